@@ -1,0 +1,6 @@
+//! Fast, repeatable game-AI experiments.
+
+mod external;
+pub mod games;
+pub mod model;
+mod search;

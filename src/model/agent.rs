@@ -1,0 +1,111 @@
+//! The trait that a player implements, and what it is handed at each move.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use super::{Game, Outcome, Position, Rng, Seat};
+
+/// How many work counters an agent may report.
+pub const MAX_COUNTERS: usize = 2;
+
+/// A player of one seat.
+///
+/// One value plays many games, on whichever thread is free. So that results do not depend on
+/// that, nothing that affects its moves or counters may outlive [`Agent::start`].
+pub trait Agent<G: Game>: Send {
+    /// Forgets the previous game.
+    fn start(&mut self, _game: &G, _seat: Seat, _context: &mut Context) -> Result<(), Fault> {
+        Ok(())
+    }
+
+    /// Picks a legal move. A long search polls [`Context::cancelled`] and then returns anything.
+    fn choose(
+        &mut self,
+        game: &G,
+        view: G::View<'_>,
+        context: &mut Context,
+    ) -> Result<G::Move, Fault>;
+
+    /// Hears the result, from its own side.
+    fn finish(&mut self, _game: &G, _outcome: Outcome) {}
+
+    /// Adds what it knows about its last choice to an answer of `arena analyze`, such as `value`.
+    fn explain(&self, _answer: &mut Position) {}
+}
+
+/// What an agent may use besides its view.
+pub struct Context<'a> {
+    rng: &'a mut Rng,
+    cancel: &'a AtomicBool,
+    counters: &'a mut [u64; MAX_COUNTERS],
+}
+
+impl<'a> Context<'a> {
+    #[inline]
+    pub(crate) fn new(
+        rng: &'a mut Rng,
+        cancel: &'a AtomicBool,
+        counters: &'a mut [u64; MAX_COUNTERS],
+    ) -> Self {
+        Self { rng, cancel, counters }
+    }
+
+    /// The agents' random stream for this game.
+    #[inline]
+    pub fn rng(&mut self) -> &mut Rng {
+        self.rng
+    }
+
+    /// Whether the game is being abandoned. Its result will not be kept.
+    #[inline]
+    pub fn cancelled(&self) -> bool {
+        self.cancel.load(Ordering::Relaxed)
+    }
+
+    /// The flag behind [`Context::cancelled`], for a search to hold while it draws from the stream.
+    #[inline]
+    pub fn cancel_flag(&self) -> &'a AtomicBool {
+        self.cancel
+    }
+
+    /// Adds to one of the counters that the agent's type declares, by position.
+    #[inline]
+    pub fn count(&mut self, counter: usize, amount: u64) {
+        self.counters[counter] += amount;
+    }
+}
+
+/// The ways in which an agent can fail to move.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum FaultKind {
+    /// It exited or broke the protocol, and loses the game.
+    Crash,
+    /// It took too long, and loses the game.
+    Timeout,
+    /// It chose a move that is not legal, and loses the game.
+    IllegalMove,
+    /// It cannot play at all, so its cell fails.
+    Unusable,
+}
+
+/// Why an agent did not move.
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("{}", .0.1)]
+pub struct Fault(Box<(FaultKind, String)>);
+
+impl Fault {
+    /// A fault, with a message that gives the cause.
+    pub fn new(kind: FaultKind, message: impl Into<String>) -> Self {
+        Self(Box::new((kind, message.into())))
+    }
+
+    /// What to return after [`Context::cancelled`] when there is no move at hand.
+    pub fn cancelled() -> Self {
+        Self::new(FaultKind::Timeout, "the game was cancelled")
+    }
+
+    /// The kind of failure.
+    pub fn kind(&self) -> FaultKind {
+        self.0.0
+    }
+}

@@ -1,0 +1,224 @@
+//! The trait that a game's rules implement.
+
+use super::{
+    AgentType, Controls, Ending, Frame, Gesture, Lookup, Outcome, Param, Params, Problem, Rng,
+    Side, Value,
+};
+
+/// Any JSON value.
+pub type Json = serde_json::Value;
+
+/// One line of input to `arena analyze`.
+pub type Position = serde_json::Map<String, Json>;
+
+/// A place at the table, from 0.
+pub type Seat = usize;
+
+/// What a game declares about itself.
+#[derive(Clone, Copy, Debug)]
+pub struct Facts {
+    /// The name in specs, in lower case.
+    pub name: &'static str,
+    /// One line for `arena list`.
+    pub summary: &'static str,
+    /// Raised when a correction changes results, so that saved games are played anew.
+    pub revision: u32,
+    /// Who plays, and what is counted.
+    pub contest: Contest,
+}
+
+/// Who plays a game, and what is counted.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub enum Contest {
+    /// One agent against the world.
+    Solo {
+        /// The ways to end, at most 8: success first, then the ordinary way to lose.
+        endings: &'static [&'static str],
+    },
+    /// Two sides, scoring 1 for a win and ½ for a draw.
+    Points {
+        /// What the two roles are called in columns, such as `first` and `second`.
+        roles: [&'static str; 2],
+    },
+    /// Two sides, of which the loser pays a stake.
+    Stakes {
+        /// What the two roles are called in columns.
+        roles: [&'static str; 2],
+    },
+}
+
+impl Contest {
+    /// The names of the ways to end, indexed by [`Ending`].
+    pub fn endings(&self) -> &'static [&'static str] {
+        match self {
+            Self::Solo { endings } => endings,
+            _ => &["win", "loss", "draw"],
+        }
+    }
+
+    pub(crate) fn roles(&self) -> Option<[&'static str; 2]> {
+        match self {
+            Self::Solo { .. } => None,
+            Self::Points { roles } | Self::Stakes { roles } => Some(*roles),
+        }
+    }
+
+    pub(crate) fn is_match(&self) -> bool {
+        self.roles().is_some()
+    }
+
+    #[inline]
+    pub(crate) fn is_for_points(&self) -> bool {
+        matches!(self, Self::Points { .. })
+    }
+
+    /// What one unit of [`Outcome::score`] is worth.
+    pub(crate) fn score_unit(&self) -> f64 {
+        if self.is_for_points() { 0.5 } else { 1.0 }
+    }
+}
+
+/// What `arena analyze` finds in a position.
+pub struct Analysis<S> {
+    /// The keys to print.
+    pub answer: Position,
+    /// The position as a game in play, or why an agent cannot be asked for a move in it.
+    pub state: Result<S, String>,
+}
+
+/// The rules of a game under one set-up, shared by all threads.
+///
+/// Rules are pure: no I/O, no clock and no global state. Chance comes only from the `world`
+/// stream, which agents never see.
+pub trait Game: Sized + Send + Sync + 'static {
+    /// One game in play.
+    type State: Clone + Send;
+    /// What one seat may see: `&'a Self::State` if nothing is hidden.
+    type View<'a>: Copy;
+    /// One choice of an agent.
+    type Move: Copy + PartialEq + std::fmt::Debug + Send;
+
+    /// The game's name and kind.
+    const FACTS: Facts;
+
+    /// How a person enters a move in `arena play`.
+    const CONTROLS: Controls = Controls::Typed;
+
+    /// The keys of a spec's `[setup]`. Matches get `seat` besides.
+    fn setup_params() -> Vec<Param> {
+        Vec::new()
+    }
+
+    /// The game's own agents. Every game gets `random` and `command` besides.
+    fn agents() -> Vec<AgentType<Self>> {
+        Vec::new()
+    }
+
+    /// Completes a set-up before it is saved: finds files and fills in computed defaults.
+    fn resolve(_setup: &mut Params, _lookup: &mut Lookup) -> Result<(), Problem> {
+        Ok(())
+    }
+
+    /// Builds the rules from a resolved set-up, which may have come from a saved run.
+    fn new(setup: &Params) -> Result<Self, Problem>;
+
+    /// How many seats agents hold.
+    fn seats(&self) -> usize {
+        if Self::FACTS.contest.is_match() { 2 } else { 1 }
+    }
+
+    /// Deals a new game. `deal` counts the deals from 0, for games that work through a list.
+    fn start(&self, deal: u64, world: &mut Rng) -> Self::State;
+
+    /// Called after [`Game::start`] if no agent has memory or randomness, in which case a
+    /// repeated position proves an endless loop.
+    fn watch_for_loops(&self, _state: &mut Self::State) {}
+
+    /// The seat to move, which has at least one legal move, or `None` once the game is over.
+    /// Every game must end after a bounded number of moves.
+    fn turn(&self, state: &Self::State) -> Option<Seat>;
+
+    /// What `seat` may see.
+    fn view<'a>(&'a self, state: &'a Self::State, seat: Seat) -> Self::View<'a>;
+
+    /// Appends every legal move, in a fixed order.
+    fn legal_moves(&self, view: Self::View<'_>, moves: &mut Vec<Self::Move>);
+
+    /// Whether `mv` is among the legal moves. It is asked at every move, so override it for speed.
+    fn is_legal(&self, view: Self::View<'_>, mv: Self::Move) -> bool {
+        legal_list(self, view).contains(&mv)
+    }
+
+    /// A uniform legal move. Override it for speed.
+    fn random_move(&self, view: Self::View<'_>, rng: &mut Rng) -> Self::Move {
+        rng.pick(&legal_list(self, view))
+    }
+
+    /// Makes a legal move, then lets chance act until a seat is to move or the game is over.
+    fn play(&self, state: &mut Self::State, mv: Self::Move, world: &mut Rng);
+
+    /// The result for the first side. For an unfinished game, the score and steps so far.
+    fn outcome(&self, state: &Self::State) -> Outcome;
+
+    /// The result for the first side when `loser` gives up an unfinished game through a fault.
+    fn forfeit(&self, state: &Self::State, loser: Side) -> Outcome {
+        let so_far = self.outcome(state);
+        match Self::FACTS.contest {
+            Contest::Solo { .. } => Outcome::solo(Ending::LOSS, so_far.score, so_far.steps),
+            Contest::Points { .. } => Outcome::duel(Some(loser.other()), so_far.steps),
+            Contest::Stakes { .. } => {
+                Outcome::for_stake(loser.other(), so_far.score.abs(), so_far.role, so_far.steps)
+            }
+        }
+    }
+
+    /// A number that tells a move from the others legal at the time. Saved games hold these, so
+    /// it must never change. Small numbers take less room.
+    fn move_code(&self, mv: Self::Move) -> u64;
+
+    /// A move as outside agents and `arena analyze` see it.
+    fn move_json(&self, mv: Self::Move) -> Json;
+
+    /// A view as outside agents see it.
+    fn view_json(&self, view: Self::View<'_>) -> Json;
+
+    /// A picture of the game as `viewer` may see it; `None` is a spectator, who sees everything.
+    fn frame(&self, state: &Self::State, viewer: Option<Seat>) -> Frame;
+
+    /// The legal move that a person means, or what is wrong with the gesture.
+    fn read_gesture(&self, view: Self::View<'_>, gesture: Gesture) -> Result<Self::Move, String> {
+        let typed = match gesture {
+            Gesture::Text(text) => text.trim().to_owned(),
+            Gesture::Point { x, y } => format!("[{x},{y}]"),
+            Gesture::Arrow(arrow) => format!("{arrow:?}"),
+        };
+        let named = |mv: &Self::Move| {
+            self.move_json(*mv).to_string().trim_matches('"').eq_ignore_ascii_case(&typed)
+        };
+        let found = legal_list(self, view).into_iter().find(named);
+        found.ok_or_else(|| format!("{typed} is not a legal move"))
+    }
+
+    /// The game so far in Smart Game Format, if it has one. `names` are the first side's and the
+    /// second's.
+    fn sgf(&self, _state: &Self::State, _names: [&str; 2]) -> Option<String> {
+        None
+    }
+
+    /// Set-up values that a position implies, beyond its keys that name set-up parameters.
+    fn implied_setup(_position: &Position) -> Vec<(&'static str, Value)> {
+        Vec::new()
+    }
+
+    /// Reads a position for `arena analyze`. An error names the key at fault and the fix.
+    fn analyze(&self, _position: &Position) -> Result<Analysis<Self::State>, String> {
+        Err(format!("{} has no notation for positions", Self::FACTS.name))
+    }
+}
+
+fn legal_list<G: Game>(game: &G, view: G::View<'_>) -> Vec<G::Move> {
+    let mut moves = Vec::new();
+    game.legal_moves(view, &mut moves);
+    moves
+}

@@ -1,0 +1,163 @@
+//! A parameter's one declaration, from which checking, help and the JSON Schema derive.
+
+use std::fmt;
+use std::ops::RangeInclusive;
+
+use serde::{Deserialize, Serialize};
+
+/// The value of a parameter.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(untagged)]
+#[non_exhaustive]
+#[allow(missing_docs)]
+pub enum Value {
+    Bool(bool),
+    Int(i64),
+    Float(f64),
+    Text(String),
+    List(Vec<String>),
+}
+
+impl fmt::Display for Value {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Bool(value) => value.fmt(out),
+            Self::Int(value) => value.fmt(out),
+            Self::Float(value) => value.fmt(out),
+            Self::Text(value) => value.fmt(out),
+            Self::List(values) => values.join(" ").fmt(out),
+        }
+    }
+}
+
+impl From<bool> for Value {
+    fn from(value: bool) -> Self {
+        Self::Bool(value)
+    }
+}
+
+impl From<i64> for Value {
+    fn from(value: i64) -> Self {
+        Self::Int(value)
+    }
+}
+
+impl From<f64> for Value {
+    fn from(value: f64) -> Self {
+        Self::Float(value)
+    }
+}
+
+impl From<&str> for Value {
+    fn from(value: &str) -> Self {
+        Self::Text(value.to_owned())
+    }
+}
+
+/// What values a parameter takes.
+#[derive(Clone, Debug)]
+pub(crate) enum Kind {
+    Flag,
+    Int(RangeInclusive<i64>),
+    Float(RangeInclusive<f64>),
+    Choice(&'static [&'static str]),
+    Text,
+    File,
+    List,
+    Table,
+}
+
+/// A key that a spec may set, for a game or an agent. A dotted name such as `scores.five` is
+/// written as a key of the table `scores`.
+#[derive(Clone, Debug)]
+pub struct Param {
+    pub(crate) name: &'static str,
+    pub(crate) kind: Kind,
+    pub(crate) help: &'static str,
+    pub(crate) default: Option<Value>,
+    /// Describes a default that is computed when the parameter is resolved.
+    pub(crate) computed: Option<&'static str>,
+    pub(crate) required: bool,
+    pub(crate) always_shown: bool,
+}
+
+impl Param {
+    fn new(name: &'static str, kind: Kind, help: &'static str) -> Self {
+        Self {
+            name,
+            kind,
+            help,
+            default: None,
+            computed: None,
+            required: false,
+            always_shown: false,
+        }
+    }
+
+    /// True or false.
+    pub fn flag(name: &'static str, help: &'static str) -> Self {
+        Self::new(name, Kind::Flag, help)
+    }
+
+    /// A whole number within a range.
+    pub fn int(name: &'static str, range: RangeInclusive<i64>, help: &'static str) -> Self {
+        Self::new(name, Kind::Int(range), help)
+    }
+
+    /// A number within a range.
+    pub fn float(name: &'static str, range: RangeInclusive<f64>, help: &'static str) -> Self {
+        Self::new(name, Kind::Float(range), help)
+    }
+
+    /// One of a few words. It always reads back spelled as it is here.
+    pub fn choice(name: &'static str, words: &'static [&'static str], help: &'static str) -> Self {
+        Self::new(name, Kind::Choice(words), help)
+    }
+
+    /// Any text.
+    pub fn text(name: &'static str, help: &'static str) -> Self {
+        Self::new(name, Kind::Text, help)
+    }
+
+    /// A path relative to the spec. The file is read into [`Params::attachment`](super::Params::attachment).
+    pub fn file(name: &'static str, help: &'static str) -> Self {
+        Self::new(name, Kind::File, help)
+    }
+
+    /// A list of texts that is one value, not a sweep.
+    pub fn list(name: &'static str, help: &'static str) -> Self {
+        Self::new(name, Kind::List, help)
+    }
+
+    /// A table with any keys, each of which can be swept. See [`Params::table`](super::Params::table).
+    pub fn table(name: &'static str, help: &'static str) -> Self {
+        Self::new(name, Kind::Table, help)
+    }
+
+    /// Sets the default.
+    pub fn default(mut self, value: impl Into<Value>) -> Self {
+        self.default = Some(match (value.into(), &self.kind) {
+            (Value::Int(whole), Kind::Float(_)) => Value::Float(whole as f64),
+            (value, _) => value,
+        });
+        self
+    }
+
+    /// Describes, for help, a default that is computed from other values.
+    pub fn computed_default(mut self, description: &'static str) -> Self {
+        self.computed = Some(description);
+        self
+    }
+
+    /// Makes it an error to leave the parameter out.
+    pub fn required(mut self) -> Self {
+        self.required = true;
+        self
+    }
+
+    /// Gives the parameter a column even when the spec does not set it.
+    pub fn always_shown(mut self) -> Self {
+        self.always_shown = true;
+        self
+    }
+}

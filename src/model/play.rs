@@ -1,0 +1,221 @@
+//! The play loop.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use super::rng::Purpose;
+use super::{Agent, Context, Fault, FaultKind, Forfeit, Game, Maker, Record, Rng, Seat, Side};
+
+/// Which side a cell's agent takes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Seating {
+    /// Games 2k and 2k + 1 share a deal, with the sides swapped.
+    Both,
+    First,
+    Second,
+}
+
+impl Seating {
+    /// The agent's side in a game.
+    #[inline]
+    pub fn side(self, run: u64) -> Side {
+        match self {
+            Self::Both if run % 2 == 1 => Side::Second,
+            Self::Second => Side::Second,
+            _ => Side::First,
+        }
+    }
+
+    /// How many games share a deal and count as one observation.
+    #[inline]
+    pub fn games_per_deal(self) -> u64 {
+        if self == Self::Both { 2 } else { 1 }
+    }
+
+    #[inline]
+    fn deal(self, run: u64) -> u64 {
+        if self == Self::Both { run / 2 } else { run }
+    }
+}
+
+/// What is the same for all the games of a cell.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Terms {
+    pub seed: u64,
+    pub seating: Seating,
+    /// No agent has memory or randomness.
+    pub memoryless: bool,
+    pub keep_moves: bool,
+}
+
+impl Terms {
+    /// The first position of a game, and the world's stream from there on.
+    pub fn deal<G: Game>(&self, game: &G, run: u64) -> (G::State, Rng) {
+        let mut world = self.agents_stream(run);
+        (self.deal_from(game, run, &mut world), world)
+    }
+
+    /// The agents' stream for a game.
+    pub fn agents_stream(&self, run: u64) -> Rng {
+        Rng::for_game(self.seed, Purpose::Agents, run)
+    }
+
+    #[inline]
+    fn deal_from<G: Game>(&self, game: &G, run: u64, world: &mut Rng) -> G::State {
+        let deal = self.seating.deal(run);
+        world.restart(self.seed, Purpose::World, deal);
+        let mut state = game.start(deal, world);
+        if self.memoryless {
+            game.watch_for_loops(&mut state);
+        }
+        state
+    }
+}
+
+/// Why a game has no record.
+#[derive(Debug)]
+pub(crate) enum Halt {
+    Cancelled,
+    /// The agent or its opponent cannot play at all.
+    Unusable {
+        by_opponent: bool,
+        fault: Fault,
+    },
+}
+
+/// The players of one cell on one thread. They are reused from game to game.
+pub(crate) struct Table<G: Game> {
+    terms: Terms,
+    /// The agent's players, then the opponent's: one for each seat that a side can hold.
+    teams: [Vec<Option<Box<dyn Agent<G>>>>; 2],
+    all_random: bool,
+    world: Rng,
+    rng: Rng,
+    /// The codes of the last game's moves, if the terms keep them.
+    pub moves: Vec<u64>,
+    /// Why the last game was forfeited, if it was.
+    pub fault: Option<Fault>,
+}
+
+impl<G: Game> Table<G> {
+    /// `makers` holds the agent's, then in a match the opponent's.
+    pub fn new(game: &G, terms: Terms, makers: &[Maker<G>]) -> Self {
+        let team_size = (game.seats() - 1).max(1);
+        let team = |index: usize| -> Vec<_> {
+            let make = makers.get(index).into_iter();
+            make.flat_map(|make| (0..team_size).map(move |_| make(game))).collect()
+        };
+        let teams = [team(0), team(1)];
+        let all_random = teams.iter().flatten().all(Option::is_none);
+        let (world, rng) = (terms.agents_stream(0), terms.agents_stream(0));
+        Self { terms, teams, all_random, world, rng, moves: Vec::new(), fault: None }
+    }
+
+    /// Plays game number `run`.
+    #[inline]
+    pub fn play(&mut self, game: &G, run: u64, cancel: &AtomicBool) -> Result<Record, Halt> {
+        let side = self.terms.seating.side(run);
+        let mut state = self.terms.deal_from(game, run, &mut self.world);
+        self.rng.restart(self.terms.seed, Purpose::Agents, run);
+        self.moves.clear();
+        let mut record = Record::default();
+        let ended = if self.all_random && !self.terms.keep_moves {
+            self.play_at_random(game, &mut state, cancel);
+            Ok(())
+        } else {
+            self.play_agents(game, &mut state, side, cancel, &mut record)
+        };
+        if cancel.load(Ordering::Relaxed) {
+            return Err(Halt::Cancelled);
+        }
+        let outcome = match ended {
+            Ok(()) => game.outcome(&state),
+            Err((seat, fault)) => {
+                let by_opponent = Side::of(seat) != side;
+                if fault.kind() == FaultKind::Unusable {
+                    return Err(Halt::Unusable { by_opponent, fault });
+                }
+                record.forfeit = Some(Forfeit { kind: fault.kind(), by_opponent });
+                self.fault = Some(fault);
+                game.forfeit(&state, Side::of(seat))
+            }
+        };
+        if !self.all_random {
+            for seat in 0..game.seats() {
+                if let Some(agent) = player(&mut self.teams, side, seat).1 {
+                    agent.finish(game, outcome.seen_by(Side::of(seat), &G::FACTS.contest));
+                }
+            }
+        }
+        record.outcome = outcome.seen_by(side, &G::FACTS.contest);
+        record.random = self.world.was_used() || self.rng.was_used();
+        Ok(record)
+    }
+
+    /// The same moves as the general loop makes, without its dispatch, which would cost as much
+    /// as the rules do.
+    #[inline]
+    fn play_at_random(&mut self, game: &G, state: &mut G::State, cancel: &AtomicBool) {
+        while let Some(seat) = game.turn(state)
+            && !cancel.load(Ordering::Relaxed)
+        {
+            let mv = game.random_move(game.view(state, seat), &mut self.rng);
+            game.play(state, mv, &mut self.world);
+        }
+    }
+
+    fn play_agents(
+        &mut self,
+        game: &G,
+        state: &mut G::State,
+        side: Side,
+        cancel: &AtomicBool,
+        record: &mut Record,
+    ) -> Result<(), (Seat, Fault)> {
+        for seat in 0..game.seats() {
+            if let (team, Some(agent)) = player(&mut self.teams, side, seat) {
+                let mut context = Context::new(&mut self.rng, cancel, &mut record.counters[team]);
+                agent.start(game, seat, &mut context).map_err(|fault| (seat, fault))?;
+            }
+        }
+        while let Some(seat) = game.turn(state)
+            && !cancel.load(Ordering::Relaxed)
+        {
+            let (team, agent) = player(&mut self.teams, side, seat);
+            let mut context = Context::new(&mut self.rng, cancel, &mut record.counters[team]);
+            let mv = ask(agent, game, game.view(state, seat), &mut context)
+                .map_err(|fault| (seat, fault))?;
+            if self.terms.keep_moves {
+                self.moves.push(game.move_code(mv));
+            }
+            game.play(state, mv, &mut self.world);
+        }
+        Ok(())
+    }
+}
+
+/// The team (0 the agent's, 1 the opponent's) and the player in a seat, with the agent on `side`.
+#[inline]
+fn player<T>(teams: &mut [Vec<T>; 2], side: Side, seat: Seat) -> (usize, &mut T) {
+    let team = usize::from(Side::of(seat) != side);
+    (team, &mut teams[team][seat.saturating_sub(1)])
+}
+
+/// Gets a legal move from a player. `None` plays at random.
+#[inline]
+pub(crate) fn ask<G: Game>(
+    agent: &mut Option<Box<dyn Agent<G>>>,
+    game: &G,
+    view: G::View<'_>,
+    context: &mut Context,
+) -> Result<G::Move, Fault> {
+    let Some(agent) = agent else {
+        return Ok(game.random_move(view, context.rng()));
+    };
+    let mv = agent.choose(game, view, context)?;
+    if game.is_legal(view, mv) { Ok(mv) } else { Err(illegal(&mv)) }
+}
+
+#[cold]
+fn illegal(mv: &dyn std::fmt::Debug) -> Fault {
+    Fault::new(FaultKind::IllegalMove, format!("chose {mv:?}, which is not a legal move"))
+}

@@ -1,0 +1,1 @@
+//! Game-tree searches, written once for every game that can use them.
