@@ -1,0 +1,160 @@
+//! Monte Carlo tree search with the UCT rule (Kocsis and Szepesvári, 2006), for games whose view
+//! is the whole state.
+//!
+//! A node stands for a sequence of moves, and its position is rebuilt in each simulation. Chance
+//! inside [`Game::play`] therefore needs no nodes of its own: it is drawn afresh each time, from
+//! the agent's stream, and averages out.
+
+#[cfg(test)]
+mod tests;
+mod tree;
+
+use crate::model::{
+    Agent, AgentType, Context, Fault, Game, Param, Params, Position, Rng, Seat, Side,
+};
+use tree::{ROOT, Tree};
+
+/// The search's counters: nodes added to its trees, and simulations.
+pub(crate) const COUNTERS: &[&str] = &["nodes", "simulations"];
+
+/// The parameters that [`Mcts::new`] reads, with the defaults that suit a game.
+pub(crate) fn params(simulations: i64, exploration: f64) -> [Param; 2] {
+    [
+        Param::int("simulations", 1..=1_000_000_000, "Simulated games for each move")
+            .default(simulations),
+        Param::float("exploration", 0.0..=1000.0, "The UCT constant, for results scaled to 0 to 1")
+            .default(exploration),
+    ]
+}
+
+/// The `mcts` agent of a match for points, which plays uniformly random games to their end.
+pub(crate) fn agent_type<G>(simulations: i64) -> AgentType<G>
+where
+    G: for<'a> Game<View<'a> = &'a <G as Game>::State>,
+{
+    let help = "Monte Carlo tree search (UCT) with random games";
+    AgentType::new("mcts", help, |_, params| Mcts::new(params, play_out::<G>))
+        .params(self::params(simulations, std::f64::consts::SQRT_2))
+        .counters(COUNTERS)
+}
+
+/// Finishes a match for points at random, and returns the first side's 1, ½ or 0.
+pub(crate) fn play_out<G: Game>(game: &G, state: &mut G::State, rng: &mut Rng) -> f64 {
+    play_at_random(game, state, u32::MAX, rng);
+    f64::from(game.outcome(state).score) * G::FACTS.contest.score_unit()
+}
+
+/// Makes up to `depth` uniformly random moves.
+#[inline]
+pub(crate) fn play_at_random<G: Game>(game: &G, state: &mut G::State, depth: u32, rng: &mut Rng) {
+    for _ in 0..depth {
+        let Some(seat) = game.turn(state) else { break };
+        let mv = game.random_move(game.view(state, seat), rng);
+        game.play(state, mv, rng);
+    }
+}
+
+/// The search, which is also an agent.
+///
+/// `rollout` judges a position at the tree's edge, finished or not, and may play on from it. In
+/// a match it returns the first side's score from 0 to 1. In a solo game any finite scale will
+/// do, as exploration is scaled by the range of the results seen.
+pub(crate) struct Mcts<G: Game, R> {
+    simulations: u32,
+    exploration: f64,
+    rollout: R,
+    tree: Tree<G::Move>,
+    /// The nodes of the current simulation, each with the seat that moved there.
+    path: Vec<(usize, Seat)>,
+    /// The mean result of the last move chosen, for the side that made it.
+    value: f64,
+}
+
+impl<G: Game, R: FnMut(&G, &mut G::State, &mut Rng) -> f64> Mcts<G, R> {
+    /// A search with the values of [`params`].
+    pub fn new(params: &Params, rollout: R) -> Self {
+        Self {
+            simulations: params.int("simulations") as u32,
+            exploration: params.float("exploration"),
+            rollout,
+            tree: Tree::new(),
+            path: Vec::new(),
+            value: 0.0,
+        }
+    }
+
+    /// The move tried most often from an unfinished position.
+    pub fn search(
+        &mut self,
+        game: &G,
+        root: &G::State,
+        context: &mut Context,
+    ) -> Result<G::Move, Fault> {
+        let is_match = G::FACTS.contest.is_match();
+        let (mut lowest, mut highest) = if is_match { (0.0, 1.0) } else { (f64::MAX, f64::MIN) };
+        let mut state = root.clone();
+        self.tree.clear();
+        for _ in 0..self.simulations {
+            if context.cancelled() {
+                return Err(Fault::cancelled());
+            }
+            state.clone_from(root);
+            let weight = self.exploration * (highest - lowest).max(0.0);
+            self.descend(game, &mut state, weight, context.rng());
+            let result = (self.rollout)(game, &mut state, context.rng());
+            (lowest, highest) = (lowest.min(result), highest.max(result));
+            for &(node, seat) in &self.path {
+                let is_first = Side::of(seat) == Side::First;
+                self.tree.record(node, if is_first { result } else { 1.0 - result });
+            }
+        }
+        context.count(0, self.tree.nodes_tried());
+        context.count(1, self.simulations.into());
+        let (mv, value) = self.tree.favourite();
+        self.value = value;
+        Ok(mv)
+    }
+
+    /// Plays down the tree until it reaches a new node or the end of the game.
+    fn descend(&mut self, game: &G, state: &mut G::State, weight: f64, rng: &mut Rng) {
+        let mut node = ROOT;
+        self.path.clear();
+        self.path.push((ROOT, 0));
+        while let Some(seat) = game.turn(state) {
+            let view = game.view(state, seat);
+            if !self.tree.expand(node, |moves| game.legal_moves(view, moves)) {
+                break;
+            }
+            node = self.tree.select(node, weight, rng);
+            let mv = self.tree.move_to(node);
+            // Chance may have led somewhere else than when these moves were listed.
+            if !game.is_legal(view, mv) {
+                break;
+            }
+            game.play(state, mv, rng);
+            self.path.push((node, seat));
+            if self.tree.is_new(node) {
+                break;
+            }
+        }
+    }
+}
+
+impl<G, R> Agent<G> for Mcts<G, R>
+where
+    G: for<'a> Game<View<'a> = &'a <G as Game>::State>,
+    R: FnMut(&G, &mut G::State, &mut Rng) -> f64 + Send,
+{
+    fn choose(
+        &mut self,
+        game: &G,
+        state: G::View<'_>,
+        context: &mut Context,
+    ) -> Result<G::Move, Fault> {
+        self.search(game, state, context)
+    }
+
+    fn explain(&self, answer: &mut Position) {
+        answer.insert("value".to_owned(), self.value.into());
+    }
+}
