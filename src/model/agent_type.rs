@@ -125,6 +125,8 @@ impl<G: Game> AgentType<G> {
 
 /// What a long preparation, such as training, uses to report progress and to stop early.
 pub struct Preparation<'a> {
+    /// The cell's resolved set-up, which outside programs are told.
+    pub(crate) setup: &'a Params,
     pub(crate) cancel: &'a AtomicBool,
     pub(crate) report: &'a dyn Fn(&str, u64, u64),
 }
