@@ -1,0 +1,270 @@
+//! The `command` agent: a program that plays any game over JSON lines.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+
+use serde::Serialize;
+use serde_json::json;
+
+use super::{Deadline, Process, Program, excerpt, seconds};
+use crate::model::{
+    Agent, AgentType, Context, Ending, Fault, FaultKind, Game, Json, Outcome, Param, Params, Seat,
+};
+
+const PROTOCOL: u32 = 1;
+
+/// How many other starts are tried before a program is called unusable, and for how long at most.
+const TRIALS: u32 = 4;
+const TRIAL_TIME: Duration = Duration::from_secs(1);
+
+pub(crate) fn command<G: Game>() -> AgentType<G> {
+    let help = "Runs a program of yours, which plays over JSON lines";
+    AgentType::prepared("command", help, |_: &G, params, preparation| {
+        let cell = Arc::new(Cell::new(G::FACTS.name, preparation.setup, params)?);
+        Ok(move |_: &G| Outside::<G> {
+            cell: cell.clone(),
+            process: None,
+            spent: Duration::ZERO,
+            legal: Vec::new(),
+        })
+    })
+    .params(Program::params())
+    .params([
+        Param::table("params", "Values that the program gets in the start message"),
+        Program::time_param("move_timeout", "Seconds that it may take for a move").default(10),
+        Program::time_param("game_timeout", "Seconds that it may take for all its moves in a game"),
+    ])
+    .resolve(|_, params, lookup| Program::resolve(params, lookup))
+    .outside()
+}
+
+/// A line to the program.
+#[derive(Serialize)]
+#[serde(tag = "type", rename_all = "lowercase")]
+enum Message<'a> {
+    Start { protocol: u32, game: &'a str, setup: &'a Json, seat: Seat, seed: u32, params: &'a Json },
+    Move { state: Json, legal: &'a [Json] },
+    End { outcome: &'a str, score: Json, ending: &'a str, steps: u32 },
+}
+
+impl Message<'_> {
+    fn send(&self, process: &mut Process, deadline: &Deadline) -> Result<(), Fault> {
+        let mut line = serde_json::to_vec(self).expect("a message is plain JSON");
+        line.push(b'\n');
+        process.send(&line, deadline)
+    }
+}
+
+/// What the copies of the program in one cell share.
+struct Cell {
+    program: Program,
+    game: &'static str,
+    setup: Json,
+    params: Json,
+    move_timeout: Duration,
+    game_timeout: Option<Duration>,
+    /// Whether any copy has ever been ready.
+    has_worked: AtomicBool,
+}
+
+impl Cell {
+    fn new(game: &'static str, setup: &Params, params: &Params) -> Result<Self, Fault> {
+        // `seat` in a set-up says how the runner seats the agents, and would be mistaken for the
+        // seat in this game.
+        let setup = setup.values.iter().filter(|(key, _)| *key != "seat");
+        Ok(Self {
+            program: Program::new(params)?,
+            game,
+            setup: setup.map(|(key, value)| (key, json!(value))).collect(),
+            params: params.table("params").map(|(key, value)| (key, json!(value))).collect(),
+            move_timeout: Duration::from_secs_f64(params.float("move_timeout")),
+            game_timeout: seconds(params, "game_timeout"),
+            has_worked: AtomicBool::new(false),
+        })
+    }
+
+    /// Gets a process ready for a game: the one given, or else a new one.
+    fn start(
+        &self,
+        process: Option<Process>,
+        seat: Seat,
+        seed: u32,
+        cancel: &AtomicBool,
+    ) -> Result<Process, Fault> {
+        let when = if process.is_some() { "between two games" } else { "as it started" };
+        let mut process = process.map_or_else(|| self.program.spawn(), Ok)?;
+        let deadline = Deadline::new("start_timeout", self.program.start_timeout, cancel);
+        let Self { game, setup, params, .. } = self;
+        let start = Message::Start { protocol: PROTOCOL, game, setup, seat, seed, params };
+        let answer = start.send(&mut process, &deadline).and_then(|()| process.receive(&deadline));
+        if let Err(fault) = answer.and_then(|line| read_ready(&line)) {
+            let hint = match fault.kind() {
+                FaultKind::Timeout => "; it must flush stdout after each line",
+                _ => "",
+            };
+            let message = format!("{when}, the program {fault}{hint}");
+            return Err(process.fail(&Fault::new(fault.kind(), message)));
+        }
+        self.has_worked.store(true, Ordering::Relaxed);
+        Ok(process)
+    }
+
+    /// Whether the program can start at all, after a failed start that `began` then. Which game
+    /// comes first depends on the threads, so that game's seat and seed must not decide it.
+    fn can_start(&self, seats: usize, began: Instant, cancel: &AtomicBool) -> bool {
+        let mut trials = (0..TRIALS).take_while(|_| began.elapsed() < TRIAL_TIME);
+        let has_worked = || self.has_worked.load(Ordering::Relaxed);
+        let starts = |trial| self.start(None, trial as usize % seats, trial, cancel).is_ok();
+        has_worked() || trials.any(starts) || has_worked()
+    }
+}
+
+/// One seat's copy of the program. After a fault it has no process, until the next game.
+struct Outside<G: Game> {
+    cell: Arc<Cell>,
+    process: Option<Process>,
+    /// The time that its moves have taken in this game.
+    spent: Duration,
+    legal: Vec<G::Move>,
+}
+
+impl<G: Game> Agent<G> for Outside<G> {
+    fn start(&mut self, game: &G, seat: Seat, context: &mut Context) -> Result<(), Fault> {
+        let (seed, cancel) = (context.rng().next_u32(), context.cancel_flag());
+        let began = Instant::now();
+        self.spent = Duration::ZERO;
+        match self.cell.start(self.process.take(), seat, seed, cancel) {
+            Ok(process) => self.process = Some(process),
+            Err(fault) if context.cancelled() => return Err(fault),
+            Err(fault) if self.cell.can_start(game.seats(), began, cancel) => return Err(fault),
+            Err(fault) => return Err(Fault::new(FaultKind::Unusable, fault.to_string())),
+        }
+        Ok(())
+    }
+
+    fn choose(
+        &mut self,
+        game: &G,
+        view: G::View<'_>,
+        context: &mut Context,
+    ) -> Result<G::Move, Fault> {
+        let Some(mut process) = self.process.take() else {
+            return Err(Fault::new(FaultKind::Crash, "the program is not running"));
+        };
+        self.legal.clear();
+        game.legal_moves(view, &mut self.legal);
+        let legal: Vec<_> = self.legal.iter().map(|mv| game.move_json(*mv)).collect();
+        let request = Message::Move { state: game.view_json(view), legal: &legal };
+
+        let began = Instant::now();
+        let deadline = Deadline::new("move_timeout", self.cell.move_timeout, context.cancel_flag())
+            .or_rest_of("game_timeout", self.cell.game_timeout, self.spent);
+        let sent = request.send(&mut process, &deadline);
+        let answer = sent.and_then(|()| process.receive(&deadline));
+        self.spent += began.elapsed();
+        match answer.and_then(|line| read_move(&line, &legal)) {
+            Ok(index) => {
+                self.process = Some(process);
+                Ok(self.legal[index])
+            }
+            Err(fault) => {
+                Err(process.fail(&Fault::new(fault.kind(), format!("the program {fault}"))))
+            }
+        }
+    }
+
+    fn finish(&mut self, _: &G, outcome: Outcome) {
+        let Some(process) = &mut self.process else { return };
+        let contest = G::FACTS.contest;
+        let score = f64::from(outcome.score) * contest.score_unit();
+        let end = Message::End {
+            outcome: match outcome.ending {
+                Ending::WIN => "win",
+                Ending::DRAW if contest.is_match() => "draw",
+                _ => "loss",
+            },
+            score: if score.fract() == 0.0 { json!(score as i64) } else { json!(score) },
+            ending: contest.endings()[usize::from(outcome.ending.0)],
+            steps: outcome.steps,
+        };
+        // A program that has answered has emptied its input, so this short line never waits.
+        let never = AtomicBool::new(false);
+        if end.send(process, &Deadline::new("", Duration::from_secs(1), &never)).is_err() {
+            self.process = None;
+        }
+    }
+}
+
+/// The value of `key` in a line that should look like `shape`.
+fn read_key(line: &str, key: &str, shape: &str) -> Result<Json, Fault> {
+    let parsed = serde_json::from_str::<Json>(line);
+    let hint = if parsed.is_ok() { "" } else { "; anything but JSON must go to stderr" };
+    parsed.ok().and_then(|mut answer| Some(answer.get_mut(key)?.take())).ok_or_else(|| {
+        Fault::new(FaultKind::Crash, format!("wrote {} in place of {shape}{hint}", excerpt(line)))
+    })
+}
+
+fn read_ready(line: &str) -> Result<(), Fault> {
+    if read_key(line, "ready", r#"{"ready":true}"#)? == true {
+        return Ok(());
+    }
+    Err(Fault::new(FaultKind::Crash, format!("is not ready: it wrote {}", excerpt(line))))
+}
+
+/// The index in `legal` of the move in a line.
+fn read_move(line: &str, legal: &[Json]) -> Result<usize, Fault> {
+    let chosen = read_key(line, "move", r#"{"move":...}"#)?;
+    legal.iter().position(|mv| same(mv, &chosen)).ok_or_else(|| {
+        let (chosen, legal) = (excerpt(&chosen.to_string()), excerpt(&json!(legal).to_string()));
+        let message = format!("chose {chosen}, which is not among the legal moves {legal}");
+        Fault::new(FaultKind::IllegalMove, message)
+    })
+}
+
+/// Equality under which 3.0 is 3, as many languages have one type of number.
+fn same(a: &Json, b: &Json) -> bool {
+    match (a, b) {
+        (Json::Number(a), Json::Number(b)) if a.is_f64() || b.is_f64() => a.as_f64() == b.as_f64(),
+        (Json::Array(a), Json::Array(b)) => {
+            a.len() == b.len() && a.iter().zip(b).all(|(a, b)| same(a, b))
+        }
+        _ => a == b,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::Rng;
+
+    #[test]
+    fn a_move_is_legal_illegal_or_garbage() {
+        let legal = [json!([0, 1]), json!([2, 3]), json!("pass")];
+        let read = |line| read_move(line, &legal).map_err(|fault| fault.kind());
+        assert_eq!(read(r#"{"note":1, "move": [2.0, 3]}"#), Ok(1));
+        assert_eq!(read(r#"{"move":"pass"}"#), Ok(2));
+        for line in [r#"{"move":[2,3,4]}"#, r#"{"move":null}"#, r#"{"move":[2.5,3]}"#] {
+            assert_eq!(read(line), Err(FaultKind::IllegalMove), "{line}");
+        }
+        for line in ["[2,3]", r#"{"ready":true}"#, "thinking...", r#"{"move":[2,3]"#] {
+            assert_eq!(read(line), Err(FaultKind::Crash), "{line}");
+        }
+    }
+
+    #[test]
+    fn a_damaged_answer_is_a_short_fault_or_the_same_move() {
+        let (mut rng, legal) = (Rng::from_seed(2), [json!([12, 7])]);
+        for _ in 0..5000 {
+            let mut line = br#"{"move":[12,7]}"#.to_vec();
+            let at = rng.below(line.len() as u32) as usize;
+            let damage = vec![rng.pick(b"[]{}\",:-e.9 \0\xff"); rng.pick(&[0, 1, 2, 500])];
+            line.splice(at..at + rng.below(2) as usize, damage);
+            let line = String::from_utf8_lossy(&line);
+            match read_move(&line, &legal) {
+                Ok(_) => assert_eq!(line.replace(' ', ""), r#"{"move":[12,7]}"#),
+                Err(fault) => assert!(fault.to_string().chars().count() < 200),
+            }
+        }
+    }
+}

@@ -1,0 +1,131 @@
+//! The program that a spec names: its parameters, and how to start it.
+
+use std::io::{self, ErrorKind};
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::time::Duration;
+
+use super::{Process, sources};
+use crate::model::{Fault, FaultKind, Lookup, Param, Params, Problem};
+
+/// Words that only a shell would understand.
+const SHELL_OPERATORS: [&str; 9] = ["|", "||", "&", "&&", ";", "<", ">", ">>", "2>"];
+
+/// A command line, and the folder to run it in.
+#[derive(Debug)]
+pub(crate) struct Program {
+    name: String,
+    arguments: Vec<String>,
+    folder: PathBuf,
+    show_stderr: bool,
+    pub start_timeout: Duration,
+}
+
+impl Program {
+    /// The parameters of every agent type that runs a program.
+    pub fn params() -> [Param; 4] {
+        [
+            Param::text("command", "The program and its arguments, run in the spec's folder")
+                .required(),
+            Param::list("files", "Patterns for its sources, so that a change to them is noticed"),
+            Self::time_param("start_timeout", "Seconds that it may take to get ready").default(30),
+            Param::flag("show_stderr", "Shows all that it writes to stderr").default(false),
+        ]
+    }
+
+    /// A parameter in seconds. Read it with [`seconds`].
+    pub fn time_param(name: &'static str, help: &'static str) -> Param {
+        Param::float(name, 0.001..=1_000_000.0, help)
+    }
+
+    /// Checks the command without running it, and watches the program's files.
+    pub fn resolve(params: &mut Params, lookup: &mut Lookup) -> Result<(), Problem> {
+        let words = split(params.text("command"))?;
+        if let Some(word) = words.iter().find(|word| SHELL_OPERATORS.contains(&word.as_str())) {
+            lookup.note(format!(
+                "`command` is run without a shell, so the program gets `{word}` as an argument; \
+                 put shell syntax in a script"
+            ));
+        }
+        sources::watch(&words, params, lookup)
+    }
+
+    /// Reads resolved parameters.
+    pub fn new(params: &Params) -> Result<Self, Fault> {
+        let unusable = |message| Fault::new(FaultKind::Unusable, message);
+        let mut arguments = split(params.text("command")).map_err(|bad| unusable(bad.message))?;
+        Ok(Self {
+            name: arguments.remove(0),
+            arguments,
+            folder: std::path::absolute(params.folder()).map_err(|e| unusable(e.to_string()))?,
+            show_stderr: params.flag("show_stderr"),
+            start_timeout: Duration::from_secs_f64(params.float("start_timeout")),
+        })
+    }
+
+    /// Starts a copy.
+    pub fn spawn(&self) -> Result<Process, Fault> {
+        // Systems differ on whether a relative path starts from the child's folder or ours.
+        let path = if self.is_on_path() { self.name.clone().into() } else { self.in_folder() };
+        let mut command = Command::new(path);
+        command.args(&self.arguments).current_dir(&self.folder);
+        // Otherwise each Python process walks its sets in another order, whatever its seed.
+        if std::env::var_os("PYTHONHASHSEED").is_none() {
+            command.env("PYTHONHASHSEED", "0");
+        }
+        Process::spawn(command, self.show_stderr).map_err(|error| {
+            let message = format!("cannot run `{}`: {}", self.name, self.explain(&error));
+            Fault::new(FaultKind::Crash, message)
+        })
+    }
+
+    fn is_on_path(&self) -> bool {
+        Path::new(&self.name).components().count() == 1
+    }
+
+    fn in_folder(&self) -> PathBuf {
+        self.folder.join(&self.name).components().collect()
+    }
+
+    fn explain(&self, error: &io::Error) -> String {
+        let (name, file) = (&self.name, self.in_folder());
+        match error.kind() {
+            ErrorKind::NotFound if self.is_on_path() && file.is_file() => {
+                format!("it is not on the PATH; write `./{name}`, or put its interpreter before it")
+            }
+            ErrorKind::NotFound if self.is_on_path() => {
+                "it is not on the PATH; install it, or give its path".to_owned()
+            }
+            ErrorKind::NotFound if file.is_file() => {
+                "the interpreter on its first line is missing, or that line ends in CR LF"
+                    .to_owned()
+            }
+            ErrorKind::NotFound => {
+                format!("there is no file {}; paths start at the spec's folder", file.display())
+            }
+            ErrorKind::PermissionDenied => {
+                "it is not executable; use `chmod +x`, or put its interpreter before it".to_owned()
+            }
+            _ => error.to_string(),
+        }
+    }
+}
+
+/// The value of a [`Program::time_param`], if it has one.
+pub(crate) fn seconds(params: &Params, key: &str) -> Option<Duration> {
+    params.get(key).map(|_| Duration::from_secs_f64(params.float(key)))
+}
+
+/// The words of a command: at least one.
+fn split(command: &str) -> Result<Vec<String>, Problem> {
+    // A backslash would escape the next letter, but on Windows it separates folders.
+    let command = if cfg!(windows) { command.replace('\\', "/") } else { command.to_owned() };
+    let problem = |message| Err(Problem::new("command", message));
+    match shell_words::split(&command) {
+        Err(_) => problem("the command has a quote that is never closed; close it"),
+        Ok(words) if words.first().is_none_or(String::is_empty) => {
+            problem("the command is empty; write one such as \"python3 bot.py\"")
+        }
+        Ok(words) => Ok(words),
+    }
+}
