@@ -1,1 +1,163 @@
-//! The game of tictactoe.
+//! Tic-tac-toe. X holds seat 0 and moves first; three marks in a line win. It has no set-up.
+
+mod agents;
+mod board;
+mod learner;
+mod odds;
+mod policy;
+mod solution;
+#[cfg(test)]
+mod tests;
+
+use serde_json::json;
+
+use crate::model::{
+    AgentType, Analysis, Contest, Controls, Facts, Frame, Game, Gesture, Ink, Json, Outcome,
+    Params, Picture, Position, Problem, Rng, Seat, Shape, Side, Tile,
+};
+pub(crate) use board::MARKS;
+use board::{Board, Cell};
+pub(crate) use learner::Training;
+pub(crate) use odds::{Odds, Rival};
+pub(crate) use policy::Policy;
+
+/// The rules.
+pub(crate) struct TicTacToe;
+
+impl Game for TicTacToe {
+    type State = Board;
+    type View<'a> = &'a Board;
+    type Move = Cell;
+
+    const FACTS: Facts = Facts {
+        name: "tictactoe",
+        summary: "Three in a row on a 3x3 board",
+        revision: 1,
+        contest: Contest::Points { roles: ["first", "second"] },
+    };
+
+    const CONTROLS: Controls = Controls::Cursor;
+
+    fn agents() -> Vec<AgentType<Self>> {
+        agents::all()
+    }
+
+    fn new(_setup: &Params) -> Result<Self, Problem> {
+        Ok(Self)
+    }
+
+    #[inline]
+    fn start(&self, _deal: u64, _world: &mut Rng) -> Board {
+        Board::default()
+    }
+
+    #[inline]
+    fn turn(&self, board: &Board) -> Option<Seat> {
+        (!board.is_over()).then_some(board.mover())
+    }
+
+    #[inline]
+    fn view<'a>(&'a self, board: &'a Board, _seat: Seat) -> &'a Board {
+        board
+    }
+
+    fn legal_moves(&self, board: &Board, moves: &mut Vec<Cell>) {
+        if !board.is_over() {
+            moves.extend(board.free());
+        }
+    }
+
+    #[inline]
+    fn is_legal(&self, board: &Board, cell: Cell) -> bool {
+        !board.is_over() && board.free().contains(cell)
+    }
+
+    #[inline]
+    fn random_move(&self, board: &Board, rng: &mut Rng) -> Cell {
+        board.free().pick(rng)
+    }
+
+    #[inline]
+    fn play(&self, board: &mut Board, cell: Cell, _world: &mut Rng) {
+        *board = board.after(cell);
+    }
+
+    #[inline]
+    fn outcome(&self, board: &Board) -> Outcome {
+        Outcome::duel(board.winner().map(Side::of), board.steps())
+    }
+
+    fn move_code(&self, cell: Cell) -> u64 {
+        cell.into()
+    }
+
+    fn move_json(&self, cell: Cell) -> Json {
+        json!([cell % 3, cell / 3])
+    }
+
+    fn view_json(&self, board: &Board) -> Json {
+        let cells = board.to_string();
+        json!({ "board": [cells[..3], cells[3..6], cells[6..]], "to_move": MARKS[board.mover()] })
+    }
+
+    fn frame(&self, board: &Board, _viewer: Option<Seat>) -> Frame {
+        let tile = |cell| match board.owner(cell) {
+            Some(seat) => Tile::new(MARKS[seat], Shape::Glyph, [Ink::Red, Ink::Blue][seat]),
+            None => Tile::new('.', Shape::Dot, Ink::Grey),
+        };
+        let caption = match board.winner() {
+            Some(seat) => format!("{} wins", MARKS[seat]),
+            None if board.is_over() => "Draw".to_owned(),
+            None => format!("{} to move", MARKS[board.mover()]),
+        };
+        Frame { caption, picture: Picture::Grid { width: 3, tiles: (0..9).map(tile).collect() } }
+    }
+
+    fn read_gesture(&self, board: &Board, gesture: Gesture) -> Result<Cell, String> {
+        match gesture {
+            Gesture::Point { x, y } => free_cell(*board, x as u64, y as u64),
+            _ => Err("name a cell by its column and row, from 0 0 to 2 2".to_owned()),
+        }
+    }
+
+    fn analyze(&self, position: &Position) -> Result<Analysis<Board>, String> {
+        let board = read_moves(position.get("moves"))?;
+        let result = match board.winner() {
+            Some(seat) => ["x", "o"][seat],
+            None if board.is_over() => "draw",
+            None => "unfinished",
+        };
+        let legal = board.free().filter(|&cell| self.is_legal(&board, cell));
+        let mut answer = Position::new();
+        answer.insert("result".to_owned(), result.into());
+        answer.insert("legal".to_owned(), legal.map(|cell| self.move_json(cell)).collect());
+        let state = if board.is_over() { Err("the game is over".to_owned()) } else { Ok(board) };
+        Ok(Analysis { answer, state })
+    }
+}
+
+fn read_moves(moves: Option<&Json>) -> Result<Board, String> {
+    let moves = moves.and_then(Json::as_array).ok_or(
+        "`moves` must be a list of [x, y] cells, such as {\"moves\": [[1, 1], [0, 2]]}, or [] for \
+         the empty board",
+    )?;
+    moves.iter().zip(1..).try_fold(Board::default(), |board, (mv, number)| {
+        let cell = match serde_json::from_value::<[u64; 2]>(mv.clone()) {
+            _ if board.is_over() => Err("the game is already over; remove it".to_owned()),
+            Ok([x, y]) => free_cell(board, x, y),
+            Err(_) => Err("write it as [x, y], with whole numbers from 0 to 2".to_owned()),
+        };
+        cell.map(|cell| board.after(cell)).map_err(|why| format!("`moves`, move {number}: {why}"))
+    })
+}
+
+fn free_cell(board: Board, x: u64, y: u64) -> Result<Cell, String> {
+    if x > 2 || y > 2 {
+        return Err(format!("[{x}, {y}] is off the board; x and y run from 0 to 2"));
+    }
+    let cell = (3 * y + x) as Cell;
+    match board.owner(cell) {
+        Some(seat) => Err(format!("[{x}, {y}] is taken by {}; choose a free cell", MARKS[seat])),
+        None => Ok(cell),
+    }
+}

@@ -1,0 +1,27 @@
+//! `expert`: never loses, and wins as often against random play as that allows.
+
+use crate::games::tictactoe::TicTacToe;
+use crate::games::tictactoe::board::{Board, Cell};
+use crate::games::tictactoe::solution::Solution;
+use crate::model::{Agent, AgentType, Context, Fault, Position};
+
+pub(super) fn agent_type() -> AgentType<TicTacToe> {
+    let help = "Never loses, and wins as often against random play as that allows";
+    AgentType::new("expert", help, |_, _| Expert::default()).keeps_moves()
+}
+
+#[derive(Default)]
+struct Expert {
+    last: Solution,
+}
+
+impl Agent<TicTacToe> for Expert {
+    fn choose(&mut self, _: &TicTacToe, board: &Board, _: &mut Context) -> Result<Cell, Fault> {
+        self.last = Solution::of(*board);
+        Ok(self.last.sharpest)
+    }
+
+    fn explain(&self, answer: &mut Position) {
+        answer.insert("value".to_owned(), self.last.value().into());
+    }
+}

@@ -1,0 +1,22 @@
+//! The players of tic-tac-toe.
+
+mod expert;
+mod perfect;
+mod search;
+mod td;
+
+use super::TicTacToe;
+use crate::model::AgentType;
+use crate::search::{Algorithm, mcts};
+
+pub(super) fn all() -> Vec<AgentType<TicTacToe>> {
+    vec![
+        td::agent_type(),
+        perfect::agent_type(),
+        search::agent_type(Algorithm::Minimax),
+        search::agent_type(Algorithm::AlphaBeta),
+        search::agent_type(Algorithm::Expectimax),
+        mcts::agent_type(1000),
+        expert::agent_type(),
+    ]
+}

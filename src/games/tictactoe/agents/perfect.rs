@@ -1,0 +1,31 @@
+//! `perfect`: a uniform choice among the moves that keep the best result.
+
+use crate::games::tictactoe::TicTacToe;
+use crate::games::tictactoe::board::{Board, Cell};
+use crate::games::tictactoe::solution::Solution;
+use crate::model::{Agent, AgentType, Context, Fault, Position};
+
+pub(super) fn agent_type() -> AgentType<TicTacToe> {
+    AgentType::new("perfect", "Picks uniformly among the optimal moves", |_, _| Perfect::default())
+}
+
+#[derive(Default)]
+struct Perfect {
+    last: Solution,
+}
+
+impl Agent<TicTacToe> for Perfect {
+    fn choose(
+        &mut self,
+        _: &TicTacToe,
+        board: &Board,
+        context: &mut Context,
+    ) -> Result<Cell, Fault> {
+        self.last = Solution::of(*board);
+        Ok(self.last.optimal.pick(context.rng()))
+    }
+
+    fn explain(&self, answer: &mut Position) {
+        answer.insert("value".to_owned(), self.last.value().into());
+    }
+}

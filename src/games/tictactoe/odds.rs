@@ -1,0 +1,61 @@
+//! A player's exact chances, summed over every line of play.
+
+use super::board::{Board, Cells};
+use super::solution::Solution;
+use crate::model::Seat;
+
+/// An opponent whose every choice has a known chance.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Rival {
+    /// Uniform among the free cells.
+    Random,
+    /// Uniform among the optimal moves.
+    Perfect,
+}
+
+impl Rival {
+    /// The name of the agent that plays this way.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Random => "random",
+            Self::Perfect => "perfect",
+        }
+    }
+
+    pub(super) fn moves(self, board: Board) -> Cells {
+        match self {
+            Self::Random => board.free(),
+            Self::Perfect => Solution::of(board).optimal,
+        }
+    }
+}
+
+/// The chances of each result.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Odds {
+    pub win: f64,
+    pub draw: f64,
+    pub loss: f64,
+}
+
+impl Odds {
+    /// The chances of a player in `seat` who picks uniformly among the cells that `moves` gives.
+    pub(super) fn of(moves: impl Fn(Board) -> Cells, seat: Seat, rival: Rival) -> Self {
+        let mut odds = Self::default();
+        let mut lines = vec![(Board::default(), 1.0)];
+        while let Some((board, chance)) = lines.pop() {
+            match board.winner() {
+                Some(winner) if winner == seat => odds.win += chance,
+                Some(_) => odds.loss += chance,
+                None if board.is_over() => odds.draw += chance,
+                None => {
+                    let moves =
+                        if board.mover() == seat { moves(board) } else { rival.moves(board) };
+                    let chance = chance / f64::from(moves.size());
+                    lines.extend(moves.map(|cell| (board.after(cell), chance)));
+                }
+            }
+        }
+        odds
+    }
+}
