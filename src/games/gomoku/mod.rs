@@ -1,1 +1,248 @@
-//! The game of gomoku.
+//! Gomoku: five in a row, under the freestyle, standard and renju rules.
+//!
+//! Seat 0 is black. Every free point is legal: in renju, black may play a forbidden point, and
+//! loses by it. A game starts from a few random stones, or from a line of an openings file.
+
+mod agents;
+mod board;
+mod notation;
+mod point;
+mod renju;
+mod show;
+mod stones;
+#[cfg(test)]
+mod tests;
+
+use serde_json::json;
+
+use board::Status;
+pub(crate) use board::{Board, Rule};
+use point::MAX_POINTS;
+pub(crate) use point::{MAX_SIZE, Point};
+pub(crate) use stones::Colour;
+
+use crate::model::{
+    AgentType, Analysis, Contest, Controls, Facts, Frame, Game, Gesture, Json, Lookup, Outcome,
+    Param, Params, Position, Problem, Rng, Seat, Side, names,
+};
+
+/// The shortest side of a board.
+pub(crate) const MIN_SIZE: usize = 5;
+/// The side of the central square in which random openings lie.
+const OPENING_SIDE: usize = 7;
+
+/// The rules on one board, with the way in which its games open.
+pub(crate) struct Gomoku {
+    empty: Board,
+    openings: Openings,
+}
+
+enum Openings {
+    Random { stones: usize },
+    Listed(Vec<Vec<Point>>),
+}
+
+impl Gomoku {
+    /// Games that start from an empty board.
+    pub fn plain(size: usize, rule: Rule) -> Self {
+        Self { empty: Board::new(size, rule), openings: Openings::Random { stones: 0 } }
+    }
+
+    pub fn size(&self) -> usize {
+        self.empty.size()
+    }
+
+    pub fn rule(&self) -> Rule {
+        self.empty.rule()
+    }
+
+    /// Plays random stones near the centre, and starts again if they end the game.
+    fn open_at_random(&self, board: &mut Board, stones: usize, world: &mut Rng) {
+        let side = self.size().min(OPENING_SIDE);
+        let corner = (self.size() / 2).saturating_sub(OPENING_SIDE / 2);
+        while board.moves().len() < stones {
+            let drawn = world.below((side * side) as u32) as usize;
+            let point = Point::new(corner + drawn % side, corner + drawn / side);
+            if board.is_free(point) {
+                board.play(point);
+            }
+            if board.is_over() {
+                board.clone_from(&self.empty);
+            }
+        }
+    }
+}
+
+impl Game for Gomoku {
+    type State = Board;
+    type View<'a> = &'a Board;
+    type Move = Point;
+
+    const FACTS: Facts = Facts {
+        name: "gomoku",
+        summary: "Five in a row, under the freestyle, standard or renju rule",
+        revision: 1,
+        contest: Contest::Points { roles: ["first", "second"] },
+    };
+
+    const CONTROLS: Controls = Controls::Cursor;
+
+    fn setup_params() -> Vec<Param> {
+        vec![
+            Param::int("size", MIN_SIZE as i64..=MAX_SIZE as i64, "Points along a side")
+                .default(15),
+            Param::choice("rule", Rule::NAMES, "What counts as a win").default("freestyle"),
+            Param::int("opening_stones", 0..=24, "Random stones in the central 7x7 to start from")
+                .default(4),
+            Param::file("openings", "A file of openings, one a line, played in turn instead"),
+        ]
+    }
+
+    fn agents() -> Vec<AgentType<Self>> {
+        agents::all()
+    }
+
+    fn resolve(setup: &mut Params, lookup: &mut Lookup) -> Result<(), Problem> {
+        if setup.attachment("openings").is_some() && setup.is_given("opening_stones") {
+            lookup.note("`opening_stones` has no effect, as `openings` names a file");
+        }
+        Ok(())
+    }
+
+    fn new(setup: &Params) -> Result<Self, Problem> {
+        let size = setup.int("size") as usize;
+        let rule = Rule::ALL.into_iter().find(|rule| rule.name() == setup.text("rule"));
+        let unknown = || Problem::new("rule", names::advice(setup.text("rule"), Rule::NAMES));
+        let rule = rule.ok_or_else(unknown)?;
+        let openings = if let Some(file) = setup.attachment("openings") {
+            let unreadable = |cause| Problem::new("openings", format!("{}: {cause}", file.name()));
+            Openings::Listed(notation::read_openings(file.text(), size, rule).map_err(unreadable)?)
+        } else {
+            let (stones, most) = (setup.int("opening_stones") as usize, size * size / 2);
+            if stones > most {
+                let message = format!("a {size}x{size} board takes at most {most} opening stones");
+                return Err(Problem::new("opening_stones", message));
+            }
+            Openings::Random { stones }
+        };
+        Ok(Self { openings, ..Self::plain(size, rule) })
+    }
+
+    #[inline]
+    fn start(&self, deal: u64, world: &mut Rng) -> Board {
+        let mut board = self.empty.clone();
+        match &self.openings {
+            Openings::Random { stones } => self.open_at_random(&mut board, *stones, world),
+            Openings::Listed(openings) => {
+                board.set_up(&openings[(deal % openings.len() as u64) as usize]);
+            }
+        }
+        board
+    }
+
+    #[inline]
+    fn turn(&self, board: &Board) -> Option<Seat> {
+        (!board.is_over()).then(|| board.to_move() as Seat)
+    }
+
+    #[inline]
+    fn view<'a>(&'a self, board: &'a Board, _seat: Seat) -> &'a Board {
+        board
+    }
+
+    fn legal_moves(&self, board: &Board, moves: &mut Vec<Point>) {
+        moves.extend(Point::all(board.size()).filter(|&point| board.is_free(point)));
+    }
+
+    #[inline]
+    fn is_legal(&self, board: &Board, point: Point) -> bool {
+        board.is_free(point)
+    }
+
+    #[inline]
+    fn random_move(&self, board: &Board, rng: &mut Rng) -> Point {
+        rng.pick(board.free_points())
+    }
+
+    #[inline(always)]
+    fn play(&self, board: &mut Board, point: Point, _world: &mut Rng) {
+        board.play(point);
+    }
+
+    #[inline]
+    fn outcome(&self, board: &Board) -> Outcome {
+        let winner = board.winner().map(|colour| Side::of(colour as Seat));
+        Outcome::duel(winner, board.moves().len() as u32)
+    }
+
+    fn move_code(&self, point: Point) -> u64 {
+        (point.y() * self.size() + point.x()) as u64
+    }
+
+    fn move_json(&self, point: Point) -> Json {
+        json!([point.x(), point.y()])
+    }
+
+    fn view_json(&self, board: &Board) -> Json {
+        let glyph = |x, y| match board.stones().at(Point::new(x, y)) {
+            Some(Colour::Black) => 'x',
+            Some(Colour::White) => 'o',
+            None => '.',
+        };
+        let row = |y| (0..board.size()).map(|x| glyph(x, y)).collect::<String>();
+        json!({
+            "size": board.size(),
+            "rule": board.rule().name(),
+            "to_move": board.to_move().name(),
+            "moves": Json::from_iter(board.moves().iter().map(|&point| self.move_json(point))),
+            "board": Json::from_iter((0..board.size()).map(row)),
+            "forbidden": Json::from_iter(board.forbidden().map(|point| self.move_json(point))),
+        })
+    }
+
+    fn frame(&self, board: &Board, _viewer: Option<Seat>) -> Frame {
+        show::frame(board)
+    }
+
+    fn read_gesture(&self, board: &Board, gesture: Gesture) -> Result<Point, String> {
+        let size = board.size();
+        let point = match gesture {
+            Gesture::Point { x, y } => Point::on_board(x as i64, y as i64, size),
+            Gesture::Text(text) => match notation::read_moves(text, size, 0).as_deref() {
+                Ok(&[point]) => Some(point),
+                _ => None,
+            },
+            Gesture::Arrow(_) => None,
+        };
+        let point = point.ok_or_else(|| format!("give a point as x,y from 0 to {}", size - 1))?;
+        if !board.is_free(point) {
+            return Err(format!("{point} is taken"));
+        }
+        // A person is spared the loss for as long as there is another move.
+        if board.is_forbidden(point) && board.forbidden().count() < board.free_points().len() {
+            return Err(format!("{point} is forbidden to black"));
+        }
+        Ok(point)
+    }
+
+    fn sgf(&self, board: &Board, names: [&str; 2]) -> Option<String> {
+        Some(show::sgf(board, names))
+    }
+
+    fn analyze(&self, position: &Position) -> Result<Analysis<Board>, String> {
+        let Some((_, moves)) = position.iter().find(|(key, _)| names::fold(key) == "moves") else {
+            return Err("`moves` is missing; write it as {\"moves\": [[7, 7], [8, 6]]}".to_owned());
+        };
+        let board = notation::read_json_moves(moves, self.size())
+            .and_then(|moves| Board::from_moves(self.size(), self.rule(), &moves))
+            .map_err(|cause| format!("`moves`: {cause}"))?;
+        let unwon = if board.is_over() { "draw" } else { "unfinished" };
+        let forbidden = board.forbidden().map(|point| self.move_json(point)).collect();
+        let answer = Position::from_iter([
+            ("result".to_owned(), board.winner().map_or(unwon, Colour::name).into()),
+            ("forbidden".to_owned(), forbidden),
+        ]);
+        let state = if board.is_over() { Err("the game is over".to_owned()) } else { Ok(board) };
+        Ok(Analysis { answer, state })
+    }
+}
