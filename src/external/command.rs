@@ -49,10 +49,15 @@ enum Message<'a> {
 }
 
 impl Message<'_> {
-    fn send(&self, process: &mut Process, deadline: &Deadline) -> Result<(), Fault> {
+    fn line(&self) -> Vec<u8> {
         let mut line = serde_json::to_vec(self).expect("a message is plain JSON");
         line.push(b'\n');
-        process.send(&line, deadline)
+        line
+    }
+
+    fn ask(&self, process: &mut Process, deadline: &Deadline) -> Result<String, Fault> {
+        process.send(&self.line(), deadline)?;
+        process.receive(deadline)
     }
 }
 
@@ -97,14 +102,11 @@ impl Cell {
         let deadline = Deadline::new("start_timeout", self.program.start_timeout, cancel);
         let Self { game, setup, params, .. } = self;
         let start = Message::Start { protocol: PROTOCOL, game, setup, seat, seed, params };
-        let answer = start.send(&mut process, &deadline).and_then(|()| process.receive(&deadline));
-        if let Err(fault) = answer.and_then(|line| read_ready(&line)) {
-            let hint = match fault.kind() {
-                FaultKind::Timeout => "; it must flush stdout after each line",
-                _ => "",
-            };
-            let message = format!("{when}, the program {fault}{hint}");
-            return Err(process.fail(&Fault::new(fault.kind(), message)));
+        if let Err(mut fault) = start.ask(&mut process, &deadline).and_then(read_ready) {
+            if fault.kind() == FaultKind::Timeout {
+                fault = Fault::new(fault.kind(), format!("{fault}; does it flush each line?"));
+            }
+            return Err(process.fail(&format!("{when}, the program"), &fault));
         }
         self.has_worked.store(true, Ordering::Relaxed);
         Ok(process)
@@ -158,19 +160,16 @@ impl<G: Game> Agent<G> for Outside<G> {
         let request = Message::Move { state: game.view_json(view), legal: &legal };
 
         let began = Instant::now();
-        let deadline = Deadline::new("move_timeout", self.cell.move_timeout, context.cancel_flag())
-            .or_rest_of("game_timeout", self.cell.game_timeout, self.spent);
-        let sent = request.send(&mut process, &deadline);
-        let answer = sent.and_then(|()| process.receive(&deadline));
+        let rest = self.cell.game_timeout.map(|limit| (limit, limit.saturating_sub(self.spent)));
+        let deadline = Deadline::new("move_timeout", self.cell.move_timeout, context.cancel_flag());
+        let answer = request.ask(&mut process, &deadline.or("game_timeout", rest));
         self.spent += began.elapsed();
         match answer.and_then(|line| read_move(&line, &legal)) {
             Ok(index) => {
                 self.process = Some(process);
                 Ok(self.legal[index])
             }
-            Err(fault) => {
-                Err(process.fail(&Fault::new(fault.kind(), format!("the program {fault}"))))
-            }
+            Err(fault) => Err(process.fail("the program", &fault)),
         }
     }
 
@@ -188,11 +187,7 @@ impl<G: Game> Agent<G> for Outside<G> {
             ending: contest.endings()[usize::from(outcome.ending.0)],
             steps: outcome.steps,
         };
-        // A program that has answered has emptied its input, so this short line never waits.
-        let never = AtomicBool::new(false);
-        if end.send(process, &Deadline::new("", Duration::from_secs(1), &never)).is_err() {
-            self.process = None;
-        }
+        process.notify(&end.line());
     }
 }
 
@@ -205,11 +200,11 @@ fn read_key(line: &str, key: &str, shape: &str) -> Result<Json, Fault> {
     })
 }
 
-fn read_ready(line: &str) -> Result<(), Fault> {
-    if read_key(line, "ready", r#"{"ready":true}"#)? == true {
+fn read_ready(line: String) -> Result<(), Fault> {
+    if read_key(&line, "ready", r#"{"ready":true}"#)? == true {
         return Ok(());
     }
-    Err(Fault::new(FaultKind::Crash, format!("is not ready: it wrote {}", excerpt(line))))
+    Err(Fault::new(FaultKind::Crash, format!("is not ready: it wrote {}", excerpt(&line))))
 }
 
 /// The index in `legal` of the move in a line.

@@ -32,11 +32,21 @@ impl<'a> Deadline<'a> {
         Self { key, limit, end: Instant::now() + limit, cancel }
     }
 
-    /// The earlier of this and the end of another limit, of which `spent` is already used.
-    pub fn or_rest_of(self, key: &'static str, limit: Option<Duration>, spent: Duration) -> Self {
-        let Some(limit) = limit else { return self };
-        let end = Instant::now() + limit.saturating_sub(spent);
-        if end < self.end { Self { key, limit, end, ..self } } else { self }
+    /// The earlier of this and the end of another limit, given as its whole and what is left.
+    pub fn or(self, key: &'static str, other: Option<(Duration, Duration)>) -> Self {
+        let Some((limit, left)) = other else { return self };
+        let sooner = self.within(left);
+        if sooner.end < self.end { Self { key, limit, ..sooner } } else { self }
+    }
+
+    /// The earlier of this and `time` from now.
+    pub fn within(self, time: Duration) -> Self {
+        Self { end: self.end.min(Instant::now() + time), ..self }
+    }
+
+    /// Whether the time is up or the game is cancelled.
+    pub fn has_passed(&self) -> bool {
+        self.next_wait(String::new).is_err()
     }
 
     /// How long the next wait may be. `failure` describes what the program has not done.
@@ -79,6 +89,11 @@ impl Process {
         Ok(())
     }
 
+    /// Writes a short line that takes no answer, unless the program has stopped reading.
+    pub fn notify(&mut self, bytes: &[u8]) {
+        let _ = self.send(bytes, &Deadline::new("", TICK * 5, &AtomicBool::new(false)));
+    }
+
     /// The next line that is not blank, trimmed.
     pub fn receive(&mut self, deadline: &Deadline) -> Result<String, Fault> {
         let mut has_exited = false;
@@ -104,11 +119,11 @@ impl Process {
         }
     }
 
-    /// Kills the program after `fault`, and adds the end of its stderr to the message.
-    pub fn fail(mut self, fault: &Fault) -> Fault {
+    /// Kills the program after `fault`. The message gains a subject and the end of stderr.
+    pub fn fail(mut self, subject: &str, fault: &Fault) -> Fault {
         let stderr = self.group.last_words();
         let lines: Vec<_> = stderr.lines().filter(|line| !line.trim().is_empty()).collect();
-        let mut message = fault.to_string();
+        let mut message = format!("{subject} {fault}");
         if !lines.is_empty() {
             message += "; its stderr ends:";
         }

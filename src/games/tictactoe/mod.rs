@@ -74,7 +74,7 @@ impl Game for TicTacToe {
 
     #[inline]
     fn random_move(&self, board: &Board, rng: &mut Rng) -> Cell {
-        board.random_cell(rng)
+        board.free().pick(rng)
     }
 
     #[inline]

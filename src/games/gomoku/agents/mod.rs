@@ -1,8 +1,10 @@
 //! The Gomoku agents.
 
+mod gomocup;
+
 use super::Gomoku;
 use crate::model::AgentType;
 
 pub(super) fn all() -> Vec<AgentType<Gomoku>> {
-    vec![]
+    vec![gomocup::agent_type()]
 }

@@ -1,0 +1,114 @@
+//! Seats an engine that speaks the Gomocup protocol.
+//!
+//! Each game gets a new process. Engines keep their hash tables over `START` and `RESTART`, so a
+//! game would otherwise depend on which games the same thread had played before.
+
+mod engine;
+mod limits;
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use engine::Engine;
+use limits::Limits;
+
+use crate::external::Program;
+use crate::games::gomoku::{Board, Gomoku, Point, Rule};
+use crate::model::{Agent, AgentType, Context, Fault, FaultKind, Outcome, Seat};
+
+pub(super) fn agent_type() -> AgentType<Gomoku> {
+    let help = "Runs an engine that speaks the Gomocup protocol";
+    AgentType::prepared("gomocup", help, |_: &Gomoku, params, _| {
+        let (program, limits) = (Program::new(params)?, Limits::new(params));
+        let cell = Arc::new(Cell { program, limits, has_worked: AtomicBool::new(false) });
+        Ok(move |_: &Gomoku| Gomocup { cell: cell.clone(), engine: None })
+    })
+    .params(Program::params())
+    .params(Limits::params())
+    .resolve(|_, params, lookup| {
+        Program::resolve(params, lookup)?;
+        Limits::resolve(params, lookup)
+    })
+    .outside()
+}
+
+/// What the copies of the engine in one cell share.
+struct Cell {
+    program: Program,
+    limits: Limits,
+    /// Whether any copy has ever started a game.
+    has_worked: AtomicBool,
+}
+
+struct Gomocup {
+    cell: Arc<Cell>,
+    engine: Option<Engine>,
+}
+
+impl Gomocup {
+    fn dismiss(&mut self) {
+        if let Some(engine) = self.engine.take() {
+            engine.end();
+        }
+    }
+}
+
+impl Agent<Gomoku> for Gomocup {
+    fn start(&mut self, game: &Gomoku, _: Seat, context: &mut Context) -> Result<(), Fault> {
+        self.dismiss();
+        let Cell { program, limits, has_worked } = &*self.cell;
+        let rule = match game.rule() {
+            Rule::Freestyle => 0,
+            Rule::Standard => 1,
+            Rule::Renju => 4,
+        };
+        match Engine::start(program, game.size(), rule, limits, context.cancel_flag()) {
+            Ok(engine) => self.engine = Some(engine),
+            Err(fault) if has_worked.load(Ordering::Relaxed) => return Err(fault),
+            Err(fault) => return Err(Fault::new(FaultKind::Unusable, fault.to_string())),
+        }
+        has_worked.store(true, Ordering::Relaxed);
+        // An engine may have randomness of its own, so its results must not be called exact.
+        context.rng().next_u32();
+        Ok(())
+    }
+
+    fn choose(&mut self, _: &Gomoku, board: &Board, context: &mut Context) -> Result<Point, Fault> {
+        let Some(mut engine) = self.engine.take() else {
+            return Err(Fault::new(FaultKind::Crash, "the engine is not running"));
+        };
+        let moves: Vec<_> = board.moves().iter().map(|p| (p.x() as i64, p.y() as i64)).collect();
+        let limits = &self.cell.limits;
+        let chosen = engine.choose(&moves, limits, context.cancel_flag());
+        match chosen.and_then(|(x, y)| free_point(board, x, y)) {
+            Ok(point) => {
+                self.engine = Some(engine);
+                Ok(point)
+            }
+            Err(fault) if fault.kind() == FaultKind::Timeout && !limits.has_clock() => {
+                let hint = "if it ignores `nodes` and `depth`, give it a `move_time`";
+                Err(engine.fail(&Fault::new(fault.kind(), format!("{fault}; {hint}"))))
+            }
+            Err(fault) => Err(engine.fail(&fault)),
+        }
+    }
+
+    fn finish(&mut self, _: &Gomoku, _: Outcome) {
+        self.dismiss();
+    }
+}
+
+impl Drop for Gomocup {
+    fn drop(&mut self) {
+        self.dismiss();
+    }
+}
+
+fn free_point(board: &Board, x: i64, y: i64) -> Result<Point, Fault> {
+    let cause = match Point::on_board(x, y, board.size()) {
+        Some(point) if board.is_free(point) => return Ok(point),
+        Some(_) => "is taken",
+        None => "is off the board",
+    };
+    Err(Fault::new(FaultKind::IllegalMove, format!("chose {x},{y}, which {cause}")))
+}
