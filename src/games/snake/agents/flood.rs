@@ -1,0 +1,86 @@
+//! Flood fills: what the head can reach while the body stands still.
+
+use crate::games::snake::cell_set::CellSet;
+use crate::games::snake::{Cell, Snake, State};
+
+pub(super) struct Flood {
+    /// The open cells of the snake under test.
+    open: CellSet,
+    stack: Vec<Cell>,
+}
+
+impl Flood {
+    pub fn new(game: &Snake) -> Self {
+        Self { open: game.floor.clone(), stack: Vec::with_capacity(game.area()) }
+    }
+
+    pub fn reaches_food(&mut self, game: &Snake, state: &State) -> bool {
+        self.open.copy_from(state.open());
+        self.connects(game, state.head(), state.food())
+    }
+
+    /// Whether the snake, having moved along `route`, fills the board or can reach its tail.
+    /// The route crosses open cells only, and none twice.
+    pub fn is_safe_after(&mut self, game: &Snake, state: &State, route: &[Cell]) -> bool {
+        let (length, head) = (state.length(), route[route.len() - 1]);
+        let eats = head == state.food();
+        if length == 1 || eats && length + 1 == game.area() {
+            return true;
+        }
+        // The body and the route form one trail, along which the tail moves this far.
+        let slide = route.len() - usize::from(eats);
+        self.open.copy_from(state.open());
+        (1..length.min(slide + 1)).for_each(|moves| self.open.insert(state.tail_after(moves)));
+        let covered = &route[(slide + 1).saturating_sub(length)..];
+        covered.iter().for_each(|&cell| self.open.remove(cell));
+        let tail = if slide < length { state.tail_after(slide) } else { route[slide - length] };
+        self.connects(game, head, tail)
+    }
+
+    fn connects(&mut self, game: &Snake, from: Cell, to: Cell) -> bool {
+        if game.slots() - game.stride() <= 128 {
+            connects_in_parallel(self.open.low_bits(), game.stride(), from, to)
+        } else {
+            self.connects_cell_by_cell(game, from, to)
+        }
+    }
+
+    /// Uses up `self.open`.
+    fn connects_cell_by_cell(&mut self, game: &Snake, from: Cell, to: Cell) -> bool {
+        self.stack.clear();
+        self.stack.push(from);
+        while let Some(cell) = self.stack.pop() {
+            // The cell pushed last is tried first, so the fill heads for the target's column.
+            let [right, left, down, up] = game.around(cell);
+            for next in if to > cell { [left, up, down, right] } else { [right, down, up, left] } {
+                if next == to {
+                    return true;
+                }
+                if self.open.contains(next) {
+                    self.open.remove(next);
+                    self.stack.push(next);
+                }
+            }
+        }
+        false
+    }
+}
+
+/// The fill on a board that fits one integer. It grows from both ends, so it stops as soon as the
+/// smaller region is used up.
+fn connects_in_parallel(open: u128, stride: usize, from: Cell, to: Cell) -> bool {
+    // A board this small has a short stride; saying so makes the shifts cheaper.
+    let stride = stride % 64;
+    let spread = |set: u128| set | (set << 1 | set >> 1 | set << stride | set >> stride) & open;
+    let (mut near, mut far) = (1 << from.0, 1 << to.0);
+    loop {
+        let (nearer, farther) = (spread(near), spread(far));
+        if nearer & farther != 0 {
+            return true;
+        }
+        if nearer == near || farther == far {
+            return false;
+        }
+        (near, far) = (nearer, farther);
+    }
+}

@@ -1,0 +1,22 @@
+//! Snake's agents, and the searches that they share.
+
+mod cycle;
+mod flood;
+mod greedy;
+mod greedy_longest;
+mod route;
+
+use super::{Cell, Snake, State};
+use crate::model::AgentType;
+
+pub(super) fn all() -> Vec<AgentType<Snake>> {
+    vec![greedy::greedy(), greedy::hamilton(), greedy_longest::kind(), cycle::kind()]
+}
+
+/// The move of an agent whose own rule gives none: straight on if that is legal.
+fn last_resort(game: &Snake, state: &State) -> Cell {
+    let neck = state.body().nth(1);
+    let is_straight = |cell: &Cell| neck.is_some_and(|neck| neck.0 + cell.0 == 2 * state.head().0);
+    let straight = game.open_neighbours(state).find(is_straight);
+    straight.or_else(|| game.open_neighbours(state).next()).unwrap_or(state.head())
+}

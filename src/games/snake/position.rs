@@ -1,0 +1,98 @@
+//! Positions as JSON: `width`, `height`, `body` (head first) and `food`, with cells as `[x, y]`.
+
+use super::cell_set::CellSet;
+use super::{Cell, Snake, State};
+use crate::model::{Analysis, Json, Position, names};
+
+const EXAMPLE: &str = r#"{"width": 10, "height": 10, "body": [[5, 5], [4, 5]], "food": [7, 2]}"#;
+
+pub(super) fn cell_json(game: &Snake, cell: Cell) -> Json {
+    let (x, y) = game.coordinates(cell);
+    Json::Array(vec![x.into(), y.into()])
+}
+
+pub(super) fn write(game: &Snake, state: &State) -> Json {
+    let entries = [
+        ("width", game.width().into()),
+        ("height", game.height().into()),
+        ("body", state.body().map(|cell| cell_json(game, cell)).collect()),
+        ("food", cell_json(game, state.food())),
+    ];
+    entries.into_iter().collect()
+}
+
+pub(super) fn analyze(game: &Snake, position: &Position) -> Result<Analysis<State>, String> {
+    let body = read_body(game, field(position, "body")?)?;
+    let mut state = State::new(game, &body);
+    let mut legal = Vec::new();
+    let is_full = body.len() == game.area();
+    if !is_full {
+        let food = field(position, "food")?;
+        let cell = read_cell(game, food).map_err(|cause| format!("`food` {cause}"))?;
+        if body.contains(&cell) {
+            let food = cell_json(game, cell);
+            return Err(format!("`food` at {food} lies on the body; put it on a free cell"));
+        }
+        state.serve(cell);
+        legal.extend(game.open_neighbours(&state).map(|cell| cell_json(game, cell)));
+    }
+    let state = match legal.is_empty() {
+        true if is_full => Err("the snake fills the board, so the game is over".to_owned()),
+        true => Err("the snake has no legal move, so it has died".to_owned()),
+        false => Ok(state),
+    };
+    Ok(Analysis { answer: Position::from_iter([("legal".to_owned(), legal.into())]), state })
+}
+
+fn field<'a>(position: &'a Position, key: &str) -> Result<&'a Json, String> {
+    let spelled = || position.iter().find(|(typed, _)| names::fold(typed) == key);
+    let found = position.get(key).or_else(|| Some(spelled()?.1));
+    found.ok_or_else(|| format!("`{key}` is missing; a position looks like {EXAMPLE}"))
+}
+
+fn read_body(game: &Snake, json: &Json) -> Result<Vec<Cell>, String> {
+    let Some(items) = json.as_array().filter(|items| !items.is_empty()) else {
+        return Err("`body` must list the cells from head to tail, as in [[5, 5], [4, 5]]".into());
+    };
+    let mut body = Vec::new();
+    let mut taken = CellSet::empty(game.slots());
+    for (index, item) in items.iter().enumerate() {
+        let fail = |cause: String| format!("cell {} of `body` {cause}", index + 1);
+        let cell = read_cell(game, item).map_err(fail)?;
+        let shown = |cell| cell_json(game, cell);
+        if taken.contains(cell) {
+            return Err(fail(format!("repeats {}; a snake cannot cross itself", shown(cell))));
+        }
+        if let Some(&last) = body.last().filter(|&&last| !game.are_adjacent(last, cell)) {
+            let (cell, last) = (shown(cell), shown(last));
+            let fix = "list the cells in order, from head to tail";
+            return Err(fail(format!("is {cell}, which is not next to {last}; {fix}")));
+        }
+        taken.insert(cell);
+        body.push(cell);
+    }
+    Ok(body)
+}
+
+/// An error completes a sentence about the cell.
+fn read_cell(game: &Snake, json: &Json) -> Result<Cell, String> {
+    let pair = match json.as_array().map(Vec::as_slice) {
+        Some([x, y]) => whole_number(x).zip(whole_number(y)),
+        _ => None,
+    };
+    let (x, y) = pair.ok_or("must be [x, y], two whole numbers such as [4, 5]")?;
+    let inside = usize::try_from(x).ok().zip(usize::try_from(y).ok());
+    inside.and_then(|(x, y)| game.cell(x, y)).ok_or_else(|| {
+        let (right, bottom) = (game.width() - 1, game.height() - 1);
+        format!(
+            "is [{x},{y}], off the board: x runs from 0 to {right} and y from 0 to {bottom}; \
+             `width` and `height` set the board"
+        )
+    })
+}
+
+/// Takes 3, 3.0 and "3" alike.
+fn whole_number(json: &Json) -> Option<i64> {
+    let number = json.as_f64().or_else(|| json.as_str()?.trim().parse().ok())?;
+    (number.fract() == 0.0).then_some(number as i64)
+}

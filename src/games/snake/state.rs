@@ -1,0 +1,180 @@
+//! One game in play.
+
+use super::cell_set::CellSet;
+use super::hunger::Hunger;
+use super::{Cell, Snake};
+use crate::model::{Ending, Rng};
+
+pub(super) const ENDINGS: [&str; 4] = ["completed", "died", "looped", "starved"];
+pub(super) const COMPLETED: Ending = Ending(0);
+pub(super) const DIED: Ending = Ending(1);
+pub(super) const LOOPED: Ending = Ending(2);
+pub(super) const STARVED: Ending = Ending(3);
+
+/// The snake and its food.
+#[derive(Clone, Debug)]
+pub struct State {
+    body: Body,
+    food: Cell,
+    /// The free cells and the tail's.
+    open: CellSet,
+    steps: u32,
+    pub(super) hunger: Hunger,
+    pub(super) ending: Option<Ending>,
+}
+
+impl State {
+    /// A game before its first food. `cells` runs from head to tail, and is a valid snake.
+    pub(super) fn new(game: &Snake, cells: &[Cell]) -> Self {
+        let body = Body::new(game, cells);
+        let mut open = game.floor.clone();
+        cells.iter().for_each(|&cell| open.remove(cell));
+        open.insert(body.tail);
+        Self { food: body.head, body, open, steps: 0, hunger: Hunger::new(game), ending: None }
+    }
+
+    /// The cell of the head.
+    #[inline]
+    pub fn head(&self) -> Cell {
+        self.body.head
+    }
+
+    /// The cell of the tail, which is the head's at length 1.
+    #[inline]
+    pub fn tail(&self) -> Cell {
+        self.body.tail
+    }
+
+    /// The cell of the food. On a full board it is the head's.
+    #[inline]
+    pub fn food(&self) -> Cell {
+        self.food
+    }
+
+    /// The snake's length, which is the score.
+    #[inline]
+    pub fn length(&self) -> usize {
+        self.body.length
+    }
+
+    /// The snake's cells, from head to tail.
+    pub fn body(&self) -> impl DoubleEndedIterator<Item = Cell> + ExactSizeIterator {
+        self.body.cells().rev()
+    }
+
+    /// Whether the head could enter the cell from next to it: it is free, or holds the food or the
+    /// tail.
+    #[inline]
+    pub fn is_open(&self, cell: Cell) -> bool {
+        self.open.contains(cell)
+    }
+
+    /// The number of moves made.
+    #[inline]
+    pub fn steps(&self) -> u32 {
+        self.steps
+    }
+
+    #[inline]
+    pub(super) fn open(&self) -> &CellSet {
+        &self.open
+    }
+
+    /// The cell that holds the tail after this many moves without food, fewer than the length.
+    #[inline]
+    pub(super) fn tail_after(&self, moves: usize) -> Cell {
+        self.body.tail_after(moves)
+    }
+
+    /// Puts the food on a free cell.
+    pub(super) fn serve(&mut self, food: Cell) {
+        self.food = food;
+    }
+
+    /// Draws the next food, or ends the game if the board is full.
+    pub(super) fn serve_at_random(&mut self, game: &Snake, world: &mut Rng) {
+        let free = game.area() - self.length();
+        if free == 0 {
+            self.ending = Some(COMPLETED);
+            return;
+        }
+        self.open.remove(self.tail());
+        self.food = self.open.nth(world.below(free as u32)).expect("the free cells were counted");
+        self.open.insert(self.tail());
+    }
+
+    /// Makes a legal move.
+    #[inline]
+    pub(super) fn advance(&mut self, game: &Snake, to: Cell, world: &mut Rng) {
+        self.steps += 1;
+        self.body.grow(to);
+        self.open.remove(to);
+        if to == self.food {
+            self.eat(game, world);
+        } else {
+            self.body.shrink();
+            self.open.insert(self.body.tail);
+            if self.hunger.needs_check(self.steps) {
+                self.ending = self.hunger.check(self.steps, &self.body);
+            }
+        }
+        if game.open_neighbours(self).next().is_none() && self.length() < game.area() {
+            self.ending = Some(DIED);
+        }
+    }
+
+    #[inline(never)]
+    fn eat(&mut self, game: &Snake, world: &mut Rng) {
+        self.ending = self.hunger.feed(game, self.steps);
+        self.serve_at_random(game, world);
+    }
+}
+
+/// The snake's cells in a ring buffer, with both ends at hand.
+#[derive(Clone, Debug)]
+pub(super) struct Body {
+    /// Its size is a power of two.
+    ring: Box<[Cell]>,
+    tail_slot: usize,
+    length: usize,
+    head: Cell,
+    tail: Cell,
+}
+
+impl Body {
+    fn new(game: &Snake, cells: &[Cell]) -> Self {
+        let mut ring: Vec<_> = cells.iter().rev().copied().collect();
+        ring.resize(game.area().next_power_of_two(), Cell::default());
+        let (head, tail) = (cells[0], ring[0]);
+        Self { ring: ring.into(), tail_slot: 0, length: cells.len(), head, tail }
+    }
+
+    /// From tail to head.
+    pub fn cells(&self) -> impl DoubleEndedIterator<Item = Cell> + ExactSizeIterator {
+        (0..self.length).map(|moves| self.tail_after(moves))
+    }
+
+    #[inline]
+    fn slot(&self, from_tail: usize) -> usize {
+        (self.tail_slot + from_tail) & (self.ring.len() - 1)
+    }
+
+    #[inline]
+    fn tail_after(&self, moves: usize) -> Cell {
+        self.ring[self.slot(moves)]
+    }
+
+    #[inline]
+    fn grow(&mut self, head: Cell) {
+        self.ring[self.slot(self.length)] = head;
+        self.head = head;
+        self.length += 1;
+    }
+
+    #[inline]
+    fn shrink(&mut self) {
+        self.tail_slot = self.slot(1);
+        self.tail = self.ring[self.tail_slot];
+        self.length -= 1;
+    }
+}
