@@ -5,6 +5,8 @@ mod flood;
 mod greedy;
 mod greedy_longest;
 mod route;
+#[cfg(test)]
+mod tests;
 
 use super::{Cell, Snake, State};
 use crate::model::AgentType;
