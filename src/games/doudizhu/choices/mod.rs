@@ -1,0 +1,190 @@
+//! The legal plays of a hand.
+//!
+//! Plays come in families: one shape, and the set of ranks at which its body can start. A family
+//! is found with a few shifts, and most can be counted without being listed.
+
+mod random;
+#[cfg(test)]
+mod tests;
+
+use super::cards::{ACE, Hand, Rank, Ranks};
+use super::play::{Kind, Play, Rules, Shape};
+
+/// All that decides which plays are legal.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Choices {
+    pub rules: Rules,
+    pub hand: Hand,
+    /// The play to beat, or a pass for a lead.
+    pub last: Play,
+    pub may_bomb: bool,
+}
+
+/// The play that is made of exactly these cards. No set of cards has two readings.
+pub(crate) fn classify(rules: Rules, cards: Hand) -> Option<Play> {
+    Choices::lead(rules, cards).whole_hand()
+}
+
+impl Choices {
+    #[inline]
+    pub fn lead(rules: Rules, hand: Hand) -> Self {
+        Self { rules, hand, last: Play::PASS, may_bomb: true }
+    }
+
+    #[inline]
+    pub fn is_lead(&self) -> bool {
+        self.last.is_pass()
+    }
+
+    /// Whether a well-formed play is legal.
+    #[inline]
+    pub fn allow(&self, play: Play) -> bool {
+        if play.is_pass() {
+            return !self.is_lead();
+        }
+        self.hand.contains(play.cards)
+            && play.beats(self.last)
+            && (self.may_bomb || !play.is_bomb())
+    }
+
+    /// Visits every legal play: by category, then length, then rank, then kickers; a pass is last.
+    #[inline]
+    pub fn for_each(&self, mut visit: impl FnMut(Play)) {
+        self.families(|shape, starts| self.members(shape, starts, &mut visit));
+        if self.has_rocket() {
+            visit(self.rules.rocket());
+        }
+        if !self.is_lead() {
+            visit(Play::PASS);
+        }
+    }
+
+    pub fn list(&self) -> Vec<Play> {
+        let mut plays = Vec::new();
+        self.for_each(|play| plays.push(play));
+        plays
+    }
+
+    /// The legal play that empties the hand, if there is one.
+    pub fn whole_hand(&self) -> Option<Play> {
+        if self.hand == self.rules.rocket().cards {
+            return self.has_rocket().then(|| self.rules.rocket());
+        }
+        let (size, mut found) = (self.hand.len(), None);
+        self.families(|shape, starts| {
+            let (kickers, width) = shape.kickers();
+            if shape.span() * shape.width() + kickers * width == size {
+                self.members(shape, starts, &mut |play| found = Some(play));
+            }
+        });
+        found
+    }
+
+    #[inline]
+    fn has_rocket(&self) -> bool {
+        self.may_bomb && self.hand.contains(self.rules.rocket().cards)
+    }
+
+    /// Visits the families that are legal here, which hold every play but the rocket and the pass.
+    #[inline(always)]
+    pub fn families(&self, mut visit: impl FnMut(Shape, Ranks)) {
+        match self.last.kind() {
+            Kind::Pass => self.lead_families(&mut visit),
+            Kind::Rocket => return,
+            Kind::Bomb => {}
+            _ => visit(self.last.shape, self.last.higher_in(self.hand)),
+        }
+        if !self.may_bomb || self.hand.at_least(4).is_empty() {
+            return;
+        }
+        let smallest = if self.last.is_bomb() { self.last.shape.length } else { 4 };
+        for size in smallest..=4 * self.rules.decks() {
+            let (shape, ranks) = (Shape::new(Kind::Bomb, size), self.hand.at_least(size));
+            visit(
+                shape,
+                if shape == self.last.shape { ranks.above(self.last.rank) } else { ranks },
+            );
+        }
+    }
+
+    #[inline(always)]
+    fn lead_families(&self, visit: &mut impl FnMut(Shape, Ranks)) {
+        let [solos, pairs, trios, fours] = [1, 2, 3, 4].map(|count| self.hand.at_least(count));
+        let one_deck = self.rules == Rules::OneDeck;
+        visit(Shape::single(Kind::Solo), solos);
+        visit(Shape::single(Kind::Pair), pairs);
+        visit(Shape::single(Kind::Trio), trios);
+        if one_deck {
+            visit(Shape::single(Kind::TrioSolo), trios);
+        }
+        visit(Shape::single(Kind::TrioPair), trios);
+        chains(Kind::SoloChain, solos, 5, visit);
+        chains(Kind::PairChain, pairs, 3, visit);
+        chains(Kind::Plane, trios, 2, visit);
+        if one_deck {
+            chains(Kind::PlaneSolos, trios, 2, visit);
+        }
+        chains(Kind::PlanePairs, trios, 2, visit);
+        if one_deck && !fours.is_empty() {
+            visit(Shape::single(Kind::FourSolos), fours);
+            visit(Shape::single(Kind::FourPairs), fours);
+        }
+    }
+
+    /// Visits the plays of a family.
+    #[inline]
+    fn members(&self, shape: Shape, starts: Ranks, visit: &mut impl FnMut(Play)) {
+        for rank in starts.iter() {
+            if shape.kickers().0 == 0 {
+                visit(shape.at(rank, Hand::EMPTY));
+            } else {
+                self.kickers(shape, rank, &mut |kickers| visit(shape.at(rank, kickers)));
+            }
+        }
+    }
+
+    /// Visits each set of kickers that the body at `rank` can take, lowest first.
+    fn kickers(&self, shape: Shape, rank: Rank, visit: &mut dyn FnMut(Hand)) {
+        let (count, width) = shape.kickers();
+        let rest = self.hand.without(Ranks::span(rank, shape.length));
+        if self.rules == Rules::TwoDecks {
+            let starts = rest.at_least(2).runs(count);
+            starts.iter().for_each(|start| visit(Ranks::span(start, count).times(2)));
+        } else if width == 2 {
+            pick(rest.at_least(2).times(1), count, Hand::EMPTY, &mut |one| visit(one + one));
+        } else {
+            // Three equal kickers beside a plane would make it a longer plane.
+            let (below, above) = (rank.saturating_sub(1), (rank + shape.length).min(ACE));
+            let beside = Ranks::span(below, above - below + 1);
+            let pool = rest - rest.at_least(4).times(1) - (rest.at_least(3) & beside).times(1);
+            pick(pool, count, Hand::EMPTY, &mut |kickers| {
+                if !kickers.contains(Hand::JOKERS) {
+                    visit(kickers);
+                }
+            });
+        }
+    }
+}
+
+/// Visits the families of runs within `ranks`, from the shortest allowed up.
+#[inline(always)]
+fn chains(kind: Kind, ranks: Ranks, shortest: u8, visit: &mut impl FnMut(Shape, Ranks)) {
+    let (mut starts, mut length) = (ranks.runs(shortest), shortest);
+    while !starts.is_empty() {
+        visit(Shape::new(kind, length), starts);
+        (starts, length) = (starts.longer_runs(), length + 1);
+    }
+}
+
+/// Visits each way to add `count` cards of `pool` to `taken`.
+fn pick(mut pool: Hand, count: u8, taken: Hand, visit: &mut dyn FnMut(Hand)) {
+    for rank in pool.ranks().iter() {
+        let card = Hand::of(rank, 1);
+        if count == 1 {
+            visit(taken + card);
+        } else {
+            pick(pool - card, count - 1, taken + card, visit);
+            pool = pool.without(card.ranks());
+        }
+    }
+}
