@@ -1,1 +1,159 @@
-//! The game of pacman.
+//! Pac-Man under the rules of UC Berkeley's CS188 projects (<http://ai.berkeley.edu>).
+
+mod agents;
+mod distances;
+mod ghosts;
+mod grid;
+pub(crate) mod import;
+pub(crate) mod library;
+mod maze;
+mod notation;
+mod picture;
+mod rules;
+mod setup;
+#[cfg(test)]
+mod tests;
+
+use crate::model::{
+    AgentType, Analysis, Contest, Controls, Ending, Facts, Frame, Game, Gesture, Json, Lookup,
+    Outcome, Param, Params, Position, Problem, Rng, Seat, Side,
+};
+use distances::{Distances, Walks};
+use ghosts::GhostAgent;
+use grid::{Direction, Point};
+use maze::Maze;
+use rules::State;
+
+const CAPPED: Ending = Ending(2);
+
+/// A maze with its ghosts. Pac-Man holds the only seat, and the ghosts are chance.
+pub(crate) struct Pacman {
+    /// With only the ghosts that play.
+    maze: Maze,
+    ghost_agent: GhostAgent,
+    max_steps: u32,
+    distances: Distances,
+}
+
+impl Pacman {
+    #[inline]
+    fn walks_from(&self, cell: Point) -> Walks<'_> {
+        self.distances.from(&self.maze, cell)
+    }
+}
+
+impl Game for Pacman {
+    type State = State;
+    type View<'a> = &'a State;
+    type Move = Direction;
+
+    const FACTS: Facts = Facts {
+        name: "pacman",
+        summary: "Clear a maze of food among ghosts, under Berkeley's CS188 rules",
+        revision: 1,
+        contest: Contest::Solo { endings: &["completed", "died", "capped"] },
+    };
+
+    const CONTROLS: Controls = Controls::Arrows;
+
+    fn setup_params() -> Vec<Param> {
+        setup::params()
+    }
+
+    fn agents() -> Vec<AgentType<Self>> {
+        agents::all()
+    }
+
+    fn resolve(setup: &mut Params, lookup: &mut Lookup) -> Result<(), Problem> {
+        setup::resolve(setup, lookup)
+    }
+
+    fn new(setup: &Params) -> Result<Self, Problem> {
+        setup::build(setup)
+    }
+
+    fn start(&self, _deal: u64, _world: &mut Rng) -> State {
+        State::new(&self.maze)
+    }
+
+    #[inline]
+    fn turn(&self, state: &State) -> Option<Seat> {
+        (!state.is_over()).then_some(0)
+    }
+
+    #[inline]
+    fn view<'a>(&'a self, state: &'a State, _seat: Seat) -> &'a State {
+        state
+    }
+
+    fn legal_moves(&self, state: &State, moves: &mut Vec<Direction>) {
+        moves.extend(state.pacman_moves(&self.maze));
+    }
+
+    #[inline]
+    fn is_legal(&self, state: &State, way: Direction) -> bool {
+        state.pacman_moves(&self.maze).contains(way)
+    }
+
+    #[inline]
+    fn random_move(&self, state: &State, rng: &mut Rng) -> Direction {
+        state.pacman_moves(&self.maze).pick(rng)
+    }
+
+    #[inline]
+    fn play(&self, state: &mut State, way: Direction, world: &mut Rng) {
+        state.move_pacman(&self.maze, way, &mut ());
+        for index in 0..state.ghosts.len() {
+            if state.is_over() {
+                return;
+            }
+            let way = self.ghost_agent.choose(
+                &self.maze,
+                state.ghosts[index],
+                state.status.pacman,
+                world,
+            );
+            state.move_ghost(&self.maze, index, way, &mut ());
+        }
+        if state.status.steps >= self.max_steps {
+            state.status.ending.get_or_insert(CAPPED);
+        }
+    }
+
+    fn outcome(&self, state: &State) -> Outcome {
+        Outcome::solo(state.status.ending.unwrap_or(CAPPED), state.status.score, state.status.steps)
+    }
+
+    fn forfeit(&self, state: &State, _loser: Side) -> Outcome {
+        Outcome::solo(Ending::LOSS, state.status.score - rules::DEATH_COST, state.status.steps)
+    }
+
+    fn move_code(&self, way: Direction) -> u64 {
+        way as u64
+    }
+
+    fn move_json(&self, way: Direction) -> Json {
+        way.name().into()
+    }
+
+    fn view_json(&self, state: &State) -> Json {
+        notation::view_json(&self.maze, state)
+    }
+
+    fn frame(&self, state: &State, _viewer: Option<Seat>) -> Frame {
+        picture::frame(&self.maze, state)
+    }
+
+    fn read_gesture(&self, state: &State, gesture: Gesture) -> Result<Direction, String> {
+        let way = notation::read_gesture(gesture)?;
+        if self.is_legal(state, way) {
+            Ok(way)
+        } else {
+            Err(format!("there is a wall to the {}", way.name()))
+        }
+    }
+
+    fn analyze(&self, position: &Position) -> Result<Analysis<State>, String> {
+        notation::analyze(&self.maze, position)
+    }
+}

@@ -1,0 +1,203 @@
+//! `minimax`, `alphabeta` and `expectimax`: Pac-Man's tree for the shared searches.
+
+use super::evaluation::{self, Evaluation};
+use super::sandbox::{Mark, Sandbox};
+use crate::games::pacman::Pacman;
+use crate::games::pacman::grid::{Direction, Directions};
+use crate::games::pacman::rules::State;
+use crate::model::{Agent, AgentType, Context, Fault, Param, Params, Position};
+use crate::search::{Algorithm, Ties, Tree, Turn};
+
+pub(super) fn agent_type(algorithm: Algorithm) -> AgentType<Pacman> {
+    let (name, help) = match algorithm {
+        Algorithm::Minimax => {
+            ("minimax", "Searches every move, and expects the worst of the ghosts")
+        }
+        Algorithm::AlphaBeta => {
+            ("alphabeta", "Plays as minimax does, but skips what cannot matter")
+        }
+        Algorithm::Expectimax => ("expectimax", "Searches every move, and expects random ghosts"),
+    };
+    let presets = "Defaults: `write-up` has random ties, no stop at the root and the double move";
+    AgentType::new(name, help, move |_, params| Searcher::new(algorithm, params))
+        .params([
+            Param::int("depth", 1..=32, "Rounds to look ahead: Pac-Man's move and every ghost's")
+                .default(2),
+            Param::choice("preset", &["course", "write-up"], presets).default("course"),
+            Ties::First.param(),
+            Param::flag("root_stop", "Whether he may choose to stop").default(true),
+            Param::flag("double_move", "Whether the tree begins with an extra move of his")
+                .default(false),
+        ])
+        .params(evaluation::params())
+        .resolve(|_, params, lookup| {
+            if params.text("preset") == "write-up" {
+                params.set_default("ties", "random");
+                params.set_default("root_stop", false);
+                params.set_default("double_move", true);
+            }
+            evaluation::resolve(params, lookup);
+            Ok(())
+        })
+        .counters(&["nodes"])
+}
+
+struct Searcher {
+    algorithm: Algorithm,
+    ties: Ties,
+    shape: Shape,
+    sandbox: Sandbox,
+    value: f64,
+}
+
+/// What the parameters make of the tree.
+#[derive(Clone, Copy)]
+struct Shape {
+    depth: u8,
+    root_stop: bool,
+    double_move: bool,
+    evaluation: Evaluation,
+    /// Whether a ghost that cannot meet Pac-Man before the leaves is left where it stands. It
+    /// cannot change the score, so no value changes if the score is all that counts.
+    skips_far_ghosts: bool,
+}
+
+impl Searcher {
+    fn new(algorithm: Algorithm, params: &Params) -> Self {
+        let evaluation = Evaluation::new(params);
+        let shape = Shape {
+            depth: params.int("depth") as u8,
+            root_stop: params.flag("root_stop"),
+            double_move: params.flag("double_move"),
+            evaluation,
+            skips_far_ghosts: algorithm == Algorithm::AlphaBeta
+                && matches!(evaluation, Evaluation::Score),
+        };
+        Self { algorithm, ties: Ties::of(params), shape, sandbox: Sandbox::default(), value: 0.0 }
+    }
+}
+
+impl Agent<Pacman> for Searcher {
+    fn choose(
+        &mut self,
+        game: &Pacman,
+        state: &State,
+        context: &mut Context,
+    ) -> Result<Direction, Fault> {
+        self.sandbox.load(state);
+        let mover = if self.shape.double_move { Mover::PacmanAlone } else { Mover::Pacman };
+        let root = Node { mover, rounds: self.shape.depth, parent: self.sandbox.mark() };
+        let mut tree = Rounds { game, shape: self.shape, sandbox: &mut self.sandbox };
+        let decision = self.algorithm.search(&mut tree, &root, self.ties, context)?;
+        context.count(0, decision.nodes);
+        self.value = decision.value;
+        Ok(decision.mv)
+    }
+
+    fn explain(&self, answer: &mut Position) {
+        answer.insert("value".to_owned(), super::value_json(self.value));
+    }
+}
+
+#[derive(Clone, Copy)]
+enum Mover {
+    /// The extra first move, which the ghosts do not answer.
+    PacmanAlone,
+    Pacman,
+    Ghost(u8),
+    Nobody,
+}
+
+#[derive(Clone, Copy)]
+struct Node {
+    mover: Mover,
+    /// How many rounds are yet to begin.
+    rounds: u8,
+    parent: Mark,
+}
+
+/// The tree of whole rounds. The sandbox holds the position at the current node.
+struct Rounds<'a> {
+    game: &'a Pacman,
+    shape: Shape,
+    sandbox: &'a mut Sandbox,
+}
+
+impl Rounds<'_> {
+    /// Who moves once the ghosts before `first` have, with `rounds` more to come.
+    #[inline(always)]
+    fn next_mover(&self, first: u8, rounds: u8) -> Mover {
+        let state = &self.sandbox.state;
+        // In half cells: its move in this round, both their moves in the others, and a touch.
+        let reach = 2 + 4 * u32::from(rounds) + 1;
+        for index in first..state.ghosts.len() as u8 {
+            let at = state.ghosts[usize::from(index)].at;
+            if !self.shape.skips_far_ghosts
+                || at.halves_to(state.status.pacman) <= reach
+                    && self.game.walks_from(state.status.pacman).halves_to(at) <= reach
+            {
+                return Mover::Ghost(index);
+            }
+        }
+        if rounds == 0 { Mover::Nobody } else { Mover::Pacman }
+    }
+}
+
+impl Tree for Rounds<'_> {
+    type Node = Node;
+    type Move = Direction;
+    type Moves = Directions;
+    type Value = f64;
+
+    #[inline(always)]
+    fn turn(&self, node: &Node) -> Turn {
+        match node.mover {
+            _ if self.sandbox.state.is_over() => Turn::Leaf,
+            Mover::PacmanAlone | Mover::Pacman => Turn::Max,
+            Mover::Ghost(_) => Turn::Min,
+            Mover::Nobody => Turn::Leaf,
+        }
+    }
+
+    #[inline(always)]
+    fn moves(&mut self, node: &Node) -> Directions {
+        let state = &self.sandbox.state;
+        match node.mover {
+            Mover::Ghost(index) => state.ghosts[usize::from(index)].moves(&self.game.maze),
+            _ => state.pacman_moves(&self.game.maze),
+        }
+    }
+
+    fn root_moves(&mut self, root: &Node) -> Directions {
+        let moves = self.moves(root);
+        if self.shape.root_stop { moves } else { moves.avoiding(Direction::Stop) }
+    }
+
+    #[inline(always)]
+    fn enter(&mut self, node: &Node, way: Direction) -> Node {
+        let (maze, parent, mut rounds) = (&self.game.maze, self.sandbox.mark(), node.rounds);
+        let mover = if let Mover::Ghost(index) = node.mover {
+            self.sandbox.move_ghost(maze, index.into(), way);
+            self.next_mover(index + 1, rounds)
+        } else {
+            self.sandbox.move_pacman(maze, way);
+            if let Mover::PacmanAlone = node.mover {
+                Mover::Pacman
+            } else {
+                rounds -= 1;
+                self.next_mover(0, rounds)
+            }
+        };
+        Node { mover, rounds, parent }
+    }
+
+    #[inline(always)]
+    fn leave(&mut self, child: &Node, _: Direction) {
+        self.sandbox.rewind(&child.parent);
+    }
+
+    #[inline(always)]
+    fn value(&mut self, _: &Node) -> f64 {
+        self.shape.evaluation.rate(self.game, &self.sandbox.state)
+    }
+}

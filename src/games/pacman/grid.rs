@@ -1,0 +1,216 @@
+//! Directions, points and sets of cells. As in Berkeley's engine, (0, 0) is the bottom left cell.
+
+use crate::model::Rng;
+
+/// A move.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Direction {
+    West,
+    #[default]
+    Stop,
+    East,
+    North,
+    South,
+}
+
+impl Direction {
+    /// In the order that Berkeley's engine lists legal moves.
+    pub const ALL: [Self; 5] = [Self::West, Self::Stop, Self::East, Self::North, Self::South];
+
+    pub fn name(self) -> &'static str {
+        ["West", "Stop", "East", "North", "South"][self as usize]
+    }
+
+    #[inline]
+    pub fn reverse(self) -> Self {
+        [Self::East, Self::Stop, Self::West, Self::South, Self::North][self as usize]
+    }
+}
+
+/// A set of moves, which iterates in the order of [`Direction::ALL`].
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Directions(u8);
+
+impl Directions {
+    #[inline]
+    pub fn only(direction: Direction) -> Self {
+        Self(1 << direction as u8)
+    }
+
+    #[inline]
+    pub fn with(self, direction: Direction) -> Self {
+        Self(self.0 | Self::only(direction).0)
+    }
+
+    /// The set without `direction`, unless that would leave nothing.
+    #[inline]
+    pub fn avoiding(self, direction: Direction) -> Self {
+        let rest = self.0 & !Self::only(direction).0;
+        if rest == 0 { self } else { Self(rest) }
+    }
+
+    #[inline]
+    pub fn contains(self, direction: Direction) -> bool {
+        self.0 & Self::only(direction).0 != 0
+    }
+
+    /// A uniform member of a set that is not empty.
+    #[inline]
+    pub fn pick(mut self, rng: &mut Rng) -> Direction {
+        self.nth(rng.below(self.len() as u32) as usize).expect("there is a move")
+    }
+}
+
+impl Iterator for Directions {
+    type Item = Direction;
+
+    #[inline]
+    fn next(&mut self) -> Option<Direction> {
+        let first = *Direction::ALL.get(self.0.trailing_zeros() as usize)?;
+        self.0 &= self.0 - 1;
+        Some(first)
+    }
+
+    #[inline]
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        let count = self.0.count_ones() as usize;
+        (count, Some(count))
+    }
+}
+
+impl ExactSizeIterator for Directions {}
+
+/// A place in half cells, as a scared ghost moves half a cell at a time.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[repr(align(2))]
+pub(crate) struct Point {
+    x: u8,
+    y: u8,
+}
+
+impl Point {
+    /// The centre of a cell.
+    #[inline]
+    pub fn cell(x: usize, y: usize) -> Self {
+        Self { x: 2 * x as u8, y: 2 * y as u8 }
+    }
+
+    /// The cell's column, rounded down.
+    #[inline]
+    pub fn x(self) -> usize {
+        usize::from(self.x / 2)
+    }
+
+    /// The cell's row, rounded down.
+    #[inline]
+    pub fn y(self) -> usize {
+        usize::from(self.y / 2)
+    }
+
+    /// Both coordinates, in half cells.
+    #[inline]
+    pub fn halves(self) -> [u8; 2] {
+        [self.x, self.y]
+    }
+
+    #[inline]
+    pub fn is_between_cells(self) -> bool {
+        (self.x | self.y) & 1 == 1
+    }
+
+    /// The nearest cell, with halves rounded up.
+    #[inline]
+    pub fn snapped(self) -> Self {
+        Self { x: (self.x + 1) & !1, y: (self.y + 1) & !1 }
+    }
+
+    /// The next cell.
+    #[inline]
+    pub fn step(self, direction: Direction) -> Self {
+        self.moved(direction, 2)
+    }
+
+    #[inline]
+    pub fn moved(self, direction: Direction, halves: i8) -> Self {
+        let (dx, dy) = [(-1, 0), (0, 0), (1, 0), (0, 1), (0, -1)][direction as usize];
+        Self {
+            x: self.x.wrapping_add_signed(dx * halves),
+            y: self.y.wrapping_add_signed(dy * halves),
+        }
+    }
+
+    /// The Manhattan distance, in half cells.
+    #[inline]
+    pub fn halves_to(self, other: Self) -> u32 {
+        u32::from(self.x.abs_diff(other.x)) + u32::from(self.y.abs_diff(other.y))
+    }
+}
+
+/// A set of cells, with one word a row.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Cells(Vec<u128>);
+
+impl Cells {
+    pub fn empty(height: usize) -> Self {
+        Self(vec![0; height])
+    }
+
+    /// Becomes a copy of `other` without allocating anew.
+    pub fn copy_from(&mut self, other: &Self) {
+        self.0.clone_from(&other.0);
+    }
+
+    #[inline]
+    pub fn contains(&self, cell: Point) -> bool {
+        self.0[cell.y()] >> cell.x() & 1 == 1
+    }
+
+    /// Adds a cell that is absent, or removes one that is present.
+    #[inline]
+    pub fn toggle(&mut self, cell: Point) {
+        self.0[cell.y()] ^= 1 << cell.x();
+    }
+
+    /// The cells, row by row from the bottom left.
+    pub fn iter(&self) -> impl Iterator<Item = Point> {
+        (0..self.0.len()).flat_map(|y| self.row(y))
+    }
+
+    /// The cells of one row.
+    #[inline]
+    pub fn row(&self, y: usize) -> impl Iterator<Item = Point> {
+        let mut rest = self.0[y];
+        std::iter::from_fn(move || {
+            let x = (rest != 0).then(|| rest.trailing_zeros())?;
+            rest &= rest - 1;
+            Some(Point::cell(x as usize, y))
+        })
+    }
+
+    /// The Manhattan distance to the nearest cell of the set.
+    #[inline]
+    pub fn nearest(&self, from: Point) -> Option<u32> {
+        let x = from.x();
+        self.least_by_row(from, |y| {
+            let (east, west) = (self.0[y] >> x, self.0[y] << (127 - x));
+            east.trailing_zeros().min(west.leading_zeros()) + y.abs_diff(from.y()) as u32
+        })
+    }
+
+    /// The least of a distance over the rows that hold a cell. It works outwards from `from`, and
+    /// stops where the rows themselves are too far.
+    #[inline]
+    pub fn least_by_row(&self, from: Point, distance: impl Fn(usize) -> u32) -> Option<u32> {
+        let mut least = u32::MAX;
+        let mut try_row = |y: usize| {
+            let in_reach = (y.abs_diff(from.y()) as u32) < least;
+            if in_reach && self.0[y] != 0 {
+                least = least.min(distance(y));
+            }
+            in_reach
+        };
+        (from.y()..self.0.len()).all(&mut try_row);
+        (0..from.y()).rev().all(&mut try_row);
+        (least != u32::MAX).then_some(least)
+    }
+}

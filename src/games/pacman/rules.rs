@@ -1,0 +1,207 @@
+//! The rules of Berkeley's engine: one move of Pac-Man or of a ghost at a time.
+
+use super::grid::{Cells, Direction, Directions, Point};
+use super::maze::Maze;
+use crate::model::Ending;
+
+const FOOD_POINTS: i32 = 10;
+const WIN_POINTS: i32 = 500;
+pub(crate) const GHOST_POINTS: i32 = 200;
+pub(crate) const DEATH_COST: i32 = 500;
+/// For how many of its moves a capsule scares a ghost.
+const SCARED_MOVES: u8 = 40;
+
+/// One game in play.
+#[derive(Debug, Default, PartialEq, Eq)]
+pub(crate) struct State {
+    pub status: Status,
+    pub ghosts: Vec<Ghost>,
+    pub food: Cells,
+    pub capsules: Cells,
+}
+
+/// The part of a state that is small enough to copy at every move of a search.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Status {
+    pub pacman: Point,
+    /// His last move other than `Stop`.
+    pub heading: Direction,
+    pub ending: Option<Ending>,
+    pub food_left: u16,
+    pub score: i32,
+    pub steps: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(align(4))]
+pub(crate) struct Ghost {
+    pub at: Point,
+    /// Its last move, or `Stop` at the start and after a respawn.
+    pub heading: Direction,
+    /// For how many more moves it is scared.
+    pub timer: u8,
+}
+
+impl Ghost {
+    fn spawned(at: Point) -> Self {
+        Self { at, heading: Direction::Stop, timer: 0 }
+    }
+
+    #[inline]
+    pub fn is_scared(self) -> bool {
+        self.timer > 0
+    }
+
+    /// Where a move takes it, before any snap to a cell.
+    #[inline]
+    pub fn landing(self, way: Direction) -> Point {
+        self.at.moved(way, if self.is_scared() { 1 } else { 2 })
+    }
+
+    /// Its legal moves: it never stops, and turns back only in a dead end.
+    #[inline]
+    pub fn moves(self, maze: &Maze) -> Directions {
+        if self.at.is_between_cells() {
+            Directions::only(self.heading)
+        } else {
+            maze.exits(self.at).avoiding(self.heading.reverse())
+        }
+    }
+}
+
+/// A change to a state outside its [`Status`].
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Change {
+    Food(Point),
+    Capsule(Point),
+    /// A ghost's number, and the ghost as it was.
+    Ghost(u8, Ghost),
+}
+
+/// Hears of every [`Change`], so that a search can take moves back. `()` forgets them.
+pub(crate) trait Journal {
+    fn record(&mut self, change: Change);
+}
+
+impl Journal for () {
+    #[inline]
+    fn record(&mut self, _: Change) {}
+}
+
+impl Journal for Vec<Change> {
+    #[inline]
+    fn record(&mut self, change: Change) {
+        self.push(change);
+    }
+}
+
+impl State {
+    pub fn new(maze: &Maze) -> Self {
+        let food_left = maze.food.iter().count() as u16;
+        Self {
+            status: Status { pacman: maze.pacman, food_left, ..Status::default() },
+            ghosts: maze.ghosts.iter().copied().map(Ghost::spawned).collect(),
+            food: maze.food.clone(),
+            capsules: maze.capsules.clone(),
+        }
+    }
+
+    #[inline]
+    pub fn is_over(&self) -> bool {
+        self.status.ending.is_some()
+    }
+
+    #[inline]
+    pub fn pacman_moves(&self, maze: &Maze) -> Directions {
+        maze.exits(self.status.pacman).with(Direction::Stop)
+    }
+
+    /// Makes a legal move of Pac-Man's.
+    #[inline(always)]
+    pub fn move_pacman(&mut self, maze: &Maze, way: Direction, journal: &mut impl Journal) {
+        let status = &mut self.status;
+        let cell = status.pacman.step(way);
+        status.pacman = cell;
+        status.heading = if way == Direction::Stop { status.heading } else { way };
+        status.score -= 1;
+        status.steps += 1;
+        if self.food.contains(cell) {
+            journal.record(Change::Food(cell));
+            self.food.toggle(cell);
+            status.score += FOOD_POINTS;
+            status.food_left -= 1;
+            if status.food_left == 0 {
+                status.score += WIN_POINTS;
+                status.ending = Some(Ending::WIN);
+            }
+        } else if self.capsules.contains(cell) {
+            journal.record(Change::Capsule(cell));
+            self.capsules.toggle(cell);
+            for (index, ghost) in self.ghosts.iter_mut().enumerate() {
+                journal.record(Change::Ghost(index as u8, *ghost));
+                ghost.timer = SCARED_MOVES;
+            }
+        }
+        for index in 0..self.ghosts.len() {
+            self.test_collision(maze, index, journal);
+        }
+    }
+
+    /// Makes a legal move of one ghost's.
+    #[inline(always)]
+    pub fn move_ghost(
+        &mut self,
+        maze: &Maze,
+        index: usize,
+        way: Direction,
+        journal: &mut impl Journal,
+    ) {
+        let ghost = self.ghosts[index];
+        journal.record(Change::Ghost(index as u8, ghost));
+        let at = if ghost.timer == 1 { ghost.landing(way).snapped() } else { ghost.landing(way) };
+        self.ghosts[index] = Ghost { at, heading: way, timer: ghost.timer.saturating_sub(1) };
+        self.test_collision(maze, index, journal);
+    }
+
+    #[inline(always)]
+    fn test_collision(&mut self, maze: &Maze, index: usize, journal: &mut impl Journal) {
+        let ghost = self.ghosts[index];
+        if ghost.at.halves_to(self.status.pacman) > 1 {
+            return;
+        }
+        if ghost.is_scared() {
+            journal.record(Change::Ghost(index as u8, ghost));
+            self.ghosts[index] = Ghost::spawned(maze.ghosts[index]);
+            self.status.score += GHOST_POINTS;
+        } else if self.status.ending != Some(Ending::WIN) {
+            self.status.score -= DEATH_COST;
+            self.status.ending = Some(Ending::LOSS);
+        }
+    }
+
+    /// Takes back one change.
+    #[inline(always)]
+    pub fn revert(&mut self, change: Change) {
+        match change {
+            Change::Food(cell) => self.food.toggle(cell),
+            Change::Capsule(cell) => self.capsules.toggle(cell),
+            Change::Ghost(index, ghost) => self.ghosts[usize::from(index)] = ghost,
+        }
+    }
+}
+
+// The derived `clone_from` would allocate, and searches call it for every move or simulation.
+impl Clone for State {
+    fn clone(&self) -> Self {
+        let mut copy = Self::default();
+        copy.clone_from(self);
+        copy
+    }
+
+    fn clone_from(&mut self, source: &Self) {
+        self.status = source.status;
+        self.ghosts.clone_from(&source.ghosts);
+        self.food.copy_from(&source.food);
+        self.capsules.copy_from(&source.capsules);
+    }
+}
