@@ -2,6 +2,7 @@
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use super::play::{Solo, play_alone};
 use super::{Game, Outcome, Position, Rng, Seat};
 
 /// How many work counters an agent may report.
@@ -30,6 +31,13 @@ pub trait Agent<G: Game>: Send {
 
     /// Adds what it knows about its last choice to an answer of `arena analyze`, such as `value`.
     fn explain(&self, _answer: &mut Position) {}
+
+    /// The play loop of a solo game. As a provided method it is compiled for each agent, with
+    /// [`Agent::choose`] inlined. Other crates cannot name its argument, so they cannot replace it.
+    #[doc(hidden)]
+    fn play_alone(&mut self, game: &G, solo: Solo<G>, context: &mut Context) -> Result<(), Fault> {
+        play_alone(self, game, solo.state, solo.world, context)
+    }
 }
 
 /// What an agent may use besides its view.

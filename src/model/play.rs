@@ -177,6 +177,14 @@ impl<G: Game> Table<G> {
                 agent.start(game, seat, &mut context).map_err(|fault| (seat, fault))?;
             }
         }
+        if !G::FACTS.contest.is_match()
+            && !self.terms.keep_moves
+            && let (team, Some(agent)) = player(&mut self.teams, side, 0)
+        {
+            let mut context = Context::new(&mut self.rng, cancel, &mut record.counters[team]);
+            let solo = Solo { state, world: &mut self.world };
+            return agent.play_alone(game, solo, &mut context).map_err(|fault| (0, fault));
+        }
         while let Some(seat) = game.turn(state)
             && !cancel.load(Ordering::Relaxed)
         {
@@ -191,6 +199,34 @@ impl<G: Game> Table<G> {
         }
         Ok(())
     }
+}
+
+/// A solo game in play, sealed from the agent that [`Agent::play_alone`] hands it to.
+pub struct Solo<'a, G: Game> {
+    pub(super) state: &'a mut G::State,
+    pub(super) world: &'a mut Rng,
+}
+
+/// The same moves as the general loop makes, for one agent whose type is known.
+#[inline(never)]
+pub(super) fn play_alone<G: Game, A: Agent<G> + ?Sized>(
+    agent: &mut A,
+    game: &G,
+    state: &mut G::State,
+    world: &mut Rng,
+    context: &mut Context,
+) -> Result<(), Fault> {
+    while let Some(seat) = game.turn(state)
+        && !context.cancelled()
+    {
+        let view = game.view(state, seat);
+        let mv = agent.choose(game, view, context)?;
+        if !game.is_legal(view, mv) {
+            return Err(illegal(mv));
+        }
+        game.play(state, mv, world);
+    }
+    Ok(())
 }
 
 /// The team (0 the agent's, 1 the opponent's) and the player in a seat, with the agent on `side`.
@@ -212,10 +248,10 @@ pub(crate) fn ask<G: Game>(
         return Ok(game.random_move(view, context.rng()));
     };
     let mv = agent.choose(game, view, context)?;
-    if game.is_legal(view, mv) { Ok(mv) } else { Err(illegal(&mv)) }
+    if game.is_legal(view, mv) { Ok(mv) } else { Err(illegal(mv)) }
 }
 
 #[cold]
-fn illegal(mv: &dyn std::fmt::Debug) -> Fault {
+fn illegal(mv: impl std::fmt::Debug) -> Fault {
     Fault::new(FaultKind::IllegalMove, format!("chose {mv:?}, which is not a legal move"))
 }
