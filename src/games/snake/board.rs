@@ -36,7 +36,8 @@ impl Snake {
     pub(super) fn with_sides(width: usize, height: usize, max_hungry_steps: u32) -> Self {
         let stride = height as u16 + 1;
         let slots = (width + 2) * usize::from(stride);
-        let (coordinates, floor) = (vec![(0, 0); slots], CellSet::empty(slots));
+        let (coordinates, floor) =
+            (vec![(0, 0); slots], CellSet::empty(slots - usize::from(stride)));
         let mut game = Self { width, height, stride, coordinates, floor, max_hungry_steps };
         for (x, y) in (0..width).flat_map(|x| (0..height).map(move |y| (x, y))) {
             let cell = game.at(x, y);
@@ -91,6 +92,14 @@ impl Snake {
     #[inline]
     pub fn open_neighbours(&self, state: &State) -> impl Iterator<Item = Cell> {
         self.around(state.head()).into_iter().filter(|&next| state.is_open(next))
+    }
+
+    /// One bit for each of [`Snake::around`] the head that is open. Which ones are is hard to
+    /// predict, so this does not branch.
+    #[inline]
+    pub(super) fn open_directions(&self, state: &State) -> u8 {
+        let around = self.around(state.head()).into_iter();
+        around.rfold(0, |bits, next| bits << 1 | u8::from(state.is_open(next)))
     }
 
     /// The cell at coordinates that are known to be on the board.

@@ -6,6 +6,7 @@ use super::Cell;
 pub(super) struct CellSet(Box<[u64]>);
 
 impl CellSet {
+    /// It can hold the cells numbered below `slots`. Any cell may be looked up.
     pub fn empty(slots: usize) -> Self {
         Self(vec![0; slots.div_ceil(64).max(2)].into())
     }
@@ -28,13 +29,24 @@ impl CellSet {
     /// Becomes a copy of another set on the same board.
     #[inline]
     pub fn copy_from(&mut self, other: &Self) {
-        self.0.copy_from_slice(&other.0);
+        match (&mut *self.0, &*other.0) {
+            // On a small board, a call to copy memory would cost more than the copy.
+            ([low, high], &[other_low, other_high]) => (*low, *high) = (other_low, other_high),
+            (words, others) => words.copy_from_slice(others),
+        }
     }
 
-    /// The first 128 slots, which hold all the cells of a small board.
+    /// The set as one integer, if the board is small enough.
     #[inline]
-    pub fn low_bits(&self) -> u128 {
-        u128::from(self.0[0]) | u128::from(self.0[1]) << 64
+    pub fn as_integer(&self) -> Option<u128> {
+        let [low, high] = *self.0 else { return None };
+        Some(u128::from(low) | u128::from(high) << 64)
+    }
+
+    /// The reverse of [`CellSet::as_integer`].
+    #[inline]
+    pub fn set_integer(&mut self, bits: u128) {
+        self.0.copy_from_slice(&[bits as u64, (bits >> 64) as u64]);
     }
 
     /// The member that has `rank` smaller ones.

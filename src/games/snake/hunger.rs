@@ -48,7 +48,7 @@ impl Hunger {
     }
 
     /// The ending that a move without food has brought about, if any.
-    #[inline(never)]
+    #[cold]
     pub fn check(&mut self, now: u32, body: &Body) -> Option<Ending> {
         if let Some(snapshot) = &mut self.snapshot {
             if body.cells().eq(snapshot.iter().copied()) {

@@ -99,7 +99,7 @@ impl Game for Snake {
         rng.pick(&self.open_neighbours(state).collect::<ArrayVec<_, 4>>())
     }
 
-    #[inline]
+    #[inline(always)]
     fn play(&self, state: &mut State, to: Cell, world: &mut Rng) {
         state.advance(self, to, world);
     }

@@ -104,27 +104,37 @@ impl State {
     }
 
     /// Makes a legal move.
-    #[inline]
+    #[inline(always)]
     pub(super) fn advance(&mut self, game: &Snake, to: Cell, world: &mut Rng) {
         self.steps += 1;
-        self.body.grow(to);
-        self.open.remove(to);
+        // Mostly the way straight on is open, and then the snake cannot be trapped.
+        let has_move = self.is_open(Cell(2 * to.0 - self.head().0));
         if to == self.food {
             self.eat(game, world);
         } else {
-            self.body.shrink();
-            self.open.insert(self.body.tail);
+            let tail = self.body.slide(to);
+            self.open.remove(to);
+            self.open.insert(tail);
             if self.hunger.needs_check(self.steps) {
                 self.ending = self.hunger.check(self.steps, &self.body);
             }
         }
-        if game.open_neighbours(self).next().is_none() && self.length() < game.area() {
-            self.ending = Some(DIED);
+        if !has_move {
+            self.die_if_trapped(game);
         }
     }
 
     #[inline(never)]
+    fn die_if_trapped(&mut self, game: &Snake) {
+        if game.open_directions(self) == 0 && self.length() < game.area() {
+            self.ending = Some(DIED);
+        }
+    }
+
+    #[cold]
     fn eat(&mut self, game: &Snake, world: &mut Rng) {
+        self.body.grow(self.food);
+        self.open.remove(self.food);
         self.ending = self.hunger.feed(game, self.steps);
         self.serve_at_random(game, world);
     }
@@ -171,10 +181,12 @@ impl Body {
         self.length += 1;
     }
 
+    /// Returns the new tail.
     #[inline]
-    fn shrink(&mut self) {
-        self.tail_slot = self.slot(1);
-        self.tail = self.ring[self.tail_slot];
-        self.length -= 1;
+    fn slide(&mut self, head: Cell) -> Cell {
+        let (tail_slot, head_slot) = (self.slot(1), self.slot(self.length));
+        self.ring[head_slot] = head;
+        (self.head, self.tail, self.tail_slot) = (head, self.ring[tail_slot], tail_slot);
+        self.tail
     }
 }

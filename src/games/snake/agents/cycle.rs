@@ -6,8 +6,6 @@
 //! A board with two odd sides has no Hamiltonian cycle. There the corner (0, 0) and its twin (1, 1)
 //! share one place in the cycle, and the snake passes through whichever holds the food.
 
-use std::cmp::Reverse;
-
 use arrayvec::ArrayVec;
 
 use super::last_resort;
@@ -28,7 +26,7 @@ struct Stop {
     /// Its place in the cycle.
     number: u16,
     next: Cell,
-    /// The neighbours that skip some places, with how far ahead they are, farthest first.
+    /// The neighbours that skip some places, with how far ahead they are, nearest first.
     shortcuts: ArrayVec<(Cell, u16), 3>,
 }
 
@@ -37,8 +35,8 @@ struct Cycle {
     places: u16,
     /// The greatest length at which it takes shortcuts.
     limit: usize,
-    /// The corner and its twin, on a board with two odd sides.
-    twins: Option<(Cell, Cell)>,
+    /// The corner and its twin on a board with two odd sides, and otherwise cells off the board.
+    twins: (Cell, Cell),
 }
 
 impl Cycle {
@@ -49,17 +47,16 @@ impl Cycle {
             stops[cell.index()].number = number as u16;
             stops[cell.index()].next = tour[(number + 1) % tour.len()];
         }
-        let twins = (tour.len() < game.area()).then(|| (game.at(0, 0), game.at(1, 1)));
-        if let Some((corner, twin)) = twins {
-            stops[corner.index()] = stops[twin.index()].clone();
-        }
+        let is_odd = tour.len() < game.area();
+        let twins = if is_odd { (game.at(0, 0), game.at(1, 1)) } else { Default::default() };
+        stops[twins.0.index()] = stops[twins.1.index()].clone();
         // The small addition keeps 0.29 of 100 cells from rounding down to 28.
         let limit = (shortcut_limit * game.area() as f64 + 1e-9) as usize;
         let mut cycle = Self { stops, places: tour.len() as u16, limit, twins };
         for &cell in &tour {
             let jumps = game.neighbours(cell).map(|next| (next, cycle.ahead(cell, next)));
             let mut shortcuts: ArrayVec<_, 3> = jumps.filter(|&(_, ahead)| ahead > 1).collect();
-            shortcuts.sort_by_key(|&(next, ahead)| Reverse((ahead, next)));
+            shortcuts.sort_by_key(|&(_, ahead)| ahead);
             cycle.stops[cell.index()].shortcuts = shortcuts;
         }
         cycle
@@ -72,26 +69,28 @@ impl Cycle {
         if to > from { to - from } else { to + self.places - from }
     }
 
-    #[inline]
+    #[inline(always)]
     fn shortcut(&self, state: &State) -> Option<Cell> {
         let (head, food) = (state.head(), state.food());
         let (to_food, to_tail) = (self.ahead(head, food), self.ahead(head, state.tail()));
-        let is_safe =
-            |&&(cell, ahead): &&(Cell, u16)| ahead < to_tail && (ahead < to_food || cell == food);
-        self.stops[head.index()].shortcuts.iter().find(is_safe).map(|&(cell, _)| cell)
+        let room = to_food.min(to_tail - 1);
+        let shortcuts = self.stops[head.index()].shortcuts.iter();
+        let safe = shortcuts.take_while(|&&(_, ahead)| ahead <= room);
+        // At the food's place there may be its twin instead.
+        let useful = safe.filter(|&&(cell, ahead)| ahead < to_food || cell == food);
+        useful.last().map(|&(cell, _)| cell)
     }
 
     #[inline]
     fn follow(&self, game: &Snake, state: &State) -> Cell {
         let next = self.stops[state.head().index()].next;
-        match self.twins {
-            Some((corner, twin)) if next == twin => pick_twin(game, state, corner, twin),
-            _ => next,
-        }
+        let (corner, twin) = self.twins;
+        if next == twin { pick_twin(game, state, corner, twin) } else { next }
     }
 }
 
 /// The snake never holds both twins before it wins, so it follows its tail through them.
+#[cold]
 fn pick_twin(game: &Snake, state: &State, corner: Cell, twin: Cell) -> Cell {
     let wins = state.length() + 1 == game.area();
     let wishes = if wins { [state.food(), state.tail()] } else { [state.tail(), state.food()] };
@@ -99,6 +98,7 @@ fn pick_twin(game: &Snake, state: &State, corner: Cell, twin: Cell) -> Cell {
 }
 
 impl Agent<Snake> for Cycle {
+    #[inline(always)]
     fn choose(&mut self, game: &Snake, state: &State, _: &mut Context) -> Result<Cell, Fault> {
         let shortcut = if state.length() <= self.limit { self.shortcut(state) } else { None };
         let next = shortcut.unwrap_or_else(|| self.follow(game, state));

@@ -7,16 +7,36 @@ pub(super) struct Flood {
     /// The open cells of the snake under test.
     open: CellSet,
     stack: Vec<Cell>,
+    /// The cells at each distance from the head.
+    layers: Vec<u128>,
 }
 
 impl Flood {
     pub fn new(game: &Snake) -> Self {
-        Self { open: game.floor.clone(), stack: Vec::with_capacity(game.area()) }
+        let (stack, layers) = (Vec::with_capacity(game.area()), Vec::with_capacity(128));
+        Self { open: game.floor.clone(), stack, layers }
     }
 
-    pub fn reaches_food(&mut self, game: &Snake, state: &State) -> bool {
+    /// Some open cells that include all the shortest routes to the food, if there is a route. On a
+    /// small board they are no more than that.
+    pub fn corridor(&mut self, game: &Snake, state: &State) -> Option<&CellSet> {
         self.open.copy_from(state.open());
-        self.connects(game, state.head(), state.food())
+        if !self.connects(game, state.head(), state.food()) {
+            return None;
+        }
+        self.open.copy_from(state.open());
+        if let Some(mut unseen) = self.open.as_integer() {
+            let (mut layer, food) = (1 << state.head().0, 1 << state.food().0);
+            self.layers.clear();
+            while layer & food == 0 {
+                layer = beside(layer, game.stride()) & unseen;
+                unseen ^= layer;
+                self.layers.push(layer);
+            }
+            let back = |reached, layer: &u128| reached | beside(reached, game.stride()) & layer;
+            self.open.set_integer(self.layers.iter().rev().skip(1).fold(food, back));
+        }
+        Some(&self.open)
     }
 
     /// Whether the snake, having moved along `route`, fills the board or can reach its tail.
@@ -38,10 +58,9 @@ impl Flood {
     }
 
     fn connects(&mut self, game: &Snake, from: Cell, to: Cell) -> bool {
-        if game.slots() - game.stride() <= 128 {
-            connects_in_parallel(self.open.low_bits(), game.stride(), from, to)
-        } else {
-            self.connects_cell_by_cell(game, from, to)
+        match self.open.as_integer() {
+            Some(open) => connects_in_parallel(open, game.stride(), from, to),
+            None => self.connects_cell_by_cell(game, from, to),
         }
     }
 
@@ -66,12 +85,18 @@ impl Flood {
     }
 }
 
+/// The neighbours of a set of cells, on a board that fits one integer.
+#[inline]
+fn beside(set: u128, stride: usize) -> u128 {
+    // A board this small has a short stride; saying so makes the shifts cheaper.
+    let stride = stride % 64;
+    set << 1 | set >> 1 | set << stride | set >> stride
+}
+
 /// The fill on a board that fits one integer. It grows from both ends, so it stops as soon as the
 /// smaller region is used up.
 fn connects_in_parallel(open: u128, stride: usize, from: Cell, to: Cell) -> bool {
-    // A board this small has a short stride; saying so makes the shifts cheaper.
-    let stride = stride % 64;
-    let spread = |set: u128| set | (set << 1 | set >> 1 | set << stride | set >> stride) & open;
+    let spread = |set| set | beside(set, stride) & open;
     let (mut near, mut far) = (1 << from.0, 1 << to.0);
     loop {
         let (nearer, farther) = (spread(near), spread(far));

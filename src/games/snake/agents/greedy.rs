@@ -11,7 +11,7 @@ use super::flood::Flood;
 use super::last_resort;
 use super::route::RouteFinder;
 use crate::games::snake::{Cell, Snake, State};
-use crate::model::{Agent, AgentType, Context, Fault};
+use crate::model::{Agent, AgentType, Context, Fault, Seat};
 
 pub(super) fn greedy() -> AgentType<Snake> {
     let help = "The published greedy solver: takes the shortest route to the food if it can then \
@@ -30,37 +30,54 @@ struct Greedy {
     limit: usize,
     routes: RouteFinder,
     flood: Flood,
+    /// The rest of the safe route that it is on, last move first. It only saves work.
+    ahead: Vec<Cell>,
 }
 
 impl Greedy {
     fn new(game: &Snake, limit: usize) -> Self {
-        Self { limit, routes: RouteFinder::new(game), flood: Flood::new(game) }
+        let ahead = Vec::with_capacity(game.area());
+        Self { limit, routes: RouteFinder::new(game), flood: Flood::new(game), ahead }
     }
 
     /// The first move of the route to the food, if the snake is safe at its end.
     fn seek(&mut self, game: &Snake, state: &State) -> Option<Cell> {
-        // A flood fill finds that there is no route much faster than the search does.
-        if state.length() > self.limit || !self.flood.reaches_food(game, state) {
+        if state.length() > self.limit {
             return None;
         }
         let route = self.routes.find(game, state)?;
-        self.flood.is_safe_after(game, state, route).then_some(route[0])
+        if self.flood.is_safe_after(game, state, route) {
+            self.ahead.extend(route.iter().rev());
+        }
+        self.ahead.pop()
     }
 
     /// The safe move that is farthest from the tail.
-    fn stall(&mut self, game: &Snake, state: &State, moves: &mut [Cell]) -> Option<Cell> {
+    fn stall(&mut self, game: &Snake, state: &State) -> Option<Cell> {
+        let mut moves: ArrayVec<_, 4> = game.open_neighbours(state).collect();
         moves.sort_by_key(|&cell| Reverse(game.distance(cell, state.tail())));
         moves.iter().copied().find(|&cell| self.flood.is_safe_after(game, state, &[cell]))
     }
 }
 
 impl Agent<Snake> for Greedy {
+    fn start(&mut self, _: &Snake, _: Seat, _: &mut Context) -> Result<(), Fault> {
+        self.ahead.clear();
+        Ok(())
+    }
+
     fn choose(&mut self, game: &Snake, state: &State, _: &mut Context) -> Result<Cell, Fault> {
-        let mut moves: ArrayVec<_, 4> = game.open_neighbours(state).collect();
-        if let [only] = moves[..] {
-            return Ok(only);
+        if let Some(next) = self.ahead.pop()
+            && self.routes.would_keep(game, state)
+        {
+            return Ok(next);
         }
-        let chosen = self.seek(game, state).or_else(|| self.stall(game, state, &mut moves));
+        self.ahead.clear();
+        let open = game.open_directions(state);
+        if open.is_power_of_two() {
+            return Ok(game.around(state.head())[open.trailing_zeros() as usize]);
+        }
+        let chosen = self.seek(game, state).or_else(|| self.stall(game, state));
         Ok(chosen.unwrap_or_else(|| last_resort(game, state)))
     }
 }

@@ -16,6 +16,7 @@ pub(super) fn all() -> Vec<AgentType<Snake>> {
 }
 
 /// The move of an agent whose own rule gives none: straight on if that is legal.
+#[cold]
 fn last_resort(game: &Snake, state: &State) -> Cell {
     let neck = state.body().nth(1);
     let is_straight = |cell: &Cell| neck.is_some_and(|neck| neck.0 + cell.0 == 2 * state.head().0);

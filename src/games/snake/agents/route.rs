@@ -4,6 +4,8 @@
 //! sliding along each. No list is built here. Two of them differ in the tail's cell, or else their
 //! routes are equally long and differ first where they part.
 
+use super::flood::Flood;
+use crate::games::snake::cell_set::CellSet;
 use crate::games::snake::{Cell, Snake, State};
 
 const UNREACHED: u16 = u16::MAX;
@@ -26,6 +28,9 @@ pub(super) struct RouteFinder {
     best: Vec<Candidate>,
     later: Vec<Candidate>,
     route: Vec<Cell>,
+    is_direct: bool,
+    usable: CellSet,
+    flood: Flood,
 }
 
 impl RouteFinder {
@@ -36,11 +41,57 @@ impl RouteFinder {
             best: Vec::with_capacity(game.area()),
             later: Vec::with_capacity(game.area()),
             route: Vec::with_capacity(game.area()),
+            is_direct: false,
+            usable: game.floor.clone(),
+            flood: Flood::new(game),
         }
     }
 
     /// A shortest route over open cells, from the first move to the food.
     pub fn find(&mut self, game: &Snake, state: &State) -> Option<&[Cell]> {
+        self.is_direct = self.find_direct(game, state).is_some();
+        let found = self.is_direct || self.search(game, state).is_some();
+        found.then_some(&self.route)
+    }
+
+    /// Whether the snake, one move further along the route found last, would find the rest of it
+    /// again. That is so for a direct route, unless the tail has opened a cell
+    /// between head and food.
+    pub fn would_keep(&self, game: &Snake, state: &State) -> bool {
+        let (head, tail, food) = (state.head(), state.tail(), state.food());
+        self.is_direct
+            && game.distance(head, tail) + game.distance(tail, food) > game.distance(head, food)
+    }
+
+    /// Finds a route on which every move nears the food, if the snake would cover all of it. The
+    /// search takes equally long parts of such routes in lexicographic order, so it ends with the
+    /// least one. That is the first that backtracking finds.
+    fn find_direct(&mut self, game: &Snake, state: &State) -> Option<()> {
+        let (head, food) = (state.head(), state.food());
+        if game.distance(head, food) > state.length() + 1 {
+            return None;
+        }
+        let (food_x, food_y) = game.coordinates(food);
+        self.usable.copy_from(state.open());
+        self.route.clear();
+        let mut end = head;
+        while end != food {
+            let ((x, y), [right, left, down, up]) = (game.coordinates(end), game.around(end));
+            let moves =
+                [(left, food_x < x), (up, food_y < y), (down, food_y > y), (right, food_x > x)];
+            match moves.into_iter().find(|&(to, is_nearer)| is_nearer && self.usable.contains(to)) {
+                Some((to, _)) => self.route.push(to),
+                None => self.usable.remove(self.route.pop()?),
+            }
+            end = self.route.last().copied().unwrap_or(head);
+        }
+        Some(())
+    }
+
+    /// Cells off all shortest routes cannot change the order in which the others are taken, so the
+    /// search leaves them out.
+    fn search(&mut self, game: &Snake, state: &State) -> Option<()> {
+        self.usable.copy_from(self.flood.corridor(game, state)?);
         let food = state.food();
         self.moves.fill(UNREACHED);
         self.moves[state.head().index()] = 0;
@@ -59,7 +110,7 @@ impl RouteFinder {
             end = self.previous[end.index()];
         }
         self.route.reverse();
-        Some(&self.route)
+        Some(())
     }
 
     fn extend(&mut self, game: &Snake, state: &State, from: Cell) {
@@ -72,7 +123,7 @@ impl RouteFinder {
         let ((x, y), (food_x, food_y)) = (game.coordinates(from), game.coordinates(state.food()));
         let nears_food = [food_x > x, food_x < x, food_y > y, food_y < y];
         for (end, is_nearer) in game.around(from).into_iter().zip(nears_food) {
-            if state.is_open(end) && moves < self.moves[end.index()] {
+            if self.usable.contains(end) && moves < self.moves[end.index()] {
                 self.moves[end.index()] = moves;
                 self.previous[end.index()] = from;
                 let list = if is_nearer { &mut self.best } else { &mut self.later };
