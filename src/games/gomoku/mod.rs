@@ -8,6 +8,7 @@ mod board;
 mod notation;
 mod point;
 mod renju;
+mod scorer;
 mod show;
 mod stones;
 #[cfg(test)]

@@ -105,3 +105,9 @@ pub(super) fn ones(mut bits: u32) -> impl Iterator<Item = u32> {
         Some(place)
     })
 }
+
+/// The places on a line that are at most `reach` from `place`, as bits.
+#[inline]
+pub(super) fn within(reach: u32, place: u32) -> u32 {
+    (2 << (place + reach)) - (1 << place.saturating_sub(reach))
+}

@@ -1,6 +1,6 @@
 //! The points that renju forbids to black: overlines, double fours and double threes.
 
-use super::point::{Direction, Point, ones};
+use super::point::{Direction, Point, ones, within};
 use super::stones::{Colour, Line, Stones, row_length};
 
 /// Whether black would lose by playing on a free point.
@@ -70,8 +70,4 @@ fn free_places(line: Line, reach: u32, wanted: impl Fn(Line) -> bool) -> u32 {
 
 fn with_stone(line: Line, place: u32) -> Line {
     Line { own: line.own | 1 << place, free: line.free & !(1 << place), ..line }
-}
-
-fn within(reach: u32, place: u32) -> u32 {
-    (2 << (place + reach)) - (1 << place.saturating_sub(reach))
 }
