@@ -25,7 +25,7 @@ pub(super) fn hamilton() -> AgentType<Snake> {
     AgentType::new("hamilton", help, |game, _| Greedy::new(game, game.area() / 2)).memoryless()
 }
 
-struct Greedy {
+pub(super) struct Greedy {
     /// The greatest length at which it seeks the food.
     limit: usize,
     routes: RouteFinder,
@@ -35,7 +35,7 @@ struct Greedy {
 }
 
 impl Greedy {
-    fn new(game: &Snake, limit: usize) -> Self {
+    pub fn new(game: &Snake, limit: usize) -> Self {
         let ahead = Vec::with_capacity(game.area());
         Self { limit, routes: RouteFinder::new(game), flood: Flood::new(game), ahead }
     }

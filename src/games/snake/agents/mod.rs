@@ -1,6 +1,7 @@
 //! Snake's agents, and the searches that they share.
 
 mod cycle;
+mod expert;
 mod flood;
 mod greedy;
 mod greedy_longest;
@@ -12,7 +13,13 @@ use super::{Cell, Snake, State};
 use crate::model::AgentType;
 
 pub(super) fn all() -> Vec<AgentType<Snake>> {
-    vec![greedy::greedy(), greedy::hamilton(), greedy_longest::kind(), cycle::kind()]
+    vec![
+        greedy::greedy(),
+        greedy::hamilton(),
+        greedy_longest::kind(),
+        cycle::kind(),
+        expert::kind(),
+    ]
 }
 
 /// The move of an agent whose own rule gives none: straight on if that is legal.
