@@ -1,6 +1,20 @@
 //! Fast, repeatable game-AI experiments.
+//!
+//! To add an agent or a game, implement the traits in [`model`], put it into a [`Catalogue`], and
+//! hand that to [`cli::main`] for the whole command line, or to [`run_spec`] for the figures.
 
+pub mod cli;
+mod experiment;
 mod external;
 pub mod games;
 pub mod model;
+mod report;
+mod runner;
 mod search;
+mod spec;
+mod stats;
+mod store;
+
+pub use experiment::{Row, run_spec};
+pub use games::Catalogue;
+pub use model::Error;

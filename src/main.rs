@@ -1,2 +1,5 @@
-//! x
-fn main() {}
+//! The `arena` program.
+
+fn main() -> std::process::ExitCode {
+    arena::cli::main(arena::Catalogue::standard())
+}

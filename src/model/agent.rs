@@ -96,6 +96,17 @@ pub enum FaultKind {
     Unusable,
 }
 
+impl FaultKind {
+    /// The number under which a lost game's fault is counted and saved.
+    pub(crate) fn index(self) -> usize {
+        match self {
+            Self::Crash | Self::Unusable => 0,
+            Self::Timeout => 1,
+            Self::IllegalMove => 2,
+        }
+    }
+}
+
 /// Why an agent did not move.
 #[derive(Clone, Debug, thiserror::Error)]
 #[error("{}", .0.1)]

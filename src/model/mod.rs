@@ -2,6 +2,7 @@
 
 mod agent;
 mod agent_type;
+mod error;
 mod frame;
 mod game;
 pub(crate) mod input;
@@ -12,10 +13,12 @@ mod param;
 mod params;
 pub(crate) mod play;
 mod rng;
+pub(crate) mod words;
 
 pub use agent::{Agent, Context, Fault, FaultKind, MAX_COUNTERS};
 pub(crate) use agent_type::{AgentInfo, Maker};
 pub use agent_type::{AgentType, Preparation};
+pub use error::Error;
 pub use frame::{Arrow, Controls, Frame, Gesture, Ink, Picture, Shape, Tile};
 pub use game::{Analysis, Contest, Facts, Game, Json, Position, Seat};
 pub use lookup::Lookup;

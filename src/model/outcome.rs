@@ -80,12 +80,15 @@ impl Outcome {
     /// The same game as `side` would report it.
     #[inline]
     pub(crate) fn seen_by(self, side: Side, contest: &Contest) -> Self {
-        if side == Side::First {
-            return self;
-        }
+        if side == Side::First { self } else { self.mirrored(contest.is_for_points()) }
+    }
+
+    /// The same match as the other side would report it.
+    #[inline]
+    pub(crate) fn mirrored(self, for_points: bool) -> Self {
         let ending =
             if self.ending == Ending::DRAW { self.ending } else { Ending(self.ending.0 ^ 1) };
-        let score = if contest.is_for_points() { 2 - self.score } else { -self.score };
+        let score = if for_points { 2 - self.score } else { -self.score };
         Self { ending, score, steps: self.steps, role: self.role ^ 1 }
     }
 }

@@ -18,6 +18,17 @@ pub enum Value {
     List(Vec<String>),
 }
 
+impl Value {
+    /// The value as a number, if it is one.
+    pub fn as_number(&self) -> Option<f64> {
+        match self {
+            Self::Int(value) => Some(*value as f64),
+            Self::Float(value) => Some(*value),
+            _ => None,
+        }
+    }
+}
+
 impl fmt::Display for Value {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         match self {
@@ -54,6 +65,12 @@ impl From<&str> for Value {
     }
 }
 
+impl From<String> for Value {
+    fn from(value: String) -> Self {
+        Self::Text(value)
+    }
+}
+
 /// What values a parameter takes.
 #[derive(Clone, Debug)]
 pub(crate) enum Kind {
@@ -65,6 +82,21 @@ pub(crate) enum Kind {
     File,
     List,
     Table,
+}
+
+impl fmt::Display for Kind {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Flag => out.write_str("true or false"),
+            Self::Int(range) => write!(out, "{} to {}", range.start(), range.end()),
+            Self::Float(range) => write!(out, "a number from {} to {}", range.start(), range.end()),
+            Self::Choice(words) => out.write_str(&words.join(" | ")),
+            Self::Text => out.write_str("text"),
+            Self::File => out.write_str("a file"),
+            Self::List => out.write_str("a list of texts"),
+            Self::Table => out.write_str("a table"),
+        }
+    }
 }
 
 /// A key that a spec may set, for a game or an agent. A dotted name such as `scores.five` is
@@ -92,6 +124,11 @@ impl Param {
             required: false,
             always_shown: false,
         }
+    }
+
+    /// The default in words.
+    pub(crate) fn default_text(&self) -> Option<String> {
+        self.computed.map(str::to_owned).or(self.default.as_ref().map(Value::to_string))
     }
 
     /// True or false.

@@ -82,6 +82,13 @@ impl Params {
         Self { values: declared.iter().filter_map(default).collect(), ..Self::default() }
     }
 
+    /// A copy with defaults for parameters that were declared after these values were saved.
+    pub(crate) fn completed(&self, declared: &[Param]) -> Self {
+        let mut values = Self::defaults(declared).values;
+        values.extend(self.values.clone());
+        Self { values, ..self.clone() }
+    }
+
     /// Sets a value as if the spec had, unchecked.
     pub fn with(mut self, key: &str, value: impl Into<Value>) -> Self {
         self.given.insert(key.to_owned());

@@ -1,0 +1,96 @@
+//! Standard error: notes, warnings and the progress bar.
+
+use std::io::{IsTerminal, Write};
+
+use indicatif::{ProgressBar, ProgressState, ProgressStyle};
+
+use crate::experiment::Listener;
+use crate::model::words;
+
+const BAR: &str = "{bar:25} {human_pos}/{human_len} games, {rate}/s, {eta} left {wide_msg}";
+
+/// Whether a stream may carry colours.
+pub(super) fn has_colour(stream: &impl IsTerminal) -> bool {
+    let forbidden = std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty());
+    stream.is_terminal()
+        && !forbidden
+        && std::env::var_os("TERM").is_some_and(|term| term != "dumb")
+}
+
+/// Writes `kind: message`.
+pub(super) fn say(kind: &str, message: &str) {
+    let mut stderr = std::io::stderr();
+    let label =
+        if has_colour(&stderr) { format!("\x1b[1m{kind}:\x1b[0m") } else { format!("{kind}:") };
+    // There is nowhere left to report a closed standard error.
+    let _ = writeln!(stderr, "{label} {}", message.trim_end());
+}
+
+/// Shows a run's notes and progress.
+pub(super) struct Console {
+    quiet: bool,
+    bar: Option<ProgressBar>,
+}
+
+impl Console {
+    /// A quiet console shows only warnings.
+    pub fn new(quiet: bool) -> Self {
+        Self { quiet, bar: None }
+    }
+
+    /// Takes the bar off the screen.
+    pub fn clear(&mut self) {
+        self.bar.take().inspect(ProgressBar::finish_and_clear);
+    }
+
+    fn say(&self, kind: &str, message: &str) {
+        match &self.bar {
+            Some(bar) => bar.suspend(|| say(kind, message)),
+            None => say(kind, message),
+        }
+    }
+}
+
+impl Listener for Console {
+    fn note(&mut self, note: &str) {
+        if !self.quiet {
+            self.say("note", note);
+        }
+    }
+
+    fn warn(&mut self, warning: &str) {
+        self.say("warning", warning);
+    }
+
+    fn progress(&mut self, done: u64, total: u64, task: &str) {
+        if self.quiet {
+            return;
+        }
+        let bar = self.bar.get_or_insert_with(|| new_bar(done, total));
+        bar.set_length(total);
+        bar.set_position(done);
+        bar.set_message(task.to_owned());
+    }
+}
+
+impl Drop for Console {
+    fn drop(&mut self) {
+        self.clear();
+    }
+}
+
+/// indicatif draws nothing unless standard error is a terminal.
+fn new_bar(done: u64, total: u64) -> ProgressBar {
+    let rate = |state: &ProgressState, out: &mut dyn std::fmt::Write| {
+        let _ = match state.per_sec() {
+            rate if rate < 10.0 => write!(out, "{rate:.1}"),
+            rate => out.write_str(&words::grouped(rate as u64)),
+        };
+    };
+    let style =
+        ProgressStyle::with_template(BAR).expect("the template is valid").with_key("rate", rate);
+    let bar = ProgressBar::new(total).with_style(style).with_position(done);
+    // Games from before a resume must not count towards the rate.
+    bar.reset_eta();
+    bar
+}

@@ -1,0 +1,43 @@
+//! `arena merge`.
+
+use std::path::PathBuf;
+
+use super::console::Console;
+use super::output::{OutputArgs, ViewArgs};
+use super::run::conclude;
+use crate::experiment::{self, Listener};
+use crate::model::Error;
+use crate::store::{Folder, Shards};
+
+/// Join the shards of a run, and print its summary
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  arena merge results/snake --out results/snake   Shards in their default folders
+  arena merge part0 part1 part2 --out whole")]
+pub(super) struct Args {
+    /// The shards' folders, or a run's folder that holds them in shards/
+    #[arg(value_name = "DIR", required = true)]
+    folders: Vec<PathBuf>,
+    /// Save the whole run to this folder
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+    /// Show no notes
+    #[arg(short, long)]
+    quiet: bool,
+    #[command(flatten)]
+    view: ViewArgs,
+    #[command(flatten)]
+    output: OutputArgs,
+}
+
+impl Args {
+    pub fn execute(self) -> Result<(), Error> {
+        let mut console = Console::new(self.quiet);
+        let output = self.output.open()?;
+        let shards = Shards::check(&self.folders)?;
+        let results = experiment::merge(&shards, &mut Folder::lock(&self.out)?, &mut console)?;
+        console.note(&format!("saved to {}", self.out.display()));
+        conclude(&[results], &self.view.view(), output, None, true)
+    }
+}

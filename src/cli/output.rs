@@ -1,0 +1,130 @@
+//! The flags that shape a report and say where it goes.
+
+use std::io::{self, BufWriter, IsTerminal, Write};
+use std::path::{Path, PathBuf};
+
+use crate::model::{Error, names};
+use crate::report::{Dialect, Format, Report, View};
+use crate::store::Draft;
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Output")]
+pub(super) struct OutputArgs {
+    /// [default: by the file's ending; else a table on a terminal, and CSV in a pipe]
+    #[arg(long, ignore_case = true)]
+    format: Option<Format>,
+    /// Write to this file
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// Separate CSV fields by this character, or by `tab` [default: `,`; `;` with --decimal-comma]
+    #[arg(long, value_name = "CHAR", value_parser = delimiter)]
+    delimiter: Option<u8>,
+    /// Write 0,5 for 0.5 in CSV
+    #[arg(long)]
+    decimal_comma: bool,
+    /// Start CSV with a byte order mark, by which Excel knows UTF-8
+    #[arg(long)]
+    bom: bool,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Rows")]
+pub(super) struct ViewArgs {
+    /// One row a game, in place of one a cell
+    #[arg(long, conflicts_with_all = ["by", "sort", "pivot"])]
+    per_game: bool,
+    /// Pool the cells that agree in these columns, such as `agent`
+    #[arg(long, value_name = "COLUMNS", value_delimiter = ',')]
+    by: Vec<String>,
+    /// Rank the rows by a column, best first
+    #[arg(long, value_name = "COLUMN")]
+    sort: Option<String>,
+    /// Rank the other way round
+    #[arg(long, requires = "sort")]
+    reverse: bool,
+    /// Show one figure as a grid over two columns
+    #[arg(long, value_name = "DOWN,ACROSS", value_delimiter = ',')]
+    pivot: Vec<String>,
+    /// The figure of the grid [default: avg_score]
+    #[arg(long, value_name = "COLUMN")]
+    value: Option<String>,
+}
+
+impl ViewArgs {
+    pub fn view(self) -> View {
+        let Self { per_game, by, sort, reverse, pivot, value } = self;
+        View { per_game, by, sort, reverse, pivot, value }
+    }
+}
+
+/// A place for a report that is known to work.
+pub(super) struct Output {
+    pub format: Format,
+    dialect: Dialect,
+    file: Option<Draft>,
+}
+
+impl OutputArgs {
+    /// Fails before any work is done if the report could not be written.
+    pub fn open(self) -> Result<Output, Error> {
+        let path = self.output.as_deref().filter(|path| *path != Path::new("-"));
+        let ending =
+            path.and_then(Path::extension).unwrap_or_default().to_string_lossy().to_lowercase();
+        let asks_for_csv = self.delimiter.is_some() || self.decimal_comma || self.bom;
+        let format = match (self.format, path) {
+            (Some(format), _) => format,
+            (None, Some(path)) => format_of(path, &ending)?,
+            (None, None) if io::stdout().is_terminal() && !asks_for_csv => Format::Table,
+            (None, None) => Format::Csv,
+        };
+        let usual = match (&*ending, self.decimal_comma) {
+            ("tsv", _) => b'\t',
+            (_, true) => b';',
+            (_, false) => b',',
+        };
+        let delimiter = self.delimiter.unwrap_or(usual);
+        let dialect = Dialect { delimiter, decimal_comma: self.decimal_comma, bom: self.bom };
+        Ok(Output { format, dialect, file: path.map(Draft::create).transpose()? })
+    }
+}
+
+impl Output {
+    pub fn write(self, report: &Report) -> Result<(), Error> {
+        let fill = |out: &mut dyn Write| report.write(self.format, self.dialect, out);
+        match self.file {
+            Some(file) => file.write(fill),
+            None => to_stdout(fill),
+        }
+    }
+}
+
+pub(super) fn to_stdout(
+    fill: impl FnOnce(&mut dyn Write) -> Result<(), Error>,
+) -> Result<(), Error> {
+    let mut out = BufWriter::new(io::stdout().lock());
+    fill(&mut out)?;
+    Ok(out.flush()?)
+}
+
+pub(super) fn print(text: &str) -> Result<(), Error> {
+    to_stdout(|out| Ok(out.write_all(text.as_bytes())?))
+}
+
+fn format_of(path: &Path, ending: &str) -> Result<Format, Error> {
+    let found = Format::ENDINGS.iter().find(|(known, _)| *known == ending);
+    found.map(|&(_, format)| format).ok_or_else(|| {
+        let endings: Vec<_> = Format::ENDINGS.iter().map(|(known, _)| *known).collect();
+        let (path, advice) = (path.display(), names::advice(ending, &endings));
+        Error::Usage(format!(
+            "the ending of {path} names no format; add --format, or change it: {advice}"
+        ))
+    })
+}
+
+fn delimiter(text: &str) -> Result<u8, String> {
+    match text.to_lowercase().as_bytes() {
+        b"tab" | br"\t" => Ok(b'\t'),
+        &[byte] if !byte.is_ascii_alphanumeric() && !b"\"\r\n".contains(&byte) => Ok(byte),
+        _ => Err("give one sign, such as ';', or the word tab".to_owned()),
+    }
+}

@@ -1,0 +1,55 @@
+//! `arena report`.
+
+use std::path::PathBuf;
+
+use super::console;
+use super::output::{OutputArgs, ViewArgs};
+use crate::model::Error;
+use crate::report::Report;
+use crate::store::{Results, Shard};
+
+/// Print saved results in any format
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  arena report results/snake --format latex
+  arena report results/pacman --pivot depth,ghosts --value avg_score
+  arena report results/pacman --by agent --sort completion_rate")]
+pub(super) struct Args {
+    /// Folders of saved runs
+    #[arg(value_name = "DIR", required = true)]
+    folders: Vec<PathBuf>,
+    #[command(flatten)]
+    view: ViewArgs,
+    #[command(flatten)]
+    output: OutputArgs,
+}
+
+impl Args {
+    pub fn execute(self) -> Result<(), Error> {
+        let runs = load(&self.folders)?;
+        let report = Report::new(&runs, &self.view.view())?;
+        self.output.open()?.write(&report)
+    }
+}
+
+/// Reads saved runs, and says so if one is not whole.
+pub(super) fn load(folders: &[PathBuf]) -> Result<Vec<Results>, Error> {
+    let load = |folder: &PathBuf| {
+        let results = Results::load(folder)?;
+        let folder = folder.display();
+        if !results.is_complete() {
+            console::say(
+                "warning",
+                &format!("{folder} is partial; run its spec with --resume to finish it"),
+            );
+        } else if results.shard != Shard::WHOLE {
+            console::say(
+                "note",
+                &format!("{folder} is only shard {}; `arena merge` joins shards", results.shard),
+            );
+        }
+        Ok(results)
+    };
+    folders.iter().map(load).collect()
+}

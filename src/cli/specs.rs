@@ -1,0 +1,62 @@
+//! The arguments that name specs and change them.
+
+use std::path::PathBuf;
+
+use crate::experiment::Listener;
+use crate::games::Catalogue;
+use crate::model::Error;
+use crate::spec::{self, Options, Override, Plan, Source};
+
+#[derive(clap::Args)]
+pub(super) struct SpecArgs {
+    /// TOML specs; `arena init` prints one to start from
+    #[arg(value_name = "SPEC", required = true)]
+    pub paths: Vec<PathBuf>,
+    /// Games in each cell, in place of the spec's
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    runs: Option<String>,
+    /// The seed, in place of the spec's
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    seed: Option<String>,
+    /// Change a key: setup.size=12, agent.depth=[2,3], opponent.depth=1, stop.width=0.02
+    #[arg(long, value_name = "KEY=VALUE")]
+    set: Vec<String>,
+    /// Refuse to play a stand-in for a maze that is not installed
+    #[arg(long)]
+    strict_layouts: bool,
+}
+
+impl SpecArgs {
+    /// Checks every spec, and passes on its notes.
+    pub fn plan(
+        &self,
+        catalogue: &Catalogue,
+        listener: &mut dyn Listener,
+    ) -> Result<Vec<Plan>, Error> {
+        let mut overrides = parse_overrides(&self.set)?;
+        for (key, value) in [("runs", &self.runs), ("seed", &self.seed)] {
+            if let Some(value) = value {
+                overrides.push(Override::from_flag(
+                    &format!("--{key} {value}"),
+                    &format!("{key}={value}"),
+                )?);
+            }
+        }
+        let sources =
+            self.paths.iter().map(|path| Source::read(path)).collect::<Result<Vec<_>, _>>()?;
+        let options = Options { overrides, strict_layouts: self.strict_layouts };
+        let plans = spec::plan_all(catalogue, &sources, &options)?;
+        let mut notes: Vec<&String> = Vec::new();
+        for note in plans.iter().flat_map(|plan| &plan.notes) {
+            if !notes.contains(&note) {
+                listener.note(note);
+                notes.push(note);
+            }
+        }
+        Ok(plans)
+    }
+}
+
+pub(super) fn parse_overrides(texts: &[String]) -> Result<Vec<Override>, Error> {
+    texts.iter().map(|text| Override::parse(text)).collect()
+}

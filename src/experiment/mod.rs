@@ -1,0 +1,13 @@
+//! Joins the rest: plans a spec, plays it, saves it and sums it up.
+
+mod estimate;
+mod library;
+mod merge;
+mod replay;
+mod run;
+
+pub(crate) use estimate::{Forecast, estimate};
+pub use library::{Row, run_spec};
+pub(crate) use merge::merge;
+pub(crate) use replay::replay;
+pub(crate) use run::{Experiment, Listener, troubles};

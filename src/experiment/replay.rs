@@ -1,0 +1,58 @@
+//! Bringing a saved game back, from its kept moves or from its seed.
+
+use std::sync::atomic::AtomicBool;
+
+use crate::games::{Catalogue, Playback};
+use crate::model::play::{Halt, Terms};
+use crate::model::{Error, Record};
+use crate::runner;
+use crate::store::Results;
+
+/// One game of a run, checked against its saved result.
+pub(crate) fn replay(
+    catalogue: &Catalogue,
+    results: &Results,
+    index: usize,
+    run: u64,
+) -> Result<(Box<dyn Playback>, Record), Error> {
+    let plan = results.playable_plan()?;
+    let Some(cell) = plan.cells.get(index) else {
+        return Err(Error::Usage(format!(
+            "there is no cell {index}; the cells are 0 to {}",
+            plan.cells.len() - 1
+        )));
+    };
+    let Some((record, mut moves)) = results.game(index, run)? else {
+        let window = &results.standings[index].window;
+        return Err(Error::Usage(match window.contains(&run) || window.is_empty() {
+            true => format!(
+                "run {run} of cell {index} has not been played; --resume plays what is missing"
+            ),
+            false => format!(
+                "cell {index} has no run {run}; its runs are {} to {}",
+                window.start,
+                window.end - 1
+            ),
+        }));
+    };
+    let failed = |cause: &dyn std::fmt::Display| {
+        Error::Failed(format!(
+            "cell {index}, run {run} does not replay: {cause}; run the spec again with this version of arena"
+        ))
+    };
+    let game = catalogue.game(&plan.game).map_err(|cause| failed(&cause))?;
+    let terms = plan.terms(cell);
+    if !terms.keep_moves {
+        let never = AtomicBool::new(false);
+        let halted = |halt| match halt {
+            Halt::Cancelled => Error::Interrupted,
+            Halt::Unusable { fault, .. } => failed(&fault),
+        };
+        let lineup = runner::prepare(&*game, cell, &never, &|_, _, _| {}).map_err(halted)?;
+        let mut table = lineup.table(Terms { keep_moves: true, ..terms });
+        table.play(run, &never).map_err(halted)?;
+        moves = table.moves().to_vec();
+    }
+    let rules = game.rules(&cell.setup).map_err(|cause| failed(&cause))?;
+    Ok((rules.playback(terms, run, &moves, &record).map_err(|cause| failed(&cause))?, record))
+}

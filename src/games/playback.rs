@@ -1,0 +1,97 @@
+//! A finished game that can be looked at from any move.
+
+use std::sync::Arc;
+
+use super::rules::RulesOf;
+use crate::model::play::Terms;
+use crate::model::{Frame, Game, Json, Record, Rng};
+
+/// Moves between stored positions: a long game needs little memory, and any frame little work.
+const STRIDE: usize = 512;
+
+/// A finished game.
+pub(crate) trait Playback {
+    /// How many moves were made. There is one frame more.
+    fn move_count(&self) -> usize;
+    /// The move that leads from frame `index` to the next.
+    fn move_json(&self, index: usize) -> Json;
+    /// The game after `index` moves, as a spectator sees it.
+    fn frame(&self, index: usize) -> Frame;
+    /// The whole game in Smart Game Format, with the first side's name and the second's.
+    fn sgf(&self, names: [&str; 2]) -> Option<String>;
+}
+
+pub(super) struct PlaybackOf<G: Game> {
+    rules: Arc<RulesOf<G>>,
+    moves: Vec<G::Move>,
+    positions: Vec<(G::State, Rng)>,
+}
+
+impl<G: Game> PlaybackOf<G> {
+    pub fn follow(
+        rules: Arc<RulesOf<G>>,
+        terms: Terms,
+        run: u64,
+        codes: &[u64],
+        record: &Record,
+    ) -> Result<Self, String> {
+        let game = &rules.game;
+        let (mut state, mut world) = terms.deal(game, run);
+        let mut positions = vec![(state.clone(), world.clone())];
+        let (mut moves, mut legal) = (Vec::new(), Vec::new());
+        for &code in codes {
+            legal.clear();
+            if let Some(seat) = game.turn(&state) {
+                game.legal_moves(game.view(&state, seat), &mut legal);
+            }
+            let found = legal.iter().copied().find(|&mv| game.move_code(mv) == code);
+            let mv = found.ok_or_else(|| format!("move {} is not legal", moves.len() + 1))?;
+            game.play(&mut state, mv, &mut world);
+            moves.push(mv);
+            if moves.len() % STRIDE == 0 {
+                positions.push((state.clone(), world.clone()));
+            }
+        }
+        let side = terms.seating.side(run);
+        let outcome = match record.forfeit {
+            Some(forfeit) if forfeit.by_opponent => game.forfeit(&state, side.other()),
+            Some(_) => game.forfeit(&state, side),
+            None => game.outcome(&state),
+        };
+        let (found, saved) = (outcome.seen_by(side, &G::FACTS.contest), record.outcome);
+        if found != saved {
+            let unit = G::FACTS.contest.score_unit();
+            let [found, saved] = [found, saved].map(|outcome| {
+                format!("score {} after {} steps", f64::from(outcome.score) * unit, outcome.steps)
+            });
+            return Err(format!("it ends with {found}, but was saved with {saved}"));
+        }
+        Ok(Self { rules, moves, positions })
+    }
+
+    fn state(&self, index: usize) -> G::State {
+        let (mut state, mut world) = self.positions[index / STRIDE].clone();
+        for &mv in &self.moves[index / STRIDE * STRIDE..index] {
+            self.rules.game.play(&mut state, mv, &mut world);
+        }
+        state
+    }
+}
+
+impl<G: Game> Playback for PlaybackOf<G> {
+    fn move_count(&self) -> usize {
+        self.moves.len()
+    }
+
+    fn move_json(&self, index: usize) -> Json {
+        self.rules.game.move_json(self.moves[index])
+    }
+
+    fn frame(&self, index: usize) -> Frame {
+        self.rules.game.frame(&self.state(index), None)
+    }
+
+    fn sgf(&self, names: [&str; 2]) -> Option<String> {
+        self.rules.game.sgf(&self.state(self.moves.len()), names)
+    }
+}

@@ -1,0 +1,202 @@
+//! A summary as tables for people: the headline figures, and the parameters that vary.
+
+use super::sheet::{self, Column, fit, shorten};
+use super::summary::{Row, Summary};
+use super::{Section, number, ranking};
+use crate::model::words;
+use crate::runner::Status;
+use crate::spec::Published;
+use crate::stats::{self, Figure, FigureKind, Verdict};
+use crate::store::Shard;
+
+pub(super) const LABEL_WIDTH: usize = 28;
+
+/// The main table, then the published figures and a round robin's ranking.
+pub(super) fn sections(summary: &Summary) -> Vec<Section<'static>> {
+    let mut sections = main_table(summary);
+    if !summary.pooled {
+        sections.extend(published(summary));
+        sections.extend(ranking::sections(summary.results));
+    }
+    sections
+}
+
+/// The run's name and all that its rows have in common.
+pub(super) fn title(summary: &Summary) -> String {
+    let results = summary.results;
+    let plan = &results.plan;
+    let mut title = format!("{}: {}", plan.name, plan.game);
+    for (column, name) in
+        summary.label_columns.iter().enumerate().filter(|&(column, _)| !is_shown(summary, column))
+    {
+        let value = summary.rows.iter().find_map(|row| row.labels[column].as_ref());
+        title.extend(
+            value.map(|value| format!(", {name} {}", shorten(&value.to_string(), 2 * LABEL_WIDTH))),
+        );
+    }
+    if let Some(runs) = common_runs(summary) {
+        title += &format!(", {} a row", words::counted(runs, "game"));
+    }
+    title += &format!(", seed {}", plan.seed);
+    if results.shard != Shard::WHOLE {
+        title += &format!(", shard {} only", results.shard);
+    }
+    if summary.rows.iter().any(|row| row.status == Status::Partial) {
+        title += " (partial)";
+    }
+    title
+}
+
+fn common_runs(summary: &Summary) -> Option<u64> {
+    let runs = summary.rows.first()?.runs;
+    summary.rows.iter().all(|row| row.runs == runs).then_some(runs)
+}
+
+/// A label that only some rows have is shown too, as the title would claim it for all.
+fn is_shown(summary: &Summary, column: usize) -> bool {
+    let is_name = ["agent", "opponent"].contains(&&*summary.label_columns[column]);
+    is_name
+        || summary.varying[column]
+        || summary.rows.iter().any(|row| row.labels[column].is_none())
+}
+
+fn column(summary: &Summary, heading: &str, text: impl Fn(&Row) -> String) -> Column {
+    (heading.to_owned(), summary.rows.iter().map(text).collect())
+}
+
+fn main_table(summary: &Summary) -> Vec<Section<'static>> {
+    let rows = &summary.rows;
+    let label = |index: usize| {
+        let heading =
+            shorten(&summary.label_columns[index].replace("opponent_", "opp. "), LABEL_WIDTH);
+        column(summary, &heading, |row| shorten(&sheet::text(&row.labels[index]), LABEL_WIDTH))
+    };
+    let key = [column(summary, "cell", |row| row.cell.to_string()), label(0)];
+    let others = (1..summary.label_columns.len()).filter(|&index| is_shown(summary, index));
+    let mut groups: Vec<_> = others.map(|index| vec![label(index)]).collect();
+    if common_runs(summary).is_none() {
+        groups.push(vec![column(summary, "runs", |row| words::grouped(row.runs))]);
+    }
+    if rows.iter().any(|row| row.status != Status::Done) {
+        groups.push(vec![column(summary, "status", |row| row.status.name().to_owned())]);
+    }
+    if summary.results.plan.stop.is_some() && !summary.pooled {
+        groups.push(vec![column(summary, "stopped by", |row| row.stop_reason().to_owned())]);
+    }
+    let mut figures: Vec<_> = rows.iter().take(1).flat_map(|row| &row.figures).collect();
+    // Elo belongs beside the score, though programs find it after the columns by role.
+    figures.sort_by_key(|figure| {
+        figure.kind == FigureKind::Steps && summary.results.plan.scoring.is_match()
+            || figure.name.matches('_').count() > 1
+            || !figure.kind.has_interval()
+    });
+    groups.extend(figures.into_iter().filter_map(|figure| figure_columns(summary, figure)));
+    let mut sections = fit(&title(summary), &key, groups);
+    if let Some(last) = sections.last_mut() {
+        last.notes = notes(summary);
+    }
+    sections
+}
+
+/// A figure's column and that of its interval, unless the figure says nothing new.
+fn figure_columns(summary: &Summary, model: &Figure) -> Option<Vec<Column>> {
+    let Figure { name, kind, .. } = model;
+    let estimate = |row: &Row| row.figure(name).map(|figure| figure.estimate).unwrap_or_default();
+    let is_blank =
+        summary.rows.iter().all(|row| estimate(row).value.is_none_or(|value| value == 0.0));
+    let is_headline = ["completion_rate", "win_rate", "avg_score", "avg_steps"].contains(&&**name);
+    let scoring = &summary.results.plan.scoring;
+    let is_repeat =
+        name == "avg_steps_all" || !scoring.is_match() && scoring.endings.first() == Some(name);
+    let may_be_zero = is_headline || name == "loss_rate" || name.starts_with("win_rate_");
+    if is_repeat || is_blank && !may_be_zero {
+        return None;
+    }
+    let value = |row: &Row| {
+        estimate(row).value.map(|value| number::readable(*kind, value)).unwrap_or_default()
+    };
+    let mut columns = vec![column(summary, &heading(name), value)];
+    if is_headline && !(scoring.is_match() && *kind == FigureKind::Steps)
+        || *kind == FigureKind::Elo
+    {
+        columns.push(column(summary, "95% CI", |row| match row.exact {
+            true if estimate(row).value.is_some() => "exact".to_owned(),
+            _ => number::interval(*kind, &estimate(row)),
+        }));
+    }
+    Some(columns)
+}
+
+/// A figure's name in words, such as `win as first` for `win_rate_first`.
+pub(super) fn heading(name: &str) -> String {
+    let name = name
+        .replace("opponent_", "opp. ")
+        .replace("_rate_", " as ")
+        .replace("avg_score_", "score as ");
+    if name == "elo" { "Elo".to_owned() } else { name.replace("_rate", "").replace('_', " ") }
+}
+
+fn notes(summary: &Summary) -> Vec<String> {
+    let mut notes = Vec::new();
+    if !summary.results.plan.scoring.is_match() {
+        notes.push("Average steps counts completed games only.".to_owned());
+    }
+    let clocked: Vec<_> =
+        summary.rows.iter().filter(|row| !row.repeatable).map(|row| row.cell).collect();
+    if !clocked.is_empty() {
+        notes.push(format!(
+            "Limited by a clock, and so not repeatable: {}.",
+            words::numbered("cell", &clocked)
+        ));
+    }
+    notes
+}
+
+fn published(summary: &Summary) -> Vec<Section<'static>> {
+    let results = summary.results;
+    let plan = &results.plan;
+    if plan.published.is_empty() {
+        return Vec::new();
+    }
+    let titles = plan.titles();
+    let headings = ["cell", "agent", "figure", "published", "measured", "verdict"];
+    let mut columns = headings.map(|heading| (heading.to_owned(), Vec::new()));
+    for Published { cell, runs, figures, .. } in &plan.published {
+        let tally = &results.standings[*cell].tally;
+        for (name, measure) in stats::measures(&plan.scoring) {
+            let Some(&(_, theirs)) = figures.iter().find(|figure| figure.0 == name) else {
+                continue;
+            };
+            let kind = measure.kind(&plan.scoring);
+            let ours = measure.estimate(&tally.ratio(measure), &plan.scoring, false).value;
+            let verdict = match stats::judge(tally, &plan.scoring, measure, theirs, *runs) {
+                Verdict::Agrees => "agrees".to_owned(),
+                Verdict::Differs(Some(errors)) => format!("differs ({errors:.1} s.e.)"),
+                Verdict::Differs(None) => "differs".to_owned(),
+                Verdict::Unknown => "too few games".to_owned(),
+            };
+            let theirs = if kind == FigureKind::Rate {
+                number::readable(kind, theirs)
+            } else {
+                number::plain(theirs)
+            };
+            let ours = ours.map(|ours| number::readable(kind, ours)).unwrap_or_default();
+            let texts = [
+                cell.to_string(),
+                shorten(&titles[*cell], LABEL_WIDTH + 4),
+                heading(&name),
+                theirs,
+                ours,
+                verdict,
+            ];
+            columns.iter_mut().zip(texts).for_each(|(column, text)| column.1.push(text));
+        }
+    }
+    let mut sections = fit("Published against measured", &columns, Vec::new());
+    let rule = "A figure differs if the gap is over 3 standard errors, counting the noise of both samples.";
+    let sources =
+        sheet::distinct(plan.published.iter().filter_map(|published| published.source.clone()));
+    sections[0].notes.push(rule.to_owned());
+    sections[0].notes.extend(sources.iter().map(|source| format!("Source: {source}")));
+    sections
+}

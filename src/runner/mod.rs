@@ -1,0 +1,123 @@
+//! From a plan to records, on all cores.
+//!
+//! Workers take batches of games from a [`schedule`], while the calling thread watches over them:
+//! it reports progress, passes on an interrupt, and sets slow cells aside.
+
+mod schedule;
+mod standing;
+mod watch;
+mod worker;
+
+use std::sync::atomic::AtomicBool;
+use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
+
+use crate::games::{AnyGame, Lineup};
+use crate::model::{Error, Record};
+use crate::spec::Plan;
+use schedule::Schedule;
+pub(crate) use standing::{Standing, Status};
+use worker::Signals;
+pub(crate) use worker::prepare;
+
+/// Searches recurse, and a default stack differs between platforms.
+const STACK_BYTES: usize = 64 << 20;
+
+/// Consecutive games of one cell, in whole deals.
+#[derive(Debug, Default)]
+pub(crate) struct Batch {
+    pub start: u64,
+    pub records: Vec<Record>,
+    /// Each game's move codes, or nothing if the cell keeps none.
+    pub moves: Vec<Vec<u64>>,
+}
+
+/// Where finished games go. An error ends the run.
+pub(crate) trait Sink: Send + Sync {
+    fn save(&self, key: u64, batch: &Batch) -> Result<(), String>;
+}
+
+/// Something that the user should hear of at once.
+#[derive(Debug)]
+pub(crate) enum Incident {
+    /// An agent lost a game through a fault.
+    Forfeit { run: u64, by_opponent: bool, message: String },
+    /// A game panicked, and has no record.
+    Panic { run: u64, message: String },
+    /// The cell cannot be played.
+    Failure(String),
+    /// No game of the cell has finished for a while.
+    NoHeadway,
+}
+
+/// Hears how a run is going, on the calling thread.
+pub(crate) trait Observer {
+    /// `task` describes a preparation that is under way, or is empty.
+    fn progress(&mut self, done: u64, total: u64, task: &str);
+    fn incident(&mut self, cell: usize, incident: Incident);
+}
+
+/// What to play, and with what.
+pub(crate) struct Job<'a> {
+    pub plan: Arc<Plan>,
+    pub game: Arc<dyn AnyGame>,
+    pub standings: Vec<Standing>,
+    pub sink: Option<Arc<dyn Sink>>,
+    /// 0 means one for each core.
+    pub threads: usize,
+    pub interrupt: &'a AtomicBool,
+    /// Stops as an interrupt does, after this long.
+    pub time_limit: Option<Duration>,
+}
+
+/// What came of a job.
+pub(crate) struct Finish {
+    pub standings: Vec<Standing>,
+    /// For each cell, the seconds that its finished games took.
+    pub seconds: Vec<f64>,
+    /// Why the sink refused games, if it did.
+    pub sink_error: Option<String>,
+}
+
+struct Shared {
+    plan: Arc<Plan>,
+    game: Arc<dyn AnyGame>,
+    sink: Option<Arc<dyn Sink>>,
+    schedule: Mutex<Schedule>,
+    /// Wakes idle workers when there is new work, or none left.
+    work: Condvar,
+    /// Wakes the watcher when a worker leaves.
+    departure: Condvar,
+    /// What each cell's games share, from its first game to its last.
+    lineups: Vec<Mutex<Option<Arc<dyn Lineup>>>>,
+    signals: Vec<Signals>,
+}
+
+/// A panic in a game leaves nothing half-changed behind these locks.
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Plays what the standings lack.
+pub(crate) fn run(job: Job, observer: &mut dyn Observer) -> Result<Finish, Error> {
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(job.threads).stack_size(STACK_BYTES);
+    let pool = pool.build().map_err(|error| {
+        Error::Failed(format!("cannot start the threads: {error}; ask for fewer with -j"))
+    })?;
+    let threads = pool.current_num_threads();
+    let shared = Arc::new(Shared {
+        schedule: Mutex::new(Schedule::new(job.plan.clone(), job.standings, threads)),
+        lineups: job.plan.cells.iter().map(|_| Mutex::default()).collect(),
+        signals: (0..threads).map(|_| Signals::default()).collect(),
+        plan: job.plan,
+        game: job.game,
+        sink: job.sink,
+        work: Condvar::new(),
+        departure: Condvar::new(),
+    });
+    // The workers are not scoped, so that one that ignores an interrupt can be left behind.
+    let for_workers = shared.clone();
+    pool.spawn_broadcast(move |thread| worker::work(&for_workers, thread.index()));
+    watch::watch(&shared, job.interrupt, job.time_limit, observer);
+    Ok(lock(&shared.schedule).finish())
+}

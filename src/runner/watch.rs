@@ -1,0 +1,73 @@
+//! The calling thread's part of a run: progress, interrupts, and games that do not end.
+
+use std::sync::PoisonError;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::{Duration, Instant};
+
+use super::{Incident, Observer, Shared, lock};
+
+const TICK: Duration = Duration::from_millis(25);
+/// How long workers get to notice an interrupt before they are left behind.
+const GRACE: Duration = Duration::from_millis(700);
+/// A cell is named once it has been worked on for this long without a finished deal.
+const NO_HEADWAY_SECONDS: f64 = 4.0;
+
+/// When a worker last showed a sign of life.
+#[derive(Clone, Copy)]
+struct Pulse {
+    beats: u64,
+    since: Instant,
+}
+
+/// Returns when the workers have left, or have had their time to after a halt.
+pub(super) fn watch(
+    shared: &Shared,
+    interrupt: &AtomicBool,
+    time_limit: Option<Duration>,
+    observer: &mut dyn Observer,
+) {
+    let start = Instant::now();
+    let mut pulses = vec![Pulse { beats: 0, since: start }; shared.signals.len()];
+    let mut named = vec![false; shared.plan.cells.len()];
+    let mut halted_at = None;
+    loop {
+        let mut schedule = lock(&shared.schedule);
+        if schedule.workers_left > 0 {
+            let woken = shared.departure.wait_timeout(schedule, TICK);
+            schedule = woken.unwrap_or_else(PoisonError::into_inner).0;
+        }
+        let now = Instant::now();
+        schedule.halted |=
+            interrupt.load(Relaxed) || time_limit.is_some_and(|limit| now - start >= limit);
+        if schedule.halted {
+            halted_at.get_or_insert(now);
+            shared.work.notify_all();
+        }
+        let mut incidents = std::mem::take(&mut schedule.incidents);
+        for ((signals, pulse), claim) in
+            shared.signals.iter().zip(&mut pulses).zip(&schedule.claims)
+        {
+            let Some(cell) = *claim else { continue };
+            let beats = signals.beats.load(Relaxed);
+            if beats != pulse.beats {
+                *pulse = Pulse { beats, since: now };
+            }
+            let seconds = (now - pulse.since).as_secs_f64();
+            if schedule.halted || schedule.should_abandon(cell, seconds) {
+                signals.cancel.store(true, Relaxed);
+            }
+            if seconds + schedule.tried_seconds(cell) >= NO_HEADWAY_SECONDS && !named[cell] {
+                named[cell] = true;
+                incidents.push((cell, Incident::NoHeadway));
+            }
+        }
+        let ((done, total), task) = (schedule.progress(), schedule.task.clone());
+        let is_over = schedule.workers_left == 0 || halted_at.is_some_and(|at| now - at >= GRACE);
+        drop(schedule);
+        incidents.into_iter().for_each(|(cell, incident)| observer.incident(cell, incident));
+        observer.progress(done, total, &task);
+        if is_over {
+            return;
+        }
+    }
+}

@@ -1,0 +1,201 @@
+//! One thread's loop: claim games, play them, save them.
+
+use std::any::Any;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::{Arc, PoisonError};
+use std::time::Instant;
+
+use super::schedule::{Claim, Done};
+use super::{Batch, Incident, Shared, lock};
+use crate::games::{AnyGame, AnyTable, Lineup};
+use crate::model::play::Halt;
+use crate::model::{Fault, FaultKind, Record};
+use crate::spec::Cell;
+
+/// What a worker and the watcher tell each other without a lock. Each has its own cache lines.
+#[derive(Default)]
+#[repr(align(128))]
+pub(super) struct Signals {
+    pub cancel: AtomicBool,
+    /// Changes with every claim and every finished deal.
+    pub beats: AtomicU64,
+}
+
+impl Signals {
+    fn beat(&self) {
+        self.beats.store(self.beats.load(Relaxed) + 1, Relaxed);
+    }
+}
+
+/// Builds what a cell's games share.
+pub(crate) fn prepare(
+    game: &dyn AnyGame,
+    cell: &Cell,
+    cancel: &AtomicBool,
+    report: &dyn Fn(&str, u64, u64),
+) -> Result<Arc<dyn Lineup>, Halt> {
+    let rules = game.rules(&cell.setup).map_err(|problem| Halt::Unusable {
+        by_opponent: false,
+        fault: Fault::new(FaultKind::Unusable, problem.message),
+    })?;
+    let entrants: Vec<_> =
+        cell.entrants().map(|entrant| (&*entrant.kind, &entrant.params)).collect();
+    rules.prepare(&entrants, cancel, report)
+}
+
+struct Worker<'a> {
+    shared: &'a Shared,
+    signals: &'a Signals,
+    /// The players in use, and their cell.
+    seated: Option<(usize, Box<dyn AnyTable>)>,
+    batch: Batch,
+}
+
+pub(super) fn work(shared: &Shared, index: usize) {
+    let mut worker =
+        Worker { shared, signals: &shared.signals[index], seated: None, batch: Batch::default() };
+    while let Some(claim) = worker.claim(index) {
+        let done = worker.play(&claim);
+        let key = shared.plan.cells[claim.cell].journal_key();
+        let sink = shared.sink.as_ref().filter(|_| !worker.batch.records.is_empty());
+        let sink_error = sink.and_then(|sink| sink.save(key, &worker.batch).err());
+        let mut schedule = lock(&shared.schedule);
+        let is_over = schedule.settle(index, claim.cell, done);
+        if sink_error.is_some() {
+            (schedule.halted, schedule.sink_error) = (true, sink_error);
+        }
+        drop(schedule);
+        shared.work.notify_all();
+        if is_over {
+            lock(&shared.lineups[claim.cell]).take();
+        }
+    }
+    // Outside programs end with their players, and must be gone before the run is.
+    drop(worker);
+    lock(&shared.schedule).workers_left -= 1;
+    shared.departure.notify_all();
+}
+
+impl Worker<'_> {
+    fn claim(&self, index: usize) -> Option<Claim> {
+        let mut schedule = lock(&self.shared.schedule);
+        while !schedule.halted {
+            if let Some(claim) = schedule.claim(index, self.seated.as_ref().map(|seated| seated.0))
+            {
+                self.signals.cancel.store(false, Relaxed);
+                self.signals.beat();
+                return Some(claim);
+            }
+            if !schedule.is_busy() {
+                break;
+            }
+            schedule = self.shared.work.wait(schedule).unwrap_or_else(PoisonError::into_inner);
+        }
+        None
+    }
+
+    fn play(&mut self, claim: &Claim) -> Done {
+        let cell = &self.shared.plan.cells[claim.cell];
+        let mut done = Done { rest: claim.games.clone(), ..Done::default() };
+        self.batch.start = claim.games.start;
+        self.batch.records.clear();
+        self.batch.moves.clear();
+        let mut start = Instant::now();
+        let mut current = None;
+        let ended = catch_unwind(AssertUnwindSafe(|| {
+            self.seat(claim.cell)?;
+            start = Instant::now();
+            self.play_deals(cell, &mut done, &mut current)
+        }));
+        done.seconds = start.elapsed().as_secs_f64();
+        self.batch.moves.truncate(self.batch.records.len());
+        if !matches!(ended, Ok(Ok(()))) {
+            // Players that were cut off in the middle of a game are not trusted with another.
+            self.seated = None;
+        }
+        done.incidents.extend(match (ended, current) {
+            (Ok(Ok(()) | Err(Halt::Cancelled)), _) => None,
+            (Ok(Err(Halt::Unusable { by_opponent, fault })), _) => {
+                let entrant = cell.entrants().nth(by_opponent.into()).unwrap_or(&cell.agent);
+                Some(Incident::Failure(format!("{} cannot play: {fault}", entrant.label)))
+            }
+            (Err(panic), None) => {
+                Some(Incident::Failure(format!("its set-up panicked: {}", text(&*panic))))
+            }
+            (Err(panic), Some(run)) => {
+                done.rest.start += cell.games_per_deal();
+                Some(Incident::Panic { run, message: text(&*panic).to_owned() })
+            }
+        });
+        done
+    }
+
+    fn seat(&mut self, index: usize) -> Result<(), Halt> {
+        if self.seated.as_ref().is_some_and(|seated| seated.0 == index) {
+            return Ok(());
+        }
+        self.seated = None;
+        let Shared { plan, game, lineups, schedule, .. } = self.shared;
+        let cell = &plan.cells[index];
+        let mut slot = lock(&lineups[index]);
+        let lineup = match slot.clone() {
+            Some(lineup) => lineup,
+            None => {
+                let report = |task: &str, done, total| {
+                    lock(schedule).task = format!("cell {index}: {task} {done}/{total}")
+                };
+                let prepared = prepare(&**game, cell, &self.signals.cancel, &report);
+                lock(schedule).task.clear();
+                slot.insert(prepared?).clone()
+            }
+        };
+        drop(slot);
+        self.seated = Some((index, lineup.table(plan.terms(cell))));
+        Ok(())
+    }
+
+    /// Plays `done.rest` away, keeping the number of the game in play in `current`.
+    fn play_deals(
+        &mut self,
+        cell: &Cell,
+        done: &mut Done,
+        current: &mut Option<u64>,
+    ) -> Result<(), Halt> {
+        let Some((_, table)) = &mut self.seated else { return Ok(()) };
+        let saves = self.shared.sink.is_some();
+        let saves_moves = saves && self.shared.plan.terms(cell).keep_moves;
+        let mut deal = [Record::default(); 2];
+        let deal = &mut deal[..cell.games_per_deal() as usize];
+        while !done.rest.is_empty() {
+            for (run, record) in (done.rest.start..).zip(deal.iter_mut()) {
+                *current = Some(run);
+                *record = table.play(run, &self.signals.cancel)?;
+                if saves_moves {
+                    self.batch.moves.push(table.moves().to_vec());
+                }
+                if let Some(forfeit) = record.forfeit {
+                    let message =
+                        table.take_fault().map(|fault| fault.to_string()).unwrap_or_default();
+                    done.incidents.push(Incident::Forfeit {
+                        run,
+                        by_opponent: forfeit.by_opponent,
+                        message,
+                    });
+                }
+            }
+            done.tally.add(deal);
+            if saves {
+                self.batch.records.extend_from_slice(deal);
+            }
+            done.rest.start += deal.len() as u64;
+            self.signals.beat();
+        }
+        Ok(())
+    }
+}
+
+fn text(panic: &(dyn Any + Send)) -> &str {
+    let owned = panic.downcast_ref::<String>().map(String::as_str);
+    owned.or(panic.downcast_ref::<&str>().copied()).unwrap_or("no message")
+}

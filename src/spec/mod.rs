@@ -1,0 +1,33 @@
+//! From a TOML spec to a checked plan: a list of cells, ready to play.
+//!
+//! The steps are `node` (syntax), `draft` (keys, types and sweeps) and `planner` (files, computed
+//! values and the grid of cells).
+
+mod draft;
+mod each;
+mod error;
+mod node;
+mod overrides;
+mod plan;
+mod planner;
+mod published;
+mod schema;
+mod section;
+mod single;
+mod stop;
+mod value;
+
+pub(crate) use overrides::Override;
+pub(crate) use plan::{Cell, Entrant, Plan, Scoring};
+pub(crate) use planner::{Options, Source, plan_all};
+pub(crate) use published::Published;
+pub(crate) use schema::schema;
+pub(crate) use single::Single;
+pub(crate) use stop::{Sprt, Stop};
+
+/// The largest spec file.
+const MAX_SPEC_BYTES: u64 = 1 << 20;
+/// The most cells in one spec.
+const MAX_CELLS: usize = 10_000;
+/// The most games in one cell.
+const MAX_RUNS: i64 = 1_000_000_000;

@@ -1,0 +1,274 @@
+//! Makes the cells of a spec: reads its files, resolves each combination, and drops repeats.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+
+use super::draft::{self, AgentDraft, Draft, TOP_KEYS};
+use super::error::{Checked, Place, SpecError};
+use super::node::{Keys, Node};
+use super::overrides::{self, Override, Scope};
+use super::section::Section;
+use super::{Cell, Entrant, MAX_SPEC_BYTES, Plan, Scoring, Stop, published, value};
+use crate::games::{AnyGame, Catalogue, Rules};
+use crate::model::{Error, Lookup, Params, input, names};
+
+const MAX_NAME_BYTES: usize = 200;
+
+/// A spec's text, and where it came from.
+pub(crate) struct Source {
+    pub path: PathBuf,
+    pub text: String,
+}
+
+impl Source {
+    pub fn read(path: &Path) -> Result<Self, Error> {
+        let text = input::read_text_within(path, MAX_SPEC_BYTES).map_err(Error::Usage)?;
+        Ok(Self { path: path.to_owned(), text })
+    }
+
+    fn folder(&self) -> &Path {
+        let folder = self.path.parent().unwrap_or(Path::new(""));
+        // Paths that a pattern matches lose a leading `./`, so the folder does too.
+        folder.strip_prefix(".").unwrap_or(folder)
+    }
+}
+
+/// What the command line adds to a spec.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Options {
+    pub overrides: Vec<Override>,
+    pub strict_layouts: bool,
+}
+
+/// Checks every spec. An override must apply to at least one of them.
+pub(crate) fn plan_all(
+    catalogue: &Catalogue,
+    sources: &[Source],
+    options: &Options,
+) -> Result<Vec<Plan>, Error> {
+    let mut plans: Vec<Plan> = Vec::new();
+    let mut unused: Vec<Vec<SpecError>> = options.overrides.iter().map(|_| Vec::new()).collect();
+    for source in sources {
+        let path = source.path.display().to_string();
+        let plan = plan(catalogue, source, options, &mut unused);
+        plans.push(plan.map_err(|error| error.in_file(&path, &source.text))?);
+    }
+    match unused
+        .into_iter()
+        .find(|errors| errors.len() == sources.len())
+        .and_then(|mut errors| errors.pop())
+    {
+        Some(error) => Err(error.without_file()),
+        None => Ok(plans),
+    }
+}
+
+fn plan(
+    catalogue: &Catalogue,
+    source: &Source,
+    options: &Options,
+    unused: &mut [Vec<SpecError>],
+) -> Checked<Plan> {
+    let changes = &options.overrides;
+    let root = Node::parse(&source.text)?;
+    let written = root.table("the spec")?;
+    let game = find_game(catalogue, &root)?;
+    let info = game.info();
+    for entry in
+        written.iter().filter(|entry| names::find(&entry.key, TOP_KEYS.iter().copied()).is_none())
+    {
+        if let Some(home) = draft::home_of(info, &entry.key) {
+            return Err(entry
+                .place
+                .error(format!("a spec has no top-level key `{}`; {home}", entry.key)));
+        }
+    }
+    let mut entries = written.to_vec();
+    overrides::in_scope(changes, Scope::Top)
+        .for_each(|entry| overrides::apply(&mut entries, entry));
+    let top = Keys::check(&entries, TOP_KEYS, "a spec")?;
+    let mut draft = Draft::read(info, &top, changes, source.folder())?;
+    for (change, unused) in changes.iter().zip(unused) {
+        unused.extend(draft.change(change)?);
+    }
+    draft.check_size()?;
+    let scoring = Scoring::of(&info.facts.contest);
+    let mut plan = Plan {
+        name: name(&top, &source.path)?,
+        game: info.facts.name.to_owned(),
+        revision: info.facts.revision,
+        seed: draft.seed,
+        round_robin: draft.is_round_robin(),
+        shown: shown(&draft),
+        stop: Stop::read(top.get("stop"), changes, &scoring)?,
+        scoring,
+        published: Vec::new(),
+        cells: Vec::new(),
+        text: source.text.clone(),
+        overrides: changes.iter().map(|change| change.text.clone()).collect(),
+        notes: Vec::new(),
+    };
+    let positions = add_cells(&mut plan, &*game, &draft, source.folder(), options.strict_layouts)?;
+    if let Some(tables) = top.get("published") {
+        let as_written = Draft::read(info, &top, &[], source.folder())?;
+        as_written.check_size()?;
+        published::add(&mut plan, tables, &as_written, &draft, &positions)?;
+    }
+    Ok(plan)
+}
+
+fn find_game(catalogue: &Catalogue, root: &Node) -> Checked<std::sync::Arc<dyn AnyGame>> {
+    let entries = root.table("the spec")?;
+    let Some(entry) = entries.iter().find(|entry| names::fold(&entry.key) == "game") else {
+        let misspelt =
+            entries.iter().find(|entry| names::nearest(&entry.key, TOP_KEYS) == Some("game"));
+        let games: Vec<_> = catalogue.games().map(|game| game.facts.name).collect();
+        let message = format!("the spec needs `game` at its top, one of: {}", games.join(", "));
+        return Err(misspelt.map_or(&root.place, |entry| &entry.place).error(message));
+    };
+    let typed = value::text("game", &entry.node)?;
+    catalogue.game(&typed).map_err(|cause| entry.node.place.error(cause))
+}
+
+/// The name becomes a folder in `results/`, so it must be one plain part of a path anywhere.
+fn name(top: &Keys, path: &Path) -> Checked<String> {
+    let (name, place) = match top.get("name") {
+        Some(node) => (value::text("name", node)?, node.place.clone()),
+        None => {
+            (path.file_stem().unwrap_or_default().to_string_lossy().into_owned(), Place::File(0..0))
+        }
+    };
+    let reserved = |c: char| c.is_control() || r#"/\:*?"<>|"#.contains(c);
+    if name.contains(reserved)
+        || name.trim_matches(['.', ' ']).is_empty()
+        || name.len() > MAX_NAME_BYTES
+    {
+        return Err(place.error(format!(
+            "the name `{}` cannot be a folder in results/; set `name` to at most {MAX_NAME_BYTES} bytes \
+             without / \\ : * ? \" < > |, and use --out to save elsewhere",
+            name.chars().take(60).collect::<String>()
+        )));
+    }
+    Ok(name)
+}
+
+fn shown(draft: &Draft) -> [Vec<String>; 3] {
+    fn keys<'s>(sections: impl Iterator<Item = &'s Section<'s>>) -> Vec<String> {
+        let mut keys = Vec::new();
+        for key in sections.flat_map(Section::columns) {
+            if !keys.iter().any(|known| known == key) {
+                keys.push(key.to_owned());
+            }
+        }
+        keys
+    }
+    let opponents = if draft.is_round_robin() { &draft.agents } else { &draft.opponents };
+    let [agents, opponents] =
+        [&draft.agents, opponents].map(|drafts| keys(drafts.iter().map(|draft| &draft.section)));
+    [keys(draft.setups.iter()), agents, opponents]
+}
+
+/// Returns, for each combination in order, the cell that plays it.
+fn add_cells(
+    plan: &mut Plan,
+    game: &dyn AnyGame,
+    draft: &Draft,
+    folder: &Path,
+    strict: bool,
+) -> Checked<Vec<usize>> {
+    let mut lookup = Lookup { strict, ..Lookup::default() };
+    let mut positions = Vec::new();
+    let mut alike: HashMap<String, Vec<usize>> = HashMap::new();
+    for section in &draft.setups {
+        for mut setup in section.combinations(folder) {
+            lookup.stand_in = false;
+            let rules = resolve_setup(game, section, &mut setup, &mut lookup)?;
+            let agents = entrants(&draft.agents, &*rules, folder, &mut lookup)?;
+            let opponents = entrants(&draft.opponents, &*rules, folder, &mut lookup)?;
+            for (agent, opponent) in draft.pairings(&agents, &opponents) {
+                let mut cell = Cell {
+                    key: String::new(),
+                    runs: draft.runs,
+                    setup: setup.clone(),
+                    agent: agent.clone(),
+                    opponent: opponent.cloned(),
+                    stand_in: lookup.stand_in,
+                };
+                cell.runs = cell.runs.next_multiple_of(cell.games_per_deal());
+                let fingerprint = cell.fingerprint(&plan.game, plan.revision, plan.seed);
+                positions.push(add_cell(
+                    plan,
+                    cell,
+                    &fingerprint,
+                    alike.entry(fingerprint.clone()).or_default(),
+                ));
+            }
+        }
+    }
+    if plan.cells.iter().any(|cell| cell.runs != draft.runs) {
+        let runs = draft.runs + 1;
+        lookup.note(format!(
+            "`runs` is rounded up to {runs}, as each deal is played from both sides"
+        ));
+    }
+    match positions.len() - plan.cells.len() {
+        0 => {}
+        1 => lookup.note("1 cell is dropped, as it would repeat another"),
+        count => lookup.note(format!("{count} cells are dropped, as they would repeat others")),
+    }
+    if plan.cells.iter().any(Cell::is_clocked) {
+        lookup.note("a clock limits some agents, so this run is not repeatable");
+    }
+    plan.notes = lookup.notes;
+    Ok(positions)
+}
+
+/// Adds a cell unless it repeats one of `alike`, the cells with its fingerprint.
+fn add_cell(plan: &mut Plan, mut cell: Cell, fingerprint: &str, alike: &mut Vec<usize>) -> usize {
+    let same_labels =
+        |other: &Cell| other.entrants().zip(cell.entrants()).all(|(a, b)| a.label == b.label);
+    if let Some(&index) = alike.iter().find(|&&index| same_labels(&plan.cells[index])) {
+        return index;
+    }
+    // Cells that differ only in their labels each need a key of their own in the journal.
+    cell.key = match alike.len() {
+        0 => fingerprint.to_owned(),
+        count => crate::model::digest(format!("{fingerprint}/{count}").as_bytes()),
+    };
+    alike.push(plan.cells.len());
+    plan.cells.push(cell);
+    plan.cells.len() - 1
+}
+
+pub(super) fn resolve_setup(
+    game: &dyn AnyGame,
+    section: &Section,
+    setup: &mut Params,
+    lookup: &mut Lookup,
+) -> Checked<std::sync::Arc<dyn Rules>> {
+    section.check_required("the set-up")?;
+    section.attach_files(setup)?;
+    let rules = game.resolve(setup, lookup).and_then(|()| game.rules(setup));
+    rules.map_err(|problem| section.locate(problem))
+}
+
+pub(super) fn entrants(
+    drafts: &[AgentDraft],
+    rules: &dyn Rules,
+    folder: &Path,
+    lookup: &mut Lookup,
+) -> Checked<Vec<Entrant>> {
+    let mut entrants = Vec::new();
+    for draft in drafts {
+        let AgentDraft { info, section, .. } = draft;
+        section.check_required(&format!("the agent `{}`", info.name))?;
+        for mut params in section.combinations(folder) {
+            section.attach_files(&mut params)?;
+            lookup.clocked = false;
+            let resolved = rules.resolve_agent(info.name, &mut params, lookup);
+            resolved.map_err(|problem| section.locate(problem))?;
+            entrants.push(Entrant::new(info, draft.label(), params, lookup.clocked));
+        }
+    }
+    Ok(entrants)
+}

@@ -1,0 +1,126 @@
+//! The figures that are reported for a cell.
+
+use super::{Estimate, Ratio, elo};
+use crate::model::{Ending, Outcome};
+use crate::spec::Scoring;
+
+/// Something that is averaged over games.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Measure {
+    Rate(Ending),
+    Score,
+    Steps,
+    StepsIfWon,
+    RoleWins(usize),
+    RoleScore(usize),
+}
+
+impl Measure {
+    /// What a game adds, or `None` if it does not count for this measure.
+    pub fn observe(self, outcome: &Outcome) -> Option<i64> {
+        let won = outcome.ending == Ending::WIN;
+        match self {
+            Self::Rate(ending) => Some((outcome.ending == ending).into()),
+            Self::Score => Some(outcome.score.into()),
+            Self::Steps => Some(outcome.steps.into()),
+            Self::StepsIfWon => won.then_some(outcome.steps.into()),
+            Self::RoleWins(role) => (usize::from(outcome.role) == role).then_some(won.into()),
+            Self::RoleScore(role) => {
+                (usize::from(outcome.role) == role).then_some(outcome.score.into())
+            }
+        }
+    }
+
+    pub fn kind(self, scoring: &Scoring) -> FigureKind {
+        match self {
+            Self::Rate(_) | Self::RoleWins(_) => FigureKind::Rate,
+            Self::Score if scoring.points => FigureKind::Points,
+            Self::Score | Self::RoleScore(_) => FigureKind::Score,
+            Self::Steps | Self::StepsIfWon => FigureKind::Steps,
+        }
+    }
+
+    /// What one unit of an observed amount is worth.
+    pub fn unit(self, scoring: &Scoring) -> f64 {
+        if self.kind(scoring) == FigureKind::Points { scoring.score_unit() } else { 1.0 }
+    }
+
+    /// The figure with its interval.
+    pub fn estimate(self, ratio: &Ratio, scoring: &Scoring, exact: bool) -> Estimate {
+        let unit = self.unit(scoring);
+        let mean = || ratio.mean().map(|value| Some(value * unit));
+        match self.kind(scoring) {
+            _ if exact => Estimate::exact(ratio.value().map(|value| value * unit)),
+            FigureKind::Rate => ratio.rate(1.0),
+            // Points lie between 0 and 1, which bounds their spread even if none was seen.
+            FigureKind::Points if mean().width().is_none() => ratio.rate(1.0 / unit),
+            FigureKind::Points => mean().map(|value| Some(value.clamp(0.0, 1.0))),
+            FigureKind::Steps => mean().map(|value| Some(value.max(0.0))),
+            _ => mean(),
+        }
+    }
+}
+
+/// The measures that have intervals, under their column names.
+pub(crate) fn measures(scoring: &Scoring) -> Vec<(String, Measure)> {
+    use Measure::{Rate, RoleScore, RoleWins, Score, Steps, StepsIfWon};
+    let [win, draw, loss] = [Ending::WIN, Ending::DRAW, Ending::LOSS].map(Rate);
+    let in_order: &[Measure] = match scoring.is_match() {
+        true => {
+            &[win, draw, loss, Score, Steps, RoleWins(0), RoleWins(1), RoleScore(0), RoleScore(1)]
+        }
+        false => &[win, Score, StepsIfWon, Steps],
+    };
+    scoring.figure_names().into_iter().zip(in_order.iter().copied()).collect()
+}
+
+/// What sort of number a figure is, which decides how it is shown.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum FigureKind {
+    /// A share of games.
+    Rate,
+    /// A mean of 1, ½ and 0.
+    Points,
+    Score,
+    Steps,
+    Elo,
+    /// A mean of a work counter. It has no interval.
+    Work,
+    /// A number of games. It has no interval.
+    Count,
+}
+
+impl FigureKind {
+    pub fn has_interval(self) -> bool {
+        !matches!(self, Self::Work | Self::Count)
+    }
+}
+
+/// One figure of a row.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Figure {
+    /// The column's name.
+    pub name: String,
+    pub kind: FigureKind,
+    pub estimate: Estimate,
+}
+
+/// The figures that have intervals, from the sums of each measure.
+pub(crate) fn figures(
+    scoring: &Scoring,
+    exact: bool,
+    ratio: impl Fn(Measure) -> Ratio,
+) -> Vec<Figure> {
+    let estimate = |measure: Measure| measure.estimate(&ratio(measure), scoring, exact);
+    let figure = |(name, measure): (String, Measure)| Figure {
+        name,
+        kind: measure.kind(scoring),
+        estimate: estimate(measure),
+    };
+    let mut figures: Vec<_> = measures(scoring).into_iter().map(figure).collect();
+    if scoring.is_match() {
+        let estimate = estimate(elo::measure(scoring)).map(elo::from_score);
+        figures.push(Figure { name: "elo".to_owned(), kind: FigureKind::Elo, estimate });
+    }
+    figures
+}

@@ -1,0 +1,22 @@
+//! From records to figures: intervals, paired tests, Elo ratings and stopping rules.
+//!
+//! Everything derives from integer sums, so the order of games cannot change a result.
+
+mod distribution;
+mod elo;
+mod figure;
+mod paired;
+mod published;
+mod ratio;
+mod stop;
+mod tally;
+#[cfg(test)]
+mod tests;
+
+pub(crate) use elo::{Pairing, ratings};
+pub(crate) use figure::{Figure, FigureKind, Measure, figures, measures};
+pub(crate) use paired::{Difference, Differences, holm};
+pub(crate) use published::{Verdict, judge};
+pub(crate) use ratio::{Estimate, Ratio};
+pub(crate) use stop::{Decision, decide, next_checkpoint};
+pub(crate) use tally::{FAULT_KINDS, Tally};

@@ -1,0 +1,45 @@
+//! Whether a published figure and a measured one differ by more than chance.
+
+use super::{FigureKind, Measure, Tally};
+use crate::spec::Scoring;
+
+/// Figures differ only beyond this many standard errors of their difference.
+const THRESHOLD: f64 = 3.0;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Verdict {
+    Agrees,
+    /// By so many standard errors, unless there is no spread to measure by.
+    Differs(Option<f64>),
+    /// Too few of our games count for this figure.
+    Unknown,
+}
+
+/// Compares a figure published from `runs` games with ours, using our spread for both.
+pub(crate) fn judge(
+    tally: &Tally,
+    scoring: &Scoring,
+    measure: Measure,
+    published: f64,
+    runs: Option<u64>,
+) -> Verdict {
+    let (ratio, unit) = (tally.ratio(measure), measure.unit(scoring));
+    let error = if tally.is_exact() { Some(0.0) } else { ratio.error() };
+    let (Some(ours), Some(error)) = (ratio.value(), error) else { return Verdict::Unknown };
+    let ours = ours * unit;
+    // Their sample is taken to lose the same share of games to a condition such as "won".
+    let size_ratio = runs.map_or(0.0, |runs| tally.games as f64 / runs as f64);
+    let mut error = error * unit * (1.0 + size_ratio).sqrt();
+    let is_share = matches!(measure.kind(scoring), FigureKind::Rate | FigureKind::Points);
+    if error == 0.0 && is_share && !tally.is_exact() {
+        // All wins or none show no spread, so the rate of both samples together supplies it.
+        let pooled = (ours * size_ratio + published) / (size_ratio + 1.0);
+        let deals = ratio.deals as f64;
+        error = (pooled * (1.0 - pooled) * (1.0 + size_ratio) / deals).sqrt();
+    }
+    let gap = (ours - published).abs();
+    match gap {
+        _ if gap <= THRESHOLD * error || gap <= 1e-6 * ours.abs() => Verdict::Agrees,
+        _ => Verdict::Differs((error > 0.0).then(|| gap / error)),
+    }
+}

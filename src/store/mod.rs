@@ -1,0 +1,27 @@
+//! The run folder: the journal of games, the manifest, resuming and merging.
+//!
+//! `docs/results.md` describes the formats.
+
+mod changes;
+mod codec;
+mod files;
+mod folder;
+mod journal;
+mod manifest;
+mod merge;
+mod results;
+mod shard;
+
+pub(crate) use files::{Draft, write_file};
+pub(crate) use folder::Folder;
+pub(crate) use journal::{Reader, Writer};
+pub(crate) use merge::Shards;
+pub(crate) use results::{Pick, Results};
+pub(crate) use shard::Shard;
+
+const MANIFEST: &str = "run.json";
+const JOURNAL: &str = "journal.bin";
+/// Holds the mazes, openings and policies that a run used.
+const COPIES: &str = "copies";
+/// The summaries, in the order in which [`Folder::finish`] takes them.
+const SUMMARIES: [&str; 2] = ["summary.csv", "summary.md"];

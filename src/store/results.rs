@@ -1,0 +1,163 @@
+//! A run's games and sums, whether just played or read from a folder.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::journal::Visit;
+use super::manifest::{self, Manifest};
+use super::{JOURNAL, Reader, Shard};
+use crate::model::{Ending, Error, Outcome, Record};
+use crate::runner::{Standing, Status};
+use crate::spec::Plan;
+
+/// A way to single out one of a cell's games. Among equals, the earliest is taken.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub(crate) enum Pick {
+    /// The quickest of the wins with the highest score
+    Best,
+    /// The middle one, from best to worst
+    Median,
+    /// The lowest score, among losses if there are any
+    Worst,
+    /// The first game that was lost, or not completed
+    FirstLoss,
+}
+
+/// What a run has come to.
+pub(crate) struct Results {
+    pub plan: Arc<Plan>,
+    pub shard: Shard,
+    pub standings: Vec<Standing>,
+    /// The games, if any were played and kept.
+    pub journal: Option<Reader>,
+    /// The folder that it was read from. The plan's files are then there and not in memory.
+    pub folder: Option<PathBuf>,
+}
+
+impl Results {
+    /// Reads a saved run, finished or not.
+    pub fn load(folder: &Path) -> Result<Self, Error> {
+        let manifest = Manifest::read(folder).map_err(|cause| cause.error(folder))?;
+        let journal = Reader::open(&folder.join(JOURNAL))?;
+        let mut results = Self::recover(manifest.plan, manifest.shard, Some(journal))?;
+        results.mark_failures(&manifest.failures);
+        Ok(Self { folder: Some(folder.to_owned()), ..results })
+    }
+
+    /// A run before its first game.
+    pub fn unplayed(plan: Arc<Plan>, shard: Shard) -> Self {
+        let standing = |(index, cell)| Standing::new(&plan, cell, shard.games(index, cell));
+        let standings = plan.cells.iter().enumerate().map(standing).collect();
+        Self { plan, shard, standings, journal: None, folder: None }
+    }
+
+    /// Counts the games of `plan` that a journal holds, just as playing them would have.
+    pub fn recover(plan: Arc<Plan>, shard: Shard, journal: Option<Reader>) -> Result<Self, Error> {
+        let mut results = Self::unplayed(plan.clone(), shard);
+        for (cell, standing) in plan.cells.iter().zip(&mut results.standings) {
+            let (per_deal, mut deal) = (cell.games_per_deal(), Vec::new());
+            while let Some(journal) = &journal
+                && let Some(games) = standing.missing.pop_front()
+            {
+                let gaps = journal.read(cell.journal_key(), games, &mut |_, record, _| {
+                    deal.push(*record);
+                    if deal.len() as u64 == per_deal {
+                        standing.tally.add(&deal);
+                        deal.clear();
+                    }
+                    Ok(())
+                })?;
+                if !gaps.is_empty() {
+                    standing.missing = gaps.into();
+                    break;
+                }
+                standing.pass_checkpoint(&plan, cell);
+            }
+        }
+        Ok(Self { journal, ..results })
+    }
+
+    /// Restores, by cell, why it could not be played.
+    pub fn mark_failures(&mut self, failures: &BTreeMap<usize, String>) {
+        for (cell, standing) in self.standings.iter_mut().enumerate() {
+            standing.failure = failures.get(&cell).cloned();
+        }
+    }
+
+    pub fn is_complete(&self) -> bool {
+        self.standings.iter().all(|standing| standing.status() == Status::Done)
+    }
+
+    /// The plan with the contents of its mazes, openings and policies, as playing needs it.
+    pub fn playable_plan(&self) -> Result<Arc<Plan>, Error> {
+        match &self.folder {
+            Some(folder) => manifest::with_copies(&self.plan, folder).map(Arc::new),
+            None => Ok(self.plan.clone()),
+        }
+    }
+
+    /// Visits a cell's games in order.
+    pub fn for_each_game(&self, cell: usize, visit: &mut Visit) -> Result<(), Error> {
+        self.for_games_in(cell, 0..u64::MAX, visit)
+    }
+
+    /// Visits those of `games` that a cell has, in order.
+    pub fn for_games_in(
+        &self,
+        cell: usize,
+        games: std::ops::Range<u64>,
+        visit: &mut Visit,
+    ) -> Result<(), Error> {
+        let Some(journal) = &self.journal else { return Ok(()) };
+        let window = &self.standings[cell].window;
+        let games = games.start.max(window.start)..games.end.min(window.end);
+        journal.read(self.plan.cells[cell].journal_key(), games, visit).map(drop)
+    }
+
+    /// A game's record and its kept moves, if the cell has that game.
+    pub fn game(&self, cell: usize, run: u64) -> Result<Option<(Record, Vec<u64>)>, Error> {
+        let mut found = None;
+        self.for_games_in(cell, run..run.saturating_add(1), &mut |_, record, moves| {
+            found = Some((*record, moves.to_vec()));
+            Ok(())
+        })?;
+        Ok(found)
+    }
+
+    /// The number of the game that each pick means, if there is one.
+    pub fn pick<const N: usize>(
+        &self,
+        cell: usize,
+        picks: [Pick; N],
+    ) -> Result<[Option<u64>; N], Error> {
+        let is_match = self.plan.scoring.is_match();
+        let is_loss = |outcome: &Outcome| {
+            outcome.ending != Ending::WIN && !(is_match && outcome.ending == Ending::DRAW)
+        };
+        // By merit: the first game of that merit, and how many there are.
+        let mut games = BTreeMap::new();
+        let mut first_loss = None;
+        self.for_each_game(cell, &mut |run, Record { outcome, .. }, _| {
+            let (won, steps) = (outcome.ending == Ending::WIN, i64::from(outcome.steps));
+            games
+                .entry((won, outcome.score, if won { -steps } else { steps }))
+                .or_insert((run, 0))
+                .1 += 1;
+            first_loss = first_loss.or(is_loss(outcome).then_some(run));
+            Ok(())
+        })?;
+        let half = self.standings[cell].tally.games.div_ceil(2);
+        let mut seen = 0;
+        let median = games.values().find(|(_, count)| {
+            seen += count;
+            seen >= half
+        });
+        Ok(picks.map(|pick| match pick {
+            Pick::Best => games.values().next_back().map(|game| game.0),
+            Pick::Median => median.map(|game| game.0),
+            Pick::Worst => games.values().next().map(|game| game.0),
+            Pick::FirstLoss => first_loss,
+        }))
+    }
+}
