@@ -2,8 +2,8 @@
 
 use super::pool::CHUNK_DEALS;
 use super::reading::{LABEL_WIDTH, heading};
+use super::section::{Section, shorten};
 use super::selection::Comparison;
-use super::sheet::{fit, shorten};
 use super::summary::find_column;
 use super::{Report, Sheet, number};
 use crate::model::{Ending, Error, Outcome, Value, words};
@@ -189,7 +189,7 @@ fn report(findings: &[Finding]) -> Report<'static> {
             .zip(readable(estimate.hi))
             .map(|(lo, hi)| format!("{lo} to {hi}"));
         let p = adjusted.map(|p| if p < 0.001 { "<0.001".to_owned() } else { format!("{p:.3}") });
-        let names = [a, b].map(|side| Some(shorten(&side.name, LABEL_WIDTH - 8)));
+        let names = [a, b].map(|side| Some(shorten(&side.name, LABEL_WIDTH)));
         let texts =
             names.into_iter().chain([Some(heading(figure)), readable(estimate.value), interval, p]);
         table
@@ -218,7 +218,7 @@ fn report(findings: &[Finding]) -> Report<'static> {
         "Differences, paired by game; p is corrected for {} (Holm)",
         words::counted(comparisons as u64, "comparison")
     );
-    let mut sections = fit(&title, &table[..3], vec![table[3..].to_vec()]);
-    sections[0].notes = sentences;
-    Report { data: Sheet::new(columns.map(str::to_owned).to_vec(), rows), sections }
+    let mut section = Section::of_columns(&title, &table[..3], vec![table[3..].to_vec()]);
+    section.notes = sentences;
+    Report { data: Sheet::new(columns.map(str::to_owned).to_vec(), rows), sections: vec![section] }
 }

@@ -3,11 +3,11 @@
 use std::io::Write;
 
 use super::Section;
-use super::sheet::wrap;
+use super::section::wrap;
 use crate::model::Error;
 
 pub(super) fn write(section: &Section, out: &mut dyn Write) -> Result<(), Error> {
-    let Section { title, sheet, notes } = section;
+    let Section { title, sheet, notes, .. } = section;
     let comment = |out: &mut dyn Write, text: &str| {
         wrap(text).lines().try_for_each(|line| writeln!(out, "% {line}"))
     };

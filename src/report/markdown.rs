@@ -3,11 +3,14 @@
 use std::io::Write;
 
 use super::Section;
-use super::sheet::wrap;
+use super::section::wrap;
 use crate::model::Error;
 
+/// A bar between columns and at both ends, with its spaces.
+pub(super) const FRAME: [usize; 2] = [3, 4];
+
 pub(super) fn write(section: &Section, out: &mut dyn Write) -> Result<(), Error> {
-    let Section { title, sheet, notes } = section;
+    let Section { title, sheet, notes, .. } = section;
     if !title.is_empty() {
         writeln!(out, "{}\n", wrap(&format!("**{}**", escape(title))))?;
     }
@@ -21,7 +24,7 @@ pub(super) fn write(section: &Section, out: &mut dyn Write) -> Result<(), Error>
     Ok(notes.iter().try_for_each(|note| writeln!(out, "\n{}", wrap(&escape(note))))?)
 }
 
-fn escape(text: &str) -> String {
+pub(super) fn escape(text: &str) -> String {
     let mut escaped = String::new();
     let mut previous = ' ';
     for character in text.chars() {

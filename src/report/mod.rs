@@ -13,6 +13,7 @@ mod pivot;
 mod pool;
 mod ranking;
 mod reading;
+mod section;
 mod selection;
 mod sheet;
 mod summary;
@@ -25,8 +26,9 @@ use crate::store::Results;
 pub(crate) use comparison::compare;
 pub(crate) use csv::Dialect;
 pub(crate) use games::cell_fields;
+pub(crate) use section::{Section, wrap_indented};
 pub(crate) use selection::Selection;
-pub(crate) use sheet::{Section, Sheet, wrap_indented};
+pub(crate) use sheet::Sheet;
 pub(crate) use summary::Summary;
 
 /// How a report is written.
@@ -79,6 +81,8 @@ impl View {
     }
 }
 
+type SectionWriter = fn(&Section, &mut dyn Write) -> Result<(), Error>;
+
 /// Tables ready to be written in any format.
 pub(crate) struct Report<'a> {
     pub data: Sheet<'a>,
@@ -110,14 +114,16 @@ impl<'a> Report<'a> {
         dialect: Dialect,
         out: &mut dyn Write,
     ) -> Result<(), Error> {
-        let write_section = match format {
+        let (write_section, escape, frame): (SectionWriter, fn(&str) -> String, _) = match format {
             Format::Csv => return csv::write(&self.data, dialect, out),
             Format::Json => return json::write(&self.data, out),
-            Format::Table => table::write,
-            Format::Markdown => markdown::write,
-            Format::Latex => latex::write,
+            Format::Table => (table::write, str::to_owned, table::FRAME),
+            Format::Markdown => (markdown::write, markdown::escape, markdown::FRAME),
+            // What has to fit is the typeset table, which is about as wide as the plain one.
+            Format::Latex => (latex::write, str::to_owned, table::FRAME),
         };
-        for (index, section) in self.sections.iter().enumerate() {
+        let pages = self.sections.iter().map(|section| section.pages(escape, frame));
+        for (index, section) in pages.collect::<Result<Vec<_>, _>>()?.iter().flatten().enumerate() {
             if index > 0 {
                 writeln!(out)?;
             }

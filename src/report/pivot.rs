@@ -1,7 +1,8 @@
 //! `--pivot`: one figure as a grid over two columns.
 
 use super::reading::LABEL_WIDTH;
-use super::sheet::{self, Column, Datum, Field, distinct, fit, lookup, shorten};
+use super::section::{Column, Section, shorten};
+use super::sheet::{self, Datum, Field, distinct, lookup};
 use super::summary::{self, Summary, find_column};
 use super::{Report, Sheet, View, number};
 use crate::model::{Error, Value};
@@ -102,7 +103,7 @@ impl Grid<'_> {
                 .zip(block)
                 .filter_map(|(name, value)| Some(format!(", {name}={}", value.as_ref()?)));
             let title = format!("{}{}", self.figure, setting.collect::<String>());
-            sections.extend(fit(
+            sections.push(Section::of_columns(
                 &title,
                 &[key],
                 acrosses.iter().zip(&headings).map(column).collect(),

@@ -1,7 +1,7 @@
 //! The ranking and the cross table of a round robin, for each of its set-ups.
 
 use super::reading::LABEL_WIDTH;
-use super::sheet::{Column, fit, shorten};
+use super::section::{Column, shorten};
 use super::{Section, number};
 use crate::model::{Ending, Params, words};
 use crate::spec::{Entrant, Plan};
@@ -92,7 +92,7 @@ impl League<'_> {
         })
     }
 
-    fn sections(&self, plan: &Plan, setting: &str) -> Vec<Section<'static>> {
+    fn sections(&self, plan: &Plan, setting: &str) -> [Section<'static>; 2] {
         let ratings = stats::ratings(self.players.len(), &self.pairings);
         let mut order: Vec<_> = (0..self.players.len()).collect();
         order.sort_by(|&a, &b| ratings[b].total_cmp(&ratings[a]));
@@ -110,12 +110,14 @@ impl League<'_> {
             column("points", &|player| share(player, None)),
             column("Elo", &|player| number::readable(FigureKind::Elo, ratings[player])),
         ];
-        let mut sections = fit(&format!("Ranking{setting}"), &key, vec![figures]);
+        let ranking = Section::of_columns(&format!("Ranking{setting}"), &key, vec![figures]);
         let against = |(rank, &rival): (usize, &usize)| {
             vec![column(&format!("vs {}", rank + 1), &|player| share(player, Some(rival)))]
         };
         let title = format!("Cross table{setting}: each agent's share of the points");
-        sections.extend(fit(&title, &key, order.iter().enumerate().map(against).collect()));
-        sections
+        [
+            ranking,
+            Section::of_columns(&title, &key, order.iter().enumerate().map(against).collect()),
+        ]
     }
 }

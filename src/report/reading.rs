@@ -1,6 +1,7 @@
 //! A summary as tables for people: the headline figures, and the parameters that vary.
 
-use super::sheet::{self, Column, fit, shorten};
+use super::section::{Column, shorten};
+use super::sheet;
 use super::summary::{Row, Summary};
 use super::{Section, number, ranking};
 use crate::model::words;
@@ -13,7 +14,7 @@ pub(super) const LABEL_WIDTH: usize = 28;
 
 /// The main table, then the published figures and a round robin's ranking.
 pub(super) fn sections(summary: &Summary) -> Vec<Section<'static>> {
-    let mut sections = main_table(summary);
+    let mut sections = vec![main_table(summary)];
     if !summary.pooled {
         sections.extend(published(summary));
         sections.extend(ranking::sections(summary.results));
@@ -64,7 +65,7 @@ fn column(summary: &Summary, heading: &str, text: impl Fn(&Row) -> String) -> Co
     (heading.to_owned(), summary.rows.iter().map(text).collect())
 }
 
-fn main_table(summary: &Summary) -> Vec<Section<'static>> {
+pub(super) fn main_table(summary: &Summary) -> Section<'static> {
     let rows = &summary.rows;
     let label = |index: usize| {
         let heading =
@@ -84,18 +85,23 @@ fn main_table(summary: &Summary) -> Vec<Section<'static>> {
         groups.push(vec![column(summary, "stopped by", |row| row.stop_reason().to_owned())]);
     }
     let mut figures: Vec<_> = rows.iter().take(1).flat_map(|row| &row.figures).collect();
-    // Elo belongs beside the score, though programs find it after the columns by role.
+    // In a match, Elo belongs beside the score and before the details.
     figures.sort_by_key(|figure| {
-        figure.kind == FigureKind::Steps && summary.results.plan.scoring.is_match()
-            || figure.name.matches('_').count() > 1
-            || !figure.kind.has_interval()
+        !is_headline(summary, figure) && !["draw_rate", "loss_rate"].contains(&&*figure.name)
     });
     groups.extend(figures.into_iter().filter_map(|figure| figure_columns(summary, figure)));
-    let mut sections = fit(&title(summary), &key, groups);
-    if let Some(last) = sections.last_mut() {
-        last.notes = notes(summary);
-    }
-    sections
+    let mut section = Section::of_columns(&title(summary), &key, groups);
+    section.notes = notes(summary);
+    section
+}
+
+/// Whether a figure is shown with its interval.
+fn is_headline(summary: &Summary, figure: &Figure) -> bool {
+    let names = match summary.results.plan.scoring.is_match() {
+        true => ["win_rate", "avg_score", "elo"],
+        false => ["completion_rate", "avg_score", "avg_steps"],
+    };
+    names.contains(&&*figure.name)
 }
 
 /// A figure's column and that of its interval, unless the figure says nothing new.
@@ -104,7 +110,7 @@ fn figure_columns(summary: &Summary, model: &Figure) -> Option<Vec<Column>> {
     let estimate = |row: &Row| row.figure(name).map(|figure| figure.estimate).unwrap_or_default();
     let is_blank =
         summary.rows.iter().all(|row| estimate(row).value.is_none_or(|value| value == 0.0));
-    let is_headline = ["completion_rate", "win_rate", "avg_score", "avg_steps"].contains(&&**name);
+    let is_headline = is_headline(summary, model);
     let scoring = &summary.results.plan.scoring;
     let is_repeat =
         name == "avg_steps_all" || !scoring.is_match() && scoring.endings.first() == Some(name);
@@ -116,9 +122,7 @@ fn figure_columns(summary: &Summary, model: &Figure) -> Option<Vec<Column>> {
         estimate(row).value.map(|value| number::readable(*kind, value)).unwrap_or_default()
     };
     let mut columns = vec![column(summary, &heading(name), value)];
-    if is_headline && !(scoring.is_match() && *kind == FigureKind::Steps)
-        || *kind == FigureKind::Elo
-    {
+    if is_headline {
         columns.push(column(summary, "95% CI", |row| match row.exact {
             true if estimate(row).value.is_some() => "exact".to_owned(),
             _ => number::interval(*kind, &estimate(row)),
@@ -152,11 +156,11 @@ fn notes(summary: &Summary) -> Vec<String> {
     notes
 }
 
-fn published(summary: &Summary) -> Vec<Section<'static>> {
+pub(super) fn published(summary: &Summary) -> Option<Section<'static>> {
     let results = summary.results;
     let plan = &results.plan;
     if plan.published.is_empty() {
-        return Vec::new();
+        return None;
     }
     let titles = plan.titles();
     let headings = ["cell", "agent", "figure", "published", "measured", "verdict"];
@@ -192,11 +196,11 @@ fn published(summary: &Summary) -> Vec<Section<'static>> {
             columns.iter_mut().zip(texts).for_each(|(column, text)| column.1.push(text));
         }
     }
-    let mut sections = fit("Published against measured", &columns, Vec::new());
+    let mut section = Section::of_columns("Published against measured", &columns, Vec::new());
     let rule = "A figure differs if the gap is over 3 standard errors, counting the noise of both samples.";
     let sources =
         sheet::distinct(plan.published.iter().filter_map(|published| published.source.clone()));
-    sections[0].notes.push(rule.to_owned());
-    sections[0].notes.extend(sources.iter().map(|source| format!("Source: {source}")));
-    sections
+    section.notes.push(rule.to_owned());
+    section.notes.extend(sources.iter().map(|source| format!("Source: {source}")));
+    Some(section)
 }

@@ -7,9 +7,6 @@ use unicode_width::UnicodeWidthStr;
 use super::number;
 use crate::model::{Error, Value};
 
-/// The widest that a table for reading gets.
-pub(super) const PAGE_WIDTH: usize = 100;
-
 /// One value of a table. An unknown one is `None`.
 pub(crate) type Datum = Option<Value>;
 
@@ -54,6 +51,17 @@ impl<'a> Sheet<'a> {
 
     pub fn for_each_row(&self, visit: &mut RowVisitor) -> Result<(), Error> {
         (self.rows)(visit)
+    }
+
+    /// The same rows, with only some columns.
+    pub(super) fn select(&self, columns: Vec<usize>) -> Self {
+        let names = columns.iter().map(|&column| self.columns[column].clone()).collect();
+        let all = self.clone();
+        Self::streamed(names, move |visit| {
+            all.for_each_row(&mut |row| {
+                visit(&columns.iter().map(|&column| row[column].clone()).collect::<Vec<_>>())
+            })
+        })
     }
 
     /// Measures the columns as `escape` would write them.
@@ -110,91 +118,6 @@ impl Layout {
         };
         texts.enumerate().map(pad).collect()
     }
-}
-
-/// A table for people, with the words around it.
-pub(crate) struct Section<'a> {
-    /// Empty if the table goes on from the one before.
-    pub title: String,
-    pub sheet: Sheet<'a>,
-    pub notes: Vec<String>,
-}
-
-impl<'a> Section<'a> {
-    pub fn new(title: &str, sheet: Sheet<'a>) -> Self {
-        Self { title: title.to_owned(), sheet, notes: Vec::new() }
-    }
-}
-
-/// A column for people: its heading, then its texts.
-pub(super) type Column = (String, Vec<String>);
-
-/// Lays groups of columns side by side. What does not fit the page goes into further tables, each
-/// of which repeats the columns of `key`.
-pub(super) fn fit(title: &str, key: &[Column], groups: Vec<Vec<Column>>) -> Vec<Section<'static>> {
-    // Markdown takes the most room: three characters a column, and one more.
-    let width = |columns: &[Column]| -> usize {
-        let widest = |(heading, texts): &Column| {
-            texts.iter().chain([heading]).map(|text| text.width()).max()
-        };
-        columns.iter().map(|column| widest(column).unwrap_or(0) + 3).sum()
-    };
-    let mut tables = vec![key.to_vec()];
-    for group in groups {
-        match tables.last_mut() {
-            Some(table)
-                if table.len() == key.len() || width(table) + width(&group) < PAGE_WIDTH =>
-            {
-                table.extend(group)
-            }
-            _ => tables.push([key, &group].concat()),
-        }
-    }
-    let section = |(index, columns): (usize, Vec<Column>)| {
-        let height = columns.first().map_or(0, |column| column.1.len());
-        let row =
-            |row: usize| columns.iter().map(|column| Some(Value::from(&*column.1[row]))).collect();
-        let headings = columns.iter().map(|column| column.0.clone()).collect();
-        Section::new(
-            if index == 0 { title } else { "" },
-            Sheet::new(headings, (0..height).map(row).collect()),
-        )
-    };
-    tables.into_iter().enumerate().map(section).collect()
-}
-
-/// Cuts the middle out of a text that is wider than `limit`, as labels often differ at the end.
-pub(super) fn shorten(text: &str, limit: usize) -> String {
-    if text.width() <= limit {
-        return text.to_owned();
-    }
-    let half = (limit - 1) / 2;
-    let cuts = || text.char_indices().map(|(at, _)| at);
-    let head = cuts().take_while(|&at| text[..at].width() <= half).last().unwrap_or(0);
-    let tail =
-        cuts().rev().take_while(|&at| text[at..].width() <= half).last().unwrap_or(text.len());
-    format!("{}…{}", &text[..head], &text[tail..])
-}
-
-/// Breaks prose into lines that fit the page.
-pub(super) fn wrap(text: &str) -> String {
-    wrap_indented("", text)
-}
-
-/// Like [`wrap`], with the first line after `lead` and the others below the first.
-pub(crate) fn wrap_indented(lead: &str, text: &str) -> String {
-    let mut lines: Vec<String> = Vec::new();
-    for word in one_line(text).split_whitespace() {
-        match lines.last_mut() {
-            Some(line) if lead.width() + line.width() + word.width() < PAGE_WIDTH => {
-                *line += &format!(" {word}")
-            }
-            _ => lines.push(word.to_owned()),
-        }
-    }
-    format!("{lead}{}", lines.join(&format!("\n{}", " ".repeat(lead.width()))))
-        .trim_end()
-        .to_owned()
 }
 
 /// Each item once, in the order of first appearance.

@@ -3,11 +3,14 @@
 use std::io::Write;
 
 use super::Section;
-use super::sheet::wrap;
+use super::section::wrap;
 use crate::model::Error;
 
+/// Two spaces between columns, and nothing around them.
+pub(super) const FRAME: [usize; 2] = [2, 0];
+
 pub(super) fn write(section: &Section, out: &mut dyn Write) -> Result<(), Error> {
-    let Section { title, sheet, notes } = section;
+    let Section { title, sheet, notes, .. } = section;
     if !title.is_empty() {
         writeln!(out, "{}\n", wrap(title))?;
     }
