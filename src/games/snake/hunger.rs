@@ -4,40 +4,38 @@ use super::state::{Body, LOOPED, STARVED};
 use super::{Cell, Snake};
 use crate::model::Ending;
 
+/// Few trails grow longer than this many times the number of cells.
+const USUAL_TRAIL: usize = 32;
+
 /// Times are step counts of the game.
 #[derive(Clone, Debug)]
 pub(super) struct Hunger {
-    last_meal: u32,
     starves_at: u32,
     /// Before this step there is nothing to check, so a snake that eats well pays one comparison.
     quiet_until: u32,
-    /// Brent's method: the body at one moment since the last meal, from tail to head. It is
-    /// replaced whenever the hunger has doubled. `None` if a repetition proves nothing.
-    snapshot: Option<Vec<Cell>>,
-    next_snapshot: u32,
+    /// `None` if a repetition proves nothing.
+    trail: Option<Trail>,
 }
 
 impl Hunger {
     pub fn new(game: &Snake) -> Self {
         let starves_at = game.max_hungry_steps;
-        Self { last_meal: 0, starves_at, quiet_until: starves_at, snapshot: None, next_snapshot: 0 }
+        Self { starves_at, quiet_until: starves_at, trail: None }
     }
 
     /// Makes a repeated body end the game. It is called before the first move.
     pub fn watch_for_loops(&mut self, game: &Snake) {
-        self.snapshot = Some(Vec::with_capacity(game.area()));
+        self.trail = Some(Trail { cells: Vec::with_capacity(USUAL_TRAIL * game.area()), mark: 0 });
         self.feed(game, 0);
     }
 
     /// Notes a meal. Even so the game ends if it has run out of step numbers.
     pub fn feed(&mut self, game: &Snake, now: u32) -> Option<Ending> {
-        self.last_meal = now;
         self.starves_at = now.saturating_add(game.max_hungry_steps);
         self.quiet_until = self.starves_at;
-        if let Some(snapshot) = &mut self.snapshot {
-            snapshot.clear();
-            self.next_snapshot = now.saturating_add(game.area() as u32);
-            self.quiet_until = self.starves_at.min(self.next_snapshot);
+        if let Some(trail) = &mut self.trail {
+            trail.cells.clear();
+            self.quiet_until = self.starves_at.min(now.saturating_add(game.area() as u32));
         }
         (now == self.starves_at).then_some(STARVED)
     }
@@ -50,16 +48,41 @@ impl Hunger {
     /// The ending that a move without food has brought about, if any.
     #[cold]
     pub fn check(&mut self, now: u32, body: &Body) -> Option<Ending> {
-        if let Some(snapshot) = &mut self.snapshot {
-            if body.cells().eq(snapshot.iter().copied()) {
-                return Some(LOOPED);
-            }
-            if now == self.next_snapshot {
-                snapshot.clear();
-                snapshot.extend(body.cells());
-                self.next_snapshot = now.saturating_add(now - self.last_meal);
-            }
+        let is_starving = now >= self.starves_at;
+        if self.trail.as_mut().is_some_and(|trail| trail.repeats(body, is_starving)) {
+            return Some(LOOPED);
         }
-        (now >= self.starves_at).then_some(STARVED)
+        is_starving.then_some(STARVED)
+    }
+}
+
+/// The cells that a hungry snake has covered, in order, so each of its bodies is a window.
+#[derive(Clone, Debug)]
+struct Trail {
+    cells: Vec<Cell>,
+    /// Where the body starts that each new one is compared with. It moves up to the present
+    /// whenever the trail has doubled (Brent's method).
+    mark: usize,
+}
+
+impl Trail {
+    /// Adds a move, and tells whether the body is a repetition. Brent's method notices that some
+    /// laps late, so the `last_chance` looks at every earlier body.
+    fn repeats(&mut self, body: &Body, last_chance: bool) -> bool {
+        if self.cells.is_empty() {
+            self.cells.extend(body.cells());
+            self.mark = 0;
+            return false;
+        }
+        self.cells.extend(body.cells().next_back());
+        let length = body.cells().len();
+        let start = self.cells.len() - length;
+        let is_same =
+            |earlier: usize| self.cells[earlier..][..length].iter().eq(&self.cells[start..]);
+        let repeats = if last_chance { (0..start).any(is_same) } else { is_same(self.mark) };
+        if start >= 2 * self.mark + length {
+            self.mark = start;
+        }
+        repeats
     }
 }

@@ -87,6 +87,23 @@ fn a_snake_that_chases_its_tail_loops_if_watched_and_starves_if_not() {
 }
 
 #[test]
+fn a_loop_that_closes_just_in_time_is_no_starvation() {
+    // Watching starts at step 16, and a lap of the border takes 12.
+    for (max_hungry_steps, ending) in [(27, STARVED), (28, LOOPED)] {
+        let game = Snake::with_sides(4, 4, max_hungry_steps);
+        let mut state = position(&game, json!([[0, 0]]), json!([1, 1]));
+        game.watch_for_loops(&mut state);
+        while game.turn(&state).is_some() {
+            let arrows = [Arrow::Right, Arrow::Down, Arrow::Left, Arrow::Up];
+            let arrow = Gesture::Arrow(arrows[state.steps() as usize / 3 % 4]);
+            let to = game.read_gesture(&state, arrow).unwrap();
+            game.play(&mut state, to, &mut Rng::from_seed(0));
+        }
+        assert_eq!((state.ending, state.steps()), (Some(ending), max_hungry_steps));
+    }
+}
+
+#[test]
 fn a_frame_shows_the_way_from_tail_to_head() {
     let game = board(3, 2);
     let state = position(&game, json!([[1, 0], [1, 1], [0, 1], [0, 0]]), json!([2, 1]));

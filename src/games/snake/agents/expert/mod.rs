@@ -18,7 +18,7 @@ const DEFAULT_BUDGET: usize = 16;
 
 pub(super) fn kind() -> AgentType<Snake> {
     let help = "Keeps to one-way streets on which it cannot lose, and searches for routes that \
-                leave the next food close. It wins every game, in the fewest steps";
+                leave the next food close. It wins every game";
     let budget = "The nodes (partial routes) that its beam search keeps at each move of a route";
     AgentType::new("expert", help, |game, params| Expert::new(game, params.int("budget") as usize))
         .params([Param::int("budget", 1..=1000, budget).default(DEFAULT_BUDGET as i64)])
