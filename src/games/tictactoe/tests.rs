@@ -63,8 +63,11 @@ fn the_expert_takes_a_win_at_once() {
 }
 
 /// Mean and standard deviation, in %, of the wins and losses against random and the losses
-/// against perfect play, as X and as O. They are from 100 training seeds of a separate program.
-const CURVE: [(i64, [[(f64, f64); 3]; 2]); 5] = [
+/// against perfect play.
+type Figures = [(f64, f64); 3];
+
+/// Episodes, and the figures as X and as O over 100 training seeds of a separate program.
+const CURVE: [(i64, [Figures; 2]); 5] = [
     (0, [[(78.1, 0.0), (17.7, 0.0), (100.0, 0.0)], [(44.0, 0.0), (52.2, 0.0), (100.0, 0.0)]]),
     (100, [[(73.4, 8.6), (18.9, 6.5), (85.6, 29.0)], [(43.8, 4.3), (49.5, 3.9), (98.8, 1.9)]]),
     (1000, [[(81.1, 6.9), (12.6, 5.5), (68.7, 37.6)], [(49.2, 5.2), (39.8, 4.8), (93.1, 4.8)]]),
