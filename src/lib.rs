@@ -14,6 +14,7 @@ mod search;
 mod spec;
 mod stats;
 mod store;
+mod viewer;
 
 pub use experiment::{Row, run_spec};
 pub use games::Catalogue;

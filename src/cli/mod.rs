@@ -9,11 +9,14 @@ mod list;
 mod manual;
 mod merge;
 mod output;
+mod play;
+mod replay;
 mod report;
 mod run;
 mod schema;
 mod signals;
 mod specs;
+mod train;
 
 use std::io::ErrorKind;
 use std::process::ExitCode;
@@ -49,6 +52,9 @@ enum Command {
     Report(report::Args),
     Compare(compare::Args),
     Merge(merge::Args),
+    Replay(replay::Args),
+    Play(play::Args),
+    Train(train::Args),
     Schema(schema::Args),
     Completions(manual::Completions),
     Man(manual::Man),
@@ -65,6 +71,9 @@ impl Command {
             Self::Report(args) => args.execute(),
             Self::Compare(args) => args.execute(),
             Self::Merge(args) => args.execute(),
+            Self::Replay(args) => args.execute(catalogue),
+            Self::Play(args) => args.execute(catalogue),
+            Self::Train(args) => args.execute(catalogue),
             Self::Schema(args) => args.execute(catalogue),
             Self::Completions(args) => args.execute(),
             Self::Man(args) => args.execute(),

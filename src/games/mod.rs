@@ -6,6 +6,7 @@ pub(crate) mod gomoku;
 pub(crate) mod pacman;
 mod playback;
 mod rules;
+mod sitting;
 pub mod snake;
 pub(crate) mod tictactoe;
 
@@ -13,6 +14,7 @@ pub use catalogue::Catalogue;
 pub(crate) use catalogue::{AnyGame, GameInfo};
 pub(crate) use playback::Playback;
 pub(crate) use rules::{AnyTable, Lineup, Rules};
+pub(crate) use sitting::{Actor, Sitting};
 
 impl Catalogue {
     /// The games and agents that arena ships.

@@ -4,13 +4,15 @@ use std::sync::Arc;
 
 use super::rules::RulesOf;
 use crate::model::play::Terms;
-use crate::model::{Frame, Game, Json, Record, Rng};
+use crate::model::{Controls, Frame, Game, Json, Record, Rng};
 
 /// Moves between stored positions: a long game needs little memory, and any frame little work.
 const STRIDE: usize = 512;
 
 /// A finished game.
 pub(crate) trait Playback {
+    /// How the game is played, which decides how a viewer draws and paces it.
+    fn controls(&self) -> Controls;
     /// How many moves were made. There is one frame more.
     fn move_count(&self) -> usize;
     /// The move that leads from frame `index` to the next.
@@ -79,6 +81,10 @@ impl<G: Game> PlaybackOf<G> {
 }
 
 impl<G: Game> Playback for PlaybackOf<G> {
+    fn controls(&self) -> Controls {
+        G::CONTROLS
+    }
+
     fn move_count(&self) -> usize {
         self.moves.len()
     }

@@ -4,10 +4,11 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::playback::{Playback, PlaybackOf};
+use super::sitting::{Sitting, SittingOf};
 use crate::model::play::{Halt, Table, Terms, ask};
 use crate::model::{
     AgentType, Context, Fault, FaultKind, Game, Lookup, Maker, Params, Position, Preparation,
-    Problem, Record, Rng,
+    Problem, Record, Rng, Side,
 };
 
 /// A game under one set-up.
@@ -43,6 +44,9 @@ pub(crate) trait Rules: Send + Sync {
 pub(crate) trait Lineup: Send + Sync {
     /// Seats a fresh set of players.
     fn table(self: Arc<Self>, terms: Terms) -> Box<dyn AnyTable>;
+
+    /// Seats a person on `side`, and the first agent in any other seats.
+    fn sitting(&self, side: Side, seed: u64) -> Box<dyn Sitting>;
 
     /// Answers for one position, with the first agent's move if there is an agent.
     fn analyze(
@@ -128,6 +132,10 @@ impl<G: Game> Lineup for LineupOf<G> {
     fn table(self: Arc<Self>, terms: Terms) -> Box<dyn AnyTable> {
         let table = Table::new(&self.rules.game, terms, &self.makers);
         Box::new(TableOf { rules: self.rules.clone(), table })
+    }
+
+    fn sitting(&self, side: Side, seed: u64) -> Box<dyn Sitting> {
+        Box::new(SittingOf::new(self.rules.clone(), self.makers.first(), side, seed))
     }
 
     fn analyze(

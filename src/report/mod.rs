@@ -25,7 +25,7 @@ use crate::model::Error;
 use crate::store::Results;
 pub(crate) use comparison::compare;
 pub(crate) use csv::Dialect;
-pub(crate) use games::cell_fields;
+pub(crate) use games::{cell_fields, outcome_name};
 pub(crate) use section::{Section, wrap_indented};
 pub(crate) use selection::Selection;
 pub(crate) use sheet::Sheet;

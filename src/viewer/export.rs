@@ -1,0 +1,57 @@
+//! A finished game written out, a frame at a time, as plain text or JSON.
+
+use std::io::{self, Write};
+
+use serde_json::json;
+
+use super::draw::{self, Look, UNLIMITED};
+use crate::games::Playback;
+use crate::model::{Controls, Frame, Json, Picture, Position};
+
+/// Writes the title, then every frame after an empty line.
+pub(crate) fn text(game: &dyn Playback, title: &str, out: &mut dyn Write) -> io::Result<()> {
+    writeln!(out, "{title}")?;
+    for index in 0..=game.move_count() {
+        writeln!(out, "\nFrame {index} of {}", game.move_count())?;
+        frame(&game.frame(index), game.controls(), out)?;
+    }
+    Ok(())
+}
+
+/// Writes a picture and its caption as plain text.
+pub(super) fn frame(frame: &Frame, controls: Controls, out: &mut dyn Write) -> io::Result<()> {
+    let (lines, _) = draw::picture(&frame.picture, Look::plain(controls), UNLIMITED);
+    lines.iter().chain([&frame.caption]).try_for_each(|line| writeln!(out, "{line}"))
+}
+
+/// Writes one object: `facts`, then `moves` and `frames`. A long game is never held in memory.
+pub(crate) fn json(game: &dyn Playback, facts: &Position, out: &mut dyn Write) -> io::Result<()> {
+    writeln!(out, "{{")?;
+    for (key, value) in facts {
+        writeln!(out, "  {}: {value},", json!(key))?;
+    }
+    let moves = game.move_count();
+    list("moves", (0..moves).map(|index| game.move_json(index)), out)?;
+    writeln!(out, ",")?;
+    list("frames", (0..=moves).map(|index| frame_json(game.frame(index))), out)?;
+    writeln!(out, "\n}}")
+}
+
+fn list(key: &str, items: impl Iterator<Item = Json>, out: &mut dyn Write) -> io::Result<()> {
+    write!(out, "  \"{key}\": [")?;
+    for (index, item) in items.enumerate() {
+        write!(out, "{}\n    {item}", if index > 0 { "," } else { "" })?;
+    }
+    write!(out, "\n  ]")
+}
+
+fn frame_json(frame: Frame) -> Json {
+    let rows = match frame.picture {
+        Picture::Grid { width, tiles } => {
+            let rows = tiles.chunks(width.max(1));
+            rows.map(|row| row.iter().map(|tile| tile.glyph).collect()).collect()
+        }
+        Picture::Text(lines) => lines,
+    };
+    json!({ "caption": frame.caption, "rows": rows })
+}
