@@ -6,6 +6,8 @@
 use rand_chacha::ChaCha8Core;
 use rand_chacha::rand_core::{SeedableRng, block::Generator};
 
+/// Words in one block of the cipher, and in the four blocks that `rand_chacha` makes at a time.
+const BLOCK: usize = 16;
 const WORDS: usize = 64;
 
 /// What a stream is for. The numbers are part of every stream's key, so they never change.
@@ -19,7 +21,9 @@ pub(crate) enum Purpose {
 /// A ChaCha8 stream that costs nothing until its first draw.
 #[derive(Clone)]
 pub struct Rng {
-    core: ChaCha8Core,
+    key: [u64; 4],
+    /// Started only once the first block is used up.
+    core: Option<ChaCha8Core>,
     words: [u32; WORDS],
     next: usize,
     used: bool,
@@ -32,13 +36,15 @@ impl Rng {
     }
 
     pub(crate) fn for_game(seed: u64, purpose: Purpose, index: u64) -> Self {
-        Self { core: keyed(seed, purpose, index), words: [0; WORDS], next: WORDS, used: false }
+        let key = [seed, purpose as u64, index, 0];
+        Self { key, core: None, words: [0; WORDS], next: WORDS, used: false }
     }
 
     /// Becomes the stream that [`Rng::for_game`] would give, without clearing the buffer.
     #[inline]
     pub(crate) fn restart(&mut self, seed: u64, purpose: Purpose, index: u64) {
-        self.core = keyed(seed, purpose, index);
+        self.key = [seed, purpose as u64, index, 0];
+        self.core = None;
         self.next = WORDS;
         self.used = false;
     }
@@ -104,19 +110,50 @@ impl Rng {
 
     #[inline(never)]
     fn refill(&mut self) {
-        self.core.generate(&mut self.words);
-        self.next = 0;
-        self.used = true;
+        if let Some(core) = &mut self.core {
+            core.generate(&mut self.words);
+            self.next = 0;
+        } else if self.used {
+            self.core.insert(keyed(self.key)).generate(&mut self.words);
+            self.next = BLOCK;
+        } else {
+            self.next = WORDS - BLOCK;
+            self.words[WORDS - BLOCK..].copy_from_slice(&first_block(self.key));
+            self.used = true;
+        }
     }
 }
 
+fn keyed(key: [u64; 4]) -> ChaCha8Core {
+    ChaCha8Core::from_seed(std::array::from_fn(|byte| key[byte / 8].to_le_bytes()[byte % 8]))
+}
+
+/// The first block of `keyed(key)`. A very short game needs no more, and would spend most of its
+/// time on four.
 #[inline]
-fn keyed(seed: u64, purpose: Purpose, index: u64) -> ChaCha8Core {
-    let mut key = [0; 32];
-    key[..8].copy_from_slice(&seed.to_le_bytes());
-    key[8..16].copy_from_slice(&(purpose as u64).to_le_bytes());
-    key[16..24].copy_from_slice(&index.to_le_bytes());
-    ChaCha8Core::from_seed(key)
+fn first_block(key: [u64; 4]) -> [u32; BLOCK] {
+    const CONSTANTS: [u32; 4] = [0x6170_7865, 0x3320_646e, 0x7962_2d32, 0x6b20_6574];
+    let input: [u32; BLOCK] = std::array::from_fn(|word| match word {
+        0..4 => CONSTANTS[word],
+        4..12 => (key[word / 2 - 2] >> (word % 2 * 32)) as u32,
+        _ => 0,
+    });
+    let mut state = input;
+    for _ in 0..4 {
+        // A round on the columns, then one on the diagonals.
+        for slant in 0..2 {
+            for column in 0..4 {
+                let [a, b, c, d] = [0, 1, 2, 3].map(|row| 4 * row + (column + slant * row) % 4);
+                for (sum, term, mixed, turn) in
+                    [(a, b, d, 16), (c, d, b, 12), (a, b, d, 8), (c, d, b, 7)]
+                {
+                    state[sum] = state[sum].wrapping_add(state[term]);
+                    state[mixed] = (state[mixed] ^ state[sum]).rotate_left(turn);
+                }
+            }
+        }
+    }
+    std::array::from_fn(|word| state[word].wrapping_add(input[word]))
 }
 
 #[cfg(test)]
@@ -127,6 +164,22 @@ mod tests {
     fn the_zero_key_gives_the_published_chacha8_vector() {
         let mut rng = Rng::from_seed(0);
         assert_eq!(rng.next_u64().to_le_bytes(), [0x3e, 0x00, 0xef, 0x2f, 0x89, 0x5f, 0x40, 0xd6]);
+    }
+
+    #[test]
+    fn every_word_is_the_one_that_rand_chacha_gives() {
+        let mut keys = Rng::from_seed(1);
+        let mut rng = Rng::from_seed(2);
+        for _ in 0..100 {
+            let (seed, index) = (keys.next_u64(), keys.next_u64());
+            rng.restart(seed, Purpose::Agents, index);
+            let mut core = keyed([seed, 2, index, 0]);
+            let mut words = [0; WORDS];
+            for _ in 0..3 {
+                core.generate(&mut words);
+                assert_eq!(words.map(|_| rng.next_u32()), words);
+            }
+        }
     }
 
     #[test]
