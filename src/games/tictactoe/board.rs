@@ -128,6 +128,12 @@ impl Board {
         Cells(ALL & !(self.to_move.0 | self.moved.0))
     }
 
+    /// A uniform free cell. It is `free().pick(rng)`, but the draw need not wait for a lookup.
+    #[inline]
+    pub fn random_cell(self, rng: &mut Rng) -> Cell {
+        self.free().traits().members[rng.below(9 - self.steps) as usize]
+    }
+
     /// The board after the mover marks a free cell.
     #[inline]
     pub fn after(self, cell: Cell) -> Self {

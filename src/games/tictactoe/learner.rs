@@ -105,7 +105,7 @@ impl Training {
         while !board.is_over() {
             let explores = rng.unit() < self.exploration;
             board =
-                board.after(if explores { board.free().pick(rng) } else { policy.best(board).0 });
+                board.after(if explores { board.random_cell(rng) } else { policy.best(board).0 });
             game.push(board);
         }
         game

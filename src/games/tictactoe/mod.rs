@@ -74,7 +74,7 @@ impl Game for TicTacToe {
 
     #[inline]
     fn random_move(&self, board: &Board, rng: &mut Rng) -> Cell {
-        board.free().pick(rng)
+        board.random_cell(rng)
     }
 
     #[inline]
