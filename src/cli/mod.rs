@@ -7,6 +7,7 @@ mod console;
 mod init;
 mod list;
 mod manual;
+mod mazes;
 mod merge;
 mod output;
 mod play;
@@ -55,6 +56,7 @@ enum Command {
     Replay(replay::Args),
     Play(play::Args),
     Train(train::Args),
+    Mazes(mazes::Args),
     Schema(schema::Args),
     Completions(manual::Completions),
     Man(manual::Man),
@@ -74,6 +76,7 @@ impl Command {
             Self::Replay(args) => args.execute(catalogue),
             Self::Play(args) => args.execute(catalogue),
             Self::Train(args) => args.execute(catalogue),
+            Self::Mazes(args) => args.execute(),
             Self::Schema(args) => args.execute(catalogue),
             Self::Completions(args) => args.execute(),
             Self::Man(args) => args.execute(),

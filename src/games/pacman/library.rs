@@ -1,5 +1,6 @@
 //! Where mazes are found: by path, by name in the folders of mazes, or among the bundled ones.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use super::maze::{MAX_FILE_BYTES, Maze};
@@ -12,7 +13,7 @@ const HOW_TO_INSTALL: &str =
     "run `arena mazes get`, or `arena mazes import PATH` with a CS188 course folder";
 
 /// One of our own mazes.
-pub(crate) struct Bundled {
+pub(super) struct Bundled {
     pub name: &'static str,
     /// The Berkeley maze of like size and character, for which it plays when that is missing.
     pub stands_in_for: &'static str,
@@ -30,7 +31,7 @@ impl Bundled {
     }
 }
 
-pub(crate) const BUNDLED: [Bundled; 11] = [
+pub(super) const BUNDLED: [Bundled; 11] = [
     Bundled::new("courtyard", "smallClassic", include_str!("mazes/courtyard.lay")),
     Bundled::new("cloister", "mediumClassic", include_str!("mazes/cloister.lay")),
     Bundled::new("citadel", "originalClassic", include_str!("mazes/citadel.lay")),
@@ -49,8 +50,21 @@ pub(crate) fn data_folder() -> Option<PathBuf> {
     Some(dirs::data_dir()?.join("arena").join("layouts"))
 }
 
+/// Every maze that a spec in the working folder can name, with where it is from.
+pub(crate) fn all() -> Vec<(String, String, Result<Maze, String>)> {
+    let files = installed(Path::new("."));
+    let files = files.into_iter().map(|(name, path)| {
+        (name, path.parent().unwrap_or(&path).display().to_string(), read(&path))
+    });
+    let bundled = BUNDLED.iter().map(|own| {
+        (own.name.to_owned(), format!("bundled, like {}", own.stands_in_for), Ok(own.maze()))
+    });
+    let mut seen = BTreeSet::new();
+    files.chain(bundled).filter(|(name, ..)| seen.insert(name.clone())).collect()
+}
+
 /// The maze files that have a name for a spec in `spec_folder`, in the order of look-up.
-pub(crate) fn installed(spec_folder: &Path) -> Vec<(String, PathBuf)> {
+fn installed(spec_folder: &Path) -> Vec<(String, PathBuf)> {
     let mut folders = vec![spec_folder.join("layouts"), Path::new(".").join("layouts")];
     folders.extend(folders_in_environment());
     folders.extend(data_folder());
@@ -110,16 +124,12 @@ pub(super) fn find(
     }
     if let Some(own) = BUNDLED.iter().find(|own| is_wanted(own.stands_in_for)) {
         if lookup.is_strict() {
-            let real = own.stands_in_for;
+            let (real, own) = (own.stands_in_for, own.name);
             return Err(format!(
-                "Berkeley's {real} is not installed, and --strict-layouts forbids a stand-in; {HOW_TO_INSTALL}"
+                "Berkeley's {real} is not installed, and our {own} may not stand in for it here; {HOW_TO_INSTALL}"
             ));
         }
-        lookup.mark_stand_in();
-        lookup.note(format!(
-            "a Berkeley maze is not installed, so the stand-in named under `layout` plays and published \
-             figures are not compared; for the real maze, {HOW_TO_INSTALL}"
-        ));
+        note_stand_in(own, lookup);
         return Ok((own.name.to_owned(), own.maze()));
     }
     if spec_folder.join(format!("{wanted}.lay")).is_file() {
@@ -132,4 +142,19 @@ pub(super) fn find(
     known.sort_unstable();
     known.dedup();
     Err(format!("there is no maze or file `{layout}`; {}", names::advice(wanted, &known)))
+}
+
+/// Marks the cell, and adds the maze to the one note that lists every stand-in.
+fn note_stand_in(own: &Bundled, lookup: &mut Lookup) {
+    lookup.mark_stand_in();
+    let swap = format!("{} plays for {}", own.name, own.stands_in_for);
+    let advice = format!(
+        ", and published figures are not compared. Berkeley's mazes are not ours to ship: to \
+         install them, {HOW_TO_INSTALL}"
+    );
+    match lookup.notes.iter_mut().find(|note| note.ends_with(&advice)) {
+        Some(note) if note.contains(&swap) => {}
+        Some(note) => note.insert_str(note.len() - advice.len(), &format!(", {swap}")),
+        None => lookup.note(format!("our {swap}{advice}")),
+    }
 }
