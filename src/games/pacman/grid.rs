@@ -91,7 +91,7 @@ pub(crate) struct Point {
 impl Point {
     /// The centre of a cell.
     #[inline]
-    pub fn cell(x: usize, y: usize) -> Self {
+    pub const fn cell(x: usize, y: usize) -> Self {
         Self { x: 2 * x as u8, y: 2 * y as u8 }
     }
 

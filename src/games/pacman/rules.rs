@@ -4,9 +4,9 @@ use super::grid::{Cells, Direction, Directions, Point};
 use super::maze::Maze;
 use crate::model::Ending;
 
-const FOOD_POINTS: i32 = 10;
-const WIN_POINTS: i32 = 500;
-pub(crate) const GHOST_POINTS: i32 = 200;
+pub(crate) const FOOD_POINTS: i32 = 10;
+pub(crate) const WIN_POINTS: i32 = 500;
+const GHOST_POINTS: i32 = 200;
 pub(crate) const DEATH_COST: i32 = 500;
 /// For how many of its moves a capsule scares a ghost.
 const SCARED_MOVES: u8 = 40;

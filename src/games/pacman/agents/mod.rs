@@ -1,6 +1,7 @@
 //! Pac-Man's agents.
 
 mod evaluation;
+mod expert;
 mod mcts;
 mod reflex;
 mod sandbox;
@@ -17,6 +18,7 @@ pub(super) fn all() -> Vec<AgentType<Pacman>> {
         search::agent_type(Algorithm::AlphaBeta),
         search::agent_type(Algorithm::Expectimax),
         mcts::agent_type(),
+        expert::agent_type(),
     ]
 }
 

@@ -1,0 +1,121 @@
+//! What the expert takes a position to be worth: roughly the final score, with time and risk at a
+//! higher price than the rules put on them.
+
+use super::tour::Tour;
+use crate::games::pacman::Pacman;
+use crate::games::pacman::ghosts::GhostAgent;
+use crate::games::pacman::grid::Point;
+use crate::games::pacman::rules::{FOOD_POINTS, State, WIN_POINTS};
+use crate::model::Ending;
+
+/// What a death costs, beyond all that he could still have gained.
+const DEATH: f32 = 3000.0;
+/// The price of a step. It rises while he wins no points, so that he never waits for ever.
+const STEP: f32 = 3.0;
+/// Idle steps that double the price of a step.
+const RESTLESS_AFTER: f32 = 20.0;
+/// What an uneaten capsule is worth for each ghost. He eats it when the hunt promises more.
+const CAPSULE_PER_GHOST: f32 = 130.0;
+/// The most ghosts that one capsule is expected to yield.
+const MAX_CATCH: usize = 4;
+/// Idle steps after which a capsule is no longer worth keeping.
+const PATIENCE: f32 = 60.0;
+/// What a scared ghost is worth right beside him: a little less than eating it.
+const PREY: f32 = 195.0;
+/// The price of a step among no, one, two, and three or more directional ghosts, which pursue him.
+const HAZARD: [f32; 4] = [0.0, 0.0, 5.0, 18.0];
+/// For how many steps an uneaten capsule is expected to shield him.
+const COVER: f32 = 20.0;
+/// More steps than a search can add to the tour.
+const MAX_DETOUR: u32 = 80;
+
+/// The prices for one move's search.
+pub(super) struct Estimator {
+    step: f32,
+    capsule: f32,
+    is_pursued: bool,
+    death: f32,
+    first_step: u32,
+}
+
+impl Estimator {
+    /// `idle` counts the steps since he last won points.
+    pub fn new(game: &Pacman, root: &State, tour: &Tour, idle: u32) -> Self {
+        let unrest = idle as f32 / RESTLESS_AFTER;
+        let step = STEP * (1.0 + unrest * unrest);
+        let patience = (1.0 - idle as f32 / PATIENCE).max(0.0);
+        let capsule = CAPSULE_PER_GHOST * root.ghosts.len().min(MAX_CATCH) as f32 * patience;
+        let is_pursued = game.ghost_agent == GhostAgent::Directional;
+        // Dying must never be a way to save the price of the walk.
+        let risk = if is_pursued { hazard(root.ghosts.len()) * tour.length as f32 } else { 0.0 };
+        let death = sure_points(root) - DEATH - risk - step * (tour.length + MAX_DETOUR) as f32;
+        Self { step, capsule, is_pursued, death, first_step: root.status.steps }
+    }
+
+    #[inline]
+    pub fn rate(&self, game: &Pacman, state: &State, tour: &Tour) -> f32 {
+        let steps = (state.status.steps - self.first_step) as f32;
+        // The score has already paid 1 for each step.
+        let banked = sure_points(state) - (self.step - 1.0) * steps;
+        match state.status.ending {
+            None => banked + self.prospects(game, state, tour),
+            Some(Ending::WIN) => banked,
+            // A later death leaves the ghosts more time to blunder.
+            Some(_) => self.death + steps,
+        }
+    }
+
+    /// The ghosts still to be eaten, less the price of the rest of the walk.
+    #[inline]
+    fn prospects(&self, game: &Pacman, state: &State, tour: &Tour) -> f32 {
+        let walk = tour.length_from(game, state.status.pacman) as f32;
+        let capsules = tour.capsules_left as f32;
+        let exposed = if self.is_pursued { (walk - COVER * capsules).max(0.0) } else { 0.0 };
+        let full_hazard = hazard(state.ghosts.len());
+        let base = self.capsule * capsules - full_hazard * exposed;
+        let Some(timer @ 1..) = state.ghosts.iter().map(|ghost| ghost.timer).max() else {
+            return base - self.step * walk;
+        };
+        // An eaten ghost comes back dangerous, so it may be better to leave them scared.
+        let dangerous = state.ghosts.iter().filter(|ghost| !ghost.is_scared()).count();
+        let respite = (full_hazard - hazard(dangerous)) * exposed.min(timer.into());
+        let (catch, end) = self.hunt(game, state);
+        let hunting = catch - self.step * tour.length_from(game, end) as f32;
+        base + if self.is_pursued { hunting.max(respite - self.step * walk) } else { hunting }
+    }
+
+    /// What chasing the scared ghosts yields, nearest first, and where the chase ends.
+    fn hunt(&self, game: &Pacman, state: &State) -> (f32, Point) {
+        let (mut here, mut catch, mut time) = (state.status.pacman, 0.0, 0.0);
+        let mut chased = 0_u64;
+        loop {
+            let walks = game.walks_from(here);
+            let ghosts = state.ghosts.iter().enumerate();
+            let prey =
+                ghosts.filter(|(index, ghost)| ghost.is_scared() && chased >> index & 1 == 0);
+            let nearest = prey.map(|(index, ghost)| (walks.halves_to(ghost.at), index)).min();
+            let Some((halves, index)) = nearest else { return (catch, here) };
+            chased |= 1 << index;
+            let (ghost, steps) = (state.ghosts[index], halves as f32 / 2.0);
+            let lateness = (time + steps) / f32::from(ghost.timer);
+            let gain = PREY * (1.0 - lateness * lateness) - self.step * steps;
+            if gain > 0.0 {
+                (here, catch, time) = (ghost.at.snapped(), catch + gain, time + steps);
+            }
+        }
+    }
+}
+
+/// The score with all the food and the win counted in, so that eating food is no gain in itself
+/// and he does not hurry to end the game.
+#[inline]
+fn sure_points(state: &State) -> f32 {
+    let food_left = i32::from(state.status.food_left);
+    let win = if food_left > 0 { WIN_POINTS } else { 0 };
+    (state.status.score + FOOD_POINTS * food_left + win) as f32
+}
+
+#[inline]
+fn hazard(ghosts: usize) -> f32 {
+    HAZARD[ghosts.min(HAZARD.len() - 1)]
+}
