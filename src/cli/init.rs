@@ -12,7 +12,7 @@ macro_rules! experiments {
 }
 
 /// The files of `experiments/`, by name.
-const EXPERIMENTS: &[(&str, &str)] = experiments![];
+const EXPERIMENTS: &[(&str, &str)] = experiments!["snake_10x10", "snake_9x9", "snake_sizes"];
 
 /// Programs to start an agent from, by name.
 const PROGRAMS: &[(&str, &str)] = &[];

@@ -16,6 +16,7 @@ mod report;
 mod run;
 mod schema;
 mod signals;
+mod slurm;
 mod specs;
 mod train;
 

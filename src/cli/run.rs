@@ -7,8 +7,9 @@ use std::sync::Arc;
 use super::console::{self, Console};
 use super::output::{Output, OutputArgs, ViewArgs};
 use super::signals::Interrupt;
+use super::slurm::SlurmArgs;
 use super::specs::SpecArgs;
-use crate::experiment::{self, Experiment, Listener};
+use crate::experiment::{self, Cluster, Experiment, Listener};
 use crate::games::Catalogue;
 use crate::model::{Error, words};
 use crate::report::{Report, View};
@@ -45,6 +46,8 @@ pub(super) struct Args {
     #[arg(short, long)]
     quiet: bool,
     #[command(flatten)]
+    slurm: SlurmArgs,
+    #[command(flatten)]
     view: ViewArgs,
     #[command(flatten)]
     output: OutputArgs,
@@ -57,7 +60,9 @@ impl Args {
             self.specs.plan(catalogue, &mut console)?.into_iter().map(Arc::new).collect();
         let paths = self.folders(&plans)?;
         let shard = self.shard.unwrap_or(Shard::WHOLE);
-        if self.shard.is_some() && plans.iter().any(|plan| plan.stop.is_some()) {
+        let array = self.slurm.array(&self.specs, self.threads)?;
+        if (self.shard.is_some() || array.is_some()) && plans.iter().any(|plan| plan.stop.is_some())
+        {
             let message = "[stop] needs all games in order, so it cannot be split into shards; remove it and set `runs`";
             return Err(Error::Usage(message.to_owned()));
         }
@@ -66,11 +71,20 @@ impl Args {
         let mut runs =
             plans.iter().map(|plan| Results::unplayed(plan.clone(), shard)).collect::<Vec<_>>();
         Report::new(&runs, &view)?;
+        let interrupt = Interrupt::catch();
+        let cluster = array.as_ref().map(|array| Cluster {
+            array,
+            resume: self.resume,
+            interrupt: interrupt.flag(),
+            hung_up: interrupt.hung_up(),
+        });
+        if let Some(cluster) = cluster.as_ref().filter(|_| self.slurm.dry_run) {
+            return super::slurm::dry_run(cluster, &plans[0], &paths[0], &mut console);
+        }
         let output = self.output.open()?;
         let mut folders =
             paths.iter().map(|path| Folder::lock(path)).collect::<Result<Vec<_>, _>>()?;
 
-        let interrupt = Interrupt::catch();
         let experiment = Experiment {
             catalogue,
             threads: self.threads.unwrap_or(0).into(),
@@ -81,7 +95,10 @@ impl Args {
         };
         let mut failure = None;
         for (index, plan) in plans.into_iter().enumerate() {
-            let played = experiment.run(plan, folders.get_mut(index), &mut console);
+            let played = match &cluster {
+                Some(cluster) => cluster.run(plan, &mut folders[index], &mut console),
+                None => experiment.run(plan, folders.get_mut(index), &mut console),
+            };
             console.clear();
             match played {
                 Ok(played) => (runs[index], failure) = played,

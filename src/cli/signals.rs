@@ -11,12 +11,15 @@ pub(super) const INTERRUPTED: u8 = 130;
 
 struct Flags {
     raised: Arc<AtomicBool>,
+    hung_up: Arc<AtomicBool>,
     unattended: Arc<AtomicBool>,
 }
 
 static FLAGS: LazyLock<Flags> = LazyLock::new(|| {
-    let flags = Flags { raised: Arc::default(), unattended: Arc::default() };
+    let flags =
+        Flags { raised: Arc::default(), hung_up: Arc::default(), unattended: Arc::default() };
     // A signal that cannot be registered keeps its default effect, which the journal survives.
+    let _ = hang_up().map(|signal| flag::register(signal, flags.hung_up.clone()));
     for signal in [SIGINT, SIGTERM].into_iter().chain(hang_up()) {
         let _ = flag::register_conditional_shutdown(
             signal,
@@ -53,6 +56,11 @@ impl Interrupt {
 
     pub fn flag(&self) -> &'static AtomicBool {
         &self.0.raised
+    }
+
+    /// Raised as well if the interrupt is a closed terminal.
+    pub fn hung_up(&self) -> &'static AtomicBool {
+        &self.0.hung_up
     }
 
     pub fn happened(&self) -> bool {

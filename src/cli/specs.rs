@@ -27,6 +27,18 @@ pub(super) struct SpecArgs {
 }
 
 impl SpecArgs {
+    /// These arguments again, with full paths, for a process that starts elsewhere.
+    pub fn to_words(&self) -> Result<Vec<String>, Error> {
+        let paths =
+            self.paths.iter().map(|path| Ok(std::path::absolute(path)?.display().to_string()));
+        let mut words = paths.collect::<Result<Vec<_>, Error>>()?;
+        words.extend(self.runs.iter().map(|runs| format!("--runs={runs}")));
+        words.extend(self.seed.iter().map(|seed| format!("--seed={seed}")));
+        words.extend(self.set.iter().map(|change| format!("--set={change}")));
+        words.extend(self.strict_layouts.then(|| "--strict-layouts".to_owned()));
+        Ok(words)
+    }
+
     /// Checks every spec, and passes on its notes.
     pub fn plan(
         &self,

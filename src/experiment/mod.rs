@@ -5,9 +5,13 @@ mod library;
 mod merge;
 mod replay;
 mod run;
+mod slurm;
+#[cfg(test)]
+mod tests;
 
 pub(crate) use estimate::{Forecast, estimate};
 pub use library::{Row, run_spec};
 pub(crate) use merge::merge;
 pub(crate) use replay::replay;
 pub(crate) use run::{Experiment, Listener, troubles};
+pub(crate) use slurm::{Array, Cluster};

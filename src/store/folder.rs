@@ -8,7 +8,8 @@ use std::sync::Arc;
 use super::files::cannot_write;
 use super::manifest::{Manifest, Unreadable};
 use super::{
-    COPIES, JOURNAL, MANIFEST, Reader, Results, SUMMARIES, Shard, Writer, changes, write_file,
+    COPIES, JOURNAL, MANIFEST, Reader, Results, SHARDS, SUMMARIES, Shard, Writer, changes,
+    write_file,
 };
 use crate::model::{Error, words};
 use crate::spec::Plan;
@@ -158,12 +159,30 @@ impl Folder {
         all.filter(|name| self.path.join(name).exists()).collect()
     }
 
-    /// Moves or copies the run's files to the next free `previous/N`.
-    fn set_aside(&self, transfer: fn(&Path, &Path) -> io::Result<()>) -> Result<PathBuf, Error> {
+    /// Moves the shards of an earlier run out of the way of new ones.
+    pub fn set_shards_aside(&self, note: &mut dyn FnMut(String)) -> Result<(), Error> {
+        let (shards, place) = (self.path.join(SHARDS), self.next_place());
+        let mut entries = fs::read_dir(&shards).into_iter().flatten().flatten();
+        if entries.any(|entry| entry.path().is_dir()) {
+            let moved =
+                fs::create_dir_all(&place).and_then(|()| fs::rename(shards, place.join(SHARDS)));
+            moved.map_err(|error| cannot_write(&place, &error))?;
+            note(format!("the earlier shards moved to {}", place.display()));
+        }
+        Ok(())
+    }
+
+    /// The next free `previous/N`.
+    fn next_place(&self) -> PathBuf {
         let previous = self.path.join(PREVIOUS);
         let taken = fs::read_dir(&previous).into_iter().flatten().flatten();
         let last = taken.filter_map(|entry| entry.file_name().to_str()?.parse::<u32>().ok()).max();
-        let place = previous.join((u64::from(last.unwrap_or(0)) + 1).to_string());
+        previous.join((u64::from(last.unwrap_or(0)) + 1).to_string())
+    }
+
+    /// Moves or copies the run's files to a new place in `previous/`.
+    fn set_aside(&self, transfer: fn(&Path, &Path) -> io::Result<()>) -> Result<PathBuf, Error> {
+        let place = self.next_place();
         for name in self.run_files() {
             let target = place.join(&name);
             let parent = fs::create_dir_all(target.parent().unwrap_or(&place));

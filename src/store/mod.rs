@@ -17,7 +17,7 @@ pub(crate) use folder::Folder;
 pub(crate) use journal::{Reader, Writer};
 pub(crate) use merge::Shards;
 pub(crate) use results::{Pick, Results};
-pub(crate) use shard::Shard;
+pub(crate) use shard::{SHARDS, Shard};
 
 const MANIFEST: &str = "run.json";
 const JOURNAL: &str = "journal.bin";

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use crate::spec::Cell;
 
 /// The subfolder of a run that holds its shards by default.
-pub(super) const SHARDS: &str = "shards";
+pub(crate) const SHARDS: &str = "shards";
 
 /// Part `index` of `count`, from 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

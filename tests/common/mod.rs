@@ -119,7 +119,11 @@ impl Output {
 impl From<std::process::Output> for Output {
     fn from(output: std::process::Output) -> Self {
         let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
-        Self { code: output.status.code(), stdout: text(&output.stdout), stderr: text(&output.stderr) }
+        Self {
+            code: output.status.code(),
+            stdout: text(&output.stdout),
+            stderr: text(&output.stderr),
+        }
     }
 }
 
@@ -147,6 +151,9 @@ impl Row {
         let width = self.number(&format!("{column}_hi")) - self.number(&format!("{column}_lo"));
         let allowed = 4.0 * (width / 3.92).hypot(reference_error);
         let found = self.number(column);
-        assert!((found - reference).abs() <= allowed, "{column} is {found}, not {reference} ± {allowed}");
+        assert!(
+            (found - reference).abs() <= allowed,
+            "{column} is {found}, not {reference} ± {allowed}"
+        );
     }
 }

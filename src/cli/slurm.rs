@@ -1,0 +1,70 @@
+//! The flags of `arena run` that send it to a Slurm cluster.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use super::output::print;
+use super::specs::SpecArgs;
+use crate::experiment::{Array, Cluster, Listener};
+use crate::model::Error;
+use crate::spec::Plan;
+use crate::store::Shard;
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Slurm")]
+pub(super) struct SlurmArgs {
+    /// Play as a job array of N shards, with -j cores each, then merge them
+    #[arg(long, value_name = "N", conflicts_with_all = ["shard", "no_save"], value_parser = clap::value_parser!(u64).range(1..=Shard::MAX_COUNT))]
+    slurm: Option<u64>,
+    /// Options for sbatch, such as "--partition=short --time=30"
+    #[arg(long, value_name = "OPTIONS", requires = "slurm", allow_hyphen_values = true)]
+    sbatch: Vec<String>,
+    /// Print the batch script, and submit nothing
+    #[arg(long, requires = "slurm")]
+    pub dry_run: bool,
+}
+
+impl SlurmArgs {
+    /// The job array, if one is asked for.
+    pub fn array(&self, specs: &SpecArgs, threads: Option<u16>) -> Result<Option<Array>, Error> {
+        let Some(count) = self.slurm else { return Ok(None) };
+        if specs.paths.len() > 1 {
+            return Err(Error::Usage(
+                "--slurm takes one spec; submit each with a command of its own".to_owned(),
+            ));
+        }
+        let options = shell_words::split(&self.sbatch.join(" "))
+            .map_err(|error| Error::Usage(format!("--sbatch: {error}")))?;
+        if options.first().is_some_and(|word| !word.starts_with('-')) {
+            return Err(Error::Usage(
+                "--sbatch takes options with their dashes, such as --sbatch=--time=30".to_owned(),
+            ));
+        }
+        if options.iter().any(|word| word.starts_with("--array") || word.starts_with("-a")) {
+            return Err(Error::Usage(
+                "--sbatch: arena sets --array itself; give the number of shards to --slurm"
+                    .to_owned(),
+            ));
+        }
+        Ok(Some(Array {
+            count,
+            cores: threads.unwrap_or(1).max(1),
+            options,
+            arguments: specs.to_words()?,
+        }))
+    }
+}
+
+pub(super) fn dry_run(
+    cluster: &Cluster,
+    plan: &Arc<Plan>,
+    root: &Path,
+    listener: &mut dyn Listener,
+) -> Result<(), Error> {
+    let shards = cluster.shards_to_play(plan, root);
+    if shards.is_empty() {
+        listener.note("every shard is finished, so there is nothing to submit");
+        return Ok(());
+    }
+    print(&cluster.array.script(&plan.name, root, &shards)?)
+}
