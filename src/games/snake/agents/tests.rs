@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::atomic::AtomicBool;
 
 use super::flood::Flood;
+use super::greedy::Greedy;
 use super::route::RouteFinder;
 use crate::games::snake::state::COMPLETED;
 use crate::games::snake::tests::board;
@@ -107,6 +108,22 @@ fn an_imagined_snake_is_as_safe_as_a_real_one() {
             assert_eq!(Flood::new(game).is_safe_after(game, state, &route), is_safe(game, &moved));
         }
     });
+}
+
+#[test]
+fn greedy_moves_as_if_it_searched_afresh_at_every_step() {
+    let mut rng = Rng::from_seed(4);
+    let (cancel, mut counters) = (AtomicBool::new(false), Default::default());
+    for game in [board(10, 10), board(7, 6), board(12, 11)] {
+        let mut greedy = Greedy::new(&game, game.area());
+        let (start, mut expected) = (game.start(0, &mut rng), None);
+        let mut unused = rng.clone();
+        let mut context = Context::new(&mut unused, &cancel, &mut counters);
+        play_out(&game, &mut greedy, start, &mut rng, |_, state| {
+            assert!(expected.is_none_or(|cell| cell == state.head()));
+            expected = Greedy::new(&game, game.area()).choose(&game, state, &mut context).ok();
+        });
+    }
 }
 
 #[test]
