@@ -36,6 +36,7 @@ pub(super) struct Args {
 
 impl Args {
     pub fn execute(self) -> Result<(), Error> {
+        let output = self.output.open()?;
         let runs = super::report::load(&self.folders)?;
         let pairs = Selection { cells: self.cells, baseline: self.baseline }.pairs(&runs)?;
         if runs.iter().any(|results| results.plan.seed != runs[0].plan.seed) {
@@ -45,6 +46,6 @@ impl Args {
             );
         }
         let report = report::compare(&pairs, &self.value)?;
-        self.output.open()?.write(&report)
+        output.write(&report)
     }
 }

@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use super::output::to_stdout;
+use super::output::{check_for_stdout, check_for_table, to_stdout};
 use crate::games::{Catalogue, GameInfo};
 use crate::model::{Error, Param, Value};
 use crate::report::{self, Dialect, Format, Report, Sheet};
@@ -30,6 +30,7 @@ impl Args {
             chosen.as_ref().map_or_else(|| catalogue.games().collect(), |game| vec![game.info()]);
         to_stdout(|out| {
             if let Some(format) = self.format {
+                check_for_table(format).and(check_for_stdout(format))?;
                 return Report::of_sheet("", sheet(&games)).write(format, Dialect::default(), out);
             }
             games.iter().try_for_each(|game| describe(game, chosen.is_some(), out))?;

@@ -6,8 +6,9 @@ use super::console::Console;
 use super::output::{OutputArgs, ViewArgs};
 use super::run::conclude;
 use crate::experiment::{self, Listener};
+use crate::games::Catalogue;
 use crate::model::Error;
-use crate::store::{Folder, Shards};
+use crate::store::{Folder, Results, Shard, Shards};
 
 /// Join the shards of a run, and print its summary
 #[derive(clap::Args)]
@@ -32,12 +33,13 @@ pub(super) struct Args {
 }
 
 impl Args {
-    pub fn execute(self) -> Result<(), Error> {
+    pub fn execute(self, catalogue: &Catalogue) -> Result<(), Error> {
         let mut console = Console::new(self.quiet);
-        let output = self.output.open()?;
-        let shards = Shards::check(&self.folders)?;
+        let (shards, view) = (Shards::check(&self.folders)?, self.view.view());
+        let output =
+            self.output.open_for(&[Results::unplayed(shards.plan.clone(), Shard::WHOLE)], &view)?;
         let results = experiment::merge(&shards, &mut Folder::lock(&self.out)?, &mut console)?;
         console.note(&format!("saved to {}", self.out.display()));
-        conclude(&[results], &self.view.view(), output, None, true)
+        conclude(&[results], &view, output, catalogue, None, true)
     }
 }

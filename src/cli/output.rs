@@ -2,10 +2,17 @@
 
 use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
+use super::console;
+use crate::experiment;
+use crate::games::Catalogue;
 use crate::model::{Error, names};
-use crate::report::{Dialect, Format, Report, View};
-use crate::store::Draft;
+use crate::report::{Dialect, Format, Replayer, Report, View};
+use crate::store::{Draft, Results};
+
+/// The longest that a page waits for games to be played again.
+const REPLAY_TIME: Duration = Duration::from_secs(15);
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Output")]
@@ -45,7 +52,7 @@ pub(super) struct ViewArgs {
     /// Show one figure as a grid over two columns
     #[arg(long, value_name = "DOWN,ACROSS", value_delimiter = ',')]
     pivot: Vec<String>,
-    /// The figure of the grid [default: avg_score]
+    /// The figure of the grid or the chart [default: avg_score]
     #[arg(long, value_name = "COLUMN")]
     value: Option<String>,
 }
@@ -62,11 +69,21 @@ pub(super) struct Output {
     pub format: Format,
     dialect: Dialect,
     file: Option<Draft>,
+    replay_time: Duration,
 }
 
 impl OutputArgs {
-    /// Fails before any work is done if the report could not be written.
+    /// Fails before any work is done if a table could not be written.
     pub fn open(self) -> Result<Output, Error> {
+        self.open_if(check_for_table)
+    }
+
+    /// The same for a report on runs, which need not be played yet.
+    pub fn open_for(self, runs: &[Results], view: &View) -> Result<Output, Error> {
+        self.open_if(|format| format.check(runs, view))
+    }
+
+    fn open_if(self, check: impl Fn(Format) -> Result<(), Error>) -> Result<Output, Error> {
         let path = self.output.as_deref().filter(|path| *path != Path::new("-"));
         let ending =
             path.and_then(Path::extension).unwrap_or_default().to_string_lossy().to_lowercase();
@@ -77,6 +94,10 @@ impl OutputArgs {
             (None, None) if io::stdout().is_terminal() && !asks_for_csv => Format::Table,
             (None, None) => Format::Csv,
         };
+        check(format)?;
+        if path.is_none() {
+            check_for_stdout(format)?;
+        }
         let usual = match (&*ending, self.decimal_comma) {
             ("tsv", _) => b'\t',
             (_, true) => b';',
@@ -84,17 +105,56 @@ impl OutputArgs {
         };
         let delimiter = self.delimiter.unwrap_or(usual);
         let dialect = Dialect { delimiter, decimal_comma: self.decimal_comma, bom: self.bom };
-        Ok(Output { format, dialect, file: path.map(Draft::create).transpose()? })
+        let file = path.map(Draft::create).transpose()?;
+        Ok(Output { format, dialect, file, replay_time: REPLAY_TIME })
     }
 }
 
 impl Output {
     pub fn write(self, report: &Report) -> Result<(), Error> {
-        let fill = |out: &mut dyn Write| report.write(self.format, self.dialect, out);
-        match self.file {
-            Some(file) => file.write(fill),
-            None => to_stdout(fill),
-        }
+        send(self.file, |out| report.write(self.format, self.dialect, out))
+    }
+
+    pub fn write_runs(
+        self,
+        runs: &[Results],
+        view: &View,
+        catalogue: &Catalogue,
+    ) -> Result<(), Error> {
+        let replay = |results: &Results, cell, run, limit| {
+            Ok(experiment::replay_within(catalogue, results, cell, run, limit)?.0)
+        };
+        let replayer = Replayer { replay: &replay, time: self.replay_time };
+        send(self.file, |out| self.format.write(runs, view, self.dialect, &replayer, out))?;
+        self.format.warning(runs).inspect(|warning| console::say("warning", warning));
+        Ok(())
+    }
+
+    /// Keeps a page from delaying the end of a run that was stopped.
+    pub fn hurried(self) -> Self {
+        Self { replay_time: Duration::from_millis(300), ..self }
+    }
+}
+
+pub(super) fn check_for_table(format: Format) -> Result<(), Error> {
+    if format.has_charts() { Err(Format::only_for_runs()) } else { Ok(()) }
+}
+
+pub(super) fn check_for_stdout(format: Format) -> Result<(), Error> {
+    if format == Format::Xlsx && io::stdout().is_terminal() {
+        let message = "xlsx is not text, so a terminal cannot show it; send it to a file, such as results.xlsx";
+        return Err(Error::Usage(message.to_owned()));
+    }
+    Ok(())
+}
+
+fn send(
+    file: Option<Draft>,
+    fill: impl FnOnce(&mut dyn Write) -> Result<(), Error>,
+) -> Result<(), Error> {
+    match file {
+        Some(file) => file.write(fill),
+        None => to_stdout(fill),
     }
 }
 

@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use super::console;
 use super::output::{OutputArgs, ViewArgs};
+use crate::games::Catalogue;
 use crate::model::Error;
-use crate::report::Report;
 use crate::store::{Results, Shard};
 
 /// Print saved results in any format
@@ -13,6 +13,8 @@ use crate::store::{Results, Shard};
 #[command(after_help = "\
 Examples:
   arena report results/snake --format latex
+  arena report results/snake -o snake.html
+  arena report results/pacman -o depth.svg --value completion_rate
   arena report results/pacman --pivot depth,ghosts --value avg_score
   arena report results/pacman --by agent --sort completion_rate")]
 pub(super) struct Args {
@@ -26,10 +28,12 @@ pub(super) struct Args {
 }
 
 impl Args {
-    pub fn execute(self) -> Result<(), Error> {
+    pub fn execute(self, catalogue: &Catalogue) -> Result<(), Error> {
         let runs = load(&self.folders)?;
-        let report = Report::new(&runs, &self.view.view())?;
-        self.output.open()?.write(&report)
+        let view = self.view.view();
+        let unplayed = runs.iter().map(|run| Results::unplayed(run.plan.clone(), run.shard));
+        let output = self.output.open_for(&unplayed.collect::<Vec<_>>(), &view)?;
+        output.write_runs(&runs, &view, catalogue)
     }
 }
 

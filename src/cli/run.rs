@@ -12,7 +12,7 @@ use super::specs::SpecArgs;
 use crate::experiment::{self, Cluster, Experiment, Listener};
 use crate::games::Catalogue;
 use crate::model::{Error, words};
-use crate::report::{Report, View};
+use crate::report::View;
 use crate::spec::Plan;
 use crate::store::{Folder, Results, Shard};
 
@@ -70,7 +70,6 @@ impl Args {
         // A report on no games finds a misspelt column now, and not after the run.
         let mut runs =
             plans.iter().map(|plan| Results::unplayed(plan.clone(), shard)).collect::<Vec<_>>();
-        Report::new(&runs, &view)?;
         let interrupt = Interrupt::catch();
         let cluster = array.as_ref().map(|array| Cluster {
             array,
@@ -81,7 +80,7 @@ impl Args {
         if let Some(cluster) = cluster.as_ref().filter(|_| self.slurm.dry_run) {
             return super::slurm::dry_run(cluster, &plans[0], &paths[0], &mut console);
         }
-        let output = self.output.open()?;
+        let output = self.output.open_for(&runs, &view)?;
         let mut folders =
             paths.iter().map(|path| Folder::lock(path)).collect::<Result<Vec<_>, _>>()?;
 
@@ -90,7 +89,7 @@ impl Args {
             threads: self.threads.unwrap_or(0).into(),
             shard,
             resume: self.resume,
-            needs_games: view.needs_games(),
+            needs_games: view.needs_games() || output.format.needs_games(),
             interrupt: interrupt.flag(),
         };
         let mut failure = None;
@@ -116,7 +115,7 @@ impl Args {
             failure = Some(Error::Interrupted);
         }
         drop(interrupt);
-        conclude(&runs, &view, output, failure, !self.no_save)
+        conclude(&runs, &view, output, catalogue, failure, !self.no_save)
     }
 
     /// Each plan's folder, or none if nothing is saved.
@@ -149,10 +148,12 @@ pub(super) fn conclude(
     runs: &[Results],
     view: &View,
     output: Output,
+    catalogue: &Catalogue,
     failure: Option<Error>,
     saved: bool,
 ) -> Result<(), Error> {
-    let printed = Report::new(runs, view).and_then(|report| output.write(&report));
+    let output = if failure.is_some() { output.hurried() } else { output };
+    let printed = output.write_runs(runs, view, catalogue);
     let Some(failure) = failure else {
         // A closed pipe must not hide an agent's faults from a script.
         let is_closed =

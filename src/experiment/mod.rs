@@ -12,6 +12,6 @@ mod tests;
 pub(crate) use estimate::{Forecast, estimate};
 pub use library::{Row, run_spec};
 pub(crate) use merge::merge;
-pub(crate) use replay::replay;
+pub(crate) use replay::{replay, replay_within};
 pub(crate) use run::{Experiment, Listener, troubles};
 pub(crate) use slurm::{Array, Cluster};

@@ -1,6 +1,8 @@
 //! Bringing a saved game back, from its kept moves or from its seed.
 
-use std::sync::atomic::AtomicBool;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc;
+use std::time::Duration;
 
 use crate::games::{Catalogue, Playback};
 use crate::model::play::{Halt, Terms};
@@ -14,6 +16,36 @@ pub(crate) fn replay(
     results: &Results,
     index: usize,
     run: u64,
+) -> Result<(Box<dyn Playback>, Record), Error> {
+    replay_until(catalogue, results, index, run, &AtomicBool::new(false))
+}
+
+/// Like [`replay`], but ends as interrupted if the agents need longer than `limit`.
+pub(crate) fn replay_within(
+    catalogue: &Catalogue,
+    results: &Results,
+    index: usize,
+    run: u64,
+    limit: Duration,
+) -> Result<(Box<dyn Playback>, Record), Error> {
+    let cancel = &AtomicBool::new(false);
+    std::thread::scope(|scope| {
+        // Dropping the sender ends the wait early.
+        let (_sender, receiver) = mpsc::channel::<()>();
+        scope.spawn(move || {
+            let _ = receiver.recv_timeout(limit);
+            cancel.store(true, Ordering::Relaxed);
+        });
+        replay_until(catalogue, results, index, run, cancel)
+    })
+}
+
+fn replay_until(
+    catalogue: &Catalogue,
+    results: &Results,
+    index: usize,
+    run: u64,
+    cancel: &AtomicBool,
 ) -> Result<(Box<dyn Playback>, Record), Error> {
     let plan = results.playable_plan()?;
     let Some(cell) = plan.cells.get(index) else {
@@ -43,14 +75,13 @@ pub(crate) fn replay(
     let game = catalogue.game(&plan.game).map_err(|cause| failed(&cause))?;
     let terms = plan.terms(cell);
     if !terms.keep_moves {
-        let never = AtomicBool::new(false);
         let halted = |halt| match halt {
             Halt::Cancelled => Error::Interrupted,
             Halt::Unusable { fault, .. } => failed(&fault),
         };
-        let lineup = runner::prepare(&*game, cell, &never, &|_, _, _| {}).map_err(halted)?;
+        let lineup = runner::prepare(&*game, cell, cancel, &|_, _, _| {}).map_err(halted)?;
         let mut table = lineup.table(Terms { keep_moves: true, ..terms });
-        table.play(run, &never).map_err(halted)?;
+        table.play(run, cancel).map_err(halted)?;
         moves = table.moves().to_vec();
     }
     let rules = game.rules(&cell.setup).map_err(|cause| failed(&cause))?;

@@ -1,13 +1,16 @@
-//! From results to tables, in one file for each format.
+//! From results to tables and charts, in one file for each format.
 //!
 //! A [`Report`] has two faces: one flat sheet for programs, and sections for people to read.
 
+mod chart;
 mod comparison;
 mod csv;
 mod games;
+mod html;
 mod json;
 mod latex;
 mod markdown;
+mod markup;
 mod number;
 mod pivot;
 mod pool;
@@ -17,7 +20,9 @@ mod section;
 mod selection;
 mod sheet;
 mod summary;
+mod svg;
 mod table;
+mod xlsx;
 
 use std::io::Write;
 
@@ -26,6 +31,7 @@ use crate::store::Results;
 pub(crate) use comparison::compare;
 pub(crate) use csv::Dialect;
 pub(crate) use games::{cell_fields, outcome_name};
+pub(crate) use html::Replayer;
 pub(crate) use section::{Section, wrap_indented};
 pub(crate) use selection::Selection;
 pub(crate) use sheet::Sheet;
@@ -46,6 +52,12 @@ pub(crate) enum Format {
     /// Tables for a paper
     #[value(alias = "tex")]
     Latex,
+    /// An Excel workbook, with the games and the spec
+    Xlsx,
+    /// One page with tables, charts and replays
+    Html,
+    /// The main chart
+    Svg,
 }
 
 impl Format {
@@ -57,7 +69,69 @@ impl Format {
         ("md", Self::Markdown),
         ("tex", Self::Latex),
         ("txt", Self::Table),
+        ("xlsx", Self::Xlsx),
+        ("html", Self::Html),
+        ("htm", Self::Html),
+        ("svg", Self::Svg),
     ];
+
+    /// Whether it takes the games themselves, and not only their sums.
+    pub fn needs_games(self) -> bool {
+        matches!(self, Self::Xlsx | Self::Html | Self::Svg)
+    }
+
+    /// Whether it has charts, and so can show only runs.
+    pub fn has_charts(self) -> bool {
+        matches!(self, Self::Html | Self::Svg)
+    }
+
+    /// Fails if a report on these runs could not be written. The runs may be unplayed.
+    pub fn check(self, runs: &[Results], view: &View) -> Result<(), Error> {
+        let refuse = |message: &str| Err(Error::Usage(message.to_owned()));
+        if self.has_charts() && view.per_game {
+            return refuse(
+                "html and svg sum the games up; for --per-game choose csv, json or xlsx",
+            );
+        } else if self.has_charts() {
+            chart::main_figure(&Summary::of_all(runs, view)?, view)?;
+        } else if view.value.is_some() && view.pivot.is_empty() {
+            return refuse(
+                "--value chooses the figure of a grid or a chart; add --pivot, or write html or svg",
+            );
+        }
+        Report::new(runs, view).map(drop)
+    }
+
+    /// Writes a report on runs.
+    pub fn write(
+        self,
+        runs: &[Results],
+        view: &View,
+        dialect: Dialect,
+        replayer: &Replayer,
+        out: &mut dyn Write,
+    ) -> Result<(), Error> {
+        match self {
+            Self::Xlsx => xlsx::write_runs(runs, view, out),
+            Self::Html => html::write(runs, view, replayer, out),
+            Self::Svg => svg::write(runs, view, out),
+            _ => Report::new(runs, view)?.write(self, dialect, out),
+        }
+    }
+
+    /// Says so if the format has no room for all of the games.
+    pub fn warning(self, runs: &[Results]) -> Option<String> {
+        xlsx::cut_note(runs).filter(|_| self == Self::Xlsx)
+    }
+
+    /// Why a format with charts cannot write a plain table.
+    pub fn only_for_runs() -> Error {
+        Error::Usage(
+            "html and svg show the results of `arena run` and `arena report`; \
+             here choose table, csv, json, markdown, latex or xlsx"
+                .to_owned(),
+        )
+    }
 }
 
 /// Which rows to show, and in what shape.
@@ -70,7 +144,7 @@ pub(crate) struct View {
     pub reverse: bool,
     /// The columns whose values become a grid's rows and columns.
     pub pivot: Vec<String>,
-    /// The figure in that grid.
+    /// The figure of that grid, or of a chart.
     pub value: Option<String>,
 }
 
@@ -78,6 +152,10 @@ impl View {
     /// Whether it takes the games themselves, and not only their sums.
     pub fn needs_games(&self) -> bool {
         self.per_game || !self.by.is_empty()
+    }
+
+    fn figure(&self) -> &str {
+        self.value.as_deref().unwrap_or("avg_score")
     }
 }
 
@@ -117,6 +195,8 @@ impl<'a> Report<'a> {
         let (write_section, escape, frame): (SectionWriter, fn(&str) -> String, _) = match format {
             Format::Csv => return csv::write(&self.data, dialect, out),
             Format::Json => return json::write(&self.data, out),
+            Format::Xlsx => return xlsx::write(&[("table", self.data.clone())], out),
+            Format::Html | Format::Svg => return Err(Format::only_for_runs()),
             Format::Table => (table::write, str::to_owned, table::FRAME),
             Format::Markdown => (markdown::write, markdown::escape, markdown::FRAME),
             // What has to fit is the typeset table, which is about as wide as the plain one.

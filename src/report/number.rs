@@ -16,6 +16,13 @@ pub(super) fn plain(value: f64) -> String {
     value.to_string()
 }
 
+/// A number in full, with commas between its thousands.
+pub(super) fn grouped(value: f64) -> String {
+    let (sign, text) = (if value < 0.0 { "-" } else { "" }, plain(value.abs()));
+    let decimals = text.find('.').map_or("", |point| &text[point..]);
+    format!("{sign}{}{decimals}", words::grouped(value.abs() as u64))
+}
+
 /// A figure as people get it.
 pub(super) fn readable(kind: FigureKind, value: f64) -> String {
     match kind {

@@ -29,8 +29,7 @@ pub(super) fn report(summaries: &[Summary], view: &View) -> Result<Report<'stati
         }
     };
     let columns = summary::sheet(summaries, view).columns;
-    let figure =
-        &columns[find_column("--value", view.value.as_deref().unwrap_or("avg_score"), &columns)?];
+    let figure = &columns[find_column("--value", view.figure(), &columns)?];
     let rows = summary::flat_rows(summaries).into_iter();
     let rows: Vec<_> = rows
         .map(|(fields, row)| (fields.concat(), row.figure(figure).map(|figure| figure.kind)))

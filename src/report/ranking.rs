@@ -1,6 +1,5 @@
 //! The ranking and the cross table of a round robin, for each of its set-ups.
 
-use super::reading::LABEL_WIDTH;
 use super::section::{Column, shorten};
 use super::{Section, number};
 use crate::model::{Ending, Params, words};
@@ -15,13 +14,13 @@ struct League<'a> {
     pairings: Vec<Pairing>,
 }
 
-pub(super) fn sections(results: &Results) -> Vec<Section<'static>> {
+pub(super) fn sections(results: &Results, label_width: usize) -> Vec<Section<'static>> {
     let leagues = if results.plan.round_robin { leagues(results) } else { Vec::new() };
     let mut sections = Vec::new();
     for league in leagues.iter().filter(|league| league.players.len() > 1) {
         let setups: Vec<_> = leagues.iter().map(|league| league.setup).collect();
         let setting = distinctions(&results.plan.shown[0], league.setup, &setups);
-        sections.extend(league.sections(&results.plan, &setting));
+        sections.extend(league.sections(&results.plan, &setting, label_width));
     }
     sections
 }
@@ -72,10 +71,7 @@ impl League<'_> {
         let Entrant { label, params, .. } = self.players[player];
         let namesakes = self.players.iter().filter(|other| other.label == *label);
         let namesakes: Vec<_> = namesakes.map(|other| &other.params).collect();
-        shorten(
-            &format!("{label}{}", distinctions(&plan.shown[1], params, &namesakes)),
-            LABEL_WIDTH + 12,
-        )
+        format!("{label}{}", distinctions(&plan.shown[1], params, &namesakes))
     }
 
     /// A player's points and games against one rival, or against all.
@@ -92,7 +88,7 @@ impl League<'_> {
         })
     }
 
-    fn sections(&self, plan: &Plan, setting: &str) -> [Section<'static>; 2] {
+    fn sections(&self, plan: &Plan, setting: &str, label_width: usize) -> [Section<'static>; 2] {
         let ratings = stats::ratings(self.players.len(), &self.pairings);
         let mut order: Vec<_> = (0..self.players.len()).collect();
         order.sort_by(|&a, &b| ratings[b].total_cmp(&ratings[a]));
@@ -104,7 +100,8 @@ impl League<'_> {
             (points, games) => number::readable(FigureKind::Rate, points / games),
         };
         let ranks = ("rank".to_owned(), (1..=order.len()).map(|rank| rank.to_string()).collect());
-        let key = [ranks, column("agent", &|player| self.name(plan, player))];
+        let key =
+            [ranks, column("agent", &|player| shorten(&self.name(plan, player), label_width + 12))];
         let figures = vec![
             column("games", &|player| words::grouped(self.record(player, None).1 as u64)),
             column("points", &|player| share(player, None)),

@@ -14,10 +14,10 @@ pub(super) const LABEL_WIDTH: usize = 28;
 
 /// The main table, then the published figures and a round robin's ranking.
 pub(super) fn sections(summary: &Summary) -> Vec<Section<'static>> {
-    let mut sections = vec![main_table(summary)];
+    let mut sections = vec![main_table(summary, LABEL_WIDTH)];
     if !summary.pooled {
-        sections.extend(published(summary));
-        sections.extend(ranking::sections(summary.results));
+        sections.extend(published(summary, LABEL_WIDTH));
+        sections.extend(ranking::sections(summary.results, LABEL_WIDTH));
     }
     sections
 }
@@ -65,12 +65,12 @@ fn column(summary: &Summary, heading: &str, text: impl Fn(&Row) -> String) -> Co
     (heading.to_owned(), summary.rows.iter().map(text).collect())
 }
 
-pub(super) fn main_table(summary: &Summary) -> Section<'static> {
+pub(super) fn main_table(summary: &Summary, label_width: usize) -> Section<'static> {
     let rows = &summary.rows;
     let label = |index: usize| {
         let heading =
-            shorten(&summary.label_columns[index].replace("opponent_", "opp. "), LABEL_WIDTH);
-        column(summary, &heading, |row| shorten(&sheet::text(&row.labels[index]), LABEL_WIDTH))
+            shorten(&summary.label_columns[index].replace("opponent_", "opp. "), label_width);
+        column(summary, &heading, |row| shorten(&sheet::text(&row.labels[index]), label_width))
     };
     let key = [column(summary, "cell", |row| row.cell.to_string()), label(0)];
     let others = (1..summary.label_columns.len()).filter(|&index| is_shown(summary, index));
@@ -156,7 +156,7 @@ fn notes(summary: &Summary) -> Vec<String> {
     notes
 }
 
-pub(super) fn published(summary: &Summary) -> Option<Section<'static>> {
+pub(super) fn published(summary: &Summary, label_width: usize) -> Option<Section<'static>> {
     let results = summary.results;
     let plan = &results.plan;
     if plan.published.is_empty() {
@@ -187,7 +187,7 @@ pub(super) fn published(summary: &Summary) -> Option<Section<'static>> {
             let ours = ours.map(|ours| number::readable(kind, ours)).unwrap_or_default();
             let texts = [
                 cell.to_string(),
-                shorten(&titles[*cell], LABEL_WIDTH + 4),
+                shorten(&titles[*cell], label_width + 4),
                 heading(&name),
                 theirs,
                 ours,

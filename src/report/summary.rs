@@ -96,12 +96,14 @@ impl<'a> Summary<'a> {
         }
         if let Some(typed) = &view.sort {
             find_column("--sort", typed, &sheet(&summaries, &View::default()).columns)?;
-            for summary in &mut summaries {
-                let rows = std::mem::take(&mut summary.rows);
-                summary.rows = sorted(rows, view, |row| (summary.fields(row).concat(), row));
-            }
+            summaries.iter_mut().for_each(|summary| summary.sort(view));
         }
         Ok(summaries)
+    }
+
+    pub(super) fn sort(&mut self, view: &View) {
+        let rows = std::mem::take(&mut self.rows);
+        self.rows = sorted(rows, view, |row| (self.fields(row).concat(), row));
     }
 
     /// A row's flat columns in three groups: what it is, its figures, and its marks.

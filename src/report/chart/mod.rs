@@ -1,0 +1,174 @@
+//! Charts of one figure: curves over a swept number, or else one point for each row.
+
+mod canvas;
+mod curves;
+mod points;
+mod scale;
+mod sweep;
+#[cfg(test)]
+mod tests;
+
+use super::sheet::distinct;
+use super::summary::{Row, find_column};
+use super::{Summary, View, number, pool};
+use crate::model::{Error, words};
+use crate::runner::Status;
+use crate::stats::{Estimate, FigureKind};
+pub(super) use canvas::Canvas;
+use scale::Scale;
+use sweep::{Labels, Sweep};
+
+/// More points than this could not be told apart on a page.
+const MAX_POINTS: usize = 60;
+
+/// One figure of one run.
+pub(super) struct Chart {
+    /// The figure in words.
+    pub figure: String,
+    /// What the marks mean, and what is left out.
+    pub notes: Vec<String>,
+    kind: FigureKind,
+    scale: Scale,
+    /// One for each row of the summary.
+    points: Vec<Point>,
+    sweep: Option<Sweep>,
+}
+
+struct Point {
+    name: String,
+    estimate: Estimate,
+    published: Vec<f64>,
+}
+
+/// The figure that the view asks for. Fails if no run has it.
+pub(super) fn main_figure(summaries: &[Summary], view: &View) -> Result<String, Error> {
+    let rows = summaries.iter().filter_map(|summary| summary.rows.first());
+    let mut names = distinct(rows.flat_map(|row| &row.figures).map(|figure| figure.name.clone()));
+    Ok(names.swap_remove(find_column("--value", view.figure(), &names)?))
+}
+
+impl Chart {
+    /// A chart for each of `figures` that the run has.
+    pub fn of(mut summary: Summary, view: &View, figures: &[&str]) -> Result<Vec<Self>, Error> {
+        let plan = &summary.results.plan;
+        let is_league =
+            plan.round_robin && summary.rows.len() > 1 && !summary.pooled && view.pivot.is_empty();
+        if is_league {
+            let mut own = summary.label_columns.clone();
+            own.retain(|column| !column.starts_with("opponent"));
+            summary = pool::by(summary, &own)?;
+            summary.sort(view);
+        }
+        let labels = Labels::of(&summary);
+        let sweep = Sweep::find(&labels, view.pivot.first().map(String::as_str));
+        let mut charts: Vec<_> =
+            figures.iter().filter_map(|name| Self::new(&summary, &labels, &sweep, name)).collect();
+        for chart in charts.iter_mut().filter(|_| is_league) {
+            chart.notes.insert(0, "Each agent's games against all the others.".to_owned());
+        }
+        Ok(charts)
+    }
+
+    fn new(summary: &Summary, labels: &Labels, sweep: &Option<Sweep>, name: &str) -> Option<Self> {
+        let kind = summary.rows.first()?.figure(name)?.kind;
+        let limit = if sweep.is_some() { usize::MAX } else { MAX_POINTS };
+        let point = |(index, row): (usize, &Row)| Point {
+            name: match row.status {
+                Status::Done => labels.name(index),
+                status => format!("{} ({})", labels.name(index), status.name()),
+            },
+            estimate: row.figure(name).map(|figure| figure.estimate).unwrap_or_default(),
+            published: published(summary, row, name),
+        };
+        let points: Vec<_> = summary.rows.iter().enumerate().take(limit).map(point).collect();
+        let numbers = points.iter().flat_map(|Point { estimate, published, .. }| {
+            [estimate.value, estimate.lo, estimate.hi]
+                .into_iter()
+                .flatten()
+                .chain(published.clone())
+        });
+        let scale = Scale::of_figure(kind, &numbers.collect::<Vec<_>>());
+        let mut notes = Vec::new();
+        if points.iter().any(|point| point.interval().is_some()) {
+            let marks = if sweep.is_some() { "Bands" } else { "Bars" };
+            notes.push(format!("{marks} are 95% intervals."));
+        }
+        if points.iter().any(|point| !point.published.is_empty()) {
+            notes.push("× marks a published figure.".to_owned());
+        }
+        let hidden = sweep.as_ref().map_or(summary.rows.len() - points.len(), |sweep| sweep.hidden);
+        if hidden > 0 {
+            let rows = words::counted(hidden as u64, "more row");
+            notes.push(format!("There is no room for {rows}; --by pools them."));
+        }
+        let figure = in_words(name, summary.results.plan.scoring.is_match());
+        Some(Self { figure, notes, kind, scale, points, sweep: sweep.clone() })
+    }
+
+    /// Whether no row has the figure.
+    pub fn is_empty(&self) -> bool {
+        self.points.iter().all(|point| point.estimate.value.is_none())
+    }
+
+    /// Draws the whole chart below what the canvas holds.
+    pub fn draw(&self, canvas: &mut Canvas) {
+        match &self.sweep {
+            Some(sweep) => curves::draw(self, sweep, &sweep.panels, canvas),
+            None => points::draw(self, canvas),
+        }
+    }
+
+    /// Each panel as a picture of its own, so that a page can arrange them to fit.
+    pub fn pictures(&self, width: f64) -> Vec<String> {
+        let picture = |draw: &dyn Fn(&mut Canvas)| {
+            let mut canvas = Canvas::new(width);
+            draw(&mut canvas);
+            canvas.finish(&self.figure)
+        };
+        match &self.sweep {
+            Some(sweep) => (sweep.panels.chunks(1))
+                .map(|panel| picture(&|canvas| curves::draw(self, sweep, panel, canvas)))
+                .collect(),
+            None => vec![picture(&|canvas| points::draw(self, canvas))],
+        }
+    }
+
+    fn axis_title(&self) -> String {
+        self.scale.title(&self.figure)
+    }
+
+    /// What a pointer shows over a point.
+    fn tip(&self, point: &Point, value: f64) -> String {
+        let tip = format!("{}: {}", point.name, number::readable(self.kind, value));
+        match point.interval() {
+            Some(_) => format!("{tip} ({})", number::interval(self.kind, &point.estimate)),
+            None => tip,
+        }
+    }
+}
+
+impl Point {
+    /// The ends of an interval that has some width. An unbounded end is infinite.
+    fn interval(&self) -> Option<[f64; 2]> {
+        let Estimate { lo, hi, .. } = self.estimate;
+        (lo != hi).then(|| [lo.unwrap_or(f64::NEG_INFINITY), hi.unwrap_or(f64::INFINITY)])
+    }
+}
+
+fn published(summary: &Summary, row: &Row, name: &str) -> Vec<f64> {
+    let all = summary.results.plan.published.iter();
+    let own = all.filter(|published| !summary.pooled && published.cell == row.cell);
+    let figures = own.flat_map(|published| &published.figures);
+    figures.filter(|figure| figure.0 == name).map(|figure| figure.1).collect()
+}
+
+fn in_words(name: &str, is_match: bool) -> String {
+    match name {
+        "elo" => "Elo difference".to_owned(),
+        "avg_steps" if !is_match => "average steps of completed games".to_owned(),
+        "avg_steps_all" => "average steps of all games".to_owned(),
+        _ => (name.replace("_rate_", " rate as ").replace("_score_", "_score as "))
+            .replace("avg_", "average ")
+            .replace('_', " "),
+    }
+}

@@ -1,0 +1,181 @@
+//! The best, median and worst game of each cell, as far as the page's budget goes.
+
+use std::collections::BTreeMap;
+use std::io::Write;
+use std::time::{Duration, Instant};
+
+use super::film::{self, Limits};
+use super::note;
+use crate::games::Playback;
+use crate::model::{Error, Record, words};
+use crate::report::games::outcome_name;
+use crate::report::markup::escape;
+use crate::report::number;
+use crate::store::{Pick, Results};
+
+const PICKS: [(Pick, &str); 3] =
+    [(Pick::Best, "best"), (Pick::Median, "median"), (Pick::Worst, "worst")];
+/// What all the films of a page may take.
+const PAGE: Limits = Limits { bytes: 1_500_000, work: 1_500_000_000 };
+/// Enough for each move of an ordinary game, however many cells share the page.
+const LEAST: Limits = Limits { bytes: 20_000, work: 5_000_000 };
+/// Enough for each of 100,000 moves on 30×30 tiles.
+const MOST: Limits = Limits { bytes: 250_000, work: 150_000_000 };
+/// A longer game would take too much memory and time to follow.
+const MAX_STEPS: u32 = 2_000_000;
+
+/// Plays game `run` of a cell again. It gives up with [`Error::Interrupted`] after the time given.
+type Replay<'a> = dyn Fn(&Results, usize, u64, Duration) -> Result<Box<dyn Playback>, Error> + 'a;
+
+/// How a page gets its games.
+pub(crate) struct Replayer<'a> {
+    pub replay: &'a Replay<'a>,
+    /// What all of them together may take.
+    pub time: Duration,
+}
+
+/// What is left for a page's replays.
+pub(super) struct Budget<'a> {
+    replay: &'a Replay<'a>,
+    time: Duration,
+    bytes: usize,
+}
+
+impl<'a> Budget<'a> {
+    pub fn new(replayer: &Replayer<'a>) -> Self {
+        Self { replay: replayer.replay, time: replayer.time, bytes: PAGE.bytes }
+    }
+}
+
+/// One run's share of the budget, and the games that it has paid for.
+struct Studio<'a> {
+    results: &'a Results,
+    replay: &'a Replay<'a>,
+    deadline: Instant,
+    bytes: usize,
+    limits: Limits,
+    /// The markup of the games, by cell.
+    games: BTreeMap<usize, String>,
+}
+
+/// Writes the player and its games. `sharers` runs, this one included, share the budget.
+pub(super) fn write(
+    results: &Results,
+    cells: &[usize],
+    budget: &mut Budget,
+    sharers: usize,
+    out: &mut dyn Write,
+) -> Result<(), Error> {
+    let (start, bytes, films) = (Instant::now(), budget.bytes / sharers, PICKS.len() * cells.len());
+    let limits = Limits {
+        bytes: (bytes / films).clamp(LEAST.bytes, MOST.bytes),
+        work: (PAGE.work / sharers / films).clamp(LEAST.work, MOST.work),
+    };
+    let deadline = start + budget.time / sharers as u32;
+    let mut studio =
+        Studio { results, replay: budget.replay, deadline, bytes, limits, games: BTreeMap::new() };
+    // One slow agent must not use up the time of all the quick ones.
+    let mut queue = cells.to_vec();
+    queue.sort_by_key(|&cell| effort(results, cell));
+    let mut omissions: BTreeMap<String, Vec<usize>> = BTreeMap::new();
+    for cell in queue {
+        if let Err(reason) = studio.add_cell(cell) {
+            omissions.entry(reason).or_default().push(cell);
+        }
+    }
+    budget.time = budget.time.saturating_sub(start.elapsed());
+    budget.bytes -= bytes - studio.bytes;
+
+    writeln!(out, "<h2>Replays</h2>")?;
+    if !studio.games.is_empty() {
+        let titles = results.plan.titles();
+        let shown = cells.iter().filter(|cell| studio.games.contains_key(cell));
+        let option = |&cell: &usize| {
+            format!("<option value=\"{cell}\">{cell}: {}</option>", escape(&titles[cell]))
+        };
+        let options: String = shown.map(option).collect();
+        let games: String = studio.games.into_values().collect();
+        writeln!(out, include_str!("player.html"), options = options, games = games)?;
+    }
+    for (reason, mut cells) in omissions {
+        cells.sort_unstable();
+        let cells = words::numbered("cell", &cells);
+        note(&format!("Games of {cells} are left out: {reason}."), out)?;
+    }
+    note("In a terminal, `arena replay` shows any game of a saved run.", out)
+}
+
+/// The work that playing one of a cell's games again takes, as its agents count it.
+fn effort(results: &Results, cell: usize) -> u128 {
+    let (plan, tally) = (&results.plan, &results.standings[cell].tally);
+    match plan.terms(&plan.cells[cell]).keep_moves {
+        true => 0,
+        false => {
+            tally.counters.as_flattened().iter().sum::<u128>() / u128::from(tally.games.max(1))
+        }
+    }
+}
+
+impl Studio<'_> {
+    /// Fails with the reason why any of the cell's games is left out.
+    fn add_cell(&mut self, cell: usize) -> Result<(), String> {
+        self.time_left()?;
+        let runs = self.results.pick(cell, PICKS.map(|pick| pick.0)).map_err(in_words)?;
+        let mut outcome = Ok(());
+        for run in crate::report::sheet::distinct(runs.into_iter().flatten()) {
+            let picks = PICKS.iter().zip(runs).filter(|pick| pick.1 == Some(run));
+            let picks: Vec<_> = picks.map(|((_, name), _)| *name).collect();
+            outcome = outcome.and(self.add_game(cell, run, &picks.join(" ")));
+        }
+        outcome
+    }
+
+    fn add_game(&mut self, cell: usize, run: u64, picks: &str) -> Result<(), String> {
+        let time = self.time_left()?;
+        let Some((record, _)) = self.results.game(cell, run).map_err(in_words)? else {
+            return Ok(());
+        };
+        if record.outcome.steps > MAX_STEPS {
+            return Err(format!("they take over {} steps", words::grouped(MAX_STEPS.into())));
+        }
+        let playback = (self.replay)(self.results, cell, run, time).map_err(in_words)?;
+        let film = film::of(&*playback, self.limits).map_err(|error| error.to_string())?;
+        let text = escape(&self.describe(run, &record));
+        let game = format!(
+            "<data data-cell=\"{cell}\" data-picks=\"{picks}\" value=\"{film}\">{text}</data>\n"
+        );
+        self.bytes = self.bytes.saturating_sub(game.len());
+        *self.games.entry(cell).or_default() += &game;
+        Ok(())
+    }
+
+    /// Fails once the bytes or the time are spent.
+    fn time_left(&self) -> Result<Duration, String> {
+        if self.bytes == 0 {
+            return Err("they would make the page too large".to_owned());
+        }
+        self.deadline
+            .checked_duration_since(Instant::now())
+            .ok_or_else(|| in_words(Error::Interrupted))
+    }
+
+    fn describe(&self, run: u64, record: &Record) -> String {
+        let (plan, outcome) = (&self.results.plan, record.outcome);
+        let ending = outcome_name(plan, record).replace('_', " ");
+        let roles = plan.scoring.roles.iter();
+        let role: String =
+            roles.map(|roles| format!(" as {}", roles[usize::from(outcome.role & 1)])).collect();
+        let fault =
+            if record.forfeit.is_some() && plan.scoring.is_match() { " by forfeit" } else { "" };
+        let score = number::grouped(f64::from(outcome.score) * plan.scoring.score_unit());
+        let steps = words::counted(outcome.steps.into(), "step");
+        format!("Run {run}: {ending}{fault}{role}, score {score}, {steps}")
+    }
+}
+
+fn in_words(error: Error) -> String {
+    match error {
+        Error::Interrupted => "playing them again would take too long".to_owned(),
+        other => other.to_string(),
+    }
+}
