@@ -70,18 +70,6 @@ fn the_last_frame_shows_the_saved_result() {
 }
 
 #[test]
-fn a_game_that_no_longer_replays_is_refused() {
-    let (scratch, _) = saved(SPECS[0], 2);
-    let manifest = scratch.read("r/run.json");
-    assert!(manifest.contains("\"seed\": 1"));
-    scratch.write("r/run.json", manifest.replace("\"seed\": 1", "\"seed\": 2"));
-    for cell in 0..2 {
-        let output = scratch.arena(&format!("replay r --cell {cell}"));
-        assert!(output.code != Some(0) && output.stdout.is_empty(), "{output:?}");
-    }
-}
-
-#[test]
 fn picks_find_the_best_the_worst_and_the_first_loss() {
     let (scratch, games) = saved(SPECS[0], 30);
     let games = &games[..30];

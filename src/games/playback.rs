@@ -101,3 +101,25 @@ impl<G: Game> Playback for PlaybackOf<G> {
         self.rules.game.sgf(&self.state(self.moves.len()), names)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::games::Catalogue;
+    use crate::model::play::Seating;
+    use crate::model::{Outcome, Params, Side};
+
+    #[test]
+    fn moves_that_do_not_lead_to_the_saved_result_are_refused() {
+        let game = Catalogue::standard().game("tictactoe").unwrap();
+        let terms = Terms { seed: 1, seating: Seating::First, memoryless: false, keep_moves: true };
+        let record = Record { outcome: Outcome::duel(Some(Side::First), 5), ..Record::default() };
+        let fault = |moves: &[u64]| {
+            game.rules(&Params::default()).unwrap().playback(terms, 0, moves, &record).err()
+        };
+        assert_eq!(fault(&[0, 3, 1, 4, 2]), None);
+        assert_eq!(fault(&[0, 3, 3]).unwrap(), "move 3 is not legal");
+        assert_eq!(fault(&[0, 3, 1, 4, 2, 5]).unwrap(), "move 6 is not legal");
+        assert!(fault(&[0, 3, 1, 4, 8, 5]).unwrap().contains("score 0 after 6 steps"));
+    }
+}
