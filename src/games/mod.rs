@@ -8,6 +8,8 @@ mod playback;
 mod rules;
 mod sitting;
 pub mod snake;
+#[cfg(test)]
+mod tests;
 pub(crate) mod tictactoe;
 
 pub use catalogue::Catalogue;

@@ -6,6 +6,9 @@ use crate::spec::Scoring;
 /// Figures differ only beyond this many standard errors of their difference.
 const THRESHOLD: f64 = 3.0;
 
+/// Fewer deals than this may well come out alike by chance.
+const MIN_DEALS_ALIKE: i128 = 30;
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Verdict {
     Agrees,
@@ -40,6 +43,7 @@ pub(crate) fn judge(
     let gap = (ours - published).abs();
     match gap {
         _ if gap <= THRESHOLD * error || gap <= 1e-6 * ours.abs() => Verdict::Agrees,
+        _ if error == 0.0 && !tally.is_exact() && ratio.deals < MIN_DEALS_ALIKE => Verdict::Unknown,
         _ => Verdict::Differs((error > 0.0).then(|| gap / error)),
     }
 }

@@ -1,0 +1,34 @@
+#!/usr/bin/env bash
+# Installs arena from the path, from a git URL and from the `cargo package` archive, and checks
+# that each binary plays a bundled experiment in an empty folder.
+#
+# Arguments go to `cargo install`. With --debug the three builds are quick.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+
+# One target folder lets the builds share their dependencies.
+CARGO_TARGET_DIR=$(realpath -m "${CARGO_TARGET_DIR:-target}")
+export CARGO_TARGET_DIR
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+
+cargo package --locked --no-verify --allow-dirty --quiet --target-dir "$scratch"
+tar -xzf "$scratch"/package/arena-*.crate -C "$scratch"
+
+check() {
+    local way=$1
+    shift
+    cargo install --locked --quiet --root "$scratch/$way" "$@"
+    mkdir "$scratch/$way/empty"
+    (
+        cd "$scratch/$way/empty"
+        PATH=$scratch/$way/bin:$PATH
+        arena init snake_10x10 >s.toml && arena run s.toml --quiet >table.csv
+        grep -q '^0,snake,greedy,.*,done$' table.csv
+    )
+    echo "installed from the $way, and it runs"
+}
+
+check path --path . "$@"
+check repository --git "file://$PWD" --rev "$(git rev-parse HEAD)" arena "$@"
+check archive --path "$scratch"/arena-*/ "$@"
