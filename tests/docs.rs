@@ -12,18 +12,25 @@ use common::{Scratch, project};
 fn pages() -> Vec<(PathBuf, String)> {
     let docs = std::fs::read_dir(project("docs")).unwrap().map(|entry| entry.unwrap().path());
     let paths = docs.filter(|path| path.is_file()).chain([project("README.md")]);
-    paths.map(|path| (path.clone(), std::fs::read_to_string(path).unwrap().replace('\r', ""))).collect()
+    paths
+        .map(|path| (path.clone(), std::fs::read_to_string(path).unwrap().replace('\r', "")))
+        .collect()
 }
 
 fn blocks<'a>(text: &'a str, language: &'a str) -> impl Iterator<Item = &'a str> {
-    text.split("```").skip(1).step_by(2).filter_map(move |block| block.strip_prefix(language)?.strip_prefix('\n'))
+    text.split("```")
+        .skip(1)
+        .step_by(2)
+        .filter_map(move |block| block.strip_prefix(language)?.strip_prefix('\n'))
 }
 
 #[test]
 fn specs_are_valid() {
     let mut checked = 0;
     for (path, text) in pages() {
-        for spec in blocks(&text, "toml").filter(|block| block.lines().any(|line| line.starts_with("game ="))) {
+        for spec in blocks(&text, "toml")
+            .filter(|block| block.lines().any(|line| line.starts_with("game =")))
+        {
             let scratch = Scratch::with_spec(spec);
             scratch.write("submissions/ada/multiAgents.py", "");
             let output = scratch.arena("check s.toml");
@@ -38,14 +45,20 @@ fn specs_are_valid() {
 #[test]
 fn commands_succeed() {
     let binary = std::path::Path::new(env!("CARGO_BIN_EXE_arena"));
-    let search_path = format!("{}:{}", binary.parent().unwrap().display(), std::env::var("PATH").unwrap());
+    let search_path =
+        format!("{}:{}", binary.parent().unwrap().display(), std::env::var("PATH").unwrap());
     let mut ran = 0;
     for (path, text) in pages() {
         let scratch = Scratch::new();
-        for line in blocks(&text, "console").flat_map(str::lines).filter_map(|line| line.strip_prefix("$ ")) {
+        for line in
+            blocks(&text, "console").flat_map(str::lines).filter_map(|line| line.strip_prefix("$ "))
+        {
             let mut shell = std::process::Command::new("sh");
             shell.args(["-c", line]).current_dir(scratch.path("")).env("PATH", &search_path);
-            let output = common::Output::of(shell.env("HOME", scratch.path("")).env_remove("XDG_DATA_HOME"), "");
+            let output = common::Output::of(
+                shell.env("HOME", scratch.path("")).env_remove("XDG_DATA_HOME"),
+                "",
+            );
             assert_eq!(output.code, Some(0), "{}: {line}\n{}", path.display(), output.stderr);
             ran += 1;
         }
@@ -60,11 +73,19 @@ fn links_resolve() {
         words.replace(|c: char| !c.is_alphanumeric() && !"-_".contains(c), "")
     };
     for (path, text) in pages() {
-        for link in text.split("](").skip(1).filter_map(|rest| rest.split(')').next()).filter(|link| !link.contains("://")) {
+        for link in text
+            .split("](")
+            .skip(1)
+            .filter_map(|rest| rest.split(')').next())
+            .filter(|link| !link.contains("://"))
+        {
             let (file, wanted) = link.split_once('#').unwrap_or((link, ""));
             let target = if file.is_empty() { path.clone() } else { path.with_file_name(file) };
-            let has_anchor = |page: String| page.lines().any(|line| line.starts_with('#') && anchor(line) == wanted);
-            let resolves = target.exists() && (wanted.is_empty() || std::fs::read_to_string(&target).is_ok_and(has_anchor));
+            let has_anchor = |page: String| {
+                page.lines().any(|line| line.starts_with('#') && anchor(line) == wanted)
+            };
+            let resolves = target.exists()
+                && (wanted.is_empty() || std::fs::read_to_string(&target).is_ok_and(has_anchor));
             assert!(resolves, "{}: {link}", path.display());
         }
     }

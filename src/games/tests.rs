@@ -19,13 +19,15 @@ fn check<G: Game>(values: &[(&str, Value)]) {
             game.legal_moves(view, &mut legal);
             assert!(legal.iter().all(|&mv| game.is_legal(view, mv)));
             let codes: BTreeSet<_> = legal.iter().map(|&mv| game.move_code(mv)).collect();
-            let names: BTreeSet<_> = legal.iter().map(|&mv| game.move_json(mv).to_string()).collect();
+            let names: BTreeSet<_> =
+                legal.iter().map(|&mv| game.move_json(mv).to_string()).collect();
             assert_eq!([codes.len(), names.len()], [legal.len(); 2]);
             assert!(game.view_json(view).is_object());
             if let Picture::Grid { width, tiles } = game.frame(&state, Some(seat)).picture {
                 assert!(tiles.len().is_multiple_of(width));
             }
-            let forfeit = game.forfeit(&state, Side::of(seat)).seen_by(Side::of(seat), &G::FACTS.contest);
+            let forfeit =
+                game.forfeit(&state, Side::of(seat)).seen_by(Side::of(seat), &G::FACTS.contest);
             assert_eq!(forfeit.ending, crate::model::Ending::LOSS);
             let mv = game.random_move(view, &mut rng);
             assert!(legal.contains(&mv));
@@ -50,7 +52,8 @@ fn every_game_keeps_the_promises_of_the_trait() {
 fn no_two_parameters_would_share_a_column() {
     for game in Catalogue::standard().games() {
         for agent in &game.agents {
-            let keys: Vec<_> = game.setup.iter().chain(&agent.params).map(|param| param.name).collect();
+            let keys: Vec<_> =
+                game.setup.iter().chain(&agent.params).map(|param| param.name).collect();
             assert_eq!(keys.iter().collect::<BTreeSet<_>>().len(), keys.len(), "{}", agent.name);
         }
     }

@@ -53,10 +53,7 @@ pub(crate) fn compare(pairs: &[Comparison], typed: &[String]) -> Result<Report<'
 }
 
 fn is_exact(sides: &Comparison) -> bool {
-    sides.iter().all(|side| {
-        side.results.standings[side.cell].tally.is_exact()
-            && !side.results.plan.cells[side.cell].is_clocked()
-    })
+    sides.iter().all(|side| side.results.standings[side.cell].tally.is_exact())
 }
 
 /// A game counts if both sides have it and the measure applies to both.

@@ -1,7 +1,7 @@
 //! `--per-game`: one row a game, streamed from the journal.
 
 use super::Sheet;
-use super::sheet::{Datum, Field, distinct, lookup};
+use super::sheet::{Datum, Field, distinct, in_order, lookup};
 use crate::model::{Record, Value};
 use crate::spec::{Cell, Plan};
 use crate::stats::FAULT_KINDS;
@@ -24,6 +24,7 @@ pub(super) fn sheet(runs: &[Results]) -> Sheet<'_> {
     let labels = distinct(
         plans().flat_map(|plan| cell_fields(plan, 0, runs.len() > 1)).map(|field| field.0),
     );
+    let labels = in_order(labels);
     let has_roles = plans().any(|plan| plan.scoring.is_match());
     let faulted = runs
         .iter()

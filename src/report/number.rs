@@ -58,7 +58,7 @@ pub(super) fn interval(kind: FigureKind, estimate: &Estimate) -> String {
         (_, Some(value), Some(lo), Some(hi))
             if (lo + hi - 2.0 * value).abs() < 1e-9 * (hi - lo) && kind != FigureKind::Elo =>
         {
-            format!("±{}", readable(kind, hi - value))
+            format!("±{}", margin(kind, hi - value))
         }
         (FigureKind::Points, _, Some(lo), Some(hi)) => format!("{lo:.3}–{hi:.3}"),
         (_, _, lo, hi) => {
@@ -67,6 +67,16 @@ pub(super) fn interval(kind: FigureKind, estimate: &Estimate) -> String {
             };
             format!("{} to {}", end(lo, "-∞"), end(hi, "+∞"))
         }
+    }
+}
+
+/// A margin with enough decimals not to look like none.
+fn margin(kind: FigureKind, margin: f64) -> String {
+    let usual = readable(kind, margin);
+    if usual.contains(|digit| ('1'..='9').contains(&digit)) {
+        usual
+    } else {
+        plain(format!("{margin:.0e}").parse().unwrap_or(margin))
     }
 }
 
@@ -79,6 +89,14 @@ mod tests {
         assert_eq!(
             [1.0, 0.99996, 0.6985, 0.0002, 0.0].map(percentage),
             ["100.0", "99.996", "69.8", "0.02", "0.0"]
+        );
+    }
+
+    #[test]
+    fn a_small_margin_is_not_shown_as_none() {
+        assert_eq!(
+            [0.012, 0.00042].map(|size| margin(FigureKind::Points, size)),
+            ["0.012", "0.0004"]
         );
     }
 

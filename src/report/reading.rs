@@ -112,9 +112,11 @@ fn figure_columns(summary: &Summary, model: &Figure) -> Option<Vec<Column>> {
         summary.rows.iter().all(|row| estimate(row).value.is_none_or(|value| value == 0.0));
     let is_headline = is_headline(summary, model);
     let scoring = &summary.results.plan.scoring;
-    let is_repeat =
-        name == "avg_steps_all" || !scoring.is_match() && scoring.endings.first() == Some(name);
-    let may_be_zero = is_headline || name == "loss_rate" || name.starts_with("win_rate_");
+    let is_by_role = name.starts_with("win_rate_") || name.starts_with("avg_score_");
+    let is_repeat = name == "avg_steps_all"
+        || !scoring.is_match() && scoring.endings.first() == Some(name)
+        || is_by_role && !summary.rows.iter().any(has_both_roles);
+    let may_be_zero = is_headline || name == "loss_rate" || is_by_role;
     if is_repeat || is_blank && !may_be_zero {
         return None;
     }
@@ -129,6 +131,11 @@ fn figure_columns(summary: &Summary, model: &Figure) -> Option<Vec<Column>> {
         }));
     }
     Some(columns)
+}
+
+fn has_both_roles(row: &Row) -> bool {
+    let by_role = row.figures.iter().filter(|figure| figure.name.starts_with("win_rate_"));
+    by_role.filter(|figure| figure.estimate.value.is_some()).count() == 2
 }
 
 /// A figure's name in words, such as `win as first` for `win_rate_first`.

@@ -36,7 +36,8 @@ impl<'a> Sheet<'a> {
     pub fn of_fields<const GROUPS: usize>(rows: &[[Vec<Field>; GROUPS]]) -> Self {
         let group =
             |group: usize| rows.iter().flat_map(move |row| &row[group]).map(|field| &field.0);
-        let columns: Vec<_> = distinct((0..GROUPS).flat_map(group)).into_iter().cloned().collect();
+        let columns =
+            in_order(distinct((0..GROUPS).flat_map(group)).into_iter().cloned().collect());
         let line = |row: Vec<Field>| columns.iter().map(|name| lookup(&row, name)).collect();
         let rows = rows.iter().map(|row| line(row.concat())).collect();
         Self::new(columns, rows)
@@ -118,6 +119,17 @@ impl Layout {
         };
         texts.enumerate().map(pad).collect()
     }
+}
+
+/// Moves `opponent` up beside `agent`, where it stands in a match's own table.
+pub(super) fn in_order(mut columns: Vec<String>) -> Vec<String> {
+    let position = |name| columns.iter().position(|column| column == name);
+    if let (Some(agent), Some(opponent)) = (position("agent"), position("opponent"))
+        && agent < opponent
+    {
+        columns[agent + 1..=opponent].rotate_right(1);
+    }
+    columns
 }
 
 /// Each item once, in the order of first appearance.

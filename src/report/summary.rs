@@ -61,7 +61,7 @@ impl<'a> Summary<'a> {
         let extras = Extras::of(results);
         let row = |(index, (cell, standing)): (usize, (&Cell, &Standing))| {
             let tally = &standing.tally;
-            let exact = tally.is_exact() && !cell.is_clocked();
+            let exact = tally.is_exact();
             let mut figures = stats::figures(&plan.scoring, exact, |measure| tally.ratio(measure));
             figures.extend(extras.figures(plan, cell, tally));
             Row {

@@ -165,12 +165,15 @@ impl Worker<'_> {
         let Some((_, table)) = &mut self.seated else { return Ok(()) };
         let saves = self.shared.sink.is_some();
         let saves_moves = saves && self.shared.plan.terms(cell).keep_moves;
+        // A clock or another program may vary in ways that the streams do not show.
+        let is_unseeded = cell.is_clocked() || cell.is_outside();
         let mut deal = [Record::default(); 2];
         let deal = &mut deal[..cell.games_per_deal() as usize];
         while !done.rest.is_empty() {
             for (run, record) in (done.rest.start..).zip(deal.iter_mut()) {
                 *current = Some(run);
                 *record = table.play(run, &self.signals.cancel)?;
+                record.random |= is_unseeded;
                 if saves_moves {
                     self.batch.moves.push(table.moves().to_vec());
                 }

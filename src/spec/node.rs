@@ -170,7 +170,9 @@ fn explain(text: &str, offset: usize, message: &str) -> String {
         )
     } else if line.starts_with("```") {
         "this line is a Markdown fence that was copied with the spec; remove it".to_owned()
-    } else if let Some(wide) = line.chars().find(|c| ('！'..='～').contains(c) || "【】−–".contains(*c)) {
+    } else if let Some(wide) =
+        line.chars().find(|c| ('！'..='～').contains(c) || "【】−–".contains(*c))
+    {
         format!("`{wide}` is a full-width or typographic sign; retype it in plain ASCII")
     } else if value.is_some_and(comma_in_number) {
         "a number takes a decimal point, not a decimal comma or a thousands separator; \
