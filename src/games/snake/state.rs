@@ -30,13 +30,13 @@ impl State {
         let mut open = game.floor.clone();
         cells.iter().for_each(|&cell| open.remove(cell));
         open.insert(body.tail);
-        Self { food: body.head, body, open, steps: 0, hunger: Hunger::new(game), ending: None }
+        Self { food: cells[0], body, open, steps: 0, hunger: Hunger::new(game), ending: None }
     }
 
     /// The cell of the head.
     #[inline]
     pub fn head(&self) -> Cell {
-        self.body.head
+        Cell(self.body.head as u16)
     }
 
     /// The cell of the tail, which is the head's at length 1.
@@ -147,7 +147,8 @@ pub(super) struct Body {
     ring: Box<[Cell]>,
     tail_slot: usize,
     length: usize,
-    head: Cell,
+    /// A [`Cell`], widened: each step reads what the last wrote, which is slow for 16 bits.
+    head: u32,
     tail: Cell,
 }
 
@@ -155,7 +156,7 @@ impl Body {
     fn new(game: &Snake, cells: &[Cell]) -> Self {
         let mut ring: Vec<_> = cells.iter().rev().copied().collect();
         ring.resize(game.area().next_power_of_two(), Cell::default());
-        let (head, tail) = (cells[0], ring[0]);
+        let (head, tail) = (cells[0].0.into(), ring[0]);
         Self { ring: ring.into(), tail_slot: 0, length: cells.len(), head, tail }
     }
 
@@ -177,7 +178,7 @@ impl Body {
     #[inline]
     fn grow(&mut self, head: Cell) {
         self.ring[self.slot(self.length)] = head;
-        self.head = head;
+        self.head = head.0.into();
         self.length += 1;
     }
 
@@ -186,7 +187,7 @@ impl Body {
     fn slide(&mut self, head: Cell) -> Cell {
         let (tail_slot, head_slot) = (self.slot(1), self.slot(self.length));
         self.ring[head_slot] = head;
-        (self.head, self.tail, self.tail_slot) = (head, self.ring[tail_slot], tail_slot);
+        (self.head, self.tail, self.tail_slot) = (head.0.into(), self.ring[tail_slot], tail_slot);
         self.tail
     }
 }

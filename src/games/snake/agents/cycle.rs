@@ -26,12 +26,14 @@ struct Stop {
     /// Its place in the cycle.
     number: u16,
     next: Cell,
-    /// The neighbours that skip some places, with how far ahead they are, nearest first.
-    shortcuts: ArrayVec<(Cell, u16), 3>,
+    /// How far ahead its nearest shortcut goes. Mostly that is too far, which settles the matter.
+    least_skip: u32,
 }
 
 struct Cycle {
     stops: Vec<Stop>,
+    /// By cell, the neighbours that skip some places, with how far ahead they are, nearest first.
+    shortcuts: Vec<ArrayVec<(Cell, u16), 3>>,
     places: u16,
     /// The greatest length at which it takes shortcuts.
     limit: usize,
@@ -52,12 +54,20 @@ impl Cycle {
         stops[twins.0.index()] = stops[twins.1.index()].clone();
         // The small addition keeps 0.29 of 100 cells from rounding down to 28.
         let limit = (shortcut_limit * game.area() as f64 + 1e-9) as usize;
-        let mut cycle = Self { stops, places: tour.len() as u16, limit, twins };
+        let mut cycle = Self {
+            stops,
+            shortcuts: vec![ArrayVec::new(); game.slots()],
+            places: tour.len() as u16,
+            limit,
+            twins,
+        };
         for &cell in &tour {
             let jumps = game.neighbours(cell).map(|next| (next, cycle.ahead(cell, next)));
             let mut shortcuts: ArrayVec<_, 3> = jumps.filter(|&(_, ahead)| ahead > 1).collect();
             shortcuts.sort_by_key(|&(_, ahead)| ahead);
-            cycle.stops[cell.index()].shortcuts = shortcuts;
+            cycle.stops[cell.index()].least_skip =
+                shortcuts.first().map_or(u32::MAX, |&(_, ahead)| ahead.into());
+            cycle.shortcuts[cell.index()] = shortcuts;
         }
         cycle
     }
@@ -74,7 +84,10 @@ impl Cycle {
         let (head, food) = (state.head(), state.food());
         let (to_food, to_tail) = (self.ahead(head, food), self.ahead(head, state.tail()));
         let room = to_food.min(to_tail - 1);
-        let shortcuts = self.stops[head.index()].shortcuts.iter();
+        if u32::from(room) < self.stops[head.index()].least_skip {
+            return None;
+        }
+        let shortcuts = self.shortcuts[head.index()].iter();
         let safe = shortcuts.take_while(|&&(_, ahead)| ahead <= room);
         // At the food's place there may be its twin instead.
         let useful = safe.filter(|&&(cell, ahead)| ahead < to_food || cell == food);
