@@ -1,5 +1,7 @@
 //! `arena train`: one subcommand for each game that has something to learn.
 
+mod gomoku;
+
 use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 
@@ -27,6 +29,7 @@ pub(super) struct Args {
 enum Subject {
     #[command(alias = "tic-tac-toe", after_help = EXAMPLES)]
     Tictactoe(TicTacToeArgs),
+    Gomoku(gomoku::Args),
 }
 
 const EXAMPLES: &str = "\
@@ -39,6 +42,7 @@ impl Args {
     pub fn execute(self, catalogue: &Catalogue) -> Result<(), Error> {
         match self.game {
             Subject::Tictactoe(args) => args.execute(catalogue),
+            Subject::Gomoku(args) => args.execute(),
         }
     }
 }

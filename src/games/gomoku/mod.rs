@@ -5,6 +5,7 @@
 
 mod agents;
 mod board;
+mod engine;
 mod notation;
 mod point;
 mod renju;
@@ -18,6 +19,7 @@ use serde_json::json;
 
 use board::Status;
 pub(crate) use board::{Board, Rule};
+pub(crate) use engine::Training;
 use point::MAX_POINTS;
 pub(crate) use point::{MAX_SIZE, Point};
 pub(crate) use stones::Colour;

@@ -48,11 +48,23 @@ impl Point {
         usize::from(self.0)
     }
 
+    #[inline]
+    pub fn from_index(index: usize) -> Self {
+        Self(index as u16)
+    }
+
     /// The point `steps` away in a direction. The caller knows that it is on the board.
     #[inline]
     pub fn along(self, direction: Direction, steps: i32) -> Self {
         const STEP: [i32; 4] = [1, STRIDE as i32, 1 + STRIDE as i32, 1 - STRIDE as i32];
         Self((i32::from(self.0) + steps * STEP[direction as usize]) as u16)
+    }
+
+    /// Whether five in a row can hold both points.
+    #[inline]
+    pub fn shares_five_with(self, other: Self) -> bool {
+        let (dx, dy) = (self.x().abs_diff(other.x()), self.y().abs_diff(other.y()));
+        (dx.max(dy) < 5) & ((dx.min(dy) == 0) | (dx == dy))
     }
 
     /// The number of the line through this point, below [`LINES`], and the point's place on it.

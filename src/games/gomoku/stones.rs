@@ -15,7 +15,7 @@ impl Colour {
     /// The colour that moves once `stones` stones are down.
     #[inline]
     pub fn after(stones: usize) -> Self {
-        Self::BOTH[stones % 2]
+        if stones.is_multiple_of(2) { Self::Black } else { Self::White }
     }
 
     #[inline]

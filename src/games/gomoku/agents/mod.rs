@@ -1,5 +1,6 @@
 //! The players of Gomoku.
 
+mod expert;
 mod gomocup;
 mod pattern;
 mod search;
@@ -14,6 +15,7 @@ pub(super) fn all() -> Vec<AgentType<Gomoku>> {
         search::minimax(),
         search::alphabeta(),
         mcts::agent_type(10_000),
+        expert::agent_type(),
         gomocup::agent_type(),
     ]
 }

@@ -58,3 +58,35 @@ fn kept_scores_equal_those_read_from_text() {
         }
     }
 }
+
+#[test]
+fn urgent_points_are_own_fives_or_else_blocks_whatever_the_scores() {
+    let mut rng = Rng::from_seed(5);
+    let mut urgent = 0;
+    for rule in Rule::ALL {
+        let scores = Params::defaults(&params()).with("scores.five", 0);
+        let mut scorer = Scorer::new(&Gomoku::plain(9, rule), &scores, false);
+        for _ in 0..60 {
+            let mut board = Board::new(9, rule);
+            while !board.is_over() {
+                scorer.follow(&board);
+                let mut points = scorer.candidates();
+                scorer.keep_urgent(&mut points);
+                let allowed = Point::all(9).filter(|&p| board.is_free(p) && !board.is_forbidden(p));
+                let allowed: Vec<_> = allowed.collect();
+                let fives = [board.to_move(), board.to_move().other()].map(|colour| {
+                    Points::from_iter(
+                        allowed.iter().copied().filter(|&p| board.makes_five(p, colour)),
+                    )
+                });
+                if let Some(fives) = fives.iter().find(|fives| !fives.is_empty()) {
+                    assert_eq!(&points, fives, "{:?}", board.moves());
+                    urgent += 1;
+                }
+                assert!(allowed.is_empty() || points.iter().all(|point| allowed.contains(point)));
+                board.play(rng.pick(board.free_points()));
+            }
+        }
+    }
+    assert!(urgent > 500, "{urgent}");
+}

@@ -1,0 +1,65 @@
+//! The transposition table.
+
+use crate::games::gomoku::Point;
+
+/// How a stored value stands to the true one.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(super) enum Bound {
+    #[default]
+    AtMost,
+    Exact,
+    AtLeast,
+}
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct Entry {
+    hash: u64,
+    // An `Option` would make the entry larger than 16 bytes.
+    best: Point,
+    has_best: bool,
+    pub bound: Bound,
+    pub value: i16,
+    pub depth: i16,
+}
+
+impl Entry {
+    #[inline]
+    pub fn best(&self) -> Option<Point> {
+        self.has_best.then_some(self.best)
+    }
+}
+
+pub(super) struct Table {
+    entries: Vec<Entry>,
+}
+
+impl Table {
+    /// A table for searches of about this many nodes. It takes at most 64 MiB.
+    pub fn new(nodes: u64) -> Self {
+        let length = (nodes / 2).clamp(1 << 10, 1 << 22).next_power_of_two();
+        Self { entries: vec![Entry::default(); length as usize] }
+    }
+
+    pub fn clear(&mut self) {
+        self.entries.fill(Entry::default());
+    }
+
+    #[inline]
+    pub fn get(&self, hash: u64) -> Option<Entry> {
+        Some(self.entries[self.slot(hash)]).filter(|entry| entry.hash == hash)
+    }
+
+    /// The newest result wins a slot, as it is the most likely to be asked for again.
+    #[inline]
+    pub fn put(&mut self, hash: u64, depth: i32, value: i32, bound: Bound, best: Option<Point>) {
+        let (slot, best) = (self.slot(hash), best.or_else(|| self.get(hash)?.best()));
+        let (has_best, best) = (best.is_some(), best.unwrap_or_default());
+        self.entries[slot] =
+            Entry { hash, best, has_best, bound, value: value as i16, depth: depth as i16 };
+    }
+
+    #[inline]
+    fn slot(&self, hash: u64) -> usize {
+        hash as usize & (self.entries.len() - 1)
+    }
+}
