@@ -1,0 +1,33 @@
+//! Watching the processes that mock programs list in a file `pids`.
+
+use std::process::Command;
+use std::time::{Duration, Instant};
+
+use crate::common::Scratch;
+
+pub fn pids(scratch: &Scratch) -> Vec<String> {
+    scratch.read("pids").lines().map(str::to_owned).collect()
+}
+
+#[track_caller]
+pub fn wait_until(what: &str, is_done: impl Fn() -> bool) {
+    let began = Instant::now();
+    while !is_done() {
+        assert!(began.elapsed() < Duration::from_secs(30), "waited in vain until {what}");
+        std::thread::sleep(Duration::from_millis(10));
+    }
+}
+
+#[track_caller]
+pub fn assert_none_left(scratch: &Scratch) {
+    for pid in pids(scratch) {
+        wait_until(&format!("process {pid} ends"), || !is_running(&pid));
+    }
+}
+
+fn is_running(pid: &str) -> bool {
+    let probe = Command::new("sh").args(["-c", &format!("kill -0 {pid}")]).output().unwrap();
+    // In a container, nothing may be there to reap a dead orphan.
+    let stat = std::fs::read_to_string(format!("/proc/{pid}/stat")).unwrap_or_default();
+    probe.status.success() && !stat.contains(") Z")
+}
