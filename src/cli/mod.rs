@@ -10,6 +10,7 @@ mod manual;
 mod mazes;
 mod merge;
 mod output;
+mod pbrain;
 mod play;
 mod replay;
 mod report;
@@ -58,6 +59,7 @@ enum Command {
     Play(play::Args),
     Train(train::Args),
     Mazes(mazes::Args),
+    Pbrain(pbrain::Args),
     Schema(schema::Args),
     Completions(manual::Completions),
     Man(manual::Man),
@@ -78,6 +80,7 @@ impl Command {
             Self::Play(args) => args.execute(catalogue),
             Self::Train(args) => args.execute(catalogue),
             Self::Mazes(args) => args.execute(),
+            Self::Pbrain(args) => args.execute(catalogue),
             Self::Schema(args) => args.execute(catalogue),
             Self::Completions(args) => args.execute(),
             Self::Man(args) => args.execute(),
@@ -87,7 +90,7 @@ impl Command {
 
 /// Runs the whole command line on this process's arguments, with the given games and agents.
 pub fn main(catalogue: Catalogue) -> ExitCode {
-    let command = Command::parse();
+    let command = Command::parse_from(pbrain::implied(std::env::args_os().collect()));
     let thread = std::thread::Builder::new().name("arena".to_owned()).stack_size(STACK_BYTES);
     let result = match thread.spawn(move || command.execute(&catalogue)) {
         Ok(thread) => thread.join().unwrap_or_else(|_| {

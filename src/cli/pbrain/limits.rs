@@ -1,0 +1,76 @@
+//! A manager's limits, as parameters of the agent.
+
+use std::time::Duration;
+
+use crate::model::{Kind, Param, Params, Value};
+use crate::spec::Override;
+
+/// A move may use this share of what is left on the game's clock.
+const SHARE_OF_GAME: f64 = 1.0 / 15.0;
+/// The share of a move's time that the search gets, and the seconds set aside besides. An engine
+/// that is late loses.
+const SHARE_OF_TURN: f64 = 0.9;
+const MARGIN: f64 = 0.015;
+
+/// Times are in seconds.
+#[derive(Default)]
+pub(super) struct Limits {
+    turn: Option<f64>,
+    game: Option<f64>,
+    left: Option<f64>,
+    nodes: Option<i64>,
+    depth: Option<i64>,
+}
+
+impl Limits {
+    /// Takes in an `INFO` key, in upper case.
+    pub fn note(&mut self, key: &str, value: i64) {
+        let seconds = value as f64 / 1000.0;
+        match key {
+            "TIMEOUT_TURN" => self.turn = Some(seconds),
+            "TIMEOUT_MATCH" => {
+                self.game = (value > 0).then_some(seconds);
+                self.new_game();
+            }
+            "TIME_LEFT" => self.left = (value < i32::MAX.into()).then_some(seconds),
+            "MAX_NODE" => self.nodes = Some(value),
+            "MAX_DEPTH" => self.depth = Some(value),
+            _ => {}
+        }
+    }
+
+    pub fn new_game(&mut self) {
+        self.left = self.game;
+    }
+
+    /// Runs the game's clock, as not every manager sends `time_left`.
+    pub fn spend(&mut self, time: Duration) {
+        self.left = self.left.map(|left| left - time.as_secs_f64());
+    }
+
+    /// The limits that an agent has parameters for. A tighter one from the flags stays, and a
+    /// count out of range is how managers say "no limit".
+    pub fn overrides(&self, declared: &[Param], flags: &Params) -> Vec<Override> {
+        let shares = self.turn.into_iter().chain(self.left.map(|left| left * SHARE_OF_GAME));
+        let time = shares.reduce(f64::min).map(|time| time * SHARE_OF_TURN - MARGIN);
+        let change = |param: &Param| {
+            let value = match (param.name, &param.kind) {
+                ("move_time", Kind::Float(range)) => {
+                    Value::Float(time?.clamp(*range.start(), *range.end()))
+                }
+                ("budget", Kind::Int(range)) => {
+                    Value::Int(self.nodes.filter(|n| range.contains(n))?)
+                }
+                ("depth", Kind::Int(range)) => {
+                    Value::Int(self.depth.filter(|n| range.contains(n))?)
+                }
+                _ => return None,
+            };
+            if flags.is_given(param.name) && flags.float(param.name) <= value.as_number()? {
+                return None;
+            }
+            Override::parse(&format!("agent.{}={value}", param.name)).ok()
+        };
+        declared.iter().filter_map(change).collect()
+    }
+}
