@@ -15,7 +15,8 @@ macro_rules! experiments {
 const EXPERIMENTS: &[(&str, &str)] = experiments!["snake_10x10", "snake_9x9", "snake_sizes"];
 
 /// Programs to start an agent from, by name.
-const PROGRAMS: &[(&str, &str)] = &[];
+const PROGRAMS: &[(&str, &str)] =
+    &[("python-agent", include_str!("../../examples/python_agent.py"))];
 
 /// Print a bundled experiment, a commented starter for a game, or a Python agent
 #[derive(clap::Args)]
