@@ -19,3 +19,8 @@ mod viewer;
 pub use experiment::{Row, run_spec};
 pub use games::Catalogue;
 pub use model::Error;
+
+/// Compiles and runs the examples in the library's page.
+#[cfg(doctest)]
+#[doc = include_str!("../docs/library.md")]
+struct LibraryPage;
