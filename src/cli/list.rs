@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use super::output::{check_for_stdout, check_for_table, to_stdout};
+use super::output::{text_format, to_stdout};
 use crate::games::{Catalogue, GameInfo};
 use crate::model::{Error, Param, Value};
 use crate::report::{self, Dialect, Format, Report, Sheet};
@@ -18,7 +18,7 @@ pub(super) struct Args {
     /// Show this game in full
     game: Option<String>,
     /// One row a parameter, in this format
-    #[arg(long, ignore_case = true)]
+    #[arg(long, ignore_case = true, value_parser = text_format())]
     format: Option<Format>,
 }
 
@@ -30,7 +30,6 @@ impl Args {
             chosen.as_ref().map_or_else(|| catalogue.games().collect(), |game| vec![game.info()]);
         to_stdout(|out| {
             if let Some(format) = self.format {
-                check_for_table(format).and(check_for_stdout(format))?;
                 return Report::of_sheet("", sheet(&games)).write(format, Dialect::default(), out);
             }
             games.iter().try_for_each(|game| describe(game, chosen.is_some(), out))?;

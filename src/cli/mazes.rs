@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use super::console;
-use super::output::{print, to_stdout};
+use super::output::{print, text_format, to_stdout};
 use crate::games::pacman::{import, library};
 use crate::model::{Error, Value, words};
 use crate::report::{Dialect, Format, Report, Sheet};
@@ -51,7 +51,7 @@ enum Action {
     /// Show every maze that has a name here, in the order of look-up
     List {
         /// [default: a table on a terminal, and CSV in a pipe]
-        #[arg(long, ignore_case = true)]
+        #[arg(long, ignore_case = true, value_parser = text_format())]
         format: Option<Format>,
     },
 }

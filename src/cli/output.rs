@@ -4,6 +4,9 @@ use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use clap::ValueEnum;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+
 use super::console;
 use crate::experiment;
 use crate::games::Catalogue;
@@ -75,7 +78,9 @@ pub(super) struct Output {
 impl OutputArgs {
     /// Fails before any work is done if a table could not be written.
     pub fn open(self) -> Result<Output, Error> {
-        self.open_if(check_for_table)
+        self.open_if(
+            |format| if format.has_charts() { Err(Format::only_for_runs()) } else { Ok(()) },
+        )
     }
 
     /// The same for a report on runs, which need not be played yet.
@@ -95,9 +100,6 @@ impl OutputArgs {
             (None, None) => Format::Csv,
         };
         check(format)?;
-        if path.is_none() {
-            check_for_stdout(format)?;
-        }
         let usual = match (&*ending, self.decimal_comma) {
             ("tsv", _) => b'\t',
             (_, true) => b';',
@@ -106,6 +108,11 @@ impl OutputArgs {
         let delimiter = self.delimiter.unwrap_or(usual);
         let dialect = Dialect { delimiter, decimal_comma: self.decimal_comma, bom: self.bom };
         let file = path.map(Draft::create).transpose()?;
+        let is_terminal = file.as_ref().map_or(io::stdout().is_terminal(), Draft::is_terminal);
+        if format == Format::Xlsx && is_terminal {
+            let message = "a terminal cannot show xlsx; name a file, as in -o results.xlsx";
+            return Err(Error::Usage(message.to_owned()));
+        }
         Ok(Output { format, dialect, file, replay_time: REPLAY_TIME })
     }
 }
@@ -136,16 +143,11 @@ impl Output {
     }
 }
 
-pub(super) fn check_for_table(format: Format) -> Result<(), Error> {
-    if format.has_charts() { Err(Format::only_for_runs()) } else { Ok(()) }
-}
-
-pub(super) fn check_for_stdout(format: Format) -> Result<(), Error> {
-    if format == Format::Xlsx && io::stdout().is_terminal() {
-        let message = "xlsx is not text, so a terminal cannot show it; send it to a file, such as results.xlsx";
-        return Err(Error::Usage(message.to_owned()));
-    }
-    Ok(())
+/// Reads `--format` for a command that only prints text.
+pub(super) fn text_format() -> impl TypedValueParser<Value = Format> {
+    let formats = [Format::Table, Format::Csv, Format::Json, Format::Markdown, Format::Latex];
+    PossibleValuesParser::new(formats.iter().filter_map(Format::to_possible_value))
+        .try_map(|name| Format::from_str(&name, true))
 }
 
 fn send(

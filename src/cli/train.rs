@@ -6,7 +6,7 @@ use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 
 use super::console::Console;
-use super::output::to_stdout;
+use super::output::{text_format, to_stdout};
 use super::signals::Interrupt;
 use super::specs::parse_overrides;
 use crate::experiment::Listener;
@@ -70,7 +70,7 @@ struct TicTacToeArgs {
     #[arg(long, value_name = "KEY=VALUE")]
     set: Vec<String>,
     /// How to print the chances [default: a table on a terminal, and CSV in a pipe]
-    #[arg(long, ignore_case = true)]
+    #[arg(long, ignore_case = true, value_parser = text_format())]
     format: Option<Format>,
     /// Show no progress or notes
     #[arg(short, long)]

@@ -18,7 +18,9 @@ struct Entry {
 }
 
 pub(super) fn report(summaries: &[Summary], view: &View) -> Result<Report<'static>, Error> {
-    let labels = distinct(summaries.iter().flat_map(|summary| summary.label_columns.clone()));
+    let spec = (summaries.len() > 1).then(|| "spec".to_owned());
+    let labels = summaries.iter().flat_map(|summary| summary.label_columns.clone());
+    let labels = distinct(spec.into_iter().chain(labels));
     let axes = view.pivot.iter().map(|typed| Ok(&labels[find_column("--pivot", typed, &labels)?]));
     let (down, across) = match axes.collect::<Result<Vec<_>, Error>>()?[..] {
         [down, across] if down != across => (down, across),
@@ -30,12 +32,13 @@ pub(super) fn report(summaries: &[Summary], view: &View) -> Result<Report<'stati
     };
     let columns = summary::sheet(summaries, view).columns;
     let figure = &columns[find_column("--value", view.figure(), &columns)?];
+    let measured = figure.trim_end_matches("_lo").trim_end_matches("_hi");
     let rows = summary::flat_rows(summaries).into_iter();
     let rows: Vec<_> = rows
-        .map(|(fields, row)| (fields.concat(), row.figure(figure).map(|figure| figure.kind)))
+        .map(|(fields, row)| (fields.concat(), row.figure(measured).map(|figure| figure.kind)))
         .collect();
     let varies = |name: &String| distinct(rows.iter().map(|row| lookup(&row.0, name))).len() > 1;
-    let others = ["spec".to_owned()].into_iter().chain(labels.iter().cloned());
+    let others = labels.iter().cloned();
     let others: Vec<_> =
         others.filter(|name| name != down && name != across && varies(name)).collect();
     let entry = |(fields, kind): &(Vec<Field>, Option<_>)| {
@@ -70,7 +73,10 @@ impl Grid<'_> {
         let acrosses = distinct(self.entries.iter().map(|entry| &entry.across));
         let headings: Vec<_> = acrosses
             .iter()
-            .map(|value| format!("{}={}", self.across, sheet::text(value)))
+            .map(|value| match value {
+                Some(_) => format!("{}={}", self.across, sheet::text(value)),
+                None => format!("no {}", self.across),
+            })
             .collect();
         let (mut rows, mut sections) = (Vec::new(), Vec::new());
         for block in distinct(self.entries.iter().map(|entry| &entry.block)) {
@@ -88,7 +94,13 @@ impl Grid<'_> {
             }
             let key = (
                 self.down.to_owned(),
-                downs.iter().map(|down| shorten(&sheet::text(down), LABEL_WIDTH)).collect(),
+                downs
+                    .iter()
+                    .map(|down| match down {
+                        Some(_) => shorten(&sheet::text(down), LABEL_WIDTH),
+                        None => "none".to_owned(),
+                    })
+                    .collect(),
             );
             let column = |(across, heading): (&&Datum, &String)| -> Vec<Column> {
                 let texts = downs.iter().map(|down| {

@@ -3,7 +3,7 @@
 //! Cells meet the same deals, so their games are not independent. All the games of one deal
 //! therefore count as one observation, which takes the games themselves and not just their sums.
 
-use super::sheet::Datum;
+use super::sheet::{Datum, distinct};
 use super::summary::{Row, Summary, find_column};
 use crate::model::{Error, Record};
 use crate::stats::{self, Estimate, Figure, FigureKind, Measure, Ratio};
@@ -22,7 +22,7 @@ struct Member {
 
 pub(super) fn by<'a>(mut summary: Summary<'a>, typed: &[String]) -> Result<Summary<'a>, Error> {
     let kept = typed.iter().map(|name| find_column("--by", name, &summary.label_columns));
-    let kept = kept.collect::<Result<Vec<_>, _>>()?;
+    let kept = distinct(kept.collect::<Result<Vec<_>, _>>()?);
     let plan = &summary.results.plan;
     let mut groups: Vec<(Vec<Datum>, Vec<Member>)> = Vec::new();
     for (index, cell) in plan.cells.iter().enumerate() {

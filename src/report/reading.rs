@@ -35,6 +35,9 @@ pub(super) fn title(summary: &Summary) -> String {
             value.map(|value| format!(", {name} {}", shorten(&value.to_string(), 2 * LABEL_WIDTH))),
         );
     }
+    if summary.pooled {
+        title += &format!(", pooled by {}", summary.label_columns.join(" and "));
+    }
     if let Some(runs) = common_runs(summary) {
         title += &format!(", {} a row", words::counted(runs, "game"));
     }
@@ -72,7 +75,8 @@ pub(super) fn main_table(summary: &Summary, label_width: usize) -> Section<'stat
             shorten(&summary.label_columns[index].replace("opponent_", "opp. "), label_width);
         column(summary, &heading, |row| shorten(&sheet::text(&row.labels[index]), label_width))
     };
-    let key = [column(summary, "cell", |row| row.cell.to_string()), label(0)];
+    let number = if summary.pooled { "row" } else { "cell" };
+    let key = [column(summary, number, |row| row.cell.to_string()), label(0)];
     let others = (1..summary.label_columns.len()).filter(|&index| is_shown(summary, index));
     let mut groups: Vec<_> = others.map(|index| vec![label(index)]).collect();
     if common_runs(summary).is_none() {

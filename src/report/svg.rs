@@ -3,7 +3,7 @@
 use std::io::Write;
 
 use super::chart::{self, Canvas, Chart};
-use super::{Summary, View, reading};
+use super::{Summary, View};
 use crate::model::Error;
 use crate::store::Results;
 
@@ -15,11 +15,10 @@ pub(super) fn write(runs: &[Results], view: &View, out: &mut dyn Write) -> Resul
     let figure = chart::main_figure(&summaries, view)?;
     let mut canvas = Canvas::new(WIDTH);
     for summary in summaries {
-        let caption = reading::title(&summary);
         for chart in Chart::of(summary, view, &[&figure])? {
             chart.draw(&mut canvas);
-            canvas.remark(&format!("{caption}. {}", chart.notes.join(" ")));
+            canvas.remark(&format!("{}. {}", chart.caption, chart.notes.join(" ")));
         }
     }
-    Ok(writeln!(out, "{}", canvas.finish(&reading::heading(&figure)))?)
+    Ok(writeln!(out, "{}", canvas.finish(&figure))?)
 }

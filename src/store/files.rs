@@ -1,7 +1,7 @@
 //! Writing a file so that it is either whole or untouched.
 
 use std::fs::File;
-use std::io::{self, BufWriter, ErrorKind, Write};
+use std::io::{self, BufWriter, ErrorKind, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
 use tempfile::TempPath;
@@ -37,6 +37,10 @@ impl Draft {
         };
         let (path, file, temporary) = open().map_err(|error| cannot_write(path, &error))?;
         Ok(Self { path, file: BufWriter::new(file), temporary })
+    }
+
+    pub fn is_terminal(&self) -> bool {
+        self.file.get_ref().is_terminal()
     }
 
     /// Fills the file and puts it in place.

@@ -10,7 +10,7 @@ mod tests;
 
 use super::sheet::distinct;
 use super::summary::{Row, find_column};
-use super::{Summary, View, number, pool};
+use super::{Summary, View, number, pool, reading};
 use crate::model::{Error, words};
 use crate::runner::Status;
 use crate::stats::{Estimate, FigureKind};
@@ -25,6 +25,8 @@ const MAX_POINTS: usize = 60;
 pub(super) struct Chart {
     /// The figure in words.
     pub figure: String,
+    /// The run, and all that its rows have in common.
+    pub caption: String,
     /// What the marks mean, and what is left out.
     pub notes: Vec<String>,
     kind: FigureKind,
@@ -51,8 +53,8 @@ impl Chart {
     /// A chart for each of `figures` that the run has.
     pub fn of(mut summary: Summary, view: &View, figures: &[&str]) -> Result<Vec<Self>, Error> {
         let plan = &summary.results.plan;
-        let is_league =
-            plan.round_robin && summary.rows.len() > 1 && !summary.pooled && view.pivot.is_empty();
+        let has_rivals = plan.cells.iter().any(|cell| cell.opponent.as_ref() != Some(&cell.agent));
+        let is_league = plan.round_robin && has_rivals && !summary.pooled && view.pivot.is_empty();
         if is_league {
             let mut own = summary.label_columns.clone();
             own.retain(|column| !column.starts_with("opponent"));
@@ -102,12 +104,14 @@ impl Chart {
             notes.push(format!("There is no room for {rows}; --by pools them."));
         }
         let figure = in_words(name, summary.results.plan.scoring.is_match());
-        Some(Self { figure, notes, kind, scale, points, sweep: sweep.clone() })
+        let caption = reading::title(summary);
+        Some(Self { figure, caption, notes, kind, scale, points, sweep: sweep.clone() })
     }
 
-    /// Whether no row has the figure.
-    pub fn is_empty(&self) -> bool {
-        self.points.iter().all(|point| point.estimate.value.is_none())
+    /// Whether it shows any figure. An agent's work says little without another's to set it by.
+    pub fn is_telling(&self) -> bool {
+        let known = self.points.iter().filter(|point| point.estimate.value.is_some());
+        known.count() > usize::from(self.kind == FigureKind::Work)
     }
 
     /// Draws the whole chart below what the canvas holds.

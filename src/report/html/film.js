@@ -65,11 +65,11 @@ function boardOf(film) {
     : { ground: "#12151d", lines: hasWalls ? "transparent" : "#262b38", offset: 0 };
 }
 
-/** Draws a grid as large as `room` allows, with tiles of whole pixels so that no seams show. */
+/** Draws a grid as large as `room` allows, with edges on whole pixels so that no seams show. */
 function drawGrid(canvas, board, { width, content }, room) {
   const height = Math.ceil(content.length / width);
   const fitting = Math.min(room.width / width, room.height / height, 96);
-  const size = Math.max(1, Math.floor(fitting * devicePixelRatio));
+  const size = 2 * Math.max(1, Math.floor((fitting * devicePixelRatio) / 2));
   [canvas.width, canvas.height] = [width * size, height * size];
   canvas.style.width = `${canvas.width / devicePixelRatio}px`;
   const pen = canvas.getContext("2d");
@@ -122,7 +122,7 @@ function drawTile(pen, { glyph, shape, ink }, x, y, size) {
       return pen.fillText(glyph, x, y + 0.04 * size);
   }
   const [right, down] = ARROWS[shape.link];
-  pen.lineWidth = 0.6 * size;
+  pen.lineWidth = 2 * Math.ceil(0.28 * size);
   pen.beginPath();
   pen.moveTo(x, y);
   pen.lineTo(x + right * size, y + down * size);

@@ -12,6 +12,7 @@ use std::io::Write;
 
 use super::chart::{self, Chart};
 use super::markup::escape;
+use super::sheet::distinct;
 use super::{Summary, View, pivot, ranking, reading};
 use crate::model::{Error, words};
 use crate::spec::Plan;
@@ -107,8 +108,8 @@ fn charts(summary: Summary, view: &View, main: &str, out: &mut dyn Write) -> Res
     let work = figures.iter().filter(|figure| is_own_work(&figure.name, figure.kind));
     let mut names = vec![main, "avg_score", "completion_rate", "win_rate", "avg_steps"];
     names.extend(work.map(|figure| &*figure.name));
-    let mut charts = Chart::of(summary, view, &super::sheet::distinct(names))?;
-    charts.retain(|chart| !chart.is_empty());
+    let mut charts = Chart::of(summary, view, &distinct(names))?;
+    charts.retain(Chart::is_telling);
     if charts.is_empty() {
         return Ok(());
     }
@@ -123,7 +124,7 @@ fn charts(summary: Summary, view: &View, main: &str, out: &mut dyn Write) -> Res
         )?;
     }
     writeln!(out, "</div>")?;
-    let notes = super::sheet::distinct(charts.iter().flat_map(|chart| chart.notes.clone()));
+    let notes = distinct(charts.iter().flat_map(|chart| chart.notes.clone()));
     note(&notes.join(" "), out)
 }
 

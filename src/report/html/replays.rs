@@ -11,6 +11,7 @@ use crate::model::{Error, Record, words};
 use crate::report::games::outcome_name;
 use crate::report::markup::escape;
 use crate::report::number;
+use crate::report::sheet::distinct;
 use crate::store::{Pick, Results};
 
 const PICKS: [(Pick, &str); 3] =
@@ -102,7 +103,7 @@ pub(super) fn write(
         let cells = words::numbered("cell", &cells);
         note(&format!("Games of {cells} are left out: {reason}."), out)?;
     }
-    note("In a terminal, `arena replay` shows any game of a saved run.", out)
+    Ok(())
 }
 
 /// The work that playing one of a cell's games again takes, as its agents count it.
@@ -122,7 +123,7 @@ impl Studio<'_> {
         self.time_left()?;
         let runs = self.results.pick(cell, PICKS.map(|pick| pick.0)).map_err(in_words)?;
         let mut outcome = Ok(());
-        for run in crate::report::sheet::distinct(runs.into_iter().flatten()) {
+        for run in distinct(runs.into_iter().flatten()) {
             let picks = PICKS.iter().zip(runs).filter(|pick| pick.1 == Some(run));
             let picks: Vec<_> = picks.map(|((_, name), _)| *name).collect();
             outcome = outcome.and(self.add_game(cell, run, &picks.join(" ")));
