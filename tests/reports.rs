@@ -135,7 +135,16 @@ fn a_page_stays_small_for_a_million_games() {
 fn a_page_stays_small_for_a_long_game() {
     let page = page("game = 'snake'\nruns = 1\n[setup]\nsize = 30\n[[agents]]\ntype = 'cycle'", "");
     let film = &films(&page)[0];
+    assert_eq!(film["stride"], 1);
     assert!(film["moves"].as_u64().unwrap() > 50_000 && page.len() < 300_000, "{}", page.len());
+}
+
+#[test]
+fn a_game_that_is_too_long_is_thinned_out_but_keeps_its_end() {
+    let page = page("game = 'snake'\nruns = 1\n[setup]\nsize = 44\n[[agents]]\ntype = 'cycle'", "");
+    let film = &films(&page)[0];
+    assert!(film["stride"].as_u64().unwrap() > 1 && page.len() < 300_000, "{}", page.len());
+    assert!(film["parts"].to_string().contains("length 1936 of 1936"));
 }
 
 #[test]

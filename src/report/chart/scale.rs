@@ -20,7 +20,7 @@ pub(super) struct Scale {
 }
 
 impl Scale {
-    /// An axis with round ends that holds all the values of a figure.
+    /// An axis with round ticks that holds all the values of a figure.
     pub fn of_figure(kind: FigureKind, values: &[f64]) -> Self {
         let is_share = matches!(kind, FigureKind::Rate | FigureKind::Points);
         let least = values.iter().copied().reduce(f64::min).unwrap_or(0.0);
@@ -30,13 +30,23 @@ impl Scale {
             let ticks = decades(log10(least).floor(), log10(most).ceil());
             return Self::new(Some(f64::NEG_INFINITY), &ticks, &ticks, brief);
         }
-        let ticks = match most - least > 1e-7 * most.abs().max(1.0) {
+        let is_spread = most - least > 1e-7 * most.abs().max(1.0);
+        let mut ticks = match is_spread {
             true => round_steps(least, most),
             false if is_share => round_steps(0.0, 1.0),
             false => round_steps(least.min(0.0), if most == 0.0 { 1.0 } else { most.max(0.0) }),
         };
+        // An end that would add a nearly empty step moves in.
+        let (step, mut ends) = (ticks[1] - ticks[0], [ticks[0], ticks[ticks.len() - 1]]);
+        if is_spread && least - ends[0] > 0.8 * step {
+            ends[0] = least - 0.1 * step;
+        }
+        if is_spread && ends[1] - most > 0.8 * step {
+            ends[1] = most + 0.1 * step;
+        }
+        ticks.retain(|tick| (ends[0]..=ends[1]).contains(tick));
         let percent = |value: f64| in_full(100.0 * value) + "%";
-        Self::new(None, &ticks, &ticks, if kind == FigureKind::Rate { percent } else { in_full })
+        Self::new(None, &ends, &ticks, if kind == FigureKind::Rate { percent } else { in_full })
     }
 
     /// An axis for two or more swept values. It is logarithmic if that spreads them more evenly.

@@ -59,6 +59,7 @@ fn figures_get_round_ticks() {
     assert_eq!(of(FigureKind::Rate, &[0.67, 1.0]), "60% 70% 80% 90% 100%");
     assert_eq!(of(FigureKind::Rate, &[1.0]), "0% 20% 40% 60% 80% 100%");
     assert_eq!(of(FigureKind::Score, &[-480.0, 1300.0]), "−500 0 500 1,000 1,500");
+    assert_eq!(of(FigureKind::Score, &[-9.0, 1750.0]), "0 500 1,000 1,500 2,000");
     assert_eq!(of(FigureKind::Work, &[30.0, 2e4]), "10 100 1k 10k 100k");
 }
 

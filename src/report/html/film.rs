@@ -14,29 +14,24 @@ use serde_json::json;
 use crate::games::Playback;
 use crate::model::{Frame, Json, Picture};
 
+const MAX_BYTES: usize = 250_000;
+/// The tiles that one film may draw: enough for each of 200,000 moves on 30×30.
+const MAX_WORK: usize = 300_000_000;
 /// Drawing a frame takes about as long as this many of its tiles, besides the tiles themselves.
 const FRAME_COST: usize = 400;
 const FIRST_TILE: usize = 2;
 
-/// What one film may take.
-#[derive(Clone, Copy)]
-pub(super) struct Limits {
-    pub bytes: usize,
-    /// How many tiles may be drawn.
-    pub work: usize,
-}
-
 /// Compressed JSON in Base64. A game that is too long for the limits shows only every nth move.
-pub(super) fn of(playback: &dyn Playback, limits: Limits) -> io::Result<String> {
+pub(super) fn of(playback: &dyn Playback) -> io::Result<String> {
     let moves = playback.move_count();
-    let frames = limits.work / (FRAME_COST + layout(&playback.frame(0).picture)[1]);
+    let frames = MAX_WORK / (FRAME_COST + layout(&playback.frame(0).picture)[1]);
     let mut stride = moves.div_ceil(frames.max(1)).max(1);
     loop {
         let film = encode(playback, stride)?;
-        if film.len() <= limits.bytes || stride >= moves {
+        if film.len() <= MAX_BYTES || stride >= moves {
             return Ok(film);
         }
-        stride *= 2 * film.len().div_ceil(limits.bytes);
+        stride *= 2 * film.len().div_ceil(MAX_BYTES);
     }
 }
 

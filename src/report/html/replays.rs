@@ -4,8 +4,7 @@ use std::collections::BTreeMap;
 use std::io::Write;
 use std::time::{Duration, Instant};
 
-use super::film::{self, Limits};
-use super::note;
+use super::{film, note};
 use crate::games::Playback;
 use crate::model::{Error, Record, words};
 use crate::report::games::outcome_name;
@@ -17,11 +16,7 @@ use crate::store::{Pick, Results};
 const PICKS: [(Pick, &str); 3] =
     [(Pick::Best, "best"), (Pick::Median, "median"), (Pick::Worst, "worst")];
 /// What all the films of a page may take.
-const PAGE: Limits = Limits { bytes: 1_500_000, work: 1_500_000_000 };
-/// Enough for each move of an ordinary game, however many cells share the page.
-const LEAST: Limits = Limits { bytes: 20_000, work: 5_000_000 };
-/// Enough for each of 100,000 moves on 30×30 tiles.
-const MOST: Limits = Limits { bytes: 250_000, work: 150_000_000 };
+const PAGE_BYTES: usize = 1_500_000;
 /// A longer game would take too much memory and time to follow.
 const MAX_STEPS: u32 = 2_000_000;
 
@@ -44,7 +39,7 @@ pub(super) struct Budget<'a> {
 
 impl<'a> Budget<'a> {
     pub fn new(replayer: &Replayer<'a>) -> Self {
-        Self { replay: replayer.replay, time: replayer.time, bytes: PAGE.bytes }
+        Self { replay: replayer.replay, time: replayer.time, bytes: PAGE_BYTES }
     }
 }
 
@@ -54,7 +49,6 @@ struct Studio<'a> {
     replay: &'a Replay<'a>,
     deadline: Instant,
     bytes: usize,
-    limits: Limits,
     /// The markup of the games, by cell.
     games: BTreeMap<usize, String>,
 }
@@ -67,14 +61,10 @@ pub(super) fn write(
     sharers: usize,
     out: &mut dyn Write,
 ) -> Result<(), Error> {
-    let (start, bytes, films) = (Instant::now(), budget.bytes / sharers, PICKS.len() * cells.len());
-    let limits = Limits {
-        bytes: (bytes / films).clamp(LEAST.bytes, MOST.bytes),
-        work: (PAGE.work / sharers / films).clamp(LEAST.work, MOST.work),
-    };
+    let (start, bytes) = (Instant::now(), budget.bytes / sharers);
     let deadline = start + budget.time / sharers as u32;
     let mut studio =
-        Studio { results, replay: budget.replay, deadline, bytes, limits, games: BTreeMap::new() };
+        Studio { results, replay: budget.replay, deadline, bytes, games: BTreeMap::new() };
     // One slow agent must not use up the time of all the quick ones.
     let mut queue = cells.to_vec();
     queue.sort_by_key(|&cell| effort(results, cell));
@@ -140,7 +130,7 @@ impl Studio<'_> {
             return Err(format!("they take over {} steps", words::grouped(MAX_STEPS.into())));
         }
         let playback = (self.replay)(self.results, cell, run, time).map_err(in_words)?;
-        let film = film::of(&*playback, self.limits).map_err(|error| error.to_string())?;
+        let film = film::of(&*playback).map_err(|error| error.to_string())?;
         let text = escape(&self.describe(run, &record));
         let game = format!(
             "<data data-cell=\"{cell}\" data-picks=\"{picks}\" value=\"{film}\">{text}</data>\n"
