@@ -12,15 +12,18 @@ use crate::games::pacman::rules::{Ghost, State};
 /// The most ghosts that are taken into account.
 const MAX_THREATS: usize = 8;
 /// He is not trapped if he is sure to live for this many steps.
-const SAFE_STEPS: u8 = 10;
+const SAFE_STEPS: u8 = 12;
 /// A ghost that is scared for this many more moves is no threat.
 const HARMLESS_TIMER: u8 = 4;
 /// An arrival time well beyond [`SAFE_STEPS`].
 const NEVER: u8 = 100;
+/// Arrival times are forgotten when they pass this size, as they can in a very large maze.
+const MAX_ARRIVAL_BYTES: usize = 32 << 20;
 
 pub(super) struct Escapes {
     /// By a ghost's cell and heading, once needed: the first step at which it can be on each cell.
     arrivals: Vec<Option<Box<[u8]>>>,
+    arrival_bytes: usize,
     /// By cell, the last run to visit it and the steps at which it did.
     visits: Vec<(u64, u32)>,
     runs: u64,
@@ -30,6 +33,7 @@ impl Escapes {
     pub fn new(maze: &Maze) -> Self {
         Self {
             arrivals: vec![None; maze.area() * Direction::ALL.len()],
+            arrival_bytes: 0,
             visits: vec![(0, 0); maze.area()],
             runs: 0,
         }
@@ -39,6 +43,10 @@ impl Escapes {
     pub fn is_trapped(&mut self, game: &Pacman, state: &State) -> bool {
         let (maze, pacman) = (&game.maze, state.status.pacman);
         let walks = game.walks_from(pacman);
+        if self.arrival_bytes > MAX_ARRIVAL_BYTES {
+            self.arrivals.fill(None);
+            self.arrival_bytes = 0;
+        }
         let mut poses = ArrayVec::<_, MAX_THREATS>::new();
         for ghost in &state.ghosts {
             if ghost.timer < HARMLESS_TIMER
@@ -47,7 +55,10 @@ impl Escapes {
             {
                 let ghost = Ghost { at: ghost.at.snapped(), timer: 0, ..*ghost };
                 let pose = pose(maze, ghost);
-                self.arrivals[pose].get_or_insert_with(|| arrivals(maze, ghost));
+                if self.arrivals[pose].is_none() {
+                    self.arrivals[pose] = Some(arrivals(maze, ghost));
+                    self.arrival_bytes += maze.area();
+                }
                 poses.push(pose);
             }
         }

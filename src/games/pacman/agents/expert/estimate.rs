@@ -9,11 +9,11 @@ use crate::games::pacman::rules::{FOOD_POINTS, State, WIN_POINTS};
 use crate::model::Ending;
 
 /// What a death costs, beyond all that he could still have gained.
-const DEATH: f32 = 3000.0;
+const DEATH: f32 = 6000.0;
 /// The price of a step. It rises while he wins no points, so that he never waits for ever.
 const STEP: f32 = 3.0;
 /// Idle steps that double the price of a step.
-const RESTLESS_AFTER: f32 = 20.0;
+const RESTLESS_AFTER: f32 = 25.0;
 /// What an uneaten capsule is worth for each ghost. He eats it when the hunt promises more.
 const CAPSULE_PER_GHOST: f32 = 130.0;
 /// The most ghosts that one capsule is expected to yield.
@@ -23,9 +23,9 @@ const PATIENCE: f32 = 60.0;
 /// What a scared ghost is worth right beside him: a little less than eating it.
 const PREY: f32 = 195.0;
 /// The price of a step among no, one, two, and three or more directional ghosts, which pursue him.
-const HAZARD: [f32; 4] = [0.0, 0.0, 5.0, 18.0];
+const HAZARD: [f32; 4] = [0.0, 0.0, 10.0, 25.0];
 /// For how many steps an uneaten capsule is expected to shield him.
-const COVER: f32 = 20.0;
+const COVER: f32 = 16.0;
 /// More steps than a search can add to the tour.
 const MAX_DETOUR: u32 = 80;
 

@@ -21,7 +21,7 @@ use crate::games::pacman::rules::{Ghost, State};
 
 /// Each pass searches this many rounds deeper, up to [`MAX_DEPTH`].
 const DEPTH_PER_PASS: u8 = 2;
-const MAX_DEPTH: u8 = 30;
+const MAX_DEPTH: u8 = 20;
 const MAX_PASSES: u8 = 40;
 /// The least chance of a line in the first pass, and the factor by which each pass lowers it.
 const FIRST_LEAST_ODDS: f32 = 0.2;
@@ -31,7 +31,7 @@ const WIDENING: f32 = 1.5;
 const TOLERANCE: f32 = 3.0;
 const MAX_TOLERANCE: f32 = 300.0;
 /// What a leaf loses if the ghosts could trap him there.
-const TRAP: f32 = 500.0;
+const TRAP: f32 = 700.0;
 /// How much less a move promises if a ghost can answer it by catching him.
 const RASH: f32 = 1000.0;
 /// How much less stopping or turning back promises, which settles ties in favour of going on.
