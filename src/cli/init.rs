@@ -12,7 +12,20 @@ macro_rules! experiments {
 }
 
 /// The files of `experiments/`, by name.
-const EXPERIMENTS: &[(&str, &str)] = experiments!["snake_10x10", "snake_9x9", "snake_sizes"];
+const EXPERIMENTS: &[(&str, &str)] = experiments![
+    "pacman_depth",
+    "pacman_expectimax",
+    "pacman_expert_contest",
+    "pacman_expert_medium",
+    "pacman_expert_small",
+    "pacman_layouts",
+    "pacman_published",
+    "pacman_reflex",
+    "pacman_reflex_weights",
+    "snake_10x10",
+    "snake_9x9",
+    "snake_sizes"
+];
 
 /// Programs to start an agent from, by name.
 const PROGRAMS: &[(&str, &str)] =

@@ -6,6 +6,6 @@ mod minimax;
 mod ties;
 mod tree;
 
-pub(crate) use minimax::{Algorithm, Decision};
+pub(crate) use minimax::Algorithm;
 pub(crate) use ties::{Best, Ties};
 pub(crate) use tree::{Tree, Turn, Worth};
