@@ -9,7 +9,7 @@ use crate::spec::Override;
 const SHARE_OF_GAME: f64 = 1.0 / 15.0;
 /// The share of a move's time that the search gets, and the seconds set aside besides. An engine
 /// that is late loses.
-const SHARE_OF_TURN: f64 = 0.9;
+const SHARE_OF_TURN: f64 = 0.85;
 const MARGIN: f64 = 0.015;
 
 /// Times are in seconds.
