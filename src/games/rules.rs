@@ -147,6 +147,9 @@ impl<G: Game> Lineup for LineupOf<G> {
         let game = &self.rules.game;
         let analysis = game.analyze(position)?;
         let mut answer = analysis.answer;
+        if let Ok(state) = &analysis.state {
+            game.solve(state, &mut answer, cancel);
+        }
         let Some(make) = self.makers.first() else { return Ok(answer) };
         let state = analysis.state?;
         let Some(seat) = game.turn(&state) else {

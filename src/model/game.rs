@@ -1,5 +1,7 @@
 //! The trait that a game's rules implement.
 
+use std::sync::atomic::AtomicBool;
+
 use super::{
     AgentType, Controls, Ending, Frame, Gesture, Lookup, Outcome, Param, Params, Problem, Rng,
     Side, Value,
@@ -215,6 +217,9 @@ pub trait Game: Sized + Send + Sync + 'static {
     fn analyze(&self, _position: &Position) -> Result<Analysis<Self::State>, String> {
         Err(format!("{} has no notation for positions", Self::FACTS.name))
     }
+
+    /// Adds to the answer for a position what takes a long search, which polls `cancel`.
+    fn solve(&self, _state: &Self::State, _answer: &mut Position, _cancel: &AtomicBool) {}
 }
 
 fn legal_list<G: Game>(game: &G, view: G::View<'_>) -> Vec<G::Move> {
