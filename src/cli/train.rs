@@ -1,5 +1,6 @@
 //! `arena train`: one subcommand for each game that has something to learn.
 
+mod doudizhu;
 mod gomoku;
 
 use std::io::{self, IsTerminal};
@@ -30,6 +31,7 @@ enum Subject {
     #[command(alias = "tic-tac-toe", after_help = EXAMPLES)]
     Tictactoe(TicTacToeArgs),
     Gomoku(gomoku::Args),
+    Doudizhu(doudizhu::Args),
 }
 
 const EXAMPLES: &str = "\
@@ -43,6 +45,7 @@ impl Args {
         match self.game {
             Subject::Tictactoe(args) => args.execute(catalogue),
             Subject::Gomoku(args) => args.execute(),
+            Subject::Doudizhu(args) => args.execute(),
         }
     }
 }

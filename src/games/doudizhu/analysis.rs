@@ -10,7 +10,7 @@ use super::play::{Play, Rules};
 use super::state::State;
 use super::table::{Hands, NO_LIMIT};
 use super::view::View;
-use crate::model::{Analysis, Json, Position, names};
+use crate::model::{Analysis, Json, Position};
 
 pub(super) fn is_endgame(position: &Position) -> bool {
     find(position, "first").or(find(position, "second")).is_some()
@@ -31,15 +31,18 @@ fn endgame(position: &Position) -> Result<Analysis<State>, String> {
     let (first, second) = (hand(rules, position, "first")?, hand(rules, position, "second")?);
     add(rules, first, second).map_err(|cause| format!("`first` and `second` together: {cause}"))?;
     let state = seated(rules, 2, [first, second, Hand::EMPTY, Hand::EMPTY], position)?;
-    let mut answer = describe(&state);
-    let (mut solver, never) = (Solver::default(), AtomicBool::new(false));
-    let mut plays = state.table.choices().list();
-    plays.retain(|&play| solver.wins_with(&state.table, play, Limit::until(&never)) == Some(true));
-    answer.insert("winning_leads".to_owned(), strings(&plays));
-    Ok(Analysis { answer, state: Ok(state) })
+    Ok(Analysis { answer: describe(&state), state: Ok(state) })
 }
 
-/// The hand is the landlord's, and the others hold as many unseen cards as they are dealt.
+/// Adds the plays that force a win, if the hands are open.
+pub(super) fn solve(state: &State, answer: &mut Position, cancel: &AtomicBool) {
+    let Some(table) = View::new(state, 0).open_table() else { return };
+    let (mut solver, mut plays) = (Solver::default(), table.choices().list());
+    plays.retain(|&play| solver.wins_with(&table, play, Limit::until(cancel)) == Some(true));
+    answer.insert("winning_leads".to_owned(), strings(&plays));
+}
+
+/// The hand is the landlord's, and the others have played nothing but `last`.
 fn one_hand(players: usize, position: &Position) -> Result<Analysis<State>, String> {
     let rules = Rules::for_players(players);
     let (own, last) = (hand(rules, position, "hand")?, last(rules, position)?);
@@ -50,7 +53,8 @@ fn one_hand(players: usize, position: &Position) -> Result<Analysis<State>, Stri
     let unseen: Vec<Rank> = (rules.deck() - own).saturating_sub(last.cards).cards().collect();
     for (seat, hand) in hands.iter_mut().enumerate().take(seats).skip(1) {
         let share = unseen.iter().copied().skip(seat - 1).step_by(seats - 1);
-        *hand = share.take(rules.dealt().into()).collect();
+        let played = if seat == seats - 1 { last.cards.len() } else { 0 };
+        *hand = share.take(rules.dealt().saturating_sub(played).max(1).into()).collect();
     }
     let state = seated(rules, seats, hands, position);
     let answer = match &state {
@@ -103,8 +107,7 @@ fn strings(plays: &[Play]) -> Json {
 }
 
 fn find<'a>(position: &'a Position, key: &str) -> Option<&'a Json> {
-    let found = position.iter().find(|(name, _)| names::fold(name) == key);
-    found.map(|(_, value)| value).filter(|value| !value.is_null())
+    position.get(key).filter(|value| !value.is_null())
 }
 
 fn hand(rules: Rules, position: &Position, key: &str) -> Result<Hand, String> {

@@ -1,7 +1,7 @@
 //! Cards as they are dealt, one byte each, and hands as they are played, as packed counts.
 
 use std::fmt::{self, Write};
-use std::ops::{Add, AddAssign, BitAnd, Sub, SubAssign};
+use std::ops::{Add, AddAssign, BitAnd, BitOr, Sub, SubAssign};
 
 use arrayvec::ArrayVec;
 
@@ -150,6 +150,15 @@ impl BitAnd for Ranks {
     #[inline]
     fn bitand(self, other: Self) -> Self {
         Self(self.0 & other.0)
+    }
+}
+
+impl BitOr for Ranks {
+    type Output = Self;
+
+    #[inline]
+    fn bitor(self, other: Self) -> Self {
+        Self(self.0 | other.0)
     }
 }
 

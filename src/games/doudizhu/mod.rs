@@ -14,6 +14,7 @@ mod endgame;
 mod frame;
 mod hashing;
 mod notation;
+mod outline;
 mod pieces;
 mod play;
 mod state;
@@ -22,6 +23,9 @@ mod table;
 mod tests;
 mod view;
 
+use std::sync::atomic::AtomicBool;
+
+pub(crate) use agents::Training;
 use auction::TOP_BID;
 use cards::RANKS;
 use deal::Deal;
@@ -221,5 +225,9 @@ impl Game for DouDizhu {
 
     fn analyze(&self, position: &Position) -> Result<Analysis<State>, String> {
         analysis::analyze(self.players, position)
+    }
+
+    fn solve(&self, state: &State, answer: &mut Position, cancel: &AtomicBool) {
+        analysis::solve(state, answer, cancel);
     }
 }

@@ -7,6 +7,9 @@ use crate::model::Seat;
 
 pub(crate) const MAX_PLAYERS: usize = 4;
 
+/// No hand holds more bombs than this.
+pub(crate) const MOST_BOMBS: u8 = 8;
+
 /// An allowance of bombs that no hand can use up.
 pub(crate) const NO_LIMIT: u8 = u8::MAX;
 

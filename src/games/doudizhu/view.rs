@@ -9,7 +9,7 @@ use super::cards::{Hand, Rank};
 use super::choices::Choices;
 use super::play::{Play, Rules};
 use super::state::{Move, State};
-use super::table::{Hands, NO_LIMIT, Table};
+use super::table::{Hands, MOST_BOMBS, Table};
 use crate::model::{Json, Rng, Seat};
 
 #[derive(Clone, Copy)]
@@ -141,8 +141,7 @@ impl<'a> View<'a> {
         let table = &state.table;
         let turn = |seat: Seat, mv: Move| json!({"seat": seat, "move": mv.to_string()});
         let bids = state.auction.iter().flat_map(Auction::bids);
-        // A limit is a few bombs, and no hand holds enough to bring `NO_LIMIT` down that far.
-        let limited = self.bombs_left() < NO_LIMIT / 2;
+        let limited = self.bombs_left() < MOST_BOMBS;
         let mut view = json!({
             "phase": if self.auction().is_some() { "bid" } else { "play" },
             "seat": self.seat,

@@ -2,11 +2,14 @@
 
 mod bidding;
 mod control;
+mod expert;
 mod fsm;
 mod lead;
 mod solver;
 mod split;
 mod tree;
+
+pub(crate) use expert::Training;
 
 use super::DouDizhu;
 use super::pieces::{Bases, Split};
@@ -23,6 +26,7 @@ pub(super) fn all() -> Vec<AgentType<DouDizhu>> {
         tree::agent_type(),
         lead::agent_type(),
         solver::agent_type(),
+        expert::agent_type(),
     ]
 }
 
@@ -41,7 +45,7 @@ impl<P: Policy> Agent<DouDizhu> for Heuristic<P> {
         let choices = view.choices();
         Ok(Move::Play(match choices.whole_hand() {
             Some(play) => play,
-            None if !choices.is_lead() && choices.count() == 1 => Play::PASS,
+            None if choices.must_pass() => Play::PASS,
             None => self.0.play(view, context),
         }))
     }

@@ -12,13 +12,15 @@ use crate::games::doudizhu::cards::Hand;
 use crate::games::doudizhu::hashing::FastMap;
 use crate::games::doudizhu::pieces::{Bases, Split};
 use crate::games::doudizhu::play::Play;
-use crate::games::doudizhu::table::Table;
+use crate::games::doudizhu::table::{MOST_BOMBS, Table};
 use crate::games::doudizhu::view::View;
 use crate::model::{AgentType, Context, Param, Params, Rng, Seat};
 
-const WON: f64 = 1000.0;
-const ACTIVE: f64 = 5.0;
-const PER_PIECE: f64 = 10.0;
+// The weights of a leaf, in units of R.
+const WON: f64 = 100.0;
+const ACTIVE: f64 = 0.5;
+const PER_PIECE: f64 = 0.2;
+
 /// How many replies are kept besides the pieces of the split.
 const SPARE_REPLIES: usize = 2;
 /// How many random paths estimate the size of a tree without pruning.
@@ -129,7 +131,7 @@ struct Splits(FastMap<(Hand, u64), Box<Split>>);
 impl Splits {
     fn of(&mut self, table: &Table, seat: Seat) -> &Split {
         let hand = table.hands[seat];
-        let bombs = table.bombs_left[seat].min(9);
+        let bombs = table.bombs_left[seat].min(MOST_BOMBS);
         let split = || Box::new(Split::new(table.rules(), hand, &Bases::STANDARD, bombs));
         self.0.entry((hand, bombs.into())).or_insert_with(split)
     }
@@ -161,22 +163,21 @@ impl Splits {
         kept
     }
 
-    /// What a leaf is worth to `seat`.
+    /// What a leaf is worth to `seat`: whether its side is active, and its side's best hand.
     fn weigh(&mut self, table: &Table, seat: Seat) -> f64 {
-        let ours = table.allied(seat, table.holder());
+        let active = table.allied(seat, table.holder());
         if table.winner().is_some() {
-            return if ours { WON } else { -WON };
+            return if active { WON } else { -WON };
         }
-        let (mut fewest, mut against) = ([usize::MAX; 2], Hand::EMPTY);
-        for other in 0..table.players() {
-            let side = usize::from(!table.allied(seat, other));
-            fewest[side] = fewest[side].min(self.of(table, other).pieces.len());
-            if side == 1 {
-                against += table.hands[other];
-            }
-        }
-        let lead = fewest[1] as f64 - fewest[0] as f64;
-        ACTIVE * f64::from(ours) + PER_PIECE * lead + self.of(table, seat).resource(against)
+        let against =
+            table.opponents(seat).fold(Hand::EMPTY, |all, other| all + table.hands[other]);
+        let worth = |ally| {
+            let split = self.of(table, ally);
+            let bombs = split.pieces.iter().filter(|piece| piece.is_bomb()).count();
+            split.resource(against) + bombs as f64 - PER_PIECE * split.pieces.len() as f64
+        };
+        let allies = (0..table.players()).filter(|&other| table.allied(seat, other));
+        ACTIVE * f64::from(active) + allies.map(worth).fold(f64::MIN, f64::max)
     }
 }
 

@@ -20,6 +20,12 @@ impl Choices {
         if index == higher.len() { Play::PASS } else { shape.at(higher.select(index), Hand::EMPTY) }
     }
 
+    /// Whether the pass is the only legal play.
+    #[inline]
+    pub fn must_pass(&self) -> bool {
+        !self.is_lead() && self.count() == 1
+    }
+
     /// How many legal plays there are.
     #[inline]
     pub fn count(&self) -> u32 {

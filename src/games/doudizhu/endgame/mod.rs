@@ -1,0 +1,133 @@
+//! The exact solver for open hands: a search for any winning play, with a transposition table.
+
+mod key;
+mod rivals;
+#[cfg(test)]
+mod tests;
+
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use self::key::Key;
+use self::rivals::Rivals;
+use super::cards::Hand;
+use super::hashing::FastMap;
+use super::play::Play;
+use super::table::Table;
+
+/// The most positions in the table, which then takes about 50 MB.
+const MAX_POSITIONS: usize = 900_000;
+
+/// When a search must give up.
+#[derive(Clone, Copy)]
+pub(crate) struct Limit<'a> {
+    pub cancel: &'a AtomicBool,
+    /// The value of [`Solver::nodes`] at which to stop.
+    pub nodes: u64,
+}
+
+impl<'a> Limit<'a> {
+    pub fn until(cancel: &'a AtomicBool) -> Self {
+        Self { cancel, nodes: u64::MAX }
+    }
+}
+
+/// Whether the side to move wins, and how many positions it took to find out.
+#[derive(Clone, Copy)]
+struct Solved {
+    wins: bool,
+    work: u32,
+}
+
+#[derive(Default)]
+pub(crate) struct Solver {
+    solved: FastMap<Key, Solved>,
+    /// The play that last won with a hand against a play. It mostly wins again, whatever the others
+    /// hold by then.
+    hints: FastMap<(Hand, Hand), Play>,
+    /// The plays to try at each level, with their order.
+    stack: Vec<(i32, Play)>,
+    /// Positions searched since [`Solver::forget`].
+    pub nodes: u64,
+}
+
+impl Solver {
+    pub fn forget(&mut self) {
+        self.solved.clear();
+        self.hints.clear();
+        self.nodes = 0;
+    }
+
+    /// Whether `play` wins for its side against any defence. `None` means that the limit was hit.
+    pub fn wins_with(&mut self, table: &Table, play: Play, limit: Limit) -> Option<bool> {
+        let next = table.after(play);
+        if next.winner().is_some() {
+            return Some(true);
+        }
+        Some(self.wins(&next, limit)? == table.allied(table.turn(), next.turn()))
+    }
+
+    /// A winning play if there is one, or else the most natural play; and whether it wins.
+    pub fn best_play(&mut self, table: &Table, limit: Limit) -> Option<(Play, bool)> {
+        let choices = table.choices();
+        if let Some(play) = choices.whole_hand() {
+            return Some((play, true));
+        }
+        let situation = (choices.hand, choices.last.cards);
+        let hint = self.hints.get(&situation).copied().filter(|&play| choices.allow(play));
+        if let Some(play) = hint
+            && self.wins_with(table, play, limit)?
+        {
+            return Some((play, true));
+        }
+        let (rivals, first) = (Rivals::of(table), self.stack.len());
+        choices.for_each(|play| self.stack.push((rivals.order(choices.hand, play), play)));
+        self.stack[first..].sort_by_key(|&(order, _)| order);
+        let mut best = Some((self.stack[first].1, false));
+        for index in first..self.stack.len() {
+            let play = self.stack[index].1;
+            match self.wins_with(table, play, limit) {
+                Some(false) => continue,
+                wins => best = wins.map(|wins| (play, wins)),
+            }
+            break;
+        }
+        self.stack.truncate(first);
+        if let Some((play, true)) = best {
+            self.hints.insert(situation, play);
+        }
+        best
+    }
+
+    fn wins(&mut self, table: &Table, limit: Limit) -> Option<bool> {
+        if table.choices().must_pass() {
+            return self.wins_with(table, Play::PASS, limit);
+        }
+        let key = Key::of(table);
+        if let Some(solved) = self.solved.get(&key) {
+            return Some(solved.wins);
+        }
+        if self.nodes >= limit.nodes || limit.cancel.load(Ordering::Relaxed) {
+            return None;
+        }
+        let before = self.nodes;
+        self.nodes += 1;
+        let wins = Rivals::cannot_stop(table) || self.best_play(table, limit)?.1;
+        self.remember(
+            key,
+            Solved { wins, work: (self.nodes - before).min(u32::MAX.into()) as u32 },
+        );
+        Some(wins)
+    }
+
+    /// A full table makes room by dropping what is quickest to find again.
+    fn remember(&mut self, key: Key, solved: Solved) {
+        if self.solved.len() == MAX_POSITIONS {
+            let mut least_work = 4_u64;
+            while self.solved.len() > MAX_POSITIONS / 2 {
+                self.solved.retain(|_, solved| u64::from(solved.work) >= least_work);
+                least_work *= 4;
+            }
+        }
+        self.solved.insert(key, solved);
+    }
+}
