@@ -13,6 +13,10 @@ macro_rules! experiments {
 
 /// The files of `experiments/`, by name.
 const EXPERIMENTS: &[(&str, &str)] = experiments![
+    "doudizhu_expert",
+    "doudizhu_four_players",
+    "doudizhu_middle_card",
+    "doudizhu_round_robin",
     "pacman_depth",
     "pacman_expectimax",
     "pacman_expert_contest",
