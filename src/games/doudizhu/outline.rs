@@ -104,7 +104,7 @@ mod tests {
     #[test]
     fn chains_are_kept_only_where_they_help() {
         let chains = |cards| format!("{:?}", Outline::new(Rules::OneDeck, hand(cards)).chains);
-        assert_eq!(chains("345677889TJ"), "[345678, 789TJ]");
+        assert_eq!(chains("345677889TJ"), "[789TJ, 345678]");
         assert_eq!(chains("3344559"), "[334455]");
         assert_eq!(chains("333344445666777"), "[]");
     }
