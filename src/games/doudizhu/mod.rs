@@ -202,8 +202,8 @@ impl Game for DouDizhu {
         if let Some(auction) = view.auction() {
             let bid =
                 notation::read_bid(text).map(Move::Bid).filter(|&bid| self.is_legal(view, bid));
-            let lowest = auction.to_beat() + 1;
-            return bid.ok_or_else(|| format!("type `pass`, or a bid from {lowest} to {TOP_BID}"));
+            let raises = ["1, 2 or 3", "2 or 3", "3"][usize::from(auction.to_beat())];
+            return bid.ok_or_else(|| format!("type `pass`, or bid {raises}"));
         }
         let (choices, play) = (view.choices(), notation::read_play(view.rules(), text)?);
         if choices.allow(play) {

@@ -72,7 +72,7 @@ fn a_deal_that_all_pass_is_dealt_again_but_not_for_ever() {
 fn a_wrong_gesture_is_explained() {
     let (game, mut state) = auction(&["335", "46T", "78"]);
     let mut error = |moves| type_in(&game, &mut state, moves).unwrap_err();
-    assert_eq!(error("2 1"), "type `pass`, or a bid from 3 to 3");
+    assert_eq!(error("2 1"), "type `pass`, or bid 3");
     assert_eq!(error("p p pass"), "you lead, so you may not pass");
     assert!(error("35").starts_with("35 is not a play"));
     assert_eq!(error("55"), "your hand lacks 5");

@@ -1,23 +1,42 @@
 //! A uniform legal play, found by counting families in place of listing their plays.
 
+use std::hint::select_unpredictable;
+
 use super::Choices;
-use crate::games::doudizhu::cards::{Hand, Ranks};
-use crate::games::doudizhu::play::{Kind, Play, Shape};
+use crate::games::doudizhu::cards::{Hand, Rank, Ranks};
+use crate::games::doudizhu::play::{Kind, Play, Rules, Shape};
 use crate::model::Rng;
 
 impl Choices {
     /// The play that a uniform index into [`Choices::list`] gives.
     #[inline]
     pub fn random(&self, rng: &mut Rng) -> Play {
-        let shape = self.last.shape;
         let bombs = !self.hand.at_least(4).is_empty() | self.hand.contains(Hand::JOKERS);
-        if bombs || !matches!(shape.kind, Kind::Solo | Kind::Pair) {
-            return self.nth(rng.below(self.count()));
+        if bombs | !matches!(self.last.kind(), Kind::Solo | Kind::Pair) {
+            return self.random_of_any_kind(rng);
         }
         // Half of all turns: only higher solos or pairs, and the pass.
-        let higher = self.hand.at_least(shape.width()).above(self.last.rank);
+        let is_pair = self.last.kind() == Kind::Pair;
+        let higher = self.hand.at_least(1 + u8::from(is_pair)).above(self.last.rank);
         let index = rng.below(higher.len() + 1);
-        if index == higher.len() { Play::PASS } else { shape.at(higher.select(index), Hand::EMPTY) }
+        if index == higher.len() { Play::PASS } else { narrow(higher, index, is_pair) }
+    }
+
+    #[inline(never)]
+    fn random_of_any_kind(&self, rng: &mut Rng) -> Play {
+        if !self.is_lead() {
+            let count = self.count();
+            let index = rng.below(count);
+            return if index == count - 1 { Play::PASS } else { self.nth(index) };
+        }
+        let index = rng.below(self.count());
+        let (solos, pairs) = (self.hand.at_least(1), self.hand.at_least(2));
+        if index >= solos.len() + pairs.len() {
+            return self.nth(index);
+        }
+        let is_pair = index >= solos.len();
+        let (ranks, skipped) = select_unpredictable(is_pair, (pairs, solos.len()), (solos, 0));
+        narrow(ranks, index - skipped, is_pair)
     }
 
     /// Whether the pass is the only legal play.
@@ -27,7 +46,7 @@ impl Choices {
     }
 
     /// How many legal plays there are.
-    #[inline]
+    #[inline(always)]
     pub fn count(&self) -> u32 {
         let mut count = u32::from(self.has_rocket()) + u32::from(!self.is_lead());
         self.families(
@@ -61,11 +80,25 @@ impl Choices {
         match shape.kickers() {
             (0, _) => starts.len(),
             (1, width) => starts.len() * self.hand.at_least(width).len().saturating_sub(1),
+            (2, width) if self.rules == Rules::OneDeck => {
+                starts.iter().map(|rank| self.two_kickers(shape, rank, width)).sum()
+            }
             _ => {
                 let mut size = 0;
                 self.members(shape, starts, &mut |_| size += 1);
                 size
             }
+        }
+    }
+
+    /// In how many ways a body can take two kickers.
+    fn two_kickers(&self, shape: Shape, rank: Rank, width: u8) -> u32 {
+        let rest = self.hand.without(Ranks::span(rank, shape.length));
+        let ranks = rest.at_least(width).len();
+        let different = ranks * ranks.saturating_sub(1) / 2;
+        match width {
+            1 => different + rest.at_least(2).len() - u32::from(rest.contains(Hand::JOKERS)),
+            _ => different,
         }
     }
 
@@ -92,4 +125,12 @@ impl Choices {
             }
         }
     }
+}
+
+/// The solo or pair of one of the ranks, made without a branch.
+#[inline]
+fn narrow(ranks: Ranks, index: u32, is_pair: bool) -> Play {
+    let rank = ranks.select(index);
+    let shape = Shape::single(if is_pair { Kind::Pair } else { Kind::Solo });
+    Play { cards: Hand::of(rank, 1 + u8::from(is_pair)), shape, rank }
 }
