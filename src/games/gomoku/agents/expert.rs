@@ -9,7 +9,7 @@ use crate::model::{
     Agent, AgentType, Context, Fault, FaultKind, Param, Params, Position, Problem, Seat,
 };
 
-const DEFAULT_BUDGET: i64 = 100_000;
+const DEFAULT_BUDGET: i64 = 400_000;
 const MAX_BUDGET: i64 = 1_000_000_000_000;
 /// About what the engine searches, which sizes its table under a clock.
 const NODES_PER_SECOND: f64 = 2e6;
@@ -37,7 +37,7 @@ pub(super) fn agent_type() -> AgentType<Gomoku> {
     })
     .params([
         Param::int("budget", 1..=MAX_BUDGET, "Nodes to search for each move")
-            .computed_default("100000; no limit with `move_time`"),
+            .computed_default("400000; no limit with `move_time`"),
         Param::float("move_time", 0.001..=86_400.0, "Seconds for each move; results then vary"),
         Param::file("weights", "A file from `arena train gomoku`, instead of the bundled one"),
     ])
