@@ -134,7 +134,9 @@ def gomoku_mcts(bench: Bench) -> str:
         arguments = ["analyze", "gomoku", "--agent=mcts", "--set=agent.simulations=10000"]
         return 50 * 10_000 / bench.call(*arguments, given='{"moves":[]}\n' * 50).cpu
 
-    return bench.beside(simulations, "OpenSpiel", lambda: peers.openspiel_search("gomoku", 10_000, 1))
+    return bench.beside(
+        simulations, "OpenSpiel", lambda: peers.openspiel_search("gomoku", 10_000, 1)
+    )
 
 
 def gomoku_expert(bench: Bench) -> str:
@@ -162,7 +164,9 @@ def python_agent(bench: Bench) -> str:
 
 
 def two_threads(bench: Bench, spec: str, runs: int) -> str:
-    one, two = bench.medians(lambda: bench.run(spec, runs).wall, lambda: bench.run(spec, runs, 2).wall)
+    one, two = bench.medians(
+        lambda: bench.run(spec, runs).wall, lambda: bench.run(spec, runs, 2).wall
+    )
     return f"{one / two:.2f}x one thread"
 
 
@@ -181,17 +185,25 @@ def scaling(bench: Bench) -> str:
 
 BENCHMARKS: dict[str, Callable[[Bench], str]] = {
     "random tic-tac-toe games": lambda bench: bench.beside(
-        bench.games(TICTACTOE, 10_000_000), "OpenSpiel", lambda: peers.openspiel_search("tic_tac_toe", 10, 1000)
+        bench.games(TICTACTOE, 10_000_000),
+        "OpenSpiel",
+        lambda: peers.openspiel_search("tic_tac_toe", 10, 1000),
     ),
     "random Gomoku games": lambda bench: bench.beside(
-        bench.games(GOMOKU, 1_000_000), "OpenSpiel", lambda: peers.openspiel_search("gomoku", 10, 50)
+        bench.games(GOMOKU, 1_000_000),
+        "OpenSpiel",
+        lambda: peers.openspiel_search("gomoku", 10, 50),
     ),
     "Gomoku MCTS simulations": gomoku_mcts,
     "random Dou Dizhu games": lambda bench: bench.beside(
         bench.games(DOUDIZHU, 500_000), "OpenSpiel", lambda: peers.openspiel_games("dou_dizhu")
     ),
-    "random Dou Dizhu games, RLCard": lambda bench: bench.beside(bench.games(DOUDIZHU, 500_000), "RLCard", peers.rlcard_games),
-    "Snake greedy, 10x10": lambda bench: bench.alone(lambda: bench.run(SNAKE, 5000).cpu / 5, "ms a game"),
+    "random Dou Dizhu games, RLCard": lambda bench: bench.beside(
+        bench.games(DOUDIZHU, 500_000), "RLCard", peers.rlcard_games
+    ),
+    "Snake greedy, 10x10": lambda bench: bench.alone(
+        lambda: bench.run(SNAKE, 5000).cpu / 5, "ms a game"
+    ),
     "Snake cycle, 30x30": snake_cycle,
     "Pac-Man alpha-beta, depth 3": pacman_depth_three,
     "Pac-Man depths 1 to 6": pacman_sweep,
