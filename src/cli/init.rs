@@ -11,7 +11,7 @@ macro_rules! experiments {
     };
 }
 
-/// The files of `experiments/`, by name.
+/// The files of `experiments/` by name, without those that need a script from the checkout.
 const EXPERIMENTS: &[(&str, &str)] = experiments![
     "doudizhu_expert",
     "doudizhu_four_players",
@@ -33,7 +33,13 @@ const EXPERIMENTS: &[(&str, &str)] = experiments![
     "pacman_reflex_weights",
     "snake_10x10",
     "snake_9x9",
-    "snake_sizes"
+    "snake_expert_10x10",
+    "snake_expert_30x30",
+    "snake_expert_9x9",
+    "snake_sizes",
+    "tictactoe_learning_curve",
+    "tictactoe_levels",
+    "tictactoe_random",
 ];
 
 /// Programs to start an agent from, by name.

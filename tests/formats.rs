@@ -1,0 +1,34 @@
+//! Runs saved by earlier releases still open, whole. The samples are never regenerated.
+
+mod common;
+
+use common::{Row, Scratch, project, rows};
+
+/// Later releases may add columns, but every saved one must read the same.
+fn assert_includes(found: &[Row], saved: &[Row]) {
+    assert_eq!(found.len(), saved.len());
+    for (found, saved) in found.iter().zip(saved) {
+        saved
+            .0
+            .iter()
+            .for_each(|(column, value)| assert_eq!(found.text(column), value, "{column}"));
+    }
+}
+
+#[test]
+fn version_1_reports_and_replays() {
+    let scratch = Scratch::new();
+    for (sample, cells) in [("solo", 3), ("match", 2)] {
+        let path = project("tests/fixtures/run_v1").join(sample);
+        let saved = |name: &str| rows(&std::fs::read_to_string(path.join(name)).unwrap());
+        let folder = shell_words::quote(path.to_str().unwrap());
+        assert_includes(&scratch.arena(&format!("report {folder}")).rows(), &saved("summary.csv"));
+        assert_includes(
+            &scratch.arena(&format!("report {folder} --per-game")).rows(),
+            &saved("games.csv"),
+        );
+        for cell in 0..cells {
+            scratch.arena(&format!("replay {folder} --cell {cell} --run 3")).ok();
+        }
+    }
+}
