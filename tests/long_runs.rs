@@ -181,6 +181,17 @@ fn an_endless_cell_is_named_blocks_nothing_and_can_be_interrupted() {
     }
 }
 
+#[cfg(unix)]
+#[test]
+fn a_program_that_dies_of_the_same_signal_has_not_crashed() {
+    let scratch = Scratch::with_spec(
+        "game = 'snake'\nagents = [{ type = 'command', command = 'sh bot.sh' }]",
+    );
+    scratch.write("bot.sh", "read start; echo '{\"ready\":true}'; read move; kill -TERM $PPID $$");
+    let output = scratch.arena("run s.toml -j 1");
+    assert_eq!(common::rows(&output.expect(130, &["--resume"]).stdout)[0].text("runs"), "0");
+}
+
 #[test]
 fn merged_shards_are_the_whole_run() {
     for (spec, shards) in [(SPEC, 3), (MATCH, 4), (&SPEC.replace("50", "2"), 5)] {

@@ -108,6 +108,17 @@ fn a_cell_without_randomness_is_exact() {
 }
 
 #[test]
+fn openings_from_a_file_are_a_sample_and_not_exact() {
+    let scratch = Scratch::with_spec(
+        "game = 'gomoku'\nruns = 4\nsetup.openings = 'o.txt'\nagents = [{ type = 'alphabeta', depth = 1 }]",
+    );
+    for (openings, exact) in [("h8i7", "true"), ("h8i7\nh8h9", "false")] {
+        scratch.write("o.txt", openings);
+        assert_eq!(scratch.arena("run s.toml").rows()[0].text("exact"), exact);
+    }
+}
+
+#[test]
 fn a_round_robin_has_pairs_a_ranking_and_a_cross_table() {
     let scratch = Scratch::with_spec(MATCH);
     let output = scratch.arena("run s.toml --runs 199");
@@ -309,5 +320,14 @@ fn analyze_answers_each_line_even_after_a_bad_one() {
     assert_eq!(answers[0]["move"], serde_json::json!([2, 0]));
     assert!(answers[1]["error"].is_string());
     assert_eq!(answers[2]["legal"].as_array().unwrap().len(), 9);
+    let over = [
+        ("tictactoe", r#"{"moves":[[0,0],["0",1.0],[1,0],[1,1],[2,0]]}"#),
+        ("gomoku", r#"{"moves":"a1a2b1b2c1c2d1d2e1"}"#),
+        ("snake", r#"{"size":2,"body":[[0,0],[1,0],[1,1],[0,1]]}"#),
+    ];
+    for (game, position) in over {
+        let output = Scratch::new().pipe(&format!("analyze {game} --agent random"), position);
+        assert!(output.ok().ends_with("\"move\":null}\n"), "{output:?}");
+    }
     Scratch::new().arena("analyze tictactoe --agent exprt").expect(2, &["did you mean `expert`"]);
 }

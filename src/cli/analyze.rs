@@ -8,7 +8,6 @@ use super::signals::Interrupt;
 use super::specs::parse_overrides;
 use crate::games::{AnyGame, Catalogue, Lineup};
 use crate::model::input::{self, MAX_FILE_BYTES};
-use crate::model::play::Halt;
 use crate::model::{Error, Json, Position, Rng, Value, words};
 use crate::spec::{Override, Single};
 
@@ -98,16 +97,7 @@ impl Analyst {
                     &self.overrides,
                     true,
                 )?;
-                let entrants: Vec<_> =
-                    single.agent.iter().map(|agent| (&*agent.kind, &agent.params)).collect();
-                single.rules.prepare(&entrants, interrupt.flag(), &|_, _, _| {}).map_err(
-                    |halt| match halt {
-                        Halt::Cancelled => Error::Interrupted,
-                        Halt::Unusable { fault, .. } => {
-                            Error::Failed(format!("the agent cannot play: {fault}"))
-                        }
-                    },
-                )?
+                single.prepare(interrupt.flag(), &|_, _, _| {})?
             }
         };
         let answer = lineup.analyze(&position, &mut self.rng, interrupt.flag());

@@ -1,14 +1,13 @@
 //! `arena mazes`.
 
-use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use super::console;
-use super::output::{print, text_format, to_stdout};
+use super::output::{print, print_report, text_format};
 use crate::games::pacman::{import, library};
 use crate::model::{Error, Value, words};
-use crate::report::{Dialect, Format, Report, Sheet};
+use crate::report::{Format, Report, Sheet};
 use crate::store::write_file;
 
 /// The package that ships Berkeley's mazes, as pip's requirements files pin it.
@@ -146,6 +145,5 @@ fn list(format: Option<Format>) -> Result<(), Error> {
     }
     let columns = ["name", "width", "height", "food", "capsules", "ghosts", "source"];
     let report = Report::of_sheet("", Sheet::new(columns.map(str::to_owned).to_vec(), rows));
-    let usual = if std::io::stdout().is_terminal() { Format::Table } else { Format::Csv };
-    to_stdout(|out| report.write(format.unwrap_or(usual), Dialect::default(), out))
+    print_report(&report, format)
 }

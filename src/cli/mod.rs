@@ -1,4 +1,4 @@
-//! The command line. Only this module knows of flags, standard output and exit codes.
+//! The command line: flags, where output goes, and exit codes.
 
 mod analyze;
 mod check;
@@ -44,7 +44,7 @@ Examples:
   arena run snake.toml                   Play it, and print the table
   arena list pacman                      See a game's agents and parameters
 
-Exit codes: 0 done, 1 the run failed or an agent faulted, 2 bad spec or usage, 130 interrupted."
+It exits with 1 after a failure or an agent's fault, 2 after bad input, and 130 if interrupted."
 )]
 enum Command {
     Run(run::Args),

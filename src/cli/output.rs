@@ -96,8 +96,8 @@ impl OutputArgs {
         let format = match (self.format, path) {
             (Some(format), _) => format,
             (None, Some(path)) => format_of(path, &ending)?,
-            (None, None) if io::stdout().is_terminal() && !asks_for_csv => Format::Table,
-            (None, None) => Format::Csv,
+            (None, None) if asks_for_csv => Format::Csv,
+            (None, None) => usual_format(),
         };
         check(format)?;
         let usual = match (&*ending, self.decimal_comma) {
@@ -166,6 +166,15 @@ pub(super) fn to_stdout(
     let mut out = BufWriter::new(io::stdout().lock());
     fill(&mut out)?;
     Ok(out.flush()?)
+}
+
+/// Prints a report in a text format: by default a table on a terminal, and CSV in a pipe.
+pub(super) fn print_report(report: &Report, format: Option<Format>) -> Result<(), Error> {
+    to_stdout(|out| report.write(format.unwrap_or_else(usual_format), Dialect::default(), out))
+}
+
+fn usual_format() -> Format {
+    if io::stdout().is_terminal() { Format::Table } else { Format::Csv }
 }
 
 pub(super) fn print(text: &str) -> Result<(), Error> {

@@ -15,7 +15,6 @@ use stones::{Stones, numbers};
 
 use super::specs::parse_overrides;
 use crate::games::{AnyGame, Catalogue};
-use crate::model::play::Halt;
 use crate::model::{Error, Position, Rng, Value};
 use crate::spec::{Entrant, Override, Single};
 
@@ -163,12 +162,7 @@ impl Brain {
         let single = self.resolve(&setup, &[self.overrides.clone(), limits].concat())?;
 
         let never = AtomicBool::new(false);
-        let entrants: Vec<_> = single.agent.iter().map(|it| (&*it.kind, &it.params)).collect();
-        let lineup = single.rules.prepare(&entrants, &never, &|_, _, _| {});
-        let lineup = lineup.map_err(|halt| match halt {
-            Halt::Unusable { fault, .. } => fault.to_string(),
-            Halt::Cancelled => "cancelled".to_owned(),
-        })?;
+        let lineup = single.prepare(&never, &|_, _, _| {}).map_err(|error| error.to_string())?;
         let position = Position::from_iter([("moves".to_owned(), stones.in_order()?.into())]);
         let answer = lineup.analyze(&position, &mut self.rng, &never)?;
         let point = serde_json::from_value(answer["move"].clone());

@@ -9,7 +9,6 @@ use super::signals::Interrupt;
 use super::specs::parse_overrides;
 use crate::experiment::Listener;
 use crate::games::{Catalogue, GameInfo, Lineup};
-use crate::model::play::Halt;
 use crate::model::{AgentInfo, Error, Kind, Side, names};
 use crate::spec::{Override, Single};
 use crate::viewer;
@@ -124,9 +123,5 @@ fn levels(agent: &AgentInfo) -> &'static [&'static str] {
 fn prepare(single: Single, interrupt: &Interrupt) -> Result<Arc<dyn Lineup>, Error> {
     let console = RefCell::new(Console::new(false));
     let report = |task: &str, done, total| console.borrow_mut().progress(done, total, task);
-    let entrants: Vec<_> = single.agent.iter().map(|agent| (&*agent.kind, &agent.params)).collect();
-    single.rules.prepare(&entrants, interrupt.flag(), &report).map_err(|halt| match halt {
-        Halt::Cancelled => Error::Interrupted,
-        Halt::Unusable { fault, .. } => Error::Failed(format!("the opponent cannot play: {fault}")),
-    })
+    single.prepare(interrupt.flag(), &report)
 }

@@ -3,18 +3,17 @@
 mod doudizhu;
 mod gomoku;
 
-use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 
 use super::console::Console;
-use super::output::{text_format, to_stdout};
+use super::output::{print_report, text_format};
 use super::signals::Interrupt;
 use super::specs::parse_overrides;
 use crate::experiment::Listener;
 use crate::games::Catalogue;
 use crate::games::tictactoe::{MARKS, Policy, Rival, TicTacToe, Training};
 use crate::model::{Error, Fault, Game, Value, words};
-use crate::report::{Dialect, Format, Report, Section, Sheet};
+use crate::report::{Format, Report, Section, Sheet};
 use crate::spec::{Override, Single};
 use crate::store::Draft;
 
@@ -98,10 +97,7 @@ impl TicTacToeArgs {
             Some(path) => format!("saved the policy to {}", path.display()),
             None => "the policy is not saved; -o FILE saves it".to_owned(),
         });
-        let usual = if io::stdout().is_terminal() { Format::Table } else { Format::Csv };
-        let dialect = Dialect { delimiter: b',', decimal_comma: false, bom: false };
-        let report = chances(&policy, &training);
-        to_stdout(|out| report.write(self.format.unwrap_or(usual), dialect, out))
+        print_report(&chances(&policy, &training), self.format)
     }
 
     fn training(&self, catalogue: &Catalogue) -> Result<Training, Error> {

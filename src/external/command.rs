@@ -1,7 +1,7 @@
 //! The `command` agent: a program that plays any game over JSON lines.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
 
 use serde::Serialize;
@@ -13,10 +13,6 @@ use crate::model::{
 };
 
 const PROTOCOL: u32 = 1;
-
-/// How many other starts are tried before a program is called unusable, and for how long at most.
-const TRIALS: u32 = 4;
-const TRIAL_TIME: Duration = Duration::from_secs(1);
 
 pub(crate) fn command<G: Game>() -> AgentType<G> {
     let help = "Runs a program of yours, which plays over JSON lines";
@@ -69,8 +65,6 @@ struct Cell {
     params: Json,
     move_timeout: Duration,
     game_timeout: Option<Duration>,
-    /// Whether any copy has ever been ready.
-    has_worked: AtomicBool,
 }
 
 impl Cell {
@@ -85,7 +79,6 @@ impl Cell {
             params: params.table("params").map(|(key, value)| (key, json!(value))).collect(),
             move_timeout: Duration::from_secs_f64(params.float("move_timeout")),
             game_timeout: seconds(params, "game_timeout"),
-            has_worked: AtomicBool::new(false),
         })
     }
 
@@ -108,17 +101,8 @@ impl Cell {
             }
             return Err(process.fail(&format!("{when}, the program"), &fault));
         }
-        self.has_worked.store(true, Ordering::Relaxed);
-        Ok(process)
-    }
 
-    /// Whether the program can start at all, after a failed start that `began` then. Which game
-    /// comes first depends on the threads, so that game's seat and seed must not decide it.
-    fn can_start(&self, seats: usize, began: Instant, cancel: &AtomicBool) -> bool {
-        let mut trials = (0..TRIALS).take_while(|_| began.elapsed() < TRIAL_TIME);
-        let has_worked = || self.has_worked.load(Ordering::Relaxed);
-        let starts = |trial| self.start(None, trial as usize % seats, trial, cancel).is_ok();
-        has_worked() || trials.any(starts) || has_worked()
+        Ok(process)
     }
 }
 
@@ -134,14 +118,11 @@ struct Outside<G: Game> {
 impl<G: Game> Agent<G> for Outside<G> {
     fn start(&mut self, game: &G, seat: Seat, context: &mut Context) -> Result<(), Fault> {
         let (seed, cancel) = (context.rng().next_u32(), context.cancel_flag());
-        let began = Instant::now();
+        let (cell, process) = (&self.cell, self.process.take());
+        let start = || cell.start(process, seat, seed, cancel);
+        let trial = |trial| cell.start(None, trial as usize % game.seats(), trial, cancel).is_ok();
         self.spent = Duration::ZERO;
-        match self.cell.start(self.process.take(), seat, seed, cancel) {
-            Ok(process) => self.process = Some(process),
-            Err(fault) if context.cancelled() => return Err(fault),
-            Err(fault) if self.cell.can_start(game.seats(), began, cancel) => return Err(fault),
-            Err(fault) => return Err(Fault::new(FaultKind::Unusable, fault.to_string())),
-        }
+        self.process = Some(cell.program.judge_start(start, trial, cancel)?);
         Ok(())
     }
 

@@ -3,13 +3,18 @@
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::time::Duration;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::{Duration, Instant};
 
 use super::{Process, sources};
 use crate::model::{Fault, FaultKind, Lookup, Param, Params, Problem};
 
 /// Words that only a shell would understand.
 const SHELL_OPERATORS: [&str; 9] = ["|", "||", "&", "&&", ";", "<", ">", ">>", "2>"];
+
+/// How many other starts are tried before a program is called unusable, and for how long at most.
+const TRIALS: u32 = 4;
+const TRIAL_TIME: Duration = Duration::from_secs(1);
 
 /// A command line, and the folder to run it in.
 #[derive(Debug)]
@@ -19,6 +24,8 @@ pub(crate) struct Program {
     folder: PathBuf,
     show_stderr: bool,
     pub start_timeout: Duration,
+    /// Whether any copy has ever been ready for a game.
+    has_worked: AtomicBool,
 }
 
 impl Program {
@@ -53,13 +60,14 @@ impl Program {
     /// Reads resolved parameters.
     pub fn new(params: &Params) -> Result<Self, Fault> {
         let unusable = |message| Fault::new(FaultKind::Unusable, message);
-        let mut arguments = split(params.text("command")).map_err(|bad| unusable(bad.message))?;
+        let mut arguments = split(params.text("command"))?;
         Ok(Self {
             name: arguments.remove(0),
             arguments,
             folder: std::path::absolute(params.folder()).map_err(|e| unusable(e.to_string()))?,
             show_stderr: params.flag("show_stderr"),
             start_timeout: Duration::from_secs_f64(params.float("start_timeout")),
+            has_worked: AtomicBool::new(false),
         })
     }
 
@@ -76,6 +84,28 @@ impl Program {
         Process::spawn(command, self.show_stderr).map_err(|error| {
             let message = format!("cannot run `{}`: {}", self.name, self.explain(&error));
             Fault::new(FaultKind::Crash, message)
+        })
+    }
+
+    /// Runs `start`, whose failure loses a game if the program can start at all, and otherwise
+    /// fails the cell. Which game comes first depends on the threads, so that game must not decide
+    /// it: `trial` makes other starts, by number.
+    pub fn judge_start<T>(
+        &self,
+        start: impl FnOnce() -> Result<T, Fault>,
+        trial: impl FnMut(u32) -> bool,
+        cancel: &AtomicBool,
+    ) -> Result<T, Fault> {
+        let began = Instant::now();
+        let started = start();
+        let is_open = || !self.has_worked.load(Relaxed) && !cancel.load(Relaxed);
+        let mut trials = (0..TRIALS).take_while(|_| is_open() && began.elapsed() < TRIAL_TIME);
+        if started.is_ok() || trials.any(trial) {
+            self.has_worked.store(true, Relaxed);
+        }
+        started.map_err(|fault| match is_open() {
+            true => Fault::new(FaultKind::Unusable, fault.to_string()),
+            false => fault,
         })
     }
 

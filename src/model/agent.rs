@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::play::{Solo, play_alone};
-use super::{Game, Outcome, Position, Rng, Seat};
+use super::{Game, Outcome, Position, Problem, Rng, Seat};
 
 /// How many work counters an agent may report.
 pub const MAX_COUNTERS: usize = 2;
@@ -111,6 +111,13 @@ impl FaultKind {
 #[derive(Clone, Debug, thiserror::Error)]
 #[error("{}", .0.1)]
 pub struct Fault(Box<(FaultKind, String)>);
+
+/// Parameters that turn out to be wrong when an agent is prepared make it unusable.
+impl From<Problem> for Fault {
+    fn from(problem: Problem) -> Self {
+        Self::new(FaultKind::Unusable, problem.message)
+    }
+}
 
 impl Fault {
     /// A fault, with a message that gives the cause.

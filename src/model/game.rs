@@ -85,7 +85,7 @@ impl Contest {
 pub struct Analysis<S> {
     /// The keys to print.
     pub answer: Position,
-    /// The position as a game in play, or why an agent cannot be asked for a move in it.
+    /// The position as a game, finished or not, or why an agent cannot be asked for a move in it.
     pub state: Result<S, String>,
 }
 
@@ -130,7 +130,8 @@ pub trait Game: Sized + Send + Sync + 'static {
         if Self::FACTS.contest.is_match() { 2 } else { 1 }
     }
 
-    /// Deals a new game. `deal` counts the deals from 0, for games that work through a list.
+    /// Deals a new game. `deal` counts the deals from 0, for games that work through a list. Such
+    /// a game still draws from `world`, or its figures would be taken as exact.
     fn start(&self, deal: u64, world: &mut Rng) -> Self::State;
 
     /// Called after [`Game::start`] if no agent has memory or randomness, in which case a

@@ -7,11 +7,13 @@ mod frame;
 mod game;
 pub(crate) mod input;
 mod lookup;
+pub(crate) mod maths;
 pub(crate) mod names;
 mod outcome;
 mod param;
 mod params;
 pub(crate) mod play;
+pub(crate) mod position;
 mod rng;
 pub(crate) mod words;
 

@@ -8,7 +8,7 @@ mod standing;
 mod watch;
 mod worker;
 
-use std::sync::atomic::AtomicBool;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::SeqCst};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
@@ -91,6 +91,20 @@ struct Shared {
     /// What each cell's games share, from its first game to its last.
     lineups: Vec<Mutex<Option<Arc<dyn Lineup>>>>,
     signals: Vec<Signals>,
+    /// Counts the times that the watcher has looked for an interrupt and passed it on.
+    rounds: AtomicU64,
+}
+
+impl Shared {
+    /// Whether a worker's game is being cancelled, once the watcher has had a fresh look. A
+    /// scheduler's SIGTERM reaches an outside program too, whose death is then no fault of its own.
+    fn is_ending(&self, signals: &Signals) -> bool {
+        let enough = self.rounds.load(SeqCst) + 2;
+        while self.rounds.load(SeqCst) < enough && !signals.cancel.load(SeqCst) {
+            std::thread::sleep(Duration::from_millis(1));
+        }
+        signals.cancel.load(SeqCst)
+    }
 }
 
 /// A panic in a game leaves nothing half-changed behind these locks.
@@ -112,6 +126,7 @@ pub(crate) fn run(job: Job, observer: &mut dyn Observer) -> Result<Finish, Error
         plan: job.plan,
         game: job.game,
         sink: job.sink,
+        rounds: AtomicU64::new(0),
         work: Condvar::new(),
         departure: Condvar::new(),
     });

@@ -1,12 +1,12 @@
 //! The calling thread's part of a run: progress, interrupts, and games that do not end.
 
 use std::sync::PoisonError;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed, Ordering::SeqCst};
 use std::time::{Duration, Instant};
 
 use super::{Incident, Observer, Shared, lock};
 
-const TICK: Duration = Duration::from_millis(25);
+const TICK: Duration = Duration::from_millis(10);
 /// How long workers get to notice an interrupt before they are left behind.
 const GRACE: Duration = Duration::from_millis(700);
 /// A cell is named once it has been worked on for this long without a finished deal.
@@ -64,6 +64,7 @@ pub(super) fn watch(
         let ((done, total), task) = (schedule.progress(), schedule.task.clone());
         let is_over = schedule.workers_left == 0 || halted_at.is_some_and(|at| now - at >= GRACE);
         drop(schedule);
+        shared.rounds.fetch_add(1, SeqCst);
         incidents.into_iter().for_each(|(cell, incident)| observer.incident(cell, incident));
         observer.progress(done, total, &task);
         if is_over {

@@ -10,7 +10,7 @@ use super::schedule::{Claim, Done};
 use super::{Batch, Incident, Shared, lock};
 use crate::games::{AnyGame, AnyTable, Lineup};
 use crate::model::play::Halt;
-use crate::model::{Fault, FaultKind, Record};
+use crate::model::{FaultKind, Record};
 use crate::spec::Cell;
 
 /// What a worker and the watcher tell each other without a lock. Each has its own cache lines.
@@ -35,10 +35,9 @@ pub(crate) fn prepare(
     cancel: &AtomicBool,
     report: &dyn Fn(&str, u64, u64),
 ) -> Result<Arc<dyn Lineup>, Halt> {
-    let rules = game.rules(&cell.setup).map_err(|problem| Halt::Unusable {
-        by_opponent: false,
-        fault: Fault::new(FaultKind::Unusable, problem.message),
-    })?;
+    let rules = game
+        .rules(&cell.setup)
+        .map_err(|problem| Halt::Unusable { by_opponent: false, fault: problem.into() })?;
     let entrants: Vec<_> =
         cell.entrants().map(|entrant| (&*entrant.kind, &entrant.params)).collect();
     rules.prepare(&entrants, cancel, report)
@@ -178,6 +177,9 @@ impl Worker<'_> {
                     self.batch.moves.push(table.moves().to_vec());
                 }
                 if let Some(forfeit) = record.forfeit {
+                    if forfeit.kind == FaultKind::Crash && self.shared.is_ending(self.signals) {
+                        return Err(Halt::Cancelled);
+                    }
                     let message =
                         table.take_fault().map(|fault| fault.to_string()).unwrap_or_default();
                     done.incidents.push(Incident::Forfeit {

@@ -37,7 +37,7 @@ pub(crate) struct Scoring {
     pub points: bool,
 }
 
-/// One combination of swept values, and one row of the table.
+/// A row of the table: a set-up and its agents, with a single value for every key.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Cell {
     /// The fingerprint of all that decides its games. Labels and `runs` are not part of it.

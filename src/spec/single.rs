@@ -2,6 +2,7 @@
 
 use std::path::Path;
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 
 use super::draft::{self, AgentDraft};
 use super::error::{Checked, Place, SpecError};
@@ -9,7 +10,8 @@ use super::node::{Entry, Node};
 use super::overrides::{self, Override, Scope};
 use super::section::Section;
 use super::{Entrant, planner};
-use crate::games::{AnyGame, GameInfo, Rules};
+use crate::games::{AnyGame, GameInfo, Lineup, Rules};
+use crate::model::play::Halt;
 use crate::model::{Error, Lookup, Params, Value};
 
 /// A game under one set-up, with at most one agent.
@@ -39,6 +41,22 @@ impl Single {
             Ok(Self { rules, setup, agent, notes: lookup.notes })
         };
         resolve().map_err(SpecError::without_file)
+    }
+
+    /// Builds what the agent needs, telling `report` how far a long preparation has come.
+    pub fn prepare(
+        self,
+        cancel: &AtomicBool,
+        report: &dyn Fn(&str, u64, u64),
+    ) -> Result<Arc<dyn Lineup>, Error> {
+        let entrants: Vec<_> =
+            self.agent.iter().map(|agent| (&*agent.kind, &agent.params)).collect();
+        self.rules.prepare(&entrants, cancel, report).map_err(|halt| match halt {
+            Halt::Cancelled => Error::Interrupted,
+            Halt::Unusable { fault, .. } => {
+                Error::Failed(format!("the agent cannot play: {fault}"))
+            }
+        })
     }
 
     /// Finds the faults of the flags alone, which no set-up could mend.

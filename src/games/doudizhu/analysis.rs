@@ -10,10 +10,11 @@ use super::play::{Play, Rules};
 use super::state::State;
 use super::table::{Hands, NO_LIMIT};
 use super::view::View;
+use crate::model::position::field;
 use crate::model::{Analysis, Json, Position};
 
 pub(super) fn is_endgame(position: &Position) -> bool {
-    find(position, "first").or(find(position, "second")).is_some()
+    field(position, "first").or(field(position, "second")).is_some()
 }
 
 pub(super) fn analyze(players: usize, position: &Position) -> Result<Analysis<State>, String> {
@@ -106,12 +107,8 @@ fn strings(plays: &[Play]) -> Json {
     plays.iter().map(Play::to_string).collect()
 }
 
-fn find<'a>(position: &'a Position, key: &str) -> Option<&'a Json> {
-    position.get(key).filter(|value| !value.is_null())
-}
-
 fn hand(rules: Rules, position: &Position, key: &str) -> Result<Hand, String> {
-    let value = find(position, key).ok_or_else(|| {
+    let value = field(position, key).ok_or_else(|| {
         format!(
             "`{key}` is missing; a position is like {{\"hand\": \"3345\", \"last\": \"4\"}} \
              or {{\"first\": \"567\", \"second\": \"568\"}}"
@@ -124,7 +121,7 @@ fn hand(rules: Rules, position: &Position, key: &str) -> Result<Hand, String> {
 }
 
 fn last(rules: Rules, position: &Position) -> Result<Play, String> {
-    let Some(value) = find(position, "last") else { return Ok(Play::PASS) };
+    let Some(value) = field(position, "last") else { return Ok(Play::PASS) };
     text(value).and_then(|text| read_play(rules, &text)).map_err(|cause| format!("`last`: {cause}"))
 }
 

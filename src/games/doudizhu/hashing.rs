@@ -4,6 +4,8 @@
 use std::collections::HashMap;
 use std::hash::{BuildHasherDefault, Hasher};
 
+use crate::model::maths::scramble;
+
 pub(crate) type FastMap<K, V> = HashMap<K, V, BuildHasherDefault<Folded>>;
 
 /// Mixes each word with one wide multiplication.
@@ -17,8 +19,7 @@ impl Hasher for Folded {
 
     #[inline]
     fn write_u64(&mut self, word: u64) {
-        let product = u128::from(self.0 ^ word) * 0x9E37_79B9_7F4A_7C15;
-        self.0 = product as u64 ^ (product >> 64) as u64;
+        self.0 = scramble(self.0 ^ word);
     }
 
     #[inline]

@@ -26,7 +26,7 @@ pub(crate) use stones::Colour;
 
 use crate::model::{
     AgentType, Analysis, Contest, Controls, Facts, Frame, Game, Gesture, Json, Lookup, Outcome,
-    Param, Params, Position, Problem, Rng, Seat, Side, names,
+    Param, Params, Position, Problem, Rng, Seat, Side, names, position,
 };
 
 /// The shortest side of a board.
@@ -137,6 +137,8 @@ impl Game for Gomoku {
         match &self.openings {
             Openings::Random { stones } => self.open_at_random(&mut board, *stones, world),
             Openings::Listed(openings) => {
+                // Several openings are a sample, so the cell must not count as exact.
+                world.below(openings.len() as u32);
                 board.set_up(&openings[(deal % openings.len() as u64) as usize]);
             }
         }
@@ -233,7 +235,7 @@ impl Game for Gomoku {
     }
 
     fn analyze(&self, position: &Position) -> Result<Analysis<Board>, String> {
-        let Some((_, moves)) = position.iter().find(|(key, _)| names::fold(key) == "moves") else {
+        let Some(moves) = position::field(position, "moves") else {
             return Err("`moves` is missing; write it as {\"moves\": [[7, 7], [8, 6]]}".to_owned());
         };
         let board = notation::read_json_moves(moves, self.size())
@@ -245,7 +247,6 @@ impl Game for Gomoku {
             ("result".to_owned(), board.winner().map_or(unwon, Colour::name).into()),
             ("forbidden".to_owned(), forbidden),
         ]);
-        let state = if board.is_over() { Err("the game is over".to_owned()) } else { Ok(board) };
-        Ok(Analysis { answer, state })
+        Ok(Analysis { answer, state: Ok(board) })
     }
 }

@@ -115,8 +115,7 @@ pub(super) fn read_json_moves(moves: &Json, size: usize) -> Result<Vec<Point>, S
         _ => return Err("this is not a list; write it as [[7, 7], [8, 6]]".to_owned()),
     };
     let read = |(number, item): (usize, &Json)| {
-        let Some([Some(x), Some(y)]) = item.as_array().and_then(|pair| pair.as_array()).map(wholes)
-        else {
+        let Some((x, y)) = crate::model::position::pair(item) else {
             return Err(format!("move {number} is not two whole numbers; write it as [7, 7]"));
         };
         Point::on_board(x, y, size).ok_or_else(|| {
@@ -128,12 +127,4 @@ pub(super) fn read_json_moves(moves: &Json, size: usize) -> Result<Vec<Point>, S
         })
     };
     (1..).zip(items).map(read).collect()
-}
-
-/// Whole numbers, also as other programs write them: `7.0` or `"7"`.
-fn wholes(pair: &[Json; 2]) -> [Option<i64>; 2] {
-    pair.each_ref().map(|value| {
-        let number = value.as_f64().or_else(|| value.as_str()?.trim().parse().ok())?;
-        (number.fract() == 0.0).then_some(number as i64)
-    })
 }

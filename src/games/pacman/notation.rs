@@ -5,7 +5,7 @@ use serde_json::json;
 use super::grid::{Cells, Direction, Directions, Point};
 use super::maze::Maze;
 use super::rules::State;
-use crate::model::{Analysis, Arrow, Ending, Gesture, Json, Position, names};
+use crate::model::{Analysis, Arrow, Ending, Gesture, Json, Position, names, position};
 
 /// Reads a direction's name or initial (X for `Stop`), or its arrow's name.
 fn read_move(typed: &str) -> Result<Direction, String> {
@@ -110,7 +110,7 @@ pub(super) fn analyze(maze: &Maze, position: &Position) -> Result<Analysis<State
     // The moves of a position do not count towards the cap on steps.
     state.status.steps = 0;
     let state = match mover {
-        _ if state.is_over() => Err("the game is over".to_owned()),
+        _ if state.is_over() => Ok(state),
         0 => Ok(state),
         _ => Err(format!("{} is to move; end `moves` with a whole round", agent_name(mover))),
     };
@@ -119,15 +119,14 @@ pub(super) fn analyze(maze: &Maze, position: &Position) -> Result<Analysis<State
 
 fn typed_moves(position: &Position) -> Result<Vec<&str>, String> {
     let wrong = || r#"`moves` must be a list of names, such as ["West", "East"]"#.to_owned();
-    let moves = position.iter().find(|(key, _)| names::fold(key) == "moves");
-    match moves.map(|(_, value)| value) {
+    match position::field(position, "moves") {
         None => match position.keys().find(|key| names::fold(key) == "move") {
             Some(key) if position[key].is_array() => {
                 Err(format!("did you mean `moves` for `{key}`?"))
             }
             _ => Ok(Vec::new()),
         },
-        Some(Json::Null) => Ok(Vec::new()),
+
         Some(Json::Array(moves)) => moves.iter().map(|mv| mv.as_str().ok_or_else(wrong)).collect(),
         Some(Json::String(text)) => {
             Ok(text.split([' ', ',']).filter(|word| !word.is_empty()).collect())

@@ -1,8 +1,8 @@
 //! Snake: eat until the body fills the board.
 //!
 //! The snake starts as one cell in the middle. A move names the [`Cell`] that the head enters. On
-//! food the snake grows by one, and new food appears on a uniformly drawn free cell. Otherwise the
-//! tail leaves first, so the head may enter the tail's cell. Only moves that do not kill are legal,
+//! food the snake grows by one, and new food appears on a uniformly drawn free cell. Without food
+//! the tail moves on at the same time, which frees its cell. Only moves that do not kill are legal,
 //! and a snake without one has died.
 //!
 //! An agent is handed the rules, [`Snake`], and the game in play, [`State`]:

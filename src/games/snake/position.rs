@@ -2,7 +2,7 @@
 
 use super::cell_set::CellSet;
 use super::{Cell, Snake, State};
-use crate::model::{Analysis, Json, Position, names};
+use crate::model::{Analysis, Ending, Json, Position, position};
 
 const EXAMPLE: &str = r#"{"width": 10, "height": 10, "body": [[5, 5], [4, 5]], "food": [7, 2]}"#;
 
@@ -36,17 +36,17 @@ pub(super) fn analyze(game: &Snake, position: &Position) -> Result<Analysis<Stat
         state.serve(cell);
         legal.extend(game.open_neighbours(&state).map(|cell| cell_json(game, cell)));
     }
-    let state = match legal.is_empty() {
-        true if is_full => Err("the snake fills the board, so the game is over".to_owned()),
-        true => Err("the snake has no legal move, so it has died".to_owned()),
-        false => Ok(state),
-    };
-    Ok(Analysis { answer: Position::from_iter([("legal".to_owned(), legal.into())]), state })
+    if legal.is_empty() {
+        state.ending = Some(if is_full { Ending::WIN } else { Ending::LOSS });
+    }
+    Ok(Analysis {
+        answer: Position::from_iter([("legal".to_owned(), legal.into())]),
+        state: Ok(state),
+    })
 }
 
 fn field<'a>(position: &'a Position, key: &str) -> Result<&'a Json, String> {
-    let spelled = || position.iter().find(|(typed, _)| names::fold(typed) == key);
-    let found = position.get(key).or_else(|| Some(spelled()?.1));
+    let found = position::field(position, key);
     found.ok_or_else(|| format!("`{key}` is missing; a position looks like {EXAMPLE}"))
 }
 
@@ -76,11 +76,7 @@ fn read_body(game: &Snake, json: &Json) -> Result<Vec<Cell>, String> {
 
 /// An error completes a sentence about the cell.
 fn read_cell(game: &Snake, json: &Json) -> Result<Cell, String> {
-    let pair = match json.as_array().map(Vec::as_slice) {
-        Some([x, y]) => whole_number(x).zip(whole_number(y)),
-        _ => None,
-    };
-    let (x, y) = pair.ok_or("must be [x, y], two whole numbers such as [4, 5]")?;
+    let (x, y) = position::pair(json).ok_or("must be [x, y], two whole numbers such as [4, 5]")?;
     let inside = usize::try_from(x).ok().zip(usize::try_from(y).ok());
     inside.and_then(|(x, y)| game.cell(x, y)).ok_or_else(|| {
         let (right, bottom) = (game.width() - 1, game.height() - 1);
@@ -89,10 +85,4 @@ fn read_cell(game: &Snake, json: &Json) -> Result<Cell, String> {
              `width` and `height` set the board"
         )
     })
-}
-
-/// Takes 3, 3.0 and "3" alike.
-fn whole_number(json: &Json) -> Option<i64> {
-    let number = json.as_f64().or_else(|| json.as_str()?.trim().parse().ok())?;
-    (number.fract() == 0.0).then_some(number as i64)
 }

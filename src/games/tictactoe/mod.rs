@@ -13,7 +13,7 @@ use serde_json::json;
 
 use crate::model::{
     AgentType, Analysis, Contest, Controls, Facts, Frame, Game, Gesture, Ink, Json, Outcome,
-    Params, Picture, Position, Problem, Rng, Seat, Shape, Side, Tile,
+    Params, Picture, Position, Problem, Rng, Seat, Shape, Side, Tile, position,
 };
 pub(crate) use board::MARKS;
 use board::{Board, Cell};
@@ -115,13 +115,13 @@ impl Game for TicTacToe {
 
     fn read_gesture(&self, board: &Board, gesture: Gesture) -> Result<Cell, String> {
         match gesture {
-            Gesture::Point { x, y } => free_cell(*board, x as u64, y as u64),
+            Gesture::Point { x, y } => free_cell(*board, x as i64, y as i64),
             _ => Err("name a cell by its column and row, from 0 0 to 2 2".to_owned()),
         }
     }
 
     fn analyze(&self, position: &Position) -> Result<Analysis<Board>, String> {
-        let board = read_moves(position.get("moves"))?;
+        let board = read_moves(position::field(position, "moves"))?;
         let result = match board.winner() {
             Some(seat) => ["x", "o"][seat],
             None if board.is_over() => "draw",
@@ -131,8 +131,7 @@ impl Game for TicTacToe {
         let mut answer = Position::new();
         answer.insert("result".to_owned(), result.into());
         answer.insert("legal".to_owned(), legal.map(|cell| self.move_json(cell)).collect());
-        let state = if board.is_over() { Err("the game is over".to_owned()) } else { Ok(board) };
-        Ok(Analysis { answer, state })
+        Ok(Analysis { answer, state: Ok(board) })
     }
 }
 
@@ -142,17 +141,17 @@ fn read_moves(moves: Option<&Json>) -> Result<Board, String> {
          the empty board",
     )?;
     moves.iter().zip(1..).try_fold(Board::default(), |board, (mv, number)| {
-        let cell = match serde_json::from_value::<[u64; 2]>(mv.clone()) {
+        let cell = match position::pair(mv) {
             _ if board.is_over() => Err("the game is already over; remove it".to_owned()),
-            Ok([x, y]) => free_cell(board, x, y),
-            Err(_) => Err("write it as [x, y], with whole numbers from 0 to 2".to_owned()),
+            Some((x, y)) => free_cell(board, x, y),
+            None => Err("write it as [x, y], with whole numbers from 0 to 2".to_owned()),
         };
         cell.map(|cell| board.after(cell)).map_err(|why| format!("`moves`, move {number}: {why}"))
     })
 }
 
-fn free_cell(board: Board, x: u64, y: u64) -> Result<Cell, String> {
-    if x > 2 || y > 2 {
+fn free_cell(board: Board, x: i64, y: i64) -> Result<Cell, String> {
+    if !(0..3).contains(&x) || !(0..3).contains(&y) {
         return Err(format!("[{x}, {y}] is off the board; x and y run from 0 to 2"));
     }
     let cell = (3 * y + x) as Cell;

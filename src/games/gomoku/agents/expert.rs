@@ -5,9 +5,7 @@ use std::time::{Duration, Instant};
 
 use crate::games::gomoku::engine::{Engine, Limits, Network, Weights};
 use crate::games::gomoku::{Board, Gomoku, Point};
-use crate::model::{
-    Agent, AgentType, Context, Fault, FaultKind, Param, Params, Position, Problem, Seat,
-};
+use crate::model::{Agent, AgentType, Context, Fault, Param, Params, Position, Problem, Seat};
 
 const DEFAULT_BUDGET: i64 = 400_000;
 const MAX_BUDGET: i64 = 1_000_000_000_000;
@@ -20,8 +18,7 @@ static BUNDLED: LazyLock<Arc<Network>> =
 pub(super) fn agent_type() -> AgentType<Gomoku> {
     let help = "Searches threats and likely moves deeply, with a fitted evaluation";
     AgentType::prepared("expert", help, |_, params, _| {
-        let unusable = |problem: Problem| Fault::new(FaultKind::Unusable, problem.to_string());
-        let weights = own_weights(params).map_err(unusable)?;
+        let weights = own_weights(params)?;
         let network = weights.map_or_else(|| BUNDLED.clone(), |own| Arc::new(Network::new(&own)));
         let budget = params.get("budget").map_or(MAX_BUDGET, |_| params.int("budget")) as u64;
         let move_time = params.get("move_time").map(|_| params.float("move_time"));

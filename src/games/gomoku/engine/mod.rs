@@ -27,6 +27,7 @@ pub(crate) use training::Training;
 pub(crate) use weights::Weights;
 
 use super::{Board, MAX_POINTS, Point, Rule};
+use crate::model::maths::logistic;
 
 /// The value of a win, less the number of stones at its end. So a position has one value
 /// whichever root it is reached from.
@@ -61,7 +62,7 @@ impl Finding {
 
     /// The mover's expected score, from 0 to 1.
     pub fn chance(&self) -> f32 {
-        network::logistic(self.value as f32 / network::ODDS_UNIT as f32)
+        logistic(self.value as f32 / network::ODDS_UNIT as f32)
     }
 }
 

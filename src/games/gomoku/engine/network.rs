@@ -112,11 +112,6 @@ impl Network {
     }
 }
 
-/// The chance that has these natural log odds.
-pub(super) fn logistic(log_odds: f32) -> f32 {
-    1.0 / (1.0 + libm::expf(-log_odds))
-}
-
 /// The kind of a position for the policy: the mover faces a three, or else is behind, about level
 /// or ahead. That tells it whether to defend or to attack.
 #[inline]

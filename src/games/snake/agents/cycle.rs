@@ -120,7 +120,7 @@ impl Agent<Snake> for Cycle {
     }
 }
 
-/// Down column 0, then back up in rows that zig-zag. That needs an even height, so a board that
+/// Descends the left edge, and climbs the rest row by row. That needs an even height, so a board that
 /// has only an even width is transposed, and one with neither does its top two rows by columns.
 fn tour(game: &Snake) -> Vec<Cell> {
     let (mut width, mut height) = (game.width(), game.height());

@@ -14,7 +14,7 @@ use std::sync::{Arc, LazyLock};
 pub(crate) use training::Training;
 
 use self::judge::Judge;
-use self::network::{Network, chance};
+use self::network::Network;
 use self::search::Search;
 use self::world::World;
 use super::bidding;
@@ -23,9 +23,8 @@ use crate::games::doudizhu::cards::Hand;
 use crate::games::doudizhu::state::Move;
 use crate::games::doudizhu::table::Table;
 use crate::games::doudizhu::view::View;
-use crate::model::{
-    Agent, AgentType, Context, Fault, FaultKind, Param, Params, Position, Problem, Rng,
-};
+use crate::model::maths::logistic;
+use crate::model::{Agent, AgentType, Context, Fault, Param, Params, Position, Problem, Rng};
 
 static THREE_PLAYERS: LazyLock<Arc<Network>> =
     LazyLock::new(|| built_in(3, include_str!("three_players.txt")));
@@ -40,8 +39,7 @@ const BID_GUESSES: u8 = 24;
 pub(super) fn agent_type() -> AgentType<DouDizhu> {
     let help = "Searches inferred hidden hands with a self-taught network and exact endgames";
     AgentType::prepared("expert", help, |game: &DouDizhu, params: &Params, _| {
-        let unusable = |problem: Problem| Fault::new(FaultKind::Unusable, problem.to_string());
-        let network = network(game, params).map_err(unusable)?;
+        let network = network(game, params)?;
         let budget = params.int("budget") as u64;
         Ok(move |_: &DouDizhu| Expert {
             budget,
@@ -114,7 +112,7 @@ fn chance_as_landlord(view: View, judge: &mut Judge, rng: &mut Rng) -> f32 {
         let (mut hands, seat) = (view.guess_hands(rng), view.seat());
         let kitty = hands.iter().fold(view.rules().deck(), |left: Hand, &hand| left - hand);
         hands[seat] += kitty;
-        chance(
+        logistic(
             judge.rate(&World::new(Table::new(view.players(), hands, seat, seat), kitty)).log_odds,
         )
     };

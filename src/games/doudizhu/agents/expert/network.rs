@@ -8,6 +8,7 @@ use std::fmt::Write;
 
 use super::features::INPUTS;
 use crate::model::Rng;
+use crate::model::maths::logistic;
 
 const WIDE: usize = 128;
 const NARROW: usize = 32;
@@ -88,7 +89,7 @@ impl Network {
         let sums = self.switch(&Sums::ZERO, on, off);
         let head = &mut self.heads[role];
         let hidden = head.hidden(&sums);
-        let step = rate * (target - chance(dot(&hidden, &head.output)));
+        let step = rate * (target - logistic(dot(&hidden, &head.output)));
         let mut hidden_step = [0.0; NARROW];
         for unit in 0..NARROW {
             hidden_step[unit] = if hidden[unit] > 0.0 { step * head.output[unit] } else { 0.0 };
@@ -209,11 +210,6 @@ fn dot(a: &[f32; NARROW], b: &[f32; NARROW]) -> f32 {
         }
     }
     products[0]
-}
-
-#[inline]
-pub(super) fn chance(log_odds: f32) -> f32 {
-    1.0 / (1.0 + libm::expf(-log_odds))
 }
 
 /// Runs `work`, which must be inlined, with the widest vectors that the processor has.

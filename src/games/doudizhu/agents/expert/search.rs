@@ -3,11 +3,11 @@
 
 use super::belief::Belief;
 use super::judge::{Judge, Rated};
-use super::network::chance;
 use super::world::World;
 use crate::games::doudizhu::endgame::{Limit, Solver};
 use crate::games::doudizhu::play::Play;
 use crate::games::doudizhu::view::View;
+use crate::model::maths::logistic;
 use crate::model::{Context, Seat};
 
 /// At most this many plays are tried, none further below the best than a margin in log-odds. The
@@ -94,7 +94,7 @@ impl Search {
         let near = self.judge.rated.iter().take(CANDIDATES).filter(|rated| rated.log_odds >= least);
         let candidate = |&Rated { play, log_odds }| Candidate {
             play,
-            prior: chance(log_odds),
+            prior: logistic(log_odds),
             results: Vec::new(),
         };
         near.map(candidate).collect()
@@ -183,7 +183,7 @@ fn play_out(judge: &mut Judge, mut world: World, seat: Seat) -> f32 {
         }
         let best = judge.rate(&world);
         if world.table.turn() == seat {
-            result += share * (1.0 - LAMBDA) * chance(best.log_odds);
+            result += share * (1.0 - LAMBDA) * logistic(best.log_odds);
             share *= LAMBDA;
         }
         world.play(best.play);

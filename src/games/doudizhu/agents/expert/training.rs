@@ -5,13 +5,14 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::features::{Features, Sight};
 use super::judge::{Judge, Rated};
-use super::network::{Network, chance, vectorised};
+use super::network::{Network, vectorised};
 use super::world::World;
 use crate::games::doudizhu::deal::Deal;
 use crate::games::doudizhu::play::Play;
 use crate::games::doudizhu::state::State;
 use crate::games::doudizhu::table::MAX_PLAYERS;
 use crate::model::Rng;
+use crate::model::maths::logistic;
 
 /// Games whose turns are shuffled together, so that one step does not repeat the last.
 const BATCH: u64 = 32;
@@ -82,7 +83,7 @@ fn play_game(players: usize, judge: &mut Judge, rng: &mut Rng, lessons: &mut Vec
             break;
         }
         let Rated { play, log_odds } = explore(&judge.rated, rng);
-        let estimates = [log_odds, best.log_odds].map(chance);
+        let estimates = [log_odds, best.log_odds].map(logistic);
         lessons.push(Lesson { world, play, estimates, target: 0.0 });
         world.play(play);
     }

@@ -7,7 +7,6 @@ mod engine;
 mod limits;
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 
 use engine::Engine;
 use limits::Limits;
@@ -20,7 +19,7 @@ pub(super) fn agent_type() -> AgentType<Gomoku> {
     let help = "Runs an engine that speaks the Gomocup protocol";
     AgentType::prepared("gomocup", help, |_: &Gomoku, params, _| {
         let (program, limits) = (Program::new(params)?, Limits::new(params));
-        let cell = Arc::new(Cell { program, limits, has_worked: AtomicBool::new(false) });
+        let cell = Arc::new(Cell { program, limits });
         Ok(move |_: &Gomoku| Gomocup { cell: cell.clone(), engine: None })
     })
     .params(Program::params())
@@ -36,8 +35,6 @@ pub(super) fn agent_type() -> AgentType<Gomoku> {
 struct Cell {
     program: Program,
     limits: Limits,
-    /// Whether any copy has ever started a game.
-    has_worked: AtomicBool,
 }
 
 struct Gomocup {
@@ -56,20 +53,16 @@ impl Gomocup {
 impl Agent<Gomoku> for Gomocup {
     fn start(&mut self, game: &Gomoku, _: Seat, context: &mut Context) -> Result<(), Fault> {
         self.dismiss();
-        let Cell { program, limits, has_worked } = &*self.cell;
+        let Cell { program, limits } = &*self.cell;
         let rule = match game.rule() {
             Rule::Freestyle => 0,
             Rule::Standard => 1,
             Rule::Renju => 4,
         };
-        match Engine::start(program, game.size(), rule, limits, context.cancel_flag()) {
-            Ok(engine) => self.engine = Some(engine),
-            Err(fault) if has_worked.load(Ordering::Relaxed) => return Err(fault),
-            Err(fault) => return Err(Fault::new(FaultKind::Unusable, fault.to_string())),
-        }
-        has_worked.store(true, Ordering::Relaxed);
-        // An engine may have randomness of its own, so its results must not be called exact.
-        context.rng().next_u32();
+        let cancel = context.cancel_flag();
+        let start = || Engine::start(program, game.size(), rule, limits, cancel);
+        self.engine =
+            Some(program.judge_start(start, |_| start().map(Engine::end).is_ok(), cancel)?);
         Ok(())
     }
 

@@ -4,11 +4,12 @@ use std::array::from_fn;
 use std::mem::take;
 
 use super::self_play::Example;
-use crate::games::gomoku::engine::network::{self, CROSS_SHARE, ODDS_UNIT, logistic};
+use crate::games::gomoku::engine::network::{self, CROSS_SHARE, ODDS_UNIT};
 use crate::games::gomoku::engine::weights::{
     self, HIDDEN, OUTPUT_ROW, POLICY, ROWS, Row, SHAPES, WIDTH, Weights, add_scaled,
 };
 use crate::model::Rng;
+use crate::model::maths::logistic;
 
 /// Examples in one step.
 pub(super) const BATCH: usize = 512;

@@ -1,6 +1,7 @@
 //! The values of the positions already searched for this move.
 
 use crate::games::pacman::rules::State;
+use crate::model::maths::scramble;
 
 const MAX_ENTRIES: u64 = 1 << 20;
 
@@ -62,11 +63,4 @@ impl Memo {
     fn slot(&self, key: Key) -> usize {
         key.0 as usize & (self.0.len() - 1)
     }
-}
-
-/// Spreads a number's bits over the whole word.
-#[inline]
-pub(super) fn scramble(word: u64) -> u64 {
-    let product = u128::from(word) * 0x9e37_79b9_7f4a_7c15;
-    (product >> 64) as u64 ^ product as u64
 }

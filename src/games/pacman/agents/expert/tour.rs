@@ -1,12 +1,12 @@
 //! The order in which to eat: every capsule, and then the food. Capsules come first because the
 //! last food ends the game.
 
-use super::memo::scramble;
 use crate::games::pacman::Pacman;
 use crate::games::pacman::distances::UNREACHABLE;
 use crate::games::pacman::grid::Point;
 use crate::games::pacman::maze::Maze;
 use crate::games::pacman::rules::State;
+use crate::model::maths::scramble;
 use crate::model::{Context, Fault};
 
 /// Only so many of the next stops are reordered, which bounds the work in a large maze.
