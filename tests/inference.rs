@@ -40,6 +40,15 @@ fn a_sentence_names_the_better_side_or_the_runs_needed() {
     assert!(
         scratch.arena("compare a a").rows().iter().all(|row| row.text("verdict").contains("level"))
     );
+    scratch.write(
+        "t.toml",
+        "game = 'tictactoe'\nagents = ['expert', 'perfect']\nopponents = ['random']",
+    );
+    scratch.arena("run t.toml --out c").ok();
+    assert_eq!(
+        scratch.arena("compare a c").expect(0, &["cell 0 of a", "cell 0 of c"]).rows().len(),
+        1
+    );
     scratch.arena("compare a --cells 0,7").expect(2, &["no cell 7"]);
 }
 

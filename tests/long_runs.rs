@@ -241,3 +241,22 @@ fn a_newer_format_is_refused_and_left_alone() {
     scratch.arena("run s.toml --resume").expect(2, &["newer arena"]);
     assert_eq!(scratch.read("results/s/run.json"), newer);
 }
+
+#[cfg(unix)]
+#[test]
+fn a_program_that_dies_between_games_loses_none() {
+    let agents = "agents = [{ type = 'command', command = 'sh bot.sh' }]\nopponents = ['random']";
+    let scratch = Scratch::with_spec(&format!("game = 'tictactoe'\nruns = 12\n{agents}"));
+    let sound = include_str!("fixtures/agent.sh");
+    scratch.write("bot.sh", sound);
+    let expected = scratch.arena("run s.toml --no-save");
+    scratch.write(
+        "bot.sh",
+        sound.replace("case $line in", "case $line in *'\"type\":\"end\"'*) exit 1 ;;"),
+    );
+    for threads in [1, 3] {
+        let output = scratch.arena(&format!("run s.toml --no-save -j {threads}"));
+        assert_eq!(output.ok(), expected.ok());
+        assert!(threads > 1 || output.stderr.contains("between two games"));
+    }
+}

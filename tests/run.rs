@@ -116,6 +116,7 @@ fn openings_from_a_file_are_a_sample_and_not_exact() {
         scratch.write("o.txt", openings);
         assert_eq!(scratch.arena("run s.toml").rows()[0].text("exact"), exact);
     }
+    scratch.arena("check s.toml --runs 6").expect(0, &["start again after 4 games"]);
 }
 
 #[test]
@@ -187,6 +188,15 @@ fn labels_stay_text_and_numbers_stay_numbers() {
     assert!(german.ok().starts_with("\u{feff}cell;game;"));
     assert!(german.ok().contains(&format!(";{};", rows[0].text("avg_score_lo").replace('.', ","))));
     assert!(scratch.arena("report results/s --delimiter tab").ok().starts_with("cell\tgame\t"));
+}
+
+#[test]
+fn agents_of_one_name_are_told_apart_and_no_report_replaces_its_source() {
+    let spec = "game = 'snake'\nruns = 2\nagents = [{ type = ['cycle', 'random'], name = 'mine' }]";
+    let scratch = Scratch::with_spec(spec);
+    assert_eq!(scratch.arena("run s.toml").rows()[1].text("agent"), "mine (random)");
+    scratch.arena("run s.toml -o s.toml --format csv").expect(2, &["is a spec"]);
+    scratch.arena("report results/s -o results/s/run.json").expect(2, &["saved run"]);
 }
 
 #[test]

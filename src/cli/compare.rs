@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::console;
 use super::output::OutputArgs;
-use crate::model::Error;
+use crate::model::{Error, words};
 use crate::report::{self, Selection};
 
 /// Test whether cells, or two runs, really differ, game by game
@@ -38,12 +38,28 @@ impl Args {
     pub fn execute(self) -> Result<(), Error> {
         let output = self.output.open()?;
         let runs = super::report::load(&self.folders)?;
+        let wants_all = self.cells.is_empty() && self.baseline.is_none();
         let pairs = Selection { cells: self.cells, baseline: self.baseline }.pairs(&runs)?;
         if runs.iter().any(|results| results.plan.seed != runs[0].plan.seed) {
             console::say(
                 "note",
                 "the runs have different seeds, so pairing gains nothing; one seed tells smaller differences",
             );
+        }
+        for (side, results) in runs.iter().enumerate().filter(|_| wants_all && runs.len() == 2) {
+            let is_paired = |cell: &usize| pairs.iter().any(|pair| pair[side].cell == *cell);
+            let left: Vec<_> =
+                (0..results.plan.cells.len()).filter(|cell| !is_paired(cell)).collect();
+            if !left.is_empty() {
+                let (cells, folder) =
+                    (words::numbered("cell", &left), self.folders[side].display());
+                console::say(
+                    "note",
+                    &format!(
+                        "left out, as the other run has none like it: {cells} of {folder}; see --baseline"
+                    ),
+                );
+            }
         }
         let report = report::compare(&pairs, &self.value)?;
         output.write(&report)

@@ -12,7 +12,7 @@ use crate::experiment;
 use crate::games::Catalogue;
 use crate::model::{Error, names};
 use crate::report::{Dialect, Format, Replayer, Report, View};
-use crate::store::{Draft, Results};
+use crate::store::{self, Draft, Results};
 
 /// The longest that a page waits for games to be played again.
 const REPLAY_TIME: Duration = Duration::from_secs(15);
@@ -90,6 +90,12 @@ impl OutputArgs {
 
     fn open_if(self, check: impl Fn(Format) -> Result<(), Error>) -> Result<Output, Error> {
         let path = self.output.as_deref().filter(|path| *path != Path::new("-"));
+        if let Some(path) = path.filter(|path| is_precious(path)) {
+            let path = path.display();
+            return Err(Error::Usage(format!(
+                "{path} is a spec or part of a saved run; write the report elsewhere"
+            )));
+        }
         let ending =
             path.and_then(Path::extension).unwrap_or_default().to_string_lossy().to_lowercase();
         let asks_for_csv = self.delimiter.is_some() || self.decimal_comma || self.bom;
@@ -179,6 +185,11 @@ fn usual_format() -> Format {
 
 pub(super) fn print(text: &str) -> Result<(), Error> {
     to_stdout(|out| Ok(out.write_all(text.as_bytes())?))
+}
+
+fn is_precious(path: &Path) -> bool {
+    let is_spec = path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("toml"));
+    path.exists() && is_spec || store::is_part_of_run(path)
 }
 
 fn format_of(path: &Path, ending: &str) -> Result<Format, Error> {

@@ -5,7 +5,8 @@ use std::path::PathBuf;
 use super::console;
 use super::output::{OutputArgs, ViewArgs};
 use crate::games::Catalogue;
-use crate::model::Error;
+use crate::model::{Error, words};
+use crate::runner::Status;
 use crate::store::{Results, Shard};
 
 /// Print saved results in any format
@@ -42,7 +43,14 @@ pub(super) fn load(folders: &[PathBuf]) -> Result<Vec<Results>, Error> {
     let load = |folder: &PathBuf| {
         let results = Results::load(folder)?;
         let folder = folder.display();
-        if !results.is_complete() {
+        let failed = results.cells_that_are(Status::Failed);
+        if !failed.is_empty() {
+            console::say(
+                "warning",
+                &format!("in {folder}, {} could not be played", words::numbered("cell", &failed)),
+            );
+        }
+        if !results.cells_that_are(Status::Partial).is_empty() {
             console::say(
                 "warning",
                 &format!("{folder} is partial; run its spec with --resume to finish it"),

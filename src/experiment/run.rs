@@ -103,12 +103,7 @@ pub(crate) fn troubles(runs: &[Results]) -> Result<(), Error> {
         for (status, trouble) in
             [(Status::Failed, "could not be played"), (Status::Partial, "lost games to a panic")]
         {
-            let cells = results
-                .standings
-                .iter()
-                .enumerate()
-                .filter(|(_, standing)| standing.status() == status);
-            let cells: Vec<_> = cells.map(|(cell, _)| cell).collect();
+            let cells = results.cells_that_are(status);
             troubles.extend(
                 (!cells.is_empty())
                     .then(|| format!("{name}: {} {trouble}", words::numbered("cell", &cells))),

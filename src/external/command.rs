@@ -1,7 +1,8 @@
 //! The `command` agent: a program that plays any game over JSON lines.
 
-use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
+use std::io::Write;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Arc, Once};
 use std::time::{Duration, Instant};
 
 use serde::Serialize;
@@ -65,6 +66,7 @@ struct Cell {
     params: Json,
     move_timeout: Duration,
     game_timeout: Option<Duration>,
+    warning: Once,
 }
 
 impl Cell {
@@ -79,7 +81,16 @@ impl Cell {
             params: params.table("params").map(|(key, value)| (key, json!(value))).collect(),
             move_timeout: Duration::from_secs_f64(params.float("move_timeout")),
             game_timeout: seconds(params, "game_timeout"),
+            warning: Once::new(),
         })
+    }
+
+    /// A program that fails between two games is started again and loses neither, as which game
+    /// comes next depends on the threads.
+    fn warn_once(&self, fault: &Fault) {
+        self.warning.call_once(|| {
+            let _ = writeln!(std::io::stderr(), "warning: restarting, with no game lost: {fault}");
+        });
     }
 
     /// Gets a process ready for a game: the one given, or else a new one.
@@ -119,7 +130,15 @@ impl<G: Game> Agent<G> for Outside<G> {
     fn start(&mut self, game: &G, seat: Seat, context: &mut Context) -> Result<(), Fault> {
         let (seed, cancel) = (context.rng().next_u32(), context.cancel_flag());
         let (cell, process) = (&self.cell, self.process.take());
-        let start = || cell.start(process, seat, seed, cancel);
+        let start = || {
+            let reused = process.map(|process| cell.start(Some(process), seat, seed, cancel));
+            match reused {
+                Some(Err(fault)) if !cancel.load(Relaxed) => cell.warn_once(&fault),
+                Some(started) => return started,
+                None => {}
+            }
+            cell.start(None, seat, seed, cancel)
+        };
         let trial = |trial| cell.start(None, trial as usize % game.seats(), trial, cancel).is_ok();
         self.spent = Duration::ZERO;
         self.process = Some(cell.program.judge_start(start, trial, cancel)?);

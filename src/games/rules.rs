@@ -13,6 +13,9 @@ use crate::model::{
 
 /// A game under one set-up.
 pub(crate) trait Rules: Send + Sync {
+    /// See [`Game::distinct_deals`].
+    fn distinct_deals(&self) -> Option<u64>;
+
     /// Completes and checks an agent's parameters.
     fn resolve_agent(
         &self,
@@ -81,6 +84,10 @@ impl<G: Game> RulesOf<G> {
 }
 
 impl<G: Game> Rules for RulesOf<G> {
+    fn distinct_deals(&self) -> Option<u64> {
+        self.game.distinct_deals()
+    }
+
     fn resolve_agent(
         &self,
         agent: &str,

@@ -134,6 +134,11 @@ pub trait Game: Sized + Send + Sync + 'static {
     /// a game still draws from `world`, or its figures would be taken as exact.
     fn start(&self, deal: u64, world: &mut Rng) -> Self::State;
 
+    /// How many deals there are before they repeat, for games that work through a list.
+    fn distinct_deals(&self) -> Option<u64> {
+        None
+    }
+
     /// Called after [`Game::start`] if no agent has memory or randomness, in which case a
     /// repeated position proves an endless loop.
     fn watch_for_loops(&self, _state: &mut Self::State) {}

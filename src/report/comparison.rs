@@ -1,7 +1,7 @@
 //! `arena compare`: differences between cells, paired by game.
 
 use super::pool::CHUNK_DEALS;
-use super::reading::{LABEL_WIDTH, heading};
+use super::reading::heading;
 use super::section::{Section, shorten};
 use super::selection::Comparison;
 use super::summary::find_column;
@@ -11,6 +11,8 @@ use crate::stats::{self, Difference, Differences, FigureKind, Measure};
 
 /// The chance that any of a table's "better" verdicts is a false alarm.
 const ALPHA: f64 = 0.05;
+/// The sentences below the table give names in full.
+const NAME_WIDTH: usize = 18;
 
 struct Finding<'a> {
     sides: &'a Comparison<'a>,
@@ -44,8 +46,9 @@ pub(crate) fn compare(pairs: &[Comparison], typed: &[String]) -> Result<Report<'
             let measure = measures[index];
             let sums = differences(sides, measure)?;
             let bounded = matches!(measure.kind(scoring), FigureKind::Rate | FigureKind::Points);
-            let difference =
-                sums.difference(bounded, is_exact(sides)).scaled(measure.unit(scoring));
+            let difference = sums
+                .difference(bounded.then(|| 1.0 / measure.unit(scoring)), is_exact(sides))
+                .scaled(measure.unit(scoring));
             findings.push(Finding { sides, figure: &names[index], measure, sums, difference });
         }
     }
@@ -149,7 +152,7 @@ fn report(findings: &[Finding]) -> Report<'static> {
     let p_values: Vec<_> = findings.iter().map(|finding| finding.difference.p_value).collect();
     let comparisons = p_values.iter().flatten().count().max(1);
     let mut rows = Vec::new();
-    let mut table = ["a", "b", "figure", "a - b", "95% CI", "p"]
+    let mut table = ["cell a", "cell b", "figure", "a - b", "95% CI", "p"]
         .map(|heading| (heading.to_owned(), Vec::new()));
     let mut sentences = Vec::new();
     for (finding, adjusted) in findings.iter().zip(stats::holm(&p_values)) {
@@ -186,7 +189,8 @@ fn report(findings: &[Finding]) -> Report<'static> {
             .zip(readable(estimate.hi))
             .map(|(lo, hi)| format!("{lo} to {hi}"));
         let p = adjusted.map(|p| if p < 0.001 { "<0.001".to_owned() } else { format!("{p:.3}") });
-        let names = [a, b].map(|side| Some(shorten(&side.name, LABEL_WIDTH)));
+        let names =
+            [a, b].map(|side| Some(format!("{}: {}", side.cell, shorten(&side.name, NAME_WIDTH))));
         let texts =
             names.into_iter().chain([Some(heading(figure)), readable(estimate.value), interval, p]);
         table
@@ -215,7 +219,8 @@ fn report(findings: &[Finding]) -> Report<'static> {
         "Differences, paired by game; p is corrected for {} (Holm)",
         words::counted(comparisons as u64, "comparison")
     );
-    let mut section = Section::of_columns(&title, &table[..3], vec![table[3..].to_vec()]);
+    let mut section =
+        Section::of_columns(&title, &table[..3], table[3..].chunks(2).map(<[_]>::to_vec).collect());
     section.notes = sentences;
     Report { data: Sheet::new(columns.map(str::to_owned).to_vec(), rows), sections: vec![section] }
 }

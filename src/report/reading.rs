@@ -59,9 +59,8 @@ fn common_runs(summary: &Summary) -> Option<u64> {
 /// A label that only some rows have is shown too, as the title would claim it for all.
 fn is_shown(summary: &Summary, column: usize) -> bool {
     let is_name = ["agent", "opponent"].contains(&&*summary.label_columns[column]);
-    is_name
-        || summary.varying[column]
-        || summary.rows.iter().any(|row| row.labels[column].is_none())
+    let filled = summary.rows.iter().filter(|row| row.labels[column].is_some()).count();
+    is_name || summary.varying[column] || (1..summary.rows.len()).contains(&filled)
 }
 
 fn column(summary: &Summary, heading: &str, text: impl Fn(&Row) -> String) -> Column {

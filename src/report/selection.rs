@@ -81,7 +81,8 @@ impl Selection {
                 "the runs have no cell in common; name one of the first with --baseline".to_owned(),
             )),
             0 => Err(Error::Usage(
-                "a comparison takes two cells with the same `seat`, or a second run".to_owned(),
+                "a comparison takes a second run, or two cells (in a match, with the same `seat`)"
+                    .to_owned(),
             )),
             1..=MAX_PAIRS => Ok(pairs),
             _ => Err(Error::Usage(format!(
@@ -105,8 +106,7 @@ fn same_names(left: &[Contender], right: &[Contender]) -> bool {
 
 fn are_alike(a: &Contender, b: &Contender) -> bool {
     let (a, b) = (a.cell(), b.cell());
-    a.entrants().zip(b.entrants()).all(|(a, b)| a.label == b.label)
-        && a.params().zip(b.params()).all(|(a, b)| a.values == b.values)
+    a.names() == b.names() && a.params().zip(b.params()).all(|(a, b)| a.values == b.values)
 }
 
 fn differ_in_one_part(a: &Cell, b: &Cell) -> bool {

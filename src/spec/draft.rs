@@ -1,5 +1,6 @@
 //! A spec with its keys and values checked, before any of its cells is made.
 
+use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
 use super::error::{Checked, Place, SpecError};
@@ -69,6 +70,7 @@ impl<'a> Draft<'a> {
                     return Err(too_many_cells(&table.place));
                 }
             }
+            tell_apart(&mut agents);
             Ok(agents)
         };
         let agents = read_agents("agents", Scope::Agent)?;
@@ -163,6 +165,17 @@ impl<'a> Draft<'a> {
             }
         }
         pairs
+    }
+}
+
+/// Adds the type to a label that agents of several types share.
+fn tell_apart(agents: &mut [AgentDraft]) {
+    let mut types: HashMap<String, HashSet<&str>> = HashMap::new();
+    for agent in &*agents {
+        types.entry(agent.label().to_owned()).or_default().insert(agent.info.name);
+    }
+    for agent in agents.iter_mut().filter(|agent| types[agent.label()].len() > 1) {
+        agent.label = Some(format!("{} ({})", agent.label(), agent.info.name));
     }
 }
 

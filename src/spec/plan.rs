@@ -1,5 +1,7 @@
 //! A checked experiment. It is saved with the results, so its fields are part of that format.
 
+use std::collections::HashMap;
+
 use serde::{Deserialize, Serialize};
 
 use super::{Published, Stop};
@@ -118,6 +120,11 @@ impl Cell {
         std::iter::once(&self.agent).chain(&self.opponent)
     }
 
+    /// The labels of the entrants.
+    pub fn names(&self) -> Vec<&str> {
+        self.entrants().map(|entrant| &*entrant.label).collect()
+    }
+
     /// The set-up's parameters, the agent's, then any opponent's.
     pub fn params(&self) -> impl Iterator<Item = &Params> {
         std::iter::once(&self.setup).chain(self.entrants().map(|entrant| &entrant.params))
@@ -215,9 +222,13 @@ impl Plan {
 
     /// For each of the [`Plan::label_columns`], whether two cells have different values in it.
     pub fn varying(&self) -> Vec<bool> {
+        self.varying_among(&self.cells)
+    }
+
+    fn varying_among<'a>(&self, cells: impl IntoIterator<Item = &'a Cell>) -> Vec<bool> {
         let mut first: Vec<Option<Value>> = vec![None; self.label_columns().len()];
         let mut varying = vec![false; first.len()];
-        for cell in &self.cells {
+        for cell in cells {
             for (column, value) in self.labels(cell).into_iter().enumerate() {
                 let Some(value) = value else { continue };
                 varying[column] |= *first[column].get_or_insert_with(|| value.clone()) != value;
@@ -226,10 +237,18 @@ impl Plan {
         varying
     }
 
-    /// Each cell by its names and the parameters that vary, as `alphabeta vs pattern, depth=4`.
+    /// Each cell by its names and what tells it from its namesakes: `alphabeta vs pattern, depth=4`.
     pub fn titles(&self) -> Vec<String> {
-        let varying = self.varying();
-        self.cells.iter().map(|cell| self.title(cell, |column| varying[column])).collect()
+        let mut namesakes: HashMap<_, Vec<&Cell>> = HashMap::new();
+        self.cells.iter().for_each(|cell| namesakes.entry(cell.names()).or_default().push(cell));
+        let varying: HashMap<_, _> = namesakes
+            .into_iter()
+            .map(|(names, cells)| (names, self.varying_among(cells)))
+            .collect();
+        self.cells
+            .iter()
+            .map(|cell| self.title(cell, |column| varying[&cell.names()][column]))
+            .collect()
     }
 
     /// A cell by its names and all the parameters that the spec sets.
@@ -238,7 +257,7 @@ impl Plan {
     }
 
     fn title(&self, cell: &Cell, includes: impl Fn(usize) -> bool) -> String {
-        let names: Vec<_> = cell.entrants().map(|entrant| &*entrant.label).collect();
+        let names = cell.names();
         let labels =
             self.label_columns().into_iter().zip(self.labels(cell)).enumerate().skip(names.len());
         let included = labels.filter(|(column, _)| includes(*column));

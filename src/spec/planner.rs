@@ -183,6 +183,17 @@ fn add_cells(
         for mut setup in section.combinations(folder) {
             lookup.stand_in = false;
             let rules = resolve_setup(game, section, &mut setup, &mut lookup)?;
+            let per_deal = if setup.get("seat") == Some(&"both".into()) { 2 } else { 1 };
+            if let Some(games) = rules
+                .distinct_deals()
+                .map(|deals| deals * per_deal)
+                .filter(|&games| games < draft.runs)
+            {
+                lookup.note(format!(
+                    "the openings start again after {games} games; agents without randomness then repeat \
+                     their games, and the intervals come out too narrow"
+                ));
+            }
             let agents = entrants(&draft.agents, &*rules, folder, &mut lookup)?;
             let opponents = entrants(&draft.opponents, &*rules, folder, &mut lookup)?;
             for (agent, opponent) in draft.pairings(&agents, &opponents) {
@@ -225,8 +236,7 @@ fn add_cells(
 
 /// Adds a cell unless it repeats one of `alike`, the cells with its fingerprint.
 fn add_cell(plan: &mut Plan, mut cell: Cell, fingerprint: &str, alike: &mut Vec<usize>) -> usize {
-    let same_labels =
-        |other: &Cell| other.entrants().zip(cell.entrants()).all(|(a, b)| a.label == b.label);
+    let same_labels = |other: &Cell| other.names() == cell.names();
     if let Some(&index) = alike.iter().find(|&&index| same_labels(&plan.cells[index])) {
         return index;
     }

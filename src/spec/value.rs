@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::ops::RangeInclusive;
 
 use super::MAX_CELLS;
-use super::error::Checked;
+use super::error::{Checked, SpecError};
 use super::node::{Data, Entry, Keys, Node};
 use crate::model::{Kind, Value, names};
 
@@ -21,7 +21,13 @@ pub(super) fn sweep(key: &str, kind: &Kind, node: &Node) -> Checked<Vec<Value>> 
     }
     let mut values = Vec::new();
     for item in node.items() {
+        let is_range =
+            |entries: &[Entry]| entries.iter().any(|entry| names::fold(&entry.key) == "from");
         match &item.data {
+            Data::Array(_) if matches!(kind, Kind::Table) => return Err(nested(key, item)),
+            Data::Table(entries) if matches!(kind, Kind::Table) && !is_range(entries) => {
+                return Err(nested(key, item));
+            }
             Data::Table(entries) => {
                 for value in range(key, item, entries)? {
                     values
@@ -127,6 +133,12 @@ where
 
 fn out_of_range<T: Display>(key: &str, word: &str, allowed: &RangeInclusive<T>) -> String {
     format!("`{key}` must be from {} to {}, not {word}", allowed.start(), allowed.end())
+}
+
+fn nested(key: &str, node: &Node) -> SpecError {
+    node.place.error(format!(
+        "`{key}` takes numbers, texts or flags; pass anything nested as a text, such as \"[1, 2]\""
+    ))
 }
 
 fn too_many(key: &str) -> String {

@@ -43,9 +43,9 @@ impl Differences {
         self.largest = self.largest.max(gap.unsigned_abs());
     }
 
-    /// With `bounded`, amounts are wins or points, whose spread is bounded even if none was seen.
+    /// `top` is the most that a game can add, for wins or points, whose spread it bounds.
     /// With `exact`, neither side drew any randomness.
-    pub fn difference(&self, bounded: bool, exact: bool) -> Difference {
+    pub fn difference(&self, top: Option<f64>, exact: bool) -> Difference {
         let gaps = &self.gaps;
         let (games, means) = (gaps.games(), self.sides.map(|side| side.value()));
         if exact {
@@ -64,15 +64,14 @@ impl Differences {
             }
             (Some(mean), error) => error.map(|error| t_test(mean / error, deals - 1.0)),
         };
-        if bounded && deals > 0.0 && (self.largest <= 1 || estimate.width().is_none()) {
-            // Agresti and Min's interval for paired proportions, which holds with few differences.
-            let size = self.largest.max(1) as f64 * deals / gaps.y as f64;
-            let (ahead, behind, total) =
-                (self.ahead as f64 + 0.5, self.behind as f64 + 0.5, deals + 2.0);
-            let margin = Z95 * (ahead + behind - (ahead - behind).powi(2) / total).sqrt();
-            let bound = |sign: f64| {
-                Some(size * ((ahead - behind + sign * margin) / total).clamp(-1.0, 1.0))
-            };
+        if let Some(top) = top.filter(|_| deals > 0.0) {
+            // Agresti and Min's interval, which holds with few differences: it adds two deals, of
+            // which half a deal is a full gap either way.
+            let (sum, total, per_deal) = (gaps.x as f64, deals + 2.0, gaps.y as f64 / deals);
+            let full = top * per_deal;
+            let margin = Z95 * (gaps.xx as f64 + full * full - sum * sum / total).sqrt();
+            let bound =
+                |sign: f64| Some(((sum + sign * margin) / total / per_deal).clamp(-top, top));
             (estimate.lo, estimate.hi) = (bound(-1.0), bound(1.0));
         }
         Difference { games, means, estimate, p_value }

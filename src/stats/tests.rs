@@ -150,12 +150,24 @@ fn paired_differences_cover_and_keep_their_level() {
                 1,
             );
         }
-        sums.difference(true, false)
+        sums.difference(Some(1.0), false)
     };
     assert_covers(0.1, |rng| compare(rng, 0.1).estimate);
     let mut rng = Rng::from_seed(4);
     let alarms = (0..2000).filter(|_| compare(&mut rng, 0.0).p_value.unwrap() < 0.05).count();
     assert!((30..=120).contains(&alarms), "{alarms} false alarms in 2,000");
+}
+
+#[test]
+fn a_difference_in_points_covers_even_if_it_is_seldom_seen() {
+    let mut rng = Rng::from_seed(5);
+    let covers = |_: &u32| {
+        let mut sums = Differences::default();
+        (0..10).for_each(|_| sums.add([4, 4 - 2 * i64::from(rng.unit() < 0.16)], 2));
+        let found = sums.difference(Some(2.0), false).estimate;
+        found.lo.unwrap() <= 0.16 && 0.16 <= found.hi.unwrap()
+    };
+    assert!((0..1000).filter(covers).count() >= 950);
 }
 
 #[test]

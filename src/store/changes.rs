@@ -18,14 +18,14 @@ pub(super) fn describe(old: &Plan, new: &Plan) -> BTreeMap<String, Vec<usize>> {
     let (old_keys, new_keys) = (keys(old), keys(new));
     let mut dropped: HashMap<_, Vec<&Cell>> = HashMap::new();
     for cell in old.cells.iter().filter(|cell| !new_keys.contains(&cell.key)) {
-        dropped.entry(labels(cell)).or_default().push(cell);
+        dropped.entry(cell.names()).or_default().push(cell);
     }
     let mut changes: BTreeMap<String, Vec<usize>> = BTreeMap::new();
     for (index, cell) in
         new.cells.iter().enumerate().filter(|(_, cell)| !old_keys.contains(&cell.key))
     {
         // The cell that it replaces is the likest of those that are gone.
-        let candidates = dropped.get(&labels(cell)).into_iter().flatten();
+        let candidates = dropped.get(&cell.names()).into_iter().flatten();
         let before = candidates.max_by_key(|before| {
             let same = |(a, b): (&Params, &Params)| {
                 a.values.values().zip(b.values.values()).filter(|(a, b)| a == b).count()
@@ -38,10 +38,6 @@ pub(super) fn describe(old: &Plan, new: &Plan) -> BTreeMap<String, Vec<usize>> {
         }
     }
     changes
-}
-
-fn labels(cell: &Cell) -> Vec<&str> {
-    cell.entrants().map(|entrant| &*entrant.label).collect()
 }
 
 fn changed<T: PartialEq + std::fmt::Display>(what: &str, old: T, new: T) -> Option<String> {

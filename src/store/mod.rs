@@ -25,3 +25,9 @@ const JOURNAL: &str = "journal.bin";
 const COPIES: &str = "copies";
 /// The summaries, in the order in which [`Folder::finish`] takes them.
 const SUMMARIES: [&str; 2] = ["summary.csv", "summary.md"];
+
+/// Whether a file is one that a saved run cannot do without.
+pub(crate) fn is_part_of_run(path: &std::path::Path) -> bool {
+    [MANIFEST, JOURNAL].iter().all(|name| path.with_file_name(name).exists())
+        && [MANIFEST, JOURNAL].iter().any(|name| path.ends_with(name))
+}

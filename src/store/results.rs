@@ -85,6 +85,10 @@ impl Results {
         }
     }
 
+    pub fn cells_that_are(&self, status: Status) -> Vec<usize> {
+        (0..self.standings.len()).filter(|&cell| self.standings[cell].status() == status).collect()
+    }
+
     pub fn is_complete(&self) -> bool {
         self.standings.iter().all(|standing| standing.status() == Status::Done)
     }

@@ -145,6 +145,13 @@ impl Game for Gomoku {
         board
     }
 
+    fn distinct_deals(&self) -> Option<u64> {
+        match &self.openings {
+            Openings::Listed(openings) if openings.len() > 1 => Some(openings.len() as u64),
+            _ => None,
+        }
+    }
+
     #[inline]
     fn turn(&self, board: &Board) -> Option<Seat> {
         (!board.is_over()).then(|| board.to_move() as Seat)
