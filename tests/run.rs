@@ -136,6 +136,7 @@ fn a_round_robin_has_pairs_a_ranking_and_a_cross_table() {
     let by_seat = rows[1].number("win_rate_first") + rows[1].number("win_rate_second");
     assert!((by_seat / 2.0 - rows[1].number("win_rate")).abs() < 1e-6);
     let table = scratch.arena("report results/s --format table");
+    assert!(table.ok().contains("Fixed: episodes 300 (td)."));
     let ranking = table.ok().split("Ranking").nth(1).unwrap();
     assert!(
         ranking.lines().nth(4).unwrap().contains("1  perfect") && ranking.contains("Cross table"),
@@ -296,7 +297,7 @@ fn every_starter_is_valid() {
             assert_eq!(scratch.arena(&format!("init {name}")).ok(), text);
         }
     }
-    scratch.arena("init snek").expect(2, &["the choices are", "snake_10x10"]);
+    scratch.arena("init snek").expect(2, &["did you mean `snake`", "snake_10x10"]);
 }
 
 #[test]

@@ -27,13 +27,9 @@ pub(super) fn title(summary: &Summary) -> String {
     let results = summary.results;
     let plan = &results.plan;
     let mut title = format!("{}: {}", plan.name, plan.game);
-    for (column, name) in
-        summary.label_columns.iter().enumerate().filter(|&(column, _)| !is_shown(summary, column))
+    for (name, value, _) in constants(summary).filter(|(.., rows)| rows.len() == summary.rows.len())
     {
-        let value = summary.rows.iter().find_map(|row| row.labels[column].as_ref());
-        title.extend(
-            value.map(|value| format!(", {name} {}", shorten(&value.to_string(), 2 * LABEL_WIDTH))),
-        );
+        title += &format!(", {name} {value}");
     }
     if summary.pooled {
         title += &format!(", pooled by {}", summary.label_columns.join(" and "));
@@ -56,11 +52,28 @@ fn common_runs(summary: &Summary) -> Option<u64> {
     summary.rows.iter().all(|row| row.runs == runs).then_some(runs)
 }
 
-/// A label that only some rows have is shown too, as the title would claim it for all.
 fn is_shown(summary: &Summary, column: usize) -> bool {
-    let is_name = ["agent", "opponent"].contains(&&*summary.label_columns[column]);
-    let filled = summary.rows.iter().filter(|row| row.labels[column].is_some()).count();
-    is_name || summary.varying[column] || (1..summary.rows.len()).contains(&filled)
+    summary.varying[column] || ["agent", "opponent"].contains(&&*summary.label_columns[column])
+}
+
+/// Each parameter that has one value throughout: its column, that value, and the rows that have it.
+fn constants<'a>(summary: &'a Summary) -> impl Iterator<Item = (&'a str, String, Vec<&'a Row>)> {
+    let hidden = (0..summary.label_columns.len()).filter(|&column| !is_shown(summary, column));
+    hidden.filter_map(|column| {
+        let rows: Vec<_> = summary.rows.iter().filter(|row| row.labels[column].is_some()).collect();
+        let value = shorten(&sheet::text(&rows.first()?.labels[column]), 2 * LABEL_WIDTH);
+        Some((&*summary.label_columns[column], value, rows))
+    })
+}
+
+/// The constant parameters that only some agents have, such as `depth 4 (alphabeta)`.
+fn own_constants(summary: &Summary) -> Vec<String> {
+    let partial = constants(summary).filter(|(.., rows)| rows.len() < summary.rows.len());
+    sheet::distinct(partial.map(|(name, value, rows)| {
+        let (key, team) = name.strip_prefix("opponent_").map_or((name, 0), |key| (key, 1));
+        let owners = sheet::distinct(rows.iter().map(|row| sheet::text(&row.labels[team])));
+        format!("{key} {value} ({})", owners.join(", "))
+    }))
 }
 
 fn column(summary: &Summary, heading: &str, text: impl Fn(&Row) -> String) -> Column {
@@ -117,6 +130,7 @@ fn figure_columns(summary: &Summary, model: &Figure) -> Option<Vec<Column>> {
     let scoring = &summary.results.plan.scoring;
     let is_by_role = name.starts_with("win_rate_") || name.starts_with("avg_score_");
     let is_repeat = name == "avg_steps_all"
+        || name.starts_with("opponent_avg_") && summary.results.plan.round_robin
         || !scoring.is_match() && scoring.endings.first() == Some(name)
         || is_by_role && !summary.rows.iter().any(has_both_roles);
     let may_be_zero = is_headline || name == "loss_rate" || is_by_role;
@@ -152,6 +166,8 @@ pub(super) fn heading(name: &str) -> String {
 
 fn notes(summary: &Summary) -> Vec<String> {
     let mut notes = Vec::new();
+    let own = own_constants(summary);
+    notes.extend((!own.is_empty()).then(|| format!("Fixed: {}.", own.join("; "))));
     if !summary.results.plan.scoring.is_match() {
         notes.push("Average steps counts completed games only.".to_owned());
     }

@@ -186,7 +186,7 @@ fn a_damaged_maze_is_refused_by_place_or_plays_to_its_end() {
 #[test]
 fn a_damaged_position_is_answered_or_refused() {
     let game = game(&BUNDLED[0].maze().text, "random");
-    let line = br#"{"moves":["West","East","West","Stop","North","South","East"]}"#;
+    let line = br#"{"moves":["West","East","North","Stop","East","North","East"]}"#;
     let (mut rng, mut refused) = (Rng::from_seed(4), 0);
     assert!(game.analyze(&serde_json::from_slice(line).unwrap()).is_ok());
     for _ in 0..3000 {

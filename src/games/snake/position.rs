@@ -1,8 +1,9 @@
 //! Positions as JSON: `width`, `height`, `body` (head first) and `food`, with cells as `[x, y]`.
 
 use super::cell_set::CellSet;
+use super::state::{COMPLETED, DIED};
 use super::{Cell, Snake, State};
-use crate::model::{Analysis, Ending, Json, Position, position};
+use crate::model::{Analysis, Json, Position, position};
 
 const EXAMPLE: &str = r#"{"width": 10, "height": 10, "body": [[5, 5], [4, 5]], "food": [7, 2]}"#;
 
@@ -37,7 +38,7 @@ pub(super) fn analyze(game: &Snake, position: &Position) -> Result<Analysis<Stat
         legal.extend(game.open_neighbours(&state).map(|cell| cell_json(game, cell)));
     }
     if legal.is_empty() {
-        state.ending = Some(if is_full { Ending::WIN } else { Ending::LOSS });
+        state.ending = Some(if is_full { COMPLETED } else { DIED });
     }
     Ok(Analysis {
         answer: Position::from_iter([("legal".to_owned(), legal.into())]),

@@ -159,10 +159,10 @@ fn a_bad_position_names_the_cause() {
 fn a_finished_position_has_no_moves() {
     let trapped = json!({"body": [[0, 0], [1, 0], [1, 1], [0, 1], [0, 2]], "food": [2, 2]});
     let full = json!({"body": [[0, 0], [1, 0], [1, 1], [0, 1]]});
-    for (side, position, cause) in [(3, trapped, "died"), (2, full, "fills the board")] {
+    for (side, position, ending) in [(3, trapped, DIED), (2, full, COMPLETED)] {
         let analysis = analyze(&board(side, side), &position).unwrap();
         assert_eq!(analysis.answer["legal"], json!([]));
-        assert!(analysis.state.unwrap_err().contains(cause));
+        assert_eq!(analysis.state.unwrap().ending, Some(ending));
     }
 }
 

@@ -114,7 +114,8 @@ fn a_bad_move_is_named_by_its_number() {
     for (moves, cause) in [
         (json!([[0, 0], [0, 0]]), "move 2: [0, 0] is taken by X"),
         (json!([[3, 0]]), "move 1: [3, 0] is off the board"),
-        (json!([[0, -1]]), "move 1: write it as [x, y]"),
+        (json!([[0, -1]]), "move 1: [0, -1] is off the board"),
+        (json!([[0, 0.5]]), "move 1: write it as [x, y]"),
         (
             json!([[0, 0], [0, 1], [1, 0], [1, 1], [2, 0], [2, 2]]),
             "move 6: the game is already over",
