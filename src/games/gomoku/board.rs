@@ -186,13 +186,15 @@ impl Board {
     pub fn play(&mut self, point: Point) {
         let colour = self.to_move();
         let foul = self.is_forbidden(point);
-        let (slot, displaced) = (self.slots[point.index()], self.points[self.played]);
+        let played = self.played;
+        let (slot, displaced) = (self.slots[point.index()], self.points[played]);
+        let has_long_row = self.stones.flip(point, colour);
         self.points[usize::from(slot)] = displaced;
         self.slots[displaced.index()] = slot;
-        self.points[self.played] = point;
-        self.slots[point.index()] = self.played as u16;
-        self.played += 1;
-        if self.stones.flip(point, colour) && self.makes_five(point, colour) {
+        self.points[played] = point;
+        self.slots[point.index()] = played as u16;
+        self.played = played + 1;
+        if has_long_row && self.makes_five(point, colour) {
             self.status = Status::Five;
         } else if foul {
             self.status = Status::Foul;

@@ -57,7 +57,7 @@ impl Stones {
 
     /// Puts a stone on a free point, or takes it off again. Returns whether one of the point's
     /// lines now holds five or more of that colour in a row, at the point or elsewhere.
-    #[inline]
+    #[inline(always)]
     pub fn flip(&mut self, point: Point, colour: Colour) -> bool {
         let lines = &mut self.lines[colour as usize];
         let mut flip = |direction| {
