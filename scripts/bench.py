@@ -2,14 +2,14 @@
 
 import argparse
 import csv
-import os
 import re
+import resource
 import statistics
 import subprocess
 import tempfile
 import time
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import bench_peers as peers
@@ -50,26 +50,27 @@ class Usage:
         return sum(float(mean) * int(runs) for mean, runs in pairs)
 
 
+@dataclass
 class Bench:
     """Runs the binary in a scratch folder, and takes medians."""
 
-    def __init__(self, binary: Path, folder: Path, repeats: int) -> None:
-        self.binary, self.folder, self.repeats = binary, folder, repeats
+    binary: Path
+    folder: Path
+    repeats: int
+    # Watching takes time from a run that uses every core.
+    watches_memory: bool = False
 
     def call(self, *arguments: str, given: str = "") -> Usage:
         (self.folder / "in").write_text(given)
         with (self.folder / "in").open() as source, (self.folder / "out").open("w") as sink:
-            start, before = time.perf_counter(), os.times()
+            start, before = time.perf_counter(), children_cpu()
             command = [str(self.binary), *arguments]
             child = subprocess.Popen(command, cwd=self.folder, stdin=source, stdout=sink)
-            peak = 0.0
-            while child.poll() is None:
-                peak = max(peak, peak_megabytes(child.pid))
-                time.sleep(0.004)
-            wall, after = time.perf_counter() - start, os.times()
+            peak = watch_memory(child) if self.watches_memory else 0.0
+            child.wait()
+            wall, cpu = time.perf_counter() - start, children_cpu() - before
         if child.returncode != 0:
             raise SystemExit(f"arena {' '.join(arguments)} ended with {child.returncode}")
-        cpu = sum(after[2:4]) - sum(before[2:4])
         return Usage((self.folder / "out").read_text(), cpu, wall, peak)
 
     def run(self, spec: str, runs: int, threads: int = 1, save: bool = False) -> Usage:
@@ -91,6 +92,19 @@ class Bench:
 
     def games(self, spec: str, runs: int) -> Callable[[], float]:
         return lambda: runs / self.run(spec, runs).cpu
+
+
+def children_cpu() -> float:
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
+
+
+def watch_memory(child: subprocess.Popen[bytes]) -> float:
+    peak = 0.0
+    while child.poll() is None:
+        peak = max(peak, peak_megabytes(child.pid))
+        time.sleep(0.004)
+    return peak
 
 
 def peak_megabytes(process: int) -> float:
@@ -178,6 +192,7 @@ def saving(bench: Bench) -> str:
 
 
 def scaling(bench: Bench) -> str:
+    bench = replace(bench, watches_memory=True)
     few, many = (bench.run(TICTACTOE, runs, save=True) for runs in (2_000_000, 20_000_000))
     memory = f"{number(few.megabytes)} and {number(many.megabytes)} MB"
     return f"{many.wall / few.wall:.1f}x the time for 10x the games; {memory}"
