@@ -5,6 +5,7 @@ mod escape;
 mod estimate;
 mod lookahead;
 mod memo;
+mod prices;
 mod tour;
 
 use crate::games::pacman::Pacman;
@@ -13,6 +14,7 @@ use crate::games::pacman::rules::State;
 use crate::model::{Agent, AgentType, Context, Fault, Param, Position, Seat};
 use estimate::Estimator;
 use lookahead::{Lookahead, Workspace};
+use prices::Prices;
 
 pub(super) fn agent_type() -> AgentType<Pacman> {
     let help = "The strongest: plans its route, hunts ghosts and searches deep for traps";
@@ -20,6 +22,7 @@ pub(super) fn agent_type() -> AgentType<Pacman> {
         let budget = params.int("budget") as u64;
         Expert {
             budget,
+            prices: Prices::new(params),
             workspace: Workspace::new(&game.maze, budget),
             points: None,
             idle: 0,
@@ -28,12 +31,14 @@ pub(super) fn agent_type() -> AgentType<Pacman> {
     })
     .params([Param::int("budget", 100..=1_000_000_000, "The most positions searched for a move")
         .default(6000)])
+    .params(Prices::params())
     .counters(&["nodes"])
     .keeps_moves()
 }
 
 struct Expert {
     budget: u64,
+    prices: Prices,
     workspace: Workspace,
     /// The points won before the last move, if this game has had one.
     points: Option<i32>,
@@ -63,7 +68,7 @@ impl Agent<Pacman> for Expert {
         self.idle = if self.points == points { self.idle + 1 } else { 0 };
         self.points = points;
 
-        let estimator = Estimator::new(game, state, tour, self.idle);
+        let estimator = Estimator::new(game, state, tour, self.prices, self.idle);
         let mut lookahead =
             Lookahead::new(game, state, estimator, &mut self.workspace, context.cancel_flag());
         let (way, value) = lookahead.best_move(self.budget).ok_or_else(Fault::cancelled)?;

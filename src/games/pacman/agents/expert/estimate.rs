@@ -1,6 +1,7 @@
 //! What the expert takes a position to be worth: roughly the final score, with time and risk at a
 //! higher price than the rules put on them.
 
+use super::prices::Prices;
 use super::tour::Tour;
 use crate::games::pacman::Pacman;
 use crate::games::pacman::ghosts::GhostAgent;
@@ -8,14 +9,8 @@ use crate::games::pacman::grid::Point;
 use crate::games::pacman::rules::{FOOD_POINTS, State, WIN_POINTS};
 use crate::model::Ending;
 
-/// What a death costs, beyond all that he could still have gained.
-const DEATH: f32 = 6000.0;
-/// The price of a step. It rises while he wins no points, so that he never waits for ever.
-const STEP: f32 = 3.0;
-/// Idle steps that double the price of a step.
+/// Idle steps that double the price of a step. It rises so that he never waits for ever.
 const RESTLESS_AFTER: f32 = 25.0;
-/// What an uneaten capsule is worth for each ghost. He eats it when the hunt promises more.
-const CAPSULE_PER_GHOST: f32 = 130.0;
 /// The most ghosts that one capsule is expected to yield.
 const MAX_CATCH: usize = 4;
 /// Idle steps after which a capsule is no longer worth keeping.
@@ -31,6 +26,7 @@ const MAX_DETOUR: u32 = 80;
 
 /// The prices for one move's search.
 pub(super) struct Estimator {
+    pub trap: f32,
     step: f32,
     capsule: f32,
     is_pursued: bool,
@@ -40,16 +36,17 @@ pub(super) struct Estimator {
 
 impl Estimator {
     /// `idle` counts the steps since he last won points.
-    pub fn new(game: &Pacman, root: &State, tour: &Tour, idle: u32) -> Self {
+    pub fn new(game: &Pacman, root: &State, tour: &Tour, prices: Prices, idle: u32) -> Self {
         let unrest = idle as f32 / RESTLESS_AFTER;
-        let step = STEP * (1.0 + unrest * unrest);
+        let step = prices.step * (1.0 + unrest * unrest);
         let patience = (1.0 - idle as f32 / PATIENCE).max(0.0);
-        let capsule = CAPSULE_PER_GHOST * root.ghosts.len().min(MAX_CATCH) as f32 * patience;
+        let capsule = prices.capsule * root.ghosts.len().min(MAX_CATCH) as f32 * patience;
         let is_pursued = game.ghost_agent == GhostAgent::Directional;
         // Dying must never be a way to save the price of the walk.
         let risk = if is_pursued { hazard(root.ghosts.len()) * tour.length as f32 } else { 0.0 };
-        let death = sure_points(root) - DEATH - risk - step * (tour.length + MAX_DETOUR) as f32;
-        Self { step, capsule, is_pursued, death, first_step: root.status.steps }
+        let death =
+            sure_points(root) - prices.death - risk - step * (tour.length + MAX_DETOUR) as f32;
+        Self { trap: prices.trap, step, capsule, is_pursued, death, first_step: root.status.steps }
     }
 
     #[inline]

@@ -30,8 +30,6 @@ const WIDENING: f32 = 1.5;
 /// unlikely line a shortfall matters less, so this is divided by the line's chance, up to a limit.
 const TOLERANCE: f32 = 3.0;
 const MAX_TOLERANCE: f32 = 300.0;
-/// What a leaf loses if the ghosts could trap him there.
-const TRAP: f32 = 700.0;
 /// How much less a move promises if a ghost can answer it by catching him.
 const RASH: f32 = 1000.0;
 /// How much less stopping or turning back promises, which settles ties in favour of going on.
@@ -122,7 +120,7 @@ impl<'a> Lookahead<'a> {
         let state = &self.space.sandbox.state;
         if depth == 0 {
             let is_trapped = self.space.escapes.is_trapped(self.game, state);
-            return self.estimate() - if is_trapped { TRAP } else { 0.0 };
+            return self.estimate() - if is_trapped { self.estimator.trap } else { 0.0 };
         }
         let (key, effort) =
             (Key::new(state, self.space.tour.fingerprint, depth), odds / self.least_odds);
