@@ -4,14 +4,22 @@
 use std::io::{self, ErrorKind, Read, Write};
 use std::os::fd::AsRawFd;
 use std::process::{ChildStdin, ChildStdout};
-use std::time::Duration;
+use std::thread;
+use std::time::{Duration, Instant};
 
 use super::CHUNK;
+
+/// How long a reader stays awake for an answer. On a virtual machine, waking a core that has gone
+/// to sleep can take longer than a simple agent's whole move.
+const VIGIL: Duration = Duration::from_micros(300);
+/// How many reads go without that after it failed, as the agent is slow or the machine is busy.
+const REST: u32 = 500;
 
 pub(crate) struct Pipes {
     stdin: Option<ChildStdin>,
     stdout: ChildStdout,
     chunk: Box<[u8; CHUNK]>,
+    rest: u32,
 }
 
 impl Pipes {
@@ -20,11 +28,11 @@ impl Pipes {
         if unsafe { libc::fcntl(stdin.as_raw_fd(), libc::F_SETFL, libc::O_NONBLOCK) } < 0 {
             return Err(io::Error::last_os_error());
         }
-        Ok(Self { stdin: Some(stdin), stdout, chunk: Box::new([0; CHUNK]) })
+        Ok(Self { stdin: Some(stdin), stdout, chunk: Box::new([0; CHUNK]), rest: 0 })
     }
 
     pub fn read(&mut self, into: &mut Vec<u8>, wait: Duration) -> Option<usize> {
-        if !is_ready(&self.stdout, libc::POLLIN, wait) {
+        if !self.answers_at_once() && !is_ready(&self.stdout, libc::POLLIN, wait) {
             return None;
         }
         let count = moved(self.stdout.read(&mut self.chunk[..]))?;
@@ -43,6 +51,25 @@ impl Pipes {
 
     pub fn close_input(&mut self) {
         self.stdin = None;
+    }
+
+    fn answers_at_once(&mut self) -> bool {
+        if self.rest > 0 {
+            self.rest -= 1;
+            return false;
+        }
+        let start = Instant::now();
+        loop {
+            // The child may be waiting for this very core.
+            thread::yield_now();
+            if start.elapsed() > VIGIL {
+                self.rest = REST;
+                return false;
+            }
+            if is_ready(&self.stdout, libc::POLLIN, Duration::ZERO) {
+                return true;
+            }
+        }
     }
 }
 
