@@ -332,3 +332,20 @@ fn games_replay_without_the_program() {
     }
     assert!(!scratch.path("pids").exists());
 }
+
+#[test]
+fn one_long_game_raises_no_alarm_while_others_end() {
+    let scratch = scratch("snake", "sh slow.sh", "move_timeout = 60");
+    // One copy thinks for six seconds once, and meanwhile the other ends a game every half second.
+    let relay = r#"while read -r line; do
+        case $line in *'"type":"start"'*) fresh=yes ;; *'"type":"move"'*)
+            if mkdir taken 2>/dev/null; then sleep 6; elif [ "$fresh" ]; then sleep 0.5; fi
+            fresh= ;;
+        esac
+        printf '%s\n' "$line"
+    done | sh agent.sh"#;
+    scratch.write("slow.sh", relay);
+    let output = scratch.arena("run s.toml -j 2 --no-save");
+    assert_eq!(output.rows()[0].text("status"), "done");
+    assert!(!output.stderr.contains("headway"), "{}", output.stderr);
+}

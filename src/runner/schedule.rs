@@ -196,6 +196,11 @@ impl Schedule {
                 && self.lanes.iter().any(is_cheaper)
     }
 
+    /// The games of a cell that this run has finished.
+    pub fn played(&self, cell: usize) -> u64 {
+        self.lanes[cell].played
+    }
+
     /// The time that went into a cell's first game before it was set aside.
     pub fn tried_seconds(&self, cell: usize) -> f64 {
         let lane = &self.lanes[cell];

@@ -12,11 +12,21 @@ const GRACE: Duration = Duration::from_millis(700);
 /// A cell is named once it has been worked on for this long without a finished deal.
 const NO_HEADWAY_SECONDS: f64 = 4.0;
 
-/// When a worker last showed a sign of life.
+/// When a worker or a cell last showed a sign of life.
 #[derive(Clone, Copy)]
 struct Pulse {
     beats: u64,
     since: Instant,
+}
+
+impl Pulse {
+    /// The seconds since `beats` last changed.
+    fn silence(&mut self, beats: u64, now: Instant) -> f64 {
+        if beats != self.beats {
+            *self = Self { beats, since: now };
+        }
+        (now - self.since).as_secs_f64()
+    }
 }
 
 /// Returns when the workers have left, or have had their time to after a halt.
@@ -28,6 +38,7 @@ pub(super) fn watch(
 ) {
     let start = Instant::now();
     let mut pulses = vec![Pulse { beats: 0, since: start }; shared.signals.len()];
+    let mut cell_pulses = vec![Pulse { beats: 0, since: start }; shared.plan.cells.len()];
     let mut named = vec![false; shared.plan.cells.len()];
     let mut halted_at = None;
     loop {
@@ -48,15 +59,13 @@ pub(super) fn watch(
             shared.signals.iter().zip(&mut pulses).zip(&schedule.claims)
         {
             let Some(cell) = *claim else { continue };
-            let beats = signals.beats.load(Relaxed);
-            if beats != pulse.beats {
-                *pulse = Pulse { beats, since: now };
-            }
-            let seconds = (now - pulse.since).as_secs_f64();
+            let seconds = pulse.silence(signals.beats.load(Relaxed), now);
             if schedule.halted || schedule.should_abandon(cell, seconds) {
                 signals.cancel.store(true, Relaxed);
             }
-            if seconds + schedule.tried_seconds(cell) >= NO_HEADWAY_SECONDS && !named[cell] {
+            // One long game is no alarm while other workers finish theirs.
+            let stalled = seconds.min(cell_pulses[cell].silence(schedule.played(cell), now));
+            if stalled + schedule.tried_seconds(cell) >= NO_HEADWAY_SECONDS && !named[cell] {
                 named[cell] = true;
                 incidents.push((cell, Incident::NoHeadway));
             }
