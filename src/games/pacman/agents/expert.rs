@@ -3,18 +3,25 @@
 
 mod escape;
 mod estimate;
+mod flight;
 mod lookahead;
 mod memo;
 mod prices;
 mod tour;
+mod workspace;
 
 use crate::games::pacman::Pacman;
 use crate::games::pacman::grid::Direction;
 use crate::games::pacman::rules::State;
 use crate::model::{Agent, AgentType, Context, Fault, Param, Position, Seat};
 use estimate::Estimator;
-use lookahead::{Lookahead, Workspace};
+use flight::Flight;
+use lookahead::{Lookahead, Ranking};
 use prices::Prices;
+use workspace::Workspace;
+
+/// Each of his five moves may have this part of the budget for its risk.
+const FLIGHT_PART: u64 = 15;
 
 pub(super) fn agent_type() -> AgentType<Pacman> {
     let help = "The strongest: plans its route, hunts ghosts and searches deep for traps";
@@ -47,6 +54,26 @@ struct Expert {
     value: f32,
 }
 
+impl Expert {
+    /// The best move once each has paid for its risk. Most often the first has none.
+    fn weigh_risks(&mut self, game: &Pacman, ranking: Ranking, context: &mut Context) -> Direction {
+        let (mut best, limit) = (Direction::Stop, self.budget / FLIGHT_PART);
+        self.value = f32::MIN;
+        for (way, value) in ranking {
+            if value <= self.value {
+                break;
+            }
+            let mut flight = Flight::new(game, &mut self.workspace, limit, context.cancel_flag());
+            let value = value - self.prices.death * flight.risk(way);
+            context.count(0, flight.nodes);
+            if value > self.value {
+                (best, self.value) = (way, value);
+            }
+        }
+        best
+    }
+}
+
 impl Agent<Pacman> for Expert {
     fn start(&mut self, _: &Pacman, _: Seat, _: &mut Context) -> Result<(), Fault> {
         self.points = None;
@@ -71,10 +98,10 @@ impl Agent<Pacman> for Expert {
         let estimator = Estimator::new(game, state, tour, self.prices, self.idle);
         let mut lookahead =
             Lookahead::new(game, state, estimator, &mut self.workspace, context.cancel_flag());
-        let (way, value) = lookahead.best_move(self.budget).ok_or_else(Fault::cancelled)?;
+        let ranking = lookahead.search(self.budget - 5 * (self.budget / FLIGHT_PART));
         context.count(0, lookahead.nodes);
-        self.value = value;
-        Ok(way)
+        let way = self.weigh_risks(game, ranking.ok_or_else(Fault::cancelled)?, context);
+        if context.cancelled() { Err(Fault::cancelled()) } else { Ok(way) }
     }
 
     fn explain(&self, answer: &mut Position) {

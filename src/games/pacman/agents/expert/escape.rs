@@ -42,17 +42,13 @@ impl Escapes {
     /// Whether the ghosts can cut off every run of [`SAFE_STEPS`] that meets no capsule.
     pub fn is_trapped(&mut self, game: &Pacman, state: &State) -> bool {
         let (maze, pacman) = (&game.maze, state.status.pacman);
-        let walks = game.walks_from(pacman);
         if self.arrival_bytes > MAX_ARRIVAL_BYTES {
             self.arrivals.fill(None);
             self.arrival_bytes = 0;
         }
         let mut poses = ArrayVec::<_, MAX_THREATS>::new();
         for ghost in &state.ghosts {
-            if ghost.timer < HARMLESS_TIMER
-                && walks.to(ghost.at) <= 2 * u32::from(SAFE_STEPS)
-                && !poses.is_full()
-            {
+            if is_threat(game, pacman, *ghost) && !poses.is_full() {
                 let ghost = Ghost { at: ghost.at.snapped(), timer: 0, ..*ghost };
                 let pose = pose(maze, ghost);
                 if self.arrivals[pose].is_none() {
@@ -70,6 +66,13 @@ impl Escapes {
         let mut run = Run { maze, state, threats, visits: &mut self.visits, number: self.runs };
         !run.escapes(pacman, Direction::Stop, 1)
     }
+}
+
+/// Whether a ghost could catch him within [`SAFE_STEPS`].
+#[inline]
+pub(super) fn is_threat(game: &Pacman, pacman: Point, ghost: Ghost) -> bool {
+    ghost.timer < HARMLESS_TIMER
+        && game.walks_from(pacman).to(ghost.at) <= 2 * u32::from(SAFE_STEPS)
 }
 
 fn pose(maze: &Maze, ghost: Ghost) -> usize {

@@ -8,15 +8,12 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use arrayvec::ArrayVec;
 
-use super::escape::Escapes;
 use super::estimate::Estimator;
-use super::memo::{Key, Memo};
-use super::tour::Tour;
+use super::memo::Key;
+use super::workspace::Workspace;
 use crate::games::pacman::Pacman;
-use crate::games::pacman::agents::sandbox::Sandbox;
 use crate::games::pacman::ghosts::keenest;
 use crate::games::pacman::grid::{Direction, Directions};
-use crate::games::pacman::maze::Maze;
 use crate::games::pacman::rules::{Ghost, State};
 
 /// Each pass searches this many rounds deeper, up to [`MAX_DEPTH`].
@@ -35,20 +32,8 @@ const RASH: f32 = 1000.0;
 /// How much less stopping or turning back promises, which settles ties in favour of going on.
 const HESITANT: f32 = 0.5;
 
-/// What a search works in. It is kept from move to move, so that nothing is allocated.
-pub(super) struct Workspace {
-    pub tour: Tour,
-    sandbox: Sandbox,
-    escapes: Escapes,
-    memo: Memo,
-}
-
-impl Workspace {
-    pub fn new(maze: &Maze, budget: u64) -> Self {
-        let (tour, escapes) = (Tour::new(maze), Escapes::new(maze));
-        Self { tour, sandbox: Sandbox::default(), escapes, memo: Memo::new(budget) }
-    }
-}
+/// His moves with their values, best first.
+pub(super) type Ranking = ArrayVec<(Direction, f32), 5>;
 
 /// The search for one move.
 pub(super) struct Lookahead<'a> {
@@ -82,18 +67,19 @@ impl<'a> Lookahead<'a> {
         }
     }
 
-    /// The best move of the last whole pass, and its value. Only a cancel stops the first pass.
-    pub fn best_move(&mut self, budget: u64) -> Option<(Direction, f32)> {
+    /// The values from the last whole pass. Only a cancel stops the first pass.
+    pub fn search(&mut self, budget: u64) -> Option<Ranking> {
         let mut settled = None;
         for pass in 1..=MAX_PASSES {
             let depth = (pass * DEPTH_PER_PASS).min(MAX_DEPTH);
             let moves = self.ranked_moves().into_iter();
-            let rated = moves.map(|(way, _)| (way, self.try_move(way, depth - 1, 1.0)));
-            let best = rated.reduce(|best, next| if next.1 > best.1 { next } else { best });
+            let mut rated: Ranking =
+                moves.map(|(way, _)| (way, self.try_move(way, depth - 1, 1.0))).collect();
+            rated.sort_by(|a, b| b.1.total_cmp(&a.1));
             if self.must_stop() {
                 break;
             }
-            (settled, self.limit) = (best, budget);
+            (settled, self.limit) = (Some(rated), budget);
             self.least_odds /= WIDENING;
             // The next pass would cost as much as all before it, and be cut short.
             if self.nodes > budget / 2 {
@@ -140,9 +126,8 @@ impl<'a> Lookahead<'a> {
 
     /// His moves with what they promise before the ghosts answer, best first.
     #[inline]
-    fn ranked_moves(&mut self) -> ArrayVec<(Direction, f32), 5> {
-        let (mut ranked, state) =
-            (ArrayVec::<(Direction, f32), 5>::new(), &self.space.sandbox.state);
+    fn ranked_moves(&mut self) -> Ranking {
+        let (mut ranked, state) = (Ranking::new(), &self.space.sandbox.state);
         let back = state.status.heading.reverse();
         for way in state.pacman_moves(&self.game.maze) {
             let mut promise = self.after(way, |this| {
