@@ -156,6 +156,15 @@ fn the_expert_clears_our_mazes_alike_on_any_number_of_threads() {
 }
 
 #[test]
+fn the_expert_never_dithers_for_ever_where_no_ghost_drives_him_on() {
+    let setup = "layout = ['courtyard', 'cloister', 'cellar', 'gauntlet', 'warren'], ghosts = 0";
+    let agent = "type = 'expert', budget = { from = 100, to = 1500, step = 100 }";
+    for row in summary(&spec(1, setup, agent)) {
+        assert_eq!(row.number("completed"), 1.0, "{row:?}");
+    }
+}
+
+#[test]
 fn the_expert_gives_up_a_capsule_that_lies_beyond_the_last_food() {
     let scratch = Scratch::with_spec(&spec(1, "layout = 'm.lay'", "type = 'expert', budget = 200"));
     scratch.write("m.lay", "%%%%%%%%%%\n%P .  o% %\n%%%%%%%%G%\n%%%%%%%%%%\n");

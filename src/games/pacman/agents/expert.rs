@@ -12,8 +12,9 @@ mod workspace;
 
 use crate::games::pacman::Pacman;
 use crate::games::pacman::grid::Direction;
-use crate::games::pacman::rules::State;
+use crate::games::pacman::rules::{Ghost, State};
 use crate::model::{Agent, AgentType, Context, Fault, Param, Position, Seat};
+use escape::is_threat;
 use estimate::Estimator;
 use flight::Flight;
 use lookahead::{Lookahead, Ranking};
@@ -22,6 +23,8 @@ use workspace::Workspace;
 
 /// Each of his five moves may have this part of the budget for its risk.
 const FLIGHT_PART: u64 = 15;
+/// Idle steps after which he may be dithering.
+const DITHER_STEPS: u32 = 25;
 
 pub(super) fn agent_type() -> AgentType<Pacman> {
     let help = "The strongest: plans its route, hunts ghosts and searches deep for traps";
@@ -55,6 +58,17 @@ struct Expert {
 }
 
 impl Expert {
+    /// A deep search misses lines, so it can find two cells each better than the other, and only a
+    /// ghost would drive him on. The first pass alone, with no budget, always shortens the tour.
+    fn lookahead_budget(&self, game: &Pacman, state: &State) -> u64 {
+        let matters =
+            |ghost: &Ghost| ghost.is_scared() || is_threat(game, state.status.pacman, *ghost);
+        if self.idle >= DITHER_STEPS && !state.ghosts.iter().any(matters) {
+            return 0;
+        }
+        self.budget - 5 * (self.budget / FLIGHT_PART)
+    }
+
     /// The best move once each has paid for its risk. Most often the first has none.
     fn weigh_risks(&mut self, game: &Pacman, ranking: Ranking, context: &mut Context) -> Direction {
         let (mut best, limit) = (Direction::Stop, self.budget / FLIGHT_PART);
@@ -96,9 +110,10 @@ impl Agent<Pacman> for Expert {
         self.points = points;
 
         let estimator = Estimator::new(game, state, tour, self.prices, self.idle);
+        let budget = self.lookahead_budget(game, state);
         let mut lookahead =
             Lookahead::new(game, state, estimator, &mut self.workspace, context.cancel_flag());
-        let ranking = lookahead.search(self.budget - 5 * (self.budget / FLIGHT_PART));
+        let ranking = lookahead.search(budget);
         context.count(0, lookahead.nodes);
         let way = self.weigh_risks(game, ranking.ok_or_else(Fault::cancelled)?, context);
         if context.cancelled() { Err(Fault::cancelled()) } else { Ok(way) }
