@@ -13,6 +13,7 @@ fn check<G: Game>(values: &[(&str, Value)]) {
     let (mut world, mut rng) = (Rng::from_seed(1), Rng::from_seed(2));
     for deal in 0..10 {
         let mut state = game.start(deal, &mut world);
+        let foretold = game.random_outcome(&state, &mut rng.clone());
         while let Some(seat) = game.turn(&state) {
             assert!(seat < game.seats());
             let (view, mut legal) = (game.view(&state, seat), Vec::new());
@@ -33,6 +34,7 @@ fn check<G: Game>(values: &[(&str, Value)]) {
             assert!(legal.contains(&mv));
             game.play(&mut state, mv, &mut world);
         }
+        assert!(foretold.is_none_or(|outcome| outcome == game.outcome(&state)));
         assert!(usize::from(game.outcome(&state).ending.0) < G::FACTS.contest.endings().len());
     }
 }
@@ -42,6 +44,9 @@ fn every_game_keeps_the_promises_of_the_trait() {
     check::<snake::Snake>(&[("width", 5.into()), ("height", 3.into())]);
     check::<pacman::Pacman>(&[]);
     check::<gomoku::Gomoku>(&[("size", 7.into()), ("rule", "renju".into())]);
+    for size in [5, 6, 15, 22] {
+        check::<gomoku::Gomoku>(&[("size", size.into())]);
+    }
     check::<tictactoe::TicTacToe>(&[]);
     for players in [3, 4] {
         check::<doudizhu::DouDizhu>(&[("players", players.into()), ("bidding", true.into())]);

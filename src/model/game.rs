@@ -169,6 +169,12 @@ pub trait Game: Sized + Send + Sync + 'static {
     /// The result for the first side. For an unfinished game, the score and steps so far.
     fn outcome(&self, state: &Self::State) -> Outcome;
 
+    /// The result of playing [`Game::random_move`] to the end, if the game has a faster way to it.
+    /// It may draw more from `rng` than those moves would.
+    fn random_outcome(&self, _state: &Self::State, _rng: &mut Rng) -> Option<Outcome> {
+        None
+    }
+
     /// The result for the first side when `loser` gives up an unfinished game through a fault.
     fn forfeit(&self, state: &Self::State, loser: Side) -> Outcome {
         let so_far = self.outcome(state);

@@ -3,7 +3,9 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::rng::Purpose;
-use super::{Agent, Context, Fault, FaultKind, Forfeit, Game, Maker, Record, Rng, Seat, Side};
+use super::{
+    Agent, Context, Fault, FaultKind, Forfeit, Game, Maker, Outcome, Record, Rng, Seat, Side,
+};
 
 /// Which side a cell's agent takes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -119,16 +121,16 @@ impl<G: Game> Table<G> {
         self.moves.clear();
         let mut record = Record::default();
         let ended = if self.all_random && !self.terms.keep_moves {
-            self.play_at_random(game, &mut state, cancel);
-            Ok(())
+            Ok(self.play_at_random(game, &mut state, cancel))
         } else {
             self.play_agents(game, &mut state, side, cancel, &mut record)
+                .map(|()| game.outcome(&state))
         };
         if cancel.load(Ordering::Relaxed) {
             return Err(Halt::Cancelled);
         }
         let outcome = match ended {
-            Ok(()) => game.outcome(&state),
+            Ok(outcome) => outcome,
             Err((seat, fault)) => {
                 let by_opponent = Side::of(seat) != side;
                 if fault.kind() == FaultKind::Unusable {
@@ -154,13 +156,17 @@ impl<G: Game> Table<G> {
     /// The same moves as the general loop makes, without its dispatch, which would cost as much
     /// as the rules do.
     #[inline]
-    fn play_at_random(&mut self, game: &G, state: &mut G::State, cancel: &AtomicBool) {
+    fn play_at_random(&mut self, game: &G, state: &mut G::State, cancel: &AtomicBool) -> Outcome {
+        if let Some(outcome) = game.random_outcome(state, &mut self.rng) {
+            return outcome;
+        }
         while let Some(seat) = game.turn(state)
             && !cancel.load(Ordering::Relaxed)
         {
             let mv = game.random_move(game.view(state, seat), &mut self.rng);
             game.play(state, mv, &mut self.world);
         }
+        game.outcome(state)
     }
 
     fn play_agents(

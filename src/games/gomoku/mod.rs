@@ -76,6 +76,11 @@ impl Gomoku {
     }
 }
 
+#[inline]
+fn outcome(winner: Option<Colour>, stones: usize) -> Outcome {
+    Outcome::duel(winner.map(|colour| Side::of(colour as Seat)), stones as u32)
+}
+
 impl Game for Gomoku {
     type State = Board;
     type View<'a> = &'a Board;
@@ -183,8 +188,15 @@ impl Game for Gomoku {
 
     #[inline]
     fn outcome(&self, board: &Board) -> Outcome {
-        let winner = board.winner().map(|colour| Side::of(colour as Seat));
-        Outcome::duel(winner, board.moves().len() as u32)
+        outcome(board.winner(), board.moves().len())
+    }
+
+    #[inline]
+    fn random_outcome(&self, board: &Board, rng: &mut Rng) -> Option<Outcome> {
+        (board.rule() == Rule::Freestyle && !board.is_over()).then(|| {
+            let (winner, stones) = board.random_ending(rng);
+            outcome(winner, stones)
+        })
     }
 
     fn move_code(&self, point: Point) -> u64 {
