@@ -27,23 +27,47 @@ impl GhostAgent {
         }
     }
 
-    /// The chance that [`GhostAgent::choose`] draws `way`, which is among the `legal` moves.
+    /// What [`GhostAgent::choose`] may draw.
     #[inline]
-    pub fn chance(self, way: Direction, legal: Directions, keenest: Directions) -> f32 {
-        let (uniform, whim) = (1.0 / legal.len() as f32, 1.0 / WHIM as f32);
-        match self {
-            Self::Random => uniform,
-            Self::Directional if keenest.contains(way) => {
-                whim * uniform + (1.0 - whim) / keenest.len() as f32
+    pub fn forecast(self, maze: &Maze, ghost: Ghost, pacman: Point) -> Forecast {
+        let legal = ghost.moves(maze);
+        let keen = if legal.len() > 1 { keenest(ghost, legal, pacman) } else { legal };
+        Forecast { agent: self, legal, keen }
+    }
+}
+
+/// A ghost's next moves and their chances.
+#[derive(Clone, Copy)]
+pub(crate) struct Forecast {
+    agent: GhostAgent,
+    pub legal: Directions,
+    keen: Directions,
+}
+
+impl Forecast {
+    /// The chance of a legal move.
+    #[inline]
+    pub fn chance(self, way: Direction) -> f32 {
+        let (uniform, whim) = (1.0 / self.legal.len() as f32, 1.0 / WHIM as f32);
+        match self.agent {
+            GhostAgent::Random => uniform,
+            GhostAgent::Directional if self.keen.contains(way) => {
+                whim * uniform + (1.0 - whim) / self.keen.len() as f32
             }
-            Self::Directional => whim * uniform,
+            GhostAgent::Directional => whim * uniform,
         }
+    }
+
+    /// The first of the moves that a directional ghost prefers.
+    #[inline]
+    pub fn keenest(self) -> Direction {
+        self.keen.into_iter().next().expect("a ghost always has a move")
     }
 }
 
 /// The legal moves that land nearest to Pac-Man by Manhattan distance, or farthest for a scared ghost.
 #[inline]
-pub(crate) fn keenest(ghost: Ghost, legal: Directions, pacman: Point) -> Directions {
+fn keenest(ghost: Ghost, legal: Directions, pacman: Point) -> Directions {
     let (mut best, mut ways) = (i32::MAX, Directions::default());
     for way in legal {
         let distance = ghost.landing(way).halves_to(pacman) as i32;

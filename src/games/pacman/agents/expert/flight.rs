@@ -9,7 +9,6 @@ use super::escape::is_threat;
 use super::memo::Key;
 use super::workspace::Workspace;
 use crate::games::pacman::Pacman;
-use crate::games::pacman::ghosts::keenest;
 use crate::games::pacman::grid::Direction;
 use crate::model::Ending;
 
@@ -65,16 +64,15 @@ impl<'a> Flight<'a> {
             (None, None) => return self.pacman_turn(depth, odds),
             (None, Some(&ghost)) => ghost,
         };
-        let (legal, pacman) = (ghost.moves(&game.maze), state.status.pacman);
-        let keen = if legal.len() > 1 { keenest(ghost, legal, pacman) } else { legal };
-        if legal.len() == 1 || !self.may_branch(odds) || !is_threat(game, pacman, ghost) {
-            let way = keen.into_iter().next().expect("a ghost always has a move");
-            self.space.sandbox.move_ghost(&game.maze, index, way);
+        let pacman = state.status.pacman;
+        let forecast = game.ghost_agent.forecast(&game.maze, ghost, pacman);
+        if forecast.legal.len() == 1 || !self.may_branch(odds) || !is_threat(game, pacman, ghost) {
+            self.space.sandbox.move_ghost(&game.maze, index, forecast.keenest());
             return self.ghost_turn(index + 1, depth, odds);
         }
         let (mark, mut mean) = (self.space.sandbox.mark(), 0.0);
-        for way in legal {
-            let chance = game.ghost_agent.chance(way, legal, keen);
+        for way in forecast.legal {
+            let chance = forecast.chance(way);
             self.space.sandbox.move_ghost(&game.maze, index, way);
             mean += chance * self.ghost_turn(index + 1, depth, odds * chance);
             self.space.sandbox.rewind(&mark);

@@ -12,7 +12,6 @@ use super::estimate::Estimator;
 use super::memo::Key;
 use super::workspace::Workspace;
 use crate::games::pacman::Pacman;
-use crate::games::pacman::ghosts::keenest;
 use crate::games::pacman::grid::{Direction, Directions};
 use crate::games::pacman::rules::{Ghost, State};
 
@@ -174,9 +173,9 @@ impl<'a> Lookahead<'a> {
             None => return self.pacman_turn(depth, odds),
             Some(&ghost) => ghost,
         };
-        let (legal, pacman) = (ghost.moves(&game.maze), state.status.pacman);
-        let keen = if legal.len() > 1 { keenest(ghost, legal, pacman) } else { legal };
-        let chance = |way| game.ghost_agent.chance(way, legal, keen);
+        let pacman = state.status.pacman;
+        let forecast = game.ghost_agent.forecast(&game.maze, ghost, pacman);
+        let (legal, chance) = (forecast.legal, |way| forecast.chance(way));
         let mut forks = Directions::default();
         // A ghost that cannot reach him within the search is not worth a fork.
         if legal.len() > 1 && game.walks_from(pacman).to(ghost.at) <= 2 * u32::from(depth + 1) {
@@ -185,8 +184,7 @@ impl<'a> Lookahead<'a> {
                 .fold(forks, Directions::with);
         }
         if forks.len() <= 1 {
-            let way = keen.into_iter().next().expect("a ghost always has a move");
-            self.space.sandbox.move_ghost(&game.maze, index, way);
+            self.space.sandbox.move_ghost(&game.maze, index, forecast.keenest());
             return self.ghost_turn(index + 1, depth, odds);
         }
         let (mark, total, mut mean) =
