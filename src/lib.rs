@@ -3,6 +3,8 @@
 //! To add an agent or a game, implement the traits in [`model`], put it into a [`Catalogue`], and
 //! hand that to [`cli::main`] for the whole command line, or to [`run_spec`] for the figures.
 
+mod analysis;
+mod catalogue;
 pub mod cli;
 mod experiment;
 mod external;
@@ -16,8 +18,8 @@ mod stats;
 mod store;
 mod viewer;
 
+pub use catalogue::Catalogue;
 pub use experiment::{Row, run_spec};
-pub use games::Catalogue;
 pub use model::Error;
 
 /// Compiles and runs the examples in the library's page.

@@ -1,15 +1,13 @@
 //! Drives a report in headless Chromium, over the pipes of its debugging protocol.
 #![cfg(unix)]
 
-mod common;
-
 use std::io::{BufRead, BufReader, Write};
 use std::os::unix::fs::MetadataExt;
 use std::path::PathBuf;
 use std::process::{Child, ChildStdout, Command, Stdio};
 use std::time::{Duration, Instant};
 
-use common::Scratch;
+use crate::common::Scratch;
 use serde_json::{Value, json};
 
 const HOSTILE: &str = r#"</script><b id="x">'a' & b</b><img src=x onerror="window.hit=1">"#;

@@ -3,11 +3,9 @@
 //! A `toml` block with a `game` key must pass `arena check`. The `$` lines of a page's `console`
 //! blocks run in order, in one empty folder, and must succeed.
 
-mod common;
-
 use std::path::PathBuf;
 
-use common::{Scratch, project};
+use crate::common::{Scratch, project};
 
 fn pages() -> Vec<(PathBuf, String)> {
     let docs = std::fs::read_dir(project("docs")).unwrap().map(|entry| entry.unwrap().path());
@@ -55,7 +53,7 @@ fn commands_succeed() {
         {
             let mut shell = std::process::Command::new("sh");
             shell.args(["-c", line]).current_dir(scratch.path("")).env("PATH", &search_path);
-            let output = common::Output::of(
+            let output = crate::common::Output::of(
                 shell.env("HOME", scratch.path("")).env_remove("XDG_DATA_HOME"),
                 "",
             );

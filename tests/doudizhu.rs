@@ -1,10 +1,8 @@
 //! Dou Dizhu through the real binary.
 
-mod common;
-
 use std::collections::BTreeSet;
 
-use common::{Row, Scratch, json_lines, shared, summary};
+use crate::common::{Row, Scratch, json_lines, shared, summary};
 use serde_json::{Value, json};
 
 fn spec(runs: u32, setup: &str, agent: &str, opponent: &str) -> String {

@@ -1,8 +1,6 @@
 //! Runs saved by earlier releases still open, whole. The samples are never regenerated.
 
-mod common;
-
-use common::{Row, Scratch, project, rows};
+use crate::common::{Row, Scratch, project, rows};
 
 /// Later releases may add columns, but every saved one must read the same.
 fn assert_includes(found: &[Row], saved: &[Row]) {

@@ -1,8 +1,6 @@
 //! Gomoku through the binary: conformance data, reference figures, and bad input.
 
-mod common;
-
-use common::{Row, Scratch, json_lines, shared, summary};
+use crate::common::{Row, Scratch, json_lines, shared, summary};
 use serde_json::{Value, json};
 
 /// The one row of a match. `setup`, `agent` and `opponent` are the keys of inline tables.

@@ -1,8 +1,6 @@
 //! `arena compare` and `[stop]`, through the real binary.
 
-mod common;
-
-use common::Scratch;
+use crate::common::Scratch;
 
 const SNAKE: &str = "game = 'snake'\nruns = 120\nsetup = { size = 6 }\nagents = ['greedy', { type = 'cycle', shortcut_limit = [0.5, 0.55] }]\n";
 
@@ -77,7 +75,7 @@ fn a_cell_stops_at_its_width_whatever_the_threads_and_after_a_resume() {
 fn sprt_accepts_the_true_hypothesis() {
     let spec = "game = 'tictactoe'\nruns = 1e6\nagents = ['perfect', 'random']\nopponents = ['random']\n\
                 [stop]\nelo0 = 0\nelo1 = 30\nalpha = 0.001\nbeta = 0.001";
-    let rows = common::summary(spec);
+    let rows = crate::common::summary(spec);
     assert_eq!(
         [rows[0].text("stopped_by"), rows[0].text("runs"), rows[1].text("stopped_by")],
         ["H1", "100", "H0"]

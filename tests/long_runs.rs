@@ -1,13 +1,11 @@
 //! Long runs lose nothing: interrupts, resuming, earlier runs, shards and full disks.
 
-mod common;
-
 use std::io::{BufRead, BufReader};
 use std::process::{Child, Stdio};
 use std::time::{Duration, Instant};
 
+use crate::common::{Output, Scratch};
 use arena::model::Rng;
-use common::{Output, Scratch};
 
 const SPEC: &str =
     "game = 'snake'\nruns = 50\nsetup = { size = [5, 6] }\nagents = ['greedy', 'cycle']\n";
@@ -169,7 +167,7 @@ fn an_endless_cell_is_named_blocks_nothing_and_can_be_interrupted() {
         // The promise is a second. This only tells a stop from a hang, on any machine.
         assert!(start.elapsed() < Duration::from_secs(20));
         assert_eq!(output.code, Some(130));
-        let rows = common::rows(&output.stdout);
+        let rows = crate::common::rows(&output.stdout);
         assert_eq!(
             [rows[0].text("status"), rows[0].text("avg_score"), rows[1].text("status")],
             ["partial", "", "done"]
@@ -189,7 +187,7 @@ fn a_program_that_dies_of_the_same_signal_has_not_crashed() {
     );
     scratch.write("bot.sh", "read start; echo '{\"ready\":true}'; read move; kill -TERM $PPID $$");
     let output = scratch.arena("run s.toml -j 1");
-    assert_eq!(common::rows(&output.expect(130, &["--resume"]).stdout)[0].text("runs"), "0");
+    assert_eq!(crate::common::rows(&output.expect(130, &["--resume"]).stdout)[0].text("runs"), "0");
 }
 
 #[test]

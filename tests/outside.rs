@@ -1,14 +1,10 @@
 //! `command` agents: the protocol, each fault, and that no child is left.
 #![cfg(unix)]
 
-mod common;
-#[path = "common/processes.rs"]
-mod processes;
-
 use std::process::Stdio;
 
-use common::{Output, Row, Scratch, json_lines, rows};
-use processes::{assert_none_left, pids, wait_until};
+use crate::common::processes::{assert_none_left, pids, wait_until};
+use crate::common::{Output, Row, Scratch, json_lines, rows};
 use serde_json::{Value, json};
 
 const AGENT: &str = include_str!("fixtures/agent.sh");

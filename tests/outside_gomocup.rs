@@ -1,12 +1,7 @@
 //! The Gomocup protocol, both ways: mock engines seated in arena, and `arena pbrain`.
 
-mod common;
-#[cfg(unix)]
-#[path = "common/processes.rs"]
-mod processes;
-
+use crate::common::{Output, Scratch};
 use arena::model::Rng;
-use common::{Output, Scratch};
 
 /// The answers of `arena pbrain` to lines that are separated by `|` here.
 fn pbrain(flags: &str, commands: &str) -> Vec<String> {
@@ -138,8 +133,8 @@ fn an_agent_behind_pbrain_plays_as_it_does_inside() {
 
 #[cfg(unix)]
 mod mocks {
-    use super::common::{Scratch, rows};
-    use super::processes::assert_none_left;
+    use crate::common::processes::assert_none_left;
+    use crate::common::{Scratch, rows};
 
     fn scratch(quirk: &str, limits: &str) -> Scratch {
         let scratch = Scratch::with_spec(&format!(

@@ -1,11 +1,9 @@
 //! The programs in `examples/`, which use the library as another crate would.
 
-mod common;
-
 use std::path::Path;
 use std::process::Command;
 
-use common::{Output, Scratch, project};
+use crate::common::{Output, Scratch, project};
 
 /// Runs an example in a folder. Cargo builds examples only for a whole `cargo test`, so it is asked.
 fn example(name: &str, scratch: &Scratch, arguments: &str) -> Output {

@@ -1,8 +1,6 @@
 //! The Python starter and the adapters in `scripts/`.
 
-mod common;
-
-use common::{Scratch, json_lines, project, rows};
+use crate::common::{Scratch, json_lines, project, rows};
 use serde_json::json;
 
 #[test]
@@ -46,7 +44,7 @@ fn homework_that_prints_and_keeps_globals_is_repeatable() {
     let one = games(1);
     assert_eq!(one, games(3));
     // An agent that always rests eats nothing.
-    let eats = |row: &common::Row| row.number("score") > -500.0 - row.number("steps");
+    let eats = |row: &crate::common::Row| row.number("score") > -500.0 - row.number("steps");
     assert!(one[..6].iter().any(eats) && !one[6..].iter().any(eats));
 }
 
@@ -96,7 +94,7 @@ fn a_class_is_marked_at_once() {
 fn rlcard_beats_random_as_published_and_loses_to_fsm() {
     let mut command = Scratch::new().command("run --runs 1000 -j 1 --no-save");
     command.arg("experiments/doudizhu_rlcard.toml").current_dir(project(""));
-    let rows = common::Output::of(&mut command, "").rows();
+    let rows = crate::common::Output::of(&mut command, "").rows();
     rows[0].assert_near("win_rate", 0.707, 0.003);
     rows[1].assert_near("win_rate", 0.057, 0.0015);
 }

@@ -1,8 +1,6 @@
 //! Pac-Man's rules and agents, through the binary.
 
-mod common;
-
-use common::{Output, Row, Scratch, json_lines, shared, summary};
+use crate::common::{Output, Row, Scratch, json_lines, shared, summary};
 use serde_json::{Value, json};
 
 fn spec(runs: u32, setup: &str, agent: &str) -> String {

@@ -1,10 +1,8 @@
 //! Finding, reading and installing mazes.
 
-mod common;
-
 use std::io::{Cursor, Write};
 
-use common::{Output, Scratch, shared};
+use crate::common::{Output, Scratch, shared};
 
 const MAZE: &str = "%%%%%%%\n%P.o.G%\n% %%% %\n%.....%\n%%%%%%%\n";
 

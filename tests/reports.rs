@@ -1,11 +1,9 @@
 //! Reports in every format and shape, through the real binary.
 
-mod common;
-
 use std::io::Read;
 
+use crate::common::Scratch;
 use base64::Engine;
-use common::Scratch;
 use serde_json::Value;
 
 const HOSTILE: &str = r#"</script><b>"bold" & 'brave'</b>"#;

@@ -1,11 +1,9 @@
 //! `arena run` and its output, through the real binary.
 
-mod common;
-
 use std::io::{BufRead, BufReader};
 use std::process::Stdio;
 
-use common::{Output, Scratch, summary};
+use crate::common::{Output, Scratch, summary};
 
 const SNAKE: &str = r#"
 game = "snake"
@@ -23,7 +21,7 @@ agents = ["random", "perfect", { type = "td", episodes = 300 }]
 #[test]
 fn output_is_pinned_at_any_thread_count() {
     let scratch = Scratch::new();
-    let specs = common::project("tests/pinned");
+    let specs = crate::common::project("tests/pinned");
     let games = ["snake", "pacman", "gomoku", "tictactoe", "doudizhu"];
     for game in games {
         scratch.write(
@@ -289,7 +287,7 @@ fn every_starter_is_valid() {
         scratch.write("s.toml", scratch.arena(&format!("init {name}")).ok());
         assert!(!scratch.arena("check s.toml").rows().is_empty(), "{name}");
     }
-    let files = std::fs::read_dir(common::project("experiments")).unwrap();
+    let files = std::fs::read_dir(crate::common::project("experiments")).unwrap();
     for file in files.map(|entry| entry.unwrap().path()).filter(|path| path.is_file()) {
         let name = file.file_stem().unwrap().to_str().unwrap();
         let text = std::fs::read_to_string(&file).unwrap();
@@ -327,7 +325,7 @@ fn analyze_answers_each_line_even_after_a_bad_one() {
         "\u{feff}{\"moves\":[[0,0],[1,1],[1,0]]}\r\n\r\n{oops\r\n{\"MOVES\":[]}",
     );
     output.expect(2, &["line 3: this is not a JSON object"]);
-    let answers = common::json_lines(&output.stdout);
+    let answers = crate::common::json_lines(&output.stdout);
     assert_eq!(answers[0]["move"], serde_json::json!([2, 0]));
     assert!(answers[1]["error"].is_string());
     assert_eq!(answers[2]["legal"].as_array().unwrap().len(), 9);

@@ -1,12 +1,10 @@
 //! `arena run --slurm`. `scripts/local_slurm.sh` starts the Slurm that the ignored test needs.
 #![cfg(unix)]
 
-mod common;
-
 use std::io::{BufRead, BufReader};
 use std::process::{Command, Stdio};
 
-use common::{Output, Scratch};
+use crate::common::{Output, Scratch};
 
 const SPEC: &str =
     "game = 'snake'\nruns = 90\nsetup = { size = 6 }\nagents = ['greedy', 'cycle']\n";
@@ -59,7 +57,10 @@ fn a_cancelled_shard_is_the_only_one_submitted_again() {
     let stderr: String = stderr.collect();
     assert!(stderr.contains("shard 1 did not finish") && stderr.contains("--resume"), "{stderr}");
     let partial = Output::from(child.wait_with_output().unwrap());
-    assert_eq!((partial.code, common::rows(&partial.stdout)[0].text("runs")), (Some(1), "60"));
+    assert_eq!(
+        (partial.code, crate::common::rows(&partial.stdout)[0].text("runs")),
+        (Some(1), "60")
+    );
 
     let resumed = scratch.arena("run s.toml --out 'my run' --slurm 3 --resume");
     resumed.expect(0, &["submitted shard 1 as"]);

@@ -1,8 +1,6 @@
 //! Snake through the binary: the published program's moves and figures, and the set-up.
 
-mod common;
-
-use common::{Row, Scratch, json_lines, shared, summary};
+use crate::common::{Row, Scratch, json_lines, shared, summary};
 use serde_json::json;
 
 fn play(agent: &str, setup: &str, runs: u32) -> Row {

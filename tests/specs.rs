@@ -1,12 +1,10 @@
 //! Specs as people write and save them, and the errors for those that cannot be read.
 
-mod common;
-
-use common::Scratch;
+use crate::common::Scratch;
 
 const CLEAN: &str = "game = \"pacman\"\nruns = 10\n\n[setup]\nghosts = 1\n\n[[agents]]\ntype = \"alphabeta\"\ndepth = 2\nroot_stop = false\n";
 
-fn check(spec: impl AsRef<[u8]>, flags: &str) -> common::Output {
+fn check(spec: impl AsRef<[u8]>, flags: &str) -> crate::common::Output {
     let scratch = Scratch::new();
     scratch.write("s.toml", spec);
     scratch.arena(&format!("check s.toml {flags}"))

@@ -1,8 +1,6 @@
 //! Tic-tac-toe through the binary: its agents against exact odds, training, and policy files.
 
-mod common;
-
-use common::{Row, Scratch, json_lines, project, summary};
+use crate::common::{Row, Scratch, json_lines, project, summary};
 
 /// A spec in which `agents` meet `opponent` as X, then as O.
 fn in_each_seat(agents: &str, opponent: &str, runs: u32) -> String {

@@ -1,8 +1,6 @@
 //! `arena replay` and `arena play` through the binary, in pipes and on a terminal.
 
-mod common;
-
-use common::{Row, Scratch};
+use crate::common::{Row, Scratch};
 use serde_json::Value as Json;
 
 /// For each game a small spec, whose first cell replays from the seed and the second from its

@@ -5,7 +5,7 @@ use std::io::{IsTerminal, Write};
 use indicatif::{ProgressBar, ProgressState, ProgressStyle};
 
 use crate::experiment::Listener;
-use crate::model::words;
+use crate::model::text::words;
 
 const BAR: &str = "{bar:25} {human_pos}/{human_len} games, {rate}/s, {eta} left {wide_msg}";
 

@@ -8,10 +8,12 @@ use clap::ValueEnum;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use super::console;
+use crate::analysis::View;
+use crate::catalogue::Catalogue;
 use crate::experiment;
-use crate::games::Catalogue;
-use crate::model::{Error, names};
-use crate::report::{Dialect, Format, Replayer, Report, View};
+use crate::model::Error;
+use crate::model::text::names;
+use crate::report::{Dialect, Format, Replayer, Report};
 use crate::store::{self, Draft, Results};
 
 /// The longest that a page waits for games to be played again.

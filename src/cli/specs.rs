@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
+use crate::catalogue::Catalogue;
 use crate::experiment::Listener;
-use crate::games::Catalogue;
 use crate::model::Error;
 use crate::spec::{self, Options, Override, Plan, Source};
 

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
 
-use crate::games::Catalogue;
+use crate::catalogue::Catalogue;
 use crate::model::Error;
 use crate::runner::{self, Incident, Job, Observer, Standing};
 use crate::spec::{Cell, Plan};

@@ -5,9 +5,10 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 use super::Experiment;
-use crate::games::Catalogue;
+use crate::analysis::View;
+use crate::catalogue::Catalogue;
 use crate::model::{Error, Value};
-use crate::report::{Report, View};
+use crate::report::Report;
 use crate::spec::{self, Options, Source};
 use crate::store::Shard;
 

@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc;
 use std::time::Duration;
 
-use crate::games::{Catalogue, Playback};
+use crate::catalogue::{Catalogue, Playback};
 use crate::model::play::{Halt, Terms};
 use crate::model::{Error, Record};
 use crate::runner;

@@ -3,9 +3,11 @@
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
-use crate::games::Catalogue;
-use crate::model::{Error, words};
-use crate::report::{Dialect, Format, Report, View};
+use crate::analysis::View;
+use crate::catalogue::Catalogue;
+use crate::model::Error;
+use crate::model::text::words;
+use crate::report::{Dialect, Format, Report};
 use crate::runner::{self, Incident, Job, Observer, Sink, Status};
 use crate::spec::Plan;
 use crate::store::{Folder, Results, Shard, Writer};

@@ -5,10 +5,11 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 use super::{Experiment, Listener, replay, troubles};
-use crate::games::Catalogue;
+use crate::analysis::View;
+use crate::catalogue::Catalogue;
 use crate::games::snake::Snake;
 use crate::model::{Agent, AgentType, Context, Error, Fault, Game, Rng};
-use crate::report::{Dialect, Format, Report, View};
+use crate::report::{Dialect, Format, Report};
 use crate::runner::Status;
 use crate::spec::{self, Options, Plan, Source};
 use crate::store::{Folder, Results, Shard};

@@ -1,22 +1,14 @@
-//! The catalogue, and one folder for each game.
+//! The five games, each in a folder, and their list.
 
-mod catalogue;
 pub(crate) mod doudizhu;
 pub(crate) mod gomoku;
 pub(crate) mod pacman;
-mod playback;
-mod rules;
-mod sitting;
 pub mod snake;
 #[cfg(test)]
 mod tests;
 pub(crate) mod tictactoe;
 
-pub use catalogue::Catalogue;
-pub(crate) use catalogue::{AnyGame, GameInfo};
-pub(crate) use playback::Playback;
-pub(crate) use rules::{AnyTable, Lineup, Rules};
-pub(crate) use sitting::{Actor, Sitting};
+pub use crate::catalogue::Catalogue;
 
 impl Catalogue {
     /// The games and agents that arena ships.

@@ -3,39 +3,24 @@
 //! A [`Report`] has two faces: one flat sheet for programs, and sections for people to read.
 
 mod chart;
-mod comparison;
-mod csv;
-mod games;
+mod format;
 mod html;
-mod json;
-mod latex;
-mod markdown;
 mod markup;
 mod number;
-mod pivot;
-mod pool;
-mod ranking;
-mod reading;
-mod section;
-mod selection;
-mod sheet;
-mod summary;
-mod svg;
-mod table;
-mod xlsx;
+mod tables;
 
 use std::io::Write;
 
+use crate::analysis::arrange;
+use crate::analysis::{Sheet, View, per_game, summary};
 use crate::model::Error;
 use crate::store::Results;
-pub(crate) use comparison::compare;
-pub(crate) use csv::Dialect;
-pub(crate) use games::{cell_fields, outcome_name};
+pub(crate) use format::csv::Dialect;
+use format::{json, latex, markdown, svg, text, xlsx};
 pub(crate) use html::Replayer;
-pub(crate) use section::{Section, wrap_indented};
-pub(crate) use selection::Selection;
-pub(crate) use sheet::Sheet;
-pub(crate) use summary::Summary;
+pub(crate) use tables::comparison::compare;
+use tables::pivot;
+pub(crate) use tables::section::{Section, wrap_indented};
 
 /// How a report is written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
@@ -93,7 +78,7 @@ impl Format {
                 "html and svg sum the games up; for --per-game choose csv, json or xlsx",
             );
         } else if self.has_charts() {
-            chart::main_figure(&Summary::of_all(runs, view)?, view)?;
+            chart::main_figure(&arrange::summaries(runs, view)?, view)?;
         } else if view.value.is_some() && view.pivot.is_empty() {
             return refuse(
                 "--value chooses the figure of a grid or a chart; add --pivot, or write html or svg",
@@ -134,31 +119,6 @@ impl Format {
     }
 }
 
-/// Which rows to show, and in what shape.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct View {
-    pub per_game: bool,
-    /// Pool the cells that agree in these columns.
-    pub by: Vec<String>,
-    pub sort: Option<String>,
-    pub reverse: bool,
-    /// The columns whose values become a grid's rows and columns.
-    pub pivot: Vec<String>,
-    /// The figure of that grid, or of a chart.
-    pub value: Option<String>,
-}
-
-impl View {
-    /// Whether it takes the games themselves, and not only their sums.
-    pub fn needs_games(&self) -> bool {
-        self.per_game || !self.by.is_empty()
-    }
-
-    fn figure(&self) -> &str {
-        self.value.as_deref().unwrap_or("avg_score")
-    }
-}
-
 type SectionWriter = fn(&Section, &mut dyn Write) -> Result<(), Error>;
 
 /// Tables ready to be written in any format.
@@ -171,13 +131,13 @@ impl<'a> Report<'a> {
     /// Fails if the view names a column that the runs do not have.
     pub fn new(runs: &'a [Results], view: &View) -> Result<Self, Error> {
         if view.per_game {
-            return Ok(Self::of_sheet("", games::sheet(runs)));
+            return Ok(Self::of_sheet("", per_game::sheet(runs)));
         }
-        let summaries = Summary::of_all(runs, view)?;
+        let summaries = arrange::summaries(runs, view)?;
         if !view.pivot.is_empty() {
             return pivot::report(&summaries, view);
         }
-        let sections = summaries.iter().flat_map(reading::sections).collect();
+        let sections = summaries.iter().flat_map(tables::summary::sections).collect();
         Ok(Self { data: summary::sheet(&summaries, view), sections })
     }
 
@@ -193,14 +153,14 @@ impl<'a> Report<'a> {
         out: &mut dyn Write,
     ) -> Result<(), Error> {
         let (write_section, escape, frame): (SectionWriter, fn(&str) -> String, _) = match format {
-            Format::Csv => return csv::write(&self.data, dialect, out),
+            Format::Csv => return format::csv::write(&self.data, dialect, out),
             Format::Json => return json::write(&self.data, out),
             Format::Xlsx => return xlsx::write(&[("table", self.data.clone())], out),
             Format::Html | Format::Svg => return Err(Format::only_for_runs()),
-            Format::Table => (table::write, str::to_owned, table::FRAME),
+            Format::Table => (text::write, str::to_owned, text::FRAME),
             Format::Markdown => (markdown::write, markdown::escape, markdown::FRAME),
             // What has to fit is the typeset table, which is about as wide as the plain one.
-            Format::Latex => (latex::write, str::to_owned, table::FRAME),
+            Format::Latex => (latex::write, str::to_owned, text::FRAME),
         };
         let pages = self.sections.iter().map(|section| section.pages(escape, frame));
         for (index, section) in pages.collect::<Result<Vec<_>, _>>()?.iter().flatten().enumerate() {

@@ -1,20 +1,8 @@
 //! How numbers are written.
 
-use crate::model::words;
+pub(super) use crate::analysis::sheet::{plain, rounded};
+use crate::model::text::words;
 use crate::stats::{Estimate, FigureKind};
-
-/// A figure as programs get it: to six decimals, and a small one to six digits. Further digits
-/// would say nothing, and might differ between versions of a maths library.
-pub(super) fn rounded(value: f64) -> f64 {
-    let text = if value.abs() < 0.1 { format!("{value:.5e}") } else { format!("{value:.6}") };
-    // Adding zero turns -0 into 0.
-    text.parse().unwrap_or(value) + 0.0
-}
-
-/// A number in full, without an exponent or needless zeros.
-pub(super) fn plain(value: f64) -> String {
-    value.to_string()
-}
 
 /// A number in full, with commas between its thousands.
 pub(super) fn grouped(value: f64) -> String {

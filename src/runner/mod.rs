@@ -3,8 +3,8 @@
 //! Workers take batches of games from a [`schedule`], while the calling thread watches over them:
 //! it reports progress, passes on an interrupt, and sets slow cells aside.
 
+mod progress;
 mod schedule;
-mod standing;
 mod watch;
 mod worker;
 
@@ -12,11 +12,11 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::SeqCst};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use crate::games::{AnyGame, Lineup};
+use crate::catalogue::{AnyGame, Lineup};
 use crate::model::{Error, Record};
 use crate::spec::Plan;
+pub(crate) use progress::{Standing, Status};
 use schedule::Schedule;
-pub(crate) use standing::{Standing, Status};
 use worker::Signals;
 pub(crate) use worker::prepare;
 

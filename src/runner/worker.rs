@@ -8,7 +8,7 @@ use std::time::Instant;
 
 use super::schedule::{Claim, Done};
 use super::{Batch, Incident, Shared, lock};
-use crate::games::{AnyGame, AnyTable, Lineup};
+use crate::catalogue::{AnyGame, AnyTable, Lineup};
 use crate::model::play::Halt;
 use crate::model::{FaultKind, Record};
 use crate::spec::Cell;

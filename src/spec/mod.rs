@@ -1,10 +1,9 @@
 //! From a TOML spec to a checked plan: a list of cells, ready to play.
 //!
-//! The steps are `node` (syntax), `draft` (keys, types and sweeps) and `planner` (files, computed
+//! The steps are `node` (syntax), `checked` (keys, types and sweeps) and `planner` (files, computed
 //! values and the grid of cells).
 
-mod draft;
-mod each;
+mod checked;
 mod error;
 mod node;
 mod overrides;
@@ -12,10 +11,8 @@ mod plan;
 mod planner;
 mod published;
 mod schema;
-mod section;
 mod single;
 mod stop;
-mod value;
 
 pub(crate) use overrides::Override;
 pub(crate) use plan::{Cell, Entrant, Plan, Scoring};

@@ -6,7 +6,8 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 use super::error::{Checked, Place};
-use crate::model::{Value, names};
+use crate::model::Value;
+use crate::model::text::names;
 
 /// How many `True`s and `False`s are mended in one file. Each costs a parse.
 const MAX_REPAIRS: usize = 100;

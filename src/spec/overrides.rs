@@ -2,7 +2,8 @@
 
 use super::error::Place;
 use super::node::{Entry, Node};
-use crate::model::{Error, names};
+use crate::model::Error;
+use crate::model::text::names;
 
 /// The part of a spec that an override changes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

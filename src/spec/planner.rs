@@ -3,14 +3,15 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use super::draft::{self, AgentDraft, Draft, TOP_KEYS};
+use super::checked::section::Section;
+use super::checked::{self, AgentDraft, Draft, TOP_KEYS, value};
 use super::error::{Checked, Place, SpecError};
 use super::node::{Keys, Node};
 use super::overrides::{self, Override, Scope};
-use super::section::Section;
-use super::{Cell, Entrant, MAX_SPEC_BYTES, Plan, Scoring, Stop, published, value};
-use crate::games::{AnyGame, Catalogue, Rules};
-use crate::model::{Error, Lookup, Params, input, names};
+use super::{Cell, Entrant, MAX_SPEC_BYTES, Plan, Scoring, Stop, published};
+use crate::catalogue::{AnyGame, Catalogue, Rules};
+use crate::model::text::{input, names};
+use crate::model::{Error, Lookup, Params};
 
 const MAX_NAME_BYTES: usize = 200;
 
@@ -77,7 +78,7 @@ fn plan(
     for entry in
         written.iter().filter(|entry| names::find(&entry.key, TOP_KEYS.iter().copied()).is_none())
     {
-        if let Some(home) = draft::home_of(info, &entry.key) {
+        if let Some(home) = checked::home_of(info, &entry.key) {
             return Err(entry
                 .place
                 .error(format!("a spec has no top-level key `{}`; {home}", entry.key)));

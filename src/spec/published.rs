@@ -4,11 +4,12 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use super::draft::{AgentDraft, Draft};
+use super::checked::{AgentDraft, Draft, value};
 use super::error::Checked;
 use super::node::{Keys, Node};
-use super::{MAX_RUNS, Plan, value};
-use crate::model::{Kind, Params, Value, names};
+use super::{MAX_RUNS, Plan};
+use crate::model::text::names;
+use crate::model::{Kind, Params, Value};
 
 /// Published figures for one cell.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -5,7 +5,7 @@
 use serde_json::json;
 
 use super::{MAX_RUNS, Scoring};
-use crate::games::{Catalogue, GameInfo};
+use crate::catalogue::{Catalogue, GameInfo};
 use crate::model::{AgentInfo, Json, Kind, Param};
 
 pub(crate) fn schema(catalogue: &Catalogue) -> Json {

@@ -4,13 +4,13 @@ use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
-use super::draft::{self, AgentDraft};
+use super::checked::section::Section;
+use super::checked::{self, AgentDraft};
 use super::error::{Checked, Place, SpecError};
 use super::node::{Entry, Node};
 use super::overrides::{self, Override, Scope};
-use super::section::Section;
 use super::{Entrant, planner};
-use crate::games::{AnyGame, GameInfo, Lineup, Rules};
+use crate::catalogue::{AnyGame, GameInfo, Lineup, Rules};
 use crate::model::play::Halt;
 use crate::model::{Error, Lookup, Params, Value};
 
@@ -94,12 +94,12 @@ fn read<'a>(
     let mut setup = Section::new(&game.setup, &place);
     let entries =
         overrides::in_scope(changes, Scope::Setup).cloned().chain(values.iter().map(entry));
-    set_all(&mut setup, entries, &|key| draft::unknown_setup_key(game, key))?;
+    set_all(&mut setup, entries, &|key| checked::unknown_setup_key(game, key))?;
     let Some(name) = agent else { return Ok((setup, Vec::new())) };
     let info = game.agent(name).map_err(|cause| place.error(cause))?;
     let mut section = Section::new(&info.params, &place);
     let entries = changes.iter().filter(for_agent).map(|change| change.entry.clone());
-    set_all(&mut section, entries, &|key| draft::unknown_agent_key(game, info, key))?;
+    set_all(&mut section, entries, &|key| checked::unknown_agent_key(game, info, key))?;
     Ok((setup, vec![AgentDraft { info, label: None, section }]))
 }
 

@@ -2,11 +2,12 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::Scoring;
+use super::checked::value;
 use super::error::{Checked, Place};
 use super::node::{Keys, Node};
 use super::overrides::{self, Override, Scope};
-use super::{Scoring, value};
-use crate::model::names;
+use crate::model::text::names;
 
 /// A rule for ending a cell early.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

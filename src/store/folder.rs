@@ -5,13 +5,14 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::files::cannot_write;
+use super::atomic::cannot_write;
 use super::manifest::{Manifest, Unreadable};
 use super::{
     COPIES, JOURNAL, MANIFEST, Reader, Results, SHARDS, SUMMARIES, Shard, Writer, changes,
     write_file,
 };
-use crate::model::{Error, words};
+use crate::model::Error;
+use crate::model::text::words;
 use crate::spec::Plan;
 
 const LOCK: &str = "run.lock";

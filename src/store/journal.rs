@@ -8,8 +8,8 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
+use super::atomic::cannot_write;
 use super::codec;
-use super::files::cannot_write;
 use crate::model::{Error, Record};
 use crate::runner::{Batch, Sink};
 

@@ -7,7 +7,8 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::{COPIES, MANIFEST, Shard, write_file};
-use crate::model::{Attachment, Error, Json, digest, input};
+use crate::model::text::input;
+use crate::model::{Attachment, Error, Json, digest};
 use crate::spec::Plan;
 
 /// The version of the folder's format. Every earlier one must stay readable.

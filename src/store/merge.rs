@@ -7,7 +7,8 @@ use std::sync::Arc;
 use super::manifest::Manifest;
 use super::shard::SHARDS;
 use super::{Results, Shard, Writer, changes};
-use crate::model::{Error, words};
+use crate::model::Error;
+use crate::model::text::words;
 use crate::runner::{Batch, Sink, Status};
 use crate::spec::Plan;
 

@@ -2,9 +2,9 @@
 //!
 //! `docs/results.md` describes the formats.
 
+mod atomic;
 mod changes;
 mod codec;
-mod files;
 mod folder;
 mod journal;
 mod manifest;
@@ -12,7 +12,7 @@ mod merge;
 mod results;
 mod shard;
 
-pub(crate) use files::{Draft, write_file};
+pub(crate) use atomic::{Draft, write_file};
 pub(crate) use folder::Folder;
 pub(crate) use journal::{Reader, Writer};
 pub(crate) use merge::Shards;

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use serde_json::json;
 
 use super::draw::{self, Look, UNLIMITED};
-use crate::games::Playback;
+use crate::catalogue::Playback;
 use crate::model::{Controls, Frame, Json, Picture, Position};
 
 /// Writes the title, then every frame after an empty line.

@@ -6,8 +6,9 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 
 use super::screen::POLL;
 use super::{export, opponent_failed};
-use crate::games::{Actor, Sitting};
-use crate::model::{Arrow, Controls, Error, Gesture, names};
+use crate::catalogue::{Actor, Sitting};
+use crate::model::text::names;
+use crate::model::{Arrow, Controls, Error, Gesture};
 
 /// No move takes more bytes to write.
 pub(super) const MAX_LINE: usize = 200;

@@ -11,7 +11,7 @@ use crossterm::event::KeyCode;
 use super::pace::Pace;
 use super::screen::{Input, Page, Screen};
 use super::{Leave, export, lines, opponent_failed};
-use crate::games::{Actor, Sitting};
+use crate::catalogue::{Actor, Sitting};
 use crate::model::{Arrow, Controls, Error, Fault, Gesture, Picture};
 
 /// The least time that an agent's turn is shown for, so that each move can be followed.

@@ -8,7 +8,7 @@ use crossterm::event::KeyCode;
 use super::Leave;
 use super::pace::Pace;
 use super::screen::{Input, Page, Screen};
-use crate::games::Playback;
+use crate::catalogue::Playback;
 use crate::model::{Controls, Error};
 
 const KEYS: &str = "q quit  space pause  ←→ step  ↑↓ speed  PgUp PgDn jump  Home End";

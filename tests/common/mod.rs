@@ -1,5 +1,7 @@
 //! Runs the real binary in a scratch folder.
-#![allow(dead_code, reason = "each test binary uses a part of this")]
+
+#[cfg(unix)]
+pub mod processes;
 
 use std::collections::BTreeMap;
 use std::io::Write;

@@ -9,7 +9,8 @@ use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use std::time::{Duration, Instant};
 
 use super::{Listener, merge};
-use crate::model::{Error, words};
+use crate::model::Error;
+use crate::model::text::words;
 use crate::runner::Status;
 use crate::spec::Plan;
 use crate::store::{self, Folder, Results, SHARDS, Shard, Shards};

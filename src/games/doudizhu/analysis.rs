@@ -2,15 +2,15 @@
 
 use std::sync::atomic::AtomicBool;
 
+use super::cards::notation::{add, read_hand, read_play};
+use super::cards::pieces::{Bases, Split};
+use super::cards::play::{Play, Rules};
 use super::cards::{Hand, Rank};
 use super::endgame::{Limit, Solver};
-use super::notation::{add, read_hand, read_play};
-use super::pieces::{Bases, Split};
-use super::play::{Play, Rules};
-use super::state::State;
-use super::table::{Hands, NO_LIMIT};
-use super::view::View;
-use crate::model::position::field;
+use super::rules::state::State;
+use super::rules::table::{Hands, NO_LIMIT};
+use super::rules::view::View;
+use crate::model::text::position::field;
 use crate::model::{Analysis, Json, Position};
 
 pub(super) fn is_endgame(position: &Position) -> bool {

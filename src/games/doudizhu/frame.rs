@@ -1,9 +1,9 @@
 //! The table as lines of text.
 
-use super::auction::Auction;
 use super::cards::Hand;
-use super::state::{Move, State};
-use super::view::View;
+use super::rules::auction::Auction;
+use super::rules::state::{Move, State};
+use super::rules::view::View;
 use crate::model::{Frame, Picture, Seat};
 
 /// Draws the game for `viewer`, or with every card showing for `None`.

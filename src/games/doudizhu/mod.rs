@@ -6,36 +6,26 @@
 
 mod agents;
 mod analysis;
-mod auction;
 mod cards;
 mod choices;
-mod deal;
 mod endgame;
 mod frame;
-mod hashing;
-mod notation;
-mod outline;
-mod pieces;
-mod play;
-mod state;
-mod table;
+mod rules;
 #[cfg(test)]
 mod tests;
-mod view;
 
 use std::sync::atomic::AtomicBool;
-
-pub(crate) use agents::Training;
-use auction::TOP_BID;
-use cards::RANKS;
-use deal::Deal;
-use state::{Move, State};
-use view::View;
 
 use crate::model::{
     AgentType, Analysis, Contest, Facts, Frame, Game, Gesture, Json, Lookup, Outcome, Param,
     Params, Position, Problem, Rng, Seat, Value,
 };
+pub(crate) use agents::Training;
+use cards::RANKS;
+use rules::auction::TOP_BID;
+use rules::deal::Deal;
+use rules::state::{Move, State};
+use rules::view::View;
 
 /// The rules under one set-up.
 pub(crate) struct DouDizhu {
@@ -200,12 +190,13 @@ impl Game for DouDizhu {
             return Err("type the cards to play, or `pass`".to_owned());
         };
         if let Some(auction) = view.auction() {
-            let bid =
-                notation::read_bid(text).map(Move::Bid).filter(|&bid| self.is_legal(view, bid));
+            let bid = cards::notation::read_bid(text)
+                .map(Move::Bid)
+                .filter(|&bid| self.is_legal(view, bid));
             let raises = ["1, 2 or 3", "2 or 3", "3"][usize::from(auction.to_beat())];
             return bid.ok_or_else(|| format!("type `pass`, or bid {raises}"));
         }
-        let (choices, play) = (view.choices(), notation::read_play(view.rules(), text)?);
+        let (choices, play) = (view.choices(), cards::notation::read_play(view.rules(), text)?);
         if choices.allow(play) {
             Ok(Move::Play(play))
         } else if play.is_pass() {

@@ -2,8 +2,8 @@
 
 use serde_json::json;
 
-use super::auction::Auction;
-use super::notation::hand;
+use super::cards::notation::hand;
+use super::rules::auction::Auction;
 use super::*;
 use crate::model::Ending;
 

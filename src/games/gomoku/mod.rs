@@ -17,17 +17,17 @@ mod tests;
 
 use serde_json::json;
 
+use crate::model::text::{names, position};
+use crate::model::{
+    AgentType, Analysis, Contest, Controls, Facts, Frame, Game, Gesture, Json, Lookup, Outcome,
+    Param, Params, Position, Problem, Rng, Seat, Side,
+};
 use board::Status;
 pub(crate) use board::{Board, Rule};
 pub(crate) use engine::Training;
 use point::MAX_POINTS;
 pub(crate) use point::{MAX_SIZE, Point};
 pub(crate) use stones::Colour;
-
-use crate::model::{
-    AgentType, Analysis, Contest, Controls, Facts, Frame, Game, Gesture, Json, Lookup, Outcome,
-    Param, Params, Position, Problem, Rng, Seat, Side, names, position,
-};
 
 /// The shortest side of a board.
 pub(crate) const MIN_SIZE: usize = 5;

@@ -115,7 +115,7 @@ pub(super) fn read_json_moves(moves: &Json, size: usize) -> Result<Vec<Point>, S
         _ => return Err("this is not a list; write it as [[7, 7], [8, 6]]".to_owned()),
     };
     let read = |(number, item): (usize, &Json)| {
-        let Some((x, y)) = crate::model::position::pair(item) else {
+        let Some((x, y)) = crate::model::text::position::pair(item) else {
             return Err(format!("move {number} is not two whole numbers; write it as [7, 7]"));
         };
         Point::on_board(x, y, size).ok_or_else(|| {

@@ -1,7 +1,7 @@
 //! How ghosts choose their moves.
 
-use super::grid::{Direction, Directions, Point};
 use super::maze::Maze;
+use super::maze::grid::{Direction, Directions, Point};
 use super::rules::Ghost;
 use crate::model::Rng;
 

@@ -1,12 +1,8 @@
 //! Pac-Man under the rules of UC Berkeley's CS188 projects (<http://ai.berkeley.edu>).
 
 mod agents;
-mod distances;
 mod ghosts;
-mod grid;
-pub(crate) mod import;
-pub(crate) mod library;
-mod maze;
+pub(crate) mod maze;
 mod notation;
 mod picture;
 mod rules;
@@ -18,10 +14,10 @@ use crate::model::{
     AgentType, Analysis, Contest, Controls, Ending, Facts, Frame, Game, Gesture, Json, Lookup,
     Outcome, Param, Params, Position, Problem, Rng, Seat, Side,
 };
-use distances::{Distances, Walks};
 use ghosts::GhostAgent;
-use grid::{Direction, Point};
 use maze::Maze;
+use maze::distances::{Distances, Walks};
+use maze::grid::{Direction, Point};
 use rules::State;
 
 const CAPPED: Ending = Ending(2);

@@ -2,10 +2,11 @@
 
 use serde_json::json;
 
-use super::grid::{Cells, Direction, Directions, Point};
 use super::maze::Maze;
+use super::maze::grid::{Cells, Direction, Directions, Point};
 use super::rules::State;
-use crate::model::{Analysis, Arrow, Ending, Gesture, Json, Position, names, position};
+use crate::model::text::{names, position};
+use crate::model::{Analysis, Arrow, Ending, Gesture, Json, Position};
 
 /// Reads a direction's name or initial (X for `Stop`), or its arrow's name.
 fn read_move(typed: &str) -> Result<Direction, String> {

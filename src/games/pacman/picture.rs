@@ -1,7 +1,7 @@
 //! Draws a game for the viewers.
 
-use super::grid::Point;
 use super::maze::Maze;
+use super::maze::grid::Point;
 use super::rules::State;
 use crate::model::{Ending, Frame, Ink, Picture, Shape, Tile};
 

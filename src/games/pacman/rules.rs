@@ -1,7 +1,7 @@
 //! The rules of Berkeley's engine: one move of Pac-Man or of a ghost at a time.
 
-use super::grid::{Cells, Direction, Directions, Point};
 use super::maze::Maze;
+use super::maze::grid::{Cells, Direction, Directions, Point};
 use crate::model::Ending;
 
 pub(crate) const FOOD_POINTS: i32 = 10;

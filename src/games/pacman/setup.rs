@@ -1,9 +1,9 @@
 //! The keys of a spec's `[setup]`, and how they become a game.
 
-use super::distances::{Distances, UNREACHABLE};
+use super::Pacman;
 use super::ghosts::GhostAgent;
-use super::maze::{MAX_GHOSTS, Maze};
-use super::{Pacman, library};
+use super::maze::distances::{Distances, UNREACHABLE};
+use super::maze::{MAX_GHOSTS, Maze, library};
 use crate::model::{Attachment, Lookup, Param, Params, Problem, Value};
 
 pub(super) fn params() -> Vec<Param> {

@@ -3,8 +3,8 @@ use std::sync::atomic::AtomicBool;
 
 use serde_json::json;
 
-use super::grid::Direction::{East, North, South, Stop, West};
-use super::library::BUNDLED;
+use super::maze::grid::Direction::{East, North, South, Stop, West};
+use super::maze::library::BUNDLED;
 use super::*;
 use crate::model::{Agent, Attachment, Context, Picture, Preparation};
 
@@ -206,7 +206,7 @@ fn a_damaged_archive_gives_only_valid_mazes() {
     let archive = writer.finish().unwrap().into_inner();
     let (mut rng, mut found) = (Rng::from_seed(5), 0);
     for _ in 0..2000 {
-        let mut haul = import::Haul::default();
+        let mut haul = maze::import::Haul::default();
         _ = haul.unzip(Cursor::new(damage(&archive, &mut rng)));
         assert!(haul.mazes.values().all(|text| *text == BUNDLED[0].maze().text));
         found += haul.mazes.len();

@@ -1,8 +1,9 @@
 //! What a person sees of the game, and how they steer.
 
-use super::state::ENDINGS;
+use super::endings::ENDINGS;
 use super::{Cell, Snake, State};
-use crate::model::{Arrow, Frame, Gesture, Ink, Picture, Shape, Tile, names};
+use crate::model::text::names;
+use crate::model::{Arrow, Frame, Gesture, Ink, Picture, Shape, Tile};
 
 /// In the order of [`Snake::around`], each with its name and its glyph.
 const DIRECTIONS: [(Arrow, &str, char); 4] = [

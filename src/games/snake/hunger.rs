@@ -1,6 +1,7 @@
 //! Ends a game in which the snake has stopped eating: by a proven loop, or by starvation.
 
-use super::state::{Body, LOOPED, STARVED};
+use super::body::Body;
+use super::endings::{LOOPED, STARVED};
 use super::{Cell, Snake};
 use crate::model::Ending;
 

@@ -24,7 +24,9 @@
 
 mod agents;
 mod board;
+mod body;
 mod cell_set;
+mod endings;
 mod frame;
 mod hunger;
 mod position;

@@ -1,9 +1,10 @@
 //! Positions as JSON: `width`, `height`, `body` (head first) and `food`, with cells as `[x, y]`.
 
 use super::cell_set::CellSet;
-use super::state::{COMPLETED, DIED};
+use super::endings::{COMPLETED, DIED};
 use super::{Cell, Snake, State};
-use crate::model::{Analysis, Json, Position, position};
+use crate::model::text::position;
+use crate::model::{Analysis, Json, Position};
 
 const EXAMPLE: &str = r#"{"width": 10, "height": 10, "body": [[5, 5], [4, 5]], "food": [7, 2]}"#;
 

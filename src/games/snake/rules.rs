@@ -3,7 +3,7 @@
 use arrayvec::ArrayVec;
 
 use super::board::MAX_SIDE;
-use super::state::{DIED, ENDINGS};
+use super::endings::{DIED, ENDINGS};
 use super::{Cell, Snake, State, agents, frame, position};
 use crate::model::{
     AgentType, Analysis, Contest, Controls, Facts, Frame, Game, Gesture, Json, Lookup, Outcome,

@@ -1,15 +1,11 @@
 //! One game in play.
 
+use super::body::Body;
 use super::cell_set::CellSet;
+use super::endings::{COMPLETED, DIED};
 use super::hunger::Hunger;
 use super::{Cell, Snake};
 use crate::model::{Ending, Rng};
-
-pub(super) const ENDINGS: [&str; 4] = ["completed", "died", "looped", "starved"];
-pub(super) const COMPLETED: Ending = Ending(0);
-pub(super) const DIED: Ending = Ending(1);
-pub(super) const LOOPED: Ending = Ending(2);
-pub(super) const STARVED: Ending = Ending(3);
 
 /// The snake and its food.
 #[derive(Clone, Debug)]
@@ -137,57 +133,5 @@ impl State {
         self.open.remove(self.food);
         self.ending = self.hunger.feed(game, self.steps);
         self.serve_at_random(game, world);
-    }
-}
-
-/// The snake's cells in a ring buffer, with both ends at hand.
-#[derive(Clone, Debug)]
-pub(super) struct Body {
-    /// Its size is a power of two.
-    ring: Box<[Cell]>,
-    tail_slot: usize,
-    length: usize,
-    /// A [`Cell`], widened: each step reads what the last wrote, which is slow for 16 bits.
-    head: u32,
-    tail: Cell,
-}
-
-impl Body {
-    fn new(game: &Snake, cells: &[Cell]) -> Self {
-        let mut ring: Vec<_> = cells.iter().rev().copied().collect();
-        ring.resize(game.area().next_power_of_two(), Cell::default());
-        let (head, tail) = (cells[0].0.into(), ring[0]);
-        Self { ring: ring.into(), tail_slot: 0, length: cells.len(), head, tail }
-    }
-
-    /// From tail to head.
-    pub fn cells(&self) -> impl DoubleEndedIterator<Item = Cell> + ExactSizeIterator {
-        (0..self.length).map(|moves| self.tail_after(moves))
-    }
-
-    #[inline]
-    fn slot(&self, from_tail: usize) -> usize {
-        (self.tail_slot + from_tail) & (self.ring.len() - 1)
-    }
-
-    #[inline]
-    fn tail_after(&self, moves: usize) -> Cell {
-        self.ring[self.slot(moves)]
-    }
-
-    #[inline]
-    fn grow(&mut self, head: Cell) {
-        self.ring[self.slot(self.length)] = head;
-        self.head = head.0.into();
-        self.length += 1;
-    }
-
-    /// Returns the new tail.
-    #[inline]
-    fn slide(&mut self, head: Cell) -> Cell {
-        let (tail_slot, head_slot) = (self.slot(1), self.slot(self.length));
-        self.ring[head_slot] = head;
-        (self.head, self.tail, self.tail_slot) = (head.0.into(), self.ring[tail_slot], tail_slot);
-        self.tail
     }
 }

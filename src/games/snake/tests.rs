@@ -4,7 +4,7 @@ use std::collections::{HashSet, VecDeque};
 
 use serde_json::json;
 
-use super::state::{COMPLETED, DIED, LOOPED, STARVED};
+use super::endings::{COMPLETED, DIED, LOOPED, STARVED};
 use super::{Cell, Snake, State};
 use crate::model::{Analysis, Arrow, Game, Gesture, Json, Picture, Rng};
 

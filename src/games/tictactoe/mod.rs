@@ -11,9 +11,10 @@ mod tests;
 
 use serde_json::json;
 
+use crate::model::text::position;
 use crate::model::{
     AgentType, Analysis, Contest, Controls, Facts, Frame, Game, Gesture, Ink, Json, Outcome,
-    Params, Picture, Position, Problem, Rng, Seat, Shape, Side, Tile, position,
+    Params, Picture, Position, Problem, Rng, Seat, Shape, Side, Tile,
 };
 pub(crate) use board::MARKS;
 use board::{Board, Cell};

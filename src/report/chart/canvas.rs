@@ -4,7 +4,7 @@ use unicode_width::UnicodeWidthStr;
 
 use super::scale::Scale;
 use crate::report::markup::escape;
-use crate::report::section::shorten;
+use crate::report::tables::section::shorten;
 
 pub(super) const INK: &str = "#1f2430";
 pub(super) const FAINT: &str = "#5d6572";

@@ -8,10 +8,13 @@ mod sweep;
 #[cfg(test)]
 mod tests;
 
-use super::sheet::distinct;
-use super::summary::{Row, find_column};
-use super::{Summary, View, number, pool, reading};
-use crate::model::{Error, words};
+use super::number;
+use super::tables::summary;
+use crate::analysis::sheet::distinct;
+use crate::analysis::summary::{Row, find_column};
+use crate::analysis::{Summary, View, pool};
+use crate::model::Error;
+use crate::model::text::words;
 use crate::runner::Status;
 use crate::stats::{Estimate, FigureKind};
 pub(super) use canvas::Canvas;
@@ -104,7 +107,7 @@ impl Chart {
             notes.push(format!("There is no room for {rows}; --by pools them."));
         }
         let figure = in_words(name, summary.results.plan.scoring.is_match());
-        let caption = reading::title(summary);
+        let caption = summary::title(summary);
         Some(Self { figure, caption, notes, kind, scale, points, sweep: sweep.clone() })
     }
 

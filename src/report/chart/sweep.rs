@@ -3,9 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::scale::Scale;
-use crate::model::{Value, names};
-use crate::report::Summary;
-use crate::report::sheet::{self, distinct};
+use crate::analysis::Summary;
+use crate::analysis::sheet::{self, distinct};
+use crate::model::Value;
+use crate::model::text::names;
 
 /// A further column splits the curves if that leaves at most so many, and else the panels.
 const FEW_SERIES: usize = 4;

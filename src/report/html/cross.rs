@@ -1,8 +1,8 @@
 //! The cross table of agents against named opponents. A round robin has its own.
 
+use crate::analysis::sheet::distinct;
 use crate::model::Ending;
-use crate::report::section::Column;
-use crate::report::sheet::distinct;
+use crate::report::tables::section::Column;
 use crate::report::{Section, number};
 use crate::stats::FigureKind;
 use crate::store::Results;

@@ -3,7 +3,7 @@
 //! Everything but sorting and the player is plain markup. No label ever enters a script.
 
 mod cross;
-mod film;
+mod frame_codec;
 mod replays;
 mod spread;
 mod table;
@@ -12,9 +12,12 @@ use std::io::Write;
 
 use super::chart::{self, Chart};
 use super::markup::escape;
-use super::sheet::distinct;
-use super::{Summary, View, pivot, ranking, reading};
-use crate::model::{Error, words};
+use super::tables::{pivot, ranking, summary};
+use crate::analysis::arrange;
+use crate::analysis::sheet::distinct;
+use crate::analysis::{Summary, View};
+use crate::model::Error;
+use crate::model::text::words;
 use crate::spec::Plan;
 use crate::stats::FigureKind;
 use crate::store::Results;
@@ -34,7 +37,7 @@ pub(super) fn write(
     replayer: &Replayer,
     out: &mut dyn Write,
 ) -> Result<(), Error> {
-    let summaries = Summary::of_all(runs, view)?;
+    let summaries = arrange::summaries(runs, view)?;
     let figure = chart::main_figure(&summaries, view)?;
     let names: Vec<_> = runs.iter().map(|results| escape(&results.plan.name)).collect();
     let (title, style) = (names.join(", "), include_str!("page.css"));
@@ -67,17 +70,18 @@ pub(super) fn write(
         writeln!(out, "</article>")?;
     }
     writeln!(out, "<footer>Made by arena {}</footer>", env!("CARGO_PKG_VERSION"))?;
-    let script = [include_str!("tables.js"), include_str!("film.js"), include_str!("player.js")];
+    let script =
+        [include_str!("tables.js"), include_str!("frame_codec.js"), include_str!("player.js")];
     Ok(writeln!(out, "<script type=\"module\">\n{}</script>\n</html>", script.join("\n"))?)
 }
 
 fn tables(summary: &Summary, view: &View, out: &mut dyn Write) -> Result<(), Error> {
     let results = summary.results;
-    let title = reading::title(summary);
+    let title = summary::title(summary);
     let setting = title.strip_prefix(&format!("{}: ", results.plan.name)).unwrap_or(&title);
     writeln!(out, "<p class=\"setting\">{}</p>", escape(setting))?;
     let mut main = |title: &str, summary: &Summary| {
-        let mut section = reading::main_table(summary, LABEL_WIDTH);
+        let mut section = summary::main_table(summary, LABEL_WIDTH);
         section.title = title.to_owned();
         table::write(&section, "", out)
     };
@@ -93,7 +97,7 @@ fn tables(summary: &Summary, view: &View, out: &mut dyn Write) -> Result<(), Err
     }
     // Of several runs, some may lack the grid's columns.
     let grids = pivot::report(std::slice::from_ref(summary), view).map(|report| report.sections);
-    for section in grids.into_iter().flatten().chain(reading::published(&cells, LABEL_WIDTH)) {
+    for section in grids.into_iter().flatten().chain(summary::published(&cells, LABEL_WIDTH)) {
         table::write(&section, "", out)?;
     }
     let mut crossed =

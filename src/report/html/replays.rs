@@ -4,13 +4,14 @@ use std::collections::BTreeMap;
 use std::io::Write;
 use std::time::{Duration, Instant};
 
-use super::{film, note};
-use crate::games::Playback;
-use crate::model::{Error, Record, words};
-use crate::report::games::outcome_name;
+use super::{frame_codec, note};
+use crate::analysis::per_game::outcome_name;
+use crate::analysis::sheet::distinct;
+use crate::catalogue::Playback;
+use crate::model::text::words;
+use crate::model::{Error, Record};
 use crate::report::markup::escape;
 use crate::report::number;
-use crate::report::sheet::distinct;
 use crate::store::{Pick, Results};
 
 const PICKS: [(Pick, &str); 3] =
@@ -130,7 +131,7 @@ impl Studio<'_> {
             return Err(format!("they take over {} steps", words::grouped(MAX_STEPS.into())));
         }
         let playback = (self.replay)(self.results, cell, run, time).map_err(in_words)?;
-        let film = film::of(&*playback).map_err(|error| error.to_string())?;
+        let film = frame_codec::of(&*playback).map_err(|error| error.to_string())?;
         let text = escape(&self.describe(run, &record));
         let game = format!(
             "<data data-cell=\"{cell}\" data-picks=\"{picks}\" value=\"{film}\">{text}</data>\n"

@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 use std::io::Write;
 
 use super::note;
-use crate::model::{Error, words};
-use crate::report::games::outcome_name;
+use crate::analysis::per_game::outcome_name;
+use crate::model::Error;
+use crate::model::text::words;
 use crate::report::markup::escape;
 use crate::report::number;
 use crate::stats::FigureKind;

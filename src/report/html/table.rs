@@ -3,9 +3,10 @@
 use std::io::Write;
 
 use super::note;
+use crate::analysis::sheet;
 use crate::model::Error;
+use crate::report::Section;
 use crate::report::markup::escape;
-use crate::report::{Section, sheet};
 
 pub(super) fn write(section: &Section, class: &str, out: &mut dyn Write) -> Result<(), Error> {
     let Section { title, sheet, notes, .. } = section;

@@ -1,10 +1,10 @@
 //! Bidding by a count of the high cards and bombs in a hand.
 
-use crate::games::doudizhu::auction::Auction;
+use crate::games::doudizhu::cards::play::Rules;
 use crate::games::doudizhu::cards::{ACE, BIG_JOKER, SMALL_JOKER, TWO};
-use crate::games::doudizhu::play::Rules;
-use crate::games::doudizhu::state::Move;
-use crate::games::doudizhu::view::View;
+use crate::games::doudizhu::rules::auction::Auction;
+use crate::games::doudizhu::rules::state::Move;
+use crate::games::doudizhu::rules::view::View;
 
 /// Bids `worth` if that is a raise, and otherwise passes.
 pub(super) fn up_to(worth: u8, auction: &Auction) -> Move {

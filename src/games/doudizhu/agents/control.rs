@@ -3,9 +3,9 @@
 use super::{Heuristic, Policy, cheapest_reply, lowest_piece, split_after};
 use crate::games::doudizhu::DouDizhu;
 use crate::games::doudizhu::cards::Hand;
-use crate::games::doudizhu::pieces::{Bases, Split, has_control, resource};
-use crate::games::doudizhu::play::Play;
-use crate::games::doudizhu::view::View;
+use crate::games::doudizhu::cards::pieces::{Bases, Split, has_control, resource};
+use crate::games::doudizhu::cards::play::Play;
+use crate::games::doudizhu::rules::view::View;
 use crate::model::{AgentType, Context};
 
 /// An opponent with this few cards is stopped at any cost.

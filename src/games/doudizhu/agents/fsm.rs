@@ -5,10 +5,10 @@
 use super::{Heuristic, Policy, cheapest_reply, lowest_piece, split_after};
 use crate::games::doudizhu::DouDizhu;
 use crate::games::doudizhu::cards::RANKS;
+use crate::games::doudizhu::cards::pieces::{Bases, Split};
+use crate::games::doudizhu::cards::play::Play;
 use crate::games::doudizhu::choices::Choices;
-use crate::games::doudizhu::pieces::{Bases, Split};
-use crate::games::doudizhu::play::Play;
-use crate::games::doudizhu::view::View;
+use crate::games::doudizhu::rules::view::View;
 use crate::model::{AgentType, Context};
 
 pub(super) fn agent_type() -> AgentType<DouDizhu> {

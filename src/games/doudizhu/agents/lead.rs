@@ -3,9 +3,9 @@
 use super::solver::{Exact, needs_open_hands};
 use crate::games::doudizhu::DouDizhu;
 use crate::games::doudizhu::cards::Hand;
-use crate::games::doudizhu::play::{Kind, Shape};
-use crate::games::doudizhu::state::Move;
-use crate::games::doudizhu::view::View;
+use crate::games::doudizhu::cards::play::{Kind, Shape};
+use crate::games::doudizhu::rules::state::Move;
+use crate::games::doudizhu::rules::view::View;
 use crate::model::{Agent, AgentType, Context, Fault, Param, Params, Position, Seat};
 
 const CARDS: &[&str] = &["low", "middle", "high"];

@@ -9,14 +9,13 @@ mod solver;
 mod split;
 mod tree;
 
-pub(crate) use expert::Training;
-
 use super::DouDizhu;
-use super::pieces::{Bases, Split};
-use super::play::{Kind, Play};
-use super::state::Move;
-use super::view::View;
+use super::cards::pieces::{Bases, Split};
+use super::cards::play::{Kind, Play};
+use super::rules::state::Move;
+use super::rules::view::View;
 use crate::model::{Agent, AgentType, Context, Fault};
+pub(crate) use expert::Training;
 
 pub(super) fn all() -> Vec<AgentType<DouDizhu>> {
     vec![

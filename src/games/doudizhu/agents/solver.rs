@@ -2,8 +2,8 @@
 
 use crate::games::doudizhu::DouDizhu;
 use crate::games::doudizhu::endgame::{Limit, Solver};
-use crate::games::doudizhu::state::Move;
-use crate::games::doudizhu::view::View;
+use crate::games::doudizhu::rules::state::Move;
+use crate::games::doudizhu::rules::view::View;
 use crate::model::{Agent, AgentType, Context, Fault, Lookup, Params, Position, Problem, Seat};
 
 pub(super) fn agent_type() -> AgentType<DouDizhu> {

@@ -2,9 +2,9 @@
 
 use super::{Heuristic, Policy, cheapest_reply, lowest_piece, split_after};
 use crate::games::doudizhu::DouDizhu;
-use crate::games::doudizhu::pieces::Bases;
-use crate::games::doudizhu::play::Play;
-use crate::games::doudizhu::view::View;
+use crate::games::doudizhu::cards::pieces::Bases;
+use crate::games::doudizhu::cards::play::Play;
+use crate::games::doudizhu::rules::view::View;
 use crate::model::{AgentType, Context, Param, Params};
 
 pub(super) fn agent_type() -> AgentType<DouDizhu> {

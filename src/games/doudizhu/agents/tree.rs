@@ -9,11 +9,11 @@ use super::fsm::reply_cost;
 use super::{Heuristic, Policy};
 use crate::games::doudizhu::DouDizhu;
 use crate::games::doudizhu::cards::Hand;
-use crate::games::doudizhu::hashing::FastMap;
-use crate::games::doudizhu::pieces::{Bases, Split};
-use crate::games::doudizhu::play::Play;
-use crate::games::doudizhu::table::{MOST_BOMBS, Table};
-use crate::games::doudizhu::view::View;
+use crate::games::doudizhu::cards::hashing::FastMap;
+use crate::games::doudizhu::cards::pieces::{Bases, Split};
+use crate::games::doudizhu::cards::play::Play;
+use crate::games::doudizhu::rules::table::{MOST_BOMBS, Table};
+use crate::games::doudizhu::rules::view::View;
 use crate::model::{AgentType, Context, Param, Params, Rng, Seat};
 
 // The weights of a leaf, in units of R.

@@ -7,8 +7,8 @@ mod random;
 #[cfg(test)]
 mod tests;
 
+use super::cards::play::{Kind, Play, Rules, Shape};
 use super::cards::{ACE, Hand, Rank, Ranks};
-use super::play::{Kind, Play, Rules, Shape};
 
 /// All that decides which plays are legal.
 #[derive(Clone, Copy, Debug)]

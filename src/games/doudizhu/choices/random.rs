@@ -3,8 +3,8 @@
 use std::hint::select_unpredictable;
 
 use super::Choices;
+use crate::games::doudizhu::cards::play::{Kind, Play, Rules, Shape};
 use crate::games::doudizhu::cards::{Hand, Rank, Ranks};
-use crate::games::doudizhu::play::{Kind, Play, Rules, Shape};
 use crate::model::Rng;
 
 impl Choices {

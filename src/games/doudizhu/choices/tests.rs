@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::*;
 use crate::games::doudizhu::cards::Stock;
-use crate::games::doudizhu::notation::hand;
+use crate::games::doudizhu::cards::notation::hand;
 use crate::model::Rng;
 
 #[test]

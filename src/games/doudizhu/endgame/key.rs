@@ -1,8 +1,8 @@
 //! What the transposition table knows a position by.
 
+use crate::games::doudizhu::cards::play::Rules;
 use crate::games::doudizhu::cards::{Hand, Ranks, SMALL_JOKER};
-use crate::games::doudizhu::play::Rules;
-use crate::games::doudizhu::table::{Hands, MOST_BOMBS, Table};
+use crate::games::doudizhu::rules::table::{Hands, MOST_BOMBS, Table};
 
 /// A position with the ranks that nobody holds squeezed out. Only the order of the others matters,
 /// and which of them can be joined in a chain, so 468 against 57 is 357 against 46.

@@ -10,9 +10,9 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use self::key::Key;
 use self::rivals::Rivals;
 use super::cards::Hand;
-use super::hashing::FastMap;
-use super::play::Play;
-use super::table::Table;
+use super::cards::hashing::FastMap;
+use super::cards::play::Play;
+use super::rules::table::Table;
 
 /// The most positions in the table, which then takes about 50 MB.
 const MAX_POSITIONS: usize = 900_000;

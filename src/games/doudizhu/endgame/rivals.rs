@@ -3,9 +3,9 @@
 use arrayvec::ArrayVec;
 
 use crate::games::doudizhu::cards::Hand;
-use crate::games::doudizhu::outline::for_each_piece;
-use crate::games::doudizhu::play::{Kind, Play, Rules};
-use crate::games::doudizhu::table::{MAX_PLAYERS, MOST_BOMBS, Table};
+use crate::games::doudizhu::cards::outline::for_each_piece;
+use crate::games::doudizhu::cards::play::{Kind, Play, Rules};
+use crate::games::doudizhu::rules::table::{MAX_PLAYERS, MOST_BOMBS, Table};
 
 /// The hands that the seat to move plays against.
 pub(super) struct Rivals {

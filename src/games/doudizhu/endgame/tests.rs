@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 
 use super::*;
+use crate::games::doudizhu::cards::play::Rules;
 use crate::games::doudizhu::cards::{Hand, Rank, Ranks};
-use crate::games::doudizhu::play::Rules;
-use crate::games::doudizhu::table::Hands;
+use crate::games::doudizhu::rules::table::Hands;
 use crate::model::{Rng, Seat};
 
 #[test]

@@ -4,8 +4,8 @@
 
 use super::moves::{self, Moves};
 use super::network::BIT;
-use super::table::Bound;
 use super::threat::Threat;
+use super::transpositions::Bound;
 use super::{PROVEN, Search};
 use crate::games::gomoku::Point;
 

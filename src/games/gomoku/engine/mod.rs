@@ -8,26 +8,25 @@ mod root;
 mod search;
 mod set;
 mod shape;
-mod table;
 #[cfg(test)]
 mod tests;
 mod threat;
 mod training;
+mod transpositions;
 mod weights;
 
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Instant;
 
+use super::{Board, MAX_POINTS, Point, Rule};
+use crate::model::maths::logistic;
 use field::Field;
 use moves::Moves;
 use network::BIT;
 pub(crate) use network::Network;
-use table::Table;
 pub(crate) use training::Training;
+use transpositions::Table;
 pub(crate) use weights::Weights;
-
-use super::{Board, MAX_POINTS, Point, Rule};
-use crate::model::maths::logistic;
 
 /// The value of a win, less the number of stones at its end. So a position has one value
 /// whichever root it is reached from.

@@ -4,8 +4,8 @@
 
 use super::moves::{self, Moves};
 use super::network::{BIT, MAX_EVALUATION};
-use super::table::{Bound, Entry};
 use super::threat::Threat;
+use super::transpositions::{Bound, Entry};
 use super::{PROVEN, Search};
 use crate::games::gomoku::Point;
 

@@ -2,8 +2,8 @@
 //! of Tianxing Chen's write-up.
 
 use crate::games::pacman::Pacman;
-use crate::games::pacman::distances::Walks;
-use crate::games::pacman::grid::{Cells, Point};
+use crate::games::pacman::maze::distances::Walks;
+use crate::games::pacman::maze::grid::{Cells, Point};
 use crate::games::pacman::rules::{Ghost, State};
 use crate::model::{Lookup, Param, Params};
 

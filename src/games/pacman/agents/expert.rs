@@ -11,7 +11,7 @@ mod tour;
 mod workspace;
 
 use crate::games::pacman::Pacman;
-use crate::games::pacman::grid::Direction;
+use crate::games::pacman::maze::grid::Direction;
 use crate::games::pacman::rules::{Ghost, State};
 use crate::model::{Agent, AgentType, Context, Fault, Param, Position, Seat};
 use escape::is_threat;

@@ -2,7 +2,7 @@
 
 use super::evaluation::{self, Evaluation};
 use crate::games::pacman::Pacman;
-use crate::games::pacman::grid::Direction;
+use crate::games::pacman::maze::grid::Direction;
 use crate::games::pacman::rules::{DEATH_COST, State};
 use crate::model::{AgentType, Game, Param, Params, Rng};
 use crate::search::mcts::{self, Mcts};

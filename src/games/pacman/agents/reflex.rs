@@ -3,7 +3,7 @@
 use super::evaluation::{self, Reflex};
 use super::sandbox::Sandbox;
 use crate::games::pacman::Pacman;
-use crate::games::pacman::grid::Direction;
+use crate::games::pacman::maze::grid::Direction;
 use crate::games::pacman::rules::State;
 use crate::model::{Agent, AgentType, Context, Fault};
 use crate::search::{Best, Ties};

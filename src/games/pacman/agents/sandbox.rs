@@ -1,7 +1,7 @@
 //! A copy of the game in which an agent tries moves and takes them back.
 
-use crate::games::pacman::grid::Direction;
 use crate::games::pacman::maze::Maze;
+use crate::games::pacman::maze::grid::Direction;
 use crate::games::pacman::rules::{Change, State, Status};
 
 #[derive(Default)]

@@ -3,7 +3,7 @@
 use super::evaluation::{self, Evaluation};
 use super::sandbox::{Mark, Sandbox};
 use crate::games::pacman::Pacman;
-use crate::games::pacman::grid::{Direction, Directions};
+use crate::games::pacman::maze::grid::{Direction, Directions};
 use crate::games::pacman::rules::State;
 use crate::model::{Agent, AgentType, Context, Fault, Param, Params, Position};
 use crate::search::{Algorithm, Ties, Tree, Turn};

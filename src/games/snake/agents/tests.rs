@@ -6,7 +6,7 @@ use std::sync::atomic::AtomicBool;
 use super::flood::Flood;
 use super::greedy::Greedy;
 use super::route::RouteFinder;
-use crate::games::snake::state::COMPLETED;
+use crate::games::snake::endings::COMPLETED;
 use crate::games::snake::tests::board;
 use crate::games::snake::{Cell, Snake, State};
 use crate::model::{Agent, Context, Game, Params, Preparation, Rng};

@@ -2,8 +2,8 @@
 
 use super::judge::Judge;
 use super::world::World;
-use crate::games::doudizhu::play::Play;
-use crate::games::doudizhu::view::View;
+use crate::games::doudizhu::cards::play::Play;
+use crate::games::doudizhu::rules::view::View;
 use crate::model::{Context, Rng, Seat};
 
 /// The most guesses that are held at once.

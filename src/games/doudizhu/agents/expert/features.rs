@@ -6,10 +6,10 @@
 use arrayvec::ArrayVec;
 
 use super::world::World;
+use crate::games::doudizhu::cards::outline::for_each_piece;
+use crate::games::doudizhu::cards::play::{Kind, Play, Rules};
 use crate::games::doudizhu::cards::{Hand, RANKS, Ranks};
-use crate::games::doudizhu::outline::for_each_piece;
-use crate::games::doudizhu::play::{Kind, Play, Rules};
-use crate::games::doudizhu::table::MAX_PLAYERS;
+use crate::games::doudizhu::rules::table::MAX_PLAYERS;
 use crate::model::Seat;
 
 /// The inputs that are present.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::features::{Features, Sight};
 use super::network::{Network, Sums, vectorised};
 use super::world::World;
-use crate::games::doudizhu::play::Play;
+use crate::games::doudizhu::cards::play::Play;
 
 /// The log-odds of a play that goes out.
 const CERTAIN: f32 = 20.0;

@@ -11,8 +11,6 @@ mod world;
 
 use std::sync::{Arc, LazyLock};
 
-pub(crate) use training::Training;
-
 use self::judge::Judge;
 use self::network::Network;
 use self::search::Search;
@@ -20,11 +18,12 @@ use self::world::World;
 use super::bidding;
 use crate::games::doudizhu::DouDizhu;
 use crate::games::doudizhu::cards::Hand;
-use crate::games::doudizhu::state::Move;
-use crate::games::doudizhu::table::Table;
-use crate::games::doudizhu::view::View;
+use crate::games::doudizhu::rules::state::Move;
+use crate::games::doudizhu::rules::table::Table;
+use crate::games::doudizhu::rules::view::View;
 use crate::model::maths::logistic;
 use crate::model::{Agent, AgentType, Context, Fault, Param, Params, Position, Problem, Rng};
+pub(crate) use training::Training;
 
 static THREE_PLAYERS: LazyLock<Arc<Network>> =
     LazyLock::new(|| built_in(3, include_str!("three_players.txt")));

@@ -4,9 +4,9 @@
 use super::belief::Belief;
 use super::judge::{Judge, Rated};
 use super::world::World;
+use crate::games::doudizhu::cards::play::Play;
 use crate::games::doudizhu::endgame::{Limit, Solver};
-use crate::games::doudizhu::play::Play;
-use crate::games::doudizhu::view::View;
+use crate::games::doudizhu::rules::view::View;
 use crate::model::maths::logistic;
 use crate::model::{Context, Seat};
 

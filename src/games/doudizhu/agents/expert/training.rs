@@ -7,10 +7,10 @@ use super::features::{Features, Sight};
 use super::judge::{Judge, Rated};
 use super::network::{Network, vectorised};
 use super::world::World;
-use crate::games::doudizhu::deal::Deal;
-use crate::games::doudizhu::play::Play;
-use crate::games::doudizhu::state::State;
-use crate::games::doudizhu::table::MAX_PLAYERS;
+use crate::games::doudizhu::cards::play::Play;
+use crate::games::doudizhu::rules::deal::Deal;
+use crate::games::doudizhu::rules::state::State;
+use crate::games::doudizhu::rules::table::MAX_PLAYERS;
 use crate::model::Rng;
 use crate::model::maths::logistic;
 

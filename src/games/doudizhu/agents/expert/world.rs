@@ -1,9 +1,9 @@
 //! One guess at the hidden hands, with what the players remember of the game so far.
 
+use crate::games::doudizhu::cards::play::{Kind, Play};
 use crate::games::doudizhu::cards::{Hand, Rank};
-use crate::games::doudizhu::play::{Kind, Play};
-use crate::games::doudizhu::table::{Hands, MAX_PLAYERS, Table};
-use crate::games::doudizhu::view::View;
+use crate::games::doudizhu::rules::table::{Hands, MAX_PLAYERS, Table};
+use crate::games::doudizhu::rules::view::View;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct World {

@@ -5,8 +5,8 @@ use std::collections::VecDeque;
 use arrayvec::ArrayVec;
 
 use crate::games::pacman::Pacman;
-use crate::games::pacman::grid::{Direction, Point};
 use crate::games::pacman::maze::Maze;
+use crate::games::pacman::maze::grid::{Direction, Point};
 use crate::games::pacman::rules::{Ghost, State};
 
 /// The most ghosts that are taken into account.

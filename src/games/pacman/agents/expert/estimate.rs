@@ -5,7 +5,7 @@ use super::prices::Prices;
 use super::tour::Tour;
 use crate::games::pacman::Pacman;
 use crate::games::pacman::ghosts::GhostAgent;
-use crate::games::pacman::grid::Point;
+use crate::games::pacman::maze::grid::Point;
 use crate::games::pacman::rules::{FOOD_POINTS, State, WIN_POINTS};
 use crate::model::Ending;
 

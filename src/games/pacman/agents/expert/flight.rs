@@ -9,7 +9,7 @@ use super::escape::is_threat;
 use super::memo::Key;
 use super::workspace::Workspace;
 use crate::games::pacman::Pacman;
-use crate::games::pacman::grid::Direction;
+use crate::games::pacman::maze::grid::Direction;
 use crate::model::Ending;
 
 /// The most rounds and the least chance of a line.

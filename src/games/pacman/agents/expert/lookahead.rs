@@ -12,7 +12,7 @@ use super::estimate::Estimator;
 use super::memo::Key;
 use super::workspace::Workspace;
 use crate::games::pacman::Pacman;
-use crate::games::pacman::grid::{Direction, Directions};
+use crate::games::pacman::maze::grid::{Direction, Directions};
 use crate::games::pacman::rules::{Ghost, State};
 
 /// Each pass searches this many rounds deeper, up to [`MAX_DEPTH`].

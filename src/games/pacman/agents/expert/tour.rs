@@ -2,9 +2,9 @@
 //! last food ends the game.
 
 use crate::games::pacman::Pacman;
-use crate::games::pacman::distances::UNREACHABLE;
-use crate::games::pacman::grid::Point;
 use crate::games::pacman::maze::Maze;
+use crate::games::pacman::maze::distances::UNREACHABLE;
+use crate::games::pacman::maze::grid::Point;
 use crate::games::pacman::rules::State;
 use crate::model::maths::scramble;
 use crate::model::{Context, Fault};

@@ -7,7 +7,7 @@ use super::streets::Streets;
 use super::{DEFAULT_BUDGET, Expert};
 use crate::games::snake::agents::tests::play_out;
 use crate::games::snake::board::MAX_SIDE;
-use crate::games::snake::state::COMPLETED;
+use crate::games::snake::endings::COMPLETED;
 use crate::games::snake::tests::board;
 use crate::games::snake::{Cell, Snake, State};
 use crate::model::{Agent, Context, Game, Rng};

@@ -1,0 +1,27 @@
+//! Which rows to show, and in what shape.
+
+/// Which rows to show, and in what shape.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct View {
+    pub per_game: bool,
+    /// Pool the cells that agree in these columns.
+    pub by: Vec<String>,
+    pub sort: Option<String>,
+    pub reverse: bool,
+    /// The columns whose values become a grid's rows and columns.
+    pub pivot: Vec<String>,
+    /// The figure of that grid, or of a chart.
+    pub value: Option<String>,
+}
+
+impl View {
+    /// Whether it takes the games themselves, and not only their sums.
+    pub fn needs_games(&self) -> bool {
+        self.per_game || !self.by.is_empty()
+    }
+
+    /// The figure of a grid or a chart.
+    pub fn figure(&self) -> &str {
+        self.value.as_deref().unwrap_or("avg_score")
+    }
+}

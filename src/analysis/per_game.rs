@@ -1,0 +1,88 @@
+//! `--per-game`: one row a game, streamed from the journal.
+
+use super::Sheet;
+use super::sheet::{Datum, Field, distinct, in_order, lookup};
+use crate::model::{Record, Value};
+use crate::spec::{Cell, Plan};
+use crate::stats::FAULT_KINDS;
+use crate::store::Results;
+
+/// The name of the way in which a game ended. In a solo game a fault is an ending of its own.
+pub(crate) fn outcome_name<'a>(plan: &'a Plan, record: &Record) -> &'a str {
+    match record.forfeit {
+        Some(forfeit) if !plan.scoring.is_match() => FAULT_KINDS[forfeit.kind.index()].1,
+        _ => plan
+            .scoring
+            .endings
+            .get(usize::from(record.outcome.ending.0))
+            .map_or("", String::as_str),
+    }
+}
+
+pub(crate) fn sheet(runs: &[Results]) -> Sheet<'_> {
+    let plans = || runs.iter().map(|results| &results.plan);
+    let labels = distinct(
+        plans().flat_map(|plan| cell_fields(plan, 0, runs.len() > 1)).map(|field| field.0),
+    );
+    let labels = in_order(labels);
+    let has_roles = plans().any(|plan| plan.scoring.is_match());
+    let faulted = runs
+        .iter()
+        .flat_map(|results| &results.standings)
+        .any(|standing| standing.tally.fault_count() > 0);
+    let has_faults = faulted || plans().any(|plan| plan.cells.iter().any(Cell::is_outside));
+    let mut columns = labels.clone();
+    columns.extend(["run", "outcome", "score", "steps"].map(str::to_owned));
+    columns.extend(has_roles.then(|| "role".to_owned()));
+    columns.extend(has_faults.then(|| "fault".to_owned()));
+    Sheet::streamed(columns, move |visit| {
+        for results in runs {
+            let plan = &*results.plan;
+            for index in 0..plan.cells.len() {
+                let fields = cell_fields(plan, index, runs.len() > 1);
+                let mut row: Vec<Datum> = labels.iter().map(|name| lookup(&fields, name)).collect();
+                results.for_each_game(index, &mut |run, record, _| {
+                    let outcome = record.outcome;
+                    let score = match plan.scoring.points {
+                        true => Value::Float(f64::from(outcome.score) * plan.scoring.score_unit()),
+                        false => Value::Int(outcome.score.into()),
+                    };
+                    let ending = Value::from(outcome_name(plan, record));
+                    row.truncate(labels.len());
+                    row.extend(
+                        [Value::Int(run as i64), ending, score, Value::Int(outcome.steps.into())]
+                            .map(Some),
+                    );
+                    row.extend(has_roles.then(|| role(plan, record)));
+                    row.extend(has_faults.then(|| fault(record)));
+                    visit(&row)
+                })?;
+            }
+        }
+        Ok(())
+    })
+}
+
+/// The columns that say what a cell is, led by `spec` where there are several specs.
+pub(crate) fn cell_fields(plan: &Plan, index: usize, with_spec: bool) -> Vec<Field> {
+    let own = [
+        ("spec", Value::from(&*plan.name)),
+        ("cell", Value::Int(index as i64)),
+        ("game", Value::from(&*plan.game)),
+    ];
+    let own = own
+        .map(|(name, value)| (name.to_owned(), Some(value)))
+        .into_iter()
+        .skip(usize::from(!with_spec));
+    own.chain(plan.label_columns().into_iter().zip(plan.labels(&plan.cells[index]))).collect()
+}
+
+fn role(plan: &Plan, record: &Record) -> Datum {
+    Some(Value::from(&*plan.scoring.roles.as_ref()?[usize::from(record.outcome.role & 1)]))
+}
+
+fn fault(record: &Record) -> Datum {
+    let forfeit = record.forfeit?;
+    let prefix = if forfeit.by_opponent { "opponent_" } else { "" };
+    Some(format!("{prefix}{}", FAULT_KINDS[forfeit.kind.index()].1).into())
+}

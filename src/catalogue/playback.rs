@@ -1,0 +1,125 @@
+//! A finished game that can be looked at from any move.
+
+use std::sync::Arc;
+
+use super::typed::RulesOf;
+use crate::model::play::Terms;
+use crate::model::{Controls, Frame, Game, Json, Record, Rng};
+
+/// Moves between stored positions: a long game needs little memory, and any frame little work.
+const STRIDE: usize = 512;
+
+/// A finished game.
+pub(crate) trait Playback {
+    /// How the game is played, which decides how a viewer draws and paces it.
+    fn controls(&self) -> Controls;
+    /// How many moves were made. There is one frame more.
+    fn move_count(&self) -> usize;
+    /// The move that leads from frame `index` to the next.
+    fn move_json(&self, index: usize) -> Json;
+    /// The game after `index` moves, as a spectator sees it.
+    fn frame(&self, index: usize) -> Frame;
+    /// The whole game in Smart Game Format, with the first side's name and the second's.
+    fn sgf(&self, names: [&str; 2]) -> Option<String>;
+}
+
+pub(super) struct PlaybackOf<G: Game> {
+    rules: Arc<RulesOf<G>>,
+    moves: Vec<G::Move>,
+    positions: Vec<(G::State, Rng)>,
+}
+
+impl<G: Game> PlaybackOf<G> {
+    pub fn follow(
+        rules: Arc<RulesOf<G>>,
+        terms: Terms,
+        run: u64,
+        codes: &[u64],
+        record: &Record,
+    ) -> Result<Self, String> {
+        let game = &rules.game;
+        let (mut state, mut world) = terms.deal(game, run);
+        let mut positions = vec![(state.clone(), world.clone())];
+        let (mut moves, mut legal) = (Vec::new(), Vec::new());
+        for &code in codes {
+            legal.clear();
+            if let Some(seat) = game.turn(&state) {
+                game.legal_moves(game.view(&state, seat), &mut legal);
+            }
+            let found = legal.iter().copied().find(|&mv| game.move_code(mv) == code);
+            let mv = found.ok_or_else(|| format!("move {} is not legal", moves.len() + 1))?;
+            game.play(&mut state, mv, &mut world);
+            moves.push(mv);
+            if moves.len() % STRIDE == 0 {
+                positions.push((state.clone(), world.clone()));
+            }
+        }
+        let side = terms.seating.side(run);
+        let outcome = match record.forfeit {
+            Some(forfeit) if forfeit.by_opponent => game.forfeit(&state, side.other()),
+            Some(_) => game.forfeit(&state, side),
+            None => game.outcome(&state),
+        };
+        let (found, saved) = (outcome.seen_by(side, &G::FACTS.contest), record.outcome);
+        if found != saved {
+            let unit = G::FACTS.contest.score_unit();
+            let [found, saved] = [found, saved].map(|outcome| {
+                format!("score {} after {} steps", f64::from(outcome.score) * unit, outcome.steps)
+            });
+            return Err(format!("it ends with {found}, but was saved with {saved}"));
+        }
+        Ok(Self { rules, moves, positions })
+    }
+
+    fn state(&self, index: usize) -> G::State {
+        let (mut state, mut world) = self.positions[index / STRIDE].clone();
+        for &mv in &self.moves[index / STRIDE * STRIDE..index] {
+            self.rules.game.play(&mut state, mv, &mut world);
+        }
+        state
+    }
+}
+
+impl<G: Game> Playback for PlaybackOf<G> {
+    fn controls(&self) -> Controls {
+        G::CONTROLS
+    }
+
+    fn move_count(&self) -> usize {
+        self.moves.len()
+    }
+
+    fn move_json(&self, index: usize) -> Json {
+        self.rules.game.move_json(self.moves[index])
+    }
+
+    fn frame(&self, index: usize) -> Frame {
+        self.rules.game.frame(&self.state(index), None)
+    }
+
+    fn sgf(&self, names: [&str; 2]) -> Option<String> {
+        self.rules.game.sgf(&self.state(self.moves.len()), names)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::catalogue::Catalogue;
+    use crate::model::play::Seating;
+    use crate::model::{Outcome, Params, Side};
+
+    #[test]
+    fn moves_that_do_not_lead_to_the_saved_result_are_refused() {
+        let game = Catalogue::standard().game("tictactoe").unwrap();
+        let terms = Terms { seed: 1, seating: Seating::First, memoryless: false, keep_moves: true };
+        let record = Record { outcome: Outcome::duel(Some(Side::First), 5), ..Record::default() };
+        let fault = |moves: &[u64]| {
+            game.rules(&Params::default()).unwrap().playback(terms, 0, moves, &record).err()
+        };
+        assert_eq!(fault(&[0, 3, 1, 4, 2]), None);
+        assert_eq!(fault(&[0, 3, 3]).unwrap(), "move 3 is not legal");
+        assert_eq!(fault(&[0, 3, 1, 4, 2, 5]).unwrap(), "move 6 is not legal");
+        assert!(fault(&[0, 3, 1, 4, 8, 5]).unwrap().contains("score 0 after 6 steps"));
+    }
+}

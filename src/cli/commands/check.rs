@@ -1,0 +1,78 @@
+//! `arena check`.
+
+use crate::analysis;
+use crate::catalogue::Catalogue;
+use crate::cli::console::Console;
+use crate::cli::output::OutputArgs;
+use crate::cli::specs::SpecArgs;
+use crate::experiment::{self, Forecast, Listener};
+use crate::model::text::words;
+use crate::model::{Error, Value};
+use crate::report::Report;
+
+/// Check specs and list their cells, without running any program that they name
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  arena check pacman.toml             List the cells
+  arena check pacman.toml --estimate  Add a rough time for each")]
+pub(crate) struct Args {
+    #[command(flatten)]
+    specs: SpecArgs,
+    /// Play each cell for a moment, and estimate its time on one thread
+    #[arg(long)]
+    estimate: bool,
+    #[command(flatten)]
+    output: OutputArgs,
+}
+
+impl Args {
+    pub fn execute(self, catalogue: &Catalogue) -> Result<(), Error> {
+        let mut console = Console::new(false);
+        let plans = self.specs.plan(catalogue, &mut console)?;
+        let output = self.output.open()?;
+        let mut rows = Vec::new();
+        for plan in &plans {
+            let forecasts =
+                self.estimate.then(|| experiment::estimate(catalogue, plan)).transpose()?;
+            for (index, cell) in plan.cells.iter().enumerate() {
+                let mut figures = vec![("runs".to_owned(), Some(Value::Int(cell.runs as i64)))];
+                figures.extend(
+                    forecasts.iter().flat_map(|forecasts| forecast_fields(forecasts[index])),
+                );
+                rows.push([analysis::cell_fields(plan, index, plans.len() > 1), figures]);
+            }
+            let (cells, games) =
+                (plan.cells.len() as u64, plan.cells.iter().map(|cell| cell.runs).sum());
+            let size =
+                format!("{}, {}", words::counted(cells, "cell"), words::counted(games, "game"));
+            console.note(&format!("{} is valid: {size}", plan.name));
+            if plan.cells.iter().any(|cell| cell.is_outside()) {
+                console.note(
+                    "`arena run` will start the programs in the `command` column; read them first",
+                );
+            }
+        }
+        output.write(&Report::of_sheet("", analysis::Sheet::of_fields(&rows)))
+    }
+}
+
+fn forecast_fields(forecast: Forecast) -> [(String, Option<Value>); 2] {
+    let (seconds, words) = match forecast {
+        Forecast::About(seconds) => (Some(seconds), format!("about {}", duration(seconds))),
+        Forecast::Over(seconds) => {
+            (None, format!("over {}: no game ended in the probe", duration(seconds)))
+        }
+        Forecast::NotProbed => (None, "not probed".to_owned()),
+    };
+    let seconds = seconds.map(|seconds| Value::Float((seconds * 1e3).ceil() / 1e3));
+    [("estimated_seconds".to_owned(), seconds), ("estimate".to_owned(), Some(words.into()))]
+}
+
+fn duration(seconds: f64) -> String {
+    let units = [(86_400.0, "days"), (3600.0, "h"), (60.0, "min"), (1.0, "s")];
+    match units.into_iter().find(|(size, _)| seconds >= 2.0 * size) {
+        Some((size, unit)) => format!("{:.0} {unit}", seconds / size),
+        None => format!("{:.1} s", seconds.max(0.1)),
+    }
+}

@@ -1,0 +1,112 @@
+//! `arena list`.
+
+use std::io::Write;
+
+use crate::analysis::Sheet;
+use crate::catalogue::{Catalogue, GameInfo};
+use crate::cli::output::{text_format, to_stdout};
+use crate::model::{Error, Param, Value};
+use crate::report::{self, Dialect, Format, Report};
+
+/// List the games and their agents, or one game's parameters with their defaults
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  arena list
+  arena list pacman
+  arena list --format json")]
+pub(crate) struct Args {
+    /// Show this game in full
+    game: Option<String>,
+    /// One row a parameter, in this format
+    #[arg(long, ignore_case = true, value_parser = text_format())]
+    format: Option<Format>,
+}
+
+impl Args {
+    pub fn execute(self, catalogue: &Catalogue) -> Result<(), Error> {
+        let chosen =
+            self.game.map(|name| catalogue.game(&name)).transpose().map_err(Error::Usage)?;
+        let games: Vec<_> =
+            chosen.as_ref().map_or_else(|| catalogue.games().collect(), |game| vec![game.info()]);
+        to_stdout(|out| {
+            if let Some(format) = self.format {
+                return Report::of_sheet("", sheet(&games)).write(format, Dialect::default(), out);
+            }
+            games.iter().try_for_each(|game| describe(game, chosen.is_some(), out))?;
+            Ok(match &chosen {
+                Some(game) => writeln!(
+                    out,
+                    "`arena init {}` prints a spec to start from.",
+                    game.info().facts.name
+                ),
+                None => writeln!(out, "`arena list GAME` shows what each parameter means."),
+            }?)
+        })
+    }
+}
+
+fn describe(game: &GameInfo, in_full: bool, out: &mut dyn Write) -> std::io::Result<()> {
+    writeln!(
+        out,
+        "{}",
+        report::wrap_indented(&format!("{}: ", game.facts.name), game.facts.summary)
+    )?;
+    let agents = game.agents.iter().map(|agent| (agent.name, agent.help, &agent.params));
+    let setup = Some(("[setup]", "", &game.setup)).filter(|_| !game.setup.is_empty());
+    for (name, help, params) in setup.into_iter().chain(agents) {
+        let mut text = help.to_owned();
+        if !in_full && !params.is_empty() {
+            let defaults: Vec<_> = params.iter().map(with_default).collect();
+            text += &format!(" ({})", defaults.join(", "));
+        }
+        writeln!(
+            out,
+            "{}{}",
+            if in_full { "\n" } else { "" },
+            report::wrap_indented(&format!("  {name:<16}"), &text)
+        )?;
+        for param in params.iter().filter(|_| in_full) {
+            let default = param
+                .default_text()
+                .map_or(String::new(), |default| format!("; default {default}"));
+            let text = format!("{} [{}{default}]", param.help, param.kind);
+            writeln!(out, "{}", report::wrap_indented(&format!("    {:<21} ", param.name), &text))?;
+        }
+    }
+    writeln!(out)
+}
+
+fn with_default(param: &Param) -> String {
+    param
+        .default
+        .as_ref()
+        .map_or(param.name.to_owned(), |default| format!("{}={default}", param.name))
+}
+
+fn sheet(games: &[&GameInfo]) -> Sheet<'static> {
+    let mut rows = Vec::new();
+    for game in games {
+        let agents = game.agents.iter().map(|agent| (Some(agent.name), agent.help, &agent.params));
+        for (agent, help, params) in
+            [(None, game.facts.summary, &game.setup)].into_iter().chain(agents)
+        {
+            let owner = [Some(game.facts.name.into()), agent.map(Value::from)];
+            rows.push([&owner[..], &[None, None, None, Some(help.into())]].concat());
+            for param in params {
+                let default = param.computed.map(Value::from).or(param.default.clone());
+                let details = [
+                    Some(param.name.into()),
+                    Some(param.kind.to_string().into()),
+                    default,
+                    Some(param.help.into()),
+                ];
+                rows.push([&owner[..], &details].concat());
+            }
+        }
+    }
+    Sheet::new(
+        ["game", "agent", "parameter", "values", "default", "help"].map(str::to_owned).to_vec(),
+        rows,
+    )
+}

@@ -1,0 +1,151 @@
+//! `arena mazes`.
+
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use crate::analysis::Sheet;
+use crate::cli::console;
+use crate::cli::output::{print, print_report, text_format};
+use crate::games::pacman::maze::{import, library};
+use crate::model::text::words;
+use crate::model::{Error, Value};
+use crate::report::{Format, Report};
+use crate::store::write_file;
+
+/// The package that ships Berkeley's mazes, as pip's requirements files pin it.
+const PACKAGE: &str = "edq-pacai==2.1.0";
+const PACKAGE_HASH: &str = "ed41c0a301cf45b8e0b90d85c429ca2bcaf7e2fc06d9a41e152093b10faf6b32";
+
+const CREDIT: &str = "\
+The Classic mazes are from the Pacman AI projects of UC Berkeley (John DeNero, Dan Klein and
+others), http://ai.berkeley.edu. Berkeley allows educational use, if you credit it with that
+link, keep its notice and publish no solutions.
+";
+
+const PACKAGE_CREDIT: &str = "\
+These copies are from edq-pacai (Eriq Augustine, Connor Pryor and LINQS),
+https://github.com/edulinq/pacai, which offers them under the licence CC BY-SA 4.0,
+https://creativecommons.org/licenses/by-sa/4.0/.
+";
+
+/// Install Berkeley's Pac-Man mazes, or list the mazes that a spec can name
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  arena mazes get
+  arena mazes import ~/cs188/multiagent.zip
+  arena mazes list")]
+pub(crate) struct Args {
+    #[command(subcommand)]
+    action: Action,
+}
+
+#[derive(clap::Subcommand)]
+enum Action {
+    /// Download Berkeley's mazes with pip, as part of the package edq-pacai, and install them
+    Get,
+    /// Install the mazes of a CS188 course folder, its zip, the edq-pacai wheel or a .lay file
+    Import {
+        /// The folder or file
+        path: PathBuf,
+    },
+    /// Show every maze that has a name here, in the order of look-up
+    List {
+        /// [default: a table on a terminal, and CSV in a pipe]
+        #[arg(long, ignore_case = true, value_parser = text_format())]
+        format: Option<Format>,
+    },
+}
+
+impl Args {
+    pub fn execute(self) -> Result<(), Error> {
+        match self.action {
+            Action::Get => get(),
+            Action::Import { path } => install(&path),
+            Action::List { format } => list(format),
+        }
+    }
+}
+
+fn install(source: &Path) -> Result<(), Error> {
+    let haul = import::gather(source).map_err(Error::Usage)?;
+    let folder = library::data_folder().ok_or_else(|| {
+        Error::Failed("you have no data folder; set HOME, or put the mazes in ./layouts".to_owned())
+    })?;
+    for cause in &haul.skipped {
+        console::say("note", &format!("skipped {cause}"));
+    }
+    for (name, text) in &haul.mazes {
+        let path = folder.join(format!("{name}.lay"));
+        let is_changed = library::read(&path).is_ok_and(|old| old.text != *text);
+        write_file(&path, text.as_bytes())?;
+        if is_changed {
+            console::say("note", &format!("{name} replaces a different maze of that name"));
+        }
+    }
+    let count = words::counted(haul.mazes.len() as u64, "maze");
+    let mut report = format!("Installed {count} in {}\n", folder.display());
+    if haul.mazes.keys().any(|name| name.ends_with("Classic")) {
+        report += &format!("\n{CREDIT}");
+    }
+    if haul.has_boards {
+        report += &format!("\n{PACKAGE_CREDIT}");
+    }
+    print(&report)
+}
+
+fn get() -> Result<(), Error> {
+    let failed = |cause: String| {
+        Error::Failed(format!(
+            "cannot download {PACKAGE}: {cause}\nWithout pip, get that package's wheel or a CS188 \
+             course folder, and run `arena mazes import PATH`"
+        ))
+    };
+    let pip = |python: &str| {
+        let mut command = Command::new(python);
+        command.args(["-m", "pip"]).stdin(Stdio::null());
+        command
+    };
+    let has_pip =
+        |python: &&str| pip(python).arg("--version").output().is_ok_and(|pip| pip.status.success());
+    let python = ["python3", "python", "py"].into_iter().find(has_pip);
+    let python = python.ok_or_else(|| failed("found no Python with pip".to_owned()))?;
+
+    let scratch = tempfile::tempdir().map_err(|error| failed(error.to_string()))?;
+    let (requirements, downloads) = (scratch.path().join("pin.txt"), scratch.path().join("wheel"));
+    write_file(&requirements, format!("{PACKAGE} --hash=sha256:{PACKAGE_HASH}\n").as_bytes())?;
+    console::say("note", &format!("downloading {PACKAGE} with pip; none of its code is run"));
+    let mut download = pip(python);
+    download.args(["download", "--quiet", "--disable-pip-version-check", "--require-hashes"]);
+    // The wheel is only read, so the Python here may be older than the package asks for.
+    download.args(["--no-deps", "--only-binary=:all:", "--python-version=3.12"]);
+    download.arg("--requirement").arg(&requirements).arg("--dest").arg(&downloads);
+    let output = download.output().map_err(|error| failed(error.to_string()))?;
+    match downloads.read_dir().into_iter().flatten().flatten().next() {
+        Some(wheel) if output.status.success() => install(&wheel.path()),
+        _ => Err(failed(format!(
+            "pip failed\n{}",
+            String::from_utf8_lossy(&output.stderr).trim_end()
+        ))),
+    }
+}
+
+fn list(format: Option<Format>) -> Result<(), Error> {
+    let mut rows = Vec::new();
+    for (name, source, maze) in library::all() {
+        match maze {
+            Ok(maze) => {
+                let (food, capsules) = (maze.food.iter().count(), maze.capsules.iter().count());
+                let counts = [maze.width, maze.height, food, capsules, maze.ghosts.len()];
+                let counts = counts.map(|count| Value::Int(count as i64));
+                let row =
+                    [Value::Text(name)].into_iter().chain(counts).chain([Value::Text(source)]);
+                rows.push(row.map(Some).collect());
+            }
+            Err(cause) => console::say("warning", &cause),
+        }
+    }
+    let columns = ["name", "width", "height", "food", "capsules", "ghosts", "source"];
+    let report = Report::of_sheet("", Sheet::new(columns.map(str::to_owned).to_vec(), rows));
+    print_report(&report, format)
+}

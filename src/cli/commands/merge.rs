@@ -1,0 +1,45 @@
+//! `arena merge`.
+
+use std::path::PathBuf;
+
+use super::run::conclude;
+use crate::catalogue::Catalogue;
+use crate::cli::console::Console;
+use crate::cli::output::{OutputArgs, ViewArgs};
+use crate::experiment::{self, Listener};
+use crate::model::Error;
+use crate::store::{Folder, Results, Shard, Shards};
+
+/// Join the shards of a run, and print its summary
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  arena merge results/snake --out results/snake   Shards in their default folders
+  arena merge part0 part1 part2 --out whole")]
+pub(crate) struct Args {
+    /// The shards' folders, or a run's folder that holds them in shards/
+    #[arg(value_name = "DIR", required = true)]
+    folders: Vec<PathBuf>,
+    /// Save the whole run to this folder
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+    /// Show no notes
+    #[arg(short, long)]
+    quiet: bool,
+    #[command(flatten)]
+    view: ViewArgs,
+    #[command(flatten)]
+    output: OutputArgs,
+}
+
+impl Args {
+    pub fn execute(self, catalogue: &Catalogue) -> Result<(), Error> {
+        let mut console = Console::new(self.quiet);
+        let (shards, view) = (Shards::check(&self.folders)?, self.view.view());
+        let output =
+            self.output.open_for(&[Results::unplayed(shards.plan.clone(), Shard::WHOLE)], &view)?;
+        let results = experiment::merge(&shards, &mut Folder::lock(&self.out)?, &mut console)?;
+        console.note(&format!("saved to {}", self.out.display()));
+        conclude(&[results], &view, output, catalogue, None, true)
+    }
+}

@@ -1,0 +1,181 @@
+//! `arena replay`.
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use serde_json::json;
+
+use crate::analysis::{cell_fields, outcome_name};
+use crate::catalogue::{Catalogue, Playback};
+use crate::cli::console;
+use crate::cli::output::to_stdout;
+use crate::cli::signals::Interrupt;
+use crate::model::text::words;
+use crate::model::{Error, Position, Record, Side};
+use crate::spec::Plan;
+use crate::store::{Draft, Pick, Results};
+use crate::viewer::{self, export};
+
+/// Watch a game of a saved run, or export it
+#[derive(clap::Args)]
+#[command(after_help = "\
+The game is checked against its saved result. Keys: space pauses, left and right step, up and down
+change the speed, and q quits.
+
+Examples:
+  arena replay results/snake --cell 2 --run 17
+  arena replay results/pacman --pick first-loss
+  arena replay results/snake --pick best --format json > game.json
+  arena replay results/gomoku --pick worst -o game.sgf")]
+pub(crate) struct Args {
+    /// The folder of a saved run
+    #[arg(value_name = "DIR")]
+    folder: PathBuf,
+    /// The row of the table, from 0 [default: 0]
+    #[arg(long, value_name = "C")]
+    cell: Option<usize>,
+    /// The game, from 0, as --per-game numbers them
+    #[arg(long, value_name = "I", default_value_t = 0)]
+    run: u64,
+    /// Choose the game by its result for the agent
+    #[arg(long, ignore_case = true, conflicts_with = "run")]
+    pick: Option<Pick>,
+    /// Moves a second at the start [default: 12 in steered games, else 1]
+    #[arg(long, value_name = "N", value_parser = speed)]
+    speed: Option<f64>,
+    /// Print the game instead [default: by the file's ending; text in a pipe]
+    #[arg(long, ignore_case = true)]
+    format: Option<Format>,
+    /// Write the game to this file
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Format {
+    /// Every frame as plain text
+    #[value(alias = "plain")]
+    Text,
+    /// The result, the moves and every frame
+    Json,
+    /// Smart Game Format, for Gomoku
+    Sgf,
+}
+
+/// Reads a number of moves a second.
+pub(super) fn speed(text: &str) -> Result<f64, String> {
+    let speed = text.trim().parse().ok().filter(|speed| (0.01..=1e6).contains(speed));
+    speed.ok_or_else(|| "give the moves a second, from 0.01 to 1000000".to_owned())
+}
+
+impl Args {
+    pub fn execute(self, catalogue: &Catalogue) -> Result<(), Error> {
+        let results = Results::load(&self.folder)?;
+        let (cell, run) = self.choose(&results)?;
+        let (playback, record) = crate::experiment::replay(catalogue, &results, cell, run)?;
+        let game = Replayed { plan: &results.plan, cell, run, record, playback };
+        let path = self.output.as_deref().filter(|path| *path != Path::new("-"));
+        if self.format.is_none() && self.output.is_none() && viewer::has_terminal() {
+            let interrupt = Interrupt::catch();
+            return viewer::replay(&*game.playback, &game.title(), self.speed, interrupt.flag());
+        }
+        let ending = path.and_then(Path::extension).and_then(|ending| ending.to_str());
+        let by_ending = ending.and_then(|ending| clap::ValueEnum::from_str(ending, true).ok());
+        let format = self.format.or(by_ending).unwrap_or(Format::Text);
+        match path {
+            Some(path) => Draft::create(path)?.write(|out| game.write(format, out)),
+            None => to_stdout(|out| game.write(format, out)),
+        }
+    }
+
+    /// The cell and the run that the flags mean.
+    fn choose(&self, results: &Results) -> Result<(usize, u64), Error> {
+        let (cell, cells) = (self.cell.unwrap_or(0), results.plan.cells.len());
+        if self.cell.is_none() && cells > 1 {
+            console::say("note", &format!("this is cell 0 of {cells}; --cell chooses another"));
+        }
+        // A cell that does not exist is reported along with runs that do not.
+        let Some(pick) = self.pick.filter(|_| cell < cells) else { return Ok((cell, self.run)) };
+        match (results.pick(cell, [pick])?, results.standings[cell].tally.games) {
+            ([Some(run)], _) => Ok((cell, run)),
+            (_, 0) => Err(Error::Usage(format!(
+                "cell {cell} has no games in this folder; --resume plays what is missing"
+            ))),
+            (_, games) => Err(Error::Usage(format!(
+                "cell {cell} has no loss in its {}; try --pick worst",
+                words::counted(games, "game")
+            ))),
+        }
+    }
+}
+
+/// A game with its place in the run.
+struct Replayed<'a> {
+    plan: &'a Plan,
+    cell: usize,
+    run: u64,
+    record: Record,
+    playback: Box<dyn Playback>,
+}
+
+impl Replayed<'_> {
+    fn score(&self) -> f64 {
+        f64::from(self.record.outcome.score) * self.plan.scoring.score_unit()
+    }
+
+    fn role(&self) -> Option<&str> {
+        Some(&self.plan.scoring.roles.as_ref()?[usize::from(self.record.outcome.role & 1)])
+    }
+
+    fn title(&self) -> String {
+        let Self { plan, cell, run, record, .. } = self;
+        let agent = &plan.cells[*cell].agent.label;
+        let role = self.role().map_or(String::new(), |role| format!(" for {agent} as {role}"));
+        let by_fault = plan.scoring.is_match() && record.forfeit.is_some();
+        format!(
+            "Cell {cell} ({}), run {run}: {}{}{role}, score {}, {}",
+            plan.titles()[*cell],
+            outcome_name(plan, record),
+            if by_fault { " by forfeit" } else { "" },
+            self.score(),
+            words::counted(record.outcome.steps.into(), "step"),
+        )
+    }
+
+    /// The game's row of `--per-game`.
+    fn facts(&self) -> Position {
+        let fields = cell_fields(self.plan, self.cell, false).into_iter();
+        let mut facts: Position = fields.map(|(name, value)| (name, json!(value))).collect();
+        let outcome = self.record.outcome;
+        let score =
+            if self.plan.scoring.points { json!(self.score()) } else { json!(outcome.score) };
+        let own = [
+            ("run", json!(self.run)),
+            ("outcome", json!(outcome_name(self.plan, &self.record))),
+            ("score", score),
+            ("steps", json!(outcome.steps)),
+        ];
+        let own = own.into_iter().chain(self.role().map(|role| ("role", json!(role))));
+        facts.extend(own.map(|(name, value)| (name.to_owned(), value)));
+        facts
+    }
+
+    fn sgf(&self) -> Result<String, Error> {
+        let cell = &self.plan.cells[self.cell];
+        let mut names = [&cell.agent, cell.opponent.as_ref().unwrap_or(&cell.agent)];
+        if cell.seating().side(self.run) == Side::Second {
+            names.reverse();
+        }
+        self.playback.sgf(names.map(|entrant| &*entrant.label)).ok_or_else(|| {
+            Error::Usage(format!("{} has no SGF form; use --format json or text", self.plan.game))
+        })
+    }
+
+    fn write(&self, format: Format, out: &mut dyn Write) -> Result<(), Error> {
+        Ok(match format {
+            Format::Text => export::text(&*self.playback, &self.title(), out),
+            Format::Json => export::json(&*self.playback, &self.facts(), out),
+            Format::Sgf => writeln!(out, "{}", self.sgf()?.trim_end()),
+        }?)
+    }
+}

@@ -1,0 +1,68 @@
+//! `arena report`.
+
+use std::path::PathBuf;
+
+use crate::catalogue::Catalogue;
+use crate::cli::console;
+use crate::cli::output::{OutputArgs, ViewArgs};
+use crate::model::Error;
+use crate::model::text::words;
+use crate::runner::Status;
+use crate::store::{Results, Shard};
+
+/// Print saved results in any format
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  arena report results/snake --format latex
+  arena report results/snake -o snake.html
+  arena report results/pacman -o depth.svg --value completion_rate
+  arena report results/pacman --pivot depth,ghosts --value avg_score
+  arena report results/pacman --by agent --sort completion_rate")]
+pub(crate) struct Args {
+    /// Folders of saved runs
+    #[arg(value_name = "DIR", required = true)]
+    folders: Vec<PathBuf>,
+    #[command(flatten)]
+    view: ViewArgs,
+    #[command(flatten)]
+    output: OutputArgs,
+}
+
+impl Args {
+    pub fn execute(self, catalogue: &Catalogue) -> Result<(), Error> {
+        let runs = load(&self.folders)?;
+        let view = self.view.view();
+        let unplayed = runs.iter().map(|run| Results::unplayed(run.plan.clone(), run.shard));
+        let output = self.output.open_for(&unplayed.collect::<Vec<_>>(), &view)?;
+        output.write_runs(&runs, &view, catalogue)
+    }
+}
+
+/// Reads saved runs, and says so if one is not whole.
+pub(super) fn load(folders: &[PathBuf]) -> Result<Vec<Results>, Error> {
+    let load = |folder: &PathBuf| {
+        let results = Results::load(folder)?;
+        let folder = folder.display();
+        let failed = results.cells_that_are(Status::Failed);
+        if !failed.is_empty() {
+            console::say(
+                "warning",
+                &format!("in {folder}, {} could not be played", words::numbered("cell", &failed)),
+            );
+        }
+        if !results.cells_that_are(Status::Partial).is_empty() {
+            console::say(
+                "warning",
+                &format!("{folder} is partial; run its spec with --resume to finish it"),
+            );
+        } else if results.shard != Shard::WHOLE {
+            console::say(
+                "note",
+                &format!("{folder} is only shard {}; `arena merge` joins shards", results.shard),
+            );
+        }
+        Ok(results)
+    };
+    folders.iter().map(load).collect()
+}

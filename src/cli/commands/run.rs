@@ -1,0 +1,187 @@
+//! `arena run`.
+
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use crate::analysis::View;
+use crate::catalogue::Catalogue;
+use crate::cli::console::{self, Console};
+use crate::cli::output::{Output, OutputArgs, ViewArgs};
+use crate::cli::signals::Interrupt;
+use crate::cli::slurm::SlurmArgs;
+use crate::cli::specs::SpecArgs;
+use crate::experiment::{self, Cluster, Experiment, Listener};
+use crate::model::Error;
+use crate::model::text::words;
+use crate::spec::Plan;
+use crate::store::{Folder, Results, Shard};
+
+/// Play the games of specs, save them, and print the summary
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  arena run snake.toml                           Print the table, and save to results/snake/
+  arena run snake.toml --runs 10000 --resume     Add games to that run
+  arena run pacman.toml --set agent.depth=[2,3]  Sweep without editing the spec
+  arena run snake.toml --per-game -o games.csv   One row a game")]
+pub(crate) struct Args {
+    #[command(flatten)]
+    specs: SpecArgs,
+    /// How many threads play [default: one for each core]
+    #[arg(short = 'j', long, visible_alias = "jobs", value_name = "N", value_parser = clap::value_parser!(u16).range(..=1024))]
+    threads: Option<u16>,
+    /// Save to this folder; several specs go into subfolders [default: results/NAME]
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// Save nothing
+    #[arg(long, conflicts_with_all = ["out", "resume", "shard"])]
+    no_save: bool,
+    /// Keep the folder's saved games, and play only what is missing
+    #[arg(long)]
+    resume: bool,
+    /// Play part I of N, from 0, for `arena merge` [default folder: results/NAME/shards/I-of-N]
+    #[arg(long, value_name = "I/N")]
+    shard: Option<Shard>,
+    /// Show no progress and no notes
+    #[arg(short, long)]
+    quiet: bool,
+    #[command(flatten)]
+    slurm: SlurmArgs,
+    #[command(flatten)]
+    view: ViewArgs,
+    #[command(flatten)]
+    output: OutputArgs,
+}
+
+impl Args {
+    pub fn execute(self, catalogue: &Catalogue) -> Result<(), Error> {
+        let mut console = Console::new(self.quiet);
+        let plans: Vec<_> =
+            self.specs.plan(catalogue, &mut console)?.into_iter().map(Arc::new).collect();
+        let paths = self.folders(&plans)?;
+        let shard = self.shard.unwrap_or(Shard::WHOLE);
+        let array = self.slurm.array(&self.specs, self.threads)?;
+        if (self.shard.is_some() || array.is_some()) && plans.iter().any(|plan| plan.stop.is_some())
+        {
+            let message = "[stop] needs all games in order, so it cannot be split into shards; remove it and set `runs`";
+            return Err(Error::Usage(message.to_owned()));
+        }
+        let view = self.view.view();
+        // A report on no games finds a misspelt column now, and not after the run.
+        let mut runs =
+            plans.iter().map(|plan| Results::unplayed(plan.clone(), shard)).collect::<Vec<_>>();
+        let interrupt = Interrupt::catch();
+        let cluster = array.as_ref().map(|array| Cluster {
+            array,
+            resume: self.resume,
+            interrupt: interrupt.flag(),
+            hung_up: interrupt.hung_up(),
+        });
+        if let Some(cluster) = cluster.as_ref().filter(|_| self.slurm.dry_run) {
+            return crate::cli::slurm::dry_run(cluster, &plans[0], &paths[0], &mut console);
+        }
+        let output = self.output.open_for(&runs, &view)?;
+        let mut folders =
+            paths.iter().map(|path| Folder::lock(path)).collect::<Result<Vec<_>, _>>()?;
+
+        let experiment = Experiment {
+            catalogue,
+            threads: self.threads.unwrap_or(0).into(),
+            shard,
+            resume: self.resume,
+            needs_games: view.needs_games() || output.format.needs_games(),
+            interrupt: interrupt.flag(),
+        };
+        let mut failure = None;
+        for (index, plan) in plans.into_iter().enumerate() {
+            let played = match &cluster {
+                Some(cluster) => cluster.run(plan, &mut folders[index], &mut console),
+                None => experiment.run(plan, folders.get_mut(index), &mut console),
+            };
+            console.clear();
+            match played {
+                Ok(played) => (runs[index], failure) = played,
+                Err(error) if index == 0 => return Err(error),
+                Err(error) => failure = Some(error),
+            }
+            if failure.is_some() || interrupt.happened() {
+                break;
+            }
+            if let Some(path) = paths.get(index) {
+                console.note(&format!("saved to {}", path.display()));
+            }
+        }
+        if failure.is_none() && interrupt.happened() && !runs.iter().all(Results::is_complete) {
+            failure = Some(Error::Interrupted);
+        }
+        drop(interrupt);
+        conclude(&runs, &view, output, catalogue, failure, !self.no_save)
+    }
+
+    /// Each plan's folder, or none if nothing is saved.
+    fn folders(&self, plans: &[Arc<Plan>]) -> Result<Vec<PathBuf>, Error> {
+        let mut paths = Vec::new();
+        for (index, plan) in plans.iter().enumerate().filter(|_| !self.no_save) {
+            if plans[..index]
+                .iter()
+                .any(|other| other.name.to_lowercase() == plan.name.to_lowercase())
+            {
+                let name = &plan.name;
+                return Err(Error::Usage(format!(
+                    "two specs would save to the folder `{name}`; give one another `name`"
+                )));
+            }
+            let usual = Path::new("results").join(&plan.name);
+            paths.push(match (&self.out, self.shard) {
+                (Some(out), _) if plans.len() == 1 => out.clone(),
+                (Some(out), _) => out.join(&plan.name),
+                (None, Some(shard)) => shard.folder(&usual),
+                (None, None) => usual,
+            });
+        }
+        Ok(paths)
+    }
+}
+
+/// Prints whatever there is, and then says how the run ended.
+pub(super) fn conclude(
+    runs: &[Results],
+    view: &View,
+    output: Output,
+    catalogue: &Catalogue,
+    failure: Option<Error>,
+    saved: bool,
+) -> Result<(), Error> {
+    let output = if failure.is_some() { output.hurried() } else { output };
+    let printed = output.write_runs(runs, view, catalogue);
+    let Some(failure) = failure else {
+        // A closed pipe must not hide an agent's faults from a script.
+        let is_closed =
+            matches!(&printed, Err(Error::Output(error)) if error.kind() == ErrorKind::BrokenPipe);
+        return if is_closed { Ok(()) } else { printed }.and(experiment::troubles(runs));
+    };
+    let standings = || runs.iter().flat_map(|results| &results.standings);
+    let done = words::grouped(standings().map(|standing| standing.tally.games).sum());
+    let all = words::counted(standings().map(|standing| standing.expected_games()).sum(), "game");
+    let state = if runs.iter().all(Results::is_complete) { "complete" } else { "partial" };
+    let next = if saved {
+        format!("to go on:\n  {}", resume_command())
+    } else {
+        "with --no-save none are kept".to_owned()
+    };
+    let kind = if matches!(failure, Error::Interrupted) { "interrupted" } else { "stopped" };
+    console::say(kind, &format!("the table is {state}, with {done} of {all}; {next}"));
+    Err(failure)
+}
+
+/// This command line, with `--resume`.
+fn resume_command() -> String {
+    let mut words: Vec<_> =
+        std::env::args_os().map(|word| word.to_string_lossy().into_owned()).collect();
+    if !words.iter().any(|word| word == "--resume") {
+        let end = words.iter().position(|word| word == "--").unwrap_or(words.len());
+        words.insert(end, "--resume".to_owned());
+    }
+    shell_words::join(words)
+}

@@ -1,0 +1,154 @@
+//! `arena train`: one subcommand for each game that has something to learn.
+
+mod doudizhu;
+mod gomoku;
+
+use std::path::PathBuf;
+
+use crate::analysis::Sheet;
+use crate::catalogue::Catalogue;
+use crate::cli::console::Console;
+use crate::cli::output::{print_report, text_format};
+use crate::cli::signals::Interrupt;
+use crate::cli::specs::parse_overrides;
+use crate::experiment::Listener;
+use crate::games::tictactoe::{MARKS, Policy, Rival, TicTacToe, Training};
+use crate::model::text::words;
+use crate::model::{Error, Fault, Game, Value};
+use crate::report::{Format, Report, Section};
+use crate::spec::{Override, Single};
+use crate::store::Draft;
+
+/// Train a policy, and save it for agents to play
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(crate) struct Args {
+    #[command(subcommand)]
+    game: Subject,
+}
+
+#[derive(clap::Subcommand)]
+enum Subject {
+    #[command(alias = "tic-tac-toe", after_help = EXAMPLES)]
+    Tictactoe(TicTacToeArgs),
+    Gomoku(gomoku::Args),
+    Doudizhu(doudizhu::Args),
+}
+
+const EXAMPLES: &str = "\
+Examples:
+  arena train tictactoe -o policy.json
+  arena train tictactoe --episodes 500000 --target best -o policy.json
+  arena play tictactoe --opponent td --set agent.policy=policy.json";
+
+impl Args {
+    pub fn execute(self, catalogue: &Catalogue) -> Result<(), Error> {
+        match self.game {
+            Subject::Tictactoe(args) => args.execute(catalogue),
+            Subject::Gomoku(args) => args.execute(),
+            Subject::Doudizhu(args) => args.execute(),
+        }
+    }
+}
+
+/// Train `td` by self-play, and print its exact chances against random and perfect play
+#[derive(clap::Args)]
+#[command(allow_negative_numbers = true)]
+struct TicTacToeArgs {
+    /// Save the policy here. An existing file stays as it is until the new one is complete
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// Games of self-play [default: 50000]
+    #[arg(long, value_name = "N")]
+    episodes: Option<String>,
+    /// easy, medium or hard: 5,000, 10,000 or 50,000 episodes
+    #[arg(long)]
+    level: Option<String>,
+    /// Seeds the training games [default: 1]
+    #[arg(long, visible_alias = "seed", value_name = "N")]
+    training_seed: Option<String>,
+    /// Learn from the next move's value: the `played` one (the default) or the `best`
+    #[arg(long)]
+    target: Option<String>,
+    /// Set any parameter of `td`, such as agent.learning_rate=0.1
+    #[arg(long, value_name = "KEY=VALUE")]
+    set: Vec<String>,
+    /// How to print the chances [default: a table on a terminal, and CSV in a pipe]
+    #[arg(long, ignore_case = true, value_parser = text_format())]
+    format: Option<Format>,
+    /// Show no progress or notes
+    #[arg(short, long)]
+    quiet: bool,
+}
+
+impl TicTacToeArgs {
+    fn execute(self, catalogue: &Catalogue) -> Result<(), Error> {
+        let training = self.training(catalogue)?;
+        let (interrupt, mut console) = (Interrupt::catch(), Console::new(self.quiet));
+        let draft = self.output.as_deref().map(Draft::create).transpose()?;
+        let policy = training.run(|done| {
+            console.progress(done, training.episodes, "training");
+            if interrupt.happened() { Err(Fault::cancelled()) } else { Ok(()) }
+        });
+        let policy = policy.map_err(|_| Error::Interrupted)?;
+        console.clear();
+        if let Some(draft) = draft {
+            draft.write(|out| Ok(out.write_all(policy.to_text(&training).as_bytes())?))?;
+        }
+        console.note(&match &self.output {
+            Some(path) => format!("saved the policy to {}", path.display()),
+            None => "the policy is not saved; -o FILE saves it".to_owned(),
+        });
+        print_report(&chances(&policy, &training), self.format)
+    }
+
+    fn training(&self, catalogue: &Catalogue) -> Result<Training, Error> {
+        let mut changes = parse_overrides(&self.set)?;
+        for (key, value) in [
+            ("episodes", &self.episodes),
+            ("level", &self.level),
+            ("training_seed", &self.training_seed),
+            ("target", &self.target),
+        ] {
+            let Some(value) = value else { continue };
+            let flag = format!("--{} {value}", key.replace('_', "-"));
+            changes.push(Override::from_flag(&flag, &format!("agent.{key}={value}"))?);
+        }
+        let game = catalogue.game(TicTacToe::FACTS.name).map_err(Error::Usage)?;
+        let agent = Single::resolve(&*game, &[], Some("td"), &changes, false)?.agent;
+        let agent = agent.filter(|agent| !agent.params.is_given("policy")).ok_or_else(|| {
+            Error::Usage("training starts from nothing; leave agent.policy out".to_owned())
+        })?;
+        Ok(Training::new(&agent.params))
+    }
+}
+
+/// A policy's chances in each seat: as fractions in data, and as percentages for reading.
+fn chances(policy: &Policy, training: &Training) -> Report<'static> {
+    let sheet = |rate: fn(f64) -> Value, flag: fn(bool) -> Value| {
+        let row = |seat: usize, rival: Rival| {
+            let odds = policy.odds(seat, rival);
+            let labels = [MARKS[seat].to_string().into(), rival.name().into()];
+            let rates = [odds.win, odds.draw, odds.loss].map(rate);
+            labels
+                .into_iter()
+                .chain(rates)
+                .chain([flag(policy.is_beatable(seat))])
+                .map(Some)
+                .collect()
+        };
+        let rows = (0..2).flat_map(|seat| [row(seat, Rival::Random), row(seat, Rival::Perfect)]);
+        let columns = ["seat", "opponent", "win_rate", "draw_rate", "loss_rate", "beatable"];
+        Sheet::new(columns.map(str::to_owned).to_vec(), rows.collect())
+    };
+    let reading = sheet(
+        |rate| format!("{:.2}%", 100.0 * rate).into(),
+        |beatable| if beatable { "yes" } else { "no" }.into(),
+    );
+    let title = format!("Exact chances after {}", words::counted(training.episodes, "episode"));
+    let mut section = Section::new(&title, reading);
+    section
+        .notes
+        .push("beatable: whether any line of play beats the policy in that seat.".to_owned());
+    Report { data: sheet(Value::Float, Value::Bool), sections: vec![section] }
+}

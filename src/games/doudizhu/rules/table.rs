@@ -1,0 +1,123 @@
+//! The play of the cards with every hand known: a small value that searches copy freely.
+
+use crate::games::doudizhu::cards::Hand;
+use crate::games::doudizhu::cards::play::{Play, Rules};
+use crate::games::doudizhu::choices::Choices;
+use crate::model::Seat;
+
+pub(crate) const MAX_PLAYERS: usize = 4;
+
+/// No hand holds more bombs than this.
+pub(crate) const MOST_BOMBS: u8 = 8;
+
+/// An allowance of bombs that no hand can use up.
+pub(crate) const NO_LIMIT: u8 = u8::MAX;
+
+/// A hand for each seat; those beyond the players are empty.
+pub(crate) type Hands = [Hand; MAX_PLAYERS];
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Table {
+    pub hands: Hands,
+    /// The play to beat, or a pass for a lead.
+    pub last: Play,
+    /// How many more bombs each seat may play.
+    pub bombs_left: [u8; MAX_PLAYERS],
+    players: u8,
+    landlord: u8,
+    turn: u8,
+    holder: u8,
+}
+
+impl Table {
+    /// A table at which `leader` is about to lead.
+    #[inline]
+    pub fn new(players: usize, hands: Hands, landlord: Seat, leader: Seat) -> Self {
+        Self {
+            hands,
+            last: Play::PASS,
+            bombs_left: [NO_LIMIT; MAX_PLAYERS],
+            players: players as u8,
+            landlord: landlord as u8,
+            turn: leader as u8,
+            holder: leader as u8,
+        }
+    }
+
+    #[inline]
+    pub fn players(&self) -> usize {
+        self.players.into()
+    }
+
+    #[inline]
+    pub fn rules(&self) -> Rules {
+        Rules::for_players(self.players())
+    }
+
+    #[inline]
+    pub fn landlord(&self) -> Seat {
+        self.landlord.into()
+    }
+
+    #[inline]
+    pub fn turn(&self) -> Seat {
+        usize::from(self.turn) % MAX_PLAYERS
+    }
+
+    /// The seat that made the last play, or the leader.
+    #[inline]
+    pub fn holder(&self) -> Seat {
+        usize::from(self.holder) % MAX_PLAYERS
+    }
+
+    /// Whether two seats win together.
+    #[inline]
+    pub fn allied(&self, one: Seat, other: Seat) -> bool {
+        (one == self.landlord()) == (other == self.landlord())
+    }
+
+    /// The seats that play against `seat`.
+    pub fn opponents(&self, seat: Seat) -> impl Iterator<Item = Seat> {
+        (0..self.players()).filter(move |&other| !self.allied(seat, other))
+    }
+
+    /// The seat that has played its last card.
+    #[inline]
+    pub fn winner(&self) -> Option<Seat> {
+        self.hands[self.holder()].is_empty().then(|| self.holder())
+    }
+
+    /// The plays of the seat to move.
+    #[inline]
+    pub fn choices(&self) -> Choices {
+        self.choices_of(self.turn())
+    }
+
+    #[inline]
+    pub fn choices_of(&self, seat: Seat) -> Choices {
+        let may_bomb = self.bombs_left[seat] > 0;
+        Choices { rules: self.rules(), hand: self.hands[seat], last: self.last, may_bomb }
+    }
+
+    /// Makes a legal play.
+    #[inline]
+    pub fn play(&mut self, play: Play) {
+        if !play.is_pass() {
+            let seat = self.turn();
+            self.hands[seat] -= play.cards;
+            self.bombs_left[seat] -= u8::from(play.is_bomb());
+            (self.last, self.holder) = (play, self.turn);
+        }
+        self.turn = if self.turn + 1 == self.players { 0 } else { self.turn + 1 };
+        if self.turn == self.holder {
+            self.last = Play::PASS;
+        }
+    }
+
+    /// The table after a legal play.
+    #[inline]
+    pub fn after(mut self, play: Play) -> Self {
+        self.play(play);
+        self
+    }
+}

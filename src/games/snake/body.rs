@@ -1,0 +1,55 @@
+//! The snake's body.
+
+use super::{Cell, Snake};
+
+/// The snake's cells in a ring buffer, with both ends at hand.
+#[derive(Clone, Debug)]
+pub(super) struct Body {
+    /// Its size is a power of two.
+    ring: Box<[Cell]>,
+    tail_slot: usize,
+    pub length: usize,
+    /// A [`Cell`], widened: each step reads what the last wrote, which is slow for 16 bits.
+    pub head: u32,
+    pub tail: Cell,
+}
+
+impl Body {
+    pub fn new(game: &Snake, cells: &[Cell]) -> Self {
+        let mut ring: Vec<_> = cells.iter().rev().copied().collect();
+        ring.resize(game.area().next_power_of_two(), Cell::default());
+        let (head, tail) = (cells[0].0.into(), ring[0]);
+        Self { ring: ring.into(), tail_slot: 0, length: cells.len(), head, tail }
+    }
+
+    /// From tail to head.
+    pub fn cells(&self) -> impl DoubleEndedIterator<Item = Cell> + ExactSizeIterator {
+        (0..self.length).map(|moves| self.tail_after(moves))
+    }
+
+    #[inline]
+    pub fn slot(&self, from_tail: usize) -> usize {
+        (self.tail_slot + from_tail) & (self.ring.len() - 1)
+    }
+
+    #[inline]
+    pub fn tail_after(&self, moves: usize) -> Cell {
+        self.ring[self.slot(moves)]
+    }
+
+    #[inline]
+    pub fn grow(&mut self, head: Cell) {
+        self.ring[self.slot(self.length)] = head;
+        self.head = head.0.into();
+        self.length += 1;
+    }
+
+    /// Returns the new tail.
+    #[inline]
+    pub fn slide(&mut self, head: Cell) -> Cell {
+        let (tail_slot, head_slot) = (self.slot(1), self.slot(self.length));
+        self.ring[head_slot] = head;
+        (self.head, self.tail, self.tail_slot) = (head.0.into(), self.ring[tail_slot], tail_slot);
+        self.tail
+    }
+}

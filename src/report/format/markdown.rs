@@ -1,0 +1,39 @@
+//! Markdown tables.
+
+use std::io::Write;
+
+use crate::model::Error;
+use crate::report::Section;
+use crate::report::tables::section::wrap;
+
+/// A bar between columns and at both ends, with its spaces.
+pub(crate) const FRAME: [usize; 2] = [3, 4];
+
+pub(crate) fn write(section: &Section, out: &mut dyn Write) -> Result<(), Error> {
+    let Section { title, sheet, notes, .. } = section;
+    if !title.is_empty() {
+        writeln!(out, "{}\n", wrap(&format!("**{}**", escape(title))))?;
+    }
+    let layout = sheet.layout(escape)?;
+    let rule = |(&width, &numeric): (&usize, &bool)| {
+        "-".repeat(width + 1) + if numeric { ":" } else { "-" }
+    };
+    let rules: Vec<_> = layout.widths.iter().zip(&layout.numeric).map(rule).collect();
+    writeln!(out, "| {} |\n|{}|", layout.header(sheet).join(" | "), rules.join("|"))?;
+    sheet.for_each_row(&mut |row| Ok(writeln!(out, "| {} |", layout.row(row).join(" | "))?))?;
+    Ok(notes.iter().try_for_each(|note| writeln!(out, "\n{}", wrap(&escape(note))))?)
+}
+
+pub(crate) fn escape(text: &str) -> String {
+    let mut escaped = String::new();
+    let mut previous = ' ';
+    for character in text.chars() {
+        // An underscore inside a word starts no emphasis.
+        if r"\`*[]<>|&~$".contains(character) || character == '_' && !previous.is_alphanumeric() {
+            escaped.push('\\');
+        }
+        escaped.push(character);
+        previous = character;
+    }
+    escaped
+}

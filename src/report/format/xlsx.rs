@@ -1,0 +1,140 @@
+//! Excel workbooks with typed cells, so that no separator, encoding or formula can garble them.
+
+use std::io::{self, Seek, Write};
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use rust_xlsxwriter::{Format, Workbook, Worksheet, XlsxError};
+use unicode_width::UnicodeWidthStr;
+
+use crate::analysis::sheet::{self, Datum};
+use crate::analysis::{Sheet, View, per_game};
+use crate::model::text::words;
+use crate::model::{Error, Value};
+use crate::report::Report;
+use crate::store::Results;
+
+/// The rows that Excel has below the headings.
+const MAX_ROWS: u32 = (1 << 20) - 1;
+/// The longest text that a cell takes.
+const MAX_CHARACTERS: usize = 32_767;
+/// Excel would round a whole number from here on.
+const INEXACT: u64 = 10_u64.pow(15);
+/// The rows that decide how wide the columns are.
+const MEASURED_ROWS: u32 = 1000;
+
+/// The summary, the games and the spec, each on its own sheet.
+pub(crate) fn write_runs(runs: &[Results], view: &View, out: &mut dyn Write) -> Result<(), Error> {
+    let summary = Report::new(runs, &View { per_game: false, ..view.clone() })?.data;
+    let mut sheets =
+        vec![("summary", summary), ("games", per_game::sheet(runs)), ("spec", spec(runs))];
+    if let Some(note) = cut_note(runs) {
+        sheets.push(("notes", Sheet::new(vec!["note".to_owned()], vec![vec![Some(note.into())]])));
+    }
+    write(&sheets, out)
+}
+
+/// Says so if there are more games than a sheet has rows.
+pub(crate) fn cut_note(runs: &[Results]) -> Option<String> {
+    let standings = runs.iter().flat_map(|results| &results.standings);
+    let games: u64 = standings.map(|standing| standing.tally.games).sum();
+    (games > MAX_ROWS.into()).then(|| {
+        format!(
+            "Excel's row limit cuts the games sheet to the first {} of {} games. The summary counts \
+             them all, and --per-game -o games.csv lists them all.",
+            words::grouped(MAX_ROWS.into()),
+            words::grouped(games)
+        )
+    })
+}
+
+/// The lines of each spec, and then the changes that the command line made to it.
+fn spec(runs: &[Results]) -> Sheet<'static> {
+    let mut rows = Vec::new();
+    for plan in runs.iter().map(|results| &results.plan) {
+        let lines =
+            (1..).map(|number| Some(Value::Int(number))).zip(plan.text.lines().map(str::to_owned));
+        let changes = plan.overrides.iter().map(|change| (None, format!("--set {change}")));
+        let row = |(line, text): (Datum, String)| {
+            vec![Some((*plan.name).into()), line, Some(text.into())]
+        };
+        rows.extend(lines.chain(changes).map(row));
+    }
+    Sheet::new(["spec", "line", "text"].map(str::to_owned).to_vec(), rows)
+}
+
+/// Rows wait in temporary files, so memory does not grow with them.
+pub(crate) fn write(sheets: &[(&str, Sheet)], out: &mut dyn Write) -> Result<(), Error> {
+    let mut file = tempfile::tempfile().map_err(no_room)?;
+    let build = || {
+        let mut workbook = Workbook::new();
+        for (name, sheet) in sheets {
+            let page = workbook.add_worksheet_with_constant_memory().map_err(failed)?;
+            fill(page.set_name(*name).map_err(failed)?, sheet)?;
+        }
+        workbook.save_to_writer(&mut file).map_err(failed)
+    };
+    // The library panics if a temporary file cannot grow.
+    catch_unwind(AssertUnwindSafe(build))
+        .map_err(|_| no_room(io::ErrorKind::StorageFull.into()))??;
+    file.rewind().map_err(no_room)?;
+    Ok(io::copy(&mut file, out).map(drop)?)
+}
+
+fn fill(page: &mut Worksheet, sheet: &Sheet) -> Result<(), Error> {
+    let bold = Format::new().set_bold();
+    page.write_row_with_format(0, 0, &sheet.columns, &bold).map_err(failed)?;
+    // A heading shares its cell with the filter's button.
+    let mut widths: Vec<_> = sheet.columns.iter().map(|name| name.width() + 2).collect();
+    let mut last = 0;
+    let walked = sheet.for_each_row(&mut |row| {
+        if last == MAX_ROWS {
+            return Err(Error::Interrupted);
+        }
+        last += 1;
+        for ((column, datum), width) in (0..).zip(row).zip(&mut widths) {
+            put(page, last, column, datum).map_err(failed)?;
+            if last <= MEASURED_ROWS {
+                *width = sheet::text(datum).width().max(*width);
+            }
+        }
+        Ok(())
+    });
+    walked
+        .or_else(|error| if matches!(error, Error::Interrupted) { Ok(()) } else { Err(error) })?;
+    for (column, &width) in (0..).zip(&widths) {
+        page.set_column_width(column, width.min(120) as f64 + 2.0).map_err(failed)?;
+    }
+    page.set_freeze_panes(1, 0).map_err(failed)?;
+    page.autofilter(0, 0, last, widths.len().saturating_sub(1) as u16).map(drop).map_err(failed)
+}
+
+fn put(page: &mut Worksheet, row: u32, column: u16, datum: &Datum) -> Result<(), XlsxError> {
+    match datum {
+        None => return Ok(()),
+        Some(Value::Bool(flag)) => page.write_boolean(row, column, *flag),
+        Some(Value::Float(number)) => page.write_number(row, column, *number),
+        Some(Value::Int(number)) if number.unsigned_abs() < INEXACT => {
+            page.write_number(row, column, *number as f64)
+        }
+        Some(text) => {
+            let mut text = text.to_string();
+            text.truncate(text.floor_char_boundary(MAX_CHARACTERS));
+            page.write_string(row, column, text)
+        }
+    }
+    .map(drop)
+}
+
+fn failed(error: XlsxError) -> Error {
+    match error {
+        XlsxError::IoError(error) | XlsxError::TempFileError(_, error) => no_room(error),
+        other => Error::Failed(format!("cannot make the workbook: {other}; write CSV instead")),
+    }
+}
+
+fn no_room(error: io::Error) -> Error {
+    Error::Failed(format!(
+        "cannot build the workbook in {}: {error}; set TMPDIR to a folder with room",
+        std::env::temp_dir().display()
+    ))
+}

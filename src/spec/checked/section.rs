@@ -1,0 +1,153 @@
+//! One `[setup]` or `[[agents]]` table: its keys checked, and its sweeps expanded.
+
+use std::path::Path;
+
+use super::value;
+use crate::model::text::{input, names};
+use crate::model::{Attachment, Kind, Param, Params, Problem, Value};
+use crate::spec::error::{Checked, Place, SpecError};
+use crate::spec::node::{Data, Entry};
+
+/// A key and the values that it sweeps over.
+#[derive(Clone, Debug)]
+pub(crate) struct Setting {
+    pub key: String,
+    pub values: Vec<Value>,
+    pub place: Place,
+}
+
+/// The parameters that one table sets.
+#[derive(Clone, Debug)]
+pub(crate) struct Section<'a> {
+    declared: &'a [Param],
+    pub settings: Vec<Setting>,
+    pub place: Place,
+}
+
+impl<'a> Section<'a> {
+    pub fn new(declared: &'a [Param], place: &Place) -> Self {
+        Self { declared, settings: Vec::new(), place: place.clone() }
+    }
+
+    /// Takes in a table's entries. `unknown` words the error for a key that is not declared.
+    pub fn read(&mut self, entries: &[Entry], unknown: &dyn Fn(&str) -> String) -> Checked<()> {
+        for entry in self.flatten(entries) {
+            let setting =
+                self.check(&entry)?.ok_or_else(|| entry.place.error(unknown(&entry.key)))?;
+            if self.settings.iter().any(|other| other.key == setting.key) {
+                return Err(entry
+                    .place
+                    .error(format!("`{}` is set twice; remove one", setting.key)));
+            }
+            self.settings.push(setting);
+        }
+        Ok(())
+    }
+
+    /// Applies an override, and says whether this table has its key.
+    pub fn change(&mut self, entry: &Entry) -> Checked<bool> {
+        for entry in self.flatten(std::slice::from_ref(entry)) {
+            let Some(setting) = self.check(&entry)? else { return Ok(false) };
+            match self.settings.iter_mut().find(|old| old.key == setting.key) {
+                Some(old) => *old = setting,
+                None => self.settings.push(setting),
+            }
+        }
+        Ok(true)
+    }
+
+    /// Fails if a required parameter is not set.
+    pub fn check_required(&self, owner: &str) -> Checked<()> {
+        let is_set = |param: &Param| self.settings.iter().any(|setting| setting.key == param.name);
+        match self.declared.iter().find(|param| param.required && !is_set(param)) {
+            Some(Param { name, help, .. }) => {
+                Err(self.place.error(format!("{owner} needs the key `{name}`: {help}")))
+            }
+            None => Ok(()),
+        }
+    }
+
+    /// The keys that get a column.
+    pub fn columns(&self) -> impl Iterator<Item = &str> {
+        let always =
+            self.declared.iter().filter(|param| param.always_shown).map(|param| param.name);
+        always.chain(self.settings.iter().map(|setting| &*setting.key))
+    }
+
+    /// How many combinations there are, without making them.
+    pub fn size(&self) -> usize {
+        self.settings.iter().fold(1, |size, setting| size.saturating_mul(setting.values.len()))
+    }
+
+    /// Every combination of the swept values. The first key changes slowest.
+    pub fn combinations(&self, folder: &Path) -> Vec<Params> {
+        let mut all = vec![Params { folder: folder.to_owned(), ..Params::defaults(self.declared) }];
+        for Setting { key, values, .. } in &self.settings {
+            let extend = |params: Params| {
+                values.iter().map(move |value| params.clone().with(key, value.clone()))
+            };
+            all = all.into_iter().flat_map(extend).collect();
+        }
+        all
+    }
+
+    /// Reads the files that one combination names.
+    pub fn attach_files(&self, params: &mut Params) -> Checked<()> {
+        for param in self.declared.iter().filter(|param| matches!(param.kind, Kind::File)) {
+            let Some(Value::Text(name)) = params.get(param.name).cloned() else { continue };
+            let text = input::read_text(&params.folder.join(&name));
+            let text = text.map_err(|cause| self.locate(Problem::new(param.name, cause)))?;
+            params.attach(param.name, Attachment::new(&name, &text));
+        }
+        Ok(())
+    }
+
+    /// Points a problem at the line of its key, or else at the table.
+    pub fn locate(&self, problem: Problem) -> SpecError {
+        let setting = self.settings.iter().find(|setting| setting.key == problem.key);
+        setting.map_or(&self.place, |setting| &setting.place).error(problem.message)
+    }
+
+    /// Turns `scores = { five = 1 }` into `scores.five = 1`.
+    fn flatten(&self, entries: &[Entry]) -> Vec<Entry> {
+        let mut flat = Vec::new();
+        for entry in entries {
+            let prefix = format!("{}.", names::fold(&entry.key));
+            let is_group = |param: &Param| match param.kind {
+                Kind::Table => prefix == format!("{}.", names::fold(param.name)),
+                _ => names::fold(param.name).starts_with(&prefix),
+            };
+            match &entry.node.data {
+                Data::Table(inner) if self.declared.iter().any(is_group) => {
+                    let dotted = |inner: &Entry| Entry {
+                        key: format!("{}.{}", entry.key, inner.key),
+                        ..inner.clone()
+                    };
+                    flat.extend(inner.iter().map(dotted));
+                }
+                _ => flat.push(entry.clone()),
+            }
+        }
+        flat
+    }
+
+    fn check(&self, entry: &Entry) -> Checked<Option<Setting>> {
+        let Some((key, kind)) = self.declaration(&entry.key) else { return Ok(None) };
+        if matches!(kind, Kind::Table) && !key.contains('.') {
+            let message = format!("`{key}` must be a table, such as {key} = {{ depth = 2 }}");
+            return Err(entry.node.place.error(message));
+        }
+        let values = value::sweep(&key, kind, &entry.node)?;
+        Ok(Some(Setting { key, values, place: entry.node.place.clone() }))
+    }
+
+    /// The proper spelling and the kind of a key. The keys inside a free table stay as typed.
+    fn declaration(&self, typed: &str) -> Option<(String, &'a Kind)> {
+        self.declared.iter().find_map(|Param { name, kind, .. }| match typed.split_once('.') {
+            Some((table, key)) if matches!(kind, Kind::Table) => {
+                names::find(table, [*name]).map(|name| (format!("{name}.{key}"), kind))
+            }
+            _ => names::find(typed, [*name]).map(|name| (name.to_owned(), kind)),
+        })
+    }
+}
