@@ -46,7 +46,7 @@ fn page(spec: &str, flags: &str) -> String {
     output.ok().to_owned()
 }
 
-fn films(page: &str) -> Vec<Value> {
+fn clips(page: &str) -> Vec<Value> {
     let unpack = |tag: &str| {
         let packed = base64::prelude::BASE64_STANDARD.decode(between(tag, "value=\"", "\"")[0]);
         serde_json::from_reader(flate2::read::ZlibDecoder::new(&packed.unwrap()[..])).unwrap()
@@ -96,8 +96,8 @@ fn the_replays_are_the_best_median_and_worst_games() {
     scores.sort_unstable();
     let page = page(spec, "");
     assert_eq!(between(&page, "data-picks=\"", "\""), ["best", "median", "worst"]);
-    for (film, score) in films(&page).iter().zip([scores[20], scores[10], scores[0]]) {
-        let mut captions = film["parts"].as_array().unwrap().iter().filter_map(Value::as_str);
+    for (clip, score) in clips(&page).iter().zip([scores[20], scores[10], scores[0]]) {
+        let mut captions = clip["parts"].as_array().unwrap().iter().filter_map(Value::as_str);
         assert!(captions.next_back().unwrap().starts_with(&format!("score {score},")));
     }
     assert!(page.contains(&format!("score: median {}", scores[10])));
@@ -132,17 +132,17 @@ fn a_page_stays_small_for_a_million_games() {
 #[test]
 fn a_page_stays_small_for_a_long_game() {
     let page = page("game = 'snake'\nruns = 1\n[setup]\nsize = 30\n[[agents]]\ntype = 'cycle'", "");
-    let film = &films(&page)[0];
-    assert_eq!(film["stride"], 1);
-    assert!(film["moves"].as_u64().unwrap() > 50_000 && page.len() < 300_000, "{}", page.len());
+    let clip = &clips(&page)[0];
+    assert_eq!(clip["stride"], 1);
+    assert!(clip["moves"].as_u64().unwrap() > 50_000 && page.len() < 300_000, "{}", page.len());
 }
 
 #[test]
 fn a_game_that_is_too_long_is_thinned_out_but_keeps_its_end() {
     let page = page("game = 'snake'\nruns = 1\n[setup]\nsize = 44\n[[agents]]\ntype = 'cycle'", "");
-    let film = &films(&page)[0];
-    assert!(film["stride"].as_u64().unwrap() > 1 && page.len() < 300_000, "{}", page.len());
-    assert!(film["parts"].to_string().contains("length 1936 of 1936"));
+    let clip = &clips(&page)[0];
+    assert!(clip["stride"].as_u64().unwrap() > 1 && page.len() < 300_000, "{}", page.len());
+    assert!(clip["parts"].to_string().contains("length 1936 of 1936"));
 }
 
 #[test]

@@ -8,7 +8,7 @@ pub(crate) mod selection;
 pub(crate) mod sheet;
 pub(crate) mod summary;
 
-pub(crate) use options::View;
+pub(crate) use options::RowOptions;
 pub(crate) use per_game::{cell_fields, outcome_name};
 pub(crate) use selection::Selection;
 pub(crate) use sheet::Sheet;

@@ -2,7 +2,7 @@
 
 /// Which rows to show, and in what shape.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct View {
+pub(crate) struct RowOptions {
     pub per_game: bool,
     /// Pool the cells that agree in these columns.
     pub by: Vec<String>,
@@ -14,7 +14,7 @@ pub(crate) struct View {
     pub value: Option<String>,
 }
 
-impl View {
+impl RowOptions {
     /// Whether it takes the games themselves, and not only their sums.
     pub fn needs_games(&self) -> bool {
         self.per_game || !self.by.is_empty()

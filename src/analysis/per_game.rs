@@ -28,8 +28,8 @@ pub(crate) fn sheet(runs: &[Results]) -> Sheet<'_> {
     let has_roles = plans().any(|plan| plan.scoring.is_match());
     let faulted = runs
         .iter()
-        .flat_map(|results| &results.standings)
-        .any(|standing| standing.tally.fault_count() > 0);
+        .flat_map(|results| &results.cells)
+        .any(|progress| progress.tally.fault_count() > 0);
     let has_faults = faulted || plans().any(|plan| plan.cells.iter().any(Cell::is_outside));
     let mut columns = labels.clone();
     columns.extend(["run", "outcome", "score", "steps"].map(str::to_owned));

@@ -97,8 +97,8 @@ fn ratios(
 ) -> Result<Vec<Ratio>, Error> {
     let plan = &results.plan;
     let per_deal = |member: &Member| plan.cells[member.cell].games_per_deal();
-    let played = members.iter().filter(|member| results.standings[member.cell].tally.games > 0);
-    let deals = played.map(|member| results.standings[member.cell].window.end / per_deal(member));
+    let played = members.iter().filter(|member| results.cells[member.cell].tally.games > 0);
+    let deals = played.map(|member| results.cells[member.cell].window.end / per_deal(member));
     let deals = deals.max().unwrap_or(0);
     let mut ratios = vec![Ratio::default(); measures.len()];
     for first in (0..deals).step_by(CHUNK_DEALS as usize) {

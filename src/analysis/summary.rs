@@ -3,10 +3,10 @@
 use std::cmp::Ordering;
 
 use super::sheet::{Datum, Field, distinct, rounded};
-use super::{Sheet, View};
+use super::{RowOptions, Sheet};
 use crate::model::text::names;
 use crate::model::{Ending, Error, Value};
-use crate::runner::{Standing, Status};
+use crate::runner::{CellProgress, Status};
 use crate::spec::{Cell, Plan};
 use crate::stats::{self, Decision, Estimate, FAULT_KINDS, Figure, FigureKind, Tally};
 use crate::store::Results;
@@ -42,6 +42,21 @@ impl Row {
     }
 }
 
+/// A row's flat columns, in the groups that stay together when several runs share a table.
+pub(crate) struct RowFields {
+    /// What the row is.
+    pub labels: Vec<Field>,
+    pub figures: Vec<Field>,
+    /// What to know about the figures, such as `exact` and `status`.
+    pub marks: Vec<Field>,
+}
+
+impl RowFields {
+    pub fn all(&self) -> Vec<Field> {
+        [&self.labels[..], &self.figures, &self.marks].concat()
+    }
+}
+
 /// The rows of one run.
 pub(crate) struct Summary<'a> {
     pub results: &'a Results,
@@ -60,8 +75,8 @@ impl<'a> Summary<'a> {
     pub fn new(results: &'a Results) -> Self {
         let plan = &*results.plan;
         let extras = Extras::of(results);
-        let row = |(index, (cell, standing)): (usize, (&Cell, &Standing))| {
-            let tally = &standing.tally;
+        let row = |(index, (cell, progress)): (usize, (&Cell, &CellProgress))| {
+            let tally = &progress.tally;
             let exact = tally.is_exact();
             let mut figures = stats::figures(&plan.scoring, exact, |measure| tally.ratio(measure));
             figures.extend(extras.figures(plan, cell, tally));
@@ -72,27 +87,26 @@ impl<'a> Summary<'a> {
                 figures,
                 exact,
                 repeatable: !cell.is_clocked(),
-                status: standing.status(),
-                decision: standing.decision,
+                status: progress.status(),
+                decision: progress.decision,
             }
         };
         Self {
             results,
             label_columns: plan.label_columns(),
             varying: plan.varying(),
-            rows: plan.cells.iter().zip(&results.standings).enumerate().map(row).collect(),
+            rows: plan.cells.iter().zip(&results.cells).enumerate().map(row).collect(),
             pooled: false,
             clocked: plan.cells.iter().any(Cell::is_clocked),
         }
     }
 
-    pub(crate) fn sort(&mut self, view: &View) {
+    pub(crate) fn sort(&mut self, options: &RowOptions) {
         let rows = std::mem::take(&mut self.rows);
-        self.rows = sorted(rows, view, |row| (self.fields(row).concat(), row));
+        self.rows = sorted(rows, options, |row| (self.fields(row).all(), row));
     }
 
-    /// A row's flat columns in three groups: what it is, its figures, and its marks.
-    pub(crate) fn fields(&self, row: &Row) -> [Vec<Field>; 3] {
+    pub(crate) fn fields(&self, row: &Row) -> RowFields {
         let plan = &self.results.plan;
         let field = |name: &str, value: Value| (name.to_owned(), Some(value));
         let mut labels = vec![
@@ -119,7 +133,7 @@ impl<'a> Summary<'a> {
             (plan.stop.is_some() && !self.pooled)
                 .then(|| field("stopped_by", row.stop_reason().into())),
         );
-        [labels, figures, marks]
+        RowFields { labels, figures, marks }
     }
 }
 
@@ -141,7 +155,7 @@ impl Extras {
                     .flat_map(|entrant| entrant.counters.clone()),
             )
         };
-        let faulted = results.standings.iter().any(|standing| standing.tally.fault_count() > 0);
+        let faulted = results.cells.iter().any(|progress| progress.tally.fault_count() > 0);
         Self {
             counters: [names(0), names(1)],
             faults: faulted || cells.iter().any(Cell::is_outside),
@@ -192,14 +206,15 @@ impl Extras {
 }
 
 /// The flat rows of several summaries, led by `spec` if there are several.
-pub(crate) fn flat_rows<'s>(summaries: &'s [Summary]) -> Vec<([Vec<Field>; 3], &'s Row)> {
+pub(crate) fn flat_rows<'s>(summaries: &'s [Summary]) -> Vec<(RowFields, &'s Row)> {
     let mut rows = Vec::new();
     for (summary, row) in
         summaries.iter().flat_map(|summary| summary.rows.iter().map(move |row| (summary, row)))
     {
         let mut fields = summary.fields(row);
         if summaries.len() > 1 {
-            fields[0]
+            fields
+                .labels
                 .insert(0, ("spec".to_owned(), Some(Value::from(&*summary.results.plan.name))));
         }
         rows.push((fields, row));
@@ -208,9 +223,11 @@ pub(crate) fn flat_rows<'s>(summaries: &'s [Summary]) -> Vec<([Vec<Field>; 3], &
 }
 
 /// Every row of every summary, with all columns.
-pub(crate) fn sheet(summaries: &[Summary], view: &View) -> Sheet<'static> {
-    let rows = sorted(flat_rows(summaries), view, |(fields, row)| (fields.concat(), *row));
-    Sheet::of_fields(&rows.into_iter().map(|(fields, _)| fields).collect::<Vec<_>>())
+pub(crate) fn sheet(summaries: &[Summary], options: &RowOptions) -> Sheet<'static> {
+    let rows = sorted(flat_rows(summaries), options, |(fields, row)| (fields.all(), *row));
+    Sheet::of_fields(
+        &rows.into_iter().map(|(row, _)| [row.labels, row.figures, row.marks]).collect::<Vec<_>>(),
+    )
 }
 
 /// The column that the value of `flag` means.
@@ -226,9 +243,13 @@ pub(crate) fn find_column(flag: &str, typed: &str, columns: &[String]) -> Result
 
 /// Puts the best first: high rates and scores, few steps, losses and nodes. Parameters and names
 /// ascend, and unknown values come last.
-fn sorted<T>(items: Vec<T>, view: &View, describe: impl Fn(&T) -> (Vec<Field>, &Row)) -> Vec<T> {
-    let Some(wanted) = view.sort.as_deref().map(names::fold) else { return items };
-    let mut descending = view.reverse;
+fn sorted<T>(
+    items: Vec<T>,
+    options: &RowOptions,
+    describe: impl Fn(&T) -> (Vec<Field>, &Row),
+) -> Vec<T> {
+    let Some(wanted) = options.sort.as_deref().map(names::fold) else { return items };
+    let mut descending = options.reverse;
     let mut keyed = Vec::new();
     for item in items {
         let (fields, row) = describe(&item);
@@ -237,7 +258,7 @@ fn sorted<T>(items: Vec<T>, view: &View, describe: impl Fn(&T) -> (Vec<Field>, &
         if let Some(figure) = row.figure(name.trim_end_matches("_lo").trim_end_matches("_hi")) {
             let less_is_better = matches!(figure.kind, FigureKind::Steps | FigureKind::Work)
                 || figure.name == "loss_rate";
-            descending = less_is_better == view.reverse;
+            descending = less_is_better == options.reverse;
         }
         keyed.push((key, item));
     }

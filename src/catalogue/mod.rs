@@ -16,8 +16,8 @@ use crate::model::{
 pub(crate) use rules::Rules;
 
 pub(crate) use playback::Playback;
-pub(crate) use rules::{AnyTable, Lineup};
-pub(crate) use session::{Actor, Sitting};
+pub(crate) use rules::{AnyPlayers, PreparedCell};
+pub(crate) use session::{Actor, Session};
 use typed::RulesOf;
 
 /// The games and agents that specs may name.

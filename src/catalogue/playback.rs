@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::typed::RulesOf;
-use crate::model::play::Terms;
+use crate::model::play::Conditions;
 use crate::model::{Controls, Frame, Game, Json, Record, Rng};
 
 /// Moves between stored positions: a long game needs little memory, and any frame little work.
@@ -32,13 +32,13 @@ pub(super) struct PlaybackOf<G: Game> {
 impl<G: Game> PlaybackOf<G> {
     pub fn follow(
         rules: Arc<RulesOf<G>>,
-        terms: Terms,
+        conditions: Conditions,
         run: u64,
         codes: &[u64],
         record: &Record,
     ) -> Result<Self, String> {
         let game = &rules.game;
-        let (mut state, mut world) = terms.deal(game, run);
+        let (mut state, mut world) = conditions.deal(game, run);
         let mut positions = vec![(state.clone(), world.clone())];
         let (mut moves, mut legal) = (Vec::new(), Vec::new());
         for &code in codes {
@@ -54,7 +54,7 @@ impl<G: Game> PlaybackOf<G> {
                 positions.push((state.clone(), world.clone()));
             }
         }
-        let side = terms.seating.side(run);
+        let side = conditions.seating.side(run);
         let outcome = match record.forfeit {
             Some(forfeit) if forfeit.by_opponent => game.forfeit(&state, side.other()),
             Some(_) => game.forfeit(&state, side),
@@ -112,10 +112,11 @@ mod tests {
     #[test]
     fn moves_that_do_not_lead_to_the_saved_result_are_refused() {
         let game = Catalogue::standard().game("tictactoe").unwrap();
-        let terms = Terms { seed: 1, seating: Seating::First, memoryless: false, keep_moves: true };
+        let conditions =
+            Conditions { seed: 1, seating: Seating::First, memoryless: false, keep_moves: true };
         let record = Record { outcome: Outcome::duel(Some(Side::First), 5), ..Record::default() };
         let fault = |moves: &[u64]| {
-            game.rules(&Params::default()).unwrap().playback(terms, 0, moves, &record).err()
+            game.rules(&Params::default()).unwrap().playback(conditions, 0, moves, &record).err()
         };
         assert_eq!(fault(&[0, 3, 1, 4, 2]), None);
         assert_eq!(fault(&[0, 3, 3]).unwrap(), "move 3 is not legal");

@@ -4,9 +4,9 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::playback::{Playback, PlaybackOf};
-use super::session::{Sitting, SittingOf};
+use super::session::{Session, SessionOf};
 use super::typed::RulesOf;
-use crate::model::play::{Halt, Table, Terms, ask};
+use crate::model::play::{Conditions, Halt, Players, ask};
 use crate::model::{
     Context, Fault, FaultKind, Game, Lookup, Maker, Params, Position, Preparation, Problem, Record,
     Rng, Side,
@@ -32,12 +32,12 @@ pub(crate) trait Rules: Send + Sync {
         entrants: &[(&str, &Params)],
         cancel: &AtomicBool,
         report: &dyn Fn(&str, u64, u64),
-    ) -> Result<Arc<dyn Lineup>, Halt>;
+    ) -> Result<Arc<dyn PreparedCell>, Halt>;
 
     /// Follows a game's moves, given as codes, and checks that they lead to `record`.
     fn playback(
         self: Arc<Self>,
-        terms: Terms,
+        conditions: Conditions,
         run: u64,
         moves: &[u64],
         record: &Record,
@@ -45,12 +45,12 @@ pub(crate) trait Rules: Send + Sync {
 }
 
 /// A game with its agents, ready to play on any thread.
-pub(crate) trait Lineup: Send + Sync {
+pub(crate) trait PreparedCell: Send + Sync {
     /// Seats a fresh set of players.
-    fn table(self: Arc<Self>, terms: Terms) -> Box<dyn AnyTable>;
+    fn players(self: Arc<Self>, conditions: Conditions) -> Box<dyn AnyPlayers>;
 
     /// Seats a person on `side`, and the first agent in any other seats.
-    fn sitting(&self, side: Side, seed: u64) -> Box<dyn Sitting>;
+    fn session(&self, side: Side, seed: u64) -> Box<dyn Session>;
 
     /// Answers for one position, with the first agent's move if there is an agent.
     fn analyze(
@@ -62,10 +62,10 @@ pub(crate) trait Lineup: Send + Sync {
 }
 
 /// One thread's players.
-pub(crate) trait AnyTable {
+pub(crate) trait AnyPlayers {
     /// Plays game number `run`.
     fn play(&mut self, run: u64, cancel: &AtomicBool) -> Result<Record, Halt>;
-    /// The codes of the last game's moves, if the terms keep them.
+    /// The codes of the last game's moves, if the conditions keep them.
     fn moves(&self) -> &[u64];
     /// Why the last game was forfeited.
     fn take_fault(&mut self) -> Option<Fault>;
@@ -91,7 +91,7 @@ impl<G: Game> Rules for RulesOf<G> {
         entrants: &[(&str, &Params)],
         cancel: &AtomicBool,
         report: &dyn Fn(&str, u64, u64),
-    ) -> Result<Arc<dyn Lineup>, Halt> {
+    ) -> Result<Arc<dyn PreparedCell>, Halt> {
         let preparation = Preparation { setup: &self.setup, cancel, report };
         let mut makers = Vec::new();
         for (name, params) in entrants {
@@ -104,33 +104,33 @@ impl<G: Game> Rules for RulesOf<G> {
                 false => Halt::Unusable { by_opponent: !makers.is_empty(), fault },
             })?);
         }
-        Ok(Arc::new(LineupOf { rules: self, makers }))
+        Ok(Arc::new(PreparedCellOf { rules: self, makers }))
     }
 
     fn playback(
         self: Arc<Self>,
-        terms: Terms,
+        conditions: Conditions,
         run: u64,
         moves: &[u64],
         record: &Record,
     ) -> Result<Box<dyn Playback>, String> {
-        Ok(Box::new(PlaybackOf::follow(self, terms, run, moves, record)?))
+        Ok(Box::new(PlaybackOf::follow(self, conditions, run, moves, record)?))
     }
 }
 
-struct LineupOf<G: Game> {
+struct PreparedCellOf<G: Game> {
     rules: Arc<RulesOf<G>>,
     makers: Vec<Maker<G>>,
 }
 
-impl<G: Game> Lineup for LineupOf<G> {
-    fn table(self: Arc<Self>, terms: Terms) -> Box<dyn AnyTable> {
-        let table = Table::new(&self.rules.game, terms, &self.makers);
-        Box::new(TableOf { rules: self.rules.clone(), table })
+impl<G: Game> PreparedCell for PreparedCellOf<G> {
+    fn players(self: Arc<Self>, conditions: Conditions) -> Box<dyn AnyPlayers> {
+        let players = Players::new(&self.rules.game, conditions, &self.makers);
+        Box::new(PlayersOf { rules: self.rules.clone(), players })
     }
 
-    fn sitting(&self, side: Side, seed: u64) -> Box<dyn Sitting> {
-        Box::new(SittingOf::new(self.rules.clone(), self.makers.first(), side, seed))
+    fn session(&self, side: Side, seed: u64) -> Box<dyn Session> {
+        Box::new(SessionOf::new(self.rules.clone(), self.makers.first(), side, seed))
     }
 
     fn analyze(
@@ -167,21 +167,21 @@ impl<G: Game> Lineup for LineupOf<G> {
     }
 }
 
-struct TableOf<G: Game> {
+struct PlayersOf<G: Game> {
     rules: Arc<RulesOf<G>>,
-    table: Table<G>,
+    players: Players<G>,
 }
 
-impl<G: Game> AnyTable for TableOf<G> {
+impl<G: Game> AnyPlayers for PlayersOf<G> {
     fn play(&mut self, run: u64, cancel: &AtomicBool) -> Result<Record, Halt> {
-        self.table.play(&self.rules.game, run, cancel)
+        self.players.play(&self.rules.game, run, cancel)
     }
 
     fn moves(&self) -> &[u64] {
-        &self.table.moves
+        &self.players.moves
     }
 
     fn take_fault(&mut self) -> Option<Fault> {
-        self.table.fault.take()
+        self.players.fault.take()
     }
 }

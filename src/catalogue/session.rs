@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 use super::typed::RulesOf;
-use crate::model::play::{Seating, Terms, ask};
+use crate::model::play::{Conditions, Seating, ask};
 use crate::model::{
     Agent, Context, Controls, Ending, Fault, Frame, Game, Gesture, Maker, Rng, Seat, Side,
 };
@@ -17,7 +17,7 @@ pub(crate) enum Actor {
 }
 
 /// A person at a table, where one kind of agent holds any other seats.
-pub(crate) trait Sitting {
+pub(crate) trait Session {
     fn controls(&self) -> Controls;
     /// Deals the next game.
     fn deal(&mut self, cancel: &AtomicBool) -> Result<(), Fault>;
@@ -35,9 +35,9 @@ pub(crate) trait Sitting {
     fn verdict(&self) -> &'static str;
 }
 
-pub(super) struct SittingOf<G: Game> {
+pub(super) struct SessionOf<G: Game> {
     rules: Arc<RulesOf<G>>,
-    terms: Terms,
+    conditions: Conditions,
     person: Seat,
     /// One for each seat. The person's is not asked.
     agents: Vec<Option<Box<dyn Agent<G>>>>,
@@ -47,16 +47,17 @@ pub(super) struct SittingOf<G: Game> {
     rng: Rng,
 }
 
-impl<G: Game> SittingOf<G> {
+impl<G: Game> SessionOf<G> {
     /// The person takes the first seat of `side`.
     pub fn new(rules: Arc<RulesOf<G>>, make: Option<&Maker<G>>, side: Side, seed: u64) -> Self {
         let game = &rules.game;
         let person = Seat::from(side == Side::Second).min(game.seats() - 1);
         let agent = |seat| make.filter(|_| seat != person).and_then(|make| make(game));
         let agents = (0..game.seats()).map(agent).collect();
-        let terms = Terms { seed, seating: Seating::First, memoryless: false, keep_moves: false };
-        let ((state, world), rng) = (terms.deal(game, 0), terms.agents_stream(0));
-        Self { rules, terms, person, agents, deals: 0, state, world, rng }
+        let conditions =
+            Conditions { seed, seating: Seating::First, memoryless: false, keep_moves: false };
+        let ((state, world), rng) = (conditions.deal(game, 0), conditions.agents_stream(0));
+        Self { rules, conditions, person, agents, deals: 0, state, world, rng }
     }
 
     fn play(&mut self, mv: G::Move) {
@@ -73,15 +74,15 @@ impl<G: Game> SittingOf<G> {
     }
 }
 
-impl<G: Game> Sitting for SittingOf<G> {
+impl<G: Game> Session for SessionOf<G> {
     fn controls(&self) -> Controls {
         G::CONTROLS
     }
 
     fn deal(&mut self, cancel: &AtomicBool) -> Result<(), Fault> {
         let game = &self.rules.game;
-        (self.state, self.world) = self.terms.deal(game, self.deals);
-        self.rng = self.terms.agents_stream(self.deals);
+        (self.state, self.world) = self.conditions.deal(game, self.deals);
+        self.rng = self.conditions.agents_stream(self.deals);
         self.deals += 1;
         let mut counters = Default::default();
         let mut context = Context::new(&mut self.rng, cancel, &mut counters);

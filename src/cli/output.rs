@@ -8,13 +8,13 @@ use clap::ValueEnum;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use super::console;
-use crate::analysis::View;
+use crate::analysis::RowOptions;
 use crate::catalogue::Catalogue;
 use crate::experiment;
 use crate::model::Error;
 use crate::model::text::names;
 use crate::report::{Dialect, Format, Replayer, Report};
-use crate::store::{self, Draft, Results};
+use crate::store::{self, AtomicFile, Results};
 
 /// The longest that a page waits for games to be played again.
 const REPLAY_TIME: Duration = Duration::from_secs(15);
@@ -41,7 +41,7 @@ pub(super) struct OutputArgs {
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Rows")]
-pub(super) struct ViewArgs {
+pub(super) struct RowArgs {
     /// One row a game, in place of one a cell
     #[arg(long, conflicts_with_all = ["by", "sort", "pivot"])]
     per_game: bool,
@@ -62,10 +62,10 @@ pub(super) struct ViewArgs {
     value: Option<String>,
 }
 
-impl ViewArgs {
-    pub fn view(self) -> View {
+impl RowArgs {
+    pub fn options(self) -> RowOptions {
         let Self { per_game, by, sort, reverse, pivot, value } = self;
-        View { per_game, by, sort, reverse, pivot, value }
+        RowOptions { per_game, by, sort, reverse, pivot, value }
     }
 }
 
@@ -73,7 +73,7 @@ impl ViewArgs {
 pub(super) struct Output {
     pub format: Format,
     dialect: Dialect,
-    file: Option<Draft>,
+    file: Option<AtomicFile>,
     replay_time: Duration,
 }
 
@@ -86,8 +86,8 @@ impl OutputArgs {
     }
 
     /// The same for a report on runs, which need not be played yet.
-    pub fn open_for(self, runs: &[Results], view: &View) -> Result<Output, Error> {
-        self.open_if(|format| format.check(runs, view))
+    pub fn open_for(self, runs: &[Results], options: &RowOptions) -> Result<Output, Error> {
+        self.open_if(|format| format.check(runs, options))
     }
 
     fn open_if(self, check: impl Fn(Format) -> Result<(), Error>) -> Result<Output, Error> {
@@ -115,8 +115,8 @@ impl OutputArgs {
         };
         let delimiter = self.delimiter.unwrap_or(usual);
         let dialect = Dialect { delimiter, decimal_comma: self.decimal_comma, bom: self.bom };
-        let file = path.map(Draft::create).transpose()?;
-        let is_terminal = file.as_ref().map_or(io::stdout().is_terminal(), Draft::is_terminal);
+        let file = path.map(AtomicFile::create).transpose()?;
+        let is_terminal = file.as_ref().map_or(io::stdout().is_terminal(), AtomicFile::is_terminal);
         if format == Format::Xlsx && is_terminal {
             let message = "a terminal cannot show xlsx; name a file, as in -o results.xlsx";
             return Err(Error::Usage(message.to_owned()));
@@ -133,14 +133,14 @@ impl Output {
     pub fn write_runs(
         self,
         runs: &[Results],
-        view: &View,
+        options: &RowOptions,
         catalogue: &Catalogue,
     ) -> Result<(), Error> {
         let replay = |results: &Results, cell, run, limit| {
             Ok(experiment::replay_within(catalogue, results, cell, run, limit)?.0)
         };
         let replayer = Replayer { replay: &replay, time: self.replay_time };
-        send(self.file, |out| self.format.write(runs, view, self.dialect, &replayer, out))?;
+        send(self.file, |out| self.format.write(runs, options, self.dialect, &replayer, out))?;
         self.format.warning(runs).inspect(|warning| console::say("warning", warning));
         Ok(())
     }
@@ -159,7 +159,7 @@ pub(super) fn text_format() -> impl TypedValueParser<Value = Format> {
 }
 
 fn send(
-    file: Option<Draft>,
+    file: Option<AtomicFile>,
     fill: impl FnOnce(&mut dyn Write) -> Result<(), Error>,
 ) -> Result<(), Error> {
     match file {

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use crate::catalogue::Catalogue;
 use crate::model::Error;
-use crate::runner::{self, Incident, Job, Observer, Standing};
+use crate::runner::{self, CellProgress, Incident, Job, Observer};
 use crate::spec::{Cell, Plan};
 
 /// The longest that all probes of one spec take together.
@@ -56,16 +56,16 @@ fn probe(
     let job = Job {
         plan: Arc::new(Plan { cells: vec![cell.clone()], ..empty.clone() }),
         game: catalogue.game(&empty.game).map_err(Error::Usage)?,
-        standings: vec![Standing::new(empty, cell, 0..cell.runs)],
+        cells: vec![CellProgress::new(empty, cell, 0..cell.runs)],
         sink: None,
         threads: 1,
         interrupt: &AtomicBool::new(false),
         time_limit: Some(slice),
     };
     let finish = runner::run(job, &mut Silence)?;
-    let (played, seconds) = (finish.standings[0].tally.games, finish.seconds[0]);
+    let (played, seconds) = (finish.cells[0].tally.games, finish.seconds[0]);
     Ok(match played {
-        0 if finish.standings[0].failure.is_some() => Forecast::NotProbed,
+        0 if finish.cells[0].failure.is_some() => Forecast::NotProbed,
         0 => Forecast::Over(slice.as_secs_f64() * (cell.runs / cell.games_per_deal()) as f64),
         // What went into anything but finished games, such as training, is counted once.
         _ => Forecast::About(

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 use super::Experiment;
-use crate::analysis::View;
+use crate::analysis::RowOptions;
 use crate::catalogue::Catalogue;
 use crate::model::{Error, Value};
 use crate::report::Report;
@@ -40,7 +40,7 @@ pub fn run_spec(catalogue: &Catalogue, spec: &str) -> Result<Vec<Row>, Error> {
         interrupt: &AtomicBool::new(false),
     };
     let runs = [experiment.run(Arc::new(plan), None, &mut ())?.0];
-    let sheet = Report::new(&runs, &View::default())?.data;
+    let sheet = Report::new(&runs, &RowOptions::default())?.data;
     let mut rows = Vec::new();
     sheet.for_each_row(&mut |row| {
         let fields = sheet.columns.iter().zip(row);

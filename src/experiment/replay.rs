@@ -5,7 +5,7 @@ use std::sync::mpsc;
 use std::time::Duration;
 
 use crate::catalogue::{Catalogue, Playback};
-use crate::model::play::{Halt, Terms};
+use crate::model::play::{Conditions, Halt};
 use crate::model::{Error, Record};
 use crate::runner;
 use crate::store::Results;
@@ -55,7 +55,7 @@ fn replay_until(
         )));
     };
     let Some((record, mut moves)) = results.game(index, run)? else {
-        let window = &results.standings[index].window;
+        let window = &results.cells[index].window;
         return Err(Error::Usage(match window.contains(&run) || window.is_empty() {
             true => format!(
                 "run {run} of cell {index} has not been played; --resume plays what is missing"
@@ -73,17 +73,17 @@ fn replay_until(
         ))
     };
     let game = catalogue.game(&plan.game).map_err(|cause| failed(&cause))?;
-    let terms = plan.terms(cell);
-    if !terms.keep_moves {
+    let conditions = plan.conditions(cell);
+    if !conditions.keep_moves {
         let halted = |halt| match halt {
             Halt::Cancelled => Error::Interrupted,
             Halt::Unusable { fault, .. } => failed(&fault),
         };
-        let lineup = runner::prepare(&*game, cell, cancel, &|_, _, _| {}).map_err(halted)?;
-        let mut table = lineup.table(Terms { keep_moves: true, ..terms });
-        table.play(run, cancel).map_err(halted)?;
-        moves = table.moves().to_vec();
+        let prepared = runner::prepare(&*game, cell, cancel, &|_, _, _| {}).map_err(halted)?;
+        let mut players = prepared.players(Conditions { keep_moves: true, ..conditions });
+        players.play(run, cancel).map_err(halted)?;
+        moves = players.moves().to_vec();
     }
     let rules = game.rules(&cell.setup).map_err(|cause| failed(&cause))?;
-    Ok((rules.playback(terms, run, &moves, &record).map_err(|cause| failed(&cause))?, record))
+    Ok((rules.playback(conditions, run, &moves, &record).map_err(|cause| failed(&cause))?, record))
 }

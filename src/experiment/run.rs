@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
-use crate::analysis::View;
+use crate::analysis::RowOptions;
 use crate::catalogue::Catalogue;
 use crate::model::Error;
 use crate::model::text::words;
@@ -56,7 +56,7 @@ impl Experiment<'_> {
         let journal = journal.map(Arc::new);
         let saved = journal.as_ref().map(|journal| journal.reader()).transpose()?;
         let before = Results::recover(plan.clone(), self.shard, saved)?;
-        let kept = before.standings.iter().map(|standing| standing.tally.games).sum();
+        let kept = before.cells.iter().map(|progress| progress.tally.games).sum();
         if kept > 0 {
             listener
                 .note(&format!("resuming with {} already played", words::counted(kept, "game")));
@@ -64,7 +64,7 @@ impl Experiment<'_> {
         let job = Job {
             plan: plan.clone(),
             game,
-            standings: before.standings,
+            cells: before.cells,
             sink: journal.clone().map(|journal| journal as Arc<dyn Sink>),
             threads: self.threads,
             interrupt: self.interrupt,
@@ -73,8 +73,7 @@ impl Experiment<'_> {
         let place = folder.as_ref().map(|folder| folder.path().to_string_lossy().into_owned());
         let finish = runner::run(job, &mut Narrator { plan: &plan, place, listener })?;
         let reader = journal.as_ref().filter(|_| self.needs_games).map(|journal| journal.reader());
-        let results =
-            Results { standings: finish.standings, journal: reader.transpose()?, ..before };
+        let results = Results { cells: finish.cells, journal: reader.transpose()?, ..before };
         let failure = match (finish.sink_error, folder, &journal) {
             (Some(cause), ..) => Some(Error::Failed(cause)),
             (None, Some(folder), Some(journal)) => save(&results, folder, journal, listener).err(),
@@ -90,7 +89,7 @@ pub(super) fn save(
     journal: &Writer,
     listener: &mut dyn Listener,
 ) -> Result<(), Error> {
-    let report = Report::new(std::slice::from_ref(results), &View::default())?;
+    let report = Report::new(std::slice::from_ref(results), &RowOptions::default())?;
     let (mut csv, mut markdown) = (Vec::new(), Vec::new());
     report.write(Format::Csv, Dialect::default(), &mut csv)?;
     report.write(Format::Markdown, Dialect::default(), &mut markdown)?;
@@ -111,7 +110,7 @@ pub(crate) fn troubles(runs: &[Results]) -> Result<(), Error> {
                     .then(|| format!("{name}: {} {trouble}", words::numbered("cell", &cells))),
             );
         }
-        let faults = results.standings.iter().map(|standing| standing.tally.fault_count()).sum();
+        let faults = results.cells.iter().map(|progress| progress.tally.fault_count()).sum();
         troubles.extend((faults > 0).then(|| {
             format!("{name}: agents lost {} through faults", words::counted(faults, "game"))
         }));

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 use super::{Experiment, Listener, replay, troubles};
-use crate::analysis::View;
+use crate::analysis::RowOptions;
 use crate::catalogue::Catalogue;
 use crate::games::snake::Snake;
 use crate::model::{Agent, AgentType, Context, Error, Fault, Game, Rng};
@@ -114,10 +114,10 @@ impl Agent<Snake> for Brittle {
     fn choose(
         &mut self,
         game: &Snake,
-        view: <Snake as Game>::View<'_>,
+        options: <Snake as Game>::View<'_>,
         context: &mut Context,
     ) -> Result<<Snake as Game>::Move, Fault> {
-        Ok(game.random_move(view, context.rng()))
+        Ok(game.random_move(options, context.rng()))
     }
 }
 
@@ -135,10 +135,10 @@ fn a_panic_costs_only_its_game() {
         "game = 'snake'\nsetup.size = 4\nagents = ['rare', 'always', 'cycle']",
         folder.path(),
     );
-    let statuses: Vec<_> = results.standings.iter().map(|standing| standing.status()).collect();
+    let statuses: Vec<_> = results.cells.iter().map(|progress| progress.status()).collect();
     assert_eq!(statuses, [Status::Partial, Status::Failed, Status::Done]);
     let lost: Vec<_> = (0..100).filter(|&run| results.game(0, run).unwrap().is_none()).collect();
-    assert_eq!(results.standings[0].tally.games, 100 - lost.len() as u64);
+    assert_eq!(results.cells[0].tally.games, 100 - lost.len() as u64);
     for run in lost {
         let report = format!(
             "cell 0 (rare, size=4), run {run}: the game panicked and is left out: out of luck"
@@ -206,7 +206,7 @@ fn a_damaged_run_never_yields_a_wrong_game() {
                 results.game(0, 7).unwrap().is_some()
             );
             let runs = [results];
-            Report::new(&runs, &View::default())
+            Report::new(&runs, &RowOptions::default())
                 .unwrap()
                 .write(Format::Table, Dialect::default(), &mut Vec::new())
                 .unwrap();

@@ -18,9 +18,9 @@ const PROTOCOL: u32 = 1;
 pub(crate) fn command<G: Game>() -> AgentType<G> {
     let help = "Runs a program of yours, which plays over JSON lines";
     AgentType::prepared("command", help, |_: &G, params, preparation| {
-        let cell = Arc::new(Cell::new(G::FACTS.name, preparation.setup, params)?);
+        let shared = Arc::new(SharedProgram::new(G::FACTS.name, preparation.setup, params)?);
         Ok(move |_: &G| Outside::<G> {
-            cell: cell.clone(),
+            shared: shared.clone(),
             process: None,
             spent: Duration::ZERO,
             legal: Vec::new(),
@@ -59,7 +59,7 @@ impl Message<'_> {
 }
 
 /// What the copies of the program in one cell share.
-struct Cell {
+struct SharedProgram {
     program: Program,
     game: &'static str,
     setup: Json,
@@ -69,7 +69,7 @@ struct Cell {
     warning: Once,
 }
 
-impl Cell {
+impl SharedProgram {
     fn new(game: &'static str, setup: &Params, params: &Params) -> Result<Self, Fault> {
         // `seat` in a set-up says how the runner seats the agents, and would be mistaken for the
         // seat in this game.
@@ -119,7 +119,7 @@ impl Cell {
 
 /// One seat's copy of the program. After a fault it has no process, until the next game.
 struct Outside<G: Game> {
-    cell: Arc<Cell>,
+    shared: Arc<SharedProgram>,
     process: Option<Process>,
     /// The time that its moves have taken in this game.
     spent: Duration,
@@ -129,19 +129,20 @@ struct Outside<G: Game> {
 impl<G: Game> Agent<G> for Outside<G> {
     fn start(&mut self, game: &G, seat: Seat, context: &mut Context) -> Result<(), Fault> {
         let (seed, cancel) = (context.rng().next_u32(), context.cancel_flag());
-        let (cell, process) = (&self.cell, self.process.take());
+        let (shared, process) = (&self.shared, self.process.take());
         let start = || {
-            let reused = process.map(|process| cell.start(Some(process), seat, seed, cancel));
+            let reused = process.map(|process| shared.start(Some(process), seat, seed, cancel));
             match reused {
-                Some(Err(fault)) if !cancel.load(Relaxed) => cell.warn_once(&fault),
+                Some(Err(fault)) if !cancel.load(Relaxed) => shared.warn_once(&fault),
                 Some(started) => return started,
                 None => {}
             }
-            cell.start(None, seat, seed, cancel)
+            shared.start(None, seat, seed, cancel)
         };
-        let trial = |trial| cell.start(None, trial as usize % game.seats(), trial, cancel).is_ok();
+        let trial =
+            |trial| shared.start(None, trial as usize % game.seats(), trial, cancel).is_ok();
         self.spent = Duration::ZERO;
-        self.process = Some(cell.program.judge_start(start, trial, cancel)?);
+        self.process = Some(shared.program.judge_start(start, trial, cancel)?);
         Ok(())
     }
 
@@ -160,8 +161,9 @@ impl<G: Game> Agent<G> for Outside<G> {
         let request = Message::Move { state: game.view_json(view), legal: &legal };
 
         let began = Instant::now();
-        let rest = self.cell.game_timeout.map(|limit| (limit, limit.saturating_sub(self.spent)));
-        let deadline = Deadline::new("move_timeout", self.cell.move_timeout, context.cancel_flag());
+        let rest = self.shared.game_timeout.map(|limit| (limit, limit.saturating_sub(self.spent)));
+        let deadline =
+            Deadline::new("move_timeout", self.shared.move_timeout, context.cancel_flag());
         let answer = request.ask(&mut process, &deadline.or("game_timeout", rest));
         self.spent += began.elapsed();
         match answer.and_then(|line| read_move(&line, &legal)) {

@@ -41,7 +41,7 @@ impl Seating {
 
 /// What is the same for all the games of a cell.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Terms {
+pub(crate) struct Conditions {
     pub seed: u64,
     pub seating: Seating,
     /// No agent has memory or randomness.
@@ -49,7 +49,7 @@ pub(crate) struct Terms {
     pub keep_moves: bool,
 }
 
-impl Terms {
+impl Conditions {
     /// The first position of a game, and the world's stream from there on.
     pub fn deal<G: Game>(&self, game: &G, run: u64) -> (G::State, Rng) {
         let mut world = self.agents_stream(run);
@@ -85,22 +85,22 @@ pub(crate) enum Halt {
 }
 
 /// The players of one cell on one thread. They are reused from game to game.
-pub(crate) struct Table<G: Game> {
-    terms: Terms,
+pub(crate) struct Players<G: Game> {
+    conditions: Conditions,
     /// The agent's players, then the opponent's: one for each seat that a side can hold.
     teams: [Vec<Option<Box<dyn Agent<G>>>>; 2],
     all_random: bool,
     world: Rng,
     rng: Rng,
-    /// The codes of the last game's moves, if the terms keep them.
+    /// The codes of the last game's moves, if the conditions keep them.
     pub moves: Vec<u64>,
     /// Why the last game was forfeited, if it was.
     pub fault: Option<Fault>,
 }
 
-impl<G: Game> Table<G> {
+impl<G: Game> Players<G> {
     /// `makers` holds the agent's, then in a match the opponent's.
-    pub fn new(game: &G, terms: Terms, makers: &[Maker<G>]) -> Self {
+    pub fn new(game: &G, conditions: Conditions, makers: &[Maker<G>]) -> Self {
         let team_size = (game.seats() - 1).max(1);
         let team = |index: usize| -> Vec<_> {
             let make = makers.get(index).into_iter();
@@ -108,19 +108,19 @@ impl<G: Game> Table<G> {
         };
         let teams = [team(0), team(1)];
         let all_random = teams.iter().flatten().all(Option::is_none);
-        let (world, rng) = (terms.agents_stream(0), terms.agents_stream(0));
-        Self { terms, teams, all_random, world, rng, moves: Vec::new(), fault: None }
+        let (world, rng) = (conditions.agents_stream(0), conditions.agents_stream(0));
+        Self { conditions, teams, all_random, world, rng, moves: Vec::new(), fault: None }
     }
 
     /// Plays game number `run`.
     #[inline]
     pub fn play(&mut self, game: &G, run: u64, cancel: &AtomicBool) -> Result<Record, Halt> {
-        let side = self.terms.seating.side(run);
-        let mut state = self.terms.deal_from(game, run, &mut self.world);
-        self.rng.restart(self.terms.seed, Purpose::Agents, run);
+        let side = self.conditions.seating.side(run);
+        let mut state = self.conditions.deal_from(game, run, &mut self.world);
+        self.rng.restart(self.conditions.seed, Purpose::Agents, run);
         self.moves.clear();
         let mut record = Record::default();
-        let ended = if self.all_random && !self.terms.keep_moves {
+        let ended = if self.all_random && !self.conditions.keep_moves {
             Ok(self.play_at_random(game, &mut state, cancel))
         } else {
             self.play_agents(game, &mut state, side, cancel, &mut record)
@@ -184,7 +184,7 @@ impl<G: Game> Table<G> {
             }
         }
         if !G::FACTS.contest.is_match()
-            && !self.terms.keep_moves
+            && !self.conditions.keep_moves
             && let (team, Some(agent)) = player(&mut self.teams, side, 0)
         {
             let mut context = Context::new(&mut self.rng, cancel, &mut record.counters[team]);
@@ -198,7 +198,7 @@ impl<G: Game> Table<G> {
             let mut context = Context::new(&mut self.rng, cancel, &mut record.counters[team]);
             let mv = ask(agent, game, game.view(state, seat), &mut context)
                 .map_err(|fault| (seat, fault))?;
-            if self.terms.keep_moves {
+            if self.conditions.keep_moves {
                 self.moves.push(game.move_code(mv));
             }
             game.play(state, mv, &mut self.world);

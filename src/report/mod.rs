@@ -12,7 +12,7 @@ mod tables;
 use std::io::Write;
 
 use crate::analysis::arrange;
-use crate::analysis::{Sheet, View, per_game, summary};
+use crate::analysis::{RowOptions, Sheet, per_game, summary};
 use crate::model::Error;
 use crate::store::Results;
 pub(crate) use format::csv::Dialect;
@@ -71,36 +71,36 @@ impl Format {
     }
 
     /// Fails if a report on these runs could not be written. The runs may be unplayed.
-    pub fn check(self, runs: &[Results], view: &View) -> Result<(), Error> {
+    pub fn check(self, runs: &[Results], options: &RowOptions) -> Result<(), Error> {
         let refuse = |message: &str| Err(Error::Usage(message.to_owned()));
-        if self.has_charts() && view.per_game {
+        if self.has_charts() && options.per_game {
             return refuse(
                 "html and svg sum the games up; for --per-game choose csv, json or xlsx",
             );
         } else if self.has_charts() {
-            chart::main_figure(&arrange::summaries(runs, view)?, view)?;
-        } else if view.value.is_some() && view.pivot.is_empty() {
+            chart::main_figure(&arrange::summaries(runs, options)?, options)?;
+        } else if options.value.is_some() && options.pivot.is_empty() {
             return refuse(
                 "--value chooses the figure of a grid or a chart; add --pivot, or write html or svg",
             );
         }
-        Report::new(runs, view).map(drop)
+        Report::new(runs, options).map(drop)
     }
 
     /// Writes a report on runs.
     pub fn write(
         self,
         runs: &[Results],
-        view: &View,
+        options: &RowOptions,
         dialect: Dialect,
         replayer: &Replayer,
         out: &mut dyn Write,
     ) -> Result<(), Error> {
         match self {
-            Self::Xlsx => xlsx::write_runs(runs, view, out),
-            Self::Html => html::write(runs, view, replayer, out),
-            Self::Svg => svg::write(runs, view, out),
-            _ => Report::new(runs, view)?.write(self, dialect, out),
+            Self::Xlsx => xlsx::write_runs(runs, options, out),
+            Self::Html => html::write(runs, options, replayer, out),
+            Self::Svg => svg::write(runs, options, out),
+            _ => Report::new(runs, options)?.write(self, dialect, out),
         }
     }
 
@@ -129,16 +129,16 @@ pub(crate) struct Report<'a> {
 
 impl<'a> Report<'a> {
     /// Fails if the view names a column that the runs do not have.
-    pub fn new(runs: &'a [Results], view: &View) -> Result<Self, Error> {
-        if view.per_game {
+    pub fn new(runs: &'a [Results], options: &RowOptions) -> Result<Self, Error> {
+        if options.per_game {
             return Ok(Self::of_sheet("", per_game::sheet(runs)));
         }
-        let summaries = arrange::summaries(runs, view)?;
-        if !view.pivot.is_empty() {
-            return pivot::report(&summaries, view);
+        let summaries = arrange::summaries(runs, options)?;
+        if !options.pivot.is_empty() {
+            return pivot::report(&summaries, options);
         }
         let sections = summaries.iter().flat_map(tables::summary::sections).collect();
-        Ok(Self { data: summary::sheet(&summaries, view), sections })
+        Ok(Self { data: summary::sheet(&summaries, options), sections })
     }
 
     /// A report whose two faces are the same.

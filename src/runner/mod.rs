@@ -12,10 +12,10 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::SeqCst};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use crate::catalogue::{AnyGame, Lineup};
+use crate::catalogue::{AnyGame, PreparedCell};
 use crate::model::{Error, Record};
 use crate::spec::Plan;
-pub(crate) use progress::{Standing, Status};
+pub(crate) use progress::{CellProgress, Status};
 use schedule::Schedule;
 use worker::Signals;
 pub(crate) use worker::prepare;
@@ -61,7 +61,7 @@ pub(crate) trait Observer {
 pub(crate) struct Job<'a> {
     pub plan: Arc<Plan>,
     pub game: Arc<dyn AnyGame>,
-    pub standings: Vec<Standing>,
+    pub cells: Vec<CellProgress>,
     pub sink: Option<Arc<dyn Sink>>,
     /// 0 means one for each core.
     pub threads: usize,
@@ -72,7 +72,7 @@ pub(crate) struct Job<'a> {
 
 /// What came of a job.
 pub(crate) struct Finish {
-    pub standings: Vec<Standing>,
+    pub cells: Vec<CellProgress>,
     /// For each cell, the seconds that its finished games took.
     pub seconds: Vec<f64>,
     /// Why the sink refused games, if it did.
@@ -89,7 +89,7 @@ struct Shared {
     /// Wakes the watcher when a worker leaves.
     departure: Condvar,
     /// What each cell's games share, from its first game to its last.
-    lineups: Vec<Mutex<Option<Arc<dyn Lineup>>>>,
+    lineups: Vec<Mutex<Option<Arc<dyn PreparedCell>>>>,
     signals: Vec<Signals>,
     /// Counts the times that the watcher has looked for an interrupt and passed it on.
     rounds: AtomicU64,
@@ -120,7 +120,7 @@ pub(crate) fn run(job: Job, observer: &mut dyn Observer) -> Result<Finish, Error
     })?;
     let threads = pool.current_num_threads();
     let shared = Arc::new(Shared {
-        schedule: Mutex::new(Schedule::new(job.plan.clone(), job.standings, threads)),
+        schedule: Mutex::new(Schedule::new(job.plan.clone(), job.cells, threads)),
         lineups: job.plan.cells.iter().map(|_| Mutex::default()).collect(),
         signals: (0..threads).map(|_| Signals::default()).collect(),
         plan: job.plan,

@@ -25,7 +25,7 @@ impl Status {
 
 /// The games that a cell has, and those that it still wants.
 #[derive(Clone, Debug)]
-pub(crate) struct Standing {
+pub(crate) struct CellProgress {
     /// The games that count so far. Under a `[stop]` rule this grows one checkpoint at a time.
     pub window: Range<u64>,
     /// Where the window ends at the latest.
@@ -37,10 +37,10 @@ pub(crate) struct Standing {
     pub failure: Option<String>,
 }
 
-impl Standing {
+impl CellProgress {
     /// A cell that wants `games` and has none.
     pub fn new(plan: &Plan, cell: &Cell, games: Range<u64>) -> Self {
-        let mut standing = Self {
+        let mut progress = Self {
             window: games.start..games.start,
             end: games.end,
             missing: VecDeque::new(),
@@ -48,8 +48,8 @@ impl Standing {
             decision: None,
             failure: None,
         };
-        standing.widen(plan, cell);
-        standing
+        progress.widen(plan, cell);
+        progress
     }
 
     /// Tests the `[stop]` rule once the window is played, and widens the window if it says go on.

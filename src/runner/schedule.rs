@@ -7,7 +7,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::{Finish, Incident, Standing};
+use super::{CellProgress, Finish, Incident};
 use crate::spec::Plan;
 use crate::stats::Tally;
 
@@ -40,8 +40,8 @@ pub(super) struct Done {
     pub incidents: Vec<Incident>,
 }
 
-struct Lane {
-    standing: Standing,
+struct CellQueue {
+    progress: CellProgress,
     workers: usize,
     /// Games finished in this run, and their time.
     played: u64,
@@ -52,13 +52,13 @@ struct Lane {
     forfeits: u32,
 }
 
-impl Lane {
+impl CellQueue {
     fn has_work(&self) -> bool {
-        self.standing.failure.is_none() && !self.standing.missing.is_empty()
+        self.progress.failure.is_none() && !self.progress.missing.is_empty()
     }
 
     fn games_left(&self) -> u64 {
-        self.standing.expected_games() - self.standing.tally.games
+        self.progress.expected_games() - self.progress.tally.games
     }
 
     /// Seconds of work left: 0 for an untried cell, and unbounded during a first try.
@@ -74,7 +74,7 @@ impl Lane {
 
 pub(super) struct Schedule {
     plan: Arc<Plan>,
-    lanes: Vec<Lane>,
+    queues: Vec<CellQueue>,
     /// The cell of each worker's claim.
     pub claims: Vec<Option<usize>>,
     pub workers_left: usize,
@@ -86,9 +86,9 @@ pub(super) struct Schedule {
 }
 
 impl Schedule {
-    pub fn new(plan: Arc<Plan>, standings: Vec<Standing>, threads: usize) -> Self {
-        let lane = |standing| Lane {
-            standing,
+    pub fn new(plan: Arc<Plan>, cells: Vec<CellProgress>, threads: usize) -> Self {
+        let queue = |progress| CellQueue {
+            progress,
             workers: 0,
             played: 0,
             seconds: 0.0,
@@ -98,7 +98,7 @@ impl Schedule {
         };
         Self {
             plan,
-            lanes: standings.into_iter().map(lane).collect(),
+            queues: cells.into_iter().map(queue).collect(),
             claims: vec![None; threads],
             workers_left: threads,
             halted: false,
@@ -112,71 +112,72 @@ impl Schedule {
     pub fn claim(&mut self, worker: usize, seated: Option<usize>) -> Option<Claim> {
         // Leaving a cell would end its outside programs, which may take long to start.
         let stays = |&cell: &usize| {
-            let lane = &self.lanes[cell];
-            let is_short = lane.played > 0 && lane.cost() < STAY_SECONDS;
-            lane.has_work() && (is_short || self.plan.cells[cell].is_outside())
+            let queue = &self.queues[cell];
+            let is_short = queue.played > 0 && queue.cost() < STAY_SECONDS;
+            queue.has_work() && (is_short || self.plan.cells[cell].is_outside())
         };
         let cell = seated.filter(stays).or_else(|| self.cheapest())?;
         let per_deal = self.plan.cells[cell].games_per_deal();
-        let lane = &mut self.lanes[cell];
-        let free = lane.standing.missing.front_mut()?;
-        let by_time = (BATCH_SECONDS * lane.played as f64 / lane.seconds.max(1e-9)) as u64;
+        let queue = &mut self.queues[cell];
+        let free = queue.progress.missing.front_mut()?;
+        let by_time = (BATCH_SECONDS * queue.played as f64 / queue.seconds.max(1e-9)) as u64;
         let fair_share = (free.end - free.start) / self.claims.len() as u64;
-        let games = by_time.min(4 * lane.played).min(fair_share);
+        let games = by_time.min(4 * queue.played).min(fair_share);
         let games =
             free.start..free.start + (games / per_deal).clamp(1, MAX_BATCH_DEALS) * per_deal;
         free.start = games.end;
         if free.is_empty() {
-            lane.standing.missing.pop_front();
+            queue.progress.missing.pop_front();
         }
-        lane.workers += 1;
+        queue.workers += 1;
         self.claims[worker] = Some(cell);
         Some(Claim { cell, games })
     }
 
     fn cheapest(&self) -> Option<usize> {
-        let open = self.lanes.iter().enumerate().filter(|(_, lane)| lane.has_work());
-        let order =
-            |a: &Lane, b: &Lane| a.cost().total_cmp(&b.cost()).then(a.workers.cmp(&b.workers));
+        let open = self.queues.iter().enumerate().filter(|(_, queue)| queue.has_work());
+        let order = |a: &CellQueue, b: &CellQueue| {
+            a.cost().total_cmp(&b.cost()).then(a.workers.cmp(&b.workers))
+        };
         open.min_by(|a, b| order(a.1, b.1)).map(|(cell, _)| cell)
     }
 
     /// Takes a claim back, and says whether its cell has nothing more to play.
     pub fn settle(&mut self, worker: usize, cell: usize, done: Done) -> bool {
         self.claims[worker] = None;
-        let lane = &mut self.lanes[cell];
-        lane.workers -= 1;
-        lane.standing.tally.merge(&done.tally);
-        lane.played += done.tally.games;
+        let queue = &mut self.queues[cell];
+        queue.workers -= 1;
+        queue.progress.tally.merge(&done.tally);
+        queue.played += done.tally.games;
         if done.tally.games > 0 {
-            lane.seconds += done.seconds;
+            queue.seconds += done.seconds;
         } else {
-            lane.tried_seconds = lane.tried_seconds.max(done.seconds);
+            queue.tried_seconds = queue.tried_seconds.max(done.seconds);
         }
         if !done.rest.is_empty() {
-            lane.standing.missing.push_front(done.rest);
+            queue.progress.missing.push_front(done.rest);
         }
         done.incidents.into_iter().for_each(|incident| self.report(cell, incident));
-        let lane = &mut self.lanes[cell];
-        if lane.workers == 0 && lane.standing.missing.is_empty() {
-            lane.standing.pass_checkpoint(&self.plan, &self.plan.cells[cell]);
+        let queue = &mut self.queues[cell];
+        if queue.workers == 0 && queue.progress.missing.is_empty() {
+            queue.progress.pass_checkpoint(&self.plan, &self.plan.cells[cell]);
         }
-        lane.workers == 0 && !lane.has_work()
+        queue.workers == 0 && !queue.has_work()
     }
 
     fn report(&mut self, cell: usize, incident: Incident) {
-        let lane = &mut self.lanes[cell];
-        if lane.standing.failure.is_some() {
+        let queue = &mut self.queues[cell];
+        if queue.progress.failure.is_some() {
             return;
         }
         match &incident {
-            Incident::Forfeit { .. } if lane.forfeits == MAX_FORFEIT_REPORTS => return,
-            Incident::Forfeit { .. } => lane.forfeits += 1,
-            Incident::Panic { .. } => lane.panics += 1,
-            Incident::Failure(message) => lane.standing.failure = Some(message.clone()),
+            Incident::Forfeit { .. } if queue.forfeits == MAX_FORFEIT_REPORTS => return,
+            Incident::Forfeit { .. } => queue.forfeits += 1,
+            Incident::Panic { .. } => queue.panics += 1,
+            Incident::Failure(message) => queue.progress.failure = Some(message.clone()),
             Incident::NoHeadway => {}
         }
-        let gives_up = lane.panics == MAX_PANICS && lane.standing.failure.is_none();
+        let gives_up = queue.panics == MAX_PANICS && queue.progress.failure.is_none();
         self.incidents.push((cell, incident));
         if gives_up {
             self.report(cell, Incident::Failure(format!("{MAX_PANICS} of its games panicked")));
@@ -185,26 +186,27 @@ impl Schedule {
 
     /// Whether a worker should drop a game of `cell` that has run for `seconds`.
     pub fn should_abandon(&self, cell: usize, seconds: f64) -> bool {
-        let lane = &self.lanes[cell];
-        let allowance = FIRST_TRY_SECONDS.max(4.0 * lane.tried_seconds);
-        let is_cheaper =
-            |other: &Lane| other.has_work() && other.cost() < seconds * lane.games_left() as f64;
-        lane.standing.failure.is_some()
-            || lane.played == 0
+        let queue = &self.queues[cell];
+        let allowance = FIRST_TRY_SECONDS.max(4.0 * queue.tried_seconds);
+        let is_cheaper = |other: &CellQueue| {
+            other.has_work() && other.cost() < seconds * queue.games_left() as f64
+        };
+        queue.progress.failure.is_some()
+            || queue.played == 0
                 && seconds > allowance
                 && !self.plan.cells[cell].is_outside()
-                && self.lanes.iter().any(is_cheaper)
+                && self.queues.iter().any(is_cheaper)
     }
 
     /// The games of a cell that this run has finished.
     pub fn played(&self, cell: usize) -> u64 {
-        self.lanes[cell].played
+        self.queues[cell].played
     }
 
     /// The time that went into a cell's first game before it was set aside.
     pub fn tried_seconds(&self, cell: usize) -> f64 {
-        let lane = &self.lanes[cell];
-        if lane.played == 0 { lane.tried_seconds } else { 0.0 }
+        let queue = &self.queues[cell];
+        if queue.played == 0 { queue.tried_seconds } else { 0.0 }
     }
 
     /// Whether a worker that found no claim may yet get one.
@@ -214,16 +216,16 @@ impl Schedule {
 
     /// The games that are counted, and the games expected in the end.
     pub fn progress(&self) -> (u64, u64) {
-        let standings = self.lanes.iter().map(|lane| &lane.standing);
-        standings.fold((0, 0), |(done, total), standing| {
-            (done + standing.tally.games, total + standing.expected_games())
+        let cells = self.queues.iter().map(|queue| &queue.progress);
+        cells.fold((0, 0), |(done, total), progress| {
+            (done + progress.tally.games, total + progress.expected_games())
         })
     }
 
     pub fn finish(&self) -> Finish {
         Finish {
-            standings: self.lanes.iter().map(|lane| lane.standing.clone()).collect(),
-            seconds: self.lanes.iter().map(|lane| lane.seconds).collect(),
+            cells: self.queues.iter().map(|queue| queue.progress.clone()).collect(),
+            seconds: self.queues.iter().map(|queue| queue.seconds).collect(),
             sink_error: self.sink_error.clone(),
         }
     }

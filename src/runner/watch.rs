@@ -14,12 +14,12 @@ const NO_HEADWAY_SECONDS: f64 = 4.0;
 
 /// When a worker or a cell last showed a sign of life.
 #[derive(Clone, Copy)]
-struct Pulse {
+struct LastActivity {
     beats: u64,
     since: Instant,
 }
 
-impl Pulse {
+impl LastActivity {
     /// The seconds since `beats` last changed.
     fn silence(&mut self, beats: u64, now: Instant) -> f64 {
         if beats != self.beats {
@@ -37,8 +37,8 @@ pub(super) fn watch(
     observer: &mut dyn Observer,
 ) {
     let start = Instant::now();
-    let mut pulses = vec![Pulse { beats: 0, since: start }; shared.signals.len()];
-    let mut cell_pulses = vec![Pulse { beats: 0, since: start }; shared.plan.cells.len()];
+    let mut pulses = vec![LastActivity { beats: 0, since: start }; shared.signals.len()];
+    let mut cell_pulses = vec![LastActivity { beats: 0, since: start }; shared.plan.cells.len()];
     let mut named = vec![false; shared.plan.cells.len()];
     let mut halted_at = None;
     loop {

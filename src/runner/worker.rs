@@ -8,7 +8,7 @@ use std::time::Instant;
 
 use super::schedule::{Claim, Done};
 use super::{Batch, Incident, Shared, lock};
-use crate::catalogue::{AnyGame, AnyTable, Lineup};
+use crate::catalogue::{AnyGame, AnyPlayers, PreparedCell};
 use crate::model::play::Halt;
 use crate::model::{FaultKind, Record};
 use crate::spec::Cell;
@@ -34,7 +34,7 @@ pub(crate) fn prepare(
     cell: &Cell,
     cancel: &AtomicBool,
     report: &dyn Fn(&str, u64, u64),
-) -> Result<Arc<dyn Lineup>, Halt> {
+) -> Result<Arc<dyn PreparedCell>, Halt> {
     let rules = game
         .rules(&cell.setup)
         .map_err(|problem| Halt::Unusable { by_opponent: false, fault: problem.into() })?;
@@ -47,7 +47,7 @@ struct Worker<'a> {
     shared: &'a Shared,
     signals: &'a Signals,
     /// The players in use, and their cell.
-    seated: Option<(usize, Box<dyn AnyTable>)>,
+    seated: Option<(usize, Box<dyn AnyPlayers>)>,
     batch: Batch,
 }
 
@@ -138,8 +138,8 @@ impl Worker<'_> {
         let Shared { plan, game, lineups, schedule, .. } = self.shared;
         let cell = &plan.cells[index];
         let mut slot = lock(&lineups[index]);
-        let lineup = match slot.clone() {
-            Some(lineup) => lineup,
+        let prepared = match slot.clone() {
+            Some(prepared) => prepared,
             None => {
                 let report = |task: &str, done, total| {
                     lock(schedule).task = format!("cell {index}: {task} {done}/{total}")
@@ -150,7 +150,7 @@ impl Worker<'_> {
             }
         };
         drop(slot);
-        self.seated = Some((index, lineup.table(plan.terms(cell))));
+        self.seated = Some((index, prepared.players(plan.conditions(cell))));
         Ok(())
     }
 
@@ -161,9 +161,9 @@ impl Worker<'_> {
         done: &mut Done,
         current: &mut Option<u64>,
     ) -> Result<(), Halt> {
-        let Some((_, table)) = &mut self.seated else { return Ok(()) };
+        let Some((_, players)) = &mut self.seated else { return Ok(()) };
         let saves = self.shared.sink.is_some();
-        let saves_moves = saves && self.shared.plan.terms(cell).keep_moves;
+        let saves_moves = saves && self.shared.plan.conditions(cell).keep_moves;
         // A clock or another program may vary in ways that the streams do not show.
         let is_unseeded = cell.is_clocked() || cell.is_outside();
         let mut deal = [Record::default(); 2];
@@ -171,17 +171,17 @@ impl Worker<'_> {
         while !done.rest.is_empty() {
             for (run, record) in (done.rest.start..).zip(deal.iter_mut()) {
                 *current = Some(run);
-                *record = table.play(run, &self.signals.cancel)?;
+                *record = players.play(run, &self.signals.cancel)?;
                 record.random |= is_unseeded;
                 if saves_moves {
-                    self.batch.moves.push(table.moves().to_vec());
+                    self.batch.moves.push(players.moves().to_vec());
                 }
                 if let Some(forfeit) = record.forfeit {
                     if forfeit.kind == FaultKind::Crash && self.shared.is_ending(self.signals) {
                         return Err(Halt::Cancelled);
                     }
                     let message =
-                        table.take_fault().map(|fault| fault.to_string()).unwrap_or_default();
+                        players.take_fault().map(|fault| fault.to_string()).unwrap_or_default();
                     done.incidents.push(Incident::Forfeit {
                         run,
                         by_opponent: forfeit.by_opponent,

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use serde::{Deserialize, Serialize};
 
 use super::{Published, Stop};
-use crate::model::play::{Seating, Terms};
+use crate::model::play::{Conditions, Seating};
 use crate::model::{AgentInfo, Contest, Params, Value, digest};
 
 /// Everything needed to play an experiment, and to report on it.
@@ -17,8 +17,7 @@ pub(crate) struct Plan {
     pub seed: u64,
     pub scoring: Scoring,
     pub round_robin: bool,
-    /// The parameters that get a column: the set-up's, the agents' and the opponents'.
-    pub shown: [Vec<String>; 3],
+    pub shown: Shown,
     pub stop: Option<Stop>,
     pub published: Vec<Published>,
     pub cells: Vec<Cell>,
@@ -27,6 +26,27 @@ pub(crate) struct Plan {
     pub overrides: Vec<String>,
     #[serde(skip)]
     pub notes: Vec<String>,
+}
+
+/// The parameters that get a column. They are saved as a list of the three lists.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(from = "[Vec<String>; 3]", into = "[Vec<String>; 3]")]
+pub(crate) struct Shown {
+    pub setup: Vec<String>,
+    pub agent: Vec<String>,
+    pub opponent: Vec<String>,
+}
+
+impl From<[Vec<String>; 3]> for Shown {
+    fn from([setup, agent, opponent]: [Vec<String>; 3]) -> Self {
+        Self { setup, agent, opponent }
+    }
+}
+
+impl From<Shown> for [Vec<String>; 3] {
+    fn from(shown: Shown) -> Self {
+        [shown.setup, shown.agent, shown.opponent]
+    }
 }
 
 /// What a game counts. It is saved, so that results can be reported without the game.
@@ -177,8 +197,8 @@ impl Cell {
 }
 
 impl Plan {
-    pub fn terms(&self, cell: &Cell) -> Terms {
-        Terms {
+    pub fn conditions(&self, cell: &Cell) -> Conditions {
+        Conditions {
             seed: self.seed,
             seating: cell.seating(),
             memoryless: cell.entrants().all(|entrant| entrant.memoryless),
@@ -198,7 +218,7 @@ impl Plan {
 
     /// The columns that say what a cell is: `agent`, `opponent` in matches, and the parameters.
     pub fn label_columns(&self) -> Vec<String> {
-        let [setup, agent, opponent] = &self.shown;
+        let Shown { setup, agent, opponent } = &self.shown;
         let mut columns = vec!["agent".to_owned()];
         columns.extend(self.scoring.is_match().then(|| "opponent".to_owned()));
         columns.extend(setup.iter().cloned());
@@ -212,7 +232,8 @@ impl Plan {
     /// A cell's values in the [`Plan::label_columns`].
     pub fn labels(&self, cell: &Cell) -> Vec<Option<Value>> {
         let names = cell.entrants().map(|entrant| Some(Value::from(&*entrant.label)));
-        let values = self.shown.iter().zip(cell.params());
+        let Shown { setup, agent, opponent } = &self.shown;
+        let values = [setup, agent, opponent].into_iter().zip(cell.params());
         names
             .chain(
                 values.flat_map(|(keys, params)| keys.iter().map(|key| params.get(key).cloned())),

@@ -3,8 +3,8 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use super::checked::section::Section;
-use super::checked::{self, AgentDraft, Draft, TOP_KEYS, value};
+use super::checked::section::ParamSection;
+use super::checked::{self, CheckedAgent, CheckedSpec, TOP_KEYS, value};
 use super::error::{Checked, Place, SpecError};
 use super::node::{Keys, Node};
 use super::overrides::{self, Override, Scope};
@@ -88,19 +88,19 @@ fn plan(
     overrides::in_scope(changes, Scope::Top)
         .for_each(|entry| overrides::apply(&mut entries, entry));
     let top = Keys::check(&entries, TOP_KEYS, "a spec")?;
-    let mut draft = Draft::read(info, &top, changes, source.folder())?;
+    let mut spec = CheckedSpec::read(info, &top, changes, source.folder())?;
     for (change, unused) in changes.iter().zip(unused) {
-        unused.extend(draft.change(change)?);
+        unused.extend(spec.change(change)?);
     }
-    draft.check_size()?;
+    spec.check_size()?;
     let scoring = Scoring::of(&info.facts.contest);
     let mut plan = Plan {
         name: name(&top, &source.path)?,
         game: info.facts.name.to_owned(),
         revision: info.facts.revision,
-        seed: draft.seed,
-        round_robin: draft.is_round_robin(),
-        shown: shown(&draft),
+        seed: spec.seed,
+        round_robin: spec.is_round_robin(),
+        shown: shown(&spec).into(),
         stop: Stop::read(top.get("stop"), changes, &scoring)?,
         scoring,
         published: Vec::new(),
@@ -109,11 +109,11 @@ fn plan(
         overrides: changes.iter().map(|change| change.text.clone()).collect(),
         notes: Vec::new(),
     };
-    let positions = add_cells(&mut plan, &*game, &draft, source.folder(), options.strict_layouts)?;
+    let positions = add_cells(&mut plan, &*game, &spec, source.folder(), options.strict_layouts)?;
     if let Some(tables) = top.get("published") {
-        let as_written = Draft::read(info, &top, &[], source.folder())?;
+        let as_written = CheckedSpec::read(info, &top, &[], source.folder())?;
         as_written.check_size()?;
-        published::add(&mut plan, tables, &as_written, &draft, &positions)?;
+        published::add(&mut plan, tables, &as_written, &spec, &positions)?;
     }
     Ok(plan)
 }
@@ -153,34 +153,34 @@ fn name(top: &Keys, path: &Path) -> Checked<String> {
     Ok(name)
 }
 
-fn shown(draft: &Draft) -> [Vec<String>; 3] {
-    fn keys<'s>(sections: impl Iterator<Item = &'s Section<'s>>) -> Vec<String> {
+fn shown(spec: &CheckedSpec) -> [Vec<String>; 3] {
+    fn keys<'s>(sections: impl Iterator<Item = &'s ParamSection<'s>>) -> Vec<String> {
         let mut keys = Vec::new();
-        for key in sections.flat_map(Section::columns) {
+        for key in sections.flat_map(ParamSection::columns) {
             if !keys.iter().any(|known| known == key) {
                 keys.push(key.to_owned());
             }
         }
         keys
     }
-    let opponents = if draft.is_round_robin() { &draft.agents } else { &draft.opponents };
+    let opponents = if spec.is_round_robin() { &spec.agents } else { &spec.opponents };
     let [agents, opponents] =
-        [&draft.agents, opponents].map(|drafts| keys(drafts.iter().map(|draft| &draft.section)));
-    [keys(draft.setups.iter()), agents, opponents]
+        [&spec.agents, opponents].map(|drafts| keys(drafts.iter().map(|spec| &spec.section)));
+    [keys(spec.setups.iter()), agents, opponents]
 }
 
 /// Returns, for each combination in order, the cell that plays it.
 fn add_cells(
     plan: &mut Plan,
     game: &dyn AnyGame,
-    draft: &Draft,
+    spec: &CheckedSpec,
     folder: &Path,
     strict: bool,
 ) -> Checked<Vec<usize>> {
     let mut lookup = Lookup { strict, ..Lookup::default() };
     let mut positions = Vec::new();
     let mut alike: HashMap<String, Vec<usize>> = HashMap::new();
-    for section in &draft.setups {
+    for section in &spec.setups {
         for mut setup in section.combinations(folder) {
             lookup.stand_in = false;
             let rules = resolve_setup(game, section, &mut setup, &mut lookup)?;
@@ -188,19 +188,19 @@ fn add_cells(
             if let Some(games) = rules
                 .distinct_deals()
                 .map(|deals| deals * per_deal)
-                .filter(|&games| games < draft.runs)
+                .filter(|&games| games < spec.runs)
             {
                 lookup.note(format!(
                     "the openings start again after {games} games; agents without randomness then repeat \
                      their games, and the intervals come out too narrow"
                 ));
             }
-            let agents = entrants(&draft.agents, &*rules, folder, &mut lookup)?;
-            let opponents = entrants(&draft.opponents, &*rules, folder, &mut lookup)?;
-            for (agent, opponent) in draft.pairings(&agents, &opponents) {
+            let agents = entrants(&spec.agents, &*rules, folder, &mut lookup)?;
+            let opponents = entrants(&spec.opponents, &*rules, folder, &mut lookup)?;
+            for (agent, opponent) in spec.pairings(&agents, &opponents) {
                 let mut cell = Cell {
                     key: String::new(),
-                    runs: draft.runs,
+                    runs: spec.runs,
                     setup: setup.clone(),
                     agent: agent.clone(),
                     opponent: opponent.cloned(),
@@ -217,8 +217,8 @@ fn add_cells(
             }
         }
     }
-    if plan.cells.iter().any(|cell| cell.runs != draft.runs) {
-        let runs = draft.runs + 1;
+    if plan.cells.iter().any(|cell| cell.runs != spec.runs) {
+        let runs = spec.runs + 1;
         lookup.note(format!(
             "`runs` is rounded up to {runs}, as each deal is played from both sides"
         ));
@@ -253,7 +253,7 @@ fn add_cell(plan: &mut Plan, mut cell: Cell, fingerprint: &str, alike: &mut Vec<
 
 pub(super) fn resolve_setup(
     game: &dyn AnyGame,
-    section: &Section,
+    section: &ParamSection,
     setup: &mut Params,
     lookup: &mut Lookup,
 ) -> Checked<std::sync::Arc<dyn Rules>> {
@@ -264,21 +264,21 @@ pub(super) fn resolve_setup(
 }
 
 pub(super) fn entrants(
-    drafts: &[AgentDraft],
+    drafts: &[CheckedAgent],
     rules: &dyn Rules,
     folder: &Path,
     lookup: &mut Lookup,
 ) -> Checked<Vec<Entrant>> {
     let mut entrants = Vec::new();
-    for draft in drafts {
-        let AgentDraft { info, section, .. } = draft;
+    for spec in drafts {
+        let CheckedAgent { info, section, .. } = spec;
         section.check_required(&format!("the agent `{}`", info.name))?;
         for mut params in section.combinations(folder) {
             section.attach_files(&mut params)?;
             lookup.clocked = false;
             let resolved = rules.resolve_agent(info.name, &mut params, lookup);
             resolved.map_err(|problem| section.locate(problem))?;
-            entrants.push(Entrant::new(info, draft.label(), params, lookup.clocked));
+            entrants.push(Entrant::new(info, spec.label(), params, lookup.clocked));
         }
     }
     Ok(entrants)

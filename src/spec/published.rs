@@ -4,7 +4,7 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use super::checked::{AgentDraft, Draft, value};
+use super::checked::{CheckedAgent, CheckedSpec, value};
 use super::error::Checked;
 use super::node::{Keys, Node};
 use super::{MAX_RUNS, Plan};
@@ -30,8 +30,8 @@ type Wording = Vec<(String, Value)>;
 pub(super) fn add(
     plan: &mut Plan,
     tables: &Node,
-    as_written: &Draft,
-    changed: &Draft,
+    as_written: &CheckedSpec,
+    changed: &CheckedSpec,
     positions: &[usize],
 ) -> Checked<()> {
     let names = plan.scoring.figure_names();
@@ -74,25 +74,25 @@ pub(super) fn add(
 }
 
 /// Every combination, in the order in which the planner makes them.
-fn wordings(draft: &Draft) -> Vec<Wording> {
+fn wordings(spec: &CheckedSpec) -> Vec<Wording> {
     let columns = |prefix: &str, params: &Params| -> Wording {
         params.values.iter().map(|(key, value)| (format!("{prefix}{key}"), value.clone())).collect()
     };
-    let expand = |drafts: &[AgentDraft]| {
+    let expand = |drafts: &[CheckedAgent]| {
         let mut agents = Vec::new();
-        for draft in drafts {
-            let combinations = draft.section.combinations(Path::new("")).into_iter();
-            agents
-                .extend(combinations.map(|params| {
-                    (draft.label().to_owned(), params.with("type", draft.info.name))
-                }));
+        for spec in drafts {
+            let combinations = spec.section.combinations(Path::new("")).into_iter();
+            agents.extend(
+                combinations
+                    .map(|params| (spec.label().to_owned(), params.with("type", spec.info.name))),
+            );
         }
         agents
     };
-    let (agents, opponents) = (expand(&draft.agents), expand(&draft.opponents));
+    let (agents, opponents) = (expand(&spec.agents), expand(&spec.opponents));
     let mut all = Vec::new();
-    for setup in draft.setups.iter().flat_map(|section| section.combinations(Path::new(""))) {
-        for ((label, params), opponent) in draft.pairings(&agents, &opponents) {
+    for setup in spec.setups.iter().flat_map(|section| section.combinations(Path::new(""))) {
+        for ((label, params), opponent) in spec.pairings(&agents, &opponents) {
             let mut wording = vec![("agent".to_owned(), Value::from(&**label))];
             wording.extend(columns("", &setup).into_iter().chain(columns("", params)));
             if let Some((label, params)) = opponent {

@@ -4,13 +4,13 @@ use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
-use super::checked::section::Section;
-use super::checked::{self, AgentDraft};
+use super::checked::section::ParamSection;
+use super::checked::{self, CheckedAgent};
 use super::error::{Checked, Place, SpecError};
 use super::node::{Entry, Node};
 use super::overrides::{self, Override, Scope};
 use super::{Entrant, planner};
-use crate::catalogue::{AnyGame, GameInfo, Lineup, Rules};
+use crate::catalogue::{AnyGame, GameInfo, PreparedCell, Rules};
 use crate::model::play::Halt;
 use crate::model::{Error, Lookup, Params, Value};
 
@@ -48,7 +48,7 @@ impl Single {
         self,
         cancel: &AtomicBool,
         report: &dyn Fn(&str, u64, u64),
-    ) -> Result<Arc<dyn Lineup>, Error> {
+    ) -> Result<Arc<dyn PreparedCell>, Error> {
         let entrants: Vec<_> =
             self.agent.iter().map(|agent| (&*agent.kind, &agent.params)).collect();
         self.rules.prepare(&entrants, cancel, report).map_err(|halt| match halt {
@@ -74,7 +74,7 @@ fn read<'a>(
     values: &[(&str, Value)],
     agent: Option<&str>,
     changes: &[Override],
-) -> Checked<(Section<'a>, Vec<AgentDraft<'a>>)> {
+) -> Checked<(ParamSection<'a>, Vec<CheckedAgent<'a>>)> {
     let place = Place::Flag("".into());
     let for_agent = |change: &&Override| matches!(change.scope, Scope::Agent | Scope::Opponent);
     let is_stray = |change: &&Override| {
@@ -91,20 +91,20 @@ fn read<'a>(
         place: place.clone(),
         node: Node::scalar(value.clone(), &place),
     };
-    let mut setup = Section::new(&game.setup, &place);
+    let mut setup = ParamSection::new(&game.setup, &place);
     let entries =
         overrides::in_scope(changes, Scope::Setup).cloned().chain(values.iter().map(entry));
     set_all(&mut setup, entries, &|key| checked::unknown_setup_key(game, key))?;
     let Some(name) = agent else { return Ok((setup, Vec::new())) };
     let info = game.agent(name).map_err(|cause| place.error(cause))?;
-    let mut section = Section::new(&info.params, &place);
+    let mut section = ParamSection::new(&info.params, &place);
     let entries = changes.iter().filter(for_agent).map(|change| change.entry.clone());
     set_all(&mut section, entries, &|key| checked::unknown_agent_key(game, info, key))?;
-    Ok((setup, vec![AgentDraft { info, label: None, section }]))
+    Ok((setup, vec![CheckedAgent { info, label: None, section }]))
 }
 
 fn set_all(
-    section: &mut Section,
+    section: &mut ParamSection,
     entries: impl Iterator<Item = Entry>,
     unknown: &dyn Fn(&str) -> String,
 ) -> Checked<()> {

@@ -9,14 +9,14 @@ use tempfile::TempPath;
 use crate::model::Error;
 
 /// A file that takes the place of `path` only once it is complete.
-pub(crate) struct Draft {
+pub(crate) struct AtomicFile {
     path: PathBuf,
     file: BufWriter<File>,
     /// `None` for a device or a pipe, which is written in place.
     temporary: Option<TempPath>,
 }
 
-impl Draft {
+impl AtomicFile {
     /// Fails now if the file could not be written later.
     pub fn create(path: &Path) -> Result<Self, Error> {
         let open = || {
@@ -64,7 +64,7 @@ impl Draft {
 }
 
 pub(crate) fn write_file(path: &Path, bytes: &[u8]) -> Result<(), Error> {
-    Draft::create(path)?.write(|out| Ok(out.write_all(bytes)?))
+    AtomicFile::create(path)?.write(|out| Ok(out.write_all(bytes)?))
 }
 
 pub(super) fn cannot_write(path: &Path, error: &io::Error) -> Error {

@@ -130,8 +130,7 @@ impl Folder {
         }
         let mut manifest = Manifest::new(results.plan.clone(), results.shard);
         manifest.finished = results.is_complete();
-        let failures =
-            results.standings.iter().map(|standing| standing.failure.clone()).enumerate();
+        let failures = results.cells.iter().map(|progress| progress.failure.clone()).enumerate();
         manifest.failures = failures.filter_map(|(cell, failure)| Some((cell, failure?))).collect();
         manifest.write(&self.path)?;
         let Some(twin) = self.twin.take() else { return Ok(()) };

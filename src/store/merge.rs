@@ -40,12 +40,12 @@ impl Shards {
                     "shard {shard} is there twice, in {twin} and {folder}; name each shard once"
                 )));
             }
-            if results.standings.iter().any(|standing| standing.status() == Status::Partial) {
+            if results.cells.iter().any(|progress| progress.status() == Status::Partial) {
                 unfinished.push(results.shard);
             }
-            let failed = results.standings.iter().zip(0..);
+            let failed = results.cells.iter().zip(0..);
             failures.extend(
-                failed.filter_map(|(standing, cell)| Some((cell, standing.failure.clone()?))),
+                failed.filter_map(|(progress, cell)| Some((cell, progress.failure.clone()?))),
             );
             first.get_or_insert((folder, results));
         }
@@ -80,7 +80,7 @@ impl Shards {
         for folder in &self.folders {
             let results = Results::load(folder)?;
             for (index, cell) in self.plan.cells.iter().enumerate() {
-                let keeps_moves = self.plan.terms(cell).keep_moves;
+                let keeps_moves = self.plan.conditions(cell).keep_moves;
                 let (mut batch, mut move_count) = (Batch::default(), 0);
                 let save = |batch: &Batch| match batch.records.is_empty() {
                     true => Ok(()),

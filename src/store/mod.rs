@@ -12,7 +12,7 @@ mod merge;
 mod results;
 mod shard;
 
-pub(crate) use atomic::{Draft, write_file};
+pub(crate) use atomic::{AtomicFile, write_file};
 pub(crate) use folder::Folder;
 pub(crate) use journal::{Reader, Writer};
 pub(crate) use merge::Shards;

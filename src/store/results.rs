@@ -8,7 +8,7 @@ use super::journal::Visit;
 use super::manifest::{self, Manifest};
 use super::{JOURNAL, Reader, Shard};
 use crate::model::{Ending, Error, Outcome, Record};
-use crate::runner::{Standing, Status};
+use crate::runner::{CellProgress, Status};
 use crate::spec::Plan;
 
 /// A way to single out one of a cell's games. Among equals, the earliest is taken.
@@ -28,7 +28,7 @@ pub(crate) enum Pick {
 pub(crate) struct Results {
     pub plan: Arc<Plan>,
     pub shard: Shard,
-    pub standings: Vec<Standing>,
+    pub cells: Vec<CellProgress>,
     /// The games, if any were played and kept.
     pub journal: Option<Reader>,
     /// The folder that it was read from. The plan's files are then there and not in memory.
@@ -47,32 +47,32 @@ impl Results {
 
     /// A run before its first game.
     pub fn unplayed(plan: Arc<Plan>, shard: Shard) -> Self {
-        let standing = |(index, cell)| Standing::new(&plan, cell, shard.games(index, cell));
-        let standings = plan.cells.iter().enumerate().map(standing).collect();
-        Self { plan, shard, standings, journal: None, folder: None }
+        let progress = |(index, cell)| CellProgress::new(&plan, cell, shard.games(index, cell));
+        let cells = plan.cells.iter().enumerate().map(progress).collect();
+        Self { plan, shard, cells, journal: None, folder: None }
     }
 
     /// Counts the games of `plan` that a journal holds, just as playing them would have.
     pub fn recover(plan: Arc<Plan>, shard: Shard, journal: Option<Reader>) -> Result<Self, Error> {
         let mut results = Self::unplayed(plan.clone(), shard);
-        for (cell, standing) in plan.cells.iter().zip(&mut results.standings) {
+        for (cell, progress) in plan.cells.iter().zip(&mut results.cells) {
             let (per_deal, mut deal) = (cell.games_per_deal(), Vec::new());
             while let Some(journal) = &journal
-                && let Some(games) = standing.missing.pop_front()
+                && let Some(games) = progress.missing.pop_front()
             {
                 let gaps = journal.read(cell.journal_key(), games, &mut |_, record, _| {
                     deal.push(*record);
                     if deal.len() as u64 == per_deal {
-                        standing.tally.add(&deal);
+                        progress.tally.add(&deal);
                         deal.clear();
                     }
                     Ok(())
                 })?;
                 if !gaps.is_empty() {
-                    standing.missing = gaps.into();
+                    progress.missing = gaps.into();
                     break;
                 }
-                standing.pass_checkpoint(&plan, cell);
+                progress.pass_checkpoint(&plan, cell);
             }
         }
         Ok(Self { journal, ..results })
@@ -80,17 +80,17 @@ impl Results {
 
     /// Restores, by cell, why it could not be played.
     pub fn mark_failures(&mut self, failures: &BTreeMap<usize, String>) {
-        for (cell, standing) in self.standings.iter_mut().enumerate() {
-            standing.failure = failures.get(&cell).cloned();
+        for (cell, progress) in self.cells.iter_mut().enumerate() {
+            progress.failure = failures.get(&cell).cloned();
         }
     }
 
     pub fn cells_that_are(&self, status: Status) -> Vec<usize> {
-        (0..self.standings.len()).filter(|&cell| self.standings[cell].status() == status).collect()
+        (0..self.cells.len()).filter(|&cell| self.cells[cell].status() == status).collect()
     }
 
     pub fn is_complete(&self) -> bool {
-        self.standings.iter().all(|standing| standing.status() == Status::Done)
+        self.cells.iter().all(|progress| progress.status() == Status::Done)
     }
 
     /// The plan with the contents of its mazes, openings and policies, as playing needs it.
@@ -114,7 +114,7 @@ impl Results {
         visit: &mut Visit,
     ) -> Result<(), Error> {
         let Some(journal) = &self.journal else { return Ok(()) };
-        let window = &self.standings[cell].window;
+        let window = &self.cells[cell].window;
         let games = games.start.max(window.start)..games.end.min(window.end);
         journal.read(self.plan.cells[cell].journal_key(), games, visit).map(drop)
     }
@@ -151,7 +151,7 @@ impl Results {
             first_loss = first_loss.or(is_loss(outcome).then_some(run));
             Ok(())
         })?;
-        let half = self.standings[cell].tally.games.div_ceil(2);
+        let half = self.cells[cell].tally.games.div_ceil(2);
         let mut seen = 0;
         let median = games.values().find(|(_, count)| {
             seen += count;

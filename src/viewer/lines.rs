@@ -6,7 +6,7 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 
 use super::screen::POLL;
 use super::{export, opponent_failed};
-use crate::catalogue::{Actor, Sitting};
+use crate::catalogue::{Actor, Session};
 use crate::model::text::names;
 use crate::model::{Arrow, Controls, Error, Gesture};
 
@@ -18,7 +18,7 @@ const MAX_CHOICES: usize = 40;
 
 /// Plays one game, or as much of it as stdin has moves for.
 pub(crate) fn play_by_lines(
-    game: &mut dyn Sitting,
+    game: &mut dyn Session,
     title: &str,
     interrupt: &AtomicBool,
 ) -> Result<(), Error> {
@@ -43,7 +43,7 @@ pub(crate) fn play_by_lines(
 
 /// Asks until a line holds a legal move. Returns false at `quit` or the end of the input.
 fn take_move(
-    game: &mut dyn Sitting,
+    game: &mut dyn Session,
     lines: &Receiver<String>,
     interrupt: &AtomicBool,
 ) -> Result<bool, Error> {
@@ -111,7 +111,7 @@ fn gesture(line: &str, controls: Controls) -> Gesture<'_> {
 }
 
 /// The person's legal moves, on one line.
-pub(super) fn choices(game: &dyn Sitting) -> String {
+pub(super) fn choices(game: &dyn Session) -> String {
     let mut moves = game.legal_moves();
     if moves.len() > MAX_CHOICES {
         let others = moves.split_off(MAX_CHOICES).len();

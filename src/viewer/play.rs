@@ -11,7 +11,7 @@ use crossterm::event::KeyCode;
 use super::pace::Pace;
 use super::screen::{Input, Page, Screen};
 use super::{Leave, export, lines, opponent_failed};
-use crate::catalogue::{Actor, Sitting};
+use crate::catalogue::{Actor, Session};
 use crate::model::{Arrow, Controls, Error, Fault, Gesture, Picture};
 
 /// The least time that an agent's turn is shown for, so that each move can be followed.
@@ -23,7 +23,7 @@ const TURNS_AHEAD: usize = 2;
 /// Plays games until the person leaves, then prints the last position. A steered game moves
 /// `speed` times a second, or with 0 once for each key.
 pub(crate) fn play(
-    game: &mut dyn Sitting,
+    game: &mut dyn Session,
     title: &str,
     speed: f64,
     interrupt: &'static AtomicBool,
@@ -32,20 +32,20 @@ pub(crate) fn play(
     let cursor = grid_size(game).map(|(width, height)| (width / 2, height / 2));
     let cursor = cursor.filter(|_| game.controls() == Controls::Cursor);
     let pace = (speed > 0.0).then_some(Pace(speed));
-    let Err(leave) = Table { screen, game, title, cursor, pace }.run();
+    let Err(leave) = PlayScreen { screen, game, title, cursor, pace }.run();
     leave.into_result()?;
     Ok(export::frame(&game.frame(), game.controls(), &mut io::stdout())?)
 }
 
-struct Table<'a> {
+struct PlayScreen<'a> {
     screen: Screen,
-    game: &'a mut dyn Sitting,
+    game: &'a mut dyn Session,
     title: &'a str,
     cursor: Option<(usize, usize)>,
     pace: Option<Pace>,
 }
 
-impl Table<'_> {
+impl PlayScreen<'_> {
     fn run(mut self) -> Result<Infallible, Leave> {
         loop {
             let dealt = self.game.deal(self.screen.leaving());
@@ -196,7 +196,7 @@ impl Course {
 
     /// Takes the next turn. While `running`, a turn that is not possible yet is kept for later,
     /// as in an arcade, and a blocked player stops where the rules allow it.
-    fn step(&mut self, game: &mut dyn Sitting, running: bool) -> Result<(), String> {
+    fn step(&mut self, game: &mut dyn Session, running: bool) -> Result<(), String> {
         let mut problem = String::new();
         while let Some(way) = self.turns.pop_front() {
             match game.act(Gesture::Arrow(way)) {
@@ -229,7 +229,7 @@ fn arrow(key: KeyCode) -> Option<Arrow> {
     }
 }
 
-fn grid_size(game: &dyn Sitting) -> Option<(usize, usize)> {
+fn grid_size(game: &dyn Session) -> Option<(usize, usize)> {
     match game.frame().picture {
         Picture::Grid { width, tiles } => Some((width, tiles.len().checked_div(width)?)),
         Picture::Text(_) => None,

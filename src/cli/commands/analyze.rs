@@ -3,7 +3,7 @@
 use std::io::{self, BufRead, Cursor, Read, Write};
 use std::sync::Arc;
 
-use crate::catalogue::{AnyGame, Catalogue, Lineup};
+use crate::catalogue::{AnyGame, Catalogue, PreparedCell};
 use crate::cli::console;
 use crate::cli::signals::Interrupt;
 use crate::cli::specs::parse_overrides;
@@ -44,7 +44,7 @@ struct Analyst {
     overrides: Vec<Override>,
     rng: Rng,
     /// Positions in a row mostly share their set-up, and with it a trained agent.
-    prepared: Option<(Setup, Arc<dyn Lineup>)>,
+    prepared: Option<(Setup, Arc<dyn PreparedCell>)>,
 }
 
 impl Args {
@@ -88,8 +88,8 @@ impl Analyst {
         let setup = self.setup_of(&position)?;
         // An outside program has to be stopped, so an interrupt must not end the process here.
         let interrupt = Interrupt::catch();
-        let lineup = match self.prepared.take().filter(|(known, _)| *known == setup) {
-            Some((_, lineup)) => lineup,
+        let prepared = match self.prepared.take().filter(|(known, _)| *known == setup) {
+            Some((_, prepared)) => prepared,
             None => {
                 let single = Single::resolve(
                     &*self.game,
@@ -101,8 +101,8 @@ impl Analyst {
                 single.prepare(interrupt.flag(), &|_, _, _| {})?
             }
         };
-        let answer = lineup.analyze(&position, &mut self.rng, interrupt.flag());
-        self.prepared = Some((setup, lineup));
+        let answer = prepared.analyze(&position, &mut self.rng, interrupt.flag());
+        self.prepared = Some((setup, prepared));
         if interrupt.happened() { Err(Error::Interrupted) } else { answer.map_err(Error::Usage) }
     }
 

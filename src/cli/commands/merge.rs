@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use super::run::conclude;
 use crate::catalogue::Catalogue;
 use crate::cli::console::Console;
-use crate::cli::output::{OutputArgs, ViewArgs};
+use crate::cli::output::{OutputArgs, RowArgs};
 use crate::experiment::{self, Listener};
 use crate::model::Error;
 use crate::store::{Folder, Results, Shard, Shards};
@@ -27,7 +27,7 @@ pub(crate) struct Args {
     #[arg(short, long)]
     quiet: bool,
     #[command(flatten)]
-    view: ViewArgs,
+    options: RowArgs,
     #[command(flatten)]
     output: OutputArgs,
 }
@@ -35,11 +35,12 @@ pub(crate) struct Args {
 impl Args {
     pub fn execute(self, catalogue: &Catalogue) -> Result<(), Error> {
         let mut console = Console::new(self.quiet);
-        let (shards, view) = (Shards::check(&self.folders)?, self.view.view());
-        let output =
-            self.output.open_for(&[Results::unplayed(shards.plan.clone(), Shard::WHOLE)], &view)?;
+        let (shards, options) = (Shards::check(&self.folders)?, self.options.options());
+        let output = self
+            .output
+            .open_for(&[Results::unplayed(shards.plan.clone(), Shard::WHOLE)], &options)?;
         let results = experiment::merge(&shards, &mut Folder::lock(&self.out)?, &mut console)?;
         console.note(&format!("saved to {}", self.out.display()));
-        conclude(&[results], &view, output, catalogue, None, true)
+        conclude(&[results], &options, output, catalogue, None, true)
     }
 }

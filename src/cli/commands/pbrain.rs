@@ -46,7 +46,7 @@ impl Args {
         let game = catalogue.game("gomoku").map_err(Error::Usage)?;
         let overrides = parse_overrides(&self.set)?;
         let agent = Single::resolve(&*game, &[], Some(&self.agent), &overrides, true)?.agent;
-        let mut brain = Brain {
+        let mut engine = Engine {
             game,
             agent: agent.expect("an agent is named"),
             overrides,
@@ -57,7 +57,7 @@ impl Args {
             stones: Stones::default(),
             limits: Limits::default(),
         };
-        brain.serve(io::stdin().lock(), io::stdout().lock())
+        engine.serve(io::stdin().lock(), io::stdout().lock())
     }
 }
 
@@ -71,7 +71,7 @@ pub(crate) fn implied(mut arguments: Vec<OsString>) -> Vec<OsString> {
     arguments
 }
 
-struct Brain {
+struct Engine {
     game: Arc<dyn AnyGame>,
     /// The agent as the flags give it, before the manager's limits.
     agent: Entrant,
@@ -85,7 +85,7 @@ struct Brain {
     limits: Limits,
 }
 
-impl Brain {
+impl Engine {
     fn serve(&mut self, input: impl BufRead, mut output: impl Write) -> Result<(), Error> {
         let mut lines = lines(input);
         while let Some(line) = lines.next() {
@@ -161,9 +161,9 @@ impl Brain {
         let single = self.resolve(&setup, &[self.overrides.clone(), limits].concat())?;
 
         let never = AtomicBool::new(false);
-        let lineup = single.prepare(&never, &|_, _, _| {}).map_err(|error| error.to_string())?;
+        let prepared = single.prepare(&never, &|_, _, _| {}).map_err(|error| error.to_string())?;
         let position = Position::from_iter([("moves".to_owned(), stones.in_order()?.into())]);
-        let answer = lineup.analyze(&position, &mut self.rng, &never)?;
+        let answer = prepared.analyze(&position, &mut self.rng, &never)?;
         let point = serde_json::from_value(answer["move"].clone());
         let point @ [x, y]: [i64; 2] = point.map_err(|_| "the game is over")?;
         self.stones = stones.with_own(point);

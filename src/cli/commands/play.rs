@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::hash::{BuildHasher, RandomState};
 use std::sync::Arc;
 
-use crate::catalogue::{Catalogue, GameInfo, Lineup};
+use crate::catalogue::{Catalogue, GameInfo, PreparedCell};
 use crate::cli::console::{self, Console};
 use crate::cli::signals::Interrupt;
 use crate::cli::specs::parse_overrides;
@@ -73,10 +73,10 @@ impl Args {
         let title = format!("{}{against}, seed {seed}", info.facts.name);
 
         let interrupt = Interrupt::catch();
-        let mut sitting = prepare(single, &interrupt)?.sitting(side, seed);
+        let mut session = prepare(single, &interrupt)?.session(side, seed);
         match viewer::has_terminal() {
-            true => viewer::play(&mut *sitting, &title, self.speed, interrupt.flag()),
-            false => viewer::play_by_lines(&mut *sitting, &title, interrupt.flag()),
+            true => viewer::play(&mut *session, &title, self.speed, interrupt.flag()),
+            false => viewer::play_by_lines(&mut *session, &title, interrupt.flag()),
         }
     }
 
@@ -121,7 +121,7 @@ fn levels(agent: &AgentInfo) -> &'static [&'static str] {
     }
 }
 
-fn prepare(single: Single, interrupt: &Interrupt) -> Result<Arc<dyn Lineup>, Error> {
+fn prepare(single: Single, interrupt: &Interrupt) -> Result<Arc<dyn PreparedCell>, Error> {
     let console = RefCell::new(Console::new(false));
     let report = |task: &str, done, total| console.borrow_mut().progress(done, total, task);
     single.prepare(interrupt.flag(), &report)

@@ -13,7 +13,7 @@ use crate::cli::signals::Interrupt;
 use crate::model::text::words;
 use crate::model::{Error, Position, Record, Side};
 use crate::spec::Plan;
-use crate::store::{Draft, Pick, Results};
+use crate::store::{AtomicFile, Pick, Results};
 use crate::viewer::{self, export};
 
 /// Watch a game of a saved run, or export it
@@ -83,7 +83,7 @@ impl Args {
         let by_ending = ending.and_then(|ending| clap::ValueEnum::from_str(ending, true).ok());
         let format = self.format.or(by_ending).unwrap_or(Format::Text);
         match path {
-            Some(path) => Draft::create(path)?.write(|out| game.write(format, out)),
+            Some(path) => AtomicFile::create(path)?.write(|out| game.write(format, out)),
             None => to_stdout(|out| game.write(format, out)),
         }
     }
@@ -96,7 +96,7 @@ impl Args {
         }
         // A cell that does not exist is reported along with runs that do not.
         let Some(pick) = self.pick.filter(|_| cell < cells) else { return Ok((cell, self.run)) };
-        match (results.pick(cell, [pick])?, results.standings[cell].tally.games) {
+        match (results.pick(cell, [pick])?, results.cells[cell].tally.games) {
             ([Some(run)], _) => Ok((cell, run)),
             (_, 0) => Err(Error::Usage(format!(
                 "cell {cell} has no games in this folder; --resume plays what is missing"

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use crate::catalogue::Catalogue;
 use crate::cli::console;
-use crate::cli::output::{OutputArgs, ViewArgs};
+use crate::cli::output::{OutputArgs, RowArgs};
 use crate::model::Error;
 use crate::model::text::words;
 use crate::runner::Status;
@@ -24,7 +24,7 @@ pub(crate) struct Args {
     #[arg(value_name = "DIR", required = true)]
     folders: Vec<PathBuf>,
     #[command(flatten)]
-    view: ViewArgs,
+    options: RowArgs,
     #[command(flatten)]
     output: OutputArgs,
 }
@@ -32,10 +32,10 @@ pub(crate) struct Args {
 impl Args {
     pub fn execute(self, catalogue: &Catalogue) -> Result<(), Error> {
         let runs = load(&self.folders)?;
-        let view = self.view.view();
+        let options = self.options.options();
         let unplayed = runs.iter().map(|run| Results::unplayed(run.plan.clone(), run.shard));
-        let output = self.output.open_for(&unplayed.collect::<Vec<_>>(), &view)?;
-        output.write_runs(&runs, &view, catalogue)
+        let output = self.output.open_for(&unplayed.collect::<Vec<_>>(), &options)?;
+        output.write_runs(&runs, &options, catalogue)
     }
 }
 

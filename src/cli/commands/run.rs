@@ -4,10 +4,10 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::analysis::View;
+use crate::analysis::RowOptions;
 use crate::catalogue::Catalogue;
 use crate::cli::console::{self, Console};
-use crate::cli::output::{Output, OutputArgs, ViewArgs};
+use crate::cli::output::{Output, OutputArgs, RowArgs};
 use crate::cli::signals::Interrupt;
 use crate::cli::slurm::SlurmArgs;
 use crate::cli::specs::SpecArgs;
@@ -49,7 +49,7 @@ pub(crate) struct Args {
     #[command(flatten)]
     slurm: SlurmArgs,
     #[command(flatten)]
-    view: ViewArgs,
+    options: RowArgs,
     #[command(flatten)]
     output: OutputArgs,
 }
@@ -67,7 +67,7 @@ impl Args {
             let message = "[stop] needs all games in order, so it cannot be split into shards; remove it and set `runs`";
             return Err(Error::Usage(message.to_owned()));
         }
-        let view = self.view.view();
+        let options = self.options.options();
         // A report on no games finds a misspelt column now, and not after the run.
         let mut runs =
             plans.iter().map(|plan| Results::unplayed(plan.clone(), shard)).collect::<Vec<_>>();
@@ -81,7 +81,7 @@ impl Args {
         if let Some(cluster) = cluster.as_ref().filter(|_| self.slurm.dry_run) {
             return crate::cli::slurm::dry_run(cluster, &plans[0], &paths[0], &mut console);
         }
-        let output = self.output.open_for(&runs, &view)?;
+        let output = self.output.open_for(&runs, &options)?;
         let mut folders =
             paths.iter().map(|path| Folder::lock(path)).collect::<Result<Vec<_>, _>>()?;
 
@@ -90,7 +90,7 @@ impl Args {
             threads: self.threads.unwrap_or(0).into(),
             shard,
             resume: self.resume,
-            needs_games: view.needs_games() || output.format.needs_games(),
+            needs_games: options.needs_games() || output.format.needs_games(),
             interrupt: interrupt.flag(),
         };
         let mut failure = None;
@@ -116,7 +116,7 @@ impl Args {
             failure = Some(Error::Interrupted);
         }
         drop(interrupt);
-        conclude(&runs, &view, output, catalogue, failure, !self.no_save)
+        conclude(&runs, &options, output, catalogue, failure, !self.no_save)
     }
 
     /// Each plan's folder, or none if nothing is saved.
@@ -147,23 +147,23 @@ impl Args {
 /// Prints whatever there is, and then says how the run ended.
 pub(super) fn conclude(
     runs: &[Results],
-    view: &View,
+    options: &RowOptions,
     output: Output,
     catalogue: &Catalogue,
     failure: Option<Error>,
     saved: bool,
 ) -> Result<(), Error> {
     let output = if failure.is_some() { output.hurried() } else { output };
-    let printed = output.write_runs(runs, view, catalogue);
+    let printed = output.write_runs(runs, options, catalogue);
     let Some(failure) = failure else {
         // A closed pipe must not hide an agent's faults from a script.
         let is_closed =
             matches!(&printed, Err(Error::Output(error)) if error.kind() == ErrorKind::BrokenPipe);
         return if is_closed { Ok(()) } else { printed }.and(experiment::troubles(runs));
     };
-    let standings = || runs.iter().flat_map(|results| &results.standings);
-    let done = words::grouped(standings().map(|standing| standing.tally.games).sum());
-    let all = words::counted(standings().map(|standing| standing.expected_games()).sum(), "game");
+    let cells = || runs.iter().flat_map(|results| &results.cells);
+    let done = words::grouped(cells().map(|progress| progress.tally.games).sum());
+    let all = words::counted(cells().map(|progress| progress.expected_games()).sum(), "game");
     let state = if runs.iter().all(Results::is_complete) { "complete" } else { "partial" };
     let next = if saved {
         format!("to go on:\n  {}", resume_command())

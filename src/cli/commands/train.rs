@@ -17,7 +17,7 @@ use crate::model::text::words;
 use crate::model::{Error, Fault, Game, Value};
 use crate::report::{Format, Report, Section};
 use crate::spec::{Override, Single};
-use crate::store::Draft;
+use crate::store::AtomicFile;
 
 /// Train a policy, and save it for agents to play
 #[derive(clap::Args)]
@@ -85,7 +85,7 @@ impl TicTacToeArgs {
     fn execute(self, catalogue: &Catalogue) -> Result<(), Error> {
         let training = self.training(catalogue)?;
         let (interrupt, mut console) = (Interrupt::catch(), Console::new(self.quiet));
-        let draft = self.output.as_deref().map(Draft::create).transpose()?;
+        let draft = self.output.as_deref().map(AtomicFile::create).transpose()?;
         let policy = training.run(|done| {
             console.progress(done, training.episodes, "training");
             if interrupt.happened() { Err(Fault::cancelled()) } else { Ok(()) }

@@ -131,14 +131,14 @@ impl Cluster<'_> {
         let mut survey = Survey { results, unfinished: Vec::new(), failed: Vec::new() };
         for (index, folder) in (0..).zip(self.folders(root)) {
             let shard = Results::load(&folder).ok().filter(|shard| shard.plan.plays_as(plan));
-            let standings = shard.iter().flat_map(|shard| &shard.standings);
-            let has = |status| standings.clone().any(|standing| standing.status() == status);
+            let cells = shard.iter().flat_map(|shard| &shard.cells);
+            let has = |status| cells.clone().any(|progress| progress.status() == status);
             if shard.is_none() || has(Status::Partial) {
                 survey.unfinished.push(index);
             } else if has(Status::Failed) {
                 survey.failed.push(index);
             }
-            for (whole, part) in survey.results.standings.iter_mut().zip(standings) {
+            for (whole, part) in survey.results.cells.iter_mut().zip(cells) {
                 whole.tally.merge(&part.tally);
             }
         }
@@ -171,7 +171,7 @@ impl Cluster<'_> {
                 }
             }
             let survey = self.survey(plan, root);
-            let done = survey.results.standings.iter().map(|standing| standing.tally.games).sum();
+            let done = survey.results.cells.iter().map(|progress| progress.tally.games).sum();
             let task = format!("{} to go", words::counted(survey.unfinished.len() as u64, "shard"));
             listener.progress(done, plan.cells.iter().map(|cell| cell.runs).sum(), &task);
             let next = Instant::now()

@@ -1,16 +1,16 @@
 //! The board's geometry.
 
 use super::State;
-use super::cell_set::CellSet;
+use super::square_set::SquareSet;
 
 /// The longest side of a board.
 pub(super) const MAX_SIDE: usize = 128;
 
 /// A cell of the board, and the move that takes the head there. Cells compare by x, then by y.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Cell(pub(super) u16);
+pub struct Square(pub(super) u16);
 
-impl Cell {
+impl Square {
     /// The cell's place in a table of [`Snake::slots`] entries.
     #[inline]
     pub(super) fn index(self) -> usize {
@@ -27,7 +27,7 @@ pub struct Snake {
     /// addition away and needs no range check.
     stride: u16,
     coordinates: Vec<(u8, u8)>,
-    pub(super) floor: CellSet,
+    pub(super) floor: SquareSet,
     pub(super) max_hungry_steps: u32,
 }
 
@@ -37,7 +37,7 @@ impl Snake {
         let stride = height as u16 + 1;
         let slots = (width + 2) * usize::from(stride);
         let (coordinates, floor) =
-            (vec![(0, 0); slots], CellSet::empty(slots - usize::from(stride)));
+            (vec![(0, 0); slots], SquareSet::empty(slots - usize::from(stride)));
         let mut game = Self { width, height, stride, coordinates, floor, max_hungry_steps };
         for (x, y) in (0..width).flat_map(|x| (0..height).map(move |y| (x, y))) {
             let cell = game.at(x, y);
@@ -64,33 +64,33 @@ impl Snake {
     }
 
     /// The cell at (x, y), if that is on the board.
-    pub fn cell(&self, x: usize, y: usize) -> Option<Cell> {
+    pub fn cell(&self, x: usize, y: usize) -> Option<Square> {
         (x < self.width && y < self.height).then(|| self.at(x, y))
     }
 
     /// The (x, y) of a cell of this board.
     #[inline]
-    pub fn coordinates(&self, cell: Cell) -> (usize, usize) {
+    pub fn coordinates(&self, cell: Square) -> (usize, usize) {
         let (x, y) = self.coordinates[cell.index()];
         (x.into(), y.into())
     }
 
     /// The number of moves between two cells on an empty board.
     #[inline]
-    pub fn distance(&self, from: Cell, to: Cell) -> usize {
+    pub fn distance(&self, from: Square, to: Square) -> usize {
         let (from, to) = (self.coordinates(from), self.coordinates(to));
         from.0.abs_diff(to.0) + from.1.abs_diff(to.1)
     }
 
     /// The cells of the board next to `cell`: right, left, down, up.
-    pub fn neighbours(&self, cell: Cell) -> impl Iterator<Item = Cell> {
+    pub fn neighbours(&self, cell: Square) -> impl Iterator<Item = Square> {
         self.around(cell).into_iter().filter(|&next| self.floor.contains(next))
     }
 
     /// The legal moves: the head's neighbours that are [open](State::is_open), in the order right,
     /// left, down, up.
     #[inline]
-    pub fn open_neighbours(&self, state: &State) -> impl Iterator<Item = Cell> {
+    pub fn open_neighbours(&self, state: &State) -> impl Iterator<Item = Square> {
         self.around(state.head()).into_iter().filter(|&next| state.is_open(next))
     }
 
@@ -103,18 +103,18 @@ impl Snake {
     }
 
     /// The cell at coordinates that are known to be on the board.
-    pub(super) fn at(&self, x: usize, y: usize) -> Cell {
-        Cell((x as u16 + 1) * self.stride + y as u16)
+    pub(super) fn at(&self, x: usize, y: usize) -> Square {
+        Square((x as u16 + 1) * self.stride + y as u16)
     }
 
     /// What lies right, left, down and up of a cell of the board, walls included.
     #[inline]
-    pub(super) fn around(&self, Cell(cell): Cell) -> [Cell; 4] {
-        [cell + self.stride, cell - self.stride, cell + 1, cell - 1].map(Cell)
+    pub(super) fn around(&self, Square(cell): Square) -> [Square; 4] {
+        [cell + self.stride, cell - self.stride, cell + 1, cell - 1].map(Square)
     }
 
     #[inline]
-    pub(super) fn are_adjacent(&self, a: Cell, b: Cell) -> bool {
+    pub(super) fn are_adjacent(&self, a: Square, b: Square) -> bool {
         let gap = a.0.abs_diff(b.0);
         (gap == 1) | (gap == self.stride)
     }

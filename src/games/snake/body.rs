@@ -1,29 +1,29 @@
 //! The snake's body.
 
-use super::{Cell, Snake};
+use super::{Snake, Square};
 
 /// The snake's cells in a ring buffer, with both ends at hand.
 #[derive(Clone, Debug)]
 pub(super) struct Body {
     /// Its size is a power of two.
-    ring: Box<[Cell]>,
+    ring: Box<[Square]>,
     tail_slot: usize,
     pub length: usize,
-    /// A [`Cell`], widened: each step reads what the last wrote, which is slow for 16 bits.
+    /// A [`Square`], widened: each step reads what the last wrote, which is slow for 16 bits.
     pub head: u32,
-    pub tail: Cell,
+    pub tail: Square,
 }
 
 impl Body {
-    pub fn new(game: &Snake, cells: &[Cell]) -> Self {
+    pub fn new(game: &Snake, cells: &[Square]) -> Self {
         let mut ring: Vec<_> = cells.iter().rev().copied().collect();
-        ring.resize(game.area().next_power_of_two(), Cell::default());
+        ring.resize(game.area().next_power_of_two(), Square::default());
         let (head, tail) = (cells[0].0.into(), ring[0]);
         Self { ring: ring.into(), tail_slot: 0, length: cells.len(), head, tail }
     }
 
     /// From tail to head.
-    pub fn cells(&self) -> impl DoubleEndedIterator<Item = Cell> + ExactSizeIterator {
+    pub fn cells(&self) -> impl DoubleEndedIterator<Item = Square> + ExactSizeIterator {
         (0..self.length).map(|moves| self.tail_after(moves))
     }
 
@@ -33,12 +33,12 @@ impl Body {
     }
 
     #[inline]
-    pub fn tail_after(&self, moves: usize) -> Cell {
+    pub fn tail_after(&self, moves: usize) -> Square {
         self.ring[self.slot(moves)]
     }
 
     #[inline]
-    pub fn grow(&mut self, head: Cell) {
+    pub fn grow(&mut self, head: Square) {
         self.ring[self.slot(self.length)] = head;
         self.head = head.0.into();
         self.length += 1;
@@ -46,7 +46,7 @@ impl Body {
 
     /// Returns the new tail.
     #[inline]
-    pub fn slide(&mut self, head: Cell) -> Cell {
+    pub fn slide(&mut self, head: Square) -> Square {
         let (tail_slot, head_slot) = (self.slot(1), self.slot(self.length));
         self.ring[head_slot] = head;
         (self.head, self.tail, self.tail_slot) = (head.0.into(), self.ring[tail_slot], tail_slot);

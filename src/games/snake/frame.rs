@@ -1,7 +1,7 @@
 //! What a person sees of the game, and how they steer.
 
 use super::endings::ENDINGS;
-use super::{Cell, Snake, State};
+use super::{Snake, Square, State};
 use crate::model::text::names;
 use crate::model::{Arrow, Frame, Gesture, Ink, Picture, Shape, Tile};
 
@@ -36,8 +36,12 @@ pub(super) fn draw(game: &Snake, state: &State) -> Frame {
     Frame { caption, picture: Picture::Grid { width: game.width(), tiles } }
 }
 
-pub(super) fn read_gesture(game: &Snake, state: &State, gesture: Gesture) -> Result<Cell, String> {
-    let is_meant = |&(cell, (arrow, name, _)): &(Cell, (Arrow, &str, char))| match gesture {
+pub(super) fn read_gesture(
+    game: &Snake,
+    state: &State,
+    gesture: Gesture,
+) -> Result<Square, String> {
+    let is_meant = |&(cell, (arrow, name, _)): &(Square, (Arrow, &str, char))| match gesture {
         Gesture::Arrow(pressed) => pressed == arrow,
         Gesture::Point { x, y } => game.cell(x, y) == Some(cell),
         Gesture::Text(text) => names::fold(text) == name,

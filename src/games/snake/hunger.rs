@@ -2,7 +2,7 @@
 
 use super::body::Body;
 use super::endings::{LOOPED, STARVED};
-use super::{Cell, Snake};
+use super::{Snake, Square};
 use crate::model::Ending;
 
 /// Few trails grow longer than this many times the number of cells.
@@ -60,7 +60,7 @@ impl Hunger {
 /// The cells that a hungry snake has covered, in order, so each of its bodies is a window.
 #[derive(Clone, Debug)]
 struct Trail {
-    cells: Vec<Cell>,
+    cells: Vec<Square>,
     /// Where the body starts that each new one is compared with. It moves up to the present
     /// whenever the trail has doubled (Brent's method).
     mark: usize,

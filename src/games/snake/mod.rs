@@ -1,6 +1,6 @@
 //! Snake: eat until the body fills the board.
 //!
-//! The snake starts as one cell in the middle. A move names the [`Cell`] that the head enters. On
+//! The snake starts as one cell in the middle. A move names the [`Square`] that the head enters. On
 //! food the snake grows by one, and new food appears on a uniformly drawn free cell. Without food
 //! the tail moves on at the same time, which frees its cell. Only moves that do not kill are legal,
 //! and a snake without one has died.
@@ -25,15 +25,18 @@
 mod agents;
 mod board;
 mod body;
-mod cell_set;
 mod endings;
 mod frame;
 mod hunger;
 mod position;
 mod rules;
+mod square_set;
 mod state;
 #[cfg(test)]
 mod tests;
 
-pub use board::{Cell, Snake};
+pub use board::{Snake, Square};
 pub use state::State;
+
+/// Another name for [`Square`].
+pub type Cell = Square;

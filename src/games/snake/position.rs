@@ -1,14 +1,14 @@
 //! Positions as JSON: `width`, `height`, `body` (head first) and `food`, with cells as `[x, y]`.
 
-use super::cell_set::CellSet;
 use super::endings::{COMPLETED, DIED};
-use super::{Cell, Snake, State};
+use super::square_set::SquareSet;
+use super::{Snake, Square, State};
 use crate::model::text::position;
 use crate::model::{Analysis, Json, Position};
 
 const EXAMPLE: &str = r#"{"width": 10, "height": 10, "body": [[5, 5], [4, 5]], "food": [7, 2]}"#;
 
-pub(super) fn cell_json(game: &Snake, cell: Cell) -> Json {
+pub(super) fn cell_json(game: &Snake, cell: Square) -> Json {
     let (x, y) = game.coordinates(cell);
     Json::Array(vec![x.into(), y.into()])
 }
@@ -52,12 +52,12 @@ fn field<'a>(position: &'a Position, key: &str) -> Result<&'a Json, String> {
     found.ok_or_else(|| format!("`{key}` is missing; a position looks like {EXAMPLE}"))
 }
 
-fn read_body(game: &Snake, json: &Json) -> Result<Vec<Cell>, String> {
+fn read_body(game: &Snake, json: &Json) -> Result<Vec<Square>, String> {
     let Some(items) = json.as_array().filter(|items| !items.is_empty()) else {
         return Err("`body` must list the cells from head to tail, as in [[5, 5], [4, 5]]".into());
     };
     let mut body = Vec::new();
-    let mut taken = CellSet::empty(game.slots());
+    let mut taken = SquareSet::empty(game.slots());
     for (index, item) in items.iter().enumerate() {
         let fail = |cause: String| format!("cell {} of `body` {cause}", index + 1);
         let cell = read_cell(game, item).map_err(fail)?;
@@ -77,7 +77,7 @@ fn read_body(game: &Snake, json: &Json) -> Result<Vec<Cell>, String> {
 }
 
 /// An error completes a sentence about the cell.
-fn read_cell(game: &Snake, json: &Json) -> Result<Cell, String> {
+fn read_cell(game: &Snake, json: &Json) -> Result<Square, String> {
     let (x, y) = position::pair(json).ok_or("must be [x, y], two whole numbers such as [4, 5]")?;
     let inside = usize::try_from(x).ok().zip(usize::try_from(y).ok());
     inside.and_then(|(x, y)| game.cell(x, y)).ok_or_else(|| {

@@ -4,7 +4,7 @@ use arrayvec::ArrayVec;
 
 use super::board::MAX_SIDE;
 use super::endings::{DIED, ENDINGS};
-use super::{Cell, Snake, State, agents, frame, position};
+use super::{Snake, Square, State, agents, frame, position};
 use crate::model::{
     AgentType, Analysis, Contest, Controls, Facts, Frame, Game, Gesture, Json, Lookup, Outcome,
     Param, Params, Position, Problem, Rng, Seat, Value,
@@ -15,7 +15,7 @@ const MAX_HUNGRY_STEPS: usize = 1_000_000_000;
 impl Game for Snake {
     type State = State;
     type View<'a> = &'a State;
-    type Move = Cell;
+    type Move = Square;
 
     const FACTS: Facts = Facts {
         name: "snake",
@@ -85,22 +85,22 @@ impl Game for Snake {
         state
     }
 
-    fn legal_moves(&self, state: &State, moves: &mut Vec<Cell>) {
+    fn legal_moves(&self, state: &State, moves: &mut Vec<Square>) {
         moves.extend(self.open_neighbours(state));
     }
 
     #[inline]
-    fn is_legal(&self, state: &State, to: Cell) -> bool {
+    fn is_legal(&self, state: &State, to: Square) -> bool {
         self.are_adjacent(state.head(), to) && state.is_open(to)
     }
 
     #[inline]
-    fn random_move(&self, state: &State, rng: &mut Rng) -> Cell {
+    fn random_move(&self, state: &State, rng: &mut Rng) -> Square {
         rng.pick(&self.open_neighbours(state).collect::<ArrayVec<_, 4>>())
     }
 
     #[inline(always)]
-    fn play(&self, state: &mut State, to: Cell, world: &mut Rng) {
+    fn play(&self, state: &mut State, to: Square, world: &mut Rng) {
         state.advance(self, to, world);
     }
 
@@ -111,12 +111,12 @@ impl Game for Snake {
     /// Two bits tell the four neighbours of any cell apart: each diagonal's number is one above or
     /// one below the head's.
     #[inline]
-    fn move_code(&self, to: Cell) -> u64 {
+    fn move_code(&self, to: Square) -> u64 {
         let (x, y) = self.coordinates(to);
         ((x + y) & 2 | (x.wrapping_sub(y) & 2) >> 1) as u64
     }
 
-    fn move_json(&self, to: Cell) -> Json {
+    fn move_json(&self, to: Square) -> Json {
         position::cell_json(self, to)
     }
 
@@ -128,7 +128,7 @@ impl Game for Snake {
         frame::draw(self, state)
     }
 
-    fn read_gesture(&self, state: &State, gesture: Gesture) -> Result<Cell, String> {
+    fn read_gesture(&self, state: &State, gesture: Gesture) -> Result<Square, String> {
         frame::read_gesture(self, state, gesture)
     }
 

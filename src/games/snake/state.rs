@@ -1,19 +1,19 @@
 //! One game in play.
 
 use super::body::Body;
-use super::cell_set::CellSet;
 use super::endings::{COMPLETED, DIED};
 use super::hunger::Hunger;
-use super::{Cell, Snake};
+use super::square_set::SquareSet;
+use super::{Snake, Square};
 use crate::model::{Ending, Rng};
 
 /// The snake and its food.
 #[derive(Clone, Debug)]
 pub struct State {
     body: Body,
-    food: Cell,
+    food: Square,
     /// The free cells and the tail's.
-    open: CellSet,
+    open: SquareSet,
     steps: u32,
     pub(super) hunger: Hunger,
     pub(super) ending: Option<Ending>,
@@ -21,7 +21,7 @@ pub struct State {
 
 impl State {
     /// A game before its first food. `cells` runs from head to tail, and is a valid snake.
-    pub(super) fn new(game: &Snake, cells: &[Cell]) -> Self {
+    pub(super) fn new(game: &Snake, cells: &[Square]) -> Self {
         let body = Body::new(game, cells);
         let mut open = game.floor.clone();
         cells.iter().for_each(|&cell| open.remove(cell));
@@ -31,19 +31,19 @@ impl State {
 
     /// The cell of the head.
     #[inline]
-    pub fn head(&self) -> Cell {
-        Cell(self.body.head as u16)
+    pub fn head(&self) -> Square {
+        Square(self.body.head as u16)
     }
 
     /// The cell of the tail, which is the head's at length 1.
     #[inline]
-    pub fn tail(&self) -> Cell {
+    pub fn tail(&self) -> Square {
         self.body.tail
     }
 
     /// The cell of the food. On a full board it is the head's.
     #[inline]
-    pub fn food(&self) -> Cell {
+    pub fn food(&self) -> Square {
         self.food
     }
 
@@ -54,14 +54,14 @@ impl State {
     }
 
     /// The snake's cells, from head to tail.
-    pub fn body(&self) -> impl DoubleEndedIterator<Item = Cell> + ExactSizeIterator {
+    pub fn body(&self) -> impl DoubleEndedIterator<Item = Square> + ExactSizeIterator {
         self.body.cells().rev()
     }
 
     /// Whether the head could enter the cell from next to it: it is free, or holds the food or the
     /// tail.
     #[inline]
-    pub fn is_open(&self, cell: Cell) -> bool {
+    pub fn is_open(&self, cell: Square) -> bool {
         self.open.contains(cell)
     }
 
@@ -72,18 +72,18 @@ impl State {
     }
 
     #[inline]
-    pub(super) fn open(&self) -> &CellSet {
+    pub(super) fn open(&self) -> &SquareSet {
         &self.open
     }
 
     /// The cell that holds the tail after this many moves without food, fewer than the length.
     #[inline]
-    pub(super) fn tail_after(&self, moves: usize) -> Cell {
+    pub(super) fn tail_after(&self, moves: usize) -> Square {
         self.body.tail_after(moves)
     }
 
     /// Puts the food on a free cell.
-    pub(super) fn serve(&mut self, food: Cell) {
+    pub(super) fn serve(&mut self, food: Square) {
         self.food = food;
     }
 
@@ -101,10 +101,10 @@ impl State {
 
     /// Makes a legal move.
     #[inline(always)]
-    pub(super) fn advance(&mut self, game: &Snake, to: Cell, world: &mut Rng) {
+    pub(super) fn advance(&mut self, game: &Snake, to: Square, world: &mut Rng) {
         self.steps += 1;
         // Mostly the way straight on is open, and then the snake cannot be trapped.
-        let has_move = self.is_open(Cell(2 * to.0 - self.head().0));
+        let has_move = self.is_open(Square(2 * to.0 - self.head().0));
         if to == self.food {
             self.eat(game, world);
         } else {

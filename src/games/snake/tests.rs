@@ -5,7 +5,7 @@ use std::collections::{HashSet, VecDeque};
 use serde_json::json;
 
 use super::endings::{COMPLETED, DIED, LOOPED, STARVED};
-use super::{Cell, Snake, State};
+use super::{Snake, Square, State};
 use crate::model::{Analysis, Arrow, Game, Gesture, Json, Picture, Rng};
 
 pub(super) fn board(width: usize, height: usize) -> Snake {
@@ -34,7 +34,7 @@ fn random_games_agree_with_a_plain_model() {
             let is_open = |cell: &_| !body.contains(cell) || body.back() == Some(cell);
             let open = around.into_iter().filter(is_open);
             let legal: Vec<_> = open.filter_map(|(x, y)| game.cell(x, y)).collect();
-            let allowed = (0..300).map(Cell).filter(|&cell| game.is_legal(&state, cell));
+            let allowed = (0..300).map(Square).filter(|&cell| game.is_legal(&state, cell));
             assert_eq!(allowed.collect::<HashSet<_>>(), legal.iter().copied().collect());
             assert!(game.open_neighbours(&state).eq(legal.iter().copied()));
             let codes: HashSet<_> = legal.iter().map(|&cell| game.move_code(cell)).collect();

@@ -5,7 +5,7 @@ use std::fmt;
 use crate::model::{Rng, Seat};
 
 /// A cell, from 0 to 8, row by row from the top left.
-pub(crate) type Cell = u8;
+pub(crate) type Square = u8;
 
 /// The marks of seats 0 and 1.
 pub(crate) const MARKS: [char; 2] = ['X', 'O'];
@@ -20,7 +20,7 @@ const LINES: [u16; 8] = [0o007, 0o070, 0o700, 0o111, 0o222, 0o444, 0o421, 0o124]
 #[derive(Clone, Copy)]
 #[repr(align(16))]
 struct Traits {
-    members: [Cell; 9],
+    members: [Square; 9],
     count: u8,
     has_line: bool,
     /// The set's bits, read as digits in base 3.
@@ -63,12 +63,12 @@ impl Cells {
 
     /// The cell alone.
     #[inline]
-    pub fn only(cell: Cell) -> Self {
+    pub fn only(cell: Square) -> Self {
         Self(1 << cell)
     }
 
     #[inline]
-    pub fn contains(self, cell: Cell) -> bool {
+    pub fn contains(self, cell: Square) -> bool {
         cell < 9 && self.0 >> cell & 1 == 1
     }
 
@@ -79,24 +79,24 @@ impl Cells {
 
     /// A uniform member of a set that has one.
     #[inline]
-    pub fn pick(self, rng: &mut Rng) -> Cell {
+    pub fn pick(self, rng: &mut Rng) -> Square {
         self.traits().members[rng.below(self.size()) as usize]
     }
 }
 
 impl Iterator for Cells {
-    type Item = Cell;
+    type Item = Square;
 
     #[inline]
-    fn next(&mut self) -> Option<Cell> {
-        let lowest = (self.0 != 0).then(|| self.0.trailing_zeros() as Cell)?;
+    fn next(&mut self) -> Option<Square> {
+        let lowest = (self.0 != 0).then(|| self.0.trailing_zeros() as Square)?;
         self.0 &= self.0 - 1;
         Some(lowest)
     }
 }
 
-impl FromIterator<Cell> for Cells {
-    fn from_iter<I: IntoIterator<Item = Cell>>(cells: I) -> Self {
+impl FromIterator<Square> for Cells {
+    fn from_iter<I: IntoIterator<Item = Square>>(cells: I) -> Self {
         Self(cells.into_iter().fold(0, |set, cell| set | 1 << cell))
     }
 }
@@ -130,13 +130,13 @@ impl Board {
 
     /// A uniform free cell. It is `free().pick(rng)`, but the draw need not wait for a lookup.
     #[inline]
-    pub fn random_cell(self, rng: &mut Rng) -> Cell {
+    pub fn random_cell(self, rng: &mut Rng) -> Square {
         self.free().traits().members[rng.below(9 - self.steps) as usize]
     }
 
     /// The board after the mover marks a free cell.
     #[inline]
-    pub fn after(self, cell: Cell) -> Self {
+    pub fn after(self, cell: Square) -> Self {
         Self {
             to_move: self.moved,
             moved: Cells(self.to_move.0 | 1 << cell),
@@ -163,7 +163,7 @@ impl Board {
     }
 
     /// The seat that has marked a cell.
-    pub fn owner(self, cell: Cell) -> Option<Seat> {
+    pub fn owner(self, cell: Square) -> Option<Seat> {
         let owners = [(self.to_move, self.mover()), (self.moved, 1 - self.mover())];
         owners.into_iter().find(|(marks, _)| marks.contains(cell)).map(|(_, seat)| seat)
     }

@@ -17,7 +17,7 @@ use crate::model::{
     Params, Picture, Position, Problem, Rng, Seat, Shape, Side, Tile,
 };
 pub(crate) use board::MARKS;
-use board::{Board, Cell};
+use board::{Board, Square};
 pub(crate) use learner::Training;
 pub(crate) use odds::{Odds, Rival};
 pub(crate) use policy::Policy;
@@ -28,7 +28,7 @@ pub(crate) struct TicTacToe;
 impl Game for TicTacToe {
     type State = Board;
     type View<'a> = &'a Board;
-    type Move = Cell;
+    type Move = Square;
 
     const FACTS: Facts = Facts {
         name: "tictactoe",
@@ -62,24 +62,24 @@ impl Game for TicTacToe {
         board
     }
 
-    fn legal_moves(&self, board: &Board, moves: &mut Vec<Cell>) {
+    fn legal_moves(&self, board: &Board, moves: &mut Vec<Square>) {
         if !board.is_over() {
             moves.extend(board.free());
         }
     }
 
     #[inline]
-    fn is_legal(&self, board: &Board, cell: Cell) -> bool {
+    fn is_legal(&self, board: &Board, cell: Square) -> bool {
         !board.is_over() && board.free().contains(cell)
     }
 
     #[inline]
-    fn random_move(&self, board: &Board, rng: &mut Rng) -> Cell {
+    fn random_move(&self, board: &Board, rng: &mut Rng) -> Square {
         board.random_cell(rng)
     }
 
     #[inline]
-    fn play(&self, board: &mut Board, cell: Cell, _world: &mut Rng) {
+    fn play(&self, board: &mut Board, cell: Square, _world: &mut Rng) {
         *board = board.after(cell);
     }
 
@@ -88,11 +88,11 @@ impl Game for TicTacToe {
         Outcome::duel(board.winner().map(Side::of), board.steps())
     }
 
-    fn move_code(&self, cell: Cell) -> u64 {
+    fn move_code(&self, cell: Square) -> u64 {
         cell.into()
     }
 
-    fn move_json(&self, cell: Cell) -> Json {
+    fn move_json(&self, cell: Square) -> Json {
         json!([cell % 3, cell / 3])
     }
 
@@ -114,7 +114,7 @@ impl Game for TicTacToe {
         Frame { caption, picture: Picture::Grid { width: 3, tiles: (0..9).map(tile).collect() } }
     }
 
-    fn read_gesture(&self, board: &Board, gesture: Gesture) -> Result<Cell, String> {
+    fn read_gesture(&self, board: &Board, gesture: Gesture) -> Result<Square, String> {
         match gesture {
             Gesture::Point { x, y } => free_cell(*board, x as i64, y as i64),
             _ => Err("name a cell by its column and row, from 0 0 to 2 2".to_owned()),
@@ -151,11 +151,11 @@ fn read_moves(moves: Option<&Json>) -> Result<Board, String> {
     })
 }
 
-fn free_cell(board: Board, x: i64, y: i64) -> Result<Cell, String> {
+fn free_cell(board: Board, x: i64, y: i64) -> Result<Square, String> {
     if !(0..3).contains(&x) || !(0..3).contains(&y) {
         return Err(format!("[{x}, {y}] is off the board; x and y run from 0 to 2"));
     }
-    let cell = (3 * y + x) as Cell;
+    let cell = (3 * y + x) as Square;
     match board.owner(cell) {
         Some(seat) => Err(format!("[{x}, {y}] is taken by {}; choose a free cell", MARKS[seat])),
         None => Ok(cell),

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde_json::json;
 
-use super::board::{Board, Cell, Cells, INDICES};
+use super::board::{Board, Cells, INDICES, Square};
 use super::{Odds, Rival, Training};
 use crate::model::{Json, Seat};
 
@@ -32,7 +32,7 @@ impl Policy {
 
     /// The move of the highest value, and that value. A tie goes to the last cell.
     #[inline]
-    pub(super) fn best(&self, board: Board) -> (Cell, f64) {
+    pub(super) fn best(&self, board: Board) -> (Square, f64) {
         let valued = board.free().map(|cell| (cell, self.values[board.after(cell).index()]));
         valued.fold((0, f64::MIN), |best, next| if next.1 >= best.1 { next } else { best })
     }

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use super::board::{Board, Cell, Cells, INDICES};
+use super::board::{Board, Cells, INDICES, Square};
 
 /// The chance 1. It is 9!, so that every division by a number of free cells is exact.
 const CERTAIN: u32 = 362_880;
@@ -15,7 +15,7 @@ pub(super) struct Solution {
     /// The moves that keep the best result: a win, a draw or a loss.
     pub optimal: Cells,
     /// The optimal move that wins most often against random play, and then soonest.
-    pub sharpest: Cell,
+    pub sharpest: Square,
     /// The chance of a win with the sharpest moves against random ones, for the side to move and
     /// for the side that has just moved.
     mover_wins: u32,
@@ -42,7 +42,7 @@ impl Solution {
     }
 }
 
-fn solve(board: Board, after: impl Fn(Cell) -> Solution) -> Solution {
+fn solve(board: Board, after: impl Fn(Square) -> Solution) -> Solution {
     if board.is_over() {
         let waiter_wins = if board.winner().is_some() { CERTAIN } else { 0 };
         return Solution { worth: board.worth(board.mover()), waiter_wins, ..Solution::default() };

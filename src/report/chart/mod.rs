@@ -12,7 +12,7 @@ use super::number;
 use super::tables::summary;
 use crate::analysis::sheet::distinct;
 use crate::analysis::summary::{Row, find_column};
-use crate::analysis::{Summary, View, pool};
+use crate::analysis::{RowOptions, Summary, pool};
 use crate::model::Error;
 use crate::model::text::words;
 use crate::runner::Status;
@@ -46,26 +46,31 @@ struct Point {
 }
 
 /// The figure that the view asks for. Fails if no run has it.
-pub(super) fn main_figure(summaries: &[Summary], view: &View) -> Result<String, Error> {
+pub(super) fn main_figure(summaries: &[Summary], options: &RowOptions) -> Result<String, Error> {
     let rows = summaries.iter().filter_map(|summary| summary.rows.first());
     let mut names = distinct(rows.flat_map(|row| &row.figures).map(|figure| figure.name.clone()));
-    Ok(names.swap_remove(find_column("--value", view.figure(), &names)?))
+    Ok(names.swap_remove(find_column("--value", options.figure(), &names)?))
 }
 
 impl Chart {
     /// A chart for each of `figures` that the run has.
-    pub fn of(mut summary: Summary, view: &View, figures: &[&str]) -> Result<Vec<Self>, Error> {
+    pub fn of(
+        mut summary: Summary,
+        options: &RowOptions,
+        figures: &[&str],
+    ) -> Result<Vec<Self>, Error> {
         let plan = &summary.results.plan;
         let has_rivals = plan.cells.iter().any(|cell| cell.opponent.as_ref() != Some(&cell.agent));
-        let is_league = plan.round_robin && has_rivals && !summary.pooled && view.pivot.is_empty();
+        let is_league =
+            plan.round_robin && has_rivals && !summary.pooled && options.pivot.is_empty();
         if is_league {
             let mut own = summary.label_columns.clone();
             own.retain(|column| !column.starts_with("opponent"));
             summary = pool::by(summary, &own)?;
-            summary.sort(view);
+            summary.sort(options);
         }
         let labels = Labels::of(&summary);
-        let sweep = Sweep::find(&labels, view.pivot.first().map(String::as_str));
+        let sweep = Sweep::find(&labels, options.pivot.first().map(String::as_str));
         let mut charts: Vec<_> =
             figures.iter().filter_map(|name| Self::new(&summary, &labels, &sweep, name)).collect();
         for chart in charts.iter_mut().filter(|_| is_league) {

@@ -7,7 +7,7 @@ use rust_xlsxwriter::{Format, Workbook, Worksheet, XlsxError};
 use unicode_width::UnicodeWidthStr;
 
 use crate::analysis::sheet::{self, Datum};
-use crate::analysis::{Sheet, View, per_game};
+use crate::analysis::{RowOptions, Sheet, per_game};
 use crate::model::text::words;
 use crate::model::{Error, Value};
 use crate::report::Report;
@@ -23,8 +23,12 @@ const INEXACT: u64 = 10_u64.pow(15);
 const MEASURED_ROWS: u32 = 1000;
 
 /// The summary, the games and the spec, each on its own sheet.
-pub(crate) fn write_runs(runs: &[Results], view: &View, out: &mut dyn Write) -> Result<(), Error> {
-    let summary = Report::new(runs, &View { per_game: false, ..view.clone() })?.data;
+pub(crate) fn write_runs(
+    runs: &[Results],
+    options: &RowOptions,
+    out: &mut dyn Write,
+) -> Result<(), Error> {
+    let summary = Report::new(runs, &RowOptions { per_game: false, ..options.clone() })?.data;
     let mut sheets =
         vec![("summary", summary), ("games", per_game::sheet(runs)), ("spec", spec(runs))];
     if let Some(note) = cut_note(runs) {
@@ -35,8 +39,8 @@ pub(crate) fn write_runs(runs: &[Results], view: &View, out: &mut dyn Write) -> 
 
 /// Says so if there are more games than a sheet has rows.
 pub(crate) fn cut_note(runs: &[Results]) -> Option<String> {
-    let standings = runs.iter().flat_map(|results| &results.standings);
-    let games: u64 = standings.map(|standing| standing.tally.games).sum();
+    let cells = runs.iter().flat_map(|results| &results.cells);
+    let games: u64 = cells.map(|progress| progress.tally.games).sum();
     (games > MAX_ROWS.into()).then(|| {
         format!(
             "Excel's row limit cuts the games sheet to the first {} of {} games. The summary counts \

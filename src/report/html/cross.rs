@@ -17,14 +17,14 @@ pub(super) fn section(results: &Results) -> Option<Section<'static>> {
     }
     let columns: Vec<_> = plan.label_columns().into_iter().zip(plan.varying()).collect();
     let mut meetings = Vec::new();
-    for (cell, standing) in plan.cells.iter().zip(&results.standings) {
+    for (cell, progress) in plan.cells.iter().zip(&results.cells) {
         let mut names = [cell.agent.label.clone(), format!("vs {}", cell.opponent.as_ref()?.label)];
         for ((column, varies), value) in columns.iter().zip(plan.labels(cell)).skip(2) {
             let (side, key) =
                 column.strip_prefix("opponent_").map_or((0, &**column), |key| (1, key));
             names[side].extend(value.filter(|_| *varies).map(|value| format!(", {key}={value}")));
         }
-        let tally = &standing.tally;
+        let tally = &progress.tally;
         let points = tally.count(Ending::WIN) as f64 + tally.count(Ending::DRAW) as f64 / 2.0;
         let share = || number::readable(FigureKind::Rate, points / tally.games as f64);
         meetings.push((names, (tally.games > 0).then(share)));

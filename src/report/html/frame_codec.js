@@ -1,13 +1,13 @@
-// Reads the films that film.rs writes, and draws their frames. It knows no game.
+// Reads the clips that frame_codec.rs writes, and draws their frames. It knows no game.
 
-class Film {
+class Clip {
   static async unpack(base64) {
     const bytes = Uint8Array.from(atob(base64), (letter) => letter.charCodeAt(0));
     const json = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"));
-    return new Film(await new Response(json).json());
+    return new Clip(await new Response(json).json());
   }
 
-  /** Each change also notes the part that it replaces, so the film runs both ways. */
+  /** Each change also notes the part that it replaces, so the clip runs both ways. */
   constructor({ moves, stride, parts, changes }) {
     Object.assign(this, { moves, stride, parts, slots: [], edits: [], ends: [] });
     const anchors = [];
@@ -57,9 +57,9 @@ const INKS = {
 const ARROWS = { up: [0, -1], down: [0, 1], left: [-1, 0], right: [1, 0] };
 
 /** Black pieces need a light board, and everything else looks best on a dark one. */
-function boardOf(film) {
-  const isLight = film.parts.some((part) => part.ink === "black" && part.shape !== "blank");
-  const hasWalls = film.parts.some((part) => part.shape === "block");
+function boardOf(clip) {
+  const isLight = clip.parts.some((part) => part.ink === "black" && part.shape !== "blank");
+  const hasWalls = clip.parts.some((part) => part.shape === "block");
   return isLight
     ? { ground: "#e0b873", lines: "#a9854a", offset: 0.5 }
     : { ground: "#12151d", lines: hasWalls ? "transparent" : "#262b38", offset: 0 };

@@ -1,6 +1,6 @@
 //! A game's frames in few bytes, for `frame_codec.js` to read.
 //!
-//! A frame is a row of slots: the caption, the layout, and then each tile or line of text. A film
+//! A frame is a row of slots: the caption, the layout, and then each tile or line of text. A clip
 //! lists each distinct part once, and for each frame only the slots that change.
 
 use std::collections::HashMap;
@@ -15,7 +15,7 @@ use crate::catalogue::Playback;
 use crate::model::{Frame, Json, Picture};
 
 const MAX_BYTES: usize = 250_000;
-/// The tiles that one film may draw: enough for each of 200,000 moves on 30×30.
+/// The tiles that one clip may draw: enough for each of 200,000 moves on 30×30.
 const MAX_WORK: usize = 300_000_000;
 /// Drawing a frame takes about as long as this many of its tiles, besides the tiles themselves.
 const FRAME_COST: usize = 400;
@@ -27,23 +27,23 @@ pub(super) fn of(playback: &dyn Playback) -> io::Result<String> {
     let frames = MAX_WORK / (FRAME_COST + layout(&playback.frame(0).picture)[1]);
     let mut stride = moves.div_ceil(frames.max(1)).max(1);
     loop {
-        let film = encode(playback, stride)?;
-        if film.len() <= MAX_BYTES || stride >= moves {
-            return Ok(film);
+        let clip = encode(playback, stride)?;
+        if clip.len() <= MAX_BYTES || stride >= moves {
+            return Ok(clip);
         }
-        stride *= 2 * film.len().div_ceil(MAX_BYTES);
+        stride *= 2 * clip.len().div_ceil(MAX_BYTES);
     }
 }
 
 fn encode(playback: &dyn Playback, stride: usize) -> io::Result<String> {
     let moves = playback.move_count();
-    let (mut reel, mut last) = (Reel::default(), None);
+    let (mut encoder, mut last) = (Encoder::default(), None);
     for index in (0..moves).step_by(stride).chain([moves]) {
         let frame = playback.frame(index);
-        reel.add(differences(last.as_ref(), &frame));
+        encoder.add(differences(last.as_ref(), &frame));
         last = Some(frame);
     }
-    let Reel { parts, changes, .. } = reel;
+    let Encoder { parts, changes, .. } = encoder;
     let (parts, changes) = (parts.join(","), serde_json::to_string(&changes)?);
     let json =
         format!(r#"{{"moves":{moves},"stride":{stride},"parts":[{parts}],"changes":{changes}}}"#);
@@ -83,9 +83,9 @@ fn differences(last: Option<&Frame>, frame: &Frame) -> Vec<(usize, Json)> {
     slots
 }
 
-/// A film in the making.
+/// A clip in the making.
 #[derive(Default)]
-struct Reel {
+struct Encoder {
     /// As JSON, in the order of first use.
     parts: Vec<String>,
     numbers: HashMap<String, usize>,
@@ -97,7 +97,7 @@ struct Reel {
     anchors: Vec<usize>,
 }
 
-impl Reel {
+impl Encoder {
     fn add(&mut self, slots: Vec<(usize, Json)>) {
         let mut unused = self.parts.len();
         let mut slots: Vec<_> =

@@ -15,7 +15,7 @@ use super::markup::escape;
 use super::tables::{pivot, ranking, summary};
 use crate::analysis::arrange;
 use crate::analysis::sheet::distinct;
-use crate::analysis::{Summary, View};
+use crate::analysis::{RowOptions, Summary};
 use crate::model::Error;
 use crate::model::text::words;
 use crate::spec::Plan;
@@ -33,12 +33,12 @@ const CHART_WIDTH: f64 = 380.0;
 
 pub(super) fn write(
     runs: &[Results],
-    view: &View,
+    options: &RowOptions,
     replayer: &Replayer,
     out: &mut dyn Write,
 ) -> Result<(), Error> {
-    let summaries = arrange::summaries(runs, view)?;
-    let figure = chart::main_figure(&summaries, view)?;
+    let summaries = arrange::summaries(runs, options)?;
+    let figure = chart::main_figure(&summaries, options)?;
     let names: Vec<_> = runs.iter().map(|results| escape(&results.plan.name)).collect();
     let (title, style) = (names.join(", "), include_str!("page.css"));
     write!(out, "{}<title>{title}</title>\n<style>\n{style}</style>\n", include_str!("head.html"))?;
@@ -50,13 +50,13 @@ pub(super) fn write(
     for (index, summary) in summaries.into_iter().enumerate() {
         let results = summary.results;
         writeln!(out, "<article id=\"run-{index}\">\n<h1>{}</h1>", names[index])?;
-        tables(&summary, view, out)?;
+        tables(&summary, options, out)?;
         let mut cells: Vec<_> = match summary.pooled {
             true => (0..results.plan.cells.len()).collect(),
             false => summary.rows.iter().map(|row| row.cell).collect(),
         };
-        charts(summary, view, &figure, out)?;
-        cells.retain(|&cell| results.standings[cell].tally.games > 0);
+        charts(summary, options, &figure, out)?;
+        cells.retain(|&cell| results.cells[cell].tally.games > 0);
         let undetailed = cells.split_off(cells.len().min(MAX_DETAILED));
         if !cells.is_empty() {
             spread::write(results, &cells, out)?;
@@ -75,7 +75,7 @@ pub(super) fn write(
     Ok(writeln!(out, "<script type=\"module\">\n{}</script>\n</html>", script.join("\n"))?)
 }
 
-fn tables(summary: &Summary, view: &View, out: &mut dyn Write) -> Result<(), Error> {
+fn tables(summary: &Summary, options: &RowOptions, out: &mut dyn Write) -> Result<(), Error> {
     let results = summary.results;
     let title = summary::title(summary);
     let setting = title.strip_prefix(&format!("{}: ", results.plan.name)).unwrap_or(&title);
@@ -90,13 +90,13 @@ fn tables(summary: &Summary, view: &View, out: &mut dyn Write) -> Result<(), Err
     if summary.pooled {
         main("Results by cell", &cells)?;
     }
-    for (cell, standing) in results.standings.iter().enumerate() {
-        if let Some(failure) = &standing.failure {
+    for (cell, progress) in results.cells.iter().enumerate() {
+        if let Some(failure) = &progress.failure {
             writeln!(out, "<p class=\"note bad\">Cell {cell} failed: {}</p>", escape(failure))?;
         }
     }
     // Of several runs, some may lack the grid's columns.
-    let grids = pivot::report(std::slice::from_ref(summary), view).map(|report| report.sections);
+    let grids = pivot::report(std::slice::from_ref(summary), options).map(|report| report.sections);
     for section in grids.into_iter().flatten().chain(summary::published(&cells, LABEL_WIDTH)) {
         table::write(&section, "", out)?;
     }
@@ -106,13 +106,18 @@ fn tables(summary: &Summary, view: &View, out: &mut dyn Write) -> Result<(), Err
 }
 
 /// The figure that the view asks for, the headline figures, and the agents' work.
-fn charts(summary: Summary, view: &View, main: &str, out: &mut dyn Write) -> Result<(), Error> {
+fn charts(
+    summary: Summary,
+    options: &RowOptions,
+    main: &str,
+    out: &mut dyn Write,
+) -> Result<(), Error> {
     let figures = summary.rows.first().map(|row| row.figures.clone()).unwrap_or_default();
     let is_own_work = |name: &str, kind| kind == FigureKind::Work && !name.starts_with("opponent_");
     let work = figures.iter().filter(|figure| is_own_work(&figure.name, figure.kind));
     let mut names = vec![main, "avg_score", "completion_rate", "win_rate", "avg_steps"];
     names.extend(work.map(|figure| &*figure.name));
-    let mut charts = Chart::of(summary, view, &distinct(names))?;
+    let mut charts = Chart::of(summary, options, &distinct(names))?;
     charts.retain(Chart::is_telling);
     if charts.is_empty() {
         return Ok(());

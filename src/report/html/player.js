@@ -73,32 +73,32 @@ class Player {
     }
     const game = (this.game = find(this.pick));
     this.run(false);
-    const film = await Film.unpack(game.value).catch((error) => {
+    const clip = await Clip.unpack(game.value).catch((error) => {
       this.caption.textContent = `This browser cannot read the game: ${error.message}`;
     });
-    if (!film || game !== this.game) return;
-    [this.film, this.board] = [film, boardOf(film)];
-    const gaps = film.stride > 1 ? `. The page holds one move in ${film.stride}.` : "";
+    if (!clip || game !== this.game) return;
+    [this.clip, this.board] = [clip, boardOf(clip)];
+    const gaps = clip.stride > 1 ? `. The page holds one move in ${clip.stride}.` : "";
     this.about.textContent = game.textContent + gaps;
-    this.scrub.max = film.last;
-    this.speed.value = SPEEDS.find((speed) => speed * USUAL_SECONDS >= film.moves) ?? SPEEDS.at(-1);
+    this.scrub.max = clip.last;
+    this.speed.value = SPEEDS.find((speed) => speed * USUAL_SECONDS >= clip.moves) ?? SPEEDS.at(-1);
     this.show(0);
   }
 
   run(playing) {
     cancelAnimationFrame(this.animation);
     this.animation = null;
-    this.play.textContent = playing && this.film ? "Pause" : "Play";
-    if (!playing || !this.film) return;
-    if (this.index === this.film.last) this.show(0);
+    this.play.textContent = playing && this.clip ? "Pause" : "Play";
+    if (!playing || !this.clip) return;
+    if (this.index === this.clip.last) this.show(0);
     let [before, owed] = [null, 0];
     const tick = (now) => {
       // A hidden tab gets no ticks, and should not leap ahead on its return.
-      owed += (Math.min(now - (before ?? now), 250) / 1000) * (this.speed.value / this.film.stride);
+      owed += (Math.min(now - (before ?? now), 250) / 1000) * (this.speed.value / this.clip.stride);
       before = now;
       if (owed >= 1) this.show(this.index + Math.floor(owed));
       owed %= 1;
-      if (this.index === this.film.last) this.run(false);
+      if (this.index === this.clip.last) this.run(false);
       else this.animation = requestAnimationFrame(tick);
     };
     this.animation = requestAnimationFrame(tick);
@@ -110,11 +110,11 @@ class Player {
   }
 
   show(index) {
-    const { film } = this;
-    if (!film) return;
-    this.scrub.value = this.index = Math.max(0, Math.min(index, film.last));
-    const frame = film.frame(this.index);
-    const [move, moves] = [film.move(this.index), film.moves].map((n) => n.toLocaleString("en"));
+    const { clip } = this;
+    if (!clip) return;
+    this.scrub.value = this.index = Math.max(0, Math.min(index, clip.last));
+    const frame = clip.frame(this.index);
+    const [move, moves] = [clip.move(this.index), clip.moves].map((n) => n.toLocaleString("en"));
     this.position.value = `${move} / ${moves}`;
     this.position.style.minWidth = `${2 * moves.length + 2}ch`;
     this.caption.textContent = frame.caption;

@@ -16,7 +16,7 @@ use crate::store::{Pick, Results};
 
 const PICKS: [(Pick, &str); 3] =
     [(Pick::Best, "best"), (Pick::Median, "median"), (Pick::Worst, "worst")];
-/// What all the films of a page may take.
+/// What all the clips of a page may take.
 const PAGE_BYTES: usize = 1_500_000;
 /// A longer game would take too much memory and time to follow.
 const MAX_STEPS: u32 = 2_000_000;
@@ -45,7 +45,7 @@ impl<'a> Budget<'a> {
 }
 
 /// One run's share of the budget, and the games that it has paid for.
-struct Studio<'a> {
+struct ReplayPicker<'a> {
     results: &'a Results,
     replay: &'a Replay<'a>,
     deadline: Instant,
@@ -64,29 +64,29 @@ pub(super) fn write(
 ) -> Result<(), Error> {
     let (start, bytes) = (Instant::now(), budget.bytes / sharers);
     let deadline = start + budget.time / sharers as u32;
-    let mut studio =
-        Studio { results, replay: budget.replay, deadline, bytes, games: BTreeMap::new() };
+    let mut picker =
+        ReplayPicker { results, replay: budget.replay, deadline, bytes, games: BTreeMap::new() };
     // One slow agent must not use up the time of all the quick ones.
     let mut queue = cells.to_vec();
     queue.sort_by_key(|&cell| effort(results, cell));
     let mut omissions: BTreeMap<String, Vec<usize>> = BTreeMap::new();
     for cell in queue {
-        if let Err(reason) = studio.add_cell(cell) {
+        if let Err(reason) = picker.add_cell(cell) {
             omissions.entry(reason).or_default().push(cell);
         }
     }
     budget.time = budget.time.saturating_sub(start.elapsed());
-    budget.bytes -= bytes - studio.bytes;
+    budget.bytes -= bytes - picker.bytes;
 
     writeln!(out, "<h2>Replays</h2>")?;
-    if !studio.games.is_empty() {
+    if !picker.games.is_empty() {
         let titles = results.plan.titles();
-        let shown = cells.iter().filter(|cell| studio.games.contains_key(cell));
+        let shown = cells.iter().filter(|cell| picker.games.contains_key(cell));
         let option = |&cell: &usize| {
             format!("<option value=\"{cell}\">{cell}: {}</option>", escape(&titles[cell]))
         };
         let options: String = shown.map(option).collect();
-        let games: String = studio.games.into_values().collect();
+        let games: String = picker.games.into_values().collect();
         writeln!(out, include_str!("player.html"), options = options, games = games)?;
     }
     for (reason, mut cells) in omissions {
@@ -99,8 +99,8 @@ pub(super) fn write(
 
 /// The work that playing one of a cell's games again takes, as its agents count it.
 fn effort(results: &Results, cell: usize) -> u128 {
-    let (plan, tally) = (&results.plan, &results.standings[cell].tally);
-    match plan.terms(&plan.cells[cell]).keep_moves {
+    let (plan, tally) = (&results.plan, &results.cells[cell].tally);
+    match plan.conditions(&plan.cells[cell]).keep_moves {
         true => 0,
         false => {
             tally.counters.as_flattened().iter().sum::<u128>() / u128::from(tally.games.max(1))
@@ -108,7 +108,7 @@ fn effort(results: &Results, cell: usize) -> u128 {
     }
 }
 
-impl Studio<'_> {
+impl ReplayPicker<'_> {
     /// Fails with the reason why any of the cell's games is left out.
     fn add_cell(&mut self, cell: usize) -> Result<(), String> {
         self.time_left()?;
@@ -131,10 +131,10 @@ impl Studio<'_> {
             return Err(format!("they take over {} steps", words::grouped(MAX_STEPS.into())));
         }
         let playback = (self.replay)(self.results, cell, run, time).map_err(in_words)?;
-        let film = frame_codec::of(&*playback).map_err(|error| error.to_string())?;
+        let clip = frame_codec::of(&*playback).map_err(|error| error.to_string())?;
         let text = escape(&self.describe(run, &record));
         let game = format!(
-            "<data data-cell=\"{cell}\" data-picks=\"{picks}\" value=\"{film}\">{text}</data>\n"
+            "<data data-cell=\"{cell}\" data-picks=\"{picks}\" value=\"{clip}\">{text}</data>\n"
         );
         self.bytes = self.bytes.saturating_sub(game.len());
         *self.games.entry(cell).or_default() += &game;

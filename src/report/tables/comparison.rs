@@ -58,14 +58,13 @@ pub(crate) fn compare(pairs: &[Comparison], typed: &[String]) -> Result<Report<'
 }
 
 fn is_exact(sides: &Comparison) -> bool {
-    sides.iter().all(|side| side.results.standings[side.cell].tally.is_exact())
+    sides.iter().all(|side| side.results.cells[side.cell].tally.is_exact())
 }
 
 /// A game counts if both sides have it and the measure applies to both.
 fn differences(sides: &Comparison, measure: Measure) -> Result<Differences, Error> {
     let per_deal = sides[0].results.plan.cells[sides[0].cell].games_per_deal();
-    let end =
-        sides.iter().map(|side| side.results.standings[side.cell].window.end).min().unwrap_or(0);
+    let end = sides.iter().map(|side| side.results.cells[side.cell].window.end).min().unwrap_or(0);
     let mut sums = Differences::default();
     for first in (0..end).step_by((CHUNK_DEALS * per_deal) as usize) {
         let games = first..end.min(first + CHUNK_DEALS * per_deal);
@@ -126,7 +125,7 @@ impl Finding<'_> {
         let runs = self
             .sides
             .iter()
-            .map(|side| side.results.standings[side.cell].tally.games)
+            .map(|side| side.results.cells[side.cell].tally.games)
             .min()
             .unwrap_or(0);
         match self.sums.growth_needed(ALPHA / comparisons as f64) {

@@ -4,7 +4,7 @@ use super::section::{Column, Section, shorten};
 use super::summary::LABEL_WIDTH;
 use crate::analysis::sheet::{self, Datum, Field, distinct, lookup};
 use crate::analysis::summary::{self, Summary, find_column};
-use crate::analysis::{Sheet, View};
+use crate::analysis::{RowOptions, Sheet};
 use crate::model::{Error, Value};
 use crate::report::{Report, number};
 
@@ -18,11 +18,15 @@ struct Entry {
     readable: String,
 }
 
-pub(crate) fn report(summaries: &[Summary], view: &View) -> Result<Report<'static>, Error> {
+pub(crate) fn report(
+    summaries: &[Summary],
+    options: &RowOptions,
+) -> Result<Report<'static>, Error> {
     let spec = (summaries.len() > 1).then(|| "spec".to_owned());
     let labels = summaries.iter().flat_map(|summary| summary.label_columns.clone());
     let labels = distinct(spec.into_iter().chain(labels));
-    let axes = view.pivot.iter().map(|typed| Ok(&labels[find_column("--pivot", typed, &labels)?]));
+    let axes =
+        options.pivot.iter().map(|typed| Ok(&labels[find_column("--pivot", typed, &labels)?]));
     let (down, across) = match axes.collect::<Result<Vec<_>, Error>>()?[..] {
         [down, across] if down != across => (down, across),
         _ => {
@@ -31,12 +35,12 @@ pub(crate) fn report(summaries: &[Summary], view: &View) -> Result<Report<'stati
             ));
         }
     };
-    let columns = summary::sheet(summaries, view).columns;
-    let figure = &columns[find_column("--value", view.figure(), &columns)?];
+    let columns = summary::sheet(summaries, options).columns;
+    let figure = &columns[find_column("--value", options.figure(), &columns)?];
     let measured = figure.trim_end_matches("_lo").trim_end_matches("_hi");
     let rows = summary::flat_rows(summaries).into_iter();
     let rows: Vec<_> = rows
-        .map(|(fields, row)| (fields.concat(), row.figure(measured).map(|figure| figure.kind)))
+        .map(|(fields, row)| (fields.all(), row.figure(measured).map(|figure| figure.kind)))
         .collect();
     let varies = |name: &String| distinct(rows.iter().map(|row| lookup(&row.0, name))).len() > 1;
     let others = labels.iter().cloned();

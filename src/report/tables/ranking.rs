@@ -20,7 +20,7 @@ pub(crate) fn sections(results: &Results, label_width: usize) -> Vec<Section<'st
     let mut sections = Vec::new();
     for league in leagues.iter().filter(|league| league.players.len() > 1) {
         let setups: Vec<_> = leagues.iter().map(|league| league.setup).collect();
-        let setting = distinctions(&results.plan.shown[0], league.setup, &setups);
+        let setting = distinctions(&results.plan.shown.setup, league.setup, &setups);
         sections.extend(league.sections(&results.plan, &setting, label_width));
     }
     sections
@@ -28,9 +28,9 @@ pub(crate) fn sections(results: &Results, label_width: usize) -> Vec<Section<'st
 
 fn leagues(results: &Results) -> Vec<League<'_>> {
     let mut leagues: Vec<League> = Vec::new();
-    for (cell, standing) in results.plan.cells.iter().zip(&results.standings) {
+    for (cell, progress) in results.plan.cells.iter().zip(&results.cells) {
         let (Some(opponent), tally @ stats::Tally { games: 1.., .. }) =
-            (&cell.opponent, &standing.tally)
+            (&cell.opponent, &progress.tally)
         else {
             continue;
         };
@@ -72,7 +72,7 @@ impl League<'_> {
         let Entrant { label, params, .. } = self.players[player];
         let namesakes = self.players.iter().filter(|other| other.label == *label);
         let namesakes: Vec<_> = namesakes.map(|other| &other.params).collect();
-        format!("{label}{}", distinctions(&plan.shown[1], params, &namesakes))
+        format!("{label}{}", distinctions(&plan.shown.agent, params, &namesakes))
     }
 
     /// A player's points and games against one rival, or against all.

@@ -193,7 +193,7 @@ pub(crate) fn published(summary: &Summary, label_width: usize) -> Option<Section
     let headings = ["cell", "agent", "figure", "published", "measured", "verdict"];
     let mut columns = headings.map(|heading| (heading.to_owned(), Vec::new()));
     for Published { cell, runs, figures, .. } in &plan.published {
-        let tally = &results.standings[*cell].tally;
+        let tally = &results.cells[*cell].tally;
         for (name, measure) in stats::measures(&plan.scoring) {
             let Some(&(_, theirs)) = figures.iter().find(|figure| figure.0 == name) else {
                 continue;

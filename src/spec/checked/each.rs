@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::{AgentDraft, value};
+use super::{CheckedAgent, value};
 use crate::model::Value;
 use crate::spec::MAX_CELLS;
 use crate::spec::error::Checked;
@@ -10,10 +10,10 @@ use crate::spec::node::Node;
 
 /// A copy of `template` for each match, with `{path}` and `{name}` filled in.
 pub(crate) fn expand<'a>(
-    template: &AgentDraft<'a>,
+    template: &CheckedAgent<'a>,
     pattern: &Node,
     folder: &Path,
-) -> Checked<Vec<AgentDraft<'a>>> {
+) -> Checked<Vec<CheckedAgent<'a>>> {
     let fail = |message: String| pattern.place.error(message);
     let text = value::text("each", pattern)?;
     let base = glob::Pattern::escape(&folder.to_string_lossy());
@@ -42,11 +42,11 @@ fn is_litter(path: &Path) -> bool {
 }
 
 fn fill<'a>(
-    template: &AgentDraft<'a>,
+    template: &CheckedAgent<'a>,
     path: &Path,
     from_end: usize,
     folder: &Path,
-) -> AgentDraft<'a> {
+) -> CheckedAgent<'a> {
     let named = path.ancestors().nth(from_end).unwrap_or(path);
     let name = if folder.join(named).is_dir() { named.file_name() } else { named.file_stem() };
     let name = name.unwrap_or_default().to_string_lossy();

@@ -14,7 +14,7 @@ use super::{MAX_CELLS, MAX_RUNS};
 use crate::catalogue::GameInfo;
 use crate::model::text::names;
 use crate::model::{AgentInfo, Param};
-use section::Section;
+use section::ParamSection;
 
 pub(super) const TOP_KEYS: &[&str] =
     &["game", "name", "runs", "seed", "setup", "agents", "opponents", "published", "stop"];
@@ -22,30 +22,30 @@ const AGENT_KEYS: [&str; 3] = ["type", "name", "each"];
 
 /// One `[[agents]]` or `[[opponents]]` table.
 #[derive(Clone, Debug)]
-pub(super) struct AgentDraft<'a> {
+pub(super) struct CheckedAgent<'a> {
     pub info: &'a AgentInfo,
     pub label: Option<String>,
-    pub section: Section<'a>,
+    pub section: ParamSection<'a>,
 }
 
-impl AgentDraft<'_> {
+impl CheckedAgent<'_> {
     pub fn label(&self) -> &str {
         self.label.as_deref().unwrap_or(self.info.name)
     }
 }
 
-pub(super) struct Draft<'a> {
+pub(super) struct CheckedSpec<'a> {
     pub game: &'a GameInfo,
     pub runs: u64,
     pub seed: u64,
-    pub setups: Vec<Section<'a>>,
-    pub agents: Vec<AgentDraft<'a>>,
-    pub opponents: Vec<AgentDraft<'a>>,
+    pub setups: Vec<ParamSection<'a>>,
+    pub agents: Vec<CheckedAgent<'a>>,
+    pub opponents: Vec<CheckedAgent<'a>>,
 }
 
-impl<'a> Draft<'a> {
+impl<'a> CheckedSpec<'a> {
     /// Reads the top-level keys, with the overrides of `type`, `name` and `each` applied. Other
-    /// overrides follow through [`Draft::change`].
+    /// overrides follow through [`CheckedSpec::change`].
     pub fn read(
         game: &'a GameInfo,
         top: &Keys,
@@ -58,12 +58,12 @@ impl<'a> Draft<'a> {
         let start = Place::File(0..0);
         let mut setups = Vec::new();
         for table in top.get("setup").map_or(&[][..], Node::items) {
-            let mut section = Section::new(&game.setup, &table.place);
+            let mut section = ParamSection::new(&game.setup, &table.place);
             section.read(table.table("setup")?, &|key| unknown_setup_key(game, key))?;
             setups.push(section);
         }
         if setups.is_empty() {
-            setups.push(Section::new(&game.setup, &start));
+            setups.push(ParamSection::new(&game.setup, &start));
         }
         let read_agents = |key, scope| -> Checked<Vec<_>> {
             let own_keys = overrides::in_scope(changes, scope).filter(|entry| is_agent_key(entry));
@@ -138,7 +138,8 @@ impl<'a> Draft<'a> {
             0 if self.is_round_robin() => (agents.saturating_mul(agents - 1) / 2).max(1),
             _ => agents.saturating_mul(opponents.max(1)),
         };
-        if total(&mut self.setups.iter().map(Section::size)).saturating_mul(pairs) <= MAX_CELLS {
+        if total(&mut self.setups.iter().map(ParamSection::size)).saturating_mul(pairs) <= MAX_CELLS
+        {
             return Ok(());
         }
         let agents = self.agents.iter().chain(&self.opponents).map(|agent| &agent.section);
@@ -174,7 +175,7 @@ impl<'a> Draft<'a> {
 }
 
 /// Adds the type to a label that agents of several types share.
-fn tell_apart(agents: &mut [AgentDraft]) {
+fn tell_apart(agents: &mut [CheckedAgent]) {
     let mut types: HashMap<String, HashSet<&str>> = HashMap::new();
     for agent in &*agents {
         types.entry(agent.label().to_owned()).or_default().insert(agent.info.name);
@@ -185,7 +186,7 @@ fn tell_apart(agents: &mut [AgentDraft]) {
 }
 
 fn change_all<'s, 'a: 's>(
-    mut sections: impl Iterator<Item = &'s mut Section<'a>>,
+    mut sections: impl Iterator<Item = &'s mut ParamSection<'a>>,
     entry: &Entry,
 ) -> Checked<bool> {
     sections.try_fold(false, |known, section| Ok(section.change(entry)? || known))
@@ -210,7 +211,7 @@ fn read_agent<'a>(
     table: &Node,
     changes: &[&Entry],
     folder: &Path,
-) -> Checked<Vec<AgentDraft<'a>>> {
+) -> Checked<Vec<CheckedAgent<'a>>> {
     let mut entries = match &table.data {
         Data::Table(entries) => entries.clone(),
         // `agents = ["greedy", "cycle"]` names types alone.
@@ -232,9 +233,9 @@ fn read_agent<'a>(
     for node in types.items() {
         let info =
             game.agent(&value::text("type", node)?).map_err(|cause| node.place.error(cause))?;
-        let mut section = Section::new(&info.params, &node.place);
+        let mut section = ParamSection::new(&info.params, &node.place);
         section.read(&params, &|key| unknown_agent_key(game, info, key))?;
-        let agent = AgentDraft { info, label: label.clone(), section };
+        let agent = CheckedAgent { info, label: label.clone(), section };
         match own.get("each") {
             Some(pattern) => agents.extend(each::expand(&agent, pattern, folder)?),
             None => agents.push(agent),

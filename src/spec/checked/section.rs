@@ -18,13 +18,13 @@ pub(crate) struct Setting {
 
 /// The parameters that one table sets.
 #[derive(Clone, Debug)]
-pub(crate) struct Section<'a> {
+pub(crate) struct ParamSection<'a> {
     declared: &'a [Param],
     pub settings: Vec<Setting>,
     pub place: Place,
 }
 
-impl<'a> Section<'a> {
+impl<'a> ParamSection<'a> {
     pub fn new(declared: &'a [Param], place: &Place) -> Self {
         Self { declared, settings: Vec::new(), place: place.clone() }
     }

@@ -9,7 +9,7 @@ use crate::cli::signals::Interrupt;
 use crate::experiment::Listener;
 use crate::games::doudizhu::Training;
 use crate::model::Error;
-use crate::store::Draft;
+use crate::store::AtomicFile;
 
 /// Teach the network of `expert` by self-play
 #[derive(clap::Args)]
@@ -42,7 +42,7 @@ impl Args {
         let Self { output, players, games, seed, quiet } = self;
         let games = games.unwrap_or(if players == 3 { 4_000_000 } else { 600_000 });
         let (interrupt, mut console) = (Interrupt::catch(), Console::new(quiet));
-        let draft = Draft::create(&output)?;
+        let draft = AtomicFile::create(&output)?;
         let weights = Training { players: players.into(), games, seed }
             .run(interrupt.flag(), |done| console.progress(done, games, "training"))
             .ok_or(Error::Interrupted)?;

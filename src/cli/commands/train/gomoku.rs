@@ -9,7 +9,7 @@ use crate::cli::signals::Interrupt;
 use crate::experiment::Listener;
 use crate::games::gomoku::Training;
 use crate::model::Error;
-use crate::store::Draft;
+use crate::store::AtomicFile;
 
 /// Fit the evaluation and the move policy of `expert` to its own games
 #[derive(clap::Args)]
@@ -43,7 +43,7 @@ impl Args {
     pub fn execute(self) -> Result<(), Error> {
         let Self { output, rounds, games, budget, seed, quiet } = self;
         let (interrupt, mut console) = (Interrupt::catch(), Console::new(quiet));
-        let draft = Draft::create(&output)?;
+        let draft = AtomicFile::create(&output)?;
         let weights = Training { rounds, games, budget, seed }
             .run(interrupt.flag(), |done, total| console.progress(done, total, "training"))
             .ok_or(Error::Interrupted)?;

@@ -12,7 +12,7 @@ use crate::games::doudizhu::cards::Hand;
 use crate::games::doudizhu::cards::hashing::FastMap;
 use crate::games::doudizhu::cards::pieces::{Bases, Split};
 use crate::games::doudizhu::cards::play::Play;
-use crate::games::doudizhu::rules::table::{MOST_BOMBS, Table};
+use crate::games::doudizhu::rules::table::{CardPlay, MOST_BOMBS};
 use crate::games::doudizhu::rules::view::View;
 use crate::model::{AgentType, Context, Param, Params, Rng, Seat};
 
@@ -49,13 +49,13 @@ struct Tree {
 }
 
 struct Node {
-    table: Table,
+    table: CardPlay,
     children: Range<u32>,
     value: f64,
 }
 
 impl Node {
-    fn new(table: Table) -> Self {
+    fn new(table: CardPlay) -> Self {
         Self { table, children: 0..0, value: 0.0 }
     }
 }
@@ -83,7 +83,7 @@ impl Policy for Tree {
 impl Tree {
     /// Adds whole levels while they fit in the budget, and always the first. Returns the depth, or
     /// `None` if the game was cancelled.
-    fn grow(&mut self, root: Table, context: &Context) -> Option<u32> {
+    fn grow(&mut self, root: CardPlay, context: &Context) -> Option<u32> {
         self.nodes.clear();
         self.nodes.push(Node::new(root));
         let (mut level, mut depth) = (0..1, 0);
@@ -129,7 +129,7 @@ impl Tree {
 struct Splits(FastMap<(Hand, u64), Box<Split>>);
 
 impl Splits {
-    fn of(&mut self, table: &Table, seat: Seat) -> &Split {
+    fn of(&mut self, table: &CardPlay, seat: Seat) -> &Split {
         let hand = table.hands[seat];
         let bombs = table.bombs_left[seat].min(MOST_BOMBS);
         let split = || Box::new(Split::new(table.rules(), hand, &Bases::STANDARD, bombs));
@@ -138,7 +138,7 @@ impl Splits {
 
     /// A play that goes out; or else the pieces of the split, the cheapest other replies and the
     /// pass.
-    fn kept_plays(&mut self, table: &Table) -> ArrayVec<Play, 36> {
+    fn kept_plays(&mut self, table: &CardPlay) -> ArrayVec<Play, 36> {
         let (choices, seat) = (table.choices(), table.turn());
         if let Some(play) = choices.whole_hand() {
             return [play].into_iter().collect();
@@ -164,7 +164,7 @@ impl Splits {
     }
 
     /// What a leaf is worth to `seat`: whether its side is active, and its side's best hand.
-    fn weigh(&mut self, table: &Table, seat: Seat) -> f64 {
+    fn weigh(&mut self, table: &CardPlay, seat: Seat) -> f64 {
         let active = table.allied(seat, table.holder());
         if table.winner().is_some() {
             return if active { WON } else { -WON };
@@ -183,7 +183,7 @@ impl Splits {
 
 /// Knuth's unbiased estimate of the nodes that the whole tree has down to `depth`: along a random
 /// path, each level counts as the product of the numbers of legal plays above it.
-fn unpruned_size(root: Table, depth: u32, rng: &mut Rng) -> u64 {
+fn unpruned_size(root: CardPlay, depth: u32, rng: &mut Rng) -> u64 {
     let mut total = 0.0;
     for _ in 0..PROBES {
         let (mut table, mut width) = (root, 1.0);

@@ -2,7 +2,7 @@
 
 use crate::games::doudizhu::cards::play::Rules;
 use crate::games::doudizhu::cards::{Hand, Ranks, SMALL_JOKER};
-use crate::games::doudizhu::rules::table::{Hands, MOST_BOMBS, Table};
+use crate::games::doudizhu::rules::table::{CardPlay, Hands, MOST_BOMBS};
 
 /// A position with the ranks that nobody holds squeezed out. Only the order of the others matters,
 /// and which of them can be joined in a chain, so 468 against 57 is 357 against 46.
@@ -15,7 +15,7 @@ pub(super) struct Key {
 
 impl Key {
     #[inline]
-    pub fn of(table: &Table) -> Self {
+    pub fn of(table: &CardPlay) -> Self {
         let hands = &table.hands[..table.players()];
         let held = hands.iter().fold(Hand::EMPTY, |all, &hand| all + hand).ranks();
         let links = hands.iter().fold(Ranks::NONE, |all, &hand| all | links(table.rules(), hand));

@@ -12,7 +12,7 @@ use self::rivals::Rivals;
 use super::cards::Hand;
 use super::cards::hashing::FastMap;
 use super::cards::play::Play;
-use super::rules::table::Table;
+use super::rules::table::CardPlay;
 
 /// The most positions in the table, which then takes about 50 MB.
 const MAX_POSITIONS: usize = 900_000;
@@ -58,7 +58,7 @@ impl Solver {
     }
 
     /// Whether `play` wins for its side against any defence. `None` means that the limit was hit.
-    pub fn wins_with(&mut self, table: &Table, play: Play, limit: Limit) -> Option<bool> {
+    pub fn wins_with(&mut self, table: &CardPlay, play: Play, limit: Limit) -> Option<bool> {
         let next = table.after(play);
         if next.winner().is_some() {
             return Some(true);
@@ -67,7 +67,7 @@ impl Solver {
     }
 
     /// A winning play if there is one, or else the most natural play; and whether it wins.
-    pub fn best_play(&mut self, table: &Table, limit: Limit) -> Option<(Play, bool)> {
+    pub fn best_play(&mut self, table: &CardPlay, limit: Limit) -> Option<(Play, bool)> {
         let choices = table.choices();
         if let Some(play) = choices.whole_hand() {
             return Some((play, true));
@@ -98,7 +98,7 @@ impl Solver {
         best
     }
 
-    fn wins(&mut self, table: &Table, limit: Limit) -> Option<bool> {
+    fn wins(&mut self, table: &CardPlay, limit: Limit) -> Option<bool> {
         if table.choices().must_pass() {
             return self.wins_with(table, Play::PASS, limit);
         }

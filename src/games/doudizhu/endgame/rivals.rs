@@ -5,7 +5,7 @@ use arrayvec::ArrayVec;
 use crate::games::doudizhu::cards::Hand;
 use crate::games::doudizhu::cards::outline::for_each_piece;
 use crate::games::doudizhu::cards::play::{Kind, Play, Rules};
-use crate::games::doudizhu::rules::table::{MAX_PLAYERS, MOST_BOMBS, Table};
+use crate::games::doudizhu::rules::table::{CardPlay, MAX_PLAYERS, MOST_BOMBS};
 
 /// The hands that the seat to move plays against.
 pub(super) struct Rivals {
@@ -14,7 +14,7 @@ pub(super) struct Rivals {
 }
 
 impl Rivals {
-    pub fn of(table: &Table) -> Self {
+    pub fn of(table: &CardPlay) -> Self {
         let hands = table.opponents(table.turn()).map(|seat| table.hands[seat]).collect();
         Self { rules: table.rules(), hands }
     }
@@ -26,7 +26,7 @@ impl Rivals {
     }
 
     /// Whether the seat to move leads and is sure to go out first.
-    pub fn cannot_stop(table: &Table) -> bool {
+    pub fn cannot_stop(table: &CardPlay) -> bool {
         let choices = table.choices();
         let bombs_freely = table.bombs_left[table.turn()] >= MOST_BOMBS;
         choices.is_lead() && bombs_freely && Self::of(table).are_outrun_by(choices.hand)

@@ -19,7 +19,7 @@ fn the_solver_gives_the_exact_counts_for_three_singles() {
     for &first in &hands {
         solver.forget();
         for &second in hands.iter().filter(|&&second| Hand::decks(1).contains(first + second)) {
-            let table = Table::new(2, [first, second, Hand::EMPTY, Hand::EMPTY], 0, 0);
+            let table = CardPlay::new(2, [first, second, Hand::EMPTY, Hand::EMPTY], 0, 0);
             pairs += 1;
             for (wins, lead) in wins.iter_mut().zip(table.choices().list()) {
                 *wins += u32::from(solver.wins_with(&table, lead, Limit::until(&never)).unwrap());
@@ -31,7 +31,7 @@ fn the_solver_gives_the_exact_counts_for_three_singles() {
 
 type Known = BTreeMap<([u64; 4], u64, Seat, Seat, [u8; 4]), bool>;
 
-fn landlord_wins(table: Table, known: &mut Known) -> bool {
+fn landlord_wins(table: CardPlay, known: &mut Known) -> bool {
     if let Some(winner) = table.winner() {
         return winner == table.landlord();
     }
@@ -63,7 +63,7 @@ fn short_cuts_change_no_answer() {
             for hand in &mut hands[..players] {
                 *hand = cards.drain(..1 + rng.below(most) as usize).collect();
             }
-            let mut table = Table::new(players, hands, rng.below(players as u32) as Seat, 0);
+            let mut table = CardPlay::new(players, hands, rng.below(players as u32) as Seat, 0);
             table.bombs_left[0] *= rng.below(2) as u8;
             let (mut known, mut winners) = (Known::new(), Vec::new());
             for play in table.choices().list() {

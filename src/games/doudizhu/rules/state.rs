@@ -6,7 +6,7 @@ use arrayvec::ArrayVec;
 
 use super::auction::Auction;
 use super::deal::Deal;
-use super::table::{Hands, MAX_PLAYERS, Table};
+use super::table::{CardPlay, Hands, MAX_PLAYERS};
 use crate::games::doudizhu::cards::Hand;
 use crate::games::doudizhu::cards::play::{Play, Rules};
 use crate::games::doudizhu::choices::classify;
@@ -40,7 +40,7 @@ impl fmt::Display for Move {
 #[derive(Clone, Debug)]
 pub(crate) struct State {
     /// During the auction only its hands have meaning.
-    pub table: Table,
+    pub table: CardPlay,
     /// The landlord's extra cards.
     pub kitty: Hand,
     /// `None` in a game without bidding.
@@ -62,7 +62,7 @@ impl State {
     pub fn new(players: usize, mut hands: Hands, kitty: Hand, opener: Seat) -> Self {
         hands[0] += kitty;
         Self {
-            table: Table::new(players, hands, 0, opener),
+            table: CardPlay::new(players, hands, 0, opener),
             kitty,
             auction: None,
             bidder: None,
@@ -114,7 +114,7 @@ impl State {
                 return;
             }
         };
-        self.table = Table::new(players, self.table.hands, landlord, landlord);
+        self.table = CardPlay::new(players, self.table.hands, landlord, landlord);
         self.table.hands[landlord] += self.kitty;
         self.table.bombs_left = auction.bomb_limits(landlord);
         self.opener = landlord;

@@ -17,7 +17,7 @@ pub(crate) const NO_LIMIT: u8 = u8::MAX;
 pub(crate) type Hands = [Hand; MAX_PLAYERS];
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Table {
+pub(crate) struct CardPlay {
     pub hands: Hands,
     /// The play to beat, or a pass for a lead.
     pub last: Play,
@@ -29,7 +29,7 @@ pub(crate) struct Table {
     holder: u8,
 }
 
-impl Table {
+impl CardPlay {
     /// A table at which `leader` is about to lead.
     #[inline]
     pub fn new(players: usize, hands: Hands, landlord: Seat, leader: Seat) -> Self {

@@ -6,7 +6,7 @@ use serde_json::json;
 
 use super::auction::Auction;
 use super::state::{Move, State};
-use super::table::{Hands, MOST_BOMBS, Table};
+use super::table::{CardPlay, Hands, MOST_BOMBS};
 use crate::games::doudizhu::cards::play::{Play, Rules};
 use crate::games::doudizhu::cards::{Hand, Rank};
 use crate::games::doudizhu::choices::Choices;
@@ -91,7 +91,7 @@ impl<'a> View<'a> {
     }
 
     /// The whole table, in the two-player game, whose hands are open.
-    pub fn open_table(self) -> Option<Table> {
+    pub fn open_table(self) -> Option<CardPlay> {
         (self.players() == 2).then_some(self.state.table)
     }
 
@@ -130,7 +130,7 @@ impl<'a> View<'a> {
     }
 
     /// The table as it is now, if the players hold `hands`.
-    pub fn imagine(self, hands: Hands) -> Table {
+    pub fn imagine(self, hands: Hands) -> CardPlay {
         let mut table = self.state.table;
         table.hands = hands;
         table

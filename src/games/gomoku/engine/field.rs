@@ -14,7 +14,7 @@ const CELLS: usize = 1024;
 const MAX_CHANGES: usize = 42;
 
 #[derive(Clone, Copy, Default)]
-struct Cell {
+struct PointShapes {
     /// An entry of the [`ShapeTable`] for each direction, from the low byte up.
     shapes: u32,
     crosses: [Cross; 2],
@@ -23,7 +23,7 @@ struct Cell {
 #[derive(Clone, Copy, Default)]
 struct Change {
     point: Point,
-    before: Cell,
+    before: PointShapes,
     after: [Cross; 2],
 }
 
@@ -56,7 +56,7 @@ pub(super) struct Field {
     crosses: [&'static CrossTable; 2],
     /// Each line as a ring of 32 points, in the form of the shape table's windows.
     lines: [u64; LINES],
-    cells: Box<[Cell; CELLS]>,
+    cells: Box<[PointShapes; CELLS]>,
     free: PointSet,
     /// Kept up only for renju.
     stones: Stones,
@@ -79,7 +79,7 @@ impl Field {
             shapes: ShapeTable::of(rule),
             crosses: Colour::BOTH.map(|colour| Cross::table(rule.restricts(colour))),
             lines: [0; LINES],
-            cells: Box::new([Cell::default(); CELLS]),
+            cells: Box::new([PointShapes::default(); CELLS]),
             free: PointSet::default(),
             stones: Stones::new(size),
             plies: vec![empty],
@@ -94,7 +94,7 @@ impl Field {
         for point in Point::all(size) {
             let entry = |direction| field.shapes.entry(field.window(point, direction, 0));
             let shapes = u32::from_le_bytes(Direction::ALL.map(entry));
-            field.cells[point.index()] = Cell { shapes, crosses: field.crosses_of(shapes) };
+            field.cells[point.index()] = PointShapes { shapes, crosses: field.crosses_of(shapes) };
         }
         field
     }
@@ -127,7 +127,7 @@ impl Field {
         for (nth, change) in ply.changes[..ply.changed].iter_mut().enumerate() {
             let shapes = self.cell(change.point).shapes;
             let (before, after) = (change.before.crosses, self.crosses_of(shapes));
-            self.cells[change.point.index() % CELLS] = Cell { shapes, crosses: after };
+            self.cells[change.point.index() % CELLS] = PointShapes { shapes, crosses: after };
             change.after = after;
             for (colour, bits) in new_threats.iter_mut().enumerate() {
                 let differs = before[colour].threat() != after[colour].threat();
@@ -215,7 +215,7 @@ impl Field {
     }
 
     #[inline]
-    fn cell(&self, point: Point) -> &Cell {
+    fn cell(&self, point: Point) -> &PointShapes {
         &self.cells[point.index() % CELLS]
     }
 

@@ -25,7 +25,7 @@ use moves::Moves;
 use network::BIT;
 pub(crate) use network::Network;
 pub(crate) use training::Training;
-use transpositions::Table;
+use transpositions::Transpositions;
 pub(crate) use weights::Weights;
 
 /// The value of a win, less the number of stones at its end. So a position has one value
@@ -68,13 +68,13 @@ impl Finding {
 /// What lasts from one move of a game to the next.
 pub(super) struct Engine {
     field: Field,
-    table: Table,
+    table: Transpositions,
 }
 
 impl Engine {
     /// An engine for searches of about `nodes` nodes. It must always be given the same network.
     pub fn new(size: usize, rule: Rule, nodes: u64) -> Self {
-        Self { field: Field::new(size, rule), table: Table::new(nodes) }
+        Self { field: Field::new(size, rule), table: Transpositions::new(nodes) }
     }
 
     /// Forgets the previous game.
@@ -103,7 +103,7 @@ impl Engine {
 /// One search in progress.
 struct Search<'a> {
     field: &'a mut Field,
-    table: &'a mut Table,
+    table: &'a mut Transpositions,
     network: &'a Network,
     limits: Limits<'a>,
     /// The number of stones at the root.

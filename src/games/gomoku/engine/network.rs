@@ -25,11 +25,11 @@ const OUTPUT_UNIT: i32 = 4;
 /// What a colour's crosses add to the hidden layer when it is to move, and when it is not.
 #[derive(Clone, Copy, Default)]
 #[repr(align(64))]
-struct Terms([[i16; HIDDEN]; 2]);
+struct UnitWeights([[i16; HIDDEN]; 2]);
 
 /// The terms of each colour, summed over the board, less those of the empty board.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Sums([Terms; 2]);
+pub(super) struct Sums([UnitWeights; 2]);
 
 /// The policy in one situation.
 pub(super) struct Policy {
@@ -40,7 +40,7 @@ pub(super) struct Policy {
 }
 
 pub(crate) struct Network {
-    terms: Box<[Terms; COMBINATIONS]>,
+    terms: Box<[UnitWeights; COMBINATIONS]>,
     biases: [i16; HIDDEN],
     outputs: [i16; HIDDEN],
     policies: Vec<Policy>,
@@ -55,7 +55,7 @@ impl Network {
         rows.resize(COMBINATIONS, rows[0]);
         let terms = rows.iter().map(|row| {
             let term = |column: usize| whole(row[column], CROSS_SHARE * HIDDEN_UNIT);
-            Terms(from_fn(|role| from_fn(|unit| term(role * HIDDEN + unit))))
+            UnitWeights(from_fn(|role| from_fn(|unit| term(role * HIDDEN + unit))))
         });
         let policy = |situation: usize| {
             let column = |role: usize| POLICY + 2 * situation + role;

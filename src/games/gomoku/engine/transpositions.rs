@@ -29,11 +29,11 @@ impl Entry {
     }
 }
 
-pub(super) struct Table {
+pub(super) struct Transpositions {
     entries: Vec<Entry>,
 }
 
-impl Table {
+impl Transpositions {
     /// A table for searches of about this many nodes. It takes at most 64 MiB.
     pub fn new(nodes: u64) -> Self {
         let length = (nodes / 2).clamp(1 << 10, 1 << 22).next_power_of_two();

@@ -9,7 +9,7 @@ mod tests;
 use arrayvec::ArrayVec;
 
 pub(super) use table::params;
-use table::{FIVE, OVERLINE, Patterns, Table};
+use table::{FIVE, OVERLINE, PatternScores, Patterns};
 
 use super::point::{Direction, INDICES, MAX_POINTS, MAX_SIZE, ones, within};
 use super::stones::{Line, Stones};
@@ -21,30 +21,30 @@ pub(super) type Points = ArrayVec<Point, MAX_POINTS>;
 
 /// What a stone of each colour would make on a point.
 #[derive(Clone, Copy, Default)]
-struct Cell {
+struct PointScores {
     patterns: [[Patterns; 4]; 2],
     scores: [i32; 2],
 }
 
 /// A position with the scores of its free points, kept up along the four lines of each move.
 pub(super) struct Scorer {
-    table: Table,
+    table: PatternScores,
     rule: Rule,
     stones: Stones,
-    cells: Box<[Cell; INDICES]>,
+    cells: Box<[PointScores; INDICES]>,
     /// Each move, with the length of `changes` before it.
     moves: Vec<(Point, usize)>,
-    changes: Vec<(Point, Cell)>,
+    changes: Vec<(Point, PointScores)>,
 }
 
 impl Scorer {
     /// An empty board, scored with the values of [`params`].
     pub fn new(game: &Gomoku, params: &Params, literal: bool) -> Self {
         let mut scorer = Self {
-            table: Table::new(params, literal),
+            table: PatternScores::new(params, literal),
             rule: game.rule(),
             stones: Stones::new(game.size()),
-            cells: Box::new([Cell::default(); INDICES]),
+            cells: Box::new([PointScores::default(); INDICES]),
             moves: Vec::new(),
             changes: Vec::new(),
         };

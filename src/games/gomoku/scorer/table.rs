@@ -38,14 +38,14 @@ pub(in crate::games::gomoku) fn params() -> [Param; 8] {
 }
 
 /// The scores of the patterns, under one reading of the source.
-pub(super) struct Table {
+pub(super) struct PatternScores {
     literal: bool,
     finder: &'static Finder,
     /// The score of each set of patterns, for the low and the high byte of a set.
     scores: [[i32; 256]; 2],
 }
 
-impl Table {
+impl PatternScores {
     pub fn new(params: &Params, literal: bool) -> Self {
         static LITERAL: LazyLock<Finder> = LazyLock::new(|| Finder::new(true));
         static RECOMMENDED: LazyLock<Finder> = LazyLock::new(|| Finder::new(false));

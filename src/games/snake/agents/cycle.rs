@@ -9,7 +9,7 @@
 use arrayvec::ArrayVec;
 
 use super::last_resort;
-use crate::games::snake::{Cell, Snake, State};
+use crate::games::snake::{Snake, Square, State};
 use crate::model::{Agent, AgentType, Context, Fault, Param};
 
 pub(super) fn kind() -> AgentType<Snake> {
@@ -25,7 +25,7 @@ pub(super) fn kind() -> AgentType<Snake> {
 struct Stop {
     /// Its place in the cycle.
     number: u16,
-    next: Cell,
+    next: Square,
     /// How far ahead its nearest shortcut goes. Mostly that is too far, which settles the matter.
     least_skip: u32,
 }
@@ -33,12 +33,12 @@ struct Stop {
 struct Cycle {
     stops: Vec<Stop>,
     /// By cell, the neighbours that skip some places, with how far ahead they are, nearest first.
-    shortcuts: Vec<ArrayVec<(Cell, u16), 3>>,
+    shortcuts: Vec<ArrayVec<(Square, u16), 3>>,
     places: u16,
     /// The greatest length at which it takes shortcuts.
     limit: usize,
     /// The corner and its twin on a board with two odd sides, and otherwise cells off the board.
-    twins: (Cell, Cell),
+    twins: (Square, Square),
 }
 
 impl Cycle {
@@ -74,13 +74,13 @@ impl Cycle {
 
     /// How many places `to` lies ahead of `from`, from 1 to a whole lap.
     #[inline]
-    fn ahead(&self, from: Cell, to: Cell) -> u16 {
+    fn ahead(&self, from: Square, to: Square) -> u16 {
         let (from, to) = (self.stops[from.index()].number, self.stops[to.index()].number);
         if to > from { to - from } else { to + self.places - from }
     }
 
     #[inline(always)]
-    fn shortcut(&self, state: &State) -> Option<Cell> {
+    fn shortcut(&self, state: &State) -> Option<Square> {
         let (head, food) = (state.head(), state.food());
         let (to_food, to_tail) = (self.ahead(head, food), self.ahead(head, state.tail()));
         let room = to_food.min(to_tail - 1);
@@ -95,7 +95,7 @@ impl Cycle {
     }
 
     #[inline]
-    fn follow(&self, game: &Snake, state: &State) -> Cell {
+    fn follow(&self, game: &Snake, state: &State) -> Square {
         let next = self.stops[state.head().index()].next;
         let (corner, twin) = self.twins;
         if next == twin { pick_twin(game, state, corner, twin) } else { next }
@@ -104,7 +104,7 @@ impl Cycle {
 
 /// The snake never holds both twins before it wins, so it follows its tail through them.
 #[cold]
-fn pick_twin(game: &Snake, state: &State, corner: Cell, twin: Cell) -> Cell {
+fn pick_twin(game: &Snake, state: &State, corner: Square, twin: Square) -> Square {
     let wins = state.length() + 1 == game.area();
     let wishes = if wins { [state.food(), state.tail()] } else { [state.tail(), state.food()] };
     wishes.into_iter().find(|&cell| cell == corner || cell == twin).unwrap_or(twin)
@@ -112,7 +112,7 @@ fn pick_twin(game: &Snake, state: &State, corner: Cell, twin: Cell) -> Cell {
 
 impl Agent<Snake> for Cycle {
     #[inline(always)]
-    fn choose(&mut self, game: &Snake, state: &State, _: &mut Context) -> Result<Cell, Fault> {
+    fn choose(&mut self, game: &Snake, state: &State, _: &mut Context) -> Result<Square, Fault> {
         let shortcut = if state.length() <= self.limit { self.shortcut(state) } else { None };
         let next = shortcut.unwrap_or_else(|| self.follow(game, state));
         // Only a position from elsewhere can have the body out of cycle order.
@@ -122,7 +122,7 @@ impl Agent<Snake> for Cycle {
 
 /// Descends the left edge, and climbs the rest row by row. That needs an even height, so a board that
 /// has only an even width is transposed, and one with neither does its top two rows by columns.
-fn tour(game: &Snake) -> Vec<Cell> {
+fn tour(game: &Snake) -> Vec<Square> {
     let (mut width, mut height) = (game.width(), game.height());
     let is_transposed = height % 2 == 1 && width % 2 == 0;
     if is_transposed {

@@ -1,12 +1,12 @@
 //! Flood fills: what the head can reach while the body stands still.
 
-use crate::games::snake::cell_set::CellSet;
-use crate::games::snake::{Cell, Snake, State};
+use crate::games::snake::square_set::SquareSet;
+use crate::games::snake::{Snake, Square, State};
 
 pub(super) struct Flood {
     /// The open cells of the snake under test.
-    open: CellSet,
-    stack: Vec<Cell>,
+    open: SquareSet,
+    stack: Vec<Square>,
     /// The cells at each distance from the head.
     layers: Vec<u128>,
 }
@@ -19,7 +19,7 @@ impl Flood {
 
     /// Some open cells that include all the shortest routes to the food, if there is a route. On a
     /// small board they are no more than that.
-    pub fn corridor(&mut self, game: &Snake, state: &State) -> Option<&CellSet> {
+    pub fn corridor(&mut self, game: &Snake, state: &State) -> Option<&SquareSet> {
         self.open.copy_from(state.open());
         if !self.connects(game, state.head(), state.food()) {
             return None;
@@ -41,7 +41,7 @@ impl Flood {
 
     /// Whether the snake, having moved along `route`, fills the board or can reach its tail.
     /// The route crosses open cells only, and none twice.
-    pub fn is_safe_after(&mut self, game: &Snake, state: &State, route: &[Cell]) -> bool {
+    pub fn is_safe_after(&mut self, game: &Snake, state: &State, route: &[Square]) -> bool {
         let (length, head) = (state.length(), route[route.len() - 1]);
         let eats = head == state.food();
         if length == 1 || eats && length + 1 == game.area() {
@@ -57,7 +57,7 @@ impl Flood {
         self.connects(game, head, tail)
     }
 
-    fn connects(&mut self, game: &Snake, from: Cell, to: Cell) -> bool {
+    fn connects(&mut self, game: &Snake, from: Square, to: Square) -> bool {
         match self.open.as_integer() {
             Some(open) => connects_in_parallel(open, game.stride(), from, to),
             None => self.connects_cell_by_cell(game, from, to),
@@ -65,7 +65,7 @@ impl Flood {
     }
 
     /// Uses up `self.open`.
-    fn connects_cell_by_cell(&mut self, game: &Snake, from: Cell, to: Cell) -> bool {
+    fn connects_cell_by_cell(&mut self, game: &Snake, from: Square, to: Square) -> bool {
         self.stack.clear();
         self.stack.push(from);
         while let Some(cell) = self.stack.pop() {
@@ -95,7 +95,7 @@ fn beside(set: u128, stride: usize) -> u128 {
 
 /// The fill on a board that fits one integer. It grows from both ends, so it stops as soon as the
 /// smaller region is used up.
-fn connects_in_parallel(open: u128, stride: usize, from: Cell, to: Cell) -> bool {
+fn connects_in_parallel(open: u128, stride: usize, from: Square, to: Square) -> bool {
     let spread = |set| set | beside(set, stride) & open;
     let (mut near, mut far) = (1 << from.0, 1 << to.0);
     loop {

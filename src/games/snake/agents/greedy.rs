@@ -10,7 +10,7 @@ use arrayvec::ArrayVec;
 use super::flood::Flood;
 use super::last_resort;
 use super::route::RouteFinder;
-use crate::games::snake::{Cell, Snake, State};
+use crate::games::snake::{Snake, Square, State};
 use crate::model::{Agent, AgentType, Context, Fault, Seat};
 
 pub(super) fn greedy() -> AgentType<Snake> {
@@ -31,7 +31,7 @@ pub(super) struct Greedy {
     routes: RouteFinder,
     flood: Flood,
     /// The rest of the safe route that it is on, last move first. It only saves work.
-    ahead: Vec<Cell>,
+    ahead: Vec<Square>,
 }
 
 impl Greedy {
@@ -41,7 +41,7 @@ impl Greedy {
     }
 
     /// The first move of the route to the food, if the snake is safe at its end.
-    fn seek(&mut self, game: &Snake, state: &State) -> Option<Cell> {
+    fn seek(&mut self, game: &Snake, state: &State) -> Option<Square> {
         if state.length() > self.limit {
             return None;
         }
@@ -53,7 +53,7 @@ impl Greedy {
     }
 
     /// The safe move that is farthest from the tail.
-    fn stall(&mut self, game: &Snake, state: &State) -> Option<Cell> {
+    fn stall(&mut self, game: &Snake, state: &State) -> Option<Square> {
         let mut moves: ArrayVec<_, 4> = game.open_neighbours(state).collect();
         moves.sort_by_key(|&cell| Reverse(game.distance(cell, state.tail())));
         moves.iter().copied().find(|&cell| self.flood.is_safe_after(game, state, &[cell]))
@@ -66,7 +66,7 @@ impl Agent<Snake> for Greedy {
         Ok(())
     }
 
-    fn choose(&mut self, game: &Snake, state: &State, _: &mut Context) -> Result<Cell, Fault> {
+    fn choose(&mut self, game: &Snake, state: &State, _: &mut Context) -> Result<Square, Fault> {
         if let Some(next) = self.ahead.pop()
             && self.routes.would_keep(game, state)
         {

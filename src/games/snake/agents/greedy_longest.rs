@@ -10,8 +10,8 @@ use std::cmp::Reverse;
 
 use super::flood::Flood;
 use super::last_resort;
-use crate::games::snake::cell_set::CellSet;
-use crate::games::snake::{Cell, Snake, State};
+use crate::games::snake::square_set::SquareSet;
+use crate::games::snake::{Snake, Square, State};
 use crate::model::{Agent, AgentType, Context, Fault};
 
 pub(super) fn kind() -> AgentType<Snake> {
@@ -23,11 +23,11 @@ pub(super) fn kind() -> AgentType<Snake> {
 struct GreedyLongest {
     flood: Flood,
     /// The open cells that a search or a path has not used yet.
-    unused: CellSet,
-    previous: Vec<Cell>,
-    queue: Vec<Cell>,
+    unused: SquareSet,
+    previous: Vec<Square>,
+    queue: Vec<Square>,
     /// From the first move to the target.
-    path: Vec<Cell>,
+    path: Vec<Square>,
 }
 
 impl GreedyLongest {
@@ -35,14 +35,14 @@ impl GreedyLongest {
         Self {
             flood: Flood::new(game),
             unused: game.floor.clone(),
-            previous: vec![Cell::default(); game.slots()],
+            previous: vec![Square::default(); game.slots()],
             queue: Vec::with_capacity(game.area()),
             path: Vec::with_capacity(game.area()),
         }
     }
 
     /// Searches breadth first, and says whether `self.path` now leads to the target.
-    fn find_shortest_path(&mut self, game: &Snake, state: &State, target: Cell) -> bool {
+    fn find_shortest_path(&mut self, game: &Snake, state: &State, target: Square) -> bool {
         self.unused.copy_from(state.open());
         self.unused.remove(state.head());
         self.queue.clear();
@@ -68,7 +68,7 @@ impl GreedyLongest {
 
     /// The first move of `self.path` once it is lengthened by two-cell sidesteps, from the head
     /// onwards. Sidesteps further along cannot change that move, so they are not made.
-    fn first_move_of_longest_path(&mut self, game: &Snake, state: &State) -> Cell {
+    fn first_move_of_longest_path(&mut self, game: &Snake, state: &State) -> Square {
         self.unused.copy_from(state.open());
         self.path.iter().for_each(|&cell| self.unused.remove(cell));
         let mut first = self.path[0];
@@ -85,7 +85,7 @@ impl GreedyLongest {
 }
 
 impl Agent<Snake> for GreedyLongest {
-    fn choose(&mut self, game: &Snake, state: &State, _: &mut Context) -> Result<Cell, Fault> {
+    fn choose(&mut self, game: &Snake, state: &State, _: &mut Context) -> Result<Square, Fault> {
         if self.find_shortest_path(game, state, state.food())
             && self.flood.is_safe_after(game, state, &self.path)
         {

@@ -9,7 +9,7 @@ mod route;
 #[cfg(test)]
 mod tests;
 
-use super::{Cell, Snake, State};
+use super::{Snake, Square, State};
 use crate::model::AgentType;
 
 pub(super) fn all() -> Vec<AgentType<Snake>> {
@@ -24,9 +24,10 @@ pub(super) fn all() -> Vec<AgentType<Snake>> {
 
 /// The move of an agent whose own rule gives none: straight on if that is legal.
 #[cold]
-fn last_resort(game: &Snake, state: &State) -> Cell {
+fn last_resort(game: &Snake, state: &State) -> Square {
     let neck = state.body().nth(1);
-    let is_straight = |cell: &Cell| neck.is_some_and(|neck| neck.0 + cell.0 == 2 * state.head().0);
+    let is_straight =
+        |cell: &Square| neck.is_some_and(|neck| neck.0 + cell.0 == 2 * state.head().0);
     let straight = game.open_neighbours(state).find(is_straight);
     straight.or_else(|| game.open_neighbours(state).next()).unwrap_or(state.head())
 }

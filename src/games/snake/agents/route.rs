@@ -5,8 +5,8 @@
 //! routes are equally long and differ first where they part.
 
 use super::flood::Flood;
-use crate::games::snake::cell_set::CellSet;
-use crate::games::snake::{Cell, Snake, State};
+use crate::games::snake::square_set::SquareSet;
+use crate::games::snake::{Snake, Square, State};
 
 const UNREACHED: u16 = u16::MAX;
 
@@ -14,22 +14,22 @@ const UNREACHED: u16 = u16::MAX;
 #[derive(Clone, Copy)]
 struct Candidate {
     /// Where the tail is after sliding along it.
-    tail: Cell,
-    end: Cell,
+    tail: Square,
+    end: Square,
     moves: u16,
 }
 
 pub(super) struct RouteFinder {
     /// By cell: the fewest moves found to it, and the cell before it on that route.
     moves: Vec<u16>,
-    previous: Vec<Cell>,
+    previous: Vec<Square>,
     /// A move changes the estimate of a route's whole length by 0 or 2, so two lists hold all the
     /// candidates: those with the lowest estimate, and the rest.
     best: Vec<Candidate>,
     later: Vec<Candidate>,
-    route: Vec<Cell>,
+    route: Vec<Square>,
     is_direct: bool,
-    usable: CellSet,
+    usable: SquareSet,
     flood: Flood,
 }
 
@@ -37,7 +37,7 @@ impl RouteFinder {
     pub fn new(game: &Snake) -> Self {
         Self {
             moves: vec![UNREACHED; game.slots()],
-            previous: vec![Cell::default(); game.slots()],
+            previous: vec![Square::default(); game.slots()],
             best: Vec::with_capacity(game.area()),
             later: Vec::with_capacity(game.area()),
             route: Vec::with_capacity(game.area()),
@@ -48,7 +48,7 @@ impl RouteFinder {
     }
 
     /// A shortest route over open cells, from the first move to the food.
-    pub fn find(&mut self, game: &Snake, state: &State) -> Option<&[Cell]> {
+    pub fn find(&mut self, game: &Snake, state: &State) -> Option<&[Square]> {
         self.is_direct = self.find_direct(game, state).is_some();
         let found = self.is_direct || self.search(game, state).is_some();
         found.then_some(&self.route)
@@ -113,7 +113,7 @@ impl RouteFinder {
         Some(())
     }
 
-    fn extend(&mut self, game: &Snake, state: &State, from: Cell) {
+    fn extend(&mut self, game: &Snake, state: &State, from: Square) {
         let moves = self.moves[from.index()] + 1;
         let tail = match state.length() {
             length if usize::from(moves) < length => Some(state.tail_after(moves.into())),
@@ -132,7 +132,7 @@ impl RouteFinder {
         }
     }
 
-    fn take_best(&mut self) -> Option<Cell> {
+    fn take_best(&mut self) -> Option<Square> {
         if self.best.is_empty() {
             let is_current = |route: &Candidate| route.moves == self.moves[route.end.index()];
             self.best.extend(self.later.drain(..).filter(is_current));

@@ -8,7 +8,7 @@ use super::greedy::Greedy;
 use super::route::RouteFinder;
 use crate::games::snake::endings::COMPLETED;
 use crate::games::snake::tests::board;
-use crate::games::snake::{Cell, Snake, State};
+use crate::games::snake::{Snake, Square, State};
 use crate::model::{Agent, Context, Game, Params, Preparation, Rng};
 
 /// Plays a game to its end, and shows each position before a move.
@@ -52,12 +52,12 @@ fn for_sample_positions(mut check: impl FnMut(&Snake, &State)) {
 }
 
 /// The snake from tail to head after sliding along a route, without growing.
-fn slid(state: &State, route: &[Cell]) -> Vec<Cell> {
+fn slid(state: &State, route: &[Square]) -> Vec<Square> {
     state.body().rev().chain(route.iter().copied()).skip(route.len()).collect()
 }
 
 /// A* with whole snakes as the tie-breaker.
-fn plain_route(game: &Snake, state: &State) -> Option<Vec<Cell>> {
+fn plain_route(game: &Snake, state: &State) -> Option<Vec<Square>> {
     let mut fewest = vec![usize::MAX; game.slots()];
     fewest[state.head().index()] = 0;
     let mut queue = BTreeSet::from([(0, slid(state, &[]), Vec::new())]);

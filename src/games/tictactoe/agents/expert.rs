@@ -1,7 +1,7 @@
 //! `expert`: never loses, and wins as often against random play as that allows.
 
 use crate::games::tictactoe::TicTacToe;
-use crate::games::tictactoe::board::{Board, Cell};
+use crate::games::tictactoe::board::{Board, Square};
 use crate::games::tictactoe::solution::Solution;
 use crate::model::{Agent, AgentType, Context, Fault, Position};
 
@@ -16,7 +16,7 @@ struct Expert {
 }
 
 impl Agent<TicTacToe> for Expert {
-    fn choose(&mut self, _: &TicTacToe, board: &Board, _: &mut Context) -> Result<Cell, Fault> {
+    fn choose(&mut self, _: &TicTacToe, board: &Board, _: &mut Context) -> Result<Square, Fault> {
         self.last = Solution::of(*board);
         Ok(self.last.sharpest)
     }

@@ -1,7 +1,7 @@
 //! `perfect`: a uniform choice among the moves that keep the best result.
 
 use crate::games::tictactoe::TicTacToe;
-use crate::games::tictactoe::board::{Board, Cell};
+use crate::games::tictactoe::board::{Board, Square};
 use crate::games::tictactoe::solution::Solution;
 use crate::model::{Agent, AgentType, Context, Fault, Position};
 
@@ -20,7 +20,7 @@ impl Agent<TicTacToe> for Perfect {
         _: &TicTacToe,
         board: &Board,
         context: &mut Context,
-    ) -> Result<Cell, Fault> {
+    ) -> Result<Square, Fault> {
         self.last = Solution::of(*board);
         Ok(self.last.optimal.pick(context.rng()))
     }

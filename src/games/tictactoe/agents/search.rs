@@ -1,7 +1,7 @@
 //! `minimax`, `alphabeta` and `expectimax`. A board at the depth limit counts as a draw.
 
 use crate::games::tictactoe::TicTacToe;
-use crate::games::tictactoe::board::{Board, Cell, Cells};
+use crate::games::tictactoe::board::{Board, Cells, Square};
 use crate::model::{Agent, AgentType, Context, Fault, Param, Position, Seat};
 use crate::search::{Algorithm, Ties, Tree, Turn};
 
@@ -35,7 +35,7 @@ impl Agent<TicTacToe> for Searcher {
         _: &TicTacToe,
         board: &Board,
         context: &mut Context,
-    ) -> Result<Cell, Fault> {
+    ) -> Result<Square, Fault> {
         let mut tree = Lookahead {
             seat: board.mover(),
             horizon: board.steps() + self.depth,
@@ -62,7 +62,7 @@ struct Lookahead {
 
 impl Tree for Lookahead {
     type Node = Board;
-    type Move = Cell;
+    type Move = Square;
     type Moves = Cells;
     type Value = i32;
 
@@ -80,7 +80,7 @@ impl Tree for Lookahead {
         board.free()
     }
 
-    fn enter(&mut self, board: &Board, cell: Cell) -> Board {
+    fn enter(&mut self, board: &Board, cell: Square) -> Board {
         board.after(cell)
     }
 

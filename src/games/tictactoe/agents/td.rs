@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::games::tictactoe::board::{Board, Cell};
+use crate::games::tictactoe::board::{Board, Square};
 use crate::games::tictactoe::{Policy, TicTacToe, Training};
 use crate::model::{
     Agent, AgentType, Attachment, Context, Fault, FaultKind, Param, Params, Position, Preparation,
@@ -54,7 +54,7 @@ struct Greedy {
 }
 
 impl Agent<TicTacToe> for Greedy {
-    fn choose(&mut self, _: &TicTacToe, board: &Board, _: &mut Context) -> Result<Cell, Fault> {
+    fn choose(&mut self, _: &TicTacToe, board: &Board, _: &mut Context) -> Result<Square, Fault> {
         let (cell, value) = self.policy.best(*board);
         self.value = value;
         Ok(cell)

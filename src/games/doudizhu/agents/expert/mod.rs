@@ -19,7 +19,7 @@ use super::bidding;
 use crate::games::doudizhu::DouDizhu;
 use crate::games::doudizhu::cards::Hand;
 use crate::games::doudizhu::rules::state::Move;
-use crate::games::doudizhu::rules::table::Table;
+use crate::games::doudizhu::rules::table::CardPlay;
 use crate::games::doudizhu::rules::view::View;
 use crate::model::maths::logistic;
 use crate::model::{Agent, AgentType, Context, Fault, Param, Params, Position, Problem, Rng};
@@ -112,7 +112,9 @@ fn chance_as_landlord(view: View, judge: &mut Judge, rng: &mut Rng) -> f32 {
         let kitty = hands.iter().fold(view.rules().deck(), |left: Hand, &hand| left - hand);
         hands[seat] += kitty;
         logistic(
-            judge.rate(&World::new(Table::new(view.players(), hands, seat, seat), kitty)).log_odds,
+            judge
+                .rate(&World::new(CardPlay::new(view.players(), hands, seat, seat), kitty))
+                .log_odds,
         )
     };
     (0..BID_GUESSES).map(guess).sum::<f32>() / f32::from(BID_GUESSES)

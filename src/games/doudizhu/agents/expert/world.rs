@@ -2,12 +2,12 @@
 
 use crate::games::doudizhu::cards::play::{Kind, Play};
 use crate::games::doudizhu::cards::{Hand, Rank};
-use crate::games::doudizhu::rules::table::{Hands, MAX_PLAYERS, Table};
+use crate::games::doudizhu::rules::table::{CardPlay, Hands, MAX_PLAYERS};
 use crate::games::doudizhu::rules::view::View;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct World {
-    pub table: Table,
+    pub table: CardPlay,
     /// The landlord's extra cards, if all have seen them.
     pub shown: Hand,
     pub conduct: [Conduct; MAX_PLAYERS],
@@ -25,7 +25,7 @@ pub(super) struct Conduct {
 
 impl World {
     /// A game before its first lead.
-    pub fn new(table: Table, kitty: Hand) -> Self {
+    pub fn new(table: CardPlay, kitty: Hand) -> Self {
         let shown = if table.players() == 3 { kitty } else { Hand::EMPTY };
         Self { table, shown, conduct: Default::default() }
     }
@@ -35,7 +35,7 @@ impl World {
     pub fn rewound(view: View, hands: Hands, plays: &[Play]) -> Self {
         let (now, players) = (view.imagine(hands), view.players());
         let opener = (now.turn() + players - plays.len() % players) % players;
-        let mut table = Table::new(players, hands, now.landlord(), opener);
+        let mut table = CardPlay::new(players, hands, now.landlord(), opener);
         table.bombs_left = now.bombs_left;
         for (seat, play) in (0..players).cycle().skip(opener).zip(plays) {
             table.hands[seat] += play.cards;

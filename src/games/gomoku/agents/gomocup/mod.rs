@@ -19,8 +19,8 @@ pub(super) fn agent_type() -> AgentType<Gomoku> {
     let help = "Runs an engine that speaks the Gomocup protocol";
     AgentType::prepared("gomocup", help, |_: &Gomoku, params, _| {
         let (program, limits) = (Program::new(params)?, Limits::new(params));
-        let cell = Arc::new(Cell { program, limits });
-        Ok(move |_: &Gomoku| Gomocup { cell: cell.clone(), engine: None })
+        let shared = Arc::new(SharedEngine { program, limits });
+        Ok(move |_: &Gomoku| Gomocup { shared: shared.clone(), engine: None })
     })
     .params(Program::params())
     .params(Limits::params())
@@ -32,13 +32,13 @@ pub(super) fn agent_type() -> AgentType<Gomoku> {
 }
 
 /// What the copies of the engine in one cell share.
-struct Cell {
+struct SharedEngine {
     program: Program,
     limits: Limits,
 }
 
 struct Gomocup {
-    cell: Arc<Cell>,
+    shared: Arc<SharedEngine>,
     engine: Option<Engine>,
 }
 
@@ -53,7 +53,7 @@ impl Gomocup {
 impl Agent<Gomoku> for Gomocup {
     fn start(&mut self, game: &Gomoku, _: Seat, context: &mut Context) -> Result<(), Fault> {
         self.dismiss();
-        let Cell { program, limits } = &*self.cell;
+        let SharedEngine { program, limits } = &*self.shared;
         let rule = match game.rule() {
             Rule::Freestyle => 0,
             Rule::Standard => 1,
@@ -71,7 +71,7 @@ impl Agent<Gomoku> for Gomocup {
             return Err(Fault::new(FaultKind::Crash, "the engine is not running"));
         };
         let moves: Vec<_> = board.moves().iter().map(|p| (p.x() as i64, p.y() as i64)).collect();
-        let limits = &self.cell.limits;
+        let limits = &self.shared.limits;
         let chosen = engine.choose(&moves, limits, context.cancel_flag());
         match chosen.and_then(|(x, y)| free_point(board, x, y)) {
             Ok(point) => {

@@ -15,6 +15,14 @@ use crate::model::maths::logistic;
 pub(super) const BATCH: usize = 512;
 /// Pulls the weights of rare shapes towards 0.
 const DECAY: f32 = 0.05;
+/// How fast Adam's running means of the slope and of its square follow a new batch.
+const MEAN_RATE: f32 = 0.1;
+const SQUARE_RATE: f32 = 0.01;
+/// These keep the running means clear of subnormal numbers, which are slow.
+const MEAN_FLOOR: f32 = 1e-15;
+const SQUARE_FLOOR: f32 = 1e-8;
+/// A row that a position uses this often learns at half the rate.
+const USES_AT_HALF_RATE: f32 = 3.0;
 
 /// A combination of shapes that the current batch has met.
 #[derive(Clone)]
@@ -71,13 +79,12 @@ impl Fitter {
         }
         for (row, weights) in self.weights.0.iter_mut().enumerate() {
             // A row that is counted many times in each position must move slowly.
-            let value_rate = rate / (1.0 + uses[row] / 3.0);
+            let value_rate = rate / (1.0 + uses[row] / USES_AT_HALF_RATE);
             for (column, weight) in weights.iter_mut().enumerate() {
                 let slope = take(&mut self.gradient[row][column]) + DECAY * *weight;
                 let [mean, square] = &mut self.moments[row][column];
-                // The tiny terms keep the means clear of subnormal numbers, which are slow.
-                *mean += 0.1 * (slope - *mean) + 1e-15;
-                *square += 0.01 * (slope * slope - *square) + 1e-8;
+                *mean += MEAN_RATE * (slope - *mean) + MEAN_FLOOR;
+                *square += SQUARE_RATE * (slope * slope - *square) + SQUARE_FLOOR;
                 *weight -= *mean / square.sqrt() * if column < POLICY { value_rate } else { rate };
             }
         }

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::streets::Streets;
 use super::timetable::{Time, Timetable};
-use crate::games::snake::{Cell, Snake};
+use crate::games::snake::{Snake, Square};
 
 /// Routes between two cells differ by a multiple of this, unless they pass a wide block.
 pub(super) const LAP: Time = 4;
@@ -35,13 +35,13 @@ pub(super) struct Trip<'a> {
     pub streets: &'a Streets,
     pub timetable: &'a Timetable,
     pub length: usize,
-    pub food: Cell,
+    pub food: Square,
 }
 
 /// A route, as its last cell and the index of the route before that.
 #[derive(Clone, Copy)]
 struct Node {
-    cell: Cell,
+    cell: Square,
     parent: u32,
     mess: u32,
 }
@@ -51,12 +51,12 @@ struct Node {
 struct Step(u64);
 
 impl Step {
-    fn new(mess: u32, rank: usize, cell: Cell) -> Self {
+    fn new(mess: u32, rank: usize, cell: Square) -> Self {
         Self(u64::from(mess) << 32 | (rank as u64) << 16 | u64::from(cell.0))
     }
 
-    fn parts(self) -> (u32, usize, Cell) {
-        ((self.0 >> 32) as u32, usize::from((self.0 >> 16) as u16), Cell(self.0 as u16))
+    fn parts(self) -> (u32, usize, Square) {
+        ((self.0 >> 32) as u32, usize::from((self.0 >> 16) as u16), Square(self.0 as u16))
     }
 }
 
@@ -65,7 +65,7 @@ pub(super) struct Beam {
     width: usize,
     /// By cell, the last move that may enter it if the deadline is to be met; 0 if there is none.
     latest: Vec<Time>,
-    queue: Vec<Cell>,
+    queue: Vec<Square>,
     /// Every route kept so far. The beam is those from `first` on.
     nodes: Vec<Node>,
     first: usize,
@@ -110,7 +110,7 @@ impl Beam {
     }
 
     #[inline]
-    fn is_on_time(&self, trip: &Trip, cell: Cell, time: Time) -> bool {
+    fn is_on_time(&self, trip: &Trip, cell: Square, time: Time) -> bool {
         trip.timetable.opens(cell) <= time && time <= self.latest[cell.index()]
     }
 
@@ -129,7 +129,7 @@ impl Beam {
     }
 
     /// One of the routes that the last search found.
-    pub fn route(&self, number: usize) -> impl Iterator<Item = Cell> {
+    pub fn route(&self, number: usize) -> impl Iterator<Item = Square> {
         let parent = |&node: &usize| Some(self.nodes[node].parent as usize);
         let nodes = std::iter::successors(Some(self.arrivals[number]), parent);
         nodes.take_while(|&node| node > 0).map(|node| self.nodes[node].cell)
@@ -150,7 +150,7 @@ impl Beam {
         self.covers.clear();
         self.covers.resize(self.words, 0);
         for slot in 0..trip.game.slots() {
-            let stays = trip.timetable.opens(Cell(slot as u16)) >= deadline;
+            let stays = trip.timetable.opens(Square(slot as u16)) >= deadline;
             self.covers[(slot + 1) / 64] |= u64::from(stays) << ((slot + 1) % 64);
         }
     }
@@ -202,7 +202,7 @@ impl Beam {
 
 /// The index into [`MESS`] for a cell.
 #[inline]
-fn square_around(cover: &[u64], cell: Cell, stride: usize) -> usize {
+fn square_around(cover: &[u64], cell: Square, stride: usize) -> usize {
     let column = |top: usize| {
         let words = u128::from(cover[top / 64]) | u128::from(cover[top / 64 + 1]) << 64;
         (words >> (top % 64)) as usize & 0b111

@@ -11,7 +11,7 @@ mod timetable;
 use self::planner::Planner;
 use self::streets::Streets;
 use super::greedy::Greedy;
-use crate::games::snake::{Cell, Snake, State};
+use crate::games::snake::{Snake, Square, State};
 use crate::model::{Agent, AgentType, Context, Fault, Param, Seat};
 
 const DEFAULT_BUDGET: usize = 16;
@@ -30,7 +30,7 @@ struct Expert {
     streets: Streets,
     planner: Planner,
     /// The moves planned, last first.
-    route: Vec<Cell>,
+    route: Vec<Square>,
     /// Plays a position from elsewhere, for as long as the body is off the streets.
     stand_in: Greedy,
 }
@@ -57,7 +57,7 @@ impl Agent<Snake> for Expert {
         game: &Snake,
         state: &State,
         context: &mut Context,
-    ) -> Result<Cell, Fault> {
+    ) -> Result<Square, Fault> {
         // The winning move may leave the streets. That saves most of a lap for the last twin.
         if state.length() + 1 == game.area() && game.are_adjacent(state.head(), state.food()) {
             self.route.clear();

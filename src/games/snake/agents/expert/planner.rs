@@ -3,8 +3,8 @@
 use super::beam::{Beam, LAP, Trip};
 use super::streets::Streets;
 use super::timetable::{Time, Timetable};
-use crate::games::snake::cell_set::CellSet;
-use crate::games::snake::{Cell, Snake, State};
+use crate::games::snake::square_set::SquareSet;
+use crate::games::snake::{Snake, Square, State};
 use crate::model::Context;
 
 /// What a move to the next food costs, in moves now. It is above 1, as a board that is awkward for
@@ -23,8 +23,8 @@ pub(super) struct Planner {
     /// The snake at the end of a route under test.
     after: Timetable,
     beam: Beam,
-    candidate: Vec<Cell>,
-    unwalked: CellSet,
+    candidate: Vec<Square>,
+    unwalked: SquareSet,
 }
 
 impl Planner {
@@ -45,7 +45,7 @@ impl Planner {
         game: &Snake,
         streets: &Streets,
         state: &State,
-        route: &mut Vec<Cell>,
+        route: &mut Vec<Square>,
         context: &mut Context,
     ) {
         self.now.set(state.body().rev());
@@ -99,7 +99,7 @@ impl Planner {
         game: &Snake,
         streets: &Streets,
         state: &State,
-        route: &mut Vec<Cell>,
+        route: &mut Vec<Square>,
     ) {
         self.unwalked.copy_from(&game.floor);
         self.unwalked.remove(state.food());
@@ -118,7 +118,7 @@ impl Planner {
 }
 
 /// The moves that a route takes and is expected to cause later; infinite if it is fatal.
-fn cost(trip: &Trip, state: &State, route: &[Cell], after: &mut Timetable) -> f64 {
+fn cost(trip: &Trip, state: &State, route: &[Square], after: &mut Timetable) -> f64 {
     let &Trip { game, streets, length, food, .. } = trip;
     let (moves, free) = (route.len(), game.area() - length - 1);
     if free == 0 {

@@ -16,15 +16,15 @@
 //! If both sides are odd, the corner block is 3×3. Its middle cell (1, 1) is a twin of the corner
 //! (0, 0): both lead from the fork (0, 1) to (1, 0). Holding both is fatal unless it wins.
 
-use crate::games::snake::{Cell, Snake, State};
+use crate::games::snake::{Snake, Square, State};
 
 /// Stands for an exit or an entrance that a cell lacks. It is a wall.
-const NOWHERE: Cell = Cell(0);
+const NOWHERE: Square = Square(0);
 
 pub(super) struct Streets {
-    exits: Vec<[Cell; 2]>,
-    entrances: Vec<[Cell; 2]>,
-    twins: Option<[Cell; 2]>,
+    exits: Vec<[Square; 2]>,
+    entrances: Vec<[Square; 2]>,
+    twins: Option<[Square; 2]>,
 }
 
 impl Streets {
@@ -53,25 +53,25 @@ impl Streets {
         streets
     }
 
-    fn link(&mut self, from: Cell, to: Cell) {
-        let add = |pair: &mut [Cell; 2], cell| pair[usize::from(pair[0] != NOWHERE)] = cell;
+    fn link(&mut self, from: Square, to: Square) {
+        let add = |pair: &mut [Square; 2], cell| pair[usize::from(pair[0] != NOWHERE)] = cell;
         add(&mut self.exits[from.index()], to);
         add(&mut self.entrances[to.index()], from);
     }
 
     /// The cells that `cell` leads to. One may be a wall.
     #[inline]
-    pub fn exits(&self, cell: Cell) -> [Cell; 2] {
+    pub fn exits(&self, cell: Square) -> [Square; 2] {
         self.exits[cell.index()]
     }
 
     /// The cells that lead to `cell`. One may be a wall.
     #[inline]
-    pub fn entrances(&self, cell: Cell) -> [Cell; 2] {
+    pub fn entrances(&self, cell: Square) -> [Square; 2] {
         self.entrances[cell.index()]
     }
 
-    pub fn are_twins(&self, a: Cell, b: Cell) -> bool {
+    pub fn are_twins(&self, a: Square, b: Square) -> bool {
         self.twins == Some([a, b]) || self.twins == Some([b, a])
     }
 

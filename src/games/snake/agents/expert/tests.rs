@@ -9,7 +9,7 @@ use crate::games::snake::agents::tests::play_out;
 use crate::games::snake::board::MAX_SIDE;
 use crate::games::snake::endings::COMPLETED;
 use crate::games::snake::tests::board;
-use crate::games::snake::{Cell, Snake, State};
+use crate::games::snake::{Snake, Square, State};
 use crate::model::{Agent, Context, Game, Rng};
 
 fn shapes(sides: impl Iterator<Item = usize> + Clone) -> impl Iterator<Item = Snake> {
@@ -33,7 +33,7 @@ fn assert_wins(game: &Snake, expert: &mut Expert, start: State, rng: &mut Rng) {
 fn streets_meet_only_in_junctions_and_lead_everywhere() {
     for game in shapes((2..=33).chain([63, 64, MAX_SIDE - 1, MAX_SIDE])) {
         let streets = Streets::new(&game);
-        let real = |pair: [Cell; 2]| -> BTreeSet<_> {
+        let real = |pair: [Square; 2]| -> BTreeSet<_> {
             pair.into_iter().filter(|&cell| game.floor.contains(cell)).collect()
         };
         let is_twin = |cell| streets.are_twins(game.at(0, 0), cell) || cell == game.at(0, 0);
@@ -72,8 +72,8 @@ fn the_invariant_holds_at_every_step_on_every_shape() {
 }
 
 /// Every snake that the streets carry, head first.
-fn all_snakes(game: &Snake, streets: &Streets) -> Vec<Vec<Cell>> {
-    let cells = (0..game.slots() as u16).map(Cell).filter(|&cell| game.floor.contains(cell));
+fn all_snakes(game: &Snake, streets: &Streets) -> Vec<Vec<Square>> {
+    let cells = (0..game.slots() as u16).map(Square).filter(|&cell| game.floor.contains(cell));
     let mut snakes: Vec<_> = cells.map(|cell| vec![cell]).collect();
     let mut done = 0;
     while let Some(snake) = snakes.get(done).cloned() {
@@ -99,7 +99,7 @@ fn it_eats_any_food_from_any_position_on_small_boards() {
     {
         let mut expert = Expert::new(&game, budget);
         for snake in all_snakes(&game, &expert.streets) {
-            let cells = (0..game.slots() as u16).map(Cell);
+            let cells = (0..game.slots() as u16).map(Square);
             for food in cells.filter(|cell| game.floor.contains(*cell) && !snake.contains(cell)) {
                 let (mut state, mut plans) = (State::new(&game, &snake), 0);
                 state.serve(food);

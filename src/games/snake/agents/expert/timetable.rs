@@ -1,7 +1,7 @@
 //! When the body vacates each cell, and how soon the head can be there.
 
 use super::streets::Streets;
-use crate::games::snake::{Cell, Snake};
+use crate::games::snake::{Snake, Square};
 
 /// A number of moves from now.
 pub(super) type Time = u16;
@@ -10,22 +10,22 @@ pub(super) const NEVER: Time = Time::MAX;
 
 /// What a snake will do to the board if it does not eat.
 pub(super) struct Timetable {
-    head: Cell,
+    head: Square,
     /// By cell, the first move that may enter it: 0 if it is free, 1 for the tail's, and never for
     /// a wall.
     opens: Vec<Time>,
     empty_board: Vec<Time>,
     /// A search's copy of `opens`, in which it closes the cells that it has reached.
     unreached: Vec<Time>,
-    queue: Vec<(Cell, Time)>,
+    queue: Vec<(Square, Time)>,
 }
 
 impl Timetable {
     pub fn new(game: &Snake) -> Self {
-        let opens = |slot| if game.floor.contains(Cell(slot as u16)) { 0 } else { NEVER };
+        let opens = |slot| if game.floor.contains(Square(slot as u16)) { 0 } else { NEVER };
         let empty_board: Vec<_> = (0..game.slots()).map(opens).collect();
         Self {
-            head: Cell::default(),
+            head: Square::default(),
             opens: empty_board.clone(),
             unreached: empty_board.clone(),
             empty_board,
@@ -34,7 +34,7 @@ impl Timetable {
     }
 
     /// `body` runs from tail to head.
-    pub fn set(&mut self, body: impl Iterator<Item = Cell>) {
+    pub fn set(&mut self, body: impl Iterator<Item = Square>) {
         self.opens.copy_from_slice(&self.empty_board);
         for (cell, time) in body.zip(1..) {
             self.opens[cell.index()] = time;
@@ -42,12 +42,12 @@ impl Timetable {
         }
     }
 
-    pub fn head(&self) -> Cell {
+    pub fn head(&self) -> Square {
         self.head
     }
 
     #[inline]
-    pub fn opens(&self, cell: Cell) -> Time {
+    pub fn opens(&self, cell: Square) -> Time {
         self.opens[cell.index()]
     }
 
@@ -92,7 +92,7 @@ impl Timetable {
 
     /// The quickest route to a free cell among those that never wait for a cell to open. Like
     /// every route here, it is written backwards and leaves out the head's cell.
-    pub fn quickest_route(&mut self, streets: &Streets, to: Cell, route: &mut Vec<Cell>) {
+    pub fn quickest_route(&mut self, streets: &Streets, to: Square, route: &mut Vec<Square>) {
         let found = self.arrivals(streets);
         let mut earlier = self.queue[1..found].iter().rev();
         let mut last = earlier.find(|&&(cell, _)| cell == to);

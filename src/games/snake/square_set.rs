@@ -1,28 +1,28 @@
 //! A set of cells, one bit each.
 
-use super::Cell;
+use super::Square;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) struct CellSet(Box<[u64]>);
+pub(super) struct SquareSet(Box<[u64]>);
 
-impl CellSet {
+impl SquareSet {
     /// It can hold the cells numbered below `slots`. Any cell may be looked up.
     pub fn empty(slots: usize) -> Self {
         Self(vec![0; slots.div_ceil(64).max(2)].into())
     }
 
     #[inline]
-    pub fn contains(&self, cell: Cell) -> bool {
+    pub fn contains(&self, cell: Square) -> bool {
         self.0.get(cell.index() / 64).is_some_and(|word| word >> (cell.0 % 64) & 1 != 0)
     }
 
     #[inline]
-    pub fn insert(&mut self, cell: Cell) {
+    pub fn insert(&mut self, cell: Square) {
         self.0[cell.index() / 64] |= 1 << (cell.0 % 64);
     }
 
     #[inline]
-    pub fn remove(&mut self, cell: Cell) {
+    pub fn remove(&mut self, cell: Square) {
         self.0[cell.index() / 64] &= !(1 << (cell.0 % 64));
     }
 
@@ -43,18 +43,18 @@ impl CellSet {
         Some(u128::from(low) | u128::from(high) << 64)
     }
 
-    /// The reverse of [`CellSet::as_integer`].
+    /// The reverse of [`SquareSet::as_integer`].
     #[inline]
     pub fn set_integer(&mut self, bits: u128) {
         self.0.copy_from_slice(&[bits as u64, (bits >> 64) as u64]);
     }
 
     /// The member that has `rank` smaller ones.
-    pub fn nth(&self, mut rank: u32) -> Option<Cell> {
+    pub fn nth(&self, mut rank: u32) -> Option<Square> {
         for (index, &word) in self.0.iter().enumerate() {
             if rank < word.count_ones() {
                 let rest = (0..rank).fold(word, |rest, _| rest & (rest - 1));
-                return Some(Cell(index as u16 * 64 + rest.trailing_zeros() as u16));
+                return Some(Square(index as u16 * 64 + rest.trailing_zeros() as u16));
             }
             rank -= word.count_ones();
         }
