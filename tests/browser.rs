@@ -28,6 +28,7 @@ fn chromium() -> PathBuf {
         .iter()
         .flat_map(|name| folders.iter().map(move |folder| folder.join(name)));
     let named = std::env::var_os("ARENA_CHROMIUM").map(PathBuf::from);
+
     named
         .or_else(|| places.find(|place| place.is_file()))
         .expect("install Chromium, or set ARENA_CHROMIUM")
@@ -71,6 +72,7 @@ impl Browser {
         if let Some(tab) = &self.tab {
             call["sessionId"] = tab.clone();
         }
+
         write!(self.process.stdin.as_mut().unwrap(), "{call}\0").unwrap();
         loop {
             let mut bytes = Vec::new();
@@ -122,6 +124,7 @@ impl Browser {
         let area = self.value(&format!("$('{query}').getBoundingClientRect().toJSON()"));
         let [x, y, width, height] =
             ["x", "y", "width", "height"].map(|key| area[key].as_f64().unwrap());
+
         for kind in ["mousePressed", "mouseReleased"] {
             let (x, y) = (x + share * width, y + height / 2.0);
             let event = json!({ "type": kind, "x": x, "y": y, "button": "left", "clickCount": 1 });

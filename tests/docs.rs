@@ -36,6 +36,7 @@ fn specs_are_valid() {
             checked += 1;
         }
     }
+
     assert!(checked >= 10);
 }
 
@@ -45,6 +46,7 @@ fn commands_succeed() {
     let binary = std::path::Path::new(env!("CARGO_BIN_EXE_arena"));
     let search_path =
         format!("{}:{}", binary.parent().unwrap().display(), std::env::var("PATH").unwrap());
+
     let mut ran = 0;
     for (path, text) in pages() {
         let scratch = Scratch::new();
@@ -61,6 +63,7 @@ fn commands_succeed() {
             ran += 1;
         }
     }
+
     assert!(ran >= 10);
 }
 

@@ -24,12 +24,14 @@ fn conforms(file: &str, key: &str, cases: usize) {
     let text = std::fs::read_to_string(shared(file)).unwrap();
     let (expected, found) = (json_lines(&text), analyze("", &text));
     assert_eq!((expected.len(), found.len()), (cases, cases));
+
     let sorted = |answer: &Value| {
         let mut plays: Vec<_> =
             answer[key].as_array().unwrap().iter().map(Value::to_string).collect();
         plays.sort();
         plays
     };
+
     for (expected, found) in expected.iter().zip(&found) {
         assert_eq!(sorted(found), sorted(expected), "{expected}");
     }

@@ -49,6 +49,7 @@ fn both_readings_play_as_the_reference_does() {
         (PATTERN, "seat = 'first'", [301.0, 146.0], 1000.0),
         (PATTERN, EMPTY_AS_BLACK, [28.0, 164.0], 500.0),
     ];
+
     for (agent, setup, [black, white], games) in self_play {
         let row = play(1000, setup, agent, agent);
         row.assert_near("win_rate", black / games, error(black / games, games));
@@ -168,6 +169,7 @@ fn expert_plays_with_the_weights_that_train_saves() {
         let options = format!("analyze gomoku --agent expert --set agent.budget=100 {file}");
         scratch.pipe(&options, r#"{"moves":"h8i9"}"#)
     };
+
     assert_ne!(ask("--set agent.weights=w.txt").ok(), ask("").ok());
     scratch.write("cut.txt", &scratch.read("w.txt")[..1000]);
     ask("--set agent.weights=cut.txt").expect(2, &["cut.txt", "arena train gomoku"]);

@@ -24,9 +24,11 @@ fn a_sentence_names_the_better_side_or_the_runs_needed() {
         "game = 'tictactoe'\nruns = 200\nagents = ['random', 'perfect']\nopponents = ['random']",
     );
     scratch.arena("run s.toml --out a").ok();
+
     let row = &scratch.arena("compare a").rows()[0];
     assert_eq!(row.text("verdict"), "perfect vs random is better, with the higher avg score.");
     scratch.arena("run s.toml --out b --seed 2").ok();
+
     let between = scratch.arena("compare a b");
     let rows = between.expect(0, &["different seeds"]).rows();
     assert_eq!(
@@ -61,11 +63,13 @@ fn a_cell_stops_at_its_width_whatever_the_threads_and_after_a_resume() {
         );
         assert_eq!([row.text("stopped_by"), row.text("status")], ["width", "done"]);
     }
+
     assert_eq!(scratch.arena("run s.toml --runs 100000 --no-save -j 8").ok(), whole.ok());
     let capped = scratch.arena("run s.toml --runs 77").rows();
     assert_eq!([capped[0].text("runs"), capped[0].text("stopped_by")], ["77", "cap"]);
     assert_eq!(scratch.arena("run s.toml --runs 100000 --resume").ok(), whole.ok());
     assert_eq!(scratch.arena("report results/s").ok(), whole.ok());
+
     for flags in ["--shard 0/2", "--slurm 2"] {
         scratch.arena(&format!("run s.toml {flags}")).expect(2, &["[stop]"]);
     }

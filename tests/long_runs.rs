@@ -36,6 +36,7 @@ fn a_run_killed_at_twenty_random_points_resumes_to_the_same_bytes() {
     let size = |folder: &str| {
         scratch.path(folder).join("journal.bin").metadata().map_or(0, |file| file.len())
     };
+
     let (mut rng, mut partial) = (Rng::from_seed(20), 0);
     for attempt in 0..20 {
         let folder = format!("killed{attempt}");
@@ -49,6 +50,7 @@ fn a_run_killed_at_twenty_random_points_resumes_to_the_same_bytes() {
         scratch.arena(&format!("run s.toml --out {folder} --resume -j {}", 1 + attempt % 3)).ok();
         assert!(saved(&scratch, &folder) == whole, "attempt {attempt}");
     }
+
     assert!(partial >= 5, "only {partial} runs were cut short");
 }
 
@@ -60,6 +62,7 @@ fn a_torn_or_damaged_journal_loses_only_that_batch() {
     let journal = std::fs::read(scratch.path("results/s/journal.bin")).unwrap();
     let mut flipped = journal.clone();
     flipped[journal.len() / 2] ^= 4;
+
     for damaged in [&journal[..journal.len() - 3], &flipped] {
         scratch.write("results/s/journal.bin", damaged);
         let report = scratch.arena("report results/s");
@@ -89,12 +92,14 @@ fn a_change_is_named_and_touches_only_its_cells() {
     );
     scratch.write("a.lay", "%%%%%%\n%P..G%\n%%%%%%\n");
     scratch.write("b.lay", "%%%%%%\n%.P.G%\n%%%%%%\n");
+
     let first = scratch.arena("run s.toml");
     scratch.write("b.lay", "%%%%%%\n%.P G%\n%%%%%%\n");
     let second = scratch.arena("run s.toml --resume");
     second.expect(0, &["b.lay changed; playing anew: cell 1\n", "with 5 games already played"]);
     assert_eq!(second.ok(), scratch.arena("run s.toml --no-save").ok());
     assert_eq!(scratch.arena("report results/s/previous/1").ok(), first.ok());
+
     scratch
         .arena("run s.toml --resume --seed 2")
         .expect(0, &["the seed changed from 1 to 2; playing anew: cells 0, 1"]);
@@ -135,12 +140,14 @@ fn a_full_disk_stops_the_run_and_keeps_its_games() {
         std::process::Command::new("sh").args(["-c", &limited]).current_dir(scratch.path("")),
         "",
     );
+
     assert!(
         output
             .expect(1, &["journal.bin", "free some space", "--resume"])
             .stdout
             .contains(",partial")
     );
+
     let resumed = scratch.arena("run s.toml --resume");
     assert_eq!(
         resumed.expect(0, &["resuming with"]).ok(),
@@ -154,19 +161,23 @@ fn an_endless_cell_is_named_blocks_nothing_and_can_be_interrupted() {
     let scratch = Scratch::with_spec(ENDLESS);
     let runs = ["INT", "TERM"]
         .map(|signal| (signal, spawn(&scratch, &format!("run s.toml -j 1 --out {signal}"))));
+
     for (signal, mut child) in runs {
         let mut stderr = BufReader::new(child.stderr.take().unwrap()).lines().map(Result::unwrap);
         assert!(stderr.next().unwrap().contains("depth=14) is making no headway"));
         scratch.arena(&format!("run s.toml --out {signal}")).expect(1, &["another run is using"]);
+
         let start = Instant::now();
         std::process::Command::new("sh")
             .args(["-c", &format!("kill -{signal} {}", child.id())])
             .status()
             .unwrap();
+
         let output = Output::from(child.wait_with_output().unwrap());
         // The promise is a second. This only tells a stop from a hang, on any machine.
         assert!(start.elapsed() < Duration::from_secs(20));
         assert_eq!(output.code, Some(130));
+
         let rows = crate::common::rows(&output.stdout);
         assert_eq!(
             [rows[0].text("status"), rows[0].text("avg_score"), rows[1].text("status")],
@@ -216,6 +227,7 @@ fn merge_wants_every_game_once_from_one_spec() {
     ] {
         scratch.arena(&format!("run s.toml --shard {flags} --out {folder}")).ok();
     }
+
     let merge = |folders: &str| scratch.arena(&format!("merge {folders} --out all"));
     merge("a c").expect(1, &["missing: shards 1/4, 3/4"]);
     merge("a b c d a").expect(1, &["shard 0/4 is there twice"]);
@@ -247,11 +259,13 @@ fn a_program_that_dies_between_games_loses_none() {
     let scratch = Scratch::with_spec(&format!("game = 'tictactoe'\nruns = 12\n{agents}"));
     let sound = include_str!("fixtures/agent.sh");
     scratch.write("bot.sh", sound);
+
     let expected = scratch.arena("run s.toml --no-save");
     scratch.write(
         "bot.sh",
         sound.replace("case $line in", "case $line in *'\"type\":\"end\"'*) exit 1 ;;"),
     );
+
     for threads in [1, 3] {
         let output = scratch.arena(&format!("run s.toml --no-save -j {threads}"));
         assert_eq!(output.ok(), expected.ok());

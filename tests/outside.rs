@@ -21,6 +21,7 @@ fn scratch(game: &str, command: &str, extra: &str) -> Scratch {
         "gomoku" => "setup = { size = 6 }\nopponents = [{ type = 'random' }]",
         _ => "opponents = [{ type = 'random' }]",
     };
+
     let scratch = Scratch::with_spec(&format!(
         "game = '{game}'\nruns = {RUNS}\n{rest}\n\
          [[agents]]\ntype = 'command'\ncommand = {command:?}\n{extra}"
@@ -63,6 +64,7 @@ fn the_messages_hold_the_set_up_the_seat_swept_params_and_the_result() {
     let games = scratch.arena("run s.toml -j 1 --runs 2 --no-save --per-game").rows();
     let (starts, ends) = (heard(&scratch, "start"), heard(&scratch, "end"));
     assert_eq!((starts.len(), ends.len()), (4, 4));
+
     for (index, (start, end)) in starts.iter().zip(&ends).enumerate() {
         assert_eq!((&start["protocol"], &start["game"]), (&json!(1), &json!("gomoku")));
         assert_eq!((&start["setup"]["size"], &start["seat"]), (&json!(6), &json!(index % 2)));
@@ -90,9 +92,11 @@ fn check_fault(fault: &str, extra: &str, column: &str, words: &[&str]) {
     let output = scratch.arena("run s.toml -j 1 --per-game --out saved");
     let faulty = faulty_runs(&scratch);
     output.expect(1, words).expect(1, &["cell 0", &format!("run {}", faulty[0])]);
+
     let games = rows(&output.stdout);
     assert!(faulty.iter().all(|&run| games[run].text("outcome") == "loss"));
     assert_eq!(heard(&scratch, "end").len(), RUNS - faulty.len());
+
     let summary = &rows(&scratch.read("saved/summary.csv"))[0];
     assert_eq!(summary.number("runs"), RUNS as f64);
     for name in FAULT_COLUMNS {
@@ -288,6 +292,7 @@ fn a_change_to_the_sources_is_noticed() {
         let output = scratch.arena("run s.toml --resume");
         scratch.path("pids").exists() || output.code != Some(0)
     };
+
     scratch.arena("run s.toml").ok();
     assert!(!plays());
     scratch.write("lib/weights.txt", "2");
@@ -306,6 +311,7 @@ fn each_seats_a_whole_class() {
     scratch.write("class/ada/bot.sh", AGENT);
     scratch.write("class/bo o'neil/bot.sh", AGENT);
     scratch.write("class/cy/notes.txt", "");
+
     let output = scratch.arena("run s.toml");
     let rows = rows(&output.expect(1, &["by cy"]).stdout);
     let names: Vec<_> = rows.iter().map(|row| row.text("agent")).collect();
@@ -320,9 +326,11 @@ fn games_replay_without_the_program() {
     scratch.arena("run s.toml -j 1 --out saved").expect(1, &[]);
     let faulty = faulty_runs(&scratch);
     let clean = (0..RUNS).find(|run| !faulty.contains(run)).unwrap();
+
     for file in ["agent.sh", "pids"] {
         std::fs::remove_file(scratch.path(file)).unwrap();
     }
+
     for run in [faulty[0], clean] {
         assert!(!scratch.arena(&format!("replay saved --cell 0 --run {run}")).ok().is_empty());
     }

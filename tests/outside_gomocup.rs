@@ -36,6 +36,7 @@ fn the_manager_sets_the_rule() {
     // 6,3 makes six in a row, and 6,9 stops the enemy's five.
     let own = "3,3,1|4,3,1|5,3,1|7,3,1|8,3,1|1,9,1";
     let board = format!("BOARD|{own}|2,9,2|3,9,2|4,9,2|5,9,2|14,0,2|0,14,2|DONE");
+
     for (rule, best) in [(0, "6,3"), (1, "6,9"), (4, "6,9")] {
         assert_eq!(
             pbrain("--agent alphabeta", &format!("START 15|INFO rule {rule}|{board}"))[1],
@@ -64,6 +65,7 @@ fn a_bad_command_is_refused_and_changes_nothing() {
         assert!(answers[1].starts_with(answer), "{command}: {answers:?}");
         assert_eq!(answers[2..], ["7,7"], "{command}");
     }
+
     assert!(pbrain("--agent pattern", "BEGIN")[0].contains("send START first"));
     Scratch::new().arena("pbrain --agent patern").expect(2, &["did you mean `pattern`"]);
 }
@@ -89,6 +91,7 @@ fn damaged_commands_get_only_answers_of_the_protocol() {
         "é\0",
         " ",
     ];
+
     let commands: String = (0..20_000).map(|_| rng.pick(&pieces)).collect();
     let answers = pbrain("--agent pattern", &commands);
     let is_move = |line: &&String| line.split(',').all(|number| number.parse::<u8>().is_ok());
@@ -153,6 +156,7 @@ mod mocks {
             assert_none_left(&scratch);
             rows.iter().map(|row| (row.number("score"), row.number("steps"))).collect::<Vec<_>>()
         };
+
         let plain = games("");
         for quirk in ["drops", "deaf", "old", "strict", "suggests", "carriage", "lingers"] {
             assert_eq!(games(quirk), plain, "{quirk}");
@@ -164,6 +168,7 @@ mod mocks {
         let limits = "nodes = 500\ndepth = 4\nmemory = 2\ninfo = { thread_num = 1 }";
         let counted = ["max_node 500", "max_depth 4", "max_memory 2097152", "thread_num 1"];
         let clocked = ["timeout_turn 20", "timeout_match 9000", "time_left 9000", "rule 0"];
+
         for (limits, infos) in [(limits, counted), ("move_time = 0.02\ngame_time = 9", clocked)] {
             let scratch = scratch("", limits);
             let output = scratch.arena("run s.toml -j 1");

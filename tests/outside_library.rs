@@ -32,6 +32,7 @@ fn an_added_game_gives_its_known_figures_and_is_saved() {
     let run = |arguments| example("nim", &scratch, arguments);
     let played = run("run s.toml");
     let rows = played.rows();
+
     // The first player loses when the heaps' nim-sum is 0: in 6 of 27 deals, and in 42 of 343.
     for (stones, lost) in [("3", 6.0 / 27.0), ("7", 42.0 / 343.0)] {
         let row = rows
@@ -39,6 +40,7 @@ fn an_added_game_gives_its_known_figures_and_is_saved() {
             .find(|row| (row.text("stones"), row.text("opponent")) == (stones, "perfect"));
         row.unwrap().assert_near("win_rate", 1.0 - lost, 0.0);
     }
+
     assert_eq!(run("report results/s").ok(), played.stdout);
 }
 

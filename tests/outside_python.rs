@@ -56,6 +56,7 @@ fn homework_sees_the_position_in_the_terms_of_its_engine() {
     scratch.write("s.toml", scratch.read("s.toml").replace("DIARY", &diary));
     scratch.write("hook.lay", "%%%%%%%%\n%.    G%\n%o%%%%%%\n%.P%%%%%\n%%%%%%%%\n");
     scratch.arena("run s.toml --runs 1").ok();
+
     let seen = json_lines(&scratch.read("diary"));
     let agents = json!([[[2, 1], "Stop", 0], [[6, 3], "Stop", 0]]);
     let first =
@@ -71,6 +72,7 @@ fn a_class_is_marked_at_once() {
     let scratch = homework("-p ExplorerAgent -s CLASS/{name}", "each = 'class/*'");
     let class = scratch.path("class").to_string_lossy().replace('\\', "/");
     scratch.write("s.toml", scratch.read("s.toml").replace("CLASS", &class));
+
     let work = include_str!("fixtures/course/multiAgents.py");
     scratch.write("class/a/multiAgents.py", work);
     scratch.write(
@@ -80,9 +82,11 @@ fn a_class_is_marked_at_once() {
     scratch.write("class/c/multiAgents.py", work.replace("class Explorer", "class Other"));
     scratch.write("class/d/multiAgents.py", "print 'Python 2'");
     scratch.write("class/e/essay.txt", "");
+
     let output = scratch.arena("run s.toml --runs 2");
     output
         .expect(1, &["ZeroDivisionError", "it has: OtherAgent", "SyntaxError", "there is no file"]);
+
     let rows = rows(&output.stdout);
     let statuses: Vec<_> = rows.iter().map(|row| row.text("status")).collect();
     assert_eq!(statuses, ["done", "done", "failed", "failed", "failed"]);

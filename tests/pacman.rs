@@ -43,6 +43,7 @@ fn every_move_matches_the_berkeley_engine() {
             expected.push((score, result, game["legal"][count].as_str().map(str::to_owned)));
         }
     }
+
     assert!(positions.len() > 5000);
     for ((answer, (score, result, legal)), position) in
         analyze_real("", &positions).iter().zip(expected).zip(&positions)
@@ -74,6 +75,7 @@ fn search_values_match_the_berkeley_engine() {
         }
         checked += positions.len();
     }
+
     assert_eq!(checked, 300);
 }
 
@@ -222,6 +224,7 @@ fn evaluations_follow_their_formulas() {
     // He can only stop or go east. From there, food is 2 away by Manhattan distance and 4 by the
     // maze, the capsule 1 by both, and the ghost, once it has moved, 4 by both.
     scratch.write("m.lay", "%%%%%%%%%\n%P o   G%\n%%% %%%%%\n%%. %%%%%\n%%%%%%%%%\n");
+
     for (settings, value) in [
         ("eval=score", -1.0),
         ("eval=reflex", -1.0 + 10.0 / 2.0),

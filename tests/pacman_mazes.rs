@@ -41,6 +41,7 @@ fn a_maze_plays_alike_however_it_was_saved() {
     let (lower, upper, surplus) =
         (MAZE.to_lowercase(), MAZE.to_uppercase(), MAZE.replace("G%", "G%%"));
     let clean = play(MAZE.as_bytes());
+
     for saved in [&windows, &indented, &lower, &upper, &surplus, MAZE.trim_end()] {
         assert_eq!(play(saved.as_bytes()), clean, "{saved}");
     }
@@ -84,12 +85,14 @@ fn the_largest_maze_plays_with_the_most_ghosts() {
     let (wall, field) = (row(&"%".repeat(98)), row(".").repeat(96));
     let scratch = Scratch::new();
     scratch.write("m.lay", [&*wall, &row(&"G".repeat(64)), &field, &row("P"), &wall].concat());
+
     let agents =
         "[{type='reflex', distance='maze'}, {type='alphabeta'}, {type='expert', budget=100}]";
     scratch.write(
         "s.toml",
         format!("game='pacman'\nruns=1\nsetup={{layout='m.lay', max_steps=10}}\nagents={agents}"),
     );
+
     for row in scratch.arena("run s.toml --no-save").rows() {
         assert_eq!((row.number("ghosts"), row.number("avg_score")), (64.0, 90.0), "{row:?}");
     }
@@ -154,10 +157,12 @@ mod installed {
             ("a.py", "?"),
             ("b/classic-tiny.board", board),
         ];
+
         scratch.write("course.zip", zip(&files));
         assert!(scratch.arena("mazes import course.zip").ok().contains("CC BY-SA 4.0"));
         assert_eq!(scratch.path(DATA).read_dir().unwrap().count(), 2);
         assert_eq!(scratch.read(&format!("{DATA}/up.lay")), MAZE);
+
         assert_eq!(
             scratch.read(&format!("{DATA}/tinyClassic.lay")),
             "%%%%%%\n%P. G%\n%G   %\n%%%%%%\n"
@@ -173,6 +178,7 @@ mod installed {
         let output =
             Output::of(command.envs(std::env::var_os("HOME").map(|home| ("HOME", home))), "");
         assert!(output.ok().contains("Installed 10 mazes") && output.ok().contains("CC BY-SA"));
+
         for file in scratch.path(DATA).read_dir().unwrap().map(Result::unwrap) {
             let [ours, real] = [file.path(), shared("pacman/layouts").join(file.file_name())]
                 .map(|path| std::fs::read_to_string(path).unwrap());
@@ -193,6 +199,7 @@ fn what_cannot_be_found_or_imported_is_explained() {
     scratch.arena("mazes import s.toml").expect(2, &["not a readable zip"]);
     scratch.write("empty.zip", zip(&[("a.txt", "")]));
     scratch.arena("mazes import empty.zip").expect(2, &["holds no .lay file"]);
+
     let no_python = Output::of(scratch.command("mazes get").env("PATH", scratch.path("")), "");
     no_python.expect(1, &["no Python with pip", "arena mazes import"]);
 }

@@ -68,9 +68,11 @@ fn a_page_has_every_part_and_needs_nothing_else() {
     let page = page(SWEEP, "--seed 7");
     let headings = ["Results", "Published against measured", "Charts", "Endings and distributions"];
     assert_eq!(between(&page, "<h2>", "</h2>"), [&headings[..], &["Replays", "Spec"]].concat());
+
     for part in ["differs", "fill-opacity", "size = [4, 6, 8]", "seed=7", "score: always 16"] {
         assert!(page.contains(part), "no {part}");
     }
+
     let page = page.replace("xmlns=\"http://www.w3.org/2000/svg\"", "");
     for outside in ["http:", "https:", "src=", "url(", "@import"] {
         assert!(!page.contains(outside), "{outside}");
@@ -94,12 +96,14 @@ fn the_replays_are_the_best_median_and_worst_games() {
     let games = Scratch::with_spec(spec).arena("run s.toml --no-save --per-game").rows();
     let mut scores: Vec<_> = games.iter().map(|game| game.number("score") as i64).collect();
     scores.sort_unstable();
+
     let page = page(spec, "");
     assert_eq!(between(&page, "data-picks=\"", "\""), ["best", "median", "worst"]);
     for (clip, score) in clips(&page).iter().zip([scores[20], scores[10], scores[0]]) {
         let mut captions = clip["parts"].as_array().unwrap().iter().filter_map(Value::as_str);
         assert!(captions.next_back().unwrap().starts_with(&format!("score {score},")));
     }
+
     assert!(page.contains(&format!("score: median {}", scores[10])));
 }
 
@@ -172,13 +176,16 @@ fn failed_exact_and_partial_runs_share_a_report() {
         .expect(1, &["could not be played"]);
     assert!(scratch.read("all.html").contains("Cell 0 failed"));
     scratch.write("results/s/journal.bin", "");
+
     for file in ["all.html", "all.svg", "all.xlsx"] {
         let report = format!("report results/s results/failed results/exact -o {file}");
         scratch.arena(&report).expect(0, &["partial"]);
     }
+
     let page = scratch.read("all.html");
     assert_eq!(between(&page, "<h1>", "</h1>"), ["s", "failed", "exact"]);
     assert!([">partial<", ">failed<", ">exact<"].iter().all(|mark| page.contains(mark)));
+
     let chart = scratch.read("all.svg");
     assert!(chart.contains("(failed)") && !chart.contains("NaN") && !chart.contains("inf"));
 }
@@ -191,6 +198,7 @@ fn a_chart_shows_the_chosen_figure() {
     assert!(chart.ok().contains(">average steps of completed games<"));
     assert!(chart.ok().contains(&format!("cycle, size=8: {:.1} (±", rows[5].number("avg_steps"))));
     assert_eq!(chart.ok().matches("fill-opacity").count(), 2, "one band for each agent");
+
     let pooled = scratch.arena("report results/s --format svg --by agent");
     assert!(pooled.ok().contains("Bars are 95% intervals"));
 }
@@ -237,6 +245,7 @@ fn a_report_that_cannot_be_written_is_refused_before_any_work() {
     ] {
         assert_eq!(scratch.arena(command).expect(2, &[advice]).stdout, "");
     }
+
     assert!(!scratch.path("results").exists() && !scratch.path("out").exists());
 }
 
@@ -249,6 +258,7 @@ fn rows_can_be_pivoted_pooled_and_ranked() {
         let own = cells.iter().filter(move |cell| cell.text("agent") == agent);
         own.map(|cell| cell.number("avg_steps_all")).collect::<Vec<_>>()
     };
+
     let grid = report("--pivot size,agent --value avg_steps_all");
     assert_eq!(
         grid.iter().map(|row| row.number("agent=cycle")).collect::<Vec<_>>(),
@@ -256,6 +266,7 @@ fn rows_can_be_pivoted_pooled_and_ranked() {
     );
     scratch.arena("run s.toml --seed 2 --set name=t").ok();
     assert_eq!(report("results/t --by agent --pivot agent,spec")[1].text("spec=t"), "38.666667");
+
     let pooled = report("--by agent --sort completion_rate");
     assert_eq!((pooled[0].text("agent"), pooled[0].text("runs")), ("cycle", "60"));
     let mean = steps("cycle").iter().sum::<f64>() / 3.0;

@@ -23,15 +23,18 @@ fn output_is_pinned_at_any_thread_count() {
     let scratch = Scratch::new();
     let specs = crate::common::project("tests/pinned");
     let games = ["snake", "pacman", "gomoku", "tictactoe", "doudizhu"];
+
     for game in games {
         scratch.write(
             &format!("{game}.toml"),
             std::fs::read(specs.join(format!("{game}.toml"))).unwrap(),
         );
     }
+
     let all = games.map(|game| format!("{game}.toml")).join(" ");
     let pinned = std::fs::read_to_string(specs.join("games.csv")).unwrap().replace('\r', "");
     let summary = scratch.arena(&format!("run {all} --no-save -j 1"));
+
     for threads in [1, 2, 8] {
         assert_eq!(
             scratch.arena(&format!("run {all} --no-save --per-game -j {threads}")).ok(),
@@ -52,6 +55,7 @@ fn the_summary_is_that_of_the_games() {
         .filter(|game| game.text("outcome") == "completed")
         .map(|game| game.number("steps"))
         .collect();
+
     assert_eq!(games.len(), 60);
     assert_eq!(cell.number("completed"), won.len() as f64);
     assert_eq!(
@@ -62,6 +66,7 @@ fn the_summary_is_that_of_the_games() {
         60.0
     );
     assert!((cell.number("avg_steps") - won.iter().sum::<f64>() / won.len() as f64).abs() < 1e-6);
+
     assert!(
         (cell.number("avg_score")
             - games.iter().map(|game| game.number("score")).sum::<f64>() / 60.0)
@@ -92,6 +97,7 @@ fn one_game_gives_bounds_for_rates_and_blanks_for_means() {
         [row.text("avg_score"), row.text("avg_score_lo"), row.text("avg_steps_hi")],
         ["100", "", ""]
     );
+
     let row = &summary("game = 'snake'\nagents = ['random']")[0];
     assert_eq!([row.text("completion_rate"), row.text("avg_steps")], ["0", ""]);
 }
@@ -110,6 +116,7 @@ fn openings_from_a_file_are_a_sample_and_not_exact() {
     let scratch = Scratch::with_spec(
         "game = 'gomoku'\nruns = 4\nsetup.openings = 'o.txt'\nagents = [{ type = 'alphabeta', depth = 1 }]",
     );
+
     for (openings, exact) in [("h8i7", "true"), ("h8i7\nh8h9", "false")] {
         scratch.write("o.txt", openings);
         assert_eq!(scratch.arena("run s.toml").rows()[0].text("exact"), exact);
@@ -122,24 +129,29 @@ fn a_round_robin_has_pairs_a_ranking_and_a_cross_table() {
     let scratch = Scratch::with_spec(MATCH);
     let output = scratch.arena("run s.toml --runs 199");
     output.expect(0, &["rounded up to 200"]);
+
     let rows = output.rows();
     let pairs: Vec<_> = rows.iter().map(|row| [row.text("agent"), row.text("opponent")]).collect();
     assert_eq!(pairs, [["random", "perfect"], ["random", "td"], ["perfect", "td"]]);
+
     let score = rows[0].number("avg_score");
     assert!((rows[0].number("elo") - 400.0 * (score / (1.0 - score)).log10()).abs() < 1e-3);
     assert!(
         rows[0].number("elo_lo") < rows[0].number("elo")
             && rows[0].number("elo") < rows[0].number("elo_hi")
     );
+
     let by_seat = rows[1].number("win_rate_first") + rows[1].number("win_rate_second");
     assert!((by_seat / 2.0 - rows[1].number("win_rate")).abs() < 1e-6);
     let table = scratch.arena("report results/s --format table");
     assert!(table.ok().contains("Fixed: episodes 300 (td)."));
+
     let ranking = table.ok().split("Ranking").nth(1).unwrap();
     assert!(
         ranking.lines().nth(4).unwrap().contains("1  perfect") && ranking.contains("Cross table"),
         "{ranking}"
     );
+
     let pooled = scratch.arena("report results/s --by agent --sort avg_score").rows();
     assert_eq!(
         [pooled[0].text("agent"), pooled[0].text("runs"), pooled[0].text("loss_rate")],
@@ -155,10 +167,12 @@ fn every_format_holds_the_figures_and_reading_ones_fit_the_page() {
     ));
     let csv = scratch.arena("run s.toml");
     assert_eq!(scratch.read("results/s/summary.csv"), csv.ok());
+
     let json: serde_json::Value =
         serde_json::from_str(scratch.arena("report results/s --format json").ok()).unwrap();
     assert_eq!(json[1]["avg_score"].as_f64(), Some(csv.rows()[1].number("avg_score")));
     assert!(json[0]["discount"].is_null());
+
     let percentage = format!("{:.1}", 100.0 * csv.rows()[1].number("win_rate"));
     for format in ["table", "markdown"] {
         let output = scratch.arena(&format!("report results/s --format {format}"));
@@ -169,6 +183,7 @@ fn every_format_holds_the_figures_and_reading_ones_fit_the_page() {
             output.ok()
         );
     }
+
     scratch.arena("report results/s -o t.tex").ok();
     assert!(scratch.read("t.tex").contains(&format!("{percentage}\\% &")));
 }
@@ -183,6 +198,7 @@ fn labels_stay_text_and_numbers_stay_numbers() {
     assert!(rows[0].number("avg_score") < 0.0);
     assert!(scratch.read("results/s/summary.md").contains(r"a\|b_\&"));
     assert!(scratch.arena("report results/s --format latex").ok().contains(r"a$|$b\_\&"));
+
     let german = scratch.arena("report results/s --decimal-comma --bom");
     assert!(german.ok().starts_with("\u{feff}cell;game;"));
     assert!(german.ok().contains(&format!(";{};", rows[0].text("avg_score_lo").replace('.', ","))));
@@ -218,6 +234,7 @@ fn several_specs_are_all_checked_first_and_share_one_table() {
     scratch.write("bad.toml", "game = 'chess'");
     scratch.arena("run s.toml bad.toml").expect(2, &["bad.toml:1"]);
     assert!(!scratch.path("results").exists());
+
     let output = scratch.arena("run s.toml m.toml --set agent.episodes=10");
     let rows = output.rows();
     assert_eq!(
@@ -245,6 +262,7 @@ fn published_figures_get_a_verdict_unless_their_cell_is_changed() {
         .filter(|line| line.ends_with("agrees") || line.contains("differs ("))
         .map(str::to_owned)
         .collect();
+
     assert!(
         matches!(&verdicts[..], [rate, steps] if rate.contains("completion") && rate.ends_with("agrees") && steps.contains("differs")),
         "{verdicts:?}"
@@ -259,11 +277,13 @@ fn pivots_make_a_grid_for_each_other_value() {
         "game = 'snake'\nruns = 10\nsetup = { width = [4, 6], height = [4, 5] }\nagents = [{ type = 'cycle', shortcut_limit = [0, 1] }]",
     );
     scratch.arena("run s.toml --pivot width,hieght").expect(2, &["did you mean `height`"]);
+
     let grid = scratch.arena("run s.toml --pivot width,height --value avg_score");
     assert_eq!(
         grid.ok(),
         "shortcut_limit,width,height=4,height=5\n0,4,16,20\n0,6,24,30\n1,4,16,20\n1,6,24,30\n"
     );
+
     let table = scratch.arena("report results/s --pivot width,height --format table");
     assert_eq!(table.ok().matches("avg_score, shortcut_limit=").count(), 2);
 }
@@ -287,6 +307,7 @@ fn every_starter_is_valid() {
         scratch.write("s.toml", scratch.arena(&format!("init {name}")).ok());
         assert!(!scratch.arena("check s.toml").rows().is_empty(), "{name}");
     }
+
     let files = std::fs::read_dir(crate::common::project("experiments")).unwrap();
     for file in files.map(|entry| entry.unwrap().path()).filter(|path| path.is_file()) {
         let name = file.file_stem().unwrap().to_str().unwrap();
@@ -295,6 +316,7 @@ fn every_starter_is_valid() {
             assert_eq!(scratch.arena(&format!("init {name}")).ok(), text);
         }
     }
+
     scratch.arena("init snek").expect(2, &["did you mean `snake`", "snake_10x10"]);
 }
 
@@ -307,6 +329,7 @@ fn help_schema_completions_and_manual_name_everything() {
         .rows()
         .into_iter()
         .find(|row| row.text("parameter") == "shortcut_limit");
+
     assert_eq!(limit.unwrap().text("default"), "0.5");
     let schema: serde_json::Value = serde_json::from_str(scratch.arena("schema").ok()).unwrap();
     assert_eq!(
@@ -325,15 +348,18 @@ fn analyze_answers_each_line_even_after_a_bad_one() {
         "\u{feff}{\"moves\":[[0,0],[1,1],[1,0]]}\r\n\r\n{oops\r\n{\"MOVES\":[]}",
     );
     output.expect(2, &["line 3: this is not a JSON object"]);
+
     let answers = crate::common::json_lines(&output.stdout);
     assert_eq!(answers[0]["move"], serde_json::json!([2, 0]));
     assert!(answers[1]["error"].is_string());
     assert_eq!(answers[2]["legal"].as_array().unwrap().len(), 9);
+
     let over = [
         ("tictactoe", r#"{"moves":[[0,0],["0",1.0],[1,0],[1,1],[2,0]]}"#),
         ("gomoku", r#"{"moves":"a1a2b1b2c1c2d1d2e1"}"#),
         ("snake", r#"{"size":2,"body":[[0,0],[1,0],[1,1],[0,1]]}"#),
     ];
+
     for (game, position) in over {
         let output = Scratch::new().pipe(&format!("analyze {game} --agent random"), position);
         assert!(output.ok().ends_with("\"move\":null}\n"), "{output:?}");

@@ -17,9 +17,11 @@ fn the_printed_script_plays_a_shard_from_any_folder() {
         "run {flags} --out 'my run' --slurm 3 -j 2 --sbatch '-p short --comment=\"a b\"' --dry-run"
     );
     let script = scratch.arena(&submit).ok().to_owned();
+
     for line in ["--array=0-2", "--cpus-per-task=2", "-p short", "\"--comment=a b\""] {
         assert!(script.contains(&format!("#SBATCH {line}\n")), "{script}");
     }
+
     assert!(!scratch.path("my run").exists());
     let play = |index: &str| {
         Output::of(Command::new("sh").env("SLURM_ARRAY_TASK_ID", index).current_dir("/"), &script)
@@ -28,6 +30,7 @@ fn the_printed_script_plays_a_shard_from_any_folder() {
     assert!(scratch.arena(&format!("{submit} --resume")).ok().contains("--array=0,2\n"));
     play("0").ok();
     play("2").ok();
+
     assert_eq!(
         scratch.arena("merge 'my run' --out all").ok(),
         scratch.arena(&format!("run {flags} --no-save")).ok()

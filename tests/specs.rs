@@ -25,6 +25,7 @@ fn harmless_variations_give_the_same_result() {
         CLEAN.replace("[[agents]]", "[agents]").replace("[setup]", "[[setup]]"),
         format!("name = \"吃豆人\"\n{CLEAN}"),
     ];
+
     for bytes in texts.map(String::into_bytes).into_iter().chain([utf16]) {
         scratch.write("实验 一/规格.toml", &bytes);
         assert_eq!(
@@ -34,6 +35,7 @@ fn harmless_variations_give_the_same_result() {
             String::from_utf8_lossy(&bytes)
         );
     }
+
     assert!(scratch.path("results/吃豆人/summary.csv").exists());
 }
 
@@ -77,10 +79,12 @@ fn a_mistake_is_named_with_its_line_and_its_fix() {
         ("= false", "= false\n[[published]]\ncompletion_rate = 84", &["s.toml:12", "fraction"]),
         ("= false", "= false\n[stop]\nelo0 = 0\nelo1 = 5", &["for matches"]),
     ];
+
     for (from, to, words) in cases {
         let output = check(CLEAN.replace(from, to), "");
         assert_eq!(output.expect(2, words).stdout, "");
     }
+
     check(b"game = \"\xc9\xdf\"", "").expect(2, &["line 1", "UTF-8"]);
     check("", "").expect(2, &["needs `game`"]);
 }
@@ -103,6 +107,7 @@ fn sweeps_count_in_decimals_and_take_bare_words() {
             .map(|row| row.text(column).to_owned())
             .collect()
     };
+
     assert_eq!(
         values("agent.food_weight={from=0.1,to=0.4,step=0.1}", "food_weight"),
         ["0.1", "0.2", "0.3", "0.4"]

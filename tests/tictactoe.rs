@@ -46,10 +46,12 @@ fn alphabeta_plays_as_minimax_from_fewer_nodes_and_never_loses() {
     let play = |name| summary(&in_each_seat(&format!("{{ type = '{name}' }}"), "random", 60));
     let (minimax, alphabeta) = (play("minimax"), play("alphabeta"));
     assert_eq!(figures(&minimax), figures(&alphabeta));
+
     for (minimax, alphabeta) in minimax.iter().zip(&alphabeta) {
         assert_eq!(alphabeta.number("loss_rate"), 0.0);
         assert!(5.0 * alphabeta.number("avg_nodes") < minimax.number("avg_nodes"));
     }
+
     // The whole game tree has 549,946 nodes, the root included.
     assert!(minimax[0].number("avg_nodes") > 549_945.0);
 }
@@ -106,6 +108,7 @@ fn a_version_1_policy_opens_however_it_is_saved() {
     let text = std::fs::read_to_string(project("tests/fixtures/tictactoe_policy_v1.json")).unwrap();
     let windows = format!("\u{feff}{}", text.replace('\n', "\r\n"));
     let utf16 = windows.encode_utf16().flat_map(u16::to_le_bytes).collect();
+
     for bytes in [text.into_bytes(), windows.into_bytes(), utf16] {
         let scratch = Scratch::new();
         scratch.write("p.json", bytes);
@@ -123,6 +126,7 @@ fn a_bad_policy_or_a_clash_of_parameters_is_refused_before_play() {
     let scratch = Scratch::new();
     scratch.arena("train tictactoe --level easy -o p.json").ok();
     scratch.write("cut.json", &scratch.read("p.json")[..500]);
+
     for (keys, words) in [
         ("policy = 'cut.json'", &["cut.json", "damaged", "arena train"][..]),
         ("policy = 'none.json'", &["none.json"]),
@@ -152,10 +156,12 @@ fn interrupted_training_leaves_an_existing_policy_alone() {
     scratch.write("p.json", "old");
     let files = || std::fs::read_dir(scratch.path("")).unwrap().count();
     let command = "train tictactoe -o p.json --episodes 100000000000";
+
     let mut child = scratch.command(command).spawn().unwrap();
     while files() == 1 && child.try_wait().unwrap().is_none() {
         std::thread::sleep(std::time::Duration::from_millis(5));
     }
+
     // SAFETY: a plain system call, on a child that has not been reaped.
     unsafe { libc::kill(child.id() as i32, libc::SIGINT) };
     assert_eq!(child.wait().unwrap().code(), Some(130));
@@ -167,6 +173,7 @@ fn analyze_gives_the_result_the_legal_moves_and_the_only_defence() {
     let won = r#"{"moves":[[0,0],[0,1],[1,0],[1,1],[2,0]]}"#;
     let output = Scratch::new().pipe("analyze tictactoe", won);
     assert_eq!(output.ok(), "{\"result\":\"x\",\"legal\":[]}\n");
+
     for agent in ["perfect", "expert", "minimax", "alphabeta", "mcts", "td"] {
         let command = format!("analyze tictactoe --agent {agent}");
         let output = Scratch::new().pipe(&command, r#"{"moves":[[0,0],[1,1],[1,0]]}"#);

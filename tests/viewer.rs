@@ -75,6 +75,7 @@ fn picks_find_the_best_the_worst_and_the_first_loss() {
     let score = |pick| replayed(&scratch, &format!("--pick {pick}"))["score"].as_f64();
     assert_eq!(score("best"), scores().reduce(f64::max));
     assert_eq!(score("worst"), scores().reduce(f64::min));
+
     let first_loss = games.iter().position(|game| game.number("score") < 36.0).unwrap();
     assert_eq!(replayed(&scratch, "--pick first-loss")["run"], first_loss);
 }
@@ -84,9 +85,11 @@ fn sgf_names_each_player_by_colour() {
     let (scratch, games) = saved(SPECS[3], 2);
     scratch.arena("replay r --cell 1 --run 1 -o game.SGF").ok();
     let sgf = scratch.read("game.SGF");
+
     for part in ["GM[4]", "SZ[9]", "PB[random]", "PW[pattern]", "RE[W+"] {
         assert!(sgf.contains(part), "no {part} in {sgf}");
     }
+
     let stones = sgf.matches(";B[").count() + sgf.matches(";W[").count();
     assert!(stones as f64 >= games[3].number("steps"), "{sgf}");
 }
@@ -105,6 +108,7 @@ fn a_game_that_is_not_there_is_an_error_with_the_fix() {
     ] {
         scratch.arena(&format!("replay r {flags}")).expect(2, &[advice]);
     }
+
     assert_eq!(scratch.read("old.sgf"), "old");
     scratch.arena("replay nowhere").expect(2, &["nowhere"]);
 }
@@ -145,6 +149,7 @@ fn nonsense_is_answered_and_never_played() {
     let pieces = ["é", "\0", "-", "99999999999999999999", "[", "\u{feff}", "z9", "\n", ",", "\x1b"];
     let mut input: String = (0..3000).map(|_| rng.pick(&pieces)).collect();
     input += &"z".repeat(100_000);
+
     for game in ["tictactoe", "gomoku --opponent random", "doudizhu --opponent random", "snake"] {
         let play = |input| Scratch::new().pipe(&format!("play {game} --seed 1"), input);
         let (output, untouched) = (play(&input), play(""));
@@ -204,10 +209,12 @@ mod terminal {
                 );
                 (File::from_raw_fd(outer), File::from_raw_fd(inner))
             };
+
             let end = || device.try_clone().unwrap();
             command.stdin(end()).stdout(end()).stderr(end()).env("TERM", "xterm");
             // SAFETY: `setsid` may be called after a fork. It hides the developer's own terminal.
             unsafe { command.pre_exec(|| Ok(_ = libc::setsid())) };
+
             let (sender, output) = channel();
             let mut screen = keyboard.try_clone().unwrap();
             std::thread::spawn(move || {

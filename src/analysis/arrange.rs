@@ -21,5 +21,6 @@ pub(crate) fn summaries<'a>(
         find_column("--sort", typed, &sheet(&summaries, &RowOptions::default()).columns)?;
         summaries.iter_mut().for_each(|summary| summary.sort(options));
     }
+
     Ok(summaries)
 }

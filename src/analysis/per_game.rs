@@ -30,11 +30,13 @@ pub(crate) fn sheet(runs: &[Results]) -> Sheet<'_> {
         .iter()
         .flat_map(|results| &results.cells)
         .any(|progress| progress.tally.fault_count() > 0);
+
     let has_faults = faulted || plans().any(|plan| plan.cells.iter().any(Cell::is_outside));
     let mut columns = labels.clone();
     columns.extend(["run", "outcome", "score", "steps"].map(str::to_owned));
     columns.extend(has_roles.then(|| "role".to_owned()));
     columns.extend(has_faults.then(|| "fault".to_owned()));
+
     Sheet::streamed(columns, move |visit| {
         for results in runs {
             let plan = &*results.plan;

@@ -24,6 +24,7 @@ pub(crate) fn by<'a>(mut summary: Summary<'a>, typed: &[String]) -> Result<Summa
     let kept = typed.iter().map(|name| find_column("--by", name, &summary.label_columns));
     let kept = distinct(kept.collect::<Result<Vec<_>, _>>()?);
     let plan = &summary.results.plan;
+
     let mut groups: Vec<(Vec<Datum>, Vec<Member>)> = Vec::new();
     for (index, cell) in plan.cells.iter().enumerate() {
         let swapped = cell.swapped().filter(|other| plan.round_robin && other != cell);
@@ -37,6 +38,7 @@ pub(crate) fn by<'a>(mut summary: Summary<'a>, typed: &[String]) -> Result<Summa
             }
         }
     }
+
     let rows = groups.into_iter().enumerate().map(|(index, (labels, members))| {
         Ok(Row { cell: index, labels, ..pooled_row(&summary, &members)? })
     });
@@ -61,6 +63,7 @@ fn pooled_row(summary: &Summary, members: &[Member]) -> Result<Row, Error> {
     let mut figures = stats::figures(scoring, exact, |measure| ratio(measure).unwrap_or_default());
     let extras = first.figures.iter().filter(|figure| !figure.kind.has_interval());
     figures.extend(extras.map(|figure| pooled_extra(summary, members, figure)));
+
     Ok(Row {
         runs: rows().map(|row| row.runs).sum(),
         figures,
@@ -77,6 +80,7 @@ fn pooled_extra(summary: &Summary, members: &[Member], model: &Figure) -> Figure
     let Figure { name, kind, .. } = model.clone();
     let mirrored =
         name.strip_prefix("opponent_").map_or_else(|| format!("opponent_{name}"), str::to_owned);
+
     let (mut sum, mut games) = (0.0, 0.0);
     for member in members {
         let row = &summary.rows[member.cell];
@@ -86,6 +90,7 @@ fn pooled_extra(summary: &Summary, members: &[Member], model: &Figure) -> Figure
             games += row.runs as f64;
         }
     }
+
     let value = (games > 0.0).then(|| if kind == FigureKind::Work { sum / games } else { sum });
     Figure { name, kind, estimate: Estimate::point(value) }
 }
@@ -100,6 +105,7 @@ fn ratios(
     let played = members.iter().filter(|member| results.cells[member.cell].tally.games > 0);
     let deals = played.map(|member| results.cells[member.cell].window.end / per_deal(member));
     let deals = deals.max().unwrap_or(0);
+
     let mut ratios = vec![Ratio::default(); measures.len()];
     for first in (0..deals).step_by(CHUNK_DEALS as usize) {
         let end = deals.min(first + CHUNK_DEALS);
@@ -123,9 +129,11 @@ fn ratios(
                 Ok(())
             })?;
         }
+
         for (index, (amount, games)) in sums.into_iter().enumerate() {
             ratios[index % measures.len()].add(amount, games);
         }
     }
+
     Ok(ratios)
 }

@@ -41,6 +41,7 @@ impl Selection {
                 "one run is of {a} and the other of {b}; compare runs of one game"
             )));
         }
+
         let count = first.plan.cells.len();
         if let Some(cell) = self.cells.iter().chain(&self.baseline).find(|&&cell| cell >= count) {
             return Err(Error::Usage(format!(
@@ -48,6 +49,7 @@ impl Selection {
                 count - 1
             )));
         }
+
         let between = runs.len() > 1;
         let (left, right) = (contenders(first, between), contenders(last, between));
         let chosen = |side: &Contender| self.cells.is_empty() || self.cells.contains(&side.cell);
@@ -58,6 +60,7 @@ impl Selection {
             });
             paired.take(MAX_PAIRS + 1).map(|(a, b)| [a.clone(), b.clone()]).collect()
         };
+
         let or = |pairs: Vec<_>, fallback: &dyn Fn(&Contender, &Contender) -> bool| {
             if pairs.is_empty() { find(fallback) } else { pairs }
         };
@@ -76,6 +79,7 @@ impl Selection {
             ),
             None => find(&each_with_each),
         };
+
         match pairs.len() {
             0 if between => Err(Error::Usage(
                 "the runs have no cell in common; name one of the first with --baseline".to_owned(),

@@ -91,6 +91,7 @@ impl<'a> Summary<'a> {
                 decision: progress.decision,
             }
         };
+
         Self {
             results,
             label_columns: plan.label_columns(),
@@ -114,6 +115,7 @@ impl<'a> Summary<'a> {
             field("game", Value::from(&*plan.game)),
         ];
         labels.extend(self.label_columns.iter().cloned().zip(row.labels.iter().cloned()));
+
         let mut figures = vec![field("runs", Value::Int(row.runs as i64))];
         for Figure { name, kind, estimate } in &row.figures {
             let datum = |value: Option<f64>| match kind {
@@ -126,6 +128,7 @@ impl<'a> Summary<'a> {
                 figures.push((format!("{name}_hi"), datum(estimate.hi)));
             }
         }
+
         let mut marks =
             vec![field("exact", row.exact.into()), field("status", row.status.name().into())];
         marks.extend(self.clocked.then(|| field("repeatable", row.repeatable.into())));
@@ -155,6 +158,7 @@ impl Extras {
                     .flat_map(|entrant| entrant.counters.clone()),
             )
         };
+
         let faulted = results.cells.iter().any(|progress| progress.tally.fault_count() > 0);
         Self {
             counters: [names(0), names(1)],
@@ -182,6 +186,7 @@ impl Extras {
                 );
             }
         }
+
         for (team, (entrant, prefix)) in cell.entrants().zip(["", "opponent_"]).enumerate() {
             for name in &self.counters[team] {
                 let sum = entrant
@@ -201,6 +206,7 @@ impl Extras {
                 add(format!("{prefix}{name}"), FigureKind::Count, Some(count as f64));
             }
         }
+
         figures
     }
 }
@@ -219,6 +225,7 @@ pub(crate) fn flat_rows<'s>(summaries: &'s [Summary]) -> Vec<(RowFields, &'s Row
         }
         rows.push((fields, row));
     }
+
     rows
 }
 
@@ -262,6 +269,7 @@ fn sorted<T>(
         }
         keyed.push((key, item));
     }
+
     keyed.sort_by(|a, b| match (&a.0, &b.0) {
         (Some(a), Some(b)) if descending => order(b, a),
         (Some(a), Some(b)) => order(a, b),

@@ -44,6 +44,7 @@ impl Catalogue {
         let Some(Entry::<G> { agents, .. }) = entry else {
             return self.with_game::<G>().with_agent(agent);
         };
+
         let mut agents = agents.clone();
         agents.retain(|known| known.info.name != agent.info.name);
         agents.push(Arc::new(agent));

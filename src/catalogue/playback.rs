@@ -54,12 +54,14 @@ impl<G: Game> PlaybackOf<G> {
                 positions.push((state.clone(), world.clone()));
             }
         }
+
         let side = conditions.seating.side(run);
         let outcome = match record.forfeit {
             Some(forfeit) if forfeit.by_opponent => game.forfeit(&state, side.other()),
             Some(_) => game.forfeit(&state, side),
             None => game.outcome(&state),
         };
+
         let (found, saved) = (outcome.seen_by(side, &G::FACTS.contest), record.outcome);
         if found != saved {
             let unit = G::FACTS.contest.score_unit();
@@ -68,6 +70,7 @@ impl<G: Game> PlaybackOf<G> {
             });
             return Err(format!("it ends with {found}, but was saved with {saved}"));
         }
+
         Ok(Self { rules, moves, positions })
     }
 

@@ -104,6 +104,7 @@ impl<G: Game> Rules for RulesOf<G> {
                 false => Halt::Unusable { by_opponent: !makers.is_empty(), fault },
             })?);
         }
+
         Ok(Arc::new(PreparedCellOf { rules: self, makers }))
     }
 
@@ -146,11 +147,13 @@ impl<G: Game> PreparedCell for PreparedCellOf<G> {
             game.solve(state, &mut answer, cancel);
         }
         let Some(make) = self.makers.first() else { return Ok(answer) };
+
         let state = analysis.state?;
         let Some(seat) = game.turn(&state) else {
             answer.insert("move".to_owned(), ().into());
             return Ok(answer);
         };
+
         let mut counters = Default::default();
         let mut context = Context::new(rng, cancel, &mut counters);
         let mut player = make(game);
@@ -158,6 +161,7 @@ impl<G: Game> PreparedCell for PreparedCellOf<G> {
         if let Some(agent) = &mut player {
             agent.start(game, seat, &mut context).map_err(failed)?;
         }
+
         let mv = ask(&mut player, game, game.view(&state, seat), &mut context).map_err(failed)?;
         answer.insert("move".to_owned(), game.move_json(mv));
         if let Some(agent) = &player {

@@ -84,6 +84,7 @@ impl<G: Game> Session for SessionOf<G> {
         (self.state, self.world) = self.conditions.deal(game, self.deals);
         self.rng = self.conditions.agents_stream(self.deals);
         self.deals += 1;
+
         let mut counters = Default::default();
         let mut context = Context::new(&mut self.rng, cancel, &mut counters);
         for (seat, agent) in self.agents.iter_mut().enumerate() {
@@ -91,6 +92,7 @@ impl<G: Game> Session for SessionOf<G> {
                 agent.start(game, seat, &mut context)?;
             }
         }
+
         Ok(())
     }
 

@@ -87,9 +87,11 @@ fn new_bar(done: u64, total: u64) -> ProgressBar {
             rate => out.write_str(&words::grouped(rate as u64)),
         };
     };
+
     let style =
         ProgressStyle::with_template(BAR).expect("the template is valid").with_key("rate", rate);
     let bar = ProgressBar::new(total).with_style(style).with_position(done);
+
     // Games from before a resume must not count towards the rate.
     bar.reset_eta();
     bar

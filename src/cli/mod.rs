@@ -29,6 +29,7 @@ pub fn main(catalogue: Catalogue) -> ExitCode {
         }),
         Err(error) => Err(Error::Failed(format!("cannot start a thread: {error}"))),
     };
+
     let Err(error) = result else { return ExitCode::SUCCESS };
     let code = match &error {
         Error::Output(error) if error.kind() == ErrorKind::BrokenPipe => return ExitCode::SUCCESS,

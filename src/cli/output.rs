@@ -98,6 +98,7 @@ impl OutputArgs {
                 "{path} is a spec or part of a saved run; write the report elsewhere"
             )));
         }
+
         let ending =
             path.and_then(Path::extension).unwrap_or_default().to_string_lossy().to_lowercase();
         let asks_for_csv = self.delimiter.is_some() || self.decimal_comma || self.bom;
@@ -107,12 +108,14 @@ impl OutputArgs {
             (None, None) if asks_for_csv => Format::Csv,
             (None, None) => usual_format(),
         };
+
         check(format)?;
         let usual = match (&*ending, self.decimal_comma) {
             ("tsv", _) => b'\t',
             (_, true) => b';',
             (_, false) => b',',
         };
+
         let delimiter = self.delimiter.unwrap_or(usual);
         let dialect = Dialect { delimiter, decimal_comma: self.decimal_comma, bom: self.bom };
         let file = path.map(AtomicFile::create).transpose()?;
@@ -121,6 +124,7 @@ impl OutputArgs {
             let message = "a terminal cannot show xlsx; name a file, as in -o results.xlsx";
             return Err(Error::Usage(message.to_owned()));
         }
+
         Ok(Output { format, dialect, file, replay_time: REPLAY_TIME })
     }
 }

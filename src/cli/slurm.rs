@@ -33,6 +33,7 @@ impl SlurmArgs {
                 "--slurm takes one spec; submit each with a command of its own".to_owned(),
             ));
         }
+
         let options = shell_words::split(&self.sbatch.join(" "))
             .map_err(|error| Error::Usage(format!("--sbatch: {error}")))?;
         if options.first().is_some_and(|word| !word.starts_with('-')) {
@@ -46,6 +47,7 @@ impl SlurmArgs {
                     .to_owned(),
             ));
         }
+
         Ok(Some(Array {
             count,
             cores: threads.unwrap_or(1).max(1),

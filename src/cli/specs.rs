@@ -54,10 +54,12 @@ impl SpecArgs {
                 )?);
             }
         }
+
         let sources =
             self.paths.iter().map(|path| Source::read(path)).collect::<Result<Vec<_>, _>>()?;
         let options = Options { overrides, strict_layouts: self.strict_layouts };
         let plans = spec::plan_all(catalogue, &sources, &options)?;
+
         let mut notes: Vec<&String> = Vec::new();
         for note in plans.iter().flat_map(|plan| &plan.notes) {
             if !notes.contains(&note) {
@@ -65,6 +67,7 @@ impl SpecArgs {
                 notes.push(note);
             }
         }
+
         Ok(plans)
     }
 }

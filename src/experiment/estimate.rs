@@ -35,6 +35,7 @@ pub(crate) fn estimate(catalogue: &Catalogue, plan: &Plan) -> Result<Vec<Forecas
     let start = Instant::now();
     let mut forecasts = vec![Forecast::NotProbed; plan.cells.len()];
     let empty = Plan { cells: Vec::new(), stop: None, ..plan.clone() };
+
     for slice in SLICES {
         for (cell, forecast) in plan.cells.iter().zip(&mut forecasts) {
             let is_open = !cell.is_outside() && !matches!(forecast, Forecast::About(_));
@@ -43,6 +44,7 @@ pub(crate) fn estimate(catalogue: &Catalogue, plan: &Plan) -> Result<Vec<Forecas
             }
         }
     }
+
     Ok(forecasts)
 }
 
@@ -62,6 +64,7 @@ fn probe(
         interrupt: &AtomicBool::new(false),
         time_limit: Some(slice),
     };
+
     let finish = runner::run(job, &mut Silence)?;
     let (played, seconds) = (finish.cells[0].tally.games, finish.seconds[0]);
     Ok(match played {

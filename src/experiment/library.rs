@@ -39,6 +39,7 @@ pub fn run_spec(catalogue: &Catalogue, spec: &str) -> Result<Vec<Row>, Error> {
         needs_games: false,
         interrupt: &AtomicBool::new(false),
     };
+
     let runs = [experiment.run(Arc::new(plan), None, &mut ())?.0];
     let sheet = Report::new(&runs, &RowOptions::default())?.data;
     let mut rows = Vec::new();

@@ -17,9 +17,11 @@ pub(crate) fn merge(
             "{path} is one of the shards; give --out another folder"
         )));
     }
+
     let journal =
         folder.begin(&shards.plan, Shard::WHOLE, false, &mut |note| listener.note(&note))?;
     shards.copy_to(&journal)?;
+
     let mut results = Results::recover(shards.plan.clone(), Shard::WHOLE, Some(journal.reader()?))?;
     results.mark_failures(&shards.failures);
     save(&results, folder, &journal, listener)?;

@@ -67,6 +67,7 @@ fn replay_until(
             ),
         }));
     };
+
     let failed = |cause: &dyn std::fmt::Display| {
         Error::Failed(format!(
             "cell {index}, run {run} does not replay: {cause}; run the spec again with this version of arena"
@@ -84,6 +85,7 @@ fn replay_until(
         players.play(run, cancel).map_err(halted)?;
         moves = players.moves().to_vec();
     }
+
     let rules = game.rules(&cell.setup).map_err(|cause| failed(&cause))?;
     Ok((rules.playback(conditions, run, &moves, &record).map_err(|cause| failed(&cause))?, record))
 }

@@ -53,6 +53,7 @@ impl Experiment<'_> {
             ),
             None => self.needs_games.then(Writer::temporary).transpose()?,
         };
+
         let journal = journal.map(Arc::new);
         let saved = journal.as_ref().map(|journal| journal.reader()).transpose()?;
         let before = Results::recover(plan.clone(), self.shard, saved)?;
@@ -61,6 +62,7 @@ impl Experiment<'_> {
             listener
                 .note(&format!("resuming with {} already played", words::counted(kept, "game")));
         }
+
         let job = Job {
             plan: plan.clone(),
             game,
@@ -70,6 +72,7 @@ impl Experiment<'_> {
             interrupt: self.interrupt,
             time_limit: None,
         };
+
         let place = folder.as_ref().map(|folder| folder.path().to_string_lossy().into_owned());
         let finish = runner::run(job, &mut Narrator { plan: &plan, place, listener })?;
         let reader = journal.as_ref().filter(|_| self.needs_games).map(|journal| journal.reader());
@@ -110,11 +113,13 @@ pub(crate) fn troubles(runs: &[Results]) -> Result<(), Error> {
                     .then(|| format!("{name}: {} {trouble}", words::numbered("cell", &cells))),
             );
         }
+
         let faults = results.cells.iter().map(|progress| progress.tally.fault_count()).sum();
         troubles.extend((faults > 0).then(|| {
             format!("{name}: agents lost {} through faults", words::counted(faults, "game"))
         }));
     }
+
     if troubles.is_empty() { Ok(()) } else { Err(Error::Failed(troubles.join("; "))) }
 }
 

@@ -62,6 +62,7 @@ fn resume(catalogue: &Catalogue, text: &str, folder: &Path) -> (Results, Vec<Str
         needs_games: true,
         interrupt,
     };
+
     let (mut folder, mut said) = (Folder::lock(folder).unwrap(), Vec::new());
     let (results, failure) =
         experiment.run(plan(catalogue, text).unwrap(), Some(&mut folder), &mut said).unwrap();
@@ -85,6 +86,7 @@ fn damage(bytes: &[u8], rng: &mut Rng) -> Vec<u8> {
         "蛇".as_bytes(),
         b"\xff",
     ];
+
     let mut bytes = bytes.to_vec();
     for _ in 0..1 + rng.below(3) {
         let start = rng.below(bytes.len() as u32 + 1) as usize;
@@ -97,6 +99,7 @@ fn damage(bytes: &[u8], rng: &mut Rng) -> Vec<u8> {
         };
         bytes.splice(start..end, replacement);
     }
+
     bytes
 }
 
@@ -135,16 +138,19 @@ fn a_panic_costs_only_its_game() {
         "game = 'snake'\nsetup.size = 4\nagents = ['rare', 'always', 'cycle']",
         folder.path(),
     );
+
     let statuses: Vec<_> = results.cells.iter().map(|progress| progress.status()).collect();
     assert_eq!(statuses, [Status::Partial, Status::Failed, Status::Done]);
     let lost: Vec<_> = (0..100).filter(|&run| results.game(0, run).unwrap().is_none()).collect();
     assert_eq!(results.cells[0].tally.games, 100 - lost.len() as u64);
+
     for run in lost {
         let report = format!(
             "cell 0 (rare, size=4), run {run}: the game panicked and is left out: out of luck"
         );
         assert!(said.contains(&report), "{said:?}");
     }
+
     assert!(troubles(&[results]).is_err());
 }
 
@@ -157,6 +163,7 @@ fn a_new_revision_replays_only_its_agent() {
     let catalogue =
         |revision| Catalogue::standard().with_agent(brittle("mine", u32::MAX).revision(revision));
     resume(&catalogue(1), spec, folder.path());
+
     let (_, said) = resume(&catalogue(2), spec, folder.path());
     assert_eq!(said[0], "the revision of mine changed from 1 to 2; playing anew: cell 1");
     assert_eq!(said[2], "resuming with 100 games already played");
@@ -174,6 +181,7 @@ fn a_damaged_spec_is_planned_or_refused() {
             refused += 1;
         }
     }
+
     assert!((1500..3000).contains(&refused), "{refused}");
 }
 
@@ -185,16 +193,19 @@ fn a_damaged_run_never_yields_a_wrong_game() {
         "game = 'tictactoe'\nruns = 40\nagents = ['random', 'expert', 'alphabeta']",
         folder.path(),
     );
+
     let games = |results: &Results| {
         (0..120).map(|game| results.game(game / 40, game as u64 % 40).unwrap()).collect::<Vec<_>>()
     };
     let (truth, mut rng, mut opened) = (games(&whole), Rng::from_seed(9), 0);
+
     for name in ["journal.bin", "run.json"] {
         let path = folder.path().join(name);
         let sound = std::fs::read(&path).unwrap();
         for _ in 0..200 {
             std::fs::write(&path, damage(&sound, &mut rng)).unwrap();
             let Ok(results) = Results::load(folder.path()) else { continue };
+
             assert!(
                 games(&results)
                     .iter()
@@ -205,6 +216,7 @@ fn a_damaged_run_never_yields_a_wrong_game() {
                 replay(&catalogue, &results, 0, 7).is_ok(),
                 results.game(0, 7).unwrap().is_some()
             );
+
             let runs = [results];
             Report::new(&runs, &RowOptions::default())
                 .unwrap()
@@ -212,7 +224,9 @@ fn a_damaged_run_never_yields_a_wrong_game() {
                 .unwrap();
             opened += 1;
         }
+
         std::fs::write(&path, sound).unwrap();
     }
+
     assert!(opened >= 200);
 }

@@ -139,6 +139,7 @@ impl<G: Game> Agent<G> for Outside<G> {
             }
             shared.start(None, seat, seed, cancel)
         };
+
         let trial =
             |trial| shared.start(None, trial as usize % game.seats(), trial, cancel).is_ok();
         self.spent = Duration::ZERO;
@@ -241,9 +242,11 @@ mod tests {
         let read = |line| read_move(line, &legal).map_err(|fault| fault.kind());
         assert_eq!(read(r#"{"note":1, "move": [2.0, 3]}"#), Ok(1));
         assert_eq!(read(r#"{"move":"pass"}"#), Ok(2));
+
         for line in [r#"{"move":[2,3,4]}"#, r#"{"move":null}"#, r#"{"move":[2.5,3]}"#] {
             assert_eq!(read(line), Err(FaultKind::IllegalMove), "{line}");
         }
+
         for line in ["[2,3]", r#"{"ready":true}"#, "thinking...", r#"{"move":[2,3]"#] {
             assert_eq!(read(line), Err(FaultKind::Crash), "{line}");
         }

@@ -33,6 +33,7 @@ impl Group {
             let _ = send_child.send(child);
             let _ = stderr.map(|stderr| send_tail.send(drain(stderr, echo)));
         })?;
+
         let child = child.recv().map_err(io::Error::other)??;
         let mut group = Self { child, tail, is_ended: false };
         let stdin = group.child.stdin().take().expect("stdin is piped");
@@ -58,15 +59,18 @@ impl Group {
         if std::mem::replace(&mut self.is_ended, true) {
             return;
         }
+
         #[cfg(target_os = "linux")]
         let descendants = linux::descendants(self.child.id());
         dismiss();
         self.exit_status(patience);
+
         let _ = self.child.start_kill();
         // The first process may have left its own group.
         if self.exit_status(Duration::ZERO).is_none() {
             let _ = self.child.inner_mut().start_kill();
         }
+
         #[cfg(target_os = "linux")]
         descendants.into_iter().for_each(linux::kill);
         let _ = self.child.inner_mut().wait();
@@ -90,6 +94,7 @@ fn wrap(mut command: Command) -> CommandWrap {
     command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
     #[cfg(target_os = "linux")]
     linux::die_with_this_thread(&mut command);
+
     let mut command = CommandWrap::from(command);
     #[cfg(unix)]
     command.wrap(process_wrap::std::ProcessGroup::leader());

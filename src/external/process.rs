@@ -54,6 +54,7 @@ impl<'a> Deadline<'a> {
         if self.cancel.load(Ordering::Relaxed) {
             return Err(Fault::cancelled());
         }
+
         let left = self.end.checked_duration_since(Instant::now());
         left.map(|left| left.min(TICK)).ok_or_else(|| {
             let (key, seconds) = (self.key, self.limit.as_secs_f64());
@@ -105,10 +106,12 @@ impl Process {
                 let message = format!("wrote a line of over {} MiB", MAX_LINE_BYTES >> 20);
                 return Err(Fault::new(FaultKind::Crash, message));
             }
+
             let wait = deadline.next_wait(|| match self.lines.unfinished() {
                 Some(half) => format!("wrote {half} but no line end"),
                 None => "did not answer".to_owned(),
             })?;
+
             match self.pipes.read(&mut self.lines.bytes, wait) {
                 Some(0) => return Err(self.gone()),
                 Some(_) => {}
@@ -127,6 +130,7 @@ impl Process {
         if !lines.is_empty() {
             message += "; its stderr ends:";
         }
+
         for line in &lines[lines.len().saturating_sub(STDERR_LINES)..] {
             message += "\n  | ";
             message += &printable(line.trim_end(), 300);
@@ -145,6 +149,7 @@ impl Process {
         if let Some(half) = self.lines.unfinished() {
             message += &format!(" after writing {half} but no line end");
         }
+
         Fault::new(FaultKind::Crash, message)
     }
 }

@@ -54,6 +54,7 @@ impl Program {
                  put shell syntax in a script"
             ));
         }
+
         sources::watch(&words, params, lookup)
     }
 
@@ -77,10 +78,12 @@ impl Program {
         let path = if self.is_on_path() { self.name.clone().into() } else { self.in_folder() };
         let mut command = Command::new(path);
         command.args(&self.arguments).current_dir(&self.folder);
+
         // Otherwise each Python process walks its sets in another order, whatever its seed.
         if std::env::var_os("PYTHONHASHSEED").is_none() {
             command.env("PYTHONHASHSEED", "0");
         }
+
         Process::spawn(command, self.show_stderr).map_err(|error| {
             let message = format!("cannot run `{}`: {}", self.name, self.explain(&error));
             Fault::new(FaultKind::Crash, message)
@@ -103,6 +106,7 @@ impl Program {
         if started.is_ok() || trials.any(trial) {
             self.has_worked.store(true, Relaxed);
         }
+
         started.map_err(|fault| match is_open() {
             true => Fault::new(FaultKind::Unusable, fault.to_string()),
             false => fault,

@@ -18,10 +18,12 @@ pub(super) fn watch(
     let folder = std::path::absolute(params.folder()).unwrap_or_else(|_| params.folder().into());
     // A word with a full path is a tool of this machine, which may differ on the next.
     let named = words.iter().map(Path::new).filter(|word| word.is_relative() && !is_litter(word));
+
     for file in named.map(|word| folder.join(word)).filter(|path| path.is_file()) {
         // A program can be executable without being readable.
         let _ = watch_file(&file, &folder, params);
     }
+
     for pattern in params.list("files").to_vec() {
         let files = matches(&pattern, &folder)?;
         if files.is_empty() {
@@ -33,6 +35,7 @@ pub(super) fn watch(
             })?;
         }
     }
+
     Ok(())
 }
 
@@ -44,12 +47,14 @@ fn matches(pattern: &str, folder: &Path) -> Result<Vec<PathBuf>, Problem> {
         collect(folder.join(pattern), &mut files);
         return Ok(files);
     }
+
     let whole = Path::new(&Pattern::escape(&folder.to_string_lossy())).join(pattern);
     let options = MatchOptions { require_literal_leading_dot: true, ..MatchOptions::new() };
     let found = glob::glob_with(&whole.to_string_lossy(), options).map_err(|error| {
         let message = format!("`{pattern}` is not a valid pattern ({}); try \"*.py\"", error.msg);
         Problem::new("files", message)
     })?;
+
     for path in found.flatten() {
         if !is_litter(path.strip_prefix(folder).unwrap_or(&path)) {
             collect(path, &mut files);
@@ -85,6 +90,7 @@ fn watch_file(path: &Path, folder: &Path, params: &mut Params) -> io::Result<()>
     while let count @ 1.. = file.read(&mut piece)? {
         hash.update(&piece[..count]);
     }
+
     let name = path.strip_prefix(folder).unwrap_or(path).to_string_lossy().replace('\\', "/");
     params.watch(&name, digest(&hash.finalize()));
     Ok(())
@@ -104,12 +110,15 @@ mod tests {
             fs::create_dir_all(path.parent().unwrap()).unwrap();
             fs::write(path, name).unwrap();
         }
+
         let patterns = ["lib/*", "w?.bin", "none*"].map(String::from).to_vec();
         let mut params = Params::default().with("files", Value::List(patterns));
         params.folder = folder.path().into();
+
         let words = ["python3", "./bot.py", "out.log", "lib"].map(String::from);
         let mut lookup = Lookup::default();
         watch(&words, &mut params, &mut lookup).unwrap();
+
         let watched: Vec<_> = params.watched.keys().collect();
         assert_eq!(watched, ["bot.py", "lib/a.py", "lib/deep/b.py", "w1.bin"]);
         assert!(lookup.notes[0].contains("`none*`"));

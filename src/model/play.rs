@@ -119,6 +119,7 @@ impl<G: Game> Players<G> {
         let mut state = self.conditions.deal_from(game, run, &mut self.world);
         self.rng.restart(self.conditions.seed, Purpose::Agents, run);
         self.moves.clear();
+
         let mut record = Record::default();
         let ended = if self.all_random && !self.conditions.keep_moves {
             Ok(self.play_at_random(game, &mut state, cancel))
@@ -126,9 +127,11 @@ impl<G: Game> Players<G> {
             self.play_agents(game, &mut state, side, cancel, &mut record)
                 .map(|()| game.outcome(&state))
         };
+
         if cancel.load(Ordering::Relaxed) {
             return Err(Halt::Cancelled);
         }
+
         let outcome = match ended {
             Ok(outcome) => outcome,
             Err((seat, fault)) => {
@@ -141,6 +144,7 @@ impl<G: Game> Players<G> {
                 game.forfeit(&state, Side::of(seat))
             }
         };
+
         if !self.all_random {
             for seat in 0..game.seats() {
                 if let Some(agent) = player(&mut self.teams, side, seat).1 {
@@ -148,6 +152,7 @@ impl<G: Game> Players<G> {
                 }
             }
         }
+
         record.outcome = outcome.seen_by(side, &G::FACTS.contest);
         record.random = self.world.was_used() || self.rng.was_used();
         Ok(record)
@@ -160,12 +165,14 @@ impl<G: Game> Players<G> {
         if let Some(outcome) = game.random_outcome(state, &mut self.rng) {
             return outcome;
         }
+
         while let Some(seat) = game.turn(state)
             && !cancel.load(Ordering::Relaxed)
         {
             let mv = game.random_move(game.view(state, seat), &mut self.rng);
             game.play(state, mv, &mut self.world);
         }
+
         game.outcome(state)
     }
 
@@ -183,6 +190,7 @@ impl<G: Game> Players<G> {
                 agent.start(game, seat, &mut context).map_err(|fault| (seat, fault))?;
             }
         }
+
         if !G::FACTS.contest.is_match()
             && !self.conditions.keep_moves
             && let (team, Some(agent)) = player(&mut self.teams, side, 0)
@@ -191,6 +199,7 @@ impl<G: Game> Players<G> {
             let solo = Solo { state, world: &mut self.world };
             return agent.play_alone(game, solo, &mut context).map_err(|fault| (0, fault));
         }
+
         while let Some(seat) = game.turn(state)
             && !cancel.load(Ordering::Relaxed)
         {
@@ -203,6 +212,7 @@ impl<G: Game> Players<G> {
             }
             game.play(state, mv, &mut self.world);
         }
+
         Ok(())
     }
 }

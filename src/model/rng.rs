@@ -79,6 +79,7 @@ impl Rng {
         if bound <= 1 {
             return 0;
         }
+
         // Lemire's method: the rare rejection removes the bias of the multiplication.
         loop {
             let product = u64::from(self.next_u32()) * u64::from(bound);
@@ -138,6 +139,7 @@ fn first_block(key: [u64; 4]) -> [u32; BLOCK] {
         4..12 => (key[word / 2 - 2] >> (word % 2 * 32)) as u32,
         _ => 0,
     });
+
     let mut state = input;
     for _ in 0..4 {
         // A round on the columns, then one on the diagonals.
@@ -153,6 +155,7 @@ fn first_block(key: [u64; 4]) -> [u32; BLOCK] {
             }
         }
     }
+
     std::array::from_fn(|word| state[word].wrapping_add(input[word]))
 }
 

@@ -16,5 +16,6 @@ pub(super) fn escape(text: &str) -> String {
             _ => escaped.push(character),
         }
     }
+
     escaped
 }

@@ -84,6 +84,7 @@ impl Format {
                 "--value chooses the figure of a grid or a chart; add --pivot, or write html or svg",
             );
         }
+
         Report::new(runs, options).map(drop)
     }
 
@@ -137,6 +138,7 @@ impl<'a> Report<'a> {
         if !options.pivot.is_empty() {
             return pivot::report(&summaries, options);
         }
+
         let sections = summaries.iter().flat_map(tables::summary::sections).collect();
         Ok(Self { data: summary::sheet(&summaries, options), sections })
     }
@@ -162,6 +164,7 @@ impl<'a> Report<'a> {
             // What has to fit is the typeset table, which is about as wide as the plain one.
             Format::Latex => (latex::write, str::to_owned, text::FRAME),
         };
+
         let pages = self.sections.iter().map(|section| section.pages(escape, frame));
         for (index, section) in pages.collect::<Result<Vec<_>, _>>()?.iter().flatten().enumerate() {
             if index > 0 {
@@ -169,6 +172,7 @@ impl<'a> Report<'a> {
             }
             write_section(section, out)?;
         }
+
         Ok(())
     }
 }

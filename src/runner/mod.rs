@@ -130,6 +130,7 @@ pub(crate) fn run(job: Job, observer: &mut dyn Observer) -> Result<Finish, Error
         work: Condvar::new(),
         departure: Condvar::new(),
     });
+
     // The workers are not scoped, so that one that ignores an interrupt can be left behind.
     let for_workers = shared.clone();
     pool.spawn_broadcast(move |thread| worker::work(&for_workers, thread.index()));

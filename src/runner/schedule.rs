@@ -116,6 +116,7 @@ impl Schedule {
             let is_short = queue.played > 0 && queue.cost() < STAY_SECONDS;
             queue.has_work() && (is_short || self.plan.cells[cell].is_outside())
         };
+
         let cell = seated.filter(stays).or_else(|| self.cheapest())?;
         let per_deal = self.plan.cells[cell].games_per_deal();
         let queue = &mut self.queues[cell];
@@ -129,6 +130,7 @@ impl Schedule {
         if free.is_empty() {
             queue.progress.missing.pop_front();
         }
+
         queue.workers += 1;
         self.claims[worker] = Some(cell);
         Some(Claim { cell, games })
@@ -157,6 +159,7 @@ impl Schedule {
         if !done.rest.is_empty() {
             queue.progress.missing.push_front(done.rest);
         }
+
         done.incidents.into_iter().for_each(|incident| self.report(cell, incident));
         let queue = &mut self.queues[cell];
         if queue.workers == 0 && queue.progress.missing.is_empty() {
@@ -170,6 +173,7 @@ impl Schedule {
         if queue.progress.failure.is_some() {
             return;
         }
+
         match &incident {
             Incident::Forfeit { .. } if queue.forfeits == MAX_FORFEIT_REPORTS => return,
             Incident::Forfeit { .. } => queue.forfeits += 1,
@@ -177,6 +181,7 @@ impl Schedule {
             Incident::Failure(message) => queue.progress.failure = Some(message.clone()),
             Incident::NoHeadway => {}
         }
+
         let gives_up = queue.panics == MAX_PANICS && queue.progress.failure.is_none();
         self.incidents.push((cell, incident));
         if gives_up {
@@ -191,6 +196,7 @@ impl Schedule {
         let is_cheaper = |other: &CellQueue| {
             other.has_work() && other.cost() < seconds * queue.games_left() as f64
         };
+
         queue.progress.failure.is_some()
             || queue.played == 0
                 && seconds > allowance

@@ -37,8 +37,8 @@ pub(super) fn watch(
     observer: &mut dyn Observer,
 ) {
     let start = Instant::now();
-    let mut pulses = vec![LastActivity { beats: 0, since: start }; shared.signals.len()];
-    let mut cell_pulses = vec![LastActivity { beats: 0, since: start }; shared.plan.cells.len()];
+    let mut worker_activity = vec![LastActivity { beats: 0, since: start }; shared.signals.len()];
+    let mut cell_activity = vec![LastActivity { beats: 0, since: start }; shared.plan.cells.len()];
     let mut named = vec![false; shared.plan.cells.len()];
     let mut halted_at = None;
     loop {
@@ -47,6 +47,7 @@ pub(super) fn watch(
             let woken = shared.departure.wait_timeout(schedule, TICK);
             schedule = woken.unwrap_or_else(PoisonError::into_inner).0;
         }
+
         let now = Instant::now();
         schedule.halted |=
             interrupt.load(Relaxed) || time_limit.is_some_and(|limit| now - start >= limit);
@@ -54,28 +55,31 @@ pub(super) fn watch(
             halted_at.get_or_insert(now);
             shared.work.notify_all();
         }
+
         let mut incidents = std::mem::take(&mut schedule.incidents);
-        for ((signals, pulse), claim) in
-            shared.signals.iter().zip(&mut pulses).zip(&schedule.claims)
+        for ((signals, activity), claim) in
+            shared.signals.iter().zip(&mut worker_activity).zip(&schedule.claims)
         {
             let Some(cell) = *claim else { continue };
-            let seconds = pulse.silence(signals.beats.load(Relaxed), now);
+            let seconds = activity.silence(signals.beats.load(Relaxed), now);
             if schedule.halted || schedule.should_abandon(cell, seconds) {
                 signals.cancel.store(true, Relaxed);
             }
             // One long game is no alarm while other workers finish theirs.
-            let stalled = seconds.min(cell_pulses[cell].silence(schedule.played(cell), now));
+            let stalled = seconds.min(cell_activity[cell].silence(schedule.played(cell), now));
             if stalled + schedule.tried_seconds(cell) >= NO_HEADWAY_SECONDS && !named[cell] {
                 named[cell] = true;
                 incidents.push((cell, Incident::NoHeadway));
             }
         }
+
         let ((done, total), task) = (schedule.progress(), schedule.task.clone());
         let is_over = schedule.workers_left == 0 || halted_at.is_some_and(|at| now - at >= GRACE);
         drop(schedule);
         shared.rounds.fetch_add(1, SeqCst);
         incidents.into_iter().for_each(|(cell, incident)| observer.incident(cell, incident));
         observer.progress(done, total, &task);
+
         if is_over {
             return;
         }

@@ -64,12 +64,14 @@ pub(super) fn work(shared: &Shared, index: usize) {
         if sink_error.is_some() {
             (schedule.halted, schedule.sink_error) = (true, sink_error);
         }
+
         drop(schedule);
         shared.work.notify_all();
         if is_over {
             lock(&shared.lineups[claim.cell]).take();
         }
     }
+
     // Outside programs end with their players, and must be gone before the run is.
     drop(worker);
     lock(&shared.schedule).workers_left -= 1;
@@ -91,6 +93,7 @@ impl Worker<'_> {
             }
             schedule = self.shared.work.wait(schedule).unwrap_or_else(PoisonError::into_inner);
         }
+
         None
     }
 
@@ -100,6 +103,7 @@ impl Worker<'_> {
         self.batch.start = claim.games.start;
         self.batch.records.clear();
         self.batch.moves.clear();
+
         let mut start = Instant::now();
         let mut current = None;
         let ended = catch_unwind(AssertUnwindSafe(|| {
@@ -107,12 +111,14 @@ impl Worker<'_> {
             start = Instant::now();
             self.play_deals(cell, &mut done, &mut current)
         }));
+
         done.seconds = start.elapsed().as_secs_f64();
         self.batch.moves.truncate(self.batch.records.len());
         if !matches!(ended, Ok(Ok(()))) {
             // Players that were cut off in the middle of a game are not trusted with another.
             self.seated = None;
         }
+
         done.incidents.extend(match (ended, current) {
             (Ok(Ok(()) | Err(Halt::Cancelled)), _) => None,
             (Ok(Err(Halt::Unusable { by_opponent, fault })), _) => {
@@ -134,6 +140,7 @@ impl Worker<'_> {
         if self.seated.as_ref().is_some_and(|seated| seated.0 == index) {
             return Ok(());
         }
+
         self.seated = None;
         let Shared { plan, game, lineups, schedule, .. } = self.shared;
         let cell = &plan.cells[index];
@@ -149,6 +156,7 @@ impl Worker<'_> {
                 slot.insert(prepared?).clone()
             }
         };
+
         drop(slot);
         self.seated = Some((index, prepared.players(plan.conditions(cell))));
         Ok(())
@@ -164,10 +172,12 @@ impl Worker<'_> {
         let Some((_, players)) = &mut self.seated else { return Ok(()) };
         let saves = self.shared.sink.is_some();
         let saves_moves = saves && self.shared.plan.conditions(cell).keep_moves;
+
         // A clock or another program may vary in ways that the streams do not show.
         let is_unseeded = cell.is_clocked() || cell.is_outside();
         let mut deal = [Record::default(); 2];
         let deal = &mut deal[..cell.games_per_deal() as usize];
+
         while !done.rest.is_empty() {
             for (run, record) in (done.rest.start..).zip(deal.iter_mut()) {
                 *current = Some(run);
@@ -176,6 +186,7 @@ impl Worker<'_> {
                 if saves_moves {
                     self.batch.moves.push(players.moves().to_vec());
                 }
+
                 if let Some(forfeit) = record.forfeit {
                     if forfeit.kind == FaultKind::Crash && self.shared.is_ending(self.signals) {
                         return Err(Halt::Cancelled);
@@ -189,13 +200,16 @@ impl Worker<'_> {
                     });
                 }
             }
+
             done.tally.add(deal);
             if saves {
                 self.batch.records.extend_from_slice(deal);
             }
+
             done.rest.start += deal.len() as u64;
             self.signals.beat();
         }
+
         Ok(())
     }
 }

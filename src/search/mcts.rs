@@ -94,6 +94,7 @@ impl<G: Game, R: FnMut(&G, &mut G::State, &mut Rng) -> f64> Mcts<G, R> {
         let (mut lowest, mut highest) = if is_match { (0.0, 1.0) } else { (f64::MAX, f64::MIN) };
         let mut state = root.clone();
         self.tree.clear();
+
         for _ in 0..self.simulations {
             if context.cancelled() {
                 return Err(Fault::cancelled());
@@ -108,6 +109,7 @@ impl<G: Game, R: FnMut(&G, &mut G::State, &mut Rng) -> f64> Mcts<G, R> {
                 self.tree.record(node, if is_first { result } else { 1.0 - result });
             }
         }
+
         context.count(0, self.tree.nodes_tried());
         context.count(1, self.simulations.into());
         let (mv, value) = self.tree.favourite();
@@ -120,17 +122,20 @@ impl<G: Game, R: FnMut(&G, &mut G::State, &mut Rng) -> f64> Mcts<G, R> {
         let mut node = ROOT;
         self.path.clear();
         self.path.push((ROOT, 0));
+
         while let Some(seat) = game.turn(state) {
             let view = game.view(state, seat);
             if !self.tree.expand(node, |moves| game.legal_moves(view, moves)) {
                 break;
             }
+
             node = self.tree.select(node, weight, rng);
             let mv = self.tree.move_to(node);
             // Chance may have led somewhere else than when these moves were listed.
             if !game.is_legal(view, mv) {
                 break;
             }
+
             game.play(state, mv, rng);
             self.path.push((node, seat));
             if self.tree.is_new(node) {

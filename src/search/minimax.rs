@@ -46,9 +46,11 @@ impl Algorithm {
                 walk.alpha_beta(child, alpha, T::Value::HIGHEST)
             }),
         };
+
         if walk.cancelled() {
             return Err(Fault::cancelled());
         }
+
         Ok(Decision { mv, value, nodes: walk.nodes })
     }
 }
@@ -80,6 +82,7 @@ impl<T: Tree> Walk<'_, T> {
             let value = self.visit(root, mv, |walk, child| rate(walk, child, bound));
             best.offer(mv, value, rng);
         }
+
         let (mv, value) = best.get().expect("the root has a move");
         (mv, value.to_f64())
     }
@@ -128,6 +131,7 @@ impl<T: Tree> Walk<'_, T> {
                 best = value;
             }
         }
+
         best
     }
 

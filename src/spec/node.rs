@@ -45,6 +45,7 @@ impl Node {
                 }
                 Err(error) => error,
             };
+
             let span = error.span().unwrap_or(0..0);
             let word = text.get(span.clone()).unwrap_or_default();
             let lower = word.to_ascii_lowercase();
@@ -52,6 +53,7 @@ impl Node {
                 let message = explain(&text, span.start, error.message());
                 return Err(Place::File(span).error(message));
             }
+
             text.replace_range(span, &lower);
             repairs += 1;
         }
@@ -63,6 +65,7 @@ impl Node {
         if let Ok(value) = DeValue::parse(text) {
             return node(&value, &|_| place.clone());
         }
+
         let word = |word: &str| Self::scalar(Value::Text(word.trim().to_owned()), place);
         match text.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')) {
             Some(list) => Self {
@@ -115,6 +118,7 @@ impl<'a> Keys<'a> {
             }
             keys.0.push((name, entry));
         }
+
         Ok(keys)
     }
 
@@ -191,5 +195,6 @@ fn explain(text: &str, offset: usize, message: &str) -> String {
     } else {
         return format!("this is not valid TOML: {message}");
     };
+
     format!("{cause} ({message})")
 }

@@ -37,6 +37,7 @@ impl Override {
             let message = "write KEY=VALUE, such as setup.size=12 or agent.depth=[2,3]";
             return Err(place.error(message).without_file());
         };
+
         let (table, key) = path.split_once('.').unwrap_or(("", path));
         let scope = match &*names::fold(table) {
             "" if names::find(key, ["runs", "seed", "name"]).is_some() => Scope::Top,
@@ -51,6 +52,7 @@ impl Override {
                 return Err(place.error(message).without_file());
             }
         };
+
         let node = Node::from_flag(value, &place);
         let entry = Entry { key: key.trim().to_owned(), place, node };
         Ok(Self { scope, entry, text: text.to_owned() })

@@ -110,6 +110,7 @@ impl Scoring {
             let names = ["completion_rate", "avg_score", "avg_steps", "avg_steps_all"];
             return names.map(str::to_owned).to_vec();
         };
+
         let names = ["win_rate", "draw_rate", "loss_rate", "avg_score", "avg_steps"];
         let mut names = names.map(str::to_owned).to_vec();
         names.extend(roles.iter().map(|role| format!("win_rate_{role}")));
@@ -222,6 +223,7 @@ impl Plan {
         let mut columns = vec!["agent".to_owned()];
         columns.extend(self.scoring.is_match().then(|| "opponent".to_owned()));
         columns.extend(setup.iter().cloned());
+
         let distinct =
             |key: &String| if setup.contains(key) { format!("agent_{key}") } else { key.clone() };
         columns.extend(agent.iter().map(distinct));
@@ -255,6 +257,7 @@ impl Plan {
                 varying[column] |= *first[column].get_or_insert_with(|| value.clone()) != value;
             }
         }
+
         varying
     }
 
@@ -266,6 +269,7 @@ impl Plan {
             .into_iter()
             .map(|(names, cells)| (names, self.varying_among(cells)))
             .collect();
+
         self.cells
             .iter()
             .map(|cell| self.title(cell, |column| varying[&cell.names()][column]))

@@ -54,6 +54,7 @@ pub(crate) fn plan_all(
         let plan = plan(catalogue, source, options, &mut unused);
         plans.push(plan.map_err(|error| error.in_file(&path, &source.text))?);
     }
+
     match unused
         .into_iter()
         .find(|errors| errors.len() == sources.len())
@@ -75,6 +76,7 @@ fn plan(
     let written = root.table("the spec")?;
     let game = find_game(catalogue, &root)?;
     let info = game.info();
+
     for entry in
         written.iter().filter(|entry| names::find(&entry.key, TOP_KEYS.iter().copied()).is_none())
     {
@@ -84,14 +86,17 @@ fn plan(
                 .error(format!("a spec has no top-level key `{}`; {home}", entry.key)));
         }
     }
+
     let mut entries = written.to_vec();
     overrides::in_scope(changes, Scope::Top)
         .for_each(|entry| overrides::apply(&mut entries, entry));
+
     let top = Keys::check(&entries, TOP_KEYS, "a spec")?;
     let mut spec = CheckedSpec::read(info, &top, changes, source.folder())?;
     for (change, unused) in changes.iter().zip(unused) {
         unused.extend(spec.change(change)?);
     }
+
     spec.check_size()?;
     let scoring = Scoring::of(&info.facts.contest);
     let mut plan = Plan {
@@ -115,6 +120,7 @@ fn plan(
         as_written.check_size()?;
         published::add(&mut plan, tables, &as_written, &spec, &positions)?;
     }
+
     Ok(plan)
 }
 
@@ -127,6 +133,7 @@ fn find_game(catalogue: &Catalogue, root: &Node) -> Checked<std::sync::Arc<dyn A
         let message = format!("the spec needs `game` at its top, one of: {}", games.join(", "));
         return Err(misspelt.map_or(&root.place, |entry| &entry.place).error(message));
     };
+
     let typed = value::text("game", &entry.node)?;
     catalogue.game(&typed).map_err(|cause| entry.node.place.error(cause))
 }
@@ -139,6 +146,7 @@ fn name(top: &Keys, path: &Path) -> Checked<String> {
             (path.file_stem().unwrap_or_default().to_string_lossy().into_owned(), Place::File(0..0))
         }
     };
+
     let reserved = |c: char| c.is_control() || r#"/\:*?"<>|"#.contains(c);
     if name.contains(reserved)
         || name.trim_matches(['.', ' ']).is_empty()
@@ -150,6 +158,7 @@ fn name(top: &Keys, path: &Path) -> Checked<String> {
             name.chars().take(60).collect::<String>()
         )));
     }
+
     Ok(name)
 }
 
@@ -163,9 +172,10 @@ fn shown(spec: &CheckedSpec) -> [Vec<String>; 3] {
         }
         keys
     }
+
     let opponents = if spec.is_round_robin() { &spec.agents } else { &spec.opponents };
     let [agents, opponents] =
-        [&spec.agents, opponents].map(|drafts| keys(drafts.iter().map(|spec| &spec.section)));
+        [&spec.agents, opponents].map(|team| keys(team.iter().map(|agent| &agent.section)));
     [keys(spec.setups.iter()), agents, opponents]
 }
 
@@ -195,6 +205,7 @@ fn add_cells(
                      their games, and the intervals come out too narrow"
                 ));
             }
+
             let agents = entrants(&spec.agents, &*rules, folder, &mut lookup)?;
             let opponents = entrants(&spec.opponents, &*rules, folder, &mut lookup)?;
             for (agent, opponent) in spec.pairings(&agents, &opponents) {
@@ -207,6 +218,7 @@ fn add_cells(
                     stand_in: lookup.stand_in,
                 };
                 cell.runs = cell.runs.next_multiple_of(cell.games_per_deal());
+
                 let fingerprint = cell.fingerprint(&plan.game, plan.revision, plan.seed);
                 positions.push(add_cell(
                     plan,
@@ -217,6 +229,7 @@ fn add_cells(
             }
         }
     }
+
     if plan.cells.iter().any(|cell| cell.runs != spec.runs) {
         let runs = spec.runs + 1;
         lookup.note(format!(
@@ -231,6 +244,7 @@ fn add_cells(
     if plan.cells.iter().any(Cell::is_clocked) {
         lookup.note("a clock limits some agents, so this run is not repeatable");
     }
+
     plan.notes = lookup.notes;
     Ok(positions)
 }
@@ -241,6 +255,7 @@ fn add_cell(plan: &mut Plan, mut cell: Cell, fingerprint: &str, alike: &mut Vec<
     if let Some(&index) = alike.iter().find(|&&index| same_labels(&plan.cells[index])) {
         return index;
     }
+
     // Cells that differ only in their labels each need a key of their own in the journal.
     cell.key = match alike.len() {
         0 => fingerprint.to_owned(),
@@ -264,22 +279,23 @@ pub(super) fn resolve_setup(
 }
 
 pub(super) fn entrants(
-    drafts: &[CheckedAgent],
+    agents: &[CheckedAgent],
     rules: &dyn Rules,
     folder: &Path,
     lookup: &mut Lookup,
 ) -> Checked<Vec<Entrant>> {
     let mut entrants = Vec::new();
-    for spec in drafts {
-        let CheckedAgent { info, section, .. } = spec;
+    for agent in agents {
+        let CheckedAgent { info, section, .. } = agent;
         section.check_required(&format!("the agent `{}`", info.name))?;
         for mut params in section.combinations(folder) {
             section.attach_files(&mut params)?;
             lookup.clocked = false;
             let resolved = rules.resolve_agent(info.name, &mut params, lookup);
             resolved.map_err(|problem| section.locate(problem))?;
-            entrants.push(Entrant::new(info, spec.label(), params, lookup.clocked));
+            entrants.push(Entrant::new(info, agent.label(), params, lookup.clocked));
         }
     }
+
     Ok(entrants)
 }

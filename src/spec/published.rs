@@ -37,6 +37,7 @@ pub(super) fn add(
     let names = plan.scoring.figure_names();
     let mut valid = vec!["where", "runs", "source"];
     valid.extend(names.iter().map(String::as_str));
+
     let (before, after) = (wordings(as_written), wordings(changed));
     let mut dropped = false;
     for table in tables.items() {
@@ -52,11 +53,13 @@ pub(super) fn add(
             }
             figures.push((name.clone(), figure));
         }
+
         if figures.is_empty() {
             return Err(table
                 .place
                 .error(format!("this has no figure; add one of: {}", names.join(", "))));
         }
+
         let runs =
             keys.get("runs").map(|node| value::count("runs", 1..=MAX_RUNS, node)).transpose()?;
         let source = keys.get("source").map(|node| value::text("source", node)).transpose()?;
@@ -66,6 +69,7 @@ pub(super) fn add(
             None => dropped = true,
         }
     }
+
     if dropped {
         plan.notes
             .push("published figures are not compared for the cells that --set changes".to_owned());
@@ -89,6 +93,7 @@ fn wordings(spec: &CheckedSpec) -> Vec<Wording> {
         }
         agents
     };
+
     let (agents, opponents) = (expand(&spec.agents), expand(&spec.opponents));
     let mut all = Vec::new();
     for setup in spec.setups.iter().flat_map(|section| section.combinations(Path::new(""))) {
@@ -102,6 +107,7 @@ fn wordings(spec: &CheckedSpec) -> Vec<Wording> {
             all.push(wording);
         }
     }
+
     all
 }
 
@@ -110,11 +116,13 @@ fn select<'a>(all: &'a [Wording], filter: Option<&Node>, table: &Node) -> Checke
     let mut valid: Vec<&str> = all.iter().flatten().map(|(column, _)| &**column).collect();
     valid.sort_unstable();
     valid.dedup();
+
     let keys = Keys::check(
         filter.map_or(Ok(&[][..]), |node| node.table("published.where"))?,
         &valid,
         "`where`",
     )?;
+
     let mut matching: Vec<&Wording> = all.iter().collect();
     for (column, node) in valid.iter().filter_map(|column| Some((*column, keys.get(column)?))) {
         let wanted = value::single(column, &Kind::Table, node)?;
@@ -124,12 +132,14 @@ fn select<'a>(all: &'a [Wording], filter: Option<&Node>, table: &Node) -> Checke
             };
             matching.iter().copied().filter(has).collect()
         };
+
         // An agent can be named by its label or, failing that, by its type.
         matching = match (narrow(column), column) {
             (found, "agent") if found.is_empty() => narrow("type"),
             (found, "opponent") if found.is_empty() => narrow("opponent_type"),
             (found, _) => found,
         };
+
         if matching.is_empty() {
             let message = format!(
                 "`where` matches no cell with {column} = {wanted}; `arena check` lists the cells once this table is removed"
@@ -137,9 +147,11 @@ fn select<'a>(all: &'a [Wording], filter: Option<&Node>, table: &Node) -> Checke
             return Err(node.place.error(message));
         }
     }
+
     if matching.iter().all(|other| *other == matching[0]) {
         return Ok(matching[0]);
     }
+
     let differs = |entry: &&(String, Value)| matching.iter().any(|other| !other.contains(entry));
     let example = matching.iter().find_map(|wording| wording.iter().find(differs));
     Err(filter.unwrap_or(table).place.error(format!(

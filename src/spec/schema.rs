@@ -20,6 +20,7 @@ pub(crate) fn schema(catalogue: &Catalogue) -> Json {
         "alpha": number("The chance of wrongly accepting elo1"),
         "beta": number("The chance of wrongly accepting elo0"),
     }));
+
     let mut schema = table(json!({
         "game": { "enum": names },
         "name": { "type": "string", "description": "The folder in results/; by default the file's stem" },
@@ -62,6 +63,7 @@ fn game(game: &GameInfo) -> Json {
         "properties": { "type": one_or_many(json!({ "enum": types })) },
         "allOf": game.agents.iter().map(agent).collect::<Json>(),
     });
+
     let agents = json!({ "type": "array", "items": { "anyOf": [agent, { "enum": types }] } });
     let mut published = table(json!({
         "where": { "type": "object", "description": "Columns and values that single out one cell" },
@@ -71,6 +73,7 @@ fn game(game: &GameInfo) -> Json {
     for name in Scoring::of(&game.facts.contest).figure_names() {
         published["properties"][name] = json!({ "type": "number" });
     }
+
     let properties = json!({
         "setup": one_or_many(params(&game.setup)),
         "opponents": if game.facts.contest.is_match() { agents.clone() } else { json!(false) },
@@ -104,6 +107,7 @@ fn params(params: &[Param]) -> Json {
         }
         owner["properties"][key] = values(param);
     }
+
     schema
 }
 
@@ -125,5 +129,6 @@ fn values(param: &Param) -> Json {
     if let Some(default) = &param.default {
         schema["default"] = json!(default);
     }
+
     schema
 }

@@ -86,6 +86,7 @@ fn read<'a>(
             .place
             .error("only setup.KEY applies here, and agent.KEY once an agent is named"));
     }
+
     let entry = |(key, value): &(&str, Value)| Entry {
         key: (*key).to_owned(),
         place: place.clone(),
@@ -96,6 +97,7 @@ fn read<'a>(
         overrides::in_scope(changes, Scope::Setup).cloned().chain(values.iter().map(entry));
     set_all(&mut setup, entries, &|key| checked::unknown_setup_key(game, key))?;
     let Some(name) = agent else { return Ok((setup, Vec::new())) };
+
     let info = game.agent(name).map_err(|cause| place.error(cause))?;
     let mut section = ParamSection::new(&info.params, &place);
     let entries = changes.iter().filter(for_agent).map(|change| change.entry.clone());

@@ -44,6 +44,7 @@ impl Stop {
         else {
             return Ok(None);
         };
+
         let valid = ["width", "figure", "elo0", "elo1", "alpha", "beta"];
         let keys = Keys::check(&entries, &valid, "[stop]")?;
         let any = |names: &[&str]| names.iter().any(|name| keys.get(name).is_some());
@@ -69,6 +70,7 @@ impl Stop {
                 ))
             })?;
         }
+
         let wanted = value::number("width", 1e-9..=1e9, width)?;
         if figure.contains("_rate") && wanted >= 1.0 {
             let message = format!(
@@ -76,6 +78,7 @@ impl Stop {
             );
             return Err(width.place.error(message));
         }
+
         Ok(Self::Width { figure: figure.to_owned(), width: wanted })
     }
 
@@ -83,6 +86,7 @@ impl Stop {
         if !scoring.is_match() {
             return Err(place.error("Elo tests are for matches; stop this game by `width`"));
         }
+
         let number =
             |key, allowed| keys.get(key).map(|node| value::number(key, allowed, node)).transpose();
         let (Some(elo0), Some(elo1)) = (number("elo0", -1e3..=1e3)?, number("elo1", -1e3..=1e3)?)
@@ -92,6 +96,7 @@ impl Stop {
         if elo1 <= elo0 {
             return Err(place.error("`elo1` must be above `elo0`"));
         }
+
         let error_rate = |key| Ok(number(key, 1e-6..=0.4)?.unwrap_or(0.05));
         Ok(Self::Sprt(Sprt { elo0, elo1, alpha: error_rate("alpha")?, beta: error_rate("beta")? }))
     }

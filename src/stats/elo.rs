@@ -41,16 +41,19 @@ pub(crate) fn ratings(players: usize, pairings: &[Pairing]) -> Vec<f64> {
             slopes[a] = (slopes[a].0 + surplus, slopes[a].1 + curvature);
             slopes[b] = (slopes[b].0 - surplus, slopes[b].1 + curvature);
         }
+
         let mut largest: f64 = 0.0;
         for (rating, (surplus, curvature)) in ratings.iter_mut().zip(slopes) {
             let step = (200.0 / std::f64::consts::LN_10 * surplus / curvature).clamp(-100.0, 100.0);
             *rating += step;
             largest = largest.max(step.abs());
         }
+
         if largest < 1e-4 {
             break;
         }
     }
+
     let mean = ratings.iter().sum::<f64>() / players as f64;
     ratings.iter().map(|rating| rating - mean).collect()
 }

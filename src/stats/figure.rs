@@ -117,6 +117,7 @@ pub(crate) fn figures(
         kind: measure.kind(scoring),
         estimate: estimate(measure),
     };
+
     let mut figures: Vec<_> = measures(scoring).into_iter().map(figure).collect();
     if scoring.is_match() {
         let estimate = estimate(elo::measure(scoring)).map(elo::from_score);

@@ -52,6 +52,7 @@ impl Differences {
             let p_value = gaps.value().map(|gap| f64::from(gap == 0.0));
             return Difference { games, means, estimate: Estimate::exact(gaps.value()), p_value };
         }
+
         let mut estimate = gaps.mean();
         let deals = gaps.deals as f64;
         let p_value = match (gaps.value(), gaps.error()) {
@@ -64,6 +65,7 @@ impl Differences {
             }
             (Some(mean), error) => error.map(|error| t_test(mean / error, deals - 1.0)),
         };
+
         if let Some(top) = top.filter(|_| deals > 0.0) {
             // Agresti and Min's interval, which holds with few differences: it adds two deals, of
             // which half a deal is a full gap either way.
@@ -74,6 +76,7 @@ impl Differences {
                 |sign: f64| Some(((sum + sign * margin) / total / per_deal).clamp(-top, top));
             (estimate.lo, estimate.hi) = (bound(-1.0), bound(1.0));
         }
+
         Difference { games, means, estimate, p_value }
     }
 
@@ -91,11 +94,13 @@ pub(crate) fn holm(p_values: &[Option<f64>]) -> Vec<Option<f64>> {
     let known = p_values.iter().enumerate().filter_map(|(index, p)| Some((index, (*p)?)));
     let mut order: Vec<_> = known.collect();
     order.sort_by(|a, b| a.1.total_cmp(&b.1));
+
     let mut adjusted = vec![None; p_values.len()];
     let mut highest: f64 = 0.0;
     for (rank, &(index, p)) in order.iter().enumerate() {
         highest = highest.max(p * (order.len() - rank) as f64).min(1.0);
         adjusted[index] = Some(highest);
     }
+
     adjusted
 }

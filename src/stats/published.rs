@@ -29,6 +29,7 @@ pub(crate) fn judge(
     let (ratio, unit) = (tally.ratio(measure), measure.unit(scoring));
     let error = if tally.is_exact() { Some(0.0) } else { ratio.error() };
     let (Some(ours), Some(error)) = (ratio.value(), error) else { return Verdict::Unknown };
+
     let ours = ours * unit;
     // Their sample is taken to lose the same share of games to a condition such as "won".
     let size_ratio = runs.map_or(0.0, |runs| tally.games as f64 / runs as f64);
@@ -40,6 +41,7 @@ pub(crate) fn judge(
         let deals = ratio.deals as f64;
         error = (pooled * (1.0 - pooled) * (1.0 + size_ratio) / deals).sqrt();
     }
+
     let gap = (ours - published).abs();
     match gap {
         _ if gap <= THRESHOLD * error || gap <= 1e-6 * ours.abs() => Verdict::Agrees,

@@ -74,6 +74,7 @@ impl Ratio {
         if self.y == 0 {
             return 0.0;
         }
+
         // Taking the whole part of the figure out in integers leaves nothing large to cancel.
         let whole = self.x.div_euclid(self.y);
         let xx = self.xx - 2 * whole * self.xy + whole * whole * self.yy;
@@ -110,6 +111,7 @@ impl Ratio {
             }
             _ => self.deals as f64,
         };
+
         let weight = Z95 * Z95 / size;
         let centre = (rate + weight / 2.0) / (1.0 + weight);
         let margin = (weight * (rate * (1.0 - rate) + weight / 4.0)).sqrt() / (1.0 + weight);

@@ -47,6 +47,7 @@ fn log_likelihood_ratio(test: &Sprt, tally: &Tally, scoring: &Scoring) -> Option
     let (ratio, unit) = (tally.ratio(measure), measure.unit(scoring));
     let deals = ratio.deals as f64;
     let scale = unit * deals / ratio.y as f64;
+
     // The half is what one won and one lost deal would add. It keeps a run of equal results from
     // looking like certainty.
     let variance = (ratio.scatter() * scale * scale + 0.5) / deals;

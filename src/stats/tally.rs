@@ -77,15 +77,18 @@ impl Tally {
                 sums.zip(counters.as_flattened())
                     .for_each(|(sum, &count)| *sum += u128::from(count));
             }
+
             if let Some(forfeit) = forfeit {
                 self.faults[usize::from(forfeit.by_opponent)][forfeit.kind.index()] += 1;
             }
         }
+
         if let [first, second] = deal {
             let ending = first.outcome.ending;
             self.twins[usize::from(ending.0) % MAX_ENDINGS] +=
                 u64::from(ending == second.outcome.ending);
         }
+
         self.score.add(score);
         self.steps.add(steps);
     }
@@ -102,6 +105,7 @@ impl Tally {
         add(&mut self.twins, &other.twins);
         self.score.merge(&other.score);
         self.steps.merge(&other.steps);
+
         for index in 0..2 {
             self.steps_if_won[index].merge(&other.steps_if_won[index]);
             self.role_score[index].merge(&other.role_score[index]);

@@ -104,6 +104,7 @@ fn the_tally_equals_observing_each_deal() {
     let deals: Vec<_> = (0..500).map(|_| pair(&mut rng, 0.6, 0.3)).collect();
     let mut tally = tally_of(deals[200..].iter().copied());
     tally.merge(&tally_of(deals[..200].iter().copied()));
+
     for (name, measure) in measures(&scoring(true)) {
         let mut ratio = Ratio::default();
         for deal in &deals {
@@ -152,6 +153,7 @@ fn paired_differences_cover_and_keep_their_level() {
         }
         sums.difference(Some(1.0), false)
     };
+
     assert_covers(0.1, |rng| compare(rng, 0.1).estimate);
     let mut rng = Rng::from_seed(4);
     let alarms = (0..2000).filter(|_| compare(&mut rng, 0.0).p_value.unwrap() < 0.05).count();
@@ -192,6 +194,7 @@ fn sprt_keeps_its_error_rates() {
             }
         };
         let rate = (0..2000).filter(|_| decision() == error).count() as f64 / 2000.0;
+
         assert!(
             rate <= allowed && rate > allowed / 4.0,
             "{error:?} was wrongly accepted in {rate}"
@@ -220,6 +223,7 @@ fn ratings_recover_the_true_strengths() {
         games: 1e6,
         points: 1e6 * elo::to_score(truth[players[0]] - truth[players[1]]),
     };
+
     let found = ratings(3, &[[0, 1], [0, 2], [1, 2]].map(pairing));
     assert!(
         found.iter().zip(truth).all(|(found, truth)| (found - truth).abs() < 0.01),
@@ -233,10 +237,12 @@ fn a_published_figure_gets_the_noise_of_its_own_sample() {
     let tally = tally_of((0..10_000).map(|game| [solo(game < 7000, 0)]));
     let verdict =
         |rate, runs| judge(&tally, &scoring(false), Measure::Rate(Ending::WIN), rate, runs);
+
     // The standard error of the gap is 0.0152 against 1,000 games, and 0.0046 against none.
     assert_eq!(verdict(0.655, Some(1000)), Verdict::Agrees);
     assert!(matches!(verdict(0.654, Some(1000)), Verdict::Differs(_)));
     assert!(matches!(verdict(0.68, None), Verdict::Differs(_)));
+
     let perfect = tally_of((0..20).map(|_| [solo(true, 0)]));
     assert_eq!(
         judge(&perfect, &scoring(false), Measure::Rate(Ending::WIN), 0.978, Some(1000)),

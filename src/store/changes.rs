@@ -20,6 +20,7 @@ pub(super) fn describe(old: &Plan, new: &Plan) -> BTreeMap<String, Vec<usize>> {
     for cell in old.cells.iter().filter(|cell| !new_keys.contains(&cell.key)) {
         dropped.entry(cell.names()).or_default().push(cell);
     }
+
     let mut changes: BTreeMap<String, Vec<usize>> = BTreeMap::new();
     for (index, cell) in
         new.cells.iter().enumerate().filter(|(_, cell)| !old_keys.contains(&cell.key))
@@ -37,6 +38,7 @@ pub(super) fn describe(old: &Plan, new: &Plan) -> BTreeMap<String, Vec<usize>> {
             changes.entry(reason).or_default().push(index);
         }
     }
+
     changes
 }
 
@@ -64,6 +66,7 @@ fn cell_changes(old: &Cell, new: &Cell) -> BTreeSet<String> {
             new.revision,
         ));
     }
+
     for (old, new) in old.params().zip(new.params()) {
         for key in old.values.keys().chain(new.values.keys()) {
             let [old, new] = [old, new]
@@ -79,5 +82,6 @@ fn cell_changes(old: &Cell, new: &Cell) -> BTreeSet<String> {
         let altered = names.filter(|name| old.watched.get(*name) != new.watched.get(*name));
         changes.extend(altered.map(|name| format!("the file {name} changed")));
     }
+
     changes
 }

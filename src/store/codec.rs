@@ -25,12 +25,14 @@ pub(super) fn encode(batch: &Batch, bytes: &mut Vec<u8>) {
                 | flag(HAS_COUNTERS, counters.is_some())
                 | flag(HAS_MOVES, moves.is_some()),
         );
+
         // Zigzag order keeps small negative scores short.
         put(bytes, u64::from((outcome.score << 1 ^ outcome.score >> 31) as u32));
         put(bytes, outcome.steps.into());
         if let Some(forfeit) = forfeit {
             put(bytes, 2 * forfeit.kind.index() as u64 + u64::from(forfeit.by_opponent));
         }
+
         counters.into_iter().flatten().for_each(|&count| put(bytes, count));
         if let Some(moves) = moves {
             put(bytes, moves.len() as u64);
@@ -49,6 +51,7 @@ pub(super) fn decode(bytes: &mut &[u8], moves: &mut Vec<u64>) -> Option<Record> 
         steps: u32::try_from(take(bytes)?).ok()?,
         role: u8::from(flags & SECOND_ROLE != 0),
     };
+
     let mut record = Record { outcome, random: flags & RANDOM != 0, ..Record::default() };
     if flags & HAS_FORFEIT != 0 {
         let code = usize::try_from(take(bytes)?).ok()?;
@@ -60,6 +63,7 @@ pub(super) fn decode(bytes: &mut &[u8], moves: &mut Vec<u64>) -> Option<Record> 
             *count = take(bytes)?;
         }
     }
+
     moves.clear();
     if flags & HAS_MOVES != 0 {
         for _ in 0..take(bytes)? {
@@ -88,6 +92,7 @@ fn take(bytes: &mut &[u8]) -> Option<u64> {
             return Some(number);
         }
     }
+
     None
 }
 
@@ -104,10 +109,12 @@ mod tests {
             random: score == 0,
             counters: [[u64::MAX, 0], [0, 128]],
         });
+
         let batch =
             Batch { start: 0, records: records.to_vec(), moves: vec![vec![0, 127, u64::MAX]; 4] };
         let (mut bytes, mut moves) = (Vec::new(), Vec::new());
         encode(&batch, &mut bytes);
+
         let mut rest = &bytes[..];
         for record in records {
             assert_eq!(decode(&mut rest, &mut moves), Some(record));

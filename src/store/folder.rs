@@ -35,6 +35,7 @@ impl Folder {
             File::options().write(true).create(true).truncate(false).open(path.join(LOCK))
         };
         let lock = open().map_err(|error| cannot_write(path, &error))?;
+
         // Some network file systems have no locks. A run there goes ahead without one.
         if let Err(TryLockError::WouldBlock) = lock.try_lock() {
             return Err(Error::Failed(format!(
@@ -42,6 +43,7 @@ impl Folder {
                 path.display()
             )));
         }
+
         Ok(Self { path: path.to_owned(), _lock: lock, twin: None })
     }
 
@@ -74,6 +76,7 @@ impl Folder {
                 _ => note(format!("the earlier run moved to {}", place.display())),
             }
         }
+
         let manifest = Manifest::new(plan.clone(), shard);
         manifest.write_copies(&self.path)?;
         let journal = Writer::after(&Reader::open_for_writing(&self.path.join(JOURNAL))?)?;
@@ -111,6 +114,7 @@ impl Folder {
             }
             Err(_) => note(format!("{MANIFEST} is missing or damaged, and is written anew")),
         }
+
         let place = self.set_aside(|from, to| fs::copy(from, to).map(drop))?;
         note(format!("a copy of the earlier run is in {}", place.display()));
         Ok(())
@@ -128,12 +132,14 @@ impl Folder {
         for (name, bytes) in SUMMARIES.iter().zip(summaries) {
             write_file(&self.path.join(name), bytes)?;
         }
+
         let mut manifest = Manifest::new(results.plan.clone(), results.shard);
         manifest.finished = results.is_complete();
         let failures = results.cells.iter().map(|progress| progress.failure.clone()).enumerate();
         manifest.failures = failures.filter_map(|(cell, failure)| Some((cell, failure?))).collect();
         manifest.write(&self.path)?;
         let Some(twin) = self.twin.take() else { return Ok(()) };
+
         if fs::read(twin.join(SUMMARIES[0])).is_ok_and(|earlier| earlier == summaries[0]) {
             // Failing to tidy up a duplicate harms nothing.
             let _ =
@@ -141,6 +147,7 @@ impl Folder {
         } else {
             note(format!("the earlier run moved to {}", twin.display()));
         }
+
         Ok(())
     }
 
@@ -169,6 +176,7 @@ impl Folder {
             moved.map_err(|error| cannot_write(&place, &error))?;
             note(format!("the earlier shards moved to {}", place.display()));
         }
+
         Ok(())
     }
 
@@ -189,6 +197,7 @@ impl Folder {
             let moved = parent.and_then(|()| transfer(&self.path.join(name), &target));
             moved.map_err(|error| cannot_write(&target, &error))?;
         }
+
         Ok(place)
     }
 }

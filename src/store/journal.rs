@@ -100,6 +100,7 @@ impl Writer {
         head.copy_from_slice(
             &Header { key, games, length, checksum: crc32fast::hash(body) }.to_bytes(),
         );
+
         let (file, synced) = &mut *self.file.lock().unwrap_or_else(PoisonError::into_inner);
         // A reader of the same handle may have moved the position.
         file.seek(SeekFrom::End(0))?;
@@ -108,6 +109,7 @@ impl Writer {
             *synced = Instant::now();
             file.sync_data()?;
         }
+
         Ok(())
     }
 }
@@ -167,6 +169,7 @@ impl Reader {
                 Header::parse(&head).filter(|header| start + u64::from(header.length) <= size);
             body.resize(header.as_ref().map_or(0, |header| header.length as usize), 0);
             input.read_exact(&mut body)?;
+
             if let Some(header) = header.filter(|header| crc32fast::hash(&body) == header.checksum)
             {
                 offset = start + u64::from(header.length);
@@ -177,6 +180,7 @@ impl Reader {
                 input.seek_relative(1 - (HEADER_BYTES + body.len()) as i64)?;
             }
         }
+
         Ok(())
     }
 
@@ -194,11 +198,13 @@ impl Reader {
             if wanted.is_empty() {
                 continue;
             }
+
             gaps.push(next..wanted.start);
             body.resize(header.length as usize, 0);
             let mut file = &self.file;
             let read = file.seek(SeekFrom::Start(*offset)).and_then(|_| file.read_exact(&mut body));
             read.map_err(|error| cannot_read(&self.path, &error))?;
+
             let mut rest = &body[..];
             for run in header.games.start..wanted.end {
                 let record = codec::decode(&mut rest, &mut moves);
@@ -208,8 +214,10 @@ impl Reader {
                     visit(run, &record, &moves)?;
                 }
             }
+
             next = wanted.end;
         }
+
         gaps.push(next..games.end);
         gaps.retain(|gap| !gap.is_empty());
         Ok(gaps)

@@ -63,6 +63,7 @@ impl Manifest {
         if !path.exists() {
             return Err(Unreadable::Missing);
         }
+
         let damaged = |error: serde_json::Error| Unreadable::Damaged(error.to_string());
         let text = input::read_text_within(&path, MAX_BYTES).map_err(Unreadable::Damaged)?;
         let mut json: serde_json::Map<String, Json> =
@@ -72,12 +73,14 @@ impl Manifest {
         {
             return Err(Unreadable::Newer(format));
         }
+
         // The rest of the program trusts a plan, so an altered one must not get in.
         let saved = json.shift_remove("checksum");
         let json = Json::Object(json);
         if saved != Some(checksum(&json)) {
             return Err(Unreadable::Damaged("its checksum does not match".to_owned()));
         }
+
         serde_json::from_value(json).map_err(damaged)
     }
 
@@ -117,9 +120,11 @@ pub(super) fn with_copies(plan: &Plan, folder: &Path) -> Result<Plan, Error> {
                 })?;
                 texts.insert(path.clone(), text.into());
             }
+
             file.text = texts[&path].clone();
         }
     }
+
     Ok(plan)
 }
 

@@ -40,6 +40,7 @@ impl Shards {
                     "shard {shard} is there twice, in {twin} and {folder}; name each shard once"
                 )));
             }
+
             if results.cells.iter().any(|progress| progress.status() == Status::Partial) {
                 unfinished.push(results.shard);
             }
@@ -49,9 +50,11 @@ impl Shards {
             );
             first.get_or_insert((folder, results));
         }
+
         let Some((_, first)) = first else {
             return Err(Error::Usage("name the shards' folders".to_owned()));
         };
+
         let count = first.shard.count;
         let missing = (0..count)
             .filter(|index| !found.contains_key(index))
@@ -67,6 +70,7 @@ impl Shards {
                 "{lacks}; play each with --shard I/{count} --resume, then merge again"
             )));
         }
+
         Ok(Self { folders: found.into_values().collect(), plan: first.playable_plan()?, failures })
     }
 
@@ -86,6 +90,7 @@ impl Shards {
                     true => Ok(()),
                     false => journal.save(cell.journal_key(), batch).map_err(Error::Failed),
                 };
+
                 results.for_each_game(index, &mut |run, record, moves| {
                     let is_full = batch.records.len() >= BATCH_GAMES || move_count >= BATCH_MOVES;
                     let follows = run == batch.start + batch.records.len() as u64;
@@ -125,6 +130,7 @@ fn check_alike(first: (&Path, &Results), second: (&Path, &Results)) -> Result<()
         let change = changes::describe(&a.plan, &b.plan).into_keys().next();
         change.unwrap_or_else(|| "their cells or `runs` differ".to_owned())
     };
+
     let (first, second) = (first.0.display(), second.0.display());
     Err(Error::Failed(format!(
         "{first} and {second} are not shards of the same run: {cause}; play all shards from one spec"

@@ -75,6 +75,7 @@ impl Results {
                 progress.pass_checkpoint(&plan, cell);
             }
         }
+
         Ok(Self { journal, ..results })
     }
 
@@ -139,6 +140,7 @@ impl Results {
         let is_loss = |outcome: &Outcome| {
             outcome.ending != Ending::WIN && !(is_match && outcome.ending == Ending::DRAW)
         };
+
         // By merit: the first game of that merit, and how many there are.
         let mut games = BTreeMap::new();
         let mut first_loss = None;
@@ -151,12 +153,14 @@ impl Results {
             first_loss = first_loss.or(is_loss(outcome).then_some(run));
             Ok(())
         })?;
+
         let half = self.cells[cell].tally.games.div_ceil(2);
         let mut seen = 0;
         let median = games.values().find(|(_, count)| {
             seen += count;
             seen >= half
         });
+
         Ok(picks.map(|pick| match pick {
             Pick::Best => games.values().next_back().map(|game| game.0),
             Pick::Median => median.map(|game| game.0),

@@ -59,6 +59,7 @@ pub(super) fn wrap(text: &str, columns: usize) -> Vec<String> {
             line = rest;
         }
     }
+
     lines.push(line);
     lines
 }
@@ -80,17 +81,20 @@ impl Grid<'_> {
         let (x, y) = self.focus();
         let across = window(self.width, columns.saturating_sub(margin + 1) / 2, x);
         let down = window(height, rows.saturating_sub(heading), y);
+
         let mut lines = Vec::new();
         for unit in [10, 1].into_iter().skip(2 - heading) {
             let digit =
                 |x| if x < unit && unit > 1 { "  ".into() } else { format!(" {}", x / unit % 10) };
             lines.push(" ".repeat(margin) + &across.clone().map(digit).collect::<String>());
         }
+
         for y in down.clone() {
             let number = if self.look.board { format!("{y:>MARGIN$}") } else { String::new() };
             let tiles = across.clone().flat_map(|x| [self.gap(x, y), self.symbol(x, y)]);
             lines.push(number + &self.paint(tiles.chain([self.gap(across.end, y)])));
         }
+
         lines.truncate(rows);
         (lines, across.len() < self.width || down.len() < height)
     }
@@ -116,6 +120,7 @@ impl Grid<'_> {
             Arrow::Left => (self.at(x.wrapping_sub(1), y), Arrow::Right),
             Arrow::Right => (self.at(x + 1, y), Arrow::Left),
         };
+
         let points =
             |tile: Option<Tile>, way| tile.is_some_and(|tile| tile.shape == Shape::Link(way));
         points(self.at(x, y), way) || points(beyond, back)
@@ -170,6 +175,7 @@ impl Grid<'_> {
         if !self.look.colour {
             return text(&symbols).trim_end().to_owned();
         }
+
         let background = Color::AnsiValue(if self.look.board { 179 } else { 233 });
         let runs = symbols.chunk_by(|a, b| a.1 == b.1);
         runs.map(|run| {

@@ -30,6 +30,7 @@ pub(crate) fn json(game: &dyn Playback, facts: &Position, out: &mut dyn Write) -
     for (key, value) in facts {
         writeln!(out, "  {}: {value},", json!(key))?;
     }
+
     let moves = game.move_count();
     list("moves", (0..moves).map(|index| game.move_json(index)), out)?;
     writeln!(out, ",")?;

@@ -29,6 +29,7 @@ pub(crate) fn play_by_lines(
     let (lines, out) = (read_lines(), &mut io::stdout());
     writeln!(out, "{title}")?;
     check(game.deal(interrupt))?;
+
     loop {
         writeln!(out)?;
         export::frame(&game.frame(), game.controls(), out)?;
@@ -62,6 +63,7 @@ fn take_move(
                 Err(RecvTimeoutError::Disconnected) => return Ok(false),
             }
         };
+
         let answer = match line.trim_start_matches('\u{feff}').trim() {
             "?" => choices(game),
             line if names::fold(line) == "quit" => return Ok(false),
@@ -129,9 +131,11 @@ mod tests {
         for line in ["1 2", "1,2", "[1, 2]", "(1,\t2)"] {
             assert_eq!(gesture(line, Controls::Cursor), Gesture::Point { x: 1, y: 2 });
         }
+
         for line in ["-1 2", "1 2 3", "h8", "1 99999999999999999999999", ""] {
             assert_eq!(gesture(line, Controls::Cursor), Gesture::Text(line));
         }
+
         assert_eq!(gesture("LEFT", Controls::Arrows), Gesture::Arrow(Arrow::Left));
         assert_eq!(gesture("3 3", Controls::Typed), Gesture::Text("3 3"));
     }

@@ -58,6 +58,7 @@ impl PlayScreen<'_> {
                     (Actor::Person, Controls::Typed) => self.type_move()?,
                 }
             }
+
             // Not Enter, which a person may still be pressing as the game ends.
             while !matches!(self.key(self.game.verdict(), "n new game")?, KeyCode::Char('n' | 'N'))
             {
@@ -112,6 +113,7 @@ impl PlayScreen<'_> {
                 Some(Arrow::Right) => ((x + 1).min(width - 1), y),
                 None => (x, y),
             });
+
             if matches!(key, KeyCode::Enter | KeyCode::Char(' ')) {
                 let Err(why) = self.game.act(Gesture::Point { x, y }) else { return Ok(()) };
                 problem = Some(why);
@@ -150,6 +152,7 @@ impl PlayScreen<'_> {
             };
             let clock_keys = if self.pace.is_some() { "  space pause  + - speed" } else { "" };
             self.show(&status, &format!("arrows steer{clock_keys}"))?;
+
             let input = self.screen.wait(due)?;
             let steps = match input {
                 Input::Key(KeyCode::Char(' ')) if due.is_some() => {
@@ -168,11 +171,13 @@ impl PlayScreen<'_> {
                 Input::Timeout => true,
                 Input::Resize => false,
             };
+
             if steps {
                 problem = course.step(self.game, due.is_some()).err();
                 due = self.pace.filter(|_| problem.is_none()).map(|pace| pace.after(1));
             }
         }
+
         Ok(())
     }
 }
@@ -213,6 +218,7 @@ impl Course {
                 Err(_) => {}
             }
         }
+
         let onward = self.heading.map_or(Err(problem), |way| game.act(Gesture::Arrow(way)));
         let stepped = onward.or_else(|why| game.act(Gesture::Text("stop")).map_err(|_| why));
         stepped.inspect_err(|_| self.turns.clear())

@@ -65,6 +65,7 @@ impl Screen {
                 report(panic);
             }));
         });
+
         let (sender, inputs) = mpsc::channel();
         let colour = std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
         let look = Look { colour, ..Look::plain(controls) };
@@ -77,9 +78,11 @@ impl Screen {
             terminal::DisableLineWrap,
             cursor::Hide
         )?;
+
         let (leaving, signals) = (Arc::clone(&screen.leaving), sender.clone());
         // Signals are watched apart from keys, as reading a terminal that has hung up may not return.
         std::thread::spawn(move || watch(interrupt, &signals, &leaving));
+
         let leaving = Arc::clone(&screen.leaving);
         std::thread::spawn(move || listen(typing, &sender, &leaving));
         Ok(screen)
@@ -112,12 +115,14 @@ impl Screen {
         let (columns, rows) = size.unwrap_or((80, 24));
         let look = Look { cursor: page.cursor, ..self.look };
         let lines = lay_out(page, look, (columns.into(), rows.into()));
+
         // One write, and no clearing of the whole screen, so that nothing flickers.
         let mut bytes = Vec::new();
         for row in 0..rows {
             queue!(bytes, cursor::MoveTo(0, row), Clear(ClearType::UntilNewLine))?;
             bytes.extend(lines.get(usize::from(row)).map_or("", String::as_str).as_bytes());
         }
+
         let mut out = io::stdout().lock();
         out.write_all(&bytes)?;
         out.flush()
@@ -156,6 +161,7 @@ fn lay_out(page: &Page, look: Look, (columns, rows): draw::Size) -> Vec<String> 
         title.clear();
         keys.truncate(rows.saturating_sub(needed).max(1));
     }
+
     let room = rows.saturating_sub(title.len() + caption.len() + status.len() + keys.len());
     let (mut lines, is_cut) = picture(room);
     if is_cut {
@@ -165,6 +171,7 @@ fn lay_out(page: &Page, look: Look, (columns, rows): draw::Size) -> Vec<String> 
         lines.insert(0, String::new());
         lines.push(String::new());
     }
+
     [title, lines, caption, status, keys].concat()
 }
 

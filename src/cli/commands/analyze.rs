@@ -52,6 +52,7 @@ impl Args {
         let game = catalogue.game(&self.game).map_err(Error::Usage)?;
         let overrides = parse_overrides(&self.set)?;
         Single::check_flags(&*game, self.agent.as_deref(), &overrides)?;
+
         let rng = Rng::from_seed(self.seed);
         let mut analyst = Analyst { game, agent: self.agent, overrides, rng, prepared: None };
         let mut input = open_stdin()?;
@@ -61,6 +62,7 @@ impl Args {
             if line.trim().is_empty() {
                 continue;
             }
+
             let answer = match analyst.answer(&line) {
                 Ok(answer) => Json::Object(answer),
                 Err(Error::Usage(cause)) => {
@@ -72,6 +74,7 @@ impl Args {
             };
             io::stdout().write_all(format!("{answer}\n").as_bytes())?;
         }
+
         match failures {
             0 => Ok(()),
             _ => Err(Error::Usage(format!(
@@ -101,6 +104,7 @@ impl Analyst {
                 single.prepare(interrupt.flag(), &|_, _, _| {})?
             }
         };
+
         let answer = prepared.analyze(&position, &mut self.rng, interrupt.flag());
         self.prepared = Some((setup, prepared));
         if interrupt.happened() { Err(Error::Interrupted) } else { answer.map_err(Error::Usage) }
@@ -121,6 +125,7 @@ impl Analyst {
                 })?,
             ));
         }
+
         Ok(setup)
     }
 }
@@ -145,6 +150,7 @@ fn open_stdin() -> Result<Box<dyn BufRead>, Error> {
     if !matches!(stdin.fill_buf().map_err(unreadable)?, [0 | 0xFE | 0xFF, ..] | [_, 0, ..]) {
         return Ok(Box::new(stdin));
     }
+
     let mut bytes = Vec::new();
     stdin.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes).map_err(unreadable)?;
     if bytes.len() as u64 > MAX_FILE_BYTES {
@@ -153,6 +159,7 @@ fn open_stdin() -> Result<Box<dyn BufRead>, Error> {
             MAX_FILE_BYTES >> 20
         )));
     }
+
     let text =
         input::decode(&bytes).map_err(|cause| Error::Usage(format!("standard input: {cause}")))?;
     Ok(Box::new(Cursor::new(text)))
@@ -167,6 +174,7 @@ fn read_line(input: &mut dyn BufRead, number: u64) -> Result<Option<String>, Err
             "line {number} is over the limit of {limit} MiB; write one position a line"
         )));
     }
+
     let line = String::from_utf8_lossy(&bytes);
     Ok((!bytes.is_empty())
         .then(|| line.trim_matches(['\u{feff}', '\u{1a}', '\r', '\n']).to_owned()))

@@ -31,6 +31,7 @@ impl Args {
         let mut console = Console::new(false);
         let plans = self.specs.plan(catalogue, &mut console)?;
         let output = self.output.open()?;
+
         let mut rows = Vec::new();
         for plan in &plans {
             let forecasts =
@@ -42,17 +43,20 @@ impl Args {
                 );
                 rows.push([analysis::cell_fields(plan, index, plans.len() > 1), figures]);
             }
+
             let (cells, games) =
                 (plan.cells.len() as u64, plan.cells.iter().map(|cell| cell.runs).sum());
             let size =
                 format!("{}, {}", words::counted(cells, "cell"), words::counted(games, "game"));
             console.note(&format!("{} is valid: {size}", plan.name));
+
             if plan.cells.iter().any(|cell| cell.is_outside()) {
                 console.note(
                     "`arena run` will start the programs in the `command` column; read them first",
                 );
             }
         }
+
         output.write(&Report::of_sheet("", analysis::Sheet::of_fields(&rows)))
     }
 }

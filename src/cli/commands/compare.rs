@@ -48,6 +48,7 @@ impl Args {
                 "the runs have different seeds, so pairing gains nothing; one seed tells smaller differences",
             );
         }
+
         for (side, results) in runs.iter().enumerate().filter(|_| wants_all && runs.len() == 2) {
             let is_paired = |cell: &usize| pairs.iter().any(|pair| pair[side].cell == *cell);
             let left: Vec<_> =
@@ -63,6 +64,7 @@ impl Args {
                 );
             }
         }
+
         let report = report::compare(&pairs, &self.value)?;
         output.write(&report)
     }

@@ -70,6 +70,7 @@ impl Args {
         if let Some((_, text)) = files().find(|(name, _)| names::fold(name) == wanted) {
             return print(text);
         }
+
         let unknown = |_| {
             Error::Usage(format!("there is no starter `{typed}`; {}", names::advice(&typed, &all)))
         };

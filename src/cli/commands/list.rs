@@ -29,6 +29,7 @@ impl Args {
             self.game.map(|name| catalogue.game(&name)).transpose().map_err(Error::Usage)?;
         let games: Vec<_> =
             chosen.as_ref().map_or_else(|| catalogue.games().collect(), |game| vec![game.info()]);
+
         to_stdout(|out| {
             if let Some(format) = self.format {
                 return Report::of_sheet("", sheet(&games)).write(format, Dialect::default(), out);
@@ -52,6 +53,7 @@ fn describe(game: &GameInfo, in_full: bool, out: &mut dyn Write) -> std::io::Res
         "{}",
         report::wrap_indented(&format!("{}: ", game.facts.name), game.facts.summary)
     )?;
+
     let agents = game.agents.iter().map(|agent| (agent.name, agent.help, &agent.params));
     let setup = Some(("[setup]", "", &game.setup)).filter(|_| !game.setup.is_empty());
     for (name, help, params) in setup.into_iter().chain(agents) {
@@ -60,12 +62,14 @@ fn describe(game: &GameInfo, in_full: bool, out: &mut dyn Write) -> std::io::Res
             let defaults: Vec<_> = params.iter().map(with_default).collect();
             text += &format!(" ({})", defaults.join(", "));
         }
+
         writeln!(
             out,
             "{}{}",
             if in_full { "\n" } else { "" },
             report::wrap_indented(&format!("  {name:<16}"), &text)
         )?;
+
         for param in params.iter().filter(|_| in_full) {
             let default = param
                 .default_text()
@@ -74,6 +78,7 @@ fn describe(game: &GameInfo, in_full: bool, out: &mut dyn Write) -> std::io::Res
             writeln!(out, "{}", report::wrap_indented(&format!("    {:<21} ", param.name), &text))?;
         }
     }
+
     writeln!(out)
 }
 
@@ -105,6 +110,7 @@ fn sheet(games: &[&GameInfo]) -> Sheet<'static> {
             }
         }
     }
+
     Sheet::new(
         ["game", "agent", "parameter", "values", "default", "help"].map(str::to_owned).to_vec(),
         rows,

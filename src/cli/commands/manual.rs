@@ -64,6 +64,7 @@ impl Man {
                 .replace(".SH ", ".SS ");
             page += &format!(".fi\n.SH \"ARENA {}\"\n{text}", command.get_name().to_uppercase());
         }
+
         crate::cli::output::print(&page)
     }
 }

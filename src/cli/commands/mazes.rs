@@ -72,9 +72,11 @@ fn install(source: &Path) -> Result<(), Error> {
     let folder = library::data_folder().ok_or_else(|| {
         Error::Failed("you have no data folder; set HOME, or put the mazes in ./layouts".to_owned())
     })?;
+
     for cause in &haul.skipped {
         console::say("note", &format!("skipped {cause}"));
     }
+
     for (name, text) in &haul.mazes {
         let path = folder.join(format!("{name}.lay"));
         let is_changed = library::read(&path).is_ok_and(|old| old.text != *text);
@@ -83,6 +85,7 @@ fn install(source: &Path) -> Result<(), Error> {
             console::say("note", &format!("{name} replaces a different maze of that name"));
         }
     }
+
     let count = words::counted(haul.mazes.len() as u64, "maze");
     let mut report = format!("Installed {count} in {}\n", folder.display());
     if haul.mazes.keys().any(|name| name.ends_with("Classic")) {
@@ -91,6 +94,7 @@ fn install(source: &Path) -> Result<(), Error> {
     if haul.has_boards {
         report += &format!("\n{PACKAGE_CREDIT}");
     }
+
     print(&report)
 }
 
@@ -145,6 +149,7 @@ fn list(format: Option<Format>) -> Result<(), Error> {
             Err(cause) => console::say("warning", &cause),
         }
     }
+
     let columns = ["name", "width", "height", "food", "capsules", "ghosts", "source"];
     let report = Report::of_sheet("", Sheet::new(columns.map(str::to_owned).to_vec(), rows));
     print_report(&report, format)

@@ -117,10 +117,12 @@ impl Engine {
                     Ok(format!("UNKNOWN command {}", command.escape_debug()))
                 }
             };
+
             let line = answer.unwrap_or_else(|cause| format!("ERROR {}", cause.replace('\n', " ")));
             output.write_all((line + "\n").as_bytes())?;
             output.flush()?;
         }
+
         Ok(())
     }
 

@@ -95,12 +95,14 @@ impl Args {
                 false => Ok(None),
             };
         }
+
         let usual = if info.agent("expert").is_ok() { "expert" } else { "random" };
         let typed = self.opponent.as_deref().unwrap_or(usual);
         let unknown = match info.agent(typed) {
             Ok(agent) => return Ok(Some((agent.name, agent.name))),
             Err(unknown) => unknown,
         };
+
         for agent in &info.agents {
             if let Some(level) = names::find(typed, levels(agent).iter().copied()) {
                 let flag = format!("--opponent {typed}");
@@ -108,6 +110,7 @@ impl Args {
                 return Ok(Some((agent.name, level)));
             }
         }
+
         let levels = info.agents.iter().flat_map(levels);
         Err(Error::Usage(levels.fold(unknown, |message, level| format!("{message}, {level}"))))
     }

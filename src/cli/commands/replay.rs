@@ -79,6 +79,7 @@ impl Args {
             let interrupt = Interrupt::catch();
             return viewer::replay(&*game.playback, &game.title(), self.speed, interrupt.flag());
         }
+
         let ending = path.and_then(Path::extension).and_then(|ending| ending.to_str());
         let by_ending = ending.and_then(|ending| clap::ValueEnum::from_str(ending, true).ok());
         let format = self.format.or(by_ending).unwrap_or(Format::Text);
@@ -94,8 +95,10 @@ impl Args {
         if self.cell.is_none() && cells > 1 {
             console::say("note", &format!("this is cell 0 of {cells}; --cell chooses another"));
         }
+
         // A cell that does not exist is reported along with runs that do not.
         let Some(pick) = self.pick.filter(|_| cell < cells) else { return Ok((cell, self.run)) };
+
         match (results.pick(cell, [pick])?, results.cells[cell].tally.games) {
             ([Some(run)], _) => Ok((cell, run)),
             (_, 0) => Err(Error::Usage(format!(
@@ -132,6 +135,7 @@ impl Replayed<'_> {
         let agent = &plan.cells[*cell].agent.label;
         let role = self.role().map_or(String::new(), |role| format!(" for {agent} as {role}"));
         let by_fault = plan.scoring.is_match() && record.forfeit.is_some();
+
         format!(
             "Cell {cell} ({}), run {run}: {}{}{role}, score {}, {}",
             plan.titles()[*cell],
@@ -155,6 +159,7 @@ impl Replayed<'_> {
             ("score", score),
             ("steps", json!(outcome.steps)),
         ];
+
         let own = own.into_iter().chain(self.role().map(|role| ("role", json!(role))));
         facts.extend(own.map(|(name, value)| (name.to_owned(), value)));
         facts
@@ -166,6 +171,7 @@ impl Replayed<'_> {
         if cell.seating().side(self.run) == Side::Second {
             names.reverse();
         }
+
         self.playback.sgf(names.map(|entrant| &*entrant.label)).ok_or_else(|| {
             Error::Usage(format!("{} has no SGF form; use --format json or text", self.plan.game))
         })

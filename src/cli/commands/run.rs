@@ -132,6 +132,7 @@ impl Args {
                     "two specs would save to the folder `{name}`; give one another `name`"
                 )));
             }
+
             let usual = Path::new("results").join(&plan.name);
             paths.push(match (&self.out, self.shard) {
                 (Some(out), _) if plans.len() == 1 => out.clone(),
@@ -140,6 +141,7 @@ impl Args {
                 (None, None) => usual,
             });
         }
+
         Ok(paths)
     }
 }
@@ -161,6 +163,7 @@ pub(super) fn conclude(
             matches!(&printed, Err(Error::Output(error)) if error.kind() == ErrorKind::BrokenPipe);
         return if is_closed { Ok(()) } else { printed }.and(experiment::troubles(runs));
     };
+
     let cells = || runs.iter().flat_map(|results| &results.cells);
     let done = words::grouped(cells().map(|progress| progress.tally.games).sum());
     let all = words::counted(cells().map(|progress| progress.expected_games()).sum(), "game");
@@ -170,6 +173,7 @@ pub(super) fn conclude(
     } else {
         "with --no-save none are kept".to_owned()
     };
+
     let kind = if matches!(failure, Error::Interrupted) { "interrupted" } else { "stopped" };
     console::say(kind, &format!("the table is {state}, with {done} of {all}; {next}"));
     Err(failure)

@@ -90,11 +90,13 @@ impl TicTacToeArgs {
             console.progress(done, training.episodes, "training");
             if interrupt.happened() { Err(Fault::cancelled()) } else { Ok(()) }
         });
+
         let policy = policy.map_err(|_| Error::Interrupted)?;
         console.clear();
         if let Some(draft) = draft {
             draft.write(|out| Ok(out.write_all(policy.to_text(&training).as_bytes())?))?;
         }
+
         console.note(&match &self.output {
             Some(path) => format!("saved the policy to {}", path.display()),
             None => "the policy is not saved; -o FILE saves it".to_owned(),
@@ -114,6 +116,7 @@ impl TicTacToeArgs {
             let flag = format!("--{} {value}", key.replace('_', "-"));
             changes.push(Override::from_flag(&flag, &format!("agent.{key}={value}"))?);
         }
+
         let game = catalogue.game(TicTacToe::FACTS.name).map_err(Error::Usage)?;
         let agent = Single::resolve(&*game, &[], Some("td"), &changes, false)?.agent;
         let agent = agent.filter(|agent| !agent.params.is_given("policy")).ok_or_else(|| {
@@ -141,6 +144,7 @@ fn chances(policy: &Policy, training: &Training) -> Report<'static> {
         let columns = ["seat", "opponent", "win_rate", "draw_rate", "loss_rate", "beatable"];
         Sheet::new(columns.map(str::to_owned).to_vec(), rows.collect())
     };
+
     let reading = sheet(
         |rate| format!("{:.2}%", 100.0 * rate).into(),
         |beatable| if beatable { "yes" } else { "no" }.into(),

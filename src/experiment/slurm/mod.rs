@@ -67,6 +67,7 @@ impl Cluster<'_> {
             None if self.resume => {}
             None => folder.set_shards_aside(&mut |note| listener.note(&note))?,
         }
+
         let missing = self.shards_to_play(&plan, &root);
         if !missing.is_empty() && !self.interrupt.load(SeqCst) {
             let script = root.join(SHARDS).join("slurm.sh");
@@ -79,6 +80,7 @@ impl Cluster<'_> {
             store::write_file(&job_file, job.record().as_bytes())?;
             self.wait(&job, &plan, &root, listener)?;
         }
+
         self.conclude(&plan, folder, listener)
     }
 
@@ -109,6 +111,7 @@ impl Cluster<'_> {
                 Some(Error::Failed(format!("{shards} did not finish; see {}", logs.display()))),
             ));
         }
+
         let folders: Vec<_> = self.folders(&root).collect();
         let merged = merge(&Shards::check(&folders)?, folder, listener)?;
         if super::troubles(std::slice::from_ref(&merged)).is_err() {
@@ -117,6 +120,7 @@ impl Cluster<'_> {
                 script::log_path(&root, "*").display()
             ));
         }
+
         Ok((merged, None))
     }
 
@@ -142,6 +146,7 @@ impl Cluster<'_> {
                 whole.tally.merge(&part.tally);
             }
         }
+
         survey
     }
 
@@ -164,22 +169,26 @@ impl Cluster<'_> {
                     polled.unwrap_or_default()
                 }
             };
+
             for reason in reasons.into_iter().flatten() {
                 if !told.contains(&reason) {
                     listener.warn(&format!("Slurm holds job {job} back: {reason}"));
                     told.push(reason);
                 }
             }
+
             let survey = self.survey(plan, root);
             let done = survey.results.cells.iter().map(|progress| progress.tally.games).sum();
             let task = format!("{} to go", words::counted(survey.unfinished.len() as u64, "shard"));
             listener.progress(done, plan.cells.iter().map(|cell| cell.runs).sum(), &task);
+
             let next = Instant::now()
                 + (start.elapsed() / 10).clamp(POLL[0], POLL[1]).max(5 * asked.elapsed());
             while Instant::now() < next && !self.interrupt.load(SeqCst) {
                 std::thread::sleep(Duration::from_millis(50));
             }
         }
+
         if !self.hung_up.load(SeqCst)
             && let Err(error) = job.cancel()
         {

@@ -42,10 +42,12 @@ impl JobId {
             "--format=%T|%r",
             &format!("--jobs={self}"),
         ]));
+
         // The controller forgets a job some minutes after its end.
         if listed.as_ref().is_err_and(|error| error.to_string().contains("Invalid job id")) {
             return Ok(Vec::new());
         }
+
         let reason = |(state, reason): (&str, &str)| {
             (state == "PENDING" && !ORDINARY_REASONS.contains(&reason)).then(|| reason.to_owned())
         };
@@ -86,6 +88,7 @@ fn output(command: &mut Command) -> Result<String, Error> {
             _ => format!("cannot run {name}: {error}"),
         })
     })?;
+
     match output.status.success() {
         true => Ok(String::from_utf8_lossy(&output.stdout).into_owned()),
         false => Err(Error::Failed(format!(

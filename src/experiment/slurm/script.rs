@@ -40,6 +40,7 @@ impl Array {
                 text(&log_path(Path::new(&text(&root).replace('%', "%%")), "%a"))
             ),
         ];
+
         let (count, holder) = (self.count, word(&root.join(SHARDS)));
         Ok(format!(
             "#!/bin/sh\n\

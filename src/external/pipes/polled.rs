@@ -58,6 +58,7 @@ impl Pipes {
             self.rest -= 1;
             return false;
         }
+
         let start = Instant::now();
         loop {
             // The child may be waiting for this very core.

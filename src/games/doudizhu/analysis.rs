@@ -51,12 +51,14 @@ fn one_hand(players: usize, position: &Position) -> Result<Analysis<State>, Stri
     let seats = players.max(3);
     let mut hands = Hands::default();
     hands[0] = own;
+
     let unseen: Vec<Rank> = (rules.deck() - own).saturating_sub(last.cards).cards().collect();
     for (seat, hand) in hands.iter_mut().enumerate().take(seats).skip(1) {
         let share = unseen.iter().copied().skip(seat - 1).step_by(seats - 1);
         let played = if seat == seats - 1 { last.cards.len() } else { 0 };
         *hand = share.take(rules.dealt().saturating_sub(played).max(1).into()).collect();
     }
+
     let state = seated(rules, seats, hands, position);
     let answer = match &state {
         Ok(state) => describe(state),
@@ -82,9 +84,11 @@ fn seated(
     if last.is_pass() {
         return Ok(State::new(players, hands, Hand::EMPTY, 0));
     }
+
     let held = hands.iter().fold(Hand::EMPTY, |all, &hand| all + hand);
     add(rules, held, last.cards).map_err(|cause| format!("with `last`, {cause}"))?;
     hands[players - 1] += last.cards;
+
     let mut state = State::new(players, hands, Hand::EMPTY, players - 1);
     state.play(last);
     Ok(state)

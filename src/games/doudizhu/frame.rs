@@ -14,6 +14,7 @@ pub(super) fn draw(state: &State, viewer: Option<Seat>) -> Frame {
     let turns: Vec<_> =
         bids.chain(state.plays().map(|(seat, play)| (seat, Move::Play(play)))).collect();
     let shows_all = table.players() == 2 || table.winner().is_some();
+
     let mut lines = Vec::new();
     for seat in 0..table.players() {
         let hand = table.hands[seat];
@@ -26,6 +27,7 @@ pub(super) fn draw(state: &State, viewer: Option<Seat>) -> Frame {
         let latest = turns.iter().rfind(|(by, _)| *by == seat);
         lines.push(latest.map_or(String::new(), |(_, mv)| format!("{:22}last: {mv}", "")));
     }
+
     let kitty = viewer.map_or(state.kitty, |seat| View::new(state, seat).kitty());
     lines.push(String::new());
     lines.push(footer(state, kitty));
@@ -50,6 +52,7 @@ fn caption(state: &State) -> String {
     if let (Some(seat), Some(auction)) = (state.bidder, &state.auction) {
         return format!("Seat {seat} to pass or bid {} or more", auction.to_beat() + 1);
     }
+
     match table.winner() {
         Some(seat) if seat == table.landlord() => "The landlord wins".to_owned(),
         Some(_) if table.players() == 2 => "The peasant wins".to_owned(),

@@ -93,6 +93,7 @@ impl Game for DouDizhu {
             let message = "bidding needs 3 or 4 players and the full deal; set `bidding = false`";
             return Err(Problem::new("bidding", message));
         }
+
         Ok(Self { players, bidding, deal })
     }
 
@@ -196,6 +197,7 @@ impl Game for DouDizhu {
             let raises = ["1, 2 or 3", "2 or 3", "3"][usize::from(auction.to_beat())];
             return bid.ok_or_else(|| format!("type `pass`, or bid {raises}"));
         }
+
         let (choices, play) = (view.choices(), cards::notation::read_play(view.rules(), text)?);
         if choices.allow(play) {
             Ok(Move::Play(play))

@@ -127,6 +127,7 @@ fn damaged_positions_are_refused_or_playable() {
         [[3]],
         {}
     ]);
+
     let values: Vec<_> = values.as_array().unwrap().iter().collect();
     let (mut rng, mut playable) = (Rng::from_seed(9), 0);
     for _ in 0..5000 {
@@ -140,5 +141,6 @@ fn damaged_positions_are_refused_or_playable() {
             playable += 1;
         }
     }
+
     assert!(playable > 100);
 }

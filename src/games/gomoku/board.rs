@@ -94,6 +94,7 @@ impl Board {
             };
             return Err(format!("move {number} ({point}) {cause}"));
         }
+
         Ok(board)
     }
 
@@ -195,6 +196,7 @@ impl Board {
         self.points[played] = point;
         self.slots[point.index()] = played as u16;
         self.played = played + 1;
+
         if has_long_row && self.makes_five(point, colour) {
             self.status = Status::Five;
         } else if foul {
@@ -227,6 +229,7 @@ impl Board {
             }
             (point, slot, next_slot) = following;
         }
+
         (None, area)
     }
 }

@@ -133,6 +133,7 @@ impl Game for Gomoku {
             }
             Openings::Random { stones }
         };
+
         Ok(Self { openings, ..Self::plain(size, rule) })
     }
 
@@ -147,6 +148,7 @@ impl Game for Gomoku {
                 board.set_up(&openings[(deal % openings.len() as u64) as usize]);
             }
         }
+
         board
     }
 
@@ -214,6 +216,7 @@ impl Game for Gomoku {
             None => '.',
         };
         let row = |y| (0..board.size()).map(|x| glyph(x, y)).collect::<String>();
+
         json!({
             "size": board.size(),
             "rule": board.rule().name(),
@@ -238,14 +241,17 @@ impl Game for Gomoku {
             },
             Gesture::Arrow(_) => None,
         };
+
         let point = point.ok_or_else(|| format!("give a point as x,y from 0 to {}", size - 1))?;
         if !board.is_free(point) {
             return Err(format!("{point} is taken"));
         }
+
         // A person is spared the loss for as long as there is another move.
         if board.is_forbidden(point) && board.forbidden().count() < board.free_points().len() {
             return Err(format!("{point} is forbidden to black"));
         }
+
         Ok(point)
     }
 
@@ -257,6 +263,7 @@ impl Game for Gomoku {
         let Some(moves) = position::field(position, "moves") else {
             return Err("`moves` is missing; write it as {\"moves\": [[7, 7], [8, 6]]}".to_owned());
         };
+
         let board = notation::read_json_moves(moves, self.size())
             .and_then(|moves| Board::from_moves(self.size(), self.rule(), &moves))
             .map_err(|cause| format!("`moves`: {cause}"))?;

@@ -20,9 +20,11 @@ pub(super) fn read_openings(
             openings.push(opening);
         }
     }
+
     if openings.is_empty() {
         return Err(format!("it holds no opening; on each line {FORMS}"));
     }
+
     Ok(openings)
 }
 
@@ -89,10 +91,12 @@ fn tokens(text: &str) -> Result<Vec<Token>, String> {
         } else if !char.is_whitespace() && !",;\"'()[]".contains(char) {
             return Err(format!("{char:?} is no part of a move; {FORMS}"));
         }
+
         if tokens.len() > 2 * MAX_POINTS {
             return Err("there are more moves than points; put each opening on its own line".into());
         }
     }
+
     Ok(tokens)
 }
 
@@ -126,5 +130,6 @@ pub(super) fn read_json_moves(moves: &Json, size: usize) -> Result<Vec<Point>, S
             )
         })
     };
+
     (1..).zip(items).map(read).collect()
 }

@@ -25,6 +25,7 @@ fn is_double(stones: &Stones, point: Point) -> bool {
             places => fours += places.count_ones(),
         }
     }
+
     fours >= 2
         || openers.iter().filter(|&&places| places != 0).count() >= 2 && {
             real_threes(stones, point, openers) >= 2

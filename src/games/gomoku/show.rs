@@ -34,6 +34,7 @@ fn caption(board: &Board) -> String {
         Status::Foul => format!("a forbidden point, so {next} wins"),
         Status::Draw => "a draw".to_owned(),
     };
+
     match board.moves().last() {
         Some(last) => format!("move {} at {last}: {standing}", board.moves().len()),
         None => standing,
@@ -50,6 +51,7 @@ pub(super) fn sgf(board: &Board, names: [&str; 2]) -> String {
         (_, Some(Colour::White)) => "RE[W+]",
         (_, None) => "RE[0]",
     };
+
     let (size, rule) = (board.size(), board.rule().name());
     let mut text =
         format!("(;FF[4]GM[4]CA[UTF-8]SZ[{size}]RU[{rule}]PB[{black}]PW[{white}]{result}\n");
@@ -57,5 +59,6 @@ pub(super) fn sgf(board: &Board, names: [&str; 2]) -> String {
         let [x, y] = [point.x(), point.y()].map(|place| char::from(b'a' + place as u8));
         text.push_str(&format!(";{colour}[{x}{y}]"));
     }
+
     text + ")\n"
 }

@@ -90,6 +90,7 @@ impl Stones {
             Direction::Falling => (x.saturating_sub(y), last - y.saturating_sub(x)),
             Direction::Rising => ((x + y).saturating_sub(last), last.min(x + y)),
         };
+
         let on_board = (2 << last) - (1 << first);
         let free = on_board & !(self.lines[0][line] | self.lines[1][line]);
         Line { own: self.lines[colour as usize][line], free, place }

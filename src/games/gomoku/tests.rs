@@ -12,6 +12,7 @@ pub(super) fn diagram(rule: Rule, black: &str, white: &str, to_move: Colour) -> 
         let short = black.len() < white.len() + to_move as usize;
         if short { &mut black } else { &mut white }.extend(spare.next());
     }
+
     let stone = |ply: usize| [&black, &white][ply % 2][ply / 2];
     let moves: Vec<_> = (0..black.len() + white.len()).map(stone).collect();
     Board::from_moves(15, rule, &moves).unwrap()
@@ -61,6 +62,7 @@ fn an_overline_wins_does_nothing_or_loses_by_the_rule() {
             board.winner()
         })
     };
+
     let (black, white) = (Some(Colour::Black), Some(Colour::White));
     assert_eq!(winners(six, "", Colour::Black), [black, None, white]);
     assert_eq!(winners("", six, Colour::White), [white, None, white]);
@@ -97,6 +99,7 @@ fn random_openings_are_central_and_unfinished() {
             assert!(board.moves().iter().all(is_central));
         }
     }
+
     assert!(game(|setup| setup.with("size", 5).with("opening_stones", 13)).is_err());
 }
 
@@ -121,6 +124,7 @@ fn both_notations_read_as_people_type_them() {
         "0，0，\t1，-1，\u{a0}-2，0",
         "ｈ８ｉ７ｆ８",
     ];
+
     for line in lines {
         assert_eq!(read_openings(line, 15, Rule::Renju).unwrap(), [clean], "{line}");
     }
@@ -160,6 +164,7 @@ fn damaged_openings_and_positions_are_read_or_refused() {
         String::from_iter(text)
     };
     let game = Gomoku::plain(15, Rule::Renju);
+
     let mut read = [0; 2];
     for _ in 0..5000 {
         if let Ok(openings) = read_openings(&damage("0,0, 1,-1, -2,0\nh8i7f8"), 15, Rule::Renju) {
@@ -171,6 +176,7 @@ fn damaged_openings_and_positions_are_read_or_refused() {
             read[1] += usize::from(game.analyze(&position).is_ok());
         }
     }
+
     assert!(read.iter().all(|count| (50..4000).contains(count)), "{read:?}");
 }
 
@@ -180,6 +186,7 @@ fn a_person_sees_forbidden_points_and_cannot_play_them() {
     let board = diagram(Rule::Renju, "5,7 6,7 7,5 7,6", "", Colour::Black);
     let Picture::Grid { tiles, .. } = game.frame(&board, None).picture else { panic!("no grid") };
     assert_eq!(String::from_iter(tiles[7 * 15..][4..9].iter().map(|tile| tile.glyph)), ".xx!.");
+
     let read = |gesture| game.read_gesture(&board, gesture);
     assert!(read(Gesture::Point { x: 7, y: 7 }).unwrap_err().contains("forbidden"));
     assert!(read(Gesture::Text("5,7")).unwrap_err().contains("taken"));

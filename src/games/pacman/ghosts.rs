@@ -78,5 +78,6 @@ fn keenest(ghost: Ghost, legal: Directions, pacman: Point) -> Directions {
             ways = ways.with(way);
         }
     }
+
     ways
 }

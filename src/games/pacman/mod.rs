@@ -111,6 +111,7 @@ impl Game for Pacman {
             );
             state.move_ghost(&self.maze, index, way, &mut ());
         }
+
         if state.status.steps >= self.max_steps {
             state.status.ending.get_or_insert(CAPPED);
         }

@@ -47,6 +47,7 @@ pub(super) fn view_json(maze: &Maze, state: &State) -> Json {
             "start": point_json(start),
         })
     });
+
     json!({
         "width": maze.width,
         "height": maze.height,
@@ -92,12 +93,14 @@ pub(super) fn analyze(maze: &Maze, position: &Position) -> Result<Analysis<State
                 agent_name(mover)
             )));
         }
+
         match mover {
             0 => state.move_pacman(maze, way, &mut ()),
             _ => state.move_ghost(maze, mover - 1, way, &mut ()),
         }
         mover = (mover + 1) % (state.ghosts.len() + 1);
     }
+
     let result = match state.status.ending {
         None => "unfinished",
         Some(Ending::WIN) => "win",
@@ -108,6 +111,7 @@ pub(super) fn analyze(maze: &Maze, position: &Position) -> Result<Analysis<State
         ("result".to_owned(), result.into()),
         ("legal".to_owned(), legal_moves(maze, &state, mover).map(Direction::name).collect()),
     ]);
+
     // The moves of a position do not count towards the cap on steps.
     state.status.steps = 0;
     let state = match mover {

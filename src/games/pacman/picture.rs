@@ -19,6 +19,7 @@ pub(super) fn frame(maze: &Maze, state: &State) -> Frame {
         (None, Some(timer @ 1..)) => format!(", scared for {timer}"),
         (None, _) => String::new(),
     };
+
     let caption =
         format!("score {}, step {}, food {}{remark}", status.score, status.steps, status.food_left);
     Frame { caption, picture: Picture::Grid { width: maze.width, tiles } }

@@ -142,6 +142,7 @@ impl State {
                 ghost.timer = SCARED_MOVES;
             }
         }
+
         for index in 0..self.ghosts.len() {
             self.test_collision(maze, index, journal);
         }
@@ -169,6 +170,7 @@ impl State {
         if ghost.at.halves_to(self.status.pacman) > 1 {
             return;
         }
+
         if ghost.is_scared() {
             journal.record(Change::Ghost(index as u8, ghost));
             self.ghosts[index] = Ghost::spawned(maze.ghosts[index]);

@@ -29,6 +29,7 @@ pub(super) fn resolve(setup: &mut Params, lookup: &mut Lookup) -> Result<(), Pro
         lookup
             .note(format!("{name}: {oddity} is none of % . o P G 1 2 3 4, so it counts as floor"));
     }
+
     let distances = Distances::new(&maze);
     let walks = distances.from(&maze, maze.pacman);
     if let Some(food) = maze.food.iter().find(|&food| walks.to(food) == UNREACHABLE) {
@@ -37,14 +38,17 @@ pub(super) fn resolve(setup: &mut Params, lookup: &mut Lookup) -> Result<(), Pro
             "{name} cannot be won: the food at row {row}, column {column} is out of reach"
         ));
     }
+
     let available = maze.ghosts.len() as i64;
     let wanted = whole(setup, "ghosts").unwrap_or(available);
     if wanted > available {
         lookup.note(format!("`ghosts` is cut to {available} on {name}, which has no more"));
     }
+
     setup.set("ghosts", wanted.min(available));
     setup.set_default("max_steps", default_cap(&maze));
     setup.set("layout", name.as_str());
+
     let stem = std::path::Path::new(&name).file_stem().unwrap_or_default().to_string_lossy();
     setup.attach("layout", Attachment::new(&format!("{stem}.lay"), &maze.text));
     Ok(())
@@ -60,6 +64,7 @@ pub(super) fn build(setup: &Params) -> Result<Pacman, Problem> {
     if let Some(ghosts) = whole(setup, "ghosts") {
         maze.ghosts.truncate(ghosts as usize);
     }
+
     let directional = setup.text("ghost_agent") == "directional";
     Ok(Pacman {
         ghost_agent: if directional { GhostAgent::Directional } else { GhostAgent::Random },

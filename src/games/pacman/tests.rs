@@ -29,6 +29,7 @@ fn after(game: &Pacman, moves: &[Direction]) -> State {
             ghost => state.move_ghost(&game.maze, ghost - 1, way, &mut ()),
         }
     }
+
     state
 }
 
@@ -83,6 +84,7 @@ fn a_directional_ghost_takes_a_best_move_four_times_in_five() {
     for _ in 0..40_000 {
         counts[GhostAgent::Directional.choose(&game.maze, ghost, pacman, &mut rng) as usize] += 1.0;
     }
+
     let forecast = GhostAgent::Directional.forecast(&game.maze, ghost, pacman);
     for (way, chance) in [(West, 0.45), (North, 0.45), (East, 0.05), (South, 0.05)] {
         assert!((counts[way as usize] / 40_000.0 - chance).abs() < 0.01, "{counts:?}");
@@ -104,6 +106,7 @@ fn outside_agents_see_the_whole_state() {
     let game = walled(&["Po. G"]);
     let mut view = game.view_json(&after(&game, &[East, West, Stop]));
     assert_eq!(view["walls"].take().as_array().unwrap().len(), 16);
+
     let expected = json!({
         "width": 7, "height": 3, "walls": null, "food": [[3, 1]], "capsules": [], "score": -2, "steps": 2,
         "pacman": {"position": [2, 1], "heading": "East", "start": [1, 1]},
@@ -136,6 +139,7 @@ fn nearest_cells_agree_with_a_plain_scan() {
         |_| (0..98).map(|_| if rng.below(300) == 0 { '.' } else { ' ' }).collect::<String>();
     let mut rows: Vec<_> = (0..30).map(&mut row).collect();
     rows[0].replace_range(..1, "P");
+
     let game = walled(&rows.iter().map(String::as_str).collect::<Vec<_>>());
     for _ in 0..100 {
         let from = Point::cell(1 + rng.below(98) as usize, 1 + rng.below(30) as usize);
@@ -157,6 +161,7 @@ fn damage(bytes: &[u8], rng: &mut Rng) -> Vec<u8> {
             _ => bytes[at] = rng.pick(b"%% .oPG14\n\t"),
         }
     }
+
     bytes
 }
 
@@ -178,6 +183,7 @@ fn a_damaged_maze_is_refused_by_place_or_plays_to_its_end() {
             }
         }
     }
+
     assert!(played > 100, "{played}");
 }
 
@@ -187,6 +193,7 @@ fn a_damaged_position_is_answered_or_refused() {
     let line = br#"{"moves":["West","East","North","Stop","East","North","East"]}"#;
     let (mut rng, mut refused) = (Rng::from_seed(4), 0);
     assert!(game.analyze(&serde_json::from_slice(line).unwrap()).is_ok());
+
     for _ in 0..3000 {
         if let Ok(position) = serde_json::from_slice(&damage(line, &mut rng))
             && let Err(error) = game.analyze(&position)
@@ -195,6 +202,7 @@ fn a_damaged_position_is_answered_or_refused() {
             refused += 1;
         }
     }
+
     assert!(refused > 100, "{refused}");
 }
 
@@ -203,6 +211,7 @@ fn a_damaged_archive_gives_only_valid_mazes() {
     let mut writer = zip::ZipWriter::new(Cursor::new(Vec::new()));
     writer.start_file("course/layouts/mine.lay", zip::write::SimpleFileOptions::default()).unwrap();
     writer.write_all(BUNDLED[0].maze().text.as_bytes()).unwrap();
+
     let archive = writer.finish().unwrap().into_inner();
     let (mut rng, mut found) = (Rng::from_seed(5), 0);
     for _ in 0..2000 {
@@ -211,6 +220,7 @@ fn a_damaged_archive_gives_only_valid_mazes() {
         assert!(haul.mazes.values().all(|text| *text == BUNDLED[0].maze().text));
         found += haul.mazes.len();
     }
+
     assert!(found > 10, "{found}");
 }
 
@@ -239,6 +249,7 @@ fn alpha_beta_and_minimax_choose_alike() {
                 .with("distance", distance)
                 .with("depth", depth)
         };
+
         let mut agents = ["minimax", "alphabeta"].map(|name| agent(&game, name, edit));
         let mut state = State::new(&game.maze);
         while !state.is_over() && state.status.steps < 80 {
@@ -254,5 +265,6 @@ fn alpha_beta_and_minimax_choose_alike() {
             game.play(&mut state, full.0, &mut rng);
         }
     }
+
     assert!(nodes[1][0] * 2 < nodes[0][0], "{nodes:?}");
 }

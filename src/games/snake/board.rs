@@ -38,12 +38,14 @@ impl Snake {
         let slots = (width + 2) * usize::from(stride);
         let (coordinates, floor) =
             (vec![(0, 0); slots], SquareSet::empty(slots - usize::from(stride)));
+
         let mut game = Self { width, height, stride, coordinates, floor, max_hungry_steps };
         for (x, y) in (0..width).flat_map(|x| (0..height).map(move |y| (x, y))) {
             let cell = game.at(x, y);
             game.coordinates[cell.index()] = (x as u8, y as u8);
             game.floor.insert(cell);
         }
+
         game
     }
 

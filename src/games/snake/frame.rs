@@ -22,6 +22,7 @@ pub(super) fn draw(game: &Snake, state: &State) -> Frame {
     };
     put(state.food(), Tile::new('*', Shape::Dot, Ink::Red));
     put(state.head(), Tile::new('@', Shape::Disc, Ink::Yellow));
+
     for (ahead, cell) in state.body().zip(state.body().skip(1)) {
         for (next, (arrow, _, glyph)) in game.around(cell).into_iter().zip(DIRECTIONS) {
             if next == ahead {
@@ -29,6 +30,7 @@ pub(super) fn draw(game: &Snake, state: &State) -> Frame {
             }
         }
     }
+
     let mut caption = format!("length {} of {}", state.length(), game.area());
     if let Some(ending) = state.ending {
         caption = format!("{caption}, {}", ENDINGS[usize::from(ending.0)]);

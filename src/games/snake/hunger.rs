@@ -75,6 +75,7 @@ impl Trail {
             self.mark = 0;
             return false;
         }
+
         self.cells.extend(body.cells().next_back());
         let length = body.cells().len();
         let start = self.cells.len() - length;
@@ -84,6 +85,7 @@ impl Trail {
         if start >= 2 * self.mark + length {
             self.mark = start;
         }
+
         repeats
     }
 }

@@ -41,6 +41,7 @@ pub(super) fn analyze(game: &Snake, position: &Position) -> Result<Analysis<Stat
     if legal.is_empty() {
         state.ending = Some(if is_full { COMPLETED } else { DIED });
     }
+
     Ok(Analysis {
         answer: Position::from_iter([("legal".to_owned(), legal.into())]),
         state: Ok(state),
@@ -56,6 +57,7 @@ fn read_body(game: &Snake, json: &Json) -> Result<Vec<Square>, String> {
     let Some(items) = json.as_array().filter(|items| !items.is_empty()) else {
         return Err("`body` must list the cells from head to tail, as in [[5, 5], [4, 5]]".into());
     };
+
     let mut body = Vec::new();
     let mut taken = SquareSet::empty(game.slots());
     for (index, item) in items.iter().enumerate() {
@@ -73,6 +75,7 @@ fn read_body(game: &Snake, json: &Json) -> Result<Vec<Square>, String> {
         taken.insert(cell);
         body.push(cell);
     }
+
     Ok(body)
 }
 

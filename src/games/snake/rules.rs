@@ -49,6 +49,7 @@ impl Game for Snake {
         let size = setup.int("size");
         setup.set_default("width", size);
         setup.set_default("height", size);
+
         let area = setup.int("width").saturating_mul(setup.int("height"));
         setup.set_default("max_hungry_steps", area.saturating_pow(2));
         Ok(())

@@ -94,6 +94,7 @@ impl State {
             self.ending = Some(COMPLETED);
             return;
         }
+
         self.open.remove(self.tail());
         self.food = self.open.nth(world.below(free as u32)).expect("the free cells were counted");
         self.open.insert(self.tail());
@@ -115,6 +116,7 @@ impl State {
                 self.ending = self.hunger.check(self.steps, &self.body);
             }
         }
+
         if !has_move {
             self.die_if_trapped(game);
         }

@@ -171,6 +171,7 @@ fn damaged_positions_are_refused_or_valid() {
     let (game, mut rng) = (board(6, 6), Rng::from_seed(3));
     let clean = br#"{"body":[[2,2],[2,3],[3,3],[3,2],[4,2]],"food":[5,0]}"#;
     let pieces = ["", "0", "5", "-", "9e99", ".5", ",", "[", "]", "[]", "null", "\"nan\"", "{}"];
+
     let (mut refused, mut valid) = (0, 0);
     for _ in 0..20_000 {
         let mut text = clean.to_vec();
@@ -178,6 +179,7 @@ fn damaged_positions_are_refused_or_valid() {
             let at = rng.below(text.len() as u32) as usize;
             text.splice(at..at + rng.below(2) as usize, rng.pick(&pieces).bytes());
         }
+
         let Ok(position) = serde_json::from_slice(&text) else { continue };
         match game.analyze(&position).and_then(|analysis| analysis.state) {
             Ok(state) => {
@@ -188,5 +190,6 @@ fn damaged_positions_are_refused_or_valid() {
             Err(_) => refused += 1,
         }
     }
+
     assert!(refused > 1000 && valid > 100, "{refused} refused, {valid} valid");
 }

@@ -188,6 +188,7 @@ impl Board {
             }
             next += 1;
         }
+
         boards
     }
 }

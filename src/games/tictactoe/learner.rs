@@ -59,6 +59,7 @@ impl Training {
         if params.get("level").is_none() {
             return Ok(());
         }
+
         let level = params.text("level");
         let episodes = LEVEL_EPISODES[LEVELS.iter().position(|name| *name == level).unwrap_or(0)];
         if params.is_given("episodes") && params.int("episodes") != episodes {
@@ -67,6 +68,7 @@ impl Training {
             );
             return Err(Problem::new("episodes", message));
         }
+
         params.set("episodes", episodes);
         Ok(())
     }
@@ -94,6 +96,7 @@ impl Training {
             let game = self.play(&policy, &mut rng);
             (0..2).for_each(|seat| self.learn(&mut policy, &game, seat));
         }
+
         progress(self.episodes)?;
         Ok(policy)
     }
@@ -108,6 +111,7 @@ impl Training {
                 board.after(if explores { board.random_cell(rng) } else { policy.best(board).0 });
             game.push(board);
         }
+
         game
     }
 
@@ -146,6 +150,7 @@ mod tests {
             let expected = if cell % 2 == 0 { 0.18_f64.powi(i32::from(cell) / 2) } else { 0.0 };
             assert!((*policy.value_mut(board) - expected).abs() < 1e-15, "{board}");
         }
+
         assert_eq!(board.winner(), Some(0));
     }
 

@@ -128,6 +128,7 @@ impl Game for TicTacToe {
             None if board.is_over() => "draw",
             None => "unfinished",
         };
+
         let legal = board.free().filter(|&cell| self.is_legal(&board, cell));
         let mut answer = Position::new();
         answer.insert("result".to_owned(), result.into());
@@ -155,6 +156,7 @@ fn free_cell(board: Board, x: i64, y: i64) -> Result<Square, String> {
     if !(0..3).contains(&x) || !(0..3).contains(&y) {
         return Err(format!("[{x}, {y}] is off the board; x and y run from 0 to 2"));
     }
+
     let cell = (3 * y + x) as Square;
     match board.owner(cell) {
         Some(seat) => Err(format!("[{x}, {y}] is taken by {}; choose a free cell", MARKS[seat])),

@@ -60,6 +60,7 @@ impl Odds {
                 }
             }
         }
+
         let [win, draw, loss] = [win, draw, loss].map(|chance| chance as f64 / CERTAIN as f64);
         Self { win, draw, loss }
     }

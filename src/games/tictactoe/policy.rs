@@ -72,6 +72,7 @@ impl Policy {
         if file["format"] != FORMAT {
             return Err(format!("it is not a policy, as its `format` is not \"{FORMAT}\""));
         }
+
         match file["version"].as_u64() {
             Some(1..=VERSION) => {}
             Some(newer @ 1..) => {
@@ -81,9 +82,11 @@ impl Policy {
             }
             _ => return Err("its `version` must be a whole number from 1".to_owned()),
         }
+
         let values = file["values"].as_object().ok_or("it has no table of `values`")?;
         let boards: BTreeMap<_, _> =
             Board::all().into_iter().map(|board| (board.to_string(), board)).collect();
+
         let mut policy = Self::untrained();
         for (key, value) in values {
             let board = boards.get(&key.trim().to_ascii_uppercase()).ok_or_else(|| {
@@ -93,6 +96,7 @@ impl Policy {
             *policy.value_mut(*board) =
                 value.as_f64().ok_or_else(|| format!("the value of {board} is not a number"))?;
         }
+
         Ok(policy)
     }
 }

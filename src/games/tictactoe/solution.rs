@@ -47,6 +47,7 @@ fn solve(board: Board, after: impl Fn(Square) -> Solution) -> Solution {
         let waiter_wins = if board.winner().is_some() { CERTAIN } else { 0 };
         return Solution { worth: board.worth(board.mover()), waiter_wins, ..Solution::default() };
     }
+
     let free = board.free();
     let worth = free.map(|cell| -after(cell).worth).fold(i32::MIN, i32::max);
     let optimal: Cells = free.filter(|&cell| -after(cell).value() == worth.signum()).collect();

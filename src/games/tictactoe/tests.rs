@@ -83,6 +83,7 @@ fn the_learning_curve_matches_the_reference() {
         let train = |seed| Training::new(&settings.clone().with("training_seed", seed));
         let policies: Vec<_> =
             (0..SEEDS).map(|seed| train(seed).run(|_| Ok(())).unwrap()).collect();
+
         for (seat, reference) in reference.into_iter().enumerate() {
             let mean = |figure: &dyn Fn(&Policy) -> f64| {
                 100.0 * policies.iter().map(figure).sum::<f64>() / SEEDS as f64
@@ -92,6 +93,7 @@ fn the_learning_curve_matches_the_reference() {
                 mean(&|policy| policy.odds(seat, Rival::Random).loss),
                 mean(&|policy| policy.odds(seat, Rival::Perfect).loss),
             ];
+
             for (found, (mean, deviation)) in found.into_iter().zip(reference) {
                 let error = deviation * (1.0 / 100.0 + 1.0 / SEEDS as f64).sqrt();
                 let rounding = 0.05;

@@ -20,18 +20,21 @@ pub(crate) fn read_text_within(path: &Path, limit: u64) -> Result<String, String
         ErrorKind::IsADirectory => format!("{name} is a folder; name a file in it"),
         _ => format!("cannot read {name}: {error}"),
     };
+
     let too_large =
         || format!("{name} is over the limit of {} KiB; is it the right file?", limit >> 10);
     let file = File::open(path).map_err(unreadable)?;
     if file.metadata().is_ok_and(|metadata| metadata.len() > limit) {
         return Err(too_large());
     }
+
     // A pipe or a device has no length, so the read is bounded as well.
     let mut bytes = Vec::new();
     file.take(limit + 1).read_to_end(&mut bytes).map_err(unreadable)?;
     if bytes.len() as u64 > limit {
         return Err(too_large());
     }
+
     decode(&bytes).map_err(|cause| format!("{name}: {cause}"))
 }
 
@@ -45,6 +48,7 @@ pub(crate) fn decode(bytes: &[u8]) -> Result<String, String> {
             format!("line {line} is not UTF-8 text; save the file with the encoding UTF-8")
         })?,
     };
+
     // Old DOS tools end a file with Ctrl-Z.
     let text = text.trim_start_matches('\u{feff}').trim_end_matches('\u{1a}');
     Ok(text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace('\r', "\n"))

@@ -21,6 +21,7 @@ pub(crate) fn nearest<'a>(typed: &str, valid: &[&'a str]) -> Option<&'a str> {
         let part = shorter >= 3 && (name.contains(&typed) || typed.contains(&name));
         strsim::normalized_damerau_levenshtein(&typed, &name) + if part { 0.5 } else { 0.0 }
     };
+
     let scored = valid.iter().rev().map(|name| (likeness(name), *name));
     let (best, name) = scored.max_by(|a, b| a.0.total_cmp(&b.0))?;
     (best >= 0.5).then_some(name)

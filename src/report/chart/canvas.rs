@@ -94,6 +94,7 @@ impl Canvas {
                 _ => lines.push(fitted(word, room)),
             }
         }
+
         for line in lines {
             self.height += 14.0;
             self.text([MARGIN, self.height], &format!(r#"font-size="11" fill="{FAINT}""#), &line);
@@ -163,6 +164,7 @@ impl Canvas {
                 taken = x + half;
             }
         }
+
         let middle = (span[0] + span[1]) / 2.0;
         let title = fitted(title, 2.0 * middle.min(self.width - middle));
         self.text([middle, y + 35.0], r#"text-anchor="middle""#, &title);

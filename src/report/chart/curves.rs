@@ -28,6 +28,7 @@ pub(super) fn draw(chart: &Chart, sweep: &Sweep, panels: &[Panel], canvas: &mut 
     let columns = panels.len().min((canvas.width / MIN_PANEL_WIDTH) as usize).max(1);
     let width = canvas.width / columns as f64;
     let labels = chart.scale.ticks.iter().map(|tick| text_width(&tick.1)).fold(0.0, f64::max);
+
     for row in panels.chunks(columns) {
         let has_titles = row.iter().any(|panel| !panel.title.is_empty());
         let top = canvas.height + if has_titles { 28.0 } else { 10.0 };
@@ -50,17 +51,20 @@ fn legend(sweep: &Sweep, panels: &[Panel], canvas: &mut Canvas) {
         let Some(&row) = panels.iter().flat_map(|panel| &panel.curves[series]).last() else {
             continue;
         };
+
         let label = fitted(name, canvas.width - 2.0 * MARGIN - 28.0);
         let width = 28.0 + text_width(&label);
         if x + width > canvas.width - MARGIN {
             (x, canvas.height) = (MARGIN, canvas.height + LINE_HEIGHT);
         }
+
         let (pen, y) = (Pen::of(series, sweep.series.len()), canvas.height - 9.0);
         let is_level = sweep.places[row].is_none();
         canvas.stroke(&path([[x, y], [x + 22.0, y]]), &pen.colour, 1.6, is_level);
         if !is_level {
             canvas.marker([x + 11.0, y], &pen, name);
         }
+
         canvas.text([x + 27.0, y + 4.0], "", &label);
         x += width + 12.0;
     }
@@ -74,19 +78,23 @@ impl Plot<'_> {
             let title = fitted(&panel.title, 0.95 * (right - left));
             canvas.text([(left + right) / 2.0, top - 10.0], style, &title);
         }
+
         for (tick, label) in &self.chart.scale.ticks {
             let y = self.y(*tick);
             canvas.line([left, y], [right, y], GRID);
             canvas.text([left - 6.0, y + 4.0], r#"text-anchor="end""#, label);
         }
+
         canvas.stroke(&path([[left, top], [left, bottom], [right, bottom]]), FAINT, 1.0, false);
         let Sweep { scale, column, series, .. } = self.sweep;
         canvas.bottom_axis(scale, self.inner(), bottom, &scale.title(column));
+
         let pen = |index| Pen::of(index, series.len());
         // All bands lie below all lines.
         for (index, rows) in panel.curves.iter().enumerate() {
             self.strands(rows).for_each(|(points, _)| self.band(&points, &pen(index), canvas));
         }
+
         for (index, rows) in panel.curves.iter().enumerate() {
             for (points, is_level) in self.strands(rows) {
                 self.curve(&points, is_level, &pen(index), canvas);
@@ -112,6 +120,7 @@ impl Plot<'_> {
                 None => levels.push((self.across.map(|x| (x, point)).to_vec(), true)),
             }
         }
+
         levels.into_iter().chain([(curve, false)])
     }
 
@@ -120,12 +129,14 @@ impl Plot<'_> {
             if run.iter().all(|(_, point)| point.interval().is_none()) {
                 continue;
             }
+
             let edge = |end: usize| {
                 run.iter().filter_map(move |&(x, point)| {
                     let value = point.interval().map(|ends| ends[end]).or(point.estimate.value)?;
                     Some([x, self.y(value)])
                 })
             };
+
             let outline = path(edge(0).chain(edge(1).rev()));
             match run.len() {
                 1 => canvas.stroke(&outline, &pen.colour, 1.0, false),

@@ -69,6 +69,7 @@ impl Chart {
             summary = pool::by(summary, &own)?;
             summary.sort(options);
         }
+
         let labels = Labels::of(&summary);
         let sweep = Sweep::find(&labels, options.pivot.first().map(String::as_str));
         let mut charts: Vec<_> =
@@ -76,6 +77,7 @@ impl Chart {
         for chart in charts.iter_mut().filter(|_| is_league) {
             chart.notes.insert(0, "Each agent's games against all the others.".to_owned());
         }
+
         Ok(charts)
     }
 
@@ -90,6 +92,7 @@ impl Chart {
             estimate: row.figure(name).map(|figure| figure.estimate).unwrap_or_default(),
             published: published(summary, row, name),
         };
+
         let points: Vec<_> = summary.rows.iter().enumerate().take(limit).map(point).collect();
         let numbers = points.iter().flat_map(|Point { estimate, published, .. }| {
             [estimate.value, estimate.lo, estimate.hi]
@@ -97,6 +100,7 @@ impl Chart {
                 .flatten()
                 .chain(published.clone())
         });
+
         let scale = Scale::of_figure(kind, &numbers.collect::<Vec<_>>());
         let mut notes = Vec::new();
         if points.iter().any(|point| point.interval().is_some()) {
@@ -106,11 +110,13 @@ impl Chart {
         if points.iter().any(|point| !point.published.is_empty()) {
             notes.push("× marks a published figure.".to_owned());
         }
+
         let hidden = sweep.as_ref().map_or(summary.rows.len() - points.len(), |sweep| sweep.hidden);
         if hidden > 0 {
             let rows = words::counted(hidden as u64, "more row");
             notes.push(format!("There is no room for {rows}; --by pools them."));
         }
+
         let figure = in_words(name, summary.results.plan.scoring.is_match());
         let caption = summary::title(summary);
         Some(Self { figure, caption, notes, kind, scale, points, sweep: sweep.clone() })

@@ -18,10 +18,12 @@ pub(super) fn draw(chart: &Chart, canvas: &mut Canvas) {
     let (left, pitch) = if is_beside { (name_width + 16.0, 24.0) } else { (14.0, 34.0) };
     let span = [MARGIN + left, canvas.width - MARGIN - value_width - 16.0];
     let (top, bottom) = (canvas.height, canvas.height + pitch * points.len() as f64 + 4.0);
+
     for (tick, _) in &scale.ticks {
         let x = scale.place(*tick, span);
         canvas.line([x, top], [x, bottom], GRID);
     }
+
     let pen = Pen::of(0, 1);
     for (index, (point, value)) in points.iter().zip(&values).enumerate() {
         let y = top + pitch * (index + 1) as f64 - 10.0;
@@ -31,6 +33,7 @@ pub(super) fn draw(chart: &Chart, canvas: &mut Canvas) {
             true => canvas.text([span[0] - 12.0, y + 4.0], r#"text-anchor="end""#, &name),
             false => canvas.text([MARGIN, y - 9.0], "", &name),
         }
+
         canvas.text([canvas.width - MARGIN, y + 4.0], r#"text-anchor="end""#, value);
         canvas.line([span[0], y], [span[1], y], GRID);
         if let Some(ends) = point.interval() {
@@ -41,8 +44,10 @@ pub(super) fn draw(chart: &Chart, canvas: &mut Canvas) {
         if let Some(value) = point.estimate.value {
             canvas.marker(at(value), &pen, &chart.tip(point, value));
         }
+
         point.published.iter().for_each(|&value| canvas.cross(at(value), INK));
     }
+
     canvas.line([span[0], bottom], [span[1], bottom], FAINT);
     canvas.bottom_axis(scale, span, bottom, &chart.axis_title());
     canvas.height = bottom + 42.0;

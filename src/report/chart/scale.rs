@@ -30,6 +30,7 @@ impl Scale {
             let ticks = decades(log10(least).floor(), log10(most).ceil());
             return Self::new(Some(f64::NEG_INFINITY), &ticks, &ticks, brief);
         }
+
         let is_spread = most - least > 1e-7 * most.abs().max(1.0);
         let mut ticks = match is_spread {
             true => round_steps(least, most),
@@ -44,6 +45,7 @@ impl Scale {
         if is_spread && ends[1] - most > 0.8 * step {
             ends[1] = most + 0.1 * step;
         }
+
         ticks.retain(|tick| (ends[0]..=ends[1]).contains(tick));
         let percent = |value: f64| in_full(100.0 * value) + "%";
         Self::new(None, &ends, &ticks, if kind == FigureKind::Rate { percent } else { in_full })
@@ -60,6 +62,7 @@ impl Scale {
             && logs.len() > 2
             && most >= 8.0 * positive[0]
             && narrowest_gap(&logs) > 2.0 * narrowest_gap(&values);
+
         let log_floor = is_log.then(|| logs[0] - (log10(most) - logs[0]) / 4.0);
         let mut ticks = match values.len() <= FEW_VALUES {
             true => values.clone(),

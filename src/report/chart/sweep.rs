@@ -52,6 +52,7 @@ impl Labels {
             let first = values.next();
             is_name(&summary.label_columns[column]) || values.any(|value| Some(value) != first)
         };
+
         let kept: Vec<_> = (0..summary.label_columns.len()).filter(is_kept).collect();
         let data = || rows.iter().map(|row| kept.iter().map(|&column| &row.labels[column]));
         let text = |datum: &Option<Value>| datum.is_some().then(|| sheet::text(datum));
@@ -81,6 +82,7 @@ impl Labels {
                 column => format!("{comma}{column}={value}"),
             };
         }
+
         name.trim_start().to_owned()
     }
 
@@ -123,6 +125,7 @@ impl Labels {
             let fits = before == 1 || after <= before.max(FEW_SERIES);
             if fits { &mut series } else { &mut panels }.push(column);
         }
+
         [series, panels]
     }
 }
@@ -139,6 +142,7 @@ impl Sweep {
         let [by_series, by_panel] = labels.split(swept);
         let mut series = distinct(labels.keys(&by_series));
         series.truncate(MAX_SERIES);
+
         // An agent that lacks a panel's parameter is drawn in every panel, and needs no own one.
         let all = distinct(labels.keys(&by_panel));
         let is_needed = |key: &&Key| !all.iter().any(|other| other != *key && belongs(key, other));
@@ -156,6 +160,7 @@ impl Sweep {
             curves.iter_mut().for_each(|rows| rows.sort_by(|&a, &b| place(a).total_cmp(&place(b))));
             Panel { title: labels.describe(&by_panel, key), curves }
         };
+
         let panels = all.iter().filter(is_needed).take(MAX_PANELS).map(panel).collect();
         Some(Self {
             column: labels.columns[swept].replace('_', " "),

@@ -28,6 +28,7 @@ fn the_longest_sweep_is_the_axis_and_a_baseline_joins_each_panel() {
             rows.extend([3, 1, 2].map(|depth| format!("{agent} {ghosts} {depth}")));
         }
     }
+
     let labels = labels("agent ghosts depth", &rows.iter().map(|row| &**row).collect::<Vec<_>>());
     let sweep = Sweep::find(&labels, None).unwrap();
     assert_eq!((&*sweep.column, sweep.hidden), ("depth", 0));

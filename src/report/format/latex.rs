@@ -12,6 +12,7 @@ pub(crate) fn write(section: &Section, out: &mut dyn Write) -> Result<(), Error>
         wrap(text).lines().try_for_each(|line| writeln!(out, "% {line}"))
     };
     comment(out, title)?;
+
     let layout = sheet.layout(escape)?;
     let alignments: String =
         layout.numeric.iter().map(|&numeric| if numeric { 'r' } else { 'l' }).collect();

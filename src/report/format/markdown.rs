@@ -14,6 +14,7 @@ pub(crate) fn write(section: &Section, out: &mut dyn Write) -> Result<(), Error>
     if !title.is_empty() {
         writeln!(out, "{}\n", wrap(&format!("**{}**", escape(title))))?;
     }
+
     let layout = sheet.layout(escape)?;
     let rule = |(&width, &numeric): (&usize, &bool)| {
         "-".repeat(width + 1) + if numeric { ":" } else { "-" }
@@ -35,5 +36,6 @@ pub(crate) fn escape(text: &str) -> String {
         escaped.push(character);
         previous = character;
     }
+
     escaped
 }

@@ -25,5 +25,6 @@ pub(crate) fn write(
             canvas.remark(&format!("{}. {}", chart.caption, chart.notes.join(" ")));
         }
     }
+
     Ok(writeln!(out, "{}", canvas.finish(&figure))?)
 }

@@ -14,6 +14,7 @@ pub(crate) fn write(section: &Section, out: &mut dyn Write) -> Result<(), Error>
     if !title.is_empty() {
         writeln!(out, "{}\n", wrap(title))?;
     }
+
     let layout = sheet.layout(str::to_owned)?;
     let mut line = |texts: Vec<String>| Ok(writeln!(out, "{}", texts.join("  ").trim_end())?);
     line(layout.header(sheet))?;
@@ -22,5 +23,6 @@ pub(crate) fn write(section: &Section, out: &mut dyn Write) -> Result<(), Error>
     if !notes.is_empty() {
         writeln!(out)?;
     }
+
     Ok(notes.iter().try_for_each(|note| writeln!(out, "{}", wrap(note)))?)
 }

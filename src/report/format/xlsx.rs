@@ -63,6 +63,7 @@ fn spec(runs: &[Results]) -> Sheet<'static> {
         };
         rows.extend(lines.chain(changes).map(row));
     }
+
     Sheet::new(["spec", "line", "text"].map(str::to_owned).to_vec(), rows)
 }
 
@@ -77,6 +78,7 @@ pub(crate) fn write(sheets: &[(&str, Sheet)], out: &mut dyn Write) -> Result<(),
         }
         workbook.save_to_writer(&mut file).map_err(failed)
     };
+
     // The library panics if a temporary file cannot grow.
     catch_unwind(AssertUnwindSafe(build))
         .map_err(|_| no_room(io::ErrorKind::StorageFull.into()))??;
@@ -103,11 +105,13 @@ fn fill(page: &mut Worksheet, sheet: &Sheet) -> Result<(), Error> {
         }
         Ok(())
     });
+
     walked
         .or_else(|error| if matches!(error, Error::Interrupted) { Ok(()) } else { Err(error) })?;
     for (column, &width) in (0..).zip(&widths) {
         page.set_column_width(column, width.min(120) as f64 + 2.0).map_err(failed)?;
     }
+
     page.set_freeze_panes(1, 0).map_err(failed)?;
     page.autofilter(0, 0, last, widths.len().saturating_sub(1) as u16).map(drop).map_err(failed)
 }

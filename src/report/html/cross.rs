@@ -15,6 +15,7 @@ pub(super) fn section(results: &Results) -> Option<Section<'static>> {
     if !plan.scoring.is_match() || plan.round_robin {
         return None;
     }
+
     let columns: Vec<_> = plan.label_columns().into_iter().zip(plan.varying()).collect();
     let mut meetings = Vec::new();
     for (cell, progress) in plan.cells.iter().zip(&results.cells) {
@@ -29,11 +30,13 @@ pub(super) fn section(results: &Results) -> Option<Section<'static>> {
         let share = || number::readable(FigureKind::Rate, points / tally.games as f64);
         meetings.push((names, (tally.games > 0).then(share)));
     }
+
     let [agents, opponents] =
         [0, 1].map(|side| distinct(meetings.iter().map(|(names, _)| &names[side])));
     if agents.len() * opponents.len() > MAX_FIELDS {
         return None;
     }
+
     let against = |opponent: &&String| -> Vec<Column> {
         let share = |agent: &&String| {
             let meeting =
@@ -42,6 +45,7 @@ pub(super) fn section(results: &Results) -> Option<Section<'static>> {
         };
         vec![((*opponent).clone(), agents.iter().map(share).collect())]
     };
+
     let key = [("agent".to_owned(), agents.iter().copied().cloned().collect())];
     let title = "Cross table: each agent's share of the points";
     Some(Section::of_columns(title, &key, opponents.iter().map(against).collect()))

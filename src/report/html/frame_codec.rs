@@ -43,6 +43,7 @@ fn encode(playback: &dyn Playback, stride: usize) -> io::Result<String> {
         encoder.add(differences(last.as_ref(), &frame));
         last = Some(frame);
     }
+
     let Encoder { parts, changes, .. } = encoder;
     let (parts, changes) = (parts.join(","), serde_json::to_string(&changes)?);
     let json =
@@ -66,6 +67,7 @@ fn differences(last: Option<&Frame>, frame: &Frame) -> Vec<(usize, Json)> {
         let changed = new.iter().enumerate().filter(|&(index, part)| old.get(index) != Some(part));
         changed.map(|(index, part)| (FIRST_TILE + index, json!(part))).collect()
     }
+
     let mut slots = match (last.map(|last| &last.picture), &frame.picture) {
         (Some(Picture::Grid { tiles: old, .. }), Picture::Grid { tiles, .. }) => {
             changed(old, tiles)
@@ -80,6 +82,7 @@ fn differences(last: Option<&Frame>, frame: &Frame) -> Vec<(usize, Json)> {
     if last.is_none_or(|last| layout(&last.picture) != layout(&frame.picture)) {
         slots.push((1, json!(layout(&frame.picture))));
     }
+
     slots
 }
 
@@ -105,6 +108,7 @@ impl Encoder {
         slots.sort_unstable();
         self.changes.push(slots.len() as i64);
         self.anchors.resize(self.anchors.len().max(slots.len()), 0);
+
         for ((number, slot), anchor) in slots.into_iter().zip(&mut self.anchors) {
             let is_new = number == unused;
             unused += usize::from(is_new);

@@ -46,17 +46,20 @@ pub(super) fn write(
         let link = |(index, name)| format!(r##"<a href="#run-{index}">{name}</a>"##);
         writeln!(out, "<nav>{}</nav>", names.iter().enumerate().map(link).collect::<String>())?;
     }
+
     let mut budget = Budget::new(replayer);
     for (index, summary) in summaries.into_iter().enumerate() {
         let results = summary.results;
         writeln!(out, "<article id=\"run-{index}\">\n<h1>{}</h1>", names[index])?;
         tables(&summary, options, out)?;
+
         let mut cells: Vec<_> = match summary.pooled {
             true => (0..results.plan.cells.len()).collect(),
             false => summary.rows.iter().map(|row| row.cell).collect(),
         };
         charts(summary, options, &figure, out)?;
         cells.retain(|&cell| results.cells[cell].tally.games > 0);
+
         let undetailed = cells.split_off(cells.len().min(MAX_DETAILED));
         if !cells.is_empty() {
             spread::write(results, &cells, out)?;
@@ -66,9 +69,11 @@ pub(super) fn write(
             }
             replays::write(results, &cells, &mut budget, runs.len() - index, out)?;
         }
+
         spec(&results.plan, out)?;
         writeln!(out, "</article>")?;
     }
+
     writeln!(out, "<footer>Made by arena {}</footer>", env!("CARGO_PKG_VERSION"))?;
     let script =
         [include_str!("tables.js"), include_str!("frame_codec.js"), include_str!("player.js")];
@@ -80,26 +85,31 @@ fn tables(summary: &Summary, options: &RowOptions, out: &mut dyn Write) -> Resul
     let title = summary::title(summary);
     let setting = title.strip_prefix(&format!("{}: ", results.plan.name)).unwrap_or(&title);
     writeln!(out, "<p class=\"setting\">{}</p>", escape(setting))?;
+
     let mut main = |title: &str, summary: &Summary| {
         let mut section = summary::main_table(summary, LABEL_WIDTH);
         section.title = title.to_owned();
         table::write(&section, "", out)
     };
     main(if summary.pooled { "Pooled results" } else { "Results" }, summary)?;
+
     let cells = Summary::new(results);
     if summary.pooled {
         main("Results by cell", &cells)?;
     }
+
     for (cell, progress) in results.cells.iter().enumerate() {
         if let Some(failure) = &progress.failure {
             writeln!(out, "<p class=\"note bad\">Cell {cell} failed: {}</p>", escape(failure))?;
         }
     }
+
     // Of several runs, some may lack the grid's columns.
     let grids = pivot::report(std::slice::from_ref(summary), options).map(|report| report.sections);
     for section in grids.into_iter().flatten().chain(summary::published(&cells, LABEL_WIDTH)) {
         table::write(&section, "", out)?;
     }
+
     let mut crossed =
         ranking::sections(results, LABEL_WIDTH).into_iter().chain(cross::section(results));
     crossed.try_for_each(|section| table::write(&section, "shares", out))
@@ -117,11 +127,13 @@ fn charts(
     let work = figures.iter().filter(|figure| is_own_work(&figure.name, figure.kind));
     let mut names = vec![main, "avg_score", "completion_rate", "win_rate", "avg_steps"];
     names.extend(work.map(|figure| &*figure.name));
+
     let mut charts = Chart::of(summary, options, &distinct(names))?;
     charts.retain(Chart::is_telling);
     if charts.is_empty() {
         return Ok(());
     }
+
     writeln!(out, "<h2>Charts</h2>\n<div class=\"charts\">")?;
     for chart in &charts {
         let pictures = chart.pictures(CHART_WIDTH);
@@ -132,6 +144,7 @@ fn charts(
             "<figure class=\"{class}\"><figcaption>{figure}</figcaption>{pictures}</figure>"
         )?;
     }
+
     writeln!(out, "</div>")?;
     let notes = distinct(charts.iter().flat_map(|chart| chart.notes.clone()));
     note(&notes.join(" "), out)

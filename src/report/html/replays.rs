@@ -119,6 +119,7 @@ impl ReplayPicker<'_> {
             let picks: Vec<_> = picks.map(|((_, name), _)| *name).collect();
             outcome = outcome.and(self.add_game(cell, run, &picks.join(" ")));
         }
+
         outcome
     }
 
@@ -130,6 +131,7 @@ impl ReplayPicker<'_> {
         if record.outcome.steps > MAX_STEPS {
             return Err(format!("they take over {} steps", words::grouped(MAX_STEPS.into())));
         }
+
         let playback = (self.replay)(self.results, cell, run, time).map_err(in_words)?;
         let clip = frame_codec::of(&*playback).map_err(|error| error.to_string())?;
         let text = escape(&self.describe(run, &record));

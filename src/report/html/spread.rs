@@ -28,6 +28,7 @@ pub(super) fn write(results: &Results, cells: &[usize], out: &mut dyn Write) -> 
     // Faults are added when they are met, so each ending keeps its colour throughout.
     let mut names: Vec<&str> = plan.scoring.endings.iter().map(String::as_str).collect();
     writeln!(out, "<h2>Endings and distributions</h2>\n<div class=\"spreads\">")?;
+
     for &cell in cells {
         let [mut endings, mut scores, mut steps] = [(); 3].map(|()| Counts::new());
         results.for_each_game(cell, &mut |_, record, _| {
@@ -41,6 +42,7 @@ pub(super) fn write(results: &Results, cells: &[usize], out: &mut dyn Write) -> 
             *steps.entry(record.outcome.steps.into()).or_default() += 1;
             Ok(())
         })?;
+
         writeln!(
             out,
             "<div class=\"spread\" data-cell=\"{cell}\"><h3><small>{cell}</small> {}</h3>{}{}{}</div>",
@@ -50,6 +52,7 @@ pub(super) fn write(results: &Results, cells: &[usize], out: &mut dyn Write) -> 
             histogram("steps", &steps, 1.0),
         )?;
     }
+
     writeln!(out, "</div>")?;
     note("Each histogram counts all of a cell's games, from the lowest value to the highest.", out)
 }
@@ -67,6 +70,7 @@ fn ending_bar(endings: &Counts, names: &[&str]) -> String {
             escape(&name.replace('_', " "))
         );
     }
+
     format!(r#"<div class="endings"><div class="bar">{bar}</div>{key}</div>"#)
 }
 
@@ -75,10 +79,12 @@ fn histogram(name: &str, counts: &Counts, unit: f64) -> String {
     let (Some(&least), Some(&most)) = (counts.keys().next(), counts.keys().next_back()) else {
         return String::new();
     };
+
     // Whole widths give each bin equally many possible values.
     let width = (most - least) / MAX_BINS + 1;
     let mut bins = vec![0; ((most - least) / width + 1) as usize];
     counts.iter().for_each(|(value, count)| bins[((value - least) / width) as usize] += count);
+
     let tallest = bins.iter().copied().max().unwrap_or(1);
     // Few bins stand apart, from one end of the axis to the other.
     let room = 10 * (MAX_BINS as usize - 1);
@@ -87,6 +93,7 @@ fn histogram(name: &str, counts: &Counts, unit: f64) -> String {
         (count > 0)
             .then(|| format!("M{left} {HEIGHT}v-{}h9V{HEIGHT}", (HEIGHT * count).div_ceil(tallest)))
     };
+
     let bars: String = bins.iter().enumerate().filter_map(bar).collect();
     let text = |value: i64| number::grouped(value as f64 * unit);
     let labels = match least == most {
@@ -96,6 +103,7 @@ fn histogram(name: &str, counts: &Counts, unit: f64) -> String {
             format!("<span>{least}</span> <b>{name}: median {median}</b> <span>{most}</span>")
         }
     };
+
     format!(
         "<figure class=\"{name}\"><svg viewBox=\"0 0 {} {HEIGHT}\" preserveAspectRatio=\"none\" \
          aria-hidden=\"true\"><path d=\"{bars}\"/></svg><figcaption>{labels}</figcaption></figure>",

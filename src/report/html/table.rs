@@ -18,12 +18,14 @@ pub(super) fn write(section: &Section, class: &str, out: &mut dyn Write) -> Resu
         _ if numeric[column] => "",
         _ => r#" class="text""#,
     };
+
     writeln!(out, "<h2>{}</h2>", escape(title))?;
     write!(out, "<div class=\"scroll\" tabindex=\"0\"><table class=\"{class}\">\n<thead><tr>")?;
     for (column, name) in sheet.columns.iter().enumerate() {
         let (style, name) = (style(column, "done"), escape(name));
         write!(out, "<th scope=\"col\"{style}><button>{name}</button></th>")?;
     }
+
     writeln!(out, "</tr></thead>\n<tbody>")?;
     sheet.for_each_row(&mut |row| {
         write!(out, "<tr>")?;

@@ -33,6 +33,7 @@ pub(crate) fn compare(pairs: &[Comparison], typed: &[String]) -> Result<Report<'
         true => &["win_rate", "avg_score"],
         false => &["completion_rate", "avg_score", "avg_steps"],
     };
+
     let wanted = if typed.is_empty() {
         headlines.to_vec()
     } else {
@@ -42,6 +43,7 @@ pub(crate) fn compare(pairs: &[Comparison], typed: &[String]) -> Result<Report<'
         .iter()
         .map(|name| find_column("--value", name, &names))
         .collect::<Result<Vec<_>, _>>()?;
+
     let mut findings = Vec::new();
     for sides in pairs {
         for &index in &chosen {
@@ -54,6 +56,7 @@ pub(crate) fn compare(pairs: &[Comparison], typed: &[String]) -> Result<Report<'
             findings.push(Finding { sides, figure: &names[index], measure, sums, difference });
         }
     }
+
     Ok(report(&findings))
 }
 
@@ -75,6 +78,7 @@ fn differences(sides: &Comparison, measure: Measure) -> Result<Differences, Erro
                 Ok(())
             })?;
         }
+
         for deal in outcomes.chunks(per_deal as usize) {
             let both = deal.iter().filter_map(|[a, b]| {
                 measure.observe(a.as_ref()?).zip(measure.observe(b.as_ref()?))
@@ -84,6 +88,7 @@ fn differences(sides: &Comparison, measure: Measure) -> Result<Differences, Erro
             sums.add(amounts, games);
         }
     }
+
     Ok(sums)
 }
 
@@ -122,12 +127,14 @@ impl Finding<'_> {
             };
             return format!("{} {quality}.", self.sides[usize::from(!leads)].name);
         }
+
         let runs = self
             .sides
             .iter()
             .map(|side| side.results.cells[side.cell].tally.games)
             .min()
             .unwrap_or(0);
+
         match self.sums.growth_needed(ALPHA / comparisons as f64) {
             Some(growth) => {
                 let needed = two_digits(runs as f64 * growth.max(2.0));
@@ -168,6 +175,7 @@ fn report(findings: &[Finding]) -> Report<'static> {
             Value::from(*figure),
             Value::Int(games as i64),
         ];
+
         let numbers =
             [means[0], means[1], estimate.value, estimate.lo, estimate.hi, p_value, adjusted];
         // A p-value can be too small to write out, and nothing hangs on the difference.
@@ -176,6 +184,7 @@ fn report(findings: &[Finding]) -> Report<'static> {
                 Value::Float(number::rounded(if value.abs() < 1e-15 { 0.0 } else { value }))
             })
         });
+
         rows.push(
             labels
                 .map(Some)
@@ -184,6 +193,7 @@ fn report(findings: &[Finding]) -> Report<'static> {
                 .chain([Some(Value::from(&*verdict))])
                 .collect(),
         );
+
         let readable =
             |value: Option<f64>| value.map(|value| number::signed(finding.kind(), value));
         let interval = readable(estimate.lo)
@@ -200,6 +210,7 @@ fn report(findings: &[Finding]) -> Report<'static> {
             .for_each(|(column, text)| column.1.push(text.unwrap_or_default()));
         sentences.push(format!("{} against {}: {verdict}", a.name, b.name));
     }
+
     let columns = [
         "cell_a",
         "a",
@@ -216,6 +227,7 @@ fn report(findings: &[Finding]) -> Report<'static> {
         "p_adjusted",
         "verdict",
     ];
+
     let title = format!(
         "Differences, paired by game; p is corrected for {} (Holm)",
         words::counted(comparisons as u64, "comparison")

@@ -35,6 +35,7 @@ pub(crate) fn report(
             ));
         }
     };
+
     let columns = summary::sheet(summaries, options).columns;
     let figure = &columns[find_column("--value", options.figure(), &columns)?];
     let measured = figure.trim_end_matches("_lo").trim_end_matches("_hi");
@@ -59,6 +60,7 @@ pub(crate) fn report(
             value,
         }
     };
+
     let grid =
         Grid { entries: rows.iter().map(entry).collect(), others: &others, down, across, figure };
     Ok(grid.report())
@@ -83,6 +85,7 @@ impl Grid<'_> {
                 None => format!("no {}", self.across),
             })
             .collect();
+
         let (mut rows, mut sections) = (Vec::new(), Vec::new());
         for block in distinct(self.entries.iter().map(|entry| &entry.block)) {
             let entries: Vec<_> =
@@ -91,12 +94,14 @@ impl Grid<'_> {
             let at = |down: &Datum, across: &Datum| {
                 entries.iter().find(|entry| entry.down == *down && entry.across == *across)
             };
+
             for &down in &downs {
                 let values = acrosses
                     .iter()
                     .map(|across| at(down, across).and_then(|entry| entry.value.clone()));
                 rows.push(block.iter().chain([down]).cloned().chain(values).collect());
             }
+
             let key = (
                 self.down.to_owned(),
                 downs
@@ -107,24 +112,28 @@ impl Grid<'_> {
                     })
                     .collect(),
             );
+
             let column = |(across, heading): (&&Datum, &String)| -> Vec<Column> {
                 let texts = downs.iter().map(|down| {
                     at(down, across).map(|entry| entry.readable.clone()).unwrap_or_default()
                 });
                 vec![(shorten(heading, LABEL_WIDTH), texts.collect())]
             };
+
             let setting = self
                 .others
                 .iter()
                 .zip(block)
                 .filter_map(|(name, value)| Some(format!(", {name}={}", value.as_ref()?)));
             let title = format!("{}{}", self.figure, setting.collect::<String>());
+
             sections.push(Section::of_columns(
                 &title,
                 &[key],
                 acrosses.iter().zip(&headings).map(column).collect(),
             ));
         }
+
         let columns = [self.others, &[self.down.to_owned()], &headings].concat();
         Report { data: Sheet::new(columns, rows), sections }
     }

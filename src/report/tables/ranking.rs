@@ -23,6 +23,7 @@ pub(crate) fn sections(results: &Results, label_width: usize) -> Vec<Section<'st
         let setting = distinctions(&results.plan.shown.setup, league.setup, &setups);
         sections.extend(league.sections(&results.plan, &setting, label_width));
     }
+
     sections
 }
 
@@ -34,6 +35,7 @@ fn leagues(results: &Results) -> Vec<League<'_>> {
         else {
             continue;
         };
+
         let index =
             leagues.iter().position(|league| league.setup == &cell.setup).unwrap_or_else(|| {
                 leagues.push(League {
@@ -43,6 +45,7 @@ fn leagues(results: &Results) -> Vec<League<'_>> {
                 });
                 leagues.len() - 1
             });
+
         let league = &mut leagues[index];
         let players = [&cell.agent, opponent].map(|entrant| {
             league.players.iter().position(|&known| known == entrant).unwrap_or_else(|| {
@@ -50,11 +53,13 @@ fn leagues(results: &Results) -> Vec<League<'_>> {
                 league.players.len() - 1
             })
         });
+
         if players[0] != players[1] {
             let points = tally.count(Ending::WIN) as f64 + tally.count(Ending::DRAW) as f64 / 2.0;
             league.pairings.push(Pairing { players, games: tally.games as f64, points });
         }
     }
+
     leagues
 }
 
@@ -93,6 +98,7 @@ impl League<'_> {
         let ratings = stats::ratings(self.players.len(), &self.pairings);
         let mut order: Vec<_> = (0..self.players.len()).collect();
         order.sort_by(|&a, &b| ratings[b].total_cmp(&ratings[a]));
+
         let column = |heading: &str, text: &dyn Fn(usize) -> String| -> Column {
             (heading.to_owned(), order.iter().map(|&player| text(player)).collect())
         };
@@ -100,6 +106,7 @@ impl League<'_> {
             (_, 0.0) => String::new(),
             (points, games) => number::readable(FigureKind::Rate, points / games),
         };
+
         let ranks = ("rank".to_owned(), (1..=order.len()).map(|rank| rank.to_string()).collect());
         let key =
             [ranks, column("agent", &|player| shorten(&self.name(plan, player), label_width + 12))];
@@ -108,11 +115,13 @@ impl League<'_> {
             column("points", &|player| share(player, None)),
             column("Elo", &|player| number::readable(FigureKind::Elo, ratings[player])),
         ];
+
         let ranking = Section::of_columns(&format!("Ranking{setting}"), &key, vec![figures]);
         let against = |(rank, &rival): (usize, &usize)| {
             vec![column(&format!("vs {}", rank + 1), &|player| share(player, Some(rival)))]
         };
         let title = format!("Cross table{setting}: each agent's share of the points");
+
         [
             ranking,
             Section::of_columns(&title, &key, order.iter().enumerate().map(against).collect()),

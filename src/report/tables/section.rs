@@ -37,6 +37,7 @@ impl<'a> Section<'a> {
             ranges.push(columns.len()..columns.len() + group.len());
             columns.extend(group);
         }
+
         let row =
             |row: usize| columns.iter().map(|column| Some(Value::from(&*column.1[row]))).collect();
         let rows = (0..columns[0].1.len()).map(row).collect();
@@ -57,6 +58,7 @@ impl<'a> Section<'a> {
         let mut pages = vec![key.clone()];
         let widths =
             if self.groups.is_empty() { Vec::new() } else { self.sheet.layout(escape)?.widths };
+
         for group in self.groups.iter().cloned() {
             let fits = |page: &[usize]| {
                 let width: usize = page
@@ -72,6 +74,7 @@ impl<'a> Section<'a> {
                 _ => pages.push(key.iter().copied().chain(group).collect()),
             }
         }
+
         let mut pages: Vec<_> =
             pages.into_iter().map(|columns| Self::new("", self.sheet.select(columns))).collect();
         let last = pages.len() - 1;
@@ -85,6 +88,7 @@ pub(crate) fn shorten(text: &str, limit: usize) -> String {
     if text.width() <= limit {
         return text.to_owned();
     }
+
     let half = (limit - 1) / 2;
     let cuts = || text.char_indices().map(|(at, _)| at);
     let head = cuts().take_while(|&at| text[..at].width() <= half).last().unwrap_or(0);
@@ -109,6 +113,7 @@ pub(crate) fn wrap_indented(lead: &str, text: &str) -> String {
             _ => lines.push(word.to_owned()),
         }
     }
+
     format!("{lead}{}", lines.join(&format!("\n{}", " ".repeat(lead.width()))))
         .trim_end()
         .to_owned()

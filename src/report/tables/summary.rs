@@ -32,12 +32,14 @@ pub(crate) fn title(summary: &Summary) -> String {
     {
         title += &format!(", {name} {value}");
     }
+
     if summary.pooled {
         title += &format!(", pooled by {}", summary.label_columns.join(" and "));
     }
     if let Some(runs) = common_runs(summary) {
         title += &format!(", {} a row", words::counted(runs, "game"));
     }
+
     title += &format!(", seed {}", plan.seed);
     if results.shard != Shard::WHOLE {
         title += &format!(", shard {} only", results.shard);
@@ -45,6 +47,7 @@ pub(crate) fn title(summary: &Summary) -> String {
     if summary.rows.iter().any(|row| row.status == Status::Partial) {
         title += " (partial)";
     }
+
     title
 }
 
@@ -88,6 +91,7 @@ pub(crate) fn main_table(summary: &Summary, label_width: usize) -> Section<'stat
             shorten(&summary.label_columns[index].replace("opponent_", "opp. "), label_width);
         column(summary, &heading, |row| shorten(&sheet::text(&row.labels[index]), label_width))
     };
+
     let number = if summary.pooled { "row" } else { "cell" };
     let key = [column(summary, number, |row| row.cell.to_string()), label(0)];
     let others = (1..summary.label_columns.len()).filter(|&index| is_shown(summary, index));
@@ -101,12 +105,14 @@ pub(crate) fn main_table(summary: &Summary, label_width: usize) -> Section<'stat
     if summary.results.plan.stop.is_some() && !summary.pooled {
         groups.push(vec![column(summary, "stopped by", |row| row.stop_reason().to_owned())]);
     }
+
     let mut figures: Vec<_> = rows.iter().take(1).flat_map(|row| &row.figures).collect();
     // In a match, Elo belongs beside the score and before the details.
     figures.sort_by_key(|figure| {
         !is_headline(summary, figure) && !["draw_rate", "loss_rate"].contains(&&*figure.name)
     });
     groups.extend(figures.into_iter().filter_map(|figure| figure_columns(summary, figure)));
+
     let mut section = Section::of_columns(&title(summary), &key, groups);
     section.notes = notes(summary);
     section
@@ -134,10 +140,12 @@ fn figure_columns(summary: &Summary, model: &Figure) -> Option<Vec<Column>> {
         || name.starts_with("opponent_avg_") && summary.results.plan.round_robin
         || !scoring.is_match() && scoring.endings.first() == Some(name)
         || is_by_role && !summary.rows.iter().any(has_both_roles);
+
     let may_be_zero = is_headline || name == "loss_rate" || is_by_role;
     if is_repeat || is_blank && !may_be_zero {
         return None;
     }
+
     let value = |row: &Row| {
         estimate(row).value.map(|value| number::readable(*kind, value)).unwrap_or_default()
     };
@@ -148,6 +156,7 @@ fn figure_columns(summary: &Summary, model: &Figure) -> Option<Vec<Column>> {
             _ => number::interval(*kind, &estimate(row)),
         }));
     }
+
     Some(columns)
 }
 
@@ -172,6 +181,7 @@ fn notes(summary: &Summary) -> Vec<String> {
     if !summary.results.plan.scoring.is_match() {
         notes.push("Average steps counts completed games only.".to_owned());
     }
+
     let clocked: Vec<_> =
         summary.rows.iter().filter(|row| !row.repeatable).map(|row| row.cell).collect();
     if !clocked.is_empty() {
@@ -180,6 +190,7 @@ fn notes(summary: &Summary) -> Vec<String> {
             words::numbered("cell", &clocked)
         ));
     }
+
     notes
 }
 
@@ -189,6 +200,7 @@ pub(crate) fn published(summary: &Summary, label_width: usize) -> Option<Section
     if plan.published.is_empty() {
         return None;
     }
+
     let titles = plan.titles();
     let headings = ["cell", "agent", "figure", "published", "measured", "verdict"];
     let mut columns = headings.map(|heading| (heading.to_owned(), Vec::new()));
@@ -198,6 +210,7 @@ pub(crate) fn published(summary: &Summary, label_width: usize) -> Option<Section
             let Some(&(_, theirs)) = figures.iter().find(|figure| figure.0 == name) else {
                 continue;
             };
+
             let kind = measure.kind(&plan.scoring);
             let ours = measure.estimate(&tally.ratio(measure), &plan.scoring, false).value;
             let verdict = match stats::judge(tally, &plan.scoring, measure, theirs, *runs) {
@@ -206,6 +219,7 @@ pub(crate) fn published(summary: &Summary, label_width: usize) -> Option<Section
                 Verdict::Differs(None) => "differs".to_owned(),
                 Verdict::Unknown => "too few games".to_owned(),
             };
+
             let theirs = if kind == FigureKind::Rate {
                 number::readable(kind, theirs)
             } else {
@@ -223,6 +237,7 @@ pub(crate) fn published(summary: &Summary, label_width: usize) -> Option<Section
             columns.iter_mut().zip(texts).for_each(|(column, text)| column.1.push(text));
         }
     }
+
     let mut section = Section::of_columns("Published against measured", &columns, Vec::new());
     let rule = "A figure differs if the gap is over 3 standard errors, counting the noise of both samples.";
     let sources =

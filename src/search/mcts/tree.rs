@@ -72,6 +72,7 @@ impl<M: Copy> Tree<M> {
         if first >= self.max_nodes {
             return false;
         }
+
         list(&mut self.moves);
         self.nodes.resize(self.moves.len() + 1, Node::default());
         self.nodes[node].first_child = first as u32;
@@ -97,6 +98,7 @@ impl<M: Copy> Tree<M> {
             self.nodes_tried += 1;
             return tried.end;
         }
+
         let weight = (weight * libm::log(f64::from(node.visits)).sqrt()) as f32;
         tried.start + highest_bound(&self.means[tried.clone()], &self.doubts[tried], weight)
     }
@@ -143,6 +145,7 @@ fn highest_bound(means: &[f32], doubts: &[f32], weight: f32) -> usize {
     const LANES: usize = 8;
     let bound = |index: usize| means[index] + weight * doubts[index];
     let (mean_rows, rest) = means.as_chunks::<LANES>();
+
     let mut highest = [f32::MIN; LANES];
     let mut rows = [0_u32; LANES];
     for (row, (means, doubts)) in mean_rows.iter().zip(doubts.as_chunks::<LANES>().0).enumerate() {
@@ -153,6 +156,7 @@ fn highest_bound(means: &[f32], doubts: &[f32], weight: f32) -> usize {
             highest[lane] = if leads { bound } else { highest[lane] };
         }
     }
+
     let in_rows = means.len() - rest.len();
     let leaders = (0..LANES.min(in_rows)).map(|lane| rows[lane] as usize * LANES + lane);
     let higher = |best: (usize, f32), index: usize| {

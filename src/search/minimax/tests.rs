@@ -74,6 +74,7 @@ fn pruning_changes_nothing_but_the_work() {
             work = [work[0] + full.nodes, work[1] + pruned.nodes];
         }
     }
+
     assert!(work[1] * 2 < work[0], "{work:?}");
 }
 

@@ -26,6 +26,7 @@ pub(crate) fn expand<'a>(
     if paths.is_empty() {
         return Err(fail(format!("nothing matches `{text}`; paths are relative to the spec")));
     }
+
     let paths: Vec<_> =
         paths.iter().map(|path| path.strip_prefix(folder).unwrap_or(path)).collect();
     // In `submissions/*/bot.py` it is the folder that tells the agents apart.
@@ -54,6 +55,7 @@ fn fill<'a>(
     let plain = |text: &str| text.replace("{name}", &name).replace("{path}", &path);
     let mut agent = template.clone();
     agent.label = Some(plain(agent.label.as_deref().unwrap_or("{name}")));
+
     for setting in &mut agent.section.settings {
         for value in &mut setting.values {
             match value {
@@ -74,5 +76,6 @@ fn fill<'a>(
             }
         }
     }
+
     agent
 }

@@ -56,12 +56,14 @@ impl<'a> CheckedSpec<'a> {
             top.get(key).map_or(Ok(default), |node| value::count(key, allowed, node))
         };
         let start = Place::File(0..0);
+
         let mut setups = Vec::new();
         for table in top.get("setup").map_or(&[][..], Node::items) {
             let mut section = ParamSection::new(&game.setup, &table.place);
             section.read(table.table("setup")?, &|key| unknown_setup_key(game, key))?;
             setups.push(section);
         }
+
         if setups.is_empty() {
             setups.push(ParamSection::new(&game.setup, &start));
         }
@@ -78,6 +80,7 @@ impl<'a> CheckedSpec<'a> {
             tell_apart(&mut agents);
             Ok(agents)
         };
+
         let agents = read_agents("agents", Scope::Agent)?;
         if agents.is_empty() {
             let example = game.agents[0].name;
@@ -89,6 +92,7 @@ impl<'a> CheckedSpec<'a> {
             let message = format!("{} is played alone; list them as [[agents]]", game.facts.name);
             return Err(node.place.error(message));
         }
+
         Ok(Self {
             game,
             runs: count("runs", 1..=MAX_RUNS, 100)?,
@@ -114,6 +118,7 @@ impl<'a> CheckedSpec<'a> {
                 );
             }
         };
+
         if agents.is_empty() {
             return Ok(Some(entry.place.error("the spec has no [[opponents]]")));
         }
@@ -122,9 +127,11 @@ impl<'a> CheckedSpec<'a> {
         {
             return Ok(None);
         }
+
         let mut valid: Vec<_> = agents.iter().flat_map(|agent| keys(&agent.info.params)).collect();
         valid.sort_unstable();
         valid.dedup();
+
         let advice = names::advice(&entry.key, &valid);
         Ok(Some(entry.place.error(format!("no {noun} here has the key `{}`; {advice}", entry.key))))
     }
@@ -138,10 +145,12 @@ impl<'a> CheckedSpec<'a> {
             0 if self.is_round_robin() => (agents.saturating_mul(agents - 1) / 2).max(1),
             _ => agents.saturating_mul(opponents.max(1)),
         };
+
         if total(&mut self.setups.iter().map(ParamSection::size)).saturating_mul(pairs) <= MAX_CELLS
         {
             return Ok(());
         }
+
         let agents = self.agents.iter().chain(&self.opponents).map(|agent| &agent.section);
         let settings = self.setups.iter().chain(agents).flat_map(|section| &section.settings);
         let widest = settings.max_by_key(|setting| setting.values.len());
@@ -170,6 +179,7 @@ impl<'a> CheckedSpec<'a> {
                 pairs.push((agent, None));
             }
         }
+
         pairs
     }
 }
@@ -220,6 +230,7 @@ fn read_agent<'a>(
         }
     };
     changes.iter().for_each(|change| overrides::apply(&mut entries, change));
+
     let (own, params): (Vec<_>, Vec<_>) = entries.into_iter().partition(is_agent_key);
     let own = Keys::check(&own, &AGENT_KEYS, "an agent")?;
     let Some(types) = own.get("type").filter(|types| !types.items().is_empty()) else {
@@ -228,6 +239,7 @@ fn read_agent<'a>(
         let place = misspelt.map_or(&table.place, |entry| &entry.place);
         return Err(place.error(format!("this agent needs a `type`, one of: {}", types.join(", "))));
     };
+
     let label = own.get("name").map(|node| value::text("name", node)).transpose()?;
     let mut agents = Vec::new();
     for node in types.items() {
@@ -241,6 +253,7 @@ fn read_agent<'a>(
             None => agents.push(agent),
         }
     }
+
     Ok(agents)
 }
 

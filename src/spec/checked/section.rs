@@ -88,6 +88,7 @@ impl<'a> ParamSection<'a> {
             };
             all = all.into_iter().flat_map(extend).collect();
         }
+
         all
     }
 
@@ -117,6 +118,7 @@ impl<'a> ParamSection<'a> {
                 Kind::Table => prefix == format!("{}.", names::fold(param.name)),
                 _ => names::fold(param.name).starts_with(&prefix),
             };
+
             match &entry.node.data {
                 Data::Table(inner) if self.declared.iter().any(is_group) => {
                     let dotted = |inner: &Entry| Entry {
@@ -128,6 +130,7 @@ impl<'a> ParamSection<'a> {
                 _ => flat.push(entry.clone()),
             }
         }
+
         flat
     }
 

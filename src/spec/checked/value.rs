@@ -20,6 +20,7 @@ pub(crate) fn sweep(key: &str, kind: &Kind, node: &Node) -> Checked<Vec<Value>> 
         let texts: Checked<_> = node.items().iter().map(|item| text(key, item)).collect();
         return Ok(vec![Value::List(texts?)]);
     }
+
     let mut values = Vec::new();
     for item in node.items() {
         let is_range =
@@ -37,13 +38,16 @@ pub(crate) fn sweep(key: &str, kind: &Kind, node: &Node) -> Checked<Vec<Value>> 
             }
             _ => values.push(single(key, kind, item)?),
         }
+
         if values.len() > MAX_CELLS {
             return Err(node.place.error(too_many(key)));
         }
     }
+
     if values.is_empty() {
         return Err(node.place.error(format!("`{key}` is an empty list; give at least one value")));
     }
+
     Ok(values)
 }
 
@@ -161,18 +165,21 @@ fn range(key: &str, node: &Node, entries: &[Entry]) -> Checked<Vec<Value>> {
             .place
             .error(format!("the range of `{key}` is empty; swap `from` and `to`")));
     }
+
     let decimals =
         |number: f64| number.to_string().split_once('.').map_or(0, |(_, tail)| tail.len());
     let decimals = decimals(from).max(decimals(to)).max(decimals(step));
     if decimals > MAX_DECIMALS {
         return Err(node.place.error(format!("a range has at most {MAX_DECIMALS} decimals")));
     }
+
     let scale = 10_u64.pow(decimals as u32) as f64;
     let [from, to, step] = [from, to, step].map(|number| (number * scale).round() as i128);
     let last = (to - from) / step;
     if last >= MAX_CELLS as i128 {
         return Err(node.place.error(too_many(key)));
     }
+
     let value = |units: i128| match decimals {
         0 => Value::Int(units as i64),
         _ => Value::Float(units as f64 / scale),

@@ -29,6 +29,7 @@ impl Stones {
                 Ok(stones)
             });
         }
+
         Err("BOARD must end with DONE".to_owned())
     }
 

@@ -33,16 +33,19 @@ fn lead(view: View, split: &Split, unseen: Hand) -> Play {
     let pieces = split.pieces.iter().copied();
     let controls = pieces.clone().filter(|&piece| has_control(piece, unseen) && !piece.is_bomb());
     let losers = pieces.filter(|&piece| !has_control(piece, unseen) && !piece.is_bomb());
+
     // With one loser left, the controls keep the lead until it is the last play.
     if let (0 | 1, Some(control)) = (losers.clone().count(), controls.clone().next()) {
         return control;
     }
+
     // Shedding the piece with the lowest R raises the hand's most, and more so if a control of
     // the same shape will win the lead back.
     let kept = |piece: &Play| {
         let regained = controls.clone().any(|control| control.shape == piece.shape);
         resource(*piece, unseen) - 0.25 * f64::from(regained)
     };
+
     let best = losers.min_by(|a, b| kept(a).total_cmp(&kept(b)));
     let best = best.filter(|_| view.shortest_opponent() > 1);
     best.unwrap_or_else(|| lowest_piece(split, view.shortest_opponent()))
@@ -53,10 +56,12 @@ fn answer(view: View, split: &Split, unseen: Hand) -> Play {
     if view.partner_holds_trick() {
         return Play::PASS;
     }
+
     let now = split.resource(unseen);
     let (reply, cost) = cheapest_reply(view, |play| {
         now - split_after(view, play, &Bases::STANDARD).resource(unseen) + f64::from(play.is_bomb())
     });
+
     // The lead lets it shed its worst piece, which is worth up to 1.
     let worth = if has_control(reply, unseen) { 1.5 } else { 0.5 };
     if cost <= worth || view.shortest_opponent() <= DANGER { reply } else { Play::PASS }

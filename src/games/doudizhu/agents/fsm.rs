@@ -33,6 +33,7 @@ fn passive(view: View, split: &Split) -> Play {
     if view.partner_holds_trick() {
         return Play::PASS;
     }
+
     let pieces = split.pieces.len();
     let danger = (7.0 - f64::from(view.shortest_opponent())) / 5.0;
     let hope = (4.0 - pieces as f64) / 2.0;

@@ -41,6 +41,7 @@ impl<P: Policy> Agent<DouDizhu> for Heuristic<P> {
         if let Some(auction) = view.auction() {
             return Ok(bidding::up_to(bidding::by_points(view), auction));
         }
+
         let choices = view.choices();
         Ok(Move::Play(match choices.whole_hand() {
             Some(play) => play,

@@ -13,6 +13,7 @@ pub(super) fn agent_type() -> AgentType<DouDizhu> {
         Param::int(name, 0..=10_000, "The weight of each card in this category")
             .default(i64::from(base))
     };
+
     AgentType::new("split", help, |_, params: &Params| {
         Heuristic(Greedy(Bases(Bases::NAMES.map(|name| params.int(name) as i32))))
     })
@@ -31,10 +32,12 @@ impl Policy for Greedy {
         if view.partner_holds_trick() {
             return Play::PASS;
         }
+
         // Bombs are listed last, so one is played only if every other reply destroys value.
         let (reply, destroyed) = cheapest_reply(view, |play| {
             (split.value - bases.weight(play) - split_after(view, play, bases).value).max(0).into()
         });
+
         if destroyed <= bases.weight(reply).into() || view.shortest_opponent() <= 2 {
             reply
         } else {

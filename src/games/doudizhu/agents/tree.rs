@@ -75,6 +75,7 @@ impl Policy for Tree {
             context.count(0, self.nodes.len() as u64);
             context.count(1, unpruned);
         }
+
         let best = plays.iter().zip(totals).rev().max_by(|a, b| a.1.total_cmp(&b.1));
         *best.expect("a lead has a piece, and an answer has the pass").0
     }
@@ -96,6 +97,7 @@ impl Tree {
                 if table.winner().is_some() {
                     continue;
                 }
+
                 let (first, plays) = (self.nodes.len() as u32, self.splits.kept_plays(&table));
                 self.nodes.extend(plays.iter().map(|&play| Node::new(table.after(play))));
                 self.nodes[index].children = first..self.nodes.len() as u32;
@@ -105,10 +107,12 @@ impl Tree {
                     return Some(depth);
                 }
             }
+
             level = level.end..self.nodes.len();
             if level.is_empty() {
                 return Some(depth);
             }
+
             depth += 1;
         }
     }
@@ -143,6 +147,7 @@ impl Splits {
         if let Some(play) = choices.whole_hand() {
             return [play].into_iter().collect();
         }
+
         let pieces = &self.of(table, seat).pieces;
         let before = pieces.len();
         let mut kept: ArrayVec<_, 36> =
@@ -150,6 +155,7 @@ impl Splits {
         if choices.is_lead() {
             return kept;
         }
+
         let mut spare = ArrayVec::<(f64, Play), { SPARE_REPLIES + 1 }>::new();
         choices.for_each(|play| {
             if !play.is_pass() && !kept.contains(&play) {
@@ -169,6 +175,7 @@ impl Splits {
         if table.winner().is_some() {
             return if active { WON } else { -WON };
         }
+
         let against =
             table.opponents(seat).fold(Hand::EMPTY, |all, other| all + table.hands[other]);
         let worth = |ally| {
@@ -197,6 +204,7 @@ fn unpruned_size(root: CardPlay, depth: u32, rng: &mut Rng) -> u64 {
             table.play(table.choices().random(rng));
         }
     }
+
     // The cap keeps a game's sum within a counter.
     (total / f64::from(PROBES)).min(1e12) as u64
 }

@@ -13,12 +13,14 @@ fn normalise(text: &str) -> Result<String, String> {
     if text.len() > MAX_TEXT_BYTES {
         return Err(format!("the text is over the limit of {MAX_TEXT_BYTES} bytes for cards"));
     }
+
     let narrow = |c: char| match c {
         // What a Chinese input method types.
         '！'..='～' => char::from(b'!' + (u32::from(c) - u32::from('！')) as u8),
         '、' => ',',
         _ => c,
     };
+
     let decoration = |c: &char| "♠♥♦♣♤♡♢♧\u{fe0f}\u{feff}\u{200b}\"'“”‘’[]()".contains(*c);
     let text: String = text.chars().map(narrow).filter(|c| !decoration(c)).collect();
     Ok(text.to_ascii_uppercase().replace("10", "T").replace("小王", "B").replace("大王", "R"))
@@ -37,10 +39,12 @@ pub(crate) fn read_hand(rules: Rules, text: &str) -> Result<Hand, String> {
         };
         hand = add(rules, hand, Hand::of(rank as Rank, 1))?;
     }
+
     if hand.len() > rules.largest_hand() {
         let (size, most) = (hand.len(), rules.largest_hand());
         return Err(format!("{hand} has {size} cards, and a hand holds at most {most}"));
     }
+
     Ok(hand)
 }
 
@@ -49,6 +53,7 @@ pub(crate) fn read_play(rules: Rules, text: &str) -> Result<Play, String> {
     if is_pass(text) {
         return Ok(Play::PASS);
     }
+
     let cards = read_hand(rules, text)?;
     let play = if cards.is_empty() { Some(Play::PASS) } else { classify(rules, cards) };
     play.ok_or_else(|| {
@@ -76,6 +81,7 @@ pub(crate) fn read_hands(text: &str) -> Result<Vec<Hand>, String> {
         Some(mark) => text.split(mark).collect(),
         None => text.split_whitespace().collect(),
     };
+
     let rules = Rules::for_players(parts.len());
     let hands = parts.iter().map(|part| read_hand(rules, part)).collect::<Result<Vec<_>, _>>()?;
     if !(2..=MAX_PLAYERS).contains(&hands.len()) {
@@ -87,6 +93,7 @@ pub(crate) fn read_hands(text: &str) -> Result<Vec<Hand>, String> {
     if let Some(empty) = hands.iter().position(|hand| hand.is_empty()) {
         return Err(format!("hand {} has no cards", empty + 1));
     }
+
     hands.iter().try_fold(Hand::EMPTY, |all, &hand| add(rules, all, hand))?;
     Ok(hands)
 }
@@ -162,6 +169,7 @@ mod tests {
                 deals += 1;
             }
         }
+
         assert!(deals > 100);
     }
 }

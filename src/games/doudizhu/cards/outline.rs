@@ -16,10 +16,12 @@ pub(crate) fn for_each_piece(rules: Rules, hand: Hand, mut visit: impl FnMut(Pla
     for &chain in &chains {
         visit(chain, false);
     }
+
     if rest.contains(rules.rocket().cards) {
         rest -= rules.rocket().cards;
         visit(rules.rocket(), false);
     }
+
     let (spare, mut trios) = (spare(rules, rest), (rest.at_least(3) - rest.at_least(4)).len());
     for rank in rest.ranks().iter() {
         let is_kicker = trios > 0 && spare.has(rank);

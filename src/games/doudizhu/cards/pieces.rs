@@ -28,6 +28,7 @@ impl Bases {
             Kind::Bomb => bomb,
             Kind::Rocket => rocket,
         };
+
         let (count, width) = play.shape.kickers();
         let kickers = i32::from(count * width);
         base * (i32::from(play.cards.len()) - kickers)
@@ -56,6 +57,7 @@ impl Split {
             split.value += bases.weight(piece);
             split.pieces.push(piece);
         }
+
         split.attach_kickers(rules);
         split
     }
@@ -64,10 +66,12 @@ impl Split {
         let is_body = |piece: &Play| matches!(piece.kind(), Kind::Trio | Kind::Plane);
         let mut bodies: ArrayVec<Play, 11> = self.pieces.iter().copied().filter(is_body).collect();
         bodies.sort_by_key(|body| body.rank);
+
         for body in bodies {
             let options = [Kind::Solo, Kind::Pair].map(|kind| self.with_kickers(rules, body, kind));
             let lowest = |play: &Play| (play.cards - body.cards).cards().next();
             let Some(play) = options.into_iter().flatten().min_by_key(lowest) else { continue };
+
             let mut kickers = play.cards - body.cards;
             let kind = if play.shape.kickers().1 == 1 { Kind::Solo } else { Kind::Pair };
             self.pieces.retain(|piece| {
@@ -77,6 +81,7 @@ impl Split {
                 }
                 !taken
             });
+
             if let Some(piece) = self.pieces.iter_mut().find(|piece| **piece == body) {
                 *piece = play;
             }
@@ -116,6 +121,7 @@ fn heaviest(choices: Choices, bases: &Bases) -> Play {
     if choices.allow(choices.rules.rocket()) {
         consider(choices.rules.rocket());
     }
+
     best
 }
 

@@ -70,6 +70,7 @@ impl Choices {
         if self.hand == self.rules.rocket().cards {
             return self.has_rocket().then(|| self.rules.rocket());
         }
+
         let (size, mut found) = (self.hand.len(), None);
         self.families(|shape, starts| {
             let (kickers, width) = shape.kickers();
@@ -97,6 +98,7 @@ impl Choices {
         if !self.may_bomb || self.hand.at_least(4).is_empty() {
             return;
         }
+
         let smallest = if self.last.is_bomb() { self.last.shape.length } else { 4 };
         for size in smallest..=4 * self.rules.decks() {
             let (shape, ranks) = (Shape::new(Kind::Bomb, size), self.hand.at_least(size));
@@ -117,6 +119,7 @@ impl Choices {
         if one_deck {
             visit(Shape::single(Kind::TrioSolo), trios);
         }
+
         visit(Shape::single(Kind::TrioPair), trios);
         chains(Kind::SoloChain, solos, 5, visit);
         chains(Kind::PairChain, pairs, 3, visit);
@@ -124,6 +127,7 @@ impl Choices {
         if one_deck {
             chains(Kind::PlaneSolos, trios, 2, visit);
         }
+
         chains(Kind::PlanePairs, trios, 2, visit);
         if one_deck && !fours.is_empty() {
             visit(Shape::single(Kind::FourSolos), fours);

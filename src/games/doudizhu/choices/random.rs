@@ -15,6 +15,7 @@ impl Choices {
         if bombs | !matches!(self.last.kind(), Kind::Solo | Kind::Pair) {
             return self.random_of_any_kind(rng);
         }
+
         // Half of all turns: only higher solos or pairs, and the pass.
         let is_pair = self.last.kind() == Kind::Pair;
         let higher = self.hand.at_least(1 + u8::from(is_pair)).above(self.last.rank);
@@ -29,11 +30,13 @@ impl Choices {
             let index = rng.below(count);
             return if index == count - 1 { Play::PASS } else { self.nth(index) };
         }
+
         let index = rng.below(self.count());
         let (solos, pairs) = (self.hand.at_least(1), self.hand.at_least(2));
         if index >= solos.len() + pairs.len() {
             return self.nth(index);
         }
+
         let is_pair = index >= solos.len();
         let (ranks, skipped) = select_unpredictable(is_pair, (pairs, solos.len()), (solos, 0));
         narrow(ranks, index - skipped, is_pair)
@@ -68,6 +71,7 @@ impl Choices {
                 }
             },
         );
+
         match found {
             Some((shape, starts, within)) if index < before => self.member(shape, starts, within),
             _ if index == before && self.has_rocket() => self.rules.rocket(),

@@ -17,9 +17,11 @@ fn one_deck_has_the_27472_plays_of_rlcard() {
             choices.members(shape, starts, &mut |play| plays.push(play));
         }
     });
+
     let mut counts = [0; 15];
     plays.iter().for_each(|play| counts[play.kind() as usize] += 1);
     assert_eq!(counts, [1, 15, 13, 13, 182, 156, 36, 52, 45, 21_822, 2939, 1326, 858, 13, 1]);
+
     let card_sets: BTreeSet<_> = plays.iter().map(|play| play.cards.bits()).collect();
     assert_eq!(card_sets.len(), 27_472);
     assert!(plays[1..].iter().all(|&play| classify(Rules::OneDeck, play.cards) == Some(play)));
@@ -31,6 +33,7 @@ fn kickers_follow_the_fine_print() {
     for cards in ["33334444", "3334445555", "333444BR", "3333BR", "JQKA2"] {
         assert_eq!(kind(cards), None, "{cards}");
     }
+
     assert_eq!(kind("333444555666"), Some(Kind::Plane));
     for cards in ["333444555777", "QQQKKKAAA222", "33344455"] {
         assert_eq!(kind(cards), Some(Kind::PlaneSolos), "{cards}");
@@ -126,6 +129,7 @@ fn listing_counting_checking_and_drawing_agree() {
             if leads.is_empty() || rockets {
                 continue;
             }
+
             let choices = Choices { rules, hand, last, may_bomb: round % 7 > 0 };
             let plays = choices.list();
             let allowed = leads.iter().chain([&Play::PASS]).filter(|&&play| choices.allow(play));

@@ -20,6 +20,7 @@ impl Key {
         let held = hands.iter().fold(Hand::EMPTY, |all, &hand| all + hand).ranks();
         let links = hands.iter().fold(Ranks::NONE, |all, &hand| all | links(table.rules(), hand));
         let plain = Ranks::span(0, SMALL_JOKER);
+
         let (mut squeezed, mut rest): (Hands, u64) = (table.hands.map(|h| h.without(plain)), 0);
         for (rank, place) in (held & plain).iter().zip(0..) {
             for (squeezed, hand) in squeezed.iter_mut().zip(hands) {
@@ -27,11 +28,13 @@ impl Key {
             }
             rest |= u64::from(links.has(rank)) << place;
         }
+
         let last = table.last;
         let higher = if last.is_pass() { 0 } else { held.above(last.rank).len() as u8 };
         let trick = [last.kind() as u8, last.shape.length, higher];
         let seats = [table.turn(), table.holder(), table.landlord()].map(|seat| seat as u8);
         let bombs = table.bombs_left.map(|left| left.min(MOST_BOMBS));
+
         for nibble in trick.into_iter().chain(seats).chain(bombs) {
             rest = rest << 4 | u64::from(nibble);
         }
@@ -50,5 +53,6 @@ fn links(rules: Rules, hand: Hand) -> Ranks {
             links = links | Ranks::span(start, length - 1);
         }
     }
+
     links
 }

@@ -72,6 +72,7 @@ impl Solver {
         if let Some(play) = choices.whole_hand() {
             return Some((play, true));
         }
+
         let situation = (choices.hand, choices.last.cards);
         let hint = self.hints.get(&situation).copied().filter(|&play| choices.allow(play));
         if let Some(play) = hint
@@ -79,9 +80,11 @@ impl Solver {
         {
             return Some((play, true));
         }
+
         let (rivals, first) = (Rivals::of(table), self.stack.len());
         choices.for_each(|play| self.stack.push((rivals.order(choices.hand, play), play)));
         self.stack[first..].sort_by_key(|&(order, _)| order);
+
         let mut best = Some((self.stack[first].1, false));
         for index in first..self.stack.len() {
             let play = self.stack[index].1;
@@ -91,6 +94,7 @@ impl Solver {
             }
             break;
         }
+
         self.stack.truncate(first);
         if let Some((play, true)) = best {
             self.hints.insert(situation, play);
@@ -109,6 +113,7 @@ impl Solver {
         if self.nodes >= limit.nodes || limit.cancel.load(Ordering::Relaxed) {
             return None;
         }
+
         let before = self.nodes;
         self.nodes += 1;
         let wins = Rivals::cannot_stop(table) || self.best_play(table, limit)?.1;

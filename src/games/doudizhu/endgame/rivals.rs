@@ -39,6 +39,7 @@ impl Rivals {
         if self.hands.iter().any(|hand| !hand.at_least(4).is_empty() || hand.contains(rocket)) {
             return false;
         }
+
         // Ranks above all of theirs: each card takes back a solo, and each two of them a pair.
         let top = self.hands.iter().filter_map(|hand| hand.ranks().iter().last()).max();
         let top_pair = self.hands.iter().filter_map(|hand| hand.at_least(2).iter().last()).max();
@@ -62,6 +63,7 @@ impl Rivals {
         if self.hands.iter().any(|hand| hand.len() <= answers) {
             return solos + pairs + others <= 1;
         }
+
         let pairs = pairs.saturating_sub(sure_pairs);
         let spare_pairs = u8::saturating_sub(high_pairs, pairs);
         let lost = others

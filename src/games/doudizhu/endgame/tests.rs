@@ -14,6 +14,7 @@ fn the_solver_gives_the_exact_counts_for_three_singles() {
         (0..15).flat_map(|a| (0..a).flat_map(move |b| (0..b).map(move |c: Rank| [c, b, a])));
     let hands: Vec<_> =
         triples.map(Hand::from_iter).filter(|hand| !hand.contains(Hand::JOKERS)).collect();
+
     let (mut solver, never) = (Solver::default(), AtomicBool::new(false));
     let (mut pairs, mut wins) = (0, [0; 3]);
     for &first in &hands {
@@ -26,6 +27,7 @@ fn the_solver_gives_the_exact_counts_for_three_singles() {
             }
         }
     }
+
     assert_eq!((pairs, wins), (183_196, [105_755, 126_139, 83_369]));
 }
 
@@ -35,11 +37,13 @@ fn landlord_wins(table: CardPlay, known: &mut Known) -> bool {
     if let Some(winner) = table.winner() {
         return winner == table.landlord();
     }
+
     let (hands, last) = (table.hands.map(Hand::bits), table.last.cards.bits());
     let key = (hands, last, table.turn(), table.holder(), table.bombs_left);
     if let Some(&wins) = known.get(&key) {
         return wins;
     }
+
     let wanted = table.turn() == table.landlord();
     let mut plays = table.choices().list().into_iter();
     let wins = plays.any(|play| landlord_wins(table.after(play), known) == wanted) == wanted;
@@ -59,10 +63,12 @@ fn short_cuts_change_no_answer() {
             let mut cards: Vec<_> =
                 Rules::for_players(players).deck().without(dropped).cards().collect();
             rng.shuffle(&mut cards);
+
             let mut hands = Hands::default();
             for hand in &mut hands[..players] {
                 *hand = cards.drain(..1 + rng.below(most) as usize).collect();
             }
+
             let mut table = CardPlay::new(players, hands, rng.below(players as u32) as Seat, 0);
             table.bombs_left[0] *= rng.below(2) as u8;
             let (mut known, mut winners) = (Known::new(), Vec::new());
@@ -75,6 +81,7 @@ fn short_cuts_change_no_answer() {
                 );
                 winners.extend(wins.then_some(play));
             }
+
             let (best, wins) = solver.best_play(&table, Limit::until(&never)).unwrap();
             assert_eq!((winners.contains(&best), !winners.is_empty()), (wins, wins), "{table:?}");
         }

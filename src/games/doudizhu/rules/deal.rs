@@ -73,11 +73,13 @@ fn shuffled(players: usize, world: &mut Rng) -> (Hands, Hand) {
     let rules = Rules::for_players(players);
     let mut stock = Stock::new(rules.decks());
     let kitty = stock.draw(rules.largest_hand() - rules.dealt(), world);
+
     let (mut hands, mut rest) = ([Hand::EMPTY; MAX_PLAYERS], rules.deck() - kitty);
     for hand in &mut hands[..(players - 1).max(2)] {
         *hand = stock.draw(rules.dealt(), world);
         rest -= *hand;
     }
+
     if players > 2 {
         hands[players - 1] = rest;
     }

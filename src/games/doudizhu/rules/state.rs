@@ -104,6 +104,7 @@ impl State {
         if self.bidder.is_some() {
             return;
         }
+
         let players = self.table.players();
         let landlord = match auction.highest() {
             Some((seat, _)) => seat,
@@ -114,6 +115,7 @@ impl State {
                 return;
             }
         };
+
         self.table = CardPlay::new(players, self.table.hands, landlord, landlord);
         self.table.hands[landlord] += self.kitty;
         self.table.bombs_left = auction.bomb_limits(landlord);
@@ -149,6 +151,7 @@ impl State {
             let made = self.turns().filter(|(_, cards)| !cards.is_empty());
             made.filter(|&(seat, _)| (seat == landlord) == by_landlord).count()
         };
+
         match self.table.winner() {
             None => false,
             Some(winner) if winner == landlord => plays(false) == 0,

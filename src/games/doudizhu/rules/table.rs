@@ -108,6 +108,7 @@ impl CardPlay {
             self.bombs_left[seat] -= u8::from(play.is_bomb());
             (self.last, self.holder) = (play, self.turn);
         }
+
         self.turn = if self.turn + 1 == self.players { 0 } else { self.turn + 1 };
         if self.turn == self.holder {
             self.last = Play::PASS;

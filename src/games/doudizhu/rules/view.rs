@@ -119,6 +119,7 @@ impl<'a> View<'a> {
         let mut hands = self.known();
         let others = (0..self.players()).filter(|&seat| seat != self.seat);
         let loose = others.clone().fold(self.unseen(), |loose, seat| loose - hands[seat]);
+
         let mut loose: ArrayVec<Rank, 108> = loose.cards().collect();
         for seat in others {
             for _ in hands[seat].len()..self.cards_held(seat) {
@@ -126,6 +127,7 @@ impl<'a> View<'a> {
                 hands[seat] += Hand::of(card, 1);
             }
         }
+
         hands
     }
 
@@ -158,6 +160,7 @@ impl<'a> View<'a> {
         if let Some(table) = self.open_table() {
             view["hands"] = seats.map(|seat| table.hands[seat].to_string()).collect();
         }
+
         view
     }
 }

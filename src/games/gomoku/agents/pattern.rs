@@ -28,6 +28,7 @@ impl Agent<Gomoku> for Pattern {
         if !self.literal {
             scorer.keep_urgent(&mut points);
         }
+
         let (own, enemy) = (board.to_move(), board.to_move().other());
         let top = |colour| points.iter().map(|&point| scorer.score(point, colour)).max();
         let order = if top(own) > top(enemy) { [own, enemy] } else { [enemy, own] };

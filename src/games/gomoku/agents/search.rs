@@ -81,6 +81,7 @@ impl Lookahead {
         if points.iter().any(|&point| scorer.makes_five(point, own)) {
             return WIN - i64::from(ply + 1);
         }
+
         // An enemy five is about to be blocked, so it is worth nothing.
         let worth = |colour: Colour| -> i64 {
             let lasting = points.iter().filter(|&&point| !scorer.makes_five(point, colour));
@@ -89,6 +90,7 @@ impl Lookahead {
         if points.iter().filter(|&&point| scorer.makes_five(point, own.other())).count() > 1 {
             return i64::from(ply + 2) - WIN;
         }
+
         // The side to move gets to use its patterns first.
         2 * worth(own) - worth(own.other())
     }
@@ -114,12 +116,14 @@ impl Tree for Lookahead {
         let scorer = &self.scorer;
         let mut points = scorer.candidates();
         scorer.keep_urgent(&mut points);
+
         let worth = |point| Colour::BOTH.map(|colour| scorer.score(point, colour));
         let rank = |&point: &Point| (Reverse(worth(point).iter().sum::<i32>()), point);
         if points.len() > self.width {
             points.select_nth_unstable_by_key(self.width, rank);
             points.truncate(self.width);
         }
+
         points.sort_unstable_by_key(rank);
         points
     }

@@ -74,6 +74,7 @@ impl Field {
             changed: 0,
             sums: Some(Sums::default()),
         };
+
         let mut field = Self {
             rule,
             shapes: ShapeTable::of(rule),
@@ -91,6 +92,7 @@ impl Field {
                 field.lines[line] |= 3 << (2 * place);
             }
         }
+
         for point in Point::all(size) {
             let entry = |direction| field.shapes.entry(field.window(point, direction, 0));
             let shapes = u32::from_le_bytes(Direction::ALL.map(entry));
@@ -113,6 +115,7 @@ impl Field {
         if self.played + 1 == self.plies.len() {
             self.plies.push(self.plies[0].clone());
         }
+
         // The plies are set aside so that the new one can be filled while cells are written.
         let mut plies = std::mem::take(&mut self.plies);
         let (earlier, later) = plies.split_at_mut(self.played + 1);
@@ -122,6 +125,7 @@ impl Field {
             4 => self.reshape::<4>(point, &mut ply.changes),
             _ => self.reshape::<5>(point, &mut ply.changes),
         };
+
         // One bit for each change and colour whose threat differs, which few do.
         let mut new_threats = [0_u64; 2];
         for (nth, change) in ply.changes[..ply.changed].iter_mut().enumerate() {
@@ -134,12 +138,14 @@ impl Field {
                 *bits |= u64::from(differs) << nth;
             }
         }
+
         for (colour, mut bits) in new_threats.into_iter().enumerate() {
             while bits != 0 {
                 ply.summary.count(&ply.changes[bits.trailing_zeros() as usize], colour);
                 bits &= bits - 1;
             }
         }
+
         ply.summary.add_stone(point, colour, self.stones.size());
         self.plies = plies;
         self.played += 1;
@@ -162,6 +168,7 @@ impl Field {
             let (line, place) = point.on_line(direction);
             self.lines[line] ^= 1 << (2 * place + colour.other() as u32);
         }
+
         self.free.flip(point);
         if self.rule == Rule::Renju {
             self.stones.flip(point, colour);
@@ -179,6 +186,7 @@ impl Field {
         let centre = &mut self.cells[point.index() % CELLS];
         (changes[0].point, changes[0].before) = (point, *centre);
         centre.shapes = 0;
+
         let mut changed = 1;
         for direction in Direction::ALL {
             let line = self.window(point, direction, -REACH);
@@ -194,6 +202,7 @@ impl Field {
                 cell.shapes = shapes;
             }
         }
+
         changed
     }
 
@@ -311,6 +320,7 @@ impl Field {
         let mut spoilers = PointSet::default();
         spoilers.flip(point);
         let reach = self.shapes.reach as i32;
+
         for direction in Direction::ALL {
             let shape =
                 Shape::unpack(self.cell(point).shapes.to_le_bytes()[direction as usize], attacker);
@@ -326,6 +336,7 @@ impl Field {
                 }
             }
         }
+
         spoilers
     }
 
@@ -334,12 +345,14 @@ impl Field {
         let mut known = self.plies[..=self.played].iter().enumerate().rev();
         let known = known.find_map(|(index, ply)| Some((index, ply.sums?)));
         let (index, mut sums) = known.expect("the empty board has its sums");
+
         for ply in &mut self.plies[index + 1..=self.played] {
             for change in &ply.changes[..ply.changed] {
                 network.replace(&mut sums, change.before.crosses, change.after);
             }
             ply.sums = Some(sums);
         }
+
         sums
     }
 }
@@ -363,6 +376,7 @@ impl Summary {
                 self.near.add_row(y, columns << point.x() >> 3);
             }
         }
+
         self.hash ^= scramble(2 * point.index() as u64 + colour as u64 + 1);
     }
 }

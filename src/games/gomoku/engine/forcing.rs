@@ -46,6 +46,7 @@ impl Search<'_> {
         if !has(Threat::FourPlus) && !has(Threat::FourThree) {
             return None;
         }
+
         let fours = *self.field.fours(own);
         for wanted in [Threat::FourThree, Threat::FourPlus] {
             if self.field.count(own, wanted) == 0 {
@@ -67,6 +68,7 @@ impl Search<'_> {
                 }
             }
         }
+
         None
     }
 
@@ -79,6 +81,7 @@ impl Search<'_> {
         if self.field.is_forbidden(block) {
             return Some(self.win_in(2));
         }
+
         self.after(block, |search| match (search.verdict(), search.forced_block()) {
             (Some(value), _) => (value > 0).then_some(value),
             (None, None) => Some(search.win_by_fours(Some(point))?.0),
@@ -105,15 +108,18 @@ impl Search<'_> {
         {
             return Some((entry.value.into(), best));
         }
+
         let failed = self.table.get(hash ^ FAILED_ATTACK);
         if self.stopped || failed.is_some_and(|entry| i32::from(entry.depth) >= depth) {
             return None;
         }
+
         let mut win = if failed.is_none() { self.win_by_fours(None) } else { None };
         let mut moves = Moves::default();
         if win.is_none() && depth >= BIT {
             self.rate_moves(&mut moves);
         }
+
         while win.is_none()
             && !self.stopped
             && let Some((point, surprise)) = moves.next()
@@ -123,6 +129,7 @@ impl Search<'_> {
                 win = self.after(point, |search| search.defend(left)).map(|value| (value, point));
             }
         }
+
         match win {
             Some((value, point)) => self.table.put(hash, 0, value, Bound::AtLeast, Some(point)),
             None if self.stopped => {}
@@ -146,12 +153,14 @@ impl Search<'_> {
         if let Some(value) = self.verdict() {
             return (value < 0).then_some(-value);
         }
+
         match self.forced_block() {
             Some(block) if self.field.is_forbidden(block) => return Some(self.win_in(2)),
             Some(block) => return self.after(block, |search| search.attack(depth)),
             None if !moves::faces_three(self.field) || self.stopped => return None,
             None => {}
         }
+
         let mut moves = Moves::default();
         self.rate_moves(&mut moves);
         let mut slowest = self.win_in(4);
@@ -160,6 +169,7 @@ impl Search<'_> {
                 slowest = slowest.min(self.after(point, |search| search.attack(depth))?);
             }
         }
+
         Some(slowest)
     }
 }

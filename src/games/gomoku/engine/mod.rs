@@ -148,6 +148,7 @@ impl Search<'_> {
         {
             self.stopped = true;
         }
+
         self.field.play(point);
         let seen = look(self);
         self.field.undo();

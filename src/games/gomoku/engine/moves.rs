@@ -54,6 +54,7 @@ impl Moves {
             total += rough_exp2(rating);
             self.rated.push(rating << 10 | point.index() as i32);
         }
+
         self.certain = rough_log2(total);
     }
 

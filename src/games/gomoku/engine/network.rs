@@ -53,6 +53,7 @@ impl Network {
         let mut rows: Vec<_> =
             weights::rows_of_combinations().iter().map(|rows| weights.sum(rows)).collect();
         rows.resize(COMBINATIONS, rows[0]);
+
         let terms = rows.iter().map(|row| {
             let term = |column: usize| whole(row[column], CROSS_SHARE * HIDDEN_UNIT);
             UnitWeights(from_fn(|role| from_fn(|unit| term(role * HIDDEN + unit))))
@@ -74,6 +75,7 @@ impl Network {
             });
             Policy { crosses, distances }
         };
+
         let last = &weights.0[OUTPUT_ROW];
         Self {
             terms: terms.collect::<Vec<_>>().try_into().ok().expect("a row for each combination"),

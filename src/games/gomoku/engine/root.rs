@@ -26,15 +26,18 @@ impl Search<'_> {
         if let (None, Some(four)) = (block, self.field.find(own, Threat::Winning)) {
             return (self.win_in(3), four);
         }
+
         let mut found = (self.evaluate(), self.first_guess());
         if self.root == 0 {
             return found;
         }
+
         if block.is_none() {
             self.limits = limits.part(PARTS, 0);
             let win = (1..=MAX_ITERATIONS).find_map(|nth| self.win_by_threats(nth * 2 * BIT));
             (found, self.limits, self.stopped) = (win.unwrap_or(found), limits, false);
         }
+
         let mut is_proved = false;
         for nth in 1..=MAX_ITERATIONS {
             if self.stopped {
@@ -45,6 +48,7 @@ impl Search<'_> {
             }
             self.deepen(nth * PLY, block, &mut found);
         }
+
         found
     }
 
@@ -57,6 +61,7 @@ impl Search<'_> {
         };
         let (is_won, mut spread) = (found.0 >= PROVEN, SPREAD);
         let alpha = if is_won { found.0 } else { below(found.0, spread) };
+
         let mut window = Window { alpha, beta: -below(-found.0, spread) };
         loop {
             let (value, best) = match block {
@@ -66,6 +71,7 @@ impl Search<'_> {
             if let Some(best) = best {
                 *found = (value, best);
             }
+
             spread = (3 * spread).min(WIN);
             if self.stopped || is_won && value <= window.alpha {
                 return;

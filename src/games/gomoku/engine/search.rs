@@ -83,6 +83,7 @@ impl Search<'_> {
         if let Some(value) = self.verdict() {
             return value;
         }
+
         match self.forced_block() {
             Some(block) if self.field.is_forbidden(block) => return -self.win_in(2),
             Some(block) => return self.try_move(block, depth, window),
@@ -90,11 +91,13 @@ impl Search<'_> {
             None if window.beta <= -self.win_in(4) => return -self.win_in(4),
             None => {}
         }
+
         let is_leaf = depth <= 0;
         let entry = if is_leaf { None } else { self.table.get(self.field.hash()) };
         if let Some(entry) = entry.filter(|entry| window.is_settled_by(entry, depth)) {
             return entry.value.into();
         }
+
         let evaluation = self.evaluate();
         let fall = if is_leaf { 0 } else { likely_fall(depth, moves::faces_three(self.field)) };
         let may_guess = is_leaf || window.is_narrow();
@@ -108,10 +111,12 @@ impl Search<'_> {
             self.table.put(self.field.hash(), 0, value, Bound::AtLeast, Some(point));
             return value;
         }
+
         let is_hopeless = (evaluation + likely_rise(depth)..LIKELY).contains(&window.alpha);
         if is_leaf || may_guess && is_hopeless {
             return evaluation;
         }
+
         let hint = entry.and_then(|entry| entry.best());
         let is_new = hint.is_none() && depth > 3 * PLY;
         self.branch(if is_new { depth - NEW_POSITION_STEP } else { depth }, window, hint).0
@@ -132,12 +137,14 @@ impl Search<'_> {
         if !faces_three && window.wants_proof() {
             moves.add_unlikely(&self.field.far_from_stones());
         }
+
         let mut hint = hint.filter(|&point| moves.remove(point)).map(|point| (point, 0));
         let (mut best, mut best_move, mut is_first) = (-self.win_in(4), None, true);
         while let Some((point, surprise)) = hint.take().or_else(|| moves.next()) {
             if self.field.is_forbidden(point) {
                 continue;
             }
+
             let left = depth - self.step(point, faces_three);
             let reduced = left - (surprise - FREE_SURPRISE).max(0) * PLY / (2 * BIT);
             let least = match best {
@@ -146,9 +153,11 @@ impl Search<'_> {
                 _ if faces_three || window.wants_proof() => i32::MIN,
                 _ => LEAST_DEPTH_IF_LOST,
             };
+
             if reduced < least {
                 break;
             }
+
             let value = if is_first {
                 self.try_move(point, left, window)
             } else {
@@ -157,15 +166,18 @@ impl Search<'_> {
             if self.stopped {
                 return (best, best_move);
             }
+
             (best, is_first) = (best.max(value), false);
             if value > window.alpha {
                 (window.alpha, best_move) = (value, Some(point));
             }
+
             if value >= window.beta {
                 self.killers[self.field.played()] = point;
                 break;
             }
         }
+
         if best <= -PROVEN && !faces_three && !window.wants_proof() {
             best = -LIKELY;
         }
@@ -202,6 +214,7 @@ impl Search<'_> {
         if value > window.alpha && value < window.beta {
             value = self.try_move(point, depth, window);
         }
+
         value
     }
 

@@ -98,6 +98,7 @@ fn tabulate(rule: Rule, reach: u32) -> Vec<u8> {
             bits if bits == 1 << colour as usize => OWN,
             _ => BLOCKED,
         };
+
         let view = |half: usize| (0..reach).rev().fold(0, |n, at| 3 * n + digit(half >> (2 * at)));
         let views: Vec<usize> = (0..1 << (2 * reach)).map(view).collect();
         for (high, high_view) in views.iter().enumerate() {
@@ -108,6 +109,7 @@ fn tabulate(rule: Rule, reach: u32) -> Vec<u8> {
             }
         }
     }
+
     entries
 }
 
@@ -123,6 +125,7 @@ fn classify_all(rule: Rule, colour: Colour, reach: usize) -> Vec<Shape> {
             + (reach..2 * reach).take_while(is_own).count();
         let free = (0..2 * reach).filter(|&at| digit(at) == FREE);
         let next: ArrayVec<_, 10> = free.map(|at| shapes[view + units[at]]).collect();
+
         shapes[view] = match row {
             ..=4 => match grown_from(&next) {
                 OpenFour if row < 4 && rule.restricts(colour) => Foul,
@@ -133,6 +136,7 @@ fn classify_all(rule: Rule, colour: Colour, reach: usize) -> Vec<Shape> {
             _ => Five,
         };
     }
+
     shapes
 }
 

@@ -32,6 +32,7 @@ fn random_board(size: usize, rule: Rule, stones: usize, rng: &mut Rng) -> Board 
             board = next;
         }
     }
+
     board
 }
 
@@ -40,6 +41,7 @@ fn wins(board: &Board, colour: Colour, plies: usize) -> bool {
     if board.is_over() || plies == 0 {
         return board.winner() == Some(colour);
     }
+
     let (mover, free) = (board.to_move(), board.free_points());
     let five = |colour| free.iter().find(|&&point| board.makes_five(point, colour));
     let forced = five(mover).or(five(mover.other()).filter(|_| plies > 1));
@@ -59,6 +61,7 @@ fn kept_threats_agree_with_the_rules() {
             let board = random_board(size, rule, stones, &mut rng);
             let own = board.to_move();
             field.follow(&board);
+
             for &point in board.free_points() {
                 assert_eq!(field.is_forbidden(point), board.is_forbidden(point));
                 let next = after(&board, point);
@@ -95,6 +98,7 @@ fn proofs_hold_against_every_defence_and_none_is_missed() {
                 None => assert!(!wins(&board, own, 5), "{rule:?} {:?}", board.moves()),
             }
         }
+
         assert!(proofs >= 30, "{proofs}");
     }
 }
@@ -115,12 +119,14 @@ fn a_proved_win_comes_in_time_against_a_longer_search() {
                 promise = promise.or(found.win_in(&board).map(|plies| (own, stones + plies)));
                 board.play(found.best);
             }
+
             if let Some((colour, stones)) = promise {
                 proofs += 1;
                 let kept = board.winner() == Some(colour) && board.moves().len() <= stones;
                 assert!(kept, "{rule:?} {promise:?} {:?}", board.moves());
             }
         }
+
         assert!(proofs >= 5, "{proofs}");
     }
 }
@@ -164,6 +170,7 @@ fn weights_are_read_back_and_damaged_ones_do_no_harm() {
     let (clean, mut rng) = (Weights::bundled().to_text(), Rng::from_seed(5));
     assert_eq!(Weights::parse(&clean), Ok(Weights::bundled()));
     assert!(Weights::parse(&clean[..clean.len() / 2]).is_err());
+
     let board = random_board(9, Rule::Freestyle, 20, &mut rng);
     let mut read = 0;
     for _ in 0..40 {
@@ -180,6 +187,7 @@ fn weights_are_read_back_and_damaged_ones_do_no_harm() {
             read += 1;
         }
     }
+
     assert!((1..40).contains(&read));
 }
 
@@ -190,6 +198,7 @@ fn a_little_training_beats_none_and_is_the_same_on_any_threads() {
         pool.install(|| Training { rounds, games, budget: 100, seed: 1 }.run(&NEVER, |_, _| ()))
     };
     assert_eq!(train(1, 2, 10), train(3, 2, 10));
+
     let networks =
         [train(1, 4, 200), train(1, 1, 1)].map(|weights| Network::new(&weights.unwrap()));
     let mut rng = Rng::from_seed(6);

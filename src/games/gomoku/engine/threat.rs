@@ -56,12 +56,14 @@ impl Cross {
             [first, ..] if first >= Shape::Three => Three,
             _ => Quiet,
         };
+
         let pack = |number: usize, threat: Threat, suspect: bool| {
             Self(number as u16 | u16::from(suspect) << 12 | (threat as u16) << 13)
         };
         if !restricted || threat == Five {
             return pack(number(shapes), threat, false);
         }
+
         // A three may prove false, so black gets no threat that would count as a sure win.
         let threes = shapes.iter().filter(|shape| matches!(shape, Shape::Three | Shape::WideThree));
         match threat {

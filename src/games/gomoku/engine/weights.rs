@@ -77,6 +77,7 @@ impl Weights {
         if lines.next().is_none_or(|(_, line)| !line.eq_ignore_ascii_case(HEADER)) {
             return Err(format!("it does not start with `{HEADER}`; {FIX}"));
         }
+
         let read = |(number, line): (usize, &str)| {
             let words = line.split_whitespace().take(WIDTH + 1);
             let row: Option<Vec<_>> = words.map(|word| word.parse::<i16>().ok()).collect();
@@ -84,10 +85,12 @@ impl Weights {
             let row = row.ok_or(format!("line {number} is not {WIDTH} 16-bit numbers; {FIX}"))?;
             Ok(row.map(|parts| f32::from(parts) / PARTS))
         };
+
         let rows: Vec<Row> = lines.take(ROWS + 1).map(read).collect::<Result<_, String>>()?;
         if rows.len() != ROWS {
             return Err(format!("it does not have {ROWS} rows; {FIX}"));
         }
+
         Ok(Self(rows))
     }
 

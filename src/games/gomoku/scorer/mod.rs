@@ -54,6 +54,7 @@ impl Scorer {
                 scorer.rescore(point, direction, lines);
             }
         }
+
         scorer
     }
 
@@ -137,6 +138,7 @@ impl Scorer {
             let taken = !free[y] & ((1 << size) - 1);
             spread[y + 2] = taken | taken << 1 | taken << 2 | taken >> 1 | taken >> 2;
         }
+
         let mut points = Points::new();
         for (y, rows) in spread.windows(5).take(size).enumerate() {
             let near = rows.iter().fold(0, |near, row| near | row);
@@ -152,6 +154,7 @@ impl Scorer {
         if self.moves.is_empty() {
             return Points::from_iter([Point::new(size / 2, size / 2)]);
         }
+
         let mut points = self.near_stones();
         if self.rule.restricts(self.to_move()) {
             let first = points[0];
@@ -161,6 +164,7 @@ impl Scorer {
                 points.push(Point::all(size).find(is_safe).unwrap_or(first));
             }
         }
+
         points
     }
 

@@ -52,12 +52,14 @@ impl PatternScores {
         let finder = if literal { &*LITERAL } else { &*RECOMMENDED };
         let mut table = Self { literal, finder, scores: [[0; 256]; 2] };
         let scores = ROWS.iter().flat_map(|row| row.3.iter().map(|_| params.int(row.0) as i32));
+
         for (pattern, score) in scores.chain([0]).enumerate() {
             let (byte, bit) = (pattern / 8, 1 << (pattern % 8));
             for lower in 0..bit {
                 table.scores[byte][bit | lower] = table.join(table.scores[byte][lower], score);
             }
         }
+
         table
     }
 
@@ -106,6 +108,7 @@ impl Finder {
             let places = (0..=2 * reach).filter(|&place| place != reach);
             places.fold(0, |number, place| 3 * number + (bits >> place & 1))
         };
+
         let ternary: Vec<u32> = (0..windows).map(in_base_3).collect();
         // For each pattern, the places at which the bits of a window let it start.
         let starts = |bits: u32, cell: char| -> [u16; 16] {
@@ -120,6 +123,7 @@ impl Finder {
                 _ => 0,
             })
         };
+
         let by_free: Vec<_> = (0..windows).map(|free| starts(free, '.')).collect();
         let mut patterns = vec![0; 3_usize.pow(2 * reach)];
         for own in (0..windows).filter(|own| own & centre != 0) {
@@ -130,6 +134,7 @@ impl Finder {
                 patterns[(ternary[free as usize] + 2 * ternary[own as usize]) as usize] = found;
             }
         }
+
         Self { reach, ternary, patterns }
     }
 }

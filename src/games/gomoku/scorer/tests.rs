@@ -72,6 +72,7 @@ fn urgent_points_are_own_fives_or_else_blocks_whatever_the_scores() {
                 scorer.follow(&board);
                 let mut points = scorer.candidates();
                 scorer.keep_urgent(&mut points);
+
                 let allowed = Point::all(9).filter(|&p| board.is_free(p) && !board.is_forbidden(p));
                 let allowed: Vec<_> = allowed.collect();
                 let fives = [board.to_move(), board.to_move().other()].map(|colour| {
@@ -79,14 +80,17 @@ fn urgent_points_are_own_fives_or_else_blocks_whatever_the_scores() {
                         allowed.iter().copied().filter(|&p| board.makes_five(p, colour)),
                     )
                 });
+
                 if let Some(fives) = fives.iter().find(|fives| !fives.is_empty()) {
                     assert_eq!(&points, fives, "{:?}", board.moves());
                     urgent += 1;
                 }
+
                 assert!(allowed.is_empty() || points.iter().all(|point| allowed.contains(point)));
                 board.play(rng.pick(board.free_points()));
             }
         }
     }
+
     assert!(urgent > 500, "{urgent}");
 }

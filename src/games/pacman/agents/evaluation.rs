@@ -76,6 +76,7 @@ pub(super) fn resolve(params: &mut Params, lookup: &mut Lookup) {
         }
         _ => &[],
     };
+
     for key in self::params().map(|param| param.name) {
         if key != "eval" && params.is_given(key) && !used.contains(&key) {
             lookup.note(format!("`{key}` has no effect with eval = \"{eval}\""));
@@ -180,6 +181,7 @@ impl Better {
                 total += distance;
             }
         }
+
         let fear = if total > 0.0 { self.ghost_weight / total } else { 0.0 };
         let food = self.food_weight / ruler.nearest(&state.food).unwrap_or(-1.0);
         let capsule = ruler.nearest(&state.capsules);

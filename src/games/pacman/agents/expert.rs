@@ -84,6 +84,7 @@ impl Expert {
                 (best, self.value) = (way, value);
             }
         }
+
         best
     }
 }

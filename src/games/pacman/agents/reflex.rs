@@ -44,6 +44,7 @@ impl Agent<Pacman> for ReflexAgent {
             );
             self.sandbox.rewind(&start);
         }
+
         Ok(best.get().expect("he can always stop").0)
     }
 }

@@ -18,6 +18,7 @@ pub(super) fn agent_type(algorithm: Algorithm) -> AgentType<Pacman> {
         }
         Algorithm::Expectimax => ("expectimax", "Searches every move, and expects random ghosts"),
     };
+
     let presets = "Defaults: `write-up` has random ties, no stop at the root and the double move";
     AgentType::new(name, help, move |_, params| Searcher::new(algorithm, params))
         .params([
@@ -130,6 +131,7 @@ impl Rounds<'_> {
         let state = &self.sandbox.state;
         // In half cells: its move in this round, both their moves in the others, and a touch.
         let reach = 2 + 4 * u32::from(rounds) + 1;
+
         for index in first..state.ghosts.len() as u8 {
             let at = state.ghosts[usize::from(index)].at;
             if !self.shape.skips_far_ghosts
@@ -139,6 +141,7 @@ impl Rounds<'_> {
                 return Mover::Ghost(index);
             }
         }
+
         if rounds == 0 { Mover::Nobody } else { Mover::Pacman }
     }
 }

@@ -66,5 +66,6 @@ fn flood(maze: &Maze, origin: Point) -> Box<[u16]> {
             }
         }
     }
+
     steps.into()
 }

@@ -39,6 +39,7 @@ pub(crate) fn gather(source: &Path) -> Result<Haul, String> {
         let file = File::open(source).map_err(|error| format!("cannot read {shown}: {error}"))?;
         haul.unzip(BufReader::new(file)).map_err(|cause| format!("{shown}: {cause}"))?;
     }
+
     match haul.skipped.first() {
         _ if !haul.mazes.is_empty() => Ok(haul),
         Some(cause) => Err(cause.clone()),
@@ -61,6 +62,7 @@ impl Haul {
                     root.display()
                 ));
             }
+
             entries.sort_by_key(|entry| entry.file_name());
             for entry in entries {
                 let path = entry.path();
@@ -72,6 +74,7 @@ impl Haul {
                 }
             }
         }
+
         Ok(())
     }
 
@@ -85,12 +88,14 @@ impl Haul {
         if archive.len() > MAX_ENTRIES {
             return Err(format!("it holds over {MAX_ENTRIES} files; is it the right archive?"));
         }
+
         for index in 0..archive.len() {
             let path =
                 String::from_utf8_lossy(archive.by_index_raw(index).map_err(damaged)?.name_raw())
                     .into_owned();
             self.add(&path, || Ok(archive.by_index(index)?))?;
         }
+
         Ok(())
     }
 
@@ -108,6 +113,7 @@ impl Haul {
         if self.mazes.len() + self.skipped.len() == MAX_MAZES {
             return Err(format!("there are over {MAX_MAZES} mazes; import a smaller folder"));
         }
+
         match read_maze(open(), is_board) {
             Ok(maze) => {
                 self.mazes.insert(name, maze.text);
@@ -115,6 +121,7 @@ impl Haul {
             }
             Err(cause) => self.skipped.push(format!("{path}, {cause}")),
         }
+
         Ok(())
     }
 }
@@ -139,6 +146,7 @@ fn read_maze(file: std::io::Result<impl Read>, is_board: bool) -> Result<Maze, S
     if !is_board {
         return Maze::parse(&text);
     }
+
     // A board numbers its ghosts in reading order. Plain `G`s restore Berkeley's order.
     let grid = text.rsplit("\n---\n").next().unwrap_or_default();
     Maze::parse(&grid.replace('0', "P").replace(|c: char| c.is_ascii_digit(), "G"))

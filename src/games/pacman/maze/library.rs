@@ -69,6 +69,7 @@ fn installed(spec_folder: &Path) -> Vec<(String, PathBuf)> {
     let mut folders = vec![spec_folder.join("layouts"), Path::new(".").join("layouts")];
     folders.extend(folders_in_environment());
     folders.extend(data_folder());
+
     let in_folder = |folder: &PathBuf| {
         let entries = std::fs::read_dir(folder).into_iter().flatten().flatten();
         let named = |path: PathBuf| Some((lay_stem(path.file_name()?.to_str()?)?.to_owned(), path));
@@ -107,9 +108,11 @@ pub(crate) fn find(
     if layout.contains(['/', '\\']) || (layout.contains('.') && path.is_file()) {
         return Ok((layout.to_owned(), read(&path)?));
     }
+
     for missing in folders_in_environment().iter().filter(|folder| !folder.is_dir()) {
         lookup.note(format!("ARENA_LAYOUTS names {}, which is not a folder", missing.display()));
     }
+
     let wanted = lay_stem(layout).unwrap_or(layout);
     let is_wanted = |name: &str| names::fold(name) == names::fold(wanted);
     let files = installed(spec_folder);
@@ -138,6 +141,7 @@ pub(crate) fn find(
             "there is no maze named `{layout}`; for the file, write \"{wanted}.lay\""
         ));
     }
+
     let mut known: Vec<_> = files.iter().map(|(name, _)| name.as_str()).collect();
     known.extend(BUNDLED.iter().flat_map(|own| [own.name, own.stands_in_for]));
     known.sort_unstable();
@@ -153,6 +157,7 @@ fn note_stand_in(own: &Bundled, lookup: &mut Lookup) {
         ", and published figures are not compared. Berkeley's mazes are not ours to ship: to \
          install them, {HOW_TO_INSTALL}"
     );
+
     match lookup.notes.iter_mut().find(|note| note.ends_with(&advice)) {
         Some(note) if note.contains(&swap) => {}
         Some(note) => note.insert_str(note.len() - advice.len(), &format!(", {swap}")),

@@ -157,6 +157,7 @@ fn rows(text: &str) -> Result<Vec<Row<'_>>, String> {
     let too_large = |place| {
         format!("{place}: over the limit of {MAX_SIDE} cells a side; make the maze smaller")
     };
+
     match (rows.first(), rows.get(MAX_SIDE)) {
         (None, _) => {
             Err("row 1, column 1: the file is empty; draw a maze with % for walls".to_owned())
@@ -194,6 +195,7 @@ fn check_row(row: &Row, width: usize, is_outer: bool) -> Result<(), String> {
             "{place}: a short row, of {length} cells where the first has {width}; {fix}"
         ));
     }
+
     Ok(())
 }
 

@@ -49,9 +49,11 @@ impl Cycle {
             stops[cell.index()].number = number as u16;
             stops[cell.index()].next = tour[(number + 1) % tour.len()];
         }
+
         let is_odd = tour.len() < game.area();
         let twins = if is_odd { (game.at(0, 0), game.at(1, 1)) } else { Default::default() };
         stops[twins.0.index()] = stops[twins.1.index()].clone();
+
         // The small addition keeps 0.29 of 100 cells from rounding down to 28.
         let limit = (shortcut_limit * game.area() as f64 + 1e-9) as usize;
         let mut cycle = Self {
@@ -69,6 +71,7 @@ impl Cycle {
                 shortcuts.first().map_or(u32::MAX, |&(_, ahead)| ahead.into());
             cycle.shortcuts[cell.index()] = shortcuts;
         }
+
         cycle
     }
 
@@ -87,6 +90,7 @@ impl Cycle {
         if u32::from(room) < self.stops[head.index()].least_skip {
             return None;
         }
+
         let shortcuts = self.shortcuts[head.index()].iter();
         let safe = shortcuts.take_while(|&&(_, ahead)| ahead <= room);
         // At the food's place there may be its twin instead.
@@ -128,11 +132,13 @@ fn tour(game: &Snake) -> Vec<Square> {
     if is_transposed {
         (width, height) = (height, width);
     }
+
     let top = height % 2;
     let mut tour: Vec<_> = (top..height).map(|y| (0, y)).collect();
     for (row, y) in (2 * top..height).rev().enumerate() {
         tour.extend((1..width).map(|x| (if row % 2 == 0 { x } else { width - x }, y)));
     }
+
     if top == 1 {
         tour.extend((1..width).rev().flat_map(|x| [(x, 1 - x % 2), (x, x % 2)]));
     }

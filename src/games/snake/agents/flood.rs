@@ -24,6 +24,7 @@ impl Flood {
         if !self.connects(game, state.head(), state.food()) {
             return None;
         }
+
         self.open.copy_from(state.open());
         if let Some(mut unseen) = self.open.as_integer() {
             let (mut layer, food) = (1 << state.head().0, 1 << state.food().0);
@@ -36,6 +37,7 @@ impl Flood {
             let back = |reached, layer: &u128| reached | beside(reached, game.stride()) & layer;
             self.open.set_integer(self.layers.iter().rev().skip(1).fold(food, back));
         }
+
         Some(&self.open)
     }
 
@@ -47,10 +49,12 @@ impl Flood {
         if length == 1 || eats && length + 1 == game.area() {
             return true;
         }
+
         // The body and the route form one trail, along which the tail moves this far.
         let slide = route.len() - usize::from(eats);
         self.open.copy_from(state.open());
         (1..length.min(slide + 1)).for_each(|moves| self.open.insert(state.tail_after(moves)));
+
         let covered = &route[(slide + 1).saturating_sub(length)..];
         covered.iter().for_each(|&cell| self.open.remove(cell));
         let tail = if slide < length { state.tail_after(slide) } else { route[slide - length] };
@@ -81,6 +85,7 @@ impl Flood {
                 }
             }
         }
+
         false
     }
 }

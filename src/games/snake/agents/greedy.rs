@@ -45,6 +45,7 @@ impl Greedy {
         if state.length() > self.limit {
             return None;
         }
+
         let route = self.routes.find(game, state)?;
         if self.flood.is_safe_after(game, state, route) {
             self.ahead.extend(route.iter().rev());
@@ -72,11 +73,13 @@ impl Agent<Snake> for Greedy {
         {
             return Ok(next);
         }
+
         self.ahead.clear();
         let open = game.open_directions(state);
         if open.is_power_of_two() {
             return Ok(game.around(state.head())[open.trailing_zeros() as usize]);
         }
+
         let chosen = self.seek(game, state).or_else(|| self.stall(game, state));
         Ok(chosen.unwrap_or_else(|| last_resort(game, state)))
     }

@@ -47,6 +47,7 @@ impl GreedyLongest {
         self.unused.remove(state.head());
         self.queue.clear();
         self.queue.push(state.head());
+
         let mut done = 0;
         while self.unused.contains(target) {
             let Some(&cell) = self.queue.get(done) else { return false };
@@ -59,6 +60,7 @@ impl GreedyLongest {
                 }
             }
         }
+
         let back = std::iter::successors(Some(target), |cell| Some(self.previous[cell.index()]));
         self.path.clear();
         self.path.extend(back.take_while(|&cell| cell != state.head()));
@@ -94,6 +96,7 @@ impl Agent<Snake> for GreedyLongest {
         if self.find_shortest_path(game, state, state.tail()) {
             return Ok(self.first_move_of_longest_path(game, state));
         }
+
         let moves = game.open_neighbours(state);
         let farthest = moves.min_by_key(|&cell| Reverse(game.distance(cell, state.food())));
         Ok(farthest.unwrap_or_else(|| last_resort(game, state)))

@@ -71,9 +71,11 @@ impl RouteFinder {
         if game.distance(head, food) > state.length() + 1 {
             return None;
         }
+
         let (food_x, food_y) = game.coordinates(food);
         self.usable.copy_from(state.open());
         self.route.clear();
+
         let mut end = head;
         while end != food {
             let ((x, y), [right, left, down, up]) = (game.coordinates(end), game.around(end));
@@ -85,6 +87,7 @@ impl RouteFinder {
             }
             end = self.route.last().copied().unwrap_or(head);
         }
+
         Some(())
     }
 
@@ -97,18 +100,21 @@ impl RouteFinder {
         self.moves[state.head().index()] = 0;
         self.best.clear();
         self.later.clear();
+
         let mut end = state.head();
         // Once a route is next to the food, no other can replace it.
         while !game.are_adjacent(end, food) {
             self.extend(game, state, end);
             end = self.take_best()?;
         }
+
         self.route.clear();
         self.route.push(food);
         while end != state.head() {
             self.route.push(end);
             end = self.previous[end.index()];
         }
+
         self.route.reverse();
         Some(())
     }
@@ -120,6 +126,7 @@ impl RouteFinder {
             1 => None,
             length => Some((2..length).fold(from, |cell, _| self.previous[cell.index()])),
         };
+
         let ((x, y), (food_x, food_y)) = (game.coordinates(from), game.coordinates(state.food()));
         let nears_food = [food_x > x, food_x < x, food_y > y, food_y < y];
         for (end, is_nearer) in game.around(from).into_iter().zip(nears_food) {
@@ -137,6 +144,7 @@ impl RouteFinder {
             let is_current = |route: &Candidate| route.moves == self.moves[route.end.index()];
             self.best.extend(self.later.drain(..).filter(is_current));
         }
+
         let first = (0..self.best.len()).reduce(|first, other| {
             if self.goes_before(self.best[other], self.best[first]) { other } else { first }
         })?;
@@ -147,6 +155,7 @@ impl RouteFinder {
         if a.tail != b.tail {
             return a.tail < b.tail;
         }
+
         let (mut a, mut b) = (a.end, b.end);
         while self.previous[a.index()] != self.previous[b.index()] {
             (a, b) = (self.previous[a.index()], self.previous[b.index()]);

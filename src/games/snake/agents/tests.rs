@@ -28,6 +28,7 @@ pub(super) fn play_out<A: Agent<Snake> + ?Sized>(
         assert!(game.is_legal(&state, to), "{to:?} in {}", game.view_json(&state));
         game.play(&mut state, to, rng);
     }
+
     state
 }
 
@@ -86,6 +87,7 @@ fn is_safe(game: &Snake, state: &State) -> bool {
             game.neighbours(cell).filter(|&next| state.is_open(next) && reached.insert(next)),
         );
     }
+
     state.length() == game.area() || reached.contains(&state.tail())
 }
 

@@ -12,6 +12,7 @@ pub(super) fn agent_type(algorithm: Algorithm) -> AgentType<TicTacToe> {
         Algorithm::Expectimax => ("expectimax", "Searches every line, and expects a random reply"),
     };
     let depth = Param::int("depth", 1..=100, "Plies to look ahead; 9 reach every end").default(9);
+
     AgentType::new(name, help, move |_, params| Searcher {
         algorithm,
         depth: params.int("depth") as u32,

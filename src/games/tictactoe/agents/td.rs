@@ -24,6 +24,7 @@ fn resolve(params: &mut Params) -> Result<(), Problem> {
     let Some(file) = params.attachment("policy") else {
         return Training::resolve(params);
     };
+
     read(file).map_err(|message| Problem::new("policy", message))?;
     for Param { name, .. } in Training::params() {
         if params.is_given(name) {
@@ -33,6 +34,7 @@ fn resolve(params: &mut Params) -> Result<(), Problem> {
         // A default would show in tables as if the policy had been trained with it.
         params.values.remove(name);
     }
+
     Ok(())
 }
 

@@ -30,6 +30,7 @@ impl Belief {
         let plays: Vec<Play> = view.plays().map(|(_, play)| play).collect();
         let (limit, mut total, mut tries) = (judge.nodes + nodes, 0.0, 0);
         self.worlds.clear();
+
         while tries == 0 || (judge.nodes < limit && tries < MAX_GUESSES && !context.cancelled()) {
             let mut world = World::rewound(view, view.guess_hands(context.rng()), &plays);
             let floor = FLOOR * total / f64::from(tries.max(1));
@@ -41,6 +42,7 @@ impl Belief {
                 self.worlds.push((world, total));
             }
         }
+
         self.position = context.rng().unit();
     }
 
@@ -73,6 +75,7 @@ fn replay(
         }
         world.play(play);
     }
+
     weight.max(floor).max(f64::MIN_POSITIVE)
 }
 
@@ -87,5 +90,6 @@ fn likelihood(judge: &mut Judge, world: &World, play: Play) -> f64 {
             chosen = appeal;
         }
     }
+
     f64::from((1.0 - WHIM) * chosen / total + WHIM / judge.rated.len() as f32)
 }

@@ -101,6 +101,7 @@ impl<'a> Sight<'a> {
         features.push(ROLE.at(0, self.role));
         counts(UNSEEN, self.unseen, self.unseen.ranks(), features);
         counts(HAND, self.hand, self.hand.ranks(), features);
+
         let rocket = self.unseen.contains(table.rules().rocket().cards);
         features.push(UNSEEN_BOMBS.at(rocket.into(), self.unseen.at_least(4).len() as usize));
         for seat in (0..table.players()).filter(|&seat| seat != self.seat) {
@@ -114,6 +115,7 @@ impl<'a> Sight<'a> {
             }
             features.extend(conduct.led.map(|kind| LED.at(other, class(kind))));
         }
+
         if self.role != 0 {
             for rank in shown.saturating_sub(conduct[table.landlord()].played).ranks().iter() {
                 features.push(SHOWN.at(0, rank.into()));

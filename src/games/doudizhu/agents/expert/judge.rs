@@ -40,11 +40,13 @@ impl Judge {
             self.nodes += 1;
             return *out;
         }
+
         self.nodes += self.rated.len() as u64;
         vectorised(
             #[inline(always)]
             || rate_all(&self.network, world, &mut self.rated),
         );
+
         let better =
             |best: Rated, next: Rated| if next.log_odds > best.log_odds { next } else { best };
         self.rated.iter().copied().reduce(better).expect("the seat to move has a play")
@@ -56,6 +58,7 @@ fn rate_all(network: &Network, world: &World, plays: &mut [Rated]) {
     let sight = Sight::new(world);
     let (mut on, mut off) = (Features::new(), Features::new());
     sight.of_table(&mut on);
+
     let table = network.switch(&Sums::ZERO, &on, &[]);
     for rated in plays {
         on.clear();

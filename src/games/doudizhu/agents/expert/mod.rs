@@ -69,6 +69,7 @@ fn network(game: &DouDizhu, params: &Params) -> Result<Arc<Network>, Problem> {
     let Some(file) = params.attachment("weights") else {
         return Ok(Arc::clone(if players == 3 { &THREE_PLAYERS } else { &FOUR_PLAYERS }));
     };
+
     Network::from_text(players, file.text()).map(Arc::new).map_err(|cause| {
         let fix = format!("make the file with `arena train doudizhu --players {players}`");
         Problem::new("weights", format!("{}: {cause}; {fix}", file.name()))

@@ -58,6 +58,7 @@ impl Network {
         network.rows.iter_mut().for_each(|row| fill(&mut row.0, 0.05));
         fill(network.heads[0].weights.as_flattened_mut(), 0.25);
         fill(&mut network.heads[0].output, 0.4);
+
         // Equal heads at the start let the roles teach the first layer the same things.
         let head = network.heads[0].clone();
         network.heads.fill(head);
@@ -71,6 +72,7 @@ impl Network {
         for &input in on {
             add_scaled(&mut sums.0, &self.rows[usize::from(input)].0, 1.0);
         }
+
         for &input in off {
             add_scaled(&mut sums.0, &self.rows[usize::from(input)].0, -1.0);
         }
@@ -90,10 +92,12 @@ impl Network {
         let head = &mut self.heads[role];
         let hidden = head.hidden(&sums);
         let step = rate * (target - logistic(dot(&hidden, &head.output)));
+
         let mut hidden_step = [0.0; NARROW];
         for unit in 0..NARROW {
             hidden_step[unit] = if hidden[unit] > 0.0 { step * head.output[unit] } else { 0.0 };
         }
+
         add_scaled(&mut head.output, &hidden, step);
         add_scaled(&mut head.biases, &hidden_step, 1.0);
         let mut row_step = Sums::ZERO;
@@ -101,6 +105,7 @@ impl Network {
             row_step.0[unit] = dot(&head.weights[unit], &hidden_step);
             add_scaled(&mut head.weights[unit], &hidden_step, sums.0[unit]);
         }
+
         for (inputs, sign) in [(on, INPUT_RATE), (off, -INPUT_RATE)] {
             for &input in inputs {
                 add_scaled(&mut self.rows[usize::from(input)].0, &row_step.0, sign);
@@ -128,6 +133,7 @@ impl Network {
                 let _ = write!(text, "{separator}{}", (weight / UNIT).round() as i16);
             }
         }
+
         text + "\n"
     }
 
@@ -137,6 +143,7 @@ impl Network {
         if lines.next().map(str::trim) != Some(&title) {
             return Err(format!("line 1 is not `{title}`"));
         }
+
         for (weights, number) in network.lines().zip(2..) {
             let mut words = lines.next().unwrap_or_default().split_ascii_whitespace();
             let count = weights.len();
@@ -149,6 +156,7 @@ impl Network {
                 return Err(damaged());
             }
         }
+
         if lines.next().is_some() {
             Err("there are too many lines".to_owned())
         } else {
@@ -164,6 +172,7 @@ impl Head {
         for unit in active(sums) {
             add_scaled(&mut hidden, &self.weights[unit], sums.0[unit]);
         }
+
         for value in &mut hidden {
             *value = if *value > 0.0 { *value } else { 0.0 };
         }
@@ -180,6 +189,7 @@ fn active(sums: &Sums) -> impl Iterator<Item = usize> {
             *mask |= u64::from(sum > 0.0) << bit;
         }
     }
+
     let mut word = 0;
     std::iter::from_fn(move || {
         while *masks.get(word)? == 0 {
@@ -204,6 +214,7 @@ fn dot(a: &[f32; NARROW], b: &[f32; NARROW]) -> f32 {
     for index in 0..NARROW {
         products[index] = a[index] * b[index];
     }
+
     for half in [16, 8, 4, 2, 1] {
         for index in 0..half {
             products[index] += products[index + half];
@@ -268,6 +279,7 @@ mod tests {
         let text = Network::random(3, &mut rng).into_text();
         assert!(Network::from_text(3, &text).is_ok_and(|network| network.into_text() == text));
         assert!(Network::from_text(4, &text).is_err_and(|error| error.starts_with("line 1 ")));
+
         for _ in 0..60 {
             let mut damaged = text.clone();
             let at = rng.below(text.len() as u32 - 9) as usize;

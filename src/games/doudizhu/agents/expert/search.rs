@@ -79,6 +79,7 @@ impl Search {
         if view.open_table().is_some() {
             return self.open_hands(&world, &candidates[0], end, context);
         }
+
         if candidates.len() > 1 && self.judge.nodes < end {
             self.belief.infer(view, &mut self.judge, budget * INFERENCE_PERCENT / 100, context);
             self.race(&mut candidates, end, context);
@@ -91,6 +92,7 @@ impl Search {
         let margin = if is_endgame(world) { ENDGAME_MARGIN } else { MARGIN };
         let least = self.judge.rate(world).log_odds - margin;
         self.judge.rated.sort_by(|a, b| b.log_odds.total_cmp(&a.log_odds));
+
         let near = self.judge.rated.iter().take(CANDIDATES).filter(|rated| rated.log_odds >= least);
         let candidate = |&Rated { play, log_odds }| Candidate {
             play,
@@ -141,6 +143,7 @@ impl Search {
                 .map(|candidate| solver.wins_with(&world.table, candidate.play, limit))
                 .collect()
         };
+
         let exact: Option<Vec<bool>> =
             if is_endgame(world) { self.solve(end, context, solve_all) } else { None };
         for (index, candidate) in candidates.iter_mut().enumerate() {
@@ -188,5 +191,6 @@ fn play_out(judge: &mut Judge, mut world: World, seat: Seat) -> f32 {
         }
         world.play(best.play);
     }
+
     result + share * f32::from(world.table.allied(seat, world.table.holder()))
 }

@@ -51,11 +51,13 @@ impl Training {
             if cancel.load(Ordering::Relaxed) {
                 return None;
             }
+
             progress(done);
             lessons.clear();
             for _ in 0..BATCH.min(games - done) {
                 play_game(players, &mut judge, &mut rng, &mut lessons);
             }
+
             rng.shuffle(&mut lessons);
             let rate = RATE * (1.0 - done as f32 / games as f32);
             let network = Arc::make_mut(&mut judge.network);
@@ -64,6 +66,7 @@ impl Training {
                 || study(network, &lessons, rate),
             );
         }
+
         Some(Arc::unwrap_or_clone(judge.network))
     }
 }
@@ -72,6 +75,7 @@ fn play_game(players: usize, judge: &mut Judge, rng: &mut Rng, lessons: &mut Vec
     let (hands, kitty) = Deal::Full.hands(players, rng);
     let mut world = World::new(State::new(players, hands, kitty, 0).table, kitty);
     let first = lessons.len();
+
     while world.table.winner().is_none() {
         if world.table.choices().must_pass() {
             world.play(Play::PASS);
@@ -87,6 +91,7 @@ fn play_game(players: usize, judge: &mut Judge, rng: &mut Rng, lessons: &mut Vec
         lessons.push(Lesson { world, play, estimates, target: 0.0 });
         world.play(play);
     }
+
     let won = |seat| f32::from(world.table.allied(seat, world.table.holder()));
     let mut returns: [f32; MAX_PLAYERS] = std::array::from_fn(won);
     for lesson in lessons[first..].iter_mut().rev() {

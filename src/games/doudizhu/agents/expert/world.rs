@@ -37,6 +37,7 @@ impl World {
         let opener = (now.turn() + players - plays.len() % players) % players;
         let mut table = CardPlay::new(players, hands, now.landlord(), opener);
         table.bombs_left = now.bombs_left;
+
         for (seat, play) in (0..players).cycle().skip(opener).zip(plays) {
             table.hands[seat] += play.cards;
             table.bombs_left[seat] += u8::from(play.is_bomb());
@@ -66,6 +67,7 @@ impl World {
             let lowest = &mut conduct.passed_on[usize::from(last.kind() == Kind::Pair)];
             *lowest = Some(lowest.map_or(last.rank, |rank| rank.min(last.rank)));
         }
+
         table.play(play);
     }
 

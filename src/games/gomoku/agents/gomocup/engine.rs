@@ -44,6 +44,7 @@ impl Engine {
             .greet(size, deadline)
             .and_then(|()| engine.process.send(settings.as_bytes(), &deadline))
             .and_then(|()| engine.wait_until_idle(&deadline));
+
         match ready {
             Ok(()) => Ok(engine),
             Err(fault) => Err(engine.process.fail("as it started, the engine", &fault)),
@@ -61,10 +62,12 @@ impl Engine {
             self.wait_until_idle(&limits.deadline(self.spent, cancel))?;
         }
         let clock = limits.time_left(self.spent);
+
         // Without these two, an error may be about a setting, and the move may still come.
         let errors_are_final = !self.about.is_empty() && clock.is_empty();
         let (began, deadline) = (Instant::now(), limits.deadline(self.spent, cancel));
         self.process.send((clock + &request(moves, self.stones)).as_bytes(), &deadline)?;
+
         let mut complaint = None;
         loop {
             let line = self.process.receive(&deadline).map_err(|fault| {
@@ -144,6 +147,7 @@ impl Engine {
             }
             patience = (patience * 2).min(Duration::from_millis(200));
         }
+
         Ok(())
     }
 }
@@ -187,6 +191,7 @@ impl Reply {
         let point = rest
             .split_once(',')
             .and_then(|(x, y)| Some((x.trim().parse().ok()?, y.trim().parse().ok()?)));
+
         match (word.to_ascii_uppercase().as_str(), point) {
             ("", Some(point)) => Self::Move(point),
             ("SUGGEST", Some(point)) => Self::Suggestion(point),

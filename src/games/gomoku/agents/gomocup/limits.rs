@@ -40,10 +40,12 @@ impl Limits {
         {
             params.set("move_time", 1.0);
         }
+
         let clock = seconds(params, "move_time").or(seconds(params, "game_time"));
         if clock.is_some() {
             lookup.mark_clocked();
         }
+
         params
             .set_default("move_timeout", clock.map_or(60.0, |clock| (clock + GRACE).as_secs_f64()));
         for (key, value) in params.table("info") {
@@ -52,6 +54,7 @@ impl Limits {
                 return Err(Problem::new(&format!("info.{key}"), message));
             }
         }
+
         Ok(())
     }
 
@@ -62,6 +65,7 @@ impl Limits {
             ("max_depth", number("depth", 1)),
             ("max_memory", number("memory", 1 << 20)),
         ];
+
         let numbers =
             numbers.into_iter().filter_map(|(key, value)| Some((key, value?.to_string())));
         let others = params.table("info").map(|(key, value)| (key, value.to_string()));

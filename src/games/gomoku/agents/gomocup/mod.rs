@@ -59,6 +59,7 @@ impl Agent<Gomoku> for Gomocup {
             Rule::Standard => 1,
             Rule::Renju => 4,
         };
+
         let cancel = context.cancel_flag();
         let start = || Engine::start(program, game.size(), rule, limits, cancel);
         self.engine =
@@ -70,6 +71,7 @@ impl Agent<Gomoku> for Gomocup {
         let Some(mut engine) = self.engine.take() else {
             return Err(Fault::new(FaultKind::Crash, "the engine is not running"));
         };
+
         let moves: Vec<_> = board.moves().iter().map(|p| (p.x() as i64, p.y() as i64)).collect();
         let limits = &self.shared.limits;
         let chosen = engine.choose(&moves, limits, context.cancel_flag());

@@ -50,9 +50,11 @@ impl Fitter {
         for row in &mut rows[..SHAPES] {
             row[..POLICY].fill_with(|| (rng.unit() as f32 - 0.5) / 10.0);
         }
+
         for outputs in rows[OUTPUT_ROW][HIDDEN..POLICY].chunks_mut(2) {
             outputs.copy_from_slice(&[0.25, -0.25]);
         }
+
         let rows_of = weights::rows_of_combinations();
         Self {
             weights: Weights(rows),
@@ -69,6 +71,7 @@ impl Fitter {
             let evaluation = (self.learn_value(example) * ODDS_UNIT as f32) as i32;
             self.learn_move(example, network::situation(example.faces_three, evaluation));
         }
+
         let mut uses = [0.0; ROWS];
         for (met, rows) in self.combinations.iter_mut().zip(&self.rows_of) {
             let Some(met) = met.take() else { continue };
@@ -77,6 +80,7 @@ impl Fitter {
                 uses[row] += met.uses / BATCH as f32;
             }
         }
+
         for (row, weights) in self.weights.0.iter_mut().enumerate() {
             // A row that is counted many times in each position must move slowly.
             let value_rate = rate / (1.0 + uses[row] / USES_AT_HALF_RATE);
@@ -109,6 +113,7 @@ impl Fitter {
                 add_scaled(&mut hidden, terms, CROSS_SHARE * f32::from(count));
             }
         }
+
         let (hidden, outputs) = (hidden.map(|input| input.max(0.0)), &last[HIDDEN..POLICY]);
         let log_odds = hidden.iter().zip(outputs).map(|(unit, output)| unit * output).sum();
         let error = logistic(log_odds) - example.target;
@@ -116,6 +121,7 @@ impl Fitter {
             from_fn(|unit| if hidden[unit] > 0.0 { error * outputs[unit] } else { 0.0 });
         add_scaled(&mut self.gradient[OUTPUT_ROW], &slopes, 1.0);
         add_scaled(&mut self.gradient[OUTPUT_ROW][HIDDEN..], &hidden, error);
+
         for (role, counts) in example.counts.iter().enumerate() {
             for &(number, count) in counts {
                 let (met, count) = (self.combination(number), f32::from(count));
@@ -123,6 +129,7 @@ impl Fitter {
                 met.uses += count.abs();
             }
         }
+
         log_odds
     }
 
@@ -138,6 +145,7 @@ impl Fitter {
             }
             odds.push(libm::expf(rating.clamp(-60.0, 60.0)));
         }
+
         let total: f32 = odds.iter().sum();
         for (nth, (choice, odds)) in example.choices.iter().zip(odds).enumerate() {
             let error = odds / total - f32::from(nth == 0);

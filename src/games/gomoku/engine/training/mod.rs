@@ -45,6 +45,7 @@ impl Training {
             (u64::from(full) * u64::from(round)).div_ceil(u64::from(self.rounds))
         };
         let total = (1..=self.rounds).map(|round| grown(self.games, round)).sum();
+
         let mut rng = Rng::from_seed(self.seed);
         let mut fitter = Fitter::new(&mut rng);
         let (mut kept, mut done) = (VecDeque::new(), 0);
@@ -63,6 +64,7 @@ impl Training {
             kept.push_front(examples);
             fit(&mut fitter, &Vec::from_iter(kept.iter().flatten()), &mut rng, cancel)?;
         }
+
         Some(fitter.weights)
     }
 }

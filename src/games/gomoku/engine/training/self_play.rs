@@ -61,6 +61,7 @@ pub(super) fn play(network: &Network, nodes: u64, seed: u64, cancel: &AtomicBool
         }
         board.play(played);
     }
+
     examples(&steps)
 }
 
@@ -70,12 +71,14 @@ fn opening(rng: &mut Rng) -> Board {
     let side = 5 + rng.below(5);
     let room = SIZE as u32 - side;
     let corner = [(); 2].map(|()| (rng.below(room + 1) + rng.below(room + 2)) / 2);
+
     for _ in 0..2 + rng.below(6) {
         let [x, y] = corner.map(|start| (start + rng.below(side)) as usize);
         if board.is_free(Point::new(x, y)) {
             board.play(Point::new(x, y));
         }
     }
+
     board
 }
 
@@ -114,8 +117,10 @@ fn examples(steps: &[Step]) -> Vec<Example> {
                 choices,
             });
         }
+
         field.play(step.played);
     }
+
     examples
 }
 
@@ -129,6 +134,7 @@ fn targets(steps: &[Step]) -> Vec<f32> {
         let later = next.map_or(found.chance(), |next| 1.0 - next);
         targets[index] = found.chance() + HINDSIGHT * (later - found.chance());
     }
+
     targets
 }
 

@@ -46,6 +46,7 @@ impl Escapes {
             self.arrivals.fill(None);
             self.arrival_bytes = 0;
         }
+
         let mut poses = ArrayVec::<_, MAX_THREATS>::new();
         for ghost in &state.ghosts {
             if is_threat(game, pacman, *ghost) && !poses.is_full() {
@@ -58,9 +59,11 @@ impl Escapes {
                 poses.push(pose);
             }
         }
+
         if poses.is_empty() {
             return false;
         }
+
         self.runs += 1;
         let threats = poses.iter().filter_map(|&pose| self.arrivals[pose].as_deref()).collect();
         let mut run = Run { maze, state, threats, visits: &mut self.visits, number: self.runs };
@@ -93,6 +96,7 @@ fn arrivals(maze: &Maze, ghost: Ghost) -> Box<[u8]> {
             }
         }
     }
+
     times.into()
 }
 

@@ -42,6 +42,7 @@ impl Estimator {
         let patience = (1.0 - idle as f32 / PATIENCE).max(0.0);
         let capsule = prices.capsule * root.ghosts.len().min(MAX_CATCH) as f32 * patience;
         let is_pursued = game.ghost_agent == GhostAgent::Directional;
+
         // Dying must never be a way to save the price of the walk.
         let risk = if is_pursued { hazard(root.ghosts.len()) * tour.length as f32 } else { 0.0 };
         let death =
@@ -73,6 +74,7 @@ impl Estimator {
         let Some(timer @ 1..) = state.ghosts.iter().map(|ghost| ghost.timer).max() else {
             return base - self.step * walk;
         };
+
         // An eaten ghost comes back dangerous, so it may be better to leave them scared.
         let dangerous = state.ghosts.iter().filter(|ghost| !ghost.is_scared()).count();
         let respite = (full_hazard - hazard(dangerous)) * exposed.min(timer.into());

@@ -64,12 +64,14 @@ impl<'a> Flight<'a> {
             (None, None) => return self.pacman_turn(depth, odds),
             (None, Some(&ghost)) => ghost,
         };
+
         let pacman = state.status.pacman;
         let forecast = game.ghost_agent.forecast(&game.maze, ghost, pacman);
         if forecast.legal.len() == 1 || !self.may_branch(odds) || !is_threat(game, pacman, ghost) {
             self.space.sandbox.move_ghost(&game.maze, index, forecast.keenest());
             return self.ghost_turn(index + 1, depth, odds);
         }
+
         let (mark, mut mean) = (self.space.sandbox.mark(), 0.0);
         for way in forecast.legal {
             let chance = forecast.chance(way);
@@ -77,6 +79,7 @@ impl<'a> Flight<'a> {
             mean += chance * self.ghost_turn(index + 1, depth, odds * chance);
             self.space.sandbox.rewind(&mark);
         }
+
         mean
     }
 
@@ -93,12 +96,14 @@ impl<'a> Flight<'a> {
         if depth == 0 || !self.may_branch(odds) {
             return DOUBT;
         }
+
         let mut least = 1.0_f32;
         for way in self.game.maze.exits(state.status.pacman) {
             if least > 0.0 {
                 least = least.min(self.try_move(way, depth - 1, odds));
             }
         }
+
         self.space.memo.put(key, odds, least);
         least
     }

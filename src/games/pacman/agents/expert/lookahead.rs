@@ -78,6 +78,7 @@ impl<'a> Lookahead<'a> {
             if self.must_stop() {
                 break;
             }
+
             (settled, self.limit) = (Some(rated), budget);
             self.least_odds /= WIDENING;
             // The next pass would cost as much as all before it, and be cut short.
@@ -85,6 +86,7 @@ impl<'a> Lookahead<'a> {
                 break;
             }
         }
+
         settled
     }
 
@@ -101,17 +103,20 @@ impl<'a> Lookahead<'a> {
         if self.must_stop() {
             return 0.0;
         }
+
         self.nodes += 1;
         let state = &self.space.sandbox.state;
         if depth == 0 {
             let is_trapped = self.space.escapes.is_trapped(self.game, state);
             return self.estimate() - if is_trapped { self.estimator.trap } else { 0.0 };
         }
+
         let (key, effort) =
             (Key::new(state, self.space.tour.fingerprint, depth), odds / self.least_odds);
         if let Some(value) = self.space.memo.get(key, effort) {
             return value;
         }
+
         let (mut best, tolerance) = (f32::MIN, (TOLERANCE / odds).min(MAX_TOLERANCE));
         for (way, promise) in self.ranked_moves() {
             if best >= promise - tolerance {
@@ -119,6 +124,7 @@ impl<'a> Lookahead<'a> {
             }
             best = best.max(self.try_move(way, depth - 1, odds));
         }
+
         self.space.memo.put(key, effort, best);
         best
     }
@@ -138,6 +144,7 @@ impl<'a> Lookahead<'a> {
             }
             ranked.push((way, promise));
         }
+
         ranked.sort_by(|a, b| b.1.total_cmp(&a.1));
         ranked
     }
@@ -156,6 +163,7 @@ impl<'a> Lookahead<'a> {
         if is_meal {
             self.space.tour.take_out(self.game, cell, is_capsule);
         }
+
         self.space.sandbox.move_pacman(&self.game.maze, way);
         let value = rate(self);
         self.space.sandbox.rewind(&mark);
@@ -173,6 +181,7 @@ impl<'a> Lookahead<'a> {
             None => return self.pacman_turn(depth, odds),
             Some(&ghost) => ghost,
         };
+
         let pacman = state.status.pacman;
         let forecast = game.ghost_agent.forecast(&game.maze, ghost, pacman);
         let (legal, chance) = (forecast.legal, |way| forecast.chance(way));
@@ -187,6 +196,7 @@ impl<'a> Lookahead<'a> {
             self.space.sandbox.move_ghost(&game.maze, index, forecast.keenest());
             return self.ghost_turn(index + 1, depth, odds);
         }
+
         let (mark, total, mut mean) =
             (self.space.sandbox.mark(), forks.map(chance).sum::<f32>(), 0.0);
         for way in forks {
@@ -195,6 +205,7 @@ impl<'a> Lookahead<'a> {
             mean += share * self.ghost_turn(index + 1, depth, odds * share);
             self.space.sandbox.rewind(&mark);
         }
+
         mean
     }
 }

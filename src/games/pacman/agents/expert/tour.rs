@@ -61,6 +61,7 @@ impl Tour {
                 here = stops[done];
             }
         }
+
         Ok(())
     }
 
@@ -71,10 +72,12 @@ impl Tour {
         let reach = if state.status.steps.is_multiple_of(16) { WINDOW } else { 2 };
         self.capsules.retain(|&cell| state.capsules.contains(cell));
         self.food.retain(|&cell| state.food.contains(cell));
+
         for stops in [&mut self.capsules, &mut self.food] {
             Path { game, start: here, stops }.shorten(reach);
             here = stops.last().copied().unwrap_or(here);
         }
+
         (self.length, self.capsules_left, self.fingerprint) = (0, self.capsules.len() as u32, 0);
         let mut last = END;
         for &stop in self.capsules.iter().chain(&self.food).chain(&[END]) {

@@ -94,6 +94,7 @@ impl Beam {
         self.latest[trip.food.index()] = deadline;
         self.queue.clear();
         self.queue.push(trip.food);
+
         let mut done = 0;
         while let Some(&cell) = self.queue.get(done) {
             done += 1;
@@ -105,6 +106,7 @@ impl Beam {
                 }
             }
         }
+
         let exits = trip.streets.exits(trip.timetable.head());
         exits.into_iter().any(|exit| self.is_on_time(trip, exit, 1))
     }
@@ -125,6 +127,7 @@ impl Beam {
             self.list_steps(trip, time, deadline - time);
             self.keep_best_steps(trip, time);
         }
+
         self.arrivals.len()
     }
 
@@ -149,6 +152,7 @@ impl Beam {
         self.first = 0;
         self.covers.clear();
         self.covers.resize(self.words, 0);
+
         for slot in 0..trip.game.slots() {
             let stays = trip.timetable.opens(Square(slot as u16)) >= deadline;
             self.covers[(slot + 1) / 64] |= u64::from(stays) << ((slot + 1) % 64);
@@ -159,6 +163,7 @@ impl Beam {
         // The tail will have passed the early part of a long route, so that makes no mess.
         let stays = u32::from(usize::from(time_left) <= trip.length);
         self.steps.clear();
+
         let beam = self.nodes[self.first..].iter().zip(self.covers.chunks_exact(self.words));
         for (rank, (node, cover)) in
             beam.enumerate().filter(|(_, (node, _))| node.cell != trip.food)
@@ -180,6 +185,7 @@ impl Beam {
         self.steps.sort_unstable();
         self.next_covers.clear();
         let next = self.nodes.len();
+
         for (mess, rank, cell) in self.steps.iter().map(|step| step.parts()) {
             if self.nodes.len() - next == self.width {
                 break;
@@ -195,6 +201,7 @@ impl Beam {
             self.next_covers.extend_from_slice(&self.covers[rank * self.words..][..self.words]);
             self.next_covers[bit / 64] |= 1 << (bit % 64);
         }
+
         self.first = next;
         swap(&mut self.covers, &mut self.next_covers);
     }

@@ -63,6 +63,7 @@ impl Agent<Snake> for Expert {
             self.route.clear();
             return Ok(state.food());
         }
+
         if self.route.is_empty() && self.streets.carry(state) {
             self.planner.plan(game, &self.streets, state, &mut self.route, context);
         }

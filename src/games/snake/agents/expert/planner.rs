@@ -112,6 +112,7 @@ impl Planner {
             route.push(exit);
             cell = exit;
         }
+
         route.push(state.food());
         route.reverse();
     }
@@ -128,6 +129,7 @@ fn cost(trip: &Trip, state: &State, route: &[Square], after: &mut Timetable) -> 
     if body().next().is_some_and(|tail| streets.are_twins(food, tail)) {
         return f64::INFINITY;
     }
+
     after.set(body());
     let next_food = f64::from(after.total_distance(streets)) / free as f64;
     let lasting = (length * (game.width() + game.height())) as f64 / game.area() as f64;

@@ -46,10 +46,12 @@ impl Streets {
                     [up, NOWHERE]
                 }
             };
+
             for exit in ring_and_turn.into_iter().filter(|&exit| game.floor.contains(exit)) {
                 streets.link(cell, exit);
             }
         }
+
         streets
     }
 

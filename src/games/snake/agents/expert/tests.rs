@@ -38,6 +38,7 @@ fn streets_meet_only_in_junctions_and_lead_everywhere() {
         };
         let is_twin = |cell| streets.are_twins(game.at(0, 0), cell) || cell == game.at(0, 0);
         let is_odd = game.area() % 2 == 1;
+
         let mut reached = BTreeSet::from([game.at(0, 0)]);
         let mut stack = vec![game.at(0, 0)];
         while let Some(cell) = stack.pop() {
@@ -53,6 +54,7 @@ fn streets_meet_only_in_junctions_and_lead_everywhere() {
             }
             stack.extend(exits.into_iter().filter(|&exit| reached.insert(exit)));
         }
+
         assert_eq!(reached.len(), game.area());
     }
 }
@@ -84,6 +86,7 @@ fn all_snakes(game: &Snake, streets: &Streets) -> Vec<Vec<Square>> {
             }
         }
     }
+
     snakes.retain(|snake| streets.carry(&State::new(game, snake)));
     snakes
 }
@@ -116,5 +119,6 @@ fn it_eats_any_food_from_any_position_on_small_boards() {
             }
         }
     }
+
     assert!(plans_needed.contains(&2), "the wait at the fork was never tried");
 }

@@ -71,6 +71,7 @@ impl Timetable {
                 found += usize::from(is_new);
             }
         }
+
         found
     }
 
@@ -97,6 +98,7 @@ impl Timetable {
         let mut earlier = self.queue[1..found].iter().rev();
         let mut last = earlier.find(|&&(cell, _)| cell == to);
         route.clear();
+
         while let Some(&(cell, time)) = last {
             route.push(cell);
             let entrances = streets.entrances(cell);
