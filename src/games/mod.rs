@@ -1,12 +1,12 @@
 //! The five games, each in a folder, and their list.
 
-pub(crate) mod doudizhu;
-pub(crate) mod gomoku;
-pub(crate) mod pacman;
+pub mod doudizhu;
+pub mod gomoku;
+pub mod pacman;
 pub mod snake;
 #[cfg(test)]
 mod tests;
-pub(crate) mod tictactoe;
+pub mod tictactoe;
 
 pub use crate::catalogue::Catalogue;
 

@@ -3,6 +3,9 @@
 //!
 //! The first side holds seat 0, which is the landlord unless there is bidding. The score is seat
 //! 0's own winnings.
+//!
+//! An agent gets a [`View`], from which no hidden card can be read. To look ahead, it guesses the
+//! other hands with [`View::guess_hands`], and plays on the [`CardPlay`] that [`View::imagine`] gives.
 
 mod agents;
 mod analysis;
@@ -21,14 +24,17 @@ use crate::model::{
     Params, Position, Problem, Rng, Seat, Value,
 };
 pub(crate) use agents::Training;
-use cards::RANKS;
-use rules::auction::TOP_BID;
+pub use cards::play::{Kind, Play};
+pub use cards::{ACE, BIG_JOKER, Hand, RANKS, Rank, SMALL_JOKER, TWO};
+pub use choices::Choices;
+pub use rules::auction::{Auction, TOP_BID};
 use rules::deal::Deal;
-use rules::state::{Move, State};
-use rules::view::View;
+pub use rules::state::{Move, State};
+pub use rules::table::{CardPlay, Hands};
+pub use rules::view::View;
 
 /// The rules under one set-up.
-pub(crate) struct DouDizhu {
+pub struct DouDizhu {
     players: usize,
     bidding: bool,
     deal: Deal,

@@ -7,7 +7,8 @@ use crate::model::Rng;
 
 /// What counts as a win.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Rule {
+#[non_exhaustive]
+pub enum Rule {
     /// Five or more in a row.
     Freestyle,
     /// Exactly five.
@@ -17,9 +18,10 @@ pub(crate) enum Rule {
 }
 
 impl Rule {
-    pub const ALL: [Self; 3] = [Self::Freestyle, Self::Standard, Self::Renju];
-    pub const NAMES: &[&str] = &["freestyle", "standard", "renju"];
+    pub(crate) const ALL: [Self; 3] = [Self::Freestyle, Self::Standard, Self::Renju];
+    pub(crate) const NAMES: &[&str] = &["freestyle", "standard", "renju"];
 
+    /// The name in specs.
     pub fn name(self) -> &'static str {
         Self::NAMES[self as usize]
     }
@@ -51,7 +53,7 @@ pub(crate) enum Status {
 
 /// A position, with the moves that led to it.
 #[derive(Clone)]
-pub(crate) struct Board {
+pub struct Board {
     stones: Stones,
     /// The moves in order, then the free points in no order. So a random move is one draw.
     points: [Point; MAX_POINTS],
@@ -98,21 +100,24 @@ impl Board {
         Ok(board)
     }
 
+    /// The number of points along a side.
     #[inline]
     pub fn size(&self) -> usize {
         self.stones.size()
     }
 
+    /// What counts as a win.
     #[inline]
     pub fn rule(&self) -> Rule {
         self.rule
     }
 
     #[inline]
-    pub fn status(&self) -> Status {
+    pub(crate) fn status(&self) -> Status {
         self.status
     }
 
+    /// Whether a side has won or the board is full.
     #[inline]
     pub fn is_over(&self) -> bool {
         self.status != Status::Playing
@@ -130,11 +135,13 @@ impl Board {
         &self.points[self.played..self.area]
     }
 
+    /// The colour of the next stone.
     #[inline]
     pub fn to_move(&self) -> Colour {
         Colour::after(self.played)
     }
 
+    /// The colour that has won.
     #[inline]
     pub fn winner(&self) -> Option<Colour> {
         match self.status {
@@ -154,6 +161,19 @@ impl Board {
     pub fn is_free(&self, point: Point) -> bool {
         point.x().max(point.y()) < self.size()
             && usize::from(self.slots[point.index()]) >= self.played
+    }
+
+    /// The stone on a point. There is none off the board.
+    #[inline]
+    pub fn stone(&self, point: Point) -> Option<Colour> {
+        if point.x().max(point.y()) < self.size() { self.stones.at(point) } else { None }
+    }
+
+    /// The lengths of the unbroken rows that a stone of `colour` on a point of the board would be
+    /// part of: across, down, and along both diagonals.
+    #[inline]
+    pub fn rows(&self, point: Point, colour: Colour) -> [u32; 4] {
+        self.stones.rows(point, colour)
     }
 
     /// Whether a stone of `colour` on a point wins.
@@ -212,7 +232,7 @@ impl Board {
     /// The picks shuffle the free points whatever the stones do. So it draws two moves ahead and
     /// fetches one ahead, and no stone waits for memory, which saves a quarter of the time.
     #[inline(never)]
-    pub fn random_ending(&self, rng: &mut Rng) -> (Option<Colour>, usize) {
+    pub(crate) fn random_ending(&self, rng: &mut Rng) -> (Option<Colour>, usize) {
         debug_assert!(self.rule == Rule::Freestyle && !self.is_over());
         let (mut stones, mut points, area) = (self.stones.clone(), self.points, self.area);
         let mut draw = |first: usize| match area.saturating_sub(first) {

@@ -23,19 +23,19 @@ use crate::model::{
     Param, Params, Position, Problem, Rng, Seat, Side,
 };
 use board::Status;
-pub(crate) use board::{Board, Rule};
+pub use board::{Board, Rule};
 pub(crate) use engine::Training;
 use point::MAX_POINTS;
-pub(crate) use point::{MAX_SIZE, Point};
-pub(crate) use stones::Colour;
+pub use point::{MAX_SIZE, Point};
+pub use stones::Colour;
 
 /// The shortest side of a board.
-pub(crate) const MIN_SIZE: usize = 5;
+pub const MIN_SIZE: usize = 5;
 /// The side of the central square in which random openings lie.
 const OPENING_SIDE: usize = 7;
 
 /// The rules on one board, with the way in which its games open.
-pub(crate) struct Gomoku {
+pub struct Gomoku {
     empty: Board,
     openings: Openings,
 }
@@ -46,15 +46,17 @@ enum Openings {
 }
 
 impl Gomoku {
-    /// Games that start from an empty board.
+    /// Games that start from an empty board, with a side from [`MIN_SIZE`] to [`MAX_SIZE`].
     pub fn plain(size: usize, rule: Rule) -> Self {
         Self { empty: Board::new(size, rule), openings: Openings::Random { stones: 0 } }
     }
 
+    /// The number of points along a side.
     pub fn size(&self) -> usize {
         self.empty.size()
     }
 
+    /// What counts as a win.
     pub fn rule(&self) -> Rule {
         self.empty.rule()
     }

@@ -3,7 +3,7 @@
 use std::fmt;
 
 /// The longest side of a board.
-pub(crate) const MAX_SIZE: usize = 22;
+pub const MAX_SIZE: usize = 22;
 /// The number of points on the largest board.
 pub(crate) const MAX_POINTS: usize = MAX_SIZE * MAX_SIZE;
 /// The length of an array that [`Point::index`] indexes.
@@ -12,8 +12,8 @@ pub(crate) const INDICES: usize = MAX_SIZE * STRIDE;
 const STRIDE: usize = 32;
 
 /// A point, counted from 0 at the top left. Points sort row by row.
-#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Point(u16);
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Point(u16);
 
 impl Point {
     /// The point in column `x` and row `y`, both below [`MAX_SIZE`].
@@ -33,43 +33,45 @@ impl Point {
         (0..size).flat_map(move |y| (0..size).map(move |x| Self::new(x, y)))
     }
 
+    /// The column, from the left.
     #[inline]
     pub fn x(self) -> usize {
         self.index() % STRIDE
     }
 
+    /// The row, from the top.
     #[inline]
     pub fn y(self) -> usize {
         self.index() / STRIDE
     }
 
     #[inline]
-    pub fn index(self) -> usize {
+    pub(crate) fn index(self) -> usize {
         usize::from(self.0)
     }
 
     #[inline]
-    pub fn from_index(index: usize) -> Self {
+    pub(crate) fn from_index(index: usize) -> Self {
         Self(index as u16)
     }
 
     /// The point `steps` away in a direction. The caller knows that it is on the board.
     #[inline]
-    pub fn along(self, direction: Direction, steps: i32) -> Self {
+    pub(crate) fn along(self, direction: Direction, steps: i32) -> Self {
         const STEP: [i32; 4] = [1, STRIDE as i32, 1 + STRIDE as i32, 1 - STRIDE as i32];
         Self((i32::from(self.0) + steps * STEP[direction as usize]) as u16)
     }
 
     /// Whether five in a row can hold both points.
     #[inline]
-    pub fn shares_five_with(self, other: Self) -> bool {
+    pub(crate) fn shares_five_with(self, other: Self) -> bool {
         let (dx, dy) = (self.x().abs_diff(other.x()), self.y().abs_diff(other.y()));
         (dx.max(dy) < 5) & ((dx.min(dy) == 0) | (dx == dy))
     }
 
     /// The number of the line through this point, below [`LINES`], and the point's place on it.
     #[inline]
-    pub fn on_line(self, direction: Direction) -> (usize, u32) {
+    pub(crate) fn on_line(self, direction: Direction) -> (usize, u32) {
         let (x, y) = (self.x(), self.y());
         match direction {
             Direction::Across => (y, x as u32),

@@ -3,26 +3,30 @@
 use super::point::{Direction, LINES, Point};
 
 /// The colour of a stone. As a number it is the seat that plays it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Colour {
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Colour {
+    /// Seat 0, which moves first.
     Black,
+    /// Seat 1.
     White,
 }
 
 impl Colour {
-    pub const BOTH: [Self; 2] = [Self::Black, Self::White];
+    pub(crate) const BOTH: [Self; 2] = [Self::Black, Self::White];
 
     /// The colour that moves once `stones` stones are down.
     #[inline]
-    pub fn after(stones: usize) -> Self {
+    pub(crate) fn after(stones: usize) -> Self {
         if stones.is_multiple_of(2) { Self::Black } else { Self::White }
     }
 
+    /// The opposing colour.
     #[inline]
     pub fn other(self) -> Self {
         Self::after(self as usize + 1)
     }
 
+    /// `black` or `white`.
     pub fn name(self) -> &'static str {
         ["black", "white"][self as usize]
     }

@@ -1,5 +1,10 @@
 //! Pac-Man under the rules of UC Berkeley's CS188 projects (<http://ai.berkeley.edu>).
+//!
+//! [`Pacman`] holds the maze, and [`State`] what moves or is eaten. (0, 0) is the bottom left cell.
+//! [`Game::play`] plays a whole round. To look ahead, clone the state and move one at a time, with
+//! [`Pacman::move_pacman`] and [`Pacman::move_ghost`].
 
+mod access;
 mod agents;
 mod ghosts;
 pub(crate) mod maze;
@@ -17,13 +22,13 @@ use crate::model::{
 use ghosts::GhostAgent;
 use maze::Maze;
 use maze::distances::{Distances, Walks};
-use maze::grid::{Direction, Point};
-use rules::State;
+pub use maze::grid::{Direction, Directions, Point};
+pub use rules::{Ghost, State};
 
 const CAPPED: Ending = Ending(2);
 
 /// A maze with its ghosts. Pac-Man holds the only seat, and the ghosts are chance.
-pub(crate) struct Pacman {
+pub struct Pacman {
     /// With only the ghosts that play.
     maze: Maze,
     ghost_agent: GhostAgent,

@@ -13,11 +13,11 @@ const SCARED_MOVES: u8 = 40;
 
 /// One game in play.
 #[derive(Debug, Default, PartialEq, Eq)]
-pub(crate) struct State {
-    pub status: Status,
-    pub ghosts: Vec<Ghost>,
-    pub food: Cells,
-    pub capsules: Cells,
+pub struct State {
+    pub(crate) status: Status,
+    pub(crate) ghosts: Vec<Ghost>,
+    pub(crate) food: Cells,
+    pub(crate) capsules: Cells,
 }
 
 /// The part of a state that is small enough to copy at every move of a search.
@@ -32,14 +32,15 @@ pub(crate) struct Status {
     pub steps: u32,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// A ghost. A capsule scares it, and it then moves half a cell at a time.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[repr(align(4))]
-pub(crate) struct Ghost {
-    pub at: Point,
+pub struct Ghost {
+    pub(crate) at: Point,
     /// Its last move, or `Stop` at the start and after a respawn.
-    pub heading: Direction,
+    pub(crate) heading: Direction,
     /// For how many more moves it is scared.
-    pub timer: u8,
+    pub(crate) timer: u8,
 }
 
 impl Ghost {
@@ -47,6 +48,7 @@ impl Ghost {
         Self { at, heading: Direction::Stop, timer: 0 }
     }
 
+    /// Whether Pac-Man can eat it.
     #[inline]
     pub fn is_scared(self) -> bool {
         self.timer > 0
@@ -54,13 +56,13 @@ impl Ghost {
 
     /// Where a move takes it, before any snap to a cell.
     #[inline]
-    pub fn landing(self, way: Direction) -> Point {
+    pub(crate) fn landing(self, way: Direction) -> Point {
         self.at.moved(way, if self.is_scared() { 1 } else { 2 })
     }
 
     /// Its legal moves: it never stops, and turns back only in a dead end.
     #[inline]
-    pub fn moves(self, maze: &Maze) -> Directions {
+    pub(crate) fn moves(self, maze: &Maze) -> Directions {
         if self.at.is_between_cells() {
             Directions::only(self.heading)
         } else {
@@ -96,7 +98,7 @@ impl Journal for Vec<Change> {
 }
 
 impl State {
-    pub fn new(maze: &Maze) -> Self {
+    pub(crate) fn new(maze: &Maze) -> Self {
         let food_left = maze.food.iter().count() as u16;
         Self {
             status: Status { pacman: maze.pacman, food_left, ..Status::default() },
@@ -106,19 +108,20 @@ impl State {
         }
     }
 
+    /// Whether the game has ended.
     #[inline]
     pub fn is_over(&self) -> bool {
         self.status.ending.is_some()
     }
 
     #[inline]
-    pub fn pacman_moves(&self, maze: &Maze) -> Directions {
+    pub(crate) fn pacman_moves(&self, maze: &Maze) -> Directions {
         maze.exits(self.status.pacman).with(Direction::Stop)
     }
 
     /// Makes a legal move of Pac-Man's.
     #[inline(always)]
-    pub fn move_pacman(&mut self, maze: &Maze, way: Direction, journal: &mut impl Journal) {
+    pub(crate) fn move_pacman(&mut self, maze: &Maze, way: Direction, journal: &mut impl Journal) {
         let status = &mut self.status;
         let cell = status.pacman.step(way);
         status.pacman = cell;
@@ -150,7 +153,7 @@ impl State {
 
     /// Makes a legal move of one ghost's.
     #[inline(always)]
-    pub fn move_ghost(
+    pub(crate) fn move_ghost(
         &mut self,
         maze: &Maze,
         index: usize,
@@ -183,7 +186,7 @@ impl State {
 
     /// Takes back one change.
     #[inline(always)]
-    pub fn revert(&mut self, change: Change) {
+    pub(crate) fn revert(&mut self, change: Change) {
         match change {
             Change::Food(cell) => self.food.toggle(cell),
             Change::Capsule(cell) => self.capsules.toggle(cell),

@@ -5,7 +5,7 @@ use std::fmt;
 use crate::model::{Rng, Seat};
 
 /// A cell, from 0 to 8, row by row from the top left.
-pub(crate) type Square = u8;
+pub type Square = u8;
 
 /// The marks of seats 0 and 1.
 pub(crate) const MARKS: [char; 2] = ['X', 'O'];
@@ -53,7 +53,7 @@ static TRAITS: [Traits; 512] = {
 
 /// A set of cells, which iterates in rising order.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub(crate) struct Cells(u16);
+pub struct Cells(u16);
 
 impl Cells {
     #[inline]
@@ -63,15 +63,17 @@ impl Cells {
 
     /// The cell alone.
     #[inline]
-    pub fn only(cell: Square) -> Self {
+    pub(crate) fn only(cell: Square) -> Self {
         Self(1 << cell)
     }
 
+    /// Whether the cell is in the set.
     #[inline]
     pub fn contains(self, cell: Square) -> bool {
         cell < 9 && self.0 >> cell & 1 == 1
     }
 
+    /// How many cells there are.
     #[inline]
     pub fn size(self) -> u32 {
         self.traits().count.into()
@@ -103,7 +105,7 @@ impl FromIterator<Square> for Cells {
 
 /// A position. The default is the empty board, where X moves.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub(crate) struct Board {
+pub struct Board {
     /// The marks of the side to move, and of the side that has just moved.
     to_move: Cells,
     moved: Cells,
@@ -123,6 +125,7 @@ impl Board {
         self.steps as usize % 2
     }
 
+    /// The cells without a mark.
     #[inline]
     pub fn free(self) -> Cells {
         Cells(ALL & !(self.to_move.0 | self.moved.0))
@@ -130,7 +133,7 @@ impl Board {
 
     /// A uniform free cell. It is `free().pick(rng)`, but the draw need not wait for a lookup.
     #[inline]
-    pub fn random_cell(self, rng: &mut Rng) -> Square {
+    pub(crate) fn random_cell(self, rng: &mut Rng) -> Square {
         self.free().traits().members[rng.below(9 - self.steps) as usize]
     }
 
@@ -144,11 +147,13 @@ impl Board {
         }
     }
 
+    /// The seat that has three in a line.
     #[inline]
     pub fn winner(self) -> Option<Seat> {
         self.moved.traits().has_line.then_some(1 - self.mover())
     }
 
+    /// Whether a seat has won or the board is full.
     #[inline]
     pub fn is_over(self) -> bool {
         self.moved.traits().has_line | (self.steps == 9)
@@ -170,7 +175,7 @@ impl Board {
 
     /// A number below [`INDICES`] that no other position has.
     #[inline]
-    pub fn index(self) -> usize {
+    pub(crate) fn index(self) -> usize {
         usize::from(self.moved.traits().ternary + 2 * self.to_move.traits().ternary)
     }
 

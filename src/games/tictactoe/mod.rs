@@ -17,13 +17,13 @@ use crate::model::{
     Params, Picture, Position, Problem, Rng, Seat, Shape, Side, Tile,
 };
 pub(crate) use board::MARKS;
-use board::{Board, Square};
+pub use board::{Board, Cells, Square};
 pub(crate) use learner::Training;
 pub(crate) use odds::{Odds, Rival};
 pub(crate) use policy::Policy;
 
 /// The rules.
-pub(crate) struct TicTacToe;
+pub struct TicTacToe;
 
 impl Game for TicTacToe {
     type State = Board;

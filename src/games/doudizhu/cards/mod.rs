@@ -14,13 +14,18 @@ use arrayvec::ArrayVec;
 use crate::model::Rng;
 
 /// A rank in playing order: 0 is the 3, and 14 the big joker.
-pub(crate) type Rank = u8;
+pub type Rank = u8;
 
-pub(crate) const RANKS: usize = 15;
-pub(crate) const ACE: Rank = 11;
-pub(crate) const TWO: Rank = 12;
-pub(crate) const SMALL_JOKER: Rank = 13;
-pub(crate) const BIG_JOKER: Rank = 14;
+/// How many ranks there are.
+pub const RANKS: usize = 15;
+/// The highest rank that a chain may hold.
+pub const ACE: Rank = 11;
+/// The highest rank below the jokers.
+pub const TWO: Rank = 12;
+/// The rank written B.
+pub const SMALL_JOKER: Rank = 13;
+/// The rank written R.
+pub const BIG_JOKER: Rank = 14;
 pub(crate) const LETTERS: &str = "3456789TJQKA2BR";
 
 /// The low bit of each rank's four.
@@ -178,17 +183,21 @@ impl Sub for Ranks {
 }
 
 /// Some cards without their suits: a count from 0 to 8 for each rank, in four bits each.
+///
+/// It prints and parses as text such as `335TJ2BR`. `+` joins hands, and `-` takes away cards that
+/// are held.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
-pub(crate) struct Hand(u64);
+pub struct Hand(u64);
 
 impl Hand {
+    /// No cards.
     pub const EMPTY: Self = Self(0);
     /// One of each joker.
     pub const JOKERS: Self = Ranks::span(SMALL_JOKER, 2).times(1);
 
     /// All the cards of one or two decks.
     #[inline]
-    pub const fn decks(decks: u8) -> Self {
+    pub(crate) const fn decks(decks: u8) -> Self {
         Self((Ranks::span(0, TWO + 1).times(4).0 + Self::JOKERS.0) * decks as u64)
     }
 
@@ -200,15 +209,17 @@ impl Hand {
 
     /// The packed counts, below 2^60.
     #[inline]
-    pub fn bits(self) -> u64 {
+    pub(crate) fn bits(self) -> u64 {
         self.0
     }
 
+    /// How many cards of a rank it holds.
     #[inline]
     pub fn count(self, rank: Rank) -> u8 {
         (self.0 >> (4 * rank)) as u8 & 0xF
     }
 
+    /// How many cards it holds.
     #[inline]
     pub fn len(self) -> u8 {
         const LOW: u64 = 0x0F0F_0F0F_0F0F_0F0F;
@@ -216,6 +227,7 @@ impl Hand {
         (bytes.wrapping_mul(0x0101_0101_0101_0101) >> 56) as u8
     }
 
+    /// Whether it holds no card.
     #[inline]
     pub fn is_empty(self) -> bool {
         self.0 == 0
@@ -230,19 +242,19 @@ impl Hand {
 
     /// The ranks held at least `count` times, for a count from 1 to 8.
     #[inline]
-    pub fn at_least(self, count: u8) -> Ranks {
+    pub(crate) fn at_least(self, count: u8) -> Ranks {
         Ranks(((self.0 + u64::from(8 - count) * ONES) >> 3) & ONES)
     }
 
     /// The ranks held.
     #[inline]
-    pub fn ranks(self) -> Ranks {
+    pub(crate) fn ranks(self) -> Ranks {
         self.at_least(1)
     }
 
     /// The hand with no card of these ranks.
     #[inline]
-    pub fn without(self, ranks: Ranks) -> Self {
+    pub(crate) fn without(self, ranks: Ranks) -> Self {
         Self(self.0 & !(ranks.0 * 0xF))
     }
 

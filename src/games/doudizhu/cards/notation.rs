@@ -48,6 +48,15 @@ pub(crate) fn read_hand(rules: Rules, text: &str) -> Result<Hand, String> {
     Ok(hand)
 }
 
+/// Reads up to a landlord's hand from two decks.
+impl std::str::FromStr for Hand {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        read_hand(Rules::TwoDecks, text)
+    }
+}
+
 /// Reads a play. No cards, or the word `pass`, make a pass.
 pub(crate) fn read_play(rules: Rules, text: &str) -> Result<Play, String> {
     if is_pass(text) {

@@ -51,21 +51,36 @@ impl Rules {
 
 /// A category of play.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Kind {
+pub enum Kind {
+    /// No cards.
     Pass,
+    /// `5`
     Solo,
+    /// `55`
     Pair,
+    /// `555`
     Trio,
+    /// `5556`
     TrioSolo,
+    /// `55566`
     TrioPair,
+    /// `34567`, or longer.
     SoloChain,
+    /// `334455`, or longer.
     PairChain,
+    /// `333444`, or longer.
     Plane,
+    /// `33344479`
     PlaneSolos,
+    /// `3334447799`
     PlanePairs,
+    /// `555579`
     FourSolos,
+    /// `55557799`
     FourPairs,
+    /// `5555`, or with two decks up to eight of a rank.
     Bomb,
+    /// All the jokers.
     Rocket,
 }
 
@@ -135,23 +150,37 @@ impl Shape {
 }
 
 /// Cards that may be played together, or a pass.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) struct Play {
-    pub cards: Hand,
-    pub shape: Shape,
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Play {
+    pub(crate) cards: Hand,
+    pub(crate) shape: Shape,
     /// The lowest rank of the body.
-    pub rank: Rank,
+    pub(crate) rank: Rank,
 }
 
 impl Play {
     /// A pass, and also what a leader has to beat.
     pub const PASS: Self = Self { cards: Hand::EMPTY, shape: Shape::single(Kind::Pass), rank: 0 };
 
+    /// Its cards, with the kickers.
+    #[inline]
+    pub fn cards(self) -> Hand {
+        self.cards
+    }
+
+    /// The lowest rank of the body, by which plays of one shape compare.
+    #[inline]
+    pub fn rank(self) -> Rank {
+        self.rank
+    }
+
+    /// Its category.
     #[inline]
     pub fn kind(self) -> Kind {
         self.shape.kind
     }
 
+    /// Whether it is a pass.
     #[inline]
     pub fn is_pass(self) -> bool {
         self.kind() == Kind::Pass
@@ -179,7 +208,7 @@ impl Play {
 
     /// The ranks at which `cards` hold a higher body of the same shape.
     #[inline]
-    pub fn higher_in(self, cards: Hand) -> Ranks {
+    pub(crate) fn higher_in(self, cards: Hand) -> Ranks {
         if self.kind() == Kind::Rocket {
             return Ranks::NONE;
         }

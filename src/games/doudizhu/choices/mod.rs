@@ -10,14 +10,14 @@ mod tests;
 use super::cards::play::{Kind, Play, Rules, Shape};
 use super::cards::{ACE, Hand, Rank, Ranks};
 
-/// All that decides which plays are legal.
+/// The legal plays of a hand, against the play to beat.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Choices {
-    pub rules: Rules,
-    pub hand: Hand,
+pub struct Choices {
+    pub(crate) rules: Rules,
+    pub(crate) hand: Hand,
     /// The play to beat, or a pass for a lead.
-    pub last: Play,
-    pub may_bomb: bool,
+    pub(crate) last: Play,
+    pub(crate) may_bomb: bool,
 }
 
 /// The play that is made of exactly these cards. No set of cards has two readings.
@@ -27,10 +27,11 @@ pub(crate) fn classify(rules: Rules, cards: Hand) -> Option<Play> {
 
 impl Choices {
     #[inline]
-    pub fn lead(rules: Rules, hand: Hand) -> Self {
+    pub(crate) fn lead(rules: Rules, hand: Hand) -> Self {
         Self { rules, hand, last: Play::PASS, may_bomb: true }
     }
 
+    /// Whether there is no play to beat.
     #[inline]
     pub fn is_lead(&self) -> bool {
         self.last.is_pass()
@@ -38,7 +39,7 @@ impl Choices {
 
     /// Whether a well-formed play is legal.
     #[inline]
-    pub fn allow(&self, play: Play) -> bool {
+    pub(crate) fn allow(&self, play: Play) -> bool {
         if play.is_pass() {
             return !self.is_lead();
         }
@@ -59,10 +60,21 @@ impl Choices {
         }
     }
 
+    /// The plays in the order of [`Choices::for_each`].
     pub fn list(&self) -> Vec<Play> {
         let mut plays = Vec::new();
         self.for_each(|play| plays.push(play));
         plays
+    }
+
+    /// The legal play that is made of exactly these cards. No cards make a pass.
+    pub fn find(&self, cards: Hand) -> Option<Play> {
+        if !self.hand.contains(cards) {
+            return None;
+        }
+
+        let play = if cards.is_empty() { Play::PASS } else { classify(self.rules, cards)? };
+        self.allow(play).then_some(play)
     }
 
     /// The legal play that empties the hand, if there is one.
@@ -88,7 +100,7 @@ impl Choices {
 
     /// Visits the families that are legal here, which hold every play but the rocket and the pass.
     #[inline(always)]
-    pub fn families(&self, mut visit: impl FnMut(Shape, Ranks)) {
+    pub(crate) fn families(&self, mut visit: impl FnMut(Shape, Ranks)) {
         match self.last.kind() {
             Kind::Pass => self.lead_families(&mut visit),
             Kind::Rocket => return,

@@ -8,7 +8,7 @@ use crate::games::doudizhu::cards::{Hand, Rank, Ranks};
 use crate::model::Rng;
 
 impl Choices {
-    /// The play that a uniform index into [`Choices::list`] gives.
+    /// A uniform legal play.
     #[inline]
     pub fn random(&self, rng: &mut Rng) -> Play {
         let bombs = !self.hand.at_least(4).is_empty() | self.hand.contains(Hand::JOKERS);
@@ -42,7 +42,7 @@ impl Choices {
         narrow(ranks, index - skipped, is_pair)
     }
 
-    /// Whether the pass is the only legal play.
+    /// Whether a pass is the only legal play.
     #[inline]
     pub fn must_pass(&self) -> bool {
         !self.is_lead() && self.count() == 1
@@ -50,7 +50,7 @@ impl Choices {
 
     /// How many legal plays there are.
     #[inline(always)]
-    pub fn count(&self) -> u32 {
+    pub(crate) fn count(&self) -> u32 {
         let mut count = u32::from(self.has_rocket()) + u32::from(!self.is_lead());
         self.families(
             #[inline(always)]

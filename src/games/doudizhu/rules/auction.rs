@@ -5,11 +5,12 @@ use arrayvec::ArrayVec;
 use super::table::{MAX_PLAYERS, NO_LIMIT};
 use crate::model::Seat;
 
-pub(crate) const TOP_BID: u8 = 3;
+/// The highest bid, which ends the auction.
+pub const TOP_BID: u8 = 3;
 
 /// The bids on one deal. A pass is a bid of 0.
 #[derive(Clone, Debug)]
-pub(crate) struct Auction {
+pub struct Auction {
     players: usize,
     first: Seat,
     /// The longest auction is pass, pass, 1, pass, 2, pass, and one more turn.
@@ -17,16 +18,16 @@ pub(crate) struct Auction {
 }
 
 impl Auction {
-    pub fn new(players: usize, first: Seat) -> Self {
+    pub(crate) fn new(players: usize, first: Seat) -> Self {
         Self { players, first, bids: ArrayVec::new() }
     }
 
-    pub fn first(&self) -> Seat {
+    pub(crate) fn first(&self) -> Seat {
         self.first
     }
 
     /// The seat to bid, or `None` once the auction is over.
-    pub fn turn(&self) -> Option<Seat> {
+    pub(crate) fn turn(&self) -> Option<Seat> {
         let made = self.bids.len();
         let over = match self.highest() {
             Some((_, TOP_BID)) => true,
@@ -51,12 +52,12 @@ impl Auction {
         self.highest().map_or(0, |(_, bid)| bid)
     }
 
-    pub fn bid(&mut self, bid: u8) {
+    pub(crate) fn bid(&mut self, bid: u8) {
         self.bids.push(bid);
     }
 
     /// How many bombs each seat may play. With four players, a peasant's bid is its limit.
-    pub fn bomb_limits(&self, landlord: Seat) -> [u8; MAX_PLAYERS] {
+    pub(crate) fn bomb_limits(&self, landlord: Seat) -> [u8; MAX_PLAYERS] {
         let mut limits = [NO_LIMIT; MAX_PLAYERS];
         for (seat, bid) in self.bids().filter(|&(seat, _)| self.players == 4 && seat != landlord) {
             limits[seat] = bid.max(1);

@@ -20,10 +20,11 @@ const MAX_DEALS: u8 = 10;
 const MAX_TURNS: usize = 108 * MAX_PLAYERS;
 
 /// One turn's choice.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Move {
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Move {
     /// A bid from 1 to 3, or 0 for a pass.
     Bid(u8),
+    /// Cards or a pass, once the auction is over.
     Play(Play),
 }
 
@@ -37,18 +38,19 @@ impl fmt::Display for Move {
     }
 }
 
+/// One game in play, with every hand. Agents never get it: each gets its [`View`](super::view::View).
 #[derive(Clone, Debug)]
-pub(crate) struct State {
+pub struct State {
     /// During the auction only its hands have meaning.
-    pub table: CardPlay,
+    pub(crate) table: CardPlay,
     /// The landlord's extra cards.
-    pub kitty: Hand,
+    pub(crate) kitty: Hand,
     /// `None` in a game without bidding.
-    pub auction: Option<Auction>,
+    pub(crate) auction: Option<Auction>,
     /// The seat to bid, while the auction lasts.
-    pub bidder: Option<Seat>,
+    pub(crate) bidder: Option<Seat>,
     /// The seat of the first turn in `history`.
-    pub opener: Seat,
+    pub(crate) opener: Seat,
     /// The cards of each turn since the auction.
     history: ArrayVec<Hand, MAX_TURNS>,
     bombs: u8,
@@ -59,7 +61,7 @@ pub(crate) struct State {
 impl State {
     /// A game without bidding, in which seat 0 is the landlord.
     #[inline]
-    pub fn new(players: usize, mut hands: Hands, kitty: Hand, opener: Seat) -> Self {
+    pub(crate) fn new(players: usize, mut hands: Hands, kitty: Hand, opener: Seat) -> Self {
         hands[0] += kitty;
         Self {
             table: CardPlay::new(players, hands, 0, opener),
@@ -75,7 +77,7 @@ impl State {
     }
 
     /// A shuffled deal with its auction about to start.
-    pub fn with_auction(players: usize, world: &mut Rng) -> Self {
+    pub(crate) fn with_auction(players: usize, world: &mut Rng) -> Self {
         let (hands, kitty) = Deal::Full.hands(players, world);
         let auction = Auction::new(players, world.below(players as u32) as Seat);
         let dealt = Self::new(players, hands, Hand::EMPTY, 0);
@@ -83,20 +85,20 @@ impl State {
     }
 
     #[inline]
-    pub fn turn(&self) -> Option<Seat> {
+    pub(crate) fn turn(&self) -> Option<Seat> {
         self.bidder.or_else(|| self.table.winner().is_none().then(|| self.table.turn()))
     }
 
     /// Makes a legal play.
     #[inline]
-    pub fn play(&mut self, play: Play) {
+    pub(crate) fn play(&mut self, play: Play) {
         self.history.push(play.cards);
         self.bombs += u8::from(play.is_bomb());
         self.table.play(play);
     }
 
     /// Makes a legal bid. The last one seats the landlord, or has the cards dealt again.
-    pub fn bid(&mut self, bid: u8, world: &mut Rng) {
+    pub(crate) fn bid(&mut self, bid: u8, world: &mut Rng) {
         let Some(auction) = &mut self.auction else { return };
         auction.bid(bid);
         self.bids += 1;
@@ -123,20 +125,20 @@ impl State {
     }
 
     /// The seat and the cards of each turn since the auction. A pass has no cards.
-    pub fn turns(&self) -> impl Iterator<Item = (Seat, Hand)> {
+    pub(crate) fn turns(&self) -> impl Iterator<Item = (Seat, Hand)> {
         let seats = (0..self.table.players()).cycle().skip(self.opener);
         seats.zip(self.history.iter().copied())
     }
 
     /// The seat and the play of each turn since the auction.
-    pub fn plays(&self) -> impl Iterator<Item = (Seat, Play)> {
+    pub(crate) fn plays(&self) -> impl Iterator<Item = (Seat, Play)> {
         let rules = self.table.rules();
         self.turns().map(move |(seat, cards)| (seat, classify(rules, cards).unwrap_or(Play::PASS)))
     }
 
     /// What each peasant stands to win or lose.
     #[inline]
-    pub fn stake(&self) -> i32 {
+    pub(crate) fn stake(&self) -> i32 {
         let bid = self.auction.as_ref().map_or(1, |auction| auction.to_beat().max(1));
         if self.table.rules() == Rules::TwoDecks {
             return bid.into();
@@ -161,7 +163,7 @@ impl State {
 
     /// Seat 0's own result. The landlord settles with every peasant.
     #[inline]
-    pub fn outcome(&self) -> Outcome {
+    pub(crate) fn outcome(&self) -> Outcome {
         let table = &self.table;
         let won = table.allied(0, table.holder());
         let (role, payers) = if table.landlord() == 0 { (0, table.players() - 1) } else { (1, 1) };

@@ -14,15 +14,16 @@ pub(crate) const MOST_BOMBS: u8 = 8;
 pub(crate) const NO_LIMIT: u8 = u8::MAX;
 
 /// A hand for each seat; those beyond the players are empty.
-pub(crate) type Hands = [Hand; MAX_PLAYERS];
+pub type Hands = [Hand; MAX_PLAYERS];
 
+/// The play of the cards with every hand known. It is small, so a search copies it freely.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct CardPlay {
-    pub hands: Hands,
+pub struct CardPlay {
+    pub(crate) hands: Hands,
     /// The play to beat, or a pass for a lead.
-    pub last: Play,
+    pub(crate) last: Play,
     /// How many more bombs each seat may play.
-    pub bombs_left: [u8; MAX_PLAYERS],
+    pub(crate) bombs_left: [u8; MAX_PLAYERS],
     players: u8,
     landlord: u8,
     turn: u8,
@@ -32,7 +33,7 @@ pub(crate) struct CardPlay {
 impl CardPlay {
     /// A table at which `leader` is about to lead.
     #[inline]
-    pub fn new(players: usize, hands: Hands, landlord: Seat, leader: Seat) -> Self {
+    pub(crate) fn new(players: usize, hands: Hands, landlord: Seat, leader: Seat) -> Self {
         Self {
             hands,
             last: Play::PASS,
@@ -44,24 +45,39 @@ impl CardPlay {
         }
     }
 
+    /// How many seats play.
     #[inline]
     pub fn players(&self) -> usize {
         self.players.into()
     }
 
     #[inline]
-    pub fn rules(&self) -> Rules {
+    pub(crate) fn rules(&self) -> Rules {
         Rules::for_players(self.players())
     }
 
+    /// The landlord's seat.
     #[inline]
     pub fn landlord(&self) -> Seat {
         self.landlord.into()
     }
 
+    /// The seat to move.
     #[inline]
     pub fn turn(&self) -> Seat {
         usize::from(self.turn) % MAX_PLAYERS
+    }
+
+    /// The cards that a seat holds.
+    #[inline]
+    pub fn hand(&self, seat: Seat) -> Hand {
+        self.hands[seat]
+    }
+
+    /// The play to beat, or a pass for a lead.
+    #[inline]
+    pub fn last(&self) -> Play {
+        self.last
     }
 
     /// The seat that made the last play, or the leader.
@@ -94,7 +110,7 @@ impl CardPlay {
     }
 
     #[inline]
-    pub fn choices_of(&self, seat: Seat) -> Choices {
+    pub(crate) fn choices_of(&self, seat: Seat) -> Choices {
         let may_bomb = self.bombs_left[seat] > 0;
         Choices { rules: self.rules(), hand: self.hands[seat], last: self.last, may_bomb }
     }

@@ -12,30 +12,34 @@ use crate::games::doudizhu::cards::{Hand, Rank};
 use crate::games::doudizhu::choices::Choices;
 use crate::model::{Json, Rng, Seat};
 
+/// What one seat may see. No answer depends on a hidden card.
 #[derive(Clone, Copy)]
-pub(crate) struct View<'a> {
+pub struct View<'a> {
     state: &'a State,
     seat: Seat,
 }
 
 impl<'a> View<'a> {
     #[inline]
-    pub fn new(state: &'a State, seat: Seat) -> Self {
+    pub(crate) fn new(state: &'a State, seat: Seat) -> Self {
         Self { state, seat }
     }
 
+    /// The seat that is looking.
     pub fn seat(self) -> Seat {
         self.seat
     }
 
+    /// How many seats play.
     pub fn players(self) -> usize {
         self.state.table.players()
     }
 
-    pub fn rules(self) -> Rules {
+    pub(crate) fn rules(self) -> Rules {
         self.state.table.rules()
     }
 
+    /// Its own cards.
     pub fn hand(self) -> Hand {
         self.state.table.hands[self.seat]
     }
@@ -52,11 +56,38 @@ impl<'a> View<'a> {
         self.state.table.choices_of(self.seat)
     }
 
+    /// The plays that any hand could lead under these rules, for weighing what a play leaves.
+    #[inline]
+    pub fn leads(self, hand: Hand) -> Choices {
+        Choices::lead(self.rules(), hand)
+    }
+
+    /// The landlord's seat, once the auction is over.
+    pub fn landlord(self) -> Option<Seat> {
+        self.auction().is_none().then(|| self.state.table.landlord())
+    }
+
+    /// The play to beat, or a pass for a lead.
+    pub fn last(self) -> Play {
+        self.state.table.last
+    }
+
+    /// The seat and the bid of each turn of this deal's auction. A pass is 0.
+    pub fn bids(self) -> impl Iterator<Item = (Seat, u8)> {
+        self.state.auction.iter().flat_map(Auction::bids)
+    }
+
+    /// What each peasant stands to win or lose.
+    pub fn stake(self) -> i32 {
+        self.state.stake()
+    }
+
     /// How many more bombs this seat may play.
     pub fn bombs_left(self) -> u8 {
         self.state.table.bombs_left[self.seat]
     }
 
+    /// How many cards a seat holds.
     pub fn cards_held(self, seat: Seat) -> u8 {
         self.state.table.hands[seat].len()
     }
@@ -138,23 +169,21 @@ impl<'a> View<'a> {
         table
     }
 
-    pub fn json(self) -> Json {
-        let (state, seats) = (self.state, 0..self.players());
-        let table = &state.table;
+    pub(crate) fn json(self) -> Json {
+        let seats = 0..self.players();
         let turn = |seat: Seat, mv: Move| json!({"seat": seat, "move": mv.to_string()});
-        let bids = state.auction.iter().flat_map(Auction::bids);
         let limited = self.bombs_left() < MOST_BOMBS;
         let mut view = json!({
             "phase": if self.auction().is_some() { "bid" } else { "play" },
             "seat": self.seat,
-            "landlord": self.auction().is_none().then(|| table.landlord()),
+            "landlord": self.landlord(),
             "hand": self.hand().to_string(),
-            "last": table.last.cards.to_string(),
+            "last": self.last().cards.to_string(),
             "counts": seats.clone().map(|seat| self.cards_held(seat)).collect::<Json>(),
             "kitty": self.kitty().to_string(),
-            "stake": state.stake(),
+            "stake": self.stake(),
             "bombs_left": limited.then(|| self.bombs_left()),
-            "bids": bids.map(|(seat, bid)| turn(seat, Move::Bid(bid))).collect::<Json>(),
+            "bids": self.bids().map(|(seat, bid)| turn(seat, Move::Bid(bid))).collect::<Json>(),
             "history": self.plays().map(|(seat, play)| turn(seat, Move::Play(play))).collect::<Json>(),
         });
         if let Some(table) = self.open_table() {

@@ -3,13 +3,18 @@
 use crate::model::Rng;
 
 /// A move.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) enum Direction {
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Direction {
+    /// Towards lower x.
     West,
+    /// Nowhere. Only Pac-Man may stop.
     #[default]
     Stop,
+    /// Towards higher x.
     East,
+    /// Towards higher y.
     North,
+    /// Towards lower y.
     South,
 }
 
@@ -17,10 +22,12 @@ impl Direction {
     /// In the order that Berkeley's engine lists legal moves.
     pub const ALL: [Self; 5] = [Self::West, Self::Stop, Self::East, Self::North, Self::South];
 
+    /// The name in the protocol, such as `West`.
     pub fn name(self) -> &'static str {
         ["West", "Stop", "East", "North", "South"][self as usize]
     }
 
+    /// The opposite direction.
     #[inline]
     pub fn reverse(self) -> Self {
         [Self::East, Self::Stop, Self::West, Self::South, Self::North][self as usize]
@@ -29,16 +36,16 @@ impl Direction {
 
 /// A set of moves, which iterates in the order of [`Direction::ALL`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Directions(u8);
+pub struct Directions(u8);
 
 impl Directions {
     #[inline]
-    pub fn only(direction: Direction) -> Self {
+    pub(crate) fn only(direction: Direction) -> Self {
         Self(1 << direction as u8)
     }
 
     #[inline]
-    pub fn with(self, direction: Direction) -> Self {
+    pub(crate) fn with(self, direction: Direction) -> Self {
         Self(self.0 | Self::only(direction).0)
     }
 
@@ -49,6 +56,7 @@ impl Directions {
         if rest == 0 { self } else { Self(rest) }
     }
 
+    /// Whether the move is in the set.
     #[inline]
     pub fn contains(self, direction: Direction) -> bool {
         self.0 & Self::only(direction).0 != 0
@@ -81,9 +89,9 @@ impl Iterator for Directions {
 impl ExactSizeIterator for Directions {}
 
 /// A place in half cells, as a scared ghost moves half a cell at a time.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[repr(align(2))]
-pub(crate) struct Point {
+pub struct Point {
     x: u8,
     y: u8,
 }
@@ -91,7 +99,7 @@ pub(crate) struct Point {
 impl Point {
     /// The centre of a cell.
     #[inline]
-    pub const fn cell(x: usize, y: usize) -> Self {
+    pub(crate) const fn cell(x: usize, y: usize) -> Self {
         Self { x: 2 * x as u8, y: 2 * y as u8 }
     }
 
@@ -109,10 +117,11 @@ impl Point {
 
     /// Both coordinates, in half cells.
     #[inline]
-    pub fn halves(self) -> [u8; 2] {
+    pub(crate) fn halves(self) -> [u8; 2] {
         [self.x, self.y]
     }
 
+    /// Whether it lies halfway from one cell to the next.
     #[inline]
     pub fn is_between_cells(self) -> bool {
         (self.x | self.y) & 1 == 1
@@ -131,7 +140,7 @@ impl Point {
     }
 
     #[inline]
-    pub fn moved(self, direction: Direction, halves: i8) -> Self {
+    pub(crate) fn moved(self, direction: Direction, halves: i8) -> Self {
         let (dx, dy) = [(-1, 0), (0, 0), (1, 0), (0, 1), (0, -1)][direction as usize];
         Self {
             x: self.x.wrapping_add_signed(dx * halves),
@@ -141,8 +150,20 @@ impl Point {
 
     /// The Manhattan distance, in half cells.
     #[inline]
-    pub fn halves_to(self, other: Self) -> u32 {
+    pub(crate) fn halves_to(self, other: Self) -> u32 {
         u32::from(self.x.abs_diff(other.x)) + u32::from(self.y.abs_diff(other.y))
+    }
+
+    /// Both coordinates, with their halves.
+    #[inline]
+    pub fn coordinates(self) -> (f64, f64) {
+        (f64::from(self.x) / 2.0, f64::from(self.y) / 2.0)
+    }
+
+    /// The Manhattan distance in cells, which ignores walls.
+    #[inline]
+    pub fn manhattan(self, other: Self) -> f64 {
+        f64::from(self.halves_to(other)) / 2.0
     }
 }
 
@@ -163,6 +184,12 @@ impl Cells {
     #[inline]
     pub fn contains(&self, cell: Point) -> bool {
         self.0[cell.y()] >> cell.x() & 1 == 1
+    }
+
+    /// As [`Cells::contains`], for any point: none between cells or outside the maze is a member.
+    #[inline]
+    pub fn has(&self, point: Point) -> bool {
+        !point.is_between_cells() && point.y() < self.0.len() && self.contains(point)
     }
 
     /// Adds a cell that is absent, or removes one that is present.
