@@ -1,10 +1,14 @@
 //! `arena init`.
 
+use std::path::{Path, PathBuf};
+
 use crate::catalogue::{Catalogue, GameInfo};
 use crate::cli::output::print;
+use crate::model::text::input::read_text;
 use crate::model::text::names;
 use crate::model::{Error, Param};
 use crate::report::wrap_indented;
+use crate::store::AtomicFile;
 
 macro_rules! experiments {
     ($($name:literal),* $(,)?) => {
@@ -51,13 +55,16 @@ const PROGRAMS: &[(&str, &str)] =
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
-  arena init                           List what there is
-  arena init snake_10x10 > snake.toml
-  arena init gomoku > mine.toml
-  arena init python-agent > bot.py")]
+  arena init                            List what there is
+  arena init snake_10x10 -o snake.toml
+  arena init gomoku -o mine.toml
+  arena init python-agent -o bot.py")]
 pub(crate) struct Args {
     /// An experiment, a game, or `python-agent`
     name: Option<String>,
+    /// Write it to this new file, in UTF-8, which PowerShell's `>` does not
+    #[arg(short, long, value_name = "FILE", requires = "name")]
+    output: Option<PathBuf>,
 }
 
 impl Args {
@@ -68,14 +75,26 @@ impl Args {
         let Some(typed) = self.name else { return print(&(all.join("\n") + "\n")) };
         let wanted = names::fold(typed.trim_end_matches(".toml"));
         if let Some((_, text)) = files().find(|(name, _)| names::fold(name) == wanted) {
-            return print(text);
+            return deliver(text, self.output.as_deref());
         }
 
         let unknown = |_| {
             Error::Usage(format!("there is no starter `{typed}`; {}", names::advice(&typed, &all)))
         };
-        print(&starter(catalogue.game(&wanted).map_err(unknown)?.info()))
+        deliver(&starter(catalogue.game(&wanted).map_err(unknown)?.info()), self.output.as_deref())
     }
+}
+
+/// A starter is meant to be edited, so it never replaces a file that differs from it.
+fn deliver(text: &str, output: Option<&Path>) -> Result<(), Error> {
+    let Some(path) = output.filter(|path| *path != Path::new("-")) else { return print(text) };
+    let has_content = path.metadata().is_ok_and(|file| file.is_file() && file.len() > 0);
+    if has_content && read_text(path).as_deref() != Ok(text) {
+        let path = path.display();
+        return Err(Error::Usage(format!("{path} exists; choose another name, or remove it")));
+    }
+
+    AtomicFile::create(path)?.write(|out| Ok(out.write_all(text.as_bytes())?))
 }
 
 /// A spec that runs as it is, and names the other choices in comments.

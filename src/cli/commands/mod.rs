@@ -29,7 +29,7 @@ use crate::model::Error;
     max_term_width = 100,
     after_help = "\
 Examples:
-  arena init snake_10x10 > snake.toml    Start from a bundled experiment
+  arena init snake_10x10 -o snake.toml   Start from a bundled experiment
   arena run snake.toml                   Play it, and print the table
   arena list pacman                      See a game's agents and parameters
 
