@@ -15,10 +15,10 @@ use crate::model::{
 use tree::{ROOT, Tree};
 
 /// The search's counters: nodes added to its trees, and simulations.
-pub(crate) const COUNTERS: &[&str] = &["nodes", "simulations"];
+pub const COUNTERS: &[&str] = &["nodes", "simulations"];
 
 /// The parameters that [`Mcts::new`] reads, with the defaults that suit a game.
-pub(crate) fn params(simulations: i64, exploration: f64) -> [Param; 2] {
+pub fn params(simulations: i64, exploration: f64) -> [Param; 2] {
     [
         Param::int("simulations", 1..=1_000_000_000, "Simulated games for each move")
             .default(simulations),
@@ -28,7 +28,7 @@ pub(crate) fn params(simulations: i64, exploration: f64) -> [Param; 2] {
 }
 
 /// The `mcts` agent of a match for points, which plays uniformly random games to their end.
-pub(crate) fn agent_type<G>(simulations: i64) -> AgentType<G>
+pub fn agent_type<G>(simulations: i64) -> AgentType<G>
 where
     G: for<'a> Game<View<'a> = &'a <G as Game>::State>,
 {
@@ -39,14 +39,14 @@ where
 }
 
 /// Finishes a match for points at random, and returns the first side's 1, ½ or 0.
-pub(crate) fn play_out<G: Game>(game: &G, state: &mut G::State, rng: &mut Rng) -> f64 {
+pub fn play_out<G: Game>(game: &G, state: &mut G::State, rng: &mut Rng) -> f64 {
     play_at_random(game, state, u32::MAX, rng);
     f64::from(game.outcome(state).score) * G::FACTS.contest.score_unit()
 }
 
 /// Makes up to `depth` uniformly random moves.
 #[inline]
-pub(crate) fn play_at_random<G: Game>(game: &G, state: &mut G::State, depth: u32, rng: &mut Rng) {
+pub fn play_at_random<G: Game>(game: &G, state: &mut G::State, depth: u32, rng: &mut Rng) {
     for _ in 0..depth {
         let Some(seat) = game.turn(state) else { break };
         let mv = game.random_move(game.view(state, seat), rng);
@@ -59,7 +59,7 @@ pub(crate) fn play_at_random<G: Game>(game: &G, state: &mut G::State, depth: u32
 /// `rollout` judges a position at the tree's edge, finished or not, and may play on from it. In
 /// a match it returns the first side's score from 0 to 1. In a solo game any finite scale will
 /// do, as exploration is scaled by the range of the results seen.
-pub(crate) struct Mcts<G: Game, R> {
+pub struct Mcts<G: Game, R> {
     simulations: u32,
     exploration: f64,
     rollout: R,

@@ -7,7 +7,8 @@ use crate::model::{Context, Fault, Rng};
 
 /// A way to search a tree.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Algorithm {
+#[non_exhaustive]
+pub enum Algorithm {
     /// Visits every node, and expects the worst of opponents.
     Minimax,
     /// Chooses exactly as minimax does, under either rule for ties, from fewer nodes.
@@ -18,7 +19,8 @@ pub(crate) enum Algorithm {
 
 /// The result of a search.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Decision<M> {
+#[non_exhaustive]
+pub struct Decision<M> {
     /// The move to play.
     pub mv: M,
     /// The root's value.

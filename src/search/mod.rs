@@ -1,11 +1,14 @@
 //! Game-tree searches, written once for every game that can use them.
+//!
+//! For minimax, alpha-beta and expectimax, describe a [`Tree`] and hand it to
+//! [`Algorithm::search`]. [`mcts::Mcts`] needs only a way to judge a position.
 
-pub(crate) mod mcts;
+pub mod mcts;
 
 mod minimax;
 mod ties;
 mod tree;
 
-pub(crate) use minimax::Algorithm;
-pub(crate) use ties::{Best, Ties};
-pub(crate) use tree::{Tree, Turn, Worth};
+pub use minimax::Algorithm;
+pub use ties::{Best, Ties};
+pub use tree::{Tree, Turn, Worth};

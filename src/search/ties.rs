@@ -4,7 +4,7 @@ use crate::model::{Param, Params, Rng};
 
 /// Which of several best moves is played.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Ties {
+pub enum Ties {
     /// The first in the order of the moves.
     First,
     /// A uniformly random one.
@@ -25,13 +25,14 @@ impl Ties {
 }
 
 /// The best of the moves offered so far.
-pub(crate) struct Best<M, V> {
+pub struct Best<M, V> {
     ties: Ties,
     leader: Option<(M, V)>,
     tied: u32,
 }
 
 impl<M: Copy, V: Copy + PartialOrd> Best<M, V> {
+    /// A choice among no moves yet.
     pub fn new(ties: Ties) -> Self {
         Self { ties, leader: None, tied: 0 }
     }

@@ -2,7 +2,7 @@
 
 /// Who acts at a node.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Turn {
+pub enum Turn {
     /// The searching agent.
     Max,
     /// An opponent, who minimises, or under expectimax moves uniformly at random.
@@ -16,12 +16,12 @@ pub(crate) enum Turn {
 /// A small position lives in the node. A large one lives in the tree, where [`Tree::enter`] makes
 /// a move and [`Tree::leave`] takes it back. The node also holds the depth that is left, so each
 /// game counts depth in its own way.
-pub(crate) trait Tree {
+pub trait Tree {
     /// A place in the tree.
-    type Node: Copy;
+    type Node;
     /// An edge.
     type Move: Copy;
-    /// A list of moves that needs no allocation, such as an `ArrayVec` or a bit set.
+    /// A list of moves. One that needs no allocation, such as a bit set, is faster than a `Vec`.
     type Moves: IntoIterator<Item = Self::Move>;
     /// What a leaf is worth.
     type Value: Worth;
@@ -48,7 +48,7 @@ pub(crate) trait Tree {
 }
 
 /// A type of leaf values. A value is never NaN.
-pub(crate) trait Worth: Copy + PartialOrd {
+pub trait Worth: Copy + PartialOrd {
     /// No value is lower.
     const LOWEST: Self;
     /// No value is higher.
