@@ -41,7 +41,7 @@ impl Cross {
         };
         let table =
             TABLES[usize::from(restricted)].get_or_init(|| (0..1 << 16).map(cross).collect());
-        table.as_array().expect("it has an entry for each index")
+        table.as_slice().try_into().expect("it has an entry for each index")
     }
 
     fn new(mut shapes: [Shape; 4], restricted: bool) -> Self {
