@@ -1,7 +1,7 @@
 //! Fast, repeatable game-AI experiments.
 //!
 //! To add an agent or a game, implement the traits in [`model`], put it into a [`Catalogue`], and
-//! hand that to [`cli::main`] for the whole command line, or to [`run_spec`] for the figures.
+//! hand that to [`cli::main`] for the whole command line, or to an [`Experiment`] for the figures.
 
 mod analysis;
 mod catalogue;
@@ -19,7 +19,7 @@ mod store;
 mod viewer;
 
 pub use catalogue::Catalogue;
-pub use experiment::{Row, run_spec};
+pub use experiment::{Experiment, Listener, Row, Run, run_spec, set_up};
 pub use model::Error;
 
 /// Compiles and runs the examples in the library's page.

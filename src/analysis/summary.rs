@@ -66,8 +66,7 @@ pub(crate) struct Summary<'a> {
     pub varying: Vec<bool>,
     pub rows: Vec<Row>,
     pub pooled: bool,
-    /// Whether a clock limits any cell.
-    clocked: bool,
+    has_unrepeatable: bool,
 }
 
 impl<'a> Summary<'a> {
@@ -86,7 +85,7 @@ impl<'a> Summary<'a> {
                 runs: tally.games,
                 figures,
                 exact,
-                repeatable: !cell.is_clocked(),
+                repeatable: cell.is_repeatable(),
                 status: progress.status(),
                 decision: progress.decision,
             }
@@ -98,7 +97,7 @@ impl<'a> Summary<'a> {
             varying: plan.varying(),
             rows: plan.cells.iter().zip(&results.cells).enumerate().map(row).collect(),
             pooled: false,
-            clocked: plan.cells.iter().any(Cell::is_clocked),
+            has_unrepeatable: !plan.cells.iter().all(Cell::is_repeatable),
         }
     }
 
@@ -131,7 +130,7 @@ impl<'a> Summary<'a> {
 
         let mut marks =
             vec![field("exact", row.exact.into()), field("status", row.status.name().into())];
-        marks.extend(self.clocked.then(|| field("repeatable", row.repeatable.into())));
+        marks.extend(self.has_unrepeatable.then(|| field("repeatable", row.repeatable.into())));
         marks.extend(
             (plan.stop.is_some() && !self.pooled)
                 .then(|| field("stopped_by", row.stop_reason().into())),

@@ -16,7 +16,7 @@ use crate::model::{
 pub(crate) use rules::Rules;
 
 pub(crate) use playback::Playback;
-pub(crate) use rules::{AnyPlayers, PreparedCell};
+pub(crate) use rules::{AnyPlayers, PreparedAgent, PreparedCell, Preparer};
 pub(crate) use session::{Actor, Session};
 use typed::RulesOf;
 

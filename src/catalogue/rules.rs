@@ -1,5 +1,6 @@
 //! A game under one set-up, with its types hidden. Dispatch happens once a game, not once a move.
 
+use std::any::Any;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -25,14 +26,11 @@ pub(crate) trait Rules: Send + Sync {
         lookup: &mut Lookup,
     ) -> Result<(), Problem>;
 
-    /// Builds what a cell's games share. `entrants` are the agent's type and parameters, then in
-    /// a match the opponent's.
-    fn prepare(
-        self: Arc<Self>,
-        entrants: &[(&str, &Params)],
-        cancel: &AtomicBool,
-        report: &dyn Fn(&str, u64, u64),
-    ) -> Result<Arc<dyn PreparedCell>, Halt>;
+    /// What prepares an agent, a stage at a time.
+    fn preparer(self: Arc<Self>, agent: &str, params: &Params) -> Preparer;
+
+    /// Joins the agent, and then in a match the opponent, which were prepared under this set-up.
+    fn seat(self: Arc<Self>, agents: &[PreparedAgent]) -> Arc<dyn PreparedCell>;
 
     /// Follows a game's moves, given as codes, and checks that they lead to `record`.
     fn playback(
@@ -43,6 +41,38 @@ pub(crate) trait Rules: Send + Sync {
         record: &Record,
     ) -> Result<Box<dyn Playback>, String>;
 }
+
+impl dyn Rules {
+    /// Builds what a cell's games share. `entrants` are the agent's type and parameters, then in
+    /// a match the opponent's.
+    pub fn prepare(
+        self: Arc<Self>,
+        entrants: &[(&str, &Params)],
+        cancel: &AtomicBool,
+        report: &dyn Fn(&str, u64, u64),
+    ) -> Result<Arc<dyn PreparedCell>, Halt> {
+        let mut agents = Vec::new();
+        for (name, params) in entrants {
+            let prepared = self.clone().preparer(name, params)(None, cancel, report);
+            agents.push(prepared.map_err(|fault| match cancel.load(Ordering::Relaxed) {
+                true => Halt::Cancelled,
+                false => Halt::Unusable { by_opponent: !agents.is_empty(), fault },
+            })?);
+        }
+
+        Ok(self.seat(&agents))
+    }
+}
+
+/// Takes an agent on to a later stage, or with `None` to the one in its parameters. It is given a
+/// flag that cancels it, and a function to which it reports its progress.
+pub(crate) type Preparer = Box<
+    dyn FnMut(Option<u64>, &AtomicBool, &dyn Fn(&str, u64, u64)) -> Result<PreparedAgent, Fault>
+        + Send,
+>;
+
+/// What builds the copies of an agent: a [`Maker`] without its type.
+pub(crate) type PreparedAgent = Arc<dyn Any + Send + Sync>;
 
 /// A game with its agents, ready to play on any thread.
 pub(crate) trait PreparedCell: Send + Sync {
@@ -86,26 +116,31 @@ impl<G: Game> Rules for RulesOf<G> {
         (agent.resolve)(&self.game, params, lookup)
     }
 
-    fn prepare(
-        self: Arc<Self>,
-        entrants: &[(&str, &Params)],
-        cancel: &AtomicBool,
-        report: &dyn Fn(&str, u64, u64),
-    ) -> Result<Arc<dyn PreparedCell>, Halt> {
-        let preparation = Preparation { setup: &self.setup, cancel, report };
-        let mut makers = Vec::new();
-        for (name, params) in entrants {
-            let agent = self.agent(name).map_err(|cause| Fault::new(FaultKind::Unusable, cause));
-            let maker = agent.and_then(|agent| {
-                (agent.prepare)(&self.game, &params.completed(&agent.info.params), &preparation)
-            });
-            makers.push(maker.map_err(|fault| match cancel.load(Ordering::Relaxed) {
-                true => Halt::Cancelled,
-                false => Halt::Unusable { by_opponent: !makers.is_empty(), fault },
-            })?);
-        }
+    fn preparer(self: Arc<Self>, name: &str, params: &Params) -> Preparer {
+        let (name, params, mut begun) = (name.to_owned(), params.clone(), None);
+        Box::new(move |stage, cancel, report| {
+            let agent =
+                self.agent(&name).map_err(|cause| Fault::new(FaultKind::Unusable, cause))?;
+            let (game, params) = (&self.game, params.completed(&agent.info.params));
+            let preparation = Preparation { setup: &self.setup, cancel, report };
 
-        Ok(Arc::new(PreparedCellOf { rules: self, makers }))
+            let maker: Maker<G> = match (&agent.begin_stages, stage) {
+                (Some(begin), Some(stage)) => {
+                    let advance = begun.take().map_or_else(|| begin(game, &params), Ok)?;
+                    begun.insert(advance)(game, stage, &preparation)?
+                }
+                _ => (agent.prepare)(game, &params, &preparation)?,
+            };
+            Ok(Arc::new(maker))
+        })
+    }
+
+    fn seat(self: Arc<Self>, agents: &[PreparedAgent]) -> Arc<dyn PreparedCell> {
+        let maker = |agent: &PreparedAgent| -> Maker<G> {
+            let shared = agent.clone().downcast::<Maker<G>>().expect("it is of this game");
+            Box::new(move |game| shared(game))
+        };
+        Arc::new(PreparedCellOf { makers: agents.iter().map(maker).collect(), rules: self })
     }
 
     fn playback(

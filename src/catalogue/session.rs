@@ -64,10 +64,9 @@ impl<G: Game> SessionOf<G> {
         let game = &self.rules.game;
         game.play(&mut self.state, mv, &mut self.world);
         if game.turn(&self.state).is_none() {
-            let outcome = game.outcome(&self.state);
             for (seat, agent) in self.agents.iter_mut().enumerate() {
                 if let Some(agent) = agent {
-                    agent.finish(game, outcome.seen_by(Side::of(seat), &G::FACTS.contest));
+                    agent.finish(game, game.seat_outcome(&self.state, seat));
                 }
             }
         }
@@ -132,9 +131,7 @@ impl<G: Game> Session for SessionOf<G> {
 
     fn verdict(&self) -> &'static str {
         let (game, contest) = (&self.rules.game, &G::FACTS.contest);
-        match game.outcome(&self.state).seen_by(Side::of(self.person), contest).ending {
-            // An outcome is seat 0's. Among several others, it does not say who shares it.
-            _ if self.person > 0 && game.seats() > 2 => "Game over.",
+        match game.seat_outcome(&self.state, self.person).ending {
             Ending::WIN => "You win!",
             _ if !contest.is_match() => "Game over.",
             Ending::LOSS => "You lose.",

@@ -3,13 +3,13 @@
 use std::path::PathBuf;
 
 use crate::catalogue::Catalogue;
-use crate::experiment::Listener;
+use crate::experiment::{self, Listener};
 use crate::model::Error;
-use crate::spec::{self, Options, Override, Plan, Source};
+use crate::spec::{Options, Override, Plan};
 
 #[derive(clap::Args)]
 pub(super) struct SpecArgs {
-    /// TOML specs; `arena init` prints one to start from
+    /// TOML specs, or the folders of saved runs; `arena init` prints one to start from
     #[arg(value_name = "SPEC", required = true)]
     pub paths: Vec<PathBuf>,
     /// Games in each cell, in place of the spec's
@@ -55,10 +55,8 @@ impl SpecArgs {
             }
         }
 
-        let sources =
-            self.paths.iter().map(|path| Source::read(path)).collect::<Result<Vec<_>, _>>()?;
         let options = Options { overrides, strict_layouts: self.strict_layouts };
-        let plans = spec::plan_all(catalogue, &sources, &options)?;
+        let plans = experiment::plan_paths(catalogue, &self.paths, &options)?;
 
         let mut notes: Vec<&String> = Vec::new();
         for note in plans.iter().flat_map(|plan| &plan.notes) {

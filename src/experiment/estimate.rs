@@ -59,6 +59,8 @@ fn probe(
         plan: Arc::new(Plan { cells: vec![cell.clone()], ..empty.clone() }),
         game: catalogue.game(&empty.game).map_err(Error::Usage)?,
         cells: vec![CellProgress::new(empty, cell, 0..cell.runs)],
+        preparations: Arc::default(),
+        will_replay: false,
         sink: None,
         threads: 1,
         interrupt: &AtomicBool::new(false),

@@ -1,17 +1,23 @@
 //! Joins the rest: plans a spec, plays it, saves it and sums it up.
 
 mod estimate;
-mod library;
+mod finished;
+mod listener;
 mod merge;
 mod replay;
 mod run;
 mod slurm;
+mod source;
 #[cfg(test)]
 mod tests;
 
 pub(crate) use estimate::{Forecast, estimate};
-pub use library::{Row, run_spec};
+pub(crate) use finished::troubles;
+pub use finished::{Row, Run};
+pub use listener::Listener;
 pub(crate) use merge::merge;
 pub(crate) use replay::{replay, replay_within};
-pub(crate) use run::{Experiment, Listener, troubles};
+pub use run::{Experiment, run_spec};
 pub(crate) use slurm::{Array, Cluster};
+pub(crate) use source::plan_paths;
+pub use source::set_up;

@@ -7,7 +7,6 @@ use std::time::Duration;
 use crate::catalogue::{Catalogue, Playback};
 use crate::model::play::{Conditions, Halt};
 use crate::model::{Error, Record};
-use crate::runner;
 use crate::store::Results;
 
 /// One game of a run, checked against its saved result.
@@ -80,7 +79,8 @@ fn replay_until(
             Halt::Cancelled => Error::Interrupted,
             Halt::Unusable { fault, .. } => failed(&fault),
         };
-        let prepared = runner::prepare(&*game, cell, cancel, &|_, _, _| {}).map_err(halted)?;
+        let prepared = results.preparations.prepare(&*game, &plan, index, cancel, &|_, _, _| {});
+        let prepared = prepared.map_err(halted)?;
         let mut players = prepared.players(Conditions { keep_moves: true, ..conditions });
         players.play(run, cancel).map_err(halted)?;
         moves = players.moves().to_vec();

@@ -1,89 +1,232 @@
-//! Playing one plan, with or without a folder to save it in.
+//! Playing one spec, with or without a folder to save it in.
 
+use std::path::PathBuf;
 use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
+use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 
+use super::listener::Narrator;
+use super::{Listener, Row, Run, source};
 use crate::analysis::RowOptions;
 use crate::catalogue::Catalogue;
 use crate::model::Error;
 use crate::model::text::words;
 use crate::report::{Dialect, Format, Report};
-use crate::runner::{self, Incident, Job, Observer, Sink, Status};
-use crate::spec::Plan;
-use crate::store::{Folder, Results, Shard, Writer};
+use crate::runner::{self, Job, Sink};
+use crate::spec::{self, Options, Override, Plan, Source};
+use crate::store::{self, Folder, Results, Shard, Writer};
 
-/// Hears how a run is going.
-pub(crate) trait Listener {
-    /// Something worth knowing.
-    fn note(&mut self, _note: &str) {}
-    /// Something that went wrong, without ending the run.
-    fn warn(&mut self, _warning: &str) {}
-    /// `task` describes a preparation that is under way, or is empty.
-    fn progress(&mut self, _done: u64, _total: u64, _task: &str) {}
+static NEVER: AtomicBool = AtomicBool::new(false);
+
+/// A spec, and how to play it. It prints nothing, and saves only if told where.
+///
+/// ```
+/// use arena::{Catalogue, Experiment};
+///
+/// let (catalogue, spec) = (Catalogue::standard(), "game = 'snake'\nagents = ['cycle']");
+/// let run = Experiment::from_text(&catalogue, spec).set("runs=20").threads(2).run()?;
+/// run.check()?;
+/// assert_eq!(run.summary()?[0]["completion_rate"].as_number(), Some(1.0));
+/// # Ok::<(), arena::Error>(())
+/// ```
+#[must_use = "nothing is played until `run`"]
+pub struct Experiment<'a> {
+    catalogue: &'a Catalogue,
+    subject: Subject,
+    changes: Vec<String>,
+    strict_layouts: bool,
+    threads: usize,
+    shard: Shard,
+    destination: Option<Destination>,
+    resume: bool,
+    keeps_games: bool,
+    cancel: &'a AtomicBool,
+    listener: Option<&'a mut dyn Listener>,
 }
 
-/// Hears nothing.
-impl Listener for () {}
-
-/// How plans are played.
-pub(crate) struct Experiment<'a> {
-    pub catalogue: &'a Catalogue,
-    /// 0 means one for each core.
-    pub threads: usize,
-    pub shard: Shard,
-    pub resume: bool,
-    /// Whether the results must hold each game, even if they are not saved.
-    pub needs_games: bool,
-    pub interrupt: &'a AtomicBool,
+enum Subject {
+    File(PathBuf),
+    Text(Source),
+    Planned(Arc<Plan>),
 }
 
-impl Experiment<'_> {
-    /// Plays a plan. Once games have been played, a failure to save them comes back beside the
-    /// results and not in their place.
-    pub fn run(
-        &self,
-        plan: Arc<Plan>,
-        mut folder: Option<&mut Folder>,
-        listener: &mut dyn Listener,
-    ) -> Result<(Results, Option<Error>), Error> {
-        let game = self.catalogue.game(&plan.game).map_err(Error::Usage)?;
-        let journal = match &mut folder {
-            Some(folder) => Some(
-                folder.begin(&plan, self.shard, self.resume, &mut |note| listener.note(&note))?,
-            ),
-            None => self.needs_games.then(Writer::temporary).transpose()?,
+enum Destination {
+    Path(PathBuf),
+    Locked(Folder),
+}
+
+impl<'a> Experiment<'a> {
+    /// The spec in a file, or the saved run in a folder, to be played again.
+    pub fn from_file(catalogue: &'a Catalogue, path: impl Into<PathBuf>) -> Self {
+        Self::new(catalogue, Subject::File(path.into()))
+    }
+
+    /// The spec with this text. Paths in it are relative to the working folder.
+    pub fn from_text(catalogue: &'a Catalogue, text: impl Into<String>) -> Self {
+        Self::new(catalogue, Subject::Text(Source { path: "spec.toml".into(), text: text.into() }))
+    }
+
+    /// A plan whose notes have been passed on.
+    pub(crate) fn of_plan(catalogue: &'a Catalogue, plan: Arc<Plan>) -> Self {
+        Self::new(catalogue, Subject::Planned(plan))
+    }
+
+    fn new(catalogue: &'a Catalogue, subject: Subject) -> Self {
+        Self {
+            catalogue,
+            subject,
+            changes: Vec::new(),
+            strict_layouts: false,
+            threads: 0,
+            shard: Shard::WHOLE,
+            destination: None,
+            resume: false,
+            keeps_games: false,
+            cancel: &NEVER,
+            listener: None,
+        }
+    }
+
+    /// Changes a key as `--set` does: `runs=1000`, `setup.size=12` or `agent.depth=[2,3]`.
+    pub fn set(mut self, change: impl Into<String>) -> Self {
+        self.changes.push(change.into());
+        self
+    }
+
+    /// Refuses to play a stand-in for a maze that is not installed.
+    pub fn strict_layouts(self, strict_layouts: bool) -> Self {
+        Self { strict_layouts, ..self }
+    }
+
+    /// How many threads play. The default, 0, means one for each core.
+    pub fn threads(self, threads: usize) -> Self {
+        Self { threads, ..self }
+    }
+
+    /// Saves the run in this folder. An earlier run there moves to `previous/`.
+    pub fn save_to(self, folder: impl Into<PathBuf>) -> Self {
+        Self { destination: Some(Destination::Path(folder.into())), keeps_games: true, ..self }
+    }
+
+    /// Keeps the folder's saved games, and plays only what is missing.
+    pub fn resume(self, resume: bool) -> Self {
+        Self { resume, ..self }
+    }
+
+    /// Keeps each game of a run that is not saved, for [`Run::for_each_game`].
+    pub fn keep_games(self, keeps_games: bool) -> Self {
+        Self { keeps_games, ..self }
+    }
+
+    /// Ends the run within a second once `flag` is set, with the games so far.
+    pub fn cancel_on(self, flag: &'a AtomicBool) -> Self {
+        Self { cancel: flag, ..self }
+    }
+
+    /// Sends notes, warnings and progress to `listener`.
+    pub fn listener(self, listener: &'a mut dyn Listener) -> Self {
+        Self { listener: Some(listener), ..self }
+    }
+
+    pub(crate) fn shard(self, shard: Shard) -> Self {
+        Self { shard, ..self }
+    }
+
+    /// Like [`Experiment::save_to`], for a folder that was locked ahead of time.
+    pub(crate) fn save_in(self, folder: Option<Folder>) -> Self {
+        Self { destination: folder.map(Destination::Locked), ..self }
+    }
+
+    /// Plays the games. Once any have been played, trouble comes back in the [`Run`] and not in
+    /// its place.
+    pub fn run(mut self) -> Result<Run, Error> {
+        let mut silence = ();
+        let listener = self.listener.take().unwrap_or(&mut silence);
+        let plan = self.plan(listener)?;
+
+        let folder = match self.destination.take() {
+            Some(Destination::Path(path)) => Some(Folder::lock(&path)?),
+            Some(Destination::Locked(folder)) => Some(folder),
+            None => None,
+        };
+        self.play(plan, folder, listener)
+    }
+
+    fn plan(&self, listener: &mut dyn Listener) -> Result<Arc<Plan>, Error> {
+        let overrides = self.changes.iter().map(|change| Override::parse(change));
+        let overrides = overrides.collect::<Result<_, _>>()?;
+        let options = Options { overrides, strict_layouts: self.strict_layouts };
+
+        let mut plans = match &self.subject {
+            Subject::Planned(plan) => return Ok(plan.clone()),
+            Subject::File(path) => {
+                source::plan_paths(self.catalogue, std::slice::from_ref(path), &options)?
+            }
+            Subject::Text(source) => {
+                spec::plan_all(self.catalogue, std::slice::from_ref(source), &options)?
+            }
         };
 
+        let plan = plans.remove(0);
+        plan.notes.iter().for_each(|note| listener.note(note));
+        Ok(Arc::new(plan))
+    }
+
+    fn play(
+        &self,
+        mut plan: Arc<Plan>,
+        mut folder: Option<Folder>,
+        listener: &mut dyn Listener,
+    ) -> Result<Run, Error> {
+        let game = self.catalogue.game(&plan.game).map_err(Error::Usage)?;
+        let journal = match &mut folder {
+            Some(folder) => {
+                store::match_saved_cells(&mut plan, folder.path(), game.info());
+                let mut note = |note: String| listener.note(&note);
+                Some(folder.begin(&plan, self.shard, self.resume, &mut note)?)
+            }
+            None => self.keeps_games.then(Writer::temporary).transpose()?,
+        };
         let journal = journal.map(Arc::new);
-        let saved = journal.as_ref().map(|journal| journal.reader()).transpose()?;
-        let before = Results::recover(plan.clone(), self.shard, saved)?;
+        let read_journal = || journal.as_ref().map(|journal| journal.reader()).transpose();
+
+        let before = Results::recover(plan.clone(), self.shard, read_journal()?)?;
         let kept = before.cells.iter().map(|progress| progress.tally.games).sum();
         if kept > 0 {
-            listener
-                .note(&format!("resuming with {} already played", words::counted(kept, "game")));
+            let games = words::counted(kept, "game");
+            listener.note(&format!("resuming with {games} already played"));
         }
 
         let job = Job {
             plan: plan.clone(),
             game,
             cells: before.cells,
+            preparations: before.preparations.clone(),
+            will_replay: self.keeps_games,
             sink: journal.clone().map(|journal| journal as Arc<dyn Sink>),
             threads: self.threads,
-            interrupt: self.interrupt,
+            interrupt: self.cancel,
             time_limit: None,
         };
-
         let place = folder.as_ref().map(|folder| folder.path().to_string_lossy().into_owned());
         let finish = runner::run(job, &mut Narrator { plan: &plan, place, listener })?;
-        let reader = journal.as_ref().filter(|_| self.needs_games).map(|journal| journal.reader());
-        let results = Results { cells: finish.cells, journal: reader.transpose()?, ..before };
-        let failure = match (finish.sink_error, folder, &journal) {
+
+        let reader = if self.keeps_games { read_journal()? } else { None };
+        let results = Results { cells: finish.cells, journal: reader, ..before };
+        let failure = match (finish.sink_error, &mut folder, &journal) {
             (Some(cause), ..) => Some(Error::Failed(cause)),
             (None, Some(folder), Some(journal)) => save(&results, folder, journal, listener).err(),
             _ => None,
         };
-        Ok((results, failure))
+
+        let was_cancelled = self.cancel.load(SeqCst) && !results.is_complete();
+        Ok(Run { results, failure: failure.or(was_cancelled.then_some(Error::Interrupted)) })
     }
+}
+
+/// Plays the spec with this text on all cores, and returns [`Run::summary`]. A cell that could
+/// not be played has the `status` `failed`.
+pub fn run_spec(catalogue: &Catalogue, spec: &str) -> Result<Vec<Row>, Error> {
+    Experiment::from_text(catalogue, spec).run()?.summary()
 }
 
 pub(super) fn save(
@@ -97,70 +240,4 @@ pub(super) fn save(
     report.write(Format::Csv, Dialect::default(), &mut csv)?;
     report.write(Format::Markdown, Dialect::default(), &mut markdown)?;
     folder.finish(results, journal, [&csv, &markdown], &mut |note| listener.note(&note))
-}
-
-/// What went wrong in runs that were not interrupted, if anything did.
-pub(crate) fn troubles(runs: &[Results]) -> Result<(), Error> {
-    let mut troubles = Vec::new();
-    for results in runs {
-        let name = &results.plan.name;
-        for (status, trouble) in
-            [(Status::Failed, "could not be played"), (Status::Partial, "lost games to a panic")]
-        {
-            let cells = results.cells_that_are(status);
-            troubles.extend(
-                (!cells.is_empty())
-                    .then(|| format!("{name}: {} {trouble}", words::numbered("cell", &cells))),
-            );
-        }
-
-        let faults = results.cells.iter().map(|progress| progress.tally.fault_count()).sum();
-        troubles.extend((faults > 0).then(|| {
-            format!("{name}: agents lost {} through faults", words::counted(faults, "game"))
-        }));
-    }
-
-    if troubles.is_empty() { Ok(()) } else { Err(Error::Failed(troubles.join("; "))) }
-}
-
-/// Puts the runner's incidents into words.
-struct Narrator<'a> {
-    plan: &'a Plan,
-    /// The folder, if the run is saved.
-    place: Option<String>,
-    listener: &'a mut dyn Listener,
-}
-
-impl Observer for Narrator<'_> {
-    fn progress(&mut self, done: u64, total: u64, task: &str) {
-        self.listener.progress(done, total, task);
-    }
-
-    fn incident(&mut self, cell: usize, incident: Incident) {
-        let title = self.plan.full_title(&self.plan.cells[cell]);
-        let subject = format!("cell {cell} ({title})");
-        self.listener.warn(&match incident {
-            Incident::Forfeit { run, by_opponent, message } => {
-                let loser = self.plan.cells[cell]
-                    .entrants()
-                    .nth(by_opponent.into())
-                    .map_or("", |entrant| &entrant.label);
-                let replay = self.place.as_ref().map_or(String::new(), |place| {
-                    format!(
-                        "\n  to see it: arena replay {} --cell {cell} --run {run}",
-                        shell_words::quote(place)
-                    )
-                });
-                format!("{subject}, run {run}: {loser} lost the game: {message}{replay}")
-            }
-            Incident::Panic { run, message } => {
-                format!("{subject}, run {run}: the game panicked and is left out: {message}")
-            }
-            Incident::Failure(message) => format!("{subject} failed: {message}"),
-            Incident::NoHeadway => format!(
-                "{subject} is making no headway: no game has ended for several seconds. If that is \
-                 not intended, check its parameters; Ctrl-C keeps the finished games"
-            ),
-        });
-    }
 }

@@ -2,7 +2,6 @@
 
 use std::path::Path;
 use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
 
 use super::{Experiment, Listener, replay, troubles};
 use crate::analysis::RowOptions;
@@ -12,7 +11,7 @@ use crate::model::{Agent, AgentType, Context, Error, Fault, Game, Rng};
 use crate::report::{Dialect, Format, Report};
 use crate::runner::Status;
 use crate::spec::{self, Options, Plan, Source};
-use crate::store::{Folder, Results, Shard};
+use crate::store::Results;
 
 const RICH_SPEC: &str = r#"name = "试验"
 game = "gomoku"
@@ -53,21 +52,11 @@ fn plan(catalogue: &Catalogue, text: &str) -> Result<Arc<Plan>, Error> {
 
 /// Resumes the run in `folder`, and returns it with all that was said.
 fn resume(catalogue: &Catalogue, text: &str, folder: &Path) -> (Results, Vec<String>) {
-    let interrupt = &AtomicBool::new(false);
-    let experiment = Experiment {
-        catalogue,
-        threads: 2,
-        shard: Shard::WHOLE,
-        resume: true,
-        needs_games: true,
-        interrupt,
-    };
-
-    let (mut folder, mut said) = (Folder::lock(folder).unwrap(), Vec::new());
-    let (results, failure) =
-        experiment.run(plan(catalogue, text).unwrap(), Some(&mut folder), &mut said).unwrap();
-    assert!(failure.is_none());
-    (results, said)
+    let mut said = Vec::new();
+    let experiment = Experiment::of_plan(catalogue, plan(catalogue, text).unwrap()).threads(2);
+    let run = experiment.save_to(folder).resume(true).listener(&mut said).run().unwrap();
+    assert!(run.failure.is_none());
+    (run.results, said)
 }
 
 /// Cuts, repeats or overwrites a few places.

@@ -26,7 +26,7 @@ pub trait Agent<G: Game>: Send {
         context: &mut Context,
     ) -> Result<G::Move, Fault>;
 
-    /// Hears the result, from its own side.
+    /// Hears its own seat's result.
     fn finish(&mut self, _game: &G, _outcome: Outcome) {}
 
     /// Adds what it knows about its last choice to an answer of `arena analyze`, such as `value`.
@@ -79,6 +79,36 @@ impl<'a> Context<'a> {
     #[inline]
     pub fn count(&mut self, counter: usize, amount: u64) {
         self.counters[counter] += amount;
+    }
+}
+
+/// The parts of a [`Context`], for calling an agent outside a run, as a unit test does.
+pub struct OwnedContext {
+    rng: Rng,
+    cancel: AtomicBool,
+    counters: [u64; MAX_COUNTERS],
+}
+
+impl OwnedContext {
+    /// Parts whose random stream starts from `seed`.
+    pub fn new(seed: u64) -> Self {
+        let (cancel, counters) = Default::default();
+        Self { rng: Rng::from_seed(seed), cancel, counters }
+    }
+
+    /// What [`Agent::start`] and [`Agent::choose`] take.
+    pub fn context(&mut self) -> Context<'_> {
+        Context::new(&mut self.rng, &self.cancel, &mut self.counters)
+    }
+
+    /// What [`Context::count`] has added up.
+    pub fn counters(&self) -> [u64; MAX_COUNTERS] {
+        self.counters
+    }
+
+    /// Makes [`Context::cancelled`] true from now on.
+    pub fn cancel(&self) {
+        self.cancel.store(true, Ordering::Relaxed);
     }
 }
 

@@ -1,5 +1,6 @@
 //! A kind of agent as the catalogue lists it: its name, its parameters and how to build one.
 
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::{Agent, Fault, Game, Lookup, MAX_COUNTERS, Param, Params, Problem};
@@ -15,12 +16,19 @@ pub(crate) struct AgentInfo {
     pub memoryless: bool,
     pub keeps_moves: bool,
     pub outside: bool,
+    pub unseeded: bool,
+    /// The parameter whose values one preparation passes through.
+    pub staged_by: Option<&'static str>,
 }
 
 /// Builds a cell's agents. `None` is the uniformly random player, whom the play loop inlines.
 pub(crate) type Maker<G> = Box<dyn Fn(&G) -> Option<Box<dyn Agent<G>>> + Send + Sync>;
 
 type Prepare<G> = dyn Fn(&G, &Params, &Preparation) -> Result<Maker<G>, Fault> + Send + Sync;
+/// Takes a preparation on to a stage, and builds the agents as they are there.
+pub(crate) type Advance<G> =
+    Box<dyn FnMut(&G, u64, &Preparation) -> Result<Maker<G>, Fault> + Send>;
+type Begin<G> = dyn Fn(&G, &Params) -> Result<Advance<G>, Fault> + Send + Sync;
 type Resolve<G> = dyn Fn(&G, &mut Params, &mut Lookup) -> Result<(), Problem> + Send + Sync;
 
 /// A kind of agent: what `type = "..."` names in a spec.
@@ -28,6 +36,7 @@ pub struct AgentType<G: Game> {
     pub(crate) info: AgentInfo,
     pub(crate) resolve: Box<Resolve<G>>,
     pub(crate) prepare: Box<Prepare<G>>,
+    pub(crate) begin_stages: Option<Arc<Begin<G>>>,
 }
 
 impl<G: Game> AgentType<G> {
@@ -44,7 +53,8 @@ impl<G: Game> AgentType<G> {
     }
 
     /// An agent whose copies share something costly, such as a trained policy. `prepare` runs
-    /// once a cell, and returns the function that builds each copy.
+    /// once for all cells with the same set-up and parameters, and returns the function that
+    /// builds each copy.
     pub fn prepared<A, M>(
         name: &'static str,
         help: &'static str,
@@ -64,6 +74,39 @@ impl<G: Game> AgentType<G> {
         )
     }
 
+    /// A learner that trains once for a whole sweep over the whole-number parameter `key`.
+    ///
+    /// `begin` returns a function that is called with rising values of `key`. Each time it trains
+    /// on up to that value, and returns what builds agents from a snapshot. A snapshot must not
+    /// depend on which earlier ones were taken, and `begin` must not read `key`.
+    pub fn prepared_in_stages<A, M, T>(
+        name: &'static str,
+        help: &'static str,
+        key: &'static str,
+        begin: impl Fn(&G, &Params) -> Result<T, Fault> + Send + Sync + 'static,
+    ) -> Self
+    where
+        A: Agent<G> + 'static,
+        M: Fn(&G) -> A + Send + Sync + 'static,
+        T: FnMut(&G, u64, &Preparation) -> Result<M, Fault> + Send + 'static,
+    {
+        let begin: Arc<Begin<G>> = Arc::new(move |game, params| {
+            let mut train = begin(game, params)?;
+            Ok(Box::new(move |game, stage, preparation| {
+                let make = train(game, stage, preparation)?;
+                Ok(Box::new(move |game| Some(Box::new(make(game)))))
+            }))
+        });
+
+        let begin_stages = Some(begin.clone());
+        let in_one_stage: Box<Prepare<G>> = Box::new(move |game, params, preparation| {
+            begin(game, params)?(game, params.stage(Some(key)), preparation)
+        });
+        let mut agent = Self { begin_stages, ..Self::from_parts(name, help, in_one_stage) };
+        agent.info.staged_by = Some(key);
+        agent
+    }
+
     pub(crate) fn random() -> Self {
         let help = "Picks uniformly among the legal moves";
         Self::from_parts("random", help, Box::new(|_, _, _| Ok(Box::new(|_| None))))
@@ -71,7 +114,7 @@ impl<G: Game> AgentType<G> {
 
     fn from_parts(name: &'static str, help: &'static str, prepare: Box<Prepare<G>>) -> Self {
         let info = AgentInfo { name, help, revision: 1, ..AgentInfo::default() };
-        Self { info, resolve: Box::new(|_, _, _| Ok(())), prepare }
+        Self { info, resolve: Box::new(|_, _, _| Ok(())), prepare, begin_stages: None }
     }
 
     /// Declares parameters.
@@ -114,6 +157,13 @@ impl<G: Game> AgentType<G> {
     pub fn keeps_moves(mut self) -> Self {
         self.info.keeps_moves = true;
         self
+    }
+
+    /// Declares that its play depends on more than the seed, such as a generator of its own or
+    /// earlier games. Its cells are marked as not repeatable, and its moves are saved.
+    pub fn unseeded(mut self) -> Self {
+        self.info.unseeded = true;
+        self.keeps_moves()
     }
 
     /// Marks an agent that runs another program.

@@ -169,6 +169,12 @@ pub trait Game: Sized + Send + Sync + 'static {
     /// The result for the first side. For an unfinished game, the score and steps so far.
     fn outcome(&self, state: &Self::State) -> Outcome;
 
+    /// The result for one seat. Override it if the seats after the first do not always win or
+    /// lose together, against the first.
+    fn seat_outcome(&self, state: &Self::State, seat: Seat) -> Outcome {
+        self.outcome(state).seen_by(Side::of(seat), &Self::FACTS.contest)
+    }
+
     /// The result of playing [`Game::random_move`] to the end, if the game has a faster way to it.
     /// It may draw more from `rng` than those moves would.
     fn random_outcome(&self, _state: &Self::State, _rng: &mut Rng) -> Option<Outcome> {

@@ -12,7 +12,7 @@ pub(crate) mod play;
 mod rng;
 pub(crate) mod text;
 
-pub use agent::{Agent, Context, Fault, FaultKind, MAX_COUNTERS};
+pub use agent::{Agent, Context, Fault, FaultKind, MAX_COUNTERS, OwnedContext};
 pub(crate) use agent_type::{AgentInfo, Maker};
 pub use agent_type::{AgentType, Preparation};
 pub use error::Error;

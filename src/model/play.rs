@@ -148,7 +148,11 @@ impl<G: Game> Players<G> {
         if !self.all_random {
             for seat in 0..game.seats() {
                 if let Some(agent) = player(&mut self.teams, side, seat).1 {
-                    agent.finish(game, outcome.seen_by(Side::of(seat), &G::FACTS.contest));
+                    let own = match record.forfeit {
+                        Some(_) => outcome.seen_by(Side::of(seat), &G::FACTS.contest),
+                        None => game.seat_outcome(&state, seat),
+                    };
+                    agent.finish(game, own);
                 }
             }
         }

@@ -3,6 +3,7 @@
 //! Workers take batches of games from a [`schedule`], while the calling thread watches over them:
 //! it reports progress, passes on an interrupt, and sets slow cells aside.
 
+mod preparations;
 mod progress;
 mod schedule;
 mod watch;
@@ -15,10 +16,10 @@ use std::time::Duration;
 use crate::catalogue::{AnyGame, PreparedCell};
 use crate::model::{Error, Record};
 use crate::spec::Plan;
+pub(crate) use preparations::Preparations;
 pub(crate) use progress::{CellProgress, Status};
 use schedule::Schedule;
 use worker::Signals;
-pub(crate) use worker::prepare;
 
 /// Searches recurse, and a default stack differs between platforms.
 const STACK_BYTES: usize = 64 << 20;
@@ -62,6 +63,9 @@ pub(crate) struct Job<'a> {
     pub plan: Arc<Plan>,
     pub game: Arc<dyn AnyGame>,
     pub cells: Vec<CellProgress>,
+    pub preparations: Arc<Preparations>,
+    /// Whether games may be played again for a report, which then needs their agents.
+    pub will_replay: bool,
     pub sink: Option<Arc<dyn Sink>>,
     /// 0 means one for each core.
     pub threads: usize,
@@ -83,13 +87,15 @@ struct Shared {
     plan: Arc<Plan>,
     game: Arc<dyn AnyGame>,
     sink: Option<Arc<dyn Sink>>,
+    preparations: Arc<Preparations>,
+    will_replay: bool,
     schedule: Mutex<Schedule>,
     /// Wakes idle workers when there is new work, or none left.
     work: Condvar,
     /// Wakes the watcher when a worker leaves.
     departure: Condvar,
     /// What each cell's games share, from its first game to its last.
-    lineups: Vec<Mutex<Option<Arc<dyn PreparedCell>>>>,
+    prepared_cells: Vec<Mutex<Option<Arc<dyn PreparedCell>>>>,
     signals: Vec<Signals>,
     /// Counts the times that the watcher has looked for an interrupt and passed it on.
     rounds: AtomicU64,
@@ -112,19 +118,22 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// Plays what the standings lack.
+/// Plays what the cells lack.
 pub(crate) fn run(job: Job, observer: &mut dyn Observer) -> Result<Finish, Error> {
     let pool = rayon::ThreadPoolBuilder::new().num_threads(job.threads).stack_size(STACK_BYTES);
     let pool = pool.build().map_err(|error| {
         Error::Failed(format!("cannot start the threads: {error}; ask for fewer with -j"))
     })?;
     let threads = pool.current_num_threads();
+    let slots = job.preparations.slots_by_cell(&*job.game, &job.plan);
     let shared = Arc::new(Shared {
-        schedule: Mutex::new(Schedule::new(job.plan.clone(), job.cells, threads)),
-        lineups: job.plan.cells.iter().map(|_| Mutex::default()).collect(),
+        schedule: Mutex::new(Schedule::new(job.plan.clone(), job.cells, slots, threads)),
+        prepared_cells: job.plan.cells.iter().map(|_| Mutex::default()).collect(),
         signals: (0..threads).map(|_| Signals::default()).collect(),
         plan: job.plan,
         game: job.game,
+        preparations: job.preparations,
+        will_replay: job.will_replay,
         sink: job.sink,
         rounds: AtomicU64::new(0),
         work: Condvar::new(),

@@ -2,7 +2,7 @@
 //!
 //! Every cell is first tried with one deal. Then the cell with the least work left gets all the
 //! workers, so cheap rows are safe before a costly one begins. A first try that runs long is set
-//! aside while cheaper cells wait.
+//! aside while cheaper cells wait. The preparation before it, such as training, never is.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -43,6 +43,8 @@ pub(super) struct Done {
 struct CellQueue {
     progress: CellProgress,
     workers: usize,
+    /// The preparations that it needs, until it has them.
+    awaits: Vec<usize>,
     /// Games finished in this run, and their time.
     played: u64,
     seconds: f64,
@@ -86,9 +88,15 @@ pub(super) struct Schedule {
 }
 
 impl Schedule {
-    pub fn new(plan: Arc<Plan>, cells: Vec<CellProgress>, threads: usize) -> Self {
-        let queue = |progress| CellQueue {
+    pub fn new(
+        plan: Arc<Plan>,
+        cells: Vec<CellProgress>,
+        slots: Vec<Vec<usize>>,
+        threads: usize,
+    ) -> Self {
+        let queue = |(progress, awaits)| CellQueue {
             progress,
+            awaits,
             workers: 0,
             played: 0,
             seconds: 0.0,
@@ -98,7 +106,7 @@ impl Schedule {
         };
         Self {
             plan,
-            queues: cells.into_iter().map(queue).collect(),
+            queues: cells.into_iter().zip(slots).map(queue).collect(),
             claims: vec![None; threads],
             workers_left: threads,
             halted: false,
@@ -138,10 +146,24 @@ impl Schedule {
 
     fn cheapest(&self) -> Option<usize> {
         let open = self.queues.iter().enumerate().filter(|(_, queue)| queue.has_work());
+
+        // A worker would only wait for what another is preparing, so such cells come last.
+        let claimed = self.claims.iter().flatten();
+        let busy: Vec<_> = claimed.flat_map(|&cell| &self.queues[cell].awaits).collect();
+        let must_wait = |queue: &CellQueue| queue.awaits.iter().any(|slot| busy.contains(&slot));
         let order = |a: &CellQueue, b: &CellQueue| {
-            a.cost().total_cmp(&b.cost()).then(a.workers.cmp(&b.workers))
+            let by_cost = a.cost().total_cmp(&b.cost()).then(a.workers.cmp(&b.workers));
+            must_wait(a).cmp(&must_wait(b)).then(by_cost)
         };
         open.min_by(|a, b| order(a.1, b.1)).map(|(cell, _)| cell)
+    }
+
+    pub fn mark_prepared(&mut self, cell: usize) {
+        self.queues[cell].awaits.clear();
+    }
+
+    pub fn is_prepared(&self, cell: usize) -> bool {
+        self.queues[cell].awaits.is_empty()
     }
 
     /// Takes a claim back, and says whether its cell has nothing more to play.

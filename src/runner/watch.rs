@@ -61,7 +61,8 @@ pub(super) fn watch(
             shared.signals.iter().zip(&mut worker_activity).zip(&schedule.claims)
         {
             let Some(cell) = *claim else { continue };
-            let seconds = activity.silence(signals.beats.load(Relaxed), now);
+            let silence = activity.silence(signals.beats.load(Relaxed), now);
+            let seconds = if schedule.is_prepared(cell) { silence } else { 0.0 };
             if schedule.halted || schedule.should_abandon(cell, seconds) {
                 signals.cancel.store(true, Relaxed);
             }

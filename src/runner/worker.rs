@@ -2,13 +2,13 @@
 
 use std::any::Any;
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::PoisonError;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
-use std::sync::{Arc, PoisonError};
 use std::time::Instant;
 
 use super::schedule::{Claim, Done};
 use super::{Batch, Incident, Shared, lock};
-use crate::catalogue::{AnyGame, AnyPlayers, PreparedCell};
+use crate::catalogue::AnyPlayers;
 use crate::model::play::Halt;
 use crate::model::{FaultKind, Record};
 use crate::spec::Cell;
@@ -26,21 +26,6 @@ impl Signals {
     fn beat(&self) {
         self.beats.store(self.beats.load(Relaxed) + 1, Relaxed);
     }
-}
-
-/// Builds what a cell's games share.
-pub(crate) fn prepare(
-    game: &dyn AnyGame,
-    cell: &Cell,
-    cancel: &AtomicBool,
-    report: &dyn Fn(&str, u64, u64),
-) -> Result<Arc<dyn PreparedCell>, Halt> {
-    let rules = game
-        .rules(&cell.setup)
-        .map_err(|problem| Halt::Unusable { by_opponent: false, fault: problem.into() })?;
-    let entrants: Vec<_> =
-        cell.entrants().map(|entrant| (&*entrant.kind, &entrant.params)).collect();
-    rules.prepare(&entrants, cancel, report)
 }
 
 struct Worker<'a> {
@@ -68,7 +53,8 @@ pub(super) fn work(shared: &Shared, index: usize) {
         drop(schedule);
         shared.work.notify_all();
         if is_over {
-            lock(&shared.lineups[claim.cell]).take();
+            lock(&shared.prepared_cells[claim.cell]).take();
+            shared.preparations.release(claim.cell, shared.will_replay);
         }
     }
 
@@ -142,22 +128,25 @@ impl Worker<'_> {
         }
 
         self.seated = None;
-        let Shared { plan, game, lineups, schedule, .. } = self.shared;
+        let Shared { plan, game, prepared_cells, preparations, schedule, .. } = self.shared;
         let cell = &plan.cells[index];
-        let mut slot = lock(&lineups[index]);
+        let mut slot = lock(&prepared_cells[index]);
         let prepared = match slot.clone() {
             Some(prepared) => prepared,
             None => {
                 let report = |task: &str, done, total| {
                     lock(schedule).task = format!("cell {index}: {task} {done}/{total}")
                 };
-                let prepared = prepare(&**game, cell, &self.signals.cancel, &report);
+                let prepared =
+                    preparations.prepare(&**game, plan, index, &self.signals.cancel, &report);
                 lock(schedule).task.clear();
                 slot.insert(prepared?).clone()
             }
         };
 
         drop(slot);
+        self.signals.beat();
+        lock(schedule).mark_prepared(index);
         self.seated = Some((index, prepared.players(plan.conditions(cell))));
         Ok(())
     }
@@ -174,7 +163,7 @@ impl Worker<'_> {
         let saves_moves = saves && self.shared.plan.conditions(cell).keep_moves;
 
         // A clock or another program may vary in ways that the streams do not show.
-        let is_unseeded = cell.is_clocked() || cell.is_outside();
+        let is_unseeded = !cell.is_repeatable() || cell.is_outside();
         let mut deal = [Record::default(); 2];
         let deal = &mut deal[..cell.games_per_deal() as usize];
 

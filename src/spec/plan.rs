@@ -84,6 +84,8 @@ pub(crate) struct Entrant {
     pub keeps_moves: bool,
     pub outside: bool,
     pub clocked: bool,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub unseeded: bool,
 }
 
 impl Scoring {
@@ -131,6 +133,7 @@ impl Entrant {
             keeps_moves: info.keeps_moves || clocked,
             outside: info.outside,
             clocked,
+            unseeded: info.unseeded,
         }
     }
 }
@@ -178,6 +181,11 @@ impl Cell {
 
     pub fn is_clocked(&self) -> bool {
         self.entrants().any(|entrant| entrant.clocked)
+    }
+
+    /// Whether the seed decides its games, as far as the plan can tell.
+    pub fn is_repeatable(&self) -> bool {
+        self.entrants().all(|entrant| !entrant.clocked && !entrant.unseeded)
     }
 
     /// The key as the journal holds it.

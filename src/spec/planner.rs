@@ -245,6 +245,11 @@ fn add_cells(
         lookup.note("a clock limits some agents, so this run is not repeatable");
     }
 
+    for entrant in plan.cells.iter().flat_map(Cell::entrants).filter(|entrant| entrant.unseeded) {
+        let name = &entrant.kind;
+        lookup.note(format!("`{name}` does not follow the seed, so this run is not repeatable"));
+    }
+
     plan.notes = lookup.notes;
     Ok(positions)
 }
@@ -256,14 +261,18 @@ fn add_cell(plan: &mut Plan, mut cell: Cell, fingerprint: &str, alike: &mut Vec<
         return index;
     }
 
-    // Cells that differ only in their labels each need a key of their own in the journal.
-    cell.key = match alike.len() {
-        0 => fingerprint.to_owned(),
-        count => crate::model::digest(format!("{fingerprint}/{count}").as_bytes()),
-    };
+    cell.key = key(fingerprint, alike.len());
     alike.push(plan.cells.len());
     plan.cells.push(cell);
     plan.cells.len() - 1
+}
+
+/// Cells that differ only in their labels each need a key of their own in the journal.
+pub(super) fn key(fingerprint: &str, earlier_alike: usize) -> String {
+    match earlier_alike {
+        0 => fingerprint.to_owned(),
+        count => crate::model::digest(format!("{fingerprint}/{count}").as_bytes()),
+    }
 }
 
 pub(super) fn resolve_setup(

@@ -5,6 +5,11 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use crate::model::Params;
 use crate::spec::{Cell, Plan};
 
+/// The most changes that are named one by one.
+const MAX_REASONS: usize = 8;
+/// How far to either side a replaced cell is looked for.
+const REACH: usize = 16;
+
 /// Whether every game that `old` asks for is also one of `new`.
 pub(super) fn is_extended_by(old: &Plan, new: &Plan) -> bool {
     let runs: HashMap<_, _> = new.cells.iter().map(|cell| (&cell.key, cell.runs)).collect();
@@ -16,30 +21,50 @@ pub(super) fn is_extended_by(old: &Plan, new: &Plan) -> bool {
 pub(super) fn describe(old: &Plan, new: &Plan) -> BTreeMap<String, Vec<usize>> {
     let keys = |plan: &Plan| plan.cells.iter().map(|cell| cell.key.clone()).collect::<HashSet<_>>();
     let (old_keys, new_keys) = (keys(old), keys(new));
-    let mut dropped: HashMap<_, Vec<&Cell>> = HashMap::new();
-    for cell in old.cells.iter().filter(|cell| !new_keys.contains(&cell.key)) {
-        dropped.entry(cell.names()).or_default().push(cell);
+    let fresh = new.cells.iter().enumerate().filter(|(_, cell)| !old_keys.contains(&cell.key));
+
+    let general = plan_changes(old, new);
+    if !general.is_empty() {
+        let cells: Vec<_> = fresh.map(|(index, _)| index).collect();
+        return general.into_iter().map(|reason| (reason, cells.clone())).collect();
     }
 
+    let dropped: Vec<_> = old.cells.iter().filter(|cell| !new_keys.contains(&cell.key)).collect();
+    let mut namesakes: HashMap<_, Vec<&Cell>> = HashMap::new();
+    dropped.iter().for_each(|&cell| namesakes.entry(cell.names()).or_default().push(cell));
+
     let mut changes: BTreeMap<String, Vec<usize>> = BTreeMap::new();
-    for (index, cell) in
-        new.cells.iter().enumerate().filter(|(_, cell)| !old_keys.contains(&cell.key))
-    {
-        // The cell that it replaces is the likest of those that are gone.
-        let candidates = dropped.get(&cell.names()).into_iter().flatten();
-        let before = candidates.max_by_key(|before| {
-            let same = |(a, b): (&Params, &Params)| {
-                a.values.values().zip(b.values.values()).filter(|(a, b)| a == b).count()
-            };
-            before.params().zip(cell.params()).map(same).sum::<usize>()
-        });
-        let Some(before) = before else { continue };
-        for reason in plan_changes(old, new).into_iter().chain(cell_changes(before, cell)) {
-            changes.entry(reason).or_default().push(index);
+    let mut seen: HashMap<_, usize> = HashMap::new();
+    for (index, cell) in fresh {
+        let position = *seen.entry(cell.names()).and_modify(|seen| *seen += 1).or_default();
+        let reasons = match namesakes.get(&cell.names()) {
+            Some(candidates) => cell_changes(likest(cell, candidates, position), cell),
+            None if dropped.is_empty() => continue,
+            None => BTreeSet::from([format!("no saved cell is {}", cell.names().join(" vs "))]),
+        };
+        for reason in reasons {
+            let is_listed = changes.len() < MAX_REASONS || changes.contains_key(&reason);
+            let reason = if is_listed { reason } else { "yet more changed".to_owned() };
+            let cells = changes.entry(reason).or_default();
+            if cells.last() != Some(&index) {
+                cells.push(index);
+            }
         }
     }
 
     changes
+}
+
+/// The cell that `cell` replaces. Sweeps keep their order, so it lies near the same position.
+fn likest<'a>(cell: &Cell, candidates: &[&'a Cell], position: usize) -> &'a Cell {
+    let middle = position.min(candidates.len() - 1);
+    let near = &candidates[middle.saturating_sub(REACH)..candidates.len().min(middle + REACH)];
+    let same = |(a, b): (&Params, &Params)| {
+        a.values.iter().filter(|&(key, value)| b.get(key) == Some(value)).count()
+    };
+
+    let likeness = |before: &&&Cell| before.params().zip(cell.params()).map(same).sum::<usize>();
+    near.iter().max_by_key(likeness).unwrap_or(&candidates[middle])
 }
 
 fn changed<T: PartialEq + std::fmt::Display>(what: &str, old: T, new: T) -> Option<String> {
@@ -68,7 +93,9 @@ fn cell_changes(old: &Cell, new: &Cell) -> BTreeSet<String> {
     }
 
     for (old, new) in old.params().zip(new.params()) {
-        for key in old.values.keys().chain(new.values.keys()) {
+        // A default that one release lacks is no change.
+        let has_both = |key: &&String| old.get(key).is_some() && new.get(key).is_some();
+        for key in new.values.keys().filter(has_both).chain(&old.given).chain(&new.given) {
             let [old, new] = [old, new]
                 .map(|params| params.get(key).map_or("nothing".to_owned(), ToString::to_string));
             changes.extend(changed(&format!("`{key}`"), old, new));

@@ -99,6 +99,11 @@ impl Manifest {
     }
 }
 
+/// The plan of the run in `folder`, with the contents of its mazes, openings and policies.
+pub(crate) fn playable_plan(folder: &Path) -> Result<Plan, Error> {
+    with_copies(&Manifest::read(folder).map_err(|cause| cause.error(folder))?.plan, folder)
+}
+
 /// A plan with its files read back from the folder's copies.
 pub(super) fn with_copies(plan: &Plan, folder: &Path) -> Result<Plan, Error> {
     let mut plan = plan.clone();

@@ -8,6 +8,7 @@ mod codec;
 mod folder;
 mod journal;
 mod manifest;
+mod matching;
 mod merge;
 mod results;
 mod shard;
@@ -15,6 +16,8 @@ mod shard;
 pub(crate) use atomic::{AtomicFile, write_file};
 pub(crate) use folder::Folder;
 pub(crate) use journal::{Reader, Writer};
+pub(crate) use manifest::playable_plan;
+pub(crate) use matching::match_saved_cells;
 pub(crate) use merge::Shards;
 pub(crate) use results::{Pick, Results};
 pub(crate) use shard::{SHARDS, Shard};
@@ -30,4 +33,13 @@ const SUMMARIES: [&str; 2] = ["summary.csv", "summary.md"];
 pub(crate) fn is_part_of_run(path: &std::path::Path) -> bool {
     [MANIFEST, JOURNAL].iter().all(|name| path.with_file_name(name).exists())
         && [MANIFEST, JOURNAL].iter().any(|name| path.ends_with(name))
+}
+
+/// The folder that `path` means, if it is a folder or a saved run's manifest, and so no spec.
+pub(crate) fn run_folder(path: &std::path::Path) -> Option<&std::path::Path> {
+    match path.parent().filter(|_| path.ends_with(MANIFEST)) {
+        Some(parent) if parent.as_os_str().is_empty() => Some(".".as_ref()),
+        Some(parent) => Some(parent),
+        None => path.is_dir().then_some(path),
+    }
 }

@@ -8,7 +8,7 @@ use super::journal::Visit;
 use super::manifest::{self, Manifest};
 use super::{JOURNAL, Reader, Shard};
 use crate::model::{Ending, Error, Outcome, Record};
-use crate::runner::{CellProgress, Status};
+use crate::runner::{CellProgress, Preparations, Status};
 use crate::spec::Plan;
 
 /// A way to single out one of a cell's games. Among equals, the earliest is taken.
@@ -33,6 +33,8 @@ pub(crate) struct Results {
     pub journal: Option<Reader>,
     /// The folder that it was read from. The plan's files are then there and not in memory.
     pub folder: Option<PathBuf>,
+    /// The agents that have been prepared for its games or their replays.
+    pub preparations: Arc<Preparations>,
 }
 
 impl Results {
@@ -49,7 +51,7 @@ impl Results {
     pub fn unplayed(plan: Arc<Plan>, shard: Shard) -> Self {
         let progress = |(index, cell)| CellProgress::new(&plan, cell, shard.games(index, cell));
         let cells = plan.cells.iter().enumerate().map(progress).collect();
-        Self { plan, shard, cells, journal: None, folder: None }
+        Self { plan, shard, cells, journal: None, folder: None, preparations: Arc::default() }
     }
 
     /// Counts the games of `plan` that a journal holds, just as playing them would have.

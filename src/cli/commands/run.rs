@@ -15,7 +15,7 @@ use crate::experiment::{self, Cluster, Experiment, Listener};
 use crate::model::Error;
 use crate::model::text::words;
 use crate::spec::Plan;
-use crate::store::{Folder, Results, Shard};
+use crate::store::{self, Folder, Results, Shard};
 
 /// Play the games of specs, save them, and print the summary
 #[derive(clap::Args)]
@@ -24,6 +24,7 @@ Examples:
   arena run snake.toml                           Print the table, and save to results/snake/
   arena run snake.toml --runs 10000 --resume     Add games to that run
   arena run pacman.toml --set agent.depth=[2,3]  Sweep without editing the spec
+  arena run results/snake                        Play a saved run again from its folder
   arena run snake.toml --per-game -o games.csv   One row a game")]
 pub(crate) struct Args {
     #[command(flatten)]
@@ -82,22 +83,23 @@ impl Args {
             return crate::cli::slurm::dry_run(cluster, &plans[0], &paths[0], &mut console);
         }
         let output = self.output.open_for(&runs, &options)?;
-        let mut folders =
-            paths.iter().map(|path| Folder::lock(path)).collect::<Result<Vec<_>, _>>()?;
+        let folders = paths.iter().map(|path| Folder::lock(path));
+        let mut folders = folders.collect::<Result<Vec<_>, _>>()?.into_iter();
 
-        let experiment = Experiment {
-            catalogue,
-            threads: self.threads.unwrap_or(0).into(),
-            shard,
-            resume: self.resume,
-            needs_games: options.needs_games() || output.format.needs_games(),
-            interrupt: interrupt.flag(),
-        };
         let mut failure = None;
         for (index, plan) in plans.into_iter().enumerate() {
-            let played = match &cluster {
-                Some(cluster) => cluster.run(plan, &mut folders[index], &mut console),
-                None => experiment.run(plan, folders.get_mut(index), &mut console),
+            let played = match (&cluster, folders.next()) {
+                (Some(cluster), Some(mut folder)) => cluster.run(plan, &mut folder, &mut console),
+                (_, folder) => Experiment::of_plan(catalogue, plan)
+                    .threads(self.threads.unwrap_or(0).into())
+                    .shard(shard)
+                    .save_in(folder)
+                    .resume(self.resume)
+                    .keep_games(options.needs_games() || output.format.needs_games())
+                    .cancel_on(interrupt.flag())
+                    .listener(&mut console)
+                    .run()
+                    .map(|run| (run.results, run.failure)),
             };
             console.clear();
             match played {
@@ -133,7 +135,10 @@ impl Args {
                 )));
             }
 
-            let usual = Path::new("results").join(&plan.name);
+            let usual = match store::run_folder(&self.specs.paths[index]) {
+                Some(saved) if self.resume => saved.to_owned(),
+                _ => Path::new("results").join(&plan.name),
+            };
             paths.push(match (&self.out, self.shard) {
                 (Some(out), _) if plans.len() == 1 => out.clone(),
                 (Some(out), _) => out.join(&plan.name),

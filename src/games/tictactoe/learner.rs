@@ -86,19 +86,10 @@ impl Training {
     }
 
     /// Learns a policy. `progress` hears how many episodes are done, and stops it by failing.
-    pub fn run(&self, mut progress: impl FnMut(u64) -> Result<(), Fault>) -> Result<Policy, Fault> {
-        let mut policy = Policy::untrained();
-        let mut rng = Rng::from_seed(self.training_seed);
-        for episode in 0..self.episodes {
-            if episode % STRIDE == 0 {
-                progress(episode)?;
-            }
-            let game = self.play(&policy, &mut rng);
-            (0..2).for_each(|seat| self.learn(&mut policy, &game, seat));
-        }
-
-        progress(self.episodes)?;
-        Ok(policy)
+    pub fn run(&self, progress: impl FnMut(u64) -> Result<(), Fault>) -> Result<Policy, Fault> {
+        let mut learner = Learner::new(*self);
+        learner.train_to(self.episodes, progress)?;
+        Ok(learner.policy)
     }
 
     /// The boards of one game of self-play, from the one after the first move.
@@ -129,6 +120,39 @@ impl Training {
                 _ => *value,
             };
         }
+    }
+}
+
+/// A training that can be taken further. It pays no heed to the settings' `episodes`.
+pub(super) struct Learner {
+    training: Training,
+    pub policy: Policy,
+    rng: Rng,
+    episodes: u64,
+}
+
+impl Learner {
+    pub fn new(training: Training) -> Self {
+        let rng = Rng::from_seed(training.training_seed);
+        Self { training, policy: Policy::untrained(), rng, episodes: 0 }
+    }
+
+    /// Plays on until there have been `episodes` in all.
+    pub fn train_to(
+        &mut self,
+        episodes: u64,
+        mut progress: impl FnMut(u64) -> Result<(), Fault>,
+    ) -> Result<(), Fault> {
+        while self.episodes < episodes {
+            if self.episodes.is_multiple_of(STRIDE) {
+                progress(self.episodes)?;
+            }
+            let game = self.training.play(&self.policy, &mut self.rng);
+            (0..2).for_each(|seat| self.training.learn(&mut self.policy, &game, seat));
+            self.episodes += 1;
+        }
+
+        progress(episodes)
     }
 }
 

@@ -111,6 +111,7 @@ pub struct Param {
     pub(crate) computed: Option<&'static str>,
     pub(crate) required: bool,
     pub(crate) always_shown: bool,
+    pub(crate) cosmetic: bool,
 }
 
 impl Param {
@@ -123,6 +124,7 @@ impl Param {
             computed: None,
             required: false,
             always_shown: false,
+            cosmetic: false,
         }
     }
 
@@ -189,6 +191,12 @@ impl Param {
     /// Makes it an error to leave the parameter out.
     pub fn required(mut self) -> Self {
         self.required = true;
+        self
+    }
+
+    /// Promises that the value never affects play, so that a change keeps the saved games.
+    pub fn cosmetic(mut self) -> Self {
+        self.cosmetic = true;
         self
     }
 

@@ -92,6 +92,14 @@ impl Params {
         Self { values, ..self.clone() }
     }
 
+    /// How far an agent that is prepared in stages of `key` is taken: 0 if it has no such value.
+    pub(crate) fn stage(&self, key: Option<&str>) -> u64 {
+        match key.and_then(|key| self.get(key)) {
+            Some(&Value::Int(stage)) => stage.max(0) as u64,
+            _ => 0,
+        }
+    }
+
     /// Sets a value as if the spec had, unchecked.
     pub fn with(mut self, key: &str, value: impl Into<Value>) -> Self {
         self.given.insert(key.to_owned());

@@ -1,8 +1,9 @@
-//! `td`: greedy play from a policy that is learned once a cell, or read from a file.
+//! `td`: greedy play from a policy that is learned by self-play, or read from a file.
 
 use std::sync::Arc;
 
 use crate::games::tictactoe::board::{Board, Square};
+use crate::games::tictactoe::learner::Learner;
 use crate::games::tictactoe::{Policy, TicTacToe, Training};
 use crate::model::{
     Agent, AgentType, Attachment, Context, Fault, FaultKind, Param, Params, Position, Preparation,
@@ -11,9 +12,20 @@ use crate::model::{
 
 pub(super) fn agent_type() -> AgentType<TicTacToe> {
     let help = "Learns the values of boards by self-play, then plays greedily";
-    AgentType::prepared("td", help, |_, params, preparation| {
-        let policy = Arc::new(obtain(params, preparation)?);
-        Ok(move |_: &TicTacToe| Greedy { policy: Arc::clone(&policy), value: 0.0 })
+    AgentType::prepared_in_stages("td", help, "episodes", |_, params| {
+        let mut learner = Learner::new(Training::new(params));
+        let saved = params.attachment("policy").map(read).transpose();
+        let saved = saved.map_err(|message| Fault::new(FaultKind::Unusable, message))?;
+
+        Ok(move |_: &TicTacToe, episodes, preparation: &Preparation| {
+            if saved.is_none() {
+                let progress = |done| preparation.progress("training", done, episodes);
+                learner.train_to(episodes, progress)?;
+            }
+
+            let policy = Arc::new(saved.as_ref().unwrap_or(&learner.policy).clone());
+            Ok(move |_: &TicTacToe| Greedy { policy: Arc::clone(&policy), value: 0.0 })
+        })
     })
     .params(Training::params())
     .params([Param::file("policy", "A file from `arena train` to play instead of training")])
@@ -40,14 +52,6 @@ fn resolve(params: &mut Params) -> Result<(), Problem> {
 
 fn read(file: &Attachment) -> Result<Policy, String> {
     Policy::parse(file.text()).map_err(|cause| format!("cannot play {}: {cause}", file.name()))
-}
-
-fn obtain(params: &Params, preparation: &Preparation) -> Result<Policy, Fault> {
-    if let Some(file) = params.attachment("policy") {
-        return read(file).map_err(|message| Fault::new(FaultKind::Unusable, message));
-    }
-    let training = Training::new(params);
-    training.run(|done| preparation.progress("training", done, training.episodes))
 }
 
 struct Greedy {
