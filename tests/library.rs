@@ -4,8 +4,11 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::SeqCst};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
+use arena::games::doudizhu::DouDizhu;
 use arena::games::snake::{Snake, Square, State};
-use arena::model::{Agent, AgentType, Context, Fault, Game, OwnedContext, Param, Preparation, Rng};
+use arena::model::{
+    Agent, AgentType, Context, Ending, Fault, Game, Outcome, OwnedContext, Param, Preparation, Rng,
+};
 use arena::{Catalogue, Error, Experiment, Listener, Run};
 
 use crate::common::{Scratch, summary};
@@ -160,5 +163,47 @@ fn snapshots_of_td_play_as_separate_training_does() {
     for (swept, episodes) in spec("[900, 50, 300]").iter().zip(["900", "50", "300"]) {
         assert_eq!(swept.text("avg_steps"), spec(episodes)[0].text("avg_steps"));
         assert_eq!(swept.text("avg_score"), spec(episodes)[0].text("avg_score"));
+    }
+}
+
+/// Plays at random, and notes what it is told in the order of the seats.
+struct Witness(Arc<Mutex<Vec<Outcome>>>);
+
+impl Agent<DouDizhu> for Witness {
+    fn choose(
+        &mut self,
+        game: &DouDizhu,
+        view: <DouDizhu as Game>::View<'_>,
+        context: &mut Context,
+    ) -> Result<<DouDizhu as Game>::Move, Fault> {
+        Ok(game.random_move(view, context.rng()))
+    }
+
+    fn finish(&mut self, _: &DouDizhu, outcome: Outcome) {
+        self.0.lock().unwrap().push(outcome);
+    }
+}
+
+#[test]
+fn with_bidding_every_seat_hears_its_own_outcome() {
+    for players in [3, 4] {
+        let told = Arc::new(Mutex::new(Vec::new()));
+        let log = told.clone();
+        let witness = AgentType::new("witness", "", move |_, _| Witness(log.clone()));
+        let catalogue = Catalogue::standard().with_agent(witness);
+        let spec = "game = 'doudizhu'\nsetup = { bidding = true }\nagents = ['witness']";
+        let experiment = Experiment::from_text(&catalogue, spec).threads(1);
+        experiment.set(format!("setup.players={players}")).run().unwrap();
+
+        let told = told.lock().unwrap();
+        assert_eq!(told.len(), 100 * players);
+        for seats in told.chunks(players) {
+            let landlords: Vec<_> = seats.iter().filter(|seat| seat.role == 0).collect();
+            assert_eq!((landlords.len(), seats.iter().map(|seat| seat.score).sum()), (1, 0));
+            for seat in seats {
+                assert_eq!(seat.ending == landlords[0].ending, seat.role == 0);
+                assert_eq!(seat.ending == Ending::WIN, seat.score > 0);
+            }
+        }
     }
 }

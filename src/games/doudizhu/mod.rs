@@ -21,7 +21,7 @@ use std::sync::atomic::AtomicBool;
 
 use crate::model::{
     AgentType, Analysis, Contest, Facts, Frame, Game, Gesture, Json, Lookup, Outcome, Param,
-    Params, Position, Problem, Rng, Seat, Value,
+    Params, Position, Problem, Rng, Seat, Side, Value,
 };
 pub(crate) use agents::Training;
 pub use cards::play::{Kind, Play};
@@ -165,7 +165,15 @@ impl Game for DouDizhu {
 
     #[inline]
     fn outcome(&self, state: &State) -> Outcome {
-        state.outcome()
+        state.outcome(0)
+    }
+
+    /// Without bidding the peasants are one side from the start, and score together.
+    fn seat_outcome(&self, state: &State, seat: Seat) -> Outcome {
+        match self.bidding {
+            true => state.outcome(seat),
+            false => state.outcome(0).seen_by(Side::of(seat), &Self::FACTS.contest),
+        }
     }
 
     /// A play without kickers is told by its shape and rank, and any other by its cards.

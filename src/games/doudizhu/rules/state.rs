@@ -161,12 +161,13 @@ impl State {
         }
     }
 
-    /// Seat 0's own result. The landlord settles with every peasant.
+    /// A seat's own result. The landlord settles with every peasant.
     #[inline]
-    pub(crate) fn outcome(&self) -> Outcome {
+    pub(crate) fn outcome(&self, seat: Seat) -> Outcome {
         let table = &self.table;
-        let won = table.allied(0, table.holder());
-        let (role, payers) = if table.landlord() == 0 { (0, table.players() - 1) } else { (1, 1) };
+        let won = table.allied(seat, table.holder());
+        let (role, payers) =
+            if table.landlord() == seat { (0, table.players() - 1) } else { (1, 1) };
         let winner = if won { Side::First } else { Side::Second };
         let steps = u32::from(self.bids) + self.history.len() as u32;
         Outcome::for_stake(winner, self.stake() * payers as i32, role, steps)
