@@ -13,9 +13,9 @@ use crate::store::Shard;
 #[derive(clap::Args)]
 #[command(next_help_heading = "Slurm")]
 pub(super) struct SlurmArgs {
-    /// Play as a job array of N shards, with -j cores each, then merge them
-    #[arg(long, value_name = "N", conflicts_with_all = ["shard", "no_save"], value_parser = clap::value_parser!(u64).range(1..=Shard::MAX_COUNT))]
-    slurm: Option<u64>,
+    /// Play as a job array of N shards, with -j cores each, then merge them; N%M runs M at a time
+    #[arg(long, value_name = "N", conflicts_with_all = ["shard", "no_save"], value_parser = size)]
+    slurm: Option<Size>,
     /// Options for sbatch, such as "--partition=short --time=30"
     #[arg(long, value_name = "OPTIONS", requires = "slurm", allow_hyphen_values = true)]
     sbatch: Vec<String>,
@@ -24,10 +24,45 @@ pub(super) struct SlurmArgs {
     pub dry_run: bool,
 }
 
+/// How many shards there are, and how many may run at a time.
+#[derive(Clone, Copy)]
+struct Size {
+    count: u64,
+    throttle: Option<u64>,
+}
+
+fn size(text: &str) -> Result<Size, String> {
+    let number = |text: &str| {
+        text.parse().ok().filter(|number| (1..=Shard::MAX_COUNT).contains(number)).ok_or_else(
+            || {
+                format!(
+                    "give 1 to {} shards, such as 8, or 100%10 for ten at a time",
+                    Shard::MAX_COUNT
+                )
+            },
+        )
+    };
+    let (count, throttle) = text.split_once('%').map_or((text, None), |(a, b)| (a, Some(b)));
+    Ok(Size { count: number(count)?, throttle: throttle.map(number).transpose()? })
+}
+
+/// The words that started arena. Inside Python these are the interpreter and its script or module.
+fn program() -> Result<Vec<String>, Error> {
+    let words = std::env::args_os().map(|word| word.to_string_lossy().into_owned());
+    let words: Vec<_> = words.take_while(|word| word != "run").collect();
+    if words.len() > 1 {
+        return Ok(words);
+    }
+
+    let path = std::env::current_exe()
+        .map_err(|error| Error::Failed(format!("cannot tell where arena is: {error}")))?;
+    Ok(vec![path.display().to_string()])
+}
+
 impl SlurmArgs {
     /// The job array, if one is asked for.
     pub fn array(&self, specs: &SpecArgs, threads: Option<u16>) -> Result<Option<Array>, Error> {
-        let Some(count) = self.slurm else { return Ok(None) };
+        let Some(Size { count, throttle }) = self.slurm else { return Ok(None) };
         if specs.paths.len() > 1 {
             return Err(Error::Usage(
                 "--slurm takes one spec; submit each with a command of its own".to_owned(),
@@ -43,13 +78,15 @@ impl SlurmArgs {
         }
         if options.iter().any(|word| word.starts_with("--array") || word.starts_with("-a")) {
             return Err(Error::Usage(
-                "--sbatch: arena sets --array itself; give the number of shards to --slurm"
+                "--sbatch: arena sets --array itself; give --slurm the number of shards, or N%M for M at a time"
                     .to_owned(),
             ));
         }
 
         Ok(Some(Array {
             count,
+            throttle,
+            program: program()?,
             cores: threads.unwrap_or(1).max(1),
             options,
             arguments: specs.to_words()?,

@@ -14,14 +14,18 @@ use crate::model::text::words;
 use crate::runner::Status;
 use crate::spec::Plan;
 use crate::store::{self, Folder, Results, SHARDS, Shard, Shards};
-use queue::JobId;
+use queue::{Job, Marks};
 pub(crate) use script::Array;
 
-/// Names the last job that was submitted for a folder, so that a later command can find it.
+/// Names the last job that was submitted for a folder, and its cluster.
 const JOB_FILE: &str = "slurm.job";
+const SCRIPT: &str = "slurm.sh";
 /// A cluster's controller serves everyone, so a long job asks it ever more rarely.
 const POLL: [Duration; 2] = [Duration::from_millis(250), Duration::from_secs(20)];
 const MAX_FAILED_POLLS: u32 = 20;
+/// The pauses between tries to learn whether a folder has a job.
+const RETRIES: [Duration; 3] =
+    [Duration::from_millis(250), Duration::from_secs(1), Duration::from_secs(3)];
 
 /// A run on Slurm.
 pub(crate) struct Cluster<'a> {
@@ -41,6 +45,13 @@ struct Survey {
     failed: Vec<u64>,
 }
 
+impl Survey {
+    fn empty(plan: &Arc<Plan>) -> Self {
+        let results = Results::unplayed(plan.clone(), Shard::WHOLE);
+        Self { results, unfinished: Vec::new(), failed: Vec::new() }
+    }
+}
+
 impl Cluster<'_> {
     /// Like [`Experiment::run`](super::Experiment::run), on the cluster.
     pub fn run(
@@ -49,19 +60,23 @@ impl Cluster<'_> {
         folder: &mut Folder,
         listener: &mut dyn Listener,
     ) -> Result<(Results, Option<Error>), Error> {
-        let root = folder.path().to_owned();
-        let job_file = root.join(SHARDS).join(JOB_FILE);
-        let earlier = std::fs::read_to_string(&job_file).ok().and_then(|text| JobId::parse(&text));
-        match earlier.filter(|job| job.waiting_reasons().is_ok_and(|tasks| !tasks.is_empty())) {
+        queue::check_installed()?;
+        let root = script::full_path(folder.path())?;
+        let (job_file, script) = (root.join(SHARDS).join(JOB_FILE), root.join(SHARDS).join(SCRIPT));
+        let marks = Marks { name: &script::job_name(&plan.name, &root), script: &script };
+
+        match self.find_job(&marks, &job_file)? {
             Some(job) if self.resume => {
                 listener.note(&format!("waiting for Slurm job {job}, which is still at work here"));
-                self.wait(&job, &plan, &root, listener)?;
+                if let Some(survey) = self.wait(job, &marks, &plan, &root, listener)? {
+                    return Ok((survey.results, Some(Error::Interrupted)));
+                }
             }
             Some(job) => {
                 let advice = format!("add --resume to wait for it, or run `scancel {job}`");
                 return Err(Error::Failed(format!(
                     "Slurm job {job} is still at work in {}; {advice}",
-                    root.display()
+                    folder.path().display()
                 )));
             }
             None if self.resume => {}
@@ -70,18 +85,46 @@ impl Cluster<'_> {
 
         let missing = self.shards_to_play(&plan, &root);
         if !missing.is_empty() && !self.interrupt.load(SeqCst) {
-            let script = root.join(SHARDS).join("slurm.sh");
-            store::write_file(&script, self.array.script(&plan.name, &root, &missing)?.as_bytes())?;
-            let job = queue::submit(&script)?;
+            let text = self.array.script(&plan.name, &root, &missing)?;
+            store::write_file(&script, text.as_bytes())?;
+            let job = queue::submit(&script, &self.array.options(&plan.name, &root, &missing))?;
             listener.note(&format!(
                 "submitted {} as Slurm job {job}",
                 words::numbered("shard", &missing)
             ));
+
             store::write_file(&job_file, job.record().as_bytes())?;
-            self.wait(&job, &plan, &root, listener)?;
+            if let Some(survey) = self.wait(job, &marks, &plan, &root, listener)? {
+                return Ok((survey.results, Some(Error::Interrupted)));
+            }
         }
 
         self.conclude(&plan, folder, listener)
+    }
+
+    /// The job that is at work in the folder. No answer from Slurm is never taken for "none".
+    fn find_job(&self, marks: &Marks, job_file: &Path) -> Result<Option<Job>, Error> {
+        let last = std::fs::read_to_string(job_file).ok().and_then(|text| Job::parse(&text));
+        let mut pauses = RETRIES.into_iter();
+        loop {
+            match (Job::find(marks, last.as_ref(), self.interrupt), pauses.next()) {
+                (Err(Error::Failed(_)), Some(pause)) => self.sleep(pause),
+                (Err(Error::Failed(cause)), None) => {
+                    return Err(Error::Failed(format!(
+                        "{cause}; nothing was submitted, as a job may still be at work in the \
+                         folder; try again when Slurm answers"
+                    )));
+                }
+                (found, _) => return found,
+            }
+        }
+    }
+
+    fn sleep(&self, time: Duration) {
+        let end = Instant::now() + time;
+        while Instant::now() < end && !self.interrupt.load(SeqCst) {
+            std::thread::sleep(Duration::from_millis(50));
+        }
     }
 
     /// The shards that a run with these settings would submit.
@@ -131,9 +174,12 @@ impl Cluster<'_> {
 
     /// Progress comes from the shards' own files, as a site may keep no accounts.
     fn survey(&self, plan: &Arc<Plan>, root: &Path) -> Survey {
-        let results = Results::unplayed(plan.clone(), Shard::WHOLE);
-        let mut survey = Survey { results, unfinished: Vec::new(), failed: Vec::new() };
+        let mut survey = Survey::empty(plan);
         for (index, folder) in (0..).zip(self.folders(root)) {
+            if self.interrupt.load(SeqCst) {
+                break;
+            }
+
             let shard = Results::load(&folder).ok().filter(|shard| shard.plan.plays_as(plan));
             let cells = shard.iter().flat_map(|shard| &shard.cells);
             let has = |status| cells.clone().any(|progress| progress.status() == status);
@@ -150,43 +196,48 @@ impl Cluster<'_> {
         survey
     }
 
-    /// Returns once the job has left the queue, or after an interrupt.
+    /// Returns once the job has left the queue, or after an interrupt with what it had done.
     fn wait(
         &self,
-        job: &JobId,
+        mut job: Job,
+        marks: &Marks,
         plan: &Arc<Plan>,
         root: &Path,
         listener: &mut dyn Listener,
-    ) -> Result<(), Error> {
+    ) -> Result<Option<Survey>, Error> {
         let (start, mut failed_polls, mut told) = (Instant::now(), 0, Vec::new());
+        let mut survey = Survey::empty(plan);
         while !self.interrupt.load(SeqCst) {
             let asked = Instant::now();
-            let reasons = match job.waiting_reasons() {
-                Ok(reasons) if reasons.is_empty() => return Ok(()),
-                Err(error) if failed_polls == MAX_FAILED_POLLS => return Err(error),
+            let hindrances = match job.hindrances(marks, self.interrupt) {
+                Ok(hindrances) if hindrances.is_empty() => return Ok(None),
+                Err(Error::Failed(cause)) if failed_polls == MAX_FAILED_POLLS => {
+                    let next = format!("job {job} goes on, and --resume waits for it");
+                    return Err(Error::Failed(format!("{cause}; {next}")));
+                }
                 polled => {
                     failed_polls = if polled.is_ok() { 0 } else { failed_polls + 1 };
                     polled.unwrap_or_default()
                 }
             };
 
-            for reason in reasons.into_iter().flatten() {
+            for reason in hindrances.into_iter().flatten() {
                 if !told.contains(&reason) {
                     listener.warn(&format!("Slurm holds job {job} back: {reason}"));
                     told.push(reason);
                 }
             }
 
-            let survey = self.survey(plan, root);
+            let latest = self.survey(plan, root);
+            if self.interrupt.load(SeqCst) {
+                break;
+            }
+
+            survey = latest;
             let done = survey.results.cells.iter().map(|progress| progress.tally.games).sum();
             let task = format!("{} to go", words::counted(survey.unfinished.len() as u64, "shard"));
             listener.progress(done, plan.cells.iter().map(|cell| cell.runs).sum(), &task);
-
-            let next = Instant::now()
-                + (start.elapsed() / 10).clamp(POLL[0], POLL[1]).max(5 * asked.elapsed());
-            while Instant::now() < next && !self.interrupt.load(SeqCst) {
-                std::thread::sleep(Duration::from_millis(50));
-            }
+            self.sleep((start.elapsed() / 10).clamp(POLL[0], POLL[1]).max(5 * asked.elapsed()));
         }
 
         if !self.hung_up.load(SeqCst)
@@ -194,6 +245,6 @@ impl Cluster<'_> {
         {
             listener.warn(&error.to_string());
         }
-        Ok(())
+        Ok(Some(survey))
     }
 }

@@ -1,24 +1,78 @@
 //! Slurm's own commands: `sbatch`, `squeue` and `scancel`.
 
 use std::fmt;
-use std::io::ErrorKind;
+use std::io::{self, Read, Seek};
 use std::path::Path;
 use std::process::{Command, Stdio};
+use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
+use std::time::Duration;
 
 use crate::model::Error;
 
 /// Reasons for waiting that pass by themselves.
 const ORDINARY_REASONS: [&str; 5] =
     ["None", "Resources", "Priority", "JobArrayTaskLimit", "BeginTime"];
+/// Variables that would hide a job from `squeue` or `scancel`, or keep `sbatch` from returning.
+const HARMFUL_VARIABLES: [&str; 4] = ["SQUEUE_", "SCANCEL_", "SBATCH_WAIT", "SBATCH_ERROR"];
+/// What `sbatch` says when an array is larger than the site allows.
+const TOO_LARGE: [&str; 2] = ["Invalid job array specification", "MaxSubmitJob"];
 
 /// A submitted job.
-pub(super) struct JobId {
+#[derive(Clone)]
+pub(super) struct Job {
     number: u64,
     /// Only on a site with several clusters.
     cluster: Option<String>,
+    /// Known once the job has been seen in the queue. A number alone may pass to another job.
+    name: Option<String>,
 }
 
-impl JobId {
+/// A line of the queue: a running task of a job, or its waiting ones.
+struct Entry {
+    number: u64,
+    /// Why it is held back, if that is unusual.
+    hindrance: Option<String>,
+    /// The job's name, a bar, and the path of its script. Either may hold a bar too.
+    name_and_script: String,
+}
+
+impl Entry {
+    const FORMAT: &str = "--format=%F|%T|%r|%j|%o";
+
+    fn parse(line: &str) -> Option<Self> {
+        let mut fields = line.splitn(4, '|');
+        let (number, state, reason) = (fields.next()?, fields.next()?, fields.next()?);
+        let is_hindered = state == "PENDING" && !ORDINARY_REASONS.contains(&reason);
+        Some(Self {
+            number: number.trim().parse().ok()?,
+            hindrance: is_hindered.then(|| reason.to_owned()),
+            name_and_script: fields.next()?.to_owned(),
+        })
+    }
+
+    fn is_named(&self, name: &str) -> bool {
+        self.name_and_script.strip_prefix(name).is_some_and(|rest| rest.starts_with('|'))
+    }
+
+    fn name_if_running(&self, script: &Path) -> Option<&str> {
+        self.name_and_script.strip_suffix(script.to_str()?)?.strip_suffix('|')
+    }
+}
+
+/// What tells a folder's jobs from all others. The user may choose another name, and a site's
+/// `sbatch` may submit a copy of the script, so either one will do.
+pub(super) struct Marks<'a> {
+    pub name: &'a str,
+    pub script: &'a Path,
+}
+
+impl Marks<'_> {
+    fn name_of<'e>(&'e self, entry: &'e Entry) -> Option<&'e str> {
+        entry.name_if_running(self.script).or(entry.is_named(self.name).then_some(self.name))
+    }
+}
+
+impl Job {
     /// Reads the last line that `sbatch --parsable` prints.
     pub fn parse(text: &str) -> Option<Self> {
         let line = text.trim().lines().next_back()?;
@@ -27,73 +81,140 @@ impl JobId {
         Some(Self {
             number: number.rsplit(' ').next()?.parse().ok()?,
             cluster: cluster.map(str::to_owned),
+            name: None,
         })
     }
 
-    /// The text that [`JobId::parse`] reads back.
+    /// The text that [`Job::parse`] reads back.
     pub fn record(&self) -> String {
         self.cluster.as_ref().map_or(format!("{self}\n"), |cluster| format!("{self};{cluster}\n"))
     }
 
+    /// Looks through the queue for a job of the folder. The `last` one says only on which cluster:
+    /// its record may be stale, or missing though the job was submitted.
+    pub fn find(
+        marks: &Marks,
+        last: Option<&Self>,
+        interrupt: &AtomicBool,
+    ) -> Result<Option<Self>, Error> {
+        let cluster = last.and_then(|job| job.cluster.clone());
+        let entries = list(command("squeue", &cluster).arg("--all"), interrupt)?;
+        Ok(entries.iter().find_map(|entry| {
+            let name = Some(marks.name_of(entry)?.to_owned());
+            Some(Self { number: entry.number, cluster: cluster.clone(), name })
+        }))
+    }
+
     /// One item for each of the job's entries in the queue: why it is held back, if that is unusual.
-    pub fn waiting_reasons(&self) -> Result<Vec<Option<String>>, Error> {
-        let listed = output(self.command("squeue").args([
-            "--noheader",
-            "--format=%T|%r",
-            &format!("--jobs={self}"),
-        ]));
-
-        // The controller forgets a job some minutes after its end.
-        if listed.as_ref().is_err_and(|error| error.to_string().contains("Invalid job id")) {
-            return Ok(Vec::new());
-        }
-
-        let reason = |(state, reason): (&str, &str)| {
-            (state == "PENDING" && !ORDINARY_REASONS.contains(&reason)).then(|| reason.to_owned())
+    pub fn hindrances(
+        &mut self,
+        marks: &Marks,
+        interrupt: &AtomicBool,
+    ) -> Result<Vec<Option<String>>, Error> {
+        let mut squeue = command("squeue", &self.cluster);
+        let mut entries = match list(squeue.arg(format!("--jobs={self}")), interrupt) {
+            // The controller forgets a job some minutes after its end.
+            Err(error) if error.to_string().contains("Invalid job id") => Vec::new(),
+            listed => listed?,
         };
-        Ok(listed?.lines().filter_map(|line| line.split_once('|')).map(reason).collect())
+
+        // A job that has its number, but neither its marks nor its name, is someone else's.
+        if let Some(name) = &self.name {
+            entries.retain(|entry| entry.is_named(name) || marks.name_of(entry).is_some());
+        }
+        if let Some(name) = entries.iter().find_map(|entry| marks.name_of(entry)) {
+            self.name = Some(name.to_owned());
+        }
+        Ok(entries.into_iter().map(|entry| entry.hindrance).collect())
     }
 
     pub fn cancel(&self) -> Result<(), Error> {
-        output(self.command("scancel").arg(self.to_string())).map(drop)
-    }
-
-    fn command(&self, program: &str) -> Command {
-        let mut command = Command::new(program);
-        command.args(self.cluster.iter().map(|cluster| format!("--clusters={cluster}")));
-        command
+        let mut scancel = command("scancel", &self.cluster);
+        scancel.args(self.name.iter().map(|name| format!("--name={name}")));
+        output(scancel.arg(self.to_string()), &AtomicBool::new(false)).map(drop)
     }
 }
 
-impl fmt::Display for JobId {
+impl fmt::Display for Job {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         self.number.fmt(out)
     }
 }
 
-pub(super) fn submit(script: &Path) -> Result<JobId, Error> {
-    let printed = output(Command::new("sbatch").arg("--parsable").arg(script))?;
-    JobId::parse(&printed).ok_or_else(|| {
+/// Submits a script. Its `options` are given again, as only the command line outranks `SBATCH_*`.
+pub(super) fn submit(script: &Path, options: &[String]) -> Result<Job, Error> {
+    let mut sbatch = command("sbatch", &None);
+    sbatch.args(options).arg("--parsable").arg(script);
+
+    // It is never cut short, or a job might be submitted and its number lost.
+    let printed = output(&mut sbatch, &AtomicBool::new(false)).map_err(|error| {
+        let is_too_large = TOO_LARGE.iter().any(|sign| error.to_string().contains(sign));
+        let advice = "the site limits an array's size (MaxArraySize in `scontrol show config`) \
+                      and a user's jobs; give --slurm fewer shards";
+        if is_too_large { Error::Failed(format!("{error}; {advice}")) } else { error }
+    })?;
+    Job::parse(&printed).ok_or_else(|| {
         Error::Failed(format!("sbatch gave no job number, but `{}`", printed.trim()))
     })
 }
 
-fn output(command: &mut Command) -> Result<String, Error> {
-    let name = command.get_program().to_string_lossy().into_owned();
-    let output = command.stdin(Stdio::null()).output().map_err(|error| {
-        Error::Failed(match error.kind() {
-            ErrorKind::NotFound => format!(
-                "there is no `{name}` here; use --slurm on a Slurm cluster, or --shard elsewhere"
-            ),
-            _ => format!("cannot run {name}: {error}"),
-        })
-    })?;
-
-    match output.status.success() {
-        true => Ok(String::from_utf8_lossy(&output.stdout).into_owned()),
-        false => Err(Error::Failed(format!(
-            "{name} failed: {}",
-            String::from_utf8_lossy(&output.stderr).trim()
-        ))),
+fn command(program: &str, cluster: &Option<String>) -> Command {
+    let mut command = Command::new(program);
+    command.args(cluster.iter().map(|cluster| format!("--clusters={cluster}")));
+    for (name, _) in std::env::vars_os() {
+        if HARMFUL_VARIABLES.iter().any(|start| name.to_string_lossy().starts_with(start)) {
+            command.env_remove(name);
+        }
     }
+
+    // Ctrl-C is for arena, which knows what may be cut short.
+    #[cfg(unix)]
+    std::os::unix::process::CommandExt::process_group(&mut command, 0);
+    command
+}
+
+fn list(squeue: &mut Command, interrupt: &AtomicBool) -> Result<Vec<Entry>, Error> {
+    let listed = output(squeue.args(["--noheader", Entry::FORMAT]), interrupt)?;
+    Ok(listed.lines().filter_map(Entry::parse).collect())
+}
+
+/// What a command prints, unless it fails or is interrupted.
+fn output(command: &mut Command, interrupt: &AtomicBool) -> Result<String, Error> {
+    let name = command.get_program().to_string_lossy().into_owned();
+    let mut run = || -> io::Result<_> {
+        // Files need no reader while the command is watched, as pipes would.
+        let mut files = [tempfile::tempfile()?, tempfile::tempfile()?];
+        command.stdin(Stdio::null()).stdout(files[0].try_clone()?).stderr(files[1].try_clone()?);
+        let mut child = command.spawn()?;
+        while child.try_wait()?.is_none() {
+            if interrupt.load(SeqCst) {
+                child.kill()?;
+            }
+            std::thread::sleep(Duration::from_millis(5));
+        }
+
+        let mut texts = [Vec::new(), Vec::new()];
+        for (file, text) in files.iter_mut().zip(&mut texts) {
+            file.rewind()?;
+            file.read_to_end(text)?;
+        }
+        Ok((child.wait()?, texts.map(|text| String::from_utf8_lossy(&text).into_owned())))
+    };
+
+    match run() {
+        Ok((status, [stdout, _])) if status.success() => Ok(stdout),
+        _ if interrupt.load(SeqCst) => Err(Error::Interrupted),
+        Ok((_, [_, stderr])) => Err(Error::Failed(format!("{name} failed: {}", stderr.trim()))),
+        Err(error) => Err(Error::Failed(format!("cannot run {name}: {error}"))),
+    }
+}
+
+/// Fails on a machine that has no Slurm.
+pub(super) fn check_installed() -> Result<(), Error> {
+    let path = std::env::var_os("PATH").unwrap_or_default();
+    if std::env::split_paths(&path).any(|folder| folder.join("sbatch").is_file()) {
+        return Ok(());
+    }
+    let message = "there is no `sbatch` here; use --slurm on a Slurm cluster, or --shard elsewhere";
+    Err(Error::Failed(message.to_owned()))
 }

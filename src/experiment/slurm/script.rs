@@ -4,42 +4,46 @@ use std::path::{Path, PathBuf};
 
 use shell_words::quote;
 
-use crate::model::Error;
+use crate::model::{Error, digest};
 use crate::store::SHARDS;
 
 /// How a run's shards are submitted.
 pub(crate) struct Array {
     /// How many shards there are.
     pub count: u64,
+    /// How many of them may run at a time.
+    pub throttle: Option<u64>,
     /// Cores for each.
     pub cores: u16,
     /// The user's options for `sbatch`, as words.
     pub options: Vec<String>,
+    /// The words that start arena.
+    pub program: Vec<String>,
     /// The arguments of `arena run` that name and change the spec.
     pub arguments: Vec<String>,
 }
 
 impl Array {
+    /// The options for `sbatch`. Later ones win, so the user's override ours.
+    pub(super) fn options(&self, name: &str, root: &Path, shards: &[u64]) -> Vec<String> {
+        let throttle = self.throttle.map_or(String::new(), |most| format!("%{most}"));
+        let own = [
+            format!("--job-name={}", job_name(name, root)),
+            format!("--array={}{throttle}", ranges(shards)),
+            format!("--cpus-per-task={}", self.cores),
+            format!("--output={}", log_pattern(root)),
+            // A task that is requeued or resumed would otherwise empty its log.
+            "--open-mode=append".to_owned(),
+        ];
+        own.into_iter().chain(self.options.iter().cloned()).collect()
+    }
+
     /// The script that plays `shards` of the run in `root`. Slurm runs a copy of it in a folder of
     /// its own, so all its paths are full ones.
     pub fn script(&self, name: &str, root: &Path, shards: &[u64]) -> Result<String, Error> {
-        let unknown = |error| {
-            Error::Failed(format!("cannot tell the full paths that the script needs: {error}"))
-        };
-        let root = std::path::absolute(root).map_err(unknown)?;
-        let program = std::env::current_exe().map_err(unknown)?;
-        let working = std::env::current_dir().map_err(unknown)?;
-        let text = |path: &Path| path.display().to_string();
-        let word = |path: &Path| quote(&text(path)).into_owned();
-        let own = [
-            format!("--job-name=arena-{name}"),
-            format!("--array={}", ranges(shards)),
-            format!("--cpus-per-task={}", self.cores),
-            format!(
-                "--output={}",
-                text(&log_path(Path::new(&text(&root).replace('%', "%%")), "%a"))
-            ),
-        ];
+        let root = full_path(root)?;
+        let working = full_path(Path::new("."))?;
+        let word = |path: &Path| quote(&path.to_string_lossy()).into_owned();
 
         let (count, holder) = (self.count, word(&root.join(SHARDS)));
         Ok(format!(
@@ -50,27 +54,62 @@ impl Array {
              exec {program} run {arguments} \\\n    \
              --shard \"$SLURM_ARRAY_TASK_ID/{count}\" --out {holder}/\"$SLURM_ARRAY_TASK_ID-of-{count}\" \\\n    \
              --threads \"${{SLURM_CPUS_PER_TASK:-1}}\" --resume >/dev/null\n",
-            directives = directives(own.iter().chain(&self.options)),
+            directives = directives(&self.options(name, &root, shards)),
             working = word(&working),
-            program = word(&program),
+            program = shell_words::join(&self.program),
             arguments = shell_words::join(&self.arguments),
         ))
     }
+}
+
+/// A path from the top, with no link in the part that exists, if Slurm can be told of it.
+pub(super) fn full_path(path: &Path) -> Result<PathBuf, Error> {
+    let absolute = std::path::absolute(path).map_err(|error| {
+        Error::Failed(format!("cannot tell the full path of {}: {error}", path.display()))
+    })?;
+    let resolve =
+        |start: &Path| Some(start.canonicalize().ok()?.join(absolute.strip_prefix(start).ok()?));
+    let full = absolute.ancestors().find_map(resolve).unwrap_or_else(|| absolute.clone());
+
+    match full.to_str() {
+        Some(text) if !text.contains(char::is_control) => Ok(full.components().collect()),
+        _ => Err(Error::Usage(format!(
+            "a batch script cannot name {full:?}, which holds a line break, a control character \
+             or bytes that are not UTF-8; use another folder"
+        ))),
+    }
+}
+
+/// A name that only the jobs of the folder `root` have.
+pub(super) fn job_name(name: &str, root: &Path) -> String {
+    let plain = |c: char| if c.is_alphanumeric() || "-_.".contains(c) { c } else { '_' };
+    let name: String = name.chars().map(plain).take(40).collect();
+    format!("arena-{name}-{:.8}", digest(root.as_os_str().as_encoded_bytes()))
+}
+
+/// Slurm fills nothing into a path that holds a backslash, so there the shards share a log.
+fn log_pattern(root: &Path) -> String {
+    let root = root.to_string_lossy();
+    let path = match root.contains('\\') {
+        true => log_path(root.replace('\\', r"\\").as_ref(), "all"),
+        false => log_path(root.replace('%', "%%").as_ref(), "%a"),
+    };
+    path.display().to_string()
 }
 
 pub(super) fn log_path(root: &Path, shard: &str) -> PathBuf {
     root.join(SHARDS).join(format!("slurm-{shard}.log"))
 }
 
-/// One line an option. Later lines win, so the user's options override ours.
-fn directives<'a>(words: impl Iterator<Item = &'a String>) -> String {
+/// One line an option.
+fn directives(words: &[String]) -> String {
     let directive = |word: &String| {
         let lead = if word.starts_with('-') { "\n#SBATCH " } else { " " };
         let is_plain = !word.contains(|c: char| c.is_whitespace() || "#'\"\\".contains(c));
         let escaped = word.replace('\\', r"\\").replace('"', "\\\"").replace('\n', " ");
         if is_plain { format!("{lead}{word}") } else { format!("{lead}\"{escaped}\"") }
     };
-    words.map(directive).collect::<String>().trim_start().to_owned()
+    words.iter().map(directive).collect::<String>().trim_start().to_owned()
 }
 
 /// Ascending numbers as Slurm writes them, such as `0-3,7`.
