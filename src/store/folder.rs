@@ -8,8 +8,7 @@ use std::sync::Arc;
 use super::atomic::cannot_write;
 use super::manifest::{Manifest, Unreadable};
 use super::{
-    COPIES, JOURNAL, MANIFEST, Reader, Results, SHARDS, SUMMARIES, Shard, Writer, changes,
-    write_file,
+    COPIES, JOURNAL, MANIFEST, Results, SHARDS, SUMMARIES, Shard, Writer, changes, write_file,
 };
 use crate::model::Error;
 use crate::model::text::words;
@@ -79,7 +78,7 @@ impl Folder {
 
         let manifest = Manifest::new(plan.clone(), shard);
         manifest.write_copies(&self.path)?;
-        let journal = Writer::after(&Reader::open_for_writing(&self.path.join(JOURNAL))?)?;
+        let journal = Writer::open(&self.path.join(JOURNAL))?;
         manifest.write(&self.path)?;
         Ok(journal)
     }

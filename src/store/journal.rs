@@ -5,7 +5,8 @@ use std::fs::File;
 use std::io::{self, BufReader, Read, Seek, SeekFrom, Write};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::time::{Duration, Instant};
 
 use super::atomic::cannot_write;
@@ -20,6 +21,8 @@ const MARKER: [u8; 4] = *b"\xFFgam";
 const HEADER_BYTES: usize = 36;
 /// The most that a power cut can lose. A killed process loses only its unfinished batches.
 const SYNC_INTERVAL: Duration = Duration::from_secs(10);
+/// So much of a journal is read in a moment, and thus even after an interrupt.
+const QUICK_BYTES: u64 = 1 << 20;
 
 #[derive(Clone, Debug)]
 struct Header {
@@ -51,44 +54,45 @@ impl Header {
     }
 }
 
-/// Appends batches from any thread.
+/// Appends batches from any thread. A torn batch stays where it is, and readers step over it.
 pub(crate) struct Writer {
     path: PathBuf,
-    file: Mutex<(File, Instant)>,
+    /// In append mode, so that nothing can make a write land on another.
+    file: Arc<File>,
+    /// When the file was last synced. It is locked for each write, which keeps batches whole.
+    synced: Mutex<Instant>,
 }
 
 impl Writer {
-    /// Goes on after the last whole batch that `reader` found, dropping a torn one.
-    pub(super) fn after(reader: &Reader) -> Result<Self, Error> {
-        let open = || {
-            let mut file = reader.file.try_clone()?;
-            file.set_len(reader.sound_bytes)?;
-            file.seek(SeekFrom::End(0))?;
-            if reader.sound_bytes == 0 {
-                file.write_all(SIGNATURE)?;
-            }
-            Ok(file)
-        };
-        let file = open().map_err(|error| cannot_write(&reader.path, &error))?;
-        Ok(Self { path: reader.path.clone(), file: Mutex::new((file, Instant::now())) })
+    /// Opens or creates a journal.
+    pub(super) fn open(path: &Path) -> Result<Self, Error> {
+        Self::new(File::options().read(true).append(true).create(true).open(path), path)
     }
 
     /// A journal that vanishes with the process, for output that needs each game of an unsaved run.
     pub fn temporary() -> Result<Self, Error> {
-        let path = std::env::temp_dir();
-        let file = tempfile::tempfile().map_err(|error| cannot_write(&path, &error))?;
-        Self::after(&Reader::index(file, &path)?)
+        let named = tempfile::Builder::new().append(true).tempfile();
+        Self::new(named.map(|named| named.into_file()), &std::env::temp_dir())
+    }
+
+    fn new(file: io::Result<File>, path: &Path) -> Result<Self, Error> {
+        let signed = file.and_then(|mut file| {
+            if file.metadata()?.len() == 0 {
+                file.write_all(SIGNATURE)?;
+            }
+            Ok(Arc::new(file))
+        });
+        let file = signed.map_err(|error| cannot_write(path, &error))?;
+        Ok(Self { path: path.to_owned(), file, synced: Mutex::new(Instant::now()) })
     }
 
     /// Reads back what has been written.
     pub fn reader(&self) -> Result<Reader, Error> {
-        let file = self.file.lock().unwrap_or_else(PoisonError::into_inner).0.try_clone();
-        Reader::index(file.map_err(|error| cannot_read(&self.path, &error))?, &self.path)
+        Reader::new(Ok(self.file.clone()), &self.path)
     }
 
     pub(super) fn sync(&self) -> Result<(), Error> {
-        let synced = self.file.lock().unwrap_or_else(PoisonError::into_inner).0.sync_data();
-        synced.map_err(|error| cannot_write(&self.path, &error))
+        self.file.sync_data().map_err(|error| cannot_write(&self.path, &error))
     }
 
     fn append(&self, key: u64, batch: &Batch) -> io::Result<()> {
@@ -101,13 +105,12 @@ impl Writer {
             &Header { key, games, length, checksum: crc32fast::hash(body) }.to_bytes(),
         );
 
-        let (file, synced) = &mut *self.file.lock().unwrap_or_else(PoisonError::into_inner);
-        // A reader of the same handle may have moved the position.
-        file.seek(SeekFrom::End(0))?;
-        file.write_all(&bytes)?;
+        let mut synced = self.synced.lock().unwrap_or_else(PoisonError::into_inner);
+        (&*self.file).write_all(&bytes)?;
         if synced.elapsed() > SYNC_INTERVAL {
             *synced = Instant::now();
-            file.sync_data()?;
+            drop(synced);
+            self.file.sync_data()?;
         }
 
         Ok(())
@@ -123,65 +126,94 @@ impl Sink for Writer {
 /// Hears a game's number, record and move codes.
 pub(crate) type Visit<'a> = dyn FnMut(u64, &Record, &[u64]) -> Result<(), Error> + 'a;
 
-/// Finds games in a journal. Only the list of batches is held in memory.
+/// Finds games in a journal, from any thread. Only the list of batches is held in memory.
 pub(crate) struct Reader {
     path: PathBuf,
-    file: File,
-    /// By key, each batch with the offset of its body, in the order of their first games.
-    batches: HashMap<u64, Vec<(Header, u64)>>,
-    /// Where the last whole batch ends.
-    sound_bytes: u64,
+    file: Arc<File>,
+    /// How long the file was when it was opened.
+    size: u64,
+    /// Made when it is first needed, as that takes a pass over the file.
+    index: OnceLock<Index>,
+}
+
+/// By key, the batches in the order of their first games.
+type Index = HashMap<u64, Vec<Entry>>;
+
+struct Entry {
+    header: Header,
+    /// Where its body starts.
+    offset: u64,
+    /// The end of the games of this batch and of all before it.
+    reach: u64,
 }
 
 impl Reader {
     pub(super) fn open(path: &Path) -> Result<Self, Error> {
-        Self::index(File::open(path).map_err(|error| cannot_read(path, &error))?, path)
+        Self::new(File::open(path).map(Arc::new), path)
     }
 
-    /// Opens or creates a journal for a [`Writer`] to follow.
-    pub(super) fn open_for_writing(path: &Path) -> Result<Self, Error> {
-        let file = File::options().read(true).write(true).create(true).truncate(false).open(path);
-        Self::index(file.map_err(|error| cannot_write(path, &error))?, path)
+    fn new(file: io::Result<Arc<File>>, path: &Path) -> Result<Self, Error> {
+        let sized = file.and_then(|file| Ok((file.metadata()?.len(), file)));
+        let (size, file) = sized.map_err(|error| cannot_read(path, &error))?;
+        Ok(Self { path: path.to_owned(), file, size, index: OnceLock::new() })
     }
 
-    fn index(file: File, path: &Path) -> Result<Self, Error> {
-        let mut reader =
-            Self { path: path.to_owned(), file, batches: HashMap::new(), sound_bytes: 0 };
-        reader.scan().map_err(|error| cannot_read(path, &error))?;
-        reader
-            .batches
-            .values_mut()
-            .for_each(|list| list.sort_by_key(|(header, _)| header.games.start));
-        Ok(reader)
+    /// Lists the batches now, unless `cancel` is set meanwhile.
+    pub(super) fn make_index(&self, cancel: &AtomicBool) -> Result<(), Error> {
+        if self.index.get().is_none() {
+            let index = self.scan(cancel).map_err(|error| cannot_read(&self.path, &error))?;
+            let _ = self.index.set(index.ok_or(Error::Interrupted)?);
+        }
+        Ok(())
+    }
+
+    fn entries(&self, key: u64) -> Result<&[Entry], Error> {
+        self.make_index(&AtomicBool::new(false))?;
+        Ok(self.index.get().and_then(|index| index.get(&key)).map_or(&[], Vec::as_slice))
     }
 
     /// Lists every batch whose checksums hold, and steps over all else. The manifest has already
     /// vouched for the version, so even a damaged signature costs no game.
-    fn scan(&mut self) -> io::Result<()> {
-        let size = self.file.metadata()?.len();
-        let mut input = BufReader::new(&self.file);
-        let mut offset = input.seek(SeekFrom::Start(0))?;
+    fn scan(&self, cancel: &AtomicBool) -> io::Result<Option<Index>> {
+        let mut input = BufReader::new(FileAt { file: &self.file, offset: 0 });
         let (mut head, mut body) = ([0; HEADER_BYTES], Vec::new());
-        while offset + HEADER_BYTES as u64 <= size {
+        let (mut index, mut offset) = (Index::new(), 0);
+        while offset + HEADER_BYTES as u64 <= self.size {
+            if offset > QUICK_BYTES && cancel.load(Relaxed) {
+                return Ok(None);
+            }
+
             input.read_exact(&mut head)?;
             let start = offset + HEADER_BYTES as u64;
-            let header =
-                Header::parse(&head).filter(|header| start + u64::from(header.length) <= size);
+            let fits = |header: &Header| start + u64::from(header.length) <= self.size;
+            let header = Header::parse(&head).filter(fits);
             body.resize(header.as_ref().map_or(0, |header| header.length as usize), 0);
             input.read_exact(&mut body)?;
 
             if let Some(header) = header.filter(|header| crc32fast::hash(&body) == header.checksum)
             {
                 offset = start + u64::from(header.length);
-                self.sound_bytes = offset;
-                self.batches.entry(header.key).or_default().push((header, start));
+                let entry = Entry { reach: header.games.end, header, offset: start };
+                index.entry(entry.header.key).or_default().push(entry);
             } else {
                 offset += 1;
                 input.seek_relative(1 - (HEADER_BYTES + body.len()) as i64)?;
             }
         }
 
-        Ok(())
+        for entries in index.values_mut() {
+            entries.sort_by_key(|entry| entry.header.games.start);
+            for next in 1..entries.len() {
+                entries[next].reach = entries[next].reach.max(entries[next - 1].reach);
+            }
+        }
+        Ok(Some(index))
+    }
+
+    /// The number after a cell's last game.
+    #[allow(dead_code)]
+    pub(super) fn end_of(&self, key: u64) -> Result<u64, Error> {
+        Ok(self.entries(key)?.last().map_or(0, |entry| entry.reach))
     }
 
     /// Visits each of a cell's `games` that is here once, in order, and returns those that are not.
@@ -193,7 +225,11 @@ impl Reader {
     ) -> Result<Vec<Range<u64>>, Error> {
         let (mut next, mut gaps) = (games.start, Vec::new());
         let (mut body, mut moves) = (Vec::new(), Vec::new());
-        for (header, offset) in self.batches.get(&key).into_iter().flatten() {
+        let entries = self.entries(key)?;
+        let entries = &entries[entries.partition_point(|entry| entry.reach <= games.start)..];
+        let entries = entries.iter().take_while(|entry| entry.header.games.start < games.end);
+
+        for Entry { header, offset, .. } in entries {
             let wanted = next.max(header.games.start)..games.end.min(header.games.end);
             if wanted.is_empty() {
                 continue;
@@ -201,8 +237,7 @@ impl Reader {
 
             gaps.push(next..wanted.start);
             body.resize(header.length as usize, 0);
-            let mut file = &self.file;
-            let read = file.seek(SeekFrom::Start(*offset)).and_then(|_| file.read_exact(&mut body));
+            let read = FileAt { file: &self.file, offset: *offset }.read_exact(&mut body);
             read.map_err(|error| cannot_read(&self.path, &error))?;
 
             let mut rest = &body[..];
@@ -221,6 +256,36 @@ impl Reader {
         gaps.push(next..games.end);
         gaps.retain(|gap| !gap.is_empty());
         Ok(gaps)
+    }
+}
+
+/// A file with a position of its own, where the handles of one file share theirs.
+struct FileAt<'a> {
+    file: &'a File,
+    offset: u64,
+}
+
+impl Read for FileAt<'_> {
+    fn read(&mut self, bytes: &mut [u8]) -> io::Result<usize> {
+        #[cfg(unix)]
+        let count = std::os::unix::fs::FileExt::read_at(self.file, bytes, self.offset)?;
+        #[cfg(windows)]
+        let count = std::os::windows::fs::FileExt::seek_read(self.file, bytes, self.offset)?;
+
+        self.offset += count as u64;
+        Ok(count)
+    }
+}
+
+impl Seek for FileAt<'_> {
+    fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
+        let offset = match to {
+            SeekFrom::Start(offset) => Some(offset),
+            SeekFrom::Current(step) => self.offset.checked_add_signed(step),
+            SeekFrom::End(step) => self.file.metadata()?.len().checked_add_signed(step),
+        };
+        self.offset = offset.ok_or(io::ErrorKind::InvalidInput)?;
+        Ok(self.offset)
     }
 }
 
