@@ -23,10 +23,18 @@ const STACK_BYTES: usize = 64 << 20;
 pub fn main(catalogue: Catalogue) -> ExitCode {
     let command = Command::parse_from(pbrain::implied(std::env::args_os().collect()));
     let thread = std::thread::Builder::new().name("arena".to_owned()).stack_size(STACK_BYTES);
-    let result = match thread.spawn(move || command.execute(&catalogue)) {
-        Ok(thread) => thread.join().unwrap_or_else(|_| {
-            Err(Error::Failed("arena panicked; please report this".to_owned()))
-        }),
+    let (alive, running) = std::sync::mpsc::channel();
+    let execute = move || {
+        let _alive = alive;
+        command.execute(&catalogue)
+    };
+
+    let result = match thread.spawn(execute) {
+        Ok(thread) => {
+            signals::supervise(&running);
+            let panicked = || Error::Failed("arena panicked; please report this".to_owned());
+            thread.join().unwrap_or_else(|_| Err(panicked()))
+        }
         Err(error) => Err(Error::Failed(format!("cannot start a thread: {error}"))),
     };
 

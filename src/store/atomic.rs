@@ -3,64 +3,99 @@
 use std::fs::File;
 use std::io::{self, BufWriter, ErrorKind, IsTerminal, Write};
 use std::path::{Path, PathBuf};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use tempfile::TempPath;
+use tempfile::NamedTempFile;
 
 use crate::model::Error;
+
+/// The drafts that are being written. `None` once the process is ending.
+static DRAFTS: Mutex<Option<Vec<PathBuf>>> = Mutex::new(Some(Vec::new()));
+
+fn drafts() -> MutexGuard<'static, Option<Vec<PathBuf>>> {
+    DRAFTS.lock().unwrap_or_else(PoisonError::into_inner)
+}
 
 /// A file that takes the place of `path` only once it is complete.
 pub(crate) struct AtomicFile {
     path: PathBuf,
-    file: BufWriter<File>,
-    /// `None` for a device or a pipe, which is written in place.
-    temporary: Option<TempPath>,
+    /// A device or a pipe, which is written in place.
+    stream: Option<File>,
 }
 
 impl AtomicFile {
-    /// Fails now if the file could not be written later.
+    /// Fails now if the file could not be written later. Until then nothing lies in its folder.
     pub fn create(path: &Path) -> Result<Self, Error> {
         let open = || {
             if path.metadata().is_ok_and(|metadata| !metadata.is_file()) {
-                return Ok((path.to_owned(), File::options().write(true).open(path)?, None));
+                let stream = Some(File::options().write(true).open(path)?);
+                return Ok(Self { path: path.to_owned(), stream });
             }
+
             // Writing through a link keeps the link.
             let path = path.canonicalize().unwrap_or_else(|_| path.to_owned());
-            let folder =
-                path.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."));
-            std::fs::create_dir_all(folder)?;
-            // Plain creation gives the usual permissions, where the default would be owner-only.
-            let made = tempfile::Builder::new()
-                .prefix(".draft")
-                .make_in(folder, |path| File::create_new(path))?;
-            let (file, temporary) = made.into_parts();
-            Ok((path, file, Some(temporary)))
+            with_draft(&path, drop)?;
+            Ok(Self { path, stream: None })
         };
-        let (path, file, temporary) = open().map_err(|error| cannot_write(path, &error))?;
-        Ok(Self { path, file: BufWriter::new(file), temporary })
+        open().map_err(|error| cannot_write(path, &error))
     }
 
     pub fn is_terminal(&self) -> bool {
-        self.file.get_ref().is_terminal()
+        self.stream.as_ref().is_some_and(File::is_terminal)
     }
 
     /// Fills the file and puts it in place.
     pub fn write(
-        mut self,
+        self,
         fill: impl FnOnce(&mut dyn Write) -> Result<(), Error>,
     ) -> Result<(), Error> {
-        let written = fill(&mut self.file).and_then(|()| {
-            self.file.flush()?;
-            if let Some(temporary) = self.temporary.take() {
-                self.file.get_ref().sync_all()?;
-                temporary.persist(&self.path).map_err(|failure| failure.error)?;
-            }
-            Ok(())
-        });
+        let fill = |file: &File| -> Result<(), Error> {
+            let mut out = BufWriter::new(file);
+            fill(&mut out)?;
+            Ok(out.flush()?)
+        };
+
+        let written = match &self.stream {
+            Some(stream) => fill(stream),
+            None => with_draft(&self.path, |draft| {
+                fill(draft.as_file())?;
+                draft.as_file().sync_all()?;
+                Ok(draft.into_temp_path().persist(&self.path).map_err(|failure| failure.error)?)
+            })
+            .unwrap_or_else(|error| Err(error.into())),
+        };
         written.map_err(|error| match error {
             Error::Output(error) => cannot_write(&self.path, &error),
             other => other,
         })
     }
+
+    /// Removes every draft, and lets no other begin, as the process is about to end.
+    pub fn discard_all() {
+        let mut drafts = drafts();
+        for draft in drafts.take().into_iter().flatten() {
+            let _ = std::fs::remove_file(draft);
+        }
+    }
+}
+
+/// Hands `work` a new file beside `path`, which vanishes unless it is persisted.
+fn with_draft<T>(path: &Path, work: impl FnOnce(NamedTempFile) -> T) -> io::Result<T> {
+    let folder = path.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."));
+    std::fs::create_dir_all(folder)?;
+
+    let mut locked = drafts();
+    let list = locked.as_mut().ok_or(ErrorKind::Interrupted)?;
+    // Plain creation gives the usual permissions, where the default would be owner-only.
+    let create = |path: &Path| File::create_new(path);
+    let draft = tempfile::Builder::new().prefix(".draft").make_in(folder, create)?;
+    let name = draft.path().to_owned();
+    list.push(name.clone());
+    drop(locked);
+
+    let result = work(draft);
+    drafts().iter_mut().for_each(|list| list.retain(|draft| *draft != name));
+    Ok(result)
 }
 
 pub(crate) fn write_file(path: &Path, bytes: &[u8]) -> Result<(), Error> {
