@@ -1,14 +1,13 @@
 //! The `command` agent: a program that plays any game over JSON lines.
 
-use std::io::Write;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Once};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use serde::Serialize;
 use serde_json::json;
 
-use super::{Deadline, Process, Program, excerpt, seconds};
+use super::{Deadline, Process, Program, excerpt, seconds, warn};
 use crate::model::{
     Agent, AgentType, Context, Ending, Fault, FaultKind, Game, Json, Outcome, Param, Params, Seat,
 };
@@ -88,9 +87,7 @@ impl SharedProgram {
     /// A program that fails between two games is started again and loses neither, as which game
     /// comes next depends on the threads.
     fn warn_once(&self, fault: &Fault) {
-        self.warning.call_once(|| {
-            let _ = writeln!(std::io::stderr(), "warning: restarting, with no game lost: {fault}");
-        });
+        self.warning.call_once(|| warn(format!("restarting, with no game lost: {fault}")));
     }
 
     /// Gets a process ready for a game: the one given, or else a new one.
@@ -161,12 +158,11 @@ impl<G: Game> Agent<G> for Outside<G> {
         let legal: Vec<_> = self.legal.iter().map(|mv| game.move_json(*mv)).collect();
         let request = Message::Move { state: game.view_json(view), legal: &legal };
 
-        let began = Instant::now();
         let rest = self.shared.game_timeout.map(|limit| (limit, limit.saturating_sub(self.spent)));
         let deadline =
             Deadline::new("move_timeout", self.shared.move_timeout, context.cancel_flag());
         let answer = request.ask(&mut process, &deadline.or("game_timeout", rest));
-        self.spent += began.elapsed();
+        self.spent += deadline.elapsed();
         match answer.and_then(|line| read_move(&line, &legal)) {
             Ok(index) => {
                 self.process = Some(process);

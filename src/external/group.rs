@@ -2,40 +2,38 @@
 
 use std::io::{self, Read, Write};
 use std::process::{ChildStderr, Command, ExitStatus, Stdio};
+use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver};
 use std::thread;
 use std::time::{Duration, Instant};
 
 use process_wrap::std::{ChildWrapper, CommandWrap};
 
+use super::guard::Guard;
 use super::pipes::Pipes;
 
 /// How much of the end of stderr is kept for messages.
-const TAIL_BYTES: usize = 4096;
+const TAIL_BYTES: usize = 1 << 15;
 
 pub(super) struct Group {
     child: Box<dyn ChildWrapper>,
     /// Gives the end of stderr once that is closed.
     tail: Receiver<Vec<u8>>,
+    guard: Arc<Guard>,
     is_ended: bool,
 }
 
 impl Group {
     /// Starts `command`. With `echo`, its stderr is also copied to ours.
-    pub fn spawn(command: Command, echo: bool) -> io::Result<(Self, Pipes)> {
-        let (send_child, child) = mpsc::channel();
-        let (send_tail, tail) = mpsc::sync_channel(0);
-        // Linux ties a child's life to the thread that starts it, so that is this thread, which
-        // lasts until its last message is taken or the group is dropped.
-        thread::Builder::new().name("agent stderr".to_owned()).spawn(move || {
-            let mut child = wrap(command).spawn();
-            let stderr = child.as_mut().ok().and_then(|child| child.stderr().take());
-            let _ = send_child.send(child);
-            let _ = stderr.map(|stderr| send_tail.send(drain(stderr, echo)));
-        })?;
+    pub fn spawn(command: Command, echo: bool, guard: Arc<Guard>) -> io::Result<(Self, Pipes)> {
+        let (send_tail, tail) = mpsc::channel();
+        let mut group = Self { child: wrap(command).spawn()?, tail, guard, is_ended: false };
+        group.guard.watch(group.child.id());
 
-        let child = child.recv().map_err(io::Error::other)??;
-        let mut group = Self { child, tail, is_ended: false };
+        let stderr = group.child.stderr().take().expect("stderr is piped");
+        let drainer = thread::Builder::new().name("agent stderr".to_owned());
+        drainer.spawn(move || send_tail.send(drain(stderr, echo)))?;
+
         let stdin = group.child.stdin().take().expect("stdin is piped");
         let stdout = group.child.stdout().take().expect("stdout is piped");
         Ok((group, Pipes::new(stdin, stdout)?))
@@ -73,6 +71,7 @@ impl Group {
 
         #[cfg(target_os = "linux")]
         descendants.into_iter().for_each(linux::kill);
+        self.guard.forget(self.child.id());
         let _ = self.child.inner_mut().wait();
     }
 
@@ -92,9 +91,6 @@ impl Drop for Group {
 
 fn wrap(mut command: Command) -> CommandWrap {
     command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-    #[cfg(target_os = "linux")]
-    linux::die_with_this_thread(&mut command);
-
     let mut command = CommandWrap::from(command);
     #[cfg(unix)]
     command.wrap(process_wrap::std::ProcessGroup::leader());
@@ -120,23 +116,10 @@ fn drain(mut stderr: ChildStderr, echo: bool) -> Vec<u8> {
     }
 }
 
-/// Covers two cases that a process group does not.
+/// Covers what a process group does not.
 #[cfg(target_os = "linux")]
 mod linux {
     use std::fs;
-    use std::os::unix::process::CommandExt;
-    use std::process::Command;
-
-    /// Some engines spin for ever once stdin closes, so they must not outlive even a killed arena.
-    pub fn die_with_this_thread(command: &mut Command) {
-        // SAFETY: the hook makes one system call, which is safe between fork and exec.
-        unsafe {
-            command.pre_exec(|| {
-                libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL as libc::c_ulong);
-                Ok(())
-            });
-        }
-    }
 
     /// Wrappers such as `timeout` and `setsid` move their children out of the group.
     pub fn descendants(parent: u32) -> Vec<u32> {

@@ -3,13 +3,19 @@
 //! A [`Program`] is what a spec names, a [`Process`] is one copy of it that talks in lines, and
 //! [`command`] is the agent type that speaks the JSON-lines protocol in any game.
 
+pub(crate) mod clock;
 mod command;
 mod group;
+mod guard;
 mod pipes;
 mod process;
 mod program;
+pub(crate) mod shortage;
 mod sources;
+mod warnings;
 
 pub(crate) use command::command;
 pub(crate) use process::{Deadline, Process, excerpt};
 pub(crate) use program::{Program, seconds};
+#[allow(unused_imports)]
+pub(crate) use warnings::{collect_warnings, warn};

@@ -2,11 +2,14 @@
 
 use std::io;
 use std::process::Command;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::group::Group;
+use super::guard::Guard;
 use super::pipes::Pipes;
+use super::{clock, shortage};
 use crate::model::{Fault, FaultKind};
 
 const MAX_LINE_BYTES: usize = 1 << 20;
@@ -14,22 +17,30 @@ const MAX_LINE_BYTES: usize = 1 << 20;
 const TICK: Duration = Duration::from_millis(40);
 /// How long a program may take to exit once it has been told to, or has closed its stdout.
 const EXIT_PATIENCE: Duration = Duration::from_millis(500);
-/// How many lines of stderr a message shows.
+/// How many lines of stderr a message shows, and how much of each.
 const STDERR_LINES: usize = 12;
+const STDERR_WIDTH: usize = 300;
 
-/// When to stop waiting for a program.
+/// When to stop waiting for a program, by the [`clock`] of the thread that waits.
 #[derive(Clone, Copy)]
 pub(crate) struct Deadline<'a> {
     key: &'static str,
     limit: Duration,
-    end: Instant,
+    start: Duration,
+    end: Duration,
     cancel: &'a AtomicBool,
 }
 
 impl<'a> Deadline<'a> {
     /// `limit` from now. `key` is the parameter that sets it.
     pub fn new(key: &'static str, limit: Duration, cancel: &'a AtomicBool) -> Self {
-        Self { key, limit, end: Instant::now() + limit, cancel }
+        let start = clock::now();
+        Self { key, limit, start, end: start + limit, cancel }
+    }
+
+    /// The time since it was set.
+    pub fn elapsed(&self) -> Duration {
+        clock::now() - self.start
     }
 
     /// The earlier of this and the end of another limit, given as its whole and what is left.
@@ -41,7 +52,7 @@ impl<'a> Deadline<'a> {
 
     /// The earlier of this and `time` from now.
     pub fn within(self, time: Duration) -> Self {
-        Self { end: self.end.min(Instant::now() + time), ..self }
+        Self { end: self.end.min(clock::now() + time), ..self }
     }
 
     /// Whether the time is up or the game is cancelled.
@@ -55,7 +66,7 @@ impl<'a> Deadline<'a> {
             return Err(Fault::cancelled());
         }
 
-        let left = self.end.checked_duration_since(Instant::now());
+        let left = self.end.checked_sub(clock::now());
         left.map(|left| left.min(TICK)).ok_or_else(|| {
             let (key, seconds) = (self.key, self.limit.as_secs_f64());
             Fault::new(FaultKind::Timeout, format!("{} within `{key}` ({seconds} s)", failure()))
@@ -71,8 +82,12 @@ pub(crate) struct Process {
 }
 
 impl Process {
-    pub(super) fn spawn(command: Command, show_stderr: bool) -> io::Result<Self> {
-        let (group, pipes) = Group::spawn(command, show_stderr)?;
+    pub(super) fn spawn(
+        command: Command,
+        show_stderr: bool,
+        guard: Arc<Guard>,
+    ) -> io::Result<Self> {
+        let (group, pipes) = Group::spawn(command, show_stderr, guard)?;
         Ok(Self { group, pipes, lines: Lines::default() })
     }
 
@@ -126,16 +141,20 @@ impl Process {
     pub fn fail(mut self, subject: &str, fault: &Fault) -> Fault {
         let stderr = self.group.last_words();
         let lines: Vec<_> = stderr.lines().filter(|line| !line.trim().is_empty()).collect();
-        let mut message = format!("{subject} {fault}");
-        if !lines.is_empty() {
-            message += "; its stderr ends:";
-        }
+        let quoting = |lines: &[&str], width| {
+            let lead = if lines.is_empty() { "" } else { "; its stderr ends:" };
+            let quoted = lines.iter().map(|line| printable(line.trim_end(), width));
+            quoted.fold(format!("{subject} {fault}{lead}"), |text, line| text + "\n  | " + &line)
+        };
 
-        for line in &lines[lines.len().saturating_sub(STDERR_LINES)..] {
-            message += "\n  | ";
-            message += &printable(line.trim_end(), 300);
+        let message = quoting(&lines[lines.len().saturating_sub(STDERR_LINES)..], STDERR_WIDTH);
+        let fault = Fault::new(fault.kind(), message).with_full_text(quoting(&lines, usize::MAX));
+        match shortage::suspected(&fault) {
+            Some(shortage::PROCESSES) if shortage::is_out_of_processes() => {
+                Fault::shortage(shortage::PROCESSES)
+            }
+            _ => fault,
         }
-        Fault::new(fault.kind(), message)
     }
 
     fn gone(&mut self) -> Fault {

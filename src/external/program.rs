@@ -4,9 +4,12 @@ use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
-use super::{Process, sources};
+use super::guard::Guard;
+use super::{Process, shortage, sources};
+use crate::model::text::paths;
 use crate::model::{Fault, FaultKind, Lookup, Param, Params, Problem};
 
 /// Words that only a shell would understand.
@@ -14,7 +17,7 @@ const SHELL_OPERATORS: [&str; 9] = ["|", "||", "&", "&&", ";", "<", ">", ">>", "
 
 /// How many other starts are tried before a program is called unusable, and for how long at most.
 const TRIALS: u32 = 4;
-const TRIAL_TIME: Duration = Duration::from_secs(1);
+const TRIAL_TIME: Duration = Duration::from_secs(10);
 
 /// A command line, and the folder to run it in.
 #[derive(Debug)]
@@ -26,6 +29,8 @@ pub(crate) struct Program {
     pub start_timeout: Duration,
     /// Whether any copy has ever been ready for a game.
     has_worked: AtomicBool,
+    /// Kept from one copy to the next.
+    guard: OnceLock<Arc<Guard>>,
 }
 
 impl Program {
@@ -34,9 +39,12 @@ impl Program {
         [
             Param::text("command", "The program and its arguments, run in the spec's folder")
                 .required(),
-            Param::list("files", "Patterns for its sources, so that a change to them is noticed"),
+            Param::list("files", "Patterns for its sources, so that a change to them is noticed")
+                .cosmetic(),
             Self::time_param("start_timeout", "Seconds that it may take to get ready").default(30),
-            Param::flag("show_stderr", "Shows all that it writes to stderr").default(false),
+            Param::flag("show_stderr", "Shows all that it writes to stderr")
+                .default(false)
+                .cosmetic(),
         ]
     }
 
@@ -69,25 +77,42 @@ impl Program {
             show_stderr: params.flag("show_stderr"),
             start_timeout: Duration::from_secs_f64(params.float("start_timeout")),
             has_worked: AtomicBool::new(false),
+            guard: OnceLock::new(),
         })
     }
 
     /// Starts a copy.
     pub fn spawn(&self) -> Result<Process, Fault> {
+        let mut spawned = self.try_spawn();
+        if spawned.as_ref().is_err_and(|error| shortage::cause(error).is_some()) {
+            shortage::raise_limits();
+            spawned = self.try_spawn();
+        }
+
+        spawned.map_err(|error| match shortage::cause(&error) {
+            Some(lacking) => Fault::shortage(lacking),
+            None => {
+                let message = format!("cannot run `{}`: {}", self.name, self.explain(&error));
+                Fault::new(FaultKind::Crash, message)
+            }
+        })
+    }
+
+    fn try_spawn(&self) -> io::Result<Process> {
         // Systems differ on whether a relative path starts from the child's folder or ours.
         let path = if self.is_on_path() { self.name.clone().into() } else { self.in_folder() };
         let mut command = Command::new(path);
-        command.args(&self.arguments).current_dir(&self.folder);
+        command
+            .args(self.arguments.iter().map(|word| paths::from_text(word)))
+            .current_dir(&self.folder);
 
         // Otherwise each Python process walks its sets in another order, whatever its seed.
         if std::env::var_os("PYTHONHASHSEED").is_none() {
             command.env("PYTHONHASHSEED", "0");
         }
 
-        Process::spawn(command, self.show_stderr).map_err(|error| {
-            let message = format!("cannot run `{}`: {}", self.name, self.explain(&error));
-            Fault::new(FaultKind::Crash, message)
-        })
+        let guard = Guard::shared()?;
+        Process::spawn(command, self.show_stderr, self.guard.get_or_init(|| guard).clone())
     }
 
     /// Runs `start`, whose failure loses a game if the program can start at all, and otherwise
@@ -101,6 +126,10 @@ impl Program {
     ) -> Result<T, Fault> {
         let began = Instant::now();
         let started = start();
+        if started.as_ref().is_err_and(|fault| fault.lacking().is_some()) {
+            return started;
+        }
+
         let is_open = || !self.has_worked.load(Relaxed) && !cancel.load(Relaxed);
         let mut trials = (0..TRIALS).take_while(|_| is_open() && began.elapsed() < TRIAL_TIME);
         if started.is_ok() || trials.any(trial) {
@@ -108,7 +137,7 @@ impl Program {
         }
 
         started.map_err(|fault| match is_open() {
-            true => Fault::new(FaultKind::Unusable, fault.to_string()),
+            true => fault.of_kind(FaultKind::Unusable),
             false => fault,
         })
     }
@@ -118,7 +147,7 @@ impl Program {
     }
 
     fn in_folder(&self) -> PathBuf {
-        self.folder.join(&self.name).components().collect()
+        self.folder.join(paths::from_text(&self.name)).components().collect()
     }
 
     fn explain(&self, error: &io::Error) -> String {

@@ -4,9 +4,9 @@ use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use glob::{MatchOptions, Pattern};
 use sha2::{Digest, Sha256};
 
+use crate::model::text::paths;
 use crate::model::{Lookup, Params, Problem, digest};
 
 /// Watches the files that match `files`, and those that the command's `words` name.
@@ -17,7 +17,8 @@ pub(super) fn watch(
 ) -> Result<(), Problem> {
     let folder = std::path::absolute(params.folder()).unwrap_or_else(|_| params.folder().into());
     // A word with a full path is a tool of this machine, which may differ on the next.
-    let named = words.iter().map(Path::new).filter(|word| word.is_relative() && !is_litter(word));
+    let named = words.iter().map(|word| PathBuf::from(paths::from_text(word)));
+    let named = named.filter(|word| word.is_relative() && !is_litter(word));
 
     for file in named.map(|word| folder.join(word)).filter(|path| path.is_file()) {
         // A program can be executable without being readable.
@@ -43,19 +44,18 @@ pub(super) fn watch(
 fn matches(pattern: &str, folder: &Path) -> Result<Vec<PathBuf>, Problem> {
     let mut files = Vec::new();
     // A plain path may hold characters that mean something in a pattern.
-    if folder.join(pattern).exists() {
-        collect(folder.join(pattern), &mut files);
+    let plain = folder.join(paths::from_text(pattern));
+    if plain.exists() {
+        collect(plain, &mut files);
         return Ok(files);
     }
 
-    let whole = Path::new(&Pattern::escape(&folder.to_string_lossy())).join(pattern);
-    let options = MatchOptions { require_literal_leading_dot: true, ..MatchOptions::new() };
-    let found = glob::glob_with(&whole.to_string_lossy(), options).map_err(|error| {
+    let found = paths::matching(folder, pattern).map_err(|error| {
         let message = format!("`{pattern}` is not a valid pattern ({}); try \"*.py\"", error.msg);
         Problem::new("files", message)
     })?;
 
-    for path in found.flatten() {
+    for path in found {
         if !is_litter(path.strip_prefix(folder).unwrap_or(&path)) {
             collect(path, &mut files);
         }
@@ -91,7 +91,7 @@ fn watch_file(path: &Path, folder: &Path, params: &mut Params) -> io::Result<()>
         hash.update(&piece[..count]);
     }
 
-    let name = path.strip_prefix(folder).unwrap_or(path).to_string_lossy().replace('\\', "/");
+    let name = paths::to_text(path.strip_prefix(folder).unwrap_or(path)).replace('\\', "/");
     params.watch(&name, digest(&hash.finalize()));
     Ok(())
 }

@@ -139,8 +139,17 @@ impl FaultKind {
 
 /// Why an agent did not move.
 #[derive(Clone, Debug, thiserror::Error)]
-#[error("{}", .0.1)]
-pub struct Fault(Box<(FaultKind, String)>);
+#[error("{}", .0.message)]
+pub struct Fault(Box<Cause>);
+
+#[derive(Clone, Debug)]
+struct Cause {
+    kind: FaultKind,
+    message: String,
+    /// The message with nothing cut short, if something was.
+    full_text: Option<String>,
+    lacking: Option<&'static str>,
+}
 
 /// Parameters that turn out to be wrong when an agent is prepared make it unusable.
 impl From<Problem> for Fault {
@@ -152,7 +161,34 @@ impl From<Problem> for Fault {
 impl Fault {
     /// A fault, with a message that gives the cause.
     pub fn new(kind: FaultKind, message: impl Into<String>) -> Self {
-        Self(Box::new((kind, message.into())))
+        Self(Box::new(Cause { kind, message: message.into(), full_text: None, lacking: None }))
+    }
+
+    /// The machine has run out of something, which costs no agent a game.
+    pub(crate) fn shortage(lacking: &'static str) -> Self {
+        let mut fault = Self::new(FaultKind::Unusable, format!("arena has run out of {lacking}"));
+        fault.0.lacking = Some(lacking);
+        fault
+    }
+
+    /// What the machine has run out of, if that is the cause.
+    pub(crate) fn lacking(&self) -> Option<&'static str> {
+        self.0.lacking
+    }
+
+    pub(crate) fn of_kind(mut self, kind: FaultKind) -> Self {
+        self.0.kind = kind;
+        self
+    }
+
+    pub(crate) fn with_full_text(mut self, text: String) -> Self {
+        self.0.full_text = Some(text);
+        self
+    }
+
+    /// The message, with all that is known of a program's stderr.
+    pub fn full_text(&self) -> &str {
+        self.0.full_text.as_ref().unwrap_or(&self.0.message)
     }
 
     /// What to return after [`Context::cancelled`] when there is no move at hand.
@@ -162,6 +198,6 @@ impl Fault {
 
     /// The kind of failure.
     pub fn kind(&self) -> FaultKind {
-        self.0.0
+        self.0.kind
     }
 }

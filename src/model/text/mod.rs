@@ -2,5 +2,6 @@
 
 pub(crate) mod input;
 pub(crate) mod names;
+pub(crate) mod paths;
 pub(crate) mod position;
 pub(crate) mod words;

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use super::{CheckedAgent, value};
 use crate::model::Value;
+use crate::model::text::paths;
 use crate::spec::MAX_CELLS;
 use crate::spec::error::Checked;
 use crate::spec::node::Node;
@@ -16,13 +17,10 @@ pub(crate) fn expand<'a>(
 ) -> Checked<Vec<CheckedAgent<'a>>> {
     let fail = |message: String| pattern.place.error(message);
     let text = value::text("each", pattern)?;
-    let base = glob::Pattern::escape(&folder.to_string_lossy());
-    let options = glob::MatchOptions { require_literal_leading_dot: true, ..Default::default() };
-    let options = glob::MatchOptions { case_sensitive: true, ..options };
-    let matches = glob::glob_with(&Path::new(&base).join(&text).to_string_lossy(), options)
+    let matches = paths::matching(folder, &text)
         .map_err(|error| fail(format!("`each` is not a valid pattern: {}", error.msg)))?;
     let paths: Vec<_> =
-        matches.flatten().filter(|path| !is_litter(path)).take(MAX_CELLS + 1).collect();
+        matches.into_iter().filter(|path| !is_litter(path)).take(MAX_CELLS + 1).collect();
     if paths.is_empty() {
         return Err(fail(format!("nothing matches `{text}`; paths are relative to the spec")));
     }
@@ -50,11 +48,11 @@ fn fill<'a>(
 ) -> CheckedAgent<'a> {
     let named = path.ancestors().nth(from_end).unwrap_or(path);
     let name = if folder.join(named).is_dir() { named.file_name() } else { named.file_stem() };
-    let name = name.unwrap_or_default().to_string_lossy();
-    let path = path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
+    let name = paths::to_text(name.unwrap_or_default().as_ref());
+    let path = paths::to_text(path).replace(std::path::MAIN_SEPARATOR, "/");
     let plain = |text: &str| text.replace("{name}", &name).replace("{path}", &path);
     let mut agent = template.clone();
-    agent.label = Some(plain(agent.label.as_deref().unwrap_or("{name}")));
+    agent.label = Some(paths::readable(&plain(agent.label.as_deref().unwrap_or("{name}"))));
 
     for setting in &mut agent.section.settings {
         for value in &mut setting.values {

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 use std::sync::atomic::AtomicBool;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::limits::Limits;
 use crate::external::{Deadline, Process, Program, excerpt};
@@ -65,7 +65,7 @@ impl Engine {
 
         // Without these two, an error may be about a setting, and the move may still come.
         let errors_are_final = !self.about.is_empty() && clock.is_empty();
-        let (began, deadline) = (Instant::now(), limits.deadline(self.spent, cancel));
+        let deadline = limits.deadline(self.spent, cancel);
         self.process.send((clock + &request(moves, self.stones)).as_bytes(), &deadline)?;
 
         let mut complaint = None;
@@ -77,7 +77,7 @@ impl Engine {
                 _ if self.about.contains(&line) => {}
                 Reply::Remark => {}
                 Reply::Move(point) => {
-                    self.spent += began.elapsed();
+                    self.spent += deadline.elapsed();
                     self.stones = moves.len() + 1;
                     return Ok(point);
                 }
