@@ -15,6 +15,7 @@ mod outside_library;
 mod outside_python;
 mod pacman;
 mod pacman_mazes;
+mod per_move;
 mod pins;
 mod reports;
 mod run;

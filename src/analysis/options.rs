@@ -4,6 +4,7 @@
 #[derive(Clone, Debug, Default)]
 pub(crate) struct RowOptions {
     pub per_game: bool,
+    pub per_move: bool,
     /// Pool the cells that agree in these columns.
     pub by: Vec<String>,
     pub sort: Option<String>,
@@ -17,7 +18,7 @@ pub(crate) struct RowOptions {
 impl RowOptions {
     /// Whether it takes the games themselves, and not only their sums.
     pub fn needs_games(&self) -> bool {
-        self.per_game || !self.by.is_empty()
+        self.per_game || self.per_move || !self.by.is_empty()
     }
 
     /// The figure of a grid or a chart.

@@ -19,12 +19,36 @@ pub(crate) fn outcome_name<'a>(plan: &'a Plan, record: &Record) -> &'a str {
     }
 }
 
+/// A game's score in the game's own unit.
+pub(crate) fn score(plan: &Plan, record: &Record) -> Value {
+    match plan.scoring.points {
+        true => Value::Float(f64::from(record.outcome.score) * plan.scoring.score_unit()),
+        false => Value::Int(record.outcome.score.into()),
+    }
+}
+
+/// The columns that say which cell of several runs a row belongs to.
+pub(crate) struct CellColumns {
+    pub names: Vec<String>,
+    with_spec: bool,
+}
+
+impl CellColumns {
+    pub fn of(runs: &[Results]) -> Self {
+        let with_spec = runs.len() > 1;
+        let fields = runs.iter().flat_map(|results| cell_fields(&results.plan, 0, with_spec));
+        Self { names: in_order(distinct(fields.map(|field| field.0))), with_spec }
+    }
+
+    pub fn values(&self, plan: &Plan, index: usize) -> Vec<Datum> {
+        let fields = cell_fields(plan, index, self.with_spec);
+        self.names.iter().map(|name| lookup(&fields, name)).collect()
+    }
+}
+
 pub(crate) fn sheet(runs: &[Results]) -> Sheet<'_> {
     let plans = || runs.iter().map(|results| &results.plan);
-    let labels = distinct(
-        plans().flat_map(|plan| cell_fields(plan, 0, runs.len() > 1)).map(|field| field.0),
-    );
-    let labels = in_order(labels);
+    let labels = CellColumns::of(runs);
     let has_roles = plans().any(|plan| plan.scoring.is_match());
     let faulted = runs
         .iter()
@@ -32,7 +56,7 @@ pub(crate) fn sheet(runs: &[Results]) -> Sheet<'_> {
         .any(|progress| progress.tally.fault_count() > 0);
 
     let has_faults = faulted || plans().any(|plan| plan.cells.iter().any(Cell::is_outside));
-    let mut columns = labels.clone();
+    let mut columns = labels.names.clone();
     columns.extend(["run", "outcome", "score", "steps"].map(str::to_owned));
     columns.extend(has_roles.then(|| "role".to_owned()));
     columns.extend(has_faults.then(|| "fault".to_owned()));
@@ -41,16 +65,11 @@ pub(crate) fn sheet(runs: &[Results]) -> Sheet<'_> {
         for results in runs {
             let plan = &*results.plan;
             for index in 0..plan.cells.len() {
-                let fields = cell_fields(plan, index, runs.len() > 1);
-                let mut row: Vec<Datum> = labels.iter().map(|name| lookup(&fields, name)).collect();
+                let mut row = labels.values(plan, index);
                 results.for_each_game(index, &mut |run, record, _| {
-                    let outcome = record.outcome;
-                    let score = match plan.scoring.points {
-                        true => Value::Float(f64::from(outcome.score) * plan.scoring.score_unit()),
-                        false => Value::Int(outcome.score.into()),
-                    };
+                    let (outcome, score) = (record.outcome, score(plan, record));
                     let ending = Value::from(outcome_name(plan, record));
-                    row.truncate(labels.len());
+                    row.truncate(labels.names.len());
                     row.extend(
                         [Value::Int(run as i64), ending, score, Value::Int(outcome.steps.into())]
                             .map(Some),

@@ -4,13 +4,16 @@ use std::sync::Arc;
 
 use super::typed::RulesOf;
 use crate::model::play::Conditions;
-use crate::model::{Controls, Frame, Game, Json, Record, Rng};
+use crate::model::{Controls, Error, Frame, Game, Json, Outcome, Record, Rng, Seat, Side};
 
 /// Moves between stored positions: a long game needs little memory, and any frame little work.
 const STRIDE: usize = 512;
 
+/// Hears each position of a game.
+pub(crate) type VisitMoment<'a> = dyn FnMut(&dyn Moment) -> Result<(), Error> + 'a;
+
 /// A finished game.
-pub(crate) trait Playback {
+pub(crate) trait Playback: Send {
     /// How the game is played, which decides how a viewer draws and paces it.
     fn controls(&self) -> Controls;
     /// How many moves were made. There is one frame more.
@@ -21,12 +24,32 @@ pub(crate) trait Playback {
     fn frame(&self, index: usize) -> Frame;
     /// The whole game in Smart Game Format, with the first side's name and the second's.
     fn sgf(&self, names: [&str; 2]) -> Option<String>;
+    /// How the game ended for a seat.
+    fn seat_outcome(&self, seat: Seat) -> Outcome;
+    /// Visits every position in one pass, from the deal to the end.
+    fn for_each_moment(&self, visit: &mut VisitMoment) -> Result<(), Error>;
+}
+
+/// One position of a finished game. The texts are JSON, as outside agents see it.
+pub(crate) trait Moment {
+    /// How many moves came before.
+    fn step(&self) -> usize;
+    /// The seat that moved next, or `None` in the last position.
+    fn seat(&self) -> Option<Seat>;
+    /// What the seat to move saw.
+    fn view_text(&self) -> String;
+    /// Its legal moves.
+    fn legal_text(&self) -> String;
+    /// The move that it made.
+    fn move_text(&self) -> String;
 }
 
 pub(super) struct PlaybackOf<G: Game> {
     rules: Arc<RulesOf<G>>,
     moves: Vec<G::Move>,
     positions: Vec<(G::State, Rng)>,
+    /// One for each seat.
+    outcomes: Vec<Outcome>,
 }
 
 impl<G: Game> PlaybackOf<G> {
@@ -71,7 +94,12 @@ impl<G: Game> PlaybackOf<G> {
             return Err(format!("it ends with {found}, but was saved with {saved}"));
         }
 
-        Ok(Self { rules, moves, positions })
+        let of_seat = |seat| match record.forfeit {
+            Some(_) => outcome.seen_by(Side::of(seat), &G::FACTS.contest),
+            None => game.seat_outcome(&state, seat),
+        };
+        let outcomes = (0..game.seats()).map(of_seat).collect();
+        Ok(Self { rules, moves, positions, outcomes })
     }
 
     fn state(&self, index: usize) -> G::State {
@@ -103,6 +131,66 @@ impl<G: Game> Playback for PlaybackOf<G> {
     fn sgf(&self, names: [&str; 2]) -> Option<String> {
         self.rules.game.sgf(&self.state(self.moves.len()), names)
     }
+
+    fn seat_outcome(&self, seat: Seat) -> Outcome {
+        self.outcomes[seat]
+    }
+
+    fn for_each_moment(&self, visit: &mut VisitMoment) -> Result<(), Error> {
+        let game = &self.rules.game;
+        let (mut state, mut world) = self.positions[0].clone();
+        for (step, &mv) in self.moves.iter().enumerate() {
+            let next = game.turn(&state).map(|seat| (seat, mv));
+            visit(&MomentOf { game, state: &state, step, next })?;
+            game.play(&mut state, mv, &mut world);
+        }
+
+        visit(&MomentOf { game, state: &state, step: self.moves.len(), next: None })
+    }
+}
+
+struct MomentOf<'a, G: Game> {
+    game: &'a G,
+    state: &'a G::State,
+    step: usize,
+    next: Option<(Seat, G::Move)>,
+}
+
+impl<G: Game> MomentOf<'_, G> {
+    fn view(&self) -> G::View<'_> {
+        self.game.view(self.state, self.seat().unwrap_or(0))
+    }
+}
+
+impl<G: Game> Moment for MomentOf<'_, G> {
+    fn step(&self) -> usize {
+        self.step
+    }
+
+    fn seat(&self) -> Option<Seat> {
+        self.next.map(|(seat, _)| seat)
+    }
+
+    fn view_text(&self) -> String {
+        text(&self.game.view_json(self.view()))
+    }
+
+    fn legal_text(&self) -> String {
+        let mut moves = Vec::new();
+        if self.next.is_some() {
+            self.game.legal_moves(self.view(), &mut moves);
+        }
+        text(&moves.into_iter().map(|mv| self.game.move_json(mv)).collect())
+    }
+
+    fn move_text(&self) -> String {
+        text(&self.next.map_or(Json::Null, |(_, mv)| self.game.move_json(mv)))
+    }
+}
+
+/// The same as `to_string`, which goes through a formatter and takes twice as long.
+fn text(json: &Json) -> String {
+    serde_json::to_string(json).expect("a JSON value can be written")
 }
 
 #[cfg(test)]

@@ -2,6 +2,7 @@
 
 use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::{Path, PathBuf};
+use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use clap::ValueEnum;
@@ -45,6 +46,9 @@ pub(super) struct RowArgs {
     /// One row a game, in place of one a cell
     #[arg(long, conflicts_with_all = ["by", "sort", "pivot"])]
     per_game: bool,
+    /// One row a decision, with the position, the legal moves and the move
+    #[arg(long, conflicts_with_all = ["per_game", "by", "sort", "pivot", "value"])]
+    per_move: bool,
     /// Pool the cells that agree in these columns, such as `agent`
     #[arg(long, value_name = "COLUMNS", value_delimiter = ',')]
     by: Vec<String>,
@@ -64,8 +68,8 @@ pub(super) struct RowArgs {
 
 impl RowArgs {
     pub fn options(self) -> RowOptions {
-        let Self { per_game, by, sort, reverse, pivot, value } = self;
-        RowOptions { per_game, by, sort, reverse, pivot, value }
+        let Self { per_game, per_move, by, sort, reverse, pivot, value } = self;
+        RowOptions { per_game, per_move, by, sort, reverse, pivot, value }
     }
 }
 
@@ -75,6 +79,8 @@ pub(super) struct Output {
     dialect: Dialect,
     file: Option<AtomicFile>,
     replay_time: Duration,
+    /// How many threads bring games back; 0 means one for each core.
+    threads: usize,
 }
 
 impl OutputArgs {
@@ -125,7 +131,7 @@ impl OutputArgs {
             return Err(Error::Usage(message.to_owned()));
         }
 
-        Ok(Output { format, dialect, file, replay_time: REPLAY_TIME })
+        Ok(Output { format, dialect, file, replay_time: REPLAY_TIME, threads: 0 })
     }
 }
 
@@ -140,6 +146,12 @@ impl Output {
         options: &RowOptions,
         catalogue: &Catalogue,
     ) -> Result<(), Error> {
+        if options.per_move {
+            let cancel = AtomicBool::new(false);
+            let moves = experiment::per_move(catalogue, runs, self.threads, &cancel);
+            return self.write(&Report::of_sheet("", moves));
+        }
+
         let replay = |results: &Results, cell, run, limit| {
             Ok(experiment::replay_within(catalogue, results, cell, run, limit)?.0)
         };
@@ -147,6 +159,10 @@ impl Output {
         send(self.file, |out| self.format.write(runs, options, self.dialect, &replayer, out))?;
         self.format.warning(runs).inspect(|warning| console::say("warning", warning));
         Ok(())
+    }
+
+    pub fn on_threads(self, threads: usize) -> Self {
+        Self { threads, ..self }
     }
 
     /// Keeps a page from delaying the end of a run that was stopped.
@@ -157,7 +173,8 @@ impl Output {
 
 /// Reads `--format` for a command that only prints text.
 pub(super) fn text_format() -> impl TypedValueParser<Value = Format> {
-    let formats = [Format::Table, Format::Csv, Format::Json, Format::Markdown, Format::Latex];
+    use Format::{Csv, Json, Jsonl, Latex, Markdown, Table};
+    let formats = [Table, Csv, Json, Jsonl, Markdown, Latex];
     PossibleValuesParser::new(formats.iter().filter_map(Format::to_possible_value))
         .try_map(|name| Format::from_str(&name, true))
 }

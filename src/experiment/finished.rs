@@ -2,8 +2,11 @@
 
 use std::collections::BTreeMap;
 use std::path::Path;
+use std::sync::atomic::AtomicBool;
 
+use super::per_move;
 use crate::analysis::{RowOptions, Sheet};
+use crate::catalogue::Catalogue;
 use crate::model::text::words;
 use crate::model::{Error, Value};
 use crate::report::Report;
@@ -56,13 +59,27 @@ impl Run {
 
     /// Visits one row a game, as `--per-game` prints them. Only one is in memory at a time.
     pub fn for_each_game(&self, mut visit: impl FnMut(Row)) -> Result<(), Error> {
-        if self.results.journal.is_none() {
-            let message = "the games were not kept; use `keep_games` or `save_to` before `run`";
-            return Err(Error::Usage(message.to_owned()));
-        }
-
+        self.check_games_kept()?;
         let options = RowOptions { per_game: true, ..RowOptions::default() };
         visit_rows(&self.sheet(&options)?, &mut visit)
+    }
+
+    /// Visits one row a decision, as `--per-move` prints them, until `visit` fails. `state`,
+    /// `legal` and `move` are [`Value::Json`]. The games are brought back by `catalogue`'s rules.
+    pub fn for_each_move(
+        &self,
+        catalogue: &Catalogue,
+        mut visit: impl FnMut(Row) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        self.check_games_kept()?;
+        let (runs, cancel) = (std::slice::from_ref(&self.results), AtomicBool::new(false));
+        let sheet = per_move(catalogue, runs, 0, &cancel);
+        sheet.for_each_row(&mut |row| visit(named(&sheet, row)))
+    }
+
+    fn check_games_kept(&self) -> Result<(), Error> {
+        let message = "the games were not kept; use `keep_games` or `save_to` before `run`";
+        self.results.journal.as_ref().map(drop).ok_or_else(|| Error::Usage(message.to_owned()))
     }
 
     fn sheet(&self, options: &RowOptions) -> Result<Sheet<'_>, Error> {
@@ -72,10 +89,14 @@ impl Run {
 
 fn visit_rows(sheet: &Sheet, visit: &mut dyn FnMut(Row)) -> Result<(), Error> {
     sheet.for_each_row(&mut |row| {
-        let fields = sheet.columns.iter().zip(row);
-        visit(fields.filter_map(|(name, datum)| Some((name.clone(), datum.clone()?))).collect());
+        visit(named(sheet, row));
         Ok(())
     })
+}
+
+fn named(sheet: &Sheet, row: &[Option<Value>]) -> Row {
+    let fields = sheet.columns.iter().zip(row);
+    fields.filter_map(|(name, datum)| Some((name.clone(), datum.clone()?))).collect()
 }
 
 /// What went wrong in runs that were not interrupted, if anything did.

@@ -1,11 +1,11 @@
-//! Bringing a saved game back, from its kept moves or from its seed.
+//! Bringing one saved game back.
 
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc;
 use std::time::Duration;
 
+use super::saved_cell::{SavedCell, SavedGame};
 use crate::catalogue::{Catalogue, Playback};
-use crate::model::play::{Conditions, Halt};
 use crate::model::{Error, Record};
 use crate::store::Results;
 
@@ -46,46 +46,7 @@ fn replay_until(
     run: u64,
     cancel: &AtomicBool,
 ) -> Result<(Box<dyn Playback>, Record), Error> {
-    let plan = results.playable_plan()?;
-    let Some(cell) = plan.cells.get(index) else {
-        return Err(Error::Usage(format!(
-            "there is no cell {index}; the cells are 0 to {}",
-            plan.cells.len() - 1
-        )));
-    };
-    let Some((record, mut moves)) = results.game(index, run)? else {
-        let window = &results.cells[index].window;
-        return Err(Error::Usage(match window.contains(&run) || window.is_empty() {
-            true => format!(
-                "run {run} of cell {index} has not been played; --resume plays what is missing"
-            ),
-            false => format!(
-                "cell {index} has no run {run}; its runs are {} to {}",
-                window.start,
-                window.end - 1
-            ),
-        }));
-    };
-
-    let failed = |cause: &dyn std::fmt::Display| {
-        Error::Failed(format!(
-            "cell {index}, run {run} does not replay: {cause}; run the spec again with this version of arena"
-        ))
-    };
-    let game = catalogue.game(&plan.game).map_err(|cause| failed(&cause))?;
-    let conditions = plan.conditions(cell);
-    if !conditions.keep_moves {
-        let halted = |halt| match halt {
-            Halt::Cancelled => Error::Interrupted,
-            Halt::Unusable { fault, .. } => failed(&fault),
-        };
-        let prepared = results.preparations.prepare(&*game, &plan, index, cancel, &|_, _, _| {});
-        let prepared = prepared.map_err(halted)?;
-        let mut players = prepared.players(Conditions { keep_moves: true, ..conditions });
-        players.play(run, cancel).map_err(halted)?;
-        moves = players.moves().to_vec();
-    }
-
-    let rules = game.rules(&cell.setup).map_err(|cause| failed(&cause))?;
-    Ok((rules.playback(conditions, run, &moves, &record).map_err(|cause| failed(&cause))?, record))
+    let game = SavedGame::find(results, index, run)?;
+    let cell = SavedCell::open(catalogue, results, index, cancel)?;
+    Ok((cell.source.playback(&mut None, &game, cancel)?, game.record))
 }

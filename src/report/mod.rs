@@ -31,6 +31,9 @@ pub(crate) enum Format {
     Csv,
     /// Every column, as an array of objects
     Json,
+    /// Every column, as one object a line
+    #[value(alias = "ndjson")]
+    Jsonl,
     /// Tables for a README
     #[value(alias = "md")]
     Markdown,
@@ -51,6 +54,7 @@ impl Format {
         ("csv", Self::Csv),
         ("tsv", Self::Csv),
         ("json", Self::Json),
+        ("jsonl", Self::Jsonl),
         ("md", Self::Markdown),
         ("tex", Self::Latex),
         ("txt", Self::Table),
@@ -73,7 +77,11 @@ impl Format {
     /// Fails if a report on these runs could not be written. The runs may be unplayed.
     pub fn check(self, runs: &[Results], options: &RowOptions) -> Result<(), Error> {
         let refuse = |message: &str| Err(Error::Usage(message.to_owned()));
-        if self.has_charts() && options.per_game {
+        if options.per_move && (self.has_charts() || self == Self::Xlsx) {
+            return refuse(
+                "this format has no room for every move; for --per-move choose csv or jsonl",
+            );
+        } else if self.has_charts() && options.per_game {
             return refuse(
                 "html and svg sum the games up; for --per-game choose csv, json or xlsx",
             );
@@ -157,6 +165,7 @@ impl<'a> Report<'a> {
         let (write_section, escape, frame): (SectionWriter, fn(&str) -> String, _) = match format {
             Format::Csv => return format::csv::write(&self.data, dialect, out),
             Format::Json => return json::write(&self.data, out),
+            Format::Jsonl => return json::write_lines(&self.data, out),
             Format::Xlsx => return xlsx::write(&[("table", self.data.clone())], out),
             Format::Html | Format::Svg => return Err(Format::only_for_runs()),
             Format::Table => (text::write, str::to_owned, text::FRAME),

@@ -118,12 +118,17 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
+/// Threads on which agents can play. 0 means one for each core.
+pub(crate) fn thread_pool(threads: usize) -> Result<rayon::ThreadPool, Error> {
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_BYTES);
+    pool.build().map_err(|error| {
+        Error::Failed(format!("cannot start the threads: {error}; ask for fewer with -j"))
+    })
+}
+
 /// Plays what the cells lack.
 pub(crate) fn run(job: Job, observer: &mut dyn Observer) -> Result<Finish, Error> {
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(job.threads).stack_size(STACK_BYTES);
-    let pool = pool.build().map_err(|error| {
-        Error::Failed(format!("cannot start the threads: {error}; ask for fewer with -j"))
-    })?;
+    let pool = thread_pool(job.threads)?;
     let threads = pool.current_num_threads();
     let slots = job.preparations.slots_by_cell(&*job.game, &job.plan);
     let shared = Arc::new(Shared {

@@ -118,6 +118,7 @@ impl Args {
             failure = Some(Error::Interrupted);
         }
         drop(interrupt);
+        let output = output.on_threads(self.threads.unwrap_or(0).into());
         conclude(&runs, &options, output, catalogue, failure, !self.no_save)
     }
 

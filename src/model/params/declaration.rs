@@ -16,6 +16,14 @@ pub enum Value {
     Float(f64),
     Text(String),
     List(Vec<String>),
+    /// A position or a move in a table, as JSON text. It is serialised as the value that it spells.
+    #[serde(serialize_with = "serialize_json", skip_deserializing)]
+    Json(String),
+}
+
+fn serialize_json<S: serde::Serializer>(text: &str, out: S) -> Result<S::Ok, S::Error> {
+    let json: serde_json::Value = serde_json::from_str(text).map_err(serde::ser::Error::custom)?;
+    json.serialize(out)
 }
 
 impl Value {
@@ -35,7 +43,7 @@ impl fmt::Display for Value {
             Self::Bool(value) => value.fmt(out),
             Self::Int(value) => value.fmt(out),
             Self::Float(value) => value.fmt(out),
-            Self::Text(value) => value.fmt(out),
+            Self::Text(value) | Self::Json(value) => value.fmt(out),
             Self::List(values) => values.join(" ").fmt(out),
         }
     }
