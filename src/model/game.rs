@@ -66,13 +66,28 @@ impl Contest {
         }
     }
 
-    pub(crate) fn is_match(&self) -> bool {
+    /// Whether two sides play each other.
+    pub fn is_match(&self) -> bool {
         self.roles().is_some()
     }
 
     #[inline]
     pub(crate) fn is_for_points(&self) -> bool {
         matches!(self, Self::Points { .. })
+    }
+
+    /// `win`, `loss` or `draw`. A solo game that is not completed is a loss.
+    pub fn verdict(&self, outcome: Outcome) -> &'static str {
+        match outcome.ending {
+            Ending::WIN => "win",
+            Ending::DRAW if self.is_match() => "draw",
+            _ => "loss",
+        }
+    }
+
+    /// An outcome's score, as the tables have it.
+    pub fn score(&self, outcome: Outcome) -> f64 {
+        f64::from(outcome.score) * self.score_unit()
     }
 
     /// What one unit of [`Outcome::score`] is worth.
@@ -149,6 +164,10 @@ pub trait Game: Sized + Send + Sync + 'static {
 
     /// What `seat` may see.
     fn view<'a>(&'a self, state: &'a Self::State, seat: Seat) -> Self::View<'a>;
+
+    /// Draws afresh all of the state that `seat` cannot see, such as the others' cards, so that the
+    /// result depends only on its view and on `rng`. By default nothing is hidden.
+    fn redraw(&self, _state: &mut Self::State, _seat: Seat, _rng: &mut Rng) {}
 
     /// Appends every legal move, in a fixed order.
     fn legal_moves(&self, view: Self::View<'_>, moves: &mut Vec<Self::Move>);

@@ -2,6 +2,7 @@
 
 mod agent;
 mod agent_type;
+mod encoding;
 mod error;
 mod frame;
 mod game;
@@ -15,6 +16,8 @@ pub(crate) mod text;
 pub use agent::{Agent, Context, Fault, FaultKind, MAX_COUNTERS, OwnedContext};
 pub(crate) use agent_type::{AgentInfo, Maker};
 pub use agent_type::{AgentType, Preparation};
+pub(crate) use encoding::spread_bits;
+pub use encoding::{Encoding, Layer};
 pub use error::Error;
 pub use frame::{Arrow, Controls, Frame, Gesture, Ink, Picture, Shape, Tile};
 pub use game::{Analysis, Contest, Facts, Game, Json, Position, Seat};

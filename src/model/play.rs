@@ -4,7 +4,8 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::rng::Purpose;
 use super::{
-    Agent, Context, Fault, FaultKind, Forfeit, Game, Maker, Outcome, Record, Rng, Seat, Side,
+    Agent, Context, Fault, FaultKind, Forfeit, Game, Maker, Outcome, Params, Record, Rng, Seat,
+    Side, Value,
 };
 
 /// Which side a cell's agent takes.
@@ -17,6 +18,15 @@ pub(crate) enum Seating {
 }
 
 impl Seating {
+    /// What a set-up's `seat` asks for.
+    pub fn of(setup: &Params) -> Self {
+        match setup.get("seat") {
+            Some(Value::Text(seat)) if seat == "both" => Self::Both,
+            Some(Value::Text(seat)) if seat == "second" => Self::Second,
+            _ => Self::First,
+        }
+    }
+
     /// The agent's side in a game.
     #[inline]
     pub fn side(self, run: u64) -> Side {
@@ -61,8 +71,9 @@ impl Conditions {
         Rng::for_game(self.seed, Purpose::Agents, run)
     }
 
+    /// The first position of a game, with `world` turned into its stream.
     #[inline]
-    fn deal_from<G: Game>(&self, game: &G, run: u64, world: &mut Rng) -> G::State {
+    pub fn deal_from<G: Game>(&self, game: &G, run: u64, world: &mut Rng) -> G::State {
         let deal = self.seating.deal(run);
         world.restart(self.seed, Purpose::World, deal);
         let mut state = game.start(deal, world);

@@ -155,11 +155,7 @@ impl Cell {
     }
 
     pub fn seating(&self) -> Seating {
-        match self.opponent.as_ref().and(self.setup.get("seat")) {
-            Some(Value::Text(seat)) if seat == "both" => Seating::Both,
-            Some(Value::Text(seat)) if seat == "second" => Seating::Second,
-            _ => Seating::First,
-        }
+        if self.opponent.is_some() { Seating::of(&self.setup) } else { Seating::First }
     }
 
     pub fn games_per_deal(&self) -> u64 {

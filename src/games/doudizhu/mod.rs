@@ -7,12 +7,15 @@
 //! An agent gets a [`View`], from which no hidden card can be read. To look ahead, it guesses the
 //! other hands with [`View::guess_hands`], and plays on the [`CardPlay`] that [`View::imagine`] gives.
 
+mod actions;
 mod agents;
 mod analysis;
 mod cards;
 mod choices;
+mod encoding;
 mod endgame;
 mod frame;
+mod read_view;
 mod rules;
 #[cfg(test)]
 mod tests;
@@ -124,6 +127,10 @@ impl Game for DouDizhu {
     #[inline]
     fn view<'a>(&'a self, state: &'a State, seat: Seat) -> View<'a> {
         View::new(state, seat)
+    }
+
+    fn redraw(&self, state: &mut State, seat: Seat, rng: &mut Rng) {
+        state.redraw(seat, self.deal == Deal::Full, rng);
     }
 
     fn legal_moves(&self, view: View, moves: &mut Vec<Move>) {

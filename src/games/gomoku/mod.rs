@@ -5,6 +5,7 @@
 
 mod agents;
 mod board;
+mod encoding;
 mod engine;
 mod notation;
 mod point;

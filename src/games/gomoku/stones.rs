@@ -84,6 +84,12 @@ impl Stones {
         Colour::BOTH.into_iter().find(|&colour| self.lines[colour as usize][line] >> place & 1 == 1)
     }
 
+    /// A colour's stones in row `y`, with column 0 in the lowest bit.
+    #[inline]
+    pub fn across(&self, y: usize, colour: Colour) -> u32 {
+        self.lines[colour as usize][Point::new(0, y).on_line(Direction::Across).0]
+    }
+
     /// The line through a point.
     #[inline]
     pub fn line(&self, point: Point, direction: Direction, colour: Colour) -> Line {

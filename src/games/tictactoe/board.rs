@@ -61,6 +61,12 @@ impl Cells {
         &TRAITS[usize::from(self.0 & ALL)]
     }
 
+    /// The set with cell 0 in the lowest bit.
+    #[inline]
+    pub(super) fn bits(self) -> u16 {
+        self.0
+    }
+
     /// The cell alone.
     #[inline]
     pub(crate) fn only(cell: Square) -> Self {
@@ -165,6 +171,12 @@ impl Board {
     pub fn worth(self, seat: Seat) -> i32 {
         let size = 10 - self.steps as i32;
         self.winner().map_or(0, |winner| if winner == seat { size } else { -size })
+    }
+
+    /// The cells that a seat has marked.
+    #[inline]
+    pub(super) fn marks(self, seat: Seat) -> Cells {
+        if seat == self.mover() { self.to_move } else { self.moved }
     }
 
     /// The seat that has marked a cell.

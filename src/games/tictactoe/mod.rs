@@ -2,9 +2,11 @@
 
 mod agents;
 mod board;
+mod encoding;
 mod learner;
 mod odds;
 mod policy;
+mod read_view;
 mod solution;
 #[cfg(test)]
 mod tests;

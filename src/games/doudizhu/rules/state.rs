@@ -7,6 +7,7 @@ use arrayvec::ArrayVec;
 use super::auction::Auction;
 use super::deal::Deal;
 use super::table::{CardPlay, Hands, MAX_PLAYERS};
+use super::view::View;
 use crate::games::doudizhu::cards::Hand;
 use crate::games::doudizhu::cards::play::{Play, Rules};
 use crate::games::doudizhu::choices::classify;
@@ -38,7 +39,7 @@ impl fmt::Display for Move {
     }
 }
 
-/// One game in play, with every hand. Agents never get it: each gets its [`View`](super::view::View).
+/// One game in play, with every hand. Agents never get it: each gets its [`View`].
 #[derive(Clone, Debug)]
 pub struct State {
     /// During the auction only its hands have meaning.
@@ -80,8 +81,47 @@ impl State {
     pub(crate) fn with_auction(players: usize, world: &mut Rng) -> Self {
         let (hands, kitty) = Deal::Full.hands(players, world);
         let auction = Auction::new(players, world.below(players as u32) as Seat);
+        Self::before_auction(players, hands, kitty, auction)
+    }
+
+    /// These cards, with an auction that is about to start.
+    pub(crate) fn before_auction(
+        players: usize,
+        hands: Hands,
+        kitty: Hand,
+        auction: Auction,
+    ) -> Self {
         let dealt = Self::new(players, hands, Hand::EMPTY, 0);
         Self { kitty, bidder: auction.turn(), auction: Some(auction), ..dealt }
+    }
+
+    /// How often the cards have been dealt.
+    pub(crate) fn deals(&self) -> u8 {
+        self.deals
+    }
+
+    /// Makes a fresh deal the one that follows `deals - 1` on which everyone passed.
+    pub(crate) fn set_deals(&mut self, deals: u64) {
+        self.deals = deals.clamp(1, MAX_DEALS.into()) as u8;
+        self.bids = (self.deals - 1) * self.table.players() as u8;
+    }
+
+    /// Deals again the cards that `seat` cannot see. Given hands come without a kitty.
+    pub(crate) fn redraw(&mut self, seat: Seat, has_kitty: bool, rng: &mut Rng) {
+        let view = View::new(self, seat);
+        let (hands, played, rules) = (view.guess_hands(rng), view.played(), view.rules());
+
+        if has_kitty && view.kitty().is_empty() {
+            let source = match view.landlord() {
+                Some(landlord) => hands[landlord] + played[landlord],
+                None => hands.iter().fold(rules.deck(), |rest, &hand| rest - hand),
+            };
+            let mut cards: Vec<_> = source.cards().collect();
+            rng.shuffle(&mut cards);
+            self.kitty =
+                cards.into_iter().take((rules.largest_hand() - rules.dealt()).into()).collect();
+        }
+        self.table.hands = hands;
     }
 
     #[inline]

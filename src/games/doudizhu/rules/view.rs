@@ -115,6 +115,13 @@ impl<'a> View<'a> {
         played
     }
 
+    /// The cards of each seat's latest turn.
+    pub(crate) fn latest(self) -> Hands {
+        let mut latest = Hands::default();
+        self.state.turns().for_each(|(seat, cards)| latest[seat] = cards);
+        latest
+    }
+
     /// The landlord's extra cards, if this seat has seen them. Only three players show them.
     pub fn kitty(self) -> Hand {
         let seen = self.players() < 4 || self.seat == self.state.table.landlord();
