@@ -3,6 +3,7 @@
 mod playback;
 mod rules;
 mod session;
+mod takeover;
 mod typed;
 
 use std::any::Any;
@@ -18,6 +19,7 @@ pub(crate) use rules::Rules;
 pub(crate) use playback::Playback;
 pub(crate) use rules::{AnyPlayers, PreparedAgent, PreparedCell, Preparer};
 pub(crate) use session::{Actor, Session};
+pub(crate) use takeover::{Choice, Takeover, Terms};
 use typed::RulesOf;
 
 /// The games and agents that specs may name.

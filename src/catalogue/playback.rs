@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use super::PreparedAgent;
+use super::takeover::{Takeover, TakeoverOf, Terms};
 use super::typed::RulesOf;
 use crate::model::play::Conditions;
 use crate::model::{Controls, Error, Frame, Game, Json, Outcome, Record, Rng, Seat, Side};
@@ -20,6 +22,10 @@ pub(crate) trait Playback: Send {
     fn move_count(&self) -> usize;
     /// The move that leads from frame `index` to the next.
     fn move_json(&self, index: usize) -> Json;
+    /// The same move's code.
+    fn move_code(&self, index: usize) -> u64;
+    /// The seat to move after `index` moves. Only a forfeited game has one after its last.
+    fn turn(&self, index: usize) -> Option<Seat>;
     /// The game after `index` moves, as a spectator sees it.
     fn frame(&self, index: usize) -> Frame;
     /// The whole game in Smart Game Format, with the first side's name and the second's.
@@ -28,6 +34,12 @@ pub(crate) trait Playback: Send {
     fn seat_outcome(&self, seat: Seat) -> Outcome;
     /// Visits every position in one pass, from the deal to the end.
     fn for_each_moment(&self, visit: &mut VisitMoment) -> Result<(), Error>;
+    /// Seats a judge and then its opponent, which were prepared under this game's set-up.
+    fn takeover<'a>(
+        &'a self,
+        agents: &[PreparedAgent; 2],
+        terms: Terms<'a>,
+    ) -> Box<dyn Takeover + 'a>;
 }
 
 /// One position of a finished game. The texts are JSON, as outside agents see it.
@@ -36,6 +48,8 @@ pub(crate) trait Moment {
     fn step(&self) -> usize;
     /// The seat that moved next, or `None` in the last position.
     fn seat(&self) -> Option<Seat>;
+    /// Whether that seat had more than one legal move.
+    fn has_choice(&self) -> bool;
     /// What the seat to move saw.
     fn view_text(&self) -> String;
     /// Its legal moves.
@@ -102,7 +116,12 @@ impl<G: Game> PlaybackOf<G> {
         Ok(Self { rules, moves, positions, outcomes })
     }
 
-    fn state(&self, index: usize) -> G::State {
+    pub fn game(&self) -> &G {
+        &self.rules.game
+    }
+
+    /// The position after `index` moves.
+    pub fn state(&self, index: usize) -> G::State {
         let (mut state, mut world) = self.positions[index / STRIDE].clone();
         for &mv in &self.moves[index / STRIDE * STRIDE..index] {
             self.rules.game.play(&mut state, mv, &mut world);
@@ -122,6 +141,14 @@ impl<G: Game> Playback for PlaybackOf<G> {
 
     fn move_json(&self, index: usize) -> Json {
         self.rules.game.move_json(self.moves[index])
+    }
+
+    fn move_code(&self, index: usize) -> u64 {
+        self.rules.game.move_code(self.moves[index])
+    }
+
+    fn turn(&self, index: usize) -> Option<Seat> {
+        self.rules.game.turn(&self.state(index))
     }
 
     fn frame(&self, index: usize) -> Frame {
@@ -147,6 +174,14 @@ impl<G: Game> Playback for PlaybackOf<G> {
 
         visit(&MomentOf { game, state: &state, step: self.moves.len(), next: None })
     }
+
+    fn takeover<'a>(
+        &'a self,
+        agents: &[PreparedAgent; 2],
+        terms: Terms<'a>,
+    ) -> Box<dyn Takeover + 'a> {
+        Box::new(TakeoverOf::new(self, agents, terms))
+    }
 }
 
 struct MomentOf<'a, G: Game> {
@@ -160,6 +195,14 @@ impl<G: Game> MomentOf<'_, G> {
     fn view(&self) -> G::View<'_> {
         self.game.view(self.state, self.seat().unwrap_or(0))
     }
+
+    fn legal_moves(&self) -> Vec<G::Move> {
+        let mut moves = Vec::new();
+        if self.next.is_some() {
+            self.game.legal_moves(self.view(), &mut moves);
+        }
+        moves
+    }
 }
 
 impl<G: Game> Moment for MomentOf<'_, G> {
@@ -171,16 +214,16 @@ impl<G: Game> Moment for MomentOf<'_, G> {
         self.next.map(|(seat, _)| seat)
     }
 
+    fn has_choice(&self) -> bool {
+        self.legal_moves().len() > 1
+    }
+
     fn view_text(&self) -> String {
         text(&self.game.view_json(self.view()))
     }
 
     fn legal_text(&self) -> String {
-        let mut moves = Vec::new();
-        if self.next.is_some() {
-            self.game.legal_moves(self.view(), &mut moves);
-        }
-        text(&moves.into_iter().map(|mv| self.game.move_json(mv)).collect())
+        text(&self.legal_moves().into_iter().map(|mv| self.game.move_json(mv)).collect())
     }
 
     fn move_text(&self) -> String {

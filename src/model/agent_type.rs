@@ -17,6 +17,7 @@ pub(crate) struct AgentInfo {
     pub keeps_moves: bool,
     pub outside: bool,
     pub unseeded: bool,
+    pub optimal: bool,
     /// The parameter whose values one preparation passes through.
     pub staged_by: Option<&'static str>,
 }
@@ -164,6 +165,13 @@ impl<G: Game> AgentType<G> {
     pub fn unseeded(mut self) -> Self {
         self.info.unseeded = true;
         self.keeps_moves()
+    }
+
+    /// Promises that in a match without chance it always keeps the best result that the position
+    /// allows. As the judge of `arena review`, its games against itself then count as proofs.
+    pub fn optimal(mut self) -> Self {
+        self.info.optimal = true;
+        self
     }
 
     /// Marks an agent that runs another program.

@@ -21,7 +21,7 @@ pub(crate) use planner::{Options, Source, plan_all};
 pub(crate) use published::Published;
 pub(crate) use renew::renew;
 pub(crate) use schema::schema;
-pub(crate) use single::Single;
+pub(crate) use single::{Single, lone_agent};
 pub(crate) use stop::{Sprt, Stop};
 
 /// The largest spec file.

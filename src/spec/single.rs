@@ -69,6 +69,20 @@ impl Single {
     }
 }
 
+/// One agent from flags alone, for a set-up that is already resolved.
+pub(crate) fn lone_agent(
+    game: &dyn AnyGame,
+    rules: &dyn Rules,
+    agent: &str,
+    changes: &[Override],
+) -> Result<Entrant, Error> {
+    let resolve = || {
+        let (_, agents) = read(game.info(), &[], Some(agent), changes)?;
+        Ok(planner::entrants(&agents, rules, Path::new(""), &mut Lookup::default())?.remove(0))
+    };
+    resolve().map_err(SpecError::without_file)
+}
+
 fn read<'a>(
     game: &'a GameInfo,
     values: &[(&str, Value)],

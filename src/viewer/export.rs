@@ -8,10 +8,15 @@ use super::draw::{self, Look, UNLIMITED};
 use crate::catalogue::Playback;
 use crate::model::{Controls, Frame, Json, Picture, Position};
 
-/// Writes the title, then every frame after an empty line.
-pub(crate) fn text(game: &dyn Playback, title: &str, out: &mut dyn Write) -> io::Result<()> {
+/// Writes the title, then each frame from `first` on after an empty line.
+pub(crate) fn text(
+    game: &dyn Playback,
+    title: &str,
+    first: usize,
+    out: &mut dyn Write,
+) -> io::Result<()> {
     writeln!(out, "{title}")?;
-    for index in 0..=game.move_count() {
+    for index in first..=game.move_count() {
         writeln!(out, "\nFrame {index} of {}", game.move_count())?;
         frame(&game.frame(index), game.controls(), out)?;
     }

@@ -13,17 +13,20 @@ use crate::model::{Controls, Error};
 
 const KEYS: &str = "q quit  space pause  ←→ step  ↑↓ speed  PgUp PgDn jump  Home End";
 
-/// Plays a game on the screen until the person leaves. `speed` is in moves a second.
+/// Plays a game on the screen until the person leaves. `speed` is in moves a second. With a
+/// `step` it starts there, paused.
 pub(crate) fn replay(
     game: &dyn Playback,
     title: &str,
     speed: Option<f64>,
+    step: Option<usize>,
     interrupt: &'static AtomicBool,
 ) -> Result<(), Error> {
     let screen = Screen::open(game.controls(), false, interrupt)?;
     let usual = if game.controls() == Controls::Arrows { 12.0 } else { 1.0 };
     let pace = Pace(speed.unwrap_or(usual));
-    let player = Player { at: 0, last: game.move_count(), paused: false, pace };
+    let player =
+        Player { at: step.unwrap_or(0), last: game.move_count(), paused: step.is_some(), pace };
     let Err(leave) = watch(&screen, game, title, player);
     leave.into_result()
 }

@@ -7,9 +7,11 @@ use serde_json::json;
 
 use crate::analysis::{cell_fields, outcome_name};
 use crate::catalogue::{Catalogue, Playback};
-use crate::cli::console;
+use crate::cli::console::Console;
 use crate::cli::output::to_stdout;
 use crate::cli::signals::Interrupt;
+use crate::experiment::Listener;
+use crate::experiment::review::Review;
 use crate::model::text::words;
 use crate::model::{Error, Position, Record, Side};
 use crate::spec::Plan;
@@ -25,6 +27,7 @@ change the speed, and q quits.
 Examples:
   arena replay results/snake --cell 2 --run 17
   arena replay results/pacman --pick first-loss
+  arena replay results/pacman --pick first-loss --review
   arena replay results/snake --pick best --format json > game.json
   arena replay results/gomoku --pick worst -o game.sgf")]
 pub(crate) struct Args {
@@ -40,6 +43,12 @@ pub(crate) struct Args {
     /// Choose the game by its result for the agent
     #[arg(long, ignore_case = true, conflicts_with = "run")]
     pick: Option<Pick>,
+    /// Start after this many moves, as --per-move and `arena review` count them
+    #[arg(long, value_name = "N")]
+    step: Option<usize>,
+    /// Start at the turning point, which `arena review` finds
+    #[arg(long, conflicts_with = "step")]
+    review: bool,
     /// Moves a second at the start [default: 12 in steered games, else 1]
     #[arg(long, value_name = "N", value_parser = speed)]
     speed: Option<f64>,
@@ -73,11 +82,26 @@ impl Args {
         let results = Results::load(&self.folder)?;
         let (cell, run) = self.choose(&results)?;
         let (playback, record) = crate::experiment::replay(catalogue, &results, cell, run)?;
-        let game = Replayed { plan: &results.plan, cell, run, record, playback };
+        let step =
+            if self.review { turning_point(catalogue, &results, cell, run)? } else { self.step };
+        if let Some(step) = step.filter(|&step| step > playback.move_count()) {
+            let last = playback.move_count();
+            return Err(Error::Usage(format!(
+                "run {run} has no step {step}; its steps are 0 to {last}"
+            )));
+        }
+
+        let game = Replayed { plan: &results.plan, cell, run, record, playback, step };
         let path = self.output.as_deref().filter(|path| *path != Path::new("-"));
         if self.format.is_none() && self.output.is_none() && viewer::has_terminal() {
             let interrupt = Interrupt::catch();
-            return viewer::replay(&*game.playback, &game.title(), self.speed, interrupt.flag());
+            return viewer::replay(
+                &*game.playback,
+                &game.title(),
+                self.speed,
+                step,
+                interrupt.flag(),
+            );
         }
 
         let ending = path.and_then(Path::extension).and_then(|ending| ending.to_str());
@@ -91,10 +115,8 @@ impl Args {
 
     /// The cell and the run that the flags mean.
     fn choose(&self, results: &Results) -> Result<(usize, u64), Error> {
-        let (cell, cells) = (self.cell.unwrap_or(0), results.plan.cells.len());
-        if self.cell.is_none() && cells > 1 {
-            console::say("note", &format!("this is cell 0 of {cells}; --cell chooses another"));
-        }
+        let cell = chosen_cell(self.cell, results, &mut Console::new(false));
+        let cells = results.plan.cells.len();
 
         // A cell that does not exist is reported along with runs that do not.
         let Some(pick) = self.pick.filter(|_| cell < cells) else { return Ok((cell, self.run)) };
@@ -112,6 +134,30 @@ impl Args {
     }
 }
 
+/// The cell that `--cell` means.
+pub(super) fn chosen_cell(cell: Option<usize>, results: &Results, console: &mut Console) -> usize {
+    let cells = results.plan.cells.len();
+    if cell.is_none() && cells > 1 {
+        console.note(&format!("this is cell 0 of {cells}; --cell chooses another"));
+    }
+    cell.unwrap_or(0)
+}
+
+/// Reviews one game, says what was found, and returns the step if there is one.
+fn turning_point(
+    catalogue: &Catalogue,
+    results: &Results,
+    cell: usize,
+    run: u64,
+) -> Result<Option<usize>, Error> {
+    let (mut console, interrupt) = (Console::new(false), Interrupt::catch());
+    let review = Review { runs: &[run], ..Review::new(catalogue, results, cell, interrupt.flag()) };
+    let game = review.run(&mut console)?.pop().ok_or(Error::Interrupted)?;
+
+    console.note(&game.sentence());
+    Ok(game.step)
+}
+
 /// A game with its place in the run.
 struct Replayed<'a> {
     plan: &'a Plan,
@@ -119,6 +165,8 @@ struct Replayed<'a> {
     run: u64,
     record: Record,
     playback: Box<dyn Playback>,
+    /// Where to start, if not at the deal.
+    step: Option<usize>,
 }
 
 impl Replayed<'_> {
@@ -161,6 +209,7 @@ impl Replayed<'_> {
         ];
 
         let own = own.into_iter().chain(self.role().map(|role| ("role", json!(role))));
+        let own = own.chain(self.step.map(|step| ("step", json!(step))));
         facts.extend(own.map(|(name, value)| (name.to_owned(), value)));
         facts
     }
@@ -179,7 +228,9 @@ impl Replayed<'_> {
 
     fn write(&self, format: Format, out: &mut dyn Write) -> Result<(), Error> {
         Ok(match format {
-            Format::Text => export::text(&*self.playback, &self.title(), out),
+            Format::Text => {
+                export::text(&*self.playback, &self.title(), self.step.unwrap_or(0), out)
+            }
             Format::Json => export::json(&*self.playback, &self.facts(), out),
             Format::Sgf => writeln!(out, "{}", self.sgf()?.trim_end()),
         }?)

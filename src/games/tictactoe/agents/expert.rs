@@ -7,7 +7,7 @@ use crate::model::{Agent, AgentType, Context, Fault, Position};
 
 pub(super) fn agent_type() -> AgentType<TicTacToe> {
     let help = "Never loses, and wins as often against random play as that allows";
-    AgentType::new("expert", help, |_, _| Expert::default()).keeps_moves()
+    AgentType::new("expert", help, |_, _| Expert::default()).keeps_moves().optimal()
 }
 
 #[derive(Default)]

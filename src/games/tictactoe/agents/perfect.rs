@@ -7,6 +7,7 @@ use crate::model::{Agent, AgentType, Context, Fault, Position};
 
 pub(super) fn agent_type() -> AgentType<TicTacToe> {
     AgentType::new("perfect", "Picks uniformly among the optimal moves", |_, _| Perfect::default())
+        .optimal()
 }
 
 #[derive(Default)]
