@@ -123,7 +123,9 @@ impl OutputArgs {
         };
 
         let delimiter = self.delimiter.unwrap_or(usual);
-        let dialect = Dialect { delimiter, decimal_comma: self.decimal_comma, bom: self.bom };
+        let plain = if path.is_none() { stdout_dialect() } else { Dialect::default() };
+        let dialect =
+            Dialect { delimiter, decimal_comma: self.decimal_comma, bom: self.bom, ..plain };
         let file = path.map(AtomicFile::create).transpose()?;
         let is_terminal = file.as_ref().map_or(io::stdout().is_terminal(), AtomicFile::is_terminal);
         if format == Format::Xlsx && is_terminal {
@@ -199,7 +201,15 @@ pub(super) fn to_stdout(
 
 /// Prints a report in a text format: by default a table on a terminal, and CSV in a pipe.
 pub(super) fn print_report(report: &Report, format: Option<Format>) -> Result<(), Error> {
-    to_stdout(|out| report.write(format.unwrap_or_else(usual_format), Dialect::default(), out))
+    to_stdout(|out| report.write(format.unwrap_or_else(usual_format), stdout_dialect(), out))
+}
+
+/// A terminal's tables are as wide as its window.
+fn stdout_dialect() -> Dialect {
+    match io::stdout().is_terminal().then(crossterm::terminal::size) {
+        Some(Ok((columns @ 1.., _))) => Dialect { width: columns.into(), ..Dialect::default() },
+        _ => Dialect::default(),
+    }
 }
 
 fn usual_format() -> Format {

@@ -15,7 +15,7 @@ use crate::analysis::arrange;
 use crate::analysis::{RowOptions, Sheet, per_game, summary};
 use crate::model::Error;
 use crate::store::Results;
-pub(crate) use format::csv::Dialect;
+pub(crate) use format::Dialect;
 use format::{json, latex, markdown, svg, text, xlsx};
 pub(crate) use html::Replayer;
 pub(crate) use tables::comparison::compare;
@@ -128,7 +128,7 @@ impl Format {
     }
 }
 
-type SectionWriter = fn(&Section, &mut dyn Write) -> Result<(), Error>;
+type SectionWriter = dyn Fn(&Section, &mut dyn Write) -> Result<(), Error>;
 
 /// Tables ready to be written in any format.
 pub(crate) struct Report<'a> {
@@ -162,20 +162,18 @@ impl<'a> Report<'a> {
         dialect: Dialect,
         out: &mut dyn Write,
     ) -> Result<(), Error> {
-        let (write_section, escape, frame): (SectionWriter, fn(&str) -> String, _) = match format {
+        let write_section: &SectionWriter = match format {
             Format::Csv => return format::csv::write(&self.data, dialect, out),
             Format::Json => return json::write(&self.data, out),
             Format::Jsonl => return json::write_lines(&self.data, out),
             Format::Xlsx => return xlsx::write(&[("table", self.data.clone())], out),
             Format::Html | Format::Svg => return Err(Format::only_for_runs()),
-            Format::Table => (text::write, str::to_owned, text::FRAME),
-            Format::Markdown => (markdown::write, markdown::escape, markdown::FRAME),
-            // What has to fit is the typeset table, which is about as wide as the plain one.
-            Format::Latex => (latex::write, str::to_owned, text::FRAME),
+            Format::Table => &move |section, out| text::write(section, dialect.width, out),
+            Format::Markdown => &markdown::write,
+            Format::Latex => &latex::write,
         };
 
-        let pages = self.sections.iter().map(|section| section.pages(escape, frame));
-        for (index, section) in pages.collect::<Result<Vec<_>, _>>()?.iter().flatten().enumerate() {
+        for (index, section) in self.sections.iter().enumerate() {
             if index > 0 {
                 writeln!(out)?;
             }

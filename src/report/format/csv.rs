@@ -2,23 +2,10 @@
 
 use std::io::{self, Write};
 
+use super::Dialect;
 use crate::analysis::Sheet;
 use crate::model::{Error, Value};
 use crate::report::number;
-
-/// The variant of CSV that a spreadsheet's locale expects.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Dialect {
-    pub delimiter: u8,
-    pub decimal_comma: bool,
-    pub bom: bool,
-}
-
-impl Default for Dialect {
-    fn default() -> Self {
-        Self { delimiter: b',', decimal_comma: false, bom: false }
-    }
-}
 
 pub(crate) fn write(sheet: &Sheet, dialect: Dialect, out: &mut dyn Write) -> Result<(), Error> {
     if dialect.bom {

@@ -1,13 +1,10 @@
-//! Markdown tables.
+//! Markdown tables. They are never split, as whatever shows them can scroll.
 
 use std::io::Write;
 
 use crate::model::Error;
 use crate::report::Section;
 use crate::report::tables::section::wrap;
-
-/// A bar between columns and at both ends, with its spaces.
-pub(crate) const FRAME: [usize; 2] = [3, 4];
 
 pub(crate) fn write(section: &Section, out: &mut dyn Write) -> Result<(), Error> {
     let Section { title, sheet, notes, .. } = section;
@@ -25,7 +22,7 @@ pub(crate) fn write(section: &Section, out: &mut dyn Write) -> Result<(), Error>
     Ok(notes.iter().try_for_each(|note| writeln!(out, "\n{}", wrap(&escape(note))))?)
 }
 
-pub(crate) fn escape(text: &str) -> String {
+fn escape(text: &str) -> String {
     let mut escaped = String::new();
     let mut previous = ' ';
     for character in text.chars() {

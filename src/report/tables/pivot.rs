@@ -1,6 +1,8 @@
 //! `--pivot`: one figure as a grid over two columns.
 
-use super::section::{Column, Section, shorten};
+use std::collections::BTreeMap;
+
+use super::section::{Column, Section, shorten_apart};
 use super::summary::LABEL_WIDTH;
 use crate::analysis::sheet::{self, Datum, Field, distinct, lookup};
 use crate::analysis::summary::{self, Summary, find_column};
@@ -8,10 +10,15 @@ use crate::analysis::{RowOptions, Sheet};
 use crate::model::{Error, Value};
 use crate::report::{Report, number};
 
+/// The columns that hold names, each of which stands for many parameters.
+const NAMES: [&str; 3] = ["spec", "agent", "opponent"];
+
 /// One row of a summary, placed in its grid.
 struct Entry {
     /// The other swept values, which choose the grid.
     block: Vec<Datum>,
+    /// The values that lead its line for programs.
+    leading: Vec<Datum>,
     down: Datum,
     across: Datum,
     value: Datum,
@@ -45,8 +52,20 @@ pub(crate) fn report(
         .collect();
     let varies = |name: &String| distinct(rows.iter().map(|row| lookup(&row.0, name))).len() > 1;
     let others = labels.iter().cloned();
-    let others: Vec<_> =
+    let mut leading: Vec<_> =
         others.filter(|name| name != down && name != across && varies(name)).collect();
+
+    // What the names already tell, such as each student's `command`, must not split the grid.
+    let fields: Vec<_> = rows.iter().map(|row| &row.0[..]).collect();
+    let axes = [&**down, &**across];
+    let named_axes: Vec<_> = axes.into_iter().filter(|axis| NAMES.contains(axis)).collect();
+    let splits = |name: &&String| {
+        !follows(&fields, name, if NAMES.contains(&name.as_str()) { &named_axes } else { &NAMES })
+    };
+    let others: Vec<_> = leading.iter().filter(splits).cloned().collect();
+    let line: Vec<_> = others.iter().chain([down]).map(String::as_str).collect();
+    leading.retain(|name| follows(&fields, name, &line));
+
     let entry = |(fields, kind): &(Vec<Field>, Option<_>)| {
         let value = lookup(fields, figure);
         let readable = kind
@@ -54,6 +73,7 @@ pub(crate) fn report(
             .map(|(kind, value)| number::readable(kind, value));
         Entry {
             block: others.iter().map(|name| lookup(fields, name)).collect(),
+            leading: leading.iter().map(|name| lookup(fields, name)).collect(),
             down: lookup(fields, down),
             across: lookup(fields, across),
             readable: readable.unwrap_or_else(|| sheet::text(&value)),
@@ -61,14 +81,24 @@ pub(crate) fn report(
         }
     };
 
-    let grid =
-        Grid { entries: rows.iter().map(entry).collect(), others: &others, down, across, figure };
-    Ok(grid.report())
+    let entries = rows.iter().map(entry).collect();
+    Ok(Grid { entries, others: &others, leading: &leading, down, across, figure }.report())
+}
+
+/// Whether rows that agree in the `given` columns always agree in `column`.
+fn follows(rows: &[&[Field]], column: &str, given: &[&str]) -> bool {
+    let mut seen = BTreeMap::new();
+    rows.iter().all(|fields| {
+        let key: Vec<_> = given.iter().map(|name| sheet::text(&lookup(fields, name))).collect();
+        let value = lookup(fields, column);
+        *seen.entry(key).or_insert(value.clone()) == value
+    })
 }
 
 struct Grid<'a> {
     entries: Vec<Entry>,
     others: &'a [String],
+    leading: &'a [String],
     down: &'a str,
     across: &'a str,
     figure: &'a str,
@@ -86,6 +116,7 @@ impl Grid<'_> {
             })
             .collect();
 
+        let short_headings = shorten_apart(&headings, LABEL_WIDTH);
         let (mut rows, mut sections) = (Vec::new(), Vec::new());
         for block in distinct(self.entries.iter().map(|entry| &entry.block)) {
             let entries: Vec<_> =
@@ -99,25 +130,20 @@ impl Grid<'_> {
                 let values = acrosses
                     .iter()
                     .map(|across| at(down, across).and_then(|entry| entry.value.clone()));
-                rows.push(block.iter().chain([down]).cloned().chain(values).collect());
+                let first = entries.iter().filter(|entry| entry.down == *down).take(1);
+                let leading = first.flat_map(|entry| &entry.leading);
+                rows.push(leading.chain([down]).cloned().chain(values).collect());
             }
 
-            let key = (
-                self.down.to_owned(),
-                downs
-                    .iter()
-                    .map(|down| match down {
-                        Some(_) => shorten(&sheet::text(down), LABEL_WIDTH),
-                        None => "none".to_owned(),
-                    })
-                    .collect(),
-            );
+            let name = |down: &&Datum| down.as_ref().map_or("none".into(), |_| sheet::text(down));
+            let names: Vec<_> = downs.iter().map(name).collect();
+            let key = (self.down.to_owned(), shorten_apart(&names, LABEL_WIDTH));
 
             let column = |(across, heading): (&&Datum, &String)| -> Vec<Column> {
                 let texts = downs.iter().map(|down| {
                     at(down, across).map(|entry| entry.readable.clone()).unwrap_or_default()
                 });
-                vec![(shorten(heading, LABEL_WIDTH), texts.collect())]
+                vec![(heading.clone(), texts.collect())]
             };
 
             let setting = self
@@ -130,11 +156,11 @@ impl Grid<'_> {
             sections.push(Section::of_columns(
                 &title,
                 &[key],
-                acrosses.iter().zip(&headings).map(column).collect(),
+                acrosses.iter().zip(&short_headings).map(column).collect(),
             ));
         }
 
-        let columns = [self.others, &[self.down.to_owned()], &headings].concat();
+        let columns = [self.leading, &[self.down.to_owned()], &headings].concat();
         Report { data: Sheet::new(columns, rows), sections }
     }
 }

@@ -1,22 +1,23 @@
 //! Tables for people, and how they are made to fit a page.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use unicode_width::UnicodeWidthStr;
 
 use crate::analysis::Sheet;
 use crate::analysis::sheet::one_line;
-use crate::model::{Error, Value};
+use crate::model::Value;
 
-/// The widest that a table for reading gets.
-const PAGE_WIDTH: usize = 100;
+/// The widest that prose gets, and a plain table where no terminal sets the width.
+pub(crate) const PAGE_WIDTH: usize = 100;
 
 /// A column for people: its heading, then its texts.
 pub(crate) type Column = (String, Vec<String>);
 
 /// A table for people, with the words around it.
 pub(crate) struct Section<'a> {
-    /// Empty if there is none, or if the table goes on from the one before.
+    /// Empty if there is none.
     pub title: String,
     pub sheet: Sheet<'a>,
     pub notes: Vec<String>,
@@ -45,42 +46,63 @@ impl<'a> Section<'a> {
         Self { groups: ranges, ..Self::new(title, sheet) }
     }
 
-    /// Splits the table into ones that fit the page, each with the key columns. `frame` is the
-    /// room between two columns, and the room that a line takes besides.
-    pub(crate) fn pages(
-        &self,
-        escape: fn(&str) -> String,
-        frame: [usize; 2],
-    ) -> Result<Vec<Self>, Error> {
-        let key: Vec<_> =
-            (0..self.groups.first().map_or(self.sheet.columns.len(), |group| group.start))
-                .collect();
-        let mut pages = vec![key.clone()];
-        let widths =
-            if self.groups.is_empty() { Vec::new() } else { self.sheet.layout(escape)?.widths };
+    /// How many leading columns say what a row is.
+    pub(crate) fn key_length(&self) -> usize {
+        self.groups.first().map_or(self.sheet.columns.len(), |group| group.start)
+    }
 
-        for group in self.groups.iter().cloned() {
-            let fits = |page: &[usize]| {
-                let width: usize = page
-                    .iter()
-                    .copied()
-                    .chain(group.clone())
-                    .map(|column| widths[column] + frame[0])
-                    .sum();
-                page.len() == key.len() || width - frame[0] + frame[1] <= PAGE_WIDTH
+    /// The columns that stand alone, and so could be left out without harm to another.
+    pub(crate) fn lone_columns(&self) -> impl DoubleEndedIterator<Item = usize> {
+        self.groups.iter().filter(|group| group.len() == 1).map(|group| group.start)
+    }
+
+    /// The columns of each block, if the table is split to fit `room`. Every block starts with
+    /// all the key columns. `widths` include the gaps.
+    pub(crate) fn blocks(&self, widths: &[usize], room: usize, omit: &[usize]) -> Vec<Vec<usize>> {
+        let key = 0..self.key_length();
+        let mut blocks = vec![key.clone().collect::<Vec<_>>()];
+        for group in self.groups.iter().filter(|group| !omit.contains(&group.start)).cloned() {
+            let fits = |block: &[usize]| {
+                let columns = block.iter().copied().chain(group.clone());
+                block.len() == key.len() || columns.map(|at| widths[at]).sum::<usize>() <= room
             };
-            match pages.last_mut() {
-                Some(page) if fits(page) => page.extend(group),
-                _ => pages.push(key.iter().copied().chain(group).collect()),
+            match blocks.last_mut() {
+                Some(block) if fits(block) => block.extend(group),
+                _ => blocks.push(key.clone().chain(group).collect()),
             }
         }
 
-        let mut pages: Vec<_> =
-            pages.into_iter().map(|columns| Self::new("", self.sheet.select(columns))).collect();
-        let last = pages.len() - 1;
-        (pages[0].title, pages[last].notes) = (self.title.clone(), self.notes.clone());
-        Ok(pages)
+        blocks
     }
+}
+
+/// A heading on two lines, broken at the space that makes it narrowest. The upper may be empty.
+pub(crate) fn stacked(heading: &str) -> [&str; 2] {
+    let breaks = heading.match_indices(' ').map(|(at, _)| [&heading[..at], &heading[at + 1..]]);
+    breaks.min_by_key(|[upper, lower]| upper.width().max(lower.width())).unwrap_or(["", heading])
+}
+
+/// Cuts texts to `limit`, but never so that two which differ look the same.
+pub(crate) fn shorten_apart(texts: &[String], limit: usize) -> Vec<String> {
+    let count = |texts: &[String]| texts.iter().collect::<BTreeSet<_>>().len();
+    let cut: Vec<_> = texts.iter().map(|text| shorten(text, limit)).collect();
+    if count(&cut) == count(texts) {
+        return cut;
+    }
+
+    // They differ in the middle, so keep the part from just before the first difference.
+    let window = |text: &String| {
+        let others = texts.iter().filter(|other| *other != text);
+        let shared =
+            |other: &String| text.chars().zip(other.chars()).take_while(|(a, b)| a == b).count();
+        let skipped = others.map(shared).max().unwrap_or(0).saturating_sub(limit / 4);
+        match text.width() > limit && skipped > 0 {
+            true => shorten(&format!("…{}", text.chars().skip(skipped).collect::<String>()), limit),
+            false => shorten(text, limit),
+        }
+    };
+    let cut: Vec<_> = texts.iter().map(window).collect();
+    if count(&cut) == count(texts) { cut } else { texts.to_vec() }
 }
 
 /// Cuts the middle out of a text that is wider than `limit`, as labels often differ at the end.
@@ -104,10 +126,15 @@ pub(crate) fn wrap(text: &str) -> String {
 
 /// Like [`wrap`], with the first line after `lead` and the others below the first.
 pub(crate) fn wrap_indented(lead: &str, text: &str) -> String {
+    wrap_within(lead, text, PAGE_WIDTH)
+}
+
+/// Like [`wrap_indented`], in any width.
+pub(crate) fn wrap_within(lead: &str, text: &str, width: usize) -> String {
     let mut lines: Vec<String> = Vec::new();
     for word in one_line(text).split_whitespace() {
         match lines.last_mut() {
-            Some(line) if lead.width() + line.width() + word.width() < PAGE_WIDTH => {
+            Some(line) if lead.width() + line.width() + word.width() < width => {
                 *line += &format!(" {word}")
             }
             _ => lines.push(word.to_owned()),

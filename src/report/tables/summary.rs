@@ -1,17 +1,23 @@
 //! A summary as tables for people: the headline figures, and the parameters that vary.
 
+use std::collections::BTreeMap;
+
 use super::ranking;
-use super::section::{Column, shorten};
+use super::section::{Column, shorten, shorten_apart};
 use crate::analysis::sheet;
 use crate::analysis::summary::{Row, Summary};
 use crate::model::text::words;
 use crate::report::{Section, number};
 use crate::runner::Status;
 use crate::spec::Published;
-use crate::stats::{self, Figure, FigureKind, Verdict};
+use crate::stats::{self, Estimate, Figure, FigureKind, Verdict};
 use crate::store::Shard;
 
 pub(crate) const LABEL_WIDTH: usize = 28;
+/// A longer parameter gets no column if the agent's name already tells it.
+const SHORT_VALUE: usize = 10;
+/// A note spells out such a parameter for up to so many agents.
+const FEW_VALUES: usize = 4;
 
 /// The main table, then the published figures and a round robin's ranking.
 pub(crate) fn sections(summary: &Summary) -> Vec<Section<'static>> {
@@ -60,6 +66,64 @@ fn is_shown(summary: &Summary, column: usize) -> bool {
     summary.varying[column] || ["agent", "opponent"].contains(&&*summary.label_columns[column])
 }
 
+/// The label column with the name of the agent whose parameter a column is, and the bare key.
+fn owner<'a>(summary: &'a Summary<'_>, column: usize) -> (usize, &'a str) {
+    let name = &summary.label_columns[column];
+    name.strip_prefix("opponent_").map_or((0, name), |key| (1, key))
+}
+
+/// Whether a column is long and follows from an agent's name, as each student's `command` does.
+fn is_clutter(summary: &Summary, column: usize) -> bool {
+    let (team, key) = owner(summary, column);
+    if summary.pooled || ["agent", "opponent"].contains(&key) || !summary.varying[column] {
+        return false;
+    }
+
+    let mut values = BTreeMap::new();
+    let follows = summary.rows.iter().all(|row| {
+        let value = sheet::text(&row.labels[column]);
+        *values.entry(sheet::text(&row.labels[team])).or_insert(value.clone()) == value
+    });
+    let is_long = values.values().any(|value| value.chars().count() > SHORT_VALUE);
+    follows && (is_long || ["command", "files"].contains(&key))
+}
+
+/// The columns that say what each row is.
+fn key_columns(summary: &Summary, label_width: usize) -> Vec<Column> {
+    let label = |index: usize| {
+        let heading = summary.label_columns[index].replace("opponent_", "opp. ");
+        let (heading, texts) = column(summary, &heading, |row| sheet::text(&row.labels[index]));
+        (shorten(&heading, label_width), shorten_apart(&texts, label_width))
+    };
+
+    let number = if summary.pooled { "row" } else { "cell" };
+    let is_key =
+        |&index: &usize| index == 0 || is_shown(summary, index) && !is_clutter(summary, index);
+    let labels = (0..summary.label_columns.len()).filter(is_key).map(label);
+    [column(summary, number, |row| row.cell.to_string())].into_iter().chain(labels).collect()
+}
+
+/// What stands in for the columns that would be clutter.
+fn clutter_notes(summary: &Summary) -> Vec<String> {
+    let (mut notes, mut unlisted) = (Vec::new(), Vec::new());
+    for column in (0..summary.label_columns.len()).filter(|&column| is_clutter(summary, column)) {
+        let (team, key) = owner(summary, column);
+        let rows = summary.rows.iter().filter(|row| row.labels[column].is_some());
+        let values = sheet::distinct(rows.map(|row| {
+            let value = shorten(&sheet::text(&row.labels[column]), 3 * LABEL_WIDTH);
+            format!("{value} ({})", sheet::text(&row.labels[team]))
+        }));
+        match values.len() <= FEW_VALUES && !summary.results.plan.round_robin {
+            true => notes.push(format!("{key}: {}.", values.join("; "))),
+            false => unlisted.push(key),
+        }
+    }
+
+    let unlisted = sheet::distinct(unlisted).join(" and ");
+    notes.extend((!unlisted.is_empty()).then(|| format!("The CSV has each agent's {unlisted}.")));
+    notes
+}
+
 /// Each parameter that has one value throughout: its column, that value, and the rows that have it.
 fn constants<'a>(summary: &'a Summary) -> impl Iterator<Item = (&'a str, String, Vec<&'a Row>)> {
     let hidden = (0..summary.label_columns.len()).filter(|&column| !is_shown(summary, column));
@@ -86,16 +150,8 @@ fn column(summary: &Summary, heading: &str, text: impl Fn(&Row) -> String) -> Co
 
 pub(crate) fn main_table(summary: &Summary, label_width: usize) -> Section<'static> {
     let rows = &summary.rows;
-    let label = |index: usize| {
-        let heading =
-            shorten(&summary.label_columns[index].replace("opponent_", "opp. "), label_width);
-        column(summary, &heading, |row| shorten(&sheet::text(&row.labels[index]), label_width))
-    };
-
-    let number = if summary.pooled { "row" } else { "cell" };
-    let key = [column(summary, number, |row| row.cell.to_string()), label(0)];
-    let others = (1..summary.label_columns.len()).filter(|&index| is_shown(summary, index));
-    let mut groups: Vec<_> = others.map(|index| vec![label(index)]).collect();
+    let key = key_columns(summary, label_width);
+    let mut groups = Vec::new();
     if common_runs(summary).is_none() {
         groups.push(vec![column(summary, "runs", |row| words::grouped(row.runs))]);
     }
@@ -146,8 +202,12 @@ fn figure_columns(summary: &Summary, model: &Figure) -> Option<Vec<Column>> {
         return None;
     }
 
-    let value = |row: &Row| {
-        estimate(row).value.map(|value| number::readable(*kind, value)).unwrap_or_default()
+    let value = |row: &Row| match estimate(row) {
+        Estimate { value: Some(value), .. } => number::readable(*kind, value),
+        // An agent that won every game has no finite Elo, but it must sort above all others.
+        Estimate { lo: Some(_), hi: None, .. } => "+∞".to_owned(),
+        Estimate { lo: None, hi: Some(_), .. } => "-∞".to_owned(),
+        _ => String::new(),
     };
     let mut columns = vec![column(summary, &heading(name), value)];
     if is_headline {
@@ -178,6 +238,7 @@ fn notes(summary: &Summary) -> Vec<String> {
     let mut notes = Vec::new();
     let own = own_constants(summary);
     notes.extend((!own.is_empty()).then(|| format!("Fixed: {}.", own.join("; "))));
+    notes.extend(clutter_notes(summary));
     if !summary.results.plan.scoring.is_match() {
         notes.push("Average steps counts completed games only.".to_owned());
     }
@@ -201,8 +262,9 @@ pub(crate) fn published(summary: &Summary, label_width: usize) -> Option<Section
         return None;
     }
 
-    let titles = plan.titles();
-    let headings = ["cell", "agent", "figure", "published", "measured", "verdict"];
+    let names = key_columns(&Summary::new(results), label_width);
+    let mut key: Vec<Column> = names.iter().map(|name| (name.0.clone(), Vec::new())).collect();
+    let headings = ["figure", "published", "measured", "verdict"];
     let mut columns = headings.map(|heading| (heading.to_owned(), Vec::new()));
     for Published { cell, runs, figures, .. } in &plan.published {
         let tally = &results.cells[*cell].tally;
@@ -226,19 +288,17 @@ pub(crate) fn published(summary: &Summary, label_width: usize) -> Option<Section
                 number::plain(theirs)
             };
             let ours = ours.map(|ours| number::readable(kind, ours)).unwrap_or_default();
-            let texts = [
-                cell.to_string(),
-                shorten(&titles[*cell], label_width + 4),
-                heading(&name),
-                theirs,
-                ours,
-                verdict,
-            ];
+            let texts = [heading(&name), theirs, ours, verdict];
+            key.iter_mut().zip(&names).for_each(|(own, all)| own.1.push(all.1[*cell].clone()));
             columns.iter_mut().zip(texts).for_each(|(column, text)| column.1.push(text));
         }
     }
 
-    let mut section = Section::of_columns("Published against measured", &columns, Vec::new());
+    let [figure, theirs, ours, verdict] = columns;
+    key.retain(|(_, texts)| texts.iter().any(|text| !text.is_empty()));
+    key.push(figure);
+    let groups = vec![vec![theirs, ours], vec![verdict]];
+    let mut section = Section::of_columns("Published against measured", &key, groups);
     let rule = "A figure differs if the gap is over 3 standard errors, counting the noise of both samples.";
     let sources =
         sheet::distinct(plan.published.iter().filter_map(|published| published.source.clone()));
