@@ -2,7 +2,7 @@
 
 use std::sync::atomic::AtomicBool;
 
-use super::cards::notation::{add, read_hand, read_play};
+use super::cards::notation::{add, list_item, read_hand, read_play};
 use super::cards::pieces::{Bases, Split};
 use super::cards::play::{Play, Rules};
 use super::cards::{Hand, Rank};
@@ -137,7 +137,7 @@ fn text(value: &Json) -> Result<String, String> {
         _ => Err("write the cards as text, such as \"3345\"".to_owned()),
     };
     match value {
-        Json::Array(cards) => Ok(cards.iter().map(word).collect::<Result<Vec<_>, _>>()?.join(" ")),
+        Json::Array(cards) => cards.iter().map(|card| list_item(&word(card)?)).collect(),
         _ => word(value),
     }
 }

@@ -1,5 +1,6 @@
 //! Cards as they are dealt, one byte each, and hands as they are played, as packed counts.
 
+mod dialects;
 pub(super) mod hashing;
 pub(super) mod notation;
 pub(super) mod outline;

@@ -1,5 +1,6 @@
 //! Reading cards as people type them.
 
+use super::dialects::{self, Alone};
 use super::play::{Play, Rules};
 use super::{Hand, LETTERS, Rank, letter};
 use crate::games::doudizhu::choices::classify;
@@ -26,10 +27,29 @@ fn normalise(text: &str) -> Result<String, String> {
     Ok(text.to_ascii_uppercase().replace("10", "T").replace("小王", "B").replace("大王", "R"))
 }
 
-/// Reads cards in any order and letter case, with `10` for T and with spaces or commas.
+/// Reads cards in any order and letter case, with `10` for T and with spaces or commas, and also
+/// as RLCard and DouZero write them.
 pub(crate) fn read_hand(rules: Rules, text: &str) -> Result<Hand, String> {
+    read_cards(rules, text, Alone::Unknown)
+}
+
+/// An item of a list, which is one card if it can be, as text that means the same in any company.
+pub(crate) fn list_item(text: &str) -> Result<String, String> {
+    if is_pass(text) {
+        return Ok(text.to_owned());
+    }
+    Ok(letters(text, Alone::OneCard)?.chars().flat_map(|letter| [letter, ' ']).collect())
+}
+
+fn letters(text: &str, alone: Alone) -> Result<String, String> {
+    let text = normalise(text)?;
+    let words = text.split(|c: char| c.is_whitespace() || ",-+".contains(c));
+    dialects::translate(&words.filter(|word| !word.is_empty()).collect::<Vec<_>>(), alone)
+}
+
+fn read_cards(rules: Rules, text: &str, alone: Alone) -> Result<Hand, String> {
     let mut hand = Hand::EMPTY;
-    for typed in normalise(text)?.chars().filter(|&c| !c.is_whitespace() && !",-+".contains(c)) {
+    for typed in letters(text, alone)?.chars() {
         let Some(rank) = LETTERS.find(typed) else {
             return Err(format!(
                 "`{}` is not a card; the cards are 3 to 9, T or 10, J, Q, K, A, 2, \
@@ -63,7 +83,8 @@ pub(crate) fn read_play(rules: Rules, text: &str) -> Result<Play, String> {
         return Ok(Play::PASS);
     }
 
-    let cards = read_hand(rules, text)?;
+    // A joker and another card are no play.
+    let cards = read_cards(rules, text, Alone::OneCard)?;
     let play = if cards.is_empty() { Some(Play::PASS) } else { classify(rules, cards) };
     play.ok_or_else(|| {
         format!("{cards} is not a play; plays look like 5, 55, 555, 55566, 34567, 334455 or 5555")
