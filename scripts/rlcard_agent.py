@@ -10,6 +10,7 @@ from __future__ import annotations
 import importlib
 import json
 import sys
+import types
 from typing import Any
 
 RANKS = "3456789TJQKA2BR"
@@ -37,11 +38,15 @@ def check(start: dict[str, Any]) -> None:
 
 def main() -> None:
     answers, sys.stdout = sys.stdout, sys.stderr
+    # The rule agent needs none of RLCard's learners, whose package runs pip and imports distutils,
+    # which Python 3.12 removed.
+    learners = sys.modules["rlcard.agents"] = types.ModuleType("rlcard.agents")
+    vars(learners)["CFRAgent"] = None
     try:
         numpy = importlib.import_module("numpy")
         rules = importlib.import_module("rlcard.models.doudizhu_rule_models")
     except ImportError as error:
-        sys.exit(f"{error}; run `{sys.executable} -m pip install rlcard setuptools`")
+        sys.exit(f"{error}; run `{sys.executable} -m pip install rlcard`")
     agent = rules.DouDizhuRuleAgentV1()
     for line in sys.stdin.buffer:
         message = json.loads(line)

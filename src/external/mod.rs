@@ -5,6 +5,7 @@
 
 pub(crate) mod clock;
 mod command;
+mod command_line;
 mod group;
 mod guard;
 mod pipes;

@@ -108,6 +108,8 @@ fn get() -> Result<(), Error> {
     let pip = |python: &str| {
         let mut command = Command::new(python);
         command.args(["-m", "pip"]).stdin(Stdio::null());
+        // Nothing is installed, so a rule that installs need a virtual environment does not apply.
+        command.env("PIP_REQUIRE_VIRTUALENV", "0").env("PIP_REQUIRE_VENV", "0");
         command
     };
     let has_pip =

@@ -16,9 +16,23 @@ const AFTER_ERROR: Duration = Duration::from_secs(2);
 /// How many different lines before `OK` are remembered.
 const MAX_GREETING: usize = 64;
 
+/// How the lines that an engine gets end.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum LineEnd {
+    Lf,
+    CrLf,
+}
+
+impl LineEnd {
+    fn apply(self, lines: &str) -> Vec<u8> {
+        lines.replace('\n', if self == Self::Lf { "\n" } else { "\r\n" }).into_bytes()
+    }
+}
+
 /// A running engine.
 pub(super) struct Engine {
     process: Process,
+    line_end: LineEnd,
     /// Its answer to `ABOUT`: empty if it gives none.
     about: Vec<String>,
     /// How many stones it knows of.
@@ -31,18 +45,20 @@ impl Engine {
     /// Starts an engine on an empty board. `rule` is the protocol's number.
     pub fn start(
         program: &Program,
+        line_end: LineEnd,
         size: usize,
         rule: u8,
         limits: &Limits,
         cancel: &AtomicBool,
     ) -> Result<Self, Fault> {
         let process = program.spawn()?;
-        let mut engine = Self { process, about: Vec::new(), stones: 0, spent: Duration::ZERO };
+        let mut engine =
+            Self { process, line_end, about: Vec::new(), stones: 0, spent: Duration::ZERO };
         let deadline = Deadline::new("start_timeout", program.start_timeout, cancel);
-        let settings = format!("INFO rule {rule}\r\n{}", limits.settings());
+        let settings = format!("INFO rule {rule}\n{}", limits.settings());
         let ready = engine
             .greet(size, deadline)
-            .and_then(|()| engine.process.send(settings.as_bytes(), &deadline))
+            .and_then(|()| engine.send(&settings, &deadline))
             .and_then(|()| engine.wait_until_idle(&deadline));
 
         match ready {
@@ -66,7 +82,7 @@ impl Engine {
         // Without these two, an error may be about a setting, and the move may still come.
         let errors_are_final = !self.about.is_empty() && clock.is_empty();
         let deadline = limits.deadline(self.spent, cancel);
-        self.process.send((clock + &request(moves, self.stones)).as_bytes(), &deadline)?;
+        self.send(&(clock + &request(moves, self.stones)), &deadline)?;
 
         let mut complaint = None;
         loop {
@@ -82,7 +98,7 @@ impl Engine {
                     return Ok(point);
                 }
                 Reply::Suggestion((x, y)) => {
-                    self.process.send(format!("PLAY {x},{y}\r\n").as_bytes(), &deadline)?;
+                    self.send(&format!("PLAY {x},{y}\n"), &deadline)?;
                 }
                 Reply::Error if !errors_are_final => complaint = Some(instead(&line, "a move")),
                 _ => return Err(instead(&line, "a move")),
@@ -97,13 +113,17 @@ impl Engine {
 
     /// Ends the engine in good order.
     pub fn end(mut self) {
-        self.process.notify(b"END\r\n");
+        self.process.notify(&self.line_end.apply("END\n"));
+    }
+
+    fn send(&mut self, lines: &str, deadline: &Deadline) -> Result<(), Fault> {
+        self.process.send(&self.line_end.apply(lines), deadline)
     }
 
     /// Starts the game and learns the answer to `ABOUT`. Engines may ignore that command, and may
     /// print a banner unasked, so it is sent twice: the answer is what comes twice before `OK`.
     fn greet(&mut self, size: usize, deadline: Deadline) -> Result<(), Fault> {
-        self.process.send(format!("ABOUT\r\nABOUT\r\nSTART {size}\r\n").as_bytes(), &deadline)?;
+        self.send(&format!("ABOUT\nABOUT\nSTART {size}\n"), &deadline)?;
         let (mut seen, mut refusal) = (Vec::new(), None);
         loop {
             let until = if refusal.is_some() { deadline.within(AFTER_ERROR) } else { deadline };
@@ -134,7 +154,7 @@ impl Engine {
     fn wait_until_idle(&mut self, deadline: &Deadline) -> Result<(), Fault> {
         let mut patience = Duration::from_millis(5);
         while !self.about.is_empty() {
-            self.process.send(b"ABOUT\r\n", deadline)?;
+            self.send("ABOUT\n", deadline)?;
             let soon = deadline.within(patience);
             loop {
                 match self.process.receive(&soon) {
@@ -159,16 +179,16 @@ fn instead(line: &str, expected: &str) -> Fault {
 /// Asks for a move, of an engine that knows of the first `known` stones.
 fn request(moves: &[Xy], known: usize) -> String {
     match &moves[known..] {
-        [] => "BEGIN\r\n".to_owned(),
-        [(x, y)] => format!("TURN {x},{y}\r\n"),
+        [] => "BEGIN\n".to_owned(),
+        [(x, y)] => format!("TURN {x},{y}\n"),
         _ => {
             // In the order played: some engines tell the colours from that alone.
-            let mut board = "BOARD\r\n".to_owned();
+            let mut board = "BOARD\n".to_owned();
             for (index, (x, y)) in moves.iter().enumerate() {
                 let owner = 1 + (moves.len() - index) % 2;
-                let _ = write!(board, "{x},{y},{owner}\r\n");
+                let _ = writeln!(board, "{x},{y},{owner}");
             }
-            board + "DONE\r\n"
+            board + "DONE\n"
         }
     }
 }
@@ -211,10 +231,10 @@ mod tests {
     #[test]
     fn a_request_fits_what_the_engine_knows() {
         let moves = [(7, 7), (8, 7), (6, 5)];
-        assert_eq!(request(&[], 0), "BEGIN\r\n");
-        assert_eq!(request(&moves, 2), "TURN 6,5\r\n");
-        assert_eq!(request(&moves, 0), "BOARD\r\n7,7,2\r\n8,7,1\r\n6,5,2\r\nDONE\r\n");
-        assert_eq!(request(&moves[..2], 0), "BOARD\r\n7,7,1\r\n8,7,2\r\nDONE\r\n");
+        assert_eq!(request(&[], 0), "BEGIN\n");
+        assert_eq!(request(&moves, 2), "TURN 6,5\n");
+        assert_eq!(request(&moves, 0), "BOARD\n7,7,2\n8,7,1\n6,5,2\nDONE\n");
+        assert_eq!(request(&moves[..2], 0), "BOARD\n7,7,1\n8,7,2\nDONE\n");
     }
 
     #[test]

@@ -85,16 +85,14 @@ impl Limits {
     pub fn settings(&self) -> String {
         let turn = milliseconds(self.move_time.or(self.game_time).unwrap_or(NO_CLOCK));
         let game = self.game_time.map_or(0, milliseconds);
-        let clock = format!("INFO timeout_turn {turn}\r\nINFO timeout_match {game}\r\n");
-        self.info
-            .iter()
-            .fold(clock, |lines, (key, value)| lines + &format!("INFO {key} {value}\r\n"))
+        let clock = format!("INFO timeout_turn {turn}\nINFO timeout_match {game}\n");
+        self.info.iter().fold(clock, |lines, (key, value)| lines + &format!("INFO {key} {value}\n"))
     }
 
     /// The line that precedes a move, if there is a game clock.
     pub fn time_left(&self, spent: Duration) -> String {
         let left = self.game_time.map(|time| milliseconds(time.saturating_sub(spent)));
-        left.map(|left| format!("INFO time_left {left}\r\n")).unwrap_or_default()
+        left.map(|left| format!("INFO time_left {left}\n")).unwrap_or_default()
     }
 
     pub fn deadline<'a>(&self, spent: Duration, cancel: &'a AtomicBool) -> Deadline<'a> {

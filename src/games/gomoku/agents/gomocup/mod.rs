@@ -6,24 +6,32 @@
 mod engine;
 mod limits;
 
-use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::sync::{Arc, OnceLock};
 
-use engine::Engine;
+use engine::{Engine, LineEnd};
 use limits::Limits;
 
 use crate::external::Program;
 use crate::games::gomoku::{Board, Gomoku, Point, Rule};
-use crate::model::{Agent, AgentType, Context, Fault, FaultKind, Outcome, Seat};
+use crate::model::{Agent, AgentType, Context, Fault, FaultKind, Outcome, Param, Seat};
 
 pub(super) fn agent_type() -> AgentType<Gomoku> {
     let help = "Runs an engine that speaks the Gomocup protocol";
     AgentType::prepared("gomocup", help, |_: &Gomoku, params, _| {
         let (program, limits) = (Program::new(params)?, Limits::new(params));
-        let shared = Arc::new(SharedEngine { program, limits });
+        let line_end = match params.get("line_end").map(|_| params.text("line_end")) {
+            Some("lf") => LineEnd::Lf.into(),
+            Some(_) => LineEnd::CrLf.into(),
+            None => OnceLock::new(),
+        };
+        let shared = Arc::new(SharedEngine { program, limits, line_end });
         Ok(move |_: &Gomoku| Gomocup { shared: shared.clone(), engine: None })
     })
     .params(Program::params())
     .params(Limits::params())
+    .params([Param::choice("line_end", &["lf", "crlf"], "How the lines that it gets end")
+        .computed_default("lf, or crlf if it does not start with that")])
     .resolve(|_, params, lookup| {
         Program::resolve(params, lookup)?;
         Limits::resolve(params, lookup)
@@ -35,6 +43,25 @@ pub(super) fn agent_type() -> AgentType<Gomoku> {
 struct SharedEngine {
     program: Program,
     limits: Limits,
+    /// Unless the spec sets it, the first start does.
+    line_end: OnceLock<LineEnd>,
+}
+
+impl SharedEngine {
+    /// The protocol asks for CR LF, but many bots were tried only with managers that send LF, and
+    /// choke on CR. Few need it, so it is the second try.
+    fn start(&self, size: usize, rule: u8, cancel: &AtomicBool) -> Result<Engine, Fault> {
+        let start = |end| Engine::start(&self.program, end, size, rule, &self.limits, cancel);
+        if let Some(&line_end) = self.line_end.get() {
+            return start(line_end);
+        }
+
+        let settle = |end| start(end).inspect(|_| _ = self.line_end.set(end));
+        settle(LineEnd::Lf).or_else(|fault| match fault.lacking() {
+            Some(_) => Err(fault),
+            None => settle(LineEnd::CrLf).map_err(|_| fault),
+        })
+    }
 }
 
 struct Gomocup {
@@ -53,7 +80,7 @@ impl Gomocup {
 impl Agent<Gomoku> for Gomocup {
     fn start(&mut self, game: &Gomoku, _: Seat, context: &mut Context) -> Result<(), Fault> {
         self.dismiss();
-        let SharedEngine { program, limits } = &*self.shared;
+        let program = &self.shared.program;
         let rule = match game.rule() {
             Rule::Freestyle => 0,
             Rule::Standard => 1,
@@ -61,7 +88,7 @@ impl Agent<Gomoku> for Gomocup {
         };
 
         let cancel = context.cancel_flag();
-        let start = || Engine::start(program, game.size(), rule, limits, cancel);
+        let start = || self.shared.start(game.size(), rule, cancel);
         self.engine =
             Some(program.judge_start(start, |_| start().map(Engine::end).is_ok(), cancel)?);
         Ok(())
