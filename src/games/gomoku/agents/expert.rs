@@ -3,7 +3,7 @@
 use std::sync::{Arc, LazyLock};
 use std::time::{Duration, Instant};
 
-use crate::games::gomoku::engine::{Engine, Limits, Network, Weights};
+use crate::games::gomoku::engine::{Engine, Limits, Network, Transpositions, Weights};
 use crate::games::gomoku::{Board, Gomoku, Point};
 use crate::model::{Agent, AgentType, Context, Fault, Param, Params, Position, Problem, Seat};
 
@@ -23,6 +23,8 @@ pub(super) fn agent_type() -> AgentType<Gomoku> {
         let budget = params.get("budget").map_or(MAX_BUDGET, |_| params.int("budget")) as u64;
         let move_time = params.get("move_time").map(|_| params.float("move_time"));
         let nodes = move_time.map_or(budget, |time| budget.min((time * NODES_PER_SECOND) as u64));
+        let memory = params.get("memory").map(|_| (params.int("memory") as u64) << 20);
+        let nodes = memory.map_or(nodes, |bytes| nodes.min(Transpositions::nodes_within(bytes)));
         Ok(move |game: &Gomoku| Expert {
             engine: Engine::new(game.size(), game.rule(), nodes),
             network: network.clone(),
@@ -37,6 +39,8 @@ pub(super) fn agent_type() -> AgentType<Gomoku> {
             .computed_default("400000; no limit with `move_time`"),
         Param::float("move_time", 0.001..=86_400.0, "Seconds for each move; results then vary"),
         Param::file("weights", "A file from `arena train gomoku`, instead of the bundled one"),
+        Param::int("memory", 1..=1 << 20, "The most MiB for its table of positions")
+            .computed_default("what the search needs, up to 64"),
     ])
     .resolve(|_, params, lookup| {
         match params.get("move_time") {

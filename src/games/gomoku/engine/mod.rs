@@ -25,7 +25,7 @@ use moves::Moves;
 use network::BIT;
 pub(crate) use network::Network;
 pub(crate) use training::Training;
-use transpositions::Transpositions;
+pub(crate) use transpositions::Transpositions;
 pub(crate) use weights::Weights;
 
 /// The value of a win, less the number of stones at its end. So a position has one value

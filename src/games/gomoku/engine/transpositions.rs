@@ -29,7 +29,7 @@ impl Entry {
     }
 }
 
-pub(super) struct Transpositions {
+pub(crate) struct Transpositions {
     entries: Vec<Entry>,
 }
 
@@ -40,18 +40,30 @@ impl Transpositions {
         Self { entries: vec![Entry::default(); length as usize] }
     }
 
+    /// The most nodes whose table fits in so many bytes.
+    pub fn nodes_within(bytes: u64) -> u64 {
+        2 << (bytes / size_of::<Entry>() as u64).max(1).ilog2()
+    }
+
     pub fn clear(&mut self) {
         self.entries.fill(Entry::default());
     }
 
     #[inline]
-    pub fn get(&self, hash: u64) -> Option<Entry> {
+    pub(super) fn get(&self, hash: u64) -> Option<Entry> {
         Some(self.entries[self.slot(hash)]).filter(|entry| entry.hash == hash)
     }
 
     /// The newest result wins a slot, as it is the most likely to be asked for again.
     #[inline]
-    pub fn put(&mut self, hash: u64, depth: i32, value: i32, bound: Bound, best: Option<Point>) {
+    pub(super) fn put(
+        &mut self,
+        hash: u64,
+        depth: i32,
+        value: i32,
+        bound: Bound,
+        best: Option<Point>,
+    ) {
         let (slot, best) = (self.slot(hash), best.or_else(|| self.get(hash)?.best()));
         let (has_best, best) = (best.is_some(), best.unwrap_or_default());
         self.entries[slot] =
