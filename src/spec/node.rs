@@ -7,10 +7,13 @@ use toml::de::{DeTable, DeValue};
 
 use super::error::{Checked, Place};
 use crate::model::Value;
+use crate::model::text::input::{NOT_UTF8, UNREADABLE};
 use crate::model::text::names;
 
 /// How many `True`s and `False`s are mended in one file. Each costs a parse.
 const MAX_REPAIRS: usize = 100;
+/// A table's name is repeated in the full name of each of its keys.
+const MAX_KEY_BYTES: usize = 500;
 
 #[derive(Clone, Debug)]
 pub(super) struct Node {
@@ -41,7 +44,8 @@ impl Node {
             let error = match DeTable::parse(&text) {
                 Ok(table) => {
                     let entries = entries(table.get_ref(), &Place::File);
-                    return Ok(Self { data: Data::Table(entries), place: Place::File(0..0) });
+                    let root = Self { data: Data::Table(entries), place: Place::File(0..0) };
+                    return root.check().map(|()| root);
                 }
                 Err(error) => error,
             };
@@ -56,6 +60,26 @@ impl Node {
 
             text.replace_range(span, &lower);
             repairs += 1;
+        }
+    }
+
+    /// Refuses what TOML allows but no spec can mean. Only comments may be in another encoding.
+    fn check(&self) -> Checked<()> {
+        let check_entry = |entry: &Entry| match &entry.key {
+            key if key.contains(UNREADABLE) => Err(entry.place.error(NOT_UTF8)),
+            key if key.len() > MAX_KEY_BYTES => Err(entry
+                .place
+                .error(format!("this key is over the limit of {MAX_KEY_BYTES} bytes"))),
+            _ => entry.node.check(),
+        };
+
+        match &self.data {
+            Data::Scalar(Value::Text(text)) if text.contains(UNREADABLE) => {
+                Err(self.place.error(NOT_UTF8))
+            }
+            Data::Scalar(_) => Ok(()),
+            Data::Array(items) => items.iter().try_for_each(Self::check),
+            Data::Table(entries) => entries.iter().try_for_each(check_entry),
         }
     }
 
@@ -166,7 +190,9 @@ fn explain(text: &str, offset: usize, message: &str) -> String {
     let comma_in_number = |value: &str| {
         value.contains(',') && value.chars().all(|c| c.is_ascii_digit() || ",-. ".contains(c))
     };
-    let cause = if line.contains(['“', '”', '‘', '’', '„', '«', '»']) {
+    let cause = if line.contains(UNREADABLE) {
+        return NOT_UTF8.to_owned();
+    } else if line.contains(['“', '”', '‘', '’', '„', '«', '»']) {
         "curly quotes are not TOML; use straight quotes (\")".to_owned()
     } else if let Some(odd) = line.chars().find(|c| "\u{a0}\u{3000}\u{200b}\u{202f}".contains(*c)) {
         format!(

@@ -23,7 +23,7 @@ pub(crate) struct Source {
 
 impl Source {
     pub fn read(path: &Path) -> Result<Self, Error> {
-        let text = input::read_text_within(path, MAX_SPEC_BYTES).map_err(Error::Usage)?;
+        let text = input::read_loosely_within(path, MAX_SPEC_BYTES).map_err(Error::Usage)?;
         Ok(Self { path: path.to_owned(), text })
     }
 

@@ -51,8 +51,10 @@ fn one_or_many(item: Json) -> Json {
     json!({ "anyOf": [item, { "type": "array", "items": item }] })
 }
 
+/// Applies `then` if the key is `value`, or a list that holds it.
 fn when(key: &str, value: &str, then: Json) -> Json {
-    json!({ "if": { "properties": { key: { "const": value } }, "required": [key] }, "then": then })
+    let named = json!({ "anyOf": [{ "const": value }, { "type": "array", "contains": { "const": value } }] });
+    json!({ "if": { "properties": { key: named }, "required": [key] }, "then": then })
 }
 
 fn game(game: &GameInfo) -> Json {

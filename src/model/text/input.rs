@@ -7,13 +7,27 @@ use std::path::Path;
 /// The largest text file that is read.
 pub(crate) const MAX_FILE_BYTES: u64 = 16 << 20;
 
-/// Reads a text file, as [`decode`] does. An error names the file, the cause and the fix.
+/// What stands for bytes that are not UTF-8 in text that was read loosely, and what to say where
+/// that matters.
+pub(crate) const UNREADABLE: char = char::REPLACEMENT_CHARACTER;
+pub(crate) const NOT_UTF8: &str = "this is not UTF-8 text; save the file with the encoding UTF-8";
+
+/// Reads a text file, as [`decode_loosely`] does. An error names the file, the cause and the fix.
 pub(crate) fn read_text(path: &Path) -> Result<String, String> {
-    read_text_within(path, MAX_FILE_BYTES)
+    read_loosely_within(path, MAX_FILE_BYTES)
 }
 
 /// Like [`read_text`], for a kind of file that has a smaller limit.
+pub(crate) fn read_loosely_within(path: &Path, limit: u64) -> Result<String, String> {
+    decode_loosely(&read(path, limit)?).map_err(|cause| format!("{}: {cause}", path.display()))
+}
+
+/// Reads a file in which every character counts, as [`decode`] does.
 pub(crate) fn read_text_within(path: &Path, limit: u64) -> Result<String, String> {
+    decode(&read(path, limit)?).map_err(|cause| format!("{}: {cause}", path.display()))
+}
+
+fn read(path: &Path, limit: u64) -> Result<Vec<u8>, String> {
     let name = path.display();
     let unreadable = |error: std::io::Error| match error.kind() {
         ErrorKind::NotFound => format!("there is no file {name}; check the path"),
@@ -35,19 +49,37 @@ pub(crate) fn read_text_within(path: &Path, limit: u64) -> Result<String, String
         return Err(too_large());
     }
 
-    decode(&bytes).map_err(|cause| format!("{name}: {cause}"))
+    Ok(bytes)
 }
 
-/// Decodes UTF-8 or UTF-16, with or without a BOM, and makes every line end `\n`.
+/// Like [`decode_loosely`], but all of it must be Unicode.
 pub(crate) fn decode(bytes: &[u8]) -> Result<String, String> {
+    let text = decode_loosely(bytes)?;
+    match text.find(UNREADABLE).filter(|_| !is_utf16(bytes) && str::from_utf8(bytes).is_err()) {
+        Some(at) => Err(format!(
+            "line {} is not UTF-8 text; save the file with the encoding UTF-8",
+            1 + text[..at].matches('\n').count()
+        )),
+        None => Ok(text),
+    }
+}
+
+/// Whether text starts as UTF-16 does, with a BOM or an ASCII character.
+pub(crate) fn is_utf16(bytes: &[u8]) -> bool {
+    matches!(bytes, [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..] | [1..=0x7F, 0, ..] | [0, 1..=0x7F, ..])
+}
+
+/// Decodes UTF-8 or UTF-16, with or without a BOM, and makes every line end `\n`. Other bytes become
+/// [`UNREADABLE`], as comments and players' names are often in an older encoding.
+pub(crate) fn decode_loosely(bytes: &[u8]) -> Result<String, String> {
     let text = match bytes {
-        [0xFF, 0xFE, ..] | [1..=0x7F, 0, ..] => utf16(bytes, u16::from_le_bytes)?,
-        [0xFE, 0xFF, ..] | [0, 1..=0x7F, ..] => utf16(bytes, u16::from_be_bytes)?,
-        _ => str::from_utf8(bytes).map(str::to_owned).map_err(|error| {
-            let line = 1 + bytes[..error.valid_up_to()].iter().filter(|&&b| b == b'\n').count();
-            format!("line {line} is not UTF-8 text; save the file with the encoding UTF-8")
-        })?,
+        [0xFE | 0, ..] if is_utf16(bytes) => utf16(bytes, u16::from_be_bytes)?,
+        _ if is_utf16(bytes) => utf16(bytes, u16::from_le_bytes)?,
+        _ => String::from_utf8_lossy(bytes).into_owned(),
     };
+    if text.contains('\0') && text.contains(UNREADABLE) {
+        return Err("this is not a text file; save it as plain text, in UTF-8".to_owned());
+    }
 
     // Old DOS tools end a file with Ctrl-Z.
     let text = text.trim_start_matches('\u{feff}').trim_end_matches('\u{1a}');

@@ -14,6 +14,13 @@ pub(crate) const MAX_GHOSTS: usize = 64;
 /// The largest maze file that is read.
 pub(crate) const MAX_FILE_BYTES: u64 = 256 << 10;
 
+const NO_FOOD: &str = "there is no food; put a . on at least one cell";
+const CAPTURE: &str = "with numbered players and no Pac-Man, this is a maze of Berkeley's \
+    capture-the-flag contest, a game of two teams that arena does not play; take a maze of the \
+    multi-agent project";
+const TRACKING: &str = "this is a maze of Berkeley's tracking project (Ghostbusters), a hunt for \
+    unseen ghosts that arena does not play; take a maze of the multi-agent project";
+
 /// Walls, and where everything starts.
 #[derive(Clone, Debug)]
 pub(crate) struct Maze {
@@ -91,6 +98,9 @@ impl Maze {
         let whole =
             format!("rows {} to {}, columns 1 to {width}", rows[0].number, rows[height - 1].number);
         maze.pacman = match pacmen[..] {
+            [] if ghosts.iter().any(|&(number, ..)| number != '1') => {
+                return Err(format!("{whole}: {CAPTURE}"));
+            }
             [] => return Err(format!("{whole}: there is no Pac-Man; put a P where he starts")),
             [cell] => cell,
             [first, second, ..] => {
@@ -101,7 +111,12 @@ impl Maze {
             }
         };
         if maze.food.iter().next().is_none() {
-            return Err(format!("{whole}: there is no food; put a . on at least one cell"));
+            let cause = match (maze.ghosts.is_empty(), maze.has_jail()) {
+                (true, _) => NO_FOOD.to_owned(),
+                (false, true) => format!("with no food and a jail, {TRACKING}"),
+                (false, false) => format!("{NO_FOOD}, unless {TRACKING}"),
+            };
+            return Err(format!("{whole}: {cause}"));
         }
         if let Some(&extra) = maze.ghosts.get(MAX_GHOSTS) {
             return Err(format!(
@@ -116,6 +131,12 @@ impl Maze {
             ));
         }
         Ok(maze)
+    }
+
+    /// Whether the bottom row has a cell that is walled in, where caught ghosts are kept.
+    fn has_jail(&self) -> bool {
+        let is_jail = |cell| !self.walls.contains(cell) && self.exits(cell).len() == 0;
+        (0..self.width).map(|x| Point::cell(x, 1)).any(is_jail)
     }
 
     fn find_exits(&self, cell: Point) -> Directions {
