@@ -106,6 +106,7 @@ impl<G: Game> Takeover for TakeoverOf<'_, G> {
         (0..game.seats()).try_for_each(|seat| self.start(seat, &mut context))?;
 
         let mut legal = Vec::new();
+        game.redraw(&mut state, seat, &mut world);
         game.legal_moves(game.view(&state, seat), &mut legal);
         let first = legal.into_iter().find(|&mv| game.move_code(mv) == first);
         game.play(&mut state, first.expect("a redraw keeps the seat's moves"), &mut world);

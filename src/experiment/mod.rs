@@ -6,7 +6,6 @@ mod listener;
 mod merge;
 mod per_move;
 mod replay;
-#[expect(dead_code, unused_imports, reason = "its rows have no command yet")]
 pub(crate) mod review;
 mod run;
 mod saved_cell;

@@ -12,6 +12,7 @@ pub(super) mod pbrain;
 mod play;
 mod replay;
 mod report;
+mod review;
 mod run;
 mod schema;
 mod train;
@@ -45,6 +46,7 @@ pub(super) enum Command {
     Compare(compare::Args),
     Merge(merge::Args),
     Replay(replay::Args),
+    Review(review::Args),
     Play(play::Args),
     Train(train::Args),
     Mazes(mazes::Args),
@@ -66,6 +68,7 @@ impl Command {
             Self::Compare(args) => args.execute(),
             Self::Merge(args) => args.execute(catalogue),
             Self::Replay(args) => args.execute(catalogue),
+            Self::Review(args) => args.execute(catalogue),
             Self::Play(args) => args.execute(catalogue),
             Self::Train(args) => args.execute(catalogue),
             Self::Mazes(args) => args.execute(),
