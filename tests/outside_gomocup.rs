@@ -54,7 +54,7 @@ fn a_bad_command_is_refused_and_changes_nothing() {
         ("TURN 15,0", "ERROR"),
         ("TURN 1", "ERROR"),
         ("TAKEBACK 1,1", "ERROR"),
-        ("BOARD|1,1,1|DONE", "ERROR"),
+        ("BOARD|1,15,1|DONE", "ERROR"),
         ("BOARD|1,1,1|1,1,2|DONE", "ERROR"),
         ("BOARD|1,1,3|2,2,2|DONE", "ERROR"),
         ("INFO rule 8|BEGIN|INFO rule 0", "ERROR"),

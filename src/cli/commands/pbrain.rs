@@ -1,5 +1,6 @@
 //! `arena pbrain`: the engine's side of the Gomocup protocol.
 
+mod filler;
 mod limits;
 mod stones;
 
@@ -23,8 +24,9 @@ const MAX_LINE_BYTES: usize = 256;
 /// Offer a Gomoku agent to a Gomocup manager, such as piskvork or c-gomoku-cli
 #[derive(clap::Args)]
 #[command(after_help = "\
-The manager's clock and its limits on nodes and depth apply where the agent has `move_time`,
-`budget` or `depth`. A copy of this program named pbrain-* acts as `arena pbrain`.
+The manager's clock and its limits on nodes, depth and memory apply where the agent has
+`move_time`, `budget`, `depth` or `memory`. A copy of this program named pbrain-* acts as
+`arena pbrain`.
 
 Examples:
   arena pbrain
@@ -156,7 +158,8 @@ impl Engine {
     /// Moves in a position. After an error the board stays as it was.
     fn play(&mut self, stones: Stones) -> Result<String, String> {
         let began = Instant::now();
-        let mut setup = vec![("size", self.size()?.into())];
+        let size = self.size()?;
+        let mut setup = vec![("size", size.into())];
         setup.extend(self.rule.map(rule_name).transpose()?.map(|rule| ("rule", rule.into())));
         let declared = &self.game.info().agent(&self.agent.kind)?.params;
         let limits = self.limits.overrides(declared, &self.agent.params);
@@ -164,8 +167,18 @@ impl Engine {
 
         let never = AtomicBool::new(false);
         let prepared = single.prepare(&never, &|_, _, _| {}).map_err(|error| error.to_string())?;
-        let position = Position::from_iter([("moves".to_owned(), stones.in_order()?.into())]);
-        let answer = prepared.analyze(&position, &mut self.rng, &never)?;
+        let mut ask = |key: &str, stones| {
+            let position = Position::from_iter([(key.to_owned(), stones)]);
+            prepared.analyze(&position, &mut self.rng, &never)
+        };
+
+        // The order helps an agent, but in the order given the game may seem to have ended.
+        let even = stones.evened(size)?;
+        let answer = match ask("moves", even.moves()) {
+            Ok(answer) if !answer["move"].is_null() => answer,
+            _ => ask("board", even.diagram(size))?,
+        };
+
         let point = serde_json::from_value(answer["move"].clone());
         let point @ [x, y]: [i64; 2] = point.map_err(|_| "the game is over")?;
         self.stones = stones.with_own(point);

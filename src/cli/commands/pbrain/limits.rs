@@ -11,6 +11,8 @@ const SHARE_OF_GAME: f64 = 1.0 / 15.0;
 /// that is late loses.
 const SHARE_OF_TURN: f64 = 0.85;
 const MARGIN: f64 = 0.015;
+/// The MiB that are set aside for all but the agent's table.
+const OWN_MEMORY: i64 = 20;
 
 /// Times are in seconds.
 #[derive(Default)]
@@ -20,6 +22,8 @@ pub(super) struct Limits {
     left: Option<f64>,
     nodes: Option<i64>,
     depth: Option<i64>,
+    /// In MiB.
+    memory: Option<i64>,
 }
 
 impl Limits {
@@ -35,6 +39,7 @@ impl Limits {
             "TIME_LEFT" => self.left = (value < i32::MAX.into()).then_some(seconds),
             "MAX_NODE" => self.nodes = Some(value),
             "MAX_DEPTH" => self.depth = Some(value),
+            "MAX_MEMORY" => self.memory = (value > 0).then_some(value >> 20),
             _ => {}
         }
     }
@@ -63,6 +68,9 @@ impl Limits {
                 }
                 ("depth", Kind::Int(range)) => {
                     Value::Int(self.depth.filter(|n| range.contains(n))?)
+                }
+                ("memory", Kind::Int(range)) => {
+                    Value::Int((self.memory? - OWN_MEMORY).clamp(*range.start(), *range.end()))
                 }
                 _ => return None,
             };

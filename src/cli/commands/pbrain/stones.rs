@@ -1,9 +1,12 @@
 //! The stones as a manager gives them: by owner, and not always in the order played.
 
+use super::filler::idlest_point;
+use crate::model::Json;
+
 /// More than any board holds.
 const MAX_STONES: usize = 10_000;
 
-type Xy = [i64; 2];
+pub(super) type Xy = [i64; 2];
 
 #[derive(Clone, Default)]
 pub(super) struct Stones {
@@ -52,15 +55,51 @@ impl Stones {
         Err(format!("there is no stone at {x},{y}"))
     }
 
-    /// The stones as the moves of a game in which it is our turn.
-    pub fn in_order(&self) -> Result<Vec<Xy>, String> {
-        let (own, enemy) = (self.own.len(), self.enemy.len());
-        let colours = match enemy.checked_sub(own) {
-            Some(0) => [&self.own, &self.enemy],
-            Some(1) => [&self.enemy, &self.own],
-            _ => return Err(format!("it cannot be my turn with {own} stones against {enemy}")),
+    /// The stones of a game in which it is our turn: if need be with more for one side, which the
+    /// manager never hears of.
+    pub fn evened(&self, size: i64) -> Result<Self, String> {
+        let mut seen = std::collections::HashSet::new();
+        for &point @ [x, y] in self.own.iter().chain(&self.enemy) {
+            if !point.iter().all(|place| (0..size).contains(place)) {
+                return Err(format!("{x},{y} is off the board"));
+            }
+            if !seen.insert(point) {
+                return Err(format!("there are two stones at {x},{y}"));
+            }
+        }
+
+        let mut even = self.clone();
+        while !matches!(even.enemy.len().checked_sub(even.own.len()), Some(0 | 1)) {
+            let point = idlest_point(size, [&even.own, &even.enemy]);
+            let fewer =
+                if even.own.len() > even.enemy.len() { &mut even.enemy } else { &mut even.own };
+            fewer.insert(0, point.ok_or("one side has too many stones for a game of this size")?);
+        }
+        Ok(even)
+    }
+
+    /// Black's stones and white's, once they are [`Stones::evened`].
+    fn colours(&self) -> [&[Xy]; 2] {
+        match self.own.len() == self.enemy.len() {
+            true => [&self.own, &self.enemy],
+            false => [&self.enemy, &self.own],
+        }
+    }
+
+    /// The stones as moves, in the order that each side's were given.
+    pub fn moves(&self) -> Json {
+        let turns = 0..self.own.len() + self.enemy.len();
+        turns.map(|turn| Json::from(self.colours()[turn % 2][turn / 2])).collect()
+    }
+
+    /// The stones as rows of `x`, `o` and `.`.
+    pub fn diagram(&self, size: i64) -> Json {
+        let sign = |point: Xy| match self.colours().map(|stones| stones.contains(&point)) {
+            [true, _] => 'x',
+            [_, true] => 'o',
+            _ => '.',
         };
-        Ok((0..own + enemy).map(|turn| colours[turn % 2][turn / 2]).collect())
+        (0..size).map(|y| (0..size).map(|x| sign([x, y])).collect::<String>()).collect()
     }
 }
 
