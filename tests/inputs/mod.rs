@@ -3,6 +3,7 @@
 mod cards;
 #[cfg(unix)]
 mod programs;
+mod records;
 mod texts;
 
 use serde_json::Value;

@@ -1,4 +1,5 @@
-//! Positions for `arena analyze`: one hand with the play to beat, or an endgame of two open hands.
+//! Positions for `arena analyze`: one hand with the play to beat, an endgame of two open hands, or
+//! the `state` that an outside agent gets.
 
 use std::sync::atomic::AtomicBool;
 
@@ -10,14 +11,37 @@ use super::endgame::{Limit, Solver};
 use super::rules::state::State;
 use super::rules::table::{Hands, NO_LIMIT};
 use super::rules::view::View;
+use super::{DouDizhu, read_view};
 use crate::model::text::position::field;
-use crate::model::{Analysis, Json, Position};
+use crate::model::{Analysis, Game, Json, Position, Seat, Value};
 
-pub(super) fn is_endgame(position: &Position) -> bool {
+fn is_endgame(position: &Position) -> bool {
     field(position, "first").or(field(position, "second")).is_some()
 }
 
-pub(super) fn analyze(players: usize, position: &Position) -> Result<Analysis<State>, String> {
+fn is_view(position: &Position) -> bool {
+    ["phase", "counts", "history"].iter().any(|key| field(position, key).is_some())
+}
+
+pub(super) fn implied_setup(position: &Position) -> Vec<(&'static str, Value)> {
+    let length = |key| field(position, key).and_then(Json::as_array).map(Vec::len);
+    match length("counts") {
+        Some(players) => {
+            let is_auction = field(position, "phase").is_some_and(|phase| phase == "bid");
+            let bidding = is_auction || length("bids") > Some(0);
+            vec![("players", Value::Int(players as i64)), ("bidding", bidding.into())]
+        }
+        None if is_endgame(position) => vec![("players", Value::Int(2))],
+        None => Vec::new(),
+    }
+}
+
+pub(super) fn analyze(game: &DouDizhu, position: &Position) -> Result<Analysis<State>, String> {
+    if is_view(position) {
+        return of_view(game, position);
+    }
+
+    let players = game.players;
     match (is_endgame(position), players) {
         (true, 2) => endgame(position),
         (true, _) => {
@@ -27,17 +51,36 @@ pub(super) fn analyze(players: usize, position: &Position) -> Result<Analysis<St
     }
 }
 
+/// The answer is about the view's own seat, which must be the one to move.
+fn of_view(game: &DouDizhu, view: &Position) -> Result<Analysis<State>, String> {
+    let state = read_view::read(game, view)?;
+    let seat = field(view, "seat").and_then(Json::as_u64).unwrap_or_default() as Seat;
+    let mut legal = Vec::new();
+    match state.turn() {
+        Some(turn) if turn != seat => {
+            return Err(format!("this is what seat {seat} sees, but seat {turn} is to move"));
+        }
+        Some(_) => game.legal_moves(View::new(&state, seat), &mut legal),
+        None => {}
+    }
+
+    let mut answer = describe(View::new(&state, seat));
+    answer["legal"] = legal.into_iter().map(|mv| game.move_json(mv)).collect();
+    Ok(Analysis { answer, state: Ok(state) })
+}
+
 fn endgame(position: &Position) -> Result<Analysis<State>, String> {
     let rules = Rules::OneDeck;
     let (first, second) = (hand(rules, position, "first")?, hand(rules, position, "second")?);
     add(rules, first, second).map_err(|cause| format!("`first` and `second` together: {cause}"))?;
     let state = seated(rules, 2, [first, second, Hand::EMPTY, Hand::EMPTY], position)?;
-    Ok(Analysis { answer: describe(&state), state: Ok(state) })
+    Ok(Analysis { answer: describe(View::new(&state, 0)), state: Ok(state) })
 }
 
 /// Adds the plays that force a win, if the hands are open.
 pub(super) fn solve(state: &State, answer: &mut Position, cancel: &AtomicBool) {
-    let Some(table) = View::new(state, 0).open_table() else { return };
+    let table = state.turn().and_then(|seat| View::new(state, seat).open_table());
+    let Some(table) = table else { return };
     let (mut solver, mut plays) = (Solver::default(), table.choices().list());
     plays.retain(|&play| solver.wins_with(&table, play, Limit::until(cancel)) == Some(true));
     answer.insert("winning_leads".to_owned(), strings(&plays));
@@ -61,12 +104,12 @@ fn one_hand(players: usize, position: &Position) -> Result<Analysis<State>, Stri
 
     let state = seated(rules, seats, hands, position);
     let answer = match &state {
-        Ok(state) => describe(state),
+        Ok(state) => describe(View::new(state, 0)),
         // What is legal is clear even if one deck cannot hold both the hand and the last play.
         Err(_) => {
             let mut state = State::new(seats, hands, Hand::EMPTY, 0);
             state.table.last = last;
-            describe(&state)
+            describe(View::new(&state, 0))
         }
     };
     let hidden = "two players have open hands; give `first` and `second`";
@@ -94,8 +137,7 @@ fn seated(
     Ok(state)
 }
 
-fn describe(state: &State) -> Position {
-    let view = View::new(state, 0);
+fn describe(view: View) -> Position {
     let split = Split::new(view.rules(), view.hand(), &Bases::STANDARD, NO_LIMIT);
     let resource = (split.resource(view.unseen()) * 1e4).round() / 1e4 + 0.0;
     let answer = [

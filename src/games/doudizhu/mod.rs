@@ -234,11 +234,11 @@ impl Game for DouDizhu {
     }
 
     fn implied_setup(position: &Position) -> Vec<(&'static str, Value)> {
-        if analysis::is_endgame(position) { vec![("players", Value::Int(2))] } else { Vec::new() }
+        analysis::implied_setup(position)
     }
 
     fn analyze(&self, position: &Position) -> Result<Analysis<State>, String> {
-        analysis::analyze(self.players, position)
+        analysis::analyze(self, position)
     }
 
     fn solve(&self, state: &State, answer: &mut Position, cancel: &AtomicBool) {

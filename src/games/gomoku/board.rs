@@ -100,6 +100,34 @@ impl Board {
         Ok(board)
     }
 
+    /// The position with these stones of black's and of white's, in whatever order they came.
+    pub(super) fn from_stones(
+        size: usize,
+        rule: Rule,
+        stones: &[Vec<Point>; 2],
+    ) -> Result<Self, String> {
+        let [black, white] = stones.each_ref().map(Vec::len);
+        if !matches!(black.checked_sub(white), Some(0 | 1)) {
+            return Err(format!(
+                "it has {black} black and {white} white stones, but the colours take turns, black first"
+            ));
+        }
+
+        let mut board = Self::new(size, rule);
+        (0..black + white).for_each(|turn| board.set_up(&[stones[turn % 2][turn / 2]]));
+
+        let has_five = |colour: Colour| {
+            stones[colour as usize].iter().any(|&point| board.makes_five(point, colour))
+        };
+        board.status = match (has_five(board.to_move()), has_five(board.to_move().other())) {
+            (true, _) => return Err("the side to move has five already".to_owned()),
+            (false, true) => Status::Five,
+            (false, false) if board.played == board.area => Status::Draw,
+            (false, false) => Status::Playing,
+        };
+        Ok(board)
+    }
+
     /// The number of points along a side.
     #[inline]
     pub fn size(&self) -> usize {

@@ -8,7 +8,10 @@ mod board;
 mod encoding;
 mod engine;
 mod notation;
+mod openings;
 mod point;
+mod position;
+mod records;
 mod renju;
 mod scorer;
 mod show;
@@ -18,10 +21,10 @@ mod tests;
 
 use serde_json::json;
 
-use crate::model::text::{names, position};
+use crate::model::text::names;
 use crate::model::{
     AgentType, Analysis, Contest, Controls, Facts, Frame, Game, Gesture, Json, Lookup, Outcome,
-    Param, Params, Position, Problem, Rng, Seat, Side,
+    Param, Params, Position, Problem, Rng, Seat, Side, Value,
 };
 use board::Status;
 pub use board::{Board, Rule};
@@ -99,14 +102,15 @@ impl Game for Gomoku {
     const CONTROLS: Controls = Controls::Cursor;
 
     fn setup_params() -> Vec<Param> {
-        vec![
+        let mut params = vec![
             Param::int("size", MIN_SIZE as i64..=MAX_SIZE as i64, "Points along a side")
                 .default(15),
             Param::choice("rule", Rule::NAMES, "What counts as a win").default("freestyle"),
             Param::int("opening_stones", 0..=24, "Random stones in the central 7x7 to start from")
                 .default(4),
-            Param::file("openings", "A file of openings, one a line, played in turn instead"),
-        ]
+        ];
+        params.extend(openings::params());
+        params
     }
 
     fn agents() -> Vec<AgentType<Self>> {
@@ -114,10 +118,7 @@ impl Game for Gomoku {
     }
 
     fn resolve(setup: &mut Params, lookup: &mut Lookup) -> Result<(), Problem> {
-        if setup.attachment("openings").is_some() && setup.is_given("opening_stones") {
-            lookup.note("`opening_stones` has no effect, as `openings` names a file");
-        }
-        Ok(())
+        openings::resolve(setup, lookup)
     }
 
     fn new(setup: &Params) -> Result<Self, Problem> {
@@ -127,7 +128,8 @@ impl Game for Gomoku {
         let rule = rule.ok_or_else(unknown)?;
         let openings = if let Some(file) = setup.attachment("openings") {
             let unreadable = |cause| Problem::new("openings", format!("{}: {cause}", file.name()));
-            Openings::Listed(notation::read_openings(file.text(), size, rule).map_err(unreadable)?)
+            let reader = openings::Reader::new(size, rule, setup);
+            Openings::Listed(reader.read(file.text()).map_err(unreadable)?)
         } else {
             let (stones, most) = (setup.int("opening_stones") as usize, size * size / 2);
             if stones > most {
@@ -262,14 +264,12 @@ impl Game for Gomoku {
         Some(show::sgf(board, names))
     }
 
-    fn analyze(&self, position: &Position) -> Result<Analysis<Board>, String> {
-        let Some(moves) = position::field(position, "moves") else {
-            return Err("`moves` is missing; write it as {\"moves\": [[7, 7], [8, 6]]}".to_owned());
-        };
+    fn implied_setup(position: &Position) -> Vec<(&'static str, Value)> {
+        position::implied_setup(position)
+    }
 
-        let board = notation::read_json_moves(moves, self.size())
-            .and_then(|moves| Board::from_moves(self.size(), self.rule(), &moves))
-            .map_err(|cause| format!("`moves`: {cause}"))?;
+    fn analyze(&self, position: &Position) -> Result<Analysis<Board>, String> {
+        let board = position::read(self, position)?;
         let unwon = if board.is_over() { "draw" } else { "unfinished" };
         let forbidden = board.forbidden().map(|point| self.move_json(point)).collect();
         let answer = Position::from_iter([

@@ -1,40 +1,11 @@
 //! Reading moves as people write them: openings files, positions and typed points.
 
-use super::{Board, MAX_POINTS, Point, Rule};
+use super::{MAX_POINTS, Point};
 use crate::model::Json;
+use crate::model::text::input::{NOT_UTF8, UNREADABLE};
 
-const FORMS: &str = "write offsets from the centre, as in `0,0, 1,-1`, or points, as in `h8i7`";
-
-/// Reads an openings file: one opening a line, in either notation, with `#` for comments.
-pub(super) fn read_openings(
-    text: &str,
-    size: usize,
-    rule: Rule,
-) -> Result<Vec<Vec<Point>>, String> {
-    let mut openings = Vec::new();
-    for (number, line) in (1..).zip(text.lines()) {
-        let line = line.split('#').next().unwrap_or_default();
-        let opening = read_opening(line, size, rule);
-        let opening = opening.map_err(|cause| format!("line {number}: {cause}"))?;
-        if !opening.is_empty() {
-            openings.push(opening);
-        }
-    }
-
-    if openings.is_empty() {
-        return Err(format!("it holds no opening; on each line {FORMS}"));
-    }
-
-    Ok(openings)
-}
-
-fn read_opening(line: &str, size: usize, rule: Rule) -> Result<Vec<Point>, String> {
-    let moves = read_moves(line, size, size as i64 / 2)?;
-    if !moves.is_empty() && Board::from_moves(size, rule, &moves)?.is_over() {
-        return Err(format!("move {} ends the game; shorten the opening", moves.len()));
-    }
-    Ok(moves)
-}
+pub(super) const FORMS: &str =
+    "write offsets from the centre, as in `0,0, 1,-1`, or points, as in `h8i7`";
 
 /// Reads points such as `h8i7`, or pairs of numbers that count from `origin`.
 pub(super) fn read_moves(text: &str, size: usize, origin: i64) -> Result<Vec<Point>, String> {
@@ -54,7 +25,7 @@ pub(super) fn read_moves(text: &str, size: usize, origin: i64) -> Result<Vec<Poi
         }
         [Token::Number(x), Token::Number(y)] if !lettered => {
             Point::on_board(x + origin, y + origin, size).ok_or_else(|| {
-                let from = if origin == 0 { "the top left" } else { "the centre" };
+                let from = if origin <= 0 { "the top left" } else { "the centre" };
                 format!(
                     "move {number} ({x},{y}) is off the board, as numbers count from {from} and \
                      run from {} to {}; correct it or set `size`",
@@ -67,6 +38,15 @@ pub(super) fn read_moves(text: &str, size: usize, origin: i64) -> Result<Vec<Poi
         _ => Err(format!("move {number} is not a pair of numbers; {FORMS}")),
     };
     (1..).zip(tokens.chunks(2)).map(read).collect()
+}
+
+/// The pairs of numbers that a line starts with, whatever they count from.
+pub(super) fn pairs(line: &str) -> Vec<(i64, i64)> {
+    let pair = |tokens: &[Token]| match *tokens {
+        [Token::Number(x), Token::Number(y)] => Some((x, y)),
+        _ => None,
+    };
+    tokens(line).unwrap_or_default().chunks(2).map_while(pair).collect()
 }
 
 #[derive(Clone, Copy)]
@@ -88,6 +68,8 @@ fn tokens(text: &str) -> Result<Vec<Token>, String> {
             let number = digits.parse::<i32>();
             let number = number.map_err(|_| format!("{digits} is too large; {FORMS}"))?;
             tokens.push(Token::Number(number.into()));
+        } else if char == UNREADABLE {
+            return Err(NOT_UTF8.to_owned());
         } else if !char.is_whitespace() && !",;\"'()[]".contains(char) {
             return Err(format!("{char:?} is no part of a move; {FORMS}"));
         }

@@ -1,6 +1,6 @@
 //! Tests of the rules and the notations.
 
-use super::notation::{read_moves, read_openings};
+use super::notation::read_moves;
 use super::*;
 use crate::model::{Attachment, Picture};
 
@@ -111,6 +111,10 @@ fn listed_openings_are_dealt_in_turn() {
     });
     let (game, mut world) = (game.unwrap(), Rng::from_seed(0));
     assert_eq!([0, 1, 2].map(|deal| game.start(deal, &mut world).moves().len()), [1, 2, 1]);
+}
+
+fn read_openings(text: &str, size: usize, rule: Rule) -> Result<Vec<Vec<Point>>, String> {
+    openings::Reader::new(size, rule, &Params::default()).read(text)
 }
 
 #[test]

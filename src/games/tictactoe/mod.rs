@@ -124,7 +124,10 @@ impl Game for TicTacToe {
     }
 
     fn analyze(&self, position: &Position) -> Result<Analysis<Board>, String> {
-        let board = read_moves(position::field(position, "moves"))?;
+        let board = match position::field(position, "moves") {
+            None if position::field(position, "board").is_some() => read_view::read(position)?,
+            moves => read_moves(moves)?,
+        };
         let result = match board.winner() {
             Some(seat) => ["x", "o"][seat],
             None if board.is_over() => "draw",
