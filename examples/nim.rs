@@ -9,7 +9,7 @@ use std::process::ExitCode;
 use arena::Catalogue;
 use arena::model::{
     Agent, AgentType, Contest, Context, Facts, Fault, Frame, Game, Json, Outcome, Param, Params,
-    Picture, Problem, Rng, Seat, Side,
+    Picture, Problem, Rng, Seat, Side, Term,
 };
 
 const HEAPS: usize = 3;
@@ -49,7 +49,20 @@ impl Game for Nim {
     }
 
     fn agents() -> Vec<AgentType<Self>> {
-        vec![AgentType::new("perfect", "Leaves heaps whose nim-sum is 0", |_, _| Perfect)]
+        let perfect = AgentType::new("perfect", "Leaves heaps whose nim-sum is 0", |_, _| Perfect);
+        vec![perfect, arena::formula::agent_type()]
+    }
+
+    // Optional: what the agent `formula` can be told to seek.
+    fn terms() -> Vec<Term<Self>> {
+        vec![
+            Term::<Self>::new("nim_sum", "The exclusive or of the heaps", |at| {
+                at.state.heaps.iter().fold(0, |sum, size| sum ^ size).into()
+            }),
+            Term::<Self>::each("heap.size", "For each heap, its stones", |at, list| {
+                list.extend(at.state.heaps.map(f64::from));
+            }),
+        ]
     }
 
     fn new(setup: &Params) -> Result<Self, Problem> {

@@ -5,6 +5,7 @@ mod common;
 mod docs;
 mod doudizhu;
 mod formats;
+mod formulas;
 mod gomoku;
 mod inference;
 mod library;

@@ -12,7 +12,7 @@ use std::sync::Arc;
 use crate::external;
 use crate::model::text::names;
 use crate::model::{
-    AgentInfo, AgentType, Facts, Game, Lookup, Param, Params, Position, Problem, Value,
+    AgentInfo, AgentType, Facts, Game, Lookup, Param, Params, Position, Problem, TermInfo, Value,
 };
 pub(crate) use rules::Rules;
 
@@ -80,6 +80,7 @@ pub(crate) struct GameInfo {
     pub facts: Facts,
     pub setup: Vec<Param>,
     pub agents: Vec<AgentInfo>,
+    pub terms: Vec<TermInfo>,
 }
 
 impl GameInfo {
@@ -115,7 +116,8 @@ impl<G: Game> Entry<G> {
             setup.push(Param::choice("seat", &["both", "first", "second"], help).default("both"));
         }
         let infos = agents.iter().map(|agent| agent.info.clone()).collect();
-        Self { info: GameInfo { facts: G::FACTS, setup, agents: infos }, agents }
+        let terms = G::terms().iter().map(|term| term.info).collect();
+        Self { info: GameInfo { facts: G::FACTS, setup, agents: infos, terms }, agents }
     }
 }
 

@@ -10,7 +10,7 @@ use super::typed::RulesOf;
 use crate::model::play::{Conditions, Halt, Players, ask};
 use crate::model::{
     Context, Fault, FaultKind, Game, Lookup, Maker, Params, Position, Preparation, Problem, Record,
-    Rng, Side,
+    Rng, Side, terms_json,
 };
 
 /// A game under one set-up.
@@ -181,29 +181,43 @@ impl<G: Game> PreparedCell for PreparedCellOf<G> {
         if let Ok(state) = &analysis.state {
             game.solve(state, &mut answer, cancel);
         }
-        let Some(make) = self.makers.first() else { return Ok(answer) };
+        let terms = analysis.state.as_ref().ok().and_then(|state| terms_json(game, state));
 
-        let state = analysis.state?;
-        let Some(seat) = game.turn(&state) else {
-            answer.insert("move".to_owned(), ().into());
-            return Ok(answer);
-        };
-
-        let mut counters = Default::default();
-        let mut context = Context::new(rng, cancel, &mut counters);
-        let mut player = make(game);
-        let failed = |fault: Fault| format!("the agent failed: {fault}");
-        if let Some(agent) = &mut player {
-            agent.start(game, seat, &mut context).map_err(failed)?;
+        if let Some(make) = self.makers.first() {
+            let mut counters = Default::default();
+            let mut context = Context::new(rng, cancel, &mut counters);
+            add_move(game, &analysis.state?, make, &mut context, &mut answer)
+                .map_err(|fault| format!("the agent failed: {fault}"))?;
         }
-
-        let mv = ask(&mut player, game, game.view(&state, seat), &mut context).map_err(failed)?;
-        answer.insert("move".to_owned(), game.move_json(mv));
-        if let Some(agent) = &player {
-            agent.explain(&mut answer);
-        }
+        answer.extend(terms.map(|terms| ("terms".to_owned(), terms)));
         Ok(answer)
     }
+}
+
+/// Adds an agent's move to an answer, and what it has to say about it.
+fn add_move<G: Game>(
+    game: &G,
+    state: &G::State,
+    make: &Maker<G>,
+    context: &mut Context,
+    answer: &mut Position,
+) -> Result<(), Fault> {
+    let Some(seat) = game.turn(state) else {
+        answer.insert("move".to_owned(), ().into());
+        return Ok(());
+    };
+
+    let mut player = make(game);
+    if let Some(agent) = &mut player {
+        agent.start(game, seat, context)?;
+    }
+
+    let mv = ask(&mut player, game, game.view(state, seat), context)?;
+    answer.insert("move".to_owned(), game.move_json(mv));
+    if let Some(agent) = &player {
+        agent.explain(answer);
+    }
+    Ok(())
 }
 
 struct PlayersOf<G: Game> {

@@ -4,7 +4,7 @@ use std::sync::atomic::AtomicBool;
 
 use super::{
     AgentType, Controls, Ending, Frame, Gesture, Lookup, Outcome, Param, Params, Problem, Rng,
-    Side, Value,
+    Side, Term, Value,
 };
 
 /// Any JSON value.
@@ -132,6 +132,11 @@ pub trait Game: Sized + Send + Sync + 'static {
         Vec::new()
     }
 
+    /// The quantities that formulas can name.
+    fn terms() -> Vec<Term<Self>> {
+        Vec::new()
+    }
+
     /// Completes a set-up before it is saved: finds files and fills in computed defaults.
     fn resolve(_setup: &mut Params, _lookup: &mut Lookup) -> Result<(), Problem> {
         Ok(())
@@ -184,6 +189,13 @@ pub trait Game: Sized + Send + Sync + 'static {
 
     /// Makes a legal move, then lets chance act until a seat is to move or the game is over.
     fn play(&self, state: &mut Self::State, mv: Self::Move, world: &mut Rng);
+
+    /// Makes `after` the position that a formula rates for a legal move. By default that is after
+    /// [`Game::play`] with made-up chance; override it to stop before chance acts.
+    fn preview(&self, state: &Self::State, mv: Self::Move, after: &mut Self::State) {
+        after.clone_from(state);
+        self.play(after, mv, &mut Rng::from_seed(0));
+    }
 
     /// The result for the first side. For an unfinished game, the score and steps so far.
     fn outcome(&self, state: &Self::State) -> Outcome;

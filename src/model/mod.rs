@@ -11,6 +11,7 @@ mod outcome;
 mod params;
 pub(crate) mod play;
 mod rng;
+mod term;
 pub(crate) mod text;
 
 pub use agent::{Agent, Context, Fault, FaultKind, MAX_COUNTERS, OwnedContext};
@@ -25,7 +26,9 @@ pub use outcome::{Ending, Outcome, Side};
 pub(crate) use outcome::{Forfeit, Record};
 pub(crate) use params::declaration::Kind;
 pub use params::declaration::{Param, Value};
-pub(crate) use params::digest;
 pub use params::lookup::Lookup;
 pub use params::{Attachment, Params, Problem};
+pub(crate) use params::{Part, digest};
 pub use rng::Rng;
+pub(crate) use term::{Measure, TermInfo, number_json, terms_json};
+pub use term::{Scene, Term};

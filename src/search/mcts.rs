@@ -60,9 +60,31 @@ pub fn play_at_random<G: Game>(game: &G, state: &mut G::State, depth: u32, rng: 
 /// a match it returns the first side's score from 0 to 1. In a solo game any finite scale will
 /// do, as exploration is scaled by the range of the results seen.
 pub struct Mcts<G: Game, R> {
+    search: Uct<G>,
+    rollout: R,
+}
+
+impl<G: Game, R: FnMut(&G, &mut G::State, &mut Rng) -> f64> Mcts<G, R> {
+    /// A search with the values of [`params`].
+    pub fn new(params: &Params, rollout: R) -> Self {
+        Self { search: Uct::new(params), rollout }
+    }
+
+    /// The move tried most often from an unfinished position.
+    pub fn search(
+        &mut self,
+        game: &G,
+        root: &G::State,
+        context: &mut Context,
+    ) -> Result<G::Move, Fault> {
+        self.search.search(game, root, context, &mut self.rollout)
+    }
+}
+
+/// The search alone, which is given its rollout for each move.
+pub(crate) struct Uct<G: Game> {
     simulations: u32,
     exploration: f64,
-    rollout: R,
     tree: Tree<G::Move>,
     /// The nodes of the current simulation, each with the seat that moved there.
     path: Vec<(usize, Seat)>,
@@ -70,13 +92,11 @@ pub struct Mcts<G: Game, R> {
     value: f64,
 }
 
-impl<G: Game, R: FnMut(&G, &mut G::State, &mut Rng) -> f64> Mcts<G, R> {
-    /// A search with the values of [`params`].
-    pub fn new(params: &Params, rollout: R) -> Self {
+impl<G: Game> Uct<G> {
+    pub fn new(params: &Params) -> Self {
         Self {
             simulations: params.int("simulations") as u32,
             exploration: params.float("exploration"),
-            rollout,
             tree: Tree::new(),
             path: Vec::new(),
             value: 0.0,
@@ -89,6 +109,7 @@ impl<G: Game, R: FnMut(&G, &mut G::State, &mut Rng) -> f64> Mcts<G, R> {
         game: &G,
         root: &G::State,
         context: &mut Context,
+        mut rollout: impl FnMut(&G, &mut G::State, &mut Rng) -> f64,
     ) -> Result<G::Move, Fault> {
         let is_match = G::FACTS.contest.is_match();
         let (mut lowest, mut highest) = if is_match { (0.0, 1.0) } else { (f64::MAX, f64::MIN) };
@@ -102,7 +123,7 @@ impl<G: Game, R: FnMut(&G, &mut G::State, &mut Rng) -> f64> Mcts<G, R> {
             state.clone_from(root);
             let weight = self.exploration * (highest - lowest).max(0.0);
             self.descend(game, &mut state, weight, context.rng());
-            let result = (self.rollout)(game, &mut state, context.rng());
+            let result = rollout(game, &mut state, context.rng());
             (lowest, highest) = (lowest.min(result), highest.max(result));
             for &(node, seat) in &self.path {
                 let is_first = Side::of(seat) == Side::First;
@@ -115,6 +136,10 @@ impl<G: Game, R: FnMut(&G, &mut G::State, &mut Rng) -> f64> Mcts<G, R> {
         let (mv, value) = self.tree.favourite();
         self.value = value;
         Ok(mv)
+    }
+
+    pub fn explain(&self, answer: &mut Position) {
+        answer.insert("value".to_owned(), self.value.into());
     }
 
     /// Plays down the tree until it reaches a new node or the end of the game.
@@ -160,6 +185,6 @@ where
     }
 
     fn explain(&self, answer: &mut Position) {
-        answer.insert("value".to_owned(), self.value.into());
+        self.search.explain(answer);
     }
 }

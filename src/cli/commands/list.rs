@@ -5,8 +5,10 @@ use std::io::Write;
 use crate::analysis::Sheet;
 use crate::catalogue::{Catalogue, GameInfo};
 use crate::cli::output::{text_format, to_stdout};
-use crate::model::{Error, Param, Value};
+use crate::model::{Error, Param, TermInfo, Value};
 use crate::report::{self, Dialect, Format, Report};
+
+const ONE_NUMBER: &str = "a number";
 
 /// List the games and their agents, or one game's parameters with their defaults
 #[derive(clap::Args)]
@@ -16,11 +18,14 @@ Examples:
   arena list pacman
   arena list --format json")]
 pub(crate) struct Args {
-    /// Show this game in full
+    /// Show this game in full, with the terms of its formulas
     game: Option<String>,
     /// One row a parameter, in this format
     #[arg(long, ignore_case = true, value_parser = text_format())]
     format: Option<Format>,
+    /// With --format, one row for each term of formulas instead
+    #[arg(long, requires = "format")]
+    terms: bool,
 }
 
 impl Args {
@@ -32,7 +37,8 @@ impl Args {
 
         to_stdout(|out| {
             if let Some(format) = self.format {
-                return Report::of_sheet("", sheet(&games)).write(format, Dialect::default(), out);
+                let sheet = if self.terms { term_sheet(&games) } else { sheet(&games) };
+                return Report::of_sheet("", sheet).write(format, Dialect::default(), out);
             }
             games.iter().try_for_each(|game| describe(game, chosen.is_some(), out))?;
             Ok(match &chosen {
@@ -79,7 +85,32 @@ fn describe(game: &GameInfo, in_full: bool, out: &mut dyn Write) -> std::io::Res
         }
     }
 
+    if in_full && !game.terms.is_empty() {
+        describe_terms(&game.terms, out)?;
+    }
     writeln!(out)
+}
+
+fn describe_terms(terms: &[TermInfo], out: &mut dyn Write) -> std::io::Result<()> {
+    let help = "What formulas are written in. A distance to something that is not there is inf";
+    writeln!(out, "\n{}", report::wrap_indented(&format!("  {:<16}", "terms"), help))?;
+    for term in terms {
+        let text = match term_kind(term) {
+            ONE_NUMBER => term.help.to_owned(),
+            kind => format!("{} [{kind}]", term.help),
+        };
+        writeln!(out, "{}", report::wrap_indented(&format!("    {:<21} ", term.name), &text))?;
+    }
+    Ok(())
+}
+
+fn term_kind(term: &TermInfo) -> &'static str {
+    match (term.is_list, term.is_distance) {
+        (false, false) => ONE_NUMBER,
+        (false, true) => "manhattan or maze",
+        (true, false) => "inside sum, mean, min or max",
+        (true, true) => "manhattan or maze; inside sum, mean, min or max",
+    }
 }
 
 fn with_default(param: &Param) -> String {
@@ -115,4 +146,13 @@ fn sheet(games: &[&GameInfo]) -> Sheet<'static> {
         ["game", "agent", "parameter", "values", "default", "help"].map(str::to_owned).to_vec(),
         rows,
     )
+}
+
+fn term_sheet(games: &[&GameInfo]) -> Sheet<'static> {
+    let mut rows = Vec::new();
+    for game in games {
+        let row = |term: &TermInfo| [game.facts.name, term.name, term_kind(term), term.help];
+        rows.extend(game.terms.iter().map(|term| row(term).map(|text| Some(text.into())).to_vec()));
+    }
+    Sheet::new(["game", "term", "values", "help"].map(str::to_owned).to_vec(), rows)
 }

@@ -12,16 +12,17 @@ mod notation;
 mod picture;
 mod rules;
 mod setup;
+mod terms;
 #[cfg(test)]
 mod tests;
 
 use crate::model::{
     AgentType, Analysis, Contest, Controls, Ending, Facts, Frame, Game, Gesture, Json, Lookup,
-    Outcome, Param, Params, Position, Problem, Rng, Seat, Side,
+    Outcome, Param, Params, Position, Problem, Rng, Seat, Side, Term,
 };
 use ghosts::GhostAgent;
 use maze::Maze;
-use maze::distances::{Distances, Walks};
+use maze::distances::{Distances, Ruler, Walks};
 pub use maze::grid::{Direction, Directions, Point};
 pub use rules::{Ghost, State};
 
@@ -40,6 +41,11 @@ impl Pacman {
     #[inline]
     fn walks_from(&self, cell: Point) -> Walks<'_> {
         self.distances.from(&self.maze, cell)
+    }
+
+    #[inline]
+    fn ruler(&self, cell: Point, by_maze: bool) -> Ruler<'_> {
+        if by_maze { Ruler::Maze(self.walks_from(cell)) } else { Ruler::Manhattan(cell) }
     }
 }
 
@@ -63,6 +69,10 @@ impl Game for Pacman {
 
     fn agents() -> Vec<AgentType<Self>> {
         agents::all()
+    }
+
+    fn terms() -> Vec<Term<Self>> {
+        terms::all()
     }
 
     fn resolve(setup: &mut Params, lookup: &mut Lookup) -> Result<(), Problem> {
@@ -120,6 +130,12 @@ impl Game for Pacman {
         if state.status.steps >= self.max_steps {
             state.status.ending.get_or_insert(CAPPED);
         }
+    }
+
+    #[inline]
+    fn preview(&self, state: &State, way: Direction, after: &mut State) {
+        after.clone_from(state);
+        after.move_pacman(&self.maze, way, &mut ());
     }
 
     fn outcome(&self, state: &State) -> Outcome {

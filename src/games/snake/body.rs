@@ -22,6 +22,13 @@ impl Body {
         Self { ring: ring.into(), tail_slot: 0, length: cells.len(), head, tail }
     }
 
+    /// Becomes a copy of another body on the same board, without allocating.
+    pub fn copy_from(&mut self, other: &Self) {
+        self.ring.copy_from_slice(&other.ring);
+        (self.tail_slot, self.length) = (other.tail_slot, other.length);
+        (self.head, self.tail) = (other.head, other.tail);
+    }
+
     /// From tail to head.
     pub fn cells(&self) -> impl DoubleEndedIterator<Item = Square> + ExactSizeIterator {
         (0..self.length).map(|moves| self.tail_after(moves))

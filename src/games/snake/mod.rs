@@ -32,6 +32,7 @@ mod position;
 mod rules;
 mod square_set;
 mod state;
+mod terms;
 #[cfg(test)]
 mod tests;
 

@@ -4,10 +4,10 @@ use arrayvec::ArrayVec;
 
 use super::board::MAX_SIDE;
 use super::endings::{DIED, ENDINGS};
-use super::{Snake, Square, State, agents, frame, position};
+use super::{Snake, Square, State, agents, frame, position, terms};
 use crate::model::{
     AgentType, Analysis, Contest, Controls, Facts, Frame, Game, Gesture, Json, Lookup, Outcome,
-    Param, Params, Position, Problem, Rng, Seat, Value,
+    Param, Params, Position, Problem, Rng, Seat, Term, Value,
 };
 
 const MAX_HUNGRY_STEPS: usize = 1_000_000_000;
@@ -40,6 +40,10 @@ impl Game for Snake {
 
     fn agents() -> Vec<AgentType<Self>> {
         agents::all()
+    }
+
+    fn terms() -> Vec<Term<Self>> {
+        terms::all()
     }
 
     fn resolve(setup: &mut Params, lookup: &mut Lookup) -> Result<(), Problem> {
@@ -103,6 +107,11 @@ impl Game for Snake {
     #[inline(always)]
     fn play(&self, state: &mut State, to: Square, world: &mut Rng) {
         state.advance(self, to, world);
+    }
+
+    #[inline]
+    fn preview(&self, state: &State, to: Square, after: &mut State) {
+        after.foresee(self, state, to);
     }
 
     fn outcome(&self, state: &State) -> Outcome {

@@ -61,3 +61,11 @@ impl SquareSet {
         None
     }
 }
+
+/// The neighbours of a set of cells, on a board that fits one integer.
+#[inline]
+pub(super) fn beside(set: u128, stride: usize) -> u128 {
+    // A board this small has a short stride; saying so makes the shifts cheaper.
+    let stride = stride % 64;
+    set << 1 | set >> 1 | set << stride | set >> stride
+}

@@ -122,6 +122,22 @@ impl State {
         }
     }
 
+    /// Becomes `before` after a legal move, but with no new food and no hunger.
+    pub(super) fn foresee(&mut self, game: &Snake, before: &Self, to: Square) {
+        self.body.copy_from(&before.body);
+        self.open.copy_from(&before.open);
+        (self.food, self.steps) = (before.food, before.steps + 1);
+
+        self.open.remove(to);
+        if to == self.food {
+            self.body.grow(to);
+        } else {
+            self.open.insert(self.body.slide(to));
+        }
+        self.ending = (self.length() == game.area()).then_some(COMPLETED);
+        self.die_if_trapped(game);
+    }
+
     #[inline(never)]
     fn die_if_trapped(&mut self, game: &Snake) {
         if game.open_directions(self) == 0 && self.length() < game.area() {

@@ -4,6 +4,7 @@ pub(super) mod declaration;
 pub(super) mod lookup;
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -18,13 +19,26 @@ use super::{Param, Value};
 pub struct Problem {
     pub(crate) key: String,
     pub(crate) message: String,
+    pub(crate) part: Option<Box<Part>>,
+}
+
+/// Some bytes of a parameter's text.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Part {
+    pub text: String,
+    pub span: Range<usize>,
 }
 
 impl Problem {
     /// A problem with the parameter `key`, whose line the error will show. The message gives the
     /// cause and the fix.
     pub fn new(key: &str, message: impl Into<String>) -> Self {
-        Self { key: key.to_owned(), message: message.into() }
+        Self { key: key.to_owned(), message: message.into(), part: None }
+    }
+
+    /// Makes the error point at the bytes `span` of the parameter's value, which is `text`.
+    pub fn at(self, text: &str, span: Range<usize>) -> Self {
+        Self { part: Some(Box::new(Part { text: text.to_owned(), span })), ..self }
     }
 }
 

@@ -108,7 +108,7 @@ fn either_side_leaves_a_multiple_of_four() {
     for stones in [1, 2, 3, 5, 6, 7, 9, 10, 11] {
         for seat in 0..2 {
             assert_eq!(choose(&mut search, pile(stones, seat), false).unwrap().0, stones % 4);
-            assert!(search.value > 0.8, "{stones} stones are worth {}", search.value);
+            assert!(search.search.value > 0.8, "{stones} stones are worth {}", search.search.value);
         }
     }
 }
@@ -120,22 +120,22 @@ fn chance_is_averaged_on_any_scale() {
         f64::from(pile.score) - 1e6
     });
     assert_eq!(choose(&mut search, pile(1, 0), false).unwrap().0, 2);
-    assert_eq!(search.value, 4000.0 - 1e6);
+    assert_eq!(search.search.value, 4000.0 - 1e6);
     assert_eq!(choose(&mut search, pile(3, 0), false).unwrap().0, 2);
 }
 
 #[test]
 fn an_earlier_search_leaves_no_trace() {
     let mut search = Mcts::new(&settings(), play_out::<Stones<false>>);
-    let first = (choose(&mut search, pile(30, 0), false).unwrap(), search.value);
+    let first = (choose(&mut search, pile(30, 0), false).unwrap(), search.search.value);
     choose(&mut search, pile(50, 1), false).unwrap();
-    assert_eq!((choose(&mut search, pile(30, 0), false).unwrap(), search.value), first);
+    assert_eq!((choose(&mut search, pile(30, 0), false).unwrap(), search.search.value), first);
 }
 
 #[test]
 fn a_full_tree_stops_growing_and_still_answers() {
     let mut search = Mcts::new(&settings(), play_out::<Stones<false>>);
-    search.tree = Tree::with_limit(20);
+    search.search.tree = Tree::with_limit(20);
     let (mv, [nodes, simulations]) = choose(&mut search, pile(6, 0), false).unwrap();
     assert_eq!((mv, simulations), (2, 20_000));
     assert!(nodes <= 22, "{nodes} nodes");

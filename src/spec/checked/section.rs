@@ -106,7 +106,7 @@ impl<'a> ParamSection<'a> {
     /// Points a problem at the line of its key, or else at the table.
     pub fn locate(&self, problem: Problem) -> SpecError {
         let setting = self.settings.iter().find(|setting| setting.key == problem.key);
-        setting.map_or(&self.place, |setting| &setting.place).error(problem.message)
+        setting.map_or(&self.place, |setting| &setting.place).error_in(problem)
     }
 
     /// Turns `scores = { five = 1 }` into `scores.five = 1`.

@@ -1,13 +1,15 @@
 //! What a position is worth to the course's agents. The `reflex` and `better` formulas are those
 //! of Tianxing Chen's write-up.
 
+use crate::formula::{self, Formula};
 use crate::games::pacman::Pacman;
-use crate::games::pacman::maze::distances::Walks;
-use crate::games::pacman::maze::grid::{Cells, Point};
 use crate::games::pacman::rules::{Ghost, State};
-use crate::model::{Lookup, Param, Params};
+use crate::model::{Fault, Lookup, Param, Params, Problem, Scene};
 
 const MAX_WEIGHT: f64 = 1e6;
+
+/// What a formula's `inf` counts as, so that a mean of it and `-inf` is `-inf` and not NaN.
+pub(super) const HIGHEST_VALUE: f64 = 1e300;
 
 /// The parameters of the reflex formula, with its defaults.
 pub(super) fn reflex_params() -> [Param; 5] {
@@ -25,20 +27,17 @@ pub(super) fn reflex_params() -> [Param; 5] {
             "Reflex formula: a ghost's cell is worth minus infinity, not the score",
         )
         .default(true),
-        Param::choice(
-            "distance",
-            &["manhattan", "maze"],
-            "Whether distances ignore walls or go round them",
-        )
-        .default("manhattan"),
+        formula::distance_param(),
     ]
 }
 
 /// The choice of evaluation, and the parameters of them all.
-pub(super) fn params() -> [Param; 8] {
+pub(super) fn params() -> [Param; 10] {
+    let [text, values] = formula::params();
+    let evals = &["score", "reflex", "better", "formula"];
     let [food, ghost, danger, contact, distance] = reflex_params();
     [
-        Param::choice("eval", &["score", "reflex", "better"], "What a position is worth")
+        Param::choice("eval", evals, "What a position is worth; `formula` if there is one")
             .default("score"),
         distance,
         weight(food.name, food.help).computed_default("10 for reflex, 1 for better"),
@@ -53,6 +52,8 @@ pub(super) fn params() -> [Param; 8] {
             "Better formula: ghosts farther than this are ignored",
         )
         .computed_default("no limit"),
+        text,
+        values,
     ]
 }
 
@@ -61,7 +62,11 @@ fn weight(name: &'static str, help: &'static str) -> Param {
 }
 
 /// Fills in the weights that depend on `eval`, and points out those that it does not use.
-pub(super) fn resolve(params: &mut Params, lookup: &mut Lookup) {
+pub(super) fn resolve(params: &mut Params, lookup: &mut Lookup) -> Result<(), Problem> {
+    if params.is_given(formula::KEY) {
+        params.set_default("eval", "formula");
+    }
+
     let eval = params.text("eval").to_owned();
     let used: &[&str] = match eval.as_str() {
         "reflex" => {
@@ -74,40 +79,72 @@ pub(super) fn resolve(params: &mut Params, lookup: &mut Lookup) {
             params.set_default("ghost_weight", 1.0);
             &["distance", "food_weight", "ghost_weight", "capsule_weight", "ghost_radius"]
         }
+        "formula" => {
+            formula::resolve::<Pacman>(params, lookup)?;
+            &["distance", "formula", "params"]
+        }
         _ => &[],
     };
 
     for key in self::params().map(|param| param.name) {
-        if key != "eval" && params.is_given(key) && !used.contains(&key) {
+        let is_given = params.is_given(key) || params.table(key).next().is_some();
+        if key != "eval" && is_given && !used.contains(&key) {
             lookup.note(format!("`{key}` has no effect with eval = \"{eval}\""));
         }
     }
+    Ok(())
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub(super) enum Evaluation {
     Score,
     Reflex(Reflex),
     Better(Better),
+    /// With the first fault of the search in progress, which goes on as if the leaf were `-inf`.
+    Formula(Formula<Pacman>, Option<Fault>),
 }
 
 impl Evaluation {
-    pub fn new(params: &Params) -> Self {
-        match params.text("eval") {
+    pub fn new(params: &Params) -> Result<Self, Problem> {
+        Ok(match params.text("eval") {
             "reflex" => Self::Reflex(Reflex::new(params)),
             "better" => Self::Better(Better::new(params)),
+            "formula" => Self::Formula(Formula::new(params)?, None),
             _ => Self::Score,
-        }
+        })
     }
 
+    /// Rates a position that a search from `root` has reached.
     #[inline]
-    pub fn rate(&self, game: &Pacman, state: &State) -> f64 {
+    pub fn rate(&mut self, game: &Pacman, root: &State, state: &State) -> f64 {
         match self {
             Self::Score => state.status.score.into(),
             Self::Reflex(reflex) => reflex.rate(game, state, &state.ghosts),
             Self::Better(better) => better.rate(game, state),
+            Self::Formula(formula, fault) => {
+                rate_by(formula, &Scene::new(game, root, state, 0), fault)
+            }
         }
     }
+
+    /// Ends a search. It fails if a position could not be rated.
+    pub fn check(&mut self) -> Result<(), Fault> {
+        match self {
+            Self::Formula(_, fault) => fault.take().map_or(Ok(()), Err),
+            _ => Ok(()),
+        }
+    }
+}
+
+#[inline(never)]
+fn rate_by(formula: &mut Formula<Pacman>, scene: &Scene<Pacman>, fault: &mut Option<Fault>) -> f64 {
+    if fault.is_none() {
+        match formula.value(scene) {
+            Ok(value) => return value.min(HIGHEST_VALUE),
+            Err(first) => *fault = Some(first),
+        }
+    }
+    f64::NEG_INFINITY
 }
 
 /// Seeks the nearest food, unless a ghost is near.
@@ -133,7 +170,7 @@ impl Reflex {
 
     /// Rates `state` as if its ghosts were `ghosts`.
     pub fn rate(&self, game: &Pacman, state: &State, ghosts: &[Ghost]) -> f64 {
-        let ruler = Ruler::new(game, state, self.by_maze);
+        let ruler = game.ruler(state.status.pacman, self.by_maze);
         let score = f64::from(state.status.score);
         let ghost = ghosts.iter().map(|ghost| ruler.to(ghost.at)).fold(f64::INFINITY, f64::min);
         if ghost == 0.0 {
@@ -170,7 +207,7 @@ impl Better {
     }
 
     fn rate(&self, game: &Pacman, state: &State) -> f64 {
-        let ruler = Ruler::new(game, state, self.by_maze);
+        let ruler = game.ruler(state.status.pacman, self.by_maze);
         let mut total = 0.0;
         for ghost in &state.ghosts {
             let distance = ruler.to(ghost.at);
@@ -187,38 +224,5 @@ impl Better {
         let capsule = ruler.nearest(&state.capsules);
         let lure = capsule.map_or(food, |capsule| food.max(self.capsule_weight / capsule));
         f64::from(state.status.score) + lure - fear
-    }
-}
-
-/// Measures distances from Pac-Man, in cells.
-#[derive(Clone, Copy)]
-enum Ruler<'a> {
-    Manhattan(Point),
-    Maze(Walks<'a>),
-}
-
-impl<'a> Ruler<'a> {
-    #[inline]
-    fn new(game: &'a Pacman, state: &State, by_maze: bool) -> Self {
-        let pacman = state.status.pacman;
-        if by_maze { Self::Maze(game.walks_from(pacman)) } else { Self::Manhattan(pacman) }
-    }
-
-    #[inline]
-    fn to(self, point: Point) -> f64 {
-        let halves = match self {
-            Self::Manhattan(pacman) => pacman.halves_to(point),
-            Self::Maze(walks) => walks.halves_to(point),
-        };
-        f64::from(halves) / 2.0
-    }
-
-    #[inline]
-    fn nearest(self, cells: &Cells) -> Option<f64> {
-        let nearest = match self {
-            Self::Manhattan(pacman) => cells.nearest(pacman),
-            Self::Maze(walks) => walks.nearest(cells),
-        };
-        nearest.map(f64::from)
     }
 }

@@ -1,21 +1,20 @@
 //! `mcts`: the shared Monte Carlo tree search, with short random walks judged by an evaluation.
 
-use super::evaluation::{self, Evaluation};
+use super::evaluation::{self, Evaluation, HIGHEST_VALUE};
 use crate::games::pacman::Pacman;
 use crate::games::pacman::maze::grid::Direction;
-use crate::games::pacman::rules::{DEATH_COST, State};
-use crate::model::{AgentType, Game, Param, Params, Rng};
-use crate::search::mcts::{self, Mcts};
+use crate::games::pacman::rules::{DEATH_COST, State, WIN_POINTS};
+use crate::model::{Agent, AgentType, Context, Fault, Game, Param, Position, Rng};
+use crate::search::mcts::{self, Uct};
 
 pub(super) fn agent_type() -> AgentType<Pacman> {
     let help = "Monte Carlo tree search (UCT) with short random walks";
-    AgentType::new("mcts", help, |_, params: &Params| {
-        let (depth, evaluation) = (params.int("depth"), Evaluation::new(params));
-        Mcts::new(params, move |game: &Pacman, state: &mut State, rng: &mut Rng| {
-            walk(game, state, depth, rng);
-            // A mean cannot hold minus infinity, so that counts as one more death.
-            let value = evaluation.rate(game, state);
-            if value.is_finite() { value } else { f64::from(state.status.score - DEATH_COST) }
+    AgentType::prepared("mcts", help, |_, params, _| {
+        let (params, evaluation) = (params.clone(), Evaluation::new(params)?);
+        Ok(move |_: &Pacman| Walker {
+            search: Uct::new(&params),
+            depth: params.int("depth"),
+            evaluation: evaluation.clone(),
         })
     })
     .params(mcts::params(200, 0.5))
@@ -23,11 +22,38 @@ pub(super) fn agent_type() -> AgentType<Pacman> {
         Param::int("depth", 0..=10_000, "Rounds of each random walk beyond the tree").default(10)
     ])
     .params(evaluation::params())
-    .resolve(|_, params, lookup| {
-        evaluation::resolve(params, lookup);
-        Ok(())
-    })
+    .resolve(|_, params, lookup| evaluation::resolve(params, lookup))
     .counters(mcts::COUNTERS)
+}
+
+struct Walker {
+    search: Uct<Pacman>,
+    depth: i64,
+    evaluation: Evaluation,
+}
+
+impl Agent<Pacman> for Walker {
+    fn choose(
+        &mut self,
+        game: &Pacman,
+        root: &State,
+        context: &mut Context,
+    ) -> Result<Direction, Fault> {
+        let chosen = self.search.search(game, root, context, |game, state, rng| {
+            walk(game, state, self.depth, rng);
+            // A mean cannot hold an infinity, so that counts as one more death or win.
+            match self.evaluation.rate(game, root, state) {
+                f64::NEG_INFINITY => f64::from(state.status.score - DEATH_COST),
+                HIGHEST_VALUE => f64::from(state.status.score + WIN_POINTS),
+                value => value,
+            }
+        });
+        self.evaluation.check().and(chosen)
+    }
+
+    fn explain(&self, answer: &mut Position) {
+        self.search.explain(answer);
+    }
 }
 
 /// Pac-Man wanders as a ghost does, never stopping or turning back, and so covers ground.

@@ -19,10 +19,6 @@ pub(super) fn all() -> Vec<AgentType<Pacman>> {
         search::agent_type(Algorithm::Expectimax),
         mcts::agent_type(),
         expert::agent_type(),
+        crate::formula::agent_type(),
     ]
-}
-
-/// A search's value for `arena analyze`. JSON has no infinity, so that is written as text.
-fn value_json(value: f64) -> crate::model::Json {
-    if value.is_finite() { value.into() } else { value.to_string().into() }
 }

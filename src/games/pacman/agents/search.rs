@@ -5,7 +5,7 @@ use super::sandbox::{Mark, Sandbox};
 use crate::games::pacman::Pacman;
 use crate::games::pacman::maze::grid::{Direction, Directions};
 use crate::games::pacman::rules::State;
-use crate::model::{Agent, AgentType, Context, Fault, Param, Params, Position};
+use crate::model::{Agent, AgentType, Context, Fault, Param, Params, Position, number_json};
 use crate::search::{Algorithm, Ties, Tree, Turn};
 
 pub(super) fn agent_type(algorithm: Algorithm) -> AgentType<Pacman> {
@@ -20,33 +20,36 @@ pub(super) fn agent_type(algorithm: Algorithm) -> AgentType<Pacman> {
     };
 
     let presets = "Defaults: `write-up` has random ties, no stop at the root and the double move";
-    AgentType::new(name, help, move |_, params| Searcher::new(algorithm, params))
-        .params([
-            Param::int("depth", 1..=32, "Rounds to look ahead: Pac-Man's move and every ghost's")
-                .default(2),
-            Param::choice("preset", &["course", "write-up"], presets).default("course"),
-            Ties::First.param(),
-            Param::flag("root_stop", "Whether he may choose to stop").default(true),
-            Param::flag("double_move", "Whether the tree begins with an extra move of his")
-                .default(false),
-        ])
-        .params(evaluation::params())
-        .resolve(|_, params, lookup| {
-            if params.text("preset") == "write-up" {
-                params.set_default("ties", "random");
-                params.set_default("root_stop", false);
-                params.set_default("double_move", true);
-            }
-            evaluation::resolve(params, lookup);
-            Ok(())
-        })
-        .counters(&["nodes"])
+    AgentType::prepared(name, help, move |_, params, _| {
+        let (params, evaluation) = (params.clone(), Evaluation::new(params)?);
+        Ok(move |_: &Pacman| Searcher::new(algorithm, &params, evaluation.clone()))
+    })
+    .params([
+        Param::int("depth", 1..=32, "Rounds to look ahead: Pac-Man's move and every ghost's")
+            .default(2),
+        Param::choice("preset", &["course", "write-up"], presets).default("course"),
+        Ties::First.param(),
+        Param::flag("root_stop", "Whether he may choose to stop").default(true),
+        Param::flag("double_move", "Whether the tree begins with an extra move of his")
+            .default(false),
+    ])
+    .params(evaluation::params())
+    .resolve(|_, params, lookup| {
+        if params.text("preset") == "write-up" {
+            params.set_default("ties", "random");
+            params.set_default("root_stop", false);
+            params.set_default("double_move", true);
+        }
+        evaluation::resolve(params, lookup)
+    })
+    .counters(&["nodes"])
 }
 
 struct Searcher {
     algorithm: Algorithm,
     ties: Ties,
     shape: Shape,
+    evaluation: Evaluation,
     sandbox: Sandbox,
     value: f64,
 }
@@ -57,24 +60,22 @@ struct Shape {
     depth: u8,
     root_stop: bool,
     double_move: bool,
-    evaluation: Evaluation,
     /// Whether a ghost that cannot meet Pac-Man before the leaves is left where it stands. It
     /// cannot change the score, so no value changes if the score is all that counts.
     skips_far_ghosts: bool,
 }
 
 impl Searcher {
-    fn new(algorithm: Algorithm, params: &Params) -> Self {
-        let evaluation = Evaluation::new(params);
+    fn new(algorithm: Algorithm, params: &Params, evaluation: Evaluation) -> Self {
         let shape = Shape {
             depth: params.int("depth") as u8,
             root_stop: params.flag("root_stop"),
             double_move: params.flag("double_move"),
-            evaluation,
             skips_far_ghosts: algorithm == Algorithm::AlphaBeta
                 && matches!(evaluation, Evaluation::Score),
         };
-        Self { algorithm, ties: Ties::of(params), shape, sandbox: Sandbox::default(), value: 0.0 }
+        let (ties, sandbox) = (Ties::of(params), Sandbox::default());
+        Self { algorithm, ties, shape, evaluation, sandbox, value: 0.0 }
     }
 }
 
@@ -88,15 +89,18 @@ impl Agent<Pacman> for Searcher {
         self.sandbox.load(state);
         let mover = if self.shape.double_move { Mover::PacmanAlone } else { Mover::Pacman };
         let root = Node { mover, rounds: self.shape.depth, parent: self.sandbox.mark() };
-        let mut tree = Rounds { game, shape: self.shape, sandbox: &mut self.sandbox };
+        let (evaluation, sandbox) = (&mut self.evaluation, &mut self.sandbox);
+        let mut tree = Rounds { game, shape: self.shape, root: state, evaluation, sandbox };
         let decision = self.algorithm.search(&mut tree, &root, self.ties, context)?;
+        self.evaluation.check()?;
+
         context.count(0, decision.nodes);
         self.value = decision.value;
         Ok(decision.mv)
     }
 
     fn explain(&self, answer: &mut Position) {
-        answer.insert("value".to_owned(), super::value_json(self.value));
+        answer.insert("value".to_owned(), number_json(self.value));
     }
 }
 
@@ -121,6 +125,8 @@ struct Node {
 struct Rounds<'a> {
     game: &'a Pacman,
     shape: Shape,
+    root: &'a State,
+    evaluation: &'a mut Evaluation,
     sandbox: &'a mut Sandbox,
 }
 
@@ -201,6 +207,6 @@ impl Tree for Rounds<'_> {
 
     #[inline(always)]
     fn value(&mut self, _: &Node) -> f64 {
-        self.shape.evaluation.rate(self.game, &self.sandbox.state)
+        self.evaluation.rate(self.game, self.root, &self.sandbox.state)
     }
 }

@@ -10,17 +10,60 @@ pub(crate) const UNREACHABLE: u32 = u16::MAX as u32;
 
 /// The distances between all cells. Those from a cell are found when they are first asked for, so
 /// a large maze costs only what is used of it.
-pub(crate) struct Distances(Vec<OnceLock<Box<[u16]>>>);
+pub(crate) struct Distances {
+    walks: Vec<OnceLock<Box<[u16]>>>,
+    dead_ends: OnceLock<Box<[u16]>>,
+}
 
 impl Distances {
     pub fn new(maze: &Maze) -> Self {
-        Self(vec![OnceLock::new(); maze.area()])
+        Self { walks: vec![OnceLock::new(); maze.area()], dead_ends: OnceLock::new() }
     }
 
     #[inline]
     pub fn from<'a>(&'a self, maze: &'a Maze, cell: Point) -> Walks<'a> {
-        let steps = self.0[maze.index(cell)].get_or_init(|| flood(maze, cell));
+        let steps = self.walks[maze.index(cell)].get_or_init(|| flood(maze, cell));
         Walks { maze, origin: cell, steps }
+    }
+
+    /// How many steps lead from a cell out of its dead end, or 0 if it lies in none.
+    #[inline]
+    pub fn dead_end_depth(&self, maze: &Maze, cell: Point) -> u16 {
+        self.dead_ends.get_or_init(|| dead_end_depths(maze))[maze.index(cell)]
+    }
+}
+
+/// Measures distances from one cell, through walls or round them.
+#[derive(Clone, Copy)]
+pub(crate) enum Ruler<'a> {
+    Manhattan(Point),
+    Maze(Walks<'a>),
+}
+
+impl Ruler<'_> {
+    /// The distance to what no walk reaches.
+    pub const OUT_OF_REACH: f64 = UNREACHABLE as f64;
+
+    #[inline]
+    pub fn halves_to(self, point: Point) -> u32 {
+        match self {
+            Self::Manhattan(origin) => origin.halves_to(point),
+            Self::Maze(walks) => walks.halves_to(point),
+        }
+    }
+
+    #[inline]
+    pub fn to(self, point: Point) -> f64 {
+        f64::from(self.halves_to(point)) / 2.0
+    }
+
+    #[inline]
+    pub fn nearest(self, cells: &Cells) -> Option<f64> {
+        let nearest = match self {
+            Self::Manhattan(origin) => cells.nearest(origin),
+            Self::Maze(walks) => walks.nearest(cells),
+        };
+        nearest.map(f64::from)
     }
 }
 
@@ -68,4 +111,28 @@ fn flood(maze: &Maze, origin: Point) -> Box<[u16]> {
     }
 
     steps.into()
+}
+
+/// Walls up cells with one way out until none is left, and then counts back in from the mouths.
+fn dead_end_depths(maze: &Maze) -> Box<[u16]> {
+    let mut is_closed = vec![false; maze.area()];
+    let mut closed = Vec::new();
+    for mut cell in
+        (0..maze.area()).map(|index| Point::cell(index % maze.width, index / maze.width))
+    {
+        while !is_closed[maze.index(cell)] {
+            let neighbours = maze.exits(cell).map(|way| cell.step(way));
+            let mut open = neighbours.filter(|&next| !is_closed[maze.index(next)]);
+            let (Some(way_out), None) = (open.next(), open.next()) else { break };
+            is_closed[maze.index(cell)] = true;
+            closed.push((cell, way_out));
+            cell = way_out;
+        }
+    }
+
+    let mut depths = vec![0; maze.area()];
+    for (cell, way_out) in closed.into_iter().rev() {
+        depths[maze.index(cell)] = depths[maze.index(way_out)] + 1;
+    }
+    depths.into()
 }

@@ -1,6 +1,6 @@
 //! Flood fills: what the head can reach while the body stands still.
 
-use crate::games::snake::square_set::SquareSet;
+use crate::games::snake::square_set::{SquareSet, beside};
 use crate::games::snake::{Snake, Square, State};
 
 pub(super) struct Flood {
@@ -88,14 +88,6 @@ impl Flood {
 
         false
     }
-}
-
-/// The neighbours of a set of cells, on a board that fits one integer.
-#[inline]
-fn beside(set: u128, stride: usize) -> u128 {
-    // A board this small has a short stride; saying so makes the shifts cheaper.
-    let stride = stride % 64;
-    set << 1 | set >> 1 | set << stride | set >> stride
 }
 
 /// The fill on a board that fits one integer. It grows from both ends, so it stops as soon as the

@@ -19,6 +19,7 @@ pub(super) fn all() -> Vec<AgentType<Snake>> {
         greedy_longest::kind(),
         cycle::kind(),
         expert::kind(),
+        crate::formula::agent_type(),
     ]
 }
 
