@@ -93,7 +93,7 @@ fn describe(game: &GameInfo, in_full: bool, out: &mut dyn Write) -> std::io::Res
 
 fn describe_terms(terms: &[TermInfo], out: &mut dyn Write) -> std::io::Result<()> {
     let help = "What formulas are written in. A distance to something that is not there is inf";
-    writeln!(out, "\n{}", report::wrap_indented(&format!("  {:<16}", "terms"), help))?;
+    writeln!(out, "\n{}", report::wrap_indented(&format!("  {:<16}", "Terms"), help))?;
     for term in terms {
         let text = match term_kind(term) {
             ONE_NUMBER => term.help.to_owned(),

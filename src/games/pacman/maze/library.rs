@@ -10,9 +10,6 @@ use crate::model::text::{input, names};
 /// The maze that plays when a spec names none.
 pub(crate) const DEFAULT: &str = "courtyard";
 
-const HOW_TO_INSTALL: &str =
-    "run `arena mazes get`, or `arena mazes import PATH` with a CS188 course folder";
-
 /// One of our own mazes.
 pub(crate) struct Bundled {
     pub name: &'static str,
@@ -26,13 +23,24 @@ impl Bundled {
         Self { name, stands_in_for, text }
     }
 
+    /// How to install the maze that it stands in for. `arena mazes get` does not have them all.
+    fn how_to_install(&self) -> &'static str {
+        match self.stands_in_for {
+            "smallGrid" | "mediumGrid" => {
+                "run `arena mazes import PATH` with the folder or zip of CS188's reinforcement project"
+            }
+            "powerClassic" => "run `arena mazes import PATH` with a CS188 course folder",
+            _ => "run `arena mazes get`, or `arena mazes import PATH` with a CS188 course folder",
+        }
+    }
+
     pub fn maze(&self) -> Maze {
         // A checkout on Windows may have changed the line ends, which `parse` trims.
         Maze::parse(self.text).expect("bundled mazes are valid")
     }
 }
 
-pub(crate) const BUNDLED: [Bundled; 11] = [
+pub(crate) const BUNDLED: [Bundled; 13] = [
     Bundled::new("courtyard", "smallClassic", include_str!("bundled/courtyard.lay")),
     Bundled::new("cloister", "mediumClassic", include_str!("bundled/cloister.lay")),
     Bundled::new("citadel", "originalClassic", include_str!("bundled/citadel.lay")),
@@ -44,6 +52,8 @@ pub(crate) const BUNDLED: [Bundled; 11] = [
     Bundled::new("cellar", "capsuleClassic", include_str!("bundled/cellar.lay")),
     Bundled::new("pantry", "powerClassic", include_str!("bundled/pantry.lay")),
     Bundled::new("warren", "trickyClassic", include_str!("bundled/warren.lay")),
+    Bundled::new("nook", "smallGrid", include_str!("bundled/nook.lay")),
+    Bundled::new("terrace", "mediumGrid", include_str!("bundled/terrace.lay")),
 ];
 
 /// Where `arena mazes` installs.
@@ -128,9 +138,9 @@ pub(crate) fn find(
     }
     if let Some(own) = BUNDLED.iter().find(|own| is_wanted(own.stands_in_for)) {
         if lookup.is_strict() {
-            let (real, own) = (own.stands_in_for, own.name);
+            let (real, install, own) = (own.stands_in_for, own.how_to_install(), own.name);
             return Err(format!(
-                "Berkeley's {real} is not installed, and our {own} may not stand in for it here; {HOW_TO_INSTALL}"
+                "Berkeley's {real} is not installed, and our {own} may not stand in for it here; {install}"
             ));
         }
         note_stand_in(own, lookup);
@@ -149,13 +159,14 @@ pub(crate) fn find(
     Err(format!("there is no maze or file `{layout}`; {}", names::advice(wanted, &known)))
 }
 
-/// Marks the cell, and adds the maze to the one note that lists every stand-in.
+/// Marks the cell, and adds the maze to the note that lists the stand-ins with the same remedy.
 fn note_stand_in(own: &Bundled, lookup: &mut Lookup) {
     lookup.mark_stand_in();
     let swap = format!("{} plays for {}", own.name, own.stands_in_for);
     let advice = format!(
         ", and published figures are not compared. Berkeley's mazes are not ours to ship: to \
-         install them, {HOW_TO_INSTALL}"
+         install them, {}",
+        own.how_to_install()
     );
 
     match lookup.notes.iter_mut().find(|note| note.ends_with(&advice)) {
