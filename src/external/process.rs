@@ -216,7 +216,7 @@ pub(crate) fn excerpt(text: &str) -> String {
 }
 
 /// At most `limit` characters, and none that could steer a terminal.
-fn printable(text: &str, limit: usize) -> String {
+pub(super) fn printable(text: &str, limit: usize) -> String {
     let visible = |c: char| if c.is_control() && c != '\t' { '\u{fffd}' } else { c };
     let more = text.chars().nth(limit).map(|_| '…');
     text.chars().take(limit).map(visible).chain(more).collect()

@@ -32,6 +32,14 @@ pub trait Agent<G: Game>: Send {
     /// Adds what it knows about its last choice to an answer of `arena analyze`, such as `value`.
     fn explain(&self, _answer: &mut Position) {}
 
+    /// Hears, in a cell where an outside agent learns, whether the coming games are its training.
+    #[doc(hidden)]
+    fn set_training(&mut self, _training: bool) {}
+
+    /// Sees, in such a cell, its view and its score so far: before each move and at the end.
+    #[doc(hidden)]
+    fn observe(&mut self, _game: &G, _view: G::View<'_>, _score: i32) {}
+
     /// The play loop of a solo game. As a provided method it is compiled for each agent, with
     /// [`Agent::choose`] inlined. Other crates cannot name its argument, so they cannot replace it.
     #[doc(hidden)]

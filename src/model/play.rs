@@ -84,6 +84,14 @@ impl Conditions {
     }
 }
 
+/// What the coming games of a cell with an outside learner are.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Lesson {
+    pub seed: u64,
+    /// Whether they are training for the agent, and for the opponent.
+    pub training: [bool; 2],
+}
+
 /// Why a game has no record.
 #[derive(Debug)]
 pub(crate) enum Halt {
@@ -101,6 +109,8 @@ pub(crate) struct Players<G: Game> {
     /// The agent's players, then the opponent's: one for each seat that a side can hold.
     teams: [Vec<Option<Box<dyn Agent<G>>>>; 2],
     all_random: bool,
+    /// Whether there has been a [`Lesson`].
+    learns: bool,
     world: Rng,
     rng: Rng,
     /// The codes of the last game's moves, if the conditions keep them.
@@ -120,7 +130,24 @@ impl<G: Game> Players<G> {
         let teams = [team(0), team(1)];
         let all_random = teams.iter().flatten().all(Option::is_none);
         let (world, rng) = (conditions.agents_stream(0), conditions.agents_stream(0));
-        Self { conditions, teams, all_random, world, rng, moves: Vec::new(), fault: None }
+        Self {
+            conditions,
+            teams,
+            all_random,
+            learns: false,
+            world,
+            rng,
+            moves: Vec::new(),
+            fault: None,
+        }
+    }
+
+    #[allow(dead_code)]
+    pub fn teach(&mut self, lesson: Lesson) {
+        (self.learns, self.conditions.seed) = (true, lesson.seed);
+        for (team, training) in self.teams.iter_mut().zip(lesson.training) {
+            team.iter_mut().flatten().for_each(|agent| agent.set_training(training));
+        }
     }
 
     /// Plays game number `run`.
@@ -163,6 +190,9 @@ impl<G: Game> Players<G> {
                         Some(_) => outcome.seen_by(Side::of(seat), &G::FACTS.contest),
                         None => game.seat_outcome(&state, seat),
                     };
+                    if self.learns {
+                        agent.observe(game, game.view(&state, seat), own.score);
+                    }
                     agent.finish(game, own);
                 }
             }
@@ -219,6 +249,14 @@ impl<G: Game> Players<G> {
             && !cancel.load(Ordering::Relaxed)
         {
             let (team, agent) = player(&mut self.teams, side, seat);
+            if self.learns
+                && let Some(agent) = agent
+            {
+                // A match has no score until it ends.
+                let score = if G::FACTS.contest.is_match() { 0 } else { game.outcome(state).score };
+                agent.observe(game, game.view(state, seat), score);
+            }
+
             let mut context = Context::new(&mut self.rng, cancel, &mut record.counters[team]);
             let mv = ask(agent, game, game.view(state, seat), &mut context)
                 .map_err(|fault| (seat, fault))?;

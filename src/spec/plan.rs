@@ -136,6 +136,23 @@ impl Entrant {
             unseeded: info.unseeded,
         }
     }
+
+    /// The uncounted games that it plays first, if it is an outside agent that learns.
+    pub fn episodes(&self) -> Option<u64> {
+        self.whole("episodes").filter(|_| self.outside)
+    }
+
+    #[allow(dead_code)]
+    pub fn training_seed(&self) -> Option<u64> {
+        self.episodes().and(self.whole("training_seed"))
+    }
+
+    fn whole(&self, key: &str) -> Option<u64> {
+        match self.params.get(key) {
+            Some(&Value::Int(number)) => number.try_into().ok(),
+            _ => None,
+        }
+    }
 }
 
 impl Cell {
@@ -173,6 +190,11 @@ impl Cell {
 
     pub fn is_outside(&self) -> bool {
         self.entrants().any(|entrant| entrant.outside)
+    }
+
+    /// Whether its games build on each other, so that one set of players has to play them in order.
+    pub fn is_sequential(&self) -> bool {
+        self.entrants().any(|entrant| entrant.episodes().is_some())
     }
 
     pub fn is_clocked(&self) -> bool {

@@ -28,6 +28,11 @@ impl Shard {
         let per_deal = cell.games_per_deal();
         // Turning the order from cell to cell spreads the odd deals over all shards.
         let part = (self.index + position as u64) % self.count;
+        if cell.is_sequential() {
+            // Any later share would have to train, and to play all the games before it.
+            return 0..if part == 0 { cell.runs } else { 0 };
+        }
+
         let bound = |part: u64| cell.runs / per_deal * part / self.count * per_deal;
         bound(part)..bound(part + 1)
     }
