@@ -2,14 +2,15 @@
 
 use std::path::Path;
 
-use super::{CheckedAgent, value};
+use super::{CheckedAgent, students, value};
 use crate::model::Value;
 use crate::model::text::paths;
 use crate::spec::MAX_CELLS;
 use crate::spec::error::Checked;
 use crate::spec::node::Node;
 
-/// A copy of `template` for each match, with `{path}` and `{name}` filled in.
+/// A copy of `template` for each match, with `{path}` and `{name}` filled in. If its label has
+/// `{student}`, one student's matches make one copy.
 pub(crate) fn expand<'a>(
     template: &CheckedAgent<'a>,
     pattern: &Node,
@@ -32,7 +33,24 @@ pub(crate) fn expand<'a>(
         .iter()
         .rev()
         .position(|part| part.to_string_lossy().contains(['*', '?', '[']));
-    Ok(paths.iter().map(|path| fill(template, path, from_end.unwrap_or(0), folder)).collect())
+    let names: Vec<_> =
+        paths.iter().map(|path| name(path, from_end.unwrap_or(0), folder)).collect();
+    let paths: Vec<_> = paths
+        .iter()
+        .map(|path| paths::to_text(path).replace(std::path::MAIN_SEPARATOR, "/"))
+        .collect();
+
+    let groups = match template.label().contains("{student}") {
+        true => students::group(&names),
+        false => names.iter().cloned().zip((0..).map(|index| vec![index])).collect(),
+    };
+    let agent = |(student, matches): (String, Vec<usize>)| {
+        let mut agent = template.clone();
+        agent.label = agent.label.map(|label| label.replace("{student}", &student));
+        let paths: Vec<_> = matches.iter().map(|&index| &*paths[index]).collect();
+        fill(agent, &names[matches[0]], &paths)
+    };
+    Ok(groups.into_iter().map(agent).collect())
 }
 
 /// What Python and archivers leave beside people's files.
@@ -40,19 +58,21 @@ fn is_litter(path: &Path) -> bool {
     path.file_name().is_some_and(|name| name == "__pycache__" || name == "__MACOSX")
 }
 
-fn fill<'a>(
-    template: &CheckedAgent<'a>,
-    path: &Path,
-    from_end: usize,
-    folder: &Path,
-) -> CheckedAgent<'a> {
+fn name(path: &Path, from_end: usize, folder: &Path) -> String {
     let named = path.ancestors().nth(from_end).unwrap_or(path);
     let name = if folder.join(named).is_dir() { named.file_name() } else { named.file_stem() };
-    let name = paths::to_text(name.unwrap_or_default().as_ref());
-    let path = paths::to_text(path).replace(std::path::MAIN_SEPARATOR, "/");
-    let plain = |text: &str| text.replace("{name}", &name).replace("{path}", &path);
-    let mut agent = template.clone();
-    agent.label = Some(paths::readable(&plain(agent.label.as_deref().unwrap_or("{name}"))));
+    paths::to_text(name.unwrap_or_default().as_ref())
+}
+
+/// A word of the command or a pattern that has `{path}` is repeated for each of the `paths`.
+fn fill<'a>(mut agent: CheckedAgent<'a>, name: &str, paths: &[&str]) -> CheckedAgent<'a> {
+    let filled = |text: &str, escape: fn(&str) -> String| -> Vec<String> {
+        let count = if text.contains("{path}") { paths.len() } else { 1 };
+        let text = text.replace("{name}", &escape(name));
+        paths[..count].iter().map(|path| text.replace("{path}", &escape(path))).collect()
+    };
+    let plain = |text: &str| filled(text, str::to_owned);
+    agent.label = Some(paths::readable(&plain(agent.label.as_deref().unwrap_or("{name}"))[0]));
 
     for setting in &mut agent.section.settings {
         for value in &mut setting.values {
@@ -60,15 +80,13 @@ fn fill<'a>(
                 // A path with spaces must stay one word of the command.
                 Value::Text(command) if setting.key == "command" => {
                     if let Ok(words) = shell_words::split(command) {
-                        *command = shell_words::join(words.iter().map(|word| plain(word)));
+                        *command = shell_words::join(words.iter().flat_map(|word| plain(word)));
                     }
                 }
-                Value::Text(text) => *text = plain(text),
+                Value::Text(text) => *text = plain(text).swap_remove(0),
                 Value::List(globs) => {
-                    let [name, path] = [&*name, &*path].map(glob::Pattern::escape);
-                    for glob in globs {
-                        *glob = glob.replace("{name}", &name).replace("{path}", &path);
-                    }
+                    let escaped = |glob: &String| filled(glob, glob::Pattern::escape);
+                    *globs = globs.iter().flat_map(escaped).collect();
                 }
                 _ => {}
             }

@@ -2,6 +2,7 @@
 
 pub(super) mod each;
 pub(super) mod section;
+mod students;
 pub(super) mod value;
 
 use std::collections::{HashMap, HashSet};
@@ -17,7 +18,7 @@ use crate::model::{AgentInfo, Param};
 use section::ParamSection;
 
 pub(super) const TOP_KEYS: &[&str] =
-    &["game", "name", "runs", "seed", "setup", "agents", "opponents", "published", "stop"];
+    &["game", "name", "runs", "seed", "setup", "agents", "opponents", "published", "stop", "marks"];
 const AGENT_KEYS: [&str; 3] = ["type", "name", "each"];
 
 /// One `[[agents]]` or `[[opponents]]` table.
