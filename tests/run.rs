@@ -303,7 +303,8 @@ fn pooling_cells_that_played_the_same_games_gains_no_precision() {
 fn every_starter_is_valid() {
     let scratch = Scratch::new();
     let names = scratch.arena("init");
-    for name in names.ok().lines().filter(|name| *name != "python-agent") {
+    let is_spec = |name: &&str| !name.ends_with("-agent") && !["cs188", "rlcard"].contains(name);
+    for name in names.ok().lines().filter(is_spec) {
         scratch.write("s.toml", scratch.arena(&format!("init {name}")).ok());
         assert!(!scratch.arena("check s.toml").rows().is_empty(), "{name}");
     }
@@ -312,9 +313,7 @@ fn every_starter_is_valid() {
     for file in files.map(|entry| entry.unwrap().path()).filter(|path| path.is_file()) {
         let name = file.file_stem().unwrap().to_str().unwrap();
         let text = std::fs::read_to_string(&file).unwrap();
-        if !text.contains("../scripts/") {
-            assert_eq!(scratch.arena(&format!("init {name}")).ok(), text);
-        }
+        assert_eq!(scratch.arena(&format!("init {name}")).ok(), text.replace("../scripts/", ""));
     }
 
     scratch.arena("init snek").expect(2, &["did you mean `snake`", "snake_10x10"]);

@@ -1,0 +1,220 @@
+//! `arena init cs188`: the adapter, and specs with the marks of UC Berkeley's course.
+
+use std::path::{Path, PathBuf};
+
+use super::{CS188_ADAPTER, Kit};
+use crate::model::Error;
+
+/// How far below a folder the course's projects are looked for.
+const SEARCH_DEPTH: usize = 2;
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "For cs188")]
+pub(super) struct CourseArgs {
+    /// The course's folder with pacman.py, or one above it [default: looked for here]
+    #[arg(long, value_name = "DIR")]
+    course: Option<PathBuf>,
+    /// The folder of a class's work [default: `submissions` if it is here; else your own work]
+    #[arg(long, value_name = "DIR")]
+    submissions: Option<PathBuf>,
+}
+
+/// A question that the course's autograder marks by playing games.
+struct Question {
+    name: &'static str,
+    about: &'static str,
+    is_reinforcement: bool,
+    runs: u32,
+    layout: &'static str,
+    /// What `pacman.py` would be given.
+    arguments: &'static str,
+    /// The rest of the agent's table, and the marks.
+    rest: &'static str,
+}
+
+const QUESTIONS: [Question; 3] = [
+    Question {
+        name: "q1",
+        about: "The multi-agent project's reflex agent",
+        is_reinforcement: false,
+        runs: 10,
+        layout: "openClassic",
+        arguments: "-p ReflexAgent",
+        rest: r#"game_timeout = 120 # seconds, as in the course
+move_timeout = 10 # ours, so that an endless loop does not take 120 s in each game
+
+[[marks]]
+figure = "completed"
+at_least = [5, 10]
+required = 1
+
+[[marks]]
+figure = "avg_score"
+at_least = [500, 1000]
+
+[[marks]]
+figure = "timeouts"
+at_most = []
+required = 0
+"#,
+    },
+    Question {
+        name: "q5",
+        about: "The multi-agent project's evaluation function",
+        is_reinforcement: false,
+        runs: 10,
+        layout: "smallClassic",
+        arguments: "-p ExpectimaxAgent -a evalFn=better",
+        rest: r#"game_timeout = 120 # seconds, as in the course
+move_timeout = 10 # ours, so that an endless loop does not take 120 s in each game
+
+[[marks]]
+figure = "completed"
+at_least = [1, 5, 10]
+required = 1
+
+[[marks]]
+figure = "avg_score"
+at_least = [500, 1000]
+
+[[marks]]
+figure = "timeouts"
+at_most = [0]
+"#,
+    },
+    Question {
+        name: "qlearning",
+        about: "The reinforcement project's Q-learning Pac-Man",
+        is_reinforcement: true,
+        runs: 100,
+        layout: "smallGrid",
+        arguments: "-p PacmanQAgent",
+        rest: r#"episodes = 2000
+
+[[marks]]
+figure = "completed"
+at_least = [70]
+"#,
+    },
+];
+
+impl CourseArgs {
+    pub fn is_given(&self) -> bool {
+        self.course.is_some() || self.submissions.is_some()
+    }
+
+    /// Paths in specs start at their folder, so they are written in full if that is `elsewhere`.
+    pub fn kit(self, elsewhere: bool) -> Result<Kit, Error> {
+        let usual = Path::new("submissions");
+        let submissions = self.submissions.or_else(|| usual.is_dir().then(|| usual.to_owned()));
+        if let Some(path) = submissions.as_ref().filter(|path| !path.is_dir()) {
+            let fix = if path.is_file() { "unpack it first" } else { "check the path" };
+            return Err(Error::Usage(format!("{} is not a folder; {fix}", path.display())));
+        }
+
+        let mut projects = find_projects(self.course.as_deref(), submissions.as_deref())?;
+        let mut advice = Vec::new();
+        if projects.is_empty() {
+            advice.push("unpack the course's project here, as the folder `multiagent`".to_owned());
+            projects.push(PathBuf::from("multiagent"));
+        }
+
+        let written = |path: &Path| {
+            let full = std::path::absolute(path).ok().filter(|_| elsewhere);
+            let path: PathBuf = full.as_deref().unwrap_or(path).components().collect();
+            path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
+        };
+        let class = submissions.as_deref().map(written);
+        let mut files = vec![("cs188_agent.py".to_owned(), CS188_ADAPTER.to_owned())];
+        for project in &projects {
+            let asked =
+                QUESTIONS.iter().filter(|q| q.is_reinforcement == is_reinforcement(project));
+            let specs: Vec<_> = asked
+                .map(|q| (format!("{}.toml", q.name), q.spec(project, &written(project), &class)))
+                .collect();
+
+            let names: Vec<_> = specs.iter().map(|(name, _)| name.as_str()).collect();
+            let gradebook = if class.is_some() { " -o marks.xlsx" } else { "" };
+            advice.push(format!("arena grade {} --pages pages{gradebook}", names.join(" ")));
+            files.extend(specs);
+        }
+
+        Ok(Kit { files, advice })
+    }
+}
+
+impl Question {
+    fn spec(&self, project: &Path, course: &str, class: &Option<String>) -> String {
+        let Self { name, about, runs, layout, arguments, rest, .. } = self;
+        let quoted = |text: &str| serde_json::json!(text).to_string();
+        let maze = format!("layouts/{layout}.lay");
+        let has_maze = project.join(&maze).is_file() || !project.exists();
+        let layout =
+            quoted(&if has_maze { format!("{course}/{maze}") } else { layout.to_string() });
+
+        let command = format!("python3 cs188_agent.py {} {arguments}", shell_words::quote(course));
+        let engine = quoted(&format!("{}/*.py", glob::Pattern::escape(course)));
+        let agent = match class {
+            Some(class) => format!(
+                "each = {}\nname = \"{{student}}\"\ncommand = {}\nfiles = [\"{{path}}\", {engine}]",
+                quoted(&format!("{}/*", glob::Pattern::escape(class))),
+                quoted(&format!("{command} -s {{path}}")),
+            ),
+            None => format!("name = \"me\"\ncommand = {}\nfiles = [{engine}]", quoted(&command)),
+        };
+
+        format!(
+            "# {about}, with the marks of UC Berkeley's CS188.\n\
+             # `arena grade {name}.toml` gives the points, and `arena run {name}.toml` all the figures.\n\
+             game = \"pacman\"\nruns = {runs}\n\n\
+             [setup]\nlayout = {layout}\nghosts = 1\n\
+             max_steps = 10_000 # the course has no cap; the gradebook says if this one is reached\n\n\
+             [[agents]]\ntype = \"command\"\n{agent}\n{rest}"
+        )
+    }
+}
+
+fn is_reinforcement(project: &Path) -> bool {
+    project.join("learningAgents.py").is_file()
+}
+
+/// The folders of the two projects that are nearest to `named`, or else to the working folder.
+fn find_projects(named: Option<&Path>, submissions: Option<&Path>) -> Result<Vec<PathBuf>, Error> {
+    let skipped = submissions.and_then(|path| path.canonicalize().ok());
+    let below = |folder: &PathBuf| {
+        let paths = std::fs::read_dir(folder).into_iter().flatten().flatten();
+        let paths = paths.map(|entry| entry.path()).filter(|path| path.is_dir());
+        paths.filter(|path| path.canonicalize().ok() != skipped).collect::<Vec<_>>()
+    };
+    let is_project = |folder: &&PathBuf| {
+        let is_known = folder.join("multiAgents.py").is_file() || is_reinforcement(folder);
+        folder.join("pacman.py").is_file() && (is_known || Some(folder.as_path()) == named)
+    };
+
+    let mut level = vec![named.unwrap_or(Path::new(".")).to_owned()];
+    for _ in 0..=SEARCH_DEPTH {
+        let plain = |path: &PathBuf| match path.strip_prefix(".") {
+            Ok(rest) if rest != Path::new("") => rest.to_owned(),
+            _ => path.clone(),
+        };
+        let mut found: Vec<_> = level.iter().filter(is_project).map(plain).collect();
+        found.sort_by_key(|path| (is_reinforcement(path), path.clone()));
+        let is_repeat =
+            |pair: &&[PathBuf]| is_reinforcement(&pair[0]) == is_reinforcement(&pair[1]);
+        if let Some(pair) = found.windows(2).find(is_repeat) {
+            let (one, other) = (pair[0].display(), pair[1].display());
+            return Err(Error::Usage(format!(
+                "both {one} and {other} hold the course; name one with --course"
+            )));
+        }
+        if !found.is_empty() {
+            return Ok(found);
+        }
+        level = level.iter().flat_map(below).collect();
+    }
+
+    named.map_or(Ok(Vec::new()), |named| {
+        let named = named.display();
+        Err(Error::Usage(format!("there is no pacman.py in {named}; name the course's folder")))
+    })
+}
