@@ -61,7 +61,7 @@ fn homework_sees_the_position_in_the_terms_of_its_engine() {
     let agents = json!([[[2, 1], "Stop", 0], [[6, 3], "Stop", 0]]);
     let first =
         json!({"food": [[1, 1], [1, 3]], "capsules": [[1, 2]], "agents": agents, "score": 0});
-    let agents = json!([[[1, 2], "North", 0], [[4.5, 3], "West", 39]]);
+    let agents = json!([[[1, 2], "North", 0], [[4.5, 3.0], "West", 39]]);
     let third = json!({"food": [[1, 3]], "capsules": [], "agents": agents, "score": 8});
     assert_eq!((&seen[0], &seen[2], seen.len()), (&first, &third, 3));
 }
