@@ -10,6 +10,7 @@ mod experiment;
 mod external;
 pub mod formula;
 pub mod games;
+mod learn;
 pub mod model;
 mod report;
 mod runner;

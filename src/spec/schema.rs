@@ -127,6 +127,9 @@ fn values(param: &Param) -> Json {
         Kind::Text | Kind::File | Kind::List => one_or_many(json!({ "type": "string" })),
         Kind::Table => json!({ "type": "object" }),
     };
+    if param.or_table {
+        schema = json!({ "anyOf": [schema, { "type": "object" }] });
+    }
     schema["description"] = json!(param.help);
     if let Some(default) = &param.default {
         schema["default"] = json!(default);

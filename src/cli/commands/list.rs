@@ -80,7 +80,7 @@ fn describe(game: &GameInfo, in_full: bool, out: &mut dyn Write) -> std::io::Res
             let default = param
                 .default_text()
                 .map_or(String::new(), |default| format!("; default {default}"));
-            let text = format!("{} [{}{default}]", param.help, param.kind);
+            let text = format!("{} [{}{default}]", param.help, param.values_text());
             writeln!(out, "{}", report::wrap_indented(&format!("    {:<21} ", param.name), &text))?;
         }
     }
@@ -133,7 +133,7 @@ fn sheet(games: &[&GameInfo]) -> Sheet<'static> {
                 let default = param.computed.map(Value::from).or(param.default.clone());
                 let details = [
                     Some(param.name.into()),
-                    Some(param.kind.to_string().into()),
+                    Some(param.values_text().into()),
                     default,
                     Some(param.help.into()),
                 ];

@@ -2,6 +2,7 @@
 
 mod doudizhu;
 mod gomoku;
+mod qlearning;
 
 use std::path::PathBuf;
 
@@ -12,6 +13,8 @@ use crate::cli::output::{print_report, text_format};
 use crate::cli::signals::Interrupt;
 use crate::cli::specs::parse_overrides;
 use crate::experiment::Listener;
+use crate::games::pacman::Pacman;
+use crate::games::snake::Snake;
 use crate::games::tictactoe::{MARKS, Policy, Rival, TicTacToe, Training};
 use crate::model::text::words;
 use crate::model::{Error, Fault, Game, Value};
@@ -31,6 +34,12 @@ pub(crate) struct Args {
 enum Subject {
     #[command(alias = "tic-tac-toe", after_help = EXAMPLES)]
     Tictactoe(TicTacToeArgs),
+    /// Train `qlearning` in Pac-Man, and print its weights
+    #[command(alias = "pac-man", after_help = qlearning::EXAMPLES)]
+    Pacman(qlearning::Args),
+    /// Train `qlearning` in Snake, and print its weights
+    #[command(after_help = qlearning::EXAMPLES)]
+    Snake(qlearning::Args),
     Gomoku(gomoku::Args),
     Doudizhu(doudizhu::Args),
 }
@@ -45,10 +54,22 @@ impl Args {
     pub fn execute(self, catalogue: &Catalogue) -> Result<(), Error> {
         match self.game {
             Subject::Tictactoe(args) => args.execute(catalogue),
+            Subject::Pacman(args) => args.execute::<Pacman>(catalogue),
+            Subject::Snake(args) => args.execute::<Snake>(catalogue),
             Subject::Gomoku(args) => args.execute(),
             Subject::Doudizhu(args) => args.execute(),
         }
     }
+}
+
+/// The flags that were given, as changes to the agent's parameters of the same names.
+fn agent_flags(flags: &[(&str, &Option<String>)]) -> Result<Vec<Override>, Error> {
+    let given = flags.iter().filter_map(|(key, value)| Some((key, value.as_ref()?)));
+    let change = |(key, value): (&&str, &String)| {
+        let flag = format!("--{} {value}", key.replace('_', "-"));
+        Override::from_flag(&flag, &format!("agent.{key}={value}"))
+    };
+    given.map(change).collect()
 }
 
 /// Train `td` by self-play, and print its exact chances against random and perfect play
@@ -106,16 +127,12 @@ impl TicTacToeArgs {
 
     fn training(&self, catalogue: &Catalogue) -> Result<Training, Error> {
         let mut changes = parse_overrides(&self.set)?;
-        for (key, value) in [
+        changes.extend(agent_flags(&[
             ("episodes", &self.episodes),
             ("level", &self.level),
             ("training_seed", &self.training_seed),
             ("target", &self.target),
-        ] {
-            let Some(value) = value else { continue };
-            let flag = format!("--{} {value}", key.replace('_', "-"));
-            changes.push(Override::from_flag(&flag, &format!("agent.{key}={value}"))?);
-        }
+        ])?);
 
         let game = catalogue.game(TicTacToe::FACTS.name).map_err(Error::Usage)?;
         let agent = Single::resolve(&*game, &[], Some("td"), &changes, false)?.agent;

@@ -7,6 +7,7 @@
 mod access;
 mod agents;
 mod ghosts;
+mod learning;
 pub(crate) mod maze;
 mod notation;
 mod picture;

@@ -28,6 +28,7 @@ mod body;
 mod endings;
 mod frame;
 mod hunger;
+mod learning;
 mod position;
 mod rules;
 mod square_set;

@@ -23,10 +23,10 @@ pub(super) fn all() -> Vec<Term<Snake>> {
             distance_to(at, at.state.tail())
         }),
         one("food_reachable", "1 if a way leads round the body to the food", |at| {
-            can_reach(at, at.state.food())
+            can_reach(at.game, at.state, at.state.food()).into()
         }),
         one("tail_reachable", "1 if a way leads round the body to the tail", |at| {
-            can_reach(at, at.state.tail())
+            can_reach(at.game, at.state, at.state.tail()).into()
         }),
         one("reachable_area", "How many free squares the head can reach", |at| {
             explore(at.game, at.state, None).free_squares.into()
@@ -63,8 +63,8 @@ fn distance_to(at: &Scene, target: Square) -> f64 {
     }
 }
 
-fn can_reach(at: &Scene, target: Square) -> f64 {
-    explore(at.game, at.state, Some(target)).steps.is_some().into()
+pub(super) fn can_reach(game: &Snake, state: &State, target: Square) -> bool {
+    explore(game, state, Some(target)).steps.is_some()
 }
 
 /// What a search from the head finds while the body stands still.

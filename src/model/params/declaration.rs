@@ -120,6 +120,8 @@ pub struct Param {
     pub(crate) required: bool,
     pub(crate) always_shown: bool,
     pub(crate) cosmetic: bool,
+    /// Whether a table may stand in place of a value of its kind.
+    pub(crate) or_table: bool,
 }
 
 impl Param {
@@ -133,7 +135,18 @@ impl Param {
             required: false,
             always_shown: false,
             cosmetic: false,
+            or_table: false,
         }
+    }
+
+    /// Whether a spec may give it a table with any keys.
+    pub(crate) fn takes_table(&self) -> bool {
+        self.or_table || matches!(self.kind, Kind::Table)
+    }
+
+    /// The values that it takes, in words.
+    pub(crate) fn values_text(&self) -> String {
+        format!("{}{}", self.kind, if self.or_table { " | { name = ..., ... }" } else { "" })
     }
 
     /// The default in words.
@@ -193,6 +206,12 @@ impl Param {
     /// Describes, for help, a default that is computed from other values.
     pub fn computed_default(mut self, description: &'static str) -> Self {
         self.computed = Some(description);
+        self
+    }
+
+    /// Also takes a table, as [`Param::table`] does, in place of a value.
+    pub(crate) fn or_table(mut self) -> Self {
+        self.or_table = true;
         self
     }
 

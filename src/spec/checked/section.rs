@@ -114,9 +114,9 @@ impl<'a> ParamSection<'a> {
         let mut flat = Vec::new();
         for entry in entries {
             let prefix = format!("{}.", names::fold(&entry.key));
-            let is_group = |param: &Param| match param.kind {
-                Kind::Table => prefix == format!("{}.", names::fold(param.name)),
-                _ => names::fold(param.name).starts_with(&prefix),
+            let is_group = |param: &Param| match param.takes_table() {
+                true => prefix == format!("{}.", names::fold(param.name)),
+                false => names::fold(param.name).starts_with(&prefix),
             };
 
             match &entry.node.data {
@@ -146,11 +146,13 @@ impl<'a> ParamSection<'a> {
 
     /// The proper spelling and the kind of a key. The keys inside a free table stay as typed.
     fn declaration(&self, typed: &str) -> Option<(String, &'a Kind)> {
-        self.declared.iter().find_map(|Param { name, kind, .. }| match typed.split_once('.') {
-            Some((table, key)) if matches!(kind, Kind::Table) => {
-                names::find(table, [*name]).map(|name| (format!("{name}.{key}"), kind))
+        self.declared.iter().find_map(|param @ Param { name, kind, .. }| {
+            match typed.split_once('.') {
+                Some((table, key)) if param.takes_table() => {
+                    names::find(table, [*name]).map(|name| (format!("{name}.{key}"), &Kind::Table))
+                }
+                _ => names::find(typed, [*name]).map(|name| (name.to_owned(), kind)),
             }
-            _ => names::find(typed, [*name]).map(|name| (name.to_owned(), kind)),
         })
     }
 }

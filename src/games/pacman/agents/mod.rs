@@ -20,5 +20,6 @@ pub(super) fn all() -> Vec<AgentType<Pacman>> {
         mcts::agent_type(),
         expert::agent_type(),
         crate::formula::agent_type(),
+        crate::learn::agent_type(),
     ]
 }

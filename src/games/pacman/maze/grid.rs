@@ -203,6 +203,12 @@ impl Cells {
         (0..self.0.len()).flat_map(|y| self.row(y))
     }
 
+    /// One row, with the bit of each cell's column.
+    #[inline]
+    pub fn row_bits(&self, y: usize) -> u128 {
+        self.0[y]
+    }
+
     /// The cells of one row.
     #[inline]
     pub fn row(&self, y: usize) -> impl Iterator<Item = Point> {

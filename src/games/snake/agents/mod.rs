@@ -20,6 +20,7 @@ pub(super) fn all() -> Vec<AgentType<Snake>> {
         cycle::kind(),
         expert::kind(),
         crate::formula::agent_type(),
+        crate::learn::agent_type(),
     ]
 }
 
