@@ -9,6 +9,6 @@ mod minimax;
 mod ties;
 mod tree;
 
-pub use minimax::Algorithm;
+pub use minimax::{Algorithm, Decision};
 pub use ties::{Best, Ties};
 pub use tree::{Tree, Turn, Worth};

@@ -3,7 +3,9 @@
 
 mod doudizhu;
 mod gomoku;
+mod pacman;
 mod snake;
+mod tictactoe;
 
 use arena::Catalogue;
 use arena::model::{AgentType, Game, Lookup, Params, Value};
