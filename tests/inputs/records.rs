@@ -155,3 +155,19 @@ fn pbrain_keeps_within_max_memory() {
     assert!(peak_mib(0) >= 64);
     assert!(peak_mib(32) < 32);
 }
+
+#[cfg(unix)]
+#[test]
+fn the_record_of_a_forfeit_has_its_result() {
+    let scratch = Scratch::with_spec(
+        "game = 'gomoku'\nruns = 2\nagents = ['pattern']\n\
+         opponents = [{ type = 'gomocup', command = 'sh engine.sh off-board', nodes = 1 }]",
+    );
+    scratch.write("engine.sh", include_str!("../fixtures/engine.sh"));
+    scratch.arena("run s.toml").expect(1, &["off the board"]);
+
+    for (run, result) in ["RE[B+F]", "RE[W+F]"].into_iter().enumerate() {
+        let output = scratch.arena(&format!("replay results/s --run {run} --format sgf"));
+        assert!(output.ok().lines().next().unwrap().contains(result), "{}", output.stdout);
+    }
+}

@@ -13,7 +13,7 @@ use crate::cli::signals::Interrupt;
 use crate::experiment::Listener;
 use crate::experiment::review::Review;
 use crate::model::text::words;
-use crate::model::{Error, Position, Record, Side};
+use crate::model::{Error, FaultKind, Position, Record, Side};
 use crate::spec::Plan;
 use crate::store::{AtomicFile, Pick, Results};
 use crate::viewer::{self, export};
@@ -217,13 +217,20 @@ impl Replayed<'_> {
     fn sgf(&self) -> Result<String, Error> {
         let cell = &self.plan.cells[self.cell];
         let mut names = [&cell.agent, cell.opponent.as_ref().unwrap_or(&cell.agent)];
-        if cell.seating().side(self.run) == Side::Second {
+        let side = cell.seating().side(self.run);
+        if side == Side::Second {
             names.reverse();
         }
 
-        self.playback.sgf(names.map(|entrant| &*entrant.label)).ok_or_else(|| {
+        let text = self.playback.sgf(names.map(|entrant| &*entrant.label)).ok_or_else(|| {
             Error::Usage(format!("{} has no SGF form; use --format json or text", self.plan.game))
-        })
+        })?;
+        let Some(forfeit) = self.record.forfeit else { return Ok(text) };
+
+        // The position shows no winner, so the game has written no result.
+        let winner = if forfeit.by_opponent == (side == Side::First) { 'B' } else { 'W' };
+        let cause = if forfeit.kind == FaultKind::Timeout { 'T' } else { 'F' };
+        Ok(text.replacen("(;", &format!("(;RE[{winner}+{cause}]"), 1))
     }
 
     fn write(&self, format: Format, out: &mut dyn Write) -> Result<(), Error> {
