@@ -10,7 +10,7 @@ use super::node::{Keys, Node};
 use super::overrides::{self, Override, Scope};
 use super::{Cell, Entrant, MAX_SPEC_BYTES, Plan, Scoring, Stop, published};
 use crate::catalogue::{AnyGame, Catalogue, Rules};
-use crate::model::text::{input, names};
+use crate::model::text::{input, names, words};
 use crate::model::{Error, Lookup, Params};
 
 const MAX_NAME_BYTES: usize = 200;
@@ -302,7 +302,12 @@ pub(super) fn entrants(
             lookup.clocked = false;
             let resolved = rules.resolve_agent(info.name, &mut params, lookup);
             resolved.map_err(|problem| section.locate(problem))?;
-            entrants.push(Entrant::new(info, agent.label(), params, lookup.clocked));
+            entrants.push(Entrant::new(
+                info,
+                &words::printable(agent.label()),
+                params,
+                lookup.clocked,
+            ));
         }
     }
 

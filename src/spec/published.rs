@@ -11,6 +11,9 @@ use super::{MAX_RUNS, Plan};
 use crate::model::text::names;
 use crate::model::{Kind, Params, Value};
 
+/// Each is looked for among all the cells.
+const MAX_TABLES: usize = 1000;
+
 /// Published figures for one cell.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Published {
@@ -34,15 +37,24 @@ pub(super) fn add(
     changed: &CheckedSpec,
     positions: &[usize],
 ) -> Checked<()> {
+    if let Some(extra) = tables.items().get(MAX_TABLES) {
+        let message = format!("there are more [[published]] tables than the limit of {MAX_TABLES}");
+        return Err(extra.place.error(message));
+    }
+
     let names = plan.scoring.figure_names();
     let mut valid = vec!["where", "runs", "source"];
     valid.extend(names.iter().map(String::as_str));
 
     let (before, after) = (wordings(as_written), wordings(changed));
+    let mut columns: Vec<&str> = before.iter().flatten().map(|(column, _)| &**column).collect();
+    columns.sort_unstable();
+    columns.dedup();
+
     let mut dropped = false;
     for table in tables.items() {
         let keys = Keys::check(table.table("[published]")?, &valid, "[[published]]")?;
-        let wording = select(&before, keys.get("where"), table)?;
+        let wording = select(&before, &columns, keys.get("where"), table)?;
         let mut figures = Vec::new();
         for (name, node) in names.iter().filter_map(|name| Some((name, keys.get(name)?))) {
             let figure = value::number(name, -1e15..=1e15, node)?;
@@ -112,14 +124,15 @@ fn wordings(spec: &CheckedSpec) -> Vec<Wording> {
 }
 
 /// The one combination that a `where` means.
-fn select<'a>(all: &'a [Wording], filter: Option<&Node>, table: &Node) -> Checked<&'a Wording> {
-    let mut valid: Vec<&str> = all.iter().flatten().map(|(column, _)| &**column).collect();
-    valid.sort_unstable();
-    valid.dedup();
-
+fn select<'a>(
+    all: &'a [Wording],
+    valid: &[&str],
+    filter: Option<&Node>,
+    table: &Node,
+) -> Checked<&'a Wording> {
     let keys = Keys::check(
         filter.map_or(Ok(&[][..]), |node| node.table("published.where"))?,
-        &valid,
+        valid,
         "`where`",
     )?;
 
