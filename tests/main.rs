@@ -8,6 +8,7 @@ mod formats;
 mod formulas;
 mod gomoku;
 mod inference;
+mod inputs;
 mod library;
 mod long_runs;
 mod outside;

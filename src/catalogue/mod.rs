@@ -79,6 +79,7 @@ impl Catalogue {
 pub(crate) struct GameInfo {
     pub facts: Facts,
     pub setup: Vec<Param>,
+    pub position_keys: &'static [&'static str],
     pub agents: Vec<AgentInfo>,
     pub terms: Vec<TermInfo>,
 }
@@ -101,6 +102,7 @@ pub(crate) trait AnyGame: Any + Send + Sync {
     fn resolve(&self, setup: &mut Params, lookup: &mut Lookup) -> Result<(), Problem>;
     fn rules(&self, setup: &Params) -> Result<Arc<dyn Rules>, Problem>;
     fn implied_setup(&self, position: &Position) -> Vec<(&'static str, Value)>;
+    fn read_records(&self, text: &str) -> Option<Result<Vec<Position>, String>>;
 }
 
 struct Entry<G: Game> {
@@ -117,7 +119,16 @@ impl<G: Game> Entry<G> {
         }
         let infos = agents.iter().map(|agent| agent.info.clone()).collect();
         let terms = G::terms().iter().map(|term| term.info).collect();
-        Self { info: GameInfo { facts: G::FACTS, setup, agents: infos, terms }, agents }
+        Self {
+            info: GameInfo {
+                facts: G::FACTS,
+                position_keys: G::POSITION_KEYS,
+                setup,
+                agents: infos,
+                terms,
+            },
+            agents,
+        }
     }
 }
 
@@ -137,5 +148,9 @@ impl<G: Game> AnyGame for Entry<G> {
 
     fn implied_setup(&self, position: &Position) -> Vec<(&'static str, Value)> {
         G::implied_setup(position)
+    }
+
+    fn read_records(&self, text: &str) -> Option<Result<Vec<Position>, String>> {
+        G::read_records(text)
     }
 }

@@ -122,6 +122,10 @@ pub trait Game: Sized + Send + Sync + 'static {
     /// How a person enters a move in `arena play`.
     const CONTROLS: Controls = Controls::Typed;
 
+    /// The keys of a position, besides the set-up's, that `arena analyze` warns of if one is
+    /// missing while a key like it is there.
+    const POSITION_KEYS: &[&str] = &[];
+
     /// The keys of a spec's `[setup]`. Matches get `seat` besides.
     fn setup_params() -> Vec<Param> {
         Vec::new()
@@ -260,6 +264,12 @@ pub trait Game: Sized + Send + Sync + 'static {
     /// Set-up values that a position implies, beyond its keys that name set-up parameters.
     fn implied_setup(_position: &Position) -> Vec<(&'static str, Value)> {
         Vec::new()
+    }
+
+    /// The positions in a file of another program's game records, or `None` if the text is no such
+    /// file. It must be able to tell from the first line alone.
+    fn read_records(_text: &str) -> Option<Result<Vec<Position>, String>> {
+        None
     }
 
     /// Reads a position for `arena analyze`. An error names the key at fault and the fix.

@@ -57,6 +57,11 @@ impl Override {
         let entry = Entry { key: key.trim().to_owned(), place, node };
         Ok(Self { scope, entry, text: text.to_owned() })
     }
+
+    /// Which of these keys of the set-up it changes.
+    pub fn setup_key<'a>(&self, keys: impl Iterator<Item = &'a str>) -> Option<&'a str> {
+        names::find(&self.entry.key, keys).filter(|_| self.scope == Scope::Setup)
+    }
 }
 
 /// Puts `entry` in place of the entry with its key, or at the end.

@@ -59,6 +59,8 @@ impl Game for DouDizhu {
         contest: Contest::Stakes { roles: ["landlord", "peasants"] },
     };
 
+    const POSITION_KEYS: &[&str] = &["last"];
+
     fn setup_params() -> Vec<Param> {
         vec![
             Param::int(

@@ -101,6 +101,8 @@ impl Game for Gomoku {
 
     const CONTROLS: Controls = Controls::Cursor;
 
+    const POSITION_KEYS: &[&str] = &["moves"];
+
     fn setup_params() -> Vec<Param> {
         let mut params = vec![
             Param::int("size", MIN_SIZE as i64..=MAX_SIZE as i64, "Points along a side")
@@ -266,6 +268,10 @@ impl Game for Gomoku {
 
     fn implied_setup(position: &Position) -> Vec<(&'static str, Value)> {
         position::implied_setup(position)
+    }
+
+    fn read_records(text: &str) -> Option<Result<Vec<Position>, String>> {
+        position::of_records(text)
     }
 
     fn analyze(&self, position: &Position) -> Result<Analysis<Board>, String> {

@@ -1,5 +1,7 @@
 //! Positions for `arena analyze`: a list of moves, a game record, or a diagram.
 
+use serde_json::json;
+
 use super::records::{self, Record};
 use super::{Board, Colour, Gomoku, Point, notation};
 use crate::model::text::position::field;
@@ -31,6 +33,16 @@ pub(super) fn implied_setup(position: &Position) -> Vec<(&'static str, Value)> {
         (None, Some(rows)) => vec![("size", Value::Int(rows.len() as i64))],
         (None, None) => Vec::new(),
     }
+}
+
+/// The last position of each game in a file, if it is a file of records.
+pub(super) fn of_records(text: &str) -> Option<Result<Vec<Position>, String>> {
+    let position = |record: &Record| {
+        let moves = record.moves().iter().map(|point| json!([point.x(), point.y()])).collect();
+        let setup = record.setup().into_iter().map(|(key, value)| (key.to_owned(), json!(value)));
+        setup.chain([("moves".to_owned(), moves)]).collect()
+    };
+    Some(records::read(text)?.map(|records| records.iter().map(position).collect()))
 }
 
 fn moves(position: &Position) -> Option<(&'static str, &Json)> {

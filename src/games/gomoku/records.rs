@@ -35,6 +35,10 @@ impl Record {
         size.into_iter().chain(self.rule.map(|rule| ("rule", rule.name().into()))).collect()
     }
 
+    pub fn moves(&self) -> &[Point] {
+        &self.moves
+    }
+
     /// The moves, on a board that must be the record's own.
     pub fn moves_on(&self, size: usize) -> Result<&[Point], String> {
         match self.size.filter(|&own| own != size) {
