@@ -1,15 +1,19 @@
 //! From results to rows: summaries, pooling, comparisons and the choice of rows. It prints nothing.
 
 pub(crate) mod arrange;
+pub(crate) mod caveats;
+pub(crate) mod compare;
+pub(crate) mod filter;
 mod options;
 pub(crate) mod per_game;
 pub(crate) mod pool;
-pub(crate) mod selection;
+pub(crate) mod ranking;
 pub(crate) mod sheet;
 pub(crate) mod summary;
+mod titles;
 
+pub(crate) use filter::Condition;
 pub(crate) use options::RowOptions;
 pub(crate) use per_game::{cell_fields, outcome_name};
-pub(crate) use selection::Selection;
 pub(crate) use sheet::Sheet;
 pub(crate) use summary::Summary;

@@ -150,7 +150,7 @@ pub(crate) fn rounded(value: f64) -> f64 {
     text.parse().unwrap_or(value) + 0.0
 }
 
-/// A number in full, without an exponent or needless zeros.
+/// A number in full, without needless zeros. Only one as tiny as a p-value has an exponent.
 pub(crate) fn plain(value: f64) -> String {
-    value.to_string()
+    if value != 0.0 && value.abs() < 1e-15 { format!("{value:e}") } else { value.to_string() }
 }

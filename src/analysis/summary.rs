@@ -1,15 +1,22 @@
 //! A run's rows: what each cell is, and its figures.
 
-use std::cmp::Ordering;
+use std::collections::BTreeSet;
 
-use super::sheet::{Datum, Field, distinct, rounded};
-use super::{RowOptions, Sheet};
+use super::arrange::sorted;
+use super::pool::{Group, Pooling};
+use super::ranking::{Record, Standing};
+use super::sheet::{Datum, Field, distinct, in_order, lookup, rounded};
+use super::titles::titles;
+use super::{RowOptions, Sheet, caveats};
 use crate::model::text::names;
 use crate::model::{Ending, Error, Value};
 use crate::runner::{CellProgress, Status};
 use crate::spec::{Cell, Plan};
 use crate::stats::{self, Decision, Estimate, FAULT_KINDS, Figure, FigureKind, Tally};
 use crate::store::Results;
+
+/// Columns that are only there if a row has a value for them, or if they are asked for.
+const OPTIONAL_MARKS: [&str; 2] = ["samples", "caveats"];
 
 /// One cell, or several pooled.
 #[derive(Clone, Debug)]
@@ -24,11 +31,19 @@ pub(crate) struct Row {
     pub repeatable: bool,
     pub status: Status,
     pub decision: Option<Decision>,
+    pub group: Group,
+    /// In a ranking, the agent's place.
+    pub standing: Option<Standing>,
 }
 
 impl Row {
     pub fn figure(&self, name: &str) -> Option<&Figure> {
         self.figures.iter().find(|figure| figure.name == name)
+    }
+
+    /// How many values of a sampled column it rests on; of several columns, the fewest.
+    pub fn samples(&self) -> Option<usize> {
+        self.group.splits.iter().map(|split| split.parts.len()).min()
     }
 
     pub(crate) fn stop_reason(&self) -> &'static str {
@@ -65,8 +80,17 @@ pub(crate) struct Summary<'a> {
     /// For each of them, whether rows differ in it.
     pub varying: Vec<bool>,
     pub rows: Vec<Row>,
+    /// The rows that `--where` and `--top` leave out.
+    pub hidden: Vec<Row>,
+    /// The columns of `--columns`, if it is given.
+    pub chosen_columns: Vec<String>,
     pub pooled: bool,
+    pub pooling: Option<Pooling>,
+    /// What goes with the cells of a round robin.
+    pub ranking: Option<Box<Summary<'a>>>,
     has_unrepeatable: bool,
+    /// Which of the [`OPTIONAL_MARKS`] have a column.
+    shown_marks: Vec<&'static str>,
 }
 
 impl<'a> Summary<'a> {
@@ -77,7 +101,9 @@ impl<'a> Summary<'a> {
         let row = |(index, (cell, progress)): (usize, (&Cell, &CellProgress))| {
             let tally = &progress.tally;
             let exact = tally.is_exact();
-            let mut figures = stats::figures(&plan.scoring, exact, |measure| tally.ratio(measure));
+            let mut figures = stats::figures(&plan.scoring, |measure| {
+                measure.estimate(&tally.ratio(measure), &plan.scoring, exact)
+            });
             figures.extend(extras.figures(plan, cell, tally));
             Row {
                 cell: index,
@@ -88,6 +114,8 @@ impl<'a> Summary<'a> {
                 repeatable: cell.is_repeatable(),
                 status: progress.status(),
                 decision: progress.decision,
+                group: Group::of_cell(index),
+                standing: None,
             }
         };
 
@@ -96,14 +124,79 @@ impl<'a> Summary<'a> {
             label_columns: plan.label_columns(),
             varying: plan.varying(),
             rows: plan.cells.iter().zip(&results.cells).enumerate().map(row).collect(),
+            hidden: Vec::new(),
+            chosen_columns: Vec::new(),
             pooled: false,
+            pooling: None,
+            ranking: None,
+            shown_marks: Vec::new(),
             has_unrepeatable: !plan.cells.iter().all(Cell::is_repeatable),
         }
     }
 
-    pub(crate) fn sort(&mut self, options: &RowOptions) {
-        let rows = std::mem::take(&mut self.rows);
-        self.rows = sorted(rows, options, |row| (self.fields(row).all(), row));
+    /// Whether its rows are the agents of a round robin, with just their ratings.
+    pub fn is_ranking(&self) -> bool {
+        self.model_row().is_some_and(|row| row.standing.is_some())
+    }
+
+    /// Any row, shown or not. All have the same figures.
+    pub fn model_row(&self) -> Option<&Row> {
+        self.rows.first().or(self.hidden.first())
+    }
+
+    /// Each row by its names and what tells it from its namesakes: `td vs random, episodes=100`.
+    pub fn titles(&self) -> Vec<String> {
+        let all: Vec<_> =
+            self.rows.iter().chain(&self.hidden).map(|it| it.labels.clone()).collect();
+        titles(&self.label_columns, &all).into_iter().take(self.rows.len()).collect()
+    }
+
+    /// How the rows were pooled, in words for a title.
+    pub fn pooling_in_words(&self) -> Option<String> {
+        let Pooling { sampled, fixed, .. } = self.pooling.as_ref()?;
+        Some(match (&sampled[..], &fixed[..]) {
+            _ if self.is_ranking() => "ranked".to_owned(),
+            ([_, ..], []) => format!("pooled over {}", sampled.join(" and ")),
+            _ => format!("pooled by {}", self.label_columns.join(" and ")),
+        })
+    }
+
+    /// What a reader must know about the rows that are shown, a sentence each.
+    pub fn caveats(&self) -> Vec<String> {
+        let mut sentences = Vec::new();
+        if !self.hidden.is_empty() {
+            let all = self.rows.len() + self.hidden.len();
+            sentences.push(format!("This shows {} of {all} rows.", self.rows.len()));
+        }
+
+        sentences.extend(self.pooling.iter().flat_map(|it| caveats::of_pooling(it, &self.rows)));
+        let cells = self.rows.iter().flat_map(|row| row.group.cells()).collect();
+        sentences.extend(caveats::sentences(self.results, &cells));
+        sentences
+    }
+
+    pub(super) fn show_marks(&mut self, options: &RowOptions) {
+        let is_shown = |name: &&str| {
+            options.names(name) || self.rows.iter().any(|row| self.mark(row, name).is_some())
+        };
+        self.shown_marks = OPTIONAL_MARKS.into_iter().filter(is_shown).collect();
+    }
+
+    fn mark(&self, row: &Row, name: &str) -> Datum {
+        if name == "samples" {
+            return row.samples().map(|count| Value::Int(count as i64));
+        }
+
+        let tags = self.caveat_tags(&row.group);
+        (!tags.is_empty()).then(|| tags.join(" ").into())
+    }
+
+    /// The caveats of one row, a word each.
+    pub fn caveat_tags(&self, group: &Group) -> Vec<String> {
+        let mut tags = caveats::tags(self.results, &group.cells().collect::<BTreeSet<_>>());
+        let fixed = self.pooling.iter().filter(|_| group.members.len() > 1);
+        tags.extend(fixed.flat_map(|it| &it.fixed).map(|column| format!("fixed:{column}")));
+        tags
     }
 
     pub(crate) fn fields(&self, row: &Row) -> RowFields {
@@ -128,6 +221,15 @@ impl<'a> Summary<'a> {
             }
         }
 
+        if let Some(standing) = &row.standing {
+            let share = |record: Record| record.share().map(|share| Value::Float(rounded(share)));
+            labels[0] = ("rank".to_owned(), standing.rank.map(|rank| Value::Int(rank as i64)));
+            figures.push(("points".to_owned(), share(standing.total())));
+            figures.extend(
+                standing.records.iter().map(|(name, it)| (format!("vs_{name}"), share(*it))),
+            );
+        }
+
         let mut marks =
             vec![field("exact", row.exact.into()), field("status", row.status.name().into())];
         marks.extend(self.has_unrepeatable.then(|| field("repeatable", row.repeatable.into())));
@@ -135,6 +237,7 @@ impl<'a> Summary<'a> {
             (plan.stop.is_some() && !self.pooled)
                 .then(|| field("stopped_by", row.stop_reason().into())),
         );
+        marks.extend(self.shown_marks.iter().map(|&name| (name.to_owned(), self.mark(row, name))));
         RowFields { labels, figures, marks }
     }
 }
@@ -210,77 +313,60 @@ impl Extras {
     }
 }
 
-/// The flat rows of several summaries, led by `spec` if there are several.
-pub(crate) fn flat_rows<'s>(summaries: &'s [Summary]) -> Vec<(RowFields, &'s Row)> {
-    let mut rows = Vec::new();
-    for (summary, row) in
-        summaries.iter().flat_map(|summary| summary.rows.iter().map(move |row| (summary, row)))
-    {
-        let mut fields = summary.fields(row);
-        if summaries.len() > 1 {
-            fields
-                .labels
-                .insert(0, ("spec".to_owned(), Some(Value::from(&*summary.results.plan.name))));
-        }
-        rows.push((fields, row));
+fn flat_fields(summaries: &[Summary], summary: &Summary, row: &Row) -> RowFields {
+    let mut fields = summary.fields(row);
+    if summaries.len() > 1 {
+        let name = Value::from(&*summary.results.plan.name);
+        fields.labels.insert(0, ("spec".to_owned(), Some(name)));
     }
-
-    rows
+    fields
 }
 
-/// Every row of every summary, with all columns.
+/// The flat rows of several summaries, led by `spec` if there are several.
+pub(crate) fn flat_rows<'s>(summaries: &'s [Summary]) -> Vec<(RowFields, &'s Row)> {
+    let rows = |summary: &'s Summary| {
+        summary.rows.iter().map(move |row| (flat_fields(summaries, summary, row), row))
+    };
+    summaries.iter().flat_map(rows).collect()
+}
+
+/// Every column that any of the summaries has. Columns stay within their groups.
+pub(crate) fn columns(summaries: &[Summary]) -> Vec<String> {
+    let model = |summary: &Summary| Some(flat_fields(summaries, summary, summary.model_row()?));
+    let models: Vec<_> = summaries.iter().filter_map(model).collect();
+    let labels = models.iter().flat_map(|row| &row.labels);
+    let figures = models.iter().flat_map(|row| &row.figures);
+    let marks = models.iter().flat_map(|row| &row.marks);
+    in_order(distinct(labels.chain(figures).chain(marks).map(|field| field.0.clone())))
+}
+
+/// Every row of every summary, with the chosen columns or else with all.
 pub(crate) fn sheet(summaries: &[Summary], options: &RowOptions) -> Sheet<'static> {
+    let chosen = summaries.iter().map(|it| it.chosen_columns.clone()).find(|it| !it.is_empty());
+    let columns = chosen.unwrap_or_else(|| columns(summaries));
+    let line = |(fields, _): (RowFields, &Row)| {
+        let fields = fields.all();
+        columns.iter().map(|name| lookup(&fields, name)).collect()
+    };
+
     let rows = sorted(flat_rows(summaries), options, |(fields, row)| (fields.all(), *row));
-    Sheet::of_fields(
-        &rows.into_iter().map(|(row, _)| [row.labels, row.figures, row.marks]).collect::<Vec<_>>(),
-    )
+    let rows = rows.into_iter().map(line).collect();
+    Sheet::new(columns, rows)
+}
+
+/// The column that `typed` means, if there is one.
+pub(super) fn position(typed: &str, columns: &[String]) -> Option<usize> {
+    let exact = columns.iter().position(|column| column == typed);
+    exact.or_else(|| columns.iter().position(|column| names::fold(column) == names::fold(typed)))
 }
 
 /// The column that the value of `flag` means.
 pub(crate) fn find_column(flag: &str, typed: &str, columns: &[String]) -> Result<usize, Error> {
-    columns.iter().position(|column| names::fold(column) == names::fold(typed)).ok_or_else(|| {
+    position(typed, columns).ok_or_else(|| {
         let valid: Vec<_> = columns.iter().map(String::as_str).collect();
         Error::Usage(format!(
             "{flag}: there is no column `{typed}`; {}",
             names::advice(typed, &valid)
         ))
     })
-}
-
-/// Puts the best first: high rates and scores, few steps, losses and nodes. Parameters and names
-/// ascend, and unknown values come last.
-fn sorted<T>(
-    items: Vec<T>,
-    options: &RowOptions,
-    describe: impl Fn(&T) -> (Vec<Field>, &Row),
-) -> Vec<T> {
-    let Some(wanted) = options.sort.as_deref().map(names::fold) else { return items };
-    let mut descending = options.reverse;
-    let mut keyed = Vec::new();
-    for item in items {
-        let (fields, row) = describe(&item);
-        let (name, key) =
-            fields.into_iter().find(|field| names::fold(&field.0) == wanted).unwrap_or_default();
-        if let Some(figure) = row.figure(name.trim_end_matches("_lo").trim_end_matches("_hi")) {
-            let less_is_better = matches!(figure.kind, FigureKind::Steps | FigureKind::Work)
-                || figure.name == "loss_rate";
-            descending = less_is_better == options.reverse;
-        }
-        keyed.push((key, item));
-    }
-
-    keyed.sort_by(|a, b| match (&a.0, &b.0) {
-        (Some(a), Some(b)) if descending => order(b, a),
-        (Some(a), Some(b)) => order(a, b),
-        (a, b) => a.is_none().cmp(&b.is_none()),
-    });
-    keyed.into_iter().map(|(_, item)| item).collect()
-}
-
-fn order(a: &Value, b: &Value) -> Ordering {
-    match (a.as_number(), b.as_number()) {
-        (Some(a), Some(b)) => a.total_cmp(&b),
-        (None, None) => a.to_string().cmp(&b.to_string()),
-        (a, b) => a.is_none().cmp(&b.is_none()),
-    }
 }

@@ -3,6 +3,7 @@
 mod commands;
 mod console;
 mod output;
+mod rows;
 mod signals;
 mod slurm;
 mod specs;

@@ -9,6 +9,7 @@ use clap::ValueEnum;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use super::console;
+use super::rows::ChoiceArgs;
 use crate::analysis::RowOptions;
 use crate::catalogue::Catalogue;
 use crate::experiment;
@@ -44,14 +45,16 @@ pub(super) struct OutputArgs {
 #[command(next_help_heading = "Rows")]
 pub(super) struct RowArgs {
     /// One row a game, in place of one a cell
-    #[arg(long, conflicts_with_all = ["by", "sort", "pivot"])]
+    #[arg(long, conflicts_with_all = ["by", "over", "ranking", "sort", "pivot"])]
     per_game: bool,
     /// One row a decision, with the position, the legal moves and the move
-    #[arg(long, conflicts_with_all = ["per_game", "by", "sort", "pivot", "value"])]
+    #[arg(long, conflicts_with_all = ["per_game", "by", "over", "ranking", "sort", "pivot", "value"])]
     per_move: bool,
-    /// Pool the cells that agree in these columns, such as `agent`
-    #[arg(long, value_name = "COLUMNS", value_delimiter = ',')]
-    by: Vec<String>,
+    /// One row for each agent of a round robin, with its rating and the cross table
+    #[arg(long)]
+    ranking: bool,
+    #[command(flatten)]
+    choice: ChoiceArgs,
     /// Rank the rows by a column, best first
     #[arg(long, value_name = "COLUMN")]
     sort: Option<String>,
@@ -59,7 +62,7 @@ pub(super) struct RowArgs {
     #[arg(long, requires = "sort")]
     reverse: bool,
     /// Show one figure as a grid over two columns
-    #[arg(long, value_name = "DOWN,ACROSS", value_delimiter = ',')]
+    #[arg(long, value_name = "DOWN,ACROSS", value_delimiter = ',', conflicts_with = "columns")]
     pivot: Vec<String>,
     /// The figure of the grid or the chart [default: avg_score]
     #[arg(long, value_name = "COLUMN")]
@@ -68,8 +71,8 @@ pub(super) struct RowArgs {
 
 impl RowArgs {
     pub fn options(self) -> RowOptions {
-        let Self { per_game, per_move, by, sort, reverse, pivot, value } = self;
-        RowOptions { per_game, per_move, by, sort, reverse, pivot, value }
+        let Self { per_game, per_move, ranking, choice, sort, reverse, pivot, value } = self;
+        RowOptions { per_game, per_move, ranking, sort, reverse, pivot, value, ..choice.options() }
     }
 }
 
@@ -151,7 +154,7 @@ impl Output {
         if options.per_move {
             let cancel = AtomicBool::new(false);
             let moves = experiment::per_move(catalogue, runs, self.threads, &cancel);
-            return self.write(&Report::of_sheet("", moves));
+            return self.write(&Report::of_games(runs, moves, options)?);
         }
 
         let replay = |results: &Results, cell, run, limit| {

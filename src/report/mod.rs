@@ -12,13 +12,13 @@ mod tables;
 use std::io::Write;
 
 use crate::analysis::arrange;
-use crate::analysis::{RowOptions, Sheet, per_game, summary};
+use crate::analysis::{RowOptions, Sheet, Summary, caveats, filter, per_game, sheet, summary};
 use crate::model::Error;
 use crate::store::Results;
 pub(crate) use format::Dialect;
 use format::{json, latex, markdown, svg, text, xlsx};
 pub(crate) use html::Replayer;
-pub(crate) use tables::comparison::compare;
+pub(crate) use tables::comparison::comparison;
 use tables::pivot;
 pub(crate) use tables::section::{Section, wrap_indented};
 
@@ -93,7 +93,11 @@ impl Format {
             );
         }
 
-        Report::new(runs, options).map(drop)
+        if options.per_move {
+            arrange::check_labels(runs, options)
+        } else {
+            Report::new(runs, options).map(drop)
+        }
     }
 
     /// Writes a report on runs.
@@ -140,15 +144,35 @@ impl<'a> Report<'a> {
     /// Fails if the view names a column that the runs do not have.
     pub fn new(runs: &'a [Results], options: &RowOptions) -> Result<Self, Error> {
         if options.per_game {
-            return Ok(Self::of_sheet("", per_game::sheet(runs)));
+            return Self::of_games(runs, per_game::sheet(runs), options);
         }
+
         let summaries = arrange::summaries(runs, options)?;
         if !options.pivot.is_empty() {
-            return pivot::report(&summaries, options);
+            let mut report = pivot::report(&summaries, options)?;
+            let caveats = sheet::distinct(summaries.iter().flat_map(Summary::caveats));
+            report
+                .sections
+                .last_mut()
+                .into_iter()
+                .for_each(|last| last.notes.extend(caveats.clone()));
+            return Ok(report);
         }
 
         let sections = summaries.iter().flat_map(tables::summary::sections).collect();
         Ok(Self { data: summary::sheet(&summaries, options), sections })
+    }
+
+    /// The rows that the options choose from a sheet of games or of moves.
+    pub fn of_games(
+        runs: &[Results],
+        sheet: Sheet<'a>,
+        options: &RowOptions,
+    ) -> Result<Self, Error> {
+        arrange::check_labels(runs, options)?;
+        let mut report = Self::of_sheet("", filter::narrowed(sheet, options)?);
+        report.sections[0].notes = caveats::of_runs(runs);
+        Ok(report)
     }
 
     /// A report whose two faces are the same.

@@ -1,6 +1,7 @@
 //! The figures that are reported for a cell.
 
-use super::{Estimate, Ratio, elo};
+use super::share::lopsided;
+use super::{Estimate, Ratio, Sample, elo, sample};
 use crate::model::{Ending, Outcome};
 use crate::spec::Scoring;
 
@@ -48,16 +49,43 @@ impl Measure {
     /// The figure with its interval.
     pub fn estimate(self, ratio: &Ratio, scoring: &Scoring, exact: bool) -> Estimate {
         let unit = self.unit(scoring);
-        let mean = || ratio.mean().map(|value| Some(value * unit));
         match self.kind(scoring) {
             _ if exact => Estimate::exact(ratio.value().map(|value| value * unit)),
             FigureKind::Rate => ratio.rate(1.0),
-            // Points lie between 0 and 1, which bounds their spread even if none was seen.
-            FigureKind::Points if mean().width().is_none() => ratio.rate(1.0 / unit),
-            FigureKind::Points => mean().map(|value| Some(value.clamp(0.0, 1.0))),
-            FigureKind::Steps => mean().map(|value| Some(value.max(0.0))),
-            _ => mean(),
+            FigureKind::Points => ratio.points(1.0 / unit),
+            FigureKind::Steps => ratio.mean().map(|value| Some(value.max(0.0))),
+            _ => ratio.mean(),
         }
+    }
+
+    /// The same, with an interval that also covers the luck of `samples`, each of which splits
+    /// the games of `ratio` by the values of one column.
+    pub fn estimate_over(
+        self,
+        ratio: &Ratio,
+        samples: &[Sample],
+        scoring: &Scoring,
+        exact: bool,
+    ) -> Estimate {
+        let telling = samples.iter().filter(|sample| sample.is_telling());
+        let Some(fewest) = telling.map(|sample| &sample.values).min_by_key(|values| values.deals)
+        else {
+            return self.estimate(ratio, scoring, exact);
+        };
+
+        // Without chance, each value is one game.
+        let least = self.estimate(if exact { fewest } else { ratio }, scoring, false);
+        let (spread, unit) =
+            (sample::spread(ratio, samples, sample::noise(samples)), self.unit(scoring));
+        let mean = Estimate::around(least.value, spread.margin());
+        least.holding(match (self.kind(scoring), least.value) {
+            (FigureKind::Rate | FigureKind::Points, Some(share)) => {
+                let count = fewest.worth().min(if exact { f64::MAX } else { ratio.worth() });
+                lopsided(share, spread.error() * unit, spread.margin() * unit, count)
+            }
+            (FigureKind::Steps, _) => mean.map(|value| Some(value.max(0.0))),
+            _ => mean,
+        })
     }
 }
 
@@ -105,13 +133,8 @@ pub(crate) struct Figure {
     pub estimate: Estimate,
 }
 
-/// The figures that have intervals, from the sums of each measure.
-pub(crate) fn figures(
-    scoring: &Scoring,
-    exact: bool,
-    ratio: impl Fn(Measure) -> Ratio,
-) -> Vec<Figure> {
-    let estimate = |measure: Measure| measure.estimate(&ratio(measure), scoring, exact);
+/// The figures that have intervals, from the estimate of each measure.
+pub(crate) fn figures(scoring: &Scoring, estimate: impl Fn(Measure) -> Estimate) -> Vec<Figure> {
     let figure = |(name, measure): (String, Measure)| Figure {
         name,
         kind: measure.kind(scoring),

@@ -7,16 +7,21 @@ mod elo;
 mod figure;
 mod paired;
 mod published;
+mod rating;
 mod ratio;
+mod sample;
+mod share;
 mod stop;
 mod tally;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use elo::{Pairing, ratings};
+pub(crate) use elo::measure as elo_measure;
 pub(crate) use figure::{Figure, FigureKind, Measure, figures, measures};
-pub(crate) use paired::{Difference, Differences, holm};
+pub(crate) use paired::{Difference, Differences, Meeting, holm};
 pub(crate) use published::{Verdict, judge};
+pub(crate) use rating::{Pairing, Ratings};
 pub(crate) use ratio::{Estimate, Ratio};
+pub(crate) use sample::Sample;
 pub(crate) use stop::{Decision, decide, next_checkpoint};
 pub(crate) use tally::{FAULT_KINDS, Tally};

@@ -146,10 +146,8 @@ fn paired_differences_cover_and_keep_their_level() {
         let mut sums = Differences::default();
         for _ in 0..100 {
             let hardness = rng.unit();
-            sums.add(
-                [gain, 0.0].map(|gain| i64::from(rng.unit() < 0.1 + 0.7 * hardness + gain)),
-                1,
-            );
+            let wins = [gain, 0.0].map(|gain| rng.unit() < 0.1 + 0.7 * hardness + gain);
+            sums.add(Meeting::new(wins.map(|won| (won.into(), 1))));
         }
         sums.difference(Some(1.0), false)
     };
@@ -165,7 +163,9 @@ fn a_difference_in_points_covers_even_if_it_is_seldom_seen() {
     let mut rng = Rng::from_seed(5);
     let covers = |_: &u32| {
         let mut sums = Differences::default();
-        (0..10).for_each(|_| sums.add([4, 4 - 2 * i64::from(rng.unit() < 0.16)], 2));
+        (0..10).for_each(|_| {
+            sums.add(Meeting::new([(4, 2), (4 - 2 * i64::from(rng.unit() < 0.16), 2)]))
+        });
         let found = sums.difference(Some(2.0), false).estimate;
         found.lo.unwrap() <= 0.16 && 0.16 <= found.hi.unwrap()
     };
@@ -218,13 +218,14 @@ fn intervals_still_cover_when_their_width_stops_the_run() {
 #[test]
 fn ratings_recover_the_true_strengths() {
     let truth = [200.0, -50.0, -150.0];
-    let pairing = |players: [usize; 2]| Pairing {
-        players,
-        games: 1e6,
-        points: 1e6 * elo::to_score(truth[players[0]] - truth[players[1]]),
+    let pairing = |players: [usize; 2]| {
+        let wins = (1e7 * elo::to_score(truth[players[0]] - truth[players[1]])) as i128;
+        let points = Ratio::even(10_000_000, 1, wins, wins);
+        Pairing { players, points, top: 1.0, games_per_deal: 1, exact: false }
     };
 
-    let found = ratings(3, &[[0, 1], [0, 2], [1, 2]].map(pairing));
+    let pairings = [[0, 1], [0, 2], [1, 2]].map(pairing);
+    let found = Ratings::fit(3, &pairings).values().to_vec();
     assert!(
         found.iter().zip(truth).all(|(found, truth)| (found - truth).abs() < 0.01),
         "{found:?}"
@@ -243,9 +244,13 @@ fn a_published_figure_gets_the_noise_of_its_own_sample() {
     assert!(matches!(verdict(0.654, Some(1000)), Verdict::Differs(_)));
     assert!(matches!(verdict(0.68, None), Verdict::Differs(_)));
 
-    let perfect = tally_of((0..20).map(|_| [solo(true, 0)]));
-    assert_eq!(
-        judge(&perfect, &scoring(false), Measure::Rate(Ending::WIN), 0.978, Some(1000)),
-        Verdict::Agrees
-    );
+    let few = |wins, games| {
+        let tally = tally_of((0..games).map(|game| [solo(game < wins, 0)]));
+        let verdict =
+            |rate| judge(&tally, &scoring(false), Measure::Rate(Ending::WIN), rate, Some(1000));
+        [verdict(0.671), verdict(0.978)]
+    };
+    assert_eq!(few(1, 3), [Verdict::Unknown; 2]);
+    assert!(matches!(few(40, 40), [Verdict::Differs(_), Verdict::Agrees]));
+    assert!(matches!(few(2, 20), [Verdict::Differs(_), Verdict::Differs(_)]));
 }

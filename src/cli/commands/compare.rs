@@ -2,9 +2,11 @@
 
 use std::path::PathBuf;
 
-use crate::analysis::Selection;
+use crate::analysis::compare::{self, Selection};
+use crate::analysis::{RowOptions, arrange};
 use crate::cli::console;
 use crate::cli::output::OutputArgs;
+use crate::cli::rows::ChoiceArgs;
 use crate::model::Error;
 use crate::model::text::words;
 use crate::report;
@@ -18,6 +20,7 @@ two runs, it compares each cell with its like.
 Examples:
   arena compare results/snake
   arena compare results/pacman --baseline 0 --value completion_rate
+  arena compare results/learning --over training_seed
   arena compare results/before results/after")]
 pub(crate) struct Args {
     /// One saved run, or two
@@ -33,6 +36,8 @@ pub(crate) struct Args {
     #[arg(long, value_name = "COLUMNS", value_delimiter = ',')]
     value: Vec<String>,
     #[command(flatten)]
+    rows: ChoiceArgs,
+    #[command(flatten)]
     output: OutputArgs,
 }
 
@@ -40,8 +45,13 @@ impl Args {
     pub fn execute(self) -> Result<(), Error> {
         let output = self.output.open()?;
         let runs = super::report::load(&self.folders)?;
+        // Pooling and --where choose what is compared; --top and --columns cut the findings.
+        let options = self.rows.options();
+        let of_sides = RowOptions { top: None, columns: Vec::new(), ..options.clone() };
+        let summaries = arrange::summaries(&runs, &of_sides)?;
+
         let wants_all = self.cells.is_empty() && self.baseline.is_none();
-        let pairs = Selection { cells: self.cells, baseline: self.baseline }.pairs(&runs)?;
+        let pairs = Selection { cells: self.cells, baseline: self.baseline }.pairs(&summaries)?;
         if runs.iter().any(|results| results.plan.seed != runs[0].plan.seed) {
             console::say(
                 "note",
@@ -49,13 +59,16 @@ impl Args {
             );
         }
 
-        for (side, results) in runs.iter().enumerate().filter(|_| wants_all && runs.len() == 2) {
+        for (side, summary) in summaries.iter().enumerate().filter(|_| wants_all && runs.len() == 2)
+        {
             let is_paired = |cell: &usize| pairs.iter().any(|pair| pair[side].cell == *cell);
             let left: Vec<_> =
-                (0..results.plan.cells.len()).filter(|cell| !is_paired(cell)).collect();
+                summary.rows.iter().map(|row| row.cell).filter(|cell| !is_paired(cell)).collect();
             if !left.is_empty() {
-                let (cells, folder) =
-                    (words::numbered("cell", &left), self.folders[side].display());
+                let (cells, folder) = (
+                    words::numbered(if summary.pooled { "row" } else { "cell" }, &left),
+                    self.folders[side].display(),
+                );
                 console::say(
                     "note",
                     &format!(
@@ -65,7 +78,7 @@ impl Args {
             }
         }
 
-        let report = report::compare(&pairs, &self.value)?;
-        output.write(&report)
+        let findings = compare::findings(&pairs, &self.value)?;
+        output.write(&report::comparison(&findings, &summaries, &options)?)
     }
 }

@@ -12,7 +12,7 @@ use super::number;
 use super::tables::summary;
 use crate::analysis::sheet::distinct;
 use crate::analysis::summary::{Row, find_column};
-use crate::analysis::{RowOptions, Summary, pool};
+use crate::analysis::{RowOptions, Summary, arrange};
 use crate::model::Error;
 use crate::model::text::words;
 use crate::runner::Status;
@@ -47,8 +47,13 @@ struct Point {
 
 /// The figure that the view asks for. Fails if no run has it.
 pub(super) fn main_figure(summaries: &[Summary], options: &RowOptions) -> Result<String, Error> {
-    let rows = summaries.iter().filter_map(|summary| summary.rows.first());
+    let rows = summaries.iter().filter_map(Summary::model_row);
     let mut names = distinct(rows.flat_map(|row| &row.figures).map(|figure| figure.name.clone()));
+    // A chart has no columns to choose, so it shows the first figure among those asked for.
+    let mut chosen = summaries.iter().flat_map(|summary| &summary.chosen_columns);
+    if let (None, Some(name)) = (&options.value, chosen.find(|name| names.contains(name))) {
+        return Ok(name.clone());
+    }
     Ok(names.swap_remove(find_column("--value", options.figure(), &names)?))
 }
 
@@ -66,8 +71,9 @@ impl Chart {
         if is_league {
             let mut own = summary.label_columns.clone();
             own.retain(|column| !column.starts_with("opponent"));
-            summary = pool::by(summary, &own)?;
-            summary.sort(options);
+            let by_agent = RowOptions { by: own, columns: Vec::new(), ..options.clone() };
+            summary =
+                arrange::summaries(std::slice::from_ref(summary.results), &by_agent)?.remove(0);
         }
 
         let labels = Labels::of(&summary);
@@ -116,6 +122,8 @@ impl Chart {
             let rows = words::counted(hidden as u64, "more row");
             notes.push(format!("There is no room for {rows}; --by pools them."));
         }
+
+        notes.extend(summary.caveats());
 
         let figure = in_words(name, summary.results.plan.scoring.is_match());
         let caption = summary::title(summary);

@@ -20,6 +20,7 @@ pub(crate) fn write(sheet: &Sheet, dialect: Dialect, out: &mut dyn Write) -> Res
             Some(Value::Float(value)) if dialect.decimal_comma => {
                 number::plain(*value).replace('.', ",")
             }
+            Some(Value::Float(value)) => number::plain(*value),
             Some(text @ (Value::Text(_) | Value::List(_))) => as_text(text.to_string()),
             Some(value) => value.to_string(),
         });

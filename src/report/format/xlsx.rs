@@ -7,7 +7,7 @@ use rust_xlsxwriter::{Format, Workbook, Worksheet, XlsxError};
 use unicode_width::UnicodeWidthStr;
 
 use crate::analysis::sheet::{self, Datum};
-use crate::analysis::{RowOptions, Sheet, per_game};
+use crate::analysis::{RowOptions, Sheet, arrange, caveats, per_game, summary};
 use crate::model::text::words;
 use crate::model::{Error, Value};
 use crate::report::Report;
@@ -28,11 +28,28 @@ pub(crate) fn write_runs(
     options: &RowOptions,
     out: &mut dyn Write,
 ) -> Result<(), Error> {
-    let summary = Report::new(runs, &RowOptions { per_game: false, ..options.clone() })?.data;
-    let mut sheets =
-        vec![("summary", summary), ("games", per_game::sheet(runs)), ("spec", spec(runs))];
-    if let Some(note) = cut_note(runs) {
-        sheets.push(("notes", Sheet::new(vec!["note".to_owned()], vec![vec![Some(note.into())]])));
+    // With --per-game, the choice of rows and columns is about the games.
+    let (of_cells, of_games) = match options.per_game {
+        true => (&RowOptions::default(), options),
+        false => (options, &RowOptions::default()),
+    };
+    let games = Report::of_games(runs, per_game::sheet(runs), of_games)?.data;
+    let mut sheets = vec![
+        ("summary", Report::new(runs, of_cells)?.data),
+        ("games", games),
+        ("spec", spec(runs)),
+    ];
+
+    let leagues = runs.iter().filter(|results| results.plan.round_robin && !options.ranking);
+    let rankings = leagues.map(arrange::ranking).collect::<Result<Vec<_>, _>>()?;
+    if !rankings.is_empty() {
+        sheets.push(("ranking", summary::sheet(&rankings, &RowOptions::default())));
+    }
+
+    let notes = cut_note(runs).into_iter().chain(caveats::of_runs(runs));
+    let notes: Vec<_> = notes.map(|note| vec![Some(note.into())]).collect();
+    if !notes.is_empty() {
+        sheets.push(("notes", Sheet::new(vec!["note".to_owned()], notes)));
     }
     write(&sheets, out)
 }

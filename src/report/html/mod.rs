@@ -53,10 +53,11 @@ pub(super) fn write(
         writeln!(out, "<article id=\"run-{index}\">\n<h1>{}</h1>", names[index])?;
         tables(&summary, options, out)?;
 
-        let mut cells: Vec<_> = match summary.pooled {
-            true => (0..results.plan.cells.len()).collect(),
-            false => summary.rows.iter().map(|row| row.cell).collect(),
-        };
+        let mut cells: Vec<_> = summary.rows.iter().flat_map(|row| row.group.cells()).collect();
+        if summary.pooled {
+            cells.sort_unstable();
+            cells.dedup();
+        }
         charts(summary, options, &figure, out)?;
         cells.retain(|&cell| results.cells[cell].tally.games > 0);
 
@@ -104,14 +105,15 @@ fn tables(summary: &Summary, options: &RowOptions, out: &mut dyn Write) -> Resul
         }
     }
 
+    let published = summary::published(if summary.pooled { &cells } else { summary }, LABEL_WIDTH);
     // Of several runs, some may lack the grid's columns.
     let grids = pivot::report(std::slice::from_ref(summary), options).map(|report| report.sections);
-    for section in grids.into_iter().flatten().chain(summary::published(&cells, LABEL_WIDTH)) {
+    for section in grids.into_iter().flatten().chain(published) {
         table::write(&section, "", out)?;
     }
 
     let mut crossed =
-        ranking::sections(results, LABEL_WIDTH).into_iter().chain(cross::section(results));
+        ranking::sections(summary, LABEL_WIDTH).into_iter().chain(cross::section(results));
     crossed.try_for_each(|section| table::write(&section, "shares", out))
 }
 

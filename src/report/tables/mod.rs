@@ -1,5 +1,6 @@
 //! Tables for people to read.
 
+mod chosen;
 pub(super) mod comparison;
 pub(super) mod pivot;
 pub(super) mod ranking;

@@ -1,130 +1,85 @@
-//! The ranking and the cross table of a round robin, for each of its set-ups.
+//! The ranking and the cross table of a round robin, for each of its leagues.
 
-use super::section::{Column, shorten};
+use std::collections::BTreeMap;
+
+use super::section::{Column, shorten_apart};
+use crate::analysis::Summary;
+use crate::analysis::ranking::Standing;
+use crate::analysis::summary::Row;
 use crate::model::text::words;
-use crate::model::{Ending, Params};
 use crate::report::{Section, number};
-use crate::spec::{Entrant, Plan};
-use crate::stats::{self, FigureKind, Pairing};
-use crate::store::Results;
+use crate::runner::Status;
+use crate::stats::FigureKind;
 
-/// The players of one set-up, and their games against each other.
-struct League<'a> {
-    setup: &'a Params,
-    players: Vec<&'a Entrant>,
-    pairings: Vec<Pairing>,
-}
+type Entry<'a> = (&'a Row, &'a Standing);
 
-pub(crate) fn sections(results: &Results, label_width: usize) -> Vec<Section<'static>> {
-    let leagues = if results.plan.round_robin { leagues(results) } else { Vec::new() };
-    let mut sections = Vec::new();
-    for league in leagues.iter().filter(|league| league.players.len() > 1) {
-        let setups: Vec<_> = leagues.iter().map(|league| league.setup).collect();
-        let setting = distinctions(&results.plan.shown.setup, league.setup, &setups);
-        sections.extend(league.sections(&results.plan, &setting, label_width));
-    }
-
-    sections
-}
-
-fn leagues(results: &Results) -> Vec<League<'_>> {
-    let mut leagues: Vec<League> = Vec::new();
-    for (cell, progress) in results.plan.cells.iter().zip(&results.cells) {
-        let (Some(opponent), tally @ stats::Tally { games: 1.., .. }) =
-            (&cell.opponent, &progress.tally)
-        else {
-            continue;
-        };
-
-        let index =
-            leagues.iter().position(|league| league.setup == &cell.setup).unwrap_or_else(|| {
-                leagues.push(League {
-                    setup: &cell.setup,
-                    players: Vec::new(),
-                    pairings: Vec::new(),
-                });
-                leagues.len() - 1
-            });
-
-        let league = &mut leagues[index];
-        let players = [&cell.agent, opponent].map(|entrant| {
-            league.players.iter().position(|&known| known == entrant).unwrap_or_else(|| {
-                league.players.push(entrant);
-                league.players.len() - 1
-            })
-        });
-
-        if players[0] != players[1] {
-            let points = tally.count(Ending::WIN) as f64 + tally.count(Ending::DRAW) as f64 / 2.0;
-            league.pairings.push(Pairing { players, games: tally.games as f64, points });
+/// Two tables for each league of a summary's ranking, if it has one.
+pub(crate) fn sections(summary: &Summary, label_width: usize) -> Vec<Section<'static>> {
+    let mut leagues: BTreeMap<usize, Vec<Entry>> = BTreeMap::new();
+    for row in summary.ranking.as_deref().unwrap_or(summary).rows.iter() {
+        if let Some(standing) = &row.standing {
+            leagues.entry(standing.league).or_default().push((row, standing));
         }
     }
 
-    leagues
+    let is_played = |entries: &&Vec<Entry>| entries.iter().any(|entry| entry.1.rank.is_some());
+    let tables = leagues.values().filter(|it| summary.is_ranking() || is_played(it));
+    let mut sections: Vec<_> = tables.flat_map(|it| tables_of(it, label_width + 12)).collect();
+    if let Some(last) = sections.last_mut().filter(|_| summary.is_ranking()) {
+        last.notes = summary.caveats();
+    }
+    sections
 }
 
-/// The values of `keys` that tell `own` from the rest of `all`, such as `, depth=2`.
-fn distinctions(keys: &[String], own: &Params, all: &[&Params]) -> String {
-    let differs = |key: &&String| all.iter().any(|other| other.get(key) != own.get(key));
-    keys.iter()
-        .filter(differs)
-        .filter_map(|key| Some(format!(", {key}={}", own.get(key)?)))
-        .collect()
+fn tables_of(entries: &[Entry], name_width: usize) -> [Section<'static>; 2] {
+    let column = |heading: &str, text: &dyn Fn(&Row, &Standing) -> Option<String>| -> Column {
+        let texts = entries.iter().map(|(row, standing)| text(row, standing).unwrap_or_default());
+        (heading.to_owned(), texts.collect())
+    };
+    let percentage = |share: Option<f64>| Some(number::readable(FigureKind::Rate, share?));
+
+    let ranks = column("rank", &|_, standing| Some(standing.rank?.to_string()));
+    let (heading, names) = column("agent", &|_, standing| Some(standing.name.clone()));
+    let names = (heading, shorten_apart(&names, name_width));
+    let mut figures = vec![
+        column("games", &|row, _| Some(words::grouped(row.runs))),
+        column("points", &|_, standing| percentage(standing.total().share())),
+        column("Elo", &|_, standing| Some(number::readable(FigureKind::Elo, standing.elo.value?))),
+        column("95% CI", &|_, standing| match standing.elo.width()? {
+            0.0 => Some("exact".to_owned()),
+            width => Some(format!("±{:.0}", (width / 2.0).max(1.0))),
+        }),
+    ];
+    if entries.iter().any(|(row, _)| row.status != Status::Done) {
+        figures.push(column("status", &|row, _| Some(row.status.name().to_owned())));
+    }
+
+    let marks = distinct_ranks(&ranks.1);
+    let against = |((_, rival), mark): (&Entry, &String)| {
+        let place = rival.records.iter().position(|named| named.0 == rival.name)?;
+        let shares =
+            column(&format!("vs {mark}"), &|_, own| percentage(own.records[place].1.share()));
+        rival.rank.map(|_| vec![shares])
+    };
+    let crossed = entries.iter().zip(&marks).filter_map(against).collect();
+
+    let setting = Some(&entries[0].1.setting).filter(|setting| !setting.is_empty());
+    let setting = setting.map_or(String::new(), |setting| format!(", {setting}"));
+    let title = format!("Cross table{setting}: each agent's share of the points");
+    [
+        Section::of_columns(&format!("Ranking{setting}"), &[ranks, names.clone()], vec![figures]),
+        Section::of_columns(&title, &[("rank".to_owned(), marks), names], crossed),
+    ]
 }
 
-impl League<'_> {
-    fn name(&self, plan: &Plan, player: usize) -> String {
-        let Entrant { label, params, .. } = self.players[player];
-        let namesakes = self.players.iter().filter(|other| other.label == *label);
-        let namesakes: Vec<_> = namesakes.map(|other| &other.params).collect();
-        format!("{label}{}", distinctions(&plan.shown.agent, params, &namesakes))
-    }
-
-    /// A player's points and games against one rival, or against all.
-    fn record(&self, player: usize, rival: Option<usize>) -> (f64, f64) {
-        let is_rival = |other: usize| rival.is_none_or(|rival| rival == other);
-        self.pairings.iter().fold((0.0, 0.0), |(points, games), pairing| match pairing.players {
-            [a, b] if a == player && is_rival(b) => {
-                (points + pairing.points, games + pairing.games)
-            }
-            [a, b] if b == player && is_rival(a) => {
-                (points + pairing.games - pairing.points, games + pairing.games)
-            }
-            _ => (points, games),
-        })
-    }
-
-    fn sections(&self, plan: &Plan, setting: &str, label_width: usize) -> [Section<'static>; 2] {
-        let ratings = stats::ratings(self.players.len(), &self.pairings);
-        let mut order: Vec<_> = (0..self.players.len()).collect();
-        order.sort_by(|&a, &b| ratings[b].total_cmp(&ratings[a]));
-
-        let column = |heading: &str, text: &dyn Fn(usize) -> String| -> Column {
-            (heading.to_owned(), order.iter().map(|&player| text(player)).collect())
-        };
-        let share = |player, rival| match self.record(player, rival) {
-            (_, 0.0) => String::new(),
-            (points, games) => number::readable(FigureKind::Rate, points / games),
-        };
-
-        let ranks = ("rank".to_owned(), (1..=order.len()).map(|rank| rank.to_string()).collect());
-        let key =
-            [ranks, column("agent", &|player| shorten(&self.name(plan, player), label_width + 12))];
-        let figures = vec![
-            column("games", &|player| words::grouped(self.record(player, None).1 as u64)),
-            column("points", &|player| share(player, None)),
-            column("Elo", &|player| number::readable(FigureKind::Elo, ratings[player])),
-        ];
-
-        let ranking = Section::of_columns(&format!("Ranking{setting}"), &key, vec![figures]);
-        let against = |(rank, &rival): (usize, &usize)| {
-            vec![column(&format!("vs {}", rank + 1), &|player| share(player, Some(rival)))]
-        };
-        let title = format!("Cross table{setting}: each agent's share of the points");
-
-        [
-            ranking,
-            Section::of_columns(&title, &key, order.iter().enumerate().map(against).collect()),
-        ]
-    }
+/// Tells agents of one rank apart, as `2.1` and `2.2`, so that each can head a column.
+fn distinct_ranks(ranks: &[String]) -> Vec<String> {
+    let mark = |(index, rank): (usize, &String)| {
+        let count = |among: &[String]| among.iter().filter(|other| *other == rank).count();
+        match rank.is_empty() || count(ranks) == 1 {
+            true => rank.clone(),
+            false => format!("{rank}.{}", count(&ranks[..=index])),
+        }
+    };
+    ranks.iter().enumerate().map(mark).collect()
 }

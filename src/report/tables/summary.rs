@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use super::ranking;
 use super::section::{Column, shorten, shorten_apart};
+use super::{chosen, ranking};
 use crate::analysis::sheet;
 use crate::analysis::summary::{Row, Summary};
 use crate::model::text::words;
@@ -21,10 +21,13 @@ const FEW_VALUES: usize = 4;
 
 /// The main table, then the published figures and a round robin's ranking.
 pub(crate) fn sections(summary: &Summary) -> Vec<Section<'static>> {
-    let mut sections = vec![main_table(summary, LABEL_WIDTH)];
-    if !summary.pooled {
-        sections.extend(published(summary, LABEL_WIDTH));
-        sections.extend(ranking::sections(summary.results, LABEL_WIDTH));
+    let mut sections = Vec::new();
+    if !summary.is_ranking() || !summary.chosen_columns.is_empty() {
+        sections.push(main_table(summary, LABEL_WIDTH));
+    }
+    if summary.chosen_columns.is_empty() {
+        sections.extend(published(summary, LABEL_WIDTH).filter(|_| !summary.pooled));
+        sections.extend(ranking::sections(summary, LABEL_WIDTH));
     }
     sections
 }
@@ -39,9 +42,7 @@ pub(crate) fn title(summary: &Summary) -> String {
         title += &format!(", {name} {value}");
     }
 
-    if summary.pooled {
-        title += &format!(", pooled by {}", summary.label_columns.join(" and "));
-    }
+    title.extend(summary.pooling_in_words().map(|words| format!(", {words}")));
     if let Some(runs) = common_runs(summary) {
         title += &format!(", {} a row", words::counted(runs, "game"));
     }
@@ -149,6 +150,10 @@ fn column(summary: &Summary, heading: &str, text: impl Fn(&Row) -> String) -> Co
 }
 
 pub(crate) fn main_table(summary: &Summary, label_width: usize) -> Section<'static> {
+    if !summary.chosen_columns.is_empty() {
+        return chosen::table(summary, label_width);
+    }
+
     let rows = &summary.rows;
     let key = key_columns(summary, label_width);
     let mut groups = Vec::new();
@@ -243,22 +248,17 @@ fn notes(summary: &Summary) -> Vec<String> {
         notes.push("Average steps counts completed games only.".to_owned());
     }
 
-    let clocked: Vec<_> =
-        summary.rows.iter().filter(|row| !row.repeatable).map(|row| row.cell).collect();
-    if !clocked.is_empty() {
-        notes.push(format!(
-            "Limited by a clock, and so not repeatable: {}.",
-            words::numbered("cell", &clocked)
-        ));
-    }
-
+    notes.extend(summary.caveats());
     notes
 }
 
 pub(crate) fn published(summary: &Summary, label_width: usize) -> Option<Section<'static>> {
     let results = summary.results;
     let plan = &results.plan;
-    if plan.published.is_empty() {
+    let is_shown =
+        |published: &&Published| !summary.hidden.iter().any(|row| row.cell == published.cell);
+    let shown: Vec<_> = plan.published.iter().filter(is_shown).collect();
+    if shown.is_empty() {
         return None;
     }
 
@@ -266,7 +266,7 @@ pub(crate) fn published(summary: &Summary, label_width: usize) -> Option<Section
     let mut key: Vec<Column> = names.iter().map(|name| (name.0.clone(), Vec::new())).collect();
     let headings = ["figure", "published", "measured", "verdict"];
     let mut columns = headings.map(|heading| (heading.to_owned(), Vec::new()));
-    for Published { cell, runs, figures, .. } in &plan.published {
+    for Published { cell, runs, figures, .. } in shown {
         let tally = &results.cells[*cell].tally;
         for (name, measure) in stats::measures(&plan.scoring) {
             let Some(&(_, theirs)) = figures.iter().find(|figure| figure.0 == name) else {

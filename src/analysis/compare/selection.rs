@@ -1,5 +1,8 @@
 //! Which cells `arena compare` sets against each other.
 
+use crate::analysis::Summary;
+use crate::analysis::pool::{Group, Part, parts_of_columns};
+use crate::analysis::sheet::Datum;
 use crate::model::Error;
 use crate::spec::Cell;
 use crate::store::Results;
@@ -7,15 +10,19 @@ use crate::store::Results;
 /// Each comparison costs a pass over its games, and weakens all the others.
 const MAX_PAIRS: usize = 1000;
 
-/// One cell of one run, with the name that sentences give it.
+/// One row of one run, with the name that sentences give it.
 #[derive(Clone)]
 pub(crate) struct Contender<'a> {
     pub results: &'a Results,
+    /// The cell's number, or the pooled row's.
     pub cell: usize,
     pub name: String,
+    pub group: Group,
+    /// What a pooled row is.
+    labels: Option<Vec<(Part, Datum)>>,
 }
 
-/// Two cells of the same game, whose deals have equally many games.
+/// Two rows of the same game, whose deals have equally many games.
 pub(crate) type Comparison<'a> = [Contender<'a>; 2];
 
 /// What the user asks to compare.
@@ -25,16 +32,22 @@ pub(crate) struct Selection {
     pub baseline: Option<usize>,
 }
 
-impl Contender<'_> {
+impl<'a> Contender<'a> {
+    pub fn of_cell(results: &'a Results, cell: usize, name: String) -> Self {
+        Self { results, cell, name, group: Group::of_cell(cell), labels: None }
+    }
+
+    /// Its cell, or the first of those that it pools.
     fn cell(&self) -> &Cell {
-        &self.results.plan.cells[self.cell]
+        &self.results.plan.cells[self.group.members[0].cell]
     }
 }
 
 impl Selection {
     /// At least one pair, from one run or from two.
-    pub fn pairs<'a>(&self, runs: &'a [Results]) -> Result<Vec<Comparison<'a>>, Error> {
-        let (first, last) = (&runs[0], &runs[runs.len() - 1]);
+    pub fn pairs<'a>(&self, runs: &[Summary<'a>]) -> Result<Vec<Comparison<'a>>, Error> {
+        let summaries = [&runs[0], &runs[runs.len() - 1]];
+        let [first, last] = summaries.map(|summary| summary.results);
         if (&first.plan.game, &first.plan.scoring) != (&last.plan.game, &last.plan.scoring) {
             let (a, b) = (&first.plan.game, &last.plan.game);
             return Err(Error::Usage(format!(
@@ -42,16 +55,19 @@ impl Selection {
             )));
         }
 
-        let count = first.plan.cells.len();
+        let count = summaries[0].rows.len() + summaries[0].hidden.len();
+        let noun = if summaries[0].pooled { "row" } else { "cell" };
         if let Some(cell) = self.cells.iter().chain(&self.baseline).find(|&&cell| cell >= count) {
             return Err(Error::Usage(format!(
-                "there is no cell {cell}; the cells are 0 to {}",
+                "there is no {noun} {cell}; the {noun}s are 0 to {}",
                 count - 1
             )));
         }
 
         let between = runs.len() > 1;
-        let (left, right) = (contenders(first, between), contenders(last, between));
+        let [left, right] = summaries.map(|summary| contenders(summary, between));
+        let numbers = |side: &[Contender]| side.iter().map(|it| it.cell).collect::<Vec<_>>();
+        let same_numbers = numbers(&left) == numbers(&right);
         let chosen = |side: &Contender| self.cells.is_empty() || self.cells.contains(&side.cell);
         let find = |belongs: &dyn Fn(&Contender, &Contender) -> bool| -> Vec<Comparison<'a>> {
             let all = left.iter().flat_map(|a| right.iter().map(move |b| (a, b)));
@@ -67,16 +83,13 @@ impl Selection {
         let each_with_each = |a: &Contender, b: &Contender| chosen(a) && a.cell < b.cell;
         let pairs = match self.baseline {
             Some(baseline) => find(&|a, b| a.cell == baseline && (between || b.cell != baseline)),
-            None if between && count == right.len() && same_names(&left, &right) => {
+            None if between && same_numbers && summaries[0].titles() == summaries[1].titles() => {
                 find(&|a, b| a.cell == b.cell)
             }
-            None if between => {
-                or(find(&are_alike), &|a, b| count == right.len() && a.cell == b.cell)
+            None if between => or(find(&are_alike), &|a, b| same_numbers && a.cell == b.cell),
+            None if self.cells.is_empty() => {
+                or(find(&|a, b| a.cell < b.cell && differ_in_one_part(a, b)), &each_with_each)
             }
-            None if self.cells.is_empty() => or(
-                find(&|a, b| a.cell < b.cell && differ_in_one_part(a.cell(), b.cell())),
-                &each_with_each,
-            ),
             None => find(&each_with_each),
         };
 
@@ -96,27 +109,40 @@ impl Selection {
     }
 }
 
-fn contenders(results: &Results, with_folder: bool) -> Vec<Contender<'_>> {
+fn contenders<'a>(summary: &Summary<'a>, with_folder: bool) -> Vec<Contender<'a>> {
+    let results = summary.results;
     let folder = results.folder.as_ref().filter(|_| with_folder);
     let suffix = folder.map_or(String::new(), |folder| format!(" in {}", folder.display()));
-    let contender = |(cell, title)| Contender { results, cell, name: format!("{title}{suffix}") };
-    results.plan.titles().into_iter().enumerate().map(contender).collect()
-}
+    let parts = parts_of_columns(&results.plan);
 
-/// Whether two runs have the same rows, apart from what is the same throughout each.
-fn same_names(left: &[Contender], right: &[Contender]) -> bool {
-    left[0].results.plan.titles() == right[0].results.plan.titles()
+    let rows = summary.rows.iter().zip(summary.titles());
+    rows.map(|(row, title)| Contender {
+        group: row.group.clone(),
+        labels: summary.pooling.as_ref().map(|pooling| {
+            pooling.kept.iter().map(|&at| parts[at]).zip(row.labels.clone()).collect()
+        }),
+        ..Contender::of_cell(results, row.cell, format!("{title}{suffix}"))
+    })
+    .collect()
 }
 
 fn are_alike(a: &Contender, b: &Contender) -> bool {
+    if a.labels.is_some() {
+        return a.labels == b.labels;
+    }
+
     let (a, b) = (a.cell(), b.cell());
     a.names() == b.names() && a.params().zip(b.params()).all(|(a, b)| a.values == b.values)
 }
 
-fn differ_in_one_part(a: &Cell, b: &Cell) -> bool {
-    [a.setup != b.setup, a.agent != b.agent, a.opponent != b.opponent]
-        .iter()
-        .filter(|&&differs| differs)
-        .count()
-        == 1
+fn differ_in_one_part(a: &Contender, b: &Contender) -> bool {
+    let differences = match a.labels.as_ref().zip(b.labels.as_ref()) {
+        Some((a, b)) => [Part::Setup, Part::Agent, Part::Opponent]
+            .map(|part| a.iter().zip(b).any(|(a, b)| a.0 == part && a != b)),
+        None => {
+            let (a, b) = (a.cell(), b.cell());
+            [a.setup != b.setup, a.agent != b.agent, a.opponent != b.opponent]
+        }
+    };
+    differences.iter().filter(|&&differs| differs).count() == 1
 }

@@ -1,0 +1,137 @@
+//! Reading the games of the cells behind a row, deal by deal.
+
+use std::ops::Range;
+
+use super::Split;
+use crate::model::{Error, Record};
+use crate::stats::{Measure, Ratio, Sample};
+use crate::store::Results;
+
+/// Deals that are held in memory at a time.
+const CHUNK_DEALS: u64 = 32_768;
+
+/// A cell's part in a row.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Member {
+    pub cell: usize,
+    /// In a round robin an agent is also the opponent of others, and those games count too.
+    pub as_opponent: bool,
+}
+
+/// Something that each game has an amount of.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Quantity {
+    Measure(Measure),
+    /// A counter of the agent (team 0) or of the opponent.
+    Work {
+        team: usize,
+        counter: String,
+    },
+}
+
+/// Where a member's records hold a quantity.
+#[derive(Clone, Copy)]
+enum Place {
+    Outcome(Measure),
+    Counter { team: usize, index: usize },
+    Nowhere,
+}
+
+impl Member {
+    pub fn games(self, results: &Results) -> u64 {
+        results.cells[self.cell].tally.games
+    }
+
+    /// One more than the last deal that it may have.
+    fn end(self, results: &Results) -> u64 {
+        let end = if self.games(results) > 0 { results.cells[self.cell].window.end } else { 0 };
+        end / results.plan.cells[self.cell].games_per_deal()
+    }
+
+    fn place(self, results: &Results, quantity: &Quantity) -> Place {
+        let (team, counter) = match quantity {
+            Quantity::Measure(measure) => return Place::Outcome(*measure),
+            Quantity::Work { team, counter } => (team ^ usize::from(self.as_opponent), counter),
+        };
+
+        let entrant = results.plan.cells[self.cell].entrants().nth(team);
+        let index = entrant.and_then(|it| it.counters.iter().position(|own| own == counter));
+        index.map_or(Place::Nowhere, |index| Place::Counter { team, index })
+    }
+}
+
+/// The deals that any of the members may have, a memory's worth at a time.
+pub(crate) fn chunks(
+    results: &Results,
+    members: &[Member],
+) -> impl Iterator<Item = Range<u64>> + use<> {
+    let end = members.iter().map(|member| member.end(results)).max().unwrap_or(0);
+    (0..end).step_by(CHUNK_DEALS as usize).map(move |first| first..end.min(first + CHUNK_DEALS))
+}
+
+/// Adds the members' games to `sums`, which has for each of `deals` and then each quantity an
+/// amount and the games that it comes from.
+pub(crate) fn add_deals(
+    results: &Results,
+    members: &[Member],
+    deals: &Range<u64>,
+    quantities: &[Quantity],
+    sums: &mut [(i64, i64)],
+) -> Result<(), Error> {
+    let points = results.plan.scoring.points;
+    for member in members {
+        let per_deal = results.plan.cells[member.cell].games_per_deal();
+        let places: Vec<_> = quantities.iter().map(|it| member.place(results, it)).collect();
+        let games = deals.start * per_deal..deals.end * per_deal;
+
+        results.for_games_in(member.cell, games, &mut |run, record, _| {
+            let Record { outcome, counters, .. } = record;
+            let outcome = if member.as_opponent { outcome.mirrored(points) } else { *outcome };
+            let own = &mut sums[(run / per_deal - deals.start) as usize * places.len()..];
+            for (sum, &place) in own.iter_mut().zip(&places) {
+                let amount = match place {
+                    Place::Outcome(measure) => measure.observe(&outcome),
+                    Place::Counter { team, index } => Some(counters[team][index] as i64),
+                    Place::Nowhere => None,
+                };
+                *sum = amount.map_or(*sum, |amount| (sum.0 + amount, sum.1 + 1));
+            }
+            Ok(())
+        })?;
+    }
+
+    Ok(())
+}
+
+/// The sums of each quantity, with all the members' games of one deal as one observation.
+pub(crate) fn ratios(
+    results: &Results,
+    members: &[Member],
+    quantities: &[Quantity],
+) -> Result<Vec<Ratio>, Error> {
+    let mut ratios = vec![Ratio::default(); quantities.len()];
+    for deals in chunks(results, members) {
+        let mut sums = vec![(0, 0); (deals.end - deals.start) as usize * quantities.len()];
+        add_deals(results, members, &deals, quantities, &mut sums)?;
+        for (index, (amount, games)) in sums.into_iter().enumerate() {
+            ratios[index % quantities.len()].add(amount, games);
+        }
+    }
+
+    Ok(ratios)
+}
+
+/// The sums of each quantity, with each value of a split as one observation.
+pub(crate) fn samples(
+    results: &Results,
+    split: &Split,
+    quantities: &[Quantity],
+) -> Result<Vec<Sample>, Error> {
+    let mut samples = vec![Sample::default(); quantities.len()];
+    for (_, members) in &split.parts {
+        let ratios = ratios(results, members, quantities)?;
+        samples.iter_mut().zip(&ratios).for_each(|(sample, ratio)| sample.add(ratio));
+    }
+
+    Ok(samples)
+}

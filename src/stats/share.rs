@@ -1,0 +1,36 @@
+//! Intervals for a share, which lies between 0 and 1.
+
+use super::Estimate;
+use super::distribution::Z95;
+
+/// Wilson's interval for a share of `size` independent games.
+pub(super) fn wilson(share: f64, size: f64) -> Estimate {
+    let weight = Z95 * Z95 / size;
+    let centre = (share + weight / 2.0) / (1.0 + weight);
+    let margin = (weight * (share * (1.0 - share) + weight / 4.0)).sqrt() / (1.0 + weight);
+
+    let lo = if share == 0.0 { 0.0 } else { centre - margin };
+    let hi = if share == 1.0 { 1.0 } else { centre + margin };
+    Estimate::between(share, lo, hi)
+}
+
+/// A t interval for the mean of `count` shares, stretched towards ½. Shares near 0 or 1 have a
+/// long tail on that side, which a small sample often lacks.
+pub(super) fn lopsided(share: f64, error: f64, margin: f64, count: f64) -> Estimate {
+    let slope = share * (1.0 - share);
+    if slope == 0.0 {
+        return Estimate::exact(Some(share));
+    }
+
+    // As for the mean of a log-normal sample, the doubt about the spread adds to the margin.
+    let tail = (1.0 - 2.0 * share) * count * error / slope;
+    let stretch = (1.0 + tail * tail / (2.0 * (count - 1.0).max(1.0))).sqrt();
+    let odds_ratio = libm::exp((margin * stretch / slope).min(100.0));
+    let moved = |factor: f64| share * factor / (share * factor + 1.0 - share);
+
+    let (lo, hi) = ((share - margin).max(0.0), (share + margin).min(1.0));
+    let found =
+        Estimate::between(share, lo.min(moved(1.0 / odds_ratio)), hi.max(moved(odds_ratio)));
+    // No shares spread more than those that are all 0 or 1.
+    found.within(wilson(share, count))
+}
