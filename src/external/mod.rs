@@ -16,6 +16,7 @@ mod sources;
 mod warnings;
 
 pub(crate) use command::command;
+pub(crate) use command_line::split;
 pub(crate) use process::{Deadline, Process, excerpt};
 pub(crate) use program::{Program, seconds};
 #[allow(unused_imports)]

@@ -282,7 +282,7 @@ pub(super) fn resolve_setup(
     lookup: &mut Lookup,
 ) -> Checked<std::sync::Arc<dyn Rules>> {
     section.check_required("the set-up")?;
-    section.attach_files(setup)?;
+    section.attach_files(setup, lookup)?;
     let rules = game.resolve(setup, lookup).and_then(|()| game.rules(setup));
     rules.map_err(|problem| section.locate(problem))
 }
@@ -298,7 +298,7 @@ pub(super) fn entrants(
         let CheckedAgent { info, section, .. } = agent;
         section.check_required(&format!("the agent `{}`", info.name))?;
         for mut params in section.combinations(folder) {
-            section.attach_files(&mut params)?;
+            section.attach_files(&mut params, lookup)?;
             lookup.clocked = false;
             let resolved = rules.resolve_agent(info.name, &mut params, lookup);
             resolved.map_err(|problem| section.locate(problem))?;

@@ -1,6 +1,8 @@
 //! Files and programs as people have them, and input that is too large or damaged.
 
 mod cards;
+#[cfg(target_os = "linux")]
+mod oversized;
 #[cfg(unix)]
 mod programs;
 mod records;

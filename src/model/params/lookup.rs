@@ -1,5 +1,9 @@
 //! What a game or an agent may tell the planner while its parameters are resolved.
 
+use std::collections::HashMap;
+
+use super::Attachment;
+
 /// Collects notes and marks while a cell is planned.
 #[derive(Clone, Debug, Default)]
 pub struct Lookup {
@@ -7,6 +11,8 @@ pub struct Lookup {
     pub(crate) notes: Vec<String>,
     pub(crate) stand_in: bool,
     pub(crate) clocked: bool,
+    /// The files that have been read, by their names in the spec.
+    pub(crate) files: HashMap<String, Attachment>,
 }
 
 impl Lookup {

@@ -2,7 +2,9 @@
 
 use std::path::Path;
 
+use super::size::Scale;
 use super::{CheckedAgent, students, value};
+use crate::external;
 use crate::model::Value;
 use crate::model::text::paths;
 use crate::spec::MAX_CELLS;
@@ -11,13 +13,14 @@ use crate::spec::node::Node;
 
 /// A copy of `template` for each match, with `{path}` and `{name}` filled in. If its label has
 /// `{student}`, one student's matches make one copy.
-pub(crate) fn expand<'a>(
+pub(super) fn expand<'a>(
     template: &CheckedAgent<'a>,
     pattern: &Node,
     folder: &Path,
+    scale: &mut Scale,
 ) -> Checked<Vec<CheckedAgent<'a>>> {
     let fail = |message: String| pattern.place.error(message);
-    let text = value::text("each", pattern)?;
+    let text = value::text("each", pattern)?.replace('\\', "/");
     let matches = paths::matching(folder, &text)
         .map_err(|error| fail(format!("`each` is not a valid pattern: {}", error.msg)))?;
     let paths: Vec<_> =
@@ -39,6 +42,9 @@ pub(crate) fn expand<'a>(
         .iter()
         .map(|path| paths::to_text(path).replace(std::path::MAIN_SEPARATOR, "/"))
         .collect();
+
+    let longest = paths.iter().map(String::len).max().unwrap_or(0);
+    scale.add(template.filled_bytes(longest).saturating_mul(paths.len()), &pattern.place)?;
 
     let groups = match template.label().contains("{student}") {
         true => students::group(&names),
@@ -79,7 +85,7 @@ fn fill<'a>(mut agent: CheckedAgent<'a>, name: &str, paths: &[&str]) -> CheckedA
             match value {
                 // A path with spaces must stay one word of the command.
                 Value::Text(command) if setting.key == "command" => {
-                    if let Ok(words) = shell_words::split(command) {
+                    if let Ok(words) = external::split(command) {
                         *command = shell_words::join(words.iter().flat_map(|word| plain(word)));
                     }
                 }

@@ -2,6 +2,7 @@
 
 pub(super) mod each;
 pub(super) mod section;
+mod size;
 mod students;
 pub(super) mod value;
 
@@ -16,6 +17,7 @@ use crate::catalogue::GameInfo;
 use crate::model::text::names;
 use crate::model::{AgentInfo, Param};
 use section::ParamSection;
+use size::{Scale, too_many_cells};
 
 pub(super) const TOP_KEYS: &[&str] =
     &["game", "name", "runs", "seed", "setup", "agents", "opponents", "published", "stop", "marks"];
@@ -58,22 +60,23 @@ impl<'a> CheckedSpec<'a> {
         };
         let start = Place::File(0..0);
 
-        let mut setups = Vec::new();
+        let (mut setups, mut scale) = (Vec::new(), Scale::default());
         for table in top.get("setup").map_or(&[][..], Node::items) {
             let mut section = ParamSection::new(&game.setup, &table.place);
             section.read(table.table("setup")?, &|key| unknown_setup_key(game, key))?;
+            scale.add(section.bytes(), &table.place)?;
             setups.push(section);
         }
 
         if setups.is_empty() {
             setups.push(ParamSection::new(&game.setup, &start));
         }
-        let read_agents = |key, scope| -> Checked<Vec<_>> {
+        let mut read_agents = |key, scope| -> Checked<Vec<_>> {
             let own_keys = overrides::in_scope(changes, scope).filter(|entry| is_agent_key(entry));
             let own_keys: Vec<_> = own_keys.collect();
             let mut agents = Vec::new();
             for table in top.get(key).map_or(&[][..], Node::items) {
-                agents.extend(read_agent(game, table, &own_keys, folder)?);
+                agents.extend(read_agent(game, table, &own_keys, folder, &mut scale)?);
                 if agents.len() > MAX_CELLS {
                     return Err(too_many_cells(&table.place));
                 }
@@ -137,27 +140,6 @@ impl<'a> CheckedSpec<'a> {
         Ok(Some(entry.place.error(format!("no {noun} here has the key `{}`; {advice}", entry.key))))
     }
 
-    /// Fails if the grid is over the limit, before it is made.
-    pub fn check_size(&self) -> Checked<()> {
-        let total = |sizes: &mut dyn Iterator<Item = usize>| sizes.fold(0, usize::saturating_add);
-        let [agents, opponents] = [&self.agents, &self.opponents]
-            .map(|drafts| total(&mut drafts.iter().map(|agent| agent.section.size())));
-        let pairs = match opponents {
-            0 if self.is_round_robin() => (agents.saturating_mul(agents - 1) / 2).max(1),
-            _ => agents.saturating_mul(opponents.max(1)),
-        };
-
-        if total(&mut self.setups.iter().map(ParamSection::size)).saturating_mul(pairs) <= MAX_CELLS
-        {
-            return Ok(());
-        }
-
-        let agents = self.agents.iter().chain(&self.opponents).map(|agent| &agent.section);
-        let settings = self.setups.iter().chain(agents).flat_map(|section| &section.settings);
-        let widest = settings.max_by_key(|setting| setting.values.len());
-        Err(too_many_cells(widest.map_or(&self.agents[0].section.place, |setting| &setting.place)))
-    }
-
     pub fn is_round_robin(&self) -> bool {
         self.game.facts.contest.is_match() && self.opponents.is_empty()
     }
@@ -203,12 +185,6 @@ fn change_all<'s, 'a: 's>(
     sections.try_fold(false, |known, section| Ok(section.change(entry)? || known))
 }
 
-fn too_many_cells(place: &Place) -> SpecError {
-    place.error(format!(
-        "the sweeps make more cells than the limit of {MAX_CELLS}; sweep fewer values"
-    ))
-}
-
 fn is_agent_key(entry: &Entry) -> bool {
     names::find(&entry.key, AGENT_KEYS).is_some()
 }
@@ -222,6 +198,7 @@ fn read_agent<'a>(
     table: &Node,
     changes: &[&Entry],
     folder: &Path,
+    scale: &mut Scale,
 ) -> Checked<Vec<CheckedAgent<'a>>> {
     let mut entries = match &table.data {
         Data::Table(entries) => entries.clone(),
@@ -249,8 +226,9 @@ fn read_agent<'a>(
         let mut section = ParamSection::new(&info.params, &node.place);
         section.read(&params, &|key| unknown_agent_key(game, info, key))?;
         let agent = CheckedAgent { info, label: label.clone(), section };
+        scale.add(agent.bytes(), &node.place)?;
         match own.get("each") {
-            Some(pattern) => agents.extend(each::expand(&agent, pattern, folder)?),
+            Some(pattern) => agents.extend(each::expand(&agent, pattern, folder, scale)?),
             None => agents.push(agent),
         }
     }

@@ -2,9 +2,10 @@
 
 use std::path::Path;
 
+use super::size::Scale;
 use super::value;
-use crate::model::text::{input, names};
-use crate::model::{Attachment, Kind, Param, Params, Problem, Value};
+use crate::model::text::{input, names, paths};
+use crate::model::{Attachment, Kind, Lookup, Param, Params, Problem, Value};
 use crate::spec::error::{Checked, Place, SpecError};
 use crate::spec::node::{Data, Entry};
 
@@ -31,6 +32,7 @@ impl<'a> ParamSection<'a> {
 
     /// Takes in a table's entries. `unknown` words the error for a key that is not declared.
     pub fn read(&mut self, entries: &[Entry], unknown: &dyn Fn(&str) -> String) -> Checked<()> {
+        let mut scale = Scale::default();
         for entry in self.flatten(entries) {
             let setting =
                 self.check(&entry)?.ok_or_else(|| entry.place.error(unknown(&entry.key)))?;
@@ -39,6 +41,7 @@ impl<'a> ParamSection<'a> {
                     .place
                     .error(format!("`{}` is set twice; remove one", setting.key)));
             }
+            scale.add_setting(&setting, self.settings.len())?;
             self.settings.push(setting);
         }
         Ok(())
@@ -92,13 +95,18 @@ impl<'a> ParamSection<'a> {
         all
     }
 
-    /// Reads the files that one combination names.
-    pub fn attach_files(&self, params: &mut Params) -> Checked<()> {
+    /// Attaches the files that one combination names. All cells share one copy of each.
+    pub fn attach_files(&self, params: &mut Params, lookup: &mut Lookup) -> Checked<()> {
         for param in self.declared.iter().filter(|param| matches!(param.kind, Kind::File)) {
             let Some(Value::Text(name)) = params.get(param.name).cloned() else { continue };
-            let text = input::read_text(&params.folder.join(&name));
-            let text = text.map_err(|cause| self.locate(Problem::new(param.name, cause)))?;
-            params.attach(param.name, Attachment::new(&name, &text));
+            if !lookup.files.contains_key(&name) {
+                let path = params.folder.join(paths::from_text(&name));
+                let windows_path = || params.folder.join(name.replace('\\', "/"));
+                let text = input::read_text(&if path.exists() { path } else { windows_path() });
+                let text = text.map_err(|cause| self.locate(Problem::new(param.name, cause)))?;
+                lookup.files.insert(name.clone(), Attachment::new(&name, &text));
+            }
+            params.attach(param.name, lookup.files[&name].clone());
         }
         Ok(())
     }
