@@ -1,7 +1,8 @@
 //! Long runs lose nothing: interrupts, resuming, earlier runs, shards and full disks.
 
+mod leftovers;
+
 use std::io::{BufRead, BufReader};
-use std::process::{Child, Stdio};
 use std::time::{Duration, Instant};
 
 use crate::common::{Output, Scratch};
@@ -13,10 +14,6 @@ const MATCH: &str = "game = 'doudizhu'\nruns = 46\nagents = ['fsm', 'split', 'ra
 /// The first cell would take years.
 const ENDLESS: &str =
     "game = 'pacman'\nruns = 20\nagents = [{ type = 'minimax', depth = [14, 1] }]\n";
-
-fn spawn(scratch: &Scratch, arguments: &str) -> Child {
-    scratch.command(arguments).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
-}
 
 /// The summary and every game of a saved run.
 fn saved(scratch: &Scratch, folder: &str) -> [String; 3] {
@@ -41,7 +38,7 @@ fn a_run_killed_at_twenty_random_points_resumes_to_the_same_bytes() {
     for attempt in 0..20 {
         let folder = format!("killed{attempt}");
         let target = (rng.unit() * size("whole") as f64) as u64;
-        let mut child = spawn(&scratch, &format!("run s.toml --out {folder}"));
+        let mut child = scratch.spawn(&format!("run s.toml --out {folder}"));
         while size(&folder) < target && child.try_wait().unwrap().is_none() {
             std::thread::sleep(Duration::from_micros(200));
         }
@@ -132,14 +129,7 @@ fn a_folder_that_cannot_be_written_fails_before_any_game() {
 #[test]
 fn a_full_disk_stops_the_run_and_keeps_its_games() {
     let scratch = Scratch::with_spec("game = 'tictactoe'\nruns = 200000\nagents = ['random']");
-    let limited = format!(
-        "ulimit -f 200; exec {} run s.toml",
-        shell_words::quote(env!("CARGO_BIN_EXE_arena"))
-    );
-    let output = Output::of(
-        std::process::Command::new("sh").args(["-c", &limited]).current_dir(scratch.path("")),
-        "",
-    );
+    let output = scratch.limited("-f 200", "run s.toml");
 
     assert!(
         output
@@ -160,7 +150,7 @@ fn a_full_disk_stops_the_run_and_keeps_its_games() {
 fn an_endless_cell_is_named_blocks_nothing_and_can_be_interrupted() {
     let scratch = Scratch::with_spec(ENDLESS);
     let runs = ["INT", "TERM"]
-        .map(|signal| (signal, spawn(&scratch, &format!("run s.toml -j 1 --out {signal}"))));
+        .map(|signal| (signal, scratch.spawn(&format!("run s.toml -j 1 --out {signal}"))));
 
     for (signal, mut child) in runs {
         let mut stderr = BufReader::new(child.stderr.take().unwrap()).lines().map(Result::unwrap);

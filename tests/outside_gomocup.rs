@@ -169,7 +169,9 @@ mod mocks {
         let counted = ["max_node 500", "max_depth 4", "max_memory 2097152", "thread_num 1"];
         let clocked = ["timeout_turn 20", "timeout_match 9000", "time_left 9000", "rule 0"];
 
-        for (limits, infos) in [(limits, counted), ("move_time = 0.02\ngame_time = 9", clocked)] {
+        for (limits, infos) in
+            [(limits, counted), ("move_time = 0.02\ngame_time = 9\nmove_timeout = 60", clocked)]
+        {
             let scratch = scratch("", limits);
             let output = scratch.arena("run s.toml -j 1");
             assert_eq!(output.expect(0, &[]).stderr.contains("not repeatable"), infos == clocked);

@@ -157,10 +157,13 @@ fn interrupted_training_leaves_an_existing_policy_alone() {
     let files = || std::fs::read_dir(scratch.path("")).unwrap().count();
     let command = "train tictactoe -o p.json --episodes 100000000000";
 
+    // Training begins by trying whether the folder takes a file.
+    let folder = std::fs::File::open(scratch.path("")).unwrap();
+    folder.set_modified(std::time::UNIX_EPOCH).unwrap();
     let mut child = scratch.command(command).spawn().unwrap();
-    while files() == 1 && child.try_wait().unwrap().is_none() {
-        std::thread::sleep(std::time::Duration::from_millis(5));
-    }
+    crate::common::processes::wait_until("training begins", || {
+        folder.metadata().unwrap().modified().unwrap() > std::time::UNIX_EPOCH
+    });
 
     // SAFETY: a plain system call, on a child that has not been reaped.
     unsafe { libc::kill(child.id() as i32, libc::SIGINT) };

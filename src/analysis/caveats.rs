@@ -49,7 +49,9 @@ const KINDS: &[Kind] = &[
     },
     Kind {
         tag: "unrepeatable",
-        games: |_, cell, _| (!cell.is_repeatable() && !cell.is_clocked()).into(),
+        games: |_, cell, progress| {
+            (progress.unrepeatable || !cell.is_repeatable() && !cell.is_clocked()).into()
+        },
         sentence: |_, cells| format!("Not decided by the seed, and so not repeatable: {cells}."),
     },
     Kind {
@@ -61,8 +63,15 @@ const KINDS: &[Kind] = &[
     },
     Kind {
         tag: "failed",
-        games: |_, _, progress| (progress.status() == Status::Failed).into(),
+        games: |_, _, progress| {
+            (progress.status() == Status::Failed && !progress.is_given_up()).into()
+        },
         sentence: |_, cells| format!("Could not be played: {cells}."),
+    },
+    Kind {
+        tag: "given_up",
+        games: |_, _, progress| progress.is_given_up().into(),
+        sentence: |_, cells| format!("Given up on, as every game ran out of time: {cells}."),
     },
     Kind {
         tag: "sequential",

@@ -111,7 +111,7 @@ impl<'a> Summary<'a> {
                 runs: tally.games,
                 figures,
                 exact,
-                repeatable: cell.is_repeatable(),
+                repeatable: cell.is_repeatable() && !progress.unrepeatable,
                 status: progress.status(),
                 decision: progress.decision,
                 group: Group::of_cell(index),
@@ -130,7 +130,8 @@ impl<'a> Summary<'a> {
             pooling: None,
             ranking: None,
             shown_marks: Vec::new(),
-            has_unrepeatable: !plan.cells.iter().all(Cell::is_repeatable),
+            has_unrepeatable: !plan.cells.iter().all(Cell::is_repeatable)
+                || results.cells.iter().any(|progress| progress.unrepeatable),
         }
     }
 

@@ -1,5 +1,6 @@
 //! Standard error: notes, warnings and the progress bar.
 
+use std::collections::BTreeMap;
 use std::io::{IsTerminal, Write};
 
 use indicatif::{ProgressBar, ProgressState, ProgressStyle};
@@ -8,6 +9,8 @@ use crate::experiment::Listener;
 use crate::model::text::words;
 
 const BAR: &str = "{bar:25} {human_pos}/{human_len} games, {rate}/s, {eta} left {wide_msg}";
+/// How many like notes are shown before the rest are only counted.
+const MAX_ALIKE: u64 = 3;
 
 /// Whether a stream may carry colours.
 pub(super) fn has_colour(stream: &impl IsTerminal) -> bool {
@@ -30,17 +33,30 @@ pub(super) fn say(kind: &str, message: &str) {
 pub(super) struct Console {
     quiet: bool,
     bar: Option<ProgressBar>,
+    /// By their wording, how many notes have come since the last count, and the latest.
+    notes: BTreeMap<String, (u64, String)>,
 }
 
 impl Console {
     /// A quiet console shows only warnings.
     pub fn new(quiet: bool) -> Self {
-        Self { quiet, bar: None }
+        Self { quiet, bar: None, notes: BTreeMap::new() }
     }
 
     /// Takes the bar off the screen.
     pub fn clear(&mut self) {
         self.bar.take().inspect(ProgressBar::finish_and_clear);
+        self.count_folded_notes();
+    }
+
+    fn count_folded_notes(&mut self) {
+        for (count, latest) in std::mem::take(&mut self.notes).into_values() {
+            match count.saturating_sub(MAX_ALIKE) {
+                0 => {}
+                1 => self.say("note", &latest),
+                more => self.say("note", &format!("{latest} (and {} more like it)", more - 1)),
+            }
+        }
     }
 
     fn say(&self, kind: &str, message: &str) {
@@ -53,7 +69,13 @@ impl Console {
 
 impl Listener for Console {
     fn note(&mut self, note: &str) {
-        if !self.quiet {
+        if self.quiet {
+            return;
+        }
+
+        let (count, latest) = self.notes.entry(wording(note)).or_default();
+        (*count, *latest) = (*count + 1, note.to_owned());
+        if *count <= MAX_ALIKE {
             self.say("note", note);
         }
     }
@@ -66,6 +88,8 @@ impl Listener for Console {
         if self.quiet {
             return;
         }
+
+        self.count_folded_notes();
         let bar = self.bar.get_or_insert_with(|| new_bar(done, total));
         bar.set_length(total);
         bar.set_position(done);
@@ -77,6 +101,12 @@ impl Drop for Console {
     fn drop(&mut self) {
         self.clear();
     }
+}
+
+/// A note without its quotations, paths and numbers.
+fn wording(note: &str) -> String {
+    let words = note.split('`').step_by(2).flat_map(str::split_whitespace);
+    words.filter(|word| word.chars().all(char::is_alphabetic)).collect()
 }
 
 /// indicatif draws nothing unless standard error is a terminal.

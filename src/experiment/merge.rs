@@ -1,5 +1,7 @@
 //! Turning shards into one saved run.
 
+use std::sync::atomic::AtomicBool;
+
 use super::Listener;
 use super::run::save;
 use crate::model::Error;
@@ -20,9 +22,10 @@ pub(crate) fn merge(
 
     let journal =
         folder.begin(&shards.plan, Shard::WHOLE, false, &mut |note| listener.note(&note))?;
-    shards.copy_to(&journal)?;
+    shards.copy_to(&journal, folder.path())?;
 
-    let mut results = Results::recover(shards.plan.clone(), Shard::WHOLE, Some(journal.reader()?))?;
+    let (games, never) = (Some(journal.reader()?), AtomicBool::new(false));
+    let mut results = Results::recover(shards.plan.clone(), Shard::WHOLE, games, &never)?;
     results.mark_failures(&shards.failures);
     save(&results, folder, &journal, listener)?;
     Ok(results)

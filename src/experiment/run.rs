@@ -1,10 +1,12 @@
 //! Playing one spec, with or without a folder to save it in.
 
+mod narrator;
+mod unwatched;
+
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 
-use super::listener::Narrator;
 use super::{Listener, Row, Run, source};
 use crate::analysis::RowOptions;
 use crate::catalogue::Catalogue;
@@ -13,7 +15,9 @@ use crate::model::text::words;
 use crate::report::{Dialect, Format, Report};
 use crate::runner::{self, Job, Sink};
 use crate::spec::{self, Options, Override, Plan, Source};
-use crate::store::{self, Folder, Results, Shard, Writer};
+use crate::store::{self, Folder, Reader, Results, Shard, Writer};
+use narrator::Narrator;
+use unwatched::warn_of_unwatched;
 
 static NEVER: AtomicBool = AtomicBool::new(false);
 
@@ -189,11 +193,14 @@ impl<'a> Experiment<'a> {
         let journal = journal.map(Arc::new);
         let read_journal = || journal.as_ref().map(|journal| journal.reader()).transpose();
 
-        let before = Results::recover(plan.clone(), self.shard, read_journal()?)?;
+        let before = Results::recover(plan.clone(), self.shard, read_journal()?, self.cancel)?;
         let kept = before.cells.iter().map(|progress| progress.tally.games).sum();
         if kept > 0 {
             let games = words::counted(kept, "game");
             listener.note(&format!("resuming with {games} already played"));
+        }
+        if let Some(since) = before.journal.as_ref().and_then(Reader::modified) {
+            warn_of_unwatched(&before, since, listener);
         }
 
         let job = Job {
@@ -207,8 +214,9 @@ impl<'a> Experiment<'a> {
             interrupt: self.cancel,
             time_limit: None,
         };
-        let place = folder.as_ref().map(|folder| folder.path().to_string_lossy().into_owned());
-        let finish = runner::run(job, &mut Narrator { plan: &plan, place, listener })?;
+        let mut narrator = Narrator::new(&plan, folder.as_ref().map(Folder::path), listener);
+        let finish = runner::run(job, &mut narrator)?;
+        narrator.conclude(&finish.cells);
 
         let reader = if self.keeps_games { read_journal()? } else { None };
         let results = Results { cells: finish.cells, journal: reader, ..before };
@@ -217,6 +225,13 @@ impl<'a> Experiment<'a> {
             (None, Some(folder), Some(journal)) => save(&results, folder, journal, listener).err(),
             _ => None,
         };
+
+        let failure = failure.or(finish.lacking.map(|lacking| {
+            Error::Failed(format!(
+                "the machine has run out of {lacking}, even for one game at a time, so games are \
+                 left unplayed; raise that limit, or end other programs"
+            ))
+        }));
 
         let was_cancelled = self.cancel.load(SeqCst) && !results.is_complete();
         Ok(Run { results, failure: failure.or(was_cancelled.then_some(Error::Interrupted)) })

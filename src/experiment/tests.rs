@@ -133,12 +133,11 @@ fn a_panic_costs_only_its_game() {
     let lost: Vec<_> = (0..100).filter(|&run| results.game(0, run).unwrap().is_none()).collect();
     assert_eq!(results.cells[0].tally.games, 100 - lost.len() as u64);
 
-    for run in lost {
-        let report = format!(
-            "cell 0 (rare, size=4), run {run}: the game panicked and is left out: out of luck"
-        );
-        assert!(said.contains(&report), "{said:?}");
-    }
+    let report = |run| format!("run {run}: the game panicked and is left out: out of luck");
+    let log = std::fs::read_to_string(folder.path().join("faults.log")).unwrap();
+    assert!(lost.iter().all(|&run| log.contains(&report(run))), "{log}");
+    let is_told = |&run: &u64| said.contains(&format!("cell 0 (rare, size=4), {}", report(run)));
+    assert_eq!(lost.iter().filter(|run| is_told(run)).count(), 1, "{said:?}");
 
     assert!(troubles(&[results]).is_err());
 }

@@ -19,5 +19,4 @@ pub(crate) use command::command;
 pub(crate) use command_line::split;
 pub(crate) use process::{Deadline, Process, excerpt};
 pub(crate) use program::{Program, seconds};
-#[allow(unused_imports)]
 pub(crate) use warnings::{collect_warnings, warn};

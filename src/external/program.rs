@@ -40,7 +40,7 @@ pub(crate) struct Program {
 
 impl Program {
     /// The parameters of every agent type that runs a program.
-    pub fn params() -> [Param; 5] {
+    pub fn params() -> [Param; 6] {
         [
             Param::text("command", "The program and its arguments, run in the spec's folder")
                 .required(),
@@ -50,6 +50,9 @@ impl Program {
             Self::time_param("start_timeout", "Seconds that it may take to get ready").default(30),
             Param::flag("show_stderr", "Shows all that it writes to stderr")
                 .default(false)
+                .cosmetic(),
+            Param::flag("recheck", "Plays a few games twice, to see whether it repeats itself")
+                .default(true)
                 .cosmetic(),
         ]
     }

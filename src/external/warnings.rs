@@ -17,7 +17,6 @@ pub(crate) fn warn(warning: String) {
 }
 
 /// Calls `work`, and returns the warnings that it gave as well.
-#[allow(dead_code)]
 pub(crate) fn collect_warnings<T>(work: impl FnOnce() -> T) -> (T, Vec<String>) {
     let outer = COLLECTED.replace(Some(Vec::new()));
     let result = work();

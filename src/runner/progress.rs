@@ -23,6 +23,16 @@ impl Status {
     }
 }
 
+/// What the failure of a cell says if its agent never moved in time.
+pub(super) const GIVEN_UP: &str = "it was given up on";
+
+/// The saved games of a later window of a `[stop]` rule.
+#[derive(Clone, Debug)]
+pub(crate) struct SavedWindow {
+    pub tally: Tally,
+    pub gaps: Vec<Range<u64>>,
+}
+
 /// The games that a cell has, and those that it still wants.
 #[derive(Clone, Debug)]
 pub(crate) struct CellProgress {
@@ -33,8 +43,12 @@ pub(crate) struct CellProgress {
     /// The games of the window that nobody has played or begun.
     pub missing: VecDeque<Range<u64>>,
     pub tally: Tally,
+    /// The windows after one with a gap. Each counts once the rule has passed those before it.
+    pub ahead: VecDeque<SavedWindow>,
     pub decision: Option<Decision>,
     pub failure: Option<String>,
+    /// Whether a new process played one of its games differently.
+    pub unrepeatable: bool,
 }
 
 impl CellProgress {
@@ -45,8 +59,10 @@ impl CellProgress {
             end: games.end,
             missing: VecDeque::new(),
             tally: Tally::default(),
+            ahead: VecDeque::new(),
             decision: None,
             failure: None,
+            unrepeatable: false,
         };
         progress.widen(plan, cell);
         progress
@@ -54,20 +70,50 @@ impl CellProgress {
 
     /// Tests the `[stop]` rule once the window is played, and widens the window if it says go on.
     pub fn pass_checkpoint(&mut self, plan: &Plan, cell: &Cell) {
-        let decide = |stop| stats::decide(stop, &self.tally, &plan.scoring);
-        self.decision = plan.stop.as_ref().and_then(decide);
-        if self.decision.is_none() {
+        loop {
+            let decide = |stop| stats::decide(stop, &self.tally, &plan.scoring);
+            self.decision = plan.stop.as_ref().and_then(decide);
+            if self.decision.is_some() || self.window.end == self.end {
+                return self.ahead.clear();
+            }
+
+            self.widen(plan, cell);
+            if !self.missing.is_empty() {
+                return;
+            }
+        }
+    }
+
+    /// Counts the games that lie beyond a gap, for a cell that stays unfinished.
+    pub fn count_ahead(&mut self, plan: &Plan, cell: &Cell) {
+        while !self.ahead.is_empty() {
             self.widen(plan, cell);
         }
     }
 
+    /// The games from one checkpoint to the next.
+    pub fn window_from(&self, start: u64, plan: &Plan, cell: &Cell) -> Range<u64> {
+        match plan.stop {
+            Some(_) => start..stats::next_checkpoint(start, cell.games_per_deal()).min(self.end),
+            None => start..self.end,
+        }
+    }
+
     fn widen(&mut self, plan: &Plan, cell: &Cell) {
-        let start = self.window.end;
-        self.window.end = match plan.stop {
-            Some(_) => stats::next_checkpoint(start, cell.games_per_deal()).min(self.end),
-            None => self.end,
-        };
-        self.missing.extend(Some(start..self.window.end).filter(|games| !games.is_empty()));
+        let games = self.window_from(self.window.end, plan, cell);
+        self.window.end = games.end;
+        match self.ahead.pop_front() {
+            Some(SavedWindow { tally, gaps }) => {
+                self.tally.merge(&tally);
+                self.missing.extend(gaps);
+            }
+            None => self.missing.extend(Some(games).filter(|games| !games.is_empty())),
+        }
+    }
+
+    /// Whether it failed because an agent ran out of time in every game.
+    pub fn is_given_up(&self) -> bool {
+        self.failure.as_ref().is_some_and(|failure| failure.contains(GIVEN_UP))
     }
 
     /// How many games the cell will have in the end, as far as is known.

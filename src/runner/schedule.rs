@@ -4,10 +4,15 @@
 //! workers, so cheap rows are safe before a costly one begins. A first try that runs long is set
 //! aside while cheaper cells wait. The preparation before it, such as training, never is.
 
+use std::collections::{BTreeSet, HashSet};
 use std::ops::Range;
 use std::sync::Arc;
 
+use super::progress::GIVEN_UP;
+use super::queue::CellQueue;
+use super::recheck::Witness;
 use super::{CellProgress, Finish, Incident};
+use crate::model::{Fault, FaultKind};
 use crate::spec::Plan;
 use crate::stats::Tally;
 
@@ -21,7 +26,11 @@ const FIRST_TRY_SECONDS: f64 = 1.0;
 /// After this many panics the fault is not in one game.
 const MAX_PANICS: u32 = 10;
 /// How many of a cell's forfeits are reported one by one.
-const MAX_FORFEIT_REPORTS: u32 = 5;
+const MAX_FORFEIT_REPORTS: u32 = 20;
+/// A cell is given up on once it has so many games, all lost on time.
+const HOPELESS_GAMES: u64 = 10;
+/// The same for an agent that has been given up on against another opponent.
+const HOPELESS_GAMES_AGAIN: u64 = 2;
 
 /// Games handed to a worker.
 #[derive(Clone, Debug)]
@@ -38,45 +47,29 @@ pub(super) struct Done {
     pub rest: Range<u64>,
     pub seconds: f64,
     pub incidents: Vec<Incident>,
+    /// What the machine ran out of.
+    pub lacking: Option<&'static str>,
+    pub witness: Witness,
 }
 
-struct CellQueue {
-    progress: CellProgress,
+/// Sorts cells by their cost, then by their workers. The bits of a cost sort as it does.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Rank {
+    cost_bits: u64,
     workers: usize,
-    /// The preparations that it needs, until it has them.
-    awaits: Vec<usize>,
-    /// Games finished in this run, and their time.
-    played: u64,
-    seconds: f64,
-    /// The longest first try that was given up.
-    tried_seconds: f64,
-    panics: u32,
-    forfeits: u32,
-}
-
-impl CellQueue {
-    fn has_work(&self) -> bool {
-        self.progress.failure.is_none() && !self.progress.missing.is_empty()
-    }
-
-    fn games_left(&self) -> u64 {
-        self.progress.expected_games() - self.progress.tally.games
-    }
-
-    /// Seconds of work left: 0 for an untried cell, and unbounded during a first try.
-    fn cost(&self) -> f64 {
-        let per_game = match self.played {
-            0 if self.workers > 0 => return f64::INFINITY,
-            0 => self.tried_seconds,
-            played => self.seconds / played as f64,
-        };
-        per_game * self.games_left() as f64
-    }
+    cell: usize,
 }
 
 pub(super) struct Schedule {
     plan: Arc<Plan>,
+    /// Changed through [`Schedule::change`], which keeps the next three in step.
     queues: Vec<CellQueue>,
+    /// The cells that have work.
+    open: BTreeSet<Rank>,
+    counted_games: u64,
+    expected_games: u64,
+    /// Each agent that has been given up on, with the set-up.
+    hopeless: HashSet<String>,
     /// The cell of each worker's claim.
     pub claims: Vec<Option<usize>>,
     pub workers_left: usize,
@@ -94,26 +87,49 @@ impl Schedule {
         slots: Vec<Vec<usize>>,
         threads: usize,
     ) -> Self {
-        let queue = |(progress, awaits)| CellQueue {
-            progress,
-            awaits,
-            workers: 0,
-            played: 0,
-            seconds: 0.0,
-            tried_seconds: 0.0,
-            panics: 0,
-            forfeits: 0,
-        };
-        Self {
+        let queue = |(progress, awaits)| CellQueue::new(progress, awaits);
+        let mut schedule = Self {
             plan,
             queues: cells.into_iter().zip(slots).map(queue).collect(),
+            open: BTreeSet::new(),
+            counted_games: 0,
+            expected_games: 0,
+            hopeless: HashSet::new(),
             claims: vec![None; threads],
             workers_left: threads,
             halted: false,
             incidents: Vec::new(),
             sink_error: None,
             task: String::new(),
+        };
+
+        (0..schedule.queues.len()).for_each(|cell| schedule.enter(cell));
+        schedule
+    }
+
+    fn rank(&self, cell: usize) -> Rank {
+        let queue = &self.queues[cell];
+        Rank { cost_bits: queue.cost().to_bits(), workers: queue.workers, cell }
+    }
+
+    fn enter(&mut self, cell: usize) {
+        let queue = &self.queues[cell];
+        self.counted_games += queue.progress.tally.games;
+        self.expected_games += queue.progress.expected_games();
+        if queue.has_work() {
+            self.open.insert(self.rank(cell));
         }
+    }
+
+    fn change<T>(&mut self, cell: usize, change: impl FnOnce(&mut CellQueue) -> T) -> T {
+        self.open.remove(&self.rank(cell));
+        let queue = &mut self.queues[cell];
+        self.counted_games -= queue.progress.tally.games;
+        self.expected_games -= queue.progress.expected_games();
+
+        let result = change(queue);
+        self.enter(cell);
+        result
     }
 
     /// The next games for a worker whose players belong to `seated`, if any are free.
@@ -126,36 +142,34 @@ impl Schedule {
         };
 
         let cell = seated.filter(stays).or_else(|| self.cheapest())?;
-        let per_deal = self.plan.cells[cell].games_per_deal();
-        let queue = &mut self.queues[cell];
-        let free = queue.progress.missing.front_mut()?;
-        let by_time = (BATCH_SECONDS * queue.played as f64 / queue.seconds.max(1e-9)) as u64;
-        let fair_share = (free.end - free.start) / self.claims.len() as u64;
-        let games = by_time.min(4 * queue.played).min(fair_share);
-        let games =
-            free.start..free.start + (games / per_deal).clamp(1, MAX_BATCH_DEALS) * per_deal;
-        free.start = games.end;
-        if free.is_empty() {
-            queue.progress.missing.pop_front();
-        }
+        let (per_deal, threads) =
+            (self.plan.cells[cell].games_per_deal(), self.claims.len() as u64);
+        let games = self.change(cell, |queue| {
+            let free = queue.progress.missing.pop_front()?;
+            let by_time = (BATCH_SECONDS * queue.played as f64 / queue.seconds.max(1e-9)) as u64;
+            let games = by_time.min(4 * queue.played).min((free.end - free.start) / threads);
+            let end = free.start + (games / per_deal).clamp(1, MAX_BATCH_DEALS) * per_deal;
+            if end < free.end {
+                queue.progress.missing.push_front(end..free.end);
+            }
 
-        queue.workers += 1;
+            queue.workers += 1;
+            Some(free.start..end)
+        })?;
+
         self.claims[worker] = Some(cell);
         Some(Claim { cell, games })
     }
 
     fn cheapest(&self) -> Option<usize> {
-        let open = self.queues.iter().enumerate().filter(|(_, queue)| queue.has_work());
+        let mut open = self.open.iter().map(|rank| rank.cell);
+        let first = open.clone().next();
 
         // A worker would only wait for what another is preparing, so such cells come last.
         let claimed = self.claims.iter().flatten();
         let busy: Vec<_> = claimed.flat_map(|&cell| &self.queues[cell].awaits).collect();
-        let must_wait = |queue: &CellQueue| queue.awaits.iter().any(|slot| busy.contains(&slot));
-        let order = |a: &CellQueue, b: &CellQueue| {
-            let by_cost = a.cost().total_cmp(&b.cost()).then(a.workers.cmp(&b.workers));
-            must_wait(a).cmp(&must_wait(b)).then(by_cost)
-        };
-        open.min_by(|a, b| order(a.1, b.1)).map(|(cell, _)| cell)
+        open.find(|&cell| !self.queues[cell].awaits.iter().any(|slot| busy.contains(&slot)))
+            .or(first)
     }
 
     pub fn mark_prepared(&mut self, cell: usize) {
@@ -169,45 +183,92 @@ impl Schedule {
     /// Takes a claim back, and says whether its cell has nothing more to play.
     pub fn settle(&mut self, worker: usize, cell: usize, done: Done) -> bool {
         self.claims[worker] = None;
-        let queue = &mut self.queues[cell];
-        queue.workers -= 1;
-        queue.progress.tally.merge(&done.tally);
-        queue.played += done.tally.games;
-        if done.tally.games > 0 {
-            queue.seconds += done.seconds;
-        } else {
-            queue.tried_seconds = queue.tried_seconds.max(done.seconds);
-        }
-        if !done.rest.is_empty() {
-            queue.progress.missing.push_front(done.rest);
-        }
+        self.change(cell, |queue| {
+            queue.workers -= 1;
+            queue.progress.tally.merge(&done.tally);
+            queue.played += done.tally.games;
+            if done.tally.games > 0 {
+                queue.seconds += done.seconds;
+            } else {
+                queue.tried_seconds = queue.tried_seconds.max(done.seconds);
+            }
+            if !done.rest.is_empty() {
+                queue.progress.missing.push_front(done.rest);
+            }
+
+            queue.lacking = queue.lacking.or(done.lacking);
+            if done.witness.age > queue.witness.age {
+                queue.witness = done.witness;
+            }
+        });
 
         done.incidents.into_iter().for_each(|incident| self.report(cell, incident));
-        let queue = &mut self.queues[cell];
-        if queue.workers == 0 && queue.progress.missing.is_empty() {
-            queue.progress.pass_checkpoint(&self.plan, &self.plan.cells[cell]);
+        let plan = self.plan.clone();
+        self.change(cell, |queue| {
+            if queue.workers == 0 && queue.progress.missing.is_empty() {
+                queue.progress.pass_checkpoint(&plan, &plan.cells[cell]);
+            }
+        });
+
+        self.give_up_if_hopeless(cell);
+        self.queues[cell].is_over()
+    }
+
+    fn give_up_if_hopeless(&mut self, index: usize) {
+        let (cell, queue) = (&self.plan.cells[index], &self.queues[index]);
+        let side = queue.side_that_always_times_out();
+        let Some(entrant) = side.and_then(|side| cell.entrants().nth(side)) else { return };
+
+        let agent = format!("{:?}", (&entrant.label, &entrant.params.values, &cell.setup.values));
+        let is_known = self.hopeless.contains(&agent);
+        let games = queue.progress.tally.games;
+        if games >= if is_known { HOPELESS_GAMES_AGAIN } else { HOPELESS_GAMES } {
+            let message = format!(
+                "{} cannot play: {GIVEN_UP}, as its first {games} games all ran out of time; \
+                 make it faster, or raise its limits",
+                entrant.label
+            );
+            self.hopeless.insert(agent);
+            self.report(index, Incident::Failure(Fault::new(FaultKind::Unusable, message)));
         }
-        queue.workers == 0 && !queue.has_work()
+    }
+
+    /// Hands a worker the games to play again of a cell that is over, if there are any.
+    pub fn claim_recheck(&mut self, worker: usize, cell: usize) -> Option<Witness> {
+        let queue = &mut self.queues[cell];
+        let witness = std::mem::take(&mut queue.witness);
+        let is_due = witness.age > 0 && queue.progress.failure.is_none() && !self.halted;
+        self.claims[worker] = is_due.then_some(cell);
+        is_due.then_some(witness)
+    }
+
+    /// `difference` is a game that went differently.
+    pub fn settle_recheck(&mut self, worker: usize, cell: usize, difference: Option<u64>) {
+        self.claims[worker] = None;
+        if let Some(run) = difference {
+            self.report(cell, Incident::Unrepeatable { run });
+        }
     }
 
     fn report(&mut self, cell: usize, incident: Incident) {
-        let queue = &mut self.queues[cell];
-        if queue.progress.failure.is_some() {
-            return;
-        }
+        let is_news = self.change(cell, |queue| {
+            match &incident {
+                _ if queue.progress.failure.is_some() => return false,
+                Incident::Forfeit { .. } if queue.forfeits == MAX_FORFEIT_REPORTS => return false,
+                Incident::Forfeit { .. } => queue.forfeits += 1,
+                Incident::Panic { .. } => queue.panics += 1,
+                Incident::Failure(fault) => queue.progress.failure = Some(fault.to_string()),
+                Incident::Unrepeatable { .. } => queue.progress.unrepeatable = true,
+                Incident::Warning(_) | Incident::NoHeadway => {}
+            }
+            true
+        });
+        self.incidents.extend(is_news.then_some((cell, incident)));
 
-        match &incident {
-            Incident::Forfeit { .. } if queue.forfeits == MAX_FORFEIT_REPORTS => return,
-            Incident::Forfeit { .. } => queue.forfeits += 1,
-            Incident::Panic { .. } => queue.panics += 1,
-            Incident::Failure(message) => queue.progress.failure = Some(message.clone()),
-            Incident::NoHeadway => {}
-        }
-
-        let gives_up = queue.panics == MAX_PANICS && queue.progress.failure.is_none();
-        self.incidents.push((cell, incident));
-        if gives_up {
-            self.report(cell, Incident::Failure(format!("{MAX_PANICS} of its games panicked")));
+        let queue = &self.queues[cell];
+        if queue.panics == MAX_PANICS && queue.progress.failure.is_none() {
+            let message = format!("{MAX_PANICS} of its games panicked");
+            self.report(cell, Incident::Failure(Fault::new(FaultKind::Unusable, message)));
         }
     }
 
@@ -215,15 +276,14 @@ impl Schedule {
     pub fn should_abandon(&self, cell: usize, seconds: f64) -> bool {
         let queue = &self.queues[cell];
         let allowance = FIRST_TRY_SECONDS.max(4.0 * queue.tried_seconds);
-        let is_cheaper = |other: &CellQueue| {
-            other.has_work() && other.cost() < seconds * queue.games_left() as f64
-        };
+        let is_cheaper =
+            |other: &Rank| f64::from_bits(other.cost_bits) < seconds * queue.games_left() as f64;
 
         queue.progress.failure.is_some()
             || queue.played == 0
                 && seconds > allowance
                 && !self.plan.cells[cell].is_outside()
-                && self.queues.iter().any(is_cheaper)
+                && self.open.first().is_some_and(is_cheaper)
     }
 
     /// The games of a cell that this run has finished.
@@ -244,10 +304,7 @@ impl Schedule {
 
     /// The games that are counted, and the games expected in the end.
     pub fn progress(&self) -> (u64, u64) {
-        let cells = self.queues.iter().map(|queue| &queue.progress);
-        cells.fold((0, 0), |(done, total), progress| {
-            (done + progress.tally.games, total + progress.expected_games())
-        })
+        (self.counted_games, self.expected_games)
     }
 
     pub fn finish(&self) -> Finish {
@@ -255,6 +312,7 @@ impl Schedule {
             cells: self.queues.iter().map(|queue| queue.progress.clone()).collect(),
             seconds: self.queues.iter().map(|queue| queue.seconds).collect(),
             sink_error: self.sink_error.clone(),
+            lacking: self.queues.iter().filter(|it| !it.is_over()).find_map(|it| it.lacking),
         }
     }
 }

@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed, Ordering::SeqCst};
 use std::time::{Duration, Instant};
 
 use super::{Incident, Observer, Shared, lock};
+use crate::external::clock;
 
 const TICK: Duration = Duration::from_millis(10);
 /// How long workers get to notice an interrupt before they are left behind.
@@ -12,16 +13,16 @@ const GRACE: Duration = Duration::from_millis(700);
 /// A cell is named once it has been worked on for this long without a finished deal.
 const NO_HEADWAY_SECONDS: f64 = 4.0;
 
-/// When a worker or a cell last showed a sign of life.
+/// When a worker or a cell last showed a sign of life, by a clock that skips suspensions.
 #[derive(Clone, Copy)]
 struct LastActivity {
     beats: u64,
-    since: Instant,
+    since: Duration,
 }
 
 impl LastActivity {
     /// The seconds since `beats` last changed.
-    fn silence(&mut self, beats: u64, now: Instant) -> f64 {
+    fn silence(&mut self, beats: u64, now: Duration) -> f64 {
         if beats != self.beats {
             *self = Self { beats, since: now };
         }
@@ -37,8 +38,9 @@ pub(super) fn watch(
     observer: &mut dyn Observer,
 ) {
     let start = Instant::now();
-    let mut worker_activity = vec![LastActivity { beats: 0, since: start }; shared.signals.len()];
-    let mut cell_activity = vec![LastActivity { beats: 0, since: start }; shared.plan.cells.len()];
+    let activity = LastActivity { beats: 0, since: clock::now() };
+    let mut worker_activity = vec![activity; shared.signals.len()];
+    let mut cell_activity = vec![activity; shared.plan.cells.len()];
     let mut named = vec![false; shared.plan.cells.len()];
     let mut halted_at = None;
     loop {
@@ -48,7 +50,7 @@ pub(super) fn watch(
             schedule = woken.unwrap_or_else(PoisonError::into_inner).0;
         }
 
-        let now = Instant::now();
+        let (now, awake) = (Instant::now(), clock::now());
         schedule.halted |=
             interrupt.load(Relaxed) || time_limit.is_some_and(|limit| now - start >= limit);
         if schedule.halted {
@@ -61,13 +63,13 @@ pub(super) fn watch(
             shared.signals.iter().zip(&mut worker_activity).zip(&schedule.claims)
         {
             let Some(cell) = *claim else { continue };
-            let silence = activity.silence(signals.beats.load(Relaxed), now);
+            let silence = activity.silence(signals.beats.load(Relaxed), awake);
             let seconds = if schedule.is_prepared(cell) { silence } else { 0.0 };
             if schedule.halted || schedule.should_abandon(cell, seconds) {
                 signals.cancel.store(true, Relaxed);
             }
             // One long game is no alarm while other workers finish theirs.
-            let stalled = seconds.min(cell_activity[cell].silence(schedule.played(cell), now));
+            let stalled = seconds.min(cell_activity[cell].silence(schedule.played(cell), awake));
             if stalled + schedule.tried_seconds(cell) >= NO_HEADWAY_SECONDS && !named[cell] {
                 named[cell] = true;
                 incidents.push((cell, Incident::NoHeadway));
@@ -77,7 +79,7 @@ pub(super) fn watch(
         let ((done, total), task) = (schedule.progress(), schedule.task.clone());
         let is_over = schedule.workers_left == 0 || halted_at.is_some_and(|at| now - at >= GRACE);
         drop(schedule);
-        shared.rounds.fetch_add(1, SeqCst);
+        shared.looks.fetch_add(1, SeqCst);
         incidents.into_iter().for_each(|(cell, incident)| observer.incident(cell, incident));
         observer.progress(done, total, &task);
 

@@ -6,11 +6,13 @@ use std::sync::PoisonError;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::time::Instant;
 
+use super::recheck::{self, Witness};
 use super::schedule::{Claim, Done};
 use super::{Batch, Incident, Shared, lock};
 use crate::catalogue::AnyPlayers;
+use crate::external;
 use crate::model::play::Halt;
-use crate::model::{FaultKind, Record};
+use crate::model::{Fault, FaultKind, Forfeit, Record};
 use crate::spec::Cell;
 
 /// What a worker and the watcher tell each other without a lock. Each has its own cache lines.
@@ -23,7 +25,7 @@ pub(super) struct Signals {
 }
 
 impl Signals {
-    fn beat(&self) {
+    pub fn beat(&self) {
         self.beats.store(self.beats.load(Relaxed) + 1, Relaxed);
     }
 }
@@ -34,13 +36,16 @@ struct Worker<'a> {
     /// The players in use, and their cell.
     seated: Option<(usize, Box<dyn AnyPlayers>)>,
     batch: Batch,
+    witness: Witness,
 }
 
 pub(super) fn work(shared: &Shared, index: usize) {
-    let mut worker =
-        Worker { shared, signals: &shared.signals[index], seated: None, batch: Batch::default() };
+    let (signals, batch, witness) = (&shared.signals[index], Batch::default(), Witness::default());
+    let mut worker = Worker { shared, signals, seated: None, batch, witness };
     while let Some(claim) = worker.claim(index) {
-        let done = worker.play(&claim);
+        let (mut done, warnings) = external::collect_warnings(|| worker.play(&claim));
+        done.incidents.extend(warnings.into_iter().map(Incident::Warning));
+
         let key = shared.plan.cells[claim.cell].journal_key();
         let sink = shared.sink.as_ref().filter(|_| !worker.batch.records.is_empty());
         let sink_error = sink.and_then(|sink| sink.save(key, &worker.batch).err());
@@ -50,7 +55,18 @@ pub(super) fn work(shared: &Shared, index: usize) {
             (schedule.halted, schedule.sink_error) = (true, sink_error);
         }
 
+        let witness = is_over.then(|| schedule.claim_recheck(index, claim.cell)).flatten();
         drop(schedule);
+        if let Some(witness) = witness {
+            let difference = worker.recheck(claim.cell, &witness);
+            let sink = shared.sink.as_ref().filter(|_| difference.is_some());
+            let sink_error = sink.and_then(|sink| sink.mark_unrepeatable(key).err());
+
+            let mut schedule = lock(&shared.schedule);
+            schedule.settle_recheck(index, claim.cell, difference);
+            schedule.sink_error = schedule.sink_error.take().or(sink_error);
+        }
+
         shared.work.notify_all();
         if is_over {
             lock(&shared.prepared_cells[claim.cell]).take();
@@ -99,20 +115,32 @@ impl Worker<'_> {
         }));
 
         done.seconds = start.elapsed().as_secs_f64();
+        // The first game of an unfinished pair is not counted, so neither is its fault.
+        let counted = done.rest.start;
+        done.incidents.retain(|it| !matches!(it, Incident::Forfeit { run, .. } if *run >= counted));
         self.batch.moves.truncate(self.batch.records.len());
         if !matches!(ended, Ok(Ok(()))) {
             // Players that were cut off in the middle of a game are not trusted with another.
             self.seated = None;
         }
 
+        done.witness = self.witness.clone();
+        if let Ok(Err(Halt::Unusable { fault, .. })) = &ended {
+            done.lacking = self.shared.lacking(fault);
+        }
+
+        let failure = |message| Fault::new(FaultKind::Unusable, message);
         done.incidents.extend(match (ended, current) {
+            _ if done.lacking.is_some() => None,
             (Ok(Ok(()) | Err(Halt::Cancelled)), _) => None,
             (Ok(Err(Halt::Unusable { by_opponent, fault })), _) => {
                 let entrant = cell.entrants().nth(by_opponent.into()).unwrap_or(&cell.agent);
-                Some(Incident::Failure(format!("{} cannot play: {fault}", entrant.label)))
+                let text = |text: &str| format!("{} cannot play: {text}", entrant.label);
+                let short = failure(text(&fault.to_string()));
+                Some(Incident::Failure(short.with_full_text(text(fault.full_text()))))
             }
             (Err(panic), None) => {
-                Some(Incident::Failure(format!("its set-up panicked: {}", text(&*panic))))
+                Some(Incident::Failure(failure(format!("its set-up panicked: {}", text(&*panic)))))
             }
             (Err(panic), Some(run)) => {
                 done.rest.start += cell.games_per_deal();
@@ -122,12 +150,23 @@ impl Worker<'_> {
         done
     }
 
+    /// Has new players play the witness's games, and returns one that goes differently.
+    fn recheck(&mut self, cell: usize, witness: &Witness) -> Option<u64> {
+        self.seated = None;
+        self.seat(cell).ok()?;
+        let (_, mut players) = self.seated.take()?;
+
+        // Whatever it has to say was said the first time.
+        let check = AssertUnwindSafe(|| witness.first_difference(&mut *players, self.signals));
+        external::collect_warnings(|| catch_unwind(check)).0.ok()?
+    }
+
     fn seat(&mut self, index: usize) -> Result<(), Halt> {
         if self.seated.as_ref().is_some_and(|seated| seated.0 == index) {
             return Ok(());
         }
 
-        self.seated = None;
+        (self.seated, self.witness) = (None, Witness::default());
         let Shared { plan, game, prepared_cells, preparations, schedule, .. } = self.shared;
         let cell = &plan.cells[index];
         let mut slot = lock(&prepared_cells[index]);
@@ -164,6 +203,7 @@ impl Worker<'_> {
 
         // A clock or another program may vary in ways that the streams do not show.
         let is_unseeded = !cell.is_repeatable() || cell.is_outside();
+        let is_rechecked = recheck::applies_to(cell);
         let mut deal = [Record::default(); 2];
         let deal = &mut deal[..cell.games_per_deal() as usize];
 
@@ -176,17 +216,19 @@ impl Worker<'_> {
                     self.batch.moves.push(players.moves().to_vec());
                 }
 
-                if let Some(forfeit) = record.forfeit {
-                    if forfeit.kind == FaultKind::Crash && self.shared.is_ending(self.signals) {
+                if let Some(Forfeit { kind, by_opponent }) = record.forfeit {
+                    if kind == FaultKind::Crash && self.shared.is_ending(self.signals) {
                         return Err(Halt::Cancelled);
                     }
-                    let message =
-                        players.take_fault().map(|fault| fault.to_string()).unwrap_or_default();
-                    done.incidents.push(Incident::Forfeit {
-                        run,
-                        by_opponent: forfeit.by_opponent,
-                        message,
-                    });
+
+                    let fault = players.take_fault().unwrap_or_else(|| Fault::new(kind, ""));
+                    if self.shared.lacking(&fault).is_some() {
+                        return Err(Halt::Unusable { by_opponent, fault });
+                    }
+                    done.incidents.push(Incident::Forfeit { run, by_opponent, fault });
+                    self.witness = Witness::default();
+                } else if is_rechecked {
+                    self.witness.add(run, players.moves());
                 }
             }
 

@@ -1,5 +1,6 @@
 //! A run folder that is being written. Nothing that was in it is ever lost.
 
+use std::collections::BTreeMap;
 use std::fs::{self, File, TryLockError};
 use std::io;
 use std::path::{Path, PathBuf};
@@ -8,10 +9,11 @@ use std::sync::Arc;
 use super::atomic::cannot_write;
 use super::manifest::{Manifest, Unreadable};
 use super::{
-    COPIES, JOURNAL, MANIFEST, Results, SHARDS, SUMMARIES, Shard, Writer, changes, write_file,
+    COPIES, FAULTS, JOURNAL, MANIFEST, Results, SHARDS, SUMMARIES, Shard, Writer, changes,
+    write_file,
 };
-use crate::model::Error;
 use crate::model::text::words;
+use crate::model::{Error, digest};
 use crate::spec::Plan;
 
 const LOCK: &str = "run.lock";
@@ -23,6 +25,8 @@ pub(crate) struct Folder {
     _lock: File,
     /// Where a finished run of the same plan waits to be confirmed by this one.
     twin: Option<PathBuf>,
+    /// What the earlier run's manifest says that it wrote.
+    written: BTreeMap<String, String>,
 }
 
 impl Folder {
@@ -43,7 +47,7 @@ impl Folder {
             )));
         }
 
-        Ok(Self { path: path.to_owned(), _lock: lock, twin: None })
+        Ok(Self { path: path.to_owned(), _lock: lock, twin: None, written: BTreeMap::new() })
     }
 
     pub fn path(&self) -> &Path {
@@ -60,8 +64,12 @@ impl Folder {
         note: &mut dyn FnMut(String),
     ) -> Result<Writer, Error> {
         let earlier = Manifest::read(&self.path);
+        self.written = earlier.as_ref().map(|it| it.written.clone()).unwrap_or_default();
         if resume {
             self.make_way_for_resume(&earlier, plan, shard, note)?;
+            let mut copies = self.run_files();
+            copies.retain(|name| name.starts_with(COPIES) && self.is_edited(&self.path, name));
+            self.keep_edited(&copies, note)?;
         } else if !self.run_files().is_empty() {
             let place = self.set_aside(|from, to| fs::rename(from, to))?;
             match earlier {
@@ -76,7 +84,8 @@ impl Folder {
             }
         }
 
-        let manifest = Manifest::new(plan.clone(), shard);
+        let mut manifest = Manifest::new(plan.clone(), shard);
+        manifest.written = self.written.clone();
         manifest.write_copies(&self.path)?;
         let journal = Writer::open(&self.path.join(JOURNAL))?;
         manifest.write(&self.path)?;
@@ -127,19 +136,38 @@ impl Folder {
         summaries: [&[u8]; 2],
         note: &mut dyn FnMut(String),
     ) -> Result<(), Error> {
-        journal.sync()?;
-        for (name, bytes) in SUMMARIES.iter().zip(summaries) {
-            write_file(&self.path.join(name), bytes)?;
+        // After an interrupt, the system's own writing back must do: this can take many seconds.
+        if results.is_complete() {
+            journal.sync()?;
         }
 
+        let edited = SUMMARIES.iter().zip(summaries).filter(|(name, bytes)| {
+            let differs = fs::read(self.path.join(name)).is_ok_and(|old| old != *bytes);
+            differs && self.is_edited(&self.path, name.as_ref())
+        });
+        self.keep_edited(&edited.map(|(name, _)| name.into()).collect::<Vec<_>>(), note)?;
+
         let mut manifest = Manifest::new(results.plan.clone(), results.shard);
+        for (name, bytes) in SUMMARIES.iter().zip(summaries) {
+            write_file(&self.path.join(name), bytes)?;
+            manifest.written.insert((*name).to_owned(), digest(bytes));
+        }
+        let log = fs::read(self.path.join(FAULTS)).ok();
+        manifest.written.extend(log.map(|log| (FAULTS.to_owned(), digest(&log))));
+
         manifest.finished = results.is_complete();
         let failures = results.cells.iter().map(|progress| progress.failure.clone()).enumerate();
         manifest.failures = failures.filter_map(|(cell, failure)| Some((cell, failure?))).collect();
         manifest.write(&self.path)?;
         let Some(twin) = self.twin.take() else { return Ok(()) };
 
-        if fs::read(twin.join(SUMMARIES[0])).is_ok_and(|earlier| earlier == summaries[0]) {
+        let is_same =
+            |name: &Path| fs::read(twin.join(name)).ok() == fs::read(self.path.join(name)).ok();
+        let mut for_people = files_in(&twin);
+        for_people.retain(|name| name != Path::new(JOURNAL) && name != Path::new(MANIFEST));
+        let has_edits = for_people.iter().any(|name| !is_same(name) && self.is_edited(&twin, name));
+
+        if is_same(SUMMARIES[0].as_ref()) && !has_edits {
             // Failing to tidy up a duplicate harms nothing.
             let _ =
                 fs::remove_dir_all(twin).and_then(|()| fs::remove_dir(self.path.join(PREVIOUS)));
@@ -150,19 +178,30 @@ impl Folder {
         Ok(())
     }
 
-    /// The files of a run that are here, relative to the folder, with the manifest last.
     fn run_files(&self) -> Vec<PathBuf> {
-        let is_copy = |name: &str| {
-            name.split_once('-').is_some_and(|(digest, _)| {
-                digest.len() == 16 && u64::from_str_radix(digest, 16).is_ok()
-            })
-        };
-        let copies = fs::read_dir(self.path.join(COPIES)).into_iter().flatten().flatten();
-        let copies =
-            copies.map(|entry| entry.file_name()).filter(|name| name.to_str().is_some_and(is_copy));
-        let named = SUMMARIES.iter().chain(&[JOURNAL, MANIFEST]).map(PathBuf::from);
-        let all = copies.map(|name| Path::new(COPIES).join(name)).chain(named);
-        all.filter(|name| self.path.join(name).exists()).collect()
+        files_in(&self.path)
+    }
+
+    /// Whether a file of the earlier run, now in `folder`, may not be as arena wrote it.
+    fn is_edited(&self, folder: &Path, name: &Path) -> bool {
+        let file_name = name.file_name().and_then(|name| name.to_str()).unwrap_or_default();
+        let written = self.written.get(file_name).map(String::as_str).or(digest_in(file_name));
+        fs::read(folder.join(name)).is_ok_and(|bytes| written != Some(&digest(&bytes)))
+    }
+
+    /// Moves files that are about to be written anew to `previous/`.
+    pub fn keep_edited(
+        &self,
+        names: &[PathBuf],
+        note: &mut dyn FnMut(String),
+    ) -> Result<(), Error> {
+        if !names.is_empty() {
+            let place = self.transfer(names, |from, to| fs::rename(from, to))?;
+            let names: Vec<_> = names.iter().map(|name| name.to_string_lossy()).collect();
+            let (names, place) = (names.join(" and "), place.display());
+            note(format!("{names} may have been edited, and moved to {place}"));
+        }
+        Ok(())
     }
 
     /// Moves the shards of an earlier run out of the way of new ones.
@@ -189,9 +228,17 @@ impl Folder {
 
     /// Moves or copies the run's files to a new place in `previous/`.
     fn set_aside(&self, transfer: fn(&Path, &Path) -> io::Result<()>) -> Result<PathBuf, Error> {
+        self.transfer(&self.run_files(), transfer)
+    }
+
+    fn transfer(
+        &self,
+        names: &[PathBuf],
+        transfer: fn(&Path, &Path) -> io::Result<()>,
+    ) -> Result<PathBuf, Error> {
         let place = self.next_place();
-        for name in self.run_files() {
-            let target = place.join(&name);
+        for name in names {
+            let target = place.join(name);
             let parent = fs::create_dir_all(target.parent().unwrap_or(&place));
             let moved = parent.and_then(|()| transfer(&self.path.join(name), &target));
             moved.map_err(|error| cannot_write(&target, &error))?;
@@ -199,4 +246,21 @@ impl Folder {
 
         Ok(place)
     }
+}
+
+/// The files of a run that are in a folder, relative to it, with the manifest last.
+fn files_in(folder: &Path) -> Vec<PathBuf> {
+    let copies = fs::read_dir(folder.join(COPIES)).into_iter().flatten().flatten();
+    let copies = copies.map(|entry| entry.file_name());
+    let copies = copies.filter(|name| name.to_str().and_then(digest_in).is_some());
+
+    let named = SUMMARIES.iter().chain(&[FAULTS, JOURNAL, MANIFEST]).map(PathBuf::from);
+    let all = copies.map(|name| Path::new(COPIES).join(name)).chain(named);
+    all.filter(|name| folder.join(name).exists()).collect()
+}
+
+/// The digest of its contents that the name of a copy starts with.
+fn digest_in(name: &str) -> Option<&str> {
+    let (digest, _) = name.split_once('-')?;
+    (digest.len() == 16 && u64::from_str_radix(digest, 16).is_ok()).then_some(digest)
 }

@@ -7,7 +7,7 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
-use std::time::{Duration, Instant};
+use std::time::{Duration, Instant, SystemTime};
 
 use super::atomic::cannot_write;
 use super::codec;
@@ -121,6 +121,11 @@ impl Sink for Writer {
     fn save(&self, key: u64, batch: &Batch) -> Result<(), String> {
         self.append(key, batch).map_err(|error| cannot_write(&self.path, &error).to_string())
     }
+
+    /// The mark is an empty batch under the key's complement, which older releases pass over.
+    fn mark_unrepeatable(&self, key: u64) -> Result<(), String> {
+        self.save(!key, &Batch::default())
+    }
 }
 
 /// Hears a game's number, record and move codes.
@@ -210,8 +215,16 @@ impl Reader {
         Ok(Some(index))
     }
 
+    pub(super) fn is_marked_unrepeatable(&self, key: u64) -> Result<bool, Error> {
+        Ok(!self.entries(!key)?.is_empty())
+    }
+
+    /// When the last games were added.
+    pub fn modified(&self) -> Option<SystemTime> {
+        self.file.metadata().and_then(|metadata| metadata.modified()).ok()
+    }
+
     /// The number after a cell's last game.
-    #[allow(dead_code)]
     pub(super) fn end_of(&self, key: u64) -> Result<u64, Error> {
         Ok(self.entries(key)?.last().map_or(0, |entry| entry.reach))
     }

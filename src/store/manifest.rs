@@ -24,6 +24,9 @@ pub(super) struct Manifest {
     pub finished: bool,
     /// By cell, why it could not be played.
     pub failures: BTreeMap<usize, String>,
+    /// The digests of the files for people as arena wrote them, by which an edit is noticed.
+    #[serde(default)]
+    pub written: BTreeMap<String, String>,
     pub plan: Arc<Plan>,
 }
 
@@ -55,7 +58,8 @@ impl Unreadable {
 impl Manifest {
     pub fn new(plan: Arc<Plan>, shard: Shard) -> Self {
         let arena = env!("CARGO_PKG_VERSION").to_owned();
-        Self { format: FORMAT, arena, shard, finished: false, failures: BTreeMap::new(), plan }
+        let (failures, written) = Default::default();
+        Self { format: FORMAT, arena, shard, finished: false, failures, written, plan }
     }
 
     pub fn read(folder: &Path) -> Result<Self, Unreadable> {

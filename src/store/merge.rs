@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::manifest::Manifest;
 use super::shard::SHARDS;
-use super::{Results, Shard, Writer, changes};
+use super::{FaultLog, Results, Shard, Writer, changes};
 use crate::model::Error;
 use crate::model::text::words;
 use crate::runner::{Batch, Sink, Status};
@@ -79,9 +79,10 @@ impl Shards {
         folder.is_some() && self.folders.iter().any(|shard| shard.canonicalize().ok() == folder)
     }
 
-    /// Copies every game into a journal.
-    pub fn copy_to(&self, journal: &Writer) -> Result<(), Error> {
+    /// Copies every game into the journal of the run in `target`, and every fault into its log.
+    pub fn copy_to(&self, journal: &Writer, target: &Path) -> Result<(), Error> {
         for folder in &self.folders {
+            FaultLog::new(target).add_all_of(folder)?;
             let results = Results::load(folder)?;
             for (index, cell) in self.plan.cells.iter().enumerate() {
                 let keeps_moves = self.plan.conditions(cell).keep_moves;
@@ -104,6 +105,10 @@ impl Shards {
                     Ok(())
                 })?;
                 save(&batch)?;
+
+                if results.cells[index].unrepeatable {
+                    journal.mark_unrepeatable(cell.journal_key()).map_err(Error::Failed)?;
+                }
             }
         }
         Ok(())

@@ -5,6 +5,7 @@
 mod atomic;
 mod changes;
 mod codec;
+mod faults;
 mod folder;
 mod journal;
 mod manifest;
@@ -14,6 +15,7 @@ mod results;
 mod shard;
 
 pub(crate) use atomic::{AtomicFile, write_file};
+pub(crate) use faults::FaultLog;
 pub(crate) use folder::Folder;
 pub(crate) use journal::{Reader, Writer};
 pub(crate) use manifest::playable_plan;
@@ -24,6 +26,7 @@ pub(crate) use shard::{SHARDS, Shard};
 
 const MANIFEST: &str = "run.json";
 const JOURNAL: &str = "journal.bin";
+const FAULTS: &str = "faults.log";
 /// Holds the mazes, openings and policies that a run used.
 const COPIES: &str = "copies";
 /// The summaries, in the order in which [`Folder::finish`] takes them.

@@ -3,13 +3,18 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use super::journal::Visit;
 use super::manifest::{self, Manifest};
 use super::{JOURNAL, Reader, Shard};
 use crate::model::{Ending, Error, Outcome, Record};
-use crate::runner::{CellProgress, Preparations, Status};
-use crate::spec::Plan;
+use crate::runner::{CellProgress, Preparations, SavedWindow, Status};
+use crate::spec::{Cell, Plan};
+use crate::stats::Tally;
+
+/// How many saved games are counted between two looks for a cancellation.
+const GAMES_PER_LOOK: u64 = 1 << 14;
 
 /// A way to single out one of a cell's games. Among equals, the earliest is taken.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
@@ -40,9 +45,18 @@ pub(crate) struct Results {
 impl Results {
     /// Reads a saved run, finished or not.
     pub fn load(folder: &Path) -> Result<Self, Error> {
+        Self::load_until(folder, &AtomicBool::new(false))
+    }
+
+    /// Like [`Results::load`], but a long reading ends as interrupted once `cancel` is set.
+    pub fn load_until(folder: &Path, cancel: &AtomicBool) -> Result<Self, Error> {
         let manifest = Manifest::read(folder).map_err(|cause| cause.error(folder))?;
         let journal = Reader::open(&folder.join(JOURNAL))?;
-        let mut results = Self::recover(manifest.plan, manifest.shard, Some(journal))?;
+        let mut results = Self::recover(manifest.plan, manifest.shard, Some(journal), cancel)?;
+        for (cell, progress) in results.plan.cells.iter().zip(&mut results.cells) {
+            progress.count_ahead(&results.plan, cell);
+        }
+
         results.mark_failures(&manifest.failures);
         Ok(Self { folder: Some(folder.to_owned()), ..results })
     }
@@ -55,30 +69,41 @@ impl Results {
     }
 
     /// Counts the games of `plan` that a journal holds, just as playing them would have.
-    pub fn recover(plan: Arc<Plan>, shard: Shard, journal: Option<Reader>) -> Result<Self, Error> {
+    pub fn recover(
+        plan: Arc<Plan>,
+        shard: Shard,
+        journal: Option<Reader>,
+        cancel: &AtomicBool,
+    ) -> Result<Self, Error> {
         let mut results = Self::unplayed(plan.clone(), shard);
+        let Some(journal) = journal else { return Ok(results) };
+        journal.make_index(cancel)?;
+
+        let mut seen = 0;
         for (cell, progress) in plan.cells.iter().zip(&mut results.cells) {
-            let (per_deal, mut deal) = (cell.games_per_deal(), Vec::new());
-            while let Some(journal) = &journal
-                && let Some(games) = progress.missing.pop_front()
-            {
-                let gaps = journal.read(cell.journal_key(), games, &mut |_, record, _| {
-                    deal.push(*record);
-                    if deal.len() as u64 == per_deal {
-                        progress.tally.add(&deal);
-                        deal.clear();
-                    }
-                    Ok(())
-                })?;
+            let mut count = |games| count(&journal, cell, games, &mut seen, cancel);
+            while let Some(games) = progress.missing.pop_front() {
+                let SavedWindow { tally, gaps } = count(games)?;
+                progress.tally.merge(&tally);
                 if !gaps.is_empty() {
                     progress.missing = gaps.into();
                     break;
                 }
                 progress.pass_checkpoint(&plan, cell);
             }
+
+            // A gap keeps a `[stop]` rule from going on, but must not cost the games after it.
+            let end = journal.end_of(cell.journal_key())?.min(progress.end);
+            let mut start = progress.window.end;
+            while start < end && !progress.missing.is_empty() {
+                let games = progress.window_from(start, &plan, cell);
+                start = games.end;
+                progress.ahead.push_back(count(games)?);
+            }
+            progress.unrepeatable = journal.is_marked_unrepeatable(cell.journal_key())?;
         }
 
-        Ok(Self { journal, ..results })
+        Ok(Self { journal: Some(journal), ..results })
     }
 
     /// Restores, by cell, why it could not be played.
@@ -170,4 +195,30 @@ impl Results {
             Pick::FirstLoss => first_loss,
         }))
     }
+}
+
+/// Sums those of a cell's `games` that a journal holds. `seen` counts the games of all cells.
+fn count(
+    journal: &Reader,
+    cell: &Cell,
+    games: std::ops::Range<u64>,
+    seen: &mut u64,
+    cancel: &AtomicBool,
+) -> Result<SavedWindow, Error> {
+    let (per_deal, mut deal, mut tally) = (cell.games_per_deal(), Vec::new(), Tally::default());
+    let gaps = journal.read(cell.journal_key(), games, &mut |_, record, _| {
+        *seen += 1;
+        if seen.is_multiple_of(GAMES_PER_LOOK) && cancel.load(Relaxed) {
+            return Err(Error::Interrupted);
+        }
+
+        deal.push(*record);
+        if deal.len() as u64 == per_deal {
+            tally.add(&deal);
+            deal.clear();
+        }
+        Ok(())
+    })?;
+
+    Ok(SavedWindow { tally, gaps })
 }

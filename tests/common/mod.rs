@@ -6,7 +6,7 @@ pub mod processes;
 use std::collections::BTreeMap;
 use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::{Child, Command, Stdio};
 
 /// A folder of the conformance data that lies beside the checkout. Tests that use it are ignored
 /// by default.
@@ -64,6 +64,26 @@ impl Scratch {
 
     pub fn arena(&self, arguments: &str) -> Output {
         self.pipe(arguments, "")
+    }
+
+    /// `arena`, started and left running.
+    pub fn spawn(&self, arguments: &str) -> Child {
+        self.command(arguments).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
+    }
+
+    /// `arena` after a shell has run `prelude`.
+    #[cfg(unix)]
+    pub fn in_shell(&self, prelude: &str, arguments: &str) -> Output {
+        let script = format!("{prelude}; exec \"$0\" {arguments}");
+        let mut shell = Command::new("sh");
+        shell.args(["-c", &script, env!("CARGO_BIN_EXE_arena")]).current_dir(self.0.path());
+        Output::of(shell.env("HOME", self.0.path()), "")
+    }
+
+    /// `arena` under a `ulimit`, such as `-n 30`.
+    #[cfg(unix)]
+    pub fn limited(&self, limit: &str, arguments: &str) -> Output {
+        self.in_shell(&format!("ulimit {limit}"), arguments)
     }
 
     pub fn pipe(&self, arguments: &str, input: &str) -> Output {

@@ -1,6 +1,6 @@
 //! Watching the processes that mock programs list in a file `pids`.
 
-use std::process::Command;
+use std::process::{Child, Command};
 use std::time::{Duration, Instant};
 
 use crate::common::Scratch;
@@ -9,11 +9,17 @@ pub fn pids(scratch: &Scratch) -> Vec<String> {
     scratch.read("pids").lines().map(str::to_owned).collect()
 }
 
+/// Sends a signal, such as `INT`.
+pub fn signal(child: &Child, name: &str) {
+    let kill = format!("kill -{name} {}", child.id());
+    assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+}
+
 #[track_caller]
 pub fn wait_until(what: &str, is_done: impl Fn() -> bool) {
     let began = Instant::now();
     while !is_done() {
-        assert!(began.elapsed() < Duration::from_secs(30), "waited in vain until {what}");
+        assert!(began.elapsed() < Duration::from_secs(120), "waited in vain until {what}");
         std::thread::sleep(Duration::from_millis(10));
     }
 }

@@ -7,15 +7,20 @@ use std::sync::Arc;
 use crate::analysis::RowOptions;
 use crate::catalogue::Catalogue;
 use crate::cli::console::{self, Console};
-use crate::cli::output::{Output, OutputArgs, RowArgs};
+use crate::cli::output::{Output, OutputArgs, RowArgs, print_report};
 use crate::cli::signals::Interrupt;
 use crate::cli::slurm::SlurmArgs;
 use crate::cli::specs::SpecArgs;
 use crate::experiment::{self, Cluster, Experiment, Listener};
 use crate::model::Error;
 use crate::model::text::words;
+use crate::report::{Format, Report};
 use crate::spec::Plan;
 use crate::store::{self, Folder, Results, Shard};
+
+/// About how many games can be listed, or summed up anew, in a third of a second.
+const QUICKLY_LISTED: u64 = 20_000;
+const QUICKLY_SUMMED: u64 = 300_000;
 
 /// Play the games of specs, save them, and print the summary
 #[derive(clap::Args)]
@@ -117,7 +122,21 @@ impl Args {
         if failure.is_none() && interrupt.happened() && !runs.iter().all(Results::is_complete) {
             failure = Some(Error::Interrupted);
         }
+        let is_in_haste = interrupt.happened();
         drop(interrupt);
+
+        if is_in_haste && takes_long(&runs, &options, output.format) {
+            // The terminal may be gone.
+            let _ = print_report(&Report::new(&runs, &RowOptions::default())?, None);
+            let later = paths.first().map_or(String::new(), |path| {
+                let path = path.to_string_lossy();
+                format!("; `arena report {}` takes the same flags", shell_words::quote(&path))
+            });
+            let cause = "the report asked for would take long, so this is the plain summary";
+            console::say("warning", &format!("{cause}{later}"));
+            return Err(cut_short(&runs, failure.unwrap_or(Error::Interrupted), !self.no_save));
+        }
+
         let output = output.on_threads(self.threads.unwrap_or(0).into());
         conclude(&runs, &options, output, catalogue, failure, !self.no_save)
     }
@@ -152,6 +171,21 @@ impl Args {
     }
 }
 
+/// Whether a report would keep someone waiting who has pressed Ctrl-C.
+fn takes_long(runs: &[Results], options: &RowOptions, format: Format) -> bool {
+    let cells = runs.iter().flat_map(|results| &results.cells);
+    let games: u64 = cells.map(|progress| progress.tally.games).sum();
+
+    if options.per_move {
+        // Each game would be played again.
+        games > 0
+    } else if options.per_game || format == Format::Xlsx {
+        games > QUICKLY_LISTED
+    } else {
+        (options.needs_games() || format.needs_games()) && games > QUICKLY_SUMMED
+    }
+}
+
 /// Prints whatever there is, and then says how the run ended.
 pub(super) fn conclude(
     runs: &[Results],
@@ -169,7 +203,11 @@ pub(super) fn conclude(
             matches!(&printed, Err(Error::Output(error)) if error.kind() == ErrorKind::BrokenPipe);
         return if is_closed { Ok(()) } else { printed }.and(experiment::troubles(runs));
     };
+    Err(cut_short(runs, failure, saved))
+}
 
+/// Says how far the runs came and how to go on, and hands `failure` back.
+fn cut_short(runs: &[Results], failure: Error, saved: bool) -> Error {
     let cells = || runs.iter().flat_map(|results| &results.cells);
     let done = words::grouped(cells().map(|progress| progress.tally.games).sum());
     let all = words::counted(cells().map(|progress| progress.expected_games()).sum(), "game");
@@ -182,7 +220,7 @@ pub(super) fn conclude(
 
     let kind = if matches!(failure, Error::Interrupted) { "interrupted" } else { "stopped" };
     console::say(kind, &format!("the table is {state}, with {done} of {all}; {next}"));
-    Err(failure)
+    failure
 }
 
 /// This command line, with `--resume`.

@@ -86,6 +86,11 @@ impl Cluster<'_> {
         let missing = self.shards_to_play(&plan, &root);
         if !missing.is_empty() && !self.interrupt.load(SeqCst) {
             let text = self.array.script(&plan.name, &root, &missing)?;
+            if std::fs::read_to_string(&script).is_ok_and(|earlier| script::is_edited(&earlier)) {
+                let name = Path::new(SHARDS).join(SCRIPT);
+                folder.keep_edited(&[name], &mut |note| listener.note(&note))?;
+            }
+
             store::write_file(&script, text.as_bytes())?;
             let job = queue::submit(&script, &self.array.options(&plan.name, &root, &missing))?;
             listener.note(&format!(
@@ -180,7 +185,8 @@ impl Cluster<'_> {
                 break;
             }
 
-            let shard = Results::load(&folder).ok().filter(|shard| shard.plan.plays_as(plan));
+            let shard = Results::load_until(&folder, self.interrupt).ok();
+            let shard = shard.filter(|shard| shard.plan.plays_as(plan));
             let cells = shard.iter().flat_map(|shard| &shard.cells);
             let has = |status| cells.clone().any(|progress| progress.status() == status);
             if shard.is_none() || has(Status::Partial) {

@@ -7,6 +7,9 @@ use shell_words::quote;
 use crate::model::{Error, digest};
 use crate::store::SHARDS;
 
+/// Starts the script's last line, by which an edited script is known and kept.
+const SEAL: &str = "# Digest of the lines above: ";
+
 /// How a run's shards are submitted.
 pub(crate) struct Array {
     /// How many shards there are.
@@ -46,7 +49,7 @@ impl Array {
         let word = |path: &Path| quote(&path.to_string_lossy()).into_owned();
 
         let (count, holder) = (self.count, word(&root.join(SHARDS)));
-        Ok(format!(
+        let script = format!(
             "#!/bin/sh\n\
              {directives}\n\
              # Slurm needs the log's folder before the job starts: mkdir -p {holder}\n\
@@ -58,8 +61,13 @@ impl Array {
             working = word(&working),
             program = shell_words::join(&self.program),
             arguments = shell_words::join(&self.arguments),
-        ))
+        );
+        Ok(format!("{script}{SEAL}{}\n", digest(script.as_bytes())))
     }
+}
+
+pub(super) fn is_edited(script: &str) -> bool {
+    script.rsplit_once(SEAL).is_none_or(|(text, seal)| digest(text.as_bytes()) != seal.trim())
 }
 
 /// A path from the top, with no link in the part that exists, if Slurm can be told of it.

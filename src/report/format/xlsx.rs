@@ -1,7 +1,9 @@
 //! Excel workbooks with typed cells, so that no separator, encoding or formula can garble them.
 
+use std::cell::Cell;
 use std::io::{self, Seek, Write};
-use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::panic::{self, AssertUnwindSafe};
+use std::sync::Once;
 
 use rust_xlsxwriter::{Format, Workbook, Worksheet, XlsxError};
 use unicode_width::UnicodeWidthStr;
@@ -96,11 +98,29 @@ pub(crate) fn write(sheets: &[(&str, Sheet)], out: &mut dyn Write) -> Result<(),
         workbook.save_to_writer(&mut file).map_err(failed)
     };
 
-    // The library panics if a temporary file cannot grow.
-    catch_unwind(AssertUnwindSafe(build))
-        .map_err(|_| no_room(io::ErrorKind::StorageFull.into()))??;
+    catch_write_panic(build).ok_or_else(|| no_room(io::ErrorKind::StorageFull.into()))??;
     file.rewind().map_err(no_room)?;
     Ok(io::copy(&mut file, out).map(drop)?)
+}
+
+/// The library panics if a temporary file cannot grow. That is no bug, and is not shown as one.
+fn catch_write_panic<T>(build: impl FnOnce() -> T) -> Option<T> {
+    thread_local!(static IS_BUILDING: Cell<bool> = const { Cell::new(false) });
+    static HOOK: Once = Once::new();
+    HOOK.call_once(|| {
+        let usual = panic::take_hook();
+        panic::set_hook(Box::new(move |panic| {
+            let is_from_system = panic.payload_as_str().is_some_and(|text| text.contains("Os {"));
+            if !(IS_BUILDING.get() && is_from_system) {
+                usual(panic);
+            }
+        }));
+    });
+
+    IS_BUILDING.set(true);
+    let built = panic::catch_unwind(AssertUnwindSafe(build));
+    IS_BUILDING.set(false);
+    built.ok()
 }
 
 fn fill(page: &mut Worksheet, sheet: &Sheet) -> Result<(), Error> {

@@ -1,0 +1,117 @@
+//! Programs as a class hands them in: many, broken, slow, forgetful of the rules, oddly named.
+
+use super::{AGENT, scratch};
+use crate::common::{Scratch, rows};
+
+const CLASS: &str = "game = 'tictactoe'\nruns = 4\nopponents = ['random']\n[[agents]]\n\
+    type = 'command'\neach = 'class/*'\ncommand = 'sh {path}/bot.sh'\nfiles = ['{path}/*.txt']";
+const READY: &str = "read -r line; echo '{\"ready\":true}'; read -r line";
+
+#[test]
+fn a_broken_class_fills_a_screen_at_most_and_the_log_has_it_all() {
+    let scratch = Scratch::with_spec(CLASS);
+    for student in 0..60 {
+        let trace = format!("i=0; while [ $((i += 1)) != 30 ]; do echo line $i of {student}; done");
+        let start = if student % 2 == 0 { READY } else { "" };
+        scratch.write(&format!("class/s{student:02}/bot.sh"), format!("{start}\n{trace} >&2"));
+    }
+
+    let output = scratch.arena("run s.toml");
+    let counts =
+        ["25 more cells failed", "crashes in all: 4 by s00", "22 other", "56 more like it"];
+    output.expect(1, &counts).expect(1, &["faults.log"]);
+    assert!(output.stderr.lines().count() < 50, "{}", output.stderr);
+    assert!(!output.stderr.contains("line 1 of"));
+
+    let log = scratch.read("results/s/faults.log");
+    assert!((0..60).all(|student| log.contains(&format!("| line 1 of {student}\n"))));
+    assert_eq!(
+        log.lines().filter(|line| line.starts_with("cell") && line.contains(", agent,")).count(),
+        30 * 4
+    );
+}
+
+#[test]
+fn an_agent_that_always_times_out_is_given_up_on() {
+    let scratch = Scratch::with_spec(
+        "game = 'tictactoe'\nruns = 100000\nopponents = ['random', 'perfect']\n\
+         agents = [{ type = 'command', command = 'sh bot.sh', name = 'slow', move_timeout = 0.05 }]",
+    );
+    scratch.write("bot.sh", format!("{READY}; exec sleep 600"));
+
+    let output = scratch.arena("run s.toml -j 1");
+    let rows = rows(&output.expect(1, &["slow cannot play: it was given up on"]).stdout);
+    let shown = |cell: usize| ["status", "runs", "timeouts"].map(|name| rows[cell].text(name));
+    assert_eq!([shown(0), shown(1)], [["failed", "10", "10"], ["failed", "2", "2"]]);
+    assert_eq!(rows[0].text("caveats"), "faults given_up");
+    assert_eq!(scratch.arena("report results/s").stdout, output.stdout);
+}
+
+/// Plays the first legal move in its first game, and the last ever after.
+fn learner() -> String {
+    AGENT.replace("echo '{\"ready\":true}'", "seed=${later:-2}; later=1; echo '{\"ready\":true}'")
+}
+
+#[test]
+fn a_program_that_learns_across_games_is_marked() {
+    let scratch = scratch("tictactoe", "sh agent.sh", "[[agents]]\ntype = 'random'");
+    scratch.write("agent.sh", learner());
+    scratch.arena("run s.toml -j 2").expect(0, &["cell 0", "not repeatable", "`episodes`"]);
+    scratch.arena("run s.toml --shard 0/2 --out a").ok();
+    scratch.arena("run s.toml --shard 1/2 --out b").ok();
+
+    for command in ["report results/s", "run s.toml --resume", "merge a b --out all"] {
+        let rows = scratch.arena(command).rows();
+        assert_eq!([rows[0].text("repeatable"), rows[1].text("repeatable")], ["false", "true"]);
+    }
+}
+
+#[test]
+fn the_second_playing_can_be_turned_off() {
+    let scratch = scratch("tictactoe", "sh agent.sh", "recheck = false");
+    scratch.arena("run s.toml -j 1").ok();
+    assert_eq!(scratch.read("heard").matches("\"start\"").count(), super::RUNS);
+}
+
+#[test]
+fn a_seeded_program_is_not_marked() {
+    let output = scratch("doudizhu", "sh agent.sh", "").arena("run s.toml -j 2");
+    assert!(!output.ok().contains("repeatable") && !output.stderr.contains("warning"));
+}
+
+#[test]
+fn resuming_warns_of_sources_that_are_not_watched() {
+    let scratch = scratch("snake", "sh agent.sh", "");
+    scratch.write("lib/helper.sh", "");
+    assert!(!scratch.arena("run s.toml --resume").stderr.contains("warning"));
+    scratch.arena("run s.toml --resume").expect(0, &["warning", "without `files`"]);
+
+    scratch.write("lib/helper.sh", "# edited");
+    scratch.arena("run s.toml --resume -q").expect(0, &["lib/helper.sh changed", "`files`"]);
+
+    scratch.write("s.toml", scratch.read("s.toml") + "files = ['lib']");
+    scratch.arena("run s.toml").ok();
+    assert!(!scratch.arena("run s.toml --resume").stderr.contains("warning"));
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn names_that_are_not_utf_8_play_and_stay_apart() {
+    use std::os::unix::ffi::OsStrExt;
+
+    let scratch = Scratch::with_spec(CLASS);
+    let folders = [b"\xc0\xee", b"\xd5\xc5", b"al"]
+        .map(|name| scratch.path("class").join(std::ffi::OsStr::from_bytes(name)));
+    for folder in &folders {
+        std::fs::create_dir_all(folder).unwrap();
+        std::fs::write(folder.join("bot.sh"), AGENT).unwrap();
+        std::fs::write(folder.join("weights.txt"), "1").unwrap();
+    }
+
+    let rows = scratch.arena("run s.toml").rows();
+    let names: Vec<_> = rows.iter().map(|row| row.text("agent")).collect();
+    assert_eq!(names, ["al", "%C0%EE", "%D5%C5"]);
+
+    std::fs::write(folders[1].join("weights.txt"), "2").unwrap();
+    scratch.arena("run s.toml --resume").expect(0, &["playing anew: cell 2\n"]);
+}
