@@ -24,8 +24,12 @@ pub(crate) struct Plan {
     /// The spec as written, and the `--set`s applied to it.
     pub text: String,
     pub overrides: Vec<String>,
-    #[serde(skip)]
+    /// What the user was told before the run.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub notes: Vec<String>,
+    /// False for a run that arena 0.1.0 began, whose `[stop]` goes by the widths of that release.
+    #[serde(default)]
+    pub stops_by_printed_widths: bool,
 }
 
 /// The parameters that get a column. They are saved as a list of the three lists.
@@ -69,6 +73,9 @@ pub(crate) struct Cell {
     pub agent: Entrant,
     pub opponent: Option<Entrant>,
     pub stand_in: bool,
+    /// See [`Game::distinct_deals`](crate::model::Game::distinct_deals).
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub starts: Option<u64>,
 }
 
 /// An agent with one value for each parameter.
@@ -224,6 +231,9 @@ impl Cell {
 }
 
 impl Plan {
+    /// The note that tables word for themselves, with the cells that it touches.
+    pub const CLOCK_NOTE: &str = "a clock limits some agents, so this run is not repeatable";
+
     pub fn conditions(&self, cell: &Cell) -> Conditions {
         Conditions {
             seed: self.seed,
@@ -264,7 +274,7 @@ impl Plan {
         let values = [setup, agent, opponent].into_iter().zip(cell.params());
         names
             .chain(
-                values.flat_map(|(keys, params)| keys.iter().map(|key| params.get(key).cloned())),
+                values.flat_map(|(keys, params)| keys.iter().map(|key| params.used(key).cloned())),
             )
             .collect()
     }

@@ -113,6 +113,7 @@ fn plan(
         text: source.text.clone(),
         overrides: changes.iter().map(|change| change.text.clone()).collect(),
         notes: Vec::new(),
+        stops_by_printed_widths: true,
     };
     let positions = add_cells(&mut plan, &*game, &spec, source.folder(), options.strict_layouts)?;
     if let Some(tables) = top.get("published") {
@@ -198,11 +199,11 @@ fn add_cells(
             if let Some(games) = rules
                 .distinct_deals()
                 .map(|deals| deals * per_deal)
-                .filter(|&games| games < spec.runs)
+                .filter(|&games| per_deal < games && games < spec.runs)
             {
                 lookup.note(format!(
                     "the openings start again after {games} games; agents without randomness then repeat \
-                     their games, and the intervals come out too narrow"
+                     their games, which adds no evidence"
                 ));
             }
 
@@ -216,6 +217,7 @@ fn add_cells(
                     agent: agent.clone(),
                     opponent: opponent.cloned(),
                     stand_in: lookup.stand_in,
+                    starts: rules.distinct_deals(),
                 };
                 cell.runs = cell.runs.next_multiple_of(cell.games_per_deal());
 
@@ -242,7 +244,7 @@ fn add_cells(
         count => lookup.note(format!("{count} cells are dropped, as they would repeat others")),
     }
     if plan.cells.iter().any(Cell::is_clocked) {
-        lookup.note("a clock limits some agents, so this run is not repeatable");
+        lookup.note(Plan::CLOCK_NOTE);
     }
 
     for entrant in plan.cells.iter().flat_map(Cell::entrants).filter(|entrant| entrant.unseeded) {

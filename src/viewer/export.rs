@@ -6,7 +6,7 @@ use serde_json::json;
 
 use super::draw::{self, Look, UNLIMITED};
 use crate::catalogue::Playback;
-use crate::model::{Controls, Frame, Json, Picture, Position};
+use crate::model::{Controls, Error, Frame, Json, Picture, Position};
 
 /// Writes the title, then each frame from `first` on after an empty line.
 pub(crate) fn text(
@@ -29,11 +29,16 @@ pub(super) fn frame(frame: &Frame, controls: Controls, out: &mut dyn Write) -> i
     lines.iter().chain([&frame.caption]).try_for_each(|line| writeln!(out, "{line}"))
 }
 
-/// Writes one object: `facts`, then `moves` and `frames`. A long game is never held in memory.
+/// Writes one object: `facts`, any `opening`, then `moves` and `frames`. A long game is never
+/// held in memory.
 pub(crate) fn json(game: &dyn Playback, facts: &Position, out: &mut dyn Write) -> io::Result<()> {
     writeln!(out, "{{")?;
     for (key, value) in facts {
         writeln!(out, "  {}: {value},", json!(key))?;
+    }
+
+    if let Some(opening) = opening(game) {
+        writeln!(out, "  \"opening\": {opening},")?;
     }
 
     let moves = game.move_count();
@@ -41,6 +46,17 @@ pub(crate) fn json(game: &dyn Playback, facts: &Position, out: &mut dyn Write) -
     writeln!(out, ",")?;
     list("frames", (0..=moves).map(|index| frame_json(game.frame(index))), out)?;
     writeln!(out, "\n}}")
+}
+
+/// The moves that were on the board before any agent chose one, in a game whose view lists them.
+fn opening(game: &dyn Playback) -> Option<Json> {
+    let mut view = String::new();
+    // The first position is all that is wanted, so the walk is cut short.
+    let _ = game.for_each_moment(&mut |moment| {
+        view.extend(moment.seat().map(|_| moment.view_text()));
+        Err(Error::Interrupted)
+    });
+    serde_json::from_str::<Position>(&view).ok()?.remove("moves")
 }
 
 fn list(key: &str, items: impl Iterator<Item = Json>, out: &mut dyn Write) -> io::Result<()> {

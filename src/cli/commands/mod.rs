@@ -8,6 +8,7 @@ mod list;
 mod manual;
 mod mazes;
 mod merge;
+mod openings;
 pub(super) mod pbrain;
 mod play;
 mod replay;
@@ -50,6 +51,7 @@ pub(super) enum Command {
     Play(play::Args),
     Train(train::Args),
     Mazes(mazes::Args),
+    Openings(openings::Args),
     Pbrain(pbrain::Args),
     Schema(schema::Args),
     Completions(manual::Completions),
@@ -72,6 +74,7 @@ impl Command {
             Self::Play(args) => args.execute(catalogue),
             Self::Train(args) => args.execute(catalogue),
             Self::Mazes(args) => args.execute(),
+            Self::Openings(args) => args.execute(),
             Self::Pbrain(args) => args.execute(catalogue),
             Self::Schema(args) => args.execute(catalogue),
             Self::Completions(args) => args.execute(),

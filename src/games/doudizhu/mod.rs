@@ -121,6 +121,10 @@ impl Game for DouDizhu {
         State::new(self.players, hands, kitty, 0)
     }
 
+    fn distinct_deals(&self) -> Option<u64> {
+        matches!(self.deal, Deal::Given(_)).then_some(1)
+    }
+
     #[inline]
     fn turn(&self, state: &State) -> Option<Seat> {
         state.turn()

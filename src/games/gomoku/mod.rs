@@ -4,6 +4,7 @@
 //! loses by it. A game starts from a few random stones, or from a line of an openings file.
 
 mod agents;
+pub(crate) mod balanced;
 mod board;
 mod encoding;
 mod engine;
@@ -161,8 +162,8 @@ impl Game for Gomoku {
 
     fn distinct_deals(&self) -> Option<u64> {
         match &self.openings {
-            Openings::Listed(openings) if openings.len() > 1 => Some(openings.len() as u64),
-            _ => None,
+            Openings::Listed(openings) => Some(openings.len() as u64),
+            Openings::Random { stones } => (*stones == 0).then_some(1),
         }
     }
 

@@ -88,6 +88,10 @@ impl Game for Pacman {
         State::new(&self.maze)
     }
 
+    fn distinct_deals(&self) -> Option<u64> {
+        self.maze.ghosts.is_empty().then_some(1)
+    }
+
     #[inline]
     fn turn(&self, state: &State) -> Option<Seat> {
         (!state.is_over()).then_some(0)

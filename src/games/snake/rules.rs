@@ -50,6 +50,10 @@ impl Game for Snake {
         if ["size", "width", "height"].iter().all(|key| setup.is_given(key)) {
             lookup.note("`size` has no effect, as `width` and `height` are both set");
         }
+        if setup.is_given("width") && setup.is_given("height") {
+            setup.mark_unused("size");
+        }
+
         let size = setup.int("size");
         setup.set_default("width", size);
         setup.set_default("height", size);

@@ -54,6 +54,10 @@ impl Game for TicTacToe {
         Board::default()
     }
 
+    fn distinct_deals(&self) -> Option<u64> {
+        Some(1)
+    }
+
     #[inline]
     fn turn(&self, board: &Board) -> Option<Seat> {
         (!board.is_over()).then_some(board.mover())

@@ -120,6 +120,8 @@ pub struct Param {
     pub(crate) required: bool,
     pub(crate) always_shown: bool,
     pub(crate) cosmetic: bool,
+    /// For a file: a name that needs none, and the text that it stands for.
+    pub(crate) bundled: Option<(&'static str, &'static str)>,
     /// Whether a table may stand in place of a value of its kind.
     pub(crate) or_table: bool,
 }
@@ -135,6 +137,7 @@ impl Param {
             required: false,
             always_shown: false,
             cosmetic: false,
+            bundled: None,
             or_table: false,
         }
     }
@@ -224,6 +227,12 @@ impl Param {
     /// Promises that the value never affects play, so that a change keeps the saved games.
     pub fn cosmetic(mut self) -> Self {
         self.cosmetic = true;
+        self
+    }
+
+    /// Lets `name` stand for a file with this `text`, unless there is a file of that name.
+    pub fn or_bundled(mut self, name: &'static str, text: &'static str) -> Self {
+        self.bundled = Some((name, text));
         self
     }
 

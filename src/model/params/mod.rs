@@ -88,6 +88,9 @@ pub struct Params {
     /// The digests of files that matter but are not copied, such as a program's sources.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub(crate) watched: BTreeMap<String, String>,
+    /// The keys that others make pointless.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub(crate) unused: BTreeSet<String>,
     #[serde(skip)]
     pub(crate) folder: PathBuf,
 }
@@ -141,6 +144,16 @@ impl Params {
         if !self.is_given(key) {
             self.set(key, value);
         }
+    }
+
+    /// Leaves a key blank in tables, as other values keep it from having any effect.
+    pub fn mark_unused(&mut self, key: &str) {
+        self.unused.insert(key.to_owned());
+    }
+
+    /// The value, if there is one and it has an effect.
+    pub(crate) fn used(&self, key: &str) -> Option<&Value> {
+        self.get(key).filter(|_| !self.unused.contains(key))
     }
 
     /// A flag's value.
