@@ -6,6 +6,7 @@
 mod analysis;
 mod catalogue;
 pub mod cli;
+mod drawing;
 mod experiment;
 mod external;
 pub mod formula;
@@ -21,6 +22,7 @@ mod store;
 mod viewer;
 
 pub use catalogue::Catalogue;
+pub use drawing::Image;
 pub use experiment::{Experiment, Listener, Row, Run, run_spec, set_up};
 pub use model::Error;
 

@@ -7,7 +7,8 @@ use std::path::PathBuf;
 use std::process::{Child, ChildStdout, Command, Stdio};
 use std::time::{Duration, Instant};
 
-use crate::common::Scratch;
+use crate::common::{Output, Scratch};
+use base64::Engine;
 use serde_json::{Value, json};
 
 const HOSTILE: &str = r#"</script><b id="x">'a' & b</b><img src=x onerror="window.hit=1">"#;
@@ -43,7 +44,7 @@ impl Browser {
             .arg(chromium())
             .args(["--headless", "--remote-debugging-pipe", "--disable-gpu", "--no-first-run"])
             .args(["--disable-background-networking", "--disable-component-update"])
-            .args(["--disable-quic", "--disable-sync"])
+            .args(["--disable-quic", "--disable-sync", "--disable-features=BackForwardCache"])
             .args(is_root.then_some("--no-sandbox"))
             .arg(format!("--user-data-dir={}", scratch.path("profile").display()))
             .stdin(Stdio::piped())
@@ -59,11 +60,29 @@ impl Browser {
         browser.call("Runtime.enable", json!({}));
         browser.call("Log.enable", json!({}));
         browser.resize(1280);
-        browser.call(
-            "Page.navigate",
-            json!({ "url": format!("file://{}", scratch.path(page).display()) }),
-        );
+        browser.visit(scratch, page);
         browser
+    }
+
+    fn visit(&mut self, scratch: &Scratch, page: &str) {
+        let url = format!("file://{}", scratch.path(page).display());
+        self.call("Page.navigate", json!({ "url": url }));
+        self.wait_until_loaded(page);
+    }
+
+    /// Goes back or forward in the history, to a page of that name.
+    fn travel(&mut self, steps: i64, page: &str) {
+        let history = self.call("Page.getNavigationHistory", json!({}));
+        let entry =
+            &history["entries"][(history["currentIndex"].as_i64().unwrap() + steps) as usize];
+        self.call("Page.navigateToHistoryEntry", json!({ "entryId": entry["id"] }));
+        self.wait_until_loaded(page);
+    }
+
+    fn wait_until_loaded(&mut self, page: &str) {
+        self.wait_for(&format!(
+            "location.href.endsWith('{page}') && document.readyState == 'complete'"
+        ));
     }
 
     fn call(&mut self, method: &str, params: Value) -> Value {
@@ -80,7 +99,8 @@ impl Browser {
             assert_eq!(bytes.pop(), Some(0), "Chromium has ended");
             let mut reply: Value = serde_json::from_slice(&bytes).unwrap();
             if reply["id"] == self.calls {
-                assert!(reply["error"].is_null(), "{reply}");
+                // A page that is being left cannot answer, which a wait takes as "not yet".
+                assert!(reply["error"].is_null() || method == "Runtime.evaluate", "{reply}");
                 return reply["result"].take();
             } else if reply["method"] == "Runtime.exceptionThrown"
                 || reply["method"] == "Log.entryAdded"
@@ -137,7 +157,11 @@ impl Browser {
     }
 
     fn press(&mut self, key: &str) {
-        self.call("Input.dispatchKeyEvent", json!({ "type": "rawKeyDown", "key": key }));
+        let code = if key == " " { 32 } else { 0 };
+        for kind in ["rawKeyDown", "keyUp"] {
+            let event = json!({ "type": kind, "key": key, "windowsVirtualKeyCode": code });
+            self.call("Input.dispatchKeyEvent", event);
+        }
     }
 
     /// One column of the first table, counted from 1.
@@ -211,6 +235,139 @@ fn a_page_sorts_plays_and_keeps_labels_as_text() {
     browser.resize(360);
     browser.wait_for("innerWidth == 360 && document.documentElement.scrollWidth <= 360");
     assert_eq!(browser.complaints, Vec::<Value>::new());
+}
+
+/// A table that is too wide for paper, and too long for one sheet.
+const WIDE: &str = r#"
+game = "tictactoe"
+runs = 10
+[setup]
+seat = "both"
+[[agents]]
+type = "minimax"
+name = "a minimax with a long name"
+depth = { from = 1, to = 5 }
+[[agents]]
+type = "td"
+episodes = [0, 10, 20, 30]
+[[opponents]]
+type = "random"
+[[opponents]]
+type = "alphabeta"
+depth = [1, 2]
+"#;
+
+fn page_of(spec: &str) -> (Browser, Scratch) {
+    let scratch = Scratch::with_spec(spec);
+    scratch.arena("run s.toml -o page.html").ok();
+    let mut browser = Browser::open(&scratch, "page.html");
+    browser.wait_for("$('.position').value");
+    (browser, scratch)
+}
+
+#[test]
+#[ignore = "needs Chromium"]
+fn the_player_keeps_its_game_through_back_and_forward_and_its_speed_through_games() {
+    let (mut browser, scratch) =
+        page_of("game = 'snake'\nruns = 9\nsetup.size = [4, 6]\nagents = ['cycle']");
+    browser.click(".spread:nth-child(2) button");
+    browser.wait_for("$('.caption').textContent.includes('of 36')");
+    browser.press("ArrowUp");
+    let speed = browser.value("$('.speed').value");
+
+    browser.click("[value=worst]");
+    browser.press(" ");
+    browser.wait_for("$('.scrub').valueAsNumber > 2 && $('[value=worst]').ariaPressed == 'true'");
+    assert_eq!(browser.value("$('.speed').value"), speed);
+    let about = browser.text(".about");
+
+    scratch.arena("replay results/s --cell 0 --step 3 -o game.html").ok();
+    browser.visit(&scratch, "game.html");
+    browser.wait_for("$('.position').value.startsWith('3 /')");
+    assert_eq!(browser.text(".key"), "snake: cyclefood");
+
+    for [first, second] in [[0, -1], [-1, 1]] {
+        if first != 0 {
+            browser.travel(first, "blank");
+        }
+        browser.travel(second, "page.html");
+        browser.wait_for("$('.position').value");
+        assert_eq!(browser.value("$('.cell').value"), "1");
+        assert!(browser.text(".caption").contains("of 36") && browser.text(".about") == about);
+    }
+    assert_eq!(browser.complaints, Vec::<Value>::new());
+}
+
+#[test]
+#[ignore = "needs Chromium"]
+fn an_unbeaten_agent_sorts_above_all_others() {
+    let spec = "game = 'gomoku'\nruns = 20\nsetup.size = 9\nagents = ['pattern', 'random']\nopponents = ['random']";
+    let (mut browser, _scratch) = page_of(spec);
+    let elo =
+        browser.value("[...$('thead tr').cells].findIndex(th => th.textContent == 'Elo') + 1");
+
+    browser.click(&format!("th:nth-child({elo})"));
+    assert_eq!(browser.column(2), ["random", "pattern"]);
+    browser.click(&format!("th:nth-child({elo})"));
+    assert_eq!(browser.column(2), ["pattern", "random"]);
+}
+
+#[test]
+#[ignore = "needs Chromium"]
+fn on_a_phone_the_names_stay_and_hidden_columns_are_counted() {
+    let (mut browser, _scratch) = page_of(WIDE);
+    browser.resize(360);
+    browser.wait_for("$('.cue').textContent.includes('more columns')");
+    assert_eq!(browser.text(".extent span"), "27 rows");
+    assert_eq!(browser.value("document.documentElement.scrollWidth <= 360"), true);
+
+    browser.value("$('.scroll').scrollLeft = 9999");
+    browser.wait_for("$('.cue').textContent == ''");
+    let name = browser.value("$('td:nth-child(2)').getBoundingClientRect().toJSON()");
+    assert!(name["left"].as_f64() > Some(0.0) && name["right"].as_f64() < Some(240.0), "{name}");
+
+    let colours =
+        "[getComputedStyle($('body')).backgroundColor, getComputedStyle($('.charts text')).fill]";
+    let light = browser.value(colours);
+    let dark = json!([{ "name": "prefers-color-scheme", "value": "dark" }]);
+    browser.call("Emulation.setEmulatedMedia", json!({ "features": dark }));
+    let dark = browser.value(colours);
+    assert!(light[0] != dark[0] && light[1] != dark[1], "{light} {dark}");
+}
+
+#[test]
+#[ignore = "needs Chromium and pdftotext"]
+fn on_paper_every_column_shows_and_no_heading_ends_a_sheet() {
+    let (mut browser, scratch) = page_of(WIDE);
+    let last_column = browser.value("[...$('tbody').rows].map(row => row.lastChild.textContent)");
+    let headings = browser
+        .value("[...document.querySelectorAll('h2, .charts figcaption')].map(h => h.textContent)");
+    let texts = |list: Value| serde_json::from_value::<Vec<String>>(list).unwrap();
+    let (last_column, headings) = (texts(last_column), texts(headings));
+
+    for height in [7.0, 8.5, 10.0, 11.7] {
+        let paper = json!({ "paperWidth": 8.27, "paperHeight": height });
+        let pdf = browser.call("Page.printToPDF", paper)["data"].take();
+        scratch.write(
+            "page.pdf",
+            base64::prelude::BASE64_STANDARD.decode(pdf.as_str().unwrap()).unwrap(),
+        );
+        let mut pdftotext = Command::new("pdftotext");
+        let text = Output::of(pdftotext.arg("-layout").arg(scratch.path("page.pdf")).arg("-"), "");
+
+        let mut lines = text.ok().lines();
+        for value in last_column.iter().filter(|value| !value.is_empty()) {
+            assert!(
+                lines.any(|line| line.trim_end().ends_with(value)),
+                "no {value} in {}",
+                text.stdout
+            );
+        }
+        for sheet in text.ok().split('\x0c') {
+            let last = sheet.trim_end().lines().last().unwrap_or_default().trim();
+            assert!(!headings.iter().any(|heading| heading.eq_ignore_ascii_case(last)), "{sheet}");
+        }
+    }
 }
 
 fn words(text: &str) -> Vec<String> {

@@ -67,7 +67,10 @@ fn part(scratch: &Scratch, workbook: &str, name: &str) -> String {
 fn a_page_has_every_part_and_needs_nothing_else() {
     let page = page(SWEEP, "--seed 7");
     let headings = ["Results", "Published against measured", "Charts", "Endings and distributions"];
-    assert_eq!(between(&page, "<h2>", "</h2>"), [&headings[..], &["Replays", "Spec"]].concat());
+    assert_eq!(
+        between(&page, "<h2>", "</h2>"),
+        [&headings[..], &["Replays", "Where", "Spec"]].concat()
+    );
 
     for part in ["differs", "fill-opacity", "size = [4, 6, 8]", "seed=7", "score: always 16"] {
         assert!(page.contains(part), "no {part}");
@@ -236,7 +239,7 @@ fn a_report_that_cannot_be_written_is_refused_before_any_work() {
         ("run s.toml -o out/r.svg --value avg_scor", "avg_score"),
         ("run s.toml -o out/r.html --per-game", "csv, json or xlsx"),
         ("run s.toml -o out/r.csv --value avg_steps", "--pivot"),
-        ("run s.toml -o out/r.pdf", "--format"),
+        ("run s.toml -o out/r.jpg", "--format"),
         ("run s.toml --pivot agent", "two different columns"),
         ("run s.toml --by sise", "size"),
         ("check s.toml -o out/r.html", "arena report"),

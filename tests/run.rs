@@ -177,8 +177,10 @@ fn every_format_holds_the_figures_and_reading_ones_fit_the_page() {
     for format in ["table", "markdown"] {
         let output = scratch.arena(&format!("report results/s --format {format}"));
         assert!(output.ok().contains(&format!("{percentage}%")));
+        // A Markdown table stays whole, as its viewer can scroll.
+        let mut lines = output.ok().lines().filter(|line| !line.starts_with('|'));
         assert!(
-            output.ok().lines().all(|line| unicode_width::UnicodeWidthStr::width(line) <= 100),
+            lines.all(|line| unicode_width::UnicodeWidthStr::width(line) <= 100),
             "{}",
             output.ok()
         );

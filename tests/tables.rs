@@ -66,14 +66,21 @@ fn a_class_gets_one_grid_and_no_column_of_commands() {
     let scratch = Scratch::new();
     for (spec, size) in [("small", 4), ("large", 6)] {
         let student = |name| {
-            format!("[[agents]]\ntype = 'command'\nname = '{name}'\ncommand = 'no-bot-of-{name} {spec}'\n")
+            format!(
+                "[[agents]]\ntype = 'command'\nname = '{name}'\ncommand = 'no-bot-of-{name} {spec}'\n"
+            )
         };
         let students = ["ada", "bo", "cy", "di", "ed"].map(student).concat();
-        scratch.write(&format!("{spec}.toml"), format!("game = 'snake'\nsetup.size = {size}\n{students}"));
+        scratch.write(
+            &format!("{spec}.toml"),
+            format!("game = 'snake'\nsetup.size = {size}\n{students}"),
+        );
     }
 
     let run = scratch.arena("run small.toml large.toml --runs 1 --format table");
-    assert!(run.stdout.contains("The CSV has each agent's command.") && !run.stdout.contains("no-bot"));
+    assert!(
+        run.stdout.contains("The CSV has each agent's command.") && !run.stdout.contains("no-bot")
+    );
 
     let report = "report results/small results/large --pivot agent,spec --format";
     let grid = scratch.arena(&format!("{report} table")).stdout;
@@ -91,7 +98,8 @@ fn latex_has_minus_signs_and_greek() {
 /// Sets a table in a plain `article`, and fails if anything sticks out.
 #[track_caller]
 fn assert_typesets(scratch: &Scratch, latex: &str) {
-    let paper = format!("\\documentclass{{article}}\\begin{{document}}\n{latex}\\end{{document}}\n");
+    let paper =
+        format!("\\documentclass{{article}}\\begin{{document}}\n{latex}\\end{{document}}\n");
     scratch.write("paper.tex", paper);
     let mut pdflatex = Command::new("pdflatex");
     pdflatex.args(["-interaction=nonstopmode", "-halt-on-error", "-draftmode", "paper.tex"]);
@@ -126,7 +134,8 @@ fn any_name_typesets_within_the_margins() {
     let latin: String = ('\u{a1}'..='\u{17f}').collect();
     let signs: String = ('!'..='~').filter(|&sign| sign != '\'').collect();
     let greek: String = ('Α'..='Ρ').chain('α'..='ω').collect();
-    let letters: Vec<_> = [latin, signs, greek, "贪吃蛇Жук🐍".repeat(4), "W".repeat(28)].concat().chars().collect();
+    let letters: Vec<_> =
+        [latin, signs, greek, "贪吃蛇Жук🐍".repeat(4), "W".repeat(28)].concat().chars().collect();
     let agent = |name: &[char]| {
         format!("[[agents]]\ntype = 'random'\nname = '{}'\n", String::from_iter(name))
     };

@@ -6,7 +6,7 @@ use super::PreparedAgent;
 use super::takeover::{Takeover, TakeoverOf, Terms};
 use super::typed::RulesOf;
 use crate::model::play::Conditions;
-use crate::model::{Controls, Error, Frame, Game, Json, Outcome, Record, Rng, Seat, Side};
+use crate::model::{Controls, Error, Frame, Game, Json, Legend, Outcome, Record, Rng, Seat, Side};
 
 /// Moves between stored positions: a long game needs little memory, and any frame little work.
 const STRIDE: usize = 512;
@@ -18,6 +18,9 @@ pub(crate) type VisitMoment<'a> = dyn FnMut(&dyn Moment) -> Result<(), Error> + 
 pub(crate) trait Playback: Send {
     /// How the game is played, which decides how a viewer draws and paces it.
     fn controls(&self) -> Controls;
+    fn legend(&self) -> Legend;
+    /// Visits the seat and the tile of each move that took place on one.
+    fn for_each_place(&self, visit: &mut dyn FnMut(Seat, usize));
     /// How many moves were made. There is one frame more.
     fn move_count(&self) -> usize;
     /// The move that leads from frame `index` to the next.
@@ -133,6 +136,20 @@ impl<G: Game> PlaybackOf<G> {
 impl<G: Game> Playback for PlaybackOf<G> {
     fn controls(&self) -> Controls {
         G::CONTROLS
+    }
+
+    fn legend(&self) -> Legend {
+        G::LEGEND
+    }
+
+    fn for_each_place(&self, visit: &mut dyn FnMut(Seat, usize)) {
+        let game = &self.rules.game;
+        let (mut state, mut world) = self.positions[0].clone();
+        for &mv in &self.moves {
+            let seat = game.turn(&state).unwrap_or(0);
+            game.play(&mut state, mv, &mut world);
+            game.place_of_move(&state, mv).into_iter().for_each(|tile| visit(seat, tile));
+        }
     }
 
     fn move_count(&self) -> usize {

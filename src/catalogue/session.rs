@@ -6,7 +6,7 @@ use std::sync::atomic::AtomicBool;
 use super::typed::RulesOf;
 use crate::model::play::{Conditions, Seating, ask};
 use crate::model::{
-    Agent, Context, Controls, Ending, Fault, Frame, Game, Gesture, Maker, Rng, Seat, Side,
+    Agent, Context, Controls, Ending, Fault, Frame, Game, Gesture, Legend, Maker, Rng, Seat, Side,
 };
 
 /// Who is to act.
@@ -19,6 +19,7 @@ pub(crate) enum Actor {
 /// A person at a table, where one kind of agent holds any other seats.
 pub(crate) trait Session {
     fn controls(&self) -> Controls;
+    fn legend(&self) -> Legend;
     /// Deals the next game.
     fn deal(&mut self, cancel: &AtomicBool) -> Result<(), Fault>;
     /// Who is to act, until the game is over.
@@ -76,6 +77,10 @@ impl<G: Game> SessionOf<G> {
 impl<G: Game> Session for SessionOf<G> {
     fn controls(&self) -> Controls {
         G::CONTROLS
+    }
+
+    fn legend(&self) -> Legend {
+        G::LEGEND
     }
 
     fn deal(&mut self, cancel: &AtomicBool) -> Result<(), Fault> {

@@ -131,9 +131,11 @@ impl OutputArgs {
             Dialect { delimiter, decimal_comma: self.decimal_comma, bom: self.bom, ..plain };
         let file = path.map(AtomicFile::create).transpose()?;
         let is_terminal = file.as_ref().map_or(io::stdout().is_terminal(), AtomicFile::is_terminal);
-        if format == Format::Xlsx && is_terminal {
-            let message = "a terminal cannot show xlsx; name a file, as in -o results.xlsx";
-            return Err(Error::Usage(message.to_owned()));
+        if format.is_binary() && is_terminal {
+            let name = format!("{format:?}").to_lowercase();
+            return Err(Error::Usage(format!(
+                "a terminal cannot show {name}; name a file, as in -o results.{name}"
+            )));
         }
 
         Ok(Output { format, dialect, file, replay_time: REPLAY_TIME, threads: 0 })

@@ -3,8 +3,8 @@
 use std::sync::atomic::AtomicBool;
 
 use super::{
-    AgentType, Controls, Ending, Frame, Gesture, Lookup, Outcome, Param, Params, Problem, Rng,
-    Side, Term, Value,
+    AgentType, Controls, Ending, Frame, Gesture, Legend, Lookup, Outcome, Param, Params, Problem,
+    Rng, Side, Term, Value,
 };
 
 /// Any JSON value.
@@ -121,6 +121,9 @@ pub trait Game: Sized + Send + Sync + 'static {
 
     /// How a person enters a move in `arena play`.
     const CONTROLS: Controls = Controls::Typed;
+
+    /// What the tiles of its frames stand for.
+    const LEGEND: Legend = Legend::NONE;
 
     /// The keys of a position, besides the set-up's, that `arena analyze` warns of if one is
     /// missing while a key like it is there.
@@ -240,6 +243,12 @@ pub trait Game: Sized + Send + Sync + 'static {
 
     /// A picture of the game as `viewer` may see it; `None` is a spectator, who sees everything.
     fn frame(&self, state: &Self::State, viewer: Option<Seat>) -> Frame;
+
+    /// The tile of the frame's grid at which a move took place, for heat maps. `state` is the game
+    /// after the move.
+    fn place_of_move(&self, _state: &Self::State, _mv: Self::Move) -> Option<usize> {
+        None
+    }
 
     /// The legal move that a person means, or what is wrong with the gesture.
     fn read_gesture(&self, view: Self::View<'_>, gesture: Gesture) -> Result<Self::Move, String> {

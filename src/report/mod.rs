@@ -2,22 +2,26 @@
 //!
 //! A [`Report`] has two faces: one flat sheet for programs, and sections for people to read.
 
-mod chart;
+pub(crate) mod chart;
 mod format;
 mod html;
-mod markup;
 mod number;
+mod replay;
 mod tables;
 
 use std::io::Write;
 
 use crate::analysis::arrange;
 use crate::analysis::{RowOptions, Sheet, Summary, caveats, filter, per_game, sheet, summary};
+use crate::drawing::FileKind;
 use crate::model::Error;
 use crate::store::Results;
+pub(crate) use chart::Chart;
 pub(crate) use format::Dialect;
-use format::{json, latex, markdown, svg, text, xlsx};
-pub(crate) use html::Replayer;
+pub(crate) use format::picture::letters_note;
+use format::{json, latex, markdown, picture, text, xlsx};
+pub(crate) use html::{Page, Replayer};
+pub(crate) use replay::Replay;
 pub(crate) use tables::comparison::comparison;
 use tables::pivot;
 pub(crate) use tables::section::{Section, wrap_indented};
@@ -44,8 +48,12 @@ pub(crate) enum Format {
     Xlsx,
     /// One page with tables, charts and replays
     Html,
-    /// The main chart
+    /// The main chart, with live text
     Svg,
+    /// The main chart, for slides
+    Png,
+    /// The main chart, for a paper
+    Pdf,
 }
 
 impl Format {
@@ -62,16 +70,33 @@ impl Format {
         ("html", Self::Html),
         ("htm", Self::Html),
         ("svg", Self::Svg),
+        ("png", Self::Png),
+        ("pdf", Self::Pdf),
     ];
 
     /// Whether it takes the games themselves, and not only their sums.
     pub fn needs_games(self) -> bool {
-        matches!(self, Self::Xlsx | Self::Html | Self::Svg)
+        self == Self::Xlsx || self.has_charts()
     }
 
     /// Whether it has charts, and so can show only runs.
     pub fn has_charts(self) -> bool {
-        matches!(self, Self::Html | Self::Svg)
+        self == Self::Html || self.picture().is_some()
+    }
+
+    /// The kind of picture that it is, if it is one.
+    pub fn picture(self) -> Option<FileKind> {
+        match self {
+            Self::Svg => Some(FileKind::Svg),
+            Self::Png => Some(FileKind::Png),
+            Self::Pdf => Some(FileKind::Pdf),
+            _ => None,
+        }
+    }
+
+    /// Whether a terminal would show only noise.
+    pub fn is_binary(self) -> bool {
+        matches!(self, Self::Xlsx | Self::Png | Self::Pdf)
     }
 
     /// Fails if a report on these runs could not be written. The runs may be unplayed.
@@ -83,13 +108,13 @@ impl Format {
             );
         } else if self.has_charts() && options.per_game {
             return refuse(
-                "html and svg sum the games up; for --per-game choose csv, json or xlsx",
+                "pages and charts sum the games up; for --per-game choose csv, json or xlsx",
             );
         } else if self.has_charts() {
             chart::main_figure(&arrange::summaries(runs, options)?, options)?;
         } else if options.value.is_some() && options.pivot.is_empty() {
             return refuse(
-                "--value chooses the figure of a grid or a chart; add --pivot, or write html or svg",
+                "--value chooses the figure of a grid or a chart; add --pivot, or write html, svg, png or pdf",
             );
         }
 
@@ -109,23 +134,29 @@ impl Format {
         replayer: &Replayer,
         out: &mut dyn Write,
     ) -> Result<(), Error> {
+        if let Some(kind) = self.picture() {
+            return picture::write(runs, options, kind, out);
+        }
         match self {
             Self::Xlsx => xlsx::write_runs(runs, options, out),
             Self::Html => html::write(runs, options, replayer, out),
-            Self::Svg => svg::write(runs, options, out),
             _ => Report::new(runs, options)?.write(self, dialect, out),
         }
     }
 
-    /// Says so if the format has no room for all of the games.
+    /// Says so if the format has no room for all of the games, or lacks letters.
     pub fn warning(self, runs: &[Results]) -> Option<String> {
-        xlsx::cut_note(runs).filter(|_| self == Self::Xlsx)
+        match self {
+            Self::Xlsx => xlsx::cut_note(runs),
+            Self::Png | Self::Pdf => letters_note(runs),
+            _ => None,
+        }
     }
 
     /// Why a format with charts cannot write a plain table.
     pub fn only_for_runs() -> Error {
         Error::Usage(
-            "html and svg show the results of `arena run` and `arena report`; \
+            "html, svg, png and pdf show the results of `arena run` and `arena report`; \
              here choose table, csv, json, markdown, latex or xlsx"
                 .to_owned(),
         )
@@ -191,7 +222,9 @@ impl<'a> Report<'a> {
             Format::Json => return json::write(&self.data, out),
             Format::Jsonl => return json::write_lines(&self.data, out),
             Format::Xlsx => return xlsx::write(&[("table", self.data.clone())], out),
-            Format::Html | Format::Svg => return Err(Format::only_for_runs()),
+            Format::Html | Format::Svg | Format::Png | Format::Pdf => {
+                return Err(Format::only_for_runs());
+            }
             Format::Table => &move |section, out| text::write(section, dialect.width, out),
             Format::Markdown => &markdown::write,
             Format::Latex => &latex::write,

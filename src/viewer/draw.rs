@@ -3,7 +3,8 @@
 use crossterm::style::{Color, Stylize};
 use unicode_width::UnicodeWidthChar;
 
-use crate::model::{Arrow, Controls, Ink, Picture, Shape, Tile};
+use crate::drawing::scene::{Board, Surface};
+use crate::model::{Arrow, Controls, Ink, KeyEntry, Picture, Pile, Shape, Tile};
 
 /// How pictures are drawn.
 #[derive(Clone, Copy, Debug)]
@@ -35,13 +36,69 @@ pub(super) fn picture(picture: &Picture, look: Look, (columns, rows): Size) -> (
         Picture::Grid { width, tiles } => {
             Grid { width: (*width).max(1), tiles, look }.lines((columns, rows))
         }
+        Picture::Cards(piles) => last_lines(
+            piles.iter().flat_map(|pile| cards(pile, piles, look, columns)).collect(),
+            rows,
+        ),
         Picture::Text(text) => {
-            let mut lines: Vec<_> = text.iter().flat_map(|line| wrap(line, columns)).collect();
-            let excess = lines.len().saturating_sub(rows);
-            lines.drain(..excess);
-            (lines, excess > 0)
+            last_lines(text.iter().flat_map(|line| wrap(line, columns)).collect(), rows)
         }
     }
+}
+
+fn last_lines(mut lines: Vec<String>, rows: usize) -> (Vec<String>, bool) {
+    let excess = lines.len().saturating_sub(rows);
+    lines.drain(..excess);
+    (lines, excess > 0)
+}
+
+/// In colour each card is a white tile, with an edge where there is room for one.
+fn cards(pile: &Pile, all: &[Pile], look: Look, columns: usize) -> Vec<String> {
+    let lead = pile.lead(all);
+    let most = all.iter().map(|pile| pile.cards.chars().count()).max().unwrap_or(0);
+    let room = columns.saturating_sub(lead.chars().count());
+    if !look.colour || most > room {
+        return wrap((lead + &pile.cards).trim_end(), columns);
+    }
+
+    let edge = if 2 * most <= room { "▏" } else { "" };
+    let card = |letter: char| {
+        let (face, ink) = match letter {
+            Pile::FACE_DOWN => ('▒', Ink::Blue),
+            'R' => (letter, Ink::Red),
+            _ => (letter, Ink::Black),
+        };
+        format!("{edge}{face}").with(shade(ink, true)).on(shade(Ink::White, true)).to_string()
+    };
+    vec![lead + &pile.cards.chars().map(card).collect::<String>()]
+}
+
+/// The key to a picture, with as many entries in a line as fit.
+pub(super) fn key(entries: &[KeyEntry], look: Look, columns: usize) -> Vec<String> {
+    const GAP: &str = "   ";
+    let (mut lines, mut used) = (Vec::<String>::new(), 0);
+    for KeyEntry { tile, text } in entries {
+        let sample = tile.map_or(String::new(), |tile| {
+            let grid = Grid { width: 1, tiles: &[tile], look };
+            grid.paint([grid.symbol(0, 0)].into_iter()) + " "
+        });
+        let indent = if tile.is_some() { 2 } else { 0 };
+        let text = wrap(text, columns.saturating_sub(indent)).swap_remove(0);
+        let width = indent + text.chars().filter_map(char::width).sum::<usize>();
+
+        match lines.last_mut() {
+            Some(line) if used + GAP.len() + width <= columns => {
+                line.extend([GAP, &sample, &text]);
+                used += GAP.len() + width;
+            }
+            _ => {
+                lines.push(sample + &text);
+                used = width;
+            }
+        }
+    }
+
+    lines
 }
 
 /// Breaks a text into lines of at most `columns`, at spaces where it can. Control characters,
@@ -112,20 +169,6 @@ impl Grid<'_> {
         inside.then(|| self.tiles[y * self.width + x])
     }
 
-    /// Whether a link joins a tile to its neighbour in a direction.
-    fn is_joined(&self, x: usize, y: usize, way: Arrow) -> bool {
-        let (beyond, back) = match way {
-            Arrow::Up => (self.at(x, y.wrapping_sub(1)), Arrow::Down),
-            Arrow::Down => (self.at(x, y + 1), Arrow::Up),
-            Arrow::Left => (self.at(x.wrapping_sub(1), y), Arrow::Right),
-            Arrow::Right => (self.at(x + 1, y), Arrow::Left),
-        };
-
-        let points =
-            |tile: Option<Tile>, way| tile.is_some_and(|tile| tile.shape == Shape::Link(way));
-        points(self.at(x, y), way) || points(beyond, back)
-    }
-
     /// What stands to the left of a tile: a side of the cursor, or what joins two tiles.
     fn gap(&self, x: usize, y: usize) -> (char, Ink) {
         match (self.look.cursor, self.at(x.wrapping_sub(1), y), self.at(x, y)) {
@@ -145,16 +188,21 @@ impl Grid<'_> {
         let tile = self.tiles[y * self.width + x];
         let symbol = match tile.shape {
             _ if !self.look.colour => tile.glyph,
-            Shape::Glyph => tile.glyph,
+            Shape::Glyph | Shape::Cross | Shape::Ring => tile.glyph,
+            Shape::Crossing | Shape::Square => '·',
             Shape::Blank | Shape::Dot if tile.ink == Ink::Grey => '·',
             Shape::Blank => ' ',
             Shape::Block => '█',
-            Shape::Disc => '●',
+            Shape::Disc | Shape::Capsule | Shape::Head(_) => '●',
+            Shape::Pacman(Arrow::Left) => 'ᗤ',
+            Shape::Pacman(_) => 'ᗧ',
+            Shape::Ghost(_) | Shape::ScaredGhost => 'ᗣ',
             Shape::Marked => '◉',
             Shape::Dot => '•',
             Shape::Link(_) => {
+                let board = Board::new(self.width, self.tiles.len(), Surface::Squares);
                 match [Arrow::Up, Arrow::Down, Arrow::Left, Arrow::Right]
-                    .map(|way| self.is_joined(x, y, way))
+                    .map(|way| board.is_joined(self.tiles, y * self.width + x, way))
                 {
                     [true, _, true, _] => '┛',
                     [true, _, _, true] => '┗',

@@ -6,21 +6,38 @@ use serde_json::json;
 
 use super::draw::{self, Look, UNLIMITED};
 use crate::catalogue::Playback;
-use crate::model::{Controls, Error, Frame, Json, Picture, Position};
+use crate::drawing::scene::Surface;
+use crate::model::{Controls, Error, Frame, Json, KeyEntry, Position};
+use crate::report::Replay;
 
-/// Writes the title, then each frame from `first` on after an empty line.
+/// Writes the title and the key, then each frame from `first` on after an empty line.
 pub(crate) fn text(
-    game: &dyn Playback,
+    game: &Replay,
     title: &str,
     first: usize,
     out: &mut dyn Write,
 ) -> io::Result<()> {
     writeln!(out, "{title}")?;
+    key(&game.key, out)?;
     for index in first..=game.move_count() {
         writeln!(out, "\nFrame {index} of {}", game.move_count())?;
-        frame(&game.frame(index), game.controls(), out)?;
+        frame(&game.frame(index), game.playback.controls(), out)?;
     }
     Ok(())
+}
+
+pub(super) fn key(entries: &[KeyEntry], out: &mut dyn Write) -> io::Result<()> {
+    let lines = draw::key(entries, Look::plain(Controls::Typed), UNLIMITED.0);
+    lines.iter().try_for_each(|line| writeln!(out, "Key: {line}"))
+}
+
+impl Frame {
+    /// The picture and its caption in plain letters and signs, as a replay prints them.
+    pub fn text(&self) -> String {
+        let look =
+            Look { colour: false, board: Surface::of(&self.picture).is_numbered(), cursor: None };
+        draw::picture(&self.picture, look, UNLIMITED).0.join("\n") + "\n" + &self.caption
+    }
 }
 
 /// Writes a picture and its caption as plain text.
@@ -31,18 +48,18 @@ pub(super) fn frame(frame: &Frame, controls: Controls, out: &mut dyn Write) -> i
 
 /// Writes one object: `facts`, any `opening`, then `moves` and `frames`. A long game is never
 /// held in memory.
-pub(crate) fn json(game: &dyn Playback, facts: &Position, out: &mut dyn Write) -> io::Result<()> {
+pub(crate) fn json(game: &Replay, facts: &Position, out: &mut dyn Write) -> io::Result<()> {
     writeln!(out, "{{")?;
     for (key, value) in facts {
         writeln!(out, "  {}: {value},", json!(key))?;
     }
 
-    if let Some(opening) = opening(game) {
+    if let Some(opening) = opening(game.playback) {
         writeln!(out, "  \"opening\": {opening},")?;
     }
 
     let moves = game.move_count();
-    list("moves", (0..moves).map(|index| game.move_json(index)), out)?;
+    list("moves", (0..moves).map(|index| game.playback.move_json(index)), out)?;
     writeln!(out, ",")?;
     list("frames", (0..=moves).map(|index| frame_json(game.frame(index))), out)?;
     writeln!(out, "\n}}")
@@ -68,12 +85,5 @@ fn list(key: &str, items: impl Iterator<Item = Json>, out: &mut dyn Write) -> io
 }
 
 fn frame_json(frame: Frame) -> Json {
-    let rows = match frame.picture {
-        Picture::Grid { width, tiles } => {
-            let rows = tiles.chunks(width.max(1));
-            rows.map(|row| row.iter().map(|tile| tile.glyph).collect()).collect()
-        }
-        Picture::Text(lines) => lines,
-    };
-    json!({ "caption": frame.caption, "rows": rows })
+    json!({ "caption": frame.caption, "rows": frame.picture.rows() })
 }

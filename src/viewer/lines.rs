@@ -28,6 +28,7 @@ pub(crate) fn play_by_lines(
     };
     let (lines, out) = (read_lines(), &mut io::stdout());
     writeln!(out, "{title}")?;
+    export::key(&game.legend().key(&[]), out)?;
     check(game.deal(interrupt))?;
 
     loop {

@@ -70,7 +70,8 @@ impl PlayScreen<'_> {
         let quit = if self.game.controls() == Controls::Typed { "Esc" } else { "q" };
         let (frame, keys) = (&self.game.frame(), &format!("{quit} quit  {keys}"));
         let cursor = self.cursor.filter(|_| self.game.actor() == Some(Actor::Person));
-        self.screen.show(&Page { title: self.title, frame, cursor, status, keys })
+        let legend = &self.game.legend().key(&[]);
+        self.screen.show(&Page { title: self.title, frame, legend, cursor, status, keys })
     }
 
     /// Shows the game until a key is pressed.
@@ -238,6 +239,6 @@ fn arrow(key: KeyCode) -> Option<Arrow> {
 fn grid_size(game: &dyn Session) -> Option<(usize, usize)> {
     match game.frame().picture {
         Picture::Grid { width, tiles } => Some((width, tiles.len().checked_div(width)?)),
-        Picture::Text(_) => None,
+        _ => None,
     }
 }

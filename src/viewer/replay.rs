@@ -8,22 +8,22 @@ use crossterm::event::KeyCode;
 use super::Leave;
 use super::pace::Pace;
 use super::screen::{Input, Page, Screen};
-use crate::catalogue::Playback;
 use crate::model::{Controls, Error};
+use crate::report::Replay;
 
 const KEYS: &str = "q quit  space pause  ←→ step  ↑↓ speed  PgUp PgDn jump  Home End";
 
 /// Plays a game on the screen until the person leaves. `speed` is in moves a second. With a
 /// `step` it starts there, paused.
 pub(crate) fn replay(
-    game: &dyn Playback,
+    game: &Replay,
     title: &str,
     speed: Option<f64>,
     step: Option<usize>,
     interrupt: &'static AtomicBool,
 ) -> Result<(), Error> {
-    let screen = Screen::open(game.controls(), false, interrupt)?;
-    let usual = if game.controls() == Controls::Arrows { 12.0 } else { 1.0 };
+    let screen = Screen::open(game.playback.controls(), false, interrupt)?;
+    let usual = if game.playback.controls() == Controls::Arrows { 12.0 } else { 1.0 };
     let pace = Pace(speed.unwrap_or(usual));
     let player =
         Player { at: step.unwrap_or(0), last: game.move_count(), paused: step.is_some(), pace };
@@ -33,14 +33,14 @@ pub(crate) fn replay(
 
 fn watch(
     screen: &Screen,
-    game: &dyn Playback,
+    game: &Replay,
     title: &str,
     mut player: Player,
 ) -> Result<Infallible, Leave> {
     loop {
         let due = player.is_running().then(|| player.pace.after(player.pace.stride()));
         let (frame, status) = (&game.frame(player.at), &player.status());
-        screen.show(&Page { title, frame, cursor: None, status, keys: KEYS })?;
+        screen.show(&Page { title, frame, legend: &game.key, cursor: None, status, keys: KEYS })?;
         match screen.wait(due)? {
             Input::Key(key) => player.press(key),
             Input::Timeout => player.at = player.ahead(player.pace.stride()),

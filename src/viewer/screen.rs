@@ -12,7 +12,7 @@ use crossterm::{cursor, execute, queue};
 
 use super::Leave;
 use super::draw::{self, Look};
-use crate::model::{Controls, Error, Frame};
+use crate::model::{Controls, Error, Frame, KeyEntry};
 
 /// How often the interrupt flag is looked at.
 pub(super) const POLL: Duration = Duration::from_millis(40);
@@ -37,6 +37,7 @@ pub(super) enum Input {
 pub(super) struct Page<'a> {
     pub title: &'a str,
     pub frame: &'a Frame,
+    pub legend: &'a [KeyEntry],
     pub cursor: Option<(usize, usize)>,
     pub status: &'a str,
     pub keys: &'a str,
@@ -150,19 +151,25 @@ fn restore() {
     }
 }
 
-/// The lines of a page. Where room is short, the title gives way first and then the keys.
+/// The lines of a page. Where room is short, the title gives way first, then the legend and then
+/// the keys.
 fn lay_out(page: &Page, look: Look, (columns, rows): draw::Size) -> Vec<String> {
     let [mut title, caption, status, mut keys] =
         [page.title, &page.frame.caption, page.status, page.keys]
             .map(|text| draw::wrap(text, columns));
     let picture = |rows| draw::picture(&page.frame.picture, look, (columns, rows));
     let needed = picture(rows).0.len() + caption.len() + status.len();
-    if needed + keys.len() + title.len() > rows {
+    let mut legend = draw::key(page.legend, Look { cursor: None, ..look }, columns);
+    if needed + keys.len() + legend.len() + title.len() > rows {
         title.clear();
+    }
+    if needed + keys.len() + legend.len() > rows {
+        legend.clear();
         keys.truncate(rows.saturating_sub(needed).max(1));
     }
 
-    let room = rows.saturating_sub(title.len() + caption.len() + status.len() + keys.len());
+    let room =
+        rows.saturating_sub(title.len() + caption.len() + legend.len() + status.len() + keys.len());
     let (mut lines, is_cut) = picture(room);
     if is_cut {
         keys = draw::wrap(&format!("(window too small) {}", page.keys), columns)[..keys.len()]
@@ -172,7 +179,7 @@ fn lay_out(page: &Page, look: Look, (columns, rows): draw::Size) -> Vec<String> 
         lines.push(String::new());
     }
 
-    [title, lines, caption, status, keys].concat()
+    [title, lines, caption, legend, status, keys].concat()
 }
 
 fn leave(why: Leave, sender: &Sender<Result<Input, Leave>>, leaving: &AtomicBool) {

@@ -1,19 +1,22 @@
 //! `arena replay`.
 
-use std::io::Write;
+use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
 use serde_json::json;
 
 use crate::analysis::{cell_fields, outcome_name};
 use crate::catalogue::{Catalogue, Playback};
+use crate::cli::console;
 use crate::cli::console::Console;
 use crate::cli::output::to_stdout;
 use crate::cli::signals::Interrupt;
+use crate::drawing::FileKind;
 use crate::experiment::Listener;
 use crate::experiment::review::Review;
 use crate::model::text::words;
 use crate::model::{Error, FaultKind, Position, Record, Side};
+use crate::report::{self, Replay};
 use crate::spec::Plan;
 use crate::store::{AtomicFile, Pick, Results};
 use crate::viewer::{self, export};
@@ -29,6 +32,7 @@ Examples:
   arena replay results/pacman --pick first-loss
   arena replay results/pacman --pick first-loss --review
   arena replay results/snake --pick best --format json > game.json
+  arena replay results/pacman --pick best -o game.gif
   arena replay results/gomoku --pick worst -o game.sgf")]
 pub(crate) struct Args {
     /// The folder of a saved run
@@ -49,7 +53,7 @@ pub(crate) struct Args {
     /// Start at the turning point, which `arena review` finds
     #[arg(long, conflicts_with = "step")]
     review: bool,
-    /// Moves a second at the start [default: 12 in steered games, else 1]
+    /// Moves a second, on the screen or in a GIF [default: about 12 in steered games, else 1]
     #[arg(long, value_name = "N", value_parser = speed)]
     speed: Option<f64>,
     /// Print the game instead [default: by the file's ending; text in a pipe]
@@ -69,6 +73,38 @@ enum Format {
     Json,
     /// Smart Game Format, for Gomoku
     Sgf,
+    /// An animation, for slides
+    Gif,
+    /// One page with a player
+    #[value(alias = "htm")]
+    Html,
+    /// One position, with live text
+    Svg,
+    /// One position, in pixels
+    Png,
+    /// One position, for a paper
+    Pdf,
+}
+
+/// Endings that promise a kind of file that a game is not written as. Any other gets text.
+const OTHER_ENDINGS: &str =
+    "apng avi bmp csv docx eps jpeg jpg jsonl mkv mov mp4 pptx psq tex tif tiff webm webp xlsx zip";
+
+impl Format {
+    fn of_file(path: &Path) -> Result<Self, Error> {
+        let ending = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+        if OTHER_ENDINGS.split(' ').any(|other| other == ending) {
+            return Err(Error::Usage(format!(
+                "a game cannot be written as {ending}; end the name of {} in gif, html, svg, png, pdf, json, sgf or txt",
+                path.display()
+            )));
+        }
+        Ok(clap::ValueEnum::from_str(&ending, true).unwrap_or(Self::Text))
+    }
+
+    fn is_binary(self) -> bool {
+        matches!(self, Self::Gif | Self::Png | Self::Pdf)
+    }
 }
 
 /// Reads a number of moves a second.
@@ -79,6 +115,17 @@ pub(super) fn speed(text: &str) -> Result<f64, String> {
 
 impl Args {
     pub fn execute(self, catalogue: &Catalogue) -> Result<(), Error> {
+        let path = self.output.as_deref().filter(|path| *path != Path::new("-"));
+        let format = match (self.format, path) {
+            (Some(format), _) => format,
+            (None, Some(path)) => Format::of_file(path)?,
+            (None, None) => Format::Text,
+        };
+        if format.is_binary() && path.is_none() && io::stdout().is_terminal() {
+            let message = "a terminal cannot show this format; name a file, as in -o game.gif";
+            return Err(Error::Usage(message.to_owned()));
+        }
+
         let results = Results::load(&self.folder)?;
         let (cell, run) = self.choose(&results)?;
         let (playback, record) = crate::experiment::replay(catalogue, &results, cell, run)?;
@@ -92,11 +139,10 @@ impl Args {
         }
 
         let game = Replayed { plan: &results.plan, cell, run, record, playback, step };
-        let path = self.output.as_deref().filter(|path| *path != Path::new("-"));
         if self.format.is_none() && self.output.is_none() && viewer::has_terminal() {
             let interrupt = Interrupt::catch();
             return viewer::replay(
-                &*game.playback,
+                &game.replay(),
                 &game.title(),
                 self.speed,
                 step,
@@ -104,12 +150,16 @@ impl Args {
             );
         }
 
-        let ending = path.and_then(Path::extension).and_then(|ending| ending.to_str());
-        let by_ending = ending.and_then(|ending| clap::ValueEnum::from_str(ending, true).ok());
-        let format = self.format.or(by_ending).unwrap_or(Format::Text);
+        if format.is_binary()
+            && let Some(note) = report::letters_note(std::slice::from_ref(&results))
+        {
+            console::say("warning", &note);
+        }
         match path {
-            Some(path) => AtomicFile::create(path)?.write(|out| game.write(format, out)),
-            None => to_stdout(|out| game.write(format, out)),
+            Some(path) => {
+                AtomicFile::create(path)?.write(|out| game.write(format, self.speed, out))
+            }
+            None => to_stdout(|out| game.write(format, self.speed, out)),
         }
     }
 
@@ -233,13 +283,24 @@ impl Replayed<'_> {
         Ok(text.replacen("(;", &format!("(;RE[{winner}+{cause}]"), 1))
     }
 
-    fn write(&self, format: Format, out: &mut dyn Write) -> Result<(), Error> {
+    fn replay(&self) -> Replay<'_> {
+        Replay::new(&*self.playback, &self.plan.cells[self.cell], self.run, &self.record)
+    }
+
+    fn write(&self, format: Format, speed: Option<f64>, out: &mut dyn Write) -> Result<(), Error> {
+        let (replay, title) = (self.replay(), self.title());
+        let (start, still) = (self.step.unwrap_or(0), self.step.unwrap_or(replay.move_count()));
         Ok(match format {
-            Format::Text => {
-                export::text(&*self.playback, &self.title(), self.step.unwrap_or(0), out)
-            }
-            Format::Json => export::json(&*self.playback, &self.facts(), out),
+            Format::Text => export::text(&replay, &title, start, out),
+            Format::Json => export::json(&replay, &self.facts(), out),
             Format::Sgf => writeln!(out, "{}", self.sgf()?.trim_end()),
+            Format::Gif => replay.write_gif(&title, start, speed, out),
+            Format::Html => {
+                return report::Page::of_game(&self.plan.name, &title, &replay, start)?.write(out);
+            }
+            Format::Svg => replay.write_picture(&title, still, FileKind::Svg, out),
+            Format::Png => replay.write_picture(&title, still, FileKind::Png, out),
+            Format::Pdf => replay.write_picture(&title, still, FileKind::Pdf, out),
         }?)
     }
 }

@@ -1,37 +1,65 @@
-//! The table as lines of text.
+//! The table as piles of cards.
 
-use super::cards::Hand;
 use super::rules::auction::Auction;
 use super::rules::state::{Move, State};
 use super::rules::view::View;
-use crate::model::{Frame, Picture, Seat};
+use crate::model::{Frame, Legend, Picture, Pile, Seat};
+
+pub(super) const LEGEND: Legend =
+    Legend { remark: "T is a ten, B the black joker and R the red", ..Legend::NONE };
 
 /// Draws the game for `viewer`, or with every card showing for `None`.
 pub(super) fn draw(state: &State, viewer: Option<Seat>) -> Frame {
     let table = &state.table;
-    let bids =
-        state.auction.iter().flat_map(Auction::bids).map(|(seat, bid)| (seat, Move::Bid(bid)));
-    let turns: Vec<_> =
-        bids.chain(state.plays().map(|(seat, play)| (seat, Move::Play(play)))).collect();
+    let turns = open_turns(state);
     let shows_all = table.players() == 2 || table.winner().is_some();
+    let laid = |label: String, cards: String| Pile { label, cards, ..Pile::default() };
 
-    let mut lines = Vec::new();
+    let mut piles = Vec::new();
     for seat in 0..table.players() {
         let hand = table.hands[seat];
         let cards = match viewer {
-            Some(viewer) if viewer != seat && !shows_all => "#".repeat(hand.len().into()),
+            Some(viewer) if viewer != seat && !shows_all => {
+                Pile::FACE_DOWN.to_string().repeat(hand.len().into())
+            }
             _ => hand.to_string(),
         };
-        let mark = if state.turn() == Some(seat) { '>' } else { ' ' };
-        lines.push(format!("{mark} seat {seat} {:8} {:2}  {cards}", role(state, seat), hand.len()));
-        let latest = turns.iter().rfind(|(by, _)| *by == seat);
-        lines.push(latest.map_or(String::new(), |(_, mv)| format!("{:22}last: {mv}", "")));
+        let label = format!("seat {seat} {:8} {:2}", role(state, seat), hand.len());
+        piles.push(Pile { label, cards, is_held: true, is_to_move: state.turn() == Some(seat) });
+
+        piles.push(match turns.iter().rfind(|(by, _)| *by == seat) {
+            Some((_, Move::Play(play))) if !play.is_pass() => {
+                laid("played".to_owned(), play.cards.to_string())
+            }
+            Some((_, other)) => laid(other.to_string(), String::new()),
+            None => Pile::default(),
+        });
     }
 
     let kitty = viewer.map_or(state.kitty, |seat| View::new(state, seat).kitty());
-    lines.push(String::new());
-    lines.push(footer(state, kitty));
-    Frame { caption: caption(state), picture: Picture::Text(lines) }
+    piles.push(match kitty.is_empty() {
+        true => laid(format!("stake {}", state.stake()), String::new()),
+        false => laid(format!("stake {}, extra", state.stake()), kitty.to_string()),
+    });
+    Frame { caption: caption(state), picture: Picture::Cards(piles) }
+}
+
+/// The bids of an auction that is still open, or the plays of the trick that is.
+fn open_turns(state: &State) -> Vec<(Seat, Move)> {
+    if state.bidder.is_some() {
+        let bids = state.auction.iter().flat_map(Auction::bids);
+        return bids.map(|(seat, bid)| (seat, Move::Bid(bid))).collect();
+    }
+
+    let (mut trick, mut passes) = (Vec::new(), 0);
+    for (seat, play) in state.plays() {
+        trick.push((seat, Move::Play(play)));
+        passes = if play.is_pass() { passes + 1 } else { 0 };
+        if passes == state.table.players() - 1 {
+            trick.clear();
+        }
+    }
+    trick
 }
 
 fn role(state: &State, seat: Seat) -> &'static str {
@@ -40,11 +68,6 @@ fn role(state: &State, seat: Seat) -> &'static str {
         None if seat == state.table.landlord() => "landlord",
         None => "peasant",
     }
-}
-
-fn footer(state: &State, kitty: Hand) -> String {
-    let stake = format!("  stake {}", state.stake());
-    if kitty.is_empty() { stake } else { format!("{stake}, the landlord's extra cards {kitty}") }
 }
 
 fn caption(state: &State) -> String {

@@ -23,8 +23,8 @@ mod tests;
 use std::sync::atomic::AtomicBool;
 
 use crate::model::{
-    AgentType, Analysis, Contest, Facts, Frame, Game, Gesture, Json, Lookup, Outcome, Param,
-    Params, Position, Problem, Rng, Seat, Side, Value,
+    AgentType, Analysis, Contest, Facts, Frame, Game, Gesture, Json, Legend, Lookup, Outcome,
+    Param, Params, Position, Problem, Rng, Seat, Side, Value,
 };
 pub(crate) use agents::Training;
 pub use cards::play::{Kind, Play};
@@ -58,6 +58,8 @@ impl Game for DouDizhu {
         revision: 1,
         contest: Contest::Stakes { roles: ["landlord", "peasants"] },
     };
+
+    const LEGEND: Legend = frame::LEGEND;
 
     const POSITION_KEYS: &[&str] = &["last"];
 

@@ -24,8 +24,8 @@ use serde_json::json;
 
 use crate::model::text::names;
 use crate::model::{
-    AgentType, Analysis, Contest, Controls, Facts, Frame, Game, Gesture, Json, Lookup, Outcome,
-    Param, Params, Position, Problem, Rng, Seat, Side, Value,
+    AgentType, Analysis, Contest, Controls, Facts, Frame, Game, Gesture, Json, Legend, Lookup,
+    Outcome, Param, Params, Position, Problem, Rng, Seat, Side, Value,
 };
 use board::Status;
 pub use board::{Board, Rule};
@@ -101,6 +101,7 @@ impl Game for Gomoku {
     };
 
     const CONTROLS: Controls = Controls::Cursor;
+    const LEGEND: Legend = show::LEGEND;
 
     const POSITION_KEYS: &[&str] = &["moves"];
 
@@ -237,6 +238,10 @@ impl Game for Gomoku {
 
     fn frame(&self, board: &Board, _viewer: Option<Seat>) -> Frame {
         show::frame(board)
+    }
+
+    fn place_of_move(&self, board: &Board, point: Point) -> Option<usize> {
+        Some(point.y() * board.size() + point.x())
     }
 
     fn read_gesture(&self, board: &Board, gesture: Gesture) -> Result<Point, String> {

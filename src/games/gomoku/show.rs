@@ -1,28 +1,61 @@
 //! A board for others to look at: frames for viewers, and Smart Game Format.
 
 use super::{Board, Colour, Point, Status};
-use crate::model::{Frame, Ink, Picture, Shape, Tile};
+use crate::model::{Frame, Ink, Legend, Picture, Shape, Tile};
 
-/// Black is `x` and white `o`, with the last stone in upper case. `!` is a forbidden point.
+const STONES: [Tile; 2] =
+    [Tile::new('x', Shape::Disc, Ink::Black), Tile::new('o', Shape::Disc, Ink::White)];
+
+pub(super) const LEGEND: Legend = Legend {
+    seats: &[(STONES[0], "black"), (STONES[1], "white")],
+    tiles: &[(marked(STONES[0]), "last stone, or the five")],
+    remark: "",
+};
+
+const fn marked(stone: Tile) -> Tile {
+    Tile::new(stone.glyph.to_ascii_uppercase(), Shape::Marked, stone.ink)
+}
+
+/// `!` is a forbidden point.
 pub(super) fn frame(board: &Board) -> Frame {
-    let last = board.moves().last();
-    let tile = |point: Point| {
-        let (glyph, ink) = match board.stones().at(point) {
-            Some(Colour::Black) => ('x', Ink::Black),
-            Some(Colour::White) => ('o', Ink::White),
-            None if !board.is_over() && board.is_forbidden(point) => {
-                return Tile::new('!', Shape::Glyph, Ink::Red);
-            }
-            None => return Tile::new('.', Shape::Dot, Ink::Grey),
-        };
-        if last == Some(&point) {
-            Tile::new(glyph.to_ascii_uppercase(), Shape::Marked, ink)
-        } else {
-            Tile::new(glyph, Shape::Disc, ink)
+    let noted = noted_stones(board);
+    let tile = |point: Point| match board.stones().at(point) {
+        Some(colour) if noted.contains(&point) => marked(STONES[colour as usize]),
+        Some(colour) => STONES[colour as usize],
+        None if !board.is_over() && board.is_forbidden(point) => {
+            Tile::new('!', Shape::Glyph, Ink::Red)
         }
+        None => Tile::new('.', Shape::Crossing, Ink::Grey),
     };
     let tiles = Point::all(board.size()).map(tile).collect();
     Frame { caption: caption(board), picture: Picture::Grid { width: board.size(), tiles } }
+}
+
+/// The last stone, and the others of any row with which it won.
+fn noted_stones(board: &Board) -> Vec<Point> {
+    let Some(&last) = board.moves().last() else { return Vec::new() };
+    let colour = board.to_move().other();
+    let onward = |right: i64, down: i64| {
+        let point = move |steps| {
+            Point::on_board(
+                last.x() as i64 + steps * right,
+                last.y() as i64 + steps * down,
+                board.size(),
+            )
+        };
+        (1..).map_while(point).take_while(move |&point| board.stones().at(point) == Some(colour))
+    };
+
+    let mut noted = vec![last];
+    for (right, down) in [(1, 0), (0, 1), (1, 1), (1, -1)] {
+        let others: Vec<_> = onward(right, down).chain(onward(-right, -down)).collect();
+        let wins =
+            others.len() == 4 || others.len() > 4 && !board.rule().needs_exactly_five(colour);
+        if wins && board.status() == Status::Five {
+            noted.extend(others);
+        }
+    }
+    noted
 }
 
 fn caption(board: &Board) -> String {
@@ -36,7 +69,7 @@ fn caption(board: &Board) -> String {
     };
 
     match board.moves().last() {
-        Some(last) => format!("move {} at {last}: {standing}", board.moves().len()),
+        Some(last) => format!("last stone at {last}: {standing}"),
         None => standing,
     }
 }

@@ -18,8 +18,8 @@ mod terms;
 mod tests;
 
 use crate::model::{
-    AgentType, Analysis, Contest, Controls, Ending, Facts, Frame, Game, Gesture, Json, Lookup,
-    Outcome, Param, Params, Position, Problem, Rng, Seat, Side, Term,
+    AgentType, Analysis, Contest, Controls, Ending, Facts, Frame, Game, Gesture, Json, Legend,
+    Lookup, Outcome, Param, Params, Position, Problem, Rng, Seat, Side, Term,
 };
 use ghosts::GhostAgent;
 use maze::Maze;
@@ -63,6 +63,7 @@ impl Game for Pacman {
     };
 
     const CONTROLS: Controls = Controls::Arrows;
+    const LEGEND: Legend = picture::LEGEND;
 
     fn setup_params() -> Vec<Param> {
         setup::params()
@@ -165,6 +166,10 @@ impl Game for Pacman {
 
     fn frame(&self, state: &State, _viewer: Option<Seat>) -> Frame {
         picture::frame(&self.maze, state)
+    }
+
+    fn place_of_move(&self, state: &State, _way: Direction) -> Option<usize> {
+        picture::place(&self.maze, state)
     }
 
     fn read_gesture(&self, state: &State, gesture: Gesture) -> Result<Direction, String> {

@@ -3,7 +3,7 @@
 use super::endings::ENDINGS;
 use super::{Snake, Square, State};
 use crate::model::text::names;
-use crate::model::{Arrow, Frame, Gesture, Ink, Picture, Shape, Tile};
+use crate::model::{Arrow, Frame, Gesture, Ink, Legend, Picture, Shape, Tile};
 
 /// In the order of [`Snake::around`], each with its name and its glyph.
 const DIRECTIONS: [(Arrow, &str, char); 4] = [
@@ -13,20 +13,35 @@ const DIRECTIONS: [(Arrow, &str, char); 4] = [
     (Arrow::Up, "up", '^'),
 ];
 
+pub(super) const LEGEND: Legend =
+    Legend { seats: &[(head(Arrow::Right), "snake")], tiles: &[(FOOD, "food")], remark: "" };
+
+const FOOD: Tile = Tile::new('*', Shape::Dot, Ink::Red);
+
+const fn head(way: Arrow) -> Tile {
+    Tile::new('@', Shape::Head(way), Ink::Yellow)
+}
+
+/// The index of a square's tile.
+pub(super) fn place(game: &Snake, square: Square) -> usize {
+    let (x, y) = game.coordinates(square);
+    y * game.width() + x
+}
+
 /// Each cell of the body points to the next one towards the head.
 pub(super) fn draw(game: &Snake, state: &State) -> Frame {
     let mut tiles = vec![Tile::new('.', Shape::Blank, Ink::Grey); game.area()];
-    let mut put = |cell, tile| {
-        let (x, y) = game.coordinates(cell);
-        tiles[y * game.width() + x] = tile;
-    };
-    put(state.food(), Tile::new('*', Shape::Dot, Ink::Red));
-    put(state.head(), Tile::new('@', Shape::Disc, Ink::Yellow));
+    let mut put = |cell, tile| tiles[place(game, cell)] = tile;
+    put(state.food(), FOOD);
+    put(state.head(), head(Arrow::Right));
 
     for (ahead, cell) in state.body().zip(state.body().skip(1)) {
         for (next, (arrow, _, glyph)) in game.around(cell).into_iter().zip(DIRECTIONS) {
             if next == ahead {
                 put(cell, Tile::new(glyph, Shape::Link(arrow), Ink::Green));
+                if ahead == state.head() {
+                    put(ahead, head(arrow));
+                }
             }
         }
     }

@@ -6,8 +6,8 @@ use super::board::MAX_SIDE;
 use super::endings::{DIED, ENDINGS};
 use super::{Snake, Square, State, agents, frame, position, terms};
 use crate::model::{
-    AgentType, Analysis, Contest, Controls, Facts, Frame, Game, Gesture, Json, Lookup, Outcome,
-    Param, Params, Position, Problem, Rng, Seat, Term, Value,
+    AgentType, Analysis, Contest, Controls, Facts, Frame, Game, Gesture, Json, Legend, Lookup,
+    Outcome, Param, Params, Position, Problem, Rng, Seat, Term, Value,
 };
 
 const MAX_HUNGRY_STEPS: usize = 1_000_000_000;
@@ -25,6 +25,7 @@ impl Game for Snake {
     };
 
     const CONTROLS: Controls = Controls::Arrows;
+    const LEGEND: Legend = frame::LEGEND;
 
     fn setup_params() -> Vec<Param> {
         let side = |name, help| Param::int(name, 2..=MAX_SIDE as i64, help);
@@ -140,6 +141,10 @@ impl Game for Snake {
 
     fn frame(&self, state: &State, _viewer: Option<Seat>) -> Frame {
         frame::draw(self, state)
+    }
+
+    fn place_of_move(&self, _state: &State, square: Square) -> Option<usize> {
+        Some(frame::place(self, square))
     }
 
     fn read_gesture(&self, state: &State, gesture: Gesture) -> Result<Square, String> {

@@ -15,8 +15,8 @@ use serde_json::json;
 
 use crate::model::text::position;
 use crate::model::{
-    AgentType, Analysis, Contest, Controls, Facts, Frame, Game, Gesture, Ink, Json, Outcome,
-    Params, Picture, Position, Problem, Rng, Seat, Shape, Side, Tile,
+    AgentType, Analysis, Contest, Controls, Facts, Frame, Game, Gesture, Ink, Json, Legend,
+    Outcome, Params, Picture, Position, Problem, Rng, Seat, Shape, Side, Tile,
 };
 pub(crate) use board::MARKS;
 pub use board::{Board, Cells, Square};
@@ -26,6 +26,10 @@ pub(crate) use policy::Policy;
 
 /// The rules.
 pub struct TicTacToe;
+
+/// The marks of seats 0 and 1.
+const TILES: [Tile; 2] =
+    [Tile::new(MARKS[0], Shape::Cross, Ink::Red), Tile::new(MARKS[1], Shape::Ring, Ink::Blue)];
 
 impl Game for TicTacToe {
     type State = Board;
@@ -40,6 +44,8 @@ impl Game for TicTacToe {
     };
 
     const CONTROLS: Controls = Controls::Cursor;
+    const LEGEND: Legend =
+        Legend { seats: &[(TILES[0], "first"), (TILES[1], "second")], ..Legend::NONE };
 
     fn agents() -> Vec<AgentType<Self>> {
         agents::all()
@@ -109,8 +115,8 @@ impl Game for TicTacToe {
 
     fn frame(&self, board: &Board, _viewer: Option<Seat>) -> Frame {
         let tile = |cell| match board.owner(cell) {
-            Some(seat) => Tile::new(MARKS[seat], Shape::Glyph, [Ink::Red, Ink::Blue][seat]),
-            None => Tile::new('.', Shape::Dot, Ink::Grey),
+            Some(seat) => TILES[seat],
+            None => Tile::new('.', Shape::Square, Ink::Grey),
         };
         let caption = match board.winner() {
             Some(seat) => format!("{} wins", MARKS[seat]),
@@ -118,6 +124,10 @@ impl Game for TicTacToe {
             None => format!("{} to move", MARKS[board.mover()]),
         };
         Frame { caption, picture: Picture::Grid { width: 3, tiles: (0..9).map(tile).collect() } }
+    }
+
+    fn place_of_move(&self, _board: &Board, square: Square) -> Option<usize> {
+        Some(square.into())
     }
 
     fn read_gesture(&self, board: &Board, gesture: Gesture) -> Result<Square, String> {

@@ -1,31 +1,39 @@
 //! Charts of one figure: curves over a swept number, or else one point for each row.
 
-mod canvas;
 mod curves;
+#[allow(dead_code)]
+pub(crate) mod custom;
+mod marks;
+mod overlap;
 mod points;
 mod scale;
 mod sweep;
 #[cfg(test)]
 mod tests;
 
+use std::io::{self, Write};
+
 use super::number;
 use super::tables::summary;
 use crate::analysis::sheet::distinct;
 use crate::analysis::summary::{Row, find_column};
 use crate::analysis::{RowOptions, Summary, arrange};
+use crate::drawing::{Drawing, FileKind, svg};
 use crate::model::Error;
 use crate::model::text::words;
 use crate::runner::Status;
 use crate::stats::{Estimate, FigureKind};
-pub(super) use canvas::Canvas;
+use marks::MARGIN;
 use scale::Scale;
 use sweep::{Labels, Sweep};
 
 /// More points than this could not be told apart on a page.
 const MAX_POINTS: usize = 60;
+/// At this width the lettering suits the text width of a paper.
+const FILE_WIDTH: f64 = 640.0;
 
 /// One figure of one run.
-pub(super) struct Chart {
+pub(crate) struct Chart {
     /// The figure in words.
     pub figure: String,
     /// The run, and all that its rows have in common.
@@ -39,8 +47,11 @@ pub(super) struct Chart {
     sweep: Option<Sweep>,
 }
 
-struct Point {
+pub(crate) struct Point {
+    /// What it is, for its line or for a pointer over it.
     name: String,
+    /// What is written beside it among curves, if anything.
+    pub label: String,
     estimate: Estimate,
     published: Vec<f64>,
 }
@@ -55,6 +66,22 @@ pub(super) fn main_figure(summaries: &[Summary], options: &RowOptions) -> Result
         return Ok(name.clone());
     }
     Ok(names.swap_remove(find_column("--value", options.figure(), &names)?))
+}
+
+/// Writes charts one below the other, each over its caption and notes.
+pub(crate) fn write(charts: &[Chart], kind: FileKind, out: &mut dyn Write) -> io::Result<()> {
+    let mut drawing = Drawing::new(FILE_WIDTH, MARGIN);
+    for chart in charts {
+        match &chart.sweep {
+            Some(sweep) => curves::draw(chart, sweep, &sweep.panels, &mut drawing),
+            None => points::draw(chart, &mut drawing),
+        }
+        let caption = (!chart.caption.is_empty()).then(|| format!("{}.", chart.caption));
+        let remark: Vec<_> = caption.iter().chain(&chart.notes).map(String::as_str).collect();
+        marks::remark(&remark.join(" "), &mut drawing);
+    }
+
+    kind.write(&drawing, charts.first().map_or("", |chart| &chart.figure), out)
 }
 
 impl Chart {
@@ -97,17 +124,10 @@ impl Chart {
             },
             estimate: row.figure(name).map(|figure| figure.estimate).unwrap_or_default(),
             published: published(summary, row, name),
+            label: String::new(),
         };
 
         let points: Vec<_> = summary.rows.iter().enumerate().take(limit).map(point).collect();
-        let numbers = points.iter().flat_map(|Point { estimate, published, .. }| {
-            [estimate.value, estimate.lo, estimate.hi]
-                .into_iter()
-                .flatten()
-                .chain(published.clone())
-        });
-
-        let scale = Scale::of_figure(kind, &numbers.collect::<Vec<_>>());
         let mut notes = Vec::new();
         if points.iter().any(|point| point.interval().is_some()) {
             let marks = if sweep.is_some() { "Bands" } else { "Bars" };
@@ -127,7 +147,7 @@ impl Chart {
 
         let figure = in_words(name, summary.results.plan.scoring.is_match());
         let caption = summary::title(summary);
-        Some(Self { figure, caption, notes, kind, scale, points, sweep: sweep.clone() })
+        Some(Self { caption, notes, sweep: sweep.clone(), ..Self::points(&figure, kind, points) })
     }
 
     /// Whether it shows any figure. An agent's work says little without another's to set it by.
@@ -136,26 +156,19 @@ impl Chart {
         known.count() > usize::from(self.kind == FigureKind::Work)
     }
 
-    /// Draws the whole chart below what the canvas holds.
-    pub fn draw(&self, canvas: &mut Canvas) {
-        match &self.sweep {
-            Some(sweep) => curves::draw(self, sweep, &sweep.panels, canvas),
-            None => points::draw(self, canvas),
-        }
-    }
-
     /// Each panel as a picture of its own, so that a page can arrange them to fit.
     pub fn pictures(&self, width: f64) -> Vec<String> {
-        let picture = |draw: &dyn Fn(&mut Canvas)| {
-            let mut canvas = Canvas::new(width);
-            draw(&mut canvas);
-            canvas.finish(&self.figure)
+        let picture = |draw: &dyn Fn(&mut Drawing)| {
+            let mut drawing = Drawing::new(width, MARGIN);
+            draw(&mut drawing);
+            drawing.height += MARGIN;
+            svg::text(&drawing, &self.figure)
         };
         match &self.sweep {
             Some(sweep) => (sweep.panels.chunks(1))
-                .map(|panel| picture(&|canvas| curves::draw(self, sweep, panel, canvas)))
+                .map(|panel| picture(&|drawing| curves::draw(self, sweep, panel, drawing)))
                 .collect(),
-            None => vec![picture(&|canvas| points::draw(self, canvas))],
+            None => vec![picture(&|drawing| points::draw(self, drawing))],
         }
     }
 

@@ -30,6 +30,8 @@ pub(super) struct Sweep {
     pub places: Vec<Option<f64>>,
     /// The names in the legend.
     pub series: Vec<String>,
+    /// The series whose points no line joins.
+    pub scattered: Vec<usize>,
     pub panels: Vec<Panel>,
     /// How many rows found no room.
     pub hidden: usize,
@@ -166,6 +168,7 @@ impl Sweep {
             column: labels.columns[swept].replace('_', " "),
             scale: Scale::of_sweep(places.iter().flatten().copied().collect()),
             series: series.iter().map(|key| labels.describe(&by_series, key)).collect(),
+            scattered: Vec::new(),
             panels,
             hidden: places.len() - shown.len(),
             places,

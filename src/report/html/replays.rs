@@ -1,17 +1,17 @@
 //! The best, median and worst game of each cell, as far as the page's budget goes.
 
 use std::collections::BTreeMap;
-use std::io::Write;
 use std::time::{Duration, Instant};
 
-use super::{frame_codec, note};
+use super::Page;
+use super::clip::{self, Drawings};
 use crate::analysis::per_game::outcome_name;
 use crate::analysis::sheet::distinct;
 use crate::catalogue::Playback;
+use crate::drawing::escape;
 use crate::model::text::words;
 use crate::model::{Error, Record};
-use crate::report::markup::escape;
-use crate::report::number;
+use crate::report::{Replay, number};
 use crate::store::{Pick, Results};
 
 const PICKS: [(Pick, &str); 3] =
@@ -22,19 +22,20 @@ const PAGE_BYTES: usize = 1_500_000;
 const MAX_STEPS: u32 = 2_000_000;
 
 /// Plays game `run` of a cell again. It gives up with [`Error::Interrupted`] after the time given.
-type Replay<'a> = dyn Fn(&Results, usize, u64, Duration) -> Result<Box<dyn Playback>, Error> + 'a;
+type PlayAgain<'a> =
+    dyn Fn(&Results, usize, u64, Duration) -> Result<Box<dyn Playback>, Error> + 'a;
 
 /// How a page gets its games.
 pub(crate) struct Replayer<'a> {
-    pub replay: &'a Replay<'a>,
+    pub replay: &'a PlayAgain<'a>,
     /// What all of them together may take.
     pub time: Duration,
 }
 
-/// What is left for a page's replays.
+/// What is left for a page's replays and heat maps.
 pub(super) struct Budget<'a> {
-    replay: &'a Replay<'a>,
-    time: Duration,
+    replay: &'a PlayAgain<'a>,
+    pub time: Duration,
     bytes: usize,
 }
 
@@ -42,30 +43,50 @@ impl<'a> Budget<'a> {
     pub fn new(replayer: &Replayer<'a>) -> Self {
         Self { replay: replayer.replay, time: replayer.time, bytes: PAGE_BYTES }
     }
+
+    /// Plays a game again, unless it is too long or the time is up.
+    pub fn play(
+        &self,
+        results: &Results,
+        cell: usize,
+        run: u64,
+        deadline: Instant,
+    ) -> Result<Box<dyn Playback>, Error> {
+        let time = deadline.checked_duration_since(Instant::now()).ok_or(Error::Interrupted)?;
+        if results.game(cell, run)?.is_some_and(|(record, _)| record.outcome.steps > MAX_STEPS) {
+            return Err(Error::Failed(format!(
+                "they take over {} steps",
+                words::grouped(MAX_STEPS.into())
+            )));
+        }
+        (self.replay)(results, cell, run, time)
+    }
 }
 
 /// One run's share of the budget, and the games that it has paid for.
 struct ReplayPicker<'a> {
     results: &'a Results,
-    replay: &'a Replay<'a>,
+    budget: &'a Budget<'a>,
+    drawings: &'a mut Drawings,
     deadline: Instant,
     bytes: usize,
     /// The markup of the games, by cell.
     games: BTreeMap<usize, String>,
 }
 
-/// Writes the player and its games. `sharers` runs, this one included, share the budget.
-pub(super) fn write(
+/// Adds the player and its games. `sharers` runs, this one included, share the budget.
+pub(super) fn add(
     results: &Results,
     cells: &[usize],
     budget: &mut Budget,
     sharers: usize,
-    out: &mut dyn Write,
-) -> Result<(), Error> {
+    page: &mut Page,
+) {
     let (start, bytes) = (Instant::now(), budget.bytes / sharers);
     let deadline = start + budget.time / sharers as u32;
+    let drawings = &mut page.drawings;
     let mut picker =
-        ReplayPicker { results, replay: budget.replay, deadline, bytes, games: BTreeMap::new() };
+        ReplayPicker { results, budget, drawings, deadline, bytes, games: BTreeMap::new() };
     // One slow agent must not use up the time of all the quick ones.
     let mut queue = cells.to_vec();
     queue.sort_by_key(|&cell| effort(results, cell));
@@ -75,30 +96,59 @@ pub(super) fn write(
             omissions.entry(reason).or_default().push(cell);
         }
     }
+    let ReplayPicker { games, bytes: left, .. } = picker;
     budget.time = budget.time.saturating_sub(start.elapsed());
-    budget.bytes -= bytes - picker.bytes;
+    budget.bytes -= bytes - left;
 
-    writeln!(out, "<h2>Replays</h2>")?;
-    if !picker.games.is_empty() {
+    page.heading("Replays");
+    if !games.is_empty() {
         let titles = results.plan.titles();
-        let shown = cells.iter().filter(|cell| picker.games.contains_key(cell));
+        let shown = cells.iter().filter(|cell| games.contains_key(cell));
         let option = |&cell: &usize| {
             format!("<option value=\"{cell}\">{cell}: {}</option>", escape(&titles[cell]))
         };
         let options: String = shown.map(option).collect();
-        let games: String = picker.games.into_values().collect();
-        writeln!(out, include_str!("player.html"), options = options, games = games)?;
+        let games: String = games.into_values().collect();
+        page.markup(&format!(
+            include_str!("assets/player.html"),
+            hidden = "",
+            options = options,
+            games = games
+        ));
     }
     for (reason, mut cells) in omissions {
         cells.sort_unstable();
         let cells = words::numbered("cell", &cells);
-        note(&format!("Games of {cells} are left out: {reason}."), out)?;
+        page.note(&format!("Games of {cells} are left out: {reason}."));
     }
-    Ok(())
+}
+
+impl Page {
+    /// A page with a player for one game, which opens after `start` moves.
+    pub fn of_game(name: &str, title: &str, replay: &Replay, start: usize) -> Result<Self, Error> {
+        let mut page = Self::new(name);
+        let game = game_markup(0, "", &clip::of(replay, start, &mut page.drawings)?, "");
+        page.headline(name, title);
+        let player = format!(
+            include_str!("assets/player.html"),
+            hidden = " hidden",
+            options = "<option>0</option>",
+            games = game
+        );
+        page.markup(&player);
+        Ok(page)
+    }
+}
+
+fn game_markup(cell: usize, picks: &str, clip: &str, about: &str) -> String {
+    format!(
+        "<data data-cell=\"{cell}\" data-picks=\"{picks}\" value=\"{clip}\">{}</data>\n",
+        escape(about)
+    )
 }
 
 /// The work that playing one of a cell's games again takes, as its agents count it.
-fn effort(results: &Results, cell: usize) -> u128 {
+pub(super) fn effort(results: &Results, cell: usize) -> u128 {
     let (plan, tally) = (&results.plan, &results.cells[cell].tally);
     match plan.conditions(&plan.cells[cell]).keep_moves {
         true => 0,
@@ -111,7 +161,7 @@ fn effort(results: &Results, cell: usize) -> u128 {
 impl ReplayPicker<'_> {
     /// Fails with the reason why any of the cell's games is left out.
     fn add_cell(&mut self, cell: usize) -> Result<(), String> {
-        self.time_left()?;
+        self.check_budget()?;
         let runs = self.results.pick(cell, PICKS.map(|pick| pick.0)).map_err(in_words)?;
         let mut outcome = Ok(());
         for run in distinct(runs.into_iter().flatten()) {
@@ -124,33 +174,27 @@ impl ReplayPicker<'_> {
     }
 
     fn add_game(&mut self, cell: usize, run: u64, picks: &str) -> Result<(), String> {
-        let time = self.time_left()?;
+        self.check_budget()?;
         let Some((record, _)) = self.results.game(cell, run).map_err(in_words)? else {
             return Ok(());
         };
-        if record.outcome.steps > MAX_STEPS {
-            return Err(format!("they take over {} steps", words::grouped(MAX_STEPS.into())));
-        }
 
-        let playback = (self.replay)(self.results, cell, run, time).map_err(in_words)?;
-        let clip = frame_codec::of(&*playback).map_err(|error| error.to_string())?;
-        let text = escape(&self.describe(run, &record));
-        let game = format!(
-            "<data data-cell=\"{cell}\" data-picks=\"{picks}\" value=\"{clip}\">{text}</data>\n"
-        );
+        let playback =
+            self.budget.play(self.results, cell, run, self.deadline).map_err(in_words)?;
+        let replay = Replay::new(&*playback, &self.results.plan.cells[cell], run, &record);
+        let clip = clip::of(&replay, 0, self.drawings).map_err(|error| error.to_string())?;
+        let game = game_markup(cell, picks, &clip, &self.describe(run, &record));
         self.bytes = self.bytes.saturating_sub(game.len());
         *self.games.entry(cell).or_default() += &game;
         Ok(())
     }
 
     /// Fails once the bytes or the time are spent.
-    fn time_left(&self) -> Result<Duration, String> {
+    fn check_budget(&self) -> Result<(), String> {
         if self.bytes == 0 {
             return Err("they would make the page too large".to_owned());
         }
-        self.deadline
-            .checked_duration_since(Instant::now())
-            .ok_or_else(|| in_words(Error::Interrupted))
+        if Instant::now() < self.deadline { Ok(()) } else { Err(in_words(Error::Interrupted)) }
     }
 
     fn describe(&self, run: u64, record: &Record) -> String {

@@ -1,13 +1,12 @@
 //! For each cell: how its games ended, and how their scores and steps are spread.
 
 use std::collections::BTreeMap;
-use std::io::Write;
 
-use super::note;
+use super::Page;
 use crate::analysis::per_game::outcome_name;
+use crate::drawing::escape;
 use crate::model::Error;
 use crate::model::text::words;
-use crate::report::markup::escape;
 use crate::report::number;
 use crate::stats::FigureKind;
 use crate::store::Results;
@@ -22,12 +21,13 @@ const COLOURS: [&str; 7] =
 /// How often each value occurred.
 type Counts = BTreeMap<i64, u64>;
 
-pub(super) fn write(results: &Results, cells: &[usize], out: &mut dyn Write) -> Result<(), Error> {
+pub(super) fn add(results: &Results, cells: &[usize], page: &mut Page) -> Result<(), Error> {
     let plan = &*results.plan;
     let titles = plan.titles();
     // Faults are added when they are met, so each ending keeps its colour throughout.
     let mut names: Vec<&str> = plan.scoring.endings.iter().map(String::as_str).collect();
-    writeln!(out, "<h2>Endings and distributions</h2>\n<div class=\"spreads\">")?;
+    page.heading("Endings and distributions");
+    page.markup("<div class=\"spreads\">");
 
     for &cell in cells {
         let [mut endings, mut scores, mut steps] = [(); 3].map(|()| Counts::new());
@@ -43,18 +43,18 @@ pub(super) fn write(results: &Results, cells: &[usize], out: &mut dyn Write) -> 
             Ok(())
         })?;
 
-        writeln!(
-            out,
+        page.markup(&format!(
             "<div class=\"spread\" data-cell=\"{cell}\"><h3><small>{cell}</small> {}</h3>{}{}{}</div>",
             escape(&titles[cell]),
             ending_bar(&endings, &names),
             histogram("score", &scores, plan.scoring.score_unit()),
             histogram("steps", &steps, 1.0),
-        )?;
+        ));
     }
 
-    writeln!(out, "</div>")?;
-    note("Each histogram counts all of a cell's games, from the lowest value to the highest.", out)
+    page.markup("</div>");
+    page.note("Each histogram counts all of a cell's games, from the lowest value to the highest.");
+    Ok(())
 }
 
 fn ending_bar(endings: &Counts, names: &[&str]) -> String {

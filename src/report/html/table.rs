@@ -1,14 +1,23 @@
 //! A section as a table, which `tables.js` makes sortable.
 
-use std::io::Write;
+use unicode_width::UnicodeWidthStr;
 
-use super::note;
+use super::Page;
 use crate::analysis::sheet;
+use crate::drawing::escape;
 use crate::model::Error;
+use crate::model::text::words;
 use crate::report::Section;
-use crate::report::markup::escape;
 
-pub(super) fn write(section: &Section, class: &str, out: &mut dyn Write) -> Result<(), Error> {
+/// A longer table says how many rows it has.
+const FEW_ROWS: u64 = 12;
+/// On paper, longer texts wrap.
+const UNBROKEN: usize = 24;
+/// A generous mean width of a letter, and the padding of a field on paper, in ems.
+const LETTER_EMS: f64 = 0.68;
+const PADDING_EMS: f64 = 1.0;
+
+pub(super) fn add(section: &Section, class: &str, page: &mut Page) -> Result<(), Error> {
     let Section { title, sheet, notes, .. } = section;
     let numeric = sheet.layout(str::to_owned)?.numeric;
     let style = |column: usize, text: &str| match &*sheet.columns[column] {
@@ -19,21 +28,36 @@ pub(super) fn write(section: &Section, class: &str, out: &mut dyn Write) -> Resu
         _ => r#" class="text""#,
     };
 
-    writeln!(out, "<h2>{}</h2>", escape(title))?;
-    write!(out, "<div class=\"scroll\" tabindex=\"0\"><table class=\"{class}\">\n<thead><tr>")?;
-    for (column, name) in sheet.columns.iter().enumerate() {
-        let (style, name) = (style(column, "done"), escape(name));
-        write!(out, "<th scope=\"col\"{style}><button>{name}</button></th>")?;
-    }
+    let heading = |(column, name): (usize, &String)| {
+        format!("<th scope=\"col\"{}><button>{}</button></th>", style(column, "done"), escape(name))
+    };
+    let headings: String = sheet.columns.iter().enumerate().map(heading).collect();
+    let longest_word = |name: &String| name.split(' ').map(str::width).max().unwrap_or(0);
+    let mut widths: Vec<_> = sheet.columns.iter().map(longest_word).collect();
 
-    writeln!(out, "</tr></thead>\n<tbody>")?;
+    let (mut body, mut rows) = (String::new(), 0);
     sheet.for_each_row(&mut |row| {
-        write!(out, "<tr>")?;
+        body += "<tr>";
         for (column, text) in row.iter().map(sheet::text).enumerate() {
-            write!(out, "<td{}>{}</td>", style(column, &text), escape(&text))?;
+            widths[column] = widths[column].max(text.width().min(UNBROKEN));
+            body += &format!("<td{}>{}</td>", style(column, &text), escape(&text));
         }
-        Ok(writeln!(out, "</tr>")?)
+        body += "</tr>\n";
+        rows += 1;
+        Ok(())
     })?;
-    writeln!(out, "</tbody></table></div>")?;
-    notes.iter().try_for_each(|text| note(text, out))
+
+    // The style sheet shrinks the type on paper until a table this wide fits.
+    let ems: f64 = widths.iter().map(|&width| width as f64 * LETTER_EMS + PADDING_EMS).sum();
+    let count = if rows > FEW_ROWS { words::counted(rows, "row") } else { String::new() };
+    page.heading(title);
+    page.markup(&format!(
+        "<p class=\"extent\"><span>{count}</span> <span class=\"cue\"></span></p>\n\
+         <div class=\"scroll\" tabindex=\"0\">\
+         <table class=\"{class}\" data-names=\"{}\" style=\"--ems:{ems:.0}\">\n\
+         <thead><tr>{headings}</tr></thead>\n<tbody>\n{body}</tbody></table></div>",
+        section.key_length()
+    ));
+    notes.iter().for_each(|text| page.note(text));
+    Ok(())
 }

@@ -1,4 +1,5 @@
-// Sorts a table by the heading that is clicked, and tints the shares of a cross table.
+// Sorts a table by the heading that is clicked, keeps the names of its rows in view, and tints the
+// shares of a cross table.
 
 /** The number that a text starts with, such as 1234.5 for "1,234.5%", or NaN. */
 function leadingNumber(text) {
@@ -31,4 +32,41 @@ for (const field of document.querySelectorAll(".shares td:not(.text)")) {
   if (!field.textContent.endsWith("%")) continue;
   const lead = leadingNumber(field.textContent) / 100 - 0.5;
   field.style.background = `rgb(${lead > 0 ? "0 114 178" : "213 94 0"} / ${0.7 * Math.abs(lead)})`;
+}
+
+/** The share of a table's window that the names of its rows may keep for themselves. */
+const NAMES_SHARE = 0.6;
+
+/** Pins as many of the naming columns as leave room for the figures. */
+function pinNames(box) {
+  const table = box.firstElementChild;
+  const headings = [...table.rows[0].cells].slice(0, table.dataset.names);
+  const widths = headings.map((heading) => heading.getBoundingClientRect().width);
+  let left = 0;
+  widths.forEach((width, column) => {
+    const isPinned = column < 2 || left + width <= NAMES_SHARE * box.clientWidth;
+    for (const { cells } of table.rows) {
+      cells[column].classList.toggle("pinned", isPinned);
+      cells[column].style.left = isPinned ? `${left}px` : "";
+    }
+    left += width;
+  });
+}
+
+function showCue(box) {
+  const edge = box.getBoundingClientRect().right + 1;
+  const headings = [...box.firstElementChild.rows[0].cells];
+  const hidden = headings.filter((heading) => heading.getBoundingClientRect().right > edge).length;
+  const cue = hidden ? `${hidden} more column${hidden > 1 ? "s" : ""} →` : "";
+  box.previousElementSibling.lastElementChild.textContent = cue;
+}
+
+for (const box of document.querySelectorAll(".scroll")) {
+  box.addEventListener("scroll", () => showCue(box));
+  new ResizeObserver(() => {
+    const isCut = box.scrollWidth > box.clientWidth;
+    box.previousElementSibling.classList.toggle("cut", isCut);
+    if (isCut) pinNames(box);
+    showCue(box);
+  }).observe(box);
 }

@@ -1,0 +1,37 @@
+//! SVG, PNG and PDF: the main chart of each run, one below the other.
+
+use std::io::Write;
+
+use crate::analysis::RowOptions;
+use crate::analysis::arrange;
+use crate::drawing::{FileKind, font};
+use crate::model::Error;
+use crate::report::chart::{self, Chart};
+use crate::store::Results;
+
+pub(crate) fn write(
+    runs: &[Results],
+    options: &RowOptions,
+    kind: FileKind,
+    out: &mut dyn Write,
+) -> Result<(), Error> {
+    let summaries = arrange::summaries(runs, options)?;
+    let figure = chart::main_figure(&summaries, options)?;
+    let mut charts = Vec::new();
+    for summary in summaries {
+        charts.extend(Chart::of(summary, options, &[&figure])?);
+    }
+
+    Ok(chart::write(&charts, kind, out)?)
+}
+
+/// Says so if a name has letters that the font of PNG, PDF and GIF lacks.
+pub(crate) fn letters_note(runs: &[Results]) -> Option<String> {
+    let mut names = runs.iter().flat_map(|results| {
+        results.plan.cells.iter().flat_map(|cell| cell.names()).chain([&*results.plan.name])
+    });
+    let name = names.find(|name| !font::covers(name))?;
+    Some(format!(
+        "arena's font lacks some letters of `{name}`, and shows their codes; svg and html show any letter"
+    ))
+}

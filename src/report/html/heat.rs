@@ -1,0 +1,223 @@
+//! Heat maps of each cell of a board game: where its agent went, and where it lost.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::time::Instant;
+
+use super::Page;
+use super::replays::{Budget, effort};
+use crate::drawing::{Colour, escape};
+use crate::model::text::words;
+use crate::model::{Ending, Error, Picture, Shape, Side};
+use crate::store::Results;
+
+/// The most games that one map counts.
+const MAX_GAMES: u128 = 200;
+const MAX_CELLS: usize = 60;
+/// The steps and nodes that the cells of a run share, for each kind of map.
+const WORK: u128 = 20_000_000;
+/// A cell gets this many games even if they take more than its share of the work.
+const MIN_GAMES: u128 = 3;
+/// What the maps of one run may take.
+const MAX_BYTES: usize = 600_000;
+/// From the rarest to the commonest. They differ in lightness, so they also work in grey.
+const SHADES: [u32; 7] = [0xffeda0, 0xfed976, 0xfeb24c, 0xfd8d3c, 0xf0502a, 0xcf1c1c, 0x8f0a26];
+const GROUND: Colour = Colour::hex(0xf5f6f8);
+const WALL: Colour = Colour::hex(0x55627c);
+
+/// How often each tile counted, in how many games.
+#[derive(Default)]
+struct Counts {
+    tiles: BTreeMap<usize, u64>,
+    games: u64,
+}
+
+/// The two maps of one cell.
+#[derive(Default)]
+struct Maps {
+    columns: usize,
+    /// For each tile, whether it is a wall.
+    walls: Vec<bool>,
+    moves: Counts,
+    losses: Counts,
+}
+
+/// Adds the maps, if the game has a board. `sharers` runs, this one included, share the time.
+pub(super) fn add(
+    results: &Results,
+    cells: &[usize],
+    budget: &mut Budget,
+    sharers: usize,
+    page: &mut Page,
+) {
+    let start = Instant::now();
+    let deadline = start + budget.time / sharers as u32;
+    // One slow agent must not use up the time of all the quick ones.
+    let mut queue = cells[..cells.len().min(MAX_CELLS)].to_vec();
+    queue.sort_by_key(|&cell| effort(results, cell));
+    let share = WORK / queue.len().max(1) as u128;
+
+    let (titles, mut figures, mut bytes) = (results.plan.titles(), BTreeMap::new(), 0);
+    for cell in queue {
+        match Maps::of(results, cell, share, budget, deadline) {
+            Ok(None) => break,
+            Ok(Some(maps)) => {
+                let markup = maps.markup(results, cell, &titles[cell]);
+                bytes += markup.len();
+                figures.extend((bytes <= MAX_BYTES).then_some((cell, markup)));
+            }
+            // The replays have said why a cell cannot be played again.
+            Err(_) => {}
+        }
+    }
+    budget.time = budget.time.saturating_sub(start.elapsed());
+    if figures.is_empty() {
+        return;
+    }
+
+    page.heading("Where");
+    page.markup("<div class=\"maps\">");
+    cells.iter().filter_map(|cell| figures.get(cell)).for_each(|markup| page.markup(markup));
+    page.markup("</div>");
+    page.note(
+        "A darker tile counted more often. Each map takes the cell's first games of its kind.",
+    );
+
+    let missing: Vec<_> =
+        cells.iter().copied().filter(|cell| !figures.contains_key(cell)).collect();
+    if !missing.is_empty() {
+        page.note(&format!(
+            "There are no maps of {}, for want of time, room or replays.",
+            words::numbered("cell", &missing)
+        ));
+    }
+}
+
+/// The first games of a cell, and the first that its agent lost in play, as far as `work` goes.
+fn samples(results: &Results, cell: usize, work: u128) -> Result<[BTreeSet<u64>; 2], Error> {
+    let (mut first, mut lost) = (BTreeSet::new(), BTreeSet::new());
+    let (effort, mut spent) = (effort(results, cell), [0; 2]);
+    results.for_each_game(cell, &mut |run, record, _| {
+        let is_lost = record.outcome.ending == Ending::LOSS && record.forfeit.is_none();
+        let cost = effort + u128::from(record.outcome.steps);
+        for (runs, spent) in
+            [&mut first, &mut lost].into_iter().zip(&mut spent).take(1 + usize::from(is_lost))
+        {
+            let games = runs.len() as u128;
+            if games < MAX_GAMES && (games < MIN_GAMES || *spent < work) {
+                runs.insert(run);
+                *spent += cost;
+            }
+        }
+        Ok(())
+    })?;
+
+    Ok([first, lost])
+}
+
+impl Maps {
+    /// `None` if the game's moves have no place on a board.
+    fn of(
+        results: &Results,
+        cell: usize,
+        work: u128,
+        budget: &Budget,
+        deadline: Instant,
+    ) -> Result<Option<Self>, Error> {
+        let [first, lost] = samples(results, cell, work)?;
+        let mut maps = Self::default();
+        for &run in first.union(&lost) {
+            let playback = budget.play(results, cell, run, deadline)?;
+            if maps.walls.is_empty() {
+                let Picture::Grid { width, tiles } = playback.frame(0).picture else {
+                    return Ok(None);
+                };
+                maps.columns = width.max(1);
+                maps.walls = tiles.iter().map(|tile| tile.shape == Shape::Block).collect();
+            }
+
+            let (side, is_first) =
+                (results.plan.cells[cell].seating().side(run), first.contains(&run));
+            let mut last = None;
+            playback.for_each_place(&mut |seat, tile| {
+                if is_first && Side::of(seat) == side {
+                    *maps.moves.tiles.entry(tile).or_default() += 1;
+                }
+                last = Some(tile);
+            });
+            if last.is_none() && playback.move_count() > 0 {
+                return Ok(None);
+            }
+
+            maps.moves.games += u64::from(is_first);
+            if let Some(tile) = last.filter(|_| lost.contains(&run)) {
+                *maps.losses.tiles.entry(tile).or_default() += 1;
+                maps.losses.games += 1;
+            }
+        }
+
+        Ok(Some(maps))
+    }
+
+    fn markup(&self, results: &Results, cell: usize, title: &str) -> String {
+        let scoring = &results.plan.scoring;
+        let (moves, losses) = match scoring.is_match() {
+            true => ("where it played", "the last move of a loss".to_owned()),
+            false => {
+                let ending =
+                    scoring.endings.get(usize::from(Ending::LOSS.0)).map_or("lost", |name| name);
+                ("where it went", format!("where it ended: {}", ending.replace('_', " ")))
+            }
+        };
+
+        format!(
+            "<div class=\"map\" data-cell=\"{cell}\"><h3><small>{cell}</small> {}</h3>{}{}</div>",
+            escape(title),
+            self.figure(&self.moves, moves),
+            self.figure(&self.losses, &losses)
+        )
+    }
+
+    fn figure(&self, counts: &Counts, name: &str) -> String {
+        let most = counts.tiles.values().copied().max().unwrap_or(0);
+        let colour = |tile: usize| match counts.tiles.get(&tile) {
+            _ if self.walls[tile] => Some(WALL),
+            // By the root, or one tile where an agent dithers would outshine all the others.
+            Some(&count) => {
+                let level = (SHADES.len() as f64 * (count as f64 / most as f64).sqrt()).ceil();
+                Some(Colour::hex(SHADES[(level as usize).clamp(1, SHADES.len()) - 1]))
+            }
+            None => None,
+        };
+
+        // Each stretch of one colour is a stroke of the width of a row.
+        let mut paths: BTreeMap<Colour, String> = BTreeMap::new();
+        let colours: Vec<_> = (0..self.walls.len()).map(colour).collect();
+        for (y, row) in colours.chunks(self.columns).enumerate() {
+            let mut x = 0;
+            for stretch in row.chunk_by(|a, b| a == b) {
+                if let Some(colour) = stretch[0] {
+                    *paths.entry(colour).or_default() += &format!("M{x} {y}h{}", stretch.len());
+                }
+                x += stretch.len();
+            }
+        }
+
+        let path = |(colour, path)| format!(r#"<path stroke="{colour}" d="{path}"/>"#);
+        let paths: String = paths.into_iter().map(path).collect();
+        let (name, columns, rows) =
+            (escape(name), self.columns, self.walls.len().div_ceil(self.columns));
+        let extent = match counts.games {
+            0 => "no such game".to_owned(),
+            games => format!(
+                "{}; the darkest: {}",
+                words::counted(games, "game"),
+                words::counted(most, "time")
+            ),
+        };
+        format!(
+            "<figure><svg viewBox=\"0 -0.5 {columns} {rows}\" role=\"img\" aria-label=\"{name}\">\
+             <rect y=\"-0.5\" width=\"{columns}\" height=\"{rows}\" fill=\"{GROUND}\"/>{paths}</svg>\
+             <figcaption><b>{name}</b> {extent}</figcaption></figure>"
+        )
+    }
+}

@@ -1,0 +1,230 @@
+//! Charts and games as pictures, read back from the files that the binary writes.
+
+use std::collections::BTreeSet;
+use std::io::Read;
+use std::process::Command;
+
+use serde_json::Value;
+
+use crate::common::{Output, Scratch};
+
+const GAMES: [&str; 5] = [
+    "game = 'snake'\nsetup.size = 4\nagents = ['cycle']",
+    "game = 'pacman'\nsetup.max_steps = 20\nagents = ['reflex']",
+    "game = 'tictactoe'\nagents = ['perfect']\nopponents = ['random']",
+    "game = 'gomoku'\nsetup.size = 9\nagents = ['pattern']\nopponents = ['random']",
+    "game = 'doudizhu'\nagents = ['fsm']\nopponents = ['random']",
+];
+
+/// Saves a run to the folder `r`.
+fn saved(spec: &str, runs: u32) -> Scratch {
+    let scratch = Scratch::with_spec(spec);
+    scratch.arena(&format!("run s.toml --runs {runs} --out r")).ok();
+    scratch
+}
+
+fn written(scratch: &Scratch, command: &str, name: &str) -> Vec<u8> {
+    scratch.arena(&format!("{command} -o {name}")).ok();
+    std::fs::read(scratch.path(name)).unwrap()
+}
+
+fn frames(scratch: &Scratch, flags: &str) -> Vec<Value> {
+    let json = scratch.arena(&format!("replay r {flags} --format json"));
+    serde_json::from_value(serde_json::from_str::<Value>(json.ok()).unwrap()["frames"].take())
+        .unwrap()
+}
+
+fn between<'a>(text: &'a str, start: &str, end: &str) -> Vec<&'a str> {
+    text.split(start).skip(1).map(|rest| rest.split(end).next().unwrap()).collect()
+}
+
+/// What a GIF shows at its end, and the hundredths of a second of each frame.
+fn play(gif: &[u8]) -> (Vec<[u8; 3]>, Vec<u16>) {
+    let mut options = gif::DecodeOptions::new();
+    options.set_color_output(gif::ColorOutput::RGBA);
+    let mut decoder = options.read_info(gif).unwrap();
+    let width = usize::from(decoder.width());
+    let (mut screen, mut delays) =
+        (vec![[0; 3]; width * usize::from(decoder.height())], Vec::new());
+
+    while let Some(frame) = decoder.read_next_frame().unwrap() {
+        let [left, top, across] = [frame.left, frame.top, frame.width].map(usize::from);
+        for (at, pixel) in frame.buffer.chunks(4).enumerate().filter(|(_, pixel)| pixel[3] > 0) {
+            screen[(top + at / across) * width + left + at % across] =
+                [pixel[0], pixel[1], pixel[2]];
+        }
+        delays.push(frame.delay);
+    }
+    (screen, delays)
+}
+
+#[test]
+fn a_gif_of_any_game_has_every_move_and_ends_on_the_last_position() {
+    for spec in GAMES {
+        let scratch = saved(spec, 2);
+        let moves = frames(&scratch, "").len() - 1;
+        let (end, delays) = play(&written(&scratch, "replay r", "game.gif"));
+        assert_eq!(delays.len(), moves + 1, "{spec}");
+
+        // Changes laid on each other give what one whole frame gives, but for the palette.
+        let (alone, _) = play(&written(&scratch, &format!("replay r --step {moves}"), "end.gif"));
+        let is_near =
+            |(a, b): (&[u8; 3], &[u8; 3])| (0..3).all(|part| a[part].abs_diff(b[part]) < 48);
+        assert!(end.iter().zip(&alone).all(is_near), "{spec}");
+        assert!(end.iter().collect::<BTreeSet<_>>().len() > 10, "{spec}");
+    }
+}
+
+#[test]
+fn a_gif_of_a_long_game_skips_frames_and_a_speed_sets_its_pace() {
+    let scratch = saved("game = 'snake'\nsetup.size = 10\nagents = ['cycle']", 1);
+    let (_, delays) = play(&written(&scratch, "replay r", "game.gif"));
+    let seconds = delays.iter().sum::<u16>() / 100;
+    assert!((200..=401).contains(&delays.len()) && (25..=40).contains(&seconds), "{delays:?}");
+
+    let (_, delays) = play(&written(&saved(GAMES[2], 2), "replay r --speed 4", "game.gif"));
+    assert_eq!(delays[1], 25);
+}
+
+#[test]
+fn a_file_holds_what_its_ending_says_or_is_refused() {
+    let scratch = saved(GAMES[3], 2);
+    for (ending, start) in
+        [("png", &b"\x89PNG"[..]), ("PDF", b"%PDF"), ("svg", b"<svg"), ("html", b"<!DOCTYPE")]
+    {
+        for command in ["replay r", "report r"] {
+            assert!(written(&scratch, command, &format!("out.{ending}")).starts_with(start));
+        }
+    }
+
+    assert!(written(&scratch, "replay r", "game.log").starts_with(b"Cell 0"));
+    scratch.arena("replay r -o game.mp4").expect(2, &["mp4", "gif"]);
+    assert!(!scratch.path("game.mp4").exists());
+}
+
+#[test]
+fn a_png_holds_the_chart_at_three_pixels_to_the_unit() {
+    let scratch = saved(GAMES[0], 5);
+    let png = written(&scratch, "report r", "chart.png");
+    let number = |at: usize| u32::from_be_bytes(png[at..at + 4].try_into().unwrap()) as usize;
+    let (width, height) = (number(16), number(20));
+
+    let data = png.windows(4).position(|name| name == b"IDAT").unwrap() + 4;
+    let mut rows = Vec::new();
+    flate2::read::ZlibDecoder::new(&png[data..]).read_to_end(&mut rows).unwrap();
+    assert_eq!((width, rows.len()), (3 * 640, height * (1 + 3 * width)));
+    let pixels = rows.chunks(1 + 3 * width).flat_map(|row| row[1..].chunks(3));
+    let blue = pixels.filter(|pixel| *pixel == [0x00, 0x72, 0xb2]).count();
+    assert!((280..340).contains(&blue), "a marker of radius 3.4 covers {blue} pixels");
+}
+
+#[test]
+#[ignore = "needs pdftotext and pdffonts"]
+fn a_pdf_has_real_text_in_an_embedded_font() {
+    let scratch = saved("game = 'snake'\nagents = [{ type = 'cycle', name = 'α-β Жук 蛇' }]", 2);
+    scratch.arena("report r -o chart.pdf").expect(0, &["lacks some letters"]);
+    let read = |program: &str, rest: &[&str]| {
+        let output =
+            Output::of(Command::new(program).arg(scratch.path("chart.pdf")).args(rest), "");
+        assert_eq!(output.stderr, "");
+        output.stdout
+    };
+
+    let text = read("pdftotext", &["-"]);
+    assert!(text.contains("α-β Жук [86C7]") && text.contains("average score"), "{text}");
+    assert!(read("pdffonts", &[]).contains("CID TrueType      Identity-H       yes"));
+}
+
+#[test]
+fn a_picture_names_each_player_beside_its_colour() {
+    let scratch = saved(GAMES[3], 2);
+    for (run, key) in
+        [(0, "x black: pattern   o white: random"), (1, "x black: random   o white: pattern")]
+    {
+        assert!(scratch.arena(&format!("replay r --run {run}")).ok().contains(key));
+    }
+
+    let svg = scratch.arena("replay r --format svg").stdout;
+    assert!(svg.contains(">black: pattern<") && svg.matches(">8<").count() == 2, "{svg}");
+    let cards = saved(GAMES[4], 2).arena("replay r").stdout;
+    assert!(cards.contains("seat 0: fsm   other seats: random   T is a ten"));
+}
+
+#[test]
+fn gomoku_marks_the_five_and_has_one_count_of_moves() {
+    let frames = frames(&saved(GAMES[3], 2), "");
+    let marked = |frame: &Value| frame["rows"].to_string().matches(['X', 'O']).count();
+    let (last, earlier) = frames.split_last().unwrap();
+    assert!(marked(last) >= 5 && earlier.iter().all(|frame| marked(frame) <= 1), "{last}");
+    assert!(frames.iter().all(|frame| !frame["caption"].as_str().unwrap().starts_with("move")));
+}
+
+#[test]
+fn the_table_is_cleared_for_each_new_trick() {
+    for frame in frames(&saved(GAMES[4], 2), "") {
+        let (caption, rows) = (frame["caption"].as_str().unwrap(), frame["rows"].to_string());
+        assert_eq!(caption.ends_with("to lead"), !rows.contains("played"), "{frame}");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_forfeit_ends_on_who_forfeited() {
+    let bot = "{ type = 'command', name = 'bot', command = ['sh', '-c', 'while read line; do echo 77; done'] }";
+    let scratch = Scratch::with_spec(&format!(
+        "game = 'tictactoe'\nagents = [{bot}]\nopponents = ['random']"
+    ));
+    scratch.arena("run s.toml --runs 2 --out r");
+    let last = frames(&scratch, "--run 1").pop().unwrap();
+    assert_eq!(last["caption"], "bot made an illegal move and forfeits");
+}
+
+#[test]
+fn a_heat_map_counts_where_the_games_were_lost() {
+    let scratch = saved("game = 'pacman'\nagents = ['random']", 12);
+    let mut deaths = Vec::new();
+    for run in 0..12 {
+        let last = frames(&scratch, &format!("--run {run}")).pop().unwrap();
+        let rows = last["rows"].as_array().unwrap().iter().enumerate();
+        deaths.extend(rows.filter_map(|(y, row)| Some((row.as_str()?.find('X')?, y))));
+    }
+
+    let page = scratch.arena("report r --format html").stdout;
+    let figures =
+        between(between(&page, "<div class=\"map\"", "</div>")[0], "<figure>", "</figure>");
+    let tiles = |figure: &str| {
+        let paths = between(figure, "<path stroke=\"", "\"/>").into_iter();
+        let stretches = paths
+            .filter(|path| !path.starts_with("#55627c"))
+            .flat_map(|path| path.split('M').skip(1));
+        let stretch = |text: &str| {
+            let numbers: Vec<usize> =
+                text.split([' ', 'h']).map(|word| word.parse().unwrap()).collect();
+            (numbers[0]..numbers[0] + numbers[2]).map(move |x| (x, numbers[1]))
+        };
+        stretches.flat_map(stretch).collect::<BTreeSet<_>>()
+    };
+
+    assert!(deaths.len() > 5 && figures[1].contains(&format!("{} games", deaths.len())));
+    assert_eq!(tiles(figures[1]), deaths.into_iter().collect());
+    assert!(tiles(figures[0]).is_superset(&tiles(figures[1])));
+    assert!(!saved(GAMES[4], 2).arena("report r --format html").ok().contains("<h2>Where"));
+}
+
+#[test]
+fn equal_curves_take_turns_and_long_names_stay_whole() {
+    let name = "a name that is much too long for one line of the legend ".repeat(3);
+    let agents =
+        format!("[{{ type = 'cycle', name = '{name}' }}, {{ type = 'cycle', name = 'twin' }}]");
+    let scratch = saved(&format!("game = 'snake'\nsetup.size = [4, 6]\nagents = {agents}"), 2);
+    let svg = scratch.arena("report r --format svg").stdout;
+    assert!(!svg.contains('…'));
+
+    let curve = |colour: &str| {
+        let line =
+            svg.lines().rfind(|line| line.contains(&format!("stroke=\"{colour}\""))).unwrap();
+        between(line, "M", "L").into_iter().collect::<BTreeSet<_>>()
+    };
+    let (first, second) = (curve("#0072b2"), curve("#d55e00"));
+    assert!(first.len() > 20 && second.len() > 20 && first.is_disjoint(&second));
+}
