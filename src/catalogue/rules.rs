@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use super::playback::{Playback, PlaybackOf};
 use super::session::{Session, SessionOf};
 use super::typed::RulesOf;
-use crate::model::play::{Conditions, Halt, Players, ask};
+use crate::model::play::{Conditions, Halt, Lesson, Players, ask};
 use crate::model::{
     Context, Fault, FaultKind, Game, Lookup, Maker, Params, Position, Preparation, Problem, Record,
     Rng, Side, terms_json,
@@ -95,6 +95,8 @@ pub(crate) trait PreparedCell: Send + Sync {
 pub(crate) trait AnyPlayers {
     /// Plays game number `run`.
     fn play(&mut self, run: u64, cancel: &AtomicBool) -> Result<Record, Halt>;
+    /// Sets what the coming games are, in a cell where an outside agent learns.
+    fn teach(&mut self, lesson: Lesson);
     /// The codes of the last game's moves, if the conditions keep them.
     fn moves(&self) -> &[u64];
     /// Why the last game was forfeited.
@@ -228,6 +230,10 @@ struct PlayersOf<G: Game> {
 impl<G: Game> AnyPlayers for PlayersOf<G> {
     fn play(&mut self, run: u64, cancel: &AtomicBool) -> Result<Record, Halt> {
         self.players.play(&self.rules.game, run, cancel)
+    }
+
+    fn teach(&mut self, lesson: Lesson) {
+        self.players.teach(lesson);
     }
 
     fn moves(&self) -> &[u64] {

@@ -6,6 +6,10 @@ pub trait Listener {
     fn note(&mut self, _note: &str) {}
     /// Something that went wrong, without ending the run.
     fn warn(&mut self, _warning: &str) {}
+    /// An agent lost games through a fault, or cannot play.
+    fn fault(&mut self, warning: &str) {
+        self.warn(warning);
+    }
     /// The games so far and in all, many times a second. `task` describes a preparation that is
     /// under way, or is empty.
     fn progress(&mut self, _done: u64, _total: u64, _task: &str) {}

@@ -142,7 +142,6 @@ impl<G: Game> Players<G> {
         }
     }
 
-    #[allow(dead_code)]
     pub fn teach(&mut self, lesson: Lesson) {
         (self.learns, self.conditions.seed) = (true, lesson.seed);
         for (team, training) in self.teams.iter_mut().zip(lesson.training) {

@@ -4,6 +4,7 @@
 //! it reports progress, passes on an interrupt, and sets slow cells aside. A cell for which the
 //! machine lacks files, processes or memory waits for another round, with half the threads.
 
+mod learner;
 mod preparations;
 mod progress;
 mod queue;

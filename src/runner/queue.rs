@@ -7,6 +7,8 @@ use crate::model::FaultKind;
 pub(super) struct CellQueue {
     pub progress: CellProgress,
     pub workers: usize,
+    /// Whether one worker has the players that must play all of its games.
+    pub is_reserved: bool,
     /// The preparations that it needs, until it has them.
     pub awaits: Vec<usize>,
     /// Games finished in this run, and their time.
@@ -28,6 +30,7 @@ impl CellQueue {
             progress,
             awaits,
             workers: 0,
+            is_reserved: false,
             played: 0,
             seconds: 0.0,
             tried_seconds: 0.0,

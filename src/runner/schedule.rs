@@ -50,6 +50,8 @@ pub(super) struct Done {
     /// What the machine ran out of.
     pub lacking: Option<&'static str>,
     pub witness: Witness,
+    /// Whether it still has its players.
+    pub is_seated: bool,
 }
 
 /// Sorts cells by their cost, then by their workers. The bits of a cost sort as it does.
@@ -64,7 +66,7 @@ pub(super) struct Schedule {
     plan: Arc<Plan>,
     /// Changed through [`Schedule::change`], which keeps the next three in step.
     queues: Vec<CellQueue>,
-    /// The cells that have work.
+    /// The cells that have work for any worker.
     open: BTreeSet<Rank>,
     counted_games: u64,
     expected_games: u64,
@@ -116,7 +118,7 @@ impl Schedule {
         let queue = &self.queues[cell];
         self.counted_games += queue.progress.tally.games;
         self.expected_games += queue.progress.expected_games();
-        if queue.has_work() {
+        if queue.has_work() && !queue.is_reserved {
             self.open.insert(self.rank(cell));
         }
     }
@@ -144,6 +146,7 @@ impl Schedule {
         let cell = seated.filter(stays).or_else(|| self.cheapest())?;
         let (per_deal, threads) =
             (self.plan.cells[cell].games_per_deal(), self.claims.len() as u64);
+        let is_sequential = self.plan.cells[cell].is_sequential();
         let games = self.change(cell, |queue| {
             let free = queue.progress.missing.pop_front()?;
             let by_time = (BATCH_SECONDS * queue.played as f64 / queue.seconds.max(1e-9)) as u64;
@@ -154,6 +157,7 @@ impl Schedule {
             }
 
             queue.workers += 1;
+            queue.is_reserved = is_sequential;
             Some(free.start..end)
         })?;
 
@@ -185,6 +189,7 @@ impl Schedule {
         self.claims[worker] = None;
         self.change(cell, |queue| {
             queue.workers -= 1;
+            queue.is_reserved &= done.is_seated;
             queue.progress.tally.merge(&done.tally);
             queue.played += done.tally.games;
             if done.tally.games > 0 {

@@ -6,6 +6,7 @@ use std::sync::PoisonError;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::time::Instant;
 
+use super::learner::Learners;
 use super::recheck::{self, Witness};
 use super::schedule::{Claim, Done};
 use super::{Batch, Incident, Shared, lock};
@@ -34,7 +35,7 @@ struct Worker<'a> {
     shared: &'a Shared,
     signals: &'a Signals,
     /// The players in use, and their cell.
-    seated: Option<(usize, Box<dyn AnyPlayers>)>,
+    seated: Option<(usize, Box<dyn AnyPlayers + 'a>)>,
     batch: Batch,
     witness: Witness,
 }
@@ -124,7 +125,7 @@ impl Worker<'_> {
             self.seated = None;
         }
 
-        done.witness = self.witness.clone();
+        (done.witness, done.is_seated) = (self.witness.clone(), self.seated.is_some());
         if let Ok(Err(Halt::Unusable { fault, .. })) = &ended {
             done.lacking = self.shared.lacking(fault);
         }
@@ -133,6 +134,7 @@ impl Worker<'_> {
         done.incidents.extend(match (ended, current) {
             _ if done.lacking.is_some() => None,
             (Ok(Ok(()) | Err(Halt::Cancelled)), _) => None,
+            (Ok(Err(_)), _) if cell.is_sequential() && self.shared.is_ending(self.signals) => None,
             (Ok(Err(Halt::Unusable { by_opponent, fault })), _) => {
                 let entrant = cell.entrants().nth(by_opponent.into()).unwrap_or(&cell.agent);
                 let text = |text: &str| format!("{} cannot play: {text}", entrant.label);
@@ -186,7 +188,19 @@ impl Worker<'_> {
         drop(slot);
         self.signals.beat();
         lock(schedule).mark_prepared(index);
-        self.seated = Some((index, prepared.players(plan.conditions(cell))));
+
+        let (conditions, signals) = (plan.conditions(cell), self.signals);
+        let report = move |task: Option<(&str, u64, u64)>| {
+            signals.beat();
+            let words =
+                task.map(|(task, done, total)| format!("cell {index}: {task} {done}/{total}"));
+            lock(schedule).task = words.unwrap_or_default();
+        };
+        let players: Box<dyn AnyPlayers> = match cell.is_sequential() {
+            true => Box::new(Learners::new(cell, prepared, conditions, Box::new(report))),
+            false => prepared.players(conditions),
+        };
+        self.seated = Some((index, players));
         Ok(())
     }
 

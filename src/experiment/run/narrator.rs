@@ -69,7 +69,7 @@ impl<'a> Narrator<'a> {
                     continue;
                 }
                 Topic::Forfeit => {
-                    self.listener.warn(&format!("{}; {log}", forfeits(self.plan, cells)));
+                    self.listener.fault(&format!("{}; {log}", forfeits(self.plan, cells)));
                     continue;
                 }
                 Topic::Failure => format!("{} failed", more("cell")),
@@ -77,7 +77,11 @@ impl<'a> Narrator<'a> {
                 Topic::Unrepeatable => format!("{} did not repeat", more("cell")),
                 Topic::Warning => more("warning"),
             };
-            self.listener.warn(&format!("{count} ({}); {log}", words::numbered("cell", &places)));
+            let message = format!("{count} ({}); {log}", words::numbered("cell", &places));
+            match topic {
+                Topic::Failure => self.listener.fault(&message),
+                _ => self.listener.warn(&message),
+            }
         }
     }
 
@@ -102,6 +106,7 @@ impl<'a> Narrator<'a> {
         tale.told.push(gist.to_owned());
         match topic {
             Topic::NoHeadway => self.listener.note(&message),
+            Topic::Forfeit | Topic::Failure => self.listener.fault(&message),
             _ => self.listener.warn(&message),
         }
     }
