@@ -9,22 +9,40 @@
 mod tests;
 mod tree;
 
+use std::time::{Duration, Instant};
+
 use crate::model::{
-    Agent, AgentType, Context, Fault, Game, Param, Params, Position, Rng, Seat, Side,
+    Agent, AgentType, Context, Fault, Game, Lookup, Param, Params, Position, Rng, Seat, Side,
 };
 use tree::{ROOT, Tree};
 
 /// The search's counters: nodes added to its trees, and simulations.
 pub const COUNTERS: &[&str] = &["nodes", "simulations"];
 
+const MAX_SIMULATIONS: i64 = 1_000_000_000;
+
 /// The parameters that [`Mcts::new`] reads, with the defaults that suit a game.
 pub fn params(simulations: i64, exploration: f64) -> [Param; 2] {
     [
-        Param::int("simulations", 1..=1_000_000_000, "Simulated games for each move")
+        Param::int("simulations", 1..=MAX_SIMULATIONS, "Simulated games for each move")
             .default(simulations),
         Param::float("exploration", 0.0..=1000.0, "The UCT constant, for results scaled to 0 to 1")
             .default(exploration),
     ]
+}
+
+/// The parameter that limits the search by the clock. An agent that has it calls [`resolve_clock`].
+pub fn clock_param() -> Param {
+    let help = "Seconds for each move, in place of the default `simulations`; results then vary";
+    Param::float("move_time", 0.0001..=86_400.0, help)
+}
+
+/// With a `move_time`, marks the cell as clocked and lifts the default limit on simulations.
+pub fn resolve_clock(params: &mut Params, lookup: &mut Lookup) {
+    if params.get("move_time").is_some() {
+        params.set_default("simulations", MAX_SIMULATIONS);
+        lookup.mark_clocked();
+    }
 }
 
 /// The `mcts` agent of a match for points, which plays uniformly random games to their end.
@@ -35,6 +53,11 @@ where
     let help = "Monte Carlo tree search (UCT) with random games";
     AgentType::new("mcts", help, |_, params| Mcts::new(params, play_out::<G>))
         .params(self::params(simulations, std::f64::consts::SQRT_2))
+        .params([clock_param()])
+        .resolve(|_, params, lookup| {
+            resolve_clock(params, lookup);
+            Ok(())
+        })
         .counters(COUNTERS)
 }
 
@@ -84,6 +107,7 @@ impl<G: Game, R: FnMut(&G, &mut G::State, &mut Rng) -> f64> Mcts<G, R> {
 /// The search alone, which is given its rollout for each move.
 pub(crate) struct Uct<G: Game> {
     simulations: u32,
+    move_time: Option<Duration>,
     exploration: f64,
     tree: Tree<G::Move>,
     /// The nodes of the current simulation, each with the seat that moved there.
@@ -96,6 +120,9 @@ impl<G: Game> Uct<G> {
     pub fn new(params: &Params) -> Self {
         Self {
             simulations: params.int("simulations") as u32,
+            move_time: params
+                .get("move_time")
+                .map(|_| Duration::from_secs_f64(params.float("move_time"))),
             exploration: params.float("exploration"),
             tree: Tree::new(),
             path: Vec::new(),
@@ -116,7 +143,12 @@ impl<G: Game> Uct<G> {
         let mut state = root.clone();
         self.tree.clear();
 
-        for _ in 0..self.simulations {
+        let deadline = self.move_time.map(|time| Instant::now() + time);
+        let is_late = || deadline.is_some_and(|deadline| Instant::now() >= deadline);
+        let mut simulations = 0;
+        // It takes one simulation to have a move.
+        while simulations == 0 || simulations < self.simulations && !is_late() {
+            simulations += 1;
             if context.cancelled() {
                 return Err(Fault::cancelled());
             }
@@ -132,7 +164,7 @@ impl<G: Game> Uct<G> {
         }
 
         context.count(0, self.tree.nodes_tried());
-        context.count(1, self.simulations.into());
+        context.count(1, simulations.into());
         let (mv, value) = self.tree.favourite();
         self.value = value;
         Ok(mv)

@@ -18,11 +18,15 @@ pub(super) fn agent_type() -> AgentType<Pacman> {
         })
     })
     .params(mcts::params(200, 0.5))
+    .params([mcts::clock_param()])
     .params([
         Param::int("depth", 0..=10_000, "Rounds of each random walk beyond the tree").default(10)
     ])
     .params(evaluation::params())
-    .resolve(|_, params, lookup| evaluation::resolve(params, lookup))
+    .resolve(|_, params, lookup| {
+        mcts::resolve_clock(params, lookup);
+        evaluation::resolve(params, lookup)
+    })
     .counters(mcts::COUNTERS)
 }
 
