@@ -31,4 +31,5 @@ mod specs;
 mod tables;
 mod tictactoe;
 mod trained;
+mod tune;
 mod viewer;

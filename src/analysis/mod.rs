@@ -11,9 +11,11 @@ pub(crate) mod ranking;
 pub(crate) mod sheet;
 pub(crate) mod summary;
 mod titles;
+mod tuning;
 
 pub(crate) use filter::Condition;
 pub(crate) use options::RowOptions;
 pub(crate) use per_game::{cell_fields, outcome_name};
 pub(crate) use sheet::Sheet;
 pub(crate) use summary::Summary;
+pub(crate) use tuning::{Gain, SearchRecord};

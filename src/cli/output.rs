@@ -15,7 +15,7 @@ use crate::catalogue::Catalogue;
 use crate::experiment;
 use crate::model::Error;
 use crate::model::text::names;
-use crate::report::{Dialect, Format, Replayer, Report};
+use crate::report::{Dialect, Format, Page, Replayer, Report};
 use crate::store::{self, AtomicFile, Results};
 
 /// The longest that a page waits for games to be played again.
@@ -94,6 +94,15 @@ impl OutputArgs {
         )
     }
 
+    /// The same for a table that also comes as a page.
+    pub fn open_for_page(self) -> Result<Output, Error> {
+        let refusal = "this table has no chart of its own; for its charts write html";
+        self.open_if(|format| match format.has_charts() && format != Format::Html {
+            true => Err(Error::Usage(refusal.to_owned())),
+            false => Ok(()),
+        })
+    }
+
     /// The same for a report on runs, which need not be played yet.
     pub fn open_for(self, runs: &[Results], options: &RowOptions) -> Result<Output, Error> {
         self.open_if(|format| format.check(runs, options))
@@ -145,6 +154,10 @@ impl OutputArgs {
 impl Output {
     pub fn write(self, report: &Report) -> Result<(), Error> {
         send(self.file, |out| report.write(self.format, self.dialect, out))
+    }
+
+    pub fn write_page(self, page: &Page) -> Result<(), Error> {
+        send(self.file, |out| page.write(out))
     }
 
     pub fn write_runs(

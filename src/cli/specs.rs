@@ -39,12 +39,7 @@ impl SpecArgs {
         Ok(words)
     }
 
-    /// Checks every spec, and passes on its notes.
-    pub fn plan(
-        &self,
-        catalogue: &Catalogue,
-        listener: &mut dyn Listener,
-    ) -> Result<Vec<Plan>, Error> {
+    pub fn options(&self) -> Result<Options, Error> {
         let mut overrides = parse_overrides(&self.set)?;
         for (key, value) in [("runs", &self.runs), ("seed", &self.seed)] {
             if let Some(value) = value {
@@ -55,8 +50,16 @@ impl SpecArgs {
             }
         }
 
-        let options = Options { overrides, strict_layouts: self.strict_layouts };
-        let plans = experiment::plan_paths(catalogue, &self.paths, &options)?;
+        Ok(Options { overrides, strict_layouts: self.strict_layouts })
+    }
+
+    /// Checks every spec, and passes on its notes.
+    pub fn plan(
+        &self,
+        catalogue: &Catalogue,
+        listener: &mut dyn Listener,
+    ) -> Result<Vec<Plan>, Error> {
+        let plans = experiment::plan_paths(catalogue, &self.paths, &self.options()?)?;
 
         let mut notes: Vec<&String> = Vec::new();
         for note in plans.iter().flat_map(|plan| &plan.notes) {

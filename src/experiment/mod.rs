@@ -13,6 +13,7 @@ mod slurm;
 mod source;
 #[cfg(test)]
 mod tests;
+mod tune;
 
 pub(crate) use estimate::{Forecast, estimate};
 pub(crate) use finished::troubles;
@@ -26,3 +27,4 @@ pub(crate) use saved_cell::SavedCell;
 pub(crate) use slurm::{Array, Cluster};
 pub(crate) use source::plan_paths;
 pub use source::set_up;
+pub(crate) use tune::{Tuned, Tuner};

@@ -42,6 +42,8 @@ pub struct Experiment<'a> {
     shard: Shard,
     destination: Option<Destination>,
     resume: bool,
+    /// Takes the games of a run without a folder, and may have some of them.
+    journal: Option<Arc<Writer>>,
     keeps_games: bool,
     cancel: &'a AtomicBool,
     listener: Option<&'a mut dyn Listener>,
@@ -84,6 +86,7 @@ impl<'a> Experiment<'a> {
             shard: Shard::WHOLE,
             destination: None,
             resume: false,
+            journal: None,
             keeps_games: false,
             cancel: &NEVER,
             listener: None,
@@ -140,6 +143,11 @@ impl<'a> Experiment<'a> {
         Self { destination: folder.map(Destination::Locked), ..self }
     }
 
+    /// Saves the games alone, in a journal that several runs share.
+    pub(crate) fn append_to(self, journal: Option<Arc<Writer>>) -> Self {
+        Self { journal, ..self }
+    }
+
     /// Plays the games. Once any have been played, trouble comes back in the [`Run`] and not in
     /// its place.
     pub fn run(mut self) -> Result<Run, Error> {
@@ -190,7 +198,7 @@ impl<'a> Experiment<'a> {
             }
             None => self.keeps_games.then(Writer::temporary).transpose()?,
         };
-        let journal = journal.map(Arc::new);
+        let journal = journal.map(Arc::new).or_else(|| self.journal.clone());
         let read_journal = || journal.as_ref().map(|journal| journal.reader()).transpose();
 
         let before = Results::recover(plan.clone(), self.shard, read_journal()?, self.cancel)?;

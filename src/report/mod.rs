@@ -8,6 +8,7 @@ mod html;
 mod number;
 mod replay;
 mod tables;
+mod tuning;
 
 use std::io::Write;
 
@@ -25,6 +26,7 @@ pub(crate) use replay::Replay;
 pub(crate) use tables::comparison::comparison;
 use tables::pivot;
 pub(crate) use tables::section::{Section, wrap_indented};
+pub(crate) use tuning::TuningReport;
 
 /// How a report is written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]

@@ -54,6 +54,9 @@ pub(crate) struct CellProgress {
 impl CellProgress {
     /// A cell that wants `games` and has none.
     pub fn new(plan: &Plan, cell: &Cell, games: Range<u64>) -> Self {
+        let skipped = plan.first_deal * cell.games_per_deal();
+        let games = games.start + skipped..games.end + skipped;
+
         let mut progress = Self {
             window: games.start..games.start,
             end: games.end,

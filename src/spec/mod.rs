@@ -14,6 +14,7 @@ mod renew;
 mod schema;
 mod single;
 mod stop;
+mod tune;
 
 pub(crate) use overrides::Override;
 pub(crate) use plan::{Cell, Entrant, Plan, Scoring};
@@ -23,6 +24,7 @@ pub(crate) use renew::renew;
 pub(crate) use schema::schema;
 pub(crate) use single::{Single, lone_agent};
 pub(crate) use stop::{Sprt, Stop};
+pub(crate) use tune::{TUNED, TunedKey, Tuning};
 
 /// The largest spec file.
 const MAX_SPEC_BYTES: u64 = 1 << 20;

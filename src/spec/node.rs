@@ -38,29 +38,34 @@ pub(super) struct Entry {
 impl Node {
     /// Parses a whole file.
     pub fn parse(text: &str) -> Checked<Self> {
-        let mut text = text.to_owned();
-        let mut repairs = 0;
-        loop {
-            let error = match DeTable::parse(&text) {
-                Ok(table) => {
-                    let entries = entries(table.get_ref(), &Place::File);
-                    let root = Self { data: Data::Table(entries), place: Place::File(0..0) };
-                    return root.check().map(|()| root);
-                }
-                Err(error) => error,
-            };
-
+        let text = Self::repaired(text);
+        let table = DeTable::parse(&text).map_err(|error| {
             let span = error.span().unwrap_or(0..0);
+            let message = explain(&text, span.start, error.message());
+            Place::File(span).error(message)
+        })?;
+
+        let entries = entries(table.get_ref(), &Place::File);
+        let root = Self { data: Data::Table(entries), place: Place::File(0..0) };
+        root.check().map(|()| root)
+    }
+
+    /// The text with Python's `True` and `False` as TOML spells them.
+    pub fn repaired(text: &str) -> String {
+        let mut text = text.to_owned();
+        for _ in 0..MAX_REPAIRS {
+            let Some(span) = DeTable::parse(&text).err().and_then(|error| error.span()) else {
+                break;
+            };
             let word = text.get(span.clone()).unwrap_or_default();
             let lower = word.to_ascii_lowercase();
-            if lower == word || !["true", "false"].contains(&&*lower) || repairs == MAX_REPAIRS {
-                let message = explain(&text, span.start, error.message());
-                return Err(Place::File(span).error(message));
+            if lower == word || !["true", "false"].contains(&&*lower) {
+                break;
             }
-
             text.replace_range(span, &lower);
-            repairs += 1;
         }
+
+        text
     }
 
     /// Refuses what TOML allows but no spec can mean. Only comments may be in another encoding.

@@ -27,6 +27,9 @@ pub(crate) struct Plan {
     /// What the user was told before the run.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub notes: Vec<String>,
+    /// The deals before this one are passed over. It is 0 in every run that is saved.
+    #[serde(skip)]
+    pub first_deal: u64,
     /// False for a run that arena 0.1.0 began, whose `[stop]` goes by the widths of that release.
     #[serde(default)]
     pub stops_by_printed_widths: bool,

@@ -113,6 +113,7 @@ fn plan(
         text: source.text.clone(),
         overrides: changes.iter().map(|change| change.text.clone()).collect(),
         notes: Vec::new(),
+        first_deal: 0,
         stops_by_printed_widths: true,
     };
     let positions = add_cells(&mut plan, &*game, &spec, source.folder(), options.strict_layouts)?;
@@ -269,8 +270,19 @@ fn add_cell(plan: &mut Plan, mut cell: Cell, fingerprint: &str, alike: &mut Vec<
     plan.cells.len() - 1
 }
 
+/// Gives each cell its key, after a change to the plan.
+pub(super) fn assign_keys(plan: &mut Plan) {
+    let mut repeats: HashMap<String, usize> = HashMap::new();
+    for cell in &mut plan.cells {
+        let fingerprint = cell.fingerprint(&plan.game, plan.revision, plan.seed);
+        let earlier = repeats.entry(fingerprint.clone()).or_default();
+        cell.key = key(&fingerprint, *earlier);
+        *earlier += 1;
+    }
+}
+
 /// Cells that differ only in their labels each need a key of their own in the journal.
-pub(super) fn key(fingerprint: &str, earlier_alike: usize) -> String {
+fn key(fingerprint: &str, earlier_alike: usize) -> String {
     match earlier_alike {
         0 => fingerprint.to_owned(),
         count => crate::model::digest(format!("{fingerprint}/{count}").as_bytes()),

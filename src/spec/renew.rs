@@ -1,6 +1,6 @@
 //! A saved plan, made ready to be played again without its spec's folder.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use super::checked::value;
@@ -34,15 +34,11 @@ pub(crate) fn renew(
 
     let (home, mut lookup) = (home_of_programs(&plan, folder)?, Lookup::default());
     note_revision(&plan.game, &mut plan.revision, game.info().facts.revision, &mut lookup);
-    let mut repeats: HashMap<String, usize> = HashMap::new();
     for cell in &mut plan.cells {
         renew_entrants(cell, &*game, &home, &mut lookup).map_err(refuse)?;
-        let fingerprint = cell.fingerprint(&plan.game, plan.revision, plan.seed);
-        let earlier = repeats.entry(fingerprint.clone()).or_default();
-        cell.key = planner::key(&fingerprint, *earlier);
-        *earlier += 1;
     }
 
+    planner::assign_keys(&mut plan);
     plan.notes = lookup.notes;
     Ok(plan)
 }

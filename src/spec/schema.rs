@@ -31,6 +31,7 @@ pub(crate) fn schema(catalogue: &Catalogue) -> Json {
         "opponents": { "description": "Whom each agent meets; without them, the agents play a round robin" },
         "published": { "description": "Someone's figures, to be checked against this run" },
         "stop": stop,
+        "tune": tune(),
     }));
     schema["$schema"] = json!("http://json-schema.org/draft-07/schema#");
     schema["title"] = json!("arena experiment");
@@ -41,6 +42,14 @@ pub(crate) fn schema(catalogue: &Catalogue) -> Json {
     });
     schema["definitions"]["range"]["required"] = json!(["from", "to"]);
     schema
+}
+
+fn tune() -> Json {
+    table(json!({
+        "games": { "type": "integer", "minimum": 1, "description": "The search's whole budget" },
+        "figure": { "type": "string", "default": "avg_score", "description": "The column to improve" },
+        "ranges": { "type": "object", "description": "For each key of the agent, its choices or { from, to, step, log }" },
+    }))
 }
 
 fn table(properties: Json) -> Json {

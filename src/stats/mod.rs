@@ -2,6 +2,7 @@
 //!
 //! Everything derives from integer sums, so the order of games cannot change a result.
 
+mod cholesky;
 mod distribution;
 mod elo;
 mod figure;
@@ -12,6 +13,7 @@ mod ratio;
 mod sample;
 mod share;
 mod stop;
+mod surrogate;
 mod tally;
 #[cfg(test)]
 mod tests;
@@ -24,4 +26,5 @@ pub(crate) use rating::{Pairing, Ratings};
 pub(crate) use ratio::{Estimate, Ratio};
 pub(crate) use sample::Sample;
 pub(crate) use stop::{Decision, decide, next_checkpoint};
+pub(crate) use surrogate::{Point, Shape, Surrogate, Trial};
 pub(crate) use tally::{FAULT_KINDS, Tally};

@@ -12,6 +12,7 @@ mod manifest;
 mod matching;
 mod merge;
 mod results;
+mod search;
 mod shard;
 
 pub(crate) use atomic::{AtomicFile, write_file};
@@ -22,6 +23,7 @@ pub(crate) use manifest::playable_plan;
 pub(crate) use matching::match_saved_cells;
 pub(crate) use merge::Shards;
 pub(crate) use results::{Pick, Results};
+pub(crate) use search::{has_run, search_journal};
 pub(crate) use shard::{SHARDS, Shard};
 
 const MANIFEST: &str = "run.json";

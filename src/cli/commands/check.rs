@@ -9,6 +9,8 @@ use crate::experiment::{self, Forecast, Listener};
 use crate::model::text::words;
 use crate::model::{Error, Value};
 use crate::report::Report;
+use crate::spec::{Source, Tuning};
+use crate::store;
 
 /// Check specs and list their cells, without running any program that they name
 #[derive(clap::Args)]
@@ -30,6 +32,15 @@ impl Args {
     pub fn execute(self, catalogue: &Catalogue) -> Result<(), Error> {
         let mut console = Console::new(false);
         let plans = self.specs.plan(catalogue, &mut console)?;
+        for path in self.specs.paths.iter().filter(|path| store::run_folder(path).is_none()) {
+            let source = Source::read(path)?;
+            if Tuning::is_in(&source) {
+                let checked = Tuning::read(catalogue, source, self.specs.options()?, None);
+                let refusal =
+                    checked.err().map(|error| format!("`arena tune` would refuse: {error}"));
+                refusal.inspect(|refusal| console.warn(refusal));
+            }
+        }
         let output = self.output.open()?;
 
         let mut rows = Vec::new();

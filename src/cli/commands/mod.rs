@@ -17,6 +17,7 @@ mod review;
 mod run;
 mod schema;
 mod train;
+mod tune;
 
 use clap::Parser;
 
@@ -49,6 +50,7 @@ pub(super) enum Command {
     Replay(replay::Args),
     Review(review::Args),
     Play(play::Args),
+    Tune(tune::Args),
     Train(train::Args),
     Mazes(mazes::Args),
     Openings(openings::Args),
@@ -72,6 +74,7 @@ impl Command {
             Self::Replay(args) => args.execute(catalogue),
             Self::Review(args) => args.execute(catalogue),
             Self::Play(args) => args.execute(catalogue),
+            Self::Tune(args) => args.execute(catalogue),
             Self::Train(args) => args.execute(catalogue),
             Self::Mazes(args) => args.execute(),
             Self::Openings(args) => args.execute(),

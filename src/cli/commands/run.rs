@@ -224,7 +224,7 @@ fn cut_short(runs: &[Results], failure: Error, saved: bool) -> Error {
 }
 
 /// This command line, with `--resume`.
-fn resume_command() -> String {
+pub(super) fn resume_command() -> String {
     let mut words: Vec<_> =
         std::env::args_os().map(|word| word.to_string_lossy().into_owned()).collect();
     if !words.iter().any(|word| word == "--resume") {

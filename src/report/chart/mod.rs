@@ -1,7 +1,6 @@
 //! Charts of one figure: curves over a swept number, or else one point for each row.
 
 mod curves;
-#[allow(dead_code)]
 pub(crate) mod custom;
 mod marks;
 mod overlap;

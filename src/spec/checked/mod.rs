@@ -19,8 +19,19 @@ use crate::model::{AgentInfo, Param};
 use section::ParamSection;
 use size::{Scale, too_many_cells};
 
-pub(super) const TOP_KEYS: &[&str] =
-    &["game", "name", "runs", "seed", "setup", "agents", "opponents", "published", "stop", "marks"];
+pub(super) const TOP_KEYS: &[&str] = &[
+    "game",
+    "name",
+    "runs",
+    "seed",
+    "setup",
+    "agents",
+    "opponents",
+    "published",
+    "stop",
+    "tune",
+    "marks",
+];
 const AGENT_KEYS: [&str; 3] = ["type", "name", "each"];
 
 /// One `[[agents]]` or `[[opponents]]` table.

@@ -153,7 +153,7 @@ impl<'a> ParamSection<'a> {
     }
 
     /// The proper spelling and the kind of a key. The keys inside a free table stay as typed.
-    fn declaration(&self, typed: &str) -> Option<(String, &'a Kind)> {
+    pub fn declaration(&self, typed: &str) -> Option<(String, &'a Kind)> {
         self.declared.iter().find_map(|param @ Param { name, kind, .. }| {
             match typed.split_once('.') {
                 Some((table, key)) if param.takes_table() => {

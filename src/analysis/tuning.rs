@@ -1,0 +1,67 @@
+//! What `arena tune` has to show: how its search went, and whether the winner beats the start.
+
+use super::compare::{self, Selection};
+use super::{RowOptions, arrange};
+use crate::model::Error;
+use crate::stats::{Estimate, FigureKind};
+use crate::store::Results;
+
+/// How a search went. Its figures flatter the winner, and are no result.
+pub(crate) struct SearchRecord {
+    /// The column that was tuned for.
+    pub figure: String,
+    /// 1 if more of it is better, and -1 if less is.
+    pub direction: f64,
+    /// For each candidate in each heat: the games played by then, and its figure in that heat.
+    pub course: Vec<(u64, f64)>,
+    /// For each tuned key, how much worse the figure is estimated to be at its worst value.
+    pub stakes: Vec<(String, f64)>,
+}
+
+/// How much better the winner is than the start, on fresh games.
+pub(crate) struct Gain {
+    pub kind: FigureKind,
+    pub estimate: Estimate,
+}
+
+impl SearchRecord {
+    /// The options that give the start one row, and the winner another.
+    pub fn rows(&self, results: &Results) -> RowOptions {
+        let shown = &results.plan.shown;
+        let column = |(key, _): &(String, f64)| match shown.setup.contains(key) {
+            true => format!("agent_{key}"),
+            false => key.clone(),
+        };
+
+        let by = std::iter::once("agent".to_owned()).chain(self.stakes.iter().map(column));
+        let by = if results.cells.len() > 2 { by.collect() } else { Vec::new() };
+        RowOptions { by, ..RowOptions::default() }
+    }
+
+    /// Pairs the games of the start and of the winner by their deals.
+    pub fn gain(&self, results: &Results) -> Result<Gain, Error> {
+        let summaries = arrange::summaries(std::slice::from_ref(results), &self.rows(results))?;
+        let pairs = Selection { cells: Vec::new(), baseline: Some(1) }.pairs(&summaries)?;
+        let finding = compare::findings(&pairs, std::slice::from_ref(&self.figure))?.remove(0);
+
+        // Adding zero turns -0 into 0.
+        let turned = finding.difference.estimate.map(|gap| Some(gap * self.direction + 0.0));
+        let estimate = if self.direction > 0.0 {
+            turned
+        } else {
+            Estimate { lo: turned.hi, hi: turned.lo, ..turned }
+        };
+        Ok(Gain { kind: finding.kind, estimate })
+    }
+}
+
+impl Gain {
+    /// Whether the whole interval lies above 0.
+    pub fn is_clear(&self) -> bool {
+        self.estimate.lo.is_some_and(|lo| lo > 0.0)
+    }
+
+    pub fn verdict(&self) -> &'static str {
+        if self.is_clear() { "gain" } else { "no gain" }
+    }
+}

@@ -1,0 +1,127 @@
+//! The table and the page of `arena tune`.
+
+use super::chart::Point;
+use super::chart::custom::Series;
+use super::tables::summary::heading;
+use super::{Chart, Page, Report, number};
+use crate::analysis::sheet::{Datum, rounded};
+use crate::analysis::{Gain, SearchRecord, Sheet};
+use crate::model::text::words;
+use crate::model::{Error, Value};
+use crate::stats::Estimate;
+use crate::store::Results;
+
+/// The start and the winner on fresh games, with the search that found it.
+pub(crate) struct TuningReport<'a> {
+    results: &'a Results,
+    search: &'a SearchRecord,
+    gain: Gain,
+}
+
+impl<'a> TuningReport<'a> {
+    pub fn new(results: &'a Results, search: &'a SearchRecord) -> Result<Self, Error> {
+        Ok(Self { results, search, gain: search.gain(results)? })
+    }
+
+    /// What came of it, in a sentence or two.
+    pub fn verdict(&self) -> String {
+        let Gain { kind, estimate } = &self.gain;
+        let figure = self.search.figure.replace('_', " ");
+        let show = |number: Option<f64>| number.map(|number| number::signed(*kind, number));
+        let (Some(gain), Some(lo), Some(hi)) =
+            (show(estimate.value), show(estimate.lo), show(estimate.hi))
+        else {
+            return format!("No gain: too few fresh games tell of the {figure}; raise `runs`.");
+        };
+
+        let measured = format!("{gain} in {figure} on fresh games (95% CI {lo} to {hi})");
+        match estimate.value {
+            _ if self.gain.is_clear() => {
+                format!("The tuned agent is better than the start: it gains {measured}.")
+            }
+            Some(gain) if gain > 0.0 => {
+                format!("No gain is shown: {measured} may be luck. More `runs` would tell.")
+            }
+            _ => format!("No gain: {measured}. Keep the start."),
+        }
+    }
+
+    /// The two rows. For programs, the winner's also holds the gain and the verdict.
+    pub fn table(&self) -> Result<Report<'a>, Error> {
+        let options = self.search.rows(self.results);
+        let mut report = Report::new(std::slice::from_ref(self.results), &options)?;
+        report.sections.last_mut().into_iter().for_each(|last| last.notes.push(self.verdict()));
+
+        let Estimate { value, lo, hi } = self.gain.estimate;
+        let numbers = [value, lo, hi].map(|number| number.map(|number| rounded(number).into()));
+        let verdict = Some(Value::from(self.gain.verdict()));
+        let added: Vec<Datum> = numbers.into_iter().chain([verdict]).collect();
+
+        let mut rows = Vec::new();
+        report.data.for_each_row(&mut |row| {
+            let own = added.iter().map(|datum| datum.clone().filter(|_| !rows.is_empty()));
+            let whole = row.iter().cloned().chain(own).collect();
+            rows.push(whole);
+            Ok(())
+        })?;
+
+        let mut columns = report.data.columns.clone();
+        columns.extend(["gain", "gain_lo", "gain_hi", "verdict"].map(str::to_owned));
+        Ok(Report { data: Sheet::new(columns, rows), ..report })
+    }
+
+    pub fn page(&self) -> Result<Page, Error> {
+        let plan = &self.results.plan;
+        let games = self.search.course.last().map_or(0, |last| last.0);
+        let mut page = Page::new(&plan.name);
+        page.headline(&plan.name, &format!("A search of {}", words::counted(games, "game")));
+
+        self.table()?.sections.iter().try_for_each(|section| page.table(section))?;
+        page.charts("The course of the search", &[self.course()]);
+        page.charts("Which keys matter", &[self.stakes()]);
+        page.code("The spec", &plan.text);
+        Ok(page)
+    }
+
+    fn course(&self) -> Chart {
+        let placed = |games: u64, figure: f64| {
+            let name = format!("after {}", words::counted(games, "game"));
+            (games as f64, Point::new(&name, Estimate::point(Some(figure))))
+        };
+        let median = |heat: &[(u64, f64)]| {
+            let mut figures: Vec<_> = heat.iter().map(|trial| trial.1).collect();
+            figures.sort_by(f64::total_cmp);
+            placed(heat[0].0, figures[figures.len() / 2])
+        };
+
+        let course = &self.search.course;
+        let trials = course.iter().map(|&(games, figure)| placed(games, figure)).collect();
+        let medians = course.chunk_by(|a, b| a.0 == b.0).map(median).collect();
+        let series = vec![
+            Series { name: "a candidate".to_owned(), joined: false, points: trials },
+            Series { name: "the heat's median".to_owned(), joined: true, points: medians },
+        ];
+
+        let figure = heading(&self.search.figure);
+        let mut chart = Chart::curves(&figure, self.gain.kind, "games played", series);
+        let caution = "Each point rests on few games, so the best ones are partly luck.";
+        chart.notes.push(caution.to_owned());
+        chart
+    }
+
+    fn stakes(&self) -> Chart {
+        let mut stakes: Vec<_> = self.search.stakes.iter().collect();
+        stakes.sort_by(|a, b| b.1.total_cmp(&a.1));
+        let point = |(key, stake): &(String, f64)| Point::new(key, Estimate::point(Some(*stake)));
+
+        let figure = format!("{} at stake", heading(&self.search.figure));
+        let mut chart =
+            Chart::points(&figure, self.gain.kind, stakes.into_iter().map(point).collect());
+        chart.notes.push(
+            "What is lost at a key's worst value, with the others as tuned. It is the search's \
+             estimate, and not a measurement."
+                .to_owned(),
+        );
+        chart
+    }
+}
