@@ -18,6 +18,7 @@ mod runner;
 pub mod search;
 mod spec;
 mod stats;
+pub mod stepwise;
 mod store;
 mod viewer;
 

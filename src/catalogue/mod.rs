@@ -3,6 +3,7 @@
 mod playback;
 mod rules;
 mod session;
+pub(crate) mod stepwise;
 mod takeover;
 mod typed;
 
@@ -26,11 +27,12 @@ use typed::RulesOf;
 #[derive(Clone)]
 pub struct Catalogue {
     games: Vec<Arc<dyn AnyGame>>,
+    encoders: Vec<stepwise::Encoder>,
 }
 
 impl Catalogue {
     pub(crate) fn empty() -> Self {
-        Self { games: Vec::new() }
+        Self { games: Vec::new(), encoders: Vec::new() }
     }
 
     /// Adds a game with its own agents, `random` and `command`. It replaces a game of that name.
@@ -51,6 +53,14 @@ impl Catalogue {
         agents.retain(|known| known.info.name != agent.info.name);
         agents.push(Arc::new(agent));
         self.with_entry(Entry::new(agents))
+    }
+
+    /// Adds to every game an agent type that is `command` with its command line filled in. A
+    /// change of `version` makes its cells different ones, as a change to a watched file does.
+    pub fn with_command(mut self, name: &'static str, command: &str, version: &str) -> Self {
+        self.games =
+            self.games.iter().map(|game| game.with_command(name, command, version)).collect();
+        self
     }
 
     fn with_entry<G: Game>(mut self, entry: Entry<G>) -> Self {
@@ -102,6 +112,7 @@ pub(crate) trait AnyGame: Any + Send + Sync {
     fn resolve(&self, setup: &mut Params, lookup: &mut Lookup) -> Result<(), Problem>;
     fn rules(&self, setup: &Params) -> Result<Arc<dyn Rules>, Problem>;
     fn implied_setup(&self, position: &Position) -> Vec<(&'static str, Value)>;
+    fn with_command(&self, name: &'static str, command: &str, version: &str) -> Arc<dyn AnyGame>;
     fn read_records(&self, text: &str) -> Option<Result<Vec<Position>, String>>;
 }
 
@@ -148,6 +159,11 @@ impl<G: Game> AnyGame for Entry<G> {
 
     fn implied_setup(&self, position: &Position) -> Vec<(&'static str, Value)> {
         G::implied_setup(position)
+    }
+
+    fn with_command(&self, name: &'static str, command: &str, version: &str) -> Arc<dyn AnyGame> {
+        let agent = Arc::new(external::preset_command(name, command, version));
+        Arc::new(Self::new(self.agents.iter().cloned().chain([agent]).collect()))
     }
 
     fn read_records(&self, text: &str) -> Option<Result<Vec<Position>, String>> {

@@ -75,7 +75,7 @@ pub(crate) type Preparer = Box<
 pub(crate) type PreparedAgent = Arc<dyn Any + Send + Sync>;
 
 /// A game with its agents, ready to play on any thread.
-pub(crate) trait PreparedCell: Send + Sync {
+pub(crate) trait PreparedCell: Any + Send + Sync {
     /// Seats a fresh set of players.
     fn players(self: Arc<Self>, conditions: Conditions) -> Box<dyn AnyPlayers>;
 
@@ -156,9 +156,9 @@ impl<G: Game> Rules for RulesOf<G> {
     }
 }
 
-struct PreparedCellOf<G: Game> {
-    rules: Arc<RulesOf<G>>,
-    makers: Vec<Maker<G>>,
+pub(super) struct PreparedCellOf<G: Game> {
+    pub rules: Arc<RulesOf<G>>,
+    pub makers: Vec<Maker<G>>,
 }
 
 impl<G: Game> PreparedCell for PreparedCellOf<G> {

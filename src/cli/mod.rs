@@ -2,12 +2,14 @@
 
 mod commands;
 mod console;
+mod export;
 mod output;
 mod rows;
 mod signals;
 mod slurm;
 mod specs;
 
+use std::ffi::OsString;
 use std::io::ErrorKind;
 use std::process::ExitCode;
 
@@ -16,13 +18,19 @@ use clap::Parser;
 use crate::catalogue::Catalogue;
 use crate::model::Error;
 use commands::{Command, pbrain};
+pub use export::export;
 
 /// Searches recurse, and the main thread's stack is small on Windows.
 const STACK_BYTES: usize = 64 << 20;
 
 /// Runs the whole command line on this process's arguments, with the given games and agents.
 pub fn main(catalogue: Catalogue) -> ExitCode {
-    let command = Command::parse_from(pbrain::implied(std::env::args_os().collect()));
+    ExitCode::from(run(catalogue, std::env::args_os().collect()))
+}
+
+/// Like [`main`] for these arguments, of which the first names the program. Returns the exit code.
+pub fn run(catalogue: Catalogue, arguments: Vec<OsString>) -> u8 {
+    let command = Command::parse_from(pbrain::implied(arguments));
     let thread = std::thread::Builder::new().name("arena".to_owned()).stack_size(STACK_BYTES);
     let (alive, running) = std::sync::mpsc::channel();
     let execute = move || {
@@ -39,13 +47,13 @@ pub fn main(catalogue: Catalogue) -> ExitCode {
         Err(error) => Err(Error::Failed(format!("cannot start a thread: {error}"))),
     };
 
-    let Err(error) = result else { return ExitCode::SUCCESS };
+    let Err(error) = result else { return 0 };
     let code = match &error {
-        Error::Output(error) if error.kind() == ErrorKind::BrokenPipe => return ExitCode::SUCCESS,
-        Error::Interrupted => return ExitCode::from(signals::INTERRUPTED),
+        Error::Output(error) if error.kind() == ErrorKind::BrokenPipe => return 0,
+        Error::Interrupted => return signals::INTERRUPTED,
         Error::Usage(_) => 2,
         _ => 1,
     };
     console::say("error", &error.to_string());
-    ExitCode::from(code)
+    code
 }

@@ -49,11 +49,11 @@ impl SavedGame {
 /// One cell of a run, ready to bring back any of its games.
 pub(crate) struct SavedCell<'a> {
     results: &'a Results,
-    pub(super) source: Source,
+    pub source: Source,
 }
 
 /// What turns saved games into playbacks, on any thread.
-pub(super) struct Source {
+pub(crate) struct Source {
     index: usize,
     pub rules: Arc<dyn Rules>,
     pub conditions: Conditions,
@@ -131,7 +131,7 @@ impl<'a> SavedCell<'a> {
 
 impl Source {
     /// One game. `players` are seated when they are first needed, and can serve the next game.
-    pub fn playback(
+    pub(super) fn playback(
         &self,
         players: &mut Option<Box<dyn AnyPlayers>>,
         game: &SavedGame,

@@ -9,6 +9,7 @@ mod command_line;
 mod group;
 mod guard;
 mod pipes;
+mod preset;
 mod process;
 mod program;
 pub(crate) mod shortage;
@@ -17,6 +18,7 @@ mod warnings;
 
 pub(crate) use command::command;
 pub(crate) use command_line::split;
+pub(crate) use preset::preset_command;
 pub(crate) use process::{Deadline, Process, excerpt};
 pub(crate) use program::{Program, seconds};
 pub(crate) use warnings::{collect_warnings, warn};

@@ -20,4 +20,15 @@ impl Catalogue {
             .with_game::<tictactoe::TicTacToe>()
             .with_game::<doudizhu::DouDizhu>()
     }
+
+    /// Adds the encodings of arena's games, which [`stepwise`](crate::stepwise) needs.
+    // Inline, so that only a program that calls it compiles the environments.
+    #[inline]
+    pub fn with_encodings(self) -> Self {
+        self.with_encoding::<snake::Snake>()
+            .with_encoding::<pacman::Pacman>()
+            .with_encoding::<gomoku::Gomoku>()
+            .with_encoding::<tictactoe::TicTacToe>()
+            .with_encoding::<doudizhu::DouDizhu>()
+    }
 }

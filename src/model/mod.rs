@@ -31,5 +31,6 @@ pub use params::lookup::Lookup;
 pub use params::{Attachment, Params, Problem};
 pub(crate) use params::{Part, digest};
 pub use rng::Rng;
+pub(crate) use rng::RngMark;
 pub(crate) use term::{Measure, TermInfo, number_json, terms_json};
 pub use term::{Scene, Term};

@@ -5,6 +5,7 @@
 
 use rand_chacha::ChaCha8Core;
 use rand_chacha::rand_core::{SeedableRng, block::Generator};
+use serde::{Deserialize, Serialize};
 
 /// Words in one block of the cipher, and in the four blocks that `rand_chacha` makes at a time.
 const BLOCK: usize = 16;
@@ -26,7 +27,15 @@ pub struct Rng {
     core: Option<ChaCha8Core>,
     words: [u32; WORDS],
     next: usize,
-    used: bool,
+    refills: u64,
+}
+
+/// A place in a stream.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(crate) struct RngMark {
+    pub key: [u64; 4],
+    refills: u64,
+    next: usize,
 }
 
 impl Rng {
@@ -37,7 +46,7 @@ impl Rng {
 
     pub(crate) fn for_game(seed: u64, purpose: Purpose, index: u64) -> Self {
         let key = [seed, purpose as u64, index, 0];
-        Self { key, core: None, words: [0; WORDS], next: WORDS, used: false }
+        Self { key, core: None, words: [0; WORDS], next: WORDS, refills: 0 }
     }
 
     /// Becomes the stream that [`Rng::for_game`] would give, without clearing the buffer.
@@ -46,12 +55,24 @@ impl Rng {
         self.key = [seed, purpose as u64, index, 0];
         self.core = None;
         self.next = WORDS;
-        self.used = false;
+        self.refills = 0;
     }
 
     /// Whether anything has been drawn.
     pub(crate) fn was_used(&self) -> bool {
-        self.used
+        self.refills > 0
+    }
+
+    /// Where the stream stands.
+    pub(crate) fn mark(&self) -> RngMark {
+        RngMark { key: self.key, refills: self.refills, next: self.next }
+    }
+
+    /// The stream that goes on from a mark.
+    pub(crate) fn at_mark(mark: RngMark) -> Self {
+        let mut rng = Self { key: mark.key, ..Self::from_seed(0) };
+        (0..mark.refills).for_each(|_| rng.refill());
+        Self { next: mark.next, ..rng }
     }
 
     /// 32 random bits.
@@ -114,14 +135,14 @@ impl Rng {
         if let Some(core) = &mut self.core {
             core.generate(&mut self.words);
             self.next = 0;
-        } else if self.used {
+        } else if self.was_used() {
             self.core.insert(keyed(self.key)).generate(&mut self.words);
             self.next = BLOCK;
         } else {
             self.next = WORDS - BLOCK;
             self.words[WORDS - BLOCK..].copy_from_slice(&first_block(self.key));
-            self.used = true;
         }
+        self.refills += 1;
     }
 }
 

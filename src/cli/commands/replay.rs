@@ -115,6 +115,10 @@ pub(super) fn speed(text: &str) -> Result<f64, String> {
 
 impl Args {
     pub fn execute(self, catalogue: &Catalogue) -> Result<(), Error> {
+        self.show(catalogue, &Results::load(&self.folder)?)
+    }
+
+    pub fn show(&self, catalogue: &Catalogue, results: &Results) -> Result<(), Error> {
         let path = self.output.as_deref().filter(|path| *path != Path::new("-"));
         let format = match (self.format, path) {
             (Some(format), _) => format,
@@ -126,11 +130,10 @@ impl Args {
             return Err(Error::Usage(message.to_owned()));
         }
 
-        let results = Results::load(&self.folder)?;
-        let (cell, run) = self.choose(&results)?;
-        let (playback, record) = crate::experiment::replay(catalogue, &results, cell, run)?;
+        let (cell, run) = self.choose(results)?;
+        let (playback, record) = crate::experiment::replay(catalogue, results, cell, run)?;
         let step =
-            if self.review { turning_point(catalogue, &results, cell, run)? } else { self.step };
+            if self.review { turning_point(catalogue, results, cell, run)? } else { self.step };
         if let Some(step) = step.filter(|&step| step > playback.move_count()) {
             let last = playback.move_count();
             return Err(Error::Usage(format!(
@@ -151,7 +154,7 @@ impl Args {
         }
 
         if format.is_binary()
-            && let Some(note) = report::letters_note(std::slice::from_ref(&results))
+            && let Some(note) = report::letters_note(std::slice::from_ref(results))
         {
             console::say("warning", &note);
         }

@@ -32,10 +32,14 @@ pub(crate) struct Args {
 impl Args {
     pub fn execute(self, catalogue: &Catalogue) -> Result<(), Error> {
         let runs = load(&self.folders)?;
+        self.write(catalogue, &runs)
+    }
+
+    pub fn write(self, catalogue: &Catalogue, runs: &[Results]) -> Result<(), Error> {
         let options = self.options.options();
         let unplayed = runs.iter().map(|run| Results::unplayed(run.plan.clone(), run.shard));
         let output = self.output.open_for(&unplayed.collect::<Vec<_>>(), &options)?;
-        output.write_runs(&runs, &options, catalogue)
+        output.write_runs(runs, &options, catalogue)
     }
 }
 

@@ -58,6 +58,13 @@ impl Forecast {
         }
     }
 
+    /// [`Forecast::chance`] without its rounding. At most four moves and a whim of one in five
+    /// make every chance a whole number of sixtieths.
+    pub fn exact_chance(self, way: Direction) -> f64 {
+        let parts = f64::from(12 * WHIM);
+        (f64::from(self.chance(way)) * parts).round() / parts
+    }
+
     /// The first of the moves that a directional ghost prefers.
     #[inline]
     pub fn keenest(self) -> Direction {

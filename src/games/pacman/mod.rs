@@ -6,11 +6,13 @@
 
 mod access;
 mod agents;
+mod encoding;
 mod ghosts;
 mod learning;
 pub(crate) mod maze;
 mod notation;
 mod picture;
+mod read_view;
 mod rules;
 mod setup;
 mod terms;
@@ -39,6 +41,14 @@ pub struct Pacman {
 }
 
 impl Pacman {
+    /// Ends a game that has used up its steps.
+    #[inline]
+    fn cap(&self, state: &mut State) {
+        if state.status.steps >= self.max_steps {
+            state.status.ending.get_or_insert(CAPPED);
+        }
+    }
+
     #[inline]
     fn walks_from(&self, cell: Point) -> Walks<'_> {
         self.distances.from(&self.maze, cell)
@@ -133,9 +143,7 @@ impl Game for Pacman {
             state.move_ghost(&self.maze, index, way, &mut ());
         }
 
-        if state.status.steps >= self.max_steps {
-            state.status.ending.get_or_insert(CAPPED);
-        }
+        self.cap(state);
     }
 
     #[inline]

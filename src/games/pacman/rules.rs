@@ -9,7 +9,7 @@ pub(crate) const WIN_POINTS: i32 = 500;
 const GHOST_POINTS: i32 = 200;
 pub(crate) const DEATH_COST: i32 = 500;
 /// For how many of its moves a capsule scares a ghost.
-const SCARED_MOVES: u8 = 40;
+pub(super) const SCARED_MOVES: u8 = 40;
 
 /// One game in play.
 #[derive(Debug, Default, PartialEq, Eq)]

@@ -41,6 +41,11 @@ impl Hunger {
         (now == self.starves_at).then_some(STARVED)
     }
 
+    /// The step of the last meal, or 0.
+    pub fn last_meal(&self, game: &Snake) -> u32 {
+        self.starves_at - game.max_hungry_steps
+    }
+
     #[inline]
     pub fn needs_check(&self, now: u32) -> bool {
         now >= self.quiet_until

@@ -25,6 +25,7 @@
 mod agents;
 mod board;
 mod body;
+mod encoding;
 mod endings;
 mod frame;
 mod hunger;

@@ -87,6 +87,15 @@ impl State {
         self.food = food;
     }
 
+    /// Takes up a game after `steps` moves, of which the last `hungry_steps` found no food.
+    pub(super) fn resume(&mut self, game: &Snake, steps: u32, hungry_steps: u32) {
+        self.steps = steps;
+        self.hunger.feed(game, steps.saturating_sub(hungry_steps));
+        if self.hunger.needs_check(steps) {
+            self.ending = self.ending.or(self.hunger.check(steps, &self.body));
+        }
+    }
+
     /// Draws the next food, or ends the game if the board is full.
     pub(super) fn serve_at_random(&mut self, game: &Snake, world: &mut Rng) {
         let free = game.area() - self.length();

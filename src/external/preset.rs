@@ -1,0 +1,25 @@
+//! An agent type that stands for one command line, as a Python class does in the package.
+
+use super::command;
+use crate::model::{AgentType, Game};
+
+/// The command is a default, so it gets no column, and its place on this machine does not matter
+/// to saved games.
+pub(crate) fn preset_command<G: Game>(
+    name: &'static str,
+    line: &str,
+    version: &str,
+) -> AgentType<G> {
+    let mut agent = command::<G>();
+    agent.info.name = name;
+    for param in agent.info.params.iter_mut().filter(|param| param.name == "command") {
+        (param.required, param.default) = (false, Some(line.into()));
+    }
+
+    let (resolve, version) = (agent.resolve, version.to_owned());
+    agent.resolve = Box::new(move |game, params, lookup| {
+        params.watch(name, version.clone());
+        resolve(game, params, lookup)
+    });
+    agent
+}
