@@ -170,10 +170,11 @@ fn the_table_is_cleared_for_each_new_trick() {
 #[cfg(unix)]
 #[test]
 fn a_forfeit_ends_on_who_forfeited() {
-    let bot = "{ type = 'command', name = 'bot', command = ['sh', '-c', 'while read line; do echo 77; done'] }";
+    let bot = "{ type = 'command', name = 'bot', command = 'sh bot.sh' }";
     let scratch = Scratch::with_spec(&format!(
         "game = 'tictactoe'\nagents = [{bot}]\nopponents = ['random']"
     ));
+    scratch.write("bot.sh", r#"while read line; do case $line in *'"legal"'*) echo '{"move":[7,7]}';; *'"start"'*) echo '{"ready":true}';; esac; done"#);
     scratch.arena("run s.toml --runs 2 --out r");
     let last = frames(&scratch, "--run 1").pop().unwrap();
     assert_eq!(last["caption"], "bot made an illegal move and forfeits");
@@ -195,7 +196,7 @@ fn a_heat_map_counts_where_the_games_were_lost() {
     let tiles = |figure: &str| {
         let paths = between(figure, "<path stroke=\"", "\"/>").into_iter();
         let stretches = paths
-            .filter(|path| !path.starts_with("#55627c"))
+            .filter(|path| !path.starts_with("#b9c4d6"))
             .flat_map(|path| path.split('M').skip(1));
         let stretch = |text: &str| {
             let numbers: Vec<usize> =

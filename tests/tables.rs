@@ -147,3 +147,10 @@ fn any_name_typesets_within_the_margins() {
     }
     assert_typesets(&scratch, scratch.arena("list pacman --format latex").ok());
 }
+
+#[test]
+fn an_unbeaten_agent_has_the_highest_elo() {
+    let spec = "game = 'gomoku'\nruns = 20\nagents = ['random', 'pattern']\nopponents = ['random']";
+    let rows = Scratch::with_spec(spec).arena("run s.toml --no-save --sort elo").rows();
+    assert_eq!((rows[0].text("agent"), rows[0].text("win_rate")), ("pattern", "1"));
+}

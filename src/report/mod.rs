@@ -22,7 +22,7 @@ pub(crate) use format::Dialect;
 pub(crate) use format::picture::letters_note;
 use format::{json, latex, markdown, picture, text, xlsx};
 pub(crate) use html::{Page, Replayer};
-pub(crate) use replay::Replay;
+pub(crate) use replay::{Replay, game_length};
 pub(crate) use tables::comparison::comparison;
 use tables::pivot;
 pub(crate) use tables::section::{Section, wrap_indented};

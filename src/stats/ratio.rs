@@ -21,6 +21,15 @@ impl Estimate {
         Self { value, lo: None, hi: None }
     }
 
+    /// The infinity that a figure without a value runs off to, as the Elo of an unbeaten agent does.
+    pub fn unbounded(&self) -> Option<f64> {
+        match self {
+            Self { value: None, lo: Some(_), hi: None } => Some(f64::INFINITY),
+            Self { value: None, lo: None, hi: Some(_) } => Some(f64::NEG_INFINITY),
+            _ => None,
+        }
+    }
+
     /// A value that has no sampling error.
     pub fn exact(value: Option<f64>) -> Self {
         Self { value, lo: value, hi: value }

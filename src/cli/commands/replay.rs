@@ -243,7 +243,7 @@ impl Replayed<'_> {
             outcome_name(plan, record),
             if by_fault { " by forfeit" } else { "" },
             self.score(),
-            words::counted(record.outcome.steps.into(), "step"),
+            report::game_length(record, &*self.playback),
         )
     }
 

@@ -1,6 +1,6 @@
 //! The one font, which is part of the program. OFL.txt has its credit and its licence.
 //!
-//! Its letters are as wide as Helvetica's and Arial's, so a text that fits here also fits in SVG.
+//! Its letters are as wide as Helvetica's and Arial's, which SVG asks for.
 
 use std::sync::LazyLock;
 
@@ -12,8 +12,8 @@ use super::{Align, Lettering};
 pub(super) const FILE: &[u8] = include_bytes!("arena-sans.ttf");
 /// How much a bold letter's strokes are widened, in ems.
 pub(super) const BOLDNESS: f64 = 0.045;
-/// How much wider a viewer's own bold font may be.
-const BOLD_WIDTH: f64 = 1.1;
+/// How much wider plain and bold text gets in a viewer of SVG that has only DejaVu Sans.
+const SLACK: [f64; 2] = [1.15, 1.3];
 
 static FACE: LazyLock<Face> = LazyLock::new(|| Face::parse(FILE, 0).expect("the font is whole"));
 
@@ -50,9 +50,9 @@ pub(super) fn glyphs(text: &str) -> Vec<Glyph> {
 }
 
 impl Lettering {
-    /// The room that a text takes.
+    /// The room that a text may take.
     pub fn width(&self, text: &str) -> f64 {
-        self.advance(text) * if self.bold { BOLD_WIDTH } else { 1.0 }
+        self.advance(text) * SLACK[usize::from(self.bold)]
     }
 
     fn advance(&self, text: &str) -> f64 {

@@ -39,7 +39,7 @@ pub(super) fn draw(state: &State, viewer: Option<Seat>) -> Frame {
     let kitty = viewer.map_or(state.kitty, |seat| View::new(state, seat).kitty());
     piles.push(match kitty.is_empty() {
         true => laid(format!("stake {}", state.stake()), String::new()),
-        false => laid(format!("stake {}, extra", state.stake()), kitty.to_string()),
+        false => laid(format!("stake {}, extra cards", state.stake()), kitty.to_string()),
     });
     Frame { caption: caption(state), picture: Picture::Cards(piles) }
 }

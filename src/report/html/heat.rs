@@ -21,8 +21,10 @@ const MIN_GAMES: u128 = 3;
 const MAX_BYTES: usize = 600_000;
 /// From the rarest to the commonest. They differ in lightness, so they also work in grey.
 const SHADES: [u32; 7] = [0xffeda0, 0xfed976, 0xfeb24c, 0xfd8d3c, 0xf0502a, 0xcf1c1c, 0x8f0a26];
-const GROUND: Colour = Colour::hex(0xf5f6f8);
-const WALL: Colour = Colour::hex(0x55627c);
+const GROUND: Colour = Colour::WHITE;
+const WALL: Colour = Colour::hex(0xb9c4d6);
+/// A board of up to so many columns has lines between its tiles.
+const MAX_LINED: usize = 32;
 
 /// How often each tile counted, in how many games.
 #[derive(Default)]
@@ -216,8 +218,18 @@ impl Maps {
         };
         format!(
             "<figure><svg viewBox=\"0 -0.5 {columns} {rows}\" role=\"img\" aria-label=\"{name}\">\
-             <rect y=\"-0.5\" width=\"{columns}\" height=\"{rows}\" fill=\"{GROUND}\"/>{paths}</svg>\
-             <figcaption><b>{name}</b> {extent}</figcaption></figure>"
+             <rect y=\"-0.5\" width=\"{columns}\" height=\"{rows}\" fill=\"{GROUND}\"/>{paths}\
+             <path stroke=\"{WALL}\" stroke-width=\"0.04\" d=\"{}\"/></svg>\
+             <figcaption><b>{name}</b> {extent}</figcaption></figure>",
+            lines(columns, rows)
         )
     }
+}
+
+/// The path around a board, and between its tiles if they are few.
+fn lines(columns: usize, rows: usize) -> String {
+    let step = |count: usize| if columns.max(rows) <= MAX_LINED { 1 } else { count };
+    let down = (0..=columns).step_by(step(columns)).map(|x| format!("M{x}-.5v{rows}"));
+    let across = (0..=rows).step_by(step(rows)).map(|y| format!("M0 {}h{columns}", y as f64 - 0.5));
+    down.chain(across).collect()
 }

@@ -11,7 +11,7 @@ use crate::catalogue::Playback;
 use crate::drawing::escape;
 use crate::model::text::words;
 use crate::model::{Error, Record};
-use crate::report::{Replay, number};
+use crate::report::{Replay, game_length, number};
 use crate::store::{Pick, Results};
 
 const PICKS: [(Pick, &str); 3] =
@@ -183,7 +183,7 @@ impl ReplayPicker<'_> {
             self.budget.play(self.results, cell, run, self.deadline).map_err(in_words)?;
         let replay = Replay::new(&*playback, &self.results.plan.cells[cell], run, &record);
         let clip = clip::of(&replay, 0, self.drawings).map_err(|error| error.to_string())?;
-        let game = game_markup(cell, picks, &clip, &self.describe(run, &record));
+        let game = game_markup(cell, picks, &clip, &self.describe(run, &record, &*playback));
         self.bytes = self.bytes.saturating_sub(game.len());
         *self.games.entry(cell).or_default() += &game;
         Ok(())
@@ -197,7 +197,7 @@ impl ReplayPicker<'_> {
         if Instant::now() < self.deadline { Ok(()) } else { Err(in_words(Error::Interrupted)) }
     }
 
-    fn describe(&self, run: u64, record: &Record) -> String {
+    fn describe(&self, run: u64, record: &Record, playback: &dyn Playback) -> String {
         let (plan, outcome) = (&self.results.plan, record.outcome);
         let ending = outcome_name(plan, record).replace('_', " ");
         let roles = plan.scoring.roles.iter();
@@ -206,7 +206,7 @@ impl ReplayPicker<'_> {
         let fault =
             if record.forfeit.is_some() && plan.scoring.is_match() { " by forfeit" } else { "" };
         let score = number::grouped(f64::from(outcome.score) * plan.scoring.score_unit());
-        let steps = words::counted(outcome.steps.into(), "step");
+        let steps = game_length(record, playback);
         format!("Run {run}: {ending}{fault}{role}, score {score}, {steps}")
     }
 }

@@ -11,6 +11,15 @@ use crate::model::text::words;
 use crate::model::{FaultKind, Frame, KeyEntry, Record, Side};
 use crate::spec::Cell;
 
+/// A game's length in words, which agree with a count of its moves.
+pub(crate) fn game_length(record: &Record, playback: &dyn Playback) -> String {
+    let steps = words::counted(record.outcome.steps.into(), "step");
+    match (record.outcome.steps as usize).saturating_sub(playback.move_count()) {
+        0 => steps,
+        dealt => format!("{steps} with the opening's {dealt}"),
+    }
+}
+
 /// A finished game, and what its frames cannot know: who played, and who forfeited.
 pub(crate) struct Replay<'a> {
     pub playback: &'a dyn Playback,

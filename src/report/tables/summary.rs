@@ -10,7 +10,7 @@ use crate::model::text::words;
 use crate::report::{Section, number};
 use crate::runner::Status;
 use crate::spec::Published;
-use crate::stats::{self, Estimate, Figure, FigureKind, Verdict};
+use crate::stats::{self, Figure, FigureKind, Verdict};
 use crate::store::Shard;
 
 pub(crate) const LABEL_WIDTH: usize = 28;
@@ -207,12 +207,10 @@ fn figure_columns(summary: &Summary, model: &Figure) -> Option<Vec<Column>> {
         return None;
     }
 
-    let value = |row: &Row| match estimate(row) {
-        Estimate { value: Some(value), .. } => number::readable(*kind, value),
-        // An agent that won every game has no finite Elo, but it must sort above all others.
-        Estimate { lo: Some(_), hi: None, .. } => "+∞".to_owned(),
-        Estimate { lo: None, hi: Some(_), .. } => "-∞".to_owned(),
-        _ => String::new(),
+    let value = |row: &Row| match (estimate(row).value, estimate(row).unbounded()) {
+        (Some(value), _) => number::readable(*kind, value),
+        (None, Some(end)) => if end > 0.0 { "+∞" } else { "-∞" }.to_owned(),
+        (None, None) => String::new(),
     };
     let mut columns = vec![column(summary, &heading(name), value)];
     if is_headline {

@@ -73,7 +73,12 @@ pub(crate) fn write(section: &Section, out: &mut dyn Write) -> Result<(), Error>
         }
         Block::new(&columns, places, size).write(section, out)?;
     }
-    section.notes.iter().try_for_each(|note| comment(note, out))
+    // A caveat must not get lost on the way into a paper, so the notes are set too.
+    for note in &section.notes {
+        let note = wrap(&breakable(&one_line(note), LINE));
+        writeln!(out, "\\smallskip{{\\footnotesize\\raggedright\n{note}\\par}}")?;
+    }
+    Ok(())
 }
 
 fn comment(text: &str, out: &mut dyn Write) -> Result<(), Error> {
@@ -84,7 +89,8 @@ fn comment(text: &str, out: &mut dyn Write) -> Result<(), Error> {
 fn measure(section: &Section) -> Result<(Vec<Column>, bool), Error> {
     let sheet = &section.sheet;
     let mut widths = vec![0; sheet.columns.len()];
-    let mut has_foreign = sheet.columns.iter().any(|name| name.contains(is_foreign));
+    let mut has_foreign =
+        sheet.columns.iter().chain(&section.notes).any(|text| text.contains(is_foreign));
     sheet.for_each_row(&mut |row| {
         for (widest, text) in widths.iter_mut().zip(row.iter().map(sheet::text)) {
             *widest = width(&text).max(*widest);

@@ -6,6 +6,9 @@ async function unpack(base64) {
   return new Response(json).json();
 }
 
+/** Cards and text are never drawn smaller than this, but scroll. */
+const LEGIBLE = 0.6;
+
 let drawings;
 
 class Clip {
@@ -91,7 +94,7 @@ class Stage {
     const scale = devicePixelRatio * Math.min(room.width / size[0], room.height / size[1], 1.25);
     if (grid) return this.showGrid(layout, content, Math.max(1, Math.floor(grid.tile * scale)));
 
-    const pen = penFor(this.canvas, size, scale);
+    const pen = penFor(this.canvas, size, Math.max(scale, LEGIBLE * devicePixelRatio));
     content.forEach((number) => paint(pen, number));
     const texts = content.flatMap((number) => drawings[number].map(({ text }) => text ?? []));
     this.canvas.textContent = texts.flat().join(" ");

@@ -34,6 +34,13 @@ for (const field of document.querySelectorAll(".shares td:not(.text)")) {
   field.style.background = `rgb(${lead > 0 ? "0 114 178" : "213 94 0"} / ${0.7 * Math.abs(lead)})`;
 }
 
+/** On a phone, a name of more letters than this wraps. */
+const SHORT_NAME = 16;
+
+for (const field of document.querySelectorAll("td.text")) {
+  field.classList.toggle("long", field.textContent.length > SHORT_NAME);
+}
+
 /** The share of a table's window that the names of its rows may keep for themselves. */
 const NAMES_SHARE = 0.6;
 
