@@ -16,7 +16,7 @@ use std::sync::Arc;
 
 use crate::model::{Fault, Game, Lookup, Param, Params, Problem, Scene, Term, TermInfo};
 pub use agent::agent_type;
-use program::{Machine, Sources};
+use program::{Machine, Reading, Sources, Step};
 use source::Compiled;
 
 /// The key that holds an agent's formula.
@@ -97,6 +97,13 @@ impl<G: Game> Formula<G> {
     #[inline]
     pub fn value(&mut self, scene: &Scene<G>) -> Result<f64, Fault> {
         Ok(self.values(scene)?.next().unwrap_or_default())
+    }
+
+    /// Whether it names a term that has one value.
+    pub(crate) fn reads(&self, term: &str) -> bool {
+        let is_that = |reading: &Reading| self.terms[usize::from(reading.term)].info.name == term;
+        let mut steps = self.compiled.program.steps.iter();
+        steps.any(|step| matches!(step, Step::Read { reading, .. } if is_that(reading)))
     }
 
     /// The value of each formula, in the order of the keys.

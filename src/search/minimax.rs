@@ -2,7 +2,7 @@
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use super::{Best, Ties, Tree, Turn, Worth};
+use super::{Best, Memo, Ties, Tree, Turn, Worth};
 use crate::model::{Context, Fault, Rng};
 
 /// A way to search a tree.
@@ -39,7 +39,21 @@ impl Algorithm {
         ties: Ties,
         context: &mut Context,
     ) -> Result<Decision<T::Move>, Fault> {
-        let mut walk = Walk { tree, cancel: context.cancel_flag(), nodes: 0 };
+        self.search_with(&mut Memo::default(), tree, root, ties, context)
+    }
+
+    /// The same decision as [`Algorithm::search`] gives, with the same count of nodes, but sooner
+    /// under expectimax if the tree has [keys](Tree::key).
+    pub fn search_with<T: Tree>(
+        self,
+        memo: &mut Memo,
+        tree: &mut T,
+        root: &T::Node,
+        ties: Ties,
+        context: &mut Context,
+    ) -> Result<Decision<T::Move>, Fault> {
+        memo.forget();
+        let mut walk = Walk { tree, memo, cancel: context.cancel_flag(), nodes: 0 };
         let rng = context.rng();
         let (mv, value) = match self {
             Self::Minimax => walk.root(root, ties, rng, |walk, child, _| walk.minimax(child)),
@@ -60,6 +74,7 @@ impl Algorithm {
 /// One search in progress. Each algorithm is split in two, so that leaves cost no call.
 struct Walk<'a, T> {
     tree: &'a mut T,
+    memo: &'a mut Memo,
     cancel: &'a AtomicBool,
     nodes: u64,
 }
@@ -141,8 +156,24 @@ impl<T: Tree> Walk<'_, T> {
     fn expectimax(&mut self, node: &T::Node) -> f64 {
         match self.turn(node) {
             Turn::Leaf => self.tree.value(node).to_f64(),
-            turn => self.best_or_mean(node, turn),
+            turn => match self.tree.key(node) {
+                Some(key) => self.recall_or_search(node, turn, key),
+                None => self.best_or_mean(node, turn),
+            },
         }
+    }
+
+    #[inline(always)]
+    fn recall_or_search(&mut self, node: &T::Node, turn: Turn, key: u64) -> f64 {
+        if let Some(known) = self.memo.get(key) {
+            self.nodes += u64::from(known.nodes);
+            return known.value;
+        }
+
+        let before = self.nodes;
+        let value = self.best_or_mean(node, turn);
+        self.memo.put(key, value, self.nodes - before);
+        value
     }
 
     fn best_or_mean(&mut self, node: &T::Node, turn: Turn) -> f64 {

@@ -43,6 +43,13 @@ pub trait Tree {
     /// Takes back the move that led to `child`.
     fn leave(&mut self, _child: &Self::Node, _mv: Self::Move) {}
 
+    /// A 64-bit hash of all that decides the tree below `node`, the depth that is left included.
+    /// With a [`Memo`](super::Memo), expectimax searches nodes with equal keys only once.
+    #[inline(always)]
+    fn key(&self, _node: &Self::Node) -> Option<u64> {
+        None
+    }
+
     /// What a leaf is worth to the searching agent.
     fn value(&mut self, leaf: &Self::Node) -> Self::Value;
 }

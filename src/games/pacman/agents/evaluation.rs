@@ -127,6 +127,11 @@ impl Evaluation {
         }
     }
 
+    /// Whether a position's value can depend on which way he came.
+    pub fn heeds_heading(&self) -> bool {
+        matches!(self, Self::Formula(formula, _) if formula.reads("turned_back"))
+    }
+
     /// Ends a search. It fails if a position could not be rated.
     pub fn check(&mut self) -> Result<(), Fault> {
         match self {

@@ -2,12 +2,38 @@
 
 use crate::games::pacman::maze::Maze;
 use crate::games::pacman::maze::grid::Direction;
-use crate::games::pacman::rules::{Change, State, Status};
+use crate::games::pacman::rules::{Change, Journal, State, Status};
+use crate::model::maths::scramble;
 
 #[derive(Default)]
 pub(super) struct Sandbox {
     pub state: State,
-    journal: Vec<Change>,
+    journal: Changes,
+}
+
+#[derive(Default)]
+struct Changes {
+    list: Vec<Change>,
+    /// A hash of the set of food and capsules that they take away.
+    eaten: u64,
+}
+
+impl Changes {
+    /// Adds a change to the hash, or takes it out again.
+    #[inline(always)]
+    fn toggle(&mut self, change: Change) {
+        if let Change::Food(cell) | Change::Capsule(cell) = change {
+            self.eaten ^= scramble(scramble(u16::from_le_bytes(cell.halves()).into()));
+        }
+    }
+}
+
+impl Journal for Changes {
+    #[inline(always)]
+    fn record(&mut self, change: Change) {
+        self.list.push(change);
+        self.toggle(change);
+    }
 }
 
 /// A moment to return to.
@@ -20,12 +46,13 @@ pub(super) struct Mark {
 impl Sandbox {
     pub fn load(&mut self, state: &State) {
         self.state.clone_from(state);
-        self.journal.clear();
+        self.journal.list.clear();
+        self.journal.eaten = 0;
     }
 
     #[inline(always)]
     pub fn mark(&self) -> Mark {
-        Mark { status: self.state.status, changes: self.journal.len() as u32 }
+        Mark { status: self.state.status, changes: self.journal.list.len() as u32 }
     }
 
     #[inline(always)]
@@ -38,14 +65,28 @@ impl Sandbox {
         self.state.move_ghost(maze, index, way, &mut self.journal);
     }
 
+    /// A hash that tells apart the positions reached from the loaded one, but for his heading and
+    /// the steps. `more` is hashed with it.
+    #[inline(always)]
+    pub fn hash(&self, more: [u8; 2]) -> u64 {
+        let (status, [x, y]) = (&self.state.status, self.state.status.pacman.halves());
+        let own = u64::from(u32::from_le_bytes([x, y, more[0], more[1]]));
+        let own = scramble(own | u64::from(status.score.cast_unsigned()) << 32);
+        self.state.ghosts.iter().fold(own ^ self.journal.eaten, |hash, ghost| {
+            let [x, y] = ghost.at.halves();
+            scramble(hash) ^ u64::from(u32::from_le_bytes([x, y, ghost.heading as u8, ghost.timer]))
+        })
+    }
+
     /// Takes back every move since `mark`.
     #[inline(always)]
     pub fn rewind(&mut self, mark: &Mark) {
         self.state.status = mark.status;
-        while self.journal.len() > mark.changes as usize
-            && let Some(change) = self.journal.pop()
+        while self.journal.list.len() > mark.changes as usize
+            && let Some(change) = self.journal.list.pop()
         {
             self.state.revert(change);
+            self.journal.toggle(change);
         }
     }
 }

@@ -6,7 +6,10 @@ use crate::games::pacman::Pacman;
 use crate::games::pacman::maze::grid::{Direction, Directions};
 use crate::games::pacman::rules::State;
 use crate::model::{Agent, AgentType, Context, Fault, Param, Params, Position, number_json};
-use crate::search::{Algorithm, Ties, Tree, Turn};
+use crate::search::{Algorithm, Memo, Ties, Tree, Turn};
+
+/// Expectimax's memo grows fourfold with each round of depth, up to 24 MiB.
+const MAX_MEMO_BITS: u32 = 20;
 
 pub(super) fn agent_type(algorithm: Algorithm) -> AgentType<Pacman> {
     let (name, help) = match algorithm {
@@ -51,6 +54,7 @@ struct Searcher {
     shape: Shape,
     evaluation: Evaluation,
     sandbox: Sandbox,
+    memo: Memo,
     value: f64,
 }
 
@@ -63,6 +67,7 @@ struct Shape {
     /// Whether a ghost that cannot meet Pac-Man before the leaves is left where it stands. It
     /// cannot change the score, so no value changes if the score is all that counts.
     skips_far_ghosts: bool,
+    heeds_heading: bool,
 }
 
 impl Searcher {
@@ -73,9 +78,15 @@ impl Searcher {
             double_move: params.flag("double_move"),
             skips_far_ghosts: algorithm == Algorithm::AlphaBeta
                 && matches!(evaluation, Evaluation::Score),
+            heeds_heading: evaluation.heeds_heading(),
         };
+        let memo = match algorithm {
+            Algorithm::Expectimax => Memo::new(MAX_MEMO_BITS.min(2 * u32::from(shape.depth) + 2)),
+            _ => Memo::default(),
+        };
+
         let (ties, sandbox) = (Ties::of(params), Sandbox::default());
-        Self { algorithm, ties, shape, evaluation, sandbox, value: 0.0 }
+        Self { algorithm, ties, shape, evaluation, sandbox, memo, value: 0.0 }
     }
 }
 
@@ -91,7 +102,8 @@ impl Agent<Pacman> for Searcher {
         let root = Node { mover, rounds: self.shape.depth, parent: self.sandbox.mark() };
         let (evaluation, sandbox) = (&mut self.evaluation, &mut self.sandbox);
         let mut tree = Rounds { game, shape: self.shape, root: state, evaluation, sandbox };
-        let decision = self.algorithm.search(&mut tree, &root, self.ties, context)?;
+        let decision =
+            self.algorithm.search_with(&mut self.memo, &mut tree, &root, self.ties, context)?;
         self.evaluation.check()?;
 
         context.count(0, decision.nodes);
@@ -203,6 +215,15 @@ impl Tree for Rounds<'_> {
     #[inline(always)]
     fn leave(&mut self, child: &Node, _: Direction) {
         self.sandbox.rewind(&child.parent);
+    }
+
+    /// Many orders of his moves lead to one position, so it is looked up after each of them.
+    #[inline(always)]
+    fn key(&self, node: &Node) -> Option<u64> {
+        let state = &self.sandbox.state;
+        let has_just_moved = matches!(node.mover, Mover::Ghost(0)) || state.ghosts.is_empty();
+        let heading = if self.shape.heeds_heading { state.status.heading as u8 } else { 0 };
+        has_just_moved.then(|| self.sandbox.hash([node.rounds, heading]))
     }
 
     #[inline(always)]
