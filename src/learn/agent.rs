@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use super::features::{self, Lens, Observer, Sight};
-use super::values::{Ratings, highest, pick_best};
-use super::{AGENT, Learnable, Learner, Policy, Training};
+use super::values::{highest, pick_best};
+use super::{AGENT, Learnable, Learner, Policy, Row, Training, columns};
 use crate::model::{
     Agent, AgentType, Attachment, Context, Fault, Json, Lookup, Param, Params, Position,
     Preparation, Problem, number_json,
@@ -28,7 +28,7 @@ pub(crate) fn agent_type<G: Learnable>() -> AgentType<G> {
                 policy: Arc::clone(&policy),
                 observer: Observer::new(lens.clone()),
                 sight: Sight::default(),
-                ratings: Ratings::new(),
+                ratings: Row::default(),
             })
         })
     })
@@ -71,7 +71,7 @@ struct Greedy<G: Learnable> {
     policy: Arc<Policy>,
     observer: Observer<G>,
     sight: Sight,
-    ratings: Ratings,
+    ratings: Row,
 }
 
 impl<G: Learnable> Agent<G> for Greedy<G> {
@@ -84,12 +84,12 @@ impl<G: Learnable> Agent<G> for Greedy<G> {
         self.observer.observe(game, state, &mut self.sight)?;
         self.policy.values.look_up(&mut self.sight);
         self.ratings = self.policy.values.rate(&self.sight);
-        Ok(self.observer.moves[pick_best(&self.ratings, context.rng())])
+        Ok(game.move_in(state, pick_best(&self.ratings, self.sight.legal, context.rng())))
     }
 
     fn explain(&self, answer: &mut Position) {
         answer.insert("value".to_owned(), number_json(highest(&self.ratings)));
-        let values = self.ratings.iter().copied().map(number_json);
+        let values = columns(self.sight.legal).map(|column| number_json(self.ratings[column]));
         answer.insert("values".to_owned(), values.collect::<Json>());
         if !self.policy.names.is_empty() {
             answer.insert("weights".to_owned(), self.policy.weights().collect());

@@ -1,8 +1,6 @@
 //! What a learner sees of a position.
 
-use arrayvec::ArrayVec;
-
-use super::{Key, Learnable, MAX_MOVES};
+use super::{COLUMNS, Key, Learnable, Row};
 use crate::formula::Formula;
 use crate::model::{Fault, FaultKind, Params, Problem, Scene, Value};
 
@@ -59,17 +57,6 @@ pub(super) fn formula_keys(params: &Params) -> Vec<String> {
     params.table(KEY).map(|(name, _)| format!("{KEY}.{name}")).collect()
 }
 
-/// A position's legal moves, as a table or as weights need them.
-#[derive(Clone, Debug, Default)]
-pub(super) struct Sight {
-    pub key: Key,
-    /// The key's row, if the table has one.
-    pub row: Option<usize>,
-    pub columns: ArrayVec<u8, MAX_MOVES>,
-    /// The features of the first move, then of the second, and so on.
-    pub features: Vec<f64>,
-}
-
 /// [`Features`], ready to be measured.
 pub(super) enum Lens<G: Learnable> {
     Table,
@@ -101,41 +88,57 @@ impl<G: Learnable> Clone for Lens<G> {
     }
 }
 
+/// A position, as a table or as weights need it.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Sight {
+    /// A bit for the column of each legal move.
+    pub legal: u8,
+    pub key: Key,
+    /// The key's row, if the table has one.
+    pub row: Option<usize>,
+    /// A row for each feature.
+    pub features: Vec<Row>,
+}
+
+/// The columns whose bits are set.
+#[inline]
+pub(crate) fn columns(bits: u8) -> impl Iterator<Item = usize> {
+    (0..COLUMNS).filter(move |column| bits >> column & 1 == 1)
+}
+
 /// Turns positions into [`Sight`]s.
 pub(super) struct Observer<G: Learnable> {
     lens: Lens<G>,
-    /// The legal moves of the last position.
-    pub moves: Vec<G::Move>,
     spare: Option<G::State>,
 }
 
 impl<G: Learnable> Observer<G> {
     pub fn new(lens: Lens<G>) -> Self {
-        Self { lens, moves: Vec::new(), spare: None }
+        Self { lens, spare: None }
     }
 
     #[inline]
     pub fn observe(&mut self, game: &G, state: &G::State, sight: &mut Sight) -> Result<(), Fault> {
-        self.moves.clear();
-        sight.features.clear();
-        game.legal_moves(state, &mut self.moves);
-
+        sight.legal = game.legal_columns(state);
         let spare = self.spare.get_or_insert_with(|| state.clone());
         match &mut self.lens {
-            Lens::Table => {
-                sight.key.rewrite(|key| game.table_key(state, key));
-                sight.columns.clear();
-                sight
-                    .columns
-                    .extend(self.moves.iter().map(|&mv| game.table_column(state, mv) as u8));
+            Lens::Table => sight.key.rewrite(|key| game.table_key(state, key)),
+            Lens::Simple => {
+                sight.features.resize(G::SIMPLE.len(), Row::default());
+                game.simple_features(state, spare, &mut sight.features);
             }
-            Lens::Simple => game.simple_features(state, &self.moves, spare, &mut sight.features),
             Lens::Formulas(formula, keys) => {
-                for &mv in &self.moves {
-                    game.preview(state, mv, spare);
-                    sight.features.extend(formula.values(&Scene::new(game, state, spare, 0))?);
+                sight.features.resize(keys.len(), Row::default());
+                for column in columns(sight.legal) {
+                    game.preview(state, game.move_in(state, column), spare);
+                    let scene = Scene::new(game, state, spare, 0);
+                    for (feature, value) in formula.values(&scene)?.enumerate() {
+                        if value.is_infinite() {
+                            return Err(infinite(&keys[feature], value));
+                        }
+                        sight.features[feature][column] = value;
+                    }
                 }
-                check_finite(&sight.features, keys)?;
             }
         }
 
@@ -143,12 +146,11 @@ impl<G: Learnable> Observer<G> {
     }
 }
 
-fn check_finite(features: &[f64], keys: &[String]) -> Result<(), Fault> {
-    let Some(index) = features.iter().position(|value| value.is_infinite()) else { return Ok(()) };
-    let (key, value) = (&keys[index % keys.len()], features[index]);
+#[cold]
+fn infinite(key: &str, value: f64) -> Fault {
     let message = format!(
         "`{key}` is {value} in some position, and a feature must be finite. A distance is inf to \
          something that is not there, and may be 0: 1 / (1 + distance) is safe from both"
     );
-    Err(Fault::new(FaultKind::Unusable, message))
+    Fault::new(FaultKind::Unusable, message)
 }

@@ -5,8 +5,8 @@ use std::fmt::Write;
 use serde_json::json;
 
 use super::features::{self, FORMULAS};
-use super::table::{Row, Table};
-use super::{Features, Learnable, Learner, MAX_MOVES, Policy, Values};
+use super::table::Table;
+use super::{COLUMNS, Features, Learnable, Learner, Policy, Row, Values};
 use crate::model::{Json, Params, Value};
 
 const FORMAT: &str = "arena-qlearning-policy";
@@ -163,7 +163,7 @@ fn read_table(entries: &Json, table: &mut Table) -> Result<(), String> {
         let key = key.filter(|key| typed.len() == digits && !key.is_empty());
         let (Some(key), Ok(values)) = (key, serde_json::from_value(values.clone())) else {
             let place = format!("entry {} of `table`", index + 1);
-            return Err(format!("{place} is not a position's key with {MAX_MOVES} numbers"));
+            return Err(format!("{place} is not a position's key with {COLUMNS} numbers"));
         };
 
         let row = table.add(&key);

@@ -2,7 +2,7 @@
 //! towards the reward plus the discounted value of the best next move.
 
 use super::features::{Lens, Observer, Sight};
-use super::values::{highest, pick_best};
+use super::values::{highest, pick, pick_best};
 use super::{Features, Learnable, Policy, Training, Values};
 use crate::model::text::words;
 use crate::model::{Ending, Fault, FaultKind, Params, Problem, Rng};
@@ -60,11 +60,12 @@ impl<G: Learnable> Learner<G> {
                 }
 
                 let ratings = self.policy.values.rate(now);
-                let index = match self.rng.unit() < exploration {
-                    true => self.rng.below(ratings.len() as u32) as usize,
-                    false => pick_best(&ratings, &mut self.rng),
+                let column = match self.rng.unit() < exploration {
+                    true => pick(now.legal, &mut self.rng),
+                    false => pick_best(&ratings, now.legal, &mut self.rng),
                 };
-                game.play(&mut state, self.observer.moves[index], &mut self.rng);
+                let mv = game.move_in(&state, column);
+                game.play(&mut state, mv, &mut self.rng);
                 self.moves += 1;
 
                 let outcome = game.outcome(&state);
@@ -79,8 +80,8 @@ impl<G: Learnable> Learner<G> {
                     0.0
                 };
 
-                let error = reward + future - ratings[index];
-                self.policy.values.adjust(now, index, learning_rate * error);
+                let error = reward + future - ratings[column];
+                self.policy.values.adjust(now, column, learning_rate * error);
                 if error.is_nan() || error.abs() > MAX_ERROR {
                     return Err(diverged(&self.policy, self.episodes));
                 }

@@ -11,6 +11,7 @@ mod values;
 use crate::model::Game;
 pub(crate) use agent::agent_type;
 use features::Features;
+pub(crate) use features::columns;
 pub(crate) use learner::Learner;
 pub(crate) use table::Key;
 use training::Training;
@@ -19,8 +20,12 @@ pub(crate) use values::{Policy, Values};
 /// The name of the agent.
 pub(crate) const AGENT: &str = "qlearning";
 
-/// The most legal moves in a position.
-const MAX_MOVES: usize = 5;
+/// The most moves that a game may have. Each has a column, in the order of the legal moves. Saved
+/// tables hold the columns, so they never change.
+const COLUMNS: usize = 5;
+
+/// A number for each move, legal or not. Loops over it have a fixed length, which is much faster.
+pub(crate) type Row = [f64; COLUMNS];
 
 /// The defaults that suit a game.
 pub(crate) struct Defaults {
@@ -36,21 +41,19 @@ pub(crate) trait Learnable: for<'a> Game<View<'a> = &'a <Self as Game>::State> {
     /// The names of [`Learnable::simple_features`].
     const SIMPLE: &[&str];
 
-    /// Appends the built-in features of each move. `spare` is any position, free to overwrite.
-    fn simple_features(
-        &self,
-        state: &Self::State,
-        moves: &[Self::Move],
-        spare: &mut Self::State,
-        features: &mut Vec<f64>,
-    );
+    /// A bit for the column of each legal move.
+    fn legal_columns(&self, state: &Self::State) -> u8;
+
+    /// The move that a legal column stands for.
+    fn move_in(&self, state: &Self::State, column: usize) -> Self::Move;
+
+    /// Writes a row for each built-in feature, with any finite number for a move that is not legal.
+    /// `spare` is some position, free to overwrite.
+    fn simple_features(&self, state: &Self::State, spare: &mut Self::State, rows: &mut [Row]);
 
     /// Writes what a table tells positions apart by, always in the same number of bits. Saved
     /// tables hold these, so they never change.
     fn table_key(&self, state: &Self::State, key: &mut Key);
-
-    /// A move's column in a table, below [`MAX_MOVES`]. It never changes either.
-    fn table_column(&self, state: &Self::State, mv: Self::Move) -> usize;
 
     /// Whatever in the set-up gives the keys their meaning, in words.
     fn table_scope(&self) -> String;

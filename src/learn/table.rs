@@ -2,11 +2,8 @@
 
 use hashbrown::HashTable;
 
-use super::MAX_MOVES;
+use super::Row;
 use crate::model::maths::scramble;
-
-/// The values of one position's moves.
-pub(super) type Row = [f64; MAX_MOVES];
 
 /// A position, as a string of bits.
 #[derive(Clone, Debug, Default)]

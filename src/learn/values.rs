@@ -1,14 +1,9 @@
 //! What has been learned: the worth of each move, from a table or from weights.
 
-use arrayvec::ArrayVec;
-
 use super::features::Sight;
 use super::table::Table;
-use super::{Features, MAX_MOVES};
+use super::{Features, Row};
 use crate::model::Rng;
-
-/// The value of each legal move.
-pub(super) type Ratings = ArrayVec<f64, MAX_MOVES>;
 
 #[derive(Clone, Debug)]
 pub(crate) enum Values {
@@ -56,51 +51,58 @@ impl Values {
         }
     }
 
-    /// What was never met is worth 0.
+    /// The value of each move: 0 for one that was never met, and `-inf` for one that is not legal.
     #[inline]
-    pub(super) fn rate(&self, sight: &Sight) -> Ratings {
+    pub(super) fn rate(&self, sight: &Sight) -> Row {
+        let if_legal =
+            |column: usize| [f64::NEG_INFINITY, 0.0][usize::from(sight.legal >> column & 1)];
+        let add = |sums: Row, (row, weight): (&Row, &f64)| {
+            std::array::from_fn(|column| sums[column] + weight * row[column])
+        };
+
+        let start = std::array::from_fn(if_legal);
         match self {
             Self::Table(table) => {
-                let row = sight.row.map_or([0.0; MAX_MOVES], |row| table.rows[row]);
-                sight.columns.iter().map(|&column| row[usize::from(column)]).collect()
+                sight.row.map_or(start, |row| add(start, (&table.rows[row], &1.0)))
             }
-            Self::Weights(weights) => {
-                let weigh =
-                    |features: &[f64]| features.iter().zip(weights).map(|(x, w)| x * w).sum();
-                sight.features.chunks_exact(weights.len()).map(weigh).collect()
-            }
+            Self::Weights(weights) => sight.features.iter().zip(weights).fold(start, add),
         }
     }
 
-    /// Moves the value of the legal move `index` by `step`, or each weight by that times its feature.
+    /// Moves a move's value in the table by `step`, or each weight by that times its feature.
     #[inline]
-    pub(super) fn adjust(&mut self, sight: &Sight, index: usize, step: f64) {
+    pub(super) fn adjust(&mut self, sight: &Sight, column: usize, step: f64) {
         match self {
             Self::Table(table) => {
-                let row = sight.row.expect("a position in training has a row");
-                table.rows[row][usize::from(sight.columns[index])] += step;
+                table.rows[sight.row.expect("a position in training has a row")][column] += step;
             }
             Self::Weights(weights) => {
-                let features = &sight.features[index * weights.len()..];
-                weights.iter_mut().zip(features).for_each(|(weight, x)| *weight += step * x);
+                for (weight, row) in weights.iter_mut().zip(&sight.features) {
+                    *weight += step * row[column];
+                }
             }
         }
     }
 }
 
 #[inline]
-pub(super) fn highest(ratings: &Ratings) -> f64 {
+pub(super) fn highest(ratings: &Row) -> f64 {
     ratings.iter().fold(f64::NEG_INFINITY, |best, &value| if value > best { value } else { best })
 }
 
-/// The index of a uniformly random one of the best moves.
+/// A uniformly random one of the best legal columns. If values have overflowed, any legal one.
 #[inline]
-pub(super) fn pick_best(ratings: &Ratings, rng: &mut Rng) -> usize {
+pub(super) fn pick_best(ratings: &Row, legal: u8, rng: &mut Rng) -> usize {
     let best = highest(ratings);
-    let (mut tied, mut count) = ([0; MAX_MOVES + 1], 0);
-    for (index, &value) in ratings.iter().enumerate() {
-        tied[count] = index;
-        count += usize::from(value == best);
+    let tied = ratings.iter().rfold(0, |bits, &value| bits << 1 | u8::from(value == best)) & legal;
+    pick(if tied == 0 { legal } else { tied }, rng)
+}
+
+/// A uniformly random one of the columns whose bits are set.
+#[inline]
+pub(super) fn pick(mut bits: u8, rng: &mut Rng) -> usize {
+    if bits & bits.wrapping_sub(1) != 0 {
+        (0..rng.below(bits.count_ones())).for_each(|_| bits &= bits - 1);
     }
-    tied[rng.below(count.max(1) as u32) as usize]
+    bits.trailing_zeros() as usize
 }

@@ -1,14 +1,13 @@
 //! What `qlearning` sees of Pac-Man: the states and the simple features of CS188's project.
 
-use super::maze::distances::UNREACHABLE;
-use super::rules::{Ghost, State};
+use super::rules::State;
 use super::{Direction, Pacman, Point};
-use crate::learn::{Defaults, Key, Learnable};
+use crate::learn::{Defaults, Key, Learnable, Row};
 use crate::model::digest;
 use crate::model::text::words;
 
-/// The course divides each feature by this, to keep the weights from diverging.
-const FEATURE_SCALE: f64 = 10.0;
+/// The course makes each feature this small, to keep the weights from diverging.
+const UNIT: f64 = 0.1;
 
 impl Learnable for Pacman {
     const DEFAULTS: Defaults = Defaults { features: "simple", discount: 0.8, death_price: 0.0 };
@@ -16,26 +15,38 @@ impl Learnable for Pacman {
     const SIMPLE: &[&str] = &["bias", "ghosts", "eats", "closest"];
 
     #[inline]
-    fn simple_features(
-        &self,
-        state: &State,
-        moves: &[Direction],
-        _spare: &mut State,
-        features: &mut Vec<f64>,
-    ) {
-        for &way in moves {
-            let cell = state.status.pacman.step(way);
-            let is_near = |ghost: &&Ghost| ghost.at.snapped().halves_to(cell) <= 2;
-            let ghosts = state.ghosts.iter().filter(is_near).count() as u32;
+    fn legal_columns(&self, state: &State) -> u8 {
+        state.pacman_moves(&self.maze).bits()
+    }
 
-            let has_food = state.food.contains(cell);
-            let closest = if has_food { None } else { self.walks_from(cell).nearest(&state.food) };
-            let closest = closest.filter(|&steps| steps < UNREACHABLE).unwrap_or(0);
-            let share = f64::from(closest) / self.maze.area() as f64;
+    #[inline]
+    fn move_in(&self, _state: &State, column: usize) -> Direction {
+        Direction::ALL[column]
+    }
 
-            let unscaled = [1.0, ghosts.into(), (has_food && ghosts == 0).into(), share];
-            features.extend(unscaled.map(|feature: f64| feature / FEATURE_SCALE));
+    #[inline]
+    fn simple_features(&self, state: &State, _spare: &mut State, rows: &mut [Row]) {
+        let [bias, ghosts, eats, closest] = rows else { return };
+        let pacman = state.status.pacman;
+        *bias = [UNIT; 5];
+
+        *ghosts = Row::default();
+        // In half cells, so these are the ghosts that his step can bring within one cell.
+        let cells = state.ghosts.iter().map(|ghost| ghost.at.snapped());
+        for ghost in cells.filter(|ghost| ghost.halves_to(pacman) <= 4) {
+            for (count, way) in ghosts.iter_mut().zip(Direction::ALL) {
+                *count += UNIT * f64::from(ghost.halves_to(pacman.step(way)) <= 2);
+            }
         }
+
+        let steps = self.distances.nearest_after_each_move(&self.maze, pacman, &state.food);
+        let per_step = UNIT / self.maze.area() as f64;
+        *closest =
+            steps.map_or(Row::default(), |steps| steps.map(|steps| f64::from(steps) * per_step));
+        *eats = std::array::from_fn(|column| {
+            let has_food = steps.is_some_and(|steps| steps[column] == 0);
+            UNIT * f64::from(has_food & (ghosts[column] == 0.0))
+        });
     }
 
     /// Food and capsules share their bits, as the maze says which is where.
@@ -58,11 +69,6 @@ impl Learnable for Pacman {
                 key.push((row >> u64::BITS) as u64, inner_width - u64::BITS);
             }
         }
-    }
-
-    #[inline]
-    fn table_column(&self, _state: &State, way: Direction) -> usize {
-        way as usize
     }
 
     fn table_scope(&self) -> String {

@@ -49,6 +49,17 @@ impl Directions {
         Self(self.0 | Self::only(direction).0)
     }
 
+    #[inline]
+    pub(crate) fn union(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+
+    /// A bit for each member, by its place in [`Direction::ALL`].
+    #[inline]
+    pub(crate) fn bits(self) -> u8 {
+        self.0
+    }
+
     /// The set without `direction`, unless that would leave nothing.
     #[inline]
     pub fn avoiding(self, direction: Direction) -> Self {
