@@ -58,6 +58,8 @@ impl Training {
             if has_values || params.is_given("distance") {
                 lookup.note("`params` and `distance` affect only features that are formulas");
             }
+            // Its default would show in tables as if it were used.
+            params.values.remove("distance");
             return Ok(());
         }
 

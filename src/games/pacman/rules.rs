@@ -90,13 +90,6 @@ impl Journal for () {
     fn record(&mut self, _: Change) {}
 }
 
-impl Journal for Vec<Change> {
-    #[inline]
-    fn record(&mut self, change: Change) {
-        self.push(change);
-    }
-}
-
 impl State {
     pub(crate) fn new(maze: &Maze) -> Self {
         let food_left = maze.food.iter().count() as u16;

@@ -31,6 +31,9 @@ const MAX_POINTS: usize = 60;
 /// At this width the lettering suits the text width of a paper.
 const FILE_WIDTH: f64 = 640.0;
 
+/// The seeds of a learning curve are a sample, and make one curve with a band.
+const TRAINING_SEED: &str = "training_seed";
+
 /// One figure of one run.
 pub(crate) struct Chart {
     /// The figure in words.
@@ -102,12 +105,27 @@ impl Chart {
                 arrange::summaries(std::slice::from_ref(summary.results), &by_agent)?.remove(0);
         }
 
-        let labels = Labels::of(&summary);
+        let mut labels = Labels::of(&summary);
+        let is_swept = |name: &str| labels.columns.iter().any(|column| column == name);
+        let is_as_played = !summary.pooled && options.pivot.is_empty() && options.top.is_none();
+        let is_learning_curve = is_as_played && is_swept("episodes") && is_swept(TRAINING_SEED);
+        if is_learning_curve {
+            let over = vec![TRAINING_SEED.to_owned()];
+            let over_seeds = RowOptions { over, columns: Vec::new(), ..options.clone() };
+            summary =
+                arrange::summaries(std::slice::from_ref(summary.results), &over_seeds)?.remove(0);
+            labels = Labels::of(&summary);
+        }
+
         let sweep = Sweep::find(&labels, options.pivot.first().map(String::as_str));
         let mut charts: Vec<_> =
             figures.iter().filter_map(|name| Self::new(&summary, &labels, &sweep, name)).collect();
         for chart in charts.iter_mut().filter(|_| is_league) {
             chart.notes.insert(0, "Each agent's games against all the others.".to_owned());
+        }
+
+        for chart in charts.iter_mut().filter(|_| is_learning_curve) {
+            chart.notes.insert(0, "Each point is the mean over the training seeds.".to_owned());
         }
 
         Ok(charts)

@@ -1,0 +1,51 @@
+"""What a formula costs beside the built-in evaluation that it equals, and what depth 5 costs.
+
+Usage: scripts/benchmarks/formulas.py [ARENA]
+"""
+
+import resource
+import statistics
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+ARENA = Path(sys.argv[1] if len(sys.argv) > 1 else "target/release/arena").resolve()
+PAGE = (Path(__file__).parents[2] / "docs/formulas.md").read_text(encoding="utf-8")
+BETTER = PAGE.partition("### The built-in evaluations")[2].split('"""')[1]
+REPEATS = 5
+
+
+def children_cpu() -> float:
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
+
+
+def milliseconds(keys: str, runs: int) -> float:
+    """For a game of expectimax on smallClassic, with two ghosts."""
+    with tempfile.TemporaryDirectory() as folder:
+        spec = Path(folder, "s.toml")
+        head = f"game = 'pacman'\nruns = {runs}\nsetup.layout = 'smallClassic'\n"
+        spec.write_text(f"{head}[[agents]]\ntype = 'expectimax'\n{keys}\n")
+        before = children_cpu()
+        command: list[str | Path] = [ARENA, "run", spec, "--no-save", "--quiet", "-j1"]
+        subprocess.run([*command, "--strict-layouts"], check=True, stdout=subprocess.DEVNULL)
+        return 1000 * (children_cpu() - before) / runs
+
+
+def main() -> None:
+    for distance in ["manhattan", "maze"]:
+        shared = f"depth = 3\ndistance = '{distance}'\n"
+        sides = [f"{shared}eval = 'better'", f"{shared}formula = '''{BETTER}'''"]
+        rounds = [[milliseconds(keys, 100) for keys in sides] for _ in range(REPEATS)]
+        built_in, formula = (statistics.median(side) for side in zip(*rounds, strict=True))
+        times = f"better {built_in:.2f} ms a game, as a formula {formula:.2f}"
+        print(f"depth 3, {distance:10}{times}; {formula / built_in:.2f}x", flush=True)
+
+    for evaluation in ["score", "better"]:
+        took = milliseconds(f"depth = 5\neval = '{evaluation}'", 20)
+        print(f"depth 5, {evaluation:10}{took:.1f} ms a game", flush=True)
+
+
+if __name__ == "__main__":
+    main()
