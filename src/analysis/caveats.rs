@@ -25,6 +25,15 @@ struct Kind {
     sentence: fn(&str, &str) -> String,
 }
 
+const REPEATS: Kind = Kind {
+    tag: "repeats",
+    games: |_, _, progress| progress.tally.distinct().unwrap_or(0),
+    sentence: |games, cells| {
+        let games = games.replace("game", "distinct game");
+        format!("A game played again adds no evidence, which leaves {games}: {cells}.")
+    },
+};
+
 const KINDS: &[Kind] = &[
     Kind {
         tag: "stand_in",
@@ -33,6 +42,7 @@ const KINDS: &[Kind] = &[
             format!("Played on a stand-in maze, so not comparable with published figures: {cells}.")
         },
     },
+    REPEATS,
     Kind {
         tag: "capped",
         games: |plan, _, progress| {
@@ -88,6 +98,13 @@ impl Kind {
     fn games_in(&self, results: &Results, cell: usize) -> u64 {
         (self.games)(&results.plan, &results.plan.cells[cell], &results.cells[cell])
     }
+
+    fn in_words(&self, results: &Results, cells: impl Iterator<Item = usize>) -> Option<String> {
+        let touched = cells.map(|cell| (cell, self.games_in(results, cell)));
+        let (cells, games): (Vec<_>, Vec<_>) = touched.filter(|&(_, games)| games > 0).unzip();
+        let games = words::counted(games.iter().sum(), "game");
+        (!cells.is_empty()).then(|| (self.sentence)(&games, &words::numbered("cell", &cells)))
+    }
 }
 
 /// A word for each caveat that any of the cells has.
@@ -98,14 +115,15 @@ pub(crate) fn tags(results: &Results, cells: &BTreeSet<usize>) -> Vec<String> {
 
 /// A sentence for each caveat that any of the cells has, then what the planner had to say.
 pub(crate) fn sentences(results: &Results, cells: &BTreeSet<usize>) -> Vec<String> {
-    let sentence = |kind: &Kind| {
-        let touched = cells.iter().map(|&cell| (cell, kind.games_in(results, cell)));
-        let (cells, games): (Vec<_>, Vec<_>) = touched.filter(|&(_, games)| games > 0).unzip();
-        let games = words::counted(games.iter().sum(), "game");
-        (!cells.is_empty()).then(|| (kind.sentence)(&games, &words::numbered("cell", &cells)))
-    };
+    let own = KINDS.iter().filter_map(|kind| kind.in_words(results, cells.iter().copied()));
+    let notes = results.plan.notes.iter().filter(|note| *note != Plan::CLOCK_NOTE);
+    own.chain(notes.map(|note| format!("Note: {note}."))).collect()
+}
 
-    KINDS.iter().filter_map(sentence).collect()
+/// The repeats that only playing could show, for whoever sees no table.
+pub(crate) fn of_repeats(results: &Results) -> Option<String> {
+    let cells = (0..results.cells.len()).filter(|&cell| !results.cells[cell].tally.is_exact());
+    REPEATS.in_words(results, cells)
 }
 
 /// The sentences for all cells, led by the run's name if there are several.
@@ -135,7 +153,7 @@ pub(super) fn of_pooling(pooling: &Pooling, rows: &[Row]) -> Vec<String> {
     if !pooling.fixed.is_empty() {
         sentences.push(format!(
             "The intervals treat the pooled values of {} as fixed; --over counts them as a sample.",
-            pooling.fixed.join(" and ")
+            pooling.fixed.join(", ")
         ));
     }
 

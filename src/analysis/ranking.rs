@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::slice::from_ref;
 
-use super::pool::{self, Group, Member, Part, Pooling, Quantity, parts_of_columns};
+use super::pool::{self, Group, Member, Part, Pooling, Quantity, Repeated, parts_of_columns};
 use super::sheet::{Datum, distinct};
 use super::titles::titles;
 use crate::model::Error;
@@ -175,7 +175,14 @@ impl<'a> League<'a> {
             let mut surprises = vec![0.0; sums.len() * count];
             for (index, member) in self.members.iter().enumerate() {
                 sums.fill((0, 0));
-                pool::add_deals(results, from_ref(member), &deals, from_ref(&points), &mut sums)?;
+                pool::add_deals(
+                    results,
+                    from_ref(member),
+                    &deals,
+                    from_ref(&points),
+                    Repeated::AtFirst,
+                    &mut sums,
+                )?;
                 for (own, &sum) in surprises.chunks_mut(count).zip(&sums) {
                     ratings.credit(own, index, sum);
                 }

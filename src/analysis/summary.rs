@@ -11,12 +11,12 @@ use super::{RowOptions, Sheet, caveats};
 use crate::model::text::names;
 use crate::model::{Ending, Error, Value};
 use crate::runner::{CellProgress, Status};
-use crate::spec::{Cell, Plan};
+use crate::spec::{Cell, Plan, Stop};
 use crate::stats::{self, Decision, Estimate, FAULT_KINDS, Figure, FigureKind, Tally};
 use crate::store::Results;
 
 /// Columns that are only there if a row has a value for them, or if they are asked for.
-const OPTIONAL_MARKS: [&str; 2] = ["samples", "caveats"];
+const OPTIONAL_MARKS: [&str; 4] = ["llr", "distinct", "samples", "caveats"];
 
 /// One cell, or several pooled.
 #[derive(Clone, Debug)]
@@ -26,6 +26,8 @@ pub(crate) struct Row {
     /// The values of the summary's label columns.
     pub labels: Vec<Datum>,
     pub runs: u64,
+    /// How many of them differ, if some only repeat others.
+    pub distinct: Option<u64>,
     pub figures: Vec<Figure>,
     pub exact: bool,
     pub repeatable: bool,
@@ -51,6 +53,7 @@ impl Row {
             Some(Decision::NarrowEnough) => "width",
             Some(Decision::H0) => "H0",
             Some(Decision::H1) => "H1",
+            Some(Decision::Repeats) => "repeats",
             None if self.status == Status::Done => "cap",
             None => "",
         }
@@ -109,6 +112,7 @@ impl<'a> Summary<'a> {
                 cell: index,
                 labels: plan.labels(cell),
                 runs: tally.games,
+                distinct: tally.distinct(),
                 figures,
                 exact,
                 repeatable: cell.is_repeatable() && !progress.unrepeatable,
@@ -184,12 +188,21 @@ impl<'a> Summary<'a> {
     }
 
     fn mark(&self, row: &Row, name: &str) -> Datum {
-        if name == "samples" {
-            return row.samples().map(|count| Value::Int(count as i64));
+        match name {
+            "llr" => self.log_likelihood_ratio(row).map(|ratio| Value::Float(rounded(ratio))),
+            "distinct" => row.distinct.map(|count| Value::Int(count as i64)),
+            "samples" => row.samples().map(|count| Value::Int(count as i64)),
+            _ => Some(self.caveat_tags(&row.group).join(" "))
+                .filter(|it| !it.is_empty())
+                .map(Value::from),
         }
+    }
 
-        let tags = self.caveat_tags(&row.group);
-        (!tags.is_empty()).then(|| tags.join(" ").into())
+    /// The evidence of a cell's sequential test.
+    pub fn log_likelihood_ratio(&self, row: &Row) -> Option<f64> {
+        let Results { plan, cells, .. } = self.results;
+        let (Some(Stop::Sprt(test)), false) = (&plan.stop, self.pooled) else { return None };
+        stats::log_likelihood_ratio(test, &cells[row.cell].tally, &plan.scoring)
     }
 
     /// The caveats of one row, a word each.

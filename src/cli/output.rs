@@ -105,6 +105,12 @@ impl OutputArgs {
 
     /// The same for a report on runs, which need not be played yet.
     pub fn open_for(self, runs: &[Results], options: &RowOptions) -> Result<Output, Error> {
+        if options.per_move {
+            // Only the names of its columns are read, for which any catalogue will do.
+            let (catalogue, cancel) = (Catalogue::standard(), AtomicBool::new(false));
+            Report::of_games(runs, experiment::per_move(&catalogue, runs, 1, &cancel), options)?;
+        }
+
         self.open_if(|format| format.check(runs, options))
     }
 

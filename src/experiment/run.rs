@@ -8,7 +8,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 
 use super::{Listener, Row, Run, source};
-use crate::analysis::RowOptions;
+use crate::analysis::{RowOptions, caveats};
 use crate::catalogue::Catalogue;
 use crate::model::Error;
 use crate::model::text::words;
@@ -190,13 +190,15 @@ impl<'a> Experiment<'a> {
         listener: &mut dyn Listener,
     ) -> Result<Run, Error> {
         let game = self.catalogue.game(&plan.game).map_err(Error::Usage)?;
+        // The intervals of ratings take each game.
+        let keeps_games = self.keeps_games || plan.round_robin;
         let journal = match &mut folder {
             Some(folder) => {
-                store::match_saved_cells(&mut plan, folder.path(), game.info());
+                store::match_saved_cells(&mut plan, folder.path(), game.info(), self.resume);
                 let mut note = |note: String| listener.note(&note);
                 Some(folder.begin(&plan, self.shard, self.resume, &mut note)?)
             }
-            None => self.keeps_games.then(Writer::temporary).transpose()?,
+            None => (keeps_games && self.journal.is_none()).then(Writer::temporary).transpose()?,
         };
         let journal = journal.map(Arc::new).or_else(|| self.journal.clone());
         let read_journal = || journal.as_ref().map(|journal| journal.reader()).transpose();
@@ -226,8 +228,10 @@ impl<'a> Experiment<'a> {
         let finish = runner::run(job, &mut narrator)?;
         narrator.conclude(&finish.cells);
 
-        let reader = if self.keeps_games { read_journal()? } else { None };
+        let reader = if keeps_games { read_journal()? } else { None };
         let results = Results { cells: finish.cells, journal: reader, ..before };
+        caveats::of_repeats(&results).inspect(|repeats| listener.note(repeats));
+
         let failure = match (finish.sink_error, &mut folder, &journal) {
             (Some(cause), ..) => Some(Error::Failed(cause)),
             (None, Some(folder), Some(journal)) => save(&results, folder, journal, listener).err(),

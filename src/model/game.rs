@@ -161,7 +161,8 @@ pub trait Game: Sized + Send + Sync + 'static {
     /// a game still draws from `world`, or its figures would be taken as exact.
     fn start(&self, deal: u64, world: &mut Rng) -> Self::State;
 
-    /// How many deals there are before they repeat, for games that work through a list.
+    /// How many deals there are before they repeat: the length of a list, or 1 if chance plays no
+    /// part. It lets arena notice agents that play the same games over and over.
     fn distinct_deals(&self) -> Option<u64> {
         None
     }

@@ -61,7 +61,7 @@ impl CellProgress {
             window: games.start..games.start,
             end: games.end,
             missing: VecDeque::new(),
-            tally: Tally::default(),
+            tally: Tally::new(cell),
             ahead: VecDeque::new(),
             decision: None,
             failure: None,
@@ -74,7 +74,9 @@ impl CellProgress {
     /// Tests the `[stop]` rule once the window is played, and widens the window if it says go on.
     pub fn pass_checkpoint(&mut self, plan: &Plan, cell: &Cell) {
         loop {
-            let decide = |stop| stats::decide(stop, &self.tally, &plan.scoring);
+            let decide = |stop| {
+                stats::decide(stop, &self.tally, &plan.scoring, !plan.stops_by_printed_widths)
+            };
             self.decision = plan.stop.as_ref().and_then(decide);
             if self.decision.is_some() || self.window.end == self.end {
                 return self.ahead.clear();

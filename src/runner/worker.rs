@@ -217,7 +217,7 @@ impl Worker<'_> {
 
         // A clock or another program may vary in ways that the streams do not show.
         let is_unseeded = !cell.is_repeatable() || cell.is_outside();
-        let is_rechecked = recheck::applies_to(cell);
+        let (is_rechecked, cycle) = (recheck::applies_to(cell), cell.cycle());
         let mut deal = [Record::default(); 2];
         let deal = &mut deal[..cell.games_per_deal() as usize];
 
@@ -243,6 +243,10 @@ impl Worker<'_> {
                     self.witness = Witness::default();
                 } else if is_rechecked {
                     self.witness.add(run, players.moves());
+                }
+
+                if let Some(cycle) = cycle {
+                    done.tally.repeats.add(cycle, run, record, players.moves());
                 }
             }
 

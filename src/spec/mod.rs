@@ -4,6 +4,7 @@
 //! values and the grid of cells).
 
 mod checked;
+mod dealing;
 mod error;
 mod node;
 mod overrides;
@@ -16,6 +17,7 @@ mod single;
 mod stop;
 mod tune;
 
+pub(crate) use dealing::{Cycle, RoleShares};
 pub(crate) use overrides::Override;
 pub(crate) use plan::{Cell, Entrant, Plan, Scoring};
 pub(crate) use planner::{Options, Source, plan_all};

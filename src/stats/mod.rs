@@ -3,6 +3,8 @@
 //! Everything derives from integer sums, so the order of games cannot change a result.
 
 mod cholesky;
+#[cfg(test)]
+mod coverage;
 mod distribution;
 mod elo;
 mod figure;
@@ -10,6 +12,7 @@ mod paired;
 mod published;
 mod rating;
 mod ratio;
+mod repeats;
 mod sample;
 mod share;
 mod stop;
@@ -25,6 +28,6 @@ pub(crate) use published::{Verdict, judge};
 pub(crate) use rating::{Pairing, Ratings};
 pub(crate) use ratio::{Estimate, Ratio};
 pub(crate) use sample::Sample;
-pub(crate) use stop::{Decision, decide, next_checkpoint};
+pub(crate) use stop::{Decision, decide, log_likelihood_ratio, next_checkpoint};
 pub(crate) use surrogate::{Point, Shape, Surrogate, Trial};
-pub(crate) use tally::{FAULT_KINDS, Tally};
+pub(crate) use tally::{FAULT_KINDS, Tally, observe};

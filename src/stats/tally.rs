@@ -1,7 +1,9 @@
 //! The running sums of one cell. Their size does not grow with the games.
 
+use super::repeats::Repeats;
 use super::{Measure, Ratio};
-use crate::model::{Ending, FaultKind, MAX_COUNTERS, Record};
+use crate::model::{Ending, FaultKind, MAX_COUNTERS, Outcome, Record};
+use crate::spec::{Cell, RoleShares};
 
 /// The faults that lose a game, with their names in the `fault` column and as counts.
 pub(crate) const FAULT_KINDS: [(FaultKind, &str, &str); 3] = [
@@ -11,6 +13,13 @@ pub(crate) const FAULT_KINDS: [(FaultKind, &str, &str); 3] = [
 ];
 
 const MAX_ENDINGS: usize = 8;
+
+/// What a game adds to a measure, where the score of a whole role is `role_shares` times the game's.
+#[inline]
+pub(crate) fn observe(measure: Measure, outcome: &Outcome, role_shares: i64) -> Option<i64> {
+    let factor = if matches!(measure, Measure::RoleScore(_)) { role_shares } else { 1 };
+    measure.observe(outcome).map(|amount| amount * factor)
+}
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 struct Moments {
@@ -47,6 +56,8 @@ pub(crate) struct Tally {
     /// Games lost by the agent and by the opponent, for each of the [`FAULT_KINDS`].
     pub faults: [[u64; 3]; 2],
     pub counters: [[u128; MAX_COUNTERS]; 2],
+    pub repeats: Repeats,
+    shares: RoleShares,
     /// Games by role and ending.
     endings: [[u64; MAX_ENDINGS]; 2],
     /// Pairs whose two games ended alike, by ending.
@@ -55,20 +66,26 @@ pub(crate) struct Tally {
     steps: Moments,
     /// Over single games, by ending and by role. Indexing spares a branch that cannot be predicted.
     steps_if_won: [Moments; 2],
-    role_score: [Moments; 2],
+    /// By the game's place in its deal too, which tells the agent's side.
+    role_score: [[Moments; 2]; 2],
 }
 
 impl Tally {
+    /// The sums of a cell without games. Only sums that are merged into another can do without.
+    pub fn new(cell: &Cell) -> Self {
+        Self { shares: cell.role_shares(), ..Self::default() }
+    }
+
     /// Adds the one game, or the pair, of a deal.
     #[inline]
     pub fn add(&mut self, deal: &[Record]) {
         let (mut score, mut steps) = (0, 0);
-        for Record { outcome, forfeit, random, counters } in deal {
+        for (place, Record { outcome, forfeit, random, counters }) in deal.iter().enumerate() {
             let role = usize::from(outcome.role & 1);
             self.games += 1;
             self.random |= random;
             self.endings[role][usize::from(outcome.ending.0) % MAX_ENDINGS] += 1;
-            self.role_score[role].add(outcome.score.into());
+            self.role_score[place % 2][role].add(outcome.score.into());
             self.steps_if_won[usize::from(outcome.ending == Ending::WIN)].add(outcome.steps.into());
             score += i64::from(outcome.score);
             steps += i64::from(outcome.steps);
@@ -103,12 +120,14 @@ impl Tally {
         add(self.counters.as_flattened_mut(), other.counters.as_flattened());
         add(self.endings.as_flattened_mut(), other.endings.as_flattened());
         add(&mut self.twins, &other.twins);
+        self.repeats.merge(&other.repeats);
         self.score.merge(&other.score);
         self.steps.merge(&other.steps);
 
         for index in 0..2 {
             self.steps_if_won[index].merge(&other.steps_if_won[index]);
-            self.role_score[index].merge(&other.role_score[index]);
+            self.role_score[0][index].merge(&other.role_score[0][index]);
+            self.role_score[1][index].merge(&other.role_score[1][index]);
         }
     }
 
@@ -126,10 +145,35 @@ impl Tally {
         self.games > 0 && !self.random
     }
 
-    /// The sums that [`Measure::observe`] would give deal by deal.
+    fn games_per_deal(&self) -> u64 {
+        self.games.checked_div(self.score.count).unwrap_or(1)
+    }
+
+    /// How many different games there are, if the others only repeat them.
+    pub fn distinct(&self) -> Option<u64> {
+        let deals = if self.is_exact() { 1 } else { self.repeats.variants()?.count() as u64 };
+        Some(deals * self.games_per_deal()).filter(|&distinct| distinct < self.games)
+    }
+
+    /// The sums that [`Measure::observe`] would give deal by deal. A deal and its repeats are one.
     pub fn ratio(&self, measure: Measure) -> Ratio {
-        let deals = self.score.count;
-        let per_deal = self.games.checked_div(deals).unwrap_or(1);
+        let Some(variants) = self.repeats.variants() else { return self.plain_ratio(measure) };
+        let mut ratio = Ratio::default();
+        for variant in variants {
+            let games = (0..self.games_per_deal()).zip(&variant.outcomes);
+            let amounts = games.filter_map(|(run, outcome)| {
+                observe(measure, outcome, self.shares.of(run, outcome.role))
+            });
+            let (sum, games) =
+                amounts.fold((0, 0), |(sum, games), amount| (sum + amount, games + 1));
+            ratio.add(sum * variant.times as i64, games * variant.times as i64);
+        }
+
+        ratio
+    }
+
+    fn plain_ratio(&self, measure: Measure) -> Ratio {
+        let (deals, per_deal) = (self.score.count, self.games_per_deal());
         match measure {
             Measure::Rate(ending) => {
                 let games = i128::from(self.count(ending));
@@ -141,9 +185,21 @@ impl Tally {
             Measure::StepsIfWon => self.steps_if_won[1].ratio(1),
             Measure::RoleWins(role) => {
                 let wins = i128::from(self.endings[role][0]);
-                Ratio::even(self.role_score[role].count, 1, wins, wins)
+                Ratio::even(self.endings[role].iter().sum(), 1, wins, wins)
             }
-            Measure::RoleScore(role) => self.role_score[role].ratio(1),
+            Measure::RoleScore(role) => {
+                let mut all = Moments::default();
+                for (run, by_role) in (0..).zip(&self.role_score) {
+                    let (Moments { count, sum, squares }, factor) =
+                        (by_role[role], i128::from(self.shares.of(run, role as u8)));
+                    all.merge(&Moments {
+                        count,
+                        sum: sum * factor,
+                        squares: squares * factor * factor,
+                    });
+                }
+                all.ratio(1)
+            }
         }
     }
 }

@@ -117,26 +117,22 @@ fn the_tally_equals_observing_each_deal() {
 }
 
 #[test]
-fn intervals_cover_for_single_games() {
-    for (rate, games) in [(0.5, 30), (0.7, 100), (0.98, 200)] {
-        assert_covers(rate, |rng| {
-            tally_of((0..games).map(|_| [solo(rng.unit() < rate, 0)]))
-                .ratio(Measure::Rate(Ending::WIN))
-                .rate(1.0)
-        });
-    }
+fn a_t_interval_covers_a_mean() {
     assert_covers(49.5, |rng| {
         tally_of((0..12).map(|_| [solo(true, rng.below(100) as i32)])).ratio(Measure::Score).mean()
     });
 }
 
 #[test]
-fn intervals_cover_for_pairs() {
-    for (measure, truth) in [(Measure::Score, 0.55), (Measure::Rate(Ending::WIN), 0.45)] {
-        assert_covers(truth, |rng| {
-            let tally = tally_of((0..50).map(|_| pair(rng, 0.55, 0.35)));
-            measure.estimate(&tally.ratio(measure), &scoring(true), false)
-        });
+fn one_decisive_pair_does_not_collapse_the_interval() {
+    for (double_wins, lo, hi) in [(0, 0.4617, 0.5383), (1, 0.4716, 0.5483)] {
+        let mut ratio = Ratio::default();
+        (0..50).for_each(|deal| ratio.add(1 + i64::from(deal < double_wins), 2));
+        let found = ratio.rate(1.0);
+        assert!(
+            (found.lo.unwrap() - lo).abs() < 1e-3 && (found.hi.unwrap() - hi).abs() < 1e-3,
+            "{found:?}"
+        );
     }
 }
 
@@ -188,7 +184,7 @@ fn sprt_keeps_its_error_rates() {
             loop {
                 let deals = (next_checkpoint(tally.games, 2) - tally.games) / 2;
                 tally.merge(&tally_of((0..deals).map(|_| pair(&mut rng, elo::to_score(elo), 0.3))));
-                if let Some(decision) = decide(&stop, &tally, &scoring(true)) {
+                if let Some(decision) = decide(&stop, &tally, &scoring(true), false) {
                     return decision;
                 }
             }
@@ -207,7 +203,7 @@ fn intervals_still_cover_when_their_width_stops_the_run() {
     let stop = Stop::Width { figure: "completion_rate".to_owned(), width: 0.12 };
     assert_covers(0.8, |rng| {
         let mut tally = Tally::default();
-        while decide(&stop, &tally, &scoring(false)).is_none() {
+        while decide(&stop, &tally, &scoring(false), false).is_none() {
             let games = next_checkpoint(tally.games, 1) - tally.games;
             tally.merge(&tally_of((0..games).map(|_| [solo(rng.unit() < 0.8, 0)])));
         }

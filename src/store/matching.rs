@@ -13,9 +13,17 @@ use crate::model::{Json, Param, Params};
 use crate::spec::{Cell, Plan};
 
 /// Gives the cells of `plan` the keys of their equals in the run that `folder` holds, if any.
-pub(crate) fn match_saved_cells(plan: &mut Arc<Plan>, folder: &Path, game: &GameInfo) {
+pub(crate) fn match_saved_cells(
+    plan: &mut Arc<Plan>,
+    folder: &Path,
+    game: &GameInfo,
+    resumes: bool,
+) {
     if let Ok(saved) = Manifest::read(folder) {
         match_cells(plan, &saved.plan, game);
+        if resumes && plan.stop.is_some() && plan.stop == saved.plan.stop {
+            Arc::make_mut(plan).stops_by_printed_widths = saved.plan.stops_by_printed_widths;
+        }
     }
 }
 

@@ -206,10 +206,15 @@ fn count(
     cancel: &AtomicBool,
 ) -> Result<SavedWindow, Error> {
     let (per_deal, mut deal, mut tally) = (cell.games_per_deal(), Vec::new(), Tally::default());
-    let gaps = journal.read(cell.journal_key(), games, &mut |_, record, _| {
+    let cycle = cell.cycle();
+    let gaps = journal.read(cell.journal_key(), games, &mut |run, record, moves| {
         *seen += 1;
         if seen.is_multiple_of(GAMES_PER_LOOK) && cancel.load(Relaxed) {
             return Err(Error::Interrupted);
+        }
+
+        if let Some(cycle) = cycle {
+            tally.repeats.add(cycle, run, record, moves);
         }
 
         deal.push(*record);

@@ -117,6 +117,15 @@ impl Finding<'_> {
             return format!("{} {quality}.", self.sides[usize::from(!leads)].name);
         }
 
+        let repeats = |side: &Contender| {
+            side.group.members.iter().all(|it| it.period(side.results).is_some())
+        };
+        if self.sides.iter().any(repeats) {
+            return format!(
+                "No clear difference in {figure}; it takes more openings, as the games repeat."
+            );
+        }
+
         let splits = self.sides.iter().flat_map(|side| &side.group.splits);
         let (count, noun) = match splits.min_by_key(|split| split.parts.len()) {
             Some(split) => (split.parts.len() as u64, format!("values of {}", split.column)),

@@ -1,10 +1,10 @@
 //! The sums of one comparison, deal by deal.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::slice::from_ref;
 
 use super::Comparison;
-use crate::analysis::pool::{self, Member, Quantity, Split};
+use crate::analysis::pool::{self, Member, Quantity, Repeated, Split};
 use crate::analysis::sheet::distinct;
 use crate::model::Error;
 use crate::stats::{Differences, Meeting, Sample};
@@ -68,21 +68,42 @@ fn by_deal(
         false => vec![[&a, &b]],
     };
 
-    let is_plain = a.len() <= 1 && b.len() <= 1;
+    // Where a side repeats its games, all the deals from one start are one observation.
+    let period = |block: &[&[Member]; 2]| {
+        let members = sides
+            .iter()
+            .zip(block)
+            .flat_map(|(side, own)| own.iter().map(|it| it.period(side.results)));
+        members.flatten().min()
+    };
+    let periods: Vec<_> = blocks.iter().map(period).collect();
+    let mut by_start: BTreeMap<u64, Meeting> = BTreeMap::new();
+
+    let is_plain = a.len() <= 1 && b.len() <= 1 && periods.iter().all(Option::is_none);
     let mut sums = if is_plain { Differences::default() } else { Differences::pooled() };
     for deals in pool::chunks(sides[0].results, &a) {
         let mut meetings = vec![Meeting::default(); (deals.end - deals.start) as usize];
-        for block in &blocks {
+        for (block, period) in blocks.iter().zip(&periods) {
             let mut got = [0, 1].map(|_| vec![(0, 0); meetings.len()]);
             for ((side, members), got) in sides.iter().zip(block).zip(&mut got) {
-                pool::add_deals(side.results, members, &deals, from_ref(quantity), got)?;
+                pool::add_deals(
+                    side.results,
+                    members,
+                    &deals,
+                    from_ref(quantity),
+                    Repeated::AsPlayed,
+                    got,
+                )?;
             }
             for (deal, meeting) in meetings.iter_mut().enumerate() {
+                let start = period.map(|period| (deals.start + deal as u64) % period);
+                let meeting = start.map_or(meeting, |start| by_start.entry(start).or_default());
                 meeting.join(Meeting::new([got[0][deal], got[1][deal]]));
             }
         }
         meetings.into_iter().for_each(|meeting| sums.add(meeting));
     }
+    by_start.into_values().for_each(|meeting| sums.add(meeting));
 
     Ok(sums)
 }

@@ -107,7 +107,11 @@ pub(super) fn find(
     let differs =
         |at: &usize| rows.iter().any(|(_, own)| own.iter().any(|it| it.0[*at] != own[0].0[*at]));
     let sampled: Vec<_> = sampled.into_iter().filter(differs).collect();
-    let is_other = |at: &usize| !sampled.contains(at) && !followers.contains(at) && !is_rival(at);
+    // In a round robin the opponent's parameters only mirror the agent's.
+    let is_mirror = |at: &usize| plan.round_robin && columns[*at].starts_with("opponent_");
+    let is_other = |at: &usize| {
+        !sampled.contains(at) && !followers.contains(at) && !is_rival(at) && !is_mirror(at)
+    };
     let fixed =
         (0..columns.len()).filter(is_other).filter(differs).map(|at| columns[at].clone()).collect();
 

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::Split;
 use crate::model::{Error, Record};
-use crate::stats::{Measure, Ratio, Sample};
+use crate::stats::{self, Measure, Ratio, Sample};
 use crate::store::Results;
 
 /// Deals that are held in memory at a time.
@@ -29,6 +29,14 @@ pub(crate) enum Quantity {
     },
 }
 
+/// Where a deal counts that repeats an earlier one.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Repeated {
+    /// With the first of its kind, as one observation.
+    AtFirst,
+    AsPlayed,
+}
+
 /// Where a member's records hold a quantity.
 #[derive(Clone, Copy)]
 enum Place {
@@ -40,6 +48,11 @@ enum Place {
 impl Member {
     pub fn games(self, results: &Results) -> u64 {
         results.cells[self.cell].tally.games
+    }
+
+    /// After how many deals its games come round again, if they do.
+    pub fn period(self, results: &Results) -> Option<u64> {
+        results.cells[self.cell].tally.repeats.period()
     }
 
     /// One more than the last deal that it may have.
@@ -76,25 +89,30 @@ pub(crate) fn add_deals(
     members: &[Member],
     deals: &Range<u64>,
     quantities: &[Quantity],
+    repeated: Repeated,
     sums: &mut [(i64, i64)],
 ) -> Result<(), Error> {
     let points = results.plan.scoring.points;
     for member in members {
-        let per_deal = results.plan.cells[member.cell].games_per_deal();
+        let (cell, tally) = (&results.plan.cells[member.cell], &results.cells[member.cell].tally);
+        let (per_deal, shares) = (cell.games_per_deal(), cell.role_shares());
+        let weights = tally.repeats.weights().filter(|_| repeated == Repeated::AtFirst);
         let places: Vec<_> = quantities.iter().map(|it| member.place(results, it)).collect();
         let games = deals.start * per_deal..deals.end * per_deal;
 
         results.for_games_in(member.cell, games, &mut |run, record, _| {
             let Record { outcome, counters, .. } = record;
+            let (deal, shares) = (run / per_deal, shares.of(run, outcome.role));
+            let times = weights.as_ref().map_or(1, |all| all.get(&deal).map_or(0, |&it| it as i64));
             let outcome = if member.as_opponent { outcome.mirrored(points) } else { *outcome };
-            let own = &mut sums[(run / per_deal - deals.start) as usize * places.len()..];
+            let own = &mut sums[(deal - deals.start) as usize * places.len()..];
             for (sum, &place) in own.iter_mut().zip(&places) {
                 let amount = match place {
-                    Place::Outcome(measure) => measure.observe(&outcome),
+                    Place::Outcome(measure) => stats::observe(measure, &outcome, shares),
                     Place::Counter { team, index } => Some(counters[team][index] as i64),
                     Place::Nowhere => None,
                 };
-                *sum = amount.map_or(*sum, |amount| (sum.0 + amount, sum.1 + 1));
+                *sum = amount.map_or(*sum, |amount| (sum.0 + amount * times, sum.1 + times));
             }
             Ok(())
         })?;
@@ -112,7 +130,7 @@ pub(crate) fn ratios(
     let mut ratios = vec![Ratio::default(); quantities.len()];
     for deals in chunks(results, members) {
         let mut sums = vec![(0, 0); (deals.end - deals.start) as usize * quantities.len()];
-        add_deals(results, members, &deals, quantities, &mut sums)?;
+        add_deals(results, members, &deals, quantities, Repeated::AtFirst, &mut sums)?;
         for (index, (amount, games)) in sums.into_iter().enumerate() {
             ratios[index % quantities.len()].add(amount, games);
         }

@@ -13,7 +13,7 @@ use crate::model::Error;
 use crate::stats::{self, Estimate, Figure, FigureKind};
 use crate::store::Results;
 pub(crate) use groups::{Group, Part, Pooling, Split, parts_of_columns};
-pub(crate) use member::{Member, Quantity};
+pub(crate) use member::{Member, Quantity, Repeated};
 pub(super) use member::{add_deals, chunks, ratios, samples};
 
 /// Pools a summary that has one row a cell, in their order.
@@ -94,6 +94,9 @@ fn bare_row(summary: &Summary, group: Group) -> Row {
     let rows = || group.cells().map(|cell| &summary.rows[cell]);
     Row {
         runs: rows().map(|row| row.runs).sum(),
+        distinct: rows()
+            .any(|row| row.distinct.is_some())
+            .then(|| rows().map(|row| row.distinct.unwrap_or(row.runs)).sum()),
         figures: Vec::new(),
         exact: rows().all(|row| row.exact) && group.splits.is_empty(),
         repeatable: rows().all(|row| row.repeatable),

@@ -11,7 +11,7 @@ use crate::report::{Report, number};
 use crate::stats::Difference;
 
 /// The sentences below the table give names in full.
-const NAME_WIDTH: usize = 20;
+const NAME_WIDTH: usize = 22;
 /// A smaller p-value is written as this one, since 0 would claim certainty.
 const LEAST_P: f64 = 1e-300;
 
@@ -94,8 +94,8 @@ fn readable(title: &str, findings: &[Finding], pooled: bool) -> Section<'static>
     let signed = |finding: &Finding, value: Option<f64>| Some(number::signed(finding.kind, value?));
 
     let sides = || findings.iter().flat_map(|finding| finding.sides);
-    let names =
-        shorten_apart(&sides().map(|side| side.name.clone()).collect::<Vec<_>>(), NAME_WIDTH);
+    let names: Vec<_> = findings.iter().flat_map(what_differs).collect();
+    let names = shorten_apart(&names, NAME_WIDTH);
     let names: Vec<_> =
         sides().zip(names).map(|(side, name)| format!("{}: {name}", side.cell)).collect();
     let side = |index: usize| {
@@ -119,4 +119,13 @@ fn readable(title: &str, findings: &[Finding], pooled: bool) -> Section<'static>
     };
     section.notes = findings.iter().map(sentence).collect();
     section
+}
+
+/// The two names, without the parts that they share.
+fn what_differs(finding: &Finding) -> [String; 2] {
+    let [a, b] = finding.sides.each_ref().map(|side| side.name.split(", ").collect::<Vec<_>>());
+    [(&a, &b), (&b, &a)].map(|(own, other)| {
+        let rest: Vec<_> = own.iter().copied().filter(|part| !other.contains(part)).collect();
+        if rest.is_empty() { own } else { &rest }.join(", ")
+    })
 }

@@ -102,7 +102,12 @@ impl<'a> ParamSection<'a> {
             if !lookup.files.contains_key(&name) {
                 let path = params.folder.join(paths::from_text(&name));
                 let windows_path = || params.folder.join(name.replace('\\', "/"));
-                let text = input::read_text(&if path.exists() { path } else { windows_path() });
+                let text = match param.bundled {
+                    Some((bundled, text)) if name == bundled && !path.is_file() => {
+                        Ok(text.to_owned())
+                    }
+                    _ => input::read_text(&if path.exists() { path } else { windows_path() }),
+                };
                 let text = text.map_err(|cause| self.locate(Problem::new(param.name, cause)))?;
                 lookup.files.insert(name.clone(), Attachment::new(&name, &text));
             }
