@@ -7,6 +7,25 @@
     command = "python3 bot.py"
 
 Then `arena run bot.toml` prints its table. Put your idea in `choose`.
+
+This file needs only the standard library. To look ahead, install arena's Python package, whose
+states know the rules. The whole agent is then:
+
+    import arena
+
+    class Agent:
+        def choose(self, state):
+            return max(state.legal(), key=lambda move: self.value(state, move))
+
+        def value(self, state, move):
+            after = state.copy()
+            after.play(move)
+            return after.playout().score(state.seat)
+
+Its last line is one of these:
+
+    arena.serve(Agent)                                        # as bot.py, for the spec above
+    print(arena.run({"game": "snake", "agents": [Agent]}))    # with no spec, also in a notebook
 """
 
 from __future__ import annotations
@@ -30,6 +49,9 @@ class Agent:
         """Returns one element of `legal`. To see a `state`, print it and set `show_stderr`."""
         return random.choice(legal)
 
+    def end(self, result: dict[str, Any]) -> None:
+        """Hears the game's `outcome`, `score`, `ending` and `steps`."""
+
 
 def main() -> None:
     # Stdout carries the answers, so `print` goes to stderr.
@@ -43,7 +65,8 @@ def main() -> None:
         elif message["type"] == "move":
             answer = {"move": agent.choose(message["state"], message["legal"])}
         else:
-            continue  # "end" brings the outcome and the score, and takes no answer
+            agent.end(message)
+            continue  # "end" takes no answer
         answers.write(json.dumps(answer) + "\n")
         answers.flush()
 

@@ -7,7 +7,6 @@ use super::cards::play::Rules;
 use super::rules::auction::Auction;
 use super::rules::state::{Move, State};
 use super::rules::table::Hands;
-use crate::model::text::position::field;
 use crate::model::{Game, Json, Position, Rng, Seat};
 
 const MISFIT: &str = "the cards of `hand`, `counts`, `kitty` and `history` do not fit one deal";
@@ -62,7 +61,7 @@ struct Reader<'a> {
 
 impl Reader<'_> {
     fn get(&self, key: &str) -> &Json {
-        field(self.view, key).unwrap_or(&Json::Null)
+        self.view.get(key).unwrap_or(&Json::Null)
     }
 
     fn wrong(&self, key: &str) -> String {

@@ -2,7 +2,7 @@
 
 use super::endings::{LOOPED, STARVED};
 use super::{Snake, Square, State, position};
-use crate::model::text::position::{field, pair};
+use crate::model::text::position::pair;
 use crate::model::{Encoding, Ending, Game, Json, Layer, Position, Rng, Seat};
 
 impl Encoding for Snake {
@@ -61,7 +61,7 @@ impl Encoding for Snake {
     }
 
     fn read_view(&self, view: &Position) -> Result<State, String> {
-        let count = |key: &str| match field(view, key) {
+        let count = |key: &str| match view.get(key) {
             None => Ok(0),
             Some(json) => (json.as_u64().and_then(|count| u32::try_from(count).ok()))
                 .filter(|&count| count < u32::MAX)

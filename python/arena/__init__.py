@@ -1,0 +1,29 @@
+"""Fast, repeatable game-AI experiments: Snake, Pac-Man, Gomoku, tic-tac-toe and Dou Dizhu.
+
+`run` measures agents, `Game` deals states to search, and `make`, `make_vec` and `make_aec` give
+environments to train in. numpy, Gymnasium and PettingZoo are imported only when they are needed.
+"""
+
+from ._arena import State, __version__
+from ._game import Agent, Game
+from ._make import make, make_aec, make_vec
+from ._policy import Policy
+from ._results import Replay, Results, load
+from ._run import run
+from ._serve import serve
+
+__all__ = [
+    "Agent",
+    "Game",
+    "Policy",
+    "Replay",
+    "Results",
+    "State",
+    "__version__",
+    "load",
+    "make",
+    "make_aec",
+    "make_vec",
+    "run",
+    "serve",
+]

@@ -1,0 +1,134 @@
+//! The native step that all three kinds of environment wrap.
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use arena::model::Contest;
+use arena::stepwise::{self, Arrays, Autoreset, Step};
+use pyo3::exceptions::PyIndexError;
+use pyo3::prelude::*;
+use pyo3::types::{PyByteArray, PyDict};
+
+use crate::convert::{array, array_of, exception, whole};
+use crate::state::State;
+use crate::waiting::NEVER;
+
+/// Observations, rewards, `terminated`, `truncated` and the info, as Gymnasium's vector step gives.
+type Batch<'py> = (
+    Bound<'py, PyAny>,
+    Bound<'py, PyAny>,
+    Bound<'py, PyAny>,
+    Bound<'py, PyAny>,
+    Bound<'py, PyDict>,
+);
+
+#[pyclass(module = "arena._arena")]
+pub struct Environments {
+    /// The lock only makes it `Sync`: Python's borrow check already keeps two threads apart.
+    inner: Mutex<stepwise::Environments>,
+    contest: Contest,
+    autoreset: Autoreset,
+}
+
+impl Environments {
+    pub fn new(inner: stepwise::Environments, contest: Contest, autoreset: Autoreset) -> Self {
+        Self { inner: Mutex::new(inner), contest, autoreset }
+    }
+
+    fn inner(&self) -> MutexGuard<'_, stepwise::Environments> {
+        self.inner.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Lets `advance` fill new arrays without the GIL.
+    fn batch<'py>(
+        &mut self,
+        py: Python<'py>,
+        advance: impl FnOnce(&mut stepwise::Environments, Arrays) -> Result<(), arena::Error> + Send,
+    ) -> PyResult<Batch<'py>> {
+        let inner = self.inner.get_mut().unwrap_or_else(PoisonError::into_inner);
+        let (count, spaces) = (inner.steps().len(), inner.spaces());
+        let (size, actions, seats) =
+            (count * spaces.observation_size(), spaces.actions, spaces.seats);
+        let shape = [&[count], &spaces.shape[..]].concat();
+        let final_size = if self.autoreset == Autoreset::SameStep { size } else { 0 };
+
+        let info = PyDict::new(py);
+        let observations = PyByteArray::new_with(py, size, |observations| {
+            let masks = PyByteArray::new_with(py, count * actions, |masks| {
+                let finals = PyByteArray::new_with(py, final_size, |final_observations| {
+                    let arrays = Arrays { observations, masks, final_observations };
+                    py.detach(|| advance(inner, arrays)).map_err(exception)
+                })?;
+                if final_size > 0 {
+                    info.set_item("final_obs", array(finals, "uint8", &shape)?)
+                } else {
+                    Ok(())
+                }
+            })?;
+            info.set_item("action_mask", array(masks, "int8", &[count, actions])?)
+        })?;
+
+        let steps = inner.steps();
+        let flags = |flag: fn(&Step) -> bool| {
+            array_of(py, "bool", &[count], steps.iter().map(|step| [flag(step).into()]))
+        };
+        let numbers = |number: fn(&Step) -> u64| {
+            array_of(py, "int64", &[count], steps.iter().map(|step| number(step).to_ne_bytes()))
+        };
+        info.set_item("illegal", flags(|step| step.illegal)?)?;
+        info.set_item("run", numbers(|step| step.run)?)?;
+        info.set_item("seat", numbers(|step| step.seat as u64)?)?;
+        if seats > 1 {
+            let rewards =
+                steps.iter().flat_map(|step| &step.rewards).map(|reward| reward.to_ne_bytes());
+            info.set_item("rewards", array_of(py, "float32", &[count, seats], rewards)?)?;
+        }
+        if final_size > 0 {
+            info.set_item("_final_obs", flags(|step| step.terminated || step.truncated)?)?;
+        }
+
+        let rewards =
+            array_of(py, "float32", &[count], steps.iter().map(|step| step.reward.to_ne_bytes()))?;
+        let (terminated, truncated) =
+            (flags(|step| step.terminated)?, flags(|step| step.truncated)?);
+        Ok((array(observations, "uint8", &shape)?, rewards, terminated, truncated, info))
+    }
+}
+
+#[pymethods]
+impl Environments {
+    fn reset<'py>(&mut self, py: Python<'py>, seed: Option<i128>) -> PyResult<Batch<'py>> {
+        let seed = seed.map(|seed| whole("seed", seed)).transpose()?;
+        self.batch(py, |inner, arrays| inner.reset(seed, arrays, &NEVER))
+    }
+
+    /// `actions` are the bytes of 64-bit integers.
+    fn step<'py>(&mut self, py: Python<'py>, actions: &[u8]) -> PyResult<Batch<'py>> {
+        let actions: Vec<_> =
+            actions.as_chunks().0.iter().copied().map(i64::from_ne_bytes).collect();
+        self.batch(py, |inner, arrays| inner.step(&actions, arrays, &NEVER))
+    }
+
+    fn step_one<'py>(&mut self, py: Python<'py>, action: i128) -> PyResult<Batch<'py>> {
+        let action = whole("action", action)?;
+        self.batch(py, |inner, arrays| inner.step(&[action], arrays, &NEVER))
+    }
+
+    fn sample<'py>(&mut self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        let actions = self.inner().sample();
+        array_of(py, "int64", &[actions.len()], actions.into_iter().map(i64::to_ne_bytes))
+    }
+
+    fn state(&self, game: Py<PyAny>, index: i128) -> PyResult<State> {
+        let state = usize::try_from(index).ok().and_then(|index| self.inner().state(index));
+        let state = state
+            .ok_or_else(|| PyIndexError::new_err(format!("there is no environment {index}")))?;
+        Ok(State::new(state, game))
+    }
+
+    /// The `outcome`, `ending`, `score` and `steps` of the first environment's finished game.
+    fn result(&self) -> (&'static str, &'static str, f64, u32) {
+        let (contest, outcome) = (self.contest, self.inner().steps()[0].outcome);
+        let ending = contest.endings()[usize::from(outcome.ending.0)];
+        (contest.verdict(outcome), ending, contest.score(outcome), outcome.steps)
+    }
+}

@@ -1,0 +1,46 @@
+//! `arena._arena`, the native part of the Python package. It only converts: the rules and the
+//! figures are those of the `arena` crate, and `_arena.pyi` has the types.
+
+mod convert;
+mod environments;
+mod rules;
+mod run;
+mod state;
+mod waiting;
+
+use std::ffi::OsString;
+use std::io::Write;
+use std::sync::LazyLock;
+
+use arena::Catalogue;
+use pyo3::prelude::*;
+
+static CATALOGUE: LazyLock<Catalogue> = LazyLock::new(|| Catalogue::standard().with_encodings());
+
+/// A Python agent as an agent type: its name, the command that serves it, and its version.
+type Served = (String, String, String);
+
+fn catalogue_with(agents: Vec<Served>) -> Catalogue {
+    agents.into_iter().fold(CATALOGUE.clone(), |catalogue, (name, command, version)| {
+        catalogue.with_command(name.leak(), &command, &version)
+    })
+}
+
+/// Runs the command line, and returns its exit code.
+#[pyfunction]
+fn main(py: Python<'_>, arguments: Vec<OsString>) -> u8 {
+    let code = py.detach(|| arena::cli::run(Catalogue::standard(), arguments));
+    let _ = std::io::stdout().flush();
+    code
+}
+
+#[pymodule]
+fn _arena(module: &Bound<'_, PyModule>) -> PyResult<()> {
+    module.add("__version__", env!("CARGO_PKG_VERSION"))?;
+    module.add_function(wrap_pyfunction!(main, module)?)?;
+    module.add_class::<environments::Environments>()?;
+    module.add_class::<rules::Player>()?;
+    module.add_class::<rules::Rules>()?;
+    module.add_class::<run::Run>()?;
+    module.add_class::<state::State>()
+}

@@ -1,0 +1,126 @@
+//! A game under one set-up, and its built-in agents.
+
+use std::sync::{Mutex, PoisonError};
+
+use arena::stepwise::{self, Autoreset, EnvironmentOptions};
+use pyo3::exceptions::PyValueError;
+use pyo3::prelude::*;
+use pyo3::types::PyDict;
+
+use crate::convert::{exception, from_json, to_position, to_settings, whole};
+use crate::environments::Environments;
+use crate::state::State;
+use crate::waiting::{NEVER, interruptibly};
+use crate::{Served, catalogue_with};
+
+/// What `arena.Game` wraps. A state keeps that wrapper as its `game`.
+#[pyclass(frozen, module = "arena._arena")]
+pub struct Rules(pub stepwise::Rules);
+
+#[pymethods]
+impl Rules {
+    #[new]
+    fn new(name: &str, setup: &Bound<'_, PyDict>, agents: Vec<Served>) -> PyResult<Self> {
+        let setup = to_settings(setup)?;
+        stepwise::Rules::open(&catalogue_with(agents), name, &borrowed(&setup))
+            .map(Self)
+            .map_err(exception)
+    }
+
+    /// All that does not change, by the names of `Game`'s attributes.
+    fn facts<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        let (rules, spaces) = (&self.0, self.0.spaces());
+        let layers = spaces.layers.iter().map(|layer| (&layer.name, layer.highest));
+        let facts = serde_json::json!({
+            "name": rules.facts().name,
+            "setup": rules.setup(),
+            "notes": rules.notes(),
+            "seats": spaces.seats,
+            "num_actions": spaces.actions,
+            "observation_shape": spaces.shape,
+            "layers": layers.collect::<Vec<_>>(),
+        });
+        from_json(py, &facts)
+    }
+
+    fn deal(&self, game: Py<PyAny>, seed: i128, run: i128) -> PyResult<State> {
+        let state = self.0.deal(whole("seed", seed)?, whole("run", run)?);
+        Ok(State::new(state, game))
+    }
+
+    fn imagine(
+        &self,
+        game: Py<PyAny>,
+        view: &Bound<'_, PyDict>,
+        seed: i128,
+        before: Option<PyRef<'_, State>>,
+    ) -> PyResult<State> {
+        let before = before.as_ref().map(|before| &before.inner);
+        let state = self.0.imagine(&to_position(view)?, whole("seed", seed)?, before);
+        Ok(State::new(state.map_err(exception)?, game))
+    }
+
+    fn load(&self, game: Py<PyAny>, saved: &str) -> PyResult<State> {
+        Ok(State::new(self.0.load(saved).map_err(exception)?, game))
+    }
+
+    fn player(&self, agent: &str, params: &Bound<'_, PyDict>) -> PyResult<Player> {
+        let (py, params) = (params.py(), to_settings(params)?);
+        let player = interruptibly(
+            py,
+            || Ok(()),
+            |cancel| self.0.player(agent, &borrowed(&params), cancel),
+        )?;
+        Ok(Player(Mutex::new(player.map_err(exception)?)))
+    }
+
+    fn environments(
+        &self,
+        py: Python<'_>,
+        count: i128,
+        threads: i128,
+        autoreset: &str,
+        seed: u64,
+        opponent: Option<(String, Bound<'_, PyDict>)>,
+    ) -> PyResult<Environments> {
+        let autoreset = match autoreset {
+            "Disabled" => Autoreset::Never,
+            "NextStep" => Autoreset::NextStep,
+            "SameStep" => Autoreset::SameStep,
+            other => {
+                return Err(PyValueError::new_err(format!("there is no autoreset mode `{other}`")));
+            }
+        };
+        let params = opponent
+            .as_ref()
+            .map(|(_, params)| to_settings(params))
+            .transpose()?
+            .unwrap_or_default();
+        let params = borrowed(&params);
+        let opponent = opponent.as_ref().map(|(agent, _)| (agent.as_str(), params.as_slice()));
+
+        let (count, threads) = (whole("num_envs", count)?, whole("threads", threads)?);
+        let options = EnvironmentOptions { count, threads, autoreset, seed, opponent };
+        let made = interruptibly(py, || Ok(()), |cancel| self.0.environments(&options, cancel))?;
+        Ok(Environments::new(made.map_err(exception)?, self.0.facts().contest, autoreset))
+    }
+}
+
+fn borrowed(texts: &[String]) -> Vec<&str> {
+    texts.iter().map(String::as_str).collect()
+}
+
+/// What `arena.Agent` wraps.
+#[pyclass(frozen, module = "arena._arena")]
+pub struct Player(Mutex<stepwise::Player>);
+
+#[pymethods]
+impl Player {
+    fn choose<'py>(&self, state: &Bound<'py, State>) -> PyResult<Bound<'py, PyAny>> {
+        // Other threads may use the state while the agent thinks.
+        let mut own = state.try_borrow_mut()?.inner.copy();
+        let choose =
+            || self.0.lock().unwrap_or_else(PoisonError::into_inner).choose(&mut own, &NEVER);
+        from_json(state.py(), &state.py().detach(choose).map_err(exception)?)
+    }
+}

@@ -1,0 +1,201 @@
+//! `arena.State`. It has no wrapper in Python, as a search calls it millions of times.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use arena::model::{Outcome, Seat};
+use arena::stepwise;
+use pyo3::exceptions::PyValueError;
+use pyo3::prelude::*;
+use pyo3::types::PyByteArray;
+
+use crate::convert::{array, exception, from_items, from_json, to_json, whole};
+use crate::rules::Rules;
+
+/// One game in play. `Game.new` deals one, and an agent's `choose` is given one.
+///
+/// States are equal, and hash alike, if they show the same position under the same set-up.
+#[pyclass(module = "arena")]
+pub struct State {
+    pub inner: stepwise::State,
+    /// The `Game` that it belongs to.
+    #[pyo3(get)]
+    game: Py<PyAny>,
+}
+
+impl State {
+    pub fn new(inner: stepwise::State, game: Py<PyAny>) -> Self {
+        Self { inner, game }
+    }
+
+    /// The seat that is named, or else the one to move, or else 0.
+    fn seat_or_mover(&self, seat: Option<i128>) -> PyResult<Seat> {
+        seat.map_or(Ok(self.inner.seat().unwrap_or(0)), |seat| whole("seat", seat))
+    }
+
+    fn result(&self, seat: i128) -> PyResult<Outcome> {
+        self.inner.outcome(whole("seat", seat)?).map_err(exception)
+    }
+
+    fn is_over(&self) -> bool {
+        self.inner.seat().is_none()
+    }
+
+    fn rules<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, Rules>> {
+        Ok(self.game.bind(py).getattr(pyo3::intern!(py, "_rules"))?.cast_into()?)
+    }
+}
+
+#[pymethods]
+impl State {
+    /// The seat to move, from 0, or None once the game is over.
+    #[getter]
+    fn seat(&self) -> Option<Seat> {
+        self.inner.seat()
+    }
+
+    /// How many moves the game has had, as in the tables.
+    #[getter]
+    fn steps(&self) -> PyResult<u32> {
+        Ok(self.result(0)?.steps)
+    }
+
+    /// The legal moves. There are none once the game is over.
+    fn legal<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        from_items(py, &self.inner.legal())
+    }
+
+    /// Makes a move in place, after which chance acts. One that is not legal raises ValueError.
+    #[pyo3(signature = (r#move))]
+    fn play(&mut self, r#move: &Bound<'_, PyAny>) -> PyResult<()> {
+        self.inner.play(&to_json(r#move)?).map_err(exception)
+    }
+
+    /// A state to play on. A dealt game's copy is exact; that of an agent's state draws its own
+    /// chance and hidden cards.
+    fn copy(&mut self, py: Python<'_>) -> Self {
+        Self::new(self.inner.copy(), self.game.clone_ref(py))
+    }
+
+    /// The state that an agent in a seat would get. By default that is the seat to move.
+    #[pyo3(signature = (seat=None))]
+    fn imagine(&mut self, py: Python<'_>, seat: Option<i128>) -> PyResult<Self> {
+        let imagined = self.inner.imagine(self.seat_or_mover(seat)?).map_err(exception)?;
+        Ok(Self::new(imagined, self.game.clone_ref(py)))
+    }
+
+    /// Each state that a move can lead to, as `(probability, state)`.
+    fn chances(&mut self, r#move: &Bound<'_, PyAny>) -> PyResult<Vec<(f64, Self)>> {
+        let chances = self.inner.chances(&to_json(r#move)?).map_err(exception)?;
+        let wrap = |(chance, state)| (chance, Self::new(state, self.game.clone_ref(r#move.py())));
+        Ok(chances.into_iter().map(wrap).collect())
+    }
+
+    /// A copy that has been played to its end with random moves. Each call gives another.
+    fn playout(&mut self, py: Python<'_>) -> Self {
+        Self::new(self.inner.play_out(), self.game.clone_ref(py))
+    }
+
+    /// What a seat may see, as in the protocol. By default that is the seat to move.
+    #[pyo3(signature = (seat=None))]
+    fn view<'py>(&self, py: Python<'py>, seat: Option<i128>) -> PyResult<Bound<'py, PyAny>> {
+        from_json(py, &self.inner.view(self.seat_or_mover(seat)?).map_err(exception)?)
+    }
+
+    /// "win", "loss" or "draw" for a seat, or None until the game is over.
+    #[pyo3(signature = (seat=0))]
+    fn outcome(&self, seat: i128) -> PyResult<Option<&'static str>> {
+        let outcome = self.result(seat)?;
+        Ok(self.is_over().then(|| self.inner.contest().verdict(outcome)))
+    }
+
+    /// The game's own word for how it ended, such as "starved", or None until it is over.
+    #[pyo3(signature = (seat=0))]
+    fn ending(&self, seat: i128) -> PyResult<Option<&'static str>> {
+        let ending = usize::from(self.result(seat)?.ending.0);
+        Ok(self.is_over().then(|| self.inner.contest().endings()[ending]))
+    }
+
+    /// A seat's score, as in the tables. In a match it is 0 until the game is over.
+    #[pyo3(signature = (seat=0))]
+    fn score(&self, seat: i128) -> PyResult<f64> {
+        let (outcome, contest) = (self.result(seat)?, self.inner.contest());
+        Ok(if contest.is_match() && !self.is_over() { 0.0 } else { contest.score(outcome) })
+    }
+
+    /// What a seat may see, as the environments' array. By default that is the seat to move.
+    #[pyo3(signature = (seat=None))]
+    fn observation<'py>(&self, py: Python<'py>, seat: Option<i128>) -> PyResult<Bound<'py, PyAny>> {
+        let (rules, seat) = (self.rules(py)?, self.seat_or_mover(seat)?);
+        let spaces = rules.get().0.spaces();
+        let observe = |bytes: &mut [u8]| self.inner.observe(seat, bytes).map_err(exception);
+        array(
+            PyByteArray::new_with(py, spaces.observation_size(), observe)?,
+            "uint8",
+            &spaces.shape,
+        )
+    }
+
+    /// An array with a 1 for each legal action, and otherwise 0.
+    fn action_mask<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        let actions = self.rules(py)?.get().0.spaces().actions;
+        let mask = PyByteArray::new_with(py, actions, |mask| {
+            self.inner.mask(mask);
+            Ok(())
+        })?;
+        array(mask, "int8", &[actions])
+    }
+
+    /// The environments' action for a legal move.
+    fn to_action(&self, r#move: &Bound<'_, PyAny>) -> PyResult<usize> {
+        self.inner.action(&to_json(r#move)?).map_err(exception)
+    }
+
+    /// The move that a legal action of the environments stands for.
+    fn to_move<'py>(&self, py: Python<'py>, action: i128) -> PyResult<Bound<'py, PyAny>> {
+        let mv = self.inner.action_move(whole("action", action)?);
+        from_json(
+            py,
+            &mv.ok_or_else(|| PyValueError::new_err(format!("action {action} is not legal here")))?,
+        )
+    }
+
+    /// A picture as an array of red, green and blue, row by row from the top left.
+    fn image<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        let image = self.inner.frame().image();
+        array(
+            PyByteArray::new(py, image.pixels.as_flattened()),
+            "uint8",
+            &[image.height, image.width, 3],
+        )
+    }
+
+    fn __str__(&self) -> String {
+        self.inner.frame().text()
+    }
+
+    fn __repr__(&self) -> String {
+        self.__str__()
+    }
+
+    fn __eq__(&self, other: &Self) -> bool {
+        self.inner.is_same(&other.inner)
+    }
+
+    fn __hash__(&self) -> u64 {
+        let mut hasher = DefaultHasher::new();
+        self.inner.identity().hash(&mut hasher);
+        hasher.finish()
+    }
+
+    fn __copy__(&mut self, py: Python<'_>) -> Self {
+        self.copy(py)
+    }
+
+    fn __deepcopy__(&mut self, memo: &Bound<'_, PyAny>) -> Self {
+        self.copy(memo.py())
+    }
+
+    fn __reduce__(&self, py: Python<'_>) -> PyResult<(Py<PyAny>, (String,))> {
+        Ok((self.game.getattr(py, "_load")?, (self.inner.save(),)))
+    }
+}

@@ -1,0 +1,49 @@
+//! Long work that Ctrl-C can stop.
+
+use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
+use std::sync::{Mutex, mpsc};
+use std::time::Duration;
+
+use pyo3::exceptions::PyRuntimeError;
+use pyo3::prelude::*;
+
+/// Searches recurse, and a thread's usual stack is small.
+const STACK_BYTES: usize = 64 << 20;
+const TICK: Duration = Duration::from_millis(50);
+
+/// For work that nothing cancels.
+pub static NEVER: AtomicBool = AtomicBool::new(false);
+
+/// Does `work` on a thread of its own, as only Python's main thread hears signals. Meanwhile it
+/// calls `tick`, and raises the flag that `work` is given once that fails or a signal comes.
+pub fn interruptibly<T: Send>(
+    py: Python<'_>,
+    mut tick: impl FnMut() -> PyResult<()>,
+    work: impl FnOnce(&AtomicBool) -> T + Send,
+) -> PyResult<T> {
+    let cancel = &AtomicBool::new(false);
+    let (alive, running) = mpsc::channel::<()>();
+    let running = Mutex::new(running);
+    let is_running = || {
+        let waited = running.lock().map(|running| running.recv_timeout(TICK));
+        matches!(waited, Ok(Err(mpsc::RecvTimeoutError::Timeout)))
+    };
+
+    std::thread::scope(|scope| {
+        let thread =
+            std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, move || {
+                let _alive = alive;
+                work(cancel)
+            })?;
+
+        let mut stopped = Ok(());
+        while stopped.is_ok() && py.detach(is_running) {
+            stopped = py.check_signals().and_then(|()| tick());
+        }
+        cancel.store(stopped.is_err(), SeqCst);
+
+        let done = py.detach(|| thread.join());
+        stopped?;
+        done.map_err(|_| PyRuntimeError::new_err("arena panicked; please report this"))
+    })
+}

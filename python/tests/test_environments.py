@@ -1,0 +1,182 @@
+import gymnasium
+import numpy as np
+import pytest
+from gymnasium.utils.env_checker import check_env
+from pettingzoo.test import api_test, render_test, seed_test
+
+import arena
+
+
+def opponent_in(name):
+    return None if name in ("snake", "pacman") else "random"
+
+
+def last_action(observation, mask):
+    legal = np.flatnonzero(mask)
+    return legal[int(observation.sum()) % len(legal)]
+
+
+@pytest.mark.filterwarnings("error")
+def test_gymnasium_accepts_it(case):
+    name, setup = case
+    for opponent in {None, opponent_in(name)}:
+        check_env(arena.make(name, opponent=opponent, **setup))
+
+
+# PettingZoo warns of every observation that is a dict, other than those of its own games.
+@pytest.mark.filterwarnings("ignore::UserWarning")
+def test_pettingzoo_accepts_it(case):
+    name, setup = case
+    api_test(arena.make_aec(name, **setup), num_cycles=60)
+    seed_test(lambda: arena.make_aec(name, **setup), num_cycles=20)
+    render_test(lambda render_mode: arena.make_aec(name, render_mode=render_mode, **setup))
+
+
+def test_an_environment_plays_the_games_of_a_run(case):
+    name, setup = case
+    opponent = opponent_in(name)
+    spec = {
+        "game": name,
+        "runs": 6,
+        "seed": 9,
+        "setup": setup,
+        "agents": [arena.Policy(last_action)],
+    }
+    results = arena.run({**spec, "opponents": opponent and [opponent]})
+    results.check()
+    rows = {row["run"]: row for row in results.games()}
+
+    env = arena.make(name, opponent=opponent, **setup)
+    observation, info = env.reset(seed=9)
+    while info["run"] in rows:
+        start, total, ended = env.copy_state().score(), 0, False
+        while not ended:
+            observation, reward, *ends, info = env.step(
+                last_action(observation, info["action_mask"])
+            )
+            assert env.observation_space.contains(observation)
+            total, ended = total + reward, any(ends)
+
+        row = rows.pop(info["run"])
+        assert (info["score"], info["steps"]) == (row["score"], row["steps"])
+        assert total == (
+            2 * row["score"] - 1 if name in ("gomoku", "tictactoe") else row["score"] - start
+        )
+        observation, info = env.reset()
+    assert len(rows) <= 1
+
+
+def play(envs, steps=150):
+    seen = [envs.reset(seed=3)]
+    for _ in range(steps):
+        actions = envs.sample()
+        assert seen[-1][-1]["action_mask"][range(envs.num_envs), actions].all()
+        seen.append((actions, *envs.step(actions)))
+    return seen
+
+
+@pytest.mark.parametrize("mode", ["NextStep", "SameStep"])
+def test_a_vector_is_its_single_games_at_any_thread_count(case, mode):
+    name, setup = case
+    options = {"opponent": opponent_in(name), "autoreset_mode": mode, **setup}
+    seen = play(arena.make_vec(name, 5, **options))
+    np.testing.assert_equal(play(arena.make_vec(name, 5, threads=3, **options)), seen)
+
+    env = arena.make(name, opponent=opponent_in(name), **setup)
+    observation, _ = env.reset(seed=3)
+    assert np.array_equal(observation, seen[0][0][0])
+    for actions, observations, rewards, terminated, truncated, infos in seen[1:]:
+        observation, *rest, _ = env.step(actions[0])
+        assert rest == [rewards[0], terminated[0], truncated[0]]
+        is_replaced = mode == "SameStep" and any(rest[1:])
+        assert np.array_equal(observation, (infos["final_obs"] if is_replaced else observations)[0])
+        if any(rest[1:]):
+            break
+
+
+def test_self_play_shows_the_seat_to_move_and_pays_the_mover():
+    envs = arena.make_vec("tictactoe", 2)
+    envs.reset(seed=1)
+    for turn, action in enumerate([0, 3, 1, 4]):
+        observations, rewards, *_, info = envs.step([action, action])
+        assert info["seat"].tolist() == [1 - turn % 2] * 2 and not rewards.any()
+        assert observations[0, 1].flat[action] == 1
+
+    _, rewards, terminated, truncated, info = envs.step([2, 0])
+    assert rewards.tolist() == [1, -1] and info["rewards"].tolist() == [[1, -1], [-1, 1]]
+    assert terminated.all() and not truncated.any() and info["illegal"].tolist() == [False, True]
+
+    observations, rewards, terminated, _, info = envs.step([0, 0])
+    assert not (observations.any() or rewards.any() or terminated.any())
+    assert info["run"].tolist() == [2, 3]
+
+
+def test_with_bidding_each_seat_is_paid_its_own_stake():
+    envs = arena.make_vec("doudizhu", 32, bidding=True)
+    paid = np.concatenate([info["rewards"][ended] for *_, ended, _, info in play(envs)[1:]])
+    assert len(paid) > 32 and not paid.sum(axis=1).any()
+    assert set(np.abs(paid).argmax(axis=1)) == {0, 1, 2}
+
+
+def test_a_limit_truncates():
+    env = arena.make("pacman", ghosts=0, max_steps=2)
+    env.reset()
+    stop = env.copy_state().to_action("Stop")
+    assert env.step(stop)[1:4] == (-1, False, False)
+    *_, terminated, truncated, info = env.step(stop)
+    assert (terminated, truncated, info["ending"]) == (False, True, "capped")
+    with pytest.raises(ValueError, match="call `reset`"):
+        env.step(stop)
+
+
+def test_gymnasiums_wrappers_and_registry_work():
+    envs = gymnasium.wrappers.vector.RecordEpisodeStatistics(
+        arena.make_vec("tictactoe", 4, opponent="perfect")
+    )
+    envs.reset(seed=1)
+    infos = [envs.step(envs.unwrapped.sample())[-1] for _ in range(30)]
+    returns = [info["episode"]["r"][info["_episode"]] for info in infos if "episode" in info]
+    assert set(np.concatenate(returns)) <= {-1, 0}
+
+    env = gymnasium.make(arena.make("snake", size=4, render_mode="rgb_array").spec)
+    env.reset()
+    assert env.render().shape[2] == 3 and env.get_wrapper_attr("action_masks")().dtype == bool
+
+
+def test_a_python_agent_can_be_the_opponent():
+    env = arena.make("tictactoe", seat="second", opponent=lambda state: state.legal()[-1])
+    observation, _ = env.reset()
+    assert observation[1].flatten().tolist() == [0] * 8 + [1]
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda: arena.make("snake", opponent="greedy"),
+        lambda: arena.make("gomoku", opponent="nobody"),
+        lambda: arena.make("gomoku", opponent=3),
+        lambda: arena.make("gomoku", opponent={"depth": 1}),
+        lambda: arena.make("snake", render_mode="film"),
+        lambda: arena.make("snake").step(0),
+        lambda: arena.make("snake").reset(seed=-1),
+        lambda: arena.make("doudizhu", deal="3 4", opponent="random", seat="second").reset(),
+        lambda: arena.make_vec("snake", 0),
+        lambda: arena.make_vec("snake", 10**12),
+        lambda: arena.make_vec("snake", 2, threads=0),
+        lambda: arena.make_vec("snake", 2, autoreset_mode="Disabled"),
+        lambda: arena.make_aec("snake").step(0),
+    ],
+)
+def test_bad_arguments_raise_ordinary_exceptions(call):
+    with pytest.raises((ValueError, TypeError)):
+        call()
+
+
+def test_bad_actions_change_nothing():
+    envs = arena.make_vec("snake", 2)
+    envs.reset(seed=1)
+    before = envs.copy_state(0)
+    for actions in ([0], [0, 4], [0, -1], [0, 0.5], [[0, 0]], None, ["a", "b"], [0, 2**64 - 1]):
+        with pytest.raises((ValueError, TypeError)):
+            envs.step(actions)
+    assert envs.copy_state(0) == before

@@ -1,0 +1,164 @@
+"""Measures the Python package's environments and states beside their peers, in CPU time.
+
+    pip install '.[gymnasium]' jumanji dm-tree pgx open-spiel
+    python scripts/benchmarks/environments.py
+
+Every step makes a uniform legal action, and gives observations and masks; finished games start
+again. Each side is shown at its best batch size, and everything runs on one core.
+"""
+
+from __future__ import annotations
+
+import argparse
+import os
+import random
+import time
+import timeit
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import arena
+
+# Plays some steps, and returns how many.
+Work = Callable[[], int]
+
+
+def rate(work: Work, seconds: float) -> float:
+    """Steps a CPU-second in the best of three samples, after a call that warms up and compiles."""
+    work()
+    rates = []
+    for _ in range(3):
+        began, steps = time.process_time(), 0
+        while (spent := time.process_time() - began) < seconds / 3:
+            steps += work()
+        rates.append(steps / spent)
+    return max(rates)
+
+
+def ours(game: str, setup: dict[str, Any], batch: int) -> Work:
+    envs = arena.make_vec(game, batch, **setup)
+    envs.reset(seed=1)
+
+    def work() -> int:
+        # The step after a game's end only deals the next one, so it does not count.
+        _, _, terminated, truncated, _ = envs.step(envs.sample())
+        return batch - (terminated | truncated).nonzero()[0].size
+
+    return work
+
+
+def compiled(batch: int, reset: Any, step: Any, mask: Any) -> Work:
+    """One compiled call a step, with the draw of the actions inside it."""
+    import jax
+
+    def advance(state: Any, key: Any) -> tuple[Any, Any]:
+        key, draw, chance = jax.random.split(key, 3)
+        actions = jax.random.categorical(draw, jax.numpy.where(mask(state), 0.0, -1e9))
+        return jax.vmap(step)(state, actions, jax.random.split(chance, batch)), key
+
+    jitted, key = jax.jit(advance), jax.random.PRNGKey(1)
+    carried = [jax.jit(jax.vmap(reset))(jax.random.split(key, batch)), key]
+
+    def work() -> int:
+        carried[:] = jax.block_until_ready(jitted(*carried))
+        return batch
+
+    return work
+
+
+def jumanji_env(name: str, options: dict[str, Any], batch: int) -> Work:
+    import jumanji
+    from jumanji.wrappers import AutoResetWrapper
+
+    env = AutoResetWrapper(jumanji.make(name, **options))
+    return compiled(
+        batch,
+        env.reset,
+        lambda state, action, _: env.step(state[0], action),
+        lambda state: state[1].observation.action_mask,
+    )
+
+
+def pgx_env(name: str, batch: int) -> Work:
+    import pgx
+    from pgx.experimental import auto_reset
+
+    env = pgx.make(name)
+    return compiled(
+        batch, env.init, auto_reset(env.step, env.init), lambda state: state.legal_action_mask
+    )
+
+
+def open_spiel_env(name: str, _batch: int) -> Work:
+    from open_spiel.python import rl_environment
+
+    env = rl_environment.Environment(name)
+
+    def work() -> int:
+        step, steps = env.reset(), 0
+        while not step.last():
+            legal = step.observations["legal_actions"][step.observations["current_player"]]
+            step, steps = env.step([random.choice(legal)]), steps + 1
+        return steps
+
+    return work
+
+
+CASES: list[tuple[str, dict[str, Any], str, Callable[[int], Work], list[int]]] = [
+    (
+        "snake",
+        {"size": 10},
+        "Jumanji",
+        partial(jumanji_env, "Snake-v1", {"num_rows": 10, "num_cols": 10}),
+        [128, 1024],
+    ),
+    (
+        "pacman",
+        {"layout": "citadel"},
+        "Jumanji",
+        partial(jumanji_env, "PacMan-v1", {}),
+        [128, 1024],
+    ),
+    ("tictactoe", {}, "Pgx", partial(pgx_env, "tic_tac_toe"), [1024, 8192]),
+    ("gomoku", {"size": 15}, "OpenSpiel", partial(open_spiel_env, "gomoku"), [1]),
+    ("doudizhu", {"bidding": True}, "OpenSpiel", partial(open_spiel_env, "dou_dizhu"), [1]),
+]
+
+
+def copy_and_play(game: str, setup: dict[str, Any]) -> float:
+    """Microseconds for a copy of an agent's state and a move on it."""
+    state = arena.Game(game, **setup).new(1).imagine()
+    names = {"state": state, "move": state.legal()[0]}
+    timer = timeit.Timer("state.copy().play(move)", timer=time.process_time, globals=names)
+    return min(timer.repeat(3, 100_000)) * 10
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("games", nargs="*", help="by default, all five")
+    parser.add_argument("--seconds", type=float, default=1.5, help="for each measurement")
+    parser.add_argument("--no-peers", action="store_true")
+    options = parser.parse_args()
+    if hasattr(os, "sched_setaffinity"):
+        os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
+
+    print(
+        "| Game | Steps a second | Batch | Peer | Its steps | Batch | Ratio | `copy` and `play` |"
+    )
+    print("|---|--:|--:|---|--:|--:|--:|--:|")
+    for game, setup, peer, make_peer, batches in CASES:
+        if options.games and game not in options.games:
+            continue
+        own, batch = max(
+            (rate(ours(game, setup, n), options.seconds), n) for n in (32, 128, 1024, 4096)
+        )
+        fields = [game, f"{own:,.0f}", str(batch), "", "", "", ""]
+        if not options.no_peers:
+            other, batch = max((rate(make_peer(n), options.seconds), n) for n in batches)
+            fields[3:] = [peer, f"{other:,.0f}", str(batch), f"{own / other:.1f}×"]
+        print("|", " | ".join(fields), f"| {copy_and_play(game, setup):.2f} µs |", flush=True)
+
+
+if __name__ == "__main__":
+    main()
