@@ -131,8 +131,9 @@ pub(super) fn sorted<T>(
         let (name, mut key) =
             fields.into_iter().find(|field| names::fold(&field.0) == wanted).unwrap_or_default();
         if let Some(figure) = row.figure(name.trim_end_matches("_lo").trim_end_matches("_hi")) {
-            let less_is_better = matches!(figure.kind, FigureKind::Steps | FigureKind::Work)
-                || figure.name == "loss_rate";
+            let less_is_better =
+                matches!(figure.kind, FigureKind::Steps | FigureKind::Work | FigureKind::Cost)
+                    || figure.name == "loss_rate";
             descending = less_is_better == options.reverse;
             // An agent that won every game has no finite Elo, yet it is the best.
             key = key.or(figure

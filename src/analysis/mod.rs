@@ -3,6 +3,7 @@
 pub(crate) mod arrange;
 pub(crate) mod caveats;
 pub(crate) mod compare;
+pub(crate) mod cost;
 pub(crate) mod filter;
 mod options;
 pub(crate) mod per_game;

@@ -1,6 +1,7 @@
 //! `--per-game`: one row a game, streamed from the journal.
 
 use super::Sheet;
+use super::cost::{self, GameCosts};
 use super::sheet::{Datum, Field, distinct, in_order, lookup};
 use crate::model::{Record, Value};
 use crate::spec::{Cell, Plan};
@@ -60,12 +61,15 @@ pub(crate) fn sheet(runs: &[Results]) -> Sheet<'_> {
     columns.extend(["run", "outcome", "score", "steps"].map(str::to_owned));
     columns.extend(has_roles.then(|| "role".to_owned()));
     columns.extend(has_faults.then(|| "fault".to_owned()));
+    columns.extend(distinct(plans().flat_map(|plan| cost::columns(plan))));
+    let width = columns.len();
 
     Sheet::streamed(columns, move |visit| {
         for results in runs {
             let plan = &*results.plan;
             for index in 0..plan.cells.len() {
                 let mut row = labels.values(plan, index);
+                let mut costs = GameCosts::new(results, index);
                 results.for_each_game(index, &mut |run, record, _| {
                     let (outcome, score) = (record.outcome, score(plan, record));
                     let ending = Value::from(outcome_name(plan, record));
@@ -76,6 +80,8 @@ pub(crate) fn sheet(runs: &[Results]) -> Sheet<'_> {
                     );
                     row.extend(has_roles.then(|| role(plan, record)));
                     row.extend(has_faults.then(|| fault(record)));
+                    row.extend(costs.of(run)?);
+                    row.resize(width, None);
                     visit(&row)
                 })?;
             }

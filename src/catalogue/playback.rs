@@ -263,8 +263,13 @@ mod tests {
     #[test]
     fn moves_that_do_not_lead_to_the_saved_result_are_refused() {
         let game = Catalogue::standard().game("tictactoe").unwrap();
-        let conditions =
-            Conditions { seed: 1, seating: Seating::First, memoryless: false, keep_moves: true };
+        let conditions = Conditions {
+            seed: 1,
+            seating: Seating::First,
+            memoryless: false,
+            keep_moves: true,
+            timed: false,
+        };
         let record = Record { outcome: Outcome::duel(Some(Side::First), 5), ..Record::default() };
         let fault = |moves: &[u64]| {
             game.rules(&Params::default()).unwrap().playback(conditions, 0, moves, &record).err()

@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use super::playback::{Playback, PlaybackOf};
 use super::session::{Session, SessionOf};
 use super::typed::RulesOf;
-use crate::model::play::{Conditions, Halt, Lesson, Players, ask};
+use crate::model::play::{Conditions, Cost, Halt, Lesson, Players, ask};
 use crate::model::{
     Context, Fault, FaultKind, Game, Lookup, Maker, Params, Position, Preparation, Problem, Record,
     Rng, Side, terms_json,
@@ -99,6 +99,8 @@ pub(crate) trait AnyPlayers {
     fn teach(&mut self, lesson: Lesson);
     /// The codes of the last game's moves, if the conditions keep them.
     fn moves(&self) -> &[u64];
+    /// What the last game's moves took the agent and the opponent, if the conditions time them.
+    fn costs(&self) -> [Cost; 2];
     /// Why the last game was forfeited.
     fn take_fault(&mut self) -> Option<Fault>;
 }
@@ -238,6 +240,10 @@ impl<G: Game> AnyPlayers for PlayersOf<G> {
 
     fn moves(&self) -> &[u64] {
         &self.players.moves
+    }
+
+    fn costs(&self) -> [Cost; 2] {
+        self.players.costs
     }
 
     fn take_fault(&mut self) -> Option<Fault> {

@@ -55,8 +55,13 @@ impl<G: Game> SessionOf<G> {
         let person = Seat::from(side == Side::Second).min(game.seats() - 1);
         let agent = |seat| make.filter(|_| seat != person).and_then(|make| make(game));
         let agents = (0..game.seats()).map(agent).collect();
-        let conditions =
-            Conditions { seed, seating: Seating::First, memoryless: false, keep_moves: false };
+        let conditions = Conditions {
+            seed,
+            seating: Seating::First,
+            memoryless: false,
+            keep_moves: false,
+            timed: false,
+        };
         let ((state, world), rng) = (conditions.deal(game, 0), conditions.agents_stream(0));
         Self { rules, conditions, person, agents, deals: 0, state, world, rng }
     }

@@ -24,6 +24,9 @@ pub(super) struct SpecArgs {
     /// Refuse to play a stand-in for a maze that is not installed
     #[arg(long)]
     strict_layouts: bool,
+    /// Measure and save the time and the nodes of each move
+    #[arg(long)]
+    cost: bool,
 }
 
 impl SpecArgs {
@@ -36,6 +39,7 @@ impl SpecArgs {
         words.extend(self.seed.iter().map(|seed| format!("--seed={seed}")));
         words.extend(self.set.iter().map(|change| format!("--set={change}")));
         words.extend(self.strict_layouts.then(|| "--strict-layouts".to_owned()));
+        words.extend(self.cost.then(|| "--cost".to_owned()));
         Ok(words)
     }
 
@@ -59,7 +63,9 @@ impl SpecArgs {
         catalogue: &Catalogue,
         listener: &mut dyn Listener,
     ) -> Result<Vec<Plan>, Error> {
-        let plans = experiment::plan_paths(catalogue, &self.paths, &self.options()?)?;
+        let mut plans = experiment::plan_paths(catalogue, &self.paths, &self.options()?)?;
+
+        plans.iter_mut().for_each(|plan| plan.cost = self.cost);
 
         let mut notes: Vec<&String> = Vec::new();
         for note in plans.iter().flat_map(|plan| &plan.notes) {

@@ -194,7 +194,7 @@ impl Link {
         view: &dyn Fn() -> Json,
         legal: &[Json],
         cancel: &AtomicBool,
-    ) -> Result<usize, Fault> {
+    ) -> Result<(usize, u64), Fault> {
         let Some(process) = self.process.take() else {
             return Err(Fault::new(FaultKind::Crash, "the program is not running"));
         };
@@ -207,12 +207,12 @@ impl Link {
         let rest = shared.game_timeout.map(|limit| (limit, limit.saturating_sub(self.spent)));
         let deadline = Deadline::new("move_timeout", shared.move_timeout, cancel);
         let deadline = deadline.or("game_timeout", rest);
-        let read = |answer: &Answer| answer.chosen(legal);
-        let (process, index) = shared.ask(process, &request, &deadline, "the program", &read)?;
+        let read = |answer: &Answer| Ok((answer.chosen(legal)?, answer.nodes()));
+        let (process, chosen) = shared.ask(process, &request, &deadline, "the program", &read)?;
 
         self.spent += deadline.elapsed();
         self.process = Some(process);
-        Ok(index)
+        Ok(chosen)
     }
 
     fn finish(&mut self, contest: &Contest, outcome: Outcome) {
@@ -257,7 +257,9 @@ impl<G: Game> Agent<G> for Outside<G> {
         self.legal.clear();
         game.legal_moves(view, &mut self.legal);
         let legal: Vec<_> = self.legal.iter().map(|mv| game.move_json(*mv)).collect();
-        let index = self.link.choose(&|| game.view_json(view), &legal, context.cancel_flag())?;
+        let (index, nodes) =
+            self.link.choose(&|| game.view_json(view), &legal, context.cancel_flag())?;
+        context.count(0, nodes);
         Ok(self.legal[index])
     }
 

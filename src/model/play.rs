@@ -1,12 +1,16 @@
 //! The play loop.
 
+mod cost;
+
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Instant;
 
 use super::rng::Purpose;
 use super::{
     Agent, Context, Fault, FaultKind, Forfeit, Game, Maker, Outcome, Params, Record, Rng, Seat,
     Side, Value,
 };
+pub(crate) use cost::Cost;
 
 /// Which side a cell's agent takes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -57,9 +61,17 @@ pub(crate) struct Conditions {
     /// No agent has memory or randomness.
     pub memoryless: bool,
     pub keep_moves: bool,
+    /// Each move is timed.
+    pub timed: bool,
 }
 
 impl Conditions {
+    /// Whether each move has to pass through the general loop.
+    #[inline]
+    fn watches_moves(&self) -> bool {
+        self.keep_moves | self.timed
+    }
+
     /// The first position of a game, and the world's stream from there on.
     pub fn deal<G: Game>(&self, game: &G, run: u64) -> (G::State, Rng) {
         let mut world = self.agents_stream(run);
@@ -115,6 +127,8 @@ pub(crate) struct Players<G: Game> {
     rng: Rng,
     /// The codes of the last game's moves, if the conditions keep them.
     pub moves: Vec<u64>,
+    /// What the last game's moves took the agent and the opponent, if they are timed.
+    pub costs: [Cost; 2],
     /// Why the last game was forfeited, if it was.
     pub fault: Option<Fault>,
 }
@@ -138,6 +152,7 @@ impl<G: Game> Players<G> {
             world,
             rng,
             moves: Vec::new(),
+            costs: Default::default(),
             fault: None,
         }
     }
@@ -158,7 +173,7 @@ impl<G: Game> Players<G> {
         self.moves.clear();
 
         let mut record = Record::default();
-        let ended = if self.all_random && !self.conditions.keep_moves {
+        let ended = if self.all_random && !self.conditions.watches_moves() {
             Ok(self.play_at_random(game, &mut state, cancel))
         } else {
             self.play_agents(game, &mut state, side, cancel, &mut record)
@@ -228,6 +243,7 @@ impl<G: Game> Players<G> {
         cancel: &AtomicBool,
         record: &mut Record,
     ) -> Result<(), (Seat, Fault)> {
+        self.costs = Default::default();
         for seat in 0..game.seats() {
             if let (team, Some(agent)) = player(&mut self.teams, side, seat) {
                 let mut context = Context::new(&mut self.rng, cancel, &mut record.counters[team]);
@@ -236,7 +252,7 @@ impl<G: Game> Players<G> {
         }
 
         if !G::FACTS.contest.is_match()
-            && !self.conditions.keep_moves
+            && !self.conditions.watches_moves()
             && let (team, Some(agent)) = player(&mut self.teams, side, 0)
         {
             let mut context = Context::new(&mut self.rng, cancel, &mut record.counters[team]);
@@ -257,8 +273,13 @@ impl<G: Game> Players<G> {
             }
 
             let mut context = Context::new(&mut self.rng, cancel, &mut record.counters[team]);
-            let mv = ask(agent, game, game.view(state, seat), &mut context)
-                .map_err(|fault| (seat, fault))?;
+            let began = self.conditions.timed.then(Instant::now);
+            let mv = ask(agent, game, game.view(state, seat), &mut context);
+            if let Some(began) = began {
+                self.costs[team].add_move(began.elapsed());
+            }
+
+            let mv = mv.map_err(|fault| (seat, fault))?;
             if self.conditions.keep_moves {
                 self.moves.push(game.move_code(mv));
             }

@@ -20,7 +20,12 @@ pub(super) fn readable(kind: FigureKind, value: f64) -> String {
         FigureKind::Steps => format!("{value:.1}"),
         FigureKind::Elo if value.abs() < 0.5 => "0".to_owned(),
         FigureKind::Elo => format!("{value:+.0}"),
-        FigureKind::Work | FigureKind::Count => words::grouped(value.round() as u64),
+        FigureKind::Cost if value > 0.0 && value < 100.0 => {
+            plain(format!("{value:.2e}").parse().unwrap_or(value))
+        }
+        FigureKind::Work | FigureKind::Cost | FigureKind::Count => {
+            words::grouped(value.round() as u64)
+        }
     }
 }
 

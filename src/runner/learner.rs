@@ -7,7 +7,7 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 use crate::catalogue::{AnyPlayers, PreparedCell};
-use crate::model::play::{Conditions, Halt, Lesson};
+use crate::model::play::{Conditions, Cost, Halt, Lesson};
 use crate::model::{Fault, FaultKind, Record};
 use crate::spec::Cell;
 
@@ -127,6 +127,10 @@ impl AnyPlayers for Learners<'_> {
 
     fn moves(&self) -> &[u64] {
         self.players.moves()
+    }
+
+    fn costs(&self) -> [Cost; 2] {
+        self.players.costs()
     }
 
     fn take_fault(&mut self) -> Option<Fault> {

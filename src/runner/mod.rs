@@ -4,6 +4,7 @@
 //! it reports progress, passes on an interrupt, and sets slow cells aside. A cell for which the
 //! machine lacks files, processes or memory waits for another round, with half the threads.
 
+mod cost;
 mod learner;
 mod preparations;
 mod progress;
@@ -21,6 +22,7 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use crate::catalogue::{AnyGame, PreparedCell};
 use crate::external::shortage;
+use crate::model::play::Cost;
 use crate::model::{Error, Fault, Record};
 use crate::spec::Plan;
 pub(crate) use preparations::Preparations;
@@ -40,6 +42,8 @@ pub(crate) struct Batch {
     pub records: Vec<Record>,
     /// Each game's move codes, or nothing if the cell keeps none.
     pub moves: Vec<Vec<u64>>,
+    /// What each game took the agent and the opponent, or nothing if that is not measured.
+    pub costs: Vec<[Cost; 2]>,
 }
 
 /// Where finished games go. An error ends the run.

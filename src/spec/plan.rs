@@ -33,6 +33,9 @@ pub(crate) struct Plan {
     /// False for a run that arena 0.1.0 began, whose `[stop]` goes by the widths of that release.
     #[serde(default)]
     pub stops_by_printed_widths: bool,
+    /// Whether the cost of each move is measured.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub cost: bool,
 }
 
 /// The parameters that get a column. They are saved as a list of the three lists.
@@ -132,6 +135,11 @@ impl Scoring {
 }
 
 impl Entrant {
+    /// Which of its counters holds nodes. An outside agent declares none, and may report them.
+    pub fn nodes_counter(&self) -> Option<usize> {
+        self.counters.iter().position(|name| name == "nodes").or(self.outside.then_some(0))
+    }
+
     pub(super) fn new(info: &AgentInfo, label: &str, params: Params, clocked: bool) -> Self {
         Self {
             label: label.to_owned(),
@@ -243,6 +251,7 @@ impl Plan {
             seating: cell.seating(),
             memoryless: cell.entrants().all(|entrant| entrant.memoryless),
             keep_moves: cell.entrants().any(|entrant| entrant.keeps_moves),
+            timed: self.cost,
         }
     }
 

@@ -115,6 +115,7 @@ fn plan(
         notes: Vec::new(),
         first_deal: 0,
         stops_by_printed_widths: true,
+        cost: false,
     };
     let positions = add_cells(&mut plan, &*game, &spec, source.folder(), options.strict_layouts)?;
     if let Some(tables) = top.get("published") {

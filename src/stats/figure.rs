@@ -114,13 +114,15 @@ pub(crate) enum FigureKind {
     Elo,
     /// A mean of a work counter. It has no interval.
     Work,
+    /// Milliseconds or nodes a move. It has no interval.
+    Cost,
     /// A number of games. It has no interval.
     Count,
 }
 
 impl FigureKind {
     pub fn has_interval(self) -> bool {
-        !matches!(self, Self::Work | Self::Count)
+        !matches!(self, Self::Work | Self::Cost | Self::Count)
     }
 }
 

@@ -175,5 +175,5 @@ fn encode(
 }
 
 fn conditions(seed: u64, seating: Seating) -> Conditions {
-    Conditions { seed, seating, memoryless: false, keep_moves: false }
+    Conditions { seed, seating, memoryless: false, keep_moves: false, timed: false }
 }

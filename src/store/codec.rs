@@ -110,8 +110,12 @@ mod tests {
             counters: [[u64::MAX, 0], [0, 128]],
         });
 
-        let batch =
-            Batch { start: 0, records: records.to_vec(), moves: vec![vec![0, 127, u64::MAX]; 4] };
+        let batch = Batch {
+            start: 0,
+            records: records.to_vec(),
+            moves: vec![vec![0, 127, u64::MAX]; 4],
+            ..Batch::default()
+        };
         let (mut bytes, mut moves) = (Vec::new(), Vec::new());
         encode(&batch, &mut bytes);
 

@@ -10,7 +10,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::time::{Duration, Instant, SystemTime};
 
 use super::atomic::cannot_write;
-use super::codec;
+use super::{codec, costs};
 use crate::model::{Error, Record};
 use crate::runner::{Batch, Sink};
 
@@ -119,7 +119,11 @@ impl Writer {
 
 impl Sink for Writer {
     fn save(&self, key: u64, batch: &Batch) -> Result<(), String> {
-        self.append(key, batch).map_err(|error| cannot_write(&self.path, &error).to_string())
+        // The costs go first, so that no game of a killed run is saved without its own.
+        let costs = (!batch.costs.is_empty()).then(|| costs::batch(batch.start, &batch.costs));
+        let saved = costs.map_or(Ok(()), |costs| self.append(costs::key(key), &costs));
+        let saved = saved.and_then(|()| self.append(key, batch));
+        saved.map_err(|error| cannot_write(&self.path, &error).to_string())
     }
 
     /// The mark is an empty batch under the key's complement, which older releases pass over.

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::manifest::Manifest;
 use super::shard::SHARDS;
-use super::{FaultLog, Results, Shard, Writer, changes};
+use super::{FaultLog, Results, Shard, Writer, changes, costs};
 use crate::model::Error;
 use crate::model::text::words;
 use crate::runner::{Batch, Sink, Status};
@@ -106,6 +106,7 @@ impl Shards {
                 })?;
                 save(&batch)?;
 
+                costs::copy(&results, index, journal)?;
                 if results.cells[index].unrepeatable {
                     journal.mark_unrepeatable(cell.journal_key()).map_err(Error::Failed)?;
                 }

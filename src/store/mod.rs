@@ -5,6 +5,7 @@
 mod atomic;
 mod changes;
 mod codec;
+mod costs;
 mod faults;
 mod folder;
 mod journal;

@@ -23,6 +23,9 @@ pub(crate) struct Args {
     /// Folders of saved runs
     #[arg(value_name = "DIR", required = true)]
     folders: Vec<PathBuf>,
+    /// Fail unless the runs were played with --cost, whose columns they then have
+    #[arg(long)]
+    cost: bool,
     #[command(flatten)]
     options: RowArgs,
     #[command(flatten)]
@@ -36,6 +39,15 @@ impl Args {
     }
 
     pub fn write(self, catalogue: &Catalogue, runs: &[Results]) -> Result<(), Error> {
+        let unmeasured = runs.iter().zip(&self.folders).find(|(run, _)| !run.plan.cost);
+        if let Some((_, folder)) = unmeasured.filter(|_| self.cost) {
+            let folder = folder.to_string_lossy();
+            return Err(Error::Usage(format!(
+                "{folder} was played without --cost; to measure it: arena run {} --cost",
+                shell_words::quote(&folder)
+            )));
+        }
+
         let options = self.options.options();
         let unplayed = runs.iter().map(|run| Results::unplayed(run.plan.clone(), run.shard));
         let output = self.output.open_for(&unplayed.collect::<Vec<_>>(), &options)?;

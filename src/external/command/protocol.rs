@@ -11,6 +11,8 @@ pub(super) const VERSION: u32 = 1;
 /// How much of a program's own error or notice is kept.
 const MAX_LINES: usize = 40;
 const MAX_LINE_CHARS: usize = 300;
+/// The most nodes that count for one move, so that no sum can overflow.
+const MAX_NODES: f64 = 1e12;
 
 /// A line to the program. The optional keys are for one that learns.
 #[derive(Serialize)]
@@ -78,6 +80,12 @@ impl Answer {
     }
 
     /// The index in `legal` of its move.
+    /// The nodes that it says it searched. Anything but a count is no part of the protocol.
+    pub fn nodes(&self) -> u64 {
+        let nodes = self.json.as_ref().and_then(|json| json.get("nodes")?.as_f64());
+        nodes.map_or(0, |nodes| nodes.min(MAX_NODES) as u64)
+    }
+
     pub fn chosen(&self, legal: &[Json]) -> Result<usize, Fault> {
         let chosen = self.get("move", r#"{"move":...}"#)?;
         legal.iter().position(|mv| same(mv, chosen)).ok_or_else(|| {

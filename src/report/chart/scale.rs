@@ -25,7 +25,7 @@ impl Scale {
         let is_share = matches!(kind, FigureKind::Rate | FigureKind::Points);
         let least = values.iter().copied().reduce(f64::min).unwrap_or(0.0);
         let most = values.iter().copied().reduce(f64::max).unwrap_or(1.0);
-        let grows = matches!(kind, FigureKind::Work | FigureKind::Steps);
+        let grows = matches!(kind, FigureKind::Work | FigureKind::Cost | FigureKind::Steps);
         if grows && least > 0.0 && most >= LOG_RATIO * least {
             let ticks = decades(log10(least).floor(), log10(most).ceil());
             return Self::new(Some(f64::NEG_INFINITY), &ticks, &ticks, brief);

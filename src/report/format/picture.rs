@@ -19,7 +19,7 @@ pub(crate) fn write(
     let figure = chart::main_figure(&summaries, options)?;
     let mut charts = Vec::new();
     for summary in summaries {
-        charts.extend(Chart::of(summary, options, &[&figure])?);
+        charts.extend(Chart::of(summary, options, &[&figure])?.into_iter().take(1));
     }
 
     Ok(chart::write(&charts, kind, out)?)

@@ -123,7 +123,9 @@ fn tables(summary: &Summary, options: &RowOptions, page: &mut Page) -> Result<()
 /// The figure that the view asks for, the headline figures, and the agents' work.
 fn charts(summary: Summary, options: &RowOptions, main: &str) -> Result<Vec<Chart>, Error> {
     let figures = summary.rows.first().map(|row| row.figures.clone()).unwrap_or_default();
-    let is_own_work = |name: &str, kind| kind == FigureKind::Work && !name.starts_with("opponent_");
+    let is_own_work = |name: &str, kind| {
+        matches!(kind, FigureKind::Work | FigureKind::Cost) && !name.starts_with("opponent_")
+    };
     let work = figures.iter().filter(|figure| is_own_work(&figure.name, figure.kind));
     let mut names = vec![main, "avg_score", "completion_rate", "win_rate", "avg_steps"];
     names.extend(work.map(|figure| &*figure.name));

@@ -231,6 +231,8 @@ fn has_both_roles(row: &Row) -> bool {
 /// A figure's name in words, such as `win as first` for `win_rate_first`.
 pub(crate) fn heading(name: &str) -> String {
     let name = name
+        .replace("max_ms_per_move", "max ms")
+        .replace("_per_move", "/move")
         .replace("opponent_", "opp. ")
         .replace("_rate_", " as ")
         .replace("avg_score_", "score as ");
