@@ -117,7 +117,23 @@ pub(crate) fn tags(results: &Results, cells: &BTreeSet<usize>) -> Vec<String> {
 pub(crate) fn sentences(results: &Results, cells: &BTreeSet<usize>) -> Vec<String> {
     let own = KINDS.iter().filter_map(|kind| kind.in_words(results, cells.iter().copied()));
     let notes = results.plan.notes.iter().filter(|note| *note != Plan::CLOCK_NOTE);
-    own.chain(notes.map(|note| format!("Note: {note}."))).collect()
+    own.chain(notes.map(|note| format!("Note: {note}.")))
+        .chain(unmeasured(results, cells))
+        .collect()
+}
+
+/// A run that was resumed with `--cost` knows nothing of the cost of its earlier games.
+fn unmeasured(results: &Results, cells: &BTreeSet<usize>) -> Option<String> {
+    let of_cell = |&cell: &usize| {
+        results.cells[cell].tally.games.saturating_sub(super::cost::total(results, cell).1)
+    };
+    let games = results.plan.cost.then(|| cells.iter().map(of_cell).sum())?;
+    (games > 0).then(|| {
+        let games = words::counted(games, "game");
+        format!(
+            "The costs leave out {games} played without --cost; a run without --resume has all."
+        )
+    })
 }
 
 /// The repeats that only playing could show, for whoever sees no table.

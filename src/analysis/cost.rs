@@ -1,7 +1,5 @@
 //! The columns of `--cost`: the time and the nodes of a move.
 
-#![allow(dead_code)]
-
 use std::collections::HashMap;
 
 use super::sheet::{Datum, rounded};

@@ -7,7 +7,7 @@ use super::pool::{Group, Pooling};
 use super::ranking::{Record, Standing};
 use super::sheet::{Datum, Field, distinct, in_order, lookup, rounded};
 use super::titles::titles;
-use super::{RowOptions, Sheet, caveats};
+use super::{RowOptions, Sheet, caveats, cost};
 use crate::model::text::names;
 use crate::model::{Ending, Error, Value};
 use crate::runner::{CellProgress, Status};
@@ -108,6 +108,7 @@ impl<'a> Summary<'a> {
                 measure.estimate(&tally.ratio(measure), &plan.scoring, exact)
             });
             figures.extend(extras.figures(plan, cell, tally));
+            figures.extend(cost::figures(results, &[(index, false)]));
             Row {
                 cell: index,
                 labels: plan.labels(cell),

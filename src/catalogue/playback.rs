@@ -236,7 +236,7 @@ impl<G: Game> Moment for MomentOf<'_, G> {
     }
 
     fn view_text(&self) -> String {
-        text(&self.game.view_json(self.view()))
+        self.game.view_text(self.view())
     }
 
     fn legal_text(&self) -> String {

@@ -38,6 +38,7 @@ pub struct Experiment<'a> {
     subject: Subject,
     changes: Vec<String>,
     strict_layouts: bool,
+    cost: bool,
     threads: usize,
     shard: Shard,
     destination: Option<Destination>,
@@ -82,6 +83,7 @@ impl<'a> Experiment<'a> {
             subject,
             changes: Vec::new(),
             strict_layouts: false,
+            cost: false,
             threads: 0,
             shard: Shard::WHOLE,
             destination: None,
@@ -102,6 +104,11 @@ impl<'a> Experiment<'a> {
     /// Refuses to play a stand-in for a maze that is not installed.
     pub fn strict_layouts(self, strict_layouts: bool) -> Self {
         Self { strict_layouts, ..self }
+    }
+
+    /// Measures the time and the nodes of each move, as `--cost` does.
+    pub fn cost(self, cost: bool) -> Self {
+        Self { cost, ..self }
     }
 
     /// How many threads play. The default, 0, means one for each core.
@@ -154,6 +161,8 @@ impl<'a> Experiment<'a> {
         let mut silence = ();
         let listener = self.listener.take().unwrap_or(&mut silence);
         let plan = self.plan(listener)?;
+        // Costs are summed from the journal.
+        self.keeps_games |= plan.cost;
 
         let folder = match self.destination.take() {
             Some(Destination::Path(path)) => Some(Folder::lock(&path)?),
@@ -178,7 +187,7 @@ impl<'a> Experiment<'a> {
             }
         };
 
-        let plan = plans.remove(0);
+        let plan = Plan { cost: self.cost, ..plans.remove(0) };
         plan.notes.iter().for_each(|note| listener.note(note));
         Ok(Arc::new(plan))
     }

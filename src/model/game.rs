@@ -242,6 +242,11 @@ pub trait Game: Sized + Send + Sync + 'static {
     /// A view as outside agents see it.
     fn view_json(&self, view: Self::View<'_>) -> Json;
 
+    /// [`Game::view_json`] as text. A game may override it to write data sets faster.
+    fn view_text(&self, view: Self::View<'_>) -> String {
+        serde_json::to_string(&self.view_json(view)).expect("a JSON value can be written")
+    }
+
     /// A picture of the game as `viewer` may see it; `None` is a spectator, who sees everything.
     fn frame(&self, state: &Self::State, viewer: Option<Seat>) -> Frame;
 

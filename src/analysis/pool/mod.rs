@@ -123,8 +123,12 @@ fn figures(summary: &Summary, Row { group, .. }: &Row) -> Result<Vec<Figure>, Er
         let samples: Vec<_> = by_split.iter().map(|samples| samples[at]).collect();
         measure.estimate_over(&whole[at], &samples, scoring, exact)
     });
-    let extras = first.figures.iter().filter(|figure| !figure.kind.has_interval());
+    let extras =
+        first.figures.iter().filter(|it| matches!(it.kind, FigureKind::Work | FigureKind::Count));
     figures.extend(extras.map(|figure| pooled_extra(summary, members, figure)));
+
+    let sides: Vec<_> = members.iter().map(|member| (member.cell, member.as_opponent)).collect();
+    figures.extend(super::cost::figures(results, &sides));
     Ok(figures)
 }
 

@@ -20,6 +20,8 @@ use search::{Decision, Examined, Search};
 /// The judge, and the most trials for one game, unless the user says otherwise.
 pub(crate) const JUDGE: &str = "expert";
 pub(crate) const BUDGET: u32 = 400;
+/// A judge that cannot win holds out if its game is this many moves longer than the real one.
+const HOLD_OUT: usize = 8;
 
 /// What to review, and how.
 pub(crate) struct Review<'a> {
@@ -49,7 +51,7 @@ struct Panel<'a> {
     /// Whether both play optimally.
     is_optimal: bool,
     source: &'a Source,
-    is_match: bool,
+    is_for_points: bool,
     budget: u32,
     survive: Option<usize>,
     cancel: &'a AtomicBool,
@@ -188,7 +190,15 @@ impl<'a> Review<'a> {
         let is_optimal =
             judge_is_optimal && opponent.is_none_or(|other| is_optimal(&*game, &other));
         let Self { budget, survive, cancel, .. } = *self;
-        Ok(Panel { agents, is_optimal, source, is_match, budget, survive, cancel })
+        Ok(Panel {
+            agents,
+            is_optimal,
+            source,
+            is_for_points: plan.scoring.points,
+            budget,
+            survive,
+            cancel,
+        })
     }
 }
 
@@ -207,11 +217,14 @@ impl Panel<'_> {
             cancel: self.cancel,
         };
 
-        let decisions = decisions(&*playback, terms.side)?;
-        let mut judge = playback.takeover(&self.agents, terms);
         let reviewed = match game.record.forfeit {
-            Some(_) => after_fault(game, &*playback, &mut *judge, terms.side),
-            None => self.search(game, &*playback, &mut *judge, &decisions),
+            Some(_) => after_fault(
+                game,
+                &*playback,
+                &mut *playback.takeover(&self.agents, terms),
+                terms.side,
+            ),
+            None => self.search(game, &*playback, terms, &decisions(&*playback, terms.side)?),
         };
 
         if self.cancel.load(Relaxed) {
@@ -225,13 +238,25 @@ impl Panel<'_> {
         &self,
         game: &SavedGame,
         playback: &dyn Playback,
-        judge: &mut dyn Takeover,
+        terms: Terms,
         decisions: &[Decision],
     ) -> Result<Reviewed, Fault> {
-        let draw_will_do = self.is_match && game.record.outcome.ending == Ending::LOSS;
+        let draw_will_do = self.is_for_points && game.record.outcome.ending == Ending::LOSS;
+        let judge = &mut *playback.takeover(&self.agents, terms);
         let mut search = Search { judge, decisions, draw_will_do, budget: self.budget };
-        let (verdict, found) =
+        let (mut verdict, mut found) =
             if self.is_optimal { search.first_error() } else { search.last_chance() }?;
+
+        // Against its equal the judge may win from nowhere, and yet a move can lose on the spot.
+        let is_unexplained = matches!(verdict, Verdict::Unlucky | Verdict::NeverWinnable);
+        if is_unexplained && draw_will_do && !self.is_optimal && self.survive.is_none() {
+            let terms = Terms { last_step: playback.move_count() + HOLD_OUT, ..terms };
+            let judge = &mut *playback.takeover(&self.agents, terms);
+            let mut search = Search { judge, decisions, draw_will_do, budget: search.budget };
+            if let (Verdict::Mistake, sooner) = search.last_chance()? {
+                (verdict, found) = (Verdict::LostSooner, sooner);
+            }
+        }
 
         let mut reviewed = Reviewed::new(game.run, game.record, verdict);
         if let Some(Examined { index, advice, advised, played }) = found {

@@ -28,19 +28,29 @@ pub(crate) struct Decision {
 pub(crate) enum Verdict {
     Mistake,
     Unlucky,
+    LostSooner,
     NeverWinnable,
     Fault,
     Undecided,
 }
 
 impl Verdict {
-    pub const ALL: [Self; 5] =
-        [Self::Mistake, Self::Unlucky, Self::NeverWinnable, Self::Fault, Self::Undecided];
+    pub const ALL: [Self; 6] = [
+        Self::Mistake,
+        Self::Unlucky,
+        Self::LostSooner,
+        Self::NeverWinnable,
+        Self::Fault,
+        Self::Undecided,
+    ];
 
     pub fn meaning(self) -> &'static str {
         match self {
             Self::Mistake => "the judge's move does clearly better",
             Self::Unlucky => "the last chance, but the move made does about as well as the judge's",
+            Self::LostSooner => {
+                "the judge finds no way to win either, but its move holds out longer"
+            }
             Self::NeverWinnable => "the judge does not mostly win, even from the first move",
             Self::Fault => "the agent crashed, ran out of time or chose an illegal move",
             Self::Undecided => "the search used up its --budget",
@@ -51,6 +61,7 @@ impl Verdict {
         match self {
             Self::Mistake => "mistake",
             Self::Unlucky => "unlucky",
+            Self::LostSooner => "lost_sooner",
             Self::NeverWinnable => "never_winnable",
             Self::Fault => "fault",
             Self::Undecided => "undecided",

@@ -1,5 +1,7 @@
 //! Positions as JSON: `width`, `height`, `body` (head first) and `food`, with cells as `[x, y]`.
 
+use serde::Serialize;
+
 use super::endings::{COMPLETED, DIED};
 use super::square_set::SquareSet;
 use super::{Snake, Square, State};
@@ -13,14 +15,21 @@ pub(super) fn cell_json(game: &Snake, cell: Square) -> Json {
     Json::Array(vec![x.into(), y.into()])
 }
 
-pub(super) fn write(game: &Snake, state: &State) -> Json {
-    let entries = [
-        ("width", game.width().into()),
-        ("height", game.height().into()),
-        ("body", state.body().map(|cell| cell_json(game, cell)).collect()),
-        ("food", cell_json(game, state.food())),
-    ];
-    entries.into_iter().collect()
+#[derive(Serialize)]
+struct Written {
+    width: usize,
+    height: usize,
+    body: Vec<(usize, usize)>,
+    food: (usize, usize),
+}
+
+pub(super) fn write(game: &Snake, state: &State) -> impl Serialize {
+    Written {
+        width: game.width(),
+        height: game.height(),
+        body: state.body().map(|cell| game.coordinates(cell)).collect(),
+        food: game.coordinates(state.food()),
+    }
 }
 
 pub(super) fn analyze(game: &Snake, position: &Position) -> Result<Analysis<State>, String> {

@@ -136,7 +136,11 @@ impl Game for Snake {
     }
 
     fn view_json(&self, state: &State) -> Json {
-        position::write(self, state)
+        serde_json::json!(position::write(self, state))
+    }
+
+    fn view_text(&self, state: &State) -> String {
+        serde_json::to_string(&position::write(self, state)).expect("a position is plain JSON")
     }
 
     fn frame(&self, state: &State, _viewer: Option<Seat>) -> Frame {

@@ -1,5 +1,6 @@
 //! Charts of one figure: curves over a swept number, or else one point for each row.
 
+mod cost;
 mod curves;
 pub(crate) mod custom;
 mod marks;
@@ -87,7 +88,7 @@ pub(crate) fn write(charts: &[Chart], kind: FileKind, out: &mut dyn Write) -> io
 }
 
 impl Chart {
-    /// A chart for each of `figures` that the run has.
+    /// A chart for each of `figures` that the run has, after that of the first against cost.
     pub fn of(
         mut summary: Summary,
         options: &RowOptions,
@@ -120,6 +121,9 @@ impl Chart {
         let sweep = Sweep::find(&labels, options.pivot.first().map(String::as_str));
         let mut charts: Vec<_> =
             figures.iter().filter_map(|name| Self::new(&summary, &labels, &sweep, name)).collect();
+        // With `--cost` the first chart is strength against cost, unless a grid chooses the axis.
+        let first = figures.first().filter(|_| options.pivot.is_empty());
+        charts.splice(..0, first.and_then(|name| Self::against_cost(&summary, &labels, name)));
         for chart in charts.iter_mut().filter(|_| is_league) {
             chart.notes.insert(0, "Each agent's games against all the others.".to_owned());
         }

@@ -1,0 +1,154 @@
+"""Plants one blunder in each of an expert's games, and counts how often `arena review` names it.
+
+python3 scripts/benchmarks/blunders.py target/release/arena [WORD...] [--runs N] [--seed N]
+
+The script is also the agent. It asks `arena analyze` for the expert's moves, and from a random
+step on waits for a chance to blunder. Only games with a blunder that were then lost count.
+"""
+
+import argparse
+import json
+import random
+import resource
+import shlex
+import subprocess
+import sys
+import tempfile
+from collections import Counter
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+Json = Any
+STEPS = {"North": (0, 1), "South": (0, -1), "East": (1, 0), "West": (-1, 0)}
+
+
+@dataclass
+class Case:
+    game: str
+    blunder: str
+    # The expert's, which the judge has too.
+    budget: int
+    # The blunder waits for up to so many of the agent's moves.
+    delay: int
+    spec: str
+
+
+CASES = {
+    "Pac-Man, steps at a ghost": Case("pacman", "at_ghost", 6000, 80, "setup.layout = 'courtyard'"),
+    "Gomoku, ignores a threat of alphabeta": Case(
+        "gomoku", "ignore_threat", 20_000, 2, "opponents = ['alphabeta']"
+    ),
+    "Gomoku, ignores a threat of a weaker expert": Case(
+        "gomoku", "ignore_threat", 20_000, 8, "opponents = [{ type = 'expert', budget = 500 }]"
+    ),
+    "Gomoku, ignores a threat of its equal": Case(
+        "gomoku", "ignore_threat", 20_000, 8, "opponents = [{ type = 'expert', budget = 20000 }]"
+    ),
+}
+
+
+def at_ghost(state: Json, legal: list[Json]) -> Json:
+    """A step to a square beside a ghost that is not scared, or onto it."""
+    x, y = state["pacman"]["position"]
+    ghosts = [ghost["position"] for ghost in state["ghosts"] if ghost["scared_timer"] == 0]
+    for move, (right, up) in STEPS.items():
+        if move in legal and any(abs(x + right - a) + abs(y + up - b) <= 1 for a, b in ghosts):
+            return move
+    return None
+
+
+def ignore_threat(state: Json, legal: list[Json]) -> Json:
+    """A stone in the corner, when the other side has a four or an open three."""
+    board, size = state["board"], state["size"]
+    other = "o" if state["to_move"] == "black" else "x"
+    shapes = [".###..", "..###.", ".#.##.", ".##.#.", "####.", ".####", "#.###", "###.#", "##.##"]
+    for x in range(size):
+        for y in range(size):
+            for right, down in [(1, 0), (0, 1), (1, 1), (1, -1)]:
+                points = [(x + k * right, y + k * down) for k in range(6)]
+                line = "".join(board[b][a] for a, b in points if a < size and 0 <= b < size)
+                if line.replace(other, "#").startswith(tuple(shapes)):
+                    return legal[0]
+    return None
+
+
+def play(binary: str, name: str) -> None:
+    case = CASES[name]
+    blunder = {"at_ghost": at_ghost, "ignore_threat": ignore_threat}[case.blunder]
+    command = [binary, "analyze", case.game, "--agent=expert", f"--set=agent.budget={case.budget}"]
+    expert = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
+    assert expert.stdin and expert.stdout
+
+    for message in map(json.loads, sys.stdin):
+        if message["type"] == "start":
+            setup, planted = message["setup"], False
+            delay = random.Random(message["seed"]).randint(0, case.delay)
+            print('{"ready":true}', flush=True)
+        elif message["type"] == "move":
+            state, delay = message["state"], delay - 1
+            print(json.dumps(setup | state), file=expert.stdin, flush=True)
+            move = json.loads(expert.stdout.readline())["move"]
+            wrong = None if planted or delay > 0 else blunder(state, message["legal"])
+            if wrong not in (None, move):
+                move, planted = wrong, True
+                with Path("planted.jsonl").open("a") as log:
+                    print(json.dumps([state, move]), file=log)
+            print(json.dumps({"move": move}), flush=True)
+
+
+def children_cpu() -> float:
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
+
+
+def measure(binary: Path, name: str, runs: int, seed: int, folder: Path) -> str:
+    def arena(*arguments: str) -> list[Json]:
+        command = [str(binary), *arguments, "--format=jsonl"]
+        output = subprocess.run(command, cwd=folder, check=True, stdout=subprocess.PIPE).stdout
+        return [json.loads(line) for line in output.splitlines()]
+
+    case = CASES[name]
+    agent = shlex.join([sys.executable, str(Path(__file__).resolve()), str(binary), "--play", name])
+    (folder / "planted.jsonl").touch()
+    (folder / "s.toml").write_text(
+        f"game = '{case.game}'\nruns = {runs}\nseed = {seed}\n{case.spec}\n"
+        f"agents = [{{ type = 'command', command = {json.dumps(agent)}, recheck = false }}]"
+    )
+    moves = arena("run", "s.toml", "--out=run", "--quiet", "--per-move")
+
+    planted = [json.loads(line) for line in (folder / "planted.jsonl").read_text().splitlines()]
+    lost = (row for row in moves if row["outcome"] in ("died", "loss"))
+    steps = {row["run"]: row["step"] for row in lost if [row["state"], row["move"]] in planted}
+    if not steps:
+        return "no game was lost after a blunder"
+
+    chosen, before = "--run=" + ",".join(map(str, steps)), children_cpu()
+    rows = arena("review", "run", chosen, f"--set=judge.budget={case.budget}", "--quiet")
+    seconds = (children_cpu() - before) / len(rows)
+    missed = Counter(row["verdict"] for row in rows if row["step"] != steps[row["run"]])
+    found = len(rows) - missed.total()
+    return f"{found} of {len(rows)}, {seconds:.2f} CPU-s a game; missed: {dict(missed)}"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("binary", type=Path)
+    parser.add_argument("words", nargs="*", help="run the cases whose names hold one of these")
+    parser.add_argument("--runs", type=int, default=40)
+    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--play", choices=CASES, help=argparse.SUPPRESS)
+    options = parser.parse_intermixed_args()
+    if options.play:
+        return play(str(options.binary), options.play)
+
+    for name in CASES:
+        if any(word.lower() in name.lower() for word in options.words or [""]):
+            with tempfile.TemporaryDirectory() as folder:
+                binary = options.binary.resolve()
+                result = measure(binary, name, options.runs, options.seed, Path(folder))
+            print(f"{name:46}{result}", flush=True)
+
+
+if __name__ == "__main__":
+    main()

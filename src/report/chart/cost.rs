@@ -1,0 +1,72 @@
+//! Strength against cost, for runs with `--cost`.
+
+use super::custom::Series;
+use super::sweep::Labels;
+use super::{Chart, MAX_POINTS, Point, in_words};
+use crate::analysis::sheet::{self, distinct};
+use crate::analysis::{Summary, cost};
+use crate::model::text::words;
+use crate::report::tables::summary;
+use crate::stats::FigureKind;
+
+impl Chart {
+    /// A figure over the time of a move, with a point for each row and a line for each agent's
+    /// settings under one set-up and opponent. A run that was not measured has no such chart.
+    pub(super) fn against_cost(summary: &Summary, labels: &Labels, name: &str) -> Option<Self> {
+        let model = summary.rows.first()?;
+        let kind = model.figure(name).map(|it| it.kind).filter(|&it| it != FigureKind::Cost)?;
+        model.figure(cost::TIME)?;
+
+        let plan = &summary.results.plan;
+        let is_setting = |column: &str| {
+            let key = column.strip_prefix("agent_").unwrap_or(column);
+            let is_of_setup = plan.shown.setup.iter().any(|own| own == column);
+            plan.shown.agent.iter().any(|own| own == key) && !is_of_setup
+        };
+        // The row's values in the columns that vary: the agent's settings, or all the others.
+        let describe = |row: usize, settings: bool| {
+            let columns = summary.label_columns.iter().zip(&summary.rows[row].labels).enumerate();
+            let shown = columns.filter(|(index, (column, value))| {
+                let varies = summary.varying[*index] || *column == "agent";
+                varies && value.is_some() && is_setting(column) == settings
+            });
+            let words = shown.map(|(_, (column, value))| match &**column {
+                "agent" => sheet::text(value),
+                "opponent" => format!("vs {}", sheet::text(value)),
+                _ => format!("{column} {}", sheet::text(value)),
+            });
+            words.collect::<Vec<_>>().join(", ")
+        };
+
+        let placed = |row: usize| {
+            let own = &summary.rows[row];
+            let point = Point::new(&labels.name(row), own.figure(name)?.estimate);
+            Some((
+                own.figure(cost::TIME)?.estimate.value?,
+                Point { label: describe(row, true), ..point },
+            ))
+        };
+        let rows = 0..summary.rows.len().min(MAX_POINTS);
+        let series = |name: String| {
+            let own = rows.clone().filter(|&row| describe(row, false) == name);
+            let points: Vec<_> = own.filter_map(placed).collect();
+            (!points.is_empty()).then_some(Series { joined: points.len() > 1, points, name })
+        };
+        let names = distinct(rows.clone().map(|row| describe(row, false)));
+        let series: Vec<_> = names.into_iter().filter_map(series).collect();
+        if series.is_empty() {
+            return None;
+        }
+
+        let mut notes = vec!["Times are by the clock, on the machine that played.".to_owned()];
+        let hidden = (summary.rows.len() - rows.len()) as u64;
+        notes.extend((hidden > 0).then(|| {
+            format!("There is no room for {}; --by pools them.", words::counted(hidden, "more row"))
+        }));
+        notes.extend(summary.caveats());
+
+        let figure = in_words(name, plan.scoring.is_match());
+        let chart = Self::curves(&figure, kind, "milliseconds a move", series);
+        Some(Self { caption: summary::title(summary), notes, ..chart })
+    }
+}
