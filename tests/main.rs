@@ -2,17 +2,20 @@
 
 mod browser;
 mod common;
+mod course;
 mod docs;
 mod doudizhu;
 mod formats;
 mod formulas;
 mod gomoku;
+mod grade;
 mod inference;
 mod inputs;
 mod library;
 mod long_runs;
 mod outside;
 mod outside_gomocup;
+mod outside_learners;
 mod outside_library;
 mod outside_python;
 mod pacman;

@@ -5,6 +5,7 @@ pub(crate) mod caveats;
 pub(crate) mod compare;
 pub(crate) mod cost;
 pub(crate) mod filter;
+pub(crate) mod grading;
 mod options;
 pub(crate) mod per_game;
 pub(crate) mod pool;

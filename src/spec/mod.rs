@@ -6,6 +6,7 @@
 mod checked;
 mod dealing;
 mod error;
+mod marks;
 mod node;
 mod overrides;
 mod plan;
@@ -18,6 +19,7 @@ mod stop;
 mod tune;
 
 pub(crate) use dealing::{Cycle, RoleShares};
+pub(crate) use marks::Mark;
 pub(crate) use overrides::Override;
 pub(crate) use plan::{Cell, Entrant, Plan, Scoring};
 pub(crate) use planner::{Options, Source, plan_all};

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Published, Stop};
+use super::{Mark, Published, Stop};
 use crate::model::play::{Conditions, Seating};
 use crate::model::{AgentInfo, Contest, Params, Value, digest};
 
@@ -20,6 +20,8 @@ pub(crate) struct Plan {
     pub shown: Shown,
     pub stop: Option<Stop>,
     pub published: Vec<Published>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub marks: Vec<Mark>,
     pub cells: Vec<Cell>,
     /// The spec as written, and the `--set`s applied to it.
     pub text: String,
@@ -160,7 +162,6 @@ impl Entrant {
         self.whole("episodes").filter(|_| self.outside)
     }
 
-    #[allow(dead_code)]
     pub fn training_seed(&self) -> Option<u64> {
         self.episodes().and(self.whole("training_seed"))
     }

@@ -8,7 +8,7 @@ use super::checked::{self, CheckedAgent, CheckedSpec, TOP_KEYS, value};
 use super::error::{Checked, Place, SpecError};
 use super::node::{Keys, Node};
 use super::overrides::{self, Override, Scope};
-use super::{Cell, Entrant, MAX_SPEC_BYTES, Plan, Scoring, Stop, published};
+use super::{Cell, Entrant, MAX_SPEC_BYTES, Mark, Plan, Scoring, Stop, published};
 use crate::catalogue::{AnyGame, Catalogue, Rules};
 use crate::model::text::{input, names, words};
 use crate::model::{Error, Lookup, Params};
@@ -109,6 +109,7 @@ fn plan(
         stop: Stop::read(top.get("stop"), changes, &scoring)?,
         scoring,
         published: Vec::new(),
+        marks: Vec::new(),
         cells: Vec::new(),
         text: source.text.clone(),
         overrides: changes.iter().map(|change| change.text.clone()).collect(),
@@ -118,6 +119,7 @@ fn plan(
         cost: false,
     };
     let positions = add_cells(&mut plan, &*game, &spec, source.folder(), options.strict_layouts)?;
+    plan.marks = Mark::read_all(top.get("marks"), &plan)?;
     if let Some(tables) = top.get("published") {
         let as_written = CheckedSpec::read(info, &top, &[], source.folder())?;
         as_written.check_size()?;

@@ -21,6 +21,14 @@ pub(crate) fn schema(catalogue: &Catalogue) -> Json {
         "beta": number("The chance of wrongly accepting elo0"),
     }));
 
+    let thresholds = |help: &str| one_or_many(number(help));
+    let mark = table(json!({
+        "figure": { "type": "string", "description": "A column of the summary" },
+        "at_least": thresholds("A point for each one reached"),
+        "at_most": thresholds("A point for each one not exceeded"),
+        "required": number("Short of this, the whole spec gives 0"),
+    }));
+
     let mut schema = table(json!({
         "game": { "enum": names },
         "name": { "type": "string", "description": "The folder in results/; by default the file's stem" },
@@ -31,6 +39,7 @@ pub(crate) fn schema(catalogue: &Catalogue) -> Json {
         "opponents": { "description": "Whom each agent meets; without them, the agents play a round robin" },
         "published": { "description": "Someone's figures, to be checked against this run" },
         "stop": stop,
+        "marks": { "type": "array", "items": mark, "description": "The points that `arena grade` gives" },
         "tune": tune(),
     }));
     schema["$schema"] = json!("http://json-schema.org/draft-07/schema#");

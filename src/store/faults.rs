@@ -26,7 +26,6 @@ pub(crate) struct FaultLog {
 
 /// What an agent lost a game by.
 #[derive(Debug, PartialEq)]
-#[allow(dead_code)]
 pub(crate) struct SavedFault {
     pub cell: usize,
     pub run: u64,
@@ -84,7 +83,6 @@ fn read(folder: &Path) -> String {
 
 impl Results {
     /// The first games that each cell lost through faults, if the run was read from a folder.
-    #[allow(dead_code)]
     pub fn faults(&self) -> Vec<SavedFault> {
         let log = self.folder.as_deref().map(read).unwrap_or_default();
         let cells: HashMap<_, _> = self.plan.cells.iter().map(|cell| &*cell.key).zip(0..).collect();

@@ -17,7 +17,7 @@ mod search;
 mod shard;
 
 pub(crate) use atomic::{AtomicFile, write_file};
-pub(crate) use faults::FaultLog;
+pub(crate) use faults::{FaultLog, SavedFault};
 pub(crate) use folder::Folder;
 pub(crate) use journal::{Reader, Writer};
 pub(crate) use manifest::playable_plan;

@@ -3,6 +3,7 @@
 mod analyze;
 mod check;
 mod compare;
+mod grade;
 mod init;
 mod list;
 mod manual;
@@ -46,6 +47,7 @@ pub(super) enum Command {
     Analyze(analyze::Args),
     Report(report::Args),
     Compare(compare::Args),
+    Grade(grade::Args),
     Merge(merge::Args),
     Replay(replay::Args),
     Review(review::Args),
@@ -70,6 +72,7 @@ impl Command {
             Self::Analyze(args) => args.execute(catalogue),
             Self::Report(args) => args.execute(catalogue),
             Self::Compare(args) => args.execute(),
+            Self::Grade(args) => args.execute(catalogue),
             Self::Merge(args) => args.execute(catalogue),
             Self::Replay(args) => args.execute(catalogue),
             Self::Review(args) => args.execute(catalogue),

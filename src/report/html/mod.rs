@@ -8,6 +8,7 @@ mod heat;
 mod page;
 mod replays;
 mod spread;
+mod student;
 mod table;
 
 use std::io::Write;
@@ -26,6 +27,7 @@ use crate::store::Results;
 pub(crate) use page::Page;
 use replays::Budget;
 pub(crate) use replays::Replayer;
+pub(crate) use student::student_page;
 
 /// The most cells of one run that get distributions and replays.
 const MAX_DETAILED: usize = 500;
@@ -73,7 +75,7 @@ pub(super) fn write(
                 page.note(&format!("Left out to keep the page small: {cells}."));
             }
             let sharers = runs.len() - index;
-            replays::add(results, &cells, &mut budget, sharers, &mut page);
+            replays::add(results, &cells, &results.plan.titles(), &mut budget, sharers, &mut page);
             heat::add(results, &cells, &mut budget, sharers, &mut page);
         }
 

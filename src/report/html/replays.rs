@@ -78,6 +78,7 @@ struct ReplayPicker<'a> {
 pub(super) fn add(
     results: &Results,
     cells: &[usize],
+    titles: &[String],
     budget: &mut Budget,
     sharers: usize,
     page: &mut Page,
@@ -102,7 +103,6 @@ pub(super) fn add(
 
     page.heading("Replays");
     if !games.is_empty() {
-        let titles = results.plan.titles();
         let shown = cells.iter().filter(|cell| games.contains_key(cell));
         let option = |&cell: &usize| {
             format!("<option value=\"{cell}\">{cell}: {}</option>", escape(&titles[cell]))

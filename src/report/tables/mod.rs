@@ -2,6 +2,7 @@
 
 mod chosen;
 pub(super) mod comparison;
+pub(super) mod gradebook;
 pub(super) mod pivot;
 pub(super) mod ranking;
 pub(super) mod section;

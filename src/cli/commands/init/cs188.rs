@@ -129,16 +129,13 @@ impl CourseArgs {
         for project in &projects {
             let asked =
                 QUESTIONS.iter().filter(|q| q.is_reinforcement == is_reinforcement(project));
-            let specs: Vec<_> = asked
-                .map(|q| (format!("{}.toml", q.name), q.spec(project, &written(project), &class)))
-                .collect();
-
-            let names: Vec<_> = specs.iter().map(|(name, _)| name.as_str()).collect();
-            let gradebook = if class.is_some() { " -o marks.xlsx" } else { "" };
-            advice.push(format!("arena grade {} --pages pages{gradebook}", names.join(" ")));
-            files.extend(specs);
+            let spec = |question: &Question| question.spec(project, &written(project), &class);
+            files.extend(asked.map(|question| (format!("{}.toml", question.name), spec(question))));
         }
 
+        let specs: Vec<_> = files[1..].iter().map(|(name, _)| name.as_str()).collect();
+        let gradebook = if class.is_some() { " -o marks.xlsx" } else { "" };
+        advice.push(format!("arena grade {} --pages pages{gradebook}", specs.join(" ")));
         Ok(Kit { files, advice })
     }
 }

@@ -1,0 +1,68 @@
+//! One student's page. It shows nothing of the other students, and so not the spec either.
+
+use std::io::Write;
+
+use super::replays::{self, Budget};
+use super::{Page, Replayer};
+use crate::analysis::grading::{Grade, Student, most_points};
+use crate::model::Error;
+use crate::report::tables::gradebook;
+
+/// Stands for a classmate whom it met in a match.
+const SOMEONE: &str = "another agent";
+
+pub(crate) fn student_page(
+    student: &Student,
+    replayer: &Replayer,
+    out: &mut dyn Write,
+) -> Result<(), Error> {
+    let grades: Vec<_> = student.grades.iter().flatten().collect();
+    let most: usize = grades.iter().map(|grade| most_points(grade.results)).sum();
+    let mut page = Page::new(&student.name);
+    page.headline(&student.name, &format!("{} of {most} points in all", student.total()));
+
+    let mut budget = Budget::new(replayer);
+    for (index, grade) in grades.iter().enumerate() {
+        let plan = &grade.results.plan;
+        let points = format!("{} of {} points", grade.points(), most_points(grade.results));
+        page.markup("<article>");
+        page.headline(&format!("{}: {points}", plan.name), &plan.game);
+        grade.reasons().iter().for_each(|reason| page.warning(reason));
+        for (run, text) in &grade.problems.texts {
+            let heading = run.map(|run| format!("What went wrong in run {run}"));
+            page.code(heading.as_deref().unwrap_or("Why it could not play"), text);
+        }
+
+        if grade.row.runs > 0 {
+            page.table(&gradebook::marks(grade))?;
+            page.table(&gradebook::figures(grade))?;
+
+            let mut cells: Vec<_> = grade.appearances.iter().map(|at| at.cell).collect();
+            cells.retain(|&cell| grade.results.cells[cell].tally.games > 0);
+            cells.dedup();
+            let (titles, sharers) = (titles(grade, &student.name), grades.len() - index);
+            replays::add(grade.results, &cells, &titles, &mut budget, sharers, &mut page);
+        }
+        page.markup("</article>");
+    }
+
+    page.write(out)
+}
+
+/// The titles of the cells, without the names of classmates.
+fn titles(grade: &Grade, own: &str) -> Vec<String> {
+    let plan = &grade.results.plan;
+    let is_classmate = |name: &str| {
+        name != own && (plan.round_robin || plan.cells.iter().any(|cell| cell.agent.label == name))
+    };
+
+    let mut titles = plan.titles();
+    for at in &grade.appearances {
+        let names = plan.cells[at.cell].names();
+        if names.iter().any(|name| is_classmate(name)) {
+            let masked = names.iter().map(|&name| if name == own { own } else { SOMEONE });
+            titles[at.cell] = masked.collect::<Vec<_>>().join(" vs ");
+        }
+    }
+    titles
+}
