@@ -62,7 +62,4 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--runs", type=int, default=100)
     spec = {"game": "tictactoe", "agents": [MCTS], "opponents": ["random", "perfect"]}
-    for row in arena.run(spec, runs=parser.parse_args().runs).summary:
-        print(
-            "{agent} against {opponent}: {wins} wins, {draws} draws, {losses} losses".format(**row)
-        )
+    print(arena.run(spec, runs=parser.parse_args().runs))

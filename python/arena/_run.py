@@ -48,9 +48,10 @@ def run(
     source: str | dict[str, Any]
     if isinstance(spec, Mapping):
         source = dict(spec)
-        for key in [key for key in source if str(key).lower() in ("agents", "opponents")]:
-            entries = source[key] if isinstance(source[key], list | tuple) else [source[key]]
-            source[key] = [shipment.entry(entry) for entry in entries]
+        for key, value in spec.items():
+            if str(key).lower() in ("agents", "opponents") and value is not None:
+                entries = value if isinstance(value, list | tuple) else [value]
+                source[key] = [shipment.entry(entry) for entry in entries]
     else:
         source = os.fspath(spec)
 

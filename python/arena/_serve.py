@@ -66,7 +66,7 @@ class _Seat:
         self.player: Any = None
         self.setup: Message | None = None
         self.before: State | None = None
-        self.has_moved = False
+        self.has_moved = self.is_training = False
         self.seeds = random.Random()
 
     def start(self, message: Message) -> Message:
@@ -74,6 +74,7 @@ class _Seat:
             self.setup = message["setup"]
             self.game = quiet_game(message["game"], message["setup"])
         self.before, self.has_moved = None, False
+        self.is_training = message.get("training", False)
         self.seeds.seed(f"states {message['seed']}")
         _seed_libraries(message["seed"])
 
@@ -117,7 +118,7 @@ class _Seat:
         return self.game.from_view(view, self.seeds.getrandbits(64), self.before)
 
     def _reward(self, message: Message, state: State | None) -> None:
-        if "reward" in message and self.has_moved:
+        if self.is_training and self.has_moved:
             self._tell("learn", message["reward"], None if state is None else state.imagine())
 
     def _tell(self, method: str, *arguments: Any) -> None:

@@ -24,7 +24,7 @@ def test_the_pages_examples_run():
 
 def test_the_mcts_example_beats_random():
     table = python(PROJECT / "examples/mcts.py", "--runs", "6")
-    assert re.search(r"MCTS against random: [56] wins", table)
+    assert re.search(r"MCTS +random +(83.3|100.0)%", table)
 
 
 def test_the_starters_two_ways_to_use_the_package_agree():

@@ -222,10 +222,10 @@ class Solver:
         return [max, min][state.seat](state.legal(), key=lambda move: value(after(state, move)))
 
 spec = {"game": "tictactoe", "runs": 6, "agents": [Solver], "opponents": ["perfect"]}
-print(arena.run(spec).summary[0]["draws"])
+print(arena.run(spec).summary[0]["draw_rate"])
 """
     )
-    assert printed == "6\n"
+    assert printed == "1.0\n"
 
 
 def test_a_command_gets_states_from_the_package():

@@ -3,8 +3,8 @@
 use super::command;
 use crate::model::{AgentType, Game};
 
-/// The command is a default, so it gets no column, and its place on this machine does not matter
-/// to saved games.
+/// The command is a default, so it gets no column. It may name a temporary file, so only `version`
+/// tells whether saved games are this agent's.
 pub(crate) fn preset_command<G: Game>(
     name: &'static str,
     line: &str,
@@ -13,7 +13,7 @@ pub(crate) fn preset_command<G: Game>(
     let mut agent = command::<G>();
     agent.info.name = name;
     for param in agent.info.params.iter_mut().filter(|param| param.name == "command") {
-        (param.required, param.default) = (false, Some(line.into()));
+        (param.required, param.cosmetic, param.default) = (false, true, Some(line.into()));
     }
 
     let (resolve, version) = (agent.resolve, version.to_owned());

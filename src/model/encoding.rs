@@ -68,18 +68,28 @@ pub trait Encoding: Game<State: Sync> {
     }
 }
 
+/// For each byte, its bits as eight bytes, lowest first.
+static SPREAD: [[u8; 8]; 256] = {
+    let mut table = [[0; 8]; 256];
+    let mut place = 0;
+    while place < 256 * 8 {
+        table[place / 8][place % 8] = ((place / 8) >> (place % 8)) as u8 & 1;
+        place += 1;
+    }
+    table
+};
+
 /// Writes the low bits of `bits` into `bytes`, one each. There are at most 128.
-#[inline]
-pub(crate) fn spread_bits(mut bits: u128, bytes: &mut [u8]) {
-    let mut eights = bytes.chunks_exact_mut(8);
-    for eight in &mut eights {
-        // Each byte gets a copy of the eight bits and keeps its own, which a carry then moves up.
-        let own = (u64::from(bits as u8) * 0x0101_0101_0101_0101) & 0x8040_2010_0804_0201;
-        let ones = (own + 0x7F7F_7F7F_7F7F_7F7F) >> 7 & 0x0101_0101_0101_0101;
-        eight.copy_from_slice(&ones.to_le_bytes());
-        bits >>= 8;
+#[inline(always)]
+pub(crate) fn spread_bits(bits: u128, bytes: &mut [u8]) {
+    let Some(last_start) = bytes.len().checked_sub(8) else {
+        bytes.copy_from_slice(&SPREAD[usize::from(bits as u8)][..bytes.len()]);
+        return;
+    };
+
+    for (eight, byte) in bytes.as_chunks_mut().0.iter_mut().zip(bits.to_le_bytes()) {
+        *eight = SPREAD[usize::from(byte)];
     }
-    for (place, byte) in eights.into_remainder().iter_mut().enumerate() {
-        *byte = bits as u8 >> place & 1;
-    }
+    // The last eight overlap the others, which is faster than a loop over the rest.
+    bytes[last_start..].copy_from_slice(&SPREAD[usize::from((bits >> last_start) as u8)]);
 }
