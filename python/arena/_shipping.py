@@ -24,6 +24,7 @@ from typing import Any
 
 import cloudpickle
 
+from ._policy import Policy
 from ._serve import check_agent
 
 # The keys that arena itself reads. Any other key of a Python agent is one of its `params`.
@@ -77,14 +78,18 @@ class Shipment:
         return Path(folder)
 
 
+def _unwrapped(agent: Any) -> Any:
+    return agent.func if isinstance(agent, functools.partial) else agent
+
+
 def _name(agent: Any) -> str:
-    agent = agent.func if isinstance(agent, functools.partial) else agent
+    agent = _unwrapped(agent)
     return str(getattr(agent, "__name__", type(agent).__name__)).strip("<>")
 
 
 def _own_module(agent: Any) -> ModuleType | None:
     """The module that defines an agent, unless it is an installed one."""
-    module = inspect.getmodule(agent)
+    module = inspect.getmodule(agent.model if isinstance(agent, Policy) else _unwrapped(agent))
     parts = Path(getattr(module, "__file__", None) or "").parts
     is_installed = "site-packages" in parts or "dist-packages" in parts
     return None if is_installed or module is None or module.__package__ == __package__ else module
