@@ -7,6 +7,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use super::playback::{Playback, PlaybackOf};
 use super::session::{Session, SessionOf};
 use super::typed::RulesOf;
+use crate::model::move_codes::MoveCodes;
 use crate::model::play::{Conditions, Cost, Halt, Lesson, Players, ask};
 use crate::model::{
     Context, Fault, FaultKind, Game, Lookup, Maker, Params, Position, Preparation, Problem, Record,
@@ -37,7 +38,7 @@ pub(crate) trait Rules: Send + Sync {
         self: Arc<Self>,
         conditions: Conditions,
         run: u64,
-        moves: &[u64],
+        moves: &MoveCodes,
         record: &Record,
     ) -> Result<Box<dyn Playback>, String>;
 }
@@ -98,7 +99,7 @@ pub(crate) trait AnyPlayers {
     /// Sets what the coming games are, in a cell where an outside agent learns.
     fn teach(&mut self, lesson: Lesson);
     /// The codes of the last game's moves, if the conditions keep them.
-    fn moves(&self) -> &[u64];
+    fn moves(&self) -> &MoveCodes;
     /// What the last game's moves took the agent and the opponent, if the conditions time them.
     fn costs(&self) -> [Cost; 2];
     /// Why the last game was forfeited.
@@ -151,10 +152,16 @@ impl<G: Game> Rules for RulesOf<G> {
         self: Arc<Self>,
         conditions: Conditions,
         run: u64,
-        moves: &[u64],
+        moves: &MoveCodes,
         record: &Record,
     ) -> Result<Box<dyn Playback>, String> {
-        Ok(Box::new(PlaybackOf::follow(self, conditions, run, moves, record)?))
+        Ok(Box::new(PlaybackOf::follow(
+            self,
+            conditions,
+            run,
+            &Vec::from_iter(moves.iter()),
+            record,
+        )?))
     }
 }
 
@@ -238,7 +245,7 @@ impl<G: Game> AnyPlayers for PlayersOf<G> {
         self.players.teach(lesson);
     }
 
-    fn moves(&self) -> &[u64] {
+    fn moves(&self) -> &MoveCodes {
         &self.players.moves
     }
 

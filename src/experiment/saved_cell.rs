@@ -7,6 +7,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use rayon::prelude::*;
 
 use crate::catalogue::{AnyPlayers, Catalogue, Playback, PreparedCell, Rules};
+use crate::model::move_codes::MoveCodes;
 use crate::model::play::{Conditions, Halt};
 use crate::model::{Error, Record};
 use crate::runner;
@@ -23,7 +24,7 @@ pub(crate) type VisitGame<'a> = dyn FnMut(u64, &Record, &dyn Playback) -> Result
 pub(super) struct SavedGame {
     pub run: u64,
     pub record: Record,
-    pub moves: Vec<u64>,
+    pub moves: MoveCodes,
 }
 
 impl SavedGame {
@@ -115,7 +116,7 @@ impl<'a> SavedCell<'a> {
                 return Ok(());
             }
 
-            group.push(SavedGame { run, record: *record, moves: moves.to_vec() });
+            group.push(SavedGame { run, record: *record, moves: moves.clone() });
             steps += record.outcome.steps as usize;
             if group.len() >= size || steps >= GROUP_MOVES && group.len() >= least {
                 visit(&group)?;
@@ -142,7 +143,7 @@ impl Source {
         }
 
         let subject = || format!("cell {}, run {}", self.index, game.run);
-        let mut moves = &game.moves[..];
+        let mut moves = &game.moves;
         if let Some(agents) = &self.agents {
             let conditions = Conditions { keep_moves: true, ..self.conditions };
             let players = players.get_or_insert_with(|| agents.clone().players(conditions));

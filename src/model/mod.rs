@@ -7,6 +7,7 @@ mod error;
 mod frame;
 mod game;
 pub(crate) mod maths;
+pub(crate) mod move_codes;
 mod outcome;
 mod params;
 pub(crate) mod play;

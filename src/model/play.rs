@@ -5,6 +5,7 @@ mod cost;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Instant;
 
+use super::move_codes::MoveCodes;
 use super::rng::Purpose;
 use super::{
     Agent, Context, Fault, FaultKind, Forfeit, Game, Maker, Outcome, Params, Record, Rng, Seat,
@@ -126,7 +127,7 @@ pub(crate) struct Players<G: Game> {
     world: Rng,
     rng: Rng,
     /// The codes of the last game's moves, if the conditions keep them.
-    pub moves: Vec<u64>,
+    pub moves: MoveCodes,
     /// What the last game's moves took the agent and the opponent, if they are timed.
     pub costs: [Cost; 2],
     /// Why the last game was forfeited, if it was.
@@ -151,7 +152,7 @@ impl<G: Game> Players<G> {
             learns: false,
             world,
             rng,
-            moves: Vec::new(),
+            moves: MoveCodes::default(),
             costs: Default::default(),
             fault: None,
         }

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 use crate::catalogue::{AnyPlayers, PreparedCell};
+use crate::model::move_codes::MoveCodes;
 use crate::model::play::{Conditions, Cost, Halt, Lesson};
 use crate::model::{Fault, FaultKind, Record};
 use crate::spec::Cell;
@@ -125,7 +126,7 @@ impl AnyPlayers for Learners<'_> {
         self.players.teach(lesson);
     }
 
-    fn moves(&self) -> &[u64] {
+    fn moves(&self) -> &MoveCodes {
         self.players.moves()
     }
 

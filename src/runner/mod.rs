@@ -22,6 +22,7 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use crate::catalogue::{AnyGame, PreparedCell};
 use crate::external::shortage;
+use crate::model::move_codes::MoveCodes;
 use crate::model::play::Cost;
 use crate::model::{Error, Fault, Record};
 use crate::spec::Plan;
@@ -41,7 +42,7 @@ pub(crate) struct Batch {
     pub start: u64,
     pub records: Vec<Record>,
     /// Each game's move codes, or nothing if the cell keeps none.
-    pub moves: Vec<Vec<u64>>,
+    pub moves: Vec<MoveCodes>,
     /// What each game took the agent and the opponent, or nothing if that is not measured.
     pub costs: Vec<[Cost; 2]>,
 }

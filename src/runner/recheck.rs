@@ -9,6 +9,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use super::worker::Signals;
 use crate::catalogue::AnyPlayers;
 use crate::model::Value;
+use crate::model::move_codes::MoveCodes;
 use crate::spec::{Cell, Entrant};
 
 /// One in so many of that process's games is played again, and at most so many.
@@ -34,7 +35,7 @@ pub(super) fn applies_to(cell: &Cell) -> bool {
 }
 
 impl Witness {
-    pub fn add(&mut self, run: u64, moves: &[u64]) {
+    pub fn add(&mut self, run: u64, moves: &MoveCodes) {
         self.age += 1;
         self.games.truncate(MAX_GAMES - 1);
         self.games.push_front((run, digest(moves)));
@@ -54,7 +55,7 @@ impl Witness {
     }
 }
 
-fn digest(moves: &[u64]) -> u64 {
+fn digest(moves: &MoveCodes) -> u64 {
     let mut hasher = DefaultHasher::new();
     moves.hash(&mut hasher);
     hasher.finish()

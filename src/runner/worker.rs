@@ -227,7 +227,7 @@ impl Worker<'_> {
                 *record = players.play(run, &self.signals.cancel)?;
                 record.random |= is_unseeded;
                 if saves_moves {
-                    self.batch.moves.push(players.moves().to_vec());
+                    self.batch.moves.push(players.moves().clone());
                 }
 
                 if let Some(Forfeit { kind, by_opponent }) = record.forfeit {

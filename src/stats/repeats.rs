@@ -6,6 +6,7 @@
 use std::collections::BTreeMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
+use crate::model::move_codes::MoveCodes;
 use crate::model::{Outcome, Record};
 use crate::spec::Cycle;
 
@@ -36,7 +37,7 @@ pub(crate) struct Repeats {
 
 impl Repeats {
     /// Adds game number `run`. The games of a deal come one after the other.
-    pub fn add(&mut self, cycle: Cycle, run: u64, record: &Record, moves: &[u64]) {
+    pub fn add(&mut self, cycle: Cycle, run: u64, record: &Record, moves: &MoveCodes) {
         let (deal, place) = (run / cycle.games_per_deal, run % cycle.games_per_deal);
         let Outcome { ending, score, steps, role } = record.outcome;
         let mut hasher = DefaultHasher::new();

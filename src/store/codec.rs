@@ -1,5 +1,6 @@
 //! Records as bytes: a byte of flags, then variable-length numbers.
 
+use crate::model::move_codes::{MoveCodes, put_number as put, take_number as take};
 use crate::model::{Ending, Forfeit, Outcome, Record};
 use crate::runner::Batch;
 use crate::stats::FAULT_KINDS;
@@ -36,13 +37,13 @@ pub(super) fn encode(batch: &Batch, bytes: &mut Vec<u8>) {
         counters.into_iter().flatten().for_each(|&count| put(bytes, count));
         if let Some(moves) = moves {
             put(bytes, moves.len() as u64);
-            moves.iter().for_each(|&code| put(bytes, code));
+            bytes.extend_from_slice(moves.bytes());
         }
     }
 }
 
 /// Takes one record off the front of `bytes`, and puts its moves into `moves`.
-pub(super) fn decode(bytes: &mut &[u8], moves: &mut Vec<u64>) -> Option<Record> {
+pub(super) fn decode(bytes: &mut &[u8], moves: &mut MoveCodes) -> Option<Record> {
     let flags = *bytes.split_off_first()?;
     let zigzag = u32::try_from(take(bytes)?).ok()?;
     let outcome = Outcome {
@@ -73,29 +74,6 @@ pub(super) fn decode(bytes: &mut &[u8], moves: &mut Vec<u64>) -> Option<Record> 
     Some(record)
 }
 
-#[inline]
-fn put(bytes: &mut Vec<u8>, mut number: u64) {
-    while number >= 0x80 {
-        bytes.push(number as u8 | 0x80);
-        number >>= 7;
-    }
-    bytes.push(number as u8);
-}
-
-#[inline]
-fn take(bytes: &mut &[u8]) -> Option<u64> {
-    let mut number = 0;
-    for shift in (0..64).step_by(7) {
-        let byte = *bytes.split_off_first()?;
-        number |= u64::from(byte & 0x7f) << shift;
-        if byte < 0x80 {
-            return Some(number);
-        }
-    }
-
-    None
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -113,10 +91,10 @@ mod tests {
         let batch = Batch {
             start: 0,
             records: records.to_vec(),
-            moves: vec![vec![0, 127, u64::MAX]; 4],
+            moves: vec![[0, 127, u64::MAX].into_iter().collect(); 4],
             ..Batch::default()
         };
-        let (mut bytes, mut moves) = (Vec::new(), Vec::new());
+        let (mut bytes, mut moves) = (Vec::new(), MoveCodes::default());
         encode(&batch, &mut bytes);
 
         let mut rest = &bytes[..];
@@ -129,7 +107,7 @@ mod tests {
 
     #[test]
     fn noise_never_yields_more_moves_than_it_has_bytes() {
-        let (mut rng, mut moves) = (Rng::from_seed(3), Vec::new());
+        let (mut rng, mut moves) = (Rng::from_seed(3), MoveCodes::default());
         for _ in 0..20_000 {
             let noise: Vec<_> = (0..rng.below(40)).map(|_| rng.next_u32() as u8).collect();
             moves.clear();

@@ -68,7 +68,7 @@ impl Results {
         };
         let key = key(self.plan.cells[cell].journal_key());
         let read = journal.read(key, games, &mut |run, _, numbers| {
-            if let &[own, other] = numbers.as_chunks().0 {
+            if let &[own, other] = Vec::from_iter(numbers.iter()).as_chunks().0 {
                 visit(run, [own, other].map(cost));
             }
             Ok(())

@@ -11,6 +11,7 @@ use std::time::{Duration, Instant, SystemTime};
 
 use super::atomic::cannot_write;
 use super::{codec, costs};
+use crate::model::move_codes::MoveCodes;
 use crate::model::{Error, Record};
 use crate::runner::{Batch, Sink};
 
@@ -133,7 +134,7 @@ impl Sink for Writer {
 }
 
 /// Hears a game's number, record and move codes.
-pub(crate) type Visit<'a> = dyn FnMut(u64, &Record, &[u64]) -> Result<(), Error> + 'a;
+pub(crate) type Visit<'a> = dyn FnMut(u64, &Record, &MoveCodes) -> Result<(), Error> + 'a;
 
 /// Finds games in a journal, from any thread. Only the list of batches is held in memory.
 pub(crate) struct Reader {
@@ -241,7 +242,7 @@ impl Reader {
         visit: &mut Visit,
     ) -> Result<Vec<Range<u64>>, Error> {
         let (mut next, mut gaps) = (games.start, Vec::new());
-        let (mut body, mut moves) = (Vec::new(), Vec::new());
+        let (mut body, mut moves) = (Vec::new(), MoveCodes::default());
         let entries = self.entries(key)?;
         let entries = &entries[entries.partition_point(|entry| entry.reach <= games.start)..];
         let entries = entries.iter().take_while(|entry| entry.header.games.start < games.end);

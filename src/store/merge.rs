@@ -100,7 +100,7 @@ impl Shards {
                         (batch, move_count) = (Batch { start: run, ..Batch::default() }, 0);
                     }
                     batch.records.push(*record);
-                    batch.moves.extend(keeps_moves.then(|| moves.to_vec()));
+                    batch.moves.extend(keeps_moves.then(|| moves.clone()));
                     move_count += moves.len();
                     Ok(())
                 })?;

@@ -8,6 +8,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use super::journal::Visit;
 use super::manifest::{self, Manifest};
 use super::{JOURNAL, Reader, Shard};
+use crate::model::move_codes::MoveCodes;
 use crate::model::{Ending, Error, Outcome, Record};
 use crate::runner::{CellProgress, Preparations, SavedWindow, Status};
 use crate::spec::{Cell, Plan};
@@ -148,10 +149,10 @@ impl Results {
     }
 
     /// A game's record and its kept moves, if the cell has that game.
-    pub fn game(&self, cell: usize, run: u64) -> Result<Option<(Record, Vec<u64>)>, Error> {
+    pub fn game(&self, cell: usize, run: u64) -> Result<Option<(Record, MoveCodes)>, Error> {
         let mut found = None;
         self.for_games_in(cell, run..run.saturating_add(1), &mut |_, record, moves| {
-            found = Some((*record, moves.to_vec()));
+            found = Some((*record, moves.clone()));
             Ok(())
         })?;
         Ok(found)

@@ -71,6 +71,45 @@ fn an_edited_file_is_never_overwritten() {
     }
 }
 
+#[cfg(target_os = "linux")]
+#[test]
+fn a_game_of_millions_of_moves_replays_in_little_memory() {
+    use std::io::{BufRead, BufReader};
+
+    let scratch =
+        Scratch::with_spec("game = 'snake'\nruns = 1\nsetup.size = 80\nagents = ['cycle']");
+    assert!(scratch.arena("run s.toml").rows()[0].number("avg_steps") > 2e6);
+
+    // The unread frames keep it running.
+    let mut arena = scratch.spawn("replay results/s");
+    BufReader::new(arena.stdout.as_mut().unwrap()).read_line(&mut String::new()).unwrap();
+    let status = std::fs::read_to_string(format!("/proc/{}/status", arena.id())).unwrap();
+    arena.kill().and_then(|()| arena.wait()).unwrap();
+
+    let peak = status.split("VmHWM:").nth(1).unwrap().split_whitespace().next().unwrap();
+    assert!(peak.parse::<u64>().unwrap() < 60_000, "{peak} kB");
+}
+
+#[cfg(unix)]
+#[test]
+fn resuming_many_changed_cells_costs_about_what_playing_them_does() {
+    let scratch = Scratch::with_spec(
+        "game = 'snake'\nruns = 2\nsetup = { size = 4, max_hungry_steps = { from = 101, to = 130 } }\n\
+         agents = [{ type = 'cycle', shortcut_limit = { from = 0.01, to = 1, step = 0.01 } }]",
+    );
+    // `times` ends with the CPU time of the shell's children, which other work does not change.
+    let seconds = |flags: &str| {
+        let output =
+            scratch.in_shell(&format!("\"$0\" run s.toml {flags} >/dev/null && times; exit"), "");
+        let user = output.ok().lines().last().unwrap().split('s').next().unwrap().to_owned();
+        let (minutes, seconds) = user.split_once('m').unwrap();
+        60.0 * minutes.parse::<f64>().unwrap() + seconds.replace(',', ".").parse::<f64>().unwrap()
+    };
+
+    let (fresh, resumed) = (seconds(""), seconds("--resume --seed 2"));
+    assert!(resumed < 5.0 * fresh, "{resumed} s against {fresh} s");
+}
+
 #[cfg(unix)]
 mod interrupts {
     use crate::common::processes::{signal, wait_until};

@@ -1,5 +1,7 @@
 //! Programs as a class hands them in: many, broken, slow, forgetful of the rules, oddly named.
 
+use std::io::{BufRead, BufReader};
+
 use super::{AGENT, scratch};
 use crate::common::{Scratch, rows};
 
@@ -29,6 +31,25 @@ fn a_broken_class_fills_a_screen_at_most_and_the_log_has_it_all() {
         log.lines().filter(|line| line.starts_with("cell") && line.contains(", agent,")).count(),
         30 * 4
     );
+}
+
+#[test]
+fn slow_cells_are_named_once_and_not_at_all_under_quiet() {
+    let extra = "start_timeout = 500\nrecheck = false\nparams = { n = [1, 2, 3, 4] }";
+    let scratch = scratch("snake", "sh agent.sh", extra);
+    scratch.write("agent.sh", format!("until [ -e go ]; do sleep 0.3; done\n{AGENT}"));
+    let quiet = scratch.spawn("run s.toml -j 4 --runs 1 --no-save -q");
+    let mut loud = scratch.spawn("run s.toml -j 4 --runs 1 --no-save");
+
+    let mut lines = BufReader::new(loud.stderr.take().unwrap()).lines().map(Result::unwrap);
+    assert!(lines.next().unwrap().contains("is making no headway"));
+    std::thread::sleep(std::time::Duration::from_millis(500));
+    scratch.write("go", "");
+
+    let rest: Vec<_> = lines.collect();
+    assert!(rest.len() <= 1 && rest.iter().all(|line| line.contains("more cell")), "{rest:?}");
+    assert!(loud.wait().unwrap().success());
+    assert_eq!(quiet.wait_with_output().unwrap().stderr, b"");
 }
 
 #[test]
