@@ -1,15 +1,16 @@
 //! A finished game that can be looked at from any move.
 
+mod tape;
+
 use std::sync::Arc;
 
 use super::PreparedAgent;
 use super::takeover::{Takeover, TakeoverOf, Terms};
 use super::typed::RulesOf;
+use crate::model::move_codes::MoveCodes;
 use crate::model::play::Conditions;
-use crate::model::{Controls, Error, Frame, Game, Json, Legend, Outcome, Record, Rng, Seat, Side};
-
-/// Moves between stored positions: a long game needs little memory, and any frame little work.
-const STRIDE: usize = 512;
+use crate::model::{Controls, Error, Frame, Game, Json, Legend, Outcome, Record, Seat, Side};
+use tape::Tape;
 
 /// Hears each position of a game.
 pub(crate) type VisitMoment<'a> = dyn FnMut(&dyn Moment) -> Result<(), Error> + 'a;
@@ -63,8 +64,7 @@ pub(crate) trait Moment {
 
 pub(super) struct PlaybackOf<G: Game> {
     rules: Arc<RulesOf<G>>,
-    moves: Vec<G::Move>,
-    positions: Vec<(G::State, Rng)>,
+    tape: Tape<G>,
     /// One for each seat.
     outcomes: Vec<Outcome>,
 }
@@ -74,26 +74,13 @@ impl<G: Game> PlaybackOf<G> {
         rules: Arc<RulesOf<G>>,
         conditions: Conditions,
         run: u64,
-        codes: &[u64],
+        codes: &MoveCodes,
         record: &Record,
     ) -> Result<Self, String> {
         let game = &rules.game;
-        let (mut state, mut world) = conditions.deal(game, run);
-        let mut positions = vec![(state.clone(), world.clone())];
-        let (mut moves, mut legal) = (Vec::new(), Vec::new());
-        for &code in codes {
-            legal.clear();
-            if let Some(seat) = game.turn(&state) {
-                game.legal_moves(game.view(&state, seat), &mut legal);
-            }
-            let found = legal.iter().copied().find(|&mv| game.move_code(mv) == code);
-            let mv = found.ok_or_else(|| format!("move {} is not legal", moves.len() + 1))?;
-            game.play(&mut state, mv, &mut world);
-            moves.push(mv);
-            if moves.len() % STRIDE == 0 {
-                positions.push((state.clone(), world.clone()));
-            }
-        }
+        let tape = Tape::new(game, conditions.deal(game, run), codes)
+            .map_err(|number| format!("move {number} is not legal"))?;
+        let state = tape.at(game, tape.len(), |cursor| cursor.state.clone());
 
         let side = conditions.seating.side(run);
         let outcome = match record.forfeit {
@@ -116,7 +103,7 @@ impl<G: Game> PlaybackOf<G> {
             None => game.seat_outcome(&state, seat),
         };
         let outcomes = (0..game.seats()).map(of_seat).collect();
-        Ok(Self { rules, moves, positions, outcomes })
+        Ok(Self { rules, tape, outcomes })
     }
 
     pub fn game(&self) -> &G {
@@ -125,11 +112,7 @@ impl<G: Game> PlaybackOf<G> {
 
     /// The position after `index` moves.
     pub fn state(&self, index: usize) -> G::State {
-        let (mut state, mut world) = self.positions[index / STRIDE].clone();
-        for &mv in &self.moves[index / STRIDE * STRIDE..index] {
-            self.rules.game.play(&mut state, mv, &mut world);
-        }
-        state
+        self.tape.at(self.game(), index, |cursor| cursor.state.clone())
     }
 }
 
@@ -144,24 +127,24 @@ impl<G: Game> Playback for PlaybackOf<G> {
 
     fn for_each_place(&self, visit: &mut dyn FnMut(Seat, usize)) {
         let game = &self.rules.game;
-        let (mut state, mut world) = self.positions[0].clone();
-        for &mv in &self.moves {
-            let seat = game.turn(&state).unwrap_or(0);
-            game.play(&mut state, mv, &mut world);
-            game.place_of_move(&state, mv).into_iter().for_each(|tile| visit(seat, tile));
+        let mut cursor = self.tape.start();
+        while let Some(seat) = game.turn(&cursor.state)
+            && let Some(mv) = self.tape.advance(game, &mut cursor)
+        {
+            game.place_of_move(&cursor.state, mv).into_iter().for_each(|tile| visit(seat, tile));
         }
     }
 
     fn move_count(&self) -> usize {
-        self.moves.len()
+        self.tape.len()
     }
 
     fn move_json(&self, index: usize) -> Json {
-        self.rules.game.move_json(self.moves[index])
+        self.rules.game.move_json(self.tape.move_at(self.game(), index))
     }
 
     fn move_code(&self, index: usize) -> u64 {
-        self.rules.game.move_code(self.moves[index])
+        self.rules.game.move_code(self.tape.move_at(self.game(), index))
     }
 
     fn turn(&self, index: usize) -> Option<Seat> {
@@ -173,7 +156,7 @@ impl<G: Game> Playback for PlaybackOf<G> {
     }
 
     fn sgf(&self, names: [&str; 2]) -> Option<String> {
-        self.rules.game.sgf(&self.state(self.moves.len()), names)
+        self.rules.game.sgf(&self.state(self.tape.len()), names)
     }
 
     fn seat_outcome(&self, seat: Seat) -> Outcome {
@@ -182,14 +165,14 @@ impl<G: Game> Playback for PlaybackOf<G> {
 
     fn for_each_moment(&self, visit: &mut VisitMoment) -> Result<(), Error> {
         let game = &self.rules.game;
-        let (mut state, mut world) = self.positions[0].clone();
-        for (step, &mv) in self.moves.iter().enumerate() {
-            let next = game.turn(&state).map(|seat| (seat, mv));
-            visit(&MomentOf { game, state: &state, step, next })?;
-            game.play(&mut state, mv, &mut world);
+        let mut cursor = self.tape.start();
+        while let Some(mv) = self.tape.next_move(game, &mut cursor) {
+            let next = game.turn(&cursor.state).map(|seat| (seat, mv));
+            visit(&MomentOf { game, state: &cursor.state, step: cursor.step, next })?;
+            self.tape.advance(game, &mut cursor);
         }
 
-        visit(&MomentOf { game, state: &state, step: self.moves.len(), next: None })
+        visit(&MomentOf { game, state: &cursor.state, step: cursor.step, next: None })
     }
 
     fn takeover<'a>(
@@ -272,7 +255,10 @@ mod tests {
         };
         let record = Record { outcome: Outcome::duel(Some(Side::First), 5), ..Record::default() };
         let fault = |moves: &[u64]| {
-            game.rules(&Params::default()).unwrap().playback(conditions, 0, moves, &record).err()
+            game.rules(&Params::default())
+                .unwrap()
+                .playback(conditions, 0, &moves.iter().copied().collect(), &record)
+                .err()
         };
         assert_eq!(fault(&[0, 3, 1, 4, 2]), None);
         assert_eq!(fault(&[0, 3, 3]).unwrap(), "move 3 is not legal");

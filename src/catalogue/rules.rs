@@ -155,13 +155,7 @@ impl<G: Game> Rules for RulesOf<G> {
         moves: &MoveCodes,
         record: &Record,
     ) -> Result<Box<dyn Playback>, String> {
-        Ok(Box::new(PlaybackOf::follow(
-            self,
-            conditions,
-            run,
-            &Vec::from_iter(moves.iter()),
-            record,
-        )?))
+        Ok(Box::new(PlaybackOf::follow(self, conditions, run, moves, record)?))
     }
 }
 
