@@ -2,6 +2,7 @@
 
 mod browser;
 mod common;
+mod cost;
 mod course;
 mod docs;
 mod doudizhu;
@@ -25,6 +26,7 @@ mod pictures;
 mod pins;
 mod pooling;
 mod reports;
+mod review;
 mod rows;
 mod run;
 mod saved_runs;

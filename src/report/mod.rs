@@ -22,7 +22,7 @@ pub(crate) use format::Dialect;
 pub(crate) use format::picture::letters_note;
 use format::{json, latex, markdown, picture, text, xlsx};
 pub(crate) use html::student_page;
-pub(crate) use html::{Page, Replayer};
+pub(crate) use html::{MarkedGames, Page, Replayer};
 pub(crate) use replay::{Replay, game_length};
 pub(crate) use tables::comparison::comparison;
 pub(crate) use tables::gradebook::gradebook;

@@ -6,7 +6,6 @@ use crate::model::play::Cost;
 use crate::spec::Cell;
 
 /// The agent's cost and the opponent's in the game that `players` have just played.
-#[allow(dead_code)]
 pub(super) fn of_game(players: &dyn AnyPlayers, cell: &Cell, record: &Record) -> [Cost; 2] {
     let mut costs = players.costs();
     for (team, entrant) in cell.entrants().enumerate() {

@@ -6,6 +6,7 @@ use std::sync::PoisonError;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::time::Instant;
 
+use super::cost;
 use super::learner::Learners;
 use super::recheck::{self, Witness};
 use super::schedule::{Claim, Done};
@@ -106,6 +107,7 @@ impl Worker<'_> {
         self.batch.start = claim.games.start;
         self.batch.records.clear();
         self.batch.moves.clear();
+        self.batch.costs.clear();
 
         let mut start = Instant::now();
         let mut current = None;
@@ -120,6 +122,7 @@ impl Worker<'_> {
         let counted = done.rest.start;
         done.incidents.retain(|it| !matches!(it, Incident::Forfeit { run, .. } if *run >= counted));
         self.batch.moves.truncate(self.batch.records.len());
+        self.batch.costs.truncate(self.batch.records.len());
         if !matches!(ended, Ok(Ok(()))) {
             // Players that were cut off in the middle of a game are not trusted with another.
             self.seated = None;
@@ -214,6 +217,7 @@ impl Worker<'_> {
         let Some((_, players)) = &mut self.seated else { return Ok(()) };
         let saves = self.shared.sink.is_some();
         let saves_moves = saves && self.shared.plan.conditions(cell).keep_moves;
+        let saves_costs = saves && self.shared.plan.cost;
 
         // A clock or another program may vary in ways that the streams do not show.
         let is_unseeded = !cell.is_repeatable() || cell.is_outside();
@@ -228,6 +232,9 @@ impl Worker<'_> {
                 record.random |= is_unseeded;
                 if saves_moves {
                     self.batch.moves.push(players.moves().clone());
+                }
+                if saves_costs {
+                    self.batch.costs.push(cost::of_game(&**players, cell, record));
                 }
 
                 if let Some(Forfeit { kind, by_opponent }) = record.forfeit {

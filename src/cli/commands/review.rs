@@ -12,7 +12,7 @@ use crate::experiment::Listener;
 use crate::experiment::review::{self, Review, Reviewed, Verdict};
 use crate::model::Error;
 use crate::model::text::words;
-use crate::report::Report;
+use crate::report::{Format, Report};
 use crate::spec::Override;
 use crate::store::Results;
 
@@ -23,7 +23,7 @@ A judge takes each game over at earlier and earlier moves, and plays it out with
 turning point is the last move from which it mostly wins.
 
 Examples:
-  arena review results/pacman --cell 2 --games 10
+  arena review results/pacman --cell 2 --games 10 -o review.html
   arena review results/tictactoe --judge perfect
   arena review results/gomoku --run 7 --set judge.budget=50000
   arena review results/snake --survive 100")]
@@ -70,7 +70,7 @@ impl Args {
         let changes =
             self.set.iter().map(|text| judge_change(text)).collect::<Result<Vec<_>, _>>()?;
         let results = report::load(std::slice::from_ref(&self.folder))?.remove(0);
-        let output = self.output.open()?;
+        let output = self.output.open_for_page()?;
 
         let (mut console, interrupt) = (Console::new(self.quiet), Interrupt::catch());
         let cell = chosen_cell(self.cell, &results, &mut console);
@@ -96,7 +96,13 @@ impl Args {
             format!("Cell {cell} ({}), judged by {}", results.plan.titles()[cell], self.judge);
         let mut report = Report::of_sheet(&title, review::sheet(&results.plan, &games));
         report.sections[0].notes = notes(&results, cell, &games);
-        output.write(&report)?;
+        match output.format {
+            Format::Html => {
+                let page = review::page(catalogue, &results, cell, &games, &report.sections[0])?;
+                output.write_page(&page)?
+            }
+            _ => output.write(&report)?,
+        }
         if was_interrupted { Err(Error::Interrupted) } else { Ok(()) }
     }
 }

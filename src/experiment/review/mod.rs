@@ -1,5 +1,6 @@
 //! `arena review`: the turning point of each game that a cell's agent did not win.
 
+mod page;
 mod rows;
 mod search;
 
@@ -13,6 +14,7 @@ use crate::model::{Ending, Error, Fault, Record, Side};
 use crate::runner;
 use crate::spec::{self, Entrant, Override};
 use crate::store::Results;
+pub(crate) use page::page;
 pub(crate) use rows::{Reviewed, sheet};
 pub(crate) use search::Verdict;
 use search::{Decision, Examined, Search};

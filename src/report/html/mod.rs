@@ -5,6 +5,7 @@
 mod clip;
 mod cross;
 mod heat;
+mod marked;
 mod page;
 mod replays;
 mod spread;
@@ -24,6 +25,7 @@ use crate::model::text::words;
 use crate::spec::Plan;
 use crate::stats::FigureKind;
 use crate::store::Results;
+pub(crate) use marked::MarkedGames;
 pub(crate) use page::Page;
 use replays::Budget;
 pub(crate) use replays::Replayer;

@@ -17,7 +17,7 @@ use crate::store::{Pick, Results};
 const PICKS: [(Pick, &str); 3] =
     [(Pick::Best, "best"), (Pick::Median, "median"), (Pick::Worst, "worst")];
 /// What all the clips of a page may take.
-const PAGE_BYTES: usize = 1_500_000;
+pub(super) const PAGE_BYTES: usize = 1_500_000;
 /// A longer game would take too much memory and time to follow.
 const MAX_STEPS: u32 = 2_000_000;
 
@@ -140,7 +140,7 @@ impl Page {
     }
 }
 
-fn game_markup(cell: usize, picks: &str, clip: &str, about: &str) -> String {
+pub(super) fn game_markup(cell: usize, picks: &str, clip: &str, about: &str) -> String {
     format!(
         "<data data-cell=\"{cell}\" data-picks=\"{picks}\" value=\"{clip}\">{}</data>\n",
         escape(about)
