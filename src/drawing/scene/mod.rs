@@ -20,7 +20,7 @@ pub(crate) struct Scene<'a> {
 }
 
 /// The pixels of the pieces that have been painted, by the size of their tiles.
-pub(crate) type Sprites = HashMap<(Piece, usize), Image>;
+type Sprites = HashMap<(Piece, usize), Image>;
 
 impl<'a> Scene<'a> {
     pub fn new(picture: &'a Picture, surface: Surface) -> Self {
@@ -62,9 +62,8 @@ impl<'a> Scene<'a> {
         drawing
     }
 
-    /// Paints it with its top left corner on a pixel. It must fit.
-    pub fn paint(&self, image: &mut Image, corner: Spot, sprites: &mut Sprites) {
-        image.paint(&self.backdrop, corner, 1.0);
+    /// Paints the pieces on a backdrop that has its top left corner on a pixel, and fits.
+    fn paint_pieces(&self, image: &mut Image, corner: Spot, sprites: &mut Sprites) {
         let Some((board, tiles)) = self.grid else { return };
 
         for index in 0..tiles.len() {
@@ -99,9 +98,8 @@ impl Frame {
     /// The board or the table in pixels, as a replay shows it, without the caption.
     pub fn image(&self) -> Image {
         let scene = Scene::new(&self.picture, Surface::of(&self.picture));
-        let blank = Drawing::new(scene.backdrop.width, scene.backdrop.height);
-        let mut image = Image::of(&blank, 1.0, Colour::WHITE);
-        scene.paint(&mut image, [0.0; 2], &mut Sprites::new());
+        let mut image = Image::of(&scene.backdrop, 1.0, Colour::WHITE);
+        scene.paint_pieces(&mut image, [0.0; 2], &mut Sprites::new());
         image
     }
 }

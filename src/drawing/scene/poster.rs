@@ -21,7 +21,8 @@ pub(crate) struct Poster {
     scene_top: f64,
     caption_top: f64,
     caption_width: f64,
-    painted: Option<Image>,
+    /// The last backdrop, and its pixels with those of what never changes.
+    painted: Option<(Drawing, Image)>,
     sprites: Sprites,
 }
 
@@ -69,9 +70,16 @@ impl Poster {
     /// The same picture as [`Poster::drawing`], made quickly.
     pub fn image(&mut self, frame: &Frame, counter: &str) -> Image {
         let scene = Scene::new(&frame.picture, self.surface);
-        let mut image =
-            self.painted.get_or_insert_with(|| Image::of(&self.fixed, 1.0, Colour::WHITE)).clone();
-        scene.paint(&mut image, self.corner(&scene), &mut self.sprites);
+        let corner = self.corner(&scene);
+        self.painted.take_if(|(backdrop, _)| *backdrop != scene.backdrop);
+        let (_, below) = self.painted.get_or_insert_with(|| {
+            let mut image = Image::of(&self.fixed, 1.0, Colour::WHITE);
+            image.paint(&scene.backdrop, corner, 1.0);
+            (scene.backdrop.clone(), image)
+        });
+
+        let mut image = below.clone();
+        scene.paint_pieces(&mut image, corner, &mut self.sprites);
         image.paint(&self.words(frame, counter), [0.0; 2], 1.0);
         image
     }

@@ -71,7 +71,7 @@ fn arrange(section: &Section, width: usize) -> Result<Arrangement, Error> {
         let heading = |(name, &needed): (&String, &usize)| {
             let name = one_line(name);
             let lines =
-                if is_stacked && name.width() > needed { stacked(&name) } else { ["", &name] };
+                if is_stacked && name.width() > needed + 1 { stacked(&name) } else { ["", &name] };
             lines.map(str::to_owned)
         };
         let headings: Vec<_> = section.sheet.columns.iter().zip(&needed).map(heading).collect();

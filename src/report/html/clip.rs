@@ -51,7 +51,7 @@ impl Numbered {
     }
 }
 
-/// The lists of marks that a page's clips refer to.
+/// The lists of marks, the layouts and the keys that a page's clips refer to.
 #[derive(Default)]
 pub(super) struct Drawings(Numbered);
 
@@ -121,7 +121,8 @@ fn encode(
         let drawing = tile.map(|tile| drawings.number(&scene::sample(tile, surface, SAMPLE).marks));
         json!({ "text": text, "drawing": drawing, "size": SAMPLE })
     };
-    let key: Json = replay.key.iter().map(entry).collect();
+    let key = replay.key.iter().map(entry).collect();
+    let key = drawings.0.number(&key);
 
     // The frames lie at every `stride` moves from `start`, and at both ends.
     let lead = (stride - start % stride) % stride;
@@ -150,8 +151,14 @@ struct Slots<'a> {
     drawings: &'a mut Drawings,
     surface: Surface,
     sprites: HashMap<Piece, usize>,
-    grid: Option<(Board, Vec<Tile>)>,
+    grid: Option<Grid>,
     shown: Vec<Json>,
+}
+
+struct Grid {
+    board: Board,
+    tiles: Vec<Tile>,
+    pieces: Vec<Option<Piece>>,
 }
 
 impl Slots<'_> {
@@ -177,31 +184,39 @@ impl Slots<'_> {
         let drawing = Scene::new(picture, self.surface).backdrop;
         let layout =
             json!({ "size": [drawing.width, drawing.height], "count": drawing.marks.len() });
+        let layout = json!(self.drawings.0.number(&layout));
         let marks = drawing.marks.chunks(1).map(|mark| json!(self.drawings.number(mark)));
         (CONTENT..).zip(marks).chain([(LAYOUT, layout)]).collect()
     }
 
     fn tiles(&mut self, board: Board, tiles: Vec<Tile>) -> Vec<(usize, Json)> {
         let mut slots = Vec::new();
-        let touched: Vec<_> = match self.grid.take() {
-            Some((known, old)) if known == board && old.len() == tiles.len() => {
-                let changed = (0..tiles.len()).filter(|&index| old[index] != tiles[index]);
-                changed.flat_map(|index| neighbourhood(board, index)).collect()
+        let (mut pieces, touched): (_, Vec<_>) = match self.grid.take() {
+            Some(old) if old.board == board && old.tiles.len() == tiles.len() => {
+                let changed =
+                    old.tiles.iter().zip(&tiles).enumerate().filter(|(_, (old, new))| old != new);
+                let mut touched = Vec::new();
+                changed.for_each(|(index, _)| touched.extend(neighbourhood(board, index)));
+                (old.pieces, touched)
             }
             _ => {
                 self.sprites.clear();
                 slots.push((LAYOUT, self.layout(board, tiles.len())));
-                (0..tiles.len()).collect()
+                (vec![None; tiles.len()], (0..tiles.len()).collect())
             }
         };
 
         for index in touched.into_iter().filter(|&index| index < tiles.len()) {
-            let sprite = self.sprites.entry(board.piece(&tiles, index));
-            let number = sprite
-                .or_insert_with_key(|&piece| self.drawings.number(&board.sprite(piece).marks));
-            slots.push((CONTENT + index, json!(*number)));
+            let piece = board.piece(&tiles, index);
+            if pieces[index].replace(piece) != Some(piece) {
+                let draw = || self.drawings.number(&board.sprite(piece).marks);
+                slots.push((
+                    CONTENT + index,
+                    json!(*self.sprites.entry(piece).or_insert_with(draw)),
+                ));
+            }
         }
-        self.grid = Some((board, tiles));
+        self.grid = Some(Grid { board, tiles, pieces });
         slots
     }
 
@@ -214,7 +229,9 @@ impl Slots<'_> {
             "ground": board.surface.ground().to_string(),
             "backdrop": self.drawings.number(&backdrop.marks),
         });
-        json!({ "size": [backdrop.width, backdrop.height], "count": count, "grid": grid })
+        let layout =
+            json!({ "size": [backdrop.width, backdrop.height], "count": count, "grid": grid });
+        json!(self.drawings.0.number(&layout))
     }
 }
 

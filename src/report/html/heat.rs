@@ -41,6 +41,8 @@ struct Maps {
     walls: Vec<bool>,
     moves: Counts,
     losses: Counts,
+    /// How those losses ended.
+    endings: BTreeSet<u8>,
 }
 
 /// Adds the maps, if the game has a board. `sharers` runs, this one included, share the time.
@@ -95,18 +97,24 @@ pub(super) fn add(
 }
 
 /// The first games of a cell, and the first that its agent lost in play, as far as `work` goes.
-fn samples(results: &Results, cell: usize, work: u128) -> Result<[BTreeSet<u64>; 2], Error> {
-    let (mut first, mut lost) = (BTreeSet::new(), BTreeSet::new());
+fn samples(
+    results: &Results,
+    cell: usize,
+    work: u128,
+) -> Result<[BTreeMap<u64, Ending>; 2], Error> {
+    let (mut first, mut lost) = (BTreeMap::new(), BTreeMap::new());
     let (effort, mut spent) = (effort(results, cell), [0; 2]);
     results.for_each_game(cell, &mut |run, record, _| {
-        let is_lost = record.outcome.ending == Ending::LOSS && record.forfeit.is_none();
+        let ending = record.outcome.ending;
+        let is_drawn = ending == Ending::DRAW && results.plan.scoring.is_match();
+        let is_lost = ending != Ending::WIN && !is_drawn && record.forfeit.is_none();
         let cost = effort + u128::from(record.outcome.steps);
         for (runs, spent) in
             [&mut first, &mut lost].into_iter().zip(&mut spent).take(1 + usize::from(is_lost))
         {
             let games = runs.len() as u128;
             if games < MAX_GAMES && (games < MIN_GAMES || *spent < work) {
-                runs.insert(run);
+                runs.insert(run, ending);
                 *spent += cost;
             }
         }
@@ -127,8 +135,11 @@ impl Maps {
     ) -> Result<Option<Self>, Error> {
         let [first, lost] = samples(results, cell, work)?;
         let mut maps = Self::default();
-        for &run in first.union(&lost) {
-            let playback = budget.play(results, cell, run, deadline)?;
+        for &run in first.keys().chain(lost.keys()).collect::<BTreeSet<_>>() {
+            let playback = match budget.play(results, cell, run, deadline) {
+                Err(Error::Interrupted) if maps.moves.games > 0 => break,
+                played => played?,
+            };
             if maps.walls.is_empty() {
                 let Picture::Grid { width, tiles } = playback.frame(0).picture else {
                     return Ok(None);
@@ -138,7 +149,7 @@ impl Maps {
             }
 
             let (side, is_first) =
-                (results.plan.cells[cell].seating().side(run), first.contains(&run));
+                (results.plan.cells[cell].seating().side(run), first.contains_key(&run));
             let mut last = None;
             playback.for_each_place(&mut |seat, tile| {
                 if is_first && Side::of(seat) == side {
@@ -151,7 +162,8 @@ impl Maps {
             }
 
             maps.moves.games += u64::from(is_first);
-            if let Some(tile) = last.filter(|_| lost.contains(&run)) {
+            if let Some((tile, ending)) = last.zip(lost.get(&run)) {
+                maps.endings.insert(ending.0);
                 *maps.losses.tiles.entry(tile).or_default() += 1;
                 maps.losses.games += 1;
             }
@@ -162,13 +174,12 @@ impl Maps {
 
     fn markup(&self, results: &Results, cell: usize, title: &str) -> String {
         let scoring = &results.plan.scoring;
+        let name = |&ending: &u8| Some(scoring.endings.get(usize::from(ending))?.replace('_', " "));
+        let endings: Vec<_> = self.endings.iter().filter_map(name).collect();
         let (moves, losses) = match scoring.is_match() {
             true => ("where it played", "the last move of a loss".to_owned()),
-            false => {
-                let ending =
-                    scoring.endings.get(usize::from(Ending::LOSS.0)).map_or("lost", |name| name);
-                ("where it went", format!("where it ended: {}", ending.replace('_', " ")))
-            }
+            false if endings.is_empty() => ("where it went", "where it failed".to_owned()),
+            false => ("where it went", format!("where it failed: {}", endings.join(" or "))),
         };
 
         format!(
@@ -180,13 +191,13 @@ impl Maps {
     }
 
     fn figure(&self, counts: &Counts, name: &str) -> String {
-        let most = counts.tiles.values().copied().max().unwrap_or(0);
+        // By rank, or one tile where an agent dithers would outshine all the others.
+        let levels: Vec<_> = counts.tiles.values().collect::<BTreeSet<_>>().into_iter().collect();
         let colour = |tile: usize| match counts.tiles.get(&tile) {
             _ if self.walls[tile] => Some(WALL),
-            // By the root, or one tile where an agent dithers would outshine all the others.
-            Some(&count) => {
-                let level = (SHADES.len() as f64 * (count as f64 / most as f64).sqrt()).ceil();
-                Some(Colour::hex(SHADES[(level as usize).clamp(1, SHADES.len()) - 1]))
+            Some(count) => {
+                let rank = levels.partition_point(|level| *level <= count);
+                Some(Colour::hex(SHADES[(SHADES.len() * rank).div_ceil(levels.len()) - 1]))
             }
             None => None,
         };
@@ -208,12 +219,14 @@ impl Maps {
         let paths: String = paths.into_iter().map(path).collect();
         let (name, columns, rows) =
             (escape(name), self.columns, self.walls.len().div_ceil(self.columns));
-        let extent = match counts.games {
-            0 => "no such game".to_owned(),
-            games => format!(
-                "{}; the darkest: {}",
-                words::counted(games, "game"),
-                words::counted(most, "time")
+        let games = words::counted(counts.games, "game");
+        let extent = match levels[..] {
+            [] => "no such game".to_owned(),
+            [&only] => format!("{games}; {} a tile", words::counted(only, "time")),
+            [&least, .., &most] => format!(
+                "{games}; {} to {} times a tile",
+                words::grouped(least),
+                words::grouped(most)
             ),
         };
         format!(

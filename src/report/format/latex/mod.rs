@@ -78,7 +78,7 @@ pub(crate) fn write(section: &Section, out: &mut dyn Write) -> Result<(), Error>
         let note = wrap(&breakable(&one_line(note), LINE));
         writeln!(out, "\\smallskip{{\\footnotesize\\raggedright\n{note}\\par}}")?;
     }
-    Ok(())
+    Ok(writeln!(out, r"\medskip")?)
 }
 
 fn comment(text: &str, out: &mut dyn Write) -> Result<(), Error> {

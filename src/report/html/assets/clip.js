@@ -19,7 +19,7 @@ class Clip {
 
   /** Each change also notes the part that it replaces, so the clip runs both ways. */
   constructor({ parts, changes, ...facts }) {
-    Object.assign(this, facts, { slots: [], edits: [], ends: [] });
+    Object.assign(this, facts, { key: drawings[facts.key], slots: [], edits: [], ends: [] });
     const anchors = [];
     let unused = 0;
     for (let at = 0; at < changes.length; ) {
@@ -44,7 +44,7 @@ class Clip {
     for (; this.applied > this.ends[index]; this.applied -= 3) {
       slots[edits[this.applied - 3]] = edits[this.applied - 2];
     }
-    const [caption, layout] = slots;
+    const [caption, layout] = [slots[0], drawings[slots[1]]];
     return { caption, layout, content: slots.slice(2, 2 + layout.count) };
   }
 
