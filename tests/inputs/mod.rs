@@ -1,11 +1,13 @@
 //! Files and programs as people have them, and input that is too large or damaged.
 
 mod cards;
+mod mutations;
 #[cfg(target_os = "linux")]
 mod oversized;
 #[cfg(unix)]
 mod programs;
 mod records;
+mod states;
 mod texts;
 
 use serde_json::Value;

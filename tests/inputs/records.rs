@@ -100,8 +100,9 @@ fn an_exported_game_reads_back() {
     let game: Value = scratch.arena("replay results/s --format json").ok().parse().unwrap();
     let sgf = scratch.arena("replay results/s --format sgf").ok().to_owned();
 
-    let winner = if game["outcome"] == "win" { "black" } else { "white" };
-    assert_eq!(analyze("gomoku", &json!({ "sgf": sgf }).to_string())[0]["result"], winner);
+    let results = json!({ "win": "black", "loss": "white", "draw": "draw" });
+    let winner = &results[game["outcome"].as_str().unwrap()];
+    assert_eq!(analyze("gomoku", &json!({ "sgf": sgf }).to_string())[0]["result"], *winner);
 }
 
 /// The move of `arena pbrain` on a 15x15 board.

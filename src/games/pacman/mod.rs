@@ -18,10 +18,11 @@ mod setup;
 mod terms;
 #[cfg(test)]
 mod tests;
+mod view_setup;
 
 use crate::model::{
     AgentType, Analysis, Contest, Controls, Ending, Facts, Frame, Game, Gesture, Json, Legend,
-    Lookup, Outcome, Param, Params, Position, Problem, Rng, Seat, Side, Term,
+    Lookup, Outcome, Param, Params, Position, Problem, Rng, Seat, Side, Term, Value,
 };
 use ghosts::GhostAgent;
 use maze::Maze;
@@ -74,6 +75,7 @@ impl Game for Pacman {
 
     const CONTROLS: Controls = Controls::Arrows;
     const LEGEND: Legend = picture::LEGEND;
+    const POSITION_KEYS: &[&str] = &["moves"];
 
     fn setup_params() -> Vec<Param> {
         setup::params()
@@ -189,7 +191,17 @@ impl Game for Pacman {
         }
     }
 
+    fn implied_setup(position: &Position) -> Vec<(&'static str, Value)> {
+        view_setup::implied(position)
+    }
+
     fn analyze(&self, position: &Position) -> Result<Analysis<State>, String> {
-        notation::analyze(&self.maze, position)
+        if !view_setup::is_view(position) {
+            return notation::analyze(&self.maze, position);
+        }
+
+        view_setup::check(self, position)?;
+        let state = read_view::read(self, position)?;
+        Ok(Analysis { answer: notation::answer(&self.maze, &state, 0), state: Ok(state) })
     }
 }

@@ -66,7 +66,7 @@ pub(super) fn view_json(maze: &Maze, state: &State) -> Json {
 }
 
 /// Whole coordinates are integers, so that they can index a grid.
-fn point_json(point: Point) -> Json {
+pub(super) fn point_json(point: Point) -> Json {
     let coordinate = |halves: u8| match halves % 2 {
         0 => Json::from(halves / 2),
         _ => Json::from(f64::from(halves) / 2.0),
@@ -101,16 +101,7 @@ pub(super) fn analyze(maze: &Maze, position: &Position) -> Result<Analysis<State
         mover = (mover + 1) % (state.ghosts.len() + 1);
     }
 
-    let result = match state.status.ending {
-        None => "unfinished",
-        Some(Ending::WIN) => "win",
-        Some(_) => "loss",
-    };
-    let answer = Position::from_iter([
-        ("score".to_owned(), state.status.score.into()),
-        ("result".to_owned(), result.into()),
-        ("legal".to_owned(), legal_moves(maze, &state, mover).map(Direction::name).collect()),
-    ]);
+    let answer = answer(maze, &state, mover);
 
     // The moves of a position do not count towards the cap on steps.
     state.status.steps = 0;
@@ -120,6 +111,20 @@ pub(super) fn analyze(maze: &Maze, position: &Position) -> Result<Analysis<State
         _ => Err(format!("{} is to move; end `moves` with a whole round", agent_name(mover))),
     };
     Ok(Analysis { answer, state })
+}
+
+/// What `arena analyze` says of a game in which `mover` is to move: 0 is Pac-Man.
+pub(super) fn answer(maze: &Maze, state: &State, mover: usize) -> Position {
+    let result = match state.status.ending {
+        None => "unfinished",
+        Some(Ending::WIN) => "win",
+        Some(_) => "loss",
+    };
+    Position::from_iter([
+        ("score".to_owned(), state.status.score.into()),
+        ("result".to_owned(), result.into()),
+        ("legal".to_owned(), legal_moves(maze, state, mover).map(Direction::name).collect()),
+    ])
 }
 
 fn typed_moves(position: &Position) -> Result<Vec<&str>, String> {

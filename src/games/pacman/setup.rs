@@ -6,6 +6,9 @@ use super::maze::distances::{Distances, UNREACHABLE};
 use super::maze::{MAX_GHOSTS, Maze, library};
 use crate::model::{Attachment, Lookup, Param, Params, Problem, Value};
 
+pub(super) const MAX_CAP: i64 = 10_000_000;
+pub(super) const LEAST_DEFAULT_CAP: i64 = 1000;
+
 pub(super) fn params() -> Vec<Param> {
     vec![
         Param::text("layout", "A maze's name (see `arena mazes list`), or the path of a .lay file")
@@ -16,14 +19,17 @@ pub(super) fn params() -> Vec<Param> {
             .always_shown(),
         Param::choice("ghost_agent", &["random", "directional"], "How the ghosts move")
             .default("random"),
-        Param::int("max_steps", 1..=10_000_000, "Pac-Man's moves before a game counts as capped")
+        Param::int("max_steps", 1..=MAX_CAP, "Pac-Man's moves before a game counts as capped")
             .computed_default("1000 for every 300 cells of the maze, rounded up"),
     ]
 }
 
 /// Finds the maze and attaches it, and sets every key to what is really played.
 pub(super) fn resolve(setup: &mut Params, lookup: &mut Lookup) -> Result<(), Problem> {
-    let found = library::find(setup.text("layout"), setup.folder(), lookup);
+    let found = match setup.text("layout") {
+        rows if rows.contains('\n') => drawn(rows),
+        name => library::find(name, setup.folder(), lookup),
+    };
     let (name, maze) = found.map_err(|message| Problem::new("layout", message))?;
     if let Some(oddity) = &maze.oddity {
         lookup
@@ -74,8 +80,14 @@ pub(super) fn build(setup: &Params) -> Result<Pacman, Problem> {
     })
 }
 
+/// A maze that is drawn in place of its name, and a name that tells it from others.
+fn drawn(rows: &str) -> Result<(String, Maze), String> {
+    let maze = Maze::parse(rows)?;
+    Ok((format!("maze-{}", &crate::model::digest(maze.text.as_bytes())[..6]), maze))
+}
+
 fn default_cap(maze: &Maze) -> i64 {
-    1000 * maze.area().div_ceil(300) as i64
+    LEAST_DEFAULT_CAP * maze.area().div_ceil(300) as i64
 }
 
 fn whole(setup: &Params, key: &str) -> Option<i64> {
