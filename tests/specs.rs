@@ -85,7 +85,7 @@ fn a_mistake_is_named_with_its_line_and_its_fix() {
         assert_eq!(output.expect(2, words).stdout, "");
     }
 
-    check(b"game = \"\xc9\xdf\"", "").expect(2, &["line 1", "UTF-8"]);
+    check(b"game = \"\xc9\xdf\"", "").expect(2, &["s.toml:1:", "UTF-8"]);
     check("", "").expect(2, &["needs `game`"]);
 }
 

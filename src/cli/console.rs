@@ -1,6 +1,7 @@
 //! Standard error: notes, warnings and the progress bar.
 
 use std::collections::BTreeMap;
+use std::ffi::OsStr;
 use std::io::{IsTerminal, Write};
 
 use indicatif::{ProgressBar, ProgressState, ProgressStyle};
@@ -15,9 +16,21 @@ const MAX_ALIKE: u64 = 3;
 /// Whether a stream may carry colours.
 pub(super) fn has_colour(stream: &impl IsTerminal) -> bool {
     let forbidden = std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty());
-    stream.is_terminal()
-        && !forbidden
-        && std::env::var_os("TERM").is_some_and(|term| term != "dumb")
+    let term = std::env::var_os("TERM");
+    stream.is_terminal() && !forbidden && knows_colour(term.as_deref(), console_knows_colour)
+}
+
+/// Windows' consoles set no `TERM`, so they are asked instead.
+fn knows_colour(term: Option<&OsStr>, ask_console: fn() -> bool) -> bool {
+    term.map_or_else(ask_console, |term| term != "dumb")
+}
+
+fn console_knows_colour() -> bool {
+    // This also switches escape sequences on.
+    #[cfg(windows)]
+    return crossterm::ansi_support::supports_ansi();
+    #[cfg(not(windows))]
+    false
 }
 
 /// Writes `kind: message`.
@@ -26,7 +39,7 @@ pub(super) fn say(kind: &str, message: &str) {
     let label =
         if has_colour(&stderr) { format!("\x1b[1m{kind}:\x1b[0m") } else { format!("{kind}:") };
     // There is nowhere left to report a closed standard error.
-    let _ = writeln!(stderr, "{label} {}", message.trim_end());
+    let _ = writeln!(stderr, "{label} {}", words::printable(message.trim_end()));
 }
 
 /// Shows a run's notes and progress.
@@ -125,4 +138,16 @@ fn new_bar(done: u64, total: u64) -> ProgressBar {
     // Games from before a resume must not count towards the rate.
     bar.reset_eta();
     bar
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn without_term_the_console_decides_on_colour() {
+        assert!(knows_colour(None, || true) && !knows_colour(None, || false));
+        assert!(knows_colour(Some("xterm".as_ref()), || false));
+        assert!(!knows_colour(Some("dumb".as_ref()), || true));
+    }
 }

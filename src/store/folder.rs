@@ -149,8 +149,8 @@ impl Folder {
 
         let mut manifest = Manifest::new(results.plan.clone(), results.shard);
         for (name, bytes) in SUMMARIES.iter().zip(summaries) {
-            write_file(&self.path.join(name), bytes)?;
-            manifest.written.insert((*name).to_owned(), digest(bytes));
+            let written = self.write_summary(name, bytes, note)?;
+            manifest.written.extend(written.map(|digest| ((*name).to_owned(), digest)));
         }
         let log = fs::read(self.path.join(FAULTS)).ok();
         manifest.written.extend(log.map(|log| (FAULTS.to_owned(), digest(&log))));
@@ -176,6 +176,31 @@ impl Folder {
         }
 
         Ok(())
+    }
+
+    /// Writes a table, beside its place if that cannot be replaced, as on Windows while Excel has it
+    /// open. Returns the digest of what arena last wrote in the place itself.
+    fn write_summary(
+        &self,
+        name: &str,
+        bytes: &[u8],
+        note: &mut dyn FnMut(String),
+    ) -> Result<Option<String>, Error> {
+        let path = self.path.join(name);
+        let Err(error) = write_file(&path, bytes) else { return Ok(Some(digest(bytes))) };
+
+        let (stem, ending) = name.split_once('.').unwrap_or((name, ""));
+        let spare = |number: u32| self.path.join(format!("{stem}-{number}.{ending}"));
+        let is_free =
+            |spare: &PathBuf| !spare.exists() || fs::read(spare).is_ok_and(|it| it == bytes);
+        let spare = (2..1000).map(spare).find(is_free).filter(|_| path.exists());
+        let Some(spare) = spare.filter(|spare| write_file(spare, bytes).is_ok()) else {
+            return Err(error);
+        };
+
+        let (path, spare) = (path.display(), spare.display());
+        note(format!("{path} cannot be replaced; is it open in a program? This run's is {spare}"));
+        Ok(self.written.get(name).cloned())
     }
 
     fn run_files(&self) -> Vec<PathBuf> {
@@ -240,7 +265,12 @@ impl Folder {
         for name in names {
             let target = place.join(name);
             let parent = fs::create_dir_all(target.parent().unwrap_or(&place));
-            let moved = parent.and_then(|()| transfer(&self.path.join(name), &target));
+            let source = self.path.join(name);
+            let moved = parent.and_then(|()| transfer(&source, &target)).or_else(|error| {
+                // A table that a program holds open can still be read.
+                let is_table = SUMMARIES.iter().any(|table| name == Path::new(table));
+                if is_table { fs::copy(&source, &target).map(drop) } else { Err(error) }
+            });
             moved.map_err(|error| cannot_write(&target, &error))?;
         }
 

@@ -64,3 +64,83 @@ fn the_schema_holds_each_type_of_a_list_to_its_keys() {
         assert_eq!(rule["then"]["additionalProperties"], false);
     }
 }
+
+#[test]
+fn nothing_in_a_spec_can_steer_the_terminal() {
+    let scratch = Scratch::with_spec(
+        r#"game = "snake"
+        runs = 2
+        agents = [
+            { type = "random", name = "a\u001b[2J\u009b" },
+            { type = "command", command = "no\u001b[2Jsuch", params.p = ["\u001b[2J", "b"] },
+        ]"#,
+    );
+    for command in [
+        "run s.toml",
+        "check s.toml --format table",
+        "report results/s --format table",
+        "replay results/s",
+        "run s.toml --format table",
+    ] {
+        let output = scratch.arena(command);
+        let shown =
+            if command == "run s.toml" { output.stderr } else { output.stdout + &output.stderr };
+        assert!(!shown.is_empty() && !shown.contains(['\u{1b}', '\u{9b}']), "{command}: {shown:?}");
+    }
+}
+
+/// A folder in its place stands for Excel's lock, which Linux has no equal of.
+#[test]
+fn a_table_that_cannot_be_replaced_costs_no_result() {
+    let scratch = Scratch::with_spec("game = 'snake'\nruns = 2\nagents = ['random']");
+    scratch.arena("run s.toml").ok();
+    std::fs::remove_file(scratch.path("results/s/summary.csv")).unwrap();
+    scratch.write("results/s/summary.csv/lock", "");
+
+    let output = scratch.arena("run s.toml --resume --runs 4");
+    output.expect(0, &["is it open", "summary-2.csv"]);
+    assert_eq!(scratch.read("results/s/summary-2.csv"), output.stdout);
+    assert_eq!(scratch.arena("report results/s").ok(), output.stdout);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn names_need_not_be_utf8() {
+    use std::ffi::OsStr;
+    use std::os::unix::ffi::OsStrExt;
+
+    use crate::common::Output;
+
+    let scratch = Scratch::new();
+    let name = |text: &str| {
+        let parts: Vec<_> = text.split('@').map(str::as_bytes).collect();
+        OsStr::from_bytes(&parts.join(LEGACY[1])).to_owned()
+    };
+    let folder = scratch.path("").join(name("@"));
+    std::fs::create_dir_all(folder.join("layouts")).unwrap();
+    for (file, text) in [
+        ("@.toml", "game = 'pacman'\nruns = 2\nsetup.layout = 'a'\nagents = ['reflex']"),
+        ("layouts/a.lay", "%%%%\n%P.%\n%%%%"),
+        ("layouts/@.lay", "%%%%\n%P.%\n%%%%"),
+    ] {
+        std::fs::write(folder.join(name(file)), text).unwrap();
+    }
+
+    for line in [
+        "check @/@.toml",
+        "run @/@.toml --out out-@ -o @.html",
+        "run @/@.toml --out out-@ --resume",
+        "run out-@ --no-save",
+        "report out-@ -o @.xlsx",
+        "replay out-@",
+        "init snake -o @.toml",
+        "run @.toml --runs 2",
+        "mazes import @",
+        "mazes list",
+    ] {
+        let mut command = scratch.command("");
+        command.args(line.split(' ').map(name)).env("ARENA_LAYOUTS", folder.join("layouts"));
+        let output = Output::of(&mut command, "");
+        assert_eq!(output.code, Some(0), "{line}: {}", output.stderr);
+    }
+}
