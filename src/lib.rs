@@ -27,7 +27,8 @@ pub use drawing::Image;
 pub use experiment::{Experiment, Listener, Row, Run, run_spec, set_up};
 pub use model::Error;
 
-/// Compiles and runs the examples in the library's page.
+/// Compiles and runs the examples in the library's pages.
 #[cfg(doctest)]
 #[doc = include_str!("../docs/library.md")]
+#[doc = include_str!("../docs/library-games.md")]
 struct LibraryPage;

@@ -2,10 +2,13 @@
 
 mod leftovers;
 
-use std::io::{BufRead, BufReader};
-use std::time::{Duration, Instant};
+use std::time::Duration;
+#[cfg(unix)]
+use std::{io::BufRead, io::BufReader, time::Instant};
 
-use crate::common::{Output, Scratch};
+#[cfg(unix)]
+use crate::common::Output;
+use crate::common::Scratch;
 use arena::model::Rng;
 
 const SPEC: &str =

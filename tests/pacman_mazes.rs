@@ -2,7 +2,7 @@
 
 use std::io::{Cursor, Write};
 
-use crate::common::{Output, Scratch, shared};
+use crate::common::{Output, Scratch};
 
 const MAZE: &str = "%%%%%%%\n%P.o.G%\n% %%% %\n%.....%\n%%%%%%%\n";
 
@@ -102,6 +102,7 @@ fn the_largest_maze_plays_with_the_most_ghosts() {
 #[cfg(target_os = "linux")]
 mod installed {
     use super::*;
+    use crate::common::shared;
 
     const DATA: &str = "data/arena/layouts";
 

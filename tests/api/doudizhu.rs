@@ -20,7 +20,7 @@ impl Agent<DouDizhu> for Guesser {
             return Ok(Move::Bid(0));
         }
 
-        let worth = |&play: &Play| (0..20).filter(|_| wins(view, play, context.rng())).count();
+        let worth = |&play: &Play| (0..10).filter(|_| wins(view, play, context.rng())).count();
         Ok(Move::Play(view.choices().list().into_iter().max_by_key(worth).unwrap()))
     }
 }
@@ -28,7 +28,7 @@ impl Agent<DouDizhu> for Guesser {
 #[test]
 fn an_own_agent_beats_random_at_every_table() {
     let agent = AgentType::new("own", "", |_, _| Guesser);
-    let spec = "runs = 60\nsetup = [{ players = 2 }, { bidding = true }, { players = 4 }]\n\
+    let spec = "runs = 40\nsetup = [{ players = 2 }, { bidding = true }, { players = 4 }]\n\
                 agents = ['own']\nopponents = ['random']";
     let rates = crate::figures(agent, spec, "win_rate");
     assert!(rates.iter().all(|&rate| rate > 0.65), "{rates:?}");

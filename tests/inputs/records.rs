@@ -63,6 +63,8 @@ fn what_would_be_misread_is_refused_by_cause() {
     for (file, setup, words) in [
         ("[(7, 7), (8, 6), (6, 6)]", "size = 20", "is ambiguous"),
         ("[[7, 7], [8, 6]]", "", "opening_numbers"),
+        ("0,0, (1),-1", "", "could be negative"),
+        ("0,0, -1,1, #N/A,2", "", "'#' is no part of a move"),
         (PSQ, "size = 20", "set `size = 15`"),
         (&PSQ.replace("9,7", "0,7"), "", "line 3: 0,7 is off the board"),
         (&PSQ.replace("9,7,15", "oops"), "", "line 3: this is no move"),

@@ -60,6 +60,8 @@ fn a_state_of_another_maze_than_the_one_named_is_refused() {
 fn a_file_of_records_is_read_from_standard_input() {
     let plain = analyze("gomoku --agent alphabeta", r#"{"moves": "h8i7f8"}"#);
     assert_eq!(analyze("gomoku --agent alphabeta", PSQ), plain);
+    assert_eq!(analyze("gomoku --agent alphabeta", &PSQ.replace('\n', "")), plain);
+    assert_eq!(analyze("gomoku", &"{\"moves\": []}\r".repeat(2)).len(), 2);
     assert_eq!(
         analyze("gomoku --agent alphabeta", &SGF.repeat(2)),
         [plain.clone(), plain].concat()

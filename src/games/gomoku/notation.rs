@@ -56,6 +56,12 @@ enum Token {
 }
 
 fn tokens(text: &str) -> Result<Vec<Token>, String> {
+    // Spreadsheets can write -1 as (1).
+    let mut bracketed = text.split('(').skip(1).filter_map(|rest| Some(rest.split_once(')')?.0));
+    if let Some(number) = bracketed.find_map(|inside| inside.parse::<u8>().ok()) {
+        return Err(format!("({number}) could be negative; write {number} or -{number}"));
+    }
+
     let mut chars = text.chars().map(plain).peekable();
     let mut tokens = Vec::new();
     while let Some(char) = chars.next() {

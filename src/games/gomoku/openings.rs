@@ -68,8 +68,14 @@ fn check_offsets(name: &str, text: &str, size: i64, lookup: &mut Lookup) -> Resu
     Ok(())
 }
 
+/// The numbered lines without their comments. A spreadsheet's error only looks like one, and stays
+/// to be refused.
 fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
-    (1..).zip(text.lines().map(|line| line.split('#').next().unwrap_or_default()))
+    const ERRORS: [&str; 6] = ["DIV/0!", "N/A", "NAME?", "NUM!", "REF!", "VALUE!"];
+    (1..).zip(text.lines().map(|line| match line.split_once('#') {
+        Some((moves, rest)) if !ERRORS.iter().any(|error| rest.starts_with(error)) => moves,
+        _ => line,
+    }))
 }
 
 /// How a file is read.

@@ -24,12 +24,22 @@ pub(super) fn for_each_position(
         }
 
         if std::mem::take(&mut is_first) && game.read_records(&line).is_some() {
-            let text = "\n".repeat(number as usize - 1) + &line + "\n" + &read_rest(&mut input)?;
+            let start = line.replace('\r', "\n");
+            let text = "\n".repeat(number as usize - 1) + &start + "\n" + &read_rest(&mut input)?;
             let positions = game.read_records(&text).unwrap_or_else(|| Err(NO_OBJECT.to_owned()));
             let mut games = (1..).zip(positions.map_err(Error::Usage)?);
             return games.try_for_each(|(nth, game)| visit(&format!("game {nth}"), Ok(game)));
         }
-        visit(&format!("line {number}"), parse(&line))?;
+
+        let place = format!("line {number}");
+        match parse(&line) {
+            // Lines that end in CR alone arrive as one.
+            Err(_) if line.contains('\r') => {
+                (line.split('\r').filter(|part| !part.trim().is_empty()))
+                    .try_for_each(|part| visit(&place, parse(part)))?
+            }
+            position => visit(&place, position)?,
+        }
     }
 
     Ok(())

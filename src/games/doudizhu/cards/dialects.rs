@@ -26,7 +26,7 @@ pub(super) fn translate(words: &[&str], alone: Alone) -> Result<String, String> 
         (_, Some(cards)) if has_suits || is_one_card => Ok(cards),
         (_, Some(cards)) if is_jokers(word) && (!is_lone || word.len() > 2) => Ok(cards),
         (_, Some(card)) => Err(ambiguous(word, &card)),
-        (None, None) if has_suits && word.len() > 1 && word.contains(['S', 'H', 'C', 'D']) => {
+        (None, None) if has_suits && is_mixed(word) => {
             Err(format!("`{}` mixes cards with and without suits", word.escape_debug()))
         }
         (None, None) => plain(word),
@@ -37,6 +37,12 @@ pub(super) fn translate(words: &[&str], alone: Alone) -> Result<String, String> 
 fn number(word: &str) -> Option<char> {
     let place = ["11", "12", "13", "14", "17", "20", "30"].iter().position(|known| *known == word);
     "JQKA2BR".chars().nth(place?)
+}
+
+/// Whether a word that is not all suited cards has nothing but suits and cards.
+fn is_mixed(word: &str) -> bool {
+    let is_known = |sign| LETTERS.contains(sign) || "SHCDX".contains(sign);
+    word.len() > 1 && word.contains(['S', 'H', 'C', 'D']) && word.chars().all(is_known)
 }
 
 fn is_jokers(word: &str) -> bool {
