@@ -25,6 +25,10 @@ const GENERATIONS: usize = 4;
 const CHILDREN: usize = 80;
 /// How far a change may go, as shares of a range.
 const STRIDES: [f64; 4] = [0.04, 0.15, 0.4, 1.0];
+/// Fitting the surrogate's shape costs the cube of the trials. It is done with care while they are
+/// few, and then only when they have grown by this factor.
+const FEW_TRIALS: usize = 80;
+const REFIT_GROWTH: f64 = 1.4;
 /// The positions at which a key is tried, to see how much it matters.
 const PROBES: u32 = 24;
 
@@ -51,6 +55,8 @@ struct Search<'a, 'p> {
     trials: Vec<Trial>,
     course: Vec<(u64, f64)>,
     shape: Shape,
+    /// How many trials there were when the shape was last fitted.
+    fitted_to: usize,
     /// The deals of a round's first heat.
     usual_deals: u64,
     heats: usize,
@@ -81,6 +87,7 @@ pub(super) fn search(
         trials: Vec::new(),
         course: Vec::new(),
         shape: Shape::new(keys.iter().map(TunedKey::is_choice).collect()),
+        fitted_to: 0,
         usual_deals,
         heats: 0,
         spent: 0,
@@ -142,10 +149,13 @@ impl Search<'_, '_> {
 
         // Where there are few values to choose from, each gets more deals.
         let deals = self.usual_deals * seats / entrants.len() as u64;
-        let is_first = self.heats == 0;
         self.heat(&entrants, deals)?;
-        for step in if is_first { &[1.0, 1.0, 0.5][..] } else { &[0.5] } {
-            self.shape.improve(&self.points, &self.trials, *step);
+        if self.trials.len() as f64 >= REFIT_GROWTH * self.fitted_to as f64 {
+            let is_cheap = self.trials.len() <= FEW_TRIALS;
+            for &step in if is_cheap { &[1.0, 1.0, 0.5][..] } else { &[0.6] } {
+                self.shape.improve(&self.points, &self.trials, step);
+            }
+            self.fitted_to = self.trials.len();
         }
 
         let survivors = entrants.len() / SURVIVORS_ONE_IN;
