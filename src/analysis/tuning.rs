@@ -25,16 +25,20 @@ pub(crate) struct Gain {
 }
 
 impl SearchRecord {
-    /// The options that give the start one row, and the winner another.
-    pub fn rows(&self, results: &Results) -> RowOptions {
+    /// The columns that tell the start from the winner.
+    pub fn label_columns(&self, results: &Results) -> Vec<String> {
         let shown = &results.plan.shown;
         let column = |(key, _): &(String, f64)| match shown.setup.contains(key) {
             true => format!("agent_{key}"),
             false => key.clone(),
         };
 
-        let by = std::iter::once("agent".to_owned()).chain(self.stakes.iter().map(column));
-        let by = if results.cells.len() > 2 { by.collect() } else { Vec::new() };
+        std::iter::once("agent".to_owned()).chain(self.stakes.iter().map(column)).collect()
+    }
+
+    /// The options that give the start one row, and the winner another.
+    pub fn rows(&self, results: &Results) -> RowOptions {
+        let by = if results.cells.len() > 2 { self.label_columns(results) } else { Vec::new() };
         RowOptions { by, ..RowOptions::default() }
     }
 

@@ -5,7 +5,7 @@ use super::chart::custom::Series;
 use super::tables::summary::heading;
 use super::{Chart, Page, Report, number};
 use crate::analysis::sheet::{Datum, rounded};
-use crate::analysis::{Gain, SearchRecord, Sheet};
+use crate::analysis::{Gain, RowOptions, SearchRecord, Sheet};
 use crate::model::text::words;
 use crate::model::{Error, Value};
 use crate::stats::Estimate;
@@ -46,11 +46,19 @@ impl<'a> TuningReport<'a> {
         }
     }
 
-    /// The two rows. For programs, the winner's also holds the gain and the verdict.
+    /// The two rows: for people with the tuned figure, and for programs with every figure, the
+    /// gain and the verdict.
     pub fn table(&self) -> Result<Report<'a>, Error> {
-        let options = self.search.rows(self.results);
-        let mut report = Report::new(std::slice::from_ref(self.results), &options)?;
-        report.sections.last_mut().into_iter().for_each(|last| last.notes.push(self.verdict()));
+        let (runs, options) = (std::slice::from_ref(self.results), self.search.rows(self.results));
+        let report = Report::new(runs, &options)?;
+
+        let mut columns = self.search.label_columns(self.results);
+        let (figure, rate) = (&self.search.figure, &self.results.plan.scoring.figure_names()[0]);
+        for name in [figure, rate] {
+            columns.extend(["", "_lo", "_hi"].map(|end| format!("{name}{end}")));
+        }
+        let mut sections = Report::new(runs, &RowOptions { columns, ..options })?.sections;
+        sections.last_mut().into_iter().for_each(|last| last.notes.push(self.verdict()));
 
         let Estimate { value, lo, hi } = self.gain.estimate;
         let numbers = [value, lo, hi].map(|number| number.map(|number| rounded(number).into()));
@@ -67,7 +75,7 @@ impl<'a> TuningReport<'a> {
 
         let mut columns = report.data.columns.clone();
         columns.extend(["gain", "gain_lo", "gain_hi", "verdict"].map(str::to_owned));
-        Ok(Report { data: Sheet::new(columns, rows), ..report })
+        Ok(Report { data: Sheet::new(columns, rows), sections })
     }
 
     pub fn page(&self) -> Result<Page, Error> {
