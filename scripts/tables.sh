@@ -3,7 +3,8 @@
 #
 #   scripts/tables.sh [--check] [NAME...]
 #
-# Without names it takes every experiment. --check writes nothing, and fails if a table is stale.
+# Without names it takes every experiment, and tunes those with a [tune].
+# --check writes nothing, and fails if a table is stale.
 # Pac-Man's tables need the real mazes (`arena mazes get`). ARENA names a binary to use as it is.
 set -euo pipefail
 cd "$(dirname "$0")/.."
@@ -30,7 +31,8 @@ for argument; do
     echo "$name" >&2
     # An engine's forfeits end a run with 1, yet its table is whole and counts them.
     code=0
-    "$ARENA" run "experiments/$name.toml" --strict-layouts --quiet --out "$scratch/$name" >/dev/null || code=$?
+    command=$(grep -q '^\[tune' "experiments/$name.toml" && echo tune || echo run)
+    "$ARENA" "$command" "experiments/$name.toml" --strict-layouts --quiet --out "$scratch/$name" >/dev/null || code=$?
     if ((code > 1)) || ! grep -q '"finished": true' "$scratch/$name/run.json"; then
         status=1
         continue

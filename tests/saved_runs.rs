@@ -66,3 +66,19 @@ fn outside_files_are_named_and_show_stderr_plays_nothing_again() {
     std::fs::remove_file(scratch.path("lib/weights")).unwrap();
     scratch.arena("run results/s").expect(2, &["missing: bot.sh, lib/weights"]);
 }
+
+#[cfg(unix)]
+#[test]
+fn shards_merge_if_only_what_cannot_matter_differs() {
+    let agent = "{ type = 'command', command = 'sh bot.sh' }";
+    let spec = format!("game = 'tictactoe'\nruns = 8\nagents = [{agent}]\nopponents = ['random']");
+    let scratch = Scratch::with_spec(&spec);
+    scratch.write("bot.sh", include_str!("fixtures/agent.sh"));
+    let run =
+        |flags: &str| scratch.arena(&format!("run s.toml --set agent.show_stderr=false {flags}"));
+
+    run("--shard 0/2").ok();
+    run("--shard 1/2 --set agent.show_stderr=true").ok();
+    let merged = scratch.arena("merge results/s --out whole").rows();
+    assert_eq!(merged[0].text("avg_steps"), run("--no-save").rows()[0].text("avg_steps"));
+}

@@ -8,7 +8,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::manifest::Manifest;
-use crate::catalogue::GameInfo;
+use crate::catalogue::{Catalogue, GameInfo};
 use crate::model::{Json, Param, Params};
 use crate::spec::{Cell, Plan};
 
@@ -27,8 +27,17 @@ pub(crate) fn match_saved_cells(
     }
 }
 
+/// Whether two plans ask for the same games in the same rows, under whichever keys.
+pub(crate) fn play_alike(a: &Arc<Plan>, b: &Plan, catalogue: &Catalogue) -> bool {
+    let mut a = a.clone();
+    if let Ok(game) = catalogue.game(&b.game) {
+        match_cells(&mut a, b, game.info());
+    }
+    a.plays_as(b)
+}
+
 /// Gives the cells of `plan` the keys of their equals in `saved`.
-pub(crate) fn match_cells(plan: &mut Arc<Plan>, saved: &Plan, game: &GameInfo) {
+fn match_cells(plan: &mut Arc<Plan>, saved: &Plan, game: &GameInfo) {
     if (&plan.game, plan.revision, plan.seed) != (&saved.game, saved.revision, saved.seed) {
         return;
     }

@@ -5,8 +5,10 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::manifest::Manifest;
+use super::play_alike;
 use super::shard::SHARDS;
 use super::{FaultLog, Results, Shard, Writer, changes, costs};
+use crate::catalogue::Catalogue;
 use crate::model::Error;
 use crate::model::text::words;
 use crate::runner::{Batch, Sink, Status};
@@ -25,14 +27,14 @@ pub(crate) struct Shards {
 
 impl Shards {
     /// Checks that every game is there exactly once. A run's folder stands for the shards in it.
-    pub fn check(folders: &[PathBuf]) -> Result<Self, Error> {
+    pub fn check(catalogue: &Catalogue, folders: &[PathBuf]) -> Result<Self, Error> {
         let mut found: BTreeMap<u64, PathBuf> = BTreeMap::new();
         let mut first: Option<(PathBuf, Results)> = None;
         let (mut unfinished, mut failures) = (Vec::new(), BTreeMap::new());
         for folder in folders.iter().flat_map(|folder| shards_in(folder)) {
             let results = Results::load(&folder)?;
             if let Some((other, model)) = &first {
-                check_alike((other, model), (&folder, &results))?;
+                check_alike(catalogue, (other, model), (&folder, &results))?;
             }
             if let Some(twin) = found.insert(results.shard.index, folder.clone()) {
                 let (shard, twin, folder) = (results.shard, twin.display(), folder.display());
@@ -126,11 +128,15 @@ fn shards_in(folder: &Path) -> Vec<PathBuf> {
     if inside.is_empty() { vec![folder.to_owned()] } else { inside }
 }
 
-fn check_alike(first: (&Path, &Results), second: (&Path, &Results)) -> Result<(), Error> {
+fn check_alike(
+    catalogue: &Catalogue,
+    first: (&Path, &Results),
+    second: (&Path, &Results),
+) -> Result<(), Error> {
     let (a, b) = (first.1, second.1);
     let cause = if a.shard.count != b.shard.count {
         format!("one is shard {} and the other shard {}", a.shard, b.shard)
-    } else if a.plan.plays_as(&b.plan) {
+    } else if play_alike(&a.plan, &b.plan, catalogue) {
         return Ok(());
     } else {
         let change = changes::describe(&a.plan, &b.plan).into_keys().next();

@@ -21,7 +21,7 @@ pub(crate) use faults::{FaultLog, SavedFault};
 pub(crate) use folder::Folder;
 pub(crate) use journal::{Reader, Writer};
 pub(crate) use manifest::playable_plan;
-pub(crate) use matching::match_saved_cells;
+pub(crate) use matching::{match_saved_cells, play_alike};
 pub(crate) use merge::Shards;
 pub(crate) use results::{Pick, Results};
 pub(crate) use search::{has_run, search_journal};

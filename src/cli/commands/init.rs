@@ -35,6 +35,7 @@ const EXPERIMENTS: &[(&str, &str)] = experiments![
     "pacman_expert_contest",
     "pacman_expert_medium",
     "pacman_expert_small",
+    "pacman_hunter",
     "pacman_layouts",
     "pacman_published",
     "pacman_reflex",

@@ -79,6 +79,7 @@ impl Args {
             plans.iter().map(|plan| Results::unplayed(plan.clone(), shard)).collect::<Vec<_>>();
         let interrupt = Interrupt::catch();
         let cluster = array.as_ref().map(|array| Cluster {
+            catalogue,
             array,
             resume: self.resume,
             interrupt: interrupt.flag(),

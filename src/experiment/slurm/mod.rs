@@ -9,6 +9,7 @@ use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use std::time::{Duration, Instant};
 
 use super::{Listener, merge};
+use crate::catalogue::Catalogue;
 use crate::model::Error;
 use crate::model::text::words;
 use crate::runner::Status;
@@ -29,6 +30,7 @@ const RETRIES: [Duration; 3] =
 
 /// A run on Slurm.
 pub(crate) struct Cluster<'a> {
+    pub catalogue: &'a Catalogue,
     pub array: &'a Array,
     pub resume: bool,
     pub interrupt: &'a AtomicBool,
@@ -161,7 +163,7 @@ impl Cluster<'_> {
         }
 
         let folders: Vec<_> = self.folders(&root).collect();
-        let merged = merge(&Shards::check(&folders)?, folder, listener)?;
+        let merged = merge(&Shards::check(self.catalogue, &folders)?, folder, listener)?;
         if super::troubles(std::slice::from_ref(&merged)).is_err() {
             listener.warn(&format!(
                 "the shards' messages are in {}",
@@ -186,7 +188,7 @@ impl Cluster<'_> {
             }
 
             let shard = Results::load_until(&folder, self.interrupt).ok();
-            let shard = shard.filter(|shard| shard.plan.plays_as(plan));
+            let shard = shard.filter(|shard| store::play_alike(&shard.plan, plan, self.catalogue));
             let cells = shard.iter().flat_map(|shard| &shard.cells);
             let has = |status| cells.clone().any(|progress| progress.status() == status);
             if shard.is_none() || has(Status::Partial) {
