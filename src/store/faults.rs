@@ -118,3 +118,26 @@ fn entries(log: &str) -> HashMap<&str, String> {
 
     texts
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::Rng;
+
+    #[test]
+    fn damage_to_one_entry_leaves_the_later_ones_whole() {
+        let first = "cell 0, run 1, agent, key a: 蛇\n    it exited\n      | why\n";
+        let rest = "\ncell 2, key b: t\n    x: y\n    \n    z\ncell 3, key c: t\n  same as cell 2, key b\n";
+        assert_eq!(entries(first)["cell 0, run 1, agent, key a"], "it exited\n  | why");
+
+        let mut rng = Rng::from_seed(6);
+        for _ in 0..2000 {
+            let mut bytes = first.as_bytes().to_vec();
+            let at = rng.below(bytes.len() as u32) as usize;
+            bytes.splice(at..=at, vec![rng.pick(b"\n :,\xff"); rng.below(6) as usize]);
+
+            let log = String::from_utf8_lossy(&bytes) + rest;
+            assert_eq!(entries(&log)["cell 3, key c"], "x: y\n\nz");
+        }
+    }
+}

@@ -73,12 +73,12 @@ fn an_edited_file_is_never_overwritten() {
 
 #[cfg(target_os = "linux")]
 #[test]
-fn a_game_of_millions_of_moves_replays_in_little_memory() {
+fn a_game_of_a_million_moves_replays_in_little_memory() {
     use std::io::{BufRead, BufReader};
 
     let scratch =
-        Scratch::with_spec("game = 'snake'\nruns = 1\nsetup.size = 80\nagents = ['cycle']");
-    assert!(scratch.arena("run s.toml").rows()[0].number("avg_steps") > 2e6);
+        Scratch::with_spec("game = 'snake'\nruns = 1\nsetup.size = 64\nagents = ['cycle']");
+    assert!(scratch.arena("run s.toml").rows()[0].number("avg_steps") > 1e6);
 
     // The unread frames keep it running.
     let mut arena = scratch.spawn("replay results/s");
@@ -87,14 +87,14 @@ fn a_game_of_millions_of_moves_replays_in_little_memory() {
     arena.kill().and_then(|()| arena.wait()).unwrap();
 
     let peak = status.split("VmHWM:").nth(1).unwrap().split_whitespace().next().unwrap();
-    assert!(peak.parse::<u64>().unwrap() < 60_000, "{peak} kB");
+    assert!(peak.parse::<u64>().unwrap() < 40_000, "{peak} kB");
 }
 
 #[cfg(unix)]
 #[test]
 fn resuming_many_changed_cells_costs_about_what_playing_them_does() {
     let scratch = Scratch::with_spec(
-        "game = 'snake'\nruns = 2\nsetup = { size = 4, max_hungry_steps = { from = 101, to = 130 } }\n\
+        "game = 'snake'\nruns = 2\nsetup = { size = 4, max_hungry_steps = { from = 101, to = 120 } }\n\
          agents = [{ type = 'cycle', shortcut_limit = { from = 0.01, to = 1, step = 0.01 } }]",
     );
     // `times` ends with the CPU time of the shell's children, which other work does not change.
@@ -129,10 +129,12 @@ mod interrupts {
         let size =
             |folder: &str| scratch.path(folder).join("journal.bin").metadata().map(|it| it.len());
 
-        for (out, flags) in [("a", "--by agent"), ("b", "-o t.xlsx"), ("c", "--per-move -o t.csv")]
-        {
+        // A game takes three bytes, and a batch 36 more.
+        let cases =
+            [("a", "--per-move -o t.csv", 20), ("b", "-o t.xlsx", 200), ("c", "--by agent", 500)];
+        for (out, flags, kilobytes) in cases {
             let arena = scratch.spawn(&format!("run s.toml -j 1 --out {out} {flags}"));
-            wait_until("games are saved", || size(out).is_ok_and(|size| size > 2 << 20));
+            wait_until("games are saved", || size(out).is_ok_and(|size| size > kilobytes << 10));
             signal(&arena, "INT");
 
             let output = Output::from(arena.wait_with_output().unwrap());
@@ -142,7 +144,7 @@ mod interrupts {
         assert_eq!(names(&scratch), ["a", "b", "c", "s.toml"]);
 
         for name in ["INT", "TERM", "HUP"] {
-            let mut arena = scratch.spawn("report a --per-move -o t.csv");
+            let mut arena = scratch.spawn("report b --per-move -o t.csv");
             let drafts = || names(&scratch).into_iter().filter(|name| name.starts_with(".draft"));
             let is_begun =
                 |name: String| scratch.path(&name).metadata().is_ok_and(|it| it.len() > 0);

@@ -20,7 +20,7 @@ use crate::store::{self, Folder, Results, Shard};
 
 /// About how many games can be listed, or summed up anew, in a third of a second.
 const QUICKLY_LISTED: u64 = 20_000;
-const QUICKLY_SUMMED: u64 = 300_000;
+const QUICKLY_SUMMED: u64 = 100_000;
 
 /// Play the games of specs, save them, and print the summary
 #[derive(clap::Args)]

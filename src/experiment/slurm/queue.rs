@@ -218,3 +218,29 @@ pub(super) fn check_installed() -> Result<(), Error> {
     let message = "there is no `sbatch` here; use --slurm on a Slurm cluster, or --shard elsewhere";
     Err(Error::Failed(message.to_owned()))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::Rng;
+
+    #[test]
+    fn a_changed_line_is_ours_only_while_it_has_the_name_or_the_script() {
+        let marks = Marks { name: "arena-s-1f", script: Path::new("/r/shards/slurm.sh") };
+        let lines = ["7|PENDING|None|arena-s-1f|/copy.sh", "7|RUNNING|None|a|b|/r/shards/slurm.sh"];
+        let names =
+            lines.map(|line| marks.name_of(&Entry::parse(line).unwrap()).map(str::to_owned));
+        assert_eq!(names.map(Option::unwrap), ["arena-s-1f", "a|b"]);
+
+        let mut rng = Rng::from_seed(7);
+        for _ in 0..2000 {
+            let mut line = rng.pick(&lines).to_owned();
+            let at = rng.below(line.len() as u32) as usize;
+            line.replace_range(at..=at, rng.pick(&["", "|", "x", "蛇", "1f", "//"]));
+
+            if Entry::parse(&line).is_some_and(|entry| marks.name_of(&entry).is_some()) {
+                assert!(line.contains("|arena-s-1f|") || line.ends_with("|/r/shards/slurm.sh"));
+            }
+        }
+    }
+}
