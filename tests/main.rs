@@ -1,6 +1,7 @@
 //! The tests of the real binary. They are one program, which builds much sooner than many.
 
 mod browser;
+mod caveats;
 mod common;
 mod cost;
 mod course;

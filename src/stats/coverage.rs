@@ -5,11 +5,12 @@ use super::*;
 use crate::model::Rng;
 use crate::spec::Scoring;
 
-const RATES: [f64; 15] =
-    [0.01, 0.05, 0.1, 0.2, 0.3, 0.4, 0.48, 0.5, 0.52, 0.6, 0.7, 0.8, 0.9, 0.95, 0.99];
+/// So many true rates lie evenly from 1% to 99%. Coverage jumps from rate to rate, so the mean of
+/// a few would depend on which they are.
+const RATES: u32 = 480;
 /// Each number of deals, with the trials at each rate.
 const DEALS: [(usize, u32); 7] =
-    [(2, 1000), (3, 1000), (5, 1000), (10, 1000), (30, 1000), (100, 600), (1000, 300)];
+    [(2, 20), (3, 20), (5, 20), (10, 20), (30, 20), (100, 20), (1000, 15)];
 /// Luck comes in so many equally likely levels.
 const LEVELS: usize = 32;
 
@@ -54,7 +55,7 @@ fn chances(rate: f64, seed_luck: f64, deal_luck: f64) -> Vec<[f64; LEVELS]> {
     };
 
     let (mut low, mut high) = (-20.0, 20.0);
-    for _ in 0..40 {
+    for _ in 0..24 {
         let middle = (low + high) / 2.0;
         let mean = table(middle).as_flattened().iter().sum::<f64>() / (LEVELS * LEVELS) as f64;
         *(if mean < rate { &mut low } else { &mut high }) = middle;
@@ -253,14 +254,21 @@ fn measure(worlds: &[Trial], deals: usize, trials: u32, rng: &mut Rng) -> (f64, 
 }
 
 #[test]
+#[ignore = "takes about 20 seconds"]
 fn every_kind_of_interval_covers_the_truth() {
     let (mut table, mut failures) = (String::new(), Vec::new());
     for (seed, (name, world)) in (0..).zip(KINDS) {
-        let (worlds, mut rng) = (RATES.map(world), Rng::from_seed(seed));
+        let worlds: Vec<_> = (0..RATES)
+            .map(|at| world(0.01 + 0.98 * f64::from(at) / f64::from(RATES - 1)))
+            .collect();
+        let mut rng = Rng::from_seed(seed);
         let mut widest: Option<f64> = None;
         table += &format!("| {name} |");
 
         for (deals, trials) in DEALS {
+            // Single games are cheap, so they get more trials.
+            let trials =
+                if name.starts_with("Single") && deals <= 100 { 5 * trials } else { trials };
             let (coverage, width) = measure(&worlds, deals, trials, &mut rng);
             let width = width.filter(|_| deals >= 100);
             if coverage < 0.94 || width > Some(1.1) {

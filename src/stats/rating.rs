@@ -145,20 +145,28 @@ impl<'a> Ratings<'a> {
         let variances: Vec<_> = self.pairings.iter().map(Pairing::variances).collect();
         let estimate = |player: usize| {
             // The pairings one by one say how well the variance is known, and what it lacks.
-            let (mut apart, mut unseen) = (Spread::default(), 0.0);
+            let (mut apart, mut unseen, mut shrunk) = (Spread::default(), 0.0, 0.0);
             for (pairing, &[measured, least]) in self.pairings.iter().zip(&variances) {
                 let [a, b] = pairing.players.map(|other| self.pull[player][other]);
                 let weight = ((a - b) * pairing.games()).powi(2);
                 apart = apart.plus(Spread::new(weight * measured, pairing.points.worth() - 1.0));
                 unseen += weight * (least - measured).max(0.0);
+
+                // The extra drawn game pulls the fit inwards, so the truth may lie further out.
+                let [own, other] = pairing.players.map(|player| self.values[player]);
+                shrunk += if pairing.exact { 0.0 } else { (a - b) * (to_score(own - other) - 0.5) };
             }
 
             let spread =
-                apart.resized(self.deal_variances[player]).plus(self.sample_spreads[player]);
+                apart.remeasured(self.deal_variances[player]).plus(self.sample_spreads[player]);
             let (value, margin) =
                 (self.values[player], spread.plus(Spread::new(unseen, 1e9)).margin());
             let margin = if margin > 1e-6 { margin } else { 0.0 };
-            Estimate::between(value, value - margin, value + margin)
+            Estimate::between(
+                value,
+                value - margin + shrunk.min(0.0),
+                value + margin + shrunk.max(0.0),
+            )
         };
 
         (0..self.values.len()).map(estimate).collect()

@@ -6,6 +6,7 @@ use super::share::{lopsided, wilson};
 
 /// Fewer pooled deals than this may not show how long their tail is.
 const MANY_DEALS: f64 = 100.0;
+const FEW_POINTS: f64 = 10.0;
 
 /// A figure and its 95% interval. What is unknown is `None`.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -177,7 +178,15 @@ impl Ratio {
         }
 
         let share = self.value().map(|value| value / top);
-        Estimate::around(share, margin).map(|value| Some(value.clamp(0.0, 1.0)))
+        let found = Estimate::around(share, margin).map(|value| Some(value.clamp(0.0, 1.0)));
+
+        // The t interval is too short towards ½ if one side has hardly any points.
+        let fewer = share.map_or(0.0, |share| share.min(1.0 - share)) * self.worth() * 2.0;
+        if self.y > self.deals && fewer < FEW_POINTS {
+            found.holding(self.rate(top))
+        } else {
+            found
+        }
     }
 
     fn is_pooled(&self) -> bool {

@@ -28,9 +28,13 @@ impl Spread {
         }
     }
 
-    /// Another variance that is known just as well.
-    pub(super) fn resized(self, variance: f64) -> Self {
-        if self.variance > 0.0 { Self::new(variance, self.freedom()) } else { Self::default() }
+    /// Another measure of the same variance, on the same values. With few values a lower one may
+    /// be chance, so it is believed only in part.
+    pub(super) fn remeasured(self, variance: f64) -> Self {
+        if self.variance == 0.0 {
+            return self;
+        }
+        Self::new(variance + (self.variance - variance).max(0.0) / self.freedom(), self.freedom())
     }
 
     pub(super) fn error(self) -> f64 {

@@ -18,7 +18,7 @@ use crate::store::AtomicFile;
 /// Make Gomoku openings from which neither colour is ahead
 #[derive(clap::Args)]
 #[command(after_help = "\
-It draws 3 to 6 stones near the centre, and keeps them if `expert` rates both colours from 45% to 55%.
+It draws 3 to 6 stones near the centre, and keeps them if `expert` rates both colours from 40% to 60%.
 
 Examples:
   arena openings -o balanced.txt      What openings = \"balanced\" holds, in about a CPU-minute
@@ -37,7 +37,7 @@ pub(crate) struct Args {
     #[arg(long, default_value = "freestyle", value_parser = rule())]
     rule: Rule,
     /// Nodes of the search that judges an opening
-    #[arg(long, value_name = "N", default_value_t = 100_000, value_parser = value_parser!(u64).range(100..=1_000_000_000))]
+    #[arg(long, value_name = "N", default_value_t = 25_000, value_parser = value_parser!(u64).range(5000..=1_000_000_000))]
     budget: u64,
     /// Seeds the stones
     #[arg(long, value_name = "N", default_value_t = 1)]

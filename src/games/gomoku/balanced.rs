@@ -9,13 +9,15 @@ use super::engine::{Engine, Limits, Network, Weights};
 use super::{Board, Point, Rule};
 use crate::model::Rng;
 
+/// What `openings = "balanced"` means, from `arena openings`.
+pub(super) const BUNDLED: &str = include_str!("balanced.txt");
 /// The side of the central square in which the stones lie.
 pub(crate) const SIDE: usize = 9;
 
 const STONES: [usize; 4] = [3, 4, 5, 6];
 /// Each test's part of the budget, and how far from ½ it lets the mover's expected score be. The
 /// quick ones spare the last most of the candidates.
-const TESTS: [(u64, f32); 3] = [(100, 0.15), (10, 0.08), (1, 0.05)];
+const TESTS: [(u64, f32); 3] = [(25, 0.2), (5, 0.15), (1, 0.1)];
 const CANDIDATES_AT_ONCE: usize = 64;
 /// Candidates for each opening, after which the board is taken to have no more.
 const PATIENCE: usize = 200;

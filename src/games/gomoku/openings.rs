@@ -1,7 +1,7 @@
 //! A file of openings: one a line, with `#` for comments, or the games of a `.psq` or SGF file.
 
 use super::notation::{self, FORMS};
-use super::{Board, MAX_POINTS, Point, Rule, records};
+use super::{Board, MAX_POINTS, Point, Rule, balanced, records};
 use crate::model::{Lookup, Param, Params, Problem};
 
 const MAX_OPENINGS: usize = 1_000_000;
@@ -9,7 +9,11 @@ const MAX_OPENINGS: usize = 1_000_000;
 pub(super) fn params() -> [Param; 3] {
     let numbers = "Whether a line's numbers are offsets from the centre, or count from the corner";
     [
-        Param::file("openings", "A file of openings to play in turn instead: lines, .psq or SGF"),
+        Param::file(
+            "openings",
+            "Openings to play in turn instead: `balanced`, or a file (lines, .psq, SGF)",
+        )
+        .or_bundled("balanced", balanced::BUNDLED),
         Param::choice("opening_numbers", &["offsets", "from-0", "from-1"], numbers)
             .computed_default("offsets"),
         Param::int("opening_moves", 1..=MAX_POINTS as i64, "How many moves of each are used")
@@ -28,6 +32,10 @@ pub(super) fn resolve(setup: &mut Params, lookup: &mut Lookup) -> Result<(), Pro
     if setup.is_given("opening_stones") {
         lookup.note("`opening_stones` has no effect, as `openings` names a file");
     }
+    setup.mark_unused("opening_stones");
+    if file.text() == balanced::BUNDLED {
+        return check_bundled(setup, lookup);
+    }
 
     match records::read(file.text()) {
         Some(records) => {
@@ -38,6 +46,21 @@ pub(super) fn resolve(setup: &mut Params, lookup: &mut Lookup) -> Result<(), Pro
         None if setup.is_given("opening_numbers") => Ok(()),
         None => check_offsets(file.name(), file.text(), setup.int("size"), lookup),
     }
+}
+
+fn check_bundled(setup: &Params, lookup: &mut Lookup) -> Result<(), Problem> {
+    let size = setup.int("size");
+    if size < balanced::SIDE as i64 {
+        let message = format!("the balanced openings need a `size` of {} or more", balanced::SIDE);
+        return Err(Problem::new("openings", message));
+    }
+
+    if size != 15 || setup.text("rule") != "freestyle" {
+        lookup.note(
+            "the bundled openings are balanced for 15x15 freestyle; `arena openings` makes others",
+        );
+    }
+    Ok(())
 }
 
 /// Offsets and points look alike until a number is negative. Openings lie near the centre, so the

@@ -47,7 +47,7 @@ fn tables_of(entries: &[Entry], name_width: usize) -> [Section<'static>; 2] {
         column("Elo", &|_, standing| Some(number::readable(FigureKind::Elo, standing.elo.value?))),
         column("95% CI", &|_, standing| match standing.elo.width()? {
             0.0 => Some("exact".to_owned()),
-            width => Some(format!("±{:.0}", (width / 2.0).max(1.0))),
+            _ => Some(number::interval(FigureKind::Elo, &standing.elo)),
         }),
     ];
     if entries.iter().any(|(row, _)| row.status != Status::Done) {

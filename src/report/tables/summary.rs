@@ -166,6 +166,11 @@ pub(crate) fn main_table(summary: &Summary, label_width: usize) -> Section<'stat
     if summary.results.plan.stop.is_some() && !summary.pooled {
         groups.push(vec![column(summary, "stopped by", |row| row.stop_reason().to_owned())]);
     }
+    let evidence =
+        |row: &Row| summary.log_likelihood_ratio(row).map(|ratio| format!("{ratio:+.2}"));
+    if rows.iter().any(|row| evidence(row).is_some()) {
+        groups.push(vec![column(summary, "LLR", |row| evidence(row).unwrap_or_default())]);
+    }
 
     let mut figures: Vec<_> = rows.iter().take(1).flat_map(|row| &row.figures).collect();
     // In a match, Elo belongs beside the score and before the details.

@@ -88,7 +88,12 @@ pub(super) fn resolve(params: &mut Params, lookup: &mut Lookup) -> Result<(), Pr
 
     for key in self::params().map(|param| param.name) {
         let is_given = params.is_given(key) || params.table(key).next().is_some();
-        if key != "eval" && is_given && !used.contains(&key) {
+        if key == "eval" || used.contains(&key) {
+            continue;
+        }
+
+        params.mark_unused(key);
+        if is_given {
             lookup.note(format!("`{key}` has no effect with eval = \"{eval}\""));
         }
     }

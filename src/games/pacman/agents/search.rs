@@ -36,6 +36,11 @@ pub(super) fn agent_type(algorithm: Algorithm) -> AgentType<Pacman> {
         Param::flag("double_move", "Whether the tree begins with an extra move of his")
             .default(false),
     ])
+    .params((algorithm == Algorithm::AlphaBeta).then(|| {
+        let help =
+            "Whether it leaves out ghosts too far to matter; false gives the textbook's nodes";
+        Param::flag("skip_far_ghosts", help).default(true)
+    }))
     .params(evaluation::params())
     .resolve(|_, params, lookup| {
         if params.text("preset") == "write-up" {
@@ -77,6 +82,7 @@ impl Searcher {
             root_stop: params.flag("root_stop"),
             double_move: params.flag("double_move"),
             skips_far_ghosts: algorithm == Algorithm::AlphaBeta
+                && params.flag("skip_far_ghosts")
                 && matches!(evaluation, Evaluation::Score),
             heeds_heading: evaluation.heeds_heading(),
         };
