@@ -2,7 +2,7 @@
 # Installs arena from the path, from a git URL and from the `cargo package` archive, and checks
 # that each binary plays a bundled experiment in an empty folder.
 #
-# Arguments go to `cargo install`. With --debug the three builds are quick.
+# Arguments go to `cargo install`. With --debug and an opt-level of 0 the builds are quick.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
@@ -23,7 +23,7 @@ check() {
     (
         cd "$scratch/$way/empty"
         PATH=$scratch/$way/bin:$PATH
-        arena init snake_10x10 >s.toml && arena run s.toml --quiet >table.csv
+        arena init snake_10x10 >s.toml && arena run s.toml --runs 5 --quiet >table.csv
         grep -q '^0,snake,greedy,.*,done$' table.csv
     )
     echo "installed from the $way, and it runs"
