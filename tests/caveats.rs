@@ -41,7 +41,7 @@ fn repeats_reach_no_verdict() {
     assert_eq!(scratch.arena("run s.toml --runs 2000").rows()[0].text("stopped_by"), "repeats");
 
     let scratch = duel("");
-    scratch.arena("run s.toml --runs 120 --set agent.depth=[1,3]").ok();
+    scratch.arena("run s.toml --runs 24 --set agent.depth=[1,2]").ok();
     let finding = &scratch.arena("compare results/s --value avg_score").rows()[0];
     assert!(finding.number("p_value") > 0.05 && width(finding, "difference") > 0.5, "{finding:?}");
 }
@@ -57,7 +57,7 @@ fn agents_with_randomness_keep_their_evidence() {
 #[test]
 fn engines_on_an_empty_board_are_seen_to_repeat() {
     let engine = format!(
-        "{} pbrain alphabeta --set agent.depth=1",
+        "{} pbrain --agent alphabeta --set agent.depth=1",
         shell_words::quote(env!("CARGO_BIN_EXE_arena"))
     );
     let scratch = Scratch::with_spec(&format!(

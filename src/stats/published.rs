@@ -11,6 +11,9 @@ const THRESHOLD: f64 = 3.0;
 /// rate near a half, that is 25 points.
 const LARGE_GAP: f64 = 0.5;
 
+/// Where so many games of a kind are due, none comes up about as often as 3 standard errors do.
+const MISSED_GAMES: f64 = 6.0;
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Verdict {
     Agrees,
@@ -51,7 +54,12 @@ pub(crate) fn judge(
     // A few games may show too small a spread, which Student's t allows for.
     let is_clear =
         || error > 0.0 && t_test(gap / error, deals - 1.0) < t_test(THRESHOLD, f64::INFINITY);
+    // Games that all came out alike may have missed a few that score nothing.
+    let may_be_missed =
+        error == 0.0 && !tally.is_exact() && gap <= MISSED_GAMES / deals * ours.abs();
+
     match is_near {
+        false if may_be_missed => Verdict::Unknown,
         true if is_enough => Verdict::Agrees,
         false if is_enough || is_clear() => Verdict::Differs((error > 0.0).then(|| gap / error)),
         _ => Verdict::Unknown,
