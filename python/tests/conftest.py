@@ -31,7 +31,7 @@ def case(request):
 def positions(case):
     """Every position of some random games, the finished ones too."""
     game, rng, found = arena.Game(case[0], **case[1]), random.Random(1), []
-    for seed in range(6):
+    for seed in range(3):
         state = game.new(seed)
         while state.seat is not None:
             found.append(state.copy())

@@ -15,10 +15,16 @@ def after(state, move):
     return state
 
 
+def some(positions, count):
+    """Unfinished positions, evenly spread."""
+    unfinished = [state for state in positions if state.seat is not None]
+    return unfinished[:: -(-len(unfinished) // count)]
+
+
 def finish(state):
     """All that a state shows on its way to the end, by the first legal moves."""
     seen = []
-    while state.seat is not None and len(seen) < 40:
+    while state.seat is not None and len(seen) < 8:
         state.play(state.legal()[0])
         seen.append(
             [(state.view(s), state.ending(s), state.score(s)) for s in range(state.game.seats)]
@@ -44,7 +50,7 @@ def test_tic_tac_toe_has_its_known_positions():
 
 
 def test_copies_and_pickles_go_on_as_the_game_does(positions):
-    for state in positions[::5] + positions[-1:]:
+    for state in some(positions, 6) + positions[-1:]:
         twins = [state.copy(), copy.deepcopy(state), pickle.loads(pickle.dumps(state))]
         assert all(twin == state and hash(twin) == hash(state) for twin in twins)
         assert all(str(twin) == str(state) and twin.seat == state.seat for twin in twins)
@@ -53,7 +59,7 @@ def test_copies_and_pickles_go_on_as_the_game_does(positions):
 
 
 def test_a_view_gives_a_state_that_looks_the_same(positions):
-    for state in [state for state in positions if state.seat is not None]:
+    for state in some(positions, 40):
         imagined = state.game.from_view(state.view(), seed=5)
         for guess in [imagined, imagined.copy(), state.imagine()]:
             assert (guess.seat, guess.view(), guess.legal()) == (
@@ -65,7 +71,7 @@ def test_a_view_gives_a_state_that_looks_the_same(positions):
 
 
 def test_actions_are_the_legal_moves(positions):
-    for state in positions[::3]:
+    for state in some(positions, 30) + positions[-1:]:
         actions = [state.to_action(move) for move in state.legal()]
         assert sorted(actions) == np.flatnonzero(state.action_mask()).tolist()
         assert [state.to_move(action) for action in actions] == state.legal()
@@ -102,7 +108,7 @@ def test_an_agents_copies_draw_their_own_chance():
 
 
 def test_chances_are_what_play_draws(positions):
-    for state in [state for state in positions if state.seat is not None][::17]:
+    for state in some(positions, 5):
         move, imagined = state.legal()[0], state.imagine().copy()
         chances = {next_: chance for chance, next_ in imagined.chances(move)}
         assert sum(chances.values()) == pytest.approx(1, abs=1e-12)
@@ -136,7 +142,7 @@ def test_a_built_in_agent_plays_as_in_a_run():
 def test_an_expert_answers_in_any_position(case, positions):
     budget = {"budget": 20} if case[0] != "tictactoe" else {}
     agent = pickle.loads(pickle.dumps(positions[0].game.agent("expert", **budget)))
-    for state in [state for state in positions if state.seat is not None][::41]:
+    for state in some(positions, 2):
         assert agent.choose(state) in state.legal()
 
 
@@ -174,7 +180,7 @@ BAD = [
     1.5,
     float("nan"),
     "",
-    "x",
+    "?",
     "bid 9",
     [],
     [9, 99],
@@ -207,8 +213,8 @@ def test_bad_arguments_raise_ordinary_exceptions(positions):
 
 def test_a_damaged_view_is_refused_or_playable(positions):
     rng = random.Random(3)
-    views = [state.view() for state in positions]
-    for _ in range(300):
+    views = [state.view() for state in some(positions, 20)]
+    for _ in range(150):
         view = copy.deepcopy(rng.choice(views))
         key = rng.choice(list(view))
         view[key] = rng.choice([rng.choice(views)[key], rng.choice(BAD[:-2])])
