@@ -2,6 +2,7 @@ import copy
 import pickle
 import random
 from collections import Counter
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -56,6 +57,12 @@ def test_copies_and_pickles_go_on_as_the_game_does(positions):
         assert all(str(twin) == str(state) and twin.seat == state.seat for twin in twins)
         expected = finish(state)
         assert all(finish(twin) == expected for twin in twins)
+
+
+def test_states_that_were_pickled_in_the_first_format_go_on_as_they_did():
+    samples = pickle.loads((Path(__file__).parent / "states_v1.pickle").read_bytes())
+    assert len(samples) == 5
+    assert all(finish(state) == expected for state, expected in samples)
 
 
 def test_a_view_gives_a_state_that_looks_the_same(positions):
