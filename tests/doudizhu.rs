@@ -1,5 +1,7 @@
 //! Dou Dizhu through the real binary.
 
+mod team;
+
 use std::collections::BTreeSet;
 
 use crate::common::{Row, Scratch, json_lines, shared, summary};

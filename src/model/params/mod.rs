@@ -1,5 +1,6 @@
 //! The checked values of one set-up or one agent, with the files that they name.
 
+mod convert;
 pub(super) mod declaration;
 pub(super) mod lookup;
 

@@ -1,6 +1,5 @@
 //! Checking a written value against its parameter, and expanding sweeps.
 
-use std::fmt::Display;
 use std::ops::RangeInclusive;
 
 use crate::model::text::names;
@@ -11,8 +10,6 @@ use crate::spec::node::{Data, Entry, Keys, Node};
 
 /// Ranges are counted in whole units of at most this many decimals, so that 0.1 is exact.
 const MAX_DECIMALS: usize = 12;
-/// Up to here every whole number is an exact `f64`.
-const MAX_EXACT: f64 = (1_u64 << 53) as f64;
 
 /// All the values that a key takes: one, a list or a range.
 pub(crate) fn sweep(key: &str, kind: &Kind, node: &Node) -> Checked<Vec<Value>> {
@@ -33,7 +30,7 @@ pub(crate) fn sweep(key: &str, kind: &Kind, node: &Node) -> Checked<Vec<Value>> 
             Data::Table(entries) => {
                 for value in range(key, item, entries)? {
                     values
-                        .push(convert(key, kind, &value).map_err(|cause| item.place.error(cause))?);
+                        .push(kind.convert(key, &value).map_err(|cause| item.place.error(cause))?);
                 }
             }
             _ => values.push(single(key, kind, item)?),
@@ -54,7 +51,7 @@ pub(crate) fn sweep(key: &str, kind: &Kind, node: &Node) -> Checked<Vec<Value>> 
 /// The value of a key that cannot be swept.
 pub(crate) fn single(key: &str, kind: &Kind, node: &Node) -> Checked<Value> {
     match &node.data {
-        Data::Scalar(value) => convert(key, kind, value).map_err(|cause| node.place.error(cause)),
+        Data::Scalar(value) => kind.convert(key, value).map_err(|cause| node.place.error(cause)),
         _ => Err(node
             .place
             .error(format!("`{key}` takes a single value here, not a list or a table"))),
@@ -74,70 +71,6 @@ pub(crate) fn count(key: &str, allowed: RangeInclusive<i64>, node: &Node) -> Che
 
 pub(crate) fn number(key: &str, allowed: RangeInclusive<f64>, node: &Node) -> Checked<f64> {
     Ok(single(key, &Kind::Float(allowed), node)?.as_number().unwrap_or_default())
-}
-
-/// Gives a value its parameter's type, so that `"1000"` and `1e3` both mean 1000.
-pub(crate) fn convert(key: &str, kind: &Kind, value: &Value) -> Result<Value, String> {
-    let word = value.to_string();
-    let word = word.trim();
-    match kind {
-        Kind::Flag => match &*word.to_lowercase() {
-            "true" | "yes" | "on" | "1" => Ok(Value::Bool(true)),
-            "false" | "no" | "off" | "0" => Ok(Value::Bool(false)),
-            _ => Err(format!("`{key}` must be true or false, not `{word}`")),
-        },
-        Kind::Int(allowed) => {
-            if let Ok(whole) = word.replace('_', "").parse() {
-                return within(key, word, whole, allowed).map(Value::Int);
-            }
-            let number = parse_number(key, word)?;
-            if number.fract() != 0.0 {
-                return Err(format!("`{key}` must be a whole number, not {word}"));
-            }
-            if number.abs() > MAX_EXACT {
-                return Err(out_of_range(key, word, allowed));
-            }
-            within(key, word, number as i64, allowed).map(Value::Int)
-        }
-        Kind::Float(allowed) => {
-            within(key, word, parse_number(key, word)?, allowed).map(Value::Float)
-        }
-        Kind::Choice(words) => names::find(word, words.iter().copied())
-            .map(Value::from)
-            .ok_or_else(|| format!("`{key}` cannot be `{word}`; {}", names::advice(word, words))),
-        Kind::Text | Kind::File if word.is_empty() => {
-            Err(format!("`{key}` is empty; give it a value or remove it"))
-        }
-        Kind::Text | Kind::File => Ok(Value::from(word)),
-        Kind::List => Ok(Value::List(vec![word.to_owned()])),
-        Kind::Table => Ok(value.clone()),
-    }
-}
-
-fn parse_number(key: &str, word: &str) -> Result<f64, String> {
-    let number = word.replace('_', "").parse().ok().filter(|number: &f64| number.is_finite());
-    number.ok_or_else(|| {
-        let hint = match word {
-            _ if word.contains(',') => {
-                "; use a decimal point, not a decimal comma or a thousands separator, \
-                 and put a list in brackets"
-            }
-            _ if word.ends_with('%') => "; write a share as a fraction, such as 0.5",
-            _ => "",
-        };
-        format!("`{key}` must be a number, not `{word}`{hint}")
-    })
-}
-
-fn within<T>(key: &str, word: &str, value: T, allowed: &RangeInclusive<T>) -> Result<T, String>
-where
-    T: PartialOrd + Display,
-{
-    if allowed.contains(&value) { Ok(value) } else { Err(out_of_range(key, word, allowed)) }
-}
-
-fn out_of_range<T: Display>(key: &str, word: &str, allowed: &RangeInclusive<T>) -> String {
-    format!("`{key}` must be from {} to {}, not {word}", allowed.start(), allowed.end())
 }
 
 fn nested(key: &str, node: &Node) -> SpecError {

@@ -7,6 +7,7 @@ mod fsm;
 mod lead;
 mod solver;
 mod split;
+mod team;
 mod tree;
 
 use super::DouDizhu;
@@ -18,6 +19,12 @@ use crate::model::{Agent, AgentType, Context, Fault};
 pub(crate) use expert::Training;
 
 pub(super) fn all() -> Vec<AgentType<DouDizhu>> {
+    let mut agents = single_agents();
+    agents.push(team::agent_type());
+    agents
+}
+
+fn single_agents() -> Vec<AgentType<DouDizhu>> {
     vec![
         split::agent_type(),
         fsm::agent_type(),
