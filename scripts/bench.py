@@ -177,6 +177,13 @@ def python_agent(bench: Bench) -> str:
     return bench.alone(moves, "moves a second, by the clock")
 
 
+def positions(bench: Bench, form: str) -> str:
+    spec = "game = 'snake'\nagents = ['cycle']"
+    count = bench.run(spec, 200).total("avg_steps_all")
+    flags = ["--runs=200", "-j1", "--no-save", "--per-move", f"--format={form}"]
+    return bench.alone(lambda: count / bench.call("run", "s.toml", *flags).cpu, "a second")
+
+
 def two_threads(bench: Bench, spec: str, runs: int) -> str:
     one, two = bench.medians(
         lambda: bench.run(spec, runs).wall, lambda: bench.run(spec, runs, 2).wall
@@ -225,6 +232,8 @@ BENCHMARKS: dict[str, Callable[[Bench], str]] = {
     "tic-tac-toe training": training,
     "Gomoku expert": gomoku_expert,
     "Python agent in Snake": python_agent,
+    "Snake positions as jsonl": lambda bench: positions(bench, "jsonl"),
+    "Snake positions as csv": lambda bench: positions(bench, "csv"),
     "two threads, one cell": lambda bench: two_threads(bench, SNAKE, 10_000),
     "two threads, uneven sweep": lambda bench: two_threads(bench, UNEVEN, 1500),
     "saving Snake's records": saving,

@@ -58,7 +58,8 @@ impl Chart {
             return None;
         }
 
-        let mut notes = vec!["Times are by the clock, on the machine that played.".to_owned()];
+        let mut notes =
+            vec!["Bands and bars are 95% intervals. Times are by the clock.".to_owned()];
         let hidden = (summary.rows.len() - rows.len()) as u64;
         notes.extend((hidden > 0).then(|| {
             format!("There is no room for {}; --by pools them.", words::counted(hidden, "more row"))
