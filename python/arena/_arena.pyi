@@ -9,6 +9,8 @@ from numpy.typing import NDArray
 from ._game import Game
 
 __version__: str
+# Classes that cs188.py completes from the course's own, so they have no fixed type.
+cs188: Any
 
 _Path: TypeAlias = str | os.PathLike[str]
 _Served: TypeAlias = list[tuple[str, str, str]]

@@ -2,6 +2,7 @@
 //! figures are those of the `arena` crate, and `_arena.pyi` has the types.
 
 mod convert;
+mod cs188;
 mod environments;
 mod rules;
 mod run;
@@ -38,6 +39,7 @@ fn main(py: Python<'_>, arguments: Vec<OsString>) -> u8 {
 fn _arena(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("__version__", env!("CARGO_PKG_VERSION"))?;
     module.add_function(wrap_pyfunction!(main, module)?)?;
+    module.add("cs188", cs188::classes(module.py())?)?;
     module.add_class::<environments::Environments>()?;
     module.add_class::<rules::Player>()?;
     module.add_class::<rules::Rules>()?;

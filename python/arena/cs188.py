@@ -1,0 +1,200 @@
+"""Native states for CS188 homework. The adapter that `arena init cs188` writes uses them.
+
+A native state answers the calls of a search from arena's rules, and can only be read. Whatever
+it cannot answer as the course's GameState would is a *lack*: the adapter then plays the game
+again on the course's engine. So homework never plays a different game.
+"""
+
+from __future__ import annotations
+
+import copy
+import json
+import random
+import re
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from typing import Any, NoReturn
+
+from ._arena import cs188 as _native
+
+Json = dict[str, Any]
+
+# Pac-Man starts at a crossing, and a short walk meets every rule.
+TRIAL_MAZE = ["%%%%%%%", "%G . G%", "% oPo %", "%%%.%%%", "%%%%%%%"]
+TRIAL_MOVES = 300
+LIST_CHANGES = (
+    "__setitem__ __delitem__ __iadd__ __imul__ append clear extend insert pop remove reverse sort"
+)
+# What would tell a native object from the course's without touching it.
+TELLTALES = re.compile(
+    rb"type\(.*\) *(==|!=|is).*(GameState|Grid|AgentState|Configuration)\b"
+    rb"|GameState\.(explored|getAndResetExplored)"
+)
+
+
+class Lack(BaseException):
+    """Ends an attempt. Homework that catches it is found out all the same."""
+
+
+class NativeEngine:
+    """Makes native states for one course. `lack` says why it cannot go on, once that is so."""
+
+    def __init__(self, course: Any, sources: Iterable[bytes]) -> None:
+        self.course = course
+        self.lack = ""
+        self.mazes: dict[str, Any] = {}
+        self.order: list[str] = []
+        self.as_shipped = self.engine_parts()
+
+        try:
+            self.compare_rules()
+        except (Lack, Exception):  # noqa: BLE001 (any edition may fail in any way)
+            self.lack = "the rules of this course folder differ from arena's"
+        if any(map(TELLTALES.search, sources)):
+            self.lack = "it looks at the classes of the engine"
+
+    def state(self, layout: Any, view: Json) -> Any:
+        """The state that a view shows, in the maze of the course's `layout`."""
+        if self.lack:
+            raise Lack
+        if layout is not getattr(self, "layout", None):
+            self.enter(layout, view)
+        return self.maze.state(json.dumps(view | {"walls": None}))
+
+    @contextmanager
+    def attempt(self) -> Iterator[None]:
+        """Lets homework run, and sets `lack` if it may have met a difference."""
+        try:
+            yield
+        except (TypeError, AttributeError) as error:
+            # If it is the homework's own, the course's engine will raise it again.
+            self.lack = self.lack or f"native states gave: {error}"
+        except BaseException:
+            if not self.lack:
+                raise
+        if self.engine_parts() != self.as_shipped:
+            self.lack = self.lack or "it changes the engine"
+
+    def give_up(self, reason: str) -> NoReturn:
+        self.lack = self.lack or reason
+        raise Lack
+
+    def enter(self, layout: Any, view: Json) -> None:
+        rows = [list(row) for row in layout.layoutText]
+        # Ghosts move by their number and then their place, so a step back needs a new number.
+        number, last = 1, [0, 0]
+        for start in (ghost["start"] for ghost in view["ghosts"]):
+            number, last = number + (start < last), start
+            rows[-1 - start[1]][start[0]] = str(number)
+
+        text = "\n".join(map("".join, rows))
+        if text not in self.mazes:
+            self.mazes[text] = _native.Maze(text, self.order, self.give_up)
+        self.layout, self.maze = layout, self.mazes[text]
+        self.blank = self.course.pacman.GameState()
+        self.blank.initialize(layout, len(view["ghosts"]))
+
+    def engine_parts(self) -> list[Json]:
+        """The course's modules and classes, to notice homework that patches them."""
+        modules = [self.course.pacman, self.course.game]
+        classes = [kind for part in modules for kind in vars(part).values() if type(kind) is type]
+        return [
+            {**vars(part), "explored": None, "__slotnames__": None} for part in modules + classes
+        ]
+
+    def compare_rules(self) -> None:
+        """Walks both engines side by side, as a teacher may have changed the course's."""
+        layout = self.course.layout.Layout(TRIAL_MAZE)
+        first = self.course.pacman.GameState()
+        first.initialize(layout, 2)
+        self.order = first.getLegalActions(0)
+        self.complete_classes(first)
+
+        start = self.state(layout, view_of(first))
+        theirs, ours, dice = first, start, random.Random(1)
+        for _ in range(TRIAL_MOVES):
+            if repr(facts(ours)) != repr(facts(theirs)):
+                raise Lack
+            if theirs.isWin() or theirs.isLose():
+                theirs, ours = first, start
+            agent = dice.choice([0, 1, 1, 1, 2])
+            move = dice.choice(theirs.getLegalActions(agent))
+            theirs, ours = (state.generateSuccessor(agent, move) for state in (theirs, ours))
+
+    def complete_classes(self, sample: Any) -> None:
+        """Gives the native classes the rest of the course's names: by a twin, or as a lack."""
+        agent = sample.getGhostState(1)
+        for kind, theirs in [
+            (_native.GameState, sample),
+            (_native.Grid, sample.getFood()),
+            (_native.AgentState, agent),
+            (_native.Configuration, agent.configuration),
+        ]:
+            name = kind.__name__
+            added: Json = {
+                key: property(self.refusal(f"it uses {name}.{key}"))
+                for key in set(dir(theirs)) - set(dir(kind)) - {"__dict__", "__weakref__"}
+            }
+            for key in ["__setattr__", "__delattr__", "__setitem__"]:
+                added[key] = self.refusal(f"it assigns to {name}")
+            added |= {
+                "course_class": type(theirs),
+                "__reduce_ex__": self.refusal(f"it pickles or shares {name}"),
+                "__eq__": lambda one, two: two is not None and self.twin(one) == self.twin(two),
+                "__hash__": lambda one: hash(self.twin(one)),
+                "__str__": lambda one: str(self.twin(one)),
+                "__deepcopy__": lambda one, _: copy.deepcopy(self.twin(one)),
+            }
+            for key in {"copy", "deepCopy"} & set(dir(theirs)):
+                added[key] = lambda one, key=key: getattr(self.twin(one), key)()
+            for key, value in added.items():
+                setattr(kind, key, value)
+
+        changes: Json = dict.fromkeys(LIST_CHANGES.split(), self.refusal("it changes a Grid"))
+        changes["__reduce_ex__"] = lambda flags, _: (list, (flags[:],))
+        _native.Grid.guarded = type("list", (list,), changes)
+
+    def refusal(self, reason: str) -> Callable[..., NoReturn]:
+        return lambda *_, **__: self.give_up(reason)
+
+    def twin(self, ours: Any) -> Any:
+        """The course's own object with the same content."""
+        game, kind = self.course.game, type(ours)
+        if kind is _native.Configuration:
+            return game.Configuration(ours.pos, ours.direction)
+        if kind is _native.AgentState:
+            twin = game.AgentState(self.twin(ours.start), ours.isPacman)
+            twin.configuration, twin.scaredTimer = self.twin(ours.configuration), ours.scaredTimer
+        elif kind is _native.Grid:
+            twin = game.Grid(0, ours.height)
+            twin.width, twin.data = ours.width, [column[:] for column in ours.data]
+        elif kind is _native.GameState:
+            twin = self.course.pacman.GameState(self.blank)
+            data, agents = twin.data, [ours.getPacmanState(), *ours.getGhostStates()]
+            data.agentStates = [self.twin(agent) for agent in agents]
+            data.food, data.capsules = self.twin(ours.getFood()), ours.getCapsules()[:]
+            data.score, data._win, data._lose = int(ours.getScore()), ours.isWin(), ours.isLose()
+        else:
+            return ours
+        return twin
+
+
+def facts(state: Any) -> list[Any]:
+    """All that a search reads of a state."""
+    agents = [state.getPacmanState(), *state.getGhostStates()]
+    return [
+        [(agent.getPosition(), agent.getDirection(), agent.scaredTimer) for agent in agents],
+        [state.getLegalActions(index) for index in range(state.getNumAgents())],
+        [state.getScore(), state.isWin(), state.isLose()],
+        [state.getFood().asList(), state.getCapsules()],
+    ]
+
+
+def view_of(first: Any) -> Json:
+    """The protocol's view of a course's state before its first move."""
+    pacman, *ghosts = (
+        {"position": cell, "start": list(cell), "heading": "Stop", "scared_timer": 0}
+        for cell in [first.getPacmanPosition(), *first.getGhostPositions()]
+    )
+    cells = {"food": first.getFood().asList(), "capsules": first.getCapsules()}
+    return {"pacman": pacman, "ghosts": ghosts, "score": 0, "steps": 0} | cells

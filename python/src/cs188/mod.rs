@@ -1,0 +1,138 @@
+//! Our Pac-Man rules behind the calls that CS188 homework makes on a `GameState`.
+//!
+//! Only what a search calls at every node is here. `arena/cs188.py` adds the rest, and sends
+//! homework that needs more to the course's own engine.
+#![allow(non_snake_case, reason = "the names are the course's")]
+
+mod agents;
+mod grid;
+mod state;
+
+use std::sync::Arc;
+
+use arena::games::pacman::{Direction, Pacman, Point};
+use arena::model::{Attachment, Encoding, Game, Params, Position, Rng};
+use pyo3::exceptions::PyValueError;
+use pyo3::prelude::*;
+use pyo3::sync::PyOnceLock;
+use pyo3::types::{PyString, PyTuple};
+
+use grid::Grid;
+use state::GameState;
+
+pub fn classes(py: Python<'_>) -> PyResult<Bound<'_, PyModule>> {
+    let module = PyModule::new(py, "cs188")?;
+    module.add_class::<Maze>()?;
+    module.add_class::<GameState>()?;
+    module.add_class::<Grid>()?;
+    module.add_class::<agents::AgentState>()?;
+    module.add_class::<agents::Configuration>()?;
+    Ok(module)
+}
+
+/// What all the states of one maze share.
+#[pyclass(frozen)]
+struct Maze {
+    game: Pacman,
+    /// Where Pac-Man starts.
+    start: Point,
+    /// The order in which this edition of the course lists moves.
+    order: Vec<Direction>,
+    names: [Py<PyString>; 5],
+    tuples: Arc<Tuples>,
+    walls: Py<Grid>,
+    /// Called with a reason when homework asks for what is not here. It raises.
+    lack: Py<PyAny>,
+}
+
+#[pymethods]
+impl Maze {
+    #[new]
+    fn new(py: Python, text: &str, order: Vec<String>, lack: Py<PyAny>) -> PyResult<Self> {
+        let mut setup = Params::defaults(&Pacman::setup_params());
+        setup.attach("layout", Attachment::new("maze", text));
+        let game =
+            Pacman::new(&setup).map_err(|problem| PyValueError::new_err(problem.to_string()))?;
+
+        let named = |name: &String| Direction::ALL.into_iter().find(|way| way.name() == name);
+        let tuples = Arc::new(Tuples::new(&game));
+        Ok(Self {
+            start: game.start(0, &mut Rng::from_seed(0)).pacman(),
+            order: order.iter().filter_map(named).collect(),
+            names: Direction::ALL.map(|way| PyString::intern(py, way.name()).unbind()),
+            walls: Py::new(py, Grid::new(&game, tuples.clone(), game.walls()))?,
+            game,
+            tuples,
+            lack,
+        })
+    }
+
+    /// The state that a view of the protocol shows, given as JSON.
+    fn state(maze: Bound<Self>, view: &str) -> PyResult<GameState> {
+        let view: Position =
+            serde_json::from_str(view).map_err(|error| PyValueError::new_err(error.to_string()))?;
+        let state = maze.get().game.read_view(&view).map_err(PyValueError::new_err)?;
+
+        let ghosts = 0..state.ghosts().len();
+        let at_floats = ghosts.filter(|&ghost| view["ghosts"][ghost]["position"][0].is_f64());
+        Ok(GameState::new(maze.unbind(), state, at_floats.map(|ghost| 1 << ghost).sum()))
+    }
+}
+
+impl Maze {
+    fn name<'py>(&self, py: Python<'py>, way: Direction) -> &Bound<'py, PyString> {
+        self.names[way as usize].bind(py)
+    }
+
+    fn direction(&self, name: &Bound<PyAny>) -> Option<Direction> {
+        let py = name.py();
+        let by_address = Direction::ALL.into_iter().find(|&way| name.is(self.name(py, way)));
+        let by_value = |&way: &Direction| name.eq(self.name(py, way)).unwrap_or(false);
+        by_address.or_else(|| Direction::ALL.into_iter().find(by_value))
+    }
+
+    #[cold]
+    fn lack(&self, py: Python, reason: &str) -> PyErr {
+        self.lack
+            .call1(py, (reason,))
+            .err()
+            .unwrap_or_else(|| PyValueError::new_err(reason.to_owned()))
+    }
+}
+
+/// The tuple `(x, y)` for each point, made once.
+struct Tuples {
+    /// Half cells in a column.
+    stride: usize,
+    /// Of integers, and of floats.
+    made: Vec<[PyOnceLock<Py<PyTuple>>; 2]>,
+}
+
+impl Tuples {
+    fn new(game: &Pacman) -> Self {
+        let points = 0..4 * game.width() * game.height();
+        Self {
+            stride: 2 * game.height(),
+            made: points.map(|_| [PyOnceLock::new(), PyOnceLock::new()]).collect(),
+        }
+    }
+
+    fn of(&self, py: Python, point: Point, floats: bool) -> PyResult<Py<PyTuple>> {
+        self.at(py, point.coordinates(), floats)
+    }
+
+    fn at(&self, py: Python, (x, y): (f64, f64), floats: bool) -> PyResult<Py<PyTuple>> {
+        let make = || match floats {
+            true => PyTuple::new(py, [x, y]).map(Bound::unbind),
+            false => PyTuple::new(py, [x as usize, y as usize]).map(Bound::unbind),
+        };
+        let slots = &self.made[(2.0 * x) as usize * self.stride + (2.0 * y) as usize];
+        Ok(slots[usize::from(floats)].get_or_try_init(py, make)?.clone_ref(py))
+    }
+}
+
+/// The course's class that an object stands in for, so that `isinstance` accepts it.
+fn course_class<'py>(object: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyAny>> {
+    let own = object.get_type();
+    Ok(own.getattr_opt("course_class")?.unwrap_or(own.into_any()))
+}
