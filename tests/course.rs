@@ -4,7 +4,7 @@ use std::io::Write;
 
 use crate::common::{Scratch, project};
 
-const MAZE: &str = "%%%%%%%%%\n%P....%G%\n%%%%%%%%%\n";
+const MAZE: &str = "%%%%%%%%%%\n%P....%G %\n%%%%%%%%%%\n";
 const EASTWARD: &str = "print('loading')\nclass ReflexAgent:\n    def getAction(self, state):\n        \
                         print('thinking')\n        return 'East'\n";
 

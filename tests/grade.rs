@@ -2,7 +2,7 @@
 
 use crate::common::{Row, Scratch};
 
-/// On 4×4 `cycle` always fills the board, `greedy` seldom does, and `random` never.
+/// On 4×4 `cycle` and `greedy` fill the board in all of these games, and `random` seldom does.
 const SNAKES: &str =
     "game = 'snake'\nruns = 40\nsetup.size = 4\nagents = ['cycle', 'greedy', 'random']\n";
 
@@ -20,7 +20,7 @@ fn points_follow_the_summary_and_add_up_over_specs() {
     let scores = mark("avg_score", "at_least = [1, 7, 16]") + &mark("died", "at_most = 0");
     scratch.write("a.toml", format!("{SNAKES}{scores}"));
     let required = mark("completed", "at_least = [30, 40]\nrequired = 20");
-    scratch.write("b.toml", format!("{SNAKES}{scores}{required}").replace(", 'random'", ""));
+    scratch.write("b.toml", format!("{SNAKES}{scores}{required}").replace(" 'greedy',", ""));
 
     let output = scratch.arena("grade a.toml b.toml");
     assert!(output.ok().starts_with("agent,a,b,total,problem,"), "{}", output.stdout);
@@ -31,9 +31,9 @@ fn points_follow_the_summary_and_add_up_over_specs() {
         assert_eq!(row.number("a"), expected as f64);
     }
 
-    assert_eq!(column(&book, "b"), ["6", "0", ""]);
+    assert_eq!(column(&book, "b"), ["6", "", "0"]);
     assert_eq!((book[0].text("total"), book[0].text("problem")), ("10", ""));
-    assert!(book[1].text("problem").contains("at least 20 is required"), "{:?}", book[1]);
+    assert!(book[2].text("problem").contains("at least 20 is required"), "{:?}", book[2]);
 
     scratch.arena("grade a.toml b.toml --resume -o marks.xlsx").expect(0, &["already played"]);
     assert!(std::fs::read(scratch.path("marks.xlsx")).unwrap().starts_with(b"PK"));
@@ -46,25 +46,25 @@ fn points_follow_the_summary_and_add_up_over_specs() {
 #[test]
 fn a_threshold_inside_the_interval_is_flagged() {
     let scratch = Scratch::with_spec(SNAKES);
-    let greedy = &scratch.arena("run s.toml").rows()[1];
+    let random = &scratch.arena("run s.toml").rows()[2];
     let close = |marks: String| {
         scratch.write("s.toml", format!("{SNAKES}{marks}"));
         let book = scratch.arena("grade s.toml").rows();
         book.iter().map(|row| !row.text("close").is_empty()).collect::<Vec<_>>()
     };
 
-    let top = greedy.number("avg_score_hi");
+    let top = random.number("avg_score_hi");
     assert_eq!(
         close(mark("avg_score", &format!("at_least = {}", top - 0.01))),
-        [false, true, false]
+        [false, false, true]
     );
     assert_eq!(close(mark("avg_score", &format!("at_least = {}", top + 0.01))), [false; 3]);
     // One game short of a count is close. Games that all agree are not.
-    let deaths = greedy.number("died");
+    let deaths = random.number("died");
     assert!(0.0 < deaths && deaths < 40.0);
     assert_eq!(
-        close(mark("died", &format!("at_most = [0, {}]", deaths - 1.0)))[..2],
-        [false, true]
+        close(mark("died", &format!("at_most = [0, {}]", deaths - 1.0))),
+        [false, false, true]
     );
 }
 
@@ -171,7 +171,7 @@ fn each_page_has_its_own_faults_and_nothing_of_the_others() {
     }
 
     // What stops everyone alike is not marked against anyone.
-    let output = scratch.arena("grade s.toml --set agent.command=no-such-program");
+    let output = scratch.arena("grade s.toml --no-save --set agent.command=no-such-program");
     output.expect(1, &["no agent can play s: cannot run"]);
     assert_eq!((output.stdout.len(), output.stderr.lines().count()), (0, 1));
 }
