@@ -55,7 +55,7 @@ fn homework_sees_the_position_in_the_terms_of_its_engine() {
     let diary = scratch.path("diary").to_string_lossy().replace('\\', "/");
     scratch.write("s.toml", scratch.read("s.toml").replace("DIARY", &diary));
     scratch.write("hook.lay", "%%%%%%%%\n%.    G%\n%o%%%%%%\n%.P%%%%%\n%%%%%%%%\n");
-    scratch.arena("run s.toml --runs 1").ok();
+    scratch.arena("run s.toml --runs 1 --set agent.recheck=false").ok();
 
     let seen = json_lines(&scratch.read("diary"));
     let agents = json!([[[2, 1], "Stop", 0], [[6, 3], "Stop", 0]]);
