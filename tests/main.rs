@@ -13,6 +13,7 @@ mod gomoku;
 mod grade;
 mod inference;
 mod inputs;
+mod learning;
 mod library;
 mod long_runs;
 mod outside;

@@ -1,3 +1,4 @@
+#!/usr/bin/env python3
 """What a formula costs beside the built-in evaluation that it equals, and what depth 5 costs.
 
 Usage: scripts/benchmarks/formulas.py [ARENA]

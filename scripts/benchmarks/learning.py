@@ -1,3 +1,4 @@
+#!/usr/bin/env python3
 """Training moves a CPU second, beside the engine of CS188's reinforcement project.
 
 Usage: scripts/benchmarks/learning.py FOLDER [ARENA]
@@ -24,6 +25,8 @@ REPEATS = 3
 # The engine trains once for each measurement. arena does the same this many times over in one
 # command, as a single training would be over before the process had started.
 SEEDS = 500
+# It also trains once, for this many times the episodes, which leaves out the cost of setting up.
+LONGER = 1000
 
 
 class Task(NamedTuple):
@@ -64,28 +67,33 @@ def children_cpu() -> float:
     return usage.ru_utime + usage.ru_stime
 
 
-def arena(binary: Path, task: Task) -> float:
-    """The whole command is timed, with one measured game for each seed."""
-    layout = f"layouts/{task.layout}.lay"
+def call(binary: Path, *arguments: str | Path) -> float:
+    """The CPU seconds of a whole command."""
+    before = children_cpu()
+    subprocess.run([binary, *arguments, "--quiet"], check=True, stdout=subprocess.DEVNULL)
+    return children_cpu() - before
+
+
+def arena(binary: Path, task: Task) -> tuple[float, float]:
+    """The rates of many short trainings, each with one measured game, and of a long one."""
+    layout = Path(f"layouts/{task.layout}.lay").resolve()
     with tempfile.TemporaryDirectory() as folder:
         spec, policy = Path(folder, "s.toml"), Path(folder, "policy.json")
         spec.write_text(
-            f"game = 'pacman'\nruns = 1\nsetup.layout = '{Path(layout).resolve()}'\n"
+            f"game = 'pacman'\nruns = 1\nsetup.layout = '{layout}'\n"
             f"[[agents]]\ntype = 'qlearning'\nfeatures = '{task.features}'\n"
             f"episodes = {task.episodes}\ntraining_seed = {{ from = 1, to = {SEEDS} }}\n"
         )
 
-        def call(*arguments: str | Path) -> None:
-            subprocess.run([binary, *arguments, "--quiet"], check=True, stdout=subprocess.DEVNULL)
+        def train(seed: int, episodes: int) -> tuple[int, float]:
+            flags = [f"--seed={seed}", f"--episodes={episodes}"]
+            seconds = call(binary, "train", "pacman", spec, *flags, "-o", policy)
+            return int(json.loads(policy.read_text())["training"]["moves"]), seconds
 
-        def moves_of(seed: int) -> int:
-            call("train", "pacman", spec, f"--seed={seed}", "-o", policy)
-            return int(json.loads(policy.read_text())["training"]["moves"])
-
-        moves = SEEDS * statistics.mean(map(moves_of, range(1, 21)))
-        before = children_cpu()
-        call("run", spec, "--no-save", "-j1")
-        return moves / (children_cpu() - before)
+        each = statistics.mean(train(seed, task.episodes)[0] for seed in range(1, 21))
+        short = SEEDS * each / call(binary, "run", spec, "--no-save", "-j1")
+        moves, seconds = train(1, LONGER * task.episodes)
+        return short, moves / seconds
 
 
 def main() -> None:
@@ -98,12 +106,13 @@ def main() -> None:
     random.seed(1)
 
     for task in TASKS:
-        rounds = [(arena(binary, task), engine(task)) for _ in range(REPEATS)]
-        ours, theirs = (statistics.median(side) for side in zip(*rounds, strict=True))
-        name = f"{task.features} on {task.layout}, {task.episodes} episodes"
+        rounds = [(engine(task), *arena(binary, task)) for _ in range(REPEATS)]
+        theirs, short, long = (statistics.median(side) for side in zip(*rounds, strict=True))
+        print(f"{task.features} on {task.layout}: the engine {theirs:,.0f}")
         print(
-            f"{name:40}{ours:12,.0f}; the engine {theirs:,.0f}; {ours / theirs:,.0f}x", flush=True
+            f"  {SEEDS} trainings of {task.episodes} episodes {short:,.0f}, {short / theirs:,.0f}x"
         )
+        print(f"  one long training {long:,.0f}, {long / theirs:,.0f}x", flush=True)
 
 
 if __name__ == "__main__":

@@ -87,7 +87,7 @@ impl Searcher {
             heeds_heading: evaluation.heeds_heading(),
         };
         let memo = match algorithm {
-            Algorithm::Expectimax => Memo::new(MAX_MEMO_BITS.min(2 * u32::from(shape.depth) + 2)),
+            Algorithm::Expectimax => Memo::new(MAX_MEMO_BITS.min(2 * u32::from(shape.depth) + 4)),
             _ => Memo::default(),
         };
 
