@@ -44,7 +44,7 @@ impl Agent<TicTacToe> for Searcher {
 fn an_own_alpha_beta_never_loses() {
     let agent = AgentType::new("own", "", |_, _| Searcher);
     let spec = "runs = 100\nagents = ['own']\nopponents = ['random', 'perfect']";
-    assert_eq!(crate::figures(agent, spec, "losses"), [0.0, 0.0]);
+    assert_eq!(crate::figures(agent, spec, "loss_rate"), [0.0, 0.0]);
 }
 
 #[test]
