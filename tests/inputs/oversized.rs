@@ -83,6 +83,9 @@ fn oversized_files_and_positions_are_refused() {
     }
 
     let moves = |count| format!("{{\"moves\":[{}0]}}", "[0],".repeat(count));
+    scratch.write("p.json", moves(4_000_000));
+    let policy = "analyze tictactoe --agent td --set agent.policy=p.json";
+    assert_refused(&capped(&scratch, policy, r#"{"moves":[]}"#));
     assert_refused(&capped(&scratch, "analyze gomoku", &moves(1 << 21)));
     assert_refused(&capped(&scratch, "analyze gomoku", &format!("(;)\n{}", "(;)".repeat(1 << 21))));
     capped(&scratch, "analyze gomoku", &moves(1_000_000)).expect(2, &["move 1 is not"]);

@@ -67,6 +67,12 @@ impl Policy {
     }
 
     fn read(text: &str) -> Result<Self, String> {
+        // Several times the largest policy. Parsing takes up to a hundred times as much.
+        const MAX_BYTES: usize = 4 << 20;
+        if text.len() > MAX_BYTES {
+            return Err(format!("it is over the limit of {} MiB for a policy", MAX_BYTES >> 20));
+        }
+
         let file: Json = serde_json::from_str(text)
             .map_err(|error| format!("it is damaged or is not a policy: {error}"))?;
         if file["format"] != FORMAT {
