@@ -16,6 +16,7 @@ mod inputs;
 mod learning;
 mod library;
 mod long_runs;
+mod new_mazes;
 mod outside;
 mod outside_gomocup;
 mod outside_learners;

@@ -97,6 +97,7 @@ fn plan(
         unused.extend(spec.change(change)?);
     }
 
+    spec.expand_patterns(source.folder())?;
     spec.check_size()?;
     let scoring = Scoring::of(&info.facts.contest);
     let mut plan = Plan {
@@ -121,7 +122,8 @@ fn plan(
     let positions = add_cells(&mut plan, &*game, &spec, source.folder(), options.strict_layouts)?;
     plan.marks = Mark::read_all(top.get("marks"), &plan)?;
     if let Some(tables) = top.get("published") {
-        let as_written = CheckedSpec::read(info, &top, &[], source.folder())?;
+        let mut as_written = CheckedSpec::read(info, &top, &[], source.folder())?;
+        as_written.expand_patterns(source.folder())?;
         as_written.check_size()?;
         published::add(&mut plan, tables, &as_written, &spec, &positions)?;
     }

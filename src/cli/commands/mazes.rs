@@ -3,12 +3,15 @@
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
+use clap::builder::RangedU64ValueParser;
+
 use crate::analysis::Sheet;
 use crate::cli::console;
 use crate::cli::output::{print, print_report, text_format};
-use crate::games::pacman::maze::{import, library};
+use crate::games::pacman::maze::make::Recipe;
+use crate::games::pacman::maze::{MAX_GHOSTS, MAX_SIDE, import, library};
 use crate::model::text::words;
-use crate::model::{Error, Value};
+use crate::model::{Error, Rng, Value};
 use crate::report::{Format, Report};
 use crate::store::write_file;
 
@@ -28,12 +31,13 @@ https://github.com/edulinq/pacai, which offers them under the licence CC BY-SA 4
 https://creativecommons.org/licenses/by-sa/4.0/.
 ";
 
-/// Install Berkeley's Pac-Man mazes, or list the mazes that a spec can name
+/// Install Berkeley's Pac-Man mazes, draw new ones, or list those that a spec can name
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   arena mazes get
   arena mazes import ~/cs188/multiagent.zip
+  arena mazes make mazes --count 20 --seed 1 --dead-ends 3
   arena mazes list")]
 pub(crate) struct Args {
     #[command(subcommand)]
@@ -49,6 +53,8 @@ enum Action {
         /// The folder or file
         path: PathBuf,
     },
+    /// Draw seeded mazes into a folder, for `layout = "DIR/*.lay"`
+    Make(MakeArgs),
     /// Show every maze that has a name here, in the order of look-up
     List {
         /// [default: a table on a terminal, and CSV in a pipe]
@@ -57,14 +63,72 @@ enum Action {
     },
 }
 
+#[derive(clap::Args)]
+struct MakeArgs {
+    /// The folder
+    #[arg(value_name = "DIR")]
+    folder: PathBuf,
+    /// How many mazes
+    #[arg(long, value_name = "N", default_value_t = 10, value_parser = within(1, 9999))]
+    count: usize,
+    /// The same seed gives the same mazes
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    seed: u64,
+    /// Columns, with the border
+    #[arg(long, value_name = "N", default_value_t = 19, value_parser = within(5, MAX_SIDE))]
+    width: usize,
+    /// Rows, with the border
+    #[arg(long, value_name = "N", default_value_t = 9, value_parser = within(5, MAX_SIDE))]
+    height: usize,
+    /// How many ghosts
+    #[arg(long, value_name = "N", default_value_t = 2, value_parser = within(0, MAX_GHOSTS))]
+    ghosts: usize,
+    /// How many capsules
+    #[arg(long, value_name = "N", default_value_t = 2, value_parser = within(0, 9999))]
+    capsules: usize,
+    /// How many squares have only one way out
+    #[arg(long, value_name = "N", default_value_t = 2, value_parser = within(0, 9999))]
+    dead_ends: usize,
+    /// How much food [default: on every free square]
+    #[arg(long, value_name = "N", value_parser = within(1, 9999))]
+    food: Option<usize>,
+}
+
+fn within(least: usize, most: usize) -> RangedU64ValueParser<usize> {
+    RangedU64ValueParser::new().range(least as u64..=most as u64)
+}
+
 impl Args {
     pub fn execute(self) -> Result<(), Error> {
         match self.action {
             Action::Get => get(),
             Action::Import { path } => install(&path),
+            Action::Make(args) => make(&args),
             Action::List { format } => list(format),
         }
     }
+}
+
+fn make(args: &MakeArgs) -> Result<(), Error> {
+    let MakeArgs { width, height, ghosts, capsules, dead_ends, food, .. } = *args;
+    let recipe = Recipe { width, height, ghosts, capsules, dead_ends, food };
+    let mut rng = Rng::from_seed(args.seed);
+
+    let mut mazes = Vec::new();
+    for number in 1..=args.count {
+        let path = args.folder.join(format!("maze-{}-{number:04}.lay", args.seed));
+        let text = recipe.draw(&mut rng).map_err(Error::Usage)?;
+        if std::fs::read(&path).is_ok_and(|old| old != text.as_bytes()) {
+            let path = path.display();
+            let fix = "choose another folder or --seed";
+            return Err(Error::Usage(format!("{path} holds another maze; {fix}")));
+        }
+        mazes.push((path, text));
+    }
+
+    mazes.iter().try_for_each(|(path, text)| write_file(path, text.as_bytes()))?;
+    let count = words::counted(args.count as u64, "maze");
+    print(&format!("Drew {count} in {}\n", args.folder.display()))
 }
 
 fn install(source: &Path) -> Result<(), Error> {

@@ -11,9 +11,13 @@ pub(super) const LEAST_DEFAULT_CAP: i64 = 1000;
 
 pub(super) fn params() -> Vec<Param> {
     vec![
-        Param::text("layout", "A maze's name (see `arena mazes list`), or the path of a .lay file")
-            .default(library::DEFAULT)
-            .always_shown(),
+        Param::text(
+            "layout",
+            "A maze's name (see `arena mazes list`), or the path or pattern of .lay files",
+        )
+        .takes_pattern()
+        .default(library::DEFAULT)
+        .always_shown(),
         Param::int("ghosts", 0..=MAX_GHOSTS as i64, "How many of the maze's ghosts play")
             .computed_default("all")
             .always_shown(),

@@ -120,6 +120,7 @@ pub struct Param {
     pub(crate) required: bool,
     pub(crate) always_shown: bool,
     pub(crate) cosmetic: bool,
+    pub(crate) takes_pattern: bool,
     /// For a file: a name that needs none, and the text that it stands for.
     pub(crate) bundled: Option<(&'static str, &'static str)>,
     /// Whether a table may stand in place of a value of its kind.
@@ -137,6 +138,7 @@ impl Param {
             required: false,
             always_shown: false,
             cosmetic: false,
+            takes_pattern: false,
             bundled: None,
             or_table: false,
         }
@@ -221,6 +223,12 @@ impl Param {
     /// Makes it an error to leave the parameter out.
     pub fn required(mut self) -> Self {
         self.required = true;
+        self
+    }
+
+    /// Lets a path of a set-up be a pattern such as `mazes/*.lay`, which sweeps the matching files.
+    pub fn takes_pattern(mut self) -> Self {
+        self.takes_pattern = true;
         self
     }
 

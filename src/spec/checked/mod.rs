@@ -151,6 +151,10 @@ impl<'a> CheckedSpec<'a> {
         Ok(Some(entry.place.error(format!("no {noun} here has the key `{}`; {advice}", entry.key))))
     }
 
+    pub fn expand_patterns(&mut self, folder: &Path) -> Checked<()> {
+        self.setups.iter_mut().try_for_each(|setup| setup.expand_patterns(folder))
+    }
+
     pub fn is_round_robin(&self) -> bool {
         self.game.facts.contest.is_match() && self.opponents.is_empty()
     }

@@ -59,6 +59,18 @@ impl<'a> ParamSection<'a> {
         Ok(true)
     }
 
+    /// Puts the matching files in place of each pattern.
+    pub fn expand_patterns(&mut self, folder: &Path) -> Checked<()> {
+        for Setting { key, values, place } in &mut self.settings {
+            if self.declared.iter().any(|param| param.takes_pattern && param.name == key) {
+                let files = values.iter().map(|value| matching_files(folder, &value.to_string()));
+                let files: Result<Vec<_>, _> = files.collect();
+                *values = files.map_err(|cause| place.error(cause))?.concat();
+            }
+        }
+        Ok(())
+    }
+
     /// Fails if a required parameter is not set.
     pub fn check_required(&self, owner: &str) -> Checked<()> {
         let is_set = |param: &Param| self.settings.iter().any(|setting| setting.key == param.name);
@@ -167,5 +179,23 @@ impl<'a> ParamSection<'a> {
                 _ => names::find(typed, [*name]).map(|name| (name.to_owned(), kind)),
             }
         })
+    }
+}
+
+/// The files that `written` stands for, from `folder`. Anything but a pattern stands for itself.
+fn matching_files(folder: &Path, written: &str) -> Result<Vec<Value>, String> {
+    if !written.contains(['*', '?', '[']) || folder.join(written).is_file() {
+        return Ok(vec![written.into()]);
+    }
+
+    let found = paths::matching(folder, &written.replace('\\', "/"));
+    let found = found.map_err(|error| format!("`{written}` is no valid pattern: {}", error.msg))?;
+    let name = |path: &Path| paths::to_text(path.strip_prefix(folder).unwrap_or(path));
+    let files = found.iter().filter(|path| path.is_file());
+    let files: Vec<Value> = files.map(|path| name(path).replace('\\', "/").into()).collect();
+
+    match files.is_empty() {
+        true => Err(format!("no file matches `{written}`; paths start at the spec's folder")),
+        false => Ok(files),
     }
 }

@@ -4,6 +4,7 @@ pub(crate) mod distances;
 pub(crate) mod grid;
 pub(crate) mod import;
 pub(crate) mod library;
+pub(crate) mod make;
 
 use grid::{Cells, Direction, Directions, Point};
 
