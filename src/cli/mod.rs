@@ -3,6 +3,7 @@
 mod commands;
 mod console;
 mod export;
+mod help;
 mod output;
 mod rows;
 mod signals;
@@ -13,7 +14,7 @@ use std::ffi::OsString;
 use std::io::ErrorKind;
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::FromArgMatches;
 
 use crate::catalogue::Catalogue;
 use crate::model::Error;
@@ -30,7 +31,8 @@ pub fn main(catalogue: Catalogue) -> ExitCode {
 
 /// Like [`main`] for these arguments, of which the first names the program. Returns the exit code.
 pub fn run(catalogue: Catalogue, arguments: Vec<OsString>) -> u8 {
-    let command = Command::parse_from(pbrain::implied(arguments));
+    let matches = help::grouped().get_matches_from(pbrain::implied(arguments));
+    let command = Command::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     let thread = std::thread::Builder::new().name("arena".to_owned()).stack_size(STACK_BYTES);
     let (alive, running) = std::sync::mpsc::channel();
     let execute = move || {
