@@ -82,9 +82,7 @@ class Run:
         spec: _Path | dict[str, Any],
         changes: dict[str, Any],
         agents: _Served,
-        threads: int,
-        out: _Path | None,
-        resume: bool,
+        options: dict[str, Any],
         console: Any,
     ) -> Run: ...
     @staticmethod

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import operator
 import os
 import sys
 import time
@@ -23,6 +24,7 @@ def run(
     threads: int | None = None,
     out: str | os.PathLike[str] | None = None,
     resume: bool = False,
+    cost: bool = False,
     progress: bool | Callable[[int, int], object] | None = None,
 ) -> Results:
     """Plays a spec, as `arena run` does. Ctrl-C stops it, and a fault in the spec is a ValueError.
@@ -35,6 +37,7 @@ def run(
         threads: How many games are played at once. By default, one for each core.
         out: The folder to save the run in. Without it nothing is saved.
         resume: Keeps the games in `out`, and plays only what is missing.
+        cost: Measures the time and the nodes of each move, as `--cost` does.
         progress: Whether to show a bar, which by default a terminal and a notebook get. A function
             is called with the games so far and in all.
     """
@@ -56,10 +59,14 @@ def run(
         source = os.fspath(spec)
 
     changes, console = {"runs": runs, "seed": seed}, _Console(progress)
+    options = {
+        "threads": operator.index(threads or 0),
+        "out": None if out is None else os.fspath(out),
+        "resume": bool(resume),
+        "cost": bool(cost),
+    }
     try:
-        played = _arena.Run.play(
-            source, changes, shipment.types, threads or 0, out, resume, console
-        )
+        played = _arena.Run.play(source, changes, shipment.types, options, console)
     finally:
         console.clear()
     return Results(played)

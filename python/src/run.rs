@@ -25,6 +25,15 @@ enum Spec<'py> {
     File(PathBuf),
 }
 
+#[derive(FromPyObject)]
+#[pyo3(from_item_all)]
+struct Options {
+    threads: i128,
+    out: Option<PathBuf>,
+    resume: bool,
+    cost: bool,
+}
+
 #[pymethods]
 impl Run {
     /// Tells `console` the news on this thread, by its `say` and `progress`.
@@ -33,11 +42,10 @@ impl Run {
         spec: Spec<'_>,
         changes: &Bound<'_, PyDict>,
         agents: Vec<Served>,
-        threads: i128,
-        out: Option<PathBuf>,
-        resume: bool,
+        options: Options,
         console: &Bound<'_, PyAny>,
     ) -> PyResult<Self> {
+        let Options { threads, out, resume, cost } = options;
         let (changes, threads) = (to_settings(changes)?, whole("threads", threads)?);
         let (text, file) = match spec {
             Spec::Keys(keys) => (to_spec(&keys)?, None),
@@ -61,6 +69,7 @@ impl Run {
                 experiment
                     .threads(threads)
                     .resume(resume)
+                    .cost(cost)
                     .keep_games(true)
                     .cancel_on(cancel)
                     .listener(&mut listener)

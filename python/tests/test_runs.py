@@ -170,6 +170,17 @@ def test_faults_are_counted_as_a_commands_are(capsys):
         results.check()
 
 
+def test_an_agent_reports_its_nodes():
+    class Counter:
+        nodes = 7
+
+        def choose(self, state):
+            return state.legal()[0]
+
+    spec = {"game": "tictactoe", "runs": 2, "agents": [Counter], "opponents": ["random"]}
+    assert arena.run(spec, cost=True).summary[0]["nodes_per_move"] == 7
+
+
 class Bandit:
     """Learns which first move scores best."""
 
