@@ -12,7 +12,6 @@ import json
 import statistics
 import subprocess
 import tempfile
-import tomllib
 from collections import defaultdict
 from dataclasses import dataclass
 from itertools import pairwise
@@ -20,6 +19,7 @@ from pathlib import Path
 from typing import Any
 
 import optuna
+import tomllib
 
 BUDGETS = (5_000, 20_000)
 # The games of one trial. The table shows each, so that the peer can be taken at its best.
