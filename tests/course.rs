@@ -121,7 +121,7 @@ fn a_python_2_course_gets_one_line() {
     scratch.write("submissions/bob/multiAgents.py", EASTWARD);
     scratch.arena("init cs188").ok();
 
-    let output = scratch.arena("grade q1.toml q5.toml");
+    let output = scratch.arena("grade q1.toml q5.toml -q");
     assert_eq!(output.expect(1, &["Python 2"]).stderr.lines().count(), 1, "{}", output.stderr);
 }
 

@@ -171,7 +171,7 @@ fn each_page_has_its_own_faults_and_nothing_of_the_others() {
     }
 
     // What stops everyone alike is not marked against anyone.
-    let output = scratch.arena("grade s.toml --no-save --set agent.command=no-such-program");
+    let output = scratch.arena("grade s.toml -q --no-save --set agent.command=no-such-program");
     output.expect(1, &["no agent can play s: cannot run"]);
     assert_eq!((output.stdout.len(), output.stderr.lines().count()), (0, 1));
 }

@@ -59,7 +59,8 @@ class NativeEngine:
             raise Lack
         if layout is not getattr(self, "layout", None):
             self.enter(layout, view)
-        return self.maze.state(json.dumps(view | {"walls": None}))
+        # The course has no cap on steps, so a native state must never reach one.
+        return self.maze.state(json.dumps(view | {"walls": None, "steps": 0}))
 
     @contextmanager
     def attempt(self) -> Iterator[None]:
@@ -197,4 +198,4 @@ def view_of(first: Any) -> Json:
         for cell in [first.getPacmanPosition(), *first.getGhostPositions()]
     )
     cells = {"food": first.getFood().asList(), "capsules": first.getCapsules()}
-    return {"pacman": pacman, "ghosts": ghosts, "score": 0, "steps": 0} | cells
+    return {"pacman": pacman, "ghosts": ghosts, "score": 0} | cells

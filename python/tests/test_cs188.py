@@ -44,8 +44,8 @@ class Agent:
 CAUGHT = "\n".join(["try: bonus = state.data.score", " " * 16 + "except: pass"])
 
 
-def play(course, habit, engine):
-    """The moves of three games, and what was said."""
+def play(course, habit, engine, *flags):
+    """The moves of some games, and what was said."""
     (course / "myAgents.py").write_text(HOMEWORK.replace("HABIT", habit))
     words = [sys.executable, str(PROJECT / "scripts/cs188_agent.py"), str(course), "-p", "Agent"]
     command = json.dumps(shlex.join([*words, "--engine", engine]))
@@ -55,7 +55,7 @@ def play(course, habit, engine):
     )
 
     run = [sys.executable, "-m", "arena", "run", "s.toml", "-j1", "--no-save", "--per-move"]
-    run += ["--columns", "run,move"]
+    run += ["--columns", "run,move", *flags]
     done = subprocess.run(run, capture_output=True, text=True, check=False)
     assert done.returncode == 0, done.stderr
     return done.stdout, done.stderr
@@ -91,6 +91,12 @@ def test_a_course_with_other_rules_keeps_its_engine(course, old, new):
     rules = course / "pacman.py"
     rules.write_text(rules.read_text().replace(old, new))
     assert "rules of this course folder differ" in play(course, "pass", "native")[1]
+
+
+def test_a_long_game_stays_open_to_the_search(course):
+    flags = ["--runs=1", "--set=setup.ghosts=0", "--set=setup.max_steps=1010"]
+    moves, _ = play(course, "return -state.getScore()", "native", *flags)
+    assert len(moves.splitlines()) == 1 + 1010
 
 
 def first_state(layout, ghosts):
