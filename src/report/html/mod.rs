@@ -77,7 +77,7 @@ pub(super) fn write(
                 page.note(&format!("Left out to keep the page small: {cells}."));
             }
             let sharers = runs.len() - index;
-            replays::add(results, &cells, &results.plan.titles(), &mut budget, sharers, &mut page);
+            replays::add(results, &cells, &results.plan, &mut budget, sharers, &mut page);
             heat::add(results, &cells, &mut budget, sharers, &mut page);
         }
 

@@ -12,6 +12,7 @@ use crate::drawing::escape;
 use crate::model::text::words;
 use crate::model::{Error, Record};
 use crate::report::{Replay, game_length, number};
+use crate::spec::Plan;
 use crate::store::{Pick, Results};
 
 const PICKS: [(Pick, &str); 3] =
@@ -66,6 +67,7 @@ impl<'a> Budget<'a> {
 /// One run's share of the budget, and the games that it has paid for.
 struct ReplayPicker<'a> {
     results: &'a Results,
+    named: &'a Plan,
     budget: &'a Budget<'a>,
     drawings: &'a mut Drawings,
     deadline: Instant,
@@ -74,11 +76,11 @@ struct ReplayPicker<'a> {
     games: BTreeMap<usize, String>,
 }
 
-/// Adds the player and its games. `sharers` runs, this one included, share the budget.
+/// Adds the player and its games, with the names in `named`. `sharers` runs, this one included, share the budget.
 pub(super) fn add(
     results: &Results,
     cells: &[usize],
-    titles: &[String],
+    named: &Plan,
     budget: &mut Budget,
     sharers: usize,
     page: &mut Page,
@@ -87,7 +89,7 @@ pub(super) fn add(
     let deadline = start + budget.time / sharers as u32;
     let drawings = &mut page.drawings;
     let mut picker =
-        ReplayPicker { results, budget, drawings, deadline, bytes, games: BTreeMap::new() };
+        ReplayPicker { results, named, budget, drawings, deadline, bytes, games: BTreeMap::new() };
     // One slow agent must not use up the time of all the quick ones.
     let mut queue = cells.to_vec();
     queue.sort_by_key(|&cell| effort(results, cell));
@@ -103,6 +105,7 @@ pub(super) fn add(
 
     page.heading("Replays");
     if !games.is_empty() {
+        let titles = named.titles();
         let shown = cells.iter().filter(|cell| games.contains_key(cell));
         let option = |&cell: &usize| {
             format!("<option value=\"{cell}\">{cell}: {}</option>", escape(&titles[cell]))
@@ -181,7 +184,7 @@ impl ReplayPicker<'_> {
 
         let playback =
             self.budget.play(self.results, cell, run, self.deadline).map_err(in_words)?;
-        let replay = Replay::new(&*playback, &self.results.plan.cells[cell], run, &record);
+        let replay = Replay::new(&*playback, &self.named.cells[cell], run, &record);
         let clip = clip::of(&replay, 0, self.drawings).map_err(|error| error.to_string())?;
         let game = game_markup(cell, picks, &clip, &self.describe(run, &record, &*playback));
         self.bytes = self.bytes.saturating_sub(game.len());

@@ -1,12 +1,14 @@
 //! One student's page. It shows nothing of the other students, and so not the spec either.
 
+use std::collections::HashSet;
 use std::io::Write;
 
 use super::replays::{self, Budget};
 use super::{Page, Replayer};
-use crate::analysis::grading::{Grade, Student, most_points};
+use crate::analysis::grading::{Student, most_points};
 use crate::model::Error;
 use crate::report::tables::gradebook;
+use crate::spec::Plan;
 
 /// Stands for a classmate whom it met in a match.
 const SOMEONE: &str = "another agent";
@@ -40,8 +42,9 @@ pub(crate) fn student_page(
             let mut cells: Vec<_> = grade.appearances.iter().map(|at| at.cell).collect();
             cells.retain(|&cell| grade.results.cells[cell].tally.games > 0);
             cells.dedup();
-            let (titles, sharers) = (titles(grade, &student.name), grades.len() - index);
-            replays::add(grade.results, &cells, &titles, &mut budget, sharers, &mut page);
+            let (named, sharers) =
+                (anonymous(&grade.results.plan, &student.name), grades.len() - index);
+            replays::add(grade.results, &cells, &named, &mut budget, sharers, &mut page);
         }
         page.markup("</article>");
     }
@@ -49,20 +52,19 @@ pub(crate) fn student_page(
     page.write(out)
 }
 
-/// The titles of the cells, without the names of classmates.
-fn titles(grade: &Grade, own: &str) -> Vec<String> {
-    let plan = &grade.results.plan;
-    let is_classmate = |name: &str| {
-        name != own && (plan.round_robin || plan.cells.iter().any(|cell| cell.agent.label == name))
-    };
+/// The plan without the names of classmates, or the parameters that would give them away.
+fn anonymous(plan: &Plan, own: &str) -> Plan {
+    let graded: HashSet<_> = plan.cells.iter().map(|cell| &cell.agent.label).collect();
+    let mut masked = plan.clone();
+    masked.shown.opponent.clear();
+    masked.shown.agent.clear();
 
-    let mut titles = plan.titles();
-    for at in &grade.appearances {
-        let names = plan.cells[at.cell].names();
-        if names.iter().any(|name| is_classmate(name)) {
-            let masked = names.iter().map(|&name| if name == own { own } else { SOMEONE });
-            titles[at.cell] = masked.collect::<Vec<_>>().join(" vs ");
+    for cell in &mut masked.cells {
+        for entrant in std::iter::once(&mut cell.agent).chain(&mut cell.opponent) {
+            if entrant.label != own && (plan.round_robin || graded.contains(&entrant.label)) {
+                entrant.label = SOMEONE.to_owned();
+            }
         }
     }
-    titles
+    masked
 }
