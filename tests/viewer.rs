@@ -127,7 +127,7 @@ fn a_person_plays_every_game_to_its_end_by_lines() {
         ("tictactoe --opponent td --set agent.episodes=0", all_points(3), "You win!"),
         ("gomoku --opponent pattern --as white", all_points(15), "You lose."),
         ("doudizhu --opponent split", cards.clone(), "You lose."),
-        ("doudizhu --opponent split --as peasant --set setup.bidding=true", cards, "Game over."),
+        ("doudizhu --opponent split --as peasant --set setup.bidding=true", cards, "You lose."),
         ("snake --set setup.size=4", "up\nLeft\ndown\nright\n".repeat(300), "Game over."),
         ("pacman", "stop\n".repeat(5000), "Game over."),
     ] {

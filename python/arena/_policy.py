@@ -18,7 +18,7 @@ class Policy:
         import inspect
 
         # A model also holds its environments and its logger, which do not pickle.
-        policy = getattr(model, "policy", None)
+        policy: Any = getattr(model, "policy", None)
         self.model: Any = policy if hasattr(policy, "predict") else model
         self.deterministic = deterministic
 
