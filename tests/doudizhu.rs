@@ -172,7 +172,7 @@ fn searches_repeat_at_any_thread_count() {
 fn a_wrong_set_up_names_its_cause() {
     for (setup, agent, cause) in [
         ("deal = 'three-single'", "fsm", "did you mean `three-singles`"),
-        ("deal = '567 56X'", "fsm", "`X` is not a card"),
+        ("deal = '567 56Z'", "fsm", "`Z` is not a card"),
         ("deal = '5555 5'", "fsm", "too many of the card 5"),
         ("deal = '567 568'\nplayers = 3", "fsm", "is for 2 players"),
         ("players = 2\nbidding = true", "fsm", "bidding needs 3 or 4 players"),

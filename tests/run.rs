@@ -363,7 +363,8 @@ fn analyze_answers_each_line_even_after_a_bad_one() {
 
     for (game, position) in over {
         let output = Scratch::new().pipe(&format!("analyze {game} --agent random"), position);
-        assert!(output.ok().ends_with("\"move\":null}\n"), "{output:?}");
+        let answer = &crate::common::json_lines(output.ok())[0];
+        assert_eq!(answer.get("move"), Some(&serde_json::Value::Null), "{output:?}");
     }
     Scratch::new().arena("analyze tictactoe --agent exprt").expect(2, &["did you mean `expert`"]);
 }

@@ -79,6 +79,7 @@ fn shards_merge_if_only_what_cannot_matter_differs() {
 
     run("--shard 0/2").ok();
     run("--shard 1/2 --set agent.show_stderr=true").ok();
+    run("--shard 1/2 --resume").expect(0, &["4 games already played"]);
     let merged = scratch.arena("merge results/s --out whole").rows();
     assert_eq!(merged[0].text("avg_steps"), run("--no-save").rows()[0].text("avg_steps"));
 }

@@ -101,7 +101,7 @@ fn a_bad_flag_is_named() {
 #[test]
 fn sweeps_count_in_decimals_and_take_bare_words() {
     let values = |flag: &str, column: &str| -> Vec<_> {
-        check(CLEAN, &format!("--set '{flag}'"))
+        check(CLEAN, &format!("--set agent.eval=better --set '{flag}'"))
             .rows()
             .iter()
             .map(|row| row.text(column).to_owned())

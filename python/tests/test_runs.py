@@ -270,6 +270,9 @@ def test_resuming_keeps_the_games_of_an_unchanged_agent_only(capsys):
 
 
 def test_ctrl_c_stops_a_run_and_keeps_its_games():
+    # A shell's background job starts with SIGINT ignored.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+
     def interrupt(done, total):
         if done > 0:
             signal.raise_signal(signal.SIGINT)

@@ -147,7 +147,7 @@ def test_a_built_in_agent_plays_as_in_a_run():
 
 
 def test_an_expert_answers_in_any_position(case, positions):
-    budget = {"budget": 20} if case[0] != "tictactoe" else {}
+    budget = {"budget": 100} if case[0] != "tictactoe" else {}
     agent = pickle.loads(pickle.dumps(positions[0].game.agent("expert", **budget)))
     for state in some(positions, 2):
         assert agent.choose(state) in state.legal()

@@ -40,6 +40,7 @@ pub fn run(catalogue: Catalogue, arguments: Vec<OsString>) -> u8 {
         command.execute(&catalogue)
     };
 
+    signals::install();
     let result = match thread.spawn(execute) {
         Ok(thread) => {
             signals::supervise(&running);

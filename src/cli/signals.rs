@@ -42,6 +42,11 @@ static FLAGS: LazyLock<Flags> = LazyLock::new(|| {
     flags
 });
 
+/// Installs the handlers, which must be there before a command begins.
+pub(super) fn install() {
+    LazyLock::force(&FLAGS);
+}
+
 /// Waits until a command drops its end of `running`. A signal that it does not attend to ends the
 /// process meanwhile, and leaves no half-written file.
 pub(super) fn supervise(running: &Receiver<()>) {

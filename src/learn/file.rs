@@ -9,6 +9,8 @@ use super::table::Table;
 use super::{COLUMNS, Features, Learnable, Learner, Policy, Row, Values};
 use crate::model::{Json, Params, Value};
 
+/// More than the largest table has. Each takes some 70 bytes once it is parsed.
+const MAX_VALUES: usize = 2_500_000;
 const FORMAT: &str = "arena-qlearning-policy";
 
 /// Raised when the file's meaning changes. Every earlier version must still open.
@@ -79,6 +81,10 @@ impl Policy {
     }
 
     fn read(subject: &Subject, text: &str) -> Result<Self, String> {
+        if text.bytes().filter(|byte| b",[{".contains(byte)).count() > MAX_VALUES {
+            return Err("it holds more values than any policy; write one with `arena train`".into());
+        }
+
         let file: Json = serde_json::from_str(text)
             .map_err(|error| format!("it is damaged or is not a policy: {error}"))?;
         check_heading(&file, subject.game)?;

@@ -53,10 +53,8 @@ impl<'a> TuningReport<'a> {
         let report = Report::new(runs, &options)?;
 
         let mut columns = self.search.label_columns(self.results);
-        let (figure, rate) = (&self.search.figure, &self.results.plan.scoring.figure_names()[0]);
-        for name in [figure, rate] {
-            columns.extend(["", "_lo", "_hi"].map(|end| format!("{name}{end}")));
-        }
+        let rate = self.results.plan.scoring.figure_names().remove(0);
+        columns.extend([self.search.figure.clone(), rate]);
         let mut sections = Report::new(runs, &RowOptions { columns, ..options })?.sections;
         sections.last_mut().into_iter().for_each(|last| last.notes.push(self.verdict()));
 

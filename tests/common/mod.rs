@@ -59,6 +59,8 @@ impl Scratch {
         command.args(shell_words::split(arguments).unwrap()).current_dir(self.0.path());
         command.env("HOME", self.0.path()).env("XDG_DATA_HOME", self.path("data"));
         command.env_remove("ARENA_LAYOUTS");
+        #[cfg(unix)]
+        processes::heed_hang_ups();
         command
     }
 

@@ -37,3 +37,9 @@ fn is_running(pid: &str) -> bool {
     let stat = std::fs::read_to_string(format!("/proc/{pid}/stat")).unwrap_or_default();
     probe.status.success() && !stat.contains(") Z")
 }
+
+/// Under `nohup` the tests would hand SIGHUP on as ignored, and arena would rightly ignore it.
+pub fn heed_hang_ups() {
+    // SAFETY: restoring the default action of a signal runs no code of ours.
+    unsafe { libc::signal(libc::SIGHUP, libc::SIG_DFL) };
+}

@@ -138,7 +138,7 @@ impl Kit {
         let mut files = vec![("rlcard_agent.py".to_owned(), RLCARD_ADAPTER.to_owned())];
         files.extend(RLCARD_EXPERIMENTS.iter().map(beside));
 
-        let advice = ["pip install rlcard setuptools", "arena run doudizhu_rlcard.toml"];
+        let advice = ["pip install rlcard", "arena run doudizhu_rlcard.toml"];
         Self { files, advice: advice.map(str::to_owned).to_vec() }
     }
 

@@ -28,7 +28,7 @@ const QUICKLY_SUMMED: u64 = 100_000;
 Examples:
   arena run snake.toml                           Print the table, and save to results/snake/
   arena run snake.toml --runs 10000 --resume     Add games to that run
-  arena run pacman.toml --set agent.depth=[2,3]  Sweep without editing the spec
+  arena run pacman.toml --set 'agent.depth=[2,3]'  Sweep without editing it
   arena run results/snake                        Play a saved run again from its folder
   arena run snake.toml --per-game -o games.csv   One row a game")]
 pub(crate) struct Args {
