@@ -229,7 +229,7 @@ fn a_workbook_says_where_excel_cuts_the_games() {
     let scratch =
         Scratch::with_spec("game = 'tictactoe'\nruns = 1_100_000\n[[agents]]\ntype = 'random'");
     scratch.arena("run s.toml --no-save -o s.xlsx").expect(0, &["1,048,575 of 1,100,000"]);
-    assert!(part(&scratch, "s.xlsx", "worksheets/sheet4").contains("1,048,575 of 1,100,000"));
+    assert!(part(&scratch, "s.xlsx", "worksheets/sheet5").contains("1,048,575 of 1,100,000"));
 }
 
 #[test]
