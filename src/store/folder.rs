@@ -22,11 +22,18 @@ const PREVIOUS: &str = "previous";
 /// Sole use of a run folder, until it is dropped.
 pub(crate) struct Folder {
     path: PathBuf,
-    _lock: File,
+    lock: File,
     /// Where a finished run of the same plan waits to be confirmed by this one.
     twin: Option<PathBuf>,
     /// What the earlier run's manifest says that it wrote.
     written: BTreeMap<String, String>,
+}
+
+impl Drop for Folder {
+    fn drop(&mut self) {
+        // Closing is not enough: a child that another thread is starting holds a copy for a moment.
+        let _ = self.lock.unlock();
+    }
 }
 
 impl Folder {
@@ -47,7 +54,7 @@ impl Folder {
             )));
         }
 
-        Ok(Self { path: path.to_owned(), _lock: lock, twin: None, written: BTreeMap::new() })
+        Ok(Self { path: path.to_owned(), lock, twin: None, written: BTreeMap::new() })
     }
 
     pub fn path(&self) -> &Path {
