@@ -4,28 +4,25 @@
 //! hand that to [`cli::main`] for the whole command line, or to an [`Experiment`] for the figures.
 
 mod analysis;
-mod catalogue;
 pub mod cli;
 mod drawing;
 mod experiment;
-mod external;
-pub mod formula;
-pub mod games;
-mod learn;
-pub mod model;
 mod report;
 mod runner;
-pub mod search;
 mod spec;
 mod stats;
 pub mod stepwise;
 mod store;
 mod viewer;
 
+use arena_core::{catalogue, external, learn};
+#[doc(inline)]
+pub use arena_core::{formula, games, model, search};
 pub use catalogue::Catalogue;
 pub use drawing::Image;
 pub use experiment::{Experiment, Listener, Row, Run, run_spec, set_up};
 pub use model::Error;
+pub use viewer::frame_text;
 
 /// Compiles and runs the examples in the library's pages.
 #[cfg(doctest)]

@@ -161,7 +161,7 @@ impl State {
 
     /// A picture as an array of red, green and blue, row by row from the top left.
     fn image<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
-        let image = self.inner.frame().image();
+        let image = arena::Image::of_frame(&self.inner.frame());
         array(
             PyByteArray::new(py, image.pixels.as_flattened()),
             "uint8",
@@ -170,7 +170,7 @@ impl State {
     }
 
     fn __str__(&self) -> String {
-        self.inner.frame().text()
+        arena::frame_text(&self.inner.frame())
     }
 
     fn __repr__(&self) -> String {

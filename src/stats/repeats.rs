@@ -39,7 +39,7 @@ impl Repeats {
     /// Adds game number `run`. The games of a deal come one after the other.
     pub fn add(&mut self, cycle: Cycle, run: u64, record: &Record, moves: &MoveCodes) {
         let (deal, place) = (run / cycle.games_per_deal, run % cycle.games_per_deal);
-        let Outcome { ending, score, steps, role } = record.outcome;
+        let Outcome { ending, score, steps, role, .. } = record.outcome;
         let mut hasher = DefaultHasher::new();
         (self.pending.0 * place, ending.0, score, steps, role, moves).hash(&mut hasher);
         if moves.is_empty() {

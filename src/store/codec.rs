@@ -46,12 +46,10 @@ pub(super) fn encode(batch: &Batch, bytes: &mut Vec<u8>) {
 pub(super) fn decode(bytes: &mut &[u8], moves: &mut MoveCodes) -> Option<Record> {
     let flags = *bytes.split_off_first()?;
     let zigzag = u32::try_from(take(bytes)?).ok()?;
-    let outcome = Outcome {
-        ending: Ending(flags & ENDING),
-        score: (zigzag >> 1) as i32 ^ -((zigzag & 1) as i32),
-        steps: u32::try_from(take(bytes)?).ok()?,
-        role: u8::from(flags & SECOND_ROLE != 0),
-    };
+    let score = (zigzag >> 1) as i32 ^ -((zigzag & 1) as i32);
+    let steps = u32::try_from(take(bytes)?).ok()?;
+    let mut outcome = Outcome::solo(Ending(flags & ENDING), score, steps);
+    outcome.role = u8::from(flags & SECOND_ROLE != 0);
 
     let mut record = Record { outcome, random: flags & RANDOM != 0, ..Record::default() };
     if flags & HAS_FORFEIT != 0 {

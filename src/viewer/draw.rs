@@ -43,6 +43,7 @@ pub(super) fn picture(picture: &Picture, look: Look, (columns, rows): Size) -> (
         Picture::Text(text) => {
             last_lines(text.iter().flat_map(|line| wrap(line, columns)).collect(), rows)
         }
+        _ => (Vec::new(), true),
     }
 }
 
@@ -188,7 +189,6 @@ impl Grid<'_> {
         let tile = self.tiles[y * self.width + x];
         let symbol = match tile.shape {
             _ if !self.look.colour => tile.glyph,
-            Shape::Glyph | Shape::Cross | Shape::Ring => tile.glyph,
             Shape::Crossing | Shape::Square => '·',
             Shape::Blank | Shape::Dot if tile.ink == Ink::Grey => '·',
             Shape::Blank => ' ',
@@ -212,6 +212,7 @@ impl Grid<'_> {
                     _ => '┃',
                 }
             }
+            _ => tile.glyph,
         };
         (symbol, tile.ink)
     }
@@ -244,13 +245,13 @@ fn shade(ink: Ink, on_wood: bool) -> Color {
     let (on_black, darker) = match ink {
         Ink::Black => (240, 16),
         Ink::White => (231, 231),
-        Ink::Grey => (243, 94),
         Ink::Red => (203, 124),
         Ink::Green => (77, 22),
         Ink::Blue => (27, 19),
         Ink::Yellow => (226, 229),
         Ink::Cyan => (51, 23),
         Ink::Magenta => (213, 90),
+        _ => (243, 94),
     };
     Color::AnsiValue(if on_wood { darker } else { on_black })
 }

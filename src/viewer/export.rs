@@ -31,13 +31,11 @@ pub(super) fn key(entries: &[KeyEntry], out: &mut dyn Write) -> io::Result<()> {
     lines.iter().try_for_each(|line| writeln!(out, "Key: {line}"))
 }
 
-impl Frame {
-    /// The picture and its caption in plain letters and signs, as a replay prints them.
-    pub fn text(&self) -> String {
-        let look =
-            Look { colour: false, board: Surface::of(&self.picture).is_numbered(), cursor: None };
-        draw::picture(&self.picture, look, UNLIMITED).0.join("\n") + "\n" + &self.caption
-    }
+/// A frame's picture and caption in plain letters and signs, as a replay prints them.
+pub fn frame_text(frame: &Frame) -> String {
+    let board = Surface::of(&frame.picture).is_numbered();
+    let look = Look { colour: false, board, cursor: None };
+    draw::picture(&frame.picture, look, UNLIMITED).0.join("\n") + "\n" + &frame.caption
 }
 
 /// Writes a picture and its caption as plain text.

@@ -52,7 +52,7 @@ fn take_move(
     let form = match game.controls() {
         Controls::Arrows => "up, down, left or right",
         Controls::Cursor => "column and row",
-        Controls::Typed => "? lists them",
+        _ => "? lists them",
     };
     loop {
         writeln!(io::stdout(), "Your move ({form}):")?;

@@ -9,6 +9,7 @@ mod replay;
 mod screen;
 
 use crate::model::{Error, Fault};
+pub use export::frame_text;
 pub(crate) use lines::play_by_lines;
 pub(crate) use play::play;
 pub(crate) use replay::replay;

@@ -55,7 +55,7 @@ impl PlayScreen<'_> {
                     (Actor::Agent, _) => self.let_agent_move()?,
                     (Actor::Person, Controls::Arrows) => self.steer()?,
                     (Actor::Person, Controls::Cursor) => self.point()?,
-                    (Actor::Person, Controls::Typed) => self.type_move()?,
+                    (Actor::Person, _) => self.type_move()?,
                 }
             }
 

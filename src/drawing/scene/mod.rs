@@ -31,6 +31,7 @@ impl<'a> Scene<'a> {
             }
             Picture::Cards(piles) => Self { backdrop: cards::draw(piles), grid: None },
             Picture::Text(lines) => Self { backdrop: typed(lines), grid: None },
+            _ => Self { backdrop: typed(&[]), grid: None },
         }
     }
 
@@ -94,11 +95,11 @@ fn typed(lines: &[String]) -> Drawing {
     drawing
 }
 
-impl Frame {
-    /// The board or the table in pixels, as a replay shows it, without the caption.
-    pub fn image(&self) -> Image {
-        let scene = Scene::new(&self.picture, Surface::of(&self.picture));
-        let mut image = Image::of(&scene.backdrop, 1.0, Colour::WHITE);
+impl Image {
+    /// A frame's board or table in pixels, as a replay shows it, without the caption.
+    pub fn of_frame(frame: &Frame) -> Self {
+        let scene = Scene::new(&frame.picture, Surface::of(&frame.picture));
+        let mut image = Self::of(&scene.backdrop, 1.0, Colour::WHITE);
         scene.paint_pieces(&mut image, [0.0; 2], &mut Sprites::new());
         image
     }

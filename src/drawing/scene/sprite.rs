@@ -38,13 +38,13 @@ fn shade(ink: Ink, surface: Surface) -> Colour {
     let (on_dark, on_light) = match ink {
         Ink::Black => (0x15171c, 0x15171c),
         Ink::White => (0xf7f5ef, 0xfdfcf8),
-        Ink::Grey => (0x6b7280, 0x6b7280),
         Ink::Red => (0xf2555a, 0xd1342f),
         Ink::Green => (0x3ecf8e, 0x0b8457),
         Ink::Blue => (0x4d7cfe, 0x1f5fc4),
         Ink::Yellow => (0xffd23f, 0xffe680),
         Ink::Cyan => (0x5fdcf2, 0x0a7f96),
         Ink::Magenta => (0xee82d9, 0xa8329a),
+        _ => (0x6b7280, 0x6b7280),
     };
     Colour::hex(if matches!(surface, Surface::Wood | Surface::Paper) { on_light } else { on_dark })
 }
@@ -115,10 +115,6 @@ fn figure(piece: Piece, surface: Surface, sprite: &mut Drawing) {
         }
         Shape::Capsule => sprite.fill(Path::disc(CENTRE, 26.0), colour),
         Shape::Disc | Shape::Marked => stone(piece, colour, surface, sprite),
-        Shape::Glyph => {
-            let lettering = Lettering::new(76.0, colour).aligned(Align::Middle).bold();
-            sprite.text([0.0, 27.0], lettering, &glyph.to_string());
-        }
         Shape::Cross => {
             let bar = Path::through(&[[-26.0, -26.0], [26.0, 26.0]]).thickened(11.0);
             sprite.fill(bar.clone().and(turned(bar, Arrow::Down)), colour);
@@ -137,6 +133,10 @@ fn figure(piece: Piece, surface: Surface, sprite: &mut Drawing) {
         }
         Shape::Ghost(way) => ghost(way, colour, sprite),
         Shape::ScaredGhost => scared_ghost(colour, sprite),
+        _ => {
+            let lettering = Lettering::new(76.0, colour).aligned(Align::Middle).bold();
+            sprite.text([0.0, 27.0], lettering, &glyph.to_string());
+        }
     }
 }
 

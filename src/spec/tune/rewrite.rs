@@ -85,6 +85,7 @@ fn written(node: &Node) -> toml_edit::Value {
         Data::Scalar(Value::Float(number)) => (*number).into(),
         Data::Scalar(Value::Text(text) | Value::Json(text)) => text.into(),
         Data::Scalar(Value::List(texts)) => texts.iter().collect(),
+        Data::Scalar(other) => other.to_string().into(),
         Data::Array(items) => items.iter().map(written).collect(),
         Data::Table(entries) => {
             entries.iter().map(|entry| (entry.key.as_str(), written(&entry.node))).collect()

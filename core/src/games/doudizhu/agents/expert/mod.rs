@@ -1,0 +1,122 @@
+//! `expert`: a network trained by self-play proposes plays, and a search tries them in guesses at
+//! the hidden hands that fit the play so far. With open hands it looks for a proven win.
+
+mod belief;
+mod features;
+mod judge;
+mod network;
+mod search;
+mod training;
+mod world;
+
+use std::sync::{Arc, LazyLock};
+
+use self::judge::Judge;
+use self::network::Network;
+use self::search::Search;
+use self::world::World;
+use super::bidding;
+use crate::games::doudizhu::DouDizhu;
+use crate::games::doudizhu::cards::Hand;
+use crate::games::doudizhu::rules::state::Move;
+use crate::games::doudizhu::rules::table::CardPlay;
+use crate::games::doudizhu::rules::view::View;
+use crate::model::maths::logistic;
+use crate::model::{Agent, AgentType, Context, Fault, Param, Params, Position, Problem, Rng};
+pub use training::Training;
+
+static THREE_PLAYERS: LazyLock<Arc<Network>> =
+    LazyLock::new(|| built_in(3, include_str!("three_players.txt")));
+static FOUR_PLAYERS: LazyLock<Arc<Network>> =
+    LazyLock::new(|| built_in(4, include_str!("four_players.txt")));
+
+/// The chance of winning as landlord that each bid needs.
+const BID_CHANCES: [f32; 3] = [0.5, 0.55, 0.6];
+/// How many guesses at the landlord's extra cards that chance is the mean of.
+const BID_GUESSES: u8 = 24;
+
+pub(super) fn agent_type() -> AgentType<DouDizhu> {
+    let help = "Searches inferred hidden hands with a self-taught network and exact endgames";
+    AgentType::prepared("expert", help, |game: &DouDizhu, params: &Params, _| {
+        let network = network(game, params)?;
+        let budget = params.int("budget") as u64;
+        Ok(move |_: &DouDizhu| Expert {
+            budget,
+            search: Search::new(Judge::new(Arc::clone(&network))),
+            chance: None,
+        })
+    })
+    .params([
+        Param::int(
+            "budget",
+            0..=1_000_000_000,
+            "Nodes for each move; 0 plays by the network alone",
+        )
+        .default(20_000),
+        Param::file("weights", "A file from `arena train doudizhu`").computed_default("built in"),
+    ])
+    .resolve(|game, params, _| network(game, params).map(drop))
+    .counters(&["nodes"])
+    .keeps_moves()
+}
+
+fn built_in(players: usize, text: &str) -> Arc<Network> {
+    Arc::new(Network::from_text(players, text).expect("the built-in network is well formed"))
+}
+
+fn network(game: &DouDizhu, params: &Params) -> Result<Arc<Network>, Problem> {
+    let players = game.players.max(3);
+    let Some(file) = params.attachment("weights") else {
+        return Ok(Arc::clone(if players == 3 { &THREE_PLAYERS } else { &FOUR_PLAYERS }));
+    };
+
+    Network::from_text(players, file.text()).map(Arc::new).map_err(|cause| {
+        let fix = format!("make the file with `arena train doudizhu --players {players}`");
+        Problem::new("weights", format!("{}: {cause}; {fix}", file.name()))
+    })
+}
+
+struct Expert {
+    budget: u64,
+    search: Search,
+    /// The chance of winning after the last play.
+    chance: Option<f32>,
+}
+
+impl Agent<DouDizhu> for Expert {
+    fn choose(&mut self, _: &DouDizhu, view: View, context: &mut Context) -> Result<Move, Fault> {
+        let before = self.search.judge.nodes;
+        let choice = if let Some(auction) = view.auction() {
+            let chance = chance_as_landlord(view, &mut self.search.judge, context.rng());
+            bidding::up_to(BID_CHANCES.partition_point(|&needed| needed <= chance) as u8, auction)
+        } else {
+            let (play, chance) = self.search.best_play(view, self.budget, context);
+            self.chance = Some(chance);
+            Move::Play(play)
+        };
+        context.count(0, self.search.judge.nodes - before);
+        Ok(choice)
+    }
+
+    fn explain(&self, answer: &mut Position) {
+        if let Some(chance) = self.chance {
+            // On the solver's scale, from -1 for a sure loss to 1 for a sure win.
+            let value = ((2.0 * f64::from(chance) - 1.0) * 1000.0).round() / 1000.0;
+            answer.insert("value".to_owned(), value.into());
+        }
+    }
+}
+
+fn chance_as_landlord(view: View, judge: &mut Judge, rng: &mut Rng) -> f32 {
+    let guess = |_| {
+        let (mut hands, seat) = (view.guess_hands(rng), view.seat());
+        let kitty = hands.iter().fold(view.rules().deck(), |left: Hand, &hand| left - hand);
+        hands[seat] += kitty;
+        logistic(
+            judge
+                .rate(&World::new(CardPlay::new(view.players(), hands, seat, seat), kitty))
+                .log_odds,
+        )
+    };
+    (0..BID_GUESSES).map(guess).sum::<f32>() / f32::from(BID_GUESSES)
+}

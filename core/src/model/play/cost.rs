@@ -1,0 +1,27 @@
+//! What an agent's moves took, for runs with `--cost`.
+
+use std::time::Duration;
+
+/// Sums over some moves of one agent.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Cost {
+    pub moves: u64,
+    pub nanoseconds: u64,
+    /// Those of the slowest move.
+    pub most_nanoseconds: u64,
+    pub nodes: u64,
+}
+
+impl Cost {
+    pub fn add_move(&mut self, time: Duration) {
+        let nanoseconds = time.as_nanos() as u64;
+        self.merge(&Self { moves: 1, nanoseconds, most_nanoseconds: nanoseconds, nodes: 0 });
+    }
+
+    pub fn merge(&mut self, other: &Self) {
+        self.moves += other.moves;
+        self.nanoseconds = self.nanoseconds.saturating_add(other.nanoseconds);
+        self.most_nanoseconds = self.most_nanoseconds.max(other.most_nanoseconds);
+        self.nodes = self.nodes.saturating_add(other.nodes);
+    }
+}

@@ -1,0 +1,7 @@
+//! Text as people write and read it.
+
+pub mod input;
+pub mod names;
+pub mod paths;
+pub mod position;
+pub mod words;
