@@ -2,6 +2,7 @@
 
 mod agent;
 mod agent_type;
+pub(crate) mod cpu;
 mod encoding;
 mod error;
 mod frame;

@@ -28,6 +28,8 @@ pub struct Rng {
     words: [u32; WORDS],
     next: usize,
     refills: u64,
+    /// Whether the stream before the last restart outran its first block, as this one then will.
+    expects_many: bool,
 }
 
 /// A place in a stream.
@@ -47,12 +49,13 @@ impl Rng {
 
     pub(crate) fn for_game(seed: u64, purpose: Purpose, index: u64) -> Self {
         let key = [seed, purpose as u64, index, 0];
-        Self { key, core: None, words: [0; WORDS], next: WORDS, refills: 0 }
+        Self { key, core: None, words: [0; WORDS], next: WORDS, refills: 0, expects_many: false }
     }
 
     /// Becomes the stream that [`Rng::for_game`] would give, without clearing the buffer.
     #[inline]
     pub(crate) fn restart(&mut self, seed: u64, purpose: Purpose, index: u64) {
+        self.expects_many = self.refills > 2 || self.refills == 2 && self.next > BLOCK;
         self.key = [seed, purpose as u64, index, 0];
         self.core = None;
         self.next = WORDS;
@@ -112,6 +115,47 @@ impl Rng {
         }
     }
 
+    /// The same as [`Rng::below`], without a branch on a bound that is often 1.
+    #[inline(always)]
+    pub(crate) fn below_unpredictable(&mut self, bound: u32) -> u32 {
+        if let Some(&word) = self.words.get(self.next) {
+            let product = u64::from(word) * u64::from(bound);
+            if product as u32 >= bound {
+                self.next += usize::from(bound > 1);
+                return (product >> 32) as u32;
+            }
+        }
+
+        self.below(bound)
+    }
+
+    /// The next `N` draws of a shuffle: [`Rng::below`] `bound`, `bound - 1` and so on down to 1,
+    /// and then zeros. With all of them at hand, the shuffle need not wait for memory.
+    #[inline(always)]
+    pub(crate) fn below_falling<const N: usize>(&mut self, bound: u32) -> [u32; N] {
+        if self.next == WORDS && bound > 1 {
+            self.refill();
+        }
+
+        if bound > N as u32
+            && let Some(words) = self.words[self.next..].first_chunk::<N>()
+        {
+            let products: [u64; N] =
+                std::array::from_fn(|i| u64::from(words[i]) * u64::from(bound - i as u32));
+            if products.iter().fold(true, |all, &product| all & (product as u32 >= bound)) {
+                self.next += N;
+                return products.map(|product| (product >> 32) as u32);
+            }
+        }
+
+        self.below_falling_singly(bound)
+    }
+
+    #[cold]
+    fn below_falling_singly<const N: usize>(&mut self, bound: u32) -> [u32; N] {
+        std::array::from_fn(|i| self.below(bound.saturating_sub(i as u32).max(1)))
+    }
+
     /// A uniform number in `[0, 1)`.
     #[inline]
     pub fn unit(&mut self) -> f64 {
@@ -139,6 +183,10 @@ impl Rng {
         } else if self.was_used() {
             self.core.insert(keyed(self.key)).generate(&mut self.words);
             self.next = BLOCK;
+        } else if self.expects_many {
+            self.core.insert(keyed(self.key)).generate(&mut self.words);
+            // This does the work of two refills, and a mark counts both.
+            (self.next, self.refills) = (0, 1);
         } else {
             self.next = WORDS - BLOCK;
             self.words[WORDS - BLOCK..].copy_from_slice(&first_block(self.key));
@@ -204,6 +252,32 @@ mod tests {
                 core.generate(&mut words);
                 assert_eq!(words.map(|_| rng.next_u32()), words);
             }
+        }
+    }
+
+    #[test]
+    fn a_mark_goes_on_alike_however_long_the_stream_before_was() {
+        let lengths = [0, 1, 16, 17, 64, 65, 200];
+        for (before, drawn) in lengths.into_iter().flat_map(|a| lengths.map(|b| (a, b))) {
+            let mut rng = Rng::from_seed(3);
+            (0..before).for_each(|_| _ = rng.next_u32());
+            rng.restart(4, Purpose::World, 5);
+            (0..drawn).for_each(|_| _ = rng.next_u32());
+
+            let mut resumed = Rng::at_mark(rng.mark());
+            assert_eq!(rng.was_used(), drawn > 0);
+            for bound in (1..4).chain([3 << 30]).cycle().take(200) {
+                assert_eq!(rng.below(bound), resumed.below_unpredictable(bound));
+            }
+        }
+    }
+
+    #[test]
+    fn falling_draws_are_those_made_one_by_one() {
+        let (mut together, mut singly) = (Rng::from_seed(6), Rng::from_seed(6));
+        for bound in (0..20).chain([3 << 30, 1 << 28]).cycle().take(500) {
+            let expected = [0, 1, 2, 3].map(|i| singly.below(u32::saturating_sub(bound, i).max(1)));
+            assert_eq!(together.below_falling(bound), expected);
         }
     }
 

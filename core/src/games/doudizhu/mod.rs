@@ -22,6 +22,7 @@ mod tests;
 
 use std::sync::atomic::AtomicBool;
 
+use crate::model::cpu::vectorised;
 use crate::model::{
     AgentType, Analysis, Contest, Facts, Frame, Game, Gesture, Json, Legend, Lookup, Outcome,
     Param, Params, Position, Problem, Rng, Seat, Side, Value,
@@ -31,6 +32,7 @@ pub use agents::Training;
 pub use cards::play::{Kind, Play};
 pub use cards::{ACE, BIG_JOKER, Hand, RANKS, Rank, SMALL_JOKER, TWO};
 pub use choices::Choices;
+use choices::playout::Playout;
 pub use rules::auction::{Auction, TOP_BID};
 use rules::deal::Deal;
 pub use rules::state::{Move, State};
@@ -182,6 +184,21 @@ impl Game for DouDizhu {
     #[inline]
     fn outcome(&self, state: &State) -> Outcome {
         state.outcome(0)
+    }
+
+    #[inline]
+    fn random_outcome(&self, state: &State, rng: &mut Rng) -> Option<Outcome> {
+        if self.players != 3 || self.bidding || state.opener != 0 || state.turns().next().is_some()
+        {
+            return None;
+        }
+
+        let hands = [0, 1, 2].map(|seat| state.table.hand(seat));
+        let Playout { turns, bombs, .. } = vectorised(
+            #[inline(always)]
+            || Playout::finish(hands, rng),
+        );
+        Some(Outcome::for_stake(Side::of((turns as usize - 1) % 3), 2 << bombs, 0, turns))
     }
 
     /// Without bidding the peasants are one side from the start, and score together.

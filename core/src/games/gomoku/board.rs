@@ -3,7 +3,6 @@
 use super::point::{INDICES, MAX_POINTS, Point};
 use super::renju;
 use super::stones::{Colour, Stones};
-use crate::model::Rng;
 
 /// What counts as a win.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -254,32 +253,5 @@ impl Board {
         } else if self.played == self.area {
             self.status = Status::Draw;
         }
-    }
-
-    /// The winner and the number of stones once an unfinished freestyle game is played out with
-    /// picks from [`Board::free_points`].
-    ///
-    /// The picks shuffle the free points whatever the stones do. So it draws two moves ahead and
-    /// fetches one ahead, and no stone waits for memory, which saves a quarter of the time.
-    #[inline(never)]
-    pub(crate) fn random_ending(&self, rng: &mut Rng) -> (Option<Colour>, usize) {
-        debug_assert!(self.rule == Rule::Freestyle && !self.is_over());
-        let (mut stones, mut points, area) = (self.stones.clone(), self.points, self.area);
-        let mut draw = |first: usize| match area.saturating_sub(first) {
-            0 => 0,
-            free => first + rng.below(free as u32) as usize,
-        };
-        let (mut slot, mut next_slot) = (draw(self.played), draw(self.played + 1));
-        let mut point = points[slot];
-        for played in self.played..area {
-            points[slot] = points[played];
-            let following = (points[next_slot], next_slot, draw(played + 2));
-            if stones.flip(point, Colour::after(played)) {
-                return (Some(Colour::after(played)), played + 1);
-            }
-            (point, slot, next_slot) = following;
-        }
-
-        (None, area)
     }
 }

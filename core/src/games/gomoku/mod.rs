@@ -11,6 +11,7 @@ mod encoding;
 mod engine;
 mod notation;
 mod openings;
+mod playout;
 mod point;
 mod position;
 mod records;
@@ -207,7 +208,7 @@ impl Game for Gomoku {
     #[inline]
     fn random_outcome(&self, board: &Board, rng: &mut Rng) -> Option<Outcome> {
         (board.rule() == Rule::Freestyle && !board.is_over()).then(|| {
-            let (winner, stones) = board.random_ending(rng);
+            let (winner, stones) = playout::ending(board, rng);
             outcome(winner, stones)
         })
     }

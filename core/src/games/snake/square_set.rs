@@ -43,12 +43,6 @@ impl SquareSet {
         Some(u128::from(low) | u128::from(high) << 64)
     }
 
-    /// The reverse of [`SquareSet::as_integer`].
-    #[inline]
-    pub fn set_integer(&mut self, bits: u128) {
-        self.0.copy_from_slice(&[bits as u64, (bits >> 64) as u64]);
-    }
-
     /// The member that has `rank` smaller ones.
     pub fn nth(&self, mut rank: u32) -> Option<Square> {
         for (index, &word) in self.0.iter().enumerate() {
@@ -60,6 +54,20 @@ impl SquareSet {
         }
         None
     }
+}
+
+/// The set of one cell, on a board that fits one integer. A wall beyond it gives the empty set.
+#[inline]
+pub(super) fn bit(cell: Square) -> u128 {
+    static BITS: [u128; 256] = {
+        let (mut bits, mut index) = ([0; 256], 0);
+        while index < 128 {
+            bits[index] = 1 << index;
+            index += 1;
+        }
+        bits
+    };
+    BITS[cell.index() % 256]
 }
 
 /// The neighbours of a set of cells, on a board that fits one integer.

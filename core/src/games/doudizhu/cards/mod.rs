@@ -73,11 +73,24 @@ impl Stock {
     /// Takes `count` cards at random.
     #[inline]
     pub fn draw(&mut self, count: u8, rng: &mut Rng) -> Hand {
-        let mut hand = Hand::EMPTY;
-        for _ in 0..count {
-            let index = rng.below(self.0.len() as u32) as usize;
-            hand += Hand::of(self.0.swap_remove(index).rank(), 1);
+        let (mut hand, mut left) = (Hand::EMPTY, self.0.len());
+        let cards = self.0.as_mut_slice();
+        let mut take = |index: u32, left: &mut usize| {
+            *left -= 1;
+            hand += Hand::of(cards[index as usize].rank(), 1);
+            cards[index as usize] = cards[*left];
+        };
+
+        for _ in 0..count / 8 {
+            rng.below_falling::<8>(left as u32)
+                .into_iter()
+                .for_each(|index| take(index, &mut left));
         }
+        for _ in 0..count % 8 {
+            take(rng.below(left as u32), &mut left);
+        }
+
+        self.0.truncate(left);
         hand
     }
 }

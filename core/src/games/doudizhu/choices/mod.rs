@@ -3,6 +3,7 @@
 //! Plays come in families: one shape, and the set of ranks at which its body can start. A family
 //! is found with a few shifts, and most can be counted without being listed.
 
+pub(super) mod playout;
 mod random;
 #[cfg(test)]
 mod tests;
@@ -95,7 +96,7 @@ impl Choices {
 
     #[inline]
     fn has_rocket(&self) -> bool {
-        self.may_bomb && self.hand.contains(self.rules.rocket().cards)
+        self.may_bomb & self.hand.contains(self.rules.rocket().cards)
     }
 
     /// Visits the families that are legal here, which hold every play but the rocket and the pass.

@@ -60,7 +60,7 @@ impl Choices {
     }
 
     #[inline]
-    fn nth(&self, index: u32) -> Play {
+    pub(super) fn nth(&self, index: u32) -> Play {
         let (mut before, mut found) = (0, None);
         self.families(
             #[inline(always)]

@@ -3,10 +3,6 @@
 //! They are one procedure: seek the food if that is safe, or else stall. They differ only in the
 //! length up to which they seek.
 
-use std::cmp::Reverse;
-
-use arrayvec::ArrayVec;
-
 use super::flood::Flood;
 use super::last_resort;
 use super::route::RouteFinder;
@@ -53,11 +49,24 @@ impl Greedy {
         self.ahead.pop()
     }
 
-    /// The safe move that is farthest from the tail.
-    fn stall(&mut self, game: &Snake, state: &State) -> Option<Square> {
-        let mut moves: ArrayVec<_, 4> = game.open_neighbours(state).collect();
-        moves.sort_by_key(|&cell| Reverse(game.distance(cell, state.tail())));
-        moves.iter().copied().find(|&cell| self.flood.is_safe_after(game, state, &[cell]))
+    /// Of the `open` directions, the safe move that is farthest from the tail.
+    fn stall(&mut self, game: &Snake, state: &State, open: u8) -> Option<Square> {
+        // A move takes the head one farther or one nearer: the first kind are the low four bits.
+        let ((x, y), (tail_x, tail_y)) =
+            (game.coordinates(state.head()), game.coordinates(state.tail()));
+        let leaves_tail = [x >= tail_x, x <= tail_x, y >= tail_y, y <= tail_y];
+        let away = leaves_tail.into_iter().rfold(0, |bits, away| bits << 1 | u8::from(away));
+        let mut moves = open & away | (open & !away) << 4;
+
+        while moves != 0 {
+            let cell = game.around(state.head())[moves.trailing_zeros() as usize % 4];
+            if self.flood.is_safe_after(game, state, &[cell]) {
+                return Some(cell);
+            }
+            moves &= moves - 1;
+        }
+
+        None
     }
 }
 
@@ -80,7 +89,7 @@ impl Agent<Snake> for Greedy {
             return Ok(game.around(state.head())[open.trailing_zeros() as usize]);
         }
 
-        let chosen = self.seek(game, state).or_else(|| self.stall(game, state));
+        let chosen = self.seek(game, state).or_else(|| self.stall(game, state, open));
         Ok(chosen.unwrap_or_else(|| last_resort(game, state)))
     }
 }

@@ -4,9 +4,12 @@
 //! sliding along each. No list is built here. Two of them differ in the tail's cell, or else their
 //! routes are equally long and differ first where they part.
 
+mod small;
+
 use super::flood::Flood;
 use crate::games::snake::square_set::SquareSet;
 use crate::games::snake::{Snake, Square, State};
+use small::SmallBoard;
 
 const UNREACHED: u16 = u16::MAX;
 
@@ -31,6 +34,7 @@ pub(super) struct RouteFinder {
     is_direct: bool,
     usable: SquareSet,
     flood: Flood,
+    small: SmallBoard,
 }
 
 impl RouteFinder {
@@ -44,14 +48,20 @@ impl RouteFinder {
             is_direct: false,
             usable: game.floor.clone(),
             flood: Flood::new(game),
+            small: SmallBoard::new(),
         }
     }
 
     /// A shortest route over open cells, from the first move to the food.
+    #[inline]
     pub fn find(&mut self, game: &Snake, state: &State) -> Option<&[Square]> {
-        self.is_direct = self.find_direct(game, state).is_some();
-        let found = self.is_direct || self.search(game, state).is_some();
-        found.then_some(&self.route)
+        let is_found = match self.small.find(game, state, &mut self.route) {
+            Some(is_found) => is_found,
+            None => self.find_direct(game, state).or_else(|| self.search(game, state)).is_some(),
+        };
+
+        self.is_direct = is_found && is_direct(game, state, self.route.len());
+        is_found.then_some(&self.route)
     }
 
     /// Whether the snake, one move further along the route found last, would find the rest of it
@@ -66,6 +76,7 @@ impl RouteFinder {
     /// Finds a route on which every move nears the food, if the snake would cover all of it. The
     /// search takes equally long parts of such routes in lexicographic order, so it ends with the
     /// least one. That is the first that backtracking finds.
+    #[inline(never)]
     fn find_direct(&mut self, game: &Snake, state: &State) -> Option<()> {
         let (head, food) = (state.head(), state.food());
         if game.distance(head, food) > state.length() + 1 {
@@ -91,10 +102,12 @@ impl RouteFinder {
         Some(())
     }
 
-    /// Cells off all shortest routes cannot change the order in which the others are taken, so the
-    /// search leaves them out.
+    #[inline(never)]
     fn search(&mut self, game: &Snake, state: &State) -> Option<()> {
-        self.usable.copy_from(self.flood.corridor(game, state)?);
+        if !self.flood.reaches_food(game, state) {
+            return None;
+        }
+
         let food = state.food();
         self.moves.fill(UNREACHED);
         self.moves[state.head().index()] = 0;
@@ -130,7 +143,7 @@ impl RouteFinder {
         let ((x, y), (food_x, food_y)) = (game.coordinates(from), game.coordinates(state.food()));
         let nears_food = [food_x > x, food_x < x, food_y > y, food_y < y];
         for (end, is_nearer) in game.around(from).into_iter().zip(nears_food) {
-            if self.usable.contains(end) && moves < self.moves[end.index()] {
+            if state.is_open(end) && moves < self.moves[end.index()] {
                 self.moves[end.index()] = moves;
                 self.previous[end.index()] = from;
                 let list = if is_nearer { &mut self.best } else { &mut self.later };
@@ -162,4 +175,10 @@ impl RouteFinder {
         }
         a < b
     }
+}
+
+/// Whether every move of a route so long nears the food, and the snake would cover all of it.
+#[inline]
+fn is_direct(game: &Snake, state: &State, moves: usize) -> bool {
+    moves == game.distance(state.head(), state.food()) && moves <= state.length() + 1
 }
