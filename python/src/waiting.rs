@@ -4,11 +4,10 @@ use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use std::sync::{Mutex, mpsc};
 use std::time::Duration;
 
+use arena::model::STACK_BYTES;
 use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
 
-/// Searches recurse, and a thread's usual stack is small.
-const STACK_BYTES: usize = 64 << 20;
 const TICK: Duration = Duration::from_millis(50);
 
 /// For work that nothing cancels.

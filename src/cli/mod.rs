@@ -9,6 +9,7 @@ mod rows;
 mod signals;
 mod slurm;
 mod specs;
+mod work;
 
 use std::ffi::OsString;
 use std::io::ErrorKind;
@@ -17,12 +18,9 @@ use std::process::ExitCode;
 use clap::FromArgMatches;
 
 use crate::catalogue::Catalogue;
-use crate::model::Error;
+use crate::model::{Error, STACK_BYTES};
 use commands::{Command, pbrain};
 pub use export::export;
-
-/// Searches recurse, and the main thread's stack is small on Windows.
-const STACK_BYTES: usize = 64 << 20;
 
 /// Runs the whole command line on this process's arguments, with the given games and agents.
 pub fn main(catalogue: Catalogue) -> ExitCode {

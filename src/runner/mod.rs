@@ -22,6 +22,7 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use crate::catalogue::{AnyGame, PreparedCell};
 use crate::external::shortage;
+use crate::model::STACK_BYTES;
 use crate::model::move_codes::MoveCodes;
 use crate::model::play::Cost;
 use crate::model::{Error, Fault, Record};
@@ -31,8 +32,6 @@ pub(crate) use progress::{CellProgress, SavedWindow, Status};
 use schedule::Schedule;
 use worker::Signals;
 
-/// Searches recurse, and a default stack differs between platforms.
-const STACK_BYTES: usize = 64 << 20;
 /// How long the threads of one round get to end, as they count against a limit on processes.
 const BETWEEN_ROUNDS: Duration = Duration::from_millis(50);
 

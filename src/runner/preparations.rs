@@ -67,10 +67,9 @@ impl Preparations {
         for (entrant, need) in cell.entrants().zip(&known.needs[index]) {
             let mut slot = lock(&known.slots[need.slot]);
             let prepared = slot.reach(need.stage, &rules, entrant, cancel, report);
-            agents.push(prepared.map_err(|fault| match cancel.load(Relaxed) {
-                true => Halt::Cancelled,
-                false => Halt::Unusable { by_opponent: !agents.is_empty(), fault },
-            })?);
+            agents.push(
+                prepared.map_err(|fault| Halt::unprepared(fault, !agents.is_empty(), cancel))?,
+            );
         }
 
         Ok(rules.seat(&agents))

@@ -55,10 +55,9 @@ impl dyn Rules {
         let mut agents = Vec::new();
         for (name, params) in entrants {
             let prepared = self.clone().preparer(name, params)(None, cancel, report);
-            agents.push(prepared.map_err(|fault| match cancel.load(Ordering::Relaxed) {
-                true => Halt::Cancelled,
-                false => Halt::Unusable { by_opponent: !agents.is_empty(), fault },
-            })?);
+            agents.push(
+                prepared.map_err(|fault| Halt::unprepared(fault, !agents.is_empty(), cancel))?,
+            );
         }
 
         Ok(self.seat(&agents))

@@ -5,6 +5,10 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use super::play::{Solo, play_alone};
 use super::{Game, Outcome, Position, Problem, Rng, Seat};
 
+/// The stack of a thread on which agents play. Searches recurse, and the usual stack is small on
+/// some platforms.
+pub const STACK_BYTES: usize = 64 << 20;
+
 /// How many work counters an agent may report.
 pub const MAX_COUNTERS: usize = 2;
 

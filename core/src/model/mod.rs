@@ -20,7 +20,7 @@ mod term;
 #[doc(hidden)]
 pub mod text;
 
-pub use agent::{Agent, Context, Fault, FaultKind, MAX_COUNTERS, OwnedContext};
+pub use agent::{Agent, Context, Fault, FaultKind, MAX_COUNTERS, OwnedContext, STACK_BYTES};
 #[doc(hidden)]
 pub use agent_type::{AgentInfo, Maker};
 pub use agent_type::{AgentType, Preparation};

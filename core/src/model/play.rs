@@ -116,6 +116,16 @@ pub enum Halt {
     },
 }
 
+impl Halt {
+    /// Why an agent could not be prepared. Once a run is cancelled, any fault is due to that.
+    pub fn unprepared(fault: Fault, by_opponent: bool, cancel: &AtomicBool) -> Self {
+        match cancel.load(Ordering::Relaxed) {
+            true => Self::Cancelled,
+            false => Self::Unusable { by_opponent, fault },
+        }
+    }
+}
+
 /// The players of one cell on one thread. They are reused from game to game.
 pub(crate) struct Players<G: Game> {
     conditions: Conditions,

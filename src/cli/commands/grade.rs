@@ -11,6 +11,7 @@ use crate::cli::console::{self, Console};
 use crate::cli::output::OutputArgs;
 use crate::cli::signals::Interrupt;
 use crate::cli::specs::SpecArgs;
+use crate::cli::work::WorkArgs;
 use crate::experiment::{self, Experiment, Listener};
 use crate::model::Error;
 use crate::model::text::words;
@@ -37,28 +38,18 @@ pub(crate) struct Args {
     /// Write each agent a page into this folder, with its own results and no one else's
     #[arg(long, value_name = "DIR")]
     pages: Option<PathBuf>,
-    /// How many threads play [default: one for each core]
-    #[arg(short = 'j', long, visible_alias = "jobs", value_name = "N", value_parser = clap::value_parser!(u16).range(..=1024))]
-    threads: Option<u16>,
     /// Save each spec's games to a subfolder of this one
     #[arg(long, value_name = "DIR", default_value = "results")]
     out: PathBuf,
-    /// Save nothing
-    #[arg(long, conflicts_with_all = ["out", "resume"])]
-    no_save: bool,
-    /// Keep the saved games, and play only those of new and changed agents
-    #[arg(long)]
-    resume: bool,
-    /// Show no progress and no notes
-    #[arg(short, long)]
-    quiet: bool,
+    #[command(flatten)]
+    work: WorkArgs,
     #[command(flatten)]
     output: OutputArgs,
 }
 
 impl Args {
     pub fn execute(self, catalogue: &Catalogue) -> Result<(), Error> {
-        let mut console = Console::new(self.quiet);
+        let mut console = Console::new(self.work.quiet);
         let plans: Vec<_> =
             self.specs.plan(catalogue, &mut console)?.into_iter().map(Arc::new).collect();
         check(&plans, &self.specs.paths)?;
@@ -70,7 +61,7 @@ impl Args {
         }
 
         // The texts of faults are read back from a run's folder, so there always is one.
-        let scratch = self.no_save.then(tempfile::tempdir).transpose()?;
+        let scratch = self.work.no_save.then(tempfile::tempdir).transpose()?;
         let home = scratch.as_ref().map_or(&*self.out, |scratch| scratch.path());
         let folders = plans.iter().map(|plan| Folder::lock(&home.join(&plan.name)));
         let folders = folders.collect::<Result<Vec<_>, _>>()?;
@@ -80,9 +71,9 @@ impl Args {
         for (plan, folder) in plans.into_iter().zip(folders) {
             let path = folder.path().to_owned();
             let run = Experiment::of_plan(catalogue, plan)
-                .threads(self.threads.unwrap_or(0).into())
+                .threads(self.work.threads())
                 .save_in(Some(folder))
-                .resume(self.resume)
+                .resume(self.work.resume)
                 .keep_games(true)
                 .cancel_on(interrupt.flag())
                 .listener(&mut WithoutFaults(&mut console))
@@ -90,7 +81,7 @@ impl Args {
             console.clear();
 
             if let Some(failure) = run.failure {
-                let next = if self.no_save { "" } else { "; add --resume to go on" };
+                let next = if self.work.no_save { "" } else { "; add --resume to go on" };
                 console::say("stopped", &format!("games are missing, so nothing is marked{next}"));
                 return Err(failure);
             }

@@ -11,6 +11,7 @@ use crate::cli::output::{Output, OutputArgs, RowArgs, print_report};
 use crate::cli::signals::Interrupt;
 use crate::cli::slurm::SlurmArgs;
 use crate::cli::specs::SpecArgs;
+use crate::cli::work::WorkArgs;
 use crate::experiment::{self, Cluster, Experiment, Listener};
 use crate::model::Error;
 use crate::model::text::words;
@@ -34,24 +35,14 @@ Examples:
 pub(crate) struct Args {
     #[command(flatten)]
     specs: SpecArgs,
-    /// How many threads play [default: one for each core]
-    #[arg(short = 'j', long, visible_alias = "jobs", value_name = "N", value_parser = clap::value_parser!(u16).range(..=1024))]
-    threads: Option<u16>,
     /// Save to this folder; several specs go into subfolders [default: results/NAME]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
-    /// Save nothing
-    #[arg(long, conflicts_with_all = ["out", "resume", "shard"])]
-    no_save: bool,
-    /// Keep the folder's saved games, and play only what is missing
-    #[arg(long)]
-    resume: bool,
+    #[command(flatten)]
+    work: WorkArgs,
     /// Play part I of N, from 0, for `arena merge` [default folder: results/NAME/shards/I-of-N]
-    #[arg(long, value_name = "I/N")]
+    #[arg(long, value_name = "I/N", conflicts_with = "no_save")]
     shard: Option<Shard>,
-    /// Show no progress and no notes
-    #[arg(short, long)]
-    quiet: bool,
     #[command(flatten)]
     slurm: SlurmArgs,
     #[command(flatten)]
@@ -62,12 +53,12 @@ pub(crate) struct Args {
 
 impl Args {
     pub fn execute(self, catalogue: &Catalogue) -> Result<(), Error> {
-        let mut console = Console::new(self.quiet);
+        let mut console = Console::new(self.work.quiet);
         let plans: Vec<_> =
             self.specs.plan(catalogue, &mut console)?.into_iter().map(Arc::new).collect();
         let paths = self.folders(&plans)?;
         let shard = self.shard.unwrap_or(Shard::WHOLE);
-        let array = self.slurm.array(&self.specs, self.threads)?;
+        let array = self.slurm.array(&self.specs, self.work.threads)?;
         if (self.shard.is_some() || array.is_some()) && plans.iter().any(|plan| plan.stop.is_some())
         {
             let message = "[stop] needs all games in order, so it cannot be split into shards; remove it and set `runs`";
@@ -81,7 +72,7 @@ impl Args {
         let cluster = array.as_ref().map(|array| Cluster {
             catalogue,
             array,
-            resume: self.resume,
+            resume: self.work.resume,
             interrupt: interrupt.flag(),
             hung_up: interrupt.hung_up(),
         });
@@ -97,10 +88,10 @@ impl Args {
             let played = match (&cluster, folders.next()) {
                 (Some(cluster), Some(mut folder)) => cluster.run(plan, &mut folder, &mut console),
                 (_, folder) => Experiment::of_plan(catalogue, plan)
-                    .threads(self.threads.unwrap_or(0).into())
+                    .threads(self.work.threads())
                     .shard(shard)
                     .save_in(folder)
-                    .resume(self.resume)
+                    .resume(self.work.resume)
                     .keep_games(options.needs_games() || output.format.needs_games())
                     .cancel_on(interrupt.flag())
                     .listener(&mut console)
@@ -135,17 +126,21 @@ impl Args {
             });
             let cause = "the report asked for would take long, so this is the plain summary";
             console::say("warning", &format!("{cause}{later}"));
-            return Err(cut_short(&runs, failure.unwrap_or(Error::Interrupted), !self.no_save));
+            return Err(cut_short(
+                &runs,
+                failure.unwrap_or(Error::Interrupted),
+                !self.work.no_save,
+            ));
         }
 
-        let output = output.on_threads(self.threads.unwrap_or(0).into());
-        conclude(&runs, &options, output, catalogue, failure, !self.no_save)
+        let output = output.on_threads(self.work.threads());
+        conclude(&runs, &options, output, catalogue, failure, !self.work.no_save)
     }
 
     /// Each plan's folder, or none if nothing is saved.
     fn folders(&self, plans: &[Arc<Plan>]) -> Result<Vec<PathBuf>, Error> {
         let mut paths = Vec::new();
-        for (index, plan) in plans.iter().enumerate().filter(|_| !self.no_save) {
+        for (index, plan) in plans.iter().enumerate().filter(|_| !self.work.no_save) {
             if plans[..index]
                 .iter()
                 .any(|other| other.name.to_lowercase() == plan.name.to_lowercase())
@@ -157,7 +152,7 @@ impl Args {
             }
 
             let usual = match store::run_folder(&self.specs.paths[index]) {
-                Some(saved) if self.resume => saved.to_owned(),
+                Some(saved) if self.work.resume => saved.to_owned(),
                 _ => Path::new("results").join(&plan.name),
             };
             paths.push(match (&self.out, self.shard) {

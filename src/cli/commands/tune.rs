@@ -8,6 +8,7 @@ use crate::cli::console::{self, Console};
 use crate::cli::output::OutputArgs;
 use crate::cli::signals::Interrupt;
 use crate::cli::specs::SpecArgs;
+use crate::cli::work::WorkArgs;
 use crate::experiment::{Listener, Tuned, Tuner};
 use crate::model::{Error, digest};
 use crate::report::{Format, TuningReport};
@@ -43,28 +44,18 @@ pub(crate) struct Args {
     /// Save the spec with the tuned values to this file
     #[arg(long, value_name = "FILE")]
     write: Option<PathBuf>,
-    /// How many threads play [default: one for each core]
-    #[arg(short = 'j', long, visible_alias = "jobs", value_name = "N", value_parser = clap::value_parser!(u16).range(..=1024))]
-    threads: Option<u16>,
     /// Save to this folder [default: results/NAME-tune]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
-    /// Save nothing
-    #[arg(long, conflicts_with_all = ["out", "resume"])]
-    no_save: bool,
-    /// Go on with the folder's search
-    #[arg(long)]
-    resume: bool,
-    /// Show no progress and no notes
-    #[arg(short, long)]
-    quiet: bool,
+    #[command(flatten)]
+    work: WorkArgs,
     #[command(flatten)]
     output: OutputArgs,
 }
 
 impl Args {
     pub fn execute(self, catalogue: &Catalogue) -> Result<(), Error> {
-        let mut console = Console::new(self.quiet);
+        let mut console = Console::new(self.work.quiet);
         let [path] = &self.specs.paths[..] else {
             return Err(Error::Usage("one spec is tuned at a time; name just one".to_owned()));
         };
@@ -77,16 +68,17 @@ impl Args {
         let spec_file =
             self.write.as_deref().map(|to| open_spec(to, path, &mut console)).transpose()?;
         let usual = Path::new("results").join(format!("{}-tune", tuning.start.name));
-        let place = (!self.no_save).then(|| self.out.unwrap_or(usual));
+        let place = (!self.work.no_save).then(|| self.out.unwrap_or(usual));
         let folder = place.as_deref().map(Folder::lock).transpose()?;
 
-        let threads = self.threads.unwrap_or(0).into();
-        let tuner = Tuner { catalogue, threads, resume: self.resume, cancel: interrupt.flag() };
+        let threads = self.work.threads();
+        let tuner =
+            Tuner { catalogue, threads, resume: self.work.resume, cancel: interrupt.flag() };
         let tuned = tuner.tune(&tuning, folder, &mut console);
         console.clear();
         if interrupt.happened() {
             let next = format!("to go on:\n  {}", resume_command());
-            console::say("interrupted", if self.no_save { "nothing is kept" } else { &next });
+            console::say("interrupted", if self.work.no_save { "nothing is kept" } else { &next });
             return Err(Error::Interrupted);
         }
 

@@ -6,6 +6,7 @@ use rayon::prelude::*;
 
 use super::tables::{AnyTables, Order};
 use super::{Encoded, Spaces, State};
+use crate::model::STACK_BYTES;
 use crate::model::play::Conditions;
 use crate::model::{Error, Outcome, Rng, Seat};
 
@@ -198,6 +199,3 @@ impl Environments {
         done
     }
 }
-
-/// Opponents search, and searches recurse.
-const STACK_BYTES: usize = 64 << 20;

@@ -32,6 +32,12 @@ struct Question {
     rest: &'static str,
 }
 
+const TIME_LIMITS: &str = "\
+game_timeout = 120 # seconds, as in the course
+move_timeout = 10 # ours, so that an endless loop does not take 120 s in each game
+
+";
+
 const QUESTIONS: [Question; 3] = [
     Question {
         name: "q1",
@@ -40,10 +46,7 @@ const QUESTIONS: [Question; 3] = [
         runs: 10,
         layout: "openClassic",
         arguments: "-p ReflexAgent",
-        rest: r#"game_timeout = 120 # seconds, as in the course
-move_timeout = 10 # ours, so that an endless loop does not take 120 s in each game
-
-[[marks]]
+        rest: r#"[[marks]]
 figure = "completed"
 at_least = [5, 10]
 required = 1
@@ -65,10 +68,7 @@ required = 0
         runs: 10,
         layout: "smallClassic",
         arguments: "-p ExpectimaxAgent -a evalFn=better",
-        rest: r#"game_timeout = 120 # seconds, as in the course
-move_timeout = 10 # ours, so that an endless loop does not take 120 s in each game
-
-[[marks]]
+        rest: r#"[[marks]]
 figure = "completed"
 at_least = [1, 5, 10]
 required = 1
@@ -160,13 +160,14 @@ impl Question {
             None => format!("name = \"me\"\ncommand = {}\nfiles = [{engine}]", quoted(&command)),
         };
 
+        let limits = if self.is_reinforcement { "" } else { TIME_LIMITS };
         format!(
             "# {about}, with the marks of UC Berkeley's CS188.\n\
              # `arena grade {name}.toml` gives the points, and `arena run {name}.toml` all the figures.\n\
              game = \"pacman\"\nruns = {runs}\n\n\
              [setup]\nlayout = {layout}\nghosts = 1\n\
              max_steps = 10_000 # the course has no cap; the gradebook says if this one is reached\n\n\
-             [[agents]]\ntype = \"command\"\n{agent}\n{rest}"
+             [[agents]]\ntype = \"command\"\n{agent}\n{limits}{rest}"
         )
     }
 }
