@@ -8,7 +8,7 @@ use super::sheet::{Datum, Field, distinct, lookup};
 use super::summary::{self, Row, find_column, flat_rows, position};
 use super::{RowOptions, Summary, pool};
 use crate::model::text::names;
-use crate::model::{Error, Value};
+use crate::model::{Error, Order, Value};
 use crate::stats::FigureKind;
 use crate::store::Results;
 
@@ -145,7 +145,7 @@ pub(super) fn sorted<T>(
         keyed.push((key, item));
     }
 
-    keyed.sort_by(|a, b| match (&a.0, &b.0) {
+    keyed.order_by(|a, b| match (&a.0, &b.0) {
         (Some(a), Some(b)) if descending => order(b, a),
         (Some(a), Some(b)) => order(a, b),
         (a, b) => a.is_none().cmp(&b.is_none()),

@@ -6,7 +6,7 @@ use super::sheet::{self, Datum, distinct};
 use super::summary::find_column;
 use super::{RowOptions, Sheet};
 use crate::model::text::names;
-use crate::model::{Error, Value};
+use crate::model::{Error, Order, Value};
 
 /// The longer signs come first, so that `<=` is not read as `<`.
 const SIGNS: [(&str, Relation); 7] = [
@@ -98,7 +98,7 @@ impl Condition {
 
         let mut texts: Vec<_> =
             values.iter().filter(|datum| datum.is_some()).map(sheet::text).collect();
-        texts.sort();
+        texts.order();
         texts.dedup();
         let advice = names::advice(typed, &texts.iter().map(String::as_str).collect::<Vec<_>>());
         Err(Error::Usage(format!("--where: no row has {} = `{typed}`; {advice}", self.column)))

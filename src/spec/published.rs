@@ -9,7 +9,7 @@ use super::error::Checked;
 use super::node::{Keys, Node};
 use super::{MAX_RUNS, Plan};
 use crate::model::text::names;
-use crate::model::{Kind, Params, Value};
+use crate::model::{Kind, Order, Params, Value};
 
 /// Each is looked for among all the cells.
 const MAX_TABLES: usize = 1000;
@@ -48,7 +48,7 @@ pub(super) fn add(
 
     let (before, after) = (wordings(as_written), wordings(changed));
     let mut columns: Vec<&str> = before.iter().flatten().map(|(column, _)| &**column).collect();
-    columns.sort_unstable();
+    columns.order();
     columns.dedup();
 
     let mut dropped = false;

@@ -2,6 +2,7 @@
 
 use super::distribution::{Z95, normal_quantile, sign_test, t_test};
 use super::{Estimate, Ratio, Sample, sample};
+use crate::model::Order;
 
 /// The running sums of one comparison.
 #[derive(Clone, Debug, Default)]
@@ -165,7 +166,7 @@ impl Differences {
 pub(crate) fn holm(p_values: &[Option<f64>]) -> Vec<Option<f64>> {
     let known = p_values.iter().enumerate().filter_map(|(index, p)| Some((index, (*p)?)));
     let mut order: Vec<_> = known.collect();
-    order.sort_by(|a, b| a.1.total_cmp(&b.1));
+    order.order_by(|a, b| a.1.total_cmp(&b.1));
 
     let mut adjusted = vec![None; p_values.len()];
     let mut highest: f64 = 0.0;

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use super::atomic::cannot_write;
 use super::{FAULTS, Results};
-use crate::model::Error;
+use crate::model::{Error, Order};
 use crate::spec::Plan;
 
 const INDENT: &str = "    ";
@@ -96,7 +96,7 @@ impl Results {
             Some(SavedFault { cell, run, by_opponent: side == SIDES[1], text })
         };
         let mut faults: Vec<_> = entries(&log).into_iter().filter_map(fault).collect();
-        faults.sort_by_key(|fault| (fault.cell, fault.run));
+        faults.order_by_key(|fault| (fault.cell, fault.run));
         faults
     }
 }

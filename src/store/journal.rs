@@ -12,7 +12,7 @@ use std::time::{Duration, Instant, SystemTime};
 use super::atomic::cannot_write;
 use super::{codec, costs};
 use crate::model::move_codes::MoveCodes;
-use crate::model::{Error, Record};
+use crate::model::{Error, Order, Record};
 use crate::runner::{Batch, Sink};
 
 /// Opens the file, and carries the format's version.
@@ -212,7 +212,7 @@ impl Reader {
         }
 
         for entries in index.values_mut() {
-            entries.sort_by_key(|entry| entry.header.games.start);
+            entries.order_by_key(|entry| entry.header.games.start);
             for next in 1..entries.len() {
                 entries[next].reach = entries[next].reach.max(entries[next - 1].reach);
             }

@@ -9,8 +9,8 @@ use super::play_alike;
 use super::shard::SHARDS;
 use super::{FaultLog, Results, Shard, Writer, changes, costs};
 use crate::catalogue::Catalogue;
-use crate::model::Error;
 use crate::model::text::words;
+use crate::model::{Error, Order};
 use crate::runner::{Batch, Sink, Status};
 use crate::spec::Plan;
 
@@ -124,7 +124,7 @@ fn shards_in(folder: &Path) -> Vec<PathBuf> {
     let inside =
         std::fs::read_dir(holder).into_iter().flatten().flatten().map(|entry| entry.path());
     let mut inside: Vec<_> = inside.filter(|path| Manifest::read(path).is_ok()).collect();
-    inside.sort();
+    inside.order();
     if inside.is_empty() { vec![folder.to_owned()] } else { inside }
 }
 

@@ -11,6 +11,7 @@ mod game;
 pub mod maths;
 #[doc(hidden)]
 pub mod move_codes;
+mod order;
 mod outcome;
 mod params;
 #[doc(hidden)]
@@ -32,6 +33,8 @@ pub use error::Error;
 pub use frame::KeyEntry;
 pub use frame::{Arrow, Controls, Frame, Gesture, Ink, Legend, Picture, Pile, Shape, Tile};
 pub use game::{Analysis, Contest, Facts, Game, Json, Position, Seat};
+#[doc(hidden)]
+pub use order::Order;
 pub use outcome::{Ending, Outcome, Side};
 #[doc(hidden)]
 pub use outcome::{Forfeit, Record};

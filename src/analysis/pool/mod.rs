@@ -9,7 +9,7 @@ mod member;
 use super::RowOptions;
 use super::ranking::{self, Standing};
 use super::summary::{Row, Summary};
-use crate::model::Error;
+use crate::model::{Error, Order};
 use crate::stats::{self, Estimate, Figure, FigureKind};
 use crate::store::Results;
 pub(crate) use groups::{Group, Part, Pooling, Split, parts_of_columns};
@@ -42,7 +42,7 @@ pub(super) fn pooled<'a>(
     });
 
     let mut rows = rows.collect::<Result<Vec<_>, Error>>()?;
-    rows.sort_by_key(|row| {
+    rows.order_by_key(|row| {
         row.standing.as_ref().map(|it| (it.league, it.rank.unwrap_or(usize::MAX)))
     });
     rows.iter_mut().enumerate().for_each(|(index, row)| row.cell = index);

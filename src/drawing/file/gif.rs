@@ -8,6 +8,7 @@ use std::ops::Range;
 use gif::{DisposalMethod, Encoder, EncodingError, Frame, Repeat};
 
 use crate::drawing::Image;
+use crate::model::Order;
 
 /// The last place of the palette, which stands for a pixel that stays as it is.
 const UNCHANGED: u8 = u8::MAX;
@@ -119,7 +120,7 @@ fn palette(samples: &[Image]) -> Vec<Pixel> {
     }
     let mut colours: Vec<_> =
         counts.into_iter().map(|(pixel, count)| (Reverse(count), pixel)).collect();
-    colours.sort_unstable();
+    colours.order();
 
     let mut least = 16;
     loop {

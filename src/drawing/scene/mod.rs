@@ -8,7 +8,7 @@ mod sprite;
 use std::collections::HashMap;
 
 use super::{Align, Colour, Drawing, Image, Lettering, Mark, Path, Spot};
-use crate::model::{Frame, Picture, Tile};
+use crate::model::{Frame, Order, Picture, Tile};
 pub(crate) use board::{Board, Piece, Surface};
 pub(crate) use poster::Poster;
 pub(crate) use sprite::sample;
@@ -57,7 +57,7 @@ impl<'a> Scene<'a> {
         }
 
         let letters = drawing.marks.split_off(self.backdrop.marks.len());
-        layers.sort_by_key(|layer| layer.0);
+        layers.order_by_key(|layer| layer.0);
         layers.into_iter().for_each(|(_, colour, path)| drawing.fill(path, colour));
         drawing.marks.extend(letters);
         drawing

@@ -10,7 +10,7 @@ use std::sync::mpsc;
 use super::Listener;
 use super::saved_cell::{SavedCell, SavedGame, Source};
 use crate::catalogue::{AnyGame, Catalogue, Playback, PreparedAgent, Takeover, Terms};
-use crate::model::{Ending, Error, Fault, Record, Side};
+use crate::model::{Ending, Error, Fault, Order, Record, Side};
 use crate::runner;
 use crate::spec::{self, Entrant, Override};
 use crate::store::Results;
@@ -113,7 +113,7 @@ impl<'a> Review<'a> {
             })
         });
 
-        reviewed.sort_by_key(|game| game.run);
+        reviewed.order_by_key(|game| game.run);
         match ended {
             Ok(()) | Err(Error::Interrupted) => Ok(reviewed),
             Err(error) => Err(error),

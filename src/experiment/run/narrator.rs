@@ -7,8 +7,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use crate::experiment::Listener;
-use crate::model::Fault;
 use crate::model::text::words;
+use crate::model::{Fault, Order};
 use crate::runner::{CellProgress, Incident, Observer};
 use crate::spec::Plan;
 use crate::stats::FAULT_KINDS;
@@ -198,7 +198,7 @@ fn forfeits(plan: &Plan, cells: &[CellProgress]) -> String {
         }
 
         let mut counts: Vec<_> = counts.into_iter().filter(|&(_, count)| count > 0).collect();
-        counts.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
+        counts.order_by_key(|&(_, count)| std::cmp::Reverse(count));
         let named = counts.iter().take(MAX_NAMED);
         let mut named: Vec<_> =
             named.map(|&(name, count)| format!("{} by {name}", words::grouped(count))).collect();

@@ -7,6 +7,7 @@ use super::overlap::{self, Share};
 use super::sweep::{Panel, Sweep};
 use super::{Chart, Point};
 use crate::drawing::{Align, Colour, Drawing, Lettering, Mark, Path, Spot};
+use crate::model::Order;
 
 const MIN_PANEL_WIDTH: f64 = 300.0;
 /// A curve of more points than this is a plain line, and more dots than this are small.
@@ -227,7 +228,7 @@ impl<'a> Plot<'a> {
             }
             lines.push((strand, path));
         }
-        lines.sort_by_key(|(strand, _)| strand.is_level);
+        lines.order_by_key(|(strand, _)| strand.is_level);
         lines
             .into_iter()
             .for_each(|(strand, path)| drawing.stroke(path, strand.pen.colour, LINE_WIDTH));

@@ -3,6 +3,7 @@
 use super::scale::Scale;
 use super::sweep::{Panel, Sweep};
 use super::{Chart, Point};
+use crate::model::Order;
 use crate::stats::{Estimate, FigureKind};
 
 /// Points that share a colour and a name in the legend.
@@ -40,7 +41,7 @@ impl Chart {
         let scattered = (0..series.len()).filter(|&index| !series[index].joined).collect();
         let (mut names, mut curves, mut places, mut points) = (vec![], vec![], vec![], vec![]);
         for mut series in series {
-            series.points.sort_by(|a, b| a.0.total_cmp(&b.0));
+            series.points.order_by(|a, b| a.0.total_cmp(&b.0));
             names.push(series.name);
             curves.push((points.len()..points.len() + series.points.len()).collect());
             places.extend(series.points.iter().map(|placed| placed.0));

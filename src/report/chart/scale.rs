@@ -2,6 +2,7 @@
 
 use libm::{log10, pow};
 
+use crate::model::Order;
 use crate::report::number;
 use crate::stats::FigureKind;
 
@@ -53,7 +54,7 @@ impl Scale {
 
     /// An axis for two or more swept values. It is logarithmic if that spreads them more evenly.
     pub fn of_sweep(mut values: Vec<f64>) -> Self {
-        values.sort_by(f64::total_cmp);
+        values.order_by(f64::total_cmp);
         values.dedup();
         let (least, most) = (values[0], values[values.len() - 1]);
         let positive: Vec<_> = values.iter().copied().filter(|&value| value > 0.0).collect();

@@ -1,12 +1,12 @@
 //! Finding the swept number of a run, and sorting its rows into curves and panels.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use super::scale::Scale;
 use crate::analysis::Summary;
 use crate::analysis::sheet::{self, distinct};
-use crate::model::Value;
 use crate::model::text::names;
+use crate::model::{Order, Value};
 
 /// A further column splits the curves if that leaves at most so many, and else the panels.
 const FEW_SERIES: usize = 4;
@@ -102,7 +102,7 @@ impl Labels {
 
     /// The most points that a curve over a column would have.
     fn longest_curve(&self, column: usize) -> usize {
-        let mut lengths = BTreeMap::new();
+        let mut lengths = HashMap::new();
         for (key, numbers) in self.keys(&self.others(column)).zip(&self.numbers) {
             *lengths.entry(key).or_default() += usize::from(numbers[column].is_some());
         }
@@ -120,7 +120,7 @@ impl Labels {
 
     /// The columns that tell curves apart, and those that tell panels apart.
     fn split(&self, swept: usize) -> [Vec<usize>; 2] {
-        let count = |columns: &[usize]| self.keys(columns).collect::<BTreeSet<_>>().len();
+        let count = |columns: &[usize]| self.keys(columns).collect::<HashSet<_>>().len();
         let (mut series, mut panels) = (Vec::new(), Vec::new());
         for column in self.others(swept) {
             let (before, after) = (count(&series), count(&[&series[..], &[column]].concat()));
@@ -159,7 +159,9 @@ impl Sweep {
                 }
             }
             let place = |row: usize| places[row].unwrap_or(f64::NEG_INFINITY);
-            curves.iter_mut().for_each(|rows| rows.sort_by(|&a, &b| place(a).total_cmp(&place(b))));
+            curves
+                .iter_mut()
+                .for_each(|rows| rows.order_by(|&a, &b| place(a).total_cmp(&place(b))));
             Panel { title: labels.describe(&by_panel, key), curves }
         };
 

@@ -92,7 +92,7 @@ pub(crate) fn write(sheets: &[(&str, Sheet)], out: &mut dyn Write) -> Result<(),
     let build = || {
         let mut workbook = Workbook::new();
         for (name, sheet) in sheets {
-            let page = workbook.add_worksheet_with_constant_memory().map_err(failed)?;
+            let page = workbook.add_worksheet_with_constant_memory();
             fill(page.set_name(*name).map_err(failed)?, sheet)?;
         }
         workbook.save_to_writer(&mut file).map_err(failed)
@@ -172,7 +172,7 @@ fn put(page: &mut Worksheet, row: u32, column: u16, datum: &Datum) -> Result<(),
 
 fn failed(error: XlsxError) -> Error {
     match error {
-        XlsxError::IoError(error) | XlsxError::TempFileError(_, error) => no_room(error),
+        XlsxError::IoError(error) => no_room(error),
         other => Error::Failed(format!("cannot make the workbook: {other}; write CSV instead")),
     }
 }

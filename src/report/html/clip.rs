@@ -14,7 +14,7 @@ use serde_json::json;
 
 use crate::drawing::scene::{self, Board, Piece, Scene, Surface};
 use crate::drawing::{Align, Lettering, Mark};
-use crate::model::{Arrow, Frame, Json, KeyEntry, Picture, Tile};
+use crate::model::{Arrow, Frame, Json, KeyEntry, Order, Picture, Tile};
 use crate::report::Replay;
 
 const MAX_BYTES: usize = 250_000;
@@ -261,7 +261,7 @@ impl Encoder {
         let mut unused = self.parts.texts.len();
         let mut slots: Vec<_> =
             slots.into_iter().map(|(slot, part)| (self.parts.number(&part), slot)).collect();
-        slots.sort_unstable();
+        slots.order();
         self.changes.push(slots.len() as i64);
         self.anchors.resize(self.anchors.len().max(slots.len()), 0);
 

@@ -7,7 +7,7 @@ use super::Page;
 use super::replays::{Budget, effort};
 use crate::drawing::{Colour, escape};
 use crate::model::text::words;
-use crate::model::{Ending, Error, Picture, Shape, Side};
+use crate::model::{Ending, Error, Order, Picture, Shape, Side};
 use crate::store::Results;
 
 /// The most games that one map counts.
@@ -57,7 +57,7 @@ pub(super) fn add(
     let deadline = start + budget.time / sharers as u32;
     // One slow agent must not use up the time of all the quick ones.
     let mut queue = cells[..cells.len().min(MAX_CELLS)].to_vec();
-    queue.sort_by_key(|&cell| effort(results, cell));
+    queue.order_by_key(|&cell| effort(results, cell));
     let share = WORK / queue.len().max(1) as u128;
 
     let (titles, mut figures, mut bytes) = (results.plan.titles(), BTreeMap::new(), 0);

@@ -20,8 +20,8 @@ use crate::analysis::arrange;
 use crate::analysis::sheet::distinct;
 use crate::analysis::{RowOptions, Summary};
 use crate::drawing::escape;
-use crate::model::Error;
 use crate::model::text::words;
+use crate::model::{Error, Order};
 use crate::spec::Plan;
 use crate::stats::FigureKind;
 use crate::store::Results;
@@ -63,7 +63,7 @@ pub(super) fn write(
 
         let mut cells: Vec<_> = summary.rows.iter().flat_map(|row| row.group.cells()).collect();
         if summary.pooled {
-            cells.sort_unstable();
+            cells.order();
             cells.dedup();
         }
         page.charts("Charts", &charts(summary, options, &figure)?);

@@ -10,7 +10,7 @@ use crate::analysis::sheet::distinct;
 use crate::catalogue::Playback;
 use crate::drawing::escape;
 use crate::model::text::words;
-use crate::model::{Error, Record};
+use crate::model::{Error, Order, Record};
 use crate::report::{Replay, game_length, number};
 use crate::spec::Plan;
 use crate::store::{Pick, Results};
@@ -92,7 +92,7 @@ pub(super) fn add(
         ReplayPicker { results, named, budget, drawings, deadline, bytes, games: BTreeMap::new() };
     // One slow agent must not use up the time of all the quick ones.
     let mut queue = cells.to_vec();
-    queue.sort_by_key(|&cell| effort(results, cell));
+    queue.order_by_key(|&cell| effort(results, cell));
     let mut omissions: BTreeMap<String, Vec<usize>> = BTreeMap::new();
     for cell in queue {
         if let Err(reason) = picker.add_cell(cell) {
@@ -120,7 +120,7 @@ pub(super) fn add(
         ));
     }
     for (reason, mut cells) in omissions {
-        cells.sort_unstable();
+        cells.order();
         let cells = words::numbered("cell", &cells);
         page.note(&format!("Games of {cells} are left out: {reason}."));
     }

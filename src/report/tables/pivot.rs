@@ -1,6 +1,6 @@
 //! `--pivot`: one figure as a grid over two columns.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 
 use super::section::{Column, Section, shorten_apart};
 use super::summary::LABEL_WIDTH;
@@ -87,7 +87,7 @@ pub(crate) fn report(
 
 /// Whether rows that agree in the `given` columns always agree in `column`.
 fn follows(rows: &[&[Field]], column: &str, given: &[&str]) -> bool {
-    let mut seen = BTreeMap::new();
+    let mut seen = HashMap::new();
     rows.iter().all(|fields| {
         let key: Vec<_> = given.iter().map(|name| sheet::text(&lookup(fields, name))).collect();
         let value = lookup(fields, column);

@@ -1,6 +1,6 @@
 //! Tables for people, and how they are made to fit a page.
 
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 use std::ops::Range;
 
 use unicode_width::UnicodeWidthStr;
@@ -84,7 +84,7 @@ pub(crate) fn stacked(heading: &str) -> [&str; 2] {
 
 /// Cuts texts to `limit`, but never so that two which differ look the same.
 pub(crate) fn shorten_apart(texts: &[String], limit: usize) -> Vec<String> {
-    let count = |texts: &[String]| texts.iter().collect::<BTreeSet<_>>().len();
+    let count = |texts: &[String]| texts.iter().collect::<HashSet<_>>().len();
     let cut: Vec<_> = texts.iter().map(|text| shorten(text, limit)).collect();
     if count(&cut) == count(texts) {
         return cut;

@@ -1,11 +1,12 @@
 //! A summary as tables for people: the headline figures, and the parameters that vary.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 
 use super::section::{Column, shorten, shorten_apart};
 use super::{chosen, ranking};
 use crate::analysis::sheet;
 use crate::analysis::summary::{Row, Summary};
+use crate::model::Order;
 use crate::model::text::words;
 use crate::report::{Section, number};
 use crate::runner::Status;
@@ -80,7 +81,7 @@ fn is_clutter(summary: &Summary, column: usize) -> bool {
         return false;
     }
 
-    let mut values = BTreeMap::new();
+    let mut values = HashMap::new();
     let follows = summary.rows.iter().all(|row| {
         let value = sheet::text(&row.labels[column]);
         *values.entry(sheet::text(&row.labels[team])).or_insert(value.clone()) == value
@@ -174,7 +175,7 @@ pub(crate) fn main_table(summary: &Summary, label_width: usize) -> Section<'stat
 
     let mut figures: Vec<_> = rows.iter().take(1).flat_map(|row| &row.figures).collect();
     // In a match, Elo belongs beside the score and before the details.
-    figures.sort_by_key(|figure| {
+    figures.order_by_key(|figure| {
         !is_headline(summary, figure) && !["draw_rate", "loss_rate"].contains(&&*figure.name)
     });
     groups.extend(figures.into_iter().filter_map(|figure| figure_columns(summary, figure)));

@@ -15,7 +15,7 @@ use super::overrides::{self, Override, Scope};
 use super::{MAX_CELLS, MAX_RUNS};
 use crate::catalogue::GameInfo;
 use crate::model::text::names;
-use crate::model::{AgentInfo, Param};
+use crate::model::{AgentInfo, Order, Param};
 use section::ParamSection;
 use size::{Scale, too_many_cells};
 
@@ -144,7 +144,7 @@ impl<'a> CheckedSpec<'a> {
         }
 
         let mut valid: Vec<_> = agents.iter().flat_map(|agent| keys(&agent.info.params)).collect();
-        valid.sort_unstable();
+        valid.order();
         valid.dedup();
 
         let advice = names::advice(&entry.key, &valid);

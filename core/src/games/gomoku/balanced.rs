@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use super::engine::{Engine, Limits, Network, Weights};
 use super::{Board, Point, Rule};
-use crate::model::Rng;
+use crate::model::{Order, Rng};
 
 /// What `openings = "balanced"` means, from `arena openings`.
 pub(super) const BUNDLED: &str = include_str!("balanced.txt");
@@ -99,7 +99,7 @@ fn shape(board: &Board) -> Vec<(i32, i32, usize)> {
         });
 
         let mut stones: Vec<_> = stones.collect();
-        stones.sort_unstable();
+        stones.order();
         let (left, top, _) = stones[0];
         stones.iter().map(|&(x, y, colour)| (x - left, y - top, colour)).collect()
     };

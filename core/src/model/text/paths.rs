@@ -9,6 +9,8 @@ use std::path::{Path, PathBuf};
 
 use glob::{MatchOptions, Pattern, PatternError};
 
+use crate::model::Order;
+
 /// A stray byte is this character plus its value, which is at least 0x80.
 const STRAY_BYTES: u32 = 0xF700;
 
@@ -74,7 +76,7 @@ pub fn matching(folder: &Path, pattern: &str) -> Result<Vec<PathBuf>, PatternErr
     let wants_folders = pattern.ends_with(std::path::is_separator);
     found
         .retain(|path| if wants_folders { path.is_dir() } else { path.symlink_metadata().is_ok() });
-    found.sort();
+    found.order();
     found.dedup();
     Ok(found)
 }
@@ -130,7 +132,7 @@ mod tests {
             let whole = folder.path().join(pattern);
             let expected = glob::glob_with(whole.to_str().unwrap(), options).unwrap();
             let mut expected: Vec<_> = expected.flatten().collect();
-            expected.sort();
+            expected.order();
             assert_eq!(matching(folder.path(), pattern).unwrap(), expected, "{pattern}");
         }
     }

@@ -7,6 +7,7 @@ use std::path::Path;
 
 use super::library::lay_stem;
 use super::{MAX_FILE_BYTES, Maze};
+use crate::model::Order;
 use crate::model::text::input;
 
 /// The most files that are looked at in one folder tree or archive.
@@ -63,7 +64,7 @@ impl Haul {
                 ));
             }
 
-            entries.sort_by_key(|entry| entry.file_name());
+            entries.order_by_key(|entry| entry.file_name());
             for entry in entries {
                 let path = entry.path();
                 // Links to folders are not followed, as they may form a loop.

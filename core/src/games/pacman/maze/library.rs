@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use super::{MAX_FILE_BYTES, Maze};
-use crate::model::Lookup;
 use crate::model::text::{input, names};
+use crate::model::{Lookup, Order};
 
 /// The maze that plays when a spec names none.
 pub(crate) const DEFAULT: &str = "courtyard";
@@ -84,7 +84,7 @@ fn installed(spec_folder: &Path) -> Vec<(String, PathBuf)> {
         let entries = std::fs::read_dir(folder).into_iter().flatten().flatten();
         let named = |path: PathBuf| Some((lay_stem(path.file_name()?.to_str()?)?.to_owned(), path));
         let mut files: Vec<_> = entries.filter_map(|entry| named(entry.path())).collect();
-        files.sort();
+        files.order();
         files
     };
     folders.iter().flat_map(in_folder).collect()
@@ -154,7 +154,7 @@ pub(crate) fn find(
 
     let mut known: Vec<_> = files.iter().map(|(name, _)| name.as_str()).collect();
     known.extend(BUNDLED.iter().flat_map(|own| [own.name, own.stands_in_for]));
-    known.sort_unstable();
+    known.order();
     known.dedup();
     Err(format!("there is no maze or file `{layout}`; {}", names::advice(wanted, &known)))
 }

@@ -3,7 +3,7 @@
 //! An open room gets pillars, and then walls between them for as long as every square keeps two
 //! ways out. More walls then make the dead ends. No wall ever cuts the floor in two.
 
-use crate::model::Rng;
+use crate::model::{Order, Rng};
 
 /// The chance that a gap between two pillars is offered a wall.
 const WALL_CHANCE: f64 = 0.55;
@@ -79,7 +79,7 @@ impl Floor {
         let mut squares = floor.squares();
         rng.shuffle(&mut squares);
         let odd_sides = |square: usize| square % width % 2 + square / width % 2;
-        squares.sort_by_key(|&square| odd_sides(square));
+        squares.order_by_key(|&square| odd_sides(square));
         for &square in &squares {
             let is_gap = odd_sides(square) == 1 && rng.unit() < WALL_CHANCE;
             if odd_sides(square) == 0 || is_gap || floor.is_in_a_room(square) {

@@ -8,6 +8,8 @@ pub mod make;
 
 use grid::{Cells, Direction, Directions, Point};
 
+use crate::model::Order;
+
 /// The most cells on a side.
 pub const MAX_SIDE: usize = 100;
 /// The most ghosts in a maze.
@@ -91,7 +93,7 @@ impl Maze {
             }
             maze.text.push('\n');
         }
-        ghosts.sort_unstable();
+        ghosts.order();
         maze.ghosts = ghosts.iter().map(|&(_, x, y)| Point::cell(x, y)).collect();
         let cells = (0..height).flat_map(|y| (0..width).map(move |x| Point::cell(x, y)));
         maze.exits = cells.map(|cell| maze.find_exits(cell)).collect();
