@@ -1,7 +1,7 @@
 //! The board's geometry.
 
 use super::State;
-use super::square_set::SquareSet;
+use super::square_set::{SquareSet, beside};
 
 /// The longest side of a board.
 pub(super) const MAX_SIDE: usize = 128;
@@ -27,6 +27,8 @@ pub struct Snake {
     /// addition away and needs no range check.
     stride: u16,
     coordinates: Vec<(u8, u8)>,
+    /// The neighbours of each cell, on a board that fits one integer.
+    beside: Box<[u128; 128]>,
     pub(super) floor: SquareSet,
     pub(super) max_hungry_steps: u32,
 }
@@ -38,8 +40,9 @@ impl Snake {
         let slots = (width + 2) * usize::from(stride);
         let (coordinates, floor) =
             (vec![(0, 0); slots], SquareSet::empty(slots - usize::from(stride)));
+        let beside = Box::new(std::array::from_fn(|cell| beside(1 << cell, stride.into())));
 
-        let mut game = Self { width, height, stride, coordinates, floor, max_hungry_steps };
+        let mut game = Self { width, height, stride, coordinates, beside, floor, max_hungry_steps };
         for (x, y) in (0..width).flat_map(|x| (0..height).map(move |y| (x, y))) {
             let cell = game.at(x, y);
             game.coordinates[cell.index()] = (x as u8, y as u8);
@@ -113,6 +116,12 @@ impl Snake {
     #[inline]
     pub(super) fn around(&self, Square(cell): Square) -> [Square; 4] {
         [cell + self.stride, cell - self.stride, cell + 1, cell - 1].map(Square)
+    }
+
+    /// The same as a set, on a board that fits one integer.
+    #[inline]
+    pub(super) fn beside(&self, cell: Square) -> u128 {
+        self.beside[cell.index() % 128]
     }
 
     #[inline]

@@ -113,8 +113,11 @@ impl State {
     #[inline(always)]
     pub(super) fn advance(&mut self, game: &Snake, to: Square, world: &mut Rng) {
         self.steps += 1;
-        // Mostly the way straight on is open, and then the snake cannot be trapped.
-        let has_move = self.is_open(Square(2 * to.0 - self.head().0));
+        // An open neighbour shows that it is not trapped. On a large board, straight on mostly is.
+        let has_move = match self.open.as_integer() {
+            Some(open) => game.beside(to) & open != 0,
+            None => self.is_open(Square(2 * to.0 - self.head().0)),
+        };
         if to == self.food {
             self.eat(game, world);
         } else {

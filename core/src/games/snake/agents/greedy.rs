@@ -28,12 +28,20 @@ pub(super) struct Greedy {
     flood: Flood,
     /// The rest of the safe route that it is on, last move first. It only saves work.
     ahead: Vec<Square>,
+    /// Whether the snake is known to be safe now, so that one of its moves is too. It only saves work.
+    is_safe: bool,
 }
 
 impl Greedy {
     pub fn new(game: &Snake, limit: usize) -> Self {
         let ahead = Vec::with_capacity(game.area());
-        Self { limit, routes: RouteFinder::new(game), flood: Flood::new(game), ahead }
+        Self {
+            limit,
+            routes: RouteFinder::new(game),
+            flood: Flood::new(game),
+            ahead,
+            is_safe: false,
+        }
     }
 
     /// The first move of the route to the food, if the snake is safe at its end.
@@ -45,6 +53,7 @@ impl Greedy {
         let route = self.routes.find(game, state)?;
         if self.flood.is_safe_after(game, state, route) {
             self.ahead.extend(route.iter().rev());
+            self.is_safe = false;
         }
         self.ahead.pop()
     }
@@ -60,19 +69,33 @@ impl Greedy {
 
         while moves != 0 {
             let cell = game.around(state.head())[moves.trailing_zeros() as usize % 4];
-            if self.flood.is_safe_after(game, state, &[cell]) {
+            moves &= moves - 1;
+            let is_surely_safe = self.is_safe & ((moves == 0) | are_joined(game, state, open));
+            if is_surely_safe || self.flood.is_safe_after(game, state, &[cell]) {
+                self.is_safe = true;
                 return Some(cell);
             }
-            moves &= moves - 1;
         }
 
         None
     }
 }
 
+/// Whether open corners join all the `open` directions around the head, of which there are several.
+#[inline]
+fn are_joined(game: &Snake, state: &State, open: u8) -> bool {
+    let around = game.around(state.head());
+    let corners = [(0, 2), (0, 3), (1, 2), (1, 3)].map(|(across, along)| {
+        let corner = Square(around[across].0 + around[along].0 - state.head().0);
+        open >> across & open >> along & u8::from(state.is_open(corner))
+    });
+    u32::from(corners.iter().sum::<u8>()) + 1 >= open.count_ones()
+}
+
 impl Agent<Snake> for Greedy {
     fn start(&mut self, _: &Snake, _: Seat, _: &mut Context) -> Result<(), Fault> {
         self.ahead.clear();
+        self.is_safe = false;
         Ok(())
     }
 

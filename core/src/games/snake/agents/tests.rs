@@ -96,7 +96,7 @@ fn the_route_is_that_of_a_plain_search() {
     for_sample_positions(|game, state| {
         let route = plain_route(game, state);
         assert_eq!(RouteFinder::new(game).find(game, state), route.as_deref());
-        assert_eq!(Flood::new(game).corridor(game, state).is_some(), route.is_some());
+        assert_eq!(Flood::new(game).reaches_food(game, state), route.is_some());
     });
 }
 

@@ -22,6 +22,9 @@ const MOVES: Candidate = (1 << TAIL_SHIFT) - (1 << 8);
 pub(super) struct SmallBoard {
     /// The open cells at each distance from the food.
     layers: [u128; CELLS],
+    /// Where food was last shut in, and the cells that walled it in.
+    pocket: u128,
+    walls: u128,
     /// By cell: the moves of the route that reached it, and the cell before it on that route.
     moves: [u8; 256],
     previous: [Square; 256],
@@ -33,7 +36,15 @@ pub(super) struct SmallBoard {
 impl SmallBoard {
     pub fn new() -> Self {
         let (best, later) = (Candidates::NONE, Candidates::NONE);
-        Self { layers: [0; _], moves: [0; _], previous: [Square::default(); _], best, later }
+        Self {
+            layers: [0; _],
+            pocket: 0,
+            walls: 0,
+            moves: [0; _],
+            previous: [Square::default(); _],
+            best,
+            later,
+        }
     }
 
     /// Whether there is a route, which then is in `route`. It is `None` if the board is too large
@@ -61,9 +72,14 @@ impl SmallBoard {
     /// Fills the layers, and gives the head's distance.
     #[inline]
     fn flood(&mut self, game: &Snake, state: &State, open: u128) -> Option<usize> {
-        let beside_head = beside(bit(state.head()), game.stride());
-        let mut layer = bit(state.food());
-        let mut unseen = open ^ layer;
+        let (head, food) = (bit(state.head()), bit(state.food()));
+        let is_let_in = head & (self.pocket | self.walls) | open & self.walls != 0;
+        if (food & self.pocket != 0) & !is_let_in {
+            return None;
+        }
+
+        let beside_head = game.beside(state.head());
+        let (mut layer, mut unseen) = (food, open ^ food);
         for distance in 0..CELLS {
             self.layers[distance] = layer;
             if layer & beside_head != 0 {
@@ -77,6 +93,8 @@ impl SmallBoard {
             }
         }
 
+        self.pocket = open ^ unseen;
+        self.walls = beside(self.pocket, game.stride()) & !self.pocket;
         None
     }
 
@@ -84,7 +102,7 @@ impl SmallBoard {
     fn take_least_steps(&self, game: &Snake, head: Square, length: usize, route: &mut Vec<Square>) {
         let mut end = head;
         route.extend(self.layers[..length].iter().rev().map(|layer| {
-            end = Square((beside(bit(end), game.stride()) & layer).trailing_zeros() as u16);
+            end = Square((game.beside(end) & layer).trailing_zeros() as u16);
             end
         }));
     }
@@ -109,16 +127,13 @@ impl SmallBoard {
                 1 => None,
                 body => Some((2..body).fold(from, |cell, _| self.previous[cell.index() % 256])),
             };
-            let mut ends =
-                beside(bit(from), game.stride()) & self.layers[length - moves] & unreached;
+            let mut ends = game.beside(from) & self.layers[length - moves] & unreached;
             unreached ^= ends;
 
             let (x, y) = game.coordinates(from);
             let here = x.abs_diff(food_x) + y.abs_diff(food_y);
-            for order in 0.. {
-                if ends == 0 {
-                    break;
-                }
+            let mut order = 0;
+            while ends != 0 {
                 let end = Square(ends.trailing_zeros() as u16);
                 ends &= ends - 1;
 
@@ -128,6 +143,7 @@ impl SmallBoard {
                 let is_nearer = game.distance(end, state.food()) < here;
                 select_unpredictable(is_nearer, &mut self.best, &mut self.later)
                     .push(tail << TAIL_SHIFT | path | Candidate::from(end.0));
+                order += 1;
             }
 
             if self.best.count == 0 {
