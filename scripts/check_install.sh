@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Installs arena from the path, from a git URL and from the `cargo package` archive, and checks
+# Installs arena from the path, from a git URL and from the `cargo package` archives, and checks
 # that each binary plays a bundled experiment in an empty folder.
 #
 # Arguments go to `cargo install`. With --debug and an opt-level of 0 the builds are quick.
@@ -13,12 +13,14 @@ scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 
 cargo package --locked --no-verify --allow-dirty --quiet --target-dir "$scratch"
-tar -xzf "$scratch"/package/arena-*.crate -C "$scratch"
+for crate in "$scratch"/package/*.crate; do
+    tar -xzf "$crate" -C "$scratch"
+done
 
 check() {
     local way=$1
     shift
-    cargo install --locked --quiet --root "$scratch/$way" "$@"
+    cargo install --quiet --root "$scratch/$way" "$@"
     mkdir "$scratch/$way/empty"
     (
         cd "$scratch/$way/empty"
@@ -29,6 +31,8 @@ check() {
     echo "installed from the $way, and it runs"
 }
 
-check path --path . "$@"
-check repository --git "file://$PWD" --rev "$(git rev-parse HEAD)" arena "$@"
-check archive --path "$scratch"/arena-*/ "$@"
+check path --locked --path . "$@"
+check repository --locked --git "file://$PWD" --rev "$(git rev-parse HEAD)" arena "$@"
+# The archive of arena names arena-core as a published crate, so it is pointed to the other archive.
+core=("$scratch"/arena-core-*/)
+check archive --offline --path "$scratch"/arena-[0-9]*/ --config "patch.crates-io.arena-core.path='${core[0]}'" "$@"
