@@ -47,6 +47,23 @@ fn repeats_reach_no_verdict() {
 }
 
 #[test]
+fn a_comparison_has_only_the_caveats_of_its_own_cells() {
+    let scratch = Scratch::with_spec(
+        "game = 'pacman'\nruns = 20\nsetup = { layout = 'nook', max_steps = [1000, 1] }\n\
+         agents = ['reflex', 'random']",
+    );
+    let cells = scratch.arena("run s.toml").rows();
+    let with_cap = |cap: &str| {
+        let rows = cells.iter().filter(|row| row.text("max_steps") == cap);
+        let pair = rows.map(|row| row.text("cell")).collect::<Vec<_>>().join(",");
+        scratch.arena(&format!("compare results/s --cells {pair} --format md")).ok().to_owned()
+    };
+
+    assert!(with_cap("1").contains("A limit on steps"));
+    assert!(!with_cap("1000").contains("A limit on steps"));
+}
+
+#[test]
 fn agents_with_randomness_keep_their_evidence() {
     let scratch = duel("");
     scratch.write("s.toml", "game = 'gomoku'\nruns = 400\nsetup = { openings = 'three.txt' }\nagents = ['pattern']\nopponents = ['random']");

@@ -169,6 +169,11 @@ impl<'a> Summary<'a> {
 
     /// What a reader must know about the rows that are shown, a sentence each.
     pub fn caveats(&self) -> Vec<String> {
+        self.caveats_of(&self.rows.iter().flat_map(|row| row.group.cells()).collect())
+    }
+
+    /// The same where only some of their cells matter.
+    pub fn caveats_of(&self, cells: &BTreeSet<usize>) -> Vec<String> {
         let mut sentences = Vec::new();
         if !self.hidden.is_empty() {
             let all = self.rows.len() + self.hidden.len();
@@ -176,8 +181,7 @@ impl<'a> Summary<'a> {
         }
 
         sentences.extend(self.pooling.iter().flat_map(|it| caveats::of_pooling(it, &self.rows)));
-        let cells = self.rows.iter().flat_map(|row| row.group.cells()).collect();
-        sentences.extend(caveats::sentences(self.results, &cells));
+        sentences.extend(caveats::sentences(self.results, cells));
         sentences
     }
 

@@ -50,7 +50,12 @@ pub(crate) fn comparison(
         true => readable(&title, findings, summaries.iter().any(|summary| summary.pooled)),
         false => Section::new(&title, data.clone()),
     };
-    section.notes.extend(distinct(summaries.iter().flat_map(Summary::caveats)));
+    let caveats = summaries.iter().enumerate().flat_map(|(run, summary)| {
+        let sides =
+            findings.iter().flat_map(|it| it.sides.iter().skip(run).step_by(summaries.len()));
+        summary.caveats_of(&sides.flat_map(|side| side.group.cells()).collect())
+    });
+    section.notes.extend(distinct(caveats));
     Ok(Report { data, sections: vec![section] })
 }
 
