@@ -33,6 +33,9 @@ check() {
 
 check path --locked --path . "$@"
 check repository --locked --git "file://$PWD" --rev "$(git rev-parse HEAD)" arena "$@"
-# The archive of arena names arena-core as a published crate, so it is pointed to the other archive.
-core=("$scratch"/arena-core-*/)
-check archive --offline --path "$scratch"/arena-[0-9]*/ --config "patch.crates-io.arena-core.path='${core[0]}'" "$@"
+# The archive of arena takes its other crates to be published, so it is pointed to their archives.
+patches=()
+for crate in arena-play arena-measure; do
+    patches+=(--config "patch.crates-io.$crate.path='$(echo "$scratch/$crate"-*/)'")
+done
+check archive --offline --path "$scratch"/arena-[0-9]*/ "${patches[@]}" "$@"

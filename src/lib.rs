@@ -5,19 +5,15 @@
 
 mod analysis;
 pub mod cli;
-mod drawing;
 mod experiment;
 mod report;
-mod runner;
-mod spec;
-mod stats;
 pub mod stepwise;
-mod store;
 mod viewer;
 
-use arena_core::{catalogue, external, learn};
+use arena_measure::{drawing, replay, runner, sheet, spec, stats, store};
+use arena_play::{catalogue, learn};
 #[doc(inline)]
-pub use arena_core::{formula, games, model, search};
+pub use arena_play::{formula, games, model, search};
 pub use catalogue::Catalogue;
 pub use drawing::Image;
 pub use experiment::{Experiment, Listener, Row, Run, run_spec, set_up};

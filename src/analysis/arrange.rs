@@ -4,11 +4,11 @@ use std::cmp::Ordering;
 use std::collections::HashSet;
 
 use super::filter::Filter;
-use super::sheet::{Datum, Field, distinct, lookup};
 use super::summary::{self, Row, find_column, flat_rows, position};
 use super::{RowOptions, Summary, pool};
 use crate::model::text::names;
 use crate::model::{Error, Order, Value};
+use crate::sheet::{Datum, Field, distinct, lookup};
 use crate::stats::FigureKind;
 use crate::store::Results;
 

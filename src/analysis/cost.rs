@@ -2,9 +2,9 @@
 
 use std::collections::HashMap;
 
-use super::sheet::{Datum, rounded};
 use crate::model::play::Cost;
 use crate::model::{Error, Value};
+use crate::sheet::{Datum, rounded};
 use crate::spec::{Entrant, Plan};
 use crate::stats::{Estimate, Figure, FigureKind};
 use crate::store::Results;

@@ -2,11 +2,11 @@
 
 use std::cmp::Ordering;
 
-use super::sheet::{self, Datum, distinct};
+use super::RowOptions;
 use super::summary::find_column;
-use super::{RowOptions, Sheet};
 use crate::model::text::names;
 use crate::model::{Error, Order, Value};
+use crate::sheet::{self, Datum, Sheet, distinct};
 
 /// The longer signs come first, so that `<=` is not read as `<`.
 const SIGNS: [(&str, Relation); 7] = [

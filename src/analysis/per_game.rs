@@ -1,9 +1,8 @@
 //! `--per-game`: one row a game, streamed from the journal.
 
-use super::Sheet;
 use super::cost::{self, GameCosts};
-use super::sheet::{Datum, Field, distinct, in_order, lookup};
 use crate::model::{Record, Value};
+use crate::sheet::{Datum, Field, Sheet, distinct, in_order, lookup};
 use crate::spec::{Cell, Plan};
 use crate::stats::FAULT_KINDS;
 use crate::store::Results;

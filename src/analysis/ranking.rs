@@ -4,9 +4,9 @@ use std::collections::HashMap;
 use std::slice::from_ref;
 
 use super::pool::{self, Group, Member, Part, Pooling, Quantity, Repeated, parts_of_columns};
-use super::sheet::{Datum, distinct};
 use super::titles::titles;
 use crate::model::Error;
+use crate::sheet::{Datum, distinct};
 use crate::stats::{self, Estimate, Pairing, Ratings};
 use crate::store::Results;
 

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::sheet::{self, Datum};
+use crate::sheet::{self, Datum};
 
 /// Each row by its names and what tells it from its namesakes: `td vs random, episodes=100`.
 pub(super) fn titles(columns: &[String], rows: &[Vec<Datum>]) -> Vec<String> {

@@ -15,7 +15,8 @@ use crate::catalogue::Catalogue;
 use crate::experiment;
 use crate::model::Error;
 use crate::model::text::names;
-use crate::report::{Dialect, Format, Page, Replayer, Report};
+use crate::report::{Format, Page, Replayer, Report};
+use crate::sheet::Dialect;
 use crate::store::{self, AtomicFile, Results};
 
 /// The longest that a page waits for games to be played again.

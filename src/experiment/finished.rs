@@ -5,12 +5,13 @@ use std::path::Path;
 use std::sync::atomic::AtomicBool;
 
 use super::per_move;
-use crate::analysis::{RowOptions, Sheet};
+use crate::analysis::RowOptions;
 use crate::catalogue::Catalogue;
 use crate::model::text::words;
 use crate::model::{Error, Value};
 use crate::report::Report;
 use crate::runner::Status;
+use crate::sheet::Sheet;
 use crate::store::Results;
 
 /// One row by the column names of the CSV output. Unknown values are left out.

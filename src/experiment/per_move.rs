@@ -3,10 +3,10 @@
 use std::sync::atomic::AtomicBool;
 
 use super::SavedCell;
-use crate::analysis::Sheet;
 use crate::analysis::per_game::{self, CellColumns};
 use crate::catalogue::Catalogue;
 use crate::model::{Record, Value};
+use crate::sheet::Sheet;
 use crate::store::Results;
 
 const COLUMNS: [&str; 8] = ["run", "step", "seat", "state", "legal", "move", "outcome", "score"];

@@ -8,8 +8,9 @@ use crate::analysis::RowOptions;
 use crate::catalogue::Catalogue;
 use crate::games::snake::Snake;
 use crate::model::{Agent, AgentType, Context, Error, Fault, Game, Rng};
-use crate::report::{Dialect, Format, Report};
+use crate::report::{Format, Report};
 use crate::runner::Status;
+use crate::sheet::Dialect;
 use crate::spec::{self, Options, Plan, Source};
 use crate::store::Results;
 

@@ -6,24 +6,22 @@ pub(crate) mod chart;
 mod format;
 mod html;
 mod number;
-mod replay;
 mod tables;
 mod tuning;
 
 use std::io::Write;
 
 use crate::analysis::arrange;
-use crate::analysis::{RowOptions, Sheet, Summary, caveats, filter, per_game, sheet, summary};
+use crate::analysis::{RowOptions, Summary, caveats, filter, per_game, summary};
 use crate::drawing::FileKind;
 use crate::model::Error;
+use crate::sheet::{self, Dialect, Sheet, csv, json};
 use crate::store::Results;
 pub(crate) use chart::Chart;
-pub(crate) use format::Dialect;
 pub(crate) use format::picture::letters_note;
-use format::{json, latex, markdown, picture, text, xlsx};
+use format::{latex, markdown, picture, text, xlsx};
 pub(crate) use html::student_page;
 pub(crate) use html::{MarkedGames, Page, Replayer};
-pub(crate) use replay::{Replay, game_length};
 pub(crate) use tables::comparison::comparison;
 pub(crate) use tables::gradebook::gradebook;
 use tables::pivot;
@@ -222,7 +220,7 @@ impl<'a> Report<'a> {
         out: &mut dyn Write,
     ) -> Result<(), Error> {
         let write_section: &SectionWriter = match format {
-            Format::Csv => return format::csv::write(&self.data, dialect, out),
+            Format::Csv => return csv::write(&self.data, dialect, out),
             Format::Json => return json::write(&self.data, out),
             Format::Jsonl => return json::write_lines(&self.data, out),
             Format::Xlsx => return xlsx::write(&[("table", self.data.clone())], out),

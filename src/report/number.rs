@@ -1,7 +1,7 @@
 //! How numbers are written.
 
-pub(super) use crate::analysis::sheet::{plain, rounded};
 use crate::model::text::words;
+pub(super) use crate::sheet::{plain, rounded};
 use crate::stats::{Estimate, FigureKind};
 
 /// A number in full, with commas between its thousands.

@@ -4,10 +4,10 @@ use super::chart::Point;
 use super::chart::custom::Series;
 use super::tables::summary::heading;
 use super::{Chart, Page, Report, number};
-use crate::analysis::sheet::{Datum, rounded};
-use crate::analysis::{Gain, RowOptions, SearchRecord, Sheet};
+use crate::analysis::{Gain, RowOptions, SearchRecord};
 use crate::model::text::words;
 use crate::model::{Error, Value};
+use crate::sheet::{Datum, Sheet, rounded};
 use crate::stats::Estimate;
 use crate::store::Results;
 

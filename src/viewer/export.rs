@@ -8,7 +8,7 @@ use super::draw::{self, Look, UNLIMITED};
 use crate::catalogue::Playback;
 use crate::drawing::scene::Surface;
 use crate::model::{Controls, Error, Frame, Json, KeyEntry, Position};
-use crate::report::Replay;
+use crate::replay::Replay;
 
 /// Writes the title and the key, then each frame from `first` on after an empty line.
 pub(crate) fn text(

@@ -9,7 +9,7 @@ use super::Leave;
 use super::pace::Pace;
 use super::screen::{Input, Page, Screen};
 use crate::model::{Controls, Error};
-use crate::report::Replay;
+use crate::replay::Replay;
 
 const KEYS: &str = "q quit  space pause  ←→ step  ↑↓ speed  PgUp PgDn jump  Home End";
 

@@ -4,10 +4,10 @@ mod selection;
 mod sums;
 
 use super::pool::Quantity;
-use super::sheet::distinct;
 use super::summary::find_column;
 use crate::model::text::words;
 use crate::model::{Ending, Error};
+use crate::sheet::distinct;
 use crate::stats::{self, Difference, Differences, FigureKind, Measure};
 pub(crate) use selection::{Comparison, Contender, Selection};
 

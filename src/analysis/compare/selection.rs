@@ -2,8 +2,8 @@
 
 use crate::analysis::Summary;
 use crate::analysis::pool::{Group, Part, parts_of_columns};
-use crate::analysis::sheet::Datum;
 use crate::model::Error;
+use crate::sheet::Datum;
 use crate::spec::Cell;
 use crate::store::Results;
 

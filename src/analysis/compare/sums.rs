@@ -5,8 +5,8 @@ use std::slice::from_ref;
 
 use super::Comparison;
 use crate::analysis::pool::{self, Member, Quantity, Repeated, Split};
-use crate::analysis::sheet::distinct;
 use crate::model::Error;
+use crate::sheet::distinct;
 use crate::stats::{Differences, Meeting, Sample};
 
 /// The differences of two rows in one quantity, with the luck of their sampled columns.

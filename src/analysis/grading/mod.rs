@@ -5,10 +5,10 @@ mod verdict;
 
 use std::collections::HashMap;
 
-use super::sheet::{Datum, distinct};
 use super::summary::{Row, Summary};
-use super::{RowOptions, Sheet, arrange};
+use super::{RowOptions, arrange};
 use crate::model::{Error, Value};
+use crate::sheet::{Datum, Sheet, distinct};
 use crate::store::Results;
 pub(crate) use problems::{Problems, check_playable};
 pub(crate) use verdict::Verdict;

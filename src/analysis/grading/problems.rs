@@ -1,10 +1,10 @@
 //! What went wrong in an agent's cells.
 
 use super::Appearance;
-use crate::analysis::sheet::distinct;
 use crate::model::text::words;
 use crate::model::{Ending, Error};
 use crate::runner::Status;
+use crate::sheet::distinct;
 use crate::spec::Cell;
 use crate::stats::FAULT_KINDS;
 use crate::store::{Results, SavedFault};

@@ -1,7 +1,7 @@
 //! One mark against one agent's figure.
 
-use crate::analysis::sheet::rounded;
 use crate::analysis::summary::Row;
+use crate::sheet::rounded;
 use crate::spec::Mark;
 use crate::stats::{Estimate, FigureKind, Ratio};
 

@@ -5,10 +5,10 @@ use std::collections::HashMap;
 use super::Member;
 use crate::analysis::RowOptions;
 use crate::analysis::filter::Filter;
-use crate::analysis::sheet::{Datum, distinct};
 use crate::analysis::summary::{find_column, position};
 use crate::model::Error;
 use crate::runner::Status;
+use crate::sheet::{Datum, distinct};
 use crate::spec::Plan;
 use crate::store::Results;
 

@@ -9,6 +9,7 @@ use crate::experiment::{self, Forecast, Listener};
 use crate::model::text::words;
 use crate::model::{Error, Value};
 use crate::report::Report;
+use crate::sheet::Sheet;
 use crate::spec::{Source, Tuning};
 use crate::store;
 
@@ -68,7 +69,7 @@ impl Args {
             }
         }
 
-        output.write(&Report::of_sheet("", analysis::Sheet::of_fields(&rows)))
+        output.write(&Report::of_sheet("", Sheet::of_fields(&rows)))
     }
 }
 

@@ -2,11 +2,11 @@
 
 use std::io::Write;
 
-use crate::analysis::Sheet;
 use crate::catalogue::{Catalogue, GameInfo};
 use crate::cli::output::{text_format, to_stdout};
 use crate::model::{Error, Param, TermInfo, Value};
-use crate::report::{self, Dialect, Format, Report};
+use crate::report::{self, Format, Report};
+use crate::sheet::{Dialect, Sheet};
 
 const ONE_NUMBER: &str = "a number";
 

@@ -5,7 +5,6 @@ use std::process::{Command, Stdio};
 
 use clap::builder::RangedU64ValueParser;
 
-use crate::analysis::Sheet;
 use crate::cli::console;
 use crate::cli::output::{print, print_report, text_format};
 use crate::games::pacman::maze::make::Recipe;
@@ -13,6 +12,7 @@ use crate::games::pacman::maze::{MAX_GHOSTS, MAX_SIDE, import, library};
 use crate::model::text::words;
 use crate::model::{Error, Rng, Value};
 use crate::report::{Format, Report};
+use crate::sheet::Sheet;
 use crate::store::write_file;
 
 /// The package that ships Berkeley's mazes, as pip's requirements files pin it.

@@ -16,7 +16,8 @@ use crate::experiment::Listener;
 use crate::experiment::review::Review;
 use crate::model::text::words;
 use crate::model::{Error, FaultKind, Position, Record, Side};
-use crate::report::{self, Replay};
+use crate::replay::Replay;
+use crate::report::{self};
 use crate::spec::Plan;
 use crate::store::{AtomicFile, Pick, Results};
 use crate::viewer::{self, export};
@@ -243,7 +244,7 @@ impl Replayed<'_> {
             outcome_name(plan, record),
             if by_fault { " by forfeit" } else { "" },
             self.score(),
-            report::game_length(record, &*self.playback),
+            crate::replay::game_length(record, &*self.playback),
         )
     }
 

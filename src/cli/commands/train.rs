@@ -6,7 +6,6 @@ mod qlearning;
 
 use std::path::PathBuf;
 
-use crate::analysis::Sheet;
 use crate::catalogue::Catalogue;
 use crate::cli::console::Console;
 use crate::cli::output::{print_report, text_format};
@@ -19,6 +18,7 @@ use crate::games::tictactoe::{MARKS, Policy, Rival, TicTacToe, Training};
 use crate::model::text::words;
 use crate::model::{Error, Fault, Game, Value};
 use crate::report::{Format, Report, Section};
+use crate::sheet::Sheet;
 use crate::spec::{Override, Single};
 use crate::store::AtomicFile;
 

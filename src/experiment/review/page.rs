@@ -7,7 +7,8 @@ use crate::catalogue::Catalogue;
 use crate::experiment::saved_cell::{SavedCell, SavedGame};
 use crate::model::Error;
 use crate::model::text::words;
-use crate::report::{MarkedGames, Page, Replay, Section};
+use crate::replay::Replay;
+use crate::report::{MarkedGames, Page, Section};
 use crate::store::Results;
 
 /// More games than this would not be watched.

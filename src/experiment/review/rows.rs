@@ -1,9 +1,9 @@
 //! The rows of `arena review`.
 
 use super::search::{Count, Verdict};
-use crate::analysis::sheet::Datum;
-use crate::analysis::{Sheet, outcome_name};
+use crate::analysis::outcome_name;
 use crate::model::{Json, Record, Value};
+use crate::sheet::{Datum, Sheet};
 use crate::spec::Plan;
 
 const COLUMNS: [&str; 9] = [

@@ -3,10 +3,10 @@
 use super::custom::Series;
 use super::sweep::Labels;
 use super::{Chart, MAX_POINTS, Point, in_words};
-use crate::analysis::sheet::{self, distinct};
 use crate::analysis::{Summary, cost};
 use crate::model::text::words;
 use crate::report::tables::summary;
+use crate::sheet::{self, distinct};
 use crate::stats::FigureKind;
 
 impl Chart {

@@ -15,13 +15,13 @@ use std::io::{self, Write};
 
 use super::number;
 use super::tables::summary;
-use crate::analysis::sheet::distinct;
 use crate::analysis::summary::{Row, find_column};
 use crate::analysis::{RowOptions, Summary, arrange};
 use crate::drawing::{Drawing, FileKind, svg};
 use crate::model::Error;
 use crate::model::text::words;
 use crate::runner::Status;
+use crate::sheet::distinct;
 use crate::stats::{Estimate, FigureKind};
 use marks::MARGIN;
 use scale::Scale;

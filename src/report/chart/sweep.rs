@@ -4,9 +4,9 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 
 use super::scale::Scale;
 use crate::analysis::Summary;
-use crate::analysis::sheet::{self, distinct};
 use crate::model::text::names;
 use crate::model::{Order, Value};
+use crate::sheet::{self, distinct};
 
 /// A further column splits the curves if that leaves at most so many, and else the panels.
 const FEW_SERIES: usize = 4;

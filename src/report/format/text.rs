@@ -4,10 +4,10 @@ use std::io::Write;
 
 use unicode_width::UnicodeWidthStr;
 
-use crate::analysis::sheet::{self, one_line};
 use crate::model::Error;
 use crate::report::Section;
-use crate::report::tables::section::{PAGE_WIDTH, stacked, wrap_within};
+use crate::report::tables::section::{stacked, wrap_within};
+use crate::sheet::{self, PAGE_WIDTH, one_line};
 
 const GAP: &str = "  ";
 /// A column with more values than this is no use as a note.

@@ -8,11 +8,11 @@ use std::sync::Once;
 use rust_xlsxwriter::{Format, Workbook, Worksheet, XlsxError};
 use unicode_width::UnicodeWidthStr;
 
-use crate::analysis::sheet::{self, Datum};
-use crate::analysis::{RowOptions, Sheet, arrange, caveats, per_game, summary};
+use crate::analysis::{RowOptions, arrange, caveats, per_game, summary};
 use crate::model::text::words;
 use crate::model::{Error, Value};
 use crate::report::Report;
+use crate::sheet::{self, Datum, Sheet};
 use crate::store::Results;
 
 /// The rows that Excel has below the headings.

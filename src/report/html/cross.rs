@@ -1,9 +1,9 @@
 //! The cross table of agents against named opponents. A round robin has its own.
 
-use crate::analysis::sheet::distinct;
 use crate::model::Ending;
 use crate::report::tables::section::Column;
 use crate::report::{Section, number};
+use crate::sheet::distinct;
 use crate::stats::FigureKind;
 use crate::store::Results;
 

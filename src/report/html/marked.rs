@@ -1,10 +1,10 @@
 //! A player for chosen games, each of which opens at a move of its own.
 
+use super::Page;
 use super::replays::{PAGE_BYTES, game_markup};
-use super::{Page, clip};
 use crate::drawing::escape;
 use crate::model::Error;
-use crate::report::Replay;
+use crate::replay::{Replay, clip};
 
 /// The games of such a player, as far as they fit a page.
 #[derive(Default)]

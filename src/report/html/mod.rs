@@ -2,7 +2,6 @@
 //!
 //! Everything but sorting and the player is plain markup. No label ever enters a script.
 
-mod clip;
 mod cross;
 mod heat;
 mod marked;
@@ -17,11 +16,11 @@ use std::io::Write;
 use super::chart::{self, Chart};
 use super::tables::{pivot, ranking, summary};
 use crate::analysis::arrange;
-use crate::analysis::sheet::distinct;
 use crate::analysis::{RowOptions, Summary};
 use crate::drawing::escape;
 use crate::model::text::words;
 use crate::model::{Error, Order};
+use crate::sheet::distinct;
 use crate::spec::Plan;
 use crate::stats::FigureKind;
 use crate::store::Results;

@@ -2,12 +2,12 @@
 
 use std::io::Write;
 
-use super::clip::Drawings;
 use super::table;
-use crate::analysis::sheet::distinct;
 use crate::drawing::escape;
 use crate::model::Error;
+use crate::replay::clip::Drawings;
 use crate::report::{Chart, Section};
+use crate::sheet::distinct;
 
 /// Three charts fit a wide window, and one is readable on a phone.
 const CHART_WIDTH: f64 = 380.0;

@@ -4,14 +4,15 @@ use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
 use super::Page;
-use super::clip::{self, Drawings};
 use crate::analysis::per_game::outcome_name;
-use crate::analysis::sheet::distinct;
 use crate::catalogue::Playback;
 use crate::drawing::escape;
 use crate::model::text::words;
 use crate::model::{Error, Order, Record};
-use crate::report::{Replay, game_length, number};
+use crate::replay::clip::{self, Drawings};
+use crate::replay::{Replay, game_length};
+use crate::report::number;
+use crate::sheet::distinct;
 use crate::spec::Plan;
 use crate::store::{Pick, Results};
 

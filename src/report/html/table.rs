@@ -3,11 +3,11 @@
 use unicode_width::UnicodeWidthStr;
 
 use super::Page;
-use crate::analysis::sheet;
 use crate::drawing::escape;
 use crate::model::Error;
 use crate::model::text::words;
 use crate::report::Section;
+use crate::sheet;
 
 /// A longer table says how many rows it has.
 const FEW_ROWS: u64 = 12;

@@ -3,9 +3,9 @@
 use super::section::{Column, Section, shorten_apart};
 use super::summary::{heading, title};
 use crate::analysis::Summary;
-use crate::analysis::sheet::{self, lookup};
 use crate::model::Value;
 use crate::report::number;
+use crate::sheet::{self, lookup};
 
 /// A figure brings its interval, unless one of its bounds is chosen too.
 pub(super) fn table(summary: &Summary, label_width: usize) -> Section<'static> {

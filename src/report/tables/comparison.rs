@@ -3,11 +3,11 @@
 use super::section::{Column, Section, shorten_apart};
 use super::summary::heading;
 use crate::analysis::compare::{self, Finding};
-use crate::analysis::sheet::{Datum, distinct};
-use crate::analysis::{RowOptions, Sheet, Summary, filter};
+use crate::analysis::{RowOptions, Summary, filter};
 use crate::model::text::words;
 use crate::model::{Error, Value};
 use crate::report::{Report, number};
+use crate::sheet::{Datum, Sheet, distinct};
 use crate::stats::Difference;
 
 /// The sentences below the table give names in full.

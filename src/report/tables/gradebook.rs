@@ -1,10 +1,10 @@
 //! The gradebook, and the tables of one student's page.
 
 use super::section::Section;
-use crate::analysis::Sheet;
 use crate::analysis::grading::{Grade, Gradebook, Student, Verdict, most_points};
 use crate::model::Value;
 use crate::report::Report;
+use crate::sheet::Sheet;
 
 /// For people the remarks go below the table, where they have room.
 pub(crate) fn gradebook(book: &Gradebook) -> Report<'static> {

@@ -4,11 +4,11 @@ use std::collections::HashMap;
 
 use super::section::{Column, Section, shorten_apart};
 use super::summary::LABEL_WIDTH;
-use crate::analysis::sheet::{self, Datum, Field, distinct, lookup};
+use crate::analysis::RowOptions;
 use crate::analysis::summary::{self, Summary, find_column};
-use crate::analysis::{RowOptions, Sheet};
 use crate::model::{Error, Value};
 use crate::report::{Report, number};
+use crate::sheet::{self, Datum, Field, Sheet, distinct, lookup};
 
 /// The columns that hold names, each of which stands for many parameters.
 const NAMES: [&str; 3] = ["spec", "agent", "opponent"];

@@ -5,12 +5,8 @@ use std::ops::Range;
 
 use unicode_width::UnicodeWidthStr;
 
-use crate::analysis::Sheet;
-use crate::analysis::sheet::one_line;
 use crate::model::Value;
-
-/// The widest that prose gets, and a plain table where no terminal sets the width.
-pub(crate) const PAGE_WIDTH: usize = 100;
+use crate::sheet::{PAGE_WIDTH, Sheet, one_line};
 
 /// A column for people: its heading, then its texts.
 pub(crate) type Column = (String, Vec<String>);

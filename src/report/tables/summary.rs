@@ -4,12 +4,12 @@ use std::collections::HashMap;
 
 use super::section::{Column, shorten, shorten_apart};
 use super::{chosen, ranking};
-use crate::analysis::sheet;
 use crate::analysis::summary::{Row, Summary};
 use crate::model::Order;
 use crate::model::text::words;
 use crate::report::{Section, number};
 use crate::runner::Status;
+use crate::sheet;
 use crate::spec::Published;
 use crate::stats::{self, Figure, FigureKind, Verdict};
 use crate::store::Shard;

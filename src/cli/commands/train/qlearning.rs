@@ -2,7 +2,6 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::analysis::Sheet;
 use crate::catalogue::Catalogue;
 use crate::cli::console::Console;
 use crate::cli::output::{print_report, text_format};
@@ -14,6 +13,7 @@ use crate::model::text::input::MAX_FILE_BYTES;
 use crate::model::text::words;
 use crate::model::{Error, Fault, Params, Problem, Value};
 use crate::report::{Format, Report, Section};
+use crate::sheet::Sheet;
 use crate::spec::{Options, Override, Single};
 use crate::store::AtomicFile;
 

@@ -4,10 +4,10 @@ mod letters;
 
 use std::io::Write;
 
-use crate::analysis::sheet::{self, Datum, one_line};
 use crate::model::Error;
 use crate::report::Section;
 use crate::report::tables::section::{stacked, wrap};
+use crate::sheet::{self, Datum, one_line};
 use letters::{FOREIGN_LETTER, breakable, escape, is_foreign, width};
 
 /// The text width of a 10-point `article`. Lengths here are in hundredths of a point.

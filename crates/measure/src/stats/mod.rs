@@ -1,0 +1,33 @@
+//! From records to figures: intervals, paired tests, Elo ratings and stopping rules.
+//!
+//! Everything derives from integer sums, so the order of games cannot change a result.
+
+mod cholesky;
+#[cfg(test)]
+mod coverage;
+mod distribution;
+mod elo;
+mod figure;
+mod paired;
+mod published;
+mod rating;
+mod ratio;
+mod repeats;
+mod sample;
+mod share;
+mod stop;
+mod surrogate;
+mod tally;
+#[cfg(test)]
+mod tests;
+
+pub use elo::measure as elo_measure;
+pub use figure::{Figure, FigureKind, Measure, figures, measures};
+pub use paired::{Difference, Differences, Meeting, holm};
+pub use published::{Verdict, judge};
+pub use rating::{Pairing, Ratings};
+pub use ratio::{Estimate, Ratio};
+pub use sample::Sample;
+pub use stop::{Decision, decide, log_likelihood_ratio, next_checkpoint};
+pub use surrogate::{Point, Shape, Surrogate, Trial};
+pub use tally::{FAULT_KINDS, Tally, observe};
