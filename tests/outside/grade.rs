@@ -148,7 +148,7 @@ fn each_page_has_its_own_faults_and_nothing_of_the_others() {
         mark("avg_score", "at_least = 1"),
         mark("crashes", "at_most = 0"),
     ));
-    scratch.write("agent.sh", include_str!("fixtures/agent.sh"));
+    scratch.write("agent.sh", include_str!("../fixtures/agent.sh"));
     scratch.write("in/sound-one.sh", "exec sh agent.sh");
     scratch.write("in/crashy-one.sh", "exec sh agent.sh exit");
     scratch.write("in/broken-one.sh", r#"printf '%s\n' '{"error":"no <b>idea</b>\nline 7"}'"#);

@@ -250,7 +250,7 @@ fn a_newer_format_is_refused_and_left_alone() {
 fn a_program_that_dies_between_games_loses_none() {
     let agents = "agents = [{ type = 'command', command = 'sh bot.sh' }]\nopponents = ['random']";
     let scratch = Scratch::with_spec(&format!("game = 'tictactoe'\nruns = 12\n{agents}"));
-    let sound = include_str!("fixtures/agent.sh");
+    let sound = include_str!("../fixtures/agent.sh");
     scratch.write("bot.sh", sound);
 
     let expected = scratch.arena("run s.toml --no-save");

@@ -17,7 +17,7 @@ fn example(name: &str, scratch: &Scratch, arguments: &str) -> Output {
 
 #[test]
 fn an_added_snake_agent_is_listed_checked_and_swept() {
-    let scratch = Scratch::with_spec(include_str!("../examples/snake_agent.toml"));
+    let scratch = Scratch::with_spec(include_str!("../../examples/snake_agent.toml"));
     let run = |arguments| example("snake_agent", &scratch, arguments);
     assert!(run("list snake").ok().contains("roomy"));
     run("check s.toml --set agent.room=11").expect(2, &["room"]);
@@ -28,7 +28,7 @@ fn an_added_snake_agent_is_listed_checked_and_swept() {
 
 #[test]
 fn an_added_game_gives_its_known_figures_and_is_saved() {
-    let scratch = Scratch::with_spec(include_str!("../examples/nim.toml"));
+    let scratch = Scratch::with_spec(include_str!("../../examples/nim.toml"));
     let run = |arguments| example("nim", &scratch, arguments);
     let played = run("run s.toml");
     let rows = played.rows();
@@ -49,7 +49,7 @@ fn an_added_game_gives_its_known_figures_and_is_saved() {
 fn an_added_game_seats_outside_programs() {
     let spec = "game = 'nim'\nagents = [{ type = 'command', command = 'sh agent.sh' }]";
     let scratch = Scratch::with_spec(spec);
-    scratch.write("agent.sh", include_str!("fixtures/agent.sh"));
+    scratch.write("agent.sh", include_str!("../fixtures/agent.sh"));
     assert_eq!(example("nim", &scratch, "run s.toml --runs 4").rows()[0].number("runs"), 4.0);
     assert!(scratch.read("heard").contains(r#""state":{"heaps":["#));
 }

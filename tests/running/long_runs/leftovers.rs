@@ -41,7 +41,8 @@ fn a_batch_goes_to_the_end_whoever_else_wrote_there() {
          agents = [{ type = 'command', command = 'sh bot.sh' }]",
     );
     let meddle = "printf stray >> results/s/journal.bin; seed=${line#";
-    scratch.write("bot.sh", include_str!("../fixtures/agent.sh").replace("seed=${line#", meddle));
+    scratch
+        .write("bot.sh", include_str!("../../fixtures/agent.sh").replace("seed=${line#", meddle));
 
     let output = scratch.arena("run s.toml -j 3");
     assert_eq!(scratch.arena("report results/s").ok(), output.ok());

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 
 use crate::common::{Scratch, json_lines, summary};
 
-const PAGE: &str = include_str!("../docs/formulas.md");
+const PAGE: &str = include_str!("../../docs/formulas.md");
 
 /// A ring with a dead end of two steps, a ghost behind the ring's wall, and one in the dead end.
 const MAZE: &str = "\

@@ -230,8 +230,10 @@ fn the_courses_figures_hold_within_the_spread_between_seeds() {
 #[test]
 #[ignore = "needs ../shared"]
 fn the_bundled_features_learn_to_hunt() {
-    let rows =
-        on_real_mazes(include_str!("../experiments/pacman_features.toml"), "--runs 1000 --seed 7");
+    let rows = on_real_mazes(
+        include_str!("../../experiments/pacman_features.toml"),
+        "--runs 1000 --seed 7",
+    );
     assert!(rows[0].number("avg_score_lo") > 1700.0, "{:?}", rows[0]);
     rows[1].assert_near("avg_score", 1240.0, 18.0);
 }

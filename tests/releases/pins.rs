@@ -5,7 +5,7 @@ use sha2::{Digest, Sha256};
 
 use crate::common::Scratch;
 
-const PINS: &str = include_str!("pinned/agents.txt");
+const PINS: &str = include_str!("../pinned/agents.txt");
 const FILE: &str = "tests/pinned/agents.txt";
 
 /// Their play is another program's.

@@ -8,7 +8,7 @@ use crate::common::processes::{assert_none_left, pids, signal, wait_until};
 use crate::common::{Output, Row, Scratch, json_lines, rows};
 use serde_json::{Value, json};
 
-const AGENT: &str = include_str!("fixtures/agent.sh");
+const AGENT: &str = include_str!("../fixtures/agent.sh");
 const FAULT_COLUMNS: [&str; 3] = ["crashes", "timeouts", "illegal_moves"];
 const RUNS: usize = 12;
 const SHORT_SNAKE: &str = "setup = { size = 4, max_hungry_steps = 10 }";

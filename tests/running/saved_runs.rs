@@ -48,7 +48,7 @@ fn outside_files_are_named_and_show_stderr_plays_nothing_again() {
     let scratch = Scratch::with_spec(&format!(
         "game = 'tictactoe'\nruns = 4\nagents = [{agent}]\nopponents = ['random']"
     ));
-    scratch.write("bot.sh", include_str!("fixtures/agent.sh"));
+    scratch.write("bot.sh", include_str!("../fixtures/agent.sh"));
     scratch.write("lib/weights", "1");
     let first = scratch.arena("run s.toml");
 
@@ -73,7 +73,7 @@ fn shards_merge_if_only_what_cannot_matter_differs() {
     let agent = "{ type = 'command', command = 'sh bot.sh' }";
     let spec = format!("game = 'tictactoe'\nruns = 8\nagents = [{agent}]\nopponents = ['random']");
     let scratch = Scratch::with_spec(&spec);
-    scratch.write("bot.sh", include_str!("fixtures/agent.sh"));
+    scratch.write("bot.sh", include_str!("../fixtures/agent.sh"));
     let run =
         |flags: &str| scratch.arena(&format!("run s.toml --set agent.show_stderr=false {flags}"));
 

@@ -94,7 +94,7 @@ fn one_process_trains_and_then_plays_in_every_game() {
 #[test]
 fn an_agent_without_episodes_hears_nothing_new() {
     let scratch = scratch("tictactoe", "sh agent.sh", "");
-    scratch.write("agent.sh", include_str!("fixtures/agent.sh"));
+    scratch.write("agent.sh", include_str!("../fixtures/agent.sh"));
     games(&scratch, "-j 1");
     assert!(
         ["training", "episodes", "reward"].iter().all(|key| !scratch.read("heard").contains(key))

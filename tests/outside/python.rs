@@ -73,7 +73,7 @@ fn a_class_is_marked_at_once() {
     let class = scratch.path("class").to_string_lossy().replace('\\', "/");
     scratch.write("s.toml", scratch.read("s.toml").replace("CLASS", &class));
 
-    let work = include_str!("fixtures/course/multiAgents.py");
+    let work = include_str!("../fixtures/course/multiAgents.py");
     scratch.write("class/a/multiAgents.py", work);
     scratch.write(
         "class/b/multiAgents.py",

@@ -144,7 +144,7 @@ mod mocks {
             "game = 'gomoku'\nruns = 2\nsetup = {{ size = 9 }}\nopponents = [{{ type = 'random' }}]\n\
              [[agents]]\ntype = 'gomocup'\ncommand = 'sh engine.sh {quirk}'\n{limits}"
         ));
-        scratch.write("engine.sh", include_str!("fixtures/engine.sh"));
+        scratch.write("engine.sh", include_str!("../fixtures/engine.sh"));
         scratch
     }
 

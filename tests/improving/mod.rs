@@ -1,0 +1,8 @@
+//! Writing, reviewing, tuning and training an agent.
+
+mod cost;
+mod formulas;
+mod learning;
+mod per_move;
+mod review;
+mod tune;

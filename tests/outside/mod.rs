@@ -1,0 +1,8 @@
+//! Agents in other programs, and a class of them.
+
+mod commands;
+mod course;
+mod gomocup;
+mod grade;
+mod learners;
+mod python;

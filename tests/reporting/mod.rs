@@ -1,0 +1,11 @@
+//! Figures, tables, pages and pictures.
+
+mod browser;
+mod caveats;
+mod inference;
+mod pictures;
+mod pooling;
+mod reports;
+mod rows;
+mod tables;
+mod viewer;

@@ -1,0 +1,9 @@
+//! From a spec to a saved run.
+
+mod examples;
+mod library;
+mod long_runs;
+mod run;
+mod saved_runs;
+mod slurm;
+mod specs;
