@@ -109,6 +109,36 @@ fn the_page_shows_the_search_and_what_matters() {
 }
 
 #[test]
+fn the_key_that_matters_comes_first_and_the_budget_is_kept() {
+    let scratch = Scratch::with_spec(
+        "game = 'snake'\nruns = 50\nsetup = { size = 5 }\n[[agents]]\ntype = 'formula'\n\
+         formula = 'idle * width - greed * food_distance'\nparams = { idle = 0, greed = -1 }\n\
+         [tune.ranges]\nparams.idle = { from = 0, to = 1 }\nparams.greed = { from = -1, to = 1 }",
+    );
+
+    for budget in [20, 57, 900] {
+        scratch.arena(&format!("tune s.toml --no-save --games {budget} -o {budget}.html")).ok();
+        let page = scratch.read(&format!("{budget}.html"));
+        let spent = page.split("A search of ").nth(1).unwrap().split(' ').next().unwrap();
+        assert!((budget - 1..=budget).contains(&spent.parse().unwrap()), "{spent}");
+    }
+
+    let page = scratch.read("900.html");
+    let stakes = page.rsplit("<svg").next().unwrap();
+    assert!(stakes.find("params.greed").unwrap() < stakes.find("params.idle").unwrap());
+}
+
+#[test]
+fn values_that_the_agent_refuses_never_win() {
+    let spec = "game = 'snake'\nruns = 50\nsetup = { size = 5 }\nagents = ['formula']\n\
+                [tune]\ngames = 200\nranges.formula = ['score', 'nonsense', '-food_distance']";
+    let output = Scratch::with_spec(spec).arena("tune s.toml --no-save");
+
+    output.expect(0, &["refused the values"]);
+    assert_eq!(crate::common::rows(&output.stdout)[1].text("formula"), "-food_distance");
+}
+
+#[test]
 fn a_bad_tune_is_refused_at_its_line_and_ignored_by_run() {
     let range = "shortcut_limit = { from = 0, to = 1 }";
     let cases = [

@@ -6,15 +6,16 @@ use crate::model::Error;
 use crate::stats::{Estimate, FigureKind};
 use crate::store::Results;
 
-/// How a search went. Its figures flatter the winner, and are no result.
+/// How a search went. Its figures are no result.
 pub(crate) struct SearchRecord {
     /// The column that was tuned for.
     pub figure: String,
     /// 1 if more of it is better, and -1 if less is.
     pub direction: f64,
-    /// For each candidate in each heat: the games played by then, and its figure in that heat.
+    pub games: u64,
+    /// For each heat: the games played by the end of its round, and its candidates' mean figure.
     pub course: Vec<(u64, f64)>,
-    /// For each tuned key, how much worse the figure is estimated to be at its worst value.
+    /// For each tuned key, how much worse the figure is estimated to be at its worst values.
     pub stakes: Vec<(String, f64)>,
 }
 

@@ -77,8 +77,7 @@ impl<'a> TuningReport<'a> {
     }
 
     pub fn page(&self) -> Result<Page, Error> {
-        let plan = &self.results.plan;
-        let games = self.search.course.last().map_or(0, |last| last.0);
+        let (plan, games) = (&self.results.plan, self.search.games);
         let mut page = Page::new(&plan.name);
         page.headline(&plan.name, &format!("A search of {}", words::counted(games, "game")));
 
@@ -94,18 +93,16 @@ impl<'a> TuningReport<'a> {
             let name = format!("after {}", words::counted(games, "game"));
             (games as f64, Point::new(&name, Estimate::point(Some(figure))))
         };
-        let median = |heat: &[(u64, f64)]| {
-            let mut figures: Vec<_> = heat.iter().map(|trial| trial.1).collect();
-            figures.sort_by(f64::total_cmp);
-            placed(heat[0].0, figures[figures.len() / 2])
+        let mean = |round: &[(u64, f64)]| {
+            placed(round[0].0, round.iter().map(|heat| heat.1).sum::<f64>() / round.len() as f64)
         };
 
         let course = &self.search.course;
-        let trials = course.iter().map(|&(games, figure)| placed(games, figure)).collect();
-        let medians = course.chunk_by(|a, b| a.0 == b.0).map(median).collect();
+        let heats = course.iter().map(|&(games, figure)| placed(games, figure)).collect();
+        let rounds = course.chunk_by(|a, b| a.0 == b.0).map(mean).collect();
         let series = vec![
-            Series { name: "a candidate".to_owned(), joined: false, points: trials },
-            Series { name: "the heat's median".to_owned(), joined: true, points: medians },
+            Series { name: "a heat of candidates".to_owned(), joined: false, points: heats },
+            Series { name: "the round's mean".to_owned(), joined: true, points: rounds },
         ];
 
         let figure = heading(&self.search.figure);
@@ -124,8 +121,8 @@ impl<'a> TuningReport<'a> {
         let mut chart =
             Chart::points(&figure, self.gain.kind, stakes.into_iter().map(point).collect());
         chart.notes.push(
-            "What is lost at a key's worst value, with the others as tuned. It is the search's \
-             estimate, and not a measurement."
+            "What is lost in the worst part of a key's range, beside the tuned part. It is \
+             estimated from the search's games, and is not a measurement."
                 .to_owned(),
         );
         chart

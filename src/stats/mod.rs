@@ -2,7 +2,6 @@
 //!
 //! Everything derives from integer sums, so the order of games cannot change a result.
 
-mod cholesky;
 #[cfg(test)]
 mod coverage;
 mod distribution;
@@ -16,7 +15,6 @@ mod repeats;
 mod sample;
 mod share;
 mod stop;
-mod surrogate;
 mod tally;
 #[cfg(test)]
 mod tests;
@@ -29,5 +27,4 @@ pub(crate) use rating::{Pairing, Ratings};
 pub(crate) use ratio::{Estimate, Ratio};
 pub(crate) use sample::Sample;
 pub(crate) use stop::{Decision, decide, log_likelihood_ratio, next_checkpoint};
-pub(crate) use surrogate::{Point, Shape, Surrogate, Trial};
 pub(crate) use tally::{FAULT_KINDS, Tally, observe};

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::Tuner;
+use super::search::{Figures, Heat};
 use crate::experiment::{Experiment, Listener};
 use crate::model::text::words;
 use crate::model::{Ending, Error, Rng, Value};
@@ -79,12 +80,16 @@ impl<'a> Heats<'a> {
         }
     }
 
-    /// Each candidate's figure on the next `deals`, times [`Heats::direction`].
-    pub fn play(&mut self, candidates: &[&[Value]], deals: u64) -> Result<Vec<Option<f64>>, Error> {
-        let teams: Vec<_> = candidates.iter().map(|values| self.cells(values, deals)).collect();
-        let mut plan = self.tuning.plan_of(teams.concat(), self.seed);
-        plan.first_deal = self.next_deal;
+    /// Each candidate's figure, times [`Heats::direction`]. Each heat gets the next `deals`, and all
+    /// are one run, which keeps many cores busy.
+    pub fn play(&mut self, heats: &[Heat], deals: u64) -> Result<Vec<Figures>, Error> {
+        let mut teams = Vec::new();
+        for heat in heats {
+            teams.extend(heat.iter().map(|values| self.cells(values, deals)));
+            self.next_deal += deals;
+        }
 
+        let plan = self.tuning.plan_of(teams.concat(), self.seed);
         let run = Experiment::of_plan(self.tuner.catalogue, Arc::new(plan))
             .threads(self.tuner.threads)
             .append_to(self.journal.clone())
@@ -103,9 +108,9 @@ impl<'a> Heats<'a> {
             }));
         }
 
-        self.next_deal += deals;
         self.progress.games_before += deals * self.tuning.games_per_deal() * teams.len() as u64;
-        Ok(figures)
+        let mut figures = figures.into_iter();
+        Ok(heats.iter().map(|heat| figures.by_ref().take(heat.len()).collect()).collect())
     }
 
     /// None, if the agent refuses these values.
@@ -116,7 +121,9 @@ impl<'a> Heats<'a> {
             Vec::new()
         });
 
-        cells.iter_mut().for_each(|cell| cell.runs = deals * cell.games_per_deal());
+        for cell in &mut cells {
+            (cell.first_deal, cell.runs) = (self.next_deal, deals * cell.games_per_deal());
+        }
         cells
     }
 

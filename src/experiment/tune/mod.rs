@@ -1,7 +1,9 @@
 //! Tuning an agent: a search for better values, and then a fair test of what it found.
 
+mod breeding;
 mod heats;
 mod search;
+mod stakes;
 
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
@@ -13,6 +15,7 @@ use crate::model::{Error, Value};
 use crate::spec::{TUNED, Tuning};
 use crate::store::{self, Folder};
 use heats::Heats;
+use search::Task;
 
 /// How a spec is tuned.
 pub(crate) struct Tuner<'a> {
@@ -67,10 +70,15 @@ impl Tuner<'_> {
         let journal = folder.map(open).transpose()?;
         let mut heats = Heats::new(self, tuning, journal, listener);
 
-        let (per_deal, seed, direction) = (tuning.games_per_deal(), heats.seed, heats.direction());
-        let mut play = |candidates: &[&[Value]], deals| heats.play(candidates, deals);
-        let (start, deals) = (tuning.start_values(), tuning.games / per_deal);
-        let found = search::search(&tuning.keys, start, deals, seed, &mut play)?;
+        let (per_deal, direction) = (tuning.games_per_deal(), heats.direction());
+        let task = Task {
+            keys: &tuning.keys,
+            start: tuning.start_values(),
+            budget: tuning.games / per_deal,
+            is_slow_to_start: tuning.is_slow_to_start(),
+            seed: heats.seed,
+        };
+        let found = search::search(task, &mut |round, deals| heats.play(round, deals))?;
         heats.conclude();
 
         let course =
@@ -79,6 +87,7 @@ impl Tuner<'_> {
         let record = SearchRecord {
             figure: tuning.figure.clone(),
             direction,
+            games: found.spent * per_deal,
             course: course.collect(),
             stakes: keys.zip(found.stakes).collect(),
         };

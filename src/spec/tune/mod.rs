@@ -24,6 +24,8 @@ const MAX_KEYS: usize = 40;
 const MIN_DEALS: u64 = 20;
 /// The one key that the agent may sweep: a learner is then tuned over several trainings.
 const MAY_SWEEP: &str = "training_seed";
+/// The key by which a learner is known.
+const TRAINING_GAMES: &str = "episodes";
 
 /// A spec with a checked `[tune]`.
 pub(crate) struct Tuning<'a> {
@@ -173,6 +175,12 @@ impl<'a> Tuning<'a> {
     /// The games in which one candidate meets one deal.
     pub fn games_per_deal(&self) -> u64 {
         self.start.cells.iter().map(Cell::games_per_deal).sum()
+    }
+
+    /// Whether each candidate needs a training, or a program of its own, before its first game.
+    pub fn is_slow_to_start(&self) -> bool {
+        let cells = &self.start.cells;
+        cells[0].agent.params.get(TRAINING_GAMES).is_some() || cells.iter().any(Cell::is_outside)
     }
 
     /// The values of the tuned keys at the start, if all of them have one.

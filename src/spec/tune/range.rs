@@ -49,9 +49,12 @@ impl TunedKey {
         Ok(Self { key: key.to_owned(), place: node.place.clone(), values })
     }
 
-    /// Whether neighbouring positions have nothing in common.
-    pub fn is_choice(&self) -> bool {
-        matches!(self.values, Values::Choices(_))
+    /// How many values there are, if they come in no order.
+    pub fn choices(&self) -> Option<usize> {
+        match &self.values {
+            Values::Choices(choices) => Some(choices.len()),
+            Values::Numbers(_) => None,
+        }
     }
 
     /// The value at a position from 0 to 1.
