@@ -5,17 +5,17 @@ use crate::model::Rng;
 use crate::spec::TunedKey;
 
 /// One in this many of the first candidates lies near the start, at most so far from it.
-const NEAR_START_ONE_IN: usize = 3;
+const NEAR_START_ONE_IN: usize = 2;
 const NEAR_START_REACH: f64 = 0.45;
 /// The share of a round that plays again in the next, and the share that may be parents.
 const SURVIVORS: f64 = 0.3;
 const PARENTS: f64 = 0.4;
-/// How much of the way to its second parent a child may go.
-const MAX_PULL: f64 = 0.6;
+/// How much of the way from its parent to the [`centre`] a child goes.
+const PULL: f64 = 0.3;
 /// How much of the gap between two others it then moves by. Steps thus run along a ridge, and
 /// shorten as the good candidates come to agree.
 const STRIDE: f64 = 0.5;
-/// The share of its keys in which a child differs from its first parent is one of these.
+/// The share of its keys in which a child differs from its parent is one of these.
 const CHANGED_KEYS: [f64; 2] = [0.4, 1.0];
 
 /// A position from 0 to 1 for each key.
@@ -46,7 +46,8 @@ pub(super) fn next_round(
     rng: &mut Rng,
 ) -> Vec<Point> {
     let mut points = ranked[..(SURVIVORS * count as f64) as usize].to_vec();
-    points.resize_with(count, || child(keys, ranked, rng));
+    let centre = centre(keys, ranked);
+    points.resize_with(count, || child(keys, ranked, &centre, rng));
     points
 }
 
@@ -56,9 +57,11 @@ pub(super) fn centre(keys: &[TunedKey], ranked: &[Point]) -> Point {
     let position = |(index, key): (usize, &TunedKey)| {
         let positions = || best.iter().map(|point| point[index]);
         let mean = positions().sum::<f64>() / best.len() as f64;
-        let votes =
-            |&at: &f64| positions().filter(|&it| key.value_at(it) == key.value_at(at)).count();
-        key.choices().and_then(|_| positions().rev().max_by_key(votes)).unwrap_or(mean)
+        let Some(choices) = key.choices() else { return mean };
+
+        let choice = |position: f64| (position * choices as f64) as usize;
+        let votes = |&one: &f64| positions().filter(|&it| choice(it) == choice(one)).count();
+        positions().rev().max_by_key(votes).unwrap_or(mean)
     };
 
     keys.iter().enumerate().map(position).collect()
@@ -89,19 +92,19 @@ fn spread_out(keys: &[TunedKey], count: usize, rng: &mut Rng) -> Vec<Point> {
     points
 }
 
-fn child(keys: &[TunedKey], ranked: &[Point], rng: &mut Rng) -> Point {
+fn child(keys: &[TunedKey], ranked: &[Point], centre: &Point, rng: &mut Rng) -> Point {
     // The product of two draws favours the very best.
-    let parent = |_| &ranked[(PARENTS * ranked.len() as f64 * rng.unit() * rng.unit()) as usize];
-    let [first, second, from, to] = std::array::from_fn(parent);
-    let (pull, changed) = (MAX_PULL * rng.unit(), rng.pick(&CHANGED_KEYS));
+    let draw = |_| &ranked[(PARENTS * ranked.len() as f64 * rng.unit() * rng.unit()) as usize];
+    let [parent, from, to] = std::array::from_fn(draw);
+    let changed = rng.pick(&CHANGED_KEYS);
 
     let position = |(index, key): (usize, &TunedKey)| match key.choices() {
-        Some(_) if rng.unit() < pull => second[index],
+        Some(_) if rng.unit() < PULL => to[index],
         None if rng.unit() < changed => {
-            let between = first[index] + pull * (second[index] - first[index]);
-            (between + STRIDE * (to[index] - from[index])).clamp(0.0, 1.0)
+            let pulled = parent[index] + PULL * (centre[index] - parent[index]);
+            (pulled + STRIDE * (to[index] - from[index])).clamp(0.0, 1.0)
         }
-        _ => first[index],
+        _ => parent[index],
     };
     keys.iter().enumerate().map(position).collect()
 }

@@ -8,19 +8,17 @@ use super::stakes::{self, Trial};
 use crate::model::{Error, Rng, Value};
 use crate::spec::TunedKey;
 
-const ROUNDS: u64 = 12;
 /// So many candidates meet the same deals. If a whole round did, it would be bred for those few.
 const HEAT_SIZE: usize = 8;
-/// The first round's candidates, as a multiple of the budget's square root.
-const BREADTH: f64 = 3.5;
-/// The same where each candidate needs a training, or a program of its own.
-const BREADTH_IF_SLOW_TO_START: f64 = 1.0;
+const USUAL: Schedule = Schedule { rounds: 16, breadth: 3.0 };
+/// For candidates that each need a training, or a program of their own.
+const SPARING: Schedule = Schedule { rounds: 8, breadth: 1.2 };
 const MAX_CANDIDATES: f64 = 500.0;
 /// The last round's candidates, as a share of the first's. They play that much longer.
 const NARROWING: f64 = 0.2;
 /// The share of the budget that the play-off gets, and how many take part in each of its heats.
-const PLAY_OFF_SHARE: f64 = 0.15;
-const PLAY_OFF: [usize; 2] = [4, 2];
+const PLAY_OFF_SHARE: f64 = 0.25;
+const PLAY_OFF: [usize; 2] = [3, 2];
 
 /// Candidates that meet the same new deals, each with a value for every key.
 pub(super) type Heat = Vec<Vec<Value>>;
@@ -28,6 +26,12 @@ pub(super) type Heat = Vec<Vec<Value>>;
 pub(super) type Figures = Vec<Option<f64>>;
 /// Plays heats of so many deals each.
 pub(super) type Play<'a> = dyn FnMut(&[Heat], u64) -> Result<Vec<Figures>, Error> + 'a;
+
+struct Schedule {
+    rounds: u64,
+    /// The first round's candidates, as a multiple of the square root of the budget.
+    breadth: f64,
+}
 
 /// What to search.
 pub(super) struct Task<'a> {
@@ -65,13 +69,13 @@ pub(super) fn search(task: Task, play: &mut Play) -> Result<Findings, Error> {
 
     let least_for_play_off = (PLAY_OFF[0] * PLAY_OFF.len()) as u64;
     let for_rounds = budget - least_for_play_off.max((PLAY_OFF_SHARE * budget as f64) as u64);
-    let breadth = if task.is_slow_to_start { BREADTH_IF_SLOW_TO_START } else { BREADTH };
+    let Schedule { rounds, breadth } = if task.is_slow_to_start { SPARING } else { USUAL };
     let widest = (breadth * (budget as f64).sqrt()).min(for_rounds as f64 / 4.0);
 
     // A start outside the ranges takes no part.
     let start_point = task.start.as_ref().and_then(|values| search.point_of(values));
     let start = task.start.filter(|_| start_point.is_some());
-    let ranked = search.rounds(start_point, widest.min(MAX_CANDIDATES), for_rounds)?;
+    let ranked = search.rounds(start_point, rounds, widest.min(MAX_CANDIDATES), for_rounds)?;
 
     let centre = breeding::centre(keys, &ranked);
     let others = std::iter::once(&centre).chain(&ranked).map(|point| search.values_at(point));
@@ -87,14 +91,15 @@ impl Search<'_, '_> {
     fn rounds(
         &mut self,
         start: Option<Point>,
+        rounds: u64,
         widest: f64,
         budget: u64,
     ) -> Result<Vec<Point>, Error> {
         let mut ranked = Vec::new();
-        for round in 0..ROUNDS {
-            let wanted = widest * libm::pow(NARROWING, round as f64 / (ROUNDS - 1) as f64);
+        for round in 0..rounds {
+            let wanted = widest * libm::pow(NARROWING, round as f64 / (rounds - 1) as f64);
             let count = (wanted.ceil() as usize).next_multiple_of(HEAT_SIZE);
-            let (deals_left, rounds_left) = ((budget - self.spent) / count as u64, ROUNDS - round);
+            let (deals_left, rounds_left) = ((budget - self.spent) / count as u64, rounds - round);
             if deals_left == 0 {
                 break;
             }

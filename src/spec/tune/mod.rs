@@ -2,10 +2,11 @@
 
 mod range;
 mod rewrite;
+mod template;
 
 use super::checked::section::ParamSection;
 use super::checked::{self, value};
-use super::error::{Checked, Place};
+use super::error::{Checked, Place, SpecError};
 use super::node::{Data, Entry, Keys, Node};
 use super::overrides::{Override, Scope};
 use super::{Cell, Entrant, MAX_RUNS, Options, Plan, Source, plan_all, planner};
@@ -13,6 +14,7 @@ use crate::catalogue::{Catalogue, GameInfo};
 use crate::model::text::names;
 use crate::model::{AgentInfo, Error, Value};
 pub(crate) use range::TunedKey;
+use template::Template;
 
 /// The labels of the two rows.
 pub(crate) const START: &str = "start";
@@ -29,9 +31,9 @@ const TRAINING_GAMES: &str = "episodes";
 
 /// A spec with a checked `[tune]`.
 pub(crate) struct Tuning<'a> {
-    catalogue: &'a Catalogue,
     source: Source,
     options: Options,
+    template: Template<'a>,
     /// The agent as the spec has it, in all of its cells.
     pub start: Plan,
     pub games: u64,
@@ -49,13 +51,14 @@ impl<'a> Tuning<'a> {
     ) -> Result<Self, Error> {
         let start = plan_all(catalogue, std::slice::from_ref(&source), &options)?.remove(0);
         let game = catalogue.game(&start.game).map_err(Error::Usage)?;
-        let (games, figure, keys) = (DEFAULT_GAMES, "avg_score".to_owned(), Vec::new());
-        let mut tuning = Self { catalogue, source, options, start, games, figure, keys };
+        let info = catalogue.games().find(|info| info.facts.name == start.game);
+        let info = info.expect("the catalogue has the plan's game");
+        let template = Template::read(&*game, info, &source, &options.overrides, &start.cells)
+            .map_err(|error| in_file(error, &source))?;
 
-        if let Err(error) = tuning.read_table(game.info(), budget) {
-            let Source { path, text } = &tuning.source;
-            return Err(error.in_file(&path.display().to_string(), text));
-        }
+        let (games, figure, keys) = (DEFAULT_GAMES, "avg_score".to_owned(), Vec::new());
+        let mut tuning = Self { source, options, template, start, games, figure, keys };
+        tuning.read_table(info, budget).map_err(|error| in_file(error, &tuning.source))?;
         Ok(tuning)
     }
 
@@ -191,16 +194,8 @@ impl<'a> Tuning<'a> {
 
     /// The cells of the agent with these values. Fails if the agent refuses them.
     pub fn cells_with(&self, values: &[Value], label: &str) -> Result<Vec<Cell>, Error> {
-        let mut options = self.options.clone();
-        options.overrides.extend(self.changes(values));
-        let mut cells =
-            plan_all(self.catalogue, std::slice::from_ref(&self.source), &options)?.remove(0).cells;
-
-        for (cell, start) in cells.iter_mut().zip(&self.start.cells) {
-            cell.agent.label = label.to_owned();
-            cell.opponent.clone_from(&start.opponent);
-        }
-        Ok(cells)
+        let cells = self.template.cells(&self.start.cells, &self.changes(values), label);
+        cells.map_err(|error| in_file(error, &self.source))
     }
 
     /// A plan like the start's, with other cells and another seed.
@@ -230,6 +225,10 @@ impl<'a> Tuning<'a> {
             Error::Usage(format!("{} cannot be rewritten: {cause}", self.source.path.display()))
         })
     }
+}
+
+fn in_file(error: SpecError, source: &Source) -> Error {
+    error.in_file(&source.path.display().to_string(), &source.text)
 }
 
 fn find<'n>(root: &'n Node, key: &str) -> Option<&'n Entry> {
