@@ -131,11 +131,11 @@ fn the_key_that_matters_comes_first_and_the_budget_is_kept() {
 #[test]
 fn values_that_the_agent_refuses_never_win() {
     let spec = "game = 'snake'\nruns = 50\nsetup = { size = 5 }\nagents = ['formula']\n\
-                [tune]\ngames = 200\nranges.formula = ['score', 'nonsense', '-food_distance']";
+                [tune]\ngames = 200\nranges.formula = ['score', 'nonsense', '0 - food_distance']";
     let output = Scratch::with_spec(spec).arena("tune s.toml --no-save");
 
     output.expect(0, &["refused the values"]);
-    assert_eq!(crate::common::rows(&output.stdout)[1].text("formula"), "-food_distance");
+    assert_eq!(crate::common::rows(&output.stdout)[1].text("formula"), "0 - food_distance");
 }
 
 #[test]

@@ -27,6 +27,10 @@ impl<'a> TuningReport<'a> {
     pub fn verdict(&self) -> String {
         let Gain { kind, estimate } = &self.gain;
         let figure = self.search.figure.replace('_', " ");
+        if estimate.value == Some(0.0) {
+            return format!("No gain: the {figure} on fresh games is the same. Keep the start.");
+        }
+
         let show = |number: Option<f64>| number.map(|number| number::signed(*kind, number));
         let (Some(gain), Some(lo), Some(hi)) =
             (show(estimate.value), show(estimate.lo), show(estimate.hi))
