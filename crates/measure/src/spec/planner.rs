@@ -27,7 +27,7 @@ impl Source {
         Ok(Self { path: path.to_owned(), text })
     }
 
-    fn folder(&self) -> &Path {
+    pub(super) fn folder(&self) -> &Path {
         let folder = self.path.parent().unwrap_or(Path::new(""));
         // Paths that a pattern matches lose a leading `./`, so the folder does too.
         folder.strip_prefix(".").unwrap_or(folder)
@@ -115,7 +115,6 @@ fn plan(
         text: source.text.clone(),
         overrides: changes.iter().map(|change| change.text.clone()).collect(),
         notes: Vec::new(),
-        first_deal: 0,
         stops_by_printed_widths: true,
         cost: false,
     };
@@ -224,6 +223,7 @@ fn add_cells(
                     opponent: opponent.cloned(),
                     stand_in: lookup.stand_in,
                     starts: rules.distinct_deals(),
+                    first_deal: 0,
                 };
                 cell.runs = cell.runs.next_multiple_of(cell.games_per_deal());
 

@@ -31,7 +31,8 @@ fn pair(rng: &mut Rng, score: f64, bias: f64) -> [Record; 2] {
             luck if luck < 0.1 + score + tilt => Some(Side::First),
             _ => Some(Side::Second),
         };
-        let outcome = Outcome { role, ..Outcome::duel(winner, 5 + rng.below(5)) };
+        let mut outcome = Outcome::duel(winner, 5 + rng.below(5));
+        outcome.role = role;
         Record { outcome, random: true, ..Record::default() }
     })
 }

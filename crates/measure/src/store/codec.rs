@@ -79,8 +79,12 @@ mod tests {
 
     #[test]
     fn extreme_records_survive_the_round_trip() {
+        let in_second_role = |mut outcome: Outcome| {
+            outcome.role = 1;
+            outcome
+        };
         let records = [i32::MIN, -500, 0, i32::MAX].map(|score| Record {
-            outcome: Outcome { ending: Ending(7), score, steps: u32::MAX, role: 1 },
+            outcome: in_second_role(Outcome::solo(Ending(7), score, u32::MAX)),
             forfeit: Some(Forfeit { kind: FaultKind::IllegalMove, by_opponent: score < 0 }),
             random: score == 0,
             counters: [[u64::MAX, 0], [0, 128]],
