@@ -1,8 +1,9 @@
 //! Chooses the route to the food: short, but also leaving the next food close.
 
+use super::Streets;
 use super::beam::{Beam, LAP, Trip};
-use super::streets::Streets;
-use super::timetable::{Time, Timetable};
+use super::timetable::Timetable;
+use crate::games::snake::agents::expert::{Planner, Time};
 use crate::games::snake::square_set::SquareSet;
 use crate::games::snake::{Snake, Square, State};
 use crate::model::Context;
@@ -18,7 +19,8 @@ const TIDINESS_SCALE: f64 = 64.0;
 /// The longest detour that is considered, as a divisor of the number of cells.
 const DETOUR_DIVISOR: usize = 3;
 
-pub(super) struct Planner {
+pub struct StreetPlanner {
+    streets: Streets,
     now: Timetable,
     /// The snake at the end of a route under test.
     after: Timetable,
@@ -27,9 +29,10 @@ pub(super) struct Planner {
     unwalked: SquareSet,
 }
 
-impl Planner {
+impl StreetPlanner {
     pub fn new(game: &Snake, beam_width: usize) -> Self {
         Self {
+            streets: Streets::new(game),
             now: Timetable::new(game),
             after: Timetable::new(game),
             beam: Beam::new(game, beam_width),
@@ -38,16 +41,42 @@ impl Planner {
         }
     }
 
-    /// Writes a route, last move first, that keeps the invariant of [`Streets::carry`]. It ends on
+    /// With the head on the fork and the tail on a twin, the body is a closed loop. This route
+    /// goes round it once and then eats. It takes in the free cells at each junction that has any,
+    /// so the tail is past the twins when the head returns.
+    fn widen_loop(&mut self, game: &Snake, state: &State, route: &mut Vec<Square>) {
+        self.unwalked.copy_from(&game.floor);
+        self.unwalked.remove(state.food());
+        let mut cell = state.head();
+        loop {
+            let exits =
+                self.streets.exits(cell).into_iter().filter(|&exit| self.unwalked.contains(exit));
+            let Some(exit) = exits.min_by_key(|&exit| self.now.opens(exit)) else { break };
+            self.unwalked.remove(exit);
+            route.push(exit);
+            cell = exit;
+        }
+
+        route.push(state.food());
+        route.reverse();
+    }
+}
+
+impl Planner for StreetPlanner {
+    /// The route keeps the invariant of [`Streets::carry`]. It ends on
     /// the food, or else on the fork, from where the next one does.
-    pub fn plan(
+    fn plan(
         &mut self,
         game: &Snake,
-        streets: &Streets,
         state: &State,
         route: &mut Vec<Square>,
         context: &mut Context,
     ) {
+        let streets = &self.streets;
+        if !streets.carry(state) {
+            return;
+        }
+
         self.now.set(state.body().rev());
         self.now.quickest_route(streets, state.food(), route);
         let (timetable, length, food) = (&self.now, state.length(), state.food());
@@ -86,35 +115,9 @@ impl Planner {
         if lowest == f64::INFINITY {
             route.remove(0);
             if route.is_empty() {
-                self.widen_loop(game, streets, state, route);
+                self.widen_loop(game, state, route);
             }
         }
-    }
-
-    /// With the head on the fork and the tail on a twin, the body is a closed loop. This route
-    /// goes round it once and then eats. It takes in the free cells at each junction that has any,
-    /// so the tail is past the twins when the head returns.
-    fn widen_loop(
-        &mut self,
-        game: &Snake,
-        streets: &Streets,
-        state: &State,
-        route: &mut Vec<Square>,
-    ) {
-        self.unwalked.copy_from(&game.floor);
-        self.unwalked.remove(state.food());
-        let mut cell = state.head();
-        loop {
-            let exits =
-                streets.exits(cell).into_iter().filter(|&exit| self.unwalked.contains(exit));
-            let Some(exit) = exits.min_by_key(|&exit| self.now.opens(exit)) else { break };
-            self.unwalked.remove(exit);
-            route.push(exit);
-            cell = exit;
-        }
-
-        route.push(state.food());
-        route.reverse();
     }
 }
 
@@ -122,9 +125,6 @@ impl Planner {
 fn cost(trip: &Trip, state: &State, route: &[Square], after: &mut Timetable) -> f64 {
     let &Trip { game, streets, length, food, .. } = trip;
     let (moves, free) = (route.len(), game.area() - length - 1);
-    if free == 0 {
-        return moves as f64;
-    }
     let body = || state.body().rev().chain(route.iter().rev().copied()).skip(moves - 1);
     if body().next().is_some_and(|tail| streets.are_twins(food, tail)) {
         return f64::INFINITY;

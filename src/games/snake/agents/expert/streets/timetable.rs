@@ -1,12 +1,8 @@
 //! When the body vacates each cell, and how soon the head can be there.
 
-use super::streets::Streets;
+use super::Streets;
+use crate::games::snake::agents::expert::{NEVER, Time};
 use crate::games::snake::{Snake, Square};
-
-/// A number of moves from now.
-pub(super) type Time = u16;
-
-pub(super) const NEVER: Time = Time::MAX;
 
 /// What a snake will do to the board if it does not eat.
 pub(super) struct Timetable {

@@ -1,4 +1,4 @@
-//! One-way streets on which a snake cannot die.
+//! The planner for large boards: one-way streets on which a snake cannot die.
 //!
 //! The board is tiled with blocks of 2×2 cells; along an odd side the first blocks are 3 wide.
 //! Traffic circles each block clockwise, and from any cell it may turn left instead, into the next
@@ -16,12 +16,18 @@
 //! If both sides are odd, the corner block is 3×3. Its middle cell (1, 1) is a twin of the corner
 //! (0, 0): both lead from the fork (0, 1) to (1, 0). Holding both is fatal unless it wins.
 
+mod beam;
+mod planner;
+#[cfg(test)]
+mod tests;
+mod timetable;
+
+pub(super) use self::planner::StreetPlanner;
+use super::{NOWHERE, block};
 use crate::games::snake::{Snake, Square, State};
 
-/// Stands for an exit or an entrance that a cell lacks. It is a wall.
-const NOWHERE: Square = Square(0);
-
-pub(super) struct Streets {
+/// An exit or an entrance that a cell lacks is [`NOWHERE`].
+struct Streets {
     exits: Vec<[Square; 2]>,
     entrances: Vec<[Square; 2]>,
     twins: Option<[Square; 2]>,
@@ -83,14 +89,4 @@ impl Streets {
         links.all(|(ahead, cell)| self.exits(cell).contains(&ahead))
             && !self.are_twins(state.head(), state.tail())
     }
-}
-
-/// The first and last coordinate of the block that holds `at`, along a side.
-fn block(at: usize, side: usize) -> (usize, usize) {
-    let odd = side % 2;
-    if at < 2 + odd {
-        return (0, 1 + odd);
-    }
-    let first = at - (at + odd) % 2;
-    (first, first + 1)
 }

@@ -3,8 +3,9 @@
 use std::mem::swap;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use super::streets::Streets;
-use super::timetable::{Time, Timetable};
+use super::Streets;
+use super::timetable::Timetable;
+use crate::games::snake::agents::expert::Time;
 use crate::games::snake::{Snake, Square};
 
 /// Routes between two cells differ by a multiple of this, unless they pass a wide block.
