@@ -10,7 +10,7 @@ use crate::games::snake::agents::expert::{NEVER, NOWHERE, Time};
 use crate::games::snake::{Snake, Square, State};
 
 /// How many squares are tried as the new spare.
-const SPARES_TRIED: usize = 8;
+const SPARES_TRIED: usize = 16;
 
 /// A square that needs a successor if it has `lost` its own to the one at `thief` in the queue.
 #[derive(Clone, Copy, Default)]

@@ -28,9 +28,12 @@ use crate::model::Context;
 /// the next food stays so for a few more.
 const NEXT_FOOD_WEIGHT: f64 = 1.2;
 
-/// A unit of border costs one move when the square of the share of the board covered, times width
-/// plus height, is this much: the later a mess is made, the more it costs.
-const BORDER_SCALE: f64 = 18.0;
+/// A unit of border costs one move when the square of the share of the board covered, times the moves
+/// from corner to corner, is this much: the later a mess is made, the more it costs.
+const BORDER_SCALE: f64 = 16.0;
+
+/// Longer detours than this gain too little for the search that they take.
+const MAX_DETOUR: usize = 50;
 
 /// A route to the food, and what it costs in moves.
 struct Offer {
@@ -136,13 +139,15 @@ impl LoopPlanner {
     fn list_offers(&mut self, game: &Snake, head: Square, length: Time) {
         let free = game.area() as u32 - u32::from(length);
         let share = f64::from(length) / game.area() as f64;
-        let border_cost = share * share * (game.width() + game.height()) as f64 / BORDER_SCALE;
+        let across = (game.width() + game.height() - 2) as f64;
+        let border_cost = share * share * across / BORDER_SCALE;
         self.offers.clear();
 
         for (number, route) in self.arrivals.iter_mut().enumerate() {
             route.cover.advance(route.moves - 1);
             self.timetable.set(&route.cover);
-            let cost = f64::from(route.moves) + border_cost * self.timetable.border(game, length);
+            let cost =
+                f64::from(route.moves) + border_cost * self.timetable.border(game, length + 1);
             let total_distance = self.timetable.total_distance(game, head, free);
             let distance = f64::from(total_distance) / f64::from(free);
             self.offers.push(Offer { number, cost, distance });
@@ -192,6 +197,7 @@ impl LoopPlanner {
 
 /// How much longer than the quickest route one may be. Detours pay only once the board is crowded.
 fn longest_detour(game: &Snake, length: usize) -> Time {
-    let crowding = 5 * length * length / (8 * game.area());
-    (2 + crowding.min(2 * game.area().isqrt() + 4)) as Time
+    let crowding = 2 * length * length / (3 * game.area());
+    let there_and_back = 2 * game.area().isqrt() + 4;
+    (2 + crowding.min(there_and_back)).min(MAX_DETOUR) as Time
 }

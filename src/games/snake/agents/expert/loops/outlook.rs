@@ -14,7 +14,7 @@ const REACH: usize = 32;
 
 /// With this few routes left, they may enter squares that others have visited, so that the search
 /// can wait for the tail to open a way.
-const THIN_FRONT: usize = 3;
+const THIN_FRONT: usize = 5;
 
 /// How far the horizon lies past each move, as a route may need a cover only further on.
 const LEEWAY: Time = 2;

@@ -14,9 +14,9 @@ const REACH: usize = 100;
 /// One more route is kept for each square as the snake grows by this much.
 const LENGTH_PER_ROUTE: usize = 10;
 
-/// On a board with a spare, routes also differ in where they leave that. There one more is kept as
-/// the snake grows by the area divided by this.
-const AREA_DIVISOR: usize = 6;
+/// On a board with a spare, routes also differ in where they leave that, which matters more the
+/// smaller the board. There the number kept is at least this, times the length, over the area².
+const ROUTES_FOR_SPARE: usize = 160;
 
 /// How many more routes are kept for the food than for another square.
 const EXTRA_ARRIVALS: u16 = 2;
@@ -204,15 +204,16 @@ impl Search {
         self.steps.sort_unstable();
     }
 
-    /// More than one route to a square pays only late in a game, when the beam is narrow.
+    /// More than one route to a square pays only late in a game, when the beam has room, and
+    /// on a board wide enough for them to differ.
     fn routes_per_square(&self, trip: &Trip) -> u16 {
         let (length, budget) = (usize::from(trip.length), usize::from(self.budget));
-        let wanted = match trip.cover.spare {
-            NOWHERE => length / LENGTH_PER_ROUTE,
-            _ => length / (trip.game.area() / AREA_DIVISOR),
-        };
+        let area = trip.game.area();
+        let for_spare = area % 2 * ROUTES_FOR_SPARE * length / (area * area);
+        let wanted = for_spare.max(length / LENGTH_PER_ROUTE);
         let room = 8 * budget / self.steps.len().max(1);
-        wanted.min(room).min(budget / 4).max(1) as u16
+        let lanes = trip.game.width().min(trip.game.height()) - 1;
+        wanted.min(room).min(lanes).min(budget / 4).max(1) as u16
     }
 
     /// Keeps the steps that leave a cover, for as long as their square and distance have room.
