@@ -77,19 +77,30 @@ fn cycle_agrees_with_the_reference_figures_at_each_limit() {
 
 #[test]
 fn expert_beats_the_best_known_figures() {
-    for (size, runs, most_steps) in [(10, 100, 950.0), (9, 200, 850.0)] {
+    for (size, runs, most_steps) in [(10, 100, 860.0), (9, 100, 720.0)] {
         let row = on_square("expert", size, runs);
         assert_eq!(row.number("completion_rate"), 1.0);
         assert!(row.number("avg_steps_hi") < most_steps, "{row:?}");
     }
 }
 
+/// The optima are exact, by dynamic programming over every body.
 #[test]
-#[ignore = "needs 10 s of CPU"]
+fn expert_is_within_a_tenth_of_the_optimum_on_solved_boards() {
+    for (width, height, optimum) in [(4, 4, 40.89), (5, 4, 58.80), (6, 4, 79.53), (5, 5, 91.23)] {
+        let row = play("type = 'expert'", &format!("width = {width}\nheight = {height}"), 2000);
+        assert_eq!(row.number("completion_rate"), 1.0);
+        assert!(row.number("avg_steps_lo") < 1.1 * optimum, "{row:?}");
+        assert!(row.number("avg_steps_hi") > optimum, "{row:?}");
+    }
+}
+
+#[test]
+#[ignore = "needs 15 s of CPU"]
 fn expert_beats_the_best_known_figure_on_a_large_board() {
-    let row = on_square("expert", 30, 10);
+    let row = on_square("expert", 30, 5);
     assert_eq!(row.number("completion_rate"), 1.0);
-    assert!(row.number("avg_steps_hi") < 45_000.0, "{row:?}");
+    assert!(row.number("avg_steps") < 38_000.0, "{row:?}");
 }
 
 #[test]

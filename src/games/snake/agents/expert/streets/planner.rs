@@ -63,8 +63,8 @@ impl StreetPlanner {
 }
 
 impl Planner for StreetPlanner {
-    /// The route keeps the invariant of [`Streets::carry`]. It ends on
-    /// the food, or else on the fork, from where the next one does.
+    /// The route keeps the invariant of [`Streets::carry`]. It ends on the food, or else on the
+    /// fork, from where the next one does.
     fn plan(
         &mut self,
         game: &Snake,
