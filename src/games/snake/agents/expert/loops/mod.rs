@@ -32,9 +32,6 @@ const NEXT_FOOD_WEIGHT: f64 = 1.2;
 /// from corner to corner, is this much: the later a mess is made, the more it costs.
 const BORDER_SCALE: f64 = 16.0;
 
-/// Longer detours than this gain too little for the search that they take.
-const MAX_DETOUR: usize = 50;
-
 /// A route to the food, and what it costs in moves.
 struct Offer {
     /// Its place among the arrivals.
@@ -199,5 +196,5 @@ impl LoopPlanner {
 fn longest_detour(game: &Snake, length: usize) -> Time {
     let crowding = 2 * length * length / (3 * game.area());
     let there_and_back = 2 * game.area().isqrt() + 4;
-    (2 + crowding.min(there_and_back)).min(MAX_DETOUR) as Time
+    (2 + crowding.min(there_and_back)) as Time
 }
