@@ -34,6 +34,8 @@ const CAPPED: Ending = Ending(2);
 
 /// A maze with its ghosts. Pac-Man holds the only seat, and the ghosts are chance.
 pub struct Pacman {
+    /// The maze's name, for messages.
+    layout: String,
     /// With only the ghosts that play.
     maze: Maze,
     ghost_agent: GhostAgent,

@@ -6,7 +6,7 @@ use crate::model::Ending;
 
 pub(crate) const FOOD_POINTS: i32 = 10;
 pub(crate) const WIN_POINTS: i32 = 500;
-const GHOST_POINTS: i32 = 200;
+pub(crate) const GHOST_POINTS: i32 = 200;
 pub(crate) const DEATH_COST: i32 = 500;
 /// For how many of its moves a capsule scares a ghost.
 pub(super) const SCARED_MOVES: u8 = 40;
@@ -44,7 +44,7 @@ pub struct Ghost {
 }
 
 impl Ghost {
-    fn spawned(at: Point) -> Self {
+    pub(crate) fn spawned(at: Point) -> Self {
         Self { at, heading: Direction::Stop, timer: 0 }
     }
 
@@ -52,6 +52,12 @@ impl Ghost {
     #[inline]
     pub fn is_scared(self) -> bool {
         self.timer > 0
+    }
+
+    /// Whether it is near enough to a cell to catch Pac-Man there, or to be eaten.
+    #[inline(always)]
+    pub(crate) fn touches(self, cell: Point) -> bool {
+        self.at.halves_to(cell) <= 1
     }
 
     /// Where a move takes it, before any snap to a cell.
@@ -163,7 +169,7 @@ impl State {
     #[inline(always)]
     fn test_collision(&mut self, maze: &Maze, index: usize, journal: &mut impl Journal) {
         let ghost = self.ghosts[index];
-        if ghost.at.halves_to(self.status.pacman) > 1 {
+        if !ghost.touches(self.status.pacman) {
             return;
         }
 

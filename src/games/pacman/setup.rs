@@ -77,6 +77,7 @@ pub(super) fn build(setup: &Params) -> Result<Pacman, Problem> {
 
     let directional = setup.text("ghost_agent") == "directional";
     Ok(Pacman {
+        layout: setup.text("layout").to_owned(),
         ghost_agent: if directional { GhostAgent::Directional } else { GhostAgent::Random },
         max_steps: whole(setup, "max_steps").unwrap_or(default_cap(&maze)) as u32,
         distances: Distances::new(&maze),

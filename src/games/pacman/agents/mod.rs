@@ -1,11 +1,13 @@
 //! Pac-Man's agents.
 
 mod evaluation;
+mod exact;
 mod expert;
 mod mcts;
 mod reflex;
 mod sandbox;
 mod search;
+mod solver;
 
 use super::Pacman;
 use crate::model::AgentType;
@@ -19,6 +21,7 @@ pub(super) fn all() -> Vec<AgentType<Pacman>> {
         search::agent_type(Algorithm::Expectimax),
         mcts::agent_type(),
         expert::agent_type(),
+        solver::agent_type(),
         crate::formula::agent_type(),
         crate::learn::agent_type(),
     ]

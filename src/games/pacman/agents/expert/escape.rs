@@ -14,7 +14,7 @@ const MAX_THREATS: usize = 8;
 /// He is not trapped if he is sure to live for this many steps.
 const SAFE_STEPS: u8 = 12;
 /// A ghost that is scared for this many more moves is no threat.
-const HARMLESS_TIMER: u8 = 4;
+pub(super) const HARMLESS_TIMER: u8 = 4;
 /// An arrival time well beyond [`SAFE_STEPS`].
 const NEVER: u8 = 100;
 /// Arrival times are forgotten when they pass this size, as they can in a very large maze.

@@ -2,11 +2,12 @@
 //! higher price than the rules put on them.
 
 use super::prices::Prices;
+use super::strategy::{Danger, Strategy};
 use super::tour::Tour;
 use crate::games::pacman::Pacman;
 use crate::games::pacman::ghosts::GhostAgent;
 use crate::games::pacman::maze::grid::Point;
-use crate::games::pacman::rules::{FOOD_POINTS, State, WIN_POINTS};
+use crate::games::pacman::rules::{FOOD_POINTS, SCARED_MOVES, State, WIN_POINTS};
 use crate::model::Ending;
 
 /// Idle steps that double the price of a step. It rises so that he never waits for ever.
@@ -23,31 +24,55 @@ const HAZARD: [f32; 4] = [0.0, 0.0, 10.0, 25.0];
 const COVER: f32 = 16.0;
 /// More steps than a search can add to the tour.
 const MAX_DETOUR: u32 = 80;
+/// What part of a pocket's price he pays to clear it now: with a capsule left that could do it more
+/// cheaply, and with none.
+const EARLY_SHARE: f32 = 0.2;
+const LATE_SHARE: f32 = 0.7;
 
 /// The prices for one move's search.
-pub(super) struct Estimator {
-    pub trap: f32,
+pub(super) struct Estimator<'a> {
+    pub prices: Prices,
     step: f32,
     capsule: f32,
     is_pursued: bool,
     death: f32,
     first_step: u32,
+    dangers: &'a [Danger],
+    /// The part of its price that each costs until it is cleared.
+    share: f32,
+    raid: Option<&'a Danger>,
 }
 
-impl Estimator {
+impl<'a> Estimator<'a> {
     /// `idle` counts the steps since he last won points.
-    pub fn new(game: &Pacman, root: &State, tour: &Tour, prices: Prices, idle: u32) -> Self {
-        let unrest = idle as f32 / RESTLESS_AFTER;
-        let step = prices.step * (1.0 + unrest * unrest);
+    pub fn new(
+        game: &Pacman,
+        root: &State,
+        tour: &Tour,
+        prices: Prices,
+        idle: u32,
+        strategy: Option<&'a Strategy>,
+    ) -> Self {
+        // With a strategy, errands keep him going and a table tells the true risk.
+        let unrest = if strategy.is_some() { 0.0 } else { idle as f32 / RESTLESS_AFTER };
+        let is_pursued = game.ghost_agent == GhostAgent::Directional && strategy.is_none();
+        let dangers = strategy.map_or(&[][..], |strategy| &strategy.dangers);
+        let share = if tour.capsules_left > 0 { EARLY_SHARE } else { LATE_SHARE };
+
+        // On a raid he hurries, and spares the next capsule for the next pocket.
+        let raid = strategy.and_then(|strategy| strategy.raid(game, root));
+        let stake = raid.map_or(0.0, |raid| raid.price);
+        let step = prices.step * (1.0 + unrest * unrest) + stake / f32::from(SCARED_MOVES);
         let patience = (1.0 - idle as f32 / PATIENCE).max(0.0);
-        let capsule = prices.capsule * root.ghosts.len().min(MAX_CATCH) as f32 * patience;
-        let is_pursued = game.ghost_agent == GhostAgent::Directional;
+        let capsule = prices.capsule * root.ghosts.len().min(MAX_CATCH) as f32 * patience + stake;
 
         // Dying must never be a way to save the price of the walk.
         let risk = if is_pursued { hazard(root.ghosts.len()) * tour.length as f32 } else { 0.0 };
+        let risk = risk + stake + share * uncleared(dangers, root);
         let death =
             sure_points(root) - prices.death - risk - step * (tour.length + MAX_DETOUR) as f32;
-        Self { trap: prices.trap, step, capsule, is_pursued, death, first_step: root.status.steps }
+        let first_step = root.status.steps;
+        Self { prices, step, capsule, is_pursued, death, first_step, dangers, share, raid }
     }
 
     #[inline]
@@ -70,10 +95,17 @@ impl Estimator {
         let capsules = tour.capsules_left as f32;
         let exposed = if self.is_pursued { (walk - COVER * capsules).max(0.0) } else { 0.0 };
         let full_hazard = hazard(state.ghosts.len());
-        let base = self.capsule * capsules - full_hazard * exposed;
-        let Some(timer @ 1..) = state.ghosts.iter().map(|ghost| ghost.timer).max() else {
+        let pockets = self.share * uncleared(self.dangers, state);
+        let base = self.capsule * capsules - full_hazard * exposed - pockets;
+
+        let timer = state.ghosts.iter().map(|ghost| ghost.timer).max().unwrap_or(0);
+        if let Some(raid) = self.raid {
+            // He does not hunt, and leaves one ghost scared until he is through.
+            let has_failed = timer == 0 && !raid.pocket.is_cleared(state);
+            return base - self.step * walk - if has_failed { raid.price } else { 0.0 };
+        } else if timer == 0 {
             return base - self.step * walk;
-        };
+        }
 
         // An eaten ghost comes back dangerous, so it may be better to leave them scared.
         let dangerous = state.ghosts.iter().filter(|ghost| !ghost.is_scared()).count();
@@ -103,6 +135,13 @@ impl Estimator {
             }
         }
     }
+}
+
+/// The price of the pockets that still hold food.
+#[inline]
+fn uncleared(dangers: &[Danger], state: &State) -> f32 {
+    let left = dangers.iter().filter(|danger| !danger.pocket.is_cleared(state));
+    left.fold(0.0, |sum, danger| sum + danger.price)
 }
 
 /// The score with all the food and the win counted in, so that eating food is no gain in itself

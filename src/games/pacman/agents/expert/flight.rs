@@ -1,11 +1,13 @@
 //! The chance that a move ends in death, if from then on he does nothing but flee.
 //!
 //! The main search passes over unlikely lines, and that is where the rare pincers lie. This one
-//! tries every move of the near ghosts. It stays small by ending a line once he has a sure escape.
+//! tries every move of the near ghosts. It stays small by ending a line once he has a sure escape,
+//! or where a table knows the rest.
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::escape::is_threat;
+use super::hazards::Hazards;
 use super::memo::Key;
 use super::workspace::Workspace;
 use crate::games::pacman::Pacman;
@@ -17,10 +19,13 @@ const DEPTH: u8 = 14;
 const LEAST_ODDS: f32 = 0.003;
 /// The chance of death in a line that is cut short while he has no sure escape.
 const DOUBT: f32 = 0.05;
+/// A known risk that is not worth a search.
+const NEGLIGIBLE: f32 = 0.002;
 
 /// The search for one move's risk.
 pub(super) struct Flight<'a> {
     game: &'a Pacman,
+    hazards: Option<&'a Hazards>,
     space: &'a mut Workspace,
     cancel: &'a AtomicBool,
     limit: u64,
@@ -31,12 +36,13 @@ impl<'a> Flight<'a> {
     /// It starts from the position in the workspace's sandbox.
     pub fn new(
         game: &'a Pacman,
+        hazards: Option<&'a Hazards>,
         space: &'a mut Workspace,
         limit: u64,
         cancel: &'a AtomicBool,
     ) -> Self {
         space.memo.clear();
-        Self { game, space, cancel, limit, nodes: 0 }
+        Self { game, hazards, space, cancel, limit, nodes: 0 }
     }
 
     pub fn risk(&mut self, way: Direction) -> f32 {
@@ -67,7 +73,10 @@ impl<'a> Flight<'a> {
 
         let pacman = state.status.pacman;
         let forecast = game.ghost_agent.forecast(&game.maze, ghost, pacman);
-        if forecast.legal.len() == 1 || !self.may_branch(odds) || !is_threat(game, pacman, ghost) {
+        // A table can end any line, so with one no move need be passed over.
+        let forks =
+            || self.hazards.is_some() || self.may_branch(odds) && is_threat(game, pacman, ghost);
+        if forecast.legal.len() == 1 || !forks() {
             self.space.sandbox.move_ghost(&game.maze, index, forecast.keenest());
             return self.ghost_turn(index + 1, depth, odds);
         }
@@ -90,14 +99,17 @@ impl<'a> Flight<'a> {
         if let Some(risk) = self.space.memo.get(key, odds) {
             return risk;
         }
-        if !self.space.escapes.is_trapped(self.game, state) {
-            return 0.0;
-        }
-        if depth == 0 || !self.may_branch(odds) {
-            return DOUBT;
+
+        // What a table knows, only a capsule or the last food can improve on.
+        let known = self.hazards.and_then(|hazards| hazards.risk(self.game, state));
+        match known {
+            Some(risk) if risk < NEGLIGIBLE => return risk,
+            None if !self.space.escapes.is_trapped(self.game, state) => return 0.0,
+            _ if depth == 0 || !self.may_branch(odds) => return known.unwrap_or(DOUBT),
+            _ => {}
         }
 
-        let mut least = 1.0_f32;
+        let mut least = known.unwrap_or(1.0);
         for way in self.game.maze.exits(state.status.pacman) {
             if least > 0.0 {
                 least = least.min(self.try_move(way, depth - 1, odds));

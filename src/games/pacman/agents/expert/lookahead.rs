@@ -9,6 +9,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use arrayvec::ArrayVec;
 
 use super::estimate::Estimator;
+use super::hazards::Hazards;
 use super::memo::Key;
 use super::workspace::Workspace;
 use crate::games::pacman::Pacman;
@@ -37,7 +38,8 @@ pub(super) type Ranking = ArrayVec<(Direction, f32), 5>;
 /// The search for one move.
 pub(super) struct Lookahead<'a> {
     game: &'a Pacman,
-    estimator: Estimator,
+    estimator: Estimator<'a>,
+    hazards: Option<&'a Hazards>,
     space: &'a mut Workspace,
     cancel: &'a AtomicBool,
     least_odds: f32,
@@ -49,7 +51,8 @@ impl<'a> Lookahead<'a> {
     pub fn new(
         game: &'a Pacman,
         root: &State,
-        estimator: Estimator,
+        estimator: Estimator<'a>,
+        hazards: Option<&'a Hazards>,
         space: &'a mut Workspace,
         cancel: &'a AtomicBool,
     ) -> Self {
@@ -58,6 +61,7 @@ impl<'a> Lookahead<'a> {
         Self {
             game,
             estimator,
+            hazards,
             space,
             cancel,
             least_odds: FIRST_LEAST_ODDS,
@@ -107,8 +111,13 @@ impl<'a> Lookahead<'a> {
         self.nodes += 1;
         let state = &self.space.sandbox.state;
         if depth == 0 {
-            let is_trapped = self.space.escapes.is_trapped(self.game, state);
-            return self.estimate() - if is_trapped { self.estimator.trap } else { 0.0 };
+            let prices = self.estimator.prices;
+            let danger = match self.hazards.and_then(|hazards| hazards.risk(self.game, state)) {
+                Some(risk) => prices.death * risk,
+                None if self.space.escapes.is_trapped(self.game, state) => prices.trap,
+                None => 0.0,
+            };
+            return self.estimate() - danger;
         }
 
         let (key, effort) =

@@ -1,5 +1,5 @@
 //! The order in which to eat: every capsule, and then the food. Capsules come first because the
-//! last food ends the game.
+//! last food ends the game. Some food may be set apart, to come before or after all else.
 
 use crate::games::pacman::Pacman;
 use crate::games::pacman::maze::Maze;
@@ -19,8 +19,12 @@ const END: Point = Point::cell(0, 0);
 /// A short walk over all that can be reached. A search takes stops out and puts them back, each in
 /// constant time.
 pub(super) struct Tour {
+    raid: Vec<Point>,
     capsules: Vec<Point>,
     food: Vec<Point>,
+    finale: Vec<Point>,
+    /// Whether food has changed groups since the last update.
+    is_regrouped: bool,
     /// By cell, the stops before and after it.
     links: Vec<[Point; 2]>,
     /// Steps from the first stop to the last.
@@ -34,8 +38,11 @@ impl Tour {
     pub fn new(maze: &Maze) -> Self {
         let links = vec![[END; 2]; maze.area()];
         Self {
+            raid: Vec::new(),
             capsules: Vec::new(),
             food: Vec::new(),
+            finale: Vec::new(),
+            is_regrouped: false,
             links,
             length: 0,
             capsules_left: 0,
@@ -45,6 +52,10 @@ impl Tour {
 
     /// Starts anew, going to the nearest stop each time.
     pub fn plan(&mut self, game: &Pacman, state: &State, context: &Context) -> Result<(), Fault> {
+        self.raid.clear();
+        self.finale.clear();
+        self.is_regrouped = false;
+
         let mut here = state.status.pacman;
         for (stops, cells) in [(&mut self.capsules, &state.capsules), (&mut self.food, &state.food)]
         {
@@ -65,22 +76,45 @@ impl Tour {
         Ok(())
     }
 
+    /// Keeps some of the food for the end.
+    pub fn set_finale(&mut self, finale: &[Point]) {
+        self.finale.extend(self.food.extract_if(.., |cell| finale.contains(cell)));
+    }
+
+    /// Puts some of the food first, in place of what was.
+    pub fn set_raid(&mut self, raid: &[Point]) {
+        let kept = self.raid.len();
+        self.food.splice(..0, self.raid.extract_if(.., |cell| !raid.contains(cell)));
+        self.is_regrouped |= self.raid.len() != kept;
+
+        let kept = self.raid.len();
+        self.raid.extend(self.food.extract_if(.., |cell| raid.contains(cell)));
+        self.is_regrouped |= self.raid.len() != kept;
+    }
+
+    pub fn first(&self) -> Option<Point> {
+        Some(self.links[0][1]).filter(|&stop| stop != END)
+    }
+
     /// Drops what has been eaten, and shortens the rest from where Pac-Man now stands.
     pub fn update(&mut self, game: &Pacman, state: &State) {
         let mut here = state.status.pacman;
         // Between thorough passes, only the stops next to him can have fallen out of order.
-        let reach = if state.status.steps.is_multiple_of(16) { WINDOW } else { 2 };
-        self.capsules.retain(|&cell| state.capsules.contains(cell));
-        self.food.retain(|&cell| state.food.contains(cell));
+        let is_thorough =
+            std::mem::take(&mut self.is_regrouped) || state.steps().is_multiple_of(16);
+        let reach = if is_thorough { WINDOW } else { 2 };
 
-        for stops in [&mut self.capsules, &mut self.food] {
+        for stops in [&mut self.raid, &mut self.capsules, &mut self.food, &mut self.finale] {
+            stops.retain(|&cell| state.food.contains(cell) || state.capsules.contains(cell));
             Path { game, start: here, stops }.shorten(reach);
             here = stops.last().copied().unwrap_or(here);
         }
 
         (self.length, self.capsules_left, self.fingerprint) = (0, self.capsules.len() as u32, 0);
         let mut last = END;
-        for &stop in self.capsules.iter().chain(&self.food).chain(&[END]) {
+        for &stop in
+            [&self.raid[..], &self.capsules, &self.food, &self.finale, &[END]].into_iter().flatten()
+        {
             self.links[game.maze.index(last)][1] = stop;
             self.links[game.maze.index(stop)][0] = last;
             self.length += leg(game, last, stop);
