@@ -1,6 +1,6 @@
 //! `expert`: a selective expectimax with the ghosts' true chances, over an estimate of the final
-//! score, helped by exact tables as far as the maze is small enough.
-//! It knows nothing of any particular maze.
+//! score, helped by exact tables as far as the maze is small enough. It knows nothing of any
+//! particular maze.
 
 mod errands;
 mod escape;

@@ -12,6 +12,7 @@ use crate::games::pacman::rules::State;
 
 /// In the last quarter of `max_steps`, a step costs this many times more.
 const HASTE: f32 = 20.0;
+const SPARE_SWEEPS: usize = 20;
 const USUAL_PLANS: usize = 16;
 
 /// Each errand is planned when a game first needs it, and follows from the set-up alone.
@@ -72,9 +73,13 @@ impl Plan {
         let exits = [Exit { cell: target, values: (0..chase.packs.len()).map(after).collect() }];
         let stakes = Stakes { step, discount: 1.0, tolerance: 2.0 * step, ..FLIGHT };
 
-        // Values rise from below, so a plan that has not quite settled is only less patient.
+        // Values rise from below, so a plan that has not quite settled is only less patient. But
+        // they must have reached the farthest cell.
+        let walks = game.walks_from(chase.floor.cells[target]);
+        let farthest = chase.floor.cells.iter().map(|&cell| walks.to(cell)).max().unwrap_or(0);
+        let sweeps = MAX_SWEEPS.max(farthest as usize + SPARE_SWEEPS);
         let mut values = vec![-1.0 - step * chase.floor.cells.len() as f32; chase.size()];
-        chase.settle(&mut values, None, &exits, stakes, MAX_SWEEPS);
+        chase.settle(&mut values, None, &exits, stakes, sweeps);
 
         let start = chase.place(game, &State::new(&game.maze).ghosts, game.maze.pacman);
         let cost = -values[start.expect("the chase holds the start")];

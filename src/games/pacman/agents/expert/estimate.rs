@@ -18,7 +18,8 @@ const MAX_CATCH: usize = 4;
 const PATIENCE: f32 = 60.0;
 /// What a scared ghost is worth right beside him: a little less than eating it.
 const PREY: f32 = 195.0;
-/// The price of a step among no, one, two, and three or more directional ghosts, which pursue him.
+/// The price of a step among no, one, two, and three or more directional ghosts, which pursue him,
+/// where no table tells.
 const HAZARD: [f32; 4] = [0.0, 0.0, 10.0, 25.0];
 /// For how many steps an uneaten capsule is expected to shield him.
 const COVER: f32 = 16.0;
@@ -35,6 +36,8 @@ pub(super) struct Estimator<'a> {
     step: f32,
     capsule: f32,
     is_pursued: bool,
+    /// As [`HAZARD`].
+    hazards: [f32; 4],
     death: f32,
     first_step: u32,
     dangers: &'a [Danger],
@@ -53,9 +56,12 @@ impl<'a> Estimator<'a> {
         idle: u32,
         strategy: Option<&'a Strategy>,
     ) -> Self {
-        // With a strategy, errands keep him going and a table tells the true risk.
+        // With a strategy, errands keep him going.
         let unrest = if strategy.is_some() { 0.0 } else { idle as f32 / RESTLESS_AFTER };
-        let is_pursued = game.ghost_agent == GhostAgent::Directional && strategy.is_none();
+        let is_pursued = game.ghost_agent == GhostAgent::Directional;
+        let hazards = strategy.map_or(HAZARD, |strategy| {
+            [0, 1, 2, 2].map(|ghosts| prices.death * strategy.errands.hazards.rates[ghosts])
+        });
         let dangers = strategy.map_or(&[][..], |strategy| &strategy.dangers);
         let share = if tour.capsules_left > 0 { EARLY_SHARE } else { LATE_SHARE };
 
@@ -67,12 +73,13 @@ impl<'a> Estimator<'a> {
         let capsule = prices.capsule * root.ghosts.len().min(MAX_CATCH) as f32 * patience + stake;
 
         // Dying must never be a way to save the price of the walk.
-        let risk = if is_pursued { hazard(root.ghosts.len()) * tour.length as f32 } else { 0.0 };
+        let risk =
+            if is_pursued { hazard(hazards, root.ghosts.len()) * tour.length as f32 } else { 0.0 };
         let risk = risk + stake + share * uncleared(dangers, root);
         let death =
             sure_points(root) - prices.death - risk - step * (tour.length + MAX_DETOUR) as f32;
         let first_step = root.status.steps;
-        Self { prices, step, capsule, is_pursued, death, first_step, dangers, share, raid }
+        Self { prices, step, capsule, is_pursued, hazards, death, first_step, dangers, share, raid }
     }
 
     #[inline]
@@ -94,7 +101,7 @@ impl<'a> Estimator<'a> {
         let walk = tour.length_from(game, state.status.pacman) as f32;
         let capsules = tour.capsules_left as f32;
         let exposed = if self.is_pursued { (walk - COVER * capsules).max(0.0) } else { 0.0 };
-        let full_hazard = hazard(state.ghosts.len());
+        let full_hazard = hazard(self.hazards, state.ghosts.len());
         let pockets = self.share * uncleared(self.dangers, state);
         let base = self.capsule * capsules - full_hazard * exposed - pockets;
 
@@ -109,7 +116,7 @@ impl<'a> Estimator<'a> {
 
         // An eaten ghost comes back dangerous, so it may be better to leave them scared.
         let dangerous = state.ghosts.iter().filter(|ghost| !ghost.is_scared()).count();
-        let respite = (full_hazard - hazard(dangerous)) * exposed.min(timer.into());
+        let respite = (full_hazard - hazard(self.hazards, dangerous)) * exposed.min(timer.into());
         let (catch, end) = self.hunt(game, state);
         let hunting = catch - self.step * tour.length_from(game, end) as f32;
         base + if self.is_pursued { hunting.max(respite - self.step * walk) } else { hunting }
@@ -154,6 +161,6 @@ fn sure_points(state: &State) -> f32 {
 }
 
 #[inline]
-fn hazard(ghosts: usize) -> f32 {
-    HAZARD[ghosts.min(HAZARD.len() - 1)]
+fn hazard(hazards: [f32; 4], ghosts: usize) -> f32 {
+    hazards[ghosts.min(hazards.len() - 1)]
 }

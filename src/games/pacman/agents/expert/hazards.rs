@@ -15,6 +15,11 @@ pub(super) const FLIGHT: Stakes =
     Stakes { point: 0.0, step: 0.0, win: 0.0, death: 1.0, discount: 0.995, tolerance: 2e-4 };
 /// Each looks several steps further ahead.
 pub(super) const MAX_SWEEPS: usize = 60;
+/// Each cell may need an errand, and a longer way needs more sweeps.
+const MAX_CELLS: usize = 400;
+/// A position is good if it is among the best one in so many, and has at most this risk.
+const GOOD_PART: usize = 10;
+const MAX_BASE_RISK: f32 = 0.8;
 /// Scared ghosts flee, so they are mostly this far away when their fear ends.
 const FLED: u32 = 6;
 /// A scared ghost this near may get in his way, with about this chance that he has to eat it.
@@ -23,22 +28,24 @@ const FORCED_MEAL: f32 = 0.3;
 
 pub(super) struct Hazards {
     pub chase: Chase,
-    /// By pack and cell.
+    /// By pack and cell. A value leaves out the risk that he runs even in a good position.
     pub values: Vec<f32>,
+    /// That risk, for each step among no, one and two ghosts.
+    pub rates: [f32; 3],
     /// By the steps until the ghosts are a threat again, and by cell: the mean value at that time,
     /// if he makes for the safest place.
     outlooks: Vec<Vec<f32>>,
 }
 
 impl Hazards {
-    /// `None` if there are over two ghosts, or the chase would hold over `most_chances`.
+    /// `None` if there are over two ghosts, too many cells, or over `most_chances` in the chase.
     pub fn new(game: &Pacman, most_chances: usize) -> Option<Self> {
         let (floor, ghosts) = (Floor::new(&game.maze, game.maze.pacman), game.maze.ghosts.len());
-        let width = floor.cells.len() as u64;
+        let width = floor.cells.len();
         // Even in corridors, a ghost has two headings on each cell.
-        if !(1..=2).contains(&ghosts)
-            || width * (2 * width).pow(ghosts as u32) > most_chances as u64
-        {
+        let is_small =
+            || width <= MAX_CELLS && width * (2 * width).pow(ghosts as u32) <= most_chances;
+        if !(1..=2).contains(&ghosts) || !is_small() {
             return None;
         }
 
@@ -50,6 +57,7 @@ impl Hazards {
         let chase = Chase::new(game, floor, packs, false, most_chances)?;
         let mut values = vec![0.0; chase.size()];
         chase.settle(&mut values, None, &[], FLIGHT, MAX_SWEEPS);
+        let rates = [0, 1, 2].map(|ghosts| take_out_rate(&chase, &mut values, ghosts));
 
         let a_step_sooner = |later: &Vec<f32>| {
             let mut sooner = later.clone();
@@ -57,7 +65,7 @@ impl Hazards {
             Some(sooner)
         };
         let outlooks = std::iter::successors(Some(means(game, &chase, &values)), a_step_sooner);
-        Some(Self { outlooks: outlooks.take(SCARED_MOVES.into()).collect(), chase, values })
+        Some(Self { outlooks: outlooks.take(SCARED_MOVES.into()).collect(), chase, values, rates })
     }
 
     /// The chance of death if he is to move, flees, and meets neither a capsule nor the last food.
@@ -113,6 +121,25 @@ fn poses(game: &Pacman) -> Vec<Ghost> {
         done += 1;
     }
     poses
+}
+
+/// In a cramped maze no place is safe for long. That calls for haste and not for caution, so it is
+/// taken out of the values of the packs with so many `ghosts`, and returned as a risk for each step.
+fn take_out_rate(chase: &Chase, values: &mut [f32], ghosts: usize) -> f32 {
+    let rows = chase.packs.iter().zip(values.chunks_mut(chase.floor.cells.len()));
+    let mut rows: Vec<_> =
+        rows.filter(|(pack, _)| pack.len() == ghosts).map(|(_, row)| row).collect();
+    let mut all: Vec<_> = rows.iter().flat_map(|row| row.iter().copied()).collect();
+    if all.is_empty() {
+        return 0.0;
+    }
+
+    let rank = all.len() / GOOD_PART;
+    let risk = (-*all.select_nth_unstable_by(rank, |a, b| b.total_cmp(a)).1).min(MAX_BASE_RISK);
+    for value in rows.iter_mut().flat_map(|row| row.iter_mut()) {
+        *value = ((*value + risk) / (1.0 - risk)).min(0.0);
+    }
+    (1.0 - FLIGHT.discount) * risk / (1.0 - risk)
 }
 
 /// By cell, the mean value over the packs that have [`FLED`].
