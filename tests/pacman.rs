@@ -1,6 +1,6 @@
 //! Pac-Man's rules and agents, through the binary.
 
-use crate::common::{Output, Row, Scratch, json_lines, shared, summary};
+use crate::common::{Output, Row, Scratch, json_lines, rows, shared, summary};
 use serde_json::{Value, json};
 
 fn spec(runs: u32, setup: &str, agent: &str) -> String {
@@ -142,6 +142,69 @@ fn the_expert_beats_the_best_reported() {
             row.number("completion_rate") >= rate && row.number("avg_score") >= score,
             "{row:?}"
         );
+    }
+}
+
+/// The best win chance and mean score, as `arena analyze` gives them.
+fn optimum(layout: &str, ghost_agent: &str) -> [f64; 2] {
+    let position = json!({"layout": layout, "ghost_agent": ghost_agent});
+    let answer = analyze_real("--agent solver", &[position]).remove(0);
+    ["win_chance", "value"].map(|key| answer[key].as_f64().unwrap())
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn the_solver_finds_the_known_optima() {
+    let check = |layout: &str, ghost_agent: &str, [wins, score]: [f64; 2]| {
+        let found = optimum(layout, ghost_agent);
+        let is_near = (found[0] - wins).abs() < 1.5e-4 && (found[1] - score).abs() < 0.061;
+        assert!(is_near, "{layout}, {ghost_agent}: {found:?}");
+    };
+
+    for (layout, random, directional) in [
+        ("smallGrid", [1.0, 504.0], [1.0, 503.8]),
+        ("mediumGrid", [1.0, 527.8], [1.0, 527.0]),
+        ("testClassic", [1.0, 563.6], [1.0, 562.4]),
+        ("minimaxClassic", [0.8508, 364.7], [0.6524, 161.0]),
+        ("trappedClassic", [0.5, 15.0], [0.1, -398.6]),
+    ] {
+        check(layout, "random", random);
+        check(layout, "directional", directional);
+    }
+
+    let folder = shared("pacman/solved");
+    let known = rows(&std::fs::read_to_string(folder.join("optima.csv")).unwrap());
+    assert_eq!(known.len(), 20);
+    for row in known {
+        let maze = std::fs::read_to_string(folder.join(row.text("layout"))).unwrap();
+        check(&maze, row.text("ghost_agent"), [row.number("win_chance"), row.number("mean_score")]);
+    }
+}
+
+#[test]
+fn the_solver_reports_the_optimum_and_reaches_it() {
+    let agent = "type = 'solver', goal = ['score', 'win']";
+    let scratch = Scratch::with_spec(&spec(4000, "layout = 'pincer'", agent));
+    // The lower ghost goes either way at its first move, and that decides the game.
+    let note = "on pincer with 2 random ghosts the best win chance is 50.00%, and the best mean \
+                score is 10.0";
+    for row in scratch.arena("run s.toml --out r").expect(0, &[note]).rows() {
+        row.assert_near("completion_rate", 0.5, 0.0);
+        row.assert_near("avg_score", 10.0, 0.0);
+    }
+
+    assert!(scratch.read("r/summary.md").contains("50.00%"));
+}
+
+#[test]
+fn the_solver_refuses_what_it_cannot_solve() {
+    for (layout, words) in [
+        ("'courtyard'", ["too large", "too many orders", "`expert`"]),
+        (r#""%%%%%%%%%\n%P.GGGGG%\n%%%%%%%%%""#, ["too large", "at most 4 ghosts", "s.toml:4"]),
+        (r#""%%%%%\n%P%.%\n%%%%%""#, ["no optimum", "out of reach", "s.toml:4"]),
+    ] {
+        let spec = spec(1, &format!("layout = {layout}"), "type = 'solver'");
+        Scratch::with_spec(&spec).arena("run s.toml").expect(2, &words);
     }
 }
 

@@ -8,7 +8,7 @@ use super::maze::library::BUNDLED;
 use super::*;
 use crate::model::{Agent, Attachment, Context, Picture, Preparation};
 
-fn game(text: &str, ghost_agent: &str) -> Pacman {
+pub(super) fn game(text: &str, ghost_agent: &str) -> Pacman {
     let mut setup = Params::defaults(&Pacman::setup_params()).with("ghost_agent", ghost_agent);
     setup.attach("layout", Attachment::new("test.lay", text));
     Pacman::new(&setup).unwrap()
@@ -224,7 +224,11 @@ fn a_damaged_archive_gives_only_valid_mazes() {
     assert!(found > 10, "{found}");
 }
 
-fn agent(game: &Pacman, name: &str, edit: impl Fn(Params) -> Params) -> Box<dyn Agent<Pacman>> {
+pub(super) fn agent(
+    game: &Pacman,
+    name: &str,
+    edit: impl Fn(Params) -> Params,
+) -> Box<dyn Agent<Pacman>> {
     let kind = Pacman::agents().into_iter().find(|kind| kind.info.name == name).unwrap();
     let mut params = edit(Params::defaults(&kind.info.params));
     (kind.resolve)(game, &mut params, &mut Lookup::default()).unwrap();

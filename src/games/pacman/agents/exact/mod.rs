@@ -11,6 +11,8 @@ mod model;
 mod policy;
 mod shelf;
 mod sweep;
+#[cfg(test)]
+mod tests;
 
 pub(super) use chase::{Chase, MAX_GHOSTS, Pack};
 pub(super) use floor::Floor;

@@ -25,7 +25,7 @@ impl Stakes {
     pub const SCORE: Self =
         Self { point: 1.0, step: 1.0, win: 0.0, death: 0.0, discount: 1.0, tolerance: 1e-3 };
     /// The chance of winning. Time is free, so playing by it could idle for ever.
-    pub const WIN: Self = Self { point: 0.0, step: 0.0, win: 1.0, tolerance: 1e-6, ..Self::SCORE };
+    pub const WIN: Self = Self { point: 0.0, step: 0.0, win: 1.0, tolerance: 4e-7, ..Self::SCORE };
 
     /// The score, with other prices on a step and a death than the rules put.
     pub fn priced(step: f32, death: f32) -> Self {

@@ -82,3 +82,30 @@ pub(super) fn is_on_the_way(game: &Pacman, near: Point, far: Point) -> bool {
     let (from, to) = (depth(near), depth(far));
     0 < from && from < to && from + game.walks_from(far).to(near) == to
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::games::pacman::tests::game;
+
+    #[test]
+    fn dead_ends_and_loops_with_one_way_in_are_pockets() {
+        let rows = [
+            "%%%%%%%%%%%%%%%%%",
+            "%...%P        %.%",
+            "%.%.. %%%%%%% ..%",
+            "%...% %%%%%%% %.%",
+            "%%%%%         %%%",
+            "%%%%%%%%%%%%%%%%%",
+        ];
+        let game = game(&rows.join("\n"), "random");
+        let pockets = Pocket::all(&game);
+        let found: Vec<_> = pockets.iter().map(|it| (it.food.len(), it.is_one_way)).collect();
+        assert_eq!(found, [(9, true), (4, false)]);
+        assert_eq!(pockets[0].food[0], Point::cell(1, 3));
+
+        let [stem, fork, tip] = [(14, 3), (15, 3), (15, 4)].map(|(x, y)| Point::cell(x, y));
+        assert!(is_on_the_way(&game, stem, tip) && is_on_the_way(&game, fork, tip));
+        assert!(!is_on_the_way(&game, tip, stem) && !is_on_the_way(&game, Point::cell(15, 2), tip));
+    }
+}
