@@ -49,3 +49,43 @@ fn what_cannot_be_drawn_or_found_is_refused() {
     scratch.arena("mazes make m --count 12").ok();
     scratch.arena("mazes make m --ghosts 1").expect(2, &["holds another maze"]);
 }
+
+#[test]
+fn the_bundled_mazes_are_those_that_their_experiment_says_how_to_make() {
+    let scratch = Scratch::new();
+    let spec = scratch.arena("init pacman_across_mazes").ok().replace('\r', "");
+    let command = spec.lines().find_map(|line| line.strip_prefix("#   arena mazes ")).unwrap();
+    scratch.arena(&format!("mazes {command}")).ok();
+
+    for number in 1..=12 {
+        assert!(spec.contains(&scratch.read(&format!("mazes/maze-1-{number:04}.lay"))), "{number}");
+    }
+}
+
+#[test]
+fn in_small_mazes_the_expert_is_all_but_perfect() {
+    let scratch = Scratch::with_spec(
+        "game = 'pacman'\nruns = 2000\nagents = ['solver', 'expert']\n\
+         setup = { layout = 'm/*.lay', ghost_agent = ['random', 'directional'] }",
+    );
+    scratch.arena("mazes make m --count 4 --width 9 --height 7 --capsules 0 --food 4").ok();
+
+    let rows = scratch.arena("run s.toml --no-save --by agent").rows();
+    let gap = |column| rows[0].number(column) - rows[1].number(column);
+    assert!(gap("completion_rate") < 0.01 && gap("avg_score") < 15.0, "{rows:?}");
+    assert_eq!((rows[1].text("agent"), rows[1].number("capped")), ("expert", 0.0));
+}
+
+#[test]
+fn the_expert_clears_dead_ends_alike_on_any_number_of_threads() {
+    let scratch = Scratch::with_spec(
+        "game = 'pacman'\nruns = 40\nagents = [{ type = 'expert', budget = 500 }]\n\
+         setup = { layout = 'm/*[34].lay', ghost_agent = 'directional' }",
+    );
+    scratch.arena("mazes make m --count 4 --width 13 --height 7 --capsules 1 --dead-ends 1").ok();
+
+    let [one, three] =
+        [1, 3].map(|threads| scratch.arena(&format!("run s.toml --no-save -j {threads}")).rows());
+    assert_eq!(one, three);
+    assert!(one.iter().all(|row| row.number("completion_rate") >= 0.75), "{one:?}");
+}
