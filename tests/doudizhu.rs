@@ -4,7 +4,7 @@ mod team;
 
 use std::collections::BTreeSet;
 
-use crate::common::{Row, Scratch, json_lines, shared, summary};
+use crate::common::{Row, Scratch, json_lines, project, shared, summary};
 use serde_json::{Value, json};
 
 fn spec(runs: u32, setup: &str, agent: &str, opponent: &str) -> String {
@@ -159,8 +159,19 @@ fn expert_beats_the_state_machine() {
 }
 
 #[test]
+fn playing_for_the_stake_wins_more_of_it() {
+    let agent = "type = 'expert'\nbudget = 0\ngoal = ['win', 'stake']";
+    let rows = duel(4000, "", agent, "fsm");
+    assert!(rows[1].number("avg_score_lo") > rows[0].number("avg_score"), "{rows:?}");
+
+    let rows = duel(40, "players = 4", agent, "fsm");
+    assert_eq!(rows[0].number("avg_steps"), rows[1].number("avg_steps"));
+}
+
+#[test]
 fn searches_repeat_at_any_thread_count() {
-    for agent in ["type = 'expert'\nbudget = 1000", "type = 'tree'\nbudget = 1000"] {
+    let expert = "type = 'expert'\nbudget = 1000\ngoal = ['win', 'stake']";
+    for agent in [expert, "type = 'tree'\nbudget = 1000"] {
         let scratch = Scratch::with_spec(&spec(24, "bidding = true", agent, "fsm"));
         let run =
             |threads| scratch.arena(&format!("run s.toml --no-save -j {threads}")).ok().to_owned();
@@ -198,8 +209,29 @@ fn expert_proves_open_endgames_and_keeps_to_its_budget_in_others() {
 fn a_short_training_already_beats_the_greedy_split() {
     let agent = "type = 'expert'\nbudget = 0\nweights = 'w.txt'";
     let scratch = Scratch::with_spec(&spec(2000, "", agent, "split"));
-    scratch.arena("train doudizhu --games 15000 -o w.txt").ok();
+    scratch.arena("train doudizhu --games 8000 -o w.txt").ok();
     let rows = scratch.arena("run s.toml --no-save").rows();
     assert!(rows[0].number("win_rate_lo") > 0.5, "{rows:?}");
     scratch.arena("check s.toml --set setup.players=4").expect(2, &["w.txt", "--players 4"]);
+}
+
+/// The steps of each game that the network of a weights file plays against `random`.
+fn steps_with(scratch: &Scratch, weights: &str) -> Vec<f64> {
+    let agent = format!("type = 'expert'\nbudget = 0\nweights = '{weights}'");
+    scratch.write("s.toml", spec(12, "", &agent, "random"));
+    let games = scratch.arena("run s.toml --no-save --per-game").rows();
+    games.iter().map(|game| game.number("steps")).collect()
+}
+
+#[test]
+fn training_keeps_a_given_network_of_either_version() {
+    for version in ["trained_v1", "trained_v2"] {
+        let (scratch, sample) = (Scratch::new(), project("tests/fixtures").join(version));
+        scratch.write("old.txt", std::fs::read(sample.join("doudizhu_weights.txt")).unwrap());
+        scratch.arena("train doudizhu --network old.txt --games 50 -o new.txt").ok();
+        assert_eq!(steps_with(&scratch, "new.txt"), steps_with(&scratch, "old.txt"));
+
+        let wrong = "train doudizhu --players 4 --network old.txt -o four.txt";
+        scratch.arena(wrong).expect(2, &["old.txt", "4 players"]);
+    }
 }

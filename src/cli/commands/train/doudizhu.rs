@@ -9,14 +9,15 @@ use crate::cli::signals::Interrupt;
 use crate::experiment::Listener;
 use crate::games::doudizhu::Training;
 use crate::model::Error;
+use crate::model::text::input::read_text;
 use crate::store::AtomicFile;
 
-/// Teach the network of `expert` by self-play
+/// Teach `expert` by games against itself and the heuristic agents
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
-  arena train doudizhu -o three.txt               The bundled weights, in about nine CPU-minutes
-  arena train doudizhu --players 4 -o four.txt    Those for four players, in about four
+  arena train doudizhu -o three.txt      The bundled weights, in about 13 CPU-minutes
+  arena train doudizhu --players 4 --network four.txt -o new.txt
   arena train doudizhu --games 100000 -o quick.txt
   arena run s.toml --set agent.weights=quick.txt")]
 pub(super) struct Args {
@@ -26,7 +27,11 @@ pub(super) struct Args {
     /// 3 or 4
     #[arg(long, value_name = "N", default_value_t = 3, value_parser = value_parser!(u8).range(3..=4))]
     players: u8,
-    /// Games of self-play [default: 4000000 for three players, and 600000 for four]
+    /// Keep the network of this weights file, and learn only to infer the hidden hands
+    #[arg(long, value_name = "FILE")]
+    network: Option<PathBuf>,
+    /// Games to learn from [default: 2400000 for three players, 600000 for four, and 20000 with
+    /// --network]
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..=1_000_000_000_000))]
     games: Option<u64>,
     /// Seeds the first weights and the games
@@ -39,15 +44,29 @@ pub(super) struct Args {
 
 impl Args {
     pub fn execute(self) -> Result<(), Error> {
-        let Self { output, players, games, seed, quiet } = self;
-        let games = games.unwrap_or(if players == 3 { 4_000_000 } else { 600_000 });
+        let Self { output, players, network, games, seed, quiet } = self;
+        let games = games.unwrap_or(match (&network, players) {
+            (Some(_), _) => 20_000,
+            (None, 3) => 2_400_000,
+            (None, _) => 600_000,
+        });
+
+        let mut training = Training::new(players.into(), games, seed);
+        if let Some(path) = network {
+            let text = read_text(&path).map_err(Error::Usage)?;
+            training = training.keeping_network(&text).map_err(|cause| {
+                let fix = format!("give --network a file of weights for {players} players");
+                Error::Usage(format!("{}: {cause}; {fix}", path.display()))
+            })?;
+        }
+
         let (interrupt, mut console) = (Interrupt::catch(), Console::new(quiet));
         let draft = AtomicFile::create(&output)?;
-        let weights = Training { players: players.into(), games, seed }
-            .run(interrupt.flag(), |done| console.progress(done, games, "training"))
+        let weights = training
+            .run(interrupt.flag(), |done, total| console.progress(done, total, "training"))
             .ok_or(Error::Interrupted)?;
         console.clear();
-        draft.write(|out| Ok(out.write_all(weights.into_text().as_bytes())?))?;
+        draft.write(|out| Ok(out.write_all(weights.to_text().as_bytes())?))?;
         console.note(&format!("saved the weights to {}", output.display()));
         Ok(())
     }

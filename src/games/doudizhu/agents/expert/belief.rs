@@ -1,95 +1,68 @@
-//! Inference: guesses at the hidden hands, kept in proportion to how well they explain the play.
+//! Guesses at the hidden hands, each as likely as the tells make it. They come from a Metropolis
+//! walk, whose step is to swap two hidden cards.
 
-use super::judge::Judge;
-use super::world::World;
-use crate::games::doudizhu::cards::play::Play;
+use super::tells::{Clues, Leanings, Tells};
+use crate::games::doudizhu::cards::play::Rules;
+use crate::games::doudizhu::cards::{Hand, Rank};
+use crate::games::doudizhu::rules::table::{Hands, MAX_PLAYERS};
 use crate::games::doudizhu::rules::view::View;
-use crate::model::{Context, Rng, Seat};
+use crate::model::Rng;
 
-/// The most guesses that are held at once.
-const MAX_GUESSES: u32 = 50_000;
-/// A play that is this many log-odds worse than another is chosen e times less often.
-const TEMPERATURE: f32 = 0.3;
-/// The chance that a player makes any play at all. It keeps strange play from ruling out the truth.
-const WHIM: f32 = 0.15;
-/// A replay may stop once its weight is below this share of the mean.
-const FLOOR: f64 = 0.5;
+/// Where cards lie that nobody holds, as when the hands are given.
+const UNDEALT: usize = MAX_PLAYERS;
 
-/// Worlds that fit what a seat has seen.
-#[derive(Default)]
 pub(super) struct Belief {
-    /// Each with the sum of the weights up to its own.
-    worlds: Vec<(World, f64)>,
-    /// Where in the total weight the last draw fell, from 0 to 1.
-    position: f64,
+    rules: Rules,
+    /// Each seat's hand and then the undealt cards, with how well each fits the clues.
+    piles: [(Hand, f32); MAX_PLAYERS + 1],
+    leanings: Vec<Leanings>,
+    /// The cards that could be elsewhere, with the pile that each is in.
+    loose: Vec<(Rank, usize)>,
 }
 
 impl Belief {
-    /// Deals the unseen cards and replays the game with them, until `nodes` are spent.
-    pub fn infer(&mut self, view: View, judge: &mut Judge, nodes: u64, context: &mut Context) {
-        let plays: Vec<Play> = view.plays().map(|(_, play)| play).collect();
-        let (limit, mut total, mut tries) = (judge.nodes + nodes, 0.0, 0);
-        self.worlds.clear();
+    /// A walk that starts at `hands`, which fit the view.
+    pub fn new(view: View, hands: Hands, tells: &Tells, clues: &Clues) -> Self {
+        let (rules, known) = (view.rules(), view.known());
+        let leanings: Vec<_> = clues.0.iter().map(|clues| tells.leanings(clues)).collect();
 
-        while tries == 0 || (judge.nodes < limit && tries < MAX_GUESSES && !context.cancelled()) {
-            let mut world = World::rewound(view, view.guess_hands(context.rng()), &plays);
-            let floor = FLOOR * total / f64::from(tries.max(1));
-            let weight = replay(&mut world, &plays, view.seat(), judge, floor, context.rng());
-            tries += 1;
-            judge.nodes += 1;
-            if weight > 0.0 {
-                total += weight;
-                self.worlds.push((world, total));
-            }
+        let (mut piles, mut loose) = ([(Hand::EMPTY, 0.0); MAX_PLAYERS + 1], Vec::new());
+        let mut undealt = view.unseen() + view.hand();
+        for (seat, &hand) in hands.iter().enumerate() {
+            piles[seat] = (hand, leanings[seat].of(rules, hand));
+            loose.extend((hand - known[seat]).cards().map(|rank| (rank, seat)));
+            undealt -= hand;
         }
 
-        self.position = context.rng().unit();
+        piles[UNDEALT].0 = undealt;
+        loose.extend(undealt.cards().map(|rank| (rank, UNDEALT)));
+        Self { rules, piles, leanings, loose }
     }
 
-    /// A world, by its weight. Steps of the golden ratio spread any number of draws evenly.
-    pub fn draw(&mut self) -> World {
-        self.position = (self.position + 0.618_033_988_749_895).fract();
-        let last = self.worlds.len() - 1;
-        let weight = self.position * self.worlds[last].1;
-        self.worlds[self.worlds.partition_point(|&(_, sum)| sum <= weight).min(last)].0
-    }
-}
-
-/// Makes `plays` in the world, and returns how likely the other seats were to choose theirs. Below
-/// `floor` a world is either dropped or has its weight raised to it, by a fair draw.
-fn replay(
-    world: &mut World,
-    plays: &[Play],
-    seat: Seat,
-    judge: &mut Judge,
-    floor: f64,
-    rng: &mut Rng,
-) -> f64 {
-    let (mut weight, cut) = (1.0, floor * rng.unit());
-    for &play in plays {
-        if world.table.turn() != seat && !world.table.choices().must_pass() {
-            weight *= likelihood(judge, world, play);
-            if weight < cut {
-                return 0.0;
-            }
+    /// Where the walk is after so many more tries at a swap.
+    pub fn walk(&mut self, steps: u32, rng: &mut Rng) -> Hands {
+        if !self.loose.is_empty() {
+            (0..steps).for_each(|_| self.step(rng));
         }
-        world.play(play);
+        std::array::from_fn(|seat| self.piles[seat].0)
     }
 
-    weight.max(floor).max(f64::MIN_POSITIVE)
-}
+    fn step(&mut self, rng: &mut Rng) {
+        let [one, other] = [(); 2].map(|()| rng.below(self.loose.len() as u32) as usize);
+        let ((card, pile), (other_card, other_pile)) = (self.loose[one], self.loose[other]);
+        if card == other_card || pile == other_pile {
+            return;
+        }
 
-/// The chance that a sensible but fallible player makes `play`.
-fn likelihood(judge: &mut Judge, world: &World, play: Play) -> f64 {
-    let best = judge.rate(world).log_odds;
-    let (mut chosen, mut total) = (0.0, 0.0);
-    for rated in &judge.rated {
-        let appeal = libm::expf((rated.log_odds - best).max(-20.0) / TEMPERATURE);
-        total += appeal;
-        if rated.play == play {
-            chosen = appeal;
+        let swapped = |pile: usize, given, taken| {
+            let hand = self.piles[pile].0 - Hand::of(given, 1) + Hand::of(taken, 1);
+            (hand, self.leanings.get(pile).map_or(0.0, |leanings| leanings.of(self.rules, hand)))
+        };
+        let after = [swapped(pile, card, other_card), swapped(other_pile, other_card, card)];
+        let gain = after[0].1 + after[1].1 - self.piles[pile].1 - self.piles[other_pile].1;
+        if gain >= 0.0 || rng.unit() < f64::from(libm::expf(gain)) {
+            [self.piles[pile], self.piles[other_pile]] = after;
+            (self.loose[one].0, self.loose[other].0) = (other_card, card);
         }
     }
-
-    f64::from((1.0 - WHIM) * chosen / total + WHIM / judge.rated.len() as f32)
 }

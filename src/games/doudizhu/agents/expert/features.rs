@@ -13,7 +13,7 @@ use crate::games::doudizhu::rules::table::MAX_PLAYERS;
 use crate::model::Seat;
 
 /// The inputs that are present.
-pub(super) type Features = ArrayVec<u16, 160>;
+pub(super) type Features = ArrayVec<u16, 200>;
 
 /// A range of inputs, indexed like a matrix. An index past its end means the last row or column.
 #[derive(Clone, Copy)]
@@ -39,9 +39,12 @@ impl Block {
 }
 
 /// The groups that [`class`] sorts plays into.
-const CLASSES: usize = 8;
-const KICKER: usize = CLASSES - 1;
+pub(super) const CLASSES: usize = 8;
+pub(super) const KICKER: usize = CLASSES - 1;
 const OTHERS: usize = MAX_PLAYERS - 1;
+const BRIEFS: usize = 2 * RANKS + CLASSES - 2;
+/// The steps in which a share or a chance is told, the first being none at all.
+const SHARES: usize = 9;
 
 /// The place after the landlord.
 const ROLE: Block = Block { start: 0, rows: 1, columns: MAX_PLAYERS };
@@ -70,7 +73,25 @@ const PIECE: Block = RETAKE.then(CLASSES, 12);
 const BALANCE: Block = PIECE.then(5, 12);
 const SIZE: Block = BALANCE.then(1, 16);
 
-pub(super) const INPUTS: usize = SIZE.end();
+/// Another seat, and its latest turn or lead by [`brief`].
+const LATEST: Block = SIZE.then(OTHERS, BRIEFS);
+const LATEST_LEAD: Block = LATEST.then(OTHERS, BRIEFS);
+/// Another seat, and a class of an opponent's play that it has passed on.
+const DECLINED: Block = LATEST_LEAD.then(OTHERS, CLASSES);
+/// How many unseen ranks could make a pair, and a trio.
+const UNSEEN_SETS: Block = DECLINED.then(10, 5);
+/// The lowest three solos and two pairs, and the share of the unseen cards that is higher.
+const WEAKEST: Block = UNSEEN_SETS.then(5, SHARES);
+/// How many solos there are, and how many pairs.
+const LOOSE: Block = WEAKEST.then(7, 5);
+/// How many bombs there are, and how many turns the other pieces take.
+const TURNS: Block = LOOSE.then(3, 10);
+/// Another seat with the trick's class, and how it stands to the trick by [`Sight::prospect`].
+const PROSPECT: Block = TURNS.then(OTHERS * 4, 2 * SHARES + 2);
+
+pub(super) const INPUTS: usize = PROSPECT.end();
+/// Weights of the first version have the inputs up to here.
+pub(super) const FIRST_INPUTS: usize = SIZE.end();
 
 /// What the seat to move knows.
 pub(super) struct Sight<'a> {
@@ -78,6 +99,11 @@ pub(super) struct Sight<'a> {
     seat: Seat,
     hand: Hand,
     unseen: Hand,
+    /// How many cards are unseen, but at least 1.
+    unseen_cards: u32,
+    /// How many of them are above each rank, and what share that is.
+    above: [u8; RANKS],
+    share_above: [u8; RANKS],
     /// The most cards that an opponent holds.
     longest: u8,
     /// The seat's place after the landlord.
@@ -91,19 +117,31 @@ impl<'a> Sight<'a> {
         let longest =
             table.opponents(seat).map(|other| table.hands[other].len()).max().unwrap_or(0);
         let role = places(table.landlord(), seat, table.players());
-        Self { world, seat, hand: table.hands[seat], unseen: world.unseen(), longest, role }
+
+        let (hand, unseen) = (table.hands[seat], world.unseen());
+        let unseen_cards = u32::from(unseen.len().max(1));
+        let step = ((SHARES as u32 - 1) << 16) / unseen_cards;
+        let (mut above, mut share_above) = ([0; RANKS], [0; RANKS]);
+        for rank in (1..RANKS).rev() {
+            above[rank - 1] = above[rank] + unseen.count(rank as u8);
+            share_above[rank - 1] = (u32::from(above[rank - 1]) * step).div_ceil(1 << 16) as u8;
+        }
+        Self { world, seat, hand, unseen, unseen_cards, above, share_above, longest, role }
     }
 
     /// The facts about the table, with the hand as it is before the play.
     #[inline(always)]
     pub fn of_table(&self, features: &mut Features) {
-        let World { table, shown, conduct } = self.world;
+        let World { table, shown, conduct, .. } = self.world;
         features.push(ROLE.at(0, self.role));
         counts(UNSEEN, self.unseen, self.unseen.ranks(), features);
         counts(HAND, self.hand, self.hand.ranks(), features);
 
         let rocket = self.unseen.contains(table.rules().rocket().cards);
         features.push(UNSEEN_BOMBS.at(rocket.into(), self.unseen.at_least(4).len() as usize));
+        let [pairs, trios] = [2, 3].map(|count| self.unseen.at_least(count).len() as usize);
+        features.push(UNSEEN_SETS.at(pairs, trios));
+
         for seat in (0..table.players()).filter(|&seat| seat != self.seat) {
             let (other, conduct) = (places(self.seat, seat, table.players()) - 1, &conduct[seat]);
             features.push(CARDS_HELD.at(self.role * OTHERS + other, size(table.hands[seat])));
@@ -113,7 +151,16 @@ impl<'a> Sight<'a> {
             for (width, rank) in conduct.passed_on.iter().enumerate() {
                 features.extend(rank.map(|rank| PASSED_ON.at(2 * other + width, rank.into())));
             }
-            features.extend(conduct.led.map(|kind| LED.at(other, class(kind))));
+            if let Some(lead) = conduct.led {
+                features.push(LED.at(other, class(lead.kind())));
+                features.push(LATEST_LEAD.at(other, brief(lead)));
+            }
+            if !conduct.latest.is_pass() {
+                features.push(LATEST.at(other, brief(conduct.latest)));
+            }
+            for class in (2..CLASSES).filter(|class| conduct.declined >> class & 1 == 1) {
+                features.push(DECLINED.at(other, class));
+            }
         }
 
         if self.role != 0 {
@@ -149,23 +196,69 @@ impl<'a> Sight<'a> {
         let best = trick.higher_in(hand).iter().last();
         let sure = |rank| self.threat(Play { rank, ..trick }) == 0;
         features.push(RETAKE.at(class, best.map_or(0, |rank| 1 + usize::from(sure(rank)))));
+
+        let mut seat = self.seat;
+        for other in 0..table.players() - 1 {
+            seat = if seat + 1 == table.players() { 0 } else { seat + 1 };
+            features.push(PROSPECT.at(4 * other + class.min(3), self.prospect(seat, trick)));
+        }
+    }
+
+    /// Whether `seat` has too few cards to answer `trick`, or just enough to go out on it, or else
+    /// roughly how many answers it holds, and whether it has passed on such a play before.
+    #[inline(always)]
+    fn prospect(&self, seat: Seat, trick: Play) -> usize {
+        let (held, needed) = (self.world.table.hands[seat].len(), trick.cards.len());
+        if held <= needed {
+            return usize::from(held == needed);
+        }
+
+        let (conduct, class) = (&self.world.conduct[seat], class(trick.kind()));
+        let (answers, passed) = match conduct.passed_on.get(class) {
+            Some(lowest) => (self.higher(trick), lowest.is_some_and(|rank| rank <= trick.rank)),
+            None => (trick.higher_in(self.unseen).len(), conduct.declined >> class & 1 == 1),
+        };
+        let halves = (2 * answers * u32::from(held)).div_ceil(self.unseen_cards) as usize;
+        2 + SHARES * usize::from(passed) + halves.min(4 + halves / 4).min(SHARES - 1)
+    }
+
+    /// How many unseen cards beat a solo, or how many unseen pairs a pair.
+    #[inline(always)]
+    fn higher(&self, play: Play) -> u32 {
+        if play.kind() == Kind::Solo {
+            self.above[usize::from(play.rank)].into()
+        } else {
+            self.unseen.at_least(2).above(play.rank).len()
+        }
     }
 
     #[inline(always)]
     fn of_pieces(&self, rules: Rules, hand: Hand, features: &mut Features) {
-        let mut tally = [0; 2];
+        let (mut tally, mut loose, mut bombs) = ([0; 2], [0; 2], 0);
         for_each_piece(
             rules,
             hand,
             #[inline(always)]
             |piece, is_kicker| {
                 let threat = self.threat(piece);
-                features
-                    .push(PIECE.at(if is_kicker { KICKER } else { class(piece.kind()) }, threat));
+                let class = if is_kicker { KICKER } else { class(piece.kind()) };
+                features.push(PIECE.at(class, threat));
+                if let Some(count) = loose.get_mut(class) {
+                    if *count < 3 - class {
+                        let share = self.share_above[usize::from(piece.rank)];
+                        features.push(WEAKEST.at(3 * class + *count, share.into()));
+                    }
+                    *count += 1;
+                }
+                bombs += usize::from(piece.is_bomb());
                 tally[usize::from(threat > 0 && !piece.is_bomb())] += usize::from(!is_kicker);
             },
         );
         features.push(BALANCE.at(tally[0], tally[1]));
+        features.push(LOOSE.at(loose[0], loose[1]));
+
+        let joined = (hand.at_least(3) - hand.at_least(4)).longer_runs().len() as usize;
+        features.push(TURNS.at(bombs, (tally[0] + tally[1] - bombs).saturating_sub(joined)));
     }
 
     /// How easily the unseen cards beat a play without a bomb, from 0 for not at all.
@@ -174,7 +267,7 @@ impl<'a> Sight<'a> {
         if play.cards.len() > self.longest {
             0
         } else if play.kind() == Kind::Solo {
-            let higher = self.unseen.without(Ranks::span(0, play.rank + 1)).len();
+            let higher = self.above[usize::from(play.rank)];
             const GRADES: [u8; 28] = [
                 0, 1, 2, 3, 4, 5, 5, 6, 6, 7, 7, 7, 8, 8, 8, 8, 9, 9, 9, 9, 9, 10, 10, 10, 10, 10,
                 10, 11,
@@ -194,7 +287,7 @@ fn counts(block: Block, cards: Hand, ranks: Ranks, features: &mut Features) {
 }
 
 #[inline(always)]
-fn class(kind: Kind) -> usize {
+pub(super) fn class(kind: Kind) -> usize {
     match kind {
         Kind::Pass | Kind::Solo => 0,
         Kind::Pair => 1,
@@ -206,15 +299,24 @@ fn class(kind: Kind) -> usize {
     }
 }
 
+/// A solo or a pair by its rank, and any other play by its class.
+#[inline(always)]
+fn brief(play: Play) -> usize {
+    match class(play.kind()) {
+        class @ 0..2 => class * RANKS + usize::from(play.rank),
+        class => 2 * RANKS + class - 2,
+    }
+}
+
 /// The size of a hand: exact for a short one, and in steps of 3 beyond 10 cards.
 #[inline(always)]
-fn size(hand: Hand) -> usize {
+pub(super) fn size(hand: Hand) -> usize {
     let cards = usize::from(hand.len());
     if cards <= 10 { cards.saturating_sub(1) } else { 10 + (cards - 11) / 3 }
 }
 
 /// How many turns after `from` the seat `to` plays.
 #[inline(always)]
-fn places(from: Seat, to: Seat, players: usize) -> usize {
+pub(super) fn places(from: Seat, to: Seat, players: usize) -> usize {
     if to >= from { to - from } else { to + players - from }
 }

@@ -5,15 +5,20 @@ mod belief;
 mod features;
 mod judge;
 mod network;
+mod playout;
+mod rules_of_thumb;
 mod search;
+mod tells;
+#[cfg(test)]
+mod tests;
 mod training;
+mod vectors;
+mod weights;
 mod world;
 
-use std::sync::{Arc, LazyLock};
-
-use self::judge::Judge;
-use self::network::Network;
+use self::judge::{Goal, Judge};
 use self::search::Search;
+use self::weights::Weights;
 use self::world::World;
 use super::bidding;
 use crate::games::doudizhu::DouDizhu;
@@ -21,28 +26,26 @@ use crate::games::doudizhu::cards::Hand;
 use crate::games::doudizhu::rules::state::Move;
 use crate::games::doudizhu::rules::table::CardPlay;
 use crate::games::doudizhu::rules::view::View;
-use crate::model::maths::logistic;
 use crate::model::{Agent, AgentType, Context, Fault, Param, Params, Position, Problem, Rng};
 pub(crate) use training::Training;
 
-static THREE_PLAYERS: LazyLock<Arc<Network>> =
-    LazyLock::new(|| built_in(3, include_str!("three_players.txt")));
-static FOUR_PLAYERS: LazyLock<Arc<Network>> =
-    LazyLock::new(|| built_in(4, include_str!("four_players.txt")));
-
-/// The chance of winning as landlord that each bid needs.
-const BID_CHANCES: [f32; 3] = [0.5, 0.55, 0.6];
+/// The chance of winning as landlord that each bid needs, with three players and with four. The
+/// three-player network has practised against weaker agents too, so its chances run high.
+const BID_CHANCES: [[f32; 3]; 2] = [[0.56, 0.61, 0.66], [0.5, 0.55, 0.6]];
 /// How many guesses at the landlord's extra cards that chance is the mean of.
 const BID_GUESSES: u8 = 24;
 
 pub(super) fn agent_type() -> AgentType<DouDizhu> {
-    let help = "Searches inferred hidden hands with a self-taught network and exact endgames";
+    let help =
+        "Searches inferred hidden hands with a self-taught network, for the win or the stake";
     AgentType::prepared("expert", help, |game: &DouDizhu, params: &Params, _| {
-        let network = network(game, params)?;
-        let budget = params.int("budget") as u64;
+        let (weights, budget) = (weights(game, params)?, params.int("budget") as u64);
+        // Bombs do not raise the stake of four players.
+        let is_raised = params.text("goal") == "stake" && game.players < 4;
+        let goal = if is_raised { Goal::Stake } else { Goal::Win };
         Ok(move |_: &DouDizhu| Expert {
             budget,
-            search: Search::new(Judge::new(Arc::clone(&network))),
+            search: Search::new(weights.clone(), goal),
             chance: None,
         })
     })
@@ -54,23 +57,26 @@ pub(super) fn agent_type() -> AgentType<DouDizhu> {
         )
         .default(20_000),
         Param::file("weights", "A file from `arena train doudizhu`").computed_default("built in"),
+        Param::choice(
+            "goal",
+            &["win", "stake"],
+            "Play to win most often, or to win most, as bombs double the stake",
+        )
+        .default("win"),
     ])
-    .resolve(|game, params, _| network(game, params).map(drop))
+    .resolve(|game, params, _| weights(game, params).map(drop))
     .counters(&["nodes"])
     .keeps_moves()
+    .revision(2)
 }
 
-fn built_in(players: usize, text: &str) -> Arc<Network> {
-    Arc::new(Network::from_text(players, text).expect("the built-in network is well formed"))
-}
-
-fn network(game: &DouDizhu, params: &Params) -> Result<Arc<Network>, Problem> {
+fn weights(game: &DouDizhu, params: &Params) -> Result<Weights, Problem> {
     let players = game.players.max(3);
     let Some(file) = params.attachment("weights") else {
-        return Ok(Arc::clone(if players == 3 { &THREE_PLAYERS } else { &FOUR_PLAYERS }));
+        return Ok(Weights::built_in(players));
     };
 
-    Network::from_text(players, file.text()).map(Arc::new).map_err(|cause| {
+    Weights::from_text(players, file.text()).map_err(|cause| {
         let fix = format!("make the file with `arena train doudizhu --players {players}`");
         Problem::new("weights", format!("{}: {cause}; {fix}", file.name()))
     })
@@ -88,7 +94,8 @@ impl Agent<DouDizhu> for Expert {
         let before = self.search.judge.nodes;
         let choice = if let Some(auction) = view.auction() {
             let chance = chance_as_landlord(view, &mut self.search.judge, context.rng());
-            bidding::up_to(BID_CHANCES.partition_point(|&needed| needed <= chance) as u8, auction)
+            let needs = BID_CHANCES[usize::from(view.players() == 4)];
+            bidding::up_to(needs.partition_point(|&needed| needed <= chance) as u8, auction)
         } else {
             let (play, chance) = self.search.best_play(view, self.budget, context);
             self.chance = Some(chance);
@@ -112,11 +119,8 @@ fn chance_as_landlord(view: View, judge: &mut Judge, rng: &mut Rng) -> f32 {
         let (mut hands, seat) = (view.guess_hands(rng), view.seat());
         let kitty = hands.iter().fold(view.rules().deck(), |left: Hand, &hand| left - hand);
         hands[seat] += kitty;
-        logistic(
-            judge
-                .rate(&World::new(CardPlay::new(view.players(), hands, seat, seat), kitty))
-                .log_odds,
-        )
+        let table = CardPlay::new(view.players(), hands, seat, seat);
+        judge.rate(&World::new(table, kitty), Goal::Win).chance()
     };
     (0..BID_GUESSES).map(guess).sum::<f32>() / f32::from(BID_GUESSES)
 }

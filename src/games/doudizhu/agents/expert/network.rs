@@ -1,214 +1,128 @@
-//! A small network that gives the log-odds of winning after a play.
+//! A small network that foresees how a game ends after a play.
 //!
 //! The first layer is a sum of one row for each input that is present, so the plays of a hand
-//! share most of it. Each role has its own second and third layers. All sums run in a fixed order,
-//! so every processor gets the same bits.
-
-use std::fmt::Write;
+//! share most of it. Each role has its own second and third layers. The first two work in whole
+//! numbers and the last adds in a fixed order, so every processor gets the same bits.
 
 use super::features::INPUTS;
-use crate::model::Rng;
-use crate::model::maths::logistic;
+use super::vectors::products;
 
-const WIDE: usize = 128;
-const NARROW: usize = 32;
+pub(super) const WIDE: usize = 256;
+pub(super) const NARROW: usize = 32;
+pub(super) const OUTPUTS: usize = 3;
 
-/// How much faster the first layer learns, as each of its rows is seldom used.
-const INPUT_RATE: f32 = 2.0;
+/// Every weight is a whole multiple of this.
+pub(super) const UNIT: f32 = 1.0 / 256.0;
 
-/// Weights are saved as whole multiples of this.
-const UNIT: f32 = 1.0 / 256.0;
-
-/// The first layer before its activation, or one input's share of it.
-#[derive(Clone, Copy)]
+/// A number of [`UNIT`]s for each unit of the first layer.
+#[derive(Clone, Copy, PartialEq)]
 #[repr(align(64))]
-pub(super) struct Sums([f32; WIDE]);
+pub(super) struct Row(pub [i16; WIDE]);
 
-impl Sums {
-    pub const ZERO: Self = Self([0.0; WIDE]);
+impl Row {
+    pub const ZERO: Self = Self([0; WIDE]);
+
+    #[inline(always)]
+    pub fn rectified(mut self) -> Self {
+        for sum in &mut self.0 {
+            *sum = (*sum).max(0);
+        }
+        self
+    }
+}
+
+/// The weights from each two neighbours of the first layer to each unit of the second, in
+/// [`UNIT`]s. Processors multiply such pairs in one step.
+#[derive(Clone)]
+#[repr(align(64))]
+pub(super) struct Links(pub [[[i16; 2]; NARROW]; WIDE / 2]);
+
+/// The second and third layers of one role.
+#[derive(Clone)]
+pub(super) struct Head {
+    pub links: Links,
+    pub biases: [f32; NARROW],
+    pub outputs: [[f32; NARROW]; OUTPUTS],
 }
 
 #[derive(Clone)]
-#[repr(C, align(64))]
-struct Head {
-    weights: [[f32; NARROW]; WIDE],
-    biases: [f32; NARROW],
-    output: [f32; NARROW],
+pub(super) struct Network {
+    pub rows: Vec<Row>,
+    pub heads: Vec<Head>,
 }
 
-#[derive(Clone)]
-pub(crate) struct Network {
-    players: usize,
-    rows: Vec<Sums>,
-    heads: Vec<Head>,
+/// What the network expects once a play is made.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Forecast {
+    /// Of winning.
+    pub log_odds: f32,
+    /// What the bombs to come add to a win and to a loss, as multiples of the stake.
+    pub extra_gain: f32,
+    pub extra_loss: f32,
 }
 
 impl Network {
-    fn zero(players: usize) -> Self {
-        let head =
-            Head { weights: [[0.0; NARROW]; WIDE], biases: [0.0; NARROW], output: [0.0; NARROW] };
-        Self { players, rows: vec![Sums::ZERO; INPUTS], heads: vec![head; players] }
-    }
-
-    pub(super) fn random(players: usize, rng: &mut Rng) -> Self {
-        let mut network = Self::zero(players);
-        let mut fill = |weights: &mut [f32], reach: f64| {
-            weights.fill_with(|| ((2.0 * rng.unit() - 1.0) * reach) as f32);
+    pub fn zero(players: usize) -> Self {
+        let head = Head {
+            links: Links([[[0; 2]; NARROW]; WIDE / 2]),
+            biases: [0.0; NARROW],
+            outputs: [[0.0; NARROW]; OUTPUTS],
         };
-        network.rows.iter_mut().for_each(|row| fill(&mut row.0, 0.05));
-        fill(network.heads[0].weights.as_flattened_mut(), 0.25);
-        fill(&mut network.heads[0].output, 0.4);
-
-        // Equal heads at the start let the roles teach the first layer the same things.
-        let head = network.heads[0].clone();
-        network.heads.fill(head);
-        network
+        Self { rows: vec![Row::ZERO; INPUTS], heads: vec![head; players] }
     }
 
-    /// `sums` with some inputs switched on and others off.
+    /// The first layer's `sums` with some inputs switched on and others off.
     #[inline(always)]
-    pub(super) fn switch(&self, sums: &Sums, on: &[u16], off: &[u16]) -> Sums {
-        let mut sums = *sums;
-        for &input in on {
-            add_scaled(&mut sums.0, &self.rows[usize::from(input)].0, 1.0);
-        }
+    pub fn switch(&self, sums: &Row, on: &[u16], off: &[u16]) -> Row {
+        /// As many sums as stay in registers.
+        const PART: usize = 128;
 
-        for &input in off {
-            add_scaled(&mut sums.0, &self.rows[usize::from(input)].0, -1.0);
+        let mut sums = *sums;
+        for (index, part) in sums.0.as_chunks_mut::<PART>().0.iter_mut().enumerate() {
+            let row = |input: u16| &self.rows[usize::from(input)].0.as_chunks::<PART>().0[index];
+            let mut total = *part;
+            for row in on.iter().map(|&input| row(input)) {
+                for unit in 0..PART {
+                    total[unit] = total[unit].wrapping_add(row[unit]);
+                }
+            }
+            for row in off.iter().map(|&input| row(input)) {
+                for unit in 0..PART {
+                    total[unit] = total[unit].wrapping_sub(row[unit]);
+                }
+            }
+            *part = total;
         }
         sums
-    }
-
-    #[inline(always)]
-    pub(super) fn log_odds(&self, role: usize, sums: &Sums) -> f32 {
-        let head = &self.heads[role];
-        dot(&head.hidden(sums), &head.output)
-    }
-
-    /// One step of gradient descent on the cross-entropy with a `target` chance of winning.
-    #[inline(always)]
-    pub(super) fn learn(&mut self, role: usize, on: &[u16], off: &[u16], target: f32, rate: f32) {
-        let sums = self.switch(&Sums::ZERO, on, off);
-        let head = &mut self.heads[role];
-        let hidden = head.hidden(&sums);
-        let step = rate * (target - logistic(dot(&hidden, &head.output)));
-
-        let mut hidden_step = [0.0; NARROW];
-        for unit in 0..NARROW {
-            hidden_step[unit] = if hidden[unit] > 0.0 { step * head.output[unit] } else { 0.0 };
-        }
-
-        add_scaled(&mut head.output, &hidden, step);
-        add_scaled(&mut head.biases, &hidden_step, 1.0);
-        let mut row_step = Sums::ZERO;
-        for unit in active(&sums) {
-            row_step.0[unit] = dot(&head.weights[unit], &hidden_step);
-            add_scaled(&mut head.weights[unit], &hidden_step, sums.0[unit]);
-        }
-
-        for (inputs, sign) in [(on, INPUT_RATE), (off, -INPUT_RATE)] {
-            for &input in inputs {
-                add_scaled(&mut self.rows[usize::from(input)].0, &row_step.0, sign);
-            }
-        }
-    }
-
-    fn lines(&mut self) -> impl Iterator<Item = &mut [f32]> {
-        let heads = self.heads.iter_mut().flat_map(|Head { weights, biases, output }| {
-            weights.iter_mut().chain([biases, output]).map(|line| &mut line[..])
-        });
-        self.rows.iter_mut().map(|row| &mut row.0[..]).chain(heads)
-    }
-
-    fn title(players: usize) -> String {
-        format!("arena doudizhu network: {players} players, {INPUTS} x {WIDE} x {NARROW}")
-    }
-
-    /// A title, then a line of whole numbers for each row of weights.
-    pub fn into_text(mut self) -> String {
-        let mut text = Self::title(self.players);
-        for line in self.lines() {
-            for (index, weight) in line.iter().enumerate() {
-                let separator = if index == 0 { '\n' } else { ' ' };
-                let _ = write!(text, "{separator}{}", (weight / UNIT).round() as i16);
-            }
-        }
-
-        text + "\n"
-    }
-
-    pub(super) fn from_text(players: usize, text: &str) -> Result<Self, String> {
-        let (mut network, title) = (Self::zero(players), Self::title(players));
-        let mut lines = text.trim_end().lines();
-        if lines.next().map(str::trim) != Some(&title) {
-            return Err(format!("line 1 is not `{title}`"));
-        }
-
-        for (weights, number) in network.lines().zip(2..) {
-            let mut words = lines.next().unwrap_or_default().split_ascii_whitespace();
-            let count = weights.len();
-            let damaged = || format!("line {number} does not hold {count} whole numbers");
-            for weight in weights {
-                let units = words.next().and_then(|word| word.parse::<i16>().ok());
-                *weight = f32::from(units.ok_or_else(damaged)?) * UNIT;
-            }
-            if words.next().is_some() {
-                return Err(damaged());
-            }
-        }
-
-        if lines.next().is_some() {
-            Err("there are too many lines".to_owned())
-        } else {
-            Ok(network)
-        }
     }
 }
 
 impl Head {
+    /// The second layer, from the rectified first.
     #[inline(always)]
-    fn hidden(&self, sums: &Sums) -> [f32; NARROW] {
+    pub fn hidden(&self, first: &Row) -> [f32; NARROW] {
+        let products = products(&self.links, first);
         let mut hidden = self.biases;
-        for unit in active(sums) {
-            add_scaled(&mut hidden, &self.weights[unit], sums.0[unit]);
-        }
-
-        for value in &mut hidden {
-            *value = if *value > 0.0 { *value } else { 0.0 };
+        for unit in 0..NARROW {
+            let sum = hidden[unit] + products[unit] as f32 * (UNIT * UNIT);
+            hidden[unit] = if sum > 0.0 { sum } else { 0.0 };
         }
         hidden
     }
-}
 
-/// The units of the first layer that fire, which are few.
-#[inline(always)]
-fn active(sums: &Sums) -> impl Iterator<Item = usize> {
-    let mut masks = [0_u64; WIDE / 64];
-    for (mask, sums) in masks.iter_mut().zip(sums.0.as_chunks::<64>().0) {
-        for (bit, &sum) in sums.iter().enumerate() {
-            *mask |= u64::from(sum > 0.0) << bit;
+    #[inline(always)]
+    pub fn forecast(&self, hidden: &[f32; NARROW]) -> Forecast {
+        let [win, gain, loss] = &self.outputs;
+        Forecast {
+            log_odds: dot(hidden, win),
+            extra_gain: dot(hidden, gain),
+            extra_loss: dot(hidden, loss),
         }
     }
-
-    let mut word = 0;
-    std::iter::from_fn(move || {
-        while *masks.get(word)? == 0 {
-            word += 1;
-        }
-        let bit = masks[word].trailing_zeros() as usize;
-        masks[word] &= masks[word] - 1;
-        Some((64 * word + bit) % WIDE)
-    })
 }
 
-#[inline(always)]
-fn add_scaled<const N: usize>(sums: &mut [f32; N], values: &[f32; N], scale: f32) {
-    for index in 0..N {
-        sums[index] += values[index] * scale;
-    }
-}
-
-#[inline(always)]
+/// Inlined, the three of these are interleaved into much slower code.
+#[inline(never)]
 fn dot(a: &[f32; NARROW], b: &[f32; NARROW]) -> f32 {
     let mut products = [0.0; NARROW];
     for index in 0..NARROW {
@@ -221,74 +135,4 @@ fn dot(a: &[f32; NARROW], b: &[f32; NARROW]) -> f32 {
         }
     }
     products[0]
-}
-
-/// Runs `work`, which must be inlined, with the widest vectors that the processor has.
-#[inline]
-pub(super) fn vectorised<R>(work: impl FnOnce() -> R) -> R {
-    #[cfg(target_arch = "x86_64")]
-    {
-        #[target_feature(enable = "avx512f,avx512bw,avx512dq,avx512vl,bmi1,bmi2")]
-        fn avx512<R>(work: impl FnOnce() -> R) -> R {
-            work()
-        }
-        #[target_feature(enable = "avx2,bmi1,bmi2")]
-        fn avx2<R>(work: impl FnOnce() -> R) -> R {
-            work()
-        }
-        use std::arch::is_x86_feature_detected as has;
-        if has!("avx2") && has!("bmi1") && has!("bmi2") {
-            let widest =
-                has!("avx512f") && has!("avx512bw") && has!("avx512dq") && has!("avx512vl");
-            // SAFETY: the features that each function needs have just been detected.
-            return unsafe { if widest { avx512(work) } else { avx2(work) } };
-        }
-    }
-    work()
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn vector_instructions_change_no_bit() {
-        let mut rng = Rng::from_seed(11);
-        let mut networks = [(); 2].map(|()| Network::random(3, &mut Rng::from_seed(12)));
-        for _ in 0..200 {
-            let on = [(); 40].map(|()| rng.below(INPUTS as u32) as u16);
-            let [plain, wide] = &mut networks;
-            let expected = learn_and_rate(plain, &on);
-            let found = vectorised(
-                #[inline(always)]
-                || learn_and_rate(wide, &on),
-            );
-            assert_eq!(found.to_bits(), expected.to_bits());
-        }
-    }
-
-    #[inline(always)]
-    fn learn_and_rate(network: &mut Network, on: &[u16]) -> f32 {
-        network.learn(1, on, &on[..2], 0.7, 0.01);
-        network.log_odds(1, &network.switch(&Sums::ZERO, on, &[]))
-    }
-
-    #[test]
-    fn saved_weights_read_back_and_damage_is_named() {
-        let mut rng = Rng::from_seed(13);
-        let text = Network::random(3, &mut rng).into_text();
-        assert!(Network::from_text(3, &text).is_ok_and(|network| network.into_text() == text));
-        assert!(Network::from_text(4, &text).is_err_and(|error| error.starts_with("line 1 ")));
-
-        for _ in 0..60 {
-            let mut damaged = text.clone();
-            let at = rng.below(text.len() as u32 - 9) as usize;
-            match rng.below(3) {
-                0 => damaged.truncate(at),
-                1 => damaged.insert_str(at, rng.pick(&["x", "\n", " 99999 ", "é", " NaN "])),
-                _ => damaged.replace_range(at..at + 8, ""),
-            }
-            assert!(Network::from_text(3, &damaged).is_err_and(|error| error.contains("line")));
-        }
-    }
 }

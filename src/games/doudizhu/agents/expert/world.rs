@@ -1,7 +1,9 @@
 //! One guess at the hidden hands, with what the players remember of the game so far.
 
-use crate::games::doudizhu::cards::play::{Kind, Play};
+use super::features::class;
+use crate::games::doudizhu::cards::play::{Play, Rules};
 use crate::games::doudizhu::cards::{Hand, Rank};
+use crate::games::doudizhu::rules::state::State;
 use crate::games::doudizhu::rules::table::{CardPlay, Hands, MAX_PLAYERS};
 use crate::games::doudizhu::rules::view::View;
 
@@ -11,23 +13,35 @@ pub(super) struct World {
     /// The landlord's extra cards, if all have seen them.
     pub shown: Hand,
     pub conduct: [Conduct; MAX_PLAYERS],
+    /// What the bombs so far have multiplied the stake by.
+    pub stake: f32,
 }
 
 /// What everyone has seen one seat do.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug)]
 pub(super) struct Conduct {
     pub played: Hand,
     /// The lowest solo and the lowest pair of an opponent that it has passed on.
     pub passed_on: [Option<Rank>; 2],
-    /// Its latest lead.
-    pub led: Option<Kind>,
+    /// A bit for each class of an opponent's play that it has passed on.
+    pub declined: u8,
+    /// Its latest lead, and its latest turn.
+    pub led: Option<Play>,
+    pub latest: Play,
 }
 
 impl World {
     /// A game before its first lead.
     pub fn new(table: CardPlay, kitty: Hand) -> Self {
         let shown = if table.players() == 3 { kitty } else { Hand::EMPTY };
-        Self { table, shown, conduct: Default::default() }
+        let conduct = Conduct {
+            played: Hand::EMPTY,
+            passed_on: [None; 2],
+            declined: 0,
+            led: None,
+            latest: Play::PASS,
+        };
+        Self { table, shown, conduct: [conduct; MAX_PLAYERS], stake: 1.0 }
     }
 
     /// The view's game before its first lead, if the players now hold `hands`. `plays` is the
@@ -45,30 +59,43 @@ impl World {
         Self::new(table, view.kitty())
     }
 
-    /// The view's game as it stands, if the players hold `hands`.
-    pub fn now(view: View, hands: Hands) -> Self {
-        let plays: Vec<Play> = view.plays().map(|(_, play)| play).collect();
-        let mut world = Self::rewound(view, hands, &plays);
-        plays.into_iter().for_each(|play| world.play(play));
-        world
+    pub fn after(mut self, plays: &[Play]) -> Self {
+        plays.iter().for_each(|&play| self.play(play));
+        self
+    }
+
+    /// The game that `plays` make of one that is about to start, as other agents need it.
+    pub fn state_after(&self, plays: &[Play]) -> State {
+        let table = self.table;
+        let mut state = State::new(table.players(), table.hands, Hand::EMPTY, table.turn());
+        (state.table, state.kitty) = (table, self.shown);
+        plays.iter().for_each(|&play| state.play(play));
+        state
     }
 
     #[inline]
     pub fn play(&mut self, play: Play) {
+        self.stake = self.stake_after(play);
         let (last, table) = (self.table.last, &mut self.table);
         let conduct = &mut self.conduct[table.turn()];
         conduct.played += play.cards;
+        conduct.latest = play;
         if last.is_pass() {
-            conduct.led = Some(play.kind());
-        } else if play.is_pass()
-            && matches!(last.kind(), Kind::Solo | Kind::Pair)
-            && !table.allied(table.turn(), table.holder())
-        {
-            let lowest = &mut conduct.passed_on[usize::from(last.kind() == Kind::Pair)];
-            *lowest = Some(lowest.map_or(last.rank, |rank| rank.min(last.rank)));
+            conduct.led = Some(play);
+        } else if play.is_pass() && !table.allied(table.turn(), table.holder()) {
+            conduct.declined |= 1 << class(last.kind());
+            if let Some(lowest) = conduct.passed_on.get_mut(class(last.kind())) {
+                *lowest = Some(lowest.map_or(last.rank, |rank| rank.min(last.rank)));
+            }
         }
 
         table.play(play);
+    }
+
+    #[inline]
+    pub fn stake_after(&self, play: Play) -> f32 {
+        let doubles = play.is_bomb() && self.table.rules() == Rules::OneDeck;
+        if doubles { 2.0 * self.stake } else { self.stake }
     }
 
     /// The cards that the seat to move has not seen.
