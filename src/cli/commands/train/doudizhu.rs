@@ -17,7 +17,7 @@ use crate::store::AtomicFile;
 #[command(after_help = "\
 Examples:
   arena train doudizhu -o three.txt      The bundled weights, in about 13 CPU-minutes
-  arena train doudizhu --players 4 --network four.txt -o new.txt
+  arena train doudizhu --network three.txt -o new.txt
   arena train doudizhu --games 100000 -o quick.txt
   arena run s.toml --set agent.weights=quick.txt")]
 pub(super) struct Args {

@@ -1,4 +1,4 @@
-//! `expert`: a network trained by self-play proposes plays, and a search tries them in guesses at
+//! `expert`: a self-taught network proposes plays, and a search tries them in guesses at
 //! the hidden hands that fit the play so far. With open hands it looks for a proven win.
 
 mod belief;
