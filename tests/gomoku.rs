@@ -1,6 +1,6 @@
 //! Gomoku through the binary: conformance data, reference figures, and bad input.
 
-use crate::common::{Row, Scratch, json_lines, shared, summary};
+use crate::common::{Row, Scratch, json_lines, project, shared, summary};
 use serde_json::{Value, json};
 
 /// The one row of a match. `setup`, `agent` and `opponent` are the keys of inline tables.
@@ -176,6 +176,20 @@ fn expert_plays_with_the_weights_that_train_saves() {
 }
 
 #[test]
+fn saved_weights_of_each_version_beat_random() {
+    for version in ["trained_v1", "trained_v2"] {
+        let scratch = Scratch::with_spec(
+            "game = 'gomoku'\nruns = 12\nopponents = ['random']\n\
+             agents = [{ type = 'expert', weights = 'f', budget = 200 }]",
+        );
+        let sample = project("tests/fixtures").join(version).join("gomoku_weights.txt");
+        scratch.write("f", std::fs::read(sample).unwrap());
+        let rows = scratch.arena("run s.toml --no-save --per-game").rows();
+        assert!(rows.len() == 12 && rows.iter().all(|game| game.number("score") == 1.0));
+    }
+}
+
+#[test]
 #[ignore = "needs ../shared"]
 fn forbidden_points_match_the_conformance_data() {
     let data = std::fs::read_to_string(shared("gomoku/renju.jsonl")).unwrap();
@@ -192,5 +206,5 @@ fn expert_proves_the_known_wins() {
     let data = std::fs::read_to_string(shared("gomoku/wins.jsonl")).unwrap();
     let answers = analyze("--agent expert --set agent.budget=2000000", &data);
     let proved = answers.iter().filter(|answer| answer["win_in"].is_u64()).count();
-    assert!(answers.len() == 40 && proved >= 36, "{proved}");
+    assert!(answers.len() == 40 && proved == 40, "{proved}");
 }

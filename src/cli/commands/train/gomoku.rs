@@ -23,13 +23,13 @@ pub(super) struct Args {
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
     /// Rounds of playing and fitting
-    #[arg(long, value_name = "N", default_value_t = 12, value_parser = value_parser!(u32).range(1..=10_000))]
+    #[arg(long, value_name = "N", default_value_t = 10, value_parser = value_parser!(u32).range(1..=10_000))]
     rounds: u32,
     /// Games in the last round; earlier rounds have fewer
     #[arg(long, value_name = "N", default_value_t = 3000, value_parser = value_parser!(u32).range(1..=20_000))]
     games: u32,
     /// Nodes for each move in the last round; earlier rounds have fewer
-    #[arg(long, value_name = "N", default_value_t = 2500, value_parser = value_parser!(u32).range(1..=10_000_000))]
+    #[arg(long, value_name = "N", default_value_t = 1000, value_parser = value_parser!(u32).range(1..=10_000_000))]
     budget: u32,
     /// Seeds the first weights and the games
     #[arg(long, value_name = "N", default_value_t = 1)]

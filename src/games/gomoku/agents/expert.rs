@@ -10,7 +10,7 @@ use crate::model::{Agent, AgentType, Context, Fault, Param, Params, Position, Pr
 const DEFAULT_BUDGET: i64 = 400_000;
 const MAX_BUDGET: i64 = 1_000_000_000_000;
 /// About what the engine searches, which sizes its table under a clock.
-const NODES_PER_SECOND: f64 = 2e6;
+const NODES_PER_SECOND: f64 = 1.5e6;
 
 static BUNDLED: LazyLock<Arc<Network>> =
     LazyLock::new(|| Arc::new(Network::new(&Weights::bundled())));
@@ -49,6 +49,7 @@ pub(super) fn agent_type() -> AgentType<Gomoku> {
         }
         own_weights(params).map(drop)
     })
+    .revision(2)
     .counters(&["nodes"])
     .keeps_moves()
 }

@@ -1,54 +1,20 @@
 //! The position as the engine holds it: the shapes and threats of both colours on every point.
 
-use super::network::{Network, Sums};
+mod ply;
+
 use super::set::PointSet;
 use super::shape::{Shape, ShapeTable};
 use super::threat::{Cross, CrossTable, Threat};
 use crate::games::gomoku::point::{Direction, LINES};
 use crate::games::gomoku::stones::Stones;
 use crate::games::gomoku::{Board, Colour, Point, Rule, renju};
+pub(super) use ply::Change;
+use ply::{MAX_CHANGES, Ply, PointShapes, Summary, key};
 
 /// Cells wrap around at this length, which leaves a dead margin on all sides of any board.
 const CELLS: usize = 1024;
-/// A move changes at most its own cell and 10 on each line. One more slot is written in passing.
-const MAX_CHANGES: usize = 42;
-
-#[derive(Clone, Copy, Default)]
-struct PointShapes {
-    /// An entry of the [`ShapeTable`] for each direction, from the low byte up.
-    shapes: u32,
-    crosses: [Cross; 2],
-}
-
-#[derive(Clone, Copy, Default)]
-struct Change {
-    point: Point,
-    before: PointShapes,
-    after: [Cross; 2],
-}
-
-/// What is copied at each move, because that is cheaper than taking it back.
-#[derive(Clone, Copy, Default)]
-struct Summary {
-    hash: u64,
-    /// How many points hold each threat but the quiet one, for each colour.
-    counts: [[u16; 8]; 2],
-    /// The points on which each colour makes at least a four.
-    fours: [PointSet; 2],
-    /// The points that have a stone nearby.
-    near: PointSet,
-}
-
-/// The position after one move, and the way back.
-#[derive(Clone)]
-struct Ply {
-    point: Point,
-    summary: Summary,
-    changes: [Change; MAX_CHANGES],
-    changed: usize,
-    /// The network's first layer, once an evaluation has needed it.
-    sums: Option<Sums>,
-}
+/// The points around a move are numbered with 16 slots for each direction.
+const SLOTS: usize = 64;
 
 pub(super) struct Field {
     rule: Rule,
@@ -72,13 +38,12 @@ impl Field {
             summary: Summary::default(),
             changes: [Change::default(); MAX_CHANGES],
             changed: 0,
-            sums: Some(Sums::default()),
         };
 
         let mut field = Self {
             rule,
             shapes: ShapeTable::of(rule),
-            crosses: Colour::BOTH.map(|colour| Cross::table(rule.restricts(colour))),
+            crosses: Colour::BOTH.map(|colour| CrossTable::of(rule.restricts(colour))),
             lines: [0; LINES],
             cells: Box::new([PointShapes::default(); CELLS]),
             free: PointSet::default(),
@@ -120,25 +85,38 @@ impl Field {
         let mut plies = std::mem::take(&mut self.plies);
         let (earlier, later) = plies.split_at_mut(self.played + 1);
         let ply = &mut later[0];
-        (ply.point, ply.sums, ply.summary) = (point, None, earlier[self.played].summary);
-        ply.changed = match self.shapes.reach {
-            4 => self.reshape::<4>(point, &mut ply.changes),
-            _ => self.reshape::<5>(point, &mut ply.changes),
+        (ply.point, ply.summary) = (point, earlier[self.played].summary);
+        let mut entries = [0; SLOTS];
+        let mut slots = match self.shapes.reach {
+            4 => self.look_around::<4>(point, &mut entries),
+            _ => self.look_around::<5>(point, &mut entries),
         };
 
         // One bit for each change and colour whose threat differs, which few do.
         let mut new_threats = [0_u64; 2];
-        for (nth, change) in ply.changes[..ply.changed].iter_mut().enumerate() {
-            let shapes = self.cell(change.point).shapes;
-            let (before, after) = (change.before.crosses, self.crosses_of(shapes));
-            self.cells[change.point.index() % CELLS] = PointShapes { shapes, crosses: after };
-            change.after = after;
+        let (mut near, mut shapes, mut changed) = (point, 0, 0);
+        loop {
+            let after = PointShapes { shapes, crosses: self.crosses_of(shapes) };
+            let before = std::mem::replace(&mut self.cells[near.index() % CELLS], after);
+            ply.changes[changed] = Change { point: near, before, after };
             for (colour, bits) in new_threats.iter_mut().enumerate() {
-                let differs = before[colour].threat() != after[colour].threat();
-                *bits |= u64::from(differs) << nth;
+                let differs = before.crosses[colour].threat() != after.crosses[colour].threat();
+                *bits |= u64::from(differs) << changed;
             }
+
+            changed += 1;
+            if slots == 0 {
+                break;
+            }
+            let slot = slots.trailing_zeros() as usize;
+            let (direction, shift) = (Direction::ALL[slot / 16], 8 * (slot / 16));
+            near = point.along(direction, (slot % 16) as i32 - self.shapes.reach as i32);
+            shapes =
+                self.shapes(near).shapes & !(0xff << shift) | u32::from(entries[slot]) << shift;
+            slots &= slots - 1;
         }
 
+        ply.changed = changed;
         for (colour, mut bits) in new_threats.into_iter().enumerate() {
             while bits != 0 {
                 ply.summary.count(&ply.changes[bits.trailing_zeros() as usize], colour);
@@ -175,35 +153,25 @@ impl Field {
         }
     }
 
-    /// Looks up the shapes around a new stone, and lists the cells that differ. It has no branch,
-    /// as one could not be predicted.
+    /// Looks up the shapes around a new stone, and returns a bit for each slot whose entry differs.
+    /// It has no branch, as one could not be predicted.
     #[inline]
-    fn reshape<const REACH: i32>(
-        &mut self,
-        point: Point,
-        changes: &mut [Change; MAX_CHANGES],
-    ) -> usize {
-        let centre = &mut self.cells[point.index() % CELLS];
-        (changes[0].point, changes[0].before) = (point, *centre);
-        centre.shapes = 0;
-
-        let mut changed = 1;
+    fn look_around<const REACH: i32>(&self, point: Point, entries: &mut [u8; SLOTS]) -> u64 {
+        let mut differing = 0;
         for direction in Direction::ALL {
             let line = self.window(point, direction, -REACH);
+            let mut bits = 0_u64;
             for nth in 0..2 * REACH {
                 let slide = nth + i32::from(nth >= REACH);
-                let near = point.along(direction, slide - REACH);
-                let cell = &mut self.cells[near.index() % CELLS];
                 let entry = self.shapes.entry(line >> (2 * slide));
-                (changes[changed].point, changes[changed].before) = (near, *cell);
-                let shift = 8 * direction as u32;
-                let shapes = cell.shapes & !(0xff << shift) | u32::from(entry) << shift;
-                changed += usize::from(cell.shapes != shapes);
-                cell.shapes = shapes;
+                let old = self.shapes(point.along(direction, slide - REACH));
+                entries[16 * direction as usize + slide as usize] = entry;
+                bits |= u64::from(old.entry(direction as usize) != usize::from(entry)) << slide;
             }
+            differing |= bits << (16 * direction as u32);
         }
 
-        changed
+        differing
     }
 
     /// A line, turned so that the window around the point `steps` further on is in its low bits.
@@ -216,15 +184,11 @@ impl Field {
 
     #[inline]
     fn crosses_of(&self, shapes: u32) -> [Cross; 2] {
-        let cross = |colour: usize| {
-            let nibbles = shapes >> (4 * colour) & 0x0f0f_0f0f;
-            self.crosses[colour][usize::from((nibbles | nibbles >> 12) as u16)]
-        };
-        [cross(0), cross(1)]
+        [self.crosses[0].cross(shapes), self.crosses[1].cross(shapes >> 4)]
     }
 
     #[inline]
-    fn cell(&self, point: Point) -> &PointShapes {
+    pub fn shapes(&self, point: Point) -> &PointShapes {
         &self.cells[point.index() % CELLS]
     }
 
@@ -260,8 +224,25 @@ impl Field {
     }
 
     #[inline]
+    pub fn hash_after(&self, point: Point) -> u64 {
+        self.hash() ^ key(point, self.to_move())
+    }
+
+    /// The hash when there were so many stones.
+    #[inline]
+    pub fn hash_at(&self, stones: usize) -> u64 {
+        self.plies[stones].summary.hash
+    }
+
+    /// What the move changed that made so many stones.
+    #[inline]
+    pub fn changes_at(&self, stones: usize) -> &[Change] {
+        &self.plies[stones].changes[..self.plies[stones].changed]
+    }
+
+    #[inline]
     pub fn cross(&self, point: Point, colour: Colour) -> Cross {
-        self.cell(point).crosses[colour as usize]
+        self.shapes(point).crosses[colour as usize]
     }
 
     #[inline]
@@ -322,8 +303,10 @@ impl Field {
         let reach = self.shapes.reach as i32;
 
         for direction in Direction::ALL {
-            let shape =
-                Shape::unpack(self.cell(point).shapes.to_le_bytes()[direction as usize], attacker);
+            let shape = Shape::unpack(
+                self.shapes(point).shapes.to_le_bytes()[direction as usize],
+                attacker,
+            );
             if shape < Shape::Four {
                 continue;
             }
@@ -339,53 +322,4 @@ impl Field {
 
         spoilers
     }
-
-    /// The network's first layer, brought up to date from the last ply that has it.
-    pub fn sums(&mut self, network: &Network) -> Sums {
-        let mut known = self.plies[..=self.played].iter().enumerate().rev();
-        let known = known.find_map(|(index, ply)| Some((index, ply.sums?)));
-        let (index, mut sums) = known.expect("the empty board has its sums");
-
-        for ply in &mut self.plies[index + 1..=self.played] {
-            for change in &ply.changes[..ply.changed] {
-                network.replace(&mut sums, change.before.crosses, change.after);
-            }
-            ply.sums = Some(sums);
-        }
-
-        sums
-    }
-}
-
-impl Summary {
-    #[inline]
-    fn count(&mut self, change: &Change, colour: usize) {
-        let (old, new) = (change.before.crosses[colour].threat(), change.after[colour].threat());
-        let counts = &mut self.counts[colour];
-        counts[old as usize] = counts[old as usize].wrapping_sub(1);
-        counts[new as usize] = counts[new as usize].wrapping_add(1);
-        self.fours[colour].set(change.point, new >= Threat::Four);
-    }
-
-    #[inline]
-    fn add_stone(&mut self, point: Point, colour: Colour, size: usize) {
-        const NEAR: [u32; 7] = [0x49, 0x3e, 0x3e, 0x7f, 0x3e, 0x3e, 0x49];
-        for (row, columns) in NEAR.into_iter().enumerate() {
-            let y = (point.y() + row).wrapping_sub(3);
-            if y < size {
-                self.near.add_row(y, columns << point.x() >> 3);
-            }
-        }
-
-        self.hash ^= scramble(2 * point.index() as u64 + colour as u64 + 1);
-    }
-}
-
-/// The output step of SplitMix64, which gives each stone its Zobrist key without a table.
-#[inline]
-fn scramble(number: u64) -> u64 {
-    let mixed = number.wrapping_mul(0x9e37_79b9_7f4a_7c15);
-    let mixed = (mixed ^ mixed >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-    let mixed = (mixed ^ mixed >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
-    mixed ^ mixed >> 31
 }

@@ -22,8 +22,8 @@ use super::{Board, MAX_POINTS, Point, Rule};
 use crate::model::maths::logistic;
 use field::Field;
 use moves::Moves;
-use network::BIT;
 pub(crate) use network::Network;
+use network::{Kernel, Rating, Sums};
 pub(crate) use training::Training;
 pub(crate) use transpositions::Transpositions;
 pub(crate) use weights::Weights;
@@ -33,8 +33,6 @@ pub(crate) use weights::Weights;
 const WIN: i32 = 30_000;
 /// Values from here up are proved wins.
 const PROVEN: i32 = WIN - 1000;
-/// What the policy's rating gains for the move that last refuted a position with as many stones.
-const KILLER_BONUS: i32 = BIT * 5 / 4;
 
 /// When a search must end.
 #[derive(Clone, Copy)]
@@ -49,7 +47,7 @@ pub(super) struct Limits<'a> {
 pub(super) struct Finding {
     pub best: Point,
     pub value: i32,
-    /// How many moves the search made.
+    /// How many moves the search tried.
     pub nodes: u64,
 }
 
@@ -68,13 +66,14 @@ impl Finding {
 /// What lasts from one move of a game to the next.
 pub(super) struct Engine {
     field: Field,
+    sums: Sums,
     table: Transpositions,
 }
 
 impl Engine {
     /// An engine for searches of about `nodes` nodes. It must always be given the same network.
     pub fn new(size: usize, rule: Rule, nodes: u64) -> Self {
-        Self { field: Field::new(size, rule), table: Transpositions::new(nodes) }
+        Self { field: Field::new(size, rule), sums: Sums::new(), table: Transpositions::new(nodes) }
     }
 
     /// Forgets the previous game.
@@ -87,13 +86,14 @@ impl Engine {
         self.field.follow(board);
         let mut search = Search {
             field: &mut self.field,
+            sums: &mut self.sums,
             table: &mut self.table,
             network,
             limits,
             root: board.moves().len(),
             nodes: 0,
             stopped: false,
-            killers: [Point::default(); MAX_POINTS],
+            killers: [None; MAX_POINTS],
         };
         let (value, best) = search.decide();
         Finding { best, value, nodes: search.nodes }
@@ -103,6 +103,7 @@ impl Engine {
 /// One search in progress.
 struct Search<'a> {
     field: &'a mut Field,
+    sums: &'a mut Sums,
     table: &'a mut Transpositions,
     network: &'a Network,
     limits: Limits<'a>,
@@ -112,7 +113,7 @@ struct Search<'a> {
     /// Whether a limit was reached. Values found after that mean nothing.
     stopped: bool,
     /// For each number of stones, the move that last refuted a position.
-    killers: [Point; MAX_POINTS],
+    killers: [Option<Point>; MAX_POINTS],
 }
 
 impl Search<'_> {
@@ -124,31 +125,28 @@ impl Search<'_> {
 
     #[inline]
     fn evaluate(&mut self) -> i32 {
-        let sums = self.field.sums(self.network);
-        self.network.evaluate(&sums, self.field.to_move())
+        self.sums.evaluate(self.field, self.network)
     }
 
     fn rate_moves(&mut self, moves: &mut Moves) {
-        let situation = network::situation(moves::faces_three(self.field), self.evaluate());
-        let killer = self.killers[self.field.played()];
-        let bonus = |point| if point == killer { KILLER_BONUS } else { 0 };
-        moves.rate(
-            self.field,
-            &moves::candidates(self.field),
-            self.network.policy(situation),
-            bonus,
-        );
+        self.evaluate();
+        let (field, network, sums) = (&*self.field, self.network, &*self.sums);
+        Rating { field, network, sums, killer: self.killers[field.played()], moves }.run_fastest();
     }
 
-    /// Makes a move, looks at the position, and takes the move back.
     #[inline]
-    fn after<T>(&mut self, point: Point, look: impl FnOnce(&mut Self) -> T) -> T {
+    fn count_node(&mut self) {
         self.nodes += 1;
         if self.nodes >= self.limits.nodes || self.nodes.is_multiple_of(256) && self.limits.is_up()
         {
             self.stopped = true;
         }
+    }
 
+    /// Makes a move, looks at the position, and takes the move back.
+    #[inline]
+    fn after<T>(&mut self, point: Point, look: impl FnOnce(&mut Self) -> T) -> T {
+        self.count_node();
         self.field.play(point);
         let seen = look(self);
         self.field.undo();

@@ -3,10 +3,13 @@
 use arrayvec::ArrayVec;
 
 use super::field::Field;
-use super::network::{BIT, Policy};
+use super::network::BIT;
 use super::set::PointSet;
 use super::threat::Threat;
 use crate::games::gomoku::{MAX_POINTS, Point};
+
+/// The moves within this of the top rating are kept at the front.
+const FRONT: i32 = 5 * BIT;
 
 /// Whether the enemy threatens an open four or two fours.
 #[inline]
@@ -27,70 +30,100 @@ pub(super) fn candidates(field: &Field) -> PointSet {
     blocks.or(field.fours(own))
 }
 
-/// Moves with their ratings, which are handed out from the highest down.
+/// A move with its rating, by which it sorts.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Rated(i32);
+
+impl Rated {
+    #[inline]
+    pub fn new(point: Point, rating: i32) -> Self {
+        Self(rating << 10 | point.index() as i32)
+    }
+
+    #[inline]
+    pub fn point(self) -> Point {
+        Point::from_index((self.0 & 1023) as usize)
+    }
+
+    #[inline]
+    pub fn rating(self) -> i32 {
+        self.0 >> 10
+    }
+}
+
+/// Moves that are handed out from the highest rating down.
 #[derive(Default)]
 pub(super) struct Moves {
-    /// Each rating, above the index of its point.
-    rated: ArrayVec<i32, MAX_POINTS>,
+    rated: ArrayVec<Rated, MAX_POINTS>,
+    /// How many have been handed out.
+    taken: usize,
+    /// So many at the front rate higher than the rest. Most searches need no others.
+    front: usize,
     /// The rating that a certain move would have.
     certain: i32,
 }
 
 impl Moves {
-    /// Rates the points by the policy, plus a `bonus` in its units.
     #[inline]
-    pub fn rate(
-        &mut self,
-        field: &Field,
-        points: &PointSet,
-        policy: &Policy,
-        bonus: impl Fn(Point) -> i32,
-    ) {
-        let (own, last_moves) = (field.to_move(), field.last_moves());
-        let mut total = 0.0;
-        for point in points.iter() {
-            let crosses = [own, own.other()].map(|colour| field.cross(point, colour));
-            let rating = policy.rate(point, crosses, last_moves) + bonus(point);
-            total += rough_exp2(rating);
-            self.rated.push(rating << 10 | point.index() as i32);
+    pub fn push(&mut self, rated: Rated) {
+        self.rated.push(rated);
+    }
+
+    /// Puts the moves with at least this rating first, and returns them.
+    #[inline(always)]
+    pub fn bring_forward(&mut self, least: i32) -> &mut [Rated] {
+        let (rated, mut front) = (self.rated.as_mut_slice(), 0);
+        for at in 0..rated.len() {
+            let is_high = rated[at].rating() >= least;
+            rated.swap(front, at);
+            front += usize::from(is_high);
         }
 
-        self.certain = rough_log2(total);
+        self.front = front;
+        &mut rated[..front]
+    }
+
+    /// Prepares to hand out the moves, once their ratings are final.
+    #[inline(always)]
+    pub fn finish(&mut self) {
+        let top = self.rated.iter().fold(i32::MIN, |top, rated| top.max(rated.0)) >> 10;
+        let shares = self.rated.iter().map(|rated| rough_exp2(rated.rating() - top));
+        self.certain = top + rough_log2(shares.sum());
+        self.bring_forward(top - FRONT);
     }
 
     /// Adds moves that come after all the rated ones.
     pub fn add_unlikely(&mut self, points: &PointSet) {
-        let rating = self.rated.iter().min().map_or(0, |lowest| (lowest >> 10) - 1);
-        self.rated.extend(points.iter().map(|point| rating << 10 | point.index() as i32));
-    }
-
-    /// Takes out a move, if it is there.
-    #[inline]
-    pub fn remove(&mut self, point: Point) -> bool {
-        let found = self.rated.iter().position(|rated| (rated & 1023) as usize == point.index());
-        found.map(|at| self.rated.swap_remove(at)).is_some()
+        let rating = self.rated.iter().min().map_or(0, |lowest| lowest.rating() - 1);
+        self.rated.extend(points.iter().map(|point| Rated::new(point, rating)));
     }
 
     /// The likeliest move left, and its surprise: how many times its chance is halved, in [`BIT`]s.
     #[inline]
     pub fn next(&mut self) -> Option<(Point, i32)> {
-        let top = self.rated.iter().copied().reduce(i32::max)?;
-        let point = Point::from_index((top & 1023) as usize);
-        self.remove(point);
-        Some((point, self.certain - (top >> 10)))
+        let end = if self.taken < self.front { self.front } else { self.rated.len() };
+        let left = &mut self.rated[self.taken..end];
+        let (at, &top) = left.iter().enumerate().max_by_key(|&(_, &rated)| rated)?;
+        left.swap(0, at);
+        self.taken += 1;
+        Some((top.point(), self.certain - top.rating()))
     }
 }
 
 // The bits of a float are nearly its logarithm. That is close enough, and the same everywhere.
 const FLOAT_BIT: i32 = (1 << 23) / BIT;
 const FLOAT_ONE: i32 = 1_f32.to_bits() as i32;
+/// Shares are whole numbers, which add up alike in any order. The top move's has this many bits.
+const SHARE_BITS: i32 = 20;
 
+/// The share of a move that rates so much above the top one, which is at most 0.
 #[inline]
-fn rough_exp2(rating: i32) -> f32 {
-    f32::from_bits((FLOAT_ONE + rating.clamp(-100 * BIT, 100 * BIT) * FLOAT_BIT) as u32)
+fn rough_exp2(rating: i32) -> i32 {
+    let exponent = (rating + SHARE_BITS * BIT).max(0);
+    (BIT + exponent % BIT) << (exponent / BIT) >> BIT.ilog2()
 }
 
 #[inline]
-fn rough_log2(number: f32) -> i32 {
-    (number.to_bits() as i32 - FLOAT_ONE) / FLOAT_BIT
+fn rough_log2(shares: i32) -> i32 {
+    ((shares as f32).to_bits() as i32 - FLOAT_ONE) / FLOAT_BIT - SHARE_BITS * BIT
 }

@@ -1,14 +1,29 @@
 //! The evaluation and the move policy, as tables of small whole numbers.
 //!
-//! The evaluation has one hidden layer, whose input is a sum over the crosses of all free points.
-//! The policy rates a point by its two crosses and its distance from the last two moves.
+//! Each free point has 32 *terms*, looked up by its two crosses. Each line sums the terms of its
+//! points, each times a *gate* that is looked up by the point's shapes on that line. So a line
+//! knows when it joins points at which threats can be made. One hidden layer reads the sum of all
+//! terms and that of the lines' squares, and gives the evaluation. [`policy`] reads the same lines.
+//!
+//! The first half of the terms is about black, and the second says the same about white.
+
+mod lanes;
+mod policy;
+mod sums;
+#[cfg(test)]
+mod tests;
 
 use std::array::from_fn;
+use std::f32::consts::LOG2_E;
 
 use super::threat::{COMBINATIONS, Cross};
-use super::weights::{self, HIDDEN, OUTPUT_ROW, POLICY, SITUATIONS, Weights};
+use super::weights::{self, Row, WIDTH, Weights, part};
 use crate::games::gomoku::point::INDICES;
 use crate::games::gomoku::{Colour, MAX_SIZE, Point};
+pub(super) use lanes::{Kernel, Vector};
+use lanes::{Lanes, PRODUCT_UNIT};
+pub(super) use policy::{Rating, SHORTLIST, situation};
+pub(super) use sums::{LINES, Sums, lines_through};
 
 /// An evaluation is the natural logarithm of the mover's odds, in this many parts.
 pub(super) const ODDS_UNIT: i32 = 200;
@@ -17,124 +32,135 @@ pub(super) const MAX_EVALUATION: i32 = 2500;
 /// The policy gives binary logarithms of chances, in this many parts.
 pub(super) const BIT: i32 = 32;
 
-/// A cross adds this much of its weights to the hidden layer, as there are hundreds of them.
-pub(super) const CROSS_SHARE: f32 = 0.125;
+/// The hidden layer reads this much of the sum of all terms, as there are hundreds of them.
+pub(super) const TERM_SHARE: f32 = 1.0 / 8.0;
+/// The same for the squares of the lines.
+pub(super) const SQUARE_SHARE: f32 = 1.0 / 16.0;
+
+// Each kind of number is counted in so many parts.
+const TERM_UNIT: f32 = 2048.0;
+const TERM_SUM_UNIT: f32 = 256.0;
+const LINE_UNIT: f32 = 1024.0;
+const SQUARE_UNIT: f32 = LINE_UNIT * LINE_UNIT / PRODUCT_UNIT;
 const HIDDEN_UNIT: f32 = 512.0;
-const OUTPUT_UNIT: i32 = 4;
+const OUTPUT_UNIT: f32 = 2048.0;
+const MOVE_UNIT: f32 = 256.0;
 
-/// What a colour's crosses add to the hidden layer when it is to move, and when it is not.
-#[derive(Clone, Copy, Default)]
-#[repr(align(64))]
-struct UnitWeights([[i16; HIDDEN]; 2]);
+/// Numbers for each combination of shapes.
+struct ByCross(Box<[Lanes; COMBINATIONS]>);
+/// Numbers for each pair of shapes, by its entry in the shape table.
+type ByShapes = [Lanes; 256];
+/// For each input, what it adds to the outputs.
+type Matrix = [Lanes; WIDTH];
 
-/// The terms of each colour, summed over the board, less those of the empty board.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Sums([UnitWeights; 2]);
-
-/// The policy in one situation.
-pub(super) struct Policy {
+/// The policy's first rating in one situation.
+struct Ratings {
     /// For the mover's cross, and for the enemy's.
     crosses: [[i16; COMBINATIONS]; 2],
     /// By the difference of indices from the last move, and from the one before.
     distances: [[i16; 2 * INDICES]; 2],
 }
 
+/// The parts are those of [`part`].
 pub(crate) struct Network {
-    terms: Box<[UnitWeights; COMBINATIONS]>,
-    biases: [i16; HIDDEN],
-    outputs: [i16; HIDDEN],
-    policies: Vec<Policy>,
+    terms: ByCross,
+    gates: Box<ByShapes>,
+    line_bias: Lanes,
+    from_terms: Matrix,
+    from_squares: Matrix,
+    hidden_bias: Lanes,
+    output: Lanes,
+    ratings: Vec<Ratings>,
+    move_terms: ByCross,
+    /// For each colour to move.
+    move_gates: Vec<ByShapes>,
+    to_aims: Matrix,
+    aim_bias: Lanes,
 }
 
 impl Network {
     pub fn new(weights: &Weights) -> Self {
-        let whole = |weight: f32, unit: f32| (weight * unit).round() as i16;
-        let rating = |weight: f32| whole(weight, BIT as f32 * std::f32::consts::LOG2_E);
-        let mut rows: Vec<_> =
-            weights::rows_of_combinations().iter().map(|rows| weights.sum(rows)).collect();
-        rows.resize(COMBINATIONS, rows[0]);
+        // The unit of weights that turn numbers of one unit into numbers of another.
+        let factor = |from: f32, to: f32| PRODUCT_UNIT * to / from;
+        let lanes = |row: usize, unit: f32| Lanes::new(weights.0[row], unit);
+        let matrix = |start: usize, unit: f32| from_fn(|input| lanes(start + input, unit));
 
-        let terms = rows.iter().map(|row| {
-            let term = |column: usize| whole(row[column], CROSS_SHARE * HIDDEN_UNIT);
-            UnitWeights(from_fn(|role| from_fn(|unit| term(role * HIDDEN + unit))))
-        });
-        let policy = |situation: usize| {
-            let column = |role: usize| POLICY + 2 * situation + role;
-            let crosses = from_fn(|role| from_fn(|number| rating(rows[number][column(role)])));
-            let distances = from_fn(|role| {
-                let mut by_index = [0; 2 * INDICES];
-                // Long steps to the left and to the right share indices, as they share a row.
-                for step in Point::all(MAX_SIZE) {
-                    let row = &weights.0[weights::distance_row(step.x(), step.y())];
-                    for index in [step.index(), step.index().abs_diff(2 * step.x())] {
-                        by_index[INDICES + index] = rating(row[column(role)]);
-                        by_index[INDICES - index] = rating(row[column(role)]);
-                    }
-                }
-                by_index
-            });
-            Policy { crosses, distances }
+        let gate = |entry| Lanes::new(weights.gate(entry as u8), factor(TERM_UNIT, LINE_UNIT));
+        let move_gate = |entry: u8| weights.move_gate(entry);
+        let move_gates = |mover: Colour| {
+            let seen = |entry: u8| match mover {
+                Colour::Black => move_gate(entry),
+                Colour::White => move_gate(entry.rotate_left(4)).swapped(),
+            };
+            from_fn(|entry| Lanes::new(seen(entry as u8), factor(LINE_UNIT, MOVE_UNIT)))
         };
 
-        let last = &weights.0[OUTPUT_ROW];
         Self {
-            terms: terms.collect::<Vec<_>>().try_into().ok().expect("a row for each combination"),
-            biases: from_fn(|unit| whole(last[unit], HIDDEN_UNIT)),
-            outputs: from_fn(|unit| whole(last[HIDDEN + unit], (ODDS_UNIT * OUTPUT_UNIT) as f32)),
-            policies: (0..SITUATIONS).map(policy).collect(),
+            terms: ByCross::new(weights.of_combinations(part::TERMS), TERM_UNIT),
+            gates: Box::new(from_fn(gate)),
+            line_bias: Lanes::new(weights.line_bias(), LINE_UNIT),
+            from_terms: matrix(part::FROM_TERMS, TERM_SHARE * factor(TERM_SUM_UNIT, HIDDEN_UNIT)),
+            from_squares: matrix(
+                part::FROM_SQUARES,
+                SQUARE_SHARE * factor(SQUARE_UNIT, HIDDEN_UNIT),
+            ),
+            hidden_bias: lanes(part::HIDDEN_BIAS, HIDDEN_UNIT),
+            output: lanes(part::OUTPUT, OUTPUT_UNIT),
+            ratings: Ratings::all(weights),
+            move_terms: ByCross::new(weights.of_combinations(part::MOVE_TERMS), MOVE_UNIT),
+            move_gates: Colour::BOTH.into_iter().map(move_gates).collect(),
+            to_aims: matrix(part::TO_AIMS, factor(HIDDEN_UNIT, MOVE_UNIT)),
+            aim_bias: lanes(part::AIM_BIAS, MOVE_UNIT),
         }
     }
+}
 
-    /// Updates the sums for one point whose crosses have changed.
-    #[inline]
-    pub(super) fn replace(&self, sums: &mut Sums, before: [Cross; 2], after: [Cross; 2]) {
-        for colour in 0..2 {
-            let terms = |cross: Cross| self.terms[cross.combination()].0.as_flattened();
-            let changes = terms(before[colour]).iter().zip(terms(after[colour]));
-            for (sum, (old, new)) in sums.0[colour].0.as_flattened_mut().iter_mut().zip(changes) {
-                *sum = sum.wrapping_add(*new).wrapping_sub(*old);
+impl ByCross {
+    fn new(rows: impl Iterator<Item = Row>, unit: f32) -> Self {
+        let mut all: Vec<_> = rows.map(|row| Lanes::new(row, unit)).collect();
+        all.resize(COMBINATIONS, Lanes::default());
+        Self(all.try_into().expect("it has just been given that length"))
+    }
+
+    /// The numbers of a point with these crosses.
+    #[inline(always)]
+    fn of<V: Vector>(&self, [black, white]: [Cross; 2]) -> V {
+        V::load(&self.0[black.combination()]).plus(V::load(&self.0[white.combination()]).swapped())
+    }
+}
+
+impl Ratings {
+    fn all(weights: &Weights) -> Vec<Self> {
+        const UNIT: f32 = BIT as f32 * LOG2_E;
+        let by_cross = ByCross::new(weights.of_combinations(part::RATINGS), UNIT);
+        let mut by_index = vec![Lanes::default(); 2 * INDICES];
+        // Long steps to the left and to the right share indices, as they share a row.
+        for step in Point::all(MAX_SIZE) {
+            let row = Lanes::new(weights.0[weights::distance_row(step.x(), step.y())], UNIT);
+            for index in [step.index(), step.index().abs_diff(2 * step.x())] {
+                (by_index[INDICES + index], by_index[INDICES - index]) = (row, row);
             }
         }
-    }
 
-    /// The value of a position for the side to move.
-    #[inline]
-    pub(super) fn evaluate(&self, sums: &Sums, mover: Colour) -> i32 {
-        let (own, enemy) = (&sums.0[mover as usize].0[0], &sums.0[mover.other() as usize].0[1]);
-        let output = (0..HIDDEN).fold(0_i32, |output, unit| {
-            let hidden = own[unit].saturating_add(enemy[unit]).saturating_add(self.biases[unit]);
-            output.wrapping_add(i32::from(hidden.max(0)) * i32::from(self.outputs[unit]))
-        });
-        (output / (HIDDEN_UNIT as i32 * OUTPUT_UNIT)).clamp(-MAX_EVALUATION, MAX_EVALUATION)
-    }
-
-    #[inline]
-    pub(super) fn policy(&self, situation: usize) -> &Policy {
-        &self.policies[situation]
-    }
-}
-
-/// The kind of a position for the policy: the mover faces a three, or else is behind, about level
-/// or ahead. That tells it whether to defend or to attack.
-#[inline]
-pub(super) fn situation(faces_three: bool, evaluation: i32) -> usize {
-    match evaluation {
-        _ if faces_three => 0,
-        ..-100 => 1,
-        -100..=250 => 2,
-        _ => 3,
-    }
-}
-
-impl Policy {
-    /// The binary logarithm of the chance that a point is best, up to a constant for the position.
-    #[inline]
-    pub fn rate(&self, point: Point, crosses: [Cross; 2], last_moves: [Point; 2]) -> i32 {
-        let part = |role: usize| {
-            let offset = INDICES + point.index() - last_moves[role].index();
-            i32::from(self.crosses[role][crosses[role].combination()])
-                + i32::from(self.distances[role][offset])
+        let in_situation = |situation: usize| Self {
+            crosses: from_fn(|role| from_fn(|number| by_cross.0[number].0[2 * situation + role])),
+            distances: from_fn(|role| from_fn(|index| by_index[index].0[2 * situation + role])),
         };
-        part(0) + part(1)
+        (0..weights::SITUATIONS).map(in_situation).collect()
     }
+}
+
+/// Adds to `sum` what `inputs` give through a matrix.
+#[inline(always)]
+fn through<V: Vector>(matrix: &Matrix, inputs: &Lanes, mut sum: V) -> V {
+    for (row, &input) in matrix.iter().zip(&inputs.0) {
+        sum = sum.plus(V::load(row).times(V::splat(input)));
+    }
+    sum
+}
+
+/// Turns black's view into the mover's, or back.
+#[inline(always)]
+fn turned<V: Vector>(vector: V, mover: Colour) -> V {
+    if mover == Colour::Black { vector } else { vector.swapped() }
 }

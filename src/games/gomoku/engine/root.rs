@@ -10,8 +10,11 @@ use super::{PROVEN, Search, WIN};
 use crate::games::gomoku::Point;
 
 const MAX_ITERATIONS: i32 = 64;
-/// The search by threats gets one of this many parts of the limits, as does the look for a
-/// quicker win after a proof.
+/// The depth that each iteration adds.
+const ITERATION: i32 = PLY * 5 / 4;
+/// The search by threats gets one of this many parts of the limits.
+const THREAT_PARTS: u32 = 20;
+/// The same for a search that only refines the value: of a forced block, or after a proof.
 const PARTS: u32 = 10;
 /// How far the first window of an iteration reaches to each side of the last value.
 const SPREAD: i32 = 33;
@@ -33,9 +36,11 @@ impl Search<'_> {
         }
 
         if block.is_none() {
-            self.limits = limits.part(PARTS, 0);
+            self.limits = limits.part(THREAT_PARTS, 0);
             let win = (1..=MAX_ITERATIONS).find_map(|nth| self.win_by_threats(nth * 2 * BIT));
             (found, self.limits, self.stopped) = (win.unwrap_or(found), limits, false);
+        } else {
+            self.limits = limits.part(PARTS, 0);
         }
 
         let mut is_proved = false;
@@ -44,9 +49,9 @@ impl Search<'_> {
                 break;
             }
             if found.0.abs() >= PROVEN && !is_proved {
-                (self.limits, is_proved) = (limits.part(PARTS, self.nodes), true);
+                (self.limits, is_proved) = (self.limits.part(PARTS, self.nodes), true);
             }
-            self.deepen(nth * PLY, block, &mut found);
+            self.deepen(nth * ITERATION, block, &mut found);
         }
 
         found

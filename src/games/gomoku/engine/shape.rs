@@ -31,8 +31,10 @@ pub(super) enum Shape {
 
 use Shape::*;
 
+pub(super) const SHAPES: usize = 16;
+
 impl Shape {
-    pub const ALL: [Self; 16] = [
+    pub const ALL: [Self; SHAPES] = [
         Dead,
         Foul,
         ClosedOne,

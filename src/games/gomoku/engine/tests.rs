@@ -23,7 +23,7 @@ fn after(board: &Board, point: Point) -> Board {
 }
 
 /// An unfinished game of up to `stones` random moves, none of which sets up a five.
-fn random_board(size: usize, rule: Rule, stones: usize, rng: &mut Rng) -> Board {
+pub(super) fn random_board(size: usize, rule: Rule, stones: usize, rng: &mut Rng) -> Board {
     let mut board = Board::new(size, rule);
     for _ in 0..2 * stones {
         let next = after(&board, rng.pick(board.free_points()));

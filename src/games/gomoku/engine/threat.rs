@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use super::shape::Shape;
+use super::shape::{SHAPES, Shape};
 
 /// How pressing a move is, weakest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -29,21 +29,45 @@ pub(super) const COMBINATIONS: usize = 4096;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) struct Cross(u16);
 
-/// The cross for every four shapes, which are the four nibbles of the index.
-pub(super) type CrossTable = [Cross; 1 << 16];
+/// The pairs of shapes, whose order does not matter.
+pub(super) const PAIRS: usize = SHAPES * (SHAPES + 1) / 2;
 
-impl Cross {
+/// The cross for every four shapes. They are looked up as two pairs, which keeps it in the cache.
+pub(super) struct CrossTable {
+    /// The number of the pair in the two halves of a byte.
+    pairs: [u8; 256],
+    crosses: [[Cross; 256]; PAIRS],
+}
+
+impl CrossTable {
     /// `restricted` is for black in renju.
-    pub fn table(restricted: bool) -> &'static CrossTable {
-        static TABLES: [OnceLock<Vec<Cross>>; 2] = [const { OnceLock::new() }; 2];
-        let cross = |index: usize| {
-            Self::new([0, 4, 8, 12].map(|shift| Shape::ALL[index >> shift & 15]), restricted)
-        };
-        let table =
-            TABLES[usize::from(restricted)].get_or_init(|| (0..1 << 16).map(cross).collect());
-        table.as_slice().try_into().expect("it has an entry for each index")
+    pub fn of(restricted: bool) -> &'static Self {
+        static TABLES: [OnceLock<Box<CrossTable>>; 2] = [const { OnceLock::new() }; 2];
+        TABLES[usize::from(restricted)].get_or_init(|| {
+            let number = |a: usize, b: usize| pair(a.max(b), a.min(b)) as u8;
+            let pairs = std::array::from_fn(|byte| number(byte / SHAPES, byte % SHAPES));
+            let mut table = Box::new(Self { pairs, crosses: [[Cross::default(); 256]; PAIRS] });
+
+            for (row, (a, b)) in table.crosses.iter_mut().zip(pairs_of_shapes()) {
+                for (cross, (c, d)) in row.iter_mut().zip(pairs_of_shapes()) {
+                    *cross = Cross::new([a, b, c, d].map(|shape| Shape::ALL[shape]), restricted);
+                }
+            }
+            table
+        })
     }
 
+    /// The cross of the shapes in the low halves of four bytes.
+    #[inline]
+    pub fn cross(&self, shapes: u32) -> Cross {
+        let halves = shapes & 0x0f0f_0f0f;
+        let bytes = ((halves | halves >> 12) as u16).to_le_bytes();
+        let [first, second] = bytes.map(|byte| usize::from(self.pairs[usize::from(byte)]));
+        self.crosses[first][second]
+    }
+}
+
+impl Cross {
     fn new(mut shapes: [Shape; 4], restricted: bool) -> Self {
         shapes.sort_unstable_by(|a, b| b.cmp(a));
         let threat = match shapes {
@@ -101,10 +125,20 @@ impl Cross {
     }
 }
 
+/// Numbers the pairs in which `low` is at most `high`.
+pub(super) fn pair(high: usize, low: usize) -> usize {
+    high * (high + 1) / 2 + low
+}
+
+/// Every pair of shapes, in the order of their numbers.
+fn pairs_of_shapes() -> impl Iterator<Item = (usize, usize)> {
+    (0..SHAPES).flat_map(|high| (0..=high).map(move |low| (high, low)))
+}
+
 /// Every combination of four shapes, each strongest first, in the order of their numbers.
 pub(super) fn combinations() -> impl Iterator<Item = [usize; 4]> {
-    let pairs = (0..Shape::ALL.len()).flat_map(|a| (0..=a).map(move |b| (a, b)));
-    pairs.flat_map(|(a, b)| (0..=b).flat_map(move |c| (0..=c).map(move |d| [a, b, c, d])))
+    pairs_of_shapes()
+        .flat_map(|(a, b)| (0..=b).flat_map(move |c| (0..=c).map(move |d| [a, b, c, d])))
 }
 
 /// The place of a combination among [`combinations`].

@@ -1,4 +1,4 @@
-//! The transposition table.
+//! What the search remembers of positions: the results of searches, and evaluations.
 
 use crate::games::gomoku::Point;
 
@@ -29,24 +29,51 @@ impl Entry {
     }
 }
 
+/// What is known of a position without a search. Neither side can make five in it.
+#[derive(Clone, Copy)]
+pub(super) struct Glance {
+    pub evaluation: i16,
+    pub faces_three: bool,
+    /// Whether the mover was found to have no win by fours.
+    pub is_calm: bool,
+}
+
 pub(crate) struct Transpositions {
     entries: Vec<Entry>,
+    /// Each with the high half of its hash. They are far more, and would push out the entries.
+    glances: Vec<(u32, Glance)>,
 }
+
+const NO_GLANCE: (u32, Glance) = (0, Glance { evaluation: 0, faces_three: false, is_calm: false });
 
 impl Transpositions {
     /// A table for searches of about this many nodes. It takes at most 64 MiB.
     pub fn new(nodes: u64) -> Self {
-        let length = (nodes / 2).clamp(1 << 10, 1 << 22).next_power_of_two();
-        Self { entries: vec![Entry::default(); length as usize] }
+        let length = (nodes / 2).clamp(1 << 10, 1 << 21).next_power_of_two() as usize;
+        Self { entries: vec![Entry::default(); length], glances: vec![NO_GLANCE; 2 * length] }
     }
 
     /// The most nodes whose table fits in so many bytes.
     pub fn nodes_within(bytes: u64) -> u64 {
-        2 << (bytes / size_of::<Entry>() as u64).max(1).ilog2()
+        let for_each_entry = size_of::<Entry>() + 2 * size_of_val(&NO_GLANCE);
+        2 << (bytes / for_each_entry as u64).max(1).ilog2()
     }
 
     pub fn clear(&mut self) {
         self.entries.fill(Entry::default());
+        self.glances.fill(NO_GLANCE);
+    }
+
+    #[inline]
+    pub(super) fn glance(&self, hash: u64) -> Option<Glance> {
+        let (check, glance) = self.glances[hash as usize & (self.glances.len() - 1)];
+        (check == (hash >> 32) as u32).then_some(glance)
+    }
+
+    #[inline]
+    pub(super) fn put_glance(&mut self, hash: u64, glance: Glance) {
+        let slot = hash as usize & (self.glances.len() - 1);
+        self.glances[slot] = ((hash >> 32) as u32, glance);
     }
 
     #[inline]

@@ -3,7 +3,9 @@
 //! Training starts from small random weights. Each round plays games with the weights so far, then
 //! fits the evaluation to the searches' values and the policy to their moves.
 
+mod example;
 mod fit;
+mod gradient;
 mod self_play;
 
 use std::collections::VecDeque;
@@ -14,14 +16,16 @@ use rayon::prelude::*;
 use super::{Network, Weights};
 use crate::model::Rng;
 use fit::{BATCH, Fitter};
-use self_play::Example;
+use self_play::Game;
 
 /// A fit uses the games of this many rounds.
 const ROUNDS_KEPT: usize = 5;
-/// How often a fit sees each example, on average.
-const PASSES: usize = 4;
+/// How often a fit sees each game. The last fit sees it twice as often.
+const PASSES: usize = 2;
 /// The size of a fit's first step. Later ones shrink to nothing.
-const RATE: f32 = 0.02;
+const RATE: f32 = 0.025;
+/// A fit mixes the positions of this many games. Those of all would take too much memory.
+const GAMES_MIXED: usize = 500;
 /// Games between reports of progress.
 const GAMES_AT_ONCE: usize = 200;
 
@@ -53,16 +57,18 @@ impl Training {
             let (network, nodes) = (Network::new(&fitter.weights), grown(self.budget, round));
             let play = |&seed: &u64| self_play::play(&network, nodes, seed, cancel);
             let seeds: Vec<u64> = (0..grown(self.games, round)).map(|_| rng.next_u64()).collect();
-            let mut examples = Vec::new();
+            let mut games = Vec::new();
             for seeds in seeds.chunks(GAMES_AT_ONCE) {
-                examples.par_extend(seeds.par_iter().flat_map_iter(play));
+                games.par_extend(seeds.par_iter().map(play));
                 done += seeds.len() as u64;
                 progress(done, total);
                 go_on(cancel)?;
             }
+
             kept.truncate(ROUNDS_KEPT - 1);
-            kept.push_front(examples);
-            fit(&mut fitter, &Vec::from_iter(kept.iter().flatten()), &mut rng, cancel)?;
+            kept.push_front(games);
+            let passes = if round == self.rounds { 2 * PASSES } else { PASSES };
+            fit(&mut fitter, kept.iter().flatten().collect(), passes, &mut rng, cancel)?;
         }
 
         Some(fitter.weights)
@@ -71,15 +77,29 @@ impl Training {
 
 fn fit(
     fitter: &mut Fitter,
-    examples: &[&Example],
+    mut games: Vec<&Game>,
+    passes: usize,
     rng: &mut Rng,
     cancel: &AtomicBool,
 ) -> Option<()> {
-    let steps = (PASSES * examples.len()).div_ceil(BATCH);
-    for left in (1..=steps).rev() {
-        fitter.step((0..BATCH).map(|_| rng.pick(examples)), RATE * left as f32 / steps as f32);
-        go_on(cancel)?;
+    let lessons = games.iter().flat_map(|game| &game.steps).filter(|step| step.lesson.is_some());
+    let total = passes * lessons.count();
+    let mut left = total;
+
+    for _ in 0..passes {
+        rng.shuffle(&mut games);
+        for games in games.chunks(GAMES_MIXED) {
+            let mut examples: Vec<_> =
+                games.par_iter().flat_map_iter(|game| example::examples(game)).collect();
+            rng.shuffle(&mut examples);
+            for batch in examples.chunks(BATCH) {
+                fitter.step(batch, RATE * left as f32 / total as f32);
+                left -= batch.len();
+            }
+            go_on(cancel)?;
+        }
     }
+
     Some(())
 }
 
