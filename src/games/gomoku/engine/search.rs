@@ -92,8 +92,8 @@ fn guess(glance: Glance, depth: i32, window: Window) -> Option<i32> {
     if window.beta > -LIKELY && evaluation - fall >= window.beta {
         return Some(evaluation - fall / 2);
     }
-    let is_hopeless = (evaluation + likely_rise(depth)..LIKELY).contains(&window.alpha);
-    (glance.is_calm && (is_leaf || is_hopeless)).then_some(evaluation)
+    let is_hopeless = || (evaluation + likely_rise(depth)..LIKELY).contains(&window.alpha);
+    (glance.is_calm && (is_leaf || is_hopeless())).then_some(evaluation)
 }
 
 impl Search<'_> {
