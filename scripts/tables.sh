@@ -38,6 +38,9 @@ for argument; do
         continue
     fi
     for ending in csv md; do
+        if [[ $name == *_across_mazes ]]; then
+            "$ARENA" report "$scratch/$name" --over layout --format $ending >"$scratch/$name/summary.$ending"
+        fi
         if $check; then
             diff -u "results/$name.$ending" "$scratch/$name/summary.$ending" || status=1
         else

@@ -1,4 +1,4 @@
-//! What `arena train` saved in release 0.1.0 still plays as it did then. The samples are never
+//! What `arena train` saved, in each version of its formats, still plays. The samples are never
 //! regenerated.
 
 use crate::common::{Scratch, project};
@@ -7,28 +7,34 @@ use crate::common::{Scratch, project};
 fn steps(game: &str, agent: &str, sample: &str) -> String {
     let spec = format!("game = '{game}'\nruns = 12\nagents = [{agent}]\nopponents = ['random']");
     let scratch = Scratch::with_spec(&spec);
-    scratch.write("f", std::fs::read(project("tests/fixtures/trained_v1").join(sample)).unwrap());
+    scratch.write("f", std::fs::read(project("tests/fixtures").join(sample)).unwrap());
     let games = scratch.arena("run s.toml --no-save --per-game").rows();
     games.iter().map(|game| game.text("steps")).collect::<Vec<_>>().join(" ")
 }
 
 #[test]
 fn a_tictactoe_policy_plays() {
-    let steps = steps("tictactoe", "{ type = 'td', policy = 'f' }", "tictactoe_policy.json");
+    let steps =
+        steps("tictactoe", "{ type = 'td', policy = 'f' }", "trained_v1/tictactoe_policy.json");
     assert_eq!(steps, "5 5 9 8 7 7 5 7 8 7 8 9");
 }
 
 #[test]
 fn gomoku_weights_play() {
     let agent = "{ type = 'expert', weights = 'f', budget = 200 }";
-    assert_eq!(steps("gomoku", agent, "gomoku_weights.txt"), "11 14 11 14 11 10 9 12 13 12 11 12");
+    assert_eq!(
+        steps("gomoku", agent, "trained_v1/gomoku_weights.txt"),
+        "11 14 11 14 11 10 9 12 13 12 11 12"
+    );
+    assert_eq!(steps("gomoku", agent, "trained_v2/gomoku_weights.txt"), "G2");
 }
 
 #[test]
 fn doudizhu_weights_play() {
     let agent = "{ type = 'expert', weights = 'f', budget = 0 }";
     assert_eq!(
-        steps("doudizhu", agent, "doudizhu_weights.txt"),
+        steps("doudizhu", agent, "trained_v1/doudizhu_weights.txt"),
         "13 29 25 45 47 14 22 45 28 57 34 20"
     );
+    assert_eq!(steps("doudizhu", agent, "trained_v2/doudizhu_weights.txt"), "D2");
 }

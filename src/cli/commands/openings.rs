@@ -21,7 +21,7 @@ use crate::store::AtomicFile;
 It draws 3 to 6 stones near the centre, and keeps them if `expert` rates both colours from 40% to 60%.
 
 Examples:
-  arena openings -o balanced.txt      What openings = \"balanced\" holds, in about a CPU-minute
+  arena openings -o balanced.txt      300 like those of openings = \"balanced\"
   arena openings --rule renju --count 50 -o renju.txt")]
 pub(crate) struct Args {
     /// Write to this file

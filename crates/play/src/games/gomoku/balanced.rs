@@ -9,7 +9,7 @@ use super::engine::{Engine, Limits, Network, Weights};
 use super::{Board, Point, Rule};
 use crate::model::{Order, Rng};
 
-/// What `openings = "balanced"` means, from `arena openings`.
+/// What `openings = "balanced"` means, from `arena openings` with revision 1 of `expert`.
 pub(super) const BUNDLED: &str = include_str!("balanced.txt");
 /// The side of the central square in which the stones lie.
 pub const SIDE: usize = 9;

@@ -24,7 +24,7 @@ use field::Field;
 use moves::Moves;
 pub(crate) use network::Network;
 use network::{Kernel, Rating, Sums};
-pub(crate) use training::Training;
+pub use training::Training;
 pub(crate) use transpositions::Transpositions;
 pub(crate) use weights::Weights;
 

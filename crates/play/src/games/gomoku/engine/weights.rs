@@ -75,7 +75,7 @@ pub(super) fn distance_row(dx: usize, dy: usize) -> usize {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Weights(pub(super) Vec<Row>);
+pub struct Weights(pub(super) Vec<Row>);
 
 impl Weights {
     /// The weights that `expert` plays with by default.

@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use super::features::{Features, Sight};
 use super::network::{Forecast, Network, Row};
-use super::vectors::vectorised;
 use super::world::World;
 use crate::games::doudizhu::cards::play::Play;
+use crate::model::cpu::widely_vectorised;
 use crate::model::maths::logistic;
 
 /// The log-odds of a play that goes out.
@@ -108,7 +108,7 @@ impl Judge {
         if out.is_some() && !may_raise() {
             self.rated.clear();
         } else {
-            vectorised(
+            widely_vectorised(
                 #[inline(always)]
                 || forecast_all(&self.network, world, &mut self.rated),
             );

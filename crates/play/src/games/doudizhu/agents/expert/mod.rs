@@ -27,7 +27,7 @@ use crate::games::doudizhu::rules::state::Move;
 use crate::games::doudizhu::rules::table::CardPlay;
 use crate::games::doudizhu::rules::view::View;
 use crate::model::{Agent, AgentType, Context, Fault, Param, Params, Position, Problem, Rng};
-pub(crate) use training::Training;
+pub use training::Training;
 
 /// The chance of winning as landlord that each bid needs, with three players and with four. The
 /// three-player network has practised against weaker agents too, so its chances run high.

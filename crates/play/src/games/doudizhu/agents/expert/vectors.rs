@@ -2,30 +2,6 @@
 
 use super::network::{Links, NARROW, Row};
 
-/// Runs `work`, which must be inlined, with the widest vectors that the processor has.
-#[inline]
-pub(super) fn vectorised<R>(work: impl FnOnce() -> R) -> R {
-    #[cfg(target_arch = "x86_64")]
-    {
-        #[target_feature(enable = "avx512f,avx512bw,avx512dq,avx512vl,bmi1,bmi2")]
-        fn avx512<R>(work: impl FnOnce() -> R) -> R {
-            work()
-        }
-        #[target_feature(enable = "avx2,bmi1,bmi2")]
-        fn avx2<R>(work: impl FnOnce() -> R) -> R {
-            work()
-        }
-        use std::arch::is_x86_feature_detected as has;
-        if has!("avx2") && has!("bmi1") && has!("bmi2") {
-            let widest =
-                has!("avx512f") && has!("avx512bw") && has!("avx512dq") && has!("avx512vl");
-            // SAFETY: the features that each function needs have just been detected.
-            return unsafe { if widest { avx512(work) } else { avx2(work) } };
-        }
-    }
-    work()
-}
-
 /// What the rectified first layer sends to each unit of the second.
 #[inline(always)]
 pub(super) fn products(links: &Links, first: &Row) -> [i32; NARROW] {

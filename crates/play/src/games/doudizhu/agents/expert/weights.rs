@@ -46,7 +46,7 @@ impl Version {
 }
 
 #[derive(Clone)]
-pub(crate) struct Weights {
+pub struct Weights {
     pub(super) network: Arc<Network>,
     pub(super) tells: Arc<Tells>,
 }

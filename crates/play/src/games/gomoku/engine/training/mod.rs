@@ -32,7 +32,8 @@ const GAMES_AT_ONCE: usize = 200;
 /// A course of training. Games and searches grow in step with the rounds, as a beginner learns
 /// enough from a few quick games.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Training {
+#[doc(hidden)]
+pub struct Training {
     pub rounds: u32,
     /// Games in the last round.
     pub games: u32,

@@ -211,10 +211,10 @@ mod tests {
     use std::sync::Arc;
 
     use super::super::super::judge::Judge;
-    use super::super::super::vectors::vectorised;
     use super::super::practice::Practice;
     use super::*;
     use crate::model::OwnedContext;
+    use crate::model::cpu::widely_vectorised;
 
     #[test]
     fn vector_instructions_change_no_step() {
@@ -227,7 +227,7 @@ mod tests {
                 (Learner::new(3, &mut Rng::from_seed(12)), Network::zero(3));
             for _ in 0..5 {
                 if is_wide {
-                    vectorised(
+                    widely_vectorised(
                         #[inline(always)]
                         || learner.study(&mut network, &practice.lessons, 0.01),
                     );

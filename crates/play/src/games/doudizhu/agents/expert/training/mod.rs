@@ -13,11 +13,11 @@ use super::belief::Belief;
 use super::judge::Judge;
 use super::network::Network;
 use super::tells::{Clues, Tells};
-use super::vectors::vectorised;
 use super::weights::Weights;
 use super::world::World;
 use crate::games::doudizhu::cards::play::Play;
 use crate::games::doudizhu::rules::view::View;
+use crate::model::cpu::widely_vectorised;
 use crate::model::{OwnedContext, Rng};
 
 /// The games behind one step of the network.
@@ -32,7 +32,8 @@ const TURNS_IN_A_TELL_LESSON: u32 = 4;
 const TELL_STEPS: u32 = 48;
 
 /// What decides the weights.
-pub(crate) struct Training {
+#[doc(hidden)]
+pub struct Training {
     players: usize,
     seed: u64,
     /// A network to keep, or else the games that teach a new one.
@@ -87,7 +88,7 @@ impl Training {
 
             let rate = RATE * (1.0 - done as f32 / games as f32);
             let network = Arc::make_mut(&mut practice.judge.network);
-            vectorised(
+            widely_vectorised(
                 #[inline(always)]
                 || learner.study(network, &practice.lessons, rate),
             );
