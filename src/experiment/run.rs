@@ -15,7 +15,7 @@ use crate::model::text::words;
 use crate::report::{Format, Report};
 use crate::runner::{self, Job, Sink};
 use crate::sheet::Dialect;
-use crate::spec::{self, Options, Override, Plan, Source};
+use crate::spec::{self, Cell, Options, Override, Plan, Source};
 use crate::store::{self, Folder, Reader, Results, Shard, Writer};
 use narrator::Narrator;
 use unwatched::warn_of_unwatched;
@@ -201,7 +201,10 @@ impl<'a> Experiment<'a> {
     ) -> Result<Run, Error> {
         let game = self.catalogue.game(&plan.game).map_err(Error::Usage)?;
         // The intervals of ratings take each game.
-        let keeps_games = self.keeps_games || plan.round_robin;
+        let has_rivals = |cell: &Cell| {
+            cell.entrants().any(|it| it.label != cell.agent.label || it.params != cell.agent.params)
+        };
+        let keeps_games = self.keeps_games || plan.round_robin && plan.cells.iter().any(has_rivals);
         let journal = match &mut folder {
             Some(folder) => {
                 store::match_saved_cells(&mut plan, folder.path(), game.info(), self.resume);

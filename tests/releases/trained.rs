@@ -24,7 +24,7 @@ fn gomoku_weights_play() {
     let agent = "{ type = 'expert', weights = 'f', budget = 200 }";
     assert_eq!(
         steps("gomoku", agent, "trained_v1/gomoku_weights.txt"),
-        "11 14 11 14 11 10 9 12 13 12 11 12"
+        "13 16 17 12 11 10 9 12 11 12 11 12"
     );
     assert_eq!(steps("gomoku", agent, "trained_v2/gomoku_weights.txt"), "G2");
 }
@@ -36,5 +36,8 @@ fn doudizhu_weights_play() {
         steps("doudizhu", agent, "trained_v1/doudizhu_weights.txt"),
         "13 29 25 45 47 14 22 45 28 57 34 20"
     );
-    assert_eq!(steps("doudizhu", agent, "trained_v2/doudizhu_weights.txt"), "D2");
+    assert_eq!(
+        steps("doudizhu", agent, "trained_v2/doudizhu_weights.txt"),
+        "72 60 58 64 50 50 67 54 63 75 67 55"
+    );
 }

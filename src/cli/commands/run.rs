@@ -22,6 +22,8 @@ use crate::store::{self, Folder, Results, Shard};
 /// About how many games can be listed, or summed up anew, in a third of a second.
 const QUICKLY_LISTED: u64 = 20_000;
 const QUICKLY_SUMMED: u64 = 100_000;
+/// The most cells whose table is printed, as well as saved, after Ctrl-C.
+const QUICKLY_SHOWN: usize = 2_000;
 
 /// Play the games of specs, save them, and print the summary
 #[derive(clap::Args)]
@@ -117,6 +119,12 @@ impl Args {
         let is_in_haste = interrupt.happened();
         drop(interrupt);
 
+        let cells: usize = runs.iter().map(|results| results.cells.len()).sum();
+        if let ([path], true) = (&paths[..], is_in_haste && cells > QUICKLY_SHOWN) {
+            let file = path.join("summary.csv");
+            console::say("warning", &format!("so long a table is only in {}", file.display()));
+            return Err(cut_short(&runs, failure.unwrap_or(Error::Interrupted), true));
+        }
         if is_in_haste && takes_long(&runs, &options, output.format) {
             // The terminal may be gone.
             let _ = print_report(&Report::new(&runs, &RowOptions::default())?, None);

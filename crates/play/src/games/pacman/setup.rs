@@ -24,7 +24,7 @@ pub(super) fn params() -> Vec<Param> {
         Param::choice("ghost_agent", &["random", "directional"], "How the ghosts move")
             .default("random"),
         Param::int("max_steps", 1..=MAX_CAP, "Pac-Man's moves before a game counts as capped")
-            .computed_default("1000 for every 300 cells of the maze, rounded up"),
+            .computed_default("1000 for every 300 squares of the maze, rounded up"),
     ]
 }
 

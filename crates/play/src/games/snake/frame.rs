@@ -69,6 +69,6 @@ pub(super) fn read_gesture(
             let obstacle = if game.floor.contains(cell) { "body" } else { "wall" };
             Err(format!("going {name} would hit the {obstacle}"))
         }
-        None => Err("the snake moves one cell right, left, down or up".to_owned()),
+        None => Err("the snake moves one square right, left, down or up".to_owned()),
     }
 }

@@ -42,7 +42,7 @@ pub(super) fn analyze(game: &Snake, position: &Position) -> Result<Analysis<Stat
         let cell = read_cell(game, food).map_err(|cause| format!("`food` {cause}"))?;
         if body.contains(&cell) {
             let food = cell_json(game, cell);
-            return Err(format!("`food` at {food} lies on the body; put it on a free cell"));
+            return Err(format!("`food` at {food} lies on the body; put it on a free square"));
         }
         state.serve(cell);
         legal.extend(game.open_neighbours(&state).map(|cell| cell_json(game, cell)));
@@ -64,13 +64,13 @@ fn field<'a>(position: &'a Position, key: &str) -> Result<&'a Json, String> {
 
 fn read_body(game: &Snake, json: &Json) -> Result<Vec<Square>, String> {
     let Some(items) = json.as_array().filter(|items| !items.is_empty()) else {
-        return Err("`body` must list the cells from head to tail, as in [[5, 5], [4, 5]]".into());
+        return Err("`body` must list the squares from head to tail, as in [[5, 5], [4, 5]]".into());
     };
 
     let mut body = Vec::new();
     let mut taken = SquareSet::empty(game.slots());
     for (index, item) in items.iter().enumerate() {
-        let fail = |cause: String| format!("cell {} of `body` {cause}", index + 1);
+        let fail = |cause: String| format!("square {} of `body` {cause}", index + 1);
         let cell = read_cell(game, item).map_err(fail)?;
         let shown = |cell| cell_json(game, cell);
         if taken.contains(cell) {
@@ -78,7 +78,7 @@ fn read_body(game: &Snake, json: &Json) -> Result<Vec<Square>, String> {
         }
         if let Some(&last) = body.last().filter(|&&last| !game.are_adjacent(last, cell)) {
             let (cell, last) = (shown(cell), shown(last));
-            let fix = "list the cells in order, from head to tail";
+            let fix = "list the squares in order, from head to tail";
             return Err(fail(format!("is {cell}, which is not next to {last}; {fix}")));
         }
         taken.insert(cell);

@@ -26,6 +26,15 @@ impl SquareSet {
         self.0[cell.index() / 64] &= !(1 << (cell.0 % 64));
     }
 
+    /// Removes any cell, and says whether it was a member.
+    #[inline]
+    pub fn take(&mut self, cell: Square) -> bool {
+        let Some(word) = self.0.get_mut(cell.index() / 64) else { return false };
+        let bit = *word & 1 << (cell.0 % 64);
+        *word ^= bit;
+        bit != 0
+    }
+
     /// Becomes a copy of another set on the same board.
     #[inline]
     pub fn copy_from(&mut self, other: &Self) {

@@ -105,7 +105,7 @@ impl State {
         }
 
         self.open.remove(self.tail());
-        self.food = self.open.nth(world.below(free as u32)).expect("the free cells were counted");
+        self.food = self.open.nth(world.below(free as u32)).expect("the free squares were counted");
         self.open.insert(self.tail());
     }
 

@@ -137,7 +137,7 @@ impl Game for TicTacToe {
     fn read_gesture(&self, board: &Board, gesture: Gesture) -> Result<Square, String> {
         match gesture {
             Gesture::Point { x, y } => free_cell(*board, x as i64, y as i64),
-            _ => Err("name a cell by its column and row, from 0 0 to 2 2".to_owned()),
+            _ => Err("name a square by its column and row, from 0 0 to 2 2".to_owned()),
         }
     }
 
@@ -162,7 +162,7 @@ impl Game for TicTacToe {
 
 fn read_moves(moves: Option<&Json>) -> Result<Board, String> {
     let moves = moves.and_then(Json::as_array).ok_or(
-        "`moves` must be a list of [x, y] cells, such as {\"moves\": [[1, 1], [0, 2]]}, or [] for \
+        "`moves` must be a list of [x, y] squares, such as {\"moves\": [[1, 1], [0, 2]]}, or [] for \
          the empty board",
     )?;
     moves.iter().zip(1..).try_fold(Board::default(), |board, (mv, number)| {
@@ -182,7 +182,7 @@ fn free_cell(board: Board, x: i64, y: i64) -> Result<Square, String> {
 
     let cell = (3 * y + x) as Square;
     match board.owner(cell) {
-        Some(seat) => Err(format!("[{x}, {y}] is taken by {}; choose a free cell", MARKS[seat])),
+        Some(seat) => Err(format!("[{x}, {y}] is taken by {}; choose a free square", MARKS[seat])),
         None => Ok(cell),
     }
 }

@@ -24,7 +24,7 @@ pub(super) fn reflex_params() -> [Param; 5] {
         .default(2),
         Param::flag(
             "avoid_contact",
-            "Reflex formula: a ghost's cell is worth minus infinity, not the score",
+            "Reflex formula: a ghost's square is worth minus infinity, not the score",
         )
         .default(true),
         formula::distance_param(),

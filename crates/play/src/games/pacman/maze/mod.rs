@@ -17,7 +17,7 @@ pub const MAX_GHOSTS: usize = 64;
 /// The largest maze file that is read.
 pub(crate) const MAX_FILE_BYTES: u64 = 256 << 10;
 
-const NO_FOOD: &str = "there is no food; put a . on at least one cell";
+const NO_FOOD: &str = "there is no food; put a . on at least one square";
 const CAPTURE: &str = "with numbered players and no Pac-Man, this is a maze of Berkeley's \
     capture-the-flag contest, a game of two teams that arena does not play; take a maze of the \
     multi-agent project";
@@ -179,7 +179,7 @@ fn rows(text: &str) -> Result<Vec<Row<'_>>, String> {
     });
     let rows: Vec<_> = all.skip_while(|row| row.text.is_empty()).take(MAX_SIDE + 1).collect();
     let too_large = |place| {
-        format!("{place}: over the limit of {MAX_SIDE} cells a side; make the maze smaller")
+        format!("{place}: over the limit of {MAX_SIDE} squares a side; make the maze smaller")
     };
 
     match (rows.first(), rows.get(MAX_SIDE)) {
@@ -202,7 +202,7 @@ fn check_row(row: &Row, width: usize, is_outer: bool) -> Result<(), String> {
     let mut cells = row.text.chars().take(width).enumerate();
     if let Some((x, found)) = cells.find(|&(x, found)| on_border(x) && found != '%') {
         let fix = if length > width && x == width - 1 {
-            format!("this row has {length} cells and the first has {width}, so make them equal")
+            format!("this row has {length} squares and the first has {width}, so make them equal")
         } else {
             "put a wall (%) there".to_owned()
         };
@@ -216,7 +216,7 @@ fn check_row(row: &Row, width: usize, is_outer: bool) -> Result<(), String> {
         };
         let place = row.place(length);
         return Err(format!(
-            "{place}: a short row, of {length} cells where the first has {width}; {fix}"
+            "{place}: a short row, of {length} squares where the first has {width}; {fix}"
         ));
     }
 

@@ -24,8 +24,8 @@ struct GreedyLongest {
     flood: Flood,
     /// The open cells that a search or a path has not used yet.
     unused: SquareSet,
-    previous: Vec<Square>,
-    queue: Vec<Square>,
+    /// The cells reached, each with the place here of the one before it.
+    queue: Vec<(Square, u16)>,
     /// From the first move to the target.
     path: Vec<Square>,
 }
@@ -35,8 +35,7 @@ impl GreedyLongest {
         Self {
             flood: Flood::new(game),
             unused: game.floor.clone(),
-            previous: vec![Square::default(); game.slots()],
-            queue: Vec::with_capacity(game.area()),
+            queue: vec![Default::default(); game.area() + 1],
             path: Vec::with_capacity(game.area()),
         }
     }
@@ -45,25 +44,25 @@ impl GreedyLongest {
     fn find_shortest_path(&mut self, game: &Snake, state: &State, target: Square) -> bool {
         self.unused.copy_from(state.open());
         self.unused.remove(state.head());
-        self.queue.clear();
-        self.queue.push(state.head());
+        self.queue[0] = (state.head(), 0);
 
-        let mut done = 0;
+        // Whether a neighbour is new is hard to predict, so this does not branch on it.
+        let (mut done, mut queued) = (0, 1);
         while self.unused.contains(target) {
-            let Some(&cell) = self.queue.get(done) else { return false };
-            done += 1;
-            for next in game.around(cell) {
-                if self.unused.contains(next) {
-                    self.unused.remove(next);
-                    self.previous[next.index()] = cell;
-                    self.queue.push(next);
-                }
+            if done == queued {
+                return false;
             }
+            for next in game.around(self.queue[done].0) {
+                self.queue[queued] = (next, done as u16);
+                queued += usize::from(self.unused.take(next));
+            }
+            done += 1;
         }
 
-        let back = std::iter::successors(Some(target), |cell| Some(self.previous[cell.index()]));
+        let last = self.queue[..queued].iter().rfind(|step| step.0 == target);
+        let back = std::iter::successors(last, |step| self.queue.get(usize::from(step.1)));
         self.path.clear();
-        self.path.extend(back.take_while(|&cell| cell != state.head()));
+        self.path.extend(back.map(|step| step.0).take_while(|&cell| cell != state.head()));
         self.path.reverse();
         !self.path.is_empty()
     }
@@ -88,6 +87,11 @@ impl GreedyLongest {
 
 impl Agent<Snake> for GreedyLongest {
     fn choose(&mut self, game: &Snake, state: &State, _: &mut Context) -> Result<Square, Fault> {
+        let open = game.open_directions(state);
+        if open.is_power_of_two() {
+            return Ok(game.around(state.head())[open.trailing_zeros() as usize]);
+        }
+
         if self.find_shortest_path(game, state, state.food())
             && self.flood.is_safe_after(game, state, &self.path)
         {

@@ -12,7 +12,7 @@ use crate::model::Context;
 const REACH: usize = 100;
 
 /// One more route is kept for each square as the snake grows by this much.
-const LENGTH_PER_ROUTE: usize = 10;
+const LENGTH_PER_ROUTE: usize = 45;
 
 /// On a board with a spare, routes also differ in where they leave that, which matters more the
 /// smaller the board. There the number kept is at least this, times the length, over the area².
