@@ -26,7 +26,10 @@ fn gomoku_weights_play() {
         steps("gomoku", agent, "trained_v1/gomoku_weights.txt"),
         "13 16 17 12 11 10 9 12 11 12 11 12"
     );
-    assert_eq!(steps("gomoku", agent, "trained_v2/gomoku_weights.txt"), "G2");
+    assert_eq!(
+        steps("gomoku", agent, "trained_v2/gomoku_weights.txt"),
+        "11 20 9 22 15 14 11 16 15 14 15 12"
+    );
 }
 
 #[test]
