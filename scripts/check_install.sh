@@ -38,4 +38,4 @@ patches=()
 for crate in arena-play arena-measure; do
     patches+=(--config "patch.crates-io.$crate.path='$(echo "$scratch/$crate"-*/)'")
 done
-check archive --offline --path "$scratch"/arena-[0-9]*/ "${patches[@]}" "$@"
+check archive --path "$scratch"/arena-[0-9]*/ "${patches[@]}" "$@"
