@@ -53,11 +53,6 @@ impl Run {
         Ok(rows)
     }
 
-    /// The columns of [`Run::summary`], in the order of the CSV output.
-    pub fn summary_columns(&self) -> Result<Vec<String>, Error> {
-        Ok(self.sheet(&RowOptions::default())?.columns)
-    }
-
     /// Visits one row a game, as `--per-game` prints them. Only one is in memory at a time.
     pub fn for_each_game(&self, mut visit: impl FnMut(Row)) -> Result<(), Error> {
         self.check_games_kept()?;

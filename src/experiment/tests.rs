@@ -1,5 +1,6 @@
 //! What needs the inside of a run: agents that panic, and damaged input by the thousand.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -218,4 +219,15 @@ fn a_damaged_run_never_yields_a_wrong_game() {
     }
 
     assert!(opened >= 200);
+}
+
+#[test]
+fn no_two_parameters_would_share_a_column() {
+    for game in Catalogue::standard().games() {
+        for agent in &game.agents {
+            let keys: Vec<_> =
+                game.setup.iter().chain(&agent.params).map(|param| param.name).collect();
+            assert_eq!(keys.iter().collect::<BTreeSet<_>>().len(), keys.len(), "{}", agent.name);
+        }
+    }
 }

@@ -32,7 +32,14 @@ fn value(own: u16, other: u16) -> i8 {
         return -1;
     }
     let free = (0..9).map(|square| 1 << square).filter(|square| (own | other) & square == 0);
-    free.map(|square| -value(other, own | square)).max().unwrap_or(0)
+    let mut best = None;
+    for square in free {
+        best = best.max(Some(-value(other, own | square)));
+        if best == Some(1) {
+            break;
+        }
+    }
+    best.unwrap_or(0)
 }
 
 fn square(mv: &Value) -> u16 {

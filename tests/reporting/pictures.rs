@@ -38,14 +38,20 @@ fn between<'a>(text: &'a str, start: &str, end: &str) -> Vec<&'a str> {
     text.split(start).skip(1).map(|rest| rest.split(end).next().unwrap()).collect()
 }
 
-/// What a GIF shows at its end, and the hundredths of a second of each frame.
-fn play(gif: &[u8]) -> (Vec<[u8; 3]>, Vec<u16>) {
+/// The hundredths of a second of each frame of a GIF.
+fn delays(gif: &[u8]) -> Vec<u16> {
+    let mut options = gif::DecodeOptions::new();
+    options.skip_frame_decoding(true);
+    options.read_info(gif).unwrap().into_iter().map(|frame| frame.unwrap().delay).collect()
+}
+
+/// What a GIF shows at its end.
+fn last_picture(gif: &[u8]) -> Vec<[u8; 3]> {
     let mut options = gif::DecodeOptions::new();
     options.set_color_output(gif::ColorOutput::RGBA);
     let mut decoder = options.read_info(gif).unwrap();
     let width = usize::from(decoder.width());
-    let (mut screen, mut delays) =
-        (vec![[0; 3]; width * usize::from(decoder.height())], Vec::new());
+    let mut screen = vec![[0; 3]; width * usize::from(decoder.height())];
 
     while let Some(frame) = decoder.read_next_frame().unwrap() {
         let [left, top, across] = [frame.left, frame.top, frame.width].map(usize::from);
@@ -53,9 +59,8 @@ fn play(gif: &[u8]) -> (Vec<[u8; 3]>, Vec<u16>) {
             screen[(top + at / across) * width + left + at % across] =
                 [pixel[0], pixel[1], pixel[2]];
         }
-        delays.push(frame.delay);
     }
-    (screen, delays)
+    screen
 }
 
 #[test]
@@ -63,11 +68,13 @@ fn a_gif_of_any_game_has_every_move_and_ends_on_the_last_position() {
     for spec in GAMES {
         let scratch = saved(spec, 2);
         let moves = frames(&scratch, "").len() - 1;
-        let (end, delays) = play(&written(&scratch, "replay r", "game.gif"));
-        assert_eq!(delays.len(), moves + 1, "{spec}");
+        let gif = written(&scratch, "replay r", "game.gif");
+        assert_eq!(delays(&gif).len(), moves + 1, "{spec}");
 
         // Changes laid on each other give what one whole frame gives, but for the palette.
-        let (alone, _) = play(&written(&scratch, &format!("replay r --step {moves}"), "end.gif"));
+        let end = last_picture(&gif);
+        let alone =
+            last_picture(&written(&scratch, &format!("replay r --step {moves}"), "end.gif"));
         let is_near =
             |(a, b): (&[u8; 3], &[u8; 3])| (0..3).all(|part| a[part].abs_diff(b[part]) < 48);
         assert!(end.iter().zip(&alone).all(is_near), "{spec}");
@@ -78,12 +85,12 @@ fn a_gif_of_any_game_has_every_move_and_ends_on_the_last_position() {
 #[test]
 fn a_gif_of_a_long_game_skips_frames_and_a_speed_sets_its_pace() {
     let scratch = saved("game = 'snake'\nsetup.size = 10\nagents = ['cycle']", 1);
-    let (_, delays) = play(&written(&scratch, "replay r", "game.gif"));
-    let seconds = delays.iter().sum::<u16>() / 100;
-    assert!((200..=401).contains(&delays.len()) && (25..=40).contains(&seconds), "{delays:?}");
+    let long = delays(&written(&scratch, "replay r", "game.gif"));
+    let seconds = long.iter().sum::<u16>() / 100;
+    assert!((200..=401).contains(&long.len()) && (25..=40).contains(&seconds), "{long:?}");
 
-    let (_, delays) = play(&written(&saved(GAMES[2], 2), "replay r --speed 4", "game.gif"));
-    assert_eq!(delays[1], 25);
+    let paced = delays(&written(&saved(GAMES[2], 2), "replay r --speed 4", "game.gif"));
+    assert_eq!(paced[1], 25);
 }
 
 #[test]

@@ -240,12 +240,13 @@ fn text(json: &Json) -> String {
 mod tests {
     use super::*;
     use crate::catalogue::Catalogue;
+    use crate::games::tictactoe::TicTacToe;
     use crate::model::play::Seating;
     use crate::model::{Outcome, Params, Side};
 
     #[test]
     fn moves_that_do_not_lead_to_the_saved_result_are_refused() {
-        let game = Catalogue::standard().game("tictactoe").unwrap();
+        let game = Catalogue::empty().with_game::<TicTacToe>().game("tictactoe").unwrap();
         let conditions = Conditions {
             seed: 1,
             seating: Seating::First,

@@ -59,14 +59,3 @@ fn every_game_keeps_the_promises_of_the_trait() {
         check::<doudizhu::DouDizhu>(&[("players", players.into()), ("bidding", true.into())]);
     }
 }
-
-#[test]
-fn no_two_parameters_would_share_a_column() {
-    for game in Catalogue::standard().games() {
-        for agent in &game.agents {
-            let keys: Vec<_> =
-                game.setup.iter().chain(&agent.params).map(|param| param.name).collect();
-            assert_eq!(keys.iter().collect::<BTreeSet<_>>().len(), keys.len(), "{}", agent.name);
-        }
-    }
-}

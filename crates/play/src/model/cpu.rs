@@ -1,17 +1,24 @@
 //! Uses what the processor offers, in a build that runs on any.
 
+/// Whether the processor has AVX2, and the instructions on bits that came with it.
+#[cfg(target_arch = "x86_64")]
+#[inline]
+pub(crate) fn has_avx2() -> bool {
+    use std::arch::is_x86_feature_detected as has;
+
+    has!("avx2") && has!("bmi1") && has!("bmi2") && has!("popcnt")
+}
+
 /// Runs `work`, which must be inlined, with AVX2 if the processor has it.
 #[inline]
 pub(crate) fn vectorised<R>(work: impl FnOnce() -> R) -> R {
     #[cfg(target_arch = "x86_64")]
     {
-        use std::arch::is_x86_feature_detected as has;
-
         #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
         fn avx2<R>(work: impl FnOnce() -> R) -> R {
             work()
         }
-        if has!("avx2") && has!("bmi1") && has!("bmi2") && has!("popcnt") {
+        if has_avx2() {
             // SAFETY: the features that it needs have just been detected.
             return unsafe { avx2(work) };
         }
@@ -33,7 +40,7 @@ pub(crate) fn widely_vectorised<R>(work: impl FnOnce() -> R) -> R {
         }
         let has_widest =
             has!("avx512f") && has!("avx512bw") && has!("avx512dq") && has!("avx512vl");
-        if has_widest && has!("bmi1") && has!("bmi2") {
+        if has_widest && has_avx2() {
             // SAFETY: the features that it needs have just been detected.
             return unsafe { avx512(work) };
         }

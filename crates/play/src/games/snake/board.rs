@@ -107,6 +107,12 @@ impl Snake {
         around.rfold(0, |bits, next| bits << 1 | u8::from(state.is_open(next)))
     }
 
+    /// The move that some [`Snake::open_directions`] force, if they are only one.
+    #[inline]
+    pub(super) fn forced_move(&self, state: &State, open: u8) -> Option<Square> {
+        open.is_power_of_two().then(|| self.around(state.head())[open.trailing_zeros() as usize])
+    }
+
     /// The cell at coordinates that are known to be on the board.
     pub(super) fn at(&self, x: usize, y: usize) -> Square {
         Square((x as u16 + 1) * self.stride + y as u16)

@@ -1,6 +1,7 @@
 //! The board: two sets of nine bits.
 
 use std::fmt;
+use std::hint::select_unpredictable;
 
 use crate::model::{Rng, Seat};
 
@@ -142,6 +143,19 @@ impl Board {
     #[inline]
     pub(crate) fn random_cell(self, rng: &mut Rng) -> Square {
         self.free().traits().members[rng.below(9 - self.steps) as usize]
+    }
+
+    /// The end of a game of [`Board::random_cell`]s. When a game ends is hard to predict, so this
+    /// fills the whole board without a branch, and keeps the first position that was over.
+    #[inline]
+    pub(super) fn random_end(self, rng: &mut Rng) -> Self {
+        let draws: [u32; 8] = rng.below_falling(9 - self.steps);
+        let (mut board, mut end) = (self, self);
+        for draw in draws.into_iter().chain([0]) {
+            board = board.after(board.free().traits().members[draw as usize]);
+            end = select_unpredictable(end.is_over(), end, board);
+        }
+        end
     }
 
     /// The board after the mover marks a free cell.

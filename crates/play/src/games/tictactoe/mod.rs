@@ -104,6 +104,11 @@ impl Game for TicTacToe {
         Outcome::duel(board.winner().map(Side::of), board.steps())
     }
 
+    #[inline]
+    fn random_outcome(&self, board: &Board, rng: &mut Rng) -> Option<Outcome> {
+        Some(self.outcome(&board.random_end(rng)))
+    }
+
     fn move_code(&self, cell: Square) -> u64 {
         cell.into()
     }

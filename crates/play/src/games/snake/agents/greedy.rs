@@ -108,8 +108,8 @@ impl Agent<Snake> for Greedy {
 
         self.ahead.clear();
         let open = game.open_directions(state);
-        if open.is_power_of_two() {
-            return Ok(game.around(state.head())[open.trailing_zeros() as usize]);
+        if let Some(forced) = game.forced_move(state, open) {
+            return Ok(forced);
         }
 
         let chosen = self.seek(game, state).or_else(|| self.stall(game, state, open));

@@ -87,9 +87,8 @@ impl GreedyLongest {
 
 impl Agent<Snake> for GreedyLongest {
     fn choose(&mut self, game: &Snake, state: &State, _: &mut Context) -> Result<Square, Fault> {
-        let open = game.open_directions(state);
-        if open.is_power_of_two() {
-            return Ok(game.around(state.head())[open.trailing_zeros() as usize]);
+        if let Some(forced) = game.forced_move(state, game.open_directions(state)) {
+            return Ok(forced);
         }
 
         if self.find_shortest_path(game, state, state.food())

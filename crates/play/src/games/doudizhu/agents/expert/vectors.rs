@@ -6,7 +6,7 @@ use super::network::{Links, NARROW, Row};
 #[inline(always)]
 pub(super) fn products(links: &Links, first: &Row) -> [i32; NARROW] {
     #[cfg(target_arch = "x86_64")]
-    if std::arch::is_x86_feature_detected!("avx2") {
+    if crate::model::cpu::has_avx2() {
         // SAFETY: AVX2 has just been detected.
         return unsafe { avx2_products(links, first) };
     }

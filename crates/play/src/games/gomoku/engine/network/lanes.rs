@@ -44,7 +44,7 @@ pub(in super::super) trait Kernel: Sized {
     #[inline]
     fn run_fastest(self) -> Self::Output {
         #[cfg(target_arch = "x86_64")]
-        if is_x86_feature_detected!("avx2") && is_x86_feature_detected!("bmi1") {
+        if crate::model::cpu::has_avx2() {
             // SAFETY: the features that it needs have just been detected.
             return unsafe { avx2::run(self) };
         }
