@@ -3,14 +3,13 @@
 //! To add an agent or a game, implement the traits in [`model`], put it into a [`Catalogue`], and
 //! hand that to [`cli::main`] for the whole command line, or to an [`Experiment`] for the figures.
 
-mod analysis;
 pub mod cli;
 mod experiment;
 mod report;
 pub mod stepwise;
 mod viewer;
 
-use arena_measure::{drawing, replay, runner, sheet, spec, stats, store};
+use arena_measure::{analysis, drawing, replay, runner, sheet, spec, stats, store};
 use arena_play::{catalogue, learn};
 #[doc(inline)]
 pub use arena_play::{formula, games, model, search};

@@ -5,6 +5,7 @@
 
 #![allow(missing_docs)]
 
+pub mod analysis;
 pub mod drawing;
 pub mod replay;
 pub mod runner;

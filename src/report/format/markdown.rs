@@ -27,7 +27,9 @@ fn escape(text: &str) -> String {
     let mut previous = ' ';
     for character in text.chars() {
         // An underscore inside a word starts no emphasis.
-        if r"\`*[]<>|&~$".contains(character) || character == '_' && !previous.is_alphanumeric() {
+        if matches!(character, '\\' | '`' | '*' | '[' | ']' | '<' | '>' | '|' | '&' | '~' | '$')
+            || character == '_' && !previous.is_alphanumeric()
+        {
             escaped.push('\\');
         }
         escaped.push(character);

@@ -5,18 +5,15 @@ use std::time::Instant;
 
 use super::Page;
 use super::replays::{Budget, effort};
+use crate::analysis::sampling::first_and_lost;
 use crate::drawing::{Colour, escape};
 use crate::model::text::words;
-use crate::model::{Ending, Error, Order, Picture, Shape, Side};
+use crate::model::{Error, Order, Picture, Shape, Side};
 use crate::store::Results;
 
-/// The most games that one map counts.
-const MAX_GAMES: u128 = 200;
 const MAX_CELLS: usize = 60;
 /// The steps and nodes that the cells of a run share, for each kind of map.
 const WORK: u128 = 20_000_000;
-/// A cell gets this many games even if they take more than its share of the work.
-const MIN_GAMES: u128 = 3;
 /// What the maps of one run may take.
 const MAX_BYTES: usize = 600_000;
 /// From the rarest to the commonest. They differ in lightness, so they also work in grey.
@@ -29,8 +26,17 @@ const MAX_LINED: usize = 32;
 /// How often each tile counted, in how many games.
 #[derive(Default)]
 struct Counts {
-    tiles: BTreeMap<usize, u64>,
+    tiles: Vec<u64>,
     games: u64,
+}
+
+impl Counts {
+    fn count(&mut self, tile: usize) {
+        // A game from the library may name a place that its frame lacks.
+        if let Some(count) = self.tiles.get_mut(tile) {
+            *count += 1;
+        }
+    }
 }
 
 /// The two maps of one cell.
@@ -96,34 +102,6 @@ pub(super) fn add(
     }
 }
 
-/// The first games of a cell, and the first that its agent lost in play, as far as `work` goes.
-fn samples(
-    results: &Results,
-    cell: usize,
-    work: u128,
-) -> Result<[BTreeMap<u64, Ending>; 2], Error> {
-    let (mut first, mut lost) = (BTreeMap::new(), BTreeMap::new());
-    let (effort, mut spent) = (effort(results, cell), [0; 2]);
-    results.for_each_game(cell, &mut |run, record, _| {
-        let ending = record.outcome.ending;
-        let is_drawn = ending == Ending::DRAW && results.plan.scoring.is_match();
-        let is_lost = ending != Ending::WIN && !is_drawn && record.forfeit.is_none();
-        let cost = effort + u128::from(record.outcome.steps);
-        for (runs, spent) in
-            [&mut first, &mut lost].into_iter().zip(&mut spent).take(1 + usize::from(is_lost))
-        {
-            let games = runs.len() as u128;
-            if games < MAX_GAMES && (games < MIN_GAMES || *spent < work) {
-                runs.insert(run, ending);
-                *spent += cost;
-            }
-        }
-        Ok(())
-    })?;
-
-    Ok([first, lost])
-}
-
 impl Maps {
     /// `None` if the game's moves have no place on a board.
     fn of(
@@ -133,7 +111,7 @@ impl Maps {
         budget: &Budget,
         deadline: Instant,
     ) -> Result<Option<Self>, Error> {
-        let [first, lost] = samples(results, cell, work)?;
+        let [first, lost] = first_and_lost(results, cell, effort(results, cell), work)?;
         let mut maps = Self::default();
         for &run in first.keys().chain(lost.keys()).collect::<BTreeSet<_>>() {
             let playback = match budget.play(results, cell, run, deadline) {
@@ -146,6 +124,8 @@ impl Maps {
                 };
                 maps.columns = width.max(1);
                 maps.walls = tiles.iter().map(|tile| tile.shape == Shape::Block).collect();
+                maps.moves.tiles = vec![0; tiles.len()];
+                maps.losses.tiles = vec![0; tiles.len()];
             }
 
             let (side, is_first) =
@@ -153,7 +133,7 @@ impl Maps {
             let mut last = None;
             playback.for_each_place(&mut |seat, tile| {
                 if is_first && Side::of(seat) == side {
-                    *maps.moves.tiles.entry(tile).or_default() += 1;
+                    maps.moves.count(tile);
                 }
                 last = Some(tile);
             });
@@ -164,7 +144,7 @@ impl Maps {
             maps.moves.games += u64::from(is_first);
             if let Some((tile, ending)) = last.zip(lost.get(&run)) {
                 maps.endings.insert(ending.0);
-                *maps.losses.tiles.entry(tile).or_default() += 1;
+                maps.losses.count(tile);
                 maps.losses.games += 1;
             }
         }
@@ -192,14 +172,15 @@ impl Maps {
 
     fn figure(&self, counts: &Counts, name: &str) -> String {
         // By rank, or one tile where an agent dithers would outshine all the others.
-        let levels: Vec<_> = counts.tiles.values().collect::<BTreeSet<_>>().into_iter().collect();
-        let colour = |tile: usize| match counts.tiles.get(&tile) {
+        let counted: BTreeSet<_> = counts.tiles.iter().filter(|&&count| count > 0).collect();
+        let levels: Vec<_> = counted.into_iter().collect();
+        let colour = |tile: usize| match counts.tiles[tile] {
             _ if self.walls[tile] => Some(WALL),
-            Some(count) => {
-                let rank = levels.partition_point(|level| *level <= count);
+            0 => None,
+            count => {
+                let rank = levels.partition_point(|&&level| level <= count);
                 Some(Colour::hex(SHADES[(SHADES.len() * rank).div_ceil(levels.len()) - 1]))
             }
-            None => None,
         };
 
         // Each stretch of one colour is a stroke of the width of a row.

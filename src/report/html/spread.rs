@@ -1,9 +1,7 @@
 //! For each cell: how its games ended, and how their scores and steps are spread.
 
-use std::collections::BTreeMap;
-
 use super::Page;
-use crate::analysis::per_game::outcome_name;
+use crate::analysis::spread::{Counts, Spread, median};
 use crate::drawing::escape;
 use crate::model::Error;
 use crate::model::text::words;
@@ -18,9 +16,6 @@ const HEIGHT: u64 = 40;
 const COLOURS: [&str; 7] =
     ["#009e73", "#d55e00", "#9aa3af", "#e69f00", "#cc79a7", "#56b4e9", "#333333"];
 
-/// How often each value occurred.
-type Counts = BTreeMap<i64, u64>;
-
 pub(super) fn add(results: &Results, cells: &[usize], page: &mut Page) -> Result<(), Error> {
     let plan = &*results.plan;
     let titles = plan.titles();
@@ -30,19 +25,7 @@ pub(super) fn add(results: &Results, cells: &[usize], page: &mut Page) -> Result
     page.markup("<div class=\"spreads\">");
 
     for &cell in cells {
-        let [mut endings, mut scores, mut steps] = [(); 3].map(|()| Counts::new());
-        results.for_each_game(cell, &mut |_, record, _| {
-            let name = outcome_name(plan, record);
-            let ending = names.iter().position(|&known| known == name).unwrap_or_else(|| {
-                names.push(name);
-                names.len() - 1
-            });
-            *endings.entry(ending as i64).or_default() += 1;
-            *scores.entry(record.outcome.score.into()).or_default() += 1;
-            *steps.entry(record.outcome.steps.into()).or_default() += 1;
-            Ok(())
-        })?;
-
+        let Spread { endings, scores, steps } = Spread::of(results, cell, &mut names)?;
         page.markup(&format!(
             "<div class=\"spread\" data-cell=\"{cell}\"><h3><small>{cell}</small> {}</h3>{}{}{}</div>",
             escape(&titles[cell]),
@@ -109,15 +92,4 @@ fn histogram(name: &str, counts: &Counts, unit: f64) -> String {
          aria-hidden=\"true\"><path d=\"{bars}\"/></svg><figcaption>{labels}</figcaption></figure>",
         room + 9
     )
-}
-
-/// The lower of the middle values.
-fn median(counts: &Counts) -> i64 {
-    let half = counts.values().sum::<u64>().div_ceil(2);
-    let mut seen = 0;
-    let middle = counts.iter().find(|(_, count)| {
-        seen += *count;
-        seen >= half
-    });
-    middle.map_or(0, |(value, _)| *value)
 }

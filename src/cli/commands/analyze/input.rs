@@ -59,7 +59,7 @@ fn read_rest(input: &mut dyn BufRead) -> Result<String, Error> {
 
 /// A position with its keys in lower case.
 fn parse(line: &str) -> Result<Position, String> {
-    let position: Position = serde_json::from_str(line).map_err(|error| {
+    let position: Position = line.parse().map_err(|error: serde_json::Error| {
         let cause = match line {
             _ if line.contains(['“', '”', '‘', '’', '\'']) => {
                 "JSON takes straight double quotes".to_owned()

@@ -56,16 +56,15 @@ pub(super) fn sort(
 /// A warning for each key that is not read, but looks like one that is missing. Other keys pass in
 /// silence, as people keep their own notes beside a position.
 pub(super) fn near_misses(game: &GameInfo, line: &Position) -> Vec<String> {
-    let known: Vec<_> = setup_keys(game).chain(game.position_keys.iter().copied()).collect();
-    let is_there = |name: &&str| line.keys().any(|typed| names::find(typed, [*name]).is_some());
-    let missing: Vec<_> = known.iter().copied().filter(|name| !is_there(name)).collect();
     if line.get("state").is_some_and(Json::is_object) {
         return Vec::new();
     }
 
-    let unread = line.keys().filter(|typed| names::find(typed, known.iter().copied()).is_none());
+    let known = || setup_keys(game).chain(game.position_keys.iter().copied());
+    let unread = line.keys().filter(|typed| names::find(typed, known()).is_none());
+    let is_there = |name: &str| line.keys().any(|typed| names::find(typed, [name]).is_some());
     let warning = |typed: &String| {
-        let meant = missing.iter().find(|name| is_near(typed, name))?;
+        let meant = known().find(|name| is_near(typed, name) && !is_there(name))?;
         Some(format!("`{}` is not read; did you mean `{meant}`?", typed.escape_debug()))
     };
     unread.filter(|typed| typed.len() <= MAX_KEY_BYTES).filter_map(warning).collect()

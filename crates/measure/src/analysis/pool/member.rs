@@ -12,7 +12,7 @@ const CHUNK_DEALS: u64 = 32_768;
 
 /// A cell's part in a row.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Member {
+pub struct Member {
     pub cell: usize,
     /// In a round robin an agent is also the opponent of others, and those games count too.
     pub as_opponent: bool,
@@ -20,7 +20,7 @@ pub(crate) struct Member {
 
 /// Something that each game has an amount of.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) enum Quantity {
+pub enum Quantity {
     Measure(Measure),
     /// A counter of the agent (team 0) or of the opponent.
     Work {
@@ -31,7 +31,7 @@ pub(crate) enum Quantity {
 
 /// Where a deal counts that repeats an earlier one.
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Repeated {
+pub enum Repeated {
     /// With the first of its kind, as one observation.
     AtFirst,
     AsPlayed,
@@ -74,17 +74,14 @@ impl Member {
 }
 
 /// The deals that any of the members may have, a memory's worth at a time.
-pub(crate) fn chunks(
-    results: &Results,
-    members: &[Member],
-) -> impl Iterator<Item = Range<u64>> + use<> {
+pub fn chunks(results: &Results, members: &[Member]) -> impl Iterator<Item = Range<u64>> + use<> {
     let end = members.iter().map(|member| member.end(results)).max().unwrap_or(0);
     (0..end).step_by(CHUNK_DEALS as usize).map(move |first| first..end.min(first + CHUNK_DEALS))
 }
 
 /// Adds the members' games to `sums`, which has for each of `deals` and then each quantity an
 /// amount and the games that it comes from.
-pub(crate) fn add_deals(
+pub fn add_deals(
     results: &Results,
     members: &[Member],
     deals: &Range<u64>,
@@ -122,7 +119,7 @@ pub(crate) fn add_deals(
 }
 
 /// The sums of each quantity, with all the members' games of one deal as one observation.
-pub(crate) fn ratios(
+pub fn ratios(
     results: &Results,
     members: &[Member],
     quantities: &[Quantity],
@@ -140,7 +137,7 @@ pub(crate) fn ratios(
 }
 
 /// The sums of each quantity, with each value of a split as one observation.
-pub(crate) fn samples(
+pub fn samples(
     results: &Results,
     split: &Split,
     quantities: &[Quantity],

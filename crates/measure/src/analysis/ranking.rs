@@ -12,7 +12,7 @@ use crate::store::Results;
 
 /// An agent's place in its league.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Standing {
+pub struct Standing {
     /// The number of its league, and the set-up values that tell that from the others.
     pub league: usize,
     pub setting: String,
@@ -26,7 +26,7 @@ pub(crate) struct Standing {
 
 /// Points, with a draw as half, out of some games.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Record {
+pub struct Record {
     points: f64,
     pub games: u64,
 }

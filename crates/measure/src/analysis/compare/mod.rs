@@ -9,13 +9,13 @@ use crate::model::text::words;
 use crate::model::{Ending, Error};
 use crate::sheet::distinct;
 use crate::stats::{self, Difference, Differences, FigureKind, Measure};
-pub(crate) use selection::{Comparison, Contender, Selection};
+pub use selection::{Comparison, Contender, Selection};
 
 /// The chance that any of a table's "better" verdicts is a false alarm.
 const ALPHA: f64 = 0.05;
 
 /// How two rows differ in one figure.
-pub(crate) struct Finding<'a> {
+pub struct Finding<'a> {
     pub sides: &'a Comparison<'a>,
     pub figure: String,
     pub kind: FigureKind,
@@ -27,7 +27,7 @@ pub(crate) struct Finding<'a> {
 }
 
 /// Compares each pair in the `typed` figures, or in the headline ones. There is at least one pair.
-pub(crate) fn findings<'a>(
+pub fn findings<'a>(
     pairs: &'a [Comparison<'a>],
     typed: &[String],
 ) -> Result<Vec<Finding<'a>>, Error> {
@@ -62,7 +62,7 @@ pub(crate) fn findings<'a>(
 }
 
 /// How many comparisons the p-values are corrected for.
-pub(crate) fn tested(findings: &[Finding]) -> usize {
+pub fn tested(findings: &[Finding]) -> usize {
     findings.iter().filter(|finding| finding.difference.p_value.is_some()).count().max(1)
 }
 

@@ -14,7 +14,7 @@ use crate::store::Results;
 
 /// The cells behind a row.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Group {
+pub struct Group {
     pub members: Vec<Member>,
     /// The members again, split by each sampled column in which they differ.
     pub splits: Vec<Split>,
@@ -22,14 +22,14 @@ pub(crate) struct Group {
 
 /// Members by their value in one column.
 #[derive(Clone, Debug)]
-pub(crate) struct Split {
+pub struct Split {
     pub column: String,
     pub parts: Vec<(Datum, Vec<Member>)>,
 }
 
 /// What becomes of a plan's label columns.
 #[derive(Clone, Debug)]
-pub(crate) struct Pooling {
+pub struct Pooling {
     /// The places of those that tell rows apart.
     pub kept: Vec<usize>,
     /// Their values count as a sample.
@@ -64,7 +64,7 @@ impl Group {
     }
 }
 
-pub(crate) type LabelledGroup = (Vec<Datum>, Group);
+pub type LabelledGroup = (Vec<Datum>, Group);
 type Labelled = (Vec<Datum>, Member);
 
 /// The rows that the options ask for, each with its values in the kept columns.
@@ -193,14 +193,14 @@ fn followers(
 
 /// What a label column describes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Part {
+pub enum Part {
     Setup,
     Agent,
     Opponent,
 }
 
 /// The part of each of [`Plan::label_columns`].
-pub(crate) fn parts_of_columns(plan: &Plan) -> Vec<Part> {
+pub fn parts_of_columns(plan: &Plan) -> Vec<Part> {
     let shown = &plan.shown;
     let runs = [
         (Part::Agent, 1),

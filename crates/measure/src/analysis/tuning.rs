@@ -7,7 +7,7 @@ use crate::stats::{Estimate, FigureKind};
 use crate::store::Results;
 
 /// How a search went. Its figures are no result.
-pub(crate) struct SearchRecord {
+pub struct SearchRecord {
     /// The column that was tuned for.
     pub figure: String,
     /// 1 if more of it is better, and -1 if less is.
@@ -20,7 +20,7 @@ pub(crate) struct SearchRecord {
 }
 
 /// How much better the winner is than the start, on fresh games.
-pub(crate) struct Gain {
+pub struct Gain {
     pub kind: FigureKind,
     pub estimate: Estimate,
 }

@@ -108,13 +108,13 @@ impl Kind {
 }
 
 /// A word for each caveat that any of the cells has.
-pub(crate) fn tags(results: &Results, cells: &BTreeSet<usize>) -> Vec<String> {
+pub fn tags(results: &Results, cells: &BTreeSet<usize>) -> Vec<String> {
     let applies = |kind: &&Kind| cells.iter().any(|&cell| kind.games_in(results, cell) > 0);
     KINDS.iter().filter(applies).map(|kind| kind.tag.to_owned()).collect()
 }
 
 /// A sentence for each caveat that any of the cells has, then what the planner had to say.
-pub(crate) fn sentences(results: &Results, cells: &BTreeSet<usize>) -> Vec<String> {
+pub fn sentences(results: &Results, cells: &BTreeSet<usize>) -> Vec<String> {
     let own = KINDS.iter().filter_map(|kind| kind.in_words(results, cells.iter().copied()));
     let notes = results.plan.notes.iter().filter(|note| *note != Plan::CLOCK_NOTE);
     own.chain(notes.map(|note| format!("Note: {note}.")))
@@ -137,13 +137,13 @@ fn unmeasured(results: &Results, cells: &BTreeSet<usize>) -> Option<String> {
 }
 
 /// The repeats that only playing could show, for whoever sees no table.
-pub(crate) fn of_repeats(results: &Results) -> Option<String> {
+pub fn of_repeats(results: &Results) -> Option<String> {
     let cells = (0..results.cells.len()).filter(|&cell| !results.cells[cell].tally.is_exact());
     REPEATS.in_words(results, cells)
 }
 
 /// The sentences for all cells, led by the run's name if there are several.
-pub(crate) fn of_runs(runs: &[Results]) -> Vec<String> {
+pub fn of_runs(runs: &[Results]) -> Vec<String> {
     let of_run = |results: &Results| {
         let lead = if runs.len() > 1 { format!("{}: ", results.plan.name) } else { String::new() };
         let all = sentences(results, &(0..results.cells.len()).collect());

@@ -9,8 +9,8 @@ use crate::spec::{Entrant, Plan};
 use crate::stats::{Estimate, Figure, FigureKind};
 use crate::store::Results;
 
-pub(crate) const TIME: &str = "ms_per_move";
-pub(crate) const NODES: &str = "nodes_per_move";
+pub const TIME: &str = "ms_per_move";
+pub const NODES: &str = "nodes_per_move";
 const NAMES: [&str; 3] = [TIME, "max_ms_per_move", NODES];
 /// `--per-game` reads the costs of this many games at a time.
 const GAMES_AHEAD: u64 = 4096;

@@ -12,8 +12,8 @@ use super::summary::{Row, Summary};
 use crate::model::{Error, Order};
 use crate::stats::{self, Estimate, Figure, FigureKind};
 use crate::store::Results;
-pub(crate) use groups::{Group, Part, Pooling, Split, parts_of_columns};
-pub(crate) use member::{Member, Quantity, Repeated};
+pub use groups::{Group, Part, Pooling, Split, parts_of_columns};
+pub use member::{Member, Quantity, Repeated};
 pub(super) use member::{add_deals, chunks, ratios, samples};
 
 /// Pools a summary that has one row a cell, in their order.

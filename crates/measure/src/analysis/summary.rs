@@ -20,7 +20,7 @@ const OPTIONAL_MARKS: [&str; 4] = ["llr", "distinct", "samples", "caveats"];
 
 /// One cell, or several pooled.
 #[derive(Clone, Debug)]
-pub(crate) struct Row {
+pub struct Row {
     /// The cell's number, or the pooled row's.
     pub cell: usize,
     /// The values of the summary's label columns.
@@ -48,7 +48,7 @@ impl Row {
         self.group.splits.iter().map(|split| split.parts.len()).min()
     }
 
-    pub(crate) fn stop_reason(&self) -> &'static str {
+    pub fn stop_reason(&self) -> &'static str {
         match self.decision {
             Some(Decision::NarrowEnough) => "width",
             Some(Decision::H0) => "H0",
@@ -61,7 +61,7 @@ impl Row {
 }
 
 /// A row's flat columns, in the groups that stay together when several runs share a table.
-pub(crate) struct RowFields {
+pub struct RowFields {
     /// What the row is.
     pub labels: Vec<Field>,
     pub figures: Vec<Field>,
@@ -76,7 +76,7 @@ impl RowFields {
 }
 
 /// The rows of one run.
-pub(crate) struct Summary<'a> {
+pub struct Summary<'a> {
     pub results: &'a Results,
     /// The columns that say what a row is.
     pub label_columns: Vec<String>,
@@ -218,7 +218,7 @@ impl<'a> Summary<'a> {
         tags
     }
 
-    pub(crate) fn fields(&self, row: &Row) -> RowFields {
+    pub fn fields(&self, row: &Row) -> RowFields {
         let plan = &self.results.plan;
         let field = |name: &str, value: Value| (name.to_owned(), Some(value));
         let mut labels = vec![
@@ -342,7 +342,7 @@ fn flat_fields(summaries: &[Summary], summary: &Summary, row: &Row) -> RowFields
 }
 
 /// The flat rows of several summaries, led by `spec` if there are several.
-pub(crate) fn flat_rows<'s>(summaries: &'s [Summary]) -> Vec<(RowFields, &'s Row)> {
+pub fn flat_rows<'s>(summaries: &'s [Summary]) -> Vec<(RowFields, &'s Row)> {
     let rows = |summary: &'s Summary| {
         summary.rows.iter().map(move |row| (flat_fields(summaries, summary, row), row))
     };
@@ -350,7 +350,7 @@ pub(crate) fn flat_rows<'s>(summaries: &'s [Summary]) -> Vec<(RowFields, &'s Row
 }
 
 /// Every column that any of the summaries has. Columns stay within their groups.
-pub(crate) fn columns(summaries: &[Summary]) -> Vec<String> {
+pub fn columns(summaries: &[Summary]) -> Vec<String> {
     let model = |summary: &Summary| Some(flat_fields(summaries, summary, summary.model_row()?));
     let models: Vec<_> = summaries.iter().filter_map(model).collect();
     let labels = models.iter().flat_map(|row| &row.labels);
@@ -360,7 +360,7 @@ pub(crate) fn columns(summaries: &[Summary]) -> Vec<String> {
 }
 
 /// Every row of every summary, with the chosen columns or else with all.
-pub(crate) fn sheet(summaries: &[Summary], options: &RowOptions) -> Sheet<'static> {
+pub fn sheet(summaries: &[Summary], options: &RowOptions) -> Sheet<'static> {
     let chosen = summaries.iter().map(|it| it.chosen_columns.clone()).find(|it| !it.is_empty());
     let columns = chosen.unwrap_or_else(|| columns(summaries));
     let line = |(fields, _): (RowFields, &Row)| {
@@ -380,7 +380,7 @@ pub(super) fn position(typed: &str, columns: &[String]) -> Option<usize> {
 }
 
 /// The column that the value of `flag` means.
-pub(crate) fn find_column(flag: &str, typed: &str, columns: &[String]) -> Result<usize, Error> {
+pub fn find_column(flag: &str, typed: &str, columns: &[String]) -> Result<usize, Error> {
     position(typed, columns).ok_or_else(|| {
         let valid: Vec<_> = columns.iter().map(String::as_str).collect();
         Error::Usage(format!(

@@ -5,7 +5,7 @@ use crate::sheet::rounded;
 use crate::spec::Mark;
 use crate::stats::{Estimate, FigureKind, Ratio};
 
-pub(crate) struct Verdict<'a> {
+pub struct Verdict<'a> {
     pub mark: &'a Mark,
     /// A figure that the games do not give reaches no threshold.
     pub value: Option<f64>,

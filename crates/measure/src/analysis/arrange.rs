@@ -13,10 +13,7 @@ use crate::stats::FigureKind;
 use crate::store::Results;
 
 /// The summary of each run, with the rows that the options ask for.
-pub(crate) fn summaries<'a>(
-    runs: &'a [Results],
-    options: &RowOptions,
-) -> Result<Vec<Summary<'a>>, Error> {
+pub fn summaries<'a>(runs: &'a [Results], options: &RowOptions) -> Result<Vec<Summary<'a>>, Error> {
     check_labels(runs, options)?;
 
     let mut summaries = Vec::new();
@@ -59,7 +56,7 @@ pub(crate) fn summaries<'a>(
 }
 
 /// The whole ranking of a round robin.
-pub(crate) fn ranking(results: &Results) -> Result<Summary<'_>, Error> {
+pub fn ranking(results: &Results) -> Result<Summary<'_>, Error> {
     pool::pooled(Summary::new(results), &RowOptions { ranking: true, ..RowOptions::default() })
 }
 
@@ -68,7 +65,7 @@ fn label_columns(runs: &[Results]) -> Vec<String> {
 }
 
 /// Fails if `--over` or `--where` names what no cell has. Of several runs, some may lack a column or a value, but not all.
-pub(crate) fn check_labels(runs: &[Results], options: &RowOptions) -> Result<(), Error> {
+pub fn check_labels(runs: &[Results], options: &RowOptions) -> Result<(), Error> {
     let labels = &label_columns(runs);
     options.over.iter().try_for_each(|typed| find_column("--over", typed, labels).map(drop))?;
     for condition in &options.conditions {

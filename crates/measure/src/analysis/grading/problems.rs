@@ -16,7 +16,7 @@ const MAX_TEXTS: usize = 5;
 const MAX_REASON_CHARS: usize = 300;
 
 #[derive(Default)]
-pub(crate) struct Problems {
+pub struct Problems {
     /// Whether any of its cells failed through its own fault, or it has no game at all.
     pub could_not_play: bool,
     /// A line for each failure, and one for its forfeits.
@@ -102,7 +102,7 @@ impl Problems {
 
 /// Fails if every cell failed for one and the same reason, which is then not the students'. With
 /// one agent that cannot be told, so its own fault stays a result.
-pub(crate) fn check_playable(results: &Results) -> Result<(), Error> {
+pub fn check_playable(results: &Results) -> Result<(), Error> {
     let cells = results.plan.cells.iter().zip(&results.cells);
     let causes = cells.map(|(cell, progress)| {
         let failure = progress.failure.as_deref()?;

@@ -5,7 +5,7 @@ use crate::model::text::names;
 
 /// Which rows to show, and in what shape.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct RowOptions {
+pub struct RowOptions {
     pub per_game: bool,
     pub per_move: bool,
     /// One row for each agent of a round robin, with its rating.

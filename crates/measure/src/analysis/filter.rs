@@ -29,7 +29,7 @@ enum Relation {
 
 /// A test of one column, such as `depth>=2` or `agent=greedy,cycle`.
 #[derive(Clone, Debug)]
-pub(crate) struct Condition {
+pub struct Condition {
     pub column: String,
     relation: Relation,
     value: String,
@@ -145,7 +145,7 @@ impl Filter {
 }
 
 /// The rows and columns of a streamed sheet that the options ask for.
-pub(crate) fn narrowed<'a>(sheet: Sheet<'a>, options: &RowOptions) -> Result<Sheet<'a>, Error> {
+pub fn narrowed<'a>(sheet: Sheet<'a>, options: &RowOptions) -> Result<Sheet<'a>, Error> {
     if options.conditions.is_empty() && options.top.is_none() {
         return with_columns(sheet, &options.columns);
     }
@@ -169,7 +169,7 @@ pub(crate) fn narrowed<'a>(sheet: Sheet<'a>, options: &RowOptions) -> Result<She
 }
 
 /// Only the `typed` columns, in that order; or all, if none is typed.
-pub(crate) fn with_columns<'a>(sheet: Sheet<'a>, typed: &[String]) -> Result<Sheet<'a>, Error> {
+pub fn with_columns<'a>(sheet: Sheet<'a>, typed: &[String]) -> Result<Sheet<'a>, Error> {
     if typed.is_empty() {
         return Ok(sheet);
     }

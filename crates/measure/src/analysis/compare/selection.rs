@@ -12,7 +12,7 @@ const MAX_PAIRS: usize = 1000;
 
 /// One row of one run, with the name that sentences give it.
 #[derive(Clone)]
-pub(crate) struct Contender<'a> {
+pub struct Contender<'a> {
     pub results: &'a Results,
     /// The cell's number, or the pooled row's.
     pub cell: usize,
@@ -23,10 +23,10 @@ pub(crate) struct Contender<'a> {
 }
 
 /// Two rows of the same game, whose deals have equally many games.
-pub(crate) type Comparison<'a> = [Contender<'a>; 2];
+pub type Comparison<'a> = [Contender<'a>; 2];
 
 /// What the user asks to compare.
-pub(crate) struct Selection {
+pub struct Selection {
     /// Empty for all cells.
     pub cells: Vec<usize>,
     pub baseline: Option<usize>,

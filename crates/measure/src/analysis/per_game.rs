@@ -8,7 +8,7 @@ use crate::stats::FAULT_KINDS;
 use crate::store::Results;
 
 /// The name of the way in which a game ended. In a solo game a fault is an ending of its own.
-pub(crate) fn outcome_name<'a>(plan: &'a Plan, record: &Record) -> &'a str {
+pub fn outcome_name<'a>(plan: &'a Plan, record: &Record) -> &'a str {
     match record.forfeit {
         Some(forfeit) if !plan.scoring.is_match() => FAULT_KINDS[forfeit.kind.index()].1,
         _ => plan
@@ -20,7 +20,7 @@ pub(crate) fn outcome_name<'a>(plan: &'a Plan, record: &Record) -> &'a str {
 }
 
 /// A game's score in the game's own unit.
-pub(crate) fn score(plan: &Plan, record: &Record) -> Value {
+pub fn score(plan: &Plan, record: &Record) -> Value {
     match plan.scoring.points {
         true => Value::Float(f64::from(record.outcome.score) * plan.scoring.score_unit()),
         false => Value::Int(record.outcome.score.into()),
@@ -28,7 +28,7 @@ pub(crate) fn score(plan: &Plan, record: &Record) -> Value {
 }
 
 /// The columns that say which cell of several runs a row belongs to.
-pub(crate) struct CellColumns {
+pub struct CellColumns {
     pub names: Vec<String>,
     with_spec: bool,
 }
@@ -46,7 +46,7 @@ impl CellColumns {
     }
 }
 
-pub(crate) fn sheet(runs: &[Results]) -> Sheet<'_> {
+pub fn sheet(runs: &[Results]) -> Sheet<'_> {
     let plans = || runs.iter().map(|results| &results.plan);
     let labels = CellColumns::of(runs);
     let has_roles = plans().any(|plan| plan.scoring.is_match());
@@ -90,7 +90,7 @@ pub(crate) fn sheet(runs: &[Results]) -> Sheet<'_> {
 }
 
 /// The columns that say what a cell is, led by `spec` where there are several specs.
-pub(crate) fn cell_fields(plan: &Plan, index: usize, with_spec: bool) -> Vec<Field> {
+pub fn cell_fields(plan: &Plan, index: usize, with_spec: bool) -> Vec<Field> {
     let own = [
         ("spec", Value::from(&*plan.name)),
         ("cell", Value::Int(index as i64)),

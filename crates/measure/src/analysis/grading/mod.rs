@@ -10,22 +10,22 @@ use super::{RowOptions, arrange};
 use crate::model::{Error, Value};
 use crate::sheet::{Datum, Sheet, distinct};
 use crate::store::Results;
-pub(crate) use problems::{Problems, check_playable};
-pub(crate) use verdict::Verdict;
+pub use problems::{Problems, check_playable};
+pub use verdict::Verdict;
 
 /// The gradebook's columns besides those of the specs.
-pub(crate) const OWN_COLUMNS: [&str; 4] = ["agent", "total", "problem", "close"];
+pub const OWN_COLUMNS: [&str; 4] = ["agent", "total", "problem", "close"];
 
 /// A cell in which an agent plays.
 #[derive(Clone, Copy)]
-pub(crate) struct Appearance {
+pub struct Appearance {
     pub cell: usize,
     /// In a round robin an agent is also the opponent of others.
     pub as_opponent: bool,
 }
 
 /// One agent under one spec.
-pub(crate) struct Grade<'a> {
+pub struct Grade<'a> {
     pub results: &'a Results,
     pub appearances: Vec<Appearance>,
     /// Its figures, over all of its cells.
@@ -59,12 +59,12 @@ impl Grade<'_> {
     }
 }
 
-pub(crate) fn most_points(results: &Results) -> usize {
+pub fn most_points(results: &Results) -> usize {
     results.plan.marks.iter().map(|mark| mark.thresholds.len()).sum()
 }
 
 /// One agent under all the specs.
-pub(crate) struct Student<'a> {
+pub struct Student<'a> {
     pub name: String,
     /// By spec. It has none under a spec that does not name it.
     pub grades: Vec<Option<Grade<'a>>>,
@@ -102,7 +102,7 @@ impl Student<'_> {
 }
 
 /// Every agent's marks, in the order in which the specs name them.
-pub(crate) struct Gradebook<'a> {
+pub struct Gradebook<'a> {
     pub runs: &'a [Results],
     pub students: Vec<Student<'a>>,
 }
