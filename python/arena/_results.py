@@ -119,7 +119,7 @@ class Replay:
         import html
 
         page = html.escape(self._text("html"))
-        style = "width: 100%; height: 640px; border: 0"
+        style = "width: 100%; height: 800px; border: 0"
         return f'<iframe title="Replay" sandbox="allow-scripts" style="{style}" srcdoc="{page}"></iframe>'
 
 

@@ -49,7 +49,20 @@ class Stepper:
 
         types = self._shipment.types
         rules = _arena.Rules(game, setup, types) if types else self.game._rules
-        self.native = rules.environments(count, threads, autoreset, fresh_seed(), rival)
+        self._native: _arena.Environments | None
+        self._native = rules.environments(count, threads, autoreset, fresh_seed(), rival)
+        self._has_opponent = rival is not None
+
+    @property
+    def native(self) -> _arena.Environments:
+        if self._native is None:
+            raise ValueError("the environment and its opponent are closed; make a new one")
+        return self._native
+
+    def close(self) -> None:
+        """Ends the opponent's processes. Without an opponent there is nothing to release."""
+        if self._has_opponent:
+            self._native = None
 
     def observation_space(self) -> spaces.Space[Any]:
         shape = self.game.observation_shape

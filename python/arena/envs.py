@@ -74,6 +74,10 @@ class Env(gymnasium.Env[Observation, Any], EzPickle):
         """Text under "ansi", pixels under "rgb_array". "human" prints."""
         return self._stepper.render()
 
+    def close(self) -> None:
+        """Ends the opponent's processes."""
+        self._stepper.close()
+
     def _info(self, infos: Info) -> Info:
         self._mask = infos["action_mask"][0]
         return {key: rows[0] if rows.ndim > 1 else rows.item() for key, rows in infos.items()}
@@ -153,3 +157,7 @@ class VectorEnv(gymnasium.vector.VectorEnv[Observation, Any, Any]):
         """What `Env.render` gives, for each environment."""
         pictures: tuple[Rendering, ...] = tuple(map(self._stepper.render, range(self.num_envs)))
         return pictures if self.render_mode in ("ansi", "rgb_array") else None
+
+    def close_extras(self, **kwargs: Any) -> None:
+        """Ends the opponents' processes."""
+        self._stepper.close()

@@ -1,5 +1,6 @@
 //! The native step that all three kinds of environment wrap.
 
+use std::sync::atomic::AtomicBool;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use arena::model::Contest;
@@ -10,7 +11,7 @@ use pyo3::types::{PyByteArray, PyDict};
 
 use crate::convert::{array, array_of, exception, whole};
 use crate::state::State;
-use crate::waiting::NEVER;
+use crate::waiting::Pace;
 
 /// Observations, rewards, `terminated`, `truncated` and the info, as Gymnasium's vector step gives.
 type Batch<'py> = (
@@ -27,11 +28,12 @@ pub struct Environments {
     inner: Mutex<stepwise::Environments>,
     contest: Contest,
     autoreset: Autoreset,
+    pace: Pace,
 }
 
 impl Environments {
     pub fn new(inner: stepwise::Environments, contest: Contest, autoreset: Autoreset) -> Self {
-        Self { inner: Mutex::new(inner), contest, autoreset }
+        Self { inner: Mutex::new(inner), contest, autoreset, pace: Pace::default() }
     }
 
     fn inner(&self) -> MutexGuard<'_, stepwise::Environments> {
@@ -42,7 +44,12 @@ impl Environments {
     fn batch<'py>(
         &mut self,
         py: Python<'py>,
-        advance: impl FnOnce(&mut stepwise::Environments, Arrays) -> Result<(), arena::Error> + Send,
+        advance: impl FnOnce(
+            &mut stepwise::Environments,
+            Arrays,
+            &AtomicBool,
+        ) -> Result<(), arena::Error>
+        + Send,
     ) -> PyResult<Batch<'py>> {
         let inner = self.inner.get_mut().unwrap_or_else(PoisonError::into_inner);
         let (count, spaces) = (inner.steps().len(), inner.spaces());
@@ -56,7 +63,7 @@ impl Environments {
             let masks = PyByteArray::new_with(py, count * actions, |masks| {
                 let finals = PyByteArray::new_with(py, final_size, |final_observations| {
                     let arrays = Arrays { observations, masks, final_observations };
-                    py.detach(|| advance(inner, arrays)).map_err(exception)
+                    self.pace.call(py, |cancel| advance(inner, arrays, cancel))?.map_err(exception)
                 })?;
                 if final_size > 0 {
                     info.set_item("final_obs", array(finals, "uint8", &shape)?)
@@ -98,19 +105,19 @@ impl Environments {
 impl Environments {
     fn reset<'py>(&mut self, py: Python<'py>, seed: Option<i128>) -> PyResult<Batch<'py>> {
         let seed = seed.map(|seed| whole("seed", seed)).transpose()?;
-        self.batch(py, |inner, arrays| inner.reset(seed, arrays, &NEVER))
+        self.batch(py, |inner, arrays, cancel| inner.reset(seed, arrays, cancel))
     }
 
     /// `actions` are the bytes of 64-bit integers.
     fn step<'py>(&mut self, py: Python<'py>, actions: &[u8]) -> PyResult<Batch<'py>> {
         let actions: Vec<_> =
             actions.as_chunks().0.iter().copied().map(i64::from_ne_bytes).collect();
-        self.batch(py, |inner, arrays| inner.step(&actions, arrays, &NEVER))
+        self.batch(py, |inner, arrays, cancel| inner.step(&actions, arrays, cancel))
     }
 
     fn step_one<'py>(&mut self, py: Python<'py>, action: i128) -> PyResult<Batch<'py>> {
         let action = whole("action", action)?;
-        self.batch(py, |inner, arrays| inner.step(&[action], arrays, &NEVER))
+        self.batch(py, |inner, arrays, cancel| inner.step(&[action], arrays, cancel))
     }
 
     fn sample<'py>(&mut self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {

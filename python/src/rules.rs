@@ -10,7 +10,7 @@ use pyo3::types::PyDict;
 use crate::convert::{exception, from_json, to_position, to_settings, whole};
 use crate::environments::Environments;
 use crate::state::State;
-use crate::waiting::{NEVER, interruptibly};
+use crate::waiting::{Pace, interruptibly};
 use crate::{Served, catalogue_with};
 
 /// What `arena.Game` wraps. A state keeps that wrapper as its `game`.
@@ -71,7 +71,7 @@ impl Rules {
             || Ok(()),
             |cancel| self.0.player(agent, &borrowed(&params), cancel),
         )?;
-        Ok(Player(Mutex::new(player.map_err(exception)?)))
+        Ok(Player { inner: Mutex::new(player.map_err(exception)?), pace: Pace::default() })
     }
 
     fn environments(
@@ -112,15 +112,19 @@ fn borrowed(texts: &[String]) -> Vec<&str> {
 
 /// What `arena.Agent` wraps.
 #[pyclass(frozen, module = "arena._arena")]
-pub struct Player(Mutex<stepwise::Player>);
+pub struct Player {
+    inner: Mutex<stepwise::Player>,
+    pace: Pace,
+}
 
 #[pymethods]
 impl Player {
     fn choose<'py>(&self, state: &Bound<'py, State>) -> PyResult<Bound<'py, PyAny>> {
         // Other threads may use the state while the agent thinks.
         let mut own = state.try_borrow_mut()?.inner.copy();
-        let choose =
-            || self.0.lock().unwrap_or_else(PoisonError::into_inner).choose(&mut own, &NEVER);
-        from_json(state.py(), &state.py().detach(choose).map_err(exception)?)
+        let chosen = self.pace.call(state.py(), |cancel| {
+            self.inner.lock().unwrap_or_else(PoisonError::into_inner).choose(&mut own, cancel)
+        })?;
+        from_json(state.py(), &chosen.map_err(exception)?)
     }
 }

@@ -1,17 +1,14 @@
 //! Long work that Ctrl-C can stop.
 
-use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
+use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::SeqCst};
 use std::sync::{Mutex, mpsc};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use arena::model::STACK_BYTES;
 use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
 
 const TICK: Duration = Duration::from_millis(50);
-
-/// For work that nothing cancels.
-pub static NEVER: AtomicBool = AtomicBool::new(false);
 
 /// Does `work` on a thread of its own, as only Python's main thread hears signals. Meanwhile it
 /// calls `tick`, and raises the flag that `work` is given once that fails or a signal comes.
@@ -45,4 +42,33 @@ pub fn interruptibly<T: Send>(
         stopped?;
         done.map_err(|_| PyRuntimeError::new_err("arena panicked; please report this"))
     })
+}
+
+/// After so many quick calls in a row, the next is expected to be quick too.
+const QUICK_CALLS: u32 = 20;
+
+/// A kind of call that may take a microsecond or an hour. A thread for each would cost more than
+/// a quick call does, so it gets one only while it has not proved quick.
+#[derive(Default)]
+pub struct Pace {
+    quick_calls: AtomicU32,
+}
+
+impl Pace {
+    /// Does `work` without the GIL.
+    pub fn call<T: Send>(
+        &self,
+        py: Python<'_>,
+        work: impl FnOnce(&AtomicBool) -> T + Send,
+    ) -> PyResult<T> {
+        let (start, quick_calls) = (Instant::now(), self.quick_calls.load(SeqCst));
+        let done = match quick_calls < QUICK_CALLS {
+            true => interruptibly(py, || Ok(()), work),
+            false => Ok(py.detach(|| work(&AtomicBool::new(false)))),
+        };
+
+        let streak = if start.elapsed() < TICK { QUICK_CALLS.min(quick_calls + 1) } else { 0 };
+        self.quick_calls.store(streak, SeqCst);
+        done
+    }
 }

@@ -98,9 +98,9 @@ impl OutputArgs {
     /// The same for a table that also comes as a page.
     pub fn open_for_page(self) -> Result<Output, Error> {
         let refusal = "this table has no chart of its own; for its charts write html";
-        self.open_if(|format| match format.has_charts() && format != Format::Html {
-            true => Err(Error::Usage(refusal.to_owned())),
-            false => Ok(()),
+        self.open_if(|format| match format.is_table_or_page() {
+            true => Ok(()),
+            false => Err(Error::Usage(refusal.to_owned())),
         })
     }
 
@@ -196,6 +196,25 @@ impl Output {
     pub fn hurried(self) -> Self {
         Self { replay_time: Duration::from_millis(300), ..self }
     }
+}
+
+/// For the help of a command that [has no charts](OutputArgs::open).
+pub(super) fn without_charts(format: clap::Arg) -> clap::Arg {
+    listing(format, |format| !format.has_charts())
+}
+
+/// For the help of a command whose charts [come only in its page](OutputArgs::open_for_page).
+pub(super) fn with_page(format: clap::Arg) -> clap::Arg {
+    listing(format, Format::is_table_or_page)
+}
+
+/// The formats that are not listed are still read, so that their refusal can say why.
+fn listing(argument: clap::Arg, is_listed: fn(Format) -> bool) -> clap::Arg {
+    let formats = Format::value_variants().iter();
+    let values = formats.filter_map(|&it| Some(it.to_possible_value()?.hide(!is_listed(it))));
+    argument.value_parser(
+        PossibleValuesParser::new(values).try_map(|name| Format::from_str(&name, true)),
+    )
 }
 
 /// Reads `--format` for a command that only prints text.

@@ -20,8 +20,7 @@ pub(crate) fn merge(
         )));
     }
 
-    let journal =
-        folder.begin(&shards.plan, Shard::WHOLE, false, &mut |note| listener.note(&note))?;
+    let journal = folder.begin(&shards.plan, Shard::WHOLE, &mut |note| listener.note(&note))?;
     shards.copy_to(&journal, folder.path())?;
 
     let (games, never) = (Some(journal.reader()?), AtomicBool::new(false));

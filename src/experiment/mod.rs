@@ -22,6 +22,7 @@ pub use listener::Listener;
 pub(crate) use merge::merge;
 pub(crate) use per_move::per_move;
 pub(crate) use replay::{replay, replay_within};
+pub(crate) use run::QUICKLY_SUMMED;
 pub use run::{Experiment, run_spec};
 pub(crate) use saved_cell::SavedCell;
 pub(crate) use slurm::{Array, Cluster};

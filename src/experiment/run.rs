@@ -20,6 +20,9 @@ use crate::store::{self, Folder, Reader, Results, Shard, Writer};
 use narrator::Narrator;
 use unwatched::warn_of_unwatched;
 
+/// About how many games can be summed up anew in a third of a second.
+pub(crate) const QUICKLY_SUMMED: u64 = 100_000;
+
 static NEVER: AtomicBool = AtomicBool::new(false);
 
 /// A spec, and how to play it. It prints nothing, and saves only if told where.
@@ -209,7 +212,10 @@ impl<'a> Experiment<'a> {
             Some(folder) => {
                 store::match_saved_cells(&mut plan, folder.path(), game.info(), self.resume);
                 let mut note = |note: String| listener.note(&note);
-                Some(folder.begin(&plan, self.shard, self.resume, &mut note)?)
+                Some(match self.resume {
+                    true => folder.resume(&plan, game.info(), self.shard, &mut note)?,
+                    false => folder.begin(&plan, self.shard, &mut note)?,
+                })
             }
             None => (keeps_games && self.journal.is_none()).then(Writer::temporary).transpose()?,
         };
@@ -217,7 +223,8 @@ impl<'a> Experiment<'a> {
         let read_journal = || journal.as_ref().map(|journal| journal.reader()).transpose();
 
         let before = Results::recover(plan.clone(), self.shard, read_journal()?, self.cancel)?;
-        let kept = before.cells.iter().map(|progress| progress.tally.games).sum();
+        let ahead = before.cells.iter().flat_map(|progress| &progress.ahead);
+        let kept = before.game_count() + ahead.map(|window| window.tally.games).sum::<u64>();
         if kept > 0 {
             let games = words::counted(kept, "game");
             listener.note(&format!("resuming with {games} already played"));
@@ -241,8 +248,12 @@ impl<'a> Experiment<'a> {
         let finish = runner::run(job, &mut narrator)?;
         narrator.conclude(&finish.cells);
 
-        let reader = if keeps_games { read_journal()? } else { None };
-        let results = Results { cells: finish.cells, journal: reader, ..before };
+        // Reading many games for their ratings' intervals would delay the end after Ctrl-C.
+        let mut results = Results { cells: finish.cells, journal: None, ..before };
+        let is_in_haste = self.cancel.load(SeqCst) && results.game_count() > QUICKLY_SUMMED;
+        if keeps_games && !is_in_haste {
+            results.journal = read_journal()?;
+        }
         caveats::of_repeats(&results).inspect(|repeats| listener.note(repeats));
 
         let failure = match (finish.sink_error, &mut folder, &journal) {
@@ -257,6 +268,10 @@ impl<'a> Experiment<'a> {
                  left unplayed; raise that limit, or end other programs"
             ))
         }));
+
+        if self.keeps_games && is_in_haste {
+            results.journal = read_journal()?;
+        }
 
         let was_cancelled = self.cancel.load(SeqCst) && !results.is_complete();
         Ok(Run { results, failure: failure.or(was_cancelled.then_some(Error::Interrupted)) })

@@ -155,11 +155,15 @@ impl Format {
         }
     }
 
+    pub fn is_table_or_page(self) -> bool {
+        !self.has_charts() || self == Self::Html
+    }
+
     /// Why a format with charts cannot write a plain table.
     pub fn only_for_runs() -> Error {
         Error::Usage(
             "html, svg, png and pdf show the results of `arena run` and `arena report`; \
-             here choose table, csv, json, markdown, latex or xlsx"
+             here choose table, csv, json, jsonl, markdown, latex or xlsx"
                 .to_owned(),
         )
     }

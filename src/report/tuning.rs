@@ -50,6 +50,10 @@ impl<'a> TuningReport<'a> {
         }
     }
 
+    pub fn shows_gain(&self) -> bool {
+        self.gain.is_clear()
+    }
+
     /// The two rows: for people with the tuned figure, and for programs with every figure, the
     /// gain and the verdict.
     pub fn table(&self) -> Result<Report<'a>, Error> {

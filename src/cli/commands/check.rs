@@ -3,7 +3,7 @@
 use crate::analysis;
 use crate::catalogue::Catalogue;
 use crate::cli::console::Console;
-use crate::cli::output::OutputArgs;
+use crate::cli::output::{self, OutputArgs};
 use crate::cli::specs::SpecArgs;
 use crate::experiment::{self, Forecast, Listener};
 use crate::model::text::words;
@@ -19,6 +19,7 @@ use crate::store;
 Examples:
   arena check pacman.toml             List the cells
   arena check pacman.toml --estimate  Add a rough time for each")]
+#[command(mut_arg("format", output::without_charts))]
 pub(crate) struct Args {
     #[command(flatten)]
     specs: SpecArgs,

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use crate::analysis::compare::{self, Selection};
 use crate::analysis::{RowOptions, arrange};
 use crate::cli::console;
-use crate::cli::output::OutputArgs;
+use crate::cli::output::{self, OutputArgs};
 use crate::cli::rows::ChoiceArgs;
 use crate::model::Error;
 use crate::model::text::words;
@@ -22,6 +22,7 @@ Examples:
   arena compare results/pacman --baseline 0 --value completion_rate
   arena compare results/learning --over training_seed
   arena compare results/before results/after")]
+#[command(mut_arg("format", output::without_charts))]
 pub(crate) struct Args {
     /// One saved run, or two
     #[arg(value_name = "DIR", required = true, num_args = 1..=2)]

@@ -8,7 +8,7 @@ use std::time::Duration;
 use crate::analysis::grading::{self, Gradebook};
 use crate::catalogue::Catalogue;
 use crate::cli::console::{self, Console};
-use crate::cli::output::OutputArgs;
+use crate::cli::output::{self, OutputArgs};
 use crate::cli::signals::Interrupt;
 use crate::cli::specs::SpecArgs;
 use crate::cli::work::WorkArgs;
@@ -32,6 +32,7 @@ Examples:
   arena grade q1.toml q5.toml --resume                     Play only new and changed work
 
 An agent's fault is a result here, so it exits with 0 once the gradebook is written.")]
+#[command(mut_arg("format", output::without_charts))]
 pub(crate) struct Args {
     #[command(flatten)]
     specs: SpecArgs,

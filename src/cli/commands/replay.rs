@@ -54,7 +54,8 @@ pub(crate) struct Args {
     /// Start at the turning point, which `arena review` finds
     #[arg(long, conflicts_with = "step")]
     review: bool,
-    /// Moves a second, on the screen or in a GIF [default: about 12 in steered games, else 1]
+    /// Moves a second, on the screen or in a GIF [default: about 10 in steered games, else 1; a
+    /// long GIF is faster]
     #[arg(long, value_name = "N", value_parser = speed)]
     speed: Option<f64>,
     /// Print the game instead [default: by the file's ending; text in a pipe]

@@ -6,7 +6,7 @@ use super::replay::chosen_cell;
 use super::report;
 use crate::catalogue::Catalogue;
 use crate::cli::console::Console;
-use crate::cli::output::OutputArgs;
+use crate::cli::output::{self, OutputArgs};
 use crate::cli::signals::Interrupt;
 use crate::experiment::Listener;
 use crate::experiment::review::{self, Review, Reviewed, Verdict};
@@ -27,6 +27,7 @@ Examples:
   arena review results/tictactoe --judge perfect
   arena review results/gomoku --run 7 --set judge.budget=50000
   arena review results/snake --survive 100")]
+#[command(mut_arg("format", output::with_page))]
 pub(crate) struct Args {
     /// The folder of a saved run
     #[arg(value_name = "DIR")]

@@ -12,16 +12,15 @@ use crate::cli::signals::Interrupt;
 use crate::cli::slurm::SlurmArgs;
 use crate::cli::specs::SpecArgs;
 use crate::cli::work::WorkArgs;
-use crate::experiment::{self, Cluster, Experiment, Listener};
+use crate::experiment::{self, Cluster, Experiment, Listener, QUICKLY_SUMMED};
 use crate::model::Error;
 use crate::model::text::words;
 use crate::report::{Format, Report};
 use crate::spec::Plan;
 use crate::store::{self, Folder, Results, Shard};
 
-/// About how many games can be listed, or summed up anew, in a third of a second.
+/// About how many games can be listed in a third of a second.
 const QUICKLY_LISTED: u64 = 20_000;
-const QUICKLY_SUMMED: u64 = 100_000;
 /// The most cells whose table is printed, as well as saved, after Ctrl-C.
 const QUICKLY_SHOWN: usize = 2_000;
 
@@ -31,7 +30,7 @@ const QUICKLY_SHOWN: usize = 2_000;
 Examples:
   arena run snake.toml                           Print the table, and save to results/snake/
   arena run snake.toml --runs 10000 --resume     Add games to that run
-  arena run pacman.toml --set 'agent.depth=[2,3]'  Sweep without editing it
+  arena run pacman.toml --set \"agent.depth=[2,3]\"  Sweep without editing it
   arena run results/snake                        Play a saved run again from its folder
   arena run snake.toml --per-game -o games.csv   One row a game")]
 pub(crate) struct Args {
@@ -126,6 +125,7 @@ impl Args {
             return Err(cut_short(&runs, failure.unwrap_or(Error::Interrupted), true));
         }
         if is_in_haste && takes_long(&runs, &options, output.format) {
+            runs.iter_mut().for_each(|results| results.journal = None);
             // The terminal may be gone.
             let _ = print_report(&Report::new(&runs, &RowOptions::default())?, None);
             let later = paths.first().map_or(String::new(), |path| {
@@ -177,8 +177,7 @@ impl Args {
 
 /// Whether a report would keep someone waiting who has pressed Ctrl-C.
 fn takes_long(runs: &[Results], options: &RowOptions, format: Format) -> bool {
-    let cells = runs.iter().flat_map(|results| &results.cells);
-    let games: u64 = cells.map(|progress| progress.tally.games).sum();
+    let games: u64 = runs.iter().map(Results::game_count).sum();
 
     if options.per_move {
         // Each game would be played again.
@@ -212,9 +211,9 @@ pub(super) fn conclude(
 
 /// Says how far the runs came and how to go on, and hands `failure` back.
 fn cut_short(runs: &[Results], failure: Error, saved: bool) -> Error {
-    let cells = || runs.iter().flat_map(|results| &results.cells);
-    let done = words::grouped(cells().map(|progress| progress.tally.games).sum());
-    let all = words::counted(cells().map(|progress| progress.expected_games()).sum(), "game");
+    let cells = runs.iter().flat_map(|results| &results.cells);
+    let done = words::grouped(runs.iter().map(Results::game_count).sum());
+    let all = words::counted(cells.map(|progress| progress.expected_games()).sum(), "game");
     let state = if runs.iter().all(Results::is_complete) { "complete" } else { "partial" };
     let next = if saved {
         format!("to go on:\n  {}", resume_command())

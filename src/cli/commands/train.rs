@@ -24,7 +24,11 @@ use crate::store::AtomicFile;
 
 /// Train a policy, and save it for agents to play
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES)]
+#[command(after_help = "\
+Examples:
+  arena train pacman --episodes 50 -o policy.json
+  arena train tictactoe -o policy.json
+  arena train gomoku --help              Each game has flags and examples of its own")]
 pub(crate) struct Args {
     #[command(subcommand)]
     game: Subject,

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::run::resume_command;
 use crate::catalogue::Catalogue;
 use crate::cli::console::{self, Console};
-use crate::cli::output::OutputArgs;
+use crate::cli::output::{self, OutputArgs};
 use crate::cli::signals::Interrupt;
 use crate::cli::specs::SpecArgs;
 use crate::cli::work::WorkArgs;
@@ -21,7 +21,7 @@ const MARK: &str = "# Tuned by arena: ";
 /// Search for an agent's best parameters, and test them on fresh games
 #[derive(clap::Args)]
 #[command(
-    mut_arg("paths", |paths| paths.num_args(1).help("A spec with one agent and [tune.ranges]")),
+    mut_arg("paths", |paths| paths.num_args(1).action(clap::ArgAction::Set).help("A spec with one agent and [tune.ranges]")),
     after_help = "\
 The spec says what may change:
   [tune]
@@ -35,6 +35,7 @@ Examples:
   arena tune hunter.toml --write best.toml    Save the spec with the tuned values
   arena tune hunter.toml -o tuning.html       See the search, and which keys matter"
 )]
+#[command(mut_arg("format", output::with_page))]
 pub(crate) struct Args {
     #[command(flatten)]
     specs: SpecArgs,
@@ -97,6 +98,9 @@ impl Args {
         let report = TuningReport::new(&run.results, &search)?;
         if !matches!(output.format, Format::Table) {
             console.note(&report.verdict());
+        }
+        if let Some(path) = self.write.filter(|_| !report.shows_gain()) {
+            console.note(&format!("{} has the tuned values, which showed no gain", path.display()));
         }
         match output.format {
             Format::Html => output.write_page(&report.page()?)?,

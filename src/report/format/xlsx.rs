@@ -58,8 +58,7 @@ pub(crate) fn write_runs(
 
 /// Says so if there are more games than a sheet has rows.
 pub(crate) fn cut_note(runs: &[Results]) -> Option<String> {
-    let cells = runs.iter().flat_map(|results| &results.cells);
-    let games: u64 = cells.map(|progress| progress.tally.games).sum();
+    let games: u64 = runs.iter().map(Results::game_count).sum();
     (games > MAX_ROWS.into()).then(|| {
         format!(
             "Excel's row limit cuts the games sheet to the first {} of {} games. The summary counts \

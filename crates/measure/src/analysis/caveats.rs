@@ -103,7 +103,12 @@ impl Kind {
         let touched = cells.map(|cell| (cell, self.games_in(results, cell)));
         let (cells, games): (Vec<_>, Vec<_>) = touched.filter(|&(_, games)| games > 0).unzip();
         let games = words::counted(games.iter().sum(), "game");
-        (!cells.is_empty()).then(|| (self.sentence)(&games, &words::numbered("cell", &cells)))
+        let named = match cells.len() {
+            0 => return None,
+            count if count > 2 && count == results.cells.len() => "all cells".to_owned(),
+            _ => words::numbered("cell", &cells),
+        };
+        Some((self.sentence)(&games, &named))
     }
 }
 

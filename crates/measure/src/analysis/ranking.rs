@@ -170,7 +170,7 @@ impl<'a> League<'a> {
         }
 
         let points = Quantity::Measure(stats::elo_measure(&results.plan.scoring));
-        for deals in pool::chunks(results, &self.members) {
+        for deals in pool::chunks(results, &self.members)? {
             let mut sums = vec![(0, 0); (deals.end - deals.start) as usize];
             let mut surprises = vec![0.0; sums.len() * count];
             for (index, member) in self.members.iter().enumerate() {

@@ -213,6 +213,12 @@ impl<'a> Summary<'a> {
     /// The caveats of one row, a word each.
     pub fn caveat_tags(&self, group: &Group) -> Vec<String> {
         let mut tags = caveats::tags(self.results, &group.cells().collect::<BTreeSet<_>>());
+        if group.status(self.results) != Status::Failed {
+            tags.iter_mut()
+                .filter(|tag| *tag == "failed")
+                .for_each(|tag| tag.insert_str(0, "rival_"));
+        }
+
         let fixed = self.pooling.iter().filter(|_| group.members.len() > 1);
         tags.extend(fixed.flat_map(|it| &it.fixed).map(|column| format!("fixed:{column}")));
         tags

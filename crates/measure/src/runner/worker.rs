@@ -252,7 +252,7 @@ impl Worker<'_> {
                     self.witness.add(run, players.moves());
                 }
 
-                if let Some(cycle) = cycle {
+                if let Some(cycle) = &cycle {
                     done.tally.repeats.add(cycle, run, record, players.moves());
                 }
             }

@@ -1,6 +1,7 @@
 //! A checked experiment. It is saved with the results, so its fields are part of that format.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
@@ -81,6 +82,9 @@ pub struct Cell {
     /// See [`Game::distinct_deals`](crate::model::Game::distinct_deals).
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub starts: Option<u64>,
+    /// See [`Game::first_alike_deals`](crate::model::Game::first_alike_deals), if any are alike.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub first_alike: Option<Arc<[u64]>>,
     /// The deals before this one are passed over. It is 0 in every run that is saved.
     #[serde(skip)]
     pub first_deal: u64,

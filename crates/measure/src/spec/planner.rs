@@ -2,9 +2,11 @@
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::checked::section::ParamSection;
 use super::checked::{self, CheckedAgent, CheckedSpec, TOP_KEYS, value};
+use super::dealing::different_starts;
 use super::error::{Checked, Place, SpecError};
 use super::node::{Keys, Node};
 use super::overrides::{self, Override, Scope};
@@ -185,6 +187,16 @@ fn shown(spec: &CheckedSpec) -> [Vec<String>; 3] {
     [keys(spec.setups.iter()), agents, opponents]
 }
 
+/// Keeps a list of the first deal like each one, and notes it, if any deal is like another.
+fn alike_starts(firsts: Vec<u64>, lookup: &mut Lookup) -> Option<Arc<[u64]>> {
+    let (all, different) = (firsts.len(), different_starts(&firsts));
+    (different < all as u64).then(|| {
+        let (all, different) = (words::grouped(all as u64), words::counted(different, "position"));
+        lookup.note(format!("the {all} openings come to only {different}"));
+        firsts.into()
+    })
+}
+
 /// Returns, for each combination in order, the cell that plays it.
 fn add_cells(
     plan: &mut Plan,
@@ -212,6 +224,7 @@ fn add_cells(
                 ));
             }
 
+            let first_alike = alike_starts(rules.first_alike_deals(), &mut lookup);
             let agents = entrants(&spec.agents, &*rules, folder, &mut lookup)?;
             let opponents = entrants(&spec.opponents, &*rules, folder, &mut lookup)?;
             for (agent, opponent) in spec.pairings(&agents, &opponents) {
@@ -223,6 +236,7 @@ fn add_cells(
                     opponent: opponent.cloned(),
                     stand_in: lookup.stand_in,
                     starts: rules.distinct_deals(),
+                    first_alike: first_alike.clone(),
                     first_deal: 0,
                 };
                 cell.runs = cell.runs.next_multiple_of(cell.games_per_deal());

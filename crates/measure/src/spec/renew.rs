@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::checked::value;
 use super::error::{Checked, SpecError};
 use super::overrides::{Override, Scope};
-use super::{Cell, MAX_RUNS, Options, Plan, planner};
+use super::{Cell, Entrant, MAX_RUNS, Options, Plan, planner};
 use crate::catalogue::{AnyGame, Catalogue};
 use crate::model::text::names;
 use crate::model::{Error, Lookup};
@@ -30,6 +30,14 @@ pub fn renew(
 
     for change in &options.overrides {
         apply(&mut plan, change).map_err(SpecError::without_file)?;
+    }
+
+    let is_foreign = |it: &&Entrant| it.outside && game.info().agent(&it.kind).is_err();
+    if let Some(entrant) = plan.cells.iter().flat_map(Cell::entrants).find(is_foreign) {
+        return Err(refuse(format!(
+            "a run keeps no copy of the Python agent `{}`; pass the agent to `arena.run` again",
+            entrant.label
+        )));
     }
 
     let (home, mut lookup) = (home_of_programs(&plan, folder)?, Lookup::default());

@@ -81,7 +81,13 @@ impl Measure {
         least.holding(match (self.kind(scoring), least.value) {
             (FigureKind::Rate | FigureKind::Points, Some(share)) => {
                 let count = fewest.worth().min(if exact { f64::MAX } else { ratio.worth() });
-                lopsided(share, spread.error() * unit, spread.margin() * unit, count)
+                // The luck that all values share says nothing of a tail among them.
+                lopsided(
+                    share,
+                    sample::between(samples).error() * unit,
+                    spread.margin() * unit,
+                    count,
+                )
             }
             (FigureKind::Steps, _) => mean.map(|value| Some(value.max(0.0))),
             _ => mean,

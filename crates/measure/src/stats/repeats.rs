@@ -37,7 +37,7 @@ pub struct Repeats {
 
 impl Repeats {
     /// Adds game number `run`. The games of a deal come one after the other.
-    pub fn add(&mut self, cycle: Cycle, run: u64, record: &Record, moves: &MoveCodes) {
+    pub fn add(&mut self, cycle: &Cycle, run: u64, record: &Record, moves: &MoveCodes) {
         let (deal, place) = (run / cycle.games_per_deal, run % cycle.games_per_deal);
         let Outcome { ending, score, steps, role, .. } = record.outcome;
         let mut hasher = DefaultHasher::new();
@@ -46,16 +46,16 @@ impl Repeats {
             record.counters.hash(&mut hasher);
         }
 
-        self.cycle = Some(cycle);
+        self.cycle.get_or_insert_with(|| cycle.clone());
         (self.pending.0, self.pending.1[place as usize]) = (hasher.finish(), record.outcome);
         if place + 1 == cycle.games_per_deal {
             let (hash, outcomes) = std::mem::take(&mut self.pending);
-            self.insert((deal % cycle.starts, hash), Variant { first: deal, times: 1, outcomes });
+            self.insert((cycle.start_of(deal), hash), Variant { first: deal, times: 1, outcomes });
         }
     }
 
     pub(super) fn merge(&mut self, other: &Self) {
-        self.cycle = self.cycle.or(other.cycle);
+        self.cycle = self.cycle.take().or_else(|| other.cycle.clone());
         self.too_varied |= other.too_varied;
         other.variants.iter().for_each(|(&key, &variant)| self.insert(key, variant));
     }
@@ -64,7 +64,7 @@ impl Repeats {
         let known = self.variants.entry(key).or_insert(Variant { times: 0, ..variant });
         (known.first, known.times) = (known.first.min(variant.first), known.times + variant.times);
 
-        let room = self.cycle.map_or(0, |cycle| MAX_VARIANTS + 4 * cycle.starts);
+        let room = self.cycle.as_ref().map_or(0, |cycle| MAX_VARIANTS + 4 * cycle.starts);
         self.too_varied |= self.variants.len() as u64 > room;
         if self.too_varied {
             self.variants.clear();
@@ -73,7 +73,7 @@ impl Repeats {
 
     /// The different deals, if the cell repeats its games by more than chance.
     pub(super) fn variants(&self) -> Option<impl Iterator<Item = &Variant>> {
-        let cycle = self.cycle.filter(|_| !self.too_varied)?;
+        let cycle = self.cycle.as_ref().filter(|_| !self.too_varied)?;
         let mut by_start: BTreeMap<u64, u64> = BTreeMap::new();
         self.variants.iter().for_each(|(key, it)| *by_start.entry(key.0).or_default() += it.times);
 
@@ -97,9 +97,9 @@ impl Repeats {
         self.variants.values().map(|variant| variant.times).sum()
     }
 
-    /// After how many deals the games come round again, if they do.
-    pub fn period(&self) -> Option<u64> {
-        self.variants().and(self.cycle).map(|cycle| cycle.starts)
+    /// How the games come round again, if they do.
+    pub fn cycle(&self) -> Option<&Cycle> {
+        self.variants().and(self.cycle.as_ref())
     }
 
     /// How often each different deal was played, by its first number, if games are repeated.
@@ -110,6 +110,7 @@ impl Repeats {
     /// Whether every start has only ever gone one way, so that more games would bring nothing.
     pub(super) fn is_exhausted(&self) -> bool {
         let distinct = self.variants.len() as u64;
-        self.period() == Some(distinct) && self.deals() >= distinct + ENOUGH_REPEATS
+        self.cycle().is_some_and(|cycle| cycle.starts == distinct)
+            && self.deals() >= distinct + ENOUGH_REPEATS
     }
 }

@@ -99,3 +99,8 @@ pub(super) fn spread<'a>(
 pub(super) fn noise(samples: &[Sample]) -> f64 {
     samples.iter().map(Sample::noise).fold(0.0, f64::max)
 }
+
+/// The luck of the samples alone.
+pub(super) fn between(samples: &[Sample]) -> Spread {
+    samples.iter().map(|sample| sample.values.spread()).fold(Spread::default(), Spread::plus)
+}

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
+use crate::catalogue::GameInfo;
 use crate::model::Params;
 use crate::spec::{Cell, Plan};
 
@@ -18,7 +19,7 @@ pub(super) fn is_extended_by(old: &Plan, new: &Plan) -> bool {
 }
 
 /// Each change that makes saved games useless, with the new cells that it touches.
-pub(super) fn describe(old: &Plan, new: &Plan) -> BTreeMap<String, Vec<usize>> {
+pub(super) fn describe(old: &Plan, new: &Plan, game: &GameInfo) -> BTreeMap<String, Vec<usize>> {
     let keys = |plan: &Plan| plan.cells.iter().map(|cell| cell.key.clone()).collect::<HashSet<_>>();
     let (old_keys, new_keys) = (keys(old), keys(new));
     let fresh = new.cells.iter().enumerate().filter(|(_, cell)| !old_keys.contains(&cell.key));
@@ -38,7 +39,7 @@ pub(super) fn describe(old: &Plan, new: &Plan) -> BTreeMap<String, Vec<usize>> {
     for (index, cell) in fresh {
         let position = *seen.entry(cell.names()).and_modify(|seen| *seen += 1).or_default();
         let reasons = match namesakes.get(&cell.names()) {
-            Some(candidates) => cell_changes(likest(cell, candidates, position), cell),
+            Some(candidates) => cell_changes(likest(cell, candidates, position), cell, game),
             None if dropped.is_empty() => continue,
             None => BTreeSet::from([format!("no saved cell is {}", cell.names().join(" vs "))]),
         };
@@ -81,7 +82,7 @@ fn plan_changes(old: &Plan, new: &Plan) -> Vec<String> {
     changes.into_iter().flatten().collect()
 }
 
-fn cell_changes(old: &Cell, new: &Cell) -> BTreeSet<String> {
+fn cell_changes(old: &Cell, new: &Cell, game: &GameInfo) -> BTreeSet<String> {
     let mut changes = BTreeSet::new();
     for (old, new) in old.entrants().zip(new.entrants()) {
         changes.extend(changed(&format!("the type of {}", new.label), &old.kind, &new.kind));
@@ -92,10 +93,14 @@ fn cell_changes(old: &Cell, new: &Cell) -> BTreeSet<String> {
         ));
     }
 
+    let agents = new.entrants().filter_map(|entrant| game.agent(&entrant.kind).ok());
+    let cosmetic = agents.flat_map(|agent| &agent.params).filter(|param| param.cosmetic);
+    let cosmetic: Vec<_> = cosmetic.map(|param| param.name).collect();
     for (old, new) in old.params().zip(new.params()) {
         // A default that one release lacks is no change.
         let has_both = |key: &&String| old.get(key).is_some() && new.get(key).is_some();
-        for key in new.values.keys().filter(has_both).chain(&old.given).chain(&new.given) {
+        let keys = new.values.keys().filter(has_both).chain(&old.given).chain(&new.given);
+        for key in keys.filter(|key| !cosmetic.contains(&key.as_str())) {
             let [old, new] = [old, new]
                 .map(|params| params.get(key).map_or("nothing".to_owned(), ToString::to_string));
             changes.extend(changed(&format!("`{key}`"), old, new));

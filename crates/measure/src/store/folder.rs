@@ -12,6 +12,7 @@ use super::{
     COPIES, FAULTS, JOURNAL, MANIFEST, Results, SHARDS, SUMMARIES, Shard, Writer, changes,
     write_file,
 };
+use crate::catalogue::GameInfo;
 use crate::model::text::words;
 use crate::model::{Error, digest};
 use crate::spec::Plan;
@@ -61,23 +62,15 @@ impl Folder {
         &self.path
     }
 
-    /// Makes the folder that of `plan`, and returns its journal. With `resume` the journal keeps
-    /// its games; otherwise an earlier run is set aside.
+    /// Makes the folder that of `plan`, and returns its empty journal. An earlier run is set aside.
     pub fn begin(
         &mut self,
         plan: &Arc<Plan>,
         shard: Shard,
-        resume: bool,
         note: &mut dyn FnMut(String),
     ) -> Result<Writer, Error> {
-        let earlier = Manifest::read(&self.path);
-        self.written = earlier.as_ref().map(|it| it.written.clone()).unwrap_or_default();
-        if resume {
-            self.make_way_for_resume(&earlier, plan, shard, note)?;
-            let mut copies = self.run_files();
-            copies.retain(|name| name.starts_with(COPIES) && self.is_edited(&self.path, name));
-            self.keep_edited(&copies, note)?;
-        } else if !self.run_files().is_empty() {
+        let earlier = self.read_earlier();
+        if !self.run_files().is_empty() {
             let place = self.set_aside(|from, to| fs::rename(from, to))?;
             match earlier {
                 Ok(earlier) if !earlier.finished => note(format!(
@@ -91,6 +84,33 @@ impl Folder {
             }
         }
 
+        self.open_journal(plan, shard)
+    }
+
+    /// Like [`Folder::begin`], but the journal keeps its games.
+    pub fn resume(
+        &mut self,
+        plan: &Arc<Plan>,
+        game: &GameInfo,
+        shard: Shard,
+        note: &mut dyn FnMut(String),
+    ) -> Result<Writer, Error> {
+        let earlier = self.read_earlier();
+        self.make_way_for_resume(&earlier, plan, game, shard, note)?;
+
+        let mut copies = self.run_files();
+        copies.retain(|name| name.starts_with(COPIES) && self.is_edited(&self.path, name));
+        self.keep_edited(&copies, note)?;
+        self.open_journal(plan, shard)
+    }
+
+    fn read_earlier(&mut self) -> Result<Manifest, Unreadable> {
+        let earlier = Manifest::read(&self.path);
+        self.written = earlier.as_ref().map(|it| it.written.clone()).unwrap_or_default();
+        earlier
+    }
+
+    fn open_journal(&self, plan: &Arc<Plan>, shard: Shard) -> Result<Writer, Error> {
         let mut manifest = Manifest::new(plan.clone(), shard);
         manifest.written = self.written.clone();
         manifest.write_copies(&self.path)?;
@@ -102,9 +122,10 @@ impl Folder {
     /// Games are found by their cell's fingerprint, so the journal can always stay. What the new
     /// plan would no longer show is kept as a copy.
     fn make_way_for_resume(
-        &self,
+        &mut self,
         earlier: &Result<Manifest, Unreadable>,
         plan: &Plan,
+        game: &GameInfo,
         shard: Shard,
         note: &mut dyn FnMut(String),
     ) -> Result<(), Error> {
@@ -123,7 +144,7 @@ impl Folder {
                 return Ok(());
             }
             Ok(earlier) => {
-                for (change, cells) in changes::describe(&earlier.plan, plan) {
+                for (change, cells) in changes::describe(&earlier.plan, plan, game) {
                     note(format!("{change}; playing anew: {}", words::numbered("cell", &cells)));
                 }
             }
@@ -132,6 +153,12 @@ impl Folder {
 
         let place = self.set_aside(|from, to| fs::copy(from, to).map(drop))?;
         note(format!("a copy of the earlier run is in {}", place.display()));
+
+        // That copy holds any edits, so the summaries need no second one.
+        for name in SUMMARIES {
+            let bytes = fs::read(self.path.join(name)).ok();
+            self.written.extend(bytes.map(|bytes| (name.to_owned(), digest(&bytes))));
+        }
         Ok(())
     }
 
@@ -231,7 +258,9 @@ impl Folder {
             let place = self.transfer(names, |from, to| fs::rename(from, to))?;
             let names: Vec<_> = names.iter().map(|name| name.to_string_lossy()).collect();
             let (names, place) = (names.join(" and "), place.display());
-            note(format!("{names} may have been edited, and moved to {place}"));
+            // Release 0.1.0 kept no digests.
+            let age = if self.written.is_empty() { " or be of an earlier release" } else { "" };
+            note(format!("{names} may have been edited{age}, and moved to {place}"));
         }
         Ok(())
     }

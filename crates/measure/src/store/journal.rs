@@ -234,6 +234,11 @@ impl Reader {
         Ok(self.entries(key)?.last().map_or(0, |entry| entry.reach))
     }
 
+    /// The games of each of a cell's batches.
+    pub(super) fn batches(&self, key: u64) -> Result<impl Iterator<Item = Range<u64>>, Error> {
+        Ok(self.entries(key)?.iter().map(|entry| entry.header.games.clone()))
+    }
+
     /// Visits each of a cell's `games` that is here once, in order, and returns those that are not.
     pub fn read(
         &self,

@@ -139,7 +139,8 @@ fn check_alike(
     } else if play_alike(&a.plan, &b.plan, catalogue) {
         return Ok(());
     } else {
-        let change = changes::describe(&a.plan, &b.plan).into_keys().next();
+        let game = catalogue.game(&b.plan.game).map_err(Error::Usage)?;
+        let change = changes::describe(&a.plan, &b.plan, game.info()).into_keys().next();
         change.unwrap_or_else(|| "their cells or `runs` differ".to_owned())
     };
 

@@ -1,6 +1,7 @@
 //! A run's games and sums, whether just played or read from a folder.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -130,6 +131,20 @@ impl Results {
         }
     }
 
+    /// Ranges, which may overlap, of the games that a cell has.
+    pub fn saved_ranges(&self, cell: usize) -> Result<Vec<Range<u64>>, Error> {
+        let Some(journal) = &self.journal else { return Ok(Vec::new()) };
+        let window = &self.cells[cell].window;
+        let batches = journal.batches(self.plan.cells[cell].journal_key())?;
+        let within = batches.map(|games| games.start.max(window.start)..games.end.min(window.end));
+        Ok(within.filter(|games| !games.is_empty()).collect())
+    }
+
+    /// How many games count so far, in all cells.
+    pub fn game_count(&self) -> u64 {
+        self.cells.iter().map(|progress| progress.tally.games).sum()
+    }
+
     /// Visits a cell's games in order.
     pub fn for_each_game(&self, cell: usize, visit: &mut Visit) -> Result<(), Error> {
         self.for_games_in(cell, 0..u64::MAX, visit)
@@ -139,7 +154,7 @@ impl Results {
     pub fn for_games_in(
         &self,
         cell: usize,
-        games: std::ops::Range<u64>,
+        games: Range<u64>,
         visit: &mut Visit,
     ) -> Result<(), Error> {
         let Some(journal) = &self.journal else { return Ok(()) };
@@ -202,7 +217,7 @@ impl Results {
 fn count(
     journal: &Reader,
     cell: &Cell,
-    games: std::ops::Range<u64>,
+    games: Range<u64>,
     seen: &mut u64,
     cancel: &AtomicBool,
 ) -> Result<SavedWindow, Error> {
@@ -214,7 +229,7 @@ fn count(
             return Err(Error::Interrupted);
         }
 
-        if let Some(cycle) = cycle {
+        if let Some(cycle) = &cycle {
             tally.repeats.add(cycle, run, record, moves);
         }
 

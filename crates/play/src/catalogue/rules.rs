@@ -19,6 +19,9 @@ pub trait Rules: Send + Sync {
     /// See [`Game::distinct_deals`].
     fn distinct_deals(&self) -> Option<u64>;
 
+    /// See [`Game::first_alike_deals`].
+    fn first_alike_deals(&self) -> Vec<u64>;
+
     /// Completes and checks an agent's parameters.
     fn resolve_agent(
         &self,
@@ -108,6 +111,10 @@ pub trait AnyPlayers {
 impl<G: Game> Rules for RulesOf<G> {
     fn distinct_deals(&self) -> Option<u64> {
         self.game.distinct_deals()
+    }
+
+    fn first_alike_deals(&self) -> Vec<u64> {
+        self.game.first_alike_deals()
     }
 
     fn resolve_agent(

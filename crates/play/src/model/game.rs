@@ -169,6 +169,12 @@ pub trait Game: Sized + Send + Sync + 'static {
         None
     }
 
+    /// For each of those deals, the first one that starts alike. A list that holds no start twice
+    /// may give nothing.
+    fn first_alike_deals(&self) -> Vec<u64> {
+        Vec::new()
+    }
+
     /// Called after [`Game::start`] if no agent has memory or randomness, in which case a
     /// repeated position proves an endless loop.
     fn watch_for_loops(&self, _state: &mut Self::State) {}

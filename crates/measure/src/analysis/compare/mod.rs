@@ -117,9 +117,8 @@ impl Finding<'_> {
             return format!("{} {quality}.", self.sides[usize::from(!leads)].name);
         }
 
-        let repeats = |side: &Contender| {
-            side.group.members.iter().all(|it| it.period(side.results).is_some())
-        };
+        let repeats =
+            |side: &Contender| side.group.members.iter().all(|it| it.cycle(side.results).is_some());
         if self.sides.iter().any(repeats) {
             return format!(
                 "No clear difference in {figure}; it takes more openings, as the games repeat."

@@ -69,21 +69,21 @@ fn by_deal(
     };
 
     // Where a side repeats its games, all the deals from one start are one observation.
-    let period = |block: &[&[Member]; 2]| {
+    let cycle = |block: &[&[Member]; 2]| {
         let members = sides
             .iter()
             .zip(block)
-            .flat_map(|(side, own)| own.iter().map(|it| it.period(side.results)));
-        members.flatten().min()
+            .flat_map(|(side, own)| own.iter().map(|it| it.cycle(side.results)));
+        members.flatten().min_by_key(|cycle| cycle.starts)
     };
-    let periods: Vec<_> = blocks.iter().map(period).collect();
+    let cycles: Vec<_> = blocks.iter().map(cycle).collect();
     let mut by_start: BTreeMap<u64, Meeting> = BTreeMap::new();
 
-    let is_plain = a.len() <= 1 && b.len() <= 1 && periods.iter().all(Option::is_none);
+    let is_plain = a.len() <= 1 && b.len() <= 1 && cycles.iter().all(Option::is_none);
     let mut sums = if is_plain { Differences::default() } else { Differences::pooled() };
-    for deals in pool::chunks(sides[0].results, &a) {
+    for deals in pool::chunks(sides[0].results, &a)? {
         let mut meetings = vec![Meeting::default(); (deals.end - deals.start) as usize];
-        for (block, period) in blocks.iter().zip(&periods) {
+        for (block, cycle) in blocks.iter().zip(&cycles) {
             let mut got = [0, 1].map(|_| vec![(0, 0); meetings.len()]);
             for ((side, members), got) in sides.iter().zip(block).zip(&mut got) {
                 pool::add_deals(
@@ -96,7 +96,7 @@ fn by_deal(
                 )?;
             }
             for (deal, meeting) in meetings.iter_mut().enumerate() {
-                let start = period.map(|period| (deals.start + deal as u64) % period);
+                let start = cycle.map(|cycle| cycle.start_of(deals.start + deal as u64));
                 let meeting = start.map_or(meeting, |start| by_start.entry(start).or_default());
                 meeting.join(Meeting::new([got[0][deal], got[1][deal]]));
             }

@@ -1,9 +1,11 @@
 //! Reading the games of the cells behind a row, deal by deal.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 use super::Split;
 use crate::model::{Error, Record};
+use crate::spec::Cycle;
 use crate::stats::{self, Measure, Ratio, Sample};
 use crate::store::Results;
 
@@ -50,15 +52,9 @@ impl Member {
         results.cells[self.cell].tally.games
     }
 
-    /// After how many deals its games come round again, if they do.
-    pub fn period(self, results: &Results) -> Option<u64> {
-        results.cells[self.cell].tally.repeats.period()
-    }
-
-    /// One more than the last deal that it may have.
-    fn end(self, results: &Results) -> u64 {
-        let end = if self.games(results) > 0 { results.cells[self.cell].window.end } else { 0 };
-        end / results.plan.cells[self.cell].games_per_deal()
+    /// How its games come round again, if they do.
+    pub fn cycle(self, results: &Results) -> Option<&Cycle> {
+        results.cells[self.cell].tally.repeats.cycle()
     }
 
     fn place(self, results: &Results, quantity: &Quantity) -> Place {
@@ -73,10 +69,22 @@ impl Member {
     }
 }
 
-/// The deals that any of the members may have, a memory's worth at a time.
-pub fn chunks(results: &Results, members: &[Member]) -> impl Iterator<Item = Range<u64>> + use<> {
-    let end = members.iter().map(|member| member.end(results)).max().unwrap_or(0);
-    (0..end).step_by(CHUNK_DEALS as usize).map(move |first| first..end.min(first + CHUNK_DEALS))
+/// The deals that any of the members has, a memory's worth at a time. An unfinished run or a shard
+/// may have few of those that its plan asks for.
+pub fn chunks(results: &Results, members: &[Member]) -> Result<Vec<Range<u64>>, Error> {
+    let mut ends: BTreeMap<u64, u64> = BTreeMap::new();
+    for member in members {
+        let per_deal = results.plan.cells[member.cell].games_per_deal();
+        for games in results.saved_ranges(member.cell)? {
+            let (first, end) = (games.start / per_deal, games.end.div_ceil(per_deal));
+            for start in (first - first % CHUNK_DEALS..end).step_by(CHUNK_DEALS as usize) {
+                let known = ends.entry(start).or_default();
+                *known = end.min(start + CHUNK_DEALS).max(*known);
+            }
+        }
+    }
+
+    Ok(ends.into_iter().map(|(start, end)| start..end).collect())
 }
 
 /// Adds the members' games to `sums`, which has for each of `deals` and then each quantity an
@@ -125,7 +133,7 @@ pub fn ratios(
     quantities: &[Quantity],
 ) -> Result<Vec<Ratio>, Error> {
     let mut ratios = vec![Ratio::default(); quantities.len()];
-    for deals in chunks(results, members) {
+    for deals in chunks(results, members)? {
         let mut sums = vec![(0, 0); (deals.end - deals.start) as usize * quantities.len()];
         add_deals(results, members, &deals, quantities, Repeated::AtFirst, &mut sums)?;
         for (index, (amount, games)) in sums.into_iter().enumerate() {

@@ -154,8 +154,16 @@ impl<'a> Tuning<'a> {
             return Err(entry.place.error(message));
         }
 
+        // A formula has a value for each name in it, so it cannot be using any other.
+        let params = &self.start.cells[0].agent.params;
+        let start = params.get(&key);
+        if key.starts_with("params.") && start.is_none() && !agent.outside {
+            let known = params.values.keys().filter(|key| key.starts_with("params."));
+            let advice = names::advice(&key, &known.map(String::as_str).collect::<Vec<_>>());
+            return Err(entry.place.error(format!("the agent does not use `{key}`; {advice}")));
+        }
+
         // A program may need a whole number where it is given one. A formula never does.
-        let start = self.start.cells[0].agent.params.get(&key);
         let takes_fractions = !agent.outside || matches!(start, Some(Value::Float(_)));
         self.keys.push(TunedKey::read(&key, kind, &entry.node, takes_fractions)?);
         if !self.start.shown.agent.contains(&key) {

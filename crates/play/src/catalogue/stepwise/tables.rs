@@ -215,8 +215,10 @@ impl<G: Encoding> Table<G> {
             false => (outcome.score - self.paid) as f32,
         };
 
+        // With three seats or more, who would have been the offender's partner may still be open.
+        let blames_mover = step.illegal && self.opponent.is_none() && game.seats() > 2;
         for (seat, paid) in step.rewards.iter_mut().enumerate() {
-            *paid = reward(of_seat(seat));
+            *paid = if blames_mover && seat != mover { 0.0 } else { reward(of_seat(seat)) };
         }
         step.outcome = if self.opponent.is_some() { of_side(mover) } else { of_seat(mover) };
         step.reward = reward(step.outcome);

@@ -171,6 +171,13 @@ impl Game for Gomoku {
         }
     }
 
+    fn first_alike_deals(&self) -> Vec<u64> {
+        match &self.openings {
+            Openings::Listed(openings) => openings::first_alike(openings),
+            Openings::Random { .. } => Vec::new(),
+        }
+    }
+
     #[inline]
     fn turn(&self, board: &Board) -> Option<Seat> {
         (!board.is_over()).then(|| board.to_move() as Seat)

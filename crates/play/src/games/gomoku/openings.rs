@@ -1,7 +1,10 @@
 //! A file of openings: one a line, with `#` for comments, or the games of a `.psq` or SGF file.
 
+use std::collections::HashMap;
+
 use super::notation::{self, FORMS};
 use super::{Board, MAX_POINTS, Point, Rule, balanced, records};
+use crate::model::Order;
 use crate::model::{Lookup, Param, Params, Problem};
 
 const MAX_OPENINGS: usize = 1_000_000;
@@ -159,4 +162,16 @@ impl Reader {
         }
         Ok(moves)
     }
+}
+
+/// For each opening, the first one with the same stones, in whatever order they were played.
+pub(super) fn first_alike(openings: &[Vec<Point>]) -> Vec<u64> {
+    let mut firsts = HashMap::new();
+    let first = |(opening, number): (&Vec<Point>, u64)| {
+        let mut stones: Vec<_> =
+            opening.iter().copied().zip([0_u8, 1].into_iter().cycle()).collect();
+        stones.order();
+        *firsts.entry(stones).or_insert(number)
+    };
+    openings.iter().zip(0..).map(first).collect()
 }
