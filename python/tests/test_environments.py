@@ -1,3 +1,8 @@
+import os
+import signal
+import threading
+from pathlib import Path
+
 import gymnasium
 import numpy as np
 import pytest
@@ -141,6 +146,43 @@ def test_gymnasiums_wrappers_and_registry_work():
     env = gymnasium.make(arena.make("snake", size=4, render_mode="rgb_array").spec)
     env.reset()
     assert env.render().shape[2] == 3 and env.get_wrapper_attr("action_masks")().dtype == bool
+
+
+def test_closing_ends_the_opponents():
+    def opponent(state):
+        Path(f"{os.getpid()}.pid").touch()
+        return state.legal()[0]
+
+    envs = arena.make_vec("tictactoe", num_envs=2, seat="second", opponent=opponent)
+    envs.reset()
+    envs.close()
+
+    pids = [int(path.stem) for path in Path().glob("*.pid")]
+    assert len(pids) == 2
+    for pid in pids:
+        with pytest.raises(ProcessLookupError):
+            os.kill(pid, 0)
+
+
+def test_an_illegal_bid_costs_only_the_bidder():
+    env = arena.make_aec("doudizhu", bidding=True)
+    env.reset(seed=1)
+    offender = env.agent_selection
+    env.step(int(np.argmin(env.observe(offender)["action_mask"])))
+    assert [agent for agent, reward in env.rewards.items() if reward != 0] == [offender]
+    assert env.rewards[offender] < 0
+
+
+def test_ctrl_c_stops_an_agent_that_thinks():
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    game, endless = arena.Game("gomoku"), {"budget": 10**11}
+    env = arena.make("gomoku", seat="second", opponent={"type": "expert", **endless})
+    agent = game.agent("expert", **endless)
+
+    for think in [lambda: env.reset(seed=1), lambda: agent.choose(game.new(seed=1))]:
+        with pytest.raises(KeyboardInterrupt):
+            threading.Timer(0.3, signal.raise_signal, [signal.SIGINT]).start()
+            think()
 
 
 def test_a_python_agent_can_be_the_opponent():

@@ -269,6 +269,15 @@ def test_resuming_keeps_the_games_of_an_unchanged_agent_only(capsys):
         assert ("resuming with 4 games" in capsys.readouterr().err) == is_kept
 
 
+def test_a_saved_run_says_that_it_lacks_its_python_agent():
+    def first(state):
+        return state.legal()[0]
+
+    arena.run({"game": "tictactoe", "runs": 2, "agents": [first]}, out="saved")
+    with pytest.raises(ValueError, match="no copy of the Python agent `first`"):
+        arena.run("saved")
+
+
 def test_ctrl_c_stops_a_run_and_keeps_its_games():
     # A shell's background job starts with SIGINT ignored.
     signal.signal(signal.SIGINT, signal.default_int_handler)

@@ -9,6 +9,7 @@ use crate::model::text::words;
 use crate::model::{Error, Value};
 use crate::sheet::{Datum, Sheet, rounded};
 use crate::stats::Estimate;
+use crate::stats::FigureKind;
 use crate::store::Results;
 
 /// The start and the winner on fresh games, with the search that found it.
@@ -114,7 +115,8 @@ impl<'a> TuningReport<'a> {
         ];
 
         let figure = heading(&self.search.figure);
-        let mut chart = Chart::curves(&figure, self.gain.kind, "games played", series);
+        let mut chart =
+            Chart::curves(&figure, self.gain.kind, ("games played", FigureKind::Work), series);
         let caution = "Each point rests on few games, so the best ones are partly luck.";
         chart.notes.push(caution.to_owned());
         chart

@@ -89,3 +89,14 @@ fn the_expert_clears_dead_ends_alike_on_any_number_of_threads() {
     assert_eq!(one, three);
     assert!(one.iter().all(|row| row.number("completion_rate") >= 0.75), "{one:?}");
 }
+
+#[test]
+fn check_lists_the_optimum_of_every_maze() {
+    let scratch =
+        Scratch::with_spec("game = 'pacman'\nagents = ['solver']\nsetup.layout = 'm/*.lay'");
+    scratch.arena("mazes make m --count 6 --width 7 --height 5 --ghosts 1 --capsules 0 --dead-ends 0 --food 2").ok();
+    assert_eq!(
+        scratch.arena("check s.toml --format table").ok().matches("best win chance").count(),
+        6
+    );
+}

@@ -107,3 +107,24 @@ fn the_library_visits_the_same_rows_and_can_stop() {
     let printed = Scratch::with_spec(spec).arena("run s.toml --per-move --format jsonl");
     assert_eq!(rows, json_lines(printed.ok())[..10]);
 }
+
+#[test]
+fn a_move_that_is_a_word_is_picked_without_quotes() {
+    let scratch = played("pacman", "agents = ['reflex']");
+    let count = |condition: &str| {
+        let flags = format!("--per-move --columns move {condition}");
+        scratch.arena(&format!("report r {flags}")).rows().len()
+    };
+    let west = count("--where move=West");
+    assert!(west > 0);
+    assert_eq!(west + count("--where move!=West"), count(""));
+}
+
+#[test]
+fn two_whole_hands_are_analysed_without_being_solved() {
+    let scratch = played("doudizhu", "agents = ['fsm']\nopponents = ['random']\nsetup.players = 2");
+    let rows = scratch.arena("report r --per-move --where run=0 --format jsonl");
+    let answers = json_lines(scratch.pipe("analyze doudizhu", rows.ok()).ok());
+    assert_eq!(answers[0].get("winning_leads"), Some(&Value::Null));
+    assert!(answers.last().unwrap()["winning_leads"].is_array());
+}

@@ -173,3 +173,13 @@ fn write_replaces_only_its_own_unedited_file() {
     scratch.write("best.toml", scratch.read("best.toml") + "# my notes\n");
     write("best.toml").expect(2, &["would replace best.toml"]);
 }
+
+#[test]
+fn a_parameter_that_no_formula_names_is_refused() {
+    let scratch = Scratch::with_spec(
+        "game = 'pacman'\n\
+         agents = [{ type = 'formula', formula = 'hunt / nearest_scared', params = { hunt = 1 } }]\n\
+         [tune.ranges]\nparams.hnut = { from = 0, to = 500 }",
+    );
+    scratch.arena("tune s.toml").expect(2, &["s.toml:4", "did you mean `params.hunt`"]);
+}

@@ -36,6 +36,24 @@ fn a_game_played_again_adds_no_evidence() {
 }
 
 #[test]
+fn equal_openings_are_one_start() {
+    let scratch = duel("");
+    let once = &scratch.arena("run s.toml --runs 6 --no-save").rows()[0];
+
+    // The same three positions, over and over, also with their stones in another order.
+    scratch.write("three.txt", "h8h7j9\ng7i7h9\nh8j8f9\nj9h7h8\nh9i7g7\nf9j8h8\n".repeat(5));
+    let output = scratch.arena("run s.toml --runs 60");
+    let again = &output.expect(0, &["the 30 openings come to only 3 positions"]).rows()[0];
+    assert_eq!([again.text("distinct"), again.text("caveats")], ["6", "repeats"]);
+    assert!((width(again, "win_rate") - width(once, "win_rate")).abs() < 1e-5);
+    assert_eq!(scratch.arena("report results/s").ok(), output.ok());
+
+    let tested =
+        scratch.arena("run s.toml --runs 2000 --no-save --set stop.elo0=0 --set stop.elo1=20");
+    assert_eq!(tested.rows()[0].text("stopped_by"), "repeats");
+}
+
+#[test]
 fn repeats_reach_no_verdict() {
     let scratch = duel("[stop]\nelo0 = 0\nelo1 = 50");
     assert_eq!(scratch.arena("run s.toml --runs 2000").rows()[0].text("stopped_by"), "repeats");

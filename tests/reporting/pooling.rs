@@ -157,6 +157,20 @@ fn only_the_broken_bot_fails() {
                 [row.text("status") == "failed", row.text("elo").is_empty()],
                 [is_broken; 2]
             );
+            assert_eq!(row.text("caveats").contains("rival_failed"), !is_broken);
         }
     }
+}
+
+#[test]
+fn seeds_that_play_alike_add_no_doubt_to_a_rare_win() {
+    let scratch = Scratch::with_spec(
+        "game = 'pacman'\nruns = 400\nsetup.layout = 'nook'\n[[agents]]\ntype = 'qlearning'\n\
+         episodes = 0\ntraining_seed = { from = 1, to = 5 }",
+    );
+    let alone = &scratch.arena("run s.toml").rows()[0];
+    let over = &scratch.arena("report results/s --over training_seed").rows()[0];
+    let rate = alone.number("completion_rate");
+    assert!(0.0 < rate && rate < 0.2, "{rate}");
+    assert!(over.number("completion_rate_hi") < 1.25 * alone.number("completion_rate_hi"));
 }

@@ -62,6 +62,9 @@ fn outside_files_are_named_and_show_stderr_plays_nothing_again() {
         first.rows()[0].text("avg_score")
     );
 
+    let resumed = scratch.arena("run s.toml --resume");
+    assert!(!resumed.expect(0, &["the file lib/weights changed"]).stderr.contains("show_stderr"));
+
     std::fs::remove_file(scratch.path("bot.sh")).unwrap();
     std::fs::remove_file(scratch.path("lib/weights")).unwrap();
     scratch.arena("run results/s").expect(2, &["missing: bot.sh, lib/weights"]);

@@ -9,7 +9,7 @@ use crate::experiment::{self, Forecast, Listener};
 use crate::model::text::words;
 use crate::model::{Error, Value};
 use crate::report::Report;
-use crate::sheet::Sheet;
+use crate::sheet::{Sheet, distinct};
 use crate::spec::{Source, Tuning};
 use crate::store;
 
@@ -70,7 +70,11 @@ impl Args {
             }
         }
 
-        output.write(&Report::of_sheet("", Sheet::of_fields(&rows)))
+        // Standard error folds like notes into one, and these may hold figures, such as optima.
+        let mut report = Report::of_sheet("", Sheet::of_fields(&rows));
+        let notes = distinct(plans.iter().flat_map(|plan| &plan.notes));
+        report.sections[0].notes = notes.iter().map(|note| format!("Note: {note}.")).collect();
+        output.write(&report)
     }
 }
 

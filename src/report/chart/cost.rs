@@ -58,8 +58,9 @@ impl Chart {
             return None;
         }
 
-        let mut notes =
-            vec!["Bands and bars are 95% intervals. Times are by the clock.".to_owned()];
+        let marks = distinct(series.iter().map(|it| if it.joined { "Bands" } else { "Bars" }));
+        let mut notes: Vec<_> = marks.iter().map(|it| format!("{it} are 95% intervals.")).collect();
+        notes.push("Times are by the clock.".to_owned());
         let hidden = (summary.rows.len() - rows.len()) as u64;
         notes.extend((hidden > 0).then(|| {
             format!("There is no room for {}; --by pools them.", words::counted(hidden, "more row"))
@@ -67,7 +68,7 @@ impl Chart {
         notes.extend(summary.caveats());
 
         let figure = in_words(name, plan.scoring.is_match());
-        let chart = Self::curves(&figure, kind, "milliseconds a move", series);
+        let chart = Self::curves(&figure, kind, ("milliseconds a move", FigureKind::Cost), series);
         Some(Self { caption: summary::title(summary), notes, ..chart })
     }
 }

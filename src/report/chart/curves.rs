@@ -6,7 +6,7 @@ use super::marks::{
 use super::overlap::{self, Share};
 use super::sweep::{Panel, Sweep};
 use super::{Chart, Point};
-use crate::drawing::{Align, Colour, Drawing, Lettering, Mark, Path, Spot};
+use crate::drawing::{Colour, Drawing, Lettering, Mark, Path, Spot};
 use crate::model::Order;
 
 const MIN_PANEL_WIDTH: f64 = 300.0;
@@ -14,6 +14,7 @@ const MIN_PANEL_WIDTH: f64 = 300.0;
 const MAX_MARKERS: usize = 30;
 /// The room between the plot's sides and the outermost points.
 const INSET: f64 = 12.0;
+const LABEL_HEIGHT: f64 = 12.0;
 const LINE_WIDTH: f64 = 1.6;
 const BAND_OPACITY: f64 = 0.17;
 /// The room for a series' line in the legend.
@@ -133,12 +134,13 @@ impl<'a> Plot<'a> {
         self.lines(&strands, drawing);
         self.markers(&strands, drawing);
 
+        let mut labelled = Vec::new();
         for Strand { pen, points, is_level, .. } in &strands {
             for &(x, point) in points.iter().skip((*is_level).into()) {
                 for &value in &point.published {
                     marks::cross([x, self.y(value)], pen.colour, drawing);
                 }
-                self.label(x, point, drawing);
+                self.label(x, point, &mut labelled, drawing);
             }
         }
     }
@@ -248,15 +250,31 @@ impl<'a> Plot<'a> {
         }
     }
 
-    /// Writes a point's label on the side that has more room.
-    fn label(&self, x: f64, point: &Point, drawing: &mut Drawing) {
+    /// Writes a point's label on the side that has more room, on a line near it that is still
+    /// free. `taken` holds the left end, the right end and the height of each label so far.
+    fn label(&self, x: f64, point: &Point, taken: &mut Vec<[f64; 3]>, drawing: &mut Drawing) {
+        if point.label.is_empty() {
+            return;
+        }
+
         let is_left = x < (self.across[0] + self.across[1]) / 2.0;
-        let (shift, align) = if is_left { (6.0, Align::Start) } else { (-6.0, Align::End) };
-        let y = self.spot(&(x, point))[1] + if is_left { 13.0 } else { -5.0 };
-        drawing.text(
-            [x + shift, y.min(self.up[0] - 4.0)],
-            SMALL_PRINT.aligned(align),
-            &point.label,
-        );
+        let width = SMALL_PRINT.width(&point.label);
+        let left = if is_left { x + 6.0 } else { x - 6.0 - width };
+        let [below, above] = [13.0, -5.0].map(|shift| self.spot(&(x, point))[1] + shift);
+        let mut lines = [below, above, below + LABEL_HEIGHT, above - LABEL_HEIGHT];
+        if !is_left {
+            lines.swap(0, 1);
+        }
+
+        let is_free = |y: &f64| {
+            let overlaps = |&[from, to, other]: &[f64; 3]| {
+                from < left + width && left < to && (y - other).abs() < LABEL_HEIGHT
+            };
+            !taken.iter().any(overlaps)
+        };
+        if let Some(y) = lines.map(|y| y.min(self.up[0] - 4.0)).into_iter().find(is_free) {
+            taken.push([left, left + width, y]);
+            drawing.text([left, y], SMALL_PRINT, &point.label);
+        }
     }
 }

@@ -36,8 +36,13 @@ impl Chart {
         Self { figure, caption: String::new(), notes: Vec::new(), kind, scale, points, sweep: None }
     }
 
-    /// Series over a number called `across`, whose axis is logarithmic if it spreads a hundredfold.
-    pub fn curves(figure: &str, kind: FigureKind, across: &str, series: Vec<Series>) -> Self {
+    /// Series over a number of this name and kind.
+    pub fn curves(
+        figure: &str,
+        kind: FigureKind,
+        (across, across_kind): (&str, FigureKind),
+        series: Vec<Series>,
+    ) -> Self {
         let scattered = (0..series.len()).filter(|&index| !series[index].joined).collect();
         let (mut names, mut curves, mut places, mut points) = (vec![], vec![], vec![], vec![]);
         for mut series in series {
@@ -50,7 +55,7 @@ impl Chart {
 
         let sweep = Sweep {
             column: across.to_owned(),
-            scale: Scale::of_figure(FigureKind::Work, &places),
+            scale: Scale::of_figure(across_kind, &places),
             places: places.into_iter().map(Some).collect(),
             series: names,
             scattered,

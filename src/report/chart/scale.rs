@@ -8,6 +8,8 @@ use crate::stats::FigureKind;
 
 /// Work and steps get a log axis if the largest is so many times the smallest.
 const LOG_RATIO: f64 = 100.0;
+/// The same for times, which are compared by their ratios.
+const COST_LOG_RATIO: f64 = 10.0;
 /// A sweep of up to so many values has its ticks at those values.
 const FEW_VALUES: usize = 12;
 
@@ -27,7 +29,8 @@ impl Scale {
         let least = values.iter().copied().reduce(f64::min).unwrap_or(0.0);
         let most = values.iter().copied().reduce(f64::max).unwrap_or(1.0);
         let grows = matches!(kind, FigureKind::Work | FigureKind::Cost | FigureKind::Steps);
-        if grows && least > 0.0 && most >= LOG_RATIO * least {
+        let ratio = if kind == FigureKind::Cost { COST_LOG_RATIO } else { LOG_RATIO };
+        if grows && least > 0.0 && most >= ratio * least {
             let ticks = decades(log10(least).floor(), log10(most).ceil());
             return Self::new(Some(f64::NEG_INFINITY), &ticks, &ticks, brief);
         }

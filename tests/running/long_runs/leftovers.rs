@@ -125,6 +125,38 @@ mod interrupts {
     }
 
     #[test]
+    fn the_games_that_were_never_played_cost_no_time() {
+        let spec = "game = 'tictactoe'\nruns = 1e9\nagents = ['random', 'perfect', 'expert']";
+        let scratch = Scratch::with_spec(spec);
+        let arena = scratch.spawn("run s.toml -j 1");
+        let journal = scratch.path("results/s/journal.bin");
+        wait_until("games are saved", || journal.metadata().is_ok_and(|it| it.len() > 10_000));
+        signal(&arena, "INT");
+        Output::from(arena.wait_with_output().unwrap()).expect(130, &["--resume"]);
+
+        // Walking every planned deal would take minutes of CPU time.
+        for command in ["report results/s --ranking", "compare results/s"] {
+            scratch.limited("-t 20", command).ok();
+        }
+    }
+
+    #[test]
+    fn a_very_long_table_is_only_saved_after_an_interrupt() {
+        let scratch = Scratch::with_spec(
+            "game = 'snake'\nruns = 1e6\nagents = ['cycle']\n\
+             setup = { size = 4, max_hungry_steps = { from = 101, to = 2101 } }",
+        );
+        let arena = scratch.spawn("run s.toml -j 1");
+        let journal = scratch.path("results/s/journal.bin");
+        wait_until("games are saved", || journal.metadata().is_ok_and(|it| it.len() > 100));
+        signal(&arena, "INT");
+
+        let output = Output::from(arena.wait_with_output().unwrap());
+        assert_eq!(output.expect(130, &["only in", "summary.csv"]).stdout, "");
+        assert_eq!(rows(&scratch.read("results/s/summary.csv")).len(), 2001);
+    }
+
+    #[test]
     fn a_report_of_many_games_does_not_hold_up_an_interrupt_or_leave_a_draft() {
         let scratch = Scratch::with_spec("game = 'tictactoe'\nruns = 1e9\nagents = ['random']");
         let size =

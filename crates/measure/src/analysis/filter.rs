@@ -108,7 +108,13 @@ impl Condition {
 fn means(typed: &str, datum: &Datum) -> bool {
     match datum.as_ref().and_then(Value::as_number) {
         Some(own) => number(typed) == Some(own),
-        None => sheet::text(datum).eq_ignore_ascii_case(typed),
+        None => {
+            // A move such as West is JSON, whose quotes need not be typed.
+            let text = sheet::text(datum);
+            let is_json = matches!(datum, Some(Value::Json(_)));
+            text.eq_ignore_ascii_case(typed)
+                || is_json && text.trim_matches('"').eq_ignore_ascii_case(typed)
+        }
     }
 }
 

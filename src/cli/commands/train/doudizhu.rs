@@ -16,7 +16,7 @@ use crate::store::AtomicFile;
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
-  arena train doudizhu -o three.txt      The bundled weights, in about 13 CPU-minutes
+  arena train doudizhu -o three.txt      The bundled weights, in about ten CPU-minutes
   arena train doudizhu --network three.txt -o new.txt
   arena train doudizhu --games 100000 -o quick.txt
   arena run s.toml --set agent.weights=quick.txt")]

@@ -15,7 +15,7 @@ use crate::store::AtomicFile;
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
-  arena train gomoku -o weights.txt      The bundled weights, in about seven CPU-minutes
+  arena train gomoku -o weights.txt      The bundled weights, in about six CPU-minutes
   arena train gomoku --games 300 --budget 500 -o quick.txt
   arena run s.toml --set agent.weights=quick.txt")]
 pub(super) struct Args {

@@ -15,6 +15,10 @@ use super::{DouDizhu, read_view};
 use crate::model::text::position::field;
 use crate::model::{Analysis, Game, Json, Position, Seat, Value};
 
+/// The most positions searched for the `winning_leads` of a `state`. Those come by the thousand from
+/// `--per-move`, and two whole hands could take hours.
+const VIEW_NODES: u64 = 100_000;
+
 fn is_endgame(position: &Position) -> bool {
     field(position, "first").or(field(position, "second")).is_some()
 }
@@ -66,6 +70,11 @@ fn of_view(game: &DouDizhu, view: &Position) -> Result<Analysis<State>, String> 
 
     let mut answer = describe(View::new(&state, seat));
     answer["legal"] = legal.into_iter().map(|mv| game.move_json(mv)).collect();
+    add_winning_leads(
+        &state,
+        &mut answer,
+        Limit { cancel: &AtomicBool::new(false), nodes: VIEW_NODES },
+    );
     Ok(Analysis { answer, state: Ok(state) })
 }
 
@@ -77,13 +86,24 @@ fn endgame(position: &Position) -> Result<Analysis<State>, String> {
     Ok(Analysis { answer: describe(View::new(&state, 0)), state: Ok(state) })
 }
 
-/// Adds the plays that force a win, if the hands are open.
+/// Solves an endgame however long it takes. A view has had its try.
 pub(super) fn solve(state: &State, answer: &mut Position, cancel: &AtomicBool) {
+    if !answer.contains_key("winning_leads") {
+        add_winning_leads(state, answer, Limit::until(cancel));
+    }
+}
+
+/// Adds the plays that force a win, if the hands are open: null if the limit is hit.
+fn add_winning_leads(state: &State, answer: &mut Position, limit: Limit) {
     let table = state.turn().and_then(|seat| View::new(state, seat).open_table());
     let Some(table) = table else { return };
-    let (mut solver, mut plays) = (Solver::default(), table.choices().list());
-    plays.retain(|&play| solver.wins_with(&table, play, Limit::until(cancel)) == Some(true));
-    answer.insert("winning_leads".to_owned(), strings(&plays));
+
+    let (mut solver, mut winners) = (Solver::default(), Vec::new());
+    let solved = table.choices().list().into_iter().try_for_each(|play| {
+        winners.extend(solver.wins_with(&table, play, limit)?.then_some(play));
+        Some(())
+    });
+    answer.insert("winning_leads".to_owned(), solved.map_or(Json::Null, |()| strings(&winners)));
 }
 
 /// The hand is the landlord's, and the others have played nothing but `last`.
