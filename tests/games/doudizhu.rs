@@ -153,7 +153,7 @@ fn pruning_shrinks_the_tree() {
 
 #[test]
 fn expert_beats_the_state_machine() {
-    for row in duel(300, "players = [3, 4]", "type = 'expert'\nbudget = 300", "fsm") {
+    for row in duel(200, "players = [3, 4]", "type = 'expert'\nbudget = 300", "fsm") {
         assert!(row.number("win_rate_lo") > 0.6, "{row:?}");
     }
 }

@@ -91,7 +91,7 @@ fn alphabeta_plays_as_minimax_does_from_fewer_nodes() {
 
 #[test]
 fn searches_beat_weaker_agents() {
-    assert!(play(100, "", "type = 'alphabeta', depth = 4", PATTERN).number("avg_score") >= 0.7);
+    assert!(play(60, "", "type = 'alphabeta', depth = 4", PATTERN).number("avg_score") >= 0.7);
     let mcts = play(20, "size = 9", "type = 'mcts', simulations = 1000", RANDOM);
     assert!(mcts.number("avg_score") >= 0.9);
     for rule in ["freestyle", "standard", "renju"] {

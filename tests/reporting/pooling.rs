@@ -165,7 +165,7 @@ fn only_the_broken_bot_fails() {
 #[test]
 fn seeds_that_play_alike_add_no_doubt_to_a_rare_win() {
     let scratch = Scratch::with_spec(
-        "game = 'pacman'\nruns = 400\nsetup.layout = 'nook'\n[[agents]]\ntype = 'qlearning'\n\
+        "game = 'pacman'\nruns = 400\nsetup.layout = 'standoff'\n[[agents]]\ntype = 'qlearning'\n\
          episodes = 0\ntraining_seed = { from = 1, to = 5 }",
     );
     let alone = &scratch.arena("run s.toml").rows()[0];
