@@ -111,9 +111,9 @@ def measure(binary: Path, name: str, runs: int, seed: int, folder: Path) -> str:
     case = CASES[name]
     agent = shlex.join([sys.executable, str(Path(__file__).resolve()), str(binary), "--play", name])
     (folder / "planted.jsonl").touch()
+    head = f"game = '{case.game}'\nruns = {runs}\nseed = {seed}\n{case.spec}\n"
     (folder / "s.toml").write_text(
-        f"game = '{case.game}'\nruns = {runs}\nseed = {seed}\n{case.spec}\n"
-        f"agents = [{{ type = 'command', command = {json.dumps(agent)}, recheck = false }}]"
+        f"{head}agents = [{{ type = 'command', command = {json.dumps(agent)}, recheck = false }}]"
     )
     moves = arena("run", "s.toml", "--out=run", "--quiet", "--per-move")
 
@@ -127,8 +127,17 @@ def measure(binary: Path, name: str, runs: int, seed: int, folder: Path) -> str:
     rows = arena("review", "run", chosen, f"--set=judge.budget={case.budget}", "--quiet")
     seconds = (children_cpu() - before) / len(rows)
     missed = Counter(row["verdict"] for row in rows if row["step"] != steps[row["run"]])
-    found = len(rows) - missed.total()
-    return f"{found} of {len(rows)}, {seconds:.2f} CPU-s a game; missed: {dict(missed)}"
+    found = {row["run"] for row in rows if row["step"] == steps[row["run"]]}
+
+    # A game that the expert loses anyway has no turning point at the blunder.
+    expert = f"agents = [{{ type = 'expert', budget = {case.budget} }}]"
+    (folder / "s.toml").write_text(head + expert)
+    games = arena("run", "s.toml", "--no-save", "--quiet", "--per-game")
+    spoilt = {row["run"] for row in games if row["outcome"] in ("completed", "win")} & set(steps)
+    return (
+        f"{len(found)} of {len(rows)}; {len(found & spoilt)} of {len(spoilt)} won without it; "
+        f"{seconds:.2f} CPU-s a game; missed: {dict(missed)}"
+    )
 
 
 def main() -> None:
