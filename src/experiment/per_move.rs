@@ -36,18 +36,15 @@ pub(crate) fn per_move<'a>(
                     playback.for_each_moment(&mut |moment| {
                         let Some(seat) = moment.seat() else { return Ok(()) };
                         let record = Record { outcome: playback.seat_outcome(seat), ..*record };
-                        let own = [
-                            Value::Int(run as i64),
-                            Value::Int(moment.step() as i64),
-                            Value::Int(seat as i64),
-                            Value::Json(moment.view_text()),
-                            Value::Json(moment.legal_text()),
-                            Value::Json(moment.move_text()),
-                            Value::from(per_game::outcome_name(plan, &record)),
-                            per_game::score(plan, &record),
-                        ];
                         row.truncate(labels.names.len());
-                        row.extend(own.map(Some));
+                        row.push(Some(Value::Int(run as i64)));
+                        row.push(Some(Value::Int(moment.step() as i64)));
+                        row.push(Some(Value::Int(seat as i64)));
+                        row.push(Some(Value::Json(moment.view_text())));
+                        row.push(Some(Value::Json(moment.legal_text())));
+                        row.push(Some(Value::Json(moment.move_text())));
+                        row.push(Some(Value::from(per_game::outcome_name(plan, &record))));
+                        row.push(Some(per_game::score(plan, &record)));
                         visit(&row)
                     })
                 })?;

@@ -1,7 +1,5 @@
 //! Positions as JSON: `width`, `height`, `body` (head first) and `food`, with cells as `[x, y]`.
 
-use serde::Serialize;
-
 use super::endings::{COMPLETED, DIED};
 use super::square_set::SquareSet;
 use super::{Snake, Square, State};
@@ -15,21 +13,40 @@ pub(super) fn cell_json(game: &Snake, cell: Square) -> Json {
     Json::Array(vec![x.into(), y.into()])
 }
 
-#[derive(Serialize)]
-struct Written {
-    width: usize,
-    height: usize,
-    body: Vec<(usize, usize)>,
-    food: (usize, usize),
+/// It is written by hand, as serde takes most of the time of `--per-move` over a long body.
+pub(super) fn write(game: &Snake, state: &State) -> String {
+    let mut text = String::with_capacity(64 + 10 * state.length());
+    text += r#"{"width":"#;
+    push_number(&mut text, game.width());
+    text += r#","height":"#;
+    push_number(&mut text, game.height());
+
+    text += r#","body":["#;
+    for cell in state.body() {
+        push_cell(&mut text, game.coordinates(cell));
+        text.push(',');
+    }
+    text.pop();
+
+    text += r#"],"food":"#;
+    push_cell(&mut text, game.coordinates(state.food()));
+    text + "}"
 }
 
-pub(super) fn write(game: &Snake, state: &State) -> impl Serialize {
-    Written {
-        width: game.width(),
-        height: game.height(),
-        body: state.body().map(|cell| game.coordinates(cell)).collect(),
-        food: game.coordinates(state.food()),
+fn push_cell(text: &mut String, (x, y): (usize, usize)) {
+    text.push('[');
+    push_number(text, x);
+    text.push(',');
+    push_number(text, y);
+    text.push(']');
+}
+
+#[inline]
+fn push_number(text: &mut String, number: usize) {
+    if number >= 10 {
+        push_number(text, number / 10);
     }
+    text.push(char::from(b'0' + (number % 10) as u8));
 }
 
 pub(super) fn analyze(game: &Snake, position: &Position) -> Result<Analysis<State>, String> {

@@ -136,11 +136,11 @@ impl Game for Snake {
     }
 
     fn view_json(&self, state: &State) -> Json {
-        serde_json::json!(position::write(self, state))
+        position::write(self, state).parse().expect("a position is written as JSON")
     }
 
     fn view_text(&self, state: &State) -> String {
-        serde_json::to_string(&position::write(self, state)).expect("a position is plain JSON")
+        position::write(self, state)
     }
 
     fn frame(&self, state: &State, _viewer: Option<Seat>) -> Frame {
