@@ -6,7 +6,7 @@ use super::marks::{
 use super::overlap::{self, Share};
 use super::sweep::{Panel, Sweep};
 use super::{Chart, Point};
-use crate::drawing::{Colour, Drawing, Lettering, Mark, Path, Spot};
+use crate::drawing::{Align, Colour, Drawing, Lettering, Mark, Path, Spot};
 use crate::model::Order;
 
 const MIN_PANEL_WIDTH: f64 = 300.0;
@@ -259,7 +259,8 @@ impl<'a> Plot<'a> {
 
         let is_left = x < (self.across[0] + self.across[1]) / 2.0;
         let width = SMALL_PRINT.width(&point.label);
-        let left = if is_left { x + 6.0 } else { x - 6.0 - width };
+        let (anchor, align) = if is_left { (x + 6.0, Align::Start) } else { (x - 6.0, Align::End) };
+        let left = if is_left { anchor } else { anchor - width };
         let [below, above] = [13.0, -5.0].map(|shift| self.spot(&(x, point))[1] + shift);
         let mut lines = [below, above, below + LABEL_HEIGHT, above - LABEL_HEIGHT];
         if !is_left {
@@ -274,7 +275,7 @@ impl<'a> Plot<'a> {
         };
         if let Some(y) = lines.map(|y| y.min(self.up[0] - 4.0)).into_iter().find(is_free) {
             taken.push([left, left + width, y]);
-            drawing.text([left, y], SMALL_PRINT, &point.label);
+            drawing.text([anchor, y], SMALL_PRINT.aligned(align), &point.label);
         }
     }
 }

@@ -26,6 +26,7 @@ fn check<G: Game>(values: &[(&str, Value)]) {
                 legal.iter().map(|&mv| game.move_json(mv).to_string()).collect();
             assert_eq!([codes.len(), names.len()], [legal.len(); 2]);
             assert!(game.view_json(view).is_object());
+            assert_eq!(game.view_text(view), game.view_json(view).to_string());
             if let Picture::Grid { width, tiles } = game.frame(&state, Some(seat)).picture {
                 assert!(tiles.len().is_multiple_of(width));
             }
@@ -47,6 +48,11 @@ fn check<G: Game>(values: &[(&str, Value)]) {
 #[test]
 fn every_game_keeps_the_promises_of_the_trait() {
     check::<snake::Snake>(&[("width", 5.into()), ("height", 3.into())]);
+    check::<snake::Snake>(&[
+        ("width", 120.into()),
+        ("height", 2.into()),
+        ("max_hungry_steps", 20.into()),
+    ]);
     check::<pacman::Pacman>(&[]);
     check::<gomoku::Gomoku>(&[("size", 7.into()), ("rule", "renju".into())]);
 

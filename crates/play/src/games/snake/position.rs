@@ -13,7 +13,17 @@ pub(super) fn cell_json(game: &Snake, cell: Square) -> Json {
     Json::Array(vec![x.into(), y.into()])
 }
 
-/// It is written by hand, as serde takes most of the time of `--per-move` over a long body.
+pub(super) fn json(game: &Snake, state: &State) -> Json {
+    let fields = [
+        ("width", game.width().into()),
+        ("height", game.height().into()),
+        ("body", state.body().map(|cell| cell_json(game, cell)).collect()),
+        ("food", cell_json(game, state.food())),
+    ];
+    Json::from_iter(fields)
+}
+
+/// The same as text. Over a long body, serde would take most of the time of `--per-move`.
 pub(super) fn write(game: &Snake, state: &State) -> String {
     let mut text = String::with_capacity(64 + 10 * state.length());
     text += r#"{"width":"#;

@@ -136,7 +136,7 @@ impl Game for Snake {
     }
 
     fn view_json(&self, state: &State) -> Json {
-        position::write(self, state).parse().expect("a position is written as JSON")
+        position::json(self, state)
     }
 
     fn view_text(&self, state: &State) -> String {
