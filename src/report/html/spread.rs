@@ -1,7 +1,7 @@
 //! For each cell: how its games ended, and how their scores and steps are spread.
 
 use super::Page;
-use crate::analysis::spread::{Counts, Spread, median};
+use crate::analysis::histograms::{Counts, Histograms, median};
 use crate::drawing::escape;
 use crate::model::Error;
 use crate::model::text::words;
@@ -25,7 +25,7 @@ pub(super) fn add(results: &Results, cells: &[usize], page: &mut Page) -> Result
     page.markup("<div class=\"spreads\">");
 
     for &cell in cells {
-        let Spread { endings, scores, steps } = Spread::of(results, cell, &mut names)?;
+        let Histograms { endings, scores, steps } = Histograms::of(results, cell, &mut names)?;
         page.markup(&format!(
             "<div class=\"spread\" data-cell=\"{cell}\"><h3><small>{cell}</small> {}</h3>{}{}{}</div>",
             escape(&titles[cell]),

@@ -10,20 +10,20 @@ use crate::store::Results;
 pub type Counts = BTreeMap<i64, u64>;
 
 #[derive(Default)]
-pub struct Spread {
+pub struct Histograms {
     pub endings: Counts,
     pub scores: Counts,
     pub steps: Counts,
 }
 
-impl Spread {
+impl Histograms {
     /// An ending counts under its place in `names`, which gains those that it lacks.
     pub fn of<'a>(
         results: &'a Results,
         cell: usize,
         names: &mut Vec<&'a str>,
     ) -> Result<Self, Error> {
-        let mut spread = Self::default();
+        let mut histograms = Self::default();
         results.for_each_game(cell, &mut |_, record, _| {
             let name = outcome_name(&results.plan, record);
             let ending = names.iter().position(|&known| known == name).unwrap_or_else(|| {
@@ -31,13 +31,13 @@ impl Spread {
                 names.len() - 1
             });
 
-            *spread.endings.entry(ending as i64).or_default() += 1;
-            *spread.scores.entry(record.outcome.score.into()).or_default() += 1;
-            *spread.steps.entry(record.outcome.steps.into()).or_default() += 1;
+            *histograms.endings.entry(ending as i64).or_default() += 1;
+            *histograms.scores.entry(record.outcome.score.into()).or_default() += 1;
+            *histograms.steps.entry(record.outcome.steps.into()).or_default() += 1;
             Ok(())
         })?;
 
-        Ok(spread)
+        Ok(histograms)
     }
 }
 
