@@ -8,7 +8,9 @@ use crate::model::{Encoding, Ending, Json, Layer, Position, Seat, spread_bits};
 /// The most ways in which the ghosts' moves of one round are listed.
 const MAX_CHANCES: usize = 100_000;
 
-/// The layers that follow the walls, the food and the capsules.
+/// The layers that follow the walls.
+const FOOD: usize = 1;
+const CAPSULES: usize = 2;
 const PACMAN: usize = 3;
 const GHOSTS: usize = 4;
 const SCARED: usize = 5;
@@ -40,12 +42,14 @@ impl Encoding for Pacman {
     #[inline]
     fn observe(&self, state: &State, _seat: Seat, observation: &mut [u8]) {
         let (maze, area) = (&self.maze, self.maze.area());
-        let sets = [&maze.walls, &state.food, &state.capsules];
-        for (cells, layer) in sets.into_iter().zip(observation.chunks_exact_mut(area)) {
-            for (y, row) in layer.chunks_exact_mut(maze.width).enumerate() {
-                if cells.row_bits(y) != 0 {
-                    spread_bits(cells.row_bits(y), row);
-                }
+        observation[..area].copy_from_slice(&maze.wall_layer);
+        for (y, row) in observation[FOOD * area..][..area].chunks_exact_mut(maze.width).enumerate()
+        {
+            spread_bits(state.food.row_bits(y), row);
+        }
+        for y in 0..maze.height {
+            for capsule in state.capsules.row(y) {
+                observation[CAPSULES * area + maze.index(capsule)] = 1;
             }
         }
 

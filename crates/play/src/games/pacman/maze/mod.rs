@@ -41,6 +41,8 @@ pub struct Maze {
     pub oddity: Option<String>,
     /// By [`Maze::index`], the directions that do not lead into a wall.
     exits: Vec<Directions>,
+    /// By [`Maze::index`], 1 for a wall. Every observation starts with a copy.
+    pub wall_layer: Vec<u8>,
 }
 
 /// One row of a file, without the spaces around it.
@@ -72,6 +74,7 @@ impl Maze {
             text: String::new(),
             oddity: None,
             exits: Vec::new(),
+            wall_layer: vec![0; width * height],
         };
         let place = |cell: Point| rows[height - 1 - cell.y()].place(cell.x());
         let (mut pacmen, mut ghosts) = (Vec::new(), Vec::new());
@@ -132,6 +135,10 @@ impl Maze {
                 "{}: this ghost is walled in; open a wall beside it",
                 place(ghost)
             ));
+        }
+
+        for wall in maze.walls.iter() {
+            maze.wall_layer[wall.y() * width + wall.x()] = 1;
         }
         Ok(maze)
     }
