@@ -1,4 +1,4 @@
-"""Cuts crates/measure/src/drawing/font/arena-sans.ttf out of Liberation Sans. It needs the package fonttools.
+"""Cuts crates/report/src/draw/font/arena-sans.ttf out of Liberation Sans. It needs the package fonttools.
 
 Usage: make_font.py LiberationSans-Regular.ttf
 """
@@ -8,7 +8,7 @@ import sys
 from importlib import import_module
 from pathlib import Path
 
-TARGET = Path(__file__).parent.parent / "crates/measure/src/drawing/font/arena-sans.ttf"
+TARGET = Path(__file__).parent.parent / "crates/report/src/draw/font/arena-sans.ttf"
 # Latin, Greek, Cyrillic and a few signs.
 LETTERS = "20-7e,a0-17f,384-3ce,400-45f,2013-2014,2018-201d,2026,2190-2193,2212,221e,2264-2265"
 # The licence reserves the original name for the unchanged font.

@@ -3,21 +3,18 @@
 //! To add an agent or a game, implement the traits in [`model`], put it into a [`Catalogue`], and
 //! hand that to [`cli::main`] for the whole command line, or to an [`Experiment`] for the figures.
 
+mod catalogue;
 pub mod cli;
-mod experiment;
-mod report;
-pub mod stepwise;
 mod viewer;
 
-use arena_measure::{analysis, drawing, replay, runner, sheet, spec, stats, store};
-use arena_play::{catalogue, learn};
-#[doc(inline)]
-pub use arena_play::{formula, games, model, search};
+pub use arena_agents::{formula, search};
+pub use arena_core::model::{self, Error};
+pub use arena_games as games;
+pub use arena_lab::env as stepwise;
+pub use arena_lab::tasks::{Experiment, Listener, Row, Run, run_spec, set_up};
+pub use arena_report::draw::Image;
+pub use arena_report::replay::text::frame_text;
 pub use catalogue::Catalogue;
-pub use drawing::Image;
-pub use experiment::{Experiment, Listener, Row, Run, run_spec, set_up};
-pub use model::Error;
-pub use viewer::frame_text;
 
 /// Compiles and runs the examples in the library's pages.
 #[cfg(doctest)]

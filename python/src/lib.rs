@@ -16,7 +16,7 @@ use std::sync::LazyLock;
 use arena::Catalogue;
 use pyo3::prelude::*;
 
-static CATALOGUE: LazyLock<Catalogue> = LazyLock::new(|| Catalogue::standard().with_encodings());
+static CATALOGUE: LazyLock<Catalogue> = LazyLock::new(Catalogue::standard);
 
 /// A Python agent as an agent type: its name, the command that serves it, and its version.
 type Served = (String, String, String);

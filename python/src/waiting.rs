@@ -1,6 +1,7 @@
 //! Long work that Ctrl-C can stop.
 
-use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::SeqCst};
+use std::sync::atomic::Ordering::SeqCst;
+use std::sync::atomic::{AtomicBool, AtomicU32};
 use std::sync::{Mutex, mpsc};
 use std::time::{Duration, Instant};
 

@@ -4,10 +4,9 @@ use std::collections::BTreeMap;
 use std::ffi::OsStr;
 use std::io::{IsTerminal, Write};
 
+use arena_core::text::words;
+use arena_lab::tasks::Listener;
 use indicatif::{ProgressBar, ProgressState, ProgressStyle};
-
-use crate::experiment::Listener;
-use crate::model::text::words;
 
 const BAR: &str = "{bar:25} {human_pos}/{human_len} games, {rate}/s, {eta} left {wide_msg}";
 /// How many like notes are shown before the rest are only counted.

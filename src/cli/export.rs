@@ -1,11 +1,11 @@
 //! `report` and `replay` on a run that is in memory, for the Python package.
 
+use arena_core::catalogue::Catalogue;
+use arena_core::model::Error;
+use arena_lab::tasks::Run;
 use clap::Parser;
 
 use super::commands::Command;
-use crate::catalogue::Catalogue;
-use crate::experiment::Run;
-use crate::model::Error;
 
 /// Does what `arena report` or `arena replay` would do with `flags` on the run's folder. The run
 /// need not have one.

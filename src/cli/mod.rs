@@ -15,12 +15,12 @@ use std::ffi::OsString;
 use std::io::ErrorKind;
 use std::process::ExitCode;
 
+use arena_core::model::{Error, STACK_BYTES};
 use clap::FromArgMatches;
-
-use crate::catalogue::Catalogue;
-use crate::model::{Error, STACK_BYTES};
 use commands::{Command, pbrain};
 pub use export::export;
+
+use crate::Catalogue;
 
 /// Runs the whole command line on this process's arguments, with the given games and agents.
 pub fn main(catalogue: Catalogue) -> ExitCode {

@@ -5,19 +5,20 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
+use arena_core::catalogue::Catalogue;
+use arena_core::model::Error;
+use arena_core::text::names;
+use arena_lab::analysis::RowOptions;
+use arena_lab::store::{self, AtomicFile, Results};
+use arena_lab::table::{Dialect, Report};
+use arena_lab::tasks;
+use arena_report::export::Format;
+use arena_report::pages::{Page, Replayer};
 use clap::ValueEnum;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use super::console;
 use super::rows::ChoiceArgs;
-use crate::analysis::RowOptions;
-use crate::catalogue::Catalogue;
-use crate::experiment;
-use crate::model::Error;
-use crate::model::text::names;
-use crate::report::{Format, Page, Replayer, Report};
-use crate::sheet::Dialect;
-use crate::store::{self, AtomicFile, Results};
 
 /// The longest that a page waits for games to be played again.
 const REPLAY_TIME: Duration = Duration::from_secs(15);
@@ -108,8 +109,8 @@ impl OutputArgs {
     pub fn open_for(self, runs: &[Results], options: &RowOptions) -> Result<Output, Error> {
         if options.per_move {
             // Only the names of its columns are read, for which any catalogue will do.
-            let (catalogue, cancel) = (Catalogue::standard(), AtomicBool::new(false));
-            Report::of_games(runs, experiment::per_move(&catalogue, runs, 1, &cancel), options)?;
+            let (catalogue, cancel) = (Catalogue::empty(), AtomicBool::new(false));
+            Report::of_games(runs, tasks::per_move(&catalogue, runs, 1, &cancel), options)?;
         }
 
         self.open_if(|format| format.check(runs, options))
@@ -160,7 +161,7 @@ impl OutputArgs {
 
 impl Output {
     pub fn write(self, report: &Report) -> Result<(), Error> {
-        send(self.file, |out| report.write(self.format, self.dialect, out))
+        send(self.file, |out| self.format.write_report(report, self.dialect, out))
     }
 
     pub fn write_page(self, page: &Page) -> Result<(), Error> {
@@ -175,12 +176,12 @@ impl Output {
     ) -> Result<(), Error> {
         if options.per_move {
             let cancel = AtomicBool::new(false);
-            let moves = experiment::per_move(catalogue, runs, self.threads, &cancel);
+            let moves = tasks::per_move(catalogue, runs, self.threads, &cancel);
             return self.write(&Report::of_games(runs, moves, options)?);
         }
 
         let replay = |results: &Results, cell, run, limit| {
-            Ok(experiment::replay_within(catalogue, results, cell, run, limit)?.0)
+            Ok(tasks::replay_within(catalogue, results, cell, run, limit)?.0)
         };
         let replayer = Replayer { replay: &replay, time: self.replay_time };
         send(self.file, |out| self.format.write(runs, options, self.dialect, &replayer, out))?;
@@ -245,7 +246,7 @@ pub(super) fn to_stdout(
 
 /// Prints a report in a text format: by default a table on a terminal, and CSV in a pipe.
 pub(super) fn print_report(report: &Report, format: Option<Format>) -> Result<(), Error> {
-    to_stdout(|out| report.write(format.unwrap_or_else(usual_format), stdout_dialect(), out))
+    to_stdout(|out| format.unwrap_or_else(usual_format).write_report(report, stdout_dialect(), out))
 }
 
 /// A terminal's tables are as wide as its window.

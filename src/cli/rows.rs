@@ -1,8 +1,7 @@
 //! The flags that pool and choose rows, for every command that prints figures.
 
+use arena_lab::analysis::{Condition, RowOptions};
 use clap::value_parser;
-
-use crate::analysis::{Condition, RowOptions};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Rows")]

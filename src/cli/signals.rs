@@ -1,14 +1,14 @@
 //! Ctrl-C, SIGTERM and a closed terminal as a flag, for as long as someone is there to act on it.
 
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
+use std::sync::atomic::Ordering::SeqCst;
+use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::sync::mpsc::{Receiver, RecvTimeoutError};
 use std::sync::{Arc, LazyLock};
 use std::time::{Duration, Instant};
 
+use arena_lab::store::AtomicFile;
 use signal_hook::consts::{SIGINT, SIGTERM};
 use signal_hook::{flag, low_level};
-
-use crate::store::AtomicFile;
 
 /// The exit code after an interrupt.
 pub(super) const INTERRUPTED: u8 = 130;

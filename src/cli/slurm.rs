@@ -3,12 +3,13 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use arena_core::model::Error;
+use arena_lab::spec::Plan;
+use arena_lab::store::Shard;
+use arena_lab::tasks::{Array, Cluster, Listener};
+
 use super::output::print;
 use super::specs::SpecArgs;
-use crate::experiment::{Array, Cluster, Listener};
-use crate::model::Error;
-use crate::spec::Plan;
-use crate::store::Shard;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Slurm")]

@@ -2,10 +2,10 @@
 
 use std::path::PathBuf;
 
-use crate::catalogue::Catalogue;
-use crate::experiment::{self, Listener};
-use crate::model::Error;
-use crate::spec::{Options, Override, Plan};
+use arena_core::catalogue::Catalogue;
+use arena_core::model::Error;
+use arena_lab::spec::{Options, Override, Plan};
+use arena_lab::tasks::{self, Listener};
 
 #[derive(clap::Args)]
 pub(super) struct SpecArgs {
@@ -63,7 +63,7 @@ impl SpecArgs {
         catalogue: &Catalogue,
         listener: &mut dyn Listener,
     ) -> Result<Vec<Plan>, Error> {
-        let mut plans = experiment::plan_paths(catalogue, &self.paths, &self.options()?)?;
+        let mut plans = tasks::plan_paths(catalogue, &self.paths, &self.options()?)?;
 
         plans.iter_mut().for_each(|plan| plan.cost = self.cost);
 

@@ -4,11 +4,13 @@ use std::io::{self, BufRead, Read, Write};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 
+use arena_core::catalogue::{Actor, Session};
+use arena_core::model::{Arrow, Controls, Error, Gesture};
+use arena_core::text::names;
+use arena_report::replay::text as export;
+
+use super::opponent_failed;
 use super::screen::POLL;
-use super::{export, opponent_failed};
-use crate::catalogue::{Actor, Session};
-use crate::model::text::names;
-use crate::model::{Arrow, Controls, Error, Gesture};
 
 /// No move takes more bytes to write.
 pub(super) const MAX_LINE: usize = 200;

@@ -1,15 +1,12 @@
 //! Watching and playing any game in the terminal, from its frames and gestures alone.
 
-mod draw;
-pub(crate) mod export;
 mod lines;
 mod pace;
 mod play;
 mod replay;
 mod screen;
 
-use crate::model::{Error, Fault};
-pub use export::frame_text;
+use arena_core::model::{Error, Fault};
 pub(crate) use lines::play_by_lines;
 pub(crate) use play::play;
 pub(crate) use replay::replay;

@@ -6,13 +6,14 @@ use std::io;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
+use arena_core::catalogue::{Actor, Session};
+use arena_core::model::{Arrow, Controls, Error, Fault, Gesture, Picture};
+use arena_report::replay::text as export;
 use crossterm::event::KeyCode;
 
 use super::pace::Pace;
 use super::screen::{Input, Page, Screen};
-use super::{Leave, export, lines, opponent_failed};
-use crate::catalogue::{Actor, Session};
-use crate::model::{Arrow, Controls, Error, Fault, Gesture, Picture};
+use super::{Leave, lines, opponent_failed};
 
 /// The least time that an agent's turn is shown for, so that each move can be followed.
 const BEAT: Duration = Duration::from_millis(400);

@@ -3,13 +3,13 @@
 use std::convert::Infallible;
 use std::sync::atomic::AtomicBool;
 
+use arena_core::model::{Controls, Error};
+use arena_report::replay::Replay;
 use crossterm::event::KeyCode;
 
 use super::Leave;
 use super::pace::Pace;
 use super::screen::{Input, Page, Screen};
-use crate::model::{Controls, Error};
-use crate::replay::Replay;
 
 const KEYS: &str = "q quit  space pause  ←→ step  ↑↓ speed  PgUp PgDn jump  Home End";
 

@@ -6,13 +6,13 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::sync::{Arc, Once};
 use std::time::{Duration, Instant};
 
+use arena_core::model::{Controls, Error, Frame, KeyEntry};
+use arena_report::draw::text::{self as draw, Look};
 use crossterm::event::{self, Event, KeyCode, KeyEventKind, KeyModifiers};
 use crossterm::terminal::{self, Clear, ClearType};
 use crossterm::{cursor, execute, queue};
 
 use super::Leave;
-use super::draw::{self, Look};
-use crate::model::{Controls, Error, Frame, KeyEntry};
 
 /// How often the interrupt flag is looked at.
 pub(super) const POLL: Duration = Duration::from_millis(40);

@@ -2,6 +2,7 @@
 //! loop again, so they are a program of their own.
 
 mod doudizhu;
+mod experiments;
 mod gomoku;
 mod pacman;
 mod snake;

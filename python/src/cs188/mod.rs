@@ -12,12 +12,11 @@ use std::sync::Arc;
 
 use arena::games::pacman::{Direction, Pacman, Point};
 use arena::model::{Attachment, Encoding, Game, Params, Position, Rng};
+use grid::Grid;
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
 use pyo3::types::{PyString, PyTuple};
-
-use grid::Grid;
 use state::GameState;
 
 pub fn classes(py: Python<'_>) -> PyResult<Bound<'_, PyModule>> {

@@ -7,14 +7,15 @@ use std::collections::HashSet;
 use std::io::{self, Write};
 use std::sync::Arc;
 
-use crate::catalogue::{AnyGame, Catalogue, PreparedCell};
+use arena_core::catalogue::{AnyGame, Catalogue, PreparedCell};
+use arena_core::model::{Error, Json, Position, Rng};
+use arena_core::text::words;
+use arena_lab::spec::{Override, Single};
+use keys::Setup;
+
 use crate::cli::console;
 use crate::cli::signals::Interrupt;
 use crate::cli::specs::parse_overrides;
-use crate::model::text::words;
-use crate::model::{Error, Json, Position, Rng};
-use crate::spec::{Override, Single};
-use keys::Setup;
 
 /// Answer questions about positions: one JSON object a line in, and one out
 #[derive(clap::Args)]

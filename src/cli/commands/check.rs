@@ -1,17 +1,16 @@
 //! `arena check`.
 
-use crate::analysis;
-use crate::catalogue::Catalogue;
+use arena_core::catalogue::Catalogue;
+use arena_core::model::{Error, Value};
+use arena_core::text::words;
+use arena_lab::spec::{Source, Tuning};
+use arena_lab::table::{Report, Sheet, distinct};
+use arena_lab::tasks::{self, Forecast, Listener};
+use arena_lab::{analysis, store};
+
 use crate::cli::console::Console;
 use crate::cli::output::{self, OutputArgs};
 use crate::cli::specs::SpecArgs;
-use crate::experiment::{self, Forecast, Listener};
-use crate::model::text::words;
-use crate::model::{Error, Value};
-use crate::report::Report;
-use crate::sheet::{Sheet, distinct};
-use crate::spec::{Source, Tuning};
-use crate::store;
 
 /// Check specs and list their cells, without running any program that they name
 #[derive(clap::Args)]
@@ -47,8 +46,7 @@ impl Args {
 
         let mut rows = Vec::new();
         for plan in &plans {
-            let forecasts =
-                self.estimate.then(|| experiment::estimate(catalogue, plan)).transpose()?;
+            let forecasts = self.estimate.then(|| tasks::estimate(catalogue, plan)).transpose()?;
             for (index, cell) in plan.cells.iter().enumerate() {
                 let mut figures = vec![("runs".to_owned(), Some(Value::Int(cell.runs as i64)))];
                 figures.extend(

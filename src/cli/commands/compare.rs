@@ -2,14 +2,15 @@
 
 use std::path::PathBuf;
 
-use crate::analysis::compare::{self, Selection};
-use crate::analysis::{RowOptions, arrange};
+use arena_core::model::Error;
+use arena_core::text::words;
+use arena_lab::analysis::compare::{self, Selection};
+use arena_lab::analysis::tables::comparison::comparison;
+use arena_lab::analysis::{RowOptions, arrange};
+
 use crate::cli::console;
 use crate::cli::output::{self, OutputArgs};
 use crate::cli::rows::ChoiceArgs;
-use crate::model::Error;
-use crate::model::text::words;
-use crate::report;
 
 /// Test whether cells, or two runs, really differ, game by game
 #[derive(clap::Args)]
@@ -80,6 +81,6 @@ impl Args {
         }
 
         let findings = compare::findings(&pairs, &self.value)?;
-        output.write(&report::comparison(&findings, &summaries, &options)?)
+        output.write(&comparison(&findings, &summaries, &options)?)
     }
 }

@@ -5,19 +5,20 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use crate::analysis::grading::{self, Gradebook};
-use crate::catalogue::Catalogue;
+use arena_core::catalogue::Catalogue;
+use arena_core::model::Error;
+use arena_core::text::words;
+use arena_lab::analysis::grading::{self, Gradebook};
+use arena_lab::spec::Plan;
+use arena_lab::store::{AtomicFile, Folder, Results};
+use arena_lab::tasks::{self, Experiment, Listener};
+use arena_report::pages::Replayer;
+
 use crate::cli::console::{self, Console};
 use crate::cli::output::{self, OutputArgs};
 use crate::cli::signals::Interrupt;
 use crate::cli::specs::SpecArgs;
 use crate::cli::work::WorkArgs;
-use crate::experiment::{self, Experiment, Listener};
-use crate::model::Error;
-use crate::model::text::words;
-use crate::report::{self, Replayer};
-use crate::spec::Plan;
-use crate::store::{AtomicFile, Folder, Results};
 
 /// The longest that one page waits for games to be played again.
 const REPLAY_TIME: Duration = Duration::from_secs(10);
@@ -92,7 +93,7 @@ impl Args {
         drop(interrupt);
 
         let gradebook = Gradebook::new(&runs)?;
-        output.write(&report::gradebook(&gradebook))?;
+        output.write(&arena_lab::analysis::tables::gradebook::gradebook(&gradebook))?;
         self.pages.map_or(Ok(()), |pages| write_pages(&gradebook, &pages, catalogue, &mut console))
     }
 }
@@ -143,14 +144,14 @@ fn write_pages(
     console: &mut Console,
 ) -> Result<(), Error> {
     let replay = |results: &Results, cell, run, limit| {
-        Ok(experiment::replay_within(catalogue, results, cell, run, limit)?.0)
+        Ok(tasks::replay_within(catalogue, results, cell, run, limit)?.0)
     };
     let replayer = Replayer { replay: &replay, time: REPLAY_TIME };
 
     let mut taken = HashSet::new();
     for student in &gradebook.students {
         let file = AtomicFile::create(&folder.join(file_name(&student.name, &mut taken)))?;
-        file.write(|out| report::student_page(student, &replayer, out))?;
+        file.write(|out| arena_report::pages::student_page(student, &replayer, out))?;
     }
 
     let pages = words::counted(gradebook.students.len() as u64, "page");

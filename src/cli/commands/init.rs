@@ -4,14 +4,15 @@ mod cs188;
 
 use std::path::{Path, PathBuf};
 
-use crate::catalogue::{Catalogue, GameInfo};
+use arena_core::catalogue::{Catalogue, GameInfo};
+use arena_core::model::{Error, Param};
+use arena_core::text::input::read_text;
+use arena_core::text::names;
+use arena_lab::store::AtomicFile;
+use arena_lab::table::section::wrap_indented;
+
 use crate::cli::console;
 use crate::cli::output::print;
-use crate::model::text::input::read_text;
-use crate::model::text::names;
-use crate::model::{Error, Param};
-use crate::report::wrap_indented;
-use crate::store::AtomicFile;
 
 macro_rules! experiments {
     ($($name:literal),* $(,)?) => {

@@ -2,11 +2,13 @@
 
 use std::io::Write;
 
-use crate::catalogue::{Catalogue, GameInfo};
+use arena_core::catalogue::{Catalogue, GameInfo};
+use arena_core::model::{Error, Param, TermInfo, Value};
+use arena_lab::table::section::wrap_indented;
+use arena_lab::table::{Dialect, Report, Sheet};
+use arena_report::export::Format;
+
 use crate::cli::output::{text_format, to_stdout};
-use crate::model::{Error, Param, TermInfo, Value};
-use crate::report::{self, Format, Report};
-use crate::sheet::{Dialect, Sheet};
 
 const ONE_NUMBER: &str = "a number";
 
@@ -38,7 +40,7 @@ impl Args {
         to_stdout(|out| {
             if let Some(format) = self.format {
                 let sheet = if self.terms { term_sheet(&games) } else { sheet(&games) };
-                return Report::of_sheet("", sheet).write(format, Dialect::default(), out);
+                return format.write_report(&Report::of_sheet("", sheet), Dialect::default(), out);
             }
             games.iter().try_for_each(|game| describe(game, chosen.is_some(), out))?;
             Ok(match &chosen {
@@ -54,11 +56,7 @@ impl Args {
 }
 
 fn describe(game: &GameInfo, in_full: bool, out: &mut dyn Write) -> std::io::Result<()> {
-    writeln!(
-        out,
-        "{}",
-        report::wrap_indented(&format!("{}: ", game.facts.name), game.facts.summary)
-    )?;
+    writeln!(out, "{}", wrap_indented(&format!("{}: ", game.facts.name), game.facts.summary))?;
 
     let agents = game.agents.iter().map(|agent| (agent.name, agent.help, &agent.params));
     let setup = Some(("[setup]", "", &game.setup)).filter(|_| !game.setup.is_empty());
@@ -73,7 +71,7 @@ fn describe(game: &GameInfo, in_full: bool, out: &mut dyn Write) -> std::io::Res
             out,
             "{}{}",
             if in_full { "\n" } else { "" },
-            report::wrap_indented(&format!("  {name:<16}"), &text)
+            wrap_indented(&format!("  {name:<16}"), &text)
         )?;
 
         for param in params.iter().filter(|_| in_full) {
@@ -81,7 +79,7 @@ fn describe(game: &GameInfo, in_full: bool, out: &mut dyn Write) -> std::io::Res
                 .default_text()
                 .map_or(String::new(), |default| format!("; default {default}"));
             let text = format!("{} [{}{default}]", param.help, param.values_text());
-            writeln!(out, "{}", report::wrap_indented(&format!("    {:<21} ", param.name), &text))?;
+            writeln!(out, "{}", wrap_indented(&format!("    {:<21} ", param.name), &text))?;
         }
     }
 
@@ -93,13 +91,13 @@ fn describe(game: &GameInfo, in_full: bool, out: &mut dyn Write) -> std::io::Res
 
 fn describe_terms(terms: &[TermInfo], out: &mut dyn Write) -> std::io::Result<()> {
     let help = "What formulas are written in. A distance to something that is not there is inf";
-    writeln!(out, "\n{}", report::wrap_indented(&format!("  {:<16}", "Terms"), help))?;
+    writeln!(out, "\n{}", wrap_indented(&format!("  {:<16}", "Terms"), help))?;
     for term in terms {
         let text = match term_kind(term) {
             ONE_NUMBER => term.help.to_owned(),
             kind => format!("{} [{kind}]", term.help),
         };
-        writeln!(out, "{}", report::wrap_indented(&format!("    {:<21} ", term.name), &text))?;
+        writeln!(out, "{}", wrap_indented(&format!("    {:<21} ", term.name), &text))?;
     }
     Ok(())
 }

@@ -1,11 +1,11 @@
 //! `arena completions` and `arena man`, both derived from the flags.
 
+use arena_core::model::Error;
 use clap::CommandFactory;
 use clap_complete::Shell;
 
 use crate::cli::Command;
 use crate::cli::output::to_stdout;
-use crate::model::Error;
 
 /// Print completions for a shell
 #[derive(clap::Args)]

@@ -3,17 +3,17 @@
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
+use arena_core::model::{Error, Rng, Value};
+use arena_core::text::words;
+use arena_games::pacman::maze::make::Recipe;
+use arena_games::pacman::maze::{MAX_GHOSTS, MAX_SIDE, import, library};
+use arena_lab::store::write_file;
+use arena_lab::table::{Report, Sheet};
+use arena_report::export::Format;
 use clap::builder::RangedU64ValueParser;
 
 use crate::cli::console;
 use crate::cli::output::{print, print_report, text_format};
-use crate::games::pacman::maze::make::Recipe;
-use crate::games::pacman::maze::{MAX_GHOSTS, MAX_SIDE, import, library};
-use crate::model::text::words;
-use crate::model::{Error, Rng, Value};
-use crate::report::{Format, Report};
-use crate::sheet::Sheet;
-use crate::store::write_file;
 
 /// The package that ships Berkeley's mazes, as pip's requirements files pin it.
 const PACKAGE: &str = "edq-pacai==2.1.0";

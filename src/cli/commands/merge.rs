@@ -2,13 +2,14 @@
 
 use std::path::PathBuf;
 
+use arena_core::catalogue::Catalogue;
+use arena_core::model::Error;
+use arena_lab::store::{Folder, Results, Shard, Shards};
+use arena_lab::tasks::{self, Listener};
+
 use super::run::conclude;
-use crate::catalogue::Catalogue;
 use crate::cli::console::Console;
 use crate::cli::output::{OutputArgs, RowArgs};
-use crate::experiment::{self, Listener};
-use crate::model::Error;
-use crate::store::{Folder, Results, Shard, Shards};
 
 /// Join the shards of a run, and print its summary
 #[derive(clap::Args)]
@@ -39,7 +40,7 @@ impl Args {
         let output = self
             .output
             .open_for(&[Results::unplayed(shards.plan.clone(), Shard::WHOLE)], &options)?;
-        let results = experiment::merge(&shards, &mut Folder::lock(&self.out)?, &mut console)?;
+        let results = tasks::merge(&shards, &mut Folder::lock(&self.out)?, &mut console)?;
         console.note(&format!("saved to {}", self.out.display()));
         conclude(&[results], &options, output, catalogue, None, true)
     }

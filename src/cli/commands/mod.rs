@@ -20,10 +20,9 @@ mod schema;
 mod train;
 mod tune;
 
+use arena_core::catalogue::Catalogue;
+use arena_core::model::Error;
 use clap::Parser;
-
-use crate::catalogue::Catalogue;
-use crate::model::Error;
 
 /// Fast, repeatable game-AI experiments: Snake, Pac-Man, Gomoku, tic-tac-toe and Dou Dizhu
 #[derive(Parser)]

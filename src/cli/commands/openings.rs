@@ -3,17 +3,17 @@
 use std::io::Write;
 use std::path::PathBuf;
 
+use arena_core::model::Error;
+use arena_games::gomoku::balanced::{Balancing, SIDE};
+use arena_games::gomoku::{MAX_SIZE, Rule};
+use arena_lab::store::AtomicFile;
+use arena_lab::tasks::Listener;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::value_parser;
 
 use crate::cli::console::Console;
 use crate::cli::output::to_stdout;
 use crate::cli::signals::Interrupt;
-use crate::experiment::Listener;
-use crate::games::gomoku::balanced::{Balancing, SIDE};
-use crate::games::gomoku::{MAX_SIZE, Rule};
-use crate::model::Error;
-use crate::store::AtomicFile;
 
 /// Make Gomoku openings from which neither colour is ahead
 #[derive(clap::Args)]

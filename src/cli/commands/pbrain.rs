@@ -11,12 +11,13 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::Instant;
 
-use crate::catalogue::{AnyGame, Catalogue};
-use crate::cli::specs::parse_overrides;
-use crate::model::{Error, Position, Rng, Value};
-use crate::spec::{Entrant, Override, Single};
+use arena_core::catalogue::{AnyGame, Catalogue};
+use arena_core::model::{Error, Position, Rng, Value};
+use arena_lab::spec::{Entrant, Override, Single};
 use limits::Limits;
 use stones::{Stones, numbers};
+
+use crate::cli::specs::parse_overrides;
 
 /// What is kept of a line. No command is longer, except `INFO folder`, which is not used.
 const MAX_LINE_BYTES: usize = 256;

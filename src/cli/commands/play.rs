@@ -4,14 +4,15 @@ use std::cell::RefCell;
 use std::hash::{BuildHasher, RandomState};
 use std::sync::Arc;
 
-use crate::catalogue::{Catalogue, GameInfo, PreparedCell};
+use arena_core::catalogue::{Catalogue, GameInfo, PreparedCell};
+use arena_core::model::{AgentInfo, Error, Kind, Side};
+use arena_core::text::names;
+use arena_lab::spec::{Override, Single};
+use arena_lab::tasks::Listener;
+
 use crate::cli::console::{self, Console};
 use crate::cli::signals::Interrupt;
 use crate::cli::specs::parse_overrides;
-use crate::experiment::Listener;
-use crate::model::text::names;
-use crate::model::{AgentInfo, Error, Kind, Side};
-use crate::spec::{Override, Single};
 use crate::viewer;
 
 /// Play a game yourself

@@ -3,24 +3,23 @@
 use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
+use arena_core::catalogue::{Catalogue, Playback};
+use arena_core::model::{Error, FaultKind, Position, Record, Side};
+use arena_core::text::words;
+use arena_lab::analysis::{cell_fields, outcome_name};
+use arena_lab::spec::Plan;
+use arena_lab::store::{AtomicFile, Pick, Results};
+use arena_lab::tasks::Listener;
+use arena_lab::tasks::review::Review;
+use arena_report::draw::FileKind;
+use arena_report::replay::{Replay, text as export};
 use serde_json::json;
 
-use crate::analysis::{cell_fields, outcome_name};
-use crate::catalogue::{Catalogue, Playback};
 use crate::cli::console;
 use crate::cli::console::Console;
 use crate::cli::output::to_stdout;
 use crate::cli::signals::Interrupt;
-use crate::drawing::FileKind;
-use crate::experiment::Listener;
-use crate::experiment::review::Review;
-use crate::model::text::words;
-use crate::model::{Error, FaultKind, Position, Record, Side};
-use crate::replay::Replay;
-use crate::report::{self};
-use crate::spec::Plan;
-use crate::store::{AtomicFile, Pick, Results};
-use crate::viewer::{self, export};
+use crate::viewer;
 
 /// Watch a game of a saved run, or export it
 #[derive(clap::Args)]
@@ -133,7 +132,7 @@ impl Args {
         }
 
         let (cell, run) = self.choose(results)?;
-        let (playback, record) = crate::experiment::replay(catalogue, results, cell, run)?;
+        let (playback, record) = arena_lab::tasks::replay(catalogue, results, cell, run)?;
         let step =
             if self.review { turning_point(catalogue, results, cell, run)? } else { self.step };
         if let Some(step) = step.filter(|&step| step > playback.move_count()) {
@@ -156,7 +155,7 @@ impl Args {
         }
 
         if format.is_binary()
-            && let Some(note) = report::letters_note(std::slice::from_ref(results))
+            && let Some(note) = arena_report::export::letters_note(std::slice::from_ref(results))
         {
             console::say("warning", &note);
         }
@@ -245,7 +244,7 @@ impl Replayed<'_> {
             outcome_name(plan, record),
             if by_fault { " by forfeit" } else { "" },
             self.score(),
-            crate::replay::game_length(record, &*self.playback),
+            arena_report::replay::game_length(record, &*self.playback),
         )
     }
 
@@ -301,7 +300,13 @@ impl Replayed<'_> {
             Format::Sgf => writeln!(out, "{}", self.sgf()?.trim_end()),
             Format::Gif => replay.write_gif(&title, start, speed, out),
             Format::Html => {
-                return report::Page::of_game(&self.plan.name, &title, &replay, start)?.write(out);
+                return arena_report::pages::Page::of_game(
+                    &self.plan.name,
+                    &title,
+                    &replay,
+                    start,
+                )?
+                .write(out);
             }
             Format::Svg => replay.write_picture(&title, still, FileKind::Svg, out),
             Format::Png => replay.write_picture(&title, still, FileKind::Png, out),

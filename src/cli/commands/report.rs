@@ -2,13 +2,14 @@
 
 use std::path::PathBuf;
 
-use crate::catalogue::Catalogue;
+use arena_core::catalogue::Catalogue;
+use arena_core::model::Error;
+use arena_core::text::words;
+use arena_lab::runner::Status;
+use arena_lab::store::{Results, Shard};
+
 use crate::cli::console;
 use crate::cli::output::{OutputArgs, RowArgs};
-use crate::model::Error;
-use crate::model::text::words;
-use crate::runner::Status;
-use crate::store::{Results, Shard};
 
 /// Print saved results in any format
 #[derive(clap::Args)]

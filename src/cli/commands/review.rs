@@ -2,19 +2,21 @@
 
 use std::path::PathBuf;
 
+use arena_core::catalogue::Catalogue;
+use arena_core::model::Error;
+use arena_core::text::words;
+use arena_lab::spec::Override;
+use arena_lab::store::Results;
+use arena_lab::table::Report;
+use arena_lab::tasks::Listener;
+use arena_lab::tasks::review::{self, Review, Reviewed, Verdict};
+use arena_report::export::Format;
+
 use super::replay::chosen_cell;
 use super::report;
-use crate::catalogue::Catalogue;
 use crate::cli::console::Console;
 use crate::cli::output::{self, OutputArgs};
 use crate::cli::signals::Interrupt;
-use crate::experiment::Listener;
-use crate::experiment::review::{self, Review, Reviewed, Verdict};
-use crate::model::Error;
-use crate::model::text::words;
-use crate::report::{Format, Report};
-use crate::spec::Override;
-use crate::store::Results;
 
 /// Find the move at which each game that was not won turned
 #[derive(clap::Args)]
@@ -99,7 +101,13 @@ impl Args {
         report.sections[0].notes = notes(&results, cell, &games);
         match output.format {
             Format::Html => {
-                let page = review::page(catalogue, &results, cell, &games, &report.sections[0])?;
+                let page = arena_report::pages::review::page(
+                    catalogue,
+                    &results,
+                    cell,
+                    &games,
+                    &report.sections[0],
+                )?;
                 output.write_page(&page)?
             }
             _ => output.write(&report)?,

@@ -4,20 +4,22 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::analysis::RowOptions;
-use crate::catalogue::Catalogue;
+use arena_core::catalogue::Catalogue;
+use arena_core::model::Error;
+use arena_core::text::words;
+use arena_lab::analysis::RowOptions;
+use arena_lab::spec::Plan;
+use arena_lab::store::{self, Folder, Results, Shard};
+use arena_lab::table::Report;
+use arena_lab::tasks::{self, Cluster, Experiment, Listener, QUICKLY_SUMMED};
+use arena_report::export::Format;
+
 use crate::cli::console::{self, Console};
 use crate::cli::output::{Output, OutputArgs, RowArgs, print_report};
 use crate::cli::signals::Interrupt;
 use crate::cli::slurm::SlurmArgs;
 use crate::cli::specs::SpecArgs;
 use crate::cli::work::WorkArgs;
-use crate::experiment::{self, Cluster, Experiment, Listener, QUICKLY_SUMMED};
-use crate::model::Error;
-use crate::model::text::words;
-use crate::report::{Format, Report};
-use crate::spec::Plan;
-use crate::store::{self, Folder, Results, Shard};
 
 /// About how many games can be listed in a third of a second.
 const QUICKLY_LISTED: u64 = 20_000;
@@ -204,7 +206,7 @@ pub(super) fn conclude(
         // A closed pipe must not hide an agent's faults from a script.
         let is_closed =
             matches!(&printed, Err(Error::Output(error)) if error.kind() == ErrorKind::BrokenPipe);
-        return if is_closed { Ok(()) } else { printed }.and(experiment::troubles(runs));
+        return if is_closed { Ok(()) } else { printed }.and(tasks::troubles(runs));
     };
     Err(cut_short(runs, failure, saved))
 }

@@ -1,9 +1,10 @@
 //! `arena schema`.
 
-use crate::catalogue::Catalogue;
+use arena_core::catalogue::Catalogue;
+use arena_core::model::Error;
+use arena_lab::spec;
+
 use crate::cli::output::print;
-use crate::model::Error;
-use crate::spec;
 
 /// Print a JSON Schema of specs, with which editors complete and check them
 #[derive(clap::Args)]

@@ -6,21 +6,22 @@ mod qlearning;
 
 use std::path::PathBuf;
 
-use crate::catalogue::Catalogue;
+use arena_core::catalogue::Catalogue;
+use arena_core::model::{Error, Fault, Game, Value};
+use arena_core::text::words;
+use arena_games::pacman::Pacman;
+use arena_games::snake::Snake;
+use arena_games::tictactoe::{MARKS, Policy, Rival, TicTacToe, Training};
+use arena_lab::spec::{Override, Single};
+use arena_lab::store::AtomicFile;
+use arena_lab::table::{Report, Section, Sheet};
+use arena_lab::tasks::Listener;
+use arena_report::export::Format;
+
 use crate::cli::console::Console;
 use crate::cli::output::{print_report, text_format};
 use crate::cli::signals::Interrupt;
 use crate::cli::specs::parse_overrides;
-use crate::experiment::Listener;
-use crate::games::pacman::Pacman;
-use crate::games::snake::Snake;
-use crate::games::tictactoe::{MARKS, Policy, Rival, TicTacToe, Training};
-use crate::model::text::words;
-use crate::model::{Error, Fault, Game, Value};
-use crate::report::{Format, Report, Section};
-use crate::sheet::Sheet;
-use crate::spec::{Override, Single};
-use crate::store::AtomicFile;
 
 /// Train a policy, and save it for agents to play
 #[derive(clap::Args)]

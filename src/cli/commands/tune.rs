@@ -2,18 +2,20 @@
 
 use std::path::{Path, PathBuf};
 
+use arena_core::catalogue::Catalogue;
+use arena_core::model::{Error, digest};
+use arena_lab::spec::{Source, Tuning};
+use arena_lab::store::{self, AtomicFile, Folder};
+use arena_lab::tasks::{Listener, Tuned, Tuner};
+use arena_report::export::Format;
+use arena_report::pages::TuningReport;
+
 use super::run::resume_command;
-use crate::catalogue::Catalogue;
 use crate::cli::console::{self, Console};
 use crate::cli::output::{self, OutputArgs};
 use crate::cli::signals::Interrupt;
 use crate::cli::specs::SpecArgs;
 use crate::cli::work::WorkArgs;
-use crate::experiment::{Listener, Tuned, Tuner};
-use crate::model::{Error, digest};
-use crate::report::{Format, TuningReport};
-use crate::spec::{Source, Tuning};
-use crate::store::{self, AtomicFile, Folder};
 
 /// Opens a spec that `--write` made. The digest of the rest follows, which shows a later edit.
 const MARK: &str = "# Tuned by arena: ";

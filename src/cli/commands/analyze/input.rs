@@ -2,9 +2,9 @@
 
 use std::io::{self, BufRead, Cursor, Read};
 
-use crate::catalogue::AnyGame;
-use crate::model::text::input::{self, MAX_FILE_BYTES};
-use crate::model::{Error, Position};
+use arena_core::catalogue::AnyGame;
+use arena_core::model::{Error, Position};
+use arena_core::text::input::{self, MAX_FILE_BYTES};
 
 /// The longest line, and the longest file of records. Parsing takes up to a hundred times as much.
 const MAX_BYTES: u64 = 4 << 20;

@@ -1,9 +1,9 @@
 //! The keys of a line: those that give the position, those that give the set-up, and slips.
 
-use crate::catalogue::{AnyGame, GameInfo};
-use crate::model::text::names;
-use crate::model::{Error, Json, Kind, Position, Value};
-use crate::spec::Override;
+use arena_core::catalogue::{AnyGame, GameInfo};
+use arena_core::model::{Error, Json, Kind, Position, Value};
+use arena_core::text::names;
+use arena_lab::spec::Override;
 
 pub(super) type Setup = Vec<(&'static str, Value)>;
 

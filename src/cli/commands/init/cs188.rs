@@ -2,8 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
+use arena_core::model::Error;
+
 use super::{CS188_ADAPTER, Kit};
-use crate::model::{Error, Order};
 
 /// How far below a folder the course's projects are looked for.
 const SEARCH_DEPTH: usize = 2;
@@ -196,7 +197,7 @@ fn find_projects(named: Option<&Path>, submissions: Option<&Path>) -> Result<Vec
             _ => path.clone(),
         };
         let mut found: Vec<_> = level.iter().filter(is_project).map(plain).collect();
-        found.order_by_key(|path| (is_reinforcement(path), path.clone()));
+        found.sort_by_key(|path| (is_reinforcement(path), path.clone()));
         let is_repeat =
             |pair: &&[PathBuf]| is_reinforcement(&pair[0]) == is_reinforcement(&pair[1]);
         if let Some(pair) = found.windows(2).find(is_repeat) {

@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
-use crate::model::{Kind, Param, Params, Value};
-use crate::spec::Override;
+use arena_core::model::{Kind, Param, Params, Value};
+use arena_lab::spec::Override;
 
 /// A move may use this share of what is left on the game's clock.
 const SHARE_OF_GAME: f64 = 1.0 / 15.0;

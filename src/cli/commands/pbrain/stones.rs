@@ -1,7 +1,8 @@
 //! The stones as a manager gives them: by owner, and not always in the order played.
 
+use arena_core::model::Json;
+
 use super::filler::idlest_point;
-use crate::model::Json;
 
 /// More than any board holds.
 const MAX_STONES: usize = 10_000;

@@ -2,15 +2,15 @@
 
 use std::path::PathBuf;
 
+use arena_core::model::Error;
+use arena_core::text::input::read_text;
+use arena_games::doudizhu::Training;
+use arena_lab::store::AtomicFile;
+use arena_lab::tasks::Listener;
 use clap::value_parser;
 
 use crate::cli::console::Console;
 use crate::cli::signals::Interrupt;
-use crate::experiment::Listener;
-use crate::games::doudizhu::Training;
-use crate::model::Error;
-use crate::model::text::input::read_text;
-use crate::store::AtomicFile;
 
 /// Teach `expert` by games against itself and the heuristic agents
 #[derive(clap::Args)]

@@ -2,14 +2,14 @@
 
 use std::path::PathBuf;
 
+use arena_core::model::Error;
+use arena_games::gomoku::Training;
+use arena_lab::store::AtomicFile;
+use arena_lab::tasks::Listener;
 use clap::value_parser;
 
 use crate::cli::console::Console;
 use crate::cli::signals::Interrupt;
-use crate::experiment::Listener;
-use crate::games::gomoku::Training;
-use crate::model::Error;
-use crate::store::AtomicFile;
 
 /// Fit the evaluation and the move policy of `expert` to its own games
 #[derive(clap::Args)]

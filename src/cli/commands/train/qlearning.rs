@@ -2,20 +2,21 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::catalogue::Catalogue;
+use arena_agents::learn::{AGENT, Learnable, Learner, Policy, Values};
+use arena_core::catalogue::Catalogue;
+use arena_core::model::{Error, Fault, Params, Problem, Value};
+use arena_core::text::input::MAX_FILE_BYTES;
+use arena_core::text::words;
+use arena_lab::spec::{Options, Override, Single};
+use arena_lab::store::AtomicFile;
+use arena_lab::table::{Report, Section, Sheet};
+use arena_lab::tasks::{self, Listener};
+use arena_report::export::Format;
+
 use crate::cli::console::Console;
 use crate::cli::output::{print_report, text_format};
 use crate::cli::signals::Interrupt;
 use crate::cli::specs::parse_overrides;
-use crate::experiment::{self, Listener};
-use crate::learn::{AGENT, Learnable, Learner, Policy, Values};
-use crate::model::text::input::MAX_FILE_BYTES;
-use crate::model::text::words;
-use crate::model::{Error, Fault, Params, Problem, Value};
-use crate::report::{Format, Report, Section};
-use crate::sheet::Sheet;
-use crate::spec::{Options, Override, Single};
-use crate::store::AtomicFile;
 
 pub(super) const EXAMPLES: &str = "\
 Examples:
@@ -128,7 +129,7 @@ impl Args {
         overrides: Vec<Override>,
     ) -> Result<Task, Error> {
         let options = Options { overrides, strict_layouts: self.strict_layouts };
-        let plan = experiment::plan_paths(catalogue, &[path.to_owned()], &options)?.remove(0);
+        let plan = tasks::plan_paths(catalogue, &[path.to_owned()], &options)?.remove(0);
         let refuse = |cause: String| Err(Error::Usage(format!("{}: {cause}", path.display())));
         if plan.game != game {
             return refuse(format!("its game is {0}; run `arena train {0}`", plan.game));

@@ -1,0 +1,105 @@
+//! Compiles the functions.
+
+use arena_core::text::names;
+
+use super::{Body, Compiled, Compiler, Operand};
+use crate::formula::operator::Operator;
+use crate::formula::parse::Expression;
+use crate::formula::program::{Fold, Reading, Step};
+use crate::formula::{Flaw, Span};
+
+/// Each function, and how it is written.
+const FUNCTIONS: [(&str, &str); 14] = [
+    ("if", "if(condition, a, b), or with more conditions if(first, a, second, b, c)"),
+    ("min", "min(a, b)"),
+    ("max", "max(a, b)"),
+    ("sum", "sum(x), where x holds a term with several values"),
+    ("mean", "mean(x), where x holds a term with several values"),
+    ("abs", "abs(x)"),
+    ("floor", "floor(x)"),
+    ("sqrt", "sqrt(x)"),
+    ("log", "log(x)"),
+    ("exp", "exp(x)"),
+    ("pow", "pow(x, exponent)"),
+    ("before", "before(x)"),
+    ("maze", "maze(x)"),
+    ("manhattan", "manhattan(x)"),
+];
+
+impl Compiler<'_> {
+    pub(super) fn call(&mut self, typed: &str, arguments: &[Expression], span: &Span) -> Compiled {
+        let name = typed.to_lowercase();
+        let name = name.strip_prefix("math.").unwrap_or(&name);
+        let Some((_, usage)) = FUNCTIONS.iter().find(|(known, _)| *known == name) else {
+            let advice = names::advice(typed, &FUNCTIONS.map(|(name, _)| name));
+            let span = span.start..span.start + typed.len();
+            return Err(Flaw::new(&span, format!("`{typed}` is not a function; {advice}")));
+        };
+
+        let manner = self.manner;
+        let of_one = Operator::FUNCTIONS.iter().find(|(known, _)| *known == name);
+        let repeated = |operator| vec![operator; arguments.len() - 1];
+        match (name, arguments, of_one) {
+            (_, [x], Some(&(_, operator))) => self.unary(operator, x, span),
+            ("if", [pairs @ .., otherwise], _) if !pairs.is_empty() && pairs.len() % 2 == 0 => {
+                self.choice(pairs, otherwise, span)
+            }
+            ("sum" | "mean" | "min" | "max", [x], _) => self.fold(name, x, span),
+            ("min", [_, _, ..], _) => self.arithmetic(arguments, &repeated(Operator::Min), span),
+            ("max", [_, _, ..], _) => self.arithmetic(arguments, &repeated(Operator::Max), span),
+            ("pow", [_, _], _) => self.arithmetic(arguments, &[Operator::Power], span),
+            ("before", [x], _) => self.in_manner(Reading { is_before: true, ..manner }, x),
+            ("maze", [x], _) => self.in_manner(Reading { by_maze: true, ..manner }, x),
+            ("manhattan", [x], _) => self.in_manner(Reading { by_maze: false, ..manner }, x),
+            _ => Err(Flaw::new(
+                span,
+                format!("`{name}` has the wrong number of values; write it as {usage}"),
+            )),
+        }
+    }
+
+    fn in_manner(&mut self, manner: Reading, expression: &Expression) -> Compiled {
+        let outer = std::mem::replace(&mut self.manner, manner);
+        let compiled = self.compile(expression);
+        self.manner = outer;
+        compiled
+    }
+
+    fn choice(&mut self, pairs: &[Expression], otherwise: &Expression, span: &Span) -> Compiled {
+        let mut branches = self.begin_branches(span)?;
+        for pair in pairs.chunks(2) {
+            let condition = self.compile(&pair[0])?;
+            self.branch(&mut branches, condition, |compiler| compiler.compile(&pair[1]))?;
+        }
+        self.end_branches(branches, |compiler| compiler.compile(otherwise))
+    }
+
+    fn fold(&mut self, name: &str, each: &Expression, span: &Span) -> Compiled {
+        if self.body.replace(Body::default()).is_some() {
+            let cause = "cannot stand inside another sum, mean, min or max over several things";
+            return Err(Flaw::new(span, format!("`{name}` {cause}; move it out")));
+        }
+
+        let value = self.compile_to_register(each)?;
+        let Body { lists, steps: body } = self.body.take().unwrap_or_default();
+        if lists.is_empty() {
+            let lists = self.terms.iter().filter(|term| term.is_list).map(|term| term.name);
+            let fix = match lists.collect::<Vec<_>>().join(", ") {
+                none if none.is_empty() => "this game has no term with several".to_owned(),
+                lists => format!("use one of: {lists}"),
+            };
+            return Err(Flaw::new(span, format!("`{name}` needs several values; {fix}")));
+        }
+
+        let (operator, start) = match name {
+            "min" => (Operator::Min, f64::INFINITY),
+            "max" => (Operator::Max, f64::NEG_INFINITY),
+            _ => (Operator::Add, 0.0),
+        };
+        let (to, fold) = (self.allocate(0.0, span)?, self.program.folds.len() as u16);
+        let is_mean = name == "mean";
+        self.program.folds.push(Fold { operator, start, is_mean, lists, body, value });
+        self.program.steps.push(Step::Fold { to, fold });
+        Ok(Operand::In(to))
+    }
+}

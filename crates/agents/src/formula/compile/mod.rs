@@ -1,0 +1,250 @@
+//! Turns the trees of formulas into one program. Parameters become constants, what is constant is
+//! worked out here, and a term is read only in the branches that need it.
+
+mod branches;
+mod calls;
+
+use arena_core::model::TermInfo;
+use arena_core::text::names;
+
+use super::operator::Operator;
+use super::parse::{Expression, Form};
+use super::program::{MAX_REGISTERS, Program, Reading, Register, Step};
+use super::{Flaw, Span};
+
+#[derive(Clone, Copy)]
+enum Operand {
+    Constant(f64),
+    /// A parameter of 0, or a product with one. It stays 0 whatever it is multiplied or divided by.
+    Off,
+    In(Register),
+}
+
+type Compiled = Result<Operand, Flaw>;
+
+/// A value that a spec names.
+pub(super) struct Parameter<'a> {
+    pub name: &'a str,
+    pub value: f64,
+    pub is_used: bool,
+}
+
+/// The fold that is being compiled.
+#[derive(Default)]
+struct Body {
+    lists: Vec<(Reading, Register)>,
+    steps: Vec<Step>,
+}
+
+pub(super) struct Compiler<'a> {
+    pub program: Program,
+    pub parameters: Vec<Parameter<'a>>,
+    terms: &'a [TermInfo],
+    /// How terms are read at this point.
+    manner: Reading,
+    /// The terms that have been read on every way to this point.
+    known: Vec<(Reading, Register)>,
+    body: Option<Body>,
+    /// Whether this point may be passed over.
+    is_in_branch: bool,
+}
+
+impl<'a> Compiler<'a> {
+    pub fn new(terms: &'a [TermInfo], parameters: Vec<Parameter<'a>>, by_maze: bool) -> Self {
+        Self {
+            program: Program::default(),
+            parameters,
+            terms,
+            manner: Reading { by_maze, ..Reading::default() },
+            known: Vec::new(),
+            body: None,
+            is_in_branch: false,
+        }
+    }
+
+    /// Adds one more formula to the program.
+    pub fn add(&mut self, formula: &Expression) -> Result<(), Flaw> {
+        let result = self.compile_to_register(formula)?;
+        self.program.results.push(result);
+        Ok(())
+    }
+
+    fn compile(&mut self, Expression { form, span }: &Expression) -> Compiled {
+        match form {
+            Form::Number(value) => Ok(Operand::Constant(*value)),
+            Form::Name(name) => self.name(name, span),
+            Form::Call(name, arguments) => self.call(name, arguments, span),
+            Form::Unary(operator, operand) => self.unary(*operator, operand, span),
+            Form::Arithmetic(operands, between) => self.arithmetic(operands, between, span),
+            Form::Comparisons(operands, between) => self.comparisons(operands, between, span),
+            Form::All(operands) => self.logic(operands, false, span),
+            Form::Any(operands) => self.logic(operands, true, span),
+        }
+    }
+
+    fn compile_to_register(&mut self, expression: &Expression) -> Result<Register, Flaw> {
+        let operand = self.compile(expression)?;
+        self.register_of(operand, &expression.span)
+    }
+
+    /// A parameter hides a term of its name, so that a new term never changes an old formula.
+    fn name(&mut self, typed: &str, span: &Span) -> Compiled {
+        let parameters = self.parameters.iter().map(|parameter| parameter.name);
+        let all: Vec<_> = parameters.chain(self.terms.iter().map(|term| term.name)).collect();
+        let exact = all.iter().position(|&name| name == typed);
+        let alike = || all.iter().position(|name| names::fold(name) == names::fold(typed));
+        let Some(index) = exact.or_else(alike) else {
+            let message = format!("`{typed}` is neither a term nor in `params`");
+            return Err(Flaw::new(span, format!("{message}; {}", names::advice(typed, &all))));
+        };
+
+        let Some(parameter) = self.parameters.get_mut(index) else {
+            return self.read(index - self.parameters.len(), span).map(Operand::In);
+        };
+        parameter.is_used = true;
+        Ok(if parameter.value == 0.0 { Operand::Off } else { Operand::Constant(parameter.value) })
+    }
+
+    fn read(&mut self, index: usize, span: &Span) -> Result<Register, Flaw> {
+        let term = self.terms[index];
+        let by_maze = self.manner.by_maze && term.is_distance;
+        let reading = Reading { term: index as u16, by_maze, ..self.manner };
+        let lists = self.body.iter().flat_map(|body| &body.lists);
+        if let Some(&(_, register)) =
+            self.known.iter().chain(lists).find(|known| known.0 == reading)
+        {
+            return Ok(register);
+        }
+
+        let to = self.allocate(0.0, span)?;
+        if !term.is_list {
+            // Inside a fold this comes before the loop, as it is the same for every thing.
+            self.program.steps.push(Step::Read { to, reading });
+            self.known.push((reading, to));
+            return Ok(to);
+        }
+
+        let name = term.name;
+        let things = |reading: Reading| {
+            (self.terms[usize::from(reading.term)].name.split('.').next(), reading.is_before)
+        };
+        let Some(body) = &mut self.body else {
+            let fix = format!("put it inside sum, mean, min or max, as in min({name})");
+            return Err(Flaw::new(span, format!("`{name}` has several values; {fix}")));
+        };
+        if body.lists.first().is_some_and(|&(first, _)| things(first) != things(reading)) {
+            let cause = "goes over other things than the rest of this function";
+            return Err(Flaw::new(span, format!("`{name}` {cause}; give it one of its own")));
+        }
+
+        body.lists.push((reading, to));
+        Ok(to)
+    }
+
+    fn unary(&mut self, operator: Operator, operand: &Expression, span: &Span) -> Compiled {
+        let operand = self.compile(operand)?;
+        self.apply(operator, operand, operand, span)
+    }
+
+    fn arithmetic(
+        &mut self,
+        operands: &[Expression],
+        between: &[Operator],
+        span: &Span,
+    ) -> Compiled {
+        let mut total = self.compile(&operands[0])?;
+        for (index, (&operator, operand)) in between.iter().zip(&operands[1..]).enumerate() {
+            let end = if index + 1 == between.len() { span.end } else { operand.span.end };
+            let value = self.compile(operand)?;
+            total = self.apply(operator, total, value, &(span.start..end))?;
+        }
+        Ok(total)
+    }
+
+    fn comparisons(
+        &mut self,
+        operands: &[Expression],
+        between: &[Operator],
+        span: &Span,
+    ) -> Compiled {
+        let (mut left, mut all) = (self.compile(&operands[0])?, None);
+        for (&operator, operand) in between.iter().zip(&operands[1..]) {
+            let right = self.compile(operand)?;
+            let holds = self.apply(operator, left, right, span)?;
+            all = Some(all.map_or(Ok(holds), |all| self.apply(Operator::Min, all, holds, span))?);
+            left = right;
+        }
+        Ok(all.unwrap_or(left))
+    }
+
+    /// `and` or `or`, which stops at the first operand whose truth is `decisive`.
+    fn logic(&mut self, operands: &[Expression], decisive: bool, span: &Span) -> Compiled {
+        let mut branches = self.begin_branches(span)?;
+        for operand in operands {
+            let condition = match decisive {
+                true => self.compile(operand)?,
+                false => self.unary(Operator::Not, operand, span)?,
+            };
+            self.branch(&mut branches, condition, |_| Ok(Operand::Constant(decisive.into())))?;
+        }
+        self.end_branches(branches, |_| Ok(Operand::Constant((!decisive).into())))
+    }
+
+    fn apply(&mut self, operator: Operator, a: Operand, b: Operand, span: &Span) -> Compiled {
+        use Operand::Off;
+        use Operator::*;
+        if let (Multiply | Divide | Negate, Off, _) | (Multiply, _, Off) = (operator, a, b) {
+            return Ok(Off);
+        }
+
+        if let (Some(a), Some(b)) = (a.constant(), b.constant()) {
+            match operator.apply(a, b) {
+                value if !value.is_nan() => return Ok(Operand::Constant(value)),
+                _ if self.is_in_branch => {}
+                _ => {
+                    let cause = format!("this is NaN, not a number: {}", operator.written(a, b));
+                    return Err(Flaw::new(span, cause + " has no value; change it"));
+                }
+            }
+        }
+
+        let (a, b) = (self.register_of(a, span)?, self.register_of(b, span)?);
+        let to = self.allocate(0.0, span)?;
+        self.steps().push(Step::Apply { operator, to, a, b });
+        Ok(Operand::In(to))
+    }
+
+    fn register_of(&mut self, operand: Operand, span: &Span) -> Result<Register, Flaw> {
+        match operand {
+            Operand::In(register) => Ok(register),
+            _ => self.allocate(operand.constant().unwrap_or_default(), span),
+        }
+    }
+
+    fn allocate(&mut self, value: f64, span: &Span) -> Result<Register, Flaw> {
+        let Program { constants, origins, results, .. } = &mut self.program;
+        if constants.len() == MAX_REGISTERS {
+            let limit = format!("the limit is {MAX_REGISTERS} numbers and operations");
+            return Err(Flaw::new(span, format!("this is too long: {limit}; shorten it")));
+        }
+
+        constants.push(value);
+        origins.push((results.len(), span.clone()));
+        Ok(constants.len() as Register - 1)
+    }
+
+    /// Where steps go at this point.
+    fn steps(&mut self) -> &mut Vec<Step> {
+        self.body.as_mut().map_or(&mut self.program.steps, |body| &mut body.steps)
+    }
+}
+
+impl Operand {
+    fn constant(self) -> Option<f64> {
+        match self {
+            Self::Constant(value) => Some(value),
+            Self::Off => Some(0.0),
+            Self::In(_) => None,
+        }
+    }
+}

@@ -1,0 +1,99 @@
+//! `qlearning`: greedy play from a policy that is learned before the games, or read from a file.
+
+use std::sync::Arc;
+
+use arena_core::model::{
+    Agent, AgentType, Attachment, Context, Fault, Json, Lookup, Param, Params, Position,
+    Preparation, Problem, number_json,
+};
+
+use super::features::{self, Lens, Observer, Sight};
+use super::values::{highest, pick_best};
+use super::{AGENT, Learnable, Learner, Policy, Row, Training, columns};
+
+pub fn agent_type<G: Learnable>() -> AgentType<G> {
+    let help = "Learns the values of moves from games of its own, then plays greedily";
+    AgentType::prepared_in_stages(AGENT, help, "episodes", |game: &G, params| {
+        let mut learner = Learner::<G>::new(params)?;
+        let saved = params.attachment("policy").map(|file| read(game, file)).transpose()?;
+
+        Ok(move |game: &G, episodes, preparation: &Preparation| {
+            if saved.is_none() {
+                let mut progress = |done| preparation.progress("training", done, episodes);
+                learner.train_to(game, episodes, &mut progress)?;
+            }
+
+            let policy = Arc::new(saved.as_ref().unwrap_or(&learner.policy).clone());
+            let lens = Lens::<G>::new(&policy.features)?;
+            Ok(move |_: &G| Greedy {
+                policy: Arc::clone(&policy),
+                observer: Observer::new(lens.clone()),
+                sight: Sight::default(),
+                ratings: Row::default(),
+            })
+        })
+    })
+    .params(Training::params(&G::DEFAULTS))
+    .params([Param::file("policy", "A file from `arena train` to play instead of training")])
+    .resolve(resolve)
+}
+
+fn resolve<G: Learnable>(
+    game: &G,
+    params: &mut Params,
+    lookup: &mut Lookup,
+) -> Result<(), Problem> {
+    let Some(file) = params.attachment("policy") else {
+        return Training::resolve::<G>(params, lookup);
+    };
+
+    let policy = read(game, file)?;
+    if let Some(key) = params.given.iter().find(|&key| key != "policy") {
+        let message = format!("a saved policy is not trained again; keep `policy` or `{key}`");
+        return Err(Problem::new(key, message));
+    }
+
+    // A default would show in tables as if the policy had been trained with it.
+    params.values.retain(|key, _| key == "policy");
+    params.set(features::KEY, policy.features.word());
+    Ok(())
+}
+
+fn read<G: Learnable>(game: &G, file: &Attachment) -> Result<Policy, Problem> {
+    let problem = |cause| Problem::new("policy", format!("cannot play {}: {cause}", file.name()));
+    let policy = Policy::parse(game, file.text()).map_err(problem)?;
+    match Lens::<G>::new(&policy.features) {
+        Ok(_) => Ok(policy),
+        Err(Problem { key, message, .. }) => Err(problem(format!("in its `{key}`, {message}"))),
+    }
+}
+
+struct Greedy<G: Learnable> {
+    policy: Arc<Policy>,
+    observer: Observer<G>,
+    sight: Sight,
+    ratings: Row,
+}
+
+impl<G: Learnable> Agent<G> for Greedy<G> {
+    fn choose(
+        &mut self,
+        game: &G,
+        state: G::View<'_>,
+        context: &mut Context,
+    ) -> Result<G::Move, Fault> {
+        self.observer.observe(game, state, &mut self.sight)?;
+        self.policy.values.look_up(&mut self.sight);
+        self.ratings = self.policy.values.rate(&self.sight);
+        Ok(game.move_in(state, pick_best(&self.ratings, self.sight.legal, context.rng())))
+    }
+
+    fn explain(&self, answer: &mut Position) {
+        answer.insert("value".to_owned(), number_json(highest(&self.ratings)));
+        let values = columns(self.sight.legal).map(|column| number_json(self.ratings[column]));
+        answer.insert("values".to_owned(), values.collect::<Json>());
+        if !self.policy.names.is_empty() {
+            answer.insert("weights".to_owned(), self.policy.weights().collect());
+        }
+    }
+}

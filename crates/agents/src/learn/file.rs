@@ -1,0 +1,179 @@
+//! A policy's file, which is JSON.
+
+use std::fmt::Write;
+
+use arena_core::model::{Json, Params, Value};
+use serde_json::json;
+
+use super::features::{self, FORMULAS};
+use super::table::Table;
+use super::{COLUMNS, Features, Learnable, Learner, Policy, Row, Values};
+
+/// More than the largest table has. Each takes some 70 bytes once it is parsed.
+const MAX_VALUES: usize = 2_500_000;
+const FORMAT: &str = "arena-qlearning-policy";
+
+/// Raised when the file's meaning changes. Every earlier version must still open.
+const VERSION: u64 = 1;
+
+/// The hexadecimal digits of one word of a key.
+const WORD_DIGITS: usize = 16;
+
+/// What a policy has to fit.
+struct Subject {
+    game: &'static str,
+    simple: &'static [&'static str],
+    table_scope: String,
+}
+
+impl Subject {
+    fn of<G: Learnable>(game: &G) -> Self {
+        Self { game: G::FACTS.name, simple: G::SIMPLE, table_scope: game.table_scope() }
+    }
+}
+
+impl<G: Learnable> Learner<G> {
+    /// The text of a policy file.
+    pub fn to_text(&self, game: &G) -> String {
+        let mut training = json!(self.training);
+        training["moves"] = self.moves.into();
+        self.policy.to_text(&Subject::of(game), training)
+    }
+}
+
+impl Policy {
+    /// Reads a policy file. An error gives the place, the cause and the fix.
+    pub(super) fn parse<G: Learnable>(game: &G, text: &str) -> Result<Self, String> {
+        Self::read(&Subject::of(game), text).map_err(|cause| {
+            format!(
+                "{cause}. `arena train {} -o FILE` writes a policy that can be used",
+                G::FACTS.name
+            )
+        })
+    }
+
+    fn to_text(&self, subject: &Subject, training: Json) -> String {
+        let mut file = json!({
+            "format": FORMAT,
+            "version": VERSION,
+            "game": subject.game,
+            "training": training,
+            "features": self.features.word(),
+        });
+        if let Features::Formulas(params) = &self.features {
+            for (name, key) in [(FORMULAS, features::KEY), ("params", "params")] {
+                file[name] = params.table(key).map(|(key, value)| (key, json!(value))).collect();
+            }
+            file["distance"] = json!(params.get("distance"));
+        }
+
+        let Values::Table(table) = &self.values else {
+            file["weights"] = self.weights().collect();
+            return format!("{file:#}\n");
+        };
+        file["scope"] = json!(subject.table_scope);
+        let head = format!("{file:#}");
+        format!(
+            "{},\n  \"table\": {{{}\n  }}\n}}\n",
+            head.trim_end_matches(['\n', '}']),
+            lines(table)
+        )
+    }
+
+    fn read(subject: &Subject, text: &str) -> Result<Self, String> {
+        if text.bytes().filter(|byte| b",[{".contains(byte)).count() > MAX_VALUES {
+            return Err("it holds more values than any policy; write one with `arena train`".into());
+        }
+
+        let file: Json = serde_json::from_str(text)
+            .map_err(|error| format!("it is damaged or is not a policy: {error}"))?;
+        check_heading(&file, subject.game)?;
+
+        let mut policy = Self::untrained(read_features(&file)?, subject.simple);
+        match &mut policy.values {
+            Values::Table(_) if file["scope"] != *subject.table_scope => {
+                let (theirs, ours) = (&file["scope"], &subject.table_scope);
+                return Err(format!("its table was learned on {theirs}, and this is \"{ours}\""));
+            }
+            Values::Table(table) => read_table(&file["table"], table)?,
+            Values::Weights(weights) => {
+                for (weight, name) in weights.iter_mut().zip(&policy.names) {
+                    let number = file["weights"][name].as_f64();
+                    *weight =
+                        number.ok_or_else(|| format!("`weights` has no number for `{name}`"))?;
+                }
+            }
+        }
+
+        Ok(policy)
+    }
+}
+
+/// A line for each position that has a value other than 0.
+fn lines(table: &Table) -> String {
+    let mut text = String::new();
+    for (key, row) in table.entries().filter(|(_, row)| **row != Row::default()) {
+        let key: String = key.iter().map(|word| format!("{word:0WORD_DIGITS$x}")).collect();
+        let comma = if text.is_empty() { "" } else { "," };
+        _ = write!(text, "{comma}\n    \"{key}\": {}", json!(row));
+    }
+    text
+}
+
+fn check_heading(file: &Json, game: &str) -> Result<(), String> {
+    if file["format"] != FORMAT {
+        return Err(format!(
+            "it is not a policy of qlearning, as its `format` is not \"{FORMAT}\""
+        ));
+    }
+
+    match file["version"].as_u64() {
+        Some(1..=VERSION) if file["game"] == game => Ok(()),
+        Some(1..=VERSION) => Err(format!("its `game` is {}, not \"{game}\"", file["game"])),
+        Some(newer @ 1..) => Err(format!(
+            "it has version {newer}, and this arena reads up to {VERSION}; update arena"
+        )),
+        _ => Err("its `version` must be a whole number from 1".to_owned()),
+    }
+}
+
+fn read_features(file: &Json) -> Result<Features, String> {
+    match file["features"].as_str() {
+        Some("table") => return Ok(Features::Table),
+        Some("simple") => return Ok(Features::Simple),
+        Some(FORMULAS) => {}
+        _ => return Err(format!("its `features` must be table, simple or {FORMULAS}")),
+    }
+
+    let mut params = Params::default().with("distance", file["distance"].as_str().unwrap_or(""));
+    for (name, key) in [(FORMULAS, features::KEY), ("params", "params")] {
+        for (entry, value) in file[name].as_object().into_iter().flatten() {
+            let value: Value = serde_json::from_value(value.clone())
+                .map_err(|_| format!("`{entry}` in `{name}` must be a text or a number"))?;
+            params.set(&format!("{key}.{entry}"), value);
+        }
+    }
+
+    match features::formula_keys(&params).is_empty() {
+        true => Err(format!("it has no table of `{FORMULAS}`")),
+        false => Ok(Features::Formulas(params)),
+    }
+}
+
+fn read_table(entries: &Json, table: &mut Table) -> Result<(), String> {
+    let entries = entries.as_object().ok_or("it has no `table`")?;
+    let digits = entries.keys().next().map_or(0, String::len).next_multiple_of(WORD_DIGITS);
+    for (index, (typed, values)) in entries.iter().enumerate() {
+        let word = |start| u64::from_str_radix(typed.get(start..start + WORD_DIGITS)?, 16).ok();
+        let key: Option<Vec<_>> = (0..digits).step_by(WORD_DIGITS).map(word).collect();
+        let key = key.filter(|key| typed.len() == digits && !key.is_empty());
+        let (Some(key), Ok(values)) = (key, serde_json::from_value(values.clone())) else {
+            let place = format!("entry {} of `table`", index + 1);
+            return Err(format!("{place} is not a position's key with {COLUMNS} numbers"));
+        };
+
+        let row = table.add(&key);
+        table.rows[row] = values;
+    }
+    Ok(())
+}

@@ -1,0 +1,136 @@
+//! Q-learning (Watkins, 1989), as Berkeley's CS188 sets it: after each move, its value moves
+//! towards the reward plus the discounted value of the best next move.
+
+use arena_core::model::{Ending, Fault, FaultKind, Params, Problem, Rng};
+use arena_core::text::words;
+
+use super::features::{Lens, Observer, Sight};
+use super::values::{highest, pick, pick_best};
+use super::{Features, Learnable, Policy, Training, Values};
+
+/// Moves between reports of progress: a few milliseconds.
+const STRIDE: u64 = 1 << 12;
+
+/// No game's rewards come near this, so a larger error means that the weights are running away.
+const MAX_ERROR: f64 = 1e8;
+
+/// Training in progress.
+pub struct Learner<G: Learnable> {
+    pub training: Training,
+    pub policy: Policy,
+    /// How many episodes and moves it has played.
+    pub episodes: u64,
+    pub moves: u64,
+    observer: Observer<G>,
+    /// Deals and explores. It is independent of every measured game's stream.
+    rng: Rng,
+}
+
+impl<G: Learnable> Learner<G> {
+    /// An untrained learner, from resolved parameters.
+    pub fn new(params: &Params) -> Result<Self, Problem> {
+        let (training, features) = (Training::new(params), Features::of(params));
+        Ok(Self {
+            training,
+            observer: Observer::new(Lens::new(&features)?),
+            policy: Policy::untrained(features, G::SIMPLE),
+            episodes: 0,
+            moves: 0,
+            rng: Rng::from_seed(training.training_seed),
+        })
+    }
+
+    /// Plays on until `episodes` are done. `progress` hears how many are, and stops it by failing.
+    pub fn train_to(
+        &mut self,
+        game: &G,
+        episodes: u64,
+        progress: &mut dyn FnMut(u64) -> Result<(), Fault>,
+    ) -> Result<(), Fault> {
+        let [mut now, mut next] = <[Sight; 2]>::default();
+        let (mut now, mut next) = (&mut now, &mut next);
+        let Training { learning_rate, exploration, discount, death_price, .. } = self.training;
+
+        while self.episodes < episodes {
+            let mut state = game.start(self.episodes, &mut self.rng);
+            let mut score = f64::from(game.outcome(&state).score);
+            self.observe(game, &state, now)?;
+            while game.turn(&state).is_some() {
+                if self.moves.is_multiple_of(STRIDE) {
+                    progress(self.episodes)?;
+                }
+
+                let ratings = self.policy.values.rate(now);
+                let column = match self.rng.unit() < exploration {
+                    true => pick(now.legal, &mut self.rng),
+                    false => pick_best(&ratings, now.legal, &mut self.rng),
+                };
+                let mv = game.move_in(&state, column);
+                game.play(&mut state, mv, &mut self.rng);
+                self.moves += 1;
+
+                let outcome = game.outcome(&state);
+                let reward = f64::from(outcome.score) - score;
+                score += reward;
+                let future = if game.turn(&state).is_some() {
+                    self.observe(game, &state, next)?;
+                    discount * highest(&self.policy.values.rate(next))
+                } else if outcome.ending == Ending::LOSS {
+                    -death_price
+                } else {
+                    0.0
+                };
+
+                let error = reward + future - ratings[column];
+                self.policy.values.adjust(now, column, learning_rate * error);
+                if error.is_nan() || error.abs() > MAX_ERROR {
+                    return Err(diverged(&self.policy, self.episodes));
+                }
+                std::mem::swap(&mut now, &mut next);
+            }
+            self.episodes += 1;
+        }
+
+        if self.policy.weights().any(|(_, weight)| !weight.is_finite()) {
+            return Err(diverged(&self.policy, self.episodes - 1));
+        }
+        progress(self.episodes)
+    }
+
+    /// Looks at a position, and gives it a row if a table has none for it.
+    #[inline]
+    fn observe(&mut self, game: &G, state: &G::State, sight: &mut Sight) -> Result<(), Fault> {
+        self.observer.observe(game, state, sight)?;
+        self.policy.values.look_up(sight);
+        if let (Values::Table(table), None) = (&mut self.policy.values, sight.row) {
+            sight.row = Some(table.add(sight.key.words()));
+            if table.bytes() >> 20 >= self.training.max_memory {
+                return Err(outgrown(table.positions(), self.training.max_memory, self.episodes));
+            }
+        }
+        Ok(())
+    }
+}
+
+#[cold]
+fn diverged(policy: &Policy, episodes_done: u64) -> Fault {
+    let largest = policy.weights().max_by(|a, b| a.1.abs().total_cmp(&b.1.abs()));
+    let (name, weight) = largest.unwrap_or_default();
+    let message = format!(
+        "the weights diverge: in episode {} that of `{name}` has reached {weight:.1e}. Lower \
+         `learning_rate`, or scale the features to lie between -1 and 1",
+        words::grouped(episodes_done + 1)
+    );
+    Fault::new(FaultKind::Unusable, message)
+}
+
+#[cold]
+fn outgrown(positions: usize, max_memory: usize, episodes_done: u64) -> Fault {
+    let message = format!(
+        "the table has outgrown `max_memory` = {max_memory} MiB, with {} in episode {}. A table \
+         suits only a small game: use features = \"simple\" or fewer `episodes`, or raise the limit",
+        words::counted(positions as u64, "position"),
+        words::grouped(episodes_done + 1)
+    );
+    Fault::new(FaultKind::Unusable, message)
+}

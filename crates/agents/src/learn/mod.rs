@@ -1,0 +1,60 @@
+//! Q-learning for solo games, with a table or with weighted features.
+
+mod agent;
+mod features;
+mod file;
+mod learner;
+mod table;
+mod training;
+mod values;
+
+pub use agent::agent_type;
+use arena_core::model::Game;
+use features::Features;
+pub use features::columns;
+pub use learner::Learner;
+pub use table::Key;
+use training::Training;
+pub use values::{Policy, Values};
+
+/// The name of the agent.
+pub const AGENT: &str = "qlearning";
+
+/// The most moves that a game may have. Each has a column, in the order of the legal moves. Saved
+/// tables hold the columns, so they never change.
+const COLUMNS: usize = 5;
+
+/// A number for each move, legal or not. Loops over it have a fixed length, which is much faster.
+pub type Row = [f64; COLUMNS];
+
+/// The defaults that suit a game.
+pub struct Defaults {
+    pub features: &'static str,
+    pub discount: f64,
+    pub death_price: f64,
+}
+
+/// A solo game that hides nothing, as a learner sees it.
+pub trait Learnable: for<'a> Game<View<'a> = &'a <Self as Game>::State> {
+    const DEFAULTS: Defaults;
+
+    /// The names of [`Learnable::simple_features`].
+    const SIMPLE: &[&str];
+
+    /// A bit for the column of each legal move.
+    fn legal_columns(&self, state: &Self::State) -> u8;
+
+    /// The move that a legal column stands for.
+    fn move_in(&self, state: &Self::State, column: usize) -> Self::Move;
+
+    /// Writes a row for each built-in feature, with any finite number for a move that is not legal.
+    /// `spare` is some position, free to overwrite.
+    fn simple_features(&self, state: &Self::State, spare: &mut Self::State, rows: &mut [Row]);
+
+    /// Writes what a table tells positions apart by, always in the same number of bits. Saved
+    /// tables hold these, so they never change.
+    fn table_key(&self, state: &Self::State, key: &mut Key);
+
+    /// Whatever in the set-up gives the keys their meaning, in words.
+    fn table_scope(&self) -> String;
+}

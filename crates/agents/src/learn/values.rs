@@ -1,0 +1,109 @@
+//! What has been learned: the worth of each move, from a table or from weights.
+
+use arena_core::model::Rng;
+
+use super::features::Sight;
+use super::table::Table;
+use super::{Features, Row};
+
+#[derive(Clone, Debug)]
+pub enum Values {
+    Table(Table),
+    /// One for each feature.
+    Weights(Vec<f64>),
+}
+
+/// All that play needs.
+#[derive(Clone, Debug)]
+pub struct Policy {
+    pub features: Features,
+    /// The features' names.
+    pub names: Vec<String>,
+    pub values: Values,
+}
+
+impl Policy {
+    /// `simple` names the game's simple features.
+    pub(super) fn untrained(features: Features, simple: &[&str]) -> Self {
+        let names = features.names(simple);
+        let values = match features {
+            Features::Table => Values::Table(Table::default()),
+            _ => Values::Weights(vec![0.0; names.len()]),
+        };
+        Self { features, names, values }
+    }
+
+    /// Each feature's name and weight. A table has none.
+    pub fn weights(&self) -> impl Iterator<Item = (&str, f64)> {
+        let weights = match &self.values {
+            Values::Table(_) => &[][..],
+            Values::Weights(weights) => weights,
+        };
+        self.names.iter().map(String::as_str).zip(weights.iter().copied())
+    }
+}
+
+impl Values {
+    /// Finds a position's row, if there is a table.
+    #[inline]
+    pub(super) fn look_up(&self, sight: &mut Sight) {
+        if let Self::Table(table) = self {
+            sight.row = table.find(sight.key.words());
+        }
+    }
+
+    /// The value of each move: 0 for one that was never met, and `-inf` for one that is not legal.
+    #[inline]
+    pub(super) fn rate(&self, sight: &Sight) -> Row {
+        let if_legal =
+            |column: usize| [f64::NEG_INFINITY, 0.0][usize::from(sight.legal >> column & 1)];
+        let add = |sums: Row, (row, weight): (&Row, &f64)| {
+            std::array::from_fn(|column| sums[column] + weight * row[column])
+        };
+
+        let start = std::array::from_fn(if_legal);
+        match self {
+            Self::Table(table) => {
+                sight.row.map_or(start, |row| add(start, (&table.rows[row], &1.0)))
+            }
+            Self::Weights(weights) => sight.features.iter().zip(weights).fold(start, add),
+        }
+    }
+
+    /// Moves a move's value in the table by `step`, or each weight by that times its feature.
+    #[inline]
+    pub(super) fn adjust(&mut self, sight: &Sight, column: usize, step: f64) {
+        match self {
+            Self::Table(table) => {
+                table.rows[sight.row.expect("a position in training has a row")][column] += step;
+            }
+            Self::Weights(weights) => {
+                for (weight, row) in weights.iter_mut().zip(&sight.features) {
+                    *weight += step * row[column];
+                }
+            }
+        }
+    }
+}
+
+#[inline]
+pub(super) fn highest(ratings: &Row) -> f64 {
+    ratings.iter().fold(f64::NEG_INFINITY, |best, &value| if value > best { value } else { best })
+}
+
+/// A uniformly random one of the best legal columns. If values have overflowed, any legal one.
+#[inline]
+pub(super) fn pick_best(ratings: &Row, legal: u8, rng: &mut Rng) -> usize {
+    let best = highest(ratings);
+    let tied = ratings.iter().rfold(0, |bits, &value| bits << 1 | u8::from(value == best)) & legal;
+    pick(if tied == 0 { legal } else { tied }, rng)
+}
+
+/// A uniformly random one of the columns whose bits are set.
+#[inline]
+pub(super) fn pick(mut bits: u8, rng: &mut Rng) -> usize {
+    if bits & bits.wrapping_sub(1) != 0 {
+        (0..rng.below(bits.count_ones())).for_each(|_| bits &= bits - 1);
+    }
+    bits.trailing_zeros() as usize
+}

@@ -1,0 +1,87 @@
+//! Reading a `command` so that one spec serves Windows, macOS and Linux.
+
+use std::env;
+use std::path::{Path, PathBuf};
+
+use arena_core::model::Problem;
+
+/// What Python 3 is called on one system or another. Windows has `python` or `py`.
+const PYTHONS: [&str; 3] = ["python3", "python", "py"];
+
+/// The words of a command: at least one.
+pub fn split(command: &str) -> Result<Vec<String>, Problem> {
+    let problem = |message| Err(Problem::new("command", message));
+    match shell_words::split(&with_slashes(command, cfg!(windows))) {
+        Err(_) => problem("the command has a quote that is never closed; close it"),
+        Ok(words) if words.first().is_none_or(String::is_empty) => {
+            problem("the command is empty; write one such as \"python3 bot.py\"")
+        }
+        Ok(words) => Ok(words),
+    }
+}
+
+/// Turns the backslashes that part folders into `/`, which every system takes. On Windows all do,
+/// except one that escapes a `'`. Elsewhere those do that stand outside quotes before a name, where
+/// an escape would mean nothing.
+fn with_slashes(command: &str, on_windows: bool) -> String {
+    let (mut text, mut quote) = (String::new(), None);
+    let mut chars = command.chars().peekable();
+
+    while let Some(char) = chars.next() {
+        let next = chars.peek().copied().unwrap_or(' ');
+        let parts_folders = match (on_windows, quote) {
+            (true, _) => quote.is_some() || next != '\'',
+            (false, None) => next.is_alphanumeric() || "_.{".contains(next),
+            (false, Some(_)) => false,
+        };
+
+        match char {
+            '\\' if parts_folders => text.push('/'),
+            '\\' if quote != Some('\'') => text.extend([Some(char), chars.next()].iter().flatten()),
+            '\'' | '"' if quote.is_none_or(|open| open == char) => {
+                quote = quote.xor(Some(char));
+                text.push(char);
+            }
+            _ => text.push(char),
+        }
+    }
+
+    text
+}
+
+/// The Python to run in place of `name`, if that is Python's name on another system. Windows also
+/// has a `python3` in `WindowsApps` that only opens its store, so any other is preferred.
+pub(super) fn other_python(name: &str) -> Option<PathBuf> {
+    let path = env::var_os("PATH").filter(|_| PYTHONS.contains(&name))?;
+    let find = |name: &str| {
+        let file = format!("{name}{}", env::consts::EXE_SUFFIX);
+        env::split_paths(&path).map(move |folder| folder.join(&file)).filter(|file| file.is_file())
+    };
+    let is_real =
+        |file: &PathBuf| !file.parent().is_some_and(|of| Path::ends_with(of, "WindowsApps"));
+
+    if find(name).next().is_some_and(|first| is_real(&first)) {
+        return None;
+    }
+    [name].into_iter().chain(PYTHONS).flat_map(find).find(is_real)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn backslashes_part_folders_and_escapes_stay() {
+        let words = |command, windows| shell_words::split(&with_slashes(command, windows)).unwrap();
+        for windows in [false, true] {
+            assert_eq!(
+                words(r"py ..\subs\{name}\bot.py", windows),
+                ["py", "../subs/{name}/bot.py"]
+            );
+            assert_eq!(words(r"py 'O'\''Neil/bot.py'", windows), ["py", "O'Neil/bot.py"]);
+        }
+
+        assert_eq!(words(r#""C:\My Bots\" \\host\a"#, true), ["C:/My Bots/", "//host/a"]);
+        assert_eq!(words(r#"a\ b 'c\n' "d\"\e" f\\g"#, false), ["a b", r"c\n", r#"d"\e"#, r"f\g"]);
+    }
+}

@@ -1,0 +1,252 @@
+//! A parameter's one declaration, from which checking, help and the JSON Schema derive.
+
+use std::fmt;
+use std::ops::RangeInclusive;
+
+use serde::{Deserialize, Serialize};
+
+/// The value of a parameter.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(untagged)]
+#[non_exhaustive]
+#[allow(missing_docs)]
+pub enum Value {
+    Bool(bool),
+    Int(i64),
+    Float(f64),
+    Text(String),
+    List(Vec<String>),
+    /// A position or a move in a table, as JSON text. It is serialised as the value that it spells.
+    #[serde(serialize_with = "serialize_json", skip_deserializing)]
+    Json(String),
+}
+
+fn serialize_json<S: serde::Serializer>(text: &str, out: S) -> Result<S::Ok, S::Error> {
+    let json: serde_json::Value = serde_json::from_str(text).map_err(serde::ser::Error::custom)?;
+    json.serialize(out)
+}
+
+impl Value {
+    /// The value as a number, if it is one.
+    pub fn as_number(&self) -> Option<f64> {
+        match self {
+            Self::Int(value) => Some(*value as f64),
+            Self::Float(value) => Some(*value),
+            _ => None,
+        }
+    }
+}
+
+impl fmt::Display for Value {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Bool(value) => value.fmt(out),
+            Self::Int(value) => value.fmt(out),
+            Self::Float(value) => value.fmt(out),
+            Self::Text(value) | Self::Json(value) => value.fmt(out),
+            Self::List(values) => values.join(" ").fmt(out),
+        }
+    }
+}
+
+impl From<bool> for Value {
+    fn from(value: bool) -> Self {
+        Self::Bool(value)
+    }
+}
+
+impl From<i64> for Value {
+    fn from(value: i64) -> Self {
+        Self::Int(value)
+    }
+}
+
+impl From<f64> for Value {
+    fn from(value: f64) -> Self {
+        Self::Float(value)
+    }
+}
+
+impl From<&str> for Value {
+    fn from(value: &str) -> Self {
+        Self::Text(value.to_owned())
+    }
+}
+
+impl From<String> for Value {
+    fn from(value: String) -> Self {
+        Self::Text(value)
+    }
+}
+
+/// What values a parameter takes.
+#[derive(Clone, Debug)]
+pub enum Kind {
+    Flag,
+    Int(RangeInclusive<i64>),
+    Float(RangeInclusive<f64>),
+    Choice(&'static [&'static str]),
+    Text,
+    File,
+    List,
+    Table,
+}
+
+impl fmt::Display for Kind {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Flag => out.write_str("true or false"),
+            Self::Int(range) => write!(out, "{} to {}", range.start(), range.end()),
+            Self::Float(range) => write!(out, "a number from {} to {}", range.start(), range.end()),
+            Self::Choice(words) => out.write_str(&words.join(" | ")),
+            Self::Text => out.write_str("text"),
+            Self::File => out.write_str("a file"),
+            Self::List => out.write_str("a list of texts"),
+            Self::Table => out.write_str("a table"),
+        }
+    }
+}
+
+/// A key that a spec may set, for a game or an agent. A dotted name such as `scores.five` is
+/// written as a key of the table `scores`.
+#[derive(Clone, Debug)]
+pub struct Param {
+    pub name: &'static str,
+    pub kind: Kind,
+    pub help: &'static str,
+    pub default: Option<Value>,
+    /// Describes a default that is computed when the parameter is resolved.
+    pub computed: Option<&'static str>,
+    pub required: bool,
+    pub always_shown: bool,
+    pub cosmetic: bool,
+    pub takes_pattern: bool,
+    /// For a file: a name that needs none, and the text that it stands for.
+    pub bundled: Option<(&'static str, &'static str)>,
+    /// Whether a table may stand in place of a value of its kind.
+    pub or_table: bool,
+}
+
+impl Param {
+    fn new(name: &'static str, kind: Kind, help: &'static str) -> Self {
+        Self {
+            name,
+            kind,
+            help,
+            default: None,
+            computed: None,
+            required: false,
+            always_shown: false,
+            cosmetic: false,
+            takes_pattern: false,
+            bundled: None,
+            or_table: false,
+        }
+    }
+
+    /// Whether a spec may give it a table with any keys.
+    pub fn takes_table(&self) -> bool {
+        self.or_table || matches!(self.kind, Kind::Table)
+    }
+
+    /// The values that it takes, in words.
+    pub fn values_text(&self) -> String {
+        format!("{}{}", self.kind, if self.or_table { " | { name = ..., ... }" } else { "" })
+    }
+
+    /// The default in words.
+    pub fn default_text(&self) -> Option<String> {
+        self.computed.map(str::to_owned).or(self.default.as_ref().map(Value::to_string))
+    }
+
+    /// True or false.
+    pub fn flag(name: &'static str, help: &'static str) -> Self {
+        Self::new(name, Kind::Flag, help)
+    }
+
+    /// A whole number within a range.
+    pub fn int(name: &'static str, range: RangeInclusive<i64>, help: &'static str) -> Self {
+        Self::new(name, Kind::Int(range), help)
+    }
+
+    /// A number within a range.
+    pub fn float(name: &'static str, range: RangeInclusive<f64>, help: &'static str) -> Self {
+        Self::new(name, Kind::Float(range), help)
+    }
+
+    /// One of a few words. It always reads back spelled as it is here.
+    pub fn choice(name: &'static str, words: &'static [&'static str], help: &'static str) -> Self {
+        Self::new(name, Kind::Choice(words), help)
+    }
+
+    /// Any text.
+    pub fn text(name: &'static str, help: &'static str) -> Self {
+        Self::new(name, Kind::Text, help)
+    }
+
+    /// A path relative to the spec. The file is read into [`Params::attachment`](super::Params::attachment).
+    pub fn file(name: &'static str, help: &'static str) -> Self {
+        Self::new(name, Kind::File, help)
+    }
+
+    /// A list of texts that is one value, not a sweep.
+    pub fn list(name: &'static str, help: &'static str) -> Self {
+        Self::new(name, Kind::List, help)
+    }
+
+    /// A table with any keys, each of which can be swept. See [`Params::table`](super::Params::table).
+    pub fn table(name: &'static str, help: &'static str) -> Self {
+        Self::new(name, Kind::Table, help)
+    }
+
+    /// Sets the default.
+    pub fn default(mut self, value: impl Into<Value>) -> Self {
+        self.default = Some(match (value.into(), &self.kind) {
+            (Value::Int(whole), Kind::Float(_)) => Value::Float(whole as f64),
+            (value, _) => value,
+        });
+        self
+    }
+
+    /// Describes, for help, a default that is computed from other values.
+    pub fn computed_default(mut self, description: &'static str) -> Self {
+        self.computed = Some(description);
+        self
+    }
+
+    /// Also takes a table, as [`Param::table`] does, in place of a value.
+    pub fn or_table(mut self) -> Self {
+        self.or_table = true;
+        self
+    }
+
+    /// Makes it an error to leave the parameter out.
+    pub fn required(mut self) -> Self {
+        self.required = true;
+        self
+    }
+
+    /// Lets a path of a set-up be a pattern such as `mazes/*.lay`, which sweeps the matching files.
+    pub fn takes_pattern(mut self) -> Self {
+        self.takes_pattern = true;
+        self
+    }
+
+    /// Promises that the value never affects play, so that a change keeps the saved games.
+    pub fn cosmetic(mut self) -> Self {
+        self.cosmetic = true;
+        self
+    }
+
+    /// Lets `name` stand for a file with this `text`, unless there is a file of that name.
+    pub fn or_bundled(mut self, name: &'static str, text: &'static str) -> Self {
+        self.bundled = Some((name, text));
+        self
+    }
+
+    /// Gives the parameter a column even when the spec does not set it.
+    pub fn always_shown(mut self) -> Self {
+        self.always_shown = true;
+        self
+    }
+}

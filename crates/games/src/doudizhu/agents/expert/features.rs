@@ -1,0 +1,322 @@
+//! The network's inputs: facts that the seat to move knows, each of which is present or not.
+//!
+//! Facts about the table are the same for all its plays. Facts about a play describe what it
+//! leaves: the trick, and the pieces of the hand with how many unseen ranks beat each.
+
+use arena_core::model::Seat;
+use arrayvec::ArrayVec;
+
+use super::world::World;
+use crate::doudizhu::cards::outline::for_each_piece;
+use crate::doudizhu::cards::play::{Kind, Play, Rules};
+use crate::doudizhu::cards::{Hand, RANKS, Ranks};
+use crate::doudizhu::rules::table::MAX_PLAYERS;
+
+/// The inputs that are present.
+pub(super) type Features = ArrayVec<u16, 200>;
+
+/// A range of inputs, indexed like a matrix. An index past its end means the last row or column.
+#[derive(Clone, Copy)]
+struct Block {
+    start: usize,
+    rows: usize,
+    columns: usize,
+}
+
+impl Block {
+    const fn end(self) -> usize {
+        self.start + self.rows * self.columns
+    }
+
+    const fn then(self, rows: usize, columns: usize) -> Self {
+        Self { start: self.end(), rows, columns }
+    }
+
+    #[inline(always)]
+    fn at(self, row: usize, column: usize) -> u16 {
+        (self.start + row.min(self.rows - 1) * self.columns + column.min(self.columns - 1)) as u16
+    }
+}
+
+/// The groups that [`class`] sorts plays into.
+pub(super) const CLASSES: usize = 8;
+pub(super) const KICKER: usize = CLASSES - 1;
+const OTHERS: usize = MAX_PLAYERS - 1;
+const BRIEFS: usize = 2 * RANKS + CLASSES - 2;
+/// The steps in which a share or a chance is told, the first being none at all.
+const SHARES: usize = 9;
+
+/// The place after the landlord.
+const ROLE: Block = Block { start: 0, rows: 1, columns: MAX_PLAYERS };
+/// A count less one, and a rank.
+const UNSEEN: Block = ROLE.then(6, RANKS);
+const UNSEEN_BOMBS: Block = UNSEEN.then(2, 5);
+/// A role with another seat, and its cards.
+const CARDS_HELD: Block = UNSEEN_BOMBS.then(MAX_PLAYERS * OTHERS, 16);
+const PLAYED: Block = CARDS_HELD.then(OTHERS, RANKS);
+const PASSED_ON: Block = PLAYED.then(OTHERS * 2, RANKS);
+const LED: Block = PASSED_ON.then(OTHERS, 3);
+const SHOWN: Block = LED.then(1, RANKS);
+/// A count less one, and a rank.
+const HAND: Block = SHOWN.then(6, RANKS);
+/// A role with the holder of the trick, and the class of play to beat.
+const HOLDER: Block = HAND.then(MAX_PLAYERS * MAX_PLAYERS, CLASSES);
+/// Whether the trick is ours with its class, and its threat.
+const TRICK: Block = HOLDER.then(2 * CLASSES, 12);
+/// The rank of a solo or pair just played.
+const PLAYED_RANK: Block = TRICK.then(2, RANKS);
+/// Whether the hand can answer the trick's shape again: not at all, perhaps, or surely.
+const RETAKE: Block = PLAYED_RANK.then(CLASSES, 3);
+/// A class and a threat. These are the only inputs that can be present more than once.
+const PIECE: Block = RETAKE.then(CLASSES, 12);
+/// How many pieces cannot be beaten but by a bomb, and how many can.
+const BALANCE: Block = PIECE.then(5, 12);
+const SIZE: Block = BALANCE.then(1, 16);
+
+/// Another seat, and its latest turn or lead by [`brief`].
+const LATEST: Block = SIZE.then(OTHERS, BRIEFS);
+const LATEST_LEAD: Block = LATEST.then(OTHERS, BRIEFS);
+/// Another seat, and a class of an opponent's play that it has passed on.
+const DECLINED: Block = LATEST_LEAD.then(OTHERS, CLASSES);
+/// How many unseen ranks could make a pair, and a trio.
+const UNSEEN_SETS: Block = DECLINED.then(10, 5);
+/// The lowest three solos and two pairs, and the share of the unseen cards that is higher.
+const WEAKEST: Block = UNSEEN_SETS.then(5, SHARES);
+/// How many solos there are, and how many pairs.
+const LOOSE: Block = WEAKEST.then(7, 5);
+/// How many bombs there are, and how many turns the other pieces take.
+const TURNS: Block = LOOSE.then(3, 10);
+/// Another seat with the trick's class, and how it stands to the trick by [`Sight::prospect`].
+const PROSPECT: Block = TURNS.then(OTHERS * 4, 2 * SHARES + 2);
+
+pub(super) const INPUTS: usize = PROSPECT.end();
+/// Weights of the first version have the inputs up to here.
+pub(super) const FIRST_INPUTS: usize = SIZE.end();
+
+/// What the seat to move knows.
+pub(super) struct Sight<'a> {
+    world: &'a World,
+    seat: Seat,
+    hand: Hand,
+    unseen: Hand,
+    /// How many cards are unseen, but at least 1.
+    unseen_cards: u32,
+    /// How many of them are above each rank, and what share that is.
+    above: [u8; RANKS],
+    share_above: [u8; RANKS],
+    /// The most cards that an opponent holds.
+    longest: u8,
+    /// The seat's place after the landlord.
+    pub role: usize,
+}
+
+impl<'a> Sight<'a> {
+    #[inline(always)]
+    pub fn new(world: &'a World) -> Self {
+        let (table, seat) = (&world.table, world.table.turn());
+        let longest =
+            table.opponents(seat).map(|other| table.hands[other].len()).max().unwrap_or(0);
+        let role = places(table.landlord(), seat, table.players());
+
+        let (hand, unseen) = (table.hands[seat], world.unseen());
+        let unseen_cards = u32::from(unseen.len().max(1));
+        let step = ((SHARES as u32 - 1) << 16) / unseen_cards;
+        let (mut above, mut share_above) = ([0; RANKS], [0; RANKS]);
+        for rank in (1..RANKS).rev() {
+            above[rank - 1] = above[rank] + unseen.count(rank as u8);
+            share_above[rank - 1] = (u32::from(above[rank - 1]) * step).div_ceil(1 << 16) as u8;
+        }
+        Self { world, seat, hand, unseen, unseen_cards, above, share_above, longest, role }
+    }
+
+    /// The facts about the table, with the hand as it is before the play.
+    #[inline(always)]
+    pub fn of_table(&self, features: &mut Features) {
+        let World { table, shown, conduct, .. } = self.world;
+        features.push(ROLE.at(0, self.role));
+        counts(UNSEEN, self.unseen, self.unseen.ranks(), features);
+        counts(HAND, self.hand, self.hand.ranks(), features);
+
+        let rocket = self.unseen.contains(table.rules().rocket().cards);
+        features.push(UNSEEN_BOMBS.at(rocket.into(), self.unseen.at_least(4).len() as usize));
+        let [pairs, trios] = [2, 3].map(|count| self.unseen.at_least(count).len() as usize);
+        features.push(UNSEEN_SETS.at(pairs, trios));
+
+        for seat in (0..table.players()).filter(|&seat| seat != self.seat) {
+            let (other, conduct) = (places(self.seat, seat, table.players()) - 1, &conduct[seat]);
+            features.push(CARDS_HELD.at(self.role * OTHERS + other, size(table.hands[seat])));
+            for rank in conduct.played.ranks().iter() {
+                features.push(PLAYED.at(other, rank.into()));
+            }
+            for (width, rank) in conduct.passed_on.iter().enumerate() {
+                features.extend(rank.map(|rank| PASSED_ON.at(2 * other + width, rank.into())));
+            }
+            if let Some(lead) = conduct.led {
+                features.push(LED.at(other, class(lead.kind())));
+                features.push(LATEST_LEAD.at(other, brief(lead)));
+            }
+            if !conduct.latest.is_pass() {
+                features.push(LATEST.at(other, brief(conduct.latest)));
+            }
+            for class in (2..CLASSES).filter(|class| conduct.declined >> class & 1 == 1) {
+                features.push(DECLINED.at(other, class));
+            }
+        }
+
+        if self.role != 0 {
+            for rank in shown.saturating_sub(conduct[table.landlord()].played).ranks().iter() {
+                features.push(SHOWN.at(0, rank.into()));
+            }
+        }
+    }
+
+    /// The facts of [`Sight::of_table`] that `play` ends.
+    #[inline(always)]
+    pub fn ended_by(&self, play: Play, features: &mut Features) {
+        counts(HAND, self.hand, play.cards.ranks(), features);
+    }
+
+    /// The facts that hold after `play`.
+    #[inline(always)]
+    pub fn of_play(&self, play: Play, features: &mut Features) {
+        let (table, hand) = (&self.world.table, self.hand - play.cards);
+        counts(HAND, hand, play.cards.ranks() & hand.ranks(), features);
+        features.push(SIZE.at(0, size(hand)));
+        self.of_pieces(table.rules(), hand, features);
+
+        let (trick, holder) =
+            if play.is_pass() { (table.last, table.holder()) } else { (play, self.seat) };
+        let (class, place) = (class(trick.kind()), places(self.seat, holder, table.players()));
+        features.push(HOLDER.at(self.role * MAX_PLAYERS + place, class));
+        let side = usize::from(!table.allied(self.seat, holder));
+        features.push(TRICK.at(side * CLASSES + class, self.threat(trick)));
+        if matches!(play.kind(), Kind::Solo | Kind::Pair) {
+            features.push(PLAYED_RANK.at(class, play.rank.into()));
+        }
+        let best = trick.higher_in(hand).iter().last();
+        let sure = |rank| self.threat(Play { rank, ..trick }) == 0;
+        features.push(RETAKE.at(class, best.map_or(0, |rank| 1 + usize::from(sure(rank)))));
+
+        let mut seat = self.seat;
+        for other in 0..table.players() - 1 {
+            seat = if seat + 1 == table.players() { 0 } else { seat + 1 };
+            features.push(PROSPECT.at(4 * other + class.min(3), self.prospect(seat, trick)));
+        }
+    }
+
+    /// Whether `seat` has too few cards to answer `trick`, or just enough to go out on it, or else
+    /// roughly how many answers it holds, and whether it has passed on such a play before.
+    #[inline(always)]
+    fn prospect(&self, seat: Seat, trick: Play) -> usize {
+        let (held, needed) = (self.world.table.hands[seat].len(), trick.cards.len());
+        if held <= needed {
+            return usize::from(held == needed);
+        }
+
+        let (conduct, class) = (&self.world.conduct[seat], class(trick.kind()));
+        let (answers, passed) = match conduct.passed_on.get(class) {
+            Some(lowest) => (self.higher(trick), lowest.is_some_and(|rank| rank <= trick.rank)),
+            None => (trick.higher_in(self.unseen).len(), conduct.declined >> class & 1 == 1),
+        };
+        let halves = (2 * answers * u32::from(held)).div_ceil(self.unseen_cards) as usize;
+        2 + SHARES * usize::from(passed) + halves.min(4 + halves / 4).min(SHARES - 1)
+    }
+
+    /// How many unseen cards beat a solo, or how many unseen pairs a pair.
+    #[inline(always)]
+    fn higher(&self, play: Play) -> u32 {
+        if play.kind() == Kind::Solo {
+            self.above[usize::from(play.rank)].into()
+        } else {
+            self.unseen.at_least(2).above(play.rank).len()
+        }
+    }
+
+    #[inline(always)]
+    fn of_pieces(&self, rules: Rules, hand: Hand, features: &mut Features) {
+        let (mut tally, mut loose, mut bombs) = ([0; 2], [0; 2], 0);
+        for_each_piece(
+            rules,
+            hand,
+            #[inline(always)]
+            |piece, is_kicker| {
+                let threat = self.threat(piece);
+                let class = if is_kicker { KICKER } else { class(piece.kind()) };
+                features.push(PIECE.at(class, threat));
+                if let Some(count) = loose.get_mut(class) {
+                    if *count < 3 - class {
+                        let share = self.share_above[usize::from(piece.rank)];
+                        features.push(WEAKEST.at(3 * class + *count, share.into()));
+                    }
+                    *count += 1;
+                }
+                bombs += usize::from(piece.is_bomb());
+                tally[usize::from(threat > 0 && !piece.is_bomb())] += usize::from(!is_kicker);
+            },
+        );
+        features.push(BALANCE.at(tally[0], tally[1]));
+        features.push(LOOSE.at(loose[0], loose[1]));
+
+        let joined = (hand.at_least(3) - hand.at_least(4)).longer_runs().len() as usize;
+        features.push(TURNS.at(bombs, (tally[0] + tally[1] - bombs).saturating_sub(joined)));
+    }
+
+    /// How easily the unseen cards beat a play without a bomb, from 0 for not at all.
+    #[inline(always)]
+    fn threat(&self, play: Play) -> usize {
+        if play.cards.len() > self.longest {
+            0
+        } else if play.kind() == Kind::Solo {
+            let higher = self.above[usize::from(play.rank)];
+            const GRADES: [u8; 28] = [
+                0, 1, 2, 3, 4, 5, 5, 6, 6, 7, 7, 7, 8, 8, 8, 8, 9, 9, 9, 9, 9, 10, 10, 10, 10, 10,
+                10, 11,
+            ];
+            GRADES[usize::from(higher.min(27))].into()
+        } else {
+            play.higher_in(self.unseen).len() as usize
+        }
+    }
+}
+
+#[inline(always)]
+fn counts(block: Block, cards: Hand, ranks: Ranks, features: &mut Features) {
+    for rank in ranks.iter() {
+        features.push(block.at(usize::from(cards.count(rank) - 1), rank.into()));
+    }
+}
+
+#[inline(always)]
+pub(super) fn class(kind: Kind) -> usize {
+    match kind {
+        Kind::Pass | Kind::Solo => 0,
+        Kind::Pair => 1,
+        Kind::Trio | Kind::TrioSolo | Kind::TrioPair => 2,
+        Kind::SoloChain => 3,
+        Kind::PairChain => 4,
+        Kind::Plane | Kind::PlaneSolos | Kind::PlanePairs | Kind::FourSolos | Kind::FourPairs => 5,
+        Kind::Bomb | Kind::Rocket => 6,
+    }
+}
+
+/// A solo or a pair by its rank, and any other play by its class.
+#[inline(always)]
+fn brief(play: Play) -> usize {
+    match class(play.kind()) {
+        class @ 0..2 => class * RANKS + usize::from(play.rank),
+        class => 2 * RANKS + class - 2,
+    }
+}
+
+/// The size of a hand: exact for a short one, and in steps of 3 beyond 10 cards.
+#[inline(always)]
+pub(super) fn size(hand: Hand) -> usize {
+    let cards = usize::from(hand.len());
+    if cards <= 10 { cards.saturating_sub(1) } else { 10 + (cards - 11) / 3 }
+}
+
+/// How many turns after `from` the seat `to` plays.
+#[inline(always)]
+pub(super) fn places(from: Seat, to: Seat, players: usize) -> usize {
+    if to >= from { to - from } else { to + players - from }
+}

@@ -1,0 +1,54 @@
+//! The heuristic agents, as models of opponents who do not play as the network does.
+
+use std::sync::atomic::AtomicBool;
+
+use arena_core::model::{Agent, AgentType, Context, Params, Preparation, Rng};
+
+use super::super::{control, fsm, split};
+use crate::doudizhu::DouDizhu;
+use crate::doudizhu::cards::play::Play;
+use crate::doudizhu::rules::deal::Deal;
+use crate::doudizhu::rules::state::{Move, State};
+use crate::doudizhu::rules::view::View;
+
+const TYPES: [fn() -> AgentType<DouDizhu>; 3] =
+    [fsm::agent_type, split::agent_type, control::agent_type];
+
+/// One play in this many is made at random, so that nothing about these players is certain.
+const SLIP: u32 = 25;
+
+pub(super) struct RulesOfThumb {
+    game: DouDizhu,
+    agents: Vec<Box<dyn Agent<DouDizhu>>>,
+}
+
+impl RulesOfThumb {
+    pub fn new(players: usize) -> Self {
+        let game = DouDizhu { players, bidding: false, deal: Deal::Full };
+        let (setup, cancel) = (&Params::default(), &AtomicBool::new(false));
+        let preparation = Preparation { setup, cancel, report: &|_, _, _| {} };
+        let agents = TYPES.map(|kind| kind()).map(|kind| {
+            let maker = (kind.prepare)(&game, &Params::defaults(&kind.info.params), &preparation);
+            maker.ok().and_then(|make| make(&game)).expect("the defaults make an agent")
+        });
+        Self { game, agents: agents.into() }
+    }
+
+    /// One of the agents at random.
+    pub fn pick(rng: &mut Rng) -> usize {
+        rng.below(TYPES.len() as u32) as usize
+    }
+
+    /// What that agent plays for the seat to move.
+    pub fn play(&mut self, agent: usize, state: &State, context: &mut Context) -> Play {
+        let view = View::new(state, state.table.turn());
+        if context.rng().below(SLIP) == 0 {
+            return context.rng().pick(&view.choices().list());
+        }
+
+        match self.agents[agent].choose(&self.game, view, context) {
+            Ok(Move::Play(play)) => play,
+            _ => unreachable!("a heuristic agent always plays once the auction is over"),
+        }
+    }
+}

@@ -1,0 +1,117 @@
+use arena_core::model::Rng;
+
+use super::belief::Belief;
+use super::judge::{Goal, Judge};
+use super::network::Row;
+use super::tells::{Clues, Tells};
+use super::vectors::{plain_products, products};
+use super::weights::Weights;
+use super::world::World;
+use crate::doudizhu::cards::notation::hand;
+use crate::doudizhu::cards::play::Play;
+use crate::doudizhu::cards::{BIG_JOKER, Hand};
+use crate::doudizhu::rules::deal::Deal;
+use crate::doudizhu::rules::state::State;
+use crate::doudizhu::rules::table::Hands;
+use crate::doudizhu::rules::view::View;
+
+fn dealt(players: usize, rng: &mut Rng) -> World {
+    let (hands, kitty) = Deal::Full.hands(players, rng);
+    World::new(State::new(players, hands, kitty, 0).table, kitty)
+}
+
+/// The guesses of the seat to move, from a start that knows no hidden card.
+fn guesses(
+    start: &World,
+    plays: &[Play],
+    tells: &Tells,
+    count: usize,
+    rng: &mut Rng,
+) -> Vec<Hands> {
+    let state = start.state_after(plays);
+    let view = View::new(&state, state.table.turn());
+    let mut belief = Belief::new(view, view.guess_hands(rng), tells, &Clues::of_game(start, plays));
+    (0..count).map(|_| belief.walk(200, rng)).collect()
+}
+
+#[test]
+fn vector_instructions_change_no_product() {
+    let (mut rng, network) = (Rng::from_seed(11), Weights::built_in(3).network);
+    for _ in 0..200 {
+        let first = Row(std::array::from_fn(|_| rng.next_u32() as i16)).rectified();
+        let links = &network.heads[1].links;
+        assert_eq!(products(links, &first), plain_products(links, &first));
+    }
+}
+
+#[test]
+fn saved_weights_read_back_and_damage_is_named() {
+    let mut rng = Rng::from_seed(13);
+    let text = Weights::built_in(3).to_text();
+    assert!(text.lines().eq(include_str!("three_players.txt").lines()));
+    assert!(Weights::from_text(4, &text).is_err_and(|error| error.starts_with("line 1 ")));
+
+    for _ in 0..60 {
+        let mut damaged = text.clone();
+        let at = rng.below(text.len() as u32 - 9) as usize;
+        match rng.below(3) {
+            0 => damaged.truncate(at),
+            1 => damaged.insert_str(at, rng.pick(&["x", "\n", " 99999 ", "é", " NaN "])),
+            _ => damaged.replace_range(at..at + 8, ""),
+        }
+        assert!(Weights::from_text(3, &damaged).is_err_and(|error| error.contains("line")));
+    }
+}
+
+#[test]
+fn without_tells_guesses_fall_as_a_deal_does() {
+    let (mut rng, held) = (Rng::from_seed(14), [hand("34"), hand("5678"), hand("99"), Hand::EMPTY]);
+    let start = World::new(State::new(3, held, Hand::EMPTY, 0).table, Hand::EMPTY);
+    let guesses = guesses(&start, &[], &Tells::zero(), 4000, &mut rng);
+
+    // Seat 1 holds 4 of the 52 unseen cards, and most of the others are not dealt.
+    let jokers = guesses.iter().filter(|hands| hands[1].count(BIG_JOKER) == 1).count();
+    assert!(jokers.abs_diff(4000 * 4 / 52) < 55, "{jokers}");
+}
+
+#[test]
+fn guesses_fit_the_view_and_tells_bring_them_nearer_the_truth() {
+    let mut rng = Rng::from_seed(15);
+    for players in [3, 4] {
+        let weights = Weights::built_in(players);
+        let (mut judge, mut misplaced) = (Judge::new(weights.network), [0_u32; 2]);
+        for _ in 0..150 {
+            let start = dealt(players, &mut rng);
+            let (mut world, mut plays) = (start, Vec::new());
+            while world.table.hands[..players].iter().all(|hand| hand.len() > 8) {
+                plays.push(judge.rate(&world, Goal::Win).play);
+                world = start.after(&plays);
+            }
+
+            let (truth, seat) = (world.table.hands, world.table.turn());
+            let shown = world.shown.saturating_sub(world.conduct[0].played);
+            for (tells, misplaced) in [&Tells::zero(), &weights.tells].iter().zip(&mut misplaced) {
+                for hands in guesses(&start, &plays, tells, 4, &mut rng) {
+                    assert_eq!(hands.map(Hand::len), truth.map(Hand::len));
+                    assert!(hands[seat] == truth[seat] && hands[0].contains(shown));
+                    let wrong = (0..players).map(|seat| hands[seat].saturating_sub(truth[seat]));
+                    *misplaced += wrong.map(|cards| u32::from(cards.len())).sum::<u32>();
+                }
+            }
+        }
+        assert!(100 * misplaced[1] < 95 * misplaced[0], "{players} players: {misplaced:?}");
+    }
+}
+
+#[test]
+fn for_the_stake_a_sure_winner_plays_its_bomb_before_going_out() {
+    let hands = [hand("222233"), hand("4569J"), hand("789QK"), Hand::EMPTY];
+    let mut world = World::new(State::new(3, hands, Hand::EMPTY, 0).table, Hand::EMPTY);
+    // Every other card has gone, so nothing can top the bomb.
+    world.conduct[1].played = hands.iter().fold(Hand::decks(1), |left, &hand| left - hand);
+
+    let mut judge = Judge::new(Weights::built_in(3).network);
+    assert_eq!(judge.rate(&world, Goal::Win).play.cards, hands[0]);
+    let play = judge.rate(&world, Goal::Stake).play;
+    assert!([hand("2222"), hand("33")].contains(&play.cards), "{play}");
+}

@@ -1,0 +1,141 @@
+//! A uniform legal play, found by counting families in place of listing their plays.
+
+use std::hint::select_unpredictable;
+
+use arena_core::model::Rng;
+
+use super::Choices;
+use crate::doudizhu::cards::play::{Kind, Play, Rules, Shape};
+use crate::doudizhu::cards::{Hand, Rank, Ranks};
+
+impl Choices {
+    /// A uniform legal play.
+    #[inline]
+    pub fn random(&self, rng: &mut Rng) -> Play {
+        let bombs = !self.hand.at_least(4).is_empty() | self.hand.contains(Hand::JOKERS);
+        if bombs | !matches!(self.last.kind(), Kind::Solo | Kind::Pair) {
+            return self.random_of_any_kind(rng);
+        }
+
+        // Half of all turns: only higher solos or pairs, and the pass.
+        let is_pair = self.last.kind() == Kind::Pair;
+        let higher = self.hand.at_least(1 + u8::from(is_pair)).above(self.last.rank);
+        let index = rng.below(higher.len() + 1);
+        if index == higher.len() { Play::PASS } else { narrow(higher, index, is_pair) }
+    }
+
+    #[inline(never)]
+    fn random_of_any_kind(&self, rng: &mut Rng) -> Play {
+        if !self.is_lead() {
+            let count = self.count();
+            let index = rng.below(count);
+            return if index == count - 1 { Play::PASS } else { self.nth(index) };
+        }
+
+        let index = rng.below(self.count());
+        let (solos, pairs) = (self.hand.at_least(1), self.hand.at_least(2));
+        if index >= solos.len() + pairs.len() {
+            return self.nth(index);
+        }
+
+        let is_pair = index >= solos.len();
+        let (ranks, skipped) = select_unpredictable(is_pair, (pairs, solos.len()), (solos, 0));
+        narrow(ranks, index - skipped, is_pair)
+    }
+
+    /// Whether a pass is the only legal play.
+    #[inline]
+    pub fn must_pass(&self) -> bool {
+        !self.is_lead() && self.count() == 1
+    }
+
+    /// How many legal plays there are.
+    #[inline(always)]
+    pub(crate) fn count(&self) -> u32 {
+        let mut count = u32::from(self.has_rocket()) + u32::from(!self.is_lead());
+        self.families(
+            #[inline(always)]
+            |shape, starts| count += self.family_size(shape, starts),
+        );
+        count
+    }
+
+    #[inline]
+    pub(super) fn nth(&self, index: u32) -> Play {
+        let (mut before, mut found) = (0, None);
+        self.families(
+            #[inline(always)]
+            |shape, starts| {
+                if before <= index {
+                    found = Some((shape, starts, index - before));
+                    before += self.family_size(shape, starts);
+                }
+            },
+        );
+
+        match found {
+            Some((shape, starts, within)) if index < before => self.member(shape, starts, within),
+            _ if index == before && self.has_rocket() => self.rules.rocket(),
+            _ => Play::PASS,
+        }
+    }
+
+    #[inline(always)]
+    fn family_size(&self, shape: Shape, starts: Ranks) -> u32 {
+        match shape.kickers() {
+            (0, _) => starts.len(),
+            (1, width) => starts.len() * self.hand.at_least(width).len().saturating_sub(1),
+            (2, width) if self.rules == Rules::OneDeck => {
+                starts.iter().map(|rank| self.two_kickers(shape, rank, width)).sum()
+            }
+            _ => {
+                let mut size = 0;
+                self.members(shape, starts, &mut |_| size += 1);
+                size
+            }
+        }
+    }
+
+    /// In how many ways a body can take two kickers.
+    fn two_kickers(&self, shape: Shape, rank: Rank, width: u8) -> u32 {
+        let rest = self.hand.without(Ranks::span(rank, shape.length));
+        let ranks = rest.at_least(width).len();
+        let different = ranks * ranks.saturating_sub(1) / 2;
+        match width {
+            1 => different + rest.at_least(2).len() - u32::from(rest.contains(Hand::JOKERS)),
+            _ => different,
+        }
+    }
+
+    #[inline]
+    fn member(&self, shape: Shape, starts: Ranks, index: u32) -> Play {
+        match shape.kickers() {
+            (0, _) => shape.at(starts.select(index), Hand::EMPTY),
+            (1, width) => {
+                let kickers = self.hand.at_least(width);
+                let each = kickers.len() - 1;
+                let rank = starts.select(index / each);
+                let kicker = (kickers - Ranks::span(rank, 1)).select(index % each);
+                shape.at(rank, Hand::of(kicker, width))
+            }
+            _ => {
+                let (mut seen, mut found) = (0, Play::PASS);
+                self.members(shape, starts, &mut |play| {
+                    if seen == index {
+                        found = play;
+                    }
+                    seen += 1;
+                });
+                found
+            }
+        }
+    }
+}
+
+/// The solo or pair of one of the ranks, made without a branch.
+#[inline]
+fn narrow(ranks: Ranks, index: u32, is_pair: bool) -> Play {
+    let rank = ranks.select(index);
+    let shape = Shape::single(if is_pair { Kind::Pair } else { Kind::Solo });
+    Play { cards: Hand::of(rank, 1 + u8::from(is_pair)), shape, rank }
+}

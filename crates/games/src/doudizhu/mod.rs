@@ -1,0 +1,272 @@
+//! Dou Dizhu: a landlord against two peasants with one deck, against three with two decks, or
+//! against one with open hands.
+//!
+//! The first side holds seat 0, which is the landlord unless there is bidding. The score is seat
+//! 0's own winnings.
+//!
+//! An agent gets a [`View`], from which no hidden card can be read. To look ahead, it guesses the
+//! other hands with [`View::guess_hands`], and plays on the [`CardPlay`] that [`View::imagine`] gives.
+
+mod actions;
+mod agents;
+mod analysis;
+mod cards;
+mod choices;
+mod encoding;
+mod endgame;
+mod frame;
+mod read_view;
+mod rules;
+#[cfg(test)]
+mod tests;
+
+use std::sync::atomic::AtomicBool;
+
+pub use agents::Training;
+use arena_core::model::cpu::vectorised;
+use arena_core::model::{
+    AgentType, Analysis, Contest, Facts, Frame, Game, Gesture, Json, Legend, Lookup, Outcome,
+    Param, Params, Position, Problem, Rng, Seat, Side, Value,
+};
+pub use cards::play::{Kind, Play};
+pub use cards::{ACE, BIG_JOKER, Hand, RANKS, Rank, SMALL_JOKER, TWO};
+pub use choices::Choices;
+use choices::playout::Playout;
+pub use rules::auction::{Auction, TOP_BID};
+use rules::deal::Deal;
+pub use rules::state::{Move, State};
+pub use rules::table::{CardPlay, Hands};
+pub use rules::view::View;
+
+/// The rules under one set-up.
+pub struct DouDizhu {
+    players: usize,
+    bidding: bool,
+    deal: Deal,
+}
+
+fn read_deal(setup: &Params) -> Result<Deal, Problem> {
+    Deal::parse(setup.text("deal")).map_err(|cause| Problem::new("deal", cause))
+}
+
+impl Game for DouDizhu {
+    type State = State;
+    type View<'a> = View<'a>;
+    type Move = Move;
+
+    const FACTS: Facts = Facts {
+        name: "doudizhu",
+        summary: "A landlord races the peasants to play out a hand of cards",
+        revision: 1,
+        contest: Contest::Stakes { roles: ["landlord", "peasants"] },
+    };
+
+    const LEGEND: Legend = frame::LEGEND;
+
+    const POSITION_KEYS: &[&str] = &["last"];
+
+    fn setup_params() -> Vec<Param> {
+        vec![
+            Param::int(
+                "players",
+                2..=4,
+                "3 share one deck, 4 share two, and 2 play with open hands",
+            )
+            .default(3),
+            Param::flag("bidding", "Bid for the landlord's seat, which is otherwise seat 0")
+                .default(false),
+            Param::text("deal", "`full`, `three-singles`, or given hands such as \"567 568\"")
+                .default("full"),
+        ]
+    }
+
+    fn agents() -> Vec<AgentType<Self>> {
+        agents::all()
+    }
+
+    fn resolve(setup: &mut Params, _: &mut Lookup) -> Result<(), Problem> {
+        let deal = read_deal(setup)?;
+        setup.set("deal", deal.name().as_str());
+        if let Some(players) = deal.players() {
+            setup.set_default("players", players as i64);
+        }
+        Ok(())
+    }
+
+    fn new(setup: &Params) -> Result<Self, Problem> {
+        let (players, bidding) = (setup.int("players") as usize, setup.flag("bidding"));
+        let deal = read_deal(setup)?;
+        if let Some(needed) = deal.players().filter(|&needed| needed != players) {
+            let message = format!(
+                "the deal `{}` is for {needed} players, not {players}; set `players = {needed}` \
+                 or change the deal",
+                deal.name()
+            );
+            return Err(Problem::new("deal", message));
+        }
+        if bidding && (players == 2 || deal != Deal::Full) {
+            let message = "bidding needs 3 or 4 players and the full deal; set `bidding = false`";
+            return Err(Problem::new("bidding", message));
+        }
+
+        Ok(Self { players, bidding, deal })
+    }
+
+    fn seats(&self) -> usize {
+        self.players
+    }
+
+    #[inline]
+    fn start(&self, _deal: u64, world: &mut Rng) -> State {
+        if self.bidding {
+            return State::with_auction(self.players, world);
+        }
+        let (hands, kitty) = self.deal.hands(self.players, world);
+        State::new(self.players, hands, kitty, 0)
+    }
+
+    fn distinct_deals(&self) -> Option<u64> {
+        matches!(self.deal, Deal::Given(_)).then_some(1)
+    }
+
+    #[inline]
+    fn turn(&self, state: &State) -> Option<Seat> {
+        state.turn()
+    }
+
+    #[inline]
+    fn view<'a>(&'a self, state: &'a State, seat: Seat) -> View<'a> {
+        View::new(state, seat)
+    }
+
+    fn redraw(&self, state: &mut State, seat: Seat, rng: &mut Rng) {
+        state.redraw(seat, self.deal == Deal::Full, rng);
+    }
+
+    fn legal_moves(&self, view: View, moves: &mut Vec<Move>) {
+        match view.auction() {
+            Some(auction) => {
+                moves.extend((auction.to_beat() + 1..=TOP_BID).chain([0]).map(Move::Bid))
+            }
+            None => view.choices().for_each(|play| moves.push(Move::Play(play))),
+        }
+    }
+
+    #[inline]
+    fn is_legal(&self, view: View, mv: Move) -> bool {
+        match (view.auction(), mv) {
+            (Some(auction), Move::Bid(bid)) => {
+                bid == 0 || (bid > auction.to_beat() && bid <= TOP_BID)
+            }
+            (None, Move::Play(play)) => view.choices().allow(play),
+            _ => false,
+        }
+    }
+
+    #[inline]
+    fn random_move(&self, view: View, rng: &mut Rng) -> Move {
+        let Some(auction) = view.auction() else {
+            return Move::Play(view.choices().random(rng));
+        };
+        let raise = rng.below((TOP_BID - auction.to_beat() + 1).into()) as u8;
+        Move::Bid(if raise == 0 { 0 } else { auction.to_beat() + raise })
+    }
+
+    #[inline]
+    fn play(&self, state: &mut State, mv: Move, world: &mut Rng) {
+        match mv {
+            Move::Bid(bid) => state.bid(bid, world),
+            Move::Play(play) => state.play(play),
+        }
+    }
+
+    #[inline]
+    fn outcome(&self, state: &State) -> Outcome {
+        state.outcome(0)
+    }
+
+    #[inline]
+    fn random_outcome(&self, state: &State, rng: &mut Rng) -> Option<Outcome> {
+        if self.players != 3 || self.bidding || state.opener != 0 || state.turns().next().is_some()
+        {
+            return None;
+        }
+
+        let hands = [0, 1, 2].map(|seat| state.table.hand(seat));
+        let Playout { turns, bombs, .. } = vectorised(
+            #[inline(always)]
+            || Playout::finish(hands, rng),
+        );
+        Some(Outcome::for_stake(Side::of((turns as usize - 1) % 3), 2 << bombs, 0, turns))
+    }
+
+    /// Without bidding the peasants are one side from the start, and score together.
+    fn seat_outcome(&self, state: &State, seat: Seat) -> Outcome {
+        match self.bidding {
+            true => state.outcome(seat),
+            false => state.outcome(0).seen_by(Side::of(seat), &Self::FACTS.contest),
+        }
+    }
+
+    /// A play without kickers is told by its shape and rank, and any other by its cards.
+    fn move_code(&self, mv: Move) -> u64 {
+        match mv {
+            Move::Bid(bid) => bid.into(),
+            Move::Play(play) if play.shape.kickers().0 > 0 => 4096 + play.cards.bits(),
+            Move::Play(play) => {
+                let shape = play.kind() as u64 + 16 * u64::from(play.shape.length - 1);
+                shape * RANKS as u64 + u64::from(play.rank)
+            }
+        }
+    }
+
+    fn move_json(&self, mv: Move) -> Json {
+        mv.to_string().into()
+    }
+
+    fn view_json(&self, view: View) -> Json {
+        view.json()
+    }
+
+    fn frame(&self, state: &State, viewer: Option<Seat>) -> Frame {
+        frame::draw(state, viewer)
+    }
+
+    fn read_gesture(&self, view: View, gesture: Gesture) -> Result<Move, String> {
+        let Gesture::Text(text) = gesture else {
+            return Err("type the cards to play, or `pass`".to_owned());
+        };
+        if let Some(auction) = view.auction() {
+            let bid = cards::notation::read_bid(text)
+                .map(Move::Bid)
+                .filter(|&bid| self.is_legal(view, bid));
+            let raises = ["1, 2 or 3", "2 or 3", "3"][usize::from(auction.to_beat())];
+            return bid.ok_or_else(|| format!("type `pass`, or bid {raises}"));
+        }
+
+        let (choices, play) = (view.choices(), cards::notation::read_play(view.rules(), text)?);
+        if choices.allow(play) {
+            Ok(Move::Play(play))
+        } else if play.is_pass() {
+            Err("you lead, so you may not pass".to_owned())
+        } else if !choices.hand.contains(play.cards) {
+            Err(format!("your hand lacks {}", play.cards.saturating_sub(choices.hand)))
+        } else if play.beats(choices.last) {
+            Err("your bid allows no more bombs".to_owned())
+        } else {
+            Err(format!("{play} does not beat {}", choices.last))
+        }
+    }
+
+    fn implied_setup(position: &Position) -> Vec<(&'static str, Value)> {
+        analysis::implied_setup(position)
+    }
+
+    fn analyze(&self, position: &Position) -> Result<Analysis<State>, String> {
+        analysis::analyze(self, position)
+    }
+
+    fn solve(&self, state: &State, answer: &mut Position, cancel: &AtomicBool) {
+        analysis::solve(state, answer, cancel);
+    }
+}

@@ -1,0 +1,202 @@
+//! What one seat may see. The game behind a view is private to this module, and no method's
+//! answer depends on a hidden card, so an agent cannot peek.
+
+use arena_core::model::{Json, Rng, Seat};
+use arrayvec::ArrayVec;
+use serde_json::json;
+
+use super::auction::Auction;
+use super::state::{Move, State};
+use super::table::{CardPlay, Hands, MOST_BOMBS};
+use crate::doudizhu::cards::play::{Play, Rules};
+use crate::doudizhu::cards::{Hand, Rank};
+use crate::doudizhu::choices::Choices;
+
+/// What one seat may see. No answer depends on a hidden card.
+#[derive(Clone, Copy)]
+pub struct View<'a> {
+    state: &'a State,
+    seat: Seat,
+}
+
+impl<'a> View<'a> {
+    #[inline]
+    pub(crate) fn new(state: &'a State, seat: Seat) -> Self {
+        Self { state, seat }
+    }
+
+    /// The seat that is looking.
+    pub fn seat(self) -> Seat {
+        self.seat
+    }
+
+    /// How many seats play.
+    pub fn players(self) -> usize {
+        self.state.table.players()
+    }
+
+    pub(crate) fn rules(self) -> Rules {
+        self.state.table.rules()
+    }
+
+    /// Its own cards.
+    pub fn hand(self) -> Hand {
+        self.state.table.hands[self.seat]
+    }
+
+    /// The auction, while it lasts.
+    #[inline]
+    pub fn auction(self) -> Option<&'a Auction> {
+        self.state.bidder.and(self.state.auction.as_ref())
+    }
+
+    /// The legal plays, once the auction is over.
+    #[inline]
+    pub fn choices(self) -> Choices {
+        self.state.table.choices_of(self.seat)
+    }
+
+    /// The plays that any hand could lead under these rules, for weighing what a play leaves.
+    #[inline]
+    pub fn leads(self, hand: Hand) -> Choices {
+        Choices::lead(self.rules(), hand)
+    }
+
+    /// The landlord's seat, once the auction is over.
+    pub fn landlord(self) -> Option<Seat> {
+        self.auction().is_none().then(|| self.state.table.landlord())
+    }
+
+    /// The play to beat, or a pass for a lead.
+    pub fn last(self) -> Play {
+        self.state.table.last
+    }
+
+    /// The seat and the bid of each turn of this deal's auction. A pass is 0.
+    pub fn bids(self) -> impl Iterator<Item = (Seat, u8)> {
+        self.state.auction.iter().flat_map(Auction::bids)
+    }
+
+    /// What each peasant stands to win or lose.
+    pub fn stake(self) -> i32 {
+        self.state.stake()
+    }
+
+    /// How many more bombs this seat may play.
+    pub fn bombs_left(self) -> u8 {
+        self.state.table.bombs_left[self.seat]
+    }
+
+    /// How many cards a seat holds.
+    pub fn cards_held(self, seat: Seat) -> u8 {
+        self.state.table.hands[seat].len()
+    }
+
+    /// The fewest cards that an opponent holds.
+    pub fn shortest_opponent(self) -> u8 {
+        self.state.table.opponents(self.seat).map(|seat| self.cards_held(seat)).min().unwrap_or(0)
+    }
+
+    /// Whether the play to beat is a partner's.
+    pub fn partner_holds_trick(self) -> bool {
+        let table = &self.state.table;
+        table.holder() != self.seat && table.allied(self.seat, table.holder())
+    }
+
+    /// The seat and the play of each turn since the auction.
+    pub fn plays(self) -> impl Iterator<Item = (Seat, Play)> {
+        self.state.plays()
+    }
+
+    /// The cards that each seat has played.
+    pub fn played(self) -> Hands {
+        let mut played = Hands::default();
+        self.state.turns().for_each(|(seat, cards)| played[seat] += cards);
+        played
+    }
+
+    /// The cards of each seat's latest turn.
+    pub(crate) fn latest(self) -> Hands {
+        let mut latest = Hands::default();
+        self.state.turns().for_each(|(seat, cards)| latest[seat] = cards);
+        latest
+    }
+
+    /// The landlord's extra cards, if this seat has seen them. Only three players show them.
+    pub fn kitty(self) -> Hand {
+        let seen = self.players() < 4 || self.seat == self.state.table.landlord();
+        if seen && self.auction().is_none() { self.state.kitty } else { Hand::EMPTY }
+    }
+
+    /// The whole table, in the two-player game, whose hands are open.
+    pub fn open_table(self) -> Option<CardPlay> {
+        (self.players() == 2).then_some(self.state.table)
+    }
+
+    /// The cards that the other players may hold.
+    pub fn unseen(self) -> Hand {
+        match self.open_table() {
+            Some(table) => table.hands[1 - self.seat],
+            None => self.played().iter().fold(self.rules().deck() - self.hand(), |all, &p| all - p),
+        }
+    }
+
+    /// The cards that each seat is known to hold.
+    pub fn known(self) -> Hands {
+        if let Some(table) = self.open_table() {
+            return table.hands;
+        }
+        let (mut known, landlord) = (Hands::default(), self.state.table.landlord());
+        known[landlord] = self.kitty().saturating_sub(self.played()[landlord]);
+        known[self.seat] = self.hand();
+        known
+    }
+
+    /// Deals the unseen cards at random to the places where they may be.
+    pub fn guess_hands(self, rng: &mut Rng) -> Hands {
+        let mut hands = self.known();
+        let others = (0..self.players()).filter(|&seat| seat != self.seat);
+        let loose = others.clone().fold(self.unseen(), |loose, seat| loose - hands[seat]);
+
+        let mut loose: ArrayVec<Rank, 108> = loose.cards().collect();
+        for seat in others {
+            for _ in hands[seat].len()..self.cards_held(seat) {
+                let card = loose.swap_remove(rng.below(loose.len() as u32) as usize);
+                hands[seat] += Hand::of(card, 1);
+            }
+        }
+
+        hands
+    }
+
+    /// The table as it is now, if the players hold `hands`.
+    pub fn imagine(self, hands: Hands) -> CardPlay {
+        let mut table = self.state.table;
+        table.hands = hands;
+        table
+    }
+
+    pub(crate) fn json(self) -> Json {
+        let seats = 0..self.players();
+        let turn = |seat: Seat, mv: Move| json!({"seat": seat, "move": mv.to_string()});
+        let limited = self.bombs_left() < MOST_BOMBS;
+        let mut view = json!({
+            "phase": if self.auction().is_some() { "bid" } else { "play" },
+            "seat": self.seat,
+            "landlord": self.landlord(),
+            "hand": self.hand().to_string(),
+            "last": self.last().cards.to_string(),
+            "counts": seats.clone().map(|seat| self.cards_held(seat)).collect::<Json>(),
+            "kitty": self.kitty().to_string(),
+            "stake": self.stake(),
+            "bombs_left": limited.then(|| self.bombs_left()),
+            "bids": self.bids().map(|(seat, bid)| turn(seat, Move::Bid(bid))).collect::<Json>(),
+            "history": self.plays().map(|(seat, play)| turn(seat, Move::Play(play))).collect::<Json>(),
+        });
+        if let Some(table) = self.open_table() {
+            view["hands"] = seats.map(|seat| table.hands[seat].to_string()).collect();
+        }
+
+        view
+    }
+}

@@ -1,0 +1,107 @@
+//! Making openings from which neither colour is ahead.
+
+use std::collections::BTreeSet;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use arena_core::model::Rng;
+use rayon::prelude::*;
+
+use super::engine::{Engine, Limits, Network, Weights};
+use super::{Board, Point, Rule};
+
+/// What `openings = "balanced"` means, from `arena openings` with revision 1 of `expert`.
+pub(super) const BUNDLED: &str = include_str!("balanced.txt");
+/// The side of the central square in which the stones lie.
+pub const SIDE: usize = 9;
+
+const STONES: [usize; 4] = [3, 4, 5, 6];
+/// Each test's part of the budget, and how far from ½ it lets the mover's expected score be. The
+/// quick ones spare the last most of the candidates.
+const TESTS: [(u64, f32); 3] = [(25, 0.2), (5, 0.15), (1, 0.1)];
+const CANDIDATES_AT_ONCE: usize = 64;
+/// Candidates for each opening, after which the board is taken to have no more.
+const PATIENCE: usize = 200;
+
+/// A search for balanced openings.
+#[derive(Clone, Copy, Debug)]
+pub struct Balancing {
+    pub count: usize,
+    pub size: usize,
+    pub rule: Rule,
+    /// The nodes of the search that has the last word.
+    pub budget: u64,
+    pub seed: u64,
+}
+
+impl Balancing {
+    /// The openings as the lines of a file, the same on any number of threads. There are fewer than
+    /// `count` if `cancel` is raised, or if too few pass. `progress` hears how many are found.
+    pub fn run(&self, cancel: &AtomicBool, mut progress: impl FnMut(usize)) -> Vec<String> {
+        let network = Network::new(&Weights::bundled());
+        let (mut rng, mut seen) = (Rng::from_seed(self.seed), BTreeSet::new());
+        let mut lines = Vec::new();
+
+        for _ in 0..(PATIENCE * self.count).div_ceil(CANDIDATES_AT_ONCE) {
+            let drawn = (0..CANDIDATES_AT_ONCE).map(|_| self.candidate(&mut rng));
+            let fresh: Vec<_> = drawn.filter(|board| seen.insert(shape(board))).collect();
+            let passed = fresh.par_iter().filter(|board| self.is_balanced(board, &network, cancel));
+            lines.par_extend(passed.map(line));
+
+            progress(lines.len().min(self.count));
+            if lines.len() >= self.count || cancel.load(Ordering::Relaxed) {
+                break;
+            }
+        }
+
+        lines.truncate(self.count);
+        lines
+    }
+
+    /// Too few stones to end a game, or for black to make a forbidden shape.
+    fn candidate(&self, rng: &mut Rng) -> Board {
+        let (mut board, stones) = (Board::new(self.size, self.rule), rng.pick(&STONES));
+        while board.moves().len() < stones {
+            let [x, y] =
+                [(); 2].map(|()| self.size / 2 - SIDE / 2 + rng.below(SIDE as u32) as usize);
+            if board.is_free(Point::new(x, y)) {
+                board.play(Point::new(x, y));
+            }
+        }
+        board
+    }
+
+    fn is_balanced(&self, board: &Board, network: &Network, cancel: &AtomicBool) -> bool {
+        TESTS.iter().all(|&(divisor, tolerance)| {
+            let limits = Limits { nodes: self.budget.div_ceil(divisor), deadline: None, cancel };
+            let found =
+                Engine::new(self.size, self.rule, limits.nodes).think(board, network, limits);
+            (found.chance() - 0.5).abs() <= tolerance
+        })
+    }
+}
+
+fn offsets(board: &Board) -> impl Iterator<Item = (i32, i32)> {
+    let centre = board.size() as i32 / 2;
+    board.moves().iter().map(move |point| (point.x() as i32 - centre, point.y() as i32 - centre))
+}
+
+fn line(board: &Board) -> String {
+    offsets(board).map(|(x, y)| format!("{x},{y}")).collect::<Vec<_>>().join(", ")
+}
+
+/// The same for positions that are turned, mirrored or shifted, or whose moves came in another order.
+fn shape(board: &Board) -> Vec<(i32, i32, usize)> {
+    let image = |symmetry: u8| {
+        let stones = offsets(board).enumerate().map(|(ply, (x, y))| {
+            let (x, y) = if symmetry & 4 == 0 { (x, y) } else { (y, x) };
+            let flipped = |value: i32, bit: u8| if symmetry & bit == 0 { value } else { -value };
+            (flipped(x, 1), flipped(y, 2), ply % 2)
+        });
+
+        let mut stones: Vec<_> = stones.collect();
+        stones.sort();
+        let (left, top, _) = stones[0];
+        stones.iter().map(|&(x, y, colour)| (x - left, y - top, colour)).collect()
+    };
+    (0..8).map(image).min().unwrap_or_default()
+}

@@ -1,0 +1,326 @@
+//! The position as the engine holds it: the shapes and threats of both colours on every point.
+
+mod ply;
+
+pub(super) use ply::Change;
+use ply::{MAX_CHANGES, Ply, PointShapes, Summary, key};
+
+use super::set::PointSet;
+use super::shape::{Shape, ShapeTable};
+use super::threat::{Cross, CrossTable, Threat};
+use crate::gomoku::point::{Direction, LINES};
+use crate::gomoku::stones::Stones;
+use crate::gomoku::{Board, Colour, Point, Rule, renju};
+
+/// Cells wrap around at this length, which leaves a dead margin on all sides of any board.
+const CELLS: usize = 1024;
+/// The points around a move are numbered with 16 slots for each direction.
+const SLOTS: usize = 64;
+
+pub(super) struct Field {
+    rule: Rule,
+    shapes: ShapeTable,
+    crosses: [&'static CrossTable; 2],
+    /// Each line as a ring of 32 points, in the form of the shape table's windows.
+    lines: [u64; LINES],
+    cells: Box<[PointShapes; CELLS]>,
+    free: PointSet,
+    /// Kept up only for renju.
+    stones: Stones,
+    /// The empty board, then one entry for each move. Entries past `played` wait to be reused.
+    plies: Vec<Ply>,
+    played: usize,
+}
+
+impl Field {
+    pub fn new(size: usize, rule: Rule) -> Self {
+        let empty = Ply {
+            point: Point::new(size / 2, size / 2),
+            summary: Summary::default(),
+            changes: [Change::default(); MAX_CHANGES],
+            changed: 0,
+        };
+
+        let mut field = Self {
+            rule,
+            shapes: ShapeTable::of(rule),
+            crosses: Colour::BOTH.map(|colour| CrossTable::of(rule.restricts(colour))),
+            lines: [0; LINES],
+            cells: Box::new([PointShapes::default(); CELLS]),
+            free: PointSet::default(),
+            stones: Stones::new(size),
+            plies: vec![empty],
+            played: 0,
+        };
+        for point in Point::all(size) {
+            field.free.flip(point);
+            for (line, place) in Direction::ALL.map(|direction| point.on_line(direction)) {
+                field.lines[line] |= 3 << (2 * place);
+            }
+        }
+
+        for point in Point::all(size) {
+            let entry = |direction| field.shapes.entry(field.window(point, direction, 0));
+            let shapes = u32::from_le_bytes(Direction::ALL.map(entry));
+            field.cells[point.index()] = PointShapes { shapes, crosses: field.crosses_of(shapes) };
+        }
+        field
+    }
+
+    /// Takes back and makes moves until this is the position on `board`.
+    pub fn follow(&mut self, board: &Board) {
+        let pairs = self.plies[1..=self.played].iter().zip(board.moves());
+        let shared = pairs.take_while(|(ply, point)| ply.point == **point).count();
+        (shared..self.played).for_each(|_| self.undo());
+        board.moves()[shared..].iter().for_each(|&point| self.play(point));
+    }
+
+    pub fn play(&mut self, point: Point) {
+        self.flip(point);
+        let colour = self.to_move();
+        if self.played + 1 == self.plies.len() {
+            self.plies.push(self.plies[0].clone());
+        }
+
+        // The plies are set aside so that the new one can be filled while cells are written.
+        let mut plies = std::mem::take(&mut self.plies);
+        let (earlier, later) = plies.split_at_mut(self.played + 1);
+        let ply = &mut later[0];
+        (ply.point, ply.summary) = (point, earlier[self.played].summary);
+        let mut entries = [0; SLOTS];
+        let mut slots = match self.shapes.reach {
+            4 => self.look_around::<4>(point, &mut entries),
+            _ => self.look_around::<5>(point, &mut entries),
+        };
+
+        // One bit for each change and colour whose threat differs, which few do.
+        let mut new_threats = [0_u64; 2];
+        let (mut near, mut shapes, mut changed) = (point, 0, 0);
+        loop {
+            let after = PointShapes { shapes, crosses: self.crosses_of(shapes) };
+            let before = std::mem::replace(&mut self.cells[near.index() % CELLS], after);
+            ply.changes[changed] = Change { point: near, before, after };
+            for (colour, bits) in new_threats.iter_mut().enumerate() {
+                let differs = before.crosses[colour].threat() != after.crosses[colour].threat();
+                *bits |= u64::from(differs) << changed;
+            }
+
+            changed += 1;
+            if slots == 0 {
+                break;
+            }
+            let slot = slots.trailing_zeros() as usize;
+            let (direction, shift) = (Direction::ALL[slot / 16], 8 * (slot / 16));
+            near = point.along(direction, (slot % 16) as i32 - self.shapes.reach as i32);
+            shapes =
+                self.shapes(near).shapes & !(0xff << shift) | u32::from(entries[slot]) << shift;
+            slots &= slots - 1;
+        }
+
+        ply.changed = changed;
+        for (colour, mut bits) in new_threats.into_iter().enumerate() {
+            while bits != 0 {
+                ply.summary.count(&ply.changes[bits.trailing_zeros() as usize], colour);
+                bits &= bits - 1;
+            }
+        }
+
+        ply.summary.add_stone(point, colour, self.stones.size());
+        self.plies = plies;
+        self.played += 1;
+    }
+
+    pub fn undo(&mut self) {
+        let ply = &self.plies[self.played];
+        for change in &ply.changes[..ply.changed] {
+            self.cells[change.point.index() % CELLS] = change.before;
+        }
+        self.played -= 1;
+        self.flip(ply.point);
+    }
+
+    /// Puts down or lifts the stone of the side to move.
+    #[inline]
+    fn flip(&mut self, point: Point) {
+        let colour = self.to_move();
+        for direction in Direction::ALL {
+            let (line, place) = point.on_line(direction);
+            self.lines[line] ^= 1 << (2 * place + colour.other() as u32);
+        }
+
+        self.free.flip(point);
+        if self.rule == Rule::Renju {
+            self.stones.flip(point, colour);
+        }
+    }
+
+    /// Looks up the shapes around a new stone, and returns a bit for each slot whose entry differs.
+    /// It has no branch, as one could not be predicted.
+    #[inline]
+    fn look_around<const REACH: i32>(&self, point: Point, entries: &mut [u8; SLOTS]) -> u64 {
+        let mut differing = 0;
+        for direction in Direction::ALL {
+            let line = self.window(point, direction, -REACH);
+            let mut bits = 0_u64;
+            for nth in 0..2 * REACH {
+                let slide = nth + i32::from(nth >= REACH);
+                let entry = self.shapes.entry(line >> (2 * slide));
+                let old = self.shapes(point.along(direction, slide - REACH));
+                entries[16 * direction as usize + slide as usize] = entry;
+                bits |= u64::from(old.entry(direction as usize) != usize::from(entry)) << slide;
+            }
+            differing |= bits << (16 * direction as u32);
+        }
+
+        differing
+    }
+
+    /// A line, turned so that the window around the point `steps` further on is in its low bits.
+    #[inline]
+    fn window(&self, point: Point, direction: Direction, steps: i32) -> u64 {
+        let (line, place) = point.on_line(direction);
+        let start = place as i32 + steps - self.shapes.reach as i32;
+        self.lines[line].rotate_right(2 * start.rem_euclid(32) as u32)
+    }
+
+    #[inline]
+    fn crosses_of(&self, shapes: u32) -> [Cross; 2] {
+        [self.crosses[0].cross(shapes), self.crosses[1].cross(shapes >> 4)]
+    }
+
+    #[inline]
+    pub fn shapes(&self, point: Point) -> &PointShapes {
+        &self.cells[point.index() % CELLS]
+    }
+
+    #[inline]
+    fn summary(&self) -> &Summary {
+        &self.plies[self.played].summary
+    }
+
+    #[inline]
+    pub fn played(&self) -> usize {
+        self.played
+    }
+
+    #[inline]
+    pub fn is_full(&self) -> bool {
+        self.played == self.stones.size().pow(2)
+    }
+
+    #[inline]
+    pub fn to_move(&self) -> Colour {
+        Colour::after(self.played)
+    }
+
+    /// The last move and the one before it. The centre stands in for moves before the first.
+    #[inline]
+    pub fn last_moves(&self) -> [Point; 2] {
+        [0, 1].map(|back| self.plies[self.played.saturating_sub(back)].point)
+    }
+
+    #[inline]
+    pub fn hash(&self) -> u64 {
+        self.summary().hash
+    }
+
+    #[inline]
+    pub fn hash_after(&self, point: Point) -> u64 {
+        self.hash() ^ key(point, self.to_move())
+    }
+
+    /// The hash when there were so many stones.
+    #[inline]
+    pub fn hash_at(&self, stones: usize) -> u64 {
+        self.plies[stones].summary.hash
+    }
+
+    /// What the move changed that made so many stones.
+    #[inline]
+    pub fn changes_at(&self, stones: usize) -> &[Change] {
+        &self.plies[stones].changes[..self.plies[stones].changed]
+    }
+
+    #[inline]
+    pub fn cross(&self, point: Point, colour: Colour) -> Cross {
+        self.shapes(point).crosses[colour as usize]
+    }
+
+    #[inline]
+    pub fn threat(&self, point: Point, colour: Colour) -> Threat {
+        self.cross(point, colour).threat()
+    }
+
+    /// How many points give a colour just this threat, which is not the quiet one.
+    #[inline]
+    pub fn count(&self, colour: Colour, threat: Threat) -> u16 {
+        self.summary().counts[colour as usize][threat as usize]
+    }
+
+    /// The points on which a colour makes at least a four.
+    #[inline]
+    pub fn fours(&self, colour: Colour) -> &PointSet {
+        &self.summary().fours[colour as usize]
+    }
+
+    #[inline]
+    pub fn has_four(&self, colour: Colour) -> bool {
+        self.summary().counts[colour as usize][Threat::Four as usize..] != [0; 5]
+    }
+
+    /// The first point that gives a colour just this threat, which is at least a four.
+    #[inline]
+    pub fn find(&self, colour: Colour, threat: Threat) -> Option<Point> {
+        if self.count(colour, threat) == 0 {
+            return None;
+        }
+        self.fours(colour).iter().find(|&point| self.threat(point, colour) == threat)
+    }
+
+    pub fn free(&self) -> &PointSet {
+        &self.free
+    }
+
+    /// The free points within two rows and columns of a stone, or three along a line.
+    #[inline]
+    pub fn near_stones(&self) -> PointSet {
+        self.free.and(&self.summary().near)
+    }
+
+    pub fn far_from_stones(&self) -> PointSet {
+        self.free.without(&self.summary().near)
+    }
+
+    #[inline]
+    pub fn is_forbidden(&self, point: Point) -> bool {
+        self.cross(point, self.to_move()).may_be_forbidden()
+            && renju::is_forbidden(&self.stones, point)
+    }
+
+    /// The points on which a stone may keep `attacker` from winning through `point`.
+    pub fn spoilers(&self, point: Point, attacker: Colour) -> PointSet {
+        let mut spoilers = PointSet::default();
+        spoilers.flip(point);
+        let reach = self.shapes.reach as i32;
+
+        for direction in Direction::ALL {
+            let shape = Shape::unpack(
+                self.shapes(point).shapes.to_le_bytes()[direction as usize],
+                attacker,
+            );
+            if shape < Shape::Four {
+                continue;
+            }
+            let window = self.window(point, direction, 0);
+            for steps in (-4..=4).filter(|&steps| steps != 0) {
+                let shift = 2 * (reach + steps);
+                let blocked = self.shapes.entry(window ^ 1 << (shift + attacker as i32));
+                if window >> shift & 3 == 3 && Shape::unpack(blocked, attacker) != shape {
+                    spoilers.flip(point.along(direction, steps));
+                }
+            }
+        }
+
+        spoilers
+    }
+}

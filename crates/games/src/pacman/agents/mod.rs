@@ -1,0 +1,29 @@
+//! Pac-Man's agents.
+
+mod evaluation;
+mod exact;
+mod expert;
+mod mcts;
+mod reflex;
+mod sandbox;
+mod search;
+mod solver;
+
+use arena_agents::search::Algorithm;
+use arena_core::model::AgentType;
+
+use super::Pacman;
+
+pub(super) fn all() -> Vec<AgentType<Pacman>> {
+    vec![
+        reflex::agent_type(),
+        search::agent_type(Algorithm::Minimax),
+        search::agent_type(Algorithm::AlphaBeta),
+        search::agent_type(Algorithm::Expectimax),
+        mcts::agent_type(),
+        expert::agent_type(),
+        solver::agent_type(),
+        arena_agents::formula::agent_type(),
+        arena_agents::learn::agent_type(),
+    ]
+}

@@ -1,0 +1,51 @@
+//! `reflex`: rates each of Pac-Man's moves by a formula, with no look at the ghosts' replies.
+
+use arena_agents::search::{Best, Ties};
+use arena_core::model::{Agent, AgentType, Context, Fault};
+
+use super::evaluation::{self, Reflex};
+use super::sandbox::Sandbox;
+use crate::pacman::Pacman;
+use crate::pacman::maze::grid::Direction;
+use crate::pacman::rules::State;
+
+pub(super) fn agent_type() -> AgentType<Pacman> {
+    let help = "Heads for the nearest food, and away from a ghost that is near";
+    AgentType::new("reflex", help, |_, params| ReflexAgent {
+        formula: Reflex::new(params),
+        ties: Ties::of(params),
+        sandbox: Sandbox::default(),
+    })
+    .params(evaluation::reflex_params())
+    .params([Ties::Random.param()])
+}
+
+struct ReflexAgent {
+    formula: Reflex,
+    ties: Ties,
+    sandbox: Sandbox,
+}
+
+impl Agent<Pacman> for ReflexAgent {
+    fn choose(
+        &mut self,
+        game: &Pacman,
+        state: &State,
+        context: &mut Context,
+    ) -> Result<Direction, Fault> {
+        self.sandbox.load(state);
+        let (start, mut best) = (self.sandbox.mark(), Best::new(self.ties));
+        for way in state.pacman_moves(&game.maze) {
+            self.sandbox.move_pacman(&game.maze, way);
+            // The write-up measures to where ghosts stood before the move, even one that it eats.
+            best.offer(
+                way,
+                self.formula.rate(game, &self.sandbox.state, &state.ghosts),
+                context.rng(),
+            );
+            self.sandbox.rewind(&start);
+        }
+
+        Ok(best.get().expect("he can always stop").0)
+    }
+}

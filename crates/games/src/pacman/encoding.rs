@@ -1,0 +1,149 @@
+//! Pac-Man as arrays. The actions are the directions, in Berkeley's order.
+
+use arena_core::model::{Encoding, Ending, Json, Layer, Position, Seat, spread_bits};
+
+use super::maze::grid::Direction;
+use super::rules::{SCARED_MOVES, State};
+use super::{CAPPED, Pacman, read_view};
+
+/// The most ways in which the ghosts' moves of one round are listed.
+const MAX_CHANCES: usize = 100_000;
+
+/// The layers that follow the walls.
+const FOOD: usize = 1;
+const CAPSULES: usize = 2;
+const PACMAN: usize = 3;
+const GHOSTS: usize = 4;
+const SCARED: usize = 5;
+const HEADINGS: usize = 6;
+
+impl Encoding for Pacman {
+    const CUT_SHORT: &'static [Ending] = &[CAPPED];
+
+    fn layers(&self) -> Vec<Layer> {
+        let layers = [
+            ("walls", 1),
+            ("food", 1),
+            ("capsules", 1),
+            ("pacman", 1),
+            ("ghosts", 1),
+            ("scared_timer", SCARED_MOVES),
+            ("heading_west", 1),
+            ("heading_east", 1),
+            ("heading_north", 1),
+            ("heading_south", 1),
+        ];
+        layers.map(|(name, highest)| Layer::new(name, highest)).into()
+    }
+
+    fn layer_shape(&self) -> Vec<usize> {
+        vec![self.maze.height, self.maze.width]
+    }
+
+    #[inline]
+    fn observe(&self, state: &State, _seat: Seat, observation: &mut [u8]) {
+        let (maze, area) = (&self.maze, self.maze.area());
+        observation[..area].copy_from_slice(&maze.wall_layer);
+        for (y, row) in observation[FOOD * area..][..area].chunks_exact_mut(maze.width).enumerate()
+        {
+            spread_bits(state.food.row_bits(y), row);
+        }
+        for y in 0..maze.height {
+            for capsule in state.capsules.row(y) {
+                observation[CAPSULES * area + maze.index(capsule)] = 1;
+            }
+        }
+
+        observation[PACMAN * area + maze.index(state.status.pacman)] = 1;
+        for ghost in &state.ghosts {
+            let heading = [Some(0), None, Some(1), Some(2), Some(3)][ghost.heading as usize];
+            // A ghost between two cells shows in both.
+            for place in [ghost.at, ghost.at.snapped()].map(|point| maze.index(point)) {
+                let (layer, value) =
+                    if ghost.is_scared() { (SCARED, ghost.timer) } else { (GHOSTS, 1) };
+                observation[layer * area + place] = value;
+                if let Some(heading) = heading {
+                    observation[(HEADINGS + heading) * area + place] = 1;
+                }
+            }
+        }
+    }
+
+    fn action_count(&self) -> usize {
+        Direction::ALL.len()
+    }
+
+    #[inline]
+    fn action(&self, _state: &State, way: Direction) -> usize {
+        way as usize
+    }
+
+    #[inline]
+    fn action_move(&self, _state: &State, action: usize) -> Direction {
+        Direction::ALL[action]
+    }
+
+    #[inline]
+    fn mask(&self, state: &State, mask: &mut [u8]) {
+        let legal = state.pacman_moves(&self.maze);
+        mask.copy_from_slice(&Direction::ALL.map(|way| u8::from(legal.contains(way))));
+    }
+
+    #[inline]
+    fn read_move(&self, _state: &State, json: &Json) -> Option<Direction> {
+        read_view::direction(json)
+    }
+
+    fn read_view(&self, view: &Position) -> Result<State, String> {
+        read_view::read(self, view)
+    }
+
+    fn beyond_view(&self, state: &State) -> Position {
+        state.is_lost().then(|| ("caught".to_owned(), true.into())).into_iter().collect()
+    }
+
+    fn identify(&self, state: &State, bytes: &mut Vec<u8>) {
+        bytes.push(state.is_over().into());
+        bytes.extend(state.status.pacman.halves());
+        bytes.extend(state.status.score.to_le_bytes());
+        for ghost in &state.ghosts {
+            bytes.extend(ghost.at.halves());
+            bytes.extend([ghost.heading as u8, ghost.timer]);
+        }
+
+        let row_bytes = self.maze.width.div_ceil(8);
+        for cells in [&state.food, &state.capsules] {
+            for y in 0..self.maze.height {
+                bytes.extend(&cells.row_bits(y).to_le_bytes()[..row_bytes]);
+            }
+        }
+    }
+
+    fn chances(&self, state: &State, way: Direction) -> Option<Vec<(f64, State)>> {
+        let mut moved = state.clone();
+        moved.move_pacman(&self.maze, way, &mut ());
+
+        let mut chances = vec![(1.0, moved)];
+        for index in 0..state.ghosts.len() {
+            for (chance, state) in std::mem::take(&mut chances) {
+                if state.is_over() {
+                    chances.push((chance, state));
+                    continue;
+                }
+                let (ghost, pacman) = (state.ghosts[index], state.status.pacman);
+                let forecast = self.ghost_agent.forecast(&self.maze, ghost, pacman);
+                for way in forecast.legal {
+                    let mut next = state.clone();
+                    next.move_ghost(&self.maze, index, way, &mut ());
+                    chances.push((chance * forecast.exact_chance(way), next));
+                }
+            }
+            if chances.len() > MAX_CHANCES {
+                return None;
+            }
+        }
+
+        chances.iter_mut().for_each(|(_, state)| self.cap(state));
+        Some(chances)
+    }
+}

@@ -1,0 +1,212 @@
+//! The rules of Berkeley's engine: one move of Pac-Man or of a ghost at a time.
+
+use arena_core::model::Ending;
+
+use super::maze::Maze;
+use super::maze::grid::{Cells, Direction, Directions, Point};
+
+pub(crate) const FOOD_POINTS: i32 = 10;
+pub(crate) const WIN_POINTS: i32 = 500;
+pub(crate) const GHOST_POINTS: i32 = 200;
+pub(crate) const DEATH_COST: i32 = 500;
+/// For how many of its moves a capsule scares a ghost.
+pub(super) const SCARED_MOVES: u8 = 40;
+
+/// One game in play.
+#[derive(Debug, Default, PartialEq, Eq)]
+pub struct State {
+    pub(crate) status: Status,
+    pub(crate) ghosts: Vec<Ghost>,
+    pub(crate) food: Cells,
+    pub(crate) capsules: Cells,
+}
+
+/// The part of a state that is small enough to copy at every move of a search.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Status {
+    pub pacman: Point,
+    /// His last move other than `Stop`.
+    pub heading: Direction,
+    pub ending: Option<Ending>,
+    pub food_left: u16,
+    pub score: i32,
+    pub steps: u32,
+}
+
+/// A ghost. A capsule scares it, and it then moves half a cell at a time.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[repr(align(4))]
+pub struct Ghost {
+    pub(crate) at: Point,
+    /// Its last move, or `Stop` at the start and after a respawn.
+    pub(crate) heading: Direction,
+    /// For how many more moves it is scared.
+    pub(crate) timer: u8,
+}
+
+impl Ghost {
+    pub(crate) fn spawned(at: Point) -> Self {
+        Self { at, heading: Direction::Stop, timer: 0 }
+    }
+
+    /// Whether Pac-Man can eat it.
+    #[inline]
+    pub fn is_scared(self) -> bool {
+        self.timer > 0
+    }
+
+    /// Whether it is near enough to a cell to catch Pac-Man there, or to be eaten.
+    #[inline(always)]
+    pub(crate) fn touches(self, cell: Point) -> bool {
+        self.at.halves_to(cell) <= 1
+    }
+
+    /// Where a move takes it, before any snap to a cell.
+    #[inline]
+    pub(crate) fn landing(self, way: Direction) -> Point {
+        self.at.moved(way, if self.is_scared() { 1 } else { 2 })
+    }
+
+    /// Its legal moves: it never stops, and turns back only in a dead end.
+    #[inline]
+    pub(crate) fn moves(self, maze: &Maze) -> Directions {
+        if self.at.is_between_cells() {
+            Directions::only(self.heading)
+        } else {
+            maze.exits(self.at).avoiding(self.heading.reverse())
+        }
+    }
+}
+
+/// A change to a state outside its [`Status`].
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Change {
+    Food(Point),
+    Capsule(Point),
+    /// A ghost's number, and the ghost as it was.
+    Ghost(u8, Ghost),
+}
+
+/// Hears of every [`Change`], so that a search can take moves back. `()` forgets them.
+pub(crate) trait Journal {
+    fn record(&mut self, change: Change);
+}
+
+impl Journal for () {
+    #[inline]
+    fn record(&mut self, _: Change) {}
+}
+
+impl State {
+    pub(crate) fn new(maze: &Maze) -> Self {
+        let food_left = maze.food.iter().count() as u16;
+        Self {
+            status: Status { pacman: maze.pacman, food_left, ..Status::default() },
+            ghosts: maze.ghosts.iter().copied().map(Ghost::spawned).collect(),
+            food: maze.food.clone(),
+            capsules: maze.capsules.clone(),
+        }
+    }
+
+    /// Whether the game has ended.
+    #[inline]
+    pub fn is_over(&self) -> bool {
+        self.status.ending.is_some()
+    }
+
+    #[inline]
+    pub(crate) fn pacman_moves(&self, maze: &Maze) -> Directions {
+        maze.exits(self.status.pacman).with(Direction::Stop)
+    }
+
+    /// Makes a legal move of Pac-Man's.
+    #[inline(always)]
+    pub(crate) fn move_pacman(&mut self, maze: &Maze, way: Direction, journal: &mut impl Journal) {
+        let status = &mut self.status;
+        let cell = status.pacman.step(way);
+        status.pacman = cell;
+        status.heading = if way == Direction::Stop { status.heading } else { way };
+        status.score -= 1;
+        status.steps += 1;
+        if self.food.contains(cell) {
+            journal.record(Change::Food(cell));
+            self.food.toggle(cell);
+            status.score += FOOD_POINTS;
+            status.food_left -= 1;
+            if status.food_left == 0 {
+                status.score += WIN_POINTS;
+                status.ending = Some(Ending::WIN);
+            }
+        } else if self.capsules.contains(cell) {
+            journal.record(Change::Capsule(cell));
+            self.capsules.toggle(cell);
+            for (index, ghost) in self.ghosts.iter_mut().enumerate() {
+                journal.record(Change::Ghost(index as u8, *ghost));
+                ghost.timer = SCARED_MOVES;
+            }
+        }
+
+        for index in 0..self.ghosts.len() {
+            self.test_collision(maze, index, journal);
+        }
+    }
+
+    /// Makes a legal move of one ghost's.
+    #[inline(always)]
+    pub(crate) fn move_ghost(
+        &mut self,
+        maze: &Maze,
+        index: usize,
+        way: Direction,
+        journal: &mut impl Journal,
+    ) {
+        let ghost = self.ghosts[index];
+        journal.record(Change::Ghost(index as u8, ghost));
+        let at = if ghost.timer == 1 { ghost.landing(way).snapped() } else { ghost.landing(way) };
+        self.ghosts[index] = Ghost { at, heading: way, timer: ghost.timer.saturating_sub(1) };
+        self.test_collision(maze, index, journal);
+    }
+
+    #[inline(always)]
+    fn test_collision(&mut self, maze: &Maze, index: usize, journal: &mut impl Journal) {
+        let ghost = self.ghosts[index];
+        if !ghost.touches(self.status.pacman) {
+            return;
+        }
+
+        if ghost.is_scared() {
+            journal.record(Change::Ghost(index as u8, ghost));
+            self.ghosts[index] = Ghost::spawned(maze.ghosts[index]);
+            self.status.score += GHOST_POINTS;
+        } else if self.status.ending != Some(Ending::WIN) {
+            self.status.score -= DEATH_COST;
+            self.status.ending = Some(Ending::LOSS);
+        }
+    }
+
+    /// Takes back one change.
+    #[inline(always)]
+    pub(crate) fn revert(&mut self, change: Change) {
+        match change {
+            Change::Food(cell) => self.food.toggle(cell),
+            Change::Capsule(cell) => self.capsules.toggle(cell),
+            Change::Ghost(index, ghost) => self.ghosts[usize::from(index)] = ghost,
+        }
+    }
+}
+
+// The derived `clone_from` would allocate, and searches call it for every move or simulation.
+impl Clone for State {
+    fn clone(&self) -> Self {
+        let mut copy = Self::default();
+        copy.clone_from(self);
+        copy
+    }
+
+    fn clone_from(&mut self, source: &Self) {
+        self.status = source.status;
+        self.ghosts.clone_from(&source.ghosts);
+        self.food.copy_from(&source.food);
+        self.capsules.copy_from(&source.capsules);
+    }
+}

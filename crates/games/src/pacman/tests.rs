@@ -1,0 +1,274 @@
+use std::io::{Cursor, Write};
+use std::sync::atomic::AtomicBool;
+
+use arena_core::model::{Agent, Attachment, Context, Picture, Preparation};
+use serde_json::json;
+
+use super::maze::grid::Direction::{East, North, South, Stop, West};
+use super::maze::library::BUNDLED;
+use super::*;
+
+pub(super) fn game(text: &str, ghost_agent: &str) -> Pacman {
+    let mut setup = Params::defaults(&Pacman::setup_params()).with("ghost_agent", ghost_agent);
+    setup.attach("layout", Attachment::new("test.lay", text));
+    Pacman::new(&setup).unwrap()
+}
+
+/// Walls round rows that are given without them.
+fn walled(rows: &[&str]) -> Pacman {
+    let wall = "%".repeat(rows[0].len() + 2);
+    game(&format!("{wall}\n%{}%\n{wall}\n", rows.join("%\n%")), "random")
+}
+
+/// Plays every agent's moves in turn.
+fn after(game: &Pacman, moves: &[Direction]) -> State {
+    let mut state = State::new(&game.maze);
+    for (index, &way) in moves.iter().enumerate() {
+        match index % (state.ghosts.len() + 1) {
+            0 => state.move_pacman(&game.maze, way, &mut ()),
+            ghost => state.move_ghost(&game.maze, ghost - 1, way, &mut ()),
+        }
+    }
+
+    state
+}
+
+#[test]
+fn each_ghost_that_he_walks_into_costs_a_death() {
+    let game = walled(&[".P G", "%%G%"]);
+    let state = after(&game, &[Stop, North, West, East]);
+    assert_eq!((state.status.score, state.status.ending), (-1002, Some(Ending::LOSS)));
+}
+
+#[test]
+fn the_last_food_wins_even_under_a_ghost() {
+    let state = after(&walled(&["P.G"]), &[Stop, West, East]);
+    assert_eq!((state.status.score, state.status.ending), (508, Some(Ending::WIN)));
+}
+
+#[test]
+fn a_scared_ghost_moves_half_a_cell_and_respawns_when_eaten() {
+    let game = walled(&[".Po  G"]);
+    assert_eq!(after(&game, &[East, West]).ghosts[0].at.halves(), [11, 2]);
+    let state = after(&game, &[East, West, East, West, Stop, West]);
+    assert_eq!((state.status.score, &state.ghosts), (197, &State::new(&game.maze).ghosts));
+}
+
+#[test]
+fn a_ghost_snaps_east_or_north_as_its_fear_ends() {
+    let game = walled(&[".P    ", "%%%% %", "%%%%G%"]);
+    for (start, way, end) in [
+        ((5, 3), West, (5, 3)),
+        ((5, 3), East, (6, 3)),
+        ((5, 3), South, (5, 3)),
+        ((5, 2), North, (5, 3)),
+    ] {
+        let mut state = State::new(&game.maze);
+        (state.ghosts[0].at, state.ghosts[0].timer) = (Point::cell(start.0, start.1), 1);
+        state.move_ghost(&game.maze, 0, way, &mut ());
+        assert_eq!((state.ghosts[0].at, state.ghosts[0].heading), (Point::cell(end.0, end.1), way));
+    }
+}
+
+#[test]
+fn ghosts_move_by_number_then_from_the_left_then_from_the_bottom() {
+    let ghosts = walled(&["2G P", " 1G."]).maze.ghosts;
+    assert_eq!(ghosts, [(2, 1), (2, 2), (3, 1), (1, 2)].map(|(x, y)| Point::cell(x, y)));
+}
+
+#[test]
+fn a_directional_ghost_takes_a_best_move_four_times_in_five() {
+    let game = walled(&["P  ", " G ", "  ."]);
+    let (ghost, pacman) = (State::new(&game.maze).ghosts[0], game.maze.pacman);
+    let (mut rng, mut counts) = (Rng::from_seed(1), [0.0_f32; 5]);
+    for _ in 0..40_000 {
+        counts[GhostAgent::Directional.choose(&game.maze, ghost, pacman, &mut rng) as usize] += 1.0;
+    }
+
+    let forecast = GhostAgent::Directional.forecast(&game.maze, ghost, pacman);
+    for (way, chance) in [(West, 0.45), (North, 0.45), (East, 0.05), (South, 0.05)] {
+        assert!((counts[way as usize] / 40_000.0 - chance).abs() < 0.01, "{counts:?}");
+        assert!((forecast.chance(way) - chance).abs() < 1e-6);
+    }
+}
+
+#[test]
+fn a_forfeit_costs_a_death() {
+    let game = walled(&["P.."]);
+    assert_eq!(
+        game.forfeit(&after(&game, &[East]), Side::First),
+        Outcome::solo(Ending::LOSS, -491, 1)
+    );
+}
+
+#[test]
+fn outside_agents_see_the_whole_state() {
+    let game = walled(&["Po. G"]);
+    let mut view = game.view_json(&after(&game, &[East, West, Stop]));
+    assert_eq!(view["walls"].take().as_array().unwrap().len(), 16);
+
+    let expected = json!({
+        "width": 7, "height": 3, "walls": null, "food": [[3, 1]], "capsules": [], "score": -2, "steps": 2,
+        "pacman": {"position": [2, 1], "heading": "East", "start": [1, 1]},
+        "ghosts": [{"position": [4.5, 1], "heading": "West", "scared_timer": 39, "start": [5, 1]}],
+    });
+    assert_eq!(view, expected);
+}
+
+#[test]
+fn all_of_each_bundled_maze_can_be_reached() {
+    for bundled in &BUNDLED {
+        let game = game(&bundled.maze().text, "random");
+        let (maze, walks) = (&game.maze, game.walks_from(game.maze.pacman));
+        let things = maze.food.iter().chain(maze.capsules.iter()).chain(maze.ghosts.clone());
+        assert!(things.map(|cell| walks.to(cell)).all(|steps| steps < 100), "{}", bundled.name);
+        let Picture::Grid { tiles, .. } = game.frame(&State::new(maze), None).picture else {
+            panic!()
+        };
+        assert_eq!(
+            tiles.iter().map(|tile| tile.glyph).collect::<String>(),
+            maze.text.replace('\n', "")
+        );
+    }
+}
+
+#[test]
+fn nearest_cells_agree_with_a_plain_scan() {
+    let mut rng = Rng::from_seed(2);
+    let mut row =
+        |_| (0..98).map(|_| if rng.below(300) == 0 { '.' } else { ' ' }).collect::<String>();
+    let mut rows: Vec<_> = (0..30).map(&mut row).collect();
+    rows[0].replace_range(..1, "P");
+
+    let game = walled(&rows.iter().map(String::as_str).collect::<Vec<_>>());
+    for _ in 0..100 {
+        let from = Point::cell(1 + rng.below(98) as usize, 1 + rng.below(30) as usize);
+        let scanned = game.maze.food.iter().map(|food| from.halves_to(food) / 2).min();
+        assert_eq!(game.maze.food.nearest(from), scanned);
+        assert_eq!(game.walks_from(from).nearest(&game.maze.food), scanned);
+    }
+}
+
+/// Overwrites, drops or repeats a few bytes.
+fn damage(bytes: &[u8], rng: &mut Rng) -> Vec<u8> {
+    let mut bytes = bytes.to_vec();
+    for _ in 0..=rng.below(4) {
+        let at = rng.below(bytes.len() as u32) as usize;
+        match rng.below(5) {
+            0 => _ = bytes.remove(at),
+            1 => bytes.insert(at, bytes[at]),
+            2 => bytes[at] = rng.next_u32() as u8,
+            _ => bytes[at] = rng.pick(b"%% .oPG14\n\t"),
+        }
+    }
+
+    bytes
+}
+
+#[test]
+fn a_damaged_maze_is_refused_by_place_or_plays_to_its_end() {
+    let (mut rng, mut played) = (Rng::from_seed(3), 0);
+    for bundled in BUNDLED.iter().cycle().take(4000) {
+        let bytes = damage(bundled.maze().text.as_bytes(), &mut rng);
+        match Maze::parse(&String::from_utf8_lossy(&bytes)) {
+            Err(error) => assert!(error.starts_with("row") && error.contains("column"), "{error}"),
+            Ok(maze) => {
+                let game = game(&maze.text, "directional");
+                let mut state = State::new(&game.maze);
+                while !state.is_over() {
+                    let way = game.random_move(&state, &mut rng);
+                    game.play(&mut state, way, &mut rng);
+                }
+                played += 1;
+            }
+        }
+    }
+
+    assert!(played > 100, "{played}");
+}
+
+#[test]
+fn a_damaged_position_is_answered_or_refused() {
+    let game = game(&BUNDLED[0].maze().text, "random");
+    let line = br#"{"moves":["West","East","North","Stop","East","North","East"]}"#;
+    let (mut rng, mut refused) = (Rng::from_seed(4), 0);
+    assert!(game.analyze(&serde_json::from_slice(line).unwrap()).is_ok());
+
+    for _ in 0..3000 {
+        if let Ok(position) = serde_json::from_slice(&damage(line, &mut rng))
+            && let Err(error) = game.analyze(&position)
+        {
+            assert!(error.contains("`moves`"), "{error}");
+            refused += 1;
+        }
+    }
+
+    assert!(refused > 100, "{refused}");
+}
+
+#[test]
+fn a_damaged_archive_gives_only_valid_mazes() {
+    let mut writer = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    writer.start_file("course/layouts/mine.lay", zip::write::SimpleFileOptions::default()).unwrap();
+    writer.write_all(BUNDLED[0].maze().text.as_bytes()).unwrap();
+
+    let archive = writer.finish().unwrap().into_inner();
+    let (mut rng, mut found) = (Rng::from_seed(5), 0);
+    for _ in 0..2000 {
+        let mut haul = maze::import::Haul::default();
+        _ = haul.unzip(Cursor::new(damage(&archive, &mut rng)));
+        assert!(haul.mazes.values().all(|text| *text == BUNDLED[0].maze().text));
+        found += haul.mazes.len();
+    }
+
+    assert!(found > 10, "{found}");
+}
+
+pub(super) fn agent(
+    game: &Pacman,
+    name: &str,
+    edit: impl Fn(Params) -> Params,
+) -> Box<dyn Agent<Pacman>> {
+    let kind = Pacman::agents().into_iter().find(|kind| kind.info.name == name).unwrap();
+    let mut params = edit(Params::defaults(&kind.info.params));
+    (kind.resolve)(game, &mut params, &mut Lookup::default()).unwrap();
+    let (cancel, setup) = (AtomicBool::new(false), Params::default());
+    let preparation = Preparation { cancel: &cancel, report: &|_, _, _| {}, setup: &setup };
+    (kind.prepare)(game, &params, &preparation).unwrap()(game).unwrap()
+}
+
+#[test]
+fn alpha_beta_and_minimax_choose_alike() {
+    let (mut rng, cancel, mut nodes) = (Rng::from_seed(6), AtomicBool::new(false), [[0; 2]; 2]);
+    for bundled in BUNDLED.iter().cycle().take(150) {
+        let game = game(&bundled.maze().text, rng.pick(&["random", "directional"]));
+        let eval = rng.pick(&["score", "score", "reflex", "better"]);
+        let (preset, distance) =
+            (rng.pick(&["course", "write-up"]), rng.pick(&["manhattan", "maze"]));
+        let depth = i64::from(1 + rng.below(if game.maze.ghosts.len() > 2 { 2 } else { 4 }));
+        let edit = |params: Params| {
+            params
+                .with("eval", eval)
+                .with("preset", preset)
+                .with("distance", distance)
+                .with("depth", depth)
+        };
+
+        let mut agents = ["minimax", "alphabeta"].map(|name| agent(&game, name, edit));
+        let mut state = State::new(&game.maze);
+        while !state.is_over() && state.status.steps < 80 {
+            let seed = rng.next_u64();
+            let [full, pruned] = [0, 1].map(|index| {
+                let (mut ties, mut answer) = (Rng::from_seed(seed), Position::new());
+                let mut context = Context::new(&mut ties, &cancel, &mut nodes[index]);
+                let way = agents[index].choose(&game, &state, &mut context).unwrap();
+                agents[index].explain(&mut answer);
+                (way, answer)
+            });
+            assert_eq!(full, pruned, "{} {eval} {preset} {depth} {state:?}", bundled.name);
+            game.play(&mut state, full.0, &mut rng);
+        }
+    }
+
+    assert!(nodes[1][0] * 2 < nodes[0][0], "{nodes:?}");
+}

@@ -1,0 +1,108 @@
+//! Whole games of `expert`, and what the tests of its planners share.
+
+use arena_core::model::{Agent, Game, OwnedContext, Rng};
+
+use super::{DEFAULT_BUDGET, Expert, MAX_AREA_FOR_LOOPS};
+use crate::snake::agents::tests::play_out;
+use crate::snake::board::MAX_SIDE;
+use crate::snake::endings::COMPLETED;
+use crate::snake::tests::board;
+use crate::snake::{Snake, Square, State};
+
+pub(super) fn shapes(sides: impl Iterator<Item = usize> + Clone) -> impl Iterator<Item = Snake> {
+    sides.clone().flat_map(move |width| sides.clone().map(move |height| board(width, height)))
+}
+
+/// Plays a game, and checks at every step that an invariant holds and that food comes in time.
+/// Returns its steps.
+pub(super) fn assert_wins(
+    game: &Snake,
+    expert: &mut Expert,
+    start: State,
+    rng: &mut Rng,
+    holds: impl Fn(&State) -> bool,
+) -> u32 {
+    let (mut length, mut last_meal) = (0, 0);
+    let end = play_out(game, expert, start, rng, |_, state| {
+        if state.length() > length {
+            (length, last_meal) = (state.length(), state.steps());
+        }
+        let is_fed = ((state.steps() - last_meal) as usize) < 2 * game.area();
+        assert!(holds(state) && is_fed, "{}", game.view_json(state));
+    });
+
+    assert_eq!(end.ending, Some(COMPLETED), "{}", game.view_json(&end));
+    end.steps()
+}
+
+/// Shows every snake whose links all `follow`, with every food.
+pub(super) fn for_each_position(
+    game: &Snake,
+    follows: impl Fn(Square, Square) -> bool,
+    mut check: impl FnMut(State),
+) {
+    let squares = (0..game.slots() as u16).map(Square).filter(|&at| game.floor.contains(at));
+    let mut snakes: Vec<_> = squares.clone().map(|square| vec![square]).collect();
+    while let Some(snake) = snakes.pop() {
+        let tail = snake[snake.len() - 1];
+        for food in squares.clone().filter(|food| !snake.contains(food)) {
+            if game.are_adjacent(food, tail) && follows(food, tail) {
+                snakes.push([&snake[..], &[food]].concat());
+            }
+            let mut state = State::new(game, &snake);
+            state.serve(food);
+            check(state);
+        }
+    }
+}
+
+#[test]
+fn it_wins_on_every_shape_at_any_budget() {
+    let mut rng = Rng::from_seed(1);
+    let large = [(15, 15), (16, 13), (2, MAX_SIDE), (65, 3)].map(|(w, h)| board(w, h));
+    for game in shapes(2..=11).chain(large) {
+        for budget in [1, DEFAULT_BUDGET] {
+            let mut expert = Expert::new(&game, budget);
+            for _ in 0..(200 / game.area()).max(1) {
+                assert_wins(&game, &mut expert, game.start(0, &mut rng), &mut rng, |_| true);
+            }
+        }
+    }
+
+    for (game, budget) in [(board(5, 7), 1000), (board(33, MAX_AREA_FOR_LOOPS / 33 + 1), 1)] {
+        let mut expert = Expert::new(&game, budget);
+        assert_wins(&game, &mut expert, game.start(0, &mut rng), &mut rng, |_| true);
+    }
+}
+
+#[test]
+fn a_game_does_not_depend_on_the_one_before() {
+    let game = board(7, 7);
+    let steps = |expert: &mut Expert, seed| {
+        let mut rng = Rng::from_seed(seed);
+        assert_wins(&game, expert, game.start(0, &mut rng), &mut rng, |_| true)
+    };
+
+    let mut used = Expert::new(&game, DEFAULT_BUDGET);
+    for seed in 0..10 {
+        assert_eq!(steps(&mut used, seed), steps(&mut Expert::new(&game, DEFAULT_BUDGET), seed));
+    }
+}
+
+#[test]
+fn a_cancelled_search_still_wins() {
+    let (mut context, mut rng) = (OwnedContext::new(4), Rng::from_seed(5));
+    context.cancel();
+
+    // With no search, every route is the walk on which the guarantee rests.
+    for game in shapes(2..=13) {
+        let mut expert = Expert::new(&game, DEFAULT_BUDGET);
+        let mut state = game.start(0, &mut rng);
+        while game.turn(&state).is_some() {
+            let to = expert.choose(&game, &state, &mut context.context()).unwrap();
+            assert!(game.is_legal(&state, to), "{}", game.view_json(&state));
+            game.play(&mut state, to, &mut rng);
+        }
+        assert_eq!(state.ending, Some(COMPLETED), "{}", game.view_json(&state));
+    }
+}

@@ -1,0 +1,108 @@
+//! `greedy-longest`: the five steps that the published program documents but does not play.
+//!
+//! 1. Find a shortest route to the food.
+//! 2. Move an imagined snake along it.
+//! 3. If that snake can reach its tail, make the route's first move.
+//! 4. Otherwise start along the longest path to the tail.
+//! 5. If there is none, move away from the food.
+
+use std::cmp::Reverse;
+
+use arena_core::model::{Agent, AgentType, Context, Fault};
+
+use super::flood::Flood;
+use super::last_resort;
+use crate::snake::square_set::SquareSet;
+use crate::snake::{Snake, Square, State};
+
+pub(super) fn kind() -> AgentType<Snake> {
+    let help = "The greedy solver as documented: the shortest route to the food if that is safe, \
+                or else the longest path to the tail";
+    AgentType::new("greedy-longest", help, |game, _| GreedyLongest::new(game)).memoryless()
+}
+
+struct GreedyLongest {
+    flood: Flood,
+    /// The open cells that a search or a path has not used yet.
+    unused: SquareSet,
+    /// The cells reached, each with the place here of the one before it.
+    queue: Vec<(Square, u16)>,
+    /// From the first move to the target.
+    path: Vec<Square>,
+}
+
+impl GreedyLongest {
+    fn new(game: &Snake) -> Self {
+        Self {
+            flood: Flood::new(game),
+            unused: game.floor.clone(),
+            queue: vec![Default::default(); game.area() + 1],
+            path: Vec::with_capacity(game.area()),
+        }
+    }
+
+    /// Searches breadth first, and says whether `self.path` now leads to the target.
+    fn find_shortest_path(&mut self, game: &Snake, state: &State, target: Square) -> bool {
+        self.unused.copy_from(state.open());
+        self.unused.remove(state.head());
+        self.queue[0] = (state.head(), 0);
+
+        // Whether a neighbour is new is hard to predict, so this does not branch on it.
+        let (mut done, mut queued) = (0, 1);
+        while self.unused.contains(target) {
+            if done == queued {
+                return false;
+            }
+            for next in game.around(self.queue[done].0) {
+                self.queue[queued] = (next, done as u16);
+                queued += usize::from(self.unused.take(next));
+            }
+            done += 1;
+        }
+
+        let last = self.queue[..queued].iter().rfind(|step| step.0 == target);
+        let back = std::iter::successors(last, |step| self.queue.get(usize::from(step.1)));
+        self.path.clear();
+        self.path.extend(back.map(|step| step.0).take_while(|&cell| cell != state.head()));
+        self.path.reverse();
+        !self.path.is_empty()
+    }
+
+    /// The first move of `self.path` once it is lengthened by two-cell sidesteps, from the head
+    /// onwards. Sidesteps further along cannot change that move, so they are not made.
+    fn first_move_of_longest_path(&mut self, game: &Snake, state: &State) -> Square {
+        self.unused.copy_from(state.open());
+        self.path.iter().for_each(|&cell| self.unused.remove(cell));
+        let mut first = self.path[0];
+        loop {
+            let sides = game.around(state.head()).into_iter().zip(game.around(first));
+            let mut free =
+                sides.filter(|&(a, b)| self.unused.contains(a) && self.unused.contains(b));
+            let Some((out, back)) = free.next() else { return first };
+            self.unused.remove(out);
+            self.unused.remove(back);
+            first = out;
+        }
+    }
+}
+
+impl Agent<Snake> for GreedyLongest {
+    fn choose(&mut self, game: &Snake, state: &State, _: &mut Context) -> Result<Square, Fault> {
+        if let Some(forced) = game.forced_move(state, game.open_directions(state)) {
+            return Ok(forced);
+        }
+
+        if self.find_shortest_path(game, state, state.food())
+            && self.flood.is_safe_after(game, state, &self.path)
+        {
+            return Ok(self.path[0]);
+        }
+        if self.find_shortest_path(game, state, state.tail()) {
+            return Ok(self.first_move_of_longest_path(game, state));
+        }
+
+        let moves = game.open_neighbours(state);
+        let farthest = moves.min_by_key(|&cell| Reverse(game.distance(cell, state.food())));
+        Ok(farthest.unwrap_or_else(|| last_resort(game, state)))
+    }
+}

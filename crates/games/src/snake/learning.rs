@@ -1,0 +1,55 @@
+//! What `qlearning` sees of Snake.
+
+use arena_agents::learn::{Defaults, Key, Learnable, Row, columns};
+
+use super::terms::can_reach;
+use super::{Snake, Square, State};
+
+/// The simple features are as small as Pac-Man's, so that one learning rate suits both.
+const UNIT: f64 = 0.1;
+
+impl Learnable for Snake {
+    const DEFAULTS: Defaults = Defaults { features: "table", discount: 0.8, death_price: 1.0 };
+
+    const SIMPLE: &[&str] = &["bias", "eats", "closer", "cut_off"];
+
+    #[inline]
+    fn legal_columns(&self, state: &State) -> u8 {
+        self.open_directions(state)
+    }
+
+    #[inline]
+    fn move_in(&self, state: &State, column: usize) -> Square {
+        self.around(state.head())[column]
+    }
+
+    fn simple_features(&self, state: &State, after: &mut State, rows: &mut [Row]) {
+        let food = state.food();
+        for column in columns(self.legal_columns(state)) {
+            let to = self.move_in(state, column);
+            after.foresee(self, state, to);
+            let is_closer = self.distance(to, food) < self.distance(state.head(), food);
+            let is_cut_off = !can_reach(self, after, after.tail());
+            for (row, holds) in rows.iter_mut().zip([true, to == food, is_closer, is_cut_off]) {
+                row[column] = UNIT * f64::from(holds);
+            }
+        }
+    }
+
+    /// The state of the tutorials: which ways are open, the heading, and on which sides the food is.
+    #[inline]
+    fn table_key(&self, state: &State, key: &mut Key) {
+        let from_neck = |neck| self.around(neck).iter().position(|&next| next == state.head());
+        let heading = state.body().nth(1).and_then(from_neck).map_or(0, |way| way + 1);
+        let (head, food) = (self.coordinates(state.head()), self.coordinates(state.food()));
+        key.push(self.open_directions(state).into(), 4);
+        key.push(heading as u64, 4);
+        for lies_there in [food.0 > head.0, food.0 < head.0, food.1 > head.1, food.1 < head.1] {
+            key.push(lies_there.into(), 1);
+        }
+    }
+
+    fn table_scope(&self) -> String {
+        "any board".to_owned()
+    }
+}

@@ -1,0 +1,23 @@
+//! The players of tic-tac-toe.
+
+mod expert;
+mod perfect;
+mod search;
+mod td;
+
+use arena_agents::search::{Algorithm, mcts};
+use arena_core::model::AgentType;
+
+use super::TicTacToe;
+
+pub(super) fn all() -> Vec<AgentType<TicTacToe>> {
+    vec![
+        td::agent_type(),
+        perfect::agent_type(),
+        search::agent_type(Algorithm::Minimax),
+        search::agent_type(Algorithm::AlphaBeta),
+        search::agent_type(Algorithm::Expectimax),
+        mcts::agent_type(1000),
+        expert::agent_type(),
+    ]
+}

@@ -1,0 +1,11 @@
+//! Games that the caller steps through: states to search, built-in players, environments and data
+//! sets. The Python package is made of these. [`Rules`] is the way in.
+
+mod data_set;
+mod rules;
+
+pub use arena_core::catalogue::stepwise::{
+    Arrays, Autoreset, Environments, Player, Spaces, State, Step,
+};
+pub use data_set::{DataSet, Decision};
+pub use rules::{EnvironmentOptions, Rules};

@@ -1,0 +1,180 @@
+//! Opens a game by name, to be stepped through by its caller.
+
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+
+use arena_core::catalogue::Catalogue;
+use arena_core::catalogue::stepwise::{Autoreset, Encoded, Environments, Player, Spaces, State};
+use arena_core::model::play::{Conditions, Seating};
+use arena_core::model::{Contest, Error, Facts, Position};
+
+use crate::spec::{Override, Single};
+
+/// The most bytes that one step of some environments may write.
+const MAX_STEP_BYTES: usize = 1 << 31;
+/// The most threads that step environments.
+const MAX_THREADS: usize = 1024;
+
+/// A game under one set-up, with its types hidden.
+///
+/// ```
+/// use arena::Catalogue;
+/// use arena::stepwise::Rules;
+///
+/// let rules = Rules::open(&Catalogue::standard().with_encodings(), "gomoku", &["size=9"])?;
+/// let mut state = rules.deal(1, 0);
+/// state.play(&state.legal()[0])?;
+/// assert_eq!(state.seat(), Some(1));
+/// # Ok::<(), arena::Error>(())
+/// ```
+pub struct Rules {
+    catalogue: Catalogue,
+    facts: Facts,
+    changes: Vec<Override>,
+    setup: Position,
+    notes: Vec<String>,
+    seating: Seating,
+    encoded: Arc<dyn Encoded>,
+    spaces: Spaces,
+}
+
+impl Rules {
+    /// Each of `setup` is `KEY=VALUE`, with a key of a spec's `[setup]`.
+    pub fn open(catalogue: &Catalogue, game: &str, setup: &[&str]) -> Result<Self, Error> {
+        let game = catalogue.game(game).map_err(Error::Usage)?;
+        let changes = overrides("setup", setup)?;
+        let mut single = Single::resolve(&*game, &[], None, &changes, false)?;
+
+        let notes = std::mem::take(&mut single.notes);
+        let seating = Seating::of(&single.setup);
+        let values = single.setup.values.iter();
+        let setup = values.map(|(key, value)| (key.clone(), serde_json::json!(value))).collect();
+        let encoded = encode(catalogue, single, &AtomicBool::new(false))?;
+        let (catalogue, facts, spaces) = (catalogue.clone(), game.info().facts, encoded.spaces());
+        Ok(Self { catalogue, facts, changes, setup, notes, seating, encoded, spaces })
+    }
+
+    /// The game's name and kind.
+    pub fn facts(&self) -> Facts {
+        self.facts
+    }
+
+    /// The set-up, with its defaults.
+    pub fn setup(&self) -> &Position {
+        &self.setup
+    }
+
+    /// What a run would tell the user about the set-up, such as that a maze is a stand-in.
+    pub fn notes(&self) -> &[String] {
+        &self.notes
+    }
+
+    /// The sizes of its observations and masks.
+    pub fn spaces(&self) -> &Spaces {
+        &self.spaces
+    }
+
+    /// The game that `arena run` deals as number `run` under `seed`.
+    pub fn deal(&self, seed: u64, run: u64) -> State {
+        let (position, world) = self.encoded.deal(conditions(seed, self.seating), run);
+        State::real(position, world)
+    }
+
+    /// The state that a seat imagines from the view of a `move` message. If `before` is its
+    /// previous state after its move, what only a player's memory holds is kept.
+    pub fn imagine(
+        &self,
+        view: &Position,
+        seed: u64,
+        before: Option<&State>,
+    ) -> Result<State, Error> {
+        State::from_view(&*self.encoded, view, seed, before)
+    }
+
+    /// Reads what [`State::save`] wrote under this set-up.
+    pub fn load(&self, saved: &str) -> Result<State, Error> {
+        State::load(&*self.encoded, saved)
+    }
+
+    /// Prepares an agent, which may take long. Each of `params` is `KEY=VALUE`.
+    pub fn player(
+        &self,
+        agent: &str,
+        params: &[&str],
+        cancel: &AtomicBool,
+    ) -> Result<Player, Error> {
+        Ok(Player::new(self.with_agent(agent, params, cancel)?.player()))
+    }
+
+    /// Makes `count` environments. Without an opponent, the caller plays every seat. Until a
+    /// reset names a seed, they play under `seed`.
+    pub fn environments(
+        &self,
+        options: &EnvironmentOptions,
+        cancel: &AtomicBool,
+    ) -> Result<Environments, Error> {
+        let &EnvironmentOptions { count, threads, autoreset, seed, opponent } = options;
+        let most =
+            MAX_STEP_BYTES / (self.spaces.observation_size() + self.spaces.actions).max(4096);
+        if !(1..=most).contains(&count) {
+            return Err(Error::Usage(format!(
+                "there can be 1 to {most} environments, not {count}"
+            )));
+        }
+        if !(1..=MAX_THREADS).contains(&threads) {
+            return Err(Error::Usage(format!("`threads` must be from 1 to {MAX_THREADS}")));
+        }
+
+        let (encoded, seating) = match (opponent, self.facts.contest) {
+            (None, _) => (self.encoded.clone(), Seating::First),
+            (Some(_), Contest::Solo { .. }) => {
+                let name = self.facts.name;
+                return Err(Error::Usage(format!("{name} is played alone; leave `opponent` out")));
+            }
+            (Some((agent, params)), _) => (self.with_agent(agent, params, cancel)?, self.seating),
+        };
+        Environments::new(&*encoded, conditions(seed, seating), count, threads, autoreset)
+    }
+
+    fn with_agent(
+        &self,
+        agent: &str,
+        params: &[&str],
+        cancel: &AtomicBool,
+    ) -> Result<Arc<dyn Encoded>, Error> {
+        let game = self.catalogue.game(self.facts.name).map_err(Error::Usage)?;
+        let changes = [self.changes.clone(), overrides("agent", params)?].concat();
+        encode(&self.catalogue, Single::resolve(&*game, &[], Some(agent), &changes, false)?, cancel)
+    }
+}
+
+/// What [`Rules::environments`] makes.
+#[derive(Clone, Copy, Debug)]
+pub struct EnvironmentOptions<'a> {
+    /// How many environments there are.
+    pub count: usize,
+    /// How many threads step them.
+    pub threads: usize,
+    /// What follows the end of a game.
+    pub autoreset: Autoreset,
+    /// The seed until a reset names one.
+    pub seed: u64,
+    /// The type of the agent on the other side, with its parameters as `KEY=VALUE`.
+    pub opponent: Option<(&'a str, &'a [&'a str])>,
+}
+
+fn overrides(scope: &str, settings: &[&str]) -> Result<Vec<Override>, Error> {
+    settings.iter().map(|text| Override::from_flag(text, &format!("{scope}.{text}"))).collect()
+}
+
+fn encode(
+    catalogue: &Catalogue,
+    single: Single,
+    cancel: &AtomicBool,
+) -> Result<Arc<dyn Encoded>, Error> {
+    catalogue.encode(single.prepare(cancel, &|_, _, _| {})?)
+}
+
+fn conditions(seed: u64, seating: Seating) -> Conditions {
+    Conditions { seed, seating, memoryless: false, keep_moves: false, timed: false }
+}

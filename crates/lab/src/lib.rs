@@ -1,0 +1,10 @@
+//! Experiments on any game. Data flows one way: spec, plan, records, tables.
+
+pub mod analysis;
+pub mod env;
+pub mod runner;
+pub mod spec;
+pub mod stats;
+pub mod store;
+pub mod table;
+pub mod tasks;

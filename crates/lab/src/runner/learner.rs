@@ -1,0 +1,141 @@
+//! Outside agents that learn: one process trains, and then plays the counted games in order.
+//!
+//! Such an agent's game depends on all those before it. So whoever wants game N of the cell, after
+//! a resume say, gets it by training and playing up to N again.
+
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+
+use arena_core::catalogue::{AnyPlayers, PreparedCell};
+use arena_core::model::move_codes::MoveCodes;
+use arena_core::model::play::{Conditions, Cost, Halt, Lesson};
+use arena_core::model::{Fault, FaultKind, Record};
+
+use crate::spec::Cell;
+
+/// Training games are numbered from here, far beyond any counted game, so they share no deal.
+const FIRST_TRAINING_GAME: u64 = 1 << 40;
+/// A forfeit ends the process and so costs a whole training. After this many the cell fails.
+const MAX_TRAININGS: u32 = 3;
+
+/// Hears of the task at hand and how much of how much is done, or that there is none.
+type Report<'a> = Box<dyn Fn(Option<(&str, u64, u64)>) + 'a>;
+
+/// The players of a cell in which the agent, the opponent or both learn.
+pub(super) struct Learners<'a> {
+    cell: &'a Cell,
+    prepared: Arc<dyn PreparedCell>,
+    conditions: Conditions,
+    report: Report<'a>,
+    players: Box<dyn AnyPlayers>,
+    is_trained: bool,
+    trainings: u32,
+    /// The counted game that comes next.
+    next: u64,
+}
+
+impl<'a> Learners<'a> {
+    pub fn new(
+        cell: &'a Cell,
+        prepared: Arc<dyn PreparedCell>,
+        conditions: Conditions,
+        report: Report<'a>,
+    ) -> Self {
+        let players = prepared.clone().players(conditions);
+        let (is_trained, trainings, next) = (false, 0, 0);
+        Self { cell, prepared, conditions, report, players, is_trained, trainings, next }
+    }
+
+    /// Two learners train against each other, for as long as either wants.
+    fn train(&mut self, cancel: &AtomicBool) -> Result<(), Halt> {
+        let episodes = [false, true].map(|team| self.episodes(team).unwrap_or(0));
+        let total = episodes[0].max(episodes[1]);
+        let seeds = self.cell.entrants().filter_map(|entrant| entrant.training_seed());
+        let seed = seeds.fold(0, |mixed: u64, seed| mixed.rotate_left(32) ^ seed);
+
+        self.players = self.prepared.clone().players(self.conditions);
+        self.trainings += 1;
+        for episode in 0..total {
+            (self.report)(Some(("training", episode, total)));
+            self.players.teach(Lesson { seed, training: episodes.map(|wanted| episode < wanted) });
+            let record = self.players.play(FIRST_TRAINING_GAME + episode, cancel)?;
+            if let Some(by_opponent) = self.forfeiting_learner(&record) {
+                let when = format!("in training game {} of {total}", episode + 1);
+                return Err(self.give_up(by_opponent, &when));
+            }
+        }
+
+        self.players.teach(Lesson { seed: self.conditions.seed, training: [false; 2] });
+        self.is_trained = true;
+        Ok(())
+    }
+
+    fn play_next(&mut self, cancel: &AtomicBool) -> Result<Record, Halt> {
+        if !self.is_trained {
+            self.train(cancel)?;
+        }
+
+        let record = self.players.play(self.next, cancel)?;
+        self.next += 1;
+        if let Some(by_opponent) = self.forfeiting_learner(&record) {
+            self.is_trained = false;
+            if self.trainings == MAX_TRAININGS {
+                let when = format!("after each of {MAX_TRAININGS} trainings");
+                return Err(self.give_up(by_opponent, &when));
+            }
+        }
+        Ok(record)
+    }
+
+    fn episodes(&self, of_opponent: bool) -> Option<u64> {
+        self.cell.entrants().nth(of_opponent.into())?.episodes()
+    }
+
+    /// If a learner lost the game by a fault: whether it is the opponent.
+    fn forfeiting_learner(&self, record: &Record) -> Option<bool> {
+        let by_opponent = record.forfeit?.by_opponent;
+        self.episodes(by_opponent).map(|_| by_opponent)
+    }
+
+    fn give_up(&mut self, by_opponent: bool, when: &str) -> Halt {
+        let cause = self.players.take_fault().unwrap_or_else(|| Fault::new(FaultKind::Crash, ""));
+        let fault = match cause.lacking() {
+            Some(_) => cause,
+            None => Fault::new(FaultKind::Unusable, format!("{when}, {cause}"))
+                .with_full_text(format!("{when}, {}", cause.full_text())),
+        };
+        Halt::Unusable { by_opponent, fault }
+    }
+}
+
+impl AnyPlayers for Learners<'_> {
+    fn play(&mut self, run: u64, cancel: &AtomicBool) -> Result<Record, Halt> {
+        if run < self.next {
+            (self.is_trained, self.trainings, self.next) = (false, 0, 0);
+        }
+
+        while self.next < run {
+            (self.report)(Some(("catching up", self.next, run)));
+            self.play_next(cancel)?;
+        }
+        let record = self.play_next(cancel);
+        (self.report)(None);
+        record
+    }
+
+    fn teach(&mut self, lesson: Lesson) {
+        self.players.teach(lesson);
+    }
+
+    fn moves(&self) -> &MoveCodes {
+        self.players.moves()
+    }
+
+    fn costs(&self) -> [Cost; 2] {
+        self.players.costs()
+    }
+
+    fn take_fault(&mut self) -> Option<Fault> {
+        self.players.take_fault()
+    }
+}

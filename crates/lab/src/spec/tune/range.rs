@@ -1,0 +1,183 @@
+//! One key of `[tune.ranges]`: the values that it may take, laid out from 0 to 1.
+
+use arena_core::model::{Kind, Value};
+
+use crate::spec::checked::value;
+use crate::spec::error::{Checked, Place};
+use crate::spec::node::{Data, Entry, Keys, Node};
+
+/// Tuned numbers are rounded to about this many digits, as no game could tell more.
+const DIGITS: i32 = 3;
+const MAX_BOUND: f64 = 1e15;
+
+/// A tuned key.
+#[derive(Clone, Debug)]
+pub struct TunedKey {
+    pub key: String,
+    pub(super) place: Place,
+    values: Values,
+}
+
+#[derive(Clone, Debug)]
+enum Values {
+    Choices(Vec<Value>),
+    Numbers(Numbers),
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Numbers {
+    from: f64,
+    to: f64,
+    step: Option<f64>,
+    log: bool,
+    whole: bool,
+}
+
+impl TunedKey {
+    /// `takes_fractions` matters in a free table, whose keys have no declared type.
+    pub(super) fn read(
+        key: &str,
+        kind: &Kind,
+        node: &Node,
+        takes_fractions: bool,
+    ) -> Checked<Self> {
+        let values = match &node.data {
+            Data::Table(entries) => {
+                Values::Numbers(Numbers::read(key, kind, node, entries, takes_fractions)?)
+            }
+            _ => Values::Choices(choices(key, kind, node)?),
+        };
+        Ok(Self { key: key.to_owned(), place: node.place.clone(), values })
+    }
+
+    /// How many values there are, if they come in no order.
+    pub fn choices(&self) -> Option<usize> {
+        match &self.values {
+            Values::Choices(choices) => Some(choices.len()),
+            Values::Numbers(_) => None,
+        }
+    }
+
+    /// The value at a position from 0 to 1.
+    pub fn value_at(&self, position: f64) -> Value {
+        match &self.values {
+            Values::Choices(choices) => {
+                let index = (position * choices.len() as f64) as usize;
+                choices[index.min(choices.len() - 1)].clone()
+            }
+            Values::Numbers(numbers) if numbers.whole => Value::Int(numbers.at(position) as i64),
+            Values::Numbers(numbers) => Value::Float(numbers.at(position)),
+        }
+    }
+
+    /// Where a value lies, if it is within the range.
+    pub fn position_of(&self, value: &Value) -> Option<f64> {
+        match &self.values {
+            Values::Choices(choices) => {
+                let number = value.as_number();
+                let is_same = |choice: &Value| {
+                    choice == value || number.is_some() && choice.as_number() == number
+                };
+                Some((choices.iter().position(is_same)? as f64 + 0.5) / choices.len() as f64)
+            }
+            Values::Numbers(numbers) => numbers.position_of(value.as_number()?),
+        }
+    }
+}
+
+fn choices(key: &str, kind: &Kind, node: &Node) -> Checked<Vec<Value>> {
+    let mut choices = Vec::new();
+    for choice in value::sweep(key, kind, node)? {
+        if !choices.contains(&choice) {
+            choices.push(choice);
+        }
+    }
+
+    if choices.len() < 2 {
+        return Err(node.place.error(format!(
+            "`{key}` has nothing to choose from; give a range, such as {{ from = 0, to = 10 }}, \
+             or a list of two values or more"
+        )));
+    }
+    Ok(choices)
+}
+
+impl Numbers {
+    fn read(
+        key: &str,
+        kind: &Kind,
+        node: &Node,
+        entries: &[Entry],
+        takes_fractions: bool,
+    ) -> Checked<Self> {
+        let refuse = |message: String| Err(node.place.error(message));
+        if !matches!(kind, Kind::Int(_) | Kind::Float(_) | Kind::Table) {
+            return refuse(format!("`{key}` is no number, so list its choices: {kind}"));
+        }
+
+        let owner = format!("the range of `{key}`");
+        let keys = Keys::check(entries, &["from", "to", "step", "log"], &owner)?;
+        let (Some(from_node), Some(to_node)) = (keys.get("from"), keys.get("to")) else {
+            return refuse(format!("{owner} needs both `from` and `to`"));
+        };
+        let ends = [value::single(key, kind, from_node)?, value::single(key, kind, to_node)?];
+        let from = value::number("from", -MAX_BOUND..=MAX_BOUND, from_node)?;
+        let to = value::number("to", -MAX_BOUND..=MAX_BOUND, to_node)?;
+        if to <= from {
+            return refuse(format!("in {owner}, `to` must be above `from`"));
+        }
+
+        let step = keys.get("step").map(|step| value::number("step", 1e-9..=to - from, step));
+        let step = step.transpose()?;
+        let log = keys.get("log").map(|log| value::single("log", &Kind::Flag, log)).transpose()?;
+        let log = log == Some(Value::Bool(true));
+        if log && from <= 0.0 {
+            return refuse(format!("with `log`, {owner} must start above 0"));
+        }
+
+        let has_whole_step = step.is_none_or(|step| step.fract() == 0.0);
+        let has_whole_ends = ends.iter().all(|end| matches!(end, Value::Int(_)));
+        let whole = match kind {
+            Kind::Int(_) if !has_whole_step => {
+                return refuse(format!("`{key}` is a whole number, so its `step` must be one too"));
+            }
+            Kind::Table => has_whole_ends && has_whole_step && (step.is_some() || !takes_fractions),
+            _ => has_whole_ends,
+        };
+        Ok(Self { from, to, step: step.or(whole.then_some(1.0)), log, whole })
+    }
+
+    fn at(&self, position: f64) -> f64 {
+        let Self { from, to, .. } = *self;
+        let exact = match self.log {
+            true => from * libm::pow(to / from, position),
+            false => from + (to - from) * position,
+        };
+
+        let rounded = match self.step {
+            Some(step) => {
+                let last = ((to - from) / step + 1e-9).floor();
+                decimal(from + step * ((exact - from) / step).round().min(last), 9)
+            }
+            None => {
+                let size = if self.log { exact.min(to - from) } else { to - from };
+                decimal(exact, DIGITS - 1 - libm::log10(size).floor() as i32)
+            }
+        };
+        rounded.clamp(from, to)
+    }
+
+    fn position_of(&self, number: f64) -> Option<f64> {
+        let Self { from, to, .. } = *self;
+        (from..=to).contains(&number).then(|| match self.log {
+            true => libm::log(number / from) / libm::log(to / from),
+            false => (number - from) / (to - from),
+        })
+    }
+}
+
+/// The nearest number that is written with this many decimals.
+fn decimal(number: f64, decimals: i32) -> f64 {
+    // Adding zero turns -0 into 0.
+    format!("{number:.*}", decimals.max(0) as usize).parse().unwrap_or(number) + 0.0
+}

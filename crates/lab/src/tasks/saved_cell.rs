@@ -1,0 +1,176 @@
+//! Bringing a cell's saved games back, from their kept moves or from their seeds.
+
+use std::fmt::Display;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+
+use arena_core::catalogue::{AnyPlayers, Catalogue, Playback, PreparedCell, Rules};
+use arena_core::model::move_codes::MoveCodes;
+use arena_core::model::play::{Conditions, Halt};
+use arena_core::model::{Error, Record};
+use rayon::prelude::*;
+
+use crate::runner;
+use crate::store::Results;
+
+/// Games come back in groups, which end once they have this many games or moves.
+const GROUP_GAMES: usize = 1024;
+const GROUP_MOVES: usize = 1 << 18;
+
+/// Hears a game's number, its record and the game.
+pub type VisitGame<'a> = dyn FnMut(u64, &Record, &dyn Playback) -> Result<(), Error> + 'a;
+
+/// A game as the journal holds it.
+pub struct SavedGame {
+    pub run: u64,
+    pub record: Record,
+    pub moves: MoveCodes,
+}
+
+impl SavedGame {
+    pub fn find(results: &Results, index: usize, run: u64) -> Result<Self, Error> {
+        let window = &results.cells.get(index).ok_or_else(|| no_such_cell(results, index))?.window;
+        if let Some((record, moves)) = results.game(index, run)? {
+            return Ok(Self { run, record, moves });
+        }
+
+        Err(Error::Usage(match window.contains(&run) || window.is_empty() {
+            true => format!(
+                "run {run} of cell {index} has not been played; --resume plays what is missing"
+            ),
+            false => format!(
+                "cell {index} has no run {run}; its runs are {} to {}",
+                window.start,
+                window.end - 1
+            ),
+        }))
+    }
+}
+
+/// One cell of a run, ready to bring back any of its games.
+pub struct SavedCell<'a> {
+    results: &'a Results,
+    pub source: Source,
+}
+
+/// What turns saved games into playbacks, on any thread.
+pub struct Source {
+    index: usize,
+    pub rules: Arc<dyn Rules>,
+    pub conditions: Conditions,
+    /// The agents, if they have to play again because their moves were not kept.
+    agents: Option<Arc<dyn PreparedCell>>,
+}
+
+impl<'a> SavedCell<'a> {
+    pub fn open(
+        catalogue: &Catalogue,
+        results: &'a Results,
+        index: usize,
+        cancel: &AtomicBool,
+    ) -> Result<Self, Error> {
+        let plan = results.playable_plan()?;
+        let cell = plan.cells.get(index).ok_or_else(|| no_such_cell(results, index))?;
+        let subject = format!("cell {index}");
+        let game = catalogue.game(&plan.game).map_err(|cause| failed(&subject, &cause))?;
+        let rules = game.rules(&cell.setup).map_err(|cause| failed(&subject, &cause))?;
+
+        let conditions = plan.conditions(cell);
+        let must_play = !conditions.keep_moves && results.cells[index].tally.games > 0;
+        let agents = must_play
+            .then(|| results.preparations.prepare(&*game, &plan, index, cancel, &|_, _, _| {}));
+        let agents = agents.transpose().map_err(|halt| halted(&subject, halt))?;
+        Ok(Self { results, source: Source { index, rules, conditions, agents } })
+    }
+
+    /// Visits the games in order, each checked against its saved result. `threads` bring them
+    /// back, and 0 means one for each core.
+    pub fn for_each_game(
+        &self,
+        threads: usize,
+        cancel: &AtomicBool,
+        visit: &mut VisitGame,
+    ) -> Result<(), Error> {
+        let (pool, source) = (runner::thread_pool(threads)?, &self.source);
+        self.for_each_group(pool.current_num_threads(), &|_, _| true, &mut |group| {
+            let playbacks: Vec<_> = pool.install(|| {
+                let bring_back = |players: &mut _, game| source.playback(players, game, cancel);
+                group.par_iter().map_init(|| None, bring_back).collect()
+            });
+            let mut games = group.iter().zip(playbacks);
+            games.try_for_each(|(game, playback)| visit(game.run, &game.record, &*playback?))
+        })
+    }
+
+    /// Visits the games that are `wanted`, in groups of bounded size. The first has `least`
+    /// games and each next one twice as many, so that slow games give an early answer.
+    pub(super) fn for_each_group(
+        &self,
+        least: usize,
+        wanted: &dyn Fn(u64, &Record) -> bool,
+        visit: &mut dyn FnMut(&[SavedGame]) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        let (mut group, mut size, mut steps) = (Vec::new(), least, 0);
+        self.results.for_each_game(self.source.index, &mut |run, record, moves| {
+            if !wanted(run, record) {
+                return Ok(());
+            }
+
+            group.push(SavedGame { run, record: *record, moves: moves.clone() });
+            steps += record.outcome.steps as usize;
+            if group.len() >= size || steps >= GROUP_MOVES && group.len() >= least {
+                visit(&group)?;
+                group.clear();
+                (size, steps) = ((2 * size).min(GROUP_GAMES.max(least)), 0);
+            }
+            Ok(())
+        })?;
+
+        visit(&group)
+    }
+}
+
+impl Source {
+    /// One game. `players` are seated when they are first needed, and can serve the next game.
+    pub fn playback(
+        &self,
+        players: &mut Option<Box<dyn AnyPlayers>>,
+        game: &SavedGame,
+        cancel: &AtomicBool,
+    ) -> Result<Box<dyn Playback>, Error> {
+        if cancel.load(Relaxed) {
+            return Err(Error::Interrupted);
+        }
+
+        let subject = || format!("cell {}, run {}", self.index, game.run);
+        let mut moves = &game.moves;
+        if let Some(agents) = &self.agents {
+            let conditions = Conditions { keep_moves: true, ..self.conditions };
+            let players = players.get_or_insert_with(|| agents.clone().players(conditions));
+            players.play(game.run, cancel).map_err(|halt| halted(&subject(), halt))?;
+            moves = players.moves();
+        }
+
+        let playback = self.rules.clone().playback(self.conditions, game.run, moves, &game.record);
+        playback.map_err(|cause| failed(&subject(), &cause))
+    }
+}
+
+fn no_such_cell(results: &Results, index: usize) -> Error {
+    let last = results.plan.cells.len() - 1;
+    Error::Usage(format!("there is no cell {index}; the cells are 0 to {last}"))
+}
+
+fn failed(subject: &str, cause: &dyn Display) -> Error {
+    Error::Failed(format!(
+        "{subject} does not replay: {cause}; run the spec again with this version of arena"
+    ))
+}
+
+fn halted(subject: &str, halt: Halt) -> Error {
+    match halt {
+        Halt::Cancelled => Error::Interrupted,
+        Halt::Unusable { fault, .. } => failed(subject, &fault),
+    }
+}
