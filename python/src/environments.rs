@@ -52,9 +52,11 @@ impl Environments {
         + Send,
     ) -> PyResult<Batch<'py>> {
         let inner = self.inner.get_mut().unwrap_or_else(PoisonError::into_inner);
-        let (count, spaces) = (inner.steps().len(), inner.spaces());
-        let (size, actions, seats) =
-            (count * spaces.observation_size(), spaces.actions, spaces.seats);
+        let count = inner.steps().len();
+        let spaces = inner.spaces();
+        let size = count * spaces.observation_size();
+        let actions = spaces.actions;
+        let seats = spaces.seats;
         let shape = [&[count], &spaces.shape[..]].concat();
         let final_size = if self.autoreset == Autoreset::SameStep { size } else { 0 };
 
@@ -95,8 +97,8 @@ impl Environments {
 
         let rewards =
             array_of(py, "float32", &[count], steps.iter().map(|step| step.reward.to_ne_bytes()))?;
-        let (terminated, truncated) =
-            (flags(|step| step.terminated)?, flags(|step| step.truncated)?);
+        let terminated = flags(|step| step.terminated)?;
+        let truncated = flags(|step| step.truncated)?;
         Ok((array(observations, "uint8", &shape)?, rewards, terminated, truncated, info))
     }
 }
@@ -134,7 +136,8 @@ impl Environments {
 
     /// The `outcome`, `ending`, `score` and `steps` of the first environment's finished game.
     fn result(&self) -> (&'static str, &'static str, f64, u32) {
-        let (contest, outcome) = (self.contest, self.inner().steps()[0].outcome);
+        let contest = self.contest;
+        let outcome = self.inner().steps()[0].outcome;
         let ending = contest.endings()[usize::from(outcome.ending.0)];
         (contest.verdict(outcome), ending, contest.score(outcome), outcome.steps)
     }

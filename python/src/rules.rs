@@ -29,7 +29,8 @@ impl Rules {
 
     /// All that does not change, by the names of `Game`'s attributes.
     fn facts<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
-        let (rules, spaces) = (&self.0, self.0.spaces());
+        let rules = &self.0;
+        let spaces = self.0.spaces();
         let layers = spaces.layers.iter().map(|layer| (&layer.name, layer.highest));
         let facts = serde_json::json!({
             "name": rules.facts().name,
@@ -65,7 +66,8 @@ impl Rules {
     }
 
     fn player(&self, agent: &str, params: &Bound<'_, PyDict>) -> PyResult<Player> {
-        let (py, params) = (params.py(), to_settings(params)?);
+        let py = params.py();
+        let params = to_settings(params)?;
         let player = interruptibly(
             py,
             || Ok(()),
@@ -99,7 +101,8 @@ impl Rules {
         let params = borrowed(&params);
         let opponent = opponent.as_ref().map(|(agent, _)| (agent.as_str(), params.as_slice()));
 
-        let (count, threads) = (whole("num_envs", count)?, whole("threads", threads)?);
+        let count = whole("num_envs", count)?;
+        let threads = whole("threads", threads)?;
         let options = EnvironmentOptions { count, threads, autoreset, seed, opponent };
         let made = interruptibly(py, || Ok(()), |cancel| self.0.environments(&options, cancel))?;
         Ok(Environments::new(made.map_err(exception)?, self.0.facts().contest, autoreset))

@@ -46,13 +46,15 @@ impl Run {
         console: &Bound<'_, PyAny>,
     ) -> PyResult<Self> {
         let Options { threads, out, resume, cost } = options;
-        let (changes, threads) = (to_settings(changes)?, whole("threads", threads)?);
+        let changes = to_settings(changes)?;
+        let threads = whole("threads", threads)?;
         let (text, file) = match spec {
             Spec::Keys(keys) => (to_spec(&keys)?, None),
             Spec::File(file) => (String::new(), Some(file)),
         };
 
-        let (catalogue, mailbox) = (catalogue_with(agents), Mailbox::default());
+        let catalogue = catalogue_with(agents);
+        let mailbox = Mailbox::default();
         let played = interruptibly(
             console.py(),
             || mailbox.deliver(console),
@@ -107,8 +109,9 @@ impl Run {
         let collect = |cancel: &_| self.run.data_set(&self.catalogue, cell, masks, cancel);
         let set = interruptibly(py, || Ok(()), collect)?.map_err(exception)?;
 
-        let (arrays, count, decisions) =
-            (PyDict::new(py), set.decisions.len(), set.decisions.iter());
+        let arrays = PyDict::new(py);
+        let count = set.decisions.len();
+        let decisions = set.decisions.iter();
         let shape = [&[count], &set.spaces.shape[..]].concat();
         arrays.set_item("observation", array(copied(py, set.observations)?, "uint8", &shape)?)?;
         if masks {

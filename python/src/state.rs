@@ -118,14 +118,16 @@ impl State {
     /// A seat's score, as in the tables. In a match it is 0 until the game is over.
     #[pyo3(signature = (seat=0))]
     fn score(&self, seat: i128) -> PyResult<f64> {
-        let (outcome, contest) = (self.result(seat)?, self.inner.contest());
+        let outcome = self.result(seat)?;
+        let contest = self.inner.contest();
         Ok(if contest.is_match() && !self.is_over() { 0.0 } else { contest.score(outcome) })
     }
 
     /// What a seat may see, as the environments' array. By default that is the seat to move.
     #[pyo3(signature = (seat=None))]
     fn observation<'py>(&self, py: Python<'py>, seat: Option<i128>) -> PyResult<Bound<'py, PyAny>> {
-        let (rules, seat) = (self.rules(py)?, self.seat_or_mover(seat)?);
+        let rules = self.rules(py)?;
+        let seat = self.seat_or_mover(seat)?;
         let spaces = rules.get().0.spaces();
         let observe = |bytes: &mut [u8]| self.inner.observe(seat, bytes).map_err(exception);
         array(

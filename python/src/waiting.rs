@@ -62,10 +62,12 @@ impl Pace {
         py: Python<'_>,
         work: impl FnOnce(&AtomicBool) -> T + Send,
     ) -> PyResult<T> {
-        let (start, quick_calls) = (Instant::now(), self.quick_calls.load(SeqCst));
-        let done = match quick_calls < QUICK_CALLS {
-            true => interruptibly(py, || Ok(()), work),
-            false => Ok(py.detach(|| work(&AtomicBool::new(false)))),
+        let start = Instant::now();
+        let quick_calls = self.quick_calls.load(SeqCst);
+        let done = if quick_calls < QUICK_CALLS {
+            interruptibly(py, || Ok(()), work)
+        } else {
+            Ok(py.detach(|| work(&AtomicBool::new(false))))
         };
 
         let streak = if start.elapsed() < TICK { QUICK_CALLS.min(quick_calls + 1) } else { 0 };

@@ -86,7 +86,8 @@ impl Listener for Console {
         }
 
         let (count, latest) = self.notes.entry(wording(note)).or_default();
-        (*count, *latest) = (*count + 1, note.to_owned());
+        *count = *count + 1;
+        *latest = note.to_owned();
         if *count <= MAX_ALIKE {
             self.say("note", note);
         }

@@ -99,9 +99,8 @@ impl OutputArgs {
     /// The same for a table that also comes as a page.
     pub fn open_for_page(self) -> Result<Output, Error> {
         let refusal = "this table has no chart of its own; for its charts write html";
-        self.open_if(|format| match format.is_table_or_page() {
-            true => Ok(()),
-            false => Err(Error::Usage(refusal.to_owned())),
+        self.open_if(|format| {
+            if format.is_table_or_page() { Ok(()) } else { Err(Error::Usage(refusal.to_owned())) }
         })
     }
 
@@ -109,7 +108,8 @@ impl OutputArgs {
     pub fn open_for(self, runs: &[Results], options: &RowOptions) -> Result<Output, Error> {
         if options.per_move {
             // Only the names of its columns are read, for which any catalogue will do.
-            let (catalogue, cancel) = (Catalogue::empty(), AtomicBool::new(false));
+            let catalogue = Catalogue::empty();
+            let cancel = AtomicBool::new(false);
             Report::of_games(runs, tasks::per_move(&catalogue, runs, 1, &cancel), options)?;
         }
 
@@ -274,7 +274,8 @@ fn format_of(path: &Path, ending: &str) -> Result<Format, Error> {
     let found = Format::ENDINGS.iter().find(|(known, _)| *known == ending);
     found.map(|&(_, format)| format).ok_or_else(|| {
         let endings: Vec<_> = Format::ENDINGS.iter().map(|(known, _)| *known).collect();
-        let (path, advice) = (path.display(), names::advice(ending, &endings));
+        let path = path.display();
+        let advice = names::advice(ending, &endings);
         Error::Usage(format!(
             "the ending of {path} names no format; add --format, or change it: {advice}"
         ))

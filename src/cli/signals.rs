@@ -50,7 +50,8 @@ pub(super) fn install() {
 /// Waits until a command drops its end of `running`. A signal that it does not attend to ends the
 /// process meanwhile, and leaves no half-written file.
 pub(super) fn supervise(running: &Receiver<()>) {
-    let (flags, mut first) = (&*FLAGS, None);
+    let flags = &*FLAGS;
+    let mut first = None;
     while running.recv_timeout(TICK) == Err(RecvTimeoutError::Timeout) {
         let is_attended = flags.is_attended.load(SeqCst);
         let signal @ 1.. = flags.unseen.swap(0, SeqCst) else { continue };

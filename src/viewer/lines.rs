@@ -24,11 +24,15 @@ pub(crate) fn play_by_lines(
     title: &str,
     interrupt: &AtomicBool,
 ) -> Result<(), Error> {
-    let check = |result: Result<(), _>| match interrupt.load(Ordering::Relaxed) {
-        true => Err(Error::Interrupted),
-        false => result.map_err(|fault| opponent_failed(&fault)),
+    let check = |result: Result<(), _>| {
+        if interrupt.load(Ordering::Relaxed) {
+            Err(Error::Interrupted)
+        } else {
+            result.map_err(|fault| opponent_failed(&fault))
+        }
     };
-    let (lines, out) = (read_lines(), &mut io::stdout());
+    let lines = read_lines();
+    let out = &mut io::stdout();
     writeln!(out, "{title}")?;
     export::key(&game.legend().key(&[]), out)?;
     check(game.deal(interrupt))?;

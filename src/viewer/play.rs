@@ -69,7 +69,8 @@ impl PlayScreen<'_> {
 
     fn show(&self, status: &str, keys: &str) -> io::Result<()> {
         let quit = if self.game.controls() == Controls::Typed { "Esc" } else { "q" };
-        let (frame, keys) = (&self.game.frame(), &format!("{quit} quit  {keys}"));
+        let frame = &self.game.frame();
+        let keys = &format!("{quit} quit  {keys}");
         let cursor = self.cursor.filter(|_| self.game.actor() == Some(Actor::Person));
         let legend = &self.game.legend().key(&[]);
         self.screen.show(&Page { title: self.title, frame, legend, cursor, status, keys })
@@ -133,7 +134,8 @@ impl PlayScreen<'_> {
                 KeyCode::Backspace => drop(typed.pop()),
                 KeyCode::Enter => {
                     let Err(why) = self.game.act(Gesture::Text(&typed)) else { return Ok(()) };
-                    (advice, typed) = (why, String::new());
+                    advice = why;
+                    typed = String::new();
                 }
                 _ => {}
             }

@@ -39,7 +39,8 @@ fn watch(
 ) -> Result<Infallible, Leave> {
     loop {
         let due = player.is_running().then(|| player.pace.after(player.pace.stride()));
-        let (frame, status) = (&game.frame(player.at), &player.status());
+        let frame = &game.frame(player.at);
+        let status = &player.status();
         screen.show(&Page { title, frame, legend: &game.key, cursor: None, status, keys: KEYS })?;
         match screen.wait(due)? {
             Input::Key(key) => player.press(key),
@@ -84,7 +85,8 @@ impl Player {
     }
 
     fn stop_at(&mut self, at: usize) {
-        (self.at, self.paused) = (at, true);
+        self.at = at;
+        self.paused = true;
     }
 
     fn status(&self) -> String {

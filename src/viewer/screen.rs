@@ -80,7 +80,8 @@ impl Screen {
             cursor::Hide
         )?;
 
-        let (leaving, signals) = (Arc::clone(&screen.leaving), sender.clone());
+        let leaving = Arc::clone(&screen.leaving);
+        let signals = sender.clone();
         // Signals are watched apart from keys, as reading a terminal that has hung up may not return.
         std::thread::spawn(move || watch(interrupt, &signals, &leaving));
 

@@ -12,13 +12,15 @@ fn check<G: Game>(values: &[(&str, Value)]) {
     G::resolve(&mut setup, &mut Lookup::default()).unwrap();
 
     let game = G::new(&setup).unwrap();
-    let (mut world, mut rng) = (Rng::from_seed(1), Rng::from_seed(2));
+    let mut world = Rng::from_seed(1);
+    let mut rng = Rng::from_seed(2);
     for deal in 0..10 {
         let mut state = game.start(deal, &mut world);
         let foretold = game.random_outcome(&state, &mut rng.clone());
         while let Some(seat) = game.turn(&state) {
             assert!(seat < game.seats());
-            let (view, mut legal) = (game.view(&state, seat), Vec::new());
+            let view = game.view(&state, seat);
+            let mut legal = Vec::new();
             game.legal_moves(view, &mut legal);
             assert!(legal.iter().all(|&mv| game.is_legal(view, mv)));
 

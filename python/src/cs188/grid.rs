@@ -30,7 +30,8 @@ impl Grid {
         tuples: Arc<Tuples>,
         set: impl Iterator<Item = Point>,
     ) -> Self {
-        let (width, height) = (game.width(), game.height());
+        let width = game.width();
+        let height = game.height();
         let mut flags = vec![false; width * height];
         set.for_each(|cell| flags[cell.x() * height + cell.y()] = true);
         Self {

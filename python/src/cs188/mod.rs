@@ -121,9 +121,12 @@ impl Tuples {
     }
 
     fn at(&self, py: Python, (x, y): (f64, f64), floats: bool) -> PyResult<Py<PyTuple>> {
-        let make = || match floats {
-            true => PyTuple::new(py, [x, y]).map(Bound::unbind),
-            false => PyTuple::new(py, [x as usize, y as usize]).map(Bound::unbind),
+        let make = || {
+            if floats {
+                PyTuple::new(py, [x, y]).map(Bound::unbind)
+            } else {
+                PyTuple::new(py, [x as usize, y as usize]).map(Bound::unbind)
+            }
         };
         let slots = &self.made[(2.0 * x) as usize * self.stride + (2.0 * y) as usize];
         Ok(slots[usize::from(floats)].get_or_try_init(py, make)?.clone_ref(py))

@@ -76,7 +76,8 @@ impl GameState {
     }
 
     fn ghost_state(&self, py: Python, index: usize) -> PyResult<AgentState> {
-        let (maze, ghost) = (self.maze(), self.state.ghosts()[index]);
+        let maze = self.maze();
+        let ghost = self.state.ghosts()[index];
         let direction = maze.name(py, ghost.heading()).clone().unbind();
         Ok(AgentState {
             now: Configuration { pos: self.ghost_position(py, index)?, direction },
@@ -113,14 +114,16 @@ impl GameState {
             return Ok(PyList::empty(py));
         }
 
-        let (maze, moves) = (self.maze(), self.moves(self.mover(py, agentIndex)?));
+        let maze = self.maze();
+        let moves = self.moves(self.mover(py, agentIndex)?);
         let mut in_order = maze.order.iter().filter(|&&way| moves.contains(way));
         let mut next = |_| maze.name(py, in_order.next().copied().unwrap_or_default());
         PyList::new(py, (0..moves.len()).map(&mut next))
     }
 
     fn generateSuccessor(&self, agentIndex: AgentIndex, action: &Bound<PyAny>) -> PyResult<Self> {
-        let (py, maze) = (action.py(), self.maze());
+        let py = action.py();
+        let maze = self.maze();
         let mover = self.mover(py, agentIndex)?;
         let way = maze.direction(action).filter(|&way| self.moves(mover).contains(way));
         let way = way.ok_or_else(|| maze.lack(py, "it tries a move that is not legal"))?;
@@ -130,7 +133,8 @@ impl GameState {
             return Err(maze.lack(py, "it changes a state's capsules"));
         }
 
-        let (mut state, mut at_floats) = (self.state.clone(), self.at_floats);
+        let mut state = self.state.clone();
+        let mut at_floats = self.at_floats;
         match mover {
             None => maze.game.move_pacman(&mut state, way),
             Some(ghost) => {

@@ -63,7 +63,8 @@ impl Args {
         Single::check_flags(&*game, self.agent.as_deref(), &overrides)?;
 
         let rng = Rng::from_seed(self.seed);
-        let (agent, warnings) = (self.agent, HashSet::new());
+        let agent = self.agent;
+        let warnings = HashSet::new();
         let mut analyst =
             Analyst { game: game.clone(), agent, overrides, rng, warnings, prepared: None };
         let mut failures = 0;

@@ -55,8 +55,8 @@ impl Args {
                 rows.push([analysis::cell_fields(plan, index, plans.len() > 1), figures]);
             }
 
-            let (cells, games) =
-                (plan.cells.len() as u64, plan.cells.iter().map(|cell| cell.runs).sum());
+            let cells = plan.cells.len() as u64;
+            let games = plan.cells.iter().map(|cell| cell.runs).sum();
             let size =
                 format!("{}, {}", words::counted(cells, "cell"), words::counted(games, "game"));
             console.note(&format!("{} is valid: {size}", plan.name));

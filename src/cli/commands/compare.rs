@@ -67,10 +67,8 @@ impl Args {
             let left: Vec<_> =
                 summary.rows.iter().map(|row| row.cell).filter(|cell| !is_paired(cell)).collect();
             if !left.is_empty() {
-                let (cells, folder) = (
-                    words::numbered(if summary.pooled { "row" } else { "cell" }, &left),
-                    self.folders[side].display(),
-                );
+                let cells = words::numbered(if summary.pooled { "row" } else { "cell" }, &left);
+                let folder = self.folders[side].display();
                 console::say(
                     "note",
                     &format!(

@@ -101,7 +101,8 @@ impl Args {
 fn check(plans: &[Arc<Plan>], paths: &[PathBuf]) -> Result<(), Error> {
     let mut columns = HashSet::from(grading::OWN_COLUMNS.map(str::to_owned));
     for (plan, path) in plans.iter().zip(paths) {
-        let (path, name) = (path.display(), &*plan.name);
+        let path = path.display();
+        let name = &*plan.name;
         if plan.marks.is_empty() {
             return Err(Error::Usage(format!(
                 "{path} gives no points; add [[marks]] with a `figure` and `at_least`, such as \

@@ -196,9 +196,10 @@ fn starter(game: &GameInfo) -> String {
     ));
     lines.push(format!("[[agents]]\ntype = \"{}\"", agent.name));
     lines.extend(agent.params.iter().map(optional_key));
-    lines.push(match game.facts.contest.is_match() {
-        true => "\n# Without opponents, the agents play a round robin.\n[[opponents]]".to_owned(),
-        false => "\n[[agents]]".to_owned(),
+    lines.push(if game.facts.contest.is_match() {
+        "\n# Without opponents, the agents play a round robin.\n[[opponents]]".to_owned()
+    } else {
+        "\n[[agents]]".to_owned()
     });
     lines.join("\n") + "\ntype = \"random\"\n"
 }

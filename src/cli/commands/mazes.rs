@@ -182,7 +182,8 @@ fn get() -> Result<(), Error> {
     let python = python.ok_or_else(|| failed("found no Python with pip".to_owned()))?;
 
     let scratch = tempfile::tempdir().map_err(|error| failed(error.to_string()))?;
-    let (requirements, downloads) = (scratch.path().join("pin.txt"), scratch.path().join("wheel"));
+    let requirements = scratch.path().join("pin.txt");
+    let downloads = scratch.path().join("wheel");
     write_file(&requirements, format!("{PACKAGE} --hash=sha256:{PACKAGE_HASH}\n").as_bytes())?;
     console::say("note", &format!("downloading {PACKAGE} with pip; none of its code is run"));
     let mut download = pip(python);
@@ -205,7 +206,8 @@ fn list(format: Option<Format>) -> Result<(), Error> {
     for (name, source, maze) in library::all() {
         match maze {
             Ok(maze) => {
-                let (food, capsules) = (maze.food.iter().count(), maze.capsules.iter().count());
+                let food = maze.food.iter().count();
+                let capsules = maze.capsules.iter().count();
                 let counts = [maze.width, maze.height, food, capsules, maze.ghosts.len()];
                 let counts = counts.map(|count| Value::Int(count as i64));
                 let row =

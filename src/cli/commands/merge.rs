@@ -36,7 +36,8 @@ pub(crate) struct Args {
 impl Args {
     pub fn execute(self, catalogue: &Catalogue) -> Result<(), Error> {
         let mut console = Console::new(self.quiet);
-        let (shards, options) = (Shards::check(catalogue, &self.folders)?, self.options.options());
+        let shards = Shards::check(catalogue, &self.folders)?;
+        let options = self.options.options();
         let output = self
             .output
             .open_for(&[Results::unplayed(shards.plan.clone(), Shard::WHOLE)], &options)?;

@@ -56,7 +56,8 @@ fn rule() -> impl TypedValueParser<Value = Rule> {
 impl Args {
     pub fn execute(self) -> Result<(), Error> {
         let Self { output, count, size, rule, budget, seed, quiet } = self;
-        let (interrupt, mut console) = (Interrupt::catch(), Console::new(quiet));
+        let interrupt = Interrupt::catch();
+        let mut console = Console::new(quiet);
         let file = output.as_deref().map(AtomicFile::create).transpose()?;
 
         let search = Balancing { count: count as usize, size: size.into(), rule, budget, seed };

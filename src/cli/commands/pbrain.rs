@@ -100,13 +100,17 @@ impl Engine {
                     continue;
                 }
                 "ABOUT" => {
-                    let (agent, version) = (&self.agent.kind, env!("CARGO_PKG_VERSION"));
+                    let agent = &self.agent.kind;
+                    let version = env!("CARGO_PKG_VERSION");
                     Ok(format!("name=\"arena {agent}\", version=\"{version}\""))
                 }
                 "START" => numbers(rest).and_then(|[size]| self.start(size)),
-                "RECTSTART" => numbers(rest).and_then(|[width, height]| match width == height {
-                    true => self.start(width),
-                    false => Err("the board must be square".to_owned()),
+                "RECTSTART" => numbers(rest).and_then(|[width, height]| {
+                    if width == height {
+                        self.start(width)
+                    } else {
+                        Err("the board must be square".to_owned())
+                    }
                 }),
                 "RESTART" => self.size().and_then(|size| self.start(size)),
                 "BEGIN" => self.play(Stones::default()),
@@ -145,7 +149,8 @@ impl Engine {
 
     fn start(&mut self, size: i64) -> Result<String, String> {
         self.resolve(&[("size", size.into())], &self.overrides)?;
-        (self.size, self.stones) = (Some(size), Stones::default());
+        self.size = Some(size);
+        self.stones = Stones::default();
         self.rng = Rng::from_seed(self.seed);
         self.limits.new_game();
         Ok("OK".to_owned())

@@ -62,7 +62,8 @@ fn speed(text: &str) -> Result<f64, String> {
 impl Args {
     pub fn execute(self, catalogue: &Catalogue) -> Result<(), Error> {
         let game = catalogue.game(&self.game).map_err(Error::Usage)?;
-        let (info, mut changes) = (game.info(), parse_overrides(&self.set)?);
+        let info = game.info();
+        let mut changes = parse_overrides(&self.set)?;
         let opponent = self.opponent(info, &mut changes)?;
         let single = Single::resolve(&*game, &[], opponent.map(|found| found.0), &changes, false)?;
         single.notes.iter().for_each(|note| console::say("note", note));
@@ -75,9 +76,10 @@ impl Args {
 
         let interrupt = Interrupt::catch();
         let mut session = prepare(single, &interrupt)?.session(side, seed);
-        match viewer::has_terminal() {
-            true => viewer::play(&mut *session, &title, self.speed, interrupt.flag()),
-            false => viewer::play_by_lines(&mut *session, &title, interrupt.flag()),
+        if viewer::has_terminal() {
+            viewer::play(&mut *session, &title, self.speed, interrupt.flag())
+        } else {
+            viewer::play_by_lines(&mut *session, &title, interrupt.flag())
         }
     }
 
@@ -89,11 +91,10 @@ impl Args {
     ) -> Result<Option<(&'static str, &'static str)>, Error> {
         if !info.facts.contest.is_match() {
             let game = info.facts.name;
-            return match self.opponent.is_some() || self.side.is_some() {
-                true => {
-                    Err(Error::Usage(format!("{game} is for one; leave out --opponent and --as")))
-                }
-                false => Ok(None),
+            return if self.opponent.is_some() || self.side.is_some() {
+                Err(Error::Usage(format!("{game} is for one; leave out --opponent and --as")))
+            } else {
+                Ok(None)
             };
         }
 

@@ -204,7 +204,8 @@ fn turning_point(
     cell: usize,
     run: u64,
 ) -> Result<Option<usize>, Error> {
-    let (mut console, interrupt) = (Console::new(false), Interrupt::catch());
+    let mut console = Console::new(false);
+    let interrupt = Interrupt::catch();
     let review = Review { runs: &[run], ..Review::new(catalogue, results, cell, interrupt.flag()) };
     let game = review.run(&mut console)?.pop().ok_or(Error::Interrupted)?;
 
@@ -292,8 +293,10 @@ impl Replayed<'_> {
     }
 
     fn write(&self, format: Format, speed: Option<f64>, out: &mut dyn Write) -> Result<(), Error> {
-        let (replay, title) = (self.replay(), self.title());
-        let (start, still) = (self.step.unwrap_or(0), self.step.unwrap_or(replay.move_count()));
+        let replay = self.replay();
+        let title = self.title();
+        let start = self.step.unwrap_or(0);
+        let still = self.step.unwrap_or(replay.move_count());
         Ok(match format {
             Format::Text => export::text(&replay, &title, start, out),
             Format::Json => export::json(&replay, &self.facts(), out),

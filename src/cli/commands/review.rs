@@ -75,7 +75,8 @@ impl Args {
         let results = report::load(std::slice::from_ref(&self.folder))?.remove(0);
         let output = self.output.open_for_page()?;
 
-        let (mut console, interrupt) = (Console::new(self.quiet), Interrupt::catch());
+        let mut console = Console::new(self.quiet);
+        let interrupt = Interrupt::catch();
         let cell = chosen_cell(self.cell, &results, &mut console);
         let review = Review {
             runs: &self.run,

@@ -110,7 +110,8 @@ struct TicTacToeArgs {
 impl TicTacToeArgs {
     fn execute(self, catalogue: &Catalogue) -> Result<(), Error> {
         let training = self.training(catalogue)?;
-        let (interrupt, mut console) = (Interrupt::catch(), Console::new(self.quiet));
+        let interrupt = Interrupt::catch();
+        let mut console = Console::new(self.quiet);
         let draft = self.output.as_deref().map(AtomicFile::create).transpose()?;
         let policy = training.run(|done| {
             console.progress(done, training.episodes, "training");

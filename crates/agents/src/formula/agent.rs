@@ -17,7 +17,8 @@ where
 
     let help = "Plays the move after which a formula of yours is highest";
     AgentType::prepared("formula", help, |_, params, _| {
-        let (formula, ties) = (Formula::new(params)?, Ties::of(params));
+        let formula = Formula::new(params)?;
+        let ties = Ties::of(params);
         Ok(move |_: &G| OneMove {
             formula: formula.clone(),
             ties,

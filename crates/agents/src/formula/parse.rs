@@ -174,15 +174,17 @@ impl<'a> Parser<'a> {
         join: fn(Vec<Expression<'a>>, Vec<T>) -> Form<'a>,
     ) -> Parsed<'a> {
         let start = self.start();
-        let (mut operands, mut between) = (vec![operand(self)?], Vec::new());
+        let mut operands = vec![operand(self)?];
+        let mut between = Vec::new();
         while let Some(&(_, meaning)) = signs.iter().find(|(sign, _)| self.take(sign)) {
             between.push(meaning);
             operands.push(operand(self)?);
         }
 
-        match between.is_empty() {
-            true => Ok(operands.remove(0)),
-            false => Ok(self.since(start, join(operands, between))),
+        if between.is_empty() {
+            Ok(operands.remove(0))
+        } else {
+            Ok(self.since(start, join(operands, between)))
         }
     }
 

@@ -92,7 +92,8 @@ impl Policy {
         let mut policy = Self::untrained(read_features(&file)?, subject.simple);
         match &mut policy.values {
             Values::Table(_) if file["scope"] != *subject.table_scope => {
-                let (theirs, ours) = (&file["scope"], &subject.table_scope);
+                let theirs = &file["scope"];
+                let ours = &subject.table_scope;
                 return Err(format!("its table was learned on {theirs}, and this is \"{ours}\""));
             }
             Values::Table(table) => read_table(&file["table"], table)?,
@@ -154,9 +155,10 @@ fn read_features(file: &Json) -> Result<Features, String> {
         }
     }
 
-    match features::formula_keys(&params).is_empty() {
-        true => Err(format!("it has no table of `{FORMULAS}`")),
-        false => Ok(Features::Formulas(params)),
+    if features::formula_keys(&params).is_empty() {
+        Err(format!("it has no table of `{FORMULAS}`"))
+    } else {
+        Ok(Features::Formulas(params))
     }
 }
 

@@ -29,7 +29,8 @@ pub struct Learner<G: Learnable> {
 impl<G: Learnable> Learner<G> {
     /// An untrained learner, from resolved parameters.
     pub fn new(params: &Params) -> Result<Self, Problem> {
-        let (training, features) = (Training::new(params), Features::of(params));
+        let training = Training::new(params);
+        let features = Features::of(params);
         Ok(Self {
             training,
             observer: Observer::new(Lens::new(&features)?),
@@ -48,7 +49,8 @@ impl<G: Learnable> Learner<G> {
         progress: &mut dyn FnMut(u64) -> Result<(), Fault>,
     ) -> Result<(), Fault> {
         let [mut now, mut next] = <[Sight; 2]>::default();
-        let (mut now, mut next) = (&mut now, &mut next);
+        let mut now = &mut now;
+        let mut next = &mut next;
         let Training { learning_rate, exploration, discount, death_price, .. } = self.training;
 
         while self.episodes < episodes {
@@ -61,9 +63,10 @@ impl<G: Learnable> Learner<G> {
                 }
 
                 let ratings = self.policy.values.rate(now);
-                let column = match self.rng.unit() < exploration {
-                    true => pick(now.legal, &mut self.rng),
-                    false => pick_best(&ratings, now.legal, &mut self.rng),
+                let column = if self.rng.unit() < exploration {
+                    pick(now.legal, &mut self.rng)
+                } else {
+                    pick_best(&ratings, now.legal, &mut self.rng)
                 };
                 let mv = game.move_in(&state, column);
                 game.play(&mut state, mv, &mut self.rng);

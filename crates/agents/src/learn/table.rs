@@ -31,7 +31,8 @@ impl Key {
     #[inline]
     pub(super) fn rewrite(&mut self, write: impl FnOnce(&mut Self)) {
         self.words.clear();
-        (self.last, self.filled) = (0, 0);
+        self.last = 0;
+        self.filled = 0;
         write(self);
         if self.filled > 0 {
             self.words.push(self.last);

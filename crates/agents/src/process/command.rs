@@ -163,13 +163,16 @@ impl Link {
     }
 
     fn start(&mut self, seat: Seat, seats: usize, context: &mut Context) -> Result<(), Fault> {
-        let (shared, process, training) = (&self.shared, self.process.take(), self.training);
+        let shared = &self.shared;
+        let process = self.process.take();
+        let training = self.training;
         if shared.episodes.is_some() && training.is_none() {
             let message = "only a run trains an outside agent; here, leave `episodes` out";
             return Err(Fault::new(FaultKind::Unusable, message));
         }
 
-        let (game, cancel) = ((seat, context.rng().next_u32(), training), context.cancel_flag());
+        let game = (seat, context.rng().next_u32(), training);
+        let cancel = context.cancel_flag();
         let start = || {
             match process.map(|process| shared.start(Some(process), game, cancel)) {
                 // A new process would have learned nothing.
@@ -185,7 +188,9 @@ impl Link {
         let trial =
             |trial| shared.start(None, (trial as usize % seats, trial, training), cancel).is_ok();
         self.process = Some(shared.program.judge_start(start, trial, cancel)?);
-        (self.spent, self.is_playing, self.last_score) = (Duration::ZERO, true, None);
+        self.spent = Duration::ZERO;
+        self.is_playing = true;
+        self.last_score = None;
         Ok(())
     }
 

@@ -24,7 +24,8 @@ pub fn split(command: &str) -> Result<Vec<String>, Problem> {
 /// except one that escapes a `'`. Elsewhere those do that stand outside quotes before a name, where
 /// an escape would mean nothing.
 fn with_slashes(command: &str, on_windows: bool) -> String {
-    let (mut text, mut quote) = (String::new(), None);
+    let mut text = String::new();
+    let mut quote = None;
     let mut chars = command.chars().peekable();
 
     while let Some(char) = chars.next() {

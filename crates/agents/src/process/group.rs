@@ -101,7 +101,8 @@ fn wrap(mut command: Command) -> CommandWrap {
 
 /// Reads to the end, so that the child never blocks on stderr, and returns the last of it.
 fn drain(mut stderr: ChildStderr, echo: bool) -> Vec<u8> {
-    let (mut tail, mut chunk) = (Vec::new(), vec![0; 1 << 16]);
+    let mut tail = Vec::new();
+    let mut chunk = vec![0; 1 << 16];
     loop {
         let count = match stderr.read(&mut chunk) {
             Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,

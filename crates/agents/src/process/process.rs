@@ -70,7 +70,8 @@ impl<'a> Deadline<'a> {
 
         let left = self.end.checked_sub(clock::now());
         left.map(|left| left.min(TICK)).ok_or_else(|| {
-            let (key, seconds) = (self.key, self.limit.as_secs_f64());
+            let key = self.key;
+            let seconds = self.limit.as_secs_f64();
             Fault::new(FaultKind::Timeout, format!("{} within `{key}` ({seconds} s)", failure()))
         })
     }
@@ -227,7 +228,8 @@ mod tests {
             let mut expected: Vec<_> = text.split(['\r', '\n']).map(str::trim).collect();
             expected.pop();
             expected.retain(|line| !line.is_empty());
-            let (mut lines, mut found) = (Lines::default(), Vec::new());
+            let mut lines = Lines::default();
+            let mut found = Vec::new();
             for piece in bytes.chunks(1 + rng.below(9) as usize) {
                 lines.bytes.extend_from_slice(piece);
                 found.extend(std::iter::from_fn(|| lines.next()));

@@ -173,9 +173,8 @@ impl Program {
             self.has_worked.store(true, Relaxed);
         }
 
-        started.map_err(|fault| match is_open() {
-            true => self.with_hint(fault).of_kind(FaultKind::Unusable),
-            false => fault,
+        started.map_err(|fault| {
+            if is_open() { self.with_hint(fault).of_kind(FaultKind::Unusable) } else { fault }
         })
     }
 
@@ -189,7 +188,8 @@ impl Program {
             return fault;
         };
 
-        let (mut start, own) = ([0; 2], file.parent().unwrap_or(Path::new("")));
+        let mut start = [0; 2];
+        let own = file.parent().unwrap_or(Path::new(""));
         let read = File::open(self.folder.join(&file)).and_then(|mut it| it.read_exact(&mut start));
         let is_elsewhere = !self.has_dir && own.iter().any(|part| part != ".");
         let has_company =
@@ -212,7 +212,8 @@ impl Program {
     }
 
     fn explain(&self, error: &io::Error) -> String {
-        let (name, file) = (&self.name, self.in_folder());
+        let name = &self.name;
+        let file = self.in_folder();
         match error.kind() {
             ErrorKind::NotFound if is_on_path(&self.name) && file.is_file() => {
                 format!("it is not on the PATH; write `./{name}`, or put its interpreter before it")

@@ -67,7 +67,8 @@ fn collect(path: PathBuf, files: &mut Vec<PathBuf>) {
         return files.push(path);
     }
     for entry in fs::read_dir(path).into_iter().flatten().flatten() {
-        let (name, path) = (entry.file_name(), entry.path());
+        let name = entry.file_name();
+        let path = entry.path();
         let is_hidden = name.as_encoded_bytes().starts_with(b".");
         let may_loop = path.is_symlink() && path.is_dir();
         let is_saved_run = path.join("run.json").exists();
@@ -85,7 +86,9 @@ fn is_litter(path: &Path) -> bool {
 
 fn watch_file(path: &Path, folder: &Path, params: &mut Params) -> io::Result<()> {
     // In pieces, as a network's weights can be larger than memory.
-    let (mut file, mut hash, mut piece) = (File::open(path)?, Sha256::new(), vec![0; 1 << 16]);
+    let mut file = File::open(path)?;
+    let mut hash = Sha256::new();
+    let mut piece = vec![0; 1 << 16];
     while let count @ 1.. = file.read(&mut piece)? {
         hash.update(&piece[..count]);
     }

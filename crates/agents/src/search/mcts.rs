@@ -156,7 +156,8 @@ impl<G: Game> Uct<G> {
             let weight = self.exploration * (highest - lowest).max(0.0);
             self.descend(game, &mut state, weight, context.rng());
             let result = rollout(game, &mut state, context.rng());
-            (lowest, highest) = (lowest.min(result), highest.max(result));
+            lowest = lowest.min(result);
+            highest = highest.max(result);
             for &(node, seat) in &self.path {
                 let is_first = Side::of(seat) == Side::First;
                 self.tree.record(node, if is_first { result } else { 1.0 - result });

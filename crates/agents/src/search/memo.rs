@@ -45,7 +45,8 @@ impl Memo {
 
     #[inline]
     pub(super) fn put(&mut self, key: u64, value: f64, nodes: u64) {
-        let (slot, search) = (self.slot(key), self.search);
+        let slot = self.slot(key);
+        let search = self.search;
         if let Some(slot) = self.slots.get_mut(slot).filter(|_| nodes <= MAX_NODES) {
             *slot = Subtree { key, search, nodes: nodes as u32, value };
         }

@@ -176,10 +176,14 @@ impl<T: Tree> Walk<'_, T> {
     }
 
     fn best_or_mean(&mut self, node: &T::Node, turn: Turn) -> f64 {
-        let (mut best, mut sum, mut count) = (f64::LOWEST, 0.0, 0.0);
+        let mut best = f64::LOWEST;
+        let mut sum = 0.0;
+        let mut count = 0.0;
         for mv in self.tree.moves(node) {
             let value = self.visit(node, mv, Self::expectimax);
-            (best, sum, count) = (best.max(value), sum + value, count + 1.0);
+            best = best.max(value);
+            sum = sum + value;
+            count = count + 1.0;
         }
         if turn == Turn::Max { best } else { sum / count }
     }

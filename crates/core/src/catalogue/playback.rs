@@ -90,7 +90,8 @@ impl<G: Game> PlaybackOf<G> {
             None => game.outcome(&state),
         };
 
-        let (found, saved) = (outcome.seen_by(side, &G::FACTS.contest), record.outcome);
+        let found = outcome.seen_by(side, &G::FACTS.contest);
+        let saved = record.outcome;
         if found != saved {
             let unit = G::FACTS.contest.score_unit();
             let [found, saved] = [found, saved].map(|outcome| {

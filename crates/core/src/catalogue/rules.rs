@@ -128,11 +128,14 @@ impl<G: Game> Rules for RulesOf<G> {
     }
 
     fn preparer(self: Arc<Self>, name: &str, params: &Params) -> Preparer {
-        let (name, params, mut begun) = (name.to_owned(), params.clone(), None);
+        let name = name.to_owned();
+        let params = params.clone();
+        let mut begun = None;
         Box::new(move |stage, cancel, report| {
             let agent =
                 self.agent(&name).map_err(|cause| Fault::new(FaultKind::Unusable, cause))?;
-            let (game, params) = (&self.game, params.completed(&agent.info.params));
+            let game = &self.game;
+            let params = params.completed(&agent.info.params);
             let preparation = Preparation { setup: &self.setup, cancel, report };
 
             let maker: Maker<G> = match (&agent.begin_stages, stage) {

@@ -62,7 +62,8 @@ impl<G: Game> SessionOf<G> {
             keep_moves: false,
             timed: false,
         };
-        let ((state, world), rng) = (conditions.deal(game, 0), conditions.agents_stream(0));
+        let (state, world) = conditions.deal(game, 0);
+        let rng = conditions.agents_stream(0);
         Self { rules, conditions, person, agents, deals: 0, state, world, rng }
     }
 
@@ -116,7 +117,8 @@ impl<G: Game> Session for SessionOf<G> {
     }
 
     fn legal_moves(&self) -> Vec<String> {
-        let (game, mut moves) = (&self.rules.game, Vec::new());
+        let game = &self.rules.game;
+        let mut moves = Vec::new();
         game.legal_moves(game.view(&self.state, self.person), &mut moves);
         let text = |mv| game.move_json(mv).to_string().trim_matches('"').to_owned();
         moves.into_iter().map(text).collect()
@@ -140,7 +142,8 @@ impl<G: Game> Session for SessionOf<G> {
     }
 
     fn verdict(&self) -> &'static str {
-        let (game, contest) = (&self.rules.game, &G::FACTS.contest);
+        let game = &self.rules.game;
+        let contest = &G::FACTS.contest;
         match game.seat_outcome(&self.state, self.person).ending {
             Ending::WIN => "You win!",
             _ if !contest.is_match() => "Game over.",

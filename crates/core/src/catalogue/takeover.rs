@@ -88,8 +88,10 @@ impl<'a, G: Game> TakeoverOf<'a, G> {
 
 impl<G: Game> Takeover for TakeoverOf<'_, G> {
     fn advise(&mut self, step: usize) -> Result<Choice, Fault> {
-        let (game, (state, seat)) = (self.playback.game(), self.position(step));
-        let (mut rng, mut counters) = (self.stream(step, 0), Default::default());
+        let game = self.playback.game();
+        let (state, seat) = self.position(step);
+        let mut rng = self.stream(step, 0);
+        let mut counters = Default::default();
         let mut context = Context::new(&mut rng, self.terms.cancel, &mut counters);
 
         self.start(seat, &mut context)?;
@@ -99,9 +101,11 @@ impl<G: Game> Takeover for TakeoverOf<'_, G> {
     }
 
     fn try_move(&mut self, step: usize, first: u64, trial: u64) -> Result<Trial, Fault> {
-        let (game, (mut state, seat)) = (self.playback.game(), self.position(step));
+        let game = self.playback.game();
+        let (mut state, seat) = self.position(step);
         let mut world = self.stream(step, 2 * trial + 1);
-        let (mut rng, mut counters) = (self.stream(step, 2 * trial + 2), Default::default());
+        let mut rng = self.stream(step, 2 * trial + 2);
+        let mut counters = Default::default();
         let mut context = Context::new(&mut rng, self.terms.cancel, &mut counters);
         (0..game.seats()).try_for_each(|seat| self.start(seat, &mut context))?;
 

@@ -47,7 +47,8 @@ impl<G: Game> AgentType<G> {
         make: impl Fn(&G, &Params) -> A + Clone + Send + Sync + 'static,
     ) -> Self {
         Self::prepared(name, help, move |_, params, _| {
-            let (make, params) = (make.clone(), params.clone());
+            let make = make.clone();
+            let params = params.clone();
             Ok(move |game: &G| make(game, &params))
         })
     }

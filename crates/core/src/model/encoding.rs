@@ -62,7 +62,8 @@ pub trait Encoding: Game<State: Sync> {
     /// The states that a legal move can lead to, with their probabilities, or `None` if there are
     /// too many to list. A state may come more than once.
     fn chances(&self, state: &Self::State, mv: Self::Move) -> Option<Vec<(f64, Self::State)>> {
-        let (mut next, mut world) = (state.clone(), Rng::from_seed(0));
+        let mut next = state.clone();
+        let mut world = Rng::from_seed(0);
         self.play(&mut next, mv, &mut world);
         (!world.was_used()).then(|| vec![(1.0, next)])
     }

@@ -120,9 +120,10 @@ pub enum Halt {
 impl Halt {
     /// Why an agent could not be prepared. Once a run is cancelled, any fault is due to that.
     pub fn unprepared(fault: Fault, by_opponent: bool, cancel: &AtomicBool) -> Self {
-        match cancel.load(Ordering::Relaxed) {
-            true => Self::Cancelled,
-            false => Self::Unusable { by_opponent, fault },
+        if cancel.load(Ordering::Relaxed) {
+            Self::Cancelled
+        } else {
+            Self::Unusable { by_opponent, fault }
         }
     }
 }
@@ -155,7 +156,8 @@ impl<G: Game> Players<G> {
         };
         let teams = [team(0), team(1)];
         let all_random = teams.iter().flatten().all(Option::is_none);
-        let (world, rng) = (conditions.agents_stream(0), conditions.agents_stream(0));
+        let world = conditions.agents_stream(0);
+        let rng = conditions.agents_stream(0);
         Self {
             conditions,
             teams,
@@ -170,7 +172,8 @@ impl<G: Game> Players<G> {
     }
 
     pub fn teach(&mut self, lesson: Lesson) {
-        (self.learns, self.conditions.seed) = (true, lesson.seed);
+        self.learns = true;
+        self.conditions.seed = lesson.seed;
         for (team, training) in self.teams.iter_mut().zip(lesson.training) {
             team.iter_mut().flatten().for_each(|agent| agent.set_training(training));
         }

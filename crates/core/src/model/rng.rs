@@ -186,7 +186,8 @@ impl Rng {
         } else if self.expects_many {
             self.core.insert(keyed(self.key)).generate(&mut self.words);
             // This does the work of two refills, and a mark counts both.
-            (self.next, self.refills) = (0, 1);
+            self.next = 0;
+            self.refills = 1;
         } else {
             self.next = WORDS - BLOCK;
             self.words[WORDS - BLOCK..].copy_from_slice(&first_block(self.key));
@@ -244,7 +245,8 @@ mod tests {
         let mut keys = Rng::from_seed(1);
         let mut rng = Rng::from_seed(2);
         for _ in 0..100 {
-            let (seed, index) = (keys.next_u64(), keys.next_u64());
+            let seed = keys.next_u64();
+            let index = keys.next_u64();
             rng.restart(seed, Purpose::Agents, index);
             let mut core = keyed([seed, 2, index, 0]);
             let mut words = [0; WORDS];
@@ -274,7 +276,8 @@ mod tests {
 
     #[test]
     fn falling_draws_are_those_made_one_by_one() {
-        let (mut together, mut singly) = (Rng::from_seed(6), Rng::from_seed(6));
+        let mut together = Rng::from_seed(6);
+        let mut singly = Rng::from_seed(6);
         for bound in (0..20).chain([3 << 30, 1 << 28]).cycle().take(500) {
             let expected = [0, 1, 2, 3].map(|i| singly.below(u32::saturating_sub(bound, i).max(1)));
             assert_eq!(together.below_falling(bound), expected);

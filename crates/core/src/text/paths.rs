@@ -87,7 +87,8 @@ fn names(folder: &Path) -> impl Iterator<Item = OsString> + use<> {
 /// A folder and those below it. A link that leads back up is not followed.
 fn with_subfolders(folder: PathBuf) -> Vec<PathBuf> {
     let mut seen = std::collections::HashSet::new();
-    let (mut open, mut folders) = (vec![folder], Vec::new());
+    let mut open = vec![folder];
+    let mut folders = Vec::new();
     while let Some(folder) = open.pop() {
         if folder.join(".").canonicalize().is_ok_and(|real| real.is_dir() && seen.insert(real)) {
             let visible = names(&folder).filter(|name| !name.as_encoded_bytes().starts_with(b"."));

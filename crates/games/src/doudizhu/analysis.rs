@@ -81,7 +81,8 @@ fn of_view(game: &DouDizhu, view: &Position) -> Result<Analysis<State>, String> 
 
 fn endgame(position: &Position) -> Result<Analysis<State>, String> {
     let rules = Rules::OneDeck;
-    let (first, second) = (hand(rules, position, "first")?, hand(rules, position, "second")?);
+    let first = hand(rules, position, "first")?;
+    let second = hand(rules, position, "second")?;
     add(rules, first, second).map_err(|cause| format!("`first` and `second` together: {cause}"))?;
     let state = seated(rules, 2, [first, second, Hand::EMPTY, Hand::EMPTY], position)?;
     Ok(Analysis { answer: describe(View::new(&state, 0)), state: Ok(state) })
@@ -99,7 +100,8 @@ fn add_winning_leads(state: &State, answer: &mut Position, limit: Limit) {
     let table = state.turn().and_then(|seat| View::new(state, seat).open_table());
     let Some(table) = table else { return };
 
-    let (mut solver, mut winners) = (Solver::default(), Vec::new());
+    let mut solver = Solver::default();
+    let mut winners = Vec::new();
     let solved = table.choices().list().into_iter().try_for_each(|play| {
         winners.extend(solver.wins_with(&table, play, limit)?.then_some(play));
         Some(())
@@ -110,7 +112,8 @@ fn add_winning_leads(state: &State, answer: &mut Position, limit: Limit) {
 /// The hand is the landlord's, and the others have played nothing but `last`.
 fn one_hand(players: usize, position: &Position) -> Result<Analysis<State>, String> {
     let rules = Rules::for_players(players);
-    let (own, last) = (hand(rules, position, "hand")?, last(rules, position)?);
+    let own = hand(rules, position, "hand")?;
+    let last = last(rules, position)?;
     // The two-player game is analysed like the three-player one when only one hand is known.
     let seats = players.max(3);
     let mut hands = Hands::default();

@@ -51,7 +51,9 @@ impl Encoding for DouDizhu {
             &[view.hand(), view.unseen(), table.last.cards, view.kitty()].map(counts),
         );
 
-        let (played, latest, known) = (view.played(), view.latest(), view.known());
+        let played = view.played();
+        let latest = view.latest();
+        let known = view.known();
         let stake = view.stake().min(u8::MAX.into()) as u8;
         let is_auction = view.auction().is_some();
         for (offset, layers) in seats.chunks_exact_mut(OF_A_SEAT.len() + 1).enumerate() {

@@ -38,9 +38,10 @@ pub(super) fn draw(state: &State, viewer: Option<Seat>) -> Frame {
     }
 
     let kitty = viewer.map_or(state.kitty, |seat| View::new(state, seat).kitty());
-    piles.push(match kitty.is_empty() {
-        true => laid(format!("stake {}", state.stake()), String::new()),
-        false => laid(format!("stake {}, extra cards", state.stake()), kitty.to_string()),
+    piles.push(if kitty.is_empty() {
+        laid(format!("stake {}", state.stake()), String::new())
+    } else {
+        laid(format!("stake {}, extra cards", state.stake()), kitty.to_string())
     });
     Frame { caption: caption(state), picture: Picture::Cards(piles) }
 }
@@ -52,7 +53,8 @@ fn open_turns(state: &State) -> Vec<(Seat, Move)> {
         return bids.map(|(seat, bid)| (seat, Move::Bid(bid))).collect();
     }
 
-    let (mut trick, mut passes) = (Vec::new(), 0);
+    let mut trick = Vec::new();
+    let mut passes = 0;
     for (seat, play) in state.plays() {
         trick.push((seat, Move::Play(play)));
         passes = if play.is_pass() { passes + 1 } else { 0 };

@@ -94,7 +94,8 @@ impl Game for DouDizhu {
     }
 
     fn new(setup: &Params) -> Result<Self, Problem> {
-        let (players, bidding) = (setup.int("players") as usize, setup.flag("bidding"));
+        let players = setup.int("players") as usize;
+        let bidding = setup.flag("bidding");
         let deal = read_deal(setup)?;
         if let Some(needed) = deal.players().filter(|&needed| needed != players) {
             let message = format!(
@@ -202,9 +203,10 @@ impl Game for DouDizhu {
 
     /// Without bidding the peasants are one side from the start, and score together.
     fn seat_outcome(&self, state: &State, seat: Seat) -> Outcome {
-        match self.bidding {
-            true => state.outcome(seat),
-            false => state.outcome(0).seen_by(Side::of(seat), &Self::FACTS.contest),
+        if self.bidding {
+            state.outcome(seat)
+        } else {
+            state.outcome(0).seen_by(Side::of(seat), &Self::FACTS.contest)
         }
     }
 
@@ -244,7 +246,8 @@ impl Game for DouDizhu {
             return bid.ok_or_else(|| format!("type `pass`, or bid {raises}"));
         }
 
-        let (choices, play) = (view.choices(), cards::notation::read_play(view.rules(), text)?);
+        let choices = view.choices();
+        let play = cards::notation::read_play(view.rules(), text)?;
         if choices.allow(play) {
             Ok(Move::Play(play))
         } else if play.is_pass() {

@@ -24,7 +24,8 @@ pub(super) fn read_move(rules: Rules, is_auction: bool, json: &Json) -> Option<M
 pub(super) fn read(game: &DouDizhu, view: &Position) -> Result<State, String> {
     let reader = Reader { view, players: game.players, rules: Rules::for_players(game.players) };
     let seat = reader.seat(reader.get("seat")).ok_or_else(|| reader.wrong("seat"))?;
-    let (bids, history) = (reader.turns("bids", true)?, reader.turns("history", false)?);
+    let bids = reader.turns("bids", true)?;
+    let history = reader.turns("history", false)?;
     let landlord = reader.seat(reader.get("landlord"));
 
     let (hands, kitty) = reader.deal(seat, landlord, &history).ok_or(MISFIT)?;
@@ -94,7 +95,8 @@ impl Reader<'_> {
         landlord: Option<Seat>,
         history: &[(Seat, Move)],
     ) -> Option<(Hands, Hand)> {
-        let (rules, mut kitty) = (self.rules, self.hand(self.get("kitty"))?);
+        let rules = self.rules;
+        let mut kitty = self.hand(self.get("kitty"))?;
         let mut played = Hands::default();
         for &(by, mv) in history {
             let Move::Play(play) = mv else { return None };

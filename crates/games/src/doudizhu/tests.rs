@@ -16,8 +16,9 @@ fn auction(hands: &[&str]) -> (DouDizhu, State) {
     let players = hands.len();
     let mut state = State::with_auction(players, &mut Rng::from_seed(1));
     state.table.hands = std::array::from_fn(|seat| hand(hands.get(seat).unwrap_or(&"")));
-    (state.kitty, state.auction, state.bidder) =
-        (hand("2"), Some(Auction::new(players, 0)), Some(0));
+    state.kitty = hand("2");
+    state.auction = Some(Auction::new(players, 0));
+    state.bidder = Some(0);
     (game(players, true), state)
 }
 
@@ -129,7 +130,8 @@ fn damaged_positions_are_refused_or_playable() {
     ]);
 
     let values: Vec<_> = values.as_array().unwrap().iter().collect();
-    let (mut rng, mut playable) = (Rng::from_seed(9), 0);
+    let mut rng = Rng::from_seed(9);
+    let mut playable = 0;
     for _ in 0..5000 {
         let keys = ["hand", "hand", "last", "first", "second"];
         let entry = |_| (rng.pick(&keys).to_owned(), rng.pick(&values).clone());

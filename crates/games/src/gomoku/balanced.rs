@@ -38,7 +38,8 @@ impl Balancing {
     /// `count` if `cancel` is raised, or if too few pass. `progress` hears how many are found.
     pub fn run(&self, cancel: &AtomicBool, mut progress: impl FnMut(usize)) -> Vec<String> {
         let network = Network::new(&Weights::bundled());
-        let (mut rng, mut seen) = (Rng::from_seed(self.seed), BTreeSet::new());
+        let mut rng = Rng::from_seed(self.seed);
+        let mut seen = BTreeSet::new();
         let mut lines = Vec::new();
 
         for _ in 0..(PATIENCE * self.count).div_ceil(CANDIDATES_AT_ONCE) {
@@ -59,7 +60,8 @@ impl Balancing {
 
     /// Too few stones to end a game, or for black to make a forbidden shape.
     fn candidate(&self, rng: &mut Rng) -> Board {
-        let (mut board, stones) = (Board::new(self.size, self.rule), rng.pick(&STONES));
+        let mut board = Board::new(self.size, self.rule);
+        let stones = rng.pick(&STONES);
         while board.moves().len() < stones {
             let [x, y] =
                 [(); 2].map(|()| self.size / 2 - SIDE / 2 + rng.below(SIDE as u32) as usize);

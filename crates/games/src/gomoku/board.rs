@@ -67,12 +67,14 @@ pub struct Board {
 impl Board {
     /// An empty board, with a side of at most [`MAX_SIZE`](super::MAX_SIZE).
     pub fn new(size: usize, rule: Rule) -> Self {
-        let (mut points, mut slots) = ([Point::default(); MAX_POINTS], [0; INDICES]);
+        let mut points = [Point::default(); MAX_POINTS];
+        let mut slots = [0; INDICES];
         for (slot, point) in Point::all(size).enumerate() {
             points[slot] = point;
             slots[point.index()] = slot as u16;
         }
-        let (stones, area) = (Stones::new(size), size * size);
+        let stones = Stones::new(size);
+        let area = size * size;
         Self { stones, points, slots, played: 0, area, rule, status: Status::Playing }
     }
 
@@ -236,7 +238,8 @@ impl Board {
         let colour = self.to_move();
         let foul = self.is_forbidden(point);
         let played = self.played;
-        let (slot, displaced) = (self.slots[point.index()], self.points[played]);
+        let slot = self.slots[point.index()];
+        let displaced = self.points[played];
         let has_long_row = self.stones.flip(point, colour);
         self.points[usize::from(slot)] = displaced;
         self.slots[displaced.index()] = slot;

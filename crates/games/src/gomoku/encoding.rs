@@ -19,7 +19,9 @@ impl Encoding for Gomoku {
 
     #[inline]
     fn observe(&self, board: &Board, seat: Seat, observation: &mut [u8]) {
-        let (size, area, own) = (self.size(), self.action_count(), Colour::BOTH[seat]);
+        let size = self.size();
+        let area = self.action_count();
+        let own = Colour::BOTH[seat];
         for (colour, layer) in [own, own.other()].into_iter().zip(observation.chunks_mut(area)) {
             for (y, row) in layer.chunks_exact_mut(size).enumerate() {
                 spread_bits(board.stones().across(y, colour).into(), row);

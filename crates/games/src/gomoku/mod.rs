@@ -135,7 +135,8 @@ impl Game for Gomoku {
             let reader = openings::Reader::new(size, rule, setup);
             Openings::Listed(reader.read(file.text()).map_err(unreadable)?)
         } else {
-            let (stones, most) = (setup.int("opening_stones") as usize, size * size / 2);
+            let stones = setup.int("opening_stones") as usize;
+            let most = size * size / 2;
             if stones > most {
                 let message = format!("a {size}x{size} board takes at most {most} opening stones");
                 return Err(Problem::new("opening_stones", message));

@@ -69,7 +69,9 @@ fn check_bundled(setup: &Params, lookup: &mut Lookup) -> Result<(), Problem> {
 /// Offsets and points look alike until a number is negative. Openings lie near the centre, so the
 /// reading that puts them nearer is the likely one.
 fn check_offsets(name: &str, text: &str, size: i64, lookup: &mut Lookup) -> Result<(), Problem> {
-    let (mut as_offsets, mut as_points, mut has_centre) = (0, 0, false);
+    let mut as_offsets = 0;
+    let mut as_points = 0;
+    let mut has_centre = false;
     for (x, y) in lines(text).flat_map(|(_, line)| notation::pairs(line)) {
         if x < 0 || y < 0 {
             return Ok(());

@@ -34,11 +34,14 @@ pub(super) fn ending(board: &Board, rng: &mut Rng) -> (Option<Colour>, usize) {
 
 #[inline(always)]
 fn play_out(board: &Board, rng: &mut Rng) -> (Option<Colour>, usize) {
-    let (size, mut drawn) = (board.size(), board.moves().len());
-    let (area, stride) = (size * size, size as u16 + 1);
+    let size = board.size();
+    let mut drawn = board.moves().len();
+    let area = size * size;
+    let stride = size as u16 + 1;
     let place_of = |point: Point| point.y() as u16 * stride + point.x() as u16;
 
-    let (mut turns, mut places) = ([[NEVER; _]; 2], [UNUSED; PLACES]);
+    let mut turns = [[NEVER; _]; 2];
+    let mut places = [UNUSED; PLACES];
     for (number, &point) in board.moves().iter().enumerate() {
         turns[number % 2][usize::from(place_of(point))] = (number / 2) as u8;
     }
@@ -54,7 +57,8 @@ fn play_out(board: &Board, rng: &mut Rng) -> (Option<Colour>, usize) {
             let picks = rng.below_falling::<BATCH>((area - drawn) as u32).map(|skipped| {
                 let slot = (number + skipped as usize) % PLACES;
                 let pick = places[slot];
-                (places[slot], number) = (places[number % PLACES], number + 1);
+                places[slot] = places[number % PLACES];
+                number = number + 1;
                 pick
             });
             for (number, pick) in (drawn..).zip(picks) {
@@ -63,7 +67,8 @@ fn play_out(board: &Board, rng: &mut Rng) -> (Option<Colour>, usize) {
             drawn += BATCH;
         }
 
-        let (black, white) = (first_five(&turns[0], size), first_five(&turns[1], size));
+        let black = first_five(&turns[0], size);
+        let white = first_five(&turns[1], size);
         let winner = Colour::after(usize::from(white < black));
         let stones = 2 * usize::from(black.min(white)) + winner as usize + 1;
         if stones <= area {
@@ -81,7 +86,11 @@ fn first_five(turns: &Turns, size: usize) -> u8 {
     let mut earliest = NEVER;
     for step in [1, size, size + 1, size + 2] {
         let stone = |number: usize| &turns[number * step..][..starts];
-        let (a, b, c, d, e) = (stone(0), stone(1), stone(2), stone(3), stone(4));
+        let a = stone(0);
+        let b = stone(1);
+        let c = stone(2);
+        let d = stone(3);
+        let e = stone(4);
         for i in 0..starts {
             earliest = earliest.min(a[i].max(b[i]).max(c[i]).max(d[i]).max(e[i]));
         }
@@ -98,7 +107,8 @@ mod tests {
     #[test]
     fn it_ends_as_the_same_picks_do_one_by_one() {
         for (seed, size) in (0..3000).zip((MIN_SIZE..=MAX_SIZE).cycle()) {
-            let (mut board, mut rng) = (Board::new(size, Rule::Freestyle), Rng::from_seed(seed));
+            let mut board = Board::new(size, Rule::Freestyle);
+            let mut rng = Rng::from_seed(seed);
             let mut foretold = Vec::new();
             while !board.is_over() {
                 if board.moves().len().is_multiple_of(23) {

@@ -65,14 +65,16 @@ impl Point {
     /// Whether five in a row can hold both points.
     #[inline]
     pub(crate) fn shares_five_with(self, other: Self) -> bool {
-        let (dx, dy) = (self.x().abs_diff(other.x()), self.y().abs_diff(other.y()));
+        let dx = self.x().abs_diff(other.x());
+        let dy = self.y().abs_diff(other.y());
         (dx.max(dy) < 5) & ((dx.min(dy) == 0) | (dx == dy))
     }
 
     /// The number of the line through this point, below [`LINES`], and the point's place on it.
     #[inline]
     pub(crate) fn on_line(self, direction: Direction) -> (usize, u32) {
-        let (x, y) = (self.x(), self.y());
+        let x = self.x();
+        let y = self.y();
         match direction {
             Direction::Across => (y, x as u32),
             Direction::Down => (MAX_SIZE + x, y as u32),

@@ -8,7 +8,8 @@ use super::records::{self, Record};
 use super::{Board, Colour, Gomoku, Point, notation};
 
 pub(super) fn read(game: &Gomoku, position: &Position) -> Result<Board, String> {
-    let (size, rule) = (game.size(), game.rule());
+    let size = game.size();
+    let rule = game.rule();
     let Some((key, moves)) = moves(position) else {
         let missing = "`moves` is missing; write it as {\"moves\": [[7, 7], [8, 6]]}";
         let stones = diagram(field(position, "board").ok_or(missing)?, size);

@@ -61,7 +61,8 @@ fn noted_stones(board: &Board) -> Vec<Point> {
 
 fn caption(board: &Board) -> String {
     let name = |colour: Colour| ["black (x)", "white (o)"][colour as usize];
-    let (next, mover) = (name(board.to_move()), name(board.to_move().other()));
+    let next = name(board.to_move());
+    let mover = name(board.to_move().other());
     let standing = match board.status() {
         Status::Playing => format!("{next} to move"),
         Status::Five => format!("{mover} wins"),
@@ -86,7 +87,8 @@ pub(super) fn sgf(board: &Board, names: [&str; 2]) -> String {
         (_, None) => "RE[0]",
     };
 
-    let (size, rule) = (board.size(), board.rule().name());
+    let size = board.size();
+    let rule = board.rule().name();
     let mut text =
         format!("(;FF[4]GM[4]CA[UTF-8]SZ[{size}]RU[{rule}]PB[{black}]PW[{white}]{result}\n");
     for (colour, point) in ['B', 'W'].into_iter().cycle().zip(board.moves()) {

@@ -94,7 +94,9 @@ impl Stones {
     #[inline]
     pub fn line(&self, point: Point, direction: Direction, colour: Colour) -> Line {
         let (line, place) = point.on_line(direction);
-        let (x, y, last) = (point.x(), point.y(), self.size - 1);
+        let x = point.x();
+        let y = point.y();
+        let last = self.size - 1;
         let (first, last) = match direction {
             Direction::Across | Direction::Down => (0, last),
             Direction::Falling => (x.saturating_sub(y), last - y.saturating_sub(x)),

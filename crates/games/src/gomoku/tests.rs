@@ -27,7 +27,8 @@ fn game(setup: impl FnOnce(Params) -> Params) -> Result<Gomoku, Problem> {
 fn counted_rows(board: &Board, point: Point) -> [usize; 4] {
     let colour = board.stones().at(point);
     let count = |dx: i64, dy: i64| {
-        let (x, y) = (point.x() as i64, point.y() as i64);
+        let x = point.x() as i64;
+        let y = point.y() as i64;
         let points = (1..).map_while(|k| Point::on_board(x + k * dx, y + k * dy, board.size()));
         points.take_while(|&next| board.stones().at(next) == colour).count()
     };
@@ -41,7 +42,8 @@ fn random_games_end_when_counting_stones_says_so() {
         for rule in Rule::ALL.into_iter().cycle().take(60) {
             let mut board = Board::new(size, rule);
             while !board.is_over() {
-                let (point, colour) = (rng.pick(board.free_points()), board.to_move());
+                let point = rng.pick(board.free_points());
+                let colour = board.to_move();
                 board.play(point);
                 let longest = if rule.needs_exactly_five(colour) { 5 } else { size };
                 let won = counted_rows(&board, point).iter().any(|row| (5..=longest).contains(row));
@@ -64,7 +66,8 @@ fn an_overline_wins_does_nothing_or_loses_by_the_rule() {
         })
     };
 
-    let (black, white) = (Some(Colour::Black), Some(Colour::White));
+    let black = Some(Colour::Black);
+    let white = Some(Colour::White);
     assert_eq!(winners(six, "", Colour::Black), [black, None, white]);
     assert_eq!(winners("", six, Colour::White), [white, None, white]);
 }
@@ -110,7 +113,8 @@ fn listed_openings_are_dealt_in_turn() {
         setup.attach("openings", Attachment::new("o.txt", "# two\nh8\n\n0,0, 1,-1\n"));
         setup
     });
-    let (game, mut world) = (game.unwrap(), Rng::from_seed(0));
+    let game = game.unwrap();
+    let mut world = Rng::from_seed(0);
     assert_eq!([0, 1, 2].map(|deal| game.start(deal, &mut world).moves().len()), [1, 2, 1]);
 }
 

@@ -49,7 +49,8 @@ impl Pacman {
     /// counts as [`Point::snapped`]. The walks from a cell are found once, and then looked up.
     #[inline]
     pub fn distance(&self, from: Point, to: Point) -> Option<u32> {
-        let (from, to) = (self.floor(from)?, self.floor(to)?);
+        let from = self.floor(from)?;
+        let to = self.floor(to)?;
         Some(self.walks_from(from).to(to)).filter(|&steps| steps != UNREACHABLE)
     }
 

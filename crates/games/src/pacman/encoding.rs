@@ -42,7 +42,8 @@ impl Encoding for Pacman {
 
     #[inline]
     fn observe(&self, state: &State, _seat: Seat, observation: &mut [u8]) {
-        let (maze, area) = (&self.maze, self.maze.area());
+        let maze = &self.maze;
+        let area = self.maze.area();
         observation[..area].copy_from_slice(&maze.wall_layer);
         for (y, row) in observation[FOOD * area..][..area].chunks_exact_mut(maze.width).enumerate()
         {
@@ -130,7 +131,8 @@ impl Encoding for Pacman {
                     chances.push((chance, state));
                     continue;
                 }
-                let (ghost, pacman) = (state.ghosts[index], state.status.pacman);
+                let ghost = state.ghosts[index];
+                let pacman = state.status.pacman;
                 let forecast = self.ghost_agent.forecast(&self.maze, ghost, pacman);
                 for way in forecast.legal {
                     let mut next = state.clone();

@@ -49,7 +49,8 @@ impl Forecast {
     /// The chance of a legal move.
     #[inline]
     pub fn chance(self, way: Direction) -> f32 {
-        let (uniform, whim) = (1.0 / self.legal.len() as f32, 1.0 / WHIM as f32);
+        let uniform = 1.0 / self.legal.len() as f32;
+        let whim = 1.0 / WHIM as f32;
         match self.agent {
             GhostAgent::Random => uniform,
             GhostAgent::Directional if self.keen.contains(way) => {
@@ -76,12 +77,14 @@ impl Forecast {
 /// The legal moves that land nearest to Pac-Man by Manhattan distance, or farthest for a scared ghost.
 #[inline]
 fn keenest(ghost: Ghost, legal: Directions, pacman: Point) -> Directions {
-    let (mut best, mut ways) = (i32::MAX, Directions::default());
+    let mut best = i32::MAX;
+    let mut ways = Directions::default();
     for way in legal {
         let distance = ghost.landing(way).halves_to(pacman) as i32;
         let cost = if ghost.is_scared() { -distance } else { distance };
         if cost < best {
-            (best, ways) = (cost, Directions::only(way));
+            best = cost;
+            ways = Directions::only(way);
         } else if cost == best {
             ways = ways.with(way);
         }

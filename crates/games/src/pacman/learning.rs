@@ -73,7 +73,8 @@ impl Learnable for Pacman {
     }
 
     fn table_scope(&self) -> String {
-        let (maze, ghosts) = (&self.maze, words::counted(self.maze.ghosts.len() as u64, "ghost"));
+        let maze = &self.maze;
+        let ghosts = words::counted(self.maze.ghosts.len() as u64, "ghost");
         let digest = digest(maze.text.as_bytes());
         format!("the {}x{} maze {digest} with {ghosts}", maze.width, maze.height)
     }

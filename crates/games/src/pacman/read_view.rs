@@ -57,7 +57,8 @@ fn point(maze: &Maze, json: &Json) -> Option<Point> {
         (is_inside && halves.fract() == 0.0).then_some(halves as usize)
     };
     let [x, y] = json.as_array()?.as_slice() else { return None };
-    let (x, y) = (halves(x, maze.width)?, halves(y, maze.height)?);
+    let x = halves(x, maze.width)?;
+    let y = halves(y, maze.height)?;
 
     let corner = Point::cell(x / 2, y / 2);
     let point = corner.moved(Direction::East, (x % 2) as i8).moved(Direction::North, (y % 2) as i8);
@@ -81,11 +82,13 @@ fn cells(maze: &Maze, json: &Json, at_first: &Cells) -> Option<Cells> {
 
 fn ghosts(maze: &Maze, json: &Json) -> Option<Vec<Ghost>> {
     let ghost = |json: &Json| {
-        let (at, heading) = (point(maze, &json["position"])?, direction(&json["heading"])?);
+        let at = point(maze, &json["position"])?;
+        let heading = direction(&json["heading"])?;
         let timer = json["scared_timer"].as_u64().filter(|&timer| timer <= SCARED_MOVES.into())?;
-        let can_move = match at.is_between_cells() {
-            true => timer > 0 && !at.moved(heading, 1).is_between_cells(),
-            false => maze.exits(at).len() > 0,
+        let can_move = if at.is_between_cells() {
+            timer > 0 && !at.moved(heading, 1).is_between_cells()
+        } else {
+            maze.exits(at).len() > 0
         };
         can_move.then_some(Ghost { at, heading, timer: timer as u8 })
     };

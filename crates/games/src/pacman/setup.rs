@@ -44,7 +44,8 @@ pub(super) fn resolve(setup: &mut Params, lookup: &mut Lookup) -> Result<(), Pro
     let distances = Distances::new(&maze);
     let walks = distances.from(&maze, maze.pacman);
     if let Some(food) = maze.food.iter().find(|&food| walks.to(food) == UNREACHABLE) {
-        let (row, column) = (maze.height - food.y(), food.x() + 1);
+        let row = maze.height - food.y();
+        let column = food.x() + 1;
         lookup.note(format!(
             "{name} cannot be won: the food at row {row}, column {column} is out of reach"
         ));

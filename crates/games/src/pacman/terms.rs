@@ -50,11 +50,13 @@ pub(super) fn all() -> Vec<Term<Pacman>> {
             at.game.distances.dead_end_depth(&at.game.maze, at.state.status.pacman).into()
         }),
         one("stopped", "1 if he has made a move and stands where he stood", |at| {
-            let (now, before) = (at.state.status, at.before.status);
+            let now = at.state.status;
+            let before = at.before.status;
             (now.steps != before.steps && now.pacman == before.pacman).into()
         }),
         one("turned_back", "1 if he heads the opposite way than before the move", |at| {
-            let (now, before) = (at.state.status.heading, at.before.status.heading);
+            let now = at.state.status.heading;
+            let before = at.before.status.heading;
             (now != Direction::Stop && now == before.reverse()).into()
         }),
         one("x", "His column, from 0 at the left", |at| at.state.status.pacman.x() as f64),

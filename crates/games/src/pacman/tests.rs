@@ -64,7 +64,8 @@ fn a_ghost_snaps_east_or_north_as_its_fear_ends() {
         ((5, 2), North, (5, 3)),
     ] {
         let mut state = State::new(&game.maze);
-        (state.ghosts[0].at, state.ghosts[0].timer) = (Point::cell(start.0, start.1), 1);
+        state.ghosts[0].at = Point::cell(start.0, start.1);
+        state.ghosts[0].timer = 1;
         state.move_ghost(&game.maze, 0, way, &mut ());
         assert_eq!((state.ghosts[0].at, state.ghosts[0].heading), (Point::cell(end.0, end.1), way));
     }
@@ -79,8 +80,10 @@ fn ghosts_move_by_number_then_from_the_left_then_from_the_bottom() {
 #[test]
 fn a_directional_ghost_takes_a_best_move_four_times_in_five() {
     let game = walled(&["P  ", " G ", "  ."]);
-    let (ghost, pacman) = (State::new(&game.maze).ghosts[0], game.maze.pacman);
-    let (mut rng, mut counts) = (Rng::from_seed(1), [0.0_f32; 5]);
+    let ghost = State::new(&game.maze).ghosts[0];
+    let pacman = game.maze.pacman;
+    let mut rng = Rng::from_seed(1);
+    let mut counts = [0.0_f32; 5];
     for _ in 0..40_000 {
         counts[GhostAgent::Directional.choose(&game.maze, ghost, pacman, &mut rng) as usize] += 1.0;
     }
@@ -119,7 +122,8 @@ fn outside_agents_see_the_whole_state() {
 fn all_of_each_bundled_maze_can_be_reached() {
     for bundled in &BUNDLED {
         let game = game(&bundled.maze().text, "random");
-        let (maze, walks) = (&game.maze, game.walks_from(game.maze.pacman));
+        let maze = &game.maze;
+        let walks = game.walks_from(game.maze.pacman);
         let things = maze.food.iter().chain(maze.capsules.iter()).chain(maze.ghosts.clone());
         assert!(things.map(|cell| walks.to(cell)).all(|steps| steps < 100), "{}", bundled.name);
         let Picture::Grid { tiles, .. } = game.frame(&State::new(maze), None).picture else {
@@ -167,7 +171,8 @@ fn damage(bytes: &[u8], rng: &mut Rng) -> Vec<u8> {
 
 #[test]
 fn a_damaged_maze_is_refused_by_place_or_plays_to_its_end() {
-    let (mut rng, mut played) = (Rng::from_seed(3), 0);
+    let mut rng = Rng::from_seed(3);
+    let mut played = 0;
     for bundled in BUNDLED.iter().cycle().take(4000) {
         let bytes = damage(bundled.maze().text.as_bytes(), &mut rng);
         match Maze::parse(&String::from_utf8_lossy(&bytes)) {
@@ -191,7 +196,8 @@ fn a_damaged_maze_is_refused_by_place_or_plays_to_its_end() {
 fn a_damaged_position_is_answered_or_refused() {
     let game = game(&BUNDLED[0].maze().text, "random");
     let line = br#"{"moves":["West","East","North","Stop","East","North","East"]}"#;
-    let (mut rng, mut refused) = (Rng::from_seed(4), 0);
+    let mut rng = Rng::from_seed(4);
+    let mut refused = 0;
     assert!(game.analyze(&serde_json::from_slice(line).unwrap()).is_ok());
 
     for _ in 0..3000 {
@@ -213,7 +219,8 @@ fn a_damaged_archive_gives_only_valid_mazes() {
     writer.write_all(BUNDLED[0].maze().text.as_bytes()).unwrap();
 
     let archive = writer.finish().unwrap().into_inner();
-    let (mut rng, mut found) = (Rng::from_seed(5), 0);
+    let mut rng = Rng::from_seed(5);
+    let mut found = 0;
     for _ in 0..2000 {
         let mut haul = maze::import::Haul::default();
         _ = haul.unzip(Cursor::new(damage(&archive, &mut rng)));
@@ -232,19 +239,22 @@ pub(super) fn agent(
     let kind = Pacman::agents().into_iter().find(|kind| kind.info.name == name).unwrap();
     let mut params = edit(Params::defaults(&kind.info.params));
     (kind.resolve)(game, &mut params, &mut Lookup::default()).unwrap();
-    let (cancel, setup) = (AtomicBool::new(false), Params::default());
+    let cancel = AtomicBool::new(false);
+    let setup = Params::default();
     let preparation = Preparation { cancel: &cancel, report: &|_, _, _| {}, setup: &setup };
     (kind.prepare)(game, &params, &preparation).unwrap()(game).unwrap()
 }
 
 #[test]
 fn alpha_beta_and_minimax_choose_alike() {
-    let (mut rng, cancel, mut nodes) = (Rng::from_seed(6), AtomicBool::new(false), [[0; 2]; 2]);
+    let mut rng = Rng::from_seed(6);
+    let cancel = AtomicBool::new(false);
+    let mut nodes = [[0; 2]; 2];
     for bundled in BUNDLED.iter().cycle().take(150) {
         let game = game(&bundled.maze().text, rng.pick(&["random", "directional"]));
         let eval = rng.pick(&["score", "score", "reflex", "better"]);
-        let (preset, distance) =
-            (rng.pick(&["course", "write-up"]), rng.pick(&["manhattan", "maze"]));
+        let preset = rng.pick(&["course", "write-up"]);
+        let distance = rng.pick(&["manhattan", "maze"]);
         let depth = i64::from(1 + rng.below(if game.maze.ghosts.len() > 2 { 2 } else { 4 }));
         let edit = |params: Params| {
             params
@@ -259,7 +269,8 @@ fn alpha_beta_and_minimax_choose_alike() {
         while !state.is_over() && state.status.steps < 80 {
             let seed = rng.next_u64();
             let [full, pruned] = [0, 1].map(|index| {
-                let (mut ties, mut answer) = (Rng::from_seed(seed), Position::new());
+                let mut ties = Rng::from_seed(seed);
+                let mut answer = Position::new();
                 let mut context = Context::new(&mut ties, &cancel, &mut nodes[index]);
                 let way = agents[index].choose(&game, &state, &mut context).unwrap();
                 agents[index].explain(&mut answer);

@@ -57,7 +57,8 @@ fn draw(view: &Position, ghosts: &[Json]) -> Option<String> {
     put(&field(view, "pacman")?["start"], b'P')?;
 
     // Ghosts move in the order of their digits, and those of one digit by x and then by y.
-    let (mut digit, mut last) = (b'1', None);
+    let mut digit = b'1';
+    let mut last = None;
     for start in ghosts.iter().map(|ghost| &ghost["start"]) {
         digit += u8::from(pair(start) < last);
         last = pair(start);

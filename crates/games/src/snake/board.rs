@@ -38,8 +38,8 @@ impl Snake {
     pub(super) fn with_sides(width: usize, height: usize, max_hungry_steps: u32) -> Self {
         let stride = height as u16 + 1;
         let slots = (width + 2) * usize::from(stride);
-        let (coordinates, floor) =
-            (vec![(0, 0); slots], SquareSet::empty(slots - usize::from(stride)));
+        let coordinates = vec![(0, 0); slots];
+        let floor = SquareSet::empty(slots - usize::from(stride));
         let beside = Box::new(std::array::from_fn(|cell| beside(1 << cell, stride.into())));
 
         let mut game = Self { width, height, stride, coordinates, beside, floor, max_hungry_steps };
@@ -83,7 +83,8 @@ impl Snake {
     /// The number of moves between two cells on an empty board.
     #[inline]
     pub fn distance(&self, from: Square, to: Square) -> usize {
-        let (from, to) = (self.coordinates(from), self.coordinates(to));
+        let from = self.coordinates(from);
+        let to = self.coordinates(to);
         from.0.abs_diff(to.0) + from.1.abs_diff(to.1)
     }
 

@@ -18,15 +18,18 @@ impl Body {
     pub fn new(game: &Snake, cells: &[Square]) -> Self {
         let mut ring: Vec<_> = cells.iter().rev().copied().collect();
         ring.resize(game.area().next_power_of_two(), Square::default());
-        let (head, tail) = (cells[0].0.into(), ring[0]);
+        let head = cells[0].0.into();
+        let tail = ring[0];
         Self { ring: ring.into(), tail_slot: 0, length: cells.len(), head, tail }
     }
 
     /// Becomes a copy of another body on the same board, without allocating.
     pub fn copy_from(&mut self, other: &Self) {
         self.ring.copy_from_slice(&other.ring);
-        (self.tail_slot, self.length) = (other.tail_slot, other.length);
-        (self.head, self.tail) = (other.head, other.tail);
+        self.tail_slot = other.tail_slot;
+        self.length = other.length;
+        self.head = other.head;
+        self.tail = other.tail;
     }
 
     /// From tail to head.
@@ -54,9 +57,12 @@ impl Body {
     /// Returns the new tail.
     #[inline]
     pub fn slide(&mut self, head: Square) -> Square {
-        let (tail_slot, head_slot) = (self.slot(1), self.slot(self.length));
+        let tail_slot = self.slot(1);
+        let head_slot = self.slot(self.length);
         self.ring[head_slot] = head;
-        (self.head, self.tail, self.tail_slot) = (head.0.into(), self.ring[tail_slot], tail_slot);
+        self.head = head.0.into();
+        self.tail = self.ring[tail_slot];
+        self.tail_slot = tail_slot;
         self.tail
     }
 }

@@ -41,7 +41,8 @@ impl Learnable for Snake {
     fn table_key(&self, state: &State, key: &mut Key) {
         let from_neck = |neck| self.around(neck).iter().position(|&next| next == state.head());
         let heading = state.body().nth(1).and_then(from_neck).map_or(0, |way| way + 1);
-        let (head, food) = (self.coordinates(state.head()), self.coordinates(state.food()));
+        let head = self.coordinates(state.head());
+        let food = self.coordinates(state.food());
         key.push(self.open_directions(state).into(), 4);
         key.push(heading as u64, 4);
         for lies_there in [food.0 > head.0, food.0 < head.0, food.1 > head.1, food.1 < head.1] {

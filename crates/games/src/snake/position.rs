@@ -104,7 +104,8 @@ fn read_body(game: &Snake, json: &Json) -> Result<Vec<Square>, String> {
             return Err(fail(format!("repeats {}; a snake cannot cross itself", shown(cell))));
         }
         if let Some(&last) = body.last().filter(|&&last| !game.are_adjacent(last, cell)) {
-            let (cell, last) = (shown(cell), shown(last));
+            let cell = shown(cell);
+            let last = shown(last);
             let fix = "list the squares in order, from head to tail";
             return Err(fail(format!("is {cell}, which is not next to {last}; {fix}")));
         }
@@ -120,7 +121,8 @@ fn read_cell(game: &Snake, json: &Json) -> Result<Square, String> {
     let (x, y) = position::pair(json).ok_or("must be [x, y], two whole numbers such as [4, 5]")?;
     let inside = usize::try_from(x).ok().zip(usize::try_from(y).ok());
     inside.and_then(|(x, y)| game.cell(x, y)).ok_or_else(|| {
-        let (right, bottom) = (game.width() - 1, game.height() - 1);
+        let right = game.width() - 1;
+        let bottom = game.height() - 1;
         format!(
             "is [{x},{y}], off the board: x runs from 0 to {right} and y from 0 to {bottom}; \
              `width` and `height` set the board"

@@ -71,7 +71,8 @@ impl Game for Snake {
             }
             _ => Err(Problem::new(key, format!("`{key}` must be from {least} to {most}"))),
         };
-        let (width, height) = (read("width", 2, MAX_SIDE)?, read("height", 2, MAX_SIDE)?);
+        let width = read("width", 2, MAX_SIDE)?;
+        let height = read("height", 2, MAX_SIDE)?;
         Ok(Self::with_sides(width, height, read("max_hungry_steps", 1, MAX_HUNGRY_STEPS)? as u32))
     }
 

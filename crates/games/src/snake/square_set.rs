@@ -69,7 +69,8 @@ impl SquareSet {
 #[inline]
 pub(super) fn bit(cell: Square) -> u128 {
     static BITS: [u128; 256] = {
-        let (mut bits, mut index) = ([0; 256], 0);
+        let mut bits = [0; 256];
+        let mut index = 0;
         while index < 128 {
             bits[index] = 1 << index;
             index += 1;

@@ -139,7 +139,8 @@ impl State {
     pub(super) fn foresee(&mut self, game: &Snake, before: &Self, to: Square) {
         self.body.copy_from(&before.body);
         self.open.copy_from(&before.open);
-        (self.food, self.steps) = (before.food, before.steps + 1);
+        self.food = before.food;
+        self.steps = before.steps + 1;
 
         self.open.remove(to);
         if to == self.food {

@@ -58,9 +58,10 @@ pub(super) fn all() -> Vec<Term<Snake>> {
 }
 
 fn distance_to(at: &Scene, target: Square) -> f64 {
-    match at.by_maze {
-        true => explore(at.game, at.state, Some(target)).steps.map_or(f64::INFINITY, f64::from),
-        false => at.game.distance(at.state.head(), target) as f64,
+    if at.by_maze {
+        explore(at.game, at.state, Some(target)).steps.map_or(f64::INFINITY, f64::from)
+    } else {
+        at.game.distance(at.state.head(), target) as f64
     }
 }
 
@@ -82,7 +83,8 @@ fn explore(game: &Snake, state: &State, target: Option<Square>) -> Explored {
     };
 
     let goal = target.map_or(0, |target| 1 << target.0);
-    let (mut layer, mut steps) = (1_u128 << state.head().0, 0);
+    let mut layer = 1_u128 << state.head().0;
+    let mut steps = 0;
     let mut unseen = open & !layer;
     while layer != 0 && layer & goal == 0 {
         layer = beside(layer, game.stride()) & unseen;
@@ -100,7 +102,8 @@ fn explore_square_by_square(game: &Snake, state: &State, target: Option<Square>)
     let mut queue = Vec::with_capacity(game.area());
     queue.push((state.head(), 0));
 
-    let (mut next, mut free_squares) = (0, 0);
+    let mut next = 0;
+    let mut free_squares = 0;
     while let Some(&(square, steps)) = queue.get(next) {
         if Some(square) == target {
             return Explored { steps: Some(steps), free_squares };

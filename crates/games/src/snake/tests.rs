@@ -60,7 +60,8 @@ fn random_games_agree_with_a_plain_model() {
 
 #[test]
 fn food_is_uniform_over_the_free_cells() {
-    let (game, mut rng) = (board(9, 9), Rng::from_seed(2));
+    let game = board(9, 9);
+    let mut rng = Rng::from_seed(2);
     let mut counts = vec![0_i32; game.slots()];
     (0..80_000).for_each(|_| counts[game.start(0, &mut rng).food().index()] += 1);
     counts.retain(|&count| count > 0);
@@ -168,11 +169,13 @@ fn a_finished_position_has_no_moves() {
 
 #[test]
 fn damaged_positions_are_refused_or_valid() {
-    let (game, mut rng) = (board(6, 6), Rng::from_seed(3));
+    let game = board(6, 6);
+    let mut rng = Rng::from_seed(3);
     let clean = br#"{"body":[[2,2],[2,3],[3,3],[3,2],[4,2]],"food":[5,0]}"#;
     let pieces = ["", "0", "5", "-", "9e99", ".5", ",", "[", "]", "[]", "null", "\"nan\"", "{}"];
 
-    let (mut refused, mut valid) = (0, 0);
+    let mut refused = 0;
+    let mut valid = 0;
     for _ in 0..20_000 {
         let mut text = clean.to_vec();
         for _ in 0..=rng.below(2) {

@@ -149,7 +149,8 @@ impl Board {
     #[inline]
     pub(super) fn random_end(self, rng: &mut Rng) -> Self {
         let draws: [u32; 8] = rng.below_falling(9 - self.steps);
-        let (mut board, mut end) = (self, self);
+        let mut board = self;
+        let mut end = self;
         for draw in draws.into_iter().chain([0]) {
             board = board.after(board.free().traits().members[draw as usize]);
             end = select_unpredictable(end.is_over(), end, board);

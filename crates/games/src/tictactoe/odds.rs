@@ -46,7 +46,9 @@ pub struct Odds {
 impl Odds {
     /// The chances of a player in `seat` who picks uniformly among the cells that `moves` gives.
     pub(super) fn of(moves: impl Fn(Board) -> Cells, seat: Seat, rival: Rival) -> Self {
-        let (mut win, mut draw, mut loss) = (0, 0, 0);
+        let mut win = 0;
+        let mut draw = 0;
+        let mut loss = 0;
         let mut lines = vec![(Board::default(), CERTAIN)];
         while let Some((board, chance)) = lines.pop() {
             match board.winner() {

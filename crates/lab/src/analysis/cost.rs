@@ -26,7 +26,8 @@ pub(super) fn columns(plan: &Plan) -> Vec<String> {
 /// The figures over all moves of some cells, each with whether it is seen from its opponent's side.
 pub(super) fn figures(results: &Results, cells: &[(usize, bool)]) -> Vec<Figure> {
     let plan = &results.plan;
-    let (mut sums, mut counts_nodes) = ([Cost::default(); 2], [true; 2]);
+    let mut sums = [Cost::default(); 2];
+    let mut counts_nodes = [true; 2];
     for &(cell, as_opponent) in cells.iter().filter(|_| plan.cost) {
         let (own, _) = total(results, cell);
         for (team, entrant) in plan.cells[cell].entrants().enumerate() {
@@ -43,7 +44,8 @@ pub(super) fn figures(results: &Results, cells: &[(usize, bool)]) -> Vec<Figure>
 
 /// A cell's sums, and how many of its games they cover.
 pub(super) fn total(results: &Results, cell: usize) -> ([Cost; 2], u64) {
-    let (mut sums, mut games) = ([Cost::default(); 2], 0);
+    let mut sums = [Cost::default(); 2];
+    let mut games = 0;
     // What cannot be read counts as not measured, which a caveat then says.
     let _ = results.for_costs_in(cell, 0..u64::MAX, &mut |_, costs| {
         sums.iter_mut().zip(&costs).for_each(|(sum, cost)| sum.merge(cost));

@@ -160,7 +160,8 @@ pub fn narrowed<'a>(sheet: Sheet<'a>, options: &RowOptions) -> Result<Sheet<'a>,
     let filter = Filter::new(&options.conditions, &sheet.columns)?;
     let top = options.top.unwrap_or(u64::MAX);
     let rows = Sheet::streamed(sheet.columns.clone(), move |visit| {
-        let (mut count, mut is_full) = (0, false);
+        let mut count = 0;
+        let mut is_full = false;
         let walked = sheet.for_each_row(&mut |row| {
             if filter.passes(row) {
                 visit(row)?;

@@ -22,9 +22,10 @@ pub fn outcome_name<'a>(plan: &'a Plan, record: &Record) -> &'a str {
 
 /// A game's score in the game's own unit.
 pub fn score(plan: &Plan, record: &Record) -> Value {
-    match plan.scoring.points {
-        true => Value::Float(f64::from(record.outcome.score) * plan.scoring.score_unit()),
-        false => Value::Int(record.outcome.score.into()),
+    if plan.scoring.points {
+        Value::Float(f64::from(record.outcome.score) * plan.scoring.score_unit())
+    } else {
+        Value::Int(record.outcome.score.into())
     }
 }
 
@@ -71,7 +72,8 @@ pub fn sheet(runs: &[Results]) -> Sheet<'_> {
                 let mut row = labels.values(plan, index);
                 let mut costs = GameCosts::new(results, index);
                 results.for_each_game(index, &mut |run, record, _| {
-                    let (outcome, score) = (record.outcome, score(plan, record));
+                    let outcome = record.outcome;
+                    let score = score(plan, record);
                     let ending = Value::from(outcome_name(plan, record));
                     row.truncate(labels.names.len());
                     row.extend(

@@ -61,7 +61,8 @@ pub(super) fn standings(
     pooling: &Pooling,
     rows: &[(Vec<Datum>, Group)],
 ) -> Result<Vec<Standing>, Error> {
-    let (columns, parts) = (results.plan.label_columns(), parts_of_columns(&results.plan));
+    let columns = results.plan.label_columns();
+    let parts = parts_of_columns(&results.plan);
     let [settings, names] = [Part::Setup, Part::Agent].map(|part| {
         let own = (0..pooling.kept.len()).filter(|&at| parts[pooling.kept[at]] == part);
         let own: Vec<_> = own.collect();
@@ -70,7 +71,8 @@ pub(super) fn standings(
         titles(&columns, &labels.collect::<Vec<_>>())
     });
 
-    let (mut leagues, mut numbers) = (Vec::<Vec<usize>>::new(), HashMap::new());
+    let mut leagues = Vec::<Vec<usize>>::new();
+    let mut numbers = HashMap::new();
     for (row, setting) in settings.iter().enumerate() {
         let number = *numbers.entry(setting).or_insert(leagues.len());
         leagues.resize(numbers.len(), Vec::new());
@@ -86,14 +88,16 @@ pub(super) fn standings(
         let ratings = league.ratings(pooling)?;
         for &row in own {
             let standing = &mut standings[row];
-            (standing.league, standing.setting) = (number, settings[row].clone());
+            standing.league = number;
+            standing.setting = settings[row].clone();
             standing.name = names[row].clone();
         }
 
         for (&place, &elo) in league.players.iter().zip(&ratings) {
             let shown = |elo: Estimate| elo.value.map(f64::round);
             let ahead = ratings.iter().filter(|&&other| shown(other) > shown(elo)).count();
-            (standings[own[place]].rank, standings[own[place]].elo) = (Some(ahead + 1), elo);
+            standings[own[place]].rank = Some(ahead + 1);
+            standings[own[place]].elo = elo;
         }
 
         for (pairing, member) in league.pairings.iter().zip(&league.members) {
@@ -145,7 +149,8 @@ impl<'a> League<'a> {
                 })
             });
 
-            let (tally, measure) = (&results.cells[member.cell].tally, stats::elo_measure(scoring));
+            let tally = &results.cells[member.cell].tally;
+            let measure = stats::elo_measure(scoring);
             league.members.push(member);
             league.pairings.push(Pairing {
                 players,
@@ -160,7 +165,8 @@ impl<'a> League<'a> {
     }
 
     fn ratings(&self, pooling: &Pooling) -> Result<Vec<Estimate>, Error> {
-        let (results, count) = (self.results, self.players.len());
+        let results = self.results;
+        let count = self.players.len();
         let mut ratings = Ratings::fit(count, &self.pairings);
         if results.journal.is_none() {
             return Ok(ratings

@@ -19,7 +19,8 @@ pub fn first_and_lost(
     effort: u128,
     work: u128,
 ) -> Result<[BTreeMap<u64, Ending>; 2], Error> {
-    let (mut first, mut lost) = (BTreeMap::new(), BTreeMap::new());
+    let mut first = BTreeMap::new();
+    let mut lost = BTreeMap::new();
     let mut spent = [0; 2];
     results.for_each_game(cell, &mut |run, record, _| {
         let ending = record.outcome.ending;

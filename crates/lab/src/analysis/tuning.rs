@@ -30,9 +30,8 @@ impl SearchRecord {
     /// The columns that tell the start from the winner.
     pub fn label_columns(&self, results: &Results) -> Vec<String> {
         let shown = &results.plan.shown;
-        let column = |(key, _): &(String, f64)| match shown.setup.contains(key) {
-            true => format!("agent_{key}"),
-            false => key.clone(),
+        let column = |(key, _): &(String, f64)| {
+            if shown.setup.contains(key) { format!("agent_{key}") } else { key.clone() }
         };
 
         std::iter::once("agent".to_owned()).chain(self.stakes.iter().map(column)).collect()

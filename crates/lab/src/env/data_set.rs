@@ -67,17 +67,20 @@ impl Run {
                 let (position, world) = rules.deal(saved.source.conditions, run);
                 let mut state = State::real(position, world);
                 for step in 0..playback.move_count() {
-                    let (seat, mv) = (state.seat().unwrap_or(0), playback.move_json(step));
+                    let seat = state.seat().unwrap_or(0);
+                    let mv = playback.move_json(step);
                     state.observe(seat, grow(&mut set.observations, spaces.observation_size())?)?;
                     if with_masks {
                         state.mask(grow(&mut set.masks, spaces.actions)?);
                     }
 
-                    let (result, contest) = (playback.seat_outcome(seat), state.contest());
+                    let result = playback.seat_outcome(seat);
+                    let contest = state.contest();
                     let is_draw = contest.is_match() && result.ending == Ending::DRAW;
                     let outcome =
                         if result.ending == Ending::WIN { 1 } else { i8::from(is_draw) - 1 };
-                    let (action, score) = (state.action(&mv)?, contest.score(result));
+                    let action = state.action(&mv)?;
+                    let score = contest.score(result);
                     set.decisions.push(Decision {
                         cell: index,
                         run,

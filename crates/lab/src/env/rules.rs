@@ -50,7 +50,9 @@ impl Rules {
         let values = single.setup.values.iter();
         let setup = values.map(|(key, value)| (key.clone(), serde_json::json!(value))).collect();
         let encoded = encode(catalogue, single, &AtomicBool::new(false))?;
-        let (catalogue, facts, spaces) = (catalogue.clone(), game.info().facts, encoded.spaces());
+        let catalogue = catalogue.clone();
+        let facts = game.info().facts;
+        let spaces = encoded.spaces();
         Ok(Self { catalogue, facts, changes, setup, notes, seating, encoded, spaces })
     }
 

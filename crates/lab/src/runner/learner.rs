@@ -42,7 +42,9 @@ impl<'a> Learners<'a> {
         report: Report<'a>,
     ) -> Self {
         let players = prepared.clone().players(conditions);
-        let (is_trained, trainings, next) = (false, 0, 0);
+        let is_trained = false;
+        let trainings = 0;
+        let next = 0;
         Self { cell, prepared, conditions, report, players, is_trained, trainings, next }
     }
 
@@ -111,7 +113,9 @@ impl<'a> Learners<'a> {
 impl AnyPlayers for Learners<'_> {
     fn play(&mut self, run: u64, cancel: &AtomicBool) -> Result<Record, Halt> {
         if run < self.next {
-            (self.is_trained, self.trainings, self.next) = (false, 0, 0);
+            self.is_trained = false;
+            self.trainings = 0;
+            self.next = 0;
         }
 
         while self.next < run {

@@ -174,7 +174,9 @@ pub fn run(mut job: Job, observer: &mut dyn Observer) -> Result<Finish, Error> {
             return Ok(finish);
         };
 
-        (job.cells, job.threads, is_retry) = (finish.cells, (threads / 2).max(1), true);
+        job.cells = finish.cells;
+        job.threads = (threads / 2).max(1);
+        is_retry = true;
         observer.shortage(lacking, job.threads);
         shortage::raise_limits();
         std::thread::sleep(BETWEEN_ROUNDS);
@@ -212,7 +214,8 @@ fn play_round(
     is_last_round: bool,
     observer: &mut dyn Observer,
 ) -> Finish {
-    let (threads, cells) = (pool.current_num_threads(), std::mem::take(&mut job.cells));
+    let threads = pool.current_num_threads();
+    let cells = std::mem::take(&mut job.cells);
     let slots = job.preparations.slots_by_cell(&*job.game, &job.plan);
     let shared = Arc::new(Shared {
         schedule: Mutex::new(Schedule::new(job.plan.clone(), cells, slots, threads)),

@@ -60,7 +60,8 @@ impl Preparations {
         cancel: &AtomicBool,
         report: &dyn Fn(&str, u64, u64),
     ) -> Result<Arc<dyn PreparedCell>, Halt> {
-        let (known, cell) = (self.index(game, plan), &plan.cells[index]);
+        let known = self.index(game, plan);
+        let cell = &plan.cells[index];
         let rules = game
             .rules(&cell.setup)
             .map_err(|problem| Halt::Unusable { by_opponent: false, fault: problem.into() })?;
@@ -110,9 +111,10 @@ impl Index {
 
             // The copies of an outside program are judged cell by cell, so they share nothing.
             let fresh = slots.len();
-            let slot = match entrant.outside {
-                true => fresh,
-                false => *numbers.entry(identity(cell, entrant, staged_by)).or_insert(fresh),
+            let slot = if entrant.outside {
+                fresh
+            } else {
+                *numbers.entry(identity(cell, entrant, staged_by)).or_insert(fresh)
             };
             slots.resize_with(slots.len().max(slot + 1), Slot::default);
             slots[slot].stages.entry(stage).or_default().users += 1;
@@ -133,7 +135,8 @@ fn identity(cell: &Cell, entrant: &Entrant, staged_by: Option<&str>) -> String {
         serde_json::json!([values, params.attachments])
     };
 
-    let (setup, agent) = (without(&cell.setup, Some("seat")), without(&entrant.params, staged_by));
+    let setup = without(&cell.setup, Some("seat"));
+    let agent = without(&entrant.params, staged_by);
     format!("{} {setup} {agent}", entrant.kind)
 }
 

@@ -145,8 +145,8 @@ impl Schedule {
         };
 
         let cell = seated.filter(stays).or_else(|| self.cheapest())?;
-        let (per_deal, threads) =
-            (self.plan.cells[cell].games_per_deal(), self.claims.len() as u64);
+        let per_deal = self.plan.cells[cell].games_per_deal();
+        let threads = self.claims.len() as u64;
         let is_sequential = self.plan.cells[cell].is_sequential();
         let games = self.change(cell, |queue| {
             let free = queue.progress.missing.pop_front()?;
@@ -221,7 +221,8 @@ impl Schedule {
     }
 
     fn give_up_if_hopeless(&mut self, index: usize) {
-        let (cell, queue) = (&self.plan.cells[index], &self.queues[index]);
+        let cell = &self.plan.cells[index];
+        let queue = &self.queues[index];
         let side = queue.side_that_always_times_out();
         let Some(entrant) = side.and_then(|side| cell.entrants().nth(side)) else { return };
 

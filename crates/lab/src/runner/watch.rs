@@ -78,7 +78,8 @@ pub(super) fn watch(
             }
         }
 
-        let ((done, total), task) = (schedule.progress(), schedule.task.clone());
+        let (done, total) = schedule.progress();
+        let task = schedule.task.clone();
         let is_over = schedule.workers_left == 0 || halted_at.is_some_and(|at| now - at >= GRACE);
         drop(schedule);
         shared.looks.fetch_add(1, SeqCst);

@@ -43,7 +43,9 @@ struct Worker<'a> {
 }
 
 pub(super) fn work(shared: &Shared, index: usize) {
-    let (signals, batch, witness) = (&shared.signals[index], Batch::default(), Witness::default());
+    let signals = &shared.signals[index];
+    let batch = Batch::default();
+    let witness = Witness::default();
     let mut worker = Worker { shared, signals, seated: None, batch, witness };
     while let Some(claim) = worker.claim(index) {
         let (mut done, warnings) = process::collect_warnings(|| worker.play(&claim));
@@ -55,7 +57,8 @@ pub(super) fn work(shared: &Shared, index: usize) {
         let mut schedule = lock(&shared.schedule);
         let is_over = schedule.settle(index, claim.cell, done);
         if sink_error.is_some() {
-            (schedule.halted, schedule.sink_error) = (true, sink_error);
+            schedule.halted = true;
+            schedule.sink_error = sink_error;
         }
 
         let witness = is_over.then(|| schedule.claim_recheck(index, claim.cell)).flatten();
@@ -129,7 +132,8 @@ impl Worker<'_> {
             self.seated = None;
         }
 
-        (done.witness, done.is_seated) = (self.witness.clone(), self.seated.is_some());
+        done.witness = self.witness.clone();
+        done.is_seated = self.seated.is_some();
         if let Ok(Err(Halt::Unusable { fault, .. })) = &ended {
             done.lacking = self.shared.lacking(fault);
         }
@@ -172,7 +176,8 @@ impl Worker<'_> {
             return Ok(());
         }
 
-        (self.seated, self.witness) = (None, Witness::default());
+        self.seated = None;
+        self.witness = Witness::default();
         let Shared { plan, game, prepared_cells, preparations, schedule, .. } = self.shared;
         let cell = &plan.cells[index];
         let mut slot = lock(&prepared_cells[index]);
@@ -193,16 +198,18 @@ impl Worker<'_> {
         self.signals.beat();
         lock(schedule).mark_prepared(index);
 
-        let (conditions, signals) = (plan.conditions(cell), self.signals);
+        let conditions = plan.conditions(cell);
+        let signals = self.signals;
         let report = move |task: Option<(&str, u64, u64)>| {
             signals.beat();
             let words =
                 task.map(|(task, done, total)| format!("cell {index}: {task} {done}/{total}"));
             lock(schedule).task = words.unwrap_or_default();
         };
-        let players: Box<dyn AnyPlayers> = match cell.is_sequential() {
-            true => Box::new(Learners::new(cell, prepared, conditions, Box::new(report))),
-            false => prepared.players(conditions),
+        let players: Box<dyn AnyPlayers> = if cell.is_sequential() {
+            Box::new(Learners::new(cell, prepared, conditions, Box::new(report)))
+        } else {
+            prepared.players(conditions)
         };
         self.seated = Some((index, players));
         Ok(())
@@ -222,7 +229,8 @@ impl Worker<'_> {
 
         // A clock or another program may vary in ways that the streams do not show.
         let is_unseeded = !cell.is_repeatable() || cell.is_outside();
-        let (is_rechecked, cycle) = (recheck::applies_to(cell), cell.cycle());
+        let is_rechecked = recheck::applies_to(cell);
+        let cycle = cell.cycle();
         let mut deal = [Record::default(); 2];
         let deal = &mut deal[..cell.games_per_deal() as usize];
 

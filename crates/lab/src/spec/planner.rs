@@ -190,9 +190,11 @@ fn shown(spec: &CheckedSpec) -> [Vec<String>; 3] {
 
 /// Keeps a list of the first deal like each one, and notes it, if any deal is like another.
 fn alike_starts(firsts: Vec<u64>, lookup: &mut Lookup) -> Option<Arc<[u64]>> {
-    let (all, different) = (firsts.len(), different_starts(&firsts));
+    let all = firsts.len();
+    let different = different_starts(&firsts);
     (different < all as u64).then(|| {
-        let (all, different) = (words::grouped(all as u64), words::counted(different, "position"));
+        let all = words::grouped(all as u64);
+        let different = words::counted(different, "position");
         lookup.note(format!("the {all} openings come to only {different}"));
         firsts.into()
     })

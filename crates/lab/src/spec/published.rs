@@ -46,7 +46,8 @@ pub(super) fn add(
     let mut valid = vec!["where", "runs", "source"];
     valid.extend(names.iter().map(String::as_str));
 
-    let (before, after) = (wordings(as_written), wordings(changed));
+    let before = wordings(as_written);
+    let after = wordings(changed);
     let mut columns: Vec<&str> = before.iter().flatten().map(|(column, _)| &**column).collect();
     columns.sort();
     columns.dedup();
@@ -106,7 +107,8 @@ fn wordings(spec: &CheckedSpec) -> Vec<Wording> {
         agents
     };
 
-    let (agents, opponents) = (expand(&spec.agents), expand(&spec.opponents));
+    let agents = expand(&spec.agents);
+    let opponents = expand(&spec.opponents);
     let mut all = Vec::new();
     for setup in spec.setups.iter().flat_map(|section| section.combinations(Path::new(""))) {
         for ((label, params), opponent) in spec.pairings(&agents, &opponents) {

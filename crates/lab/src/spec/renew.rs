@@ -41,7 +41,8 @@ pub fn renew(
         )));
     }
 
-    let (home, mut lookup) = (home_of_programs(&plan, folder)?, Lookup::default());
+    let home = home_of_programs(&plan, folder)?;
+    let mut lookup = Lookup::default();
     note_revision(&plan.game, &mut plan.revision, game.info().facts.revision, &mut lookup);
     for cell in &mut plan.cells {
         renew_entrants(cell, &*game, &home, &mut lookup).map_err(refuse)?;
@@ -54,7 +55,8 @@ pub fn renew(
 
 /// Only what is the same in every cell can change, as the sweeps have been expanded.
 fn apply(plan: &mut Plan, change: &Override) -> Checked<()> {
-    let (entry, is_top) = (&change.entry, change.scope == Scope::Top);
+    let entry = &change.entry;
+    let is_top = change.scope == Scope::Top;
     match names::find(&entry.key, ["runs", "seed"]).filter(|_| is_top) {
         Some("seed") => plan.seed = value::count("seed", 0..=i64::MAX, &entry.node)?,
         Some(_) => {
@@ -112,7 +114,8 @@ fn renew_entrants(
         let info = game.info().agent(&entrant.kind)?;
         note_revision(info.name, &mut entrant.revision, info.revision, lookup);
         entrant.counters = info.counters.iter().map(|&name| name.to_owned()).collect();
-        (entrant.memoryless, entrant.unseeded) = (info.memoryless, info.unseeded);
+        entrant.memoryless = info.memoryless;
+        entrant.unseeded = info.unseeded;
         if !entrant.outside {
             continue;
         }

@@ -35,7 +35,8 @@ impl Single {
     ) -> Result<Self, Error> {
         let resolve = || {
             let (section, drafts) = read(game.info(), setup, agent, changes)?;
-            let (mut lookup, folder) = (Lookup { strict, ..Lookup::default() }, Path::new(""));
+            let mut lookup = Lookup { strict, ..Lookup::default() };
+            let folder = Path::new("");
             let mut setup = section.combinations(folder).remove(0);
             let rules = planner::resolve_setup(game, &section, &mut setup, &mut lookup)?;
             let agent = planner::entrants(&drafts, &*rules, folder, &mut lookup)?.pop();

@@ -55,7 +55,8 @@ fn chances(rate: f64, seed_luck: f64, deal_luck: f64) -> Vec<[f64; LEVELS]> {
         luck.iter().map(|&seed| luck.map(|deal| chance(seed, deal))).collect()
     };
 
-    let (mut low, mut high) = (-20.0, 20.0);
+    let mut low = -20.0;
+    let mut high = 20.0;
     for _ in 0..24 {
         let middle = (low + high) / 2.0;
         let mean = table(middle).as_flattened().iter().sum::<f64>() / (LEVELS * LEVELS) as f64;
@@ -136,7 +137,8 @@ fn over(rate: f64, seeds: usize, seed_luck: f64, deal_luck: f64) -> Trial {
     let scoring = Scoring { endings: Vec::new(), roles: None, points: false };
     Box::new(move |rng, deals| {
         let luck: Vec<_> = (0..deals).map(|_| level(rng)).collect();
-        let (agents, mut whole) = (trained(rng, &chances, seeds, &luck), Ratio::default());
+        let agents = trained(rng, &chances, seeds, &luck);
+        let mut whole = Ratio::default();
         (0..deals).map(|deal| total(&agents, deal)).for_each(|(won, games)| whole.add(won, games));
 
         let measure = Measure::Rate(arena_core::model::Ending::WIN);
@@ -241,10 +243,13 @@ const KINDS: &[Kind] = &[
 
 /// The share of intervals that hold the truth, and their width over that of the plain ones.
 fn measure(worlds: &[Trial], deals: usize, trials: u32, rng: &mut Rng) -> (f64, Option<f64>) {
-    let (mut hits, mut count, mut widths) = (0, 0, [0.0; 2]);
+    let mut hits = 0;
+    let mut count = 0;
+    let mut widths = [0.0; 2];
     for world in worlds {
         for Found { estimate, truth, plain_width } in (0..trials).flat_map(|_| world(rng, deals)) {
-            let (lo, hi) = (estimate.lo.unwrap(), estimate.hi.unwrap());
+            let lo = estimate.lo.unwrap();
+            let hi = estimate.hi.unwrap();
             hits += u32::from(lo - 1e-9 <= truth && truth <= hi + 1e-9);
             count += 1;
             widths = [widths[0] + hi - lo, widths[1] + plain_width.unwrap_or(0.0)];
@@ -257,7 +262,8 @@ fn measure(worlds: &[Trial], deals: usize, trials: u32, rng: &mut Rng) -> (f64, 
 #[test]
 #[ignore = "takes about 20 seconds"]
 fn every_kind_of_interval_covers_the_truth() {
-    let (mut table, mut failures) = (String::new(), Vec::new());
+    let mut table = String::new();
+    let mut failures = Vec::new();
     for (seed, (name, world)) in (0..).zip(KINDS) {
         let worlds: Vec<_> = (0..RATES)
             .map(|at| world(0.01 + 0.98 * f64::from(at) / f64::from(RATES - 1)))

@@ -9,7 +9,8 @@ pub(super) const Z95: f64 = 1.959_963_984_540_054;
 pub(super) fn t95(freedom: f64) -> f64 {
     // The library's inversion loses digits for large samples, where this series has none to lose.
     if freedom >= 500.0 {
-        let (z, square) = (Z95, Z95 * Z95);
+        let z = Z95;
+        let square = Z95 * Z95;
         let first = z * (square + 1.0) / 4.0;
         let second = z * ((5.0 * square + 16.0) * square + 3.0) / 96.0;
         let third = z * (((3.0 * square + 19.0) * square + 17.0) * square - 15.0) / 384.0;

@@ -76,8 +76,8 @@ impl Measure {
 
         // Without chance, each value is one game.
         let least = self.estimate(if exact { fewest } else { ratio }, scoring, false);
-        let (spread, unit) =
-            (sample::spread(ratio, samples, sample::noise(samples)), self.unit(scoring));
+        let spread = sample::spread(ratio, samples, sample::noise(samples));
+        let unit = self.unit(scoring);
         let mean = Estimate::around(least.value, spread.margin());
         least.holding(match (self.kind(scoring), least.value) {
             (FigureKind::Rate | FigureKind::Points, Some(share)) => {
@@ -100,11 +100,10 @@ impl Measure {
 pub fn measures(scoring: &Scoring) -> Vec<(String, Measure)> {
     use Measure::{Rate, RoleScore, RoleWins, Score, Steps, StepsIfWon};
     let [win, draw, loss] = [Ending::WIN, Ending::DRAW, Ending::LOSS].map(Rate);
-    let in_order: &[Measure] = match scoring.is_match() {
-        true => {
-            &[win, draw, loss, Score, Steps, RoleWins(0), RoleWins(1), RoleScore(0), RoleScore(1)]
-        }
-        false => &[win, Score, StepsIfWon, Steps],
+    let in_order: &[Measure] = if scoring.is_match() {
+        &[win, draw, loss, Score, Steps, RoleWins(0), RoleWins(1), RoleScore(0), RoleScore(1)]
+    } else {
+        &[win, Score, StepsIfWon, Steps]
     };
     scoring.figure_names().into_iter().zip(in_order.iter().copied()).collect()
 }

@@ -92,11 +92,13 @@ impl Differences {
     /// `top` is the most that a game can add, for wins or points, whose spread it bounds.
     /// With `exact`, neither side drew any randomness.
     pub fn difference(&self, top: Option<f64>, exact: bool) -> Difference {
-        let (games, means) = (self.games, self.sides.map(|side| side.value()));
+        let games = self.games;
+        let means = self.sides.map(|side| side.value());
         let gap = self.gaps.value();
-        let (mut estimate, mut p_value) = match exact {
-            true => (Estimate::exact(gap), gap.map(|gap| f64::from(gap == 0.0))),
-            false => (self.interval(top), self.p_value()),
+        let (mut estimate, mut p_value) = if exact {
+            (Estimate::exact(gap), gap.map(|gap| f64::from(gap == 0.0)))
+        } else {
+            (self.interval(top), self.p_value())
         };
 
         if let (Some(gap), Some(fewest)) =
@@ -121,7 +123,8 @@ impl Differences {
     }
 
     fn p_value(&self) -> Option<f64> {
-        let (gaps, mean) = (&self.gaps, self.gaps.value()?);
+        let gaps = &self.gaps;
+        let mean = self.gaps.value()?;
         // When every gap has one size only the signs vary, and their test is exact.
         let one_size = i128::from(self.largest).pow(2) * i128::from(self.ahead + self.behind);
         if gaps.xx == one_size || gaps.error() == Some(0.0) {
@@ -144,7 +147,9 @@ impl Differences {
 
         // Agresti and Min's interval, which holds with few differences: it adds two deals, of
         // which half a deal is a full gap either way.
-        let (sum, total, per_deal) = (gaps.x as f64, deals + 2.0, gaps.y as f64 / deals);
+        let sum = gaps.x as f64;
+        let total = deals + 2.0;
+        let per_deal = gaps.y as f64 / deals;
         let full = top * per_deal;
         let margin = Z95 * (gaps.xx as f64 + full * full - sum * sum / total).sqrt();
         let bound = |sign: f64| (sum + sign * margin) / total / per_deal;

@@ -31,7 +31,8 @@ pub fn judge(
     published: f64,
     runs: Option<u64>,
 ) -> Verdict {
-    let (ratio, unit) = (tally.ratio(measure), measure.unit(scoring));
+    let ratio = tally.ratio(measure);
+    let unit = measure.unit(scoring);
     let error = if tally.is_exact() { Some(0.0) } else { ratio.error() };
     let (Some(ours), Some(error)) = (ratio.value(), error) else { return Verdict::Unknown };
 

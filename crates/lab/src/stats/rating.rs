@@ -96,7 +96,8 @@ impl<'a> Ratings<'a> {
     /// Adds to each player's `surprises` in one deal those of a pairing's amount and games.
     #[inline]
     pub fn credit(&self, surprises: &mut [f64], pairing: usize, (amount, games): (i64, i64)) {
-        let ((mean, worth), [a, b]) = (self.terms[pairing], self.pairings[pairing].players);
+        let (mean, worth) = self.terms[pairing];
+        let [a, b] = self.pairings[pairing].players;
         let surprise = (amount as f64 - mean * games as f64) * worth;
         surprises[a] += surprise;
         surprises[b] -= surprise;
@@ -145,7 +146,9 @@ impl<'a> Ratings<'a> {
         let variances: Vec<_> = self.pairings.iter().map(Pairing::variances).collect();
         let estimate = |player: usize| {
             // The pairings one by one say how well the variance is known, and what it lacks.
-            let (mut apart, mut unseen, mut shrunk) = (Spread::default(), 0.0, 0.0);
+            let mut apart = Spread::default();
+            let mut unseen = 0.0;
+            let mut shrunk = 0.0;
             for (pairing, &[measured, least]) in self.pairings.iter().zip(&variances) {
                 let [a, b] = pairing.players.map(|other| self.pull[player][other]);
                 let weight = ((a - b) * pairing.games()).powi(2);
@@ -159,8 +162,8 @@ impl<'a> Ratings<'a> {
 
             let spread =
                 apart.remeasured(self.deal_variances[player]).plus(self.sample_spreads[player]);
-            let (value, margin) =
-                (self.values[player], spread.plus(Spread::new(unseen, 1e9)).margin());
+            let value = self.values[player];
+            let margin = spread.plus(Spread::new(unseen, 1e9)).margin();
             let margin = if margin > 1e-6 { margin } else { 0.0 };
             Estimate::between(
                 value,
@@ -187,8 +190,8 @@ fn best_fit(players: usize, pairings: &[Pairing]) -> Vec<f64> {
         let mut slopes = vec![(0.0, f64::MIN_POSITIVE); players];
         for &([a, b], points, games) in &scores {
             let expected = to_score(ratings[a] - ratings[b]);
-            let (surplus, curvature) =
-                (points - games * expected, games * expected * (1.0 - expected));
+            let surplus = points - games * expected;
+            let curvature = games * expected * (1.0 - expected);
             slopes[a] = (slopes[a].0 + surplus, slopes[a].1 + curvature);
             slopes[b] = (slopes[b].0 - surplus, slopes[b].1 + curvature);
         }

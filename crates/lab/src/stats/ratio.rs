@@ -90,7 +90,8 @@ pub struct Ratio {
 impl Ratio {
     /// From the sum of amounts and of their squares, over deals of equally many games.
     pub(super) fn even(deals: u64, games_per_deal: u64, x: i128, xx: i128) -> Self {
-        let (deals, y) = (i128::from(deals), i128::from(games_per_deal));
+        let deals = i128::from(deals);
+        let y = i128::from(games_per_deal);
         Self { deals, x, y: deals * y, xx, xy: x * y, yy: deals * y * y, parts: y }
     }
 
@@ -158,7 +159,8 @@ impl Ratio {
     /// hold several games, the sample size is the one that would give their margin.
     pub fn rate(&self, top: f64) -> Estimate {
         let Some(rate) = self.value().map(|value| value / top) else { return Estimate::default() };
-        let (deals, margin) = (self.worth(), self.share_margin(top));
+        let deals = self.worth();
+        let margin = self.share_margin(top);
         if self.y == self.deals || margin == 0.0 {
             return wilson(rate, deals);
         }

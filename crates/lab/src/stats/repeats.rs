@@ -39,7 +39,8 @@ pub struct Repeats {
 impl Repeats {
     /// Adds game number `run`. The games of a deal come one after the other.
     pub fn add(&mut self, cycle: &Cycle, run: u64, record: &Record, moves: &MoveCodes) {
-        let (deal, place) = (run / cycle.games_per_deal, run % cycle.games_per_deal);
+        let deal = run / cycle.games_per_deal;
+        let place = run % cycle.games_per_deal;
         let Outcome { ending, score, steps, role, .. } = record.outcome;
         let mut hasher = DefaultHasher::new();
         (self.pending.0 * place, ending.0, score, steps, role, moves).hash(&mut hasher);
@@ -48,7 +49,8 @@ impl Repeats {
         }
 
         self.cycle.get_or_insert_with(|| cycle.clone());
-        (self.pending.0, self.pending.1[place as usize]) = (hasher.finish(), record.outcome);
+        self.pending.0 = hasher.finish();
+        self.pending.1[place as usize] = record.outcome;
         if place + 1 == cycle.games_per_deal {
             let (hash, outcomes) = std::mem::take(&mut self.pending);
             self.insert((cycle.start_of(deal), hash), Variant { first: deal, times: 1, outcomes });
@@ -63,7 +65,8 @@ impl Repeats {
 
     fn insert(&mut self, key: (u64, u64), variant: Variant) {
         let known = self.variants.entry(key).or_insert(Variant { times: 0, ..variant });
-        (known.first, known.times) = (known.first.min(variant.first), known.times + variant.times);
+        known.first = known.first.min(variant.first);
+        known.times = known.times + variant.times;
 
         let room = self.cycle.as_ref().map_or(0, |cycle| MAX_VARIANTS + 4 * cycle.starts);
         self.too_varied |= self.variants.len() as u64 > room;

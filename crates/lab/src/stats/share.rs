@@ -28,7 +28,8 @@ pub(super) fn lopsided(share: f64, error: f64, margin: f64, count: f64) -> Estim
     let odds_ratio = libm::exp((margin * stretch / slope).min(100.0));
     let moved = |factor: f64| share * factor / (share * factor + 1.0 - share);
 
-    let (lo, hi) = ((share - margin).max(0.0), (share + margin).min(1.0));
+    let lo = (share - margin).max(0.0);
+    let hi = (share + margin).min(1.0);
     let found =
         Estimate::between(share, lo.min(moved(1.0 / odds_ratio)), hi.max(moved(odds_ratio)));
     // No shares spread more than those that are all 0 or 1.

@@ -61,7 +61,8 @@ pub fn decide(
 /// The width that takes the measured variance of a share as it is. With `as_points` it is that of
 /// a t interval, and else of Wilson's.
 pub(super) fn plain_width(ratio: &Ratio, top: f64, as_points: bool) -> Option<f64> {
-    let (share, error) = (ratio.value()? / top, ratio.error().unwrap_or(0.0) / top);
+    let share = ratio.value()? / top;
+    let error = ratio.error().unwrap_or(0.0) / top;
     if as_points && error > 0.0 {
         return ratio.mean().map(|value| Some((value / top).clamp(0.0, 1.0))).width();
     }
@@ -95,7 +96,8 @@ fn test(stop: &Stop, tally: &Tally, scoring: &Scoring) -> Option<Decision> {
 /// games, however often they are repeated, are too few for it.
 pub fn log_likelihood_ratio(test: &Sprt, tally: &Tally, scoring: &Scoring) -> Option<f64> {
     let measure = elo::measure(scoring);
-    let (ratio, unit) = (tally.ratio(measure), measure.unit(scoring));
+    let ratio = tally.ratio(measure);
+    let unit = measure.unit(scoring);
     let deals = ratio.worth();
     if tally.distinct().is_some() && (tally.is_exact() || deals < FIRST_CHECKPOINT as f64) {
         return None;

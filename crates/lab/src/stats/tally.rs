@@ -80,7 +80,8 @@ impl Tally {
     /// Adds the one game, or the pair, of a deal.
     #[inline]
     pub fn add(&mut self, deal: &[Record]) {
-        let (mut score, mut steps) = (0, 0);
+        let mut score = 0;
+        let mut steps = 0;
         for (place, Record { outcome, forfeit, random, counters }) in deal.iter().enumerate() {
             let role = usize::from(outcome.role & 1);
             self.games += 1;
@@ -174,7 +175,8 @@ impl Tally {
     }
 
     fn plain_ratio(&self, measure: Measure) -> Ratio {
-        let (deals, per_deal) = (self.score.count, self.games_per_deal());
+        let deals = self.score.count;
+        let per_deal = self.games_per_deal();
         match measure {
             Measure::Rate(ending) => {
                 let games = i128::from(self.count(ending));
@@ -191,8 +193,8 @@ impl Tally {
             Measure::RoleScore(role) => {
                 let mut all = Moments::default();
                 for (run, by_role) in (0..).zip(&self.role_score) {
-                    let (Moments { count, sum, squares }, factor) =
-                        (by_role[role], i128::from(self.shares.of(run, role as u8)));
+                    let Moments { count, sum, squares } = by_role[role];
+                    let factor = i128::from(self.shares.of(run, role as u8));
                     all.merge(&Moments {
                         count,
                         sum: sum * factor,

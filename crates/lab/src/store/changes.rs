@@ -22,7 +22,8 @@ pub(super) fn is_extended_by(old: &Plan, new: &Plan) -> bool {
 /// Each change that makes saved games useless, with the new cells that it touches.
 pub(super) fn describe(old: &Plan, new: &Plan, game: &GameInfo) -> BTreeMap<String, Vec<usize>> {
     let keys = |plan: &Plan| plan.cells.iter().map(|cell| cell.key.clone()).collect::<HashSet<_>>();
-    let (old_keys, new_keys) = (keys(old), keys(new));
+    let old_keys = keys(old);
+    let new_keys = keys(new);
     let fresh = new.cells.iter().enumerate().filter(|(_, cell)| !old_keys.contains(&cell.key));
 
     let general = plan_changes(old, new);

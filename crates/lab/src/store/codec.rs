@@ -98,7 +98,8 @@ mod tests {
             moves: vec![[0, 127, u64::MAX].into_iter().collect(); 4],
             ..Batch::default()
         };
-        let (mut bytes, mut moves) = (Vec::new(), MoveCodes::default());
+        let mut bytes = Vec::new();
+        let mut moves = MoveCodes::default();
         encode(&batch, &mut bytes);
 
         let mut rest = &bytes[..];
@@ -111,7 +112,8 @@ mod tests {
 
     #[test]
     fn noise_never_yields_more_moves_than_it_has_bytes() {
-        let (mut rng, mut moves) = (Rng::from_seed(3), MoveCodes::default());
+        let mut rng = Rng::from_seed(3);
+        let mut moves = MoveCodes::default();
         for _ in 0..20_000 {
             let noise: Vec<_> = (0..rng.below(40)).map(|_| rng.next_u32() as u8).collect();
             moves.clear();

@@ -29,7 +29,9 @@ pub(super) fn batch(start: u64, costs: &[[Cost; 2]]) -> Batch {
 /// Copies a cell's costs into another journal.
 pub(super) fn copy(results: &Results, cell: usize, journal: &Writer) -> Result<(), Error> {
     let key = key(results.plan.cells[cell].journal_key());
-    let (mut start, mut costs, mut saved) = (0, Vec::new(), Ok(()));
+    let mut start = 0;
+    let mut costs = Vec::new();
+    let mut saved = Ok(());
     let mut flush = |start, costs: &mut Vec<_>| {
         if saved.is_ok() && !costs.is_empty() {
             saved = journal.save(key, &batch(start, costs));

@@ -233,7 +233,8 @@ impl Folder {
             return Err(error);
         };
 
-        let (path, spare) = (path.display(), spare.display());
+        let path = path.display();
+        let spare = spare.display();
         note(format!("{path} cannot be replaced; is it open in a program? This run's is {spare}"));
         Ok(self.written.get(name).cloned())
     }
@@ -258,7 +259,8 @@ impl Folder {
         if !names.is_empty() {
             let place = self.transfer(names, |from, to| fs::rename(from, to))?;
             let names: Vec<_> = names.iter().map(|name| name.to_string_lossy()).collect();
-            let (names, place) = (names.join(" and "), place.display());
+            let names = names.join(" and ");
+            let place = place.display();
             // Release 0.1.0 kept no digests.
             let age = if self.written.is_empty() { " or be of an earlier release" } else { "" };
             note(format!("{names} may have been edited{age}, and moved to {place}"));
@@ -268,7 +270,8 @@ impl Folder {
 
     /// Moves the shards of an earlier run out of the way of new ones.
     pub fn set_shards_aside(&self, note: &mut dyn FnMut(String)) -> Result<(), Error> {
-        let (shards, place) = (self.path.join(SHARDS), self.next_place());
+        let shards = self.path.join(SHARDS);
+        let place = self.next_place();
         let mut entries = fs::read_dir(&shards).into_iter().flatten().flatten();
         if entries.any(|entry| entry.path().is_dir()) {
             let moved =

@@ -188,8 +188,10 @@ impl Reader {
     /// vouched for the version, so even a damaged signature costs no game.
     fn scan(&self, cancel: &AtomicBool) -> io::Result<Option<Index>> {
         let mut input = BufReader::new(FileAt { file: &self.file, offset: 0 });
-        let (mut head, mut body) = ([0; HEADER_BYTES], Vec::new());
-        let (mut index, mut offset) = (Index::new(), 0);
+        let mut head = [0; HEADER_BYTES];
+        let mut body = Vec::new();
+        let mut index = Index::new();
+        let mut offset = 0;
         while offset + HEADER_BYTES as u64 <= self.size {
             if offset > QUICK_BYTES && cancel.load(Relaxed) {
                 return Ok(None);
@@ -248,8 +250,10 @@ impl Reader {
         games: Range<u64>,
         visit: &mut Visit,
     ) -> Result<Vec<Range<u64>>, Error> {
-        let (mut next, mut gaps) = (games.start, Vec::new());
-        let (mut body, mut moves) = (Vec::new(), MoveCodes::default());
+        let mut next = games.start;
+        let mut gaps = Vec::new();
+        let mut body = Vec::new();
+        let mut moves = MoveCodes::default();
         let entries = self.entries(key)?;
         let entries = &entries[entries.partition_point(|entry| entry.reach <= games.start)..];
         let entries = entries.iter().take_while(|entry| entry.header.games.start < games.end);

@@ -39,7 +39,8 @@ pub(super) enum Unreadable {
 
 impl Unreadable {
     pub fn error(&self, folder: &Path) -> Error {
-        let (path, folder) = (folder.join(MANIFEST), folder.display());
+        let path = folder.join(MANIFEST);
+        let folder = folder.display();
         Error::Usage(match self {
             Self::Missing => format!(
                 "{folder} holds no saved run ({MANIFEST}); name a folder such as results/NAME"

@@ -39,7 +39,8 @@ fn match_cells(plan: &mut Arc<Plan>, saved: &Plan, game: &GameInfo) {
     }
 
     let keys = |plan: &Plan| -> HashSet<_> { plan.cells.iter().map(|c| c.key.clone()).collect() };
-    let (own_keys, saved_keys) = (keys(plan), keys(saved));
+    let own_keys = keys(plan);
+    let saved_keys = keys(saved);
     let mut unclaimed: HashMap<String, VecDeque<&String>> = HashMap::new();
     for cell in saved.cells.iter().filter(|cell| !own_keys.contains(&cell.key)) {
         unclaimed.entry(what_decides(cell, game)).or_default().push_back(&cell.key);

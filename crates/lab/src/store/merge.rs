@@ -30,14 +30,17 @@ impl Shards {
     pub fn check(catalogue: &Catalogue, folders: &[PathBuf]) -> Result<Self, Error> {
         let mut found: BTreeMap<u64, PathBuf> = BTreeMap::new();
         let mut first: Option<(PathBuf, Results)> = None;
-        let (mut unfinished, mut failures) = (Vec::new(), BTreeMap::new());
+        let mut unfinished = Vec::new();
+        let mut failures = BTreeMap::new();
         for folder in folders.iter().flat_map(|folder| shards_in(folder)) {
             let results = Results::load(&folder)?;
             if let Some((other, model)) = &first {
                 check_alike(catalogue, (other, model), (&folder, &results))?;
             }
             if let Some(twin) = found.insert(results.shard.index, folder.clone()) {
-                let (shard, twin, folder) = (results.shard, twin.display(), folder.display());
+                let shard = results.shard;
+                let twin = twin.display();
+                let folder = folder.display();
                 return Err(Error::Failed(format!(
                     "shard {shard} is there twice, in {twin} and {folder}; name each shard once"
                 )));
@@ -88,10 +91,14 @@ impl Shards {
             let results = Results::load(folder)?;
             for (index, cell) in self.plan.cells.iter().enumerate() {
                 let keeps_moves = self.plan.conditions(cell).keep_moves;
-                let (mut batch, mut move_count) = (Batch::default(), 0);
-                let save = |batch: &Batch| match batch.records.is_empty() {
-                    true => Ok(()),
-                    false => journal.save(cell.journal_key(), batch).map_err(Error::Failed),
+                let mut batch = Batch::default();
+                let mut move_count = 0;
+                let save = |batch: &Batch| {
+                    if batch.records.is_empty() {
+                        Ok(())
+                    } else {
+                        journal.save(cell.journal_key(), batch).map_err(Error::Failed)
+                    }
                 };
 
                 results.for_each_game(index, &mut |run, record, moves| {
@@ -99,7 +106,8 @@ impl Shards {
                     let follows = run == batch.start + batch.records.len() as u64;
                     if !follows || is_full && run.is_multiple_of(cell.games_per_deal()) {
                         save(&batch)?;
-                        (batch, move_count) = (Batch { start: run, ..Batch::default() }, 0);
+                        batch = Batch { start: run, ..Batch::default() };
+                        move_count = 0;
                     }
                     batch.records.push(*record);
                     batch.moves.extend(keeps_moves.then(|| moves.clone()));
@@ -133,7 +141,8 @@ fn check_alike(
     first: (&Path, &Results),
     second: (&Path, &Results),
 ) -> Result<(), Error> {
-    let (a, b) = (first.1, second.1);
+    let a = first.1;
+    let b = second.1;
     let cause = if a.shard.count != b.shard.count {
         format!("one is shard {} and the other shard {}", a.shard, b.shard)
     } else if play_alike(&a.plan, &b.plan, catalogue) {
@@ -144,7 +153,8 @@ fn check_alike(
         change.unwrap_or_else(|| "their cells or `runs` differ".to_owned())
     };
 
-    let (first, second) = (first.0.display(), second.0.display());
+    let first = first.0.display();
+    let second = second.0.display();
     Err(Error::Failed(format!(
         "{first} and {second} are not shards of the same run: {cause}; play all shards from one spec"
     )))

@@ -190,7 +190,8 @@ impl Results {
         let mut games = BTreeMap::new();
         let mut first_loss = None;
         self.for_each_game(cell, &mut |run, Record { outcome, .. }, _| {
-            let (won, steps) = (outcome.ending == Ending::WIN, i64::from(outcome.steps));
+            let won = outcome.ending == Ending::WIN;
+            let steps = i64::from(outcome.steps);
             games
                 .entry((won, outcome.score, if won { -steps } else { steps }))
                 .or_insert((run, 0))
@@ -223,7 +224,9 @@ fn count(
     seen: &mut u64,
     cancel: &AtomicBool,
 ) -> Result<SavedWindow, Error> {
-    let (per_deal, mut deal, mut tally) = (cell.games_per_deal(), Vec::new(), Tally::default());
+    let per_deal = cell.games_per_deal();
+    let mut deal = Vec::new();
+    let mut tally = Tally::default();
     let cycle = cell.cycle();
     let gaps = journal.read(cell.journal_key(), games, &mut |run, record, moves| {
         *seen += 1;

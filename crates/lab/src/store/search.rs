@@ -15,7 +15,8 @@ pub fn search_journal(
     resume: bool,
     note: &mut dyn FnMut(String),
 ) -> Result<Writer, Error> {
-    let (path, aside) = (folder.path().join(SEARCH), folder.path().join(EARLIER_SEARCH));
+    let path = folder.path().join(SEARCH);
+    let aside = folder.path().join(EARLIER_SEARCH);
     if path.exists() && resume {
         note("resuming the search; games that it saved are not played again".to_owned());
     } else if path.exists() {

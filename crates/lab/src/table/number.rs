@@ -7,7 +7,8 @@ pub use crate::table::{plain, rounded};
 
 /// A number in full, with commas between its thousands.
 pub fn grouped(value: f64) -> String {
-    let (sign, text) = (if value < 0.0 { "-" } else { "" }, plain(value.abs()));
+    let sign = if value < 0.0 { "-" } else { "" };
+    let text = plain(value.abs());
     let decimals = text.find('.').map_or("", |point| &text[point..]);
     format!("{sign}{}{decimals}", words::grouped(value.abs() as u64))
 }

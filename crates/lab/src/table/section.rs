@@ -29,7 +29,8 @@ impl<'a> Section<'a> {
 
     /// The columns of `key`, then those of each group.
     pub fn of_columns(title: &str, key: &[Column], groups: Vec<Vec<Column>>) -> Self {
-        let (mut columns, mut ranges) = (key.to_vec(), Vec::new());
+        let mut columns = key.to_vec();
+        let mut ranges = Vec::new();
         for group in groups {
             ranges.push(columns.len()..columns.len() + group.len());
             columns.extend(group);
@@ -92,9 +93,10 @@ pub fn shorten_apart(texts: &[String], limit: usize) -> Vec<String> {
         let shared =
             |other: &String| text.chars().zip(other.chars()).take_while(|(a, b)| a == b).count();
         let skipped = others.map(shared).max().unwrap_or(0).saturating_sub(limit / 4);
-        match text.width() > limit && skipped > 0 {
-            true => shorten(&format!("…{}", text.chars().skip(skipped).collect::<String>()), limit),
-            false => shorten(text, limit),
+        if text.width() > limit && skipped > 0 {
+            shorten(&format!("…{}", text.chars().skip(skipped).collect::<String>()), limit)
+        } else {
+            shorten(text, limit)
         }
     };
     let cut: Vec<_> = texts.iter().map(window).collect();

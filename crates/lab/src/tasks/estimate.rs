@@ -69,7 +69,8 @@ fn probe(
     };
 
     let finish = runner::run(job, &mut Silence)?;
-    let (played, seconds) = (finish.cells[0].tally.games, finish.seconds[0]);
+    let played = finish.cells[0].tally.games;
+    let seconds = finish.seconds[0];
     Ok(match played {
         0 if finish.cells[0].failure.is_some() => Forecast::NotProbed,
         0 => Forecast::Over(slice.as_secs_f64() * (cell.runs / cell.games_per_deal()) as f64),

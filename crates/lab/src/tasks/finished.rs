@@ -68,7 +68,8 @@ impl Run {
         mut visit: impl FnMut(Row) -> Result<(), Error>,
     ) -> Result<(), Error> {
         self.check_games_kept()?;
-        let (runs, cancel) = (std::slice::from_ref(&self.results), AtomicBool::new(false));
+        let runs = std::slice::from_ref(&self.results);
+        let cancel = AtomicBool::new(false);
         let sheet = per_move(catalogue, runs, 0, &cancel);
         sheet.for_each_row(&mut |row| visit(named(&sheet, row)))
     }

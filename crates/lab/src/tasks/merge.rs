@@ -24,7 +24,8 @@ pub fn merge(
     let journal = folder.begin(&shards.plan, Shard::WHOLE, &mut |note| listener.note(&note))?;
     shards.copy_to(&journal, folder.path())?;
 
-    let (games, never) = (Some(journal.reader()?), AtomicBool::new(false));
+    let games = Some(journal.reader()?);
+    let never = AtomicBool::new(false);
     let mut results = Results::recover(shards.plan.clone(), Shard::WHOLE, games, &never)?;
     results.mark_failures(&shards.failures);
     save(&results, folder, &journal, listener)?;

@@ -21,9 +21,8 @@ pub fn per_move<'a>(
 ) -> Sheet<'a> {
     let labels = CellColumns::of(runs);
     // A match's set-up has a `seat` too.
-    let distinct = |name: &String| match COLUMNS.contains(&&**name) {
-        true => format!("cell_{name}"),
-        false => name.clone(),
+    let distinct = |name: &String| {
+        if COLUMNS.contains(&&**name) { format!("cell_{name}") } else { name.clone() }
     };
     let columns = labels.names.iter().map(distinct).chain(COLUMNS.map(str::to_owned)).collect();
 

@@ -213,9 +213,10 @@ impl<'a> Experiment<'a> {
             Some(folder) => {
                 store::match_saved_cells(&mut plan, folder.path(), game.info(), self.resume);
                 let mut note = |note: String| listener.note(&note);
-                Some(match self.resume {
-                    true => folder.resume(&plan, game.info(), self.shard, &mut note)?,
-                    false => folder.begin(&plan, self.shard, &mut note)?,
+                Some(if self.resume {
+                    folder.resume(&plan, game.info(), self.shard, &mut note)?
+                } else {
+                    folder.begin(&plan, self.shard, &mut note)?
                 })
             }
             None => (keeps_games && self.journal.is_none()).then(Writer::temporary).transpose()?,
@@ -292,7 +293,8 @@ pub(super) fn save(
     listener: &mut dyn Listener,
 ) -> Result<(), Error> {
     let report = Report::new(std::slice::from_ref(results), &RowOptions::default())?;
-    let (mut csv, mut markdown) = (Vec::new(), Vec::new());
+    let mut csv = Vec::new();
+    let mut markdown = Vec::new();
     table::csv::write(&report.data, Dialect::default(), &mut csv)?;
     report.write_sections(&table::markdown::write, &mut markdown)?;
     folder.finish(results, journal, [&csv, &markdown], &mut |note| listener.note(&note))

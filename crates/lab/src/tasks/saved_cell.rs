@@ -35,15 +35,14 @@ impl SavedGame {
             return Ok(Self { run, record, moves });
         }
 
-        Err(Error::Usage(match window.contains(&run) || window.is_empty() {
-            true => format!(
-                "run {run} of cell {index} has not been played; --resume plays what is missing"
-            ),
-            false => format!(
+        Err(Error::Usage(if window.contains(&run) || window.is_empty() {
+            format!("run {run} of cell {index} has not been played; --resume plays what is missing")
+        } else {
+            format!(
                 "cell {index} has no run {run}; its runs are {} to {}",
                 window.start,
                 window.end - 1
-            ),
+            )
         }))
     }
 }
@@ -92,7 +91,8 @@ impl<'a> SavedCell<'a> {
         cancel: &AtomicBool,
         visit: &mut VisitGame,
     ) -> Result<(), Error> {
-        let (pool, source) = (runner::thread_pool(threads)?, &self.source);
+        let pool = runner::thread_pool(threads)?;
+        let source = &self.source;
         self.for_each_group(pool.current_num_threads(), &|_, _| true, &mut |group| {
             let playbacks: Vec<_> = pool.install(|| {
                 let bring_back = |players: &mut _, game| source.playback(players, game, cancel);
@@ -111,7 +111,9 @@ impl<'a> SavedCell<'a> {
         wanted: &dyn Fn(u64, &Record) -> bool,
         visit: &mut dyn FnMut(&[SavedGame]) -> Result<(), Error>,
     ) -> Result<(), Error> {
-        let (mut group, mut size, mut steps) = (Vec::new(), least, 0);
+        let mut group = Vec::new();
+        let mut size = least;
+        let mut steps = 0;
         self.results.for_each_game(self.source.index, &mut |run, record, moves| {
             if !wanted(run, record) {
                 return Ok(());
@@ -122,7 +124,8 @@ impl<'a> SavedCell<'a> {
             if group.len() >= size || steps >= GROUP_MOVES && group.len() >= least {
                 visit(&group)?;
                 group.clear();
-                (size, steps) = ((2 * size).min(GROUP_GAMES.max(least)), 0);
+                size = (2 * size).min(GROUP_GAMES.max(least));
+                steps = 0;
             }
             Ok(())
         })?;

@@ -16,9 +16,10 @@ pub fn plan_paths(
 ) -> Result<Vec<Plan>, Error> {
     let files = paths.iter().filter(|path| store::run_folder(path).is_none());
     let sources = files.map(|path| Source::read(path)).collect::<Result<Vec<_>, _>>()?;
-    let mut of_specs = match sources.is_empty() {
-        true => Vec::new().into_iter(),
-        false => spec::plan_all(catalogue, &sources, options)?.into_iter(),
+    let mut of_specs = if sources.is_empty() {
+        Vec::new().into_iter()
+    } else {
+        spec::plan_all(catalogue, &sources, options)?.into_iter()
     };
 
     let plan = |path: &PathBuf| match store::run_folder(path) {

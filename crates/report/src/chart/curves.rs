@@ -88,10 +88,12 @@ fn legend(sweep: &Sweep, panels: &[Panel], drawing: &mut Drawing) {
         let lines = marks::wrapped(name, PLAIN, drawing.width - 2.0 * MARGIN - SAMPLE);
         let width = SAMPLE + if lines.len() > 1 { drawing.width } else { PLAIN.width(name) };
         if x + width > drawing.width - MARGIN {
-            (x, drawing.height) = (MARGIN, drawing.height + LINE_HEIGHT + 2.0);
+            x = MARGIN;
+            drawing.height = drawing.height + LINE_HEIGHT + 2.0;
         }
 
-        let (pen, y) = (Pen::of(series, sweep.series.len()), drawing.height - 9.0);
+        let pen = Pen::of(series, sweep.series.len());
+        let y = drawing.height - 9.0;
         let is_level = sweep.places[row].is_none();
         if !sweep.scattered.contains(&series) {
             let mut sample = Path::default();
@@ -108,7 +110,8 @@ fn legend(sweep: &Sweep, panels: &[Panel], drawing: &mut Drawing) {
 impl<'a> Plot<'a> {
     /// Returns how far down they reach.
     fn axes(&self, drawing: &mut Drawing) -> f64 {
-        let ([left, right], [bottom, top]) = (self.across, self.up);
+        let [left, right] = self.across;
+        let [bottom, top] = self.up;
         for (tick, label) in &self.chart.scale.ticks {
             let y = self.y(*tick);
             marks::line([left, y], [right, y], GRID, drawing);
@@ -164,7 +167,8 @@ impl<'a> Plot<'a> {
             Strand { pen, points: points.to_vec(), is_level, marker }
         };
 
-        let (mut strands, mut curve) = (Vec::new(), Vec::new());
+        let mut strands = Vec::new();
+        let mut curve = Vec::new();
         for &row in rows {
             let point = &self.chart.points[row];
             match self.sweep.places[row] {
@@ -201,8 +205,8 @@ impl<'a> Plot<'a> {
                 point.interval().map_or(self.spot(placed), |ends| [x, self.y(ends[end])])
             })
         };
-        let (path, colour) =
-            (Path::through(&edge(0).chain(edge(1).rev()).collect::<Vec<_>>()), pen.colour);
+        let path = Path::through(&edge(0).chain(edge(1).rev()).collect::<Vec<_>>());
+        let colour = pen.colour;
         drawing.marks.push(match points.len() {
             1 => Mark::Stroke { path, colour, width: 1.0 },
             _ => Mark::Fill { path, colour, opacity: BAND_OPACITY, tip: String::new() },

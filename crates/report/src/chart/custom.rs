@@ -32,7 +32,8 @@ impl Chart {
         });
         let numbers: Vec<_> = numbers.filter(|number| number.is_finite()).collect();
 
-        let (figure, scale) = (figure.to_owned(), Scale::of_figure(kind, &numbers));
+        let figure = figure.to_owned();
+        let scale = Scale::of_figure(kind, &numbers);
         Self { figure, caption: String::new(), notes: Vec::new(), kind, scale, points, sweep: None }
     }
 
@@ -44,7 +45,10 @@ impl Chart {
         series: Vec<Series>,
     ) -> Self {
         let scattered = (0..series.len()).filter(|&index| !series[index].joined).collect();
-        let (mut names, mut curves, mut places, mut points) = (vec![], vec![], vec![], vec![]);
+        let mut names = vec![];
+        let mut curves = vec![];
+        let mut places = vec![];
+        let mut points = vec![];
         for mut series in series {
             series.points.sort_by(|a, b| a.0.total_cmp(&b.0));
             names.push(series.name);

@@ -103,7 +103,8 @@ pub(super) fn bottom_axis(
 ) -> f64 {
     let mut labels = Vec::new();
     for (value, text) in &scale.ticks {
-        let (x, half) = (scale.place(*value, span), PLAIN.width(text) / 2.0);
+        let x = scale.place(*value, span);
+        let half = PLAIN.width(text) / 2.0;
         line([x, y], [x, y + 4.0], Colour::FAINT, drawing);
         let middle = x.max(half + 1.0).min(drawing.width - half - 1.0);
         labels.push(TickLabel { text, left: middle - half, right: middle + half });

@@ -21,7 +21,8 @@ pub(super) fn draw(chart: &Chart, drawing: &mut Drawing) {
     let span = [MARGIN + left, drawing.width - MARGIN - value_width - 16.0];
 
     // The grid goes below the rows, but only they tell how long it is.
-    let (top, pen) = (drawing.height, Pen::of(0, 1));
+    let top = drawing.height;
+    let pen = Pen::of(0, 1);
     let mut rows = Drawing::new(drawing.width, top);
     for (point, value) in points.iter().zip(&values) {
         if is_beside {

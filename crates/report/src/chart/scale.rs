@@ -40,7 +40,8 @@ impl Scale {
             false => round_steps(least.min(0.0), if most == 0.0 { 1.0 } else { most.max(0.0) }),
         };
         // An end that would add a nearly empty step moves in.
-        let (step, mut ends) = (ticks[1] - ticks[0], [ticks[0], ticks[ticks.len() - 1]]);
+        let step = ticks[1] - ticks[0];
+        let mut ends = [ticks[0], ticks[ticks.len() - 1]];
         if is_spread && least - ends[0] > 0.8 * step {
             ends[0] = least - 0.1 * step;
         }
@@ -57,7 +58,8 @@ impl Scale {
     pub fn of_sweep(mut values: Vec<f64>) -> Self {
         values.sort_by(f64::total_cmp);
         values.dedup();
-        let (least, most) = (values[0], values[values.len() - 1]);
+        let least = values[0];
+        let most = values[values.len() - 1];
         let positive: Vec<_> = values.iter().copied().filter(|&value| value > 0.0).collect();
         let logs: Vec<_> = positive.iter().copied().map(log10).collect();
         let is_log = least >= 0.0

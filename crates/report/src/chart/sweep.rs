@@ -122,9 +122,11 @@ impl Labels {
     /// The columns that tell curves apart, and those that tell panels apart.
     fn split(&self, swept: usize) -> [Vec<usize>; 2] {
         let count = |columns: &[usize]| self.keys(columns).collect::<HashSet<_>>().len();
-        let (mut series, mut panels) = (Vec::new(), Vec::new());
+        let mut series = Vec::new();
+        let mut panels = Vec::new();
         for column in self.others(swept) {
-            let (before, after) = (count(&series), count(&[&series[..], &[column]].concat()));
+            let before = count(&series);
+            let after = count(&[&series[..], &[column]].concat());
             let fits = before == 1 || after <= before.max(FEW_SERIES);
             if fits { &mut series } else { &mut panels }.push(column);
         }

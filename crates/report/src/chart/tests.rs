@@ -70,7 +70,8 @@ fn any_values_get_a_few_ticks_and_a_place() {
     let mut rng = Rng::from_seed(1);
     for _ in 0..5000 {
         let mut number = || (rng.below(21) as f64 - 5.0) * 10_f64.powi(rng.below(24) as i32 - 10);
-        let (base, count) = (number(), 1 + number().abs() as usize % 20);
+        let base = number();
+        let count = 1 + number().abs() as usize % 20;
         let values: Vec<_> = (0..count).map(|_| base + number()).collect();
         let kinds =
             [FigureKind::Score, FigureKind::Work].map(|kind| Scale::of_figure(kind, &values));

@@ -82,7 +82,8 @@ impl Image {
 /// Closes each part of the path.
 fn trace(path: &Path, rasterizer: &mut Rasterizer) {
     let rough = |[x, y]: Spot| -> Point { point(x as f32, y as f32) };
-    let (mut start, mut pen) = ([0.0; 2], [0.0; 2]);
+    let mut start = [0.0; 2];
+    let mut pen = [0.0; 2];
     let mut line = |pen: &mut Spot, to: Spot| {
         rasterizer.draw_line(rough(*pen), rough(to));
         *pen = to;
@@ -92,7 +93,8 @@ fn trace(path: &Path, rasterizer: &mut Rasterizer) {
         match *step {
             Step::Move(spot) => {
                 line(&mut pen, start);
-                (start, pen) = (spot, spot);
+                start = spot;
+                pen = spot;
             }
             Step::Line(spot) => line(&mut pen, spot),
             Step::Curve([first, second, end]) => {

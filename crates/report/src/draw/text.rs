@@ -76,7 +76,8 @@ fn cards(pile: &Pile, all: &[Pile], look: Look, columns: usize) -> Vec<String> {
 /// The key to a picture, with as many entries in a line as fit.
 pub fn key(entries: &[KeyEntry], look: Look, columns: usize) -> Vec<String> {
     const GAP: &str = "   ";
-    let (mut lines, mut used) = (Vec::<String>::new(), 0);
+    let mut lines = Vec::<String>::new();
+    let mut used = 0;
     for KeyEntry { tile, text } in entries {
         let sample = tile.map_or(String::new(), |tile| {
             let grid = Grid { width: 1, tiles: &[tile], look };
@@ -131,10 +132,8 @@ impl Grid<'_> {
     /// Each tile takes two columns, to look square: a gap, then its symbol.
     fn lines(&self, (columns, rows): Size) -> (Vec<String>, bool) {
         let height = self.tiles.len() / self.width;
-        let (margin, heading) = match self.look.board {
-            true => (MARGIN, if self.width > 10 { 2 } else { 1 }),
-            false => (0, 0),
-        };
+        let (margin, heading) =
+            if self.look.board { (MARGIN, if self.width > 10 { 2 } else { 1 }) } else { (0, 0) };
         let (x, y) = self.focus();
         let across = window(self.width, columns.saturating_sub(margin + 1) / 2, x);
         let down = window(height, rows.saturating_sub(heading), y);

@@ -100,7 +100,8 @@ fn sparse_columns(section: &Section) -> Result<Vec<(usize, String)>, Error> {
     let columns = &section.sheet.columns;
     let mut sparse = Vec::new();
     for column in section.lone_columns().rev() {
-        let (mut values, mut rows) = (Vec::new(), 0);
+        let mut values = Vec::new();
+        let mut rows = 0;
         section.sheet.select(vec![0, 1, column]).for_each_row(&mut |row| {
             let value = table::text(&row[2]);
             let name = match section.key_length() {

@@ -29,9 +29,10 @@ pub fn write_runs(
     out: &mut dyn Write,
 ) -> Result<(), Error> {
     // With --per-game, the choice of rows and columns is about the games.
-    let (of_cells, of_games) = match options.per_game {
-        true => (&RowOptions::default(), options),
-        false => (options, &RowOptions::default()),
+    let (of_cells, of_games) = if options.per_game {
+        (&RowOptions::default(), options)
+    } else {
+        (options, &RowOptions::default())
     };
     let games = Report::of_games(runs, per_game::sheet(runs), of_games)?.data;
     let mut sheets = vec![

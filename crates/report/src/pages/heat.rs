@@ -67,7 +67,9 @@ pub(super) fn add(
     queue.sort_by_key(|&cell| effort(results, cell));
     let share = WORK / queue.len().max(1) as u128;
 
-    let (titles, mut figures, mut bytes) = (results.plan.titles(), BTreeMap::new(), 0);
+    let titles = results.plan.titles();
+    let mut figures = BTreeMap::new();
+    let mut bytes = 0;
     for cell in queue {
         match Maps::of(results, cell, share, budget, deadline) {
             Ok(None) => break,
@@ -129,8 +131,8 @@ impl Maps {
                 maps.losses.tiles = vec![0; tiles.len()];
             }
 
-            let (side, is_first) =
-                (results.plan.cells[cell].seating().side(run), first.contains_key(&run));
+            let side = results.plan.cells[cell].seating().side(run);
+            let is_first = first.contains_key(&run);
             let mut last = None;
             playback.for_each_place(&mut |seat, tile| {
                 if is_first && Side::of(seat) == side {
@@ -199,8 +201,9 @@ impl Maps {
 
         let path = |(colour, path)| format!(r#"<path stroke="{colour}" d="{path}"/>"#);
         let paths: String = paths.into_iter().map(path).collect();
-        let (name, columns, rows) =
-            (escape(name), self.columns, self.walls.len().div_ceil(self.columns));
+        let name = escape(name);
+        let columns = self.columns;
+        let rows = self.walls.len().div_ceil(self.columns);
         let games = words::counted(counts.games, "game");
         let extent = match levels[..] {
             [] => "no such game".to_owned(),

@@ -71,7 +71,8 @@ impl Page {
         for chart in charts {
             let pictures = chart.pictures(CHART_WIDTH);
             let class = if pictures.len() > 1 { "panels" } else { "" };
-            let (figure, pictures) = (escape(&chart.figure), pictures.concat());
+            let figure = escape(&chart.figure);
+            let pictures = pictures.concat();
             self.markup(&format!(
                 "<figure class=\"{class}\"><figcaption>{figure}</figcaption>{pictures}</figure>"
             ));
@@ -88,7 +89,8 @@ impl Page {
     }
 
     pub fn write(&self, out: &mut dyn Write) -> Result<(), Error> {
-        let (head, style) = (include_str!("assets/head.html"), include_str!("assets/page.css"));
+        let head = include_str!("assets/head.html");
+        let style = include_str!("assets/page.css");
         write!(
             out,
             "{head}<title>{}</title>\n<style>\n{style}</style>\n{}",

@@ -86,7 +86,8 @@ pub(super) fn add(
     sharers: usize,
     page: &mut Page,
 ) {
-    let (start, bytes) = (Instant::now(), budget.bytes / sharers);
+    let start = Instant::now();
+    let bytes = budget.bytes / sharers;
     let deadline = start + budget.time / sharers as u32;
     let drawings = &mut page.drawings;
     let mut picker =
@@ -153,12 +154,12 @@ pub(super) fn game_markup(cell: usize, picks: &str, clip: &str, about: &str) -> 
 
 /// The work that playing one of a cell's games again takes, as its agents count it.
 pub(super) fn effort(results: &Results, cell: usize) -> u128 {
-    let (plan, tally) = (&results.plan, &results.cells[cell].tally);
-    match plan.conditions(&plan.cells[cell]).keep_moves {
-        true => 0,
-        false => {
-            tally.counters.as_flattened().iter().sum::<u128>() / u128::from(tally.games.max(1))
-        }
+    let plan = &results.plan;
+    let tally = &results.cells[cell].tally;
+    if plan.conditions(&plan.cells[cell]).keep_moves {
+        0
+    } else {
+        tally.counters.as_flattened().iter().sum::<u128>() / u128::from(tally.games.max(1))
     }
 }
 
@@ -202,7 +203,8 @@ impl ReplayPicker<'_> {
     }
 
     fn describe(&self, run: u64, record: &Record, playback: &dyn Playback) -> String {
-        let (plan, outcome) = (&self.results.plan, record.outcome);
+        let plan = &self.results.plan;
+        let outcome = record.outcome;
         let ending = outcome_name(plan, record).replace('_', " ");
         let roles = plan.scoring.roles.iter();
         let role: String =

@@ -24,7 +24,8 @@ pub fn page(
     games: &[Reviewed],
     table: &Section,
 ) -> Result<Page, Error> {
-    let (plan, never) = (&results.plan, AtomicBool::new(false));
+    let plan = &results.plan;
+    let never = AtomicBool::new(false);
     let source = SavedCell::open(catalogue, results, cell, &never)?.source;
     let mut page = Page::new(&plan.name);
     page.headline(&plan.name, "Where the games that were not won turned");

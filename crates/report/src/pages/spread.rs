@@ -43,9 +43,11 @@ pub(super) fn add(results: &Results, cells: &[usize], page: &mut Page) -> Result
 
 fn ending_bar(endings: &Counts, names: &[&str]) -> String {
     let games: u64 = endings.values().sum();
-    let (mut bar, mut key) = (String::new(), String::new());
+    let mut bar = String::new();
+    let mut key = String::new();
     for (&ending, &count) in endings {
-        let (name, colour) = (names[ending as usize], COLOURS[ending as usize % COLOURS.len()]);
+        let name = names[ending as usize];
+        let colour = COLOURS[ending as usize % COLOURS.len()];
         let share = number::readable(FigureKind::Rate, count as f64 / games as f64);
         bar += &format!(r#"<i style="flex:{count};background:{colour}"></i>"#);
         key += &format!(
@@ -80,12 +82,11 @@ fn histogram(name: &str, counts: &Counts, unit: f64) -> String {
 
     let bars: String = bins.iter().enumerate().filter_map(bar).collect();
     let text = |value: i64| number::grouped(value as f64 * unit);
-    let labels = match least == most {
-        true => format!("<b>{name}: always {}</b>", text(least)),
-        false => {
-            let [least, median, most] = [least, median(counts), most].map(text);
-            format!("<span>{least}</span> <b>{name}: median {median}</b> <span>{most}</span>")
-        }
+    let labels = if least == most {
+        format!("<b>{name}: always {}</b>", text(least))
+    } else {
+        let [least, median, most] = [least, median(counts), most].map(text);
+        format!("<span>{least}</span> <b>{name}: median {median}</b> <span>{most}</span>")
     };
 
     format!(

@@ -43,8 +43,8 @@ pub fn student_page(
             let mut cells: Vec<_> = grade.appearances.iter().map(|at| at.cell).collect();
             cells.retain(|&cell| grade.results.cells[cell].tally.games > 0);
             cells.dedup();
-            let (named, sharers) =
-                (anonymous(&grade.results.plan, &student.name), grades.len() - index);
+            let named = anonymous(&grade.results.plan, &student.name);
+            let sharers = grades.len() - index;
             replays::add(grade.results, &cells, &named, &mut budget, sharers, &mut page);
         }
         page.markup("</article>");

@@ -35,7 +35,8 @@ pub(super) fn add(section: &Section, class: &str, page: &mut Page) -> Result<(),
     let longest_word = |name: &String| name.split(' ').map(str::width).max().unwrap_or(0);
     let mut widths: Vec<_> = sheet.columns.iter().map(longest_word).collect();
 
-    let (mut body, mut rows) = (String::new(), 0);
+    let mut body = String::new();
+    let mut rows = 0;
     sheet.for_each_row(&mut |row| {
         body += "<tr>";
         for (column, text) in row.iter().map(table::text).enumerate() {

@@ -58,7 +58,8 @@ impl<'a> TuningReport<'a> {
     /// The two rows: for people with the tuned figure, and for programs with every figure, the
     /// gain and the verdict.
     pub fn table(&self) -> Result<Report<'a>, Error> {
-        let (runs, options) = (std::slice::from_ref(self.results), self.search.rows(self.results));
+        let runs = std::slice::from_ref(self.results);
+        let options = self.search.rows(self.results);
         let report = Report::new(runs, &options)?;
 
         let mut columns = self.search.label_columns(self.results);
@@ -86,7 +87,8 @@ impl<'a> TuningReport<'a> {
     }
 
     pub fn page(&self) -> Result<Page, Error> {
-        let (plan, games) = (&self.results.plan, self.search.games);
+        let plan = &self.results.plan;
+        let games = self.search.games;
         let mut page = Page::new(&plan.name);
         page.headline(&plan.name, &format!("A search of {}", words::counted(games, "game")));
 

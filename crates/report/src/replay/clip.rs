@@ -116,7 +116,8 @@ fn encode(
     stride: usize,
     drawings: &mut Drawings,
 ) -> io::Result<String> {
-    let (moves, surface) = (replay.move_count(), replay.surface());
+    let moves = replay.move_count();
+    let surface = replay.surface();
     let entry = |KeyEntry { tile, text }: &KeyEntry| {
         let drawing = tile.map(|tile| drawings.number(&scene::sample(tile, surface, SAMPLE).marks));
         json!({ "text": text, "drawing": drawing, "size": SAMPLE })
@@ -134,7 +135,8 @@ fn encode(
         encoder.add(slots.change_to(replay.frame(index)));
     }
 
-    let (parts, changes) = (encoder.parts.list(), serde_json::to_string(&encoder.changes)?);
+    let parts = encoder.parts.list();
+    let changes = serde_json::to_string(&encoder.changes)?;
     packed(&format!(
         r#"{{"moves":{moves},"stride":{stride},"lead":{lead},"start":{start},"key":{key},"parts":{parts},"changes":{changes}}}"#
     ))

@@ -27,7 +27,8 @@ impl Replay<'_> {
         speed: Option<f64>,
         out: &mut dyn Write,
     ) -> io::Result<()> {
-        let (end, moves) = (self.move_count(), self.move_count() - start);
+        let end = self.move_count();
+        let moves = self.move_count() - start;
         let usual: f64 = if self.playback.controls() == Controls::Arrows { 10.0 } else { 1.25 };
         let speed = speed.unwrap_or(usual.max(moves as f64 / USUAL_SECONDS));
         let stride = moves.div_ceil(MAX_FRAMES).max((speed / MAX_RATE).ceil() as usize);

@@ -75,7 +75,8 @@ const MAX_KEY_BYTES: usize = 40;
 
 /// Whether a key is a name with a slip of the hand, or with more around it, as in `board_size`.
 fn is_near(typed: &str, name: &str) -> bool {
-    let (typed, name) = (names::fold(typed), names::fold(name));
+    let typed = names::fold(typed);
+    let name = names::fold(name);
     let slips = if name.len() < 6 { 1 } else { 2 };
     typed.contains(&name) || strsim::damerau_levenshtein(&typed, &name) <= slips
 }

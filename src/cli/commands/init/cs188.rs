@@ -201,7 +201,8 @@ fn find_projects(named: Option<&Path>, submissions: Option<&Path>) -> Result<Vec
         let is_repeat =
             |pair: &&[PathBuf]| is_reinforcement(&pair[0]) == is_reinforcement(&pair[1]);
         if let Some(pair) = found.windows(2).find(is_repeat) {
-            let (one, other) = (pair[0].display(), pair[1].display());
+            let one = pair[0].display();
+            let other = pair[1].display();
             return Err(Error::Usage(format!(
                 "both {one} and {other} hold the course; name one with --course"
             )));

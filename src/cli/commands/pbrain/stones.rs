@@ -81,9 +81,10 @@ impl Stones {
 
     /// Black's stones and white's, once they are [`Stones::evened`].
     fn colours(&self) -> [&[Xy]; 2] {
-        match self.own.len() == self.enemy.len() {
-            true => [&self.own, &self.enemy],
-            false => [&self.enemy, &self.own],
+        if self.own.len() == self.enemy.len() {
+            [&self.own, &self.enemy]
+        } else {
+            [&self.enemy, &self.own]
         }
     }
 

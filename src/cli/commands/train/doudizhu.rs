@@ -60,7 +60,8 @@ impl Args {
             })?;
         }
 
-        let (interrupt, mut console) = (Interrupt::catch(), Console::new(quiet));
+        let interrupt = Interrupt::catch();
+        let mut console = Console::new(quiet);
         let draft = AtomicFile::create(&output)?;
         let weights = training
             .run(interrupt.flag(), |done, total| console.progress(done, total, "training"))

@@ -42,7 +42,8 @@ pub(super) struct Args {
 impl Args {
     pub fn execute(self) -> Result<(), Error> {
         let Self { output, rounds, games, budget, seed, quiet } = self;
-        let (interrupt, mut console) = (Interrupt::catch(), Console::new(quiet));
+        let interrupt = Interrupt::catch();
+        let mut console = Console::new(quiet);
         let draft = AtomicFile::create(&output)?;
         let weights = Training { rounds, games, budget, seed }
             .run(interrupt.flag(), |done, total| console.progress(done, total, "training"))

@@ -83,9 +83,8 @@ impl Args {
             if interrupt.happened() { Err(Fault::cancelled()) } else { Ok(()) }
         });
         console.clear();
-        trained.map_err(|fault| match interrupt.happened() {
-            true => Error::Interrupted,
-            false => Error::Failed(fault.to_string()),
+        trained.map_err(|fault| {
+            if interrupt.happened() { Error::Interrupted } else { Error::Failed(fault.to_string()) }
         })?;
 
         match file.zip(self.output.as_deref()) {
@@ -113,11 +112,10 @@ impl Args {
             }
         };
 
-        match task.agent.is_given("policy") {
-            true => {
-                Err(Error::Usage("training starts from nothing; leave `policy` out".to_owned()))
-            }
-            false => Ok(task),
+        if task.agent.is_given("policy") {
+            Err(Error::Usage("training starts from nothing; leave `policy` out".to_owned()))
+        } else {
+            Ok(task)
         }
     }
 
@@ -195,7 +193,8 @@ fn learned(policy: &Policy, episodes: u64, moves: u64) -> Report<'static> {
         }
     };
 
-    let (episodes, moves) = (words::counted(episodes, "episode"), words::counted(moves, "move"));
+    let episodes = words::counted(episodes, "episode");
+    let moves = words::counted(moves, "move");
     let reading = sheet(|weight| format!("{weight:.2}").into());
     let section = Section::new(&format!("Learned from {episodes}, with {moves}"), reading);
     Report { data: sheet(Value::Float), sections: vec![section] }

@@ -17,7 +17,8 @@ pub(super) struct Branches {
 
 impl Compiler<'_> {
     pub(super) fn begin_branches(&mut self, span: &Span) -> Result<Branches, Flaw> {
-        let (to, was_in_branch) = (self.allocate(0.0, span)?, self.is_in_branch);
+        let to = self.allocate(0.0, span)?;
+        let was_in_branch = self.is_in_branch;
         Ok(Branches {
             to,
             span: span.clone(),
@@ -35,7 +36,8 @@ impl Compiler<'_> {
         value: impl FnOnce(&mut Self) -> Compiled,
     ) -> Result<(), Flaw> {
         let condition = self.register_of(condition, &branches.span)?;
-        let (test, known) = (self.steps().len(), self.known.len());
+        let test = self.steps().len();
+        let known = self.known.len();
         self.steps().push(Step::SkipUnless { condition, skip: 0 });
         branches.surely_known.get_or_insert(known);
         self.is_in_branch = true;

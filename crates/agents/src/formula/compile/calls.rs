@@ -96,7 +96,8 @@ impl Compiler<'_> {
             "max" => (Operator::Max, f64::NEG_INFINITY),
             _ => (Operator::Add, 0.0),
         };
-        let (to, fold) = (self.allocate(0.0, span)?, self.program.folds.len() as u16);
+        let to = self.allocate(0.0, span)?;
+        let fold = self.program.folds.len() as u16;
         let is_mean = name == "mean";
         self.program.folds.push(Fold { operator, start, is_mean, lists, body, value });
         self.program.steps.push(Step::Fold { to, fold });

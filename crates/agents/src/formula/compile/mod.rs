@@ -167,7 +167,8 @@ impl<'a> Compiler<'a> {
         between: &[Operator],
         span: &Span,
     ) -> Compiled {
-        let (mut left, mut all) = (self.compile(&operands[0])?, None);
+        let mut left = self.compile(&operands[0])?;
+        let mut all = None;
         for (&operator, operand) in between.iter().zip(&operands[1..]) {
             let right = self.compile(operand)?;
             let holds = self.apply(operator, left, right, span)?;
@@ -181,9 +182,10 @@ impl<'a> Compiler<'a> {
     fn logic(&mut self, operands: &[Expression], decisive: bool, span: &Span) -> Compiled {
         let mut branches = self.begin_branches(span)?;
         for operand in operands {
-            let condition = match decisive {
-                true => self.compile(operand)?,
-                false => self.unary(Operator::Not, operand, span)?,
+            let condition = if decisive {
+                self.compile(operand)?
+            } else {
+                self.unary(Operator::Not, operand, span)?
             };
             self.branch(&mut branches, condition, |_| Ok(Operand::Constant(decisive.into())))?;
         }
@@ -208,7 +210,8 @@ impl<'a> Compiler<'a> {
             }
         }
 
-        let (a, b) = (self.register_of(a, span)?, self.register_of(b, span)?);
+        let a = self.register_of(a, span)?;
+        let b = self.register_of(b, span)?;
         let to = self.allocate(0.0, span)?;
         self.steps().push(Step::Apply { operator, to, a, b });
         Ok(Operand::In(to))

@@ -88,8 +88,8 @@ impl Answer {
     pub fn chosen(&self, legal: &[Json]) -> Result<usize, Fault> {
         let chosen = self.get("move", r#"{"move":...}"#)?;
         legal.iter().position(|mv| same(mv, chosen)).ok_or_else(|| {
-            let (chosen, legal) =
-                (excerpt(&chosen.to_string()), excerpt(&json!(legal).to_string()));
+            let chosen = excerpt(&chosen.to_string());
+            let legal = excerpt(&json!(legal).to_string());
             let message = format!("chose {chosen}, which is not among the legal moves {legal}");
             Fault::new(FaultKind::IllegalMove, message)
         })
@@ -149,7 +149,8 @@ mod tests {
 
     #[test]
     fn a_damaged_answer_is_a_short_fault_or_the_same_move() {
-        let (mut rng, legal) = (Rng::from_seed(2), [json!([12, 7])]);
+        let mut rng = Rng::from_seed(2);
+        let legal = [json!([12, 7])];
         for _ in 0..5000 {
             let mut line = br#"{"move":[12,7]}"#.to_vec();
             let at = rng.below(line.len() as u32) as usize;

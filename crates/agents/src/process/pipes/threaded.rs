@@ -68,7 +68,8 @@ mod tests {
     fn bytes_go_round_and_the_end_is_seen() {
         let (reader, writer) = io::pipe().unwrap();
         let mut pipes = Pipes::new(writer, reader).unwrap();
-        let (mut read, long) = (Vec::new(), Duration::from_secs(60));
+        let mut read = Vec::new();
+        let long = Duration::from_secs(60);
         assert_eq!(pipes.read(&mut read, Duration::from_millis(1)), None);
         assert_eq!(pipes.write(b"ping\n", long), Some(5));
         assert_eq!(pipes.read(&mut read, long), Some(5));

@@ -26,9 +26,10 @@ impl<const SOLO: bool> Game for Stones<SOLO> {
         name: "stones",
         summary: "",
         revision: 1,
-        contest: match SOLO {
-            true => Contest::Solo { endings: &["done"] },
-            false => Contest::Points { roles: ["first", "second"] },
+        contest: if SOLO {
+            Contest::Solo { endings: &["done"] }
+        } else {
+            Contest::Points { roles: ["first", "second"] }
         },
     };
 
@@ -61,9 +62,10 @@ impl<const SOLO: bool> Game for Stones<SOLO> {
     }
 
     fn outcome(&self, pile: &Pile) -> Outcome {
-        match SOLO {
-            true => Outcome::solo(Ending::WIN, pile.score, pile.moves),
-            false => Outcome::duel(Some(Side::of((pile.moves as usize + 1) % 2)), pile.moves),
+        if SOLO {
+            Outcome::solo(Ending::WIN, pile.score, pile.moves)
+        } else {
+            Outcome::duel(Some(Side::of((pile.moves as usize + 1) % 2)), pile.moves)
         }
     }
 
@@ -93,7 +95,9 @@ fn choose<G: Game<State = Pile, Move = u32>>(
     pile: Pile,
     cancelled: bool,
 ) -> Result<(u32, [u64; 2]), Fault> {
-    let (mut rng, cancel, mut counters) = (Rng::from_seed(3), AtomicBool::new(cancelled), [0; 2]);
+    let mut rng = Rng::from_seed(3);
+    let cancel = AtomicBool::new(cancelled);
+    let mut counters = [0; 2];
     let game = G::new(&Params::default()).unwrap();
     let mv = search.search(&game, &pile, &mut Context::new(&mut rng, &cancel, &mut counters))?;
     Ok((mv, counters))

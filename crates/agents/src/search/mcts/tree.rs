@@ -130,7 +130,8 @@ impl<M: Copy> Tree<M> {
     /// The root's most visited move and its mean result, which also breaks ties.
     pub fn favourite(&self) -> (M, f64) {
         let best = self.nodes[ROOT].tried_children().max_by(|&a, &b| {
-            let (a, b) = (&self.nodes[a], &self.nodes[b]);
+            let a = &self.nodes[a];
+            let b = &self.nodes[b];
             a.visits.cmp(&b.visits).then(a.total.total_cmp(&b.total))
         });
         let best = best.expect("a search runs at least one simulation");
@@ -174,7 +175,8 @@ mod tests {
         let mut rng = Rng::from_seed(1);
         for length in 1..300 {
             let mut draw = || (0..length).map(|_| rng.unit() as f32 - 0.7).collect::<Vec<_>>();
-            let (means, doubts) = (draw(), draw());
+            let means = draw();
+            let doubts = draw();
             let bound = |index: usize| means[index] + 0.5 * doubts[index];
             let found = bound(highest_bound(&means, &doubts, 0.5));
             assert!((0..length).all(|index| bound(index) <= found), "length {length}");

@@ -54,7 +54,9 @@ fn search(
     seed: u64,
     cancelled: bool,
 ) -> Result<Decision<u64>, Fault> {
-    let (mut rng, cancel, mut counters) = (Rng::from_seed(seed), cancelled.into(), [0; 2]);
+    let mut rng = Rng::from_seed(seed);
+    let cancel = cancelled.into();
+    let mut counters = [0; 2];
     let mut context = Context::new(&mut rng, &cancel, &mut counters);
     let mut tree = Hashed { leaves, entered: 0 };
     let decision = algorithm.search(&mut tree, &root, ties, &mut context);
@@ -64,7 +66,8 @@ fn search(
 
 #[test]
 fn pruning_changes_nothing_but_the_work() {
-    let (mut rng, mut work) = (Rng::from_seed(1), [0, 0]);
+    let mut rng = Rng::from_seed(1);
+    let mut work = [0, 0];
     for seed in 0..2000 {
         let tree = ([f64::NEG_INFINITY, 0.0, 1.0, 2.5], Node { hash: rng.next_u64(), depth: 6 });
         for ties in [Ties::First, Ties::Random] {
@@ -80,7 +83,8 @@ fn pruning_changes_nothing_but_the_work() {
 
 #[test]
 fn random_ties_are_uniform() {
-    let (tree, mut counts) = (([0.0; 4], Node { hash: 3 << 40, depth: 2 }), [0_i32; 4]);
+    let tree = ([0.0; 4], Node { hash: 3 << 40, depth: 2 });
+    let mut counts = [0_i32; 4];
     for seed in 0..4000 {
         let decision = search(Algorithm::AlphaBeta, tree, Ties::Random, seed, false).unwrap();
         counts[decision.mv as usize] += 1;

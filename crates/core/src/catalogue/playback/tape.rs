@@ -33,7 +33,8 @@ pub(super) struct Cursor<G: Game> {
 
 impl<G: Game> Clone for Cursor<G> {
     fn clone(&self) -> Self {
-        let (state, world) = (self.state.clone(), self.world.clone());
+        let state = self.state.clone();
+        let world = self.world.clone();
         Self { state, world, legal: Vec::new(), ..*self }
     }
 }
@@ -92,7 +93,8 @@ impl<G: Game> Tape<G> {
 
         let mut rest = &self.codes.bytes()[cursor.offset..];
         take_number(&mut rest);
-        (cursor.step, cursor.offset) = (cursor.step + 1, self.codes.bytes().len() - rest.len());
+        cursor.step = cursor.step + 1;
+        cursor.offset = self.codes.bytes().len() - rest.len();
         Some(mv)
     }
 

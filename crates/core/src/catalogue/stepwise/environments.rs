@@ -111,7 +111,8 @@ impl Environments {
         if let Some(seed) = seed {
             self.sampler = Rng::from_seed(seed);
         }
-        let (count, from_start) = (self.steps.len(), seed.is_some() || !self.is_dealt);
+        let count = self.steps.len();
+        let from_start = seed.is_some() || !self.is_dealt;
         for (part, first) in self.parts.iter_mut().zip((0..).step_by(self.part_size)) {
             if from_start {
                 part.number(seed, first, count as u64);
@@ -127,7 +128,8 @@ impl Environments {
         arrays: Arrays,
         cancel: &AtomicBool,
     ) -> Result<(), Error> {
-        let (count, range) = (self.steps.len(), 0..self.spaces.actions as i64);
+        let count = self.steps.len();
+        let range = 0..self.spaces.actions as i64;
         let has_ended = |step: &Step| step.terminated || step.truncated;
         let fault = if !self.is_dealt {
             "there is no game yet; call `reset` first".to_owned()
@@ -165,7 +167,8 @@ impl Environments {
         arrays: Arrays,
         cancel: &AtomicBool,
     ) -> Result<(), Error> {
-        let (size, autoreset) = (self.part_size, self.autoreset);
+        let size = self.part_size;
+        let autoreset = self.autoreset;
         let mut observations =
             arrays.observations.chunks_mut(size * self.spaces.observation_size());
         let mut finals =

@@ -29,7 +29,8 @@ impl Player {
         let seat = state.seat().ok_or_else(over)?;
         let goes_on = self.expected.take() == Some(state.trail);
 
-        let (mut rng, mut counters) = (Rng::from_seed(state.next_seed()), Default::default());
+        let mut rng = Rng::from_seed(state.next_seed());
+        let mut counters = Default::default();
         let mut context = Context::new(&mut rng, cancel, &mut counters);
         let chosen = self.agent.choose(&*state.position, seat, goes_on, &mut context);
         let (mv, code) = chosen.map_err(|fault| match fault.kind() {
@@ -73,7 +74,8 @@ impl<G: Encoding> AnyPlayer for PlayerOf<G> {
         goes_on: bool,
         context: &mut Context,
     ) -> Result<(Json, u64), Fault> {
-        let (game, setup) = (&self.rules.game, &self.rules.setup);
+        let game = &self.rules.game;
+        let setup = &self.rules.setup;
         let is_own = |other: &&PositionOf<G>| is_same_setup(&other.rules.setup, setup);
         let Some(position) = (position as &dyn Any).downcast_ref().filter(is_own) else {
             let message = "the state is of another game or set-up than the agent";

@@ -56,7 +56,8 @@ impl<G: Encoding> PositionOf<G> {
 
     #[inline]
     fn legal_move(&self, json: &Json) -> Option<G::Move> {
-        let (game, view) = (&self.rules.game, self.movers_view()?);
+        let game = &self.rules.game;
+        let view = self.movers_view()?;
         game.read_move(view, json).filter(|&mv| game.is_legal(view, mv))
     }
 
@@ -87,7 +88,8 @@ impl<G: Encoding> AnyPosition for PositionOf<G> {
     }
 
     fn legal(&self) -> Vec<Json> {
-        let (game, mut moves) = (&self.rules.game, Vec::new());
+        let game = &self.rules.game;
+        let mut moves = Vec::new();
         if let Some(view) = self.movers_view() {
             game.legal_moves(view, &mut moves);
         }
@@ -152,7 +154,8 @@ impl<G: Encoding> AnyPosition for PositionOf<G> {
     }
 
     fn action_move(&self, action: usize) -> Option<Json> {
-        let (game, view) = (&self.rules.game, self.movers_view()?);
+        let game = &self.rules.game;
+        let view = self.movers_view()?;
         let mv = (action < game.action_count()).then(|| game.action_move(view, action))?;
         game.is_legal(view, mv).then(|| game.move_json(mv))
     }

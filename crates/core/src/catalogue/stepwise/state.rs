@@ -110,7 +110,8 @@ impl State {
 
     /// The state that an agent in `seat` would get.
     pub fn imagine(&mut self, seat: Seat) -> Result<Self, Error> {
-        let (seat, seed) = (self.checked(seat)?, self.next_seed());
+        let seat = self.checked(seat)?;
+        let seed = self.next_seed();
         Ok(Self { trail: self.trail, ..Self::imagined(self.position.duplicate(), seat, seed) })
     }
 
@@ -146,7 +147,8 @@ impl State {
         let too_many = "this move has too many outcomes to list; sample them by playing on copies";
         let listed = self.position.chances(mv).ok_or_else(|| self.illegal(mv))?;
 
-        let (mut places, mut chances) = (HashMap::new(), Vec::<(f64, Self)>::new());
+        let mut places = HashMap::new();
+        let mut chances = Vec::<(f64, Self)>::new();
         for (chance, position) in listed.ok_or_else(|| Error::Usage(too_many.to_owned()))? {
             let mut next = self.successor(position);
             next.trail = next.seeds;
@@ -223,7 +225,9 @@ impl State {
     pub fn save(&self) -> String {
         let mut position = self.position.view(0).as_object().cloned().unwrap_or_default();
         position.extend(self.position.beyond_view());
-        let (world, source, seeds) = (self.world.mark(), self.source, self.seeds);
+        let world = self.world.mark();
+        let source = self.source;
+        let seeds = self.seeds;
         let saved = Saved { format: FORMAT, position, world, source, seeds };
         serde_json::to_string(&saved).expect("a state is plain JSON")
     }

@@ -78,13 +78,16 @@ impl<G: Encoding> TablesOf<G> {
 
 impl<G: Encoding> AnyTables for TablesOf<G> {
     fn number(&mut self, seed: Option<u64>, first: u64, stride: u64) {
-        (self.conditions.seed, self.stride) = (seed.unwrap_or(self.conditions.seed), stride);
+        self.conditions.seed = seed.unwrap_or(self.conditions.seed);
+        self.stride = stride;
         self.tables.iter_mut().zip(first..).for_each(|(table, run)| table.next_run = run);
     }
 
     fn advance(&mut self, order: Order) -> Result<(), Error> {
         let Order { actions, arrays, steps, autoreset, cancel } = order;
-        let (game, conditions, stride) = (&self.rules.game, &self.conditions, self.stride);
+        let game = &self.rules.game;
+        let conditions = &self.conditions;
+        let stride = self.stride;
         let size = arrays.observations.len() / self.tables.len();
         let rows = arrays.observations.chunks_exact_mut(size);
         let rows = rows.zip(arrays.masks.chunks_exact_mut(game.action_count()));
@@ -92,8 +95,10 @@ impl<G: Encoding> AnyTables for TablesOf<G> {
         for (index, ((table, step), (observation, mask))) in
             self.tables.iter_mut().zip(steps).zip(rows).enumerate()
         {
-            (step.reward, step.terminated, step.truncated, step.illegal) =
-                (0.0, false, false, false);
+            step.reward = 0.0;
+            step.terminated = false;
+            step.truncated = false;
+            step.illegal = false;
             step.rewards.fill(0.0);
             match (actions, table.turn) {
                 (Some(actions), Some(seat)) => {
@@ -204,15 +209,19 @@ impl<G: Encoding> Table<G> {
 
     /// Reports a game that has ended after a move of `mover`.
     fn end(&mut self, game: &G, mover: Seat, step: &mut Step) {
-        let (contest, state) = (&G::FACTS.contest, &self.state);
+        let contest = &G::FACTS.contest;
+        let state = &self.state;
         let first_sides =
             if step.illegal { game.forfeit(state, Side::of(mover)) } else { game.outcome(state) };
         let of_side = |seat| first_sides.seen_by(Side::of(seat), contest);
         let of_seat =
             |seat| if step.illegal { of_side(seat) } else { game.seat_outcome(state, seat) };
-        let reward = |outcome: Outcome| match contest.is_match() {
-            true => (outcome.score - i32::from(contest.is_for_points())) as f32,
-            false => (outcome.score - self.paid) as f32,
+        let reward = |outcome: Outcome| {
+            if contest.is_match() {
+                (outcome.score - i32::from(contest.is_for_points())) as f32
+            } else {
+                (outcome.score - self.paid) as f32
+            }
         };
 
         // With three seats or more, who would have been the offender's partner may still be open.
@@ -244,8 +253,8 @@ impl<G: Encoding> Opponent<G> {
         run: u64,
         cancel: &AtomicBool,
     ) -> Result<(), Fault> {
-        (self.side, self.rng) =
-            (conditions.seating.side(run).other(), conditions.agents_stream(run));
+        self.side = conditions.seating.side(run).other();
+        self.rng = conditions.agents_stream(run);
         let mut counters = Default::default();
         let mut context = Context::new(&mut self.rng, cancel, &mut counters);
         for seat in 0..game.seats() {

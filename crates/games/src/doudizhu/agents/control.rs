@@ -21,7 +21,8 @@ struct Control;
 
 impl Policy for Control {
     fn play(&mut self, view: View, _: &mut Context) -> Play {
-        let (split, unseen) = (split_after(view, Play::PASS, &Bases::STANDARD), view.unseen());
+        let split = split_after(view, Play::PASS, &Bases::STANDARD);
+        let unseen = view.unseen();
         if view.choices().is_lead() {
             lead(view, &split, unseen)
         } else {

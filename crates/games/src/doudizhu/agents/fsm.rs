@@ -48,7 +48,8 @@ fn passive(view: View, split: &Split) -> Play {
 
 /// The pieces that a reply adds to the hand, plus its rank, plus 2 if it spends or breaks a bomb.
 pub(super) fn reply_cost(choices: &Choices, reply: Play, before: usize, after: usize) -> f64 {
-    let (rocket, used) = (choices.rules.rocket().cards, reply.cards.ranks());
+    let rocket = choices.rules.rocket().cards;
+    let used = reply.cards.ranks();
     let spends_bomb = !(choices.hand.at_least(4) & used).is_empty()
         || (choices.hand.contains(rocket) && !(rocket.ranks() & used).is_empty());
     let added = (after + 1) as f64 - before as f64;

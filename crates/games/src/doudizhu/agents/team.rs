@@ -122,7 +122,9 @@ fn prepare(
     team: &Params,
     preparation: &Preparation,
 ) -> Result<(Vec<Maker<DouDizhu>>, [usize; ROLES.len()]), Fault> {
-    let (mut makers, mut texts, mut roles) = (Vec::new(), Vec::new(), [0; ROLES.len()]);
+    let mut makers = Vec::new();
+    let mut texts = Vec::new();
+    let mut roles = [0; ROLES.len()];
     for (role, key) in keys(game, team) {
         let text = team.text(key);
         roles[role] = texts.iter().position(|&known| known == text).unwrap_or(texts.len());

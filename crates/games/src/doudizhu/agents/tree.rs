@@ -87,7 +87,8 @@ impl Tree {
     fn grow(&mut self, root: CardPlay, context: &Context) -> Option<u32> {
         self.nodes.clear();
         self.nodes.push(Node::new(root));
-        let (mut level, mut depth) = (0..1, 0);
+        let mut level = 0..1;
+        let mut depth = 0;
         loop {
             for index in level.clone() {
                 let table = self.nodes[index].table;
@@ -98,7 +99,8 @@ impl Tree {
                     continue;
                 }
 
-                let (first, plays) = (self.nodes.len() as u32, self.splits.kept_plays(&table));
+                let first = self.nodes.len() as u32;
+                let plays = self.splits.kept_plays(&table);
                 self.nodes.extend(plays.iter().map(|&play| Node::new(table.after(play))));
                 self.nodes[index].children = first..self.nodes.len() as u32;
                 if depth > 0 && self.nodes.len() > self.nodes_per_deal {
@@ -143,7 +145,8 @@ impl Splits {
     /// A play that goes out; or else the pieces of the split, the cheapest other replies and the
     /// pass.
     fn kept_plays(&mut self, table: &CardPlay) -> ArrayVec<Play, 36> {
-        let (choices, seat) = (table.choices(), table.turn());
+        let choices = table.choices();
+        let seat = table.turn();
         if let Some(play) = choices.whole_hand() {
             return [play].into_iter().collect();
         }
@@ -193,7 +196,8 @@ impl Splits {
 fn unpruned_size(root: CardPlay, depth: u32, rng: &mut Rng) -> u64 {
     let mut total = 0.0;
     for _ in 0..PROBES {
-        let (mut table, mut width) = (root, 1.0);
+        let mut table = root;
+        let mut width = 1.0;
         total += width;
         for _ in 0..depth {
             if table.winner().is_some() {

@@ -72,7 +72,8 @@ impl Stock {
     /// Takes `count` cards at random.
     #[inline]
     pub fn draw(&mut self, count: u8, rng: &mut Rng) -> Hand {
-        let (mut hand, mut left) = (Hand::EMPTY, self.0.len());
+        let mut hand = Hand::EMPTY;
+        let mut left = self.0.len();
         let cards = self.0.as_mut_slice();
         let mut take = |index: u32, left: &mut usize| {
             *left -= 1;

@@ -61,7 +61,8 @@ fn read_cards(rules: Rules, text: &str, alone: Alone) -> Result<Hand, String> {
     }
 
     if hand.len() > rules.largest_hand() {
-        let (size, most) = (hand.len(), rules.largest_hand());
+        let size = hand.len();
+        let most = rules.largest_hand();
         return Err(format!("{hand} has {size} cards, and a hand holds at most {most}"));
     }
 

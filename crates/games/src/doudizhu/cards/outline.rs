@@ -22,7 +22,8 @@ pub(crate) fn for_each_piece(rules: Rules, hand: Hand, mut visit: impl FnMut(Pla
         visit(rules.rocket(), false);
     }
 
-    let (spare, mut trios) = (spare(rules, rest), (rest.at_least(3) - rest.at_least(4)).len());
+    let spare = spare(rules, rest);
+    let mut trios = (rest.at_least(3) - rest.at_least(4)).len();
     for rank in rest.ranks().iter() {
         let is_kicker = trios > 0 && spare.has(rank);
         trios -= u32::from(is_kicker);
@@ -49,7 +50,8 @@ impl Outline {
     }
 
     fn improve(&mut self, rules: Rules, best: &mut Self) {
-        let (hand, before) = (self.rest, self.cost);
+        let hand = self.rest;
+        let before = self.cost;
         let chains = CHAIN_COST * (self.chains.len() as i32 + 1);
         for mut shape in [Shape::new(Kind::SoloChain, 5), Shape::new(Kind::PairChain, 3)] {
             let mut starts = shape.starts(hand);
@@ -57,7 +59,8 @@ impl Outline {
                 for chain in starts.iter().map(|rank| shape.at(rank, Hand::EMPTY)) {
                     let after = chains + cost(rules, hand - chain.cards);
                     if after < before {
-                        (self.rest, self.cost) = (hand - chain.cards, after);
+                        self.rest = hand - chain.cards;
+                        self.cost = after;
                         self.chains.push(chain);
                         if after < best.cost {
                             best.clone_from(self);
@@ -66,7 +69,8 @@ impl Outline {
                         self.chains.pop();
                     }
                 }
-                (starts, shape.length) = (starts.longer_runs(), shape.length + 1);
+                starts = starts.longer_runs();
+                shape.length = shape.length + 1;
             }
         }
     }
@@ -92,7 +96,8 @@ fn spare(rules: Rules, hand: Hand) -> Ranks {
 #[inline(always)]
 fn cost(rules: Rules, hand: Hand) -> i32 {
     let bombs = hand.at_least(4);
-    let (pieces, trios) = (hand.ranks() - bombs, hand.at_least(3) - bombs);
+    let pieces = hand.ranks() - bombs;
+    let trios = hand.at_least(3) - bombs;
     let below = |rank| (pieces & Ranks::span(0, rank)).len() as i32;
     let carried = trios.len().min(spare(rules, hand).len()) + trios.longer_runs().len() / 2;
     4 * below(TWO) + 3 * below(10) + 3 * below(7) - 8 * carried as i32 - 12 * bombs.len() as i32

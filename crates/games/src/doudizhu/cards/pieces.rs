@@ -106,11 +106,13 @@ impl Split {
 
 /// The heaviest lead without kickers. Ties go to the lower rank.
 fn heaviest(choices: Choices, bases: &Bases) -> Play {
-    let (mut best, mut best_key) = (Play::PASS, (i32::MIN, 0));
+    let mut best = Play::PASS;
+    let mut best_key = (i32::MIN, 0);
     let mut consider = |play: Play| {
         let key = (bases.weight(play), BIG_JOKER - play.rank);
         if key > best_key {
-            (best, best_key) = (play, key);
+            best = play;
+            best_key = key;
         }
     };
     choices.families(|shape, starts| {

@@ -84,7 +84,8 @@ impl Choices {
             return self.has_rocket().then(|| self.rules.rocket());
         }
 
-        let (size, mut found) = (self.hand.len(), None);
+        let size = self.hand.len();
+        let mut found = None;
         self.families(|shape, starts| {
             let (kickers, width) = shape.kickers();
             if shape.span() * shape.width() + kickers * width == size {
@@ -114,7 +115,8 @@ impl Choices {
 
         let smallest = if self.last.is_bomb() { self.last.shape.length } else { 4 };
         for size in smallest..=4 * self.rules.decks() {
-            let (shape, ranks) = (Shape::new(Kind::Bomb, size), self.hand.at_least(size));
+            let shape = Shape::new(Kind::Bomb, size);
+            let ranks = self.hand.at_least(size);
             visit(
                 shape,
                 if shape == self.last.shape { ranks.above(self.last.rank) } else { ranks },
@@ -171,7 +173,8 @@ impl Choices {
             pick(rest.at_least(2).times(1), count, Hand::EMPTY, &mut |one| visit(one + one));
         } else {
             // Three equal kickers beside a plane would make it a longer plane.
-            let (below, above) = (rank.saturating_sub(1), (rank + shape.length).min(ACE));
+            let below = rank.saturating_sub(1);
+            let above = (rank + shape.length).min(ACE);
             let beside = Ranks::span(below, above - below + 1);
             let pool = rest - rest.at_least(4).times(1) - (rest.at_least(3) & beside).times(1);
             pick(pool, count, Hand::EMPTY, &mut |kickers| {
@@ -186,10 +189,12 @@ impl Choices {
 /// Visits the families of runs within `ranks`, from the shortest allowed up.
 #[inline(always)]
 fn chains(kind: Kind, ranks: Ranks, shortest: u8, visit: &mut impl FnMut(Shape, Ranks)) {
-    let (mut starts, mut length) = (ranks.runs(shortest), shortest);
+    let mut starts = ranks.runs(shortest);
+    let mut length = shortest;
     while !starts.is_empty() {
         visit(Shape::new(kind, length), starts);
-        (starts, length) = (starts.longer_runs(), length + 1);
+        starts = starts.longer_runs();
+        length = length + 1;
     }
 }
 

@@ -54,7 +54,8 @@ impl Playout {
     fn play_trick(&mut self, rng: &mut Rng) {
         let leads = self.choices(Play::PASS);
         let index = rng.below_unpredictable(leads.count());
-        let (solos, pairs) = (leads.hand.at_least(1), leads.hand.at_least(2));
+        let solos = leads.hand.at_least(1);
+        let pairs = leads.hand.at_least(2);
         if index >= solos.len() + pairs.len() {
             return self.play_any(leads.nth(index), rng);
         }

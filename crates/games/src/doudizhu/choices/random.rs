@@ -33,7 +33,8 @@ impl Choices {
         }
 
         let index = rng.below(self.count());
-        let (solos, pairs) = (self.hand.at_least(1), self.hand.at_least(2));
+        let solos = self.hand.at_least(1);
+        let pairs = self.hand.at_least(2);
         if index >= solos.len() + pairs.len() {
             return self.nth(index);
         }
@@ -62,7 +63,8 @@ impl Choices {
 
     #[inline]
     pub(super) fn nth(&self, index: u32) -> Play {
-        let (mut before, mut found) = (0, None);
+        let mut before = 0;
+        let mut found = None;
         self.families(
             #[inline(always)]
             |shape, starts| {
@@ -119,7 +121,8 @@ impl Choices {
                 shape.at(rank, Hand::of(kicker, width))
             }
             _ => {
-                let (mut seen, mut found) = (0, Play::PASS);
+                let mut seen = 0;
+                let mut found = Play::PASS;
                 self.members(shape, starts, &mut |play| {
                     if seen == index {
                         found = play;

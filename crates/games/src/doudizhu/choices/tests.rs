@@ -48,7 +48,8 @@ fn read_counts(counts: [u8; 15]) -> Option<(String, usize)> {
         ranks.len() == 1 || ranks.windows(2).all(|pair| pair[1] == pair[0] + 1 && pair[1] < 12)
     };
     let widest = *counts.iter().max()?;
-    let (body, ranks) = (held(widest), 15 - held(0).len());
+    let body = held(widest);
+    let ranks = 15 - held(0).len();
     let length = body.len();
     let category = match widest {
         0 => return None,
@@ -86,8 +87,10 @@ fn dense_hand(rules: Rules, rng: &mut Rng) -> Hand {
 
 #[test]
 fn two_deck_plays_agree_with_an_independent_classifier() {
-    let (rules, mut rng) = (Rules::TwoDecks, Rng::from_seed(6));
-    let (mut last, mut kinds) = (Play::PASS, BTreeSet::new());
+    let rules = Rules::TwoDecks;
+    let mut rng = Rng::from_seed(6);
+    let mut last = Play::PASS;
+    let mut kinds = BTreeSet::new();
     for round in 0..240 {
         let hand = match round % 4 {
             0 => Stock::new(2).draw(16, &mut rng),

@@ -81,7 +81,8 @@ impl Solver {
             return Some((play, true));
         }
 
-        let (rivals, first) = (Rivals::of(table), self.stack.len());
+        let rivals = Rivals::of(table);
+        let first = self.stack.len();
         choices.for_each(|play| self.stack.push((rivals.order(choices.hand, play), play)));
         self.stack[first..].sort_by_key(|&(order, _)| order);
 

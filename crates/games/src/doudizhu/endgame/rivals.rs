@@ -43,10 +43,17 @@ impl Rivals {
         // Ranks above all of theirs: each card takes back a solo, and each two of them a pair.
         let top = self.hands.iter().filter_map(|hand| hand.ranks().iter().last()).max();
         let top_pair = self.hands.iter().filter_map(|hand| hand.at_least(2).iter().last()).max();
-        let (mut solos, mut pairs, mut others, mut answers) = (0_u8, 0_u8, 0, 0);
-        let (mut high_cards, mut high_pairs, mut sure_pairs, mut bombs) = (0, 0, 0, 0);
+        let mut solos = 0_u8;
+        let mut pairs = 0_u8;
+        let mut others = 0;
+        let mut answers = 0;
+        let mut high_cards = 0;
+        let mut high_pairs = 0;
+        let mut sure_pairs = 0;
+        let mut bombs = 0;
         for_each_piece(self.rules, hand, |piece, is_kicker| {
-            let (high, beatable) = (Some(piece.rank) > top, self.threat(piece) > 0);
+            let high = Some(piece.rank) > top;
+            let beatable = self.threat(piece) > 0;
             match piece.kind() {
                 _ if is_kicker => answers += piece.cards.len(),
                 Kind::Bomb | Kind::Rocket => bombs += 1,

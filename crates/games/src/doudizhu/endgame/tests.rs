@@ -16,8 +16,10 @@ fn the_solver_gives_the_exact_counts_for_three_singles() {
     let hands: Vec<_> =
         triples.map(Hand::from_iter).filter(|hand| !hand.contains(Hand::JOKERS)).collect();
 
-    let (mut solver, never) = (Solver::default(), AtomicBool::new(false));
-    let (mut pairs, mut wins) = (0, [0; 3]);
+    let mut solver = Solver::default();
+    let never = AtomicBool::new(false);
+    let mut pairs = 0;
+    let mut wins = [0; 3];
     for &first in &hands {
         solver.forget();
         for &second in hands.iter().filter(|&&second| Hand::decks(1).contains(first + second)) {
@@ -39,7 +41,8 @@ fn landlord_wins(table: CardPlay, known: &mut Known) -> bool {
         return winner == table.landlord();
     }
 
-    let (hands, last) = (table.hands.map(Hand::bits), table.last.cards.bits());
+    let hands = table.hands.map(Hand::bits);
+    let last = table.last.cards.bits();
     let key = (hands, last, table.turn(), table.holder(), table.bombs_left);
     if let Some(&wins) = known.get(&key) {
         return wins;
@@ -54,7 +57,8 @@ fn landlord_wins(table: CardPlay, known: &mut Known) -> bool {
 
 #[test]
 fn short_cuts_change_no_answer() {
-    let (mut rng, never) = (Rng::from_seed(10), AtomicBool::new(false));
+    let mut rng = Rng::from_seed(10);
+    let never = AtomicBool::new(false);
     for (players, most) in [(2, 10), (3, 6), (4, 4)] {
         // One solver for all deals, so that positions that wrongly share a key would meet.
         let mut solver = Solver::default();
@@ -72,7 +76,8 @@ fn short_cuts_change_no_answer() {
 
             let mut table = CardPlay::new(players, hands, rng.below(players as u32) as Seat, 0);
             table.bombs_left[0] *= rng.below(2) as u8;
-            let (mut known, mut winners) = (Known::new(), Vec::new());
+            let mut known = Known::new();
+            let mut winners = Vec::new();
             for play in table.choices().list() {
                 let wins = landlord_wins(table.after(play), &mut known) == (table.landlord() == 0);
                 assert_eq!(

@@ -75,7 +75,8 @@ fn shuffled(players: usize, world: &mut Rng) -> (Hands, Hand) {
     let mut stock = Stock::new(rules.decks());
     let kitty = stock.draw(rules.largest_hand() - rules.dealt(), world);
 
-    let (mut hands, mut rest) = ([Hand::EMPTY; MAX_PLAYERS], rules.deck() - kitty);
+    let mut hands = [Hand::EMPTY; MAX_PLAYERS];
+    let mut rest = rules.deck() - kitty;
     for hand in &mut hands[..(players - 1).max(2)] {
         *hand = stock.draw(rules.dealt(), world);
         rest -= *hand;

@@ -109,7 +109,9 @@ impl State {
     /// Deals again the cards that `seat` cannot see. Given hands come without a kitty.
     pub(crate) fn redraw(&mut self, seat: Seat, has_kitty: bool, rng: &mut Rng) {
         let view = View::new(self, seat);
-        let (hands, played, rules) = (view.guess_hands(rng), view.played(), view.rules());
+        let hands = view.guess_hands(rng);
+        let played = view.played();
+        let rules = view.rules();
 
         if has_kitty && view.kitty().is_empty() {
             let source = match view.landlord() {
@@ -152,7 +154,8 @@ impl State {
             Some((seat, _)) => seat,
             None if self.deals == MAX_DEALS => auction.first(),
             None => {
-                let (bids, deals) = (self.bids, self.deals + 1);
+                let bids = self.bids;
+                let deals = self.deals + 1;
                 *self = Self { bids, deals, ..Self::with_auction(players, world) };
                 return;
             }

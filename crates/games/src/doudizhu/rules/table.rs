@@ -123,7 +123,8 @@ impl CardPlay {
             let seat = self.turn();
             self.hands[seat] -= play.cards;
             self.bombs_left[seat] -= u8::from(play.is_bomb());
-            (self.last, self.holder) = (play, self.turn);
+            self.last = play;
+            self.holder = self.turn;
         }
 
         self.turn = if self.turn + 1 == self.players { 0 } else { self.turn + 1 };

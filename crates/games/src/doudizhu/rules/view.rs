@@ -146,7 +146,8 @@ impl<'a> View<'a> {
         if let Some(table) = self.open_table() {
             return table.hands;
         }
-        let (mut known, landlord) = (Hands::default(), self.state.table.landlord());
+        let mut known = Hands::default();
+        let landlord = self.state.table.landlord();
         known[landlord] = self.kitty().saturating_sub(self.played()[landlord]);
         known[self.seat] = self.hand();
         known

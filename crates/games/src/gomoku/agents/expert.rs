@@ -82,7 +82,8 @@ impl Agent<Gomoku> for Expert {
         let limits = Limits { nodes: self.budget, deadline, cancel: context.cancel_flag() };
         let found = self.engine.think(board, &self.network, limits);
         context.count(0, found.nodes);
-        (self.value, self.win_in) = (found.chance(), found.win_in(board));
+        self.value = found.chance();
+        self.win_in = found.win_in(board);
         Ok(found.best)
     }
 

@@ -30,7 +30,8 @@ impl Agent<Gomoku> for Pattern {
             scorer.keep_urgent(&mut points);
         }
 
-        let (own, enemy) = (board.to_move(), board.to_move().other());
+        let own = board.to_move();
+        let enemy = board.to_move().other();
         let top = |colour| points.iter().map(|&point| scorer.score(point, colour)).max();
         let order = if top(own) > top(enemy) { [own, enemy] } else { [enemy, own] };
         let rank = |point: Point| order.map(|colour| scorer.score(point, colour));

@@ -77,7 +77,8 @@ struct Node {
 impl Lookahead {
     /// The position's value for the side to move: its scores less the enemy's, over all points.
     fn evaluate(&self, ply: u32) -> i64 {
-        let (scorer, own) = (&self.scorer, self.scorer.to_move());
+        let scorer = &self.scorer;
+        let own = self.scorer.to_move();
         let points = scorer.near_stones();
         if points.iter().any(|&point| scorer.makes_five(point, own)) {
             return WIN - i64::from(ply + 1);
@@ -130,9 +131,10 @@ impl Tree for Lookahead {
     }
 
     fn enter(&mut self, node: &Node, point: Point) -> Node {
-        let (scorer, ply) = (&mut self.scorer, node.ply + 1);
-        let (wins, loses) =
-            (scorer.makes_five(point, scorer.to_move()), scorer.is_forbidden(point));
+        let scorer = &mut self.scorer;
+        let ply = node.ply + 1;
+        let wins = scorer.makes_five(point, scorer.to_move());
+        let loses = scorer.is_forbidden(point);
         scorer.play(point);
         let worth = (i64::from(loses) - i64::from(wins)) * (WIN - i64::from(ply));
         Node { ply, ended: (wins || loses || scorer.is_full()).then_some(worth) }

@@ -86,7 +86,8 @@ impl Field {
         let mut plies = std::mem::take(&mut self.plies);
         let (earlier, later) = plies.split_at_mut(self.played + 1);
         let ply = &mut later[0];
-        (ply.point, ply.summary) = (point, earlier[self.played].summary);
+        ply.point = point;
+        ply.summary = earlier[self.played].summary;
         let mut entries = [0; SLOTS];
         let mut slots = match self.shapes.reach {
             4 => self.look_around::<4>(point, &mut entries),
@@ -95,7 +96,9 @@ impl Field {
 
         // One bit for each change and colour whose threat differs, which few do.
         let mut new_threats = [0_u64; 2];
-        let (mut near, mut shapes, mut changed) = (point, 0, 0);
+        let mut near = point;
+        let mut shapes = 0;
+        let mut changed = 0;
         loop {
             let after = PointShapes { shapes, crosses: self.crosses_of(shapes) };
             let before = std::mem::replace(&mut self.cells[near.index() % CELLS], after);
@@ -110,7 +113,8 @@ impl Field {
                 break;
             }
             let slot = slots.trailing_zeros() as usize;
-            let (direction, shift) = (Direction::ALL[slot / 16], 8 * (slot / 16));
+            let direction = Direction::ALL[slot / 16];
+            let shift = 8 * (slot / 16);
             near = point.along(direction, (slot % 16) as i32 - self.shapes.reach as i32);
             shapes =
                 self.shapes(near).shapes & !(0xff << shift) | u32::from(entries[slot]) << shift;

@@ -16,7 +16,8 @@ impl Search<'_> {
     /// The value for the side to move, if the threats on the board settle it.
     #[inline]
     pub(super) fn verdict(&self) -> Option<i32> {
-        let (field, own) = (&self.field, self.field.to_move());
+        let field = &self.field;
+        let own = self.field.to_move();
         let has = |threat| field.count(own, threat) > 0;
         match field.count(own.other(), Threat::Five) {
             _ if has(Threat::Five) => Some(self.win_in(1)),
@@ -100,7 +101,8 @@ impl Search<'_> {
     /// A win by fours and threes, with its first move, when neither side can make five. Each
     /// threat uses up some of `depth`, and the more so the less the policy expects it.
     pub(super) fn win_by_threats(&mut self, depth: i32) -> Option<(i32, Point)> {
-        let (own, hash) = (self.field.to_move(), self.field.hash());
+        let own = self.field.to_move();
+        let hash = self.field.hash();
         if let Some(entry) = self.table.get(hash)
             && entry.bound != Bound::AtMost
             && i32::from(entry.value) >= PROVEN

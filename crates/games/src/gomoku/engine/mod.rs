@@ -131,7 +131,9 @@ impl Search<'_> {
 
     fn rate_moves(&mut self, moves: &mut Moves) {
         self.evaluate();
-        let (field, network, sums) = (&*self.field, self.network, &*self.sums);
+        let field = &*self.field;
+        let network = self.network;
+        let sums = &*self.sums;
         Rating { field, network, sums, killer: self.killers[field.played()], moves }.run_fastest();
     }
 

@@ -24,7 +24,8 @@ pub(super) fn candidates(field: &Field) -> PointSet {
     if !faces_three(field) {
         return field.near_stones();
     }
-    let (own, enemy) = (field.to_move(), field.to_move().other());
+    let own = field.to_move();
+    let enemy = field.to_move().other();
     let wins = field.fours(enemy).iter().filter(|&p| field.threat(p, enemy) == Threat::Winning);
     let blocks = wins.fold(*field.free(), |blocks, win| blocks.and(&field.spoilers(win, enemy)));
     blocks.or(field.fours(own))
@@ -72,7 +73,8 @@ impl Moves {
     /// Puts the moves with at least this rating first, and returns them.
     #[inline(always)]
     pub fn bring_forward(&mut self, least: i32) -> &mut [Rated] {
-        let (rated, mut front) = (self.rated.as_mut_slice(), 0);
+        let rated = self.rated.as_mut_slice();
+        let mut front = 0;
         for at in 0..rated.len() {
             let is_high = rated[at].rating() >= least;
             rated.swap(front, at);

@@ -139,7 +139,8 @@ impl Ratings {
         for step in Point::all(MAX_SIZE) {
             let row = Lanes::new(weights.0[weights::distance_row(step.x(), step.y())], UNIT);
             for index in [step.index(), step.index().abs_diff(2 * step.x())] {
-                (by_index[INDICES + index], by_index[INDICES - index]) = (row, row);
+                by_index[INDICES + index] = row;
+                by_index[INDICES - index] = row;
             }
         }
 

@@ -22,7 +22,9 @@ const SPREAD: i32 = 33;
 impl Search<'_> {
     /// The value of the root, and the move to play.
     pub(super) fn decide(&mut self) -> (i32, Point) {
-        let (own, block, limits) = (self.field.to_move(), self.forced_block(), self.limits);
+        let own = self.field.to_move();
+        let block = self.forced_block();
+        let limits = self.limits;
         if let Some(five) = self.field.find(own, Threat::Five) {
             return (self.win_in(1), five);
         }
@@ -38,7 +40,9 @@ impl Search<'_> {
         if block.is_none() {
             self.limits = limits.part(THREAT_PARTS, 0);
             let win = (1..=MAX_ITERATIONS).find_map(|nth| self.win_by_threats(nth * 2 * BIT));
-            (found, self.limits, self.stopped) = (win.unwrap_or(found), limits, false);
+            found = win.unwrap_or(found);
+            self.limits = limits;
+            self.stopped = false;
         } else {
             self.limits = limits.part(PARTS, 0);
         }
@@ -49,7 +53,8 @@ impl Search<'_> {
                 break;
             }
             if found.0.abs() >= PROVEN && !is_proved {
-                (self.limits, is_proved) = (self.limits.part(PARTS, self.nodes), true);
+                self.limits = self.limits.part(PARTS, self.nodes);
+                is_proved = true;
             }
             self.deepen(nth * ITERATION, block, &mut found);
         }
@@ -64,7 +69,8 @@ impl Search<'_> {
             _ if value <= -LIKELY => -WIN,
             _ => (value.min(LIKELY) - spread).max(-LIKELY),
         };
-        let (is_won, mut spread) = (found.0 >= PROVEN, SPREAD);
+        let is_won = found.0 >= PROVEN;
+        let mut spread = SPREAD;
         let alpha = if is_won { found.0 } else { below(found.0, spread) };
 
         let mut window = Window { alpha, beta: -below(-found.0, spread) };
@@ -95,7 +101,8 @@ impl Search<'_> {
     fn first_guess(&mut self) -> Point {
         let mut moves = Moves::default();
         self.rate_moves(&mut moves);
-        let (field, enemy) = (&*self.field, self.field.to_move().other());
+        let field = &*self.field;
+        let enemy = self.field.to_move().other();
         let centre = (self.root == 0).then_some(field.last_moves()[0]);
         let fives = field.fours(enemy).iter().filter(|&p| field.threat(p, enemy) == Threat::Five);
         let likeliest = from_fn(|| Some(moves.next()?.0)).chain(field.find(enemy, Threat::Winning));

@@ -83,7 +83,8 @@ fn likely_rise(depth: i32) -> i32 {
 /// The value, if the position is a leaf or so far outside the window that a search is not worth it.
 #[inline]
 fn guess(glance: Glance, depth: i32, window: Window) -> Option<i32> {
-    let (is_leaf, evaluation) = (depth <= 0, i32::from(glance.evaluation));
+    let is_leaf = depth <= 0;
+    let evaluation = i32::from(glance.evaluation);
     if !is_leaf && !window.is_narrow() {
         return None;
     }
@@ -152,8 +153,11 @@ impl Search<'_> {
     ) -> (i32, Option<Point>) {
         let faces_three = moves::faces_three(self.field);
         let is_root = self.field.played() == self.root;
-        let (mut moves, mut is_rated) = (Moves::default(), false);
-        let (mut best, mut best_move, mut is_first) = (-self.win_in(4), None, true);
+        let mut moves = Moves::default();
+        let mut is_rated = false;
+        let mut best = -self.win_in(4);
+        let mut best_move = None;
+        let mut is_first = true;
         let surprise_step = if window.is_narrow() { SURPRISE_STEP } else { MAIN_SURPRISE_STEP };
 
         // The hint often settles the matter, and then no move needs a rating.
@@ -194,9 +198,11 @@ impl Search<'_> {
                 return (best, best_move);
             }
 
-            (best, is_first) = (best.max(value), false);
+            best = best.max(value);
+            is_first = false;
             if value > window.alpha {
-                (window.alpha, best_move) = (value, Some(point));
+                window.alpha = value;
+                best_move = Some(point);
             }
             if value >= window.beta {
                 self.killers[self.field.played()] = Some(point);
@@ -247,8 +253,10 @@ impl Search<'_> {
     /// Most moves lead where the search has been before, and need not be made.
     #[inline]
     fn try_move(&mut self, point: Point, depth: i32, window: Window) -> i32 {
-        let (hash, window) = (self.field.hash_after(point), window.flipped());
-        let (entry, glance) = (self.table.get(hash), self.table.glance(hash));
+        let hash = self.field.hash_after(point);
+        let window = window.flipped();
+        let entry = self.table.get(hash);
+        let glance = self.table.glance(hash);
         let settled = entry.filter(|entry| window.is_settled_by(entry, depth));
         match settled.map(|entry| entry.value.into()).or_else(|| guess(glance?, depth, window)) {
             Some(value) => {

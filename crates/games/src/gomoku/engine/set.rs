@@ -16,7 +16,8 @@ impl PointSet {
 
     #[inline]
     pub fn set(&mut self, point: Point, is_member: bool) {
-        let (word, bit) = (&mut self.0[point.index() / 64], point.index() % 64);
+        let word = &mut self.0[point.index() / 64];
+        let bit = point.index() % 64;
         *word = *word & !(1 << bit) | u64::from(is_member) << bit;
     }
 
@@ -45,7 +46,8 @@ impl PointSet {
     #[inline]
     pub fn iter(&self) -> impl Iterator<Item = Point> {
         let mut filled = (0..WORDS).fold(0, |all, word| all | u32::from(self.0[word] != 0) << word);
-        let (mut word, mut bits) = (0, 0);
+        let mut word = 0;
+        let mut bits = 0;
         std::iter::from_fn(move || {
             if bits == 0 {
                 word = filled.trailing_zeros() as usize;

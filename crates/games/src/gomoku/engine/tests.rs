@@ -43,7 +43,8 @@ fn wins(board: &Board, colour: Colour, plies: usize) -> bool {
         return board.winner() == Some(colour);
     }
 
-    let (mover, free) = (board.to_move(), board.free_points());
+    let mover = board.to_move();
+    let free = board.free_points();
     let five = |colour| free.iter().find(|&&point| board.makes_five(point, colour));
     let forced = five(mover).or(five(mover.other()).filter(|_| plies > 1));
     let mut moves = forced.map_or(free, std::slice::from_ref).iter();
@@ -81,12 +82,14 @@ fn kept_threats_agree_with_the_rules() {
 
 #[test]
 fn proofs_hold_against_every_defence_and_none_is_missed() {
-    let (network, mut rng) = (Network::new(&Weights::bundled()), Rng::from_seed(2));
+    let network = Network::new(&Weights::bundled());
+    let mut rng = Rng::from_seed(2);
     for rule in Rule::ALL {
         let mut proofs = 0;
         for _ in 0..400 {
             let board = random_board(7, rule, 38 + rng.below(4) as usize, &mut rng);
-            let (found, own) = (think(&board, &network, 5000), board.to_move());
+            let found = think(&board, &network, 5000);
+            let own = board.to_move();
             match found.win_in(&board) {
                 Some(plies) => {
                     proofs += 1;
@@ -106,7 +109,8 @@ fn proofs_hold_against_every_defence_and_none_is_missed() {
 
 #[test]
 fn a_proved_win_comes_in_time_against_a_longer_search() {
-    let (network, mut rng) = (Network::new(&Weights::bundled()), Rng::from_seed(3));
+    let network = Network::new(&Weights::bundled());
+    let mut rng = Rng::from_seed(3);
     for rule in Rule::ALL {
         let mut proofs = 0;
         for _ in 0..12 {
@@ -114,7 +118,8 @@ fn a_proved_win_comes_in_time_against_a_longer_search() {
             let mut engines = [(); 2].map(|()| Engine::new(11, rule, 50_000));
             let mut promise = None;
             while !board.is_over() {
-                let (own, stones) = (board.to_move(), board.moves().len());
+                let own = board.to_move();
+                let stones = board.moves().len();
                 let nodes = if promise.is_some() { 20_000 } else { [2000, 100][own as usize] };
                 let found = engines[own as usize].think(&board, &network, limits(nodes));
                 promise = promise.or(found.win_in(&board).map(|plies| (own, stones + plies)));
@@ -142,11 +147,14 @@ fn white_wins_by_forcing_black_onto_a_forbidden_point() {
 
 #[test]
 fn any_budget_gives_an_allowed_move_and_blocks_a_five() {
-    let (network, mut rng) = (Network::new(&Weights::bundled()), Rng::from_seed(4));
+    let network = Network::new(&Weights::bundled());
+    let mut rng = Rng::from_seed(4);
     for (size, rule) in [5, 6, 9, 22].into_iter().flat_map(|size| Rule::ALL.map(|r| (size, r))) {
-        let (mut board, mut engine) = (Board::new(size, rule), Engine::new(size, rule, 1));
+        let mut board = Board::new(size, rule);
+        let mut engine = Engine::new(size, rule, 1);
         while !board.is_over() {
-            let (nodes, own) = (rng.pick(&[1, 2, 10, 300]), board.to_move());
+            let nodes = rng.pick(&[1, 2, 10, 300]);
+            let own = board.to_move();
             let found = engine.think(&board, &network, limits(nodes));
             assert!(found.nodes <= nodes + 20 && board.is_free(found.best));
             let allowed = || board.free_points().iter().filter(|&&p| !board.is_forbidden(p));
@@ -168,7 +176,8 @@ fn a_cancelled_search_ends_at_once() {
 
 #[test]
 fn weights_are_read_back_and_damaged_ones_do_no_harm() {
-    let (clean, mut rng) = (Weights::bundled().to_text(), Rng::from_seed(5));
+    let clean = Weights::bundled().to_text();
+    let mut rng = Rng::from_seed(5);
     assert_eq!(Weights::parse(&clean), Ok(Weights::bundled()));
     assert!(Weights::parse(&clean[..clean.len() / 2]).is_err());
 

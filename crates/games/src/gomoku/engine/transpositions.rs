@@ -91,8 +91,10 @@ impl Transpositions {
         bound: Bound,
         best: Option<Point>,
     ) {
-        let (slot, best) = (self.slot(hash), best.or_else(|| self.get(hash)?.best()));
-        let (has_best, best) = (best.is_some(), best.unwrap_or_default());
+        let slot = self.slot(hash);
+        let best = best.or_else(|| self.get(hash)?.best());
+        let has_best = best.is_some();
+        let best = best.unwrap_or_default();
         self.entries[slot] =
             Entry { hash, best, has_best, bound, value: value as i16, depth: depth as i16 };
     }

@@ -55,7 +55,8 @@ const PARTS: f32 = 4096.0;
 /// Which of the [`CROSS_ROWS`] add up to a combination: one for each shape, one for the strongest
 /// two, and one for the strongest with each of the weaker two.
 pub(super) fn rows_of([a, b, c, d]: [usize; 4]) -> ArrayVec<usize, 7> {
-    let (strongest, weaker) = (SHAPES, SHAPES + PAIRS);
+    let strongest = SHAPES;
+    let weaker = SHAPES + PAIRS;
     match a {
         // A dead point counts for nothing, as one with a stone does.
         0 => ArrayVec::new(),
@@ -140,7 +141,8 @@ impl Weights {
     fn from_first(rows: &[[f32; WIDTH + 2 * SITUATIONS]]) -> Self {
         // Its terms are too large for ours, so the hidden layer makes up for a smaller scale.
         const SCALE: f32 = 4.0;
-        let (mut weights, half) = (Self::zero(), WIDTH / 2);
+        let mut weights = Self::zero();
+        let half = WIDTH / 2;
         let (last, rows) = rows.split_last().expect("they have been counted");
 
         for (nth, row) in rows.iter().enumerate() {

@@ -42,7 +42,9 @@ impl<'a> Reader<'a> {
     fn game(&mut self) -> Result<Record, String> {
         let mut game = Tree::default();
         game.record.line = self.line;
-        let (mut depth, mut is_main_line, mut name) = (0_usize, true, None);
+        let mut depth = 0_usize;
+        let mut is_main_line = true;
+        let mut name = None;
 
         loop {
             self.take_while(char::is_whitespace);
@@ -146,7 +148,8 @@ impl Tree {
     fn play_placed(&mut self) -> Result<(), String> {
         let [black, white] = std::mem::take(&mut self.placed);
         if !matches!(black.len().checked_sub(white.len()), Some(0 | 1)) {
-            let (black, white) = (black.len(), white.len());
+            let black = black.len();
+            let white = white.len();
             return Err(format!("it sets up {black} black and {white} white stones; {TURNS}"));
         }
 

@@ -131,7 +131,8 @@ impl Scorer {
     /// The free points within two rows and columns of a stone, row by row.
     pub fn near_stones(&self) -> Points {
         let size = self.stones.size();
-        let (mut free, mut spread) = ([0; MAX_SIZE], [0; MAX_SIZE + 4]);
+        let mut free = [0; MAX_SIZE];
+        let mut spread = [0; MAX_SIZE + 4];
         for y in 0..size {
             free[y] = self.stones.line(Point::new(0, y), Direction::Across, Colour::Black).free;
             let taken = !free[y] & ((1 << size) - 1);

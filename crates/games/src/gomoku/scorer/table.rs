@@ -55,7 +55,8 @@ impl PatternScores {
         let scores = ROWS.iter().flat_map(|row| row.3.iter().map(|_| params.int(row.0) as i32));
 
         for (pattern, score) in scores.chain([0]).enumerate() {
-            let (byte, bit) = (pattern / 8, 1 << (pattern % 8));
+            let byte = pattern / 8;
+            let bit = 1 << (pattern % 8);
             for lower in 0..bit {
                 table.scores[byte][bit | lower] = table.join(table.scores[byte][lower], score);
             }
@@ -104,7 +105,8 @@ impl Finder {
     fn new(literal: bool) -> Self {
         // A pattern that covers the centre cannot reach the ends of the 13 cells.
         let reach = if literal { 6 } else { 5 };
-        let (centre, windows) = (1 << reach, 2 << (2 * reach));
+        let centre = 1 << reach;
+        let windows = 2 << (2 * reach);
         let in_base_3 = |bits: u32| {
             let places = (0..=2 * reach).filter(|&place| place != reach);
             places.fold(0, |number, place| 3 * number + (bits >> place & 1))

@@ -18,7 +18,8 @@ const TABLE: [(i32, &str); 8] = [
 fn score_in_text(board: &Board, point: Point, colour: Colour, literal: bool) -> i32 {
     let score = |(dx, dy): (i64, i64)| {
         let cell = |k: i64| {
-            let (x, y) = (point.x() as i64 + k * dx, point.y() as i64 + k * dy);
+            let x = point.x() as i64 + k * dx;
+            let y = point.y() as i64 + k * dy;
             match Point::on_board(x, y, board.size()).map(|near| board.stones().at(near)) {
                 Some(stone) if k == 0 || stone == Some(colour) => 'X',
                 Some(None) => '.',

@@ -43,7 +43,8 @@ const TRUST: f32 = 2.0;
 pub(super) fn agent_type() -> AgentType<Pacman> {
     let help = "The strongest: plans its route, hunts ghosts and searches deep for traps";
     AgentType::prepared("expert", help, |game: &Pacman, params, _| {
-        let (budget, prices) = (params.int("budget") as u64, Prices::new(params));
+        let budget = params.int("budget") as u64;
+        let prices = Prices::new(params);
         // Made here, they count as preparation and not as a game's time.
         Tables::of(game, budget, prices);
         Ok(move |game: &Pacman| Expert {
@@ -139,7 +140,8 @@ impl Expert {
         ranking: Ranking,
         context: &mut Context,
     ) -> Direction {
-        let (mut best, limit) = (Direction::Stop, self.budget / FLIGHT_PART);
+        let mut best = Direction::Stop;
+        let limit = self.budget / FLIGHT_PART;
         let death = self.prices.death * if hazards.is_some() { TRUST } else { 1.0 };
         self.value = f32::MIN;
         for (way, value) in ranking {
@@ -151,7 +153,8 @@ impl Expert {
             let value = value - death * flight.risk(way);
             context.count(0, flight.nodes);
             if value > self.value {
-                (best, self.value) = (way, value);
+                best = way;
+                self.value = value;
             }
         }
 
@@ -161,7 +164,8 @@ impl Expert {
 
 impl Agent<Pacman> for Expert {
     fn start(&mut self, _: &Pacman, _: Seat, _: &mut Context) -> Result<(), Fault> {
-        (self.points, self.target) = (None, None);
+        self.points = None;
+        self.target = None;
         Ok(())
     }
 
@@ -190,8 +194,10 @@ impl Agent<Pacman> for Expert {
             return Ok(way);
         }
 
-        let (budget, cancel) = (self.lookahead_budget(game, state), context.cancel_flag());
-        let (hazards, space) = (strategy.map(|it| &it.errands.hazards), &mut self.workspace);
+        let budget = self.lookahead_budget(game, state);
+        let cancel = context.cancel_flag();
+        let hazards = strategy.map(|it| &it.errands.hazards);
+        let space = &mut self.workspace;
         let estimator = Estimator::new(game, state, &space.tour, self.prices, self.idle, strategy);
         let mut lookahead = Lookahead::new(game, state, estimator, hazards, space, cancel);
         let ranking = lookahead.search(budget);

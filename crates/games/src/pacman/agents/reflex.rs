@@ -34,7 +34,8 @@ impl Agent<Pacman> for ReflexAgent {
         context: &mut Context,
     ) -> Result<Direction, Fault> {
         self.sandbox.load(state);
-        let (start, mut best) = (self.sandbox.mark(), Best::new(self.ties));
+        let start = self.sandbox.mark();
+        let mut best = Best::new(self.ties);
         for way in state.pacman_moves(&game.maze) {
             self.sandbox.move_pacman(&game.maze, way);
             // The write-up measures to where ghosts stood before the move, even one that it eats.

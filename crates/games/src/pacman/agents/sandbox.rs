@@ -70,7 +70,8 @@ impl Sandbox {
     /// the steps. `more` is hashed with it.
     #[inline(always)]
     pub fn hash(&self, more: [u8; 2]) -> u64 {
-        let (status, [x, y]) = (&self.state.status, self.state.status.pacman.halves());
+        let status = &self.state.status;
+        let [x, y] = self.state.status.pacman.halves();
         let own = u64::from(u32::from_le_bytes([x, y, more[0], more[1]]));
         let own = scramble(own | u64::from(status.score.cast_unsigned()) << 32);
         self.state.ghosts.iter().fold(own ^ self.journal.eaten, |hash, ghost| {

@@ -92,7 +92,8 @@ impl Searcher {
             _ => Memo::default(),
         };
 
-        let (ties, sandbox) = (Ties::of(params), Sandbox::default());
+        let ties = Ties::of(params);
+        let sandbox = Sandbox::default();
         Self { algorithm, ties, shape, evaluation, sandbox, memo, value: 0.0 }
     }
 }
@@ -107,7 +108,8 @@ impl Agent<Pacman> for Searcher {
         self.sandbox.load(state);
         let mover = if self.shape.double_move { Mover::PacmanAlone } else { Mover::Pacman };
         let root = Node { mover, rounds: self.shape.depth, parent: self.sandbox.mark() };
-        let (evaluation, sandbox) = (&mut self.evaluation, &mut self.sandbox);
+        let evaluation = &mut self.evaluation;
+        let sandbox = &mut self.sandbox;
         let mut tree = Rounds { game, shape: self.shape, root: state, evaluation, sandbox };
         let decision =
             self.algorithm.search_with(&mut self.memo, &mut tree, &root, self.ties, context)?;
@@ -203,7 +205,9 @@ impl Tree for Rounds<'_> {
 
     #[inline(always)]
     fn enter(&mut self, node: &Node, way: Direction) -> Node {
-        let (maze, parent, mut rounds) = (&self.game.maze, self.sandbox.mark(), node.rounds);
+        let maze = &self.game.maze;
+        let parent = self.sandbox.mark();
+        let mut rounds = node.rounds;
         let mover = if let Mover::Ghost(index) = node.mover {
             self.sandbox.move_ghost(maze, index.into(), way);
             self.next_mover(index + 1, rounds)

@@ -106,16 +106,18 @@ impl Solution {
     fn new(game: &Pacman, root: &State) -> Result<Self, Problem> {
         let model = Model::new(game, root, MAX_MOVES);
         let model = model.map_err(|why| Problem::new("type", explain(game, root, why)))?;
-        let (score, wins) = (model.solve(game, Stakes::SCORE), model.solve(game, Stakes::WIN));
+        let score = model.solve(game, Stakes::SCORE);
+        let wins = model.solve(game, Stakes::WIN);
         Ok(Self { model, score, wins, caution: OnceLock::new() })
     }
 
     /// `None` in a position that it does not hold.
     fn best_move(&self, game: &Pacman, state: &State, is_cautious: bool) -> Option<Direction> {
         let caution = || Policy::new(game, &self.model, Stakes::priced(1.0, CAUTION));
-        let best = match is_cautious {
-            true => self.caution.get_or_init(caution).best(game, &self.model, state),
-            false => self.model.best(game, &self.score, state),
+        let best = if is_cautious {
+            self.caution.get_or_init(caution).best(game, &self.model, state)
+        } else {
+            self.model.best(game, &self.score, state)
         };
         best.map(|(way, _)| way)
     }
@@ -139,7 +141,8 @@ fn in_words(game: &Pacman) -> String {
 }
 
 fn explain(game: &Pacman, root: &State, refusal: Refusal) -> String {
-    let (food, capsules) = (root.food_left(), root.capsules().count() as u64);
+    let food = root.food_left();
+    let capsules = root.capsules().count() as u64;
     let meals = format!("{food} food and {}", words::counted(capsules, "capsule"));
     let cause = match refusal {
         Refusal::Unwinnable => {

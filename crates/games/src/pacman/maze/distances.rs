@@ -53,14 +53,16 @@ impl Distances {
     ) -> Option<[u32; 5]> {
         let outwards =
             self.outwards[maze.index(origin)].get_or_init(|| list_outwards(maze, origin));
-        let (mut rest, mut steps) = (outwards.iter(), 0);
+        let mut rest = outwards.iter();
+        let mut steps = 0;
         let first = rest.find(|reached| {
             steps += u32::from(reached.is_farther);
             cells.contains(reached.cell)
         })?;
 
         // The moves towards the nearest cells, and towards those one step beyond.
-        let (mut towards, mut beyond) = ([first.ways, Directions::default()], 0);
+        let mut towards = [first.ways, Directions::default()];
+        let mut beyond = 0;
         for reached in rest {
             beyond += usize::from(reached.is_farther);
             let Some(ways) = towards.get_mut(beyond) else { break };
@@ -169,7 +171,8 @@ fn list_outwards(maze: &Maze, origin: Point) -> Box<[Reached]> {
     maze.exits(origin).for_each(|way| ways[maze.index(origin.step(way))] = Directions::only(way));
     let mut last = 0;
     let reach = |cell| {
-        let (own, here) = (ways[maze.index(cell)], steps_to(cell));
+        let own = ways[maze.index(cell)];
+        let here = steps_to(cell);
         let neighbours = maze.exits(cell).map(|way| cell.step(way));
         for next in neighbours.filter(|&next| steps_to(next) > here) {
             ways[maze.index(next)] = ways[maze.index(next)].union(own);

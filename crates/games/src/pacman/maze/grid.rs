@@ -236,7 +236,8 @@ impl Cells {
     pub fn nearest(&self, from: Point) -> Option<u32> {
         let x = from.x();
         self.least_by_row(from, |y| {
-            let (east, west) = (self.0[y] >> x, self.0[y] << (127 - x));
+            let east = self.0[y] >> x;
+            let west = self.0[y] << (127 - x);
             east.trailing_zeros().min(west.leading_zeros()) + y.abs_diff(from.y()) as u32
         })
     }

@@ -52,7 +52,8 @@ pub fn gather(source: &Path) -> Result<Haul, String> {
 
 impl Haul {
     fn walk(&mut self, root: &Path) -> Result<(), String> {
-        let (mut folders, mut seen) = (vec![root.to_owned()], 0);
+        let mut folders = vec![root.to_owned()];
+        let mut seen = 0;
         while let Some(folder) = folders.pop() {
             let mut entries: Vec<_> =
                 folder.read_dir().into_iter().flatten().flatten().take(MAX_ENTRIES + 1).collect();

@@ -139,7 +139,9 @@ pub(crate) fn find(
     }
     if let Some(own) = BUNDLED.iter().find(|own| is_wanted(own.stands_in_for)) {
         if lookup.is_strict() {
-            let (real, install, own) = (own.stands_in_for, own.how_to_install(), own.name);
+            let real = own.stands_in_for;
+            let install = own.how_to_install();
+            let own = own.name;
             return Err(format!(
                 "Berkeley's {real} is not installed, and our {own} may not stand in for it here; {install}"
             ));

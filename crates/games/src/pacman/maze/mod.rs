@@ -60,7 +60,8 @@ impl Maze {
     /// Reads text with `\n` line ends. An error gives the place, the cause and the fix.
     pub fn parse(text: &str) -> Result<Self, String> {
         let rows = rows(text)?;
-        let (width, height) = (rows[0].text.chars().count(), rows.len());
+        let width = rows[0].text.chars().count();
+        let height = rows.len();
         let mut maze = Self {
             width,
             height,
@@ -75,11 +76,13 @@ impl Maze {
             wall_layer: vec![0; width * height],
         };
         let place = |cell: Point| rows[height - 1 - cell.y()].place(cell.x());
-        let (mut pacmen, mut ghosts) = (Vec::new(), Vec::new());
+        let mut pacmen = Vec::new();
+        let mut ghosts = Vec::new();
         for (row, y) in rows.iter().zip((0..height).rev()) {
             check_row(row, width, y == 0 || y == height - 1)?;
             for (x, typed) in row.text.chars().take(width).enumerate() {
-                let (cell, symbol) = (Point::cell(x, y), symbol(typed));
+                let cell = Point::cell(x, y);
+                let symbol = symbol(typed);
                 match symbol {
                     '%' => maze.walls.toggle(cell),
                     '.' => maze.food.toggle(cell),
@@ -108,7 +111,8 @@ impl Maze {
             [] => return Err(format!("{whole}: there is no Pac-Man; put a P where he starts")),
             [cell] => cell,
             [first, second, ..] => {
-                let (first, second) = (place(first), place(second));
+                let first = place(first);
+                let second = place(second);
                 return Err(format!(
                     "{second}: a second Pac-Man, after the one at {first}; keep one P"
                 ));

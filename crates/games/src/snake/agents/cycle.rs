@@ -78,14 +78,17 @@ impl Cycle {
     /// How many places `to` lies ahead of `from`, from 1 to a whole lap.
     #[inline]
     fn ahead(&self, from: Square, to: Square) -> u16 {
-        let (from, to) = (self.stops[from.index()].number, self.stops[to.index()].number);
+        let from = self.stops[from.index()].number;
+        let to = self.stops[to.index()].number;
         if to > from { to - from } else { to + self.places - from }
     }
 
     #[inline(always)]
     fn shortcut(&self, state: &State) -> Option<Square> {
-        let (head, food) = (state.head(), state.food());
-        let (to_food, to_tail) = (self.ahead(head, food), self.ahead(head, state.tail()));
+        let head = state.head();
+        let food = state.food();
+        let to_food = self.ahead(head, food);
+        let to_tail = self.ahead(head, state.tail());
         let room = to_food.min(to_tail - 1);
         if u32::from(room) < self.stops[head.index()].least_skip {
             return None;
@@ -127,7 +130,8 @@ impl Agent<Snake> for Cycle {
 /// Descends the left edge, and climbs the rest row by row. That needs an even height, so a board that
 /// has only an even width is transposed, and one with neither does its top two rows by columns.
 fn tour(game: &Snake) -> Vec<Square> {
-    let (mut width, mut height) = (game.width(), game.height());
+    let mut width = game.width();
+    let mut height = game.height();
     let is_transposed = height % 2 == 1 && width % 2 == 0;
     if is_transposed {
         (width, height) = (height, width);

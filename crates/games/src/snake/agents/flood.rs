@@ -24,7 +24,8 @@ impl Flood {
     /// The route crosses open cells only, and none twice.
     #[inline(always)]
     pub fn is_safe_after(&mut self, game: &Snake, state: &State, route: &[Square]) -> bool {
-        let (length, head) = (state.length(), route[route.len() - 1]);
+        let length = state.length();
+        let head = route[route.len() - 1];
         let eats = head == state.food();
         if length == 1 || eats && length + 1 == game.area() {
             return true;
@@ -74,15 +75,18 @@ impl Flood {
 /// smaller region is used up.
 fn connects_in_parallel(open: u128, stride: usize, from: Square, to: Square) -> bool {
     let spread = |set| set | beside(set, stride) & open;
-    let (mut near, mut far) = (bit(from), bit(to));
+    let mut near = bit(from);
+    let mut far = bit(to);
     loop {
-        let (nearer, farther) = (spread(near), spread(far));
+        let nearer = spread(near);
+        let farther = spread(far);
         if nearer & farther != 0 {
             return true;
         }
         if nearer == near || farther == far {
             return false;
         }
-        (near, far) = (nearer, farther);
+        near = nearer;
+        far = farther;
     }
 }

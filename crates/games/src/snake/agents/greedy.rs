@@ -62,8 +62,8 @@ impl Greedy {
     /// Of the `open` directions, the safe move that is farthest from the tail.
     fn stall(&mut self, game: &Snake, state: &State, open: u8) -> Option<Square> {
         // A move takes the head one farther or one nearer: the first kind are the low four bits.
-        let ((x, y), (tail_x, tail_y)) =
-            (game.coordinates(state.head()), game.coordinates(state.tail()));
+        let (x, y) = game.coordinates(state.head());
+        let (tail_x, tail_y) = game.coordinates(state.tail());
         let leaves_tail = [x >= tail_x, x <= tail_x, y >= tail_y, y <= tail_y];
         let away = leaves_tail.into_iter().rfold(0, |bits, away| bits << 1 | u8::from(away));
         let mut moves = open & away | (open & !away) << 4;

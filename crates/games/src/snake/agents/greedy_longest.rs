@@ -48,7 +48,8 @@ impl GreedyLongest {
         self.queue[0] = (state.head(), 0);
 
         // Whether a neighbour is new is hard to predict, so this does not branch on it.
-        let (mut done, mut queued) = (0, 1);
+        let mut done = 0;
+        let mut queued = 1;
         while self.unused.contains(target) {
             if done == queued {
                 return false;

@@ -69,7 +69,9 @@ impl RouteFinder {
     /// again. That is so for a direct route, unless the tail has opened a cell
     /// between head and food.
     pub fn would_keep(&self, game: &Snake, state: &State) -> bool {
-        let (head, tail, food) = (state.head(), state.tail(), state.food());
+        let head = state.head();
+        let tail = state.tail();
+        let food = state.food();
         self.is_direct
             && game.distance(head, tail) + game.distance(tail, food) > game.distance(head, food)
     }
@@ -79,7 +81,8 @@ impl RouteFinder {
     /// least one. That is the first that backtracking finds.
     #[inline(never)]
     fn find_direct(&mut self, game: &Snake, state: &State) -> Option<()> {
-        let (head, food) = (state.head(), state.food());
+        let head = state.head();
+        let food = state.food();
         if game.distance(head, food) > state.length() + 1 {
             return None;
         }
@@ -90,7 +93,8 @@ impl RouteFinder {
 
         let mut end = head;
         while end != food {
-            let ((x, y), [right, left, down, up]) = (game.coordinates(end), game.around(end));
+            let (x, y) = game.coordinates(end);
+            let [right, left, down, up] = game.around(end);
             let moves =
                 [(left, food_x < x), (up, food_y < y), (down, food_y > y), (right, food_x > x)];
             match moves.into_iter().find(|&(to, is_nearer)| is_nearer && self.usable.contains(to)) {
@@ -141,7 +145,8 @@ impl RouteFinder {
             length => Some((2..length).fold(from, |cell, _| self.previous[cell.index()])),
         };
 
-        let ((x, y), (food_x, food_y)) = (game.coordinates(from), game.coordinates(state.food()));
+        let (x, y) = game.coordinates(from);
+        let (food_x, food_y) = game.coordinates(state.food());
         let nears_food = [food_x > x, food_x < x, food_y > y, food_y < y];
         for (end, is_nearer) in game.around(from).into_iter().zip(nears_food) {
             if state.is_open(end) && moves < self.moves[end.index()] {
@@ -170,9 +175,11 @@ impl RouteFinder {
             return a.tail < b.tail;
         }
 
-        let (mut a, mut b) = (a.end, b.end);
+        let mut a = a.end;
+        let mut b = b.end;
         while self.previous[a.index()] != self.previous[b.index()] {
-            (a, b) = (self.previous[a.index()], self.previous[b.index()]);
+            a = self.previous[a.index()];
+            b = self.previous[b.index()];
         }
         a < b
     }

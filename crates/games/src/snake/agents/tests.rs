@@ -20,7 +20,8 @@ pub(super) fn play_out<A: Agent<Snake> + ?Sized>(
     rng: &mut Rng,
     mut observe: impl FnMut(&A, &State),
 ) -> State {
-    let (cancel, mut counters) = (AtomicBool::new(false), Default::default());
+    let cancel = AtomicBool::new(false);
+    let mut counters = Default::default();
     agent.start(game, 0, &mut Context::new(rng, &cancel, &mut counters)).unwrap();
     while game.turn(&state).is_some() {
         observe(agent, &state);
@@ -36,7 +37,8 @@ pub(super) fn play_out<A: Agent<Snake> + ?Sized>(
 fn agent(game: &Snake, name: &str, change: impl Fn(Params) -> Params) -> Box<dyn Agent<Snake>> {
     let kind = super::all().into_iter().find(|kind| kind.info.name == name).unwrap();
     let params = change(Params::defaults(&kind.info.params));
-    let (cancel, setup) = (&AtomicBool::new(false), &Params::default());
+    let cancel = &AtomicBool::new(false);
+    let setup = &Params::default();
     let preparation = Preparation { cancel, report: &|_, _, _| {}, setup };
     (kind.prepare)(game, &params, &preparation).unwrap()(game).unwrap()
 }
@@ -116,10 +118,12 @@ fn an_imagined_snake_is_as_safe_as_a_real_one() {
 #[test]
 fn greedy_moves_as_if_it_searched_afresh_at_every_step() {
     let mut rng = Rng::from_seed(4);
-    let (cancel, mut counters) = (AtomicBool::new(false), Default::default());
+    let cancel = AtomicBool::new(false);
+    let mut counters = Default::default();
     for game in [board(10, 10), board(7, 6), board(12, 11)] {
         let mut greedy = Greedy::new(&game, game.area());
-        let (start, mut expected) = (game.start(0, &mut rng), None);
+        let start = game.start(0, &mut rng);
+        let mut expected = None;
         let mut unused = rng.clone();
         let mut context = Context::new(&mut unused, &cancel, &mut counters);
         play_out(&game, &mut greedy, start, &mut rng, |_, state| {

@@ -32,8 +32,10 @@ pub fn findings<'a>(
     pairs: &'a [Comparison<'a>],
     typed: &[String],
 ) -> Result<Vec<Finding<'a>>, Error> {
-    let (scoring, chosen) = (&pairs[0][0].results.plan.scoring, chosen(pairs, typed)?);
-    let (mut findings, mut evidence) = (Vec::new(), Vec::new());
+    let scoring = &pairs[0][0].results.plan.scoring;
+    let chosen = chosen(pairs, typed)?;
+    let mut findings = Vec::new();
+    let mut evidence = Vec::new();
     for sides in pairs {
         for (figure, quantity) in &chosen {
             let (kind, unit) = match quantity {
@@ -44,7 +46,8 @@ pub fn findings<'a>(
 
             let sums = sums::differences(sides, quantity)?;
             let difference = sums.difference(top, sides.iter().all(is_exact)).scaled(unit);
-            let (figure, verdict) = (figure.clone(), String::new());
+            let figure = figure.clone();
+            let verdict = String::new();
             findings.push(Finding { sides, figure, kind, difference, adjusted: None, verdict });
             evidence.push((quantity, sums));
         }

@@ -50,7 +50,8 @@ impl Selection {
         let summaries = [&runs[0], &runs[runs.len() - 1]];
         let [first, last] = summaries.map(|summary| summary.results);
         if (&first.plan.game, &first.plan.scoring) != (&last.plan.game, &last.plan.scoring) {
-            let (a, b) = (&first.plan.game, &last.plan.game);
+            let a = &first.plan.game;
+            let b = &last.plan.game;
             return Err(Error::Usage(format!(
                 "one run is of {a} and the other of {b}; compare runs of one game"
             )));
@@ -132,7 +133,8 @@ fn are_alike(a: &Contender, b: &Contender) -> bool {
         return a.labels == b.labels;
     }
 
-    let (a, b) = (a.cell(), b.cell());
+    let a = a.cell();
+    let b = b.cell();
     a.names() == b.names() && a.params().zip(b.params()).all(|(a, b)| a.values == b.values)
 }
 
@@ -141,7 +143,8 @@ fn differ_in_one_part(a: &Contender, b: &Contender) -> bool {
         Some((a, b)) => [Part::Setup, Part::Agent, Part::Opponent]
             .map(|part| a.iter().zip(b).any(|(a, b)| a.0 == part && a != b)),
         None => {
-            let (a, b) = (a.cell(), b.cell());
+            let a = a.cell();
+            let b = b.cell();
             [a.setup != b.setup, a.agent != b.agent, a.opponent != b.opponent]
         }
     };

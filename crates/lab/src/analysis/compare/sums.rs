@@ -64,9 +64,10 @@ fn by_deal(
         |side: usize, member: &Member| &sides[side].results.plan.cells[member.cell].setup.values;
     let is_parallel =
         a.len() == b.len() && a.iter().zip(&b).all(|(a, b)| setup(0, a) == setup(1, b));
-    let blocks: Vec<[&[Member]; 2]> = match is_parallel {
-        true => a.iter().zip(&b).map(|(a, b)| [from_ref(a), from_ref(b)]).collect(),
-        false => vec![[&a, &b]],
+    let blocks: Vec<[&[Member]; 2]> = if is_parallel {
+        a.iter().zip(&b).map(|(a, b)| [from_ref(a), from_ref(b)]).collect()
+    } else {
+        vec![[&a, &b]]
     };
 
     // Where a side repeats its games, all the deals from one start are one observation.

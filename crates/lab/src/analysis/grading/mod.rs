@@ -153,12 +153,11 @@ fn grades(results: &Results) -> Result<Vec<(String, Grade<'_>)>, Error> {
         }
     }
 
-    let summary = match plan.round_robin || appearances.len() < plan.cells.len() {
-        true => {
-            let by_agent = RowOptions { by: vec!["agent".to_owned()], ..RowOptions::default() };
-            arrange::summaries(std::slice::from_ref(results), &by_agent)?.remove(0)
-        }
-        false => Summary::new(results),
+    let summary = if plan.round_robin || appearances.len() < plan.cells.len() {
+        let by_agent = RowOptions { by: vec!["agent".to_owned()], ..RowOptions::default() };
+        arrange::summaries(std::slice::from_ref(results), &by_agent)?.remove(0)
+    } else {
+        Summary::new(results)
     };
 
     let log = results.faults();

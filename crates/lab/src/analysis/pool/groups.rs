@@ -43,8 +43,8 @@ impl Group {
     /// The worst of its cells, except those that failed through the other side.
     pub fn status(&self, results: &Results) -> Status {
         let is_excused = |member: &&Member| {
-            let (names, progress) =
-                (results.plan.cells[member.cell].names(), &results.cells[member.cell]);
+            let names = results.plan.cells[member.cell].names();
+            let progress = &results.cells[member.cell];
             let [own, other] =
                 [member.as_opponent, !member.as_opponent].map(|side| names.get(usize::from(side)));
             let culprit =
@@ -80,9 +80,10 @@ pub(super) fn find(
     let parts = parts_of_columns(plan);
     let is_rival = |at: &usize| options.ranking && parts[*at] == Part::Opponent;
     let is_pooled = |at: &usize| sampled.contains(at) || followers.contains(at) || is_rival(at);
-    let kept: Vec<_> = match options.by.is_empty() {
-        true => (0..columns.len()).filter(|at| !is_pooled(at)).collect(),
-        false => kept_columns(&columns, options)?,
+    let kept: Vec<_> = if options.by.is_empty() {
+        (0..columns.len()).filter(|at| !is_pooled(at)).collect()
+    } else {
+        kept_columns(&columns, options)?
     };
 
     // The luck of training is never a fixed fact.
@@ -218,7 +219,8 @@ fn partition<'a>(
     members: impl IntoIterator<Item = &'a Labelled>,
     columns: &[usize],
 ) -> Vec<(Vec<Datum>, Vec<&'a Labelled>)> {
-    let (mut parts, mut places) = (Vec::<(Vec<Datum>, Vec<_>)>::new(), HashMap::new());
+    let mut parts = Vec::<(Vec<Datum>, Vec<_>)>::new();
+    let mut places = HashMap::new();
     for member in members {
         let values: Vec<_> = columns.iter().map(|&at| member.0[at].clone()).collect();
         let place = *places.entry(format!("{values:?}")).or_insert(parts.len());

@@ -77,7 +77,8 @@ pub fn chunks(results: &Results, members: &[Member]) -> Result<Vec<Range<u64>>, 
     for member in members {
         let per_deal = results.plan.cells[member.cell].games_per_deal();
         for games in results.saved_ranges(member.cell)? {
-            let (first, end) = (games.start / per_deal, games.end.div_ceil(per_deal));
+            let first = games.start / per_deal;
+            let end = games.end.div_ceil(per_deal);
             for start in (first - first % CHUNK_DEALS..end).step_by(CHUNK_DEALS as usize) {
                 let known = ends.entry(start).or_default();
                 *known = end.min(start + CHUNK_DEALS).max(*known);
@@ -100,15 +101,18 @@ pub fn add_deals(
 ) -> Result<(), Error> {
     let points = results.plan.scoring.points;
     for member in members {
-        let (cell, tally) = (&results.plan.cells[member.cell], &results.cells[member.cell].tally);
-        let (per_deal, shares) = (cell.games_per_deal(), cell.role_shares());
+        let cell = &results.plan.cells[member.cell];
+        let tally = &results.cells[member.cell].tally;
+        let per_deal = cell.games_per_deal();
+        let shares = cell.role_shares();
         let weights = tally.repeats.weights().filter(|_| repeated == Repeated::AtFirst);
         let places: Vec<_> = quantities.iter().map(|it| member.place(results, it)).collect();
         let games = deals.start * per_deal..deals.end * per_deal;
 
         results.for_games_in(member.cell, games, &mut |run, record, _| {
             let Record { outcome, counters, .. } = record;
-            let (deal, shares) = (run / per_deal, shares.of(run, outcome.role));
+            let deal = run / per_deal;
+            let shares = shares.of(run, outcome.role);
             let times = weights.as_ref().map_or(1, |all| all.get(&deal).map_or(0, |&it| it as i64));
             let outcome = if member.as_opponent { outcome.mirrored(points) } else { *outcome };
             let own = &mut sums[(deal - deals.start) as usize * places.len()..];

@@ -22,7 +22,8 @@ pub(super) fn pooled<'a>(
     mut summary: Summary<'a>,
     options: &RowOptions,
 ) -> Result<Summary<'a>, Error> {
-    let (results, plan) = (summary.results, &summary.results.plan);
+    let results = summary.results;
+    let plan = &summary.results.plan;
     let (pooling, groups) = groups::find(plan, options)?;
     let standings = match ranking::has_players(results, &pooling) {
         true => ranking::standings(results, &pooling, &groups)?,
@@ -64,15 +65,14 @@ pub(super) fn pooled<'a>(
 }
 
 fn no_ranking(results: &Results) -> Error {
-    Error::Usage(match results.plan.round_robin {
-        true => {
-            "--ranking has a row for each agent; keep `agent` apart, and no column of the opponent"
-                .into()
-        }
-        false => format!(
+    Error::Usage(if results.plan.round_robin {
+        "--ranking has a row for each agent; keep `agent` apart, and no column of the opponent"
+            .into()
+    } else {
+        format!(
             "--ranking rates a round robin, and {} is none: that is a match without `opponents`; here use --sort",
             results.plan.name
-        ),
+        )
     })
 }
 
@@ -85,7 +85,8 @@ fn rate(row: &mut Row, standing: Standing, is_ranking: bool) {
     }
 
     if is_ranking {
-        (row.runs, row.exact) = (standing.total().games, standing.elo.width() == Some(0.0));
+        row.runs = standing.total().games;
+        row.exact = standing.elo.width() == Some(0.0);
         row.standing = Some(standing);
     }
 }
@@ -109,8 +110,10 @@ fn bare_row(summary: &Summary, group: Group) -> Row {
 }
 
 fn figures(summary: &Summary, Row { group, .. }: &Row) -> Result<Vec<Figure>, Error> {
-    let (results, members) = (summary.results, &group.members);
-    let (scoring, first) = (&results.plan.scoring, &summary.rows[members[0].cell]);
+    let results = summary.results;
+    let members = &group.members;
+    let scoring = &results.plan.scoring;
+    let first = &summary.rows[members[0].cell];
     let exact = group.cells().all(|cell| summary.rows[cell].exact);
 
     let measures: Vec<_> = stats::measures(scoring).into_iter().map(|named| named.1).collect();
@@ -139,7 +142,8 @@ fn pooled_extra(summary: &Summary, members: &[Member], model: &Figure) -> Figure
     let mirrored =
         name.strip_prefix("opponent_").map_or_else(|| format!("opponent_{name}"), str::to_owned);
 
-    let (mut sum, mut games) = (0.0, 0.0);
+    let mut sum = 0.0;
+    let mut games = 0.0;
     for member in members {
         let row = &summary.rows[member.cell];
         let figure = row.figure(if member.as_opponent { &mirrored } else { &name });

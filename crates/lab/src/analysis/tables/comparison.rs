@@ -46,9 +46,10 @@ pub fn comparison(
         &findings[..options.top.map_or(usize::MAX, |top| top as usize).min(findings.len())];
     let data = filter::with_columns(sheet(findings, summaries), &options.columns)?;
 
-    let mut section = match options.columns.is_empty() {
-        true => readable(&title, findings, summaries.iter().any(|summary| summary.pooled)),
-        false => Section::new(&title, data.clone()),
+    let mut section = if options.columns.is_empty() {
+        readable(&title, findings, summaries.iter().any(|summary| summary.pooled))
+    } else {
+        Section::new(&title, data.clone())
     };
     let caveats = summaries.iter().enumerate().flat_map(|(run, summary)| {
         let sides =

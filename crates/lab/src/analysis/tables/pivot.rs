@@ -114,7 +114,8 @@ impl Grid<'_> {
             .collect();
 
         let short_headings = shorten_apart(&headings, LABEL_WIDTH);
-        let (mut rows, mut sections) = (Vec::new(), Vec::new());
+        let mut rows = Vec::new();
+        let mut sections = Vec::new();
         for block in distinct(self.entries.iter().map(|entry| &entry.block)) {
             let entries: Vec<_> =
                 self.entries.iter().filter(|entry| entry.block == *block).collect();

@@ -77,9 +77,10 @@ fn tables_of(entries: &[Entry], name_width: usize) -> [Section<'static>; 2] {
 fn distinct_ranks(ranks: &[String]) -> Vec<String> {
     let mark = |(index, rank): (usize, &String)| {
         let count = |among: &[String]| among.iter().filter(|other| *other == rank).count();
-        match rank.is_empty() || count(ranks) == 1 {
-            true => rank.clone(),
-            false => format!("{rank}.{}", count(&ranks[..=index])),
+        if rank.is_empty() || count(ranks) == 1 {
+            rank.clone()
+        } else {
+            format!("{rank}.{}", count(&ranks[..=index]))
         }
     };
     ranks.iter().enumerate().map(mark).collect()

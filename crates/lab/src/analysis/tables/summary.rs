@@ -107,7 +107,8 @@ fn key_columns(summary: &Summary, label_width: usize) -> Vec<Column> {
 
 /// What stands in for the columns that would be clutter.
 fn clutter_notes(summary: &Summary) -> Vec<String> {
-    let (mut notes, mut unlisted) = (Vec::new(), Vec::new());
+    let mut notes = Vec::new();
+    let mut unlisted = Vec::new();
     for column in (0..summary.label_columns.len()).filter(|&column| is_clutter(summary, column)) {
         let (team, key) = owner(summary, column);
         let rows = summary.rows.iter().filter(|row| row.labels[column].is_some());
@@ -115,9 +116,10 @@ fn clutter_notes(summary: &Summary) -> Vec<String> {
             let value = shorten(&table::text(&row.labels[column]), 3 * LABEL_WIDTH);
             format!("{value} ({})", table::text(&row.labels[team]))
         }));
-        match values.len() <= FEW_VALUES && !summary.results.plan.round_robin {
-            true => notes.push(format!("{key}: {}.", values.join("; "))),
-            false => unlisted.push(key),
+        if values.len() <= FEW_VALUES && !summary.results.plan.round_robin {
+            notes.push(format!("{key}: {}.", values.join("; ")))
+        } else {
+            unlisted.push(key)
         }
     }
 
@@ -187,9 +189,10 @@ pub fn main_table(summary: &Summary, label_width: usize) -> Section<'static> {
 
 /// Whether a figure is shown with its interval.
 fn is_headline(summary: &Summary, figure: &Figure) -> bool {
-    let names = match summary.results.plan.scoring.is_match() {
-        true => ["win_rate", "avg_score", "elo"],
-        false => ["completion_rate", "avg_score", "avg_steps"],
+    let names = if summary.results.plan.scoring.is_match() {
+        ["win_rate", "avg_score", "elo"]
+    } else {
+        ["completion_rate", "avg_score", "avg_steps"]
     };
     names.contains(&&*figure.name)
 }

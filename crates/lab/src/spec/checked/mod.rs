@@ -72,7 +72,8 @@ impl<'a> CheckedSpec<'a> {
         };
         let start = Place::File(0..0);
 
-        let (mut setups, mut scale) = (Vec::new(), Scale::default());
+        let mut setups = Vec::new();
+        let mut scale = Scale::default();
         for table in top.get("setup").map_or(&[][..], Node::items) {
             let mut section = ParamSection::new(&game.setup, &table.place);
             section.read(table.table("setup")?, &|key| unknown_setup_key(game, key))?;

@@ -140,9 +140,12 @@ impl<'a> ParamSection<'a> {
         let mut flat = Vec::new();
         for entry in entries {
             let prefix = format!("{}.", names::fold(&entry.key));
-            let is_group = |param: &Param| match param.takes_table() {
-                true => prefix == format!("{}.", names::fold(param.name)),
-                false => names::fold(param.name).starts_with(&prefix),
+            let is_group = |param: &Param| {
+                if param.takes_table() {
+                    prefix == format!("{}.", names::fold(param.name))
+                } else {
+                    names::fold(param.name).starts_with(&prefix)
+                }
             };
 
             match &entry.node.data {
@@ -195,8 +198,9 @@ fn matching_files(folder: &Path, written: &str) -> Result<Vec<Value>, String> {
     let files = found.iter().filter(|path| path.is_file());
     let files: Vec<Value> = files.map(|path| name(path).replace('\\', "/").into()).collect();
 
-    match files.is_empty() {
-        true => Err(format!("no file matches `{written}`; paths start at the spec's folder")),
-        false => Ok(files),
+    if files.is_empty() {
+        Err(format!("no file matches `{written}`; paths start at the spec's folder"))
+    } else {
+        Ok(files)
     }
 }

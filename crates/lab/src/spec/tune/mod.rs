@@ -57,7 +57,9 @@ impl<'a> Tuning<'a> {
         let template = Template::read(&*game, info, &source, &options.overrides, &start.cells)
             .map_err(|error| in_file(error, &source))?;
 
-        let (games, figure, keys) = (DEFAULT_GAMES, "avg_score".to_owned(), Vec::new());
+        let games = DEFAULT_GAMES;
+        let figure = "avg_score".to_owned();
+        let keys = Vec::new();
         let mut tuning = Self { source, options, template, start, games, figure, keys };
         tuning.read_table(info, budget).map_err(|error| in_file(error, &tuning.source))?;
         Ok(tuning)
@@ -120,19 +122,21 @@ impl<'a> Tuning<'a> {
             cell.setup != first.setup || own.all(is_first)
         };
 
-        match self.start.cells.iter().all(is_alone) {
-            true => Ok(()),
-            false => Err(place.error(
+        if self.start.cells.iter().all(is_alone) {
+            Ok(())
+        } else {
+            Err(place.error(
                 "one agent is tuned at a time; keep one, give each of its keys a single value to \
                  start from, and put the values to try under [tune.ranges]",
-            )),
+            ))
         }
     }
 
     /// Without `[[opponents]]`, every candidate meets the agent as it is at the start.
     fn settle_start(&mut self) {
         let plan = &mut self.start;
-        (plan.stop, plan.published) = (None, Vec::new());
+        plan.stop = None;
+        plan.published = Vec::new();
         for cell in &mut plan.cells {
             cell.agent.label = START.to_owned();
             if let Some(opponent) = cell.opponent.as_mut().filter(|_| plan.round_robin) {

@@ -149,9 +149,10 @@ impl Numbers {
 
     fn at(&self, position: f64) -> f64 {
         let Self { from, to, .. } = *self;
-        let exact = match self.log {
-            true => from * libm::pow(to / from, position),
-            false => from + (to - from) * position,
+        let exact = if self.log {
+            from * libm::pow(to / from, position)
+        } else {
+            from + (to - from) * position
         };
 
         let rounded = match self.step {
@@ -169,9 +170,12 @@ impl Numbers {
 
     fn position_of(&self, number: f64) -> Option<f64> {
         let Self { from, to, .. } = *self;
-        (from..=to).contains(&number).then(|| match self.log {
-            true => libm::log(number / from) / libm::log(to / from),
-            false => (number - from) / (to - from),
+        (from..=to).contains(&number).then(|| {
+            if self.log {
+                libm::log(number / from) / libm::log(to / from)
+            } else {
+                (number - from) / (to - from)
+            }
         })
     }
 }

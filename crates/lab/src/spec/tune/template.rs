@@ -48,7 +48,8 @@ impl<'a> Template<'a> {
 
     /// The cells of `start`, with `changes` to the agent.
     pub fn cells(&self, start: &[Cell], changes: &[Override], label: &str) -> Checked<Vec<Cell>> {
-        let (mut agent, mut lookup) = (self.agent.clone(), Lookup::default());
+        let mut agent = self.agent.clone();
+        let mut lookup = Lookup::default();
         for change in changes {
             agent.section.change(&change.entry)?;
         }

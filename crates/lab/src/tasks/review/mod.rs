@@ -67,7 +67,10 @@ impl<'a> Review<'a> {
         cell: usize,
         cancel: &'a AtomicBool,
     ) -> Self {
-        let (runs, limit, judge, budget) = (&[], u64::MAX, (JUDGE, &[][..]), BUDGET);
+        let runs = &[];
+        let limit = u64::MAX;
+        let judge = (JUDGE, &[][..]);
+        let budget = BUDGET;
         let (opponent, survive, threads) = Default::default();
         Self {
             catalogue,
@@ -99,7 +102,8 @@ impl<'a> Review<'a> {
             pool.in_place_scope_fifo(|scope| {
                 let (sender, receiver) = mpsc::channel();
                 for game in group {
-                    let (sender, panel) = (sender.clone(), &panel);
+                    let sender = sender.clone();
+                    let panel = &panel;
                     scope.spawn_fifo(move |_| drop(sender.send(panel.review(game))));
                 }
                 drop(sender);
@@ -180,9 +184,10 @@ impl<'a> Review<'a> {
         let prepare = |entrant: &Entrant| {
             let mut prepare = source.rules.clone().preparer(&entrant.kind, &entrant.params);
             prepare(None, self.cancel, &|_, _, _| {}).map_err(|fault| {
-                match self.cancel.load(Relaxed) {
-                    true => Error::Interrupted,
-                    false => Error::Failed(format!("{} cannot play: {fault}", entrant.label)),
+                if self.cancel.load(Relaxed) {
+                    Error::Interrupted
+                } else {
+                    Error::Failed(format!("{} cannot play: {fault}", entrant.label))
                 }
             })
         };
@@ -256,7 +261,8 @@ impl Panel<'_> {
             let judge = &mut *playback.takeover(&self.agents, terms);
             let mut search = Search { judge, decisions, draw_will_do, budget: search.budget };
             if let (Verdict::Mistake, sooner) = search.last_chance()? {
-                (verdict, found) = (Verdict::LostSooner, sooner);
+                verdict = Verdict::LostSooner;
+                found = sooner;
             }
         }
 

@@ -192,9 +192,10 @@ impl Search<'_> {
         too_late: &mut usize,
     ) -> Result<(), Stop> {
         let mut examined = self.examine(index)?;
-        match self.mostly_wins(&mut examined)? {
-            true => *found = Some(examined),
-            false => *too_late = index,
+        if self.mostly_wins(&mut examined)? {
+            *found = Some(examined)
+        } else {
+            *too_late = index
         }
         Ok(())
     }

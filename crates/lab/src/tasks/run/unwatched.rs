@@ -54,7 +54,8 @@ pub(super) fn warn_of_unwatched(kept: &Results, since: SystemTime, listener: &mu
 
 /// The sources in and below `folder` that were written after `time`.
 fn changed_since(folder: &Path, time: SystemTime) -> Vec<String> {
-    let (mut open, mut changed) = (VecDeque::from([folder.to_owned()]), Vec::new());
+    let mut open = VecDeque::from([folder.to_owned()]);
+    let mut changed = Vec::new();
     let mut room = MAX_SEARCHED;
     while let Some(path) = open.pop_front() {
         let inside = paths::matching(&path, "*").unwrap_or_default();

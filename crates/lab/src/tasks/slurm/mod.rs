@@ -66,7 +66,8 @@ impl Cluster<'_> {
     ) -> Result<(Results, Option<Error>), Error> {
         queue::check_installed()?;
         let root = script::full_path(folder.path())?;
-        let (job_file, script) = (root.join(SHARDS).join(JOB_FILE), root.join(SHARDS).join(SCRIPT));
+        let job_file = root.join(SHARDS).join(JOB_FILE);
+        let script = root.join(SHARDS).join(SCRIPT);
         let marks = Marks { name: &script::job_name(&plan.name, &root), script: &script };
 
         match self.find_job(&marks, &job_file)? {
@@ -156,8 +157,8 @@ impl Cluster<'_> {
             return Ok((results, Some(Error::Interrupted)));
         }
         if !unfinished.is_empty() {
-            let (shards, logs) =
-                (words::numbered("shard", &unfinished), script::log_path(&root, "*"));
+            let shards = words::numbered("shard", &unfinished);
+            let logs = script::log_path(&root, "*");
             return Ok((
                 results,
                 Some(Error::Failed(format!("{shards} did not finish; see {}", logs.display()))),
@@ -215,7 +216,9 @@ impl Cluster<'_> {
         root: &Path,
         listener: &mut dyn Listener,
     ) -> Result<Option<Survey>, Error> {
-        let (start, mut failed_polls, mut told) = (Instant::now(), 0, Vec::new());
+        let start = Instant::now();
+        let mut failed_polls = 0;
+        let mut told = Vec::new();
         let mut survey = Survey::empty(plan);
         while !self.interrupt.load(SeqCst) {
             let asked = Instant::now();

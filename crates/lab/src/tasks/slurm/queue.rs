@@ -42,7 +42,9 @@ impl Entry {
 
     fn parse(line: &str) -> Option<Self> {
         let mut fields = line.splitn(4, '|');
-        let (number, state, reason) = (fields.next()?, fields.next()?, fields.next()?);
+        let number = fields.next()?;
+        let state = fields.next()?;
+        let reason = fields.next()?;
         let is_hindered = state == "PENDING" && !ORDINARY_REASONS.contains(&reason);
         Some(Self {
             number: number.trim().parse().ok()?,

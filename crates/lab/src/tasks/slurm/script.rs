@@ -48,7 +48,8 @@ impl Array {
         let working = full_path(Path::new("."))?;
         let word = |path: &Path| quote(&path.to_string_lossy()).into_owned();
 
-        let (count, holder) = (self.count, word(&root.join(SHARDS)));
+        let count = self.count;
+        let holder = word(&root.join(SHARDS));
         let script = format!(
             "#!/bin/sh\n\
              {directives}\n\
@@ -98,9 +99,10 @@ pub(super) fn job_name(name: &str, root: &Path) -> String {
 /// Slurm fills nothing into a path that holds a backslash, so there the shards share a log.
 fn log_pattern(root: &Path) -> String {
     let root = root.to_string_lossy();
-    let path = match root.contains('\\') {
-        true => log_path(root.replace('\\', r"\\").as_ref(), "all"),
-        false => log_path(root.replace('%', "%%").as_ref(), "%a"),
+    let path = if root.contains('\\') {
+        log_path(root.replace('\\', r"\\").as_ref(), "all")
+    } else {
+        log_path(root.replace('%', "%%").as_ref(), "%a")
     };
     path.display().to_string()
 }

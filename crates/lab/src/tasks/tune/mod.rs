@@ -71,7 +71,8 @@ impl Tuner<'_> {
         let journal = folder.map(open).transpose()?;
         let mut heats = Heats::new(self, tuning, journal, listener);
 
-        let (per_deal, direction) = (tuning.games_per_deal(), heats.direction());
+        let per_deal = tuning.games_per_deal();
+        let direction = heats.direction();
         let task = Task {
             keys: &tuning.keys,
             start: tuning.start_values(),

@@ -100,7 +100,8 @@ impl Search<'_, '_> {
         for round in 0..rounds {
             let wanted = widest * libm::pow(NARROWING, round as f64 / (rounds - 1) as f64);
             let count = (wanted.ceil() as usize).next_multiple_of(HEAT_SIZE);
-            let (deals_left, rounds_left) = ((budget - self.spent) / count as u64, rounds - round);
+            let deals_left = (budget - self.spent) / count as u64;
+            let rounds_left = rounds - round;
             if deals_left == 0 {
                 break;
             }

@@ -133,9 +133,11 @@ impl Content {
 
         let [x, y] = lettering.start(spot, text).map(brief);
         let turn = if lettering.upward { "0 -1 -1 0" } else { "1 0 0 -1" };
-        let (colour, size) = (components(lettering.colour), brief(lettering.size));
+        let colour = components(lettering.colour);
+        let size = brief(lettering.size);
         // Mode 2 strokes the letters as well as filling them.
-        let (mode, pen) = (2 * u8::from(lettering.bold), brief(font::BOLDNESS * size));
+        let mode = 2 * u8::from(lettering.bold);
+        let pen = brief(font::BOLDNESS * size);
         self.text += &format!(
             "{colour} rg {colour} RG {pen} w BT /F {size} Tf {mode} Tr {turn} {x} {y} Tm <{numbers}> Tj ET\n"
         );

@@ -5,7 +5,8 @@ use crate::draw::{Align, Colour, Drawing, Lettering, Mark};
 
 /// The whole picture, with a name for those who cannot see it.
 pub fn text(drawing: &Drawing, name: &str) -> String {
-    let (width, height) = (drawing.width.ceil(), drawing.height.ceil());
+    let width = drawing.width.ceil();
+    let height = drawing.height.ceil();
     let Lettering { size, colour, .. } = Lettering::PLAIN;
     let elements: Vec<_> = drawing.marks.iter().map(element).collect();
     format!(
@@ -26,9 +27,10 @@ fn element(mark: &Mark) -> String {
         Mark::Fill { path, colour, opacity, tip } => {
             let opacity = optional(*opacity < 1.0, format!(r#" fill-opacity="{opacity}""#));
             let start = format!(r#"<path d="{path}" fill="{colour}"{opacity}"#);
-            match tip.is_empty() {
-                true => start + "/>",
-                false => format!("{start}><title>{}</title></path>", escape(tip)),
+            if tip.is_empty() {
+                start + "/>"
+            } else {
+                format!("{start}><title>{}</title></path>", escape(tip))
             }
         }
         Mark::Stroke { path, colour, width } => {

@@ -61,7 +61,8 @@ impl Lettering {
 
     /// Breaks a text into lines that fit a width, at spaces where it can.
     pub fn wrap(&self, text: &str, width: f64) -> Vec<String> {
-        let (mut lines, mut line) = (Vec::new(), String::new());
+        let mut lines = Vec::new();
+        let mut line = String::new();
         for letter in text.chars() {
             line.push(letter);
             let last = line.len() - letter.len_utf8();
@@ -132,7 +133,9 @@ impl OutlineBuilder for Tracer {
     }
 
     fn quad_to(&mut self, x1: f32, y1: f32, x: f32, y: f32) {
-        let (from, control, to) = (self.pen, self.spot(x1, y1), self.spot(x, y));
+        let from = self.pen;
+        let control = self.spot(x1, y1);
+        let to = self.spot(x, y);
         let near = |end: Spot| [0, 1].map(|axis| (end[axis] + 2.0 * control[axis]) / 3.0);
         self.path.0.push(Step::Curve([near(from), near(to), to]));
     }

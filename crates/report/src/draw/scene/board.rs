@@ -122,7 +122,8 @@ impl Board {
 
     /// The index of the next tile that way.
     pub fn beside(&self, index: usize, way: Arrow) -> Option<usize> {
-        let (x, y) = (index % self.columns, index / self.columns);
+        let x = index % self.columns;
+        let y = index / self.columns;
         match way {
             Arrow::Up => (y > 0).then(|| index - self.columns),
             Arrow::Right => (x + 1 < self.columns).then_some(index + 1),

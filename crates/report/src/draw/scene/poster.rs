@@ -36,10 +36,13 @@ impl Poster {
         frames: &mut dyn Iterator<Item = Frame>,
         counter: &str,
     ) -> Self {
-        let (mut width, mut height, mut captions) = (MIN_WIDTH, 0.0_f64, Vec::new());
+        let mut width = MIN_WIDTH;
+        let mut height = 0.0_f64;
+        let mut captions = Vec::new();
         for frame in frames {
             let backdrop = Scene::new(&frame.picture, surface).backdrop;
-            (width, height) = (width.max(backdrop.width), height.max(backdrop.height));
+            width = width.max(backdrop.width);
+            height = height.max(backdrop.height);
             captions.push(frame.caption);
         }
 
@@ -56,7 +59,8 @@ impl Poster {
         fixed.height = caption_top + LINE * lines.unwrap_or(1) as f64 + MARGIN;
         add_key(key, surface, &mut fixed);
 
-        let (painted, sprites) = (None, Sprites::new());
+        let painted = None;
+        let sprites = Sprites::new();
         Self { fixed, surface, scene_top, caption_top, caption_width, painted, sprites }
     }
 
@@ -110,7 +114,8 @@ fn add_key(key: &[KeyEntry], surface: Surface, drawing: &mut Drawing) {
         for (index, line) in lettering.wrap(text, right - MARGIN - indent).iter().enumerate() {
             let width = indent + lettering.width(line);
             if index > 0 || x + width > right {
-                (x, drawing.height) = (MARGIN, drawing.height + KEY_LINE);
+                x = MARGIN;
+                drawing.height = drawing.height + KEY_LINE;
             }
 
             let top = drawing.height - KEY_LINE;

@@ -51,7 +51,8 @@ pub(super) fn is_foreign(letter: char) -> bool {
 /// What stands for each character.
 fn pieces(text: &str) -> impl Iterator<Item = String> {
     text.char_indices().map(|(at, letter)| {
-        let (before, after) = (&text[..at], &text[at + letter.len_utf8()..]);
+        let before = &text[..at];
+        let after = &text[at + letter.len_utf8()..];
         let is_sign = (before.is_empty() || before.ends_with([' ', '=', '(', '[']))
             && after.starts_with(|next: char| next.is_ascii_digit() || next == '∞');
         match letter {

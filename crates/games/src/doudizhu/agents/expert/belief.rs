@@ -24,10 +24,12 @@ pub(super) struct Belief {
 impl Belief {
     /// A walk that starts at `hands`, which fit the view.
     pub fn new(view: View, hands: Hands, tells: &Tells, clues: &Clues) -> Self {
-        let (rules, known) = (view.rules(), view.known());
+        let rules = view.rules();
+        let known = view.known();
         let leanings: Vec<_> = clues.0.iter().map(|clues| tells.leanings(clues)).collect();
 
-        let (mut piles, mut loose) = ([(Hand::EMPTY, 0.0); MAX_PLAYERS + 1], Vec::new());
+        let mut piles = [(Hand::EMPTY, 0.0); MAX_PLAYERS + 1];
+        let mut loose = Vec::new();
         let mut undealt = view.unseen() + view.hand();
         for (seat, &hand) in hands.iter().enumerate() {
             piles[seat] = (hand, leanings[seat].of(rules, hand));
@@ -50,7 +52,8 @@ impl Belief {
 
     fn step(&mut self, rng: &mut Rng) {
         let [one, other] = [(); 2].map(|()| rng.below(self.loose.len() as u32) as usize);
-        let ((card, pile), (other_card, other_pile)) = (self.loose[one], self.loose[other]);
+        let (card, pile) = self.loose[one];
+        let (other_card, other_pile) = self.loose[other];
         if card == other_card || pile == other_pile {
             return;
         }
@@ -63,7 +66,8 @@ impl Belief {
         let gain = after[0].1 + after[1].1 - self.piles[pile].1 - self.piles[other_pile].1;
         if gain >= 0.0 || rng.unit() < f64::from(libm::expf(gain)) {
             [self.piles[pile], self.piles[other_pile]] = after;
-            (self.loose[one].0, self.loose[other].0) = (other_card, card);
+            self.loose[one].0 = other_card;
+            self.loose[other].0 = card;
         }
     }
 }

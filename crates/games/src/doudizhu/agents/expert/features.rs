@@ -113,15 +113,18 @@ pub(super) struct Sight<'a> {
 impl<'a> Sight<'a> {
     #[inline(always)]
     pub fn new(world: &'a World) -> Self {
-        let (table, seat) = (&world.table, world.table.turn());
+        let table = &world.table;
+        let seat = world.table.turn();
         let longest =
             table.opponents(seat).map(|other| table.hands[other].len()).max().unwrap_or(0);
         let role = places(table.landlord(), seat, table.players());
 
-        let (hand, unseen) = (table.hands[seat], world.unseen());
+        let hand = table.hands[seat];
+        let unseen = world.unseen();
         let unseen_cards = u32::from(unseen.len().max(1));
         let step = ((SHARES as u32 - 1) << 16) / unseen_cards;
-        let (mut above, mut share_above) = ([0; RANKS], [0; RANKS]);
+        let mut above = [0; RANKS];
+        let mut share_above = [0; RANKS];
         for rank in (1..RANKS).rev() {
             above[rank - 1] = above[rank] + unseen.count(rank as u8);
             share_above[rank - 1] = (u32::from(above[rank - 1]) * step).div_ceil(1 << 16) as u8;
@@ -143,7 +146,8 @@ impl<'a> Sight<'a> {
         features.push(UNSEEN_SETS.at(pairs, trios));
 
         for seat in (0..table.players()).filter(|&seat| seat != self.seat) {
-            let (other, conduct) = (places(self.seat, seat, table.players()) - 1, &conduct[seat]);
+            let other = places(self.seat, seat, table.players()) - 1;
+            let conduct = &conduct[seat];
             features.push(CARDS_HELD.at(self.role * OTHERS + other, size(table.hands[seat])));
             for rank in conduct.played.ranks().iter() {
                 features.push(PLAYED.at(other, rank.into()));
@@ -179,14 +183,16 @@ impl<'a> Sight<'a> {
     /// The facts that hold after `play`.
     #[inline(always)]
     pub fn of_play(&self, play: Play, features: &mut Features) {
-        let (table, hand) = (&self.world.table, self.hand - play.cards);
+        let table = &self.world.table;
+        let hand = self.hand - play.cards;
         counts(HAND, hand, play.cards.ranks() & hand.ranks(), features);
         features.push(SIZE.at(0, size(hand)));
         self.of_pieces(table.rules(), hand, features);
 
         let (trick, holder) =
             if play.is_pass() { (table.last, table.holder()) } else { (play, self.seat) };
-        let (class, place) = (class(trick.kind()), places(self.seat, holder, table.players()));
+        let class = class(trick.kind());
+        let place = places(self.seat, holder, table.players());
         features.push(HOLDER.at(self.role * MAX_PLAYERS + place, class));
         let side = usize::from(!table.allied(self.seat, holder));
         features.push(TRICK.at(side * CLASSES + class, self.threat(trick)));
@@ -208,12 +214,14 @@ impl<'a> Sight<'a> {
     /// roughly how many answers it holds, and whether it has passed on such a play before.
     #[inline(always)]
     fn prospect(&self, seat: Seat, trick: Play) -> usize {
-        let (held, needed) = (self.world.table.hands[seat].len(), trick.cards.len());
+        let held = self.world.table.hands[seat].len();
+        let needed = trick.cards.len();
         if held <= needed {
             return usize::from(held == needed);
         }
 
-        let (conduct, class) = (&self.world.conduct[seat], class(trick.kind()));
+        let conduct = &self.world.conduct[seat];
+        let class = class(trick.kind());
         let (answers, passed) = match conduct.passed_on.get(class) {
             Some(lowest) => (self.higher(trick), lowest.is_some_and(|rank| rank <= trick.rank)),
             None => (trick.higher_in(self.unseen).len(), conduct.declined >> class & 1 == 1),
@@ -234,7 +242,9 @@ impl<'a> Sight<'a> {
 
     #[inline(always)]
     fn of_pieces(&self, rules: Rules, hand: Hand, features: &mut Features) {
-        let (mut tally, mut loose, mut bombs) = ([0; 2], [0; 2], 0);
+        let mut tally = [0; 2];
+        let mut loose = [0; 2];
+        let mut bombs = 0;
         for_each_piece(
             rules,
             hand,

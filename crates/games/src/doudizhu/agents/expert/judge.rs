@@ -56,7 +56,8 @@ impl Rated {
     /// The stake that it should win, less what it should lose.
     #[inline]
     pub fn winnings(&self) -> f32 {
-        let (chance, Forecast { extra_gain, extra_loss, .. }) = (self.chance(), self.forecast);
+        let chance = self.chance();
+        let Forecast { extra_gain, extra_loss, .. } = self.forecast;
         self.stake * (chance * (1.0 + extra_gain) - (1.0 - chance) * (1.0 + extra_loss))
     }
 
@@ -94,7 +95,8 @@ impl Judge {
     /// Rates the legal plays, and returns the best for `goal`. A play that goes out is the only one
     /// kept, unless a bomb in it could raise the stake first.
     pub fn rate(&mut self, world: &World, goal: Goal) -> Rated {
-        let (choices, mut out) = (world.table.choices(), None);
+        let choices = world.table.choices();
+        let mut out = None;
         self.rated.clear();
         choices.for_each(|play| {
             if play.cards == choices.hand {
@@ -132,10 +134,12 @@ impl Judge {
 #[inline(always)]
 fn forecast_all(network: &Network, world: &World, plays: &mut [Rated]) {
     let sight = Sight::new(world);
-    let (mut on, mut off) = (Features::new(), Features::new());
+    let mut on = Features::new();
+    let mut off = Features::new();
     sight.of_table(&mut on);
 
-    let (table, head) = (network.switch(&Row::ZERO, &on, &[]), &network.heads[sight.role]);
+    let table = network.switch(&Row::ZERO, &on, &[]);
+    let head = &network.heads[sight.role];
     for rated in plays {
         on.clear();
         off.clear();

@@ -40,7 +40,8 @@ pub(super) fn agent_type() -> AgentType<DouDizhu> {
     let help =
         "Searches inferred hidden hands with a self-taught network, for the win or the stake";
     AgentType::prepared("expert", help, |game: &DouDizhu, params: &Params, _| {
-        let (weights, budget) = (weights(game, params)?, params.int("budget") as u64);
+        let weights = weights(game, params)?;
+        let budget = params.int("budget") as u64;
         // Bombs do not raise the stake of four players.
         let is_raised = params.text("goal") == "stake" && game.players < 4;
         let goal = if is_raised { Goal::Stake } else { Goal::Win };
@@ -117,7 +118,8 @@ impl Agent<DouDizhu> for Expert {
 
 fn chance_as_landlord(view: View, judge: &mut Judge, rng: &mut Rng) -> f32 {
     let guess = |_| {
-        let (mut hands, seat) = (view.guess_hands(rng), view.seat());
+        let mut hands = view.guess_hands(rng);
+        let seat = view.seat();
         let kitty = hands.iter().fold(view.rules().deck(), |left: Hand, &hand| left - hand);
         hands[seat] += kitty;
         let table = CardPlay::new(view.players(), hands, seat, seat);

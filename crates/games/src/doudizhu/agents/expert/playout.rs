@@ -58,14 +58,17 @@ impl<'a> Playouts<'a> {
     /// `rival`. The result is blended with the seat's own estimates on the way, which carry
     /// much less noise than a win or a loss.
     pub fn run(&mut self, start: &World, mut play: Play, rival: Option<Rival>) -> f32 {
-        let (mut world, seat) = (*start, start.table.turn());
+        let mut world = *start;
+        let seat = start.table.turn();
         let mut rival = rival.map(|Rival { agent, luck }| {
             let mut state = self.state.clone();
             state.table = world.table;
             (agent, state, OwnedContext::new(luck))
         });
 
-        let (mut result, mut share, mut path) = (0.0, 1.0, 0);
+        let mut result = 0.0;
+        let mut share = 1.0;
+        let mut path = 0;
         self.judge.nodes += 1;
         loop {
             world.play(play);

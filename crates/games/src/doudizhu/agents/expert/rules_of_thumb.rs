@@ -25,7 +25,8 @@ pub(super) struct RulesOfThumb {
 impl RulesOfThumb {
     pub fn new(players: usize) -> Self {
         let game = DouDizhu { players, bidding: false, deal: Deal::Full };
-        let (setup, cancel) = (&Params::default(), &AtomicBool::new(false));
+        let setup = &Params::default();
+        let cancel = &AtomicBool::new(false);
         let preparation = Preparation { setup, cancel, report: &|_, _, _| {} };
         let agents = TYPES.map(|kind| kind()).map(|kind| {
             let maker = (kind.prepare)(&game, &Params::defaults(&kind.info.params), &preparation);

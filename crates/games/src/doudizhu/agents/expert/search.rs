@@ -89,14 +89,16 @@ impl Search {
         // The network looks at no hidden card, so any guess will do for it.
         let plays: Vec<Play> = view.plays().map(|(_, play)| play).collect();
         let start = World::rewound(view, view.guess_hands(context.rng()), &plays);
-        let (world, end) = (start.after(&plays), self.judge.nodes + budget);
+        let world = start.after(&plays);
+        let end = self.judge.nodes + budget;
         let mut candidates = self.candidates(&world);
         if view.open_table().is_some() {
             return self.open_hands(&world, candidates[0].rated, end, context);
         }
 
         if candidates.len() > 1 && self.judge.nodes < end {
-            let (clues, state) = (Clues::of_game(&start, &plays), start.state_after(&plays));
+            let clues = Clues::of_game(&start, &plays);
+            let state = start.state_after(&plays);
             let belief = Belief::new(view, world.table.hands, &self.tells, &clues);
             let playouts = Playouts::new(&mut self.judge, &mut self.rules, self.goal, state);
             Race { world, belief, playouts, end }.run(&mut candidates, context);

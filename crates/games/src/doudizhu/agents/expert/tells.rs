@@ -64,14 +64,16 @@ pub(super) struct Tells(pub Vec<[f32; WEIGHTS]>);
 impl Clues {
     /// Reads the public side of `plays`, which are made from `start`.
     pub fn of_game(start: &World, plays: &[Play]) -> Self {
-        let (mut clues, mut world) = (Self(Default::default()), *start);
+        let mut clues = Self(Default::default());
+        let mut world = *start;
         for &play in plays {
             clues.watch(&world.table, play);
             world.play(play);
         }
 
         for seat in 0..world.table.players() {
-            let (conduct, own) = (&world.conduct[seat], &mut clues.0[seat]);
+            let conduct = &world.conduct[seat];
+            let own = &mut clues.0[seat];
             own.extend(conduct.led.map(|lead| Clue::of_play(Act::LedLast, lead)));
             own.extend(Clue::of_cards(Act::Shed, conduct.played));
             let size = size(world.table.hands[seat]).min(SIZES - 1);
@@ -84,7 +86,8 @@ impl Clues {
     }
 
     fn watch(&mut self, table: &CardPlay, play: Play) {
-        let (own, last) = (&mut self.0[table.turn()], table.last);
+        let own = &mut self.0[table.turn()];
+        let last = table.last;
         let is_friendly = table.allied(table.turn(), table.holder());
         if play.is_pass() {
             let act = match table.hands[table.holder()].len() {

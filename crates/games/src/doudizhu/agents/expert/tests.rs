@@ -36,7 +36,8 @@ fn guesses(
 
 #[test]
 fn vector_instructions_change_no_product() {
-    let (mut rng, network) = (Rng::from_seed(11), Weights::built_in(3).network);
+    let mut rng = Rng::from_seed(11);
+    let network = Weights::built_in(3).network;
     for _ in 0..200 {
         let first = Row(std::array::from_fn(|_| rng.next_u32() as i16)).rectified();
         let links = &network.heads[1].links;
@@ -65,7 +66,8 @@ fn saved_weights_read_back_and_damage_is_named() {
 
 #[test]
 fn without_tells_guesses_fall_as_a_deal_does() {
-    let (mut rng, held) = (Rng::from_seed(14), [hand("34"), hand("5678"), hand("99"), Hand::EMPTY]);
+    let mut rng = Rng::from_seed(14);
+    let held = [hand("34"), hand("5678"), hand("99"), Hand::EMPTY];
     let start = World::new(State::new(3, held, Hand::EMPTY, 0).table, Hand::EMPTY);
     let guesses = guesses(&start, &[], &Tells::zero(), 4000, &mut rng);
 
@@ -79,16 +81,19 @@ fn guesses_fit_the_view_and_tells_bring_them_nearer_the_truth() {
     let mut rng = Rng::from_seed(15);
     for players in [3, 4] {
         let weights = Weights::built_in(players);
-        let (mut judge, mut misplaced) = (Judge::new(weights.network), [0_u32; 2]);
+        let mut judge = Judge::new(weights.network);
+        let mut misplaced = [0_u32; 2];
         for _ in 0..150 {
             let start = dealt(players, &mut rng);
-            let (mut world, mut plays) = (start, Vec::new());
+            let mut world = start;
+            let mut plays = Vec::new();
             while world.table.hands[..players].iter().all(|hand| hand.len() > 8) {
                 plays.push(judge.rate(&world, Goal::Win).play);
                 world = start.after(&plays);
             }
 
-            let (truth, seat) = (world.table.hands, world.table.turn());
+            let truth = world.table.hands;
+            let seat = world.table.turn();
             let shown = world.shown.saturating_sub(world.conduct[0].played);
             for (tells, misplaced) in [&Tells::zero(), &weights.tells].iter().zip(&mut misplaced) {
                 for hands in guesses(&start, &plays, tells, 4, &mut rng) {

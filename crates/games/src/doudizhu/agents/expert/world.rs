@@ -47,7 +47,8 @@ impl World {
     /// The view's game before its first lead, if the players now hold `hands`. `plays` is the
     /// game so far.
     pub fn rewound(view: View, hands: Hands, plays: &[Play]) -> Self {
-        let (now, players) = (view.imagine(hands), view.players());
+        let now = view.imagine(hands);
+        let players = view.players();
         let opener = (now.turn() + players - plays.len() % players) % players;
         let mut table = CardPlay::new(players, hands, now.landlord(), opener);
         table.bombs_left = now.bombs_left;
@@ -68,7 +69,8 @@ impl World {
     pub fn state_after(&self, plays: &[Play]) -> State {
         let table = self.table;
         let mut state = State::new(table.players(), table.hands, Hand::EMPTY, table.turn());
-        (state.table, state.kitty) = (table, self.shown);
+        state.table = table;
+        state.kitty = self.shown;
         plays.iter().for_each(|&play| state.play(play));
         state
     }
@@ -76,7 +78,8 @@ impl World {
     #[inline]
     pub fn play(&mut self, play: Play) {
         self.stake = self.stake_after(play);
-        let (last, table) = (self.table.last, &mut self.table);
+        let last = self.table.last;
+        let table = &mut self.table;
         let conduct = &mut self.conduct[table.turn()];
         conduct.played += play.cards;
         conduct.latest = play;

@@ -126,7 +126,8 @@ impl Engine {
     /// print a banner unasked, so it is sent twice: the answer is what comes twice before `OK`.
     fn greet(&mut self, size: usize, deadline: Deadline) -> Result<(), Fault> {
         self.send(&format!("ABOUT\nABOUT\nSTART {size}\n"), &deadline)?;
-        let (mut seen, mut refusal) = (Vec::new(), None);
+        let mut seen = Vec::new();
+        let mut refusal = None;
         loop {
             let until = if refusal.is_some() { deadline.within(AFTER_ERROR) } else { deadline };
             let line =

@@ -19,7 +19,8 @@ use crate::gomoku::{Board, Gomoku, Point, Rule};
 pub(super) fn agent_type() -> AgentType<Gomoku> {
     let help = "Runs an engine that speaks the Gomocup protocol";
     AgentType::prepared("gomocup", help, |_: &Gomoku, params, _| {
-        let (program, limits) = (Program::new(params)?, Limits::new(params));
+        let program = Program::new(params)?;
+        let limits = Limits::new(params);
         let line_end = match params.get("line_end").map(|_| params.text("line_end")) {
             Some("lf") => LineEnd::Lf.into(),
             Some(_) => LineEnd::CrLf.into(),

@@ -53,8 +53,8 @@ pub(super) struct Ply {
 impl Summary {
     #[inline]
     pub fn count(&mut self, change: &Change, colour: usize) {
-        let (old, new) =
-            (change.before.crosses[colour].threat(), change.after.crosses[colour].threat());
+        let old = change.before.crosses[colour].threat();
+        let new = change.after.crosses[colour].threat();
         let counts = &mut self.counts[colour];
         counts[old as usize] = counts[old as usize].wrapping_sub(1);
         counts[new as usize] = counts[new as usize].wrapping_add(1);

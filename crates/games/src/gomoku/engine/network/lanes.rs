@@ -159,7 +159,8 @@ mod avx2 {
 
         #[inline(always)]
         fn rectified(self) -> Self {
-            let ([a, b], [zero, _]) = (self.0, Self::splat(0).0);
+            let [a, b] = self.0;
+            let [zero, _] = Self::splat(0).0;
             // SAFETY: see `Wide`.
             Self(unsafe { [_mm256_max_epi16(a, zero), _mm256_max_epi16(b, zero)] })
         }

@@ -49,7 +49,8 @@ impl Kernel for Rating<'_> {
     #[inline(always)]
     fn run<V: Vector>(self) {
         let Self { field, network, sums, killer, moves } = self;
-        let (mover, last_moves) = (field.to_move(), field.last_moves());
+        let mover = field.to_move();
+        let last_moves = field.last_moves();
         let table = &network.ratings[situation(moves::faces_three(field), sums.evaluation)];
         let distances = [0, 1]
             .map(|role| &table.distances[role][INDICES - last_moves[role].index()..][..INDICES]);
@@ -78,7 +79,8 @@ impl Kernel for Rating<'_> {
 /// What a move is good for, which the aims of the position then weigh.
 #[inline(always)]
 fn second_look<V: Vector>(point: Point, field: &Field, network: &Network, sums: &Sums) -> V {
-    let (shapes, gates) = (field.shapes(point), &network.move_gates[field.to_move() as usize]);
+    let shapes = field.shapes(point);
+    let gates = &network.move_gates[field.to_move() as usize];
     let mut merits: V = network.move_terms.of(shapes.crosses);
     for (direction, line) in lines_through(point).into_iter().enumerate() {
         let gate = V::load(&gates[shapes.entry(direction)]);

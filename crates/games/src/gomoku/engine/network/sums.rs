@@ -14,7 +14,8 @@ pub(in super::super) const LINES: usize = 128;
 /// The lines through a point, by direction. On the largest board, two corners join the next diagonal.
 #[inline(always)]
 pub(in super::super) fn lines_through(point: Point) -> [usize; 4] {
-    let (x, y) = (point.x(), point.y());
+    let x = point.x();
+    let y = point.y();
     let diagonal = |number: usize| MAX_SIZE + number.min(63 - MAX_SIZE);
     [y % 64, 64 + x, diagonal((MAX_SIZE - 1 + x).wrapping_sub(y)), 64 + diagonal(x + y)]
 }
@@ -87,8 +88,10 @@ impl Sums {
         }
 
         let to_sum = V::splat((PRODUCT_UNIT * TERM_SUM_UNIT / TERM_UNIT) as i16);
-        let (mut terms, mut changed_lines) = (V::load(&ply.terms), [0_u64; 2]);
-        let (gains, gates) = (&mut *self.gains, &*network.gates);
+        let mut terms = V::load(&ply.terms);
+        let mut changed_lines = [0_u64; 2];
+        let gains = &mut *self.gains;
+        let gates = &*network.gates;
         for Change { point, before, after } in changes {
             let old: V = network.terms.of(before.crosses);
             let new: V = network.terms.of(after.crosses);
@@ -102,19 +105,26 @@ impl Sums {
             }
         }
 
-        let (mut squares, mut used, slots) = (V::load(&ply.squares), ply.used, &mut self.slots[..]);
+        let mut squares = V::load(&ply.squares);
+        let mut used = ply.used;
+        let slots = &mut self.slots[..];
         for (word, mut bits) in changed_lines.into_iter().enumerate() {
             while bits != 0 {
                 let line = (64 * word + bits.trailing_zeros() as usize) % LINES;
                 let old = V::load(&slots[usize::from(ply.slots[line])]);
                 let new = old.plus(V::load(&std::mem::take(&mut gains[line])));
                 squares = squares.plus(square(new).minus(square(old)));
-                (slots[used], ply.slots[line]) = (new.store(), used as u16);
-                (used, bits) = (used + 1, bits & (bits - 1));
+                slots[used] = new.store();
+                ply.slots[line] = used as u16;
+                used = used + 1;
+                bits = bits & (bits - 1);
             }
         }
 
-        (ply.terms, ply.squares, ply.used, ply.hash) = (terms.store(), squares.store(), used, hash);
+        ply.terms = terms.store();
+        ply.squares = squares.store();
+        ply.used = used;
+        ply.hash = hash;
     }
 
     #[inline(always)]

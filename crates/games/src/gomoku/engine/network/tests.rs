@@ -14,14 +14,17 @@ use crate::gomoku::engine::threat::combinations;
 
 #[test]
 fn kept_sums_and_vector_instructions_change_no_bit() {
-    let (network, mut rng) = (Network::new(&Weights::bundled()), Rng::from_seed(1));
+    let network = Network::new(&Weights::bundled());
+    let mut rng = Rng::from_seed(1);
     for (size, rule) in [(5, Rule::Standard), (15, Rule::Freestyle), (22, Rule::Renju)] {
-        let (mut field, mut kept) = (Field::new(size, rule), Sums::new());
+        let mut field = Field::new(size, rule);
+        let mut kept = Sums::new();
         for _ in 0..30 {
             let stones = rng.below((size * size / 2) as u32) as usize;
             field.follow(&random_board(size, rule, stones, &mut rng));
             for _ in 0..stones.min(3).min(field.played()) {
-                let (field_now, network) = (&field, &network);
+                let field_now = &field;
+                let network = &network;
                 let mut fresh = Sums::new();
                 Evaluation { sums: &mut fresh, field: field_now, network }.run::<Lanes>();
                 assert_eq!(kept.evaluate(field_now, network), fresh.evaluation);
@@ -59,7 +62,8 @@ fn weights_of_version_1_give_the_evaluation_that_they_stood_for() {
         field.free().iter().map(both).sum::<f32>()
     };
 
-    let (empty, mut field) = (Field::new(9, Rule::Freestyle), Field::new(9, Rule::Freestyle));
+    let empty = Field::new(9, Rule::Freestyle);
+    let mut field = Field::new(9, Rule::Freestyle);
     let mut largest = 0.0_f32;
     for stones in 0..30 {
         field.follow(&random_board(9, Rule::Freestyle, stones, &mut rng));

@@ -81,7 +81,8 @@ fn seen(field: &Field, point: Point) -> Seen {
 }
 
 fn choices(field: &Field, best: Point) -> Vec<Choice> {
-    let (candidates, last_moves) = (moves::candidates(field), field.last_moves());
+    let candidates = moves::candidates(field);
+    let last_moves = field.last_moves();
     let choice = |point: Point| Choice {
         point: seen(field, point),
         distance_rows: last_moves.map(|last| {

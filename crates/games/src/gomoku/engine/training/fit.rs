@@ -99,7 +99,8 @@ impl Fitter {
             let slopes = take(&mut self.gradient.rows[row]) + *weights * DECAY;
             let [means, squares] = &mut self.moments[row];
             for column in 0..WIDTH {
-                let (mean, square) = (&mut means.0[column], &mut squares.0[column]);
+                let mean = &mut means.0[column];
+                let square = &mut squares.0[column];
                 let slope = slopes.0[column];
                 *mean += MEAN_RATE * (slope - *mean) + MEAN_FLOOR;
                 *square += SQUARE_RATE * (slope * slope - *square) + SQUARE_FLOOR;

@@ -128,7 +128,8 @@ impl Gradient {
         }
 
         for entry in 0..SHAPES * SHAPES {
-            let (own, enemy) = (entry % SHAPES, entry / SHAPES);
+            let own = entry % SHAPES;
+            let enemy = entry / SHAPES;
             let gradient = take(&mut self.gates[entry].gradient);
             self.rows[part::GATES + own] += gradient;
             self.rows[part::GATES + enemy] += gradient.swapped();
@@ -160,7 +161,8 @@ impl Gradient {
     #[inline(always)]
     fn forward(&self, weights: &Weights, example: &Example) -> Pass {
         let bias = weights.line_bias();
-        let (mut terms, mut lines) = (Row::default(), [bias; LINES]);
+        let mut terms = Row::default();
+        let mut lines = [bias; LINES];
         for point in &example.points {
             let own = self.of_point(TERMS, point);
             terms += own;
@@ -169,13 +171,15 @@ impl Gradient {
             }
         }
 
-        let (mut squares, empty) = (Row::default(), bias.rectified() * bias * -1.0);
+        let mut squares = Row::default();
+        let empty = bias.rectified() * bias * -1.0;
         for line in &mut lines {
             *line = line.rectified();
             squares += *line * *line + empty;
         }
 
-        let (terms, squares) = (terms * TERM_SHARE, squares * SQUARE_SHARE);
+        let terms = terms * TERM_SHARE;
+        let squares = squares * SQUARE_SHARE;
         let hidden = weights.0[part::HIDDEN_BIAS]
             + through(weights, part::FROM_TERMS, terms)
             + through(weights, part::FROM_SQUARES, squares);
@@ -190,7 +194,8 @@ impl Gradient {
         let squares = self.back_through(weights, part::FROM_SQUARES, pass.squares, hidden);
 
         let squares = squares * (2.0 * SQUARE_SHARE);
-        let (mut bias, empty) = (Row::default(), weights.line_bias().rectified() * squares * -1.0);
+        let mut bias = Row::default();
+        let empty = weights.line_bias().rectified() * squares * -1.0;
         for (slope, &line) in slopes.lines.iter_mut().zip(&pass.lines) {
             *slope = slope.where_positive(line) + squares * line;
             bias += *slope + empty;
@@ -198,7 +203,8 @@ impl Gradient {
         self.rows[part::LINE_BIAS] += bias + bias.swapped();
 
         for point in &example.points {
-            let (own, mut slope) = (self.of_point(TERMS, point), terms);
+            let own = self.of_point(TERMS, point);
+            let mut slope = terms;
             for (line, entry) in point.lines() {
                 slope += slopes.lines[line] * self.gates[entry].weights;
                 self.gates[entry].gradient += slopes.lines[line] * own;
@@ -254,14 +260,16 @@ mod tests {
 
     #[test]
     fn whole_numbers_evaluate_as_the_fit_does() {
-        let (weights, mut gradient) = (Weights::bundled(), Gradient::new());
+        let weights = Weights::bundled();
+        let mut gradient = Gradient::new();
         let network = Network::new(&weights);
         for seed in 0..40 {
             let game = self_play::play(&network, 200, seed, &AtomicBool::new(false));
             let examples = example::examples(&game);
             gradient.gather(&weights, &examples);
 
-            let (mut field, mut sums) = (Field::new(game.size, Rule::Freestyle), Sums::new());
+            let mut field = Field::new(game.size, Rule::Freestyle);
+            let mut sums = Sums::new();
             let mut examples = examples.iter();
             for step in &game.steps {
                 if step.lesson.is_some() {

@@ -52,9 +52,11 @@ impl Training {
 
         let mut rng = Rng::from_seed(self.seed);
         let mut fitter = Fitter::new(&mut rng);
-        let (mut kept, mut done) = (VecDeque::new(), 0);
+        let mut kept = VecDeque::new();
+        let mut done = 0;
         for round in 1..=self.rounds {
-            let (network, nodes) = (Network::new(&fitter.weights), grown(self.budget, round));
+            let network = Network::new(&fitter.weights);
+            let nodes = grown(self.budget, round);
             let play = |&seed: &u64| self_play::play(&network, nodes, seed, cancel);
             let seeds: Vec<u64> = (0..grown(self.games, round)).map(|_| rng.next_u64()).collect();
             let mut games = Vec::new();

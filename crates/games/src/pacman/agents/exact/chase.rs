@@ -141,8 +141,9 @@ impl Chase {
     }
 
     fn add_round(&mut self, pack: &Pack, trial: &mut Trial) {
-        let (width, first_link, first_clash) =
-            (self.floor.cells.len(), self.links.len(), self.clashes.len());
+        let width = self.floor.cells.len();
+        let first_link = self.links.len();
+        let first_clash = self.clashes.len();
         let mut followers = Vec::new();
         for cell in 0..width {
             trial.run(pack, self.floor.cells[cell]);
@@ -163,14 +164,16 @@ impl Chase {
             }
         }
 
-        let (links, clashes) = (first_link..self.links.len(), first_clash..self.clashes.len());
+        let links = first_link..self.links.len();
+        let clashes = first_clash..self.clashes.len();
         self.rounds.push(Round { links, clashes });
     }
 
     fn followers_first(&self) -> Vec<u32> {
         let mut untried: Vec<_> = self.rounds.iter().map(|round| round.links.clone()).collect();
         let mut is_seen = vec![false; self.packs.len()];
-        let (mut order, mut path) = (Vec::new(), Vec::new());
+        let mut order = Vec::new();
+        let mut path = Vec::new();
         for first in 0..self.packs.len() as u32 {
             if !std::mem::replace(&mut is_seen[first as usize], true) {
                 path.push(first);
@@ -197,7 +200,8 @@ impl Chase {
         self.packs = order.iter().map(|&old| self.packs[old as usize].clone()).collect();
 
         let width = self.floor.cells.len();
-        let (mut links, mut chances) = (Vec::new(), Vec::with_capacity(self.chances.len()));
+        let mut links = Vec::new();
+        let mut chances = Vec::with_capacity(self.chances.len());
         let moved = |&old: &u32| {
             let (Round { links: run, clashes }, first) = (&self.rounds[old as usize], links.len());
             links.extend(self.links[run.clone()].iter().map(|&pack| numbers[pack as usize]));
@@ -205,7 +209,8 @@ impl Chase {
             Round { links: first..links.len(), clashes: clashes.clone() }
         };
         self.rounds = order.iter().map(moved).collect();
-        (self.links, self.chances) = (links, chances);
+        self.links = links;
+        self.chances = chances;
     }
 }
 
@@ -230,7 +235,9 @@ impl Trial<'_> {
         let state = &mut self.state;
         state.ghosts.clear();
         state.ghosts.extend_from_slice(pack);
-        (state.status.pacman, state.status.ending, state.status.steps) = (cell, None, 0);
+        state.status.pacman = cell;
+        state.status.ending = None;
+        state.status.steps = 0;
         // The step itself is not part of a clash.
         state.status.score = 1;
         state.move_pacman(&self.game.maze, Direction::Stop, &mut ());
@@ -238,7 +245,8 @@ impl Trial<'_> {
     }
 
     fn move_ghosts(&mut self, index: usize, odds: f32) {
-        let (maze, status) = (&self.game.maze, self.state.status);
+        let maze = &self.game.maze;
+        let status = self.state.status;
         let Some(&ghost) = self.state.ghosts.get(index).filter(|_| status.ending.is_none()) else {
             self.clash.points += odds * status.score as f32;
             match status.ending {
@@ -252,7 +260,8 @@ impl Trial<'_> {
         for way in forecast.legal {
             self.state.move_ghost(maze, index, way, &mut ());
             self.move_ghosts(index + 1, odds * forecast.chance(way));
-            (self.state.status, self.state.ghosts[index]) = (status, ghost);
+            self.state.status = status;
+            self.state.ghosts[index] = ghost;
         }
     }
 }

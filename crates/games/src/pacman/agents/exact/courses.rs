@@ -75,8 +75,10 @@ impl Courses {
 
     /// Finds a course's region and meals. `bits` has each cell's item, by the maze's index.
     fn explore(&mut self, game: &Pacman, start: Point, bits: &[u64], number: usize) {
-        let (maze, left) = (&game.maze, self.list[number].left);
-        let (mut region, mut meals) = (vec![start], Vec::new());
+        let maze = &game.maze;
+        let left = self.list[number].left;
+        let mut region = vec![start];
+        let mut meals = Vec::new();
         let mut is_seen = vec![false; maze.area()];
 
         let mut done = 0;

@@ -17,7 +17,8 @@ pub struct Floor {
 impl Floor {
     pub fn new(maze: &Maze, start: Point) -> Self {
         let beside = |cell: Point| maze.exits(cell).map(move |way| cell.step(way));
-        let (mut cells, mut numbers) = (Vec::new(), vec![None; maze.area()]);
+        let mut cells = Vec::new();
+        let mut numbers = vec![None; maze.area()];
         let mut stack = vec![start];
         while let Some(cell) = stack.pop() {
             if numbers[maze.index(cell)].is_none() {
@@ -27,7 +28,8 @@ impl Floor {
             }
         }
 
-        let (mut barriers, mut jumps) = (vec![f32::NEG_INFINITY; cells.len() - 1], Vec::new());
+        let mut barriers = vec![f32::NEG_INFINITY; cells.len() - 1];
+        let mut jumps = Vec::new();
         for (one, &cell) in cells.iter().enumerate() {
             for other in beside(cell).filter_map(|next| numbers[maze.index(next)]).map(usize::from)
             {

@@ -52,8 +52,8 @@ impl Model {
         let courses = Courses::new(game, root, most_moves / floor.cells.len() / COURSE_OVERHEAD);
         let courses = courses.ok_or(Refusal::TooMuchFood)?;
 
-        let (pack, has_capsules) =
-            (root.ghosts.iter().copied().collect(), root.capsules().next().is_some());
+        let pack = root.ghosts.iter().copied().collect();
+        let has_capsules = root.capsules().next().is_some();
         let most_chances = (most_moves / courses.list.len()).min(MAX_CHANCES);
         let chase = Chase::new(game, floor, [pack], has_capsules, most_chances);
         Ok(Self { chase: chase.ok_or(Refusal::TooManyGhosts)?, courses })
@@ -78,7 +78,8 @@ impl Model {
 
         for (index, Course { region, meals, .. }) in self.courses.list.iter().enumerate().rev() {
             let exit = |&(cell, meal): &(Point, Meal)| {
-                let (cell, packs) = (self.cell_number(game, cell), 0..self.chase.packs.len());
+                let cell = self.cell_number(game, cell);
+                let packs = 0..self.chase.packs.len();
                 Exit {
                     cell,
                     values: packs.map(|pack| self.eat(&table, meal, pack, cell)).collect(),
@@ -96,7 +97,8 @@ impl Model {
 
     /// His best move and its value, or `None` in a position that the model does not hold.
     pub fn best(&self, game: &Pacman, table: &Table, state: &State) -> Option<(Direction, f32)> {
-        let (course, pack) = (self.courses.number(state)?, self.chase.pack_number(&state.ghosts)?);
+        let course = self.courses.number(state)?;
+        let pack = self.chase.pack_number(&state.ghosts)?;
         let Course { region, meals, .. } = &self.courses.list[course];
         if !region.contains(&state.pacman()) {
             return None;

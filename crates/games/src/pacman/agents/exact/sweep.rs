@@ -49,7 +49,8 @@ impl Chase {
     /// The value of having stepped onto a cell, before the ghosts answer. `values` has a row for
     /// each pack.
     pub fn arrival(&self, values: &[f32], stakes: Stakes, pack: usize, cell: usize) -> f32 {
-        let (round, width) = (&self.rounds[pack], self.floor.cells.len());
+        let round = &self.rounds[pack];
+        let width = self.floor.cells.len();
         let onwards = round.links.clone().map(|link| {
             self.chances[link * width + cell] * values[self.links[link] as usize * width + cell]
         });
@@ -89,14 +90,16 @@ impl Chase {
         exits: &[Exit],
         stakes: Stakes,
     ) -> Vec<Direction> {
-        let (maze, cells) = (&game.maze, &self.floor.cells);
+        let maze = &game.maze;
+        let cells = &self.floor.cells;
         let steps = |&cell| {
             let step = |way| Some((way, self.floor.number(maze, Point::step(cell, way))?));
             maze.exits(cell).filter_map(step).collect()
         };
         let steps: Vec<Vec<_>> = cells.iter().map(steps).collect();
 
-        let (mut ways, mut arrivals) = (Vec::with_capacity(values.len()), vec![0.0; cells.len()]);
+        let mut ways = Vec::with_capacity(values.len());
+        let mut arrivals = vec![0.0; cells.len()];
         for pack in 0..self.packs.len() {
             self.fill_arrivals(&mut arrivals, values, exits, stakes, pack);
             ways.extend(steps.iter().zip(&arrivals).map(|(steps, &staying)| {
@@ -137,7 +140,8 @@ impl Chase {
         stakes: Stakes,
         pack: usize,
     ) {
-        let (round, width) = (&self.rounds[pack], arrivals.len());
+        let round = &self.rounds[pack];
+        let width = arrivals.len();
         arrivals.fill(0.0);
         for link in round.links.clone() {
             let chances = &self.chances[link * width..][..width];

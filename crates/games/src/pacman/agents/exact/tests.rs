@@ -19,11 +19,13 @@ struct Plain {
 impl Plain {
     /// The best mean score and win chance.
     fn solve(game: &Pacman) -> [f64; 2] {
-        let (mut plain, mut moves) = (Self::default(), Vec::new());
+        let mut plain = Self::default();
+        let mut moves = Vec::new();
         plain.number(State::new(&game.maze));
         while let Some(state) = plain.states.get(moves.len()).cloned() {
             let branches = |way| {
-                let (mut after, mut branches) = (state.clone(), Vec::new());
+                let mut after = state.clone();
+                let mut branches = Vec::new();
                 game.move_pacman(&mut after, way);
                 plain.branch(game, after, 0, 1.0, &mut branches);
                 branches
@@ -32,7 +34,8 @@ impl Plain {
         }
 
         [(1.0, 0.0), (0.0, 1.0)].map(|(point, win)| {
-            let (mut values, mut has_changed) = (vec![0.0; moves.len()], true);
+            let mut values = vec![0.0; moves.len()];
+            let mut has_changed = true;
             while std::mem::take(&mut has_changed) {
                 for index in (0..moves.len()).rev() {
                     let worth = |&(chance, points, next): &Branch| {
@@ -50,7 +53,9 @@ impl Plain {
     }
 
     fn number(&mut self, mut state: State) -> usize {
-        (state.status.score, state.status.steps, state.status.heading) = (0, 0, Direction::Stop);
+        state.status.score = 0;
+        state.status.steps = 0;
+        state.status.heading = Direction::Stop;
         *self.numbers.entry(format!("{state:?}")).or_insert_with(|| {
             self.states.push(state);
             self.states.len() - 1
@@ -109,7 +114,8 @@ fn a_position_that_no_game_reaches_is_still_played() {
     beyond.status.pacman = game.cell(4, 2).unwrap();
 
     for name in ["solver", "expert"] {
-        let (mut agent, mut own) = (agent(&game, name, |params| params), OwnedContext::new(1));
+        let mut agent = agent(&game, name, |params| params);
+        let mut own = OwnedContext::new(1);
         agent.start(&game, 0, &mut own.context()).unwrap();
         // He is past the western food, and nearer to the eastern.
         assert_eq!(agent.choose(&game, &beyond, &mut own.context()).unwrap(), Direction::East);
@@ -124,7 +130,8 @@ fn a_long_wait_ends_before_the_cap() {
 
     let capped = |name, goal| {
         let mut agent = agent(&game, name, |params| params.with("goal", goal));
-        let (mut world, mut own) = (Rng::from_seed(1), OwnedContext::new(1));
+        let mut world = Rng::from_seed(1);
+        let mut own = OwnedContext::new(1);
         let is_capped = |_: &u32| {
             let mut state = State::new(&game.maze);
             while !state.is_over() {

@@ -41,7 +41,8 @@ impl Escapes {
 
     /// Whether the ghosts can cut off every run of [`SAFE_STEPS`] that meets no capsule.
     pub fn is_trapped(&mut self, game: &Pacman, state: &State) -> bool {
-        let (maze, pacman) = (&game.maze, state.status.pacman);
+        let maze = &game.maze;
+        let pacman = state.status.pacman;
         if self.arrival_bytes > MAX_ARRIVAL_BYTES {
             self.arrivals.fill(None);
             self.arrival_bytes = 0;

@@ -125,7 +125,9 @@ impl<'a> Estimator<'a> {
 
     /// What chasing the scared ghosts yields, nearest first, and where the chase ends.
     fn hunt(&self, game: &Pacman, state: &State) -> (f32, Point) {
-        let (mut here, mut catch, mut time) = (state.status.pacman, 0.0, 0.0);
+        let mut here = state.status.pacman;
+        let mut catch = 0.0;
+        let mut time = 0.0;
         let mut chased = 0_u64;
         loop {
             let walks = game.walks_from(here);
@@ -135,11 +137,14 @@ impl<'a> Estimator<'a> {
             let nearest = prey.map(|(index, ghost)| (walks.halves_to(ghost.at), index)).min();
             let Some((halves, index)) = nearest else { return (catch, here) };
             chased |= 1 << index;
-            let (ghost, steps) = (state.ghosts[index], halves as f32 / 2.0);
+            let ghost = state.ghosts[index];
+            let steps = halves as f32 / 2.0;
             let lateness = (time + steps) / f32::from(ghost.timer);
             let gain = PREY * (1.0 - lateness * lateness) - self.step * steps;
             if gain > 0.0 {
-                (here, catch, time) = (ghost.at.snapped(), catch + gain, time + steps);
+                here = ghost.at.snapped();
+                catch = catch + gain;
+                time = time + steps;
             }
         }
     }

@@ -64,7 +64,8 @@ impl<'a> Flight<'a> {
 
     /// The mean risk over the moves of the ghosts from `index` on. The caller takes them back.
     fn ghost_turn(&mut self, index: usize, depth: u8, odds: f32) -> f32 {
-        let (game, state) = (self.game, &self.space.sandbox.state);
+        let game = self.game;
+        let state = &self.space.sandbox.state;
         let ghost = match (state.status.ending, state.ghosts.get(index)) {
             (Some(Ending::WIN), _) => return 0.0,
             (Some(_), _) => return 1.0,
@@ -82,7 +83,8 @@ impl<'a> Flight<'a> {
             return self.ghost_turn(index + 1, depth, odds);
         }
 
-        let (mark, mut mean) = (self.space.sandbox.mark(), 0.0);
+        let mark = self.space.sandbox.mark();
+        let mut mean = 0.0;
         for way in forecast.legal {
             let chance = forecast.chance(way);
             self.space.sandbox.move_ghost(&game.maze, index, way);

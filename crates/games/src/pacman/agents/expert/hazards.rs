@@ -40,7 +40,8 @@ pub(super) struct Hazards {
 impl Hazards {
     /// `None` if there are over two ghosts, too many cells, or over `most_chances` in the chase.
     pub fn new(game: &Pacman, most_chances: usize) -> Option<Self> {
-        let (floor, ghosts) = (Floor::new(&game.maze, game.maze.pacman), game.maze.ghosts.len());
+        let floor = Floor::new(&game.maze, game.maze.pacman);
+        let ghosts = game.maze.ghosts.len();
         let width = floor.cells.len();
         // Even in corridors, a ghost has two headings on each cell.
         let is_small =
@@ -72,8 +73,11 @@ impl Hazards {
     /// It is an estimate while a ghost is scared.
     #[inline]
     pub fn risk(&self, game: &Pacman, state: &State) -> Option<f32> {
-        let (pacman, walks) = (state.pacman(), game.walks_from(state.pacman()));
-        let (mut threats, mut prey, mut value) = (Pack::new(), Pack::new(), 0.0_f32);
+        let pacman = state.pacman();
+        let walks = game.walks_from(state.pacman());
+        let mut threats = Pack::new();
+        let mut prey = Pack::new();
+        let mut value = 0.0_f32;
         for (&ghost, &start) in state.ghosts.iter().zip(&game.maze.ghosts) {
             let at = ghost.at.snapped();
             match ghost.timer.checked_sub(HARMLESS_TIMER) {
@@ -103,7 +107,8 @@ impl Hazards {
 #[inline]
 fn calm(game: &Pacman, ghost: Ghost) -> Ghost {
     let at = if ghost.at.is_between_cells() { ghost.landing(ghost.heading) } else { ghost.at };
-    let (exits, mut heading) = (game.maze.exits(at), ghost.heading);
+    let exits = game.maze.exits(at);
+    let mut heading = ghost.heading;
     // The snap at the end of its fear can put it back on a cell, as if it had come out of a wall.
     if heading != Direction::Stop && !exits.contains(heading.reverse()) {
         heading = exits.avoiding(heading).next().unwrap_or(heading).reverse();
@@ -114,7 +119,8 @@ fn calm(game: &Pacman, ghost: Ghost) -> Ghost {
 /// Every place and heading of a ghost that is never scared.
 fn poses(game: &Pacman) -> Vec<Ghost> {
     let mut poses = State::new(&game.maze).ghosts;
-    let (mut seen, mut done) = (HashSet::new(), 0);
+    let mut seen = HashSet::new();
+    let mut done = 0;
     while let Some(&ghost) = poses.get(done) {
         let moved = |heading| Ghost { at: ghost.at.step(heading), heading, timer: 0 };
         poses.extend(ghost.moves(&game.maze).map(moved).filter(|&next| seen.insert(next)));

@@ -83,7 +83,8 @@ impl<'a> Lookahead<'a> {
                 break;
             }
 
-            (settled, self.limit) = (Some(rated), budget);
+            settled = Some(rated);
+            self.limit = budget;
             self.least_odds /= WIDENING;
             // The next pass would cost as much as all before it, and be cut short.
             if self.nodes > budget / 2 {
@@ -120,13 +121,14 @@ impl<'a> Lookahead<'a> {
             return self.estimate() - danger;
         }
 
-        let (key, effort) =
-            (Key::new(state, self.space.tour.fingerprint, depth), odds / self.least_odds);
+        let key = Key::new(state, self.space.tour.fingerprint, depth);
+        let effort = odds / self.least_odds;
         if let Some(value) = self.space.memo.get(key, effort) {
             return value;
         }
 
-        let (mut best, tolerance) = (f32::MIN, (TOLERANCE / odds).min(MAX_TOLERANCE));
+        let mut best = f32::MIN;
+        let tolerance = (TOLERANCE / odds).min(MAX_TOLERANCE);
         for (way, promise) in self.ranked_moves() {
             if best >= promise - tolerance {
                 break;
@@ -141,7 +143,8 @@ impl<'a> Lookahead<'a> {
     /// His moves with what they promise before the ghosts answer, best first.
     #[inline]
     fn ranked_moves(&mut self) -> Ranking {
-        let (mut ranked, state) = (Ranking::new(), &self.space.sandbox.state);
+        let mut ranked = Ranking::new();
+        let state = &self.space.sandbox.state;
         let back = state.status.heading.reverse();
         for way in state.pacman_moves(&self.game.maze) {
             let mut promise = self.after(way, |this| {
@@ -165,7 +168,8 @@ impl<'a> Lookahead<'a> {
     /// Makes a move of his for the time of `rate`.
     #[inline(always)]
     fn after(&mut self, way: Direction, rate: impl FnOnce(&mut Self) -> f32) -> f32 {
-        let (mark, state) = (self.space.sandbox.mark(), &self.space.sandbox.state);
+        let mark = self.space.sandbox.mark();
+        let state = &self.space.sandbox.state;
         let cell = state.status.pacman.step(way);
         let is_capsule = state.capsules.contains(cell);
         let is_meal = is_capsule || state.food.contains(cell);
@@ -184,7 +188,8 @@ impl<'a> Lookahead<'a> {
 
     /// The mean value over the moves of the ghosts from `index` on. The caller takes them back.
     fn ghost_turn(&mut self, index: usize, depth: u8, odds: f32) -> f32 {
-        let (game, state) = (self.game, &self.space.sandbox.state);
+        let game = self.game;
+        let state = &self.space.sandbox.state;
         let ghost = match state.ghosts.get(index) {
             _ if state.is_over() => return self.estimate(),
             None => return self.pacman_turn(depth, odds),
@@ -193,7 +198,8 @@ impl<'a> Lookahead<'a> {
 
         let pacman = state.status.pacman;
         let forecast = game.ghost_agent.forecast(&game.maze, ghost, pacman);
-        let (legal, chance) = (forecast.legal, |way| forecast.chance(way));
+        let legal = forecast.legal;
+        let chance = |way| forecast.chance(way);
         let mut forks = Directions::default();
         // A ghost that cannot reach him within the search is not worth a fork.
         if legal.len() > 1 && game.walks_from(pacman).to(ghost.at) <= 2 * u32::from(depth + 1) {
@@ -206,8 +212,9 @@ impl<'a> Lookahead<'a> {
             return self.ghost_turn(index + 1, depth, odds);
         }
 
-        let (mark, total, mut mean) =
-            (self.space.sandbox.mark(), forks.map(chance).sum::<f32>(), 0.0);
+        let mark = self.space.sandbox.mark();
+        let total = forks.map(chance).sum::<f32>();
+        let mut mean = 0.0;
         for way in forks {
             let share = chance(way) / total;
             self.space.sandbox.move_ghost(&game.maze, index, way);

@@ -19,7 +19,8 @@ pub(super) struct Pocket {
 impl Pocket {
     /// Those with food that lie in no larger one, the largest first.
     pub fn all(game: &Pacman) -> Vec<Self> {
-        let (maze, mut found) = (&game.maze, Vec::new());
+        let maze = &game.maze;
+        let mut found = Vec::new();
         for y in 0..maze.height {
             for mouth in (0..maze.width).map(|x| Point::cell(x, y)) {
                 found.extend(
@@ -29,7 +30,8 @@ impl Pocket {
         }
         found.sort_by_key(|cells| Reverse(cells.len()));
 
-        let (mut pockets, mut is_taken) = (Vec::new(), vec![false; maze.area()]);
+        let mut pockets = Vec::new();
+        let mut is_taken = vec![false; maze.area()];
         for cells in found {
             if cells.iter().any(|&cell| is_taken[maze.index(cell)]) {
                 continue;
@@ -59,7 +61,8 @@ impl Pocket {
 
 /// The cells that can be reached from `first` without passing `mouth`, nearest first, if they are few.
 fn behind(game: &Pacman, mouth: Point, first: Point) -> Option<Vec<Point>> {
-    let (mut cells, mut done) = (vec![first], 0);
+    let mut cells = vec![first];
+    let mut done = 0;
     while let Some(&cell) = cells.get(done) {
         for next in game.maze.exits(cell).map(|way| cell.step(way)) {
             if next != mouth && !cells.contains(&next) {
@@ -79,7 +82,8 @@ fn behind(game: &Pacman, mouth: Point, first: Point) -> Option<Vec<Point>> {
 #[inline]
 pub(super) fn is_on_the_way(game: &Pacman, near: Point, far: Point) -> bool {
     let depth = |cell| u32::from(game.distances.dead_end_depth(&game.maze, cell));
-    let (from, to) = (depth(near), depth(far));
+    let from = depth(near);
+    let to = depth(far);
     0 < from && from < to && from + game.walks_from(far).to(near) == to
 }
 

@@ -111,7 +111,9 @@ impl Tour {
             here = stops.last().copied().unwrap_or(here);
         }
 
-        (self.length, self.capsules_left, self.fingerprint) = (0, self.capsules.len() as u32, 0);
+        self.length = 0;
+        self.capsules_left = self.capsules.len() as u32;
+        self.fingerprint = 0;
         let mut last = END;
         for &stop in
             [&self.raid[..], &self.capsules, &self.food, &self.finale, &[END]].into_iter().flatten()
@@ -203,11 +205,13 @@ impl Path<'_> {
     fn try_swaps(&mut self, first: usize, last: usize) -> bool {
         let (before, after) = self.around(first, last);
         let (head, tail, leg) = (self.stops[first], self.stops[last], |a, b| leg(self.game, a, b));
-        let (ends, joint) = (leg(before, head) + leg(tail, after), leg(tail, head));
+        let ends = leg(before, head) + leg(tail, after);
+        let joint = leg(tail, head);
         let mut cuts =
             (1..=LONGEST_RUN.min(last - first)).flat_map(|run| [first + run, last + 1 - run]);
         let cut = cuts.find(|&cut| {
-            let (left, right) = (self.stops[cut - 1], self.stops[cut]);
+            let left = self.stops[cut - 1];
+            let right = self.stops[cut];
             leg(before, right) + joint + leg(left, after) < ends + leg(left, right)
         });
         cut.inspect(|cut| self.stops[first..=last].rotate_left(cut - first)).is_some()

@@ -15,7 +15,8 @@ pub(super) struct Workspace {
 
 impl Workspace {
     pub fn new(maze: &Maze, budget: u64) -> Self {
-        let (tour, escapes) = (Tour::new(maze), Escapes::new(maze));
+        let tour = Tour::new(maze);
+        let escapes = Escapes::new(maze);
         Self { tour, sandbox: Sandbox::default(), escapes, memo: Memo::new(budget) }
     }
 }

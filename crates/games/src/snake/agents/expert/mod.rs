@@ -58,9 +58,10 @@ struct Expert {
 
 impl Expert {
     fn new(game: &Snake, budget: usize) -> Self {
-        match game.area() <= MAX_AREA_FOR_LOOPS {
-            true => Self::with_planner(game, Box::new(LoopPlanner::new(game, budget))),
-            false => Self::with_planner(game, Box::new(StreetPlanner::new(game, budget))),
+        if game.area() <= MAX_AREA_FOR_LOOPS {
+            Self::with_planner(game, Box::new(LoopPlanner::new(game, budget)))
+        } else {
+            Self::with_planner(game, Box::new(StreetPlanner::new(game, budget)))
         }
     }
 

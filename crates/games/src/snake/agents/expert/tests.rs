@@ -22,10 +22,12 @@ pub(super) fn assert_wins(
     rng: &mut Rng,
     holds: impl Fn(&State) -> bool,
 ) -> u32 {
-    let (mut length, mut last_meal) = (0, 0);
+    let mut length = 0;
+    let mut last_meal = 0;
     let end = play_out(game, expert, start, rng, |_, state| {
         if state.length() > length {
-            (length, last_meal) = (state.length(), state.steps());
+            length = state.length();
+            last_meal = state.steps();
         }
         let is_fed = ((state.steps() - last_meal) as usize) < 2 * game.area();
         assert!(holds(state) && is_fed, "{}", game.view_json(state));
@@ -91,7 +93,8 @@ fn a_game_does_not_depend_on_the_one_before() {
 
 #[test]
 fn a_cancelled_search_still_wins() {
-    let (mut context, mut rng) = (OwnedContext::new(4), Rng::from_seed(5));
+    let mut context = OwnedContext::new(4);
+    let mut rng = Rng::from_seed(5);
     context.cancel();
 
     // With no search, every route is the walk on which the guarantee rests.

@@ -35,7 +35,8 @@ pub(super) struct SmallBoard {
 
 impl SmallBoard {
     pub fn new() -> Self {
-        let (best, later) = (Candidates::NONE, Candidates::NONE);
+        let best = Candidates::NONE;
+        let later = Candidates::NONE;
         Self {
             layers: [0; _],
             pocket: 0,
@@ -72,14 +73,16 @@ impl SmallBoard {
     /// Fills the layers, and gives the head's distance.
     #[inline]
     fn flood(&mut self, game: &Snake, state: &State, open: u128) -> Option<usize> {
-        let (head, food) = (bit(state.head()), bit(state.food()));
+        let head = bit(state.head());
+        let food = bit(state.food());
         let is_let_in = head & (self.pocket | self.walls) | open & self.walls != 0;
         if (food & self.pocket != 0) & !is_let_in {
             return None;
         }
 
         let beside_head = game.beside(state.head());
-        let (mut layer, mut unseen) = (food, open ^ food);
+        let mut layer = food;
+        let mut unseen = open ^ food;
         for distance in 0..CELLS {
             self.layers[distance] = layer;
             if layer & beside_head != 0 {
@@ -111,8 +114,11 @@ impl SmallBoard {
     #[inline(never)]
     fn search(&mut self, game: &Snake, state: &State, length: usize) {
         let (food_x, food_y) = game.coordinates(state.food());
-        let (mut route, mut unreached) = (Candidate::from(state.head().0), u128::MAX);
-        (self.moves[state.head().index() % 256], self.best.count, self.later.count) = (0, 0, 0);
+        let mut route = Candidate::from(state.head().0);
+        let mut unreached = u128::MAX;
+        self.moves[state.head().index() % 256] = 0;
+        self.best.count = 0;
+        self.later.count = 0;
 
         loop {
             let from = Square(route as u8 as u16);
@@ -137,7 +143,8 @@ impl SmallBoard {
                 let end = Square(ends.trailing_zeros() as u16);
                 ends &= ends - 1;
 
-                (self.moves[end.index()], self.previous[end.index()]) = (moves as u8, from);
+                self.moves[end.index()] = moves as u8;
+                self.previous[end.index()] = from;
                 let path = route & MOVES | order << (TAIL_SHIFT - 2 * moves);
                 let tail = Candidate::from(tail.unwrap_or(end).0);
                 let is_nearer = game.distance(end, state.food()) < here;

@@ -98,14 +98,17 @@ impl Learner {
     /// Back-propagates the cross-entropy of the chance and the squared error of the winnings.
     #[inline(always)]
     fn add_slopes(&mut self, network: &Network, lesson: &Lesson) {
-        let (sight, play) = (Sight::new(&lesson.world), lesson.play);
-        let (mut on, mut off) = (Features::new(), Features::new());
+        let sight = Sight::new(&lesson.world);
+        let play = lesson.play;
+        let mut on = Features::new();
+        let mut off = Features::new();
         sight.of_table(&mut on);
         sight.ended_by(play, &mut off);
         on.retain(|input| !off.contains(input));
         sight.of_play(play, &mut on);
 
-        let (head, exact) = (&network.heads[sight.role], &mut self.heads[sight.role]);
+        let head = &network.heads[sight.role];
+        let exact = &mut self.heads[sight.role];
         let first = network.switch(&Row::ZERO, &on, &[]).rectified();
         let hidden = head.hidden(&first);
         let stake = lesson.world.stake_after(play);
@@ -120,7 +123,8 @@ impl Learner {
             add_scaled(&mut output.slope, &hidden, error);
         }
 
-        let (mut values, mut slope) = ([0.0; WIDE], [0.0; WIDE]);
+        let mut values = [0.0; WIDE];
+        let mut slope = [0.0; WIDE];
         for (value, &units) in values.iter_mut().zip(&first.0) {
             *value = f32::from(units) * UNIT;
         }
@@ -225,8 +229,8 @@ mod tests {
         (0..8).for_each(|_| drop(practice.play_game(&mut parts.context())));
 
         let [plain, wide] = [false, true].map(|is_wide| {
-            let (mut learner, mut network) =
-                (Learner::new(3, &mut Rng::from_seed(12)), Network::zero(3));
+            let mut learner = Learner::new(3, &mut Rng::from_seed(12));
+            let mut network = Network::zero(3);
             for _ in 0..5 {
                 if is_wide {
                     widely_vectorised(

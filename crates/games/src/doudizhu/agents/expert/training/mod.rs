@@ -105,7 +105,8 @@ impl Training {
         let mut parts = OwnedContext::new(!self.seed);
         let context = &mut parts.context();
         let mut practice = Practice::new(self.players, Judge::new(Arc::clone(network)));
-        let (mut tells, games) = (Tells::zero(), self.tell_games);
+        let mut tells = Tells::zero();
+        let games = self.tell_games;
 
         for done in 0..games {
             go_on(done)?;
@@ -126,8 +127,10 @@ impl Training {
 /// Contrastive divergence: the tells move towards the true hands, and away from where the seat to
 /// move would stray from them.
 fn contrast(tells: &mut Tells, start: &World, plays: &[Play], rate: f32, rng: &mut Rng) {
-    let (state, clues) = (start.state_after(plays), Clues::of_game(start, plays));
-    let (view, held) = (View::new(&state, state.table.turn()), state.table.hands);
+    let state = start.state_after(plays);
+    let clues = Clues::of_game(start, plays);
+    let view = View::new(&state, state.table.turn());
+    let held = state.table.hands;
     let guessed = Belief::new(view, held, tells, &clues).walk(TELL_STEPS, rng);
     for seat in (0..view.players()).filter(|&seat| held[seat] != guessed[seat]) {
         tells.learn(&clues.0[seat], view.rules(), held[seat], guessed[seat], rate);

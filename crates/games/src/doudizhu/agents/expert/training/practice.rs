@@ -52,7 +52,8 @@ impl Practice {
 
     /// Plays one game, adds its lessons, and returns its start and its plays.
     pub fn play_game(&mut self, context: &mut Context) -> (World, Vec<Play>) {
-        let (rng, one_deck) = (context.rng(), self.players == 3);
+        let rng = context.rng();
+        let one_deck = self.players == 3;
         let players = if one_deck && rng.unit() < TWO_PLAYERS { 2 } else { self.players };
         let goal = if one_deck && rng.unit() < FOR_THE_STAKE { Goal::Stake } else { Goal::Win };
         let rival = (rng.unit() < AGAINST_RULES).then(|| RulesOfThumb::pick(rng));
@@ -60,8 +61,10 @@ impl Practice {
 
         let (hands, kitty) = Deal::Full.hands(players, rng);
         let mut state = State::new(players, hands, kitty, 0);
-        let (start, first) = (World::new(state.table, kitty), self.lessons.len());
-        let (mut world, mut plays) = (start, Vec::new());
+        let start = World::new(state.table, kitty);
+        let first = self.lessons.len();
+        let mut world = start;
+        let mut plays = Vec::new();
         while world.table.winner().is_none() {
             let play = match rival.filter(|_| (world.table.turn() == 0) == rival_is_landlord) {
                 _ if world.table.choices().must_pass() => Play::PASS,

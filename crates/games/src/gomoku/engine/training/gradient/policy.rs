@@ -23,7 +23,8 @@ impl Gradient {
     ) -> Vec<f32> {
         let places = |choice: &Choice| {
             [0, 1].map(|role| {
-                let (number, row) = (choice.point.combinations[role], choice.distance_rows[role]);
+                let number = choice.point.combinations[role];
+                let row = choice.distance_rows[role];
                 (usize::from(number), usize::from(row), 2 * situation + role)
             })
         };
@@ -70,10 +71,12 @@ impl Gradient {
             }
         }
 
-        let (total, mut aim_slopes) = (odds.iter().sum::<f32>(), Row::default());
+        let total = odds.iter().sum::<f32>();
+        let mut aim_slopes = Row::default();
         for &(nth, merits) in &shortlist {
             let error = POLICY_SHARE * (odds[nth] / total - f32::from(nth == 0));
-            let (point, slope) = (&choices[nth].point, aims.where_positive(merits) * error);
+            let point = &choices[nth].point;
+            let slope = aims.where_positive(merits) * error;
             aim_slopes += merits * error;
             self.add_to_point(MOVE_TERMS, point, slope);
             for (line, entry) in point.lines() {

@@ -33,8 +33,9 @@ impl Cover {
         let mut cover = Self { slots: vec![wall; game.slots()].into(), spare: NOWHERE };
 
         for (x, y) in (0..game.width()).flat_map(|x| (0..game.height()).map(move |y| (x, y))) {
-            let (square, (x0, x1), (y0, y1)) =
-                (game.at(x, y), block(x, game.width()), block(y, game.height()));
+            let square = game.at(x, y);
+            let (x0, x1) = block(x, game.width());
+            let (y0, y1) = block(y, game.height());
             let [right, left, down, up] = game.around(square);
             let before = match () {
                 _ if y == y0 && x > x0 => left,

@@ -194,10 +194,13 @@ impl Mender {
         horizon: Time,
     ) -> Option<usize> {
         self.search += 1;
-        let (queue, claimed, slots) = (&mut self.queue[..], &mut self.claimed[..], &*cover.slots);
+        let queue = &mut self.queue[..];
+        let claimed = &mut self.claimed[..];
+        let slots = &*cover.slots;
         queue[0].square = start;
 
-        let (mut done, mut queued) = (0, 1);
+        let mut done = 0;
+        let mut queued = 1;
         while done < queued.min(self.reach) {
             let square = queue[done].square;
             if game.are_adjacent(square, goal) & (goal != NOWHERE) {

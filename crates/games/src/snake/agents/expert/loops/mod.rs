@@ -89,14 +89,17 @@ impl Planner for LoopPlanner {
             return;
         }
 
-        let (head, food, length) = (state.head(), state.food(), state.length() as Time);
+        let head = state.head();
+        let food = state.food();
+        let length = state.length() as Time;
         let horizon = self.mender.lay(game, &mut self.pool, &mut self.cover, state);
         let least = horizon.max(game.distance(head, food) as Time);
         let quickest = self.distances[food.index()].max(least);
 
         let usual = longest_detour(game, state.length());
         for detour in [usual, 2 * usual + 8, game.area() as Time] {
-            let (cover, deadline) = (&self.cover, quickest + detour);
+            let cover = &self.cover;
+            let deadline = quickest + detour;
             let trip = Trip { game, cover, head, length, food, horizon, quickest, deadline };
             self.search.run(&trip, &mut self.mender, &mut self.pool, &mut self.arrivals, context);
             self.list_offers(game, food, length + 1);

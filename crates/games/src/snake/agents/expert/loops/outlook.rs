@@ -57,7 +57,8 @@ impl Outlook {
         mender.reach = REACH;
 
         let area = meal.game.area() as Time;
-        let (mut unreached, mut total) = (u32::from(area - meal.length), 0);
+        let mut unreached = u32::from(area - meal.length);
+        let mut total = 0;
         for moves in 1..=area {
             total += unreached;
             if unreached == 0 || total > limit || self.front.is_empty() {
@@ -78,7 +79,8 @@ impl Outlook {
         let mut reached = 0;
 
         for (head, mut parent) in self.front.drain(..) {
-            let (mut open, mut count) = ([NOWHERE; 4], 0);
+            let mut open = [NOWHERE; 4];
+            let mut count = 0;
             for square in meal.game.around(head) {
                 let visited = self.visited[square.index()];
                 let is_wanted = (visited == 0) | may_linger & (visited != moves);

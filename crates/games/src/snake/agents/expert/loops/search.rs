@@ -158,7 +158,8 @@ impl Search {
         self.latest[trip.food.index()] = trip.deadline;
         self.queue[0] = trip.food;
 
-        let (mut done, mut queued) = (0, 1);
+        let mut done = 0;
+        let mut queued = 1;
         while done < queued {
             let square = self.queue[done];
             let time = self.latest[square.index()] - 1;
@@ -183,7 +184,8 @@ impl Search {
         self.steps.clear();
 
         for (rank, route) in self.beam.iter_mut().enumerate() {
-            let (cover, around) = (&route.cover, |square| trip.game.around(square));
+            let cover = &route.cover;
+            let around = |square| trip.game.around(square);
             let mut open = [NOWHERE; 4];
             let mut count = 0;
             for square in around(self.nodes[route.node as usize].square) {
@@ -208,7 +210,8 @@ impl Search {
     /// More than one route to a square pays only late in a game, when the beam has room, and
     /// on a board wide enough for them to differ.
     fn routes_per_square(&self, trip: &Trip) -> u16 {
-        let (length, budget) = (usize::from(trip.length), usize::from(self.budget));
+        let length = usize::from(trip.length);
+        let budget = usize::from(self.budget);
         let area = trip.game.area();
         let for_spare = area % 2 * ROUTES_FOR_SPARE * length / (area * area);
         let wanted = for_spare.max(length / LENGTH_PER_ROUTE);
@@ -233,15 +236,11 @@ impl Search {
             let parent = &mut self.beam[rank];
             parent.untried -= 1;
             let distance = usize::from(trip.deadline - self.latest[square.index()]);
-            let is_wanted = match square == food {
-                true => {
-                    moves >= trip.horizon
-                        && self.by_distance[0].at(moves) < per_square + EXTRA_ARRIVALS
-                }
-                false => {
-                    (self.by_square[square.index()].at(moves) < per_square)
-                        & (self.by_distance[distance].at(moves) < self.budget)
-                }
+            let is_wanted = if square == food {
+                moves >= trip.horizon && self.by_distance[0].at(moves) < per_square + EXTRA_ARRIVALS
+            } else {
+                (self.by_square[square.index()].at(moves) < per_square)
+                    & (self.by_distance[distance].at(moves) < self.budget)
             };
             if !is_wanted {
                 continue;

@@ -31,7 +31,8 @@ fn eat(
     route: &[Square],
     rng: &mut Rng,
 ) {
-    let (start, length) = (game.view_json(state), state.length());
+    let start = game.view_json(state);
+    let length = state.length();
     for &to in route.iter().rev() {
         assert!(game.is_legal(state, to) && state.length() == length, "{start}");
         game.play(state, to, rng);
@@ -57,7 +58,8 @@ fn the_first_cover_can_be_made_sound_on_every_shape() {
 /// A cancelled search finds nothing, so half of these meals are reached by the walk.
 #[test]
 fn searches_and_walks_in_any_order_keep_the_cover_sound() {
-    let (mut rng, mut contexts) = (Rng::from_seed(1), [2, 3].map(OwnedContext::new));
+    let mut rng = Rng::from_seed(1);
+    let mut contexts = [2, 3].map(OwnedContext::new);
     contexts[1].cancel();
 
     for game in shapes(2..=11) {
@@ -66,7 +68,8 @@ fn searches_and_walks_in_any_order_keep_the_cover_sound() {
             let mut state = game.start(0, &mut rng);
             planner.reset();
             while state.length() + 1 < game.area() {
-                let (mut route, context) = (Vec::new(), &mut contexts[rng.below(2) as usize]);
+                let mut route = Vec::new();
+                let context = &mut contexts[rng.below(2) as usize];
                 planner.plan(&game, &state, &mut route, &mut context.context());
                 eat(&game, &mut planner, &mut state, &route, &mut rng);
             }
@@ -76,10 +79,12 @@ fn searches_and_walks_in_any_order_keep_the_cover_sound() {
 
 #[test]
 fn any_route_from_any_position_on_small_boards_ends_on_a_sound_cover() {
-    let (mut rng, mut context) = (Rng::from_seed(4), OwnedContext::new(5));
+    let mut rng = Rng::from_seed(4);
+    let mut context = OwnedContext::new(5);
     for game in [(2, 5), (3, 3), (4, 3), (3, 5)].map(|(width, height)| board(width, height)) {
         let mut planner = LoopPlanner::new(&game, DEFAULT_BUDGET);
-        let (mut found, mut refused) = (0, 0);
+        let mut found = 0;
+        let mut refused = 0;
         let check = |mut state: State| {
             if state.length() + 1 == game.area() {
                 return;

@@ -41,7 +41,9 @@ impl Timetable {
         self.unreached.copy_from_slice(&self.opens);
         self.queue[0] = (head, 0);
 
-        let (mut done, mut queued, mut total) = (0, 1, 0);
+        let mut done = 0;
+        let mut queued = 1;
+        let mut total = 0;
         while done < queued && free > 0 {
             let (square, time) = self.queue[done];
             let is_free = u32::from(self.opens[square.index()] == 0);

@@ -84,7 +84,8 @@ pub(super) struct Beam {
 
 impl Beam {
     pub fn new(game: &Snake, width: usize) -> Self {
-        let (latest, kept) = (vec![0; game.slots()], vec![0; game.slots()]);
+        let latest = vec![0; game.slots()];
+        let kept = vec![0; game.slots()];
         Self { width, latest, kept, words: game.slots() / 64 + 2, ..Self::default() }
     }
 

@@ -38,8 +38,9 @@ impl Streets {
         let none = vec![[NOWHERE; 2]; game.slots()];
         let mut streets = Self { exits: none.clone(), entrances: none, twins: None };
         for (x, y) in (0..game.width()).flat_map(|x| (0..game.height()).map(move |y| (x, y))) {
-            let (cell, (x0, x1), (y0, y1)) =
-                (game.at(x, y), block(x, game.width()), block(y, game.height()));
+            let cell = game.at(x, y);
+            let (x0, x1) = block(x, game.width());
+            let (y0, y1) = block(y, game.height());
             let [right, left, down, up] = game.around(cell);
             let ring_and_turn = match () {
                 _ if y == y0 && x < x1 => [right, up],

@@ -80,7 +80,9 @@ impl Planner for StreetPlanner {
 
         self.now.set(state.body().rev());
         self.now.quickest_route(streets, state.food(), route);
-        let (timetable, length, food) = (&self.now, state.length(), state.food());
+        let timetable = &self.now;
+        let length = state.length();
+        let food = state.food();
         let trip = Trip { game, streets, timetable, length, food };
         let mut lowest = cost(&trip, state, route, &mut self.after);
 
@@ -106,9 +108,10 @@ impl Planner for StreetPlanner {
             }
             context.count(0, self.beam.nodes() as u64);
             let gap = |since: Time| LAP + (deadline - since) / (4 * LAP) * LAP;
-            deadline = match deadline < quickest {
-                true => quickest.min(deadline + gap(bound)),
-                false => deadline + gap(quickest),
+            deadline = if deadline < quickest {
+                quickest.min(deadline + gap(bound))
+            } else {
+                deadline + gap(quickest)
             };
         }
 
@@ -125,7 +128,8 @@ impl Planner for StreetPlanner {
 /// The moves that a route takes and is expected to cause later; infinite if it is fatal.
 fn cost(trip: &Trip, state: &State, route: &[Square], after: &mut Timetable) -> f64 {
     let &Trip { game, streets, length, food, .. } = trip;
-    let (moves, free) = (route.len(), game.area() - length - 1);
+    let moves = route.len();
+    let free = game.area() - length - 1;
     let body = || state.body().rev().chain(route.iter().rev().copied()).skip(moves - 1);
     if body().next().is_some_and(|tail| streets.are_twins(food, tail)) {
         return f64::INFINITY;

@@ -66,18 +66,21 @@ fn the_invariant_holds_at_every_step_on_every_shape() {
 /// By induction on the length, no order of food can beat it on these boards.
 #[test]
 fn it_eats_any_food_from_any_position_on_small_boards() {
-    let (mut context, mut world) = (OwnedContext::new(2), Rng::from_seed(3));
+    let mut context = OwnedContext::new(2);
+    let mut world = Rng::from_seed(3);
     let mut has_waited = false;
     for (game, budget) in shapes(2..=5).flat_map(|game| [(game.clone(), 1), (game, DEFAULT_BUDGET)])
     {
-        let (streets, mut expert) = (Streets::new(&game), expert(&game, budget));
+        let streets = Streets::new(&game);
+        let mut expert = expert(&game, budget);
         let follows = |from, to| streets.exits(from).contains(&to);
         for_each_position(&game, follows, |mut state| {
             if !streets.carry(&state) {
                 return;
             }
 
-            let (length, mut plans) = (state.length(), 0);
+            let length = state.length();
+            let mut plans = 0;
             while state.length() == length {
                 plans += usize::from(expert.route.is_empty() && length + 1 < game.area());
                 let to = expert.choose(&game, &state, &mut context.context()).unwrap();

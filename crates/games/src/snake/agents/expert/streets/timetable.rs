@@ -54,7 +54,8 @@ impl Timetable {
     fn arrivals(&mut self, streets: &Streets) -> usize {
         self.unreached.copy_from_slice(&self.opens);
         self.queue[0] = (self.head, 0);
-        let (mut done, mut found) = (0, 1);
+        let mut done = 0;
+        let mut found = 1;
         while done < found {
             let (cell, time) = self.queue[done];
             done += 1;
