@@ -1,5 +1,10 @@
 //! Matching names as people type them.
 
+/// Edit distance takes quadratic time, so only the start of a long name is compared.
+const MAX_COMPARED_CHARS: usize = 64;
+/// The least [`similarity`] of a name that is suggested.
+const MIN_SIMILARITY: f64 = 0.5;
+
 /// A name without letter case or separators, so that `Alpha-Beta` and `alphabeta` are one.
 pub fn fold(name: &str) -> String {
     let significant = |c: &char| !matches!(c, '-' | '_') && !c.is_whitespace();
@@ -12,26 +17,28 @@ pub fn find<'a>(typed: &str, valid: impl IntoIterator<Item = &'a str>) -> Option
     valid.into_iter().find(|name| fold(name) == typed)
 }
 
-/// The valid name that `typed` most likely means.
+/// The valid name that `typed` most likely means. Of equally likely names, it is the first.
 pub fn nearest<'a>(typed: &str, valid: &[&'a str]) -> Option<&'a str> {
-    let typed: String = fold(typed).chars().take(64).collect();
-    let likeness = |name: &str| {
-        let name = fold(name);
-        let shorter = name.len().min(typed.len());
-        let part = shorter >= 3 && (name.contains(&typed) || typed.contains(&name));
-        strsim::normalized_damerau_levenshtein(&typed, &name) + if part { 0.5 } else { 0.0 }
-    };
-
-    let scored = valid.iter().rev().map(|name| (likeness(name), *name));
+    let typed: String = fold(typed).chars().take(MAX_COMPARED_CHARS).collect();
+    let scored = valid.iter().rev().map(|name| (similarity(&typed, &fold(name)), *name));
     let (best, name) = scored.max_by(|a, b| a.0.total_cmp(&b.0))?;
-    (best >= 0.5).then_some(name)
+    (best >= MIN_SIMILARITY).then_some(name)
+}
+
+/// From 0 to 1 by edit distance, with a bonus if one name contains the other.
+fn similarity(a: &str, b: &str) -> f64 {
+    let is_substring = a.len().min(b.len()) >= 3 && (a.contains(b) || b.contains(a));
+    let bonus = if is_substring { MIN_SIMILARITY } else { 0.0 };
+    strsim::normalized_damerau_levenshtein(a, b) + bonus
 }
 
 /// Advice after an unknown name: the nearest valid one, and the whole list.
 pub fn advice(typed: &str, valid: &[&str]) -> String {
+    if valid.is_empty() {
+        return "there are none to choose from".to_owned();
+    }
     let choices = valid.join(", ");
     match nearest(typed, valid) {
-        _ if valid.is_empty() => "there are none to choose from".to_owned(),
         Some(name) => format!("did you mean `{name}`? The choices are: {choices}"),
         None => format!("the choices are: {choices}"),
     }

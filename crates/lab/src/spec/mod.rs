@@ -36,3 +36,26 @@ const MAX_SPEC_BYTES: u64 = 1 << 20;
 const MAX_CELLS: usize = 10_000;
 /// The most games in one cell.
 const MAX_RUNS: i64 = 1_000_000_000;
+
+pub use self::{
+    Cycle as DealCycle, Entrant as AgentConfig, Mark as GradingRule, Options as PlanOptions,
+    RoleShares as ScoreMultiplier, Single as AdHocCell, Source as SpecFile, TUNED as TUNED_LABEL,
+    lone_agent as resolve_agent, renew::renew as replan,
+};
+
+impl Cell {
+    /// The agent, then the opponent if there is one.
+    pub fn agents(&self) -> impl Iterator<Item = &Entrant> {
+        self.entrants()
+    }
+
+    /// How its deals repeat.
+    pub fn deal_cycle(&self) -> Option<Cycle> {
+        self.cycle()
+    }
+
+    /// How a seat's score becomes its role's.
+    pub fn score_multiplier(&self) -> RoleShares {
+        self.role_shares()
+    }
+}

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use arena_agents::process;
 use arena_core::model::Value;
-use arena_core::text::paths;
+use arena_core::text::{glob, paths};
 
 use super::size::Scale;
 use super::{CheckedAgent, students, value};
@@ -22,8 +22,8 @@ pub(super) fn expand<'a>(
 ) -> Checked<Vec<CheckedAgent<'a>>> {
     let fail = |message: String| pattern.place.error(message);
     let text = value::text("each", pattern)?.replace('\\', "/");
-    let matches = paths::matching(folder, &text)
-        .map_err(|error| fail(format!("`each` is not a valid pattern: {}", error.msg)))?;
+    let matches = glob::matching(folder, &text)
+        .map_err(|error| fail(format!("`each` is not a valid pattern: {error}")))?;
     let paths: Vec<_> =
         matches.into_iter().filter(|path| !is_litter(path)).take(MAX_CELLS + 1).collect();
     if paths.is_empty() {
@@ -92,7 +92,7 @@ fn fill<'a>(mut agent: CheckedAgent<'a>, name: &str, paths: &[&str]) -> CheckedA
                 }
                 Value::Text(text) => *text = plain(text).swap_remove(0),
                 Value::List(globs) => {
-                    let escaped = |glob: &String| filled(glob, glob::Pattern::escape);
+                    let escaped = |glob: &String| filled(glob, glob::escape);
                     *globs = globs.iter().flat_map(escaped).collect();
                 }
                 _ => {}

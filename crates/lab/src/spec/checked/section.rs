@@ -193,7 +193,7 @@ fn matching_files(folder: &Path, written: &str) -> Result<Vec<Value>, String> {
     }
 
     let found = paths::matching(folder, &written.replace('\\', "/"));
-    let found = found.map_err(|error| format!("`{written}` is no valid pattern: {}", error.msg))?;
+    let found = found.map_err(|error| format!("`{written}` is no valid pattern: {error}"))?;
     let name = |path: &Path| paths::to_text(path.strip_prefix(folder).unwrap_or(path));
     let files = found.iter().filter(|path| path.is_file());
     let files: Vec<Value> = files.map(|path| name(path).replace('\\', "/").into()).collect();
