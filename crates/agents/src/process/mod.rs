@@ -1,22 +1,25 @@
 //! Agents in other processes.
 //!
-//! A [`Program`] is what a spec names, a [`Process`] is one copy of it that talks in lines, and
-//! [`command`] is the agent type that speaks the JSON-lines protocol in any game.
+//! A [`Program`] is what a spec names, and a [`Process`] is one running copy of it, which reads and
+//! writes lines before a [`Deadline`]. [`command`] is the agent type that speaks the JSON-lines
+//! protocol in any game.
 
+mod agent;
+mod child;
 pub mod clock;
-mod command;
-mod command_line;
-mod group;
-mod guard;
-mod pipes;
-mod process;
+mod deadline;
 mod program;
-pub mod shortage;
-mod sources;
+pub mod resources;
 mod warnings;
 
-pub use command::command;
-pub use command_line::split;
-pub use process::{Deadline, Process};
-pub use program::{Program, seconds};
+pub use agent::command;
+pub use child::Process;
+pub use deadline::Deadline;
+pub use program::{Program, seconds, split_command};
 pub use warnings::{collect_warnings, warn};
+
+pub use program::split_command as split;
+pub mod shortage {
+    //! Renamed to `resources`.
+    pub use super::resources::{raise_limits, suspected_shortage as suspected};
+}

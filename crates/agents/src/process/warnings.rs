@@ -1,4 +1,4 @@
-//! What a program's handler has to say that costs no game.
+//! Warnings about a program that cost it no game, such as a restart between two games.
 
 use std::cell::RefCell;
 use std::io::Write;
@@ -12,7 +12,10 @@ thread_local! {
 pub fn warn(warning: String) {
     COLLECTED.with_borrow_mut(|collected| match collected {
         Some(collected) => collected.push(warning),
-        None => drop(writeln!(std::io::stderr(), "warning: {warning}")),
+        None => {
+            // Unlike `eprintln!`, this does not panic if stderr is closed.
+            let _ = writeln!(std::io::stderr(), "warning: {warning}");
+        }
     });
 }
 

@@ -1,14 +1,14 @@
-//! Ends the programs that arena started if arena dies first, as it does by `kill -9`.
+//! Kills the programs that arena started if arena dies first, as it does by `kill -9`.
 //!
 //! Only another process can do that. It is a shell, since the running executable may be a host of
-//! the library, such as Python. The shell hears which programs are running, and when its stdin
+//! the library, such as Python. The shell is told which programs are running, and when its stdin
 //! closes, for whatever reason, it kills those that are left.
 
 use std::io::{self, Write};
 use std::process::{Child, Command, Stdio};
 use std::sync::{Arc, Mutex, PoisonError, Weak};
 
-use super::shortage;
+use crate::process::resources::Resource;
 
 /// Each process is stopped before its children are listed, so that it starts no more. Where there
 /// is no `/proc`, the process groups alone are killed.
@@ -35,36 +35,38 @@ for id in $running; do end "$id"; done
 
 /// The shell, if this system has one.
 #[derive(Debug)]
-pub(super) struct Guard(Option<Child>);
+pub(in crate::process) struct Watchdog(Option<Child>);
 
-impl Guard {
-    /// The one guard of all the programs in use.
+impl Watchdog {
+    /// The one watchdog of all the programs in use.
     pub fn shared() -> io::Result<Arc<Self>> {
-        static SHARED: Mutex<Weak<Guard>> = Mutex::new(Weak::new());
+        static SHARED: Mutex<Weak<Watchdog>> = Mutex::new(Weak::new());
         let mut shared = SHARED.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(guard) = shared.upgrade() {
-            return Ok(guard);
+        if let Some(watchdog) = shared.upgrade() {
+            return Ok(watchdog);
         }
 
-        let guard = match cfg!(unix).then(start_shell) {
-            Some(Err(error)) if shortage::cause(&error).is_some() => return Err(error),
-            shell => Arc::new(Self(shell.and_then(Result::ok))),
+        let shell = match start_shell() {
+            Ok(shell) => Some(shell),
+            Err(error) if Resource::of_error(&error).is_some() => return Err(error),
+            Err(_) => None,
         };
-        *shared = Arc::downgrade(&guard);
-        Ok(guard)
+        let watchdog = Arc::new(Self(shell));
+        *shared = Arc::downgrade(&watchdog);
+        Ok(watchdog)
     }
 
     /// Adds the leader of a process group.
-    pub fn watch(&self, leader: u32) {
-        self.tell('+', leader);
+    pub fn register(&self, leader: u32) {
+        self.send('+', leader);
     }
 
-    /// Takes a leader off the list, before its number can go to a stranger.
-    pub fn forget(&self, leader: u32) {
-        self.tell('-', leader);
+    /// Removes a leader, before another process can get its id.
+    pub fn unregister(&self, leader: u32) {
+        self.send('-', leader);
     }
 
-    fn tell(&self, change: char, leader: u32) {
+    fn send(&self, change: char, leader: u32) {
         if let Some(mut stdin) = self.0.as_ref().and_then(|shell| shell.stdin.as_ref()) {
             // One short write is never mixed with another thread's.
             let _ = stdin.write_all(format!("{change} {leader}\n").as_bytes());
@@ -72,7 +74,7 @@ impl Guard {
     }
 }
 
-impl Drop for Guard {
+impl Drop for Watchdog {
     fn drop(&mut self) {
         // Closing its stdin would not do, as a fork of the host may hold a copy.
         if let Some(shell) = &mut self.0 {
@@ -82,6 +84,9 @@ impl Drop for Guard {
 }
 
 fn start_shell() -> io::Result<Child> {
+    if !cfg!(unix) {
+        return Err(io::ErrorKind::Unsupported.into());
+    }
     let mut shell = Command::new("/bin/sh");
     shell.args(["-c", SCRIPT]).env_clear().current_dir("/");
     shell.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null());

@@ -5,7 +5,7 @@ use std::sync::mpsc::{Receiver, RecvTimeoutError, SyncSender, TrySendError, sync
 use std::thread;
 use std::time::Duration;
 
-use super::CHUNK;
+use super::{CHUNK, Transfer};
 
 /// How many chunks may wait in each direction, so that a flood takes little memory.
 const BACKLOG: usize = 16;
@@ -26,36 +26,38 @@ impl Pipes {
             .spawn(move || to_write.iter().try_for_each(|bytes| stdin.write_all(&bytes)))?;
         thread::Builder::new().spawn(move || {
             let mut chunk = [0; CHUNK];
-            while let Ok(count @ 1..) = stdout.read(&mut chunk)
-                && was_read.send(chunk[..count].to_vec()).is_ok()
-            {}
+            while let Ok(count @ 1..) = stdout.read(&mut chunk) {
+                if was_read.send(chunk[..count].to_vec()).is_err() {
+                    break;
+                }
+            }
         })?;
         Ok(Self { input: Some(input), output })
     }
 
-    pub fn read(&mut self, into: &mut Vec<u8>, wait: Duration) -> Option<usize> {
+    pub fn read(&mut self, into: &mut Vec<u8>, wait: Duration) -> Transfer {
         match self.output.recv_timeout(wait) {
             Ok(bytes) => {
                 into.extend_from_slice(&bytes);
-                Some(bytes.len())
+                Transfer::Bytes(bytes.len())
             }
-            Err(RecvTimeoutError::Timeout) => None,
-            Err(RecvTimeoutError::Disconnected) => Some(0),
+            Err(RecvTimeoutError::Timeout) => Transfer::Pending,
+            Err(RecvTimeoutError::Disconnected) => Transfer::Closed,
         }
     }
 
-    pub fn write(&mut self, bytes: &[u8], wait: Duration) -> Option<usize> {
+    pub fn write(&mut self, bytes: &[u8], wait: Duration) -> Transfer {
         match self.input.as_ref().map(|input| input.try_send(bytes.to_vec())) {
-            Some(Ok(())) => Some(bytes.len()),
+            Some(Ok(())) => Transfer::Bytes(bytes.len()),
             Some(Err(TrySendError::Full(_))) => {
                 thread::sleep(wait.min(Duration::from_millis(1)));
-                None
+                Transfer::Pending
             }
-            Some(Err(TrySendError::Disconnected(_))) | None => Some(0),
+            Some(Err(TrySendError::Disconnected(_))) | None => Transfer::Closed,
         }
     }
 
-    pub fn close_input(&mut self) {
+    pub fn close_stdin(&mut self) {
         self.input = None;
     }
 }
@@ -70,11 +72,11 @@ mod tests {
         let mut pipes = Pipes::new(writer, reader).unwrap();
         let mut read = Vec::new();
         let long = Duration::from_secs(60);
-        assert_eq!(pipes.read(&mut read, Duration::from_millis(1)), None);
-        assert_eq!(pipes.write(b"ping\n", long), Some(5));
-        assert_eq!(pipes.read(&mut read, long), Some(5));
-        pipes.close_input();
-        assert_eq!(pipes.read(&mut read, long), Some(0));
+        assert_eq!(pipes.read(&mut read, Duration::from_millis(1)), Transfer::Pending);
+        assert_eq!(pipes.write(b"ping\n", long), Transfer::Bytes(5));
+        assert_eq!(pipes.read(&mut read, long), Transfer::Bytes(5));
+        pipes.close_stdin();
+        assert_eq!(pipes.read(&mut read, long), Transfer::Closed);
         assert_eq!(read, b"ping\n");
     }
 
@@ -82,6 +84,6 @@ mod tests {
     fn a_child_that_never_reads_blocks_no_write() {
         let (_reader, writer) = io::pipe().unwrap();
         let mut pipes = Pipes::new(writer, io::empty()).unwrap();
-        assert!((0..1000).any(|_| pipes.write(&[0; CHUNK], Duration::ZERO).is_none()));
+        assert!((0..1000).any(|_| pipes.write(&[0; CHUNK], Duration::ZERO) == Transfer::Pending));
     }
 }

@@ -1,7 +1,7 @@
 //! Reading a `command` so that one spec serves Windows, macOS and Linux.
 
 use std::env;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use arena_core::model::Problem;
 
@@ -9,7 +9,7 @@ use arena_core::model::Problem;
 const PYTHONS: [&str; 3] = ["python3", "python", "py"];
 
 /// The words of a command: at least one.
-pub fn split(command: &str) -> Result<Vec<String>, Problem> {
+pub fn split_command(command: &str) -> Result<Vec<String>, Problem> {
     let problem = |message| Err(Problem::new("command", message));
     match shell_words::split(&with_slashes(command, cfg!(windows))) {
         Err(_) => problem("the command has a quote that is never closed; close it"),
@@ -20,7 +20,7 @@ pub fn split(command: &str) -> Result<Vec<String>, Problem> {
     }
 }
 
-/// Turns the backslashes that part folders into `/`, which every system takes. On Windows all do,
+/// Turns the backslashes that separate folders into `/`, which every system takes. On Windows all do,
 /// except one that escapes a `'`. Elsewhere those do that stand outside quotes before a name, where
 /// an escape would mean nothing.
 fn with_slashes(command: &str, on_windows: bool) -> String {
@@ -30,17 +30,20 @@ fn with_slashes(command: &str, on_windows: bool) -> String {
 
     while let Some(char) = chars.next() {
         let next = chars.peek().copied().unwrap_or(' ');
-        let parts_folders = match (on_windows, quote) {
+        let is_separator = match (on_windows, quote) {
             (true, _) => quote.is_some() || next != '\'',
             (false, None) => next.is_alphanumeric() || "_.{".contains(next),
             (false, Some(_)) => false,
         };
 
         match char {
-            '\\' if parts_folders => text.push('/'),
-            '\\' if quote != Some('\'') => text.extend([Some(char), chars.next()].iter().flatten()),
+            '\\' if is_separator => text.push('/'),
+            '\\' if quote != Some('\'') => {
+                text.push(char);
+                text.extend(chars.next());
+            }
             '\'' | '"' if quote.is_none_or(|open| open == char) => {
-                quote = quote.xor(Some(char));
+                quote = if quote.is_some() { None } else { Some(char) };
                 text.push(char);
             }
             _ => text.push(char),
@@ -52,14 +55,13 @@ fn with_slashes(command: &str, on_windows: bool) -> String {
 
 /// The Python to run in place of `name`, if that is Python's name on another system. Windows also
 /// has a `python3` in `WindowsApps` that only opens its store, so any other is preferred.
-pub(super) fn other_python(name: &str) -> Option<PathBuf> {
+pub(super) fn substitute_python(name: &str) -> Option<PathBuf> {
     let path = env::var_os("PATH").filter(|_| PYTHONS.contains(&name))?;
     let find = |name: &str| {
         let file = format!("{name}{}", env::consts::EXE_SUFFIX);
         env::split_paths(&path).map(move |folder| folder.join(&file)).filter(|file| file.is_file())
     };
-    let is_real =
-        |file: &PathBuf| !file.parent().is_some_and(|of| Path::ends_with(of, "WindowsApps"));
+    let is_real = |file: &PathBuf| !file.parent().is_some_and(|dir| dir.ends_with("WindowsApps"));
 
     if find(name).next().is_some_and(|first| is_real(&first)) {
         return None;
@@ -72,7 +74,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn backslashes_part_folders_and_escapes_stay() {
+    fn backslashes_separate_folders_and_escapes_stay() {
         let words = |command, windows| shell_words::split(&with_slashes(command, windows)).unwrap();
         for windows in [false, true] {
             assert_eq!(

@@ -2,6 +2,7 @@
 
 use arena_core::model::{Fault, FaultKind, Json, Seat};
 use arena_core::text::words::{excerpt, truncated};
+use itertools::Itertools;
 use serde::Serialize;
 use serde_json::json;
 
@@ -48,7 +49,7 @@ pub(super) enum Message<'a> {
 }
 
 impl Message<'_> {
-    pub fn line(&self) -> Vec<u8> {
+    pub fn to_line(&self) -> Vec<u8> {
         let mut line = serde_json::to_vec(self).expect("a message is plain JSON");
         line.push(b'\n');
         line
@@ -66,59 +67,93 @@ pub(super) struct Answer {
     json: Option<Json>,
 }
 
+/// A program's answer to [`Message::Move`].
+pub(super) struct Choice {
+    /// The index of its move among the legal ones.
+    pub index: usize,
+    /// The nodes that it says it searched.
+    pub nodes: u64,
+}
+
+/// How an answer breaks the protocol. The texts are excerpts, fit to be shown.
+#[derive(Debug, thiserror::Error)]
+pub(super) enum ProtocolError {
+    #[error("wrote {line} in place of {expected}; anything but JSON must go to stderr")]
+    NotJson { line: String, expected: &'static str },
+    #[error("wrote {line} in place of {expected}")]
+    MissingKey { line: String, expected: &'static str },
+    #[error("is not ready: it wrote {line}")]
+    NotReady { line: String },
+    #[error("chose {chosen}, which is not among the legal moves {legal}")]
+    IllegalMove { chosen: String, legal: String },
+}
+
+impl From<ProtocolError> for Fault {
+    fn from(error: ProtocolError) -> Self {
+        let kind = match error {
+            ProtocolError::IllegalMove { .. } => FaultKind::IllegalMove,
+            _ => FaultKind::Crash,
+        };
+        Self::new(kind, error.to_string())
+    }
+}
+
 impl Answer {
     pub fn new(line: String) -> Self {
         Self { json: serde_json::from_str(&line).ok(), line }
     }
 
-    pub fn ready(&self) -> Result<(), Fault> {
-        if *self.get("ready", r#"{"ready":true}"#)? == true {
-            return Ok(());
+    /// Reads an answer to [`Message::Start`].
+    pub fn ready(&self) -> Result<(), ProtocolError> {
+        if *self.require("ready", r#"{"ready":true}"#)? == true {
+            Ok(())
+        } else {
+            Err(ProtocolError::NotReady { line: excerpt(&self.line) })
         }
-        Err(Fault::new(FaultKind::Crash, format!("is not ready: it wrote {}", excerpt(&self.line))))
     }
 
-    /// The index in `legal` of its move.
-    /// The nodes that it says it searched. Anything but a count is no part of the protocol.
-    pub fn nodes(&self) -> u64 {
-        let nodes = self.json.as_ref().and_then(|json| json.get("nodes")?.as_f64());
-        nodes.map_or(0, |nodes| nodes.min(MAX_NODES) as u64)
+    /// Reads an answer to [`Message::Move`].
+    pub fn choice(&self, legal: &[Json]) -> Result<Choice, ProtocolError> {
+        let chosen = self.require("move", r#"{"move":...}"#)?;
+        let Some(index) = legal.iter().position(|mv| is_same_move(mv, chosen)) else {
+            return Err(ProtocolError::IllegalMove {
+                chosen: excerpt(&chosen.to_string()),
+                legal: excerpt(&json!(legal).to_string()),
+            });
+        };
+        let nodes = self.get("nodes").and_then(Json::as_f64).unwrap_or(0.0);
+        Ok(Choice { index, nodes: nodes.min(MAX_NODES) as u64 })
     }
 
-    pub fn chosen(&self, legal: &[Json]) -> Result<usize, Fault> {
-        let chosen = self.get("move", r#"{"move":...}"#)?;
-        legal.iter().position(|mv| same(mv, chosen)).ok_or_else(|| {
-            let chosen = excerpt(&chosen.to_string());
-            let legal = excerpt(&json!(legal).to_string());
-            let message = format!("chose {chosen}, which is not among the legal moves {legal}");
-            Fault::new(FaultKind::IllegalMove, message)
-        })
+    /// The program's own text under `key`, made safe to show.
+    pub fn text(&self, key: &str) -> Option<String> {
+        let text = self.get(key)?.as_str()?.trim();
+        let mut lines = text.lines().take(MAX_LINES).map(|line| truncated(line, MAX_LINE_CHARS));
+        (!text.is_empty()).then(|| lines.join("\n"))
     }
 
-    /// The program's own words under `key`, made safe to show.
-    pub fn words(&self, key: &str) -> Option<String> {
-        let text = self.json.as_ref()?.get(key)?.as_str()?.trim();
-        let lines = text.lines().take(MAX_LINES).map(|line| truncated(line, MAX_LINE_CHARS));
-        (!text.is_empty()).then(|| lines.collect::<Vec<_>>().join("\n"))
+    fn get(&self, key: &str) -> Option<&Json> {
+        self.json.as_ref()?.get(key)
     }
 
-    /// The value of `key` in a line that should look like `shape`.
-    fn get(&self, key: &str, shape: &str) -> Result<&Json, Fault> {
-        self.json.as_ref().and_then(|json| json.get(key)).ok_or_else(|| {
-            let hint =
-                if self.json.is_some() { "" } else { "; anything but JSON must go to stderr" };
+    /// The value of `key`, in a line that should look like `expected`.
+    fn require(&self, key: &str, expected: &'static str) -> Result<&Json, ProtocolError> {
+        self.get(key).ok_or_else(|| {
             let line = excerpt(&self.line);
-            Fault::new(FaultKind::Crash, format!("wrote {line} in place of {shape}{hint}"))
+            match self.json {
+                Some(_) => ProtocolError::MissingKey { line, expected },
+                None => ProtocolError::NotJson { line, expected },
+            }
         })
     }
 }
 
 /// Equality under which 3.0 is 3, as many languages have one type of number.
-fn same(a: &Json, b: &Json) -> bool {
+fn is_same_move(a: &Json, b: &Json) -> bool {
     match (a, b) {
         (Json::Number(a), Json::Number(b)) if a.is_f64() || b.is_f64() => a.as_f64() == b.as_f64(),
         (Json::Array(a), Json::Array(b)) => {
-            a.len() == b.len() && a.iter().zip(b).all(|(a, b)| same(a, b))
+            a.len() == b.len() && a.iter().zip(b).all(|(a, b)| is_same_move(a, b))
         }
         _ => a == b,
     }
@@ -133,8 +168,12 @@ mod tests {
     #[test]
     fn a_move_is_legal_illegal_or_garbage() {
         let legal = [json!([0, 1]), json!([2, 3]), json!("pass")];
-        let read =
-            |line: &str| Answer::new(line.into()).chosen(&legal).map_err(|fault| fault.kind());
+        let read = |line: &str| {
+            Answer::new(line.into())
+                .choice(&legal)
+                .map(|choice| choice.index)
+                .map_err(|error| Fault::from(error).kind())
+        };
         assert_eq!(read(r#"{"note":1, "move": [2.0, 3]}"#), Ok(1));
         assert_eq!(read(r#"{"move":"pass"}"#), Ok(2));
 
@@ -157,7 +196,7 @@ mod tests {
             let damage = vec![rng.pick(b"[]{}\",:-e.9 \0\xff"); rng.pick(&[0, 1, 2, 500])];
             line.splice(at..at + rng.below(2) as usize, damage);
             let line = String::from_utf8_lossy(&line);
-            match Answer::new(line.to_string()).chosen(&legal) {
+            match Answer::new(line.to_string()).choice(&legal) {
                 Ok(_) => assert_eq!(line.replace(' ', ""), r#"{"move":[12,7]}"#),
                 Err(fault) => assert!(fault.to_string().chars().count() < 200),
             }

@@ -1,12 +1,13 @@
 //! Noticing a change to a program's files, so that games of two versions are never mixed.
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use arena_core::model::{Lookup, Params, Problem, digest};
-use arena_core::text::paths;
+use arena_core::text::{glob, paths};
 use sha2::{Digest, Sha256};
+use walkdir::{DirEntry, WalkDir};
 
 /// Watches the files that match `files`, and those that the command's `words` name.
 pub(super) fn watch(
@@ -17,7 +18,7 @@ pub(super) fn watch(
     let folder = std::path::absolute(params.folder()).unwrap_or_else(|_| params.folder().into());
     // A word with a full path is a tool of this machine, which may differ on the next.
     let named = words.iter().map(|word| PathBuf::from(paths::from_text(word)));
-    let named = named.filter(|word| word.is_relative() && !is_litter(word));
+    let named = named.filter(|word| word.is_relative() && !is_generated(word));
 
     for file in named.map(|word| folder.join(word)).filter(|path| path.is_file()) {
         // A program can be executable without being readable.
@@ -25,7 +26,7 @@ pub(super) fn watch(
     }
 
     for pattern in params.list("files").to_vec() {
-        let files = matches(&pattern, &folder)?;
+        let files = matching_files(&pattern, &folder)?;
         if files.is_empty() {
             lookup.note(format!("no file matches `{pattern}` in `files`, so it watches nothing"));
         }
@@ -40,57 +41,46 @@ pub(super) fn watch(
 }
 
 /// The files that a pattern matches, and those in the folders that it matches.
-fn matches(pattern: &str, folder: &Path) -> Result<Vec<PathBuf>, Problem> {
-    let mut files = Vec::new();
+fn matching_files(pattern: &str, folder: &Path) -> Result<Vec<PathBuf>, Problem> {
     // A plain path may hold characters that mean something in a pattern.
     let plain = folder.join(paths::from_text(pattern));
     if plain.exists() {
-        collect(plain, &mut files);
-        return Ok(files);
+        return Ok(files_under(&plain));
     }
 
-    let found = paths::matching(folder, pattern).map_err(|error| {
-        let message = format!("`{pattern}` is not a valid pattern ({}); try \"*.py\"", error.msg);
+    let mut found = glob::matching(folder, pattern).map_err(|error| {
+        let message = format!("`{pattern}` is not a valid pattern ({error}); try \"*.py\"");
         Problem::new("files", message)
     })?;
-
-    for path in found {
-        if !is_litter(path.strip_prefix(folder).unwrap_or(&path)) {
-            collect(path, &mut files);
-        }
-    }
-    Ok(files)
+    found.retain(|path| !is_generated(path.strip_prefix(folder).unwrap_or(path)));
+    Ok(found.iter().flat_map(|path| files_under(path)).collect())
 }
 
-fn collect(path: PathBuf, files: &mut Vec<PathBuf>) {
-    if path.is_file() {
-        return files.push(path);
-    }
-    for entry in fs::read_dir(path).into_iter().flatten().flatten() {
+/// The file `path`, or the sources in that folder and below it. Links to folders are not followed.
+fn files_under(path: &Path) -> Vec<PathBuf> {
+    let is_source = |entry: &DirEntry| {
         let name = entry.file_name();
-        let path = entry.path();
-        let is_hidden = name.as_encoded_bytes().starts_with(b".");
-        let may_loop = path.is_symlink() && path.is_dir();
-        let is_saved_run = path.join("run.json").exists();
-        if !(is_hidden || may_loop || is_saved_run || is_litter(Path::new(&name))) {
-            collect(path, files);
-        }
-    }
+        let is_saved_run = entry.path().join("run.json").exists();
+        entry.depth() == 0
+            || !(glob::is_hidden(name) || is_saved_run || is_generated(name.as_ref()))
+    };
+    let entries = WalkDir::new(path).into_iter().filter_entry(is_source).flatten();
+    entries.map(DirEntry::into_path).filter(|path| path.is_file()).collect()
 }
 
 /// Whether running a program is what makes such a file.
-fn is_litter(path: &Path) -> bool {
+fn is_generated(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension == "log")
         || path.iter().any(|part| part == "__pycache__")
 }
 
 fn watch_file(path: &Path, folder: &Path, params: &mut Params) -> io::Result<()> {
-    // In pieces, as a network's weights can be larger than memory.
+    // In chunks, as a network's weights can be larger than memory.
     let mut file = File::open(path)?;
     let mut hash = Sha256::new();
-    let mut piece = vec![0; 1 << 16];
-    while let count @ 1.. = file.read(&mut piece)? {
-        hash.update(&piece[..count]);
+    let mut chunk = vec![0; 1 << 16];
+    while let count @ 1.. = file.read(&mut chunk)? {
+        hash.update(&chunk[..count]);
     }
 
     let name = paths::to_text(path.strip_prefix(folder).unwrap_or(path)).replace('\\', "/");
@@ -100,15 +90,17 @@ fn watch_file(path: &Path, folder: &Path, params: &mut Params) -> io::Result<()>
 
 #[cfg(test)]
 mod tests {
+    use std::fs;
+
     use arena_core::model::Value;
 
     use super::*;
 
     #[test]
-    fn sources_are_watched_and_litter_is_not() {
+    fn sources_are_watched_and_generated_files_are_not() {
         let folder = tempfile::Builder::new().prefix("a [b]").tempdir().unwrap();
-        let litter = ["out.log", "lib/__pycache__/a.pyc", "lib/.git/index", "other.py"];
-        for name in ["bot.py", "lib/a.py", "lib/deep/b.py", "w1.bin"].iter().chain(&litter) {
+        let ignored = ["out.log", "lib/__pycache__/a.pyc", "lib/.git/index", "other.py"];
+        for name in ["bot.py", "lib/a.py", "lib/deep/b.py", "w1.bin"].iter().chain(&ignored) {
             let path = folder.path().join(name);
             fs::create_dir_all(path.parent().unwrap()).unwrap();
             fs::write(path, name).unwrap();

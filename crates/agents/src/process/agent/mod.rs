@@ -1,0 +1,99 @@
+//! The `command` agent: a program that plays any game over JSON lines.
+//!
+//! This file converts a game's views, moves and outcomes. All that is below it knows only JSON.
+
+mod client;
+mod launcher;
+mod protocol;
+
+use std::sync::Arc;
+
+use arena_core::model::{
+    Agent, AgentType, Context, Ending, Fault, Game, Lookup, Outcome, Param, Params, Problem, Seat,
+};
+use client::{Client, GameResult, Observation};
+use launcher::Launcher;
+
+use super::Program;
+
+/// The `command` agent type, for any game.
+pub fn command<G: Game>() -> AgentType<G> {
+    let help = "Runs a program of yours, which plays over JSON lines";
+    AgentType::prepared("command", help, |_: &G, params, preparation| {
+        let launcher = Arc::new(Launcher::new(G::FACTS.name, preparation.setup, params)?);
+        Ok(move |_: &G| CommandAgent::<G> {
+            client: Client::new(launcher.clone()),
+            legal: Vec::new(),
+        })
+    })
+    .params(Program::params())
+    .params([
+        Param::table("params", "Values that the program gets in the start message"),
+        Program::time_param("move_timeout", "Seconds that it may take for a move").default(10),
+        Program::time_param("game_timeout", "Seconds that it may take for all its moves in a game"),
+        Param::int("episodes", 0..=1_000_000_000, "Games that it learns from before any count"),
+        Param::int("training_seed", 0..=i64::MAX, "Seeds those games").computed_default("1"),
+    ])
+    .resolve(|_, params, lookup| resolve(params, lookup))
+    .outside()
+}
+
+fn resolve(params: &mut Params, lookup: &mut Lookup) -> Result<(), Problem> {
+    if params.get("episodes").is_some() {
+        params.set_default("training_seed", 1);
+    } else if params.get("training_seed").is_some() {
+        let message = "`training_seed` seeds the training, and there is none; add `episodes`";
+        return Err(Problem::new("training_seed", message));
+    }
+    Program::resolve(params, lookup)
+}
+
+struct CommandAgent<G: Game> {
+    client: Client,
+    legal: Vec<G::Move>,
+}
+
+impl<G: Game> Agent<G> for CommandAgent<G> {
+    fn start(&mut self, game: &G, seat: Seat, context: &mut Context) -> Result<(), Fault> {
+        self.client.start(seat, game.seats(), context)
+    }
+
+    fn choose(
+        &mut self,
+        game: &G,
+        view: G::View<'_>,
+        context: &mut Context,
+    ) -> Result<G::Move, Fault> {
+        self.legal.clear();
+        game.legal_moves(view, &mut self.legal);
+        let legal: Vec<_> = self.legal.iter().map(|mv| game.move_json(*mv)).collect();
+        let choice = self.client.choose(&|| game.view_json(view), &legal, context.cancel_flag())?;
+        context.count(0, choice.nodes);
+        Ok(self.legal[choice.index])
+    }
+
+    fn finish(&mut self, _: &G, outcome: Outcome) {
+        let contest = &G::FACTS.contest;
+        self.client.finish(GameResult {
+            outcome: match outcome.ending {
+                Ending::WIN => "win",
+                Ending::DRAW if contest.is_match() => "draw",
+                _ => "loss",
+            },
+            score: f64::from(outcome.score) * contest.score_unit(),
+            ending: contest.endings()[usize::from(outcome.ending.0)],
+            steps: outcome.steps,
+        });
+    }
+
+    fn set_training(&mut self, training: bool) {
+        self.client.set_training(training);
+    }
+
+    fn observe(&mut self, game: &G, view: G::View<'_>, score: i32) {
+        if self.client.is_learner() {
+            let score = f64::from(score) * G::FACTS.contest.score_unit();
+            self.client.observe(Observation { state: game.view_json(view), score });
+        }
+    }
+}

@@ -1,0 +1,133 @@
+//! One running copy of a program, which reads and writes lines, and may misbehave in any way.
+
+mod error;
+mod lines;
+mod pipes;
+mod stderr;
+mod tree;
+mod watchdog;
+
+use std::io;
+use std::process::Command;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::time::Duration;
+
+use arena_core::model::{Fault, FaultKind};
+use error::ProcessError;
+use lines::{LineBuffer, MAX_LINE_BYTES};
+use pipes::{Pipes, Transfer};
+use stderr::StderrReader;
+use tree::ProcessTree;
+pub(super) use watchdog::Watchdog;
+
+use super::deadline::{Deadline, Expired};
+use super::resources::{self, Resource};
+
+/// How long a program may take to exit once it has been told to, or has closed its stdout.
+const EXIT_TIMEOUT: Duration = Duration::from_millis(500);
+/// How long a program may take to read a line that needs no answer.
+const NOTIFY_TIMEOUT: Duration = Duration::from_millis(200);
+
+/// A running program. Dropping it closes its stdin, and soon after kills all that it started.
+pub struct Process {
+    tree: ProcessTree,
+    pipes: Pipes,
+    stdout: LineBuffer,
+    stderr: StderrReader,
+}
+
+impl Process {
+    /// Starts `command`. With `show_stderr`, its stderr is also copied to ours.
+    pub(super) fn spawn(
+        command: Command,
+        show_stderr: bool,
+        watchdog: Arc<Watchdog>,
+    ) -> io::Result<Self> {
+        let (tree, streams) = ProcessTree::spawn(command, watchdog)?;
+        Ok(Self {
+            stderr: StderrReader::spawn(streams.stderr, show_stderr)?,
+            pipes: Pipes::new(streams.stdin, streams.stdout)?,
+            stdout: LineBuffer::default(),
+            tree,
+        })
+    }
+
+    /// Writes to the program. If it has exited, the next [`Process::receive`] says so: the fault is
+    /// then the same whether it exited just before the write or just after.
+    pub fn send(&mut self, mut bytes: &[u8], deadline: &Deadline) -> Result<(), Fault> {
+        while !bytes.is_empty() {
+            let wait = deadline.next_wait().map_err(|expired| match expired {
+                Expired::Cancelled => Fault::cancelled(),
+                Expired::TimedOut(limit) => ProcessError::NotReading(limit).into(),
+            })?;
+            match self.pipes.write(bytes, wait) {
+                Transfer::Bytes(count) => bytes = &bytes[count..],
+                Transfer::Pending => {}
+                Transfer::Closed => break,
+            }
+        }
+        Ok(())
+    }
+
+    /// Writes a short line that takes no answer, unless the program has stopped reading.
+    pub fn notify(&mut self, bytes: &[u8]) {
+        let _ = self.send(bytes, &Deadline::new("", NOTIFY_TIMEOUT, &AtomicBool::new(false)));
+    }
+
+    /// The next line that is not blank, trimmed.
+    pub fn receive(&mut self, deadline: &Deadline) -> Result<String, Fault> {
+        let mut has_exited = false;
+        loop {
+            if let Some(line) = self.stdout.next_line() {
+                return Ok(line);
+            }
+            if self.stdout.bytes.len() > MAX_LINE_BYTES {
+                return Err(ProcessError::LineTooLong.into());
+            }
+
+            let wait = deadline.next_wait().map_err(|expired| self.no_answer(expired))?;
+            match self.pipes.read(&mut self.stdout.bytes, wait) {
+                Transfer::Bytes(_) => {}
+                // Something that it started may hold stdout open after it has exited.
+                Transfer::Pending if !has_exited => has_exited = self.tree.try_wait().is_some(),
+                Transfer::Pending | Transfer::Closed => {
+                    let status = self.tree.wait_for(EXIT_TIMEOUT);
+                    let partial_line = self.stdout.partial_line();
+                    return Err(ProcessError::Ended { status, partial_line }.into());
+                }
+            }
+        }
+    }
+
+    /// Kills the program after `fault`. The message gains a subject and the end of stderr.
+    pub fn fail(mut self, subject: &str, fault: &Fault) -> Fault {
+        self.tree.kill();
+        let stderr = self.stderr.tail();
+        let message = format!("{subject} {fault}{}", stderr.quote_end());
+        let is_crash = fault.kind() == FaultKind::Crash;
+        if is_crash
+            && Resource::named_in(&message) == Some(Resource::Processes)
+            && resources::is_out_of_processes()
+        {
+            return Fault::shortage(Resource::Processes.name());
+        }
+
+        let full_text = format!("{subject} {fault}{}", stderr.quote_all());
+        Fault::new(fault.kind(), message).with_full_text(full_text)
+    }
+
+    fn no_answer(&self, expired: Expired) -> Fault {
+        let Expired::TimedOut(limit) = expired else { return Fault::cancelled() };
+        match self.stdout.partial_line() {
+            Some(partial_line) => ProcessError::NoLineEnd { partial_line, limit }.into(),
+            None => ProcessError::NoAnswer(limit).into(),
+        }
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        self.tree.shut_down(|| self.pipes.close_stdin(), EXIT_TIMEOUT);
+    }
+}
