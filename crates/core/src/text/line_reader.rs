@@ -1,7 +1,7 @@
 //! Reading a stream of text line by line, in the encodings that files may have.
 
 use std::collections::VecDeque;
-use std::io::{BufRead, ErrorKind};
+use std::io::{self, BufRead, ErrorKind, Read};
 
 use encoding_rs::{Decoder, UTF_8};
 
@@ -15,6 +15,8 @@ pub struct LineReader<R> {
     /// `None` once the stream has ended.
     decoder: Option<Decoder>,
     limit: usize,
+    /// All that has been read, until that is over the limit.
+    bytes: Vec<u8>,
     /// Whole lines that have not been returned yet.
     lines: VecDeque<String>,
     /// The text after the last `\n`.
@@ -24,12 +26,13 @@ pub struct LineReader<R> {
 }
 
 impl<R: BufRead> LineReader<R> {
-    /// `limit` is the most bytes in a line, and in the text of [`LineReader::read_rest`].
+    /// `limit` is the most bytes in a line, and in the result of [`LineReader::into_bytes`].
     pub fn new(reader: R, limit: u64) -> Self {
         Self {
             reader,
             decoder: Some(UTF_8.new_decoder()),
             limit: limit.try_into().unwrap_or(usize::MAX),
+            bytes: Vec::new(),
             lines: VecDeque::new(),
             partial: String::new(),
             line_number: 0,
@@ -67,20 +70,17 @@ impl<R: BufRead> LineReader<R> {
         self.line_number
     }
 
-    /// All the lines that are left, each ended by `\n`.
-    pub fn read_rest(&mut self) -> Result<String, InputError> {
-        let mut text = String::new();
-        while let Some(line) = self.next_line()? {
-            text.push_str(&line);
-            text.push('\n');
-            if text.len() > self.limit {
-                return Err(InputError::new(format!(
-                    "the input is over the limit of {} MiB; split it",
-                    self.limit >> 20
-                )));
-            }
+    /// The whole stream from its first byte, undecoded, for a format that names its own encoding.
+    pub fn into_bytes(mut self) -> Result<Vec<u8>, InputError> {
+        if self.decoder.is_some() && self.bytes.len() <= self.limit {
+            let mut rest = self.reader.take((self.limit - self.bytes.len()) as u64 + 1);
+            rest.read_to_end(&mut self.bytes).map_err(unreadable)?;
         }
-        Ok(text)
+        if self.bytes.len() > self.limit {
+            let mib = self.limit >> 20;
+            return Err(format!("the input is over the limit of {mib} MiB; split it").into());
+        }
+        Ok(self.bytes)
     }
 
     /// Waits for some bytes, and queues the lines that they complete.
@@ -89,13 +89,16 @@ impl<R: BufRead> LineReader<R> {
         let bytes = match self.reader.fill_buf() {
             Ok(bytes) => bytes,
             Err(error) if error.kind() == ErrorKind::Interrupted => return Ok(()),
-            Err(error) => return Err(InputError::new(format!("cannot read the input: {error}"))),
+            Err(error) => return Err(unreadable(error)),
         };
 
         let is_last = bytes.is_empty();
         let start = self.partial.len();
         self.partial.reserve(decoder.max_utf8_buffer_length(bytes.len()).unwrap_or(bytes.len()));
         let (_, consumed, _) = decoder.decode_to_string(bytes, &mut self.partial, is_last);
+        if self.bytes.len() <= self.limit {
+            self.bytes.extend_from_slice(&bytes[..consumed]);
+        }
         self.reader.consume(consumed);
 
         if is_last {
@@ -116,9 +119,13 @@ impl<R: BufRead> LineReader<R> {
     }
 }
 
+fn unreadable(error: io::Error) -> InputError {
+    InputError::new(format!("cannot read the input: {error}"))
+}
+
 #[cfg(test)]
 mod tests {
-    use std::io::{self, BufReader, Write};
+    use std::io::{BufReader, Write};
 
     use super::*;
 
@@ -132,9 +139,13 @@ mod tests {
         for bytes in [text.as_bytes(), &utf16(text)] {
             for capacity in 1..20 {
                 let mut reader = LineReader::new(BufReader::with_capacity(capacity, bytes), 100);
-                assert_eq!(reader.next_line().unwrap().unwrap(), "蛇");
-                assert_eq!(reader.read_rest().unwrap(), "\nb\nc\nd\n");
+                let lines: Vec<_> = std::iter::from_fn(|| reader.next_line().unwrap()).collect();
+                assert_eq!(lines, ["蛇", "", "b", "c", "d"]);
                 assert_eq!(reader.line_number(), 5);
+
+                let mut reader = LineReader::new(BufReader::with_capacity(capacity, bytes), 100);
+                reader.next_line().unwrap();
+                assert_eq!(reader.into_bytes().unwrap(), bytes);
             }
         }
     }

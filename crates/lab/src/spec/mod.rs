@@ -38,7 +38,7 @@ const MAX_CELLS: usize = 10_000;
 const MAX_RUNS: i64 = 1_000_000_000;
 
 pub use self::{
-    Cycle as DealCycle, Entrant as AgentConfig, Mark as GradingRule, Options as PlanOptions,
+    Cycle as Repetition, Entrant as AgentConfig, Mark as GradingRule, Options as PlanOptions,
     RoleShares as ScoreMultiplier, Single as AdHocCell, Source as SpecFile, TUNED as TUNED_LABEL,
     lone_agent as resolve_agent, renew::renew as replan,
 };
@@ -50,7 +50,7 @@ impl Cell {
     }
 
     /// How its deals repeat.
-    pub fn deal_cycle(&self) -> Option<Cycle> {
+    pub fn repetition(&self) -> Option<Cycle> {
         self.cycle()
     }
 
