@@ -3,13 +3,13 @@
 use crate::snake::square_set::{SquareSet, beside, bit};
 use crate::snake::{Snake, Square, State};
 
-pub(super) struct Flood {
-    /// The open cells of the snake under test.
+pub(super) struct FloodFill {
+    /// The open squares of the snake under test.
     open: SquareSet,
     stack: Vec<Square>,
 }
 
-impl Flood {
+impl FloodFill {
     pub fn new(game: &Snake) -> Self {
         Self { open: game.floor.clone(), stack: Vec::with_capacity(game.area()) }
     }
@@ -21,7 +21,7 @@ impl Flood {
     }
 
     /// Whether the snake, having moved along `route`, fills the board or can reach its tail.
-    /// The route crosses open cells only, and none twice.
+    /// The route crosses open squares only, and none twice.
     #[inline(always)]
     pub fn is_safe_after(&mut self, game: &Snake, state: &State, route: &[Square]) -> bool {
         let length = state.length();
@@ -38,25 +38,30 @@ impl Flood {
         let tail = if slide < length { state.tail_after(slide) } else { route[slide - length] };
 
         if let Some(open) = state.open().as_integer() {
-            let open = freed.fold(open, |open, cell| open | bit(cell));
-            let open = covered.fold(open, |open, cell| open & !bit(cell));
-            return connects_in_parallel(open, game.stride(), head, tail);
+            let open = freed.fold(open, |open, square| open | bit(square));
+            let open = covered.fold(open, |open, square| open & !bit(square));
+            return connects_on_bitboard(open, game.stride(), head, tail);
         }
 
         self.open.copy_from(state.open());
-        freed.for_each(|cell| self.open.insert(cell));
-        covered.for_each(|cell| self.open.remove(cell));
+        for square in freed {
+            self.open.insert(square);
+        }
+        for square in covered {
+            self.open.remove(square);
+        }
         self.connects(game, head, tail)
     }
 
-    /// Uses up `self.open`.
+    /// A depth-first search that removes the squares it visits from `self.open`.
     fn connects(&mut self, game: &Snake, from: Square, to: Square) -> bool {
         self.stack.clear();
         self.stack.push(from);
-        while let Some(cell) = self.stack.pop() {
-            // The cell pushed last is tried first, so the fill heads for the target's column.
-            let [right, left, down, up] = game.around(cell);
-            for next in if to > cell { [left, up, down, right] } else { [right, down, up, left] } {
+        while let Some(square) = self.stack.pop() {
+            // The square pushed last is tried first, so the fill heads for the target's column.
+            let [right, left, down, up] = game.around(square);
+            let order = if to > square { [left, up, down, right] } else { [right, down, up, left] };
+            for next in order {
                 if next == to {
                     return true;
                 }
@@ -71,22 +76,22 @@ impl Flood {
     }
 }
 
-/// The fill on a board that fits one integer. It grows from both ends, so it stops as soon as the
+/// A bidirectional fill on a bitboard. It grows from both ends, so it stops as soon as the
 /// smaller region is used up.
-fn connects_in_parallel(open: u128, stride: usize, from: Square, to: Square) -> bool {
-    let spread = |set| set | beside(set, stride) & open;
-    let mut near = bit(from);
-    let mut far = bit(to);
+fn connects_on_bitboard(open: u128, stride: usize, from: Square, to: Square) -> bool {
+    let grow = |set| set | beside(set, stride) & open;
+    let mut start_region = bit(from);
+    let mut goal_region = bit(to);
     loop {
-        let nearer = spread(near);
-        let farther = spread(far);
-        if nearer & farther != 0 {
+        let next_start_region = grow(start_region);
+        let next_goal_region = grow(goal_region);
+        if next_start_region & next_goal_region != 0 {
             return true;
         }
-        if nearer == near || farther == far {
+        if next_start_region == start_region || next_goal_region == goal_region {
             return false;
         }
-        near = nearer;
-        far = farther;
+        start_region = next_start_region;
+        goal_region = next_goal_region;
     }
 }

@@ -5,9 +5,9 @@
 
 use arena_core::model::{Agent, AgentType, Context, Fault, Seat};
 
-use super::flood::Flood;
-use super::last_resort;
-use super::route::RouteFinder;
+use super::astar::AStar;
+use super::fallback_move;
+use super::flood::FloodFill;
 use crate::snake::{Snake, Square, State};
 
 pub(super) fn greedy() -> AgentType<Snake> {
@@ -25,22 +25,22 @@ pub(super) fn hamilton() -> AgentType<Snake> {
 pub(super) struct Greedy {
     /// The greatest length at which it seeks the food.
     limit: usize,
-    routes: RouteFinder,
-    flood: Flood,
-    /// The rest of the safe route that it is on, last move first. It only saves work.
-    ahead: Vec<Square>,
-    /// Whether the snake is known to be safe now, so that one of its moves is too. It only saves work.
+    search: AStar,
+    flood: FloodFill,
+    /// The rest of the safe route that it is on, last move first. It saves searching again.
+    planned: Vec<Square>,
+    /// Whether the snake is known to be safe now, so that one of its moves is too. It saves fills.
     is_safe: bool,
 }
 
 impl Greedy {
     pub fn new(game: &Snake, limit: usize) -> Self {
-        let ahead = Vec::with_capacity(game.area());
+        let planned = Vec::with_capacity(game.area());
         Self {
             limit,
-            routes: RouteFinder::new(game),
-            flood: Flood::new(game),
-            ahead,
+            search: AStar::new(game),
+            flood: FloodFill::new(game),
+            planned,
             is_safe: false,
         }
     }
@@ -51,17 +51,18 @@ impl Greedy {
             return None;
         }
 
-        let route = self.routes.find(game, state)?;
+        let route = self.search.find(game, state)?;
         if self.flood.is_safe_after(game, state, route) {
-            self.ahead.extend(route.iter().rev());
+            self.planned.extend(route.iter().rev());
             self.is_safe = false;
         }
-        self.ahead.pop()
+        self.planned.pop()
     }
 
     /// Of the `open` directions, the safe move that is farthest from the tail.
     fn stall(&mut self, game: &Snake, state: &State, open: u8) -> Option<Square> {
-        // A move takes the head one farther or one nearer: the first kind are the low four bits.
+        // Each move leads one square farther from the tail or one nearer. Those that lead farther
+        // go in the low four bits, so that they are tried first.
         let (x, y) = game.coordinates(state.head());
         let (tail_x, tail_y) = game.coordinates(state.tail());
         let leaves_tail = [x >= tail_x, x <= tail_x, y >= tail_y, y <= tail_y];
@@ -69,12 +70,12 @@ impl Greedy {
         let mut moves = open & away | (open & !away) << 4;
 
         while moves != 0 {
-            let cell = game.around(state.head())[moves.trailing_zeros() as usize % 4];
+            let square = game.around(state.head())[moves.trailing_zeros() as usize % 4];
             moves &= moves - 1;
-            let is_surely_safe = self.is_safe & ((moves == 0) | are_joined(game, state, open));
-            if is_surely_safe || self.flood.is_safe_after(game, state, &[cell]) {
+            let is_surely_safe = self.is_safe & ((moves == 0) | are_connected(game, state, open));
+            if is_surely_safe || self.flood.is_safe_after(game, state, &[square]) {
                 self.is_safe = true;
-                return Some(cell);
+                return Some(square);
             }
         }
 
@@ -82,9 +83,9 @@ impl Greedy {
     }
 }
 
-/// Whether open corners join all the `open` directions around the head, of which there are several.
+/// Whether the head's `open` neighbours, at least two, are all connected through open corners.
 #[inline]
-fn are_joined(game: &Snake, state: &State, open: u8) -> bool {
+fn are_connected(game: &Snake, state: &State, open: u8) -> bool {
     let around = game.around(state.head());
     let corners = [(0, 2), (0, 3), (1, 2), (1, 3)].map(|(across, along)| {
         let corner = Square(around[across].0 + around[along].0 - state.head().0);
@@ -95,25 +96,27 @@ fn are_joined(game: &Snake, state: &State, open: u8) -> bool {
 
 impl Agent<Snake> for Greedy {
     fn start(&mut self, _: &Snake, _: Seat, _: &mut Context) -> Result<(), Fault> {
-        self.ahead.clear();
+        self.planned.clear();
         self.is_safe = false;
         Ok(())
     }
 
     fn choose(&mut self, game: &Snake, state: &State, _: &mut Context) -> Result<Square, Fault> {
-        if let Some(next) = self.ahead.pop()
-            && self.routes.would_keep(game, state)
+        if let Some(next) = self.planned.pop()
+            && self.search.route_still_holds(game, state)
         {
             return Ok(next);
         }
 
-        self.ahead.clear();
+        self.planned.clear();
         let open = game.open_directions(state);
         if let Some(forced) = game.forced_move(state, open) {
             return Ok(forced);
         }
 
-        let chosen = self.seek(game, state).or_else(|| self.stall(game, state, open));
-        Ok(chosen.unwrap_or_else(|| last_resort(game, state)))
+        if let Some(next) = self.seek(game, state) {
+            return Ok(next);
+        }
+        Ok(self.stall(game, state, open).unwrap_or_else(|| fallback_move(game, state)))
     }
 }

@@ -10,8 +10,8 @@ use std::cmp::Reverse;
 
 use arena_core::model::{Agent, AgentType, Context, Fault};
 
-use super::flood::Flood;
-use super::last_resort;
+use super::fallback_move;
+use super::flood::FloodFill;
 use crate::snake::square_set::SquareSet;
 use crate::snake::{Snake, Square, State};
 
@@ -21,12 +21,19 @@ pub(super) fn kind() -> AgentType<Snake> {
     AgentType::new("greedy-longest", help, |game, _| GreedyLongest::new(game)).memoryless()
 }
 
+/// A square that the breadth-first search has reached.
+#[derive(Clone, Copy, Default)]
+struct Node {
+    square: Square,
+    /// The index in the queue of the square before it.
+    parent: u16,
+}
+
 struct GreedyLongest {
-    flood: Flood,
-    /// The open cells that a search or a path has not used yet.
+    flood: FloodFill,
+    /// The open squares that a search or a path has not used yet.
     unused: SquareSet,
-    /// The cells reached, each with the place here of the one before it.
-    queue: Vec<(Square, u16)>,
+    queue: Vec<Node>,
     /// From the first move to the target.
     path: Vec<Square>,
 }
@@ -34,9 +41,9 @@ struct GreedyLongest {
 impl GreedyLongest {
     fn new(game: &Snake) -> Self {
         Self {
-            flood: Flood::new(game),
+            flood: FloodFill::new(game),
             unused: game.floor.clone(),
-            queue: vec![Default::default(); game.area() + 1],
+            queue: vec![Node::default(); game.area() + 1],
             path: Vec::with_capacity(game.area()),
         }
     }
@@ -45,35 +52,37 @@ impl GreedyLongest {
     fn find_shortest_path(&mut self, game: &Snake, state: &State, target: Square) -> bool {
         self.unused.copy_from(state.open());
         self.unused.remove(state.head());
-        self.queue[0] = (state.head(), 0);
+        self.queue[0] = Node { square: state.head(), parent: 0 };
 
         // Whether a neighbour is new is hard to predict, so this does not branch on it.
-        let mut done = 0;
+        let mut expanded = 0;
         let mut queued = 1;
         while self.unused.contains(target) {
-            if done == queued {
+            if expanded == queued {
                 return false;
             }
-            for next in game.around(self.queue[done].0) {
-                self.queue[queued] = (next, done as u16);
+            for next in game.around(self.queue[expanded].square) {
+                self.queue[queued] = Node { square: next, parent: expanded as u16 };
                 queued += usize::from(self.unused.take(next));
             }
-            done += 1;
+            expanded += 1;
         }
 
-        let last = self.queue[..queued].iter().rfind(|step| step.0 == target);
-        let back = std::iter::successors(last, |step| self.queue.get(usize::from(step.1)));
+        let last = self.queue[..queued].iter().rfind(|node| node.square == target);
+        let back = std::iter::successors(last, |node| self.queue.get(usize::from(node.parent)));
         self.path.clear();
-        self.path.extend(back.map(|step| step.0).take_while(|&cell| cell != state.head()));
+        self.path.extend(back.map(|node| node.square).take_while(|&square| square != state.head()));
         self.path.reverse();
         !self.path.is_empty()
     }
 
-    /// The first move of `self.path` once it is lengthened by two-cell sidesteps, from the head
+    /// The first move of `self.path` once it is lengthened by two-square sidesteps, from the head
     /// onwards. Sidesteps further along cannot change that move, so they are not made.
     fn first_move_of_longest_path(&mut self, game: &Snake, state: &State) -> Square {
         self.unused.copy_from(state.open());
-        self.path.iter().for_each(|&cell| self.unused.remove(cell));
+        for &square in &self.path {
+            self.unused.remove(square);
+        }
         let mut first = self.path[0];
         loop {
             let sides = game.around(state.head()).into_iter().zip(game.around(first));
@@ -103,7 +112,7 @@ impl Agent<Snake> for GreedyLongest {
         }
 
         let moves = game.open_neighbours(state);
-        let farthest = moves.min_by_key(|&cell| Reverse(game.distance(cell, state.food())));
-        Ok(farthest.unwrap_or_else(|| last_resort(game, state)))
+        let farthest = moves.min_by_key(|&square| Reverse(game.distance(square, state.food())));
+        Ok(farthest.unwrap_or_else(|| fallback_move(game, state)))
     }
 }

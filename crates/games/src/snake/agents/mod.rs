@@ -1,11 +1,12 @@
 //! Snake's agents, and the searches that they share.
 
+mod astar;
 mod cycle;
 mod expert;
 mod flood;
 mod greedy;
 mod greedy_longest;
-mod route;
+
 #[cfg(test)]
 mod tests;
 
@@ -27,10 +28,10 @@ pub(super) fn all() -> Vec<AgentType<Snake>> {
 
 /// The move of an agent whose own rule gives none: straight on if that is legal.
 #[cold]
-fn last_resort(game: &Snake, state: &State) -> Square {
+fn fallback_move(game: &Snake, state: &State) -> Square {
     let neck = state.body().nth(1);
     let is_straight =
-        |cell: &Square| neck.is_some_and(|neck| neck.0 + cell.0 == 2 * state.head().0);
+        |square: &Square| neck.is_some_and(|neck| neck.0 + square.0 == 2 * state.head().0);
     let straight = game.open_neighbours(state).find(is_straight);
     straight.or_else(|| game.open_neighbours(state).next()).unwrap_or(state.head())
 }

@@ -5,9 +5,9 @@ use std::sync::atomic::AtomicBool;
 
 use arena_core::model::{Agent, Context, Game, Params, Preparation, Rng};
 
-use super::flood::Flood;
+use super::astar::AStar;
+use super::flood::FloodFill;
 use super::greedy::Greedy;
-use super::route::RouteFinder;
 use crate::snake::endings::COMPLETED;
 use crate::snake::tests::board;
 use crate::snake::{Snake, Square, State};
@@ -85,9 +85,9 @@ fn plain_route(game: &Snake, state: &State) -> Option<Vec<Square>> {
 fn is_safe(game: &Snake, state: &State) -> bool {
     let mut reached = BTreeSet::from([state.head()]);
     let mut stack = vec![state.head()];
-    while let Some(cell) = stack.pop() {
+    while let Some(square) = stack.pop() {
         stack.extend(
-            game.neighbours(cell).filter(|&next| state.is_open(next) && reached.insert(next)),
+            game.neighbours(square).filter(|&next| state.is_open(next) && reached.insert(next)),
         );
     }
 
@@ -98,19 +98,24 @@ fn is_safe(game: &Snake, state: &State) -> bool {
 fn the_route_is_that_of_a_plain_search() {
     for_sample_positions(|game, state| {
         let route = plain_route(game, state);
-        assert_eq!(RouteFinder::new(game).find(game, state), route.as_deref());
-        assert_eq!(Flood::new(game).reaches_food(game, state), route.is_some());
+        assert_eq!(AStar::new(game).find(game, state), route.as_deref());
+        assert_eq!(FloodFill::new(game).reaches_food(game, state), route.is_some());
     });
 }
 
 #[test]
 fn an_imagined_snake_is_as_safe_as_a_real_one() {
     for_sample_positions(|game, state| {
-        let steps = game.open_neighbours(state).map(|cell| vec![cell]);
-        for route in steps.chain(RouteFinder::new(game).find(game, state).map(Vec::from)) {
+        let steps = game.open_neighbours(state).map(|square| vec![square]);
+        for route in steps.chain(AStar::new(game).find(game, state).map(Vec::from)) {
             let mut moved = state.clone();
-            route.iter().for_each(|&cell| game.play(&mut moved, cell, &mut Rng::from_seed(0)));
-            assert_eq!(Flood::new(game).is_safe_after(game, state, &route), is_safe(game, &moved));
+            for &square in &route {
+                game.play(&mut moved, square, &mut Rng::from_seed(0));
+            }
+            assert_eq!(
+                FloodFill::new(game).is_safe_after(game, state, &route),
+                is_safe(game, &moved)
+            );
         }
     });
 }
@@ -127,7 +132,7 @@ fn greedy_moves_as_if_it_searched_afresh_at_every_step() {
         let mut unused = rng.clone();
         let mut context = Context::new(&mut unused, &cancel, &mut counters);
         play_out(&game, &mut greedy, start, &mut rng, |_, state| {
-            assert!(expected.is_none_or(|cell| cell == state.head()));
+            assert!(expected.is_none_or(|square| square == state.head()));
             expected = Greedy::new(&game, game.area()).choose(&game, state, &mut context).ok();
         });
     }

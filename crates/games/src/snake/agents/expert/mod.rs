@@ -1,31 +1,39 @@
-//! `expert`: eats only where it can prove that it will still win, and searches for the routes that
-//! make the whole game short.
+//! `expert`: a beam search for routes to the food, restricted to those that provably keep a win.
+//!
+//! Each of two planners keeps an invariant under which the snake can reach any later food:
+//!
+//! - [`cycles`] keeps the body on a cycle cover that can be merged into a Hamiltonian cycle.
+//! - [`streets`], for large boards, keeps it on a fixed network of one-way streets.
+//!
+//! Both choose the route with the least cost: its length, plus an estimate of the moves that the
+//! resulting position will cost later.
 
-mod loops;
+mod candidate;
+mod cycles;
 mod streets;
 #[cfg(test)]
 mod tests;
 
 use arena_core::model::{Agent, AgentType, Context, Fault, Param, Seat};
 
-use self::loops::LoopPlanner;
+use self::cycles::CyclePlanner;
 use self::streets::StreetPlanner;
 use super::greedy::Greedy;
 use crate::snake::{Snake, Square, State};
 
 const DEFAULT_BUDGET: usize = 16;
 
-/// The largest area for [`loops`]. Each of its partial routes carries a copy of the board, which on
-/// a larger one takes many times as long as [`streets`] do.
-const MAX_AREA_FOR_LOOPS: usize = 1000;
+/// The largest area for [`cycles`]. Each of its partial routes carries a copy of the board, so on
+/// larger boards it is many times slower than [`streets`].
+const MAX_AREA_FOR_CYCLES: usize = 1000;
 
 /// A number of moves from now.
 type Time = u16;
 
 const NEVER: Time = Time::MAX;
 
-/// Stands for a missing square. It is a wall.
-const NOWHERE: Square = Square(0);
+/// A sentinel for a missing square. It is a wall on every board.
+const NO_SQUARE: Square = Square(0);
 
 pub(super) fn kind() -> AgentType<Snake> {
     let help = "Eats only where it can prove that it will still win, and searches for routes that \
@@ -38,13 +46,13 @@ pub(super) fn kind() -> AgentType<Snake> {
         .revision(2)
 }
 
-/// A way of reaching the food that cannot lose a game which it has played from the start.
+/// Plans routes to the food. A planner cannot lose a game that it has played from the start.
 trait Planner: Send {
     /// Forgets the previous game.
     fn reset(&mut self) {}
 
-    /// Writes a route, last move first, while two or more squares are free. In a position from
-    /// elsewhere it may find none.
+    /// Writes a route, last move first. At least two squares must be free. The route may stay empty
+    /// in a position that the planner's own play did not lead to.
     fn plan(&mut self, game: &Snake, state: &State, route: &mut Vec<Square>, context: &mut Context);
 }
 
@@ -52,14 +60,14 @@ struct Expert {
     planner: Box<dyn Planner>,
     /// The moves planned, last first.
     route: Vec<Square>,
-    /// Plays a position from elsewhere, for as long as the planner finds no route.
-    stand_in: Greedy,
+    /// Plays while the planner finds no route.
+    fallback: Greedy,
 }
 
 impl Expert {
     fn new(game: &Snake, budget: usize) -> Self {
-        if game.area() <= MAX_AREA_FOR_LOOPS {
-            Self::with_planner(game, Box::new(LoopPlanner::new(game, budget)))
+        if game.area() <= MAX_AREA_FOR_CYCLES {
+            Self::with_planner(game, Box::new(CyclePlanner::new(game, budget)))
         } else {
             Self::with_planner(game, Box::new(StreetPlanner::new(game, budget)))
         }
@@ -67,7 +75,7 @@ impl Expert {
 
     fn with_planner(game: &Snake, planner: Box<dyn Planner>) -> Self {
         let route = Vec::with_capacity(game.area());
-        Self { planner, route, stand_in: Greedy::new(game, game.area()) }
+        Self { planner, route, fallback: Greedy::new(game, game.area()) }
     }
 }
 
@@ -93,20 +101,21 @@ impl Agent<Snake> for Expert {
         if self.route.is_empty() {
             self.planner.plan(game, state, &mut self.route, context);
         }
-        self.route.pop().map(Ok).unwrap_or_else(|| {
-            self.stand_in.start(game, 0, context)?;
-            self.stand_in.choose(game, state, context)
-        })
+        if let Some(next) = self.route.pop() {
+            return Ok(next);
+        }
+        self.fallback.start(game, 0, context)?;
+        self.fallback.choose(game, state, context)
     }
 }
 
-/// Both planners tile the board with blocks of 2×2, and along an odd side the first are 3 wide.
-/// This is the first and last coordinate of the block that holds `at`, along a side.
-fn block(at: usize, side: usize) -> (usize, usize) {
+/// Both planners tile the board with 2×2 blocks; along an odd side the first blocks are 3 wide.
+/// Returns the first and last coordinate of the block that holds `coordinate`.
+fn block_span(coordinate: usize, side: usize) -> (usize, usize) {
     let odd = side % 2;
-    if at < 2 + odd {
+    if coordinate < 2 + odd {
         return (0, 1 + odd);
     }
-    let first = at - (at + odd) % 2;
+    let first = coordinate - (coordinate + odd) % 2;
     (first, first + 1)
 }

@@ -2,7 +2,7 @@
 
 use arena_core::model::{Agent, Game, OwnedContext, Rng};
 
-use super::{DEFAULT_BUDGET, Expert, MAX_AREA_FOR_LOOPS};
+use super::{DEFAULT_BUDGET, Expert, MAX_AREA_FOR_CYCLES};
 use crate::snake::agents::tests::play_out;
 use crate::snake::board::MAX_SIDE;
 use crate::snake::endings::COMPLETED;
@@ -71,7 +71,7 @@ fn it_wins_on_every_shape_at_any_budget() {
         }
     }
 
-    for (game, budget) in [(board(5, 7), 1000), (board(33, MAX_AREA_FOR_LOOPS / 33 + 1), 1)] {
+    for (game, budget) in [(board(5, 7), 1000), (board(33, MAX_AREA_FOR_CYCLES / 33 + 1), 1)] {
         let mut expert = Expert::new(&game, budget);
         assert_wins(&game, &mut expert, game.start(0, &mut rng), &mut rng, |_| true);
     }

@@ -22,22 +22,22 @@ fn streets_meet_only_in_junctions_and_lead_everywhere() {
     for game in shapes((2..=33).chain([63, 64, MAX_SIDE - 1, MAX_SIDE])) {
         let streets = Streets::new(&game);
         let real = |pair: [Square; 2]| -> BTreeSet<_> {
-            pair.into_iter().filter(|&cell| game.floor.contains(cell)).collect()
+            pair.into_iter().filter(|&square| game.floor.contains(square)).collect()
         };
-        let is_twin = |cell| streets.are_twins(game.at(0, 0), cell) || cell == game.at(0, 0);
+        let is_twin = |square| streets.are_twins(game.at(0, 0), square) || square == game.at(0, 0);
         let is_odd = game.area() % 2 == 1;
 
         let mut reached = BTreeSet::from([game.at(0, 0)]);
         let mut stack = vec![game.at(0, 0)];
-        while let Some(cell) = stack.pop() {
-            let exits = real(streets.exits(cell));
+        while let Some(square) = stack.pop() {
+            let exits = real(streets.exits(square));
             for &exit in &exits {
-                assert!(game.are_adjacent(cell, exit));
+                assert!(game.are_adjacent(square, exit));
                 let entrances = real(streets.entrances(exit));
-                assert!(entrances.contains(&cell));
+                assert!(entrances.contains(&square));
                 assert!(entrances.iter().all(|&other| real(streets.exits(other)) == exits));
                 assert!(
-                    entrances.len() == exits.len() || is_odd && (is_twin(cell) || is_twin(exit))
+                    entrances.len() == exits.len() || is_odd && (is_twin(square) || is_twin(exit))
                 );
             }
             stack.extend(exits.into_iter().filter(|&exit| reached.insert(exit)));
@@ -57,7 +57,9 @@ fn the_invariant_holds_at_every_step_on_every_shape() {
             let mut expert = expert(&game, budget);
             for _ in 0..(200 / game.area()).max(1) {
                 let start = game.start(0, &mut rng);
-                assert_wins(&game, &mut expert, start, &mut rng, |state| streets.carry(state));
+                assert_wins(&game, &mut expert, start, &mut rng, |state| {
+                    streets.invariant_holds(state)
+                });
             }
         }
     }
@@ -75,7 +77,7 @@ fn it_eats_any_food_from_any_position_on_small_boards() {
         let mut expert = expert(&game, budget);
         let follows = |from, to| streets.exits(from).contains(&to);
         for_each_position(&game, follows, |mut state| {
-            if !streets.carry(&state) {
+            if !streets.invariant_holds(&state) {
                 return;
             }
 
@@ -86,7 +88,7 @@ fn it_eats_any_food_from_any_position_on_small_boards() {
                 let to = expert.choose(&game, &state, &mut context.context()).unwrap();
                 assert!(game.is_legal(&state, to) && plans <= 2, "{}", game.view_json(&state));
                 game.play(&mut state, to, &mut world);
-                let is_safe = state.ending.is_none() && streets.carry(&state);
+                let is_safe = state.ending.is_none() && streets.invariant_holds(&state);
                 assert!(is_safe || state.ending == Some(COMPLETED));
                 assert!((state.steps() as usize) < 2 * game.area());
             }

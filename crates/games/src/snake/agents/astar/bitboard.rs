@@ -1,7 +1,7 @@
-//! The same route, found faster on a board that fits one integer.
+//! The same A* search, faster, on a board that fits a 128-bit bitboard.
 //!
-//! A flood from the food gives each cell's distance. Cells off all shortest routes cannot change
-//! the order in which the others are taken, so the search only ever steps nearer by that distance.
+//! A flood fill from the food gives each square's distance. Squares that lie on no shortest route
+//! cannot change the order in which the others are expanded, so the search only ever steps nearer.
 
 use std::hint::select_unpredictable;
 
@@ -9,42 +9,41 @@ use super::is_direct;
 use crate::snake::square_set::{beside, bit};
 use crate::snake::{Snake, Square, State};
 
-const CELLS: usize = 128;
+const SQUARES: usize = 128;
 /// The most moves that a [`Candidate`] has room for.
-const LONGEST: usize = 24;
+const MAX_MOVES: usize = 24;
 
-/// A route as one number, by which routes of equal promise compare. From the highest byte down:
-/// the tail after sliding along it, two bits for each move, and its last cell.
+/// A route as one number, whose order breaks ties between estimates. From the highest byte down:
+/// the tail after sliding along it, two bits for each move, and its last square.
 type Candidate = u64;
 const TAIL_SHIFT: usize = 56;
-const MOVES: Candidate = (1 << TAIL_SHIFT) - (1 << 8);
+const MOVES_MASK: Candidate = (1 << TAIL_SHIFT) - (1 << 8);
 
-pub(super) struct SmallBoard {
-    /// The open cells at each distance from the food.
-    layers: [u128; CELLS],
-    /// Where food was last shut in, and the cells that walled it in.
-    pocket: u128,
-    walls: u128,
-    /// By cell: the moves of the route that reached it, and the cell before it on that route.
+pub(super) struct BitboardSearch {
+    /// The open squares at each distance from the food.
+    layers: [u128; SQUARES],
+    /// The last region in which the food was out of reach, and the squares around it. While those
+    /// stay closed, no fill is needed.
+    enclosure: u128,
+    boundary: u128,
+    /// By square: the moves of the route that reached it, and the square before it on that route.
     moves: [u8; 256],
-    previous: [Square; 256],
+    parent: [Square; 256],
     /// The candidates with the lowest estimate, and the rest.
-    best: Candidates,
-    later: Candidates,
+    best: OpenList,
+    later: OpenList,
 }
 
-impl SmallBoard {
+impl BitboardSearch {
     pub fn new() -> Self {
-        let best = Candidates::NONE;
-        let later = Candidates::NONE;
         Self {
             layers: [0; _],
-            pocket: 0,
-            walls: 0,
+            enclosure: 0,
+            boundary: 0,
             moves: [0; _],
-            previous: [Square::default(); _],
-            best,
-            later,
+            parent: [Square::default(); _],
+            best: OpenList::EMPTY,
+            later: OpenList::EMPTY,
         }
     }
 
@@ -58,11 +57,13 @@ impl SmallBoard {
 
         route.clear();
         if is_direct(game, state, length) {
-            self.take_least_steps(game, state.head(), length, route);
-        } else if length <= LONGEST {
+            self.follow_least_squares(game, state.head(), length, route);
+        } else if length <= MAX_MOVES {
             self.search(game, state, length);
             route.resize(length, state.food());
-            (1..length).rev().for_each(|i| route[i - 1] = self.previous[route[i].index() % 256]);
+            for index in (1..length).rev() {
+                route[index - 1] = self.parent[route[index].index() % 256];
+            }
         } else {
             return None;
         }
@@ -75,15 +76,15 @@ impl SmallBoard {
     fn flood(&mut self, game: &Snake, state: &State, open: u128) -> Option<usize> {
         let head = bit(state.head());
         let food = bit(state.food());
-        let is_let_in = head & (self.pocket | self.walls) | open & self.walls != 0;
-        if (food & self.pocket != 0) & !is_let_in {
+        let may_be_open = head & (self.enclosure | self.boundary) | open & self.boundary != 0;
+        if (food & self.enclosure != 0) & !may_be_open {
             return None;
         }
 
         let beside_head = game.beside(state.head());
         let mut layer = food;
         let mut unseen = open ^ food;
-        for distance in 0..CELLS {
+        for distance in 0..SQUARES {
             self.layers[distance] = layer;
             if layer & beside_head != 0 {
                 return Some(distance + 1);
@@ -96,13 +97,20 @@ impl SmallBoard {
             }
         }
 
-        self.pocket = open ^ unseen;
-        self.walls = beside(self.pocket, game.stride()) & !self.pocket;
+        self.enclosure = open ^ unseen;
+        self.boundary = beside(self.enclosure, game.stride()) & !self.enclosure;
         None
     }
 
+    /// The direct route that takes the least square of each layer.
     #[inline]
-    fn take_least_steps(&self, game: &Snake, head: Square, length: usize, route: &mut Vec<Square>) {
+    fn follow_least_squares(
+        &self,
+        game: &Snake,
+        head: Square,
+        length: usize,
+        route: &mut Vec<Square>,
+    ) {
         let mut end = head;
         route.extend(self.layers[..length].iter().rev().map(|layer| {
             end = Square((game.beside(end) & layer).trailing_zeros() as u16);
@@ -110,7 +118,7 @@ impl SmallBoard {
         }));
     }
 
-    /// Runs A* until `previous` leads back from the food.
+    /// Runs A* until `parent` leads back from the food.
     #[inline(never)]
     fn search(&mut self, game: &Snake, state: &State, length: usize) {
         let (food_x, food_y) = game.coordinates(state.food());
@@ -124,14 +132,14 @@ impl SmallBoard {
             let from = Square(route as u8 as u16);
             let moves = usize::from(self.moves[from.index()]) + 1;
             if moves == length {
-                self.previous[state.food().index() % 256] = from;
+                self.parent[state.food().index() % 256] = from;
                 return;
             }
 
             let tail = match state.length() {
                 body if moves < body => Some(state.tail_after(moves)),
                 1 => None,
-                body => Some((2..body).fold(from, |cell, _| self.previous[cell.index() % 256])),
+                body => Some((2..body).fold(from, |square, _| self.parent[square.index() % 256])),
             };
             let mut ends = game.beside(from) & self.layers[length - moves] & unreached;
             unreached ^= ends;
@@ -144,44 +152,49 @@ impl SmallBoard {
                 ends &= ends - 1;
 
                 self.moves[end.index()] = moves as u8;
-                self.previous[end.index()] = from;
-                let path = route & MOVES | order << (TAIL_SHIFT - 2 * moves);
+                self.parent[end.index()] = from;
+                let path = route & MOVES_MASK | order << (TAIL_SHIFT - 2 * moves);
                 let tail = Candidate::from(tail.unwrap_or(end).0);
                 let is_nearer = game.distance(end, state.food()) < here;
-                select_unpredictable(is_nearer, &mut self.best, &mut self.later)
-                    .push(tail << TAIL_SHIFT | path | Candidate::from(end.0));
+                let list = select_unpredictable(is_nearer, &mut self.best, &mut self.later);
+                list.push(tail << TAIL_SHIFT | path | Candidate::from(end.0));
                 order += 1;
             }
 
             if self.best.count == 0 {
-                (0..std::mem::take(&mut self.later.count))
-                    .for_each(|index| self.best.push(self.later.routes[index % CELLS]));
+                for index in 0..self.later.count {
+                    self.best.push(self.later.routes[index % SQUARES]);
+                }
+                self.later.count = 0;
             }
-            route = self.best.take_least();
+            route = self.best.pop_least();
         }
     }
 }
 
-struct Candidates {
-    routes: [Candidate; CELLS],
+/// An unordered list of candidates. Indices are taken modulo its size, to avoid bounds checks.
+struct OpenList {
+    routes: [Candidate; SQUARES],
     count: usize,
 }
 
-impl Candidates {
-    const NONE: Self = Self { routes: [0; _], count: 0 };
+impl OpenList {
+    const EMPTY: Self = Self { routes: [0; _], count: 0 };
 
     #[inline]
     fn push(&mut self, route: Candidate) {
-        self.routes[self.count % CELLS] = route;
+        self.routes[self.count % SQUARES] = route;
         self.count += 1;
     }
 
     #[inline]
-    fn take_least(&mut self) -> Candidate {
+    fn pop_least(&mut self) -> Candidate {
         self.count -= 1;
-        let mut least = self.routes[self.count % CELLS];
+        let mut least = self.routes[self.count % SQUARES];
         for route in &mut self.routes[..self.count] {
-            (least, *route) = (least.min(*route), least.max(*route));
+            let other = *route;
+            *route = least.max(other);
+            least = least.min(other);
         }
         least
     }

@@ -1,20 +1,20 @@
-//! The published program's A* search for the food, with its exact order of ties.
+//! The published program's A* search for the food, with its exact tie-breaking.
 //!
-//! That program ranks routes of equal promise by the list of the snake's cells, tail first, after
-//! sliding along each. No list is built here. Two of them differ in the tail's cell, or else their
-//! routes are equally long and differ first where they part.
+//! That program breaks ties between equal estimates by comparing lists: the snake's squares, tail
+//! first, after it has slid along each route. No list is built here. Two such lists differ in the
+//! tail's square, or else their routes are equally long and they first differ where those part.
 
-mod small;
+mod bitboard;
 
-use small::SmallBoard;
+use bitboard::BitboardSearch;
 
-use super::flood::Flood;
+use super::flood::FloodFill;
 use crate::snake::square_set::SquareSet;
 use crate::snake::{Snake, Square, State};
 
 const UNREACHED: u16 = u16::MAX;
 
-/// A route, known by its last cell.
+/// A route, known by its last square.
 #[derive(Clone, Copy)]
 struct Candidate {
     /// Where the tail is after sliding along it.
@@ -23,42 +23,42 @@ struct Candidate {
     moves: u16,
 }
 
-pub(super) struct RouteFinder {
-    /// By cell: the fewest moves found to it, and the cell before it on that route.
+pub(super) struct AStar {
+    /// By square: the fewest moves found to it, and the square before it on that route.
     moves: Vec<u16>,
-    previous: Vec<Square>,
+    parent: Vec<Square>,
     /// A move changes the estimate of a route's whole length by 0 or 2, so two lists hold all the
     /// candidates: those with the lowest estimate, and the rest.
     best: Vec<Candidate>,
     later: Vec<Candidate>,
     route: Vec<Square>,
     is_direct: bool,
-    usable: SquareSet,
-    flood: Flood,
-    small: SmallBoard,
+    untried: SquareSet,
+    flood: FloodFill,
+    bitboard: BitboardSearch,
 }
 
-impl RouteFinder {
+impl AStar {
     pub fn new(game: &Snake) -> Self {
         Self {
             moves: vec![UNREACHED; game.slots()],
-            previous: vec![Square::default(); game.slots()],
+            parent: vec![Square::default(); game.slots()],
             best: Vec::with_capacity(game.area()),
             later: Vec::with_capacity(game.area()),
             route: Vec::with_capacity(game.area()),
             is_direct: false,
-            usable: game.floor.clone(),
-            flood: Flood::new(game),
-            small: SmallBoard::new(),
+            untried: game.floor.clone(),
+            flood: FloodFill::new(game),
+            bitboard: BitboardSearch::new(),
         }
     }
 
-    /// A shortest route over open cells, from the first move to the food.
+    /// A shortest route over open squares, from the first move to the food.
     #[inline]
     pub fn find(&mut self, game: &Snake, state: &State) -> Option<&[Square]> {
-        let is_found = match self.small.find(game, state, &mut self.route) {
+        let is_found = match self.bitboard.find(game, state, &mut self.route) {
             Some(is_found) => is_found,
-            None => self.find_direct(game, state).or_else(|| self.search(game, state)).is_some(),
+            None => self.find_direct(game, state) || self.search(game, state),
         };
 
         self.is_direct = is_found && is_direct(game, state, self.route.len());
@@ -66,9 +66,8 @@ impl RouteFinder {
     }
 
     /// Whether the snake, one move further along the route found last, would find the rest of it
-    /// again. That is so for a direct route, unless the tail has opened a cell
-    /// between head and food.
-    pub fn would_keep(&self, game: &Snake, state: &State) -> bool {
+    /// again. That is so for a direct route, unless the tail has opened a square between head and food.
+    pub fn route_still_holds(&self, game: &Snake, state: &State) -> bool {
         let head = state.head();
         let tail = state.tail();
         let food = state.food();
@@ -80,15 +79,15 @@ impl RouteFinder {
     /// search takes equally long parts of such routes in lexicographic order, so it ends with the
     /// least one. That is the first that backtracking finds.
     #[inline(never)]
-    fn find_direct(&mut self, game: &Snake, state: &State) -> Option<()> {
+    fn find_direct(&mut self, game: &Snake, state: &State) -> bool {
         let head = state.head();
         let food = state.food();
         if game.distance(head, food) > state.length() + 1 {
-            return None;
+            return false;
         }
 
         let (food_x, food_y) = game.coordinates(food);
-        self.usable.copy_from(state.open());
+        self.untried.copy_from(state.open());
         self.route.clear();
 
         let mut end = head;
@@ -97,20 +96,26 @@ impl RouteFinder {
             let [right, left, down, up] = game.around(end);
             let moves =
                 [(left, food_x < x), (up, food_y < y), (down, food_y > y), (right, food_x > x)];
-            match moves.into_iter().find(|&(to, is_nearer)| is_nearer && self.usable.contains(to)) {
-                Some((to, _)) => self.route.push(to),
-                None => self.usable.remove(self.route.pop()?),
+            let step =
+                moves.into_iter().find(|&(to, is_nearer)| is_nearer && self.untried.contains(to));
+            if let Some((to, _)) = step {
+                self.route.push(to);
+            } else if let Some(dead_end) = self.route.pop() {
+                self.untried.remove(dead_end);
+            } else {
+                return false;
             }
             end = self.route.last().copied().unwrap_or(head);
         }
 
-        Some(())
+        true
     }
 
+    /// The general A* search. Returns whether it has found a route.
     #[inline(never)]
-    fn search(&mut self, game: &Snake, state: &State) -> Option<()> {
+    fn search(&mut self, game: &Snake, state: &State) -> bool {
         if !self.flood.reaches_food(game, state) {
-            return None;
+            return false;
         }
 
         let food = state.food();
@@ -122,27 +127,28 @@ impl RouteFinder {
         let mut end = state.head();
         // Once a route is next to the food, no other can replace it.
         while !game.are_adjacent(end, food) {
-            self.extend(game, state, end);
-            end = self.take_best()?;
+            self.expand(game, state, end);
+            let Some(best) = self.pop_best() else { return false };
+            end = best;
         }
 
         self.route.clear();
         self.route.push(food);
         while end != state.head() {
             self.route.push(end);
-            end = self.previous[end.index()];
+            end = self.parent[end.index()];
         }
 
         self.route.reverse();
-        Some(())
+        true
     }
 
-    fn extend(&mut self, game: &Snake, state: &State, from: Square) {
+    fn expand(&mut self, game: &Snake, state: &State, from: Square) {
         let moves = self.moves[from.index()] + 1;
         let tail = match state.length() {
             length if usize::from(moves) < length => Some(state.tail_after(moves.into())),
             1 => None,
-            length => Some((2..length).fold(from, |cell, _| self.previous[cell.index()])),
+            length => Some((2..length).fold(from, |square, _| self.parent[square.index()])),
         };
 
         let (x, y) = game.coordinates(from);
@@ -151,41 +157,42 @@ impl RouteFinder {
         for (end, is_nearer) in game.around(from).into_iter().zip(nears_food) {
             if state.is_open(end) && moves < self.moves[end.index()] {
                 self.moves[end.index()] = moves;
-                self.previous[end.index()] = from;
+                self.parent[end.index()] = from;
                 let list = if is_nearer { &mut self.best } else { &mut self.later };
                 list.push(Candidate { tail: tail.unwrap_or(end), end, moves });
             }
         }
     }
 
-    fn take_best(&mut self) -> Option<Square> {
+    fn pop_best(&mut self) -> Option<Square> {
         if self.best.is_empty() {
             let is_current = |route: &Candidate| route.moves == self.moves[route.end.index()];
             self.best.extend(self.later.drain(..).filter(is_current));
         }
 
         let first = (0..self.best.len()).reduce(|first, other| {
-            if self.goes_before(self.best[other], self.best[first]) { other } else { first }
+            if self.precedes(self.best[other], self.best[first]) { other } else { first }
         })?;
         Some(self.best.swap_remove(first).end)
     }
 
-    fn goes_before(&self, a: Candidate, b: Candidate) -> bool {
+    fn precedes(&self, a: Candidate, b: Candidate) -> bool {
         if a.tail != b.tail {
             return a.tail < b.tail;
         }
 
         let mut a = a.end;
         let mut b = b.end;
-        while self.previous[a.index()] != self.previous[b.index()] {
-            a = self.previous[a.index()];
-            b = self.previous[b.index()];
+        while self.parent[a.index()] != self.parent[b.index()] {
+            a = self.parent[a.index()];
+            b = self.parent[b.index()];
         }
         a < b
     }
 }
 
-/// Whether every move of a route so long nears the food, and the snake would cover all of it.
+/// Whether a route of this many moves is *direct*: every move nears the food, and the snake would
+/// cover all of it.
 #[inline]
 fn is_direct(game: &Snake, state: &State, moves: usize) -> bool {
     moves == game.distance(state.head(), state.food()) && moves <= state.length() + 1

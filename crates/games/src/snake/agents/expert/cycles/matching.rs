@@ -1,0 +1,255 @@
+//! Repairs a cycle cover as the snake moves, by augmenting paths.
+//!
+//! A cycle cover is a perfect bipartite matching of each square to its successor. Forcing a new edge
+//! into it leaves one square without a successor, the *source*, and one without a predecessor, the
+//! *sink*. An augmenting path from the source to the sink makes the matching perfect again.
+
+use std::mem::{replace, swap};
+
+use super::cover::{Cover, CoverPool, Slot};
+use crate::snake::agents::expert::{NEVER, NO_SQUARE, Time};
+use crate::snake::{Snake, Square, State};
+
+/// How many squares are tried as the new uncovered square.
+const MAX_UNCOVERED_TRIED: usize = 16;
+
+/// A node of the search for an augmenting path: a square that needs a new successor, because the
+/// node at index `parent` of the queue takes its old one.
+#[derive(Clone, Copy, Default)]
+struct PathNode {
+    square: Square,
+    old_successor: Square,
+    parent: u16,
+}
+
+pub(super) struct Matcher {
+    /// The most squares that a search for one augmenting path may expand.
+    pub max_expansions: usize,
+    queue: Vec<PathNode>,
+    /// The length of the queue after a search that failed.
+    queued: usize,
+    /// The candidates for the uncovered square, kept aside while further searches test them.
+    uncovered_queue: Vec<PathNode>,
+    /// By square, the last search that visited it.
+    visited_in: Vec<u64>,
+    search_id: u64,
+}
+
+impl Matcher {
+    pub fn new(game: &Snake) -> Self {
+        Self {
+            max_expansions: 0,
+            queue: vec![PathNode::default(); game.slots()],
+            queued: 0,
+            uncovered_queue: vec![PathNode::default(); game.slots()],
+            visited_in: vec![0; game.slots()],
+            search_id: 0,
+        }
+    }
+
+    /// Forces the body's edges into a cover, from the head backwards, until one does not fit. Returns
+    /// the least horizon at which all fixed edges are in place, which is 1 if the whole body fits.
+    pub fn fit_body(
+        &mut self,
+        game: &Snake,
+        pool: &mut CoverPool,
+        cover: &mut Cover,
+        state: &State,
+    ) -> Time {
+        cover.advance(NEVER);
+
+        // A snake of one square has no edge that would put it on a cycle.
+        let head = state.head();
+        if head == cover.uncovered {
+            for to in game.neighbours(head) {
+                if self.try_add_edge(game, pool, cover, [head, to]) {
+                    break;
+                }
+            }
+        }
+
+        let mut horizon = 1;
+        let edges = state.body().skip(1).zip(state.body());
+        for ((from, to), opens_at) in edges.zip((2..=state.length() as Time).rev()) {
+            cover[to].opens_at = opens_at;
+            if cover[to].predecessor != from && !self.try_add_edge(game, pool, cover, [from, to]) {
+                horizon = opens_at;
+                break;
+            }
+        }
+
+        for (square, opens_at) in state.body().rev().zip(1..) {
+            cover[square].opens_at = opens_at;
+        }
+        horizon
+    }
+
+    /// Adds an edge while the whole body stays in place. If that fails, the cover is unchanged.
+    pub fn try_add_edge(
+        &mut self,
+        game: &Snake,
+        pool: &mut CoverPool,
+        cover: &mut Cover,
+        [from, to]: [Square; 2],
+    ) -> bool {
+        self.max_expansions = game.area();
+        let mut trial = pool.copy_of(cover);
+        let fits = self.move_head(game, &mut trial, [from, to], NEVER, 1);
+        if fits {
+            trial[to].opens_at = cover[to].opens_at;
+            swap(cover, &mut trial);
+        }
+
+        pool.recycle(trial);
+        fits
+    }
+
+    /// Moves the head to a square that will open at `opens_at`. If the cover cannot be repaired, this
+    /// returns false and leaves it invalid.
+    #[inline]
+    pub fn move_head(
+        &mut self,
+        game: &Snake,
+        cover: &mut Cover,
+        [head, to]: [Square; 2],
+        opens_at: Time,
+        horizon: Time,
+    ) -> bool {
+        cover[to].opens_at = opens_at;
+        opens_at <= horizon
+            || cover[to].predecessor == head
+            || self.add_edge(game, cover, head, to, horizon)
+    }
+
+    /// Adds an edge into a square that opens after the horizon, and repairs the matching.
+    fn add_edge(
+        &mut self,
+        game: &Snake,
+        cover: &mut Cover,
+        from: Square,
+        to: Square,
+        horizon: Time,
+    ) -> bool {
+        let sink = cover.successor(game, from);
+        let source = replace(&mut cover[to].predecessor, from);
+        cover[sink].predecessor = NO_SQUARE;
+
+        let uncovered = cover.uncovered;
+        if from != uncovered && to != uncovered && self.augment(game, cover, source, sink, horizon)
+        {
+            return true;
+        }
+        if uncovered == NO_SQUARE {
+            return false;
+        }
+
+        // The uncovered square can replace the source or the sink, whichever has its parity.
+        if game.distance(from, uncovered).is_multiple_of(2) {
+            (from == uncovered || self.augment(game, cover, uncovered, sink, horizon))
+                && self.choose_uncovered(game, cover, source, uncovered, horizon)
+        } else {
+            (to == uncovered || self.augment(game, cover, source, uncovered, horizon))
+                && self.choose_uncovered(game, cover, uncovered, sink, horizon)
+        }
+    }
+
+    /// Flips alternating paths from the source and to the sink until both end on one square, which
+    /// becomes the uncovered one.
+    fn choose_uncovered(
+        &mut self,
+        game: &Snake,
+        cover: &mut Cover,
+        source: Square,
+        sink: Square,
+        horizon: Time,
+    ) -> bool {
+        self.find_path(game, cover, source, NO_SQUARE, horizon);
+        swap(&mut self.queue, &mut self.uncovered_queue);
+
+        for index in 0..self.queued.min(MAX_UNCOVERED_TRIED) {
+            let uncovered = self.uncovered_queue[index].square;
+            if cover[uncovered].opens_at > horizon {
+                continue;
+            }
+            let predecessor = replace(&mut cover[uncovered].predecessor, NO_SQUARE);
+            if uncovered == sink || self.augment(game, cover, predecessor, sink, horizon) {
+                flip_path(&self.uncovered_queue, index, cover);
+                cover.uncovered = uncovered;
+                return true;
+            }
+            cover[uncovered].predecessor = predecessor;
+        }
+
+        false
+    }
+
+    /// Gives `source` a successor and `sink` a predecessor, or else changes nothing.
+    #[inline]
+    fn augment(
+        &mut self,
+        game: &Snake,
+        cover: &mut Cover,
+        source: Square,
+        sink: Square,
+        horizon: Time,
+    ) -> bool {
+        if game.are_adjacent(source, sink) {
+            cover[sink].predecessor = source;
+            return true;
+        }
+
+        let Some(index) = self.find_path(game, cover, source, sink, horizon) else {
+            return false;
+        };
+        cover[sink].predecessor = self.queue[index].square;
+        flip_path(&self.queue, index, cover);
+        true
+    }
+
+    /// A breadth-first search along alternating paths. Returns the index of a node next to `goal`.
+    fn find_path(
+        &mut self,
+        game: &Snake,
+        cover: &Cover,
+        start: Square,
+        goal: Square,
+        horizon: Time,
+    ) -> Option<usize> {
+        self.search_id += 1;
+        let queue = &mut self.queue[..];
+        let visited_in = &mut self.visited_in[..];
+        let slots = &*cover.slots;
+        queue[0].square = start;
+
+        let mut expanded = 0;
+        let mut queued = 1;
+        while expanded < queued.min(self.max_expansions) {
+            let square = queue[expanded].square;
+            if game.are_adjacent(square, goal) & (goal != NO_SQUARE) {
+                return Some(expanded);
+            }
+            // Whether a neighbour is new is hard to predict, so this does not branch on it.
+            for old_successor in game.around(square) {
+                let Slot { opens_at, predecessor } = slots[old_successor.index()];
+                let is_new = replace(&mut visited_in[old_successor.index()], self.search_id)
+                    != self.search_id;
+                queue[queued] =
+                    PathNode { square: predecessor, old_successor, parent: expanded as u16 };
+                queued += usize::from(is_new & (opens_at <= horizon) & (predecessor != NO_SQUARE));
+            }
+            expanded += 1;
+        }
+
+        self.queued = queued;
+        None
+    }
+}
+
+/// Swaps the matched and unmatched edges on the path from the root of a search to `index`.
+fn flip_path(queue: &[PathNode], mut index: usize, cover: &mut Cover) {
+    while index > 0 {
+        let node = queue[index];
+        index = node.parent.into();
+        cover[node.old_successor].predecessor = queue[index].square;
+    }
+}
