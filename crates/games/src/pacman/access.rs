@@ -85,8 +85,9 @@ impl Pacman {
         state: &State,
         ghost: usize,
     ) -> impl Iterator<Item = (Direction, f64)> + use<> {
-        let forecast = self.ghost_agent.forecast(&self.maze, state.ghosts[ghost], state.pacman());
-        self.ghost_moves(state, ghost).map(move |way| (way, forecast.chance(way).into()))
+        let distribution =
+            self.ghost_agent.distribution(&self.maze, state.ghosts[ghost], state.pacman());
+        self.ghost_moves(state, ghost).map(move |way| (way, distribution.probability(way).into()))
     }
 
     /// Moves Pac-Man alone. A round is this and then each ghost's move in order, until the game is

@@ -133,11 +133,11 @@ impl Encoding for Pacman {
                 }
                 let ghost = state.ghosts[index];
                 let pacman = state.status.pacman;
-                let forecast = self.ghost_agent.forecast(&self.maze, ghost, pacman);
-                for way in forecast.legal {
+                let distribution = self.ghost_agent.distribution(&self.maze, ghost, pacman);
+                for way in distribution.legal {
                     let mut next = state.clone();
                     next.move_ghost(&self.maze, index, way, &mut ());
-                    chances.push((chance * forecast.exact_chance(way), next));
+                    chances.push((chance * distribution.exact_probability(way), next));
                 }
             }
             if chances.len() > MAX_CHANCES {

@@ -61,6 +61,13 @@ impl Ghost {
         self.at.halves_to(cell) <= 1
     }
 
+    /// The whole ghost as one number, for keys and hashes.
+    #[inline(always)]
+    pub(crate) fn code(self) -> u32 {
+        let [x, y] = self.at.halves();
+        u32::from_le_bytes([x, y, self.heading as u8, self.timer])
+    }
+
     /// Where a move takes it, before any snap to a cell.
     #[inline]
     pub(crate) fn landing(self, way: Direction) -> Point {
@@ -87,12 +94,12 @@ pub(crate) enum Change {
     Ghost(u8, Ghost),
 }
 
-/// Hears of every [`Change`], so that a search can take moves back. `()` forgets them.
-pub(crate) trait Journal {
+/// Records every [`Change`], so that a search can undo moves. `()` records nothing.
+pub(crate) trait UndoLog {
     fn record(&mut self, change: Change);
 }
 
-impl Journal for () {
+impl UndoLog for () {
     #[inline]
     fn record(&mut self, _: Change) {}
 }
@@ -114,6 +121,18 @@ impl State {
         self.status.ending.is_some()
     }
 
+    /// Whether a square holds food or a capsule.
+    #[inline]
+    pub(crate) fn has_edible(&self, square: Point) -> bool {
+        self.food.contains(square) || self.capsules.contains(square)
+    }
+
+    /// For how many more moves any ghost is scared.
+    #[inline]
+    pub(crate) fn scared_time(&self) -> u8 {
+        self.ghosts.iter().map(|ghost| ghost.timer).max().unwrap_or(0)
+    }
+
     #[inline]
     pub(crate) fn pacman_moves(&self, maze: &Maze) -> Directions {
         maze.exits(self.status.pacman).with(Direction::Stop)
@@ -121,7 +140,7 @@ impl State {
 
     /// Makes a legal move of Pac-Man's.
     #[inline(always)]
-    pub(crate) fn move_pacman(&mut self, maze: &Maze, way: Direction, journal: &mut impl Journal) {
+    pub(crate) fn move_pacman(&mut self, maze: &Maze, way: Direction, log: &mut impl UndoLog) {
         let status = &mut self.status;
         let cell = status.pacman.step(way);
         status.pacman = cell;
@@ -129,7 +148,7 @@ impl State {
         status.score -= 1;
         status.steps += 1;
         if self.food.contains(cell) {
-            journal.record(Change::Food(cell));
+            log.record(Change::Food(cell));
             self.food.toggle(cell);
             status.score += FOOD_POINTS;
             status.food_left -= 1;
@@ -138,16 +157,16 @@ impl State {
                 status.ending = Some(Ending::WIN);
             }
         } else if self.capsules.contains(cell) {
-            journal.record(Change::Capsule(cell));
+            log.record(Change::Capsule(cell));
             self.capsules.toggle(cell);
             for (index, ghost) in self.ghosts.iter_mut().enumerate() {
-                journal.record(Change::Ghost(index as u8, *ghost));
+                log.record(Change::Ghost(index as u8, *ghost));
                 ghost.timer = SCARED_MOVES;
             }
         }
 
         for index in 0..self.ghosts.len() {
-            self.test_collision(maze, index, journal);
+            self.resolve_collision(maze, index, log);
         }
     }
 
@@ -158,24 +177,24 @@ impl State {
         maze: &Maze,
         index: usize,
         way: Direction,
-        journal: &mut impl Journal,
+        log: &mut impl UndoLog,
     ) {
         let ghost = self.ghosts[index];
-        journal.record(Change::Ghost(index as u8, ghost));
+        log.record(Change::Ghost(index as u8, ghost));
         let at = if ghost.timer == 1 { ghost.landing(way).snapped() } else { ghost.landing(way) };
         self.ghosts[index] = Ghost { at, heading: way, timer: ghost.timer.saturating_sub(1) };
-        self.test_collision(maze, index, journal);
+        self.resolve_collision(maze, index, log);
     }
 
     #[inline(always)]
-    fn test_collision(&mut self, maze: &Maze, index: usize, journal: &mut impl Journal) {
+    fn resolve_collision(&mut self, maze: &Maze, index: usize, log: &mut impl UndoLog) {
         let ghost = self.ghosts[index];
         if !ghost.touches(self.status.pacman) {
             return;
         }
 
         if ghost.is_scared() {
-            journal.record(Change::Ghost(index as u8, ghost));
+            log.record(Change::Ghost(index as u8, ghost));
             self.ghosts[index] = Ghost::spawned(maze.ghosts[index]);
             self.status.score += GHOST_POINTS;
         } else if self.status.ending != Some(Ending::WIN) {

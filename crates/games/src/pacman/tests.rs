@@ -88,10 +88,10 @@ fn a_directional_ghost_takes_a_best_move_four_times_in_five() {
         counts[GhostAgent::Directional.choose(&game.maze, ghost, pacman, &mut rng) as usize] += 1.0;
     }
 
-    let forecast = GhostAgent::Directional.forecast(&game.maze, ghost, pacman);
+    let distribution = GhostAgent::Directional.distribution(&game.maze, ghost, pacman);
     for (way, chance) in [(West, 0.45), (North, 0.45), (East, 0.05), (South, 0.05)] {
         assert!((counts[way as usize] / 40_000.0 - chance).abs() < 0.01, "{counts:?}");
-        assert!((forecast.chance(way) - chance).abs() < 1e-6);
+        assert!((distribution.probability(way) - chance).abs() < 1e-6);
     }
 }
 

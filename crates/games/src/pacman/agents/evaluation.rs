@@ -1,5 +1,5 @@
-//! What a position is worth to the course's agents. The `reflex` and `better` formulas are those
-//! of Tianxing Chen's write-up.
+//! The evaluation functions of the course's agents. `reflex` and `better` are those of Tianxing
+//! Chen's write-up.
 
 use arena_agents::formula::{self, Formula};
 use arena_core::model::{Fault, Lookup, Param, Params, Problem, Scene};
@@ -10,7 +10,7 @@ use crate::pacman::rules::{Ghost, State};
 const MAX_WEIGHT: f64 = 1e6;
 
 /// What a formula's `inf` counts as, so that a mean of it and `-inf` is `-inf` and not NaN.
-pub(super) const HIGHEST_VALUE: f64 = 1e300;
+pub(super) const MAX_VALUE: f64 = 1e300;
 
 /// The parameters of the reflex formula, with its defaults.
 pub(super) fn reflex_params() -> [Param; 5] {
@@ -88,10 +88,11 @@ pub(super) fn resolve(params: &mut Params, lookup: &mut Lookup) -> Result<(), Pr
     };
 
     for key in self::params().map(|param| param.name) {
-        let is_given = params.is_given(key) || params.table(key).next().is_some();
         if key == "eval" || used.contains(&key) {
             continue;
         }
+
+        let is_given = params.is_given(key) || params.table(key).next().is_some();
 
         params.mark_unused(key);
         if is_given {
@@ -101,13 +102,17 @@ pub(super) fn resolve(params: &mut Params, lookup: &mut Lookup) -> Result<(), Pr
     Ok(())
 }
 
+/// The evaluation function that `eval` chooses.
 #[derive(Clone)]
 pub(super) enum Evaluation {
     Score,
     Reflex(Reflex),
     Better(Better),
-    /// With the first fault of the search in progress, which goes on as if the leaf were `-inf`.
-    Formula(Formula<Pacman>, Option<Fault>),
+    Formula {
+        formula: Formula<Pacman>,
+        /// The first fault of the search in progress, which goes on as if leaves were `-inf`.
+        fault: Option<Fault>,
+    },
 }
 
 impl Evaluation {
@@ -115,7 +120,7 @@ impl Evaluation {
         Ok(match params.text("eval") {
             "reflex" => Self::Reflex(Reflex::new(params)),
             "better" => Self::Better(Better::new(params)),
-            "formula" => Self::Formula(Formula::new(params)?, None),
+            "formula" => Self::Formula { formula: Formula::new(params)?, fault: None },
             _ => Self::Score,
         })
     }
@@ -127,31 +132,35 @@ impl Evaluation {
             Self::Score => state.status.score.into(),
             Self::Reflex(reflex) => reflex.rate(game, state, &state.ghosts),
             Self::Better(better) => better.rate(game, state),
-            Self::Formula(formula, fault) => {
-                rate_by(formula, &Scene::new(game, root, state, 0), fault)
+            Self::Formula { formula, fault } => {
+                rate_by_formula(formula, &Scene::new(game, root, state, 0), fault)
             }
         }
     }
 
-    /// Whether a position's value can depend on which way he came.
-    pub fn heeds_heading(&self) -> bool {
-        matches!(self, Self::Formula(formula, _) if formula.reads("turned_back"))
+    /// Whether a position's value can depend on Pac-Man's heading.
+    pub fn depends_on_heading(&self) -> bool {
+        matches!(self, Self::Formula { formula, .. } if formula.reads("turned_back"))
     }
 
     /// Ends a search. It fails if a position could not be rated.
     pub fn check(&mut self) -> Result<(), Fault> {
         match self {
-            Self::Formula(_, fault) => fault.take().map_or(Ok(()), Err),
+            Self::Formula { fault, .. } => fault.take().map_or(Ok(()), Err),
             _ => Ok(()),
         }
     }
 }
 
 #[inline(never)]
-fn rate_by(formula: &mut Formula<Pacman>, scene: &Scene<Pacman>, fault: &mut Option<Fault>) -> f64 {
+fn rate_by_formula(
+    formula: &mut Formula<Pacman>,
+    scene: &Scene<Pacman>,
+    fault: &mut Option<Fault>,
+) -> f64 {
     if fault.is_none() {
         match formula.value(scene) {
-            Ok(value) => return value.min(HIGHEST_VALUE),
+            Ok(value) => return value.min(MAX_VALUE),
             Err(first) => *fault = Some(first),
         }
     }
@@ -230,10 +239,10 @@ impl Better {
             }
         }
 
-        let fear = if total > 0.0 { self.ghost_weight / total } else { 0.0 };
+        let repulsion = if total > 0.0 { self.ghost_weight / total } else { 0.0 };
         let food = self.food_weight / ruler.nearest(&state.food).unwrap_or(-1.0);
         let capsule = ruler.nearest(&state.capsules);
-        let lure = capsule.map_or(food, |capsule| food.max(self.capsule_weight / capsule));
-        f64::from(state.status.score) + lure - fear
+        let attraction = capsule.map_or(food, |capsule| food.max(self.capsule_weight / capsule));
+        f64::from(state.status.score) + attraction - repulsion
     }
 }

@@ -3,7 +3,7 @@
 use arena_agents::search::mcts::{self, Uct};
 use arena_core::model::{Agent, AgentType, Context, Fault, Game, Param, Position, Rng};
 
-use super::evaluation::{self, Evaluation, HIGHEST_VALUE};
+use super::evaluation::{self, Evaluation, MAX_VALUE};
 use crate::pacman::Pacman;
 use crate::pacman::maze::grid::Direction;
 use crate::pacman::rules::{DEATH_COST, State, WIN_POINTS};
@@ -11,8 +11,9 @@ use crate::pacman::rules::{DEATH_COST, State, WIN_POINTS};
 pub(super) fn agent_type() -> AgentType<Pacman> {
     let help = "Monte Carlo tree search (UCT) with short random walks";
     AgentType::prepared("mcts", help, |_, params, _| {
-        let (params, evaluation) = (params.clone(), Evaluation::new(params)?);
-        Ok(move |_: &Pacman| Walker {
+        let evaluation = Evaluation::new(params)?;
+        let params = params.clone();
+        Ok(move |_: &Pacman| MctsAgent {
             search: Uct::new(&params),
             depth: params.int("depth"),
             evaluation: evaluation.clone(),
@@ -31,13 +32,13 @@ pub(super) fn agent_type() -> AgentType<Pacman> {
     .counters(mcts::COUNTERS)
 }
 
-struct Walker {
+struct MctsAgent {
     search: Uct<Pacman>,
     depth: i64,
     evaluation: Evaluation,
 }
 
-impl Agent<Pacman> for Walker {
+impl Agent<Pacman> for MctsAgent {
     fn choose(
         &mut self,
         game: &Pacman,
@@ -45,11 +46,11 @@ impl Agent<Pacman> for Walker {
         context: &mut Context,
     ) -> Result<Direction, Fault> {
         let chosen = self.search.search(game, root, context, |game, state, rng| {
-            walk(game, state, self.depth, rng);
+            rollout(game, state, self.depth, rng);
             // A mean cannot hold an infinity, so that counts as one more death or win.
             match self.evaluation.rate(game, root, state) {
                 f64::NEG_INFINITY => f64::from(state.status.score - DEATH_COST),
-                HIGHEST_VALUE => f64::from(state.status.score + WIN_POINTS),
+                MAX_VALUE => f64::from(state.status.score + WIN_POINTS),
                 value => value,
             }
         });
@@ -61,13 +62,14 @@ impl Agent<Pacman> for Walker {
     }
 }
 
-/// Pac-Man wanders as a ghost does, never stopping or turning back, and so covers ground.
-fn walk(game: &Pacman, state: &mut State, rounds: i64, rng: &mut Rng) {
+/// A random walk in which Pac-Man, like a ghost, neither stops nor turns back, so that he gets far.
+fn rollout(game: &Pacman, state: &mut State, rounds: i64, rng: &mut Rng) {
     for _ in 0..rounds {
         if state.is_over() {
             break;
         }
         let onward = state.pacman_moves(&game.maze).avoiding(Direction::Stop);
-        game.play(state, onward.avoiding(state.status.heading.reverse()).pick(rng), rng);
+        let direction = onward.avoiding(state.status.heading.reverse()).pick(rng);
+        game.play(state, direction, rng);
     }
 }

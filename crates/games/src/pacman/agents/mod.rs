@@ -12,7 +12,7 @@ mod solver;
 use arena_agents::search::Algorithm;
 use arena_core::model::AgentType;
 
-use super::Pacman;
+use super::{Direction, Pacman};
 
 pub(super) fn all() -> Vec<AgentType<Pacman>> {
     vec![
@@ -26,4 +26,19 @@ pub(super) fn all() -> Vec<AgentType<Pacman>> {
         arena_agents::formula::agent_type(),
         arena_agents::learn::agent_type(),
     ]
+}
+
+/// A move of Pac-Man's and its value.
+#[derive(Clone, Copy)]
+struct RatedMove {
+    direction: Direction,
+    value: f32,
+}
+
+impl RatedMove {
+    /// This move, unless `other` is strictly better.
+    #[inline]
+    fn or_better(self, other: Self) -> Self {
+        if other.value > self.value { other } else { self }
+    }
 }

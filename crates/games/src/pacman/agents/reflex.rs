@@ -34,16 +34,13 @@ impl Agent<Pacman> for ReflexAgent {
         context: &mut Context,
     ) -> Result<Direction, Fault> {
         self.sandbox.load(state);
-        let start = self.sandbox.mark();
+        let start = self.sandbox.checkpoint();
         let mut best = Best::new(self.ties);
-        for way in state.pacman_moves(&game.maze) {
-            self.sandbox.move_pacman(&game.maze, way);
+        for direction in state.pacman_moves(&game.maze) {
+            self.sandbox.move_pacman(&game.maze, direction);
             // The write-up measures to where ghosts stood before the move, even one that it eats.
-            best.offer(
-                way,
-                self.formula.rate(game, &self.sandbox.state, &state.ghosts),
-                context.rng(),
-            );
+            let value = self.formula.rate(game, &self.sandbox.state, &state.ghosts);
+            best.offer(direction, value, context.rng());
             self.sandbox.rewind(&start);
         }
 

@@ -1,15 +1,15 @@
-//! A copy of the game in which an agent tries moves and takes them back.
+//! A copy of the game in which a search makes and undoes moves.
 
 use arena_core::model::maths::scramble;
 
 use crate::pacman::maze::Maze;
 use crate::pacman::maze::grid::Direction;
-use crate::pacman::rules::{Change, Journal, State, Status};
+use crate::pacman::rules::{Change, State, Status, UndoLog};
 
 #[derive(Default)]
 pub(super) struct Sandbox {
     pub state: State,
-    journal: Changes,
+    log: Changes,
 }
 
 #[derive(Default)]
@@ -29,7 +29,7 @@ impl Changes {
     }
 }
 
-impl Journal for Changes {
+impl UndoLog for Changes {
     #[inline(always)]
     fn record(&mut self, change: Change) {
         self.list.push(change);
@@ -37,9 +37,9 @@ impl Journal for Changes {
     }
 }
 
-/// A moment to return to.
+/// A position that the sandbox can be rewound to.
 #[derive(Clone, Copy)]
-pub(super) struct Mark {
+pub(super) struct Checkpoint {
     pub status: Status,
     changes: u32,
 }
@@ -47,48 +47,48 @@ pub(super) struct Mark {
 impl Sandbox {
     pub fn load(&mut self, state: &State) {
         self.state.clone_from(state);
-        self.journal.list.clear();
-        self.journal.eaten = 0;
+        self.log.list.clear();
+        self.log.eaten = 0;
     }
 
     #[inline(always)]
-    pub fn mark(&self) -> Mark {
-        Mark { status: self.state.status, changes: self.journal.list.len() as u32 }
+    pub fn checkpoint(&self) -> Checkpoint {
+        Checkpoint { status: self.state.status, changes: self.log.list.len() as u32 }
     }
 
     #[inline(always)]
-    pub fn move_pacman(&mut self, maze: &Maze, way: Direction) {
-        self.state.move_pacman(maze, way, &mut self.journal);
+    pub fn move_pacman(&mut self, maze: &Maze, direction: Direction) {
+        self.state.move_pacman(maze, direction, &mut self.log);
     }
 
     #[inline(always)]
-    pub fn move_ghost(&mut self, maze: &Maze, index: usize, way: Direction) {
-        self.state.move_ghost(maze, index, way, &mut self.journal);
+    pub fn move_ghost(&mut self, maze: &Maze, index: usize, direction: Direction) {
+        self.state.move_ghost(maze, index, direction, &mut self.log);
     }
 
-    /// A hash that tells apart the positions reached from the loaded one, but for his heading and
-    /// the steps. `more` is hashed with it.
+    /// A hash that tells apart the positions reached from the loaded one, apart from Pac-Man's
+    /// heading and the steps. `extra` is hashed with it.
     #[inline(always)]
-    pub fn hash(&self, more: [u8; 2]) -> u64 {
+    pub fn hash(&self, extra: [u8; 2]) -> u64 {
         let status = &self.state.status;
-        let [x, y] = self.state.status.pacman.halves();
-        let own = u64::from(u32::from_le_bytes([x, y, more[0], more[1]]));
-        let own = scramble(own | u64::from(status.score.cast_unsigned()) << 32);
-        self.state.ghosts.iter().fold(own ^ self.journal.eaten, |hash, ghost| {
-            let [x, y] = ghost.at.halves();
-            scramble(hash) ^ u64::from(u32::from_le_bytes([x, y, ghost.heading as u8, ghost.timer]))
-        })
+        let [x, y] = status.pacman.halves();
+        let hash = u64::from(u32::from_le_bytes([x, y, extra[0], extra[1]]));
+        let hash = scramble(hash | u64::from(status.score.cast_unsigned()) << 32);
+        self.state
+            .ghosts
+            .iter()
+            .fold(hash ^ self.log.eaten, |hash, ghost| scramble(hash) ^ u64::from(ghost.code()))
     }
 
-    /// Takes back every move since `mark`.
+    /// Takes back every move since `checkpoint`.
     #[inline(always)]
-    pub fn rewind(&mut self, mark: &Mark) {
-        self.state.status = mark.status;
-        while self.journal.list.len() > mark.changes as usize
-            && let Some(change) = self.journal.list.pop()
+    pub fn rewind(&mut self, checkpoint: &Checkpoint) {
+        self.state.status = checkpoint.status;
+        while self.log.list.len() > checkpoint.changes as usize
+            && let Some(change) = self.log.list.pop()
         {
             self.state.revert(change);
-            self.journal.toggle(change);
+            self.log.toggle(change);
         }
     }
 }

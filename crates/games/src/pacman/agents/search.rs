@@ -4,7 +4,7 @@ use arena_agents::search::{Algorithm, Memo, Ties, Tree, Turn};
 use arena_core::model::{Agent, AgentType, Context, Fault, Param, Params, Position, number_json};
 
 use super::evaluation::{self, Evaluation};
-use super::sandbox::{Mark, Sandbox};
+use super::sandbox::{Checkpoint, Sandbox};
 use crate::pacman::Pacman;
 use crate::pacman::maze::grid::{Direction, Directions};
 use crate::pacman::rules::State;
@@ -24,9 +24,13 @@ pub(super) fn agent_type(algorithm: Algorithm) -> AgentType<Pacman> {
     };
 
     let presets = "Defaults: `write-up` has random ties, no stop at the root and the double move";
+    let skip_help =
+        "Whether it leaves out ghosts too far to matter; false gives the textbook's nodes";
+    let skip_far_ghosts = Param::flag("skip_far_ghosts", skip_help).default(true);
     AgentType::prepared(name, help, move |_, params, _| {
-        let (params, evaluation) = (params.clone(), Evaluation::new(params)?);
-        Ok(move |_: &Pacman| Searcher::new(algorithm, &params, evaluation.clone()))
+        let evaluation = Evaluation::new(params)?;
+        let params = params.clone();
+        Ok(move |_: &Pacman| SearchAgent::new(algorithm, &params, evaluation.clone()))
     })
     .params([
         Param::int("depth", 1..=32, "Rounds to look ahead: Pac-Man's move and every ghost's")
@@ -37,11 +41,7 @@ pub(super) fn agent_type(algorithm: Algorithm) -> AgentType<Pacman> {
         Param::flag("double_move", "Whether the tree begins with an extra move of his")
             .default(false),
     ])
-    .params((algorithm == Algorithm::AlphaBeta).then(|| {
-        let help =
-            "Whether it leaves out ghosts too far to matter; false gives the textbook's nodes";
-        Param::flag("skip_far_ghosts", help).default(true)
-    }))
+    .params((algorithm == Algorithm::AlphaBeta).then_some(skip_far_ghosts))
     .params(evaluation::params())
     .resolve(|_, params, lookup| {
         if params.text("preset") == "write-up" {
@@ -54,51 +54,51 @@ pub(super) fn agent_type(algorithm: Algorithm) -> AgentType<Pacman> {
     .counters(&["nodes"])
 }
 
-struct Searcher {
+struct SearchAgent {
     algorithm: Algorithm,
     ties: Ties,
-    shape: Shape,
+    options: TreeOptions,
     evaluation: Evaluation,
     sandbox: Sandbox,
     memo: Memo,
     value: f64,
 }
 
-/// What the parameters make of the tree.
+/// The parameters that shape the tree.
 #[derive(Clone, Copy)]
-struct Shape {
+struct TreeOptions {
     depth: u8,
     root_stop: bool,
     double_move: bool,
     /// Whether a ghost that cannot meet Pac-Man before the leaves is left where it stands. It
     /// cannot change the score, so no value changes if the score is all that counts.
     skips_far_ghosts: bool,
-    heeds_heading: bool,
+    depends_on_heading: bool,
 }
 
-impl Searcher {
+impl SearchAgent {
     fn new(algorithm: Algorithm, params: &Params, evaluation: Evaluation) -> Self {
-        let shape = Shape {
+        let options = TreeOptions {
             depth: params.int("depth") as u8,
             root_stop: params.flag("root_stop"),
             double_move: params.flag("double_move"),
             skips_far_ghosts: algorithm == Algorithm::AlphaBeta
                 && params.flag("skip_far_ghosts")
                 && matches!(evaluation, Evaluation::Score),
-            heeds_heading: evaluation.heeds_heading(),
+            depends_on_heading: evaluation.depends_on_heading(),
         };
         let memo = match algorithm {
-            Algorithm::Expectimax => Memo::new(MAX_MEMO_BITS.min(2 * u32::from(shape.depth) + 4)),
+            Algorithm::Expectimax => Memo::new(MAX_MEMO_BITS.min(2 * u32::from(options.depth) + 4)),
             _ => Memo::default(),
         };
 
         let ties = Ties::of(params);
         let sandbox = Sandbox::default();
-        Self { algorithm, ties, shape, evaluation, sandbox, memo, value: 0.0 }
+        Self { algorithm, ties, options, evaluation, sandbox, memo, value: 0.0 }
     }
 }
 
-impl Agent<Pacman> for Searcher {
+impl Agent<Pacman> for SearchAgent {
     fn choose(
         &mut self,
         game: &Pacman,
@@ -106,11 +106,11 @@ impl Agent<Pacman> for Searcher {
         context: &mut Context,
     ) -> Result<Direction, Fault> {
         self.sandbox.load(state);
-        let mover = if self.shape.double_move { Mover::PacmanAlone } else { Mover::Pacman };
-        let root = Node { mover, rounds: self.shape.depth, parent: self.sandbox.mark() };
+        let mover = if self.options.double_move { Mover::PacmanAlone } else { Mover::Pacman };
+        let root = Node { mover, rounds: self.options.depth, parent: self.sandbox.checkpoint() };
         let evaluation = &mut self.evaluation;
         let sandbox = &mut self.sandbox;
-        let mut tree = Rounds { game, shape: self.shape, root: state, evaluation, sandbox };
+        let mut tree = GameTree { game, options: self.options, root: state, evaluation, sandbox };
         let decision =
             self.algorithm.search_with(&mut self.memo, &mut tree, &root, self.ties, context)?;
         self.evaluation.check()?;
@@ -139,20 +139,20 @@ struct Node {
     mover: Mover,
     /// How many rounds are yet to begin.
     rounds: u8,
-    parent: Mark,
+    parent: Checkpoint,
 }
 
 /// The tree of whole rounds. The sandbox holds the position at the current node.
-struct Rounds<'a> {
+struct GameTree<'a> {
     game: &'a Pacman,
-    shape: Shape,
+    options: TreeOptions,
     root: &'a State,
     evaluation: &'a mut Evaluation,
     sandbox: &'a mut Sandbox,
 }
 
-impl Rounds<'_> {
-    /// Who moves once the ghosts before `first` have, with `rounds` more to come.
+impl GameTree<'_> {
+    /// The next to move, from ghost `first` on, with `rounds` more to come after this one.
     #[inline(always)]
     fn next_mover(&self, first: u8, rounds: u8) -> Mover {
         let state = &self.sandbox.state;
@@ -161,7 +161,7 @@ impl Rounds<'_> {
 
         for index in first..state.ghosts.len() as u8 {
             let at = state.ghosts[usize::from(index)].at;
-            if !self.shape.skips_far_ghosts
+            if !self.options.skips_far_ghosts
                 || at.halves_to(state.status.pacman) <= reach
                     && self.game.walks_from(state.status.pacman).halves_to(at) <= reach
             {
@@ -173,7 +173,7 @@ impl Rounds<'_> {
     }
 }
 
-impl Tree for Rounds<'_> {
+impl Tree for GameTree<'_> {
     type Node = Node;
     type Move = Direction;
     type Moves = Directions;
@@ -200,19 +200,19 @@ impl Tree for Rounds<'_> {
 
     fn root_moves(&mut self, root: &Node) -> Directions {
         let moves = self.moves(root);
-        if self.shape.root_stop { moves } else { moves.avoiding(Direction::Stop) }
+        if self.options.root_stop { moves } else { moves.avoiding(Direction::Stop) }
     }
 
     #[inline(always)]
-    fn enter(&mut self, node: &Node, way: Direction) -> Node {
+    fn enter(&mut self, node: &Node, direction: Direction) -> Node {
         let maze = &self.game.maze;
-        let parent = self.sandbox.mark();
+        let parent = self.sandbox.checkpoint();
         let mut rounds = node.rounds;
         let mover = if let Mover::Ghost(index) = node.mover {
-            self.sandbox.move_ghost(maze, index.into(), way);
+            self.sandbox.move_ghost(maze, index.into(), direction);
             self.next_mover(index + 1, rounds)
         } else {
-            self.sandbox.move_pacman(maze, way);
+            self.sandbox.move_pacman(maze, direction);
             if let Mover::PacmanAlone = node.mover {
                 Mover::Pacman
             } else {
@@ -233,7 +233,7 @@ impl Tree for Rounds<'_> {
     fn key(&self, node: &Node) -> Option<u64> {
         let state = &self.sandbox.state;
         let has_just_moved = matches!(node.mover, Mover::Ghost(0)) || state.ghosts.is_empty();
-        let heading = if self.shape.heeds_heading { state.status.heading as u8 } else { 0 };
+        let heading = if self.options.depends_on_heading { state.status.heading as u8 } else { 0 };
         has_just_moved.then(|| self.sandbox.hash([node.rounds, heading]))
     }
 

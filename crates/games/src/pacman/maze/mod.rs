@@ -7,6 +7,7 @@ pub mod library;
 pub mod make;
 
 use grid::{Cells, Direction, Directions, Point};
+use itertools::iproduct;
 
 /// The most cells on a side.
 pub const MAX_SIDE: usize = 100;
@@ -176,6 +177,17 @@ impl Maze {
     #[inline]
     pub fn exits(&self, cell: Point) -> Directions {
         self.exits[self.index(cell)]
+    }
+
+    /// The floor squares next to a square.
+    #[inline]
+    pub(crate) fn neighbours(&self, square: Point) -> impl Iterator<Item = Point> + use<> {
+        self.exits(square).map(move |direction| square.step(direction))
+    }
+
+    /// Every square, walls included, in the order of [`Maze::index`].
+    pub(crate) fn squares(&self) -> impl Iterator<Item = Point> + use<> {
+        iproduct!(0..self.height, 0..self.width).map(|(y, x)| Point::cell(x, y))
     }
 }
 

@@ -1,72 +1,76 @@
-//! The cells that Pac-Man can reach, numbered along the corridors. A *row* has an entry for each.
-//! Most neighbours then lie side by side in a row, and are compared many at a time.
+//! The squares that Pac-Man can reach, numbered depth first along the corridors.
+//!
+//! A *row* of a table has an entry for each square. In this order most neighbours are adjacent in a
+//! row, so loops over them vectorise.
 
 use crate::pacman::maze::Maze;
 use crate::pacman::maze::grid::Point;
 
+/// The reachable squares and their adjacency.
 pub struct Floor {
-    pub cells: Vec<Point>,
+    pub squares: Vec<Point>,
     /// By the maze's index.
-    numbers: Vec<Option<u16>>,
-    /// Between each cell and the next: 0 if they are neighbours, or else minus infinity.
+    indices: Vec<Option<u16>>,
+    /// Between each square and the next: 0 if they are neighbours, or else minus infinity.
     barriers: Vec<f32>,
     /// The other pairs of neighbours, in both orders.
-    jumps: Vec<[usize; 2]>,
+    distant_pairs: Vec<[usize; 2]>,
 }
 
 impl Floor {
     pub fn new(maze: &Maze, start: Point) -> Self {
-        let beside = |cell: Point| maze.exits(cell).map(move |way| cell.step(way));
-        let mut cells = Vec::new();
-        let mut numbers = vec![None; maze.area()];
+        let mut squares = Vec::new();
+        let mut indices = vec![None; maze.area()];
         let mut stack = vec![start];
-        while let Some(cell) = stack.pop() {
-            if numbers[maze.index(cell)].is_none() {
-                numbers[maze.index(cell)] = Some(cells.len() as u16);
-                cells.push(cell);
-                stack.extend(beside(cell));
+        while let Some(square) = stack.pop() {
+            if indices[maze.index(square)].is_none() {
+                indices[maze.index(square)] = Some(squares.len() as u16);
+                squares.push(square);
+                stack.extend(maze.neighbours(square));
             }
         }
 
-        let mut barriers = vec![f32::NEG_INFINITY; cells.len() - 1];
-        let mut jumps = Vec::new();
-        for (one, &cell) in cells.iter().enumerate() {
-            for other in beside(cell).filter_map(|next| numbers[maze.index(next)]).map(usize::from)
-            {
-                match one.abs_diff(other) {
-                    1 => barriers[one.min(other)] = 0.0,
-                    _ => jumps.push([one, other]),
+        let mut barriers = vec![f32::NEG_INFINITY; squares.len() - 1];
+        let mut distant_pairs = Vec::new();
+        for (index, &square) in squares.iter().enumerate() {
+            for other in maze.neighbours(square).filter_map(|next| indices[maze.index(next)]) {
+                let other = usize::from(other);
+                if index.abs_diff(other) == 1 {
+                    barriers[index.min(other)] = 0.0;
+                } else {
+                    distant_pairs.push([index, other]);
                 }
             }
         }
 
-        Self { cells, numbers, barriers, jumps }
+        Self { squares, indices, barriers, distant_pairs }
     }
 
+    /// A square's index in a row, if it is reachable.
     #[inline]
-    pub fn number(&self, maze: &Maze, cell: Point) -> Option<usize> {
-        self.numbers[maze.index(cell)].map(usize::from)
+    pub fn index(&self, maze: &Maze, square: Point) -> Option<usize> {
+        self.indices[maze.index(square)].map(usize::from)
     }
 
-    /// Sets each entry of `best` to the largest of `row` on that cell and beside it.
+    /// Sets each entry of `best` to the maximum of `row` over that square and its neighbours.
     #[inline]
-    pub fn spread(&self, row: &[f32], best: &mut [f32]) {
+    pub fn max_over_moves(&self, row: &[f32], best: &mut [f32]) {
         best[0] = row[0];
-        for ((best, pair), barrier) in best[1..].iter_mut().zip(row.windows(2)).zip(&self.barriers)
-        {
-            *best = larger(pair[1], pair[0] + barrier);
+        let with_previous = best[1..].iter_mut().zip(row.windows(2));
+        for ((best, pair), barrier) in with_previous.zip(&self.barriers) {
+            *best = fast_max(pair[1], pair[0] + barrier);
         }
         for ((best, next), barrier) in best.iter_mut().zip(&row[1..]).zip(&self.barriers) {
-            *best = larger(*best, next + barrier);
+            *best = fast_max(*best, next + barrier);
         }
-        for &[cell, other] in &self.jumps {
-            best[cell] = larger(best[cell], row[other]);
+        for &[square, other] in &self.distant_pairs {
+            best[square] = fast_max(best[square], row[other]);
         }
     }
 }
 
-/// One instruction, where `f32::max` takes several to look after NaN.
+/// One instruction, where `f32::max` takes several to handle NaN.
 #[inline]
-pub(super) fn larger(one: f32, other: f32) -> f32 {
+pub(super) fn fast_max(one: f32, other: f32) -> f32 {
     if one > other { one } else { other }
 }

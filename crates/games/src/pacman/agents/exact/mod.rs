@@ -1,22 +1,27 @@
-//! Exact values by value iteration, which `solver` plays by and `expert` leans on.
+//! Pac-Man as a Markov decision process, solved by value iteration. `solver` plays by it, and
+//! `expert` uses it where a maze is small enough.
 //!
-//! A position is a set of food and capsules (a *course*), the ghosts (a *pack*) and Pac-Man's cell.
-//! The ghosts pay no heed to food, so their moves are worked out once, as a [`Chase`]. Food never
-//! comes back, so the courses are solved one at a time, from the last to the first.
+//! A state is the set of food and capsules left, the ghosts' configuration and Pac-Man's square.
+//! Two facts keep the work small:
+//!
+//! - Ghosts ignore food, so one [`GhostModel`] of their transitions serves every food set.
+//! - Food never comes back, so the food sets are solved one at a time, from the last to the first.
 
-mod chase;
-mod courses;
+mod cache;
 mod floor;
-mod model;
+mod food_sets;
+mod ghost_model;
+mod mdp;
+mod objective;
 mod policy;
-mod shelf;
-mod sweep;
 #[cfg(test)]
 mod tests;
+mod value_iteration;
 
-pub(super) use chase::{Chase, MAX_GHOSTS, Pack};
+pub(super) use cache::{MemorySize, Purpose, cached};
 pub(super) use floor::Floor;
-pub(super) use model::{MAX_MOVES, Model, Refusal, Table};
+pub(super) use ghost_model::{GhostConfig, GhostModel, MAX_GHOSTS};
+pub(super) use mdp::{MAX_TRANSITIONS, Mdp, Unsolvable, ValueTable};
+pub(super) use objective::Objective;
 pub(super) use policy::Policy;
-pub(super) use shelf::shelved;
-pub(super) use sweep::{Exit, Stakes};
+pub(super) use value_iteration::Terminal;

@@ -1,44 +1,59 @@
-//! Playing by exact values without idling to the cap.
+//! The greedy policy, made to finish before `max_steps`.
+//!
+//! The process has no step limit, so a long wait for the ghosts to stray can be optimal. Late in a
+//! game the policy therefore switches to tables in which a win is discounted.
 
 use std::sync::OnceLock;
 
-use super::{Model, Stakes, Table};
+use super::{Mdp, Objective, ValueTable};
 use crate::pacman::Pacman;
-use crate::pacman::maze::grid::Direction;
+use crate::pacman::agents::RatedMove;
 use crate::pacman::rules::State;
 
-/// Once only the first part of `max_steps` is left, he plays as if the game might end at any step,
-/// and on average after the second part.
-const HASTE: [(u32, f32); 3] = [(2, 4.0), (4, 16.0), (8, 128.0)];
-/// With less, the worth of distant food would be lost in rounding.
-const LEAST_HORIZON: f32 = 8.0;
+/// A late stage of a game. Both fields divide `max_steps`.
+struct Stage {
+    /// Gives the steps left when the stage begins.
+    steps_left_divisor: u32,
+    /// Gives the horizon, 1 / (1 - discount).
+    horizon_divisor: f32,
+}
 
-/// Values know nothing of the cap, and by them a long wait for the ghosts to stray can pay. So late
-/// in a game he turns to tables by which a win is worth less the later it comes.
+const STAGES: [Stage; 3] = [
+    Stage { steps_left_divisor: 2, horizon_divisor: 4.0 },
+    Stage { steps_left_divisor: 4, horizon_divisor: 16.0 },
+    Stage { steps_left_divisor: 8, horizon_divisor: 128.0 },
+];
+
+/// With a shorter horizon, the value of distant food would be lost in rounding.
+const MIN_HORIZON: f32 = 8.0;
+
+/// A small cost for each step, which ends a game that cannot be won.
+const LATE_STEP_COST: f32 = 1e-6;
+
+/// The table of an objective, and those of the late stages once they are needed.
 pub struct Policy {
-    first: Table,
-    hasty: [OnceLock<Table>; HASTE.len()],
+    table: ValueTable,
+    late_tables: [OnceLock<ValueTable>; STAGES.len()],
 }
 
 impl Policy {
-    pub fn new(game: &Pacman, model: &Model, stakes: Stakes) -> Self {
-        Self { first: model.solve(game, stakes), hasty: Default::default() }
+    pub fn new(game: &Pacman, mdp: &Mdp, objective: Objective) -> Self {
+        Self { table: mdp.solve(game, objective), late_tables: Default::default() }
     }
 
-    /// As [`Model::best`]. The value is by the first stakes.
-    pub fn best(&self, game: &Pacman, model: &Model, state: &State) -> Option<(Direction, f32)> {
-        let (way, value) = model.best(game, &self.first, state)?;
-        let left = game.max_steps.saturating_sub(state.steps());
-        let Some(stage) = HASTE.iter().rposition(|(part, _)| left <= game.max_steps / part) else {
-            return Some((way, value));
-        };
+    /// As [`Mdp::best_move`]. The value is always by the policy's own objective.
+    pub fn best_move(&self, game: &Pacman, mdp: &Mdp, state: &State) -> Option<RatedMove> {
+        let best = mdp.best_move(game, &self.table, state)?;
+        let steps_left = game.max_steps.saturating_sub(state.steps());
+        let has_begun = |stage: &Stage| steps_left <= game.max_steps / stage.steps_left_divisor;
+        let Some(stage) = STAGES.iter().rposition(has_begun) else { return Some(best) };
 
-        let table = self.hasty[stage].get_or_init(|| {
-            let horizon = (game.max_steps as f32 / HASTE[stage].1).max(LEAST_HORIZON);
-            // The small price of a step ends a game that cannot be won.
-            let stakes = Stakes { step: 1e-6, discount: 1.0 - 1.0 / horizon, ..Stakes::WIN };
-            model.solve(game, stakes)
+        let table = self.late_tables[stage].get_or_init(|| {
+            let horizon = (game.max_steps as f32 / STAGES[stage].horizon_divisor).max(MIN_HORIZON);
+            let discount = 1.0 - 1.0 / horizon;
+            mdp.solve(game, Objective { step_cost: LATE_STEP_COST, discount, ..Objective::WIN })
         });
-        Some((model.best(game, table, state)?.0, value))
+        let direction = mdp.best_move(game, table, state)?.direction;
+        Some(RatedMove { direction, value: best.value })
     }
 }

@@ -1,3 +1,5 @@
+//! The solver against a naive one, and its play in awkward positions.
+
 use std::collections::HashMap;
 
 use arena_core::model::{Game, OwnedContext, Rng};
@@ -6,57 +8,70 @@ use super::*;
 use crate::pacman::tests::{agent, game};
 use crate::pacman::{Direction, Pacman, State};
 
-/// A way for a round to go: its chance, its points, and the next position or else whether he has won.
-type Branch = (f64, f64, Result<usize, bool>);
+/// One outcome of a round.
+struct Branch {
+    probability: f64,
+    points: f64,
+    next: Next,
+}
+
+enum Next {
+    State(usize),
+    Win,
+    Loss,
+}
 
 /// A second solver, as plain as can be: every position, by the public rules.
 #[derive(Default)]
-struct Plain {
+struct NaiveSolver {
     states: Vec<State>,
-    numbers: HashMap<String, usize>,
+    indices: HashMap<String, usize>,
 }
 
-impl Plain {
-    /// The best mean score and win chance.
-    fn solve(game: &Pacman) -> [f64; 2] {
-        let mut plain = Self::default();
+impl NaiveSolver {
+    /// The optimal value of the start, with these rewards for a point and for a win.
+    fn solve(game: &Pacman, point_reward: f64, win_reward: f64) -> f64 {
+        let mut solver = Self::default();
         let mut moves = Vec::new();
-        plain.number(State::new(&game.maze));
-        while let Some(state) = plain.states.get(moves.len()).cloned() {
-            let branches = |way| {
+        solver.number(State::new(&game.maze));
+        while let Some(state) = solver.states.get(moves.len()).cloned() {
+            let branches = |direction| {
                 let mut after = state.clone();
                 let mut branches = Vec::new();
-                game.move_pacman(&mut after, way);
-                plain.branch(game, after, 0, 1.0, &mut branches);
+                game.move_pacman(&mut after, direction);
+                solver.branch(game, after, 0, 1.0, &mut branches);
                 branches
             };
             moves.push(game.pacman_moves(&state).map(branches).collect::<Vec<_>>());
         }
 
-        [(1.0, 0.0), (0.0, 1.0)].map(|(point, win)| {
-            let mut values = vec![0.0; moves.len()];
-            let mut has_changed = true;
-            while std::mem::take(&mut has_changed) {
-                for index in (0..moves.len()).rev() {
-                    let worth = |&(chance, points, next): &Branch| {
-                        let end = |is_won| win * f64::from(u8::from(is_won));
-                        chance * (point * points + next.map_or_else(end, |next| values[next]))
+        let mut values = vec![0.0; moves.len()];
+        let mut has_changed = true;
+        while has_changed {
+            has_changed = false;
+            for index in (0..moves.len()).rev() {
+                let worth = |branch: &Branch| {
+                    let future = match branch.next {
+                        Next::State(next) => values[next],
+                        Next::Win => win_reward,
+                        Next::Loss => 0.0,
                     };
-                    let means = moves[index].iter().map(|ends| ends.iter().map(worth).sum());
-                    let best = means.fold(f64::MIN, f64::max);
-                    has_changed |= (best - values[index]).abs() > 1e-6;
-                    values[index] = best;
-                }
+                    branch.probability * (point_reward * branch.points + future)
+                };
+                let means = moves[index].iter().map(|ends| ends.iter().map(worth).sum());
+                let best = means.fold(f64::MIN, f64::max);
+                has_changed |= (best - values[index]).abs() > 1e-6;
+                values[index] = best;
             }
-            values[0]
-        })
+        }
+        values[0]
     }
 
     fn number(&mut self, mut state: State) -> usize {
         state.status.score = 0;
         state.status.steps = 0;
         state.status.heading = Direction::Stop;
-        *self.numbers.entry(format!("{state:?}")).or_insert_with(|| {
+        *self.indices.entry(format!("{state:?}")).or_insert_with(|| {
             self.states.push(state);
             self.states.len() - 1
         })
@@ -67,20 +82,24 @@ impl Plain {
         game: &Pacman,
         state: State,
         ghost: usize,
-        odds: f64,
+        probability: f64,
         out: &mut Vec<Branch>,
     ) {
         let points = state.score().into();
         if state.is_over() {
-            return out.push((odds, points, Err(state.is_won())));
-        } else if ghost == state.ghosts.len() {
-            return out.push((odds, points, Ok(self.number(state))));
+            let next = if state.is_won() { Next::Win } else { Next::Loss };
+            out.push(Branch { probability, points, next });
+            return;
+        }
+        if ghost == state.ghosts.len() {
+            out.push(Branch { probability, points, next: Next::State(self.number(state)) });
+            return;
         }
 
-        for (way, chance) in game.ghost_chances(&state, ghost) {
+        for (direction, chance) in game.ghost_chances(&state, ghost) {
             let mut after = state.clone();
-            game.move_ghost(&mut after, ghost, way);
-            self.branch(game, after, ghost + 1, odds * chance, out);
+            game.move_ghost(&mut after, ghost, direction);
+            self.branch(game, after, ghost + 1, probability * chance, out);
         }
     }
 }
@@ -96,13 +115,16 @@ fn values_are_those_of_a_plain_solver() {
         for ghost_agent in ["random", "directional"] {
             let game = game(maze, ghost_agent);
             let start = State::new(&game.maze);
-            let model = Model::new(&game, &start, MAX_MOVES).unwrap();
-            let value = |stakes| model.best(&game, &model.solve(&game, stakes), &start).unwrap().1;
+            let mdp = Mdp::new(&game, &start, MAX_TRANSITIONS).unwrap();
+            let value = |objective| {
+                let table = mdp.solve(&game, objective);
+                f64::from(mdp.best_move(&game, &table, &start).unwrap().value)
+            };
 
-            let [score, wins] = Plain::solve(&game);
-            let errors =
-                [f64::from(value(Stakes::SCORE)) - score, f64::from(value(Stakes::WIN)) - wins];
-            assert!(errors[0].abs() < 0.02 && errors[1].abs() < 2e-5, "{maze}{errors:?}");
+            let score_error = value(Objective::SCORE) - NaiveSolver::solve(&game, 1.0, 0.0);
+            let win_error = value(Objective::WIN) - NaiveSolver::solve(&game, 0.0, 1.0);
+            assert!(score_error.abs() < 0.02, "{maze}{score_error}");
+            assert!(win_error.abs() < 2e-5, "{maze}{win_error}");
         }
     }
 }
@@ -135,15 +157,15 @@ fn a_long_wait_ends_before_the_cap() {
         let is_capped = |_: &u32| {
             let mut state = State::new(&game.maze);
             while !state.is_over() {
-                let way = agent.choose(&game, &state, &mut own.context()).unwrap();
-                game.play(&mut state, way, &mut world);
+                let direction = agent.choose(&game, &state, &mut own.context()).unwrap();
+                game.play(&mut state, direction, &mut world);
             }
             !state.is_won() && !state.is_lost()
         };
         (0..2000).filter(is_capped).count()
     };
 
-    // The play for the best score is the one that pays no heed to the cap.
+    // Only the policy for the best score ignores the cap.
     assert!(capped("solver", "score") > 0);
     assert_eq!([capped("solver", "win"), capped("expert", "win")], [0, 0]);
 }

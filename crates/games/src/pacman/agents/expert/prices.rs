@@ -3,7 +3,7 @@
 use arena_core::model::{Param, Params};
 
 #[derive(Clone, Copy)]
-pub(super) struct Prices {
+pub struct Prices {
     pub death: f32,
     pub trap: f32,
     pub step: f32,

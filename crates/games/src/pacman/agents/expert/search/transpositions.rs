@@ -1,4 +1,4 @@
-//! The values of the positions already searched for this move.
+//! A transposition table: the values of the positions already searched for this move.
 
 use arena_core::model::maths::scramble;
 
@@ -6,18 +6,19 @@ use crate::pacman::rules::State;
 
 const MAX_ENTRIES: u64 = 1 << 20;
 
-pub(super) struct Memo(Vec<Entry>);
+/// A new entry always replaces the one in its slot.
+pub(super) struct TranspositionTable(Vec<Entry>);
 
 #[derive(Clone, Copy, Default)]
 struct Entry {
     /// The high half of the key, made odd so that an empty entry matches none.
     check: u32,
     value: f32,
-    /// How much of the search's attention the value had.
+    /// How widely the position was searched. Likelier lines get more.
     effort: f32,
 }
 
-/// Stands for a position and the depth that is left.
+/// A hash of a position and the depth that is left.
 #[derive(Clone, Copy)]
 pub(super) struct Key(u64);
 
@@ -26,12 +27,12 @@ impl Key {
     #[inline]
     pub fn new(state: &State, eaten: u64, depth: u8) -> Self {
         let [x, y] = state.status.pacman.halves();
-        let own =
-            u64::from(u32::from_le_bytes([x, y, depth, 0])) | (state.status.score as u64) << 32;
-        Self(state.ghosts.iter().fold(scramble(own) ^ eaten, |key, ghost| {
-            let [x, y] = ghost.at.halves();
-            scramble(key ^ u64::from(u32::from_le_bytes([x, y, ghost.heading as u8, ghost.timer])))
-        }))
+        let pacman = u64::from(u32::from_le_bytes([x, y, depth, 0]));
+        let mut hash = scramble(pacman | (state.status.score as u64) << 32) ^ eaten;
+        for ghost in &state.ghosts {
+            hash = scramble(hash ^ u64::from(ghost.code()));
+        }
+        Self(hash)
     }
 
     fn check(self) -> u32 {
@@ -39,7 +40,7 @@ impl Key {
     }
 }
 
-impl Memo {
+impl TranspositionTable {
     pub fn new(budget: u64) -> Self {
         Self(vec![Entry::default(); (budget / 2).min(MAX_ENTRIES).next_power_of_two() as usize])
     }
