@@ -1,9 +1,9 @@
 //! Saved games are kept for as long as the revisions of the game and the agent stand, so an agent's
-//! play must not change under one revision. `pinned/agents.txt` holds a digest of each one's games.
+//! play must not change under one revision. `pinned/agents.txt` holds digests of each one's games.
 
 use sha2::{Digest, Sha256};
 
-use crate::common::Scratch;
+use crate::common::{Row, Scratch};
 
 const PINS: &str = include_str!("../pinned/agents.txt");
 const FILE: &str = "tests/pinned/agents.txt";
@@ -18,7 +18,10 @@ struct Pin {
     agent: String,
     /// The game's and the agent's, as `1.2`.
     revisions: String,
-    digest: String,
+    /// A digest of each game's outcome, score and steps.
+    results: String,
+    /// A digest of every move, since different play can end in the same result.
+    moves: String,
     /// `KEY=VALUE`: `runs`, a key of the set-up after `setup.`, or a key of the agent.
     keys: Vec<String>,
 }
@@ -26,14 +29,16 @@ struct Pin {
 impl Pin {
     fn parse(line: &str) -> Self {
         let mut words = line.split_whitespace().map(str::to_owned);
-        let [game, agent, revisions, digest] =
-            [(); 4].map(|()| words.next().unwrap_or_else(|| panic!("{FILE}: `{line}` is short")));
-        Self { game, agent, revisions, digest, keys: words.collect() }
+        let [game, agent, revisions, results, moves] =
+            [(); 5].map(|()| words.next().unwrap_or_else(|| panic!("{FILE}: `{line}` is short")));
+        Self { game, agent, revisions, results, moves, keys: words.collect() }
     }
 
     fn line(&self) -> String {
-        let Self { game, agent, revisions, digest, keys } = self;
-        format!("{game} {agent} {revisions} {digest} {}", keys.join(" ")).trim_end().to_owned()
+        let Self { game, agent, revisions, results, moves, keys } = self;
+        format!("{game} {agent} {revisions} {results} {moves} {}", keys.join(" "))
+            .trim_end()
+            .to_owned()
     }
 
     /// A match is played against `random` and itself, so no other agent's change shows here.
@@ -60,22 +65,20 @@ impl Pin {
             return Err(output.stderr);
         }
 
-        let mut games = Sha256::new();
-        for game in output.rows() {
-            games.update(["outcome", "score", "steps"].map(|key| game.text(key)).join(",") + "\n");
-        }
-        let digest = games.finalize()[..6].iter().map(|byte| format!("{byte:02x}")).collect();
+        let results = digest(&output.rows(), &["outcome", "score", "steps"]);
+        let decisions = scratch.arena("report results/s --per-move --columns run,seat,move");
+        let moves = digest(&decisions.rows(), &["run", "seat", "move"]);
 
         let saved: serde_json::Value = scratch.read("results/s/run.json").parse().unwrap();
         let plan = &saved["plan"];
         let revisions = format!("{}.{}", plan["revision"], plan["cells"][0]["agent"]["revision"]);
-        Ok(Self { revisions, digest, ..self.clone() })
+        Ok(Self { revisions, results, moves, ..self.clone() })
     }
 
     /// What to do, if the pin does not hold.
     fn complaint(&self, is_match: bool) -> Option<String> {
         let (name, old) = (format!("{}'s `{}`", self.game, self.agent), self.line());
-        let is_new = self.digest == "?";
+        let is_new = self.results == "?";
         Some(match self.played(is_match) {
             Ok(now) if now == *self => return None,
             Ok(now) if is_new => format!("{name} has no pin. In {FILE}, put:\n{}", now.line()),
@@ -93,6 +96,15 @@ impl Pin {
             ),
         })
     }
+}
+
+fn digest(rows: &[Row], columns: &[&str]) -> String {
+    let mut hasher = Sha256::new();
+    for row in rows {
+        let values: Vec<_> = columns.iter().map(|column| row.text(column)).collect();
+        hasher.update(values.join(",") + "\n");
+    }
+    hasher.finalize()[..6].iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
 /// The names that `arena list` gives at an indent.
@@ -117,7 +129,7 @@ fn every_agent_plays_as_its_revision_did() {
         assert!(agents.contains(&"random".to_owned()), "{agents:?} are not the agents of {game}");
         for agent in agents.into_iter().filter(|agent| !OUTSIDE.contains(&agent.as_str())) {
             if pins.iter().all(|pin| pin.agent != agent) {
-                pins.push(Pin::parse(&format!("{game} {agent} ? ?")));
+                pins.push(Pin::parse(&format!("{game} {agent} ? ? ?")));
             }
         }
 
