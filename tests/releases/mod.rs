@@ -2,4 +2,5 @@
 
 mod formats;
 mod pins;
+mod saved_runs;
 mod trained;
