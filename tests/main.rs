@@ -9,3 +9,4 @@ mod outside;
 mod releases;
 mod reporting;
 mod running;
+mod transcripts;
