@@ -8,8 +8,8 @@ use std::process::ExitCode;
 
 use arena::Catalogue;
 use arena::model::{
-    Agent, AgentType, Contest, Context, Facts, Fault, Frame, Game, Json, Outcome, Param, Params,
-    Picture, Problem, Rng, Seat, Side, Term,
+    Agent, AgentType, Context, Defined, Definition, Drawable, Fault, Frame, Game, Json, Outcome,
+    Param, Params, Picture, Rng, Scoring, Seat, Side, Term, Terms,
 };
 
 const HEAPS: usize = 3;
@@ -32,41 +32,28 @@ struct Take {
     stones: u32,
 }
 
+impl Defined for Nim {
+    fn definition() -> Definition<Self> {
+        let summary = "Take stones from one of three heaps; the last stone wins";
+        let scoring = Scoring::for_points(["first", "second"]);
+        let rules = |setup: &Params| Ok(Self { stones: setup.int("stones") as u32 });
+        let perfect = AgentType::new("perfect", "Leaves heaps whose nim-sum is 0", |_, _| Perfect);
+
+        Definition::new("nim", summary, scoring, rules)
+            .setup([Param::int("stones", 1..=100, "The most stones in a heap").default(7)])
+            .agents([perfect, arena::formula::agent_type()])
+            .with_drawing()
+            .with_terms()
+    }
+}
+
 impl Game for Nim {
     type State = Table;
     type View<'a> = &'a Table;
     type Move = Take;
 
-    const FACTS: Facts = Facts {
-        name: "nim",
-        summary: "Take stones from one of three heaps; the last stone wins",
-        revision: 1,
-        contest: Contest::Points { roles: ["first", "second"] },
-    };
-
-    fn setup_params() -> Vec<Param> {
-        vec![Param::int("stones", 1..=100, "The most stones in a heap").default(7)]
-    }
-
-    fn agents() -> Vec<AgentType<Self>> {
-        let perfect = AgentType::new("perfect", "Leaves heaps whose nim-sum is 0", |_, _| Perfect);
-        vec![perfect, arena::formula::agent_type()]
-    }
-
-    // Optional: what the agent `formula` can be told to seek.
-    fn terms() -> Vec<Term<Self>> {
-        vec![
-            Term::<Self>::new("nim_sum", "The exclusive or of the heaps", |at| {
-                at.state.heaps.iter().fold(0, |sum, size| sum ^ size).into()
-            }),
-            Term::<Self>::each("heap.size", "For each heap, its stones", |at, list| {
-                list.extend(at.state.heaps.map(f64::from));
-            }),
-        ]
-    }
-
-    fn new(setup: &Params) -> Result<Self, Problem> {
-        Ok(Self { stones: setup.int("stones") as u32 })
+    fn seats(&self) -> usize {
+        2
     }
 
     fn start(&self, _deal: u64, world: &mut Rng) -> Table {
@@ -113,11 +100,28 @@ impl Game for Nim {
     fn view_json(&self, table: &Table) -> Json {
         Json::from_iter([("heaps", table.heaps)])
     }
+}
 
+// Optional: without it, a replay shows each view as text.
+impl Drawable for Nim {
     fn frame(&self, table: &Table, _viewer: Option<Seat>) -> Frame {
         let row = |heap: usize| format!("{heap}: {}", "o".repeat(table.heaps[heap] as usize));
         let caption = "A move is [heap,stones]".to_owned();
         Frame { caption, picture: Picture::Text((0..HEAPS).map(row).collect()) }
+    }
+}
+
+// Optional: what the agent `formula` can be told to seek.
+impl Terms for Nim {
+    fn terms() -> Vec<Term<Self>> {
+        vec![
+            Term::<Self>::new("nim_sum", "The exclusive or of the heaps", |at| {
+                at.state.heaps.iter().fold(0, |sum, size| sum ^ size).into()
+            }),
+            Term::<Self>::each("heap.size", "For each heap, its stones", |at, list| {
+                list.extend(at.state.heaps.map(f64::from));
+            }),
+        ]
     }
 }
 

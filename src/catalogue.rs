@@ -2,12 +2,12 @@
 
 use std::ops::Deref;
 
-use arena_agents::process::command;
+use arena_agents::with_common_agents;
 use arena_core::catalogue;
-use arena_core::model::{AgentType, Encoding, Game, Preset};
+use arena_core::model::{AgentType, Defined, Definition, Game, Preset};
 
 /// The games and agents that specs may name.
-// A wrapper, as the core does not know the five games.
+// A wrapper, as the core knows neither the five games nor `command`.
 #[derive(Clone)]
 pub struct Catalogue(catalogue::Catalogue);
 
@@ -17,27 +17,37 @@ impl Catalogue {
         Self(arena_games::catalogue())
     }
 
+    /// A catalogue without games.
+    pub fn empty() -> Self {
+        Self(catalogue::Catalogue::empty())
+    }
+
     /// Adds a game with its own agents, `random` and `command`. It replaces a game of that name.
-    pub fn with_game<G: Game>(self) -> Self {
-        Self(self.0.with_game::<G>(command()))
+    pub fn with_game<G: Defined>(self) -> Self {
+        self.with_definition(G::definition())
     }
 
-    /// Adds an agent to a game of this catalogue. It replaces an agent of that name.
-    pub fn with_agent<G: Game>(self, agent: AgentType<G>) -> Self {
-        Self(self.0.with_agent(agent))
+    /// The same, for a game that is defined at run time.
+    pub fn with_definition<G: Game>(self, definition: Definition<G>) -> Self {
+        Self(self.0.with_definition(with_common_agents(definition)))
     }
 
-    /// Lets a game of this catalogue be opened as [`stepwise::Rules`](crate::stepwise::Rules).
-    pub fn with_encoding<G: Encoding>(self) -> Self {
-        Self(self.0.with_encoding::<G>())
+    /// Adds an agent to a game, and the game if need be. It replaces an agent of that name.
+    pub fn with_agent<G: Defined>(self, agent: AgentType<G>) -> Self {
+        let catalogue = if self.has_game::<G>() { self } else { self.with_game::<G>() };
+        Self(catalogue.0.with_agent(agent))
     }
 
     /// Adds to every game an agent type that is `command` with its command line filled in. A
     /// change of `version` makes its cells different ones, as a change to a watched file does.
-    pub fn with_command(self, name: &'static str, command: &str, version: &str) -> Self {
-        let version = version.to_owned();
-        let preset =
-            Preset { name, base: "command", key: "command", value: command.into(), version };
+    pub fn with_command(self, name: &str, command: &str, version: &str) -> Self {
+        let preset = Preset {
+            name: name.to_owned(),
+            base: "command",
+            key: "command",
+            value: command.into(),
+            version: version.to_owned(),
+        };
         Self(self.0.with_preset(&preset))
     }
 }

@@ -11,7 +11,7 @@ pub use arena_agents::{formula, search};
 pub use arena_core::model::{self, Error};
 pub use arena_games as games;
 pub use arena_lab::env as stepwise;
-pub use arena_lab::tasks::{Experiment, Listener, Row, Run, run_spec, set_up};
+pub use arena_lab::tasks::{self, Experiment, Listener, Row, Run, run_spec, set_up};
 pub use arena_report::draw::Image;
 pub use arena_report::replay::text::frame_text;
 pub use catalogue::Catalogue;

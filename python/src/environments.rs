@@ -3,7 +3,7 @@
 use std::sync::atomic::AtomicBool;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use arena::model::Contest;
+use arena::model::Scoring;
 use arena::stepwise::{self, Arrays, Autoreset, Step};
 use pyo3::exceptions::PyIndexError;
 use pyo3::prelude::*;
@@ -26,14 +26,14 @@ type Batch<'py> = (
 pub struct Environments {
     /// The lock only makes it `Sync`: Python's borrow check already keeps two threads apart.
     inner: Mutex<stepwise::Environments>,
-    contest: Contest,
+    scoring: Scoring,
     autoreset: Autoreset,
     pace: Pace,
 }
 
 impl Environments {
-    pub fn new(inner: stepwise::Environments, contest: Contest, autoreset: Autoreset) -> Self {
-        Self { inner: Mutex::new(inner), contest, autoreset, pace: Pace::default() }
+    pub fn new(inner: stepwise::Environments, scoring: Scoring, autoreset: Autoreset) -> Self {
+        Self { inner: Mutex::new(inner), scoring, autoreset, pace: Pace::default() }
     }
 
     fn inner(&self) -> MutexGuard<'_, stepwise::Environments> {
@@ -135,10 +135,10 @@ impl Environments {
     }
 
     /// The `outcome`, `ending`, `score` and `steps` of the first environment's finished game.
-    fn result(&self) -> (&'static str, &'static str, f64, u32) {
-        let contest = self.contest;
+    fn result(&self) -> (&'static str, &str, f64, u32) {
+        let scoring = &self.scoring;
         let outcome = self.inner().steps()[0].outcome;
-        let ending = contest.endings()[usize::from(outcome.ending.0)];
-        (contest.verdict(outcome), ending, contest.score(outcome), outcome.steps)
+        let ending = scoring.ending_name(outcome.ending);
+        (scoring.verdict(outcome), ending, scoring.score(outcome), outcome.steps)
     }
 }

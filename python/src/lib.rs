@@ -23,7 +23,7 @@ type Served = (String, String, String);
 
 fn catalogue_with(agents: Vec<Served>) -> Catalogue {
     agents.into_iter().fold(CATALOGUE.clone(), |catalogue, (name, command, version)| {
-        catalogue.with_command(name.leak(), &command, &version)
+        catalogue.with_command(&name, &command, &version)
     })
 }
 

@@ -105,7 +105,7 @@ impl Rules {
         let threads = whole("threads", threads)?;
         let options = EnvironmentOptions { count, threads, autoreset, seed, opponent };
         let made = interruptibly(py, || Ok(()), |cancel| self.0.environments(&options, cancel))?;
-        Ok(Environments::new(made.map_err(exception)?, self.0.facts().contest, autoreset))
+        Ok(Environments::new(made.map_err(exception)?, self.0.facts().scoring.clone(), autoreset))
     }
 }
 

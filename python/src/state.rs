@@ -105,22 +105,22 @@ impl State {
     #[pyo3(signature = (seat=0))]
     fn outcome(&self, seat: i128) -> PyResult<Option<&'static str>> {
         let outcome = self.result(seat)?;
-        Ok(self.is_over().then(|| self.inner.contest().verdict(outcome)))
+        Ok(self.is_over().then(|| self.inner.scoring().verdict(outcome)))
     }
 
     /// The game's own word for how it ended, such as "starved", or None until it is over.
     #[pyo3(signature = (seat=0))]
-    fn ending(&self, seat: i128) -> PyResult<Option<&'static str>> {
-        let ending = usize::from(self.result(seat)?.ending.0);
-        Ok(self.is_over().then(|| self.inner.contest().endings()[ending]))
+    fn ending(&self, seat: i128) -> PyResult<Option<&str>> {
+        let ending = self.result(seat)?.ending;
+        Ok(self.is_over().then(|| self.inner.scoring().ending_name(ending)))
     }
 
     /// A seat's score, as in the tables. In a match it is 0 until the game is over.
     #[pyo3(signature = (seat=0))]
     fn score(&self, seat: i128) -> PyResult<f64> {
         let outcome = self.result(seat)?;
-        let contest = self.inner.contest();
-        Ok(if contest.is_match() && !self.is_over() { 0.0 } else { contest.score(outcome) })
+        let scoring = self.inner.scoring();
+        Ok(if scoring.is_match() && !self.is_over() { 0.0 } else { scoring.score(outcome) })
     }
 
     /// What a seat may see, as the environments' array. By default that is the seat to move.

@@ -20,7 +20,7 @@ const MAX_CHOICES: usize = 40;
 
 /// Plays one game, or as much of it as stdin has moves for.
 pub(crate) fn play_by_lines(
-    game: &mut dyn Session,
+    game: &mut Session,
     title: &str,
     interrupt: &AtomicBool,
 ) -> Result<(), Error> {
@@ -51,7 +51,7 @@ pub(crate) fn play_by_lines(
 
 /// Asks until a line holds a legal move. Returns false at `quit` or the end of the input.
 fn take_move(
-    game: &mut dyn Session,
+    game: &mut Session,
     lines: &Receiver<String>,
     interrupt: &AtomicBool,
 ) -> Result<bool, Error> {
@@ -77,7 +77,8 @@ fn take_move(
             line => match game.act(gesture(line, game.controls())) {
                 Ok(()) => return Ok(true),
                 Err(why) => why,
-            },
+            }
+            .to_string(),
         };
         writeln!(io::stdout(), "{answer}")?;
     }
@@ -120,7 +121,7 @@ fn gesture(line: &str, controls: Controls) -> Gesture<'_> {
 }
 
 /// The person's legal moves, on one line.
-pub(super) fn choices(game: &dyn Session) -> String {
+pub(super) fn choices(game: &Session) -> String {
     let mut moves = game.legal_moves();
     if moves.len() > MAX_CHOICES {
         let others = moves.split_off(MAX_CHOICES).len();

@@ -24,7 +24,7 @@ const TURNS_AHEAD: usize = 2;
 /// Plays games until the person leaves, then prints the last position. A steered game moves
 /// `speed` times a second, or with 0 once for each key.
 pub(crate) fn play(
-    game: &mut dyn Session,
+    game: &mut Session,
     title: &str,
     speed: f64,
     interrupt: &'static AtomicBool,
@@ -40,7 +40,7 @@ pub(crate) fn play(
 
 struct PlayScreen<'a> {
     screen: Screen,
-    game: &'a mut dyn Session,
+    game: &'a mut Session,
     title: &'a str,
     cursor: Option<(usize, usize)>,
     pace: Option<Pace>,
@@ -119,7 +119,7 @@ impl PlayScreen<'_> {
 
             if matches!(key, KeyCode::Enter | KeyCode::Char(' ')) {
                 let Err(why) = self.game.act(Gesture::Point { x, y }) else { return Ok(()) };
-                problem = Some(why);
+                problem = Some(why.to_string());
             }
         }
     }
@@ -134,7 +134,7 @@ impl PlayScreen<'_> {
                 KeyCode::Backspace => drop(typed.pop()),
                 KeyCode::Enter => {
                     let Err(why) = self.game.act(Gesture::Text(&typed)) else { return Ok(()) };
-                    advice = why;
+                    advice = why.to_string();
                     typed = String::new();
                 }
                 _ => {}
@@ -205,7 +205,7 @@ impl Course {
 
     /// Takes the next turn. While `running`, a turn that is not possible yet is kept for later,
     /// as in an arcade, and a blocked player stops where the rules allow it.
-    fn step(&mut self, game: &mut dyn Session, running: bool) -> Result<(), String> {
+    fn step(&mut self, game: &mut Session, running: bool) -> Result<(), String> {
         let mut problem = String::new();
         while let Some(way) = self.turns.pop_front() {
             match game.act(Gesture::Arrow(way)) {
@@ -213,9 +213,9 @@ impl Course {
                     self.heading = Some(way);
                     return Ok(());
                 }
-                Err(why) if !running => return Err(why),
+                Err(why) if !running => return Err(why.to_string()),
                 Err(why) if self.turns.is_empty() => {
-                    problem = why;
+                    problem = why.to_string();
                     self.turns.push_back(way);
                     break;
                 }
@@ -223,7 +223,9 @@ impl Course {
             }
         }
 
-        let onward = self.heading.map_or(Err(problem), |way| game.act(Gesture::Arrow(way)));
+        let onward = self
+            .heading
+            .map_or(Err(problem), |way| game.act(Gesture::Arrow(way)).map_err(String::from));
         let stepped = onward.or_else(|why| game.act(Gesture::Text("stop")).map_err(|_| why));
         stepped.inspect_err(|_| self.turns.clear())
     }
@@ -239,7 +241,7 @@ fn arrow(key: KeyCode) -> Option<Arrow> {
     }
 }
 
-fn grid_size(game: &dyn Session) -> Option<(usize, usize)> {
+fn grid_size(game: &Session) -> Option<(usize, usize)> {
     match game.frame().picture {
         Picture::Grid { width, tiles } => Some((width, tiles.len().checked_div(width)?)),
         _ => None,

@@ -227,7 +227,7 @@ fn no_two_parameters_would_share_a_column() {
     for game in Catalogue::standard().games() {
         for agent in &game.agents {
             let keys: Vec<_> =
-                game.setup.iter().chain(&agent.params).map(|param| param.name).collect();
+                game.setup.iter().chain(&agent.params).map(|param| param.name.as_str()).collect();
             assert_eq!(keys.iter().collect::<BTreeSet<_>>().len(), keys.len(), "{}", agent.name);
         }
     }

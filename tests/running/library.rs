@@ -83,7 +83,7 @@ fn an_agent_is_called_outside_a_run() {
     let square = Beeline.choose(&snake, &state, &mut parts.context()).unwrap();
 
     assert!(snake.distance(square, state.food()) < snake.distance(state.head(), state.food()));
-    assert_eq!(parts.counters(), [1, 0]);
+    assert_eq!(parts.counter(0), 1);
     assert!(arena::set_up::<Snake>(&["size=0"]).is_err());
 }
 

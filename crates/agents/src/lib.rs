@@ -4,3 +4,11 @@ pub mod formula;
 pub mod learn;
 pub mod process;
 pub mod search;
+
+use arena_core::model::{AgentType, Definition, Game};
+
+/// Adds the agents that need nothing of a game but its rules: `random` and `command`. Each of the
+/// others names, in its bounds, the capability that it needs.
+pub fn with_common_agents<G: Game>(definition: Definition<G>) -> Definition<G> {
+    definition.agents([AgentType::random(), process::command()])
+}

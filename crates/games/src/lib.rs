@@ -8,20 +8,16 @@ pub mod snake;
 mod tests;
 pub mod tictactoe;
 
-use arena_agents::process::command;
+use arena_agents::with_common_agents;
 use arena_core::catalogue::Catalogue;
+use arena_core::model::Defined;
 
 /// The five games, ready to be named in specs.
 pub fn catalogue() -> Catalogue {
-    Catalogue::default()
-        .with_game::<snake::Snake>(command())
-        .with_game::<pacman::Pacman>(command())
-        .with_game::<gomoku::Gomoku>(command())
-        .with_game::<tictactoe::TicTacToe>(command())
-        .with_game::<doudizhu::DouDizhu>(command())
-        .with_encoding::<snake::Snake>()
-        .with_encoding::<pacman::Pacman>()
-        .with_encoding::<gomoku::Gomoku>()
-        .with_encoding::<tictactoe::TicTacToe>()
-        .with_encoding::<doudizhu::DouDizhu>()
+    Catalogue::empty()
+        .with_definition(with_common_agents(snake::Snake::definition()))
+        .with_definition(with_common_agents(pacman::Pacman::definition()))
+        .with_definition(with_common_agents(gomoku::Gomoku::definition()))
+        .with_definition(with_common_agents(tictactoe::TicTacToe::definition()))
+        .with_definition(with_common_agents(doudizhu::DouDizhu::definition()))
 }

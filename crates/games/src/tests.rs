@@ -1,50 +1,63 @@
 //! The promises of the `Game` trait, checked on random games of every game.
 
 use std::collections::BTreeSet;
+use std::sync::atomic::AtomicBool;
 
-use arena_core::model::{Game, Lookup, Params, Picture, Rng, Side, Value};
+use arena_core::catalogue::{PreparedCell, ReplayError};
+use arena_core::model::move_codes::MoveCodes;
+use arena_core::model::{
+    Drawable, Ending, FaultKind, Forfeit, Outcome, Params, Picture, Record, Rng, Side, Team, Value,
+};
+use arena_core::play::{Conditions, Seating};
 
 use super::*;
 
-fn check<G: Game>(values: &[(&str, Value)]) {
-    let with = |setup: Params, (key, value): &(&str, Value)| setup.with(key, value.clone());
-    let mut setup = values.iter().fold(Params::defaults(&G::setup_params()), with);
-    G::resolve(&mut setup, &mut Lookup::default()).unwrap();
-
-    let game = G::new(&setup).unwrap();
+fn check<G: Defined + Drawable>(values: &[(&str, Value)]) {
+    let definition = G::definition();
+    let game = definition.build_with(values).unwrap();
     let mut world = Rng::from_seed(1);
     let mut rng = Rng::from_seed(2);
     for deal in 0..10 {
         let mut state = game.start(deal, &mut world);
-        let foretold = game.random_outcome(&state, &mut rng.clone());
         while let Some(seat) = game.turn(&state) {
             assert!(seat < game.seats());
             let view = game.view(&state, seat);
             let mut legal = Vec::new();
             game.legal_moves(view, &mut legal);
             assert!(legal.iter().all(|&mv| game.is_legal(view, mv)));
+            assert!(legal.iter().all(|&mv| game.read_move(view, &game.move_json(mv)) == Some(mv)));
 
             let codes: BTreeSet<_> = legal.iter().map(|&mv| game.move_code(mv)).collect();
-            let names: BTreeSet<_> =
-                legal.iter().map(|&mv| game.move_json(mv).to_string()).collect();
-            assert_eq!([codes.len(), names.len()], [legal.len(); 2]);
+            assert_eq!(codes.len(), legal.len());
             assert!(game.view_json(view).is_object());
-            assert_eq!(game.view_text(view), game.view_json(view).to_string());
             if let Picture::Grid { width, tiles } = game.frame(&state, Some(seat)).picture {
                 assert!(tiles.len().is_multiple_of(width));
             }
-
-            let forfeit =
-                game.forfeit(&state, Side::of(seat)).seen_by(Side::of(seat), &G::FACTS.contest);
-            assert_eq!(forfeit.ending, arena_core::model::Ending::LOSS);
 
             let mv = game.random_move(view, &mut rng);
             assert!(legal.contains(&mv));
             game.play(&mut state, mv, &mut world);
         }
 
-        assert!(foretold.is_none_or(|outcome| outcome == game.outcome(&state)));
-        assert!(usize::from(game.outcome(&state).ending.0) < G::FACTS.contest.endings().len());
+        let endings = &definition.facts().scoring.endings;
+        assert!(usize::from(game.outcome(&state).ending.0) < endings.len());
+    }
+
+    check_shortcut(&definition.facts().name, &definition.setup_with(values).unwrap());
+}
+
+/// Random games end alike whether or not the game's `random_outcome` plays them.
+fn check_shortcut(name: &str, setup: &Params) {
+    let rules = catalogue().game(name).unwrap().rules(setup).unwrap();
+    let never = AtomicBool::new(false);
+    let params = Params::default();
+    let cell = PreparedCell::prepare(rules, &[("random", &params); 2], &never, &mut ()).unwrap();
+
+    let conditions = Conditions::new(3, Seating::First);
+    let mut quick = cell.players(conditions);
+    let mut move_by_move = cell.players(Conditions { keep_moves: true, ..conditions });
+    for run in 0..10 {
+        assert_eq!(quick.play(run, &never).unwrap(), move_by_move.play(run, &never).unwrap());
     }
 }
 
@@ -58,13 +71,40 @@ fn every_game_keeps_the_promises_of_the_trait() {
     ]);
     check::<pacman::Pacman>(&[]);
     check::<gomoku::Gomoku>(&[("size", 7.into()), ("rule", "renju".into())]);
-
     for size in [5, 6, 15, 22] {
         check::<gomoku::Gomoku>(&[("size", size.into())]);
     }
 
     check::<tictactoe::TicTacToe>(&[]);
+    check::<doudizhu::DouDizhu>(&[]);
     for players in [3, 4] {
         check::<doudizhu::DouDizhu>(&[("players", players.into()), ("bidding", true.into())]);
+    }
+}
+
+fn replay(moves: &[u64], record: &Record) -> Result<(), ReplayError> {
+    let rules = catalogue().game("tictactoe").unwrap().rules(&Params::default()).unwrap();
+    let moves: MoveCodes = moves.iter().copied().collect();
+    rules.playback(Conditions::new(1, Seating::First), 0, &moves, record).map(drop)
+}
+
+#[test]
+fn moves_that_do_not_lead_to_the_saved_result_are_refused() {
+    let record = Record { outcome: Outcome::duel(Some(Side::First), 5), ..Record::default() };
+    assert_eq!(replay(&[0, 3, 1, 4, 2], &record), Ok(()));
+    assert_eq!(replay(&[0, 3, 3], &record), Err(ReplayError::IllegalMove(3)));
+    assert_eq!(replay(&[0, 3, 1, 4, 2, 5], &record), Err(ReplayError::IllegalMove(6)));
+
+    let other = ReplayError::OtherResult { found: (0.0, 6), saved: (1.0, 5) };
+    assert_eq!(replay(&[0, 3, 1, 4, 8, 5], &record), Err(other));
+}
+
+#[test]
+fn a_forfeit_is_a_loss_for_whoever_had_the_fault() {
+    for (team, ending, score) in [(Team::Agent, Ending::LOSS, 0), (Team::Opponent, Ending::WIN, 2)]
+    {
+        let outcome = Outcome { ending, score, steps: 2, role: 0 };
+        let forfeit = Some(Forfeit { kind: FaultKind::Crash, team });
+        assert_eq!(replay(&[0, 3], &Record { outcome, forfeit, ..Record::default() }), Ok(()));
     }
 }

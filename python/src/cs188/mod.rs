@@ -11,7 +11,7 @@ mod state;
 use std::sync::Arc;
 
 use arena::games::pacman::{Direction, Pacman, Point};
-use arena::model::{Attachment, Encoding, Game, Params, Position, Rng};
+use arena::model::{Attachment, Defined, Encoding, Game, Params, Position, Rng};
 use grid::Grid;
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
@@ -48,10 +48,12 @@ struct Maze {
 impl Maze {
     #[new]
     fn new(py: Python, text: &str, order: Vec<String>, lack: Py<PyAny>) -> PyResult<Self> {
-        let mut setup = Params::defaults(&Pacman::setup_params());
+        let definition = Pacman::definition();
+        let mut setup = Params::defaults(definition.setup_params());
         setup.attach("layout", Attachment::new("maze", text));
-        let game =
-            Pacman::new(&setup).map_err(|problem| PyValueError::new_err(problem.to_string()))?;
+        let game = definition
+            .build(&setup)
+            .map_err(|problem| PyValueError::new_err(problem.to_string()))?;
 
         let named = |name: &String| Direction::ALL.into_iter().find(|way| way.name() == name);
         let tuples = Arc::new(Tuples::new(&game));
@@ -70,7 +72,11 @@ impl Maze {
     fn state(maze: Bound<Self>, view: &str) -> PyResult<GameState> {
         let view: Position =
             serde_json::from_str(view).map_err(|error| PyValueError::new_err(error.to_string()))?;
-        let state = maze.get().game.read_view(&view).map_err(PyValueError::new_err)?;
+        let state = maze
+            .get()
+            .game
+            .read_view(&view)
+            .map_err(|error| PyValueError::new_err(error.to_string()))?;
 
         let ghosts = 0..state.ghosts().len();
         let at_floats = ghosts.filter(|&ghost| view["ghosts"][ghost]["position"][0].is_f64());

@@ -53,12 +53,12 @@ struct Analyst {
     /// Each is given once.
     warnings: HashSet<String>,
     /// Positions in a row mostly share their set-up, and with it a trained agent.
-    prepared: Option<(Setup, Arc<dyn PreparedCell>)>,
+    prepared: Option<(Setup, Arc<PreparedCell>)>,
 }
 
 impl Args {
     pub fn execute(self, catalogue: &Catalogue) -> Result<(), Error> {
-        let game = catalogue.game(&self.game).map_err(Error::Usage)?;
+        let game = catalogue.game(&self.game)?;
         let overrides = parse_overrides(&self.set)?;
         Single::check_flags(&*game, self.agent.as_deref(), &overrides)?;
 
@@ -106,19 +106,21 @@ impl Analyst {
         let prepared = match self.prepared.take().filter(|(known, _)| *known == setup) {
             Some((_, prepared)) => prepared,
             None => {
+                let values: Vec<_> =
+                    setup.iter().map(|(key, value)| (key.as_str(), value.clone())).collect();
                 let single = Single::resolve(
                     &*self.game,
-                    &setup,
+                    &values,
                     self.agent.as_deref(),
                     &self.overrides,
                     true,
                 )?;
-                single.prepare(interrupt.flag(), &|_, _, _| {})?
+                single.prepare(interrupt.flag(), &mut ())?
             }
         };
 
         let answer = prepared.analyze(&position, &mut self.rng, interrupt.flag());
         self.prepared = Some((setup, prepared));
-        if interrupt.happened() { Err(Error::Interrupted) } else { answer.map_err(Error::Usage) }
+        if interrupt.happened() { Err(Error::Interrupted) } else { answer.map_err(Error::from) }
     }
 }

@@ -95,7 +95,7 @@ pub(crate) struct Args {
 impl Args {
     pub fn execute(self, catalogue: &Catalogue) -> Result<(), Error> {
         let files = || PROGRAMS.iter().chain(EXPERIMENTS).chain(RLCARD_EXPERIMENTS);
-        let games = catalogue.games().map(|game| game.facts.name);
+        let games = catalogue.games().map(|game| game.facts.name.as_str());
         let all = games.chain(["cs188", "rlcard"]).chain(files().map(|(name, _)| *name));
         let all: Vec<_> = all.collect();
         let Some(typed) = self.name else { return print(&(all.join("\n") + "\n")) };
@@ -180,11 +180,11 @@ fn check_free(path: &Path, text: &str) -> Result<(), Error> {
 
 /// A spec that runs as it is, and names the other choices in comments.
 fn starter(game: &GameInfo) -> String {
-    let name = game.facts.name;
+    let name = game.facts.name.as_str();
     let agent = &game.agents[0];
-    let types: Vec<_> = game.agents.iter().map(|agent| agent.name).collect();
+    let types: Vec<_> = game.agents.iter().map(|agent| agent.name.as_str()).collect();
     let mut lines = vec![
-        comment(game.facts.summary),
+        comment(&game.facts.summary),
         comment(&format!("Play it with `arena run FILE`. `arena list {name}` explains every key.")),
         comment("A list such as [1, 2] or a range such as { from = 1, to = 4 } sweeps a key."),
         format!("\ngame = \"{name}\"\nruns = 100 # games in each cell\nseed = 1\n\n[setup]"),
@@ -196,7 +196,7 @@ fn starter(game: &GameInfo) -> String {
     ));
     lines.push(format!("[[agents]]\ntype = \"{}\"", agent.name));
     lines.extend(agent.params.iter().map(optional_key));
-    lines.push(if game.facts.contest.is_match() {
+    lines.push(if game.facts.scoring.is_match() {
         "\n# Without opponents, the agents play a round robin.\n[[opponents]]".to_owned()
     } else {
         "\n[[agents]]".to_owned()

@@ -33,7 +33,7 @@ pub(crate) struct Args {
 impl Args {
     pub fn execute(self, catalogue: &Catalogue) -> Result<(), Error> {
         let chosen =
-            self.game.map(|name| catalogue.game(&name)).transpose().map_err(Error::Usage)?;
+            self.game.map(|name| catalogue.game(&name)).transpose().map_err(Error::from)?;
         let games: Vec<_> =
             chosen.as_ref().map_or_else(|| catalogue.games().collect(), |game| vec![game.info()]);
 
@@ -56,9 +56,9 @@ impl Args {
 }
 
 fn describe(game: &GameInfo, in_full: bool, out: &mut dyn Write) -> std::io::Result<()> {
-    writeln!(out, "{}", wrap_indented(&format!("{}: ", game.facts.name), game.facts.summary))?;
+    writeln!(out, "{}", wrap_indented(&format!("{}: ", game.facts.name), &game.facts.summary))?;
 
-    let agents = game.agents.iter().map(|agent| (agent.name, agent.help, &agent.params));
+    let agents = game.agents.iter().map(|agent| (&*agent.name, &*agent.help, &agent.params));
     let setup = Some(("[setup]", "", &game.setup)).filter(|_| !game.setup.is_empty());
     for (name, help, params) in setup.into_iter().chain(agents) {
         let mut text = help.to_owned();
@@ -121,19 +121,22 @@ fn with_default(param: &Param) -> String {
 fn sheet(games: &[&GameInfo]) -> Sheet<'static> {
     let mut rows = Vec::new();
     for game in games {
-        let agents = game.agents.iter().map(|agent| (Some(agent.name), agent.help, &agent.params));
+        let agents = game
+            .agents
+            .iter()
+            .map(|agent| (Some(agent.name.as_str()), agent.help.as_str(), &agent.params));
         for (agent, help, params) in
-            [(None, game.facts.summary, &game.setup)].into_iter().chain(agents)
+            [(None, &*game.facts.summary, &game.setup)].into_iter().chain(agents)
         {
-            let owner = [Some(game.facts.name.into()), agent.map(Value::from)];
+            let owner = [Some(game.facts.name.as_str().into()), agent.map(Value::from)];
             rows.push([&owner[..], &[None, None, None, Some(help.into())]].concat());
             for param in params {
-                let default = param.computed.map(Value::from).or(param.default.clone());
+                let default = param.computed.clone().map(Value::from).or(param.default.clone());
                 let details = [
-                    Some(param.name.into()),
+                    Some(param.name.as_str().into()),
                     Some(param.values_text().into()),
                     default,
-                    Some(param.help.into()),
+                    Some(param.help.as_str().into()),
                 ];
                 rows.push([&owner[..], &details].concat());
             }
@@ -149,8 +152,11 @@ fn sheet(games: &[&GameInfo]) -> Sheet<'static> {
 fn term_sheet(games: &[&GameInfo]) -> Sheet<'static> {
     let mut rows = Vec::new();
     for game in games {
-        let row = |term: &TermInfo| [game.facts.name, term.name, term_kind(term), term.help];
-        rows.extend(game.terms.iter().map(|term| row(term).map(|text| Some(text.into())).to_vec()));
+        rows.extend(game.terms.iter().map(|term| {
+            [&*game.facts.name, &term.name, term_kind(term), &term.help]
+                .map(|text| Some(text.into()))
+                .to_vec()
+        }));
     }
     Sheet::new(["game", "term", "values", "help"].map(str::to_owned).to_vec(), rows)
 }

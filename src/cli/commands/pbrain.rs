@@ -46,7 +46,7 @@ pub(crate) struct Args {
 
 impl Args {
     pub fn execute(self, catalogue: &Catalogue) -> Result<(), Error> {
-        let game = catalogue.game("gomoku").map_err(Error::Usage)?;
+        let game = catalogue.game("gomoku")?;
         let overrides = parse_overrides(&self.set)?;
         let agent = Single::resolve(&*game, &[], Some(&self.agent), &overrides, true)?.agent;
         let mut engine = Engine {
@@ -172,7 +172,7 @@ impl Engine {
         let single = self.resolve(&setup, &[self.overrides.clone(), limits].concat())?;
 
         let never = AtomicBool::new(false);
-        let prepared = single.prepare(&never, &|_, _, _| {}).map_err(|error| error.to_string())?;
+        let prepared = single.prepare(&never, &mut ()).map_err(|error| error.to_string())?;
         let mut ask = |key: &str, stones| {
             let position = Position::from_iter([(key.to_owned(), stones)]);
             prepared.analyze(&position, &mut self.rng, &never)

@@ -1,6 +1,5 @@
 //! `arena play`.
 
-use std::cell::RefCell;
 use std::hash::{BuildHasher, RandomState};
 use std::sync::Arc;
 
@@ -8,7 +7,6 @@ use arena_core::catalogue::{Catalogue, GameInfo, PreparedCell};
 use arena_core::model::{AgentInfo, Error, Kind, Side};
 use arena_core::text::names;
 use arena_lab::spec::{Override, Single};
-use arena_lab::tasks::Listener;
 
 use crate::cli::console::{self, Console};
 use crate::cli::signals::Interrupt;
@@ -61,7 +59,7 @@ fn speed(text: &str) -> Result<f64, String> {
 
 impl Args {
     pub fn execute(self, catalogue: &Catalogue) -> Result<(), Error> {
-        let game = catalogue.game(&self.game).map_err(Error::Usage)?;
+        let game = catalogue.game(&self.game)?;
         let info = game.info();
         let mut changes = parse_overrides(&self.set)?;
         let opponent = self.opponent(info, &mut changes)?;
@@ -77,20 +75,20 @@ impl Args {
         let interrupt = Interrupt::catch();
         let mut session = prepare(single, &interrupt)?.session(side, seed);
         if viewer::has_terminal() {
-            viewer::play(&mut *session, &title, self.speed, interrupt.flag())
+            viewer::play(&mut session, &title, self.speed, interrupt.flag())
         } else {
-            viewer::play_by_lines(&mut *session, &title, interrupt.flag())
+            viewer::play_by_lines(&mut session, &title, interrupt.flag())
         }
     }
 
     /// The opponent's type and what to call it. A level is added to `changes`.
-    fn opponent(
+    fn opponent<'a>(
         &self,
-        info: &GameInfo,
+        info: &'a GameInfo,
         changes: &mut Vec<Override>,
-    ) -> Result<Option<(&'static str, &'static str)>, Error> {
-        if !info.facts.contest.is_match() {
-            let game = info.facts.name;
+    ) -> Result<Option<(&'a str, &'a str)>, Error> {
+        if !info.facts.scoring.is_match() {
+            let game = info.facts.name.as_str();
             return if self.opponent.is_some() || self.side.is_some() {
                 Err(Error::Usage(format!("{game} is for one; leave out --opponent and --as")))
             } else {
@@ -101,33 +99,33 @@ impl Args {
         let usual = if info.agent("expert").is_ok() { "expert" } else { "random" };
         let typed = self.opponent.as_deref().unwrap_or(usual);
         let unknown = match info.agent(typed) {
-            Ok(agent) => return Ok(Some((agent.name, agent.name))),
+            Ok(agent) => return Ok(Some((&agent.name, &agent.name))),
             Err(unknown) => unknown,
         };
 
         for agent in &info.agents {
-            if let Some(level) = names::find(typed, levels(agent).iter().copied()) {
+            if let Some(level) = names::find(typed, levels(agent)) {
                 let flag = format!("--opponent {typed}");
                 changes.push(Override::from_flag(&flag, &format!("agent.level={level}"))?);
-                return Ok(Some((agent.name, level)));
+                return Ok(Some((&agent.name, level)));
             }
         }
 
         let levels = info.agents.iter().flat_map(levels);
-        Err(Error::Usage(levels.fold(unknown, |message, level| format!("{message}, {level}"))))
+        Err(Error::Usage(
+            levels.fold(unknown.to_string(), |message, level| format!("{message}, {level}")),
+        ))
     }
 }
 
 /// The choices of an agent's `level`, if it has one.
-fn levels(agent: &AgentInfo) -> &'static [&'static str] {
+fn levels(agent: &AgentInfo) -> Vec<&str> {
     match agent.params.iter().find(|param| param.name == "level").map(|param| &param.kind) {
-        Some(Kind::Choice(levels)) => levels,
-        _ => &[],
+        Some(Kind::Choice(levels)) => levels.iter().map(String::as_str).collect(),
+        _ => Vec::new(),
     }
 }
 
-fn prepare(single: Single, interrupt: &Interrupt) -> Result<Arc<dyn PreparedCell>, Error> {
-    let console = RefCell::new(Console::new(false));
-    let report = |task: &str, done, total| console.borrow_mut().progress(done, total, task);
-    single.prepare(interrupt.flag(), &report)
+fn prepare(single: Single, interrupt: &Interrupt) -> Result<Arc<PreparedCell>, Error> {
+    single.prepare(interrupt.flag(), &mut Console::new(false))
 }

@@ -226,7 +226,7 @@ struct Replayed<'a> {
 
 impl Replayed<'_> {
     fn score(&self) -> f64 {
-        f64::from(self.record.outcome.score) * self.plan.scoring.score_unit()
+        self.plan.scoring.score(self.record.outcome)
     }
 
     fn role(&self) -> Option<&str> {
@@ -283,7 +283,12 @@ impl Replayed<'_> {
         let Some(forfeit) = self.record.forfeit else { return Ok(text) };
 
         // The position shows no winner, so the game has written no result.
-        let winner = if forfeit.by_opponent == (side == Side::First) { 'B' } else { 'W' };
+        let winner = if (forfeit.team == arena_core::model::Team::Opponent) == (side == Side::First)
+        {
+            'B'
+        } else {
+            'W'
+        };
         let cause = if forfeit.kind == FaultKind::Timeout { 'T' } else { 'F' };
         Ok(text.replacen("(;", &format!("(;RE[{winner}+{cause}]"), 1))
     }

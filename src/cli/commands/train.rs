@@ -7,11 +7,11 @@ mod qlearning;
 use std::path::PathBuf;
 
 use arena_core::catalogue::Catalogue;
-use arena_core::model::{Error, Fault, Game, Value};
+use arena_core::model::{Error, Fault, Value};
 use arena_core::text::words;
 use arena_games::pacman::Pacman;
 use arena_games::snake::Snake;
-use arena_games::tictactoe::{MARKS, Policy, Rival, TicTacToe, Training};
+use arena_games::tictactoe::{MARKS, Policy, Rival, Training};
 use arena_lab::spec::{Override, Single};
 use arena_lab::store::AtomicFile;
 use arena_lab::table::{Report, Section, Sheet};
@@ -140,7 +140,7 @@ impl TicTacToeArgs {
             ("target", &self.target),
         ])?);
 
-        let game = catalogue.game(TicTacToe::FACTS.name).map_err(Error::Usage)?;
+        let game = catalogue.game("tictactoe")?;
         let agent = Single::resolve(&*game, &[], Some("td"), &changes, false)?.agent;
         let agent = agent.filter(|agent| !agent.params.is_given("policy")).ok_or_else(|| {
             Error::Usage("training starts from nothing; leave agent.policy out".to_owned())

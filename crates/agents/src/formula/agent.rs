@@ -1,16 +1,16 @@
 //! The agent `formula`, which looks one move ahead.
 
 use arena_core::model::{
-    Agent, AgentType, Context, Fault, Game, Json, Position, Scene, number_json,
+    Agent, AgentType, Context, Fault, Game, Json, Position, Scene, Terms, number_json,
 };
 
 use super::Formula;
 use crate::search::{Best, Ties};
 
-/// The agent `formula`, for a game that declares [`Game::terms`] and hides nothing.
+/// The agent `formula`, for a game that declares [`Terms`] and hides nothing.
 pub fn agent_type<G>() -> AgentType<G>
 where
-    G: for<'a> Game<View<'a> = &'a <G as Game>::State>,
+    G: Terms + for<'a> Game<View<'a> = &'a <G as Game>::State>,
 {
     let [formula, values] = super::params();
     let has_distances = G::terms().iter().any(|term| term.info.is_distance);
@@ -32,7 +32,7 @@ where
     .resolve(|_, params, lookup| super::resolve::<G>(params, lookup))
 }
 
-struct OneMove<G: Game> {
+struct OneMove<G: Terms> {
     formula: Formula<G>,
     ties: Ties,
     after: Option<G::State>,
@@ -43,7 +43,7 @@ struct OneMove<G: Game> {
 
 impl<G> Agent<G> for OneMove<G>
 where
-    G: for<'a> Game<View<'a> = &'a <G as Game>::State>,
+    G: Terms + for<'a> Game<View<'a> = &'a <G as Game>::State>,
 {
     fn choose(
         &mut self,

@@ -1,6 +1,6 @@
 //! Formulas over a game's [terms](arena_core::model::Term), as specs write them.
 //!
-//! A game that declares [`Game::terms`] can list [`agent_type`] among its agents. An agent of your
+//! A game that declares [`Terms`] can list [`agent_type`] among its agents. An agent of your
 //! own takes a formula by declaring [`params`], calling [`resolve`], and rating positions with a
 //! [`Formula`].
 
@@ -15,7 +15,9 @@ mod tokens;
 use std::sync::Arc;
 
 pub use agent::agent_type;
-use arena_core::model::{Fault, Game, Lookup, Param, Params, Problem, Scene, Term, TermInfo};
+use arena_core::model::{
+    Fault, Game, Lookup, Param, Params, Problem, Scene, Term, TermInfo, Terms,
+};
 use program::{Machine, Reading, Sources, Step};
 use source::Compiled;
 
@@ -55,12 +57,12 @@ pub fn distance_param() -> Param {
 }
 
 /// Checks an agent's `formula`, and puts it on one line for tables.
-pub fn resolve<G: Game>(params: &mut Params, lookup: &mut Lookup) -> Result<(), Problem> {
+pub fn resolve<G: Terms>(params: &mut Params, lookup: &mut Lookup) -> Result<(), Problem> {
     resolve_all::<G>(&[KEY.to_owned()], params, lookup)
 }
 
 /// As [`resolve`], for the formulas under several keys.
-pub fn resolve_all<G: Game>(
+pub fn resolve_all<G: Terms>(
     keys: &[String],
     params: &mut Params,
     lookup: &mut Lookup,
@@ -69,7 +71,7 @@ pub fn resolve_all<G: Game>(
 }
 
 fn infos<G: Game>(terms: &[Term<G>]) -> Vec<TermInfo> {
-    terms.iter().map(|term| term.info).collect()
+    terms.iter().map(|term| term.info.clone()).collect()
 }
 
 /// A compiled formula. A clone shares the code, and has working memory of its own.
@@ -79,7 +81,7 @@ pub struct Formula<G: Game> {
     machine: Machine,
 }
 
-impl<G: Game> Formula<G> {
+impl<G: Terms> Formula<G> {
     /// Compiles an agent's `formula`, with its `params` and `distance`.
     pub fn new(params: &Params) -> Result<Self, Problem> {
         Self::of_keys(&[KEY.to_owned()], params)

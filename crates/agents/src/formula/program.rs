@@ -1,6 +1,6 @@
 //! Compiled formulas, and the machine that runs them: a list of steps over a file of registers.
 
-use arena_core::model::{Game, Measure, Scene, Term};
+use arena_core::model::{Game, Scene, Term, TermFunction};
 
 use super::Span;
 use super::operator::Operator;
@@ -119,7 +119,9 @@ impl Machine {
                     self.set(to, value);
                 }
                 Step::Read { to, reading } => {
-                    let (Measure::One(measure), scene) = sources.locate(reading) else { continue };
+                    let (TermFunction::One(measure), scene) = sources.locate(reading) else {
+                        continue;
+                    };
                     let value = measure(&scene);
                     if value.is_nan() {
                         return Err(undefined(to, None));
@@ -155,7 +157,7 @@ impl Machine {
         self.listed.clear();
         let mut count = 0;
         for (index, &(reading, _)) in fold.lists.iter().enumerate() {
-            let (Measure::Each(measure), scene) = sources.locate(reading) else { continue };
+            let (TermFunction::Each(measure), scene) = sources.locate(reading) else { continue };
             measure(&scene, &mut self.listed);
             match index {
                 0 => count = self.listed.len(),
@@ -192,10 +194,10 @@ pub(super) struct Sources<'a, G: Game> {
 
 impl<G: Game> Sources<'_, G> {
     #[inline(always)]
-    fn locate(&self, reading: Reading) -> (&Measure<G>, Scene<'_, G>) {
+    fn locate(&self, reading: Reading) -> (&TermFunction<G>, Scene<'_, G>) {
         let state = if reading.is_before { self.scene.before } else { self.scene.state };
         let scene = Scene { state, by_maze: reading.by_maze, ..*self.scene };
-        (&self.terms[usize::from(reading.term)].measure, scene)
+        (&self.terms[usize::from(reading.term)].function, scene)
     }
 }
 

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use arena_core::model::{
     Agent, AgentType, Attachment, Context, Fault, Json, Lookup, Param, Params, Position,
-    Preparation, Problem, number_json,
+    Preparation, Problem, Trained, number_json,
 };
 
 use super::features::{self, Lens, Observer, Sight};
@@ -36,6 +36,19 @@ pub fn agent_type<G: Learnable>() -> AgentType<G> {
     .params(Training::params(&G::DEFAULTS))
     .params([Param::file("policy", "A file from `arena train` to play instead of training")])
     .resolve(resolve)
+    .trained_by([], train)
+}
+
+fn train<G: Learnable>(
+    game: &G,
+    params: &Params,
+    preparation: &Preparation,
+) -> Result<Trained, Fault> {
+    let mut learner = Learner::<G>::new(params)?;
+    let episodes = learner.training.episodes;
+    learner
+        .train_to(game, episodes, &mut |done| preparation.progress("training", done, episodes))?;
+    Ok(Trained { file: learner.to_text(game), summary: Some(learner.summary()) })
 }
 
 fn resolve<G: Learnable>(

@@ -28,7 +28,7 @@ struct Subject {
 
 impl Subject {
     fn of<G: Learnable>(game: &G) -> Self {
-        Self { game: G::FACTS.name, simple: G::SIMPLE, table_scope: game.table_scope() }
+        Self { game: G::NAME, simple: G::SIMPLE, table_scope: game.table_scope() }
     }
 }
 
@@ -45,10 +45,7 @@ impl Policy {
     /// Reads a policy file. An error gives the place, the cause and the fix.
     pub(super) fn parse<G: Learnable>(game: &G, text: &str) -> Result<Self, String> {
         Self::read(&Subject::of(game), text).map_err(|cause| {
-            format!(
-                "{cause}. `arena train {} -o FILE` writes a policy that can be used",
-                G::FACTS.name
-            )
+            format!("{cause}. `arena train {} -o FILE` writes a policy that can be used", G::NAME)
         })
     }
 

@@ -55,7 +55,7 @@ impl<G: Learnable> Learner<G> {
 
         while self.episodes < episodes {
             let mut state = game.start(self.episodes, &mut self.rng);
-            let mut score = f64::from(game.outcome(&state).score);
+            let mut score = game.outcome(&state).score as f64;
             self.observe(game, &state, now)?;
             while game.turn(&state).is_some() {
                 if self.moves.is_multiple_of(STRIDE) {
@@ -73,7 +73,7 @@ impl<G: Learnable> Learner<G> {
                 self.moves += 1;
 
                 let outcome = game.outcome(&state);
-                let reward = f64::from(outcome.score) - score;
+                let reward = outcome.score as f64 - score;
                 score += reward;
                 let future = if game.turn(&state).is_some() {
                     self.observe(game, &state, next)?;

@@ -4,12 +4,13 @@ mod agent;
 mod features;
 mod file;
 mod learner;
+mod summary;
 mod table;
 mod training;
 mod values;
 
 pub use agent::agent_type;
-use arena_core::model::Game;
+use arena_core::model::{Game, Terms};
 use features::Features;
 pub use features::columns;
 pub use learner::Learner;
@@ -35,7 +36,10 @@ pub struct Defaults {
 }
 
 /// A solo game that hides nothing, as a learner sees it.
-pub trait Learnable: for<'a> Game<View<'a> = &'a <Self as Game>::State> {
+pub trait Learnable: Terms + for<'a> Game<View<'a> = &'a <Self as Game>::State> {
+    /// The game's name, which its policy files hold.
+    const NAME: &str;
+
     const DEFAULTS: Defaults;
 
     /// The names of [`Learnable::simple_features`].

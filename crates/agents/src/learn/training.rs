@@ -1,6 +1,6 @@
 //! The settings of training.
 
-use arena_core::model::{Game, Lookup, Param, Params, Problem};
+use arena_core::model::{Lookup, Param, Params, Problem, Terms};
 use serde::Serialize;
 
 use super::Defaults;
@@ -48,7 +48,7 @@ impl Training {
     }
 
     /// Checks any formulas, and points out what only they would use.
-    pub(super) fn resolve<G: Game>(
+    pub(super) fn resolve<G: Terms>(
         params: &mut Params,
         lookup: &mut Lookup,
     ) -> Result<(), Problem> {

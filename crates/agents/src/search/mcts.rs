@@ -64,7 +64,7 @@ where
 /// Finishes a match for points at random, and returns the first side's 1, ½ or 0.
 pub fn play_out<G: Game>(game: &G, state: &mut G::State, rng: &mut Rng) -> f64 {
     play_at_random(game, state, u32::MAX, rng);
-    f64::from(game.outcome(state).score) * G::FACTS.contest.score_unit()
+    game.outcome(state).score as f64 / 2.0
 }
 
 /// Makes up to `depth` uniformly random moves.
@@ -138,7 +138,7 @@ impl<G: Game> Uct<G> {
         context: &mut Context,
         mut rollout: impl FnMut(&G, &mut G::State, &mut Rng) -> f64,
     ) -> Result<G::Move, Fault> {
-        let is_match = G::FACTS.contest.is_match();
+        let is_match = game.seats() > 1;
         let (mut lowest, mut highest) = if is_match { (0.0, 1.0) } else { (f64::MAX, f64::MIN) };
         let mut state = root.clone();
         self.tree.clear();

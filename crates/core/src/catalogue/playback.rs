@@ -1,140 +1,175 @@
 //! A finished game that can be looked at from any move.
 
-mod tape;
-
 use std::sync::Arc;
 
-use tape::Tape;
-
-use super::PreparedAgent;
-use super::takeover::{Takeover, TakeoverOf, Terms};
-use super::typed::RulesOf;
+use super::state::TypedState;
+use super::tape::Tape;
+use super::{AnyState, Rules};
 use crate::model::move_codes::MoveCodes;
-use crate::model::play::Conditions;
-use crate::model::{Controls, Error, Frame, Game, Json, Legend, Outcome, Record, Seat, Side};
+use crate::model::{Controls, Error, Frame, Game, Json, Legend, Outcome, Record, Seat, Side, Team};
+use crate::play::{Conditions, TypedRules};
 
-/// Hears each position of a game.
-pub type VisitMoment<'a> = dyn FnMut(&dyn Moment) -> Result<(), Error> + 'a;
+/// Why saved moves do not give the saved game.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+pub enum ReplayError {
+    /// The move with this number, from 1, is not legal.
+    #[error("move {0} is not legal")]
+    IllegalMove(usize),
+    /// The game ends otherwise. Each result is a score and a number of steps.
+    #[error(
+        "it ends with score {} after {} steps, but was saved with score {} after {} steps",
+        found.0, found.1, saved.0, saved.1
+    )]
+    OtherResult {
+        /// Where the moves lead.
+        found: (f64, u32),
+        /// What the record says.
+        saved: (f64, u32),
+    },
+}
 
-/// A finished game.
+/// A finished game. A position is named by the number of moves that came before it.
 pub trait Playback: Send {
-    /// How the game is played, which decides how a viewer draws and paces it.
-    fn controls(&self) -> Controls;
-    fn legend(&self) -> Legend;
-    /// Visits the seat and the tile of each move that took place on one.
-    fn for_each_place(&self, visit: &mut dyn FnMut(Seat, usize));
-    /// How many moves were made. There is one frame more.
+    /// The game under its set-up.
+    fn rules(&self) -> Arc<dyn Rules>;
+
+    /// How many moves were made. There is one position more.
     fn move_count(&self) -> usize;
-    /// The move that leads from frame `index` to the next.
+
+    /// The move that leads from position `index` to the next.
     fn move_json(&self, index: usize) -> Json;
+
     /// The same move's code.
     fn move_code(&self, index: usize) -> u64;
-    /// The seat to move after `index` moves. Only a forfeited game has one after its last.
-    fn turn(&self, index: usize) -> Option<Seat>;
-    /// The game after `index` moves, as a spectator sees it.
-    fn frame(&self, index: usize) -> Frame;
-    /// The whole game in Smart Game Format, with the first side's name and the second's.
-    fn sgf(&self, names: [&str; 2]) -> Option<String>;
+
+    /// A copy of a position.
+    fn state(&self, index: usize) -> Box<dyn AnyState>;
+
     /// How the game ended for a seat.
     fn seat_outcome(&self, seat: Seat) -> Outcome;
+
+    /// The whole game in Smart Game Format, with the first side's name and the second's.
+    fn sgf(&self, names: [&str; 2]) -> Option<String>;
+
+    /// Visits the seat and the tile of each move that took place on one.
+    fn for_each_place(&self, visit: &mut dyn FnMut(Seat, usize));
+
     /// Visits every position in one pass, from the deal to the end.
-    fn for_each_moment(&self, visit: &mut VisitMoment) -> Result<(), Error>;
-    /// Seats a judge and then its opponent, which were prepared under this game's set-up.
-    fn takeover<'a>(
-        &'a self,
-        agents: &[PreparedAgent; 2],
-        terms: Terms<'a>,
-    ) -> Box<dyn Takeover + 'a>;
+    fn for_each_moment(
+        &self,
+        visit: &mut dyn FnMut(&Moment) -> Result<(), Error>,
+    ) -> Result<(), Error>;
+
+    /// How the game is played, which decides how a viewer draws and paces it.
+    fn controls(&self) -> Controls {
+        self.rules().controls()
+    }
+
+    /// What the tiles of its frames stand for.
+    fn legend(&self) -> Legend {
+        self.rules().legend()
+    }
+
+    /// The seat to move in a position. Only a forfeited game has one in its last.
+    fn turn(&self, index: usize) -> Option<Seat> {
+        self.state(index).turn()
+    }
+
+    /// A position, as a spectator sees it.
+    fn frame(&self, index: usize) -> Frame {
+        self.state(index).frame(None)
+    }
 }
 
 /// One position of a finished game. The texts are JSON, as outside agents see it.
-pub trait Moment {
-    /// How many moves came before.
-    fn step(&self) -> usize;
-    /// The seat that moved next, or `None` in the last position.
-    fn seat(&self) -> Option<Seat>;
-    /// Whether that seat had more than one legal move.
-    fn has_choice(&self) -> bool;
-    /// What the seat to move saw.
-    fn view_text(&self) -> String;
-    /// Its legal moves.
-    fn legal_text(&self) -> String;
-    /// The move that it made.
-    fn move_text(&self) -> String;
+pub struct Moment<'a> {
+    state: &'a dyn AnyState,
+    step: usize,
+    /// The move that was made, unless the position is the last.
+    next: Option<Json>,
 }
 
-pub(super) struct PlaybackOf<G: Game> {
-    rules: Arc<RulesOf<G>>,
+impl Moment<'_> {
+    /// The position.
+    pub fn state(&self) -> &dyn AnyState {
+        self.state
+    }
+
+    /// How many moves came before.
+    pub fn step(&self) -> usize {
+        self.step
+    }
+
+    /// The seat that moved next, or `None` in the last position.
+    pub fn seat(&self) -> Option<Seat> {
+        self.next.as_ref().and(self.state.turn())
+    }
+
+    /// Whether that seat had more than one legal move.
+    pub fn has_choice(&self) -> bool {
+        self.next.is_some() && self.state.legal_count() > 1
+    }
+
+    /// What the seat to move saw.
+    pub fn view_text(&self) -> String {
+        self.state.view_text(self.seat().unwrap_or(0))
+    }
+
+    /// Its legal moves.
+    pub fn legal_text(&self) -> String {
+        serde_json::to_string(&self.state.legal()).expect("moves are plain JSON")
+    }
+
+    /// The move that it made.
+    pub fn move_text(&self) -> String {
+        serde_json::to_string(&self.next).expect("a move is plain JSON")
+    }
+}
+
+pub(super) struct TypedPlayback<G: Game> {
+    rules: Arc<TypedRules<G>>,
     tape: Tape<G>,
     /// One for each seat.
     outcomes: Vec<Outcome>,
 }
 
-impl<G: Game> PlaybackOf<G> {
+impl<G: Game> TypedPlayback<G> {
     pub fn follow(
-        rules: Arc<RulesOf<G>>,
+        rules: Arc<TypedRules<G>>,
         conditions: Conditions,
         run: u64,
         codes: &MoveCodes,
         record: &Record,
-    ) -> Result<Self, String> {
-        let game = &rules.game;
-        let tape = Tape::new(game, conditions.deal(game, run), codes)
-            .map_err(|number| format!("move {number} is not legal"))?;
-        let state = tape.at(game, tape.len(), |cursor| cursor.state.clone());
+    ) -> Result<Self, ReplayError> {
+        let (state, world) = TypedRules::deal(&rules, &conditions, run);
+        let tape = Tape::new(TypedState { rules: rules.clone(), state }, world, codes)?;
+        let last = tape.position(tape.len()).state;
 
         let side = conditions.seating.side(run);
-        let outcome = match record.forfeit {
-            Some(forfeit) if forfeit.by_opponent => game.forfeit(&state, side.other()),
-            Some(_) => game.forfeit(&state, side),
-            None => game.outcome(&state),
+        let outcome = match record.forfeit.map(|forfeit| forfeit.team) {
+            Some(Team::Agent) => rules.forfeit(&last, side),
+            Some(Team::Opponent) => rules.forfeit(&last, side.other()),
+            None => rules.game.outcome(&last),
         };
-
-        let found = outcome.seen_by(side, &G::FACTS.contest);
-        let saved = record.outcome;
-        if found != saved {
-            let unit = G::FACTS.contest.score_unit();
-            let [found, saved] = [found, saved].map(|outcome| {
-                format!("score {} after {} steps", f64::from(outcome.score) * unit, outcome.steps)
-            });
-            return Err(format!("it ends with {found}, but was saved with {saved}"));
+        let found = outcome.seen_by(side, rules.contest);
+        if found != record.outcome {
+            let found = (rules.score(found), found.steps);
+            let saved = (rules.score(record.outcome), record.outcome.steps);
+            return Err(ReplayError::OtherResult { found, saved });
         }
 
-        let of_seat = |seat| match record.forfeit {
-            Some(_) => outcome.seen_by(Side::of(seat), &G::FACTS.contest),
-            None => game.seat_outcome(&state, seat),
+        let outcome_of = |seat| match record.forfeit {
+            Some(_) => outcome.seen_by(Side::of(seat), rules.contest),
+            None => rules.seat_outcome(&last, seat),
         };
-        let outcomes = (0..game.seats()).map(of_seat).collect();
+        let outcomes = (0..rules.game.seats()).map(outcome_of).collect();
         Ok(Self { rules, tape, outcomes })
-    }
-
-    pub fn game(&self) -> &G {
-        &self.rules.game
-    }
-
-    /// The position after `index` moves.
-    pub fn state(&self, index: usize) -> G::State {
-        self.tape.at(self.game(), index, |cursor| cursor.state.clone())
     }
 }
 
-impl<G: Game> Playback for PlaybackOf<G> {
-    fn controls(&self) -> Controls {
-        G::CONTROLS
-    }
-
-    fn legend(&self) -> Legend {
-        G::LEGEND
-    }
-
-    fn for_each_place(&self, visit: &mut dyn FnMut(Seat, usize)) {
-        let game = &self.rules.game;
-        let mut cursor = self.tape.start();
-        while let Some(seat) = game.turn(&cursor.state)
-            && let Some(mv) = self.tape.advance(game, &mut cursor)
-        {
-            game.place_of_move(&cursor.state, mv).into_iter().for_each(|tile| visit(seat, tile));
-        }
+impl<G: Game> Playback for TypedPlayback<G> {
+    fn rules(&self) -> Arc<dyn Rules> {
+        self.rules.clone()
     }
 
     fn move_count(&self) -> usize {
@@ -142,98 +177,49 @@ impl<G: Game> Playback for PlaybackOf<G> {
     }
 
     fn move_json(&self, index: usize) -> Json {
-        self.rules.game.move_json(self.tape.move_at(self.game(), index))
+        self.rules.game.move_json(self.tape.move_at(index))
     }
 
     fn move_code(&self, index: usize) -> u64 {
-        self.rules.game.move_code(self.tape.move_at(self.game(), index))
+        self.rules.game.move_code(self.tape.move_at(index))
     }
 
-    fn turn(&self, index: usize) -> Option<Seat> {
-        self.rules.game.turn(&self.state(index))
-    }
-
-    fn frame(&self, index: usize) -> Frame {
-        self.rules.game.frame(&self.state(index), None)
-    }
-
-    fn sgf(&self, names: [&str; 2]) -> Option<String> {
-        self.rules.game.sgf(&self.state(self.tape.len()), names)
+    fn state(&self, index: usize) -> Box<dyn AnyState> {
+        Box::new(self.tape.position(index))
     }
 
     fn seat_outcome(&self, seat: Seat) -> Outcome {
         self.outcomes[seat]
     }
 
-    fn for_each_moment(&self, visit: &mut VisitMoment) -> Result<(), Error> {
-        let game = &self.rules.game;
+    fn sgf(&self, names: [&str; 2]) -> Option<String> {
+        let sgf = self.rules.definition.notation?.sgf;
+        sgf(&self.rules.game, &self.tape.position(self.tape.len()).state, names)
+    }
+
+    fn for_each_place(&self, visit: &mut dyn FnMut(Seat, usize)) {
+        let place_of_move = self.rules.definition.drawing.place_of_move;
         let mut cursor = self.tape.start();
-        while let Some(mv) = self.tape.next_move(game, &mut cursor) {
-            let next = game.turn(&cursor.state).map(|seat| (seat, mv));
-            visit(&MomentOf { game, state: &cursor.state, step: cursor.step, next })?;
-            self.tape.advance(game, &mut cursor);
+        while let Some(seat) = cursor.position.turn()
+            && let Some(mv) = self.tape.advance(&mut cursor)
+        {
+            if let Some(tile) = place_of_move(&self.rules.game, &cursor.position.state, mv) {
+                visit(seat, tile);
+            }
         }
-
-        visit(&MomentOf { game, state: &cursor.state, step: cursor.step, next: None })
     }
 
-    fn takeover<'a>(
-        &'a self,
-        agents: &[PreparedAgent; 2],
-        terms: Terms<'a>,
-    ) -> Box<dyn Takeover + 'a> {
-        Box::new(TakeoverOf::new(self, agents, terms))
-    }
-}
-
-struct MomentOf<'a, G: Game> {
-    game: &'a G,
-    state: &'a G::State,
-    step: usize,
-    next: Option<(Seat, G::Move)>,
-}
-
-impl<G: Game> MomentOf<'_, G> {
-    fn view(&self) -> G::View<'_> {
-        self.game.view(self.state, self.seat().unwrap_or(0))
-    }
-
-    fn legal_moves(&self) -> Vec<G::Move> {
-        let mut moves = Vec::new();
-        if self.next.is_some() {
-            self.game.legal_moves(self.view(), &mut moves);
+    fn for_each_moment(
+        &self,
+        visit: &mut dyn FnMut(&Moment) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        let mut cursor = self.tape.start();
+        loop {
+            let next = self.tape.next_move(&mut cursor).map(|mv| self.rules.game.move_json(mv));
+            visit(&Moment { state: &cursor.position, step: cursor.step, next })?;
+            if self.tape.advance(&mut cursor).is_none() {
+                return Ok(());
+            }
         }
-        moves
     }
-}
-
-impl<G: Game> Moment for MomentOf<'_, G> {
-    fn step(&self) -> usize {
-        self.step
-    }
-
-    fn seat(&self) -> Option<Seat> {
-        self.next.map(|(seat, _)| seat)
-    }
-
-    fn has_choice(&self) -> bool {
-        self.legal_moves().len() > 1
-    }
-
-    fn view_text(&self) -> String {
-        self.game.view_text(self.view())
-    }
-
-    fn legal_text(&self) -> String {
-        text(&self.legal_moves().into_iter().map(|mv| self.game.move_json(mv)).collect())
-    }
-
-    fn move_text(&self) -> String {
-        text(&self.next.map_or(Json::Null, |(_, mv)| self.game.move_json(mv)))
-    }
-}
-
-/// The same as `to_string`, which goes through a formatter and takes twice as long.
-fn text(json: &Json) -> String {
-    serde_json::to_string(json).expect("a JSON value can be written")
 }

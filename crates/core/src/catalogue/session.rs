@@ -3,152 +3,127 @@
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
-use super::typed::RulesOf;
-use crate::model::play::{Conditions, Seating, ask};
+use super::{AnyAgent, AnyState, PreparedCell, Rules};
 use crate::model::{
-    Agent, Context, Controls, Ending, Fault, Frame, Game, Gesture, Legend, Maker, Rng, Seat, Side,
+    Context, Controls, Ending, Fault, Frame, Gesture, InputError, Json, Legend, Rng, Seat, Side,
 };
+use crate::play::{Conditions, Seating};
 
 /// Who is to act.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Actor {
+    /// The person.
     Person,
+    /// An agent in another seat.
     Agent,
 }
 
 /// A person at a table, where one kind of agent holds any other seats.
-pub trait Session {
-    fn controls(&self) -> Controls;
-    fn legend(&self) -> Legend;
-    /// Deals the next game.
-    fn deal(&mut self, cancel: &AtomicBool) -> Result<(), Fault>;
-    /// Who is to act, until the game is over.
-    fn actor(&self) -> Option<Actor>;
-    /// The game as the person may see it.
-    fn frame(&self) -> Frame;
-    /// The person's legal moves, as text.
-    fn legal_moves(&self) -> Vec<String>;
-    /// Makes the person's move, or says what is wrong with it.
-    fn act(&mut self, gesture: Gesture) -> Result<(), String>;
-    /// Makes the move of the agent whose turn it is.
-    fn advance(&mut self, cancel: &AtomicBool) -> Result<(), Fault>;
-    /// The result of a finished game, in a few words addressed to the person.
-    fn verdict(&self) -> &'static str;
-}
-
-pub(super) struct SessionOf<G: Game> {
-    rules: Arc<RulesOf<G>>,
+pub struct Session {
+    rules: Arc<dyn Rules>,
     conditions: Conditions,
     person: Seat,
-    /// One for each seat. The person's is not asked.
-    agents: Vec<Option<Box<dyn Agent<G>>>>,
+    /// One for each seat but the person's.
+    agents: Vec<Option<Box<dyn AnyAgent>>>,
     deals: u64,
-    state: G::State,
+    state: Box<dyn AnyState>,
     world: Rng,
     rng: Rng,
 }
 
-impl<G: Game> SessionOf<G> {
+impl Session {
     /// The person takes the first seat of `side`.
-    pub fn new(rules: Arc<RulesOf<G>>, make: Option<&Maker<G>>, side: Side, seed: u64) -> Self {
-        let game = &rules.game;
-        let person = Seat::from(side == Side::Second).min(game.seats() - 1);
-        let agent = |seat| make.filter(|_| seat != person).and_then(|make| make(game));
-        let agents = (0..game.seats()).map(agent).collect();
-        let conditions = Conditions {
-            seed,
-            seating: Seating::First,
-            memoryless: false,
-            keep_moves: false,
-            timed: false,
-        };
-        let (state, world) = conditions.deal(game, 0);
+    pub(super) fn new(cell: &PreparedCell, side: Side, seed: u64) -> Self {
+        let rules = cell.rules.clone();
+        let person = Seat::from(side == Side::Second).min(rules.seats() - 1);
+        let agent = |seat| if seat == person { None } else { cell.agent() };
+        let agents = (0..rules.seats()).map(agent).collect();
+
+        let conditions = Conditions::new(seed, Seating::First);
+        let (state, world) = rules.clone().deal(conditions, 0);
         let rng = conditions.agents_stream(0);
         Self { rules, conditions, person, agents, deals: 0, state, world, rng }
     }
 
-    fn play(&mut self, mv: G::Move) {
-        let game = &self.rules.game;
-        game.play(&mut self.state, mv, &mut self.world);
-        if game.turn(&self.state).is_none() {
-            for (seat, agent) in self.agents.iter_mut().enumerate() {
-                if let Some(agent) = agent {
-                    agent.finish(game, game.seat_outcome(&self.state, seat));
-                }
-            }
-        }
-    }
-}
-
-impl<G: Game> Session for SessionOf<G> {
-    fn controls(&self) -> Controls {
-        G::CONTROLS
+    /// How the person enters moves.
+    pub fn controls(&self) -> Controls {
+        self.rules.controls()
     }
 
-    fn legend(&self) -> Legend {
-        G::LEGEND
+    /// What the tiles of the frames stand for.
+    pub fn legend(&self) -> Legend {
+        self.rules.legend()
     }
 
-    fn deal(&mut self, cancel: &AtomicBool) -> Result<(), Fault> {
-        let game = &self.rules.game;
-        (self.state, self.world) = self.conditions.deal(game, self.deals);
+    /// Deals the next game.
+    pub fn deal(&mut self, cancel: &AtomicBool) -> Result<(), Fault> {
+        (self.state, self.world) = self.rules.clone().deal(self.conditions, self.deals);
         self.rng = self.conditions.agents_stream(self.deals);
         self.deals += 1;
 
-        let mut counters = Default::default();
-        let mut context = Context::new(&mut self.rng, cancel, &mut counters);
+        let mut context = Context::new(&mut self.rng, cancel);
         for (seat, agent) in self.agents.iter_mut().enumerate() {
             if let Some(agent) = agent {
-                agent.start(game, seat, &mut context)?;
+                agent.start(seat, &mut context)?;
             }
         }
-
         Ok(())
     }
 
-    fn actor(&self) -> Option<Actor> {
-        let seat = self.rules.game.turn(&self.state)?;
+    /// Who is to act, until the game is over.
+    pub fn actor(&self) -> Option<Actor> {
+        let seat = self.state.turn()?;
         Some(if seat == self.person { Actor::Person } else { Actor::Agent })
     }
 
-    fn frame(&self) -> Frame {
-        // Nothing stays hidden once the game is over.
-        self.rules.game.frame(&self.state, self.actor().map(|_| self.person))
+    /// The game as the person may see it. Nothing stays hidden once it is over.
+    pub fn frame(&self) -> Frame {
+        self.state.frame(self.actor().map(|_| self.person))
     }
 
-    fn legal_moves(&self) -> Vec<String> {
-        let game = &self.rules.game;
-        let mut moves = Vec::new();
-        game.legal_moves(game.view(&self.state, self.person), &mut moves);
-        let text = |mv| game.move_json(mv).to_string().trim_matches('"').to_owned();
-        moves.into_iter().map(text).collect()
+    /// The legal moves of the seat to move, as text.
+    pub fn legal_moves(&self) -> Vec<String> {
+        let text = |mv: &Json| mv.as_str().map_or_else(|| mv.to_string(), str::to_owned);
+        self.state.legal().iter().map(text).collect()
     }
 
-    fn act(&mut self, gesture: Gesture) -> Result<(), String> {
-        let game = &self.rules.game;
-        let mv = game.read_gesture(game.view(&self.state, self.person), gesture)?;
-        self.play(mv);
+    /// Makes the person's move, or says what is wrong with it.
+    pub fn act(&mut self, gesture: Gesture) -> Result<(), InputError> {
+        self.state.play_gesture(self.person, gesture, &mut self.world)?;
+        self.finish_if_over();
         Ok(())
     }
 
-    fn advance(&mut self, cancel: &AtomicBool) -> Result<(), Fault> {
-        let game = &self.rules.game;
-        let Some(seat) = game.turn(&self.state) else { return Ok(()) };
-        let mut counters = Default::default();
-        let mut context = Context::new(&mut self.rng, cancel, &mut counters);
-        let mv = ask(&mut self.agents[seat], game, game.view(&self.state, seat), &mut context)?;
-        self.play(mv);
+    /// Makes the move of the agent whose turn it is.
+    pub fn advance(&mut self, cancel: &AtomicBool) -> Result<(), Fault> {
+        if let Some(seat) = self.state.turn()
+            && let Some(agent) = &mut self.agents[seat]
+        {
+            let mut context = Context::new(&mut self.rng, cancel);
+            agent.take_turn(&mut *self.state, seat, &mut self.world, &mut context)?;
+            self.finish_if_over();
+        }
         Ok(())
     }
 
-    fn verdict(&self) -> &'static str {
-        let game = &self.rules.game;
-        let contest = &G::FACTS.contest;
-        match game.seat_outcome(&self.state, self.person).ending {
+    /// The result of a finished game, in a few words addressed to the person.
+    pub fn verdict(&self) -> &'static str {
+        match self.state.outcome(self.person).ending {
             Ending::WIN => "You win!",
-            _ if !contest.is_match() => "Game over.",
+            _ if !self.rules.facts().scoring.is_match() => "Game over.",
             Ending::LOSS => "You lose.",
             _ => "It is a draw.",
+        }
+    }
+
+    fn finish_if_over(&mut self) {
+        if self.state.turn().is_some() {
+            return;
+        }
+        for (seat, agent) in self.agents.iter_mut().enumerate() {
+            if let Some(agent) = agent {
+                agent.finish(self.state.outcome(seat));
+            }
         }
     }
 }

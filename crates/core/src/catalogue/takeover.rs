@@ -2,17 +2,8 @@
 
 use std::sync::atomic::AtomicBool;
 
-use super::PreparedAgent;
-use super::playback::PlaybackOf;
-use crate::model::play::ask;
-use crate::model::{Agent, Context, Ending, Fault, Game, Json, Maker, Rng, Seat, Side};
-
-/// A move that can be told from the others, and shown.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Choice {
-    pub code: u64,
-    pub json: Json,
-}
+use super::{AnyAgent, AnyState, Choice, Playback, PreparedAgent};
+use crate::model::{Context, Ending, Fault, Rng, Seat, Side};
 
 /// How a game went once the judge had taken over.
 #[derive(Clone, Copy, Debug)]
@@ -32,6 +23,7 @@ pub struct Terms<'a> {
     pub seed: u64,
     /// The step at which a trial is cut short.
     pub last_step: usize,
+    /// Stops a trial.
     pub cancel: &'a AtomicBool,
 }
 
@@ -44,89 +36,78 @@ pub trait Takeover {
     fn try_move(&mut self, step: usize, first: u64, trial: u64) -> Result<Trial, Fault>;
 }
 
-pub(super) struct TakeoverOf<'a, G: Game> {
-    playback: &'a PlaybackOf<G>,
-    terms: Terms<'a>,
-    /// One for each seat.
-    players: Vec<Option<Box<dyn Agent<G>>>>,
+impl dyn Playback + '_ {
+    /// Seats a judge and then its opponent, which were prepared under this game's set-up.
+    pub fn takeover<'a>(
+        &'a self,
+        agents: &[PreparedAgent; 2],
+        terms: Terms<'a>,
+    ) -> Box<dyn Takeover + 'a> {
+        let [judge, opponent] = agents;
+        let rules = self.rules();
+        let agent =
+            |seat| rules.clone().agent(if Side::of(seat) == terms.side { judge } else { opponent });
+        let agents = (0..rules.seats()).map(agent).collect();
+        Box::new(SeatedJudge { playback: self, terms, agents })
+    }
 }
 
-impl<'a, G: Game> TakeoverOf<'a, G> {
-    pub fn new(playback: &'a PlaybackOf<G>, agents: &[PreparedAgent; 2], terms: Terms<'a>) -> Self {
-        let game = playback.game();
-        let player = |seat| {
-            let agent = &agents[usize::from(Side::of(seat) != terms.side)];
-            agent.downcast_ref::<Maker<G>>().expect("it is of this game")(game)
-        };
-        let players = (0..game.seats()).map(player).collect();
-        Self { playback, terms, players }
-    }
+struct SeatedJudge<'a> {
+    playback: &'a dyn Playback,
+    terms: Terms<'a>,
+    /// One for each seat.
+    agents: Vec<Box<dyn AnyAgent>>,
+}
 
+impl SeatedJudge<'_> {
     /// One of a step's random streams. The first is for advice, and each trial has two more.
     fn stream(&self, step: usize, number: u64) -> Rng {
         Rng::from_seed(self.terms.seed ^ (step as u64) << 32 ^ number)
     }
 
-    fn position(&self, step: usize) -> (G::State, Seat) {
+    fn position(&self, step: usize) -> (Box<dyn AnyState>, Seat) {
         let state = self.playback.state(step);
-        let seat = self.playback.game().turn(&state).expect("a seat is to move");
+        let seat = state.turn().expect("a seat is to move");
         (state, seat)
-    }
-
-    fn start(&mut self, seat: Seat, context: &mut Context) -> Result<(), Fault> {
-        let game = self.playback.game();
-        self.players[seat].as_mut().map_or(Ok(()), |agent| agent.start(game, seat, context))
-    }
-
-    fn finish(&mut self, seat: Seat, state: &G::State) {
-        let game = self.playback.game();
-        if let Some(agent) = &mut self.players[seat] {
-            agent.finish(game, game.seat_outcome(state, seat));
-        }
     }
 }
 
-impl<G: Game> Takeover for TakeoverOf<'_, G> {
+impl Takeover for SeatedJudge<'_> {
     fn advise(&mut self, step: usize) -> Result<Choice, Fault> {
-        let game = self.playback.game();
         let (state, seat) = self.position(step);
         let mut rng = self.stream(step, 0);
-        let mut counters = Default::default();
-        let mut context = Context::new(&mut rng, self.terms.cancel, &mut counters);
+        let mut context = Context::new(&mut rng, self.terms.cancel);
 
-        self.start(seat, &mut context)?;
-        let mv = ask(&mut self.players[seat], game, game.view(&state, seat), &mut context)?;
-        self.finish(seat, &state);
-        Ok(Choice { code: game.move_code(mv), json: game.move_json(mv) })
+        let judge = &mut self.agents[seat];
+        judge.start(seat, &mut context)?;
+        let choice = judge.choose(&*state, seat, &mut context)?;
+        judge.finish(state.outcome(seat));
+        Ok(choice)
     }
 
     fn try_move(&mut self, step: usize, first: u64, trial: u64) -> Result<Trial, Fault> {
-        let game = self.playback.game();
         let (mut state, seat) = self.position(step);
         let mut world = self.stream(step, 2 * trial + 1);
         let mut rng = self.stream(step, 2 * trial + 2);
-        let mut counters = Default::default();
-        let mut context = Context::new(&mut rng, self.terms.cancel, &mut counters);
-        (0..game.seats()).try_for_each(|seat| self.start(seat, &mut context))?;
+        let mut context = Context::new(&mut rng, self.terms.cancel);
+        for (seat, agent) in self.agents.iter_mut().enumerate() {
+            agent.start(seat, &mut context)?;
+        }
 
-        let mut legal = Vec::new();
-        game.redraw(&mut state, seat, &mut world);
-        game.legal_moves(game.view(&state, seat), &mut legal);
-        let first = legal.into_iter().find(|&mv| game.move_code(mv) == first);
-        game.play(&mut state, first.expect("a redraw keeps the seat's moves"), &mut world);
-
+        state.redraw(seat, &mut world);
+        state.play_code(first, &mut world).expect("a redraw keeps the seat's moves");
         for _ in step + 1..self.terms.last_step {
-            let Some(mover) = game.turn(&state).filter(|_| !context.cancelled()) else { break };
-            let mv = ask(&mut self.players[mover], game, game.view(&state, mover), &mut context)?;
-            game.play(&mut state, mv, &mut world);
+            let Some(mover) = state.turn().filter(|_| !context.cancelled()) else { break };
+            self.agents[mover].take_turn(&mut *state, mover, &mut world, &mut context)?;
         }
         if context.cancelled() {
             return Err(Fault::cancelled());
         }
 
-        (0..game.seats()).for_each(|seat| self.finish(seat, &state));
-        let outcome = game.seat_outcome(&state, seat);
-        let ending = game.turn(&state).is_none().then_some(outcome.ending);
+        for (seat, agent) in self.agents.iter_mut().enumerate() {
+            agent.finish(state.outcome(seat));
+        }
+        let ending = state.turn().is_none().then(|| state.outcome(seat).ending);
         Ok(Trial { ending, random: world.was_used() || rng.was_used() })
     }
 }

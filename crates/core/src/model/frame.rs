@@ -83,7 +83,9 @@ pub struct Legend {
 /// One item of the key below a picture.
 #[derive(Clone, Debug)]
 pub struct KeyEntry {
+    /// The tile that it explains, unless it is a remark.
     pub tile: Option<Tile>,
+    /// The explanation.
     pub text: String,
 }
 
@@ -197,6 +199,7 @@ impl Arrow {
     /// Clockwise.
     pub const ALL: [Self; 4] = [Self::Up, Self::Right, Self::Down, Self::Left];
 
+    /// The other way.
     pub fn opposite(self) -> Self {
         match self {
             Self::Up => Self::Down,

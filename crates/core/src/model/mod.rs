@@ -1,32 +1,50 @@
 //! What every game and agent is built from: the traits, parameters, records and randomness.
 
 mod agent;
-mod agent_type;
+mod capabilities;
 pub mod cpu;
-mod encoding;
+mod definition;
 mod error;
+mod facts;
 mod frame;
 mod game;
+mod listener;
 pub mod maths;
 pub mod move_codes;
 mod outcome;
 mod params;
-pub mod play;
 pub mod position;
+mod record;
 mod rng;
-mod term;
 
-pub use agent::{Agent, Context, Fault, FaultKind, MAX_COUNTERS, OwnedContext, STACK_BYTES};
-pub use agent_type::{AgentInfo, AgentType, Maker, Preparation, Preset};
-pub use encoding::{Encoding, Layer, spread_bits};
+pub use agent::agent_type::{AgentFactory, AgentInfo, AgentType, Preset};
+pub use agent::boxed::BoxedAgent;
+pub use agent::context::{Context, OwnedContext};
+pub use agent::fault::{Fault, FaultKind};
+pub use agent::preparation::Preparation;
+pub use agent::training::{Statistic, Trained, TrainingSummary};
+pub use agent::{Agent, STACK_BYTES, SoloGame};
+pub use capabilities::drawable::Drawable;
+pub use capabilities::encoding::{Encoding, Layer, Spaces, spread_bits};
+pub use capabilities::notation::{Analysis, Notation};
+pub use capabilities::terms::{Scene, Term, TermFunction, TermInfo, Terms};
+pub(crate) use capabilities::{encoding::EncodingTable, terms::term_values};
+pub use definition::{DealCycle, Defined, Definition};
 pub use error::Error;
+pub use facts::{Contest, Facts, Scoring};
 pub use frame::{
     Arrow, Controls, Frame, Gesture, Ink, KeyEntry, Legend, Picture, Pile, Shape, Tile,
 };
-pub use game::{Analysis, Contest, Facts, Game, Json, Position, Seat};
-pub use outcome::{Ending, Forfeit, Outcome, Record, Side};
+pub(crate) use game::list_legal_moves;
+pub use game::{Game, Seat};
+pub use listener::Listener;
+pub use outcome::{Ending, Outcome, Side};
 pub use params::declaration::{Kind, Param, Value};
 pub use params::lookup::Lookup;
 pub use params::{Attachment, Params, Part, Problem, digest};
+pub use position::{Json, Position, number_json};
+pub use record::{Forfeit, Measures, Record, Team};
+pub(crate) use rng::Purpose;
 pub use rng::{Rng, RngMark};
-pub use term::{Measure, Scene, Term, TermInfo, number_json, terms_json};
+
+pub use crate::text::InputError;

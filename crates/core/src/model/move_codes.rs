@@ -8,26 +8,31 @@ pub struct MoveCodes {
 }
 
 impl MoveCodes {
+    /// Appends a move.
     #[inline]
     pub fn push(&mut self, code: u64) {
         put_number(&mut self.bytes, code);
         self.count += 1;
     }
 
+    /// Removes every move.
     #[inline]
     pub fn clear(&mut self) {
         self.bytes.clear();
         self.count = 0;
     }
 
+    /// How many moves there are.
     pub fn len(&self) -> usize {
         self.count
     }
 
+    /// Whether there is no move.
     pub fn is_empty(&self) -> bool {
         self.count == 0
     }
 
+    /// The codes in order.
     pub fn iter(&self) -> impl Iterator<Item = u64> {
         let mut rest = self.bytes();
         std::iter::from_fn(move || take_number(&mut rest))

@@ -1,6 +1,6 @@
-//! How a game ended, and the record that is kept of it.
+//! How a game ended.
 
-use super::{Contest, FaultKind, MAX_COUNTERS, Seat};
+use super::{Contest, Seat};
 
 /// One of the two parties to a match. A solo game has only the first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,9 +25,9 @@ impl Side {
     }
 }
 
-/// A way to end: an index into [`Contest::endings`].
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Ending(pub u8);
+/// A way to end: an index into [`Scoring::endings`](super::Scoring::endings).
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Ending(pub u16);
 
 impl Ending {
     /// A won match or a completed solo game.
@@ -39,12 +39,12 @@ impl Ending {
 }
 
 /// The result of one game. A game reports it for the first side.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Outcome {
     /// How it ended.
     pub ending: Ending,
-    /// Points in a solo game, stakes in a match for stakes, and half points in other matches.
-    pub score: i32,
+    /// The score or the stake, in the [game's unit](super::Scoring::denominator).
+    pub score: i64,
     /// How many moves it took.
     pub steps: u32,
     /// Which of a match's two roles this side played.
@@ -54,8 +54,8 @@ pub struct Outcome {
 impl Outcome {
     /// The result of a solo game.
     #[inline]
-    pub fn solo(ending: Ending, score: i32, steps: u32) -> Self {
-        Self { ending, score, steps, role: 0 }
+    pub fn solo(ending: Ending, score: impl Into<i64>, steps: u32) -> Self {
+        Self { ending, score: score.into(), steps, role: 0 }
     }
 
     /// The result of a match scored 1, ½ or 0. No winner means a draw.
@@ -71,15 +71,16 @@ impl Outcome {
 
     /// The result of a match in which the loser pays `stake`, with the first side in `role`.
     #[inline]
-    pub fn for_stake(winner: Side, stake: i32, role: u8, steps: u32) -> Self {
+    pub fn for_stake(winner: Side, stake: impl Into<i64>, role: u8, steps: u32) -> Self {
+        let stake = stake.into();
         let score = if winner == Side::First { stake } else { -stake };
         Self { score, role, ..Self::duel(Some(winner), steps) }
     }
 
     /// The same game as `side` would report it.
     #[inline]
-    pub fn seen_by(self, side: Side, contest: &Contest) -> Self {
-        if side == Side::First { self } else { self.mirrored(contest.is_for_points()) }
+    pub fn seen_by(self, side: Side, contest: Contest) -> Self {
+        if side == Side::First { self } else { self.mirrored(contest == Contest::Points) }
     }
 
     /// The same match as the other side would report it.
@@ -90,22 +91,4 @@ impl Outcome {
         let score = if for_points { 2 - self.score } else { -self.score };
         Self { ending, score, steps: self.steps, role: self.role ^ 1 }
     }
-}
-
-/// A game that was lost through a fault.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Forfeit {
-    pub kind: FaultKind,
-    pub by_opponent: bool,
-}
-
-/// What is kept of one game, from the side of the cell's agent.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Record {
-    pub outcome: Outcome,
-    pub forfeit: Option<Forfeit>,
-    /// Whether the game drew any randomness.
-    pub random: bool,
-    /// The agent's work counters, then the opponent's.
-    pub counters: [[u64; MAX_COUNTERS]; 2],
 }

@@ -1,7 +1,12 @@
-//! Reading the parts of a position that every game writes alike.
+//! Positions and moves as JSON: the parts that every game writes alike.
 
-use crate::model::{Json, Position};
 use crate::text::names;
+
+/// Any JSON value.
+pub type Json = serde_json::Value;
+
+/// One line of input to `arena analyze`.
+pub type Position = serde_json::Map<String, Json>;
 
 /// The value of a key, in any letter case. A null counts as missing.
 pub fn field<'a>(position: &'a Position, key: &str) -> Option<&'a Json> {
@@ -19,4 +24,20 @@ pub fn pair(json: &Json) -> Option<(i64, i64)> {
         [x, y] => whole(x).zip(whole(y)),
         _ => None,
     }
+}
+
+/// Equality under which 3.0 is 3, as many languages have one type of number.
+pub fn is_same(a: &Json, b: &Json) -> bool {
+    match (a, b) {
+        (Json::Number(a), Json::Number(b)) if a.is_f64() || b.is_f64() => a.as_f64() == b.as_f64(),
+        (Json::Array(a), Json::Array(b)) => {
+            a.len() == b.len() && a.iter().zip(b).all(|(a, b)| is_same(a, b))
+        }
+        _ => a == b,
+    }
+}
+
+/// A number for `arena analyze`. JSON has no infinity, so that is written as text.
+pub fn number_json(value: f64) -> Json {
+    if value.is_finite() { value.into() } else { value.to_string().into() }
 }

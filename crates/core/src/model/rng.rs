@@ -14,7 +14,7 @@ const WORDS: usize = 64;
 
 /// What a stream is for. The numbers are part of every stream's key, so they never change.
 #[derive(Clone, Copy)]
-pub enum Purpose {
+pub(crate) enum Purpose {
     Free = 0,
     World = 1,
     Agents = 2,
@@ -36,7 +36,7 @@ pub struct Rng {
 /// A place in a stream.
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub struct RngMark {
-    pub key: [u64; 4],
+    pub(crate) key: [u64; 4],
     refills: u64,
     next: usize,
 }
@@ -47,14 +47,14 @@ impl Rng {
         Self::for_game(seed, Purpose::Free, 0)
     }
 
-    pub fn for_game(seed: u64, purpose: Purpose, index: u64) -> Self {
+    pub(crate) fn for_game(seed: u64, purpose: Purpose, index: u64) -> Self {
         let key = [seed, purpose as u64, index, 0];
         Self { key, core: None, words: [0; WORDS], next: WORDS, refills: 0, expects_many: false }
     }
 
     /// Becomes the stream that [`Rng::for_game`] would give, without clearing the buffer.
     #[inline]
-    pub fn restart(&mut self, seed: u64, purpose: Purpose, index: u64) {
+    pub(crate) fn restart(&mut self, seed: u64, purpose: Purpose, index: u64) {
         self.expects_many = self.refills > 2 || self.refills == 2 && self.next > BLOCK;
         self.key = [seed, purpose as u64, index, 0];
         self.core = None;

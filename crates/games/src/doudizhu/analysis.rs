@@ -137,7 +137,14 @@ fn one_hand(players: usize, position: &Position) -> Result<Analysis<State>, Stri
         }
     };
     let hidden = "two players have open hands; give `first` and `second`";
-    Ok(Analysis { answer, state: if players == 2 { Err(hidden.to_owned()) } else { state } })
+    Ok(Analysis {
+        answer,
+        state: if players == 2 {
+            Err(hidden.to_owned().into())
+        } else {
+            state.map_err(arena_core::model::InputError::from)
+        },
+    })
 }
 
 /// The game in which seat 0 is to move, after the seat before it has played `last`.

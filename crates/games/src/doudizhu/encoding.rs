@@ -1,6 +1,6 @@
 //! Dou Dizhu as arrays. A layer has a value for each rank, and is read off the seat's view alone.
 
-use arena_core::model::{Encoding, Json, Layer, Position, Seat};
+use arena_core::model::{Encoding, InputError, Layer, Position, Seat};
 use serde_json::json;
 
 use super::actions::Actions;
@@ -99,12 +99,8 @@ impl Encoding for DouDizhu {
         }
     }
 
-    fn read_move(&self, view: View, json: &Json) -> Option<Move> {
-        read_view::read_move(view.rules(), view.auction().is_some(), json)
-    }
-
-    fn read_view(&self, view: &Position) -> Result<State, String> {
-        read_view::read(self, view)
+    fn read_view(&self, view: &Position) -> Result<State, InputError> {
+        read_view::read(self, view).map_err(arena_core::model::InputError::from)
     }
 
     fn beyond_view(&self, state: &State) -> Position {

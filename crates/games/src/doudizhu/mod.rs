@@ -25,8 +25,9 @@ use std::sync::atomic::AtomicBool;
 pub use agents::Training;
 use arena_core::model::cpu::vectorised;
 use arena_core::model::{
-    AgentType, Analysis, Contest, Facts, Frame, Game, Gesture, Json, Legend, Lookup, Outcome,
-    Param, Params, Position, Problem, Rng, Seat, Side, Value,
+    Analysis, Contest, DealCycle, Defined, Definition, Drawable, Frame, Game, Gesture, InputError,
+    Json, Legend, Lookup, Notation, Outcome, Param, Params, Position, Problem, Rng, Scoring, Seat,
+    Side, Value,
 };
 pub use cards::play::{Kind, Play};
 pub use cards::{ACE, BIG_JOKER, Hand, RANKS, Rank, SMALL_JOKER, TWO};
@@ -49,22 +50,29 @@ fn read_deal(setup: &Params) -> Result<Deal, Problem> {
     Deal::parse(setup.text("deal")).map_err(|cause| Problem::new("deal", cause))
 }
 
-impl Game for DouDizhu {
-    type State = State;
-    type View<'a> = View<'a>;
-    type Move = Move;
+impl Defined for DouDizhu {
+    fn definition() -> Definition<Self> {
+        let summary = "A landlord races the peasants to play out a hand of cards";
+        Definition::new(
+            "doudizhu",
+            summary,
+            Scoring::for_stakes(["landlord", "peasants"]),
+            Self::new,
+        )
+        .setup(Self::setup_params())
+        .resolve(Self::resolve)
+        .agents(agents::all())
+        .with_drawing()
+        .with_notation()
+        .with_encoding()
+        .redraw(Self::redraw)
+        .deal_cycle(|game| matches!(game.deal, Deal::Given(_)).then_some(DealCycle::SINGLE))
+        .seat_outcome(Self::seat_outcome)
+        .random_outcome(Self::random_outcome)
+    }
+}
 
-    const FACTS: Facts = Facts {
-        name: "doudizhu",
-        summary: "A landlord races the peasants to play out a hand of cards",
-        revision: 1,
-        contest: Contest::Stakes { roles: ["landlord", "peasants"] },
-    };
-
-    const LEGEND: Legend = frame::LEGEND;
-
-    const POSITION_KEYS: &[&str] = &["last"];
-
+impl DouDizhu {
     fn setup_params() -> Vec<Param> {
         vec![
             Param::int(
@@ -78,10 +86,6 @@ impl Game for DouDizhu {
             Param::text("deal", "`full`, `three-singles`, or given hands such as \"567 568\"")
                 .default("full"),
         ]
-    }
-
-    fn agents() -> Vec<AgentType<Self>> {
-        agents::all()
     }
 
     fn resolve(setup: &mut Params, _: &mut Lookup) -> Result<(), Problem> {
@@ -113,6 +117,40 @@ impl Game for DouDizhu {
         Ok(Self { players, bidding, deal })
     }
 
+    fn redraw(&self, state: &mut State, seat: Seat, rng: &mut Rng) {
+        state.redraw(seat, self.deal == Deal::Full, rng);
+    }
+
+    /// Without bidding the peasants are one side from the start, and score together.
+    fn seat_outcome(&self, state: &State, seat: Seat) -> Outcome {
+        if self.bidding {
+            state.outcome(seat)
+        } else {
+            state.outcome(0).seen_by(Side::of(seat), Contest::Stakes)
+        }
+    }
+
+    #[inline]
+    fn random_outcome(&self, state: &State, rng: &mut Rng) -> Option<Outcome> {
+        if self.players != 3 || self.bidding || state.opener != 0 || state.turns().next().is_some()
+        {
+            return None;
+        }
+
+        let hands = [0, 1, 2].map(|seat| state.table.hand(seat));
+        let Playout { turns, bombs, .. } = vectorised(
+            #[inline(always)]
+            || Playout::finish(hands, rng),
+        );
+        Some(Outcome::for_stake(Side::of((turns as usize - 1) % 3), 2 << bombs, 0, turns))
+    }
+}
+
+impl Game for DouDizhu {
+    type State = State;
+    type View<'a> = View<'a>;
+    type Move = Move;
+
     fn seats(&self) -> usize {
         self.players
     }
@@ -126,10 +164,6 @@ impl Game for DouDizhu {
         State::new(self.players, hands, kitty, 0)
     }
 
-    fn distinct_deals(&self) -> Option<u64> {
-        matches!(self.deal, Deal::Given(_)).then_some(1)
-    }
-
     #[inline]
     fn turn(&self, state: &State) -> Option<Seat> {
         state.turn()
@@ -138,10 +172,6 @@ impl Game for DouDizhu {
     #[inline]
     fn view<'a>(&'a self, state: &'a State, seat: Seat) -> View<'a> {
         View::new(state, seat)
-    }
-
-    fn redraw(&self, state: &mut State, seat: Seat, rng: &mut Rng) {
-        state.redraw(seat, self.deal == Deal::Full, rng);
     }
 
     fn legal_moves(&self, view: View, moves: &mut Vec<Move>) {
@@ -186,30 +216,6 @@ impl Game for DouDizhu {
         state.outcome(0)
     }
 
-    #[inline]
-    fn random_outcome(&self, state: &State, rng: &mut Rng) -> Option<Outcome> {
-        if self.players != 3 || self.bidding || state.opener != 0 || state.turns().next().is_some()
-        {
-            return None;
-        }
-
-        let hands = [0, 1, 2].map(|seat| state.table.hand(seat));
-        let Playout { turns, bombs, .. } = vectorised(
-            #[inline(always)]
-            || Playout::finish(hands, rng),
-        );
-        Some(Outcome::for_stake(Side::of((turns as usize - 1) % 3), 2 << bombs, 0, turns))
-    }
-
-    /// Without bidding the peasants are one side from the start, and score together.
-    fn seat_outcome(&self, state: &State, seat: Seat) -> Outcome {
-        if self.bidding {
-            state.outcome(seat)
-        } else {
-            state.outcome(0).seen_by(Side::of(seat), &Self::FACTS.contest)
-        }
-    }
-
     /// A play without kickers is told by its shape and rank, and any other by its cards.
     fn move_code(&self, mv: Move) -> u64 {
         match mv {
@@ -226,24 +232,34 @@ impl Game for DouDizhu {
         mv.to_string().into()
     }
 
+    fn read_move(&self, view: View, json: &Json) -> Option<Move> {
+        read_view::read_move(view.rules(), view.auction().is_some(), json)
+    }
+
     fn view_json(&self, view: View) -> Json {
         view.json()
     }
+}
+
+impl Drawable for DouDizhu {
+    const LEGEND: Legend = frame::LEGEND;
 
     fn frame(&self, state: &State, viewer: Option<Seat>) -> Frame {
         frame::draw(state, viewer)
     }
 
-    fn read_gesture(&self, view: View, gesture: Gesture) -> Result<Move, String> {
+    fn read_gesture(&self, view: View, gesture: Gesture) -> Result<Move, InputError> {
         let Gesture::Text(text) = gesture else {
-            return Err("type the cards to play, or `pass`".to_owned());
+            return Err("type the cards to play, or `pass`".to_owned().into());
         };
         if let Some(auction) = view.auction() {
             let bid = cards::notation::read_bid(text)
                 .map(Move::Bid)
                 .filter(|&bid| self.is_legal(view, bid));
             let raises = ["1, 2 or 3", "2 or 3", "3"][usize::from(auction.to_beat())];
-            return bid.ok_or_else(|| format!("type `pass`, or bid {raises}"));
+            return bid
+                .ok_or_else(|| format!("type `pass`, or bid {raises}"))
+                .map_err(arena_core::model::InputError::from);
         }
 
         let choices = view.choices();
@@ -251,25 +267,29 @@ impl Game for DouDizhu {
         if choices.allow(play) {
             Ok(Move::Play(play))
         } else if play.is_pass() {
-            Err("you lead, so you may not pass".to_owned())
+            Err("you lead, so you may not pass".to_owned().into())
         } else if !choices.hand.contains(play.cards) {
-            Err(format!("your hand lacks {}", play.cards.saturating_sub(choices.hand)))
+            Err(format!("your hand lacks {}", play.cards.saturating_sub(choices.hand)).into())
         } else if play.beats(choices.last) {
-            Err("your bid allows no more bombs".to_owned())
+            Err("your bid allows no more bombs".to_owned().into())
         } else {
-            Err(format!("{play} does not beat {}", choices.last))
+            Err(format!("{play} does not beat {}", choices.last).into())
         }
     }
+}
 
-    fn implied_setup(position: &Position) -> Vec<(&'static str, Value)> {
-        analysis::implied_setup(position)
-    }
+impl Notation for DouDizhu {
+    const POSITION_KEYS: &[&str] = &["last"];
 
-    fn analyze(&self, position: &Position) -> Result<Analysis<State>, String> {
-        analysis::analyze(self, position)
+    fn analyze(&self, position: &Position) -> Result<Analysis<State>, InputError> {
+        analysis::analyze(self, position).map_err(arena_core::model::InputError::from)
     }
 
     fn solve(&self, state: &State, answer: &mut Position, cancel: &AtomicBool) {
         analysis::solve(state, answer, cancel);
+    }
+
+    fn implied_setup(position: &Position) -> Vec<(&'static str, Value)> {
+        analysis::implied_setup(position)
     }
 }

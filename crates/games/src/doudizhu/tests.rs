@@ -31,7 +31,7 @@ fn type_in(game: &DouDizhu, state: &mut State, moves: &str) -> Result<(), String
     Ok(())
 }
 
-fn result(hands: &[&str], moves: &str) -> (Ending, i32, u8) {
+fn result(hands: &[&str], moves: &str) -> (Ending, i64, u8) {
     let (game, mut state) = auction(hands);
     type_in(&game, &mut state, moves).unwrap();
     assert_eq!(game.turn(&state), None);

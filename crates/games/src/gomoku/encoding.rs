@@ -1,7 +1,6 @@
 //! Gomoku as arrays. An action is a point, row by row from the top left.
 
-use arena_core::model::position::pair;
-use arena_core::model::{Encoding, Game, Json, Layer, Position, Seat, spread_bits};
+use arena_core::model::{Encoding, Game, InputError, Layer, Notation, Position, Seat, spread_bits};
 
 use super::Gomoku;
 use super::board::Board;
@@ -61,13 +60,7 @@ impl Encoding for Gomoku {
         }
     }
 
-    #[inline]
-    fn read_move(&self, _board: &Board, json: &Json) -> Option<Point> {
-        let (x, y) = pair(json)?;
-        Point::on_board(x, y, self.size())
-    }
-
-    fn read_view(&self, view: &Position) -> Result<Board, String> {
+    fn read_view(&self, view: &Position) -> Result<Board, InputError> {
         self.analyze(view)?.state
     }
 

@@ -22,8 +22,9 @@ mod stones;
 mod tests;
 
 use arena_core::model::{
-    AgentType, Analysis, Contest, Controls, Facts, Frame, Game, Gesture, Json, Legend, Lookup,
-    Outcome, Param, Params, Position, Problem, Rng, Seat, Side, Value,
+    Analysis, Controls, DealCycle, Defined, Definition, Drawable, Frame, Game, Gesture, InputError,
+    Json, Legend, Notation, Outcome, Param, Params, Position, Problem, Rng, Scoring, Seat, Side,
+    Value,
 };
 use arena_core::text::names;
 use board::Status;
@@ -88,23 +89,22 @@ fn outcome(winner: Option<Colour>, stones: usize) -> Outcome {
     Outcome::duel(winner.map(|colour| Side::of(colour as Seat)), stones as u32)
 }
 
-impl Game for Gomoku {
-    type State = Board;
-    type View<'a> = &'a Board;
-    type Move = Point;
+impl Defined for Gomoku {
+    fn definition() -> Definition<Self> {
+        let summary = "Five in a row, under the freestyle, standard or renju rule";
+        Definition::new("gomoku", summary, Scoring::for_points(["first", "second"]), Self::new)
+            .setup(Self::setup_params())
+            .resolve(openings::resolve)
+            .agents(agents::all())
+            .with_drawing()
+            .with_notation()
+            .with_encoding()
+            .deal_cycle(Self::deal_cycle)
+            .random_outcome(Self::random_outcome)
+    }
+}
 
-    const FACTS: Facts = Facts {
-        name: "gomoku",
-        summary: "Five in a row, under the freestyle, standard or renju rule",
-        revision: 1,
-        contest: Contest::Points { roles: ["first", "second"] },
-    };
-
-    const CONTROLS: Controls = Controls::Cursor;
-    const LEGEND: Legend = show::LEGEND;
-
-    const POSITION_KEYS: &[&str] = &["moves"];
-
+impl Gomoku {
     fn setup_params() -> Vec<Param> {
         let mut params = vec![
             Param::int("size", MIN_SIZE as i64..=MAX_SIZE as i64, "Points along a side")
@@ -115,14 +115,6 @@ impl Game for Gomoku {
         ];
         params.extend(openings::params());
         params
-    }
-
-    fn agents() -> Vec<AgentType<Self>> {
-        agents::all()
-    }
-
-    fn resolve(setup: &mut Params, lookup: &mut Lookup) -> Result<(), Problem> {
-        openings::resolve(setup, lookup)
     }
 
     fn new(setup: &Params) -> Result<Self, Problem> {
@@ -147,6 +139,34 @@ impl Game for Gomoku {
         Ok(Self { openings, ..Self::plain(size, rule) })
     }
 
+    fn deal_cycle(&self) -> Option<DealCycle> {
+        match &self.openings {
+            Openings::Listed(openings) => Some(DealCycle {
+                length: openings.len() as u64,
+                first_alike: openings::first_alike(openings),
+            }),
+            Openings::Random { stones } => (*stones == 0).then_some(DealCycle::SINGLE),
+        }
+    }
+
+    #[inline]
+    fn random_outcome(&self, board: &Board, rng: &mut Rng) -> Option<Outcome> {
+        (board.rule() == Rule::Freestyle && !board.is_over()).then(|| {
+            let (winner, stones) = playout::ending(board, rng);
+            outcome(winner, stones)
+        })
+    }
+}
+
+impl Game for Gomoku {
+    type State = Board;
+    type View<'a> = &'a Board;
+    type Move = Point;
+
+    fn seats(&self) -> usize {
+        2
+    }
+
     #[inline]
     fn start(&self, deal: u64, world: &mut Rng) -> Board {
         let mut board = self.empty.clone();
@@ -160,20 +180,6 @@ impl Game for Gomoku {
         }
 
         board
-    }
-
-    fn distinct_deals(&self) -> Option<u64> {
-        match &self.openings {
-            Openings::Listed(openings) => Some(openings.len() as u64),
-            Openings::Random { stones } => (*stones == 0).then_some(1),
-        }
-    }
-
-    fn first_alike_deals(&self) -> Vec<u64> {
-        match &self.openings {
-            Openings::Listed(openings) => openings::first_alike(openings),
-            Openings::Random { .. } => Vec::new(),
-        }
     }
 
     #[inline]
@@ -210,20 +216,18 @@ impl Game for Gomoku {
         outcome(board.winner(), board.moves().len())
     }
 
-    #[inline]
-    fn random_outcome(&self, board: &Board, rng: &mut Rng) -> Option<Outcome> {
-        (board.rule() == Rule::Freestyle && !board.is_over()).then(|| {
-            let (winner, stones) = playout::ending(board, rng);
-            outcome(winner, stones)
-        })
-    }
-
     fn move_code(&self, point: Point) -> u64 {
         (point.y() * self.size() + point.x()) as u64
     }
 
     fn move_json(&self, point: Point) -> Json {
         json!([point.x(), point.y()])
+    }
+
+    #[inline]
+    fn read_move(&self, _board: &Board, json: &Json) -> Option<Point> {
+        let (x, y) = arena_core::model::position::pair(json)?;
+        Point::on_board(x, y, self.size())
     }
 
     fn view_json(&self, board: &Board) -> Json {
@@ -243,6 +247,12 @@ impl Game for Gomoku {
             "forbidden": Json::from_iter(board.forbidden().map(|point| self.move_json(point))),
         })
     }
+}
+
+impl Drawable for Gomoku {
+    const CONTROLS: Controls = Controls::Cursor;
+
+    const LEGEND: Legend = show::LEGEND;
 
     fn frame(&self, board: &Board, _viewer: Option<Seat>) -> Frame {
         show::frame(board)
@@ -252,7 +262,7 @@ impl Game for Gomoku {
         Some(point.y() * board.size() + point.x())
     }
 
-    fn read_gesture(&self, board: &Board, gesture: Gesture) -> Result<Point, String> {
+    fn read_gesture(&self, board: &Board, gesture: Gesture) -> Result<Point, InputError> {
         let size = board.size();
         let point = match gesture {
             Gesture::Point { x, y } => Point::on_board(x as i64, y as i64, size),
@@ -265,30 +275,22 @@ impl Game for Gomoku {
 
         let point = point.ok_or_else(|| format!("give a point as x,y from 0 to {}", size - 1))?;
         if !board.is_free(point) {
-            return Err(format!("{point} is taken"));
+            return Err(format!("{point} is taken").into());
         }
 
         // A person is spared the loss for as long as there is another move.
         if board.is_forbidden(point) && board.forbidden().count() < board.free_points().len() {
-            return Err(format!("{point} is forbidden to black"));
+            return Err(format!("{point} is forbidden to black").into());
         }
 
         Ok(point)
     }
+}
 
-    fn sgf(&self, board: &Board, names: [&str; 2]) -> Option<String> {
-        Some(show::sgf(board, names))
-    }
+impl Notation for Gomoku {
+    const POSITION_KEYS: &[&str] = &["moves"];
 
-    fn implied_setup(position: &Position) -> Vec<(&'static str, Value)> {
-        position::implied_setup(position)
-    }
-
-    fn read_records(text: &str) -> Option<Result<Vec<Position>, String>> {
-        position::of_records(text)
-    }
-
-    fn analyze(&self, position: &Position) -> Result<Analysis<Board>, String> {
+    fn analyze(&self, position: &Position) -> Result<Analysis<Board>, InputError> {
         let board = position::read(self, position)?;
         let unwon = if board.is_over() { "draw" } else { "unfinished" };
         let forbidden = board.forbidden().map(|point| self.move_json(point)).collect();
@@ -297,5 +299,18 @@ impl Game for Gomoku {
             ("forbidden".to_owned(), forbidden),
         ]);
         Ok(Analysis { answer, state: Ok(board) })
+    }
+
+    fn implied_setup(position: &Position) -> Vec<(&'static str, Value)> {
+        position::implied_setup(position)
+    }
+
+    fn read_records(file: &[u8]) -> Option<Result<Vec<Position>, InputError>> {
+        let text = arena_core::text::input::decode_loosely(file).ok()?;
+        Some(position::of_records(&text)?.map_err(InputError::from))
+    }
+
+    fn sgf(&self, board: &Board, names: [&str; 2]) -> Option<String> {
+        Some(show::sgf(board, names))
     }
 }

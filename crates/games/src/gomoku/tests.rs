@@ -197,8 +197,8 @@ fn a_person_sees_forbidden_points_and_cannot_play_them() {
     assert_eq!(String::from_iter(tiles[7 * 15..][4..9].iter().map(|tile| tile.glyph)), ".xx!.");
 
     let read = |gesture| game.read_gesture(&board, gesture);
-    assert!(read(Gesture::Point { x: 7, y: 7 }).unwrap_err().contains("forbidden"));
-    assert!(read(Gesture::Text("5,7")).unwrap_err().contains("taken"));
+    assert!(read(Gesture::Point { x: 7, y: 7 }).unwrap_err().to_string().contains("forbidden"));
+    assert!(read(Gesture::Text("5,7")).unwrap_err().to_string().contains("taken"));
     assert!(read(Gesture::Point { x: 15, y: 0 }).is_err());
     assert_eq!(read(Gesture::Text(" C2 ")), Ok(Point::new(2, 1)));
 }

@@ -1,6 +1,6 @@
 //! Pac-Man as arrays. The actions are the directions, in Berkeley's order.
 
-use arena_core::model::{Encoding, Ending, Json, Layer, Position, Seat, spread_bits};
+use arena_core::model::{Encoding, Ending, InputError, Layer, Position, Seat, spread_bits};
 
 use super::maze::grid::Direction;
 use super::rules::{SCARED_MOVES, State};
@@ -90,13 +90,8 @@ impl Encoding for Pacman {
         mask.copy_from_slice(&Direction::ALL.map(|way| u8::from(legal.contains(way))));
     }
 
-    #[inline]
-    fn read_move(&self, _state: &State, json: &Json) -> Option<Direction> {
-        read_view::direction(json)
-    }
-
-    fn read_view(&self, view: &Position) -> Result<State, String> {
-        read_view::read(self, view)
+    fn read_view(&self, view: &Position) -> Result<State, InputError> {
+        read_view::read(self, view).map_err(arena_core::model::InputError::from)
     }
 
     fn beyond_view(&self, state: &State) -> Position {

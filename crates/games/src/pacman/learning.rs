@@ -11,6 +11,8 @@ use super::{Direction, Pacman, Point};
 const UNIT: f64 = 0.1;
 
 impl Learnable for Pacman {
+    const NAME: &str = "pacman";
+
     const DEFAULTS: Defaults = Defaults { features: "simple", discount: 0.8, death_price: 0.0 };
 
     const SIMPLE: &[&str] = &["bias", "ghosts", "eats", "closest"];

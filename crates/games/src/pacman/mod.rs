@@ -21,8 +21,9 @@ mod tests;
 mod view_setup;
 
 use arena_core::model::{
-    AgentType, Analysis, Contest, Controls, Ending, Facts, Frame, Game, Gesture, Json, Legend,
-    Lookup, Outcome, Param, Params, Position, Problem, Rng, Seat, Side, Term, Value,
+    Analysis, Controls, DealCycle, Defined, Definition, Drawable, Ending, Frame, Game, Gesture,
+    InputError, Json, Legend, Notation, Outcome, Position, Rng, Scoring, Seat, Side, Term, Terms,
+    Value,
 };
 use ghosts::GhostAgent;
 use maze::Maze;
@@ -63,48 +64,40 @@ impl Pacman {
     }
 }
 
+impl Defined for Pacman {
+    fn definition() -> Definition<Self> {
+        let summary = "Clear a maze of food among ghosts, under Berkeley's CS188 rules";
+        let scoring = Scoring::solo(&["completed", "died", "capped"]);
+        Definition::new("pacman", summary, scoring, setup::build)
+            .setup(setup::params())
+            .resolve(setup::resolve)
+            .agents(agents::all())
+            .with_drawing()
+            .with_notation()
+            .with_encoding()
+            .with_terms()
+            .deal_cycle(|game| game.maze.ghosts.is_empty().then_some(DealCycle::SINGLE))
+            .forfeit(Self::forfeit)
+    }
+}
+
+impl Pacman {
+    fn forfeit(&self, state: &State, _loser: Side) -> Outcome {
+        Outcome::solo(Ending::LOSS, state.status.score - rules::DEATH_COST, state.status.steps)
+    }
+}
+
 impl Game for Pacman {
     type State = State;
     type View<'a> = &'a State;
     type Move = Direction;
 
-    const FACTS: Facts = Facts {
-        name: "pacman",
-        summary: "Clear a maze of food among ghosts, under Berkeley's CS188 rules",
-        revision: 1,
-        contest: Contest::Solo { endings: &["completed", "died", "capped"] },
-    };
-
-    const CONTROLS: Controls = Controls::Arrows;
-    const LEGEND: Legend = picture::LEGEND;
-    const POSITION_KEYS: &[&str] = &["moves"];
-
-    fn setup_params() -> Vec<Param> {
-        setup::params()
-    }
-
-    fn agents() -> Vec<AgentType<Self>> {
-        agents::all()
-    }
-
-    fn terms() -> Vec<Term<Self>> {
-        terms::all()
-    }
-
-    fn resolve(setup: &mut Params, lookup: &mut Lookup) -> Result<(), Problem> {
-        setup::resolve(setup, lookup)
-    }
-
-    fn new(setup: &Params) -> Result<Self, Problem> {
-        setup::build(setup)
+    fn seats(&self) -> usize {
+        1
     }
 
     fn start(&self, _deal: u64, _world: &mut Rng) -> State {
         State::new(&self.maze)
-    }
-
-    fn distinct_deals(&self) -> Option<u64> {
-        self.maze.ghosts.is_empty().then_some(1)
     }
 
     #[inline]
@@ -150,18 +143,8 @@ impl Game for Pacman {
         self.cap(state);
     }
 
-    #[inline]
-    fn preview(&self, state: &State, way: Direction, after: &mut State) {
-        after.clone_from(state);
-        after.move_pacman(&self.maze, way, &mut ());
-    }
-
     fn outcome(&self, state: &State) -> Outcome {
         Outcome::solo(state.status.ending.unwrap_or(CAPPED), state.status.score, state.status.steps)
-    }
-
-    fn forfeit(&self, state: &State, _loser: Side) -> Outcome {
-        Outcome::solo(Ending::LOSS, state.status.score - rules::DEATH_COST, state.status.steps)
     }
 
     fn move_code(&self, way: Direction) -> u64 {
@@ -172,9 +155,20 @@ impl Game for Pacman {
         way.name().into()
     }
 
+    #[inline]
+    fn read_move(&self, _state: &State, json: &Json) -> Option<Direction> {
+        read_view::direction(json)
+    }
+
     fn view_json(&self, state: &State) -> Json {
         notation::view_json(&self.maze, state)
     }
+}
+
+impl Drawable for Pacman {
+    const CONTROLS: Controls = Controls::Arrows;
+
+    const LEGEND: Legend = picture::LEGEND;
 
     fn frame(&self, state: &State, _viewer: Option<Seat>) -> Frame {
         picture::frame(&self.maze, state)
@@ -184,26 +178,43 @@ impl Game for Pacman {
         picture::place(&self.maze, state)
     }
 
-    fn read_gesture(&self, state: &State, gesture: Gesture) -> Result<Direction, String> {
+    fn read_gesture(&self, state: &State, gesture: Gesture) -> Result<Direction, InputError> {
         let way = notation::read_gesture(gesture)?;
         if self.is_legal(state, way) {
             Ok(way)
         } else {
-            Err(format!("there is a wall to the {}", way.name()))
+            Err(format!("there is a wall to the {}", way.name()).into())
         }
     }
+}
 
-    fn implied_setup(position: &Position) -> Vec<(&'static str, Value)> {
-        view_setup::implied(position)
-    }
+impl Notation for Pacman {
+    const POSITION_KEYS: &[&str] = &["moves"];
 
-    fn analyze(&self, position: &Position) -> Result<Analysis<State>, String> {
+    fn analyze(&self, position: &Position) -> Result<Analysis<State>, InputError> {
         if !view_setup::is_view(position) {
-            return notation::analyze(&self.maze, position);
+            return notation::analyze(&self.maze, position)
+                .map_err(arena_core::model::InputError::from);
         }
 
         view_setup::check(self, position)?;
         let state = read_view::read(self, position)?;
         Ok(Analysis { answer: notation::answer(&self.maze, &state, 0), state: Ok(state) })
+    }
+
+    fn implied_setup(position: &Position) -> Vec<(&'static str, Value)> {
+        view_setup::implied(position)
+    }
+}
+
+impl Terms for Pacman {
+    fn terms() -> Vec<Term<Self>> {
+        terms::all()
+    }
+
+    #[inline]
+    fn preview(&self, state: &State, way: Direction, after: &mut State) {
+        after.clone_from(state);
+        after.move_pacman(&self.maze, way, &mut ());
     }
 }

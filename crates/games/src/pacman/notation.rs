@@ -110,7 +110,7 @@ pub(super) fn analyze(maze: &Maze, position: &Position) -> Result<Analysis<State
         0 => Ok(state),
         _ => Err(format!("{} is to move; end `moves` with a whole round", agent_name(mover))),
     };
-    Ok(Analysis { answer, state })
+    Ok(Analysis { answer, state: state.map_err(arena_core::model::InputError::from) })
 }
 
 /// What `arena analyze` says of a game in which `mover` is to move: 0 is Pac-Man.

@@ -1,17 +1,18 @@
 use std::io::{Cursor, Write};
 use std::sync::atomic::AtomicBool;
 
-use arena_core::model::{Agent, Attachment, Context, Picture, Preparation};
+use arena_core::model::{Agent, Attachment, Context, Picture};
 use serde_json::json;
 
 use super::maze::grid::Direction::{East, North, South, Stop, West};
 use super::maze::library::BUNDLED;
 use super::*;
+use arena_core::model::{Params, Team};
 
 pub(super) fn game(text: &str, ghost_agent: &str) -> Pacman {
-    let mut setup = Params::defaults(&Pacman::setup_params()).with("ghost_agent", ghost_agent);
-    setup.attach("layout", Attachment::new("test.lay", text));
-    Pacman::new(&setup).unwrap()
+    let mut values = Params::defaults(&setup::params()).with("ghost_agent", ghost_agent);
+    values.attach("layout", Attachment::new("test.lay", text));
+    setup::build(&values).unwrap()
 }
 
 /// Walls round rows that are given without them.
@@ -204,7 +205,7 @@ fn a_damaged_position_is_answered_or_refused() {
         if let Ok(position) = serde_json::from_slice(&damage(line, &mut rng))
             && let Err(error) = game.analyze(&position)
         {
-            assert!(error.contains("`moves`"), "{error}");
+            assert!(error.to_string().contains("`moves`"), "{error}");
             refused += 1;
         }
     }
@@ -236,20 +237,14 @@ pub(super) fn agent(
     name: &str,
     edit: impl Fn(Params) -> Params,
 ) -> Box<dyn Agent<Pacman>> {
-    let kind = Pacman::agents().into_iter().find(|kind| kind.info.name == name).unwrap();
-    let mut params = edit(Params::defaults(&kind.info.params));
-    (kind.resolve)(game, &mut params, &mut Lookup::default()).unwrap();
-    let cancel = AtomicBool::new(false);
-    let setup = Params::default();
-    let preparation = Preparation { cancel: &cancel, report: &|_, _, _| {}, setup: &setup };
-    (kind.prepare)(game, &params, &preparation).unwrap()(game).unwrap()
+    Pacman::definition().build_agent(game, name, edit).unwrap()
 }
 
 #[test]
 fn alpha_beta_and_minimax_choose_alike() {
     let mut rng = Rng::from_seed(6);
     let cancel = AtomicBool::new(false);
-    let mut nodes = [[0; 2]; 2];
+    let mut nodes = arena_core::model::Measures::default();
     for bundled in BUNDLED.iter().cycle().take(150) {
         let game = game(&bundled.maze().text, rng.pick(&["random", "directional"]));
         let eval = rng.pick(&["score", "score", "reflex", "better"]);
@@ -271,7 +266,8 @@ fn alpha_beta_and_minimax_choose_alike() {
             let [full, pruned] = [0, 1].map(|index| {
                 let mut ties = Rng::from_seed(seed);
                 let mut answer = Position::new();
-                let mut context = Context::new(&mut ties, &cancel, &mut nodes[index]);
+                let mut context =
+                    Context::new(&mut ties, &cancel).counting(&mut nodes, Team::BOTH[index]);
                 let way = agents[index].choose(&game, &state, &mut context).unwrap();
                 agents[index].explain(&mut answer);
                 (way, answer)
@@ -281,5 +277,5 @@ fn alpha_beta_and_minimax_choose_alike() {
         }
     }
 
-    assert!(nodes[1][0] * 2 < nodes[0][0], "{nodes:?}");
+    assert!(nodes.get(Team::Opponent, 0) * 2 < nodes.get(Team::Agent, 0), "{nodes:?}");
 }

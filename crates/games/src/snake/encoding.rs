@@ -1,7 +1,6 @@
 //! Snake as arrays. The actions are right, left, down and up.
 
-use arena_core::model::position::pair;
-use arena_core::model::{Encoding, Ending, Game, Json, Layer, Position, Rng, Seat};
+use arena_core::model::{Encoding, Ending, Game, InputError, Layer, Position, Rng, Seat};
 
 use super::endings::{LOOPED, STARVED};
 use super::{Snake, Square, State, position};
@@ -55,13 +54,7 @@ impl Encoding for Snake {
         mask.copy_from_slice(&self.around(state.head()).map(|to| u8::from(state.is_open(to))));
     }
 
-    #[inline]
-    fn read_move(&self, _state: &State, json: &Json) -> Option<Square> {
-        let (x, y) = pair(json)?;
-        self.cell(x.try_into().ok()?, y.try_into().ok()?)
-    }
-
-    fn read_view(&self, view: &Position) -> Result<State, String> {
+    fn read_view(&self, view: &Position) -> Result<State, InputError> {
         let count = |key: &str| match view.get(key) {
             None => Ok(0),
             Some(json) => (json.as_u64().and_then(|count| u32::try_from(count).ok()))

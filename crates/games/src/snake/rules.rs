@@ -1,8 +1,9 @@
 //! Snake as a [`Game`].
 
 use arena_core::model::{
-    AgentType, Analysis, Contest, Controls, Facts, Frame, Game, Gesture, Json, Legend, Lookup,
-    Outcome, Param, Params, Position, Problem, Rng, Seat, Term, Value,
+    Analysis, Controls, Defined, Definition, Drawable, Frame, Game, Gesture, InputError, Json,
+    Legend, Lookup, Notation, Outcome, Param, Params, Position, Problem, Rng, Scoring, Seat, Term,
+    Terms, Value,
 };
 use arrayvec::ArrayVec;
 
@@ -12,21 +13,23 @@ use super::{Snake, Square, State, agents, frame, position, terms};
 
 const MAX_HUNGRY_STEPS: usize = 1_000_000_000;
 
-impl Game for Snake {
-    type State = State;
-    type View<'a> = &'a State;
-    type Move = Square;
+impl Defined for Snake {
+    fn definition() -> Definition<Self> {
+        let summary = "Eat until the snake fills the board, in as few steps as possible";
+        Definition::new("snake", summary, Scoring::solo(&ENDINGS), Self::new)
+            .setup(Self::setup_params())
+            .resolve(Self::resolve)
+            .agents(agents::all())
+            .with_drawing()
+            .with_notation()
+            .with_encoding()
+            .with_terms()
+            .view_text(|game, state, _| position::write(game, state))
+            .watch_for_loops(|game, state| state.hunger.watch_for_loops(game))
+    }
+}
 
-    const FACTS: Facts = Facts {
-        name: "snake",
-        summary: "Eat until the snake fills the board, in as few steps as possible",
-        revision: 1,
-        contest: Contest::Solo { endings: &ENDINGS },
-    };
-
-    const CONTROLS: Controls = Controls::Arrows;
-    const LEGEND: Legend = frame::LEGEND;
-
+impl Snake {
     fn setup_params() -> Vec<Param> {
         let side = |name, help| Param::int(name, 2..=MAX_SIDE as i64, help);
         let patience = "A snake starves after this many steps without food";
@@ -37,14 +40,6 @@ impl Game for Snake {
             Param::int("max_hungry_steps", 1..=MAX_HUNGRY_STEPS as i64, patience)
                 .computed_default("cells²"),
         ]
-    }
-
-    fn agents() -> Vec<AgentType<Self>> {
-        agents::all()
-    }
-
-    fn terms() -> Vec<Term<Self>> {
-        terms::all()
     }
 
     fn resolve(setup: &mut Params, lookup: &mut Lookup) -> Result<(), Problem> {
@@ -75,15 +70,21 @@ impl Game for Snake {
         let height = read("height", 2, MAX_SIDE)?;
         Ok(Self::with_sides(width, height, read("max_hungry_steps", 1, MAX_HUNGRY_STEPS)? as u32))
     }
+}
+
+impl Game for Snake {
+    type State = State;
+    type View<'a> = &'a State;
+    type Move = Square;
+
+    fn seats(&self) -> usize {
+        1
+    }
 
     fn start(&self, _deal: u64, world: &mut Rng) -> State {
         let mut state = State::new(self, &[self.at(self.width() / 2, self.height() / 2)]);
         state.serve_at_random(self, world);
         state
-    }
-
-    fn watch_for_loops(&self, state: &mut State) {
-        state.hunger.watch_for_loops(self);
     }
 
     #[inline]
@@ -115,11 +116,6 @@ impl Game for Snake {
         state.advance(self, to, world);
     }
 
-    #[inline]
-    fn preview(&self, state: &State, to: Square, after: &mut State) {
-        after.foresee(self, state, to);
-    }
-
     fn outcome(&self, state: &State) -> Outcome {
         Outcome::solo(state.ending.unwrap_or(DIED), state.length() as i32, state.steps())
     }
@@ -136,13 +132,21 @@ impl Game for Snake {
         position::cell_json(self, to)
     }
 
+    #[inline]
+    fn read_move(&self, _state: &State, json: &Json) -> Option<Square> {
+        let (x, y) = arena_core::model::position::pair(json)?;
+        self.cell(x.try_into().ok()?, y.try_into().ok()?)
+    }
+
     fn view_json(&self, state: &State) -> Json {
         position::json(self, state)
     }
+}
 
-    fn view_text(&self, state: &State) -> String {
-        position::write(self, state)
-    }
+impl Drawable for Snake {
+    const CONTROLS: Controls = Controls::Arrows;
+
+    const LEGEND: Legend = frame::LEGEND;
 
     fn frame(&self, state: &State, _viewer: Option<Seat>) -> Frame {
         frame::draw(self, state)
@@ -152,11 +156,24 @@ impl Game for Snake {
         Some(frame::place(self, square))
     }
 
-    fn read_gesture(&self, state: &State, gesture: Gesture) -> Result<Square, String> {
-        frame::read_gesture(self, state, gesture)
+    fn read_gesture(&self, state: &State, gesture: Gesture) -> Result<Square, InputError> {
+        frame::read_gesture(self, state, gesture).map_err(arena_core::model::InputError::from)
+    }
+}
+
+impl Notation for Snake {
+    fn analyze(&self, position: &Position) -> Result<Analysis<State>, InputError> {
+        position::analyze(self, position).map_err(arena_core::model::InputError::from)
+    }
+}
+
+impl Terms for Snake {
+    fn terms() -> Vec<Term<Self>> {
+        terms::all()
     }
 
-    fn analyze(&self, position: &Position) -> Result<Analysis<State>, String> {
-        position::analyze(self, position)
+    #[inline]
+    fn preview(&self, state: &State, to: Square, after: &mut State) {
+        after.foresee(self, state, to);
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::{HashSet, VecDeque};
 
-use arena_core::model::{Analysis, Arrow, Game, Gesture, Json, Picture, Rng};
+use arena_core::model::{Analysis, Arrow, Drawable, Game, Gesture, Json, Notation, Picture, Rng};
 use serde_json::json;
 
 use super::endings::{COMPLETED, DIED, LOOPED, STARVED};
@@ -13,7 +13,7 @@ pub(super) fn board(width: usize, height: usize) -> Snake {
 }
 
 fn analyze(game: &Snake, position: &Json) -> Result<Analysis<State>, String> {
-    game.analyze(position.as_object().unwrap())
+    game.analyze(position.as_object().unwrap()).map_err(String::from)
 }
 
 fn position(game: &Snake, body: Json, food: Json) -> State {
@@ -75,7 +75,7 @@ fn a_snake_that_chases_its_tail_loops_if_watched_and_starves_if_not() {
     let chase = |is_watched| {
         let mut state = position(&game, json!([[0, 0], [1, 0], [1, 1], [0, 1]]), json!([3, 3]));
         if is_watched {
-            game.watch_for_loops(&mut state);
+            state.hunger.watch_for_loops(&game);
         }
         while game.turn(&state).is_some() {
             let tail = state.tail();
@@ -93,7 +93,7 @@ fn a_loop_that_closes_just_in_time_is_no_starvation() {
     for (max_hungry_steps, ending) in [(27, STARVED), (28, LOOPED)] {
         let game = Snake::with_sides(4, 4, max_hungry_steps);
         let mut state = position(&game, json!([[0, 0]]), json!([1, 1]));
-        game.watch_for_loops(&mut state);
+        state.hunger.watch_for_loops(&game);
         while game.turn(&state).is_some() {
             let arrows = [Arrow::Right, Arrow::Down, Arrow::Left, Arrow::Up];
             let arrow = Gesture::Arrow(arrows[state.steps() as usize / 3 % 4]);
@@ -122,8 +122,8 @@ fn gestures_steer_or_name_the_obstacle() {
     assert_eq!(read(Gesture::Arrow(Arrow::Left)), Ok(game.at(0, 0)));
     assert_eq!(read(Gesture::Text(" Right ")), Ok(game.at(2, 0)));
     assert_eq!(read(Gesture::Point { x: 2, y: 0 }), Ok(game.at(2, 0)));
-    assert!(read(Gesture::Arrow(Arrow::Up)).unwrap_err().contains("wall"));
-    assert!(read(Gesture::Arrow(Arrow::Down)).unwrap_err().contains("body"));
+    assert!(read(Gesture::Arrow(Arrow::Up)).unwrap_err().to_string().contains("wall"));
+    assert!(read(Gesture::Arrow(Arrow::Down)).unwrap_err().to_string().contains("body"));
 }
 
 #[test]

@@ -1,7 +1,6 @@
 //! Tic-tac-toe as arrays. An action is a cell, row by row from the top left.
 
-use arena_core::model::position::pair;
-use arena_core::model::{Encoding, Json, Layer, Position, Seat, spread_bits};
+use arena_core::model::{Encoding, InputError, Layer, Position, Seat, spread_bits};
 
 use super::board::{Board, Square};
 use super::{TicTacToe, read_view};
@@ -42,14 +41,8 @@ impl Encoding for TicTacToe {
         spread_bits(board.free().bits().into(), &mut mask[..CELLS]);
     }
 
-    #[inline]
-    fn read_move(&self, _board: &Board, json: &Json) -> Option<Square> {
-        let (x, y) = pair(json)?;
-        ((0..3).contains(&x) && (0..3).contains(&y)).then(|| (3 * y + x) as Square)
-    }
-
-    fn read_view(&self, view: &Position) -> Result<Board, String> {
-        read_view::read(view)
+    fn read_view(&self, view: &Position) -> Result<Board, InputError> {
+        read_view::read(view).map_err(arena_core::model::InputError::from)
     }
 
     fn identify(&self, board: &Board, bytes: &mut Vec<u8>) {

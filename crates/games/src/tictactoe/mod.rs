@@ -12,8 +12,9 @@ mod solution;
 mod tests;
 
 use arena_core::model::{
-    AgentType, Analysis, Contest, Controls, Facts, Frame, Game, Gesture, Ink, Json, Legend,
-    Outcome, Params, Picture, Position, Problem, Rng, Seat, Shape, Side, Tile, position,
+    Analysis, Controls, DealCycle, Defined, Definition, Drawable, Frame, Game, Gesture, Ink,
+    InputError, Json, Legend, Notation, Outcome, Picture, Position, Rng, Scoring, Seat, Shape,
+    Side, Tile, position,
 };
 pub use board::{Board, Cells, MARKS, Square};
 pub use learner::Training;
@@ -28,37 +29,31 @@ pub struct TicTacToe;
 const TILES: [Tile; 2] =
     [Tile::new(MARKS[0], Shape::Cross, Ink::Red), Tile::new(MARKS[1], Shape::Ring, Ink::Blue)];
 
+impl Defined for TicTacToe {
+    fn definition() -> Definition<Self> {
+        let scoring = Scoring::for_points(["first", "second"]);
+        Definition::new("tictactoe", "Three in a row on a 3x3 board", scoring, |_| Ok(Self))
+            .agents(agents::all())
+            .with_drawing()
+            .with_notation()
+            .with_encoding()
+            .deal_cycle(|_| Some(DealCycle::SINGLE))
+            .random_outcome(|game, board, rng| Some(game.outcome(&board.random_end(rng))))
+    }
+}
+
 impl Game for TicTacToe {
     type State = Board;
     type View<'a> = &'a Board;
     type Move = Square;
 
-    const FACTS: Facts = Facts {
-        name: "tictactoe",
-        summary: "Three in a row on a 3x3 board",
-        revision: 1,
-        contest: Contest::Points { roles: ["first", "second"] },
-    };
-
-    const CONTROLS: Controls = Controls::Cursor;
-    const LEGEND: Legend =
-        Legend { seats: &[(TILES[0], "first"), (TILES[1], "second")], ..Legend::NONE };
-
-    fn agents() -> Vec<AgentType<Self>> {
-        agents::all()
-    }
-
-    fn new(_setup: &Params) -> Result<Self, Problem> {
-        Ok(Self)
+    fn seats(&self) -> usize {
+        2
     }
 
     #[inline]
     fn start(&self, _deal: u64, _world: &mut Rng) -> Board {
         Board::default()
-    }
-
-    fn distinct_deals(&self) -> Option<u64> {
-        Some(1)
     }
 
     #[inline]
@@ -97,11 +92,6 @@ impl Game for TicTacToe {
         Outcome::duel(board.winner().map(Side::of), board.steps())
     }
 
-    #[inline]
-    fn random_outcome(&self, board: &Board, rng: &mut Rng) -> Option<Outcome> {
-        Some(self.outcome(&board.random_end(rng)))
-    }
-
     fn move_code(&self, cell: Square) -> u64 {
         cell.into()
     }
@@ -110,10 +100,23 @@ impl Game for TicTacToe {
         json!([cell % 3, cell / 3])
     }
 
+    #[inline]
+    fn read_move(&self, _board: &Board, json: &Json) -> Option<Square> {
+        let (x, y) = position::pair(json)?;
+        ((0..3).contains(&x) && (0..3).contains(&y)).then(|| (3 * y + x) as Square)
+    }
+
     fn view_json(&self, board: &Board) -> Json {
         let cells = board.to_string();
         json!({ "board": [cells[..3], cells[3..6], cells[6..]], "to_move": MARKS[board.mover()] })
     }
+}
+
+impl Drawable for TicTacToe {
+    const CONTROLS: Controls = Controls::Cursor;
+
+    const LEGEND: Legend =
+        Legend { seats: &[(TILES[0], "first"), (TILES[1], "second")], ..Legend::NONE };
 
     fn frame(&self, board: &Board, _viewer: Option<Seat>) -> Frame {
         let tile = |cell| match board.owner(cell) {
@@ -132,14 +135,18 @@ impl Game for TicTacToe {
         Some(square.into())
     }
 
-    fn read_gesture(&self, board: &Board, gesture: Gesture) -> Result<Square, String> {
+    fn read_gesture(&self, board: &Board, gesture: Gesture) -> Result<Square, InputError> {
         match gesture {
-            Gesture::Point { x, y } => free_cell(*board, x as i64, y as i64),
-            _ => Err("name a square by its column and row, from 0 0 to 2 2".to_owned()),
+            Gesture::Point { x, y } => {
+                free_cell(*board, x as i64, y as i64).map_err(arena_core::model::InputError::from)
+            }
+            _ => Err("name a square by its column and row, from 0 0 to 2 2".to_owned().into()),
         }
     }
+}
 
-    fn analyze(&self, position: &Position) -> Result<Analysis<Board>, String> {
+impl Notation for TicTacToe {
+    fn analyze(&self, position: &Position) -> Result<Analysis<Board>, InputError> {
         let board = match position::field(position, "moves") {
             None if position::field(position, "board").is_some() => read_view::read(position)?,
             moves => read_moves(moves)?,

@@ -79,7 +79,8 @@ const CURVE: [(i64, [Figures; 2]); 5] = [
 fn the_learning_curve_matches_the_reference() {
     const SEEDS: i64 = 50;
     for (episodes, reference) in CURVE {
-        let settings = Params::defaults(&Training::params()).with("episodes", episodes);
+        let settings =
+            arena_core::model::Params::defaults(&Training::params()).with("episodes", episodes);
         let train = |seed| Training::new(&settings.clone().with("training_seed", seed));
         let policies: Vec<_> =
             (0..SEEDS).map(|seed| train(seed).run(|_| Ok(())).unwrap()).collect();
@@ -108,7 +109,7 @@ fn the_learning_curve_matches_the_reference() {
 
 fn analyze(moves: Json) -> Result<Json, String> {
     let position = Position::from_iter([("moves".to_owned(), moves)]);
-    TicTacToe.analyze(&position).map(|analysis| analysis.answer.into())
+    TicTacToe.analyze(&position).map(|analysis| analysis.answer.into()).map_err(String::from)
 }
 
 #[test]

@@ -2,8 +2,8 @@
 
 use std::collections::HashMap;
 
-use arena_core::model::play::Cost;
 use arena_core::model::{Error, Value};
+use arena_core::play::Cost;
 
 use crate::spec::{Entrant, Plan};
 use crate::stats::{Estimate, Figure, FigureKind};

@@ -23,7 +23,7 @@ pub fn outcome_name<'a>(plan: &'a Plan, record: &Record) -> &'a str {
 /// A game's score in the game's own unit.
 pub fn score(plan: &Plan, record: &Record) -> Value {
     if plan.scoring.points {
-        Value::Float(f64::from(record.outcome.score) * plan.scoring.score_unit())
+        Value::Float(plan.scoring.score(record.outcome))
     } else {
         Value::Int(record.outcome.score.into())
     }
@@ -112,6 +112,6 @@ fn role(plan: &Plan, record: &Record) -> Datum {
 
 fn fault(record: &Record) -> Datum {
     let forfeit = record.forfeit?;
-    let prefix = if forfeit.by_opponent { "opponent_" } else { "" };
+    let prefix = if forfeit.team == arena_core::model::Team::Opponent { "opponent_" } else { "" };
     Some(format!("{prefix}{}", FAULT_KINDS[forfeit.kind.index()].1).into())
 }

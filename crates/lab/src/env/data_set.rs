@@ -3,8 +3,8 @@
 use std::sync::atomic::AtomicBool;
 
 use arena_core::catalogue::Catalogue;
-use arena_core::catalogue::stepwise::{Spaces, State};
 use arena_core::model::{Ending, Error, Seat};
+use arena_core::stepwise::{Spaces, State};
 
 use crate::tasks::{Run, SavedCell};
 
@@ -54,8 +54,8 @@ impl Run {
         let last = self.results.plan.cells.len() - 1;
         for index in cell.map_or(0..=last, |cell| cell..=cell) {
             let saved = SavedCell::open(catalogue, &self.results, index, cancel)?;
-            let rules = catalogue.encode(saved.source.rules.clone().seat(&[]))?;
-            let spaces = rules.spaces();
+            let rules = &saved.source.rules;
+            let spaces = rules.spaces()?;
             let set = whole.get_or_insert_with(|| DataSet::new(spaces.clone()));
             if (&set.spaces.shape, set.spaces.actions) != (&spaces.shape, spaces.actions) {
                 let message =
@@ -64,7 +64,7 @@ impl Run {
             }
 
             saved.for_each_game(0, cancel, &mut |run, _, playback| {
-                let (position, world) = rules.deal(saved.source.conditions, run);
+                let (position, world) = rules.clone().deal(saved.source.conditions, run);
                 let mut state = State::real(position, world);
                 for step in 0..playback.move_count() {
                     let seat = state.seat().unwrap_or(0);
@@ -75,7 +75,7 @@ impl Run {
                     }
 
                     let result = playback.seat_outcome(seat);
-                    let contest = state.contest();
+                    let contest = state.scoring();
                     let is_draw = contest.is_match() && result.ending == Ending::DRAW;
                     let outcome =
                         if result.ending == Ending::WIN { 1 } else { i8::from(is_draw) - 1 };

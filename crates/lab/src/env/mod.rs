@@ -4,8 +4,6 @@
 mod data_set;
 mod rules;
 
-pub use arena_core::catalogue::stepwise::{
-    Arrays, Autoreset, Environments, Player, Spaces, State, Step,
-};
+pub use arena_core::stepwise::{Arrays, Autoreset, Environments, Player, Spaces, State, Step};
 pub use data_set::{DataSet, Decision};
 pub use rules::{EnvironmentOptions, Rules};

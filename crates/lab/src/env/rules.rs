@@ -3,10 +3,10 @@
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
-use arena_core::catalogue::Catalogue;
-use arena_core::catalogue::stepwise::{Autoreset, Encoded, Environments, Player, Spaces, State};
-use arena_core::model::play::{Conditions, Seating};
+use arena_core::catalogue::{Catalogue, PreparedCell};
 use arena_core::model::{Contest, Error, Facts, Position};
+use arena_core::play::{Conditions, Seating};
+use arena_core::stepwise::{Autoreset, Environments, Player, Spaces, State};
 
 use crate::spec::{Override, Single};
 
@@ -21,7 +21,7 @@ const MAX_THREADS: usize = 1024;
 /// use arena::Catalogue;
 /// use arena::stepwise::Rules;
 ///
-/// let rules = Rules::open(&Catalogue::standard().with_encodings(), "gomoku", &["size=9"])?;
+/// let rules = Rules::open(&Catalogue::standard(), "gomoku", &["size=9"])?;
 /// let mut state = rules.deal(1, 0);
 /// state.play(&state.legal()[0])?;
 /// assert_eq!(state.seat(), Some(1));
@@ -34,14 +34,14 @@ pub struct Rules {
     setup: Position,
     notes: Vec<String>,
     seating: Seating,
-    encoded: Arc<dyn Encoded>,
+    cell: Arc<PreparedCell>,
     spaces: Spaces,
 }
 
 impl Rules {
     /// Each of `setup` is `KEY=VALUE`, with a key of a spec's `[setup]`.
     pub fn open(catalogue: &Catalogue, game: &str, setup: &[&str]) -> Result<Self, Error> {
-        let game = catalogue.game(game).map_err(Error::Usage)?;
+        let game = catalogue.game(game)?;
         let changes = overrides("setup", setup)?;
         let mut single = Single::resolve(&*game, &[], None, &changes, false)?;
 
@@ -49,16 +49,16 @@ impl Rules {
         let seating = Seating::of(&single.setup);
         let values = single.setup.values.iter();
         let setup = values.map(|(key, value)| (key.clone(), serde_json::json!(value))).collect();
-        let encoded = encode(catalogue, single, &AtomicBool::new(false))?;
+        let cell = single.prepare(&AtomicBool::new(false), &mut ())?;
         let catalogue = catalogue.clone();
-        let facts = game.info().facts;
-        let spaces = encoded.spaces();
-        Ok(Self { catalogue, facts, changes, setup, notes, seating, encoded, spaces })
+        let facts = game.info().facts.clone();
+        let spaces = cell.rules.spaces()?;
+        Ok(Self { catalogue, facts, changes, setup, notes, seating, cell, spaces })
     }
 
     /// The game's name and kind.
-    pub fn facts(&self) -> Facts {
-        self.facts
+    pub fn facts(&self) -> &Facts {
+        &self.facts
     }
 
     /// The set-up, with its defaults.
@@ -78,7 +78,8 @@ impl Rules {
 
     /// The game that `arena run` deals as number `run` under `seed`.
     pub fn deal(&self, seed: u64, run: u64) -> State {
-        let (position, world) = self.encoded.deal(conditions(seed, self.seating), run);
+        let (position, world) =
+            self.cell.rules.clone().deal(Conditions::new(seed, self.seating), run);
         State::real(position, world)
     }
 
@@ -90,12 +91,12 @@ impl Rules {
         seed: u64,
         before: Option<&State>,
     ) -> Result<State, Error> {
-        State::from_view(&*self.encoded, view, seed, before)
+        State::from_view(self.cell.rules.clone(), view, seed, before)
     }
 
     /// Reads what [`State::save`] wrote under this set-up.
     pub fn load(&self, saved: &str) -> Result<State, Error> {
-        State::load(&*self.encoded, saved)
+        State::load(self.cell.rules.clone(), saved)
     }
 
     /// Prepares an agent, which may take long. Each of `params` is `KEY=VALUE`.
@@ -105,7 +106,8 @@ impl Rules {
         params: &[&str],
         cancel: &AtomicBool,
     ) -> Result<Player, Error> {
-        Ok(Player::new(self.with_agent(agent, params, cancel)?.player()))
+        let cell = self.with_agent(agent, params, cancel)?;
+        Ok(Player::new(cell.rules.clone(), &cell.agents[0]))
     }
 
     /// Makes `count` environments. Without an opponent, the caller plays every seat. Until a
@@ -127,15 +129,15 @@ impl Rules {
             return Err(Error::Usage(format!("`threads` must be from 1 to {MAX_THREADS}")));
         }
 
-        let (encoded, seating) = match (opponent, self.facts.contest) {
-            (None, _) => (self.encoded.clone(), Seating::First),
-            (Some(_), Contest::Solo { .. }) => {
-                let name = self.facts.name;
+        let (cell, seating) = match (opponent, self.facts.scoring.contest()) {
+            (None, _) => (self.cell.clone(), Seating::First),
+            (Some(_), Contest::Solo) => {
+                let name = &self.facts.name;
                 return Err(Error::Usage(format!("{name} is played alone; leave `opponent` out")));
             }
             (Some((agent, params)), _) => (self.with_agent(agent, params, cancel)?, self.seating),
         };
-        Environments::new(&*encoded, conditions(seed, seating), count, threads, autoreset)
+        Environments::new(&cell, Conditions::new(seed, seating), count, threads, autoreset)
     }
 
     fn with_agent(
@@ -143,10 +145,10 @@ impl Rules {
         agent: &str,
         params: &[&str],
         cancel: &AtomicBool,
-    ) -> Result<Arc<dyn Encoded>, Error> {
-        let game = self.catalogue.game(self.facts.name).map_err(Error::Usage)?;
+    ) -> Result<Arc<PreparedCell>, Error> {
+        let game = self.catalogue.game(&self.facts.name)?;
         let changes = [self.changes.clone(), overrides("agent", params)?].concat();
-        encode(&self.catalogue, Single::resolve(&*game, &[], Some(agent), &changes, false)?, cancel)
+        Single::resolve(&*game, &[], Some(agent), &changes, false)?.prepare(cancel, &mut ())
     }
 }
 
@@ -167,16 +169,4 @@ pub struct EnvironmentOptions<'a> {
 
 fn overrides(scope: &str, settings: &[&str]) -> Result<Vec<Override>, Error> {
     settings.iter().map(|text| Override::from_flag(text, &format!("{scope}.{text}"))).collect()
-}
-
-fn encode(
-    catalogue: &Catalogue,
-    single: Single,
-    cancel: &AtomicBool,
-) -> Result<Arc<dyn Encoded>, Error> {
-    catalogue.encode(single.prepare(cancel, &|_, _, _| {})?)
-}
-
-fn conditions(seed: u64, seating: Seating) -> Conditions {
-    Conditions { seed, seating, memoryless: false, keep_moves: false, timed: false }
 }

@@ -8,8 +8,8 @@ use std::sync::atomic::AtomicBool;
 
 use arena_core::catalogue::{AnyPlayers, PreparedCell};
 use arena_core::model::move_codes::MoveCodes;
-use arena_core::model::play::{Conditions, Cost, Halt, Lesson};
-use arena_core::model::{Fault, FaultKind, Record};
+use arena_core::model::{Fault, FaultKind, Record, Team};
+use arena_core::play::{Conditions, Cost, Halt, TrainingPhase};
 
 use crate::spec::Cell;
 
@@ -24,7 +24,7 @@ type Report<'a> = Box<dyn Fn(Option<(&str, u64, u64)>) + 'a>;
 /// The players of a cell in which the agent, the opponent or both learn.
 pub(super) struct Learners<'a> {
     cell: &'a Cell,
-    prepared: Arc<dyn PreparedCell>,
+    prepared: Arc<PreparedCell>,
     conditions: Conditions,
     report: Report<'a>,
     players: Box<dyn AnyPlayers>,
@@ -37,7 +37,7 @@ pub(super) struct Learners<'a> {
 impl<'a> Learners<'a> {
     pub fn new(
         cell: &'a Cell,
-        prepared: Arc<dyn PreparedCell>,
+        prepared: Arc<PreparedCell>,
         conditions: Conditions,
         report: Report<'a>,
     ) -> Self {
@@ -50,7 +50,7 @@ impl<'a> Learners<'a> {
 
     /// Two learners train against each other, for as long as either wants.
     fn train(&mut self, cancel: &AtomicBool) -> Result<(), Halt> {
-        let episodes = [false, true].map(|team| self.episodes(team).unwrap_or(0));
+        let episodes = Team::BOTH.map(|team| self.episodes(team).unwrap_or(0));
         let total = episodes[0].max(episodes[1]);
         let seeds = self.cell.entrants().filter_map(|entrant| entrant.training_seed());
         let seed = seeds.fold(0, |mixed: u64, seed| mixed.rotate_left(32) ^ seed);
@@ -59,15 +59,18 @@ impl<'a> Learners<'a> {
         self.trainings += 1;
         for episode in 0..total {
             (self.report)(Some(("training", episode, total)));
-            self.players.teach(Lesson { seed, training: episodes.map(|wanted| episode < wanted) });
+            self.players.set_phase(TrainingPhase {
+                seed,
+                training: episodes.map(|wanted| episode < wanted),
+            });
             let record = self.players.play(FIRST_TRAINING_GAME + episode, cancel)?;
-            if let Some(by_opponent) = self.forfeiting_learner(&record) {
+            if let Some(team) = self.forfeiting_learner(&record) {
                 let when = format!("in training game {} of {total}", episode + 1);
-                return Err(self.give_up(by_opponent, &when));
+                return Err(self.give_up(team, &when));
             }
         }
 
-        self.players.teach(Lesson { seed: self.conditions.seed, training: [false; 2] });
+        self.players.set_phase(TrainingPhase { seed: self.conditions.seed, training: [false; 2] });
         self.is_trained = true;
         Ok(())
     }
@@ -79,34 +82,34 @@ impl<'a> Learners<'a> {
 
         let record = self.players.play(self.next, cancel)?;
         self.next += 1;
-        if let Some(by_opponent) = self.forfeiting_learner(&record) {
+        if let Some(team) = self.forfeiting_learner(&record) {
             self.is_trained = false;
             if self.trainings == MAX_TRAININGS {
                 let when = format!("after each of {MAX_TRAININGS} trainings");
-                return Err(self.give_up(by_opponent, &when));
+                return Err(self.give_up(team, &when));
             }
         }
         Ok(record)
     }
 
-    fn episodes(&self, of_opponent: bool) -> Option<u64> {
-        self.cell.entrants().nth(of_opponent.into())?.episodes()
+    fn episodes(&self, team: Team) -> Option<u64> {
+        self.cell.entrants().nth(team.index())?.episodes()
     }
 
-    /// If a learner lost the game by a fault: whether it is the opponent.
-    fn forfeiting_learner(&self, record: &Record) -> Option<bool> {
-        let by_opponent = record.forfeit?.by_opponent;
-        self.episodes(by_opponent).map(|_| by_opponent)
+    /// If a learner lost the game by a fault: which one.
+    fn forfeiting_learner(&self, record: &Record) -> Option<Team> {
+        let team = record.forfeit?.team;
+        self.episodes(team).map(|_| team)
     }
 
-    fn give_up(&mut self, by_opponent: bool, when: &str) -> Halt {
+    fn give_up(&mut self, team: Team, when: &str) -> Halt {
         let cause = self.players.take_fault().unwrap_or_else(|| Fault::new(FaultKind::Crash, ""));
         let fault = match cause.lacking() {
             Some(_) => cause,
             None => Fault::new(FaultKind::Unusable, format!("{when}, {cause}"))
                 .with_full_text(format!("{when}, {}", cause.full_text())),
         };
-        Halt::Unusable { by_opponent, fault }
+        Halt::Unusable { team, fault }
     }
 }
 
@@ -127,8 +130,8 @@ impl AnyPlayers for Learners<'_> {
         record
     }
 
-    fn teach(&mut self, lesson: Lesson) {
-        self.players.teach(lesson);
+    fn set_phase(&mut self, phase: TrainingPhase) {
+        self.players.set_phase(phase);
     }
 
     fn moves(&self) -> &MoveCodes {

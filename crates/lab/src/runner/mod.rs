@@ -22,8 +22,8 @@ use std::time::Duration;
 use arena_agents::process::shortage;
 use arena_core::catalogue::{AnyGame, PreparedCell};
 use arena_core::model::move_codes::MoveCodes;
-use arena_core::model::play::Cost;
 use arena_core::model::{Error, Fault, Record, STACK_BYTES};
+use arena_core::play::Cost;
 pub use preparations::Preparations;
 pub use progress::{CellProgress, SavedWindow, Status};
 use rayon::{ThreadPool, ThreadPoolBuilder};
@@ -119,7 +119,7 @@ struct Shared {
     /// Wakes the watcher when a worker leaves.
     departure: Condvar,
     /// What each cell's games share, from its first game to its last.
-    prepared_cells: Vec<Mutex<Option<Arc<dyn PreparedCell>>>>,
+    prepared_cells: Vec<Mutex<Option<Arc<PreparedCell>>>>,
     signals: Vec<Signals>,
     /// Counts the times that the watcher has looked for an interrupt and passed it on.
     looks: AtomicU64,

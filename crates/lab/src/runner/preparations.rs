@@ -7,8 +7,8 @@ use std::sync::{Arc, Mutex, OnceLock};
 use std::time::{Duration, Instant};
 
 use arena_core::catalogue::{AnyGame, PreparedAgent, PreparedCell, Preparer, Rules};
-use arena_core::model::play::Halt;
-use arena_core::model::{Fault, Params, Value};
+use arena_core::model::{Fault, Listener, Params, Team, Value};
+use arena_core::play::Halt;
 
 use super::lock;
 use crate::spec::{Cell, Entrant, Plan};
@@ -58,24 +58,22 @@ impl Preparations {
         plan: &Plan,
         index: usize,
         cancel: &AtomicBool,
-        report: &dyn Fn(&str, u64, u64),
-    ) -> Result<Arc<dyn PreparedCell>, Halt> {
+        listener: &mut dyn Listener,
+    ) -> Result<Arc<PreparedCell>, Halt> {
         let known = self.index(game, plan);
         let cell = &plan.cells[index];
         let rules = game
             .rules(&cell.setup)
-            .map_err(|problem| Halt::Unusable { by_opponent: false, fault: problem.into() })?;
+            .map_err(|problem| Halt::Unusable { team: Team::Agent, fault: problem.into() })?;
 
         let mut agents = Vec::new();
-        for (entrant, need) in cell.entrants().zip(&known.needs[index]) {
+        for ((entrant, need), team) in cell.entrants().zip(&known.needs[index]).zip(Team::BOTH) {
             let mut slot = lock(&known.slots[need.slot]);
-            let prepared = slot.reach(need.stage, &rules, entrant, cancel, report);
-            agents.push(
-                prepared.map_err(|fault| Halt::unprepared(fault, !agents.is_empty(), cancel))?,
-            );
+            let prepared = slot.reach(need.stage, &rules, entrant, cancel, listener);
+            agents.push(prepared.map_err(|fault| Halt::unprepared(fault, team, cancel))?);
         }
 
-        Ok(rules.seat(&agents))
+        Ok(Arc::new(PreparedCell { rules, agents }))
     }
 
     /// For each cell, the numbers of the preparations that it needs.
@@ -106,7 +104,8 @@ impl Index {
         let mut slots: Vec<Slot> = Vec::new();
         let mut numbers = HashMap::new();
         let mut need = |cell: &Cell, entrant: &Entrant| {
-            let staged_by = game.info().agent(&entrant.kind).ok().and_then(|info| info.staged_by);
+            let staged_by =
+                game.info().agent(&entrant.kind).ok().and_then(|info| info.staged_by.as_deref());
             let stage = entrant.params.stage(staged_by);
 
             // The copies of an outside program are judged cell by cell, so they share nothing.
@@ -148,7 +147,7 @@ impl Slot {
         rules: &Arc<dyn Rules>,
         entrant: &Entrant,
         cancel: &AtomicBool,
-        report: &dyn Fn(&str, u64, u64),
+        listener: &mut dyn Listener,
     ) -> Result<PreparedAgent, Fault> {
         if let Some(prepared) = &self.stages.entry(wanted).or_default().prepared {
             return prepared.clone();
@@ -164,7 +163,7 @@ impl Slot {
         for (&number, stage) in self.stages.range_mut(first..=wanted) {
             // Training that failed on the way to one stage would fail on the way to any later.
             if !matches!(latest, Some(Err(_))) {
-                latest = Some(preparer(Some(number), cancel, report));
+                latest = Some(preparer(Some(number), cancel, listener));
             }
             if cancel.load(Relaxed) {
                 return Err(Fault::cancelled());

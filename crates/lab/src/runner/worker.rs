@@ -9,8 +9,8 @@ use std::time::Instant;
 
 use arena_agents::process;
 use arena_core::catalogue::AnyPlayers;
-use arena_core::model::play::Halt;
-use arena_core::model::{Fault, FaultKind, Forfeit, Record};
+use arena_core::model::{Fault, FaultKind, Forfeit, Listener, Record, Team};
+use arena_core::play::Halt;
 
 use super::learner::Learners;
 use super::recheck::{self, Witness};
@@ -40,6 +40,18 @@ struct Worker<'a> {
     seated: Option<(usize, Box<dyn AnyPlayers + 'a>)>,
     batch: Batch,
     witness: Witness,
+}
+
+/// Shows how far a cell's preparation has come.
+struct PreparationProgress<'a> {
+    schedule: &'a std::sync::Mutex<super::Schedule>,
+    cell: usize,
+}
+
+impl Listener for PreparationProgress<'_> {
+    fn progress(&mut self, done: u64, total: u64, task: &str) {
+        lock(self.schedule).task = format!("cell {}: {task} {done}/{total}", self.cell);
+    }
 }
 
 pub(super) fn work(shared: &Shared, index: usize) {
@@ -143,8 +155,8 @@ impl Worker<'_> {
             _ if done.lacking.is_some() => None,
             (Ok(Ok(()) | Err(Halt::Cancelled)), _) => None,
             (Ok(Err(_)), _) if cell.is_sequential() && self.shared.is_ending(self.signals) => None,
-            (Ok(Err(Halt::Unusable { by_opponent, fault })), _) => {
-                let entrant = cell.entrants().nth(by_opponent.into()).unwrap_or(&cell.agent);
+            (Ok(Err(Halt::Unusable { team, fault })), _) => {
+                let entrant = cell.entrants().nth(team.index()).unwrap_or(&cell.agent);
                 let text = |text: &str| format!("{} cannot play: {text}", entrant.label);
                 let short = failure(text(&fault.to_string()));
                 Some(Incident::Failure(short.with_full_text(text(fault.full_text()))))
@@ -184,11 +196,9 @@ impl Worker<'_> {
         let prepared = match slot.clone() {
             Some(prepared) => prepared,
             None => {
-                let report = |task: &str, done, total| {
-                    lock(schedule).task = format!("cell {index}: {task} {done}/{total}")
-                };
+                let mut report = PreparationProgress { schedule, cell: index };
                 let prepared =
-                    preparations.prepare(&**game, plan, index, &self.signals.cancel, &report);
+                    preparations.prepare(&**game, plan, index, &self.signals.cancel, &mut report);
                 lock(schedule).task.clear();
                 slot.insert(prepared?).clone()
             }
@@ -231,7 +241,7 @@ impl Worker<'_> {
         let is_unseeded = !cell.is_repeatable() || cell.is_outside();
         let is_rechecked = recheck::applies_to(cell);
         let cycle = cell.cycle();
-        let mut deal = [Record::default(); 2];
+        let mut deal = <[Record; 2]>::default();
         let deal = &mut deal[..cell.games_per_deal() as usize];
 
         while !done.rest.is_empty() {
@@ -246,16 +256,20 @@ impl Worker<'_> {
                     self.batch.costs.push(cost::of_game(&**players, cell, record));
                 }
 
-                if let Some(Forfeit { kind, by_opponent }) = record.forfeit {
+                if let Some(Forfeit { kind, team }) = record.forfeit {
                     if kind == FaultKind::Crash && self.shared.is_ending(self.signals) {
                         return Err(Halt::Cancelled);
                     }
 
                     let fault = players.take_fault().unwrap_or_else(|| Fault::new(kind, ""));
                     if self.shared.lacking(&fault).is_some() {
-                        return Err(Halt::Unusable { by_opponent, fault });
+                        return Err(Halt::Unusable { team, fault });
                     }
-                    done.incidents.push(Incident::Forfeit { run, by_opponent, fault });
+                    done.incidents.push(Incident::Forfeit {
+                        run,
+                        by_opponent: team == Team::Opponent,
+                        fault,
+                    });
                     self.witness = Witness::default();
                 } else if is_rechecked {
                     self.witness.add(run, players.moves());

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use arena_core::model::Value;
-use arena_core::model::play::Seating;
+use arena_core::play::Seating;
 
 use super::Cell;
 

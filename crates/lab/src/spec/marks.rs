@@ -85,7 +85,7 @@ impl Mark {
 
 /// The summary's columns that hold numbers.
 fn columns(plan: &Plan) -> Vec<String> {
-    let mut columns = plan.scoring.figure_names();
+    let mut columns = crate::spec::figure_names(&plan.scoring);
     columns.extend(plan.scoring.is_match().then(|| "elo".to_owned()));
     let bounds = columns.iter().flat_map(|name| [format!("{name}_lo"), format!("{name}_hi")]);
     let bounds: Vec<_> = bounds.collect();

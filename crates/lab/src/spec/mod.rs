@@ -18,10 +18,11 @@ mod single;
 mod stop;
 mod tune;
 
+pub use arena_core::model::Scoring;
 pub use dealing::{Cycle, RoleShares};
 pub use marks::Mark;
 pub use overrides::Override;
-pub use plan::{Cell, Entrant, Plan, Scoring};
+pub use plan::{Cell, Entrant, Plan, figure_names};
 pub use planner::{Options, Source, plan_all};
 pub use published::Published;
 pub use renew::renew;

@@ -3,8 +3,8 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use arena_core::model::play::{Conditions, Seating};
-use arena_core::model::{AgentInfo, Contest, Params, Value, digest};
+use arena_core::model::{AgentInfo, Params, Scoring, Value, digest};
+use arena_core::play::{Conditions, Seating};
 use serde::{Deserialize, Serialize};
 
 use super::{Mark, Published, Stop};
@@ -59,16 +59,6 @@ impl From<Shown> for [Vec<String>; 3] {
     }
 }
 
-/// What a game counts. It is saved, so that results can be reported without the game.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Scoring {
-    pub endings: Vec<String>,
-    /// The two roles of a match.
-    pub roles: Option<[String; 2]>,
-    /// Whether scores are half points.
-    pub points: bool,
-}
-
 /// A row of the table: a set-up and its agents, with a single value for every key.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Cell {
@@ -79,10 +69,10 @@ pub struct Cell {
     pub agent: Entrant,
     pub opponent: Option<Entrant>,
     pub stand_in: bool,
-    /// See [`Game::distinct_deals`](arena_core::model::Game::distinct_deals).
+    /// See [`DealCycle::length`](arena_core::model::DealCycle::length).
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub starts: Option<u64>,
-    /// See [`Game::first_alike_deals`](arena_core::model::Game::first_alike_deals), if any are alike.
+    /// See [`DealCycle::first_alike`](arena_core::model::DealCycle::first_alike), if any are alike.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub first_alike: Option<Arc<[u64]>>,
     /// The deals before this one are passed over. It is 0 in every run that is saved.
@@ -107,37 +97,18 @@ pub struct Entrant {
     pub unseeded: bool,
 }
 
-impl Scoring {
-    pub(super) fn of(contest: &Contest) -> Self {
-        Self {
-            endings: contest.endings().iter().map(|&name| name.to_owned()).collect(),
-            roles: contest.roles().map(|roles| roles.map(str::to_owned)),
-            points: contest.is_for_points(),
-        }
-    }
+/// The names of the figures that have intervals, in the order of their columns.
+pub fn figure_names(scoring: &Scoring) -> Vec<String> {
+    let Some(roles) = &scoring.roles else {
+        let names = ["completion_rate", "avg_score", "avg_steps", "avg_steps_all"];
+        return names.map(str::to_owned).to_vec();
+    };
 
-    pub fn is_match(&self) -> bool {
-        self.roles.is_some()
-    }
-
-    /// What one unit of a record's score is worth.
-    pub fn score_unit(&self) -> f64 {
-        if self.points { 0.5 } else { 1.0 }
-    }
-
-    /// The names of the figures that have intervals, in the order of their columns.
-    pub fn figure_names(&self) -> Vec<String> {
-        let Some(roles) = &self.roles else {
-            let names = ["completion_rate", "avg_score", "avg_steps", "avg_steps_all"];
-            return names.map(str::to_owned).to_vec();
-        };
-
-        let names = ["win_rate", "draw_rate", "loss_rate", "avg_score", "avg_steps"];
-        let mut names = names.map(str::to_owned).to_vec();
-        names.extend(roles.iter().map(|role| format!("win_rate_{role}")));
-        names.extend(roles.iter().filter(|_| !self.points).map(|role| format!("avg_score_{role}")));
-        names
-    }
+    let names = ["win_rate", "draw_rate", "loss_rate", "avg_score", "avg_steps"];
+    let mut names = names.map(str::to_owned).to_vec();
+    names.extend(roles.iter().map(|role| format!("win_rate_{role}")));
+    names.extend(roles.iter().filter(|_| !scoring.points).map(|role| format!("avg_score_{role}")));
+    names
 }
 
 impl Entrant {
@@ -152,7 +123,7 @@ impl Entrant {
             kind: info.name.to_owned(),
             revision: info.revision,
             params,
-            counters: info.counters.iter().map(|&name| name.to_owned()).collect(),
+            counters: info.counters.clone(),
             memoryless: info.memoryless,
             keeps_moves: info.keeps_moves || clocked,
             outside: info.outside,

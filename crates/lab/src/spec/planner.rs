@@ -14,7 +14,7 @@ use super::dealing::different_starts;
 use super::error::{Checked, Place, SpecError};
 use super::node::{Keys, Node};
 use super::overrides::{self, Override, Scope};
-use super::{Cell, Entrant, MAX_SPEC_BYTES, Mark, Plan, Scoring, Stop, published};
+use super::{Cell, Entrant, MAX_SPEC_BYTES, Mark, Plan, Stop, published};
 
 const MAX_NAME_BYTES: usize = 200;
 
@@ -26,7 +26,7 @@ pub struct Source {
 
 impl Source {
     pub fn read(path: &Path) -> Result<Self, Error> {
-        let text = input::read_loosely_within(path, MAX_SPEC_BYTES).map_err(Error::Usage)?;
+        let text = input::read_loosely_within(path, MAX_SPEC_BYTES).map_err(Error::from)?;
         Ok(Self { path: path.to_owned(), text })
     }
 
@@ -102,7 +102,7 @@ fn plan(
 
     spec.expand_patterns(source.folder())?;
     spec.check_size()?;
-    let scoring = Scoring::of(&info.facts.contest);
+    let scoring = info.facts.scoring.clone();
     let mut plan = Plan {
         name: name(&top, &source.path)?,
         game: info.facts.name.to_owned(),
@@ -138,7 +138,7 @@ fn find_game(catalogue: &Catalogue, root: &Node) -> Checked<std::sync::Arc<dyn A
     let Some(entry) = entries.iter().find(|entry| names::fold(&entry.key) == "game") else {
         let misspelt =
             entries.iter().find(|entry| names::nearest(&entry.key, TOP_KEYS) == Some("game"));
-        let games: Vec<_> = catalogue.games().map(|game| game.facts.name).collect();
+        let games: Vec<_> = catalogue.games().map(|game| game.facts.name.as_str()).collect();
         let message = format!("the spec needs `game` at its top, one of: {}", games.join(", "));
         return Err(misspelt.map_or(&root.place, |entry| &entry.place).error(message));
     };
@@ -217,7 +217,8 @@ fn add_cells(
             let rules = resolve_setup(game, section, &mut setup, &mut lookup)?;
             let per_deal = if setup.get("seat") == Some(&"both".into()) { 2 } else { 1 };
             if let Some(games) = rules
-                .distinct_deals()
+                .deal_cycle()
+                .map(|cycle| cycle.length)
                 .map(|deals| deals * per_deal)
                 .filter(|&games| per_deal < games && games < spec.runs)
             {
@@ -227,7 +228,10 @@ fn add_cells(
                 ));
             }
 
-            let first_alike = alike_starts(rules.first_alike_deals(), &mut lookup);
+            let first_alike = alike_starts(
+                rules.deal_cycle().map_or(Vec::new(), |cycle| cycle.first_alike),
+                &mut lookup,
+            );
             let agents = entrants(&spec.agents, &*rules, folder, &mut lookup)?;
             let opponents = entrants(&spec.opponents, &*rules, folder, &mut lookup)?;
             for (agent, opponent) in spec.pairings(&agents, &opponents) {
@@ -238,7 +242,7 @@ fn add_cells(
                     agent: agent.clone(),
                     opponent: opponent.cloned(),
                     stand_in: lookup.stand_in,
-                    starts: rules.distinct_deals(),
+                    starts: rules.deal_cycle().map(|cycle| cycle.length),
                     first_alike: first_alike.clone(),
                     first_deal: 0,
                 };
@@ -336,7 +340,7 @@ pub(super) fn entrants(
         for mut params in section.combinations(folder) {
             section.attach_files(&mut params, lookup)?;
             lookup.clocked = false;
-            let resolved = rules.resolve_agent(info.name, &mut params, lookup);
+            let resolved = rules.resolve_agent(&info.name, &mut params, lookup);
             resolved.map_err(|problem| section.locate(problem))?;
             entrants.push(Entrant::new(
                 info,

@@ -42,7 +42,7 @@ pub(super) fn add(
         return Err(extra.place.error(message));
     }
 
-    let names = plan.scoring.figure_names();
+    let names = crate::spec::figure_names(&plan.scoring);
     let mut valid = vec!["where", "runs", "source"];
     valid.extend(names.iter().map(String::as_str));
 
@@ -99,10 +99,9 @@ fn wordings(spec: &CheckedSpec) -> Vec<Wording> {
         let mut agents = Vec::new();
         for spec in drafts {
             let combinations = spec.section.combinations(Path::new("")).into_iter();
-            agents.extend(
-                combinations
-                    .map(|params| (spec.label().to_owned(), params.with("type", spec.info.name))),
-            );
+            agents.extend(combinations.map(|params| {
+                (spec.label().to_owned(), params.with("type", spec.info.name.as_str()))
+            }));
         }
         agents
     };

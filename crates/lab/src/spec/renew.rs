@@ -24,7 +24,7 @@ pub fn renew(
 ) -> Result<Plan, Error> {
     let refuse =
         |cause: String| Error::Usage(format!("{} cannot be played: {cause}", folder.display()));
-    let game = catalogue.game(&plan.game).map_err(refuse)?;
+    let game = catalogue.game(&plan.game).map_err(|cause| refuse(cause.to_string()))?;
     if options.strict_layouts && plan.cells.iter().any(|cell| cell.stand_in) {
         return Err(refuse("it was played on a stand-in maze; leave --strict-layouts out".into()));
     }
@@ -45,7 +45,8 @@ pub fn renew(
     let mut lookup = Lookup::default();
     note_revision(&plan.game, &mut plan.revision, game.info().facts.revision, &mut lookup);
     for cell in &mut plan.cells {
-        renew_entrants(cell, &*game, &home, &mut lookup).map_err(refuse)?;
+        renew_entrants(cell, &*game, &home, &mut lookup)
+            .map_err(|cause| refuse(cause.to_string()))?;
     }
 
     planner::assign_keys(&mut plan);
@@ -112,8 +113,8 @@ fn renew_entrants(
 ) -> Result<(), String> {
     for entrant in std::iter::once(&mut cell.agent).chain(&mut cell.opponent) {
         let info = game.info().agent(&entrant.kind)?;
-        note_revision(info.name, &mut entrant.revision, info.revision, lookup);
-        entrant.counters = info.counters.iter().map(|&name| name.to_owned()).collect();
+        note_revision(&info.name, &mut entrant.revision, info.revision, lookup);
+        entrant.counters = info.counters.clone();
         entrant.memoryless = info.memoryless;
         entrant.unseeded = info.unseeded;
         if !entrant.outside {
@@ -124,7 +125,7 @@ fn renew_entrants(
         entrant.params.folder = home.to_owned();
         let before = std::mem::take(&mut entrant.params.watched);
         let rules = game.rules(&cell.setup).map_err(|problem| problem.message)?;
-        let resolved = rules.resolve_agent(info.name, &mut entrant.params, lookup);
+        let resolved = rules.resolve_agent(&info.name, &mut entrant.params, lookup);
         resolved.map_err(|problem| problem.message)?;
 
         for (name, digest) in before {

@@ -6,10 +6,10 @@ use arena_core::catalogue::{Catalogue, GameInfo};
 use arena_core::model::{AgentInfo, Json, Kind, Param};
 use serde_json::json;
 
-use super::{MAX_RUNS, Scoring};
+use super::MAX_RUNS;
 
 pub fn schema(catalogue: &Catalogue) -> Json {
-    let names: Vec<_> = catalogue.games().map(|game| game.facts.name).collect();
+    let names: Vec<_> = catalogue.games().map(|game| game.facts.name.as_str()).collect();
     let number = |help: &str| json!({ "type": "number", "description": help });
     let runs = json!({ "type": "integer", "minimum": 1, "maximum": MAX_RUNS, "default": 100, "description": "Games in each cell" });
     let stop = table(json!({
@@ -76,7 +76,7 @@ fn when(key: &str, value: &str, then: Json) -> Json {
 }
 
 fn game(game: &GameInfo) -> Json {
-    let types: Vec<_> = game.agents.iter().map(|agent| agent.name).collect();
+    let types: Vec<_> = game.agents.iter().map(|agent| agent.name.as_str()).collect();
     let agent = json!({
         "type": "object",
         "required": ["type"],
@@ -90,17 +90,17 @@ fn game(game: &GameInfo) -> Json {
         "runs": { "type": "integer", "minimum": 1, "description": "How many games the figures rest on" },
         "source": { "type": "string" },
     }));
-    for name in Scoring::of(&game.facts.contest).figure_names() {
+    for name in super::figure_names(&game.facts.scoring) {
         published["properties"][name] = json!({ "type": "number" });
     }
 
     let properties = json!({
         "setup": one_or_many(params(&game.setup)),
-        "opponents": if game.facts.contest.is_match() { agents.clone() } else { json!(false) },
+        "opponents": if game.facts.scoring.is_match() { agents.clone() } else { json!(false) },
         "agents": agents,
         "published": { "type": "array", "items": published },
     });
-    when("game", game.facts.name, json!({ "properties": properties }))
+    when("game", &game.facts.name, json!({ "properties": properties }))
 }
 
 fn agent(agent: &AgentInfo) -> Json {
@@ -109,16 +109,20 @@ fn agent(agent: &AgentInfo) -> Json {
     schema["properties"]["name"] = json!({ "type": "string", "description": "The row's label" });
     schema["properties"]["each"] =
         json!({ "type": "string", "description": "One agent for each path that matches" });
-    schema["required"] =
-        agent.params.iter().filter(|param| param.required).map(|param| param.name).collect();
-    when("type", agent.name, schema)
+    schema["required"] = agent
+        .params
+        .iter()
+        .filter(|param| param.required)
+        .map(|param| param.name.as_str())
+        .collect();
+    when("type", &agent.name, schema)
 }
 
 fn params(params: &[Param]) -> Json {
     let mut schema = table(json!({}));
     for param in params {
         let mut owner = &mut schema;
-        let (groups, key) = param.name.rsplit_once('.').unwrap_or(("", param.name));
+        let (groups, key) = param.name.rsplit_once('.').unwrap_or(("", &param.name));
         for group in groups.split_terminator('.') {
             owner = &mut owner["properties"][group];
             if owner.is_null() {

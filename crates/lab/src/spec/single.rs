@@ -5,8 +5,8 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 use arena_core::catalogue::{AnyGame, GameInfo, PreparedCell, Rules};
-use arena_core::model::play::Halt;
 use arena_core::model::{Error, Lookup, Params, Value};
+use arena_core::play::Halt;
 
 use super::checked::section::ParamSection;
 use super::checked::{self, CheckedAgent};
@@ -45,20 +45,22 @@ impl Single {
         resolve().map_err(SpecError::without_file)
     }
 
-    /// Builds what the agent needs, telling `report` how far a long preparation has come.
+    /// Builds what the agent needs, telling `listener` how far a long preparation has come.
     pub fn prepare(
         self,
         cancel: &AtomicBool,
-        report: &dyn Fn(&str, u64, u64),
-    ) -> Result<Arc<dyn PreparedCell>, Error> {
+        listener: &mut dyn arena_core::model::Listener,
+    ) -> Result<Arc<PreparedCell>, Error> {
         let entrants: Vec<_> =
             self.agent.iter().map(|agent| (&*agent.kind, &agent.params)).collect();
-        self.rules.prepare(&entrants, cancel, report).map_err(|halt| match halt {
-            Halt::Cancelled => Error::Interrupted,
-            Halt::Unusable { fault, .. } => {
-                Error::Failed(format!("the agent cannot play: {fault}"))
-            }
-        })
+        PreparedCell::prepare(self.rules, &entrants, cancel, listener).map(Arc::new).map_err(
+            |halt| match halt {
+                Halt::Cancelled => Error::Interrupted,
+                Halt::Unusable { fault, .. } => {
+                    Error::Failed(format!("the agent cannot play: {fault}"))
+                }
+            },
+        )
     }
 
     /// Finds the faults of the flags alone, which no set-up could mend.

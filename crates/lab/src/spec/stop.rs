@@ -58,7 +58,7 @@ impl Stop {
     }
 
     fn width(keys: &Keys, width: &Node, scoring: &Scoring) -> Checked<Self> {
-        let figures = scoring.figure_names();
+        let figures = crate::spec::figure_names(scoring);
         let figures: Vec<_> = figures.iter().map(String::as_str).collect();
         let mut figure = figures[0];
         if let Some(node) = keys.get("figure") {

@@ -134,7 +134,7 @@ fn total(agents: &[Vec<i64>], deal: usize) -> (i64, i64) {
 
 fn over(rate: f64, seeds: usize, seed_luck: f64, deal_luck: f64) -> Trial {
     let chances = chances(rate, seed_luck, deal_luck);
-    let scoring = Scoring { endings: Vec::new(), roles: None, points: false };
+    let scoring = Scoring::solo(&["completed", "died"]);
     Box::new(move |rng, deals| {
         let luck: Vec<_> = (0..deals).map(|_| level(rng)).collect();
         let agents = trained(rng, &chances, seeds, &luck);

@@ -23,13 +23,11 @@ impl Measure {
         let won = outcome.ending == Ending::WIN;
         match self {
             Self::Rate(ending) => Some((outcome.ending == ending).into()),
-            Self::Score => Some(outcome.score.into()),
+            Self::Score => Some(outcome.score),
             Self::Steps => Some(outcome.steps.into()),
             Self::StepsIfWon => won.then_some(outcome.steps.into()),
             Self::RoleWins(role) => (usize::from(outcome.role) == role).then_some(won.into()),
-            Self::RoleScore(role) => {
-                (usize::from(outcome.role) == role).then_some(outcome.score.into())
-            }
+            Self::RoleScore(role) => (usize::from(outcome.role) == role).then_some(outcome.score),
         }
     }
 
@@ -105,7 +103,7 @@ pub fn measures(scoring: &Scoring) -> Vec<(String, Measure)> {
     } else {
         &[win, Score, StepsIfWon, Steps]
     };
-    scoring.figure_names().into_iter().zip(in_order.iter().copied()).collect()
+    crate::spec::figure_names(scoring).into_iter().zip(in_order.iter().copied()).collect()
 }
 
 /// What sort of number a figure is, which decides how it is shown.

@@ -45,7 +45,7 @@ impl Repeats {
         let mut hasher = DefaultHasher::new();
         (self.pending.0 * place, ending.0, score, steps, role, moves).hash(&mut hasher);
         if moves.is_empty() {
-            record.counters.hash(&mut hasher);
+            record.measures.hash(&mut hasher);
         }
 
         self.cycle.get_or_insert_with(|| cycle.clone());

@@ -1,6 +1,6 @@
 //! The running sums of one cell. Their size does not grow with the games.
 
-use arena_core::model::{Ending, FaultKind, MAX_COUNTERS, Outcome, Record};
+use arena_core::model::{Ending, FaultKind, Outcome, Record, Team};
 
 use super::repeats::Repeats;
 use super::{Measure, Ratio};
@@ -13,6 +13,7 @@ pub const FAULT_KINDS: [(FaultKind, &str, &str); 3] = [
     (FaultKind::IllegalMove, "illegal_move", "illegal_moves"),
 ];
 
+const MAX_COUNTERS: usize = 2;
 const MAX_ENDINGS: usize = 8;
 
 /// What a game adds to a measure, where the score of a whole role is `role_shares` times the game's.
@@ -82,23 +83,23 @@ impl Tally {
     pub fn add(&mut self, deal: &[Record]) {
         let mut score = 0;
         let mut steps = 0;
-        for (place, Record { outcome, forfeit, random, counters }) in deal.iter().enumerate() {
+        for (place, Record { outcome, forfeit, random, measures }) in deal.iter().enumerate() {
             let role = usize::from(outcome.role & 1);
             self.games += 1;
             self.random |= random;
             self.endings[role][usize::from(outcome.ending.0) % MAX_ENDINGS] += 1;
-            self.role_score[place % 2][role].add(outcome.score.into());
+            self.role_score[place % 2][role].add(outcome.score);
             self.steps_if_won[usize::from(outcome.ending == Ending::WIN)].add(outcome.steps.into());
-            score += i64::from(outcome.score);
+            score += outcome.score;
             steps += i64::from(outcome.steps);
-            if *counters != [[0; MAX_COUNTERS]; 2] {
-                let sums = self.counters.as_flattened_mut().iter_mut();
-                sums.zip(counters.as_flattened())
-                    .for_each(|(sum, &count)| *sum += u128::from(count));
+            for index in 0..measures.len().min(MAX_COUNTERS) {
+                for team in Team::BOTH {
+                    self.counters[team.index()][index] += measures.get(team, index) as u128;
+                }
             }
 
             if let Some(forfeit) = forfeit {
-                self.faults[usize::from(forfeit.by_opponent)][forfeit.kind.index()] += 1;
+                self.faults[forfeit.team.index()][forfeit.kind.index()] += 1;
             }
         }
 

@@ -7,8 +7,11 @@ use super::*;
 use crate::spec::{Scoring, Sprt, Stop};
 
 fn scoring(is_match: bool) -> Scoring {
-    let roles = is_match.then(|| ["first", "second"].map(str::to_owned));
-    Scoring { endings: Vec::new(), roles, points: is_match }
+    if is_match {
+        Scoring::for_points(["first", "second"])
+    } else {
+        Scoring::solo(&["completed", "died"])
+    }
 }
 
 fn solo(won: bool, score: i32) -> Record {
@@ -104,8 +107,8 @@ fn games_without_spread_claim_no_certainty() {
 fn the_tally_equals_observing_each_deal() {
     let mut rng = Rng::from_seed(2);
     let deals: Vec<_> = (0..500).map(|_| pair(&mut rng, 0.6, 0.3)).collect();
-    let mut tally = tally_of(deals[200..].iter().copied());
-    tally.merge(&tally_of(deals[..200].iter().copied()));
+    let mut tally = tally_of(deals[200..].iter().cloned());
+    tally.merge(&tally_of(deals[..200].iter().cloned()));
 
     for (name, measure) in measures(&scoring(true)) {
         let mut ratio = Ratio::default();

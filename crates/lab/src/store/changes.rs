@@ -97,7 +97,7 @@ fn cell_changes(old: &Cell, new: &Cell, game: &GameInfo) -> BTreeSet<String> {
 
     let agents = new.entrants().filter_map(|entrant| game.agent(&entrant.kind).ok());
     let cosmetic = agents.flat_map(|agent| &agent.params).filter(|param| param.cosmetic);
-    let cosmetic: Vec<_> = cosmetic.map(|param| param.name).collect();
+    let cosmetic: Vec<_> = cosmetic.map(|param| param.name.as_str()).collect();
     for (old, new) in old.params().zip(new.params()) {
         // A default that one release lacks is no change.
         let has_both = |key: &&String| old.get(key).is_some() && new.get(key).is_some();

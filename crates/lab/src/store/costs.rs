@@ -5,8 +5,8 @@
 
 use std::ops::Range;
 
-use arena_core::model::play::Cost;
 use arena_core::model::{Error, Record};
+use arena_core::play::Cost;
 
 use super::{Results, Writer};
 use crate::runner::{Batch, Sink};

@@ -70,7 +70,8 @@ impl Manifest {
         }
 
         let damaged = |error: serde_json::Error| Unreadable::Damaged(error.to_string());
-        let text = input::read_text_within(&path, MAX_BYTES).map_err(Unreadable::Damaged)?;
+        let text = input::read_text_within(&path, MAX_BYTES)
+            .map_err(|cause| Unreadable::Damaged(cause.to_string()))?;
         let mut json: serde_json::Map<String, Json> =
             serde_json::from_str(&text).map_err(damaged)?;
         if let Some(format) =

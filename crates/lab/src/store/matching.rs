@@ -73,7 +73,7 @@ fn what_decides(cell: &Cell, game: &GameInfo) -> String {
 /// its contents and not by its name.
 fn deciding_values(params: &Params, declared: &[Param]) -> Json {
     let values = params.values.iter().filter(|&(key, value)| {
-        let param = declared.iter().find(|param| param.name == key);
+        let param = declared.iter().find(|param| param.name == *key);
         let is_moot = |param: &Param| param.cosmetic || param.default.as_ref() == Some(value);
         !param.is_some_and(is_moot) && !params.attachments.contains_key(key)
     });

@@ -109,7 +109,7 @@ impl Shards {
                         batch = Batch { start: run, ..Batch::default() };
                         move_count = 0;
                     }
-                    batch.records.push(*record);
+                    batch.records.push(record.clone());
                     batch.moves.extend(keeps_moves.then(|| moves.clone()));
                     move_count += moves.len();
                     Ok(())
@@ -148,7 +148,7 @@ fn check_alike(
     } else if play_alike(&a.plan, &b.plan, catalogue) {
         return Ok(());
     } else {
-        let game = catalogue.game(&b.plan.game).map_err(Error::Usage)?;
+        let game = catalogue.game(&b.plan.game)?;
         let change = changes::describe(&a.plan, &b.plan, game.info()).into_keys().next();
         change.unwrap_or_else(|| "their cells or `runs` differ".to_owned())
     };

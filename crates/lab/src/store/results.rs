@@ -169,7 +169,7 @@ impl Results {
     pub fn game(&self, cell: usize, run: u64) -> Result<Option<(Record, MoveCodes)>, Error> {
         let mut found = None;
         self.for_games_in(cell, run..run.saturating_add(1), &mut |_, record, moves| {
-            found = Some((*record, moves.clone()));
+            found = Some((record.clone(), moves.clone()));
             Ok(())
         })?;
         Ok(found)
@@ -238,7 +238,7 @@ fn count(
             tally.repeats.add(cycle, run, record, moves);
         }
 
-        deal.push(*record);
+        deal.push(record.clone());
         if deal.len() as u64 == per_deal {
             tally.add(&deal);
             deal.clear();

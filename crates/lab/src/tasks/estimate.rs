@@ -58,7 +58,7 @@ fn probe(
     let start = Instant::now();
     let job = Job {
         plan: Arc::new(Plan { cells: vec![cell.clone()], ..empty.clone() }),
-        game: catalogue.game(&empty.game).map_err(Error::Usage)?,
+        game: catalogue.game(&empty.game)?,
         cells: vec![CellProgress::new(empty, cell, 0..cell.runs)],
         preparations: Arc::default(),
         will_replay: false,

@@ -2,7 +2,6 @@
 
 mod estimate;
 mod finished;
-mod listener;
 mod merge;
 mod per_move;
 mod replay;
@@ -13,9 +12,9 @@ mod slurm;
 mod source;
 mod tune;
 
+pub use arena_core::model::Listener;
 pub use estimate::{Forecast, estimate};
 pub use finished::{Row, Run, troubles};
-pub use listener::Listener;
 pub use merge::merge;
 pub use per_move::per_move;
 pub use replay::{replay, replay_within};

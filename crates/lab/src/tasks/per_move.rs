@@ -35,7 +35,8 @@ pub fn per_move<'a>(
                 cell.for_each_game(threads, cancel, &mut |run, record, playback| {
                     playback.for_each_moment(&mut |moment| {
                         let Some(seat) = moment.seat() else { return Ok(()) };
-                        let record = Record { outcome: playback.seat_outcome(seat), ..*record };
+                        let record =
+                            Record { outcome: playback.seat_outcome(seat), ..record.clone() };
                         row.truncate(labels.names.len());
                         row.push(Some(Value::Int(run as i64)));
                         row.push(Some(Value::Int(moment.step() as i64)));

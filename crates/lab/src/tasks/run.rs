@@ -203,7 +203,7 @@ impl<'a> Experiment<'a> {
         mut folder: Option<Folder>,
         listener: &mut dyn Listener,
     ) -> Result<Run, Error> {
-        let game = self.catalogue.game(&plan.game).map_err(Error::Usage)?;
+        let game = self.catalogue.game(&plan.game)?;
         // The intervals of ratings take each game.
         let has_rivals = |cell: &Cell| {
             cell.entrants().any(|it| it.label != cell.agent.label || it.params != cell.agent.params)

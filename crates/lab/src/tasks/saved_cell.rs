@@ -7,8 +7,8 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use arena_core::catalogue::{AnyPlayers, Catalogue, Playback, PreparedCell, Rules};
 use arena_core::model::move_codes::MoveCodes;
-use arena_core::model::play::{Conditions, Halt};
 use arena_core::model::{Error, Record};
+use arena_core::play::{Conditions, Halt};
 use rayon::prelude::*;
 
 use crate::runner;
@@ -59,7 +59,7 @@ pub struct Source {
     pub rules: Arc<dyn Rules>,
     pub conditions: Conditions,
     /// The agents, if they have to play again because their moves were not kept.
-    agents: Option<Arc<dyn PreparedCell>>,
+    agents: Option<Arc<PreparedCell>>,
 }
 
 impl<'a> SavedCell<'a> {
@@ -77,8 +77,8 @@ impl<'a> SavedCell<'a> {
 
         let conditions = plan.conditions(cell);
         let must_play = !conditions.keep_moves && results.cells[index].tally.games > 0;
-        let agents = must_play
-            .then(|| results.preparations.prepare(&*game, &plan, index, cancel, &|_, _, _| {}));
+        let agents =
+            must_play.then(|| results.preparations.prepare(&*game, &plan, index, cancel, &mut ()));
         let agents = agents.transpose().map_err(|halt| halted(&subject, halt))?;
         Ok(Self { results, source: Source { index, rules, conditions, agents } })
     }
@@ -119,7 +119,7 @@ impl<'a> SavedCell<'a> {
                 return Ok(());
             }
 
-            group.push(SavedGame { run, record: *record, moves: moves.clone() });
+            group.push(SavedGame { run, record: record.clone(), moves: moves.clone() });
             steps += record.outcome.steps as usize;
             if group.len() >= size || steps >= GROUP_MOVES && group.len() >= least {
                 visit(&group)?;

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use arena_core::catalogue::Catalogue;
-use arena_core::model::{Error, Game};
+use arena_core::model::{Defined, Error};
 
 use crate::spec::{self, Options, Override, Plan, Single, Source};
 use crate::store;
@@ -40,14 +40,13 @@ fn plan_again(catalogue: &Catalogue, folder: &Path, options: &Options) -> Result
 /// assert_eq!(snake.area(), 36);
 /// # Ok::<(), arena::Error>(())
 /// ```
-pub fn set_up<G: Game>(keys: &[&str]) -> Result<G, Error> {
+pub fn set_up<G: Defined>(keys: &[&str]) -> Result<G, Error> {
     let changes = keys.iter().map(|key| Override::from_flag(key, &format!("setup.{key}")));
     let changes = changes.collect::<Result<Vec<_>, _>>()?;
 
-    let game = Catalogue::empty()
-        .with_game::<G>(arena_agents::process::command())
-        .game(G::FACTS.name)
-        .map_err(Error::Usage)?;
+    let definition = G::definition();
+    let game =
+        Catalogue::empty().with_definition(definition.clone()).game(&definition.facts().name)?;
     let setup = Single::resolve(&*game, &[], None, &changes, false)?.setup;
-    G::new(&setup).map_err(|problem| Error::Usage(problem.to_string()))
+    definition.build(&setup).map_err(|problem| Error::Usage(problem.to_string()))
 }

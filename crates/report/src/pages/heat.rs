@@ -49,7 +49,7 @@ struct Maps {
     moves: Counts,
     losses: Counts,
     /// How those losses ended.
-    endings: BTreeSet<u8>,
+    endings: BTreeSet<u16>,
 }
 
 /// Adds the maps, if the game has a board. `sharers` runs, this one included, share the time.
@@ -157,7 +157,8 @@ impl Maps {
 
     fn markup(&self, results: &Results, cell: usize, title: &str) -> String {
         let scoring = &results.plan.scoring;
-        let name = |&ending: &u8| Some(scoring.endings.get(usize::from(ending))?.replace('_', " "));
+        let name =
+            |&ending: &u16| Some(scoring.endings.get(usize::from(ending))?.replace('_', " "));
         let endings: Vec<_> = self.endings.iter().filter_map(name).collect();
         let (moves, losses) = match scoring.is_match() {
             true => ("where it played", "the last move of a loss".to_owned()),

@@ -211,7 +211,7 @@ impl ReplayPicker<'_> {
             roles.map(|roles| format!(" as {}", roles[usize::from(outcome.role & 1)])).collect();
         let fault =
             if record.forfeit.is_some() && plan.scoring.is_match() { " by forfeit" } else { "" };
-        let score = number::grouped(f64::from(outcome.score) * plan.scoring.score_unit());
+        let score = number::grouped(plan.scoring.score(outcome));
         let steps = game_length(record, playback);
         format!("Run {run}: {ending}{fault}{role}, score {score}, {steps}")
     }

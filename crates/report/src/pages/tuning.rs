@@ -63,7 +63,7 @@ impl<'a> TuningReport<'a> {
         let report = Report::new(runs, &options)?;
 
         let mut columns = self.search.label_columns(self.results);
-        let rate = self.results.plan.scoring.figure_names().remove(0);
+        let rate = arena_lab::spec::figure_names(&self.results.plan.scoring).remove(0);
         columns.extend([self.search.figure.clone(), rate]);
         let mut sections = Report::new(runs, &RowOptions { columns, ..options })?.sections;
         sections.last_mut().into_iter().for_each(|last| last.notes.push(self.verdict()));

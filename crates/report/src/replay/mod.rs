@@ -40,7 +40,10 @@ impl<'a> Replay<'a> {
                 FaultKind::IllegalMove => "made an illegal move",
                 _ => "crashed",
             };
-            Some(format!("{} {cause} and forfeits", names.get(usize::from(forfeit.by_opponent))?))
+            Some(format!(
+                "{} {cause} and forfeits",
+                names.get(usize::from(forfeit.team == arena_core::model::Team::Opponent))?
+            ))
         });
 
         if cell.seating().side(run) == Side::Second {

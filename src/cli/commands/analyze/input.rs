@@ -23,11 +23,13 @@ pub(super) fn for_each_position(
             continue;
         }
 
-        if std::mem::take(&mut is_first) && game.read_records(&line).is_some() {
+        if std::mem::take(&mut is_first) && game.read_records(line.as_bytes()).is_some() {
             let start = line.replace('\r', "\n");
             let text = "\n".repeat(number as usize - 1) + &start + "\n" + &read_rest(&mut input)?;
-            let positions = game.read_records(&text).unwrap_or_else(|| Err(NO_OBJECT.to_owned()));
-            let mut games = (1..).zip(positions.map_err(Error::Usage)?);
+            let positions = game
+                .read_records(text.as_bytes())
+                .unwrap_or_else(|| Err(NO_OBJECT.to_owned().into()));
+            let mut games = (1..).zip(positions.map_err(Error::from)?);
             return games.try_for_each(|(nth, game)| visit(&format!("game {nth}"), Ok(game)));
         }
 
@@ -54,7 +56,7 @@ fn read_rest(input: &mut dyn BufRead) -> Result<String, Error> {
         let limit = MAX_BYTES >> 20;
         return Err(Error::Usage(format!("records are limited to {limit} MiB; split the file")));
     }
-    input::decode_loosely(&bytes).map_err(Error::Usage)
+    input::decode_loosely(&bytes).map_err(Error::from)
 }
 
 /// A position with its keys in lower case.

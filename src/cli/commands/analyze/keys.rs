@@ -5,11 +5,11 @@ use arena_core::model::{Error, Json, Kind, Position, Value};
 use arena_core::text::names;
 use arena_lab::spec::Override;
 
-pub(super) type Setup = Vec<(&'static str, Value)>;
+pub(super) type Setup = Vec<(String, Value)>;
 
 /// `seat` says whom an experiment's figures are about, and has no meaning for a position.
-fn setup_keys(game: &GameInfo) -> impl Iterator<Item = &'static str> {
-    game.setup.iter().map(|param| param.name).filter(|&name| name != "seat")
+fn setup_keys(game: &GameInfo) -> impl Iterator<Item = &str> {
+    game.setup.iter().map(|param| param.name.as_str()).filter(|&name| name != "seat")
 }
 
 /// The position in a line, and its set-up. A message of the protocol or a row of `--per-move` holds
@@ -24,8 +24,10 @@ pub(super) fn sort(
         Some(Json::Object(state)) => {
             // A row's paths may lead nowhere from here, but its choices, such as a rule, hold.
             let choices = game.info().setup.iter().filter(|it| matches!(it.kind, Kind::Choice(_)));
-            let names = choices.map(|param| param.name).filter(|&name| name != "seat");
-            setup.extend(names.filter_map(|name| Some((name, line.get(name)?.as_str()?.into()))));
+            let names = choices.map(|param| param.name.as_str()).filter(|&name| name != "seat");
+            setup.extend(
+                names.filter_map(|name| Some((name.to_owned(), line.get(name)?.as_str()?.into()))),
+            );
             state
         }
         _ => line,
@@ -35,7 +37,9 @@ pub(super) fn sort(
     let flags = overrides.iter().filter_map(|change| change.setup_key(setup_keys(game.info())));
     let flags: Vec<_> = flags.filter(|&key| !position.contains_key(key)).collect();
     position.extend(flags.iter().map(|&key| (key.to_owned(), true.into())));
-    setup.extend(game.implied_setup(&position));
+    setup.extend(
+        game.implied_setup(&position).into_iter().map(|(key, value)| (key.to_owned(), value)),
+    );
     position.retain(|key, _| !flags.contains(&key.as_str()));
 
     for (typed, json) in position.iter().filter(|(_, json)| !json.is_null()) {
@@ -47,7 +51,7 @@ pub(super) fn sort(
 
         let value = serde_json::from_value(json.clone())
             .map_err(|_| Error::Usage(format!("`{name}` must be a number or a text")))?;
-        setup.push((name, value));
+        setup.push((name.to_owned(), value));
     }
 
     Ok((position, setup))

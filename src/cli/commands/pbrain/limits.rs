@@ -59,7 +59,7 @@ impl Limits {
         let shares = self.turn.into_iter().chain(self.left.map(|left| left * SHARE_OF_GAME));
         let time = shares.reduce(f64::min).map(|time| time * SHARE_OF_TURN - MARGIN);
         let change = |param: &Param| {
-            let value = match (param.name, &param.kind) {
+            let value = match (&*param.name, &param.kind) {
                 ("move_time", Kind::Float(range)) => {
                     Value::Float(time?.clamp(*range.start(), *range.end()))
                 }
@@ -74,7 +74,7 @@ impl Limits {
                 }
                 _ => return None,
             };
-            if flags.is_given(param.name) && flags.float(param.name) <= value.as_number()? {
+            if flags.is_given(&param.name) && flags.float(&param.name) <= value.as_number()? {
                 return None;
             }
             Override::parse(&format!("agent.{}={value}", param.name)).ok()

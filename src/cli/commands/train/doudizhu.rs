@@ -53,7 +53,7 @@ impl Args {
 
         let mut training = Training::new(players.into(), games, seed);
         if let Some(path) = network {
-            let text = read_text(&path).map_err(Error::Usage)?;
+            let text = read_text(&path).map_err(Error::from)?;
             training = training.keeping_network(&text).map_err(|cause| {
                 let fix = format!("give --network a file of weights for {players} players");
                 Error::Usage(format!("{}: {cause}; {fix}", path.display()))

@@ -66,13 +66,16 @@ struct Task {
 }
 
 impl Args {
-    pub fn execute<G: Learnable>(self, catalogue: &Catalogue) -> Result<(), Error> {
+    pub fn execute<G: Learnable + arena_core::model::Defined>(
+        self,
+        catalogue: &Catalogue,
+    ) -> Result<(), Error> {
         let mut console = Console::new(self.quiet);
-        let task = self.task(catalogue, G::FACTS.name)?;
+        let task = self.task(catalogue, G::NAME)?;
         task.notes.iter().for_each(|note| console.note(note));
 
         let refused = |problem: Problem| Error::Usage(problem.message);
-        let game = G::new(&task.setup).map_err(refused)?;
+        let game = G::definition().build(&task.setup).map_err(refused)?;
         let mut learner = Learner::<G>::new(&task.agent).map_err(refused)?;
         let interrupt = Interrupt::catch();
         let file = self.output.as_deref().map(AtomicFile::create).transpose()?;
@@ -105,7 +108,7 @@ impl Args {
         let task = match &self.spec {
             Some(path) => self.task_in_spec(catalogue, game, path, overrides)?,
             None => {
-                let game = catalogue.game(game).map_err(Error::Usage)?;
+                let game = catalogue.game(game)?;
                 let Single { setup, agent, notes, .. } =
                     Single::resolve(&*game, &[], Some(AGENT), &overrides, self.strict_layouts)?;
                 Task { setup, agent: agent.expect("an agent was named").params, notes }

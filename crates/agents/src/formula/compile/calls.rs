@@ -83,7 +83,8 @@ impl Compiler<'_> {
         let value = self.compile_to_register(each)?;
         let Body { lists, steps: body } = self.body.take().unwrap_or_default();
         if lists.is_empty() {
-            let lists = self.terms.iter().filter(|term| term.is_list).map(|term| term.name);
+            let lists =
+                self.terms.iter().filter(|term| term.is_list).map(|term| term.name.as_str());
             let fix = match lists.collect::<Vec<_>>().join(", ") {
                 none if none.is_empty() => "this game has no term with several".to_owned(),
                 lists => format!("use one of: {lists}"),

@@ -90,7 +90,8 @@ impl<'a> Compiler<'a> {
     /// A parameter hides a term of its name, so that a new term never changes an old formula.
     fn name(&mut self, typed: &str, span: &Span) -> Compiled {
         let parameters = self.parameters.iter().map(|parameter| parameter.name);
-        let all: Vec<_> = parameters.chain(self.terms.iter().map(|term| term.name)).collect();
+        let all: Vec<_> =
+            parameters.chain(self.terms.iter().map(|term| term.name.as_str())).collect();
         let exact = all.iter().position(|&name| name == typed);
         let alike = || all.iter().position(|name| names::fold(name) == names::fold(typed));
         let Some(index) = exact.or_else(alike) else {
@@ -106,7 +107,7 @@ impl<'a> Compiler<'a> {
     }
 
     fn read(&mut self, index: usize, span: &Span) -> Result<Register, Flaw> {
-        let term = self.terms[index];
+        let term = &self.terms[index];
         let by_maze = self.manner.by_maze && term.is_distance;
         let reading = Reading { term: index as u16, by_maze, ..self.manner };
         let lists = self.body.iter().flat_map(|body| &body.lists);
@@ -124,7 +125,7 @@ impl<'a> Compiler<'a> {
             return Ok(to);
         }
 
-        let name = term.name;
+        let name = &term.name;
         let things = |reading: Reading| {
             (self.terms[usize::from(reading.term)].name.split('.').next(), reading.is_before)
         };

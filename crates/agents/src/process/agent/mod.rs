@@ -9,7 +9,7 @@ mod protocol;
 use std::sync::Arc;
 
 use arena_core::model::{
-    Agent, AgentType, Context, Ending, Fault, Game, Lookup, Outcome, Param, Params, Problem, Seat,
+    Agent, AgentType, Context, Fault, Game, Lookup, Outcome, Param, Params, Problem, Scoring, Seat,
 };
 use client::{Client, GameResult, Observation};
 use launcher::Launcher;
@@ -20,9 +20,12 @@ use super::Program;
 pub fn command<G: Game>() -> AgentType<G> {
     let help = "Runs a program of yours, which plays over JSON lines";
     AgentType::prepared("command", help, |_: &G, params, preparation| {
-        let launcher = Arc::new(Launcher::new(G::FACTS.name, preparation.setup, params)?);
+        let facts = preparation.facts();
+        let launcher = Arc::new(Launcher::new(&facts.name, preparation.setup(), params)?);
+        let scoring = facts.scoring.clone();
         Ok(move |_: &G| CommandAgent::<G> {
             client: Client::new(launcher.clone()),
+            scoring: scoring.clone(),
             legal: Vec::new(),
         })
     })
@@ -50,6 +53,7 @@ fn resolve(params: &mut Params, lookup: &mut Lookup) -> Result<(), Problem> {
 
 struct CommandAgent<G: Game> {
     client: Client,
+    scoring: Scoring,
     legal: Vec<G::Move>,
 }
 
@@ -73,15 +77,10 @@ impl<G: Game> Agent<G> for CommandAgent<G> {
     }
 
     fn finish(&mut self, _: &G, outcome: Outcome) {
-        let contest = &G::FACTS.contest;
         self.client.finish(GameResult {
-            outcome: match outcome.ending {
-                Ending::WIN => "win",
-                Ending::DRAW if contest.is_match() => "draw",
-                _ => "loss",
-            },
-            score: f64::from(outcome.score) * contest.score_unit(),
-            ending: contest.endings()[usize::from(outcome.ending.0)],
+            outcome: self.scoring.verdict(outcome),
+            score: self.scoring.score(outcome),
+            ending: self.scoring.ending_name(outcome.ending),
             steps: outcome.steps,
         });
     }
@@ -90,9 +89,8 @@ impl<G: Game> Agent<G> for CommandAgent<G> {
         self.client.set_training(training);
     }
 
-    fn observe(&mut self, game: &G, view: G::View<'_>, score: i32) {
+    fn observe(&mut self, game: &G, view: G::View<'_>, score: f64) {
         if self.client.is_learner() {
-            let score = f64::from(score) * G::FACTS.contest.score_unit();
             self.client.observe(Observation { state: game.view_json(view), score });
         }
     }

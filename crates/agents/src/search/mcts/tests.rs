@@ -1,8 +1,6 @@
 //! The search on two small games whose best play is known.
 
-use std::sync::atomic::AtomicBool;
-
-use arena_core::model::{Contest, Ending, Facts, Frame, Json, Outcome, Picture, Problem};
+use arena_core::model::{Ending, Json, Outcome, OwnedContext};
 
 use super::*;
 
@@ -22,19 +20,8 @@ impl<const SOLO: bool> Game for Stones<SOLO> {
     type View<'a> = &'a Pile;
     type Move = u32;
 
-    const FACTS: Facts = Facts {
-        name: "stones",
-        summary: "",
-        revision: 1,
-        contest: if SOLO {
-            Contest::Solo { endings: &["done"] }
-        } else {
-            Contest::Points { roles: ["first", "second"] }
-        },
-    };
-
-    fn new(_: &Params) -> Result<Self, Problem> {
-        Ok(Self)
+    fn seats(&self) -> usize {
+        if SOLO { 1 } else { 2 }
     }
 
     fn start(&self, stones: u64, _: &mut Rng) -> Pile {
@@ -80,27 +67,23 @@ impl<const SOLO: bool> Game for Stones<SOLO> {
     fn view_json(&self, pile: &Pile) -> Json {
         pile.stones.into()
     }
-
-    fn frame(&self, _: &Pile, _: Option<Seat>) -> Frame {
-        Frame { caption: String::new(), picture: Picture::Text(Vec::new()) }
-    }
 }
 
 fn settings() -> Params {
     Params::defaults(&params(20_000, 1.4))
 }
 
-fn choose<G: Game<State = Pile, Move = u32>>(
-    search: &mut Mcts<G, impl FnMut(&G, &mut Pile, &mut Rng) -> f64>,
+fn choose<const SOLO: bool>(
+    search: &mut Mcts<Stones<SOLO>, impl FnMut(&Stones<SOLO>, &mut Pile, &mut Rng) -> f64>,
     pile: Pile,
     cancelled: bool,
 ) -> Result<(u32, [u64; 2]), Fault> {
-    let mut rng = Rng::from_seed(3);
-    let cancel = AtomicBool::new(cancelled);
-    let mut counters = [0; 2];
-    let game = G::new(&Params::default()).unwrap();
-    let mv = search.search(&game, &pile, &mut Context::new(&mut rng, &cancel, &mut counters))?;
-    Ok((mv, counters))
+    let mut parts = OwnedContext::new(3);
+    if cancelled {
+        parts.cancel();
+    }
+    let mv = search.search(&Stones, &pile, &mut parts.context())?;
+    Ok((mv, [parts.counter(0), parts.counter(1)]))
 }
 
 fn pile(stones: u32, moves: u32) -> Pile {

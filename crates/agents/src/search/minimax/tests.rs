@@ -56,8 +56,7 @@ fn search(
 ) -> Result<Decision<u64>, Fault> {
     let mut rng = Rng::from_seed(seed);
     let cancel = cancelled.into();
-    let mut counters = [0; 2];
-    let mut context = Context::new(&mut rng, &cancel, &mut counters);
+    let mut context = Context::new(&mut rng, &cancel);
     let mut tree = Hashed { leaves, entered: 0 };
     let decision = algorithm.search(&mut tree, &root, ties, &mut context);
     assert_eq!(tree.entered, 0);

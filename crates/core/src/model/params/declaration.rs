@@ -9,12 +9,16 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(untagged)]
 #[non_exhaustive]
-#[allow(missing_docs)]
 pub enum Value {
+    /// True or false.
     Bool(bool),
+    /// A whole number.
     Int(i64),
+    /// A number.
     Float(f64),
+    /// A text.
     Text(String),
+    /// A list of texts.
     List(Vec<String>),
     /// A position or a move in a table, as JSON text. It is serialised as the value that it spells.
     #[serde(serialize_with = "serialize_json", skip_deserializing)]
@@ -82,13 +86,21 @@ impl From<String> for Value {
 /// What values a parameter takes.
 #[derive(Clone, Debug)]
 pub enum Kind {
+    /// True or false.
     Flag,
+    /// A whole number in this range.
     Int(RangeInclusive<i64>),
+    /// A number in this range.
     Float(RangeInclusive<f64>),
-    Choice(&'static [&'static str]),
+    /// One of these words.
+    Choice(Vec<String>),
+    /// Any text.
     Text,
+    /// The path of a text file.
     File,
+    /// A list of texts.
     List,
+    /// A table with any keys.
     Table,
 }
 
@@ -111,15 +123,23 @@ impl fmt::Display for Kind {
 /// written as a key of the table `scores`.
 #[derive(Clone, Debug)]
 pub struct Param {
-    pub name: &'static str,
+    /// The key.
+    pub name: String,
+    /// What values it takes.
     pub kind: Kind,
-    pub help: &'static str,
+    /// One line for `arena list`.
+    pub help: String,
+    /// Its value if a spec leaves it out.
     pub default: Option<Value>,
     /// Describes a default that is computed when the parameter is resolved.
-    pub computed: Option<&'static str>,
+    pub computed: Option<String>,
+    /// See [`Param::required`].
     pub required: bool,
+    /// See [`Param::always_shown`].
     pub always_shown: bool,
+    /// See [`Param::cosmetic`].
     pub cosmetic: bool,
+    /// See [`Param::takes_pattern`].
     pub takes_pattern: bool,
     /// For a file: a name that needs none, and the text that it stands for.
     pub bundled: Option<(&'static str, &'static str)>,
@@ -128,11 +148,11 @@ pub struct Param {
 }
 
 impl Param {
-    fn new(name: &'static str, kind: Kind, help: &'static str) -> Self {
+    fn new(name: &str, kind: Kind, help: &str) -> Self {
         Self {
-            name,
+            name: name.to_owned(),
             kind,
-            help,
+            help: help.to_owned(),
             default: None,
             computed: None,
             required: false,
@@ -156,46 +176,46 @@ impl Param {
 
     /// The default in words.
     pub fn default_text(&self) -> Option<String> {
-        self.computed.map(str::to_owned).or(self.default.as_ref().map(Value::to_string))
+        self.computed.clone().or(self.default.as_ref().map(Value::to_string))
     }
 
     /// True or false.
-    pub fn flag(name: &'static str, help: &'static str) -> Self {
+    pub fn flag(name: &str, help: &str) -> Self {
         Self::new(name, Kind::Flag, help)
     }
 
     /// A whole number within a range.
-    pub fn int(name: &'static str, range: RangeInclusive<i64>, help: &'static str) -> Self {
+    pub fn int(name: &str, range: RangeInclusive<i64>, help: &str) -> Self {
         Self::new(name, Kind::Int(range), help)
     }
 
     /// A number within a range.
-    pub fn float(name: &'static str, range: RangeInclusive<f64>, help: &'static str) -> Self {
+    pub fn float(name: &str, range: RangeInclusive<f64>, help: &str) -> Self {
         Self::new(name, Kind::Float(range), help)
     }
 
     /// One of a few words. It always reads back spelled as it is here.
-    pub fn choice(name: &'static str, words: &'static [&'static str], help: &'static str) -> Self {
-        Self::new(name, Kind::Choice(words), help)
+    pub fn choice(name: &str, words: &[&str], help: &str) -> Self {
+        Self::new(name, Kind::Choice(words.iter().map(|&word| word.to_owned()).collect()), help)
     }
 
     /// Any text.
-    pub fn text(name: &'static str, help: &'static str) -> Self {
+    pub fn text(name: &str, help: &str) -> Self {
         Self::new(name, Kind::Text, help)
     }
 
     /// A path relative to the spec. The file is read into [`Params::attachment`](super::Params::attachment).
-    pub fn file(name: &'static str, help: &'static str) -> Self {
+    pub fn file(name: &str, help: &str) -> Self {
         Self::new(name, Kind::File, help)
     }
 
     /// A list of texts that is one value, not a sweep.
-    pub fn list(name: &'static str, help: &'static str) -> Self {
+    pub fn list(name: &str, help: &str) -> Self {
         Self::new(name, Kind::List, help)
     }
 
     /// A table with any keys, each of which can be swept. See [`Params::table`](super::Params::table).
-    pub fn table(name: &'static str, help: &'static str) -> Self {
+    pub fn table(name: &str, help: &str) -> Self {
         Self::new(name, Kind::Table, help)
     }
 
@@ -209,8 +229,8 @@ impl Param {
     }
 
     /// Describes, for help, a default that is computed from other values.
-    pub fn computed_default(mut self, description: &'static str) -> Self {
-        self.computed = Some(description);
+    pub fn computed_default(mut self, description: &str) -> Self {
+        self.computed = Some(description.to_owned());
         self
     }
 

@@ -7,9 +7,13 @@ use super::Attachment;
 /// Collects notes and marks while a cell is planned.
 #[derive(Clone, Debug, Default)]
 pub struct Lookup {
+    /// Whether a stand-in for a missing input is an error.
     pub strict: bool,
+    /// See [`Lookup::note`].
     pub notes: Vec<String>,
+    /// See [`Lookup::mark_stand_in`].
     pub stand_in: bool,
+    /// See [`Lookup::mark_clocked`].
     pub clocked: bool,
     /// The files that have been read, by their names in the spec.
     pub files: HashMap<String, Attachment>,

@@ -18,23 +18,28 @@ use super::{Param, Value};
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{message}")]
 pub struct Problem {
+    /// The parameter at fault.
     pub key: String,
+    /// The cause and the fix.
     pub message: String,
+    /// The part of its value that is at fault.
     pub part: Option<Box<Part>>,
 }
 
 /// Some bytes of a parameter's text.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Part {
+    /// The whole text.
     pub text: String,
+    /// The bytes that are meant.
     pub span: Range<usize>,
 }
 
 impl Problem {
     /// A problem with the parameter `key`, whose line the error will show. The message gives the
     /// cause and the fix.
-    pub fn new(key: &str, message: impl Into<String>) -> Self {
-        Self { key: key.to_owned(), message: message.into(), part: None }
+    pub fn new(key: &str, message: impl ToString) -> Self {
+        Self { key: key.to_owned(), message: message.to_string(), part: None }
     }
 
     /// Makes the error point at the bytes `span` of the parameter's value, which is `text`.
@@ -46,8 +51,11 @@ impl Problem {
 /// A text file that a cell depends on, such as a maze. A saved run holds a copy.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Attachment {
+    /// Its name, for messages.
     pub name: String,
+    /// The [`digest`] of its contents.
     pub digest: String,
+    /// Its contents.
     #[serde(skip)]
     pub text: Arc<str>,
 }
@@ -80,10 +88,12 @@ pub fn digest(bytes: &[u8]) -> String {
 /// declaration and not in a spec. Use [`Params::get`] for a parameter without a default.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Params {
+    /// The value of each key.
     pub values: BTreeMap<String, Value>,
     /// The keys that the spec sets.
     #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
     pub given: BTreeSet<String>,
+    /// The files that keys name.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub attachments: BTreeMap<String, Attachment>,
     /// The digests of files that matter but are not copied, such as a program's sources.
@@ -92,6 +102,7 @@ pub struct Params {
     /// The keys that others make pointless.
     #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
     pub unused: BTreeSet<String>,
+    /// See [`Params::folder`].
     #[serde(skip)]
     pub folder: PathBuf,
 }
@@ -99,7 +110,7 @@ pub struct Params {
 impl Params {
     /// The declared defaults.
     pub fn defaults(declared: &[Param]) -> Self {
-        let default = |param: &Param| Some((param.name.to_owned(), param.default.clone()?));
+        let default = |param: &Param| Some((param.name.clone(), param.default.clone()?));
         Self { values: declared.iter().filter_map(default).collect(), ..Self::default() }
     }
 

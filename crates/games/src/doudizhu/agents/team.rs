@@ -1,9 +1,8 @@
 //! `team`: a different agent for each role, so that cooperation and bidding can be measured apart.
 
-use arena_core::model::play::ask;
 use arena_core::model::{
-    Agent, AgentType, Attachment, Context, Fault, Kind, Lookup, Maker, Outcome, Param, Params,
-    Position, Preparation, Problem, Seat, Value,
+    Agent, AgentFactory, AgentType, Attachment, BoxedAgent, Context, Fault, Kind, Lookup, Outcome,
+    Param, Params, Position, Preparation, Problem, Seat, Value,
 };
 use arena_core::text::{input, names};
 
@@ -18,7 +17,7 @@ const BIDDER: usize = 4;
 pub(super) fn agent_type() -> AgentType<DouDizhu> {
     let peasant = |name, help| Param::text(name, help).computed_default("`peasants`");
     // Its play changes whenever a member's does.
-    let revision = 1 + member_types().iter().map(|kind| kind.info.revision - 1).sum::<u32>();
+    let revision = 1 + member_types().iter().map(|kind| kind.info().revision - 1).sum::<u32>();
 
     let help = "Seats different agents as landlord, as each peasant and as bidder";
     AgentType::prepared("team", help, |game, params, preparation| {
@@ -71,14 +70,15 @@ fn resolve(game: &DouDizhu, team: &mut Params, lookup: &mut Lookup) -> Result<()
 
     for key in used {
         let (kind, mut params) = member(team, key)?;
-        for param in kind.info.params.iter().filter(|param| matches!(param.kind, Kind::File)) {
-            let Some(Value::Text(name)) = params.get(param.name).cloned() else { continue };
+        for param in kind.info().params.iter().filter(|param| matches!(param.kind, Kind::File)) {
+            let Some(Value::Text(name)) = params.get(&param.name).cloned() else { continue };
             let text = input::read_text(&team.folder().join(&name));
             let file = Attachment::new(&name, &text.map_err(|cause| Problem::new(key, cause))?);
             team.attach(&format!("{key}.{}", param.name), file.clone());
-            params.attach(param.name, file);
+            params.attach(&param.name, file);
         }
-        (kind.resolve)(game, &mut params, lookup).map_err(|it| Problem::new(key, it.message))?;
+        kind.resolve_params(game, &mut params, lookup)
+            .map_err(|it| Problem::new(key, it.message))?;
     }
     Ok(())
 }
@@ -90,27 +90,31 @@ fn member(team: &Params, key: &str) -> Result<(AgentType<DouDizhu>, Params), Pro
     let typed = words.first().map_or("", String::as_str);
 
     let mut types = member_types();
-    let known: Vec<_> = types.iter().map(|kind| kind.info.name).collect();
+    let known: Vec<_> = types.iter().map(|kind| kind.info().name.clone()).collect();
+    let known: Vec<_> = known.iter().map(String::as_str).collect();
     let found = known.iter().position(|name| names::fold(name) == names::fold(typed));
     let kind = types.swap_remove(found.ok_or_else(|| {
         fail(format!("a team cannot seat `{typed}`; {}", names::advice(typed, &known)))
     })?);
 
-    let declared = &kind.info.params;
+    let declared = &kind.info().params;
     let mut params = Params::defaults(declared);
     for word in words.iter().skip(1) {
         let (name, value) = word.split_once('=').ok_or_else(|| {
             fail(format!("`{word}` is not KEY=VALUE; write it as in \"expert budget=0\""))
         })?;
-        let param = declared.iter().find(|param| names::fold(param.name) == names::fold(name));
+        let param = declared.iter().find(|param| names::fold(&param.name) == names::fold(name));
         let param = param.ok_or_else(|| {
-            let valid: Vec<_> = declared.iter().map(|param| param.name).collect();
+            let valid: Vec<_> = declared.iter().map(|param| param.name.as_str()).collect();
             fail(format!("{typed} has no key `{name}`; {}", names::advice(name, &valid)))
         })?;
 
-        params = params.with(param.name, param.kind.convert(name, &value.into()).map_err(fail)?);
+        params = params.with(
+            &param.name,
+            param.kind.convert(name, &value.into()).map_err(|cause| fail(cause.to_string()))?,
+        );
         if let Some(file) = team.attachment(&format!("{key}.{}", param.name)) {
-            params.attach(param.name, file.clone());
+            params.attach(&param.name, file.clone());
         }
     }
     Ok((kind, params))
@@ -121,7 +125,7 @@ fn prepare(
     game: &DouDizhu,
     team: &Params,
     preparation: &Preparation,
-) -> Result<(Vec<Maker<DouDizhu>>, [usize; ROLES.len()]), Fault> {
+) -> Result<(Vec<AgentFactory<DouDizhu>>, [usize; ROLES.len()]), Fault> {
     let mut makers = Vec::new();
     let mut texts = Vec::new();
     let mut roles = [0; ROLES.len()];
@@ -130,8 +134,8 @@ fn prepare(
         roles[role] = texts.iter().position(|&known| known == text).unwrap_or(texts.len());
         if roles[role] == texts.len() {
             let (kind, mut params) = member(team, key)?;
-            (kind.resolve)(game, &mut params, &mut Lookup::default())?;
-            makers.push((kind.prepare)(game, &params, preparation)?);
+            kind.resolve_params(game, &mut params, &mut Lookup::default())?;
+            makers.push(kind.prepare(game, &params, preparation)?);
             texts.push(text);
         }
     }
@@ -140,7 +144,7 @@ fn prepare(
 
 /// One seat's copies of the members. With bidding, its role is known only after the auction.
 struct Team {
-    members: Vec<Option<Box<dyn Agent<DouDizhu>>>>,
+    members: Vec<BoxedAgent<DouDizhu>>,
     roles: [usize; ROLES.len()],
     /// The member that moved last.
     last: usize,
@@ -148,7 +152,7 @@ struct Team {
 
 impl Agent<DouDizhu> for Team {
     fn start(&mut self, game: &DouDizhu, seat: Seat, context: &mut Context) -> Result<(), Fault> {
-        self.members.iter_mut().flatten().try_for_each(|member| member.start(game, seat, context))
+        self.members.iter_mut().try_for_each(|member| member.start(game, seat, context))
     }
 
     fn choose(
@@ -159,14 +163,14 @@ impl Agent<DouDizhu> for Team {
     ) -> Result<Move, Fault> {
         let after = |landlord| (view.seat() + view.players() - landlord) % view.players();
         self.last = self.roles[view.landlord().map_or(BIDDER, after)];
-        ask(&mut self.members[self.last], game, view, context)
+        self.members[self.last].choose(game, view, context)
     }
 
     fn finish(&mut self, game: &DouDizhu, outcome: Outcome) {
-        self.members.iter_mut().flatten().for_each(|member| member.finish(game, outcome));
+        self.members.iter_mut().for_each(|member| member.finish(game, outcome));
     }
 
     fn explain(&self, answer: &mut Position) {
-        self.members[self.last].iter().for_each(|member| member.explain(answer));
+        self.members[self.last].explain(answer);
     }
 }

@@ -41,8 +41,8 @@ pub(super) fn params() -> [Param; 10] {
         Param::choice("eval", evals, "What a position is worth; `formula` if there is one")
             .default("score"),
         distance,
-        weight(food.name, food.help).computed_default("10 for reflex, 1 for better"),
-        weight(ghost.name, ghost.help).computed_default("11 for reflex, 1 for better"),
+        weight(&food.name, &food.help).computed_default("10 for reflex, 1 for better"),
+        weight(&ghost.name, &ghost.help).computed_default("11 for reflex, 1 for better"),
         danger,
         contact,
         weight("capsule_weight", "Better formula: divided by the distance to the nearest capsule")
@@ -58,7 +58,7 @@ pub(super) fn params() -> [Param; 10] {
     ]
 }
 
-fn weight(name: &'static str, help: &'static str) -> Param {
+fn weight(name: &str, help: &str) -> Param {
     Param::float(name, -MAX_WEIGHT..=MAX_WEIGHT, help)
 }
 
@@ -87,7 +87,8 @@ pub(super) fn resolve(params: &mut Params, lookup: &mut Lookup) -> Result<(), Pr
         _ => &[],
     };
 
-    for key in self::params().map(|param| param.name) {
+    for param in self::params() {
+        let key = param.name.as_str();
         if key == "eval" || used.contains(&key) {
             continue;
         }

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::atomic::AtomicBool;
 
-use arena_core::model::{Agent, Context, Game, Params, Preparation, Rng};
+use arena_core::model::{Agent, Context, Defined, Game, Params, Rng};
 
 use super::astar::AStar;
 use super::flood::FloodFill;
@@ -21,12 +21,10 @@ pub(super) fn play_out<A: Agent<Snake> + ?Sized>(
     mut observe: impl FnMut(&A, &State),
 ) -> State {
     let cancel = AtomicBool::new(false);
-    let mut counters = Default::default();
-    agent.start(game, 0, &mut Context::new(rng, &cancel, &mut counters)).unwrap();
+    agent.start(game, 0, &mut Context::new(rng, &cancel)).unwrap();
     while game.turn(&state).is_some() {
         observe(agent, &state);
-        let to =
-            agent.choose(game, &state, &mut Context::new(rng, &cancel, &mut counters)).unwrap();
+        let to = agent.choose(game, &state, &mut Context::new(rng, &cancel)).unwrap();
         assert!(game.is_legal(&state, to), "{to:?} in {}", game.view_json(&state));
         game.play(&mut state, to, rng);
     }
@@ -35,12 +33,7 @@ pub(super) fn play_out<A: Agent<Snake> + ?Sized>(
 }
 
 fn agent(game: &Snake, name: &str, change: impl Fn(Params) -> Params) -> Box<dyn Agent<Snake>> {
-    let kind = super::all().into_iter().find(|kind| kind.info.name == name).unwrap();
-    let params = change(Params::defaults(&kind.info.params));
-    let cancel = &AtomicBool::new(false);
-    let setup = &Params::default();
-    let preparation = Preparation { cancel, report: &|_, _, _| {}, setup };
-    (kind.prepare)(game, &params, &preparation).unwrap()(game).unwrap()
+    Snake::definition().build_agent(game, name, change).unwrap()
 }
 
 /// Some positions from games of `greedy`, on boards either side of the size that fits an integer.
@@ -49,7 +42,7 @@ fn for_sample_positions(mut check: impl FnMut(&Snake, &State)) {
     for (width, height) in [(2, 3), (5, 5), (10, 10), (2, 41), (11, 10), (4, 30)] {
         let game = board(width, height);
         let mut start = game.start(0, &mut rng);
-        game.watch_for_loops(&mut start);
+        start.hunger.watch_for_loops(&game);
         let mut greedy = agent(&game, "greedy", |params| params);
         play_out(&game, &mut *greedy, start, &mut rng, |_, state| check(&game, state));
     }
@@ -124,13 +117,12 @@ fn an_imagined_snake_is_as_safe_as_a_real_one() {
 fn greedy_moves_as_if_it_searched_afresh_at_every_step() {
     let mut rng = Rng::from_seed(4);
     let cancel = AtomicBool::new(false);
-    let mut counters = Default::default();
     for game in [board(10, 10), board(7, 6), board(12, 11)] {
         let mut greedy = Greedy::new(&game, game.area());
         let start = game.start(0, &mut rng);
         let mut expected = None;
         let mut unused = rng.clone();
-        let mut context = Context::new(&mut unused, &cancel, &mut counters);
+        let mut context = Context::new(&mut unused, &cancel);
         play_out(&game, &mut greedy, start, &mut rng, |_, state| {
             assert!(expected.is_none_or(|square| square == state.head()));
             expected = Greedy::new(&game, game.area()).choose(&game, state, &mut context).ok();
@@ -170,7 +162,7 @@ fn every_agent_plays_on_from_any_position() {
         }
         let start = &walk[rng.below(walk.len() as u32 - 1) as usize];
         for kind in super::all() {
-            let mut agent = agent(&game, kind.info.name, |params| params);
+            let mut agent = agent(&game, &kind.info().name, |params| params);
             play_out(&game, &mut *agent, start.clone(), &mut rng, |_, _| {});
         }
     }

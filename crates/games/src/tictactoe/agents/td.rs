@@ -4,12 +4,13 @@ use std::sync::Arc;
 
 use arena_core::model::{
     Agent, AgentType, Attachment, Context, Fault, FaultKind, Param, Params, Position, Preparation,
-    Problem,
+    Problem, Statistic, Trained, TrainingSummary,
 };
+use arena_core::text::words;
 
 use crate::tictactoe::board::{Board, Square};
 use crate::tictactoe::learner::Learner;
-use crate::tictactoe::{Policy, TicTacToe, Training};
+use crate::tictactoe::{MARKS, Policy, Rival, TicTacToe, Training};
 
 pub(super) fn agent_type() -> AgentType<TicTacToe> {
     let help = "Learns the values of boards by self-play, then plays greedily";
@@ -31,6 +32,38 @@ pub(super) fn agent_type() -> AgentType<TicTacToe> {
     .params(Training::params())
     .params([Param::file("policy", "A file from `arena train` to play instead of training")])
     .resolve(|_, params, _| resolve(params))
+    .trained_by([], |_, params, preparation| train(&Training::new(params), preparation))
+}
+
+fn train(training: &Training, preparation: &Preparation) -> Result<Trained, Fault> {
+    let policy = training.run(|done| preparation.progress("training", done, training.episodes))?;
+    let summary = exact_chances(&policy, training.episodes);
+    Ok(Trained { file: policy.to_text(training), summary: Some(summary) })
+}
+
+/// A policy's chances in each seat, against random and against perfect play.
+fn exact_chances(policy: &Policy, episodes: u64) -> TrainingSummary {
+    let mut rows = Vec::new();
+    for (seat, mark) in MARKS.iter().enumerate() {
+        for rival in [Rival::Random, Rival::Perfect] {
+            let odds = policy.odds(seat, rival);
+            rows.push(vec![
+                Statistic::Label(mark.to_string()),
+                Statistic::Label(rival.name().to_owned()),
+                Statistic::Chance(odds.win),
+                Statistic::Chance(odds.draw),
+                Statistic::Chance(odds.loss),
+                Statistic::Flag(policy.is_beatable(seat)),
+            ]);
+        }
+    }
+
+    TrainingSummary {
+        title: format!("Exact chances after {}", words::counted(episodes, "episode")),
+        columns: vec!["seat", "opponent", "win_rate", "draw_rate", "loss_rate", "beatable"],
+        rows,
+        notes: vec!["beatable: whether any line of play beats the policy in that seat.".to_owned()],
+    }
 }
 
 fn resolve(params: &mut Params) -> Result<(), Problem> {
@@ -40,12 +73,12 @@ fn resolve(params: &mut Params) -> Result<(), Problem> {
 
     read(file).map_err(|message| Problem::new("policy", message))?;
     for Param { name, .. } in Training::params() {
-        if params.is_given(name) {
+        if params.is_given(&name) {
             let message = format!("a saved policy is not trained again; keep `policy` or `{name}`");
-            return Err(Problem::new(name, message));
+            return Err(Problem::new(&name, message));
         }
         // A default would show in tables as if the policy had been trained with it.
-        params.values.remove(name);
+        params.values.remove(&name);
     }
 
     Ok(())

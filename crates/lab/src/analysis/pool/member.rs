@@ -110,7 +110,7 @@ pub fn add_deals(
         let games = deals.start * per_deal..deals.end * per_deal;
 
         results.for_games_in(member.cell, games, &mut |run, record, _| {
-            let Record { outcome, counters, .. } = record;
+            let Record { outcome, measures, .. } = record;
             let deal = run / per_deal;
             let shares = shares.of(run, outcome.role);
             let times = weights.as_ref().map_or(1, |all| all.get(&deal).map_or(0, |&it| it as i64));
@@ -119,7 +119,9 @@ pub fn add_deals(
             for (sum, &place) in own.iter_mut().zip(&places) {
                 let amount = match place {
                     Place::Outcome(measure) => stats::observe(measure, &outcome, shares),
-                    Place::Counter { team, index } => Some(counters[team][index] as i64),
+                    Place::Counter { team, index } => {
+                        Some(measures.get(arena_core::model::Team::BOTH[team], index))
+                    }
                     Place::Nowhere => None,
                 };
                 *sum = amount.map_or(*sum, |amount| (sum.0 + amount * times, sum.1 + times));

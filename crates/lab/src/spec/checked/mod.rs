@@ -45,7 +45,7 @@ pub(super) struct CheckedAgent<'a> {
 
 impl CheckedAgent<'_> {
     pub fn label(&self) -> &str {
-        self.label.as_deref().unwrap_or(self.info.name)
+        self.label.as_deref().unwrap_or(&self.info.name)
     }
 }
 
@@ -100,12 +100,12 @@ impl<'a> CheckedSpec<'a> {
 
         let agents = read_agents("agents", Scope::Agent)?;
         if agents.is_empty() {
-            let example = game.agents[0].name;
+            let example = game.agents[0].name.as_str();
             let message =
                 format!("no agent is named; add [[agents]] and below it type = \"{example}\"");
             return Err(start.error(message));
         }
-        if let Some(node) = top.get("opponents").filter(|_| !game.facts.contest.is_match()) {
+        if let Some(node) = top.get("opponents").filter(|_| !game.facts.scoring.is_match()) {
             let message = format!("{} is played alone; list them as [[agents]]", game.facts.name);
             return Err(node.place.error(message));
         }
@@ -158,7 +158,7 @@ impl<'a> CheckedSpec<'a> {
     }
 
     pub fn is_round_robin(&self) -> bool {
-        self.game.facts.contest.is_match() && self.opponents.is_empty()
+        self.game.facts.scoring.is_match() && self.opponents.is_empty()
     }
 
     /// Who meets whom, given the expanded agents and opponents.
@@ -175,7 +175,7 @@ impl<'a> CheckedSpec<'a> {
                 _ => &agents[index + 1..],
             };
             pairs.extend(rivals.iter().map(|rival| (agent, Some(rival))));
-            if !self.game.facts.contest.is_match() {
+            if !self.game.facts.scoring.is_match() {
                 pairs.push((agent, None));
             }
         }
@@ -188,7 +188,7 @@ impl<'a> CheckedSpec<'a> {
 fn tell_apart(agents: &mut [CheckedAgent]) {
     let mut types: HashMap<String, HashSet<&str>> = HashMap::new();
     for agent in &*agents {
-        types.entry(agent.label().to_owned()).or_default().insert(agent.info.name);
+        types.entry(agent.label().to_owned()).or_default().insert(&agent.info.name);
     }
     for agent in agents.iter_mut().filter(|agent| types[agent.label()].len() > 1) {
         agent.label = Some(format!("{} ({})", agent.label(), agent.info.name));
@@ -206,8 +206,8 @@ fn is_agent_key(entry: &Entry) -> bool {
     names::find(&entry.key, AGENT_KEYS).is_some()
 }
 
-fn keys(params: &[Param]) -> Vec<&'static str> {
-    params.iter().map(|param| param.name).collect()
+fn keys(params: &[Param]) -> Vec<&str> {
+    params.iter().map(|param| param.name.as_str()).collect()
 }
 
 fn read_agent<'a>(
@@ -229,7 +229,7 @@ fn read_agent<'a>(
     let (own, params): (Vec<_>, Vec<_>) = entries.into_iter().partition(is_agent_key);
     let own = Keys::check(&own, &AGENT_KEYS, "an agent")?;
     let Some(types) = own.get("type").filter(|types| !types.items().is_empty()) else {
-        let types: Vec<_> = game.agents.iter().map(|agent| agent.name).collect();
+        let types: Vec<_> = game.agents.iter().map(|agent| agent.name.as_str()).collect();
         let misspelt = params.iter().find(|entry| names::nearest(&entry.key, &["type"]).is_some());
         let place = misspelt.map_or(&table.place, |entry| &entry.place);
         return Err(place.error(format!("this agent needs a `type`, one of: {}", types.join(", "))));
@@ -268,7 +268,8 @@ pub(super) fn unknown_agent_key(game: &GameInfo, agent: &AgentInfo, key: &str) -
 /// surprises people.
 pub(super) fn home_of(game: &GameInfo, key: &str) -> Option<String> {
     let has = |params: &[Param]| names::find(key, keys(params)).is_some();
-    let owners = game.agents.iter().filter(|agent| has(&agent.params)).map(|agent| agent.name);
+    let owners =
+        game.agents.iter().filter(|agent| has(&agent.params)).map(|agent| agent.name.as_str());
     let owners: Vec<_> = owners.collect();
     if names::find(key, TOP_KEYS[..4].iter().copied()).is_some() {
         Some("it belongs at the top of the file, above the first [table]".to_owned())

@@ -63,7 +63,7 @@ impl<'a> ParamSection<'a> {
     /// Puts the matching files in place of each pattern.
     pub fn expand_patterns(&mut self, folder: &Path) -> Checked<()> {
         for Setting { key, values, place } in &mut self.settings {
-            if self.declared.iter().any(|param| param.takes_pattern && param.name == key) {
+            if self.declared.iter().any(|param| param.takes_pattern && param.name == *key) {
                 let files = values.iter().map(|value| matching_files(folder, &value.to_string()));
                 let files: Result<Vec<_>, _> = files.collect();
                 *values = files.map_err(|cause| place.error(cause))?.concat();
@@ -85,8 +85,11 @@ impl<'a> ParamSection<'a> {
 
     /// The keys that get a column.
     pub fn columns(&self) -> impl Iterator<Item = &str> {
-        let always =
-            self.declared.iter().filter(|param| param.always_shown).map(|param| param.name);
+        let always = self
+            .declared
+            .iter()
+            .filter(|param| param.always_shown)
+            .map(|param| param.name.as_str());
         always.chain(self.settings.iter().map(|setting| &*setting.key))
     }
 
@@ -111,7 +114,7 @@ impl<'a> ParamSection<'a> {
     /// Attaches the files that one combination names. All cells share one copy of each.
     pub fn attach_files(&self, params: &mut Params, lookup: &mut Lookup) -> Checked<()> {
         for param in self.declared.iter().filter(|param| matches!(param.kind, Kind::File)) {
-            let Some(Value::Text(name)) = params.get(param.name).cloned() else { continue };
+            let Some(Value::Text(name)) = params.get(&param.name).cloned() else { continue };
             if !lookup.files.contains_key(&name) {
                 let path = params.folder.join(paths::from_text(&name));
                 let windows_path = || params.folder.join(name.replace('\\', "/"));
@@ -121,10 +124,10 @@ impl<'a> ParamSection<'a> {
                     }
                     _ => input::read_text(&if path.exists() { path } else { windows_path() }),
                 };
-                let text = text.map_err(|cause| self.locate(Problem::new(param.name, cause)))?;
+                let text = text.map_err(|cause| self.locate(Problem::new(&param.name, cause)))?;
                 lookup.files.insert(name.clone(), Attachment::new(&name, &text));
             }
-            params.attach(param.name, lookup.files[&name].clone());
+            params.attach(&param.name, lookup.files[&name].clone());
         }
         Ok(())
     }
@@ -142,9 +145,9 @@ impl<'a> ParamSection<'a> {
             let prefix = format!("{}.", names::fold(&entry.key));
             let is_group = |param: &Param| {
                 if param.takes_table() {
-                    prefix == format!("{}.", names::fold(param.name))
+                    prefix == format!("{}.", names::fold(&param.name))
                 } else {
-                    names::fold(param.name).starts_with(&prefix)
+                    names::fold(&param.name).starts_with(&prefix)
                 }
             };
 
@@ -177,10 +180,9 @@ impl<'a> ParamSection<'a> {
     pub fn declaration(&self, typed: &str) -> Option<(String, &'a Kind)> {
         self.declared.iter().find_map(|param @ Param { name, kind, .. }| {
             match typed.split_once('.') {
-                Some((table, key)) if param.takes_table() => {
-                    names::find(table, [*name]).map(|name| (format!("{name}.{key}"), &Kind::Table))
-                }
-                _ => names::find(typed, [*name]).map(|name| (name.to_owned(), kind)),
+                Some((table, key)) if param.takes_table() => names::find(table, [name.as_str()])
+                    .map(|name| (format!("{name}.{key}"), &Kind::Table)),
+                _ => names::find(typed, [name.as_str()]).map(|name| (name.to_owned(), kind)),
             }
         })
     }

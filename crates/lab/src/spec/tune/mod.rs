@@ -51,7 +51,7 @@ impl<'a> Tuning<'a> {
         budget: Option<u64>,
     ) -> Result<Self, Error> {
         let start = plan_all(catalogue, std::slice::from_ref(&source), &options)?.remove(0);
-        let game = catalogue.game(&start.game).map_err(Error::Usage)?;
+        let game = catalogue.game(&start.game)?;
         let info = catalogue.games().find(|info| info.facts.name == start.game);
         let info = info.expect("the catalogue has the plan's game");
         let template = Template::read(&*game, info, &source, &options.overrides, &start.cells)
@@ -179,7 +179,7 @@ impl<'a> Tuning<'a> {
 
     fn read_figure(&self, node: &Node) -> Checked<String> {
         let typed = value::text("figure", node)?;
-        let figures = self.start.scoring.figure_names();
+        let figures = crate::spec::figure_names(&self.start.scoring);
         let figures: Vec<_> = figures.iter().map(String::as_str).collect();
 
         let found = names::find(&typed, figures.iter().copied()).map(str::to_owned);

@@ -154,7 +154,7 @@ impl<'a> Review<'a> {
         listener: &mut dyn Listener,
     ) -> Result<Panel<'s>, Error> {
         let plan = self.results.playable_plan()?;
-        let game = self.catalogue.game(&plan.game).map_err(Error::Usage)?;
+        let game = self.catalogue.game(&plan.game)?;
         let is_match = plan.scoring.is_match();
         if self.opponent.is_some() && !is_match {
             return Err(Error::Usage(format!("{} has no opponent; remove --opponent", plan.game)));
@@ -183,7 +183,7 @@ impl<'a> Review<'a> {
 
         let prepare = |entrant: &Entrant| {
             let mut prepare = source.rules.clone().preparer(&entrant.kind, &entrant.params);
-            prepare(None, self.cancel, &|_, _, _| {}).map_err(|fault| {
+            prepare(None, self.cancel, &mut ()).map_err(|fault| {
                 if self.cancel.load(Relaxed) {
                     Error::Interrupted
                 } else {
@@ -266,7 +266,7 @@ impl Panel<'_> {
             }
         }
 
-        let mut reviewed = Reviewed::new(game.run, game.record, verdict);
+        let mut reviewed = Reviewed::new(game.run, game.record.clone(), verdict);
         if let Some(Examined { index, advice, advised, played }) = found {
             let decision = &decisions[index];
             reviewed.step = Some(decision.step);
@@ -291,7 +291,7 @@ fn after_fault(
     Ok(Reviewed {
         step: Some(step),
         better,
-        ..Reviewed::new(game.run, game.record, Verdict::Fault)
+        ..Reviewed::new(game.run, game.record.clone(), Verdict::Fault)
     })
 }
 

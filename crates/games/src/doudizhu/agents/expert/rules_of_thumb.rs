@@ -1,18 +1,14 @@
 //! The heuristic agents, as models of opponents who do not play as the network does.
 
-use std::sync::atomic::AtomicBool;
+use arena_core::model::{Agent, Context, Defined, Rng};
 
-use arena_core::model::{Agent, AgentType, Context, Params, Preparation, Rng};
-
-use super::super::{control, fsm, split};
 use crate::doudizhu::DouDizhu;
 use crate::doudizhu::cards::play::Play;
 use crate::doudizhu::rules::deal::Deal;
 use crate::doudizhu::rules::state::{Move, State};
 use crate::doudizhu::rules::view::View;
 
-const TYPES: [fn() -> AgentType<DouDizhu>; 3] =
-    [fsm::agent_type, split::agent_type, control::agent_type];
+const TYPES: [&str; 3] = ["fsm", "split", "control"];
 
 /// One play in this many is made at random, so that nothing about these players is certain.
 const SLIP: u32 = 25;
@@ -25,13 +21,9 @@ pub(super) struct RulesOfThumb {
 impl RulesOfThumb {
     pub fn new(players: usize) -> Self {
         let game = DouDizhu { players, bidding: false, deal: Deal::Full };
-        let setup = &Params::default();
-        let cancel = &AtomicBool::new(false);
-        let preparation = Preparation { setup, cancel, report: &|_, _, _| {} };
-        let agents = TYPES.map(|kind| kind()).map(|kind| {
-            let maker = (kind.prepare)(&game, &Params::defaults(&kind.info.params), &preparation);
-            maker.ok().and_then(|make| make(&game)).expect("the defaults make an agent")
-        });
+        let definition = DouDizhu::definition();
+        let build = |name| definition.build_agent(&game, name, |defaults| defaults);
+        let agents = TYPES.map(|name| build(name).expect("the defaults make an agent"));
         Self { game, agents: agents.into() }
     }
 

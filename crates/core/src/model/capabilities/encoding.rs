@@ -1,6 +1,6 @@
 //! A game as arrays and numbers for learners, and as states that a search can step through.
 
-use super::{Ending, Game, Json, Position, Rng, Seat};
+use crate::model::{Ending, Game, InputError, Position, Rng, Seat};
 
 /// One slice of an observation along its first axis.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -18,8 +18,35 @@ impl Layer {
     }
 }
 
+/// The sizes of a game's arrays under one set-up.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Spaces {
+    /// How many seats there are.
+    pub seats: usize,
+    /// How many actions there are.
+    pub actions: usize,
+    /// An observation's layers.
+    pub layers: Vec<Layer>,
+    /// An observation's sides, starting with the number of layers.
+    pub shape: Vec<usize>,
+}
+
+impl Spaces {
+    fn of<G: Encoding>(game: &G) -> Self {
+        let layers = game.layers();
+        let shape = [vec![layers.len()], game.layer_shape()].concat();
+        Self { seats: game.seats(), actions: game.action_count(), layers, shape }
+    }
+
+    /// The bytes in one observation.
+    pub fn observation_size(&self) -> usize {
+        self.shape.iter().product()
+    }
+}
+
 /// What environments, data sets and searches in other languages need of a game besides its rules.
-pub trait Encoding: Game<State: Sync> {
+pub trait Encoding: Game {
     /// The endings that come from a limit on length, and not from the rules.
     const CUT_SHORT: &'static [Ending] = &[];
 
@@ -44,12 +71,9 @@ pub trait Encoding: Game<State: Sync> {
     /// Writes a 1 for each legal action into `mask`, which arrives full of zeros.
     fn mask(&self, view: Self::View<'_>, mask: &mut [u8]);
 
-    /// The move, legal or not, that [`Game::move_json`] writes in this way.
-    fn read_move(&self, view: Self::View<'_>, json: &Json) -> Option<Self::Move>;
-
     /// A game of which [`Game::view_json`] writes this view. Whatever the view hides is made up,
     /// unless the keys of [`Encoding::beyond_view`] are there too.
-    fn read_view(&self, view: &Position) -> Result<Self::State, String>;
+    fn read_view(&self, view: &Position) -> Result<Self::State, InputError>;
 
     /// The keys that complete seat 0's view to the whole state.
     fn beyond_view(&self, _state: &Self::State) -> Position {
@@ -68,6 +92,52 @@ pub trait Encoding: Game<State: Sync> {
         (!world.was_used()).then(|| vec![(1.0, next)])
     }
 }
+
+type Chances<G> =
+    fn(&G, &<G as Game>::State, <G as Game>::Move) -> Option<Vec<(f64, <G as Game>::State)>>;
+
+/// The items of [`Encoding`]. Those that take a view there take the state and a seat here.
+pub(crate) struct EncodingTable<G: Game> {
+    pub cut_short: &'static [Ending],
+    pub spaces: fn(&G) -> Spaces,
+    pub action_count: fn(&G) -> usize,
+    pub observe: fn(&G, &G::State, Seat, &mut [u8]),
+    pub mask: fn(&G, &G::State, Seat, &mut [u8]),
+    pub action: fn(&G, &G::State, Seat, G::Move) -> usize,
+    pub action_move: fn(&G, &G::State, Seat, usize) -> G::Move,
+    pub read_view: fn(&G, &Position) -> Result<G::State, InputError>,
+    pub beyond_view: fn(&G, &G::State) -> Position,
+    pub identify: fn(&G, &G::State, &mut Vec<u8>),
+    pub chances: Chances<G>,
+}
+
+impl<G: Encoding> EncodingTable<G> {
+    pub fn of_game() -> Self {
+        Self {
+            cut_short: G::CUT_SHORT,
+            spaces: Spaces::of,
+            action_count: G::action_count,
+            observe: |game, state, seat, bytes| game.observe(game.view(state, seat), seat, bytes),
+            mask: |game, state, seat, mask| game.mask(game.view(state, seat), mask),
+            action: |game, state, seat, mv| game.action(game.view(state, seat), mv),
+            action_move: |game, state, seat, action| {
+                game.action_move(game.view(state, seat), action)
+            },
+            read_view: G::read_view,
+            beyond_view: G::beyond_view,
+            identify: G::identify,
+            chances: G::chances,
+        }
+    }
+}
+
+impl<G: Game> Clone for EncodingTable<G> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<G: Game> Copy for EncodingTable<G> {}
 
 /// For each byte, its bits as eight bytes, lowest first.
 static SPREAD: [[u8; 8]; 256] = {

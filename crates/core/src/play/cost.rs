@@ -5,19 +5,24 @@ use std::time::Duration;
 /// Sums over some moves of one agent.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Cost {
+    /// How many moves there were.
     pub moves: u64,
+    /// The time that they took.
     pub nanoseconds: u64,
     /// Those of the slowest move.
     pub most_nanoseconds: u64,
+    /// The nodes that were searched for them.
     pub nodes: u64,
 }
 
 impl Cost {
+    /// Adds a move that took this long.
     pub fn add_move(&mut self, time: Duration) {
         let nanoseconds = time.as_nanos() as u64;
         self.merge(&Self { moves: 1, nanoseconds, most_nanoseconds: nanoseconds, nodes: 0 });
     }
 
+    /// Adds the moves of `other`.
     pub fn merge(&mut self, other: &Self) {
         self.moves += other.moves;
         self.nanoseconds = self.nanoseconds.saturating_add(other.nanoseconds);

@@ -4,53 +4,10 @@ use std::sync::atomic::AtomicBool;
 
 use rayon::prelude::*;
 
-use super::tables::{AnyTables, Order};
-use super::{Encoded, Spaces, State};
-use crate::model::play::Conditions;
-use crate::model::{Error, Outcome, Rng, STACK_BYTES, Seat};
-
-/// What happens to an environment whose game has ended.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Autoreset {
-    /// It waits for a reset, and a step is an error.
-    Never,
-    /// The next step ignores its action and deals the next game. Until then every action is legal.
-    NextStep,
-    /// The step that ends the game deals the next one.
-    SameStep,
-}
-
-/// What one environment reports of a step, besides its arrays.
-#[derive(Clone, Debug, Default)]
-#[non_exhaustive]
-pub struct Step {
-    /// For the seat that moved or, against an opponent, for its side.
-    pub reward: f32,
-    /// For each seat.
-    pub rewards: Vec<f32>,
-    /// Whether the game ended by its rules.
-    pub terminated: bool,
-    /// Whether the game ended by a limit on its length.
-    pub truncated: bool,
-    /// Whether the action was not legal, which lost the game.
-    pub illegal: bool,
-    /// The result that `reward` is for, if the game ended.
-    pub outcome: Outcome,
-    /// The seat whose observation is given.
-    pub seat: Seat,
-    /// The number that `arena run` gives the game in the observation.
-    pub run: u64,
-}
-
-/// Where a step writes, with a row for each environment. Every byte arrives as 0.
-pub struct Arrays<'a> {
-    /// What the seat to move sees or, once the game is over, the seat that moved.
-    pub observations: &'a mut [u8],
-    /// A 1 for each legal action.
-    pub masks: &'a mut [u8],
-    /// Under [`Autoreset::SameStep`], the observations of the games that ended. It may be empty.
-    pub final_observations: &'a mut [u8],
-}
+use super::{Arrays, Autoreset, Spaces, State, Step};
+use crate::catalogue::{AnyEnvironments, PreparedCell};
+use crate::model::{Error, Rng, STACK_BYTES};
+use crate::play::{Conditions, StepRequest};
 
 /// Environments that share a set-up and an opponent.
 ///
@@ -58,7 +15,7 @@ pub struct Arrays<'a> {
 /// so the threads never change a result.
 pub struct Environments {
     /// The environments in order, in one part for each thread.
-    parts: Vec<Box<dyn AnyTables>>,
+    parts: Vec<Box<dyn AnyEnvironments>>,
     part_size: usize,
     pool: Option<rayon::ThreadPool>,
     spaces: Spaces,
@@ -69,23 +26,26 @@ pub struct Environments {
 }
 
 impl Environments {
+    /// `count` environments on `threads` threads. The cell's agent, if it has one, is the opponent.
     pub fn new(
-        rules: &dyn Encoded,
+        cell: &PreparedCell,
         conditions: Conditions,
         count: usize,
         threads: usize,
         autoreset: Autoreset,
     ) -> Result<Self, Error> {
+        let spaces = cell.rules.spaces()?;
         let part_size = count.div_ceil(threads);
         let sizes = (0..count).step_by(part_size).map(|first| part_size.min(count - first));
-        let parts: Vec<_> = sizes.map(|size| rules.tables(size, conditions)).collect();
+        let parts: Vec<_> = sizes
+            .map(|size| cell.rules.clone().environments(cell.agents.first(), size, conditions))
+            .collect();
 
         let builder = rayon::ThreadPoolBuilder::new().num_threads(parts.len());
         let pool = (parts.len() > 1).then(|| builder.stack_size(STACK_BYTES).build()).transpose();
         let pool =
             pool.map_err(|error| Error::Failed(format!("cannot start a thread: {error}")))?;
 
-        let spaces = rules.spaces();
         let steps = vec![Step { rewards: vec![0.0; spaces.seats], ..Step::default() }; count];
         let sampler = Rng::from_seed(conditions.seed);
         Ok(Self { parts, part_size, pool, spaces, autoreset, steps, is_dealt: false, sampler })
@@ -115,7 +75,7 @@ impl Environments {
         let from_start = seed.is_some() || !self.is_dealt;
         for (part, first) in self.parts.iter_mut().zip((0..).step_by(self.part_size)) {
             if from_start {
-                part.number(seed, first, count as u64);
+                part.renumber(seed, first, count as u64);
             }
         }
         self.advance(None, arrays, cancel)
@@ -157,7 +117,8 @@ impl Environments {
     /// A copy of one environment's game, with all that is hidden and the chance to come.
     pub fn state(&self, index: usize) -> Option<State> {
         let part = self.parts.get(index / self.part_size).filter(|_| index < self.steps.len())?;
-        Some(part.state(index % self.part_size))
+        let (position, world) = part.state(index % self.part_size);
+        Some(State::real(position, world))
     }
 
     /// Steps with the actions, or without them deals.
@@ -176,7 +137,7 @@ impl Environments {
         let mut masks = arrays.masks.chunks_mut(size * self.spaces.actions);
         let mut actions = actions.map(|actions| actions.chunks(size));
 
-        let orders = self.steps.chunks_mut(size).map(|steps| Order {
+        let requests = self.steps.chunks_mut(size).map(|steps| StepRequest {
             actions: actions.as_mut().and_then(Iterator::next),
             arrays: Arrays {
                 observations: observations.next().unwrap_or_default(),
@@ -187,12 +148,12 @@ impl Environments {
             autoreset,
             cancel,
         });
-        let mut work = self.parts.iter_mut().zip(orders);
+        let mut work = self.parts.iter_mut().zip(requests);
         let done = match &self.pool {
-            None => work.try_for_each(|(part, order)| part.advance(order)),
+            None => work.try_for_each(|(part, request)| part.step(request)),
             Some(pool) => {
                 let work = work.collect::<Vec<_>>().into_par_iter();
-                pool.install(|| work.try_for_each(|(part, order)| part.advance(order)))
+                pool.install(|| work.try_for_each(|(part, request)| part.step(request)))
             }
         };
 

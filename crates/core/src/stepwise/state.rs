@@ -2,13 +2,14 @@
 
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::Encoded;
-use super::position::{AnyPosition, is_same_setup};
+use super::is_same_game;
+use crate::catalogue::{AnyState, Rules};
 use crate::model::maths::scramble;
-use crate::model::{Contest, Error, Frame, Json, Outcome, Position, Rng, RngMark, Seat};
+use crate::model::{Error, Frame, Json, Outcome, Position, Rng, RngMark, Scoring, Seat};
 use crate::text::words::excerpt;
 
 /// The version of what [`State::save`] writes.
@@ -20,17 +21,17 @@ const FORMAT: u32 = 1;
 /// what one seat can make of its view: its hidden cards are a guess, and each copy draws its own
 /// chance.
 pub struct State {
-    pub(super) position: Box<dyn AnyPosition>,
+    pub(super) position: Box<dyn AnyState>,
     world: Rng,
-    source: Source,
+    source: Origin,
     /// Where the seeds of copies, play-outs and players come from.
     seeds: u64,
-    /// Stands for the start and the moves since, so that a player can tell that a game goes on.
-    pub(super) trail: u64,
+    /// A hash of the start and the moves since, so that a player can tell that a game goes on.
+    pub(super) history: u64,
 }
 
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
-enum Source {
+enum Origin {
     Real,
     /// Imagined by this seat, with no move since. Each copy guesses the hidden cards anew.
     View(Seat),
@@ -42,26 +43,27 @@ struct Saved {
     format: u32,
     position: Position,
     world: RngMark,
-    source: Source,
+    source: Origin,
     seeds: u64,
 }
 
 impl State {
-    pub fn real(position: Box<dyn AnyPosition>, world: Rng) -> Self {
+    /// A dealt game, with the stream of its chance to come.
+    pub fn real(position: Box<dyn AnyState>, world: Rng) -> Self {
         let seeds = world.mark().key.into_iter().fold(0, |seeds, word| mix(seeds ^ word));
-        Self { position, world, source: Source::Real, seeds, trail: seeds }
+        Self { position, world, source: Origin::Real, seeds, history: seeds }
     }
 
     /// The state that `seat` imagines from its view. `before` is its last state after its move.
     pub fn from_view(
-        rules: &dyn Encoded,
+        rules: Arc<dyn Rules>,
         view: &Position,
         seed: u64,
         before: Option<&Self>,
     ) -> Result<Self, Error> {
         // Alone in a game, a seat can count what its view leaves out, such as a snake's hunger.
         let before =
-            before.filter(|before| before.position.seats() == 1 && before.seat().is_some());
+            before.filter(|before| before.position.rules().seats() == 1 && before.seat().is_some());
         let counted =
             before.map(|before| before.position.beyond_view()).filter(|keys| !keys.is_empty());
         let position = match counted {
@@ -69,17 +71,18 @@ impl State {
             None => rules.read_view(view),
         };
 
-        let position = position.map_err(Error::Usage)?;
+        let position = position?;
         let named = view.get("seat").and_then(Json::as_u64).map(|seat| seat as Seat);
-        let seat = named.filter(|&seat| seat < position.seats()).or(position.turn()).unwrap_or(0);
-        let trail = before.map_or(seed, |before| before.trail);
-        Ok(Self { trail, ..Self::imagined(position, seat, seed) })
+        let seat =
+            named.filter(|&seat| seat < position.rules().seats()).or(position.turn()).unwrap_or(0);
+        let history = before.map_or(seed, |before| before.history);
+        Ok(Self { history, ..Self::imagined(position, seat, seed) })
     }
 
-    fn imagined(mut position: Box<dyn AnyPosition>, seat: Seat, seed: u64) -> Self {
+    fn imagined(mut position: Box<dyn AnyState>, seat: Seat, seed: u64) -> Self {
         let mut world = Rng::from_seed(seed);
         position.redraw(seat, &mut world);
-        Self { position, world, source: Source::View(seat), seeds: seed, trail: seed }
+        Self { position, world, source: Origin::View(seat), seeds: seed, history: seed }
     }
 
     pub(super) fn next_seed(&mut self) -> u64 {
@@ -89,20 +92,20 @@ impl State {
 
     /// A state with another position that goes on from this one.
     #[inline]
-    fn successor(&mut self, position: Box<dyn AnyPosition>) -> Self {
+    fn successor(&mut self, position: Box<dyn AnyState>) -> Self {
         let seeds = self.next_seed();
         let (world, source) = match self.source {
-            Source::Real => (self.world.clone(), Source::Real),
-            _ => (Rng::from_seed(seeds), Source::Imagined),
+            Origin::Real => (self.world.clone(), Origin::Real),
+            _ => (Rng::from_seed(seeds), Origin::Imagined),
         };
-        Self { position, world, source, seeds, trail: self.trail }
+        Self { position, world, source, seeds, history: self.history }
     }
 
     /// A state that can be played on without changing this one.
     #[inline]
     pub fn copy(&mut self) -> Self {
         let mut copy = self.successor(self.position.duplicate());
-        if let Source::View(seat) = self.source {
+        if let Origin::View(seat) = self.source {
             copy.position.redraw(seat, &mut copy.world);
         }
         copy
@@ -112,12 +115,12 @@ impl State {
     pub fn imagine(&mut self, seat: Seat) -> Result<Self, Error> {
         let seat = self.checked(seat)?;
         let seed = self.next_seed();
-        Ok(Self { trail: self.trail, ..Self::imagined(self.position.duplicate(), seat, seed) })
+        Ok(Self { history: self.history, ..Self::imagined(self.position.duplicate(), seat, seed) })
     }
 
     /// Who plays, and what is counted.
-    pub fn contest(&self) -> Contest {
-        self.position.facts().contest
+    pub fn scoring(&self) -> &Scoring {
+        &self.position.rules().facts().scoring
     }
 
     /// The seat to move, or `None` once the game is over.
@@ -135,9 +138,9 @@ impl State {
     #[inline]
     pub fn play(&mut self, mv: &Json) -> Result<(), Error> {
         let code = self.position.play(mv, &mut self.world).ok_or_else(|| self.illegal(mv))?;
-        self.trail = extend_trail(self.trail, code);
-        if self.source != Source::Real {
-            self.source = Source::Imagined;
+        self.history = extend_history(self.history, code);
+        if self.source != Origin::Real {
+            self.source = Origin::Imagined;
         }
         Ok(())
     }
@@ -147,15 +150,15 @@ impl State {
         let too_many = "this move has too many outcomes to list; sample them by playing on copies";
         let listed = self.position.chances(mv).ok_or_else(|| self.illegal(mv))?;
 
-        let mut places = HashMap::new();
-        let mut chances = Vec::<(f64, Self)>::new();
+        let mut places: HashMap<_, usize> = HashMap::new();
+        let mut chances: Vec<(f64, Self)> = Vec::new();
         for (chance, position) in listed.ok_or_else(|| Error::Usage(too_many.to_owned()))? {
             let mut next = self.successor(position);
-            next.trail = next.seeds;
+            next.history = next.seeds;
             match places.entry(next.identity()) {
-                Entry::Occupied(place) => chances[*place.get() as usize].0 += chance,
+                Entry::Occupied(place) => chances[*place.get()].0 += chance,
                 Entry::Vacant(place) => {
-                    place.insert(chances.len() as u32);
+                    place.insert(chances.len());
                     chances.push((chance, next));
                 }
             }
@@ -182,7 +185,7 @@ impl State {
 
     /// A picture for a spectator, or for the seat that has just imagined the state.
     pub fn frame(&self) -> Frame {
-        let viewer = if let Source::View(seat) = self.source { Some(seat) } else { None };
+        let viewer = if let Origin::View(seat) = self.source { Some(seat) } else { None };
         self.position.frame(viewer)
     }
 
@@ -216,8 +219,7 @@ impl State {
 
     /// Whether both are the same position of the same game, under the same set-up.
     pub fn is_same(&self, other: &Self) -> bool {
-        self.position.facts().name == other.position.facts().name
-            && is_same_setup(self.position.setup(), other.position.setup())
+        is_same_game(self.position.rules(), other.position.rules())
             && self.identity() == other.identity()
     }
 
@@ -232,24 +234,25 @@ impl State {
         serde_json::to_string(&saved).expect("a state is plain JSON")
     }
 
-    pub fn load(rules: &dyn Encoded, text: &str) -> Result<Self, Error> {
-        let unreadable =
-            |cause: String| Error::Usage(format!("cannot read the saved state: {cause}"));
-        let saved: Saved =
-            serde_json::from_str(text).map_err(|error| unreadable(error.to_string()))?;
-        let position = rules.read_view(&saved.position).map_err(unreadable)?;
+    /// Reads what [`State::save`] wrote under these rules.
+    pub fn load(rules: Arc<dyn Rules>, text: &str) -> Result<Self, Error> {
+        let unreadable = |cause: &dyn std::fmt::Display| {
+            Error::Usage(format!("cannot read the saved state: {cause}"))
+        };
+        let saved: Saved = serde_json::from_str(text).map_err(|error| unreadable(&error))?;
+        let position = rules.read_view(&saved.position).map_err(|error| unreadable(&error))?;
         if saved.format > FORMAT
-            || matches!(saved.source, Source::View(seat) if seat >= position.seats())
+            || matches!(saved.source, Origin::View(seat) if seat >= position.rules().seats())
         {
-            return Err(unreadable("it is of another version of arena".to_owned()));
+            return Err(unreadable(&"it is of another version of arena"));
         }
 
         let Saved { source, seeds, .. } = saved;
-        Ok(Self { position, world: Rng::at_mark(saved.world), source, seeds, trail: mix(seeds) })
+        Ok(Self { position, world: Rng::at_mark(saved.world), source, seeds, history: mix(seeds) })
     }
 
     fn checked(&self, seat: Seat) -> Result<Seat, Error> {
-        match self.position.seats() {
+        match self.position.rules().seats() {
             seats if seat < seats => Ok(seat),
             1 => Err(Error::Usage(format!("there is no seat {seat}; the only seat is 0"))),
             seats => Err(Error::Usage(format!(
@@ -261,7 +264,8 @@ impl State {
 
     #[cold]
     fn illegal(&self, mv: &Json) -> Error {
-        let [mv, legal] = [mv, &self.legal().into()].map(|json: &Json| excerpt(&json.to_string()));
+        let mv = excerpt(&mv.to_string());
+        let legal = excerpt(&Json::from(self.legal()).to_string());
         Error::Usage(match self.seat() {
             Some(_) => format!("{mv} is not among the legal moves {legal}"),
             None => format!("{mv} is not legal, as the game is over"),
@@ -270,8 +274,8 @@ impl State {
 }
 
 #[inline]
-pub(super) fn extend_trail(trail: u64, code: u64) -> u64 {
-    mix(trail).wrapping_add(code)
+pub(super) fn extend_history(history: u64, code: u64) -> u64 {
+    mix(history).wrapping_add(code)
 }
 
 #[inline]

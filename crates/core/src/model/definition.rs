@@ -1,0 +1,268 @@
+//! A game as a value: its facts, its set-up, its agents and its optional capabilities.
+
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+
+use super::capabilities::drawable::DrawingTable;
+use super::capabilities::notation::NotationTable;
+use super::{
+    Agent, AgentType, Drawable, Encoding, EncodingTable, Facts, Fault, FaultKind, Game, Lookup,
+    Notation, Outcome, Param, Params, Preparation, Problem, Rng, Scoring, Seat, Side, Term, Terms,
+    Value,
+};
+
+/// A game type that has one definition, by which a catalogue can add it.
+pub trait Defined: Game {
+    /// Its name, its set-up, its agents and its capabilities.
+    fn definition() -> Definition<Self>;
+}
+
+/// The starts of a game whose deals come round again.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct DealCycle {
+    /// How many deals there are before they repeat: a list's length, or 1 if no chance is in play.
+    pub length: u64,
+    /// For each of them, the first one that starts alike. It may be empty if no two do.
+    pub first_alike: Vec<u64>,
+}
+
+impl DealCycle {
+    /// Every game starts alike, and goes on without chance.
+    pub const SINGLE: Self = Self { length: 1, first_alike: Vec::new() };
+}
+
+type Resolve = dyn Fn(&mut Params, &mut Lookup) -> Result<(), Problem> + Send + Sync;
+type Build<G> = dyn Fn(&Params) -> Result<G, Problem> + Send + Sync;
+type Redraw<G> = fn(&G, &mut <G as Game>::State, Seat, &mut Rng);
+type SeatOutcome<G> = fn(&G, &<G as Game>::State, Seat) -> Outcome;
+type ForfeitOutcome<G> = fn(&G, &<G as Game>::State, Side) -> Outcome;
+type ViewText<G> = fn(&G, &<G as Game>::State, Seat) -> String;
+type RandomOutcome<G> = fn(&G, &<G as Game>::State, &mut Rng) -> Option<Outcome>;
+
+/// All that arena knows of a game besides its rules. [`Definition::new`] takes what every game
+/// needs, and each other method adds something optional.
+pub struct Definition<G: Game> {
+    pub(crate) facts: Facts,
+    pub(crate) setup: Vec<Param>,
+    pub(crate) resolve: Arc<Resolve>,
+    pub(crate) build: Arc<Build<G>>,
+    pub(crate) agents: Vec<AgentType<G>>,
+    pub(crate) drawing: DrawingTable<G>,
+    pub(crate) notation: Option<NotationTable<G>>,
+    pub(crate) encoding: Option<EncodingTable<G>>,
+    pub(crate) terms: Vec<Term<G>>,
+    pub(crate) redraw: Option<Redraw<G>>,
+    pub(crate) deal_cycle: fn(&G) -> Option<DealCycle>,
+    pub(crate) watch_for_loops: Option<fn(&G, &mut G::State)>,
+    pub(crate) seat_outcome: Option<SeatOutcome<G>>,
+    pub(crate) forfeit: Option<ForfeitOutcome<G>>,
+    pub(crate) random_outcome: Option<RandomOutcome<G>>,
+    pub(crate) view_text: Option<ViewText<G>>,
+}
+
+impl<G: Game> Definition<G> {
+    /// A game with this name in specs, in lower case, and one line for `arena list`. `build` makes
+    /// the rules from a resolved set-up, which may have come from a saved run.
+    pub fn new(
+        name: impl Into<String>,
+        summary: impl Into<String>,
+        scoring: Scoring,
+        build: impl Fn(&Params) -> Result<G, Problem> + Send + Sync + 'static,
+    ) -> Self {
+        Self {
+            facts: Facts { name: name.into(), summary: summary.into(), revision: 1, scoring },
+            setup: Vec::new(),
+            resolve: Arc::new(|_, _| Ok(())),
+            build: Arc::new(build),
+            agents: Vec::new(),
+            drawing: DrawingTable::plain(),
+            notation: None,
+            encoding: None,
+            terms: Vec::new(),
+            redraw: None,
+            deal_cycle: |_| None,
+            watch_for_loops: None,
+            seat_outcome: None,
+            forfeit: None,
+            random_outcome: None,
+            view_text: None,
+        }
+    }
+
+    /// Sets the revision, 1 by default. Raise it when a correction changes results, so that saved
+    /// games are played anew.
+    pub fn revision(mut self, revision: u32) -> Self {
+        self.facts.revision = revision;
+        self
+    }
+
+    /// Declares keys of a spec's `[setup]`. Matches get `seat` besides.
+    pub fn setup(mut self, params: impl IntoIterator<Item = Param>) -> Self {
+        self.setup.extend(params);
+        self
+    }
+
+    /// Sets what completes a set-up before it is saved: it finds files and computes defaults.
+    pub fn resolve(
+        self,
+        resolve: impl Fn(&mut Params, &mut Lookup) -> Result<(), Problem> + Send + Sync + 'static,
+    ) -> Self {
+        Self { resolve: Arc::new(resolve), ..self }
+    }
+
+    /// Adds agents. Each replaces one of its name.
+    pub fn agents(mut self, agents: impl IntoIterator<Item = AgentType<G>>) -> Self {
+        for agent in agents {
+            self.agents.retain(|known| known.info().name != agent.info().name);
+            self.agents.push(agent);
+        }
+        self
+    }
+
+    /// Gives the game its own pictures. Without them, a replay shows each view as text.
+    pub fn with_drawing(self) -> Self
+    where
+        G: Drawable,
+    {
+        Self { drawing: DrawingTable::of_game(), ..self }
+    }
+
+    /// Lets `arena analyze` read the game's positions.
+    pub fn with_notation(self) -> Self
+    where
+        G: Notation,
+    {
+        Self { notation: Some(NotationTable::of_game()), ..self }
+    }
+
+    /// Gives the game environments, data sets and states to step through.
+    pub fn with_encoding(self) -> Self
+    where
+        G: Encoding,
+    {
+        Self { encoding: Some(EncodingTable::of_game()), ..self }
+    }
+
+    /// Lets `arena list` explain the game's terms, and `arena analyze` give their values.
+    pub fn with_terms(self) -> Self
+    where
+        G: Terms,
+    {
+        Self { terms: G::terms(), ..self }
+    }
+
+    /// For a game that hides something. `redraw` draws afresh all of the state that a seat cannot
+    /// see, so that the result depends only on that seat's view and on the stream.
+    pub fn redraw(self, redraw: Redraw<G>) -> Self {
+        Self { redraw: Some(redraw), ..self }
+    }
+
+    /// For a game whose deals may repeat, so that arena notices agents that play the same games
+    /// over and over.
+    pub fn deal_cycle(self, deal_cycle: fn(&G) -> Option<DealCycle>) -> Self {
+        Self { deal_cycle, ..self }
+    }
+
+    /// Sets what is called after [`Game::start`] if no agent has memory or randomness, in which
+    /// case a repeated position proves an endless loop.
+    pub fn watch_for_loops(self, watch: fn(&G, &mut G::State)) -> Self {
+        Self { watch_for_loops: Some(watch), ..self }
+    }
+
+    /// Sets the result for one seat, if the seats after the first do not always win or lose
+    /// together, against the first.
+    pub fn seat_outcome(self, seat_outcome: SeatOutcome<G>) -> Self {
+        Self { seat_outcome: Some(seat_outcome), ..self }
+    }
+
+    /// Sets the result for the first side when a side gives up an unfinished game through a fault.
+    /// By default that side loses, at the score or the stake so far.
+    pub fn forfeit(self, forfeit: ForfeitOutcome<G>) -> Self {
+        Self { forfeit: Some(forfeit), ..self }
+    }
+
+    /// Sets a faster way to the result of playing [`Game::random_move`] to the end. It may give
+    /// `None` where it knows none, and may draw more from the stream than those moves would.
+    pub fn random_outcome(self, random_outcome: RandomOutcome<G>) -> Self {
+        Self { random_outcome: Some(random_outcome), ..self }
+    }
+
+    /// Sets a faster way to the text of a seat's [`Game::view_json`], for writing data sets.
+    pub fn view_text(self, view_text: ViewText<G>) -> Self {
+        Self { view_text: Some(view_text), ..self }
+    }
+
+    /// The game's name, and what it counts.
+    pub fn facts(&self) -> &Facts {
+        &self.facts
+    }
+
+    /// The keys of its `[setup]`.
+    pub fn setup_params(&self) -> &[Param] {
+        &self.setup
+    }
+
+    /// The rules under a set-up that has been resolved.
+    pub fn build(&self, setup: &Params) -> Result<G, Problem> {
+        (self.build)(setup)
+    }
+
+    /// The default set-up with these values, which are not checked against their declarations.
+    pub fn setup_with(&self, values: &[(&str, Value)]) -> Result<Params, Problem> {
+        let mut setup = Params::defaults(&self.setup);
+        for (key, value) in values {
+            setup = setup.with(key, value.clone());
+        }
+        (self.resolve)(&mut setup, &mut Lookup::default())?;
+        Ok(setup)
+    }
+
+    /// The rules under [such a set-up](Definition::setup_with), for tests.
+    pub fn build_with(&self, values: &[(&str, Value)]) -> Result<G, Problem> {
+        self.build(&self.setup_with(values)?)
+    }
+
+    /// One copy of an agent outside a run, for a test or for another agent. `edit` changes its
+    /// default parameters.
+    pub fn build_agent(
+        &self,
+        game: &G,
+        name: &str,
+        edit: impl FnOnce(Params) -> Params,
+    ) -> Result<Box<dyn Agent<G>>, Fault> {
+        let agent = self.agent_type(name)?;
+        let mut params = edit(Params::defaults(&agent.info().params));
+        agent.resolve_params(game, &mut params, &mut Lookup::default())?;
+
+        let setup = Params::default();
+        let never = AtomicBool::new(false);
+        let make = agent.prepare(
+            game,
+            &params,
+            &Preparation::new(&self.facts, &setup, &never, &mut ()),
+        )?;
+        Ok(make(game).into_box())
+    }
+
+    pub(crate) fn agent_type(&self, name: &str) -> Result<&AgentType<G>, Fault> {
+        let found = self.agents.iter().find(|agent| agent.info().name == name);
+        found.ok_or_else(|| {
+            Fault::new(FaultKind::Unusable, format!("this program has no agent `{name}`"))
+        })
+    }
+}
+
+// Deriving it would ask `G` to be `Clone`.
+impl<G: Game> Clone for Definition<G> {
+    fn clone(&self) -> Self {
+        Self {
+            facts: self.facts.clone(),
+            setup: self.setup.clone(),
+            resolve: self.resolve.clone(),
+            build: self.build.clone(),
+            agents: self.agents.clone(),
+            terms: self.terms.clone(),
+            ..*self
+        }
+    }
+}

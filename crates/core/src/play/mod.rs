@@ -1,0 +1,16 @@
+//! The loops that play games. They are compiled for each game, so no move costs a dynamic call
+//! into the rules.
+
+mod conditions;
+mod cost;
+mod environment;
+mod players;
+mod rules;
+
+pub use conditions::{Conditions, Seating, TrainingPhase};
+pub use cost::Cost;
+pub(crate) use environment::EnvironmentGroup;
+pub use environment::{Arrays, Autoreset, Step, StepRequest};
+pub(crate) use players::TypedPlayers;
+pub use players::{AnyPlayers, Halt};
+pub(crate) use rules::TypedRules;

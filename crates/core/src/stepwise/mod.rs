@@ -1,0 +1,27 @@
+//! Games that a caller steps through a move at a time: states, built-in players and environments.
+
+mod environments;
+mod player;
+mod state;
+
+pub use environments::Environments;
+pub use player::Player;
+pub use state::State;
+
+use crate::catalogue::Rules;
+pub use crate::model::Spaces;
+pub use crate::play::{Arrays, Autoreset, Step};
+
+/// Whether both are the same game under the same set-up. `seat` only says who sits where.
+fn is_same_game(one: &dyn Rules, other: &dyn Rules) -> bool {
+    if std::ptr::addr_eq(one, other) {
+        return true;
+    }
+
+    let is_rule = |(key, _): &(&String, _)| *key != "seat";
+    let ones = one.setup().values.iter().filter(is_rule);
+    let others = other.setup().values.iter().filter(is_rule);
+    one.facts().name == other.facts().name
+        && ones.eq(others)
+        && one.setup().attachments == other.setup().attachments
+}
