@@ -57,7 +57,9 @@ impl Console {
 
     /// Takes the bar off the screen.
     pub fn clear(&mut self) {
-        self.bar.take().inspect(ProgressBar::finish_and_clear);
+        if let Some(bar) = self.bar.take() {
+            bar.finish_and_clear();
+        }
         self.count_folded_notes();
     }
 
@@ -86,7 +88,7 @@ impl Listener for Console {
         }
 
         let (count, latest) = self.notes.entry(wording(note)).or_default();
-        *count = *count + 1;
+        *count += 1;
         *latest = note.to_owned();
         if *count <= MAX_ALIKE {
             self.say("note", note);
@@ -107,6 +109,10 @@ impl Listener for Console {
         bar.set_length(total);
         bar.set_position(done);
         bar.set_message(task.to_owned());
+    }
+
+    fn progress_ended(&mut self) {
+        self.clear();
     }
 }
 

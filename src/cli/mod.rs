@@ -3,16 +3,14 @@
 mod commands;
 mod console;
 mod export;
+mod flags;
 mod help;
-mod output;
-mod rows;
+mod outcome;
+mod saved_runs;
 mod signals;
-mod slurm;
-mod specs;
-mod work;
+mod stdout;
 
 use std::ffi::OsString;
-use std::io::ErrorKind;
 use std::process::ExitCode;
 
 use arena_core::model::{Error, STACK_BYTES};
@@ -50,7 +48,7 @@ pub fn run(catalogue: Catalogue, arguments: Vec<OsString>) -> u8 {
 
     let Err(error) = result else { return 0 };
     let code = match &error {
-        Error::Output(error) if error.kind() == ErrorKind::BrokenPipe => return 0,
+        _ if outcome::is_closed_pipe(&error) => return 0,
         Error::Interrupted => return signals::INTERRUPTED,
         Error::Usage(_) => 2,
         _ => 1,

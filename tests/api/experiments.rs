@@ -12,7 +12,7 @@ use arena_lab::runner::Status;
 use arena_lab::spec::{self, Options, Plan, Source};
 use arena_lab::store::Results;
 use arena_lab::table::{Dialect, Report};
-use arena_lab::tasks::{Experiment, Listener, replay, troubles};
+use arena_lab::tasks::{self, GameChoice, Listener, PlannedSpec, ReplayOptions, ReplayStart, RunOptions, SaveTo, TaskContext, check_faults};
 use arena_report::export::Format;
 
 const RICH_SPEC: &str = r#"name = "试验"
@@ -58,8 +58,11 @@ fn plan(catalogue: &Catalogue, text: &str) -> Result<Arc<Plan>, Error> {
 /// Resumes the run in `folder`, and returns it with all that was said.
 fn resume(catalogue: &Catalogue, text: &str, folder: &Path) -> (Results, Vec<String>) {
     let mut said = Transcript::default();
-    let experiment = Experiment::of_plan(catalogue, plan(catalogue, text).unwrap()).threads(2);
-    let run = experiment.save_to(folder).resume(true).listener(&mut said).run().unwrap();
+    let spec = PlannedSpec { path: "s.toml".into(), plan: plan(catalogue, text).unwrap() };
+    let save_to = SaveTo::Folder(folder.to_owned());
+    let options = RunOptions { save_to, resume: true, shard: None, game_use: tasks::GameUse::Sum };
+    let mut context = TaskContext { threads: 2, ..TaskContext::new(catalogue, &mut said) };
+    let run = tasks::run(&[spec], &options, &mut context).unwrap().into_first();
     assert!(run.failure.is_none());
     (run.results, said.0)
 }
@@ -144,7 +147,7 @@ fn a_panic_costs_only_its_game() {
     let is_told = |&run: &u64| said.contains(&format!("cell 0 (rare, size=4), {}", report(run)));
     assert_eq!(lost.iter().filter(|run| is_told(run)).count(), 1, "{said:?}");
 
-    assert!(troubles(&[results]).is_err());
+    assert!(check_faults(&[results]).is_err());
 }
 
 #[test]
@@ -205,8 +208,9 @@ fn a_damaged_run_never_yields_a_wrong_game() {
                     .zip(&truth)
                     .all(|(found, truth)| found.is_none() || found == truth)
             );
+            let game = ReplayOptions { cell: 0, game: GameChoice::Run(7), start: ReplayStart::Deal };
             assert_eq!(
-                replay(&catalogue, &results, 0, 7).is_ok(),
+                tasks::replay(&results, &game, &mut TaskContext::new(&catalogue, &mut ())).is_ok(),
                 results.game(0, 7).unwrap().is_some()
             );
 

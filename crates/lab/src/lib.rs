@@ -2,6 +2,7 @@
 
 pub mod analysis;
 pub mod env;
+pub mod playback;
 pub mod runner;
 pub mod spec;
 pub mod stats;

@@ -3,5 +3,6 @@
 pub mod chart;
 pub mod draw;
 pub mod export;
+pub mod output;
 pub mod pages;
 pub mod replay;

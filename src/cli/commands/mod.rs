@@ -1,28 +1,20 @@
-//! The commands, in a file each.
+//! The commands, in a file each, and in the groups of `--help`.
 
-mod analyze;
-mod check;
-mod compare;
-mod grade;
-mod init;
-mod list;
-mod manual;
-mod mazes;
-mod merge;
-mod openings;
-pub(super) mod pbrain;
-mod play;
-mod replay;
-mod report;
-mod review;
-mod run;
-mod schema;
-mod train;
-mod tune;
+mod improve;
+mod inspect;
+mod measure;
+mod other;
+mod write;
 
 use arena_core::catalogue::Catalogue;
 use arena_core::model::Error;
 use clap::Parser;
+use improve::{train, tune};
+use inspect::{analyze, play, replay, review};
+use measure::{compare, grade, merge, report, run};
+pub(super) use other::pbrain;
+use other::{manual, schema};
+use write::{check, init, list, mazes, openings};
 
 /// Fast, repeatable game-AI experiments: Snake, Pac-Man, Gomoku, tic-tac-toe and Dou Dizhu
 #[derive(Parser)]
@@ -70,7 +62,7 @@ impl Command {
             Self::List(args) => args.execute(catalogue),
             Self::Analyze(args) => args.execute(catalogue),
             Self::Report(args) => args.execute(catalogue),
-            Self::Compare(args) => args.execute(),
+            Self::Compare(args) => args.execute(catalogue),
             Self::Grade(args) => args.execute(catalogue),
             Self::Merge(args) => args.execute(catalogue),
             Self::Replay(args) => args.execute(catalogue),

@@ -29,7 +29,7 @@ enum Relation {
 }
 
 /// A test of one column, such as `depth>=2` or `agent=greedy,cycle`.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Condition {
     pub column: String,
     relation: Relation,

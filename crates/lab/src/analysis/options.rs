@@ -5,7 +5,7 @@ use arena_core::text::names;
 use super::Condition;
 
 /// Which rows to show, and in what shape.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct RowOptions {
     pub per_game: bool,
     pub per_move: bool,

@@ -6,7 +6,8 @@ use arena_core::catalogue::Catalogue;
 use arena_core::model::{Ending, Error, Seat};
 use arena_core::stepwise::{Spaces, State};
 
-use crate::tasks::{Run, SavedCell};
+use crate::playback::SavedCell;
+use crate::tasks::Run;
 
 /// Every decision of some cells, in the order of `--per-move`.
 #[non_exhaustive]
@@ -54,7 +55,7 @@ impl Run {
         let last = self.results.plan.cells.len() - 1;
         for index in cell.map_or(0..=last, |cell| cell..=cell) {
             let saved = SavedCell::open(catalogue, &self.results, index, cancel)?;
-            let rules = &saved.source.rules;
+            let rules = &saved.replayer.rules;
             let spaces = rules.spaces()?;
             let set = whole.get_or_insert_with(|| DataSet::new(spaces.clone()));
             if (&set.spaces.shape, set.spaces.actions) != (&spaces.shape, spaces.actions) {
@@ -64,7 +65,7 @@ impl Run {
             }
 
             saved.for_each_game(0, cancel, &mut |run, _, playback| {
-                let (position, world) = rules.clone().deal(saved.source.conditions, run);
+                let (position, world) = rules.clone().deal(saved.replayer.conditions, run);
                 let mut state = State::real(position, world);
                 for step in 0..playback.move_count() {
                     let seat = state.seat().unwrap_or(0);

@@ -1,25 +1,25 @@
-//! A rough time for each cell, from a short probe.
+//! The `estimate` task: a rough time for each cell, from a short probe.
 
 use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
 
-use arena_core::catalogue::Catalogue;
 use arena_core::model::Error;
 
+use super::TaskContext;
 use crate::runner::{self, CellProgress, Incident, Job, Observer};
 use crate::spec::{Cell, Plan};
 
 /// The longest that all probes of one spec take together.
 const BUDGET: Duration = Duration::from_secs(6);
-/// Most cells finish a game in the first, and the others get the second once those are through.
-const SLICES: [Duration; 2] = [Duration::from_millis(100), Duration::from_millis(1500)];
+/// Most cells finish a game in the first time. The others then get the second.
+const PROBE_TIMES: [Duration; 2] = [Duration::from_millis(100), Duration::from_millis(1500)];
 
 /// The seconds that a cell would take on one thread.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Forecast {
+    /// It would take about this long.
     About(f64),
-    /// The probe ended before a game did.
+    /// It would take longer than this: the probe ended before a game did.
     Over(f64),
     /// The cell runs an outside program, or the probes' time was up.
     NotProbed,
@@ -32,16 +32,17 @@ impl Observer for Silence {
     fn incident(&mut self, _: usize, _: Incident) {}
 }
 
-pub fn estimate(catalogue: &Catalogue, plan: &Plan) -> Result<Vec<Forecast>, Error> {
+/// Plays each cell for a moment, on one thread. It starts no outside program.
+pub fn estimate(plan: &Plan, context: &mut TaskContext) -> Result<Vec<Forecast>, Error> {
     let start = Instant::now();
     let mut forecasts = vec![Forecast::NotProbed; plan.cells.len()];
-    let empty = Plan { cells: Vec::new(), stop: None, ..plan.clone() };
+    let template = Plan { cells: Vec::new(), stop: None, ..plan.clone() };
 
-    for slice in SLICES {
+    for time in PROBE_TIMES {
         for (cell, forecast) in plan.cells.iter().zip(&mut forecasts) {
-            let is_open = !cell.is_outside() && !matches!(forecast, Forecast::About(_));
-            if is_open && start.elapsed() + slice < BUDGET {
-                *forecast = probe(catalogue, &empty, cell, slice)?;
+            let needs_probe = !cell.is_outside() && !matches!(forecast, Forecast::About(_));
+            if needs_probe && start.elapsed() + time < BUDGET {
+                *forecast = probe(&template, cell, time, context)?;
             }
         }
     }
@@ -49,34 +50,40 @@ pub fn estimate(catalogue: &Catalogue, plan: &Plan) -> Result<Vec<Forecast>, Err
     Ok(forecasts)
 }
 
+/// Plays `cell` as the only one of the plan `template`.
 fn probe(
-    catalogue: &Catalogue,
-    empty: &Plan,
+    template: &Plan,
     cell: &Cell,
-    slice: Duration,
+    time: Duration,
+    context: &TaskContext,
 ) -> Result<Forecast, Error> {
     let start = Instant::now();
     let job = Job {
-        plan: Arc::new(Plan { cells: vec![cell.clone()], ..empty.clone() }),
-        game: catalogue.game(&empty.game)?,
-        cells: vec![CellProgress::new(empty, cell, 0..cell.runs)],
+        plan: Arc::new(Plan { cells: vec![cell.clone()], ..template.clone() }),
+        game: context.catalogue.game(&template.game)?,
+        cells: vec![CellProgress::new(template, cell, 0..cell.runs)],
         preparations: Arc::default(),
         will_replay: false,
         sink: None,
         threads: 1,
-        interrupt: &AtomicBool::new(false),
-        time_limit: Some(slice),
+        interrupt: context.cancel,
+        time_limit: Some(time),
     };
-
     let finish = runner::run(job, &mut Silence)?;
-    let played = finish.cells[0].tally.games;
-    let seconds = finish.seconds[0];
-    Ok(match played {
-        0 if finish.cells[0].failure.is_some() => Forecast::NotProbed,
-        0 => Forecast::Over(slice.as_secs_f64() * (cell.runs / cell.games_per_deal()) as f64),
+    if context.is_cancelled() {
+        return Err(Error::Interrupted);
+    }
+
+    let progress = &finish.cells[0];
+    let played = progress.tally.games;
+    if played > 0 {
         // What went into anything but finished games, such as training, is counted once.
-        _ => Forecast::About(
-            start.elapsed().as_secs_f64() + seconds * (cell.runs - played) as f64 / played as f64,
-        ),
-    })
+        let remaining = finish.seconds[0] * (cell.runs - played) as f64 / played as f64;
+        Ok(Forecast::About(start.elapsed().as_secs_f64() + remaining))
+    } else if progress.failure.is_some() {
+        Ok(Forecast::NotProbed)
+    } else {
+        let deals = cell.runs / cell.games_per_deal();
+        Ok(Forecast::Over(time.as_secs_f64() * deals as f64))
+    }
 }

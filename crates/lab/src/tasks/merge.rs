@@ -1,19 +1,28 @@
-//! Turning shards into one saved run.
+//! The `merge` task: turns shards into one saved run.
 
-use std::sync::atomic::AtomicBool;
+use std::path::Path;
 
 use arena_core::model::Error;
 
-use super::Listener;
-use super::run::save;
+use super::run::play::{Played, save};
+use super::{RunOutcome, TaskContext};
 use crate::store::{Folder, Results, Shard, Shards};
 
 /// Saves the shards' games in `folder` as if one run had played them all.
 pub fn merge(
     shards: &Shards,
+    folder: &Path,
+    context: &mut TaskContext,
+) -> Result<RunOutcome, Error> {
+    let merged = merge_into(shards, &mut Folder::lock(folder)?, context)?;
+    Ok(RunOutcome::of_one(merged, folder, context))
+}
+
+pub(super) fn merge_into(
+    shards: &Shards,
     folder: &mut Folder,
-    listener: &mut dyn Listener,
-) -> Result<Results, Error> {
+    context: &mut TaskContext,
+) -> Result<Played, Error> {
     if shards.includes(folder.path()) {
         let path = folder.path().display();
         return Err(Error::Usage(format!(
@@ -21,13 +30,14 @@ pub fn merge(
         )));
     }
 
+    let listener = &mut *context.listener;
     let journal = folder.begin(&shards.plan, Shard::WHOLE, &mut |note| listener.note(&note))?;
     shards.copy_to(&journal, folder.path())?;
 
+    // A merge that stopped here would leave a folder that is neither the old run nor the new.
     let games = Some(journal.reader()?);
-    let never = AtomicBool::new(false);
-    let mut results = Results::recover(shards.plan.clone(), Shard::WHOLE, games, &never)?;
+    let mut results = Results::recover(shards.plan.clone(), Shard::WHOLE, games, &super::NEVER)?;
     results.mark_failures(&shards.failures);
-    save(&results, folder, &journal, listener)?;
-    Ok(results)
+    let summary = save(&results, folder, &journal, listener)?;
+    Ok(Played { results, failure: None, summary: Some(summary) })
 }

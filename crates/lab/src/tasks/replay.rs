@@ -1,53 +1,92 @@
-//! Bringing one saved game back.
+//! The `replay` task: one game of a run, to watch or to export.
 
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::mpsc;
-use std::time::Duration;
+use arena_core::model::Error;
+use arena_core::text::words;
 
-use arena_core::catalogue::{Catalogue, Playback};
-use arena_core::model::{Error, Record};
+use super::{ReviewOptions, TaskContext, review};
+use crate::playback::{self, ReplayedGame};
+use crate::store::{Pick, Results};
 
-use super::saved_cell::{SavedCell, SavedGame};
-use crate::store::Results;
+/// Which game to bring back, and where to start showing it.
+#[derive(Clone, Copy, Debug)]
+pub struct ReplayOptions {
+    /// The cell's number.
+    pub cell: usize,
+    /// Which of its games.
+    pub game: GameChoice,
+    /// Where to start.
+    pub start: ReplayStart,
+}
 
-/// One game of a run, checked against its saved result.
+/// One of a cell's games.
+#[derive(Clone, Copy, Debug)]
+pub enum GameChoice {
+    /// The game with this number.
+    Run(u64),
+    /// The game that its result singles out.
+    Pick(Pick),
+}
+
+/// Where a replay starts.
+#[derive(Clone, Copy, Debug)]
+pub enum ReplayStart {
+    /// Before the first move.
+    Deal,
+    /// After this many moves.
+    Step(usize),
+    /// Where [`review`] finds that the game turned. The listener is told the verdict.
+    TurningPoint,
+}
+
+/// Brings one game back, and checks it against its saved result.
 pub fn replay(
-    catalogue: &Catalogue,
     results: &Results,
-    index: usize,
-    run: u64,
-) -> Result<(Box<dyn Playback>, Record), Error> {
-    replay_until(catalogue, results, index, run, &AtomicBool::new(false))
+    options: &ReplayOptions,
+    context: &mut TaskContext,
+) -> Result<ReplayedGame, Error> {
+    let cell = options.cell;
+    let run = match options.game {
+        GameChoice::Run(run) => run,
+        GameChoice::Pick(pick) => picked_run(results, cell, pick)?,
+    };
+    let mut game = playback::replay_game(context.catalogue, results, cell, run, context.cancel)?;
+
+    game.step = match options.start {
+        ReplayStart::Deal => None,
+        ReplayStart::Step(step) => Some(step),
+        ReplayStart::TurningPoint => turning_point(results, cell, run, context)?,
+    };
+    let last = game.playback.move_count();
+    if let Some(step) = game.step.filter(|&step| step > last) {
+        let message = format!("run {run} has no step {step}; its steps are 0 to {last}");
+        return Err(Error::Usage(message));
+    }
+    Ok(game)
 }
 
-/// Like [`replay`], but ends as interrupted if the agents need longer than `limit`.
-pub fn replay_within(
-    catalogue: &Catalogue,
-    results: &Results,
-    index: usize,
-    run: u64,
-    limit: Duration,
-) -> Result<(Box<dyn Playback>, Record), Error> {
-    let cancel = &AtomicBool::new(false);
-    std::thread::scope(|scope| {
-        // Dropping the sender ends the wait early.
-        let (_sender, receiver) = mpsc::channel::<()>();
-        scope.spawn(move || {
-            let _ = receiver.recv_timeout(limit);
-            cancel.store(true, Ordering::Relaxed);
-        });
-        replay_until(catalogue, results, index, run, cancel)
-    })
+fn picked_run(results: &Results, cell: usize, pick: Pick) -> Result<u64, Error> {
+    let games = playback::cell_progress(results, cell)?.tally.games;
+    if let [Some(run)] = results.pick(cell, [pick])? {
+        return Ok(run);
+    }
+
+    let message = if games == 0 {
+        format!("cell {cell} has no games in this folder; --resume plays what is missing")
+    } else {
+        let games = words::counted(games, "game");
+        format!("cell {cell} has no loss in its {games}; try --pick worst")
+    };
+    Err(Error::Usage(message))
 }
 
-fn replay_until(
-    catalogue: &Catalogue,
+fn turning_point(
     results: &Results,
-    index: usize,
+    cell: usize,
     run: u64,
-    cancel: &AtomicBool,
-) -> Result<(Box<dyn Playback>, Record), Error> {
-    let game = SavedGame::find(results, index, run)?;
-    let cell = SavedCell::open(catalogue, results, index, cancel)?;
-    Ok((cell.source.playback(&mut None, &game, cancel)?, game.record))
+    context: &mut TaskContext,
+) -> Result<Option<usize>, Error> {
+    let options = ReviewOptions { cell, runs: vec![run], ..ReviewOptions::default() };
+    let game = review(results, &options, context)?.games.pop().ok_or(Error::Interrupted)?;
+    context.listener.note(&game.sentence());
+    Ok(game.step)
 }

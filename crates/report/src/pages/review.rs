@@ -5,10 +5,10 @@ use std::sync::atomic::AtomicBool;
 use arena_core::catalogue::Catalogue;
 use arena_core::model::Error;
 use arena_core::text::words;
+use arena_lab::playback::SavedCell;
 use arena_lab::store::Results;
 use arena_lab::table::Section;
-use arena_lab::tasks::review::Reviewed;
-use arena_lab::tasks::{SavedCell, SavedGame};
+use arena_lab::tasks::ReviewedGame;
 
 use crate::pages::{MarkedGames, Page};
 use crate::replay::Replay;
@@ -21,12 +21,12 @@ pub fn page(
     catalogue: &Catalogue,
     results: &Results,
     cell: usize,
-    games: &[Reviewed],
+    games: &[ReviewedGame],
     table: &Section,
 ) -> Result<Page, Error> {
     let plan = &results.plan;
     let never = AtomicBool::new(false);
-    let source = SavedCell::open(catalogue, results, cell, &never)?.source;
+    let saved = SavedCell::open(catalogue, results, cell, &never)?;
     let mut page = Page::new(&plan.name);
     page.headline(&plan.name, "Where the games that were not won turned");
 
@@ -36,8 +36,7 @@ pub fn page(
             break;
         }
 
-        let playback =
-            source.playback(&mut None, &SavedGame::find(results, cell, game.run)?, &never)?;
+        let playback = saved.game(game.run, &never)?.playback;
         let replay = Replay::new(&*playback, &plan.cells[cell], game.run, &game.record);
         let name = format!("Run {}: {}", game.run, game.verdict.name());
         player.add(&mut page, [&name, &game.sentence()], &replay, game.step.unwrap_or(0))?;

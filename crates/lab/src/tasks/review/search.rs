@@ -1,14 +1,16 @@
 //! The search for the move at which a game turned, by letting a judge take it over.
 
-use arena_core::catalogue::{Choice, Takeover};
+use arena_core::catalogue::{Choice, Takeover, Trial};
 use arena_core::model::{Ending, Fault};
+
+use super::Verdict;
 
 /// A move mostly wins once its wins lead by this much, and does not once its failures do. Failing
 /// takes less, as most moves that are looked at fail every time.
 const WINS_LEAD: u32 = 4;
 const FAILURES_LEAD: u32 = 3;
 /// The most trials of one move.
-const MOST_TRIALS: u32 = 20;
+const MAX_TRIALS: u32 = 20;
 /// Two moves are as good as each other if the judge's has no lead after this many trials.
 const EVEN_TRIALS: u32 = 8;
 /// This many of the last decisions are tried one by one, and the earlier ones by halving.
@@ -17,114 +19,72 @@ const LAST_DECISIONS: usize = 16;
 const LOOK_BACK: usize = 12;
 
 /// A move of the reviewed side for which there was a choice.
-pub struct Decision {
+pub(super) struct Decision {
     pub step: usize,
     /// The code of the move that was made.
     pub played: u64,
 }
 
-/// Why a game was not won.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Verdict {
-    Mistake,
-    Unlucky,
-    LostSooner,
-    NeverWinnable,
-    Fault,
-    Undecided,
-}
-
-impl Verdict {
-    pub const ALL: [Self; 6] = [
-        Self::Mistake,
-        Self::Unlucky,
-        Self::LostSooner,
-        Self::NeverWinnable,
-        Self::Fault,
-        Self::Undecided,
-    ];
-
-    pub fn meaning(self) -> &'static str {
-        match self {
-            Self::Mistake => "the judge's move does clearly better",
-            Self::Unlucky => "the last chance, but the move made does about as well as the judge's",
-            Self::LostSooner => {
-                "the judge finds no way to win either, but its move holds out longer"
-            }
-            Self::NeverWinnable => "the judge does not mostly win, even from the first move",
-            Self::Fault => "the agent crashed, ran out of time or chose an illegal move",
-            Self::Undecided => "the search used up its --budget",
-        }
-    }
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Mistake => "mistake",
-            Self::Unlucky => "unlucky",
-            Self::LostSooner => "lost_sooner",
-            Self::NeverWinnable => "never_winnable",
-            Self::Fault => "fault",
-            Self::Undecided => "undecided",
-        }
-    }
-}
-
 /// How a move did in its trials.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Count {
-    pub wins: u32,
-    pub trials: u32,
+pub(super) struct Trials {
+    wins: u32,
+    pub count: u32,
     /// Nothing was left to chance, so one trial stands for all.
-    certain: bool,
+    is_deterministic: bool,
 }
 
-impl Count {
+impl Trials {
     fn mostly_wins(self) -> bool {
-        2 * self.wins > self.trials
+        2 * self.wins > self.count
     }
 
     fn is_settled(self) -> bool {
-        let failures = self.trials - self.wins;
-        self.certain
-            || self.trials >= MOST_TRIALS
+        let failures = self.count - self.wins;
+        self.is_deterministic
+            || self.count >= MAX_TRIALS
             || self.wins >= failures + WINS_LEAD
             || failures >= self.wins + FAILURES_LEAD
     }
 
     /// The wins in that many trials, if they are known.
     pub fn wins_in(self, trials: u32) -> Option<u32> {
-        if self.certain {
+        if self.is_deterministic {
             Some(self.wins * trials)
         } else {
-            (self.trials == trials).then_some(self.wins)
+            (self.count == trials).then_some(self.wins)
         }
     }
 }
 
 /// A decision, with how the judge's move and the one that was made did from there.
 #[derive(Clone, Debug)]
-pub struct Examined {
+pub(super) struct ExaminedDecision {
     /// Its place among the decisions.
     pub index: usize,
     pub advice: Choice,
-    pub advised: Count,
-    pub played: Count,
+    pub advised: Trials,
+    pub played: Trials,
 }
 
-/// What a review of one game finds.
-pub type Finding = (Verdict, Option<Examined>);
+/// What the search of one game finds.
+pub(super) struct Finding {
+    pub verdict: Verdict,
+    pub turning_point: Option<ExaminedDecision>,
+}
 
-enum Stop {
+/// Why a search ends early.
+enum Abort {
     OutOfBudget,
     Failed(Fault),
 }
 
 /// The review of one game.
-pub struct Search<'a> {
-    pub judge: &'a mut dyn Takeover,
+pub(super) struct Search<'a> {
+    pub takeover: &'a mut dyn Takeover,
     pub decisions: &'a [Decision],
     /// Whether a draw is as good as a win, as it is in a match that was lost.
-    pub draw_will_do: bool,
+    pub accepts_draw: bool,
     /// How many more trials may be played.
     pub budget: u32,
 }
@@ -138,7 +98,7 @@ impl Search<'_> {
             Some(last) => self.find_mistake(last),
             None => Ok(Verdict::NeverWinnable),
         });
-        conclude(verdict, found)
+        finding_of(verdict, found)
     }
 
     /// For optimal players, whose one trial is a proof: the first move that lost a game which was
@@ -146,18 +106,19 @@ impl Search<'_> {
     pub fn first_error(&mut self) -> Result<Finding, Fault> {
         let mut found = None;
         let verdict = self.find_first_error(&mut found);
-        conclude(verdict, found)
+        finding_of(verdict, found)
     }
 
-    fn find_first_error(&mut self, found: &mut Option<Examined>) -> Result<Verdict, Stop> {
+    fn find_first_error(&mut self, found: &mut Option<ExaminedDecision>) -> Result<Verdict, Abort> {
         for index in 0..self.decisions.len() {
             let advice = self.advise(index)?;
-            let best = self.trial(index, advice.code, 0)?.0;
-            let made = self.trial(index, self.decisions[index].played, 0)?.0;
+            let best = self.trial(index, advice.code, 0)?.ending;
+            let made = self.trial(index, self.decisions[index].played, 0)?.ending;
             let loses = made == Some(Ending::LOSS);
             if made != best && (loses || found.is_none()) {
-                let count = |wins| Count { wins, trials: 1, certain: true };
-                *found = Some(Examined { index, advice, advised: count(1), played: count(0) });
+                let trials = |wins| Trials { wins, count: 1, is_deterministic: true };
+                *found =
+                    Some(ExaminedDecision { index, advice, advised: trials(1), played: trials(0) });
                 if loses {
                     break;
                 }
@@ -167,7 +128,7 @@ impl Search<'_> {
         Ok(if found.is_some() { Verdict::Mistake } else { Verdict::NeverWinnable })
     }
 
-    fn find_last_chance(&mut self, found: &mut Option<Examined>) -> Result<(), Stop> {
+    fn find_last_chance(&mut self, found: &mut Option<ExaminedDecision>) -> Result<(), Abort> {
         // The earliest decision that is known to come too late.
         let mut too_late = self.decisions.len();
         while found.is_none() && too_late > 0 {
@@ -175,10 +136,10 @@ impl Search<'_> {
             self.probe(too_late.saturating_sub(stride), found, &mut too_late)?;
         }
 
-        while let Some(index) = found.as_ref().map(|last| last.index.midpoint(too_late))
-            && found.as_ref().is_some_and(|last| last.index < index)
+        while let Some(last) = found
+            && last.index + 1 < too_late
         {
-            self.probe(index, found, &mut too_late)?;
+            self.probe(last.index.midpoint(too_late), found, &mut too_late)?;
         }
 
         Ok(())
@@ -188,19 +149,19 @@ impl Search<'_> {
     fn probe(
         &mut self,
         index: usize,
-        found: &mut Option<Examined>,
+        found: &mut Option<ExaminedDecision>,
         too_late: &mut usize,
-    ) -> Result<(), Stop> {
+    ) -> Result<(), Abort> {
         let mut examined = self.examine(index)?;
         if self.mostly_wins(&mut examined)? {
-            *found = Some(examined)
+            *found = Some(examined);
         } else {
-            *too_late = index
+            *too_late = index;
         }
         Ok(())
     }
 
-    fn find_mistake(&mut self, last: &mut Examined) -> Result<Verdict, Stop> {
+    fn find_mistake(&mut self, last: &mut ExaminedDecision) -> Result<Verdict, Abort> {
         if self.is_mistake(last)? {
             return Ok(Verdict::Mistake);
         }
@@ -216,8 +177,8 @@ impl Search<'_> {
             }
 
             // Whatever came before a move that never fails did no harm.
-            let Count { wins, trials, certain } = earlier.played;
-            if wins == trials && (certain || trials >= EVEN_TRIALS) {
+            let Trials { wins, count, is_deterministic } = earlier.played;
+            if wins == count && (is_deterministic || count >= EVEN_TRIALS) {
                 break;
             }
         }
@@ -225,16 +186,21 @@ impl Search<'_> {
         Ok(Verdict::Unlucky)
     }
 
-    fn examine(&mut self, index: usize) -> Result<Examined, Stop> {
-        let (advised, played) = Default::default();
-        Ok(Examined { index, advice: self.advise(index)?, advised, played })
+    fn examine(&mut self, index: usize) -> Result<ExaminedDecision, Abort> {
+        let advice = self.advise(index)?;
+        Ok(ExaminedDecision {
+            index,
+            advice,
+            advised: Trials::default(),
+            played: Trials::default(),
+        })
     }
 
-    fn disagrees(&self, examined: &Examined) -> bool {
+    fn disagrees(&self, examined: &ExaminedDecision) -> bool {
         examined.advice.code != self.decisions[examined.index].played
     }
 
-    fn mostly_wins(&mut self, examined: &mut Examined) -> Result<bool, Stop> {
+    fn mostly_wins(&mut self, examined: &mut ExaminedDecision) -> Result<bool, Abort> {
         while !examined.advised.is_settled() {
             self.add_trial(examined.index, examined.advice.code, &mut examined.advised)?;
         }
@@ -242,27 +208,21 @@ impl Search<'_> {
     }
 
     /// Tries the move that was made against the judge's, with the same chance for both.
-    fn is_mistake(&mut self, examined: &mut Examined) -> Result<bool, Stop> {
+    fn is_mistake(&mut self, examined: &mut ExaminedDecision) -> Result<bool, Abort> {
         if !self.disagrees(examined) {
             examined.played = examined.advised;
             return Ok(false);
         }
 
-        let Examined { index, advice, advised, played } = examined;
+        let ExaminedDecision { index, advice, advised, played } = examined;
         let made = self.decisions[*index].played;
-        for trials in advised.trials..=MOST_TRIALS {
-            for (code, count) in [(advice.code, &mut *advised), (made, &mut *played)] {
-                while !count.certain && count.trials < trials {
-                    self.add_trial(*index, code, count)?;
-                }
-            }
-
-            let [ahead, behind] =
-                [*advised, *played].map(|count| count.wins_in(trials).unwrap_or(0));
-            let lead = ahead.saturating_sub(behind);
+        for count in advised.count..=MAX_TRIALS {
+            let advised_wins = self.wins_after(count, *index, advice.code, advised)?;
+            let played_wins = self.wins_after(count, *index, made, played)?;
+            let lead = advised_wins.saturating_sub(played_wins);
             if lead >= WINS_LEAD {
                 return Ok(true);
-            } else if lead == 0 && trials >= EVEN_TRIALS {
+            } else if lead == 0 && count >= EVEN_TRIALS {
                 break;
             }
         }
@@ -270,35 +230,53 @@ impl Search<'_> {
         Ok(false)
     }
 
-    fn add_trial(&mut self, index: usize, code: u64, count: &mut Count) -> Result<(), Stop> {
-        let (ending, random) = self.trial(index, code, count.trials)?;
-        let will_do = |ending| ending == Ending::WIN || self.draw_will_do && ending == Ending::DRAW;
-        count.wins += u32::from(ending.is_none_or(will_do));
-        count.trials += 1;
-        count.certain = !random;
+    /// Tries a move until it has had `count` trials, and returns its wins in them.
+    fn wins_after(
+        &mut self,
+        count: u32,
+        index: usize,
+        code: u64,
+        trials: &mut Trials,
+    ) -> Result<u32, Abort> {
+        while !trials.is_deterministic && trials.count < count {
+            self.add_trial(index, code, trials)?;
+        }
+        Ok(trials.wins_in(count).unwrap_or(0))
+    }
+
+    fn add_trial(&mut self, index: usize, code: u64, trials: &mut Trials) -> Result<(), Abort> {
+        let trial = self.trial(index, code, trials.count)?;
+        let is_success = match trial.ending {
+            // It lasted as long as was asked.
+            None => true,
+            Some(ending) => ending == Ending::WIN || self.accepts_draw && ending == Ending::DRAW,
+        };
+        trials.wins += u32::from(is_success);
+        trials.count += 1;
+        trials.is_deterministic = !trial.random;
         Ok(())
     }
 
-    fn advise(&mut self, index: usize) -> Result<Choice, Stop> {
-        self.judge.advise(self.decisions[index].step).map_err(Stop::Failed)
+    fn advise(&mut self, index: usize) -> Result<Choice, Abort> {
+        self.takeover.advise(self.decisions[index].step).map_err(Abort::Failed)
     }
 
-    fn trial(
-        &mut self,
-        index: usize,
-        code: u64,
-        number: u32,
-    ) -> Result<(Option<Ending>, bool), Stop> {
-        self.budget = self.budget.checked_sub(1).ok_or(Stop::OutOfBudget)?;
-        let trial = self.judge.try_move(self.decisions[index].step, code, number.into());
-        trial.map(|trial| (trial.ending, trial.random)).map_err(Stop::Failed)
+    fn trial(&mut self, index: usize, code: u64, number: u32) -> Result<Trial, Abort> {
+        self.budget = self.budget.checked_sub(1).ok_or(Abort::OutOfBudget)?;
+        let step = self.decisions[index].step;
+        self.takeover.try_move(step, code, number.into()).map_err(Abort::Failed)
     }
 }
 
-fn conclude(verdict: Result<Verdict, Stop>, found: Option<Examined>) -> Result<Finding, Fault> {
+fn finding_of(
+    verdict: Result<Verdict, Abort>,
+    found: Option<ExaminedDecision>,
+) -> Result<Finding, Fault> {
     match verdict {
-        Ok(verdict) => Ok((verdict, found)),
-        Err(Stop::OutOfBudget) => Ok((Verdict::Undecided, found)),
-        Err(Stop::Failed(fault)) => Err(fault),
+        Ok(verdict) => Ok(Finding { verdict, turning_point: found }),
+        Err(Abort::OutOfBudget) => {
+            Ok(Finding { verdict: Verdict::Undecided, turning_point: found })
+        }
+        Err(Abort::Failed(fault)) => Err(fault),
     }
 }

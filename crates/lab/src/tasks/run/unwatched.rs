@@ -21,7 +21,7 @@ const SOURCE_ENDINGS: [&str; 15] = [
 /// How many names the search for changed ones looks at, as a spec may lie in a huge folder.
 const MAX_SEARCHED: usize = 5000;
 
-/// Says so if a run that was last played at `since` resumes with such games.
+/// Warns if a run that was last played at `since` resumes with such games.
 pub(super) fn warn_of_unwatched(kept: &Results, since: SystemTime, listener: &mut dyn Listener) {
     let is_unwatched = |entrant: &&Entrant| {
         let files = entrant.params.get("files");
@@ -40,32 +40,29 @@ pub(super) fn warn_of_unwatched(kept: &Results, since: SystemTime, listener: &mu
 
     let agents = list(entrants.iter().map(|entrant| &entrant.label).collect());
     let fix = "list its sources, as in files = [\"*.py\"], or run without --resume";
-    listener.warn(&match list(changed.iter().collect()).as_str() {
-        "" => format!(
-            "the saved games of {agents} are kept, but without `files` a change to what it imports \
-             goes unnoticed; {fix}"
-        ),
-        changed => format!(
-            "the saved games of {agents} are kept, though {changed} changed since, as `files` is \
-             not set; {fix}"
-        ),
-    });
+    let risk = if changed.is_empty() {
+        "but without `files` a change to what it imports goes unnoticed".to_owned()
+    } else {
+        format!("though {} changed since, as `files` is not set", list(changed.iter().collect()))
+    };
+    listener.warn(&format!("the saved games of {agents} are kept, {risk}; {fix}"));
 }
 
 /// The sources in and below `folder` that were written after `time`.
 fn changed_since(folder: &Path, time: SystemTime) -> Vec<String> {
-    let mut open = VecDeque::from([folder.to_owned()]);
+    let mut queue = VecDeque::from([folder.to_owned()]);
     let mut changed = Vec::new();
     let mut room = MAX_SEARCHED;
-    while let Some(path) = open.pop_front() {
+    while let Some(path) = queue.pop_front() {
         let inside = paths::matching(&path, "*").unwrap_or_default();
         let count = inside.len().min(room);
-        open.extend(inside.into_iter().take(count));
+        queue.extend(inside.into_iter().take(count));
         room -= count;
 
-        let is_source =
-            path.extension().is_some_and(|own| SOURCE_ENDINGS.iter().any(|it| own == *it));
-        if is_source && path.metadata().and_then(|it| it.modified()).is_ok_and(|at| at >= time) {
+        let ending = path.extension().and_then(|ending| ending.to_str());
+        let is_source = ending.is_some_and(|ending| SOURCE_ENDINGS.contains(&ending));
+        let modified = || path.metadata()?.modified();
+        if is_source && modified().is_ok_and(|modified| modified >= time) {
             let name = paths::to_text(path.strip_prefix(folder).unwrap_or(&path));
             changed.push(name.replace('\\', "/"));
         }

@@ -8,10 +8,11 @@ use shell_words::quote;
 use crate::store::SHARDS;
 
 /// Starts the script's last line, by which an edited script is known and kept.
-const SEAL: &str = "# Digest of the lines above: ";
+const DIGEST_PREFIX: &str = "# Digest of the lines above: ";
 
 /// How a run's shards are submitted.
-pub struct Array {
+#[derive(Clone, Debug)]
+pub struct JobArray {
     /// How many shards there are.
     pub count: u64,
     /// How many of them may run at a time.
@@ -26,7 +27,7 @@ pub struct Array {
     pub arguments: Vec<String>,
 }
 
-impl Array {
+impl JobArray {
     /// The options for `sbatch`. Later ones win, so the user's override ours.
     pub(super) fn options(&self, name: &str, root: &Path, shards: &[u64]) -> Vec<String> {
         let throttle = self.throttle.map_or(String::new(), |most| format!("%{most}"));
@@ -43,36 +44,39 @@ impl Array {
 
     /// The script that plays `shards` of the run in `root`. Slurm runs a copy of it in a folder of
     /// its own, so all its paths are full ones.
-    pub fn script(&self, name: &str, root: &Path, shards: &[u64]) -> Result<String, Error> {
-        let root = full_path(root)?;
-        let working = full_path(Path::new("."))?;
-        let word = |path: &Path| quote(&path.to_string_lossy()).into_owned();
+    pub(super) fn script(&self, name: &str, root: &Path, shards: &[u64]) -> Result<String, Error> {
+        let root = absolute_path(root)?;
+        let working = absolute_path(Path::new("."))?;
+        let quoted = |path: &Path| quote(&path.to_string_lossy()).into_owned();
 
         let count = self.count;
-        let holder = word(&root.join(SHARDS));
+        let shards_folder = quoted(&root.join(SHARDS));
         let script = format!(
             "#!/bin/sh\n\
              {directives}\n\
-             # Slurm needs the log's folder before the job starts: mkdir -p {holder}\n\
+             # Slurm needs the log's folder before the job starts: mkdir -p {shards_folder}\n\
              cd {working} || exit 1\n\
              exec {program} run {arguments} \\\n    \
-             --shard \"$SLURM_ARRAY_TASK_ID/{count}\" --out {holder}/\"$SLURM_ARRAY_TASK_ID-of-{count}\" \\\n    \
+             --shard \"$SLURM_ARRAY_TASK_ID/{count}\" --out {shards_folder}/\"$SLURM_ARRAY_TASK_ID-of-{count}\" \\\n    \
              --threads \"${{SLURM_CPUS_PER_TASK:-1}}\" --resume >/dev/null\n",
             directives = directives(&self.options(name, &root, shards)),
-            working = word(&working),
+            working = quoted(&working),
             program = shell_words::join(&self.program),
             arguments = shell_words::join(&self.arguments),
         );
-        Ok(format!("{script}{SEAL}{}\n", digest(script.as_bytes())))
+        Ok(format!("{script}{DIGEST_PREFIX}{}\n", digest(script.as_bytes())))
     }
 }
 
+/// Whether a script is not as arena wrote it.
 pub(super) fn is_edited(script: &str) -> bool {
-    script.rsplit_once(SEAL).is_none_or(|(text, seal)| digest(text.as_bytes()) != seal.trim())
+    script
+        .rsplit_once(DIGEST_PREFIX)
+        .is_none_or(|(text, saved)| digest(text.as_bytes()) != saved.trim())
 }
 
-/// A path from the top, with no link in the part that exists, if Slurm can be told of it.
-pub(super) fn full_path(path: &Path) -> Result<PathBuf, Error> {
+/// The absolute path, with the links in its existing part resolved. Fails if a script cannot name it.
+pub(super) fn absolute_path(path: &Path) -> Result<PathBuf, Error> {
     let absolute = std::path::absolute(path).map_err(|error| {
         Error::Failed(format!("cannot tell the full path of {}: {error}", path.display()))
     })?;

@@ -1,98 +1,157 @@
-//! Tuning an agent: a search for better values, and then a fair test of what it found.
+//! The `tune` task: a search for an agent's best values, and then a test of the winner against the
+//! start on games that the search never saw.
 
-mod breeding;
-mod heats;
+mod candidates;
+mod evaluate;
+mod importance;
 mod search;
-mod stakes;
+mod verdict;
 
+use std::path::PathBuf;
 use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
 
-use arena_core::catalogue::Catalogue;
 use arena_core::model::{Error, Value};
-use heats::Heats;
-use search::Task;
+use evaluate::Evaluator;
+use search::SearchOptions;
+pub use verdict::Gain;
 
-use super::{Experiment, Listener, Run};
-use crate::analysis::SearchRecord;
+use super::run::play::{PlayOptions, Storage, play};
+use super::{Run, SaveTo, SpecOptions, SpecSource, TaskContext, results_folder};
 use crate::spec::{TUNED, Tuning};
-use crate::store::{self, Folder};
+use crate::store::{self, Folder, Shard};
 
-/// How a spec is tuned.
-pub struct Tuner<'a> {
-    pub catalogue: &'a Catalogue,
-    /// 0 means one for each core.
-    pub threads: usize,
+/// How the games of a search and its test are kept.
+#[derive(Clone, Debug, Default)]
+pub struct TuneOptions {
+    /// Where they are saved. The default folder's name ends in `-tune`.
+    pub save_to: SaveTo,
+    /// Keeps the folder's saved games, and plays only what is missing.
     pub resume: bool,
-    pub cancel: &'a AtomicBool,
 }
 
 /// What came of tuning.
 pub struct Tuned {
+    /// The winner's value for each tuned key.
     pub values: Vec<Value>,
-    /// The start's cells and then the winner's, on games that the search never saw.
-    pub run: Run,
+    /// The test: the start's cells and then the winner's. [`Run::check`] says what went wrong.
+    pub test: Run,
+    /// How the search went.
     pub search: SearchRecord,
+    /// Where the games are saved.
+    pub folder: Option<PathBuf>,
 }
 
-impl Tuner<'_> {
-    pub fn tune(
-        &self,
-        tuning: &Tuning,
-        folder: Option<Folder>,
-        listener: &mut dyn Listener,
-    ) -> Result<Tuned, Error> {
-        let (values, search) = self.search(tuning, folder.as_ref(), listener)?;
+/// How a search went. Its figures are biased by selection, and so are no result.
+pub struct SearchRecord {
+    /// The column that was tuned for.
+    pub figure: String,
+    /// 1 if more of it is better, and -1 if less is.
+    pub direction: f64,
+    /// How many games the search played.
+    pub games: u64,
+    /// Each group of candidates that met the same deals, in order.
+    pub history: Vec<GroupResult>,
+    /// One for each tuned key, in the spec's order.
+    pub importance: Vec<KeyImportance>,
+}
 
-        let cells = [tuning.start.cells.clone(), tuning.cells_with(&values, TUNED)?].concat();
-        let mut plan = tuning.plan_of(cells, tuning.start.seed);
-        plan.name += "-tune";
-        let resumes = self.resume && folder.as_ref().is_some_and(store::has_run);
-        let run = Experiment::of_plan(self.catalogue, Arc::new(plan))
-            .threads(self.threads)
-            .save_in(folder)
-            .resume(resumes)
-            .keep_games(true)
-            .cancel_on(self.cancel)
-            .listener(listener)
-            .run()?;
+/// How one group of candidates did.
+pub struct GroupResult {
+    /// The games played by the end of its round.
+    pub games: u64,
+    /// Its candidates' mean figure.
+    pub figure: f64,
+}
 
-        Ok(Tuned { values, run, search })
+/// How much a tuned key matters.
+pub struct KeyImportance {
+    /// Its name.
+    pub key: String,
+    /// How much worse the figure is estimated to be at the key's worst values.
+    pub loss: f64,
+}
+
+/// Checks a spec that has `[tune.ranges]`. `games` replaces the budget of its search.
+pub fn plan_tuning<'a>(
+    source: &SpecSource,
+    options: &SpecOptions,
+    games: Option<u64>,
+    context: &mut TaskContext<'a>,
+) -> Result<Tuning<'a>, Error> {
+    let tuning = Tuning::read(context.catalogue, source.read()?, options.plan_options(), games)?;
+    for note in &tuning.start.notes {
+        context.listener.note(note);
     }
+    Ok(tuning)
+}
 
-    fn search(
-        &self,
-        tuning: &Tuning,
-        folder: Option<&Folder>,
-        listener: &mut dyn Listener,
-    ) -> Result<(Vec<Value>, SearchRecord), Error> {
-        let open =
-            |folder| store::search_journal(folder, self.resume, &mut |note| listener.note(&note));
-        let journal = folder.map(open).transpose()?;
-        let mut heats = Heats::new(self, tuning, journal, listener);
+/// Searches for better values, and tests the winner.
+pub fn tune(
+    tuning: &Tuning,
+    options: &TuneOptions,
+    context: &mut TaskContext,
+) -> Result<Tuned, Error> {
+    let name = format!("{}-tune", tuning.start.name);
+    let path = match &options.save_to {
+        SaveTo::Nowhere => None,
+        SaveTo::Results => Some(results_folder(&name)),
+        SaveTo::Folder(folder) => Some(folder.clone()),
+    };
+    let folder = path.as_deref().map(Folder::lock).transpose()?;
+    let (values, search) = search(tuning, folder.as_ref(), options.resume, context)?;
 
-        let per_deal = tuning.games_per_deal();
-        let direction = heats.direction();
-        let task = Task {
-            keys: &tuning.keys,
-            start: tuning.start_values(),
-            budget: tuning.games / per_deal,
-            is_slow_to_start: tuning.is_slow_to_start(),
-            seed: heats.seed,
-        };
-        let found = search::search(task, &mut |round, deals| heats.play(round, deals))?;
-        heats.conclude();
+    let cells = [tuning.start.cells.clone(), tuning.cells_with(&values, TUNED)?].concat();
+    let mut plan = tuning.plan_of(cells, tuning.start.seed);
+    plan.name = name;
+    let play_options = PlayOptions {
+        resume: options.resume && folder.as_ref().is_some_and(store::has_run),
+        storage: folder.map_or(Storage::None, Storage::Folder),
+        shard: Shard::WHOLE,
+        keep_games: true,
+    };
+    let played = play(Arc::new(plan), play_options, context)?;
+    context.listener.progress_ended();
 
-        let course =
-            found.course.iter().map(|&(deals, figure)| (deals * per_deal, figure * direction));
-        let keys = tuning.keys.iter().map(|tuned| tuned.key.clone());
-        let record = SearchRecord {
-            figure: tuning.figure.clone(),
-            direction,
-            games: found.spent * per_deal,
-            course: course.collect(),
-            stakes: keys.zip(found.stakes).collect(),
-        };
-        Ok((found.winner, record))
-    }
+    let test = Run { results: played.results, failure: played.failure };
+    Ok(Tuned { values, test, search, folder: path })
+}
+
+/// Returns the winner's values, and how the search went.
+fn search(
+    tuning: &Tuning,
+    folder: Option<&Folder>,
+    resume: bool,
+    context: &mut TaskContext,
+) -> Result<(Vec<Value>, SearchRecord), Error> {
+    let mut note = |note: String| context.listener.note(&note);
+    let journal = folder.map(|folder| store::search_journal(folder, resume, &mut note));
+    let mut evaluator = Evaluator::new(tuning, journal.transpose()?);
+
+    let games_per_deal = tuning.games_per_deal();
+    let direction = evaluator.direction();
+    let options = SearchOptions {
+        keys: &tuning.keys,
+        start: tuning.start_values(),
+        budget: tuning.games / games_per_deal,
+        is_slow_to_start: tuning.is_slow_to_start(),
+        seed: evaluator.seed,
+    };
+    let found =
+        search::search(options, &mut |groups, deals| evaluator.evaluate(groups, deals, context))?;
+    evaluator.finish(context.listener);
+
+    let history = found.history.iter().map(|group| GroupResult {
+        games: group.spent * games_per_deal,
+        figure: group.figure * direction,
+    });
+    let losses = tuning.keys.iter().zip(found.losses);
+    let importance = losses.map(|(tuned, loss)| KeyImportance { key: tuned.key.clone(), loss });
+    let record = SearchRecord {
+        figure: tuning.figure.clone(),
+        direction,
+        games: found.spent * games_per_deal,
+        history: history.collect(),
+        importance: importance.collect(),
+    };
+    Ok((found.winner, record))
 }

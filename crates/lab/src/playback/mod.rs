@@ -1,0 +1,66 @@
+//! Bringing saved games back, from their kept moves or from their seeds.
+
+mod per_move;
+mod saved_cell;
+
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, mpsc};
+use std::time::Duration;
+
+use arena_core::catalogue::{Catalogue, Playback};
+use arena_core::model::{Error, Record};
+pub use per_move::per_move;
+pub(crate) use saved_cell::{CellReplayer, cell_progress};
+pub use saved_cell::{SavedCell, SavedGame};
+
+use crate::spec::Plan;
+use crate::store::Results;
+
+/// One game of a run, checked against its saved result.
+pub struct ReplayedGame {
+    /// The plan of its run.
+    pub plan: Arc<Plan>,
+    /// The cell's number.
+    pub cell: usize,
+    /// The game's number.
+    pub run: u64,
+    /// How it ended.
+    pub record: Record,
+    /// Its moves and positions.
+    pub playback: Box<dyn Playback>,
+    /// The number of moves after which to start showing it, if not at the deal.
+    pub step: Option<usize>,
+}
+
+/// Brings one game back, or ends as interrupted if its agents need longer than `limit`.
+pub fn replay_within(
+    catalogue: &Catalogue,
+    results: &Results,
+    cell: usize,
+    run: u64,
+    limit: Duration,
+) -> Result<ReplayedGame, Error> {
+    let cancel = &AtomicBool::new(false);
+    std::thread::scope(|scope| {
+        // Dropping the sender ends the wait early.
+        let (_sender, receiver) = mpsc::channel::<()>();
+        scope.spawn(move || {
+            let _ = receiver.recv_timeout(limit);
+            cancel.store(true, Ordering::Relaxed);
+        });
+        replay_game(catalogue, results, cell, run, cancel)
+    })
+}
+
+/// Brings one game back.
+pub(crate) fn replay_game(
+    catalogue: &Catalogue,
+    results: &Results,
+    cell: usize,
+    run: u64,
+    cancel: &AtomicBool,
+) -> Result<ReplayedGame, Error> {
+    // Opening the cell may train its agents, so a missing game is reported first.
+    SavedGame::find(results, cell, run)?;
+    SavedCell::open(catalogue, results, cell, cancel)?.game(run, cancel)
+}

@@ -1,0 +1,189 @@
+//! The agent that takes games over, and its review of one game.
+
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+
+use arena_core::catalogue::{AnyGame, Playback, PreparedAgent, Terms};
+use arena_core::model::{Ending, Error, Fault, Side};
+
+use super::search::{Decision, Finding, Search};
+use super::{ReviewOptions, ReviewedGame, Verdict};
+use crate::playback::{CellReplayer, SavedGame};
+use crate::spec::{self, Entrant};
+use crate::store::Results;
+use crate::tasks::TaskContext;
+
+/// A judge that cannot win holds out if its game is this many moves longer than the real one.
+const HOLD_OUT_MOVES: usize = 8;
+
+/// The judge and its opponent, ready on any thread.
+pub(super) struct Judge<'a> {
+    /// The judge, and then its opponent.
+    agents: [PreparedAgent; 2],
+    /// Whether both play optimally.
+    is_optimal: bool,
+    replayer: &'a CellReplayer,
+    /// Whether a draw is better than a loss.
+    is_for_points: bool,
+    options: &'a ReviewOptions,
+    pub cancel: &'a AtomicBool,
+}
+
+impl<'a> Judge<'a> {
+    pub fn prepare<'c: 'a>(
+        results: &Results,
+        replayer: &'a CellReplayer,
+        options: &'a ReviewOptions,
+        context: &mut TaskContext<'c>,
+    ) -> Result<Self, Error> {
+        let plan = results.playable_plan()?;
+        let game = context.catalogue.game(&plan.game)?;
+        if options.opponent.is_some() && !plan.scoring.is_match() {
+            return Err(Error::Usage(format!("{} has no opponent; remove --opponent", plan.game)));
+        }
+
+        let rules = &*replayer.rules;
+        let judge = spec::lone_agent(&*game, rules, &options.judge, &options.judge_overrides)?;
+        let is_judge = |kind| game.info().agent(kind).is_ok_and(|info| info.name == judge.kind);
+        // Without an opponent, the judge plays both sides.
+        let opponent = match (&options.opponent, &plan.cells[options.cell].opponent) {
+            (Some(kind), _) if is_judge(kind) => None,
+            (Some(kind), _) => Some(spec::lone_agent(&*game, rules, kind, &[])?),
+            (None, _) if is_optimal(&*game, &judge) => None,
+            // A saved run may come from anywhere, so its programs are never started.
+            (None, Some(own)) if own.outside => {
+                context.listener.note(&format!(
+                    "{} is an outside program, so the judge plays its side too; --opponent names \
+                     another",
+                    own.label
+                ));
+                None
+            }
+            (None, own) => own.clone(),
+        };
+
+        let prepared_judge = prepare_agent(replayer, &judge, context.cancel)?;
+        let prepared_opponent = match &opponent {
+            Some(opponent) => prepare_agent(replayer, opponent, context.cancel)?,
+            None => prepared_judge.clone(),
+        };
+        Ok(Self {
+            agents: [prepared_judge, prepared_opponent],
+            is_optimal: std::iter::once(&judge).chain(&opponent).all(|it| is_optimal(&*game, it)),
+            replayer,
+            is_for_points: plan.scoring.points,
+            options,
+            cancel: context.cancel,
+        })
+    }
+
+    pub fn review(&self, game: &SavedGame) -> Result<ReviewedGame, Error> {
+        let playback = self.replayer.playback(&mut None, game, self.cancel)?;
+        let conditions = self.replayer.conditions;
+        let extra_moves = self.options.survive.unwrap_or(usize::MAX);
+        let terms = Terms {
+            side: conditions.seating.side(game.run),
+            seed: conditions.agents_stream(game.run).next_u64(),
+            last_step: playback.move_count().saturating_add(extra_moves),
+            cancel: self.cancel,
+        };
+
+        let reviewed = if game.record.forfeit.is_some() {
+            self.review_forfeit(game, &*playback, terms)
+        } else {
+            self.find_turning_point(game, &*playback, terms, &decisions(&*playback, terms.side)?)
+        };
+        if self.cancel.load(Relaxed) {
+            return Err(Error::Interrupted);
+        }
+        reviewed
+            .map_err(|fault| Error::Failed(format!("run {}: a trial failed: {fault}", game.run)))
+    }
+
+    /// A forfeited game turned at the move that was never made.
+    fn review_forfeit(
+        &self,
+        game: &SavedGame,
+        playback: &dyn Playback,
+        terms: Terms,
+    ) -> Result<ReviewedGame, Fault> {
+        let step = playback.move_count();
+        let mut reviewed = ReviewedGame::new(game, Verdict::Fault);
+        reviewed.step = Some(step);
+        if playback.turn(step).is_some_and(|seat| Side::of(seat) == terms.side) {
+            reviewed.better = Some(playback.takeover(&self.agents, terms).advise(step)?.json);
+        }
+        Ok(reviewed)
+    }
+
+    fn find_turning_point(
+        &self,
+        game: &SavedGame,
+        playback: &dyn Playback,
+        terms: Terms,
+        decisions: &[Decision],
+    ) -> Result<ReviewedGame, Fault> {
+        let accepts_draw = self.is_for_points && game.record.outcome.ending == Ending::LOSS;
+        let takeover = &mut *playback.takeover(&self.agents, terms);
+        let mut search = Search { takeover, decisions, accepts_draw, budget: self.options.budget };
+        let mut finding =
+            if self.is_optimal { search.first_error()? } else { search.last_chance()? };
+
+        // Against its equal the judge may find no win at all, and yet a move can lose on the spot.
+        let is_unexplained = matches!(finding.verdict, Verdict::Unlucky | Verdict::NeverWinnable);
+        if is_unexplained && accepts_draw && !self.is_optimal && self.options.survive.is_none() {
+            let terms = Terms { last_step: playback.move_count() + HOLD_OUT_MOVES, ..terms };
+            let takeover = &mut *playback.takeover(&self.agents, terms);
+            let mut search = Search { takeover, decisions, accepts_draw, budget: search.budget };
+            let holding_out = search.last_chance()?;
+            if holding_out.verdict == Verdict::Mistake {
+                finding = Finding { verdict: Verdict::LostSooner, ..holding_out };
+            }
+        }
+
+        let mut reviewed = ReviewedGame::new(game, finding.verdict);
+        if let Some(point) = finding.turning_point {
+            let decision = &decisions[point.index];
+            reviewed.step = Some(decision.step);
+            reviewed.played = Some(playback.move_json(decision.step));
+            reviewed.better = (point.advice.code != decision.played).then_some(point.advice.json);
+            reviewed.played_trials = point.played;
+            reviewed.better_trials = point.advised;
+        }
+        Ok(reviewed)
+    }
+}
+
+fn prepare_agent(
+    replayer: &CellReplayer,
+    agent: &Entrant,
+    cancel: &AtomicBool,
+) -> Result<PreparedAgent, Error> {
+    let mut prepare = replayer.rules.clone().preparer(&agent.kind, &agent.params);
+    prepare(None, cancel, &mut ()).map_err(|fault| {
+        if cancel.load(Relaxed) {
+            Error::Interrupted
+        } else {
+            Error::Failed(format!("{} cannot play: {fault}", agent.label))
+        }
+    })
+}
+
+fn is_optimal(game: &dyn AnyGame, agent: &Entrant) -> bool {
+    game.info().agent(&agent.kind).is_ok_and(|info| info.optimal)
+}
+
+/// The moves of `side` that were not forced. Of its seats, those that won are left out.
+fn decisions(playback: &dyn Playback, side: Side) -> Result<Vec<Decision>, Error> {
+    let is_reviewed =
+        |seat| Side::of(seat) == side && playback.seat_outcome(seat).ending != Ending::WIN;
+    let mut decisions = Vec::new();
+    playback.for_each_moment(&mut |moment| {
+        if moment.seat().is_some_and(is_reviewed) && moment.has_choice() {
+            let step = moment.step();
+            decisions.push(Decision { step, played: playback.move_code(step) });
+        }
+        Ok(())
+    })?;
+    Ok(decisions)
+}

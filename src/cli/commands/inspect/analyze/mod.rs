@@ -1,0 +1,126 @@
+//! `arena analyze`.
+
+mod input;
+mod keys;
+
+use std::collections::HashSet;
+use std::io::{self, Write};
+use std::sync::Arc;
+
+use arena_core::catalogue::{AnyGame, Catalogue, PreparedCell};
+use arena_core::model::{Error, Json, Position, Rng};
+use arena_core::text::words;
+use arena_lab::spec::{Override, Single};
+use keys::Setup;
+
+use crate::cli::console;
+use crate::cli::flags::specs::parse_overrides;
+use crate::cli::signals::Interrupt;
+
+/// Answer questions about positions: one JSON object a line in, and one out
+#[derive(clap::Args)]
+#[command(
+    after_help = r#"A line that cannot be read is answered with {"error": ...}, and makes the exit code 2.
+
+Examples:
+  echo '{"moves":[[1,1],[0,0]]}' | arena analyze tictactoe --agent expert
+  echo '{"first":"567","second":"568"}' | arena analyze doudizhu
+  arena analyze gomoku --agent alphabeta --set agent.depth=4 < positions.jsonl
+  arena analyze gomoku --agent expert < game.psq
+  arena report results/mine --per-move --format jsonl | arena analyze snake --agent expert"#
+)]
+pub(crate) struct Args {
+    /// The game that the positions are from
+    game: String,
+    /// Add this agent's move, and its value if it searches
+    #[arg(long, value_name = "TYPE")]
+    agent: Option<String>,
+    /// Set a parameter, such as agent.depth=3 or setup.rule=renju
+    #[arg(long, value_name = "KEY=VALUE")]
+    set: Vec<String>,
+    /// Seeds the agent's random choices
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    seed: u64,
+}
+
+const MAX_WARNINGS: usize = 10;
+
+struct Analyst {
+    game: Arc<dyn AnyGame>,
+    agent: Option<String>,
+    overrides: Vec<Override>,
+    rng: Rng,
+    /// Each is given once.
+    warnings: HashSet<String>,
+    /// Positions in a row mostly share their set-up, and with it a trained agent.
+    prepared: Option<(Setup, Arc<PreparedCell>)>,
+}
+
+impl Args {
+    pub fn execute(self, catalogue: &Catalogue) -> Result<(), Error> {
+        let game = catalogue.game(&self.game)?;
+        let overrides = parse_overrides(&self.set)?;
+        Single::check_flags(&*game, self.agent.as_deref(), &overrides)?;
+
+        let rng = Rng::from_seed(self.seed);
+        let agent = self.agent;
+        let warnings = HashSet::new();
+        let mut analyst =
+            Analyst { game: game.clone(), agent, overrides, rng, warnings, prepared: None };
+        let mut failures = 0;
+        input::for_each_position(&*game, |place, position| {
+            let answer = position.map_err(Error::Usage).and_then(|it| analyst.answer(place, it));
+            let answer = match answer {
+                Ok(answer) => Json::Object(answer),
+                Err(Error::Usage(cause)) => {
+                    console::say("error", &format!("{place}: {cause}"));
+                    failures += 1;
+                    serde_json::json!({ "error": cause })
+                }
+                Err(error) => return Err(error),
+            };
+            Ok(io::stdout().write_all(format!("{answer}\n").as_bytes())?)
+        })?;
+
+        match failures {
+            0 => Ok(()),
+            _ => Err(Error::Usage(format!(
+                "{} could not be analysed",
+                words::counted(failures, "line")
+            ))),
+        }
+    }
+}
+
+impl Analyst {
+    fn answer(&mut self, place: &str, line: Position) -> Result<Position, Error> {
+        for warning in keys::near_misses(self.game.info(), &line) {
+            if self.warnings.len() < MAX_WARNINGS && self.warnings.insert(warning.clone()) {
+                console::say("warning", &format!("{place}: {warning}"));
+            }
+        }
+
+        let (position, setup) = keys::sort(&*self.game, line, &self.overrides)?;
+        // An outside program has to be stopped, so an interrupt must not end the process here.
+        let interrupt = Interrupt::catch();
+        let prepared = match self.prepared.take().filter(|(known, _)| *known == setup) {
+            Some((_, prepared)) => prepared,
+            None => {
+                let values: Vec<_> =
+                    setup.iter().map(|(key, value)| (key.as_str(), value.clone())).collect();
+                let single = Single::resolve(
+                    &*self.game,
+                    &values,
+                    self.agent.as_deref(),
+                    &self.overrides,
+                    true,
+                )?;
+                single.prepare(interrupt.flag(), &mut ())?
+            }
+        };
+
+        let answer = prepared.analyze(&position, &mut self.rng, interrupt.flag());
+        self.prepared = Some((setup, prepared));
+        if interrupt.happened() { Err(Error::Interrupted) } else { answer.map_err(Error::from) }
+    }
+}

@@ -1,0 +1,7 @@
+//! The flags that several commands share.
+
+pub(super) mod output;
+pub(super) mod rows;
+pub(super) mod slurm;
+pub(super) mod specs;
+pub(super) mod work;

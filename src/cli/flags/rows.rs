@@ -1,0 +1,85 @@
+//! The flags that choose the rows of a report.
+
+use arena_lab::analysis::{Condition, RowOptions};
+use clap::value_parser;
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Rows")]
+pub(crate) struct RowArgs {
+    /// One row a game, in place of one a cell
+    #[arg(long, conflicts_with_all = ["by", "over", "ranking", "sort", "pivot"])]
+    per_game: bool,
+    /// One row a decision, with the position, the legal moves and the move
+    #[arg(long, conflicts_with_all = ["per_game", "by", "over", "ranking", "sort", "pivot", "value"])]
+    per_move: bool,
+    /// One row for each agent of a round robin, with its rating and the cross table
+    #[arg(long)]
+    ranking: bool,
+    #[command(flatten)]
+    selection: SelectionArgs,
+    /// Rank the rows by a column, best first
+    #[arg(long, value_name = "COLUMN")]
+    sort: Option<String>,
+    /// Rank the other way round
+    #[arg(long, requires = "sort")]
+    reverse: bool,
+    /// Show one figure as a grid over two columns
+    #[arg(long, value_name = "DOWN,ACROSS", value_delimiter = ',', conflicts_with = "columns")]
+    pivot: Vec<String>,
+    /// The figure of the grid or the chart [default: avg_score]
+    #[arg(long, value_name = "COLUMN")]
+    value: Option<String>,
+}
+
+impl RowArgs {
+    pub fn options(self) -> RowOptions {
+        let Self { per_game, per_move, ranking, selection, sort, reverse, pivot, value } = self;
+        RowOptions {
+            per_game,
+            per_move,
+            ranking,
+            sort,
+            reverse,
+            pivot,
+            value,
+            ..selection.options()
+        }
+    }
+}
+
+/// The flags that pool and select rows, for every command that prints figures.
+#[derive(clap::Args)]
+#[command(next_help_heading = "Rows")]
+pub(crate) struct SelectionArgs {
+    /// Pool the cells that agree in these columns, such as `agent`
+    #[arg(long, value_name = "COLUMNS", value_delimiter = ',')]
+    by: Vec<String>,
+    /// Pool over these columns and count their values as a sample, such as `training_seed`
+    #[arg(long, value_name = "COLUMNS", value_delimiter = ',')]
+    over: Vec<String>,
+    /// Only the rows with this value; also !=, <, <=, >, >= and lists, as in agent=greedy,cycle
+    #[arg(long = "where", value_name = "COLUMN=VALUE", value_parser = conditions)]
+    conditions: Vec<Conditions>,
+    /// Only these columns, in this order
+    #[arg(long, value_name = "COLUMNS", value_delimiter = ',')]
+    columns: Vec<String>,
+    /// Only the first N rows, after sorting
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
+    top: Option<u64>,
+}
+
+/// The value of one `--where`.
+#[derive(Clone)]
+struct Conditions(Vec<Condition>);
+
+fn conditions(text: &str) -> Result<Conditions, String> {
+    Condition::parse_all(text).map(Conditions)
+}
+
+impl SelectionArgs {
+    pub fn options(self) -> RowOptions {
+        let Self { by, over, conditions, columns, top } = self;
+        let conditions = conditions.into_iter().flat_map(|typed| typed.0).collect();
+        RowOptions { by, over, conditions, columns, top, ..RowOptions::default() }
+    }
+}
