@@ -4,13 +4,13 @@
 environments to train in. numpy, Gymnasium and PettingZoo are imported only when they are needed.
 """
 
+from ._agents.serve import serve
 from ._arena import State, __version__
 from ._game import Agent, Game
 from ._make import make, make_aec, make_vec
 from ._policy import Policy
 from ._results import Replay, Results, load
 from ._run import run
-from ._serve import serve
 
 __all__ = [
     "Agent",

@@ -34,8 +34,11 @@ class Game:
         self._rules = _arena.Rules(name, setup, [])
 
         facts = self._rules.facts()
-        self.name, self.setup, self.seats = facts["name"], facts["setup"], facts["seats"]
-        self.num_actions, self.layers = facts["num_actions"], dict(facts["layers"])
+        self.name = facts["name"]
+        self.setup = facts["setup"]
+        self.seats = facts["seats"]
+        self.num_actions = facts["num_actions"]
+        self.layers = dict(facts["layers"])
         self.observation_shape = tuple(facts["observation_shape"])
         for note in facts["notes"]:
             warnings.warn(note, stacklevel=2)
@@ -57,6 +60,7 @@ class Game:
         return Agent(self, type, **params)
 
     def _load(self, saved: str) -> State:
+        """Unpickles a state. Stored pickles name this method."""
         return self._rules.load(self, saved)
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -67,7 +71,7 @@ class Game:
 
 
 def quiet_game(name: str, setup: dict[str, Any]) -> Game:
-    """A game whose notes the user has seen before."""
+    """A game whose notes the user has seen before. Stored pickles name this function."""
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
         return Game(name, **setup)
@@ -77,7 +81,9 @@ class Agent:
     """A built-in agent, which sees only the view of the seat to move. `Game.agent` makes one."""
 
     def __init__(self, game: Game, type: str, /, **params: Any) -> None:
-        self.game, self.type, self.params = game, type, params
+        self.game = game
+        self.type = type
+        self.params = params
         self._player = game._rules.player(type, params)
 
     def choose(self, state: State) -> Any:

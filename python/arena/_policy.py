@@ -29,7 +29,8 @@ class Policy:
 
     def choose(self, state: State) -> Any:
         """The move of the model's action. An illegal action loses the game, as in training."""
-        observation, mask = state.observation(), state.action_mask()
+        observation = state.observation()
+        mask = state.action_mask()
         if hasattr(self.model, "predict"):
             masks = {"action_masks": mask.astype(bool)} if self._takes_masks else {}
             action, _ = self.model.predict(observation, deterministic=self.deterministic, **masks)
@@ -37,11 +38,9 @@ class Policy:
             action = self.model(observation, mask)
 
         action = int(action)
-        return (
-            state.to_move(action)
-            if 0 <= action < len(mask) and mask[action]
-            else f"action {action}"
-        )
+        if 0 <= action < len(mask) and mask[action]:
+            return state.to_move(action)
+        return f"action {action}"
 
     def __deepcopy__(self, memo: object) -> Policy:
         # Playing does not change the weights, so every game can share them.

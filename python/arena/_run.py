@@ -42,19 +42,19 @@ def run(
             is called with the games so far and in all.
     """
     # Only this process needs a pickler, and every worker imports the package.
-    from ._shipping import Shipment
+    from ._agents.pickled import PickledAgents
 
     if resume and out is None:
         raise ValueError("`resume` needs `out`, the folder of the run to go on with")
 
-    shipment = Shipment()
+    agents = PickledAgents()
     source: str | dict[str, Any]
     if isinstance(spec, Mapping):
         source = dict(spec)
         for key, value in spec.items():
             if str(key).lower() in ("agents", "opponents") and value is not None:
                 entries = value if isinstance(value, list | tuple) else [value]
-                source[key] = [shipment.entry(entry) for entry in entries]
+                source[key] = [agents.entry(entry) for entry in entries]
     else:
         source = os.fspath(spec)
 
@@ -66,7 +66,7 @@ def run(
         "cost": bool(cost),
     }
     try:
-        played = _arena.Run.play(source, changes, shipment.types, options, console)
+        played = _arena.Run.play(source, changes, agents.types, options, console)
     finally:
         console.clear()
     return Results(played)

@@ -9,9 +9,9 @@ from gymnasium import spaces
 from numpy.typing import NDArray
 
 from . import _arena
+from ._agents.pickled import PickledAgents
 from ._arena import State
 from ._game import Game, fresh_seed
-from ._shipping import Shipment
 
 RENDER_MODES = ["ansi", "human", "rgb_array"]
 METADATA: dict[str, Any] = {"render_modes": RENDER_MODES, "render_fps": 8}
@@ -38,20 +38,23 @@ class Stepper:
         self.render_mode = render_mode
         self.game = Game(game, **setup)
 
-        self._shipment, rival = Shipment(), None
-        if opponent is not None:
-            entry = self._shipment.entry(opponent)
-            keys = {"type": entry} if isinstance(entry, str) else entry
-            if "type" not in keys:
-                raise ValueError("`opponent` needs a `type`, such as {'type': 'random'}")
-            keys.pop("name", None)
-            rival = (keys.pop("type"), keys)
+        self._agents = PickledAgents()
+        self._has_opponent = opponent is not None
+        entry = self._opponent_entry(opponent) if self._has_opponent else None
 
-        types = self._shipment.types
+        types = self._agents.types
         rules = _arena.Rules(game, setup, types) if types else self.game._rules
         self._native: _arena.Environments | None
-        self._native = rules.environments(count, threads, autoreset, fresh_seed(), rival)
-        self._has_opponent = rival is not None
+        self._native = rules.environments(count, threads, autoreset, fresh_seed(), entry)
+
+    def _opponent_entry(self, opponent: Any) -> tuple[str, dict[str, Any]]:
+        """The opponent's type and its other keys."""
+        entry = self._agents.entry(opponent)
+        keys = {"type": entry} if isinstance(entry, str) else entry
+        if "type" not in keys:
+            raise ValueError("`opponent` needs a `type`, such as {'type': 'random'}")
+        keys.pop("name", None)
+        return keys.pop("type"), keys
 
     @property
     def native(self) -> _arena.Environments:

@@ -23,7 +23,8 @@ class AECEnv(pettingzoo.AECEnv, EzPickle):  # type: ignore[misc]
         super().__init__()
         EzPickle.__init__(self, game, render_mode=render_mode, **setup)
         self._stepper = Stepper(game, setup, render_mode)
-        self.game, self.render_mode = self._stepper.game, render_mode
+        self.game = self._stepper.game
+        self.render_mode = render_mode
         self.metadata = {**METADATA, "name": f"{self.game.name}_v0", "is_parallelizable": False}
 
         self.possible_agents = [f"player_{seat}" for seat in range(self.game.seats)]
@@ -48,11 +49,11 @@ class AECEnv(pettingzoo.AECEnv, EzPickle):  # type: ignore[misc]
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
         """Deals run 0 of `seed`, or without a seed the next run."""
-        batch = self._stepper.native.reset(seed)
+        _, reward, terminated, truncated, info = self._stepper.native.reset(seed)
         self.agents = self.possible_agents.copy()
         self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
         self._skip_agent_selection = None
-        self._take(*batch[1:])
+        self._record(reward, terminated, truncated, info)
 
     def step(self, action: Any) -> None:
         """Makes the move of `agent_selection`. Once the game is over, each agent steps with None."""
@@ -63,16 +64,17 @@ class AECEnv(pettingzoo.AECEnv, EzPickle):  # type: ignore[misc]
             self._was_dead_step(action)
             return
 
-        batch = self._stepper.native.step_one(action)
+        _, reward, terminated, truncated, info = self._stepper.native.step_one(action)
         self._cumulative_rewards[agent] = 0.0
-        self._take(*batch[1:])
-        self.infos[agent]["illegal"] = bool(batch[4]["illegal"][0])
+        self._record(reward, terminated, truncated, info)
+        self.infos[agent]["illegal"] = bool(info["illegal"][0])
 
     def observe(self, agent: str) -> dict[str, Any]:
         """What an agent may see. Only the agent to move has legal actions."""
         if agent not in self.possible_agents:
             raise ValueError(f"there is no agent {agent!r}; they are {self.possible_agents}")
-        state, seat = self.copy_state(), self.possible_agents.index(agent)
+        state = self.copy_state()
+        seat = self.possible_agents.index(agent)
         mask = self._mask.copy() if seat == state.seat else np.zeros_like(self._mask)
         return {"observation": state.observation(seat), "action_mask": mask}
 
@@ -87,7 +89,7 @@ class AECEnv(pettingzoo.AECEnv, EzPickle):  # type: ignore[misc]
     def close(self) -> None:
         """There is nothing to release."""
 
-    def _take(self, reward: Any, terminated: Any, truncated: Any, info: dict[str, Any]) -> None:
+    def _record(self, reward: Any, terminated: Any, truncated: Any, info: dict[str, Any]) -> None:
         rewards = info["rewards"][0] if "rewards" in info else reward
         self.rewards = dict(zip(self.agents, rewards.tolist(), strict=True))
         self.terminations = dict.fromkeys(self.agents, bool(terminated[0]))

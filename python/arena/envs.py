@@ -35,7 +35,8 @@ class Env(gymnasium.Env[Observation, Any], EzPickle):
         arguments = {"game": game, "opponent": opponent, "render_mode": render_mode, **setup}
         EzPickle.__init__(self, **arguments)
         self._stepper = Stepper(game, setup, render_mode, opponent)
-        self.game, self.render_mode = self._stepper.game, render_mode
+        self.game = self._stepper.game
+        self.render_mode = render_mode
 
         self.observation_space = self._stepper.observation_space()
         self.action_space = spaces.Discrete(self.game.num_actions)
@@ -107,7 +108,9 @@ class VectorEnv(gymnasium.vector.VectorEnv[Observation, Any, Any]):
             raise ValueError(f"`autoreset_mode` must be one of {modes}, not {mode!r}")
 
         self._stepper = Stepper(game, setup, render_mode, opponent, num_envs, threads, str(mode))
-        self.game, self.num_envs, self.render_mode = self._stepper.game, num_envs, render_mode
+        self.game = self._stepper.game
+        self.num_envs = num_envs
+        self.render_mode = render_mode
         self.metadata = {**METADATA, "autoreset_mode": AutoresetMode(mode)}
 
         self.single_observation_space = self._stepper.observation_space()
@@ -137,7 +140,8 @@ class VectorEnv(gymnasium.vector.VectorEnv[Observation, Any, Any]):
             raise ValueError(f"actions must have the shape ({self.num_envs},), not {actions.shape}")
 
         batch = self._stepper.native.step(actions.astype(np.int64, copy=False).tobytes())
-        self._masks = batch[4]["action_mask"]
+        *_, info = batch
+        self._masks = info["action_mask"]
         self._stepper.show()
         return batch
 

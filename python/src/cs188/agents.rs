@@ -33,7 +33,7 @@ impl Configuration {
 /// Pac-Man or a ghost.
 #[pyclass(frozen)]
 pub struct AgentState {
-    pub(super) now: Configuration,
+    pub(super) current: Configuration,
     pub(super) start: Py<PyTuple>,
     #[pyo3(get)]
     pub(super) isPacman: bool,
@@ -44,11 +44,11 @@ pub struct AgentState {
 #[pymethods]
 impl AgentState {
     fn getPosition(&self, py: Python) -> Py<PyTuple> {
-        self.now.getPosition(py)
+        self.current.getPosition(py)
     }
 
     fn getDirection(&self, py: Python) -> Py<PyString> {
-        self.now.getDirection(py)
+        self.current.getDirection(py)
     }
 
     #[getter]

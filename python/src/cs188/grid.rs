@@ -7,7 +7,7 @@ use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
 use pyo3::types::PyList;
 
-use super::{Tuples, course_class};
+use super::{TupleCache, course_class};
 
 /// A flag for each cell. Its lists are made when first asked for, as many states share it.
 #[pyclass(frozen)]
@@ -18,7 +18,7 @@ pub struct Grid {
     height: usize,
     /// Column by column.
     flags: Vec<bool>,
-    tuples: Arc<Tuples>,
+    tuples: Arc<TupleCache>,
     /// The cells whose flag is false, and those whose flag is true.
     cells: [PyOnceLock<Py<PyList>>; 2],
     columns: PyOnceLock<Py<PyList>>,
@@ -27,13 +27,15 @@ pub struct Grid {
 impl Grid {
     pub(super) fn new(
         game: &Pacman,
-        tuples: Arc<Tuples>,
+        tuples: Arc<TupleCache>,
         set: impl Iterator<Item = Point>,
     ) -> Self {
         let width = game.width();
         let height = game.height();
         let mut flags = vec![false; width * height];
-        set.for_each(|cell| flags[cell.x() * height + cell.y()] = true);
+        for cell in set {
+            flags[cell.x() * height + cell.y()] = true;
+        }
         Self {
             width,
             height,
@@ -54,12 +56,12 @@ impl Grid {
         Ok(self.cells[usize::from(flag)].get_or_try_init(py, make)?.bind(py))
     }
 
-    /// The columns are of the list class `guarded`, which notices a change.
+    /// The columns are of the list class `read_only_list`, which notices a change.
     fn columns<'py>(&self, py: Python<'py>) -> PyResult<&Bound<'py, PyList>> {
         let make = || {
-            let guarded = py.get_type::<Self>().getattr("guarded")?;
-            let columns = self.flags.chunks(self.height).map(|flags| guarded.call1((flags,)));
-            let columns = guarded.call1((columns.collect::<PyResult<Vec<_>>>()?,))?;
+            let read_only_list = py.get_type::<Self>().getattr("read_only_list")?;
+            let columns = self.flags.chunks(self.height).map(|flags| read_only_list.call1((flags,)));
+            let columns = read_only_list.call1((columns.collect::<PyResult<Vec<_>>>()?,))?;
             PyResult::Ok(columns.cast_into::<PyList>()?.unbind())
         };
         Ok(self.columns.get_or_try_init(py, make)?.bind(py))

@@ -38,16 +38,16 @@ struct Maze {
     /// The order in which this edition of the course lists moves.
     order: Vec<Direction>,
     names: [Py<PyString>; 5],
-    tuples: Arc<Tuples>,
+    tuples: Arc<TupleCache>,
     walls: Py<Grid>,
     /// Called with a reason when homework asks for what is not here. It raises.
-    lack: Py<PyAny>,
+    give_up: Py<PyAny>,
 }
 
 #[pymethods]
 impl Maze {
     #[new]
-    fn new(py: Python, text: &str, order: Vec<String>, lack: Py<PyAny>) -> PyResult<Self> {
+    fn new(py: Python, text: &str, order: Vec<String>, give_up: Py<PyAny>) -> PyResult<Self> {
         let definition = Pacman::definition();
         let mut setup = Params::defaults(definition.setup_params());
         setup.attach("layout", Attachment::new("maze", text));
@@ -55,16 +55,16 @@ impl Maze {
             .build(&setup)
             .map_err(|problem| PyValueError::new_err(problem.to_string()))?;
 
-        let named = |name: &String| Direction::ALL.into_iter().find(|way| way.name() == name);
-        let tuples = Arc::new(Tuples::new(&game));
+        let named = |name: &String| Direction::ALL.into_iter().find(|direction| direction.name() == name);
+        let tuples = Arc::new(TupleCache::new(&game));
         Ok(Self {
             start: game.start(0, &mut Rng::from_seed(0)).pacman(),
             order: order.iter().filter_map(named).collect(),
-            names: Direction::ALL.map(|way| PyString::intern(py, way.name()).unbind()),
+            names: Direction::ALL.map(|direction| PyString::intern(py, direction.name()).unbind()),
             walls: Py::new(py, Grid::new(&game, tuples.clone(), game.walls()))?,
             game,
             tuples,
-            lack,
+            give_up,
         })
     }
 
@@ -79,26 +79,26 @@ impl Maze {
             .map_err(|error| PyValueError::new_err(error.to_string()))?;
 
         let ghosts = 0..state.ghosts().len();
-        let at_floats = ghosts.filter(|&ghost| view["ghosts"][ghost]["position"][0].is_f64());
-        Ok(GameState::new(maze.unbind(), state, at_floats.map(|ghost| 1 << ghost).sum()))
+        let float_ghosts = ghosts.filter(|&ghost| view["ghosts"][ghost]["position"][0].is_f64());
+        Ok(GameState::new(maze.unbind(), state, float_ghosts.map(|ghost| 1 << ghost).sum()))
     }
 }
 
 impl Maze {
-    fn name<'py>(&self, py: Python<'py>, way: Direction) -> &Bound<'py, PyString> {
-        self.names[way as usize].bind(py)
+    fn name<'py>(&self, py: Python<'py>, direction: Direction) -> &Bound<'py, PyString> {
+        self.names[direction as usize].bind(py)
     }
 
     fn direction(&self, name: &Bound<PyAny>) -> Option<Direction> {
         let py = name.py();
-        let by_address = Direction::ALL.into_iter().find(|&way| name.is(self.name(py, way)));
-        let by_value = |&way: &Direction| name.eq(self.name(py, way)).unwrap_or(false);
+        let by_address = Direction::ALL.into_iter().find(|&direction| name.is(self.name(py, direction)));
+        let by_value = |&direction: &Direction| name.eq(self.name(py, direction)).unwrap_or(false);
         by_address.or_else(|| Direction::ALL.into_iter().find(by_value))
     }
 
     #[cold]
-    fn lack(&self, py: Python, reason: &str) -> PyErr {
-        self.lack
+    fn give_up(&self, py: Python, reason: &str) -> PyErr {
+        self.give_up
             .call1(py, (reason,))
             .err()
             .unwrap_or_else(|| PyValueError::new_err(reason.to_owned()))
@@ -106,20 +106,22 @@ impl Maze {
 }
 
 /// The tuple `(x, y)` for each point, made once.
-struct Tuples {
+struct TupleCache {
     /// Half cells in a column.
     stride: usize,
-    /// Of integers, and of floats.
-    made: Vec<[PyOnceLock<Py<PyTuple>>; 2]>,
+    points: Vec<CachedPoint>,
 }
 
-impl Tuples {
+struct CachedPoint {
+    integers: PyOnceLock<Py<PyTuple>>,
+    floats: PyOnceLock<Py<PyTuple>>,
+}
+
+impl TupleCache {
     fn new(game: &Pacman) -> Self {
-        let points = 0..4 * game.width() * game.height();
-        Self {
-            stride: 2 * game.height(),
-            made: points.map(|_| [PyOnceLock::new(), PyOnceLock::new()]).collect(),
-        }
+        let empty = |_| CachedPoint { integers: PyOnceLock::new(), floats: PyOnceLock::new() };
+        let points = (0..4 * game.width() * game.height()).map(empty).collect();
+        Self { stride: 2 * game.height(), points }
     }
 
     fn of(&self, py: Python, point: Point, floats: bool) -> PyResult<Py<PyTuple>> {
@@ -134,8 +136,9 @@ impl Tuples {
                 PyTuple::new(py, [x as usize, y as usize]).map(Bound::unbind)
             }
         };
-        let slots = &self.made[(2.0 * x) as usize * self.stride + (2.0 * y) as usize];
-        Ok(slots[usize::from(floats)].get_or_try_init(py, make)?.clone_ref(py))
+        let point = &self.points[(2.0 * x) as usize * self.stride + (2.0 * y) as usize];
+        let slot = if floats { &point.floats } else { &point.integers };
+        Ok(slot.get_or_try_init(py, make)?.clone_ref(py))
     }
 }
 

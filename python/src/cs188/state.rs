@@ -17,7 +17,7 @@ pub struct GameState {
     state: State,
     /// A bit for each ghost whose place the course would give as floats. Homework can tell, since
     /// only integers index a grid.
-    at_floats: u64,
+    float_ghosts: u64,
     /// Shared with the successors until food is eaten.
     food: Arc<PyOnceLock<Py<Grid>>>,
     /// The list that homework was given, which it may have changed.
@@ -38,11 +38,11 @@ impl FromPyObject<'_, '_> for AgentIndex {
 const PACMAN: AgentIndex = AgentIndex(Some(0));
 
 impl GameState {
-    pub(super) fn new(maze: Py<Maze>, state: State, at_floats: u64) -> Self {
+    pub(super) fn new(maze: Py<Maze>, state: State, float_ghosts: u64) -> Self {
         Self {
             maze,
             state,
-            at_floats,
+            float_ghosts,
             food: Arc::new(PyOnceLock::new()),
             capsules: PyOnceLock::new(),
         }
@@ -55,12 +55,12 @@ impl GameState {
     /// The ghost that an agent is, or `None` for Pac-Man.
     fn mover(&self, py: Python, agent: AgentIndex) -> PyResult<Option<usize>> {
         let agent = agent.0.filter(|&agent| agent < self.getNumAgents());
-        let lack = || self.maze().lack(py, "it asks for an agent that is not there");
-        Ok(agent.ok_or_else(lack)?.checked_sub(1))
+        let give_up = || self.maze().give_up(py, "it asks for an agent that is not there");
+        Ok(agent.ok_or_else(give_up)?.checked_sub(1))
     }
 
     fn ghost(&self, py: Python, agent: AgentIndex) -> PyResult<usize> {
-        self.mover(py, agent)?.ok_or_else(|| self.maze().lack(py, "it takes Pac-Man for a ghost"))
+        self.mover(py, agent)?.ok_or_else(|| self.maze().give_up(py, "it takes Pac-Man for a ghost"))
     }
 
     fn moves(&self, mover: Option<usize>) -> Directions {
@@ -71,7 +71,7 @@ impl GameState {
     }
 
     fn ghost_position(&self, py: Python, ghost: usize) -> PyResult<Py<PyTuple>> {
-        let floats = self.at_floats >> ghost & 1 == 1;
+        let floats = self.float_ghosts >> ghost & 1 == 1;
         self.maze().tuples.of(py, self.state.ghosts()[ghost].position(), floats)
     }
 
@@ -80,7 +80,7 @@ impl GameState {
         let ghost = self.state.ghosts()[index];
         let direction = maze.name(py, ghost.heading()).clone().unbind();
         Ok(AgentState {
-            now: Configuration { pos: self.ghost_position(py, index)?, direction },
+            current: Configuration { pos: self.ghost_position(py, index)?, direction },
             start: maze.tuples.of(py, maze.game.ghost_starts()[index], false)?,
             isPacman: false,
             scaredTimer: ghost.scared_time(),
@@ -98,7 +98,7 @@ impl GameState {
     fn cell(&self, x: &Bound<PyAny>, y: &Bound<PyAny>) -> PyResult<Point> {
         let cell = x.extract().ok().zip(y.extract().ok());
         let cell = cell.and_then(|(x, y)| self.maze().game.cell(x, y));
-        cell.ok_or_else(|| self.maze().lack(x.py(), "it asks for a cell that is not in the maze"))
+        cell.ok_or_else(|| self.maze().give_up(x.py(), "it asks for a cell that is not in the maze"))
     }
 }
 
@@ -116,7 +116,7 @@ impl GameState {
 
         let maze = self.maze();
         let moves = self.moves(self.mover(py, agentIndex)?);
-        let mut in_order = maze.order.iter().filter(|&&way| moves.contains(way));
+        let mut in_order = maze.order.iter().filter(|&&direction| moves.contains(direction));
         let mut next = |_| maze.name(py, in_order.next().copied().unwrap_or_default());
         PyList::new(py, (0..moves.len()).map(&mut next))
     }
@@ -125,33 +125,33 @@ impl GameState {
         let py = action.py();
         let maze = self.maze();
         let mover = self.mover(py, agentIndex)?;
-        let way = maze.direction(action).filter(|&way| self.moves(mover).contains(way));
-        let way = way.ok_or_else(|| maze.lack(py, "it tries a move that is not legal"))?;
+        let direction = maze.direction(action).filter(|&direction| self.moves(mover).contains(direction));
+        let direction = direction.ok_or_else(|| maze.give_up(py, "it tries a move that is not legal"))?;
         if let Some(given) = self.capsules.get(py)
             && !self.capsule_list(py)?.eq(given)?
         {
-            return Err(maze.lack(py, "it changes a state's capsules"));
+            return Err(maze.give_up(py, "it changes a state's capsules"));
         }
 
         let mut state = self.state.clone();
-        let mut at_floats = self.at_floats;
+        let mut float_ghosts = self.float_ghosts;
         match mover {
-            None => maze.game.move_pacman(&mut state, way),
+            None => maze.game.move_pacman(&mut state, direction),
             Some(ghost) => {
-                // The move that ends a fright rounds the ghost's place to integers.
+                // The move that ends its scared time rounds the ghost's place to integers.
                 let floats = state.ghosts()[ghost].scared_time() != 1;
-                at_floats = at_floats & !(1 << ghost) | u64::from(floats) << ghost;
-                maze.game.move_ghost(&mut state, ghost, way);
+                float_ghosts = float_ghosts & !(1 << ghost) | u64::from(floats) << ghost;
+                maze.game.move_ghost(&mut state, ghost, direction);
             }
         }
         for (index, ghost) in state.ghosts().iter().enumerate() {
-            at_floats &= !(u64::from(ghost.heading() == Direction::Stop) << index);
+            float_ghosts &= !(u64::from(ghost.heading() == Direction::Stop) << index);
         }
 
         let has_eaten = state.food_left() != self.state.food_left();
         let food = if has_eaten { Arc::new(PyOnceLock::new()) } else { self.food.clone() };
         let maze = self.maze.clone_ref(py);
-        Ok(Self { maze, state, at_floats, food, capsules: PyOnceLock::new() })
+        Ok(Self { maze, state, float_ghosts, food, capsules: PyOnceLock::new() })
     }
 
     fn getLegalPacmanActions<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyList>> {
@@ -166,7 +166,7 @@ impl GameState {
         let maze = self.maze();
         let direction = maze.name(py, self.state.heading()).clone().unbind();
         Ok(AgentState {
-            now: Configuration { pos: self.getPacmanPosition(py)?, direction },
+            current: Configuration { pos: self.getPacmanPosition(py)?, direction },
             start: maze.tuples.of(py, maze.start, false)?,
             isPacman: true,
             scaredTimer: 0,

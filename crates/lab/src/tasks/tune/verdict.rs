@@ -90,7 +90,7 @@ impl Tuned {
 
         let mut shown = self.label_columns();
         shown.push(self.search.figure.clone());
-        shown.push(self.test.results.plan.scoring.figure_names().remove(0));
+        shown.push(crate::spec::figure_names(&self.test.results.plan.scoring).remove(0));
         let mut sections =
             Report::new(self.runs(), &RowOptions { columns: shown, ..options })?.sections;
         if let Some(last) = sections.last_mut() {

@@ -11,8 +11,8 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any, BinaryIO
 
-from ._arena import State
-from ._game import Game, quiet_game
+from .._arena import State
+from .._game import Game, quiet_game
 
 Message = dict[str, Any]
 
@@ -50,8 +50,9 @@ def serve_on(answers: BinaryIO, agent: Any) -> None:
     handlers = {"start": seat.start, "move": seat.move, "end": seat.end}
     for line in sys.stdin.buffer:
         message = json.loads(line)
-        if (answer := handlers[message["type"]](message)) is not None:
-            answers.write(json.dumps(answer, default=_plain).encode() + b"\n")
+        answer = handlers[message["type"]](message)
+        if answer is not None:
+            answers.write(json.dumps(answer, default=_to_json).encode() + b"\n")
             answers.flush()
 
 
@@ -66,14 +67,16 @@ class _Seat:
         self.player: Any = None
         self.setup: Message | None = None
         self.before: State | None = None
-        self.has_moved = self.is_training = False
+        self.has_moved = False
+        self.is_training = False
         self.seeds = random.Random()
 
     def start(self, message: Message) -> Message:
         if message["setup"] != self.setup:
             self.setup = message["setup"]
             self.game = quiet_game(message["game"], message["setup"])
-        self.before, self.has_moved = None, False
+        self.before = None
+        self.has_moved = False
         self.is_training = message.get("training", False)
         self.seeds.seed(f"states {message['seed']}")
         _seed_libraries(message["seed"])
@@ -81,12 +84,12 @@ class _Seat:
         # Only a learner may carry anything from one game to the next.
         if self.player is None or "training" not in message:
             self._build(message["params"])
-        self._tell("start", message)
+        self._call_hook("start", message)
         return {"ready": True}
 
     def move(self, message: Message) -> Message:
-        state = self._imagine(message["state"])
-        self._reward(message, state)
+        state = self._state_of(message["state"])
+        self._give_reward(message, state)
         before = state.copy()
         move = self.choose(state)
 
@@ -94,14 +97,15 @@ class _Seat:
             before.play(move)
         except (TypeError, ValueError):
             pass  # arena refuses the move, and says why
-        self.before, self.has_moved = before, True
+        self.before = before
+        self.has_moved = True
 
         nodes = getattr(self.player, "nodes", None)
         return {"move": move, "nodes": nodes} if isinstance(nodes, int) else {"move": move}
 
     def end(self, message: Message) -> None:
-        self._reward(message, None)
-        self._tell("end", message)
+        self._give_reward(message, None)
+        self._call_hook("end", message)
 
     def _build(self, params: Message) -> None:
         if isinstance(self.agent, type):
@@ -114,14 +118,14 @@ class _Seat:
             self.player = copy.deepcopy(self.agent)
             self.choose = partial(self.player, **params)
 
-    def _imagine(self, view: Message) -> State:
+    def _state_of(self, view: Message) -> State:
         return self.game.from_view(view, self.seeds.getrandbits(64), self.before)
 
-    def _reward(self, message: Message, state: State | None) -> None:
+    def _give_reward(self, message: Message, state: State | None) -> None:
         if self.is_training and self.has_moved:
-            self._tell("learn", message["reward"], None if state is None else state.imagine())
+            self._call_hook("learn", message["reward"], None if state is None else state.imagine())
 
-    def _tell(self, method: str, *arguments: Any) -> None:
+    def _call_hook(self, method: str, *arguments: Any) -> None:
         if callable(hook := getattr(self.player, method, None)):
             hook(*arguments)
 
@@ -134,5 +138,5 @@ def _seed_libraries(seed: int) -> None:
         torch.manual_seed(seed)
 
 
-def _plain(value: Any) -> Any:
+def _to_json(value: Any) -> Any:
     return value.tolist() if hasattr(value, "tolist") else repr(value)

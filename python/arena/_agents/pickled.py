@@ -20,26 +20,35 @@ import weakref
 from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from types import ModuleType
-from typing import Any
+from typing import Any, NamedTuple
 
 import cloudpickle
 
-from ._policy import Policy
-from ._serve import check_agent
+from .._policy import Policy
+from .serve import check_agent
 
 # The keys that arena itself reads. Any other key of a Python agent is one of its `params`.
-_OWN_KEYS = {"type", "name", "params", "files", "show_stderr", "episodes", "training_seed"}
-_OWN_KEYS |= {"move_timeout", "start_timeout", "game_timeout", "recheck", "dir"}
+_RESERVED_KEYS = {"type", "name", "params", "files", "show_stderr", "episodes", "training_seed"}
+_RESERVED_KEYS |= {"move_timeout", "start_timeout", "game_timeout", "recheck", "dir"}
 
 _CACHED_FUNCTION = type(functools.cache(print))
 
 
-class Shipment:
+class AgentType(NamedTuple):
+    """A Python agent as a type that specs may name."""
+
+    name: str
+    command: str
+    """Starts a worker that serves it."""
+    version: str
+    """Changes with its pickle and its source, which makes its cells different ones."""
+
+
+class PickledAgents:
     """The Python agents of one run or environment. Their files last as long as this does."""
 
     def __init__(self) -> None:
-        self.types: list[tuple[str, str, str]] = []
-        """The name, the command and the version of each."""
+        self.types: list[AgentType] = []
 
     def entry(self, entry: Any) -> Any:
         """An entry of `agents` or `opponents` as a spec has it."""
@@ -49,26 +58,31 @@ class Shipment:
             return keys if isinstance(entry, Mapping) else entry
 
         check_agent(agent)
-        loose = {key: keys.pop(key) for key in list(keys) if key not in _OWN_KEYS}
-        params = {**keys.get("params", {}), **loose}
+        extra = {key: keys.pop(key) for key in list(keys) if key not in _RESERVED_KEYS}
+        params = {**keys.get("params", {}), **extra}
         name = self._add(agent)
         return {"name": name, **keys, "type": f"python {name}", "params": params or None}
 
     def _add(self, agent: Any) -> str:
-        name = stem = _name(agent)
-        taken = {known.casefold() for known, _, _ in self.types}
-        for number in range(2, len(taken) + 2):
-            if f"python {name}".casefold() in taken:
-                name = f"{stem} {number}"
-
+        name = self._free_name(_name(agent))
         pickled = _pickle(agent)
         path = self._folder / f"{len(self.types)}.pickle"
-        path.write_bytes(pickle.dumps([os.path.abspath(entry) for entry in sys.path]) + pickled)
+        search_path = [os.path.abspath(entry) for entry in sys.path]
+        path.write_bytes(pickle.dumps(search_path) + pickled)
 
-        words = [Path(sys.executable), Path(__file__).with_name("_worker.py"), path]
+        words = [Path(sys.executable), Path(__file__).with_name("worker.py"), path]
         command = shlex.join(word.as_posix() for word in words)
         version = hashlib.sha256(pickled + _source(agent)).hexdigest()[:16]
-        self.types.append((f"python {name}", command, version))
+        self.types.append(AgentType(f"python {name}", command, version))
+        return name
+
+    def _free_name(self, stem: str) -> str:
+        taken = {known.name.casefold() for known in self.types}
+        name = stem
+        number = 1
+        while f"python {name}".casefold() in taken:
+            number += 1
+            name = f"{stem} {number}"
         return name
 
     @functools.cached_property
@@ -87,24 +101,27 @@ def _name(agent: Any) -> str:
     return str(getattr(agent, "__name__", type(agent).__name__)).strip("<>")
 
 
-def _own_module(agent: Any) -> ModuleType | None:
+def _user_module(agent: Any) -> ModuleType | None:
     """The module that defines an agent, unless it is an installed one."""
     module = inspect.getmodule(agent.model if isinstance(agent, Policy) else _unwrapped(agent))
+    if module is None or (module.__package__ or "").partition(".")[0] == "arena":
+        return None
+
     parts = Path(getattr(module, "__file__", None) or "").parts
     is_installed = "site-packages" in parts or "dist-packages" in parts
-    return None if is_installed or module is None or module.__package__ == __package__ else module
+    return None if is_installed else module
 
 
 def _source(agent: Any) -> bytes:
     try:
-        return Path(getattr(_own_module(agent), "__file__", None) or "").read_bytes()
+        return Path(getattr(_user_module(agent), "__file__", None) or "").read_bytes()
     except OSError:
         return b""
 
 
 def _pickle(agent: Any) -> bytes:
     """The agent with its code and globals as they are now or, failing that, by its name."""
-    with contextlib.suppress(Exception), _by_value(_own_module(agent)):
+    with contextlib.suppress(Exception), _by_value(_user_module(agent)):
         return _dumps(agent)
 
     try:

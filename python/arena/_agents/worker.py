@@ -12,7 +12,7 @@ def main() -> None:
 
     with open(sys.argv[1], "rb") as file:
         sys.path[:] = pickle.load(file)
-        from arena._serve import serve_on, take_stdout
+        from arena._agents.serve import serve_on, take_stdout
 
         answers = take_stdout()
         agent = pickle.load(file)

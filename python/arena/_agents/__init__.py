@@ -1,0 +1,1 @@
+"""Python agents as outside agents: pickled for worker processes, and served over the protocol."""
