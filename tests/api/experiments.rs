@@ -12,7 +12,10 @@ use arena_lab::runner::Status;
 use arena_lab::spec::{self, Options, Plan, Source};
 use arena_lab::store::Results;
 use arena_lab::table::{Dialect, Report};
-use arena_lab::tasks::{self, GameChoice, Listener, PlannedSpec, ReplayOptions, ReplayStart, RunOptions, SaveTo, TaskContext, check_faults};
+use arena_lab::tasks::{
+    self, GameChoice, Listener, PlannedSpec, ReplayOptions, ReplayStart, RunOptions, SaveTo,
+    TaskContext, check_faults,
+};
 use arena_report::export::Format;
 
 const RICH_SPEC: &str = r#"name = "试验"
@@ -208,7 +211,8 @@ fn a_damaged_run_never_yields_a_wrong_game() {
                     .zip(&truth)
                     .all(|(found, truth)| found.is_none() || found == truth)
             );
-            let game = ReplayOptions { cell: 0, game: GameChoice::Run(7), start: ReplayStart::Deal };
+            let game =
+                ReplayOptions { cell: 0, game: GameChoice::Run(7), start: ReplayStart::Deal };
             assert_eq!(
                 tasks::replay(&results, &game, &mut TaskContext::new(&catalogue, &mut ())).is_ok(),
                 results.game(0, 7).unwrap().is_some()

@@ -60,7 +60,8 @@ impl Grid {
     fn columns<'py>(&self, py: Python<'py>) -> PyResult<&Bound<'py, PyList>> {
         let make = || {
             let read_only_list = py.get_type::<Self>().getattr("read_only_list")?;
-            let columns = self.flags.chunks(self.height).map(|flags| read_only_list.call1((flags,)));
+            let columns =
+                self.flags.chunks(self.height).map(|flags| read_only_list.call1((flags,)));
             let columns = read_only_list.call1((columns.collect::<PyResult<Vec<_>>>()?,))?;
             PyResult::Ok(columns.cast_into::<PyList>()?.unbind())
         };

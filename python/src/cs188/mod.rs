@@ -55,7 +55,8 @@ impl Maze {
             .build(&setup)
             .map_err(|problem| PyValueError::new_err(problem.to_string()))?;
 
-        let named = |name: &String| Direction::ALL.into_iter().find(|direction| direction.name() == name);
+        let named =
+            |name: &String| Direction::ALL.into_iter().find(|direction| direction.name() == name);
         let tuples = Arc::new(TupleCache::new(&game));
         Ok(Self {
             start: game.start(0, &mut Rng::from_seed(0)).pacman(),
@@ -91,7 +92,8 @@ impl Maze {
 
     fn direction(&self, name: &Bound<PyAny>) -> Option<Direction> {
         let py = name.py();
-        let by_address = Direction::ALL.into_iter().find(|&direction| name.is(self.name(py, direction)));
+        let by_address =
+            Direction::ALL.into_iter().find(|&direction| name.is(self.name(py, direction)));
         let by_value = |&direction: &Direction| name.eq(self.name(py, direction)).unwrap_or(false);
         by_address.or_else(|| Direction::ALL.into_iter().find(by_value))
     }

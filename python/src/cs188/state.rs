@@ -60,7 +60,8 @@ impl GameState {
     }
 
     fn ghost(&self, py: Python, agent: AgentIndex) -> PyResult<usize> {
-        self.mover(py, agent)?.ok_or_else(|| self.maze().give_up(py, "it takes Pac-Man for a ghost"))
+        self.mover(py, agent)?
+            .ok_or_else(|| self.maze().give_up(py, "it takes Pac-Man for a ghost"))
     }
 
     fn moves(&self, mover: Option<usize>) -> Directions {
@@ -98,7 +99,9 @@ impl GameState {
     fn cell(&self, x: &Bound<PyAny>, y: &Bound<PyAny>) -> PyResult<Point> {
         let cell = x.extract().ok().zip(y.extract().ok());
         let cell = cell.and_then(|(x, y)| self.maze().game.cell(x, y));
-        cell.ok_or_else(|| self.maze().give_up(x.py(), "it asks for a cell that is not in the maze"))
+        cell.ok_or_else(|| {
+            self.maze().give_up(x.py(), "it asks for a cell that is not in the maze")
+        })
     }
 }
 
@@ -125,8 +128,10 @@ impl GameState {
         let py = action.py();
         let maze = self.maze();
         let mover = self.mover(py, agentIndex)?;
-        let direction = maze.direction(action).filter(|&direction| self.moves(mover).contains(direction));
-        let direction = direction.ok_or_else(|| maze.give_up(py, "it tries a move that is not legal"))?;
+        let direction =
+            maze.direction(action).filter(|&direction| self.moves(mover).contains(direction));
+        let direction =
+            direction.ok_or_else(|| maze.give_up(py, "it tries a move that is not legal"))?;
         if let Some(given) = self.capsules.get(py)
             && !self.capsule_list(py)?.eq(given)?
         {

@@ -7,8 +7,8 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use arena_core::catalogue::{AnyPlayers, Catalogue, Playback, PreparedCell, Rules};
 use arena_core::model::move_codes::MoveCodes;
-use arena_core::play::{Conditions, Halt};
 use arena_core::model::{Error, Record};
+use arena_core::play::{Conditions, Halt};
 use rayon::prelude::*;
 
 use super::ReplayedGame;

@@ -36,10 +36,10 @@ use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::SeqCst;
 
 use arena_core::catalogue::Catalogue;
+pub use arena_core::model::Listener;
 pub use compare::{CompareOptions, Comparison, compare};
 pub use estimate::{Forecast, estimate};
 pub use grade::{GradeOptions, Graded, grade};
-pub use arena_core::model::Listener;
 pub use merge::merge;
 pub use plan::{PlannedSpec, SpecOptions, SpecSource, plan, set_up};
 pub use replay::{GameChoice, ReplayOptions, ReplayStart, replay};

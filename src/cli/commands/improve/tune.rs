@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use arena_core::catalogue::Catalogue;
 use arena_core::model::Error;
-use arena_lab::tasks::{self, Listener, SpecSource, TaskContext, TuneOptions, Tuned};
+use arena_lab::tasks::{self, Listener, SpecSource, TuneOptions, Tuned};
 use arena_report::export::Format;
 use arena_report::output::{Output, TunedSpecFile};
 use arena_report::pages::TuningReport;
@@ -59,8 +59,8 @@ impl Args {
             return Err(Error::Usage("one spec is tuned at a time; name just one".to_owned()));
         };
         let source = SpecSource::Path(path.clone());
-        let mut context = TaskContext::new(catalogue, &mut console);
-        let tuning = tasks::plan_tuning(&source, &self.specs.options()?, self.games, &mut context)?;
+        let changes = self.specs.options()?;
+        let tuning = tasks::plan_tuning(catalogue, &source, &changes, self.games, &mut console)?;
 
         let interrupt = Interrupt::catch();
         let output = self.output.options().open_for_table_or_page()?;

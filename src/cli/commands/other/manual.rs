@@ -5,7 +5,7 @@ use clap::CommandFactory;
 use clap_complete::Shell;
 
 use crate::cli::Command;
-use crate::cli::stdout::to_stdout;
+use crate::cli::stdout::{print, to_stdout};
 
 /// Print completions for a shell
 #[derive(clap::Args)]
@@ -65,7 +65,7 @@ impl Man {
             page += &format!(".fi\n.SH \"ARENA {}\"\n{text}", command.get_name().to_uppercase());
         }
 
-        crate::cli::output::print(&page)
+        print(&page)
     }
 }
 

@@ -37,12 +37,8 @@ impl Args {
         for path in self.specs.paths.iter().filter(|path| store::run_folder(path).is_none()) {
             let source = SpecSource::Path(path.clone());
             if Tuning::is_in(&source.read()?)
-                && let Err(error) = tasks::plan_tuning(
-                    &source,
-                    &self.specs.options()?,
-                    None,
-                    &mut TaskContext::new(catalogue, &mut ()),
-                )
+                && let Err(error) =
+                    tasks::plan_tuning(catalogue, &source, &self.specs.options()?, None, &mut ())
             {
                 console.warn(&format!("`arena tune` would refuse: {error}"));
             }

@@ -8,7 +8,8 @@ use arena_lab::table::section::wrap_indented;
 use arena_lab::table::{Dialect, Report, Sheet};
 use arena_report::export::Format;
 
-use crate::cli::output::{text_format, to_stdout};
+use crate::cli::flags::output::text_format;
+use crate::cli::stdout::to_stdout;
 
 const ONE_NUMBER: &str = "a number";
 

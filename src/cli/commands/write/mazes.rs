@@ -13,7 +13,8 @@ use arena_report::export::Format;
 use clap::builder::RangedU64ValueParser;
 
 use crate::cli::console;
-use crate::cli::output::{print, print_report, text_format};
+use crate::cli::flags::output::text_format;
+use crate::cli::stdout::{print, print_report};
 
 /// The package that ships Berkeley's mazes, as pip's requirements files pin it.
 const PACKAGE: &str = "edq-pacai==2.1.0";

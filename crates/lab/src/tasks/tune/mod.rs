@@ -10,7 +10,8 @@ mod verdict;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use arena_core::model::{Error, Value};
+use arena_core::catalogue::Catalogue;
+use arena_core::model::{Error, Listener, Value};
 use evaluate::Evaluator;
 use search::SearchOptions;
 pub use verdict::Gain;
@@ -73,14 +74,15 @@ pub struct KeyImportance {
 
 /// Checks a spec that has `[tune.ranges]`. `games` replaces the budget of its search.
 pub fn plan_tuning<'a>(
+    catalogue: &'a Catalogue,
     source: &SpecSource,
     options: &SpecOptions,
     games: Option<u64>,
-    context: &mut TaskContext<'a>,
+    listener: &mut dyn Listener,
 ) -> Result<Tuning<'a>, Error> {
-    let tuning = Tuning::read(context.catalogue, source.read()?, options.plan_options(), games)?;
+    let tuning = Tuning::read(catalogue, source.read()?, options.plan_options(), games)?;
     for note in &tuning.start.notes {
-        context.listener.note(note);
+        listener.note(note);
     }
     Ok(tuning)
 }
