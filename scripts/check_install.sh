@@ -35,7 +35,7 @@ check path --locked --path . "$@"
 check repository --locked --git "file://$PWD" --rev "$(git rev-parse HEAD)" arena "$@"
 # The archive of arena takes its other crates to be published, so it is pointed to their archives.
 patches=()
-for crate in arena-play arena-measure; do
+for crate in arena-{core,agents,games,lab,report}; do
     patches+=(--config "patch.crates-io.$crate.path='$(echo "$scratch/$crate"-*/)'")
 done
 check archive --path "$scratch"/arena-[0-9]*/ "${patches[@]}" "$@"

@@ -18,7 +18,7 @@ pub use agent::agent_type;
 use arena_core::model::{
     Fault, Game, Lookup, Param, Params, Problem, Scene, Term, TermInfo, Terms,
 };
-use program::{Machine, Reading, Sources, Step};
+use program::{Inputs, Machine, Reading, Step};
 use source::Compiled;
 
 /// The key that holds an agent's formula.
@@ -29,12 +29,12 @@ type Span = std::ops::Range<usize>;
 
 /// What is wrong with a part of a formula.
 #[derive(Debug)]
-struct Flaw {
+struct FormulaError {
     span: Span,
     message: String,
 }
 
-impl Flaw {
+impl FormulaError {
     fn new(span: &Span, message: impl Into<String>) -> Self {
         Self { span: span.clone(), message: message.into() }
     }
@@ -112,10 +112,10 @@ impl<G: Terms> Formula<G> {
     #[inline]
     pub fn values(&mut self, scene: &Scene<G>) -> Result<impl Iterator<Item = f64>, Fault> {
         let program = &self.compiled.program;
-        let sources = Sources { folds: &program.folds, terms: &self.terms, scene };
-        match self.machine.run(&program.steps, &sources) {
+        let inputs = Inputs { folds: &program.folds, terms: &self.terms, scene };
+        match self.machine.run(&program.steps, &inputs) {
             Ok(()) => Ok(program.results.iter().map(|&register| self.machine.get(register))),
-            Err(undefined) => Err(self.compiled.fault(&undefined)),
+            Err(nan_origin) => Err(self.compiled.fault(&nan_origin)),
         }
     }
 }

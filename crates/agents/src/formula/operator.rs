@@ -57,11 +57,23 @@ impl Operator {
             Self::Subtract => a - b,
             Self::Multiply => a * b,
             Self::Divide => a / b,
-            Self::Remainder => a.rem_euclid(b),
+            Self::Remainder => remainder(a, b),
             Self::Power if b == 2.0 => a * a,
             Self::Power => libm::pow(a, b),
-            Self::Min => [a, b][usize::from(b < a)],
-            Self::Max => [a, b][usize::from(b > a)],
+            Self::Min => {
+                if b < a {
+                    b
+                } else {
+                    a
+                }
+            }
+            Self::Max => {
+                if b > a {
+                    b
+                } else {
+                    a
+                }
+            }
             Self::Less => (a < b).into(),
             Self::AtMost => (a <= b).into(),
             Self::Greater => (a > b).into(),
@@ -79,7 +91,7 @@ impl Operator {
     }
 
     /// The operation as it is written, for one that gave NaN.
-    pub fn written(self, a: f64, b: f64) -> String {
+    pub fn describe(self, a: f64, b: f64) -> String {
         let spelling = |known: &[(&'static str, Self)]| {
             known.iter().find(|(_, operator)| *operator == self).map(|(text, _)| *text)
         };
@@ -89,5 +101,34 @@ impl Operator {
 
         let sign = spelling(&Self::SUMS).or(spelling(&Self::PRODUCTS)).unwrap_or("^");
         format!("{a} {sign} {b}")
+    }
+}
+
+/// The remainder with the sign of the divisor, as in Python.
+#[inline]
+fn remainder(a: f64, b: f64) -> f64 {
+    let truncated = a % b;
+    if truncated == 0.0 {
+        0.0_f64.copysign(b)
+    } else if (truncated < 0.0) == (b < 0.0) {
+        truncated
+    } else {
+        truncated + b
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_remainder_has_the_sign_of_the_divisor() {
+        for (a, b, python) in
+            [(7.0, 2.0, 1.0), (-7.0, 2.0, 1.0), (1.0, -2.0, -1.0), (-7.5, -2.0, -1.5)]
+        {
+            assert_eq!(Operator::Remainder.apply(a, b), python);
+        }
+        assert!(Operator::Remainder.apply(-4.0, 2.0).is_sign_positive());
+        assert!(Operator::Remainder.apply(1.0, 0.0).is_nan());
     }
 }

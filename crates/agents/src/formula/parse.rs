@@ -4,19 +4,19 @@ use arena_core::text::words;
 
 use super::operator::Operator;
 use super::tokens::{self, Token};
-use super::{Flaw, Span};
+use super::{FormulaError, Span};
 
 const MAX_CHARACTERS: usize = 4000;
 /// Bounds the recursion of everything that walks the tree.
 const MAX_DEPTH: usize = 50;
 
 pub(super) struct Expression<'a> {
-    pub form: Form<'a>,
+    pub syntax: Syntax<'a>,
     pub span: Span,
 }
 
 /// A run of operators is a list, so that a long sum is not a deep tree.
-pub(super) enum Form<'a> {
+pub(super) enum Syntax<'a> {
     Number(f64),
     Name(&'a str),
     Call(&'a str, Vec<Expression<'a>>),
@@ -29,21 +29,21 @@ pub(super) enum Form<'a> {
     Any(Vec<Expression<'a>>),
 }
 
-type Parsed<'a> = Result<Expression<'a>, Flaw>;
+type Parsed<'a> = Result<Expression<'a>, FormulaError>;
 
 pub(super) fn parse(text: &str) -> Parsed<'_> {
     if let Some((over, _)) = text.char_indices().nth(MAX_CHARACTERS) {
         let limit = words::grouped(MAX_CHARACTERS as u64);
         let message = format!("the formula is too long: the limit is {limit} characters");
-        return Err(Flaw::new(&(over..over), message + "; shorten it"));
+        return Err(FormulaError::new(&(over..over), message + "; shorten it"));
     }
 
     let mut parser = Parser { text, tokens: tokens::split(text)?, next: 0, depth: 0 };
     let whole = parser.conditional()?;
     match parser.peek() {
         Token::End => Ok(whole),
-        Token::Sign(")") => Err(parser.flaw("this bracket closes nothing; remove it")),
-        _ => Err(parser.stray()),
+        Token::Symbol(")") => Err(parser.error("this bracket closes nothing; remove it")),
+        _ => Err(parser.unexpected_token()),
     }
 }
 
@@ -64,35 +64,35 @@ impl<'a> Parser<'a> {
 
         let condition = self.any()?;
         if !self.take("else") {
-            return Err(self.flaw("`else` is missing; write a if condition else b"));
+            return Err(self.error("`else` is missing; write a if condition else b"));
         }
         let otherwise = self.nested(Self::conditional)?;
-        Ok(self.since(start, Form::Call("if", vec![condition, value, otherwise])))
+        Ok(self.spanning_from(start, Syntax::Call("if", vec![condition, value, otherwise])))
     }
 
     fn any(&mut self) -> Parsed<'a> {
-        self.run(&[("or", ())], Self::all, |operands, _| Form::Any(operands))
+        self.run(&[("or", ())], Self::all, |operands, _| Syntax::Any(operands))
     }
 
     fn all(&mut self) -> Parsed<'a> {
-        self.run(&[("and", ())], Self::negation, |operands, _| Form::All(operands))
+        self.run(&[("and", ())], Self::negation, |operands, _| Syntax::All(operands))
     }
 
     fn negation(&mut self) -> Parsed<'a> {
         let start = self.start();
         if !self.take("not") {
-            return self.run(&Operator::COMPARISONS, Self::sum, Form::Comparisons);
+            return self.run(&Operator::COMPARISONS, Self::sum, Syntax::Comparisons);
         }
         let operand = self.nested(Self::negation)?;
-        Ok(self.since(start, Form::Unary(Operator::Not, operand.into())))
+        Ok(self.spanning_from(start, Syntax::Unary(Operator::Not, operand.into())))
     }
 
     fn sum(&mut self) -> Parsed<'a> {
-        self.run(&Operator::SUMS, Self::product, Form::Arithmetic)
+        self.run(&Operator::SUMS, Self::product, Syntax::Arithmetic)
     }
 
     fn product(&mut self) -> Parsed<'a> {
-        self.run(&Operator::PRODUCTS, Self::signed, Form::Arithmetic)
+        self.run(&Operator::PRODUCTS, Self::signed, Syntax::Arithmetic)
     }
 
     fn signed(&mut self) -> Parsed<'a> {
@@ -102,7 +102,7 @@ impl<'a> Parser<'a> {
         }
         if self.take("-") {
             let operand = self.nested(Self::signed)?;
-            return Ok(self.since(start, Form::Unary(Operator::Negate, operand.into())));
+            return Ok(self.spanning_from(start, Syntax::Unary(Operator::Negate, operand.into())));
         }
 
         let base = self.atom()?;
@@ -110,52 +110,53 @@ impl<'a> Parser<'a> {
             return Ok(base);
         }
         let exponent = self.nested(Self::signed)?;
-        Ok(self.since(start, Form::Arithmetic(vec![base, exponent], vec![Operator::Power])))
+        Ok(self
+            .spanning_from(start, Syntax::Arithmetic(vec![base, exponent], vec![Operator::Power])))
     }
 
     fn atom(&mut self) -> Parsed<'a> {
         let start = self.start();
-        let is_call = matches!(self.tokens.get(self.next + 1), Some((Token::Sign("("), _)));
-        let form = match self.peek() {
+        let is_call = matches!(self.tokens.get(self.next + 1), Some((Token::Symbol("("), _)));
+        let syntax = match self.peek() {
             Token::Name(name) if is_call => self.call(name)?,
-            Token::Sign("if") if is_call => self.call("if")?,
-            Token::Sign("(") => {
+            Token::Symbol("if") if is_call => self.call("if")?,
+            Token::Symbol("(") => {
                 let open = self.advance();
                 let inner = self.nested(Self::conditional)?;
                 self.close(&open)?;
                 // A name's own place is needed for its errors.
-                if let Form::Name(_) | Form::Call(..) = inner.form {
+                if let Syntax::Name(_) | Syntax::Call(..) = inner.syntax {
                     return Ok(inner);
                 }
-                inner.form
+                inner.syntax
             }
             Token::Number(value) => {
                 self.advance();
-                Form::Number(value)
+                Syntax::Number(value)
             }
             Token::Name(name) => {
                 self.advance();
-                Form::Name(name)
+                Syntax::Name(name)
             }
-            Token::Sign("if") => return Err(self.flaw("write `if` as if(condition, a, b)")),
-            Token::Sign(sign) => {
-                return Err(self.flaw(format!("a number or a name must come before `{sign}`")));
+            Token::Symbol("if") => return Err(self.error("write `if` as if(condition, a, b)")),
+            Token::Symbol(sign) => {
+                return Err(self.error(format!("a number or a name must come before `{sign}`")));
             }
             Token::End if self.next == 0 => {
-                return Err(self.flaw("the formula is empty; write one, such as \"score\""));
+                return Err(self.error("the formula is empty; write one, such as \"score\""));
             }
             Token::End => {
-                return Err(self.flaw("the formula ends here; a number or a name must follow"));
+                return Err(self.error("the formula ends here; a number or a name must follow"));
             }
         };
-        Ok(self.since(start, form))
+        Ok(self.spanning_from(start, syntax))
     }
 
-    fn call(&mut self, name: &'a str) -> Result<Form<'a>, Flaw> {
+    fn call(&mut self, name: &'a str) -> Result<Syntax<'a>, FormulaError> {
         self.advance();
         let open = self.advance();
         let mut arguments = Vec::new();
-        while self.peek() != Token::Sign(")") {
+        while self.peek() != Token::Symbol(")") {
             arguments.push(self.nested(Self::conditional)?);
             if !self.take(",") {
                 break;
@@ -163,7 +164,7 @@ impl<'a> Parser<'a> {
         }
 
         self.close(&open)?;
-        Ok(Form::Call(name, arguments))
+        Ok(Syntax::Call(name, arguments))
     }
 
     /// One `operand`, or several with `signs` between them, which `join` makes into one.
@@ -171,7 +172,7 @@ impl<'a> Parser<'a> {
         &mut self,
         signs: &[(&'static str, T)],
         operand: fn(&mut Self) -> Parsed<'a>,
-        join: fn(Vec<Expression<'a>>, Vec<T>) -> Form<'a>,
+        join: fn(Vec<Expression<'a>>, Vec<T>) -> Syntax<'a>,
     ) -> Parsed<'a> {
         let start = self.start();
         let mut operands = vec![operand(self)?];
@@ -184,13 +185,13 @@ impl<'a> Parser<'a> {
         if between.is_empty() {
             Ok(operands.remove(0))
         } else {
-            Ok(self.since(start, join(operands, between)))
+            Ok(self.spanning_from(start, join(operands, between)))
         }
     }
 
     fn nested(&mut self, part: fn(&mut Self) -> Parsed<'a>) -> Parsed<'a> {
         if self.depth == MAX_DEPTH {
-            return Err(self.flaw(format!(
+            return Err(self.error(format!(
                 "the formula is nested too deep: the limit is {MAX_DEPTH} levels; remove brackets"
             )));
         }
@@ -201,25 +202,25 @@ impl<'a> Parser<'a> {
         parsed
     }
 
-    fn close(&mut self, open: &Span) -> Result<(), Flaw> {
+    fn close(&mut self, open: &Span) -> Result<(), FormulaError> {
         match self.peek() {
             _ if self.take(")") => Ok(()),
-            Token::End => Err(Flaw::new(open, "this bracket is never closed; add a `)`")),
-            _ => Err(self.stray()),
+            Token::End => Err(FormulaError::new(open, "this bracket is never closed; add a `)`")),
+            _ => Err(self.unexpected_token()),
         }
     }
 
     /// The error for a token that follows a whole value.
-    fn stray(&self) -> Flaw {
-        self.flaw(match self.peek() {
-            Token::Sign(",") => "a comma parts a function's values; a number takes a decimal point",
-            Token::Sign("else") | Token::Name("then") => "write `if` as if(condition, a, b)",
-            Token::Name("for") => "a sum needs no `for`; write it as sum(1 / ghost.distance)",
-            _ => {
-                let typed = &self.text[self.tokens[self.next].1.clone()];
-                return self
-                    .flaw(format!("an operator is missing before `{typed}`, such as + or *"));
+    fn unexpected_token(&self) -> FormulaError {
+        let typed = &self.text[self.tokens[self.next].1.clone()];
+        let missing = format!("an operator is missing before `{typed}`, such as + or *");
+        self.error(match self.peek() {
+            Token::Symbol(",") => {
+                "a comma parts a function's values; a number takes a decimal point"
             }
+            Token::Symbol("else") | Token::Name("then") => "write `if` as if(condition, a, b)",
+            Token::Name("for") => "a sum needs no `for`; write it as sum(1 / ghost.distance)",
+            _ => &missing,
         })
     }
 
@@ -233,7 +234,7 @@ impl<'a> Parser<'a> {
     }
 
     fn take(&mut self, sign: &'static str) -> bool {
-        let found = self.peek() == Token::Sign(sign);
+        let found = self.peek() == Token::Symbol(sign);
         self.next += usize::from(found);
         found
     }
@@ -242,11 +243,11 @@ impl<'a> Parser<'a> {
         self.tokens[self.next].1.start
     }
 
-    fn since(&self, start: usize, form: Form<'a>) -> Expression<'a> {
-        Expression { form, span: start..self.tokens[self.next - 1].1.end }
+    fn spanning_from(&self, start: usize, syntax: Syntax<'a>) -> Expression<'a> {
+        Expression { syntax, span: start..self.tokens[self.next - 1].1.end }
     }
 
-    fn flaw(&self, message: impl Into<String>) -> Flaw {
-        Flaw::new(&self.tokens[self.next].1, message)
+    fn error(&self, message: impl Into<String>) -> FormulaError {
+        FormulaError::new(&self.tokens[self.next].1, message)
     }
 }

@@ -36,7 +36,7 @@ pub(super) enum Step {
         fold: u16,
     },
     /// Ends a branch: copies its value, and skips the others.
-    Yield {
+    EndBranch {
         to: Register,
         from: Register,
         skip: u16,
@@ -74,7 +74,7 @@ pub(super) struct Program {
 }
 
 /// Where a NaN arose, and from what operation unless a term gave it.
-pub(super) struct Undefined {
+pub(super) struct NanOrigin {
     pub register: Register,
     pub operation: Option<(Operator, f64, f64)>,
 }
@@ -84,14 +84,14 @@ pub(super) struct Undefined {
 pub(super) struct Machine {
     registers: Box<[f64; MAX_REGISTERS]>,
     /// The lists of the fold in progress, one after another.
-    listed: Vec<f64>,
+    list_values: Vec<f64>,
 }
 
 impl Machine {
     pub fn new(program: &Program) -> Self {
         let mut registers = Box::new([0.0; MAX_REGISTERS]);
         registers[..program.constants.len()].copy_from_slice(&program.constants);
-        Self { registers, listed: Vec::new() }
+        Self { registers, list_values: Vec::new() }
     }
 
     #[inline(always)]
@@ -108,8 +108,8 @@ impl Machine {
     pub fn run<G: Game>(
         &mut self,
         steps: &[Step],
-        sources: &Sources<G>,
-    ) -> Result<(), Box<Undefined>> {
+        inputs: &Inputs<G>,
+    ) -> Result<(), Box<NanOrigin>> {
         let mut next = 0;
         while let Some(step) = steps.get(next) {
             next += 1;
@@ -119,20 +119,20 @@ impl Machine {
                     self.set(to, value);
                 }
                 Step::Read { to, reading } => {
-                    let (TermFunction::One(measure), scene) = sources.locate(reading) else {
+                    let (TermFunction::One(measure), scene) = inputs.locate(reading) else {
                         continue;
                     };
                     let value = measure(&scene);
                     if value.is_nan() {
-                        return Err(undefined(to, None));
+                        return Err(nan_origin(to, None));
                     }
                     self.set(to, value);
                 }
                 Step::Fold { to, fold } => {
-                    let value = self.fold(&sources.folds[usize::from(fold)], to, sources)?;
+                    let value = self.fold(&inputs.folds[usize::from(fold)], to, inputs)?;
                     self.set(to, value);
                 }
-                Step::Yield { to, from, skip } => {
+                Step::EndBranch { to, from, skip } => {
                     self.set(to, self.get(from));
                     next += usize::from(skip);
                 }
@@ -152,31 +152,31 @@ impl Machine {
         &mut self,
         fold: &Fold,
         to: Register,
-        sources: &Sources<G>,
-    ) -> Result<f64, Box<Undefined>> {
-        self.listed.clear();
+        inputs: &Inputs<G>,
+    ) -> Result<f64, Box<NanOrigin>> {
+        self.list_values.clear();
         let mut count = 0;
         for (index, &(reading, _)) in fold.lists.iter().enumerate() {
-            let (TermFunction::Each(measure), scene) = sources.locate(reading) else { continue };
-            measure(&scene, &mut self.listed);
+            let (TermFunction::Each(measure), scene) = inputs.locate(reading) else { continue };
+            measure(&scene, &mut self.list_values);
             match index {
-                0 => count = self.listed.len(),
+                0 => count = self.list_values.len(),
                 // A list that is too short reads as NaN, and so is reported.
-                _ => self.listed.resize((index + 1) * count, f64::NAN),
+                _ => self.list_values.resize((index + 1) * count, f64::NAN),
             }
         }
 
         let mut total = fold.start;
         for thing in 0..count {
             for (index, &(_, register)) in fold.lists.iter().enumerate() {
-                let value = self.listed[index * count + thing];
+                let value = self.list_values[index * count + thing];
                 if value.is_nan() {
-                    return Err(undefined(register, None));
+                    return Err(nan_origin(register, None));
                 }
                 self.set(register, value);
             }
             if !fold.body.is_empty() {
-                self.run(&fold.body, sources)?;
+                self.run(&fold.body, inputs)?;
             }
             total = apply(fold.operator, to, total, self.get(fold.value))?;
         }
@@ -186,13 +186,13 @@ impl Machine {
 }
 
 /// What a run reads.
-pub(super) struct Sources<'a, G: Game> {
+pub(super) struct Inputs<'a, G: Game> {
     pub folds: &'a [Fold],
     pub terms: &'a [Term<G>],
     pub scene: &'a Scene<'a, G>,
 }
 
-impl<G: Game> Sources<'_, G> {
+impl<G: Game> Inputs<'_, G> {
     #[inline(always)]
     fn locate(&self, reading: Reading) -> (&TermFunction<G>, Scene<'_, G>) {
         let state = if reading.is_before { self.scene.before } else { self.scene.state };
@@ -202,12 +202,12 @@ impl<G: Game> Sources<'_, G> {
 }
 
 #[inline(always)]
-fn apply(operator: Operator, to: Register, a: f64, b: f64) -> Result<f64, Box<Undefined>> {
+fn apply(operator: Operator, to: Register, a: f64, b: f64) -> Result<f64, Box<NanOrigin>> {
     let value = operator.apply(a, b);
-    if value.is_nan() { Err(undefined(to, Some((operator, a, b)))) } else { Ok(value) }
+    if value.is_nan() { Err(nan_origin(to, Some((operator, a, b)))) } else { Ok(value) }
 }
 
 #[cold]
-fn undefined(register: Register, operation: Option<(Operator, f64, f64)>) -> Box<Undefined> {
-    Box::new(Undefined { register, operation })
+fn nan_origin(register: Register, operation: Option<(Operator, f64, f64)>) -> Box<NanOrigin> {
+    Box::new(NanOrigin { register, operation })
 }

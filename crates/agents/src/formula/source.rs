@@ -3,8 +3,8 @@
 use arena_core::model::{Fault, FaultKind, Lookup, Params, Problem, TermInfo, Value};
 
 use super::compile::{Compiler, Parameter};
-use super::program::{Program, Undefined};
-use super::{Flaw, parse, tokens};
+use super::program::{NanOrigin, Program};
+use super::{FormulaError, parse, tokens};
 
 /// A program, with what it was made from.
 pub(super) struct Compiled {
@@ -26,7 +26,9 @@ impl Compiled {
             };
 
             let added = parse::parse(&text).and_then(|formula| compiler.add(&formula));
-            added.map_err(|Flaw { span, message }| Problem::new(key, message).at(&text, span))?;
+            added.map_err(|FormulaError { span, message }| {
+                Problem::new(key, message).at(&text, span)
+            })?;
             formulas.push((key.clone(), text));
         }
 
@@ -36,14 +38,14 @@ impl Compiled {
     }
 
     #[cold]
-    pub fn fault(&self, undefined: &Undefined) -> Fault {
-        let (formula, span) = &self.program.origins[usize::from(undefined.register)];
+    pub fn fault(&self, nan_origin: &NanOrigin) -> Fault {
+        let (formula, span) = &self.program.origins[usize::from(nan_origin.register)];
         let (key, text) = &self.formulas[*formula];
-        let cause = match undefined.operation {
+        let cause = match nan_origin.operation {
             Some((operator, a, b)) => format!(
                 "it comes to {}. Guard it with if(condition, a, b), or bound a distance with \
                  min(distance, 99), as one to something that is not there is inf",
-                operator.written(a, b)
+                operator.describe(a, b)
             ),
             None => "the game gave no number for it".to_owned(),
         };
@@ -72,7 +74,7 @@ pub(super) fn resolve(
     }
 
     for (key, text) in &compiled.formulas {
-        params.set(key, tokens::tidy(text));
+        params.set(key, tokens::one_line(text));
     }
     Ok(())
 }

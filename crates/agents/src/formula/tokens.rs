@@ -1,13 +1,13 @@
 //! Splits a formula into numbers, names and signs.
 
-use super::{Flaw, Span};
+use super::{FormulaError, Span};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Token<'a> {
     Number(f64),
     Name(&'a str),
     /// An operator, a bracket or a keyword, in its usual spelling.
-    Sign(&'static str),
+    Symbol(&'static str),
     End,
 }
 
@@ -31,7 +31,7 @@ const OTHER_SPELLINGS: [(&str, &str); 10] = [
 const KEYWORDS: [&str; 5] = ["and", "or", "not", "if", "else"];
 
 /// Every token with its place, and last [`Token::End`].
-pub(super) fn split(text: &str) -> Result<Vec<(Token<'_>, Span)>, Flaw> {
+pub(super) fn split(text: &str) -> Result<Vec<(Token<'_>, Span)>, FormulaError> {
     let mut tokens: Vec<(Token, Span)> = Vec::new();
     let mut start = 0;
     while let Some(first) = text[start..].chars().next() {
@@ -43,7 +43,8 @@ pub(super) fn split(text: &str) -> Result<Vec<(Token<'_>, Span)>, Flaw> {
         } else {
             let (token, length) = first_token(rest);
             let span = start..start + length.max(first.len_utf8());
-            let token = token.ok_or_else(|| Flaw::new(&span, explain(&text[span.clone()])))?;
+            let token =
+                token.ok_or_else(|| FormulaError::new(&span, explain(&text[span.clone()])))?;
             start = span.end;
             tokens.push((token, span));
         }
@@ -58,7 +59,7 @@ pub(super) fn split(text: &str) -> Result<Vec<(Token<'_>, Span)>, Flaw> {
 fn first_token(text: &str) -> (Option<Token<'_>>, usize) {
     let mut signs = OTHER_SPELLINGS.into_iter().chain(SIGNS.map(|sign| (sign, sign)));
     if let Some((typed, sign)) = signs.find(|(typed, _)| text.starts_with(typed)) {
-        return (Some(Token::Sign(sign)), typed.len());
+        return (Some(Token::Symbol(sign)), typed.len());
     }
 
     let word_end = |from: usize| {
@@ -82,7 +83,7 @@ fn first_token(text: &str) -> (Option<Token<'_>>, usize) {
             KEYWORDS
                 .into_iter()
                 .find(|&known| known == lower)
-                .map_or(Token::Name(word), Token::Sign),
+                .map_or(Token::Name(word), Token::Symbol),
         ),
     };
     (token, word.len())
@@ -106,7 +107,7 @@ fn explain(typed: &str) -> String {
 }
 
 /// A formula on one line and without comments, as tables show it.
-pub fn tidy(text: &str) -> String {
+pub fn one_line(text: &str) -> String {
     let code = text.lines().map(|line| line.split('#').next().unwrap_or_default());
     let line = code.flat_map(str::split_whitespace).collect::<Vec<_>>().join(" ");
     line.replace("( ", "(").replace(" )", ")")

@@ -7,10 +7,11 @@ use arena_core::model::{
     Preparation, Problem, Trained, number_json,
 };
 
-use super::features::{self, Lens, Observer, Sight};
-use super::values::{highest, pick_best};
-use super::{AGENT, Learnable, Learner, Policy, Row, Training, columns};
+use super::features::{self, FeatureExtractor, FeatureValues};
+use super::q_function::{max_value, pick_best};
+use super::{AGENT, Learnable, Learner, Policy, Row, Settings, columns};
 
+/// The agent `qlearning`.
 pub fn agent_type<G: Learnable>() -> AgentType<G> {
     let help = "Learns the values of moves from games of its own, then plays greedily";
     AgentType::prepared_in_stages(AGENT, help, "episodes", |game: &G, params| {
@@ -24,16 +25,16 @@ pub fn agent_type<G: Learnable>() -> AgentType<G> {
             }
 
             let policy = Arc::new(saved.as_ref().unwrap_or(&learner.policy).clone());
-            let lens = Lens::<G>::new(&policy.features)?;
+            let extractor = FeatureExtractor::<G>::new(&policy.features)?;
             Ok(move |_: &G| Greedy {
                 policy: Arc::clone(&policy),
-                observer: Observer::new(lens.clone()),
-                sight: Sight::default(),
-                ratings: Row::default(),
+                extractor: extractor.duplicate(),
+                observed: FeatureValues::default(),
+                q_values: Row::default(),
             })
         })
     })
-    .params(Training::params(&G::DEFAULTS))
+    .params(Settings::params(&G::DEFAULTS))
     .params([Param::file("policy", "A file from `arena train` to play instead of training")])
     .resolve(resolve)
     .trained_by([], train)
@@ -57,7 +58,7 @@ fn resolve<G: Learnable>(
     lookup: &mut Lookup,
 ) -> Result<(), Problem> {
     let Some(file) = params.attachment("policy") else {
-        return Training::resolve::<G>(params, lookup);
+        return Settings::resolve::<G>(params, lookup);
     };
 
     let policy = read(game, file)?;
@@ -68,14 +69,15 @@ fn resolve<G: Learnable>(
 
     // A default would show in tables as if the policy had been trained with it.
     params.values.retain(|key, _| key == "policy");
-    params.set(features::KEY, policy.features.word());
+    params.set(features::KEY, policy.features.name());
     Ok(())
 }
 
 fn read<G: Learnable>(game: &G, file: &Attachment) -> Result<Policy, Problem> {
-    let problem = |cause| Problem::new("policy", format!("cannot play {}: {cause}", file.name()));
-    let policy = Policy::parse(game, file.text()).map_err(problem)?;
-    match Lens::<G>::new(&policy.features) {
+    let problem =
+        |cause: String| Problem::new("policy", format!("cannot play {}: {cause}", file.name()));
+    let policy = Policy::parse(game, file.text()).map_err(|cause| problem(cause.to_string()))?;
+    match FeatureExtractor::<G>::new(&policy.features) {
         Ok(_) => Ok(policy),
         Err(Problem { key, message, .. }) => Err(problem(format!("in its `{key}`, {message}"))),
     }
@@ -83,9 +85,9 @@ fn read<G: Learnable>(game: &G, file: &Attachment) -> Result<Policy, Problem> {
 
 struct Greedy<G: Learnable> {
     policy: Arc<Policy>,
-    observer: Observer<G>,
-    sight: Sight,
-    ratings: Row,
+    extractor: FeatureExtractor<G>,
+    observed: FeatureValues,
+    q_values: Row,
 }
 
 impl<G: Learnable> Agent<G> for Greedy<G> {
@@ -95,15 +97,15 @@ impl<G: Learnable> Agent<G> for Greedy<G> {
         state: G::View<'_>,
         context: &mut Context,
     ) -> Result<G::Move, Fault> {
-        self.observer.observe(game, state, &mut self.sight)?;
-        self.policy.values.look_up(&mut self.sight);
-        self.ratings = self.policy.values.rate(&self.sight);
-        Ok(game.move_in(state, pick_best(&self.ratings, self.sight.legal, context.rng())))
+        self.extractor.extract(game, state, &mut self.observed)?;
+        self.policy.values.look_up(&mut self.observed);
+        self.q_values = self.policy.values.q_values(&self.observed);
+        Ok(game.move_in(state, pick_best(&self.q_values, self.observed.legal, context.rng())))
     }
 
     fn explain(&self, answer: &mut Position) {
-        answer.insert("value".to_owned(), number_json(highest(&self.ratings)));
-        let values = columns(self.sight.legal).map(|column| number_json(self.ratings[column]));
+        answer.insert("value".to_owned(), number_json(max_value(&self.q_values)));
+        let values = columns(self.observed.legal).map(|column| number_json(self.q_values[column]));
         answer.insert("values".to_owned(), values.collect::<Json>());
         if !self.policy.names.is_empty() {
             answer.insert("weights".to_owned(), self.policy.weights().collect());

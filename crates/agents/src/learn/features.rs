@@ -11,9 +11,12 @@ pub(super) const KEY: &str = "features";
 /// What that parameter shows when it is a table of formulas.
 pub(super) const FORMULAS: &str = "formulas";
 
+/// What a learner tells positions apart by.
 #[derive(Clone, Debug)]
 pub enum Features {
+    /// Whole positions, each with a row in a table.
     Table,
+    /// The game's built-in features.
     Simple,
     /// Holds `features.*`, `params.*` and `distance`.
     Formulas(Params),
@@ -29,7 +32,7 @@ impl Features {
         }
     }
 
-    pub(super) fn word(&self) -> &'static str {
+    pub(super) fn name(&self) -> &'static str {
         match self {
             Self::Table => "table",
             Self::Simple => "simple",
@@ -59,15 +62,15 @@ pub(super) fn formula_keys(params: &Params) -> Vec<String> {
 }
 
 /// [`Features`], ready to be measured.
-pub(super) enum Lens<G: Learnable> {
+enum CompiledFeatures<G: Learnable> {
     Table,
     Simple,
     /// With the formulas' keys.
     Formulas(Formula<G>, Vec<String>),
 }
 
-impl<G: Learnable> Lens<G> {
-    pub fn new(features: &Features) -> Result<Self, Problem> {
+impl<G: Learnable> CompiledFeatures<G> {
+    fn new(features: &Features) -> Result<Self, Problem> {
         Ok(match features {
             Features::Table => Self::Table,
             Features::Simple => Self::Simple,
@@ -79,19 +82,9 @@ impl<G: Learnable> Lens<G> {
     }
 }
 
-impl<G: Learnable> Clone for Lens<G> {
-    fn clone(&self) -> Self {
-        match self {
-            Self::Table => Self::Table,
-            Self::Simple => Self::Simple,
-            Self::Formulas(formula, keys) => Self::Formulas(formula.clone(), keys.clone()),
-        }
-    }
-}
-
 /// A position, as a table or as weights need it.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Sight {
+pub(super) struct FeatureValues {
     /// A bit for the column of each legal move.
     pub legal: u8,
     pub key: Key,
@@ -107,37 +100,54 @@ pub fn columns(bits: u8) -> impl Iterator<Item = usize> {
     (0..COLUMNS).filter(move |column| bits >> column & 1 == 1)
 }
 
-/// Turns positions into [`Sight`]s.
-pub(super) struct Observer<G: Learnable> {
-    lens: Lens<G>,
+/// Turns positions into [`FeatureValues`].
+pub(super) struct FeatureExtractor<G: Learnable> {
+    features: CompiledFeatures<G>,
     spare: Option<G::State>,
 }
 
-impl<G: Learnable> Observer<G> {
-    pub fn new(lens: Lens<G>) -> Self {
-        Self { lens, spare: None }
+impl<G: Learnable> FeatureExtractor<G> {
+    pub fn new(features: &Features) -> Result<Self, Problem> {
+        Ok(Self { features: CompiledFeatures::new(features)?, spare: None })
+    }
+
+    /// Another one for the same features, with working memory of its own.
+    pub fn duplicate(&self) -> Self {
+        let features = match &self.features {
+            CompiledFeatures::Table => CompiledFeatures::Table,
+            CompiledFeatures::Simple => CompiledFeatures::Simple,
+            CompiledFeatures::Formulas(formula, keys) => {
+                CompiledFeatures::Formulas(formula.clone(), keys.clone())
+            }
+        };
+        Self { features, spare: None }
     }
 
     #[inline]
-    pub fn observe(&mut self, game: &G, state: &G::State, sight: &mut Sight) -> Result<(), Fault> {
-        sight.legal = game.legal_columns(state);
+    pub fn extract(
+        &mut self,
+        game: &G,
+        state: &G::State,
+        observed: &mut FeatureValues,
+    ) -> Result<(), Fault> {
+        observed.legal = game.legal_columns(state);
         let spare = self.spare.get_or_insert_with(|| state.clone());
-        match &mut self.lens {
-            Lens::Table => sight.key.rewrite(|key| game.table_key(state, key)),
-            Lens::Simple => {
-                sight.features.resize(G::SIMPLE.len(), Row::default());
-                game.simple_features(state, spare, &mut sight.features);
+        match &mut self.features {
+            CompiledFeatures::Table => observed.key.rewrite(|key| game.table_key(state, key)),
+            CompiledFeatures::Simple => {
+                observed.features.resize(G::SIMPLE.len(), Row::default());
+                game.simple_features(state, spare, &mut observed.features);
             }
-            Lens::Formulas(formula, keys) => {
-                sight.features.resize(keys.len(), Row::default());
-                for column in columns(sight.legal) {
+            CompiledFeatures::Formulas(formula, keys) => {
+                observed.features.resize(keys.len(), Row::default());
+                for column in columns(observed.legal) {
                     game.preview(state, game.move_in(state, column), spare);
                     let scene = Scene::new(game, state, spare, 0);
                     for (feature, value) in formula.values(&scene)?.enumerate() {
                         if value.is_infinite() {
                             return Err(infinite(&keys[feature], value));
                         }
-                        sight.features[feature][column] = value;
+                        observed.features[feature][column] = value;
                     }
                 }
             }

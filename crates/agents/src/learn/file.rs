@@ -2,12 +2,12 @@
 
 use std::fmt::Write;
 
-use arena_core::model::{Json, Params, Value};
+use arena_core::model::{InputError, Json, Params, Value};
 use serde_json::json;
 
 use super::features::{self, FORMULAS};
-use super::table::Table;
-use super::{COLUMNS, Features, Learnable, Learner, Policy, Row, Values};
+use super::table::QTable;
+use super::{COLUMNS, Features, Learnable, Learner, Policy, QFunction, Row};
 
 /// More than the largest table has. Each takes some 70 bytes once it is parsed.
 const MAX_VALUES: usize = 2_500_000;
@@ -20,13 +20,13 @@ const VERSION: u64 = 1;
 const WORD_DIGITS: usize = 16;
 
 /// What a policy has to fit.
-struct Subject {
+struct GameDescription {
     game: &'static str,
     simple: &'static [&'static str],
     table_scope: String,
 }
 
-impl Subject {
+impl GameDescription {
     fn of<G: Learnable>(game: &G) -> Self {
         Self { game: G::NAME, simple: G::SIMPLE, table_scope: game.table_scope() }
     }
@@ -37,25 +37,26 @@ impl<G: Learnable> Learner<G> {
     pub fn to_text(&self, game: &G) -> String {
         let mut training = json!(self.training);
         training["moves"] = self.moves.into();
-        self.policy.to_text(&Subject::of(game), training)
+        self.policy.to_text(&GameDescription::of(game), training)
     }
 }
 
 impl Policy {
     /// Reads a policy file. An error gives the place, the cause and the fix.
-    pub(super) fn parse<G: Learnable>(game: &G, text: &str) -> Result<Self, String> {
-        Self::read(&Subject::of(game), text).map_err(|cause| {
+    pub(super) fn parse<G: Learnable>(game: &G, text: &str) -> Result<Self, InputError> {
+        Self::read(&GameDescription::of(game), text).map_err(|cause| {
             format!("{cause}. `arena train {} -o FILE` writes a policy that can be used", G::NAME)
+                .into()
         })
     }
 
-    fn to_text(&self, subject: &Subject, training: Json) -> String {
+    fn to_text(&self, description: &GameDescription, training: Json) -> String {
         let mut file = json!({
             "format": FORMAT,
             "version": VERSION,
-            "game": subject.game,
+            "game": description.game,
             "training": training,
-            "features": self.features.word(),
+            "features": self.features.name(),
         });
         if let Features::Formulas(params) = &self.features {
             for (name, key) in [(FORMULAS, features::KEY), ("params", "params")] {
@@ -64,11 +65,11 @@ impl Policy {
             file["distance"] = json!(params.get("distance"));
         }
 
-        let Values::Table(table) = &self.values else {
+        let QFunction::Table(table) = &self.values else {
             file["weights"] = self.weights().collect();
             return format!("{file:#}\n");
         };
-        file["scope"] = json!(subject.table_scope);
+        file["scope"] = json!(description.table_scope);
         let head = format!("{file:#}");
         format!(
             "{},\n  \"table\": {{{}\n  }}\n}}\n",
@@ -77,24 +78,33 @@ impl Policy {
         )
     }
 
-    fn read(subject: &Subject, text: &str) -> Result<Self, String> {
+    fn read(description: &GameDescription, text: &str) -> Result<Self, InputError> {
         if text.bytes().filter(|byte| b",[{".contains(byte)).count() > MAX_VALUES {
             return Err("it holds more values than any policy; write one with `arena train`".into());
         }
 
         let file: Json = serde_json::from_str(text)
             .map_err(|error| format!("it is damaged or is not a policy: {error}"))?;
-        check_heading(&file, subject.game)?;
+        check_header(&file, description.game)?;
 
-        let mut policy = Self::untrained(read_features(&file)?, subject.simple);
+        let mut policy = Self::untrained(read_features(&file)?, description.simple);
         match &mut policy.values {
-            Values::Table(_) if file["scope"] != *subject.table_scope => {
+            QFunction::Table(_) if file["scope"] != *description.table_scope => {
                 let theirs = &file["scope"];
-                let ours = &subject.table_scope;
-                return Err(format!("its table was learned on {theirs}, and this is \"{ours}\""));
+                let ours = &description.table_scope;
+                return Err(
+                    format!("its table was learned on {theirs}, and this is \"{ours}\"").into()
+                );
             }
-            Values::Table(table) => read_table(&file["table"], table)?,
-            Values::Weights(weights) => {
+            QFunction::Table(table) => read_table(&file["table"], table)?,
+            QFunction::Weights(weights) => {
+                let mut saved = file["weights"].as_object().into_iter().flatten();
+                if let Some((name, _)) = saved.find(|(name, _)| !policy.names.contains(name)) {
+                    return Err(format!(
+                        "`weights` has `{name}`, which is not one of its features"
+                    )
+                    .into());
+                }
                 for (weight, name) in weights.iter_mut().zip(&policy.names) {
                     let number = file["weights"][name].as_f64();
                     *weight =
@@ -108,7 +118,7 @@ impl Policy {
 }
 
 /// A line for each position that has a value other than 0.
-fn lines(table: &Table) -> String {
+fn lines(table: &QTable) -> String {
     let mut text = String::new();
     for (key, row) in table.entries().filter(|(_, row)| **row != Row::default()) {
         let key: String = key.iter().map(|word| format!("{word:0WORD_DIGITS$x}")).collect();
@@ -118,29 +128,31 @@ fn lines(table: &Table) -> String {
     text
 }
 
-fn check_heading(file: &Json, game: &str) -> Result<(), String> {
+fn check_header(file: &Json, game: &str) -> Result<(), InputError> {
     if file["format"] != FORMAT {
         return Err(format!(
             "it is not a policy of qlearning, as its `format` is not \"{FORMAT}\""
-        ));
+        )
+        .into());
     }
 
     match file["version"].as_u64() {
         Some(1..=VERSION) if file["game"] == game => Ok(()),
-        Some(1..=VERSION) => Err(format!("its `game` is {}, not \"{game}\"", file["game"])),
+        Some(1..=VERSION) => Err(format!("its `game` is {}, not \"{game}\"", file["game"]).into()),
         Some(newer @ 1..) => Err(format!(
             "it has version {newer}, and this arena reads up to {VERSION}; update arena"
-        )),
-        _ => Err("its `version` must be a whole number from 1".to_owned()),
+        )
+        .into()),
+        _ => Err("its `version` must be a whole number from 1".to_owned().into()),
     }
 }
 
-fn read_features(file: &Json) -> Result<Features, String> {
+fn read_features(file: &Json) -> Result<Features, InputError> {
     match file["features"].as_str() {
         Some("table") => return Ok(Features::Table),
         Some("simple") => return Ok(Features::Simple),
         Some(FORMULAS) => {}
-        _ => return Err(format!("its `features` must be table, simple or {FORMULAS}")),
+        _ => return Err(format!("its `features` must be table, simple or {FORMULAS}").into()),
     }
 
     let mut params = Params::default().with("distance", file["distance"].as_str().unwrap_or(""));
@@ -153,13 +165,13 @@ fn read_features(file: &Json) -> Result<Features, String> {
     }
 
     if features::formula_keys(&params).is_empty() {
-        Err(format!("it has no table of `{FORMULAS}`"))
+        Err(format!("it has no table of `{FORMULAS}`").into())
     } else {
         Ok(Features::Formulas(params))
     }
 }
 
-fn read_table(entries: &Json, table: &mut Table) -> Result<(), String> {
+fn read_table(entries: &Json, table: &mut QTable) -> Result<(), InputError> {
     let entries = entries.as_object().ok_or("it has no `table`")?;
     let digits = entries.keys().next().map_or(0, String::len).next_multiple_of(WORD_DIGITS);
     for (index, (typed, values)) in entries.iter().enumerate() {
@@ -168,7 +180,7 @@ fn read_table(entries: &Json, table: &mut Table) -> Result<(), String> {
         let key = key.filter(|key| typed.len() == digits && !key.is_empty());
         let (Some(key), Ok(values)) = (key, serde_json::from_value(values.clone())) else {
             let place = format!("entry {} of `table`", index + 1);
-            return Err(format!("{place} is not a position's key with {COLUMNS} numbers"));
+            return Err(format!("{place} is not a position's key with {COLUMNS} numbers").into());
         };
 
         let row = table.add(&key);

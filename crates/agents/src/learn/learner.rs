@@ -4,24 +4,24 @@
 use arena_core::model::{Ending, Fault, FaultKind, Params, Problem, Rng};
 use arena_core::text::words;
 
-use super::features::{Lens, Observer, Sight};
-use super::values::{highest, pick, pick_best};
-use super::{Features, Learnable, Policy, Training, Values};
+use super::features::{FeatureExtractor, FeatureValues};
+use super::q_function::{max_value, pick, pick_best};
+use super::{Features, Learnable, Policy, QFunction, Settings};
 
 /// Moves between reports of progress: a few milliseconds.
-const STRIDE: u64 = 1 << 12;
+const REPORT_INTERVAL: u64 = 1 << 12;
 
 /// No game's rewards come near this, so a larger error means that the weights are running away.
 const MAX_ERROR: f64 = 1e8;
 
 /// Training in progress.
 pub struct Learner<G: Learnable> {
-    pub training: Training,
+    pub training: Settings,
     pub policy: Policy,
     /// How many episodes and moves it has played.
     pub episodes: u64,
     pub moves: u64,
-    observer: Observer<G>,
+    extractor: FeatureExtractor<G>,
     /// Deals and explores. It is independent of every measured game's stream.
     rng: Rng,
 }
@@ -29,11 +29,11 @@ pub struct Learner<G: Learnable> {
 impl<G: Learnable> Learner<G> {
     /// An untrained learner, from resolved parameters.
     pub fn new(params: &Params) -> Result<Self, Problem> {
-        let training = Training::new(params);
+        let training = Settings::new(params);
         let features = Features::of(params);
         Ok(Self {
             training,
-            observer: Observer::new(Lens::new(&features)?),
+            extractor: FeatureExtractor::new(&features)?,
             policy: Policy::untrained(features, G::SIMPLE),
             episodes: 0,
             moves: 0,
@@ -48,25 +48,25 @@ impl<G: Learnable> Learner<G> {
         episodes: u64,
         progress: &mut dyn FnMut(u64) -> Result<(), Fault>,
     ) -> Result<(), Fault> {
-        let [mut now, mut next] = <[Sight; 2]>::default();
-        let mut now = &mut now;
-        let mut next = &mut next;
-        let Training { learning_rate, exploration, discount, death_price, .. } = self.training;
+        // References, so that a swap moves no features.
+        let mut now = &mut FeatureValues::default();
+        let mut next = &mut FeatureValues::default();
+        let Settings { learning_rate, exploration, discount, death_price, .. } = self.training;
 
         while self.episodes < episodes {
             let mut state = game.start(self.episodes, &mut self.rng);
             let mut score = game.outcome(&state).score as f64;
             self.observe(game, &state, now)?;
             while game.turn(&state).is_some() {
-                if self.moves.is_multiple_of(STRIDE) {
+                if self.moves.is_multiple_of(REPORT_INTERVAL) {
                     progress(self.episodes)?;
                 }
 
-                let ratings = self.policy.values.rate(now);
+                let q_values = self.policy.values.q_values(now);
                 let column = if self.rng.unit() < exploration {
                     pick(now.legal, &mut self.rng)
                 } else {
-                    pick_best(&ratings, now.legal, &mut self.rng)
+                    pick_best(&q_values, now.legal, &mut self.rng)
                 };
                 let mv = game.move_in(&state, column);
                 game.play(&mut state, mv, &mut self.rng);
@@ -77,14 +77,14 @@ impl<G: Learnable> Learner<G> {
                 score += reward;
                 let future = if game.turn(&state).is_some() {
                     self.observe(game, &state, next)?;
-                    discount * highest(&self.policy.values.rate(next))
+                    discount * max_value(&self.policy.values.q_values(next))
                 } else if outcome.ending == Ending::LOSS {
                     -death_price
                 } else {
                     0.0
                 };
 
-                let error = reward + future - ratings[column];
+                let error = reward + future - q_values[column];
                 self.policy.values.adjust(now, column, learning_rate * error);
                 if error.is_nan() || error.abs() > MAX_ERROR {
                     return Err(diverged(&self.policy, self.episodes));
@@ -102,13 +102,22 @@ impl<G: Learnable> Learner<G> {
 
     /// Looks at a position, and gives it a row if a table has none for it.
     #[inline]
-    fn observe(&mut self, game: &G, state: &G::State, sight: &mut Sight) -> Result<(), Fault> {
-        self.observer.observe(game, state, sight)?;
-        self.policy.values.look_up(sight);
-        if let (Values::Table(table), None) = (&mut self.policy.values, sight.row) {
-            sight.row = Some(table.add(sight.key.words()));
+    fn observe(
+        &mut self,
+        game: &G,
+        state: &G::State,
+        observed: &mut FeatureValues,
+    ) -> Result<(), Fault> {
+        self.extractor.extract(game, state, observed)?;
+        self.policy.values.look_up(observed);
+        if let (QFunction::Table(table), None) = (&mut self.policy.values, observed.row) {
+            observed.row = Some(table.add(observed.key.words()));
             if table.bytes() >> 20 >= self.training.max_memory {
-                return Err(outgrown(table.positions(), self.training.max_memory, self.episodes));
+                return Err(out_of_memory(
+                    table.positions(),
+                    self.training.max_memory,
+                    self.episodes,
+                ));
             }
         }
         Ok(())
@@ -128,7 +137,7 @@ fn diverged(policy: &Policy, episodes_done: u64) -> Fault {
 }
 
 #[cold]
-fn outgrown(positions: usize, max_memory: usize, episodes_done: u64) -> Fault {
+fn out_of_memory(positions: usize, max_memory: usize, episodes_done: u64) -> Fault {
     let message = format!(
         "the table has outgrown `max_memory` = {max_memory} MiB, with {} in episode {}. A table \
          suits only a small game: use features = \"simple\" or fewer `episodes`, or raise the limit",

@@ -4,19 +4,19 @@ mod agent;
 mod features;
 mod file;
 mod learner;
+mod q_function;
+mod settings;
 mod summary;
 mod table;
-mod training;
-mod values;
 
 pub use agent::agent_type;
 use arena_core::model::{Game, Terms};
 use features::Features;
 pub use features::columns;
 pub use learner::Learner;
+pub use q_function::{Policy, QFunction};
+use settings::Settings;
 pub use table::Key;
-use training::Training;
-pub use values::{Policy, Values};
 
 /// The name of the agent.
 pub const AGENT: &str = "qlearning";
@@ -30,8 +30,11 @@ pub type Row = [f64; COLUMNS];
 
 /// The defaults that suit a game.
 pub struct Defaults {
+    /// The default of `features`.
     pub features: &'static str,
+    /// The default of `discount`.
     pub discount: f64,
+    /// The default of `death_price`.
     pub death_price: f64,
 }
 
@@ -40,6 +43,7 @@ pub trait Learnable: Terms + for<'a> Game<View<'a> = &'a <Self as Game>::State> 
     /// The game's name, which its policy files hold.
     const NAME: &str;
 
+    /// The defaults of the parameters.
     const DEFAULTS: Defaults;
 
     /// The names of [`Learnable::simple_features`].

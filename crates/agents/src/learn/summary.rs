@@ -3,7 +3,7 @@
 use arena_core::model::{Statistic, TrainingSummary};
 use arena_core::text::words;
 
-use super::{Features, Learnable, Learner, Values};
+use super::{Features, Learnable, Learner, QFunction};
 
 impl<G: Learnable> Learner<G> {
     /// The weights by name, or the size of a table.
@@ -14,7 +14,7 @@ impl<G: Learnable> Learner<G> {
 
         let mut columns = vec!["feature", "weight"];
         let mut rows = Vec::new();
-        if let Values::Table(table) = &self.policy.values {
+        if let QFunction::Table(table) = &self.policy.values {
             columns = vec!["episodes", "moves", "positions"];
             let counts = [self.episodes, self.moves, table.positions() as u64];
             rows.push(counts.map(Statistic::Count).to_vec());

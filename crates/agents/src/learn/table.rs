@@ -47,14 +47,14 @@ impl Key {
 
 /// Rows are numbered in the order of their first visit, so no hash order reaches a file.
 #[derive(Clone, Debug, Default)]
-pub struct Table {
+pub struct QTable {
     numbers: HashTable<u32>,
     /// The rows' keys, one after another. They are all equally long.
     keys: Vec<u64>,
     pub(super) rows: Vec<Row>,
 }
 
-impl Table {
+impl QTable {
     /// How many positions it holds.
     pub fn positions(&self) -> usize {
         self.rows.len()

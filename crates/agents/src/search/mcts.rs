@@ -117,6 +117,7 @@ pub struct Uct<G: Game> {
 }
 
 impl<G: Game> Uct<G> {
+    /// A search with the values of [`params`].
     pub fn new(params: &Params) -> Self {
         Self {
             simulations: params.int("simulations") as u32,
@@ -166,11 +167,12 @@ impl<G: Game> Uct<G> {
 
         context.count(0, self.tree.nodes_tried());
         context.count(1, simulations.into());
-        let (mv, value) = self.tree.favourite();
+        let (mv, value) = self.tree.most_visited();
         self.value = value;
         Ok(mv)
     }
 
+    /// Adds the mean result of the last move chosen to an answer of `arena analyze`.
     pub fn explain(&self, answer: &mut Position) {
         answer.insert("value".to_owned(), self.value.into());
     }

@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use arena_core::model::{Context, Fault, Rng};
 
-use super::{Best, Memo, Ties, Tree, Turn, Worth};
+use super::{Best, LeafValue, Ties, TranspositionTable, Tree, Turn};
 
 /// A way to search a tree.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -38,49 +38,51 @@ impl Algorithm {
         ties: Ties,
         context: &mut Context,
     ) -> Result<Decision<T::Move>, Fault> {
-        self.search_with(&mut Memo::default(), tree, root, ties, context)
+        self.search_with(&mut TranspositionTable::default(), tree, root, ties, context)
     }
 
     /// The same decision as [`Algorithm::search`] gives, with the same count of nodes, but sooner
     /// under expectimax if the tree has [keys](Tree::key).
     pub fn search_with<T: Tree>(
         self,
-        memo: &mut Memo,
+        table: &mut TranspositionTable,
         tree: &mut T,
         root: &T::Node,
         ties: Ties,
         context: &mut Context,
     ) -> Result<Decision<T::Move>, Fault> {
-        memo.forget();
-        let mut walk = Walk { tree, memo, cancel: context.cancel_flag(), nodes: 0 };
+        table.forget();
+        let mut search = Search { tree, table, cancel: context.cancel_flag(), nodes: 0 };
         let rng = context.rng();
         let (mv, value) = match self {
-            Self::Minimax => walk.root(root, ties, rng, |walk, child, _| walk.minimax(child)),
-            Self::Expectimax => walk.root(root, ties, rng, |walk, child, _| walk.expectimax(child)),
-            Self::AlphaBeta => walk.root(root, ties, rng, |walk, child, alpha| {
-                walk.alpha_beta(child, alpha, T::Value::HIGHEST)
+            Self::Minimax => search.root(root, ties, rng, |search, child, _| search.minimax(child)),
+            Self::Expectimax => {
+                search.root(root, ties, rng, |search, child, _| search.expectimax(child))
+            }
+            Self::AlphaBeta => search.root(root, ties, rng, |search, child, alpha| {
+                search.alpha_beta(child, alpha, T::Value::HIGHEST)
             }),
         };
 
-        if walk.cancelled() {
+        if search.cancelled() {
             return Err(Fault::cancelled());
         }
 
-        Ok(Decision { mv, value, nodes: walk.nodes })
+        Ok(Decision { mv, value, nodes: search.nodes })
     }
 }
 
 /// One search in progress. Each algorithm is split in two, so that leaves cost no call.
-struct Walk<'a, T> {
+struct Search<'a, T> {
     tree: &'a mut T,
-    memo: &'a mut Memo,
+    table: &'a mut TranspositionTable,
     cancel: &'a AtomicBool,
     nodes: u64,
 }
 
-impl<T: Tree> Walk<'_, T> {
+impl<T: Tree> Search<'_, T> {
     /// `rate` values a child. It need only be exact above the bound that it is given.
-    fn root<V: Worth>(
+    fn root<V: LeafValue>(
         &mut self,
         root: &T::Node,
         ties: Ties,
@@ -95,7 +97,7 @@ impl<T: Tree> Walk<'_, T> {
                 // A pruned move must not pass for a tied one.
                 (Some((_, value)), Ties::Random) => value.just_below(),
             };
-            let value = self.visit(root, mv, |walk, child| rate(walk, child, bound));
+            let value = self.visit(root, mv, |search, child| rate(search, child, bound));
             best.offer(mv, value, rng);
         }
 
@@ -135,15 +137,16 @@ impl<T: Tree> Walk<'_, T> {
     fn minimax(&mut self, node: &T::Node) -> T::Value {
         match self.turn(node) {
             Turn::Leaf => self.tree.value(node),
-            turn => self.extreme(node, turn),
+            turn => self.minimax_value(node, turn),
         }
     }
 
-    fn extreme(&mut self, node: &T::Node, turn: Turn) -> T::Value {
+    fn minimax_value(&mut self, node: &T::Node, turn: Turn) -> T::Value {
         let mut best = if turn == Turn::Max { T::Value::LOWEST } else { T::Value::HIGHEST };
         for mv in self.tree.moves(node) {
             let value = self.visit(node, mv, Self::minimax);
-            if if turn == Turn::Max { value > best } else { value < best } {
+            let is_better = if turn == Turn::Max { value > best } else { value < best };
+            if is_better {
                 best = value;
             }
         }
@@ -156,22 +159,22 @@ impl<T: Tree> Walk<'_, T> {
         match self.turn(node) {
             Turn::Leaf => self.tree.value(node).to_f64(),
             turn => match self.tree.key(node) {
-                Some(key) => self.recall_or_search(node, turn, key),
+                Some(key) => self.look_up_or_search(node, turn, key),
                 None => self.best_or_mean(node, turn),
             },
         }
     }
 
     #[inline(always)]
-    fn recall_or_search(&mut self, node: &T::Node, turn: Turn, key: u64) -> f64 {
-        if let Some(known) = self.memo.get(key) {
+    fn look_up_or_search(&mut self, node: &T::Node, turn: Turn, key: u64) -> f64 {
+        if let Some(known) = self.table.get(key) {
             self.nodes += u64::from(known.nodes);
             return known.value;
         }
 
         let before = self.nodes;
         let value = self.best_or_mean(node, turn);
-        self.memo.put(key, value, self.nodes - before);
+        self.table.put(key, value, self.nodes - before);
         value
     }
 
@@ -182,8 +185,8 @@ impl<T: Tree> Walk<'_, T> {
         for mv in self.tree.moves(node) {
             let value = self.visit(node, mv, Self::expectimax);
             best = best.max(value);
-            sum = sum + value;
-            count = count + 1.0;
+            sum += value;
+            count += 1.0;
         }
         if turn == Turn::Max { best } else { sum / count }
     }
@@ -194,14 +197,14 @@ impl<T: Tree> Walk<'_, T> {
     fn alpha_beta(&mut self, node: &T::Node, alpha: T::Value, beta: T::Value) -> T::Value {
         match self.turn(node) {
             Turn::Leaf => self.tree.value(node),
-            Turn::Max => self.raise(node, alpha, beta),
-            Turn::Min => self.lower(node, alpha, beta),
+            Turn::Max => self.max_value(node, alpha, beta),
+            Turn::Min => self.min_value(node, alpha, beta),
         }
     }
 
-    fn raise(&mut self, node: &T::Node, mut alpha: T::Value, beta: T::Value) -> T::Value {
+    fn max_value(&mut self, node: &T::Node, mut alpha: T::Value, beta: T::Value) -> T::Value {
         for mv in self.tree.moves(node) {
-            let value = self.visit(node, mv, |walk, child| walk.alpha_beta(child, alpha, beta));
+            let value = self.visit(node, mv, |search, child| search.alpha_beta(child, alpha, beta));
             if value >= beta {
                 return value;
             }
@@ -212,9 +215,9 @@ impl<T: Tree> Walk<'_, T> {
         alpha
     }
 
-    fn lower(&mut self, node: &T::Node, alpha: T::Value, mut beta: T::Value) -> T::Value {
+    fn min_value(&mut self, node: &T::Node, alpha: T::Value, mut beta: T::Value) -> T::Value {
         for mv in self.tree.moves(node) {
-            let value = self.visit(node, mv, |walk, child| walk.alpha_beta(child, alpha, beta));
+            let value = self.visit(node, mv, |search, child| search.alpha_beta(child, alpha, beta));
             if value <= alpha {
                 return value;
             }

@@ -5,12 +5,12 @@
 
 pub mod mcts;
 
-mod memo;
 mod minimax;
 mod ties;
+mod transpositions;
 mod tree;
 
-pub use memo::Memo;
 pub use minimax::{Algorithm, Decision};
 pub use ties::{Best, Ties};
-pub use tree::{Tree, Turn, Worth};
+pub use transpositions::TranspositionTable;
+pub use tree::{LeafValue, Tree, Turn};

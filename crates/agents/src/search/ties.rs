@@ -54,7 +54,10 @@ impl<M: Copy, V: Copy + PartialOrd> Best<M, V> {
                     self.leader = Some((mv, value));
                 }
             }
-            _ => (self.leader, self.tied) = (Some((mv, value)), 1),
+            _ => {
+                self.leader = Some((mv, value));
+                self.tied = 1;
+            }
         }
     }
 }

@@ -24,7 +24,7 @@ pub trait Tree {
     /// A list of moves. One that needs no allocation, such as a bit set, is faster than a `Vec`.
     type Moves: IntoIterator<Item = Self::Move>;
     /// What a leaf is worth.
-    type Value: Worth;
+    type Value: LeafValue;
 
     /// Who acts at `node`. It is never asked of the root, which is the agent's.
     fn turn(&self, node: &Self::Node) -> Turn;
@@ -44,7 +44,7 @@ pub trait Tree {
     fn leave(&mut self, _child: &Self::Node, _mv: Self::Move) {}
 
     /// A 64-bit hash of all that decides the tree below `node`, the depth that is left included.
-    /// With a [`Memo`](super::Memo), expectimax searches nodes with equal keys only once.
+    /// With a [`TranspositionTable`](super::TranspositionTable), expectimax searches nodes with equal keys only once.
     #[inline(always)]
     fn key(&self, _node: &Self::Node) -> Option<u64> {
         None
@@ -55,7 +55,7 @@ pub trait Tree {
 }
 
 /// A type of leaf values. A value is never NaN.
-pub trait Worth: Copy + PartialOrd {
+pub trait LeafValue: Copy + PartialOrd {
     /// No value is lower.
     const LOWEST: Self;
     /// No value is higher.
@@ -68,7 +68,7 @@ pub trait Worth: Copy + PartialOrd {
     fn to_f64(self) -> f64;
 }
 
-impl Worth for i32 {
+impl LeafValue for i32 {
     const LOWEST: Self = Self::MIN;
     const HIGHEST: Self = Self::MAX;
 
@@ -81,7 +81,7 @@ impl Worth for i32 {
     }
 }
 
-impl Worth for i64 {
+impl LeafValue for i64 {
     const LOWEST: Self = Self::MIN;
     const HIGHEST: Self = Self::MAX;
 
@@ -94,7 +94,7 @@ impl Worth for i64 {
     }
 }
 
-impl Worth for f64 {
+impl LeafValue for f64 {
     const LOWEST: Self = Self::NEG_INFINITY;
     const HIGHEST: Self = Self::INFINITY;
 

@@ -171,27 +171,38 @@ pub enum Shape {
 /// A colour. Viewers choose the shade.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
 #[serde(rename_all = "lowercase")]
-#[allow(missing_docs)]
 pub enum Ink {
+    /// Black.
     Black,
+    /// White.
     White,
+    /// Grey.
     Grey,
+    /// Red.
     Red,
+    /// Green.
     Green,
+    /// Blue.
     Blue,
+    /// Yellow.
     Yellow,
+    /// Cyan.
     Cyan,
+    /// Magenta.
     Magenta,
 }
 
 /// A direction on the screen.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
 #[serde(rename_all = "lowercase")]
-#[allow(missing_docs)]
 pub enum Arrow {
+    /// Towards the top.
     Up,
+    /// Towards the bottom.
     Down,
+    /// To the left.
     Left,
+    /// To the right.
     Right,
 }
 

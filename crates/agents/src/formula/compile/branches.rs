@@ -2,28 +2,28 @@
 
 use super::{Compiled, Compiler, Operand};
 use crate::formula::program::{Register, Step};
-use crate::formula::{Flaw, Span};
+use crate::formula::{FormulaError, Span};
 
 /// A choice that is being compiled.
 pub(super) struct Branches {
     to: Register,
     span: Span,
     /// The steps that end a branch, and have yet to learn how far to skip.
-    yields: Vec<usize>,
+    branch_ends: Vec<usize>,
     /// How many terms are known after the first condition, which alone is sure to be computed.
-    surely_known: Option<usize>,
+    always_read: Option<usize>,
     was_in_branch: bool,
 }
 
 impl Compiler<'_> {
-    pub(super) fn begin_branches(&mut self, span: &Span) -> Result<Branches, Flaw> {
+    pub(super) fn begin_branches(&mut self, span: &Span) -> Result<Branches, FormulaError> {
         let to = self.allocate(0.0, span)?;
         let was_in_branch = self.is_in_branch;
         Ok(Branches {
             to,
             span: span.clone(),
-            yields: Vec::new(),
-            surely_known: None,
+            branch_ends: Vec::new(),
+            always_read: None,
             was_in_branch,
         })
     }
@@ -34,15 +34,15 @@ impl Compiler<'_> {
         branches: &mut Branches,
         condition: Operand,
         value: impl FnOnce(&mut Self) -> Compiled,
-    ) -> Result<(), Flaw> {
+    ) -> Result<(), FormulaError> {
         let condition = self.register_of(condition, &branches.span)?;
         let test = self.steps().len();
-        let known = self.known.len();
+        let known = self.already_read.len();
         self.steps().push(Step::SkipUnless { condition, skip: 0 });
-        branches.surely_known.get_or_insert(known);
+        branches.always_read.get_or_insert(known);
         self.is_in_branch = true;
 
-        self.yield_value(branches, value)?;
+        self.end_branch(branches, value)?;
         self.skip_to_here(test);
         self.forget_terms_after(known);
         Ok(())
@@ -54,29 +54,31 @@ impl Compiler<'_> {
         mut branches: Branches,
         otherwise: impl FnOnce(&mut Self) -> Compiled,
     ) -> Compiled {
-        self.yield_value(&mut branches, otherwise)?;
-        branches.yields.iter().for_each(|&step| self.skip_to_here(step));
-        self.forget_terms_after(branches.surely_known.unwrap_or(usize::MAX));
+        self.end_branch(&mut branches, otherwise)?;
+        for &step in &branches.branch_ends {
+            self.skip_to_here(step);
+        }
+        self.forget_terms_after(branches.always_read.unwrap_or(usize::MAX));
         self.is_in_branch = branches.was_in_branch;
         Ok(Operand::In(branches.to))
     }
 
-    fn yield_value(
+    fn end_branch(
         &mut self,
         branches: &mut Branches,
         value: impl FnOnce(&mut Self) -> Compiled,
-    ) -> Result<(), Flaw> {
+    ) -> Result<(), FormulaError> {
         let value = value(self)?;
         let from = self.register_of(value, &branches.span)?;
-        branches.yields.push(self.steps().len());
-        self.steps().push(Step::Yield { to: branches.to, from, skip: 0 });
+        branches.branch_ends.push(self.steps().len());
+        self.steps().push(Step::EndBranch { to: branches.to, from, skip: 0 });
         Ok(())
     }
 
     fn skip_to_here(&mut self, step: usize) {
         let steps = self.steps();
         let distance = (steps.len() - step - 1) as u16;
-        if let Step::Yield { skip, .. } | Step::SkipUnless { skip, .. } = &mut steps[step] {
+        if let Step::EndBranch { skip, .. } | Step::SkipUnless { skip, .. } = &mut steps[step] {
             *skip = distance;
         }
     }
@@ -84,7 +86,7 @@ impl Compiler<'_> {
     fn forget_terms_after(&mut self, count: usize) {
         // A fold's terms are read before its loop, whatever branch of the body names them.
         if self.body.is_none() {
-            self.known.truncate(count);
+            self.already_read.truncate(count);
         }
     }
 }

@@ -2,11 +2,11 @@
 
 use arena_core::text::names;
 
-use super::{Body, Compiled, Compiler, Operand};
+use super::{Compiled, Compiler, FoldBody, Operand};
 use crate::formula::operator::Operator;
 use crate::formula::parse::Expression;
 use crate::formula::program::{Fold, Reading, Step};
-use crate::formula::{Flaw, Span};
+use crate::formula::{FormulaError, Span};
 
 /// Each function, and how it is written.
 const FUNCTIONS: [(&str, &str); 14] = [
@@ -33,10 +33,10 @@ impl Compiler<'_> {
         let Some((_, usage)) = FUNCTIONS.iter().find(|(known, _)| *known == name) else {
             let advice = names::advice(typed, &FUNCTIONS.map(|(name, _)| name));
             let span = span.start..span.start + typed.len();
-            return Err(Flaw::new(&span, format!("`{typed}` is not a function; {advice}")));
+            return Err(FormulaError::new(&span, format!("`{typed}` is not a function; {advice}")));
         };
 
-        let manner = self.manner;
+        let mode = self.mode;
         let of_one = Operator::FUNCTIONS.iter().find(|(known, _)| *known == name);
         let repeated = |operator| vec![operator; arguments.len() - 1];
         match (name, arguments, of_one) {
@@ -48,20 +48,20 @@ impl Compiler<'_> {
             ("min", [_, _, ..], _) => self.arithmetic(arguments, &repeated(Operator::Min), span),
             ("max", [_, _, ..], _) => self.arithmetic(arguments, &repeated(Operator::Max), span),
             ("pow", [_, _], _) => self.arithmetic(arguments, &[Operator::Power], span),
-            ("before", [x], _) => self.in_manner(Reading { is_before: true, ..manner }, x),
-            ("maze", [x], _) => self.in_manner(Reading { by_maze: true, ..manner }, x),
-            ("manhattan", [x], _) => self.in_manner(Reading { by_maze: false, ..manner }, x),
-            _ => Err(Flaw::new(
+            ("before", [x], _) => self.in_mode(Reading { is_before: true, ..mode }, x),
+            ("maze", [x], _) => self.in_mode(Reading { by_maze: true, ..mode }, x),
+            ("manhattan", [x], _) => self.in_mode(Reading { by_maze: false, ..mode }, x),
+            _ => Err(FormulaError::new(
                 span,
                 format!("`{name}` has the wrong number of values; write it as {usage}"),
             )),
         }
     }
 
-    fn in_manner(&mut self, manner: Reading, expression: &Expression) -> Compiled {
-        let outer = std::mem::replace(&mut self.manner, manner);
+    fn in_mode(&mut self, mode: Reading, expression: &Expression) -> Compiled {
+        let outer = std::mem::replace(&mut self.mode, mode);
         let compiled = self.compile(expression);
-        self.manner = outer;
+        self.mode = outer;
         compiled
     }
 
@@ -75,13 +75,13 @@ impl Compiler<'_> {
     }
 
     fn fold(&mut self, name: &str, each: &Expression, span: &Span) -> Compiled {
-        if self.body.replace(Body::default()).is_some() {
+        if self.body.replace(FoldBody::default()).is_some() {
             let cause = "cannot stand inside another sum, mean, min or max over several things";
-            return Err(Flaw::new(span, format!("`{name}` {cause}; move it out")));
+            return Err(FormulaError::new(span, format!("`{name}` {cause}; move it out")));
         }
 
         let value = self.compile_to_register(each)?;
-        let Body { lists, steps: body } = self.body.take().unwrap_or_default();
+        let FoldBody { lists, steps: body } = self.body.take().unwrap_or_default();
         if lists.is_empty() {
             let lists =
                 self.terms.iter().filter(|term| term.is_list).map(|term| term.name.as_str());
@@ -89,7 +89,7 @@ impl Compiler<'_> {
                 none if none.is_empty() => "this game has no term with several".to_owned(),
                 lists => format!("use one of: {lists}"),
             };
-            return Err(Flaw::new(span, format!("`{name}` needs several values; {fix}")));
+            return Err(FormulaError::new(span, format!("`{name}` needs several values; {fix}")));
         }
 
         let (operator, start) = match name {

@@ -8,19 +8,19 @@ use arena_core::model::TermInfo;
 use arena_core::text::names;
 
 use super::operator::Operator;
-use super::parse::{Expression, Form};
+use super::parse::{Expression, Syntax};
 use super::program::{MAX_REGISTERS, Program, Reading, Register, Step};
-use super::{Flaw, Span};
+use super::{FormulaError, Span};
 
 #[derive(Clone, Copy)]
 enum Operand {
     Constant(f64),
     /// A parameter of 0, or a product with one. It stays 0 whatever it is multiplied or divided by.
-    Off,
+    ZeroWeight,
     In(Register),
 }
 
-type Compiled = Result<Operand, Flaw>;
+type Compiled = Result<Operand, FormulaError>;
 
 /// A value that a spec names.
 pub(super) struct Parameter<'a> {
@@ -31,7 +31,7 @@ pub(super) struct Parameter<'a> {
 
 /// The fold that is being compiled.
 #[derive(Default)]
-struct Body {
+struct FoldBody {
     lists: Vec<(Reading, Register)>,
     steps: Vec<Step>,
 }
@@ -41,10 +41,10 @@ pub(super) struct Compiler<'a> {
     pub parameters: Vec<Parameter<'a>>,
     terms: &'a [TermInfo],
     /// How terms are read at this point.
-    manner: Reading,
+    mode: Reading,
     /// The terms that have been read on every way to this point.
-    known: Vec<(Reading, Register)>,
-    body: Option<Body>,
+    already_read: Vec<(Reading, Register)>,
+    body: Option<FoldBody>,
     /// Whether this point may be passed over.
     is_in_branch: bool,
 }
@@ -55,34 +55,34 @@ impl<'a> Compiler<'a> {
             program: Program::default(),
             parameters,
             terms,
-            manner: Reading { by_maze, ..Reading::default() },
-            known: Vec::new(),
+            mode: Reading { by_maze, ..Reading::default() },
+            already_read: Vec::new(),
             body: None,
             is_in_branch: false,
         }
     }
 
     /// Adds one more formula to the program.
-    pub fn add(&mut self, formula: &Expression) -> Result<(), Flaw> {
+    pub fn add(&mut self, formula: &Expression) -> Result<(), FormulaError> {
         let result = self.compile_to_register(formula)?;
         self.program.results.push(result);
         Ok(())
     }
 
-    fn compile(&mut self, Expression { form, span }: &Expression) -> Compiled {
-        match form {
-            Form::Number(value) => Ok(Operand::Constant(*value)),
-            Form::Name(name) => self.name(name, span),
-            Form::Call(name, arguments) => self.call(name, arguments, span),
-            Form::Unary(operator, operand) => self.unary(*operator, operand, span),
-            Form::Arithmetic(operands, between) => self.arithmetic(operands, between, span),
-            Form::Comparisons(operands, between) => self.comparisons(operands, between, span),
-            Form::All(operands) => self.logic(operands, false, span),
-            Form::Any(operands) => self.logic(operands, true, span),
+    fn compile(&mut self, Expression { syntax, span }: &Expression) -> Compiled {
+        match syntax {
+            Syntax::Number(value) => Ok(Operand::Constant(*value)),
+            Syntax::Name(name) => self.name(name, span),
+            Syntax::Call(name, arguments) => self.call(name, arguments, span),
+            Syntax::Unary(operator, operand) => self.unary(*operator, operand, span),
+            Syntax::Arithmetic(operands, between) => self.arithmetic(operands, between, span),
+            Syntax::Comparisons(operands, between) => self.comparisons(operands, between, span),
+            Syntax::All(operands) => self.logic(operands, false, span),
+            Syntax::Any(operands) => self.logic(operands, true, span),
         }
     }
 
-    fn compile_to_register(&mut self, expression: &Expression) -> Result<Register, Flaw> {
+    fn compile_to_register(&mut self, expression: &Expression) -> Result<Register, FormulaError> {
         let operand = self.compile(expression)?;
         self.register_of(operand, &expression.span)
     }
@@ -96,23 +96,30 @@ impl<'a> Compiler<'a> {
         let alike = || all.iter().position(|name| names::fold(name) == names::fold(typed));
         let Some(index) = exact.or_else(alike) else {
             let message = format!("`{typed}` is neither a term nor in `params`");
-            return Err(Flaw::new(span, format!("{message}; {}", names::advice(typed, &all))));
+            return Err(FormulaError::new(
+                span,
+                format!("{message}; {}", names::advice(typed, &all)),
+            ));
         };
 
         let Some(parameter) = self.parameters.get_mut(index) else {
             return self.read(index - self.parameters.len(), span).map(Operand::In);
         };
         parameter.is_used = true;
-        Ok(if parameter.value == 0.0 { Operand::Off } else { Operand::Constant(parameter.value) })
+        Ok(if parameter.value == 0.0 {
+            Operand::ZeroWeight
+        } else {
+            Operand::Constant(parameter.value)
+        })
     }
 
-    fn read(&mut self, index: usize, span: &Span) -> Result<Register, Flaw> {
+    fn read(&mut self, index: usize, span: &Span) -> Result<Register, FormulaError> {
         let term = &self.terms[index];
-        let by_maze = self.manner.by_maze && term.is_distance;
-        let reading = Reading { term: index as u16, by_maze, ..self.manner };
+        let by_maze = self.mode.by_maze && term.is_distance;
+        let reading = Reading { term: index as u16, by_maze, ..self.mode };
         let lists = self.body.iter().flat_map(|body| &body.lists);
         if let Some(&(_, register)) =
-            self.known.iter().chain(lists).find(|known| known.0 == reading)
+            self.already_read.iter().chain(lists).find(|known| known.0 == reading)
         {
             return Ok(register);
         }
@@ -121,7 +128,7 @@ impl<'a> Compiler<'a> {
         if !term.is_list {
             // Inside a fold this comes before the loop, as it is the same for every thing.
             self.program.steps.push(Step::Read { to, reading });
-            self.known.push((reading, to));
+            self.already_read.push((reading, to));
             return Ok(to);
         }
 
@@ -131,11 +138,14 @@ impl<'a> Compiler<'a> {
         };
         let Some(body) = &mut self.body else {
             let fix = format!("put it inside sum, mean, min or max, as in min({name})");
-            return Err(Flaw::new(span, format!("`{name}` has several values; {fix}")));
+            return Err(FormulaError::new(span, format!("`{name}` has several values; {fix}")));
         };
         if body.lists.first().is_some_and(|&(first, _)| things(first) != things(reading)) {
             let cause = "goes over other things than the rest of this function";
-            return Err(Flaw::new(span, format!("`{name}` {cause}; give it one of its own")));
+            return Err(FormulaError::new(
+                span,
+                format!("`{name}` {cause}; give it one of its own"),
+            ));
         }
 
         body.lists.push((reading, to));
@@ -173,7 +183,10 @@ impl<'a> Compiler<'a> {
         for (&operator, operand) in between.iter().zip(&operands[1..]) {
             let right = self.compile(operand)?;
             let holds = self.apply(operator, left, right, span)?;
-            all = Some(all.map_or(Ok(holds), |all| self.apply(Operator::Min, all, holds, span))?);
+            all = Some(match all {
+                Some(so_far) => self.apply(Operator::Min, so_far, holds, span)?,
+                None => holds,
+            });
             left = right;
         }
         Ok(all.unwrap_or(left))
@@ -194,10 +207,12 @@ impl<'a> Compiler<'a> {
     }
 
     fn apply(&mut self, operator: Operator, a: Operand, b: Operand, span: &Span) -> Compiled {
-        use Operand::Off;
+        use Operand::ZeroWeight;
         use Operator::*;
-        if let (Multiply | Divide | Negate, Off, _) | (Multiply, _, Off) = (operator, a, b) {
-            return Ok(Off);
+        if let (Multiply | Divide | Negate, ZeroWeight, _) | (Multiply, _, ZeroWeight) =
+            (operator, a, b)
+        {
+            return Ok(ZeroWeight);
         }
 
         if let (Some(a), Some(b)) = (a.constant(), b.constant()) {
@@ -205,8 +220,8 @@ impl<'a> Compiler<'a> {
                 value if !value.is_nan() => return Ok(Operand::Constant(value)),
                 _ if self.is_in_branch => {}
                 _ => {
-                    let cause = format!("this is NaN, not a number: {}", operator.written(a, b));
-                    return Err(Flaw::new(span, cause + " has no value; change it"));
+                    let cause = format!("this is NaN, not a number: {}", operator.describe(a, b));
+                    return Err(FormulaError::new(span, cause + " has no value; change it"));
                 }
             }
         }
@@ -218,18 +233,18 @@ impl<'a> Compiler<'a> {
         Ok(Operand::In(to))
     }
 
-    fn register_of(&mut self, operand: Operand, span: &Span) -> Result<Register, Flaw> {
+    fn register_of(&mut self, operand: Operand, span: &Span) -> Result<Register, FormulaError> {
         match operand {
             Operand::In(register) => Ok(register),
             _ => self.allocate(operand.constant().unwrap_or_default(), span),
         }
     }
 
-    fn allocate(&mut self, value: f64, span: &Span) -> Result<Register, Flaw> {
+    fn allocate(&mut self, value: f64, span: &Span) -> Result<Register, FormulaError> {
         let Program { constants, origins, results, .. } = &mut self.program;
         if constants.len() == MAX_REGISTERS {
             let limit = format!("the limit is {MAX_REGISTERS} numbers and operations");
-            return Err(Flaw::new(span, format!("this is too long: {limit}; shorten it")));
+            return Err(FormulaError::new(span, format!("this is too long: {limit}; shorten it")));
         }
 
         constants.push(value);
@@ -247,7 +262,7 @@ impl Operand {
     fn constant(self) -> Option<f64> {
         match self {
             Self::Constant(value) => Some(value),
-            Self::Off => Some(0.0),
+            Self::ZeroWeight => Some(0.0),
             Self::In(_) => None,
         }
     }

@@ -37,7 +37,7 @@ pub(super) struct Tree<M> {
     moves: Vec<M>,
     /// Each node's mean result and 1 / √visits, kept apart so that selection is vectorised.
     means: Vec<f32>,
-    doubts: Vec<f32>,
+    inverse_roots: Vec<f32>,
     nodes_tried: u64,
     max_nodes: usize,
 }
@@ -48,8 +48,14 @@ impl<M: Copy> Tree<M> {
     }
 
     pub fn with_limit(max_nodes: usize) -> Self {
-        let (nodes, moves, means, doubts) = Default::default();
-        Self { nodes, moves, means, doubts, nodes_tried: 0, max_nodes }
+        Self {
+            nodes: Vec::new(),
+            moves: Vec::new(),
+            means: Vec::new(),
+            inverse_roots: Vec::new(),
+            nodes_tried: 0,
+            max_nodes,
+        }
     }
 
     /// Leaves only an unvisited root.
@@ -58,7 +64,7 @@ impl<M: Copy> Tree<M> {
         self.nodes.push(Node::default());
         self.moves.clear();
         self.nodes_tried = 0;
-        self.fit_scores();
+        self.resize_statistics();
     }
 
     /// Gives a node a child for each move that `list` appends, unless it has children already.
@@ -77,13 +83,13 @@ impl<M: Copy> Tree<M> {
         self.nodes.resize(self.moves.len() + 1, Node::default());
         self.nodes[node].first_child = first as u32;
         self.nodes[node].children = (self.nodes.len() - first) as u32;
-        self.fit_scores();
+        self.resize_statistics();
         true
     }
 
-    fn fit_scores(&mut self) {
+    fn resize_statistics(&mut self) {
         self.means.resize(self.nodes.len(), 0.0);
-        self.doubts.resize(self.nodes.len(), 0.0);
+        self.inverse_roots.resize(self.nodes.len(), 0.0);
     }
 
     /// A random untried child of an expanded node, or else the one with the highest upper bound.
@@ -100,7 +106,7 @@ impl<M: Copy> Tree<M> {
         }
 
         let weight = (weight * libm::log(f64::from(node.visits)).sqrt()) as f32;
-        tried.start + highest_bound(&self.means[tried.clone()], &self.doubts[tried], weight)
+        tried.start + highest_bound(&self.means[tried.clone()], &self.inverse_roots[tried], weight)
     }
 
     #[inline]
@@ -120,7 +126,7 @@ impl<M: Copy> Tree<M> {
         node.total += result;
         node.visits += 1;
         self.means[index] = node.mean() as f32;
-        self.doubts[index] = (node.visits as f32).sqrt().recip();
+        self.inverse_roots[index] = (node.visits as f32).sqrt().recip();
     }
 
     pub fn nodes_tried(&self) -> u64 {
@@ -128,7 +134,7 @@ impl<M: Copy> Tree<M> {
     }
 
     /// The root's most visited move and its mean result, which also breaks ties.
-    pub fn favourite(&self) -> (M, f64) {
+    pub fn most_visited(&self) -> (M, f64) {
         let best = self.nodes[ROOT].tried_children().max_by(|&a, &b| {
             let a = &self.nodes[a];
             let b = &self.nodes[b];
@@ -139,19 +145,21 @@ impl<M: Copy> Tree<M> {
     }
 }
 
-/// The index of the highest `mean + weight * doubt`. The leader of each lane is tracked apart, so
+/// The index of the highest `mean + weight / √visits`. The leader of each lane is tracked apart, so
 /// that the compiler can compare several children at once.
 #[inline]
-fn highest_bound(means: &[f32], doubts: &[f32], weight: f32) -> usize {
+fn highest_bound(means: &[f32], inverse_roots: &[f32], weight: f32) -> usize {
     const LANES: usize = 8;
-    let bound = |index: usize| means[index] + weight * doubts[index];
+    let bound = |index: usize| means[index] + weight * inverse_roots[index];
     let (mean_rows, rest) = means.as_chunks::<LANES>();
 
     let mut highest = [f32::MIN; LANES];
     let mut rows = [0_u32; LANES];
-    for (row, (means, doubts)) in mean_rows.iter().zip(doubts.as_chunks::<LANES>().0).enumerate() {
+    for (row, (means, inverse_roots)) in
+        mean_rows.iter().zip(inverse_roots.as_chunks::<LANES>().0).enumerate()
+    {
         for lane in 0..LANES {
-            let bound = means[lane] + weight * doubts[lane];
+            let bound = means[lane] + weight * inverse_roots[lane];
             let leads = bound > highest[lane];
             rows[lane] = if leads { row as u32 } else { rows[lane] };
             highest[lane] = if leads { bound } else { highest[lane] };
@@ -176,9 +184,9 @@ mod tests {
         for length in 1..300 {
             let mut draw = || (0..length).map(|_| rng.unit() as f32 - 0.7).collect::<Vec<_>>();
             let means = draw();
-            let doubts = draw();
-            let bound = |index: usize| means[index] + 0.5 * doubts[index];
-            let found = bound(highest_bound(&means, &doubts, 0.5));
+            let inverse_roots = draw();
+            let bound = |index: usize| means[index] + 0.5 * inverse_roots[index];
+            let found = bound(highest_bound(&means, &inverse_roots, 0.5));
             assert!((0..length).all(|index| bound(index) <= found), "length {length}");
         }
     }

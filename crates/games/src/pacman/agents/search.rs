@@ -1,6 +1,6 @@
 //! `minimax`, `alphabeta` and `expectimax`: Pac-Man's tree for the shared searches.
 
-use arena_agents::search::{Algorithm, Memo, Ties, Tree, Turn};
+use arena_agents::search::{Algorithm, Ties, TranspositionTable, Tree, Turn};
 use arena_core::model::{Agent, AgentType, Context, Fault, Param, Params, Position, number_json};
 
 use super::evaluation::{self, Evaluation};
@@ -60,7 +60,7 @@ struct SearchAgent {
     options: TreeOptions,
     evaluation: Evaluation,
     sandbox: Sandbox,
-    memo: Memo,
+    memo: TranspositionTable,
     value: f64,
 }
 
@@ -88,8 +88,10 @@ impl SearchAgent {
             depends_on_heading: evaluation.depends_on_heading(),
         };
         let memo = match algorithm {
-            Algorithm::Expectimax => Memo::new(MAX_MEMO_BITS.min(2 * u32::from(options.depth) + 4)),
-            _ => Memo::default(),
+            Algorithm::Expectimax => {
+                TranspositionTable::new(MAX_MEMO_BITS.min(2 * u32::from(options.depth) + 4))
+            }
+            _ => TranspositionTable::default(),
         };
 
         let ties = Ties::of(params);

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use arena_agents::learn::{AGENT, Learnable, Learner, Policy, Values};
+use arena_agents::learn::{AGENT, Learnable, Learner, Policy, QFunction};
 use arena_core::catalogue::Catalogue;
 use arena_core::model::{Error, Fault, Params, Problem, Value};
 use arena_core::text::input::MAX_FILE_BYTES;
@@ -176,7 +176,7 @@ fn save(file: AtomicFile, path: &Path, text: &str, console: &mut Console) -> Res
 /// The weights by name, or the size of a table.
 fn learned(policy: &Policy, episodes: u64, moves: u64) -> Report<'static> {
     let sheet = |number: fn(f64) -> Value| match &policy.values {
-        Values::Table(table) => {
+        QFunction::Table(table) => {
             let counts = [episodes, moves, table.positions() as u64];
             let row = counts.map(|count| Some(Value::Int(count as i64)));
             Sheet::new(
@@ -184,7 +184,7 @@ fn learned(policy: &Policy, episodes: u64, moves: u64) -> Report<'static> {
                 vec![row.to_vec()],
             )
         }
-        Values::Weights(_) => {
+        QFunction::Weights(_) => {
             let row = |(name, weight): (&str, f64)| {
                 let formula = policy.features.formula(name).cloned();
                 [name.into(), number(weight)]

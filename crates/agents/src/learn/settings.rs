@@ -9,7 +9,7 @@ use crate::formula;
 
 /// How a policy is learned. The same settings always give the same policy.
 #[derive(Clone, Copy, Debug, Serialize)]
-pub struct Training {
+pub struct Settings {
     pub episodes: u64,
     pub(super) learning_rate: f64,
     pub(super) exploration: f64,
@@ -20,7 +20,7 @@ pub struct Training {
     pub(super) max_memory: usize,
 }
 
-impl Training {
+impl Settings {
     /// Declares the settings and the features.
     pub(super) fn params(defaults: &Defaults) -> [Param; 10] {
         let features = "What it sees: whole positions, built-in features, or named formulas";

@@ -8,7 +8,7 @@ const MAX_NODES: u64 = 1 << 24;
 /// A table of subtrees by their [keys](super::Tree::key). A new one replaces an old one in its
 /// slot, so the table's size affects only speed.
 #[derive(Clone, Debug, Default)]
-pub struct Memo {
+pub struct TranspositionTable {
     slots: Vec<Subtree>,
     /// Counts the searches, so that the table needs no clearing between them.
     search: u32,
@@ -22,7 +22,7 @@ pub(super) struct Subtree {
     pub value: f64,
 }
 
-impl Memo {
+impl TranspositionTable {
     /// A table with room for 2 to the power `bits` subtrees. The default has none.
     pub fn new(bits: u32) -> Self {
         Self { slots: vec![Subtree::default(); 1 << bits], search: 0 }

@@ -1,14 +1,14 @@
-//! What has been learned: the worth of each move, from a table or from weights.
+//! The learned Q-function: the value of each move, from a table or from weights.
 
 use arena_core::model::Rng;
 
-use super::features::Sight;
-use super::table::Table;
+use super::features::FeatureValues;
+use super::table::QTable;
 use super::{Features, Row};
 
 #[derive(Clone, Debug)]
-pub enum Values {
-    Table(Table),
+pub enum QFunction {
+    Table(QTable),
     /// One for each feature.
     Weights(Vec<f64>),
 }
@@ -19,7 +19,7 @@ pub struct Policy {
     pub features: Features,
     /// The features' names.
     pub names: Vec<String>,
-    pub values: Values,
+    pub values: QFunction,
 }
 
 impl Policy {
@@ -27,8 +27,8 @@ impl Policy {
     pub(super) fn untrained(features: Features, simple: &[&str]) -> Self {
         let names = features.names(simple);
         let values = match features {
-            Features::Table => Values::Table(Table::default()),
-            _ => Values::Weights(vec![0.0; names.len()]),
+            Features::Table => QFunction::Table(QTable::default()),
+            _ => QFunction::Weights(vec![0.0; names.len()]),
         };
         Self { features, names, values }
     }
@@ -36,27 +36,27 @@ impl Policy {
     /// Each feature's name and weight. A table has none.
     pub fn weights(&self) -> impl Iterator<Item = (&str, f64)> {
         let weights = match &self.values {
-            Values::Table(_) => &[][..],
-            Values::Weights(weights) => weights,
+            QFunction::Table(_) => &[][..],
+            QFunction::Weights(weights) => weights,
         };
         self.names.iter().map(String::as_str).zip(weights.iter().copied())
     }
 }
 
-impl Values {
+impl QFunction {
     /// Finds a position's row, if there is a table.
     #[inline]
-    pub(super) fn look_up(&self, sight: &mut Sight) {
+    pub(super) fn look_up(&self, observed: &mut FeatureValues) {
         if let Self::Table(table) = self {
-            sight.row = table.find(sight.key.words());
+            observed.row = table.find(observed.key.words());
         }
     }
 
     /// The value of each move: 0 for one that was never met, and `-inf` for one that is not legal.
     #[inline]
-    pub(super) fn rate(&self, sight: &Sight) -> Row {
+    pub(super) fn q_values(&self, observed: &FeatureValues) -> Row {
         let if_legal =
-            |column: usize| [f64::NEG_INFINITY, 0.0][usize::from(sight.legal >> column & 1)];
+            |column: usize| [f64::NEG_INFINITY, 0.0][usize::from(observed.legal >> column & 1)];
         let add = |sums: Row, (row, weight): (&Row, &f64)| {
             std::array::from_fn(|column| sums[column] + weight * row[column])
         };
@@ -64,21 +64,21 @@ impl Values {
         let start = std::array::from_fn(if_legal);
         match self {
             Self::Table(table) => {
-                sight.row.map_or(start, |row| add(start, (&table.rows[row], &1.0)))
+                observed.row.map_or(start, |row| add(start, (&table.rows[row], &1.0)))
             }
-            Self::Weights(weights) => sight.features.iter().zip(weights).fold(start, add),
+            Self::Weights(weights) => observed.features.iter().zip(weights).fold(start, add),
         }
     }
 
     /// Moves a move's value in the table by `step`, or each weight by that times its feature.
     #[inline]
-    pub(super) fn adjust(&mut self, sight: &Sight, column: usize, step: f64) {
+    pub(super) fn adjust(&mut self, observed: &FeatureValues, column: usize, step: f64) {
         match self {
             Self::Table(table) => {
-                table.rows[sight.row.expect("a position in training has a row")][column] += step;
+                table.rows[observed.row.expect("a position in training has a row")][column] += step;
             }
             Self::Weights(weights) => {
-                for (weight, row) in weights.iter_mut().zip(&sight.features) {
+                for (weight, row) in weights.iter_mut().zip(&observed.features) {
                     *weight += step * row[column];
                 }
             }
@@ -87,15 +87,15 @@ impl Values {
 }
 
 #[inline]
-pub(super) fn highest(ratings: &Row) -> f64 {
-    ratings.iter().fold(f64::NEG_INFINITY, |best, &value| if value > best { value } else { best })
+pub(super) fn max_value(q_values: &Row) -> f64 {
+    q_values.iter().fold(f64::NEG_INFINITY, |best, &value| if value > best { value } else { best })
 }
 
 /// A uniformly random one of the best legal columns. If values have overflowed, any legal one.
 #[inline]
-pub(super) fn pick_best(ratings: &Row, legal: u8, rng: &mut Rng) -> usize {
-    let best = highest(ratings);
-    let tied = ratings.iter().rfold(0, |bits, &value| bits << 1 | u8::from(value == best)) & legal;
+pub(super) fn pick_best(q_values: &Row, legal: u8, rng: &mut Rng) -> usize {
+    let best = max_value(q_values);
+    let tied = q_values.iter().rfold(0, |bits, &value| bits << 1 | u8::from(value == best)) & legal;
     pick(if tied == 0 { legal } else { tied }, rng)
 }
 
@@ -103,7 +103,9 @@ pub(super) fn pick_best(ratings: &Row, legal: u8, rng: &mut Rng) -> usize {
 #[inline]
 pub(super) fn pick(mut bits: u8, rng: &mut Rng) -> usize {
     if bits & bits.wrapping_sub(1) != 0 {
-        (0..rng.below(bits.count_ones())).for_each(|_| bits &= bits - 1);
+        for _ in 0..rng.below(bits.count_ones()) {
+            bits &= bits - 1;
+        }
     }
     bits.trailing_zeros() as usize
 }
