@@ -1,6 +1,6 @@
 //! Specs, starters and mazes from other editors, shells and projects.
 
-use crate::common::Scratch;
+use crate::common::{Output, Scratch};
 
 /// 蛇能 in GBK, whose last byte is a backslash, and "Größe…" in cp1252.
 const LEGACY: [&[u8]; 2] = [b"\xc9\xdf\xc4\xdc\xb1\x5c", b"Gr\xf6\xdfe\x85"];
@@ -109,8 +109,6 @@ fn names_need_not_be_utf8() {
     use std::ffi::OsStr;
     use std::os::unix::ffi::OsStrExt;
 
-    use crate::common::Output;
-
     let scratch = Scratch::new();
     let name = |text: &str| {
         let parts: Vec<_> = text.split('@').map(str::as_bytes).collect();
@@ -142,5 +140,29 @@ fn names_need_not_be_utf8() {
         command.args(line.split(' ').map(name)).env("ARENA_LAYOUTS", folder.join("layouts"));
         let output = Output::of(&mut command, "");
         assert_eq!(output.code, Some(0), "{line}: {}", output.stderr);
+    }
+}
+
+#[test]
+fn utf16_is_read_with_a_bom_and_refused_without() {
+    let spec = "\u{feff}game = 'snake'\r\nagents = ['greedy']\r\n";
+    let position = "\u{feff}{\"moves\":[]}\r\n";
+    for to_bytes in [u16::to_le_bytes, u16::to_be_bytes] {
+        let encode = |text: &str| -> Vec<u8> { text.encode_utf16().flat_map(to_bytes).collect() };
+        let scratch = Scratch::new();
+        let analyze = |bytes: &[u8]| {
+            scratch.write("input", bytes);
+            let input = std::fs::File::open(scratch.path("input")).unwrap();
+            Output::from(scratch.command("analyze tictactoe").stdin(input).output().unwrap())
+        };
+
+        scratch.write("s.toml", encode(spec));
+        scratch.arena("check s.toml").ok();
+        assert_eq!(analyze(&encode(position)).ok(), analyze(position.as_bytes()).ok());
+
+        let words = ["UTF-16 without a byte order mark", "in UTF-8"];
+        scratch.write("s.toml", &encode(spec)[2..]);
+        scratch.arena("check s.toml").expect(2, &words).expect(2, &["s.toml"]);
+        analyze(&encode(position)[2..]).expect(2, &words);
     }
 }

@@ -361,3 +361,15 @@ fn one_long_game_raises_no_alarm_while_others_end() {
     assert_eq!(output.rows()[0].text("status"), "done");
     assert!(!output.stderr.contains("headway"), "{}", output.stderr);
 }
+
+#[test]
+fn a_play_may_list_its_cards_in_any_order() {
+    let scratch = scratch("doudizhu", "sh agent.sh", "");
+    let sorted = scratch.arena("run s.toml --no-save");
+    let rotate = r#"case $move in *pass*) ;; *)
+        cards=${move#?}; cards=${cards%?}; move="\"${cards#?}${cards%"${cards#?}"}\"" ;; esac"#;
+    let answer = r#"echo "{\"move\":$move}""#;
+    assert!(AGENT.contains(answer));
+    scratch.write("agent.sh", AGENT.replace(answer, &format!("{rotate}\n{answer}")));
+    assert_eq!(scratch.arena("run s.toml --no-save").ok(), sorted.ok());
+}

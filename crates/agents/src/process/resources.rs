@@ -1,6 +1,7 @@
 //! Telling a machine that has run out of a resource from a program that is at fault.
 
 use std::io::{self, ErrorKind};
+use std::process::ExitStatus;
 use std::sync::RwLock;
 use std::thread;
 
@@ -41,6 +42,16 @@ impl Resource {
         }
     }
 
+    /// The resource for lack of which a program may have ended so. A system without memory sends
+    /// SIGKILL, which a wrapping shell reports as code 137.
+    pub fn of_exit(status: ExitStatus) -> Option<Self> {
+        #[cfg(unix)]
+        if std::os::unix::process::ExitStatusExt::signal(&status) == Some(libc::SIGKILL) {
+            return Some(Self::Memory);
+        }
+        (status.code() == Some(137)).then_some(Self::Memory)
+    }
+
     /// The resource of which a failed program complains. Another program's output is all that there
     /// is to go by, so this is only a suspicion.
     pub fn named_in(output: &str) -> Option<Self> {
@@ -62,7 +73,6 @@ impl Resource {
             ],
             Self::Memory => &[
                 "sigkill",
-                "exited with code 137",
                 "cannot allocate memory",
                 "out of memory",
                 "memoryerror",
@@ -74,13 +84,21 @@ impl Resource {
     }
 }
 
-/// The resource that a failed program may have lacked. Only playing the game again, with the
-/// machine to itself, can show whether the program was to blame.
+/// The resource that a failed program may have lacked. Replaced by [`Fault::suspected_shortage`].
 pub fn suspected_shortage(fault: &Fault) -> Option<&'static str> {
     if !matches!(fault.kind(), FaultKind::Crash | FaultKind::Unusable) {
         return None;
     }
-    Resource::named_in(&fault.to_string()).map(Resource::name)
+    fault.suspected_shortage().or(Resource::named_in(&fault.to_string()).map(Resource::name))
+}
+
+/// Marks `fault` as perhaps due to a lack of `resource`. Only playing the game again, with the
+/// machine to itself, can show whether the program was to blame.
+pub(super) fn suspecting(fault: Fault, resource: Option<Resource>) -> Fault {
+    match resource {
+        Some(resource) => fault.with_suspected_shortage(resource.name()),
+        None => fault,
+    }
 }
 
 /// Whether arena cannot start a few more processes either. Threads count against that limit.

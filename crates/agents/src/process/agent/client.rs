@@ -109,12 +109,14 @@ impl Client {
         self.launcher.launch(game, cancel)
     }
 
-    pub fn choose(
+    /// Asks for a move. `read_move` gives the legal move that an answer means.
+    pub fn choose<M>(
         &mut self,
-        view: &dyn Fn() -> Json,
+        view: impl FnOnce() -> Json,
         legal: &[Json],
+        read_move: impl FnOnce(&Json) -> Option<M>,
         cancel: &AtomicBool,
-    ) -> Result<Choice, Fault> {
+    ) -> Result<Choice<M>, Fault> {
         let Some(process) = self.process.take() else {
             return Err(Fault::new(FaultKind::Crash, "the program is not running"));
         };
@@ -128,7 +130,7 @@ impl Client {
         };
 
         let deadline = self.launcher.move_deadline(self.spent, cancel);
-        let read = |answer: &Answer| answer.choice(legal);
+        let read = |answer: &Answer| answer.choice(legal, read_move);
         let (process, choice) =
             self.launcher.ask(process, &request, &deadline, "the program", read)?;
         self.spent += deadline.elapsed();

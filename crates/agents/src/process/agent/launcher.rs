@@ -8,6 +8,7 @@ use arena_core::model::{Fault, FaultKind, Json, Params, Seat};
 use serde_json::json;
 
 use super::protocol::{Answer, Message, ProtocolError, VERSION};
+use crate::process::resources::{self, Resource};
 use crate::process::{Deadline, Process, Program, seconds, warn};
 
 pub(super) struct Launcher {
@@ -127,7 +128,10 @@ impl Launcher {
         match read(&answer) {
             Ok(value) => Ok((process, value)),
             Err(error) => Err(match answer.text("error") {
-                Some(reported) => Fault::new(FaultKind::Crash, reported),
+                Some(reported) => {
+                    let resource = Resource::named_in(&reported);
+                    resources::suspecting(Fault::new(FaultKind::Crash, reported), resource)
+                }
                 None => process.fail(subject, &error.into()),
             }),
         }

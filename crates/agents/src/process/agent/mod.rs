@@ -9,7 +9,8 @@ mod protocol;
 use std::sync::Arc;
 
 use arena_core::model::{
-    Agent, AgentType, Context, Fault, Game, Lookup, Outcome, Param, Params, Problem, Scoring, Seat,
+    Agent, AgentType, Context, Fault, Game, Json, Lookup, Outcome, Param, Params, Problem, Scoring,
+    Seat,
 };
 use client::{Client, GameResult, Observation};
 use launcher::Launcher;
@@ -71,9 +72,12 @@ impl<G: Game> Agent<G> for CommandAgent<G> {
         self.legal.clear();
         game.legal_moves(view, &mut self.legal);
         let legal: Vec<_> = self.legal.iter().map(|mv| game.move_json(*mv)).collect();
-        let choice = self.client.choose(&|| game.view_json(view), &legal, context.cancel_flag())?;
+        let state = || game.view_json(view);
+        let read_move =
+            |json: &Json| game.read_move(view, json).filter(|mv| self.legal.contains(mv));
+        let choice = self.client.choose(state, &legal, read_move, context.cancel_flag())?;
         context.count(0, choice.nodes);
-        Ok(self.legal[choice.index])
+        Ok(choice.chosen)
     }
 
     fn finish(&mut self, _: &G, outcome: Outcome) {

@@ -68,9 +68,8 @@ pub(super) struct Answer {
 }
 
 /// A program's answer to [`Message::Move`].
-pub(super) struct Choice {
-    /// The index of its move among the legal ones.
-    pub index: usize,
+pub(super) struct Choice<M> {
+    pub chosen: M,
     /// The nodes that it says it searched.
     pub nodes: u64,
 }
@@ -112,17 +111,21 @@ impl Answer {
         }
     }
 
-    /// Reads an answer to [`Message::Move`].
-    pub fn choice(&self, legal: &[Json]) -> Result<Choice, ProtocolError> {
-        let chosen = self.require("move", r#"{"move":...}"#)?;
-        let Some(index) = legal.iter().position(|mv| is_same_move(mv, chosen)) else {
+    /// Reads an answer to [`Message::Move`]. `read_move` gives the legal move that a value means.
+    pub fn choice<M>(
+        &self,
+        legal: &[Json],
+        read_move: impl FnOnce(&Json) -> Option<M>,
+    ) -> Result<Choice<M>, ProtocolError> {
+        let written = self.require("move", r#"{"move":...}"#)?;
+        let Some(chosen) = read_move(written) else {
             return Err(ProtocolError::IllegalMove {
-                chosen: excerpt(&chosen.to_string()),
+                chosen: excerpt(&written.to_string()),
                 legal: excerpt(&json!(legal).to_string()),
             });
         };
         let nodes = self.get("nodes").and_then(Json::as_f64).unwrap_or(0.0);
-        Ok(Choice { index, nodes: nodes.min(MAX_NODES) as u64 })
+        Ok(Choice { chosen, nodes: nodes.min(MAX_NODES) as u64 })
     }
 
     /// The program's own text under `key`, made safe to show.
@@ -148,32 +151,21 @@ impl Answer {
     }
 }
 
-/// Equality under which 3.0 is 3, as many languages have one type of number.
-fn is_same_move(a: &Json, b: &Json) -> bool {
-    match (a, b) {
-        (Json::Number(a), Json::Number(b)) if a.is_f64() || b.is_f64() => a.as_f64() == b.as_f64(),
-        (Json::Array(a), Json::Array(b)) => {
-            a.len() == b.len() && a.iter().zip(b).all(|(a, b)| is_same_move(a, b))
-        }
-        _ => a == b,
-    }
-}
-
 #[cfg(test)]
 mod tests {
-    use arena_core::model::Rng;
+    use arena_core::model::{Rng, position};
 
     use super::*;
+
+    fn read_index(line: &str, legal: &[Json]) -> Result<usize, Fault> {
+        let find = |written: &Json| legal.iter().position(|mv| position::is_same(mv, written));
+        Ok(Answer::new(line.to_owned()).choice(legal, find)?.chosen)
+    }
 
     #[test]
     fn a_move_is_legal_illegal_or_garbage() {
         let legal = [json!([0, 1]), json!([2, 3]), json!("pass")];
-        let read = |line: &str| {
-            Answer::new(line.into())
-                .choice(&legal)
-                .map(|choice| choice.index)
-                .map_err(|error| Fault::from(error).kind())
-        };
+        let read = |line| read_index(line, &legal).map_err(|fault| fault.kind());
         assert_eq!(read(r#"{"note":1, "move": [2.0, 3]}"#), Ok(1));
         assert_eq!(read(r#"{"move":"pass"}"#), Ok(2));
 
@@ -196,7 +188,7 @@ mod tests {
             let damage = vec![rng.pick(b"[]{}\",:-e.9 \0\xff"); rng.pick(&[0, 1, 2, 500])];
             line.splice(at..at + rng.below(2) as usize, damage);
             let line = String::from_utf8_lossy(&line);
-            match Answer::new(line.to_string()).choice(&legal) {
+            match read_index(&line, &legal) {
                 Ok(_) => assert_eq!(line.replace(' ', ""), r#"{"move":[12,7]}"#),
                 Err(fault) => assert!(fault.to_string().chars().count() < 200),
             }

@@ -11,6 +11,8 @@ pub(super) struct LineBuffer {
     pub bytes: Vec<u8>,
     /// How many of them are known to hold no line end.
     searched: usize,
+    /// The line that was returned last.
+    last_line: String,
 }
 
 impl LineBuffer {
@@ -28,9 +30,15 @@ impl LineBuffer {
             self.bytes.drain(..=end);
             self.searched = 0;
             if !line.is_empty() {
+                self.last_line.clone_from(&line);
                 return Some(line);
             }
         }
+    }
+
+    /// The last whole line, and what has arrived since.
+    pub fn recent_text(&self) -> String {
+        format!("{}\n{}", self.last_line, String::from_utf8_lossy(&self.bytes))
     }
 
     /// The start of a line that has no end yet, quoted for a message.

@@ -8,7 +8,7 @@ mod tree;
 mod watchdog;
 
 use std::io;
-use std::process::Command;
+use std::process::{Command, ExitStatus};
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
@@ -35,6 +35,8 @@ pub struct Process {
     pipes: Pipes,
     stdout: LineBuffer,
     stderr: StderrReader,
+    /// Set once it has been seen to exit by itself.
+    exit_status: Option<ExitStatus>,
 }
 
 impl Process {
@@ -49,6 +51,7 @@ impl Process {
             stderr: StderrReader::spawn(streams.stderr, show_stderr)?,
             pipes: Pipes::new(streams.stdin, streams.stdout)?,
             stdout: LineBuffer::default(),
+            exit_status: None,
             tree,
         })
     }
@@ -93,6 +96,7 @@ impl Process {
                 Transfer::Pending if !has_exited => has_exited = self.tree.try_wait().is_some(),
                 Transfer::Pending | Transfer::Closed => {
                     let status = self.tree.wait_for(EXIT_TIMEOUT);
+                    self.exit_status = status;
                     let partial_line = self.stdout.partial_line();
                     return Err(ProcessError::Ended { status, partial_line }.into());
                 }
@@ -104,17 +108,25 @@ impl Process {
     pub fn fail(mut self, subject: &str, fault: &Fault) -> Fault {
         self.tree.kill();
         let stderr = self.stderr.tail();
-        let message = format!("{subject} {fault}{}", stderr.quote_end());
-        let is_crash = fault.kind() == FaultKind::Crash;
-        if is_crash
-            && Resource::named_in(&message) == Some(Resource::Processes)
-            && resources::is_out_of_processes()
-        {
+        let quoted = stderr.quote_end();
+        let resource = match fault.kind() {
+            FaultKind::Crash => self.suspected_shortage(&quoted),
+            _ => None,
+        };
+        if resource == Some(Resource::Processes) && resources::is_out_of_processes() {
             return Fault::shortage(Resource::Processes.name());
         }
 
-        let full_text = format!("{subject} {fault}{}", stderr.quote_all());
-        Fault::new(fault.kind(), message).with_full_text(full_text)
+        let failure = Fault::new(fault.kind(), format!("{subject} {fault}{quoted}"))
+            .with_full_text(format!("{subject} {fault}{}", stderr.quote_all()));
+        resources::suspecting(failure, resource)
+    }
+
+    /// What a program that crashed may have lacked, by the end of its output and by how it exited.
+    fn suspected_shortage(&self, stderr: &str) -> Option<Resource> {
+        Resource::named_in(stderr)
+            .or_else(|| Resource::named_in(&self.stdout.recent_text()))
+            .or_else(|| Resource::of_exit(self.exit_status?))
     }
 
     fn no_answer(&self, expired: Expired) -> Fault {

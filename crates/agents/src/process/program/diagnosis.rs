@@ -46,8 +46,12 @@ impl Program {
     /// Adds a possible reason why a program that ran never got ready.
     pub(super) fn with_start_hint(&self, fault: Fault) -> Fault {
         let Some(hint) = self.start_hint(fault.kind()) else { return fault };
-        Fault::new(fault.kind(), format!("{fault}\n  {hint}"))
-            .with_full_text(format!("{}\n{hint}", fault.full_text()))
+        let hinted = Fault::new(fault.kind(), format!("{fault}\n  {hint}"))
+            .with_full_text(format!("{}\n{hint}", fault.full_text()));
+        match fault.suspected_shortage() {
+            Some(resource) => hinted.with_suspected_shortage(resource),
+            None => hinted,
+        }
     }
 
     fn start_hint(&self, kind: FaultKind) -> Option<String> {
