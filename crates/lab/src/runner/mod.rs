@@ -5,6 +5,7 @@
 //! machine lacks files, processes or memory waits for another round, with half the threads.
 
 mod cost;
+mod failure;
 mod learner;
 mod preparations;
 mod progress;
@@ -24,6 +25,7 @@ use arena_core::catalogue::{AnyGame, PreparedCell};
 use arena_core::model::move_codes::MoveCodes;
 use arena_core::model::{Error, Fault, Record, STACK_BYTES};
 use arena_core::play::Cost;
+pub use failure::{Failure, FailureKind};
 pub use preparations::Preparations;
 pub use progress::{CellProgress, SavedWindow, Status};
 use rayon::{ThreadPool, ThreadPoolBuilder};

@@ -3,6 +3,9 @@
 use std::collections::VecDeque;
 use std::ops::Range;
 
+use arena_core::model::Team;
+
+use super::{Failure, FailureKind};
 use crate::spec::{Cell, Plan};
 use crate::stats::{self, Decision, Tally};
 
@@ -47,6 +50,7 @@ pub struct CellProgress {
     pub ahead: VecDeque<SavedWindow>,
     pub decision: Option<Decision>,
     pub failure: Option<String>,
+    typed_failure: Option<Failure>,
     /// Whether a new process played one of its games differently.
     pub unrepeatable: bool,
 }
@@ -65,6 +69,7 @@ impl CellProgress {
             ahead: VecDeque::new(),
             decision: None,
             failure: None,
+            typed_failure: None,
             unrepeatable: false,
         };
         progress.widen(plan, cell);
@@ -113,6 +118,24 @@ impl CellProgress {
                 self.missing.extend(gaps);
             }
             None => self.missing.extend(Some(games).filter(|games| !games.is_empty())),
+        }
+    }
+
+    /// Why the cell cannot be played.
+    pub fn failure(&self) -> Option<&Failure> {
+        self.typed_failure.as_ref()
+    }
+
+    pub(crate) fn set_failure(&mut self, text: &str, cell: &Cell) {
+        self.failure = Some(text.to_owned());
+        self.typed_failure = Some(Failure::of_game(text.to_owned()));
+        for (team, label) in Team::BOTH.into_iter().zip(cell.names()) {
+            if let Some(cause) = text.strip_prefix(&format!("{label} cannot play: ")) {
+                let is_given_up = cause.starts_with(GIVEN_UP);
+                let kind = if is_given_up { FailureKind::GivenUp } else { FailureKind::Unusable };
+                self.typed_failure = Some(Failure::of_team(team, kind, cause.to_owned()));
+                break;
+            }
         }
     }
 

@@ -258,13 +258,16 @@ impl Schedule {
     }
 
     fn report(&mut self, cell: usize, incident: Incident) {
+        let plan = self.plan.clone();
         let is_news = self.change(cell, |queue| {
             match &incident {
                 _ if queue.progress.failure.is_some() => return false,
                 Incident::Forfeit { .. } if queue.forfeits == MAX_FORFEIT_REPORTS => return false,
                 Incident::Forfeit { .. } => queue.forfeits += 1,
                 Incident::Panic { .. } => queue.panics += 1,
-                Incident::Failure(fault) => queue.progress.failure = Some(fault.to_string()),
+                Incident::Failure(fault) => {
+                    queue.progress.set_failure(&fault.to_string(), &plan.cells[cell])
+                }
                 Incident::Unrepeatable { .. } => queue.progress.unrepeatable = true,
                 Incident::Warning(_) | Incident::NoHeadway => {}
             }

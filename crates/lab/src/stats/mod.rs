@@ -7,6 +7,7 @@ mod coverage;
 mod distribution;
 mod elo;
 mod figure;
+mod forfeits;
 mod paired;
 mod published;
 mod rating;
@@ -21,6 +22,7 @@ mod tests;
 
 pub use elo::measure as elo_measure;
 pub use figure::{Figure, FigureKind, Measure, figures, measures};
+pub use forfeits::{FORFEIT_KINDS, ForfeitKind};
 pub use paired::{Difference, Differences, Meeting, holm};
 pub use published::{Verdict, judge};
 pub use rating::{Pairing, Ratings};

@@ -139,6 +139,21 @@ impl Tally {
         self.endings.iter().map(|role| role[usize::from(ending.0) % MAX_ENDINGS]).sum()
     }
 
+    /// How many games a team lost through a kind of fault.
+    pub fn forfeits(&self, team: Team, kind: FaultKind) -> u64 {
+        self.faults[team.index()][kind.index()]
+    }
+
+    /// The sum of one of a team's counters.
+    pub fn counter(&self, team: Team, index: usize) -> i128 {
+        self.counters[team.index()].get(index).map_or(0, |&sum| sum as i128)
+    }
+
+    /// The sum of all counters of both teams, without their signs.
+    pub fn counter_total(&self) -> u128 {
+        self.counters.as_flattened().iter().sum()
+    }
+
     pub fn fault_count(&self) -> u64 {
         self.faults.as_flattened().iter().sum()
     }

@@ -5,9 +5,9 @@ use std::fs::File;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use arena_core::model::Error;
+use arena_core::model::{Error, Team};
 
-use super::atomic::cannot_write;
+use super::file::cannot_write;
 use super::{FAULTS, Results};
 use crate::spec::Plan;
 
@@ -31,6 +31,7 @@ pub struct SavedFault {
     pub cell: usize,
     pub run: u64,
     pub by_opponent: bool,
+    pub team: Team,
     pub text: String,
 }
 
@@ -94,7 +95,13 @@ impl Results {
             };
             let cell = *cells.get(key.strip_prefix("key ")?)?;
             let run = run.strip_prefix("run ")?.parse().ok()?;
-            Some(SavedFault { cell, run, by_opponent: side == SIDES[1], text })
+            Some(SavedFault {
+                cell,
+                run,
+                by_opponent: side == SIDES[1],
+                team: Team::BOTH[usize::from(side == SIDES[1])],
+                text,
+            })
         };
         let mut faults: Vec<_> = entries(&log).into_iter().filter_map(fault).collect();
         faults.sort_by_key(|fault| (fault.cell, fault.run));

@@ -10,11 +10,10 @@ use arena_core::catalogue::GameInfo;
 use arena_core::model::{Error, digest};
 use arena_core::text::words;
 
-use super::atomic::cannot_write;
+use super::file::{cannot_write, write_run_file};
 use super::manifest::{Manifest, Unreadable};
 use super::{
     COPIES, FAULTS, JOURNAL, MANIFEST, Results, SHARDS, SUMMARIES, Shard, Writer, changes,
-    write_file,
 };
 use crate::spec::Plan;
 
@@ -222,14 +221,14 @@ impl Folder {
         note: &mut dyn FnMut(String),
     ) -> Result<Option<String>, Error> {
         let path = self.path.join(name);
-        let Err(error) = write_file(&path, bytes) else { return Ok(Some(digest(bytes))) };
+        let Err(error) = write_run_file(&path, bytes) else { return Ok(Some(digest(bytes))) };
 
         let (stem, ending) = name.split_once('.').unwrap_or((name, ""));
         let spare = |number: u32| self.path.join(format!("{stem}-{number}.{ending}"));
         let is_free =
             |spare: &PathBuf| !spare.exists() || fs::read(spare).is_ok_and(|it| it == bytes);
         let spare = (2..1000).map(spare).find(is_free).filter(|_| path.exists());
-        let Some(spare) = spare.filter(|spare| write_file(spare, bytes).is_ok()) else {
+        let Some(spare) = spare.filter(|spare| write_run_file(spare, bytes).is_ok()) else {
             return Err(error);
         };
 

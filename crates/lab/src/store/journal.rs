@@ -13,7 +13,7 @@ use std::time::{Duration, Instant, SystemTime};
 use arena_core::model::move_codes::MoveCodes;
 use arena_core::model::{Error, Record};
 
-use super::atomic::cannot_write;
+use super::file::cannot_write;
 use super::{codec, costs};
 use crate::runner::{Batch, Sink};
 

@@ -8,7 +8,8 @@ use arena_core::model::{Attachment, Error, Json, digest};
 use arena_core::text::input;
 use serde::{Deserialize, Serialize};
 
-use super::{COPIES, MANIFEST, Shard, write_file};
+use super::file::write_run_file;
+use super::{COPIES, MANIFEST, Shard};
 use crate::spec::Plan;
 
 /// The version of the folder's format. Every earlier one must stay readable.
@@ -93,7 +94,7 @@ impl Manifest {
     pub fn write(&self, folder: &Path) -> Result<(), Error> {
         let mut json = serde_json::json!(self);
         json["checksum"] = checksum(&json);
-        write_file(&folder.join(MANIFEST), format!("{json:#}\n").as_bytes())
+        write_run_file(&folder.join(MANIFEST), format!("{json:#}\n").as_bytes())
     }
 
     /// Saves the files that the plan's cells use.
@@ -101,7 +102,7 @@ impl Manifest {
         let params = self.plan.cells.iter().flat_map(|cell| cell.params());
         let files = params.flat_map(|params| params.attachments.values());
         let files: HashMap<_, _> = files.map(|file| (copy_path(folder, file), file)).collect();
-        files.iter().try_for_each(|(path, file)| write_file(path, file.text.as_bytes()))
+        files.iter().try_for_each(|(path, file)| write_run_file(path, file.text.as_bytes()))
     }
 }
 

@@ -2,13 +2,14 @@
 //!
 //! `docs/results.md` describes the formats.
 
-mod atomic;
 mod changes;
 mod codec;
 mod costs;
 mod faults;
+mod file;
 mod folder;
 mod journal;
+mod layout;
 mod manifest;
 mod matching;
 mod merge;
@@ -16,10 +17,11 @@ mod results;
 mod search;
 mod shard;
 
-pub use atomic::{AtomicFile, write_file};
 pub use faults::{FaultLog, SavedFault};
+pub use file::{AtomicFile, write_file};
 pub use folder::Folder;
 pub use journal::{Reader, Writer};
+pub use layout::{is_part_of_run, run_folder};
 pub use manifest::playable_plan;
 pub use matching::{match_saved_cells, play_alike};
 pub use merge::Shards;
@@ -34,18 +36,3 @@ const FAULTS: &str = "faults.log";
 const COPIES: &str = "copies";
 /// The summaries, in the order in which [`Folder::finish`] takes them.
 const SUMMARIES: [&str; 2] = ["summary.csv", "summary.md"];
-
-/// Whether a file is one that a saved run cannot do without.
-pub fn is_part_of_run(path: &std::path::Path) -> bool {
-    [MANIFEST, JOURNAL].iter().all(|name| path.with_file_name(name).exists())
-        && [MANIFEST, JOURNAL].iter().any(|name| path.ends_with(name))
-}
-
-/// The folder that `path` means, if it is a folder or a saved run's manifest, and so no spec.
-pub fn run_folder(path: &std::path::Path) -> Option<&std::path::Path> {
-    match path.parent().filter(|_| path.ends_with(MANIFEST)) {
-        Some(parent) if parent.as_os_str().is_empty() => Some(".".as_ref()),
-        Some(parent) => Some(parent),
-        None => path.is_dir().then_some(path),
-    }
-}

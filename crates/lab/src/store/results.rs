@@ -113,7 +113,9 @@ impl Results {
     /// Restores, by cell, why it could not be played.
     pub fn mark_failures(&mut self, failures: &BTreeMap<usize, String>) {
         for (cell, progress) in self.cells.iter_mut().enumerate() {
-            progress.failure = failures.get(&cell).cloned();
+            if let Some(text) = failures.get(&cell) {
+                progress.set_failure(text, &self.plan.cells[cell]);
+            }
         }
     }
 

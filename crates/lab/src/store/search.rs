@@ -2,7 +2,7 @@
 
 use arena_core::model::Error;
 
-use super::atomic::cannot_write;
+use super::file::cannot_write;
 use super::{Folder, MANIFEST, Writer};
 
 /// A journal like a run's. The search is the same each time, so it finds its own games in it.
