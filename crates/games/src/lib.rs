@@ -7,6 +7,7 @@ pub mod snake;
 #[cfg(test)]
 mod tests;
 pub mod tictactoe;
+mod view;
 
 use arena_agents::with_common_agents;
 use arena_core::catalogue::Catalogue;

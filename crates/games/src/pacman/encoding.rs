@@ -1,12 +1,14 @@
 //! Pac-Man as arrays. The actions are the directions, in Berkeley's order.
 
-use arena_core::model::{Encoding, Ending, InputError, Layer, Position, Seat, spread_bits};
+use arena_core::model::{Encoding, Ending, Layer, Position, Seat, spread_bits};
+use arena_core::text::InputError;
 
+use super::Pacman;
 use super::maze::grid::Direction;
-use super::rules::{SCARED_MOVES, State};
-use super::{CAPPED, Pacman, read_view};
+use super::notation::view;
+use super::rules::{CAPPED, SCARED_MOVES, State};
 
-/// The most ways in which the ghosts' moves of one round are listed.
+/// The most outcomes of one round that are listed.
 const MAX_CHANCES: usize = 100_000;
 
 /// The layers that follow the walls.
@@ -15,7 +17,8 @@ const CAPSULES: usize = 2;
 const PACMAN: usize = 3;
 const GHOSTS: usize = 4;
 const SCARED: usize = 5;
-const HEADINGS: usize = 6;
+/// For each of [`Direction::ALL`]. `Stop` has none.
+const HEADING_LAYERS: [Option<usize>; 5] = [Some(6), None, Some(7), Some(8), Some(9)];
 
 impl Encoding for Pacman {
     const CUT_SHORT: &'static [Ending] = &[CAPPED];
@@ -45,8 +48,8 @@ impl Encoding for Pacman {
         let maze = &self.maze;
         let area = self.maze.area();
         observation[..area].copy_from_slice(&maze.wall_layer);
-        for (y, row) in observation[FOOD * area..][..area].chunks_exact_mut(maze.width).enumerate()
-        {
+        let food = &mut observation[FOOD * area..][..area];
+        for (y, row) in food.chunks_exact_mut(maze.width).enumerate() {
             spread_bits(state.food.row_bits(y), row);
         }
         for y in 0..maze.height {
@@ -57,14 +60,14 @@ impl Encoding for Pacman {
 
         observation[PACMAN * area + maze.index(state.status.pacman)] = 1;
         for ghost in &state.ghosts {
-            let heading = [Some(0), None, Some(1), Some(2), Some(3)][ghost.heading as usize];
-            // A ghost between two cells shows in both.
-            for place in [ghost.at, ghost.at.snapped()].map(|point| maze.index(point)) {
-                let (layer, value) =
-                    if ghost.is_scared() { (SCARED, ghost.timer) } else { (GHOSTS, 1) };
-                observation[layer * area + place] = value;
+            let heading = HEADING_LAYERS[ghost.heading as usize];
+            let layer = if ghost.is_scared() { SCARED } else { GHOSTS };
+            let value = if ghost.is_scared() { ghost.timer } else { 1 };
+            // A ghost between two squares shows in both.
+            for index in [maze.index(ghost.at), maze.index(ghost.at.snapped())] {
+                observation[layer * area + index] = value;
                 if let Some(heading) = heading {
-                    observation[(HEADINGS + heading) * area + place] = 1;
+                    observation[heading * area + index] = 1;
                 }
             }
         }
@@ -75,8 +78,8 @@ impl Encoding for Pacman {
     }
 
     #[inline]
-    fn action(&self, _state: &State, way: Direction) -> usize {
-        way as usize
+    fn action(&self, _state: &State, direction: Direction) -> usize {
+        direction as usize
     }
 
     #[inline]
@@ -87,15 +90,20 @@ impl Encoding for Pacman {
     #[inline]
     fn mask(&self, state: &State, mask: &mut [u8]) {
         let legal = state.pacman_moves(&self.maze);
-        mask.copy_from_slice(&Direction::ALL.map(|way| u8::from(legal.contains(way))));
+        mask.copy_from_slice(&Direction::ALL.map(|direction| u8::from(legal.contains(direction))));
     }
 
     fn read_view(&self, view: &Position) -> Result<State, InputError> {
-        read_view::read(self, view).map_err(arena_core::model::InputError::from)
+        view::check(&self.maze, view)?;
+        view::read(self, view)
     }
 
     fn beyond_view(&self, state: &State) -> Position {
-        state.is_lost().then(|| ("caught".to_owned(), true.into())).into_iter().collect()
+        let mut keys = Position::new();
+        if state.is_lost() {
+            keys.insert(view::CAUGHT.to_owned(), true.into());
+        }
+        keys
     }
 
     fn identify(&self, state: &State, bytes: &mut Vec<u8>) {
@@ -108,16 +116,16 @@ impl Encoding for Pacman {
         }
 
         let row_bytes = self.maze.width.div_ceil(8);
-        for cells in [&state.food, &state.capsules] {
+        for squares in [&state.food, &state.capsules] {
             for y in 0..self.maze.height {
-                bytes.extend(&cells.row_bits(y).to_le_bytes()[..row_bytes]);
+                bytes.extend(&squares.row_bits(y).to_le_bytes()[..row_bytes]);
             }
         }
     }
 
-    fn chances(&self, state: &State, way: Direction) -> Option<Vec<(f64, State)>> {
+    fn chances(&self, state: &State, direction: Direction) -> Option<Vec<(f64, State)>> {
         let mut moved = state.clone();
-        moved.move_pacman(&self.maze, way, &mut ());
+        moved.move_pacman(&self.maze, direction, &mut ());
 
         let mut chances = vec![(1.0, moved)];
         for index in 0..state.ghosts.len() {
@@ -129,10 +137,10 @@ impl Encoding for Pacman {
                 let ghost = state.ghosts[index];
                 let pacman = state.status.pacman;
                 let distribution = self.ghost_agent.distribution(&self.maze, ghost, pacman);
-                for way in distribution.legal {
+                for direction in distribution.legal {
                     let mut next = state.clone();
-                    next.move_ghost(&self.maze, index, way, &mut ());
-                    chances.push((chance * distribution.exact_probability(way), next));
+                    next.move_ghost(&self.maze, index, direction, &mut ());
+                    chances.push((chance * distribution.exact_probability(direction), next));
                 }
             }
             if chances.len() > MAX_CHANCES {
@@ -140,7 +148,9 @@ impl Encoding for Pacman {
             }
         }
 
-        chances.iter_mut().for_each(|(_, state)| self.cap(state));
+        for (_, state) in &mut chances {
+            self.apply_cap(state);
+        }
         Some(chances)
     }
 }

@@ -1,13 +1,19 @@
+//! The rules on known positions, and the readers on damaged input.
+
 use std::io::{Cursor, Write};
 use std::sync::atomic::AtomicBool;
 
-use arena_core::model::{Agent, Attachment, Context, Picture};
+use arena_core::model::{
+    Agent, Attachment, Context, Defined, Drawable, Encoding, Ending, Game, Json, Measures,
+    Notation, Outcome, Params, Picture, Position, Rng, Team,
+};
 use serde_json::json;
 
-use super::maze::grid::Direction::{East, North, South, Stop, West};
-use super::maze::library::BUNDLED;
-use super::*;
-use arena_core::model::{Params, Team};
+use super::Direction::{East, North, South, Stop, West};
+use super::maze::bundled::BUNDLED;
+use super::maze::{ImportedMazes, Maze};
+use super::rules::{self, GhostAgent};
+use super::{Direction, Pacman, Point, State, setup};
 
 pub(super) fn game(text: &str, ghost_agent: &str) -> Pacman {
     let mut values = Params::defaults(&setup::params()).with("ghost_agent", ghost_agent);
@@ -24,10 +30,10 @@ fn walled(rows: &[&str]) -> Pacman {
 /// Plays every agent's moves in turn.
 fn after(game: &Pacman, moves: &[Direction]) -> State {
     let mut state = State::new(&game.maze);
-    for (index, &way) in moves.iter().enumerate() {
+    for (index, &direction) in moves.iter().enumerate() {
         match index % (state.ghosts.len() + 1) {
-            0 => state.move_pacman(&game.maze, way, &mut ()),
-            ghost => state.move_ghost(&game.maze, ghost - 1, way, &mut ()),
+            0 => state.move_pacman(&game.maze, direction, &mut ()),
+            ghost => state.move_ghost(&game.maze, ghost - 1, direction, &mut ()),
         }
     }
 
@@ -58,24 +64,27 @@ fn a_scared_ghost_moves_half_a_cell_and_respawns_when_eaten() {
 #[test]
 fn a_ghost_snaps_east_or_north_as_its_fear_ends() {
     let game = walled(&[".P    ", "%%%% %", "%%%%G%"]);
-    for (start, way, end) in [
+    for (start, direction, end) in [
         ((5, 3), West, (5, 3)),
         ((5, 3), East, (6, 3)),
         ((5, 3), South, (5, 3)),
         ((5, 2), North, (5, 3)),
     ] {
         let mut state = State::new(&game.maze);
-        state.ghosts[0].at = Point::cell(start.0, start.1);
+        state.ghosts[0].at = Point::square(start.0, start.1);
         state.ghosts[0].timer = 1;
-        state.move_ghost(&game.maze, 0, way, &mut ());
-        assert_eq!((state.ghosts[0].at, state.ghosts[0].heading), (Point::cell(end.0, end.1), way));
+        state.move_ghost(&game.maze, 0, direction, &mut ());
+        assert_eq!(
+            (state.ghosts[0].at, state.ghosts[0].heading),
+            (Point::square(end.0, end.1), direction)
+        );
     }
 }
 
 #[test]
 fn ghosts_move_by_number_then_from_the_left_then_from_the_bottom() {
     let ghosts = walled(&["2G P", " 1G."]).maze.ghosts;
-    assert_eq!(ghosts, [(2, 1), (2, 2), (3, 1), (1, 2)].map(|(x, y)| Point::cell(x, y)));
+    assert_eq!(ghosts, [(2, 1), (2, 2), (3, 1), (1, 2)].map(|(x, y)| Point::square(x, y)));
 }
 
 #[test]
@@ -90,19 +99,16 @@ fn a_directional_ghost_takes_a_best_move_four_times_in_five() {
     }
 
     let distribution = GhostAgent::Directional.distribution(&game.maze, ghost, pacman);
-    for (way, chance) in [(West, 0.45), (North, 0.45), (East, 0.05), (South, 0.05)] {
-        assert!((counts[way as usize] / 40_000.0 - chance).abs() < 0.01, "{counts:?}");
-        assert!((distribution.probability(way) - chance).abs() < 1e-6);
+    for (direction, chance) in [(West, 0.45), (North, 0.45), (East, 0.05), (South, 0.05)] {
+        assert!((counts[direction as usize] / 40_000.0 - chance).abs() < 0.01, "{counts:?}");
+        assert!((distribution.probability(direction) - chance).abs() < 1e-6);
     }
 }
 
 #[test]
 fn a_forfeit_costs_a_death() {
     let game = walled(&["P.."]);
-    assert_eq!(
-        game.forfeit(&after(&game, &[East]), Side::First),
-        Outcome::solo(Ending::LOSS, -491, 1)
-    );
+    assert_eq!(rules::forfeit(&after(&game, &[East])), Outcome::solo(Ending::LOSS, -491, 1));
 }
 
 #[test]
@@ -120,13 +126,64 @@ fn outside_agents_see_the_whole_state() {
 }
 
 #[test]
+fn a_view_with_an_unknown_key_or_other_walls_is_refused() {
+    let game = walled(&["Po. G"]);
+    let state = after(&game, &[East, West]);
+    let read = |key: &str, value: Json| {
+        let mut view = game.view_json(&state);
+        view[key] = value;
+        game.read_view(view.as_object().unwrap()).map_err(|error| error.to_string())
+    };
+
+    let mut walls = game.view_json(&state)["walls"].as_array().unwrap().clone();
+    walls.reverse();
+    assert_eq!(read("walls", walls.clone().into()).as_ref(), Ok(&state));
+    assert_eq!(read("walls", Json::Null).as_ref(), Ok(&state));
+
+    for extra in [json!([4, 1]), json!([7, 1]), json!([-1, 0]), json!("wall")] {
+        let other = [walls.clone(), vec![extra]].concat();
+        assert!(read("walls", other.into()).unwrap_err().contains("not those of the maze"));
+    }
+    assert!(read("walls", walls[1..].into()).unwrap_err().contains("not those of the maze"));
+    assert!(read("capsule", json!([])).unwrap_err().contains("did you mean `capsules`"));
+}
+
+#[test]
+fn an_import_never_replaces_a_different_maze() {
+    let scratch = tempfile::tempdir().unwrap();
+    let source = scratch.path().join("mine.lay");
+    let folder = scratch.path().join("layouts");
+    let installed = folder.join("mine.lay");
+    let text = BUNDLED[0].maze().text;
+    std::fs::write(&source, &text).unwrap();
+    let imported = ImportedMazes::read(&source).unwrap();
+
+    let files = imported.new_files(&folder).unwrap();
+    assert_eq!((files.len(), &files[0].path, files[0].text), (1, &installed, text.as_str()));
+
+    std::fs::create_dir(&folder).unwrap();
+    std::fs::write(&installed, text.replace('\n', "\r\n")).unwrap();
+    assert!(imported.new_files(&folder).unwrap().is_empty());
+
+    for other in [BUNDLED[1].maze().text.as_str(), "half a maze"] {
+        std::fs::write(&installed, other).unwrap();
+        let message = imported.new_files(&folder).unwrap_err().to_string();
+        assert!(message.contains("a different mine.lay"), "{message}");
+    }
+}
+
+#[test]
 fn all_of_each_bundled_maze_can_be_reached() {
     for bundled in &BUNDLED {
         let game = game(&bundled.maze().text, "random");
         let maze = &game.maze;
-        let walks = game.walks_from(game.maze.pacman);
+        let distances = game.distances_from(game.maze.pacman);
         let things = maze.food.iter().chain(maze.capsules.iter()).chain(maze.ghosts.clone());
-        assert!(things.map(|cell| walks.to(cell)).all(|steps| steps < 100), "{}", bundled.name);
+        assert!(
+            things.map(|square| distances.to(square)).all(|steps| steps < 100),
+            "{}",
+            bundled.name
+        );
         let Picture::Grid { tiles, .. } = game.frame(&State::new(maze), None).picture else {
             panic!()
         };
@@ -147,10 +204,10 @@ fn nearest_cells_agree_with_a_plain_scan() {
 
     let game = walled(&rows.iter().map(String::as_str).collect::<Vec<_>>());
     for _ in 0..100 {
-        let from = Point::cell(1 + rng.below(98) as usize, 1 + rng.below(30) as usize);
+        let from = Point::square(1 + rng.below(98) as usize, 1 + rng.below(30) as usize);
         let scanned = game.maze.food.iter().map(|food| from.halves_to(food) / 2).min();
         assert_eq!(game.maze.food.nearest(from), scanned);
-        assert_eq!(game.walks_from(from).nearest(&game.maze.food), scanned);
+        assert_eq!(game.distances_from(from).nearest(&game.maze.food), scanned);
     }
 }
 
@@ -160,7 +217,9 @@ fn damage(bytes: &[u8], rng: &mut Rng) -> Vec<u8> {
     for _ in 0..=rng.below(4) {
         let at = rng.below(bytes.len() as u32) as usize;
         match rng.below(5) {
-            0 => _ = bytes.remove(at),
+            0 => {
+                bytes.remove(at);
+            }
             1 => bytes.insert(at, bytes[at]),
             2 => bytes[at] = rng.next_u32() as u8,
             _ => bytes[at] = rng.pick(b"%% .oPG14\n\t"),
@@ -177,13 +236,16 @@ fn a_damaged_maze_is_refused_by_place_or_plays_to_its_end() {
     for bundled in BUNDLED.iter().cycle().take(4000) {
         let bytes = damage(bundled.maze().text.as_bytes(), &mut rng);
         match Maze::parse(&String::from_utf8_lossy(&bytes)) {
-            Err(error) => assert!(error.starts_with("row") && error.contains("column"), "{error}"),
+            Err(error) => {
+                let message = error.to_string();
+                assert!(message.starts_with("row") && message.contains("column"), "{message}");
+            }
             Ok(maze) => {
                 let game = game(&maze.text, "directional");
                 let mut state = State::new(&game.maze);
                 while !state.is_over() {
-                    let way = game.random_move(&state, &mut rng);
-                    game.play(&mut state, way, &mut rng);
+                    let direction = game.random_move(&state, &mut rng);
+                    game.play(&mut state, direction, &mut rng);
                 }
                 played += 1;
             }
@@ -223,10 +285,10 @@ fn a_damaged_archive_gives_only_valid_mazes() {
     let mut rng = Rng::from_seed(5);
     let mut found = 0;
     for _ in 0..2000 {
-        let mut haul = maze::import::Haul::default();
-        _ = haul.unzip(Cursor::new(damage(&archive, &mut rng)));
-        assert!(haul.mazes.values().all(|text| *text == BUNDLED[0].maze().text));
-        found += haul.mazes.len();
+        let mut imported = ImportedMazes::default();
+        _ = imported.add_archive(Cursor::new(damage(&archive, &mut rng)));
+        assert!(imported.mazes.values().all(|text| *text == BUNDLED[0].maze().text));
+        found += imported.mazes.len();
     }
 
     assert!(found > 10, "{found}");
@@ -244,7 +306,7 @@ pub(super) fn agent(
 fn alpha_beta_and_minimax_choose_alike() {
     let mut rng = Rng::from_seed(6);
     let cancel = AtomicBool::new(false);
-    let mut nodes = arena_core::model::Measures::default();
+    let mut nodes = Measures::default();
     for bundled in BUNDLED.iter().cycle().take(150) {
         let game = game(&bundled.maze().text, rng.pick(&["random", "directional"]));
         let eval = rng.pick(&["score", "score", "reflex", "better"]);
@@ -268,9 +330,9 @@ fn alpha_beta_and_minimax_choose_alike() {
                 let mut answer = Position::new();
                 let mut context =
                     Context::new(&mut ties, &cancel).counting(&mut nodes, Team::BOTH[index]);
-                let way = agents[index].choose(&game, &state, &mut context).unwrap();
+                let direction = agents[index].choose(&game, &state, &mut context).unwrap();
                 agents[index].explain(&mut answer);
-                (way, answer)
+                (direction, answer)
             });
             assert_eq!(full, pruned, "{} {eval} {preset} {depth} {state:?}", bundled.name);
             game.play(&mut state, full.0, &mut rng);

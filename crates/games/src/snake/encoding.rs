@@ -1,9 +1,20 @@
 //! Snake as arrays. The actions are right, left, down and up.
 
-use arena_core::model::{Encoding, Ending, Game, InputError, Layer, Position, Rng, Seat};
+use arena_core::model::{Encoding, Ending, Game, Layer, Position, Rng, Seat};
+use arena_core::text::InputError;
 
-use super::endings::{LOOPED, STARVED};
-use super::{Snake, Square, State, position};
+use super::rules::endings::{LOOPED, STARVED};
+use super::{Snake, Square, State, notation};
+use crate::view::check_keys;
+
+/// The layers of an observation.
+const HEAD: usize = 0;
+const BODY: usize = 1;
+const FOOD: usize = 2;
+const MOVES_TO_LEAVE: usize = 3;
+
+/// The keys of a view, and those of [`Encoding::beyond_view`].
+const KEYS: [&str; 6] = ["width", "height", "body", "food", "steps", "hungry_steps"];
 
 impl Encoding for Snake {
     const CUT_SHORT: &'static [Ending] = &[LOOPED, STARVED];
@@ -21,16 +32,14 @@ impl Encoding for Snake {
     #[inline]
     fn observe(&self, state: &State, _seat: Seat, observation: &mut [u8]) {
         let area = self.area();
-        let place = |cell| {
-            let (x, y) = self.coordinates(cell);
-            y * self.width() + x
-        };
-
-        observation[place(state.head())] = 1;
-        observation[2 * area + place(state.food())] = u8::from(state.length() < area);
-        for (from_tail, cell) in state.body().rev().enumerate() {
-            observation[area + place(cell)] = 1;
-            observation[3 * area + place(cell)] = u8::try_from(from_tail + 1).unwrap_or(u8::MAX);
+        observation[HEAD * area + self.row_major_index(state.head())] = 1;
+        observation[FOOD * area + self.row_major_index(state.food())] =
+            u8::from(state.length() < area);
+        for (from_tail, square) in state.body().rev().enumerate() {
+            let index = self.row_major_index(square);
+            observation[BODY * area + index] = 1;
+            observation[MOVES_TO_LEAVE * area + index] =
+                u8::try_from(from_tail + 1).unwrap_or(u8::MAX);
         }
     }
 
@@ -40,6 +49,7 @@ impl Encoding for Snake {
 
     #[inline]
     fn action(&self, state: &State, to: Square) -> usize {
+        // The move is hard to predict, so this does not branch on it.
         let around = self.around(state.head());
         (1..4).map(|action| action * usize::from(around[action] == to)).sum()
     }
@@ -55,27 +65,28 @@ impl Encoding for Snake {
     }
 
     fn read_view(&self, view: &Position) -> Result<State, InputError> {
-        let count = |key: &str| match view.get(key) {
-            None => Ok(0),
-            Some(json) => (json.as_u64().and_then(|count| u32::try_from(count).ok()))
-                .filter(|&count| count < u32::MAX)
-                .ok_or_else(|| format!("`{key}` must be a whole number of moves")),
-        };
+        check_keys(view, &KEYS)?;
+        for (key, side) in [("width", self.width()), ("height", self.height())] {
+            if view.get(key).is_some_and(|json| json.as_f64() != Some(side as f64)) {
+                return Err(format!("`{key}` must be the game's, which is {side}").into());
+            }
+        }
 
-        let mut state = position::analyze(self, view)?.state?;
-        state.resume(self, count("steps")?, count("hungry_steps")?);
+        let mut state = notation::read(self, view)?;
+        state.resume(self, read_count(view, "steps")?, read_count(view, "hungry_steps")?);
         Ok(state)
     }
 
     fn beyond_view(&self, state: &State) -> Position {
-        let hungry_steps = state.steps() - state.hunger.last_meal(self);
-        let counts = [("steps", state.steps()), ("hungry_steps", hungry_steps)];
-        counts.into_iter().map(|(key, count)| (key.to_owned(), count.into())).collect()
+        Position::from_iter([
+            ("steps".to_owned(), state.steps().into()),
+            ("hungry_steps".to_owned(), state.hungry_steps(self).into()),
+        ])
     }
 
     fn identify(&self, state: &State, bytes: &mut Vec<u8>) {
         bytes.push(state.ending.is_some().into());
-        bytes.extend(state.body().chain([state.food()]).flat_map(|cell| cell.0.to_le_bytes()));
+        bytes.extend(state.body().chain([state.food()]).flat_map(|square| square.0.to_le_bytes()));
     }
 
     fn chances(&self, state: &State, to: Square) -> Option<Vec<(f64, State)>> {
@@ -86,12 +97,21 @@ impl Encoding for Snake {
             return Some(vec![(1.0, next)]);
         }
 
-        let cells = (0..self.width()).flat_map(|x| (0..self.height()).map(move |y| self.at(x, y)));
-        let served = cells.filter(|&cell| next.is_open(cell) && cell != next.tail()).map(|food| {
-            let mut served = next.clone();
-            served.serve(food);
-            (1.0 / free as f64, served)
-        });
-        Some(served.collect())
+        let mut chances = Vec::with_capacity(free);
+        for food in self.squares().filter(|&square| next.is_open(square) && square != next.tail()) {
+            let mut outcome = next.clone();
+            outcome.place_food(food);
+            chances.push((1.0 / free as f64, outcome));
+        }
+        Some(chances)
+    }
+}
+
+/// A number of moves, which is 0 if it is missing.
+fn read_count(view: &Position, key: &str) -> Result<u32, InputError> {
+    let Some(json) = view.get(key) else { return Ok(0) };
+    match json.as_u64() {
+        Some(count) if count < u64::from(u32::MAX) => Ok(count as u32),
+        _ => Err(format!("`{key}` must be a whole number of moves").into()),
     }
 }

@@ -2,18 +2,20 @@
 
 use std::collections::{HashSet, VecDeque};
 
-use arena_core::model::{Analysis, Arrow, Drawable, Game, Gesture, Json, Notation, Picture, Rng};
+use arena_core::model::{
+    Analysis, Arrow, Drawable, Encoding, Game, Gesture, InputError, Json, Notation, Picture, Rng,
+};
 use serde_json::json;
 
-use super::endings::{COMPLETED, DIED, LOOPED, STARVED};
+use super::rules::endings::{COMPLETED, DIED, LOOPED, STARVED};
 use super::{Snake, Square, State};
 
 pub(super) fn board(width: usize, height: usize) -> Snake {
     Snake::with_sides(width, height, (width * height).pow(2) as u32)
 }
 
-fn analyze(game: &Snake, position: &Json) -> Result<Analysis<State>, String> {
-    game.analyze(position.as_object().unwrap()).map_err(String::from)
+fn analyze(game: &Snake, position: &Json) -> Result<Analysis<State>, InputError> {
+    game.analyze(position.as_object().unwrap())
 }
 
 fn position(game: &Snake, body: Json, food: Json) -> State {
@@ -31,13 +33,13 @@ fn random_games_agree_with_a_plain_model() {
         while game.turn(&state).is_some() {
             let (x, y) = body[0];
             let around = [(x + 1, y), (x.wrapping_sub(1), y), (x, y + 1), (x, y.wrapping_sub(1))];
-            let is_open = |cell: &_| !body.contains(cell) || body.back() == Some(cell);
+            let is_open = |square: &_| !body.contains(square) || body.back() == Some(square);
             let open = around.into_iter().filter(is_open);
             let legal: Vec<_> = open.filter_map(|(x, y)| game.cell(x, y)).collect();
-            let allowed = (0..300).map(Square).filter(|&cell| game.is_legal(&state, cell));
+            let allowed = (0..300).map(Square).filter(|&square| game.is_legal(&state, square));
             assert_eq!(allowed.collect::<HashSet<_>>(), legal.iter().copied().collect());
             assert!(game.open_neighbours(&state).eq(legal.iter().copied()));
-            let codes: HashSet<_> = legal.iter().map(|&cell| game.move_code(cell)).collect();
+            let codes: HashSet<_> = legal.iter().map(|&square| game.move_code(square)).collect();
             assert_eq!(codes.len(), legal.len());
             assert!(!body.contains(&game.coordinates(state.food())));
 
@@ -47,7 +49,7 @@ fn random_games_agree_with_a_plain_model() {
                 body.pop_back();
             }
             game.play(&mut state, to, &mut rng);
-            assert!(state.body().map(|cell| game.coordinates(cell)).eq(body.iter().copied()));
+            assert!(state.body().map(|square| game.coordinates(square)).eq(body.iter().copied()));
         }
         let outcome = game.outcome(&state);
         assert_eq!(outcome.score as usize, body.len());
@@ -59,11 +61,13 @@ fn random_games_agree_with_a_plain_model() {
 }
 
 #[test]
-fn food_is_uniform_over_the_free_cells() {
+fn food_is_uniform_over_the_free_squares() {
     let game = board(9, 9);
     let mut rng = Rng::from_seed(2);
     let mut counts = vec![0_i32; game.slots()];
-    (0..80_000).for_each(|_| counts[game.start(0, &mut rng).food().index()] += 1);
+    for _ in 0..80_000 {
+        counts[game.start(0, &mut rng).food().index()] += 1;
+    }
     counts.retain(|&count| count > 0);
     assert_eq!(counts.len(), 80);
     assert!(counts.iter().all(|count| (count - 1000).abs() < 140), "{counts:?}");
@@ -75,7 +79,7 @@ fn a_snake_that_chases_its_tail_loops_if_watched_and_starves_if_not() {
     let chase = |is_watched| {
         let mut state = position(&game, json!([[0, 0], [1, 0], [1, 1], [0, 1]]), json!([3, 3]));
         if is_watched {
-            state.hunger.watch_for_loops(&game);
+            state.watch_for_loops(&game);
         }
         while game.turn(&state).is_some() {
             let tail = state.tail();
@@ -93,7 +97,7 @@ fn a_loop_that_closes_just_in_time_is_no_starvation() {
     for (max_hungry_steps, ending) in [(27, STARVED), (28, LOOPED)] {
         let game = Snake::with_sides(4, 4, max_hungry_steps);
         let mut state = position(&game, json!([[0, 0]]), json!([1, 1]));
-        state.hunger.watch_for_loops(&game);
+        state.watch_for_loops(&game);
         while game.turn(&state).is_some() {
             let arrows = [Arrow::Right, Arrow::Down, Arrow::Left, Arrow::Up];
             let arrow = Gesture::Arrow(arrows[state.steps() as usize / 3 % 4]);
@@ -137,6 +141,21 @@ fn a_view_is_a_position() {
 }
 
 #[test]
+fn a_view_with_an_unknown_key_or_another_size_is_refused() {
+    let game = board(5, 4);
+    let read = |key: &str, value: Json| {
+        let mut view = json!({"body": [[1, 1], [0, 1]], "food": [2, 1]});
+        view[key] = value;
+        game.read_view(view.as_object().unwrap()).map_err(|error| error.to_string())
+    };
+
+    assert_eq!(read("steps", json!(7)).unwrap().steps(), 7);
+    assert!(read("width", json!(5)).is_ok());
+    assert!(read("walls", json!([[3, 3]])).unwrap_err().contains("no key `walls`"));
+    assert!(read("height", json!(6)).unwrap_err().contains("`height` must be the game's"));
+}
+
+#[test]
 fn a_bad_position_names_the_cause() {
     let cases = [
         (json!({"food": [0, 0]}), "`body` is missing"),
@@ -151,7 +170,7 @@ fn a_bad_position_names_the_cause() {
         (json!({"body": [[1, 1], [1, 2]], "food": [1, 2]}), "lies on the body"),
     ];
     for (position, cause) in cases {
-        let error = analyze(&board(4, 4), &position).err().unwrap();
+        let error = analyze(&board(4, 4), &position).err().unwrap().to_string();
         assert!(error.contains(cause), "{error}");
     }
 }

@@ -191,15 +191,15 @@ impl Reflex {
 
     /// Rates `state` as if its ghosts were `ghosts`.
     pub fn rate(&self, game: &Pacman, state: &State, ghosts: &[Ghost]) -> f64 {
-        let ruler = game.ruler(state.status.pacman, self.by_maze);
+        let metric = game.metric(state.status.pacman, self.by_maze);
         let score = f64::from(state.status.score);
-        let ghost = ghosts.iter().map(|ghost| ruler.to(ghost.at)).fold(f64::INFINITY, f64::min);
+        let ghost = ghosts.iter().map(|ghost| metric.to(ghost.at)).fold(f64::INFINITY, f64::min);
         if ghost == 0.0 {
             if self.avoid_contact { f64::NEG_INFINITY } else { score }
         } else if ghost < self.danger_distance {
             score - self.ghost_weight / ghost
         } else {
-            score + ruler.nearest(&state.food).map_or(0.0, |food| self.food_weight / food)
+            score + metric.nearest(&state.food).map_or(0.0, |food| self.food_weight / food)
         }
     }
 }
@@ -228,10 +228,10 @@ impl Better {
     }
 
     fn rate(&self, game: &Pacman, state: &State) -> f64 {
-        let ruler = game.ruler(state.status.pacman, self.by_maze);
+        let metric = game.metric(state.status.pacman, self.by_maze);
         let mut total = 0.0;
         for ghost in &state.ghosts {
-            let distance = ruler.to(ghost.at);
+            let distance = metric.to(ghost.at);
             if distance <= self.ghost_radius {
                 if distance <= 1.0 && !ghost.is_scared() {
                     return f64::NEG_INFINITY;
@@ -241,8 +241,8 @@ impl Better {
         }
 
         let repulsion = if total > 0.0 { self.ghost_weight / total } else { 0.0 };
-        let food = self.food_weight / ruler.nearest(&state.food).unwrap_or(-1.0);
-        let capsule = ruler.nearest(&state.capsules);
+        let food = self.food_weight / metric.nearest(&state.food).unwrap_or(-1.0);
+        let capsule = metric.nearest(&state.capsules);
         let attraction = capsule.map_or(food, |capsule| food.max(self.capsule_weight / capsule));
         f64::from(state.status.score) + attraction - repulsion
     }

@@ -23,8 +23,8 @@ impl Changes {
     /// Adds a change to the hash, or takes it out again.
     #[inline(always)]
     fn toggle(&mut self, change: Change) {
-        if let Change::Food(cell) | Change::Capsule(cell) = change {
-            self.eaten ^= scramble(scramble(u16::from_le_bytes(cell.halves()).into()));
+        if let Change::Food(square) | Change::Capsule(square) = change {
+            self.eaten ^= scramble(scramble(u16::from_le_bytes(square.halves()).into()));
         }
     }
 }

@@ -9,8 +9,8 @@ use crate::pacman::Pacman;
 use crate::pacman::maze::grid::{Direction, Directions};
 use crate::pacman::rules::State;
 
-/// Expectimax's memo grows fourfold with each round of depth, up to 24 MiB.
-const MAX_MEMO_BITS: u32 = 20;
+/// Expectimax's table grows fourfold with each round of depth, up to 24 MiB.
+const MAX_TABLE_BITS: u32 = 20;
 
 pub(super) fn agent_type(algorithm: Algorithm) -> AgentType<Pacman> {
     let (name, help) = match algorithm {
@@ -60,7 +60,7 @@ struct SearchAgent {
     options: TreeOptions,
     evaluation: Evaluation,
     sandbox: Sandbox,
-    memo: TranspositionTable,
+    transpositions: TranspositionTable,
     value: f64,
 }
 
@@ -87,16 +87,16 @@ impl SearchAgent {
                 && matches!(evaluation, Evaluation::Score),
             depends_on_heading: evaluation.depends_on_heading(),
         };
-        let memo = match algorithm {
+        let transpositions = match algorithm {
             Algorithm::Expectimax => {
-                TranspositionTable::new(MAX_MEMO_BITS.min(2 * u32::from(options.depth) + 4))
+                TranspositionTable::new(MAX_TABLE_BITS.min(2 * u32::from(options.depth) + 4))
             }
             _ => TranspositionTable::default(),
         };
 
         let ties = Ties::of(params);
         let sandbox = Sandbox::default();
-        Self { algorithm, ties, options, evaluation, sandbox, memo, value: 0.0 }
+        Self { algorithm, ties, options, evaluation, sandbox, transpositions, value: 0.0 }
     }
 }
 
@@ -113,8 +113,13 @@ impl Agent<Pacman> for SearchAgent {
         let evaluation = &mut self.evaluation;
         let sandbox = &mut self.sandbox;
         let mut tree = GameTree { game, options: self.options, root: state, evaluation, sandbox };
-        let decision =
-            self.algorithm.search_with(&mut self.memo, &mut tree, &root, self.ties, context)?;
+        let decision = self.algorithm.search_with(
+            &mut self.transpositions,
+            &mut tree,
+            &root,
+            self.ties,
+            context,
+        )?;
         self.evaluation.check()?;
 
         context.count(0, decision.nodes);
@@ -158,14 +163,14 @@ impl GameTree<'_> {
     #[inline(always)]
     fn next_mover(&self, first: u8, rounds: u8) -> Mover {
         let state = &self.sandbox.state;
-        // In half cells: its move in this round, both their moves in the others, and a touch.
+        // In half squares: its move in this round, both their moves in the others, and a touch.
         let reach = 2 + 4 * u32::from(rounds) + 1;
 
         for index in first..state.ghosts.len() as u8 {
             let at = state.ghosts[usize::from(index)].at;
             if !self.options.skips_far_ghosts
                 || at.halves_to(state.status.pacman) <= reach
-                    && self.game.walks_from(state.status.pacman).halves_to(at) <= reach
+                    && self.game.distances_from(state.status.pacman).halves_to(at) <= reach
             {
                 return Mover::Ghost(index);
             }

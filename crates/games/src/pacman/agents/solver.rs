@@ -11,8 +11,8 @@ use super::exact::{
     ValueTable, cached,
 };
 use crate::pacman::Pacman;
-use crate::pacman::ghosts::GhostAgent;
 use crate::pacman::maze::grid::Direction;
+use crate::pacman::rules::GhostAgent;
 use crate::pacman::rules::State;
 
 /// The cost of a death under [`Goal::Win`], where a step costs 1. Pac-Man then waits a step only to

@@ -1,4 +1,4 @@
-//! Directions, points and sets of cells. As in Berkeley's engine, (0, 0) is the bottom left cell.
+//! Directions, points and sets of squares. As in Berkeley's engine, (0, 0) is the bottom left square.
 
 use arena_core::model::Rng;
 
@@ -99,7 +99,7 @@ impl Iterator for Directions {
 
 impl ExactSizeIterator for Directions {}
 
-/// A place in half cells, as a scared ghost moves half a cell at a time.
+/// A place in half squares, as a scared ghost moves half a square at a time.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[repr(align(2))]
 pub struct Point {
@@ -108,43 +108,43 @@ pub struct Point {
 }
 
 impl Point {
-    /// The centre of a cell.
+    /// The centre of a square.
     #[inline]
-    pub(crate) const fn cell(x: usize, y: usize) -> Self {
+    pub(crate) const fn square(x: usize, y: usize) -> Self {
         Self { x: 2 * x as u8, y: 2 * y as u8 }
     }
 
-    /// The cell's column, rounded down.
+    /// The square's column, rounded down.
     #[inline]
     pub fn x(self) -> usize {
         usize::from(self.x / 2)
     }
 
-    /// The cell's row, rounded down.
+    /// The square's row, rounded down.
     #[inline]
     pub fn y(self) -> usize {
         usize::from(self.y / 2)
     }
 
-    /// Both coordinates, in half cells.
+    /// Both coordinates, in half squares.
     #[inline]
     pub(crate) fn halves(self) -> [u8; 2] {
         [self.x, self.y]
     }
 
-    /// Whether it lies halfway from one cell to the next.
+    /// Whether it lies halfway from one square to the next.
     #[inline]
     pub fn is_between_cells(self) -> bool {
         (self.x | self.y) & 1 == 1
     }
 
-    /// The nearest cell, with halves rounded up.
+    /// The nearest square, with halves rounded up.
     #[inline]
     pub fn snapped(self) -> Self {
         Self { x: (self.x + 1) & !1, y: (self.y + 1) & !1 }
     }
 
-    /// The next cell.
+    /// The next square.
     #[inline]
     pub fn step(self, direction: Direction) -> Self {
         self.moved(direction, 2)
@@ -159,7 +159,7 @@ impl Point {
         }
     }
 
-    /// The Manhattan distance, in half cells.
+    /// The Manhattan distance, in half squares.
     #[inline]
     pub(crate) fn halves_to(self, other: Self) -> u32 {
         u32::from(self.x.abs_diff(other.x)) + u32::from(self.y.abs_diff(other.y))
@@ -171,69 +171,74 @@ impl Point {
         (f64::from(self.x) / 2.0, f64::from(self.y) / 2.0)
     }
 
-    /// The Manhattan distance in cells, which ignores walls.
+    /// The Manhattan distance in squares, which ignores walls.
     #[inline]
     pub fn manhattan(self, other: Self) -> f64 {
         f64::from(self.halves_to(other)) / 2.0
     }
 }
 
-/// A set of cells, with one word a row.
+/// A set of squares, with one word a row.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Cells(Vec<u128>);
+pub struct SquareSet(Vec<u128>);
 
-impl Cells {
-    pub fn empty(height: usize) -> Self {
+impl SquareSet {
+    /// The empty set, for a maze with this many rows.
+    pub(crate) fn empty(height: usize) -> Self {
         Self(vec![0; height])
     }
 
     /// Becomes a copy of `other` without allocating anew.
-    pub fn copy_from(&mut self, other: &Self) {
+    pub(crate) fn copy_from(&mut self, other: &Self) {
         self.0.clone_from(&other.0);
     }
 
+    /// Whether a square of the maze is a member.
     #[inline]
-    pub fn contains(&self, cell: Point) -> bool {
-        self.0[cell.y()] >> cell.x() & 1 == 1
+    pub(crate) fn contains(&self, square: Point) -> bool {
+        self.0[square.y()] >> square.x() & 1 == 1
     }
 
-    /// As [`Cells::contains`], for any point: none between cells or outside the maze is a member.
+    /// As [`SquareSet::contains`], for any point: none between squares or outside the maze is a member.
     #[inline]
-    pub fn has(&self, point: Point) -> bool {
+    pub(crate) fn has(&self, point: Point) -> bool {
         !point.is_between_cells() && point.y() < self.0.len() && self.contains(point)
     }
 
-    /// Adds a cell that is absent, or removes one that is present.
+    /// Adds a square that is absent, or removes one that is present.
     #[inline]
-    pub fn toggle(&mut self, cell: Point) {
-        self.0[cell.y()] ^= 1 << cell.x();
+    pub(crate) fn toggle(&mut self, square: Point) {
+        self.0[square.y()] ^= 1 << square.x();
     }
 
-    /// The cells, row by row from the bottom left.
+    /// The squares, row by row from the bottom left.
     pub fn iter(&self) -> impl Iterator<Item = Point> {
         (0..self.0.len()).flat_map(|y| self.row(y))
     }
 
-    /// One row, with the bit of each cell's column.
+    /// One row, with the bit of each square's column.
     #[inline]
-    pub fn row_bits(&self, y: usize) -> u128 {
+    pub(crate) fn row_bits(&self, y: usize) -> u128 {
         self.0[y]
     }
 
-    /// The cells of one row.
+    /// The squares of one row.
     #[inline]
-    pub fn row(&self, y: usize) -> impl Iterator<Item = Point> {
+    pub(crate) fn row(&self, y: usize) -> impl Iterator<Item = Point> {
         let mut rest = self.0[y];
         std::iter::from_fn(move || {
-            let x = (rest != 0).then(|| rest.trailing_zeros())?;
+            if rest == 0 {
+                return None;
+            }
+            let x = rest.trailing_zeros();
             rest &= rest - 1;
-            Some(Point::cell(x as usize, y))
+            Some(Point::square(x as usize, y))
         })
     }
 
-    /// The Manhattan distance to the nearest cell of the set.
+    /// The Manhattan distance to the nearest square of the set.
     #[inline]
-    pub fn nearest(&self, from: Point) -> Option<u32> {
+    pub(crate) fn nearest(&self, from: Point) -> Option<u32> {
         let x = from.x();
         self.least_by_row(from, |y| {
             let east = self.0[y] >> x;
@@ -242,20 +247,27 @@ impl Cells {
         })
     }
 
-    /// The least of a distance over the rows that hold a cell. It works outwards from `from`, and
+    /// The least of a distance over the rows that hold a square. It works outwards from `from`, and
     /// stops where the rows themselves are too far.
     #[inline]
-    pub fn least_by_row(&self, from: Point, distance: impl Fn(usize) -> u32) -> Option<u32> {
+    pub(crate) fn least_by_row(&self, from: Point, distance: impl Fn(usize) -> u32) -> Option<u32> {
         let mut least = u32::MAX;
-        let mut try_row = |y: usize| {
-            let in_reach = (y.abs_diff(from.y()) as u32) < least;
-            if in_reach && self.0[y] != 0 {
+        for y in from.y()..self.0.len() {
+            if (y - from.y()) as u32 >= least {
+                break;
+            }
+            if self.0[y] != 0 {
                 least = least.min(distance(y));
             }
-            in_reach
-        };
-        (from.y()..self.0.len()).all(&mut try_row);
-        (0..from.y()).rev().all(&mut try_row);
+        }
+        for y in (0..from.y()).rev() {
+            if (from.y() - y) as u32 >= least {
+                break;
+            }
+            if self.0[y] != 0 {
+                least = least.min(distance(y));
+            }
+        }
         (least != u32::MAX).then_some(least)
     }
 }

@@ -2,12 +2,13 @@
 
 use std::collections::BTreeMap;
 use std::fs::File;
-use std::io::{BufReader, Read, Seek};
-use std::path::Path;
+use std::io::{self, BufReader, Read, Seek};
+use std::path::{Path, PathBuf};
 
-use arena_core::text::input;
+use arena_core::text::{InputError, input};
+use itertools::Itertools;
 
-use super::library::lay_stem;
+use super::library::{self, lay_stem};
 use super::{MAX_FILE_BYTES, Maze};
 
 /// The most files that are looked at in one folder tree or archive.
@@ -15,54 +16,91 @@ const MAX_ENTRIES: usize = 100_000;
 /// The most mazes in one import.
 const MAX_MAZES: usize = 1000;
 
-/// What an import found.
+/// The mazes that an import has found.
 #[derive(Debug, Default)]
-pub struct Haul {
+pub struct ImportedMazes {
     /// The text of each valid maze, by name.
     pub mazes: BTreeMap<String, String>,
     /// What is wrong with each of the other maze files.
-    pub skipped: Vec<String>,
+    pub skipped: Vec<InputError>,
     /// Whether any maze is one of `edq-pacai`'s boards, which have a licence of their own.
     pub has_boards: bool,
 }
 
-/// Reads every maze in a folder, an archive or a single file.
-pub fn gather(source: &Path) -> Result<Haul, String> {
-    let shown = source.display();
-    let mut haul = Haul::default();
-    if source.is_dir() {
-        haul.walk(source)?;
-    } else if !source.is_file() {
-        return Err(format!("there is no file or folder {shown}; check the path"));
-    } else if maze_name(&source.to_string_lossy()).is_some() {
-        haul.add(&source.to_string_lossy(), || File::open(source))?;
-    } else {
-        let file = File::open(source).map_err(|error| format!("cannot read {shown}: {error}"))?;
-        haul.unzip(BufReader::new(file)).map_err(|cause| format!("{shown}: {cause}"))?;
-    }
-
-    match haul.skipped.first() {
-        _ if !haul.mazes.is_empty() => Ok(haul),
-        Some(cause) => Err(cause.clone()),
-        None => Err(format!(
-            "{shown} holds no .lay file; name the course's multiagent folder, its zip, or the edq-pacai wheel"
-        )),
-    }
+/// A maze to install.
+#[derive(Debug)]
+pub struct NewFile<'a> {
+    /// Where it belongs.
+    pub path: PathBuf,
+    /// What to write there.
+    pub text: &'a str,
 }
 
-impl Haul {
-    fn walk(&mut self, root: &Path) -> Result<(), String> {
+/// See [`ImportedMazes::read`].
+pub fn gather(source: &Path) -> Result<ImportedMazes, String> {
+    ImportedMazes::read(source).map_err(|error| error.to_string())
+}
+
+impl ImportedMazes {
+    /// Reads every maze in a folder, an archive or a single file. It fails if none is valid.
+    pub fn read(source: &Path) -> Result<Self, InputError> {
+        let shown = source.display();
+        let mut imported = Self::default();
+        if source.is_dir() {
+            imported.add_folder(source)?;
+        } else if !source.is_file() {
+            return Err(format!("there is no file or folder {shown}; check the path").into());
+        } else if SourceFile::from_path(&source.to_string_lossy()).is_some() {
+            imported.add_file(&source.to_string_lossy(), || File::open(source))?;
+        } else {
+            let file =
+                File::open(source).map_err(|error| format!("cannot read {shown}: {error}"))?;
+            imported.add_archive(BufReader::new(file)).map_err(|error| error.at(&shown))?;
+        }
+
+        if !imported.mazes.is_empty() {
+            return Ok(imported);
+        }
+        let fix = "name the course's multiagent folder, its zip, or the edq-pacai wheel";
+        let first_error = imported.skipped.into_iter().next();
+        Err(first_error.unwrap_or_else(|| format!("{shown} holds no .lay file; {fix}").into()))
+    }
+
+    /// The files to write so that `folder` has all the mazes. Those that it has already are left
+    /// out. It fails if any name there belongs to a different maze, which would be lost.
+    pub fn new_files(&self, folder: &Path) -> Result<Vec<NewFile<'_>>, InputError> {
+        let mut files = Vec::new();
+        let mut conflicts = Vec::new();
+        for (name, text) in &self.mazes {
+            let path = folder.join(format!("{name}.lay"));
+            if !path.exists() {
+                files.push(NewFile { path, text });
+            } else if !library::read(&path).is_ok_and(|old| old.text == *text) {
+                conflicts.push(name);
+            }
+        }
+
+        if conflicts.is_empty() {
+            return Ok(files);
+        }
+        Err(InputError::new(format!(
+            "{} already holds a different {}, so nothing was installed; rename or remove the old \
+             or the new, and import again",
+            folder.display(),
+            conflicts.iter().map(|name| format!("{name}.lay")).join(", ")
+        )))
+    }
+
+    fn add_folder(&mut self, root: &Path) -> Result<(), InputError> {
         let mut folders = vec![root.to_owned()];
         let mut seen = 0;
         while let Some(folder) = folders.pop() {
-            let mut entries: Vec<_> =
-                folder.read_dir().into_iter().flatten().flatten().take(MAX_ENTRIES + 1).collect();
+            let Ok(entries) = folder.read_dir() else { continue };
+            let mut entries: Vec<_> = entries.flatten().take(MAX_ENTRIES + 1).collect();
             seen += entries.len();
             if seen > MAX_ENTRIES {
-                return Err(format!(
-                    "{} holds over {MAX_ENTRIES} files; name the course folder itself",
-                    root.display()
-                ));
+                let cause = format!("{} holds over {MAX_ENTRIES} files", root.display());
+                return Err(format!("{cause}; name the course folder itself").into());
             }
 
             entries.sort_by_key(|entry| entry.file_name());
@@ -72,7 +110,7 @@ impl Haul {
                 if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
                     folders.push(path);
                 } else if path.is_file() {
-                    self.add(&path.to_string_lossy(), || File::open(&path))?;
+                    self.add_file(&path.to_string_lossy(), || File::open(&path))?;
                 }
             }
         }
@@ -80,40 +118,41 @@ impl Haul {
         Ok(())
     }
 
-    pub(crate) fn unzip(&mut self, archive: impl Read + Seek) -> Result<(), String> {
+    pub(crate) fn add_archive(&mut self, archive: impl Read + Seek) -> Result<(), InputError> {
         let damaged = |error| {
-            format!(
-                "this is not a readable zip or wheel ({error}); download it again, or unpack it and name the folder"
-            )
+            let fix = "download it again, or unpack it and name the folder";
+            InputError::new(format!("this is not a readable zip or wheel ({error}); {fix}"))
         };
         let mut archive = zip::ZipArchive::new(archive).map_err(damaged)?;
         if archive.len() > MAX_ENTRIES {
-            return Err(format!("it holds over {MAX_ENTRIES} files; is it the right archive?"));
+            return Err(
+                format!("it holds over {MAX_ENTRIES} files; is it the right archive?").into()
+            );
         }
 
         for index in 0..archive.len() {
-            let path =
-                String::from_utf8_lossy(archive.by_index_raw(index).map_err(damaged)?.name_raw())
-                    .into_owned();
-            self.add(&path, || Ok(archive.by_index(index)?))?;
+            let path = archive.by_index_raw(index).map_err(damaged)?.name_raw().to_owned();
+            self.add_file(&String::from_utf8_lossy(&path), || Ok(archive.by_index(index)?))?;
         }
 
         Ok(())
     }
 
-    /// Takes in the file at `path`, if it is a maze by its name.
-    fn add<R: Read>(
+    /// Adds the file at `path`, if its name is a maze's.
+    fn add_file<R: Read>(
         &mut self,
         path: &str,
-        open: impl FnOnce() -> std::io::Result<R>,
-    ) -> Result<(), String> {
-        let Some((name, is_board)) = maze_name(path) else { return Ok(()) };
+        open: impl FnOnce() -> io::Result<R>,
+    ) -> Result<(), InputError> {
+        let Some(SourceFile { name, is_board }) = SourceFile::from_path(path) else {
+            return Ok(());
+        };
         // A course's projects have mazes of the same name, and ours is the multi-agent one.
         if self.mazes.contains_key(&name) && !path.to_lowercase().contains("multiagent") {
             return Ok(());
         }
         if self.mazes.len() + self.skipped.len() == MAX_MAZES {
-            return Err(format!("there are over {MAX_MAZES} mazes; import a smaller folder"));
+            return Err(format!("there are over {MAX_MAZES} mazes; import a smaller folder").into());
         }
 
         match read_maze(open(), is_board) {
@@ -121,28 +160,41 @@ impl Haul {
                 self.mazes.insert(name, maze.text);
                 self.has_boards |= is_board;
             }
-            Err(cause) => self.skipped.push(format!("{path}, {cause}")),
+            Err(cause) => self.skipped.push(format!("{path}, {cause}").into()),
         }
 
         Ok(())
     }
 }
 
-/// The name under which a file is installed, and whether it is one of `edq-pacai`'s boards. The
-/// name has no part of a path, so it cannot lead out of the folder of mazes.
-fn maze_name(path: &str) -> Option<(String, bool)> {
-    let file = path.rsplit(['/', '\\', ':']).next()?;
-    match file.strip_prefix("classic-").and_then(|rest| rest.strip_suffix(".board")) {
-        Some(name) => Some((format!("{name}Classic"), true)),
-        None => Some((lay_stem(file)?.to_owned(), false)),
+/// What the name of a maze's file tells.
+struct SourceFile {
+    /// The name to install it under. It has no part of a path, so it cannot lead out of the folder.
+    name: String,
+    /// Whether it is one of `edq-pacai`'s boards.
+    is_board: bool,
+}
+
+impl SourceFile {
+    fn from_path(path: &str) -> Option<Self> {
+        let file = path.rsplit(['/', '\\', ':']).next()?;
+        match file.strip_prefix("classic-").and_then(|rest| rest.strip_suffix(".board")) {
+            Some(name) => Some(Self { name: format!("{name}Classic"), is_board: true }),
+            None => Some(Self { name: lay_stem(file)?.to_owned(), is_board: false }),
+        }
     }
 }
 
-fn read_maze(file: std::io::Result<impl Read>, is_board: bool) -> Result<Maze, String> {
+/// An error continues a sentence that starts with the file's path.
+fn read_maze(file: io::Result<impl Read>, is_board: bool) -> Result<Maze, InputError> {
+    let unreadable = |error| format!("which cannot be read: {error}");
     let mut bytes = Vec::new();
-    let read = file.and_then(|file| file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes));
-    if read.map_err(|error| format!("which cannot be read: {error}"))? as u64 > MAX_FILE_BYTES {
-        return Err(format!("which is over the limit of {} KiB", MAX_FILE_BYTES >> 10));
+    file.map_err(unreadable)?
+        .take(MAX_FILE_BYTES + 1)
+        .read_to_end(&mut bytes)
+        .map_err(unreadable)?;
+    if bytes.len() as u64 > MAX_FILE_BYTES {
+        return Err(format!("which is over the limit of {} KiB", MAX_FILE_BYTES >> 10).into());
     }
     let text = input::decode(&bytes)?;
     if !is_board {

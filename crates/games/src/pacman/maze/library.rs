@@ -1,94 +1,87 @@
 //! Where mazes are found: by path, by name in the folders of mazes, or among the bundled ones.
 
-use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use arena_core::model::Lookup;
-use arena_core::text::{input, names};
+use arena_core::text::{InputError, input, names};
+use itertools::Itertools;
 
+use super::bundled::{BUNDLED, Bundled};
 use super::{MAX_FILE_BYTES, Maze};
 
-/// The maze that plays when a spec names none.
-pub(crate) const DEFAULT: &str = "courtyard";
-
-/// One of our own mazes.
-pub(crate) struct Bundled {
-    pub name: &'static str,
-    /// The Berkeley maze of like size and character, for which it plays when that is missing.
-    pub stands_in_for: &'static str,
-    text: &'static str,
+/// A maze that a spec can name.
+pub struct ListedMaze {
+    /// Its name in specs.
+    pub name: String,
+    /// Its folder, or which maze it is bundled for, in words.
+    pub source: String,
+    /// The maze, or what is wrong with its file.
+    pub maze: Result<Maze, InputError>,
 }
 
-impl Bundled {
-    const fn new(name: &'static str, stands_in_for: &'static str, text: &'static str) -> Self {
-        Self { name, stands_in_for, text }
-    }
+/// A maze, with the name to show for it.
+pub(crate) struct NamedMaze {
+    pub name: String,
+    pub maze: Maze,
+}
 
-    /// How to install the maze that it stands in for. `arena mazes get` does not have them all.
-    fn how_to_install(&self) -> &'static str {
-        match self.stands_in_for {
-            "smallGrid" | "mediumGrid" => {
-                "run `arena mazes import PATH` with the folder or zip of CS188's reinforcement project"
-            }
-            "powerClassic" => "run `arena mazes import PATH` with a CS188 course folder",
-            _ => "run `arena mazes get`, or `arena mazes import PATH` with a CS188 course folder",
-        }
-    }
-
-    pub fn maze(&self) -> Maze {
-        // A checkout on Windows may have changed the line ends, which `parse` trims.
-        Maze::parse(self.text).expect("bundled mazes are valid")
+impl From<&Bundled> for NamedMaze {
+    fn from(bundled: &Bundled) -> Self {
+        Self { name: bundled.name.to_owned(), maze: bundled.maze() }
     }
 }
 
-pub(crate) const BUNDLED: [Bundled; 13] = [
-    Bundled::new("courtyard", "smallClassic", include_str!("bundled/courtyard.lay")),
-    Bundled::new("cloister", "mediumClassic", include_str!("bundled/cloister.lay")),
-    Bundled::new("citadel", "originalClassic", include_str!("bundled/citadel.lay")),
-    Bundled::new("meadow", "openClassic", include_str!("bundled/meadow.lay")),
-    Bundled::new("closet", "testClassic", include_str!("bundled/closet.lay")),
-    Bundled::new("pincer", "trappedClassic", include_str!("bundled/pincer.lay")),
-    Bundled::new("standoff", "minimaxClassic", include_str!("bundled/standoff.lay")),
-    Bundled::new("gauntlet", "contestClassic", include_str!("bundled/gauntlet.lay")),
-    Bundled::new("cellar", "capsuleClassic", include_str!("bundled/cellar.lay")),
-    Bundled::new("pantry", "powerClassic", include_str!("bundled/pantry.lay")),
-    Bundled::new("warren", "trickyClassic", include_str!("bundled/warren.lay")),
-    Bundled::new("nook", "smallGrid", include_str!("bundled/nook.lay")),
-    Bundled::new("terrace", "mediumGrid", include_str!("bundled/terrace.lay")),
-];
+/// A `.lay` file in one of the folders of mazes.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct MazeFile {
+    name: String,
+    path: PathBuf,
+}
 
 /// Where `arena mazes` installs.
 pub fn data_folder() -> Option<PathBuf> {
     Some(dirs::data_dir()?.join("arena").join("layouts"))
 }
 
-/// Every maze that a spec in the working folder can name, with where it is from.
+/// Every maze that a spec in the working folder can name, in the order of look-up.
+pub fn list() -> Vec<ListedMaze> {
+    let files = installed(Path::new(".")).into_iter().map(|MazeFile { name, path }| ListedMaze {
+        name,
+        source: path.parent().unwrap_or(&path).display().to_string(),
+        maze: read(&path),
+    });
+    let bundled = BUNDLED.iter().map(|bundled| ListedMaze {
+        name: bundled.name.to_owned(),
+        source: format!("bundled, like {}", bundled.stands_in_for),
+        maze: Ok(bundled.maze()),
+    });
+    files.chain(bundled).unique_by(|listed| listed.name.clone()).collect()
+}
+
+/// See [`list`].
 pub fn all() -> Vec<(String, String, Result<Maze, String>)> {
-    let files = installed(Path::new("."));
-    let files = files.into_iter().map(|(name, path)| {
-        (name, path.parent().unwrap_or(&path).display().to_string(), read(&path))
-    });
-    let bundled = BUNDLED.iter().map(|own| {
-        (own.name.to_owned(), format!("bundled, like {}", own.stands_in_for), Ok(own.maze()))
-    });
-    let mut seen = BTreeSet::new();
-    files.chain(bundled).filter(|(name, ..)| seen.insert(name.clone())).collect()
+    let plain = |it: ListedMaze| (it.name, it.source, it.maze.map_err(|error| error.to_string()));
+    list().into_iter().map(plain).collect()
 }
 
 /// The maze files that have a name for a spec in `spec_folder`, in the order of look-up.
-fn installed(spec_folder: &Path) -> Vec<(String, PathBuf)> {
+fn installed(spec_folder: &Path) -> Vec<MazeFile> {
     let mut folders = vec![spec_folder.join("layouts"), Path::new(".").join("layouts")];
     folders.extend(folders_in_environment());
     folders.extend(data_folder());
+    folders.iter().flat_map(|folder| files_in(folder)).collect()
+}
 
-    let in_folder = |folder: &PathBuf| {
-        let entries = std::fs::read_dir(folder).into_iter().flatten().flatten();
-        let named = |path: PathBuf| Some((lay_stem(path.file_name()?.to_str()?)?.to_owned(), path));
-        let mut files: Vec<_> = entries.filter_map(|entry| named(entry.path())).collect();
-        files.sort();
-        files
-    };
-    folders.iter().flat_map(in_folder).collect()
+fn files_in(folder: &Path) -> Vec<MazeFile> {
+    let Ok(entries) = folder.read_dir() else { return Vec::new() };
+    let mut files = Vec::new();
+    for entry in entries.flatten() {
+        if let Some(name) = entry.file_name().to_str().and_then(lay_stem) {
+            files.push(MazeFile { name: name.to_owned(), path: entry.path() });
+        }
+    }
+    files.sort();
+    files
 }
 
 fn folders_in_environment() -> Vec<PathBuf> {
@@ -97,27 +90,27 @@ fn folders_in_environment() -> Vec<PathBuf> {
 }
 
 /// The name of the maze in a `.lay` file that is not hidden.
-pub(crate) fn lay_stem(file_name: &str) -> Option<&str> {
+pub(super) fn lay_stem(file_name: &str) -> Option<&str> {
     let (stem, extension) = file_name.rsplit_once('.')?;
     (extension.eq_ignore_ascii_case("lay") && !file_name.starts_with('.')).then_some(stem)
 }
 
 /// Reads a maze file. An error names the file, the place, the cause and the fix.
-pub fn read(path: &Path) -> Result<Maze, String> {
+pub fn read(path: &Path) -> Result<Maze, InputError> {
     let text = input::read_text_within(path, MAX_FILE_BYTES)?;
-    Maze::parse(&text).map_err(|cause| format!("{}, {cause}", path.display()))
+    Maze::parse(&text).map_err(|cause| format!("{}, {cause}", path.display()).into())
 }
 
-/// The maze that a `layout` value means, with the name to show for it.
+/// The maze that a `layout` value means: a path or a name.
 pub(crate) fn find(
     layout: &str,
     spec_folder: &Path,
     lookup: &mut Lookup,
-) -> Result<(String, Maze), String> {
+) -> Result<NamedMaze, InputError> {
     let layout = layout.trim();
     let path = spec_folder.join(layout.replace('\\', "/"));
     if layout.contains(['/', '\\']) || (layout.contains('.') && path.is_file()) {
-        return Ok((layout.to_owned(), read(&path)?));
+        return Ok(NamedMaze { name: layout.to_owned(), maze: read(&path)? });
     }
 
     for missing in folders_in_environment().iter().filter(|folder| !folder.is_dir()) {
@@ -125,56 +118,65 @@ pub(crate) fn find(
     }
 
     let wanted = lay_stem(layout).unwrap_or(layout);
-    let is_wanted = |name: &str| names::fold(name) == names::fold(wanted);
     let files = installed(spec_folder);
-    if let Some(first) = files.iter().find(|(name, _)| is_wanted(name)) {
-        // Names that differ only in case or separators may share a folder.
-        let is_exact =
-            |file: &&(String, PathBuf)| file.0 == wanted && file.1.parent() == first.1.parent();
-        let (name, path) = files.iter().find(is_exact).unwrap_or(first);
-        return Ok((name.clone(), read(path)?));
+    if let Some(file) = find_file(&files, wanted) {
+        return Ok(NamedMaze { name: file.name.clone(), maze: read(&file.path)? });
     }
-    if let Some(own) = BUNDLED.iter().find(|own| is_wanted(own.name)) {
-        return Ok((own.name.to_owned(), own.maze()));
+    if let Some(bundled) = BUNDLED.iter().find(|bundled| is_same_name(bundled.name, wanted)) {
+        return Ok(bundled.into());
     }
-    if let Some(own) = BUNDLED.iter().find(|own| is_wanted(own.stands_in_for)) {
-        if lookup.is_strict() {
-            let real = own.stands_in_for;
-            let install = own.how_to_install();
-            let own = own.name;
-            return Err(format!(
-                "Berkeley's {real} is not installed, and our {own} may not stand in for it here; {install}"
-            ));
-        }
-        note_stand_in(own, lookup);
-        return Ok((own.name.to_owned(), own.maze()));
-    }
-    if spec_folder.join(format!("{wanted}.lay")).is_file() {
-        return Err(format!(
-            "there is no maze named `{layout}`; for the file, write \"{wanted}.lay\""
-        ));
+    if let Some(bundled) =
+        BUNDLED.iter().find(|bundled| is_same_name(bundled.stands_in_for, wanted))
+    {
+        return stand_in(bundled, lookup);
     }
 
-    let mut known: Vec<_> = files.iter().map(|(name, _)| name.as_str()).collect();
-    known.extend(BUNDLED.iter().flat_map(|own| [own.name, own.stands_in_for]));
+    if spec_folder.join(format!("{wanted}.lay")).is_file() {
+        let fix = format!("for the file, write \"{wanted}.lay\"");
+        return Err(format!("there is no maze named `{layout}`; {fix}").into());
+    }
+    let mut known: Vec<_> = files.iter().map(|file| file.name.as_str()).collect();
+    known.extend(BUNDLED.iter().flat_map(|bundled| [bundled.name, bundled.stands_in_for]));
     known.sort();
     known.dedup();
-    Err(format!("there is no maze or file `{layout}`; {}", names::advice(wanted, &known)))
+    Err(format!("there is no maze or file `{layout}`; {}", names::advice(wanted, &known)).into())
 }
 
-/// Marks the cell, and adds the maze to the note that lists the stand-ins with the same remedy.
-fn note_stand_in(own: &Bundled, lookup: &mut Lookup) {
+fn is_same_name(one: &str, other: &str) -> bool {
+    names::fold(one) == names::fold(other)
+}
+
+/// The first file with a name. If its folder has names that differ only in case or separators, the
+/// exact one wins.
+fn find_file<'a>(files: &'a [MazeFile], wanted: &str) -> Option<&'a MazeFile> {
+    let first = files.iter().find(|file| is_same_name(&file.name, wanted))?;
+    let is_exact =
+        |file: &&MazeFile| file.name == wanted && file.path.parent() == first.path.parent();
+    Some(files.iter().find(is_exact).unwrap_or(first))
+}
+
+/// Plays a bundled maze for one of Berkeley's that is missing, unless that is forbidden.
+fn stand_in(bundled: &Bundled, lookup: &mut Lookup) -> Result<NamedMaze, InputError> {
+    let Bundled { name, stands_in_for, .. } = bundled;
+    let fix = bundled.how_to_install();
+    if lookup.is_strict() {
+        return Err(InputError::new(format!(
+            "Berkeley's {stands_in_for} is not installed, and our {name} may not stand in for it \
+             here; {fix}"
+        )));
+    }
+
     lookup.mark_stand_in();
-    let swap = format!("{} plays for {}", own.name, own.stands_in_for);
+    let swap = format!("{name} plays for {stands_in_for}");
     let advice = format!(
         ", and published figures are not compared. Berkeley's mazes are not ours to ship: to \
-         install them, {}",
-        own.how_to_install()
+         install them, {fix}"
     );
-
+    // Stand-ins with the same fix share one note.
     match lookup.notes.iter_mut().find(|note| note.ends_with(&advice)) {
         Some(note) if note.contains(&swap) => {}
         Some(note) => note.insert_str(note.len() - advice.len(), &format!(", {swap}")),
         None => lookup.note(format!("our {swap}{advice}")),
     }
+    Ok(bundled.into())
 }

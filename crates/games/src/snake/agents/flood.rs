@@ -1,6 +1,6 @@
 //! Flood fills: what the head can reach while the body stands still.
 
-use crate::snake::square_set::{SquareSet, beside, bit};
+use crate::snake::rules::square_set::{SquareSet, beside, bit};
 use crate::snake::{Snake, Square, State};
 
 pub(super) struct FloodFill {
@@ -37,7 +37,7 @@ impl FloodFill {
         let covered = route[(slide + 1).saturating_sub(length)..].iter().copied();
         let tail = if slide < length { state.tail_after(slide) } else { route[slide - length] };
 
-        if let Some(open) = state.open().as_integer() {
+        if let Some(open) = state.open().as_bitboard() {
             let open = freed.fold(open, |open, square| open | bit(square));
             let open = covered.fold(open, |open, square| open & !bit(square));
             return connects_on_bitboard(open, game.stride(), head, tail);

@@ -12,7 +12,7 @@ use arena_core::model::{Agent, AgentType, Context, Fault};
 
 use super::fallback_move;
 use super::flood::FloodFill;
-use crate::snake::square_set::SquareSet;
+use crate::snake::rules::square_set::SquareSet;
 use crate::snake::{Snake, Square, State};
 
 pub(super) fn kind() -> AgentType<Snake> {

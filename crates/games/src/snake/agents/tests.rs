@@ -8,7 +8,7 @@ use arena_core::model::{Agent, Context, Defined, Game, Params, Rng};
 use super::astar::AStar;
 use super::flood::FloodFill;
 use super::greedy::Greedy;
-use crate::snake::endings::COMPLETED;
+use crate::snake::rules::endings::COMPLETED;
 use crate::snake::tests::board;
 use crate::snake::{Snake, Square, State};
 
@@ -42,7 +42,7 @@ fn for_sample_positions(mut check: impl FnMut(&Snake, &State)) {
     for (width, height) in [(2, 3), (5, 5), (10, 10), (2, 41), (11, 10), (4, 30)] {
         let game = board(width, height);
         let mut start = game.start(0, &mut rng);
-        start.hunger.watch_for_loops(&game);
+        start.watch_for_loops(&game);
         let mut greedy = agent(&game, "greedy", |params| params);
         play_out(&game, &mut *greedy, start, &mut rng, |_, state| check(&game, state));
     }

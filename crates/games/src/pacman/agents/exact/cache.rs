@@ -7,7 +7,7 @@ use std::any::Any;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use crate::pacman::Pacman;
-use crate::pacman::ghosts::GhostAgent;
+use crate::pacman::rules::GhostAgent;
 
 const MAX_BYTES: usize = 400 << 20;
 /// An entry counts as at least this large, so that their number is bounded too.

@@ -8,7 +8,7 @@ use arrayvec::ArrayVec;
 
 use super::floor::Floor;
 use crate::pacman::Pacman;
-use crate::pacman::maze::grid::{Cells, Direction, Point};
+use crate::pacman::maze::grid::{Direction, Point, SquareSet};
 use crate::pacman::rules::{Ghost, SCARED_MOVES, State};
 
 /// The most ghosts in a configuration.
@@ -244,7 +244,7 @@ struct RoundOutcomes<'a> {
 
 impl<'a> RoundOutcomes<'a> {
     fn new(game: &'a Pacman) -> Self {
-        let empty = Cells::empty(game.maze.height);
+        let empty = SquareSet::empty(game.maze.height);
         let state = State { food: empty.clone(), capsules: empty, ..State::default() };
         Self { game, state, collision: Collision::default(), survivals: Vec::new() }
     }

@@ -6,7 +6,7 @@
 use std::hint::select_unpredictable;
 
 use super::is_direct;
-use crate::snake::square_set::{beside, bit};
+use crate::snake::rules::square_set::{beside, bit};
 use crate::snake::{Snake, Square, State};
 
 const SQUARES: usize = 128;
@@ -51,7 +51,7 @@ impl BitboardSearch {
     /// or the route too long.
     #[inline]
     pub fn find(&mut self, game: &Snake, state: &State, route: &mut Vec<Square>) -> Option<bool> {
-        let Some(length) = self.flood(game, state, state.open().as_integer()?) else {
+        let Some(length) = self.flood(game, state, state.open().as_bitboard()?) else {
             return Some(false);
         };
 

@@ -9,7 +9,7 @@ mod bitboard;
 use bitboard::BitboardSearch;
 
 use super::flood::FloodFill;
-use crate::snake::square_set::SquareSet;
+use crate::snake::rules::square_set::SquareSet;
 use crate::snake::{Snake, Square, State};
 
 const UNREACHED: u16 = u16::MAX;

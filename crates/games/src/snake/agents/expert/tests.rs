@@ -4,8 +4,8 @@ use arena_core::model::{Agent, Game, OwnedContext, Rng};
 
 use super::{DEFAULT_BUDGET, Expert, MAX_AREA_FOR_CYCLES};
 use crate::snake::agents::tests::play_out;
-use crate::snake::board::MAX_SIDE;
-use crate::snake::endings::COMPLETED;
+use crate::snake::rules::MAX_SIDE;
+use crate::snake::rules::endings::COMPLETED;
 use crate::snake::tests::board;
 use crate::snake::{Snake, Square, State};
 
@@ -52,7 +52,7 @@ pub(super) fn for_each_position(
                 snakes.push([&snake[..], &[food]].concat());
             }
             let mut state = State::new(game, &snake);
-            state.serve(food);
+            state.place_food(food);
             check(state);
         }
     }

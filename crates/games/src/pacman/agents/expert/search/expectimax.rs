@@ -212,7 +212,7 @@ impl<'a> Expectimax<'a> {
         let chance = |direction| moves.probability(direction);
         let mut branches = Directions::default();
         // A ghost that cannot reach him within the search is not worth branching on.
-        if legal.len() > 1 && game.walks_from(pacman).to(ghost.at) <= 2 * u32::from(depth + 1) {
+        if legal.len() > 1 && game.distances_from(pacman).to(ghost.at) <= 2 * u32::from(depth + 1) {
             branches = legal
                 .filter(|&direction| probability * chance(direction) >= self.min_probability)
                 .fold(branches, Directions::with);

@@ -10,8 +10,8 @@ use super::tour::Tour;
 use crate::pacman::Pacman;
 use crate::pacman::agents::expert::prices::Prices;
 use crate::pacman::agents::expert::tables::{PricedPocket, Strategy};
-use crate::pacman::ghosts::GhostAgent;
 use crate::pacman::maze::grid::Point;
+use crate::pacman::rules::GhostAgent;
 use crate::pacman::rules::{FOOD_POINTS, SCARED_MOVES, State, WIN_POINTS};
 
 /// Idle steps that double the price of a step. It rises so that Pac-Man never waits for ever.
@@ -186,7 +186,7 @@ impl<'a> Heuristic<'a> {
         let mut time = 0.0;
         let mut considered = 0_u64;
         loop {
-            let distances = game.walks_from(hunt.end);
+            let distances = game.distances_from(hunt.end);
             let nearest = (state.ghosts.iter().enumerate())
                 .filter(|(index, ghost)| ghost.is_scared() && considered >> index & 1 == 0)
                 .map(|(index, ghost)| (distances.halves_to(ghost.at), index))

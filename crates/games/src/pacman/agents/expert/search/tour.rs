@@ -20,7 +20,7 @@ const FULL_PASS_INTERVAL: u32 = 16;
 /// The longest segment that Or-opt moves.
 const MAX_SEGMENT: usize = 3;
 /// The sentinel at both ends of the linked list: a corner of the border, whose index is 0.
-const END: Point = Point::cell(0, 0);
+const END: Point = Point::square(0, 0);
 
 /// A stop's neighbours in the linked list.
 #[derive(Clone, Copy)]
@@ -74,13 +74,14 @@ impl Tour {
             [(&mut self.capsules, &state.capsules), (&mut self.food, &state.food)]
         {
             stops.clear();
-            let is_reachable = |&square: &Point| game.walks_from(here).to(square) != UNREACHABLE;
+            let is_reachable =
+                |&square: &Point| game.distances_from(here).to(square) != UNREACHABLE;
             stops.extend(squares.iter().filter(is_reachable));
             for done in 0..stops.len() {
                 if context.cancelled() {
                     return Err(Fault::cancelled());
                 }
-                let distances = game.walks_from(here);
+                let distances = game.distances_from(here);
                 let nearest = (done..stops.len()).min_by_key(|&index| distances.to(stops[index]));
                 stops.swap(done, nearest.unwrap_or(done));
                 here = stops[done];
@@ -174,7 +175,7 @@ impl Tour {
 
 #[inline]
 fn leg(game: &Pacman, from: Point, to: Point) -> u32 {
-    if from == END || to == END { 0 } else { game.walks_from(from).to(to) }
+    if from == END || to == END { 0 } else { game.distances_from(from).to(to) }
 }
 
 /// The steps that `stop` adds between two others.

@@ -87,7 +87,7 @@ impl TrapDetector {
 #[inline]
 pub fn is_threat(game: &Pacman, pacman: Point, ghost: Ghost) -> bool {
     ghost.timer < HARMLESS_TIMER
-        && game.walks_from(pacman).to(ghost.at) <= 2 * u32::from(SAFE_STEPS)
+        && game.distances_from(pacman).to(ghost.at) <= 2 * u32::from(SAFE_STEPS)
 }
 
 /// Numbers the pairs of a square and a heading.

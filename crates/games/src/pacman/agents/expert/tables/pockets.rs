@@ -89,7 +89,7 @@ pub(super) fn blocks_exit(game: &Pacman, near: Point, far: Point) -> bool {
     let depth = |square| u32::from(game.distances.dead_end_depth(&game.maze, square));
     let from = depth(near);
     let to = depth(far);
-    0 < from && from < to && from + game.walks_from(far).to(near) == to
+    0 < from && from < to && from + game.distances_from(far).to(near) == to
 }
 
 #[cfg(test)]
@@ -112,10 +112,10 @@ mod tests {
         let found: Vec<_> =
             pockets.iter().map(|pocket| (pocket.food.len(), pocket.is_one_way)).collect();
         assert_eq!(found, [(9, true), (4, false)]);
-        assert_eq!(pockets[0].food[0], Point::cell(1, 3));
+        assert_eq!(pockets[0].food[0], Point::square(1, 3));
 
-        let [stem, fork, tip] = [(14, 3), (15, 3), (15, 4)].map(|(x, y)| Point::cell(x, y));
+        let [stem, fork, tip] = [(14, 3), (15, 3), (15, 4)].map(|(x, y)| Point::square(x, y));
         assert!(blocks_exit(&game, stem, tip) && blocks_exit(&game, fork, tip));
-        assert!(!blocks_exit(&game, tip, stem) && !blocks_exit(&game, Point::cell(15, 2), tip));
+        assert!(!blocks_exit(&game, tip, stem) && !blocks_exit(&game, Point::square(15, 2), tip));
     }
 }

@@ -77,7 +77,7 @@ impl RiskTable {
     #[inline]
     pub fn risk(&self, game: &Pacman, state: &State) -> Option<f32> {
         let pacman = state.pacman();
-        let distances = game.walks_from(pacman);
+        let distances = game.distances_from(pacman);
         let mut threats = GhostConfig::new();
         let mut possible_threats = GhostConfig::new();
         let mut value = 0.0_f32;
@@ -194,7 +194,7 @@ fn recovery_values(game: &Pacman, model: &GhostModel, values: &[f32]) -> Vec<Vec
 /// By square, the mean value over the configurations at [`RECOVERY_DISTANCE`] or more.
 fn mean_with_distant_ghosts(game: &Pacman, model: &GhostModel, values: &[f32]) -> Vec<f32> {
     let squares = &model.floor.squares;
-    let distances: Vec<_> = squares.iter().map(|&square| game.walks_from(square)).collect();
+    let distances: Vec<_> = squares.iter().map(|&square| game.distances_from(square)).collect();
     let mut sums = vec![0.0; squares.len()];
     let mut counts = vec![0_u32; squares.len()];
     for (config, row) in model.configs.iter().zip(values.chunks(squares.len())) {

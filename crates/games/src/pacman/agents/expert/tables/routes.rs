@@ -110,7 +110,7 @@ impl SafeRoutes {
 
         // Values start at a lower bound, so a policy that has not quite converged is only less
         // patient. But the sweeps must reach the farthest square.
-        let distances = game.walks_from(squares[key.target]);
+        let distances = game.distances_from(squares[key.target]);
         let farthest = squares.iter().map(|&square| distances.to(square)).max().unwrap_or(0);
         let sweeps = MAX_SWEEPS.max(farthest as usize + EXTRA_SWEEPS);
         let mut values = vec![-1.0 - step_cost * squares.len() as f32; model.state_count()];

@@ -9,8 +9,8 @@ use super::risk::RiskTable;
 use super::routes::SafeRoutes;
 use crate::pacman::Pacman;
 use crate::pacman::agents::expert::prices::Prices;
-use crate::pacman::ghosts::GhostAgent;
 use crate::pacman::maze::grid::Point;
+use crate::pacman::rules::GhostAgent;
 use crate::pacman::rules::{DEATH_COST, State, WIN_POINTS};
 
 /// The most pockets that are priced. Each needs a safe route to be solved.
@@ -71,7 +71,7 @@ impl Strategy {
     /// The most expensive pocket whose deepest food Pac-Man can reach while a ghost is scared.
     pub fn urgent_pocket(&self, game: &Pacman, state: &State) -> Option<&PricedPocket> {
         let timer = state.ghosts.iter().map(|ghost| ghost.scared_time()).max()?;
-        let is_in_time = |food| game.walks_from(state.pacman()).to(food) <= timer;
+        let is_in_time = |food| game.distances_from(state.pacman()).to(food) <= timer;
         self.pockets
             .iter()
             .filter(|priced| priced.price >= MIN_URGENT_PRICE)

@@ -6,7 +6,7 @@ use super::CyclePlanner;
 use super::cover::Cover;
 use crate::snake::agents::expert::tests::{for_each_position, shapes};
 use crate::snake::agents::expert::{DEFAULT_BUDGET, NO_SQUARE, Planner};
-use crate::snake::board::MAX_SIDE;
+use crate::snake::rules::MAX_SIDE;
 use crate::snake::tests::board;
 use crate::snake::{Snake, Square, State};
 

@@ -6,7 +6,7 @@ use super::Streets;
 use super::beam::{BeamSearch, DETOUR_STEP, Query};
 use super::occupancy::Occupancy;
 use crate::snake::agents::expert::{Planner, Time};
-use crate::snake::square_set::SquareSet;
+use crate::snake::rules::square_set::SquareSet;
 use crate::snake::{Snake, Square, State};
 
 /// The cost of a move to the next food, relative to a move now. It is above 1 because a position that

@@ -7,8 +7,8 @@ use arena_core::model::{Agent, Game, OwnedContext, Rng};
 use super::{StreetPlanner, Streets};
 use crate::snake::agents::expert::tests::{assert_wins, for_each_position, shapes};
 use crate::snake::agents::expert::{DEFAULT_BUDGET, Expert};
-use crate::snake::board::MAX_SIDE;
-use crate::snake::endings::COMPLETED;
+use crate::snake::rules::MAX_SIDE;
+use crate::snake::rules::endings::COMPLETED;
 use crate::snake::tests::board;
 use crate::snake::{Snake, Square};
 

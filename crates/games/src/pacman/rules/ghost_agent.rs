@@ -2,9 +2,9 @@
 
 use arena_core::model::Rng;
 
-use super::maze::Maze;
-use super::maze::grid::{Direction, Directions, Point};
-use super::rules::Ghost;
+use super::Ghost;
+use crate::pacman::maze::Maze;
+use crate::pacman::maze::grid::{Direction, Directions, Point};
 
 /// A directional ghost moves at random once in this many moves.
 const RANDOM_ONE_IN: u32 = 5;
@@ -48,12 +48,12 @@ pub(crate) struct MoveDistribution {
 impl MoveDistribution {
     /// The probability of a legal move.
     #[inline]
-    pub fn probability(self, way: Direction) -> f32 {
+    pub fn probability(self, direction: Direction) -> f32 {
         let uniform = 1.0 / self.legal.len() as f32;
         let epsilon = 1.0 / RANDOM_ONE_IN as f32;
         match self.agent {
             GhostAgent::Random => uniform,
-            GhostAgent::Directional if self.greedy.contains(way) => {
+            GhostAgent::Directional if self.greedy.contains(direction) => {
                 epsilon * uniform + (1.0 - epsilon) / self.greedy.len() as f32
             }
             GhostAgent::Directional => epsilon * uniform,
@@ -62,9 +62,9 @@ impl MoveDistribution {
 
     /// [`MoveDistribution::probability`] without its rounding. With at most four moves, and one in
     /// five made at random, every probability is a whole number of sixtieths.
-    pub fn exact_probability(self, way: Direction) -> f64 {
+    pub fn exact_probability(self, direction: Direction) -> f64 {
         let parts = f64::from(12 * RANDOM_ONE_IN);
-        (f64::from(self.probability(way)) * parts).round() / parts
+        (f64::from(self.probability(direction)) * parts).round() / parts
     }
 
     /// The first of the moves that a directional ghost prefers.
@@ -79,14 +79,14 @@ impl MoveDistribution {
 fn greedy_moves(ghost: Ghost, legal: Directions, pacman: Point) -> Directions {
     let mut best = i32::MAX;
     let mut directions = Directions::default();
-    for way in legal {
-        let distance = ghost.landing(way).halves_to(pacman) as i32;
+    for direction in legal {
+        let distance = ghost.landing(direction).halves_to(pacman) as i32;
         let cost = if ghost.is_scared() { -distance } else { distance };
         if cost < best {
             best = cost;
-            directions = Directions::only(way);
+            directions = Directions::only(direction);
         } else if cost == best {
-            directions = directions.with(way);
+            directions = directions.with(direction);
         }
     }
 

@@ -1,24 +1,25 @@
-//! The rules of Berkeley's engine: one move of Pac-Man or of a ghost at a time.
+//! A game in play, and the rules of Berkeley's engine for one move of Pac-Man or of a ghost.
 
 use arena_core::model::Ending;
 
-use super::maze::Maze;
-use super::maze::grid::{Cells, Direction, Directions, Point};
+use super::Ghost;
+use crate::pacman::maze::Maze;
+use crate::pacman::maze::grid::{Direction, Directions, Point, SquareSet};
 
 pub(crate) const FOOD_POINTS: i32 = 10;
 pub(crate) const WIN_POINTS: i32 = 500;
 pub(crate) const GHOST_POINTS: i32 = 200;
 pub(crate) const DEATH_COST: i32 = 500;
 /// For how many of its moves a capsule scares a ghost.
-pub(super) const SCARED_MOVES: u8 = 40;
+pub(crate) const SCARED_MOVES: u8 = 40;
 
 /// One game in play.
 #[derive(Debug, Default, PartialEq, Eq)]
 pub struct State {
     pub(crate) status: Status,
     pub(crate) ghosts: Vec<Ghost>,
-    pub(crate) food: Cells,
-    pub(crate) capsules: Cells,
+    pub(crate) food: SquareSet,
+    pub(crate) capsules: SquareSet,
 }
 
 /// The part of a state that is small enough to copy at every move of a search.
@@ -31,58 +32,6 @@ pub(crate) struct Status {
     pub food_left: u16,
     pub score: i32,
     pub steps: u32,
-}
-
-/// A ghost. A capsule scares it, and it then moves half a cell at a time.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[repr(align(4))]
-pub struct Ghost {
-    pub(crate) at: Point,
-    /// Its last move, or `Stop` at the start and after a respawn.
-    pub(crate) heading: Direction,
-    /// For how many more moves it is scared.
-    pub(crate) timer: u8,
-}
-
-impl Ghost {
-    pub(crate) fn spawned(at: Point) -> Self {
-        Self { at, heading: Direction::Stop, timer: 0 }
-    }
-
-    /// Whether Pac-Man can eat it.
-    #[inline]
-    pub fn is_scared(self) -> bool {
-        self.timer > 0
-    }
-
-    /// Whether it is near enough to a cell to catch Pac-Man there, or to be eaten.
-    #[inline(always)]
-    pub(crate) fn touches(self, cell: Point) -> bool {
-        self.at.halves_to(cell) <= 1
-    }
-
-    /// The whole ghost as one number, for keys and hashes.
-    #[inline(always)]
-    pub(crate) fn code(self) -> u32 {
-        let [x, y] = self.at.halves();
-        u32::from_le_bytes([x, y, self.heading as u8, self.timer])
-    }
-
-    /// Where a move takes it, before any snap to a cell.
-    #[inline]
-    pub(crate) fn landing(self, way: Direction) -> Point {
-        self.at.moved(way, if self.is_scared() { 1 } else { 2 })
-    }
-
-    /// Its legal moves: it never stops, and turns back only in a dead end.
-    #[inline]
-    pub(crate) fn moves(self, maze: &Maze) -> Directions {
-        if self.at.is_between_cells() {
-            Directions::only(self.heading)
-        } else {
-            maze.exits(self.at).avoiding(self.heading.reverse())
-        }
-    }
 }
 
 /// A change to a state outside its [`Status`].
@@ -140,25 +89,30 @@ impl State {
 
     /// Makes a legal move of Pac-Man's.
     #[inline(always)]
-    pub(crate) fn move_pacman(&mut self, maze: &Maze, way: Direction, log: &mut impl UndoLog) {
+    pub(crate) fn move_pacman(
+        &mut self,
+        maze: &Maze,
+        direction: Direction,
+        log: &mut impl UndoLog,
+    ) {
         let status = &mut self.status;
-        let cell = status.pacman.step(way);
-        status.pacman = cell;
-        status.heading = if way == Direction::Stop { status.heading } else { way };
+        let square = status.pacman.step(direction);
+        status.pacman = square;
+        status.heading = if direction == Direction::Stop { status.heading } else { direction };
         status.score -= 1;
         status.steps += 1;
-        if self.food.contains(cell) {
-            log.record(Change::Food(cell));
-            self.food.toggle(cell);
+        if self.food.contains(square) {
+            log.record(Change::Food(square));
+            self.food.toggle(square);
             status.score += FOOD_POINTS;
             status.food_left -= 1;
             if status.food_left == 0 {
                 status.score += WIN_POINTS;
                 status.ending = Some(Ending::WIN);
             }
-        } else if self.capsules.contains(cell) {
-            log.record(Change::Capsule(cell));
-            self.capsules.toggle(cell);
+        } else if self.capsules.contains(square) {
+            log.record(Change::Capsule(square));
+            self.capsules.toggle(square);
             for (index, ghost) in self.ghosts.iter_mut().enumerate() {
                 log.record(Change::Ghost(index as u8, *ghost));
                 ghost.timer = SCARED_MOVES;
@@ -176,13 +130,17 @@ impl State {
         &mut self,
         maze: &Maze,
         index: usize,
-        way: Direction,
+        direction: Direction,
         log: &mut impl UndoLog,
     ) {
         let ghost = self.ghosts[index];
         log.record(Change::Ghost(index as u8, ghost));
-        let at = if ghost.timer == 1 { ghost.landing(way).snapped() } else { ghost.landing(way) };
-        self.ghosts[index] = Ghost { at, heading: way, timer: ghost.timer.saturating_sub(1) };
+        let at = if ghost.timer == 1 {
+            ghost.landing(direction).snapped()
+        } else {
+            ghost.landing(direction)
+        };
+        self.ghosts[index] = Ghost { at, heading: direction, timer: ghost.timer.saturating_sub(1) };
         self.resolve_collision(maze, index, log);
     }
 
@@ -207,8 +165,8 @@ impl State {
     #[inline(always)]
     pub(crate) fn revert(&mut self, change: Change) {
         match change {
-            Change::Food(cell) => self.food.toggle(cell),
-            Change::Capsule(cell) => self.capsules.toggle(cell),
+            Change::Food(square) => self.food.toggle(square),
+            Change::Capsule(square) => self.capsules.toggle(square),
             Change::Ghost(index, ghost) => self.ghosts[usize::from(index)] = ghost,
         }
     }

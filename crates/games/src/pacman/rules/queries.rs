@@ -1,10 +1,11 @@
-//! What an agent in another crate reads of the maze and the game, and how it looks ahead.
-//! Unlike the fields behind them, these take any point, and check the moves.
+//! The public queries and moves, for agents in other crates. Unlike the fields behind them, these
+//! accept any point, and check that a move is legal.
 
 use arena_core::model::Ending;
 
-use super::maze::distances::UNREACHABLE;
-use super::{Direction, Directions, Ghost, Pacman, Point, State};
+use super::{Ghost, Pacman, State};
+use crate::pacman::maze::distances::UNREACHABLE;
+use crate::pacman::maze::grid::{Direction, Directions, Point};
 
 impl Pacman {
     /// The number of columns, with the outer walls.
@@ -22,16 +23,16 @@ impl Pacman {
         self.max_steps
     }
 
-    /// The cell in column `x` from the left and row `y` from the bottom, if the maze has it.
+    /// The square in column `x` from the left and row `y` from the bottom, if the maze has it.
     #[inline]
     pub fn cell(&self, x: usize, y: usize) -> Option<Point> {
-        (x < self.width() && y < self.height()).then(|| Point::cell(x, y))
+        (x < self.width() && y < self.height()).then(|| Point::square(x, y))
     }
 
-    /// Whether a cell is a wall, as everything outside the maze is.
+    /// Whether a square is a wall, as everything outside the maze is.
     #[inline]
-    pub fn is_wall(&self, cell: Point) -> bool {
-        self.cell(cell.x(), cell.y()).is_none_or(|cell| self.maze.walls.contains(cell))
+    pub fn is_wall(&self, square: Point) -> bool {
+        self.cell(square.x(), square.y()).is_none_or(|square| self.maze.walls.contains(square))
     }
 
     /// The walls, row by row from the bottom left.
@@ -39,26 +40,26 @@ impl Pacman {
         self.maze.walls.iter()
     }
 
-    /// The directions from a cell that do not lead into a wall.
+    /// The directions from a square that do not lead into a wall.
     #[inline]
-    pub fn exits(&self, cell: Point) -> Directions {
-        if self.is_wall(cell) { Directions::default() } else { self.maze.exits(cell) }
+    pub fn exits(&self, square: Point) -> Directions {
+        if self.is_wall(square) { Directions::default() } else { self.maze.exits(square) }
     }
 
-    /// The length of the shortest walk between two points, if there is one. A point between cells
-    /// counts as [`Point::snapped`]. The walks from a cell are found once, and then looked up.
+    /// The length of the shortest walk between two points, if there is one. A point between squares
+    /// counts as [`Point::snapped`]. The distances from a square are found once, and then looked up.
     #[inline]
     pub fn distance(&self, from: Point, to: Point) -> Option<u32> {
-        let from = self.floor(from)?;
-        let to = self.floor(to)?;
-        Some(self.walks_from(from).to(to)).filter(|&steps| steps != UNREACHABLE)
+        let from = self.floor_square(from)?;
+        let to = self.floor_square(to)?;
+        Some(self.distances_from(from).to(to)).filter(|&steps| steps != UNREACHABLE)
     }
 
     /// The length of the shortest walk from a point to any food.
     #[inline]
     pub fn nearest_food(&self, state: &State, from: Point) -> Option<u32> {
-        let walks = self.walks_from(self.floor(from)?);
-        walks.nearest(&state.food).filter(|&steps| steps != UNREACHABLE)
+        let distances = self.distances_from(self.floor_square(from)?);
+        distances.nearest(&state.food).filter(|&steps| steps != UNREACHABLE)
     }
 
     /// Where each ghost starts, and comes back once it is eaten.
@@ -87,7 +88,8 @@ impl Pacman {
     ) -> impl Iterator<Item = (Direction, f64)> + use<> {
         let distribution =
             self.ghost_agent.distribution(&self.maze, state.ghosts[ghost], state.pacman());
-        self.ghost_moves(state, ghost).map(move |way| (way, distribution.probability(way).into()))
+        self.ghost_moves(state, ghost)
+            .map(move |direction| (direction, distribution.probability(direction).into()))
     }
 
     /// Moves Pac-Man alone. A round is this and then each ghost's move in order, until the game is
@@ -96,9 +98,9 @@ impl Pacman {
     /// # Panics
     /// If the move is not among [`Pacman::pacman_moves`].
     #[inline]
-    pub fn move_pacman(&self, state: &mut State, way: Direction) {
-        assert!(self.pacman_moves(state).contains(way), "Pac-Man cannot move {way:?}");
-        state.move_pacman(&self.maze, way, &mut ());
+    pub fn move_pacman(&self, state: &mut State, direction: Direction) {
+        assert!(self.pacman_moves(state).contains(direction), "Pac-Man cannot move {direction:?}");
+        state.move_pacman(&self.maze, direction, &mut ());
     }
 
     /// Moves one ghost alone.
@@ -106,20 +108,24 @@ impl Pacman {
     /// # Panics
     /// If the move is not among [`Pacman::ghost_moves`].
     #[inline]
-    pub fn move_ghost(&self, state: &mut State, ghost: usize, way: Direction) {
-        assert!(self.ghost_moves(state, ghost).contains(way), "ghost {ghost} cannot move {way:?}");
-        state.move_ghost(&self.maze, ghost, way, &mut ());
+    pub fn move_ghost(&self, state: &mut State, ghost: usize, direction: Direction) {
+        assert!(
+            self.ghost_moves(state, ghost).contains(direction),
+            "ghost {ghost} cannot move {direction:?}"
+        );
+        state.move_ghost(&self.maze, ghost, direction, &mut ());
     }
 
-    /// The nearest cell, unless it is a wall.
+    /// The nearest square, unless it is a wall.
     #[inline]
-    fn floor(&self, point: Point) -> Option<Point> {
-        (!self.is_wall(point)).then(|| point.snapped()).filter(|&cell| !self.is_wall(cell))
+    fn floor_square(&self, point: Point) -> Option<Point> {
+        let is_open = !self.is_wall(point) && !self.is_wall(point.snapped());
+        is_open.then(|| point.snapped())
     }
 }
 
 impl State {
-    /// Pac-Man's cell.
+    /// Pac-Man's square.
     #[inline]
     pub fn pacman(&self) -> Point {
         self.status.pacman
@@ -137,32 +143,32 @@ impl State {
         &self.ghosts
     }
 
-    /// The cells with food, row by row from the bottom left.
+    /// The squares with food, row by row from the bottom left.
     pub fn food(&self) -> impl Iterator<Item = Point> {
         self.food.iter()
     }
 
-    /// Whether a cell has food.
+    /// Whether a square has food.
     #[inline]
-    pub fn has_food(&self, cell: Point) -> bool {
-        self.food.has(cell)
+    pub fn has_food(&self, square: Point) -> bool {
+        self.food.has(square)
     }
 
-    /// How many cells have food.
+    /// How many squares have food.
     #[inline]
     pub fn food_left(&self) -> usize {
         self.status.food_left.into()
     }
 
-    /// The cells with capsules, row by row from the bottom left.
+    /// The squares with capsules, row by row from the bottom left.
     pub fn capsules(&self) -> impl Iterator<Item = Point> {
         self.capsules.iter()
     }
 
-    /// Whether a cell has a capsule.
+    /// Whether a square has a capsule.
     #[inline]
-    pub fn has_capsule(&self, cell: Point) -> bool {
-        self.capsules.has(cell)
+    pub fn has_capsule(&self, square: Point) -> bool {
+        self.capsules.has(square)
     }
 
     /// The points so far.
@@ -187,25 +193,5 @@ impl State {
     #[inline]
     pub fn is_lost(&self) -> bool {
         self.status.ending == Some(Ending::LOSS)
-    }
-}
-
-impl Ghost {
-    /// Where it is, which is between two cells on every other move while it is scared.
-    #[inline]
-    pub fn position(self) -> Point {
-        self.at
-    }
-
-    /// Its last move, or `Stop` at the start and after it has been eaten.
-    #[inline]
-    pub fn heading(self) -> Direction {
-        self.heading
-    }
-
-    /// For how many more of its moves it is scared.
-    #[inline]
-    pub fn scared_time(self) -> u32 {
-        self.timer.into()
     }
 }

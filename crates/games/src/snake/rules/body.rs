@@ -2,7 +2,7 @@
 
 use super::{Snake, Square};
 
-/// The snake's cells in a ring buffer, with both ends at hand.
+/// The snake's squares in a ring buffer, with both ends at hand.
 #[derive(Clone, Debug)]
 pub(super) struct Body {
     /// Its size is a power of two.
@@ -15,12 +15,12 @@ pub(super) struct Body {
 }
 
 impl Body {
-    pub fn new(game: &Snake, cells: &[Square]) -> Self {
-        let mut ring: Vec<_> = cells.iter().rev().copied().collect();
+    pub fn new(game: &Snake, squares: &[Square]) -> Self {
+        let mut ring: Vec<_> = squares.iter().rev().copied().collect();
         ring.resize(game.area().next_power_of_two(), Square::default());
-        let head = cells[0].0.into();
+        let head = squares[0].0.into();
         let tail = ring[0];
-        Self { ring: ring.into(), tail_slot: 0, length: cells.len(), head, tail }
+        Self { ring: ring.into(), tail_slot: 0, length: squares.len(), head, tail }
     }
 
     /// Becomes a copy of another body on the same board, without allocating.
@@ -33,12 +33,12 @@ impl Body {
     }
 
     /// From tail to head.
-    pub fn cells(&self) -> impl DoubleEndedIterator<Item = Square> + ExactSizeIterator {
+    pub fn squares(&self) -> impl DoubleEndedIterator<Item = Square> + ExactSizeIterator {
         (0..self.length).map(|moves| self.tail_after(moves))
     }
 
     #[inline]
-    pub fn slot(&self, from_tail: usize) -> usize {
+    fn slot(&self, from_tail: usize) -> usize {
         (self.tail_slot + from_tail) & (self.ring.len() - 1)
     }
 

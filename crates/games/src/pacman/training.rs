@@ -34,11 +34,11 @@ impl Learnable for Pacman {
         *bias = [UNIT; 5];
 
         *ghosts = Row::default();
-        // In half cells, so these are the ghosts that his step can bring within one cell.
-        let cells = state.ghosts.iter().map(|ghost| ghost.at.snapped());
-        for ghost in cells.filter(|ghost| ghost.halves_to(pacman) <= 4) {
-            for (count, way) in ghosts.iter_mut().zip(Direction::ALL) {
-                *count += UNIT * f64::from(ghost.halves_to(pacman.step(way)) <= 2);
+        // In half squares, so these are the ghosts that his step can bring within one square.
+        let squares = state.ghosts.iter().map(|ghost| ghost.at.snapped());
+        for ghost in squares.filter(|ghost| ghost.halves_to(pacman) <= 4) {
+            for (count, direction) in ghosts.iter_mut().zip(Direction::ALL) {
+                *count += UNIT * f64::from(ghost.halves_to(pacman.step(direction)) <= 2);
             }
         }
 
@@ -55,13 +55,13 @@ impl Learnable for Pacman {
     /// Food and capsules share their bits, as the maze says which is where.
     #[inline]
     fn table_key(&self, state: &State, key: &mut Key) {
-        let placed = |at: Point, heading: Direction| {
+        let pose = |at: Point, heading: Direction| {
             u64::from(u16::from_le_bytes(at.halves())) << 3 | heading as u64
         };
         key.push(u64::from(state.status.score.cast_unsigned()), 32);
-        key.push(placed(state.status.pacman, state.status.heading), 19);
+        key.push(pose(state.status.pacman, state.status.heading), 19);
         for ghost in &state.ghosts {
-            key.push(placed(ghost.at, ghost.heading) << 6 | u64::from(ghost.timer), 25);
+            key.push(pose(ghost.at, ghost.heading) << 6 | u64::from(ghost.timer), 25);
         }
 
         let inner_width = self.maze.width as u32 - 2;

@@ -13,36 +13,38 @@ use super::{Snake, Square};
 pub struct State {
     body: Body,
     food: Square,
-    /// The free cells and the tail's.
+    /// The free squares and the tail's.
     open: SquareSet,
     steps: u32,
-    pub(super) hunger: Hunger,
-    pub(super) ending: Option<Ending>,
+    hunger: Hunger,
+    pub(crate) ending: Option<Ending>,
 }
 
 impl State {
-    /// A game before its first food. `cells` runs from head to tail, and is a valid snake.
-    pub(super) fn new(game: &Snake, cells: &[Square]) -> Self {
-        let body = Body::new(game, cells);
+    /// A game before its first food. `squares` runs from head to tail, and is a valid snake.
+    pub(crate) fn new(game: &Snake, squares: &[Square]) -> Self {
+        let body = Body::new(game, squares);
         let mut open = game.floor.clone();
-        cells.iter().for_each(|&cell| open.remove(cell));
+        for &square in squares {
+            open.remove(square);
+        }
         open.insert(body.tail);
-        Self { food: cells[0], body, open, steps: 0, hunger: Hunger::new(game), ending: None }
+        Self { food: squares[0], body, open, steps: 0, hunger: Hunger::new(game), ending: None }
     }
 
-    /// The cell of the head.
+    /// The square of the head.
     #[inline]
     pub fn head(&self) -> Square {
         Square(self.body.head as u16)
     }
 
-    /// The cell of the tail, which is the head's at length 1.
+    /// The square of the tail, which is the head's at length 1.
     #[inline]
     pub fn tail(&self) -> Square {
         self.body.tail
     }
 
-    /// The cell of the food. On a full board it is the head's.
+    /// The square of the food. On a full board it is the head's.
     #[inline]
     pub fn food(&self) -> Square {
         self.food
@@ -54,16 +56,16 @@ impl State {
         self.body.length
     }
 
-    /// The snake's cells, from head to tail.
+    /// The snake's squares, from head to tail.
     pub fn body(&self) -> impl DoubleEndedIterator<Item = Square> + ExactSizeIterator {
-        self.body.cells().rev()
+        self.body.squares().rev()
     }
 
-    /// Whether the head could enter the cell from next to it: it is free, or holds the food or the
+    /// Whether the head could enter the square from next to it: it is free, or holds the food or the
     /// tail.
     #[inline]
-    pub fn is_open(&self, cell: Square) -> bool {
-        self.open.contains(cell)
+    pub fn is_open(&self, square: Square) -> bool {
+        self.open.contains(square)
     }
 
     /// The number of moves made.
@@ -73,23 +75,33 @@ impl State {
     }
 
     #[inline]
-    pub(super) fn open(&self) -> &SquareSet {
+    pub(crate) fn open(&self) -> &SquareSet {
         &self.open
     }
 
-    /// The cell that holds the tail after this many moves without food, fewer than the length.
+    /// The square that holds the tail after this many moves without food, fewer than the length.
     #[inline]
-    pub(super) fn tail_after(&self, moves: usize) -> Square {
+    pub(crate) fn tail_after(&self, moves: usize) -> Square {
         self.body.tail_after(moves)
     }
 
-    /// Puts the food on a free cell.
-    pub(super) fn serve(&mut self, food: Square) {
+    /// Puts the food on a free square.
+    pub(crate) fn place_food(&mut self, food: Square) {
         self.food = food;
     }
 
-    /// Takes up a game after `steps` moves, of which the last `hungry_steps` found no food.
-    pub(super) fn resume(&mut self, game: &Snake, steps: u32, hungry_steps: u32) {
+    /// Makes a repeated body end the game. Call it before the first move.
+    pub(crate) fn watch_for_loops(&mut self, game: &Snake) {
+        self.hunger.watch_for_loops(game);
+    }
+
+    /// The moves since the last meal.
+    pub(crate) fn hungry_steps(&self, game: &Snake) -> u32 {
+        self.steps - self.hunger.last_meal(game)
+    }
+
+    /// Resumes a game after `steps` moves, of which the last `hungry_steps` found no food.
+    pub(crate) fn resume(&mut self, game: &Snake, steps: u32, hungry_steps: u32) {
         self.steps = steps;
         self.hunger.feed(game, steps.saturating_sub(hungry_steps));
         if self.hunger.needs_check(steps) {
@@ -98,7 +110,7 @@ impl State {
     }
 
     /// Draws the next food, or ends the game if the board is full.
-    pub(super) fn serve_at_random(&mut self, game: &Snake, world: &mut Rng) {
+    pub(crate) fn place_random_food(&mut self, game: &Snake, world: &mut Rng) {
         let free = game.area() - self.length();
         if free == 0 {
             self.ending = Some(COMPLETED);
@@ -112,10 +124,10 @@ impl State {
 
     /// Makes a legal move.
     #[inline(always)]
-    pub(super) fn advance(&mut self, game: &Snake, to: Square, world: &mut Rng) {
+    pub(crate) fn advance(&mut self, game: &Snake, to: Square, world: &mut Rng) {
         self.steps += 1;
-        // An open neighbour shows that it is not trapped. On a large board, straight on mostly is.
-        let has_move = match self.open.as_integer() {
+        // A quick proof that it is not trapped. On a large board it tests only straight on.
+        let has_move = match self.open.as_bitboard() {
             Some(open) => game.beside(to) & open != 0,
             None => self.is_open(Square(2 * to.0 - self.head().0)),
         };
@@ -136,7 +148,7 @@ impl State {
     }
 
     /// Becomes `before` after a legal move, but with no new food and no hunger.
-    pub(super) fn foresee(&mut self, game: &Snake, before: &Self, to: Square) {
+    pub(crate) fn preview(&mut self, game: &Snake, before: &Self, to: Square) {
         self.body.copy_from(&before.body);
         self.open.copy_from(&before.open);
         self.food = before.food;
@@ -146,7 +158,8 @@ impl State {
         if to == self.food {
             self.body.grow(to);
         } else {
-            self.open.insert(self.body.slide(to));
+            let tail = self.body.slide(to);
+            self.open.insert(tail);
         }
         self.ending = (self.length() == game.area()).then_some(COMPLETED);
         self.die_if_trapped(game);
@@ -164,6 +177,6 @@ impl State {
         self.body.grow(self.food);
         self.open.remove(self.food);
         self.ending = self.hunger.feed(game, self.steps);
-        self.serve_at_random(game, world);
+        self.place_random_food(game, world);
     }
 }

@@ -29,7 +29,7 @@ impl Learnable for Snake {
         let food = state.food();
         for column in columns(self.legal_columns(state)) {
             let to = self.move_in(state, column);
-            after.foresee(self, state, to);
+            after.preview(self, state, to);
             let is_closer = self.distance(to, food) < self.distance(state.head(), food);
             let is_cut_off = !can_reach(self, after, after.tail());
             for (row, holds) in rows.iter_mut().zip([true, to == food, is_closer, is_cut_off]) {
@@ -38,11 +38,12 @@ impl Learnable for Snake {
         }
     }
 
-    /// The state of the tutorials: which ways are open, the heading, and on which sides the food is.
+    /// The state of the tutorials: which moves are open, the heading, and on which sides the food is.
     #[inline]
     fn table_key(&self, state: &State, key: &mut Key) {
-        let from_neck = |neck| self.around(neck).iter().position(|&next| next == state.head());
-        let heading = state.body().nth(1).and_then(from_neck).map_or(0, |way| way + 1);
+        let neck = state.body().nth(1);
+        let direction = neck.and_then(|neck| self.direction(neck, state.head()));
+        let heading = direction.map_or(0, |direction| direction + 1);
         let head = self.coordinates(state.head());
         let food = self.coordinates(state.food());
         key.push(self.open_directions(state).into(), 4);
