@@ -11,6 +11,7 @@ use pyo3::types::{PyBool, PyByteArray, PyDict, PyFloat, PyInt, PyList, PyString,
 /// Deeper than any spec or view, so it only stops a value that holds itself.
 const MAX_DEPTH: usize = 32;
 
+/// The exception that Python's conventions give to an error.
 pub fn exception(error: Error) -> PyErr {
     match error {
         Error::Usage(message) => PyValueError::new_err(message),
@@ -36,13 +37,13 @@ pub fn to_position(keys: &Bound<'_, PyDict>) -> PyResult<Position> {
 }
 
 fn entries(keys: &Bound<'_, PyDict>, depth: usize) -> PyResult<Position> {
-    keys.items()
-        .iter()
-        .map(|item| {
-            let (key, value): (Bound<'_, PyAny>, Bound<'_, PyAny>) = item.extract()?;
-            Ok((key.str()?.to_string(), nested_json(&value, depth)?))
-        })
-        .collect()
+    let mut position = Position::new();
+    // A list of the items, as converting one may change the dict.
+    for item in keys.items() {
+        let (key, value): (Bound<'_, PyAny>, Bound<'_, PyAny>) = item.extract()?;
+        position.insert(key.str()?.to_string(), nested_json(&value, depth)?);
+    }
+    Ok(position)
 }
 
 fn nested_json(value: &Bound<'_, PyAny>, depth: usize) -> PyResult<Json> {
@@ -70,13 +71,13 @@ fn nested_json(value: &Bound<'_, PyAny>, depth: usize) -> PyResult<Json> {
     } else if value.is_none() {
         Ok(Json::Null)
     } else {
-        item(plain(value)?)
+        item(to_builtin(value)?)
     }
 }
 
 /// The built-in value that stands for one of numpy's, a path, a range or a kind of number.
 #[cold]
-fn plain<'py>(value: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyAny>> {
+fn to_builtin<'py>(value: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyAny>> {
     for method in ["tolist", "__fspath__", "__index__"] {
         if value.hasattr(method)? {
             return value.call_method0(method);
@@ -139,11 +140,11 @@ pub fn to_settings(keys: &Bound<'_, PyDict>) -> PyResult<Vec<String>> {
 fn to_toml(json: Json) -> PyResult<toml::Value> {
     match json {
         Json::Object(keys) => {
-            let given = keys.into_iter().filter(|(_, value)| !value.is_null());
-            given
-                .map(|(key, value)| Ok((key, to_toml(value)?)))
-                .collect::<PyResult<_>>()
-                .map(toml::Value::Table)
+            let mut table = toml::Table::new();
+            for (key, value) in keys.into_iter().filter(|(_, value)| !value.is_null()) {
+                table.insert(key, to_toml(value)?);
+            }
+            Ok(table.into())
         }
         Json::Array(items) => {
             items.into_iter().map(to_toml).collect::<PyResult<_>>().map(toml::Value::Array)
@@ -172,8 +173,10 @@ pub fn array_of<'py, const SIZE: usize>(
     values: impl Iterator<Item = [u8; SIZE]>,
 ) -> PyResult<Bound<'py, PyAny>> {
     let bytes = PyByteArray::new_with(py, SIZE * shape.iter().product::<usize>(), |bytes| {
-        let mut places = bytes.as_chunks_mut().0.iter_mut();
-        values.for_each(|value| places.next().into_iter().for_each(|place| *place = value));
+        let (places, _) = bytes.as_chunks_mut();
+        for (place, value) in places.iter_mut().zip(values) {
+            *place = value;
+        }
         Ok(())
     })?;
     array(bytes, dtype, shape)

@@ -10,8 +10,8 @@ use pyo3::prelude::*;
 use pyo3::types::{PyByteArray, PyDict};
 
 use crate::convert::{array, array_of, exception, whole};
+use crate::interrupt::AdaptiveCaller;
 use crate::state::State;
-use crate::waiting::Pace;
 
 /// Observations, rewards, `terminated`, `truncated` and the info, as Gymnasium's vector step gives.
 type Batch<'py> = (
@@ -28,12 +28,12 @@ pub struct Environments {
     inner: Mutex<stepwise::Environments>,
     scoring: Scoring,
     autoreset: Autoreset,
-    pace: Pace,
+    caller: AdaptiveCaller,
 }
 
 impl Environments {
     pub fn new(inner: stepwise::Environments, scoring: Scoring, autoreset: Autoreset) -> Self {
-        Self { inner: Mutex::new(inner), scoring, autoreset, pace: Pace::default() }
+        Self { inner: Mutex::new(inner), scoring, autoreset, caller: AdaptiveCaller::default() }
     }
 
     fn inner(&self) -> MutexGuard<'_, stepwise::Environments> {
@@ -55,52 +55,71 @@ impl Environments {
         let count = inner.steps().len();
         let spaces = inner.spaces();
         let size = count * spaces.observation_size();
-        let actions = spaces.actions;
-        let seats = spaces.seats;
+        let mask_shape = [count, spaces.actions];
         let shape = [&[count], &spaces.shape[..]].concat();
-        let final_size = if self.autoreset == Autoreset::SameStep { size } else { 0 };
+        let has_finals = self.autoreset == Autoreset::SameStep;
+        let final_size = if has_finals { size } else { 0 };
 
+        // A new byte array can be written only inside its constructor, so the three are nested.
         let info = PyDict::new(py);
         let observations = PyByteArray::new_with(py, size, |observations| {
-            let masks = PyByteArray::new_with(py, count * actions, |masks| {
+            let masks = PyByteArray::new_with(py, mask_shape.iter().product(), |masks| {
                 let finals = PyByteArray::new_with(py, final_size, |final_observations| {
                     let arrays = Arrays { observations, masks, final_observations };
-                    self.pace.call(py, |cancel| advance(inner, arrays, cancel))?.map_err(exception)
+                    self.caller
+                        .call(py, |cancel| advance(inner, arrays, cancel))?
+                        .map_err(exception)
                 })?;
-                if final_size > 0 {
-                    info.set_item("final_obs", array(finals, "uint8", &shape)?)
-                } else {
-                    Ok(())
+                if has_finals {
+                    info.set_item("final_obs", array(finals, "uint8", &shape)?)?;
                 }
+                Ok(())
             })?;
-            info.set_item("action_mask", array(masks, "int8", &[count, actions])?)
+            info.set_item("action_mask", array(masks, "int8", &mask_shape)?)
         })?;
 
         let steps = inner.steps();
-        let flags = |flag: fn(&Step) -> bool| {
-            array_of(py, "bool", &[count], steps.iter().map(|step| [flag(step).into()]))
-        };
-        let numbers = |number: fn(&Step) -> u64| {
-            array_of(py, "int64", &[count], steps.iter().map(|step| number(step).to_ne_bytes()))
-        };
-        info.set_item("illegal", flags(|step| step.illegal)?)?;
-        info.set_item("run", numbers(|step| step.run)?)?;
-        info.set_item("seat", numbers(|step| step.seat as u64)?)?;
-        if seats > 1 {
-            let rewards =
-                steps.iter().flat_map(|step| &step.rewards).map(|reward| reward.to_ne_bytes());
-            info.set_item("rewards", array_of(py, "float32", &[count, seats], rewards)?)?;
-        }
-        if final_size > 0 {
-            info.set_item("_final_obs", flags(|step| step.terminated || step.truncated)?)?;
+        describe_steps(&info, steps, inner.spaces().seats)?;
+        if has_finals {
+            let is_over = flags(py, steps, |step| step.terminated || step.truncated)?;
+            info.set_item("_final_obs", is_over)?;
         }
 
-        let rewards =
-            array_of(py, "float32", &[count], steps.iter().map(|step| step.reward.to_ne_bytes()))?;
-        let terminated = flags(|step| step.terminated)?;
-        let truncated = flags(|step| step.truncated)?;
-        Ok((array(observations, "uint8", &shape)?, rewards, terminated, truncated, info))
+        let rewards = steps.iter().map(|step| step.reward.to_ne_bytes());
+        Ok((
+            array(observations, "uint8", &shape)?,
+            array_of(py, "float32", &[count], rewards)?,
+            flags(py, steps, |step| step.terminated)?,
+            flags(py, steps, |step| step.truncated)?,
+            info,
+        ))
     }
+}
+
+/// Adds `illegal`, `run`, `seat` and, in a match, every seat's `rewards`.
+fn describe_steps(info: &Bound<'_, PyDict>, steps: &[Step], seats: usize) -> PyResult<()> {
+    let py = info.py();
+    let numbers = |number: fn(&Step) -> u64| {
+        array_of(py, "int64", &[steps.len()], steps.iter().map(|step| number(step).to_ne_bytes()))
+    };
+    info.set_item("illegal", flags(py, steps, |step| step.illegal)?)?;
+    info.set_item("run", numbers(|step| step.run)?)?;
+    info.set_item("seat", numbers(|step| step.seat as u64)?)?;
+
+    if seats > 1 {
+        let rewards = steps.iter().flat_map(|step| &step.rewards);
+        let rewards = rewards.map(|reward| reward.to_ne_bytes());
+        info.set_item("rewards", array_of(py, "float32", &[steps.len(), seats], rewards)?)?;
+    }
+    Ok(())
+}
+
+fn flags<'py>(
+    py: Python<'py>,
+    steps: &[Step],
+    flag: fn(&Step) -> bool,
+) -> PyResult<Bound<'py, PyAny>> {
+    array_of(py, "bool", &[steps.len()], steps.iter().map(|step| [flag(step).into()]))
 }
 
 #[pymethods]

@@ -4,10 +4,10 @@
 mod convert;
 mod cs188;
 mod environments;
+mod interrupt;
 mod rules;
 mod run;
 mod state;
-mod waiting;
 
 use std::ffi::OsString;
 use std::io::Write;
@@ -18,13 +18,21 @@ use pyo3::prelude::*;
 
 static CATALOGUE: LazyLock<Catalogue> = LazyLock::new(Catalogue::standard);
 
-/// A Python agent as an agent type: its name, the command that serves it, and its version.
-type Served = (String, String, String);
+/// A Python agent as a type that specs may name.
+#[derive(FromPyObject)]
+struct AgentType {
+    name: String,
+    /// Starts a worker that serves it.
+    command: String,
+    version: String,
+}
 
-fn catalogue_with(agents: Vec<Served>) -> Catalogue {
-    agents.into_iter().fold(CATALOGUE.clone(), |catalogue, (name, command, version)| {
-        catalogue.with_command(&name, &command, &version)
-    })
+fn catalogue_with(agents: Vec<AgentType>) -> Catalogue {
+    let mut catalogue = CATALOGUE.clone();
+    for agent in agents {
+        catalogue = catalogue.with_command(&agent.name, &agent.command, &agent.version);
+    }
+    catalogue
 }
 
 /// Runs the command line, and returns its exit code.

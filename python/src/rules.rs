@@ -9,9 +9,9 @@ use pyo3::types::PyDict;
 
 use crate::convert::{exception, from_json, to_position, to_settings, whole};
 use crate::environments::Environments;
+use crate::interrupt::{AdaptiveCaller, interruptible};
 use crate::state::State;
-use crate::waiting::{Pace, interruptibly};
-use crate::{Served, catalogue_with};
+use crate::{AgentType, catalogue_with};
 
 /// What `arena.Game` wraps. A state keeps that wrapper as its `game`.
 #[pyclass(frozen, module = "arena._arena")]
@@ -20,7 +20,7 @@ pub struct Rules(pub stepwise::Rules);
 #[pymethods]
 impl Rules {
     #[new]
-    fn new(name: &str, setup: &Bound<'_, PyDict>, agents: Vec<Served>) -> PyResult<Self> {
+    fn new(name: &str, setup: &Bound<'_, PyDict>, agents: Vec<AgentType>) -> PyResult<Self> {
         let setup = to_settings(setup)?;
         stepwise::Rules::open(&catalogue_with(agents), name, &borrowed(&setup))
             .map(Self)
@@ -30,7 +30,7 @@ impl Rules {
     /// All that does not change, by the names of `Game`'s attributes.
     fn facts<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
         let rules = &self.0;
-        let spaces = self.0.spaces();
+        let spaces = rules.spaces();
         let layers = spaces.layers.iter().map(|layer| (&layer.name, layer.highest));
         let facts = serde_json::json!({
             "name": rules.facts().name,
@@ -68,12 +68,11 @@ impl Rules {
     fn player(&self, agent: &str, params: &Bound<'_, PyDict>) -> PyResult<Player> {
         let py = params.py();
         let params = to_settings(params)?;
-        let player = interruptibly(
-            py,
-            || Ok(()),
-            |cancel| self.0.player(agent, &borrowed(&params), cancel),
-        )?;
-        Ok(Player { inner: Mutex::new(player.map_err(exception)?), pace: Pace::default() })
+        let player = interruptible(py, |cancel| self.0.player(agent, &borrowed(&params), cancel))?;
+        Ok(Player {
+            inner: Mutex::new(player.map_err(exception)?),
+            caller: AdaptiveCaller::default(),
+        })
     }
 
     fn environments(
@@ -93,18 +92,17 @@ impl Rules {
                 return Err(PyValueError::new_err(format!("there is no autoreset mode `{other}`")));
             }
         };
-        let params = opponent
-            .as_ref()
-            .map(|(_, params)| to_settings(params))
-            .transpose()?
-            .unwrap_or_default();
+        let params = match &opponent {
+            Some((_, params)) => to_settings(params)?,
+            None => Vec::new(),
+        };
         let params = borrowed(&params);
         let opponent = opponent.as_ref().map(|(agent, _)| (agent.as_str(), params.as_slice()));
 
         let count = whole("num_envs", count)?;
         let threads = whole("threads", threads)?;
         let options = EnvironmentOptions { count, threads, autoreset, seed, opponent };
-        let made = interruptibly(py, || Ok(()), |cancel| self.0.environments(&options, cancel))?;
+        let made = interruptible(py, |cancel| self.0.environments(&options, cancel))?;
         Ok(Environments::new(made.map_err(exception)?, self.0.facts().scoring.clone(), autoreset))
     }
 }
@@ -117,7 +115,7 @@ fn borrowed(texts: &[String]) -> Vec<&str> {
 #[pyclass(frozen, module = "arena._arena")]
 pub struct Player {
     inner: Mutex<stepwise::Player>,
-    pace: Pace,
+    caller: AdaptiveCaller,
 }
 
 #[pymethods]
@@ -125,7 +123,7 @@ impl Player {
     fn choose<'py>(&self, state: &Bound<'py, State>) -> PyResult<Bound<'py, PyAny>> {
         // Other threads may use the state while the agent thinks.
         let mut own = state.try_borrow_mut()?.inner.copy();
-        let chosen = self.pace.call(state.py(), |cancel| {
+        let chosen = self.caller.call(state.py(), |cancel| {
             self.inner.lock().unwrap_or_else(PoisonError::into_inner).choose(&mut own, cancel)
         })?;
         from_json(state.py(), &chosen.map_err(exception)?)

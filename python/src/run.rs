@@ -9,8 +9,8 @@ use pyo3::prelude::*;
 use pyo3::types::{PyByteArray, PyDict};
 
 use crate::convert::{array, array_of, exception, to_settings, to_spec, whole};
-use crate::waiting::interruptibly;
-use crate::{CATALOGUE, Served, catalogue_with};
+use crate::interrupt::{interruptible, interruptible_with};
+use crate::{AgentType, CATALOGUE, catalogue_with};
 
 /// What `arena.Results` wraps.
 #[pyclass(frozen, module = "arena._arena")]
@@ -41,7 +41,7 @@ impl Run {
     fn play(
         spec: Spec<'_>,
         changes: &Bound<'_, PyDict>,
-        agents: Vec<Served>,
+        agents: Vec<AgentType>,
         options: Options,
         console: &Bound<'_, PyAny>,
     ) -> PyResult<Self> {
@@ -55,7 +55,7 @@ impl Run {
 
         let catalogue = catalogue_with(agents);
         let mailbox = Mailbox::default();
-        let played = interruptibly(
+        let played = interruptible_with(
             console.py(),
             || mailbox.deliver(console),
             |cancel| {
@@ -96,7 +96,7 @@ impl Run {
     /// Does what `arena report` or `arena replay` would with these flags.
     fn export(&self, py: Python<'_>, command: &str, flags: Vec<String>) -> PyResult<()> {
         let export = |_: &_| arena::cli::export(&self.catalogue, &self.run, command, &flags);
-        interruptibly(py, || Ok(()), export)?.map_err(exception)
+        interruptible(py, export)?.map_err(exception)
     }
 
     fn arrays<'py>(
@@ -107,7 +107,7 @@ impl Run {
     ) -> PyResult<Bound<'py, PyDict>> {
         let cell = cell.map(|cell| whole("cell", cell)).transpose()?;
         let collect = |cancel: &_| self.run.data_set(&self.catalogue, cell, masks, cancel);
-        let set = interruptibly(py, || Ok(()), collect)?.map_err(exception)?;
+        let set = interruptible(py, collect)?.map_err(exception)?;
 
         let arrays = PyDict::new(py);
         let count = set.decisions.len();

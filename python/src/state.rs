@@ -130,11 +130,8 @@ impl State {
         let seat = self.seat_or_mover(seat)?;
         let spaces = rules.get().0.spaces();
         let observe = |bytes: &mut [u8]| self.inner.observe(seat, bytes).map_err(exception);
-        array(
-            PyByteArray::new_with(py, spaces.observation_size(), observe)?,
-            "uint8",
-            &spaces.shape,
-        )
+        let bytes = PyByteArray::new_with(py, spaces.observation_size(), observe)?;
+        array(bytes, "uint8", &spaces.shape)
     }
 
     /// An array with a 1 for each legal action, and otherwise 0.
@@ -154,11 +151,10 @@ impl State {
 
     /// The move that a legal action of the environments stands for.
     fn to_move<'py>(&self, py: Python<'py>, action: i128) -> PyResult<Bound<'py, PyAny>> {
-        let mv = self.inner.action_move(whole("action", action)?);
-        from_json(
-            py,
-            &mv.ok_or_else(|| PyValueError::new_err(format!("action {action} is not legal here")))?,
-        )
+        match self.inner.action_move(whole("action", action)?) {
+            Some(mv) => from_json(py, &mv),
+            None => Err(PyValueError::new_err(format!("action {action} is not legal here"))),
+        }
     }
 
     /// A picture as an array of red, green and blue, row by row from the top left.

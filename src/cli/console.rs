@@ -4,27 +4,27 @@ use std::collections::BTreeMap;
 use std::ffi::OsStr;
 use std::io::{IsTerminal, Write};
 
+use arena_core::model::Listener;
 use arena_core::text::words;
-use arena_lab::tasks::Listener;
 use indicatif::{ProgressBar, ProgressState, ProgressStyle};
 
 const BAR: &str = "{bar:25} {human_pos}/{human_len} games, {rate}/s, {eta} left {wide_msg}";
-/// How many like notes are shown before the rest are only counted.
-const MAX_ALIKE: u64 = 3;
+/// How many similar notes are shown before the rest are only counted.
+const MAX_SIMILAR_NOTES: u64 = 3;
 
 /// Whether a stream may carry colours.
 pub(super) fn has_colour(stream: &impl IsTerminal) -> bool {
     let forbidden = std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty());
     let term = std::env::var_os("TERM");
-    stream.is_terminal() && !forbidden && knows_colour(term.as_deref(), console_knows_colour)
+    stream.is_terminal() && !forbidden && supports_colour(term.as_deref(), console_supports_colour)
 }
 
 /// Windows' consoles set no `TERM`, so they are asked instead.
-fn knows_colour(term: Option<&OsStr>, ask_console: fn() -> bool) -> bool {
+fn supports_colour(term: Option<&OsStr>, ask_console: fn() -> bool) -> bool {
     term.map_or_else(ask_console, |term| term != "dumb")
 }
 
-fn console_knows_colour() -> bool {
+fn console_supports_colour() -> bool {
     // This also switches escape sequences on.
     #[cfg(windows)]
     return crossterm::ansi_support::supports_ansi();
@@ -41,12 +41,18 @@ pub(super) fn say(kind: &str, message: &str) {
     let _ = writeln!(stderr, "{label} {}", words::printable(message.trim_end()));
 }
 
-/// Shows a run's notes and progress.
+/// Shows a task's notes and progress.
 pub(super) struct Console {
     quiet: bool,
     bar: Option<ProgressBar>,
-    /// By their wording, how many notes have come since the last count, and the latest.
-    notes: BTreeMap<String, (u64, String)>,
+    /// By their wording, the notes that have come since they were last counted.
+    notes: BTreeMap<String, SimilarNotes>,
+}
+
+#[derive(Default)]
+struct SimilarNotes {
+    count: u64,
+    latest: String,
 }
 
 impl Console {
@@ -55,17 +61,17 @@ impl Console {
         Self { quiet, bar: None, notes: BTreeMap::new() }
     }
 
-    /// Takes the bar off the screen.
+    /// Takes the bar off the screen, and counts the notes that were not shown.
     pub fn clear(&mut self) {
         if let Some(bar) = self.bar.take() {
             bar.finish_and_clear();
         }
-        self.count_folded_notes();
+        self.count_hidden_notes();
     }
 
-    fn count_folded_notes(&mut self) {
-        for (count, latest) in std::mem::take(&mut self.notes).into_values() {
-            match count.saturating_sub(MAX_ALIKE) {
+    fn count_hidden_notes(&mut self) {
+        for SimilarNotes { count, latest } in std::mem::take(&mut self.notes).into_values() {
+            match count.saturating_sub(MAX_SIMILAR_NOTES) {
                 0 => {}
                 1 => self.say("note", &latest),
                 more => self.say("note", &format!("{latest} (and {} more like it)", more - 1)),
@@ -87,10 +93,10 @@ impl Listener for Console {
             return;
         }
 
-        let (count, latest) = self.notes.entry(wording(note)).or_default();
-        *count += 1;
-        *latest = note.to_owned();
-        if *count <= MAX_ALIKE {
+        let similar = self.notes.entry(wording(note)).or_default();
+        similar.count += 1;
+        note.clone_into(&mut similar.latest);
+        if similar.count <= MAX_SIMILAR_NOTES {
             self.say("note", note);
         }
     }
@@ -104,7 +110,7 @@ impl Listener for Console {
             return;
         }
 
-        self.count_folded_notes();
+        self.count_hidden_notes();
         let bar = self.bar.get_or_insert_with(|| new_bar(done, total));
         bar.set_length(total);
         bar.set_position(done);
@@ -152,8 +158,8 @@ mod tests {
 
     #[test]
     fn without_term_the_console_decides_on_colour() {
-        assert!(knows_colour(None, || true) && !knows_colour(None, || false));
-        assert!(knows_colour(Some("xterm".as_ref()), || false));
-        assert!(!knows_colour(Some("dumb".as_ref()), || true));
+        assert!(supports_colour(None, || true) && !supports_colour(None, || false));
+        assert!(supports_colour(Some("xterm".as_ref()), || false));
+        assert!(!supports_colour(Some("dumb".as_ref()), || true));
     }
 }

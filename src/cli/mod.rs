@@ -27,26 +27,9 @@ pub fn main(catalogue: Catalogue) -> ExitCode {
 
 /// Like [`main`] for these arguments, of which the first names the program. Returns the exit code.
 pub fn run(catalogue: Catalogue, arguments: Vec<OsString>) -> u8 {
-    let matches = help::grouped().get_matches_from(pbrain::implied(arguments));
+    let matches = help::grouped().get_matches_from(pbrain::with_implied_command(arguments));
     let command = Command::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
-    let thread = std::thread::Builder::new().name("arena".to_owned()).stack_size(STACK_BYTES);
-    let (alive, running) = std::sync::mpsc::channel();
-    let execute = move || {
-        let _alive = alive;
-        command.execute(&catalogue)
-    };
-
-    signals::install();
-    let result = match thread.spawn(execute) {
-        Ok(thread) => {
-            signals::supervise(&running);
-            let panicked = || Error::Failed("arena panicked; please report this".to_owned());
-            thread.join().unwrap_or_else(|_| Err(panicked()))
-        }
-        Err(error) => Err(Error::Failed(format!("cannot start a thread: {error}"))),
-    };
-
-    let Err(error) = result else { return 0 };
+    let Err(error) = execute(command, catalogue) else { return 0 };
     let code = match &error {
         _ if outcome::is_closed_pipe(&error) => return 0,
         Error::Interrupted => return signals::INTERRUPTED,
@@ -55,4 +38,21 @@ pub fn run(catalogue: Catalogue, arguments: Vec<OsString>) -> u8 {
     };
     console::say("error", &error.to_string());
     code
+}
+
+/// Runs a command on a thread with a stack for deep searches, while this one watches for signals.
+fn execute(command: Command, catalogue: Catalogue) -> Result<(), Error> {
+    signals::install();
+    // The thread's end of the channel closes when it ends, even by a panic.
+    let (alive, running) = std::sync::mpsc::channel();
+    let builder = std::thread::Builder::new().name("arena".to_owned()).stack_size(STACK_BYTES);
+    let spawned = builder.spawn(move || {
+        let _alive = alive;
+        command.execute(&catalogue)
+    });
+    let thread =
+        spawned.map_err(|error| Error::Failed(format!("cannot start a thread: {error}")))?;
+
+    signals::supervise(&running);
+    thread.join().map_err(|_| Error::Failed("arena panicked; please report this".to_owned()))?
 }

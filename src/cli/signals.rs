@@ -1,4 +1,4 @@
-//! Ctrl-C, SIGTERM and a closed terminal as a flag, for as long as someone is there to act on it.
+//! Ctrl-C, SIGTERM and a closed terminal as a flag, for as long as a command catches them.
 
 use std::sync::atomic::Ordering::SeqCst;
 use std::sync::atomic::{AtomicBool, AtomicUsize};
@@ -12,27 +12,30 @@ use signal_hook::{flag, low_level};
 
 /// The exit code after an interrupt.
 pub(super) const INTERRUPTED: u8 = 130;
-const TICK: Duration = Duration::from_millis(20);
+const POLL_TIME: Duration = Duration::from_millis(20);
 /// A second signal ends even a command that is acting on the first, if it comes this much later.
 /// `timeout` and closing terminals send two at once.
-const PATIENCE: Duration = Duration::from_secs(2);
+const GRACE_TIME: Duration = Duration::from_secs(2);
 
 #[derive(Default)]
 struct Flags {
+    /// Set by any of the signals.
     raised: Arc<AtomicBool>,
     hung_up: Arc<AtomicBool>,
     /// The signal that [`supervise`] has not seen yet, or 0.
-    unseen: Arc<AtomicUsize>,
-    is_attended: AtomicBool,
-    was_attended: AtomicBool,
+    pending: Arc<AtomicUsize>,
+    is_caught: AtomicBool,
+    was_caught: AtomicBool,
 }
 
 static FLAGS: LazyLock<Flags> = LazyLock::new(|| {
     let flags = Flags::default();
     // A signal that cannot be registered keeps its default effect, which the journal survives.
-    let _ = hang_up().map(|signal| flag::register(signal, flags.hung_up.clone()));
+    if let Some(signal) = hang_up() {
+        let _ = flag::register(signal, flags.hung_up.clone());
+    }
     for signal in [SIGINT, SIGTERM].into_iter().chain(hang_up()) {
-        let _ = flag::register_usize(signal, flags.unseen.clone(), signal as usize);
+        let _ = flag::register_usize(signal, flags.pending.clone(), signal as usize);
         let _ = flag::register(signal, flags.raised.clone());
     }
 
@@ -47,20 +50,23 @@ pub(super) fn install() {
     LazyLock::force(&FLAGS);
 }
 
-/// Waits until a command drops its end of `running`. A signal that it does not attend to ends the
+/// Waits until a command drops its end of `running`. A signal that it does not catch ends the
 /// process meanwhile, and leaves no half-written file.
 pub(super) fn supervise(running: &Receiver<()>) {
     let flags = &*FLAGS;
-    let mut first = None;
-    while running.recv_timeout(TICK) == Err(RecvTimeoutError::Timeout) {
-        let is_attended = flags.is_attended.load(SeqCst);
-        let signal @ 1.. = flags.unseen.swap(0, SeqCst) else { continue };
-        if is_attended && first.get_or_insert_with(Instant::now).elapsed() < PATIENCE {
+    let mut first_signal_time = None;
+    while running.recv_timeout(POLL_TIME) == Err(RecvTimeoutError::Timeout) {
+        let is_caught = flags.is_caught.load(SeqCst);
+        let signal = flags.pending.swap(0, SeqCst);
+        if signal == 0 {
+            continue;
+        }
+        if is_caught && first_signal_time.get_or_insert_with(Instant::now).elapsed() < GRACE_TIME {
             continue;
         }
 
         AtomicFile::discard_all();
-        if !flags.was_attended.load(SeqCst) {
+        if !flags.was_caught.load(SeqCst) {
             let _ = low_level::emulate_default_handler(signal as i32);
         }
         low_level::exit(INTERRUPTED.into());
@@ -89,8 +95,8 @@ pub(super) struct Interrupt(&'static Flags);
 
 impl Interrupt {
     pub fn catch() -> Self {
-        FLAGS.is_attended.store(true, SeqCst);
-        FLAGS.was_attended.store(true, SeqCst);
+        FLAGS.is_caught.store(true, SeqCst);
+        FLAGS.was_caught.store(true, SeqCst);
         Self(&FLAGS)
     }
 
@@ -110,7 +116,7 @@ impl Interrupt {
 
 impl Drop for Interrupt {
     fn drop(&mut self) {
-        self.0.unseen.store(0, SeqCst);
-        self.0.is_attended.store(false, SeqCst);
+        self.0.pending.store(0, SeqCst);
+        self.0.is_caught.store(false, SeqCst);
     }
 }

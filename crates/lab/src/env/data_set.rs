@@ -2,9 +2,9 @@
 
 use std::sync::atomic::AtomicBool;
 
-use arena_core::catalogue::Catalogue;
-use arena_core::model::{Ending, Error, Seat};
-use arena_core::stepwise::{Spaces, State};
+use arena_core::catalogue::{Catalogue, Playback};
+use arena_core::model::{Ending, Error, Outcome, Scoring, Seat};
+use arena_core::stepwise::Spaces;
 
 use crate::playback::SavedCell;
 use crate::tasks::Run;
@@ -51,49 +51,25 @@ impl Run {
         with_masks: bool,
         cancel: &AtomicBool,
     ) -> Result<DataSet, Error> {
-        let mut whole: Option<DataSet> = None;
-        let last = self.results.plan.cells.len() - 1;
-        for index in cell.map_or(0..=last, |cell| cell..=cell) {
-            let saved = SavedCell::open(catalogue, &self.results, index, cancel)?;
-            let rules = &saved.replayer.rules;
-            let spaces = rules.spaces()?;
+        let cells = match cell {
+            Some(cell) => cell..=cell,
+            None => 0..=self.results.plan.cells.len() - 1,
+        };
+
+        let mut whole = None;
+        for cell in cells {
+            let saved = SavedCell::open(catalogue, &self.results, cell, cancel)?;
+            let spaces = saved.replayer.rules.spaces()?;
             let set = whole.get_or_insert_with(|| DataSet::new(spaces.clone()));
-            if (&set.spaces.shape, set.spaces.actions) != (&spaces.shape, spaces.actions) {
+            if set.spaces.shape != spaces.shape || set.spaces.actions != spaces.actions {
                 let message =
-                    format!("cells 0 and {index} have arrays of different shapes; name a cell");
+                    format!("cells 0 and {cell} have arrays of different shapes; name a cell");
                 return Err(Error::Usage(message));
             }
 
+            let scoring = &self.results.plan.scoring;
             saved.for_each_game(0, cancel, &mut |run, _, playback| {
-                let (position, world) = rules.clone().deal(saved.replayer.conditions, run);
-                let mut state = State::real(position, world);
-                for step in 0..playback.move_count() {
-                    let seat = state.seat().unwrap_or(0);
-                    let mv = playback.move_json(step);
-                    state.observe(seat, grow(&mut set.observations, spaces.observation_size())?)?;
-                    if with_masks {
-                        state.mask(grow(&mut set.masks, spaces.actions)?);
-                    }
-
-                    let result = playback.seat_outcome(seat);
-                    let contest = state.scoring();
-                    let is_draw = contest.is_match() && result.ending == Ending::DRAW;
-                    let outcome =
-                        if result.ending == Ending::WIN { 1 } else { i8::from(is_draw) - 1 };
-                    let action = state.action(&mv)?;
-                    let score = contest.score(result);
-                    set.decisions.push(Decision {
-                        cell: index,
-                        run,
-                        step,
-                        seat,
-                        action,
-                        outcome,
-                        score,
-                    });
-                    state.play(&mv)?;
-                }
-                Ok(())
+                set.add_game(cell, run, playback, scoring, with_masks)
             })?;
         }
         Ok(whole.expect("there is a cell"))
@@ -103,6 +79,43 @@ impl Run {
 impl DataSet {
     fn new(spaces: Spaces) -> Self {
         Self { spaces, decisions: Vec::new(), observations: Vec::new(), masks: Vec::new() }
+    }
+
+    fn add_game(
+        &mut self,
+        cell: usize,
+        run: u64,
+        playback: &dyn Playback,
+        scoring: &Scoring,
+        with_masks: bool,
+    ) -> Result<(), Error> {
+        playback.for_each_moment(&mut |moment| {
+            let Some(seat) = moment.seat() else { return Ok(()) };
+            let state = moment.state();
+            state.observe(seat, grow(&mut self.observations, self.spaces.observation_size())?);
+            if with_masks {
+                state.mask(grow(&mut self.masks, self.spaces.actions)?);
+            }
+
+            let step = moment.step();
+            let Some(action) = state.action(&playback.move_json(step)) else {
+                let message = format!("cell {cell}, run {run}: move {step} has no action");
+                return Err(Error::Failed(message));
+            };
+            let result = playback.seat_outcome(seat);
+            let outcome = outcome_sign(result, scoring);
+            let score = scoring.score(result);
+            self.decisions.push(Decision { cell, run, step, seat, action, outcome, score });
+            Ok(())
+        })
+    }
+}
+
+fn outcome_sign(outcome: Outcome, scoring: &Scoring) -> i8 {
+    match outcome.ending {
+        Ending::WIN => 1,
+        Ending::DRAW if scoring.is_match() => 0,
+        _ => -1,
     }
 }
 

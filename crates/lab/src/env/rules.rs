@@ -12,6 +12,8 @@ use crate::spec::{Override, Single};
 
 /// The most bytes that one step of some environments may write.
 const MAX_STEP_BYTES: usize = 1 << 31;
+/// What an environment counts as at least, for the game and the agent that it holds.
+const MIN_ENVIRONMENT_BYTES: usize = 4096;
 /// The most threads that step environments.
 const MAX_THREADS: usize = 1024;
 
@@ -30,7 +32,8 @@ const MAX_THREADS: usize = 1024;
 pub struct Rules {
     catalogue: Catalogue,
     facts: Facts,
-    changes: Vec<Override>,
+    /// The set-up's keys as they were given.
+    overrides: Vec<Override>,
     setup: Position,
     notes: Vec<String>,
     seating: Seating,
@@ -42,8 +45,8 @@ impl Rules {
     /// Each of `setup` is `KEY=VALUE`, with a key of a spec's `[setup]`.
     pub fn open(catalogue: &Catalogue, game: &str, setup: &[&str]) -> Result<Self, Error> {
         let game = catalogue.game(game)?;
-        let changes = overrides("setup", setup)?;
-        let mut single = Single::resolve(&*game, &[], None, &changes, false)?;
+        let overrides = parse_overrides("setup", setup)?;
+        let mut single = Single::resolve(&*game, &[], None, &overrides, false)?;
 
         let notes = std::mem::take(&mut single.notes);
         let seating = Seating::of(&single.setup);
@@ -53,7 +56,7 @@ impl Rules {
         let catalogue = catalogue.clone();
         let facts = game.info().facts.clone();
         let spaces = cell.rules.spaces()?;
-        Ok(Self { catalogue, facts, changes, setup, notes, seating, cell, spaces })
+        Ok(Self { catalogue, facts, overrides, setup, notes, seating, cell, spaces })
     }
 
     /// The game's name and kind.
@@ -78,8 +81,8 @@ impl Rules {
 
     /// The game that `arena run` deals as number `run` under `seed`.
     pub fn deal(&self, seed: u64, run: u64) -> State {
-        let (position, world) =
-            self.cell.rules.clone().deal(Conditions::new(seed, self.seating), run);
+        let conditions = Conditions::new(seed, self.seating);
+        let (position, world) = self.cell.rules.clone().deal(conditions, run);
         State::real(position, world)
     }
 
@@ -118,8 +121,8 @@ impl Rules {
         cancel: &AtomicBool,
     ) -> Result<Environments, Error> {
         let &EnvironmentOptions { count, threads, autoreset, seed, opponent } = options;
-        let most =
-            MAX_STEP_BYTES / (self.spaces.observation_size() + self.spaces.actions).max(4096);
+        let step_bytes = self.spaces.observation_size() + self.spaces.actions;
+        let most = MAX_STEP_BYTES / step_bytes.max(MIN_ENVIRONMENT_BYTES);
         if !(1..=most).contains(&count) {
             return Err(Error::Usage(format!(
                 "there can be 1 to {most} environments, not {count}"
@@ -147,8 +150,8 @@ impl Rules {
         cancel: &AtomicBool,
     ) -> Result<Arc<PreparedCell>, Error> {
         let game = self.catalogue.game(&self.facts.name)?;
-        let changes = [self.changes.clone(), overrides("agent", params)?].concat();
-        Single::resolve(&*game, &[], Some(agent), &changes, false)?.prepare(cancel, &mut ())
+        let overrides = [self.overrides.clone(), parse_overrides("agent", params)?].concat();
+        Single::resolve(&*game, &[], Some(agent), &overrides, false)?.prepare(cancel, &mut ())
     }
 }
 
@@ -167,6 +170,6 @@ pub struct EnvironmentOptions<'a> {
     pub opponent: Option<(&'a str, &'a [&'a str])>,
 }
 
-fn overrides(scope: &str, settings: &[&str]) -> Result<Vec<Override>, Error> {
+fn parse_overrides(scope: &str, settings: &[&str]) -> Result<Vec<Override>, Error> {
     settings.iter().map(|text| Override::from_flag(text, &format!("{scope}.{text}"))).collect()
 }

@@ -1,5 +1,5 @@
 //! What arena does, as one function for each task: [`run`], [`compare`], [`tune`], [`review`],
-//! [`grade`], [`replay`], [`merge`], [`estimate`] and [`run_on_slurm`].
+//! [`grade`], [`train`], [`replay`], [`merge`], [`estimate`] and [`run_on_slurm`].
 //!
 //! A task takes what it works on, typed options and a [`TaskContext`], and returns a typed result
 //! from which tables come. It prints nothing, and writes only the folders of runs. The command line
@@ -29,6 +29,7 @@ mod replay;
 mod review;
 mod run;
 mod slurm;
+mod train;
 mod tune;
 
 use std::path::{Path, PathBuf};
@@ -48,6 +49,7 @@ pub use run::{
     Detail, Experiment, GameUse, Row, Run, RunOptions, RunOutcome, check_faults, run, run_spec,
 };
 pub use slurm::{JobArray, SlurmOptions, run_on_slurm, slurm_script};
+pub use train::{TrainOptions, TrainedAgent, train};
 pub use tune::{
     Gain, GroupResult, KeyImportance, SearchRecord, TuneOptions, Tuned, plan_tuning, tune,
 };

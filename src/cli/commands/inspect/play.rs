@@ -1,11 +1,10 @@
 //! `arena play`.
 
 use std::hash::{BuildHasher, RandomState};
-use std::sync::Arc;
 
-use arena_core::catalogue::{Catalogue, GameInfo, PreparedCell};
+use arena_core::catalogue::{Catalogue, GameInfo};
 use arena_core::model::{AgentInfo, Error, Kind, Side};
-use arena_core::text::names;
+use arena_core::text::{InputError, names};
 use arena_lab::spec::{Override, Single};
 
 use crate::cli::console::{self, Console};
@@ -32,7 +31,7 @@ pub(crate) struct Args {
     #[arg(long, value_name = "TYPE", aliases = ["agent", "level"])]
     opponent: Option<String>,
     /// Your side: first (also x, black, landlord) or second (o, white, peasant) [default: first]
-    #[arg(long = "as", visible_alias = "seat", value_name = "SIDE", value_parser = side)]
+    #[arg(long = "as", visible_alias = "seat", value_name = "SIDE", value_parser = parse_side)]
     side: Option<Side>,
     /// Set a parameter, such as setup.size=12 or agent.depth=3
     #[arg(long, value_name = "KEY=VALUE")]
@@ -41,39 +40,54 @@ pub(crate) struct Args {
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
     /// Moves a second in a steered game; with 0 it moves only when you press a key
-    #[arg(long, value_name = "N", default_value = "5", value_parser = speed)]
+    #[arg(long, value_name = "N", default_value = "5", value_parser = parse_speed)]
     speed: f64,
 }
 
-fn side(text: &str) -> Result<Side, String> {
+/// The agent in the other seats.
+struct Opponent<'a> {
+    agent: &'a str,
+    /// Its level, if it was chosen by one, or else its type.
+    label: &'a str,
+}
+
+fn parse_side(text: &str) -> Result<Side, InputError> {
     match &*names::fold(text) {
         "first" | "x" | "black" | "landlord" => Ok(Side::First),
         "second" | "o" | "white" | "peasant" => Ok(Side::Second),
-        _ => Err("give first, x, black or landlord; or second, o, white or peasant".to_owned()),
+        _ => Err("give first, x, black or landlord; or second, o, white or peasant".into()),
     }
 }
 
-fn speed(text: &str) -> Result<f64, String> {
-    if text.trim().parse() == Ok(0.0) { Ok(0.0) } else { super::replay::speed(text) }
+fn parse_speed(text: &str) -> Result<f64, Error> {
+    if text.trim().parse() == Ok(0.0) { Ok(0.0) } else { super::replay::parse_speed(text) }
 }
 
 impl Args {
     pub fn execute(self, catalogue: &Catalogue) -> Result<(), Error> {
         let game = catalogue.game(&self.game)?;
         let info = game.info();
-        let mut changes = parse_overrides(&self.set)?;
-        let opponent = self.opponent(info, &mut changes)?;
-        let single = Single::resolve(&*game, &[], opponent.map(|found| found.0), &changes, false)?;
-        single.notes.iter().for_each(|note| console::say("note", note));
-        let seat = single.setup.is_given("seat").then(|| single.setup.text("seat"));
-        let side = self.side.or(seat.and_then(|seat| side(seat).ok())).unwrap_or(Side::First);
+        let mut overrides = parse_overrides(&self.set)?;
+        let opponent = self.opponent(info, &mut overrides)?;
+        let agent = opponent.as_ref().map(|opponent| opponent.agent);
+        let cell = Single::resolve(&*game, &[], agent, &overrides, false)?;
+        for note in &cell.notes {
+            console::say("note", note);
+        }
+
+        let seat = cell.setup.is_given("seat").then(|| cell.setup.text("seat"));
+        let side = self.side.or_else(|| parse_side(seat?).ok()).unwrap_or(Side::First);
         // Short, so that it can be read off the screen and typed again.
         let seed = self.seed.unwrap_or_else(|| RandomState::new().hash_one(()) % 1_000_000);
-        let against = opponent.map_or(String::new(), |(_, name)| format!(" against {name}"));
-        let title = format!("{}{against}, seed {seed}", info.facts.name);
+        let game_name = &info.facts.name;
+        let title = match opponent {
+            Some(Opponent { label, .. }) => format!("{game_name} against {label}, seed {seed}"),
+            None => format!("{game_name}, seed {seed}"),
+        };
 
         let interrupt = Interrupt::catch();
-        let mut session = prepare(single, &interrupt)?.session(side, seed);
+        let prepared = cell.prepare(interrupt.flag(), &mut Console::new(false))?;
+        let mut session = prepared.session(side, seed);
         if viewer::has_terminal() {
             viewer::play(&mut session, &title, self.speed, interrupt.flag())
         } else {
@@ -81,12 +95,12 @@ impl Args {
         }
     }
 
-    /// The opponent's type and what to call it. A level is added to `changes`.
+    /// The opponent, if the game has one. A level is added to `overrides`.
     fn opponent<'a>(
         &self,
         info: &'a GameInfo,
-        changes: &mut Vec<Override>,
-    ) -> Result<Option<(&'a str, &'a str)>, Error> {
+        overrides: &mut Vec<Override>,
+    ) -> Result<Option<Opponent<'a>>, Error> {
         if !info.facts.scoring.is_match() {
             let game = info.facts.name.as_str();
             return if self.opponent.is_some() || self.side.is_some() {
@@ -96,25 +110,27 @@ impl Args {
             };
         }
 
-        let usual = if info.agent("expert").is_ok() { "expert" } else { "random" };
-        let typed = self.opponent.as_deref().unwrap_or(usual);
+        let default = if info.agent("expert").is_ok() { "expert" } else { "random" };
+        let typed = self.opponent.as_deref().unwrap_or(default);
         let unknown = match info.agent(typed) {
-            Ok(agent) => return Ok(Some((&agent.name, &agent.name))),
+            Ok(agent) => return Ok(Some(Opponent { agent: &agent.name, label: &agent.name })),
             Err(unknown) => unknown,
         };
 
         for agent in &info.agents {
             if let Some(level) = names::find(typed, levels(agent)) {
                 let flag = format!("--opponent {typed}");
-                changes.push(Override::from_flag(&flag, &format!("agent.level={level}"))?);
-                return Ok(Some((&agent.name, level)));
+                overrides.push(Override::from_flag(&flag, &format!("agent.level={level}"))?);
+                return Ok(Some(Opponent { agent: &agent.name, label: level }));
             }
         }
 
-        let levels = info.agents.iter().flat_map(levels);
-        Err(Error::Usage(
-            levels.fold(unknown.to_string(), |message, level| format!("{message}, {level}")),
-        ))
+        // The message ends with the list of types, which the levels continue.
+        let mut message = unknown.to_string();
+        for level in info.agents.iter().flat_map(levels) {
+            message += &format!(", {level}");
+        }
+        Err(Error::Usage(message))
     }
 }
 
@@ -124,8 +140,4 @@ fn levels(agent: &AgentInfo) -> Vec<&str> {
         Some(Kind::Choice(levels)) => levels.iter().map(String::as_str).collect(),
         _ => Vec::new(),
     }
-}
-
-fn prepare(single: Single, interrupt: &Interrupt) -> Result<Arc<PreparedCell>, Error> {
-    single.prepare(interrupt.flag(), &mut Console::new(false))
 }

@@ -55,7 +55,7 @@ pub(crate) struct Args {
     review: bool,
     /// Moves a second, on the screen or in a GIF [default: about 10 in steered games, else 1; a
     /// long GIF is faster]
-    #[arg(long, value_name = "N", value_parser = speed)]
+    #[arg(long, value_name = "N", value_parser = parse_speed)]
     speed: Option<f64>,
     /// Print the game instead [default: by the file's ending; text in a pipe]
     #[arg(long, ignore_case = true)]
@@ -109,9 +109,9 @@ impl Format {
 }
 
 /// Reads a number of moves a second.
-pub(super) fn speed(text: &str) -> Result<f64, String> {
+pub(super) fn parse_speed(text: &str) -> Result<f64, Error> {
     let speed = text.trim().parse().ok().filter(|speed| (0.01..=1e6).contains(speed));
-    speed.ok_or_else(|| "give the moves a second, from 0.01 to 1000000".to_owned())
+    speed.ok_or_else(|| Error::Usage("give the moves a second, from 0.01 to 1000000".to_owned()))
 }
 
 impl Args {

@@ -40,33 +40,41 @@ impl Man {
     pub fn execute(self) -> Result<(), Error> {
         let mut arena = Command::command().disable_help_subcommand(true);
         arena.build();
-        let mut page = roff(|out| {
-            let man = clap_mangen::Man::new(arena.clone());
-            man.render_title(out)?;
-            man.render_name_section(out)?;
-            man.render_synopsis_section(out)?;
-            man.render_options_section(out)?;
-            man.render_extra_section(out)
-        })?
-        .replace(".SH EXTRA", ".SH EXAMPLES\n.nf");
+        let mut page = main_sections(&arena)?;
         for command in arena.get_subcommands() {
-            let man = clap_mangen::Man::new(command.clone());
-            let text = roff(|out| {
-                man.render_description_section(out)?;
-                man.render_synopsis_section(out)?;
-                man.render_options_section(out)?;
-                man.render_extra_section(out)
-            })?;
-            // One page holds all commands, so their sections move down a level.
-            let text = text
-                .replace(".SH DESCRIPTION\n", "")
-                .replace(".SH EXTRA", ".PP\n.nf")
-                .replace(".SH ", ".SS ");
-            page += &format!(".fi\n.SH \"ARENA {}\"\n{text}", command.get_name().to_uppercase());
+            page += &command_section(command)?;
         }
-
         print(&page)
     }
+}
+
+fn main_sections(arena: &clap::Command) -> Result<String, Error> {
+    let man = clap_mangen::Man::new(arena.clone());
+    let text = roff(|out| {
+        man.render_title(out)?;
+        man.render_name_section(out)?;
+        man.render_synopsis_section(out)?;
+        man.render_options_section(out)?;
+        man.render_extra_section(out)
+    })?;
+    Ok(text.replace(".SH EXTRA", ".SH EXAMPLES\n.nf"))
+}
+
+fn command_section(command: &clap::Command) -> Result<String, Error> {
+    let man = clap_mangen::Man::new(command.clone());
+    let text = roff(|out| {
+        man.render_description_section(out)?;
+        man.render_synopsis_section(out)?;
+        man.render_options_section(out)?;
+        man.render_extra_section(out)
+    })?;
+
+    // One page holds all commands, so their sections move down a level.
+    let text = text
+        .replace(".SH DESCRIPTION\n", "")
+        .replace(".SH EXTRA", ".PP\n.nf")
+        .replace(".SH ", ".SS ");
+    Ok(format!(".fi\n.SH \"ARENA {}\"\n{text}", command.get_name().to_uppercase()))
 }
 
 fn roff(render: impl FnOnce(&mut Vec<u8>) -> std::io::Result<()>) -> Result<String, Error> {

@@ -1,19 +1,16 @@
 //! `arena openings`.
 
-use std::io::Write;
 use std::path::PathBuf;
 
-use arena_core::model::Error;
+use arena_core::model::{Error, Listener};
 use arena_games::gomoku::balanced::{Balancing, SIDE};
 use arena_games::gomoku::{MAX_SIZE, Rule};
-use arena_lab::store::AtomicFile;
-use arena_lab::tasks::Listener;
+use arena_report::output::Destination;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::value_parser;
 
 use crate::cli::console::Console;
 use crate::cli::signals::Interrupt;
-use crate::cli::stdout::to_stdout;
 
 /// Make Gomoku openings from which neither colour is ahead
 #[derive(clap::Args)]
@@ -34,7 +31,7 @@ pub(crate) struct Args {
     #[arg(long, value_name = "N", default_value_t = 15, value_parser = value_parser!(u8).range(SIDE as i64..=MAX_SIZE as i64))]
     size: u8,
     /// What counts as a win
-    #[arg(long, default_value = "freestyle", value_parser = rule())]
+    #[arg(long, default_value = "freestyle", value_parser = rule_parser())]
     rule: Rule,
     /// Nodes of the search that judges an opening
     #[arg(long, value_name = "N", default_value_t = 25_000, value_parser = value_parser!(u64).range(5000..=1_000_000_000))]
@@ -47,7 +44,7 @@ pub(crate) struct Args {
     quiet: bool,
 }
 
-fn rule() -> impl TypedValueParser<Value = Rule> {
+fn rule_parser() -> impl TypedValueParser<Value = Rule> {
     PossibleValuesParser::new(Rule::NAMES).try_map(|name| {
         Rule::ALL.into_iter().find(|rule| rule.name() == name).ok_or("no such rule")
     })
@@ -58,7 +55,7 @@ impl Args {
         let Self { output, count, size, rule, budget, seed, quiet } = self;
         let interrupt = Interrupt::catch();
         let mut console = Console::new(quiet);
-        let file = output.as_deref().map(AtomicFile::create).transpose()?;
+        let destination = Destination::file_or_stdout(output.as_deref())?;
 
         let search = Balancing { count: count as usize, size: size.into(), rule, budget, seed };
         let progress = |found: usize| console.progress(found as u64, count.into(), "openings");
@@ -66,23 +63,17 @@ impl Args {
         console.clear();
         if interrupt.happened() {
             return Err(Error::Interrupted);
-        } else if lines.len() < search.count {
+        }
+        if lines.len() < search.count {
             let found = lines.len();
             return Err(Error::Failed(format!(
                 "only {found} openings are balanced; lower --count"
             )));
         }
 
-        let write = |out: &mut dyn Write| {
-            let rule = rule.name();
-            let flags = format!(
-                "--count {count} --size {size} --rule {rule} --budget {budget} --seed {seed}"
-            );
-            Ok(writeln!(out, "# arena openings {flags}\n{}", lines.join("\n"))?)
-        };
-        match file {
-            Some(file) => file.write(write),
-            None => to_stdout(write),
-        }
+        let rule = rule.name();
+        let flags =
+            format!("--count {count} --size {size} --rule {rule} --budget {budget} --seed {seed}");
+        destination.write_text(&format!("# arena openings {flags}\n{}\n", lines.join("\n")))
     }
 }

@@ -2,15 +2,13 @@
 
 use std::path::PathBuf;
 
-use arena_core::model::Error;
+use arena_core::model::{Attachment, Error, Params};
 use arena_core::text::input::read_text;
-use arena_games::doudizhu::Training;
-use arena_lab::store::AtomicFile;
-use arena_lab::tasks::Listener;
+use arena_lab::spec::Override;
+use arena_lab::tasks::{SpecOptions, TrainOptions};
 use clap::value_parser;
 
-use crate::cli::console::Console;
-use crate::cli::signals::Interrupt;
+use super::{Request, weights_note};
 
 /// Teach `expert` by games against itself and the heuristic agents
 #[derive(clap::Args)]
@@ -43,32 +41,25 @@ pub(super) struct Args {
 }
 
 impl Args {
-    pub fn execute(self) -> Result<(), Error> {
-        let Self { output, players, network, games, seed, quiet } = self;
-        let games = games.unwrap_or(match (&network, players) {
-            (Some(_), _) => 20_000,
-            (None, 3) => 2_400_000,
-            (None, _) => 600_000,
-        });
-
-        let mut training = Training::new(players.into(), games, seed);
-        if let Some(path) = network {
-            let text = read_text(&path).map_err(Error::from)?;
-            training = training.keeping_network(&text).map_err(|cause| {
-                let fix = format!("give --network a file of weights for {players} players");
-                Error::Usage(format!("{}: {cause}; {fix}", path.display()))
-            })?;
+    pub fn request(self) -> Result<Request, Error> {
+        let mut settings = Params::default().with("training_seed", self.seed.cast_signed());
+        if let Some(games) = self.games {
+            settings.set("games", games.cast_signed());
+        }
+        if let Some(path) = &self.network {
+            settings.attach("network", Attachment::new(&path.to_string_lossy(), &read_text(path)?));
         }
 
-        let interrupt = Interrupt::catch();
-        let mut console = Console::new(quiet);
-        let draft = AtomicFile::create(&output)?;
-        let weights = training
-            .run(interrupt.flag(), |done, total| console.progress(done, total, "training"))
-            .ok_or(Error::Interrupted)?;
-        console.clear();
-        draft.write(|out| Ok(out.write_all(weights.to_text().as_bytes())?))?;
-        console.note(&format!("saved the weights to {}", output.display()));
-        Ok(())
+        let overrides = vec![Override::parse(&format!("setup.players={}", self.players))?];
+        let options = TrainOptions {
+            game: "doudizhu".to_owned(),
+            agent: "expert".to_owned(),
+            changes: SpecOptions { overrides, ..SpecOptions::default() },
+            settings,
+            ..TrainOptions::default()
+        };
+
+        let output = Some(self.output);
+        Ok(Request { options, output, format: None, quiet: self.quiet, saved_note: weights_note })
     }
 }

@@ -2,14 +2,11 @@
 
 use std::path::PathBuf;
 
-use arena_core::model::Error;
-use arena_games::gomoku::Training;
-use arena_lab::store::AtomicFile;
-use arena_lab::tasks::Listener;
+use arena_core::model::Params;
+use arena_lab::tasks::TrainOptions;
 use clap::value_parser;
 
-use crate::cli::console::Console;
-use crate::cli::signals::Interrupt;
+use super::{Request, weights_note};
 
 /// Fit the evaluation and the move policy of `expert` to its own games
 #[derive(clap::Args)]
@@ -40,17 +37,20 @@ pub(super) struct Args {
 }
 
 impl Args {
-    pub fn execute(self) -> Result<(), Error> {
-        let Self { output, rounds, games, budget, seed, quiet } = self;
-        let interrupt = Interrupt::catch();
-        let mut console = Console::new(quiet);
-        let draft = AtomicFile::create(&output)?;
-        let weights = Training { rounds, games, budget, seed }
-            .run(interrupt.flag(), |done, total| console.progress(done, total, "training"))
-            .ok_or(Error::Interrupted)?;
-        console.clear();
-        draft.write(|out| Ok(out.write_all(weights.to_text().as_bytes())?))?;
-        console.note(&format!("saved the weights to {}", output.display()));
-        Ok(())
+    pub fn request(self) -> Request {
+        let settings = Params::default()
+            .with("rounds", i64::from(self.rounds))
+            .with("games", i64::from(self.games))
+            .with("training_budget", i64::from(self.budget))
+            .with("training_seed", self.seed.cast_signed());
+        let options = TrainOptions {
+            game: "gomoku".to_owned(),
+            agent: "expert".to_owned(),
+            settings,
+            ..TrainOptions::default()
+        };
+
+        let output = Some(self.output);
+        Request { options, output, format: None, quiet: self.quiet, saved_note: weights_note }
     }
 }

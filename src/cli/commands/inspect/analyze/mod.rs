@@ -45,12 +45,13 @@ pub(crate) struct Args {
 
 const MAX_WARNINGS: usize = 10;
 
-struct Analyst {
+/// Answers one position after another.
+struct Analyzer {
     game: Arc<dyn AnyGame>,
     agent: Option<String>,
     overrides: Vec<Override>,
     rng: Rng,
-    /// Each is given once.
+    /// The warnings that have been given. None is given twice.
     warnings: HashSet<String>,
     /// Positions in a row mostly share their set-up, and with it a trained agent.
     prepared: Option<(Setup, Arc<PreparedCell>)>,
@@ -62,14 +63,18 @@ impl Args {
         let overrides = parse_overrides(&self.set)?;
         Single::check_flags(&*game, self.agent.as_deref(), &overrides)?;
 
-        let rng = Rng::from_seed(self.seed);
-        let agent = self.agent;
-        let warnings = HashSet::new();
-        let mut analyst =
-            Analyst { game: game.clone(), agent, overrides, rng, warnings, prepared: None };
+        let mut analyzer = Analyzer {
+            game: game.clone(),
+            agent: self.agent,
+            overrides,
+            rng: Rng::from_seed(self.seed),
+            warnings: HashSet::new(),
+            prepared: None,
+        };
         let mut failures = 0;
         input::for_each_position(&*game, |place, position| {
-            let answer = position.map_err(Error::Usage).and_then(|it| analyst.answer(place, it));
+            let answer =
+                position.map_err(Error::from).and_then(|line| analyzer.answer(place, line));
             let answer = match answer {
                 Ok(answer) => Json::Object(answer),
                 Err(Error::Usage(cause)) => {
@@ -82,45 +87,40 @@ impl Args {
             Ok(io::stdout().write_all(format!("{answer}\n").as_bytes())?)
         })?;
 
-        match failures {
-            0 => Ok(()),
-            _ => Err(Error::Usage(format!(
-                "{} could not be analysed",
-                words::counted(failures, "line")
-            ))),
+        if failures > 0 {
+            let lines = words::counted(failures, "line");
+            return Err(Error::Usage(format!("{lines} could not be analysed")));
         }
+        Ok(())
     }
 }
 
-impl Analyst {
+impl Analyzer {
     fn answer(&mut self, place: &str, line: Position) -> Result<Position, Error> {
-        for warning in keys::near_misses(self.game.info(), &line) {
+        for warning in keys::typo_warnings(self.game.info(), &line) {
             if self.warnings.len() < MAX_WARNINGS && self.warnings.insert(warning.clone()) {
                 console::say("warning", &format!("{place}: {warning}"));
             }
         }
 
-        let (position, setup) = keys::sort(&*self.game, line, &self.overrides)?;
+        let (position, setup) = keys::split_setup(&*self.game, line, &self.overrides)?;
         // An outside program has to be stopped, so an interrupt must not end the process here.
         let interrupt = Interrupt::catch();
         let prepared = match self.prepared.take().filter(|(known, _)| *known == setup) {
             Some((_, prepared)) => prepared,
-            None => {
-                let values: Vec<_> =
-                    setup.iter().map(|(key, value)| (key.as_str(), value.clone())).collect();
-                let single = Single::resolve(
-                    &*self.game,
-                    &values,
-                    self.agent.as_deref(),
-                    &self.overrides,
-                    true,
-                )?;
-                single.prepare(interrupt.flag(), &mut ())?
-            }
+            None => self.prepare(&setup, &interrupt)?,
         };
 
         let answer = prepared.analyze(&position, &mut self.rng, interrupt.flag());
         self.prepared = Some((setup, prepared));
-        if interrupt.happened() { Err(Error::Interrupted) } else { answer.map_err(Error::from) }
+        if interrupt.happened() { Err(Error::Interrupted) } else { Ok(answer?) }
+    }
+
+    fn prepare(&self, setup: &Setup, interrupt: &Interrupt) -> Result<Arc<PreparedCell>, Error> {
+        let values: Vec<_> =
+            setup.iter().map(|(key, value)| (key.as_str(), value.clone())).collect();
+        let agent = self.agent.as_deref();
+        let cell = Single::resolve(&*self.game, &values, agent, &self.overrides, true)?;
+        cell.prepare(interrupt.flag(), &mut ())
     }
 }

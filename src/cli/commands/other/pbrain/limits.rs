@@ -28,7 +28,7 @@ pub(super) struct Limits {
 
 impl Limits {
     /// Takes in an `INFO` key, in upper case.
-    pub fn note(&mut self, key: &str, value: i64) {
+    pub fn set(&mut self, key: &str, value: i64) {
         let seconds = value as f64 / 1000.0;
         match key {
             "TIMEOUT_TURN" => self.turn = Some(seconds),
@@ -58,7 +58,7 @@ impl Limits {
     pub fn overrides(&self, declared: &[Param], flags: &Params) -> Vec<Override> {
         let shares = self.turn.into_iter().chain(self.left.map(|left| left * SHARE_OF_GAME));
         let time = shares.reduce(f64::min).map(|time| time * SHARE_OF_TURN - MARGIN);
-        let change = |param: &Param| {
+        let to_override = |param: &Param| {
             let value = match (&*param.name, &param.kind) {
                 ("move_time", Kind::Float(range)) => {
                     Value::Float(time?.clamp(*range.start(), *range.end()))
@@ -79,6 +79,6 @@ impl Limits {
             }
             Override::parse(&format!("agent.{}={value}", param.name)).ok()
         };
-        declared.iter().filter_map(change).collect()
+        declared.iter().filter_map(to_override).collect()
     }
 }

@@ -1,86 +1,101 @@
 //! The stones as a manager gives them: by owner, and not always in the order played.
 
+use std::collections::HashSet;
+
 use arena_core::model::Json;
 
-use super::filler::idlest_point;
+use super::filler::least_important_point;
+use super::protocol::{Refusal, numbers};
 
 /// More than any board holds.
 const MAX_STONES: usize = 10_000;
 
-pub(super) type Xy = [i64; 2];
+/// A column and a row.
+pub(super) type Point = [i64; 2];
 
 #[derive(Clone, Default)]
 pub(super) struct Stones {
-    own: Vec<Xy>,
-    enemy: Vec<Xy>,
+    own: Vec<Point>,
+    enemy: Vec<Point>,
 }
 
 impl Stones {
     /// Reads the lines that follow `BOARD`, up to `DONE` even if one is bad.
-    pub fn read(lines: &mut impl Iterator<Item = String>) -> Result<Self, String> {
-        let mut stones = Ok(Self::default());
-        for (count, line) in lines.enumerate() {
+    pub fn read(lines: &mut impl Iterator<Item = String>) -> Result<Self, Refusal> {
+        let mut stones = Self::default();
+        let mut refusal = None;
+        for line in lines {
             if line == "DONE" {
-                return stones;
+                return refusal.map_or(Ok(stones), Err);
             }
-            stones = stones.and_then(|mut stones| {
-                match numbers(&line)? {
-                    _ if count == MAX_STONES => return Err("there are too many stones".to_owned()),
-                    [x, y, 1] => stones.own.push([x, y]),
-                    [x, y, 2] => stones.enemy.push([x, y]),
-                    _ => return Err(format!("the owner in {line} must be 1 or 2")),
-                }
-                Ok(stones)
-            });
+            if refusal.is_none() {
+                refusal = stones.add(&line).err();
+            }
         }
-
-        Err("BOARD must end with DONE".to_owned())
+        Err(Refusal::UnfinishedBoard)
     }
 
-    pub fn with_own(mut self, point: Xy) -> Self {
+    /// Takes in a line of the form `x,y,owner`.
+    fn add(&mut self, line: &str) -> Result<(), Refusal> {
+        let [x, y, owner] = numbers(line)?;
+        if self.own.len() + self.enemy.len() == MAX_STONES {
+            return Err(Refusal::TooManyStones);
+        }
+        match owner {
+            1 => self.own.push([x, y]),
+            2 => self.enemy.push([x, y]),
+            _ => return Err(Refusal::UnknownOwner(line.to_owned())),
+        }
+        Ok(())
+    }
+
+    pub fn with_own(mut self, point: Point) -> Self {
         self.own.push(point);
         self
     }
 
-    pub fn with_enemy(&self, point: Xy) -> Self {
+    pub fn with_enemy(&self, point: Point) -> Self {
         Self { own: self.own.clone(), enemy: [&self.enemy[..], &[point]].concat() }
     }
 
-    pub fn take_back(&mut self, point @ [x, y]: Xy) -> Result<String, String> {
+    pub fn take_back(&mut self, point @ [x, y]: Point) -> Result<(), Refusal> {
         for stones in [&mut self.own, &mut self.enemy] {
             if let Some(index) = stones.iter().position(|stone| *stone == point) {
                 stones.remove(index);
-                return Ok("OK".to_owned());
+                return Ok(());
             }
         }
-        Err(format!("there is no stone at {x},{y}"))
+        Err(Refusal::NoStone(x, y))
     }
 
     /// The stones of a game in which it is our turn: if need be with more for one side, which the
     /// manager never hears of.
-    pub fn evened(&self, size: i64) -> Result<Self, String> {
-        let mut seen = std::collections::HashSet::new();
+    pub fn balanced(&self, size: i64) -> Result<Self, Refusal> {
+        let mut seen = HashSet::new();
         for &point @ [x, y] in self.own.iter().chain(&self.enemy) {
             if !point.iter().all(|place| (0..size).contains(place)) {
-                return Err(format!("{x},{y} is off the board"));
+                return Err(Refusal::OffBoard(x, y));
             }
             if !seen.insert(point) {
-                return Err(format!("there are two stones at {x},{y}"));
+                return Err(Refusal::TwoStones(x, y));
             }
         }
 
-        let mut even = self.clone();
-        while !matches!(even.enemy.len().checked_sub(even.own.len()), Some(0 | 1)) {
-            let point = idlest_point(size, [&even.own, &even.enemy]);
-            let fewer =
-                if even.own.len() > even.enemy.len() { &mut even.enemy } else { &mut even.own };
-            fewer.insert(0, point.ok_or("one side has too many stones for a game of this size")?);
+        let mut balanced = self.clone();
+        while !matches!(balanced.enemy.len().checked_sub(balanced.own.len()), Some(0 | 1)) {
+            let point = least_important_point(size, [&balanced.own, &balanced.enemy]);
+            let fewer = if balanced.own.len() > balanced.enemy.len() {
+                &mut balanced.enemy
+            } else {
+                &mut balanced.own
+            };
+            fewer.insert(0, point.ok_or(Refusal::Unbalanced)?);
         }
-        Ok(even)
+        Ok(balanced)
     }
 
-    /// Black's stones and white's, once they are [`Stones::evened`].
-    fn colours(&self) -> [&[Xy]; 2] {
+    /// Black's stones and white's, once they are [`Stones::balanced`].
+    fn colours(&self) -> [&[Point]; 2] {
         if self.own.len() == self.enemy.len() {
             [&self.own, &self.enemy]
         } else {
@@ -96,20 +111,16 @@ impl Stones {
 
     /// The stones as rows of `x`, `o` and `.`.
     pub fn diagram(&self, size: i64) -> Json {
-        let sign = |point: Xy| match self.colours().map(|stones| stones.contains(&point)) {
-            [true, _] => 'x',
-            [_, true] => 'o',
-            _ => '.',
+        let [black, white] = self.colours();
+        let sign = |point: Point| {
+            if black.contains(&point) {
+                'x'
+            } else if white.contains(&point) {
+                'o'
+            } else {
+                '.'
+            }
         };
         (0..size).map(|y| (0..size).map(|x| sign([x, y])).collect::<String>()).collect()
     }
-}
-
-/// `N` whole numbers with commas between them.
-pub(super) fn numbers<const N: usize>(text: &str) -> Result<[i64; N], String> {
-    let numbers: Option<Vec<_>> = text.split(',').map(|part| part.trim().parse().ok()).collect();
-    numbers.and_then(|numbers| numbers.try_into().ok()).ok_or_else(|| {
-        let shape = ["a number", "x,y", "x,y,owner"][N - 1];
-        format!("expected {shape}, not `{}`", text.escape_debug())
-    })
 }

@@ -3,8 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use arena_core::model::Error;
+use arena_core::text::glob;
+use itertools::Itertools;
 
-use super::{CS188_ADAPTER, Kit};
+use super::bundled::CS188_ADAPTER;
+use super::kit::{Kit, KitFile};
 
 /// How far below a folder the course's projects are looked for.
 const SEARCH_DEPTH: usize = 2;
@@ -106,43 +109,46 @@ impl CourseArgs {
 
     /// Paths in specs start at their folder, so they are written in full if that is `elsewhere`.
     pub fn kit(self, elsewhere: bool) -> Result<Kit, Error> {
-        let usual = Path::new("submissions");
-        let submissions = self.submissions.or_else(|| usual.is_dir().then(|| usual.to_owned()));
+        let default = Path::new("submissions");
+        let submissions = self.submissions.or_else(|| default.is_dir().then(|| default.to_owned()));
         if let Some(path) = submissions.as_ref().filter(|path| !path.is_dir()) {
             let fix = if path.is_file() { "unpack it first" } else { "check the path" };
             return Err(Error::Usage(format!("{} is not a folder; {fix}", path.display())));
         }
 
         let mut projects = find_projects(self.course.as_deref(), submissions.as_deref())?;
-        let mut advice = Vec::new();
+        let mut next_steps = Vec::new();
         if projects.is_empty() {
-            advice.push("unpack the course's project here, as the folder `multiagent`".to_owned());
+            next_steps
+                .push("unpack the course's project here, as the folder `multiagent`".to_owned());
             projects.push(PathBuf::from("multiagent"));
         }
 
-        let written = |path: &Path| {
+        let spec_path = |path: &Path| {
             let full = std::path::absolute(path).ok().filter(|_| elsewhere);
             let path: PathBuf = full.as_deref().unwrap_or(path).components().collect();
             path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
         };
-        let class = submissions.as_deref().map(written);
-        let mut files = vec![("cs188_agent.py".to_owned(), CS188_ADAPTER.to_owned())];
+        let class = submissions.as_deref().map(spec_path);
+        let mut files = vec![KitFile::new("cs188_agent.py", CS188_ADAPTER)];
         for project in &projects {
-            let asked =
-                QUESTIONS.iter().filter(|q| q.is_reinforcement == is_reinforcement(project));
-            let spec = |question: &Question| question.spec(project, &written(project), &class);
-            files.extend(asked.map(|question| (format!("{}.toml", question.name), spec(question))));
+            for question in &QUESTIONS {
+                if question.is_reinforcement == is_reinforcement(project) {
+                    let spec = question.spec(project, &spec_path(project), class.as_deref());
+                    files.push(KitFile::new(format!("{}.toml", question.name), spec));
+                }
+            }
         }
 
-        let specs: Vec<_> = files[1..].iter().map(|(name, _)| name.as_str()).collect();
+        let specs = files[1..].iter().map(|file| &file.name).join(" ");
         let gradebook = if class.is_some() { " -o marks.xlsx" } else { "" };
-        advice.push(format!("arena grade {} --pages pages{gradebook}", specs.join(" ")));
-        Ok(Kit { files, advice })
+        next_steps.push(format!("arena grade {specs} --pages pages{gradebook}"));
+        Ok(Kit { files, next_steps })
     }
 }
 
 impl Question {
-    fn spec(&self, project: &Path, course: &str, class: &Option<String>) -> String {
+    fn spec(&self, project: &Path, course: &str, class: Option<&str>) -> String {
         let Self { name, about, runs, layout, arguments, rest, .. } = self;
         let quoted = |text: &str| serde_json::json!(text).to_string();
         let maze = format!("layouts/{layout}.lay");
@@ -151,11 +157,11 @@ impl Question {
             quoted(&if has_maze { format!("{course}/{maze}") } else { layout.to_string() });
 
         let command = format!("python3 cs188_agent.py {} {arguments}", shell_words::quote(course));
-        let engine = quoted(&format!("{}/*.py", glob::Pattern::escape(course)));
+        let engine = quoted(&format!("{}/*.py", glob::escape(course)));
         let agent = match class {
             Some(class) => format!(
                 "each = {}\nname = \"{{student}}\"\ncommand = {}\nfiles = [\"{{path}}\", {engine}]",
-                quoted(&format!("{}/*", glob::Pattern::escape(class))),
+                quoted(&format!("{}/*", glob::escape(class))),
                 quoted(&format!("{command} -s {{path}}")),
             ),
             None => format!("name = \"me\"\ncommand = {}\nfiles = [{engine}]", quoted(&command)),
@@ -180,7 +186,7 @@ fn is_reinforcement(project: &Path) -> bool {
 /// The folders of the two projects that are nearest to `named`, or else to the working folder.
 fn find_projects(named: Option<&Path>, submissions: Option<&Path>) -> Result<Vec<PathBuf>, Error> {
     let skipped = submissions.and_then(|path| path.canonicalize().ok());
-    let below = |folder: &PathBuf| {
+    let subfolders = |folder: &PathBuf| {
         let paths = std::fs::read_dir(folder).into_iter().flatten().flatten();
         let paths = paths.map(|entry| entry.path()).filter(|path| path.is_dir());
         paths.filter(|path| path.canonicalize().ok() != skipped).collect::<Vec<_>>()
@@ -192,11 +198,11 @@ fn find_projects(named: Option<&Path>, submissions: Option<&Path>) -> Result<Vec
 
     let mut level = vec![named.unwrap_or(Path::new(".")).to_owned()];
     for _ in 0..=SEARCH_DEPTH {
-        let plain = |path: &PathBuf| match path.strip_prefix(".") {
+        let without_dot = |path: &PathBuf| match path.strip_prefix(".") {
             Ok(rest) if rest != Path::new("") => rest.to_owned(),
             _ => path.clone(),
         };
-        let mut found: Vec<_> = level.iter().filter(is_project).map(plain).collect();
+        let mut found: Vec<_> = level.iter().filter(is_project).map(without_dot).collect();
         found.sort_by_key(|path| (is_reinforcement(path), path.clone()));
         let is_repeat =
             |pair: &&[PathBuf]| is_reinforcement(&pair[0]) == is_reinforcement(&pair[1]);
@@ -210,11 +216,10 @@ fn find_projects(named: Option<&Path>, submissions: Option<&Path>) -> Result<Vec
         if !found.is_empty() {
             return Ok(found);
         }
-        level = level.iter().flat_map(below).collect();
+        level = level.iter().flat_map(subfolders).collect();
     }
 
-    named.map_or(Ok(Vec::new()), |named| {
-        let named = named.display();
-        Err(Error::Usage(format!("there is no pacman.py in {named}; name the course's folder")))
-    })
+    let Some(named) = named else { return Ok(Vec::new()) };
+    let named = named.display();
+    Err(Error::Usage(format!("there is no pacman.py in {named}; name the course's folder")))
 }

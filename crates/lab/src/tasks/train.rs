@@ -1,0 +1,181 @@
+//! The `train` task: makes the file that a learning agent plays from.
+
+use std::sync::Arc;
+
+use arena_core::catalogue::{AnyGame, Rules};
+use arena_core::model::{Error, Listener, Params, Statistic, Trained, Value};
+use arena_core::text::input::MAX_FILE_BYTES;
+use arena_core::text::words;
+
+use super::{SpecOptions, SpecSource, TaskContext, plan};
+use crate::spec::Single;
+use crate::table::{Report, Section, Sheet};
+
+/// Which agent to train, and how.
+#[derive(Clone, Debug, Default)]
+pub struct TrainOptions {
+    /// The game's name.
+    pub game: String,
+    /// The agent's type.
+    pub agent: String,
+    /// Gives the set-up and the agent's parameters. Without it they are the defaults.
+    pub spec: Option<SpecSource>,
+    /// Which of the spec's cells to train, if the agent plays in several.
+    pub cell: Option<usize>,
+    /// Changes to the set-up and to the agent's parameters.
+    pub changes: SpecOptions,
+    /// Values of the agent's settings that only training has.
+    pub settings: Params,
+}
+
+/// What an agent has learned.
+pub struct TrainedAgent(Trained);
+
+impl TrainedAgent {
+    /// The text of the file that it plays from. Fails if no spec could read so large a file.
+    pub fn file(&self) -> Result<&str, Error> {
+        let text = &self.0.file;
+        if text.len() as u64 > MAX_FILE_BYTES {
+            return Err(Error::Failed(format!(
+                "the table would take {} MiB, and a policy file may have {}; train fewer episodes, \
+                 or give a spec these settings, so that it trains before it plays",
+                text.len().div_ceil(1 << 20),
+                MAX_FILE_BYTES >> 20
+            )));
+        }
+        Ok(text)
+    }
+
+    /// What it has learned as a table, if its type has one.
+    pub fn report(&self) -> Option<Report<'static>> {
+        let summary = self.0.summary.as_ref()?;
+        let table = |value: fn(&Statistic) -> Value| {
+            let columns = summary.columns.iter().map(|&name| name.to_owned());
+            let rows = summary.rows.iter().map(|row| row.iter().map(value).map(Some).collect());
+            Sheet::new(columns.collect(), rows.collect())
+        };
+
+        let mut section = Section::new(&summary.title, table(readable_value));
+        section.notes.clone_from(&summary.notes);
+        Some(Report { data: table(exact_value), sections: vec![section] })
+    }
+}
+
+fn exact_value(statistic: &Statistic) -> Value {
+    match *statistic {
+        Statistic::Label(ref label) => label.as_str().into(),
+        Statistic::Count(count) => Value::Int(count as i64),
+        Statistic::Weight(number) | Statistic::Chance(number) => Value::Float(number),
+        Statistic::Flag(flag) => Value::Bool(flag),
+    }
+}
+
+fn readable_value(statistic: &Statistic) -> Value {
+    match *statistic {
+        Statistic::Weight(weight) => format!("{weight:.2}").into(),
+        Statistic::Chance(chance) => format!("{:.2}%", 100.0 * chance).into(),
+        Statistic::Flag(flag) => if flag { "yes" } else { "no" }.into(),
+        Statistic::Label(_) | Statistic::Count(_) => exact_value(statistic),
+    }
+}
+
+/// Trains an agent from nothing.
+pub fn train(options: &TrainOptions, context: &mut TaskContext) -> Result<TrainedAgent, Error> {
+    let game = context.catalogue.game(&options.game)?;
+    let Trainee { rules, mut params, notes } = match &options.spec {
+        Some(spec) => Trainee::from_spec(spec, &*game, options, context)?,
+        None => Trainee::from_defaults(&*game, options)?,
+    };
+    if params.is_given("policy") {
+        return Err(Error::Usage("training starts from nothing; leave `policy` out".to_owned()));
+    }
+    for note in &notes {
+        context.listener.note(note);
+    }
+    params.values.extend(options.settings.values.clone());
+    params.attachments.extend(options.settings.attachments.clone());
+
+    let mut listener = TrainingListener { listener: context.listener, has_begun: false };
+    let trained = rules.train(&options.agent, &params, context.cancel, &mut listener);
+    let has_begun = listener.has_begun;
+    context.listener.progress_ended();
+
+    match trained {
+        Ok(trained) => Ok(TrainedAgent(trained)),
+        Err(_) if context.is_cancelled() => Err(Error::Interrupted),
+        Err(fault) if has_begun => Err(Error::Failed(fault.to_string())),
+        // Before the first game, only its settings can be at fault.
+        Err(fault) => Err(Error::Usage(fault.to_string())),
+    }
+}
+
+/// The agent to train, with the rules that it trains under.
+struct Trainee {
+    rules: Arc<dyn Rules>,
+    params: Params,
+    notes: Vec<String>,
+}
+
+impl Trainee {
+    fn from_defaults(game: &dyn AnyGame, options: &TrainOptions) -> Result<Self, Error> {
+        let SpecOptions { overrides, strict_layouts, .. } = &options.changes;
+        let cell = Single::resolve(game, &[], Some(&options.agent), overrides, *strict_layouts)?;
+        let params = cell.agent.expect("an agent was named").params;
+        Ok(Self { rules: cell.rules, params, notes: cell.notes })
+    }
+
+    fn from_spec(
+        source: &SpecSource,
+        game: &dyn AnyGame,
+        options: &TrainOptions,
+        context: &TaskContext,
+    ) -> Result<Self, Error> {
+        let sources = std::slice::from_ref(source);
+        let mut silence = ();
+        let mut quiet = TaskContext::new(context.catalogue, &mut silence);
+        let spec = plan(sources, &options.changes, &mut quiet)?.remove(0);
+        let plan = &spec.plan;
+
+        let refuse = |cause: String| Err(Error::Usage(format!("{}: {cause}", spec.path.display())));
+        if plan.game != game.info().facts.name {
+            return refuse(format!("its game is {0}; run `arena train {0}`", plan.game));
+        }
+
+        let agent = &options.agent;
+        let cells: Vec<_> =
+            (0..plan.cells.len()).filter(|&cell| plan.cells[cell].agent.kind == *agent).collect();
+        let cell = match (options.cell, &cells[..]) {
+            (_, []) => return refuse(format!("it has no agent of type `{agent}`; add one")),
+            (None, &[only]) => &plan.cells[only],
+            (Some(cell), _) if cells.contains(&cell) => &plan.cells[cell],
+            _ => {
+                let cells = words::numbered("cell", &cells);
+                return refuse(format!("`{agent}` plays in {cells}; choose one with --cell"));
+            }
+        };
+
+        let rules = game.rules(&cell.setup).map_err(|problem| Error::Usage(problem.message))?;
+        Ok(Self { rules, params: cell.agent.params.clone(), notes: plan.notes.clone() })
+    }
+}
+
+/// Notices whether a training has begun.
+struct TrainingListener<'a> {
+    listener: &'a mut dyn Listener,
+    has_begun: bool,
+}
+
+impl Listener for TrainingListener<'_> {
+    fn note(&mut self, note: &str) {
+        self.listener.note(note);
+    }
+
+    fn warn(&mut self, warning: &str) {
+        self.listener.warn(warning);
+    }
+
+    fn progress(&mut self, done: u64, total: u64, task: &str) {
+        self.has_begun = true;
+        self.listener.progress(done, total, task);
+    }
+}

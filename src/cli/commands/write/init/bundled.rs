@@ -1,0 +1,59 @@
+//! The project's experiments, example agents and adapters, as texts by name.
+
+macro_rules! experiments {
+    ($($name:literal),* $(,)?) => {
+        &[$(($name, include_str!(concat!("../../../../../experiments/", $name, ".toml")))),*]
+    };
+}
+
+/// The files of `experiments/` by name, without those that need an adapter beside them.
+pub(super) const EXPERIMENTS: &[(&str, &str)] = experiments![
+    "doudizhu_expert",
+    "doudizhu_four_players",
+    "doudizhu_middle_card",
+    "doudizhu_round_robin",
+    "gomoku_depth",
+    "gomoku_expert",
+    "gomoku_rapfi",
+    "gomoku_round_robin",
+    "gomoku_wine",
+    "pacman_across_mazes",
+    "pacman_depth",
+    "pacman_expectimax",
+    "pacman_expert_contest",
+    "pacman_expert_medium",
+    "pacman_expert_small",
+    "pacman_features",
+    "pacman_hunter",
+    "pacman_layouts",
+    "pacman_learning_curve",
+    "pacman_optimum",
+    "pacman_published",
+    "pacman_reflex",
+    "pacman_reflex_weights",
+    "snake_10x10",
+    "snake_9x9",
+    "snake_expert_10x10",
+    "snake_expert_30x30",
+    "snake_expert_9x9",
+    "snake_learning_curve",
+    "snake_sizes",
+    "tictactoe_learning_curve",
+    "tictactoe_levels",
+    "tictactoe_random",
+];
+
+/// The experiments that need RLCard's adapter.
+pub(super) const RLCARD_EXPERIMENTS: &[(&str, &str)] =
+    experiments!["doudizhu_rlcard", "doudizhu_expert_rlcard"];
+
+pub(super) const CS188_ADAPTER: &str = include_str!("../../../../../scripts/cs188_agent.py");
+pub(super) const RLCARD_ADAPTER: &str = include_str!("../../../../../scripts/rlcard_agent.py");
+
+/// Programs to start an agent from, and adapters, by name.
+pub(super) const PROGRAMS: &[(&str, &str)] = &[
+    ("python-agent", include_str!("../../../../../examples/python_agent.py")),
+    ("learning-agent", include_str!("../../../../../examples/python_learner.py")),
+    ("cs188-agent", CS188_ADAPTER),
+    ("rlcard-agent", RLCARD_ADAPTER),
+];
