@@ -1,183 +1,328 @@
-//! What a reader must know before trusting a row. Every table, chart and page takes it from here.
-//!
-//! A new kind is one entry of [`KINDS`]: programs then get its tag in the column `caveats`, and
-//! people get its sentence below the table.
+//! What a reader must know before trusting a row. Every table, chart and page takes it from here:
+//! programs get a caveat's tag in the column `caveats`, and people its sentence below the table.
 
 use std::collections::BTreeSet;
+use std::fmt;
 
 use arena_core::model::Ending;
 use arena_core::text::words;
+use itertools::Itertools;
 
-use super::pool::Pooling;
-use super::summary::Row;
-use crate::runner::{CellProgress, Status};
-use crate::spec::{Cell, Plan};
+use super::cost::Measured;
+use super::pool::{Group, Pooling};
+use crate::runner::Status;
+use crate::spec::{Plan, Scoring};
 use crate::stats::Decision;
 use crate::store::Results;
 
-/// The endings that a limit on steps brings about, and not the rules.
-const CUT_SHORT: [&str; 2] = ["capped", "starved"];
+/// The endings that a limit on steps brings about, and the set-up's key for each.
+const STEP_LIMITS: [(&str, &str); 2] = [("capped", "max_steps"), ("starved", "max_hungry_steps")];
 
-struct Kind {
-    tag: &'static str,
-    /// How many of a cell's games it touches.
-    games: fn(&Plan, &Cell, &CellProgress) -> u64,
-    /// From the games in words, such as `12 games`, and the cells, such as `cells 0, 2`.
-    sentence: fn(&str, &str) -> String,
+/// Something that a reader must know. It displays as a sentence.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Caveat {
+    /// `--where` or `--top` leaves rows out.
+    HiddenRows {
+        /// How many rows are shown.
+        shown: usize,
+        /// How many there are.
+        total: usize,
+    },
+    /// The intervals count a pooled column's values as a sample.
+    Sampled {
+        /// The column's name.
+        column: String,
+        /// The fewest values behind a row.
+        fewest: usize,
+        /// The most.
+        most: usize,
+    },
+    /// The intervals hold only for the pooled values of these columns.
+    Fixed(Vec<String>),
+    /// Something is true of some cells.
+    Cells {
+        /// What is true of them.
+        kind: CellCaveat,
+        /// Their numbers.
+        cells: Vec<usize>,
+        /// How many cells the run has.
+        total: usize,
+        /// How many of their games it concerns, where its sentence counts them.
+        games: u64,
+    },
+    /// What the user was told before the run.
+    PlanNote(String),
+    /// So many games were played without `--cost`, before the run was resumed with it.
+    Unmeasured(u64),
 }
 
-const REPEATS: Kind = Kind {
-    tag: "repeats",
-    games: |_, _, progress| progress.tally.distinct().unwrap_or(0),
-    sentence: |games, cells| {
-        let games = games.replace("game", "distinct game");
-        format!("A game played again adds no evidence, which leaves {games}: {cells}.")
-    },
-};
+/// What a reader must know about a cell.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum CellCaveat {
+    /// It was played on a substitute for the maze that it names.
+    StandIn,
+    /// Some of its games only repeat others.
+    Repeats,
+    /// A limit on steps ended some games.
+    Capped,
+    /// A clock limits an agent.
+    Clock,
+    /// Something other than the seed or a clock decides its games.
+    Unrepeatable,
+    /// Faults decided some games.
+    Faults,
+    /// It could not be played.
+    Failed,
+    /// It could not be played, through no fault of the row's own agent.
+    RivalFailed,
+    /// Every game ran out of time.
+    GivenUp,
+    /// A sequential test stopped it.
+    Sequential,
+}
 
-const KINDS: &[Kind] = &[
-    Kind {
-        tag: "stand_in",
-        games: |_, cell, _| cell.stand_in.into(),
-        sentence: |_, cells| {
-            format!("Played on a stand-in maze, so not comparable with published figures: {cells}.")
-        },
-    },
-    REPEATS,
-    Kind {
-        tag: "capped",
-        games: |plan, _, progress| {
-            let endings = plan.scoring.endings.iter().zip((0..).map(Ending));
-            let cut = endings.filter(|(name, _)| CUT_SHORT.contains(&name.as_str()));
-            cut.map(|(_, ending)| progress.tally.count(ending)).sum()
-        },
-        sentence: |games, cells| format!("A limit on steps cut {games} short: {cells}."),
-    },
-    Kind {
-        tag: "clock",
-        games: |_, cell, _| cell.is_clocked().into(),
-        sentence: |_, cells| format!("Limited by a clock, and so not repeatable: {cells}."),
-    },
-    Kind {
-        tag: "unrepeatable",
-        games: |_, cell, progress| {
-            (progress.unrepeatable || !cell.is_repeatable() && !cell.is_clocked()).into()
-        },
-        sentence: |_, cells| format!("Not decided by the seed, and so not repeatable: {cells}."),
-    },
-    Kind {
-        tag: "faults",
-        games: |_, _, progress| progress.tally.fault_count(),
-        sentence: |games, cells| {
-            format!("A crash, a time-out or an illegal move decided {games}: {cells}.")
-        },
-    },
-    Kind {
-        tag: "failed",
-        games: |_, _, progress| {
-            (progress.status() == Status::Failed && !progress.is_given_up()).into()
-        },
-        sentence: |_, cells| format!("Could not be played: {cells}."),
-    },
-    Kind {
-        tag: "given_up",
-        games: |_, _, progress| progress.is_given_up().into(),
-        sentence: |_, cells| format!("Given up on, as every game ran out of time: {cells}."),
-    },
-    Kind {
-        tag: "sequential",
-        games: |_, _, progress| {
-            matches!(progress.decision, Some(Decision::H0 | Decision::H1)).into()
-        },
-        sentence: |_, cells| {
-            format!("Stopped by a sequential test, so the figures lean to its verdict: {cells}.")
-        },
-    },
-];
+impl CellCaveat {
+    /// In the order in which they are reported.
+    const ALL: [Self; 10] = [
+        Self::StandIn,
+        Self::Repeats,
+        Self::Capped,
+        Self::Clock,
+        Self::Unrepeatable,
+        Self::Faults,
+        Self::Failed,
+        Self::RivalFailed,
+        Self::GivenUp,
+        Self::Sequential,
+    ];
 
-impl Kind {
-    fn games_in(&self, results: &Results, cell: usize) -> u64 {
-        (self.games)(&results.plan, &results.plan.cells[cell], &results.cells[cell])
+    /// Its word in the column `caveats`.
+    pub fn tag(self) -> &'static str {
+        match self {
+            Self::StandIn => "stand_in",
+            Self::Repeats => "repeats",
+            Self::Capped => "capped",
+            Self::Clock => "clock",
+            Self::Unrepeatable => "unrepeatable",
+            Self::Faults => "faults",
+            Self::Failed => "failed",
+            Self::RivalFailed => "rival_failed",
+            Self::GivenUp => "given_up",
+            Self::Sequential => "sequential",
+        }
     }
 
-    fn in_words(&self, results: &Results, cells: impl Iterator<Item = usize>) -> Option<String> {
-        let touched = cells.map(|cell| (cell, self.games_in(results, cell)));
-        let (cells, games): (Vec<_>, Vec<_>) = touched.filter(|&(_, games)| games > 0).unzip();
-        let games = words::counted(games.iter().sum(), "game");
-        let named = match cells.len() {
-            0 => return None,
-            count if count > 2 && count == results.cells.len() => "all cells".to_owned(),
-            _ => words::numbered("cell", &cells),
-        };
-        Some((self.sentence)(&games, &named))
+    /// Its sentence, up to the list of cells.
+    fn statement(self, games: u64) -> String {
+        let counted = |noun| words::counted(games, noun);
+        match self {
+            Self::StandIn => {
+                "Played on a stand-in maze, so not comparable with published figures".to_owned()
+            }
+            Self::Repeats => format!(
+                "A game played again adds no evidence, which leaves {}",
+                counted("distinct game")
+            ),
+            Self::Capped => format!("A limit on steps cut {} short", counted("game")),
+            Self::Clock => "Limited by a clock, and so not repeatable".to_owned(),
+            Self::Unrepeatable => "Not decided by the seed, and so not repeatable".to_owned(),
+            Self::Faults => {
+                format!("A crash, a time-out or an illegal move decided {}", counted("game"))
+            }
+            Self::Failed | Self::RivalFailed => "Could not be played".to_owned(),
+            Self::GivenUp => "Given up on, as every game ran out of time".to_owned(),
+            Self::Sequential => {
+                "Stopped by a sequential test, so the figures lean to its verdict".to_owned()
+            }
+        }
+    }
+
+    /// How many of a cell's games it concerns; or 1 if it is true of the cell as a whole.
+    fn count_in(self, results: &Results, index: usize) -> u64 {
+        let cell = &results.plan.cells[index];
+        let progress = &results.cells[index];
+        let tally = &progress.tally;
+        match self {
+            Self::StandIn => cell.stand_in.into(),
+            Self::Repeats => tally.distinct().unwrap_or(0),
+            Self::Capped => {
+                step_limits(&results.plan.scoring).map(|limit| tally.count(limit.ending)).sum()
+            }
+            Self::Clock => cell.is_clocked().into(),
+            Self::Unrepeatable => {
+                (progress.unrepeatable || !cell.is_repeatable() && !cell.is_clocked()).into()
+            }
+            Self::Faults => tally.fault_count(),
+            Self::Failed | Self::RivalFailed => {
+                (progress.status() == Status::Failed && !progress.is_given_up()).into()
+            }
+            Self::GivenUp => progress.is_given_up().into(),
+            Self::Sequential => {
+                matches!(progress.decision, Some(Decision::H0 | Decision::H1)).into()
+            }
+        }
+    }
+
+    /// The caveat for those of the cells of which it is true, if there are any.
+    fn among(self, results: &Results, candidates: &BTreeSet<usize>) -> Option<Caveat> {
+        let mut cells = Vec::new();
+        let mut games = 0;
+        for &cell in candidates {
+            let count = self.count_in(results, cell);
+            if count > 0 {
+                cells.push(cell);
+                games += count;
+            }
+        }
+
+        let total = results.cells.len();
+        (!cells.is_empty()).then_some(Caveat::Cells { kind: self, cells, total, games })
     }
 }
 
-/// A word for each caveat that any of the cells has.
-pub fn tags(results: &Results, cells: &BTreeSet<usize>) -> Vec<String> {
-    let applies = |kind: &&Kind| cells.iter().any(|&cell| kind.games_in(results, cell) > 0);
-    KINDS.iter().filter(applies).map(|kind| kind.tag.to_owned()).collect()
+impl Caveat {
+    /// Its words in the column `caveats`. One that is about the whole table has none.
+    pub fn tags(&self) -> Vec<String> {
+        match self {
+            Self::Cells { kind, .. } => vec![kind.tag().to_owned()],
+            Self::Fixed(columns) => columns.iter().map(|name| format!("fixed:{name}")).collect(),
+            _ => Vec::new(),
+        }
+    }
 }
 
-/// A sentence for each caveat that any of the cells has, then what the planner had to say.
-pub fn sentences(results: &Results, cells: &BTreeSet<usize>) -> Vec<String> {
-    let own = KINDS.iter().filter_map(|kind| kind.in_words(results, cells.iter().copied()));
-    let notes = results.plan.notes.iter().filter(|note| *note != Plan::CLOCK_NOTE);
-    own.chain(notes.map(|note| format!("Note: {note}.")))
-        .chain(unmeasured(results, cells))
-        .collect()
+impl fmt::Display for Caveat {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::HiddenRows { shown, total } => write!(out, "This shows {shown} of {total} rows."),
+            Self::Sampled { column, fewest, most } => {
+                let count = [fewest, most].into_iter().dedup().join(" to ");
+                write!(out, "The intervals count the {count} values of {column} as a sample.")
+            }
+            Self::Fixed(columns) => write!(
+                out,
+                "The intervals treat the pooled values of {} as fixed; --over counts them as a sample.",
+                columns.join(", ")
+            ),
+            Self::Cells { kind, cells, total, games } => {
+                let is_all = cells.len() > 2 && cells.len() == *total;
+                let cells = if is_all { "all cells" } else { &words::numbered("cell", cells) };
+                write!(out, "{}: {cells}.", kind.statement(*games))
+            }
+            Self::PlanNote(note) => write!(out, "Note: {note}."),
+            Self::Unmeasured(games) => write!(
+                out,
+                "The costs leave out {} played without --cost; a run without --resume has all.",
+                words::counted(*games, "game")
+            ),
+        }
+    }
 }
 
-/// A run that was resumed with `--cost` knows nothing of the cost of its earlier games.
-fn unmeasured(results: &Results, cells: &BTreeSet<usize>) -> Option<String> {
-    let of_cell = |&cell: &usize| {
-        results.cells[cell].tally.games.saturating_sub(super::cost::total(results, cell).1)
-    };
-    let games = results.plan.cost.then(|| cells.iter().map(of_cell).sum())?;
-    (games > 0).then(|| {
-        let games = words::counted(games, "game");
-        format!(
-            "The costs leave out {games} played without --cost; a run without --resume has all."
-        )
+/// An ending that a limit on steps brings about, and not the rules.
+pub(super) struct StepLimit {
+    pub ending: Ending,
+    /// The key of the set-up that sets the limit.
+    pub key: &'static str,
+}
+
+pub(super) fn step_limits(scoring: &Scoring) -> impl Iterator<Item = StepLimit> {
+    scoring.endings.iter().zip((0..).map(Ending)).filter_map(|(name, ending)| {
+        let &(_, key) = STEP_LIMITS.iter().find(|(limited, _)| limited == name)?;
+        Some(StepLimit { ending, key })
     })
 }
 
-/// The repeats that only playing could show, for whoever sees no table.
+/// The caveats of one row.
+pub(super) fn of_group(results: &Results, group: &Group, pooling: Option<&Pooling>) -> Vec<Caveat> {
+    let cells = group.cells().collect();
+    let is_to_blame = group.status(results) == Status::Failed;
+    let applies = |kind: &CellCaveat| match kind {
+        CellCaveat::Failed => is_to_blame,
+        CellCaveat::RivalFailed => !is_to_blame,
+        _ => true,
+    };
+
+    let kinds = CellCaveat::ALL.into_iter().filter(applies);
+    let mut caveats = kinds.filter_map(|kind| kind.among(results, &cells)).collect_vec();
+    if group.members.len() > 1 {
+        caveats.extend(pooling.and_then(of_fixed_columns));
+    }
+    caveats
+}
+
+/// The caveats of a table that shows some cells.
+pub(super) fn of_cells(results: &Results, cells: &BTreeSet<usize>) -> Vec<Caveat> {
+    // Only a row has a rival.
+    let kinds = CellCaveat::ALL.into_iter().filter(|&kind| kind != CellCaveat::RivalFailed);
+    let mut caveats = kinds.filter_map(|kind| kind.among(results, cells)).collect_vec();
+
+    let notes = results.plan.notes.iter().filter(|note| *note != Plan::CLOCK_NOTE);
+    caveats.extend(notes.cloned().map(Caveat::PlanNote));
+
+    if results.plan.cost {
+        let unmeasured = |&cell: &usize| {
+            results.cells[cell].tally.games.saturating_sub(Measured::of_cell(results, cell).games)
+        };
+        let games = cells.iter().map(unmeasured).sum();
+        if games > 0 {
+            caveats.push(Caveat::Unmeasured(games));
+        }
+    }
+    caveats
+}
+
+/// What the intervals of pooled rows cover, and what they do not.
+pub(super) fn of_pooling(pooling: &Pooling, groups: &[&Group]) -> Vec<Caveat> {
+    let mut caveats = Vec::new();
+    for column in &pooling.sampled {
+        let splits = groups.iter().filter_map(|group| group.split(&column.name));
+        if let Some((fewest, most)) = splits.map(|split| split.parts.len()).minmax().into_option() {
+            caveats.push(Caveat::Sampled { column: column.name.clone(), fewest, most });
+        }
+    }
+
+    caveats.extend(of_fixed_columns(pooling));
+    caveats
+}
+
+fn of_fixed_columns(pooling: &Pooling) -> Option<Caveat> {
+    let names = pooling.fixed.iter().map(|column| column.name.clone()).collect_vec();
+    (!names.is_empty()).then_some(Caveat::Fixed(names))
+}
+
+/// The sentence on repeats that only playing could show, for whoever sees no table.
 pub fn of_repeats(results: &Results) -> Option<String> {
-    let cells = (0..results.cells.len()).filter(|&cell| !results.cells[cell].tally.is_exact());
-    REPEATS.in_words(results, cells)
+    let cells = results.cells.iter().positions(|progress| !progress.tally.is_exact()).collect();
+    CellCaveat::Repeats.among(results, &cells).map(|caveat| caveat.to_string())
 }
 
 /// The sentences for all cells, led by the run's name if there are several.
 pub fn of_runs(runs: &[Results]) -> Vec<String> {
-    let of_run = |results: &Results| {
+    let mut sentences = Vec::new();
+    for results in runs {
         let lead = if runs.len() > 1 { format!("{}: ", results.plan.name) } else { String::new() };
-        let all = sentences(results, &(0..results.cells.len()).collect());
-        all.into_iter().map(move |sentence| format!("{lead}{sentence}"))
-    };
-    runs.iter().flat_map(of_run).collect()
+        let caveats = of_cells(results, &(0..results.cells.len()).collect());
+        sentences.extend(caveats.iter().map(|caveat| format!("{lead}{caveat}")));
+    }
+    sentences
 }
 
-/// What the intervals of pooled rows cover, and what they do not.
-pub(super) fn of_pooling(pooling: &Pooling, rows: &[Row]) -> Vec<String> {
-    let sampled = |column: &String| {
-        let splits = rows.iter().flat_map(|row| &row.group.splits);
-        let counts = splits.filter(|split| split.column == *column).map(|split| split.parts.len());
-        let counts: BTreeSet<_> = counts.collect();
-        let count = match (counts.first()?, counts.last()?) {
-            (fewest, most) if fewest == most => fewest.to_string(),
-            (fewest, most) => format!("{fewest} to {most}"),
-        };
-        Some(format!("The intervals count the {count} values of {column} as a sample."))
-    };
+#[cfg(test)]
+mod tests {
+    use super::*;
 
-    let mut sentences: Vec<_> = pooling.sampled.iter().filter_map(sampled).collect();
-    if !pooling.fixed.is_empty() {
-        sentences.push(format!(
-            "The intervals treat the pooled values of {} as fixed; --over counts them as a sample.",
-            pooling.fixed.join(", ")
-        ));
+    #[test]
+    fn a_caveat_has_tags_and_a_sentence() {
+        let repeats =
+            Caveat::Cells { kind: CellCaveat::Repeats, cells: vec![2], total: 3, games: 1 };
+        assert_eq!(repeats.tags(), ["repeats"]);
+        assert_eq!(
+            repeats.to_string(),
+            "A game played again adds no evidence, which leaves 1 distinct game: cell 2."
+        );
+
+        let fixed = Caveat::Fixed(vec!["size".to_owned(), "depth".to_owned()]);
+        assert_eq!(fixed.tags(), ["fixed:size", "fixed:depth"]);
     }
-
-    sentences
 }

@@ -1,103 +1,120 @@
-//! The columns of `--cost`: the time and the nodes of a move.
+//! The figures of `--cost`: the time and the nodes of a move.
 
 use std::collections::HashMap;
 
-use arena_core::model::{Error, Value};
+use arena_core::model::{Error, Team};
 use arena_core::play::Cost;
 
-use crate::spec::{Entrant, Plan};
-use crate::stats::{Estimate, Figure, FigureKind};
+use super::pool::Member;
+use crate::spec::{AgentConfig, Figure, FigureSource, MoveCost};
 use crate::store::Results;
-use crate::table::{Datum, rounded};
 
-pub const TIME: &str = "ms_per_move";
-pub const NODES: &str = "nodes_per_move";
-const NAMES: [&str; 3] = [TIME, "max_ms_per_move", NODES];
 /// `--per-game` reads the costs of this many games at a time.
 const GAMES_AHEAD: u64 = 4096;
 
-/// The agent's columns, then in a match the opponent's. A run that was not measured has none.
-pub(super) fn columns(plan: &Plan) -> Vec<String> {
-    let teams = usize::from(plan.cost) * (1 + usize::from(plan.scoring.is_match()));
-    let of_team = |prefix| NAMES.map(|name| format!("{prefix}{name}"));
-    ["", "opponent_"].into_iter().take(teams).flat_map(of_team).collect()
+/// The costs of some moves, by team.
+#[derive(Default)]
+pub(super) struct Costs([TeamCost; 2]);
+
+#[derive(Default)]
+struct TeamCost {
+    total: Cost,
+    /// Whether some of the moves were made by an agent that counts no nodes.
+    lacks_nodes: bool,
 }
 
-/// The figures over all moves of some cells, each with whether it is seen from its opponent's side.
-pub(super) fn figures(results: &Results, cells: &[(usize, bool)]) -> Vec<Figure> {
-    let plan = &results.plan;
-    let mut sums = [Cost::default(); 2];
-    let mut counts_nodes = [true; 2];
-    for &(cell, as_opponent) in cells.iter().filter(|_| plan.cost) {
-        let (own, _) = total(results, cell);
-        for (team, entrant) in plan.cells[cell].entrants().enumerate() {
-            sums[team ^ usize::from(as_opponent)].merge(&own[team]);
-            counts_nodes[team ^ usize::from(as_opponent)] &= has_nodes(entrant, &own[team]);
+impl Costs {
+    /// The costs of all moves of some cells. A run that was not measured has none.
+    pub fn of_members(results: &Results, members: &[Member]) -> Self {
+        let mut costs = Self::default();
+        if !results.plan.cost {
+            return costs;
         }
+
+        for member in members {
+            let measured = Measured::of_cell(results, member.cell);
+            for (team, agent) in Team::BOTH.into_iter().zip(member.cell(results).agents()) {
+                costs.add(member.map_team(team), agent, &measured.totals[team.index()]);
+            }
+        }
+        costs
     }
 
-    let values = sums.iter().zip(counts_nodes).flat_map(|(cost, known)| values(cost, known));
-    let figure =
-        |(name, value)| Figure { name, kind: FigureKind::Cost, estimate: Estimate::point(value) };
-    columns(plan).into_iter().zip(values).map(figure).collect()
+    fn add(&mut self, team: Team, agent: &AgentConfig, cost: &Cost) {
+        // An outside agent declares nothing, so it counts nodes if it reports any.
+        let has_nodes = cost.nodes > 0 || !agent.outside && agent.nodes_counter().is_some();
+        let own = &mut self.0[team.index()];
+        own.total.merge(cost);
+        own.lacks_nodes |= !has_nodes;
+    }
+
+    /// The value of one of the figures of `--cost`.
+    pub fn value(&self, figure: &Figure) -> Option<f64> {
+        let FigureSource::Cost(wanted) = figure.source else { return None };
+        let TeamCost { total, lacks_nodes } = &self.0[figure.team().index()];
+        if total.moves == 0 {
+            return None;
+        }
+
+        let per_move = |sum: u64| sum as f64 / total.moves as f64;
+        match wanted {
+            MoveCost::MeanTime => Some(per_move(total.nanoseconds) / 1e6),
+            MoveCost::MaxTime => Some(total.most_nanoseconds as f64 / 1e6),
+            MoveCost::MeanNodes => (!lacks_nodes).then(|| per_move(total.nodes)),
+        }
+    }
 }
 
-/// A cell's sums, and how many of its games they cover.
-pub(super) fn total(results: &Results, cell: usize) -> ([Cost; 2], u64) {
-    let mut sums = [Cost::default(); 2];
-    let mut games = 0;
-    // What cannot be read counts as not measured, which a caveat then says.
-    let _ = results.for_costs_in(cell, 0..u64::MAX, &mut |_, costs| {
-        sums.iter_mut().zip(&costs).for_each(|(sum, cost)| sum.merge(cost));
-        games += 1;
-    });
-    (sums, games)
+/// The games of one cell whose cost was measured.
+#[derive(Default)]
+pub(super) struct Measured {
+    pub games: u64,
+    /// By team.
+    totals: [Cost; 2],
 }
 
-/// An outside agent declares nothing, so it counts nodes if it reports any.
-fn has_nodes(entrant: &Entrant, cost: &Cost) -> bool {
-    cost.nodes > 0 || !entrant.outside && entrant.nodes_counter().is_some()
+impl Measured {
+    pub fn of_cell(results: &Results, cell: usize) -> Self {
+        let mut measured = Self::default();
+        // What cannot be read counts as not measured, which a caveat then says.
+        let _ = results.for_costs_in(cell, 0..u64::MAX, &mut |_, costs| {
+            for (total, cost) in measured.totals.iter_mut().zip(&costs) {
+                total.merge(cost);
+            }
+            measured.games += 1;
+        });
+        measured
+    }
 }
 
-/// The values of the [`NAMES`].
-fn values(cost: &Cost, has_nodes: bool) -> [Option<f64>; 3] {
-    let per_move = |sum: u64| (cost.moves > 0).then(|| sum as f64 / cost.moves as f64);
-    [
-        per_move(cost.nanoseconds).map(|nanoseconds| nanoseconds / 1e6),
-        (cost.moves > 0).then_some(cost.most_nanoseconds as f64 / 1e6),
-        per_move(cost.nodes).filter(|_| has_nodes),
-    ]
-}
-
-/// The costs of one cell's games, for rising numbers.
-pub(super) struct GameCosts<'a> {
+/// Reads the costs of one cell's games, which are asked for in rising order.
+pub(super) struct CostReader<'a> {
     results: &'a Results,
     cell: usize,
     read_until: u64,
-    costs: HashMap<u64, [Cost; 2]>,
+    by_run: HashMap<u64, [Cost; 2]>,
 }
 
-impl<'a> GameCosts<'a> {
+impl<'a> CostReader<'a> {
     pub fn new(results: &'a Results, cell: usize) -> Self {
-        Self { results, cell, read_until: 0, costs: HashMap::new() }
+        Self { results, cell, read_until: 0, by_run: HashMap::new() }
     }
 
-    /// A game's values in the [`columns`].
-    pub fn of(&mut self, run: u64) -> Result<Vec<Datum>, Error> {
-        let Self { results, cell, read_until, costs } = self;
-        if !results.plan.cost {
-            return Ok(Vec::new());
-        } else if run >= *read_until {
-            *read_until = run + GAMES_AHEAD;
-            costs.clear();
-            results.for_costs_in(*cell, run..*read_until, &mut |run, cost| {
-                costs.insert(run, cost);
+    pub fn game(&mut self, run: u64) -> Result<Costs, Error> {
+        if run >= self.read_until {
+            self.read_until = run + GAMES_AHEAD;
+            self.by_run.clear();
+            self.results.for_costs_in(self.cell, run..self.read_until, &mut |run, costs| {
+                self.by_run.insert(run, costs);
             })?;
         }
 
-        let teams =
-            results.plan.cells[*cell].entrants().zip(costs.remove(&run).unwrap_or_default());
-        let values = teams.flat_map(|(entrant, cost)| values(&cost, has_nodes(entrant, &cost)));
-        Ok(values.map(|value| Some(Value::Float(rounded(value?)))).collect())
+        let by_team = self.by_run.remove(&run).unwrap_or_default();
+        let agents = self.results.plan.cells[self.cell].agents();
+        let mut costs = Costs::default();
+        for (team, agent) in Team::BOTH.into_iter().zip(agents) {
+            costs.add(team, agent, &by_team[team.index()]);
+        }
+        Ok(costs)
     }
 }

@@ -1,25 +1,25 @@
-//! From results to rows: summaries, pooling, comparisons and the choice of rows. It prints nothing.
+//! From results to tables. It prints nothing.
+//!
+//! Each folder uses only those before it: `pool` (the cells behind a row), `games` (single games),
+//! `summary` (a run's rows and columns), `compare` and `grading`, and `tables` (their layout).
 
-pub mod arrange;
 pub mod caveats;
 pub mod compare;
-pub mod cost;
-pub mod filter;
+mod cost;
+mod error;
+mod filter;
+mod games;
 pub mod grading;
-pub mod histograms;
 mod options;
-pub mod per_game;
 pub mod pool;
-pub mod ranking;
-mod report;
-pub mod sampling;
 pub mod summary;
 pub mod tables;
-mod titles;
 mod tuning;
 
+pub use error::{AnalysisError, ConditionError};
 pub use filter::Condition;
-pub use options::RowOptions;
-pub use per_game::{cell_fields, outcome_name};
-pub use summary::Summary;
+pub use games::per_game::{cell_fields, outcome_name};
+pub use games::{histograms, per_game, sampling};
+pub use options::{RowOptions, find_column};
+pub use summary::{Summary, SummaryRow, arrange};
 pub use tuning::{Gain, SearchRecord};

@@ -6,6 +6,8 @@
 mod checked;
 mod dealing;
 mod error;
+mod figures;
+mod labels;
 mod marks;
 mod node;
 mod overrides;
@@ -20,6 +22,7 @@ mod tune;
 
 pub use arena_core::model::Scoring;
 pub use dealing::{Cycle, RoleShares};
+pub use figures::{Figure, FigureSource, Measure, MoveCost, Prominence};
 pub use marks::Mark;
 pub use overrides::Override;
 pub use plan::{Cell, Entrant, Plan, figure_names};

@@ -21,7 +21,7 @@ mod tally;
 mod tests;
 
 pub use elo::measure as elo_measure;
-pub use figure::{Figure, FigureKind, Measure, figures, measures};
+pub use figure::{FigureKind, Measure, measures};
 pub use forfeits::{FORFEIT_KINDS, ForfeitKind};
 pub use paired::{Difference, Differences, Meeting, holm};
 pub use published::{Verdict, judge};

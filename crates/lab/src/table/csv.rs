@@ -5,19 +5,21 @@ use std::io::{self, Write};
 
 use arena_core::model::{Error, Value};
 
-use super::{Datum, Dialect, Sheet, plain};
+use super::number::plain;
+use super::{Datum, Dialect, Table};
 
-pub fn write(sheet: &Sheet, dialect: Dialect, out: &mut dyn Write) -> Result<(), Error> {
+/// Writes a line of column names, then the rows.
+pub fn write(table: &Table, dialect: Dialect, out: &mut dyn Write) -> Result<(), Error> {
     if dialect.bom {
         out.write_all("\u{feff}".as_bytes())?;
     }
     let mut writer = csv::WriterBuilder::new().delimiter(dialect.delimiter).from_writer(out);
-    let headings = sheet.columns.iter().map(|name| as_text(name));
-    writer.write_record(headings.map(Cow::into_owned)).map_err(output_error)?;
+    let names = table.columns().iter().map(|column| as_text(&column.name).into_owned());
+    writer.write_record(names).map_err(output_error)?;
 
     // One record serves all rows, so that a row seldom allocates.
     let mut record = csv::ByteRecord::new();
-    sheet.for_each_row(&mut |row| {
+    table.for_each_row(&mut |row| {
         record.clear();
         for datum in row {
             record.push_field(field(datum, dialect).as_bytes());

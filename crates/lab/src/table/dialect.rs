@@ -1,13 +1,15 @@
-//! What a reader expects of text.
+//! The settings of the text formats.
 
-/// The widest that prose gets, and a plain table where no terminal sets the width.
-pub const PAGE_WIDTH: usize = 100;
+use super::text::PAGE_WIDTH;
 
-/// A spreadsheet expects its locale's CSV, and a terminal its width.
+/// What the reader of a text expects: a spreadsheet its locale's CSV, and a terminal its width.
 #[derive(Clone, Copy, Debug)]
 pub struct Dialect {
+    /// The byte between the fields of CSV.
     pub delimiter: u8,
+    /// Whether CSV has `0,5` for `0.5`.
     pub decimal_comma: bool,
+    /// Whether CSV starts with a byte order mark.
     pub bom: bool,
     /// The characters in a line of a plain table.
     pub width: usize,

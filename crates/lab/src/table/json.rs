@@ -5,12 +5,13 @@ use std::io::{self, Write};
 use arena_core::model::{Error, Value};
 use serde_json::json;
 
-use super::Sheet;
+use super::Table;
 
-pub fn write(sheet: &Sheet, out: &mut dyn Write) -> Result<(), Error> {
+/// Writes an array of objects.
+pub fn write(table: &Table, out: &mut dyn Write) -> Result<(), Error> {
     let mut separator = "";
     write!(out, "[")?;
-    for_each_object(sheet, &mut |object| {
+    for_each_object(table, &mut |object| {
         writeln!(out, "{separator}")?;
         separator = ",";
         out.write_all(object)
@@ -18,26 +19,31 @@ pub fn write(sheet: &Sheet, out: &mut dyn Write) -> Result<(), Error> {
     Ok(writeln!(out, "\n]")?)
 }
 
-pub fn write_lines(sheet: &Sheet, out: &mut dyn Write) -> Result<(), Error> {
-    for_each_object(sheet, &mut |object| {
+/// Writes JSON Lines.
+pub fn write_lines(table: &Table, out: &mut dyn Write) -> Result<(), Error> {
+    for_each_object(table, &mut |object| {
         out.write_all(object)?;
         out.write_all(b"\n")
     })
 }
 
 fn for_each_object(
-    sheet: &Sheet,
+    table: &Table,
     visit: &mut dyn FnMut(&[u8]) -> io::Result<()>,
 ) -> Result<(), Error> {
-    let key = |(index, name)| format!("{}{}:", if index == 0 { "" } else { "," }, json!(name));
-    let keys: Vec<_> = sheet.columns.iter().enumerate().map(key).collect();
-    let mut object = Vec::new();
+    // What comes before each value is the same in every row.
+    let mut prefixes = Vec::new();
+    for column in table.columns() {
+        let comma = if prefixes.is_empty() { "" } else { "," };
+        prefixes.push(format!("{comma}{}:", json!(column.name)));
+    }
 
-    sheet.for_each_row(&mut |row| {
+    let mut object = Vec::new();
+    table.for_each_row(&mut |row| {
         object.clear();
         object.push(b'{');
-        for (key, datum) in keys.iter().zip(row) {
-            object.extend(key.as_bytes());
+        for (prefix, datum) in prefixes.iter().zip(row) {
+            object.extend(prefix.as_bytes());
             match datum {
                 Some(Value::Json(text)) => object.extend(text.as_bytes()),
                 _ => serde_json::to_writer(&mut object, datum).map_err(io::Error::from)?,

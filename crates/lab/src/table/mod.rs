@@ -1,166 +1,178 @@
-//! Tables of typed values, whose rows may be streamed from disk.
+//! Tables of typed columns, whose rows may be streamed from disk, and the formats that a run's
+//! folder holds.
 
+mod column;
 pub mod csv;
 mod dialect;
+mod grouping;
 pub mod json;
+mod layout;
 pub mod markdown;
 pub mod number;
 mod report;
 pub mod section;
+pub mod text;
+mod transition;
 
-use std::rc::Rc;
+use std::sync::Arc;
 
-use arena_core::model::{Error, Value};
-pub use dialect::{Dialect, PAGE_WIDTH};
+use arena_core::model::{Error, Team, Value};
+pub use column::{Better, Column, ColumnKind, FigureKind, prefixed, team_noun};
+pub use dialect::Dialect;
+pub(crate) use grouping::{GroupKey, group_in_order};
+use itertools::Itertools;
+pub use layout::Layout;
 pub use report::Report;
-pub use section::Section;
-use unicode_width::UnicodeWidthStr;
+pub use section::{Section, TextColumn};
+pub use transition::*;
 
 /// One value of a table. An unknown one is `None`.
 pub type Datum = Option<Value>;
 
-/// A column's name and value.
-pub type Field = (String, Datum);
-
-pub fn lookup(fields: &[Field], name: &str) -> Datum {
-    fields.iter().find(|field| field.0 == name).and_then(|field| field.1.clone())
-}
-
 type RowVisitor<'a> = dyn FnMut(&[Datum]) -> Result<(), Error> + 'a;
-type Rows<'a> = dyn Fn(&mut RowVisitor) -> Result<(), Error> + 'a;
+type RowSource<'a> = dyn Fn(&mut RowVisitor) -> Result<(), Error> + Send + Sync + 'a;
 
-/// A table that can be walked any number of times.
+/// Typed columns, and rows that can be walked any number of times.
 #[derive(Clone)]
-pub struct Sheet<'a> {
+pub struct Table<'a> {
+    /// The names of the columns.
     pub columns: Vec<String>,
-    rows: Rc<Rows<'a>>,
+    schema: Vec<Column>,
+    rows: Arc<RowSource<'a>>,
 }
 
-impl<'a> Sheet<'a> {
-    pub fn new(columns: Vec<String>, rows: Vec<Vec<Datum>>) -> Self {
-        Self::streamed(columns, move |visit| rows.iter().try_for_each(|row| visit(row)))
+impl<'a> Table<'a> {
+    /// A table that holds its rows.
+    pub fn from_rows(columns: Vec<Column>, rows: Vec<Vec<Datum>>) -> Self {
+        Self::from_stream(columns, move |visit| rows.iter().try_for_each(|row| visit(row)))
     }
 
-    /// A sheet with every column that any row has. Columns stay within their groups.
-    pub fn of_fields<const GROUPS: usize>(rows: &[[Vec<Field>; GROUPS]]) -> Self {
-        let group =
-            |group: usize| rows.iter().flat_map(move |row| &row[group]).map(|field| &field.0);
-        let columns =
-            in_order(distinct((0..GROUPS).flat_map(group)).into_iter().cloned().collect());
-        let line = |row: Vec<Field>| columns.iter().map(|name| lookup(&row, name)).collect();
-        let rows = rows.iter().map(|row| line(row.concat())).collect();
-        Self::new(columns, rows)
-    }
-
-    pub fn streamed(
-        columns: Vec<String>,
-        rows: impl Fn(&mut RowVisitor) -> Result<(), Error> + 'a,
+    /// A table whose rows are made anew, one at a time, whenever it is walked.
+    pub fn from_stream(
+        columns: Vec<Column>,
+        rows: impl Fn(&mut RowVisitor) -> Result<(), Error> + Send + Sync + 'a,
     ) -> Self {
-        Self { columns, rows: Rc::new(rows) }
+        let names = columns.iter().map(|column| column.name.clone()).collect();
+        Self { columns: names, schema: columns, rows: Arc::new(rows) }
     }
 
+    /// The rows of all tables, under every column that any of them has.
+    pub fn concat(tables: &[Self]) -> Self {
+        let columns = merge_columns(tables.iter().flat_map(Self::columns));
+        let parts: Vec<_> = tables.iter().map(|table| table.reindex(columns.clone())).collect();
+        Self::from_stream(columns, move |visit| {
+            parts.iter().try_for_each(|part| part.for_each_row(visit))
+        })
+    }
+
+    /// Its columns, in the order of a row's values.
+    pub fn columns(&self) -> &[Column] {
+        &self.schema
+    }
+
+    /// The place of the column with this name.
+    pub fn position(&self, name: &str) -> Option<usize> {
+        self.columns().iter().position(|column| column.name == name)
+    }
+
+    /// Visits the rows in order, until `visit` fails.
     pub fn for_each_row(&self, visit: &mut RowVisitor) -> Result<(), Error> {
         (self.rows)(visit)
     }
 
-    /// The same rows, with only some columns.
-    pub fn select(&self, columns: Vec<usize>) -> Self {
-        let names = columns.iter().map(|&column| self.columns[column].clone()).collect();
-        let all = self.clone();
-        Self::streamed(names, move |visit| {
-            all.for_each_row(&mut |row| {
-                visit(&columns.iter().map(|&column| row[column].clone()).collect::<Vec<_>>())
+    /// The same rows, with only the columns at these places.
+    pub fn select(&self, places: Vec<usize>) -> Self {
+        let columns = places.iter().map(|&place| self.columns()[place].clone()).collect();
+        self.rearrange(columns, places.into_iter().map(Some).collect())
+    }
+
+    /// The same rows under other columns, matched by name. One that it lacks stays empty.
+    fn reindex(&self, columns: Vec<Column>) -> Self {
+        let places = columns.iter().map(|column| self.position(&column.name)).collect();
+        self.rearrange(columns, places)
+    }
+
+    fn rearrange(&self, columns: Vec<Column>, places: Vec<Option<usize>>) -> Self {
+        let source = self.clone();
+        Self::from_stream(columns, move |visit| {
+            let mut values = Vec::new();
+            source.for_each_row(&mut |row| {
+                values.clear();
+                values.extend(places.iter().map(|&place| row[place?].clone()));
+                visit(&values)
             })
         })
     }
 
-    /// Measures the columns as `escape` would write them.
-    pub fn layout(&self, escape: fn(&str) -> String) -> Result<Layout, Error> {
-        let mut widths: Vec<_> =
-            self.columns.iter().map(|name| escape(name).width().max(1)).collect();
-        let mut numeric = vec![true; widths.len()];
-        self.for_each_row(&mut |row| {
-            for (column, text) in row.iter().map(text).enumerate() {
-                widths[column] = widths[column].max(escape(&text).width());
-                numeric[column] &=
-                    text.chars().next().is_none_or(|c| c.is_ascii_digit() || "+-±".contains(c));
-            }
-            Ok(())
-        })?;
-        Ok(Layout { widths, numeric, escape })
+    /// Only the rows that pass a test.
+    pub fn filter(self, passes: impl Fn(&[Datum]) -> bool + Send + Sync + 'a) -> Self {
+        Self::from_stream(self.columns().to_vec(), move |visit| {
+            self.for_each_row(&mut |row| if passes(row) { visit(row) } else { Ok(()) })
+        })
+    }
+
+    /// Only the first rows, of which there is at least one. Later ones are never made.
+    pub fn head(self, limit: u64) -> Self {
+        Self::from_stream(self.columns().to_vec(), move |visit| {
+            let mut count = 0;
+            let walked = self.for_each_row(&mut |row| {
+                visit(row)?;
+                count += 1;
+                // Only an error ends a walk early.
+                if count == limit { Err(Error::Interrupted) } else { Ok(()) }
+            });
+            if count == limit { Ok(()) } else { walked }
+        })
+    }
+
+    /// For each column, whether all of its values read as numbers, and so align to the right.
+    pub fn numeric_columns(&self) -> Result<Vec<bool>, Error> {
+        Ok(Layout::measure(self, str::to_owned)?.numeric)
     }
 }
 
-/// A value on one line, without the control characters that would upset a terminal.
-pub fn text(datum: &Datum) -> String {
-    match datum {
-        None => String::new(),
-        Some(Value::Float(value)) => plain(*value),
-        Some(value) => one_line(&value.to_string()),
-    }
-}
-
-pub fn one_line(text: &str) -> String {
-    text.replace(char::is_control, " ")
-}
-
-/// The widths and alignments of a sheet's columns.
-pub struct Layout {
-    pub widths: Vec<usize>,
-    pub numeric: Vec<bool>,
-    escape: fn(&str) -> String,
-}
-
-impl Layout {
-    pub fn header(&self, sheet: &Sheet) -> Vec<String> {
-        self.pad(sheet.columns.iter().map(|name| one_line(name)))
-    }
-
-    pub fn row(&self, row: &[Datum]) -> Vec<String> {
-        self.pad(row.iter().map(text))
-    }
-
-    fn pad(&self, texts: impl Iterator<Item = String>) -> Vec<String> {
-        let pad = |(column, text): (usize, String)| {
-            let text = (self.escape)(&text);
-            let space = " ".repeat(self.widths[column].saturating_sub(text.width()));
-            if self.numeric[column] { space + &text } else { text + &space }
-        };
-        texts.enumerate().map(pad).collect()
-    }
-}
-
-/// Moves `opponent` up beside `agent`, where it stands in a match's own table.
-pub fn in_order(mut columns: Vec<String>) -> Vec<String> {
-    let position = |name| columns.iter().position(|column| column == name);
-    if let (Some(agent), Some(opponent)) = (position("agent"), position("opponent"))
+/// Each column once, by name. The opponent's name moves up beside the agent's, where it stands in
+/// a match's own table.
+pub(crate) fn merge_columns<'a>(columns: impl IntoIterator<Item = &'a Column>) -> Vec<Column> {
+    let mut merged = columns.into_iter().unique_by(|column| &column.name).cloned().collect_vec();
+    let position = |team: Team| merged.iter().position(|column| column.name == team_noun(team));
+    if let (Some(agent), Some(opponent)) = (position(Team::Agent), position(Team::Opponent))
         && agent < opponent
     {
-        columns[agent + 1..=opponent].rotate_right(1);
+        merged[agent + 1..=opponent].rotate_right(1);
     }
-    columns
+    merged
 }
 
-/// Each item once, in the order of first appearance.
-pub fn distinct<T: PartialEq>(items: impl IntoIterator<Item = T>) -> Vec<T> {
-    let mut all = Vec::new();
-    for item in items {
-        if !all.contains(&item) {
-            all.push(item);
-        }
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn table(names: &[&str], rows: &[&[i64]]) -> Table<'static> {
+        let row = |row: &&[i64]| row.iter().map(|&number| Some(number.into())).collect();
+        let columns = names.iter().copied().map(Column::label).collect();
+        Table::from_rows(columns, rows.iter().map(row).collect())
     }
-    all
-}
 
-/// A figure as programs get it: to six decimals, and a small one to six digits. Further digits
-/// would say nothing, and might differ between versions of a maths library.
-pub fn rounded(value: f64) -> f64 {
-    let text = if value.abs() < 0.1 { format!("{value:.5e}") } else { format!("{value:.6}") };
-    // Adding zero turns -0 into 0.
-    text.parse().unwrap_or(value) + 0.0
-}
+    fn as_csv(table: &Table) -> String {
+        let mut bytes = Vec::new();
+        csv::write(table, Dialect::default(), &mut bytes).unwrap();
+        String::from_utf8(bytes).unwrap()
+    }
 
-/// A number in full, without needless zeros. Only one as tiny as a p-value has an exponent.
-pub fn plain(value: f64) -> String {
-    if value != 0.0 && value.abs() < 1e-15 { format!("{value:e}") } else { value.to_string() }
+    #[test]
+    fn joined_tables_match_their_columns_by_name() {
+        let solo = table(&["agent", "size"], &[&[1, 2]]);
+        let duel = table(&["agent", "opponent", "size"], &[&[3, 4, 5]]);
+        assert_eq!(as_csv(&Table::concat(&[solo, duel])), "agent,opponent,size\n1,,2\n3,4,5\n");
+    }
+
+    #[test]
+    fn the_head_of_an_endless_table_ends() {
+        let endless = Table::from_stream(vec![Column::number("n")], |visit| {
+            (0_i64..).try_for_each(|number| visit(&[Some(number.into())]))
+        });
+        let without_one = endless.filter(|row| row[0] != Some(Value::Int(1)));
+        assert_eq!(as_csv(&without_one.head(2)), "n\n0\n2\n");
+    }
 }

@@ -2,8 +2,20 @@
 
 use arena_core::text::words;
 
-use crate::stats::{Estimate, FigureKind};
-pub use crate::table::{plain, rounded};
+use super::FigureKind;
+
+/// A figure as programs get it: to six decimals, and a small one to six digits. Further digits
+/// would say nothing, and might differ between versions of a maths library.
+pub fn rounded(value: f64) -> f64 {
+    let text = if value.abs() < 0.1 { format!("{value:.5e}") } else { format!("{value:.6}") };
+    // Adding zero turns -0 into 0.
+    text.parse().unwrap_or(value) + 0.0
+}
+
+/// A number in full, without needless zeros. Only one as tiny as a p-value has an exponent.
+pub fn plain(value: f64) -> String {
+    if value != 0.0 && value.abs() < 1e-15 { format!("{value:e}") } else { value.to_string() }
+}
 
 /// A number in full, with commas between its thousands.
 pub fn grouped(value: f64) -> String {
@@ -33,7 +45,8 @@ pub fn readable(kind: FigureKind, value: f64) -> String {
 
 /// A difference as people get it.
 pub fn signed(kind: FigureKind, value: f64) -> String {
-    format!("{}{}", if value < 0.0 { '-' } else { '+' }, readable(kind, value.abs()))
+    let sign = if value < 0.0 { '-' } else { '+' };
+    format!("{sign}{}", readable(kind, value.abs()))
 }
 
 /// One decimal, or as many as it takes not to show a near miss as all or none.
@@ -43,25 +56,23 @@ fn percentage(rate: f64) -> String {
     format!("{:.*}", decimals.unwrap_or(8) as usize, 100.0 * rate)
 }
 
-/// An interval as people get it: a margin if it is symmetric, or else its two ends.
-pub fn interval(kind: FigureKind, estimate: &Estimate) -> String {
-    match (kind, estimate.value, estimate.lo, estimate.hi) {
-        (_, _, None, None) => String::new(),
-        (FigureKind::Rate, _, Some(lo), Some(hi)) => {
-            format!("{}–{}", percentage(lo), percentage(hi))
+/// An interval as people get it: a margin if it is symmetric about `value`, or else its two ends.
+pub fn interval(kind: FigureKind, value: Option<f64>, lo: Option<f64>, hi: Option<f64>) -> String {
+    let (lo, hi) = match (lo, hi) {
+        (None, None) => return String::new(),
+        (None, Some(hi)) => return format!("-∞ to {}", readable(kind, hi)),
+        (Some(lo), None) => return format!("{} to +∞", readable(kind, lo)),
+        (Some(lo), Some(hi)) => (lo, hi),
+    };
+
+    let middle = value.filter(|value| (lo + hi - 2.0 * value).abs() < 1e-9 * (hi - lo));
+    match (kind, middle) {
+        (FigureKind::Rate, _) => format!("{}–{}", percentage(lo), percentage(hi)),
+        (FigureKind::Points, None) => format!("{lo:.3}–{hi:.3}"),
+        (FigureKind::Elo, _) | (_, None) => {
+            format!("{} to {}", readable(kind, lo), readable(kind, hi))
         }
-        (_, Some(value), Some(lo), Some(hi))
-            if (lo + hi - 2.0 * value).abs() < 1e-9 * (hi - lo) && kind != FigureKind::Elo =>
-        {
-            format!("±{}", margin(kind, hi - value))
-        }
-        (FigureKind::Points, _, Some(lo), Some(hi)) => format!("{lo:.3}–{hi:.3}"),
-        (_, _, lo, hi) => {
-            let end = |end: Option<f64>, unbounded: &str| {
-                end.map_or(unbounded.to_owned(), |end| readable(kind, end))
-            };
-            format!("{} to {}", end(lo, "-∞"), end(hi, "+∞"))
-        }
+        (_, Some(middle)) => format!("±{}", margin(kind, hi - middle)),
     }
 }
 

@@ -1,21 +1,31 @@
-//! Tables with two faces: one flat sheet for programs, and sections for people to read.
+//! What a command has to show: one flat table for programs, and sections for people.
 
 use std::io::Write;
 
 use arena_core::model::Error;
 
-use super::{Section, Sheet};
+use super::{Section, Table};
 
 /// Tables ready to be written in any format.
+#[derive(Clone)]
 pub struct Report<'a> {
-    pub data: Sheet<'a>,
+    /// What formats for programs write.
+    pub data: Table<'a>,
+    /// What formats for people write.
     pub sections: Vec<Section<'a>>,
 }
 
 impl<'a> Report<'a> {
-    /// A report whose two faces are the same.
-    pub fn of_sheet(title: &str, sheet: Sheet<'a>) -> Self {
-        Self { sections: vec![Section::new(title, sheet.clone())], data: sheet }
+    /// A report that shows people and programs the same table.
+    pub fn from_table(title: &str, table: Table<'a>) -> Self {
+        Self { sections: vec![Section::new(title, table.clone())], data: table }
+    }
+
+    /// Adds sentences below the last section.
+    pub fn add_notes(&mut self, notes: impl IntoIterator<Item = String>) {
+        if let Some(last) = self.sections.last_mut() {
+            last.notes.extend(notes);
+        }
     }
 
     /// Writes the sections, with an empty line between them.
@@ -30,7 +40,6 @@ impl<'a> Report<'a> {
             }
             write_section(section, out)?;
         }
-
         Ok(())
     }
 }

@@ -1,75 +1,81 @@
 //! Strength against cost, for runs with `--cost`.
 
-use arena_core::text::words;
-use arena_lab::analysis::tables::summary;
-use arena_lab::analysis::{Summary, cost};
-use arena_lab::stats::FigureKind;
-use arena_lab::table::{self, distinct};
+use arena_core::model::Team;
+use arena_lab::analysis::{Summary, SummaryRow};
+use arena_lab::spec::{FigureSource, MoveCost};
+use arena_lab::table::{Column, FigureKind, text};
+use itertools::Itertools;
 
 use super::custom::Series;
-use super::sweep::Labels;
-use super::{Chart, MAX_POINTS, Point, in_words};
+use super::labels::Labels;
+use super::of_summary::{hidden_rows_note, interval_note};
+use super::{Chart, DataPoint, MAX_POINTS};
 
 impl Chart {
     /// A figure over the time of a move, with a point for each row and a line for each agent's
     /// settings under one set-up and opponent. A run that was not measured has no such chart.
     pub(super) fn against_cost(summary: &Summary, labels: &Labels, name: &str) -> Option<Self> {
-        let model = summary.rows.first()?;
-        let kind = model.figure(name).map(|it| it.kind).filter(|&it| it != FigureKind::Cost)?;
-        model.figure(cost::TIME)?;
+        let place = summary.figure_position(name)?;
+        let figure = &summary.figures[place];
+        let mean_time = FigureSource::Cost(MoveCost::MeanTime);
+        let time_place = summary.figures.iter().position(|figure| figure.source == mean_time)?;
+        if figure.kind() == FigureKind::Cost {
+            return None;
+        }
 
-        let plan = &summary.results.plan;
-        let is_setting = |column: &str| {
-            let key = column.strip_prefix("agent_").unwrap_or(column);
-            let is_of_setup = plan.shown.setup.iter().any(|own| own == column);
-            plan.shown.agent.iter().any(|own| own == key) && !is_of_setup
-        };
-        // The row's values in the columns that vary: the agent's settings, or all the others.
-        let describe = |row: usize, settings: bool| {
-            let columns = summary.label_columns.iter().zip(&summary.rows[row].labels).enumerate();
-            let shown = columns.filter(|(index, (column, value))| {
-                let varies = summary.varying[*index] || *column == "agent";
-                varies && value.is_some() && is_setting(column) == settings
-            });
-            let words = shown.map(|(_, (column, value))| match &**column {
-                "agent" => table::text(value),
-                "opponent" => format!("vs {}", table::text(value)),
-                _ => format!("{column} {}", table::text(value)),
-            });
-            words.collect::<Vec<_>>().join(", ")
-        };
-
-        let placed = |row: usize| {
-            let own = &summary.rows[row];
-            let point = Point::new(&labels.name(row), own.figure(name)?.estimate);
-            Some((
-                own.figure(cost::TIME)?.estimate.value?,
-                Point { label: describe(row, true), ..point },
-            ))
-        };
-        let rows = 0..summary.rows.len().min(MAX_POINTS);
-        let series = |name: String| {
-            let own = rows.clone().filter(|&row| describe(row, false) == name);
-            let points: Vec<_> = own.filter_map(placed).collect();
-            (!points.is_empty()).then_some(Series { joined: points.len() > 1, points, name })
-        };
-        let names = distinct(rows.clone().map(|row| describe(row, false)));
-        let series: Vec<_> = names.into_iter().filter_map(series).collect();
+        let rows = &summary.rows[..summary.rows.len().min(MAX_POINTS)];
+        let series_name = |row| describe(summary, row, |column| !is_setting(column));
+        let mut series = Vec::new();
+        for name in rows.iter().map(series_name).unique() {
+            let mut points = Vec::new();
+            for (index, row) in rows.iter().enumerate().filter(|(_, row)| series_name(row) == name)
+            {
+                let Some(time) = row.estimates[time_place].value else { continue };
+                let mut point = DataPoint::new(&labels.name(index), row.estimates[place]);
+                point.label = describe(summary, row, is_setting);
+                points.push((time, point));
+            }
+            if !points.is_empty() {
+                series.push(Series { name, joined: points.len() > 1, points });
+            }
+        }
         if series.is_empty() {
             return None;
         }
 
-        let marks = distinct(series.iter().map(|it| if it.joined { "Bands" } else { "Bars" }));
-        let mut notes: Vec<_> = marks.iter().map(|it| format!("{it} are 95% intervals.")).collect();
+        let mut notes =
+            series.iter().map(|own| own.joined).unique().map(interval_note).collect_vec();
         notes.push("Times are by the clock.".to_owned());
-        let hidden = (summary.rows.len() - rows.len()) as u64;
-        notes.extend((hidden > 0).then(|| {
-            format!("There is no room for {}; --by pools them.", words::counted(hidden, "more row"))
-        }));
-        notes.extend(summary.caveats());
+        notes.extend(hidden_rows_note(summary.rows.len() - rows.len()));
+        notes.extend(summary.notes());
 
-        let figure = in_words(name, plan.scoring.is_match());
-        let chart = Self::curves(&figure, kind, ("milliseconds a move", FigureKind::Cost), series);
-        Some(Self { caption: summary::title(summary), notes, ..chart })
+        let across = ("milliseconds a move", FigureKind::Cost);
+        let chart = Self::curves(&figure.description, figure.kind(), across, series);
+        Some(Self { caption: summary.title(), notes, ..chart })
     }
+}
+
+/// Whether a column is one of the agent's parameters.
+fn is_setting(column: &Column) -> bool {
+    column.team == Some(Team::Agent) && !column.is_name()
+}
+
+/// A row's values in those of the wanted columns that vary. The agent's name always counts.
+fn describe(summary: &Summary, row: &SummaryRow, is_wanted: impl Fn(&Column) -> bool) -> String {
+    let mut parts = Vec::new();
+    for (label, datum) in summary.labels.iter().zip(&row.labels) {
+        let column = &label.column;
+        if datum.is_none() || !is_wanted(column) {
+            continue;
+        }
+
+        let value = text::plain(datum);
+        if column.is_name() && !column.is_of_opponent() {
+            parts.push(value);
+        } else if label.varies {
+            let lead = if column.is_name() { "vs" } else { &column.name };
+            parts.push(format!("{lead} {value}"));
+        }
+    }
+    parts.join(", ")
 }

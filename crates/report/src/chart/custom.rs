@@ -1,36 +1,30 @@
 //! Charts of any numbers, for what is not a run's summary.
 
-use arena_lab::stats::{Estimate, FigureKind};
+use arena_lab::table::FigureKind;
 
 use super::scale::Scale;
 use super::sweep::{Panel, Sweep};
-use super::{Chart, Point};
+use super::{Chart, DataPoint};
 
 /// Points that share a colour and a name in the legend.
 pub struct Series {
+    /// Its name in the legend.
     pub name: String,
-    /// Whether a line joins them from left to right.
+    /// Whether a line joins its points from left to right.
     pub joined: bool,
-    /// Each with its place on the horizontal axis.
-    pub points: Vec<(f64, Point)>,
-}
-
-impl Point {
-    pub fn new(name: &str, estimate: Estimate) -> Self {
-        Self { name: name.to_owned(), label: String::new(), estimate, published: Vec::new() }
-    }
+    /// Each with its value on the horizontal axis.
+    pub points: Vec<(f64, DataPoint)>,
 }
 
 impl Chart {
     /// One line for each point, under its name.
-    pub fn points(figure: &str, kind: FigureKind, points: Vec<Point>) -> Self {
-        let numbers = points.iter().flat_map(|Point { estimate, published, .. }| {
-            [estimate.value, estimate.lo, estimate.hi]
-                .into_iter()
-                .flatten()
-                .chain(published.clone())
-        });
-        let numbers: Vec<_> = numbers.filter(|number| number.is_finite()).collect();
+    pub fn points(figure: &str, kind: FigureKind, points: Vec<DataPoint>) -> Self {
+        let mut numbers = Vec::new();
+        for DataPoint { estimate, published, .. } in &points {
+            numbers.extend([estimate.value, estimate.lo, estimate.hi].into_iter().flatten());
+            numbers.extend(published);
+        }
+        numbers.retain(|number| number.is_finite());
 
         let figure = figure.to_owned();
         let scale = Scale::of_figure(kind, &numbers);
@@ -41,26 +35,32 @@ impl Chart {
     pub fn curves(
         figure: &str,
         kind: FigureKind,
-        (across, across_kind): (&str, FigureKind),
-        series: Vec<Series>,
+        (x_title, x_kind): (&str, FigureKind),
+        all_series: Vec<Series>,
     ) -> Self {
-        let scattered = (0..series.len()).filter(|&index| !series[index].joined).collect();
-        let mut names = vec![];
-        let mut curves = vec![];
-        let mut places = vec![];
-        let mut points = vec![];
-        for mut series in series {
-            series.points.sort_by(|a, b| a.0.total_cmp(&b.0));
+        let mut names = Vec::new();
+        let mut scattered = Vec::new();
+        let mut curves = Vec::new();
+        let mut x_values = Vec::new();
+        let mut points = Vec::new();
+        for (index, mut series) in all_series.into_iter().enumerate() {
             names.push(series.name);
+            if !series.joined {
+                scattered.push(index);
+            }
+
+            series.points.sort_by(|(a, _), (b, _)| a.total_cmp(b));
             curves.push((points.len()..points.len() + series.points.len()).collect());
-            places.extend(series.points.iter().map(|placed| placed.0));
-            points.extend(series.points.into_iter().map(|placed| placed.1));
+            for (x, point) in series.points {
+                x_values.push(x);
+                points.push(point);
+            }
         }
 
         let sweep = Sweep {
-            column: across.to_owned(),
-            scale: Scale::of_figure(across_kind, &places),
-            places: places.into_iter().map(Some).collect(),
+            title: x_title.to_owned(),
+            scale: Scale::of_figure(x_kind, &x_values),
+            x_values: x_values.into_iter().map(Some).collect(),
             series: names,
             scattered,
             panels: vec![Panel { title: String::new(), curves }],

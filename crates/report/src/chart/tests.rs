@@ -1,18 +1,22 @@
-use arena_core::model::Rng;
-use arena_lab::stats::FigureKind;
+use arena_core::model::{Rng, Team};
+use arena_lab::table::{Column, FigureKind};
 
+use super::labels::{LabelValue, Labels};
 use super::scale::Scale;
-use super::sweep::{Labels, Sweep};
+use super::sweep::Sweep;
 
 /// Rows of words, with `-` for a parameter that a row lacks.
 fn labels(columns: &str, rows: &[&str]) -> Labels {
-    let word = |word: &str| (word != "-").then(|| word.to_owned());
-    let rows: Vec<Vec<_>> = rows.iter().map(|row| row.split(' ').map(word).collect()).collect();
-    let number = |word: &Option<String>| word.as_ref()?.parse().ok();
+    let value = |word: &str| {
+        (word != "-").then(|| LabelValue { text: word.to_owned(), number: word.parse().ok() })
+    };
+    let column = |name| match name {
+        "agent" => Column::name_of(Team::Agent),
+        _ => Column::label(name),
+    };
     Labels {
-        columns: columns.split(' ').map(str::to_owned).collect(),
-        numbers: rows.iter().map(|row| row.iter().map(number).collect()).collect(),
-        rows,
+        columns: columns.split(' ').map(column).collect(),
+        rows: rows.iter().map(|row| row.split(' ').map(value).collect()).collect(),
     }
 }
 
@@ -32,11 +36,11 @@ fn the_longest_sweep_is_the_axis_and_a_baseline_joins_each_panel() {
 
     let labels = labels("agent ghosts depth", &rows.iter().map(|row| &**row).collect::<Vec<_>>());
     let sweep = Sweep::find(&labels, None).unwrap();
-    assert_eq!((&*sweep.column, sweep.hidden), ("depth", 0));
+    assert_eq!((&*sweep.title, sweep.hidden), ("depth", 0));
     assert_eq!(sweep.series, ["reflex", "minimax", "expectimax"]);
     assert_eq!(sweep.panels[1].title, "ghosts=2");
     assert_eq!(sweep.panels[1].curves, [vec![7], vec![9, 10, 8], vec![12, 13, 11]]);
-    assert_eq!(Sweep::find(&labels, Some("Ghosts")).unwrap().column, "ghosts");
+    assert_eq!(Sweep::find(&labels, Some("Ghosts")).unwrap().title, "ghosts");
 }
 
 #[test]

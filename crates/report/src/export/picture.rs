@@ -3,18 +3,45 @@
 use std::io::Write;
 
 use arena_core::model::Error;
-use arena_lab::analysis::{RowOptions, arrange};
+use arena_lab::analysis::arrange;
 use arena_lab::store::Results;
 
+use super::exporter::{Exporter, RunsRequest, Writer};
 use crate::chart::{self, Chart};
 use crate::draw::{FileKind, font};
 
-pub fn write(
-    runs: &[Results],
-    options: &RowOptions,
-    kind: FileKind,
-    out: &mut dyn Write,
-) -> Result<(), Error> {
+/// The main chart as SVG.
+pub static SVG: Exporter = Exporter {
+    name: "svg",
+    aliases: &[],
+    endings: &["svg"],
+    help: "The main chart, with live text",
+    is_binary: false,
+    writer: Writer::Chart(|request, out| write(request, FileKind::Svg, out)),
+};
+
+/// The main chart as PNG.
+pub static PNG: Exporter = Exporter {
+    name: "png",
+    aliases: &[],
+    endings: &["png"],
+    help: "The main chart, for slides",
+    is_binary: true,
+    writer: Writer::Chart(|request, out| write(request, FileKind::Png, out)),
+};
+
+/// The main chart as PDF.
+pub static PDF: Exporter = Exporter {
+    name: "pdf",
+    aliases: &[],
+    endings: &["pdf"],
+    help: "The main chart, for a paper",
+    is_binary: true,
+    writer: Writer::Chart(|request, out| write(request, FileKind::Pdf, out)),
+};
+
+fn write(request: &RunsRequest, kind: FileKind, out: &mut dyn Write) -> Result<(), Error> {
+    let RunsRequest { runs, options, .. } = *request;
     let summaries = arrange::summaries(runs, options)?;
     let figure = chart::main_figure(&summaries, options)?;
     let mut charts = Vec::new();

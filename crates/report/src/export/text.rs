@@ -3,120 +3,162 @@
 use std::io::Write;
 
 use arena_core::model::Error;
-use arena_lab::table::section::{stacked, wrap_within};
-use arena_lab::table::{self, PAGE_WIDTH, Section, one_line};
+use arena_lab::table::text::{self, PAGE_WIDTH, one_line, stacked, wrap_within};
+use arena_lab::table::{Layout, Section};
+use itertools::Itertools;
 use unicode_width::UnicodeWidthStr;
+
+use super::exporter::{Exporter, Writer};
+
+/// Plain tables, which are split to fit the dialect's width.
+pub static TEXT: Exporter = Exporter {
+    name: "table",
+    aliases: &[],
+    endings: &["txt"],
+    help: "Aligned text, for a terminal",
+    is_binary: false,
+    writer: Writer::Plain(|report, dialect, out| {
+        report.write_sections(&|section, out| write(section, dialect.width, out), out)
+    }),
+};
 
 const GAP: &str = "  ";
 /// A column with more values than this is no use as a note.
 const MAX_NOTED: usize = 5;
 
-/// One way to lay a table out.
-struct Arrangement {
-    /// The upper and the lower line of each heading.
-    headings: Vec<[String; 2]>,
-    widths: Vec<usize>,
-    blocks: Vec<Vec<usize>>,
-    /// What stands in for the columns that are left out.
-    notes: Vec<String>,
+/// A heading on two lines, of which the upper may be empty.
+struct Heading {
+    upper: String,
+    lower: String,
 }
 
-pub fn write(section: &Section, width: usize, out: &mut dyn Write) -> Result<(), Error> {
-    let Section { title, sheet, notes, .. } = section;
+/// A column in which only a few rows have anything, and the note that could stand in for it.
+struct SparseColumn {
+    place: usize,
+    note: String,
+}
+
+/// One way to lay a table out.
+struct Arrangement<'a> {
+    headings: Vec<Heading>,
+    widths: Vec<usize>,
+    /// The columns of each block.
+    blocks: Vec<Vec<usize>>,
+    omitted: &'a [SparseColumn],
+}
+
+fn write(section: &Section, width: usize, out: &mut dyn Write) -> Result<(), Error> {
     let wrap = |text: &str| wrap_within("", text, width.min(PAGE_WIDTH));
-    if !title.is_empty() {
-        writeln!(out, "{}\n", wrap(title))?;
+    if !section.title.is_empty() {
+        writeln!(out, "{}\n", wrap(&section.title))?;
     }
 
-    let mut layout = sheet.layout(str::to_owned)?;
-    let arrangement = arrange(section, width)?;
-    layout.widths = arrangement.widths;
-    let heading = |line: usize| {
-        let texts = arrangement.headings.iter().map(|lines| Some(lines[line].as_str().into()));
-        layout.row(&texts.collect::<Vec<_>>())
-    };
+    let mut layout = Layout::measure(section.table(), str::to_owned)?;
+    let sparse = sparse_columns(section)?;
+    let Arrangement { headings, widths, blocks, omitted } =
+        Arrangement::best(section, &layout.widths, &sparse, width);
+    layout.widths = widths;
 
-    for (index, block) in arrangement.blocks.iter().enumerate() {
-        let line = |texts: Vec<String>| {
-            let texts: Vec<_> = block.iter().map(|&column| &*texts[column]).collect();
-            texts.join(GAP).trim_end().to_owned()
-        };
-        let rule = layout.widths.iter().map(|&width| "-".repeat(width)).collect();
-        let head = [line(heading(0)), line(heading(1)), line(rule)].join("\n");
-        writeln!(out, "{}{}", if index > 0 { "\n" } else { "" }, head.trim_start_matches('\n'))?;
-        sheet.for_each_row(&mut |row| Ok(writeln!(out, "{}", line(layout.row(row)))?))?;
+    for (index, block) in blocks.iter().enumerate() {
+        if index > 0 {
+            writeln!(out)?;
+        }
+        let upper = line(&layout, block, |column| headings[column].upper.clone());
+        let lower = line(&layout, block, |column| headings[column].lower.clone());
+        let rule = line(&layout, block, |column| "-".repeat(layout.widths[column]));
+        for text in [upper, lower, rule].iter().skip_while(|text| text.is_empty()) {
+            writeln!(out, "{text}")?;
+        }
+        section.table().for_each_row(&mut |row| {
+            Ok(writeln!(out, "{}", line(&layout, block, |column| text::plain(&row[column])))?)
+        })?;
     }
 
-    let notes = [&arrangement.notes[..], notes].concat();
+    let notes = omitted.iter().map(|column| &column.note).chain(&section.notes).collect_vec();
     if !notes.is_empty() {
         writeln!(out)?;
     }
-    Ok(notes.iter().try_for_each(|note| writeln!(out, "{}", wrap(note)))?)
+    for note in notes {
+        writeln!(out, "{}", wrap(note))?;
+    }
+    Ok(())
 }
 
-/// The plainest layout with the fewest blocks. To save a block, sparse columns become notes, and
-/// headings take two lines.
-fn arrange(section: &Section, width: usize) -> Result<Arrangement, Error> {
-    let mut needed = vec![1; section.sheet.columns.len()];
-    section.sheet.for_each_row(&mut |row| {
-        let widths = row.iter().map(|datum| table::text(datum).width());
-        needed.iter_mut().zip(widths).for_each(|(needed, own)| *needed = own.max(*needed));
-        Ok(())
-    })?;
-    let sparse = sparse_columns(section)?;
+fn line(layout: &Layout, block: &[usize], text: impl Fn(usize) -> String) -> String {
+    let line = block.iter().map(|&column| layout.pad(column, &text(column))).join(GAP);
+    line.trim_end().to_owned()
+}
 
-    let attempt = |is_stacked: bool, noted: usize| {
-        let heading = |(name, &needed): (&String, &usize)| {
-            let name = one_line(name);
-            let lines =
-                if is_stacked && name.width() > needed + 1 { stacked(&name) } else { ["", &name] };
-            lines.map(str::to_owned)
-        };
-        let headings: Vec<_> = section.sheet.columns.iter().zip(&needed).map(heading).collect();
-        let widths: Vec<_> = (headings.iter().zip(&needed))
-            .map(|([upper, lower], needed)| upper.width().max(lower.width()).max(*needed))
-            .collect();
-
-        let (omit, notes): (Vec<_>, _) = sparse[..noted].iter().rev().cloned().unzip();
-        let spaced: Vec<_> = widths.iter().map(|width| width + GAP.len()).collect();
-        let blocks = section.blocks(&spaced, width + GAP.len(), &omit);
-        Arrangement { headings, widths, blocks, notes }
-    };
-
-    let mut best = attempt(false, 0);
-    for is_stacked in [false, true] {
-        for other in (0..=sparse.len()).map(|noted| attempt(is_stacked, noted)) {
-            if other.blocks.len() < best.blocks.len() {
-                best = other;
+impl<'a> Arrangement<'a> {
+    /// The plainest layout with the fewest blocks. To save a block, sparse columns become notes,
+    /// from the right, and headings take two lines.
+    fn best(
+        section: &Section,
+        value_widths: &[usize],
+        sparse: &'a [SparseColumn],
+        room: usize,
+    ) -> Self {
+        let mut best = Self::new(section, value_widths, false, &[], room);
+        for stacks in [false, true] {
+            for first_omitted in (0..=sparse.len()).rev() {
+                let other =
+                    Self::new(section, value_widths, stacks, &sparse[first_omitted..], room);
+                if other.blocks.len() < best.blocks.len() {
+                    best = other;
+                }
             }
         }
+        best
     }
 
-    Ok(best)
+    fn new(
+        section: &Section,
+        value_widths: &[usize],
+        stacks: bool,
+        omitted: &'a [SparseColumn],
+        room: usize,
+    ) -> Self {
+        let mut headings = Vec::new();
+        let mut widths = Vec::new();
+        for (column, &value_width) in section.table().columns().iter().zip(value_widths) {
+            let heading = one_line(&column.heading);
+            let is_stacked = stacks && heading.width() > value_width + 1;
+            let [upper, lower] = if is_stacked { stacked(&heading) } else { ["", &heading] };
+            widths.push(upper.width().max(lower.width()).max(value_width));
+            headings.push(Heading { upper: upper.to_owned(), lower: lower.to_owned() });
+        }
+
+        let with_gaps = widths.iter().map(|width| width + GAP.len()).collect_vec();
+        let omitted_places = omitted.iter().map(|column| column.place).collect_vec();
+        let blocks = section.blocks(&with_gaps, room + GAP.len(), &omitted_places);
+        Self { headings, widths, blocks, omitted }
+    }
 }
 
-/// The columns in which only a few rows have anything, from the right, each with its note.
-fn sparse_columns(section: &Section) -> Result<Vec<(usize, String)>, Error> {
-    let columns = &section.sheet.columns;
+fn sparse_columns(section: &Section) -> Result<Vec<SparseColumn>, Error> {
+    let columns = section.table().columns();
     let mut sparse = Vec::new();
-    for column in section.lone_columns().rev() {
-        let mut values = Vec::new();
-        let mut rows = 0;
-        section.sheet.select(vec![0, 1, column]).for_each_row(&mut |row| {
-            let value = table::text(&row[2]);
-            let name = match section.key_length() {
-                2 => table::text(&row[1]),
-                _ => format!("{} {}", columns[0], table::text(&row[0])),
-            };
-            values.extend((!["", "0"].contains(&&*value)).then(|| format!("{value} ({name})")));
-            rows += 1;
+    for place in section.lone_columns() {
+        let mut entries = Vec::new();
+        let mut row_count = 0;
+        section.table().for_each_row(&mut |row| {
+            row_count += 1;
+            let value = text::plain(&row[place]);
+            if !value.is_empty() && value != "0" {
+                // A row goes by its label if it has just one, and else by its number.
+                let name = match section.key_length() {
+                    2 => text::plain(&row[1]),
+                    _ => format!("{} {}", columns[0].heading, text::plain(&row[0])),
+                };
+                entries.push(format!("{value} ({name})"));
+            }
             Ok(())
         })?;
 
-        if (1..rows.min(MAX_NOTED + 1)).contains(&values.len()) {
-            sparse.push((column, format!("{}: {}.", columns[column], values.join(", "))));
+        if (1..=MAX_NOTED).contains(&entries.len()) && entries.len() < row_count {
+            let note = format!("{}: {}.", columns[place].heading, entries.join(", "));
+            sparse.push(SparseColumn { place, note });
         }
     }
-
     Ok(sparse)
 }

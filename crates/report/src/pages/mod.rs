@@ -20,9 +20,7 @@ use arena_core::text::words;
 use arena_lab::analysis::tables::{pivot, ranking, summary};
 use arena_lab::analysis::{RowOptions, Summary, arrange};
 use arena_lab::spec::Plan;
-use arena_lab::stats::FigureKind;
 use arena_lab::store::Results;
-use arena_lab::table::distinct;
 pub use marked::MarkedGames;
 pub use page::Page;
 use replays::Budget;
@@ -30,7 +28,7 @@ pub use replays::Replayer;
 pub use student::student_page;
 pub use tuning::TuningReport;
 
-use crate::chart::{self, Chart};
+use crate::chart;
 use crate::draw::escape;
 
 /// The most cells of one run that get distributions and replays.
@@ -68,7 +66,7 @@ pub(super) fn write(
             cells.sort();
             cells.dedup();
         }
-        page.charts("Charts", &charts(summary, options, &figure)?);
+        page.charts("Charts", &chart::page_charts(summary, options, &figure)?);
         cells.retain(|&cell| results.cells[cell].tally.games > 0);
 
         let undetailed = cells.split_off(cells.len().min(MAX_DETAILED));
@@ -124,21 +122,6 @@ fn tables(summary: &Summary, options: &RowOptions, page: &mut Page) -> Result<()
     let mut crossed =
         ranking::sections(summary, LABEL_WIDTH).into_iter().chain(cross::section(results));
     crossed.try_for_each(|section| table::add(&section, "shares", page))
-}
-
-/// The figure that the view asks for, the headline figures, and the agents' work.
-fn charts(summary: Summary, options: &RowOptions, main: &str) -> Result<Vec<Chart>, Error> {
-    let figures = summary.rows.first().map(|row| row.figures.clone()).unwrap_or_default();
-    let is_own_work = |name: &str, kind| {
-        matches!(kind, FigureKind::Work | FigureKind::Cost) && !name.starts_with("opponent_")
-    };
-    let work = figures.iter().filter(|figure| is_own_work(&figure.name, figure.kind));
-    let mut names = vec![main, "avg_score", "completion_rate", "win_rate", "avg_steps"];
-    names.extend(work.map(|figure| &*figure.name));
-
-    let mut charts = Chart::of(summary, options, &distinct(names))?;
-    charts.retain(Chart::is_telling);
-    Ok(charts)
 }
 
 fn spec(plan: &Plan, page: &mut Page) {

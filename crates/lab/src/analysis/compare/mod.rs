@@ -1,182 +1,132 @@
 //! `arena compare`: differences between rows, paired by deal.
 
+mod conclusion;
 mod selection;
 mod sums;
 
-use arena_core::model::{Ending, Error};
-use arena_core::text::words;
+use arena_core::model::{Error, Team};
+pub use conclusion::Conclusion;
+use itertools::Itertools;
 pub use selection::{Comparison, Contender, Selection};
 
-use super::pool::Quantity;
-use super::summary::find_column;
-use crate::stats::{self, Difference, Differences, FigureKind, Measure};
-use crate::table::distinct;
-
-/// The chance that any of a table's "better" verdicts is a false alarm.
-const ALPHA: f64 = 0.05;
+use super::pool::{Group, Quantity};
+use super::{AnalysisError, find_column};
+use crate::spec::{Figure, FigureSource, Measure, Prominence};
+use crate::stats::{self, Difference};
+use crate::table::FigureKind;
 
 /// How two rows differ in one figure.
-pub struct Finding<'a> {
-    pub sides: &'a Comparison<'a>,
-    pub figure: String,
+pub struct Finding {
+    /// The difference is the first less the second.
+    pub sides: [ComparedRow; 2],
+    /// The figure.
+    pub figure: Figure,
+    /// What sort of number it is.
     pub kind: FigureKind,
+    /// The two means, and their difference with its interval.
     pub difference: Difference,
     /// The p-value, corrected for all the findings of its table.
     pub adjusted: Option<f64>,
-    /// Names the better side, or says what it would take to tell.
-    pub verdict: String,
+    /// Which side leads, or what it would take to tell.
+    pub conclusion: Conclusion,
+}
+
+/// One side of a finding.
+#[derive(Clone)]
+pub struct ComparedRow {
+    /// The cell's number, or the pooled row's.
+    pub cell: usize,
+    /// What sentences call it.
+    pub name: String,
+    /// The cells behind it.
+    pub group: Group,
 }
 
 /// Compares each pair in the `typed` figures, or in the headline ones. There is at least one pair.
-pub fn findings<'a>(
-    pairs: &'a [Comparison<'a>],
-    typed: &[String],
-) -> Result<Vec<Finding<'a>>, Error> {
+pub fn findings(pairs: &[Comparison], typed: &[String]) -> Result<Vec<Finding>, Error> {
     let scoring = &pairs[0][0].results.plan.scoring;
-    let chosen = chosen(pairs, typed)?;
+    let figures = chosen_figures(&pairs[0], typed)?;
+    let cases = pairs.iter().cartesian_product(&figures).collect_vec();
+
+    let mut all_sums = Vec::new();
+    let mut differences = Vec::new();
+    for &(sides, figure) in &cases {
+        let unit = figure.measure().map_or(1.0, |measure| measure.unit(scoring));
+        let top = figure.kind().is_share().then_some(1.0 / unit);
+        let is_exact = sides.iter().all(|side| side.group.is_exact(side.results));
+        let sums = sums::differences(sides, &quantity(figure))?;
+        differences.push(sums.difference(top, is_exact).scaled(unit));
+        all_sums.push(sums);
+    }
+
+    let p_values = differences.iter().map(|difference| difference.p_value).collect_vec();
+    let test_count = p_values.iter().flatten().count().max(1);
     let mut findings = Vec::new();
-    let mut evidence = Vec::new();
-    for sides in pairs {
-        for (figure, quantity) in &chosen {
-            let (kind, unit) = match quantity {
-                Quantity::Measure(measure) => (measure.kind(scoring), measure.unit(scoring)),
-                Quantity::Work { .. } => (FigureKind::Work, 1.0),
-            };
-            let top = matches!(kind, FigureKind::Rate | FigureKind::Points).then_some(1.0 / unit);
-
-            let sums = sums::differences(sides, quantity)?;
-            let difference = sums.difference(top, sides.iter().all(is_exact)).scaled(unit);
-            let figure = figure.clone();
-            let verdict = String::new();
-            findings.push(Finding { sides, figure, kind, difference, adjusted: None, verdict });
-            evidence.push((quantity, sums));
-        }
-    }
-
-    let p_values: Vec<_> = findings.iter().map(|finding| finding.difference.p_value).collect();
-    let count = tested(&findings);
-    for ((finding, adjusted), (quantity, sums)) in
-        findings.iter_mut().zip(stats::holm(&p_values)).zip(evidence)
+    for ((sides, figure), sums, difference, adjusted) in
+        itertools::izip!(cases, all_sums, differences, stats::holm(&p_values))
     {
-        finding.adjusted = adjusted;
-        finding.verdict = finding.judge(quantity, &sums, count);
+        let conclusion = Conclusion::settled(figure, &difference, adjusted)
+            .unwrap_or_else(|| Conclusion::open(sides, &sums, test_count));
+        findings.push(Finding {
+            sides: sides.each_ref().map(Contender::row),
+            figure: figure.clone(),
+            kind: figure.kind(),
+            difference,
+            adjusted,
+            conclusion,
+        });
     }
-
     Ok(findings)
 }
 
 /// How many comparisons the p-values are corrected for.
-pub fn tested(findings: &[Finding]) -> usize {
+pub(super) fn test_count(findings: &[Finding]) -> usize {
     findings.iter().filter(|finding| finding.difference.p_value.is_some()).count().max(1)
 }
 
-/// The figures that `typed` means, under their column names.
-fn chosen(pairs: &[Comparison], typed: &[String]) -> Result<Vec<(String, Quantity)>, Error> {
-    let scoring = &pairs[0][0].results.plan.scoring;
-    let measures = stats::measures(scoring).into_iter();
-    let mut all: Vec<_> = measures.map(|(name, it)| (name, Quantity::Measure(it))).collect();
-    for (team, prefix) in ["", "opponent_"].into_iter().enumerate() {
-        let plans = pairs[0].iter().map(|side| &side.results.plan);
-        let entrants = plans.flat_map(|plan| {
-            plan.cells.iter().flat_map(move |cell| {
-                cell.entrants().enumerate().filter(move |it| it.0 == team || plan.round_robin)
-            })
+/// The figures that `typed` means, or the headline ones if it is empty.
+fn chosen_figures(sides: &Comparison, typed: &[String]) -> Result<Vec<Figure>, AnalysisError> {
+    let scoring = &sides[0].results.plan.scoring;
+    let mut figures = Figure::measured(scoring);
+    if typed.is_empty() {
+        // Where the score is points, it already tells the wins.
+        figures.retain(|figure| {
+            figure.prominence == Prominence::Headline
+                && (!scoring.points || figure.measure() == Some(Measure::Score))
         });
-        for counter in distinct(entrants.flat_map(|(_, entrant)| &entrant.counters)) {
-            let work = Quantity::Work { team, counter: counter.clone() };
-            all.push((format!("{prefix}avg_{counter}"), work));
-        }
+        return Ok(figures);
     }
 
-    let headlines: &[&str] = match scoring.is_match() {
-        true if scoring.points => &["avg_score"],
-        true => &["win_rate", "avg_score"],
-        false => &["completion_rate", "avg_score", "avg_steps"],
-    };
-    let wanted = match typed {
-        [] => headlines.to_vec(),
-        _ => typed.iter().map(String::as_str).collect(),
-    };
-
-    let names: Vec<_> = all.iter().map(|named| named.0.clone()).collect();
-    wanted.iter().map(|name| Ok(all[find_column("--value", name, &names)?].clone())).collect()
+    for team in Team::BOTH {
+        let names = reported_measures(sides, team);
+        figures.extend(names.into_iter().map(|name| Figure::reported(team, name)));
+    }
+    let columns = figures.iter().map(|figure| figure.column.clone()).collect_vec();
+    typed.iter().map(|name| Ok(figures[find_column("--value", name, &columns)?].clone())).collect()
 }
 
-fn is_exact(side: &Contender) -> bool {
-    side.group.members.iter().all(|member| side.results.cells[member.cell].tally.is_exact())
+/// The measures that a team's agents report in either run. In a round robin, every agent is on
+/// both teams.
+fn reported_measures<'a>(sides: &Comparison<'a>, team: Team) -> Vec<&'a String> {
+    let mut names = Vec::new();
+    for plan in sides.iter().map(|side| &side.results.plan) {
+        for cell in &plan.cells {
+            for (own_team, agent) in Team::BOTH.into_iter().zip(cell.agents()) {
+                if own_team == team || plan.round_robin {
+                    names.extend(&agent.counters);
+                }
+            }
+        }
+    }
+    names.into_iter().unique().collect()
 }
 
-impl Finding<'_> {
-    fn judge(&self, quantity: &Quantity, sums: &Differences, comparisons: usize) -> String {
-        let figure = self.figure.replace('_', " ");
-        let Some(gap) = self.difference.estimate.value else {
-            return format!("No game of both sides counts for {figure}.");
-        };
-        if gap == 0.0 {
-            let games = words::counted(self.difference.games, "game");
-            return format!("The two are level in {figure} over these {games}.");
+fn quantity(figure: &Figure) -> Quantity {
+    match &figure.source {
+        FigureSource::Outcome(measure) => Quantity::Outcome(*measure),
+        FigureSource::Reported(name) => {
+            Quantity::Reported { team: figure.team(), name: name.clone() }
         }
-        if self.adjusted.is_some_and(|p| p < ALPHA) {
-            let (leads, quality) = self.quality(quantity, gap, &figure);
-            return format!("{} {quality}.", self.sides[usize::from(!leads)].name);
-        }
-
-        let repeats =
-            |side: &Contender| side.group.members.iter().all(|it| it.cycle(side.results).is_some());
-        if self.sides.iter().any(repeats) {
-            return format!(
-                "No clear difference in {figure}; it takes more openings, as the games repeat."
-            );
-        }
-
-        let splits = self.sides.iter().flat_map(|side| &side.group.splits);
-        let (count, noun) = match splits.min_by_key(|split| split.parts.len()) {
-            Some(split) => (split.parts.len() as u64, format!("values of {}", split.column)),
-            None => (self.runs(), "runs".to_owned()),
-        };
-        match sums.growth_needed(ALPHA / comparisons as f64) {
-            Some(growth) => {
-                let needed = words::grouped(two_digits(count as f64 * growth.max(2.0)));
-                format!("No clear difference in {figure}; about {needed} {noun} would tell.")
-            }
-            None => format!(
-                "No clear difference in {figure}; it takes more {noun} to say how many would tell."
-            ),
-        }
+        source => unreachable!("{source:?} is no mean over games, and so is never chosen"),
     }
-
-    /// Whether the first side leads, and in what.
-    fn quality(&self, quantity: &Quantity, gap: f64, figure: &str) -> (bool, String) {
-        let is_match = self.sides[0].results.plan.scoring.is_match();
-        let Quantity::Measure(measure) = quantity else {
-            return (gap < 0.0, format!("has the lower {figure}"));
-        };
-
-        match *measure {
-            Measure::StepsIfWon => {
-                (gap < 0.0, "is better, with fewer steps in the games that both completed".into())
-            }
-            Measure::Steps => (gap < 0.0, "has the shorter games".into()),
-            Measure::Rate(Ending::DRAW) if is_match => (gap > 0.0, "draws more often".into()),
-            Measure::Rate(Ending::LOSS) => {
-                (gap < 0.0, format!("is better, with the lower {figure}"))
-            }
-            _ => (gap > 0.0, format!("is better, with the higher {figure}")),
-        }
-    }
-
-    /// The games of the shortest cell that has any.
-    fn runs(&self) -> u64 {
-        let games = self
-            .sides
-            .iter()
-            .flat_map(|side| side.group.members.iter().map(|it| it.games(side.results)));
-        games.filter(|&games| games > 0).min().unwrap_or(0)
-    }
-}
-
-/// Rounds up to two significant digits.
-fn two_digits(number: f64) -> u64 {
-    let whole = number.ceil().min(1e18) as u64;
-    whole.next_multiple_of(10_u64.pow(whole.max(1).ilog10().saturating_sub(1)))
 }

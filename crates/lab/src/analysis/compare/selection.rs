@@ -1,9 +1,11 @@
-//! Which cells `arena compare` sets against each other.
+//! Which rows `arena compare` sets against each other.
 
-use arena_core::model::Error;
+use arena_core::model::{Error, Team};
+use itertools::Itertools;
 
-use crate::analysis::Summary;
-use crate::analysis::pool::{Group, Part, parts_of_columns};
+use super::ComparedRow;
+use crate::analysis::pool::Group;
+use crate::analysis::{AnalysisError, Summary, SummaryRow};
 use crate::spec::Cell;
 use crate::store::Results;
 use crate::table::Datum;
@@ -11,16 +13,25 @@ use crate::table::Datum;
 /// Each comparison costs a pass over its games, and weakens all the others.
 const MAX_PAIRS: usize = 1000;
 
-/// One row of one run, with the name that sentences give it.
+/// One row of one run.
 #[derive(Clone)]
 pub struct Contender<'a> {
+    /// The run.
     pub results: &'a Results,
     /// The cell's number, or the pooled row's.
     pub cell: usize,
+    /// What sentences call it.
     pub name: String,
+    /// The cells behind it.
     pub group: Group,
     /// What a pooled row is.
-    labels: Option<Vec<(Part, Datum)>>,
+    labels: Option<Vec<PooledLabel>>,
+}
+
+#[derive(Clone, PartialEq)]
+struct PooledLabel {
+    team: Option<Team>,
+    value: Datum,
 }
 
 /// Two rows of the same game, whose deals have equally many games.
@@ -28,125 +39,167 @@ pub type Comparison<'a> = [Contender<'a>; 2];
 
 /// What the user asks to compare.
 pub struct Selection {
-    /// Empty for all cells.
+    /// Only these rows, unless there is none.
     pub cells: Vec<usize>,
+    /// The row of the first run with which all others are compared.
     pub baseline: Option<usize>,
 }
 
 impl<'a> Contender<'a> {
+    /// One cell of a run.
     pub fn of_cell(results: &'a Results, cell: usize, name: String) -> Self {
         Self { results, cell, name, group: Group::of_cell(cell), labels: None }
     }
 
+    fn of_row(summary: &Summary<'a>, row: &SummaryRow, name: String) -> Self {
+        let labels = summary.labels.iter().zip(&row.labels);
+        let labels = labels
+            .map(|(label, value)| PooledLabel { team: label.column.team, value: value.clone() });
+        Self {
+            results: summary.results,
+            cell: row.cell,
+            name,
+            group: row.group.clone(),
+            labels: summary.is_pooled().then(|| labels.collect()),
+        }
+    }
+
+    pub(super) fn row(&self) -> ComparedRow {
+        ComparedRow { cell: self.cell, name: self.name.clone(), group: self.group.clone() }
+    }
+
     /// Its cell, or the first of those that it pools.
-    fn cell(&self) -> &Cell {
-        &self.results.plan.cells[self.group.members[0].cell]
+    fn first_cell(&self) -> &Cell {
+        self.group.members[0].cell(self.results)
+    }
+
+    fn is_like(&self, other: &Self) -> bool {
+        if self.labels.is_some() {
+            return self.labels == other.labels;
+        }
+
+        let a = self.first_cell();
+        let b = other.first_cell();
+        a.names() == b.names() && a.params().zip(b.params()).all(|(a, b)| a.values == b.values)
+    }
+
+    /// Whether they differ in just one of set-up, agent and opponent.
+    fn differs_in_one_part(&self, other: &Self) -> bool {
+        if let (Some(a), Some(b)) = (&self.labels, &other.labels) {
+            let differing = a.iter().zip(b).filter(|(a, b)| a != b);
+            return differing.map(|(label, _)| label.team).unique().count() == 1;
+        }
+
+        let a = self.first_cell();
+        let b = other.first_cell();
+        let differences = [a.setup != b.setup, a.agent != b.agent, a.opponent != b.opponent];
+        differences.into_iter().filter(|&differs| differs).count() == 1
     }
 }
 
 impl Selection {
     /// At least one pair, from one run or from two.
     pub fn pairs<'a>(&self, runs: &[Summary<'a>]) -> Result<Vec<Comparison<'a>>, Error> {
-        let summaries = [&runs[0], &runs[runs.len() - 1]];
-        let [first, last] = summaries.map(|summary| summary.results);
-        if (&first.plan.game, &first.plan.scoring) != (&last.plan.game, &last.plan.scoring) {
-            let a = &first.plan.game;
-            let b = &last.plan.game;
-            return Err(Error::Usage(format!(
-                "one run is of {a} and the other of {b}; compare runs of one game"
-            )));
-        }
+        let first = &runs[0];
+        let last = &runs[runs.len() - 1];
+        self.check(first, last)?;
 
-        let count = summaries[0].rows.len() + summaries[0].hidden.len();
-        let noun = if summaries[0].pooled { "row" } else { "cell" };
-        if let Some(cell) = self.cells.iter().chain(&self.baseline).find(|&&cell| cell >= count) {
-            return Err(Error::Usage(format!(
-                "there is no {noun} {cell}; the {noun}s are 0 to {}",
-                count - 1
-            )));
-        }
-
-        let between = runs.len() > 1;
-        let [left, right] = summaries.map(|summary| contenders(summary, between));
-        let numbers = |side: &[Contender]| side.iter().map(|it| it.cell).collect::<Vec<_>>();
-        let same_numbers = numbers(&left) == numbers(&right);
-        let chosen = |side: &Contender| self.cells.is_empty() || self.cells.contains(&side.cell);
-        let find = |belongs: &dyn Fn(&Contender, &Contender) -> bool| -> Vec<Comparison<'a>> {
-            let all = left.iter().flat_map(|a| right.iter().map(move |b| (a, b)));
-            let paired = all.filter(|(a, b)| {
-                chosen(b) && a.cell().games_per_deal() == b.cell().games_per_deal() && belongs(a, b)
-            });
-            paired.take(MAX_PAIRS + 1).map(|(a, b)| [a.clone(), b.clone()]).collect()
+        let has_two_runs = runs.len() > 1;
+        let candidates = Candidates {
+            selection: self,
+            left: contenders(first, has_two_runs),
+            right: contenders(last, has_two_runs),
         };
-
-        let or = |pairs: Vec<_>, fallback: &dyn Fn(&Contender, &Contender) -> bool| {
-            if pairs.is_empty() { find(fallback) } else { pairs }
-        };
-        let each_with_each = |a: &Contender, b: &Contender| chosen(a) && a.cell < b.cell;
         let pairs = match self.baseline {
-            Some(baseline) => find(&|a, b| a.cell == baseline && (between || b.cell != baseline)),
-            None if between && same_numbers && summaries[0].titles() == summaries[1].titles() => {
-                find(&|a, b| a.cell == b.cell)
+            Some(baseline) => {
+                candidates.pairs(|a, b| a.cell == baseline && (has_two_runs || b.cell != baseline))
             }
-            None if between => or(find(&are_alike), &|a, b| same_numbers && a.cell == b.cell),
-            None if self.cells.is_empty() => {
-                or(find(&|a, b| a.cell < b.cell && differ_in_one_part(a, b)), &each_with_each)
-            }
-            None => find(&each_with_each),
+            None if has_two_runs => candidates.between_runs(first.titles() == last.titles()),
+            None => candidates.within_run(),
         };
 
         match pairs.len() {
-            0 if between => Err(Error::Usage(
-                "the runs have no cell in common; name one of the first with --baseline".to_owned(),
-            )),
-            0 => Err(Error::Usage(
-                "a comparison takes a second run, or two cells (in a match, with the same `seat`)"
-                    .to_owned(),
-            )),
+            0 if has_two_runs => Err(AnalysisError::NothingInCommon.into()),
+            0 => Err(AnalysisError::NothingToCompare.into()),
             1..=MAX_PAIRS => Ok(pairs),
-            _ => Err(Error::Usage(format!(
-                "that is over {MAX_PAIRS} pairs of cells; narrow it with --cells or --baseline"
-            ))),
+            _ => Err(AnalysisError::TooManyPairs(MAX_PAIRS).into()),
         }
+    }
+
+    fn check(&self, first: &Summary, last: &Summary) -> Result<(), AnalysisError> {
+        let a = &first.results.plan;
+        let b = &last.results.plan;
+        if a.game != b.game || a.scoring != b.scoring {
+            return Err(AnalysisError::DifferentGames(a.game.clone(), b.game.clone()));
+        }
+
+        let count = first.all_rows().count();
+        match self.cells.iter().chain(&self.baseline).find(|&&number| number >= count) {
+            Some(&number) => {
+                let last = count.saturating_sub(1);
+                Err(AnalysisError::UnknownRow { noun: first.row_noun(), number, last })
+            }
+            None => Ok(()),
+        }
+    }
+
+    fn includes(&self, side: &Contender) -> bool {
+        self.cells.is_empty() || self.cells.contains(&side.cell)
+    }
+}
+
+/// The rows that may stand on each side of a pair.
+struct Candidates<'s, 'a> {
+    selection: &'s Selection,
+    left: Vec<Contender<'a>>,
+    right: Vec<Contender<'a>>,
+}
+
+impl<'a> Candidates<'_, 'a> {
+    /// The pairs that belong together, up to one more than is allowed.
+    fn pairs(
+        &self,
+        belong: impl Fn(&Contender<'a>, &Contender<'a>) -> bool,
+    ) -> Vec<Comparison<'a>> {
+        let all = self.left.iter().cartesian_product(&self.right);
+        let paired = all.filter(|(a, b)| {
+            self.selection.includes(b)
+                && a.first_cell().games_per_deal() == b.first_cell().games_per_deal()
+                && belong(a, b)
+        });
+        paired.take(MAX_PAIRS + 1).map(|(a, b)| [a.clone(), b.clone()]).collect()
+    }
+
+    /// Each row with its like in the other run, or failing that with the row of its number.
+    fn between_runs(&self, have_same_titles: bool) -> Vec<Comparison<'a>> {
+        let left_numbers = self.left.iter().map(|side| side.cell);
+        let have_same_numbers = left_numbers.eq(self.right.iter().map(|side| side.cell));
+        if !(have_same_numbers && have_same_titles) {
+            let alike = self.pairs(Contender::is_like);
+            if !alike.is_empty() || !have_same_numbers {
+                return alike;
+            }
+        }
+        self.pairs(|a, b| a.cell == b.cell)
+    }
+
+    /// The rows that differ in one part; or each with each, if there are none or the user names rows.
+    fn within_run(&self) -> Vec<Comparison<'a>> {
+        if self.selection.cells.is_empty() {
+            let neighbours = self.pairs(|a, b| a.cell < b.cell && a.differs_in_one_part(b));
+            if !neighbours.is_empty() {
+                return neighbours;
+            }
+        }
+        self.pairs(|a, b| self.selection.includes(a) && a.cell < b.cell)
     }
 }
 
 fn contenders<'a>(summary: &Summary<'a>, with_folder: bool) -> Vec<Contender<'a>> {
-    let results = summary.results;
-    let folder = results.folder.as_ref().filter(|_| with_folder);
-    let suffix = folder.map_or(String::new(), |folder| format!(" in {}", folder.display()));
-    let parts = parts_of_columns(&results.plan);
-
-    let rows = summary.rows.iter().zip(summary.titles());
-    rows.map(|(row, title)| Contender {
-        group: row.group.clone(),
-        labels: summary.pooling.as_ref().map(|pooling| {
-            pooling.kept.iter().map(|&at| parts[at]).zip(row.labels.clone()).collect()
-        }),
-        ..Contender::of_cell(results, row.cell, format!("{title}{suffix}"))
-    })
-    .collect()
-}
-
-fn are_alike(a: &Contender, b: &Contender) -> bool {
-    if a.labels.is_some() {
-        return a.labels == b.labels;
-    }
-
-    let a = a.cell();
-    let b = b.cell();
-    a.names() == b.names() && a.params().zip(b.params()).all(|(a, b)| a.values == b.values)
-}
-
-fn differ_in_one_part(a: &Contender, b: &Contender) -> bool {
-    let differences = match a.labels.as_ref().zip(b.labels.as_ref()) {
-        Some((a, b)) => [Part::Setup, Part::Agent, Part::Opponent]
-            .map(|part| a.iter().zip(b).any(|(a, b)| a.0 == part && a != b)),
-        None => {
-            let a = a.cell();
-            let b = b.cell();
-            [a.setup != b.setup, a.agent != b.agent, a.opponent != b.opponent]
-        }
+    let suffix = match &summary.results.folder {
+        Some(folder) if with_folder => format!(" in {}", folder.display()),
+        _ => String::new(),
     };
-    differences.iter().filter(|&&differs| differs).count() == 1
+    let rows = summary.rows.iter().zip(summary.titles());
+    rows.map(|(row, title)| Contender::of_row(summary, row, title + &suffix)).collect()
 }

@@ -1,111 +1,149 @@
 //! The sums of one comparison, deal by deal.
 
 use std::collections::{BTreeMap, HashMap};
+use std::ops::Range;
 use std::slice::from_ref;
 
 use arena_core::model::Error;
+use itertools::Itertools;
 
-use super::Comparison;
-use crate::analysis::pool::{self, Member, Quantity, Repeated, Split};
+use super::{Comparison, Contender};
+use crate::analysis::pool::{self, DealSum, Member, Quantity, Repeated, Split};
+use crate::spec::Repetition;
 use crate::stats::{Differences, Meeting, Sample};
-use crate::table::distinct;
+use crate::table::GroupKey;
+
+/// Members of the two sides whose games are set against each other.
+#[derive(Clone, Copy)]
+struct Block<'a> {
+    first: &'a [Member],
+    second: &'a [Member],
+}
 
 /// The differences of two rows in one quantity, with the luck of their sampled columns.
 pub(super) fn differences(sides: &Comparison, quantity: &Quantity) -> Result<Differences, Error> {
-    let mut sums = by_deal(sides, sides.each_ref().map(|side| &side.group.members[..]), quantity)?;
+    let [first, second] = sides;
+    let whole = Block { first: &first.group.members, second: &second.group.members };
+    let mut sums = by_deal(sides, whole, quantity)?;
 
-    let splits = || sides.iter().flat_map(|side| &side.group.splits);
-    for column in distinct(splits().map(|split| &split.column)) {
-        let own =
-            sides.each_ref().map(|side| side.group.splits.iter().find(|it| it.column == *column));
-        if let [Some(a), Some(b)] = own
-            && let Some(parts) = matched(a, b)
-        {
-            let mut sample = Sample::default();
-            for members in parts {
-                sample.add(by_deal(sides, members, quantity)?.gaps());
-            }
-            sums.add_samples(&[sample]);
-            continue;
-        }
-
-        let sampled =
-            sides.iter().zip(own).filter_map(|(side, split)| Some((side.results, split?)));
-        let samples =
-            sampled.map(|(results, split)| pool::samples(results, split, from_ref(quantity)));
-        sums.add_samples(&samples.collect::<Result<Vec<_>, _>>()?.concat());
+    let splits = first.group.splits.iter().chain(&second.group.splits);
+    for column in splits.map(|split| &split.column).unique() {
+        sums.add_samples(&samples(sides, column, quantity)?);
     }
-
     Ok(sums)
 }
 
-/// Both sides' members for each value, if they have the same values.
-fn matched<'a>(a: &'a Split, b: &'a Split) -> Option<Vec<[&'a [Member]; 2]>> {
-    let others: HashMap<_, _> =
-        b.parts.iter().map(|part| (format!("{:?}", part.0), &part.1[..])).collect();
-    let pairs =
-        a.parts.iter().map(|part| Some([&part.1[..], others.get(&format!("{:?}", part.0))?]));
-    pairs.collect::<Option<_>>().filter(|_| a.parts.len() == b.parts.len())
+/// The luck of one sampled column: of the differences if both sides have the same values in it,
+/// and else of each side by itself.
+fn samples(sides: &Comparison, column: &str, quantity: &Quantity) -> Result<Vec<Sample>, Error> {
+    if let Some(first) = sides[0].group.split(column)
+        && let Some(second) = sides[1].group.split(column)
+        && let Some(blocks) = match_values(first, second)
+    {
+        let mut sample = Sample::default();
+        for block in blocks {
+            sample.add(by_deal(sides, block, quantity)?.gaps());
+        }
+        return Ok(vec![sample]);
+    }
+
+    let mut samples = Vec::new();
+    for side in sides {
+        if let Some(split) = side.group.split(column) {
+            samples.extend(pool::samples(side.results, split, from_ref(quantity))?);
+        }
+    }
+    Ok(samples)
+}
+
+/// A block for each value, if both splits have the same values.
+fn match_values<'a>(first: &'a Split, second: &'a Split) -> Option<Vec<Block<'a>>> {
+    if first.parts.len() != second.parts.len() {
+        return None;
+    }
+
+    let by_value: HashMap<_, _> =
+        second.parts.iter().map(|part| (GroupKey::of([&part.value]), &part.members)).collect();
+    let blocks = first.parts.iter().map(|part| {
+        Some(Block { first: &part.members, second: by_value.get(&GroupKey::of([&part.value]))? })
+    });
+    blocks.collect()
 }
 
 /// A deal counts if both sides have it and the quantity applies to both.
-fn by_deal(
-    sides: &Comparison,
-    members: [&[Member]; 2],
-    quantity: &Quantity,
-) -> Result<Differences, Error> {
-    let [a, b] = [0, 1].map(|side| {
-        let played = members[side].iter().filter(|member| member.games(sides[side].results) > 0);
-        played.copied().collect::<Vec<_>>()
-    });
+fn by_deal(sides: &Comparison, whole: Block, quantity: &Quantity) -> Result<Differences, Error> {
+    let first = played(&sides[0], whole.first);
+    let second = played(&sides[1], whole.second);
+    let blocks = by_setup(sides, Block { first: &first, second: &second });
+    let cycles = blocks.iter().map(|block| shortest_cycle(sides, *block)).collect_vec();
 
-    // Where it can, a game is set against one of its own set-up alone.
-    let setup =
-        |side: usize, member: &Member| &sides[side].results.plan.cells[member.cell].setup.values;
-    let is_parallel =
-        a.len() == b.len() && a.iter().zip(&b).all(|(a, b)| setup(0, a) == setup(1, b));
-    let blocks: Vec<[&[Member]; 2]> = if is_parallel {
-        a.iter().zip(&b).map(|(a, b)| [from_ref(a), from_ref(b)]).collect()
-    } else {
-        vec![[&a, &b]]
-    };
-
-    // Where a side repeats its games, all the deals from one start are one observation.
-    let cycle = |block: &[&[Member]; 2]| {
-        let members = sides
-            .iter()
-            .zip(block)
-            .flat_map(|(side, own)| own.iter().map(|it| it.cycle(side.results)));
-        members.flatten().min_by_key(|cycle| cycle.starts)
-    };
-    let cycles: Vec<_> = blocks.iter().map(cycle).collect();
-    let mut by_start: BTreeMap<u64, Meeting> = BTreeMap::new();
-
-    let is_plain = a.len() <= 1 && b.len() <= 1 && cycles.iter().all(Option::is_none);
+    let is_plain = first.len() <= 1 && second.len() <= 1 && cycles.iter().all(Option::is_none);
     let mut sums = if is_plain { Differences::default() } else { Differences::pooled() };
-    for deals in pool::chunks(sides[0].results, &a)? {
+    // Where a side repeats its games, all the deals from one start are one observation.
+    let mut by_start: BTreeMap<u64, Meeting> = BTreeMap::new();
+    for deals in pool::chunks(sides[0].results, &first)? {
         let mut meetings = vec![Meeting::default(); (deals.end - deals.start) as usize];
         for (block, cycle) in blocks.iter().zip(&cycles) {
-            let mut got = [0, 1].map(|_| vec![(0, 0); meetings.len()]);
-            for ((side, members), got) in sides.iter().zip(block).zip(&mut got) {
-                pool::add_deals(
-                    side.results,
-                    members,
-                    &deals,
-                    from_ref(quantity),
-                    Repeated::AsPlayed,
-                    got,
-                )?;
-            }
-            for (deal, meeting) in meetings.iter_mut().enumerate() {
-                let start = cycle.map(|cycle| cycle.start_of(deals.start + deal as u64));
-                let meeting = start.map_or(meeting, |start| by_start.entry(start).or_default());
-                meeting.join(Meeting::new([got[0][deal], got[1][deal]]));
+            let of_first = deal_sums(&sides[0], block.first, &deals, quantity)?;
+            let of_second = deal_sums(&sides[1], block.second, &deals, quantity)?;
+            for (index, (a, b)) in of_first.into_iter().zip(of_second).enumerate() {
+                let meeting = match cycle {
+                    Some(cycle) => {
+                        by_start.entry(cycle.start_of(deals.start + index as u64)).or_default()
+                    }
+                    None => &mut meetings[index],
+                };
+                meeting.join(Meeting::new([(a.amount, a.games), (b.amount, b.games)]));
             }
         }
-        meetings.into_iter().for_each(|meeting| sums.add(meeting));
+        for meeting in meetings {
+            sums.add(meeting);
+        }
     }
-    by_start.into_values().for_each(|meeting| sums.add(meeting));
 
+    for meeting in by_start.into_values() {
+        sums.add(meeting);
+    }
+    Ok(sums)
+}
+
+fn played(side: &Contender, members: &[Member]) -> Vec<Member> {
+    members.iter().copied().filter(|member| member.games(side.results) > 0).collect()
+}
+
+/// Where it can, a game is set against one of its own set-up alone.
+fn by_setup<'a>(sides: &Comparison, whole: Block<'a>) -> Vec<Block<'a>> {
+    let pairs = || whole.first.iter().zip(whole.second);
+    let have_same_setup = |(a, b): (&Member, &Member)| {
+        a.cell(sides[0].results).setup.values == b.cell(sides[1].results).setup.values
+    };
+    if whole.first.len() == whole.second.len() && pairs().all(have_same_setup) {
+        pairs().map(|(a, b)| Block { first: from_ref(a), second: from_ref(b) }).collect()
+    } else {
+        vec![whole]
+    }
+}
+
+fn shortest_cycle<'a>(sides: &Comparison<'a>, block: Block) -> Option<&'a Repetition> {
+    let of_first = block.first.iter().filter_map(|member| member.cycle(sides[0].results));
+    let of_second = block.second.iter().filter_map(|member| member.cycle(sides[1].results));
+    of_first.chain(of_second).min_by_key(|cycle| cycle.starts)
+}
+
+fn deal_sums(
+    side: &Contender,
+    members: &[Member],
+    deals: &Range<u64>,
+    quantity: &Quantity,
+) -> Result<Vec<DealSum>, Error> {
+    let mut sums = vec![DealSum::default(); (deals.end - deals.start) as usize];
+    pool::add_deals(
+        side.results,
+        members,
+        deals,
+        from_ref(quantity),
+        Repeated::AsPlayed,
+        &mut sums,
+    )?;
     Ok(sums)
 }

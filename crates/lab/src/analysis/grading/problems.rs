@@ -1,21 +1,21 @@
 //! What went wrong in an agent's cells.
 
-use arena_core::model::{Ending, Error};
+use arena_core::model::{Error, Team};
 use arena_core::text::words;
+use itertools::Itertools;
 
-use super::Appearance;
+use crate::analysis::caveats::step_limits;
+use crate::analysis::pool::Member;
 use crate::runner::Status;
-use crate::spec::Cell;
 use crate::stats::FAULT_KINDS;
 use crate::store::{Results, SavedFault};
-use crate::table::distinct;
+use crate::table::text::in_words;
 
-/// The endings by which arena cuts a game short, and the set-up's key for each.
-const CAPS: [(&str, &str); 2] = [("capped", "max_steps"), ("starved", "max_hungry_steps")];
 /// The most forfeits whose text is kept for one agent.
 const MAX_TEXTS: usize = 5;
 const MAX_REASON_CHARS: usize = 300;
 
+/// What went wrong for one agent under one spec.
 #[derive(Default)]
 pub struct Problems {
     /// Whether any of its cells failed through its own fault, or it has no game at all.
@@ -29,7 +29,7 @@ pub struct Problems {
 }
 
 impl Problems {
-    pub fn of(results: &Results, appearances: &[Appearance], log: &[SavedFault]) -> Self {
+    pub(super) fn of(results: &Results, appearances: &[Member], log: &[SavedFault]) -> Self {
         let mut problems = Self::default();
         problems.add_failures(results, appearances);
         problems.add_forfeits(results, appearances, log);
@@ -37,104 +37,108 @@ impl Problems {
         problems
     }
 
-    fn add_failures(&mut self, results: &Results, appearances: &[Appearance]) {
-        let mut unplayed = 0;
-        for &Appearance { cell, as_opponent } in appearances {
-            let progress = &results.cells[cell];
-            let own = progress
-                .failure
-                .as_deref()
-                .and_then(|failure| own_failure(&results.plan.cells[cell], as_opponent, failure));
-            match own {
-                Some(text) => self.texts.push((None, text.to_owned())),
-                None => unplayed += u64::from(progress.status() != Status::Done),
-            }
-        }
+    fn add_failures(&mut self, results: &Results, appearances: &[Member]) {
+        let failures = appearances.iter().filter_map(|at| at.failure_of(results, Team::Agent));
+        let failures = failures.unique().collect_vec();
+        self.texts.extend(failures.iter().map(|&text| (None, text.to_owned())));
+        self.faults.extend(failures.iter().map(|text| one_line_reason(text)).unique());
 
-        self.texts = distinct(std::mem::take(&mut self.texts));
-        self.faults = distinct(self.texts.iter().map(|(_, text)| reason(text)));
-        let has_games = appearances.iter().any(|at| results.cells[at.cell].tally.games > 0);
-        self.could_not_play = !self.texts.is_empty() || !has_games;
-        if unplayed > 0 && self.texts.is_empty() {
-            let cells = words::counted(unplayed, "cell");
+        let has_games = appearances.iter().any(|at| at.games(results) > 0);
+        self.could_not_play = !failures.is_empty() || !has_games;
+
+        let is_unfinished = |at: &&Member| results.cells[at.cell].status() != Status::Done;
+        let unfinished = appearances.iter().filter(is_unfinished).count();
+        if unfinished > 0 && failures.is_empty() {
+            let cells = words::counted(unfinished as u64, "cell");
             self.faults.push(format!("games are missing in {cells}, through no fault of its own"));
         }
     }
 
-    fn add_forfeits(&mut self, results: &Results, appearances: &[Appearance], log: &[SavedFault]) {
-        let mut counts = [0; FAULT_KINDS.len()];
-        let mut texts: Vec<(Option<u64>, String)> = Vec::new();
-        for &Appearance { cell, as_opponent } in appearances {
-            let own = results.cells[cell].tally.faults[usize::from(as_opponent)];
-            counts.iter_mut().zip(own).for_each(|(count, more)| *count += more);
+    fn add_forfeits(&mut self, results: &Results, appearances: &[Member], log: &[SavedFault]) {
+        let own_faults = appearances.iter().flat_map(|at| logged_faults(log, *at));
+        let examples = own_faults.unique_by(|fault| &fault.text).take(MAX_TEXTS).collect_vec();
 
-            let from_cell = &log[log.partition_point(|fault| fault.cell < cell)..];
-            for fault in from_cell.iter().take_while(|fault| fault.cell == cell) {
-                let is_new = texts.iter().all(|known| known.1 != fault.text);
-                if fault.by_opponent == as_opponent && is_new && texts.len() < MAX_TEXTS {
-                    texts.push((Some(fault.run), fault.text.clone()));
-                }
+        let mut counts = Vec::new();
+        for (kind, singular, plural) in FAULT_KINDS {
+            let in_cell = |at: &Member| {
+                at.tally(results).faults[at.map_team(Team::Agent).index()][kind.index()]
+            };
+            match appearances.iter().map(in_cell).sum::<u64>() {
+                0 => {}
+                1 => counts.push(format!("1 {}", in_words(singular))),
+                count => counts.push(format!("{count} {}", in_words(plural))),
             }
         }
 
-        let kinds = FAULT_KINDS.iter().zip(counts).filter(|(_, count)| *count > 0);
-        let kinds = kinds.map(|(&(_, one, many), count)| {
-            format!("{count} {}", if count == 1 { one } else { many }).replace('_', " ")
-        });
-        let kinds = kinds.collect::<Vec<_>>().join(", ");
-        if !kinds.is_empty() {
-            let first = texts.first().map(|(_, text)| format!(": {}", reason(text)));
-            self.faults.push(kinds + &first.unwrap_or_default());
+        if !counts.is_empty() {
+            let mut line = counts.join(", ");
+            if let Some(first) = examples.first() {
+                line += &format!(": {}", one_line_reason(&first.text));
+            }
+            self.faults.push(line);
         }
-        self.texts.extend(texts);
+        self.texts.extend(examples.iter().map(|fault| (Some(fault.run), fault.text.clone())));
     }
 
-    fn add_caps(&mut self, results: &Results, appearances: &[Appearance]) {
-        for (name, ending) in results.plan.scoring.endings.iter().zip((0..).map(Ending)) {
-            let Some((_, key)) = CAPS.iter().find(|cap| cap.0 == name) else { continue };
-            let games = appearances.iter().map(|at| results.cells[at.cell].tally.count(ending));
-            if let games @ 1.. = games.sum() {
+    fn add_caps(&mut self, results: &Results, appearances: &[Member]) {
+        for limit in step_limits(&results.plan.scoring) {
+            let games = appearances.iter().map(|at| at.tally(results).count(limit.ending)).sum();
+            if games > 0 {
                 let games = words::counted(games, "game");
+                let key = limit.key;
                 self.caps.push(format!("`{key}` cut {games} short, which may have cost points"));
             }
         }
     }
 }
 
+/// A member's own faults in a log, which is sorted by cell.
+fn logged_faults(log: &[SavedFault], member: Member) -> impl Iterator<Item = &SavedFault> {
+    let start = log.partition_point(|fault| fault.cell < member.cell);
+    let of_cell = log[start..].iter().take_while(move |fault| fault.cell == member.cell);
+    of_cell.filter(move |fault| fault.by_opponent == member.as_opponent)
+}
+
+/// Why a cell failed.
+#[derive(PartialEq)]
+struct Cause {
+    is_agents_fault: bool,
+    reason: String,
+}
+
 /// Fails if every cell failed for one and the same reason, which is then not the students'. With
 /// one agent that cannot be told, so its own fault stays a result.
 pub fn check_playable(results: &Results) -> Result<(), Error> {
-    let cells = results.plan.cells.iter().zip(&results.cells);
-    let causes = cells.map(|(cell, progress)| {
-        let failure = progress.failure.as_deref()?;
-        let own = own_failure(cell, false, failure);
-        Some((own.is_some(), reason(own.unwrap_or(failure))))
-    });
+    let cause = |cell: usize| {
+        let failure = results.cells[cell].failure.as_deref()?;
+        let own = Member::of_agent(cell).failure_of(results, Team::Agent);
+        Some(Cause {
+            is_agents_fault: own.is_some(),
+            reason: one_line_reason(own.unwrap_or(failure)),
+        })
+    };
+    let Ok(Some(common)) = (0..results.cells.len()).map(cause).all_equal_value() else {
+        return Ok(());
+    };
 
-    let has_rivals =
-        results.plan.cells.iter().any(|cell| cell.agent.label != results.plan.cells[0].agent.label);
-    match &distinct(causes)[..] {
-        [Some((is_own, cause))] if has_rivals || !is_own => {
-            Err(Error::Failed(format!("no agent can play {}: {cause}", results.plan.name)))
-        }
-        _ => Ok(()),
+    let plan = &results.plan;
+    let has_one_agent = plan.cells.iter().map(|cell| &cell.agent.label).all_equal();
+    if has_one_agent && common.is_agents_fault {
+        return Ok(());
     }
-}
-
-/// The cause of a cell's failure, if it is the fault of this one of its entrants.
-fn own_failure<'a>(cell: &Cell, as_opponent: bool, failure: &'a str) -> Option<&'a str> {
-    let entrant = cell.entrants().nth(as_opponent.into())?;
-    failure.strip_prefix(&entrant.label)?.strip_prefix(" cannot play: ")
+    Err(Error::Failed(format!("no agent can play {}: {}", plan.name, common.reason)))
 }
 
 /// A fault on one line: its first, and the last of any stderr, where most languages name the error.
-fn reason(text: &str) -> String {
+fn one_line_reason(text: &str) -> String {
     let first = text.lines().next().unwrap_or_default();
     let line = match (first.strip_suffix("; its stderr ends:"), text.rsplit_once("\n  | ")) {
         (Some(first), Some((_, last))) => format!("{first}: {}", last.trim()),
         _ => first.to_owned(),
     };
 
-    let more = line.chars().nth(MAX_REASON_CHARS).map(|_| '…');
-    line.chars().take(MAX_REASON_CHARS).chain(more).collect()
+    match line.char_indices().nth(MAX_REASON_CHARS) {
+        Some((end, _)) => format!("{}…", &line[..end]),
+        None => line,
+    }
 }

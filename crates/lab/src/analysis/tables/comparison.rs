@@ -2,35 +2,18 @@
 
 use arena_core::model::{Error, Value};
 use arena_core::text::words;
+use itertools::Itertools;
 
-use super::summary::heading;
-use crate::analysis::compare::{self, Finding};
-use crate::analysis::{RowOptions, Summary, filter};
-use crate::stats::Difference;
-use crate::table::section::{Column, Section, shorten_apart};
-use crate::table::{Datum, Report, Sheet, distinct, number};
+use super::report::with_chosen_columns;
+use crate::analysis::compare::{self, ComparedRow, Finding};
+use crate::analysis::{RowOptions, Summary};
+use crate::table::text::shorten_apart;
+use crate::table::{Column, Datum, Report, Section, Table, TextColumn, number};
 
 /// The sentences below the table give names in full.
 const NAME_WIDTH: usize = 22;
 /// A smaller p-value is written as this one, since 0 would claim certainty.
 const LEAST_P: f64 = 1e-300;
-
-const COLUMNS: [&str; 14] = [
-    "cell_a",
-    "a",
-    "cell_b",
-    "b",
-    "figure",
-    "games",
-    "value_a",
-    "value_b",
-    "difference",
-    "difference_lo",
-    "difference_hi",
-    "p_value",
-    "p_adjusted",
-    "verdict",
-];
 
 /// The findings about rows of `summaries`, cut as `--top` and `--columns` ask.
 pub fn comparison(
@@ -38,100 +21,125 @@ pub fn comparison(
     summaries: &[Summary],
     options: &RowOptions,
 ) -> Result<Report<'static>, Error> {
-    let title = format!(
-        "Differences, paired by game; p is corrected for {} (Holm)",
-        words::counted(compare::tested(findings) as u64, "comparison")
-    );
-    let findings =
-        &findings[..options.top.map_or(usize::MAX, |top| top as usize).min(findings.len())];
-    let data = filter::with_columns(sheet(findings, summaries), &options.columns)?;
+    let tests = words::counted(compare::test_count(findings) as u64, "comparison");
+    let title = format!("Differences, paired by game; p is corrected for {tests} (Holm)");
+    let findings = &findings[..options.row_limit().min(findings.len())];
+    let data = with_chosen_columns(table(findings, summaries), options)?;
 
     let mut section = if options.columns.is_empty() {
-        readable(&title, findings, summaries.iter().any(|summary| summary.pooled))
+        section(&title, findings, summaries[0].row_noun())
     } else {
         Section::new(&title, data.clone())
     };
     let caveats = summaries.iter().enumerate().flat_map(|(run, summary)| {
-        let sides =
-            findings.iter().flat_map(|it| it.sides.iter().skip(run).step_by(summaries.len()));
+        // One run has both sides of a finding, and each of two runs has one.
+        let sides = findings
+            .iter()
+            .flat_map(|finding| finding.sides.iter().skip(run).step_by(summaries.len()));
         summary.caveats_of(&sides.flat_map(|side| side.group.cells()).collect())
     });
-    section.notes.extend(distinct(caveats));
+    section.notes.extend(caveats.map(|caveat| caveat.to_string()).unique());
     Ok(Report { data, sections: vec![section] })
 }
 
-fn sheet(findings: &[Finding], summaries: &[Summary]) -> Sheet<'static> {
+/// The table for programs.
+fn table(findings: &[Finding], summaries: &[Summary]) -> Table<'static> {
+    let mut columns = Vec::new();
+    let mut rows = vec![Vec::new(); findings.len()];
+    let mut add = |column, value: &dyn Fn(&Finding) -> Datum| {
+        columns.push(column);
+        for (row, finding) in rows.iter_mut().zip(findings) {
+            row.push(value(finding));
+        }
+    };
+
+    add(Column::label("cell_a"), &|finding| Some(Value::Int(finding.sides[0].cell as i64)));
+    add(Column::label("a"), &|finding| Some(finding.sides[0].name.as_str().into()));
+    add(Column::label("cell_b"), &|finding| Some(Value::Int(finding.sides[1].cell as i64)));
+    add(Column::label("b"), &|finding| Some(finding.sides[1].name.as_str().into()));
+    add(Column::label("figure"), &|finding| Some(finding.figure.name().into()));
+    add(Column::number("games"), &|finding| Some(Value::Int(finding.difference.games as i64)));
+    add(Column::number("value_a"), &|finding| amount(finding.difference.means[0]));
+    add(Column::number("value_b"), &|finding| amount(finding.difference.means[1]));
+    add(Column::number("difference"), &|finding| amount(finding.difference.estimate.value));
+    add(Column::number("difference_lo"), &|finding| amount(finding.difference.estimate.lo));
+    add(Column::number("difference_hi"), &|finding| amount(finding.difference.estimate.hi));
+    add(Column::number("p_value"), &|finding| p_value(finding, finding.difference.p_value));
+    add(Column::number("p_adjusted"), &|finding| p_value(finding, finding.adjusted));
+    add(Column::text("verdict"), &|finding| Some(finding.verdict().into()));
+
     let tags = |finding: &Finding| {
         let sides = finding.sides.iter().zip(summaries.iter().cycle());
-        distinct(sides.flat_map(|(side, summary)| summary.caveat_tags(&side.group))).join(" ")
+        sides.flat_map(|(side, summary)| summary.caveat_tags(&side.group)).unique().join(" ")
     };
-    let has_caveats = findings.iter().any(|finding| !tags(finding).is_empty());
-
-    let row = |finding: &Finding| -> Vec<Datum> {
-        let Finding { sides: [a, b], figure, difference, adjusted, verdict, .. } = finding;
-        let Difference { games, means, estimate, p_value } = *difference;
-        let count = |count: usize| Value::Int(count as i64);
-        let labels = [count(a.cell), (*a.name).into(), count(b.cell), (*b.name).into()];
-
-        let is_exact = estimate.width() == Some(0.0);
-        let p_values =
-            [p_value, *adjusted].map(|p| p.map(|p| if is_exact { p } else { p.max(LEAST_P) }));
-        // What is left of a difference of nothing after rounding.
-        let figures = [means[0], means[1], estimate.value, estimate.lo, estimate.hi]
-            .map(|value| value.map(|value| if value.abs() < 1e-15 { 0.0 } else { value }));
-        let numbers = figures.into_iter().chain(p_values);
-
-        let texts = labels.into_iter().chain([(**figure).into(), count(games as usize)]).map(Some);
-        texts
-            .chain(numbers.map(|value| value.map(|value| Value::Float(number::rounded(value)))))
-            .chain([Some((**verdict).into())])
-            .chain(has_caveats.then(|| Some(tags(finding).into())))
-            .collect()
-    };
-
-    let columns = COLUMNS.into_iter().chain(has_caveats.then_some("caveats"));
-    Sheet::new(columns.map(str::to_owned).collect(), findings.iter().map(row).collect())
+    if findings.iter().any(|finding| !tags(finding).is_empty()) {
+        add(Column::text("caveats"), &|finding| Some(tags(finding).into()));
+    }
+    Table::from_rows(columns, rows)
 }
 
-fn readable(title: &str, findings: &[Finding], pooled: bool) -> Section<'static> {
-    let column = |heading: &str, text: &dyn Fn(&Finding) -> Option<String>| -> Column {
-        (heading.to_owned(), findings.iter().map(|it| text(it).unwrap_or_default()).collect())
-    };
-    let signed = |finding: &Finding, value: Option<f64>| Some(number::signed(finding.kind, value?));
+fn amount(value: Option<f64>) -> Datum {
+    let value = value?;
+    // This much is left of a difference of nothing.
+    let is_noise = value.abs() < 1e-15;
+    Some(Value::Float(if is_noise { 0.0 } else { number::rounded(value) }))
+}
 
-    let sides = || findings.iter().flat_map(|finding| finding.sides);
-    let names: Vec<_> = findings.iter().flat_map(what_differs).collect();
-    let names = shorten_apart(&names, NAME_WIDTH);
-    let names: Vec<_> =
-        sides().zip(names).map(|(side, name)| format!("{}: {name}", side.cell)).collect();
-    let side = |index: usize| {
-        let heading = format!("{} {}", if pooled { "row" } else { "cell" }, ["a", "b"][index]);
-        (heading, names.iter().skip(index).step_by(2).cloned().collect())
-    };
+fn p_value(finding: &Finding, p: Option<f64>) -> Datum {
+    let is_exact = finding.difference.estimate.width() == Some(0.0);
+    let p = if is_exact { p? } else { p?.max(LEAST_P) };
+    Some(Value::Float(number::rounded(p)))
+}
 
-    let key = [side(0), side(1), column("figure", &|finding| Some(heading(&finding.figure)))];
-    let gap = column("a - b", &|finding| signed(finding, finding.difference.estimate.value));
-    let interval = column("95% CI", &|finding| {
+/// The table for people, with a sentence for each finding.
+fn section(title: &str, findings: &[Finding], row_noun: &str) -> Section<'static> {
+    let fill = |column, text: &dyn Fn(&Finding) -> Option<String>| {
+        TextColumn::new(column, findings.iter().map(|finding| text(finding).unwrap_or_default()))
+    };
+    let signed =
+        |finding: &Finding, value: Option<f64>| Some(number::signed(finding.figure.kind(), value?));
+
+    let (a_names, b_names): (Vec<_>, Vec<_>) = side_names(findings).into_iter().tuples().unzip();
+    let key = vec![
+        TextColumn::new(Column::label(format!("{row_noun} a")), a_names),
+        TextColumn::new(Column::label(format!("{row_noun} b")), b_names),
+        fill(Column::label("figure"), &|finding| Some(finding.figure.column.heading.clone())),
+    ];
+    let difference = fill(Column::number("a - b"), &|finding| {
+        signed(finding, finding.difference.estimate.value)
+    });
+    let interval = fill(Column::interval(), &|finding| {
         let estimate = finding.difference.estimate;
         Some(format!("{} to {}", signed(finding, estimate.lo)?, signed(finding, estimate.hi)?))
     });
-    let p = column("p", &|finding| {
+    let p = fill(Column::number("p"), &|finding| {
         finding.adjusted.map(|p| if p < 0.001 { "<0.001".to_owned() } else { format!("{p:.3}") })
     });
 
-    let mut section = Section::of_columns(title, &key, vec![vec![gap, interval], vec![p]]);
-    let sentence = |Finding { sides: [a, b], verdict, .. }: &Finding| {
-        format!("{} against {}: {verdict}", a.name, b.name)
-    };
-    section.notes = findings.iter().map(sentence).collect();
+    let mut section = Section::from_columns(title, key, vec![vec![difference, interval], vec![p]]);
+    for finding in findings {
+        let [a, b] = &finding.sides;
+        section.notes.push(format!("{} against {}: {}", a.name, b.name, finding.verdict()));
+    }
     section
 }
 
-/// The two names, without the parts that they share.
-fn what_differs(finding: &Finding) -> [String; 2] {
-    let [a, b] = finding.sides.each_ref().map(|side| side.name.split(", ").collect::<Vec<_>>());
-    [(&a, &b), (&b, &a)].map(|(own, other)| {
-        let rest: Vec<_> = own.iter().copied().filter(|part| !other.contains(part)).collect();
-        if rest.is_empty() { own } else { &rest }.join(", ")
-    })
+/// The two sides of each finding in turn, each by its number and what tells it from the other.
+fn side_names(findings: &[Finding]) -> Vec<String> {
+    let mut names = Vec::new();
+    for Finding { sides: [a, b], .. } in findings {
+        names.push(what_differs(a, b));
+        names.push(what_differs(b, a));
+    }
+
+    let sides = findings.iter().flat_map(|finding| &finding.sides);
+    let names = shorten_apart(&names, NAME_WIDTH);
+    sides.zip(names).map(|(side, name)| format!("{}: {name}", side.cell)).collect()
+}
+
+/// A row's name, without the parts that it shares with the other's.
+fn what_differs(own: &ComparedRow, other: &ComparedRow) -> String {
+    let is_shared = |part: &str| other.name.split(", ").any(|theirs| theirs == part);
+    let rest = own.name.split(", ").filter(|part| !is_shared(part)).collect_vec();
+    if rest.is_empty() { own.name.clone() } else { rest.join(", ") }
 }

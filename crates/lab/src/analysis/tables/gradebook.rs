@@ -1,102 +1,129 @@
 //! The gradebook, and the tables of one student's page.
 
-use arena_core::model::Value;
+use arena_core::model::{Team, Value};
+use arena_core::text::words;
+use itertools::Itertools;
 
-use crate::analysis::grading::{Grade, Gradebook, Student, Verdict, most_points};
-use crate::table::section::Section;
-use crate::table::{Report, Sheet};
-
-/// For people the remarks go below the table, where they have room.
-pub fn gradebook(book: &Gradebook) -> Report<'static> {
-    let data = book.sheet();
-    let most: Vec<_> = book.runs.iter().map(most_points).collect();
-    let headings =
-        book.runs.iter().zip(&most).map(|(run, most)| format!("{} /{most}", run.plan.name));
-    let total = format!("total /{}", most.iter().sum::<usize>());
-    let columns =
-        ["agent".to_owned()].into_iter().chain(headings).chain([total, "note".to_owned()]);
-
-    let row = |student: &Student| {
-        let points = |grade: &Option<Grade>| grade.as_ref().map(|grade| grade.points().to_string());
-        let flags = [("problem", student.problem()), ("close", student.close())];
-        let flags: Vec<_> =
-            flags.iter().filter(|flag| !flag.1.is_empty()).map(|flag| flag.0).collect();
-        let texts = student.grades.iter().map(|grade| points(grade).unwrap_or_default());
-        let texts = [student.name.clone()].into_iter().chain(texts);
-        texts.chain([student.total().to_string(), flags.join(", ")]).collect()
-    };
-    let mut section = of_texts("Gradebook", columns.collect(), book.students.iter().map(row));
-
-    for student in &book.students {
-        let problem = Some(student.problem()).filter(|text| !text.is_empty());
-        section.notes.extend(problem.map(|text| format!("{}: {text}", student.name)));
-    }
-    for student in &book.students {
-        let close = Some(student.close()).filter(|text| !text.is_empty());
-        section.notes.extend(close.map(|text| format!("Close for {}: {text}", student.name)));
-    }
-    if book.students.iter().any(|student| !student.close().is_empty()) {
-        section.notes.push(CLOSE.to_owned());
-    }
-
-    Report { data, sections: vec![section] }
-}
+use crate::analysis::grading::{
+    Assessment, Grade, Gradebook, OWN_COLUMNS, Student, bound_in_words, brief, most_points,
+};
+use crate::table::{Column, ColumnKind, Datum, Report, Section, Table};
 
 const CLOSE: &str = "Close: the threshold is inside the figure's 95% interval, so other games might \
                      give another mark.";
 
+/// Every student's points. For people the remarks go below the table, where they have room.
+pub fn gradebook(book: &Gradebook) -> Report<'static> {
+    Report { data: table(book), sections: vec![section(book)] }
+}
+
+fn table(book: &Gradebook) -> Table<'static> {
+    let [agent, total, problem, close] = OWN_COLUMNS;
+    let mut columns = vec![Column::new(agent, ColumnKind::Name)];
+    columns.extend(book.runs.iter().map(|results| Column::number(&results.plan.name)));
+    columns.extend([Column::number(total), Column::text(problem), Column::text(close)]);
+
+    let row = |student: &Student| {
+        let mut row = name_and_points(student);
+        row.push(student.problem().map(Value::Text));
+        row.push(student.close().map(Value::Text));
+        row
+    };
+    Table::from_rows(columns, book.students.iter().map(row).collect())
+}
+
+fn section(book: &Gradebook) -> Section<'static> {
+    let out_of = |name: &str, most: usize| Column::number(name).headed(format!("{name} /{most}"));
+    let mut columns = vec![Column::name_of(Team::Agent)];
+    columns
+        .extend(book.runs.iter().map(|results| out_of(&results.plan.name, most_points(results))));
+    columns.push(out_of("total", book.runs.iter().map(most_points).sum()));
+    columns.push(Column::text("note"));
+
+    let mut rows = Vec::new();
+    let mut problems = Vec::new();
+    let mut close_calls = Vec::new();
+    for student in &book.students {
+        let mut flags = Vec::new();
+        if let Some(text) = student.problem() {
+            flags.push("problem");
+            problems.push(format!("{}: {text}", student.name));
+        }
+        if let Some(text) = student.close() {
+            flags.push("close");
+            close_calls.push(format!("Close for {}: {text}", student.name));
+        }
+
+        let mut row = name_and_points(student);
+        row.push(Some(flags.join(", ").into()));
+        rows.push(row);
+    }
+
+    let mut section = Section::new("Gradebook", Table::from_rows(columns, rows));
+    section.notes = problems;
+    section.notes.extend(with_explanation(close_calls));
+    section
+}
+
+/// A student's name, its points under each spec, and its total.
+fn name_and_points(student: &Student) -> Vec<Datum> {
+    let points = |points: usize| Value::Int(points as i64);
+    let mut row = vec![Some(student.name.as_str().into())];
+    row.extend(student.grades.iter().map(|grade| Some(points(grade.as_ref()?.points()))));
+    row.push(Some(points(student.total())));
+    row
+}
+
+fn with_explanation(mut close_calls: Vec<String>) -> Vec<String> {
+    if !close_calls.is_empty() {
+        close_calls.push(CLOSE.to_owned());
+    }
+    close_calls
+}
+
 /// How one agent came by its points under one spec.
 pub fn marks(grade: &Grade) -> Section<'static> {
-    let row = |verdict: &Verdict| {
-        let mark = verdict.mark;
-        let bound = if mark.at_most { "at most" } else { "at least" };
-        let thresholds: Vec<_> = mark.thresholds.iter().map(f64::to_string).collect();
-        let interval = verdict.interval.map(|(lo, hi)| [lo, hi].map(Verdict::shown).join(" to "));
-        vec![
-            mark.figure.clone(),
-            verdict.value.map(Verdict::shown).unwrap_or_default(),
-            interval.unwrap_or_default(),
-            mark.required.map(|required| format!("{bound} {required}")).unwrap_or_default(),
-            if thresholds.is_empty() {
-                String::new()
-            } else {
-                format!("{bound} {}", thresholds.join(", "))
-            },
-            format!("{} of {}", verdict.points(), thresholds.len()),
-        ]
+    let row = |assessment: &Assessment| {
+        let mark = assessment.mark;
+        let bound = bound_in_words(mark);
+        let thresholds = mark.thresholds.iter().join(", ");
+        let mut row = figure_row(&mark.figure, assessment.value, assessment.interval);
+        row.push(mark.required.map(|required| format!("{bound} {required}").into()));
+        row.push((!thresholds.is_empty()).then(|| format!("{bound} {thresholds}").into()));
+        row.push(Some(format!("{} of {}", assessment.points(), mark.thresholds.len()).into()));
+        row
     };
 
-    let columns = ["figure", "yours", "95% CI", "required", "a point for each of", "reached"];
-    let mut section =
-        of_texts("Marks", columns.map(str::to_owned).to_vec(), grade.verdicts.iter().map(row));
-    section.notes = grade.close_calls();
-    section.notes.extend((!section.notes.is_empty()).then(|| CLOSE.to_owned()));
+    let mut columns = figure_columns();
+    columns.extend(["required", "a point for each of", "reached"].map(Column::text));
+    let table = Table::from_rows(columns, grade.assessments.iter().map(row).collect());
+    let mut section = Section::new("Marks", table);
+    section.notes = with_explanation(grade.close_calls());
     section
 }
 
 /// All of an agent's own figures.
 pub fn figures(grade: &Grade) -> Section<'static> {
-    let own = grade.row.figures.iter().filter(|figure| !figure.name.starts_with("opponent_"));
-    let rows = own.filter_map(|figure| {
-        let estimate = figure.estimate;
-        let interval = estimate.lo.zip(estimate.hi).filter(|(lo, hi)| lo < hi);
-        let interval = interval.map(|(lo, hi)| [lo, hi].map(Verdict::shown).join(" to "));
-        Some(vec![
-            figure.name.clone(),
-            Verdict::shown(estimate.value?),
-            interval.unwrap_or_default(),
-        ])
-    });
+    let mut rows = Vec::new();
+    for (figure, estimate) in grade.figures.iter().zip(&grade.row.estimates) {
+        if figure.team() == Team::Agent && estimate.value.is_some() {
+            let interval = estimate.lo.zip(estimate.hi).filter(|(lo, hi)| lo < hi);
+            rows.push(figure_row(figure.name(), estimate.value, interval));
+        }
+    }
 
-    let title = format!("Results of {}", arena_core::text::words::counted(grade.row.runs, "game"));
-    of_texts(&title, ["figure", "yours", "95% CI"].map(str::to_owned).to_vec(), rows)
+    let title = format!("Results of {}", words::counted(grade.row.runs, "game"));
+    Section::new(&title, Table::from_rows(figure_columns(), rows))
 }
 
-fn of_texts(
-    title: &str,
-    columns: Vec<String>,
-    rows: impl Iterator<Item = Vec<String>>,
-) -> Section<'static> {
-    let rows = rows.map(|row| row.into_iter().map(|text| Some(Value::Text(text))).collect());
-    Section::new(title, Sheet::new(columns, rows.collect()))
+fn figure_columns() -> Vec<Column> {
+    vec![Column::label("figure"), Column::number("yours"), Column::interval()]
+}
+
+fn figure_row(name: &str, value: Option<f64>, interval: Option<(f64, f64)>) -> Vec<Datum> {
+    vec![
+        Some(name.into()),
+        value.map(|value| brief(value).into()),
+        interval.map(|(lo, hi)| format!("{} to {}", brief(lo), brief(hi)).into()),
+    ]
 }

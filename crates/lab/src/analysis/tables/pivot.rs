@@ -2,163 +2,182 @@
 
 use std::collections::HashMap;
 
-use arena_core::model::{Error, Value};
+use arena_core::model::Error;
+use itertools::Itertools;
 
-use super::summary::LABEL_WIDTH;
-use crate::analysis::RowOptions;
-use crate::analysis::summary::{self, Summary, find_column};
-use crate::table::section::{Column, Section, shorten_apart};
-use crate::table::{self, Datum, Field, Report, Sheet, distinct, lookup, number};
+use super::LABEL_WIDTH;
+use crate::analysis::summary::{Joined, JoinedRow};
+use crate::analysis::{AnalysisError, RowOptions, Summary, find_column};
+use crate::table::text::{self, shorten_apart};
+use crate::table::{Column, Datum, GroupKey, Report, Section, Table, TextColumn, group_in_order};
 
-/// The columns that hold names, each of which stands for many parameters.
-const NAMES: [&str; 3] = ["spec", "agent", "opponent"];
-
-/// One row of a summary, placed in its grid.
+/// One row of a summary.
 struct Entry {
-    /// The other swept values, which choose the grid.
-    block: Vec<Datum>,
-    /// The values that lead its line for programs.
-    leading: Vec<Datum>,
-    down: Datum,
-    across: Datum,
+    /// Its value in each label column.
+    labels: Vec<Datum>,
     value: Datum,
-    readable: String,
 }
 
-pub fn report(summaries: &[Summary], options: &RowOptions) -> Result<Report<'static>, Error> {
-    let spec = (summaries.len() > 1).then(|| "spec".to_owned());
-    let labels = summaries.iter().flat_map(|summary| summary.label_columns.clone());
-    let labels = distinct(spec.into_iter().chain(labels));
-    let axes =
-        options.pivot.iter().map(|typed| Ok(&labels[find_column("--pivot", typed, &labels)?]));
-    let (down, across) = match axes.collect::<Result<Vec<_>, Error>>()?[..] {
-        [down, across] if down != across => (down, across),
-        _ => {
-            return Err(Error::Usage(
-                "--pivot takes two different columns, such as --pivot depth,ghosts".to_owned(),
-            ));
-        }
-    };
-
-    let columns = summary::sheet(summaries, options).columns;
-    let figure = &columns[find_column("--value", options.figure(), &columns)?];
-    let measured = figure.trim_end_matches("_lo").trim_end_matches("_hi");
-    let rows = summary::flat_rows(summaries).into_iter();
-    let rows: Vec<_> = rows
-        .map(|(fields, row)| (fields.all(), row.figure(measured).map(|figure| figure.kind)))
-        .collect();
-    let varies = |name: &String| distinct(rows.iter().map(|row| lookup(&row.0, name))).len() > 1;
-    let others = labels.iter().cloned();
-    let mut leading: Vec<_> =
-        others.filter(|name| name != down && name != across && varies(name)).collect();
-
-    // What the names already tell, such as each student's `command`, must not split the grid.
-    let fields: Vec<_> = rows.iter().map(|row| &row.0[..]).collect();
-    let axes = [&**down, &**across];
-    let named_axes: Vec<_> = axes.into_iter().filter(|axis| NAMES.contains(axis)).collect();
-    let splits = |name: &&String| {
-        !follows(&fields, name, if NAMES.contains(&name.as_str()) { &named_axes } else { &NAMES })
-    };
-    let others: Vec<_> = leading.iter().filter(splits).cloned().collect();
-    let line: Vec<_> = others.iter().chain([down]).map(String::as_str).collect();
-    leading.retain(|name| follows(&fields, name, &line));
-
-    let entry = |(fields, kind): &(Vec<Field>, Option<_>)| {
-        let value = lookup(fields, figure);
-        let readable = kind
-            .zip(value.as_ref().and_then(Value::as_number))
-            .map(|(kind, value)| number::readable(kind, value));
-        Entry {
-            block: others.iter().map(|name| lookup(fields, name)).collect(),
-            leading: leading.iter().map(|name| lookup(fields, name)).collect(),
-            down: lookup(fields, down),
-            across: lookup(fields, across),
-            readable: readable.unwrap_or_else(|| table::text(&value)),
-            value,
-        }
-    };
-
-    let entries = rows.iter().map(entry).collect();
-    Ok(Grid { entries, others: &others, leading: &leading, down, across, figure }.report())
+impl Entry {
+    fn key(&self, places: &[usize]) -> GroupKey {
+        GroupKey::of(places.iter().map(|&place| &self.labels[place]))
+    }
 }
 
-/// Whether rows that agree in the `given` columns always agree in `column`.
-fn follows(rows: &[&[Field]], column: &str, given: &[&str]) -> bool {
-    let mut seen = HashMap::new();
-    rows.iter().all(|fields| {
-        let key: Vec<_> = given.iter().map(|name| table::text(&lookup(fields, name))).collect();
-        let value = lookup(fields, column);
-        *seen.entry(key).or_insert(value.clone()) == value
-    })
-}
-
-struct Grid<'a> {
+/// The rows of some summaries, and the places of the label columns that arrange them.
+struct Pivot {
+    labels: Vec<Column>,
+    figure: Column,
     entries: Vec<Entry>,
-    others: &'a [String],
-    leading: &'a [String],
-    down: &'a str,
-    across: &'a str,
-    figure: &'a str,
+    down: usize,
+    across: usize,
 }
 
-impl Grid<'_> {
-    /// For programs the blocks are told apart by leading columns, and for people by titles.
-    fn report(&self) -> Report<'static> {
-        let acrosses = distinct(self.entries.iter().map(|entry| &entry.across));
-        let headings: Vec<_> = acrosses
-            .iter()
-            .map(|value| match value {
-                Some(_) => format!("{}={}", self.across, table::text(value)),
-                None => format!("no {}", self.across),
-            })
-            .collect();
+/// For people a grid for each setting of the other swept columns, and for programs one table in
+/// which those columns lead.
+pub fn report(summaries: &[Summary], options: &RowOptions) -> Result<Report<'static>, Error> {
+    Ok(Pivot::new(summaries, options)?.report())
+}
 
-        let short_headings = shorten_apart(&headings, LABEL_WIDTH);
+impl Pivot {
+    fn new(summaries: &[Summary], options: &RowOptions) -> Result<Self, AnalysisError> {
+        let spec = (summaries.len() > 1).then(Column::spec);
+        let labels = spec.into_iter().chain(summaries.iter().flat_map(Summary::label_columns));
+        let labels = labels.unique_by(|column| column.name.clone());
+        let labels = labels.map(Column::headed_by_name).collect_vec();
+
+        let axes: Vec<_> = options
+            .pivot
+            .iter()
+            .map(|typed| find_column("--pivot", typed, &labels))
+            .try_collect()?;
+        let (down, across) = match axes[..] {
+            [down, across] if down != across => (down, across),
+            _ => return Err(AnalysisError::PivotAxes),
+        };
+
+        let joined = Joined::new(summaries);
+        let figure = find_column("--value", options.figure(), &joined.columns)?;
+        let places = labels.iter().map(|column| joined.position(&column.name)).collect_vec();
+        let entry = |row: &JoinedRow| Entry {
+            labels: places.iter().map(|&place| row.values[place?].clone()).collect(),
+            value: row.values[figure].clone(),
+        };
+        let entries = joined.rows.iter().map(entry).collect();
+        Ok(Self { labels, figure: joined.columns[figure].clone(), entries, down, across })
+    }
+
+    fn report(&self) -> Report<'static> {
+        let varying = self.other_varying_labels();
+        let splitting = varying.iter().copied().filter(|&place| self.splits(place)).collect_vec();
+        let of_line = [&splitting[..], &[self.down]].concat();
+        let mut leading = varying;
+        leading.retain(|&place| self.follows(place, &of_line));
+        leading.push(self.down);
+
+        let all = self.entries.iter().collect_vec();
+        let across_values = group_by(&all, &[self.across]);
+        let across_values =
+            across_values.iter().map(|same| &same[0].labels[self.across]).collect_vec();
+        let value_columns =
+            across_values.iter().map(|value| self.value_column(value)).collect_vec();
+
         let mut rows = Vec::new();
         let mut sections = Vec::new();
-        for block in distinct(self.entries.iter().map(|entry| &entry.block)) {
-            let entries: Vec<_> =
-                self.entries.iter().filter(|entry| entry.block == *block).collect();
-            let downs = distinct(entries.iter().map(|entry| &entry.down));
-            let at = |down: &Datum, across: &Datum| {
-                entries.iter().find(|entry| entry.down == *down && entry.across == *across)
-            };
-
-            for &down in &downs {
-                let values = acrosses
-                    .iter()
-                    .map(|across| at(down, across).and_then(|entry| entry.value.clone()));
-                let first = entries.iter().filter(|entry| entry.down == *down).take(1);
-                let leading = first.flat_map(|entry| &entry.leading);
-                rows.push(leading.chain([down]).cloned().chain(values).collect());
+        for block in group_by(&all, &splitting) {
+            let lines = group_by(&block, &[self.down]);
+            let grid = lines.iter().map(|line| self.values(line, &across_values)).collect_vec();
+            for (line, values) in lines.iter().zip(&grid) {
+                let labels = leading.iter().map(|&place| &line[0].labels[place]);
+                rows.push(labels.chain(values).cloned().collect());
             }
 
-            let name = |down: &&Datum| down.as_ref().map_or("none".into(), |_| table::text(down));
-            let names: Vec<_> = downs.iter().map(name).collect();
-            let key = (self.down.to_owned(), shorten_apart(&names, LABEL_WIDTH));
-
-            let column = |(across, heading): (&&Datum, &String)| -> Vec<Column> {
-                let texts = downs.iter().map(|down| {
-                    at(down, across).map(|entry| entry.readable.clone()).unwrap_or_default()
-                });
-                vec![(heading.clone(), texts.collect())]
-            };
-
-            let setting = self
-                .others
-                .iter()
-                .zip(block)
-                .filter_map(|(name, value)| Some(format!(", {name}={}", value.as_ref()?)));
-            let title = format!("{}{}", self.figure, setting.collect::<String>());
-
-            sections.push(Section::of_columns(
-                &title,
-                &[key],
-                acrosses.iter().zip(&short_headings).map(column).collect(),
-            ));
+            let title = self.title(block[0], &splitting);
+            let key = vec![self.line_names(&lines)];
+            sections.push(Section::from_columns(&title, key, text_columns(&value_columns, &grid)));
         }
 
-        let columns = [self.leading, &[self.down.to_owned()], &headings].concat();
-        Report { data: Sheet::new(columns, rows), sections }
+        let leading = leading.iter().map(|&place| self.labels[place].clone());
+        Report { data: Table::from_rows(leading.chain(value_columns).collect(), rows), sections }
     }
+
+    fn other_varying_labels(&self) -> Vec<usize> {
+        let varies =
+            |place: usize| !self.entries.iter().map(|entry| &entry.labels[place]).all_equal();
+        let others =
+            (0..self.labels.len()).filter(|&place| place != self.down && place != self.across);
+        others.filter(|&place| varies(place)).collect()
+    }
+
+    /// Whether a label needs a grid for each value. What the names already tell, such as each
+    /// student's `command`, does not.
+    fn splits(&self, place: usize) -> bool {
+        let mut names = self.labels.iter().positions(Column::is_name).collect_vec();
+        if self.labels[place].is_name() {
+            names.retain(|&name| name == self.down || name == self.across);
+        }
+        !self.follows(place, &names)
+    }
+
+    /// Whether entries that agree in the `given` labels always agree in the one at `place`.
+    fn follows(&self, place: usize, given: &[usize]) -> bool {
+        let mut seen = HashMap::new();
+        self.entries.iter().all(|entry| {
+            let value = &entry.labels[place];
+            *seen.entry(entry.key(given)).or_insert(value) == value
+        })
+    }
+
+    /// The figure's column for one value of the label across.
+    fn value_column(&self, value: &Datum) -> Column {
+        let across = &self.labels[self.across].name;
+        let name = match value {
+            Some(_) => format!("{across}={}", text::plain(value)),
+            None => format!("no {across}"),
+        };
+        Column::new(name, self.figure.kind)
+    }
+
+    fn values(&self, line: &[&Entry], across_values: &[&Datum]) -> Vec<Datum> {
+        let value = |&across: &&Datum| {
+            line.iter().find(|entry| entry.labels[self.across] == *across)?.value.clone()
+        };
+        across_values.iter().map(value).collect()
+    }
+
+    fn title(&self, entry: &Entry, splitting: &[usize]) -> String {
+        let mut title = self.figure.name.clone();
+        for &place in splitting {
+            if let Some(value) = &entry.labels[place] {
+                title += &format!(", {}={value}", self.labels[place].name);
+            }
+        }
+        title
+    }
+
+    fn line_names(&self, lines: &[Vec<&Entry>]) -> TextColumn {
+        let name = |line: &Vec<&Entry>| match &line[0].labels[self.down] {
+            None => "none".to_owned(),
+            value => text::plain(value),
+        };
+        TextColumn::new(self.labels[self.down].clone(), lines.iter().map(name))
+            .shortened(LABEL_WIDTH)
+    }
+}
+
+/// The columns of a grid for people, each a group of its own.
+fn text_columns(columns: &[Column], grid: &[Vec<Datum>]) -> Vec<Vec<TextColumn>> {
+    let names = columns.iter().map(|column| column.name.clone()).collect_vec();
+    let mut groups = Vec::new();
+    for (place, heading) in shorten_apart(&names, LABEL_WIDTH).into_iter().enumerate() {
+        let column = &columns[place];
+        let texts = grid.iter().map(|values| text::readable(column, &values[place]));
+        groups.push(vec![TextColumn::new(column.clone().headed(heading), texts)]);
+    }
+    groups
+}
+
+/// The entries by their labels at some places, in the order of first appearance.
+fn group_by<'a>(entries: &[&'a Entry], places: &[usize]) -> Vec<Vec<&'a Entry>> {
+    group_in_order(entries.iter().copied(), |entry| entry.key(places))
 }

@@ -2,86 +2,126 @@
 
 use std::collections::BTreeMap;
 
+use arena_core::model::Team;
 use arena_core::text::words;
 
-use crate::analysis::Summary;
-use crate::analysis::ranking::Standing;
-use crate::analysis::summary::Row;
+use crate::analysis::pool::{Points, Standing};
+use crate::analysis::{Summary, SummaryRow};
 use crate::runner::Status;
-use crate::stats::FigureKind;
-use crate::table::section::{Column, shorten_apart};
-use crate::table::{Section, number};
+use crate::table::{Column, ColumnKind, FigureKind, Section, TextColumn, number};
 
-type Entry<'a> = (&'a Row, &'a Standing);
+/// A player's name also holds its parameters, and so gets this much more room than a label.
+const EXTRA_NAME_WIDTH: usize = 12;
+
+struct Player<'a> {
+    row: &'a SummaryRow,
+    standing: &'a Standing,
+}
+
+/// The players of one league, best first.
+struct LeagueTable<'a> {
+    players: Vec<Player<'a>>,
+    name_width: usize,
+}
 
 /// Two tables for each league of a summary's ranking, if it has one.
 pub fn sections(summary: &Summary, label_width: usize) -> Vec<Section<'static>> {
-    let mut leagues: BTreeMap<usize, Vec<Entry>> = BTreeMap::new();
-    for row in summary.ranking.as_deref().unwrap_or(summary).rows.iter() {
+    let mut leagues: BTreeMap<usize, Vec<Player>> = BTreeMap::new();
+    for row in &summary.ranking.as_deref().unwrap_or(summary).rows {
         if let Some(standing) = &row.standing {
-            leagues.entry(standing.league).or_default().push((row, standing));
+            leagues.entry(standing.league).or_default().push(Player { row, standing });
         }
     }
 
-    let is_played = |entries: &&Vec<Entry>| entries.iter().any(|entry| entry.1.rank.is_some());
-    let tables = leagues.values().filter(|it| summary.is_ranking() || is_played(it));
-    let mut sections: Vec<_> = tables.flat_map(|it| tables_of(it, label_width + 12)).collect();
-    if let Some(last) = sections.last_mut().filter(|_| summary.is_ranking()) {
-        last.notes = summary.caveats();
+    let mut sections = Vec::new();
+    for players in leagues.into_values() {
+        if summary.is_ranking() || players.iter().any(|player| player.standing.rank.is_some()) {
+            let league = LeagueTable { players, name_width: label_width + EXTRA_NAME_WIDTH };
+            sections.push(league.ranking());
+            sections.push(league.cross_table());
+        }
+    }
+
+    if summary.is_ranking()
+        && let Some(last) = sections.last_mut()
+    {
+        last.notes = summary.notes();
     }
     sections
 }
 
-fn tables_of(entries: &[Entry], name_width: usize) -> [Section<'static>; 2] {
-    let column = |heading: &str, text: &dyn Fn(&Row, &Standing) -> Option<String>| -> Column {
-        let texts = entries.iter().map(|(row, standing)| text(row, standing).unwrap_or_default());
-        (heading.to_owned(), texts.collect())
-    };
-    let percentage = |share: Option<f64>| Some(number::readable(FigureKind::Rate, share?));
+impl LeagueTable<'_> {
+    fn ranking(&self) -> Section<'static> {
+        let mut figures = vec![
+            self.fill(Column::number("games"), |player| Some(words::grouped(player.row.runs))),
+            self.fill(Column::number("points"), |player| percentage(player.standing.total())),
+            self.fill(Column::figure("Elo", FigureKind::Elo), |player| {
+                Some(number::readable(FigureKind::Elo, player.standing.elo.value?))
+            }),
+            self.fill(Column::interval(), |player| match player.standing.elo.width()? {
+                0.0 => Some("exact".to_owned()),
+                _ => Some(player.standing.elo.interval_text(FigureKind::Elo)),
+            }),
+        ];
+        if self.players.iter().any(|player| player.row.status != Status::Done) {
+            let status = Column::new("status", ColumnKind::Status);
+            figures.push(self.fill(status, |player| Some(player.row.status.name().to_owned())));
+        }
 
-    let ranks = column("rank", &|_, standing| Some(standing.rank?.to_string()));
-    let (heading, names) = column("agent", &|_, standing| Some(standing.name.clone()));
-    let names = (heading, shorten_apart(&names, name_width));
-    let mut figures = vec![
-        column("games", &|row, _| Some(words::grouped(row.runs))),
-        column("points", &|_, standing| percentage(standing.total().share())),
-        column("Elo", &|_, standing| Some(number::readable(FigureKind::Elo, standing.elo.value?))),
-        column("95% CI", &|_, standing| match standing.elo.width()? {
-            0.0 => Some("exact".to_owned()),
-            _ => Some(number::interval(FigureKind::Elo, &standing.elo)),
-        }),
-    ];
-    if entries.iter().any(|(row, _)| row.status != Status::Done) {
-        figures.push(column("status", &|row, _| Some(row.status.name().to_owned())));
+        let ranks =
+            self.fill(Column::label("rank"), |player| Some(player.standing.rank?.to_string()));
+        let title = format!("Ranking{}", self.setting());
+        Section::from_columns(&title, vec![ranks, self.names()], vec![figures])
     }
 
-    let marks = distinct_ranks(&ranks.1);
-    let against = |((_, rival), mark): (&Entry, &String)| {
-        let place = rival.records.iter().position(|named| named.0 == rival.name)?;
-        let shares =
-            column(&format!("vs {mark}"), &|_, own| percentage(own.records[place].1.share()));
-        rival.rank.map(|_| vec![shares])
-    };
-    let crossed = entries.iter().zip(&marks).filter_map(against).collect();
+    fn cross_table(&self) -> Section<'static> {
+        let ranks = self.distinct_ranks();
+        let mut groups = Vec::new();
+        for (Player { standing: rival, .. }, rank) in self.players.iter().zip(&ranks) {
+            let place = rival.records.iter().position(|record| record.rival == rival.name);
+            if let (Some(place), Some(_)) = (place, rival.rank) {
+                let share = |player: &Player| percentage(player.standing.records[place].points);
+                groups.push(vec![self.fill(Column::number(format!("vs {rank}")), share)]);
+            }
+        }
 
-    let setting = Some(&entries[0].1.setting).filter(|setting| !setting.is_empty());
-    let setting = setting.map_or(String::new(), |setting| format!(", {setting}"));
-    let title = format!("Cross table{setting}: each agent's share of the points");
-    [
-        Section::of_columns(&format!("Ranking{setting}"), &[ranks, names.clone()], vec![figures]),
-        Section::of_columns(&title, &[("rank".to_owned(), marks), names], crossed),
-    ]
+        let key = vec![TextColumn::new(Column::label("rank"), ranks), self.names()];
+        let title = format!("Cross table{}: each agent's share of the points", self.setting());
+        Section::from_columns(&title, key, groups)
+    }
+
+    fn fill(&self, column: Column, text: impl Fn(&Player) -> Option<String>) -> TextColumn {
+        TextColumn::new(column, self.players.iter().map(|player| text(player).unwrap_or_default()))
+    }
+
+    fn names(&self) -> TextColumn {
+        let names =
+            self.fill(Column::name_of(Team::Agent), |player| Some(player.standing.name.clone()));
+        names.shortened(self.name_width)
+    }
+
+    /// What a title adds to tell this league from the others.
+    fn setting(&self) -> String {
+        let setting = &self.players[0].standing.setting;
+        if setting.is_empty() { String::new() } else { format!(", {setting}") }
+    }
+
+    /// Tells agents of one rank apart, as `2.1` and `2.2`, so that each can head a column.
+    fn distinct_ranks(&self) -> Vec<String> {
+        let distinct_rank = |(index, player): (usize, &Player)| {
+            let Some(rank) = player.standing.rank else { return String::new() };
+            let count_in = |players: &[Player]| {
+                players.iter().filter(|other| other.standing.rank == Some(rank)).count()
+            };
+            match count_in(&self.players) {
+                1 => rank.to_string(),
+                _ => format!("{rank}.{}", count_in(&self.players[..=index])),
+            }
+        };
+        self.players.iter().enumerate().map(distinct_rank).collect()
+    }
 }
 
-/// Tells agents of one rank apart, as `2.1` and `2.2`, so that each can head a column.
-fn distinct_ranks(ranks: &[String]) -> Vec<String> {
-    let mark = |(index, rank): (usize, &String)| {
-        let count = |among: &[String]| among.iter().filter(|other| *other == rank).count();
-        if rank.is_empty() || count(ranks) == 1 {
-            rank.clone()
-        } else {
-            format!("{rank}.{}", count(&ranks[..=index]))
-        }
-    };
-    ranks.iter().enumerate().map(mark).collect()
+fn percentage(points: Points) -> Option<String> {
+    Some(number::readable(FigureKind::Rate, points.share()?))
 }

@@ -9,7 +9,7 @@ use arena_core::text::words;
 use super::GameUse;
 use super::incidents::IncidentReporter;
 use super::unwatched::warn_of_unwatched;
-use crate::analysis::{RowOptions, arrange, caveats, summary, tables};
+use crate::analysis::{RowOptions, caveats};
 use crate::runner::{self, Job, Sink};
 use crate::spec::{Cell, Plan};
 use crate::store::{self, Folder, Reader, Results, Shard, Writer};
@@ -183,8 +183,5 @@ pub(in crate::tasks) fn save(
 
 /// One row a cell.
 pub(super) fn plain_summary(runs: &[Results]) -> Result<Report<'static>, Error> {
-    let options = RowOptions::default();
-    let summaries = arrange::summaries(runs, &options)?;
-    let sections = summaries.iter().flat_map(tables::summary::sections).collect();
-    Ok(Report { data: summary::sheet(&summaries, &options), sections })
+    Report::of_summaries(runs, &RowOptions::default())
 }

@@ -2,8 +2,8 @@
 
 use arena_lab::table::number;
 
-use super::Chart;
 use super::marks::{self, FLUSH_RIGHT, GRID, MARGIN, PLAIN, Pen, line};
+use crate::chart::Chart;
 use crate::draw::{Colour, Drawing, Path};
 
 /// Names that take more of the width than this stand above their points, and not beside them.
@@ -44,7 +44,7 @@ pub(super) fn draw(chart: &Chart, drawing: &mut Drawing) {
             rows.stroke(caps.fold(Path::through(&ends.map(at)), Path::and), pen.colour, 1.5);
         }
         if let Some(value) = point.estimate.value {
-            rows.marks.push(pen.marker(at(value), 1.0, &chart.tip(point, value)));
+            rows.marks.push(pen.marker(at(value), 1.0, &chart.tooltip(point, value)));
         }
         point.published.iter().for_each(|&value| marks::cross(at(value), Colour::INK, &mut rows));
     }

@@ -4,16 +4,20 @@ use std::collections::BTreeMap;
 
 use arena_core::model::Error;
 
-use super::outcome_name;
+use super::per_game::outcome_name;
 use crate::store::Results;
 
 /// How often each value occurred.
 pub type Counts = BTreeMap<i64, u64>;
 
+/// The distributions of one cell's games.
 #[derive(Default)]
 pub struct Histograms {
+    /// By the place of the ending's name.
     pub endings: Counts,
+    /// By score, in the unit of the records.
     pub scores: Counts,
+    /// By length.
     pub steps: Counts,
 }
 
@@ -33,7 +37,7 @@ impl Histograms {
             });
 
             *histograms.endings.entry(ending as i64).or_default() += 1;
-            *histograms.scores.entry(record.outcome.score.into()).or_default() += 1;
+            *histograms.scores.entry(record.outcome.score).or_default() += 1;
             *histograms.steps.entry(record.outcome.steps.into()).or_default() += 1;
             Ok(())
         })?;
@@ -46,9 +50,11 @@ impl Histograms {
 pub fn median(counts: &Counts) -> i64 {
     let half = counts.values().sum::<u64>().div_ceil(2);
     let mut seen = 0;
-    let middle = counts.iter().find(|(_, count)| {
-        seen += *count;
-        seen >= half
-    });
-    middle.map_or(0, |(value, _)| *value)
+    for (&value, count) in counts {
+        seen += count;
+        if seen >= half {
+            return value;
+        }
+    }
+    0
 }

@@ -1,8 +1,8 @@
 //! What every chart is made of: pens, markers, wrapped labels and the bottom axis.
 
-use arena_lab::table::section::shorten;
+use arena_lab::table::text::shorten;
 
-use super::scale::Scale;
+use crate::chart::scale::Scale;
 use crate::draw::{Align, Colour, Drawing, Lettering, Mark, Path, Spot};
 
 pub(super) const GRID: Colour = Colour::hex(0xe3e6ea);

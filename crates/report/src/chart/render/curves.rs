@@ -4,8 +4,8 @@ use super::marks::{
     self, CENTRED, FLUSH_RIGHT, GRID, LINE_HEIGHT, MARGIN, PLAIN, Pen, SMALL_PRINT,
 };
 use super::overlap::{self, Share};
-use super::sweep::{Panel, Sweep};
-use super::{Chart, Point};
+use crate::chart::sweep::{Panel, Sweep};
+use crate::chart::{Chart, DataPoint};
 use crate::draw::{Align, Colour, Drawing, Lettering, Mark, Path, Spot};
 
 const MIN_PANEL_WIDTH: f64 = 300.0;
@@ -30,7 +30,7 @@ struct Plot<'a> {
 }
 
 /// A point with where it lies from the left.
-type Placed<'a> = (f64, &'a Point);
+type Placed<'a> = (f64, &'a DataPoint);
 
 /// Points of one series that a line joins, all with a known figure.
 struct Strand<'a> {
@@ -94,7 +94,7 @@ fn legend(sweep: &Sweep, panels: &[Panel], drawing: &mut Drawing) {
 
         let pen = Pen::of(series, sweep.series.len());
         let y = drawing.height - 9.0;
-        let is_level = sweep.places[row].is_none();
+        let is_level = sweep.x_values[row].is_none();
         if !sweep.scattered.contains(&series) {
             let mut sample = Path::default();
             Share::ALONE.extend(&mut sample, [[x, y], [x + 22.0, y]], is_level);
@@ -123,8 +123,8 @@ impl<'a> Plot<'a> {
             Colour::FAINT,
             1.0,
         );
-        let Sweep { scale, column, .. } = self.sweep;
-        marks::bottom_axis(scale, self.inner(), bottom, &scale.title(column), drawing)
+        let Sweep { scale, title, .. } = self.sweep;
+        marks::bottom_axis(scale, self.inner(), bottom, &scale.title(title), drawing)
     }
 
     /// All bands lie below all lines, and those below all markers.
@@ -171,7 +171,7 @@ impl<'a> Plot<'a> {
         let mut curve = Vec::new();
         for &row in rows {
             let point = &self.chart.points[row];
-            match self.sweep.places[row] {
+            match self.sweep.x_values[row] {
                 Some(place) => curve.push((self.sweep.scale.place(place, self.inner()), point)),
                 None if point.estimate.value.is_none() => {}
                 None => strands.push(strand(&self.across.map(|x| (x, point)), true, 0.0)),
@@ -247,7 +247,7 @@ impl<'a> Plot<'a> {
         let spots: Vec<_> = points.iter().map(|(_, placed)| [self.spot(placed); 2]).collect();
 
         for ((strand, placed), share) in points.into_iter().zip(overlap::shares(&spots)) {
-            let tip = self.chart.tip(placed.1, placed.1.estimate.value.unwrap_or_default());
+            let tip = self.chart.tooltip(placed.1, placed.1.estimate.value.unwrap_or_default());
             let scale = if strand.marker < 1.0 { strand.marker } else { share.scale() };
             drawing.marks.push(strand.pen.marker(self.spot(placed), scale, &tip));
         }
@@ -255,7 +255,7 @@ impl<'a> Plot<'a> {
 
     /// Writes a point's label on the side that has more room, on a line near it that is still
     /// free. `taken` holds the left end, the right end and the height of each label so far.
-    fn label(&self, x: f64, point: &Point, taken: &mut Vec<[f64; 3]>, drawing: &mut Drawing) {
+    fn label(&self, x: f64, point: &DataPoint, taken: &mut Vec<[f64; 3]>, drawing: &mut Drawing) {
         if point.label.is_empty() {
             return;
         }

@@ -1,0 +1,171 @@
+//! `--per-game`: one row a game, streamed from the journal.
+
+use arena_core::model::{Record, Value};
+use itertools::Itertools;
+
+use crate::analysis::cost::CostReader;
+use crate::spec::{Figure, Plan};
+use crate::stats::FAULT_KINDS;
+use crate::store::Results;
+use crate::table::number::rounded;
+use crate::table::{self, Column, Datum, Table, prefixed};
+
+/// The name of the way in which a game ended. In a solo game a fault is an ending of its own.
+pub fn outcome_name<'a>(plan: &'a Plan, record: &Record) -> &'a str {
+    if let Some(forfeit) = record.forfeit
+        && !plan.scoring.is_match()
+    {
+        return FAULT_KINDS[forfeit.kind.index()].1;
+    }
+    plan.scoring.endings.get(usize::from(record.outcome.ending.0)).map_or("", String::as_str)
+}
+
+/// A game's score in the game's own unit.
+pub fn score(plan: &Plan, record: &Record) -> Value {
+    if plan.scoring.denominator() == 1 {
+        Value::Int(record.outcome.score)
+    } else {
+        Value::Float(plan.scoring.score(record.outcome))
+    }
+}
+
+/// The columns that say which cell of some plans a row belongs to. `spec` leads them if there are
+/// several plans.
+pub struct CellColumns {
+    /// Their names.
+    pub names: Vec<String>,
+    columns: Vec<Column>,
+    has_spec: bool,
+}
+
+impl CellColumns {
+    /// Every such column that any of the plans has.
+    pub fn new<'a>(plans: impl IntoIterator<Item = &'a Plan>) -> Self {
+        let plans = plans.into_iter().collect_vec();
+        let has_spec = plans.len() > 1;
+        let all = plans.iter().flat_map(|plan| Self::of_plan(plan, has_spec)).collect_vec();
+        let columns = table::merge_columns(&all);
+        Self {
+            names: columns.iter().map(|column| column.name.clone()).collect(),
+            columns,
+            has_spec,
+        }
+    }
+
+    /// The same for the plans of some runs.
+    pub fn of(runs: &[Results]) -> Self {
+        Self::new(runs.iter().map(|results| &*results.plan))
+    }
+
+    fn of_plan(plan: &Plan, has_spec: bool) -> Vec<Column> {
+        let mut columns = Vec::new();
+        if has_spec {
+            columns.push(Column::spec());
+        }
+        columns.push(Column::cell());
+        columns.push(Column::game());
+        columns.extend(plan.label_schema().into_iter().map(Column::headed_by_name));
+        columns
+    }
+
+    /// The columns.
+    pub fn columns(&self) -> &[Column] {
+        &self.columns
+    }
+
+    /// A cell's values in them.
+    pub fn values(&self, plan: &Plan, cell: usize) -> Vec<Datum> {
+        let mut values = Vec::new();
+        if self.has_spec {
+            values.push(Some(plan.name.as_str().into()));
+        }
+        values.push(Some(Value::Int(cell as i64)));
+        values.push(Some(plan.game.as_str().into()));
+        values.extend(plan.labels(&plan.cells[cell]));
+
+        let own = Self::of_plan(plan, self.has_spec);
+        let value = |column: &Column| {
+            values[own.iter().position(|other| other.name == column.name)?].clone()
+        };
+        self.columns.iter().map(value).collect()
+    }
+}
+
+/// The columns that say what a cell is, by name.
+pub fn cell_fields(plan: &Plan, index: usize, with_spec: bool) -> Vec<table::Field> {
+    let columns = CellColumns::new(vec![plan; 1 + usize::from(with_spec)]);
+    columns.names.iter().cloned().zip(columns.values(plan, index)).collect()
+}
+
+/// A column that is read from a game's record.
+struct GameColumn {
+    column: Column,
+    value: fn(&Plan, u64, &Record) -> Datum,
+}
+
+fn game_columns(runs: &[Results]) -> Vec<GameColumn> {
+    let mut columns = Vec::new();
+    let mut add = |column, value| columns.push(GameColumn { column, value });
+    add(Column::label("run"), |_, run, _| Some(Value::Int(run as i64)));
+    add(Column::text("outcome"), |plan, _, record| Some(outcome_name(plan, record).into()));
+    add(Column::number("score"), |plan, _, record| Some(score(plan, record)));
+    add(Column::number("steps"), |_, _, record| Some(Value::Int(record.outcome.steps.into())));
+    if runs.iter().any(|results| results.plan.scoring.is_match()) {
+        add(Column::text("role"), |plan, _, record| role(plan, record));
+    }
+    if runs.iter().any(may_have_faults) {
+        add(Column::text("fault"), |_, _, record| fault(record));
+    }
+    columns
+}
+
+/// Whether a run's tables have columns for faults: it had one, or has an agent that could.
+pub(crate) fn may_have_faults(results: &Results) -> bool {
+    results.cells.iter().any(|progress| progress.tally.fault_count() > 0)
+        || results.plan.cells.iter().any(|cell| cell.is_outside())
+}
+
+/// One row for each game of the runs.
+pub fn table(runs: &[Results]) -> Table<'_> {
+    let labels = CellColumns::new(runs.iter().map(|results| &*results.plan));
+    let of_record = game_columns(runs);
+    let costs = runs.iter().flat_map(|results| results.plan.cost_figures());
+    let costs: Vec<Figure> = costs.unique_by(|figure| figure.column.clone()).collect();
+
+    let mut columns = labels.columns().to_vec();
+    columns.extend(of_record.iter().map(|own| own.column.clone()));
+    columns.extend(costs.iter().map(|figure| Column::number(figure.name())));
+    let width = columns.len();
+
+    Table::from_stream(columns, move |visit| {
+        for results in runs {
+            let plan = &*results.plan;
+            for cell in 0..plan.cells.len() {
+                let mut row = labels.values(plan, cell);
+                let mut reader = CostReader::new(results, cell);
+                results.for_each_game(cell, &mut |run, record, _| {
+                    row.truncate(labels.columns().len());
+                    row.extend(of_record.iter().map(|own| (own.value)(plan, run, record)));
+                    if plan.cost {
+                        let game = reader.game(run)?;
+                        let values = costs.iter().map(|figure| game.value(figure));
+                        row.extend(values.map(|value| Some(rounded(value?).into())));
+                    }
+                    row.resize(width, None);
+                    visit(&row)
+                })?;
+            }
+        }
+        Ok(())
+    })
+}
+
+fn role(plan: &Plan, record: &Record) -> Datum {
+    let roles = plan.scoring.roles.as_ref()?;
+    Some(roles[usize::from(record.outcome.role & 1)].as_str().into())
+}
+
+fn fault(record: &Record) -> Datum {
+    let forfeit = record.forfeit?;
+    Some(prefixed(forfeit.team, FAULT_KINDS[forfeit.kind.index()].1).into())
+}

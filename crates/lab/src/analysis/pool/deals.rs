@@ -1,0 +1,161 @@
+//! Summing the games of the cells behind a row, deal by deal.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use arena_core::model::{Error, Record, Team};
+
+use super::{Member, Split};
+use crate::spec::Measure;
+use crate::stats::{self, Ratio, Sample};
+use crate::store::Results;
+
+/// Deals that are held in memory at a time.
+const CHUNK_DEALS: u64 = 32_768;
+
+/// Something that each game has an amount of.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Quantity {
+    Outcome(Measure),
+    /// A measure that a team's agent reports.
+    Reported {
+        team: Team,
+        name: String,
+    },
+}
+
+/// Where a deal counts that repeats an earlier one.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Repeated {
+    /// With the first of its kind, as one observation.
+    AtFirst,
+    AsPlayed,
+}
+
+/// One quantity over the games of one deal.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct DealSum {
+    pub amount: i64,
+    pub games: i64,
+}
+
+/// Where a member's records hold a quantity.
+#[derive(Clone, Copy)]
+enum Place {
+    Outcome(Measure),
+    Reported { team: Team, index: usize },
+    Nowhere,
+}
+
+impl Place {
+    fn of(quantity: &Quantity, member: Member, results: &Results) -> Self {
+        match quantity {
+            Quantity::Outcome(measure) => Self::Outcome(*measure),
+            Quantity::Reported { team, name } => match member.measure_index(results, *team, name) {
+                Some(index) => Self::Reported { team: member.map_team(*team), index },
+                None => Self::Nowhere,
+            },
+        }
+    }
+}
+
+/// The deals that any of the members has, in ranges that fit in memory. An unfinished run or a
+/// shard may have few of those that its plan asks for.
+pub(crate) fn chunks(results: &Results, members: &[Member]) -> Result<Vec<Range<u64>>, Error> {
+    let mut ends: BTreeMap<u64, u64> = BTreeMap::new();
+    for member in members {
+        let per_deal = member.cell(results).games_per_deal();
+        for games in results.saved_ranges(member.cell)? {
+            let first = games.start / per_deal;
+            let end = games.end.div_ceil(per_deal);
+            for start in (first - first % CHUNK_DEALS..end).step_by(CHUNK_DEALS as usize) {
+                let known = ends.entry(start).or_default();
+                *known = end.min(start + CHUNK_DEALS).max(*known);
+            }
+        }
+    }
+
+    Ok(ends.into_iter().map(|(start, end)| start..end).collect())
+}
+
+/// Adds the members' games to `sums`, which has an entry for each of `deals` and then each quantity.
+pub(crate) fn add_deals(
+    results: &Results,
+    members: &[Member],
+    deals: &Range<u64>,
+    quantities: &[Quantity],
+    repeated: Repeated,
+    sums: &mut [DealSum],
+) -> Result<(), Error> {
+    let points = results.plan.scoring.points;
+    for &member in members {
+        let cell = member.cell(results);
+        let per_deal = cell.games_per_deal();
+        let multiplier = cell.score_multiplier();
+        let weights =
+            member.tally(results).repeats.weights().filter(|_| repeated == Repeated::AtFirst);
+        let places: Vec<_> =
+            quantities.iter().map(|quantity| Place::of(quantity, member, results)).collect();
+        let games = deals.start * per_deal..deals.end * per_deal;
+
+        results.for_games_in(member.cell, games, &mut |run, record, _| {
+            let Record { outcome, measures, .. } = record;
+            let deal = run / per_deal;
+            let factor = multiplier.of(run, outcome.role);
+            let weight = match &weights {
+                Some(weights) => weights.get(&deal).map_or(0, |&times| times as i64),
+                None => 1,
+            };
+            let outcome = if member.as_opponent { outcome.mirrored(points) } else { *outcome };
+            let deal_sums = &mut sums[(deal - deals.start) as usize * places.len()..];
+            for (sum, &place) in deal_sums.iter_mut().zip(&places) {
+                let amount = match place {
+                    Place::Outcome(measure) => stats::observe(measure, &outcome, factor),
+                    Place::Reported { team, index } => Some(measures.get(team, index)),
+                    Place::Nowhere => None,
+                };
+                if let Some(amount) = amount {
+                    sum.amount += amount * weight;
+                    sum.games += weight;
+                }
+            }
+            Ok(())
+        })?;
+    }
+    Ok(())
+}
+
+/// The sums of each quantity, with all the members' games of one deal as one observation.
+pub(crate) fn ratios(
+    results: &Results,
+    members: &[Member],
+    quantities: &[Quantity],
+) -> Result<Vec<Ratio>, Error> {
+    let mut ratios = vec![Ratio::default(); quantities.len()];
+    for deals in chunks(results, members)? {
+        let mut sums = vec![DealSum::default(); (deals.end - deals.start) as usize * ratios.len()];
+        add_deals(results, members, &deals, quantities, Repeated::AtFirst, &mut sums)?;
+        for deal_sums in sums.chunks(quantities.len()) {
+            for (ratio, sum) in ratios.iter_mut().zip(deal_sums) {
+                ratio.add(sum.amount, sum.games);
+            }
+        }
+    }
+    Ok(ratios)
+}
+
+/// The sums of each quantity, with each value of a split as one observation.
+pub(crate) fn samples(
+    results: &Results,
+    split: &Split,
+    quantities: &[Quantity],
+) -> Result<Vec<Sample>, Error> {
+    let mut samples = vec![Sample::default(); quantities.len()];
+    for part in &split.parts {
+        let ratios = ratios(results, &part.members, quantities)?;
+        for (sample, ratio) in samples.iter_mut().zip(&ratios) {
+            sample.add(ratio);
+        }
+    }
+    Ok(samples)
+}

@@ -1,0 +1,107 @@
+//! How each figure of a row is computed from its source.
+
+use arena_core::model::{Ending, Error};
+use itertools::Itertools;
+
+use crate::analysis::cost::Costs;
+use crate::analysis::pool::{self, Group, Member, Quantity};
+use crate::spec::{Figure, FigureSource, Measure};
+use crate::stats::{self, Estimate};
+use crate::store::Results;
+
+/// The figures of one cell, from its running sums.
+pub(super) fn of_cell(results: &Results, figures: &[Figure], cell: usize) -> Vec<Estimate> {
+    let tally = &results.cells[cell].tally;
+    let mean = |measure: Measure| {
+        measure.estimate(&tally.ratio(measure), &results.plan.scoring, tally.is_exact())
+    };
+    estimate_all(results, figures, &[Member::of_agent(cell)], mean)
+}
+
+/// The figures of pooled cells, whose intervals take the games themselves.
+pub(super) fn of_group(
+    results: &Results,
+    figures: &[Figure],
+    group: &Group,
+) -> Result<Vec<Estimate>, Error> {
+    let measures = figures.iter().filter_map(Figure::measure).collect_vec();
+    let quantities = measures.iter().copied().map(Quantity::Outcome).collect_vec();
+    let ratios = pool::ratios(results, &group.members, &quantities)?;
+    let by_split: Vec<_> = group
+        .splits
+        .iter()
+        .map(|split| pool::samples(results, split, &quantities))
+        .try_collect()?;
+
+    let mean = |measure: Measure| {
+        let place = measures.iter().position(|&known| known == measure).unwrap_or_default();
+        let samples = by_split.iter().map(|samples| samples[place]).collect_vec();
+        let scoring = &results.plan.scoring;
+        measure.estimate_over(&ratios[place], &samples, scoring, group.is_exact(results))
+    };
+    Ok(estimate_all(results, figures, &group.members, mean))
+}
+
+/// `mean` estimates a measure of the outcome. The other figures have no intervals.
+fn estimate_all(
+    results: &Results,
+    figures: &[Figure],
+    members: &[Member],
+    mean: impl Fn(Measure) -> Estimate,
+) -> Vec<Estimate> {
+    let costs = Costs::of_members(results, members);
+    let estimate = |figure: &Figure| {
+        let team = figure.team();
+        match &figure.source {
+            FigureSource::Outcome(measure) => mean(*measure),
+            FigureSource::Elo => mean(stats::elo_measure(&results.plan.scoring)).to_elo(),
+            FigureSource::Cost(_) => Estimate::point(costs.value(figure)),
+            FigureSource::Endings(ending) => Total::of(results, members, |member| {
+                let tally = member.tally(results);
+                // A forfeit is counted in its own column, so that the counts add up to `runs`.
+                let forfeits = if *ending == Ending::LOSS { tally.fault_count() } else { 0 };
+                Some(tally.count(*ending).saturating_sub(forfeits) as f64)
+            })
+            .sum(),
+            FigureSource::Faults(kind) => Total::of(results, members, |member| {
+                let faults = member.tally(results).faults[member.map_team(team).index()];
+                Some(faults[kind.index()] as f64)
+            })
+            .sum(),
+            FigureSource::Reported(name) => Total::of(results, members, |member| {
+                let sums = &member.tally(results).counters[member.map_team(team).index()];
+                Some(sums[member.measure_index(results, team, name)?] as f64)
+            })
+            .mean(),
+        }
+    };
+    figures.iter().map(estimate).collect()
+}
+
+/// An amount over the games of the members that have it.
+#[derive(Default)]
+struct Total {
+    amount: f64,
+    games: u64,
+}
+
+impl Total {
+    fn of(results: &Results, members: &[Member], amount: impl Fn(Member) -> Option<f64>) -> Self {
+        let mut total = Self::default();
+        for &member in members {
+            if let Some(amount) = amount(member) {
+                total.amount += amount;
+                total.games += member.games(results);
+            }
+        }
+        total
+    }
+
+    fn sum(self) -> Estimate {
+        Estimate::point((self.games > 0).then_some(self.amount))
+    }
+
+    fn mean(self) -> Estimate {
+        Estimate::point((self.games > 0).then(|| self.amount / self.games as f64))
+    }
+}

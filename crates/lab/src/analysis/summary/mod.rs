@@ -1,0 +1,162 @@
+//! A run's rows: what each is, and its figures.
+
+pub mod arrange;
+mod columns;
+mod estimates;
+mod joined;
+mod labels;
+mod pooled;
+mod row;
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+pub(super) use columns::{ColumnGroup, SummaryColumn};
+use itertools::Itertools;
+pub use joined::table;
+pub(super) use joined::{Joined, JoinedRow};
+pub use labels::Label;
+pub(super) use labels::LabelPlace;
+pub use row::SummaryRow;
+
+use super::caveats::{self, Caveat};
+use super::games::per_game::may_have_faults;
+use super::pool::{self, Group, Pooling};
+use crate::spec::{Figure, FigureSource};
+use crate::store::Results;
+use crate::table::Column;
+
+/// The rows of one run.
+pub struct Summary<'a> {
+    /// The run.
+    pub results: &'a Results,
+    /// The columns that say what a row is.
+    pub labels: Vec<Label>,
+    /// What each row has an estimate of.
+    pub figures: Arc<[Figure]>,
+    /// The rows that are shown.
+    pub rows: Vec<SummaryRow>,
+    /// The rows that `--where` and `--top` leave out.
+    pub hidden: Vec<SummaryRow>,
+    /// The columns of `--columns`, if it is given.
+    pub chosen_columns: Vec<Column>,
+    /// Whether a row may stand for several cells.
+    pub pooled: bool,
+    /// How the cells are pooled, if they are.
+    pub pooling: Option<Pooling>,
+    /// The ranking that goes with the cells of a round robin.
+    pub ranking: Option<Box<Summary<'a>>>,
+    /// The optional columns that programs get.
+    optional_columns: Vec<Column>,
+}
+
+impl<'a> Summary<'a> {
+    /// One row a cell, in the order of the spec.
+    pub fn new(results: &'a Results) -> Self {
+        let plan = &results.plan;
+        let labels = plan.label_schema().into_iter().zip(plan.varying());
+        let labels = labels.map(|(column, varies)| Label { column, varies }).collect();
+        let figures = figures_of(results);
+        let rows = (0..plan.cells.len()).map(|cell| SummaryRow::of_cell(results, &figures, cell));
+        let rows = rows.collect();
+        Self::from_rows(results, labels, figures, rows)
+    }
+
+    fn from_rows(
+        results: &'a Results,
+        labels: Vec<Label>,
+        figures: Vec<Figure>,
+        rows: Vec<SummaryRow>,
+    ) -> Self {
+        Self {
+            results,
+            labels,
+            figures: figures.into(),
+            rows,
+            hidden: Vec::new(),
+            chosen_columns: Vec::new(),
+            pooled: false,
+            pooling: None,
+            ranking: None,
+            optional_columns: Vec::new(),
+        }
+    }
+
+    /// Whether a row may stand for several cells.
+    pub fn is_pooled(&self) -> bool {
+        self.pooling.is_some()
+    }
+
+    /// Whether its rows are the agents of a round robin, with just their ratings.
+    pub fn is_ranking(&self) -> bool {
+        self.all_rows().next().is_some_and(|row| row.standing.is_some())
+    }
+
+    /// What its rows are called: `cell`, or `row` if they are pooled.
+    pub fn row_noun(&self) -> &'static str {
+        if self.is_pooled() { "row" } else { "cell" }
+    }
+
+    /// The rows that are shown, then the hidden ones.
+    pub fn all_rows(&self) -> impl Iterator<Item = &SummaryRow> {
+        self.rows.iter().chain(&self.hidden)
+    }
+
+    /// The place of a figure in [`Summary::figures`], and in each row's estimates.
+    pub fn figure_position(&self, name: &str) -> Option<usize> {
+        self.figures.iter().position(|figure| figure.name() == name)
+    }
+
+    /// The columns of its labels.
+    pub fn label_columns(&self) -> Vec<Column> {
+        self.labels.iter().map(|label| label.column.clone()).collect()
+    }
+
+    /// Each row by its names and what tells it from its namesakes: `td vs random, episodes=100`.
+    pub fn titles(&self) -> Vec<String> {
+        let labels = self.all_rows().map(|row| row.labels.clone()).collect_vec();
+        let mut titles = pool::titles(&self.label_columns(), &labels);
+        titles.truncate(self.rows.len());
+        titles
+    }
+
+    /// What a reader must know about the rows that are shown.
+    pub fn caveats(&self) -> Vec<Caveat> {
+        self.caveats_of(&self.rows.iter().flat_map(|row| row.group.cells()).collect())
+    }
+
+    /// The same, a sentence each.
+    pub fn notes(&self) -> Vec<String> {
+        self.caveats().iter().map(Caveat::to_string).collect()
+    }
+
+    /// Its caveats where only some cells matter.
+    pub(super) fn caveats_of(&self, cells: &BTreeSet<usize>) -> Vec<Caveat> {
+        let mut all = Vec::new();
+        if !self.hidden.is_empty() {
+            all.push(Caveat::HiddenRows { shown: self.rows.len(), total: self.all_rows().count() });
+        }
+        if let Some(pooling) = &self.pooling {
+            let groups = self.rows.iter().map(|row| &row.group).collect_vec();
+            all.extend(caveats::of_pooling(pooling, &groups));
+        }
+
+        all.extend(caveats::of_cells(self.results, cells));
+        all
+    }
+
+    /// The caveats of one row, a word each.
+    pub(super) fn caveat_tags(&self, group: &Group) -> Vec<String> {
+        let caveats = caveats::of_group(self.results, group, self.pooling.as_ref());
+        caveats.iter().flat_map(Caveat::tags).collect()
+    }
+}
+
+/// A run's figures, without the counts of faults where there can be none.
+fn figures_of(results: &Results) -> Vec<Figure> {
+    let mut figures = results.plan.figures();
+    if !may_have_faults(results) {
+        figures.retain(|figure| !matches!(figure.source, FigureSource::Faults(_)));
+    }
+    figures
+}

@@ -1,0 +1,91 @@
+//! Published figures beside the measured ones.
+
+use itertools::Itertools;
+
+use super::summary::key_columns;
+use crate::analysis::Summary;
+use crate::spec::{Figure, Published};
+use crate::stats::{self, Verdict};
+use crate::store::Results;
+use crate::table::{Column, ColumnKind, FigureKind, Section, TextColumn, number};
+
+const RULE: &str =
+    "A figure differs if the gap is over 3 standard errors, counting the noise of both samples.";
+
+/// One published figure of one cell, in words.
+struct Line {
+    cell: usize,
+    figure: String,
+    published: String,
+    measured: String,
+    verdict: String,
+}
+
+/// The published figures of the cells that a summary shows, if there are any.
+pub fn section(summary: &Summary, label_width: usize) -> Option<Section<'static>> {
+    let results = summary.results;
+    let is_shown =
+        |published: &&Published| !summary.hidden.iter().any(|row| row.cell == published.cell);
+    let shown = results.plan.published.iter().filter(is_shown);
+    let lines = shown.flat_map(|published| lines(results, published)).collect_vec();
+    if lines.is_empty() {
+        return None;
+    }
+
+    let mut key = Vec::new();
+    for TextColumn { column, texts } in key_columns(&Summary::new(results), label_width) {
+        if lines.iter().any(|line| !texts[line.cell].is_empty()) {
+            key.push(TextColumn::new(column, lines.iter().map(|line| texts[line.cell].clone())));
+        }
+    }
+
+    let fill = |column, text: fn(&Line) -> &String| {
+        TextColumn::new(column, lines.iter().map(text).cloned())
+    };
+    key.push(fill(Column::label("figure"), |line| &line.figure));
+    let values = vec![
+        fill(Column::number("published"), |line| &line.published),
+        fill(Column::number("measured"), |line| &line.measured),
+    ];
+    let verdicts = vec![fill(Column::new("verdict", ColumnKind::Verdict), |line| &line.verdict)];
+
+    let mut section =
+        Section::from_columns("Published against measured", key, vec![values, verdicts]);
+    let sources = results.plan.published.iter().filter_map(|published| published.source.as_ref());
+    section.notes.push(RULE.to_owned());
+    section.notes.extend(sources.unique().map(|source| format!("Source: {source}")));
+    Some(section)
+}
+
+fn lines(results: &Results, published: &Published) -> Vec<Line> {
+    let scoring = &results.plan.scoring;
+    let tally = &results.cells[published.cell].tally;
+    let mut lines = Vec::new();
+    for figure in Figure::measured(scoring) {
+        let given = published.figures.iter().find(|(name, _)| name == figure.name());
+        let (Some(&(_, theirs)), Some(measure)) = (given, figure.measure()) else { continue };
+
+        let kind = figure.kind();
+        let ours = measure.estimate(&tally.ratio(measure), scoring, false).value;
+        lines.push(Line {
+            cell: published.cell,
+            figure: figure.column.heading,
+            published: match kind {
+                FigureKind::Rate => number::readable(kind, theirs),
+                _ => number::plain(theirs),
+            },
+            measured: ours.map(|ours| number::readable(kind, ours)).unwrap_or_default(),
+            verdict: in_words(stats::judge(tally, scoring, measure, theirs, published.runs)),
+        });
+    }
+    lines
+}
+
+fn in_words(verdict: Verdict) -> String {
+    match verdict {
+        Verdict::Agrees => "agrees".to_owned(),
+        Verdict::Differs(Some(errors)) => format!("differs ({errors:.1} s.e.)"),
+        Verdict::Differs(None) => "differs".to_owned(),
+        Verdict::Unknown => "too few games".to_owned(),
+    }
+}

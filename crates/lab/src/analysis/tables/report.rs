@@ -1,0 +1,68 @@
+//! The report on some runs.
+
+use arena_core::model::Error;
+use itertools::Itertools;
+
+use super::pivot;
+use crate::analysis::filter::Filter;
+use crate::analysis::options::find_columns;
+use crate::analysis::{AnalysisError, RowOptions, Summary, arrange, caveats, per_game, summary};
+use crate::store::Results;
+use crate::table::{Report, Table};
+
+impl<'a> Report<'a> {
+    /// The rows that the options ask for. Fails if they name a column that the runs do not have.
+    pub fn new(runs: &'a [Results], options: &RowOptions) -> Result<Self, Error> {
+        if options.per_game {
+            Self::of_games(runs, per_game::table(runs), options)
+        } else {
+            Report::of_summaries(runs, options)
+        }
+    }
+
+    /// The rows that the options choose from a table of games or of moves.
+    pub fn of_games(
+        runs: &[Results],
+        mut table: Table<'a>,
+        options: &RowOptions,
+    ) -> Result<Self, Error> {
+        arrange::check_labels(runs, options)?;
+        if !options.conditions.is_empty() {
+            let filter = Filter::new(&options.conditions, table.columns())?;
+            table = table.filter(move |row| filter.passes(row));
+        }
+        if let Some(top) = options.top {
+            table = table.head(top);
+        }
+
+        let mut report = Self::from_table("", with_chosen_columns(table, options)?);
+        report.add_notes(caveats::of_runs(runs));
+        Ok(report)
+    }
+}
+
+impl Report<'static> {
+    /// One row a cell, pooled rows or a grid, as the options ask.
+    pub fn of_summaries(runs: &[Results], options: &RowOptions) -> Result<Self, Error> {
+        let summaries = arrange::summaries(runs, options)?;
+        if !options.pivot.is_empty() {
+            let mut report = pivot::report(&summaries, options)?;
+            report.add_notes(summaries.iter().flat_map(Summary::notes).unique());
+            return Ok(report);
+        }
+
+        let sections = summaries.iter().flat_map(super::summary::sections).collect();
+        Ok(Self { data: summary::table(&summaries, options), sections })
+    }
+}
+
+/// Only the columns of `--columns`, in their order; or all, if it is not given.
+pub(super) fn with_chosen_columns<'a>(
+    table: Table<'a>,
+    options: &RowOptions,
+) -> Result<Table<'a>, AnalysisError> {
+    if options.columns.is_empty() {
+        return Ok(table);
+    }
+    Ok(table.select(find_columns("--columns", &options.columns, table.columns())?))
+}
