@@ -13,7 +13,7 @@ pub use arena_games as games;
 pub use arena_lab::env as stepwise;
 pub use arena_lab::tasks::{self, Experiment, Listener, Row, Run, run_spec, set_up};
 pub use arena_report::draw::Image;
-pub use arena_report::replay::text::frame_text;
+pub use arena_report::frames::text::frame_text;
 pub use catalogue::Catalogue;
 
 /// Compiles and runs the examples in the library's pages.

@@ -5,18 +5,26 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 
 use arena_core::catalogue::{Actor, Session};
-use arena_core::model::{Arrow, Controls, Error, Gesture};
+use arena_core::model::{Arrow, Controls, Error, Fault, Gesture};
 use arena_core::text::names;
-use arena_report::replay::text as export;
+use arena_report::frames::text::{write_frame, write_key};
 
+use super::input::POLL_INTERVAL;
 use super::opponent_failed;
-use super::screen::POLL;
 
 /// No move takes more bytes to write.
-pub(super) const MAX_LINE: usize = 200;
+pub(super) const MAX_LINE_BYTES: usize = 200;
 
 /// How many legal moves `?` lists.
-const MAX_CHOICES: usize = 40;
+const MAX_LISTED_MOVES: usize = 40;
+
+/// What came of asking for a move.
+#[derive(PartialEq, Eq)]
+enum Answer {
+    Moved,
+    /// By `quit`, or by the end of the input.
+    Quit,
+}
 
 /// Plays one game, or as much of it as stdin has moves for.
 pub(crate) fn play_by_lines(
@@ -24,77 +32,87 @@ pub(crate) fn play_by_lines(
     title: &str,
     interrupt: &AtomicBool,
 ) -> Result<(), Error> {
-    let check = |result: Result<(), _>| {
-        if interrupt.load(Ordering::Relaxed) {
-            Err(Error::Interrupted)
-        } else {
-            result.map_err(|fault| opponent_failed(&fault))
-        }
-    };
-    let lines = read_lines();
+    let lines = spawn_line_reader();
     let out = &mut io::stdout();
     writeln!(out, "{title}")?;
-    export::key(&game.legend().key(&[]), out)?;
-    check(game.deal(interrupt))?;
+    write_key(&game.legend().key(&[]), out)?;
+    check_agent(game.deal(interrupt), interrupt)?;
 
     loop {
         writeln!(out)?;
-        export::frame(&game.frame(), game.controls(), out)?;
+        write_frame(&game.frame(), game.controls(), out)?;
         match game.actor() {
             None => return Ok(writeln!(out, "{}", game.verdict())?),
-            Some(Actor::Agent) => check(game.advance(interrupt))?,
-            Some(Actor::Person) if take_move(game, &lines, interrupt)? => {}
-            Some(Actor::Person) => return Ok(writeln!(out, "The game is left unfinished.")?),
+            Some(Actor::Agent) => check_agent(game.advance(interrupt), interrupt)?,
+            Some(Actor::Person) => {
+                if ask_for_move(game, &lines, interrupt)? == Answer::Quit {
+                    return Ok(writeln!(out, "The game is left unfinished.")?);
+                }
+            }
         }
     }
 }
 
-/// Asks until a line holds a legal move. Returns false at `quit` or the end of the input.
-fn take_move(
+/// An agent that was interrupted has not failed.
+fn check_agent(result: Result<(), Fault>, interrupt: &AtomicBool) -> Result<(), Error> {
+    if interrupt.load(Ordering::Relaxed) {
+        return Err(Error::Interrupted);
+    }
+    result.map_err(|fault| opponent_failed(&fault))
+}
+
+/// Asks until a line holds a legal move, and makes that move.
+fn ask_for_move(
     game: &mut Session,
     lines: &Receiver<String>,
     interrupt: &AtomicBool,
-) -> Result<bool, Error> {
-    let form = match game.controls() {
+) -> Result<Answer, Error> {
+    let hint = match game.controls() {
         Controls::Arrows => "up, down, left or right",
         Controls::Cursor => "column and row",
-        _ => "? lists them",
+        Controls::Typed => "? lists them",
     };
     loop {
-        writeln!(io::stdout(), "Your move ({form}):")?;
-        let line = loop {
-            match lines.recv_timeout(POLL) {
-                _ if interrupt.load(Ordering::Relaxed) => return Err(Error::Interrupted),
-                Ok(line) => break line,
-                Err(RecvTimeoutError::Timeout) => {}
-                Err(RecvTimeoutError::Disconnected) => return Ok(false),
-            }
+        writeln!(io::stdout(), "Your move ({hint}):")?;
+        let Some(line) = next_line(lines, interrupt)? else { return Ok(Answer::Quit) };
+        let reply = match line.trim_start_matches('\u{feff}').trim() {
+            "?" => list_legal_moves(game),
+            line if names::fold(line) == "quit" => return Ok(Answer::Quit),
+            line => match game.act(parse_gesture(line, game.controls())) {
+                Ok(()) => return Ok(Answer::Moved),
+                Err(refusal) => refusal.to_string(),
+            },
         };
-
-        let answer = match line.trim_start_matches('\u{feff}').trim() {
-            "?" => choices(game),
-            line if names::fold(line) == "quit" => return Ok(false),
-            line => match game.act(gesture(line, game.controls())) {
-                Ok(()) => return Ok(true),
-                Err(why) => why,
-            }
-            .to_string(),
-        };
-        writeln!(io::stdout(), "{answer}")?;
+        writeln!(io::stdout(), "{reply}")?;
     }
 }
 
-/// Stdin's lines, from a thread of their own so that waiting for one can be interrupted.
-fn read_lines() -> Receiver<String> {
+/// `None` at the end of the input.
+fn next_line(lines: &Receiver<String>, interrupt: &AtomicBool) -> Result<Option<String>, Error> {
+    loop {
+        let received = lines.recv_timeout(POLL_INTERVAL);
+        if interrupt.load(Ordering::Relaxed) {
+            return Err(Error::Interrupted);
+        }
+        if received != Err(RecvTimeoutError::Timeout) {
+            return Ok(received.ok());
+        }
+    }
+}
+
+/// Stdin's lines, from a thread of their own so that waiting for one can be interrupted. A line
+/// that is too long is cut.
+fn spawn_line_reader() -> Receiver<String> {
     let (sender, lines) = mpsc::sync_channel(0);
     std::thread::spawn(move || -> io::Result<()> {
         let mut input = io::stdin().lock();
         loop {
             let mut line = Vec::new();
-            if input.by_ref().take(MAX_LINE as u64).read_until(b'\n', &mut line)? == 0 {
+            input.by_ref().take(MAX_LINE_BYTES as u64).read_until(b'\n', &mut line)?;
+            if line.is_empty() {
                 return Ok(());
             }
-            if line.len() == MAX_LINE && !line.ends_with(b"\n") {
+            if line.len() == MAX_LINE_BYTES && !line.ends_with(b"\n") {
                 input.skip_until(b'\n')?;
             }
             if sender.send(String::from_utf8_lossy(&line).into_owned()).is_err() {
@@ -106,25 +124,38 @@ fn read_lines() -> Receiver<String> {
 }
 
 /// What a line means: a direction or a point if the game is played with those, or else itself.
-fn gesture(line: &str, controls: Controls) -> Gesture<'_> {
-    let words = line.split(|c: char| c.is_whitespace() || ",[]()".contains(c));
-    let numbers: Result<Vec<_>, _> =
-        words.filter(|word| !word.is_empty()).map(str::parse).collect();
-    match (controls, &*names::fold(line), numbers.as_deref()) {
-        (Controls::Arrows, "up", _) => Gesture::Arrow(Arrow::Up),
-        (Controls::Arrows, "down", _) => Gesture::Arrow(Arrow::Down),
-        (Controls::Arrows, "left", _) => Gesture::Arrow(Arrow::Left),
-        (Controls::Arrows, "right", _) => Gesture::Arrow(Arrow::Right),
-        (Controls::Arrows | Controls::Cursor, _, Ok(&[x, y])) => Gesture::Point { x, y },
-        _ => Gesture::Text(line),
+fn parse_gesture(line: &str, controls: Controls) -> Gesture<'_> {
+    let gesture = match controls {
+        Controls::Arrows => parse_arrow(line).map(Gesture::Arrow).or_else(|| parse_point(line)),
+        Controls::Cursor => parse_point(line),
+        Controls::Typed => None,
+    };
+    gesture.unwrap_or(Gesture::Text(line))
+}
+
+fn parse_arrow(line: &str) -> Option<Arrow> {
+    match &*names::fold(line) {
+        "up" => Some(Arrow::Up),
+        "down" => Some(Arrow::Down),
+        "left" => Some(Arrow::Left),
+        "right" => Some(Arrow::Right),
+        _ => None,
     }
 }
 
+fn parse_point(line: &str) -> Option<Gesture<'static>> {
+    let is_separator = |c: char| c.is_whitespace() || ",[]()".contains(c);
+    let words: Vec<_> = line.split(is_separator).filter(|word| !word.is_empty()).collect();
+    let [x, y] = words[..] else { return None };
+    Some(Gesture::Point { x: x.parse().ok()?, y: y.parse().ok()? })
+}
+
 /// The person's legal moves, on one line.
-pub(super) fn choices(game: &Session) -> String {
+pub(super) fn list_legal_moves(game: &Session) -> String {
     let mut moves = game.legal_moves();
-    if moves.len() > MAX_CHOICES {
-        let others = moves.split_off(MAX_CHOICES).len();
+    if moves.len() > MAX_LISTED_MOVES {
+        let others = moves.len() - MAX_LISTED_MOVES;
+        moves.truncate(MAX_LISTED_MOVES);
         moves.push(format!("and {others} more"));
     }
     format!("legal moves: {}", moves.join(" "))
@@ -137,14 +168,14 @@ mod tests {
     #[test]
     fn lines_are_read_as_people_type_them() {
         for line in ["1 2", "1,2", "[1, 2]", "(1,\t2)"] {
-            assert_eq!(gesture(line, Controls::Cursor), Gesture::Point { x: 1, y: 2 });
+            assert_eq!(parse_gesture(line, Controls::Cursor), Gesture::Point { x: 1, y: 2 });
         }
 
         for line in ["-1 2", "1 2 3", "h8", "1 99999999999999999999999", ""] {
-            assert_eq!(gesture(line, Controls::Cursor), Gesture::Text(line));
+            assert_eq!(parse_gesture(line, Controls::Cursor), Gesture::Text(line));
         }
 
-        assert_eq!(gesture("LEFT", Controls::Arrows), Gesture::Arrow(Arrow::Left));
-        assert_eq!(gesture("3 3", Controls::Typed), Gesture::Text("3 3"));
+        assert_eq!(parse_gesture("LEFT", Controls::Arrows), Gesture::Arrow(Arrow::Left));
+        assert_eq!(parse_gesture("3 3", Controls::Typed), Gesture::Text("3 3"));
     }
 }

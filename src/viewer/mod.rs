@@ -1,10 +1,13 @@
 //! Watching and playing any game in the terminal, from its frames and gestures alone.
 
+mod input;
+mod layout;
 mod lines;
-mod pace;
 mod play;
 mod replay;
 mod screen;
+mod speed;
+mod steering;
 
 use arena_core::model::{Error, Fault};
 pub(crate) use lines::play_by_lines;
@@ -13,12 +16,12 @@ pub(crate) use replay::replay;
 pub(crate) use screen::has_terminal;
 
 /// Why the viewer closes. It is passed up as an error from wherever the viewer waits.
-enum Leave {
+enum Exit {
     Quit,
     Error(Error),
 }
 
-impl Leave {
+impl Exit {
     fn into_result(self) -> Result<(), Error> {
         match self {
             Self::Quit => Ok(()),
@@ -27,7 +30,7 @@ impl Leave {
     }
 }
 
-impl From<std::io::Error> for Leave {
+impl From<std::io::Error> for Exit {
     fn from(error: std::io::Error) -> Self {
         Self::Error(error.into())
     }

@@ -1,6 +1,5 @@
 //! Playing a game on the screen: steering, pointing or typing, as the game asks.
 
-use std::collections::VecDeque;
 use std::convert::Infallible;
 use std::io;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -8,20 +7,20 @@ use std::time::{Duration, Instant};
 
 use arena_core::catalogue::{Actor, Session};
 use arena_core::model::{Arrow, Controls, Error, Fault, Gesture, Picture};
-use arena_report::replay::text as export;
+use arena_report::frames::text::{Cursor, write_frame};
 use crossterm::event::KeyCode;
 
-use super::pace::Pace;
-use super::screen::{Input, Page, Screen};
-use super::{Leave, lines, opponent_failed};
+use super::input::{Input, Inputs, Letters, arrow};
+use super::layout::Content;
+use super::screen::Screen;
+use super::speed::Speed;
+use super::steering::Steering;
+use super::{Exit, lines, opponent_failed};
 
 /// The least time that an agent's turn is shown for, so that each move can be followed.
-const BEAT: Duration = Duration::from_millis(400);
+const MIN_TURN_TIME: Duration = Duration::from_millis(400);
 
-/// How many turns may be pressed ahead: enough for a U-turn between two steps.
-const TURNS_AHEAD: usize = 2;
-
-/// Plays games until the person leaves, then prints the last position. A steered game moves
+/// Plays games until the person quits, then prints the last position. A steered game moves
 /// `speed` times a second, or with 0 once for each key.
 pub(crate) fn play(
     game: &mut Session,
@@ -29,113 +28,129 @@ pub(crate) fn play(
     speed: f64,
     interrupt: &'static AtomicBool,
 ) -> Result<(), Error> {
-    let screen = Screen::open(game.controls(), game.controls() == Controls::Typed, interrupt)?;
-    let cursor = grid_size(game).map(|(width, height)| (width / 2, height / 2));
-    let cursor = cursor.filter(|_| game.controls() == Controls::Cursor);
-    let pace = (speed > 0.0).then_some(Pace(speed));
-    let Err(leave) = PlayScreen { screen, game, title, cursor, pace }.run();
-    leave.into_result()?;
-    Ok(export::frame(&game.frame(), game.controls(), &mut io::stdout())?)
+    let controls = game.controls();
+    let letters = if controls == Controls::Typed { Letters::Text } else { Letters::Commands };
+    let screen = Screen::open(controls)?;
+    let inputs = Inputs::start(letters, interrupt);
+    let cursor = GridSize::of(game).filter(|_| controls == Controls::Cursor).map(GridSize::centre);
+    let speed = (speed > 0.0).then_some(Speed(speed));
+
+    let Err(exit) = PlayScreen { inputs, screen, game, title, cursor, speed }.run();
+    exit.into_result()?;
+    Ok(write_frame(&game.frame(), controls, &mut io::stdout())?)
 }
 
 struct PlayScreen<'a> {
+    inputs: Inputs,
     screen: Screen,
     game: &'a mut Session,
     title: &'a str,
-    cursor: Option<(usize, usize)>,
-    pace: Option<Pace>,
+    cursor: Option<Cursor>,
+    /// `None` if a steered game moves once for each key.
+    speed: Option<Speed>,
 }
 
 impl PlayScreen<'_> {
-    fn run(mut self) -> Result<Infallible, Leave> {
+    fn run(mut self) -> Result<Infallible, Exit> {
         loop {
-            let dealt = self.game.deal(self.screen.leaving());
-            self.check(dealt)?;
+            let dealt = self.game.deal(self.inputs.exiting());
+            self.check_agent(dealt)?;
             while let Some(actor) = self.game.actor() {
                 match (actor, self.game.controls()) {
                     (Actor::Agent, _) => self.let_agent_move()?,
                     (Actor::Person, Controls::Arrows) => self.steer()?,
                     (Actor::Person, Controls::Cursor) => self.point()?,
-                    (Actor::Person, _) => self.type_move()?,
+                    (Actor::Person, Controls::Typed) => self.type_move()?,
                 }
             }
+            self.wait_for_new_game()?;
+        }
+    }
 
-            // Not Enter, which a person may still be pressing as the game ends.
-            while !matches!(self.key(self.game.verdict(), "n new game")?, KeyCode::Char('n' | 'N'))
-            {
+    /// The key is not Enter, which a person may still be pressing as the game ends.
+    fn wait_for_new_game(&self) -> Result<(), Exit> {
+        loop {
+            if let KeyCode::Char('n' | 'N') = self.read_key(self.game.verdict(), "n new game")? {
+                return Ok(());
             }
         }
     }
 
-    fn show(&self, status: &str, keys: &str) -> io::Result<()> {
-        let quit = if self.game.controls() == Controls::Typed { "Esc" } else { "q" };
-        let frame = &self.game.frame();
-        let keys = &format!("{quit} quit  {keys}");
-        let cursor = self.cursor.filter(|_| self.game.actor() == Some(Actor::Person));
-        let legend = &self.game.legend().key(&[]);
-        self.screen.show(&Page { title: self.title, frame, legend, cursor, status, keys })
+    fn show(&self, status: &str, help: &str) -> io::Result<()> {
+        let quit_key = if self.game.controls() == Controls::Typed { "Esc" } else { "q" };
+        self.screen.show(&Content {
+            title: self.title,
+            frame: &self.game.frame(),
+            cursor: self.cursor.filter(|_| self.game.actor() == Some(Actor::Person)),
+            legend: &self.game.legend().key(&[]),
+            status,
+            help: &format!("{quit_key} quit  {help}"),
+        })
     }
 
     /// Shows the game until a key is pressed.
-    fn key(&self, status: &str, keys: &str) -> Result<KeyCode, Leave> {
+    fn read_key(&self, status: &str, help: &str) -> Result<KeyCode, Exit> {
         loop {
-            self.show(status, keys)?;
-            if let Input::Key(key) = self.screen.wait(None)? {
+            self.show(status, help)?;
+            if let Input::Key(key) = self.inputs.wait(None)? {
                 return Ok(key);
             }
         }
     }
 
-    /// An agent that was cut short because the person is leaving has not failed.
-    fn check(&self, result: Result<(), Fault>) -> Result<(), Leave> {
-        while self.screen.leaving().load(Ordering::SeqCst) {
-            self.screen.wait(None)?;
+    /// Exits if an agent failed. One that was cancelled because the person quits has not.
+    fn check_agent(&self, result: Result<(), Fault>) -> Result<(), Exit> {
+        // The reason for the flag is among the inputs.
+        while self.inputs.exiting().load(Ordering::SeqCst) {
+            self.inputs.wait(None)?;
         }
-        result.map_err(|fault| Leave::Error(opponent_failed(&fault)))
+        result.map_err(|fault| Exit::Error(opponent_failed(&fault)))
     }
 
-    fn let_agent_move(&mut self) -> Result<(), Leave> {
-        let due = Instant::now() + BEAT;
+    fn let_agent_move(&mut self) -> Result<(), Exit> {
+        let earliest_end = Instant::now() + MIN_TURN_TIME;
         self.show("Thinking...", "")?;
-        let moved = self.game.advance(self.screen.leaving());
-        self.check(moved)?;
-        self.screen.pause(due)
+        let moved = self.game.advance(self.inputs.exiting());
+        self.check_agent(moved)?;
+        self.inputs.sleep_until(earliest_end)
     }
 
-    fn point(&mut self) -> Result<(), Leave> {
-        let (width, height) = grid_size(self.game).unwrap_or((1, 1));
-        let mut problem = None;
+    fn point(&mut self) -> Result<(), Exit> {
+        let grid = GridSize::of(self.game).unwrap_or(GridSize { columns: 1, rows: 1 });
+        let mut refusal = None;
         loop {
-            let (x, y) = self.cursor.unwrap_or_default();
-            let status = problem.take().unwrap_or_else(|| format!("Your move: {x},{y}"));
-            let key = self.key(&status, "arrows move  Enter or space plays")?;
-            self.cursor = Some(match arrow(key) {
-                Some(Arrow::Up) => (x, y.saturating_sub(1)),
-                Some(Arrow::Down) => (x, (y + 1).min(height - 1)),
-                Some(Arrow::Left) => (x.saturating_sub(1), y),
-                Some(Arrow::Right) => ((x + 1).min(width - 1), y),
-                None => (x, y),
-            });
+            let mut cursor = self.cursor.unwrap_or_default();
+            let Cursor { x, y } = cursor;
+            let status = refusal.take().unwrap_or_else(|| format!("Your move: {x},{y}"));
+            let key = self.read_key(&status, "arrows move  Enter or space plays")?;
+            if let Some(direction) = arrow(key) {
+                grid.move_cursor(&mut cursor, direction);
+            }
+            self.cursor = Some(cursor);
 
             if matches!(key, KeyCode::Enter | KeyCode::Char(' ')) {
-                let Err(why) = self.game.act(Gesture::Point { x, y }) else { return Ok(()) };
-                problem = Some(why.to_string());
+                match self.game.act(Gesture::Point { x, y }) {
+                    Ok(()) => return Ok(()),
+                    Err(error) => refusal = Some(error.to_string()),
+                }
             }
         }
     }
 
-    fn type_move(&mut self) -> Result<(), Leave> {
+    fn type_move(&mut self) -> Result<(), Exit> {
         let mut typed = String::new();
-        let mut advice = "type a move, then Enter  ? lists the legal moves".to_owned();
+        let mut help = "type a move, then Enter  ? lists the legal moves".to_owned();
         loop {
-            match self.key(&format!("Your move: {typed}_"), &advice)? {
-                KeyCode::Char('?') => advice = lines::choices(self.game),
-                KeyCode::Char(letter) if typed.len() < lines::MAX_LINE => typed.push(letter),
-                KeyCode::Backspace => drop(typed.pop()),
+            match self.read_key(&format!("Your move: {typed}_"), &help)? {
+                KeyCode::Char('?') => help = lines::list_legal_moves(self.game),
+                KeyCode::Char(letter) if typed.len() < lines::MAX_LINE_BYTES => typed.push(letter),
+                KeyCode::Backspace => {
+                    typed.pop();
+                }
                 KeyCode::Enter => {
-                    let Err(why) = self.game.act(Gesture::Text(&typed)) else { return Ok(()) };
-                    advice = why.to_string();
-                    typed = String::new();
+                    let Err(error) = self.game.act(Gesture::Text(&typed)) else { return Ok(()) };
+                    help = error.to_string();
+                    typed.clear();
                 }
                 _ => {}
             }
@@ -144,41 +159,48 @@ impl PlayScreen<'_> {
 
     /// Steers for as long as it is the person's turn. The game stands still until an arrow is
     /// pressed, and again when no move follows from the heading.
-    fn steer(&mut self) -> Result<(), Leave> {
-        let mut course = Course::default();
-        let mut due = None;
-        let mut problem = None;
+    fn steer(&mut self) -> Result<(), Exit> {
+        let help = if self.speed.is_some() {
+            "arrows steer  space pause  + - speed"
+        } else {
+            "arrows steer"
+        };
+        let mut steering = Steering::default();
+        // When the next step is due, while the game runs.
+        let mut next_step: Option<Instant> = None;
+        let mut refusal = None;
         while self.game.actor() == Some(Actor::Person) {
-            let status = match (problem.take(), self.pace.filter(|_| due.is_some())) {
-                (Some(problem), _) => problem,
-                (None, Some(pace)) => pace.to_string(),
-                (None, None) => "Press an arrow key to move".to_owned(),
-            };
-            let clock_keys = if self.pace.is_some() { "  space pause  + - speed" } else { "" };
-            self.show(&status, &format!("arrows steer{clock_keys}"))?;
+            let is_running = next_step.is_some();
+            let status = refusal.take().unwrap_or_else(|| match self.speed {
+                Some(speed) if is_running => speed.to_string(),
+                _ => "Press an arrow key to move".to_owned(),
+            });
+            self.show(&status, help)?;
 
-            let input = self.screen.wait(due)?;
-            let steps = match input {
-                Input::Key(KeyCode::Char(' ')) if due.is_some() => {
-                    due = None;
-                    false
-                }
-                Input::Key(KeyCode::Char(' ')) => course.heading.is_some(),
-                Input::Key(KeyCode::Char(sign @ ('+' | '=' | '-'))) => {
-                    self.pace =
-                        self.pace.map(if sign == '-' { Pace::slower } else { Pace::faster });
-                    false
-                }
+            let mut should_step = false;
+            match self.inputs.wait(next_step)? {
+                Input::Key(KeyCode::Char(' ')) if is_running => next_step = None,
+                Input::Key(KeyCode::Char(' ')) => should_step = steering.has_heading(),
+                Input::Key(KeyCode::Char('+' | '=')) => self.speed = self.speed.map(Speed::faster),
+                Input::Key(KeyCode::Char('-')) => self.speed = self.speed.map(Speed::slower),
                 Input::Key(key) => {
-                    arrow(key).inspect(|&way| course.turn(way)).is_some() && due.is_none()
+                    if let Some(direction) = arrow(key) {
+                        steering.queue_turn(direction);
+                        should_step = !is_running;
+                    }
                 }
-                Input::Timeout => true,
-                Input::Resize => false,
-            };
+                Input::Timeout => should_step = true,
+                Input::Resize => {}
+            }
 
-            if steps {
-                problem = course.step(self.game, due.is_some()).err();
-                due = self.pace.filter(|_| problem.is_none()).map(|pace| pace.after(1));
+            if should_step {
+                match steering.step(self.game, is_running) {
+                    Ok(()) => next_step = self.speed.map(|speed| speed.deadline_after(1)),
+                    Err(error) => {
+                        refusal = Some(error.to_string());
+                        next_step = None;
+                    }
+                }
             }
         }
 
@@ -186,64 +208,30 @@ impl PlayScreen<'_> {
     }
 }
 
-/// Where a person is steering.
-#[derive(Default)]
-struct Course {
-    heading: Option<Arrow>,
-    turns: VecDeque<Arrow>,
+#[derive(Clone, Copy)]
+struct GridSize {
+    columns: usize,
+    rows: usize,
 }
 
-impl Course {
-    fn turn(&mut self, way: Arrow) {
-        if self.turns.len() == TURNS_AHEAD {
-            self.turns.pop_back();
-        }
-        if self.turns.back() != Some(&way) {
-            self.turns.push_back(way);
-        }
+impl GridSize {
+    /// `None` if the game's picture is no grid.
+    fn of(game: &Session) -> Option<Self> {
+        let Picture::Grid { width, tiles } = game.frame().picture else { return None };
+        Some(Self { columns: width, rows: tiles.len().checked_div(width)? })
     }
 
-    /// Takes the next turn. While `running`, a turn that is not possible yet is kept for later,
-    /// as in an arcade, and a blocked player stops where the rules allow it.
-    fn step(&mut self, game: &mut Session, running: bool) -> Result<(), String> {
-        let mut problem = String::new();
-        while let Some(way) = self.turns.pop_front() {
-            match game.act(Gesture::Arrow(way)) {
-                Ok(()) => {
-                    self.heading = Some(way);
-                    return Ok(());
-                }
-                Err(why) if !running => return Err(why.to_string()),
-                Err(why) if self.turns.is_empty() => {
-                    problem = why.to_string();
-                    self.turns.push_back(way);
-                    break;
-                }
-                Err(_) => {}
-            }
+    fn centre(self) -> Cursor {
+        Cursor { x: self.columns / 2, y: self.rows / 2 }
+    }
+
+    /// The cursor stops at the edges.
+    fn move_cursor(self, cursor: &mut Cursor, direction: Arrow) {
+        match direction {
+            Arrow::Up => cursor.y = cursor.y.saturating_sub(1),
+            Arrow::Down => cursor.y = (cursor.y + 1).min(self.rows - 1),
+            Arrow::Left => cursor.x = cursor.x.saturating_sub(1),
+            Arrow::Right => cursor.x = (cursor.x + 1).min(self.columns - 1),
         }
-
-        let onward = self
-            .heading
-            .map_or(Err(problem), |way| game.act(Gesture::Arrow(way)).map_err(String::from));
-        let stepped = onward.or_else(|why| game.act(Gesture::Text("stop")).map_err(|_| why));
-        stepped.inspect_err(|_| self.turns.clear())
-    }
-}
-
-fn arrow(key: KeyCode) -> Option<Arrow> {
-    match key {
-        KeyCode::Up | KeyCode::Char('w' | 'k') => Some(Arrow::Up),
-        KeyCode::Down | KeyCode::Char('s' | 'j') => Some(Arrow::Down),
-        KeyCode::Left | KeyCode::Char('a' | 'h') => Some(Arrow::Left),
-        KeyCode::Right | KeyCode::Char('d' | 'l') => Some(Arrow::Right),
-        _ => None,
-    }
-}
-
-fn grid_size(game: &Session) -> Option<(usize, usize)> {
-    match game.frame().picture {
-        Picture::Grid { width, tiles } => Some((width, tiles.len().checked_div(width)?)),
-        _ => None,
     }
 }

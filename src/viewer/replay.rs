@@ -4,47 +4,60 @@ use std::convert::Infallible;
 use std::sync::atomic::AtomicBool;
 
 use arena_core::model::{Controls, Error};
-use arena_report::replay::Replay;
+use arena_lab::playback::ReplayedGame;
+use arena_report::frames::GameFrames;
+use arena_report::replay::title;
 use crossterm::event::KeyCode;
 
-use super::Leave;
-use super::pace::Pace;
-use super::screen::{Input, Page, Screen};
+use super::Exit;
+use super::input::{Input, Inputs, Letters};
+use super::layout::Content;
+use super::screen::Screen;
+use super::speed::Speed;
 
-const KEYS: &str = "q quit  space pause  ←→ step  ↑↓ speed  PgUp PgDn jump  Home End";
+const HELP: &str = "q quit  space pause  ←→ step  ↑↓ speed  PgUp PgDn jump  Home End";
 
-/// Plays a game on the screen until the person leaves. `speed` is in moves a second. With a
-/// `step` it starts there, paused.
+/// Plays a game on the screen until the person quits. `speed` is in moves a second. A game
+/// with a step starts there, paused.
 pub(crate) fn replay(
-    game: &Replay,
-    title: &str,
+    game: &ReplayedGame,
     speed: Option<f64>,
-    step: Option<usize>,
     interrupt: &'static AtomicBool,
 ) -> Result<(), Error> {
-    let screen = Screen::open(game.playback.controls(), false, interrupt)?;
-    let usual = if game.playback.controls() == Controls::Arrows { 12.0 } else { 1.0 };
-    let pace = Pace(speed.unwrap_or(usual));
-    let player =
-        Player { at: step.unwrap_or(0), last: game.move_count(), paused: step.is_some(), pace };
-    let Err(leave) = watch(&screen, game, title, player);
-    leave.into_result()
+    let frames = GameFrames::new(game);
+    let default_speed = if frames.controls() == Controls::Arrows { 12.0 } else { 1.0 };
+    let player = Player {
+        index: game.step.unwrap_or(0),
+        last: frames.move_count(),
+        is_paused: game.step.is_some(),
+        speed: Speed(speed.unwrap_or(default_speed)),
+    };
+    let Err(exit) = watch(&frames, &title(game), player, interrupt);
+    exit.into_result()
 }
 
 fn watch(
-    screen: &Screen,
-    game: &Replay,
+    game: &GameFrames,
     title: &str,
     mut player: Player,
-) -> Result<Infallible, Leave> {
+    interrupt: &'static AtomicBool,
+) -> Result<Infallible, Exit> {
+    let screen = Screen::open(game.controls())?;
+    let inputs = Inputs::start(Letters::Commands, interrupt);
     loop {
-        let due = player.is_running().then(|| player.pace.after(player.pace.stride()));
-        let frame = &game.frame(player.at);
-        let status = &player.status();
-        screen.show(&Page { title, frame, legend: &game.key, cursor: None, status, keys: KEYS })?;
-        match screen.wait(due)? {
+        let stride = player.speed.stride();
+        let next_frame = player.is_running().then(|| player.speed.deadline_after(stride));
+        screen.show(&Content {
+            title,
+            frame: &game.frame(player.index),
+            cursor: None,
+            legend: game.key(),
+            status: &player.status(),
+            help: HELP,
+        })?;
+        match inputs.wait(next_frame)? {
             Input::Key(key) => player.press(key),
-            Input::Timeout => player.at = player.ahead(player.pace.stride()),
+            Input::Timeout => player.index = player.index_after(stride),
             Input::Resize => {}
         }
     }
@@ -52,50 +65,57 @@ fn watch(
 
 /// The place in the game, and how it moves on.
 struct Player {
-    at: usize,
+    /// The frame that is shown.
+    index: usize,
+    /// The index of the last frame.
     last: usize,
-    paused: bool,
-    pace: Pace,
+    is_paused: bool,
+    speed: Speed,
 }
 
 impl Player {
     fn is_running(&self) -> bool {
-        !self.paused && self.at < self.last
+        !self.is_paused && self.index < self.last
     }
 
-    fn ahead(&self, moves: usize) -> usize {
-        (self.at + moves).min(self.last)
+    fn index_after(&self, moves: usize) -> usize {
+        (self.index + moves).min(self.last)
     }
 
     fn press(&mut self, key: KeyCode) {
         let jump = self.last.div_ceil(10);
         match key {
-            KeyCode::Char(' ') if self.at == self.last => (self.at, self.paused) = (0, false),
-            KeyCode::Char(' ') => self.paused = !self.paused,
-            KeyCode::Up | KeyCode::Char('+') => self.pace = self.pace.faster(),
-            KeyCode::Down | KeyCode::Char('-') => self.pace = self.pace.slower(),
-            KeyCode::Right | KeyCode::Char('.') => self.stop_at(self.ahead(1)),
-            KeyCode::Left | KeyCode::Char(',') => self.stop_at(self.at.saturating_sub(1)),
-            KeyCode::PageDown => self.stop_at(self.ahead(jump)),
-            KeyCode::PageUp => self.stop_at(self.at.saturating_sub(jump)),
-            KeyCode::Home => self.stop_at(0),
-            KeyCode::End => self.stop_at(self.last),
+            KeyCode::Char(' ') if self.index == self.last => {
+                self.index = 0;
+                self.is_paused = false;
+            }
+            KeyCode::Char(' ') => self.is_paused = !self.is_paused,
+            KeyCode::Up | KeyCode::Char('+') => self.speed = self.speed.faster(),
+            KeyCode::Down | KeyCode::Char('-') => self.speed = self.speed.slower(),
+            KeyCode::Right | KeyCode::Char('.') => self.pause_at(self.index_after(1)),
+            KeyCode::Left | KeyCode::Char(',') => self.pause_at(self.index.saturating_sub(1)),
+            KeyCode::PageDown => self.pause_at(self.index_after(jump)),
+            KeyCode::PageUp => self.pause_at(self.index.saturating_sub(jump)),
+            KeyCode::Home => self.pause_at(0),
+            KeyCode::End => self.pause_at(self.last),
             _ => {}
         }
     }
 
-    fn stop_at(&mut self, at: usize) {
-        self.at = at;
-        self.paused = true;
+    fn pause_at(&mut self, index: usize) {
+        self.index = index;
+        self.is_paused = true;
     }
 
     fn status(&self) -> String {
-        let state = match self.paused {
-            _ if self.at == self.last => "the end",
-            true => "paused",
-            false => "playing",
+        let state = if self.index == self.last {
+            "the end"
+        } else if self.is_paused {
+            "paused"
+        } else {
+            "playing"
         };
-        format!("Move {} of {}, {state}, {}", self.at, self.last, self.pace)
+        format!("Move {} of {}, {state}, {}", self.index, self.last, self.speed)
     }
 }
 
@@ -105,7 +125,7 @@ mod tests {
 
     #[test]
     fn keys_step_pause_and_change_speed_within_the_game() {
-        let mut player = Player { at: 0, last: 25, paused: false, pace: Pace(10.0) };
+        let mut player = Player { index: 0, last: 25, is_paused: false, speed: Speed(10.0) };
         for (key, status) in [
             (KeyCode::Left, "Move 0 of 25, paused, 10 moves a second"),
             (KeyCode::Right, "Move 1 of 25, paused, 10 moves a second"),

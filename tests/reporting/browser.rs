@@ -19,7 +19,7 @@ struct Browser {
     calls: u64,
     tab: Option<Value>,
     /// Exceptions, and whatever the page tried to load.
-    complaints: Vec<Value>,
+    errors: Vec<Value>,
 }
 
 /// The program that `ARENA_CHROMIUM` names, or one on the `PATH`.
@@ -53,7 +53,7 @@ impl Browser {
             .spawn()
             .unwrap();
         let replies = BufReader::new(process.stdout.take().unwrap());
-        let mut browser = Self { process, replies, calls: 0, tab: None, complaints: Vec::new() };
+        let mut browser = Self { process, replies, calls: 0, tab: None, errors: Vec::new() };
         let target = browser.call("Target.createTarget", json!({ "url": "about:blank" }));
         let target = json!({ "targetId": target["targetId"], "flatten": true });
         browser.tab = Some(browser.call("Target.attachToTarget", target)["sessionId"].take());
@@ -105,7 +105,7 @@ impl Browser {
             } else if reply["method"] == "Runtime.exceptionThrown"
                 || reply["method"] == "Log.entryAdded"
             {
-                self.complaints.push(reply);
+                self.errors.push(reply);
             }
         }
     }
@@ -133,7 +133,7 @@ impl Browser {
     fn wait_for(&mut self, condition: &str) {
         let start = Instant::now();
         while self.value(&format!("Boolean({condition})")) != true {
-            assert!(start.elapsed().as_secs() < 60, "never {condition}: {:?}", self.complaints);
+            assert!(start.elapsed().as_secs() < 60, "never {condition}: {:?}", self.errors);
             std::thread::sleep(Duration::from_millis(50));
         }
     }
@@ -142,11 +142,11 @@ impl Browser {
     fn click_at(&mut self, query: &str, share: f64) {
         self.value(&format!("$('{query}').scrollIntoView({{ block: 'center' }})"));
         let area = self.value(&format!("$('{query}').getBoundingClientRect().toJSON()"));
-        let [x, y, width, height] =
-            ["x", "y", "width", "height"].map(|key| area[key].as_f64().unwrap());
+        let length = |key: &str| area[key].as_f64().unwrap();
+        let x = length("x") + share * length("width");
+        let y = length("y") + length("height") / 2.0;
 
         for kind in ["mousePressed", "mouseReleased"] {
-            let (x, y) = (x + share * width, y + height / 2.0);
             let event = json!({ "type": kind, "x": x, "y": y, "button": "left", "clickCount": 1 });
             self.call("Input.dispatchMouseEvent", event);
         }
@@ -189,7 +189,8 @@ fn a_page_sorts_plays_and_keeps_labels_as_text() {
     scratch.arena("run s.toml cards.toml -o page.html").ok();
     let games = scratch.arena("report results/s --per-game").rows();
     let steps = games.iter().take(9).map(|game| game.number("steps") as u64);
-    let (best, worst) = (steps.clone().min().unwrap(), steps.max().unwrap());
+    let best = steps.clone().min().unwrap();
+    let worst = steps.max().unwrap();
     let mut browser = Browser::open(&scratch, "page.html");
     browser.wait_for("$('#run-0 .position')?.value && $('#run-1 .position')?.value");
 
@@ -200,11 +201,14 @@ fn a_page_sorts_plays_and_keeps_labels_as_text() {
     browser.click("th:nth-child(3)");
     assert_eq!(browser.column(3), ["4", "6", "10"]);
     browser.click("th:nth-child(3)");
-    assert_eq!((browser.column(3), browser.column(1)), (words("10 6 4"), words("0 2 1")));
+    assert_eq!(browser.column(3), ["10", "6", "4"]);
+    assert_eq!(browser.column(1), ["0", "2", "1"]);
 
-    let (position, picture) = ("$('.scrub').valueAsNumber", "$('canvas').toDataURL()");
+    let position = "$('.scrub').valueAsNumber";
+    let picture = "$('canvas').toDataURL()";
     assert_eq!(browser.value("Number($('.scrub').max)"), best);
-    let (first_caption, first_picture) = (browser.text(".caption"), browser.value(picture));
+    let first_caption = browser.text(".caption");
+    let first_picture = browser.value(picture);
     browser.click(".play");
     browser.wait_for(&format!("{position} > 2"));
     browser.click(".play");
@@ -215,13 +219,16 @@ fn a_page_sorts_plays_and_keeps_labels_as_text() {
     assert_ne!(browser.value(picture), first_picture);
     browser.click_at(".scrub", 0.5);
     assert!(browser.value(position).as_u64().unwrap().abs_diff(best / 2) < best / 20);
-    (0..10).for_each(|_| browser.press("ArrowUp"));
+    for _ in 0..10 {
+        browser.press("ArrowUp");
+    }
     assert_eq!(browser.value("$('.speed').value"), "10000");
     browser.click(".play");
     browser.wait_for(&format!("{position} == {best} && $('.play').textContent == 'Play'"));
     assert!(browser.text(".caption").starts_with("length 100 of 100"));
     browser.press("Home");
-    assert_eq!((browser.text(".caption"), browser.value(picture)), (first_caption, first_picture));
+    assert_eq!(browser.text(".caption"), first_caption);
+    assert_eq!(browser.value(picture), first_picture);
     browser.click("[value=worst]");
     browser.wait_for(&format!("$('.scrub').max == {worst}"));
     browser.click(".spread:nth-child(2) button");
@@ -234,7 +241,7 @@ fn a_page_sorts_plays_and_keeps_labels_as_text() {
 
     browser.resize(360);
     browser.wait_for("innerWidth == 360 && document.documentElement.scrollWidth <= 360");
-    assert_eq!(browser.complaints, Vec::<Value>::new());
+    assert_eq!(browser.errors, Vec::<Value>::new());
 }
 
 /// A table that is too wide for paper, and too long for one sheet.
@@ -295,7 +302,7 @@ fn the_player_keeps_its_game_through_back_and_forward_and_its_speed_through_game
         assert_eq!(browser.value("$('.cell').value"), "1");
         assert!(browser.text(".caption").contains("of 36") && browser.text(".about") == about);
     }
-    assert_eq!(browser.complaints, Vec::<Value>::new());
+    assert_eq!(browser.errors, Vec::<Value>::new());
 }
 
 #[test]
@@ -343,7 +350,8 @@ fn on_paper_every_column_shows_and_no_heading_ends_a_sheet() {
     let headings = browser
         .value("[...document.querySelectorAll('h2, .charts figcaption')].map(h => h.textContent)");
     let texts = |list: Value| serde_json::from_value::<Vec<String>>(list).unwrap();
-    let (last_column, headings) = (texts(last_column), texts(headings));
+    let last_column = texts(last_column);
+    let headings = texts(headings);
 
     for height in [7.0, 8.5, 10.0, 11.7] {
         let paper = json!({ "paperWidth": 8.27, "paperHeight": height });
@@ -368,8 +376,4 @@ fn on_paper_every_column_shows_and_no_heading_ends_a_sheet() {
             assert!(!headings.iter().any(|heading| heading.eq_ignore_ascii_case(last)), "{sheet}");
         }
     }
-}
-
-fn words(text: &str) -> Vec<String> {
-    text.split(' ').map(str::to_owned).collect()
 }

@@ -1,7 +1,7 @@
 //! Charts and games as pictures, read back from the files that the binary writes.
 
 use std::collections::BTreeSet;
-use std::io::Read;
+use std::io::Cursor;
 use std::process::Command;
 
 use serde_json::Value;
@@ -54,7 +54,9 @@ fn last_picture(gif: &[u8]) -> Vec<[u8; 3]> {
     let mut screen = vec![[0; 3]; width * usize::from(decoder.height())];
 
     while let Some(frame) = decoder.read_next_frame().unwrap() {
-        let [left, top, across] = [frame.left, frame.top, frame.width].map(usize::from);
+        let left = usize::from(frame.left);
+        let top = usize::from(frame.top);
+        let across = usize::from(frame.width);
         for (at, pixel) in frame.buffer.chunks(4).enumerate().filter(|(_, pixel)| pixel[3] > 0) {
             screen[(top + at / across) * width + left + at % across] =
                 [pixel[0], pixel[1], pixel[2]];
@@ -113,33 +115,87 @@ fn a_file_holds_what_its_ending_says_or_is_refused() {
 fn a_png_holds_the_chart_at_three_pixels_to_the_unit() {
     let scratch = saved(GAMES[0], 5);
     let png = written(&scratch, "report r", "chart.png");
-    let number = |at: usize| u32::from_be_bytes(png[at..at + 4].try_into().unwrap()) as usize;
-    let (width, height) = (number(16), number(20));
+    let mut reader = png::Decoder::new(Cursor::new(png)).read_info().unwrap();
+    assert_eq!(reader.info().width, 3 * 640);
+    assert_eq!(reader.info().color_type, png::ColorType::Rgb);
+    let pixels_per_inch = f64::from(reader.info().pixel_dims.unwrap().xppu) * 0.0254;
+    assert_eq!(pixels_per_inch.round(), 288.0);
 
-    let data = png.windows(4).position(|name| name == b"IDAT").unwrap() + 4;
-    let mut rows = Vec::new();
-    flate2::read::ZlibDecoder::new(&png[data..]).read_to_end(&mut rows).unwrap();
-    assert_eq!((width, rows.len()), (3 * 640, height * (1 + 3 * width)));
-    let pixels = rows.chunks(1 + 3 * width).flat_map(|row| row[1..].chunks(3));
-    let blue = pixels.filter(|pixel| *pixel == [0x00, 0x72, 0xb2]).count();
+    let mut pixels = vec![0; reader.output_buffer_size().unwrap()];
+    reader.next_frame(&mut pixels).unwrap();
+    let blue = pixels.chunks(3).filter(|pixel| *pixel == [0x00, 0x72, 0xb2]).count();
     assert!((280..340).contains(&blue), "a marker of radius 3.4 covers {blue} pixels");
+}
+
+/// A saved run of Snake whose agent has a name.
+fn saved_with_name(name: &str) -> Scratch {
+    saved(
+        &format!(
+            "game = 'snake'\nsetup.size = 4\nagents = [{{ type = 'cycle', name = '{name}' }}]"
+        ),
+        2,
+    )
+}
+
+/// What one of Poppler's programs says of `chart.pdf`.
+fn poppler(scratch: &Scratch, program: &str, rest: &[&str]) -> String {
+    let output = Output::of(Command::new(program).arg(scratch.path("chart.pdf")).args(rest), "");
+    assert_eq!(output.stderr, "");
+    output.stdout
 }
 
 #[test]
 #[ignore = "needs pdftotext and pdffonts"]
-fn a_pdf_has_real_text_in_an_embedded_font() {
-    let scratch = saved("game = 'snake'\nagents = [{ type = 'cycle', name = 'α-β Жук 蛇' }]", 2);
-    scratch.arena("report r -o chart.pdf").expect(0, &["lacks some letters"]);
-    let read = |program: &str, rest: &[&str]| {
-        let output =
-            Output::of(Command::new(program).arg(scratch.path("chart.pdf")).args(rest), "");
-        assert_eq!(output.stderr, "");
-        output.stdout
-    };
+fn a_pdf_has_real_text_in_the_bundled_font() {
+    let scratch = saved_with_name("α-β Жук Đorđe");
+    written(&scratch, "report r", "chart.pdf");
 
-    let text = read("pdftotext", &["-"]);
-    assert!(text.contains("α-β Жук [86C7]") && text.contains("average score"), "{text}");
-    assert!(read("pdffonts", &[]).contains("CID TrueType      Identity-H       yes"));
+    let text = poppler(&scratch, "pdftotext", &["-"]);
+    assert!(text.contains("α-β Жук Đorđe") && text.contains("average score"), "{text}");
+    let fonts = poppler(&scratch, "pdffonts", &[]);
+    let [_, _, font] = fonts.lines().collect::<Vec<_>>()[..] else { panic!("{fonts}") };
+    assert!(font.contains("ArenaSans"), "{fonts}");
+    assert!(font.contains("CID TrueType      Identity-H       yes"), "{fonts}");
+}
+
+#[test]
+#[ignore = "needs pdftotext and a Chinese font"]
+fn other_scripts_are_set_in_a_font_of_the_machine() {
+    let scratch = saved_with_name("贪吃蛇 v2");
+    written(&scratch, "report r", "chart.pdf");
+    let text = poppler(&scratch, "pdftotext", &["-"]);
+    assert!(text.contains("贪吃蛇") && text.contains("v2"), "{text}");
+
+    // Blanks or boxes in place of the letters would give two names the same pixels.
+    let other = saved_with_name("五子棋 v2");
+    for (command, file) in [("report r", "chart.png"), ("replay r", "game.gif")] {
+        assert!(written(&scratch, command, file) != written(&other, command, file), "{file}");
+    }
+}
+
+#[test]
+fn a_letter_that_no_font_has_is_named_and_leaves_no_file() {
+    // Unicode has assigned nothing in this plane.
+    let scratch = saved_with_name("a\u{50001}z");
+    for line in ["report r -o x.png", "report r -o x.pdf", "replay r -o x.png", "replay r -o x.gif"]
+    {
+        scratch.arena(line).expect(2, &["no font", "U+50001", "svg"]);
+    }
+    for file in ["x.png", "x.pdf", "x.gif"] {
+        assert!(!scratch.path(file).exists(), "{file}");
+    }
+    assert!(scratch.arena("report r --format svg").ok().contains("a\u{50001}z"));
+}
+
+#[test]
+fn a_picture_is_the_same_each_time() {
+    let scratch = saved(GAMES[4], 2);
+    for file in ["x.png", "x.pdf", "x.gif"] {
+        assert!(
+            written(&scratch, "replay r", file) == written(&scratch, "replay r", file),
+            "{file}"
+        );
+    }
 }
 
 #[test]
@@ -169,7 +225,8 @@ fn gomoku_marks_the_five_and_has_one_count_of_moves() {
 #[test]
 fn the_table_is_cleared_for_each_new_trick() {
     for frame in frames(&saved(GAMES[4], 2), "") {
-        let (caption, rows) = (frame["caption"].as_str().unwrap(), frame["rows"].to_string());
+        let caption = frame["caption"].as_str().unwrap();
+        let rows = frame["rows"].to_string();
         assert_eq!(caption.ends_with("to lead"), !rows.contains("played"), "{frame}");
     }
 }
@@ -201,7 +258,7 @@ fn a_heat_map_counts_where_the_games_were_lost() {
     let figures =
         between(between(&page, "<div class=\"map\"", "</div>")[0], "<figure>", "</figure>");
     let tiles = |figure: &str| {
-        let paths = between(figure, "<path stroke=\"", "\"/>").into_iter();
+        let paths = between(figure, "<path stroke=\"", "\"></path>").into_iter();
         let stretches = paths
             .filter(|path| !path.starts_with("#b9c4d6"))
             .flat_map(|path| path.split('M').skip(1));
@@ -233,6 +290,7 @@ fn equal_curves_take_turns_and_long_names_stay_whole() {
             svg.lines().rfind(|line| line.contains(&format!("stroke=\"{colour}\""))).unwrap();
         between(line, "M", "L").into_iter().collect::<BTreeSet<_>>()
     };
-    let (first, second) = (curve("#0072b2"), curve("#d55e00"));
+    let first = curve("#0072b2");
+    let second = curve("#d55e00");
     assert!(first.len() > 20 && second.len() > 20 && first.is_disjoint(&second));
 }

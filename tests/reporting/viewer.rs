@@ -38,8 +38,8 @@ fn games_of_every_game_replay_to_their_saved_result() {
             let json = replayed(&scratch, &flags);
             assert_eq!(json["outcome"], game.text("outcome"), "{game:?}");
             assert_eq!(json["score"].as_f64(), Some(game.number("score")), "{game:?}");
-            let (frames, moves) = (json["frames"].as_array().unwrap(), &json["moves"]);
-            assert_eq!(frames.len(), moves.as_array().unwrap().len() + 1);
+            let frames = json["frames"].as_array().unwrap();
+            assert_eq!(frames.len(), json["moves"].as_array().unwrap().len() + 1);
             let caption = frames[frames.len() - 1]["caption"].as_str().unwrap();
             let text = scratch.arena(&format!("replay r {flags}"));
             assert!(text.ok().ends_with(&format!("{caption}\n")) && text.ok().is_ascii());
@@ -152,7 +152,8 @@ fn nonsense_is_answered_and_never_played() {
 
     for game in ["tictactoe", "gomoku --opponent random", "doudizhu --opponent random", "snake"] {
         let play = |input| Scratch::new().pipe(&format!("play {game} --seed 1"), input);
-        let (output, untouched) = (play(&input), play(""));
+        let output = play(&input);
+        let untouched = play("");
         // An empty line comes before each frame.
         assert_eq!(output.ok().matches("\n\n").count(), untouched.ok().matches("\n\n").count());
         assert!(output.ok().ends_with("The game is left unfinished.\n"), "{game}");
@@ -199,7 +200,8 @@ mod terminal {
 
     impl Terminal {
         fn run(command: &mut Command) -> Self {
-            let (mut outer, mut inner) = (0, 0);
+            let mut outer = 0;
+            let mut inner = 0;
             let mut size = libc::winsize { ws_row: 24, ws_col: 80, ws_xpixel: 0, ws_ypixel: 0 };
             // SAFETY: the pointers are valid, and each new descriptor gets one owner.
             let (keyboard, device) = unsafe {
@@ -213,15 +215,22 @@ mod terminal {
             let end = || device.try_clone().unwrap();
             command.stdin(end()).stdout(end()).stderr(end()).env("TERM", "xterm");
             // SAFETY: `setsid` may be called after a fork. It hides the developer's own terminal.
-            unsafe { command.pre_exec(|| Ok(_ = libc::setsid())) };
+            unsafe {
+                command.pre_exec(|| {
+                    libc::setsid();
+                    Ok(())
+                })
+            };
 
             let (sender, output) = channel();
             let mut screen = keyboard.try_clone().unwrap();
             std::thread::spawn(move || {
                 let mut bytes = [0; 4096];
-                while let Ok(length @ 1..) = screen.read(&mut bytes)
-                    && sender.send(bytes[..length].to_vec()).is_ok()
-                {}
+                while let Ok(length @ 1..) = screen.read(&mut bytes) {
+                    if sender.send(bytes[..length].to_vec()).is_err() {
+                        break;
+                    }
+                }
             });
             Self { child: command.spawn().unwrap(), keyboard, device, output, seen: Vec::new() }
         }

@@ -3,6 +3,7 @@
 pub mod chart;
 pub mod draw;
 pub mod export;
+pub mod frames;
 pub mod output;
 pub mod pages;
 pub mod replay;

@@ -121,6 +121,10 @@ impl Exporter {
             return Err(ExportError::UnusedValue.into());
         }
 
+        if self.is_chart() && self.is_binary {
+            super::picture::check_names(runs)?;
+        }
+
         if options.per_move {
             arrange::check_labels(runs, options)
         } else {
@@ -167,7 +171,6 @@ impl Exporter {
     pub fn warning(&self, runs: &[Results]) -> Option<String> {
         match self.writer {
             Writer::Workbook { warning, .. } => warning(runs),
-            Writer::Chart(_) if self.is_binary => super::letters_note(runs),
             _ => None,
         }
     }

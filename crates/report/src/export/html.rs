@@ -15,7 +15,7 @@ pub static HTML: Exporter = Exporter {
     help: "One page with tables, charts and replays",
     is_binary: false,
     writer: Writer::Page(|request, out| {
-        pages::write(request.runs, request.options, request.replayer, out)
+        pages::runs_page(request.runs, request.options, request.replayer)?.write(out)
     }),
 };
 

@@ -19,7 +19,7 @@ pub use format::Format;
 pub use html::{HTML, html_fragment};
 pub use latex::LATEX;
 pub use markdown::MARKDOWN;
-pub use picture::{PDF, PNG, SVG, letters_note};
+pub use picture::{PDF, PNG, SVG};
 pub use text::TEXT;
 pub use xlsx::XLSX;
 

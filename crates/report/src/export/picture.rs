@@ -8,7 +8,7 @@ use arena_lab::store::Results;
 
 use super::exporter::{Exporter, RunsRequest, Writer};
 use crate::chart::{self, Chart};
-use crate::draw::{FileKind, font};
+use crate::draw::{FileKind, check_fonts};
 
 /// The main chart as SVG.
 pub static SVG: Exporter = Exporter {
@@ -52,13 +52,12 @@ fn write(request: &RunsRequest, kind: FileKind, out: &mut dyn Write) -> Result<(
     Ok(chart::write(&charts, kind, out)?)
 }
 
-/// Says so if a name has letters that the font of PNG, PDF and GIF lacks.
-pub fn letters_note(runs: &[Results]) -> Option<String> {
-    let mut names = runs.iter().flat_map(|results| {
-        results.plan.cells.iter().flat_map(|cell| cell.names()).chain([&*results.plan.name])
-    });
-    let name = names.find(|name| !font::covers(name))?;
-    Some(format!(
-        "arena's font lacks some letters of `{name}`, and shows their codes; svg and html show any letter"
-    ))
+/// Fails if no font has some letters of a name.
+pub(super) fn check_names(runs: &[Results]) -> Result<(), Error> {
+    let mut names = String::new();
+    for results in runs {
+        names += &results.plan.name;
+        names.extend(results.plan.cells.iter().flat_map(|cell| cell.names()));
+    }
+    check_fonts(&names)
 }

@@ -157,10 +157,7 @@ impl Output {
             return self.write_report(&report_on_runs(runs, rows, catalogue, threads, cancel)?);
         }
 
-        let replay = |results: &Results, cell, run, limit| {
-            Ok(playback::replay_within(catalogue, results, cell, run, limit)?.playback)
-        };
-        let replayer = Replayer { replay: &replay, time: self.replay_time };
+        let replayer = Replayer::new(catalogue, self.replay_time);
         let Self { format, dialect, destination, .. } = self;
         destination.write(|out| format.write(runs, rows, dialect, &replayer, out))?;
         if let Some(warning) = format.warning(runs) {

@@ -7,8 +7,6 @@ use std::time::Duration;
 use arena_core::model::Error;
 use arena_core::text::words;
 use arena_lab::analysis::grading::Gradebook;
-use arena_lab::playback;
-use arena_lab::store::Results;
 use arena_lab::tasks::TaskContext;
 
 use super::Destination;
@@ -32,11 +30,7 @@ impl StudentPages {
 
     /// Writes each student a page, under the student's name.
     pub fn write(self, gradebook: &Gradebook, context: &mut TaskContext) -> Result<(), Error> {
-        let catalogue = context.catalogue;
-        let replay = |results: &Results, cell, run, limit| {
-            Ok(playback::replay_within(catalogue, results, cell, run, limit)?.playback)
-        };
-        let replayer = Replayer { replay: &replay, time: REPLAY_TIME };
+        let replayer = Replayer::new(context.catalogue, REPLAY_TIME);
 
         let mut taken = HashSet::new();
         for student in &gradebook.students {

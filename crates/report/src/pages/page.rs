@@ -1,112 +1,63 @@
-//! A page in the making, to which any report can add its parts.
+//! The document around a page's content: its head, its style sheet and its scripts.
 
 use std::io::Write;
 
 use arena_core::model::Error;
-use arena_lab::table::{Section, distinct};
+use maud::{DOCTYPE, Markup, PreEscaped, html};
 
-use super::table;
-use crate::chart::Chart;
-use crate::draw::escape;
-use crate::replay::clip::Drawings;
+use super::player::Resources;
+use crate::draw::is_unprintable;
 
-/// Three charts fit a wide window, and one is readable on a phone.
-const CHART_WIDTH: f64 = 380.0;
-const PLAYER_SCRIPTS: [&str; 2] =
-    [include_str!("assets/clip.js"), include_str!("assets/player.js")];
+const STYLE_SHEET: &str = include_str!("assets/page.css");
+const TABLE_SCRIPT: &str = include_str!("assets/tables.js");
+const PLAYER_SCRIPT: &str = concat!(
+    include_str!("assets/clip.js"),
+    include_str!("assets/stage.js"),
+    include_str!("assets/player.js")
+);
+/// The browser refuses to load anything.
+const SECURITY_POLICY: &str =
+    "default-src 'none'; img-src data:; style-src 'unsafe-inline'; script-src 'unsafe-inline'";
 
-/// One file that needs no other, and no network. Every text that it is given stays text.
+/// A finished HTML page.
 pub struct Page {
-    title: String,
-    body: String,
-    /// What the page's replays are drawn with.
-    pub(super) drawings: Drawings,
+    html: String,
 }
 
 impl Page {
-    pub fn new(title: &str) -> Self {
-        Self { title: escape(title), body: String::new(), drawings: Drawings::default() }
+    /// `resources` are those of the players in `content`.
+    pub(super) fn new(title: &str, content: Markup, resources: &Resources) -> Self {
+        let has_player = !resources.is_empty();
+        let document = html! {
+            (DOCTYPE)
+            html lang="en" {
+                head {
+                    meta charset="utf-8";
+                    meta name="viewport" content="width=device-width, initial-scale=1";
+                    meta http-equiv="Content-Security-Policy" content=(SECURITY_POLICY);
+                    link rel="icon" href="data:,";
+                    title { (title) }
+                    style { (PreEscaped(STYLE_SHEET)) }
+                }
+                body {
+                    (content)
+                    footer { "Made by arena " (env!("CARGO_PKG_VERSION")) }
+                    @if has_player {
+                        div #resources data-packed=(resources.packed()) {}
+                    }
+                    script type="module" {
+                        (PreEscaped(TABLE_SCRIPT))
+                        @if has_player { (PreEscaped(PLAYER_SCRIPT)) }
+                    }
+                }
+            }
+        };
+        // An agent's output may hold anything, and the page may be printed on a terminal.
+        Self { html: document.into_string().replace(is_unprintable, " ") }
     }
 
-    /// Adds markup as it is.
-    pub(super) fn markup(&mut self, markup: &str) {
-        self.body.extend([markup, "\n"]);
-    }
-
-    /// The main heading, with a line on what follows.
-    pub fn headline(&mut self, name: &str, setting: &str) {
-        self.markup(&format!(
-            "<h1>{}</h1>\n<p class=\"setting\">{}</p>",
-            escape(name),
-            escape(setting)
-        ));
-    }
-
-    pub fn heading(&mut self, text: &str) {
-        self.markup(&format!("<h2>{}</h2>", escape(text)));
-    }
-
-    pub fn note(&mut self, text: &str) {
-        self.markup(&format!("<p class=\"note\">{}</p>", escape(text)));
-    }
-
-    /// A note on something that went wrong.
-    pub fn warning(&mut self, text: &str) {
-        self.markup(&format!("<p class=\"note bad\">{}</p>", escape(text)));
-    }
-
-    /// A sortable table, under its title and over its notes.
-    pub fn table(&mut self, section: &Section) -> Result<(), Error> {
-        table::add(section, "", self)
-    }
-
-    /// Charts side by side, with their notes below. Without charts it adds nothing.
-    pub fn charts(&mut self, heading: &str, charts: &[Chart]) {
-        if charts.is_empty() {
-            return;
-        }
-
-        self.heading(heading);
-        self.markup("<div class=\"charts\">");
-        for chart in charts {
-            let pictures = chart.pictures(CHART_WIDTH);
-            let class = if pictures.len() > 1 { "panels" } else { "" };
-            let figure = escape(&chart.figure);
-            let pictures = pictures.concat();
-            self.markup(&format!(
-                "<figure class=\"{class}\"><figcaption>{figure}</figcaption>{pictures}</figure>"
-            ));
-        }
-
-        self.markup("</div>");
-        self.note(&distinct(charts.iter().flat_map(|chart| chart.notes.clone())).join(" "));
-    }
-
-    /// Text in a fixed width, such as a spec.
-    pub fn code(&mut self, heading: &str, text: &str) {
-        self.heading(heading);
-        self.markup(&format!("<pre class=\"spec\">{}</pre>", escape(text.trim_end())));
-    }
-
+    /// Writes the whole file.
     pub fn write(&self, out: &mut dyn Write) -> Result<(), Error> {
-        let head = include_str!("assets/head.html");
-        let style = include_str!("assets/page.css");
-        write!(
-            out,
-            "{head}<title>{}</title>\n<style>\n{style}</style>\n{}",
-            self.title, self.body
-        )?;
-        writeln!(out, "<footer>Made by arena {}</footer>", env!("CARGO_PKG_VERSION"))?;
-
-        let mut scripts = vec![include_str!("assets/tables.js")];
-        if !self.drawings.is_empty() {
-            writeln!(
-                out,
-                "<div id=\"drawings\" data-packed=\"{}\"></div>",
-                self.drawings.packed()?
-            )?;
-            scripts.extend(PLAYER_SCRIPTS);
-        }
-        Ok(writeln!(out, "<script type=\"module\">\n{}</script>\n</html>", scripts.join("\n"))?)
+        Ok(writeln!(out, "{}", self.html)?)
     }
 }

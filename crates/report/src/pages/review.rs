@@ -6,51 +6,56 @@ use arena_core::catalogue::Catalogue;
 use arena_core::model::Error;
 use arena_core::text::words;
 use arena_lab::playback::SavedCell;
-use arena_lab::store::Results;
-use arena_lab::table::Section;
-use arena_lab::tasks::ReviewedGame;
+use arena_lab::tasks::Review;
+use maud::html;
 
-use crate::pages::{MarkedGames, Page};
-use crate::replay::Replay;
+use super::Page;
+use super::parts::{headline, note, table};
+use super::player::{Clip, MAX_PAGE_BYTES, MenuEntry, PlayerGame, Resources, player};
+use crate::frames::GameFrames;
 
 /// More games than this would not be watched.
-const MOST_GAMES: usize = 200;
+const MAX_GAMES: usize = 200;
 
-/// The player, then the `table` of the games.
-pub fn page(
+/// The player, then the table of the games.
+pub fn review_page(review: &Review, catalogue: &Catalogue) -> Result<Page, Error> {
+    let name = &review.results.plan.name;
+    let mut resources = Resources::default();
+    let menu = menu(review, catalogue, &mut resources)?;
+    let left_out = (review.games.len() - menu.len()) as u64;
+
+    let content = html! {
+        (headline(name, "Where the games that were not won turned"))
+        (player(&menu))
+        @if left_out > 0 {
+            (note(&format!("The player has no room for the last {}.", words::counted(left_out, "game"))))
+        }
+        @for section in &review.report().sections { (table(section)?) }
+    };
+    Ok(Page::new(name, content, &resources))
+}
+
+/// An entry for each of the first games, as far as they fit a page.
+fn menu(
+    review: &Review,
     catalogue: &Catalogue,
-    results: &Results,
-    cell: usize,
-    games: &[ReviewedGame],
-    table: &Section,
-) -> Result<Page, Error> {
-    let plan = &results.plan;
-    let never = AtomicBool::new(false);
-    let saved = SavedCell::open(catalogue, results, cell, &never)?;
-    let mut page = Page::new(&plan.name);
-    page.headline(&plan.name, "Where the games that were not won turned");
+    resources: &mut Resources,
+) -> Result<Vec<MenuEntry>, Error> {
+    let never_cancelled = AtomicBool::new(false);
+    let cell = SavedCell::open(catalogue, review.results, review.cell, &never_cancelled)?;
+    let mut menu = Vec::new();
+    let mut bytes = 0;
+    for (number, reviewed) in review.games.iter().take(MAX_GAMES).enumerate() {
+        let replayed = cell.game(reviewed.run, &never_cancelled)?;
+        let clip = Clip::new(&GameFrames::new(&replayed), reviewed.step.unwrap_or(0), resources);
+        let game = PlayerGame { clip, picks: Vec::new(), description: reviewed.sentence() };
+        bytes += game.bytes();
 
-    let mut player = MarkedGames::default();
-    for game in games.iter().take(MOST_GAMES) {
-        if player.is_full() {
+        let label = format!("Run {}: {}", reviewed.run, reviewed.verdict.name());
+        menu.push(MenuEntry { number, label, games: vec![game] });
+        if bytes >= MAX_PAGE_BYTES {
             break;
         }
-
-        let playback = saved.game(game.run, &never)?.playback;
-        let replay = Replay::new(&*playback, &plan.cells[cell], game.run, &game.record);
-        let name = format!("Run {}: {}", game.run, game.verdict.name());
-        player.add(&mut page, [&name, &game.sentence()], &replay, game.step.unwrap_or(0))?;
     }
-
-    let left_out = (games.len() - player.count()) as u64;
-    player.put_on(&mut page);
-    if left_out > 0 {
-        page.note(&format!(
-            "The player has no room for the last {}.",
-            words::counted(left_out, "game")
-        ));
-    }
-
-    page.table(table)?;
-    Ok(page)
+    Ok(menu)
 }

@@ -1,97 +1,185 @@
-//! One saved game as people see it: with its players' names, in pictures and as a GIF.
+//! One saved game as a file, in each of its formats.
 
-pub mod clip;
 mod gif;
-pub mod text;
+mod json;
+mod sgf;
 
-use std::io::{self, Write};
+use std::io::Write;
+use std::path::Path;
 
-use arena_core::catalogue::Playback;
-use arena_core::model::{FaultKind, Frame, KeyEntry, Record, Side};
-use arena_core::text::words;
-use arena_lab::spec::Cell;
+use arena_core::model::Error;
+use arena_lab::analysis::outcome_name;
 
-use crate::draw::FileKind;
-use crate::draw::scene::{Poster, Surface};
+use crate::draw::PictureFormat;
+use crate::frames::{self, GameFrames, SlideLayout};
+use crate::pages::game_page;
+use arena_lab::playback::ReplayedGame;
 
-/// A game's length in words, which agree with a count of its moves.
-pub fn game_length(record: &Record, playback: &dyn Playback) -> String {
-    let steps = words::counted(record.outcome.steps.into(), "step");
-    match (record.outcome.steps as usize).saturating_sub(playback.move_count()) {
-        0 => steps,
-        dealt => format!("{steps} with the opening's {dealt}"),
-    }
+/// Endings that promise a kind of file that a game is not written as. Any other gets text.
+const REFUSED_ENDINGS: &[&str] = &[
+    "apng", "avi", "bmp", "csv", "docx", "eps", "jpeg", "jpg", "jsonl", "mkv", "mov", "mp4",
+    "pptx", "psq", "tex", "tif", "tiff", "webm", "webp", "xlsx", "zip",
+];
+
+/// Every format, in the order of the help.
+pub static FORMATS: &[&Format] = &[
+    &TEXT,
+    &Format {
+        name: "json",
+        aliases: &[],
+        help: "The result, the moves and every frame",
+        is_binary: false,
+        write: |game, _, out| Ok(json::write(game, out)?),
+    },
+    &Format {
+        name: "sgf",
+        aliases: &[],
+        help: "Smart Game Format, for Gomoku",
+        is_binary: false,
+        write: |game, _, out| sgf::write(game, out),
+    },
+    &Format {
+        name: "gif",
+        aliases: &[],
+        help: "An animation, for slides",
+        is_binary: true,
+        write: |game, speed, out| {
+            gif::write(&GameFrames::new(game), &title(game), game.step.unwrap_or(0), speed, out)
+        },
+    },
+    &Format {
+        name: "html",
+        aliases: &["htm"],
+        help: "One page with a player",
+        is_binary: false,
+        write: |game, _, out| write_page(game, out),
+    },
+    &Format {
+        name: "svg",
+        aliases: &[],
+        help: "One position, with live text",
+        is_binary: false,
+        write: |game, _, out| write_picture(game, PictureFormat::Svg, out),
+    },
+    &Format {
+        name: "png",
+        aliases: &[],
+        help: "One position, in pixels",
+        is_binary: true,
+        write: |game, _, out| write_picture(game, PictureFormat::Png, out),
+    },
+    &Format {
+        name: "pdf",
+        aliases: &[],
+        help: "One position, for a paper",
+        is_binary: true,
+        write: |game, _, out| write_picture(game, PictureFormat::Pdf, out),
+    },
+];
+
+/// The default format.
+pub static TEXT: Format = Format {
+    name: "text",
+    aliases: &["plain"],
+    help: "Every frame as plain text",
+    is_binary: false,
+    write: |game, _, out| write_text(game, out),
+};
+
+type Writer = fn(&ReplayedGame, Option<f64>, &mut dyn Write) -> Result<(), Error>;
+
+/// A way to write a game.
+#[derive(Debug)]
+pub struct Format {
+    /// What flags call it. It is also its files' ending.
+    pub name: &'static str,
+    /// Other names and endings.
+    pub aliases: &'static [&'static str],
+    /// What it holds, in a few words.
+    pub help: &'static str,
+    /// Whether a terminal would show only noise.
+    pub is_binary: bool,
+    write: Writer,
 }
 
-/// A finished game, and what its frames cannot know: who played, and who forfeited.
-pub struct Replay<'a> {
-    pub playback: &'a dyn Playback,
-    pub key: Vec<KeyEntry>,
-    /// What the last frame says in place of whose turn it is.
-    forfeit: Option<String>,
-}
+impl Format {
+    /// The format with a name or an alias, in any letter case.
+    pub fn named(name: &str) -> Option<&'static Self> {
+        let name = name.to_lowercase();
+        FORMATS
+            .iter()
+            .copied()
+            .find(|format| format.name == name || format.aliases.contains(&&*name))
+    }
 
-impl<'a> Replay<'a> {
-    pub fn new(playback: &'a dyn Playback, cell: &Cell, run: u64, record: &Record) -> Self {
-        let mut names = cell.names();
-        let forfeit = record.forfeit.and_then(|forfeit| {
-            let cause = match forfeit.kind {
-                FaultKind::Timeout => "ran out of time",
-                FaultKind::IllegalMove => "made an illegal move",
-                _ => "crashed",
-            };
-            Some(format!(
-                "{} {cause} and forfeits",
-                names.get(usize::from(forfeit.team == arena_core::model::Team::Opponent))?
-            ))
-        });
-
-        if cell.seating().side(run) == Side::Second {
-            names.reverse();
+    /// The format that a file's ending stands for. An unknown ending gets text.
+    pub fn for_file(path: &Path) -> Result<&'static Self, Error> {
+        let ending = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+        if REFUSED_ENDINGS.contains(&&*ending) {
+            let path = path.display();
+            return Err(Error::Usage(format!(
+                "a game cannot be written as {ending}; \
+                 end the name of {path} in gif, html, svg, png, pdf, json, sgf or txt"
+            )));
         }
-        Self { playback, key: playback.legend().key(&names), forfeit }
+        Ok(Self::named(&ending).unwrap_or(&TEXT))
     }
 
-    pub fn move_count(&self) -> usize {
-        self.playback.move_count()
-    }
-
-    /// The game after `index` moves.
-    pub fn frame(&self, index: usize) -> Frame {
-        let frame = self.playback.frame(index);
-        match &self.forfeit {
-            Some(forfeit) if index == self.move_count() => {
-                Frame { caption: forfeit.clone(), ..frame }
-            }
-            _ => frame,
-        }
-    }
-
-    /// What the whole game is drawn on. The last frame has the most to go by.
-    fn surface(&self) -> Surface {
-        Surface::of(&self.frame(self.move_count()).picture)
-    }
-
-    /// Writes the game after `index` moves as a still picture.
-    pub fn write_picture(
+    /// Writes a game. `speed` sets the moves a second of an animation.
+    pub fn write(
         &self,
-        title: &str,
-        index: usize,
-        kind: FileKind,
+        game: &ReplayedGame,
+        speed: Option<f64>,
         out: &mut dyn Write,
-    ) -> io::Result<()> {
-        let drawing =
-            self.poster(title, &[index]).drawing(&self.frame(index), &self.counter(index));
-        kind.write(&drawing, title, out)
+    ) -> Result<(), Error> {
+        (self.write)(game, speed, out)
+    }
+}
+
+/// One line on which game it is, and how it ended.
+pub fn title(game: &ReplayedGame) -> String {
+    let ReplayedGame { plan, cell, run, record, .. } = game;
+    let mut result = outcome_name(plan, record).to_owned();
+    if plan.scoring.is_match() && record.forfeit.is_some() {
+        result += " by forfeit";
+    }
+    if let Some(role) = frames::role(game) {
+        result += &format!(" for {} as {role}", plan.cells[*cell].agent.label);
     }
 
-    fn poster(&self, title: &str, indices: &[usize]) -> Poster {
-        let frames = &mut indices.iter().map(|&index| self.frame(index));
-        Poster::new(title, &self.key, self.surface(), frames, &self.counter(self.move_count()))
-    }
+    let cell_title = &plan.titles()[*cell];
+    let score = plan.scoring.score(record.outcome);
+    let length = frames::length_in_words(game);
+    format!("Cell {cell} ({cell_title}), run {run}: {result}, score {score}, {length}")
+}
 
-    fn counter(&self, index: usize) -> String {
-        let [index, moves] = [index, self.move_count()].map(|count| words::grouped(count as u64));
-        format!("move {index} of {moves}")
+/// The title and the key, then each frame after an empty line.
+fn write_text(game: &ReplayedGame, out: &mut dyn Write) -> Result<(), Error> {
+    let frames = GameFrames::new(game);
+    let controls = frames.controls();
+    let last = frames.move_count();
+    writeln!(out, "{}", title(game))?;
+    frames::text::write_key(frames.key(), out)?;
+    for index in game.step.unwrap_or(0)..=last {
+        writeln!(out, "\nFrame {index} of {last}")?;
+        frames::text::write_frame(&frames.frame(index), controls, out)?;
     }
+    Ok(())
+}
+
+fn write_page(game: &ReplayedGame, out: &mut dyn Write) -> Result<(), Error> {
+    let start = game.step.unwrap_or(0);
+    game_page(&game.plan.name, &title(game), &GameFrames::new(game), start).write(out)
+}
+
+/// The position at the game's step, or else the last.
+fn write_picture(
+    game: &ReplayedGame,
+    format: PictureFormat,
+    out: &mut dyn Write,
+) -> Result<(), Error> {
+    let frames = GameFrames::new(game);
+    let title = title(game);
+    let index = game.step.unwrap_or(frames.move_count());
+    SlideLayout::new(&frames, &title, &[index]).drawing(index).write(format, &title, out)
 }

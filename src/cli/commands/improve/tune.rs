@@ -7,7 +7,7 @@ use arena_core::model::Error;
 use arena_lab::tasks::{self, Listener, SpecSource, TuneOptions, Tuned};
 use arena_report::export::Format;
 use arena_report::output::{Output, TunedSpecFile};
-use arena_report::pages::TuningReport;
+use arena_report::pages::tuning_page;
 
 use crate::cli::console::{self, Console};
 use crate::cli::flags::output::{self, OutputArgs};
@@ -105,15 +105,7 @@ impl Args {
         }
 
         if output.format == Format::Html {
-            let search = &tuned.search;
-            let search = arena_lab::analysis::SearchRecord {
-                figure: search.figure.clone(),
-                direction: search.direction,
-                games: search.games,
-                course: search.history.iter().map(|group| (group.games, group.figure)).collect(),
-                stakes: search.importance.iter().map(|it| (it.key.clone(), it.loss)).collect(),
-            };
-            output.write_page(&TuningReport::new(&tuned.test.results, &search)?.page()?)
+            output.write_page(&tuning_page(tuned)?)
         } else {
             output.write_report(&tuned.report(&gain)?)
         }

@@ -91,18 +91,10 @@ impl Args {
         let review = tasks::review(&results, &options, &mut context)?;
         drop(interrupt);
 
-        let report = review.report();
         if output.format == Format::Html {
-            let page = arena_report::pages::review::page(
-                catalogue,
-                &results,
-                review.cell,
-                &review.games,
-                &report.sections[0],
-            )?;
-            output.write_page(&page)?;
+            output.write_page(&arena_report::pages::review_page(&review, catalogue)?)?;
         } else {
-            output.write_report(&report)?;
+            output.write_report(&review.report())?;
         }
         if review.was_cancelled { Err(Error::Interrupted) } else { Ok(()) }
     }

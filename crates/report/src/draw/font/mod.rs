@@ -1,149 +1,148 @@
-//! The one font, which is part of the program. OFL.txt has its credit and its licence.
+//! Which font sets each letter, and how wide it is there.
 //!
-//! Its letters are as wide as Helvetica's and Arial's, which SVG asks for.
+//! The bundled font comes first, so that most pictures are the same on every machine. Its letters
+//! are as wide as Helvetica's and Arial's, which SVG asks for. OFL.txt has its credit and licence.
 
-use std::sync::LazyLock;
+mod fallback;
 
-use ttf_parser::{Face, GlyphId, OutlineBuilder};
+use std::sync::{Arc, LazyLock};
 
-use super::path::{Path, Spot, Step};
-use super::{Align, Lettering};
+use arena_core::model::Error;
+use itertools::Itertools;
+use resvg::usvg::fontdb::{Database, ID, Source};
+use resvg::usvg::{FontResolver, Options};
+use rustybuzz::ttf_parser::Face;
+use unicode_width::UnicodeWidthChar;
 
-pub(super) const FILE: &[u8] = include_bytes!("arena-sans.ttf");
-/// How much a bold letter's strokes are widened, in ems.
-pub(super) const BOLDNESS: f64 = 0.045;
-/// How much wider plain and bold text gets in a viewer of SVG that has only DejaVu Sans.
-const SLACK: [f64; 2] = [1.15, 1.3];
+use super::svg::is_unprintable;
 
-static FACE: LazyLock<Face> = LazyLock::new(|| Face::parse(FILE, 0).expect("the font is whole"));
+const BUNDLED_FILE: &[u8] = include_bytes!("arena-sans.ttf");
+/// The guess, in ems for each column of a terminal, at the width of a letter that no font has.
+const EMS_PER_COLUMN: f64 = 0.6;
+/// An error lists at most this many letters.
+const MAX_LISTED: usize = 12;
 
+static BUNDLED_FACE: LazyLock<Face> =
+    LazyLock::new(|| Face::parse(BUNDLED_FILE, 0).expect("the bundled font is valid"));
+
+/// A database of the bundled font alone.
+static BUNDLED: LazyLock<Arc<Database>> = LazyLock::new(|| {
+    let mut database = Database::new();
+    database.load_font_source(Source::Binary(Arc::new(BUNDLED_FILE)));
+    Arc::new(database)
+});
+
+/// A letter in the first font that has it.
 #[derive(Clone, Copy)]
-pub(super) struct Glyph {
-    pub letter: char,
-    pub number: u16,
+struct Glyph {
+    /// `None` for the bundled font.
+    fallback: Option<ID>,
     /// In ems.
-    pub width: f64,
+    width: f64,
 }
 
-fn glyph(letter: char) -> Option<Glyph> {
-    let id = FACE.glyph_index(letter)?;
-    let width = f64::from(FACE.glyph_hor_advance(id)?) / f64::from(FACE.units_per_em());
-    Some(Glyph { letter, number: id.0, width })
+fn find_glyph(letter: char) -> Option<Glyph> {
+    match advance(&BUNDLED_FACE, printable(letter)) {
+        Some(width) => Some(Glyph { fallback: None, width }),
+        None => fallback::find_glyph(letter),
+    }
 }
 
-/// Whether the font has every letter of a text.
-pub fn covers(text: &str) -> bool {
-    text.chars().all(|letter| letter.is_control() || glyph(letter).is_some())
+/// A letter's width in ems, if the font has it.
+fn advance(face: &Face, letter: char) -> Option<f64> {
+    let units = face.glyph_hor_advance(face.glyph_index(letter)?)?;
+    Some(f64::from(units) / f64::from(face.units_per_em()))
 }
 
-/// A letter that the font lacks shows as its code, so that different names stay different.
-pub(super) fn glyphs(text: &str) -> Vec<Glyph> {
-    let mut glyphs = Vec::new();
-    for letter in text.chars().map(|letter| if letter.is_control() { ' ' } else { letter }) {
-        match glyph(letter) {
-            Some(glyph) => glyphs.push(glyph),
-            None => glyphs.extend(format!("[{:04X}]", u32::from(letter)).chars().filter_map(glyph)),
-        }
+/// Control characters show as spaces.
+fn printable(letter: char) -> char {
+    if letter.is_control() || is_unprintable(letter) { ' ' } else { letter }
+}
+
+/// Whether a character only changes its neighbours, as an accent or a joiner does.
+fn is_zero_width(letter: char) -> bool {
+    letter.width() == Some(0)
+}
+
+/// In ems. A letter that no font here has may still show in an SVG, so its width is guessed.
+pub(super) fn letter_width(letter: char) -> f64 {
+    match find_glyph(letter) {
+        Some(glyph) => glyph.width,
+        None => EMS_PER_COLUMN * letter.width().unwrap_or(1) as f64,
+    }
+}
+
+/// The sum of the letters' widths, in ems.
+pub(super) fn width(text: &str) -> f64 {
+    text.chars().map(letter_width).sum()
+}
+
+/// Fails if a PNG, PDF or GIF could not show a text, because no font has some of its letters.
+pub fn check_fonts(text: &str) -> Result<(), Error> {
+    let is_missing = |&letter: &char| !is_zero_width(letter) && find_glyph(letter).is_none();
+    let missing: Vec<char> = text.chars().filter(is_missing).unique().collect();
+    if missing.is_empty() {
+        return Ok(());
     }
 
-    glyphs
+    let describe = |&letter: &char| format!("{letter} (U+{:04X})", u32::from(letter));
+    let mut letters = missing.iter().take(MAX_LISTED).map(describe).join(", ");
+    if missing.len() > MAX_LISTED {
+        letters += &format!(" and {} more", missing.len() - MAX_LISTED);
+    }
+    Err(Error::Usage(format!(
+        "no font on this machine has {letters}; install one that does, such as a Noto font, \
+         or write svg or html, which use the reader's fonts"
+    )))
 }
 
-impl Lettering {
-    /// The room that a text may take.
-    pub fn width(&self, text: &str) -> f64 {
-        self.advance(text) * SLACK[usize::from(self.bold)]
-    }
+/// A stretch of text that one font sets.
+pub(super) struct Span {
+    pub text: String,
+    fallback: Option<ID>,
+}
 
-    fn advance(&self, text: &str) -> f64 {
-        self.size * glyphs(text).iter().map(|glyph| glyph.width).sum::<f64>()
-    }
-
-    /// Breaks a text into lines that fit a width, at spaces where it can.
-    pub fn wrap(&self, text: &str, width: f64) -> Vec<String> {
-        let mut lines = Vec::new();
-        let mut line = String::new();
-        for letter in text.chars() {
-            line.push(letter);
-            let last = line.len() - letter.len_utf8();
-            if last > 0 && letter != ' ' && self.width(&line) > width {
-                let rest = line.split_off(line.rfind(' ').map_or(last, |space| space + 1));
-                lines.push(line.trim_end().to_owned());
-                line = rest;
+impl Span {
+    /// Splits a text wherever its font changes.
+    pub fn split(text: &str) -> Vec<Self> {
+        let mut spans: Vec<Self> = Vec::new();
+        for letter in text.chars().map(printable) {
+            let fallback = find_glyph(letter).and_then(|glyph| glyph.fallback);
+            match spans.last_mut() {
+                Some(span) if span.fallback == fallback || span.absorbs(letter) => {
+                    span.text.push(letter);
+                }
+                _ => spans.push(Self { text: letter.to_string(), fallback }),
             }
         }
-
-        lines.push(line);
-        lines
+        spans
     }
 
-    /// Where the first letter of a text starts.
-    pub(super) fn start(&self, [x, y]: Spot, text: &str) -> Spot {
-        let before = match self.align {
-            Align::Start => 0.0,
-            Align::Middle => self.advance(text) / 2.0,
-            Align::End => self.advance(text),
-        };
-        if self.upward { [x, y + before] } else { [x - before, y] }
+    /// An accent stays with its letter. Spaces and punctuation stay with the words before them,
+    /// so that a phrase which reads from the right keeps its order.
+    fn absorbs(&self, letter: char) -> bool {
+        let is_separator = letter == ' ' || letter.is_ascii_punctuation();
+        let has_letter = |font| fallback::advance_in(font, letter).is_some();
+        is_zero_width(letter) || is_separator && self.fallback.is_some_and(has_letter)
     }
 
-    pub(super) fn outline(&self, spot: Spot, text: &str) -> Path {
-        let mut tracer = Tracer::default();
-        for glyph in glyphs(text) {
-            FACE.outline_glyph(GlyphId(glyph.number), &mut tracer);
-            tracer.left += glyph.width;
-        }
-
-        let [x, y] = self.start(spot, text);
-        let placed = |shift: f64| {
-            tracer.path.mapped(&|[along, up]| {
-                let [along, up] = [(along + shift) * self.size, up * self.size];
-                if self.upward { [x - up, y - along] } else { [x + along, y - up] }
-            })
-        };
-        if self.bold { placed(-BOLDNESS / 2.0).and(placed(BOLDNESS / 2.0)) } else { placed(0.0) }
+    /// In ems, with the font's ligatures and kerning. The bundled font has neither.
+    pub fn width(&self) -> f64 {
+        let shaped = self.fallback.and_then(|font| fallback::shaped_width(font, &self.text));
+        shaped.unwrap_or_else(|| width(&self.text))
     }
 }
 
-/// Collects outlines, in ems to the right and upwards.
-#[derive(Default)]
-struct Tracer {
-    path: Path,
-    left: f64,
-    pen: Spot,
-}
-
-impl Tracer {
-    fn spot(&mut self, x: f32, y: f32) -> Spot {
-        let em = f64::from(FACE.units_per_em());
-        self.pen = [self.left + f64::from(x) / em, f64::from(y) / em];
-        self.pen
-    }
-}
-
-impl OutlineBuilder for Tracer {
-    fn move_to(&mut self, x: f32, y: f32) {
-        let spot = self.spot(x, y);
-        self.path.0.push(Step::Move(spot));
-    }
-
-    fn line_to(&mut self, x: f32, y: f32) {
-        let spot = self.spot(x, y);
-        self.path.0.push(Step::Line(spot));
-    }
-
-    fn quad_to(&mut self, x1: f32, y1: f32, x: f32, y: f32) {
-        let from = self.pen;
-        let control = self.spot(x1, y1);
-        let to = self.spot(x, y);
-        let near = |end: Spot| [0, 1].map(|axis| (end[axis] + 2.0 * control[axis]) / 3.0);
-        self.path.0.push(Step::Curve([near(from), near(to), to]));
-    }
-
-    fn curve_to(&mut self, x1: f32, y1: f32, x2: f32, y2: f32, x: f32, y: f32) {
-        let spots = [self.spot(x1, y1), self.spot(x2, y2), self.spot(x, y)];
-        self.path.0.push(Step::Curve(spots));
-    }
-
-    fn close(&mut self) {}
+/// Makes usvg choose the same fonts as this module does.
+pub(super) fn usvg_options() -> Options<'static> {
+    let font_resolver = FontResolver {
+        select_font: Box::new(|_, _| Some(BUNDLED.faces().next()?.id)),
+        select_fallback: Box::new(|letter, already_tried, database| {
+            let font = find_glyph(letter)?.fallback?;
+            // The larger database holds the bundled font under the same id.
+            *database = fallback::database();
+            (!already_tried.contains(&font)).then_some(font)
+        }),
+    };
+    Options { fontdb: Arc::clone(&BUNDLED), font_resolver, ..Options::default() }
 }

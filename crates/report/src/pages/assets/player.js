@@ -3,30 +3,24 @@
 /** Moves a second. */
 const SPEEDS = [1, 2, 5, 10, 20, 50, 100, 500, 2000, 10000];
 /** Until a speed is chosen, a game gets the slowest that takes it through in so many seconds. */
-const USUAL_SECONDS = 45;
+const DEFAULT_SECONDS = 45;
+/** A hidden tab gets no ticks, and should not leap ahead on its return. */
+const MAX_TICK_MS = 250;
 
 class Player {
   /** `number` tells it from the page's other players. */
   constructor(root, number) {
-    const names = "cell about stage caption key play back forward scrub position speed".split(" ");
-    for (const name of names) this[name] = root.querySelector(`.${name}`);
-    Object.assign(this, { number, picture: new Stage(this.stage.firstElementChild) });
-    this.picks = [...root.querySelectorAll(".picks button")];
+    this.root = root;
+    this.number = number;
+    // Each of these elements becomes the field that is named after its class.
+    const classes = "cell about stage caption key play back forward scrub position speed";
+    for (const name of classes.split(" ")) this[name] = root.querySelector(`.${name}`);
+    this.picture = new Stage(this.stage.firstElementChild);
+    this.pickButtons = [...root.querySelectorAll(".picks button")];
     this.games = [...root.querySelectorAll("data")];
     this.speed.append(...SPEEDS.map((speed) => new Option(`${speed} / s`, speed)));
-
-    this.cell.onchange = () => this.load(this.pick);
-    for (const button of this.picks) button.onclick = () => this.load(button.value);
-    this.play.onclick = () => this.run(!this.isPlaying);
-    this.back.onclick = () => this.jump(this.index - 1);
-    this.forward.onclick = () => this.jump(this.index + 1);
-    this.scrub.oninput = () => this.jump(this.scrub.valueAsNumber);
-    this.speed.onchange = () => (this.isSpeedChosen = true);
-    root.onkeydown = (event) => this.onKey(event);
-    // Some browsers press a focused button as the space bar comes up.
-    root.onkeyup = (event) => event.key === " " && event.preventDefault();
-    addEventListener("resize", () => this.show(this.index));
-    this.addLinks(root);
+    this.addListeners();
+    this.addWatchButtons();
 
     // After Back or Forward the page is made anew, and the history knows what it showed.
     const { cell, pick = "best" } = history.state?.[number] ?? {};
@@ -34,57 +28,76 @@ class Player {
     this.load(pick);
   }
 
+  addListeners() {
+    this.cell.onchange = () => this.load(this.pick);
+    for (const button of this.pickButtons) button.onclick = () => this.load(button.value);
+    this.play.onclick = () => this.setPlaying(!this.isPlaying);
+    this.back.onclick = () => this.pauseAt(this.index - 1);
+    this.forward.onclick = () => this.pauseAt(this.index + 1);
+    this.scrub.oninput = () => this.pauseAt(this.scrub.valueAsNumber);
+    this.speed.onchange = () => (this.isSpeedChosen = true);
+    this.root.onkeydown = (event) => this.onKey(event);
+    this.root.onkeyup = (event) => {
+      // Some browsers press a focused button as the space bar comes up.
+      if (event.key === " ") event.preventDefault();
+    };
+    addEventListener("resize", () => this.show(this.index));
+  }
+
   /** Gives each cell's distributions a button that leads here. */
-  addLinks(root) {
+  addWatchButtons() {
+    const article = this.root.parentElement;
     for (const { value } of this.cell.options) {
       const button = document.createElement("button");
       button.textContent = "Watch";
       button.onclick = () => {
         this.cell.value = value;
         this.load(this.pick);
-        this.run(true);
-        root.scrollIntoView({ block: "center" });
-        root.focus({ preventScroll: true });
+        this.setPlaying(true);
+        this.root.scrollIntoView({ block: "center" });
+        this.root.focus({ preventScroll: true });
       };
-      root.parentElement.querySelector(`.spread[data-cell="${value}"] h3`)?.append(button);
+      article.querySelector(`.spread[data-cell="${value}"] h3`)?.append(button);
     }
   }
 
   onKey(event) {
-    const faster = (steps) => {
-      const index = this.speed.selectedIndex + steps;
-      if (index in SPEEDS) this.speed.selectedIndex = index;
-      this.isSpeedChosen = true;
-    };
     const action = {
       " ": () => this.play.click(),
       ArrowLeft: () => this.back.click(),
       ArrowRight: () => this.forward.click(),
-      ArrowUp: () => faster(1),
-      ArrowDown: () => faster(-1),
-      Home: () => this.jump(0),
-      End: () => this.jump(Infinity),
+      ArrowUp: () => this.changeSpeed(1),
+      ArrowDown: () => this.changeSpeed(-1),
+      Home: () => this.pauseAt(0),
+      End: () => this.pauseAt(Infinity),
     }[event.key];
-    const isTaken = event.key !== " " && event.target.matches("select");
-    if (!action || isTaken || event.altKey || event.ctrlKey || event.metaKey) return;
+    const belongsToMenu = event.key !== " " && event.target.matches("select");
+    if (!action || belongsToMenu || event.altKey || event.ctrlKey || event.metaKey) return;
     event.preventDefault();
     action();
   }
 
+  changeSpeed(steps) {
+    const index = this.speed.selectedIndex + steps;
+    if (index in SPEEDS) this.speed.selectedIndex = index;
+    this.isSpeedChosen = true;
+  }
+
   /** Shows the start of the chosen cell's game, or of another if the page lacks that one. */
-  async load(wanted) {
-    const own = this.games.filter((game) => game.dataset.cell === this.cell.value);
-    const find = (pick) => own.find((game) => game.dataset.picks.includes(pick));
-    this.pick = find(wanted) ? wanted : this.picks.find(({ value }) => find(value))?.value;
-    for (const button of this.picks) {
-      button.disabled = !find(button.value);
+  async load(wantedPick) {
+    const games = this.games.filter((game) => game.dataset.cell === this.cell.value);
+    const gameOf = (pick) => games.find((game) => game.dataset.picks.includes(pick));
+    this.pick = [wantedPick, ...this.pickButtons.map(({ value }) => value)].find(gameOf);
+    for (const button of this.pickButtons) {
+      button.disabled = !gameOf(button.value);
       button.ariaPressed = button.value === this.pick;
     }
-    const place = { cell: this.cell.value, pick: this.pick };
-    history.replaceState({ ...history.state, [this.number]: place }, "");
+    const choice = { cell: this.cell.value, pick: this.pick };
+    history.replaceState({ ...history.state, [this.number]: choice }, "");
 
-    const game = (this.game = find(this.pick) ?? own[0]);
-    this.run(false);
+    const game = gameOf(this.pick) ?? games[0];
+    this.game = game;
+    this.setPlaying(false);
     this.clip = null;
     const clip = await Clip.unpack(game.value).catch((error) => {
       this.caption.textContent = `This browser cannot read the game: ${error.message}`;
@@ -96,52 +109,57 @@ class Player {
     this.clip = clip;
     const gaps = clip.stride > 1 ? `. The page holds one move in ${clip.stride}.` : "";
     this.about.textContent = this.game.textContent + gaps;
-    this.key.replaceChildren(...clip.key.map(keyEntry));
-    this.scrub.max = clip.last;
+    this.key.replaceChildren(...clip.key.map(createKeyEntry));
+    this.scrub.max = clip.lastIndex;
     if (!this.isSpeedChosen) {
-      this.speed.value = SPEEDS.find((speed) => speed * USUAL_SECONDS >= clip.moves) ?? SPEEDS.at(-1);
+      const isFastEnough = (speed) => speed * DEFAULT_SECONDS >= clip.moves;
+      this.speed.value = SPEEDS.find(isFastEnough) ?? SPEEDS.at(-1);
     }
-    this.show(clip.first);
-    this.run(this.isPlaying);
+    this.show(clip.startIndex);
+    this.setPlaying(this.isPlaying);
   }
 
   /** A game that is still being unpacked starts to play once it is. */
-  run(isPlaying) {
+  setPlaying(isPlaying) {
     cancelAnimationFrame(this.animation);
     this.isPlaying = isPlaying;
     this.play.textContent = isPlaying ? "Pause" : "Play";
     if (!isPlaying || !this.clip) return;
 
-    if (this.index === this.clip.last) this.show(0);
-    let [before, owed] = [null, 0];
+    if (this.index === this.clip.lastIndex) this.show(0);
+    let lastTick = null;
+    let framesDue = 0;
     const tick = (now) => {
-      // A hidden tab gets no ticks, and should not leap ahead on its return.
-      owed += (Math.min(now - (before ?? now), 250) / 1000) * (this.speed.value / this.clip.stride);
-      before = now;
-      if (owed >= 1) this.show(this.index + Math.floor(owed));
-      owed %= 1;
-      if (this.index === this.clip.last) this.run(false);
+      const seconds = Math.min(now - (lastTick ?? now), MAX_TICK_MS) / 1000;
+      lastTick = now;
+      framesDue += (seconds * this.speed.value) / this.clip.stride;
+      if (framesDue >= 1) this.show(this.index + Math.floor(framesDue));
+      framesDue %= 1;
+      if (this.index === this.clip.lastIndex) this.setPlaying(false);
       else this.animation = requestAnimationFrame(tick);
     };
     this.animation = requestAnimationFrame(tick);
   }
 
-  jump(index) {
-    this.run(false);
+  pauseAt(index) {
+    this.setPlaying(false);
     this.show(index);
   }
 
   show(index) {
     const { clip } = this;
     if (!clip) return;
-    this.scrub.value = this.index = Math.max(0, Math.min(index, clip.last));
-    const frame = clip.frame(this.index);
-    const [move, moves] = [clip.move(this.index), clip.moves].map((n) => n.toLocaleString("en"));
+    this.index = Math.max(0, Math.min(index, clip.lastIndex));
+    this.scrub.value = this.index;
+    const move = clip.movesBefore(this.index).toLocaleString("en");
+    const moves = clip.moves.toLocaleString("en");
     this.position.value = `${move} / ${moves}`;
     this.position.style.minWidth = `${2 * moves.length + 2}ch`;
+
+    const frame = clip.frame(this.index);
     this.caption.textContent = frame.caption;
-    const height = Math.min(540, 0.65 * innerHeight);
-    this.picture.show(frame, { width: this.stage.clientWidth, height });
+    const room = { width: this.stage.clientWidth, height: Math.min(540, 0.65 * innerHeight) };
+    this.picture.show(frame, room);
   }
 }
 

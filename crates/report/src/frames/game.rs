@@ -1,0 +1,95 @@
+//! The frames of a finished game, with its players' names.
+
+use arena_core::catalogue::Playback;
+use arena_core::model::{Controls, FaultKind, Frame, KeyEntry, Record, Side};
+use arena_core::text::words;
+use arena_lab::spec::Plan;
+
+use super::Surface;
+use arena_lab::playback::ReplayedGame;
+
+/// A finished game's frames, and what the game itself cannot know: who played, and who forfeited.
+pub struct GameFrames<'a> {
+    playback: &'a dyn Playback,
+    key: Vec<KeyEntry>,
+    /// What the last frame says in place of whose turn it is.
+    forfeit_caption: Option<String>,
+}
+
+impl<'a> GameFrames<'a> {
+    /// The frames of a game that was brought back.
+    pub fn new(game: &'a ReplayedGame) -> Self {
+        Self::with_names_of(game, &game.plan)
+    }
+
+    /// The same, with the players named as in another copy of the game's plan.
+    pub(crate) fn with_names_of(game: &'a ReplayedGame, plan: &Plan) -> Self {
+        let cell = &plan.cells[game.cell];
+        let mut names = cell.names();
+        let forfeit_caption = forfeit_caption(&game.record, &names);
+        if cell.seating().side(game.run) == Side::Second {
+            names.reverse();
+        }
+        let playback = &*game.playback;
+        Self { playback, key: playback.legend().key(&names), forfeit_caption }
+    }
+
+    /// What the tiles stand for, with the players' names.
+    pub fn key(&self) -> &[KeyEntry] {
+        &self.key
+    }
+
+    /// How the game is played, which decides how it is drawn and paced.
+    pub fn controls(&self) -> Controls {
+        self.playback.controls()
+    }
+
+    /// How many moves were made. There is one frame more.
+    pub fn move_count(&self) -> usize {
+        self.playback.move_count()
+    }
+
+    /// The game after `index` moves.
+    pub fn frame(&self, index: usize) -> Frame {
+        let mut frame = self.playback.frame(index);
+        if let Some(caption) = &self.forfeit_caption
+            && index == self.move_count()
+        {
+            frame.caption.clone_from(caption);
+        }
+        frame
+    }
+
+    /// What the whole game is drawn on. The last frame has the most pieces to tell by.
+    pub(crate) fn surface(&self) -> Surface {
+        Surface::of(&self.frame(self.move_count()).picture)
+    }
+}
+
+/// The role in which the agent played, if the game is a match.
+pub fn role(game: &ReplayedGame) -> Option<&str> {
+    let roles = game.plan.scoring.roles.as_ref()?;
+    Some(&roles[usize::from(game.record.outcome.role & 1)])
+}
+
+/// A game's length in words, which agree with a count of its moves.
+pub fn length_in_words(game: &ReplayedGame) -> String {
+    let steps = game.record.outcome.steps;
+    let length = words::counted(steps.into(), "step");
+    match (steps as usize).saturating_sub(game.playback.move_count()) {
+        0 => length,
+        opening_moves => format!("{length} with the opening's {opening_moves}"),
+    }
+}
+
+/// `names` are the agent's and any opponent's.
+fn forfeit_caption(record: &Record, names: &[&str]) -> Option<String> {
+    let forfeit = record.forfeit?;
+    let name = names.get(forfeit.team.index())?;
+    let cause = match forfeit.kind {
+        FaultKind::Timeout => "ran out of time",
+        FaultKind::IllegalMove => "made an illegal move",
+        _ => "crashed",
+    };
+    Some(format!("{name} {cause} and forfeits"))
+}

@@ -1,0 +1,178 @@
+//! A grid as text. Each tile takes two columns, to look square: a gap, then its symbol.
+
+use std::ops::Range;
+
+use arena_core::model::{Arrow, Ink, Shape, Tile};
+use itertools::Itertools;
+
+use super::{Cursor, TextOptions, TextPicture, Window, palette};
+use crate::frames::{Board, Surface};
+
+pub const ROW_NUMBER_WIDTH: usize = 2;
+
+/// One column of one line.
+#[derive(Clone, Copy)]
+struct Symbol {
+    character: char,
+    ink: Ink,
+}
+
+pub struct Grid<'a> {
+    width: usize,
+    height: usize,
+    tiles: &'a [Tile],
+    options: TextOptions,
+}
+
+/// A tile's symbol on its own.
+pub fn key_symbol(tile: Tile, options: TextOptions) -> String {
+    let tiles = [tile];
+    let grid = Grid::new(1, &tiles, options);
+    let mut text = String::new();
+    grid.append([grid.symbol(0, 0)].into_iter(), &mut text);
+    text
+}
+
+impl<'a> Grid<'a> {
+    pub fn new(width: usize, tiles: &'a [Tile], options: TextOptions) -> Self {
+        let width = width.max(1);
+        Self { width, height: tiles.len() / width, tiles, options }
+    }
+
+    /// As much of the grid as fits a window, around its focus.
+    pub fn fit(&self, window: Window) -> TextPicture {
+        let margin = if self.options.numbered { ROW_NUMBER_WIDTH } else { 0 };
+        let focus = self.focus();
+        let columns = visible(self.width, window.columns.saturating_sub(margin + 1) / 2, focus.x);
+        let mut lines = self.column_numbers(&columns);
+        let rows = visible(self.height, window.rows.saturating_sub(lines.len()), focus.y);
+        let is_cropped = columns.len() < self.width || rows.len() < self.height;
+
+        lines.extend(rows.map(|y| self.row(y, &columns)));
+        lines.truncate(window.rows);
+        TextPicture { lines, is_cropped }
+    }
+
+    /// The tile to keep in view: the cursor, the last move or the player, who is yellow.
+    fn focus(&self) -> Cursor {
+        let stands_out = |tile: &Tile| tile.shape == Shape::Marked || tile.ink == Ink::Yellow;
+        let index = self.tiles.iter().position(stands_out).unwrap_or(self.tiles.len() / 2);
+        self.options.cursor.unwrap_or(Cursor { x: index % self.width, y: index / self.width })
+    }
+
+    /// The lines above a numbered board: the tens, if it needs them, and the units.
+    fn column_numbers(&self, columns: &Range<usize>) -> Vec<String> {
+        if !self.options.numbered {
+            return Vec::new();
+        }
+
+        let digit = |number: usize| char::from(b'0' + (number % 10) as u8);
+        let mut tens = " ".repeat(ROW_NUMBER_WIDTH);
+        let mut units = " ".repeat(ROW_NUMBER_WIDTH);
+        for x in columns.clone() {
+            tens.extend([' ', if x < 10 { ' ' } else { digit(x / 10) }]);
+            units.extend([' ', digit(x)]);
+        }
+        if self.width > 10 { vec![tens, units] } else { vec![units] }
+    }
+
+    fn row(&self, y: usize, columns: &Range<usize>) -> String {
+        let mut line = String::with_capacity(ROW_NUMBER_WIDTH + 2 * columns.len() + 1);
+        if self.options.numbered {
+            line += &format!("{y:>ROW_NUMBER_WIDTH$}");
+        }
+        let symbols = columns.clone().flat_map(|x| [self.gap(x, y), self.symbol(x, y)]);
+        self.append(symbols.chain([self.gap(columns.end, y)]), &mut line);
+        line
+    }
+
+    /// Appends symbols in their colours, or else without trailing spaces.
+    fn append(&self, symbols: impl Iterator<Item = Symbol>, line: &mut String) {
+        if !self.options.colour {
+            line.extend(symbols.map(|symbol| symbol.character));
+            line.truncate(line.trim_end().len());
+            return;
+        }
+
+        for (ink, run) in &symbols.chunk_by(|symbol| symbol.ink) {
+            let style = palette::tile_style(ink, self.options.numbered);
+            let text: String = run.map(|symbol| symbol.character).collect();
+            *line += &format!("{style}{text}{style:#}");
+        }
+    }
+
+    /// What stands to the left of a tile: a side of the cursor, or what joins two tiles.
+    fn gap(&self, x: usize, y: usize) -> Symbol {
+        if let Some(cursor) = self.options.cursor.filter(|cursor| cursor.y == y) {
+            if x == cursor.x {
+                return Symbol { character: '[', ink: Ink::Red };
+            }
+            if x == cursor.x + 1 {
+                return Symbol { character: ']', ink: Ink::Red };
+            }
+        }
+        if !self.options.colour || x == 0 || x == self.width {
+            return Symbol { character: ' ', ink: Ink::Grey };
+        }
+
+        let left = self.tiles[y * self.width + x - 1];
+        let right = self.tiles[y * self.width + x];
+        match (left.shape, right.shape) {
+            (Shape::Block, Shape::Block) => Symbol { character: '█', ink: left.ink },
+            (Shape::Link(Arrow::Right), _) => Symbol { character: '━', ink: left.ink },
+            (_, Shape::Link(Arrow::Left)) => Symbol { character: '━', ink: right.ink },
+            _ => Symbol { character: ' ', ink: left.ink },
+        }
+    }
+
+    fn symbol(&self, x: usize, y: usize) -> Symbol {
+        let index = y * self.width + x;
+        let tile = self.tiles[index];
+        let character = if self.options.colour { self.pictogram(index) } else { tile.glyph };
+        Symbol { character, ink: tile.ink }
+    }
+
+    /// The character that looks most like a tile's shape.
+    fn pictogram(&self, index: usize) -> char {
+        let tile = self.tiles[index];
+        match tile.shape {
+            Shape::Crossing | Shape::Square => '·',
+            Shape::Blank | Shape::Dot if tile.ink == Ink::Grey => '·',
+            Shape::Blank => ' ',
+            Shape::Block => '█',
+            Shape::Disc | Shape::Capsule | Shape::Head(_) => '●',
+            Shape::Pacman(Arrow::Left) => 'ᗤ',
+            Shape::Pacman(_) => 'ᗧ',
+            Shape::Ghost(_) | Shape::ScaredGhost => 'ᗣ',
+            Shape::Marked => '◉',
+            Shape::Dot => '•',
+            Shape::Link(_) => self.box_drawing_character(index),
+            Shape::Glyph | Shape::Cross | Shape::Ring => tile.glyph,
+        }
+    }
+
+    /// The line or the corner that joins a part of a snake to its neighbours.
+    fn box_drawing_character(&self, index: usize) -> char {
+        let board = Board::new(self.width, self.tiles.len(), Surface::Squares);
+        let joins = board.joins(self.tiles, index);
+        let up = joins.contains(Arrow::Up);
+        let down = joins.contains(Arrow::Down);
+        let left = joins.contains(Arrow::Left);
+        let right = joins.contains(Arrow::Right);
+        match (up, down, left, right) {
+            (true, _, true, _) => '┛',
+            (true, _, _, true) => '┗',
+            (_, true, true, _) => '┓',
+            (_, true, _, true) => '┏',
+            (false, false, ..) => '━',
+            _ => '┃',
+        }
+    }
+}
+
+/// As much of `0..length` as fits in `room`, around `focus`.
+fn visible(length: usize, room: usize, focus: usize) -> Range<usize> {
+    let shown = length.min(room);
+    let start = focus.saturating_sub(shown / 2).min(length - shown);
+    start..start + shown
+}

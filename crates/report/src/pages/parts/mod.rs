@@ -1,0 +1,15 @@
+//! The parts that pages are made of.
+
+mod charts;
+mod distributions;
+mod heat_maps;
+mod replays;
+mod table;
+mod text;
+
+pub use charts::charts;
+pub use distributions::distributions;
+pub use heat_maps::heat_maps;
+pub use replays::replays;
+pub use table::{cross_table, table};
+pub use text::{code, headline, note, warning};

@@ -1,0 +1,140 @@
+//! A player with the best, median and worst game of each cell, as far as the budget goes.
+
+use std::collections::BTreeMap;
+use std::time::Instant;
+
+use arena_core::text::words;
+use arena_lab::analysis::outcome_name;
+use arena_lab::spec::Plan;
+use arena_lab::store::{Pick, Results};
+use arena_lab::table::number;
+use itertools::Itertools;
+use maud::{Markup, html};
+
+use super::note;
+use crate::frames::GameFrames;
+use crate::pages::player::{Clip, MenuEntry, PlayerGame, Resources, player};
+use crate::pages::replayer::{Omission, ReplayBudget, Replayer, cheapest_first};
+use arena_lab::playback::ReplayedGame;
+
+/// Each with the value of its button in the player.
+const PICKS: [(Pick, &str); 3] =
+    [(Pick::Best, "best"), (Pick::Median, "median"), (Pick::Worst, "worst")];
+
+/// The player, and notes on what it lacks. The agents are named as in `shown_plan`. `runs_left`
+/// runs, this one included, share what is left of the budget.
+pub fn replays(
+    results: &Results,
+    cells: &[usize],
+    shown_plan: &Plan,
+    budget: &mut ReplayBudget,
+    runs_left: usize,
+    resources: &mut Resources,
+) -> Markup {
+    let start = Instant::now();
+    let bytes = budget.bytes / runs_left;
+    let mut collector = GameCollector {
+        results,
+        shown_plan,
+        replayer: budget.replayer,
+        resources,
+        deadline: start + budget.time / runs_left as u32,
+        bytes_left: bytes,
+        games: BTreeMap::new(),
+    };
+    let mut omissions: BTreeMap<Omission, Vec<usize>> = BTreeMap::new();
+    for cell in cheapest_first(results, cells) {
+        if let Err(reason) = collector.add_cell(cell) {
+            omissions.entry(reason).or_default().push(cell);
+        }
+    }
+    budget.spend_time_since(start);
+    budget.bytes -= bytes - collector.bytes_left;
+
+    let titles = shown_plan.titles();
+    let mut menu = Vec::new();
+    for &cell in cells {
+        if let Some(games) = collector.games.remove(&cell) {
+            menu.push(MenuEntry {
+                number: cell,
+                label: format!("{cell}: {}", titles[cell]),
+                games,
+            });
+        }
+    }
+    html! {
+        h2 { "Replays" }
+        (player(&menu))
+        @for (reason, cells) in omissions {
+            @let cells = words::numbered("cell", &cells.into_iter().sorted().collect_vec());
+            (note(&format!("Games of {cells} are left out: {reason}.")))
+        }
+    }
+}
+
+/// Collects games until one run's share of the budget is spent.
+struct GameCollector<'a> {
+    results: &'a Results,
+    shown_plan: &'a Plan,
+    replayer: &'a Replayer<'a>,
+    resources: &'a mut Resources,
+    deadline: Instant,
+    bytes_left: usize,
+    /// By cell.
+    games: BTreeMap<usize, Vec<PlayerGame>>,
+}
+
+impl GameCollector<'_> {
+    /// Adds as many of a cell's games as it can, and fails with the first reason to omit one.
+    fn add_cell(&mut self, cell: usize) -> Result<(), Omission> {
+        self.check_budget()?;
+        let picked_runs = self.results.pick(cell, PICKS.map(|(pick, _)| pick))?;
+        let mut result = Ok(());
+        for run in picked_runs.into_iter().flatten().unique() {
+            let picks = PICKS.iter().zip(picked_runs).filter(|(_, picked)| *picked == Some(run));
+            let picks = picks.map(|((_, name), _)| *name).collect();
+            let added = self.add_game(cell, run, picks);
+            result = result.and(added);
+        }
+        result
+    }
+
+    fn add_game(
+        &mut self,
+        cell: usize,
+        run: u64,
+        picks: Vec<&'static str>,
+    ) -> Result<(), Omission> {
+        self.check_budget()?;
+        let game = self.replayer.replay(self.results, cell, run, self.deadline)?;
+        let frames = GameFrames::with_names_of(&game, self.shown_plan);
+        let clip = Clip::new(&frames, 0, self.resources);
+        let game = PlayerGame { clip, picks, description: describe(&game) };
+        self.bytes_left = self.bytes_left.saturating_sub(game.bytes());
+        self.games.entry(cell).or_default().push(game);
+        Ok(())
+    }
+
+    fn check_budget(&self) -> Result<(), Omission> {
+        if self.bytes_left == 0 {
+            Err(Omission::OutOfRoom)
+        } else if Instant::now() >= self.deadline {
+            Err(Omission::OutOfTime)
+        } else {
+            Ok(())
+        }
+    }
+}
+
+fn describe(game: &ReplayedGame) -> String {
+    let scoring = &game.plan.scoring;
+    let mut result = outcome_name(&game.plan, &game.record).replace('_', " ");
+    if scoring.is_match() && game.record.forfeit.is_some() {
+        result += " by forfeit";
+    }
+    if let Some(role) = crate::frames::role(game) {
+        result += &format!(" as {role}");
+    }
+    let score = number::grouped(scoring.score(game.record.outcome));
+    format!("Run {}: {result}, score {score}, {}", game.run, crate::frames::length_in_words(game))
+}

@@ -1,0 +1,134 @@
+//! The page of one or more runs: tables, charts, distributions, replays, heat maps and the spec.
+
+use arena_core::model::Error;
+use arena_core::text::words;
+use arena_lab::analysis::tables::{cross, pivot, ranking, summary};
+use arena_lab::analysis::{RowOptions, Summary, arrange};
+use arena_lab::spec::Plan;
+use arena_lab::store::Results;
+use maud::{Markup, html};
+
+use super::parts::{self, code, cross_table, headline, note, table, warning};
+use super::player::Resources;
+use super::replayer::ReplayBudget;
+use super::{Page, Replayer};
+use crate::chart;
+
+/// The most cells of one run that get distributions and replays.
+const MAX_DETAILED_CELLS: usize = 500;
+/// A page can scroll, so its tables cut only labels that are very long.
+const LABEL_WIDTH: usize = 100;
+
+/// The page of some runs, one after the other.
+pub fn runs_page(
+    runs: &[Results],
+    options: &RowOptions,
+    replayer: &Replayer,
+) -> Result<Page, Error> {
+    let summaries = arrange::summaries(runs, options)?;
+    let main_figure = chart::main_figure(&summaries, options)?;
+    let names: Vec<&str> = runs.iter().map(|results| &*results.plan.name).collect();
+    let mut budget = ReplayBudget::new(replayer);
+    let mut resources = Resources::default();
+
+    let content = html! {
+        @if runs.len() > 1 {
+            nav {
+                @for (index, name) in names.iter().enumerate() {
+                    a href={ "#run-" (index) } { (name) }
+                }
+            }
+        }
+        @for (index, summary) in summaries.into_iter().enumerate() {
+            @let results = summary.results;
+            @let cells = played_cells(&summary);
+            article id={ "run-" (index) } {
+                (tables(&summary, options)?)
+                (parts::charts("Charts", &chart::page_charts(summary, options, &main_figure)?))
+                @if !cells.is_empty() {
+                    (cell_details(results, &cells, &mut budget, runs.len() - index, &mut resources)?)
+                }
+                (spec(&results.plan))
+            }
+        }
+    };
+    Ok(Page::new(&names.join(", "), content, &resources))
+}
+
+/// The cells of a summary's rows that have games.
+fn played_cells(summary: &Summary) -> Vec<usize> {
+    let mut cells: Vec<_> = summary.rows.iter().flat_map(|row| row.group.cells()).collect();
+    if summary.pooled {
+        cells.sort();
+        cells.dedup();
+    }
+    cells.retain(|&cell| summary.results.cells[cell].tally.games > 0);
+    cells
+}
+
+/// The headline, and every table below it.
+fn tables(summary: &Summary, options: &RowOptions) -> Result<Markup, Error> {
+    let results = summary.results;
+    let name = &results.plan.name;
+    let title = summary::title(summary);
+    let subtitle = title.strip_prefix(&format!("{name}: ")).unwrap_or(&title);
+
+    let unpooled = summary.pooled.then(|| Summary::new(results));
+    let published = summary::published(unpooled.as_ref().unwrap_or(summary), LABEL_WIDTH);
+    // Of several runs, some may lack the grid's columns.
+    let grids = pivot::report(std::slice::from_ref(summary), options);
+    let grids = grids.map(|report| report.sections).unwrap_or_default();
+    let mut cross_tables = ranking::sections(summary, LABEL_WIDTH);
+    cross_tables.extend(cross::section(results));
+
+    Ok(html! {
+        (headline(name, subtitle))
+        @if let Some(unpooled) = &unpooled {
+            (main_table("Pooled results", summary)?)
+            (main_table("Results by cell", unpooled)?)
+        } @else {
+            (main_table("Results", summary)?)
+        }
+        @for (cell, progress) in results.cells.iter().enumerate() {
+            @if let Some(failure) = &progress.failure {
+                (warning(&format!("Cell {cell} failed: {failure}")))
+            }
+        }
+        @for section in grids.iter().chain(&published) { (table(section)?) }
+        @for section in &cross_tables { (cross_table(section)?) }
+    })
+}
+
+fn main_table(title: &str, summary: &Summary) -> Result<Markup, Error> {
+    let mut section = summary::main_table(summary, LABEL_WIDTH);
+    title.clone_into(&mut section.title);
+    table(&section)
+}
+
+/// Distributions, replays and heat maps. `runs_left` runs, this one included, share the budget.
+fn cell_details(
+    results: &Results,
+    cells: &[usize],
+    budget: &mut ReplayBudget,
+    runs_left: usize,
+    resources: &mut Resources,
+) -> Result<Markup, Error> {
+    let (cells, left_out) = cells.split_at(cells.len().min(MAX_DETAILED_CELLS));
+    Ok(html! {
+        (parts::distributions(results, cells)?)
+        @if !left_out.is_empty() {
+            (note(&format!("Left out to keep the page small: {}.", words::numbered("cell", left_out))))
+        }
+        (parts::replays(results, cells, &results.plan, budget, runs_left, resources))
+        (parts::heat_maps(results, cells, budget, runs_left))
+    })
+}
+
+fn spec(plan: &Plan) -> Markup {
+    html! {
+        (code("Spec", &plan.text))
+        @if !plan.overrides.is_empty() {
+            (note(&format!("Changed on the command line: {}", plan.overrides.join("; "))))
+        }
+    }
+}
