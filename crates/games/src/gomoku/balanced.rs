@@ -76,8 +76,8 @@ impl Balancing {
         TESTS.iter().all(|&(divisor, tolerance)| {
             let limits = Limits { nodes: self.budget.div_ceil(divisor), deadline: None, cancel };
             let found =
-                Engine::new(self.size, self.rule, limits.nodes).think(board, network, limits);
-            (found.chance() - 0.5).abs() <= tolerance
+                Engine::new(self.size, self.rule, limits.nodes).search(board, network, limits);
+            (found.expected_score() - 0.5).abs() <= tolerance
         })
     }
 }

@@ -20,6 +20,7 @@ mod show;
 mod stones;
 #[cfg(test)]
 mod tests;
+mod training;
 
 use arena_core::model::{
     Analysis, Controls, DealCycle, Defined, Definition, Drawable, Frame, Game, Gesture, InputError,
@@ -29,11 +30,12 @@ use arena_core::model::{
 use arena_core::text::names;
 use board::Status;
 pub use board::{Board, Rule};
-pub use engine::Training;
+
 use point::MAX_POINTS;
 pub use point::{MAX_SIZE, Point};
 use serde_json::json;
 pub use stones::Colour;
+pub use training::Training;
 
 /// The shortest side of a board.
 pub const MIN_SIZE: usize = 5;

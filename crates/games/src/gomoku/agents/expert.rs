@@ -7,7 +7,7 @@ use arena_core::model::{
     Agent, AgentType, Context, Fault, Param, Params, Position, Preparation, Problem, Seat, Trained,
 };
 
-use crate::gomoku::engine::{Engine, Limits, Network, Transpositions, Weights};
+use crate::gomoku::engine::{Engine, Limits, Network, TranspositionTable, Weights};
 use crate::gomoku::{Board, Gomoku, Point};
 
 const DEFAULT_BUDGET: i64 = 400_000;
@@ -27,7 +27,8 @@ pub(super) fn agent_type() -> AgentType<Gomoku> {
         let move_time = params.get("move_time").map(|_| params.float("move_time"));
         let nodes = move_time.map_or(budget, |time| budget.min((time * NODES_PER_SECOND) as u64));
         let memory = params.get("memory").map(|_| (params.int("memory") as u64) << 20);
-        let nodes = memory.map_or(nodes, |bytes| nodes.min(Transpositions::nodes_within(bytes)));
+        let nodes =
+            memory.map_or(nodes, |bytes| nodes.min(TranspositionTable::nodes_within(bytes)));
         Ok(move |game: &Gomoku| Expert {
             engine: Engine::new(game.size(), game.rule(), nodes),
             network: network.clone(),
@@ -106,9 +107,9 @@ impl Agent<Gomoku> for Expert {
     fn choose(&mut self, _: &Gomoku, board: &Board, context: &mut Context) -> Result<Point, Fault> {
         let deadline = self.move_time.map(|time| Instant::now() + time);
         let limits = Limits { nodes: self.budget, deadline, cancel: context.cancel_flag() };
-        let found = self.engine.think(board, &self.network, limits);
+        let found = self.engine.search(board, &self.network, limits);
         context.count(0, found.nodes);
-        self.value = found.chance();
+        self.value = found.expected_score();
         self.win_in = found.win_in(board);
         Ok(found.best)
     }

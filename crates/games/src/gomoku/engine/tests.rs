@@ -1,11 +1,13 @@
 //! The engine against the rules, and its proofs against a search that tries everything.
 
+use std::sync::atomic::AtomicBool;
+
 use arena_core::model::Rng;
 
-use super::threat::Threat;
+use super::board::Threat;
 use super::*;
-use crate::gomoku::Colour;
 use crate::gomoku::tests::diagram;
+use crate::gomoku::{Colour, Point, Training};
 
 static NEVER: AtomicBool = AtomicBool::new(false);
 
@@ -13,8 +15,8 @@ fn limits(nodes: u64) -> Limits<'static> {
     Limits { nodes, deadline: None, cancel: &NEVER }
 }
 
-fn think(board: &Board, network: &Network, nodes: u64) -> Finding {
-    Engine::new(board.size(), board.rule(), nodes).think(board, network, limits(nodes))
+fn search(board: &Board, network: &Network, nodes: u64) -> SearchResult {
+    Engine::new(board.size(), board.rule(), nodes).search(board, network, limits(nodes))
 }
 
 fn after(board: &Board, point: Point) -> Board {
@@ -24,7 +26,7 @@ fn after(board: &Board, point: Point) -> Board {
 }
 
 /// An unfinished game of up to `stones` random moves, none of which sets up a five.
-pub(super) fn random_board(size: usize, rule: Rule, stones: usize, rng: &mut Rng) -> Board {
+pub(crate) fn random_board(size: usize, rule: Rule, stones: usize, rng: &mut Rng) -> Board {
     let mut board = Board::new(size, rule);
     for _ in 0..2 * stones {
         let next = after(&board, rng.pick(board.free_points()));
@@ -57,24 +59,24 @@ fn kept_threats_agree_with_the_rules() {
     let mut rng = Rng::from_seed(1);
     for (size, rule) in [5, 11, 22].into_iter().flat_map(|size| Rule::ALL.map(|rule| (size, rule)))
     {
-        let mut field = Field::new(size, rule);
+        let mut threats = SearchBoard::new(size, rule);
         for _ in 0..12 {
             let stones = rng.below((size * size * 2 / 3) as u32) as usize;
             let board = random_board(size, rule, stones, &mut rng);
             let own = board.to_move();
-            field.follow(&board);
+            threats.sync_with(&board);
 
             for &point in board.free_points() {
-                assert_eq!(field.is_forbidden(point), board.is_forbidden(point));
+                assert_eq!(threats.is_forbidden(point), board.is_forbidden(point));
                 let next = after(&board, point);
-                if next.is_over() || field.cross(point, own).may_be_forbidden() {
+                if next.is_over() || threats.combination(point, own).may_be_forbidden() {
                     continue;
                 }
                 let fives = next.free_points().iter().filter(|&&p| next.makes_five(p, own)).count();
-                let threat = field.threat(point, own);
+                let threat = threats.threat(point, own);
                 assert_eq!(threat >= Threat::Four, fives > 0, "{point} in {:?}", board.moves());
                 assert_eq!(threat == Threat::Winning, fives > 1, "{point} in {:?}", board.moves());
-                assert_eq!(field.fours(own).iter().any(|four| four == point), fives > 0);
+                assert_eq!(threats.fours(own).iter().any(|four| four == point), fives > 0);
             }
         }
     }
@@ -88,7 +90,7 @@ fn proofs_hold_against_every_defence_and_none_is_missed() {
         let mut proofs = 0;
         for _ in 0..400 {
             let board = random_board(7, rule, 38 + rng.below(4) as usize, &mut rng);
-            let found = think(&board, &network, 5000);
+            let found = search(&board, &network, 5000);
             let own = board.to_move();
             match found.win_in(&board) {
                 Some(plies) => {
@@ -121,7 +123,7 @@ fn a_proved_win_comes_in_time_against_a_longer_search() {
                 let own = board.to_move();
                 let stones = board.moves().len();
                 let nodes = if promise.is_some() { 20_000 } else { [2000, 100][own as usize] };
-                let found = engines[own as usize].think(&board, &network, limits(nodes));
+                let found = engines[own as usize].search(&board, &network, limits(nodes));
                 promise = promise.or(found.win_in(&board).map(|plies| (own, stones + plies)));
                 board.play(found.best);
             }
@@ -141,7 +143,7 @@ fn a_proved_win_comes_in_time_against_a_longer_search() {
 fn white_wins_by_forcing_black_onto_a_forbidden_point() {
     let network = Network::new(&Weights::bundled());
     let board = diagram(Rule::Renju, "5,7 6,7 7,5 7,6 12,12", "9,9 10,10 11,11", Colour::White);
-    let found = think(&board, &network, 1000);
+    let found = search(&board, &network, 1000);
     assert_eq!((found.best, found.win_in(&board)), (Point::new(8, 8), Some(3)));
 }
 
@@ -155,7 +157,7 @@ fn any_budget_gives_an_allowed_move_and_blocks_a_five() {
         while !board.is_over() {
             let nodes = rng.pick(&[1, 2, 10, 300]);
             let own = board.to_move();
-            let found = engine.think(&board, &network, limits(nodes));
+            let found = engine.search(&board, &network, limits(nodes));
             assert!(found.nodes <= nodes + 20 && board.is_free(found.best));
             let allowed = || board.free_points().iter().filter(|&&p| !board.is_forbidden(p));
             assert!(!board.is_forbidden(found.best) || allowed().count() == 0);
@@ -171,7 +173,7 @@ fn a_cancelled_search_ends_at_once() {
     let board = diagram(Rule::Freestyle, "7,7", "8,8", Colour::Black);
     let limits = Limits { cancel: &AtomicBool::new(true), ..limits(u64::MAX) };
     let mut engine = Engine::new(15, Rule::Freestyle, 1000);
-    assert!(engine.think(&board, &Network::new(&Weights::bundled()), limits).nodes < 2000);
+    assert!(engine.search(&board, &Network::new(&Weights::bundled()), limits).nodes < 2000);
 }
 
 #[test]
@@ -193,7 +195,7 @@ fn weights_are_read_back_and_damaged_ones_do_no_harm() {
             }
         }
         if let Ok(weights) = Weights::parse(&words.join(" ")) {
-            assert!(board.is_free(think(&board, &Network::new(&weights), 500).best));
+            assert!(board.is_free(search(&board, &Network::new(&weights), 500).best));
             read += 1;
         }
     }
@@ -215,7 +217,7 @@ fn a_little_training_beats_none_and_is_the_same_on_any_threads() {
     let trained_wins = |&game: &usize| {
         let mut board = random_board(15, Rule::Freestyle, 2, &mut rng);
         while !board.is_over() {
-            board.play(think(&board, &networks[(game + board.moves().len()) % 2], 100).best);
+            board.play(search(&board, &networks[(game + board.moves().len()) % 2], 100).best);
         }
         board.winner() == Some(Colour::after(game))
     };

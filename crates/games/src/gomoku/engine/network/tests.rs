@@ -1,41 +1,48 @@
-//! The network's whole numbers against plain sums.
+//! The quantised network against plain sums.
 
 use std::iter::from_fn;
 
 use arena_core::model::Rng;
 
-use super::sums::Evaluation;
+use super::accumulator::EvaluationKernel;
 use super::*;
 use crate::gomoku::Rule;
-use crate::gomoku::engine::field::Field;
-use crate::gomoku::engine::moves::Moves;
+use crate::gomoku::engine::board::SearchBoard;
+use crate::gomoku::engine::board::threat::all_combinations;
+use crate::gomoku::engine::move_picker::MovePicker;
 use crate::gomoku::engine::tests::random_board;
-use crate::gomoku::engine::threat::combinations;
 
 #[test]
 fn kept_sums_and_vector_instructions_change_no_bit() {
     let network = Network::new(&Weights::bundled());
     let mut rng = Rng::from_seed(1);
     for (size, rule) in [(5, Rule::Standard), (15, Rule::Freestyle), (22, Rule::Renju)] {
-        let mut field = Field::new(size, rule);
-        let mut kept = Sums::new();
+        let mut board = SearchBoard::new(size, rule);
+        let mut kept = Accumulator::new();
         for _ in 0..30 {
             let stones = rng.below((size * size / 2) as u32) as usize;
-            field.follow(&random_board(size, rule, stones, &mut rng));
-            for _ in 0..stones.min(3).min(field.played()) {
-                let field_now = &field;
+            board.sync_with(&random_board(size, rule, stones, &mut rng));
+            for _ in 0..stones.min(3).min(board.played()) {
+                let board_now = &board;
                 let network = &network;
-                let mut fresh = Sums::new();
-                Evaluation { sums: &mut fresh, field: field_now, network }.run::<Lanes>();
-                assert_eq!(kept.evaluate(field_now, network), fresh.evaluation);
+                let mut fresh = Accumulator::new();
+                EvaluationKernel { accumulator: &mut fresh, board: board_now, network }
+                    .run::<QuantisedRow>();
+                assert_eq!(kept.evaluate(board_now, network), fresh.evaluation);
 
-                let [mut wide, mut plain] = [Moves::default(), Moves::default()];
-                let rating =
-                    |sums, moves| Rating { field: field_now, network, sums, killer: None, moves };
-                rating(&kept, &mut wide).run_fastest();
-                rating(&fresh, &mut plain).run::<Lanes>();
+                let mut wide = MovePicker::default();
+                let mut plain = MovePicker::default();
+                let policy = |accumulator, moves| PolicyKernel {
+                    board: board_now,
+                    network,
+                    accumulator,
+                    killer: None,
+                    moves,
+                };
+                policy(&kept, &mut wide).run_fastest();
+                policy(&fresh, &mut plain).run::<QuantisedRow>();
                 assert!(from_fn(|| wide.next()).eq(from_fn(|| plain.next())));
-                field.undo();
+                board.undo();
             }
         }
     }
@@ -52,27 +59,28 @@ fn weights_of_version_1_give_the_evaluation_that_they_stood_for() {
     let network = Network::new(&Weights::parse(&text).unwrap());
 
     let weight = |row: usize, column: usize| rows[row][column] as f32 / 4096.0;
-    let rows_of: Vec<_> = combinations().map(weights::rows_of).collect();
-    let sum = |field: &Field, mover: Colour, unit: usize| {
-        let term = |point, colour, column| {
-            let rows = &rows_of[field.cross(point, colour).combination()];
+    let rows_of: Vec<_> = all_combinations().map(weights::rows_of).collect();
+    let sum = |board: &SearchBoard, mover: Colour, unit: usize| {
+        let embedding = |point, colour, column| {
+            let rows = &rows_of[board.combination(point, colour).index()];
             rows.iter().map(|&row| weight(row, column) / 8.0).sum::<f32>()
         };
-        let both = |point| term(point, mover, unit) + term(point, mover.other(), 16 + unit);
-        field.free().iter().map(both).sum::<f32>()
+        let both =
+            |point| embedding(point, mover, unit) + embedding(point, mover.other(), 16 + unit);
+        board.free().iter().map(both).sum::<f32>()
     };
 
-    let empty = Field::new(9, Rule::Freestyle);
-    let mut field = Field::new(9, Rule::Freestyle);
+    let empty = SearchBoard::new(9, Rule::Freestyle);
+    let mut board = SearchBoard::new(9, Rule::Freestyle);
     let mut largest = 0.0_f32;
     for stones in 0..30 {
-        field.follow(&random_board(9, Rule::Freestyle, stones, &mut rng));
-        let mover = field.to_move();
-        let input = |unit| weight(310, unit) + sum(&field, mover, unit) - sum(&empty, mover, unit);
+        board.sync_with(&random_board(9, Rule::Freestyle, stones, &mut rng));
+        let mover = board.to_move();
+        let input = |unit| weight(310, unit) + sum(&board, mover, unit) - sum(&empty, mover, unit);
         let output = (0..16).map(|unit| input(unit).max(0.0) * weight(310, 16 + unit));
         let expected = output.sum::<f32>() * ODDS_UNIT as f32;
 
-        let found = Sums::new().evaluate(&field, &network) as f32;
+        let found = Accumulator::new().evaluate(&board, &network) as f32;
         assert!((found - expected).abs() < 10.0, "{found} {expected}");
         largest = largest.max(expected.abs());
     }

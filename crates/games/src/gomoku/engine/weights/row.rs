@@ -3,15 +3,15 @@
 use std::ops::{Add, AddAssign, Mul};
 
 /// How many numbers the network works on side by side.
-pub(in super::super) const WIDTH: usize = 32;
+pub(crate) const WIDTH: usize = 32;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[repr(align(64))]
-pub(in super::super) struct Row(pub [f32; WIDTH]);
+pub(crate) struct Row(pub [f32; WIDTH]);
 
 impl Row {
     #[inline(always)]
-    fn with(mut self, other: Self, combine: impl Fn(f32, f32) -> f32) -> Self {
+    fn zip_with(mut self, other: Self, combine: impl Fn(f32, f32) -> f32) -> Self {
         for column in 0..WIDTH {
             self.0[column] = combine(self.0[column], other.0[column]);
         }
@@ -20,14 +20,14 @@ impl Row {
 
     /// With 0 for each negative number.
     #[inline(always)]
-    pub fn rectified(self) -> Self {
+    pub fn relu(self) -> Self {
         self.where_positive(self)
     }
 
     /// With 0 wherever `other` is not positive.
     #[inline(always)]
     pub fn where_positive(self, other: Self) -> Self {
-        self.with(other, |own, other| if other > 0.0 { own } else { 0.0 })
+        self.zip_with(other, |own, other| if other > 0.0 { own } else { 0.0 })
     }
 
     /// With its halves exchanged, which is how the other colour sees it.
@@ -56,7 +56,7 @@ impl Add for Row {
 
     #[inline(always)]
     fn add(self, other: Self) -> Self {
-        self.with(other, |a, b| a + b)
+        self.zip_with(other, |a, b| a + b)
     }
 }
 
@@ -72,7 +72,7 @@ impl Mul for Row {
 
     #[inline(always)]
     fn mul(self, other: Self) -> Self {
-        self.with(other, |a, b| a * b)
+        self.zip_with(other, |a, b| a * b)
     }
 }
 

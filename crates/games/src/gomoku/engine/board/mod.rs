@@ -1,13 +1,20 @@
-//! The position as the engine holds it: the shapes and threats of both colours on every point.
+//! The board as the search holds it, with make and unmake.
+//!
+//! For every free point it keeps what a stone of either colour would make there: a [`Shape`] along
+//! each of the four lines, and the [`Threat`] of their [`Combination`].
 
 mod ply;
+mod point_set;
+pub(crate) mod shape;
+pub(crate) mod threat;
 
-pub(super) use ply::Change;
-use ply::{MAX_CHANGES, Ply, PointShapes, Summary, key};
+pub(crate) use ply::Change;
+use ply::{MAX_CHANGES, Ply, PointShapes, ThreatSummary, zobrist_key};
+pub(crate) use point_set::PointSet;
+use shape::{Shape, ShapeTable};
+pub(crate) use threat::Threat;
+use threat::{Combination, CombinationTable};
 
-use super::set::PointSet;
-use super::shape::{Shape, ShapeTable};
-use super::threat::{Cross, CrossTable, Threat};
 use crate::gomoku::point::{Direction, LINES};
 use crate::gomoku::stones::Stones;
 use crate::gomoku::{Board, Colour, Point, Rule, renju};
@@ -17,10 +24,10 @@ const CELLS: usize = 1024;
 /// The points around a move are numbered with 16 slots for each direction.
 const SLOTS: usize = 64;
 
-pub(super) struct Field {
+pub(crate) struct SearchBoard {
     rule: Rule,
-    shapes: ShapeTable,
-    crosses: [&'static CrossTable; 2],
+    shape_table: ShapeTable,
+    combination_tables: [&'static CombinationTable; 2],
     /// Each line as a ring of 32 points, in the form of the shape table's windows.
     lines: [u64; LINES],
     cells: Box<[PointShapes; CELLS]>,
@@ -32,19 +39,20 @@ pub(super) struct Field {
     played: usize,
 }
 
-impl Field {
+impl SearchBoard {
     pub fn new(size: usize, rule: Rule) -> Self {
         let empty = Ply {
             point: Point::new(size / 2, size / 2),
-            summary: Summary::default(),
+            summary: ThreatSummary::default(),
             changes: [Change::default(); MAX_CHANGES],
             changed: 0,
         };
 
-        let mut field = Self {
+        let mut board = Self {
             rule,
-            shapes: ShapeTable::of(rule),
-            crosses: Colour::BOTH.map(|colour| CrossTable::of(rule.restricts(colour))),
+            shape_table: ShapeTable::of(rule),
+            combination_tables: Colour::BOTH
+                .map(|colour| CombinationTable::of(rule.restricts(colour))),
             lines: [0; LINES],
             cells: Box::new([PointShapes::default(); CELLS]),
             free: PointSet::default(),
@@ -53,26 +61,32 @@ impl Field {
             played: 0,
         };
         for point in Point::all(size) {
-            field.free.flip(point);
-            for (line, place) in Direction::ALL.map(|direction| point.on_line(direction)) {
-                field.lines[line] |= 3 << (2 * place);
+            board.free.flip(point);
+            for direction in Direction::ALL {
+                let (line, place) = point.on_line(direction);
+                board.lines[line] |= 3 << (2 * place);
             }
         }
 
         for point in Point::all(size) {
-            let entry = |direction| field.shapes.entry(field.window(point, direction, 0));
+            let entry = |direction| board.shape_table.entry(board.window(point, direction, 0));
             let shapes = u32::from_le_bytes(Direction::ALL.map(entry));
-            field.cells[point.index()] = PointShapes { shapes, crosses: field.crosses_of(shapes) };
+            board.cells[point.index()] =
+                PointShapes { shapes, combinations: board.combinations_of(shapes) };
         }
-        field
+        board
     }
 
     /// Takes back and makes moves until this is the position on `board`.
-    pub fn follow(&mut self, board: &Board) {
+    pub fn sync_with(&mut self, board: &Board) {
         let pairs = self.plies[1..=self.played].iter().zip(board.moves());
         let shared = pairs.take_while(|(ply, point)| ply.point == **point).count();
-        (shared..self.played).for_each(|_| self.undo());
-        board.moves()[shared..].iter().for_each(|&point| self.play(point));
+        while self.played > shared {
+            self.undo();
+        }
+        for &point in &board.moves()[shared..] {
+            self.play(point);
+        }
     }
 
     pub fn play(&mut self, point: Point) {
@@ -89,22 +103,24 @@ impl Field {
         ply.point = point;
         ply.summary = earlier[self.played].summary;
         let mut entries = [0; SLOTS];
-        let mut slots = match self.shapes.reach {
-            4 => self.look_around::<4>(point, &mut entries),
-            _ => self.look_around::<5>(point, &mut entries),
+        let mut slots = match self.shape_table.reach {
+            4 => self.look_up_neighbours::<4>(point, &mut entries),
+            _ => self.look_up_neighbours::<5>(point, &mut entries),
         };
 
         // One bit for each change and colour whose threat differs, which few do.
         let mut new_threats = [0_u64; 2];
+        // The stone's own point changes first, and has no shapes left. Then each changed slot does.
         let mut near = point;
         let mut shapes = 0;
         let mut changed = 0;
         loop {
-            let after = PointShapes { shapes, crosses: self.crosses_of(shapes) };
-            let before = std::mem::replace(&mut self.cells[near.index() % CELLS], after);
-            ply.changes[changed] = Change { point: near, before, after };
+            let with_move = PointShapes { shapes, combinations: self.combinations_of(shapes) };
+            let before = std::mem::replace(&mut self.cells[near.index() % CELLS], with_move);
+            ply.changes[changed] = Change { point: near, before, with_move };
             for (colour, bits) in new_threats.iter_mut().enumerate() {
-                let differs = before.crosses[colour].threat() != after.crosses[colour].threat();
+                let differs =
+                    before.combinations[colour].threat() != with_move.combinations[colour].threat();
                 *bits |= u64::from(differs) << changed;
             }
 
@@ -115,16 +131,17 @@ impl Field {
             let slot = slots.trailing_zeros() as usize;
             let direction = Direction::ALL[slot / 16];
             let shift = 8 * (slot / 16);
-            near = point.along(direction, (slot % 16) as i32 - self.shapes.reach as i32);
-            shapes =
-                self.shapes(near).shapes & !(0xff << shift) | u32::from(entries[slot]) << shift;
+            let steps = (slot % 16) as i32 - self.shape_table.reach as i32;
+            near = point.along(direction, steps);
+            let other_directions = self.shapes(near).shapes & !(0xff << shift);
+            shapes = other_directions | u32::from(entries[slot]) << shift;
             slots &= slots - 1;
         }
 
         ply.changed = changed;
         for (colour, mut bits) in new_threats.into_iter().enumerate() {
             while bits != 0 {
-                ply.summary.count(&ply.changes[bits.trailing_zeros() as usize], colour);
+                ply.summary.apply(&ply.changes[bits.trailing_zeros() as usize], colour);
                 bits &= bits - 1;
             }
         }
@@ -161,14 +178,14 @@ impl Field {
     /// Looks up the shapes around a new stone, and returns a bit for each slot whose entry differs.
     /// It has no branch, as one could not be predicted.
     #[inline]
-    fn look_around<const REACH: i32>(&self, point: Point, entries: &mut [u8; SLOTS]) -> u64 {
+    fn look_up_neighbours<const REACH: i32>(&self, point: Point, entries: &mut [u8; SLOTS]) -> u64 {
         let mut differing = 0;
         for direction in Direction::ALL {
             let line = self.window(point, direction, -REACH);
             let mut bits = 0_u64;
             for nth in 0..2 * REACH {
                 let slide = nth + i32::from(nth >= REACH);
-                let entry = self.shapes.entry(line >> (2 * slide));
+                let entry = self.shape_table.entry(line >> (2 * slide));
                 let old = self.shapes(point.along(direction, slide - REACH));
                 entries[16 * direction as usize + slide as usize] = entry;
                 bits |= u64::from(old.entry(direction as usize) != usize::from(entry)) << slide;
@@ -183,13 +200,16 @@ impl Field {
     #[inline]
     fn window(&self, point: Point, direction: Direction, steps: i32) -> u64 {
         let (line, place) = point.on_line(direction);
-        let start = place as i32 + steps - self.shapes.reach as i32;
+        let start = place as i32 + steps - self.shape_table.reach as i32;
         self.lines[line].rotate_right(2 * start.rem_euclid(32) as u32)
     }
 
     #[inline]
-    fn crosses_of(&self, shapes: u32) -> [Cross; 2] {
-        [self.crosses[0].cross(shapes), self.crosses[1].cross(shapes >> 4)]
+    fn combinations_of(&self, shapes: u32) -> [Combination; 2] {
+        [
+            self.combination_tables[0].combination(shapes),
+            self.combination_tables[1].combination(shapes >> 4),
+        ]
     }
 
     #[inline]
@@ -198,7 +218,7 @@ impl Field {
     }
 
     #[inline]
-    fn summary(&self) -> &Summary {
+    fn summary(&self) -> &ThreatSummary {
         &self.plies[self.played].summary
     }
 
@@ -220,7 +240,7 @@ impl Field {
     /// The last move and the one before it. The centre stands in for moves before the first.
     #[inline]
     pub fn last_moves(&self) -> [Point; 2] {
-        [0, 1].map(|back| self.plies[self.played.saturating_sub(back)].point)
+        [self.plies[self.played].point, self.plies[self.played.saturating_sub(1)].point]
     }
 
     #[inline]
@@ -230,32 +250,32 @@ impl Field {
 
     #[inline]
     pub fn hash_after(&self, point: Point) -> u64 {
-        self.hash() ^ key(point, self.to_move())
+        self.hash() ^ zobrist_key(point, self.to_move())
     }
 
-    /// The hash when there were so many stones.
+    /// The hash when the board had this many stones.
     #[inline]
     pub fn hash_at(&self, stones: usize) -> u64 {
         self.plies[stones].summary.hash
     }
 
-    /// What the move changed that made so many stones.
+    /// What changed when the stone with this number, from 1, was played.
     #[inline]
     pub fn changes_at(&self, stones: usize) -> &[Change] {
         &self.plies[stones].changes[..self.plies[stones].changed]
     }
 
     #[inline]
-    pub fn cross(&self, point: Point, colour: Colour) -> Cross {
-        self.shapes(point).crosses[colour as usize]
+    pub fn combination(&self, point: Point, colour: Colour) -> Combination {
+        self.shapes(point).combinations[colour as usize]
     }
 
     #[inline]
     pub fn threat(&self, point: Point, colour: Colour) -> Threat {
-        self.cross(point, colour).threat()
+        self.combination(point, colour).threat()
     }
 
-    /// How many points give a colour just this threat, which is not the quiet one.
+    /// How many points give a colour exactly this threat. Quiet points are not counted.
     #[inline]
     pub fn count(&self, colour: Colour, threat: Threat) -> u16 {
         self.summary().counts[colour as usize][threat as usize]
@@ -272,7 +292,7 @@ impl Field {
         self.summary().counts[colour as usize][Threat::Four as usize..] != [0; 5]
     }
 
-    /// The first point that gives a colour just this threat, which is at least a four.
+    /// The first point that gives a colour exactly this threat, which must be at least a four.
     #[inline]
     pub fn find(&self, colour: Colour, threat: Threat) -> Option<Point> {
         if self.count(colour, threat) == 0 {
@@ -287,25 +307,50 @@ impl Field {
 
     /// The free points within two rows and columns of a stone, or three along a line.
     #[inline]
-    pub fn near_stones(&self) -> PointSet {
-        self.free.and(&self.summary().near)
+    fn near_stones(&self) -> PointSet {
+        self.free.intersection(&self.summary().near)
     }
 
     pub fn far_from_stones(&self) -> PointSet {
-        self.free.without(&self.summary().near)
+        self.free.difference(&self.summary().near)
     }
 
     #[inline]
     pub fn is_forbidden(&self, point: Point) -> bool {
-        self.cross(point, self.to_move()).may_be_forbidden()
+        self.combination(point, self.to_move()).may_be_forbidden()
             && renju::is_forbidden(&self.stones, point)
     }
 
+    /// Whether the enemy threatens an open four or two fours.
+    #[inline]
+    pub fn faces_three(&self) -> bool {
+        self.count(self.to_move().other(), Threat::Winning) > 0
+    }
+
+    /// The points to search when neither side can make five. Against a three these are all that do
+    /// not lose at once: the mover's fours, and the points that stop each of the enemy's wins.
+    #[inline]
+    pub fn candidates(&self) -> PointSet {
+        if !self.faces_three() {
+            return self.near_stones();
+        }
+
+        let mover = self.to_move();
+        let enemy = mover.other();
+        let mut blocks = self.free;
+        for point in self.fours(enemy).iter() {
+            if self.threat(point, enemy) == Threat::Winning {
+                blocks = blocks.intersection(&self.defences(point, enemy));
+            }
+        }
+        blocks.union(self.fours(mover))
+    }
+
     /// The points on which a stone may keep `attacker` from winning through `point`.
-    pub fn spoilers(&self, point: Point, attacker: Colour) -> PointSet {
-        let mut spoilers = PointSet::default();
-        spoilers.flip(point);
-        let reach = self.shapes.reach as i32;
+    fn defences(&self, point: Point, attacker: Colour) -> PointSet {
+        let mut defences = PointSet::default();
+        defences.flip(point);
+        let reach = self.shape_table.reach as i32;
 
         for direction in Direction::ALL {
             let shape = Shape::unpack(
@@ -318,13 +363,13 @@ impl Field {
             let window = self.window(point, direction, 0);
             for steps in (-4..=4).filter(|&steps| steps != 0) {
                 let shift = 2 * (reach + steps);
-                let blocked = self.shapes.entry(window ^ 1 << (shift + attacker as i32));
+                let blocked = self.shape_table.entry(window ^ 1 << (shift + attacker as i32));
                 if window >> shift & 3 == 3 && Shape::unpack(blocked, attacker) != shape {
-                    spoilers.flip(point.along(direction, steps));
+                    defences.flip(point.along(direction, steps));
                 }
             }
         }
 
-        spoilers
+        defences
     }
 }

@@ -1,41 +1,41 @@
-//! Arithmetic on 32 small whole numbers at once, with the same results with and without AVX2.
+//! Fixed-point arithmetic on 32 numbers at once, with the same results with and without AVX2.
 
 use std::array::from_fn;
 
 use crate::gomoku::engine::weights::{Row, WIDTH};
 
 /// [`Vector::times`] divides its products by this.
-pub(super) const PRODUCT_UNIT: f32 = 32768.0;
+pub(crate) const PRODUCT_UNIT: f32 = 32768.0;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[repr(C, align(64))]
-pub(in super::super) struct Lanes(pub [i16; WIDTH]);
+pub(crate) struct QuantisedRow(pub [i16; WIDTH]);
 
-impl Lanes {
-    /// A row of weights, in so many parts.
-    pub(super) fn new(row: Row, unit: f32) -> Self {
+impl QuantisedRow {
+    /// Quantises a row of weights so that `unit` stands for 1.
+    pub(crate) fn new(row: Row, unit: f32) -> Self {
         Self(row.0.map(|weight| (weight * unit + 0.5_f32.copysign(weight)) as i16))
     }
 }
 
-/// [`Lanes`] while they are worked on. Sums wrap around.
-pub(in super::super) trait Vector: Copy {
-    fn load(lanes: &Lanes) -> Self;
-    fn store(self) -> Lanes;
+/// A [`QuantisedRow`] in registers. Sums wrap around.
+pub(crate) trait Vector: Copy {
+    fn load(row: &QuantisedRow) -> Self;
+    fn store(self) -> QuantisedRow;
     fn splat(number: i16) -> Self;
     fn plus(self, other: Self) -> Self;
     fn minus(self, other: Self) -> Self;
     /// The products over [`PRODUCT_UNIT`], rounded.
     fn times(self, other: Self) -> Self;
     /// With 0 for each negative number.
-    fn rectified(self) -> Self;
+    fn relu(self) -> Self;
     /// With its halves exchanged, which is how the other colour sees it.
     fn swapped(self) -> Self;
     fn dot(self, other: Self) -> i32;
 }
 
-/// A piece of work that any kind of vector can do. All that it calls must be inlined.
-pub(in super::super) trait Kernel: Sized {
+/// A computation that is compiled once for each kind of vector. All that it calls must be inlined.
+pub(crate) trait Kernel: Sized {
     type Output;
 
     fn run<V: Vector>(self) -> Self::Output;
@@ -48,18 +48,18 @@ pub(in super::super) trait Kernel: Sized {
             // SAFETY: the features that it needs have just been detected.
             return unsafe { avx2::run(self) };
         }
-        self.run::<Lanes>()
+        self.run::<QuantisedRow>()
     }
 }
 
-impl Vector for Lanes {
+impl Vector for QuantisedRow {
     #[inline(always)]
-    fn load(lanes: &Lanes) -> Self {
-        *lanes
+    fn load(row: &QuantisedRow) -> Self {
+        *row
     }
 
     #[inline(always)]
-    fn store(self) -> Lanes {
+    fn store(self) -> QuantisedRow {
         self
     }
 
@@ -85,7 +85,7 @@ impl Vector for Lanes {
     }
 
     #[inline]
-    fn rectified(self) -> Self {
+    fn relu(self) -> Self {
         Self(from_fn(|lane| self.0[lane].max(0)))
     }
 
@@ -109,59 +109,59 @@ mod avx2 {
     };
     use std::mem::transmute;
 
-    use super::{Kernel, Lanes, Vector};
+    use super::{Kernel, QuantisedRow, Vector};
 
     /// It is private, so that it exists only within [`run`], where AVX2 is known to work.
     #[derive(Clone, Copy)]
-    struct Wide([__m256i; 2]);
+    struct Avx2Row([__m256i; 2]);
 
     #[target_feature(enable = "avx2,bmi1")]
-    pub(super) fn run<K: Kernel>(kernel: K) -> K::Output {
-        kernel.run::<Wide>()
+    pub(crate) fn run<K: Kernel>(kernel: K) -> K::Output {
+        kernel.run::<Avx2Row>()
     }
 
-    impl Vector for Wide {
+    impl Vector for Avx2Row {
         #[inline(always)]
-        fn load(lanes: &Lanes) -> Self {
+        fn load(row: &QuantisedRow) -> Self {
             // SAFETY: both types are 64 plain bytes.
-            Self(unsafe { transmute::<Lanes, [__m256i; 2]>(*lanes) })
+            Self(unsafe { transmute::<QuantisedRow, [__m256i; 2]>(*row) })
         }
 
         #[inline(always)]
-        fn store(self) -> Lanes {
+        fn store(self) -> QuantisedRow {
             // SAFETY: both types are 64 plain bytes.
-            unsafe { transmute::<[__m256i; 2], Lanes>(self.0) }
+            unsafe { transmute::<[__m256i; 2], QuantisedRow>(self.0) }
         }
 
         #[inline(always)]
         fn splat(number: i16) -> Self {
-            // SAFETY: see `Wide`.
+            // SAFETY: see `Avx2Row`.
             Self([unsafe { _mm256_set1_epi16(number) }; 2])
         }
 
         #[inline(always)]
         fn plus(self, Self([c, d]): Self) -> Self {
-            // SAFETY: see `Wide`.
+            // SAFETY: see `Avx2Row`.
             Self(unsafe { [_mm256_add_epi16(self.0[0], c), _mm256_add_epi16(self.0[1], d)] })
         }
 
         #[inline(always)]
         fn minus(self, Self([c, d]): Self) -> Self {
-            // SAFETY: see `Wide`.
+            // SAFETY: see `Avx2Row`.
             Self(unsafe { [_mm256_sub_epi16(self.0[0], c), _mm256_sub_epi16(self.0[1], d)] })
         }
 
         #[inline(always)]
         fn times(self, Self([c, d]): Self) -> Self {
-            // SAFETY: see `Wide`.
+            // SAFETY: see `Avx2Row`.
             Self(unsafe { [_mm256_mulhrs_epi16(self.0[0], c), _mm256_mulhrs_epi16(self.0[1], d)] })
         }
 
         #[inline(always)]
-        fn rectified(self) -> Self {
+        fn relu(self) -> Self {
             let [a, b] = self.0;
             let [zero, _] = Self::splat(0).0;
-            // SAFETY: see `Wide`.
+            // SAFETY: see `Avx2Row`.
             Self(unsafe { [_mm256_max_epi16(a, zero), _mm256_max_epi16(b, zero)] })
         }
 
@@ -173,7 +173,7 @@ mod avx2 {
         #[inline(always)]
         fn dot(self, Self([c, d]): Self) -> i32 {
             let [a, b] = self.0;
-            // SAFETY: see `Wide`. Both types are 32 plain bytes.
+            // SAFETY: see `Avx2Row`. Both types are 32 plain bytes.
             let sums = unsafe {
                 let sums = _mm256_add_epi32(_mm256_madd_epi16(a, c), _mm256_madd_epi16(b, d));
                 transmute::<__m256i, [i32; 8]>(sums)

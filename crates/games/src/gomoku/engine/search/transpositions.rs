@@ -1,14 +1,15 @@
-//! What the search remembers of positions: the results of searches, and evaluations.
+//! The transposition table: the results of searches, and a cache of static evaluations.
 
+use super::PROVEN_WIN;
 use crate::gomoku::Point;
 
-/// How a stored value stands to the true one.
+/// Whether a stored value is the true one, or a bound on it.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(super) enum Bound {
     #[default]
-    AtMost,
+    Upper,
     Exact,
-    AtLeast,
+    Lower,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -27,53 +28,68 @@ impl Entry {
     pub fn best(&self) -> Option<Point> {
         self.has_best.then_some(self.best)
     }
+
+    /// Whether the value is a proven win or loss, which holds at any depth.
+    #[inline]
+    pub fn is_proof(&self) -> bool {
+        let value = i32::from(self.value);
+        match self.bound {
+            Bound::Upper => value <= -PROVEN_WIN,
+            Bound::Exact => value.abs() >= PROVEN_WIN,
+            Bound::Lower => value >= PROVEN_WIN,
+        }
+    }
 }
 
 /// What is known of a position without a search. Neither side can make five in it.
 #[derive(Clone, Copy)]
-pub(super) struct Glance {
+pub(super) struct StaticEval {
     pub evaluation: i16,
     pub faces_three: bool,
     /// Whether the mover was found to have no win by fours.
-    pub is_calm: bool,
+    pub has_no_vcf: bool,
 }
 
-pub(crate) struct Transpositions {
+pub(crate) struct TranspositionTable {
     entries: Vec<Entry>,
-    /// Each with the high half of its hash. They are far more, and would push out the entries.
-    glances: Vec<(u32, Glance)>,
+    /// Each with the high half of its hash. They are kept apart, as they far outnumber the entries.
+    static_evals: Vec<(u32, StaticEval)>,
 }
 
-const NO_GLANCE: (u32, Glance) = (0, Glance { evaluation: 0, faces_three: false, is_calm: false });
+const NO_STATIC_EVAL: (u32, StaticEval) =
+    (0, StaticEval { evaluation: 0, faces_three: false, has_no_vcf: false });
 
-impl Transpositions {
+impl TranspositionTable {
     /// A table for searches of about this many nodes. It takes at most 64 MiB.
     pub fn new(nodes: u64) -> Self {
         let length = (nodes / 2).clamp(1 << 10, 1 << 21).next_power_of_two() as usize;
-        Self { entries: vec![Entry::default(); length], glances: vec![NO_GLANCE; 2 * length] }
+        Self {
+            entries: vec![Entry::default(); length],
+            static_evals: vec![NO_STATIC_EVAL; 2 * length],
+        }
     }
 
     /// The most nodes whose table fits in so many bytes.
     pub fn nodes_within(bytes: u64) -> u64 {
-        let for_each_entry = size_of::<Entry>() + 2 * size_of_val(&NO_GLANCE);
+        let for_each_entry = size_of::<Entry>() + 2 * size_of_val(&NO_STATIC_EVAL);
         2 << (bytes / for_each_entry as u64).max(1).ilog2()
     }
 
     pub fn clear(&mut self) {
         self.entries.fill(Entry::default());
-        self.glances.fill(NO_GLANCE);
+        self.static_evals.fill(NO_STATIC_EVAL);
     }
 
     #[inline]
-    pub(super) fn glance(&self, hash: u64) -> Option<Glance> {
-        let (check, glance) = self.glances[hash as usize & (self.glances.len() - 1)];
-        (check == (hash >> 32) as u32).then_some(glance)
+    pub(super) fn static_eval(&self, hash: u64) -> Option<StaticEval> {
+        let (check, static_eval) = self.static_evals[hash as usize & (self.static_evals.len() - 1)];
+        (check == (hash >> 32) as u32).then_some(static_eval)
     }
 
     #[inline]
-    pub(super) fn put_glance(&mut self, hash: u64, glance: Glance) {
-        let slot = hash as usize & (self.glances.len() - 1);
-        self.glances[slot] = ((hash >> 32) as u32, glance);
+    pub(super) fn put_static_eval(&mut self, hash: u64, static_eval: StaticEval) {
+        let slot = hash as usize & (self.static_evals.len() - 1);
+        self.static_evals[slot] = ((hash >> 32) as u32, static_eval);
     }
 
     #[inline]
@@ -81,7 +97,7 @@ impl Transpositions {
         Some(self.entries[self.slot(hash)]).filter(|entry| entry.hash == hash)
     }
 
-    /// The newest result wins a slot, as it is the most likely to be asked for again.
+    /// Always replaces what is in the slot, as the newest result is the likeliest to be needed.
     #[inline]
     pub(super) fn put(
         &mut self,

@@ -6,7 +6,7 @@ use crate::gomoku::point::INDICES;
 const WORDS: usize = INDICES / 64;
 
 #[derive(Clone, Copy, Default)]
-pub(super) struct PointSet([u64; WORDS]);
+pub(crate) struct PointSet([u64; WORDS]);
 
 impl PointSet {
     #[inline]
@@ -29,16 +29,16 @@ impl PointSet {
     }
 
     #[inline]
-    pub fn and(&self, other: &Self) -> Self {
+    pub fn intersection(&self, other: &Self) -> Self {
         Self(std::array::from_fn(|word| self.0[word] & other.0[word]))
     }
 
     #[inline]
-    pub fn or(&self, other: &Self) -> Self {
+    pub fn union(&self, other: &Self) -> Self {
         Self(std::array::from_fn(|word| self.0[word] | other.0[word]))
     }
 
-    pub fn without(&self, other: &Self) -> Self {
+    pub fn difference(&self, other: &Self) -> Self {
         Self(std::array::from_fn(|word| self.0[word] & !other.0[word]))
     }
 

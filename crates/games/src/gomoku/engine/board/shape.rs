@@ -9,7 +9,7 @@ use crate::gomoku::{Colour, Rule};
 /// What a stone makes on a line, weakest first. A closed shape can grow into a four with one way
 /// to five, and an open one into a four with two. A wider shape has more moves that make it grow.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Shape {
+pub(crate) enum Shape {
     Dead,
     /// An overline, or two fours on the one line, for black in renju.
     Foul,
@@ -31,7 +31,7 @@ pub(super) enum Shape {
 
 use Shape::*;
 
-pub(super) const SHAPES: usize = 16;
+pub(crate) const SHAPES: usize = 16;
 
 impl Shape {
     pub const ALL: [Self; SHAPES] = [
@@ -65,7 +65,7 @@ impl Shape {
 /// A window has two bits for each point: the low one is set if black can use the point, and the
 /// high one if white can. A centre that is not free has dead shapes.
 #[derive(Clone, Copy)]
-pub(super) struct ShapeTable {
+pub(crate) struct ShapeTable {
     /// How many points a window has on each side of its centre.
     pub reach: u32,
     entries: &'static [u8],
@@ -115,16 +115,17 @@ fn tabulate(rule: Rule, reach: u32) -> Vec<u8> {
     entries
 }
 
-/// Classes each view by the views that one more stone leads to, which have higher numbers.
+/// The shape of every view, by dynamic programming: a view's shape follows from those of the views
+/// with one more stone, which have higher numbers.
 fn classify_all(rule: Rule, colour: Colour, reach: usize) -> Vec<Shape> {
     let units: Vec<usize> = (0..2 * reach as u32).map(|at| 3_usize.pow(at)).collect();
     let mut shapes = vec![Dead; 3_usize.pow(2 * reach as u32)];
     for view in (0..shapes.len()).rev() {
         let digit = |at: usize| view / units[at] % 3;
         let is_own = |at: &usize| digit(*at) == OWN;
-        let row = 1
-            + (0..reach).rev().take_while(is_own).count()
-            + (reach..2 * reach).take_while(is_own).count();
+        let own_before = (0..reach).rev().take_while(is_own).count();
+        let own_after = (reach..2 * reach).take_while(is_own).count();
+        let row = own_before + 1 + own_after;
         let free = (0..2 * reach).filter(|&at| digit(at) == FREE);
         let next: ArrayVec<_, 10> = free.map(|at| shapes[view + units[at]]).collect();
 

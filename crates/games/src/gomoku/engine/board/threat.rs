@@ -6,7 +6,7 @@ use super::shape::{SHAPES, Shape};
 
 /// How pressing a move is, weakest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Threat {
+pub(crate) enum Threat {
     Quiet,
     Three,
     DoubleThree,
@@ -22,52 +22,55 @@ pub(super) enum Threat {
 use Threat::*;
 
 /// The number of ways to combine four shapes, rounded up to a power of two.
-pub(super) const COMBINATIONS: usize = 4096;
+pub(crate) const COMBINATIONS: usize = 4096;
 
-/// The four shapes that cross at a point: the number of their combination, the threat that they
-/// make, and whether renju may forbid them.
+/// The four shapes that cross at a point. It packs the index of their combination (12 bits),
+/// whether renju may forbid it (1 bit), and the threat that it makes (3 bits).
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) struct Cross(u16);
+pub(crate) struct Combination(u16);
 
 /// The pairs of shapes, whose order does not matter.
-pub(super) const PAIRS: usize = SHAPES * (SHAPES + 1) / 2;
+pub(crate) const PAIRS: usize = SHAPES * (SHAPES + 1) / 2;
 
-/// The cross for every four shapes. They are looked up as two pairs, which keeps it in the cache.
-pub(super) struct CrossTable {
+/// The combination of every four shapes. They are looked up as two pairs, which keeps the table
+/// small enough for the cache.
+pub(crate) struct CombinationTable {
     /// The number of the pair in the two halves of a byte.
     pairs: [u8; 256],
-    crosses: [[Cross; 256]; PAIRS],
+    combinations: [[Combination; 256]; PAIRS],
 }
 
-impl CrossTable {
+impl CombinationTable {
     /// `restricted` is for black in renju.
     pub fn of(restricted: bool) -> &'static Self {
-        static TABLES: [OnceLock<Box<CrossTable>>; 2] = [const { OnceLock::new() }; 2];
+        static TABLES: [OnceLock<Box<CombinationTable>>; 2] = [const { OnceLock::new() }; 2];
         TABLES[usize::from(restricted)].get_or_init(|| {
-            let number = |a: usize, b: usize| pair(a.max(b), a.min(b)) as u8;
+            let number = |a: usize, b: usize| pair_index(a.max(b), a.min(b)) as u8;
             let pairs = std::array::from_fn(|byte| number(byte / SHAPES, byte % SHAPES));
-            let mut table = Box::new(Self { pairs, crosses: [[Cross::default(); 256]; PAIRS] });
+            let mut table =
+                Box::new(Self { pairs, combinations: [[Combination::default(); 256]; PAIRS] });
 
-            for (row, (a, b)) in table.crosses.iter_mut().zip(pairs_of_shapes()) {
-                for (cross, (c, d)) in row.iter_mut().zip(pairs_of_shapes()) {
-                    *cross = Cross::new([a, b, c, d].map(|shape| Shape::ALL[shape]), restricted);
+            for (row, (a, b)) in table.combinations.iter_mut().zip(pairs_of_shapes()) {
+                for (combination, (c, d)) in row.iter_mut().zip(pairs_of_shapes()) {
+                    *combination =
+                        Combination::new([a, b, c, d].map(|shape| Shape::ALL[shape]), restricted);
                 }
             }
             table
         })
     }
 
-    /// The cross of the shapes in the low halves of four bytes.
+    /// The combination of the shapes in the low halves of four bytes.
     #[inline]
-    pub fn cross(&self, shapes: u32) -> Cross {
+    pub fn combination(&self, shapes: u32) -> Combination {
         let halves = shapes & 0x0f0f_0f0f;
         let bytes = ((halves | halves >> 12) as u16).to_le_bytes();
         let [first, second] = bytes.map(|byte| usize::from(self.pairs[usize::from(byte)]));
-        self.crosses[first][second]
+        self.combinations[first][second]
     }
 }
 
-impl Cross {
+impl Combination {
     fn new(mut shapes: [Shape; 4], restricted: bool) -> Self {
         shapes.sort_unstable_by(|a, b| b.cmp(a));
         let threat = match shapes {
@@ -81,8 +84,8 @@ impl Cross {
             _ => Quiet,
         };
 
-        let pack = |number: usize, threat: Threat, suspect: bool| {
-            Self(number as u16 | u16::from(suspect) << 12 | (threat as u16) << 13)
+        let pack = |number: usize, threat: Threat, may_be_forbidden: bool| {
+            Self(number as u16 | u16::from(may_be_forbidden) << 12 | (threat as u16) << 13)
         };
         if !restricted || threat == Five {
             return pack(number(shapes), threat, false);
@@ -90,8 +93,10 @@ impl Cross {
 
         // A three may prove false, so black gets no threat that would count as a sure win.
         let threes = shapes.iter().filter(|shape| matches!(shape, Shape::Three | Shape::WideThree));
+        if shapes.contains(&Shape::Foul) || shapes[1] >= Shape::Four {
+            return pack(0, Quiet, true);
+        }
         match threat {
-            _ if shapes.contains(&Shape::Foul) || shapes[1] >= Shape::Four => pack(0, Quiet, true),
             DoubleThree => pack(0, Three, true),
             _ if threes.count() > 1 => pack(0, FourPlus, true),
             FourThree => pack(number(shapes), FourPlus, false),
@@ -99,9 +104,9 @@ impl Cross {
         }
     }
 
-    /// The number of the combination. It is 0 for a dead point and for one that may be forbidden.
+    /// Its place among [`all_combinations`]. It is 0 for a dead point and for one that may be forbidden.
     #[inline]
-    pub fn combination(self) -> usize {
+    pub fn index(self) -> usize {
         usize::from(self.0) % COMBINATIONS
     }
 
@@ -126,7 +131,7 @@ impl Cross {
 }
 
 /// Numbers the pairs in which `low` is at most `high`.
-pub(super) fn pair(high: usize, low: usize) -> usize {
+pub(crate) fn pair_index(high: usize, low: usize) -> usize {
     high * (high + 1) / 2 + low
 }
 
@@ -136,12 +141,12 @@ fn pairs_of_shapes() -> impl Iterator<Item = (usize, usize)> {
 }
 
 /// Every combination of four shapes, each strongest first, in the order of their numbers.
-pub(super) fn combinations() -> impl Iterator<Item = [usize; 4]> {
+pub(crate) fn all_combinations() -> impl Iterator<Item = [usize; 4]> {
     pairs_of_shapes()
         .flat_map(|(a, b)| (0..=b).flat_map(move |c| (0..=c).map(move |d| [a, b, c, d])))
 }
 
-/// The place of a combination among [`combinations`].
+/// The place of a combination among [`all_combinations`], by the combinatorial number system.
 fn number(strongest_first: [Shape; 4]) -> usize {
     let [a, b, c, d] = strongest_first.map(|shape| shape as usize);
     a * (a + 1) * (a + 2) * (a + 3) / 24 + b * (b + 1) * (b + 2) / 6 + c * (c + 1) / 2 + d
