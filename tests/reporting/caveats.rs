@@ -109,7 +109,7 @@ fn the_balanced_openings_are_bundled_and_others_can_be_made() {
                 agents = [{ type = 'alphabeta', depth = 1 }]\nopponents = [{ type = 'alphabeta', depth = 1 }]";
     assert!(!summary(spec)[0].0.contains_key("distinct"));
 
-    let bundled = include_str!("../../crates/games/src/gomoku/balanced.txt");
+    let bundled = include_str!("../../crates/games/src/gomoku/openings/balanced.txt");
     let made = Scratch::new().arena("openings --count 2");
     assert_eq!(made.ok().lines().count(), 3);
     assert_eq!(bundled.lines().count(), 301);

@@ -1,10 +1,9 @@
 //! Whole games: bidding, scores, hidden cards and positions.
 
-use arena_core::model::Ending;
+use arena_core::model::{Analysis, Drawable, Ending, Gesture, InputError, Notation, Position};
 use serde_json::json;
 
-use super::cards::notation::hand;
-use super::rules::auction::Auction;
+use super::rules::hand;
 use super::*;
 
 fn game(players: usize, bidding: bool) -> DouDizhu {
@@ -22,7 +21,7 @@ fn auction(hands: &[&str]) -> (DouDizhu, State) {
     (game(players, true), state)
 }
 
-fn type_in(game: &DouDizhu, state: &mut State, moves: &str) -> Result<(), String> {
+fn type_in(game: &DouDizhu, state: &mut State, moves: &str) -> Result<(), InputError> {
     for typed in moves.split(' ') {
         let view = game.view(state, game.turn(state).unwrap());
         let mv = game.read_gesture(view, Gesture::Text(typed))?;
@@ -55,7 +54,10 @@ fn four_players_bid_once_and_a_peasants_bid_limits_its_bombs() {
     let hands = ["333344445", "67", "89", "TJ"];
     let (game, mut state) = auction(&hands);
     type_in(&game, &mut state, "1 2 p p 6 p p 3333 p p p").unwrap();
-    assert_eq!(type_in(&game, &mut state, "4444").unwrap_err(), "your bid allows no more bombs");
+    assert_eq!(
+        type_in(&game, &mut state, "4444").unwrap_err().to_string(),
+        "your bid allows no more bombs"
+    );
     assert_eq!(result(&hands, "3 3333 p p p 4444 p p p 2 p p p 5"), (Ending::WIN, 3 * 3, 0));
     assert_eq!(result(&hands, "p p p 1 j 3333 p p p 444 p p p 4 p p p 5").1, 1);
 }
@@ -72,7 +74,7 @@ fn a_deal_that_all_pass_is_dealt_again_but_not_for_ever() {
 #[test]
 fn a_wrong_gesture_is_explained() {
     let (game, mut state) = auction(&["335", "46T", "78"]);
-    let mut error = |moves| type_in(&game, &mut state, moves).unwrap_err();
+    let mut error = |moves| type_in(&game, &mut state, moves).unwrap_err().to_string();
     assert_eq!(error("2 1"), "type `pass`, or bid 3");
     assert_eq!(error("p p pass"), "you lead, so you may not pass");
     assert!(error("35").starts_with("35 is not a play"));

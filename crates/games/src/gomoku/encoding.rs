@@ -1,11 +1,9 @@
 //! Gomoku as arrays. An action is a point, row by row from the top left.
 
-use arena_core::model::{Encoding, Game, InputError, Layer, Notation, Position, Seat, spread_bits};
+use arena_core::model::{Encoding, InputError, Layer, Position, Seat, spread_bits};
 
-use super::Gomoku;
-use super::board::Board;
-use super::point::Point;
-use super::stones::Colour;
+use super::rules::{Board, Colour, Point};
+use super::{Gomoku, notation};
 
 impl Encoding for Gomoku {
     fn layers(&self) -> Vec<Layer> {
@@ -55,17 +53,18 @@ impl Encoding for Gomoku {
     #[inline]
     fn mask(&self, board: &Board, mask: &mut [u8]) {
         for (y, row) in mask.chunks_exact_mut(self.size()).enumerate() {
-            let [black, white] = Colour::BOTH.map(|colour| board.stones().across(y, colour));
+            let black = board.stones().across(y, Colour::Black);
+            let white = board.stones().across(y, Colour::White);
             spread_bits((!(black | white)).into(), row);
         }
     }
 
     fn read_view(&self, view: &Position) -> Result<Board, InputError> {
-        self.analyze(view)?.state
+        notation::position::read(view, self.size(), self.rule())
     }
 
     fn identify(&self, board: &Board, bytes: &mut Vec<u8>) {
-        bytes.push(self.turn(board).is_some().into());
+        bytes.push(u8::from(!board.is_over()) + 2 * board.first_colour() as u8);
         for colour in Colour::BOTH {
             bytes.extend(
                 (0..self.size()).flat_map(|y| board.stones().across(y, colour).to_le_bytes()),

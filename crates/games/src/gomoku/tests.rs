@@ -1,8 +1,9 @@
 //! Tests of the rules and the notations.
 
-use arena_core::model::{Attachment, Picture};
+use arena_core::model::{Attachment, Drawable, Gesture, InputError, Notation, Picture};
 
-use super::notation::read_moves;
+use super::notation::moves::read_moves;
+use super::rules::Status;
 use super::*;
 
 /// A 15x15 board with these stones, filled up with far-off ones so that `to_move` is to move.
@@ -20,7 +21,7 @@ pub(super) fn diagram(rule: Rule, black: &str, white: &str, to_move: Colour) -> 
 }
 
 fn game(setup: impl FnOnce(Params) -> Params) -> Result<Gomoku, Problem> {
-    Gomoku::new(&setup(Params::defaults(&Gomoku::setup_params())))
+    Gomoku::new(&setup(Gomoku::definition().setup_with(&[])?))
 }
 
 /// The rows through a point, counted stone by stone.
@@ -118,8 +119,9 @@ fn listed_openings_are_dealt_in_turn() {
     assert_eq!([0, 1, 2].map(|deal| game.start(deal, &mut world).moves().len()), [1, 2, 1]);
 }
 
-fn read_openings(text: &str, size: usize, rule: Rule) -> Result<Vec<Vec<Point>>, String> {
-    openings::Reader::new(size, rule, &Params::default()).read(text)
+fn read_openings(text: &str, size: usize, rule: Rule) -> Result<Vec<Vec<Point>>, InputError> {
+    let openings = openings::Reader::new(size, rule, &Params::default()).read(text)?;
+    Ok(openings.into_iter().map(|opening| opening.moves).collect())
 }
 
 #[test]
@@ -154,7 +156,7 @@ fn a_bad_opening_is_named_by_line_and_cause() {
         ("# nothing\n", "holds no opening"),
     ];
     for (text, cause) in cases {
-        let error = read_openings(text, 15, Rule::Freestyle).unwrap_err();
+        let error = read_openings(text, 15, Rule::Freestyle).unwrap_err().to_string();
         assert!(error.contains(cause), "{error}");
     }
 }
@@ -208,7 +210,7 @@ fn sgf_holds_the_players_the_result_and_the_moves() {
     let moves = read_moves("a1a2b1b2c1c2d1d2e1", 9, 0).unwrap();
     let board = Board::from_moves(9, Rule::Standard, &moves).unwrap();
     assert_eq!(
-        show::sgf(&board, ["a[1]", "b"]),
+        notation::sgf::write(&board, ["a[1]", "b"]),
         "(;FF[4]GM[4]CA[UTF-8]SZ[9]RU[standard]PB[a[1\\]]PW[b]RE[B+]\n\
          ;B[aa];W[ab];B[ba];W[bb];B[ca];W[cb];B[da];W[db];B[ea])\n"
     );

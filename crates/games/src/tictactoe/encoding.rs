@@ -1,11 +1,11 @@
-//! Tic-tac-toe as arrays. An action is a cell, row by row from the top left.
+//! Tic-tac-toe as arrays. An action is a square, row by row from the top left.
 
 use arena_core::model::{Encoding, InputError, Layer, Position, Seat, spread_bits};
 
-use super::board::{Board, Square};
-use super::{TicTacToe, read_view};
+use super::rules::{Board, Square};
+use super::{TicTacToe, notation};
 
-const CELLS: usize = 9;
+const SQUARES: usize = 9;
 
 impl Encoding for TicTacToe {
     fn layers(&self) -> Vec<Layer> {
@@ -18,17 +18,18 @@ impl Encoding for TicTacToe {
 
     #[inline]
     fn observe(&self, board: &Board, seat: Seat, observation: &mut [u8]) {
-        let [own, other] = [seat, 1 - seat].map(|seat| u128::from(board.marks(seat).bits()));
-        spread_bits(own | other << CELLS, &mut observation[..2 * CELLS]);
+        let own = u128::from(board.marks(seat).bits());
+        let other = u128::from(board.marks(1 - seat).bits());
+        spread_bits(own | other << SQUARES, &mut observation[..2 * SQUARES]);
     }
 
     fn action_count(&self) -> usize {
-        CELLS
+        SQUARES
     }
 
     #[inline]
-    fn action(&self, _board: &Board, cell: Square) -> usize {
-        cell.into()
+    fn action(&self, _board: &Board, square: Square) -> usize {
+        square.into()
     }
 
     #[inline]
@@ -38,11 +39,11 @@ impl Encoding for TicTacToe {
 
     #[inline]
     fn mask(&self, board: &Board, mask: &mut [u8]) {
-        spread_bits(board.free().bits().into(), &mut mask[..CELLS]);
+        spread_bits(board.free().bits().into(), &mut mask[..SQUARES]);
     }
 
     fn read_view(&self, view: &Position) -> Result<Board, InputError> {
-        read_view::read(view).map_err(arena_core::model::InputError::from)
+        notation::read_board(view)
     }
 
     fn identify(&self, board: &Board, bytes: &mut Vec<u8>) {

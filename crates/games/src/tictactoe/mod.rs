@@ -1,33 +1,24 @@
 //! Tic-tac-toe. X holds seat 0 and moves first; three marks in a line win. It has no set-up.
 
 mod agents;
-mod board;
+mod drawing;
 mod encoding;
-mod learner;
-mod odds;
-mod policy;
-mod read_view;
+mod notation;
+mod rules;
 mod solution;
 #[cfg(test)]
 mod tests;
+mod training;
 
 use arena_core::model::{
-    Analysis, Controls, DealCycle, Defined, Definition, Drawable, Frame, Game, Gesture, Ink,
-    InputError, Json, Legend, Notation, Outcome, Picture, Position, Rng, Scoring, Seat, Shape,
-    Side, Tile, position,
+    DealCycle, Defined, Definition, Game, Json, Outcome, Rng, Scoring, Seat, Side, position,
 };
-pub use board::{Board, Cells, MARKS, Square};
-pub use learner::Training;
-pub use odds::{Odds, Rival};
-pub use policy::Policy;
+pub use rules::{Board, Cells, MARKS, Square};
 use serde_json::json;
+pub use training::{Odds, Opponent as Rival, Policy, Training};
 
 /// The rules.
 pub struct TicTacToe;
-
-/// The marks of seats 0 and 1.
-const TILES: [Tile; 2] =
-    [Tile::new(MARKS[0], Shape::Cross, Ink::Red), Tile::new(MARKS[1], Shape::Ring, Ink::Blue)];
 
 impl Defined for TicTacToe {
     fn definition() -> Definition<Self> {
@@ -73,18 +64,18 @@ impl Game for TicTacToe {
     }
 
     #[inline]
-    fn is_legal(&self, board: &Board, cell: Square) -> bool {
-        !board.is_over() && board.free().contains(cell)
+    fn is_legal(&self, board: &Board, square: Square) -> bool {
+        !board.is_over() && board.free().contains(square)
     }
 
     #[inline]
     fn random_move(&self, board: &Board, rng: &mut Rng) -> Square {
-        board.random_cell(rng)
+        board.random_square(rng)
     }
 
     #[inline]
-    fn play(&self, board: &mut Board, cell: Square, _world: &mut Rng) {
-        *board = board.after(cell);
+    fn play(&self, board: &mut Board, square: Square, _world: &mut Rng) {
+        *board = board.after(square);
     }
 
     #[inline]
@@ -92,102 +83,22 @@ impl Game for TicTacToe {
         Outcome::duel(board.winner().map(Side::of), board.steps())
     }
 
-    fn move_code(&self, cell: Square) -> u64 {
-        cell.into()
+    fn move_code(&self, square: Square) -> u64 {
+        square.into()
     }
 
-    fn move_json(&self, cell: Square) -> Json {
-        json!([cell % 3, cell / 3])
+    fn move_json(&self, square: Square) -> Json {
+        json!([square % 3, square / 3])
     }
 
     #[inline]
     fn read_move(&self, _board: &Board, json: &Json) -> Option<Square> {
         let (x, y) = position::pair(json)?;
-        ((0..3).contains(&x) && (0..3).contains(&y)).then(|| (3 * y + x) as Square)
+        rules::square_at(x, y)
     }
 
     fn view_json(&self, board: &Board) -> Json {
-        let cells = board.to_string();
-        json!({ "board": [cells[..3], cells[3..6], cells[6..]], "to_move": MARKS[board.mover()] })
-    }
-}
-
-impl Drawable for TicTacToe {
-    const CONTROLS: Controls = Controls::Cursor;
-
-    const LEGEND: Legend =
-        Legend { seats: &[(TILES[0], "first"), (TILES[1], "second")], ..Legend::NONE };
-
-    fn frame(&self, board: &Board, _viewer: Option<Seat>) -> Frame {
-        let tile = |cell| match board.owner(cell) {
-            Some(seat) => TILES[seat],
-            None => Tile::new('.', Shape::Square, Ink::Grey),
-        };
-        let caption = match board.winner() {
-            Some(seat) => format!("{} wins", MARKS[seat]),
-            None if board.is_over() => "Draw".to_owned(),
-            None => format!("{} to move", MARKS[board.mover()]),
-        };
-        Frame { caption, picture: Picture::Grid { width: 3, tiles: (0..9).map(tile).collect() } }
-    }
-
-    fn place_of_move(&self, _board: &Board, square: Square) -> Option<usize> {
-        Some(square.into())
-    }
-
-    fn read_gesture(&self, board: &Board, gesture: Gesture) -> Result<Square, InputError> {
-        match gesture {
-            Gesture::Point { x, y } => {
-                free_cell(*board, x as i64, y as i64).map_err(arena_core::model::InputError::from)
-            }
-            _ => Err("name a square by its column and row, from 0 0 to 2 2".to_owned().into()),
-        }
-    }
-}
-
-impl Notation for TicTacToe {
-    fn analyze(&self, position: &Position) -> Result<Analysis<Board>, InputError> {
-        let board = match position::field(position, "moves") {
-            None if position::field(position, "board").is_some() => read_view::read(position)?,
-            moves => read_moves(moves)?,
-        };
-        let result = match board.winner() {
-            Some(seat) => ["x", "o"][seat],
-            None if board.is_over() => "draw",
-            None => "unfinished",
-        };
-
-        let legal = board.free().filter(|&cell| self.is_legal(&board, cell));
-        let mut answer = Position::new();
-        answer.insert("result".to_owned(), result.into());
-        answer.insert("legal".to_owned(), legal.map(|cell| self.move_json(cell)).collect());
-        Ok(Analysis { answer, state: Ok(board) })
-    }
-}
-
-fn read_moves(moves: Option<&Json>) -> Result<Board, String> {
-    let moves = moves.and_then(Json::as_array).ok_or(
-        "`moves` must be a list of [x, y] squares, such as {\"moves\": [[1, 1], [0, 2]]}, or [] for \
-         the empty board",
-    )?;
-    moves.iter().zip(1..).try_fold(Board::default(), |board, (mv, number)| {
-        let cell = match position::pair(mv) {
-            _ if board.is_over() => Err("the game is already over; remove it".to_owned()),
-            Some((x, y)) => free_cell(board, x, y),
-            None => Err("write it as [x, y], with whole numbers from 0 to 2".to_owned()),
-        };
-        cell.map(|cell| board.after(cell)).map_err(|why| format!("`moves`, move {number}: {why}"))
-    })
-}
-
-fn free_cell(board: Board, x: i64, y: i64) -> Result<Square, String> {
-    if !(0..3).contains(&x) || !(0..3).contains(&y) {
-        return Err(format!("[{x}, {y}] is off the board; x and y run from 0 to 2"));
-    }
-
-    let cell = (3 * y + x) as Square;
-    match board.owner(cell) {
-        Some(seat) => Err(format!("[{x}, {y}] is taken by {}; choose a free square", MARKS[seat])),
-        None => Ok(cell),
+        let marks = board.to_string();
+        json!({ "board": [marks[..3], marks[3..6], marks[6..]], "to_move": MARKS[board.mover()] })
     }
 }

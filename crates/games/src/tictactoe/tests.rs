@@ -1,7 +1,9 @@
 //! The rules, the solution and the learner against exact counts and reference figures.
 
-use super::board::Cells;
+use arena_core::model::{InputError, Notation, Position};
+
 use super::solution::Solution;
+use super::training::{Odds, Opponent, Policy, Training};
 use super::*;
 
 /// How many of the boards X has won, O has won, and are drawn.
@@ -17,7 +19,7 @@ fn ends_of_games(board: Board) -> Vec<Board> {
     if board.is_over() {
         return vec![board];
     }
-    board.free().flat_map(|cell| ends_of_games(board.after(cell))).collect()
+    board.free().flat_map(|square| ends_of_games(board.after(square))).collect()
 }
 
 #[track_caller]
@@ -37,18 +39,18 @@ fn there_are_5478_positions_and_255168_games() {
 
 #[test]
 fn random_and_perfect_play_have_the_known_odds() {
-    assert_odds(Odds::of(Board::free, 0, Rival::Random), 737.0 / 1260.0, 121.0 / 420.0);
-    let perfect = |board| Rival::Perfect.moves(board);
-    assert_odds(Odds::of(perfect, 0, Rival::Random), 75257.0 / 77760.0, 0.0);
-    assert_odds(Odds::of(perfect, 1, Rival::Random), 2645.0 / 3402.0, 0.0);
-    assert_odds(Odds::of(perfect, 0, Rival::Perfect), 0.0, 0.0);
+    assert_odds(Odds::of(Board::free, 0, Opponent::Random), 737.0 / 1260.0, 121.0 / 420.0);
+    let perfect = |board| Opponent::Perfect.moves(board);
+    assert_odds(Odds::of(perfect, 0, Opponent::Random), 75257.0 / 77760.0, 0.0);
+    assert_odds(Odds::of(perfect, 1, Opponent::Random), 2645.0 / 3402.0, 0.0);
+    assert_odds(Odds::of(perfect, 0, Opponent::Perfect), 0.0, 0.0);
 }
 
 #[test]
 fn the_expert_wins_the_most_that_never_losing_allows() {
-    let expert = |board| Cells::only(Solution::of(board).sharpest);
+    let expert = |board| Cells::only(Solution::of(board).best_against_random);
     for (seat, win) in [(0, 191.0 / 192.0), (1, 866.0 / 945.0)] {
-        let odds = Odds::of(expert, seat, Rival::Random);
+        let odds = Odds::of(expert, seat, Opponent::Random);
         assert_odds(odds, win, 0.0);
         assert_eq!(odds.loss, 0.0);
     }
@@ -57,8 +59,12 @@ fn the_expert_wins_the_most_that_never_losing_allows() {
 #[test]
 fn the_expert_takes_a_win_at_once() {
     for board in Board::all().into_iter().filter(|board| !board.is_over()) {
-        let wins = |cell| board.after(cell).winner().is_some();
-        assert_eq!(board.free().any(wins), wins(Solution::of(board).sharpest), "{board}");
+        let wins = |square| board.after(square).winner().is_some();
+        assert_eq!(
+            board.free().any(wins),
+            wins(Solution::of(board).best_against_random),
+            "{board}"
+        );
     }
 }
 
@@ -90,9 +96,9 @@ fn the_learning_curve_matches_the_reference() {
                 100.0 * policies.iter().map(figure).sum::<f64>() / SEEDS as f64
             };
             let found = [
-                mean(&|policy| policy.odds(seat, Rival::Random).win),
-                mean(&|policy| policy.odds(seat, Rival::Random).loss),
-                mean(&|policy| policy.odds(seat, Rival::Perfect).loss),
+                mean(&|policy| policy.odds(seat, Opponent::Random).win),
+                mean(&|policy| policy.odds(seat, Opponent::Random).loss),
+                mean(&|policy| policy.odds(seat, Opponent::Perfect).loss),
             ];
 
             for (found, (mean, deviation)) in found.into_iter().zip(reference) {
@@ -107,9 +113,9 @@ fn the_learning_curve_matches_the_reference() {
     }
 }
 
-fn analyze(moves: Json) -> Result<Json, String> {
+fn analyze(moves: Json) -> Result<Json, InputError> {
     let position = Position::from_iter([("moves".to_owned(), moves)]);
-    TicTacToe.analyze(&position).map(|analysis| analysis.answer.into()).map_err(String::from)
+    TicTacToe.analyze(&position).map(|analysis| analysis.answer.into())
 }
 
 #[test]
@@ -125,7 +131,7 @@ fn a_bad_move_is_named_by_its_number() {
         ),
         (json!("a1"), "`moves` must be a list"),
     ] {
-        let error = analyze(moves).unwrap_err();
+        let error = analyze(moves).unwrap_err().to_string();
         assert!(error.contains(cause), "{error}");
     }
 }

@@ -2,12 +2,9 @@
 
 use arena_core::model::{Agent, AgentType, Context, Fault, Param, Params, Position, Seat};
 
-use super::solver::{Exact, needs_open_hands};
+use super::solver::{ExactPlayer, needs_open_hands};
 use crate::doudizhu::DouDizhu;
-use crate::doudizhu::cards::Hand;
-use crate::doudizhu::cards::play::{Kind, Shape};
-use crate::doudizhu::rules::state::Move;
-use crate::doudizhu::rules::view::View;
+use crate::doudizhu::rules::{Hand, Kind, Move, Shape, View};
 
 const CARDS: &[&str] = &["low", "middle", "high"];
 
@@ -16,7 +13,7 @@ pub(super) fn agent_type() -> AgentType<DouDizhu> {
     let card = Param::choice("card", CARDS, "Which card opens the game").default("middle");
     AgentType::new("lead", help, |_, params: &Params| {
         let halves = CARDS.iter().position(|&card| card == params.text("card")).unwrap_or(1);
-        Lead { halves, exact: Exact::default() }
+        Lead { halves, exact: ExactPlayer::default() }
     })
     .params([card])
     .resolve(needs_open_hands)
@@ -26,7 +23,7 @@ pub(super) fn agent_type() -> AgentType<DouDizhu> {
 struct Lead {
     /// How far up the sorted hand the opening card lies, in halves of the way.
     halves: usize,
-    exact: Exact,
+    exact: ExactPlayer,
 }
 
 impl Agent<DouDizhu> for Lead {
@@ -41,10 +38,11 @@ impl Agent<DouDizhu> for Lead {
         context: &mut Context,
     ) -> Result<Move, Fault> {
         let index = usize::from(view.hand().len() - 1) * self.halves / 2;
-        match (view.plays().next(), view.hand().cards().nth(index)) {
-            (None, Some(rank)) => Ok(Move::Play(Shape::single(Kind::Solo).at(rank, Hand::EMPTY))),
-            _ => self.exact.choose(game, view, context),
+        let is_first_turn = view.plays().next().is_none();
+        if is_first_turn && let Some(rank) = view.hand().cards().nth(index) {
+            return Ok(Move::Play(Shape::single(Kind::Solo).at(rank, Hand::EMPTY)));
         }
+        self.exact.choose(game, view, context)
     }
 
     fn explain(&self, answer: &mut Position) {

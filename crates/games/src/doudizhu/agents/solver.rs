@@ -6,12 +6,11 @@ use arena_core::model::{
 
 use crate::doudizhu::DouDizhu;
 use crate::doudizhu::endgame::{Limit, Solver};
-use crate::doudizhu::rules::state::Move;
-use crate::doudizhu::rules::view::View;
+use crate::doudizhu::rules::{Move, View};
 
 pub(super) fn agent_type() -> AgentType<DouDizhu> {
     let help = "Plays exactly, with a transposition table (two players)";
-    AgentType::new("solver", help, |_, _| Exact::default())
+    AgentType::new("solver", help, |_, _| ExactPlayer::default())
         .resolve(needs_open_hands)
         .counters(&["nodes"])
 }
@@ -26,15 +25,15 @@ pub(super) fn needs_open_hands(
 }
 
 #[derive(Default)]
-pub(super) struct Exact {
+pub(super) struct ExactPlayer {
     solver: Solver,
     /// Whether the last choice forces a win.
     wins: Option<bool>,
 }
 
-impl Agent<DouDizhu> for Exact {
+impl Agent<DouDizhu> for ExactPlayer {
     fn start(&mut self, _: &DouDizhu, _: Seat, _: &mut Context) -> Result<(), Fault> {
-        self.solver.forget();
+        self.solver.reset();
         self.wins = None;
         Ok(())
     }

@@ -1,13 +1,12 @@
-//! What the transposition table knows a position by.
+//! The key of the transposition table, which positions that play alike share.
 
-use crate::doudizhu::cards::play::Rules;
-use crate::doudizhu::cards::{Hand, Ranks, SMALL_JOKER};
-use crate::doudizhu::rules::table::{CardPlay, Hands, MOST_BOMBS};
+use crate::doudizhu::rules::{CardPlay, Hand, MOST_BOMBS, Ranks, SMALL_JOKER, Variant};
 
 /// A position with the ranks that nobody holds squeezed out. Only the order of the others matters,
 /// and which of them can be joined in a chain, so 468 against 57 is 357 against 46.
 #[derive(PartialEq, Eq, Hash)]
 pub(super) struct Key {
+    /// A tuple, as an array would hash its length too.
     hands: (Hand, Hand, Hand, Hand),
     /// The links between ranks, the trick, the seats and the bombs allowed.
     rest: u64,
@@ -18,11 +17,12 @@ impl Key {
     pub fn of(table: &CardPlay) -> Self {
         let hands = &table.hands[..table.players()];
         let held = hands.iter().fold(Hand::EMPTY, |all, &hand| all + hand).ranks();
-        let links = hands.iter().fold(Ranks::NONE, |all, &hand| all | links(table.rules(), hand));
-        let plain = Ranks::span(0, SMALL_JOKER);
+        let links = hands.iter().fold(Ranks::NONE, |all, &hand| all | links(table.variant(), hand));
+        let below_jokers = Ranks::span(0, SMALL_JOKER);
 
-        let (mut squeezed, mut rest): (Hands, u64) = (table.hands.map(|h| h.without(plain)), 0);
-        for (rank, place) in (held & plain).iter().zip(0..) {
+        let mut squeezed = table.hands.map(|hand| hand.without(below_jokers));
+        let mut rest = 0;
+        for (rank, place) in (held & below_jokers).iter().zip(0..) {
             for (squeezed, hand) in squeezed.iter_mut().zip(hands) {
                 *squeezed += Hand::of(place, hand.count(rank));
             }
@@ -44,9 +44,9 @@ impl Key {
 
 /// The ranks that some play of the hand joins to the next one up.
 #[inline]
-fn links(rules: Rules, hand: Hand) -> Ranks {
+fn links(variant: Variant, hand: Hand) -> Ranks {
     // With two decks, the pairs that go with a plane are in a row too.
-    let shortest = [(1, 5), (2, if rules == Rules::OneDeck { 3 } else { 2 }), (3, 2)];
+    let shortest = [(1, 5), (2, if variant == Variant::OneDeck { 3 } else { 2 }), (3, 2)];
     let mut links = Ranks::NONE;
     for (width, length) in shortest {
         for start in hand.at_least(width).runs(length).iter() {

@@ -1,18 +1,16 @@
-//! The exact solver for open hands: a search for any winning play, with a transposition table.
+//! The exact solver for open hands: depth-first search of an AND/OR tree, with a transposition
+//! table and move ordering.
 
 mod key;
-mod rivals;
+mod opponents;
 #[cfg(test)]
 mod tests;
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use self::key::Key;
-use self::rivals::Rivals;
-use super::cards::Hand;
-use super::cards::hashing::FastMap;
-use super::cards::play::Play;
-use super::rules::table::CardPlay;
+use self::opponents::Opponents;
+use super::rules::{CardPlay, FastMap, Hand, Play};
 
 /// The most positions in the table, which then takes about 50 MB.
 const MAX_POSITIONS: usize = 900_000;
@@ -33,27 +31,27 @@ impl<'a> Limit<'a> {
 
 /// Whether the side to move wins, and how many positions it took to find out.
 #[derive(Clone, Copy)]
-struct Solved {
+struct Entry {
     wins: bool,
     work: u32,
 }
 
 #[derive(Default)]
 pub(crate) struct Solver {
-    solved: FastMap<Key, Solved>,
-    /// The play that last won with a hand against a play. It mostly wins again, whatever the others
-    /// hold by then.
-    hints: FastMap<(Hand, Hand), Play>,
+    solved: FastMap<Key, Entry>,
+    /// The play that last won with a hand against a play. It is tried first, as it mostly wins again
+    /// whatever the others hold by then.
+    killers: FastMap<(Hand, Hand), Play>,
     /// The plays to try at each level, with their order.
     stack: Vec<(i32, Play)>,
-    /// Positions searched since [`Solver::forget`].
+    /// Positions searched since [`Solver::reset`].
     pub nodes: u64,
 }
 
 impl Solver {
-    pub fn forget(&mut self) {
+    pub fn reset(&mut self) {
         self.solved.clear();
-        self.hints.clear();
+        self.killers.clear();
         self.nodes = 0;
     }
 
@@ -74,35 +72,40 @@ impl Solver {
         }
 
         let situation = (choices.hand, choices.last.cards);
-        let hint = self.hints.get(&situation).copied().filter(|&play| choices.allow(play));
-        if let Some(play) = hint
+        let killer = self.killers.get(&situation).copied().filter(|&play| choices.allows(play));
+        if let Some(play) = killer
             && self.wins_with(table, play, limit)?
         {
             return Some((play, true));
         }
 
-        let rivals = Rivals::of(table);
+        let opponents = Opponents::of(table);
         let first = self.stack.len();
-        choices.for_each(|play| self.stack.push((rivals.order(choices.hand, play), play)));
+        choices.for_each(|play| self.stack.push((opponents.order(choices.hand, play), play)));
         self.stack[first..].sort_by_key(|&(order, _)| order);
 
-        let mut best = Some((self.stack[first].1, false));
-        for index in first..self.stack.len() {
-            let play = self.stack[index].1;
-            match self.wins_with(table, play, limit) {
-                Some(false) => continue,
-                wins => best = wins.map(|wins| (play, wins)),
-            }
-            break;
-        }
-
+        let best = self.first_win(table, first, limit);
         self.stack.truncate(first);
         if let Some((play, true)) = best {
-            self.hints.insert(situation, play);
+            self.killers.insert(situation, play);
         }
         best
     }
 
+    /// Tries the plays on the stack from `first` up. If none wins, it gives the first of them.
+    #[inline]
+    fn first_win(&mut self, table: &CardPlay, first: usize, limit: Limit) -> Option<(Play, bool)> {
+        for index in first..self.stack.len() {
+            let (_, play) = self.stack[index];
+            if self.wins_with(table, play, limit)? {
+                return Some((play, true));
+            }
+        }
+        let (_, most_natural) = self.stack[first];
+        Some((most_natural, false))
+    }
+
+    /// Whether the side to move wins.
     fn wins(&mut self, table: &CardPlay, limit: Limit) -> Option<bool> {
         if table.choices().must_pass() {
             return self.wins_with(table, Play::PASS, limit);
@@ -117,16 +120,14 @@ impl Solver {
 
         let before = self.nodes;
         self.nodes += 1;
-        let wins = Rivals::cannot_stop(table) || self.best_play(table, limit)?.1;
-        self.remember(
-            key,
-            Solved { wins, work: (self.nodes - before).min(u32::MAX.into()) as u32 },
-        );
+        let wins = Opponents::leader_is_unstoppable(table) || self.best_play(table, limit)?.1;
+        let work = (self.nodes - before).min(u32::MAX.into()) as u32;
+        self.remember(key, Entry { wins, work });
         Some(wins)
     }
 
     /// A full table makes room by dropping what is quickest to find again.
-    fn remember(&mut self, key: Key, solved: Solved) {
+    fn remember(&mut self, key: Key, solved: Entry) {
         if self.solved.len() == MAX_POSITIONS {
             let mut least_work = 4_u64;
             while self.solved.len() > MAX_POSITIONS / 2 {

@@ -5,9 +5,7 @@ use std::collections::BTreeMap;
 use arena_core::model::{Rng, Seat};
 
 use super::*;
-use crate::doudizhu::cards::play::Rules;
-use crate::doudizhu::cards::{Hand, Rank, Ranks};
-use crate::doudizhu::rules::table::Hands;
+use crate::doudizhu::rules::{Hand, Hands, Rank, Ranks, Variant};
 
 #[test]
 fn the_solver_gives_the_exact_counts_for_three_singles() {
@@ -21,7 +19,7 @@ fn the_solver_gives_the_exact_counts_for_three_singles() {
     let mut pairs = 0;
     let mut wins = [0; 3];
     for &first in &hands {
-        solver.forget();
+        solver.reset();
         for &second in hands.iter().filter(|&&second| Hand::decks(1).contains(first + second)) {
             let table = CardPlay::new(2, [first, second, Hand::EMPTY, Hand::EMPTY], 0, 0);
             pairs += 1;
@@ -66,7 +64,7 @@ fn short_cuts_change_no_answer() {
             // Few ranks make for chains, trios and bombs.
             let dropped = Ranks::span(rng.below(7) as Rank, 1 + rng.below(8) as u8);
             let mut cards: Vec<_> =
-                Rules::for_players(players).deck().without(dropped).cards().collect();
+                Variant::for_players(players).deck().without(dropped).cards().collect();
             rng.shuffle(&mut cards);
 
             let mut hands = Hands::default();
@@ -85,7 +83,9 @@ fn short_cuts_change_no_answer() {
                     Some(wins),
                     "{table:?}"
                 );
-                winners.extend(wins.then_some(play));
+                if wins {
+                    winners.push(play);
+                }
             }
 
             let (best, wins) = solver.best_play(&table, Limit::until(&never)).unwrap();

@@ -3,7 +3,7 @@
 use arena_core::model::Seat;
 use arrayvec::ArrayVec;
 
-use super::table::{MAX_PLAYERS, NO_LIMIT};
+use super::{MAX_PLAYERS, NO_LIMIT};
 
 /// The highest bid, which ends the auction.
 pub const TOP_BID: u8 = 3;
@@ -50,6 +50,12 @@ impl Auction {
     /// The bid to beat, or 0.
     pub fn to_beat(&self) -> u8 {
         self.highest().map_or(0, |(_, bid)| bid)
+    }
+
+    /// The legal bids: the raises from the lowest up, and then the pass.
+    #[inline]
+    pub(crate) fn legal_bids(&self) -> impl Iterator<Item = u8> {
+        (self.to_beat() + 1..=TOP_BID).chain([0])
     }
 
     pub(crate) fn bid(&mut self, bid: u8) {

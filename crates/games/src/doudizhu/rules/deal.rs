@@ -1,14 +1,9 @@
 //! The ways to deal.
 
 use arena_core::model::Rng;
-use arena_core::text::names;
 
-use super::table::{Hands, MAX_PLAYERS};
-use crate::doudizhu::cards::play::Rules;
-use crate::doudizhu::cards::{Hand, RANKS, Rank, SMALL_JOKER, Stock, notation};
-
-const FULL: &str = "full";
-const THREE_SINGLES: &str = "three-singles";
+use super::cards::Stock;
+use super::{Hand, Hands, MAX_PLAYERS, RANKS, Rank, SMALL_JOKER, Variant};
 
 /// Where the hands come from.
 #[derive(Clone, Debug, PartialEq)]
@@ -22,31 +17,6 @@ pub(crate) enum Deal {
 }
 
 impl Deal {
-    /// Reads the set-up's `deal`.
-    pub fn parse(text: &str) -> Result<Self, String> {
-        match names::find(text, [FULL, THREE_SINGLES]) {
-            Some(FULL) => Ok(Self::Full),
-            Some(_) => Ok(Self::ThreeSingles),
-            None => notation::read_hands(text).map(Self::Given).map_err(|cause| {
-                match names::nearest(text, &[FULL, THREE_SINGLES]) {
-                    Some(name) => format!("there is no such deal; did you mean `{name}`?"),
-                    None => format!(
-                        "{cause}. A deal is `{FULL}`, `{THREE_SINGLES}`, or hands such as \"567 568\""
-                    ),
-                }
-            }),
-        }
-    }
-
-    /// The one spelling that is saved.
-    pub fn name(&self) -> String {
-        match self {
-            Self::Full => FULL.to_owned(),
-            Self::ThreeSingles => THREE_SINGLES.to_owned(),
-            Self::Given(hands) => hands.iter().map(Hand::to_string).collect::<Vec<_>>().join(" "),
-        }
-    }
-
     /// The number of players, if the deal fixes it.
     pub fn players(&self) -> Option<usize> {
         match self {
@@ -71,14 +41,14 @@ impl Deal {
 
 #[inline]
 fn shuffled(players: usize, world: &mut Rng) -> (Hands, Hand) {
-    let rules = Rules::for_players(players);
-    let mut stock = Stock::new(rules.decks());
-    let kitty = stock.draw(rules.largest_hand() - rules.dealt(), world);
+    let variant = Variant::for_players(players);
+    let mut stock = Stock::new(variant.decks());
+    let kitty = stock.draw(variant.largest_hand() - variant.dealt(), world);
 
     let mut hands = [Hand::EMPTY; MAX_PLAYERS];
-    let mut rest = rules.deck() - kitty;
+    let mut rest = variant.deck() - kitty;
     for hand in &mut hands[..(players - 1).max(2)] {
-        *hand = stock.draw(rules.dealt(), world);
+        *hand = stock.draw(variant.dealt(), world);
         rest -= *hand;
     }
 
@@ -88,16 +58,16 @@ fn shuffled(players: usize, world: &mut Rng) -> (Hands, Hand) {
     (hands, kitty)
 }
 
-/// Draws uniformly from the 183,196 ordered pairs, by drawing again until the pair is one.
+/// Draws uniformly from the 183,196 ordered pairs of such hands, by rejection sampling.
 fn three_singles(world: &mut Rng) -> [Hand; 2] {
+    let mut draw_hand = || -> Hand { (0..3).map(|_| world.below(RANKS as u32) as Rank).collect() };
+    let is_three_singles = |hand: Hand| hand.ranks().len() == 3 && !hand.contains(Hand::JOKERS);
     loop {
-        let mut card = || world.below(RANKS as u32) as Rank;
-        let hands = [(); 2].map(|()| Hand::from_iter([card(), card(), card()]));
-        let singles = |hand: &Hand| hand.ranks().len() == 3 && !hand.contains(Hand::JOKERS);
-        if hands.iter().all(singles)
-            && (hands[0] + hands[1]).at_least(2).above(SMALL_JOKER - 1).is_empty()
-        {
-            return hands;
+        let first = draw_hand();
+        let second = draw_hand();
+        let share_a_joker = !(first + second).at_least(2).above(SMALL_JOKER - 1).is_empty();
+        if is_three_singles(first) && is_three_singles(second) && !share_a_joker {
+            return [first, second];
         }
     }
 }

@@ -1,7 +1,27 @@
-//! The course of a game: the deal, the bidding, the play, and what each seat sees of them.
+//! The rules: cards, the plays that they make, the deal, the bidding, and what each seat sees.
 
-pub(super) mod auction;
-pub(super) mod deal;
-pub(super) mod state;
-pub(super) mod table;
-pub(super) mod view;
+mod auction;
+mod cards;
+mod choices;
+mod deal;
+mod play;
+mod state;
+mod table;
+mod view;
+
+pub use auction::{Auction, TOP_BID};
+#[cfg(test)]
+pub(super) use cards::Stock;
+#[cfg(test)]
+pub(super) use cards::hand;
+pub use cards::{ACE, BIG_JOKER, Hand, RANKS, Rank, SMALL_JOKER, TWO};
+pub(super) use cards::{FastMap, LETTERS, Ranks, letter};
+pub use choices::Choices;
+pub(super) use choices::{Playout, classify};
+pub(super) use deal::Deal;
+pub(super) use play::{Kickers, Shape, Variant};
+pub use play::{Kind, Play};
+pub use state::{Move, State};
+pub use table::{CardPlay, Hands};
+pub(super) use table::{MAX_PLAYERS, MOST_BOMBS, NO_LIMIT};
+pub use view::View;

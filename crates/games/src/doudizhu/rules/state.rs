@@ -5,13 +5,7 @@ use std::fmt;
 use arena_core::model::{Outcome, Rng, Seat, Side};
 use arrayvec::ArrayVec;
 
-use super::auction::Auction;
-use super::deal::Deal;
-use super::table::{CardPlay, Hands, MAX_PLAYERS};
-use super::view::View;
-use crate::doudizhu::cards::Hand;
-use crate::doudizhu::cards::play::{Play, Rules};
-use crate::doudizhu::choices::classify;
+use super::{Auction, CardPlay, Deal, Hand, Hands, MAX_PLAYERS, Play, Variant, View, classify};
 
 /// After this many deals that nobody bids on, the first to speak is the landlord at a stake of 1,
 /// so that every game ends.
@@ -54,7 +48,9 @@ pub struct State {
     pub(crate) opener: Seat,
     /// The cards of each turn since the auction.
     history: ArrayVec<Hand, MAX_TURNS>,
+    /// Bombs and rockets played.
     bombs: u8,
+    /// Bids and passes in all auctions, which count as steps.
     bids: u8,
     deals: u8,
 }
@@ -111,24 +107,28 @@ impl State {
         let view = View::new(self, seat);
         let hands = view.guess_hands(rng);
         let played = view.played();
-        let rules = view.rules();
+        let variant = view.variant();
 
         if has_kitty && view.kitty().is_empty() {
             let source = match view.landlord() {
                 Some(landlord) => hands[landlord] + played[landlord],
-                None => hands.iter().fold(rules.deck(), |rest, &hand| rest - hand),
+                None => hands.iter().fold(variant.deck(), |rest, &hand| rest - hand),
             };
             let mut cards: Vec<_> = source.cards().collect();
             rng.shuffle(&mut cards);
             self.kitty =
-                cards.into_iter().take((rules.largest_hand() - rules.dealt()).into()).collect();
+                cards.into_iter().take((variant.largest_hand() - variant.dealt()).into()).collect();
         }
         self.table.hands = hands;
     }
 
     #[inline]
     pub(crate) fn turn(&self) -> Option<Seat> {
-        self.bidder.or_else(|| self.table.winner().is_none().then(|| self.table.turn()))
+        match self.bidder {
+            Some(bidder) => Some(bidder),
+            None if self.table.winner().is_some() => None,
+            None => Some(self.table.turn()),
+        }
     }
 
     /// Makes a legal play.
@@ -175,18 +175,20 @@ impl State {
 
     /// The seat and the play of each turn since the auction.
     pub(crate) fn plays(&self) -> impl Iterator<Item = (Seat, Play)> {
-        let rules = self.table.rules();
-        self.turns().map(move |(seat, cards)| (seat, classify(rules, cards).unwrap_or(Play::PASS)))
+        let variant = self.table.variant();
+        self.turns()
+            .map(move |(seat, cards)| (seat, classify(variant, cards).unwrap_or(Play::PASS)))
     }
 
     /// What each peasant stands to win or lose.
     #[inline]
     pub(crate) fn stake(&self) -> i32 {
         let bid = self.auction.as_ref().map_or(1, |auction| auction.to_beat().max(1));
-        if self.table.rules() == Rules::TwoDecks {
+        if self.table.variant() == Variant::TwoDecks {
             return bid.into();
         }
-        i32::from(bid) << (self.bombs + u8::from(self.auction.is_some() && self.is_spring()))
+        let doubles_for_spring = self.auction.is_some() && self.is_spring();
+        i32::from(bid) << (self.bombs + u8::from(doubles_for_spring))
     }
 
     /// Whether the game ended with no play by the peasants, or none but the lead by the landlord.
@@ -209,8 +211,9 @@ impl State {
     pub(crate) fn outcome(&self, seat: Seat) -> Outcome {
         let table = &self.table;
         let won = table.allied(seat, table.holder());
-        let (role, payers) =
-            if table.landlord() == seat { (0, table.players() - 1) } else { (1, 1) };
+        let is_landlord = table.landlord() == seat;
+        let role = if is_landlord { 0 } else { 1 };
+        let payers = if is_landlord { table.players() - 1 } else { 1 };
         let winner = if won { Side::First } else { Side::Second };
         let steps = u32::from(self.bids) + self.history.len() as u32;
         Outcome::for_stake(winner, self.stake() * payers as i32, role, steps)

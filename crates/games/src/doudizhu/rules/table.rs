@@ -2,9 +2,7 @@
 
 use arena_core::model::Seat;
 
-use crate::doudizhu::cards::Hand;
-use crate::doudizhu::cards::play::{Play, Rules};
-use crate::doudizhu::choices::Choices;
+use super::{Choices, Hand, Play, Variant};
 
 pub(crate) const MAX_PLAYERS: usize = 4;
 
@@ -53,8 +51,8 @@ impl CardPlay {
     }
 
     #[inline]
-    pub(crate) fn rules(&self) -> Rules {
-        Rules::for_players(self.players())
+    pub(crate) fn variant(&self) -> Variant {
+        Variant::for_players(self.players())
     }
 
     /// The landlord's seat.
@@ -113,7 +111,7 @@ impl CardPlay {
     #[inline]
     pub(crate) fn choices_of(&self, seat: Seat) -> Choices {
         let may_bomb = self.bombs_left[seat] > 0;
-        Choices { rules: self.rules(), hand: self.hands[seat], last: self.last, may_bomb }
+        Choices { variant: self.variant(), hand: self.hands[seat], last: self.last, may_bomb }
     }
 
     /// Makes a legal play.

@@ -1,16 +1,10 @@
 //! What one seat may see. The game behind a view is private to this module, and no method's
 //! answer depends on a hidden card, so an agent cannot peek.
 
-use arena_core::model::{Json, Rng, Seat};
+use arena_core::model::{Rng, Seat};
 use arrayvec::ArrayVec;
-use serde_json::json;
 
-use super::auction::Auction;
-use super::state::{Move, State};
-use super::table::{CardPlay, Hands, MOST_BOMBS};
-use crate::doudizhu::cards::play::{Play, Rules};
-use crate::doudizhu::cards::{Hand, Rank};
-use crate::doudizhu::choices::Choices;
+use super::{Auction, CardPlay, Choices, Hand, Hands, Play, Rank, State, Variant};
 
 /// What one seat may see. No answer depends on a hidden card.
 #[derive(Clone, Copy)]
@@ -35,8 +29,8 @@ impl<'a> View<'a> {
         self.state.table.players()
     }
 
-    pub(crate) fn rules(self) -> Rules {
-        self.state.table.rules()
+    pub(crate) fn variant(self) -> Variant {
+        self.state.table.variant()
     }
 
     /// Its own cards.
@@ -59,7 +53,7 @@ impl<'a> View<'a> {
     /// The plays that any hand could lead under these rules, for weighing what a play leaves.
     #[inline]
     pub fn leads(self, hand: Hand) -> Choices {
-        Choices::lead(self.rules(), hand)
+        Choices::lead(self.variant(), hand)
     }
 
     /// The landlord's seat, once the auction is over.
@@ -111,14 +105,18 @@ impl<'a> View<'a> {
     /// The cards that each seat has played.
     pub fn played(self) -> Hands {
         let mut played = Hands::default();
-        self.state.turns().for_each(|(seat, cards)| played[seat] += cards);
+        for (seat, cards) in self.state.turns() {
+            played[seat] += cards;
+        }
         played
     }
 
     /// The cards of each seat's latest turn.
     pub(crate) fn latest(self) -> Hands {
         let mut latest = Hands::default();
-        self.state.turns().for_each(|(seat, cards)| latest[seat] = cards);
+        for (seat, cards) in self.state.turns() {
+            latest[seat] = cards;
+        }
         latest
     }
 
@@ -135,10 +133,11 @@ impl<'a> View<'a> {
 
     /// The cards that the other players may hold.
     pub fn unseen(self) -> Hand {
-        match self.open_table() {
-            Some(table) => table.hands[1 - self.seat],
-            None => self.played().iter().fold(self.rules().deck() - self.hand(), |all, &p| all - p),
+        if let Some(table) = self.open_table() {
+            return table.hands[1 - self.seat];
         }
+        let others = self.variant().deck() - self.hand();
+        self.played().into_iter().fold(others, |unseen, played| unseen - played)
     }
 
     /// The cards that each seat is known to hold.
@@ -175,29 +174,5 @@ impl<'a> View<'a> {
         let mut table = self.state.table;
         table.hands = hands;
         table
-    }
-
-    pub(crate) fn json(self) -> Json {
-        let seats = 0..self.players();
-        let turn = |seat: Seat, mv: Move| json!({"seat": seat, "move": mv.to_string()});
-        let limited = self.bombs_left() < MOST_BOMBS;
-        let mut view = json!({
-            "phase": if self.auction().is_some() { "bid" } else { "play" },
-            "seat": self.seat,
-            "landlord": self.landlord(),
-            "hand": self.hand().to_string(),
-            "last": self.last().cards.to_string(),
-            "counts": seats.clone().map(|seat| self.cards_held(seat)).collect::<Json>(),
-            "kitty": self.kitty().to_string(),
-            "stake": self.stake(),
-            "bombs_left": limited.then(|| self.bombs_left()),
-            "bids": self.bids().map(|(seat, bid)| turn(seat, Move::Bid(bid))).collect::<Json>(),
-            "history": self.plays().map(|(seat, play)| turn(seat, Move::Play(play))).collect::<Json>(),
-        });
-        if let Some(table) = self.open_table() {
-            view["hands"] = seats.map(|seat| table.hands[seat].to_string()).collect();
-        }
-
-        view
     }
 }

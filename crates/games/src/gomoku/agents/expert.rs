@@ -1,4 +1,5 @@
-//! `expert`: the engine, with a budget of nodes or a clock.
+//! `expert`: plays by the [engine](crate::gomoku::engine), an alpha-beta search with a neural network,
+//! within a budget of nodes or a clock.
 
 use std::sync::{Arc, LazyLock};
 use std::time::{Duration, Instant};
@@ -25,10 +26,8 @@ pub(super) fn agent_type() -> AgentType<Gomoku> {
         let network = weights.map_or_else(|| BUNDLED.clone(), |own| Arc::new(Network::new(&own)));
         let budget = params.get("budget").map_or(MAX_BUDGET, |_| params.int("budget")) as u64;
         let move_time = params.get("move_time").map(|_| params.float("move_time"));
-        let nodes = move_time.map_or(budget, |time| budget.min((time * NODES_PER_SECOND) as u64));
         let memory = params.get("memory").map(|_| (params.int("memory") as u64) << 20);
-        let nodes =
-            memory.map_or(nodes, |bytes| nodes.min(TranspositionTable::nodes_within(bytes)));
+        let nodes = table_nodes(budget, move_time, memory);
         Ok(move |game: &Gomoku| Expert {
             engine: Engine::new(game.size(), game.rule(), nodes),
             network: network.clone(),
@@ -80,6 +79,18 @@ fn train(params: &Params, preparation: &Preparation) -> Result<Trained, Fault> {
     let progress = |done, total| _ = preparation.progress("training", done, total);
     let weights = training.run(preparation.cancel_flag(), progress).ok_or_else(Fault::cancelled)?;
     Ok(Trained { file: weights.to_text(), summary: None })
+}
+
+/// The nodes for which the transposition table is sized.
+fn table_nodes(budget: u64, move_time: Option<f64>, memory: Option<u64>) -> u64 {
+    let mut nodes = budget;
+    if let Some(seconds) = move_time {
+        nodes = nodes.min((seconds * NODES_PER_SECOND) as u64);
+    }
+    if let Some(bytes) = memory {
+        nodes = nodes.min(TranspositionTable::nodes_within(bytes));
+    }
+    nodes
 }
 
 fn own_weights(params: &Params) -> Result<Option<Weights>, Problem> {

@@ -3,6 +3,7 @@
 mod expert;
 mod gomocup;
 mod pattern;
+mod scorer;
 mod search;
 
 use arena_agents::search::mcts;

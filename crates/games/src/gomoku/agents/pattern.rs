@@ -2,7 +2,7 @@
 
 use arena_core::model::{Agent, AgentType, Context, Fault, Param};
 
-use crate::gomoku::scorer::{self, Scorer};
+use super::scorer::{self, Scorer};
 use crate::gomoku::{Board, Gomoku, Point};
 
 pub(super) fn agent_type() -> AgentType<Gomoku> {
@@ -24,7 +24,7 @@ struct Pattern {
 impl Agent<Gomoku> for Pattern {
     fn choose(&mut self, _: &Gomoku, board: &Board, context: &mut Context) -> Result<Point, Fault> {
         let scorer = &mut self.scorer;
-        scorer.follow(board);
+        scorer.sync_with(board);
         let mut points = scorer.candidates();
         if !self.literal {
             scorer.keep_urgent(&mut points);
@@ -33,6 +33,7 @@ impl Agent<Gomoku> for Pattern {
         let own = board.to_move();
         let enemy = board.to_move().other();
         let top = |colour| points.iter().map(|&point| scorer.score(point, colour)).max();
+        // It attacks if its best point scores higher than the enemy's, and otherwise defends.
         let order = if top(own) > top(enemy) { [own, enemy] } else { [enemy, own] };
         let rank = |point: Point| order.map(|colour| scorer.score(point, colour));
         let best = points.iter().map(|&point| rank(point)).max();

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use arena_agents::search::{Algorithm, Ties, Tree, Turn};
 use arena_core::model::{Agent, AgentType, Context, Fault, Param, Position};
 
-use crate::gomoku::scorer::{self, Points, Scorer};
+use super::scorer::{self, Points, Scorer};
 use crate::gomoku::{Board, Colour, Gomoku, MAX_POINTS, Point};
 
 /// The value of a win, less one for each ply before it. No sum of scores comes near it.
@@ -48,7 +48,7 @@ struct Searcher {
 
 impl Agent<Gomoku> for Searcher {
     fn choose(&mut self, _: &Gomoku, board: &Board, context: &mut Context) -> Result<Point, Fault> {
-        self.tree.scorer.follow(board);
+        self.tree.scorer.sync_with(board);
         let root = Node { ply: 0, ended: None };
         let decision = self.algorithm.search(&mut self.tree, &root, self.ties, context)?;
         context.count(0, decision.nodes);
@@ -85,7 +85,7 @@ impl Lookahead {
         }
 
         // An enemy five is about to be blocked, so it is worth nothing.
-        let worth = |colour: Colour| -> i64 {
+        let total_score = |colour: Colour| -> i64 {
             let lasting = points.iter().filter(|&&point| !scorer.makes_five(point, colour));
             lasting.map(|&point| i64::from(scorer.score(point, colour))).sum()
         };
@@ -94,7 +94,7 @@ impl Lookahead {
         }
 
         // The side to move gets to use its patterns first.
-        2 * worth(own) - worth(own.other())
+        2 * total_score(own) - total_score(own.other())
     }
 }
 
@@ -119,8 +119,8 @@ impl Tree for Lookahead {
         let mut points = scorer.candidates();
         scorer.keep_urgent(&mut points);
 
-        let worth = |point| Colour::BOTH.map(|colour| scorer.score(point, colour));
-        let rank = |&point: &Point| (Reverse(worth(point).iter().sum::<i32>()), point);
+        let total = |point| scorer.score(point, Colour::Black) + scorer.score(point, Colour::White);
+        let rank = |&point: &Point| (Reverse(total(point)), point);
         if points.len() > self.width {
             points.select_nth_unstable_by_key(self.width, rank);
             points.truncate(self.width);
@@ -136,8 +136,14 @@ impl Tree for Lookahead {
         let wins = scorer.makes_five(point, scorer.to_move());
         let loses = scorer.is_forbidden(point);
         scorer.play(point);
-        let worth = (i64::from(loses) - i64::from(wins)) * (WIN - i64::from(ply));
-        Node { ply, ended: (wins || loses || scorer.is_full()).then_some(worth) }
+        let ended = if wins {
+            Some(i64::from(ply) - WIN)
+        } else if loses {
+            Some(WIN - i64::from(ply))
+        } else {
+            scorer.is_full().then_some(0)
+        };
+        Node { ply, ended }
     }
 
     fn leave(&mut self, _: &Node, _: Point) {

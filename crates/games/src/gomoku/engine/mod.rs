@@ -47,13 +47,18 @@ impl Engine {
 
     /// Sets up a position, and gives its threats.
     pub fn set_position(&mut self, board: &Board) -> &SearchBoard {
+        // Hashes do not hold the side to move, which follows from the stones within one game.
+        if self.board.first_colour() != board.first_colour() {
+            self.accumulator = Accumulator::new();
+            self.table.clear();
+        }
         self.board.sync_with(board);
         &self.board
     }
 
     /// Searches an unfinished position.
     pub fn search(&mut self, board: &Board, network: &Network, limits: Limits) -> SearchResult {
-        self.board.sync_with(board);
+        self.set_position(board);
         Search::new(&mut self.board, &mut self.accumulator, &mut self.table, network, limits).run()
     }
 }

@@ -219,7 +219,7 @@ fn a_little_training_beats_none_and_is_the_same_on_any_threads() {
         while !board.is_over() {
             board.play(search(&board, &networks[(game + board.moves().len()) % 2], 100).best);
         }
-        board.winner() == Some(Colour::after(game))
+        board.winner() == Some(Colour::Black.after(game))
     };
     let won = (0..60).filter(trained_wins).count();
     assert!(won >= 45, "{won}");

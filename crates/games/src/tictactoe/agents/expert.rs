@@ -3,7 +3,7 @@
 use arena_core::model::{Agent, AgentType, Context, Fault, Position};
 
 use crate::tictactoe::TicTacToe;
-use crate::tictactoe::board::{Board, Square};
+use crate::tictactoe::rules::{Board, Square};
 use crate::tictactoe::solution::Solution;
 
 pub(super) fn agent_type() -> AgentType<TicTacToe> {
@@ -19,7 +19,7 @@ struct Expert {
 impl Agent<TicTacToe> for Expert {
     fn choose(&mut self, _: &TicTacToe, board: &Board, _: &mut Context) -> Result<Square, Fault> {
         self.last = Solution::of(*board);
-        Ok(self.last.sharpest)
+        Ok(self.last.best_against_random)
     }
 
     fn explain(&self, answer: &mut Position) {

@@ -3,7 +3,7 @@
 use arena_core::model::{Agent, AgentType, Context, Fault, Position};
 
 use crate::tictactoe::TicTacToe;
-use crate::tictactoe::board::{Board, Square};
+use crate::tictactoe::rules::{Board, Square};
 use crate::tictactoe::solution::Solution;
 
 pub(super) fn agent_type() -> AgentType<TicTacToe> {

@@ -4,7 +4,7 @@ use arena_agents::search::{Algorithm, Ties, Tree, Turn};
 use arena_core::model::{Agent, AgentType, Context, Fault, Param, Position, Seat};
 
 use crate::tictactoe::TicTacToe;
-use crate::tictactoe::board::{Board, Cells, Square};
+use crate::tictactoe::rules::{Board, Cells, Square};
 
 pub(super) fn agent_type(algorithm: Algorithm) -> AgentType<TicTacToe> {
     let (name, help) = match algorithm {
@@ -40,8 +40,8 @@ impl Agent<TicTacToe> for Searcher {
     ) -> Result<Square, Fault> {
         let mut tree = Lookahead {
             seat: board.mover(),
-            horizon: board.steps() + self.depth,
-            hurries: self.algorithm != Algorithm::Expectimax,
+            max_steps: board.steps() + self.depth,
+            prefers_quick_wins: self.algorithm != Algorithm::Expectimax,
         };
         let decision = self.algorithm.search(&mut tree, board, self.ties, context)?;
         context.count(0, decision.nodes);
@@ -57,9 +57,9 @@ impl Agent<TicTacToe> for Searcher {
 struct Lookahead {
     seat: Seat,
     /// The number of marks at which the search stops.
-    horizon: u32,
+    max_steps: u32,
     /// Whether an early win counts for more, which would distort an average.
-    hurries: bool,
+    prefers_quick_wins: bool,
 }
 
 impl Tree for Lookahead {
@@ -69,7 +69,7 @@ impl Tree for Lookahead {
     type Value = i32;
 
     fn turn(&self, board: &Board) -> Turn {
-        if board.is_over() || board.steps() == self.horizon {
+        if board.is_over() || board.steps() == self.max_steps {
             Turn::Leaf
         } else if board.mover() == self.seat {
             Turn::Max
@@ -82,12 +82,12 @@ impl Tree for Lookahead {
         board.free()
     }
 
-    fn enter(&mut self, board: &Board, cell: Square) -> Board {
-        board.after(cell)
+    fn enter(&mut self, board: &Board, square: Square) -> Board {
+        board.after(square)
     }
 
     fn value(&mut self, board: &Board) -> i32 {
         let worth = board.worth(self.seat);
-        if self.hurries { worth } else { worth.signum() }
+        if self.prefers_quick_wins { worth } else { worth.signum() }
     }
 }

@@ -3,21 +3,20 @@
 use std::sync::Arc;
 
 use arena_core::model::{
-    Agent, AgentType, Attachment, Context, Fault, FaultKind, Param, Params, Position, Preparation,
-    Problem, Statistic, Trained, TrainingSummary,
+    Agent, AgentType, Attachment, Context, Fault, FaultKind, InputError, Param, Params, Position,
+    Preparation, Problem,
 };
-use arena_core::text::words;
 
-use crate::tictactoe::board::{Board, Square};
-use crate::tictactoe::learner::Learner;
-use crate::tictactoe::{MARKS, Policy, Rival, TicTacToe, Training};
+use crate::tictactoe::TicTacToe;
+use crate::tictactoe::rules::{Board, Square};
+use crate::tictactoe::training::{self, Learner, Policy, Training};
 
 pub(super) fn agent_type() -> AgentType<TicTacToe> {
     let help = "Learns the values of boards by self-play, then plays greedily";
     AgentType::prepared_in_stages("td", help, "episodes", |_, params| {
         let mut learner = Learner::new(Training::new(params));
         let saved = params.attachment("policy").map(read).transpose();
-        let saved = saved.map_err(|message| Fault::new(FaultKind::Unusable, message))?;
+        let saved = saved.map_err(|cause| Fault::new(FaultKind::Unusable, cause.to_string()))?;
 
         Ok(move |_: &TicTacToe, episodes, preparation: &Preparation| {
             if saved.is_none() {
@@ -32,38 +31,7 @@ pub(super) fn agent_type() -> AgentType<TicTacToe> {
     .params(Training::params())
     .params([Param::file("policy", "A file from `arena train` to play instead of training")])
     .resolve(|_, params, _| resolve(params))
-    .trained_by([], |_, params, preparation| train(&Training::new(params), preparation))
-}
-
-fn train(training: &Training, preparation: &Preparation) -> Result<Trained, Fault> {
-    let policy = training.run(|done| preparation.progress("training", done, training.episodes))?;
-    let summary = exact_chances(&policy, training.episodes);
-    Ok(Trained { file: policy.to_text(training), summary: Some(summary) })
-}
-
-/// A policy's chances in each seat, against random and against perfect play.
-fn exact_chances(policy: &Policy, episodes: u64) -> TrainingSummary {
-    let mut rows = Vec::new();
-    for (seat, mark) in MARKS.iter().enumerate() {
-        for rival in [Rival::Random, Rival::Perfect] {
-            let odds = policy.odds(seat, rival);
-            rows.push(vec![
-                Statistic::Label(mark.to_string()),
-                Statistic::Label(rival.name().to_owned()),
-                Statistic::Chance(odds.win),
-                Statistic::Chance(odds.draw),
-                Statistic::Chance(odds.loss),
-                Statistic::Flag(policy.is_beatable(seat)),
-            ]);
-        }
-    }
-
-    TrainingSummary {
-        title: format!("Exact chances after {}", words::counted(episodes, "episode")),
-        columns: vec!["seat", "opponent", "win_rate", "draw_rate", "loss_rate", "beatable"],
-        rows,
-        notes: vec!["beatable: whether any line of play beats the policy in that seat.".to_owned()],
-    }
+    .trained_by([], |_, params, preparation| training::train(params, preparation))
 }
 
 fn resolve(params: &mut Params) -> Result<(), Problem> {
@@ -84,8 +52,8 @@ fn resolve(params: &mut Params) -> Result<(), Problem> {
     Ok(())
 }
 
-fn read(file: &Attachment) -> Result<Policy, String> {
-    Policy::parse(file.text()).map_err(|cause| format!("cannot play {}: {cause}", file.name()))
+fn read(file: &Attachment) -> Result<Policy, InputError> {
+    Policy::parse(file.text()).map_err(|cause| cause.at(format!("cannot play {}", file.name())))
 }
 
 struct Greedy {
@@ -95,9 +63,9 @@ struct Greedy {
 
 impl Agent<TicTacToe> for Greedy {
     fn choose(&mut self, _: &TicTacToe, board: &Board, _: &mut Context) -> Result<Square, Fault> {
-        let (cell, value) = self.policy.best(*board);
+        let (square, value) = self.policy.best(*board);
         self.value = value;
-        Ok(cell)
+        Ok(square)
     }
 
     fn explain(&self, answer: &mut Position) {

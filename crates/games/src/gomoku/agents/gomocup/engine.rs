@@ -37,6 +37,8 @@ pub(super) struct Engine {
     line_end: LineEnd,
     /// Its answer to `ABOUT`: empty if it gives none.
     about: Vec<String>,
+    /// Whether it has answered a setting with an error.
+    has_refused_setting: bool,
     /// How many stones it knows of.
     stones: usize,
     /// The time that its moves have taken.
@@ -54,14 +56,20 @@ impl Engine {
         cancel: &AtomicBool,
     ) -> Result<Self, Fault> {
         let process = program.spawn()?;
-        let mut engine =
-            Self { process, line_end, about: Vec::new(), stones: 0, spent: Duration::ZERO };
+        let mut engine = Self {
+            process,
+            line_end,
+            about: Vec::new(),
+            has_refused_setting: false,
+            stones: 0,
+            spent: Duration::ZERO,
+        };
         let deadline = Deadline::new("start_timeout", program.start_timeout, cancel);
         let settings = format!("INFO rule {rule}\n{}", limits.settings());
         let ready = engine
             .greet(size, deadline)
             .and_then(|()| engine.send(&settings, &deadline))
-            .and_then(|()| engine.wait_until_idle(&deadline));
+            .and_then(|()| engine.synchronise(&deadline));
 
         match ready {
             Ok(()) => Ok(engine),
@@ -77,22 +85,28 @@ impl Engine {
         cancel: &AtomicBool,
     ) -> Result<Xy, Fault> {
         if self.stones > 0 {
-            self.wait_until_idle(&limits.deadline(self.spent, cancel))?;
+            self.synchronise(&limits.deadline(self.spent, cancel))?;
         }
-        let clock = limits.time_left(self.spent);
-
-        // Without these two, an error may be about a setting, and the move may still come.
-        let errors_are_final = !self.about.is_empty() && clock.is_empty();
         let deadline = limits.deadline(self.spent, cancel);
-        self.send(&(clock + &request(moves, self.stones)), &deadline)?;
+        let lines = limits.time_left(self.spent) + &request(moves, self.stones);
+        self.send(&lines, &deadline)?;
+
+        // Unless it is known to accept `time_left`, an error may be about that, and a move may follow.
+        let errors_are_final = !self.about.is_empty() && !self.has_refused_setting;
 
         let mut complaint = None;
         loop {
-            let line = self.process.receive(&deadline).map_err(|fault| {
-                complaint.take().filter(|_| fault.kind() == FaultKind::Timeout).unwrap_or(fault)
-            })?;
+            let line = match self.process.receive(&deadline) {
+                Ok(line) => line,
+                Err(fault) if fault.kind() == FaultKind::Timeout => {
+                    return Err(complaint.unwrap_or(fault));
+                }
+                Err(fault) => return Err(fault),
+            };
+            if self.about.contains(&line) {
+                continue;
+            }
             match Reply::read(&line) {
-                _ if self.about.contains(&line) => {}
                 Reply::Remark => {}
                 Reply::Move(point) => {
                     self.spent += deadline.elapsed();
@@ -102,8 +116,8 @@ impl Engine {
                 Reply::Suggestion((x, y)) => {
                     self.send(&format!("PLAY {x},{y}\n"), &deadline)?;
                 }
-                Reply::Error if !errors_are_final => complaint = Some(instead(&line, "a move")),
-                _ => return Err(instead(&line, "a move")),
+                Reply::Error if !errors_are_final => complaint = Some(unexpected(&line, "a move")),
+                _ => return Err(unexpected(&line, "a move")),
             }
         }
     }
@@ -142,7 +156,7 @@ impl Engine {
                 }
                 reply => {
                     if reply == Reply::Error {
-                        refusal = Some(instead(&line, &format!("`OK` to `START {size}`")));
+                        refusal = Some(unexpected(&line, &format!("`OK` to `START {size}`")));
                     }
                     if seen.len() < MAX_GREETING {
                         seen.push(line);
@@ -154,28 +168,28 @@ impl Engine {
 
     /// Repeats `ABOUT` until it is answered. Some engines drop all commands for an instant after
     /// they print a move.
-    fn wait_until_idle(&mut self, deadline: &Deadline) -> Result<(), Fault> {
-        let mut patience = Duration::from_millis(5);
+    fn synchronise(&mut self, deadline: &Deadline) -> Result<(), Fault> {
+        let mut wait = Duration::from_millis(5);
         while !self.about.is_empty() {
             self.send("ABOUT\n", deadline)?;
-            let soon = deadline.within(patience);
+            let soon = deadline.within(wait);
             loop {
                 match self.process.receive(&soon) {
                     Ok(line) if self.about.contains(&line) => return Ok(()),
-                    Ok(_) => {}
+                    Ok(line) => self.has_refused_setting |= Reply::read(&line) == Reply::Error,
                     Err(fault) if fault.kind() != FaultKind::Timeout => return Err(fault),
                     Err(fault) if deadline.has_passed() => return Err(fault),
                     Err(_) => break,
                 }
             }
-            patience = (patience * 2).min(Duration::from_millis(200));
+            wait = (wait * 2).min(Duration::from_millis(200));
         }
 
         Ok(())
     }
 }
 
-fn instead(line: &str, expected: &str) -> Fault {
+fn unexpected(line: &str, expected: &str) -> Fault {
     Fault::new(FaultKind::Crash, format!("wrote {} in place of {expected}", excerpt(line)))
 }
 
@@ -209,8 +223,8 @@ enum Reply {
 
 impl Reply {
     fn read(line: &str) -> Self {
-        let (word, rest) =
-            line.split_at(line.find(|c: char| !c.is_alphabetic()).unwrap_or(line.len()));
+        let word_length = line.find(|c: char| !c.is_alphabetic()).unwrap_or(line.len());
+        let (word, rest) = line.split_at(word_length);
         let point = rest
             .split_once(',')
             .and_then(|(x, y)| Some((x.trim().parse().ok()?, y.trim().parse().ok()?)));

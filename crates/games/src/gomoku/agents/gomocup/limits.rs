@@ -12,6 +12,9 @@ const GRACE: Duration = Duration::from_secs(3);
 /// and to others "at once", so it gets one that never runs out.
 const NO_CLOCK: Duration = Duration::from_secs(24 * 3600);
 
+/// The protocol's `time_left` for a game without a limit.
+const UNLIMITED_MILLISECONDS: u128 = 2_147_483_647;
+
 pub(super) struct Limits {
     move_time: Option<Duration>,
     game_time: Option<Duration>,
@@ -59,21 +62,21 @@ impl Limits {
     }
 
     pub fn new(params: &Params) -> Self {
-        let number = |key, unit: i64| params.get(key).map(|_| params.int(key) * unit);
-        let numbers = [
-            ("max_node", number("nodes", 1)),
-            ("max_depth", number("depth", 1)),
-            ("max_memory", number("memory", 1 << 20)),
-        ];
+        let mut info = Vec::new();
+        for (param, key, unit) in
+            [("nodes", "max_node", 1), ("depth", "max_depth", 1), ("memory", "max_memory", 1 << 20)]
+        {
+            if params.get(param).is_some() {
+                info.push((key.to_owned(), (params.int(param) * unit).to_string()));
+            }
+        }
+        info.extend(params.table("info").map(|(key, value)| (key.to_owned(), value.to_string())));
 
-        let numbers =
-            numbers.into_iter().filter_map(|(key, value)| Some((key, value?.to_string())));
-        let others = params.table("info").map(|(key, value)| (key, value.to_string()));
         Self {
             move_time: seconds(params, "move_time"),
             game_time: seconds(params, "game_time"),
             move_timeout: Duration::from_secs_f64(params.float("move_timeout")),
-            info: numbers.chain(others).map(|(key, value)| (key.to_owned(), value)).collect(),
+            info,
         }
     }
 
@@ -85,19 +88,31 @@ impl Limits {
     pub fn settings(&self) -> String {
         let turn = milliseconds(self.move_time.or(self.game_time).unwrap_or(NO_CLOCK));
         let game = self.game_time.map_or(0, milliseconds);
-        let clock = format!("INFO timeout_turn {turn}\nINFO timeout_match {game}\n");
-        self.info.iter().fold(clock, |lines, (key, value)| lines + &format!("INFO {key} {value}\n"))
+        let mut lines = format!("INFO timeout_turn {turn}\nINFO timeout_match {game}\n");
+        lines += &self.time_left(Duration::ZERO);
+        for (key, value) in &self.info {
+            lines += &format!("INFO {key} {value}\n");
+        }
+        lines
     }
 
-    /// The line that precedes a move, if there is a game clock.
+    /// The line that precedes every move. Some engines do not move without it.
     pub fn time_left(&self, spent: Duration) -> String {
-        let left = self.game_time.map(|time| milliseconds(time.saturating_sub(spent)));
-        left.map(|left| format!("INFO time_left {left}\n")).unwrap_or_default()
+        let left = match self.game_time {
+            Some(time) => milliseconds(time.saturating_sub(spent)),
+            None => UNLIMITED_MILLISECONDS,
+        };
+        format!("INFO time_left {left}\n")
     }
 
     pub fn deadline<'a>(&self, spent: Duration, cancel: &'a AtomicBool) -> Deadline<'a> {
-        let left = self.game_time.map(|time| (time, (time + GRACE).saturating_sub(spent)));
-        Deadline::new("move_timeout", self.move_timeout, cancel).or("game_time", left)
+        let deadline = Deadline::new("move_timeout", self.move_timeout, cancel);
+        match self.game_time {
+            Some(time) => {
+                deadline.with_budget("game_time", time, (time + GRACE).saturating_sub(spent))
+            }
+            None => deadline,
+        }
     }
 }
 

@@ -50,18 +50,20 @@ struct SharedEngine {
 
 impl SharedEngine {
     /// The protocol asks for CR LF, but many bots were tried only with managers that send LF, and
-    /// choke on CR. Few need it, so it is the second try.
+    /// fail on CR. Few need it, so it is the second try.
     fn start(&self, size: usize, rule: u8, cancel: &AtomicBool) -> Result<Engine, Fault> {
         let start = |end| Engine::start(&self.program, end, size, rule, &self.limits, cancel);
         if let Some(&line_end) = self.line_end.get() {
             return start(line_end);
         }
 
-        let settle = |end| start(end).inspect(|_| _ = self.line_end.set(end));
-        settle(LineEnd::Lf).or_else(|fault| match fault.lacking() {
-            Some(_) => Err(fault),
-            None => settle(LineEnd::CrLf).map_err(|_| fault),
-        })
+        let (engine, line_end) = match start(LineEnd::Lf) {
+            Ok(engine) => (engine, LineEnd::Lf),
+            Err(fault) if fault.lacking().is_some() => return Err(fault),
+            Err(fault) => (start(LineEnd::CrLf).map_err(|_| fault)?, LineEnd::CrLf),
+        };
+        self.line_end.get_or_init(|| line_end);
+        Ok(engine)
     }
 }
 
@@ -71,7 +73,7 @@ struct Gomocup {
 }
 
 impl Gomocup {
-    fn dismiss(&mut self) {
+    fn end_engine(&mut self) {
         if let Some(engine) = self.engine.take() {
             engine.end();
         }
@@ -80,7 +82,7 @@ impl Gomocup {
 
 impl Agent<Gomoku> for Gomocup {
     fn start(&mut self, game: &Gomoku, _: Seat, context: &mut Context) -> Result<(), Fault> {
-        self.dismiss();
+        self.end_engine();
         let program = &self.shared.program;
         let rule = match game.rule() {
             Rule::Freestyle => 0,
@@ -90,8 +92,8 @@ impl Agent<Gomoku> for Gomocup {
 
         let cancel = context.cancel_flag();
         let start = || self.shared.start(game.size(), rule, cancel);
-        self.engine =
-            Some(program.judge_start(start, |_| start().map(Engine::end).is_ok(), cancel)?);
+        let probe = |_| start().map(Engine::end).is_ok();
+        self.engine = Some(program.start_with_probes(start, probe, cancel)?);
         Ok(())
     }
 
@@ -117,13 +119,13 @@ impl Agent<Gomoku> for Gomocup {
     }
 
     fn finish(&mut self, _: &Gomoku, _: Outcome) {
-        self.dismiss();
+        self.end_engine();
     }
 }
 
 impl Drop for Gomocup {
     fn drop(&mut self) {
-        self.dismiss();
+        self.end_engine();
     }
 }
 

@@ -15,12 +15,10 @@ use shape::{Shape, ShapeTable};
 pub(crate) use threat::Threat;
 use threat::{Combination, CombinationTable};
 
-use crate::gomoku::point::{Direction, LINES};
-use crate::gomoku::stones::Stones;
-use crate::gomoku::{Board, Colour, Point, Rule, renju};
+use crate::gomoku::rules::{Board, Colour, Direction, LINES, Point, Rule, Stones, renju};
 
-/// Cells wrap around at this length, which leaves a dead margin on all sides of any board.
-const CELLS: usize = 1024;
+/// Points' indices wrap around at this length, which leaves a dead margin on all sides of any board.
+const POINT_SLOTS: usize = 1024;
 /// The points around a move are numbered with 16 slots for each direction.
 const SLOTS: usize = 64;
 
@@ -30,13 +28,15 @@ pub(crate) struct SearchBoard {
     combination_tables: [&'static CombinationTable; 2],
     /// Each line as a ring of 32 points, in the form of the shape table's windows.
     lines: [u64; LINES],
-    cells: Box<[PointShapes; CELLS]>,
+    by_point: Box<[PointShapes; POINT_SLOTS]>,
     free: PointSet,
     /// Kept up only for renju.
     stones: Stones,
     /// The empty board, then one entry for each move. Entries past `played` wait to be reused.
     plies: Vec<Ply>,
     played: usize,
+    /// The colour of the first move.
+    first: Colour,
 }
 
 impl SearchBoard {
@@ -54,11 +54,12 @@ impl SearchBoard {
             combination_tables: Colour::BOTH
                 .map(|colour| CombinationTable::of(rule.restricts(colour))),
             lines: [0; LINES],
-            cells: Box::new([PointShapes::default(); CELLS]),
+            by_point: Box::new([PointShapes::default(); POINT_SLOTS]),
             free: PointSet::default(),
             stones: Stones::new(size),
             plies: vec![empty],
             played: 0,
+            first: Colour::Black,
         };
         for point in Point::all(size) {
             board.free.flip(point);
@@ -71,7 +72,7 @@ impl SearchBoard {
         for point in Point::all(size) {
             let entry = |direction| board.shape_table.entry(board.window(point, direction, 0));
             let shapes = u32::from_le_bytes(Direction::ALL.map(entry));
-            board.cells[point.index()] =
+            board.by_point[point.index()] =
                 PointShapes { shapes, combinations: board.combinations_of(shapes) };
         }
         board
@@ -79,11 +80,14 @@ impl SearchBoard {
 
     /// Takes back and makes moves until this is the position on `board`.
     pub fn sync_with(&mut self, board: &Board) {
+        if self.first != board.first_colour() {
+            self.undo_to(0);
+            self.first = board.first_colour();
+        }
+
         let pairs = self.plies[1..=self.played].iter().zip(board.moves());
         let shared = pairs.take_while(|(ply, point)| ply.point == **point).count();
-        while self.played > shared {
-            self.undo();
-        }
+        self.undo_to(shared);
         for &point in &board.moves()[shared..] {
             self.play(point);
         }
@@ -96,7 +100,7 @@ impl SearchBoard {
             self.plies.push(self.plies[0].clone());
         }
 
-        // The plies are set aside so that the new one can be filled while cells are written.
+        // The plies are set aside so that the new one can be filled while the points' shapes are written.
         let mut plies = std::mem::take(&mut self.plies);
         let (earlier, later) = plies.split_at_mut(self.played + 1);
         let ply = &mut later[0];
@@ -116,7 +120,8 @@ impl SearchBoard {
         let mut changed = 0;
         loop {
             let with_move = PointShapes { shapes, combinations: self.combinations_of(shapes) };
-            let before = std::mem::replace(&mut self.cells[near.index() % CELLS], with_move);
+            let before =
+                std::mem::replace(&mut self.by_point[near.index() % POINT_SLOTS], with_move);
             ply.changes[changed] = Change { point: near, before, with_move };
             for (colour, bits) in new_threats.iter_mut().enumerate() {
                 let differs =
@@ -154,10 +159,16 @@ impl SearchBoard {
     pub fn undo(&mut self) {
         let ply = &self.plies[self.played];
         for change in &ply.changes[..ply.changed] {
-            self.cells[change.point.index() % CELLS] = change.before;
+            self.by_point[change.point.index() % POINT_SLOTS] = change.before;
         }
         self.played -= 1;
         self.flip(ply.point);
+    }
+
+    fn undo_to(&mut self, stones: usize) {
+        while self.played > stones {
+            self.undo();
+        }
     }
 
     /// Puts down or lifts the stone of the side to move.
@@ -214,7 +225,7 @@ impl SearchBoard {
 
     #[inline]
     pub fn shapes(&self, point: Point) -> &PointShapes {
-        &self.cells[point.index() % CELLS]
+        &self.by_point[point.index() % POINT_SLOTS]
     }
 
     #[inline]
@@ -234,7 +245,11 @@ impl SearchBoard {
 
     #[inline]
     pub fn to_move(&self) -> Colour {
-        Colour::after(self.played)
+        self.first.after(self.played)
+    }
+
+    pub fn first_colour(&self) -> Colour {
+        self.first
     }
 
     /// The last move and the one before it. The centre stands in for moves before the first.

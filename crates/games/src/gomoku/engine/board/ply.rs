@@ -4,7 +4,7 @@ use super::point_set::PointSet;
 use super::threat::{Combination, Threat};
 use crate::gomoku::{Colour, Point};
 
-/// A move changes at most its own cell and 10 on each line.
+/// A move changes at most its own point and 10 on each line.
 pub(crate) const MAX_CHANGES: usize = 41;
 
 /// What a stone of either colour would make on one point.

@@ -1,7 +1,7 @@
 //! A set of points, as bits.
 
 use crate::gomoku::Point;
-use crate::gomoku::point::INDICES;
+use crate::gomoku::rules::INDICES;
 
 const WORDS: usize = INDICES / 64;
 

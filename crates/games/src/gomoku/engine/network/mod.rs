@@ -25,7 +25,7 @@ use simd::{PRODUCT_UNIT, QuantisedRow, Vector};
 use super::board::threat::{COMBINATIONS, Combination};
 use super::move_picker::BIT;
 use super::weights::{self, Row, WIDTH, Weights, part};
-use crate::gomoku::point::INDICES;
+use crate::gomoku::rules::INDICES;
 use crate::gomoku::{Colour, MAX_SIZE, Point};
 
 /// An evaluation is the mover's natural log-odds, times this.

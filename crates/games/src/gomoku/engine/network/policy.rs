@@ -11,7 +11,7 @@ use super::{Accumulator, MOVE_UNIT, Network, affine, from_perspective, lines_thr
 use crate::gomoku::Point;
 use crate::gomoku::engine::board::SearchBoard;
 use crate::gomoku::engine::move_picker::{BIT, MovePicker, ScoredMove};
-use crate::gomoku::point::INDICES;
+use crate::gomoku::rules::INDICES;
 
 /// The head refines the moves whose logit in the table is within this of the best.
 pub(crate) const SHORTLIST: i32 = 7 * BIT;
