@@ -1,4 +1,4 @@
-//! Cards as RLCard and DouZero write them.
+//! Cards as other programs write them.
 
 use serde_json::{Value, json};
 
@@ -20,6 +20,11 @@ fn other_notations_mean_the_same_hand() {
         ("34R", json!(["34D", "D 3 4", ["3D", "4H", "RJ"], [3, 4, 30]])),
         ("3", json!([["3D"], "3S", ["D3"]])),
         ("B", json!([["BJ"], "X", 20])),
+        ("77BR", json!(["7h-7s-BJ-CJ", "7H7SBJCJ", "7h 7s SJ BJ", ["7h", "7s", "BJ", "CJ"]])),
+        ("77R", json!(["7h-7s-CJ"])),
+        ("7JB", json!(["H7 CJ BJ", "H7 SJ BJ", "7H JC BJ", ["H7", "SJ", "BJ"]])),
+        ("JBR", json!(["SJ BJ RJ"])),
+        ("JJ", json!(["SJ CJ", "HJ SJ"])),
         ("9JJBR", json!(["RBJJ9", "9JJBR", "B J R J 9", "9 JJ BJ RJ"])),
     ];
 
@@ -47,6 +52,9 @@ fn what_could_mean_two_hands_is_refused() {
         ("559BJ", "write B for the one, or JB for the two"),
         ("RJ", "write R for the one, or JR for the two"),
         ("33 2D", "write 2 for the one, or 2R for the two"),
+        ("SJ BJ", "`SJ` could be a jack or a joker"),
+        ("BJ CJ", "`CJ` could be a jack or a joker"),
+        ("3 4 CJ", "`CJ` could be a jack or a joker"),
         ("S3H4 5D6", "mixes cards with and without suits"),
         ("3 15 16", "is not a card"),
     ];
@@ -64,4 +72,21 @@ fn a_deal_takes_them_too() {
     let spec = "game = 'doudizhu'\nruns = 2\nagents = ['solver']\nsetup.deal = '5 9 BJ / 34D'";
     let rows = Scratch::with_spec(spec).arena("run s.toml --no-save").rows();
     assert_eq!(rows[0].text("deal"), "59B 34R");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_program_may_write_its_cards_in_any_order() {
+    let scratch = Scratch::with_spec(
+        "game = 'doudizhu'\nruns = 1\nsetup = { deal = '3999 45', seat = 'first' }\n\
+         agents = [{ type = 'command', command = 'sh bot.sh' }]\nopponents = ['random']",
+    );
+    let bot = r#"while read -r line; do
+        case $line in
+        *'"legal"'*) echo '{"move":"9993"}' ;;
+        *'"start"'*) echo '{"ready":true}' ;;
+        esac
+    done"#;
+    scratch.write("bot.sh", bot);
+    assert_eq!(scratch.arena("run s.toml").rows()[0].number("win_rate"), 1.0);
 }

@@ -40,6 +40,9 @@ fn every_form_of_an_opening_gives_the_same_board() {
         (SGF.as_bytes(), ""),
         (&named_in_gbk, ""),
         (b"(;GM[1]SZ[15]AB[fh][hh]AW[ig])", ""),
+        (b"(;GM[5]FF[4]AP[ZJRenju]SZ[15];B[hh];W[ig];B[fh];)", ""),
+        (b"(;GaMe[4]SiZe[15];Black[hh];White[ig];Black[fh]Comment[long names])", ""),
+        (b"(;AB[fh:hh]AW[ig][gh]AE[gh])", ""),
         (b"(;B[hh];W[ig];B[fh];W[aa];B[oo])", "opening_moves = 3"),
         (b"# Gr\xf6\xdfe\n0,0, 1,-1, -2,0", ""),
         (b"[(7, 7), (8, 6), (5, 7)]", "opening_numbers = 'from-0'"),
@@ -74,6 +77,20 @@ fn what_would_be_misread_is_refused_by_cause() {
         ("(;GM[1]SZ[19];B[dd])", "", "a game of Go"),
         ("(;GM[4];B[hh]\n;B[ii])", "", "line 2: move 2 is black's"),
         ("(;GM[4];B[hh];W[])", "", "nobody passes"),
+        ("(;GM[5]SZ[7];B[dd])", "", "not a game of Gomoku"),
+        ("(;RU[Caro];B[hh])", "", "line 1: the rule RU[Caro] is not known; set `rule`"),
+        (
+            "(;RU[RIF];B[hh])\n(;RU[0];B[hh])",
+            "",
+            "line 2: this game is freestyle, and an earlier one renju",
+        ),
+        (
+            "(;AB[hh]PL[B])",
+            "",
+            "1 black and 0 white stones; the colours must take turns, and black is to move",
+        ),
+        ("(;B[hh];PL[B])", "", "PL has black move twice"),
+        ("(;PL[red];B[hh])", "", "names no colour"),
         ("(;B[aa];W[ba];B[ab];W[bb];B[ac];W[bc];B[ad];W[bd];B[ae])", "", "`opening_moves`"),
     ] {
         run(file, setup).1.expect(2, &[words]);
@@ -90,7 +107,8 @@ fn a_record_or_a_diagram_is_a_position() {
     assert!(plain[0]["move"].is_array());
 
     let mut rows = vec![".".repeat(15); 15];
-    (rows[6], rows[7]) = ("........o......".into(), ".....x.X.......".into());
+    rows[6] = "........o......".into();
+    rows[7] = ".....x.X.......".into();
     for line in [json!({ "moves": PSQ }), json!({ "sgf": SGF }), json!({ "board": rows })] {
         assert_eq!(ask(&line.to_string()), plain, "{line}");
     }
@@ -105,6 +123,99 @@ fn an_exported_game_reads_back() {
     let results = json!({ "win": "black", "loss": "white", "draw": "draw" });
     let winner = &results[game["outcome"].as_str().unwrap()];
     assert_eq!(analyze("gomoku", &json!({ "sgf": sgf }).to_string())[0]["result"], *winner);
+}
+
+/// Black's `dh` would make six in a row, which each rule judges in its own way.
+fn overline(rule: &str) -> String {
+    format!("(;GM[4]SZ[15]RU[{rule}]AB[ah:ch][eh:fh]AW[aa][ca][ea][ga][ia];B[dh])")
+}
+
+#[test]
+fn a_record_is_played_by_the_rule_that_it_names() {
+    for (rules, result) in [
+        (&["0", "Freestyle", "free-style", ""][..], "black"),
+        (&["1", "Standard"], "unfinished"),
+        (&["4", "Renju", "RIF", "Yamaguchi", "Soosyrv-8", "Taraguchi-10"], "white"),
+    ] {
+        let games: String = rules.iter().map(|rule| overline(rule)).collect();
+        let answers = analyze("gomoku", &games);
+        assert_eq!(answers.len(), rules.len());
+        assert!(answers.iter().all(|answer| answer["result"] == result), "{rules:?}: {answers:?}");
+    }
+
+    let (_, output) = run("(;B[hh])(;RU[Soosyrv-8];B[ii])", "");
+    assert_eq!(output.rows()[0].text("rule"), "renju");
+}
+
+#[test]
+fn an_unknown_rule_is_refused_unless_another_is_set() {
+    let game = overline("Caro");
+    let line = json!({ "sgf": game }).to_string();
+    for input in [&game, &line] {
+        Scratch::new().pipe("analyze gomoku", input).expect(2, &["Caro", "renju"]);
+        assert_eq!(analyze("gomoku --set setup.rule=renju", input)[0]["result"], "white");
+    }
+    let with_rule = json!({ "sgf": game, "rule": "renju" }).to_string();
+    assert_eq!(analyze("gomoku", &with_rule)[0]["result"], "white");
+    run("(;RU[Caro];B[hh])", "rule = 'standard'").1.ok();
+}
+
+/// Both sides have an open four, so the one that moves wins.
+fn race(player: &str) -> String {
+    format!("(;FF[4]GM[4]SZ[15]PL[{player}]AB[cc:fc]AW[ck:fk])")
+}
+
+#[test]
+fn the_side_that_a_record_names_moves() {
+    let games = race("W") + &race("B") + &race("W");
+    for agent in ["pattern", "alphabeta", "mcts", "expert"] {
+        let answers = analyze(&format!("gomoku --agent {agent}"), &games);
+        let rows: Vec<_> = answers.iter().map(|answer| &answer["move"][1]).collect();
+        assert_eq!(rows, [10, 2, 10], "{agent}");
+    }
+
+    let mut rows = vec![".".repeat(15); 15];
+    rows[2] = "..xxxx.........".into();
+    rows[10] = "..oooo.........".into();
+    let diagram = json!({ "board": rows, "to_move": "white" }).to_string();
+    assert_eq!(analyze("gomoku --agent pattern", &diagram)[0]["move"][1], 10);
+}
+
+#[test]
+fn a_game_that_white_begins_is_played_and_exported() {
+    let (scratch, output) = run(race("W"), "seat = 'second'");
+    assert_eq!(output.rows()[0].number("win_rate"), 1.0);
+
+    let sgf = scratch.arena("replay results/s --format sgf").ok().to_owned();
+    assert!(sgf.contains("RE[W+]"), "{sgf}");
+    assert_eq!(analyze("gomoku", &sgf)[0]["result"], "white");
+}
+
+/// Games with a character whose second byte is that of `\` or `]`, each also before its `CA`.
+const LEGACY_GAMES: [&[u8]; 3] = [
+    b"(;PB[\x95\\]GM[4]CA[Shift_JIS];B[hh];W[ig]C[\x94\xad\x95\\];B[fh])\n",
+    b"(;PB[\xb3\\]GM[4]CA[big5];B[hh];W[ig]C[\xa5\\];B[fh])\n",
+    b"(;PB[\x81]x]GM[4]CA[CP936];B[hh];W[ig]C[\x81\\];B[fh])\n",
+];
+
+#[test]
+fn a_record_is_decoded_by_the_character_set_that_it_names() {
+    let plain = analyze("gomoku --agent alphabeta", &json!({ "moves": LETTERS }).to_string());
+    let converted = "(;CA[GB2312]PB[蛇];B[hh];W[ig];B[fh])".as_bytes();
+    let joined = LEGACY_GAMES.concat();
+
+    for file in LEGACY_GAMES.into_iter().chain([converted, &joined]) {
+        let scratch = Scratch::new();
+        scratch.write("f", file);
+        let mut command = scratch.command("analyze gomoku --agent alphabeta");
+        let output =
+            command.stdin(std::fs::File::open(scratch.path("f")).unwrap()).output().unwrap();
+        assert!(output.status.success(), "{}: {output:?}", file.escape_ascii());
+        for answer in String::from_utf8(output.stdout).unwrap().lines() {
+            assert_eq!(answer.parse::<Value>().unwrap(), plain[0], "{}", file.escape_ascii());
+        }
+    }
+    assert_eq!(starts(joined, ""), starts(LETTERS, ""));
 }
 
 /// The move of `arena pbrain` on a 15x15 board.

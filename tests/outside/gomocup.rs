@@ -158,7 +158,9 @@ mod mocks {
         };
 
         let plain = games("");
-        for quirk in ["drops", "deaf", "old", "strict", "suggests", "carriage", "lingers"] {
+        for quirk in
+            ["drops", "deaf", "needs-time", "old", "strict", "suggests", "carriage", "lingers"]
+        {
             assert_eq!(games(quirk), plain, "{quirk}");
         }
     }
@@ -167,14 +169,17 @@ mod mocks {
     fn limits_are_sent_and_only_a_clock_is_marked() {
         let limits = "nodes = 500\ndepth = 4\nmemory = 2\ninfo = { thread_num = 1 }";
         let counted = ["max_node 500", "max_depth 4", "max_memory 2097152", "thread_num 1"];
+        let per_move = ["timeout_turn 20", "timeout_match 0", "time_left 2147483647", "rule 0"];
         let clocked = ["timeout_turn 20", "timeout_match 9000", "time_left 9000", "rule 0"];
 
-        for (limits, infos) in
-            [(limits, counted), ("move_time = 0.02\ngame_time = 9\nmove_timeout = 60", clocked)]
-        {
+        for (limits, infos) in [
+            (limits, counted),
+            ("move_time = 0.02\nmove_timeout = 60", per_move),
+            ("move_time = 0.02\ngame_time = 9\nmove_timeout = 60", clocked),
+        ] {
             let scratch = scratch("", limits);
             let output = scratch.arena("run s.toml -j 1");
-            assert_eq!(output.expect(0, &[]).stderr.contains("not repeatable"), infos == clocked);
+            assert_eq!(output.expect(0, &[]).stderr.contains("not repeatable"), infos != counted);
             let heard = scratch.read("heard");
             assert!(infos.iter().all(|info| heard.contains(&format!("INFO {info}\n"))), "{heard}");
             assert!(heard.contains("START 9\n") && heard.ends_with("END\n"));
