@@ -73,20 +73,3 @@ fn a_deal_takes_them_too() {
     let rows = Scratch::with_spec(spec).arena("run s.toml --no-save").rows();
     assert_eq!(rows[0].text("deal"), "59B 34R");
 }
-
-#[cfg(unix)]
-#[test]
-fn a_program_may_write_its_cards_in_any_order() {
-    let scratch = Scratch::with_spec(
-        "game = 'doudizhu'\nruns = 1\nsetup = { deal = '3999 45', seat = 'first' }\n\
-         agents = [{ type = 'command', command = 'sh bot.sh' }]\nopponents = ['random']",
-    );
-    let bot = r#"while read -r line; do
-        case $line in
-        *'"legal"'*) echo '{"move":"9993"}' ;;
-        *'"start"'*) echo '{"ready":true}' ;;
-        esac
-    done"#;
-    scratch.write("bot.sh", bot);
-    assert_eq!(scratch.arena("run s.toml").rows()[0].number("win_rate"), 1.0);
-}

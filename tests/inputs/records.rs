@@ -143,8 +143,9 @@ fn a_record_is_played_by_the_rule_that_it_names() {
         assert!(answers.iter().all(|answer| answer["result"] == result), "{rules:?}: {answers:?}");
     }
 
-    let (_, output) = run("(;B[hh])(;RU[Soosyrv-8];B[ii])", "");
-    assert_eq!(output.rows()[0].text("rule"), "renju");
+    let (scratch, output) = run("(;B[hh])(;RU[Soosyrv-8];B[ii])", "");
+    output.ok();
+    assert!(scratch.arena("replay results/s --format sgf").ok().contains("RU[renju]"));
 }
 
 #[test]

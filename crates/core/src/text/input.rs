@@ -24,6 +24,14 @@ pub fn read_text(path: &Path) -> Result<String, InputError> {
     read_loosely_within(path, MAX_FILE_BYTES)
 }
 
+/// Turns a file's bytes into text with `\n` line ends.
+pub type Decoder = fn(&[u8]) -> Result<String, InputError>;
+
+/// Like [`read_text`], for a format that names its own encoding.
+pub fn read_text_with(path: &Path, decoder: Decoder) -> Result<String, InputError> {
+    decoder(&read_bytes(path, MAX_FILE_BYTES)?).map_err(|error| error.at(path.display()))
+}
+
 /// Like [`read_text`], for a kind of file that has a smaller limit.
 pub fn read_loosely_within(path: &Path, limit: u64) -> Result<String, InputError> {
     decode_loosely(&read_bytes(path, limit)?).map_err(|error| error.at(path.display()))

@@ -29,7 +29,6 @@ pub use rules::{
     SMALL_JOKER, State, TOP_BID, TWO, View,
 };
 use rules::{Deal, Playout};
-pub use training::Training;
 
 /// The rules under one set-up.
 pub struct DouDizhu {

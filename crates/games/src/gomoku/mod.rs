@@ -23,7 +23,6 @@ use openings::Openings;
 pub use openings::balanced;
 pub use rules::{Board, Colour, MAX_SIZE, MIN_SIZE, Point, Rule};
 use rules::{MAX_POINTS, playout};
-pub use training::Training;
 
 /// The rules on one board, with the way in which its games open.
 pub struct Gomoku {

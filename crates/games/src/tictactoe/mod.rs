@@ -13,9 +13,9 @@ mod training;
 use arena_core::model::{
     DealCycle, Defined, Definition, Game, Json, Outcome, Rng, Scoring, Seat, Side, position,
 };
-pub use rules::{Board, Cells, MARKS, Square};
+use rules::MARKS;
+pub use rules::{Board, Cells, Square};
 use serde_json::json;
-pub use training::{Odds, Opponent as Rival, Policy, Training};
 
 /// The rules.
 pub struct TicTacToe;

@@ -9,7 +9,7 @@ use arena_core::model::{Rng, Seat};
 pub type Square = u8;
 
 /// The marks of seats 0 and 1.
-pub const MARKS: [char; 2] = ['X', 'O'];
+pub(super) const MARKS: [char; 2] = ['X', 'O'];
 
 /// One more than the highest [`Board::index`].
 pub(super) const INDICES: usize = 3_usize.pow(9);

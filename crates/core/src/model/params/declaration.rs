@@ -5,6 +5,8 @@ use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
 
+use crate::text::input::{Decoder, decode_loosely};
+
 /// The value of a parameter.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(untagged)]
@@ -143,6 +145,8 @@ pub struct Param {
     pub takes_pattern: bool,
     /// For a file: a name that needs none, and the text that it stands for.
     pub bundled: Option<(&'static str, &'static str)>,
+    /// See [`Param::decoded_by`].
+    pub decoder: Decoder,
     /// Whether a table may stand in place of a value of its kind.
     pub or_table: bool,
 }
@@ -160,6 +164,7 @@ impl Param {
             cosmetic: false,
             takes_pattern: false,
             bundled: None,
+            decoder: decode_loosely,
             or_table: false,
         }
     }
@@ -261,6 +266,12 @@ impl Param {
     /// Lets `name` stand for a file with this `text`, unless there is a file of that name.
     pub fn or_bundled(mut self, name: &'static str, text: &'static str) -> Self {
         self.bundled = Some((name, text));
+        self
+    }
+
+    /// Sets how a file's bytes become text, for a format that names its own encoding.
+    pub fn decoded_by(mut self, decoder: Decoder) -> Self {
+        self.decoder = decoder;
         self
     }
 

@@ -1,9 +1,7 @@
 //! `expert`: plays by the [engine](crate::doudizhu::engine), a Monte Carlo search over guesses at
 //! the hidden hands, and bids by its network's chance of winning as landlord.
 
-use arena_core::model::{
-    Agent, AgentType, Context, Fault, Param, Params, Position, Preparation, Problem, Rng, Trained,
-};
+use arena_core::model::{Agent, AgentType, Context, Fault, Param, Params, Position, Problem, Rng};
 
 use super::bidding;
 use crate::doudizhu::engine::determinisation::Determinisation;
@@ -11,7 +9,7 @@ use crate::doudizhu::engine::evaluator::{Evaluator, Goal};
 use crate::doudizhu::engine::search::Search;
 use crate::doudizhu::engine::weights::Weights;
 use crate::doudizhu::rules::{CardPlay, Hand, Move, View};
-use crate::doudizhu::{DouDizhu, Training};
+use crate::doudizhu::{DouDizhu, training};
 
 /// The chance of winning as landlord that each bid needs. The three-player network was trained
 /// against weaker agents too, so its chances run high.
@@ -50,7 +48,7 @@ pub(super) fn agent_type() -> AgentType<DouDizhu> {
         )
         .default("win"),
     ])
-    .trained_by(training_settings(), train)
+    .trained_by(training::settings(), training::train)
     .resolve(|game, params, _| weights(game, params).map(drop))
     .counters(&["nodes"])
     .keeps_moves()
@@ -113,41 +111,4 @@ fn chance_as_landlord(view: View, evaluator: &mut Evaluator, rng: &mut Rng) -> f
         evaluator.evaluate(&Determinisation::new(table, kitty), Goal::Win).win_chance()
     };
     (0..BID_GUESSES).map(guess).sum::<f32>() / f32::from(BID_GUESSES)
-}
-
-fn training_settings() -> [Param; 3] {
-    [
-        Param::int("games", 1..=1_000_000_000_000, "Games to learn from").computed_default(
-            "2400000 for three players, 600000 for four, and 20000 with `network`",
-        ),
-        Param::int("training_seed", i64::MIN..=i64::MAX, "Seeds the first weights and the games")
-            .default(1),
-        Param::file(
-            "network",
-            "Keep this file's network, and learn only to infer the hidden hands",
-        ),
-    ]
-}
-
-fn train(game: &DouDizhu, params: &Params, preparation: &Preparation) -> Result<Trained, Fault> {
-    let network = params.attachment("network");
-    let games = match (params.get("games"), network, game.players) {
-        (Some(_), ..) => params.int("games") as u64,
-        (None, Some(_), _) => 20_000,
-        (None, None, 3) => 2_400_000,
-        (None, None, _) => 600_000,
-    };
-
-    let mut training =
-        Training::new(game.players, games, params.int("training_seed").cast_unsigned());
-    if let Some(file) = network {
-        training = training.keeping_network(file.text()).map_err(|cause| {
-            let fix = format!("give --network a file of weights for {} players", game.players);
-            Problem::new("network", format!("{}: {cause}; {fix}", file.name()))
-        })?;
-    }
-
-    let progress = |done, total| _ = preparation.progress("training", done, total);
-    let weights = training.run(preparation.cancel_flag(), progress).ok_or_else(Fault::cancelled)?;
-    Ok(Trained { file: weights.to_text(), summary: None })
 }

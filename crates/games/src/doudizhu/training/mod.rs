@@ -1,16 +1,17 @@
-//! Trains `expert`.
+//! Trains `expert` by games against itself and the heuristic agents: first its network, and then
+//! its model of the hidden hands.
 
 mod rms_prop;
 mod self_play;
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 
 use arena_core::model::cpu::widely_vectorised;
-use arena_core::model::{OwnedContext, Rng};
+use arena_core::model::{Fault, OwnedContext, Param, Params, Preparation, Problem, Rng, Trained};
 
 use self::rms_prop::RmsProp;
 use self::self_play::SelfPlay;
+use super::DouDizhu;
 use super::engine::determinisation::Determinisation;
 use super::engine::evaluator::Evaluator;
 use super::engine::hand_model::{Clues, HandModel};
@@ -20,125 +21,151 @@ use super::engine::weights::Weights;
 use super::rules::{Play, View};
 
 /// The games behind one step of the network.
-const BATCH: u64 = 32;
-/// The size of the first step of the network, and of the tells. Each falls evenly to 0.
-const RATE: f32 = 0.0007;
-const TELL_RATE: f32 = 0.002;
-/// The tells get one game for so many of the network's, and learn from one turn in so many.
-const GAMES_IN_A_TELL_GAME: u64 = 32;
-const TURNS_IN_A_TELL_LESSON: u32 = 4;
-/// How far a guess walks from the true hands.
-const TELL_STEPS: u32 = 48;
+const BATCH_GAMES: u64 = 32;
+/// The first learning rates. Each falls evenly to 0.
+const NETWORK_RATE: f32 = 0.0007;
+const HAND_MODEL_RATE: f32 = 0.002;
+/// The hand model gets one game for this many of the network's.
+const NETWORK_GAMES_PER_MODEL_GAME: u64 = 32;
+/// It learns from one turn in this many.
+const TURNS_PER_MODEL_STEP: u32 = 4;
+/// The sampler's steps from the true hands, in contrastive divergence.
+const CONTRAST_STEPS: u32 = 48;
 
-/// What decides the weights.
-pub struct Training {
-    players: usize,
-    seed: u64,
-    /// A network to keep, or else the games that teach a new one.
-    kept: Option<Arc<Network>>,
-    network_games: u64,
-    tell_games: u64,
+pub(super) fn settings() -> [Param; 3] {
+    [
+        Param::int("games", 1..=1_000_000_000_000, "Games to learn from").computed_default(
+            "2400000 for three players, 600000 for four, and 20000 with `network`",
+        ),
+        Param::int("training_seed", i64::MIN..=i64::MAX, "Seeds the first weights and the games")
+            .default(1),
+        Param::file(
+            "network",
+            "Keep this file's network, and learn only to infer the hidden hands",
+        ),
+    ]
 }
 
-impl Training {
-    /// Teaches a network with so many games, and then its tells with a few more.
-    pub fn new(players: usize, games: u64, seed: u64) -> Self {
-        Self {
-            players,
-            seed,
-            kept: None,
-            network_games: games,
-            tell_games: games / GAMES_IN_A_TELL_GAME,
-        }
+/// Trains with the values of [`settings`].
+pub(super) fn train(
+    game: &DouDizhu,
+    params: &Params,
+    preparation: &Preparation,
+) -> Result<Trained, Fault> {
+    let players = game.players;
+    let seed = params.int("training_seed").cast_unsigned();
+    let given_games = params.get("games").map(|_| params.int("games") as u64);
+
+    let weights = if let Some(network) = kept_network(players, params)? {
+        let model_games = given_games.unwrap_or(20_000);
+        let training = Training { players, seed, network_games: 0, model_games, preparation };
+        Weights { hand_model: training.train_hand_model(&network)?, network }
+    } else {
+        let network_games = given_games.unwrap_or(if players == 3 { 2_400_000 } else { 600_000 });
+        let model_games = network_games / NETWORK_GAMES_PER_MODEL_GAME;
+        let training = Training { players, seed, network_games, model_games, preparation };
+        let network = training.train_network()?;
+        Weights { hand_model: training.train_hand_model(&network)?, network }
+    };
+    Ok(Trained { file: weights.to_text(), summary: None })
+}
+
+fn kept_network(players: usize, params: &Params) -> Result<Option<Arc<Network>>, Problem> {
+    let Some(file) = params.attachment("network") else { return Ok(None) };
+    let weights = Weights::from_text(players, file.text()).map_err(|cause| {
+        let fix = format!("give --network a file of weights for {players} players");
+        Problem::new("network", format!("{}: {cause}; {fix}", file.name()))
+    })?;
+    Ok(Some(weights.network))
+}
+
+struct Training<'a, 'b> {
+    players: usize,
+    seed: u64,
+    network_games: u64,
+    model_games: u64,
+    preparation: &'a Preparation<'b>,
+}
+
+impl Training<'_, '_> {
+    /// Fails once the training is cancelled.
+    fn report(&self, games_done: u64) -> Result<(), Fault> {
+        self.preparation.progress("training", games_done, self.network_games + self.model_games)
     }
 
-    /// Keeps the network of a weights file, and spends the games on the tells.
-    pub fn keeping_network(self, text: &str) -> Result<Self, arena_core::text::InputError> {
-        let kept = Some(Weights::from_text(self.players, text)?.network);
-        Ok(Self { kept, network_games: 0, tell_games: self.network_games, ..self })
-    }
+    fn train_network(&self) -> Result<Arc<Network>, Fault> {
+        let games = self.network_games;
+        let mut owned_context = OwnedContext::new(self.seed);
+        let context = &mut owned_context.context();
+        let mut optimiser = RmsProp::new(self.players, context.rng());
+        let evaluator = Evaluator::new(Arc::new(Network::zero(self.players)));
+        let mut self_play = SelfPlay::new(self.players, evaluator);
 
-    /// The weights, or `None` if cancelled. `progress` hears how many games are done, of how many.
-    pub fn run(&self, cancel: &AtomicBool, mut progress: impl FnMut(u64, u64)) -> Option<Weights> {
-        let mut go_on = |done| {
-            progress(done, self.network_games + self.tell_games);
-            (!cancel.load(Ordering::Relaxed)).then_some(())
-        };
-
-        let network = self.kept.clone().or_else(|| self.teach_network(&mut go_on))?;
-        let hand_model =
-            self.teach_tells(&network, &mut |done| go_on(self.network_games + done))?;
-        Some(Weights { network, hand_model: Arc::new(hand_model) })
-    }
-
-    fn teach_network(&self, go_on: &mut dyn FnMut(u64) -> Option<()>) -> Option<Arc<Network>> {
-        let Self { players, network_games: games, seed, .. } = *self;
-        let mut parts = OwnedContext::new(seed);
-        let context = &mut parts.context();
-        let mut optimiser = RmsProp::new(players, context.rng());
-        let mut self_play =
-            SelfPlay::new(players, Evaluator::new(Arc::new(Network::zero(players))));
-
-        for done in (0..games).step_by(BATCH as usize) {
-            go_on(done)?;
+        for done in (0..games).step_by(BATCH_GAMES as usize) {
+            self.report(done)?;
             self_play.examples.clear();
-            for _ in 0..BATCH.min(games - done) {
+            for _ in 0..BATCH_GAMES.min(games - done) {
                 self_play.play_game(context);
             }
 
-            let rate = RATE * (1.0 - done as f32 / games as f32);
+            let learning_rate = NETWORK_RATE * (1.0 - done as f32 / games as f32);
             let network = Arc::make_mut(&mut self_play.evaluator.network);
             widely_vectorised(
                 #[inline(always)]
-                || optimiser.step(network, &self_play.examples, rate),
+                || optimiser.step(network, &self_play.examples, learning_rate),
             );
         }
 
-        Some(self_play.evaluator.network)
+        Ok(self_play.evaluator.network)
     }
 
-    fn teach_tells(
-        &self,
-        network: &Arc<Network>,
-        go_on: &mut dyn FnMut(u64) -> Option<()>,
-    ) -> Option<HandModel> {
-        let mut parts = OwnedContext::new(!self.seed);
-        let context = &mut parts.context();
+    fn train_hand_model(&self, network: &Arc<Network>) -> Result<Arc<HandModel>, Fault> {
+        let mut owned_context = OwnedContext::new(!self.seed);
+        let context = &mut owned_context.context();
         let mut self_play = SelfPlay::new(self.players, Evaluator::new(Arc::clone(network)));
-        let mut hand_model = HandModel::zero();
-        let games = self.tell_games;
+        let mut model = HandModel::zero();
 
-        for done in 0..games {
-            go_on(done)?;
+        for done in 0..self.model_games {
+            self.report(self.network_games + done)?;
             self_play.examples.clear();
             let (start, plays) = self_play.play_game(context);
+            let has_open_hands = start.table.players() == 2;
+            if has_open_hands {
+                continue;
+            }
 
-            let rate = TELL_RATE * (1.0 - done as f32 / games as f32);
+            let learning_rate = HAND_MODEL_RATE * (1.0 - done as f32 / self.model_games as f32);
             for turn in 1..plays.len() {
-                if start.table.players() > 2 && context.rng().below(TURNS_IN_A_TELL_LESSON) == 0 {
-                    contrast(&mut hand_model, &start, &plays[..turn], rate, context.rng());
+                if context.rng().below(TURNS_PER_MODEL_STEP) == 0 {
+                    contrastive_step(
+                        &mut model,
+                        &start,
+                        &plays[..turn],
+                        learning_rate,
+                        context.rng(),
+                    );
                 }
             }
         }
-        Some(hand_model)
+        Ok(Arc::new(model))
     }
 }
 
-/// Contrastive divergence: the tells move towards the true hands, and away from where the seat to
-/// move would stray from them.
-fn contrast(
-    hand_model: &mut HandModel,
+/// Contrastive divergence: the model moves towards the true hands, and away from those that the
+/// sampler reaches from them in a few steps.
+fn contrastive_step(
+    model: &mut HandModel,
     start: &Determinisation,
     plays: &[Play],
-    rate: f32,
+    learning_rate: f32,
     rng: &mut Rng,
 ) {
     let state = start.state_after(plays);
     let clues = Clues::of_game(start, plays);
     let view = View::new(&state, state.table.turn());
     let held = state.table.hands;
-    let guessed = HandSampler::new(view, held, hand_model, &clues).sample(TELL_STEPS, rng);
+    let guessed = HandSampler::new(view, held, model, &clues).sample(CONTRAST_STEPS, rng);
     for seat in (0..view.players()).filter(|&seat| held[seat] != guessed[seat]) {
-        hand_model.learn(&clues.0[seat], view.variant(), held[seat], guessed[seat], rate);
+        model.learn(&clues.0[seat], view.variant(), held[seat], guessed[seat], learning_rate);
     }
 }

@@ -4,12 +4,10 @@
 use std::sync::{Arc, LazyLock};
 use std::time::{Duration, Instant};
 
-use arena_core::model::{
-    Agent, AgentType, Context, Fault, Param, Params, Position, Preparation, Problem, Seat, Trained,
-};
+use arena_core::model::{Agent, AgentType, Context, Fault, Param, Params, Position, Problem, Seat};
 
 use crate::gomoku::engine::{Engine, Limits, Network, TranspositionTable, Weights};
-use crate::gomoku::{Board, Gomoku, Point};
+use crate::gomoku::{Board, Gomoku, Point, training};
 
 const DEFAULT_BUDGET: i64 = 400_000;
 const MAX_BUDGET: i64 = 1_000_000_000_000;
@@ -45,7 +43,7 @@ pub(super) fn agent_type() -> AgentType<Gomoku> {
         Param::int("memory", 1..=1 << 20, "The most MiB for its table of positions")
             .computed_default("what the search needs, up to 64"),
     ])
-    .trained_by(training_settings(), |_, params, preparation| train(params, preparation))
+    .trained_by(training::settings(), |_, params, preparation| training::train(params, preparation))
     .resolve(|_, params, lookup| {
         match params.get("move_time") {
             Some(_) => lookup.mark_clocked(),
@@ -56,29 +54,6 @@ pub(super) fn agent_type() -> AgentType<Gomoku> {
     .revision(2)
     .counters(&["nodes"])
     .keeps_moves()
-}
-
-fn training_settings() -> [Param; 4] {
-    [
-        Param::int("rounds", 1..=10_000, "Rounds of playing and fitting").default(10),
-        Param::int("games", 1..=20_000, "Games in the last round").default(3000),
-        Param::int("training_budget", 1..=10_000_000, "Nodes a move in the last round")
-            .default(1000),
-        Param::int("training_seed", i64::MIN..=i64::MAX, "Seeds the first weights and the games")
-            .default(1),
-    ]
-}
-
-fn train(params: &Params, preparation: &Preparation) -> Result<Trained, Fault> {
-    let training = crate::gomoku::Training {
-        rounds: params.int("rounds") as u32,
-        games: params.int("games") as u32,
-        budget: params.int("training_budget") as u32,
-        seed: params.int("training_seed").cast_unsigned(),
-    };
-    let progress = |done, total| _ = preparation.progress("training", done, total);
-    let weights = training.run(preparation.cancel_flag(), progress).ok_or_else(Fault::cancelled)?;
-    Ok(Trained { file: weights.to_text(), summary: None })
 }
 
 /// The nodes for which the transposition table is sized.

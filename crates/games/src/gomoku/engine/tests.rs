@@ -7,7 +7,8 @@ use arena_core::model::Rng;
 use super::board::Threat;
 use super::*;
 use crate::gomoku::tests::diagram;
-use crate::gomoku::{Colour, Point, Training};
+use crate::gomoku::training::Training;
+use crate::gomoku::{Colour, Point};
 
 static NEVER: AtomicBool = AtomicBool::new(false);
 
@@ -207,12 +208,13 @@ fn weights_are_read_back_and_damaged_ones_do_no_harm() {
 fn a_little_training_beats_none_and_is_the_same_on_any_threads() {
     let train = |threads, rounds, games| {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
-        pool.install(|| Training { rounds, games, budget: 100, seed: 1 }.run(&NEVER, |_, _| ()))
+        pool.install(|| {
+            Training { rounds, games, budget: 100, seed: 1 }.run(&NEVER, |_, _| Ok(())).unwrap()
+        })
     };
     assert_eq!(train(1, 2, 10), train(3, 2, 10));
 
-    let networks =
-        [train(1, 4, 200), train(1, 1, 1)].map(|weights| Network::new(&weights.unwrap()));
+    let networks = [train(1, 4, 200), train(1, 1, 1)].map(|weights| Network::new(&weights));
     let mut rng = Rng::from_seed(6);
     let trained_wins = |&game: &usize| {
         let mut board = random_board(15, Rule::Freestyle, 2, &mut rng);

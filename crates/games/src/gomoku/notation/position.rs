@@ -2,12 +2,16 @@
 
 use arena_core::model::position::field;
 use arena_core::model::{InputError, Json, Position, Value};
+use arena_core::text::names;
 use serde_json::json;
 
 use super::moves::{point_json, read_json_moves};
 use super::read_records;
 use super::record::Record;
 use crate::gomoku::rules::{Board, Colour, Point, Rule, Sequence};
+
+/// The key of a record's rule, if that is not known. Unlike `rule`, it gives way to a flag.
+const UNKNOWN_RULE: &str = "ru";
 
 /// The view that outside agents get.
 pub(crate) fn write(board: &Board) -> Json {
@@ -29,7 +33,7 @@ pub(crate) fn write(board: &Board) -> Json {
 }
 
 pub(crate) fn read(position: &Position, size: usize, rule: Rule) -> Result<Board, InputError> {
-    let to_move = field(position, "to_move").map(read_colour).transpose()?;
+    let to_move = field(position, &names::fold("to_move")).map(read_colour).transpose()?;
     if let Some((key, moves)) = moves_field(position) {
         return read_sequence(moves, size, to_move)
             .and_then(|sequence| Board::from_sequence(size, rule, &sequence))
@@ -43,16 +47,28 @@ pub(crate) fn read(position: &Position, size: usize, rule: Rule) -> Result<Board
         .map_err(|cause| cause.at("`board`"))
 }
 
-/// What a record or a diagram says of the set-up.
+/// What a record or a diagram says of the set-up. An unknown rule is passed on for the set-up to
+/// refuse, unless the user gives another.
 pub(super) fn implied_setup(position: &Position) -> Vec<(&'static str, Value)> {
-    if let Some((_, moves)) = moves_field(position) {
-        let Some(Ok(record)) = single_record(moves) else { return Vec::new() };
-        return record.setup();
+    let Some((_, moves)) = moves_field(position) else {
+        return match field(position, "board").and_then(Json::as_array) {
+            Some(rows) => vec![("size", Value::Int(rows.len() as i64))],
+            None => Vec::new(),
+        };
+    };
+
+    let record = single_record(moves).and_then(Result::ok);
+    let mut setup = record.as_ref().map(Record::setup).unwrap_or_default();
+    let unknown_rule = match &record {
+        Some(record) => record.unknown_rule(),
+        None => position.get(UNKNOWN_RULE).and_then(Json::as_str),
+    };
+    if let Some(name) = unknown_rule
+        && field(position, "rule").is_none()
+    {
+        setup.push(("rule", name.into()));
     }
-    match field(position, "board").and_then(Json::as_array) {
-        Some(rows) => vec![("size", Value::Int(rows.len() as i64))],
-        None => Vec::new(),
-    }
+    setup
 }
 
 /// The last position of a game.
@@ -60,6 +76,9 @@ pub(super) fn of_record(record: &Record) -> Position {
     let mut position = Position::new();
     for (key, value) in record.setup() {
         position.insert(key.to_owned(), json!(value));
+    }
+    if let Some(name) = record.unknown_rule() {
+        position.insert(UNKNOWN_RULE.to_owned(), name.into());
     }
     let moves = record.sequence.moves.iter().copied().map(point_json).collect();
     position.insert("moves".to_owned(), moves);

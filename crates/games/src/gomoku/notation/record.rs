@@ -11,15 +11,6 @@ pub(crate) enum StatedRule {
     Unknown(String),
 }
 
-impl StatedRule {
-    pub fn name(&self) -> &str {
-        match self {
-            Self::Known(rule) => rule.name(),
-            Self::Unknown(name) => name,
-        }
-    }
-}
-
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Record {
     /// The line on which it begins.
@@ -34,17 +25,23 @@ impl Record {
         Self { line, size: None, rule: None, sequence: Sequence::black_first(Vec::new()) }
     }
 
-    /// The keys of the set-up that the record states. An unknown rule is passed on as it is, so
-    /// that the set-up refuses it unless the user gives another.
+    /// The keys of the set-up that the record states.
     pub fn setup(&self) -> Vec<(&'static str, Value)> {
         let mut setup = Vec::new();
         if let Some(size) = self.size {
             setup.push(("size", Value::Int(size as i64)));
         }
-        if let Some(rule) = &self.rule {
+        if let Some(StatedRule::Known(rule)) = &self.rule {
             setup.push(("rule", rule.name().into()));
         }
         setup
+    }
+
+    pub fn unknown_rule(&self) -> Option<&str> {
+        match &self.rule {
+            Some(StatedRule::Unknown(name)) => Some(name),
+            _ => None,
+        }
     }
 
     /// The moves, on a board that must be the record's own.

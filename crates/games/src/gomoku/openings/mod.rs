@@ -8,6 +8,7 @@ use std::collections::HashMap;
 use arena_core::model::{DealCycle, Param, Params, Problem, Rng};
 pub(super) use file::{Reader, resolve};
 
+use super::notation::sgf;
 use super::rules::{Board, MAX_POINTS, Point, Rule, Sequence};
 
 /// The side of the central square in which random openings lie.
@@ -22,7 +23,8 @@ pub(super) fn params() -> [Param; 4] {
             "openings",
             "Openings to play in turn instead: `balanced`, or a file (lines, .psq, SGF)",
         )
-        .or_bundled("balanced", balanced::BUNDLED),
+        .or_bundled("balanced", balanced::BUNDLED)
+        .decoded_by(sgf::decode),
         Param::choice("opening_numbers", &["offsets", "from-0", "from-1"], numbers)
             .computed_default("offsets"),
         Param::int("opening_moves", 1..=MAX_POINTS as i64, "How many moves of each are used")

@@ -12,7 +12,7 @@ use std::collections::VecDeque;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use adam::Adam;
-use arena_core::model::Rng;
+use arena_core::model::{Fault, Param, Params, Preparation, Rng, Trained};
 use rayon::prelude::*;
 use self_play::SelfPlayGame;
 
@@ -31,24 +31,49 @@ const GAMES_PER_SHUFFLE: usize = 500;
 /// Games between reports of progress.
 const GAMES_PER_REPORT: usize = 200;
 
-/// The settings of a training. Games and searches grow in step with the rounds, as a weak network
-/// learns enough from a few quick games.
-#[derive(Clone, Copy, Debug)]
-pub struct Training {
-    /// Rounds of self-play and fitting.
+pub(super) fn settings() -> [Param; 4] {
+    [
+        Param::int("rounds", 1..=10_000, "Rounds of playing and fitting").default(10),
+        Param::int("games", 1..=20_000, "Games in the last round").default(3000),
+        Param::int("training_budget", 1..=10_000_000, "Nodes a move in the last round")
+            .default(1000),
+        Param::int("training_seed", i64::MIN..=i64::MAX, "Seeds the first weights and the games")
+            .default(1),
+    ]
+}
+
+/// Trains with the values of [`settings`].
+pub(super) fn train(params: &Params, preparation: &Preparation) -> Result<Trained, Fault> {
+    let training = Training {
+        rounds: params.int("rounds") as u32,
+        games: params.int("games") as u32,
+        budget: params.int("training_budget") as u32,
+        seed: params.int("training_seed").cast_unsigned(),
+    };
+    let progress = |done, total| preparation.progress("training", done, total);
+    let weights = training.run(preparation.cancel_flag(), progress)?;
+    Ok(Trained { file: weights.to_text(), summary: None })
+}
+
+/// Games and searches grow in step with the rounds, as a weak network learns enough from a few
+/// quick games.
+pub(super) struct Training {
     pub rounds: u32,
     /// Games in the last round.
     pub games: u32,
     /// Nodes for each move in the last round.
     pub budget: u32,
-    /// Seeds the first weights and the games.
     pub seed: u64,
 }
 
 impl Training {
     /// Trains on all threads, with the same result on any number of them. `progress` hears how
-    /// many games are done, and of how many. There is no result if `cancel` is raised.
-    pub fn run(&self, cancel: &AtomicBool, mut progress: impl FnMut(u64, u64)) -> Option<Weights> {
+    /// many games are done, and of how many, and stops the training by failing.
+    pub fn run(
+        &self,
+        cancel: &AtomicBool,
+        mut progress: impl FnMut(u64, u64) -> Result<(), Fault>,
+    ) -> Result<Weights, Fault> {
         let scaled = |full: u32, round: u32| {
             (u64::from(full) * u64::from(round)).div_ceil(u64::from(self.rounds))
         };
@@ -67,10 +92,7 @@ impl Training {
             for seeds in seeds.chunks(GAMES_PER_REPORT) {
                 games.par_extend(seeds.par_iter().map(play));
                 done += seeds.len() as u64;
-                progress(done, total);
-                if cancel.load(Ordering::Relaxed) {
-                    return None;
-                }
+                progress(done, total)?;
             }
 
             replay_buffer.truncate(ROUNDS_KEPT - 1);
@@ -79,18 +101,18 @@ impl Training {
             fit(&mut adam, replay_buffer.iter().flatten().collect(), epochs, &mut rng, cancel)?;
         }
 
-        Some(adam.weights)
+        Ok(adam.weights)
     }
 }
 
-/// Fits the weights to some games. Returns `None` if it is cancelled.
+/// Fits the weights to some games.
 fn fit(
     adam: &mut Adam,
     mut games: Vec<&SelfPlayGame>,
     epochs: usize,
     rng: &mut Rng,
     cancel: &AtomicBool,
-) -> Option<()> {
+) -> Result<(), Fault> {
     let labelled = games.iter().flat_map(|game| &game.steps).filter(|step| step.label.is_some());
     let total = epochs * labelled.count();
     let mut left = total;
@@ -106,10 +128,10 @@ fn fit(
                 left -= batch.len();
             }
             if cancel.load(Ordering::Relaxed) {
-                return None;
+                return Err(Fault::cancelled());
             }
         }
     }
 
-    Some(())
+    Ok(())
 }

@@ -10,8 +10,8 @@ use arena_core::model::{
 };
 use arena_core::text::words;
 use arrayvec::ArrayVec;
-pub use odds::{Odds, Opponent};
-pub use policy::Policy;
+pub(super) use odds::{Odds, Opponent};
+pub(super) use policy::Policy;
 use serde::Serialize;
 
 use super::rules::{Board, MARKS};
@@ -68,7 +68,7 @@ enum Target {
 
 /// How a policy is learned. The same settings always give the same policy.
 #[derive(Clone, Copy, Debug, Serialize)]
-pub struct Training {
+pub(crate) struct Training {
     pub episodes: u64,
     learning_rate: f64,
     exploration: f64,

@@ -11,7 +11,7 @@ const CERTAIN: u64 = 2520 * 840 * 420 * 60 * 60 * 12 * 6 * 2;
 
 /// An opponent whose every choice has a known chance.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Opponent {
+pub(crate) enum Opponent {
     /// Uniform among the free squares.
     Random,
     /// Uniform among the optimal moves.
@@ -37,7 +37,7 @@ impl Opponent {
 
 /// The chances of each result.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Odds {
+pub(crate) struct Odds {
     pub win: f64,
     pub draw: f64,
     pub loss: f64,

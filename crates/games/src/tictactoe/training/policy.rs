@@ -16,7 +16,7 @@ const VERSION: u64 = 1;
 /// What each board is worth to the side that has just moved. X and O never make the same board,
 /// so one table holds the values of both.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Policy {
+pub(crate) struct Policy {
     values: Vec<f64>,
 }
 

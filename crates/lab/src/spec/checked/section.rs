@@ -122,7 +122,10 @@ impl<'a> ParamSection<'a> {
                     Some((bundled, text)) if name == bundled && !path.is_file() => {
                         Ok(text.to_owned())
                     }
-                    _ => input::read_text(&if path.exists() { path } else { windows_path() }),
+                    _ => {
+                        let path = if path.exists() { path } else { windows_path() };
+                        input::read_text_with(&path, param.decoder)
+                    }
                 };
                 let text = text.map_err(|cause| self.locate(Problem::new(&param.name, cause)))?;
                 lookup.files.insert(name.clone(), Attachment::new(&name, &text));

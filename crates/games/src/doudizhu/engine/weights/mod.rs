@@ -56,7 +56,7 @@ impl Version {
 
 /// The network and the hand model of `expert`.
 #[derive(Clone)]
-pub struct Weights {
+pub(crate) struct Weights {
     pub(crate) network: Arc<Network>,
     pub(crate) hand_model: Arc<HandModel>,
 }

@@ -72,7 +72,7 @@ pub(crate) fn distance_row(dx: usize, dy: usize) -> usize {
 
 /// The weights of `expert`'s network.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Weights(pub(crate) Vec<Row>);
+pub(crate) struct Weights(pub(crate) Vec<Row>);
 
 impl Weights {
     pub(crate) fn zero() -> Self {
