@@ -1,11 +1,14 @@
 """The types of the native module, whose source is in ../src."""
 
 import os
+from collections.abc import Sequence
 from typing import Any, Literal, TypeAlias, final
 
 import numpy as np
 from numpy.typing import NDArray
 
+from ._agents.pickled import AgentType
+from ._console import Console
 from ._game import Game
 
 __version__: str
@@ -13,7 +16,7 @@ __version__: str
 cs188: Any
 
 _Path: TypeAlias = str | os.PathLike[str]
-_Served: TypeAlias = list[tuple[str, str, str]]
+_Texts: TypeAlias = str | Sequence[str]
 _Flags: TypeAlias = NDArray[np.bool_]
 _Batch: TypeAlias = tuple[NDArray[np.uint8], NDArray[np.float32], _Flags, _Flags, dict[str, Any]]
 
@@ -47,7 +50,7 @@ class State:
 
 @final
 class Rules:
-    def __new__(cls, name: str, setup: dict[str, Any], agents: _Served) -> Rules: ...
+    def __new__(cls, name: str, setup: dict[str, Any], agents: list[AgentType]) -> Rules: ...
     def facts(self) -> dict[str, Any]: ...
     def deal(self, game: Game, seed: int, run: int) -> State: ...
     def imagine(
@@ -78,17 +81,73 @@ class Environments:
     def result(self) -> tuple[str, str, float, int]: ...
 
 @final
+class RowOptions:
+    def __new__(
+        cls,
+        *,
+        per_game: bool | None = None,
+        per_move: bool | None = None,
+        ranking: bool | None = None,
+        by: _Texts | None = None,
+        over: _Texts | None = None,
+        where: dict[str, Any] | _Texts | None = None,
+        columns: _Texts | None = None,
+        top: int | None = None,
+        sort: str | None = None,
+        reverse: bool | None = None,
+        pivot: _Texts | None = None,
+        value: str | None = None,
+        cost: bool | None = None,
+    ) -> RowOptions: ...
+
+@final
+class OutputOptions:
+    def __new__(
+        cls, path: _Path, format: str | None, delimiter: str | None, decimal_comma: bool, bom: bool
+    ) -> OutputOptions: ...
+
+@final
+class ReplayOptions:
+    def __new__(
+        cls,
+        cell: int | None,
+        run: int | None,
+        *,
+        pick: str | None = None,
+        step: int | None = None,
+        review: bool | None = None,
+        speed: float | None = None,
+        format: str | None = None,
+    ) -> ReplayOptions: ...
+
+@final
+class Rows:
+    def __iter__(self) -> Rows: ...
+    def __next__(self) -> dict[str, Any]: ...
+
+@final
+class Replay:
+    def moves(self) -> list[Any]: ...
+    def text(self) -> str: ...
+    def page(self) -> str: ...
+    def write(self, path: _Path) -> None: ...
+
+@final
 class Run:
     @staticmethod
     def play(
         spec: _Path | dict[str, Any],
         changes: dict[str, Any],
-        agents: _Served,
+        agents: list[AgentType],
         options: dict[str, Any],
-        console: Any,
+        console: Console,
     ) -> Run: ...
     @staticmethod
     def load(folder: _Path) -> Run: ...
     def check(self) -> None: ...
-    def export(self, command: str, flags: list[str]) -> None: ...
+    def rows(self, options: RowOptions) -> Rows: ...
+    def text(self) -> str: ...
+    def html(self) -> str: ...
+    def write(self, output: OutputOptions, options: RowOptions, console: Console) -> None: ...
+    def replay(self, options: ReplayOptions, console: Console) -> Replay: ...
     def arrays(self, cell: int | None, masks: bool) -> dict[str, NDArray[Any]]: ...

@@ -1,16 +1,14 @@
-"""What came of a run. Every row and picture is written by the command line's own code."""
+"""What came of a run. Its rows, tables and pictures are the library's, as the command's are."""
 
 from __future__ import annotations
 
-import contextlib
-import json
 import os
-import re
 from collections.abc import Iterator
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Literal, TextIO
+from typing import TYPE_CHECKING, Any, Literal
 
 from . import _arena
+from ._console import Console
 
 if TYPE_CHECKING:
     import pandas
@@ -41,15 +39,15 @@ class Results:
 
     def rows(self, **flags: Any) -> list[Row]:
         """The rows that `arena report` gives with these flags."""
-        return list(self._stream(flags))
+        return list(self._run.rows(_arena.RowOptions(**flags)))
 
     def games(self, **flags: Any) -> list[Row]:
         """One row a game, as `--per-game` gives."""
         return self.rows(per_game=True, **flags)
 
     def moves(self, **flags: Any) -> Iterator[Row]:
-        """One row a decision, as `--per-move` gives. Only one is in memory at a time."""
-        return self._stream({"per_move": True, **flags})
+        """One row a decision, as `--per-move` gives. Only a few are in memory at a time."""
+        return self._run.rows(_arena.RowOptions(per_move=True, **flags))
 
     def arrays(self, cell: int | None = None, *, masks: bool = True) -> dict[str, NDArray[Any]]:
         """The rows of `moves` in the environments' encoding, for one cell or for all.
@@ -72,27 +70,33 @@ class Results:
 
         return pandas.DataFrame(sources[rows](**flags))
 
-    def write(self, path: str | os.PathLike[str], **flags: Any) -> None:
+    def write(
+        self,
+        path: str | os.PathLike[str],
+        *,
+        format: str | None = None,
+        delimiter: str | None = None,
+        decimal_comma: bool = False,
+        bom: bool = False,
+        **flags: Any,
+    ) -> None:
         """Writes a table, chart or page in the format of the path's ending, as `-o` does."""
-        self._run.export("report", _words({**flags, "output": os.fspath(path)}))
+        output = _arena.OutputOptions(path, format, delimiter, bool(decimal_comma), bool(bom))
+        self._run.write(output, _arena.RowOptions(**flags), Console())
 
     def replay(self, cell: int = 0, run: int | None = None, **flags: Any) -> Replay:
         """One game, which plays inline in a notebook. `pick="first-loss"` chooses by result."""
-        return Replay(self._run, {"cell": cell, "run": run, **flags})
+        return Replay(self._run.replay(_arena.ReplayOptions(cell, run, **flags), Console()))
 
     def check(self) -> None:
         """Raises RuntimeError if a cell could not be played, or an agent lost through a fault."""
         self._run.check()
 
-    def _stream(self, flags: Row) -> Iterator[Row]:
-        with _exported(self._run, "report", {**flags, "format": "jsonl"}) as lines:
-            yield from map(json.loads, lines)
-
     def __repr__(self) -> str:
-        return _text(self._run, "report", {"format": "table"}).rstrip()
+        return self._run.text().rstrip()
 
     def _repr_html_(self) -> str:
-        return _html_of_markdown(_text(self._run, "report", {"format": "markdown"}))
+        return self._run.html()
 
 
 class Replay:
@@ -101,81 +105,20 @@ class Replay:
     moves: list[Any]
     """The moves of all seats, in order."""
 
-    def __init__(self, run: _arena.Run, flags: Row) -> None:
-        self._run, self._flags = run, flags
-        self.moves = json.loads(self._text("json"))["moves"]
+    def __init__(self, game: _arena.Replay) -> None:
+        self._game = game
+        self.moves = game.moves()
 
     def write(self, path: str | os.PathLike[str]) -> None:
         """Writes the game in the format of the path's ending, such as `.gif` or `.html`."""
-        self._run.export("replay", _words({**self._flags, "output": os.fspath(path)}))
-
-    def _text(self, format: str) -> str:
-        return _text(self._run, "replay", {**self._flags, "format": format})
+        self._game.write(path)
 
     def __str__(self) -> str:
-        return self._text("text")
+        return self._game.text()
 
     def _repr_html_(self) -> str:
         import html
 
-        page = html.escape(self._text("html"))
+        page = html.escape(self._game.page())
         style = "width: 100%; height: 800px; border: 0"
         return f'<iframe title="Replay" sandbox="allow-scripts" style="{style}" srcdoc="{page}"></iframe>'
-
-
-def _words(flags: Row) -> list[str]:
-    """Keywords as the flags of a command."""
-    words = []
-    for key, value in flags.items():
-        flag = f"--{key.replace('_', '-')}"
-        if isinstance(value, dict):
-            words += [f"{flag}={column}={_word(wanted)}" for column, wanted in value.items()]
-        elif isinstance(value, list | tuple):
-            words += [f"{flag}={_word(item)}" for item in value]
-        elif value is True:
-            words.append(flag)
-        elif value is not None and value is not False:
-            words.append(f"{flag}={value}")
-    return words
-
-
-def _word(value: Any) -> str:
-    return str(value).lower() if isinstance(value, bool) else str(value)
-
-
-@contextlib.contextmanager
-def _exported(run: _arena.Run, command: str, flags: Row) -> Iterator[TextIO]:
-    import tempfile
-
-    with tempfile.TemporaryDirectory(prefix="arena-") as folder:
-        path = os.path.join(folder, "export")
-        run.export(command, _words({**flags, "output": path}))
-        with open(path, encoding="utf-8") as file:
-            yield file
-
-
-def _text(run: _arena.Run, command: str, flags: Row) -> str:
-    with _exported(run, command, flags) as file:
-        return file.read()
-
-
-def _html_of_markdown(markdown: str) -> str:
-    """The tables and paragraphs of a report, which has no other markup that matters."""
-    import html
-
-    def plain(text: str) -> str:
-        return html.escape(re.sub(r"\\(.)|[*`]|^#+", r"\1", text).strip())
-
-    def row(line: str, tag: str) -> str:
-        fields = re.split(r"(?<!\\)\|", line)[1:-1]
-        return "<tr>" + "".join(f"<{tag}>{plain(field)}</{tag}>" for field in fields) + "</tr>"
-
-    blocks = []
-    for block in markdown.strip().split("\n\n"):
-        if block.startswith("|"):
-            head, _, *body = block.splitlines()
-            rows = "".join(row(line, "td") for line in body)
-            blocks.append(f"<table><thead>{row(head, 'th')}</thead><tbody>{rows}</tbody></table>")
-        else:
-            blocks.append(f"<p>{'<br>'.join(map(plain, block.splitlines()))}</p>")
-    return "\n".join(blocks)

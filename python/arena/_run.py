@@ -4,16 +4,12 @@ from __future__ import annotations
 
 import operator
 import os
-import sys
-import time
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 from . import _arena
+from ._console import Console, Progress
 from ._results import Results
-
-_BAR_WIDTH = 25
-_QUIET_SECONDS = 0.3
 
 
 def run(
@@ -25,7 +21,7 @@ def run(
     out: str | os.PathLike[str] | None = None,
     resume: bool = False,
     cost: bool = False,
-    progress: bool | Callable[[int, int], object] | None = None,
+    progress: Progress = None,
 ) -> Results:
     """Plays a spec, as `arena run` does. Ctrl-C stops it, and a fault in the spec is a ValueError.
 
@@ -58,51 +54,16 @@ def run(
     else:
         source = os.fspath(spec)
 
-    changes, console = {"runs": runs, "seed": seed}, _Console(progress)
+    changes = {"runs": runs, "seed": seed}
     options = {
         "threads": operator.index(threads or 0),
         "out": None if out is None else os.fspath(out),
         "resume": bool(resume),
         "cost": bool(cost),
     }
+    console = Console(progress)
     try:
         played = _arena.Run.play(source, changes, agents.types, options, console)
     finally:
         console.clear()
     return Results(played)
-
-
-class _Console:
-    """Shows a run's notes, warnings and progress on stderr."""
-
-    def __init__(self, progress: bool | Callable[[int, int], object] | None) -> None:
-        if progress is None:
-            progress = "ipykernel" in sys.modules or (bool(sys.stderr) and sys.stderr.isatty())
-        self.wanted = progress
-        self.began = time.monotonic()
-        self.shown = ""
-
-    def say(self, kind: str, message: str) -> None:
-        self.clear()
-        print(f"{kind}: {message}", file=sys.stderr, flush=True)
-
-    def progress(self, done: int, total: int, task: str) -> None:
-        seconds = time.monotonic() - self.began
-        if callable(self.wanted):
-            self.wanted(done, total)
-        elif self.wanted and seconds > _QUIET_SECONDS:
-            bar = ("#" * (_BAR_WIDTH * done // max(total, 1))).ljust(_BAR_WIDTH, "-")
-            self._show(f"{bar} {done:,}/{total:,} games, {done / seconds:,.0f}/s {task}"[:79])
-
-    def clear(self) -> None:
-        if self.shown:
-            self._show("")
-
-    def _show(self, line: str) -> None:
-        print(
-            f"\r{line.ljust(len(self.shown))}",
-            end="" if line else "\r",
-            file=sys.stderr,
-            flush=True,
-        )
-        self.shown = line

@@ -151,7 +151,9 @@ class NativeEngine:
             added |= {
                 "course_class": type(theirs),
                 "__reduce_ex__": self.refusal(f"it pickles or shares {name}"),
-                "__eq__": lambda one, two: two is not None and self.to_course(one) == self.to_course(two),
+                "__eq__": lambda one, two: (
+                    two is not None and self.to_course(one) == self.to_course(two)
+                ),
                 "__hash__": lambda one: hash(self.to_course(one)),
                 "__str__": lambda one: str(self.to_course(one)),
                 "__deepcopy__": lambda one, _: copy.deepcopy(self.to_course(one)),

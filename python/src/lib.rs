@@ -6,8 +6,8 @@ mod cs188;
 mod environments;
 mod interrupt;
 mod rules;
-mod run;
 mod state;
+mod tasks;
 
 use std::ffi::OsString;
 use std::io::Write;
@@ -51,6 +51,6 @@ fn _arena(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<environments::Environments>()?;
     module.add_class::<rules::Player>()?;
     module.add_class::<rules::Rules>()?;
-    module.add_class::<run::Run>()?;
-    module.add_class::<state::State>()
+    module.add_class::<state::State>()?;
+    tasks::add_classes(module)
 }

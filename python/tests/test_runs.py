@@ -76,6 +76,62 @@ def test_bad_arguments_raise_ordinary_exceptions(call):
         call()
 
 
+@pytest.mark.parametrize(
+    ("keywords", "flags"),
+    [
+        (
+            {"by": "agent", "sort": "avg_score", "reverse": True},
+            "--by agent --sort avg_score --reverse",
+        ),
+        ({"over": ["size"]}, "--over size"),
+        ({"pivot": "agent,size", "value": "avg_steps"}, "--pivot agent,size --value avg_steps"),
+        ({"where": ["size>4", "agent=random"]}, "--where size>4 --where agent=random"),
+        ({"per_game": True, "top": 70, "sort": None}, "--per-game --top 70"),
+    ],
+)
+def test_keywords_mean_what_the_flags_do(keywords, flags):
+    results = arena.run(SPEC, out="saved")
+    printed = command("report", "saved", *flags.split(), "--format", "json").stdout
+    assert results.rows(**keywords) == json.loads(printed)
+
+    results.write("own.csv", decimal_comma=True, **keywords)
+    command("report", "saved", *flags.split(), "--decimal-comma", "-o", "theirs.csv")
+    assert Path("own.csv").read_text() == Path("theirs.csv").read_text()
+
+
+@pytest.mark.parametrize(
+    ("call", "words"),
+    [
+        (lambda results: results.games(by="agent"), "not pooled"),
+        (lambda results: results.rows(reverse=True), "add `sort`"),
+        (lambda results: results.rows(top=0), "at least 1"),
+        (lambda results: results.rows(where="size"), "COLUMN=VALUE"),
+        (lambda results: results.rows(columns="scor"), "avg_score"),
+        (lambda results: results.rows(cost=True), "cost=True"),
+        (lambda results: results.write("table", format="exel"), "xlsx"),
+        (lambda results: results.write("keep.toml", format="csv"), "is a spec"),
+        (lambda results: results.replay().write("keep.toml"), "is a spec"),
+        (lambda results: results.replay(run=1, pick="best"), "`pick`"),
+        (lambda results: results.replay(pick="wrost"), "did you mean `worst`"),
+        (lambda results: results.replay(speed=0), "0.01"),
+    ],
+)
+def test_a_bad_keyword_is_refused_with_its_cause(call, words):
+    Path("keep.toml").write_text(TOML)
+    with pytest.raises(ValueError, match=words):
+        call(arena.run(SPEC))
+    assert Path("keep.toml").read_text() == TOML
+
+
+def test_moves_come_as_they_are_read():
+    results = arena.run({"game": "snake", "runs": 200_000, "agents": ["random"]})
+    first = results.moves()
+    second = results.moves()
+    start = time.monotonic()
+    assert next(first) == next(second) != next(first)
+    assert time.monotonic() - start < 10
+
+
 def test_a_notebook_gets_a_table_and_a_player():
     results = arena.run(SPEC)
     assert results._repr_html_().count("<tr>") == 5 and "greedy" in repr(results)

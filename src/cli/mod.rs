@@ -2,7 +2,6 @@
 
 mod commands;
 mod console;
-mod export;
 mod flags;
 mod help;
 mod outcome;
@@ -16,7 +15,6 @@ use std::process::ExitCode;
 use arena_core::model::{Error, STACK_BYTES};
 use clap::FromArgMatches;
 use commands::{Command, pbrain};
-pub use export::export;
 
 use crate::Catalogue;
 

@@ -4,7 +4,7 @@ use std::io::{self, IsTerminal, Write};
 
 use arena_core::model::Error;
 use arena_lab::table::Report;
-use arena_report::export::Format;
+use arena_report::export::Exporter;
 use arena_report::output::{Destination, OutputOptions};
 
 pub(super) fn print(text: &str) -> Result<(), Error> {
@@ -18,7 +18,10 @@ pub(super) fn to_stdout(
 }
 
 /// Prints a report in a text format: by default a table on a terminal, and CSV in a pipe.
-pub(super) fn print_report(report: &Report, format: Option<Format>) -> Result<(), Error> {
+pub(super) fn print_report(
+    report: &Report,
+    format: Option<&'static Exporter>,
+) -> Result<(), Error> {
     let options = OutputOptions { format, width: terminal_width(), ..OutputOptions::default() };
     options.open_for_table()?.write_report(report)
 }

@@ -63,7 +63,12 @@ fn resume(catalogue: &Catalogue, text: &str, folder: &Path) -> (Results, Vec<Str
     let mut said = Transcript::default();
     let spec = PlannedSpec { path: "s.toml".into(), plan: plan(catalogue, text).unwrap() };
     let save_to = SaveTo::Folder(folder.to_owned());
-    let options = RunOptions { save_to, resume: true, shard: None, game_use: tasks::GameUse::Sum };
+    let options = RunOptions {
+        save_to,
+        resume: true,
+        game_use: tasks::GameUse::Sum,
+        ..RunOptions::default()
+    };
     let mut context = TaskContext { threads: 2, ..TaskContext::new(catalogue, &mut said) };
     let run = tasks::run(&[spec], &options, &mut context).unwrap().into_first();
     assert!(run.failure.is_none());

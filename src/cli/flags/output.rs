@@ -2,10 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use arena_report::export::Format;
+use arena_report::export::{EXPORTERS, Exporter};
 use arena_report::output::{OutputOptions, parse_delimiter};
-use clap::ValueEnum;
-use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 
 use crate::cli::stdout;
 
@@ -13,8 +12,8 @@ use crate::cli::stdout;
 #[command(next_help_heading = "Output")]
 pub(crate) struct OutputArgs {
     /// [default: by the file's ending; else a table on a terminal, and CSV in a pipe]
-    #[arg(long, ignore_case = true)]
-    format: Option<Format>,
+    #[arg(long, ignore_case = true, value_parser = format_parser(|_| true))]
+    format: Option<&'static Exporter>,
     /// Write to this file
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
@@ -50,27 +49,33 @@ pub(crate) fn file_path(output: &Option<PathBuf>) -> Option<&Path> {
 
 /// For the help of a command that has no charts.
 pub(crate) fn without_charts(format: clap::Arg) -> clap::Arg {
-    listing(format, |format| !format.has_charts())
+    format.value_parser(format_parser(|format| !format.has_charts()))
 }
 
 /// For the help of a command whose charts come only in its page.
 pub(crate) fn with_page(format: clap::Arg) -> clap::Arg {
-    listing(format, Format::is_table_or_page)
-}
-
-/// The formats that are not listed are still read, so that their refusal can say why.
-fn listing(argument: clap::Arg, is_listed: fn(Format) -> bool) -> clap::Arg {
-    let formats = Format::value_variants().iter();
-    let values = formats.filter_map(|&it| Some(it.to_possible_value()?.hide(!is_listed(it))));
-    argument.value_parser(
-        PossibleValuesParser::new(values).try_map(|name| Format::from_str(&name, true)),
-    )
+    format.value_parser(format_parser(|format| !format.is_chart()))
 }
 
 /// Reads `--format` for a command that only prints text.
-pub(crate) fn text_format() -> impl TypedValueParser<Value = Format> {
-    use Format::{Csv, Json, Jsonl, Latex, Markdown, Table};
-    let formats = [Table, Csv, Json, Jsonl, Markdown, Latex];
-    PossibleValuesParser::new(formats.iter().filter_map(Format::to_possible_value))
-        .try_map(|name| Format::from_str(&name, true))
+pub(crate) fn text_format() -> impl TypedValueParser<Value = &'static Exporter> {
+    let formats = EXPORTERS.iter().filter(|format| format.is_text());
+    parser_of(formats.map(|format| possible_value(format)))
+}
+
+/// The formats that are not listed are still read, so that their refusal can say why.
+fn format_parser(
+    is_listed: fn(&Exporter) -> bool,
+) -> impl TypedValueParser<Value = &'static Exporter> {
+    parser_of(EXPORTERS.iter().map(move |format| possible_value(format).hide(!is_listed(format))))
+}
+
+fn parser_of(
+    values: impl Iterator<Item = PossibleValue>,
+) -> impl TypedValueParser<Value = &'static Exporter> {
+    PossibleValuesParser::new(values).try_map(|name| Exporter::named(&name).ok_or("no such format"))
+}
+
+fn possible_value(format: &Exporter) -> PossibleValue {
+    PossibleValue::new(format.name).aliases(format.aliases.iter().copied()).help(format.help)
 }

@@ -1,6 +1,6 @@
 //! The flags that choose the rows of a report.
 
-use arena_lab::analysis::{Condition, RowOptions};
+use arena_lab::analysis::{Condition, ConditionError, RowOptions};
 use clap::value_parser;
 
 #[derive(clap::Args)]
@@ -58,7 +58,7 @@ pub(crate) struct SelectionArgs {
     #[arg(long, value_name = "COLUMNS", value_delimiter = ',')]
     over: Vec<String>,
     /// Only the rows with this value; also !=, <, <=, >, >= and lists, as in agent=greedy,cycle
-    #[arg(long = "where", value_name = "COLUMN=VALUE", value_parser = conditions)]
+    #[arg(long = "where", value_name = "COLUMN=VALUE", value_parser = parse_conditions)]
     conditions: Vec<Conditions>,
     /// Only these columns, in this order
     #[arg(long, value_name = "COLUMNS", value_delimiter = ',')]
@@ -72,8 +72,8 @@ pub(crate) struct SelectionArgs {
 #[derive(Clone)]
 struct Conditions(Vec<Condition>);
 
-fn conditions(text: &str) -> Result<Conditions, String> {
-    Condition::parse_all(text).map(Conditions)
+fn parse_conditions(text: &str) -> Result<Conditions, ConditionError> {
+    Condition::parse_list(text).map(Conditions)
 }
 
 impl SelectionArgs {

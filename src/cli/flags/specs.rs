@@ -54,6 +54,10 @@ impl SpecArgs {
         Ok(words)
     }
 
+    pub fn sources(&self) -> Vec<SpecSource> {
+        self.paths.iter().cloned().map(SpecSource::Path).collect()
+    }
+
     pub fn options(&self) -> Result<SpecOptions, Error> {
         let mut overrides = parse_overrides(&self.set)?;
         for (key, value) in [("runs", &self.runs), ("seed", &self.seed)] {
@@ -71,8 +75,7 @@ impl SpecArgs {
         catalogue: &Catalogue,
         listener: &mut dyn Listener,
     ) -> Result<Vec<PlannedSpec>, Error> {
-        let sources: Vec<_> = self.paths.iter().cloned().map(SpecSource::Path).collect();
-        tasks::plan(&sources, &self.options()?, &mut TaskContext::new(catalogue, listener))
+        tasks::plan(&self.sources(), &self.options()?, &mut TaskContext::new(catalogue, listener))
     }
 }
 

@@ -14,7 +14,6 @@ mod options;
 pub mod pool;
 pub mod summary;
 pub mod tables;
-mod tuning;
 
 pub use error::{AnalysisError, ConditionError};
 pub use filter::Condition;
@@ -22,4 +21,3 @@ pub use games::per_game::{cell_fields, outcome_name};
 pub use games::{histograms, per_game, sampling};
 pub use options::{RowOptions, find_column};
 pub use summary::{Summary, SummaryRow, arrange};
-pub use tuning::{Gain, SearchRecord};

@@ -21,7 +21,7 @@ use crate::stats::Tally;
 const GAMES_PER_LOOK: u64 = 1 << 14;
 
 /// A way to single out one of a cell's games. Among equals, the earliest is taken.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Pick {
     /// The quickest of the wins with the highest score
     Best,
@@ -31,6 +31,36 @@ pub enum Pick {
     Worst,
     /// The first game that was lost, or not completed
     FirstLoss,
+}
+
+impl Pick {
+    /// All of them, in the order of `--help`.
+    pub const ALL: [Self; 4] = [Self::Best, Self::Median, Self::Worst, Self::FirstLoss];
+
+    /// The one with this name, in any letter case.
+    pub fn named(name: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|pick| pick.name().eq_ignore_ascii_case(name))
+    }
+
+    /// What a user calls it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Best => "best",
+            Self::Median => "median",
+            Self::Worst => "worst",
+            Self::FirstLoss => "first-loss",
+        }
+    }
+
+    /// One line for `--help`.
+    pub fn description(self) -> &'static str {
+        match self {
+            Self::Best => "The quickest of the wins with the highest score",
+            Self::Median => "The middle one, from best to worst",
+            Self::Worst => "The lowest score, among losses if there are any",
+            Self::FirstLoss => "The first game that was lost, or not completed",
+        }
+    }
 }
 
 /// What a run has come to.

@@ -4,7 +4,7 @@ use arena_core::model::Error;
 use arena_core::text::words;
 
 use super::{Listener, TaskContext};
-use crate::analysis::compare::{self, Selection};
+use crate::analysis::compare::{self, Finding, Selection};
 use crate::analysis::tables::comparison::comparison;
 use crate::analysis::{RowOptions, Summary, arrange};
 use crate::store::Results;
@@ -25,8 +25,10 @@ pub struct CompareOptions {
 }
 
 /// The differences that were found.
-pub struct Comparison {
-    /// One row for each pair and figure, with its interval, p-value and verdict.
+pub struct Compared {
+    /// One for each pair and figure.
+    pub findings: Vec<Finding>,
+    /// The same as a table, with verdicts in words.
     pub report: Report<'static>,
 }
 
@@ -35,7 +37,7 @@ pub fn compare(
     runs: &[Results],
     options: &CompareOptions,
     context: &mut TaskContext,
-) -> Result<Comparison, Error> {
+) -> Result<Compared, Error> {
     let sides = RowOptions { top: None, columns: Vec::new(), ..options.rows.clone() };
     let summaries = arrange::summaries(runs, &sides)?;
     let selection = Selection { cells: options.cells.clone(), baseline: options.baseline };
@@ -55,7 +57,8 @@ pub fn compare(
     }
 
     let findings = compare::findings(&pairs, &options.figures)?;
-    Ok(Comparison { report: comparison(&findings, &summaries, &options.rows)? })
+    let report = comparison(&findings, &summaries, &options.rows)?;
+    Ok(Compared { findings, report })
 }
 
 fn note_unpaired(summary: &Summary, paired: &[usize], listener: &mut dyn Listener) {

@@ -80,7 +80,7 @@ fn probe(
         // What went into anything but finished games, such as training, is counted once.
         let remaining = finish.seconds[0] * (cell.runs - played) as f64 / played as f64;
         Ok(Forecast::About(start.elapsed().as_secs_f64() + remaining))
-    } else if progress.failure.is_some() {
+    } else if progress.failure().is_some() {
         Ok(Forecast::NotProbed)
     } else {
         let deals = cell.runs / cell.games_per_deal();

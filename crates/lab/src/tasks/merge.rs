@@ -15,7 +15,9 @@ pub fn merge(
     context: &mut TaskContext,
 ) -> Result<RunOutcome, Error> {
     let merged = merge_into(shards, &mut Folder::lock(folder)?, context)?;
-    Ok(RunOutcome::of_one(merged, folder, context))
+    let outcome = RunOutcome::of_one(merged, folder);
+    outcome.note_folder(0, context.listener);
+    Ok(outcome)
 }
 
 pub(super) fn merge_into(

@@ -38,7 +38,7 @@ use std::sync::atomic::Ordering::SeqCst;
 
 use arena_core::catalogue::Catalogue;
 pub use arena_core::model::Listener;
-pub use compare::{CompareOptions, Comparison, compare};
+pub use compare::{CompareOptions, Compared, compare};
 pub use estimate::{Forecast, estimate};
 pub use grade::{GradeOptions, Graded, grade};
 pub use merge::merge;

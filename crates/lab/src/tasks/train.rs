@@ -9,7 +9,7 @@ use arena_core::text::words;
 
 use super::{SpecOptions, SpecSource, TaskContext, plan};
 use crate::spec::Single;
-use crate::table::{Report, Section, Sheet};
+use crate::table::{Column, Report, Section, Table};
 
 /// Which agent to train, and how.
 #[derive(Clone, Debug, Default)]
@@ -49,15 +49,24 @@ impl TrainedAgent {
     /// What it has learned as a table, if its type has one.
     pub fn report(&self) -> Option<Report<'static>> {
         let summary = self.0.summary.as_ref()?;
+        let first_row = summary.rows.first()?;
+        let columns: Vec<_> = std::iter::zip(&summary.columns, first_row).map(column).collect();
         let table = |value: fn(&Statistic) -> Value| {
-            let columns = summary.columns.iter().map(|&name| name.to_owned());
             let rows = summary.rows.iter().map(|row| row.iter().map(value).map(Some).collect());
-            Sheet::new(columns.collect(), rows.collect())
+            Table::from_rows(columns.clone(), rows.collect())
         };
 
         let mut section = Section::new(&summary.title, table(readable_value));
         section.notes.clone_from(&summary.notes);
         Some(Report { data: table(exact_value), sections: vec![section] })
+    }
+}
+
+fn column((&name, example): (&&str, &Statistic)) -> Column {
+    match example {
+        Statistic::Label(_) => Column::text(name),
+        Statistic::Count(_) | Statistic::Weight(_) | Statistic::Chance(_) => Column::number(name),
+        Statistic::Flag(_) => Column::flag(name),
     }
 }
 

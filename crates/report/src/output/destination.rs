@@ -17,9 +17,15 @@ impl Destination {
         Self { file: None }
     }
 
-    /// Fails now if the file could not be written later. It is not touched until then.
+    /// Fails now if the file could not be written later. It is not touched until then, and
+    /// is never a spec, a program or part of a saved run.
     pub fn file(path: &Path) -> Result<Self, Error> {
         Ok(Self { file: Some(AtomicFile::create(path)?) })
+    }
+
+    /// The same for a spec or a program. The caller must have decided that an old one may go.
+    pub fn source_file(path: &Path) -> Result<Self, Error> {
+        Ok(Self { file: Some(AtomicFile::create_source(path)?) })
     }
 
     /// The file, or without one standard output.

@@ -4,11 +4,15 @@
 //! A place is opened before the work starts, so that a bad path or format costs no games.
 
 mod destination;
+mod game;
 mod report;
+mod rows;
 mod student_pages;
 mod tuned_spec;
 
 pub use destination::Destination;
-pub use report::{Output, OutputOptions, parse_delimiter, report_on_runs};
+pub use game::{GameOutput, check_speed};
+pub use report::{Output, OutputOptions, parse_delimiter};
+pub use rows::{check_report, check_row_options, report_on_runs};
 pub use student_pages::StudentPages;
 pub use tuned_spec::TunedSpecFile;

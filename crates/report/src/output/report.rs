@@ -1,21 +1,17 @@
 //! A place and a format for tables, charts and pages.
 
-use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
-use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
-use arena_core::catalogue::Catalogue;
 use arena_core::model::Error;
 use arena_core::text::names;
 use arena_lab::analysis::RowOptions;
-use arena_lab::playback;
-use arena_lab::store::{self, Results};
+use arena_lab::store::Results;
 use arena_lab::table::{Dialect, Report};
 use arena_lab::tasks::{GameUse, RunOutcome, TaskContext};
 
-use super::Destination;
-use crate::export::Format;
+use super::{Destination, check_report, report_on_runs};
+use crate::export::{self, Exporter};
 use crate::pages::{Page, Replayer};
 
 /// The longest that a page waits for games to be played again.
@@ -27,7 +23,7 @@ const SHORT_REPLAY_TIME: Duration = Duration::from_millis(300);
 #[derive(Clone, Debug, Default)]
 pub struct OutputOptions {
     /// By default that of the file's ending; else a table on a terminal, and CSV in a pipe.
-    pub format: Option<Format>,
+    pub format: Option<&'static Exporter>,
     /// The file, or none for standard output.
     pub path: Option<PathBuf>,
     /// Separates the fields of CSV. By default a comma, or a semicolon beside a decimal comma.
@@ -43,47 +39,40 @@ pub struct OutputOptions {
 impl OutputOptions {
     /// Fails if a table could not be written.
     pub fn open_for_table(&self) -> Result<Output, Error> {
-        let format = self.format()?;
-        if format.has_charts() {
-            return Err(Format::only_for_runs());
-        }
-        self.open(format)
+        self.open(Exporter::check_table)
     }
 
     /// Fails if a table that also comes as a page could not be written.
     pub fn open_for_table_or_page(&self) -> Result<Output, Error> {
-        let format = self.format()?;
-        if !format.is_table_or_page() {
-            let message = "this table has no chart of its own; for its charts write html";
-            return Err(Error::Usage(message.to_owned()));
-        }
-        self.open(format)
+        self.open(Exporter::check_table_or_page)
     }
 
     /// Fails if a report on these runs could not be written. They may be unplayed, which finds a
     /// misspelt column before the games and not after them.
     pub fn open_for_runs(&self, runs: &[Results], rows: &RowOptions) -> Result<Output, Error> {
-        if rows.per_move {
-            // Only the names of its columns are read, for which any catalogue will do.
-            report_on_runs(runs, rows, &Catalogue::empty(), 1, &AtomicBool::new(false))?;
-        }
-
-        let format = self.format()?;
-        format.check(runs, rows)?;
-        self.open(format)
+        self.open(|format| check_report(runs, rows, format))
     }
 
-    fn format(&self) -> Result<Format, Error> {
+    fn open(&self, check: impl FnOnce(&Exporter) -> Result<(), Error>) -> Result<Output, Error> {
+        let destination = Destination::file_or_stdout(self.path.as_deref())?;
+        let format = self.format(&destination)?;
+        check(format)?;
+        if format.is_binary && destination.is_terminal() {
+            let name = format.name;
+            return Err(Error::Usage(format!(
+                "a terminal cannot show {name}; name a file, as in -o results.{name}"
+            )));
+        }
+        Ok(Output { format, dialect: self.dialect(), destination, replay_time: REPLAY_TIME })
+    }
+
+    fn format(&self, destination: &Destination) -> Result<&'static Exporter, Error> {
         let asks_for_csv = self.delimiter.is_some() || self.decimal_comma || self.bom;
         match (self.format, &self.path) {
-            (_, Some(path)) if is_spec_or_run_file(path) => Err(Error::Usage(format!(
-                "{} is a spec or part of a saved run; write the report elsewhere",
-                path.display()
-            ))),
             (Some(format), _) => Ok(format),
             (None, Some(path)) => format_of(path),
-            (None, None) if io::stdout().is_terminal() && !asks_for_csv => Ok(Format::Table),
-            (None, None) => Ok(Format::Csv),
+            (None, None) if destination.is_terminal() && !asks_for_csv => Ok(&export::TEXT),
+            (None, None) => Ok(&export::CSV),
         }
     }
 
@@ -99,23 +88,12 @@ impl OutputOptions {
         let width = self.width.unwrap_or(default.width);
         Dialect { delimiter, decimal_comma: self.decimal_comma, bom: self.bom, width }
     }
-
-    fn open(&self, format: Format) -> Result<Output, Error> {
-        let destination = Destination::file_or_stdout(self.path.as_deref())?;
-        if format.is_binary() && destination.is_terminal() {
-            let name = format!("{format:?}").to_lowercase();
-            return Err(Error::Usage(format!(
-                "a terminal cannot show {name}; name a file, as in -o results.{name}"
-            )));
-        }
-        Ok(Output { format, dialect: self.dialect(), destination, replay_time: REPLAY_TIME })
-    }
 }
 
 /// A place for a report that is known to work.
 pub struct Output {
     /// What will be written.
-    pub format: Format,
+    pub format: &'static Exporter,
     dialect: Dialect,
     destination: Destination,
     replay_time: Duration,
@@ -126,7 +104,7 @@ impl Output {
     pub fn game_use(&self, rows: &RowOptions) -> GameUse {
         if rows.per_move {
             GameUse::Replay
-        } else if rows.per_game || self.format == Format::Xlsx {
+        } else if rows.per_game || self.format == &export::XLSX {
             GameUse::List
         } else if rows.needs_games() || self.format.needs_games() {
             GameUse::Sum
@@ -159,7 +137,7 @@ impl Output {
 
         let replayer = Replayer::new(catalogue, self.replay_time);
         let Self { format, dialect, destination, .. } = self;
-        destination.write(|out| format.write(runs, rows, dialect, &replayer, out))?;
+        destination.write(|out| format.write_runs(runs, rows, dialect, &replayer, out))?;
         if let Some(warning) = format.warning(runs) {
             context.listener.warn(&warning);
         }
@@ -184,22 +162,6 @@ impl Output {
     }
 }
 
-/// The tables that `rows` asks for. For one row a move, `threads` bring the games back as the
-/// rows are read, until `cancel` is set.
-pub fn report_on_runs<'a>(
-    runs: &'a [Results],
-    rows: &RowOptions,
-    catalogue: &'a Catalogue,
-    threads: usize,
-    cancel: &'a AtomicBool,
-) -> Result<Report<'a>, Error> {
-    if rows.per_move {
-        Report::of_games(runs, playback::per_move(catalogue, runs, threads, cancel), rows)
-    } else {
-        Report::new(runs, rows)
-    }
-}
-
 /// Reads a delimiter of CSV: one sign, or the word `tab`.
 pub fn parse_delimiter(text: &str) -> Result<u8, Error> {
     match text.to_lowercase().as_bytes() {
@@ -209,20 +171,14 @@ pub fn parse_delimiter(text: &str) -> Result<u8, Error> {
     }
 }
 
-fn is_spec_or_run_file(path: &Path) -> bool {
-    path.exists() && ending(path) == "toml" || store::is_part_of_run(path)
-}
-
 fn ending(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }
 
-fn format_of(path: &Path) -> Result<Format, Error> {
+fn format_of(path: &Path) -> Result<&'static Exporter, Error> {
     let ending = ending(path);
-    let found = Format::ENDINGS.iter().find(|(known, _)| *known == ending);
-    found.map(|&(_, format)| format).ok_or_else(|| {
-        let endings: Vec<_> = Format::ENDINGS.iter().map(|(known, _)| *known).collect();
-        let advice = names::advice(&ending, &endings);
+    Exporter::for_ending(&ending).ok_or_else(|| {
+        let advice = names::advice(&ending, &export::endings());
         Error::Usage(format!(
             "the ending of {} names no format; add --format, or change it: {advice}",
             path.display()

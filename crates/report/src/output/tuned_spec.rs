@@ -2,9 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use arena_core::model::{Error, digest};
-use arena_lab::store;
-use arena_lab::tasks::Listener;
+use arena_core::model::{Error, Listener, digest};
 
 use super::Destination;
 
@@ -17,7 +15,7 @@ pub struct TunedSpecFile(Destination);
 impl TunedSpecFile {
     /// `original` is the spec that is being tuned.
     pub fn open(path: &Path, original: &Path, listener: &mut dyn Listener) -> Result<Self, Error> {
-        if path.is_file() && !is_unedited(path) || store::is_part_of_run(path) {
+        if path.is_file() && !is_unedited(path) {
             let path = path.display();
             return Err(Error::Usage(format!("--write would replace {path}; name a new file")));
         }
@@ -26,7 +24,7 @@ impl TunedSpecFile {
             listener
                 .note("the tuned spec goes to another folder, where its paths may need mending");
         }
-        Destination::file(path).map(Self)
+        Destination::source_file(path).map(Self)
     }
 
     /// Writes the spec below its header.

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use arena_core::catalogue::Catalogue;
 use arena_core::model::Error;
 use arena_lab::tasks::{self, Listener, SpecSource, TuneOptions, Tuned};
-use arena_report::export::Format;
+use arena_report::export;
 use arena_report::output::{Output, TunedSpecFile};
 use arena_report::pages::tuning_page;
 
@@ -97,14 +97,14 @@ impl Args {
     fn print(&self, tuned: &Tuned, output: Output, console: &mut Console) -> Result<(), Error> {
         let gain = tuned.gain()?;
         // A table on the terminal has the verdict below it.
-        if output.format != Format::Table {
+        if output.format != &export::TEXT {
             console.note(&gain.sentence());
         }
         if let Some(path) = self.write.as_ref().filter(|_| !gain.is_significant()) {
             console.note(&format!("{} has the tuned values, which showed no gain", path.display()));
         }
 
-        if output.format == Format::Html {
+        if output.format.is_page() {
             output.write_page(&tuning_page(tuned)?)
         } else {
             output.write_report(&tuned.report(&gain)?)

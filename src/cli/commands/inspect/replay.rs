@@ -1,18 +1,18 @@
 //! `arena replay`.
 
-use std::io::{self, IsTerminal};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use arena_core::catalogue::Catalogue;
 use arena_core::model::Error;
 use arena_lab::playback::ReplayedGame;
 use arena_lab::store::{Pick, Results};
 use arena_lab::tasks::{self, GameChoice, ReplayOptions, ReplayStart, TaskContext};
-use arena_report::output::Destination;
-use arena_report::replay::{FORMATS, Format, TEXT};
+use arena_report::output::{GameOutput, check_speed};
+use arena_report::replay::{FORMATS, Format};
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 
 use crate::cli::console::Console;
+use crate::cli::flags::output::file_path;
 use crate::cli::saved_runs;
 use crate::cli::signals::Interrupt;
 use crate::viewer;
@@ -41,7 +41,7 @@ pub(crate) struct Args {
     #[arg(long, value_name = "I", default_value_t = 0)]
     run: u64,
     /// Choose the game by its result for the agent
-    #[arg(long, ignore_case = true, conflicts_with = "run")]
+    #[arg(long, ignore_case = true, conflicts_with = "run", value_parser = pick_parser())]
     pick: Option<Pick>,
     /// Start after this many moves, as --per-move and `arena review` count them
     #[arg(long, value_name = "N")]
@@ -69,35 +69,29 @@ fn format_parser() -> impl TypedValueParser<Value = &'static Format> {
     PossibleValuesParser::new(values).try_map(|name| Format::named(&name).ok_or("no such format"))
 }
 
+/// Reads `--pick`.
+fn pick_parser() -> impl TypedValueParser<Value = Pick> {
+    let values = Pick::ALL.map(|pick| PossibleValue::new(pick.name()).help(pick.description()));
+    PossibleValuesParser::new(values).try_map(|name| Pick::named(&name).ok_or("no such pick"))
+}
+
 /// Reads a number of moves a second.
 pub(super) fn parse_speed(text: &str) -> Result<f64, Error> {
-    let speed = text.trim().parse().ok().filter(|speed| (0.01..=1e6).contains(speed));
-    speed.ok_or_else(|| Error::Usage("give the moves a second, from 0.01 to 1000000".to_owned()))
+    check_speed(text.trim().parse().unwrap_or(f64::NAN))
 }
 
 impl Args {
     pub fn execute(self, catalogue: &Catalogue) -> Result<(), Error> {
-        self.show(catalogue, &Results::load(&self.folder)?)
-    }
+        let results = Results::load(&self.folder)?;
+        let output = GameOutput::open(file_path(&self.output), self.format)?;
+        let game = self.game(catalogue, &results)?;
 
-    pub fn show(&self, catalogue: &Catalogue, results: &Results) -> Result<(), Error> {
-        let path = self.output.as_deref().filter(|path| *path != Path::new("-"));
-        let format = match (self.format, path) {
-            (Some(format), _) => format,
-            (None, Some(path)) => Format::for_file(path)?,
-            (None, None) => &TEXT,
-        };
-        if format.is_binary && path.is_none() && io::stdout().is_terminal() {
-            let message = "a terminal cannot show this format; name a file, as in -o game.gif";
-            return Err(Error::Usage(message.to_owned()));
-        }
-
-        let game = self.game(catalogue, results)?;
         if self.format.is_none() && self.output.is_none() && viewer::has_terminal() {
             let interrupt = Interrupt::catch();
-            return viewer::replay(&game, self.speed, interrupt.flag());
+            viewer::replay(&game, self.speed, interrupt.flag())
+        } else {
+            output.write(&game, self.speed)
         }
-        Destination::file_or_stdout(path)?.write(|out| format.write(&game, self.speed, out))
     }
 
     fn game(&self, catalogue: &Catalogue, results: &Results) -> Result<ReplayedGame, Error> {

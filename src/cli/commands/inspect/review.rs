@@ -6,10 +6,10 @@ use arena_core::catalogue::Catalogue;
 use arena_core::model::Error;
 use arena_lab::spec::Override;
 use arena_lab::tasks::{self, ReviewOptions, TaskContext};
-use arena_report::export::Format;
+use arena_report::pages::review_page;
 use itertools::Itertools;
 
-use crate::cli::console::Console;
+use crate::cli::console::{self, Console};
 use crate::cli::flags::output::{self, OutputArgs};
 use crate::cli::saved_runs;
 use crate::cli::signals::Interrupt;
@@ -68,7 +68,8 @@ impl Args {
     pub fn execute(self, catalogue: &Catalogue) -> Result<(), Error> {
         let judge_overrides = self.set.iter().map(|text| judge_override(text)).try_collect()?;
         let results = saved_runs::load(&self.folder)?;
-        let output = self.output.options().open_for_table_or_page()?;
+        let output_options = self.output.options();
+        let output = output_options.open_for_table_or_page()?;
 
         let mut console = Console::new(self.quiet);
         let options = ReviewOptions {
@@ -91,8 +92,15 @@ impl Args {
         let review = tasks::review(&results, &options, &mut context)?;
         drop(interrupt);
 
-        if output.format == Format::Html {
-            output.write_page(&arena_report::pages::review_page(&review, catalogue)?)?;
+        // Part of a review must not take the place of a whole one.
+        if review.was_cancelled
+            && let Some(path) = output_options.path.filter(|path| path.is_file())
+        {
+            console::say("interrupted", &format!("{} stays as it was", path.display()));
+            return Err(Error::Interrupted);
+        }
+        if output.format.is_page() {
+            output.write_page(&review_page(&review, catalogue)?)?;
         } else {
             output.write_report(&review.report())?;
         }

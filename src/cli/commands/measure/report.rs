@@ -4,7 +4,6 @@ use std::path::PathBuf;
 
 use arena_core::catalogue::Catalogue;
 use arena_core::model::Error;
-use arena_lab::store::Results;
 use arena_lab::tasks::TaskContext;
 
 use crate::cli::console::Console;
@@ -37,12 +36,10 @@ pub(crate) struct Args {
 impl Args {
     pub fn execute(self, catalogue: &Catalogue) -> Result<(), Error> {
         let runs = saved_runs::load_all(&self.folders)?;
-        self.write(catalogue, &runs)
-    }
-
-    pub fn write(self, catalogue: &Catalogue, runs: &[Results]) -> Result<(), Error> {
         let unmeasured = runs.iter().zip(&self.folders).find(|(run, _)| !run.plan.cost);
-        if let Some((_, folder)) = unmeasured.filter(|_| self.cost) {
+        if self.cost
+            && let Some((_, folder)) = unmeasured
+        {
             let folder = folder.to_string_lossy();
             return Err(Error::Usage(format!(
                 "{folder} was played without --cost; to measure it: arena run {} --cost",
@@ -51,9 +48,7 @@ impl Args {
         }
 
         let rows = self.rows.options();
-        // Checking the flags against a run without games spares a pass over them all.
-        let unplayed = runs.iter().map(|run| Results::unplayed(run.plan.clone(), run.shard));
-        let output = self.output.options().open_for_runs(&unplayed.collect::<Vec<_>>(), &rows)?;
-        output.write_runs(runs, &rows, &mut TaskContext::new(catalogue, &mut Console::new(false)))
+        let output = self.output.options().open_for_runs(&runs, &rows)?;
+        output.write_runs(&runs, &rows, &mut TaskContext::new(catalogue, &mut Console::new(false)))
     }
 }

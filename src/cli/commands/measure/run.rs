@@ -54,6 +54,7 @@ impl Args {
             save_to: self.work.save_to(self.out),
             resume: self.work.resume,
             shard: self.shard,
+            note_folders: true,
             ..RunOptions::default()
         };
 

@@ -1,12 +1,13 @@
 //! `arena check`.
 
 use arena_core::catalogue::Catalogue;
-use arena_core::model::{Error, Value};
+use arena_core::model::{Error, Listener, Value};
 use arena_core::text::words;
-use arena_lab::spec::Tuning;
-use arena_lab::table::{Report, Sheet, distinct};
-use arena_lab::tasks::{self, Forecast, Listener, SpecSource, TaskContext};
-use arena_lab::{analysis, store};
+use arena_lab::analysis::per_game::CellColumns;
+use arena_lab::spec::{Plan, Tuning};
+use arena_lab::table::{Column, Datum, Report, Table};
+use arena_lab::tasks::{self, Forecast, TaskContext};
+use itertools::Itertools;
 
 use crate::cli::console::Console;
 use crate::cli::flags::output::{self, OutputArgs};
@@ -33,63 +34,80 @@ impl Args {
     pub fn execute(self, catalogue: &Catalogue) -> Result<(), Error> {
         let mut console = Console::new(false);
         let specs = self.specs.plan(catalogue, &mut console)?;
-        let plans: Vec<_> = specs.into_iter().map(|spec| spec.plan).collect();
-        for path in self.specs.paths.iter().filter(|path| store::run_folder(path).is_none()) {
-            let source = SpecSource::Path(path.clone());
-            if Tuning::is_in(&source.read()?)
-                && let Err(error) =
-                    tasks::plan_tuning(catalogue, &source, &self.specs.options()?, None, &mut ())
+        self.check_tuning(catalogue, &mut console)?;
+        let output = self.output.options().open_for_table()?;
+
+        let labels = CellColumns::new(specs.iter().map(|spec| &*spec.plan));
+        let mut columns = labels.columns().to_vec();
+        columns.push(Column::number("runs"));
+        if self.estimate {
+            columns.push(Column::number("estimated_seconds"));
+            columns.push(Column::text("estimate"));
+        }
+
+        let mut rows = Vec::new();
+        for plan in specs.iter().map(|spec| &spec.plan) {
+            let forecasts = if self.estimate {
+                tasks::estimate(plan, &mut TaskContext::new(catalogue, &mut console))?
+            } else {
+                Vec::new()
+            };
+            for (index, cell) in plan.cells.iter().enumerate() {
+                let mut row = labels.values(plan, index);
+                row.push(Some(Value::Int(cell.runs as i64)));
+                if let Some(&forecast) = forecasts.get(index) {
+                    row.extend(forecast_values(forecast));
+                }
+                rows.push(row);
+            }
+            note_validity(plan, &mut console);
+        }
+
+        // Standard error hides similar notes, and these may hold figures, such as optima.
+        let mut report = Report::from_table("", Table::from_rows(columns, rows));
+        let notes = specs.iter().flat_map(|spec| &spec.plan.notes).unique();
+        report.add_notes(notes.map(|note| format!("Note: {note}.")));
+        output.write_report(&report)
+    }
+
+    /// Warns of a `[tune]` table that is wrong, which `arena run` would pass over.
+    fn check_tuning(&self, catalogue: &Catalogue, console: &mut Console) -> Result<(), Error> {
+        let changes = self.specs.options()?;
+        for source in self.specs.sources() {
+            if source.saved_run().is_none()
+                && Tuning::is_in(&source.read()?)
+                && let Err(error) = tasks::plan_tuning(catalogue, &source, &changes, None, &mut ())
             {
                 console.warn(&format!("`arena tune` would refuse: {error}"));
             }
         }
-        let output = self.output.options().open_for_table()?;
-
-        let mut rows = Vec::new();
-        for plan in &plans {
-            let forecasts = self
-                .estimate
-                .then(|| tasks::estimate(plan, &mut TaskContext::new(catalogue, &mut console)))
-                .transpose()?;
-            for (index, cell) in plan.cells.iter().enumerate() {
-                let mut figures = vec![("runs".to_owned(), Some(Value::Int(cell.runs as i64)))];
-                figures.extend(
-                    forecasts.iter().flat_map(|forecasts| forecast_fields(forecasts[index])),
-                );
-                rows.push([analysis::cell_fields(plan, index, plans.len() > 1), figures]);
-            }
-
-            let cells = plan.cells.len() as u64;
-            let games = plan.cells.iter().map(|cell| cell.runs).sum();
-            let size =
-                format!("{}, {}", words::counted(cells, "cell"), words::counted(games, "game"));
-            console.note(&format!("{} is valid: {size}", plan.name));
-
-            if plan.cells.iter().any(|cell| cell.is_outside()) {
-                console.note(
-                    "`arena run` will start the programs in the `command` column; read them first",
-                );
-            }
-        }
-
-        // Standard error folds like notes into one, and these may hold figures, such as optima.
-        let mut report = Report::of_sheet("", Sheet::of_fields(&rows));
-        let notes = distinct(plans.iter().flat_map(|plan| &plan.notes));
-        report.sections[0].notes = notes.iter().map(|note| format!("Note: {note}.")).collect();
-        output.write_report(&report)
+        Ok(())
     }
 }
 
-fn forecast_fields(forecast: Forecast) -> [(String, Option<Value>); 2] {
-    let (seconds, words) = match forecast {
-        Forecast::About(seconds) => (Some(seconds), format!("about {}", duration(seconds))),
-        Forecast::Over(seconds) => {
-            (None, format!("over {}: no game ended in the probe", duration(seconds)))
+fn note_validity(plan: &Plan, console: &mut Console) {
+    let cells = words::counted(plan.cells.len() as u64, "cell");
+    let games = words::counted(plan.cells.iter().map(|cell| cell.runs).sum(), "game");
+    console.note(&format!("{} is valid: {cells}, {games}", plan.name));
+    if plan.cells.iter().any(|cell| cell.is_outside()) {
+        console
+            .note("`arena run` will start the programs in the `command` column; read them first");
+    }
+}
+
+/// The seconds, and the same in words.
+fn forecast_values(forecast: Forecast) -> [Datum; 2] {
+    match forecast {
+        Forecast::About(seconds) => {
+            let rounded_up = Value::Float((seconds * 1e3).ceil() / 1e3);
+            [Some(rounded_up), Some(format!("about {}", duration(seconds)).into())]
         }
-        Forecast::NotProbed => (None, "not probed".to_owned()),
-    };
-    let seconds = seconds.map(|seconds| Value::Float((seconds * 1e3).ceil() / 1e3));
-    [("estimated_seconds".to_owned(), seconds), ("estimate".to_owned(), Some(words.into()))]
+        Forecast::Over(seconds) => {
+            let words = format!("over {}: no game ended in the probe", duration(seconds));
+            [None, Some(words.into())]
+        }
+        Forecast::NotProbed => [None, Some("not probed".into())],
+    }
 }
 
 fn duration(seconds: f64) -> String {

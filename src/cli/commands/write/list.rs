@@ -1,12 +1,13 @@
 //! `arena list`.
 
-use std::io::Write;
+use std::io::{self, Write};
 
 use arena_core::catalogue::{Catalogue, GameInfo};
 use arena_core::model::{Error, Param, TermInfo, Value};
-use arena_lab::table::section::wrap_indented;
-use arena_lab::table::{Dialect, Report, Sheet};
-use arena_report::export::Format;
+use arena_lab::table::text::wrap_indented;
+use arena_lab::table::{Column, Datum, Dialect, Report, Table};
+use arena_report::export::Exporter;
+use itertools::Itertools;
 
 use crate::cli::flags::output::text_format;
 use crate::cli::stdout::to_stdout;
@@ -25,7 +26,7 @@ pub(crate) struct Args {
     game: Option<String>,
     /// One row a parameter, in this format
     #[arg(long, ignore_case = true, value_parser = text_format())]
-    format: Option<Format>,
+    format: Option<&'static Exporter>,
     /// With --format, one row for each term of formulas instead
     #[arg(long, requires = "format")]
     terms: bool,
@@ -33,72 +34,96 @@ pub(crate) struct Args {
 
 impl Args {
     pub fn execute(self, catalogue: &Catalogue) -> Result<(), Error> {
-        let chosen =
-            self.game.map(|name| catalogue.game(&name)).transpose().map_err(Error::from)?;
-        let games: Vec<_> =
-            chosen.as_ref().map_or_else(|| catalogue.games().collect(), |game| vec![game.info()]);
+        let chosen = self.game.map(|name| catalogue.game(&name)).transpose()?;
+        let games = match &chosen {
+            Some(game) => vec![game.info()],
+            None => catalogue.games().collect(),
+        };
 
-        to_stdout(|out| {
-            if let Some(format) = self.format {
-                let sheet = if self.terms { term_sheet(&games) } else { sheet(&games) };
-                return format.write_report(&Report::of_sheet("", sheet), Dialect::default(), out);
+        to_stdout(|out| match (self.format, &chosen) {
+            (Some(format), _) => {
+                let table = if self.terms { term_table(&games) } else { parameter_table(&games) };
+                format.write_report(&Report::from_table("", table), Dialect::default(), out)
             }
-            games.iter().try_for_each(|game| describe(game, chosen.is_some(), out))?;
-            Ok(match &chosen {
-                Some(game) => writeln!(
-                    out,
-                    "`arena init {}` prints a spec to start from.",
-                    game.info().facts.name
-                ),
-                None => writeln!(out, "`arena list GAME` shows what each parameter means."),
-            }?)
+            (None, Some(game)) => Ok(describe_in_full(game.info(), out)?),
+            (None, None) => Ok(describe_briefly(&games, out)?),
         })
     }
 }
 
-fn describe(game: &GameInfo, in_full: bool, out: &mut dyn Write) -> std::io::Result<()> {
-    writeln!(out, "{}", wrap_indented(&format!("{}: ", game.facts.name), &game.facts.summary))?;
-
-    let agents = game.agents.iter().map(|agent| (&*agent.name, &*agent.help, &agent.params));
-    let setup = Some(("[setup]", "", &game.setup)).filter(|_| !game.setup.is_empty());
-    for (name, help, params) in setup.into_iter().chain(agents) {
-        let mut text = help.to_owned();
-        if !in_full && !params.is_empty() {
-            let defaults: Vec<_> = params.iter().map(with_default).collect();
-            text += &format!(" ({})", defaults.join(", "));
-        }
-
-        writeln!(
-            out,
-            "{}{}",
-            if in_full { "\n" } else { "" },
-            wrap_indented(&format!("  {name:<16}"), &text)
-        )?;
-
-        for param in params.iter().filter(|_| in_full) {
-            let default = param
-                .default_text()
-                .map_or(String::new(), |default| format!("; default {default}"));
-            let text = format!("{} [{}{default}]", param.help, param.values_text());
-            writeln!(out, "{}", wrap_indented(&format!("    {:<21} ", param.name), &text))?;
-        }
-    }
-
-    if in_full && !game.terms.is_empty() {
-        describe_terms(&game.terms, out)?;
-    }
-    writeln!(out)
+/// A game's set-up or one of its agents.
+struct Part<'a> {
+    name: &'a str,
+    help: &'a str,
+    params: &'a [Param],
 }
 
-fn describe_terms(terms: &[TermInfo], out: &mut dyn Write) -> std::io::Result<()> {
+fn parts(game: &GameInfo) -> Vec<Part<'_>> {
+    let mut parts = Vec::new();
+    if !game.setup.is_empty() {
+        parts.push(Part { name: "[setup]", help: "", params: &game.setup });
+    }
+    for agent in &game.agents {
+        parts.push(Part { name: &agent.name, help: &agent.help, params: &agent.params });
+    }
+    parts
+}
+
+fn describe_briefly(games: &[&GameInfo], out: &mut dyn Write) -> io::Result<()> {
+    for game in games {
+        writeln!(out, "{}", game_line(game))?;
+        for Part { name, help, params } in parts(game) {
+            let mut text = help.to_owned();
+            if !params.is_empty() {
+                text += &format!(" ({})", params.iter().map(with_default).join(", "));
+            }
+            writeln!(out, "{}", part_line(name, &text))?;
+        }
+        writeln!(out)?;
+    }
+    writeln!(out, "`arena list GAME` shows what each parameter means.")
+}
+
+fn describe_in_full(game: &GameInfo, out: &mut dyn Write) -> io::Result<()> {
+    writeln!(out, "{}", game_line(game))?;
+    for Part { name, help, params } in parts(game) {
+        writeln!(out, "\n{}", part_line(name, help))?;
+        for param in params {
+            let mut values = param.values_text();
+            if let Some(default) = param.default_text() {
+                values += &format!("; default {default}");
+            }
+            writeln!(out, "{}", key_line(&param.name, &format!("{} [{values}]", param.help)))?;
+        }
+    }
+
+    if !game.terms.is_empty() {
+        describe_terms(&game.terms, out)?;
+    }
+    writeln!(out, "\n`arena init {}` prints a spec to start from.", game.facts.name)
+}
+
+fn game_line(game: &GameInfo) -> String {
+    wrap_indented(&format!("{}: ", game.facts.name), &game.facts.summary)
+}
+
+fn part_line(name: &str, text: &str) -> String {
+    wrap_indented(&format!("  {name:<16}"), text)
+}
+
+fn key_line(name: &str, text: &str) -> String {
+    wrap_indented(&format!("    {name:<21} "), text)
+}
+
+fn describe_terms(terms: &[TermInfo], out: &mut dyn Write) -> io::Result<()> {
     let help = "What formulas are written in. A distance to something that is not there is inf";
-    writeln!(out, "\n{}", wrap_indented(&format!("  {:<16}", "Terms"), help))?;
+    writeln!(out, "\n{}", part_line("Terms", help))?;
     for term in terms {
         let text = match term_kind(term) {
             ONE_NUMBER => term.help.to_owned(),
             kind => format!("{} [{kind}]", term.help),
         };
-        writeln!(out, "{}", wrap_indented(&format!("    {:<21} ", term.name), &text))?;
+        writeln!(out, "{}", key_line(&term.name, &text))?;
     }
     Ok(())
 }
@@ -113,51 +138,58 @@ fn term_kind(term: &TermInfo) -> &'static str {
 }
 
 fn with_default(param: &Param) -> String {
-    param
-        .default
-        .as_ref()
-        .map_or(param.name.to_owned(), |default| format!("{}={default}", param.name))
+    match &param.default {
+        Some(default) => format!("{}={default}", param.name),
+        None => param.name.clone(),
+    }
 }
 
-fn sheet(games: &[&GameInfo]) -> Sheet<'static> {
+/// A row for each game and each agent, followed by one for each of its parameters.
+fn parameter_table(games: &[&GameInfo]) -> Table<'static> {
     let mut rows = Vec::new();
     for game in games {
-        let agents = game
-            .agents
-            .iter()
-            .map(|agent| (Some(agent.name.as_str()), agent.help.as_str(), &agent.params));
-        for (agent, help, params) in
-            [(None, &*game.facts.summary, &game.setup)].into_iter().chain(agents)
-        {
-            let owner = [Some(game.facts.name.as_str().into()), agent.map(Value::from)];
-            rows.push([&owner[..], &[None, None, None, Some(help.into())]].concat());
-            for param in params {
-                let default = param.computed.clone().map(Value::from).or(param.default.clone());
-                let details = [
-                    Some(param.name.as_str().into()),
-                    Some(param.values_text().into()),
-                    default,
-                    Some(param.help.as_str().into()),
-                ];
-                rows.push([&owner[..], &details].concat());
-            }
+        let name = &game.facts.name;
+        rows.extend(parameter_rows(name, None, &game.facts.summary, &game.setup));
+        for agent in &game.agents {
+            rows.extend(parameter_rows(name, Some(&agent.name), &agent.help, &agent.params));
         }
     }
-
-    Sheet::new(
-        ["game", "agent", "parameter", "values", "default", "help"].map(str::to_owned).to_vec(),
-        rows,
-    )
+    let columns = ["game", "agent", "parameter", "values", "default", "help"];
+    Table::from_rows(columns.into_iter().map(Column::text).collect(), rows)
 }
 
-fn term_sheet(games: &[&GameInfo]) -> Sheet<'static> {
+fn parameter_rows(
+    game: &str,
+    agent: Option<&str>,
+    help: &str,
+    params: &[Param],
+) -> Vec<Vec<Datum>> {
+    let mut rows = vec![vec![text(game), agent.and_then(text), None, None, None, text(help)]];
+    for param in params {
+        rows.push(vec![
+            text(game),
+            agent.and_then(text),
+            text(&param.name),
+            text(&param.values_text()),
+            param.computed.as_deref().and_then(text).or(param.default.clone()),
+            text(&param.help),
+        ]);
+    }
+    rows
+}
+
+fn term_table(games: &[&GameInfo]) -> Table<'static> {
     let mut rows = Vec::new();
     for game in games {
-        rows.extend(game.terms.iter().map(|term| {
-            [&*game.facts.name, &term.name, term_kind(term), &term.help]
-                .map(|text| Some(text.into()))
-                .to_vec()
-        }));
+        for term in &game.terms {
+            let game = text(&game.facts.name);
+            rows.push(vec![game, text(&term.name), text(term_kind(term)), text(&term.help)]);
+        }
     }
-    Sheet::new(["game", "term", "values", "help"].map(str::to_owned).to_vec(), rows)
+    let columns = ["game", "term", "values", "help"];
+    Table::from_rows(columns.into_iter().map(Column::text).collect(), rows)
+}
+
+fn text(text: &str) -> Datum {
+    Some(Value::from(text))
 }

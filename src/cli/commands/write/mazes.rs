@@ -5,11 +5,10 @@ use std::process::{Command, Stdio};
 
 use arena_core::model::{Error, Rng, Value};
 use arena_core::text::words;
-use arena_games::pacman::maze::make::Recipe;
-use arena_games::pacman::maze::{MAX_GHOSTS, MAX_SIDE, import, library};
-use arena_lab::store::write_file;
-use arena_lab::table::{Report, Sheet};
-use arena_report::export::Format;
+use arena_games::pacman::maze::{ImportedMazes, MAX_GHOSTS, MAX_SIDE, MazeGenerator, library};
+use arena_lab::table::{Column, Report, Table};
+use arena_report::export::Exporter;
+use arena_report::output::Destination;
 use clap::builder::RangedU64ValueParser;
 
 use crate::cli::console;
@@ -60,7 +59,7 @@ enum Action {
     List {
         /// [default: a table on a terminal, and CSV in a pipe]
         #[arg(long, ignore_case = true, value_parser = text_format())]
-        format: Option<Format>,
+        format: Option<&'static Exporter>,
     },
 }
 
@@ -112,13 +111,13 @@ impl Args {
 
 fn make(args: &MakeArgs) -> Result<(), Error> {
     let MakeArgs { width, height, ghosts, capsules, dead_ends, food, .. } = *args;
-    let recipe = Recipe { width, height, ghosts, capsules, dead_ends, food };
+    let generator = MazeGenerator { width, height, ghosts, capsules, dead_ends, food };
     let mut rng = Rng::from_seed(args.seed);
 
     let mut mazes = Vec::new();
     for number in 1..=args.count {
         let path = args.folder.join(format!("maze-{}-{number:04}.lay", args.seed));
-        let text = recipe.draw(&mut rng).map_err(Error::Usage)?;
+        let text = generator.generate(&mut rng)?;
         if std::fs::read(&path).is_ok_and(|old| old != text.as_bytes()) {
             let path = path.display();
             let fix = "choose another folder or --seed";
@@ -127,36 +126,33 @@ fn make(args: &MakeArgs) -> Result<(), Error> {
         mazes.push((path, text));
     }
 
-    mazes.iter().try_for_each(|(path, text)| write_file(path, text.as_bytes()))?;
+    for (path, text) in &mazes {
+        Destination::file(path)?.write_text(text)?;
+    }
     let count = words::counted(args.count as u64, "maze");
     print(&format!("Drew {count} in {}\n", args.folder.display()))
 }
 
 fn install(source: &Path) -> Result<(), Error> {
-    let haul = import::gather(source).map_err(Error::Usage)?;
+    let imported = ImportedMazes::read(source)?;
     let folder = library::data_folder().ok_or_else(|| {
         Error::Failed("you have no data folder; set HOME, or put the mazes in ./layouts".to_owned())
     })?;
 
-    for cause in &haul.skipped {
+    for cause in &imported.skipped {
         console::say("note", &format!("skipped {cause}"));
     }
 
-    for (name, text) in &haul.mazes {
-        let path = folder.join(format!("{name}.lay"));
-        let is_changed = library::read(&path).is_ok_and(|old| old.text != *text);
-        write_file(&path, text.as_bytes())?;
-        if is_changed {
-            console::say("note", &format!("{name} replaces a different maze of that name"));
-        }
+    for file in imported.new_files(&folder)? {
+        Destination::file(&file.path)?.write_text(file.text)?;
     }
 
-    let count = words::counted(haul.mazes.len() as u64, "maze");
+    let count = words::counted(imported.mazes.len() as u64, "maze");
     let mut report = format!("Installed {count} in {}\n", folder.display());
-    if haul.mazes.keys().any(|name| name.ends_with("Classic")) {
+    if imported.mazes.keys().any(|name| name.ends_with("Classic")) {
         report += &format!("\n{CREDIT}");
     }
-    if haul.has_boards {
+    if imported.has_boards {
         report += &format!("\n{PACKAGE_CREDIT}");
     }
 
@@ -164,62 +160,81 @@ fn install(source: &Path) -> Result<(), Error> {
 }
 
 fn get() -> Result<(), Error> {
-    let failed = |cause: String| {
+    let failed = |cause: DownloadError| {
         Error::Failed(format!(
             "cannot download {PACKAGE}: {cause}\nWithout pip, get that package's wheel or a CS188 \
              course folder, and run `arena mazes import PATH`"
         ))
     };
-    let pip = |python: &str| {
-        let mut command = Command::new(python);
-        command.args(["-m", "pip"]).stdin(Stdio::null());
-        // Nothing is installed, so a rule that installs need a virtual environment does not apply.
-        command.env("PIP_REQUIRE_VIRTUALENV", "0").env("PIP_REQUIRE_VENV", "0");
-        command
-    };
+    let folder = tempfile::tempdir().map_err(|error| failed(error.into()))?;
+    install(&download(folder.path()).map_err(failed)?)
+}
+
+#[derive(Debug, thiserror::Error)]
+enum DownloadError {
+    #[error("found no Python with pip")]
+    NoPip,
+    #[error("pip failed\n{0}")]
+    PipFailed(String),
+    #[error(transparent)]
+    Io(#[from] std::io::Error),
+}
+
+/// Downloads the package's wheel into `folder`, and returns its path.
+fn download(folder: &Path) -> Result<PathBuf, DownloadError> {
     let has_pip =
         |python: &&str| pip(python).arg("--version").output().is_ok_and(|pip| pip.status.success());
     let python = ["python3", "python", "py"].into_iter().find(has_pip);
-    let python = python.ok_or_else(|| failed("found no Python with pip".to_owned()))?;
+    let python = python.ok_or(DownloadError::NoPip)?;
 
-    let scratch = tempfile::tempdir().map_err(|error| failed(error.to_string()))?;
-    let requirements = scratch.path().join("pin.txt");
-    let downloads = scratch.path().join("wheel");
-    write_file(&requirements, format!("{PACKAGE} --hash=sha256:{PACKAGE_HASH}\n").as_bytes())?;
-    console::say("note", &format!("downloading {PACKAGE} with pip; none of its code is run"));
-    let mut download = pip(python);
-    download.args(["download", "--quiet", "--disable-pip-version-check", "--require-hashes"]);
+    let requirements = folder.join("pin.txt");
+    std::fs::write(&requirements, format!("{PACKAGE} --hash=sha256:{PACKAGE_HASH}\n"))?;
+    let downloads = folder.join("wheel");
+    let mut command = pip(python);
+    command.args(["download", "--quiet", "--disable-pip-version-check", "--require-hashes"]);
     // The wheel is only read, so the Python here may be older than the package asks for.
-    download.args(["--no-deps", "--only-binary=:all:", "--python-version=3.12"]);
-    download.arg("--requirement").arg(&requirements).arg("--dest").arg(&downloads);
-    let output = download.output().map_err(|error| failed(error.to_string()))?;
+    command.args(["--no-deps", "--only-binary=:all:", "--python-version=3.12"]);
+    command.arg("--requirement").arg(&requirements).arg("--dest").arg(&downloads);
+
+    console::say("note", &format!("downloading {PACKAGE} with pip; none of its code is run"));
+    let output = command.output()?;
     match downloads.read_dir().into_iter().flatten().flatten().next() {
-        Some(wheel) if output.status.success() => install(&wheel.path()),
-        _ => Err(failed(format!(
-            "pip failed\n{}",
-            String::from_utf8_lossy(&output.stderr).trim_end()
-        ))),
+        Some(wheel) if output.status.success() => Ok(wheel.path()),
+        _ => {
+            let stderr = String::from_utf8_lossy(&output.stderr);
+            Err(DownloadError::PipFailed(stderr.trim_end().to_owned()))
+        }
     }
 }
 
-fn list(format: Option<Format>) -> Result<(), Error> {
+fn pip(python: &str) -> Command {
+    let mut command = Command::new(python);
+    command.args(["-m", "pip"]).stdin(Stdio::null());
+    // Nothing is installed, so a rule that installs need a virtual environment does not apply.
+    command.env("PIP_REQUIRE_VIRTUALENV", "0").env("PIP_REQUIRE_VENV", "0");
+    command
+}
+
+fn list(format: Option<&'static Exporter>) -> Result<(), Error> {
+    let count = |count: usize| Some(Value::Int(count as i64));
     let mut rows = Vec::new();
-    for (name, source, maze) in library::all() {
-        match maze {
-            Ok(maze) => {
-                let food = maze.food.iter().count();
-                let capsules = maze.capsules.iter().count();
-                let counts = [maze.width, maze.height, food, capsules, maze.ghosts.len()];
-                let counts = counts.map(|count| Value::Int(count as i64));
-                let row =
-                    [Value::Text(name)].into_iter().chain(counts).chain([Value::Text(source)]);
-                rows.push(row.map(Some).collect());
-            }
-            Err(cause) => console::say("warning", &cause),
+    for listed in library::list() {
+        match listed.maze {
+            Ok(maze) => rows.push(vec![
+                Some(listed.name.into()),
+                count(maze.width),
+                count(maze.height),
+                count(maze.food.iter().count()),
+                count(maze.capsules.iter().count()),
+                count(maze.ghosts.len()),
+                Some(listed.source.into()),
+            ]),
+            Err(cause) => console::say("warning", &cause.to_string()),
         }
     }
 
-    let columns = ["name", "width", "height", "food", "capsules", "ghosts", "source"];
-    let report = Report::of_sheet("", Sheet::new(columns.map(str::to_owned).to_vec(), rows));
-    print_report(&report, format)
+    let mut columns = vec![Column::text("name")];
+    columns.extend(["width", "height", "food", "capsules", "ghosts"].map(Column::number));
+    columns.push(Column::text("source"));
+    print_report(&Report::from_table("", Table::from_rows(columns, rows)), format)
 }

@@ -7,19 +7,21 @@ use super::search::Trials;
 use super::verdict::move_value;
 use super::{Review, ReviewedGame, Verdict};
 use crate::analysis::outcome_name;
-use crate::table::{Datum, Report, Sheet};
+use crate::table::{Column, Datum, Report, Table};
 
-const COLUMNS: [&str; 9] = [
-    "run",
-    "step",
-    "move",
-    "better_move",
-    "outcome",
-    "verdict",
-    "move_wins",
-    "better_wins",
-    "trials",
-];
+fn columns() -> Vec<Column> {
+    vec![
+        Column::label("run"),
+        Column::number("step"),
+        Column::json("move"),
+        Column::json("better_move"),
+        Column::text("outcome"),
+        Column::text("verdict"),
+        Column::number("move_wins"),
+        Column::number("better_wins"),
+        Column::number("trials"),
+    ]
+}
 
 impl Review<'_> {
     /// One row a game, with notes on what the verdicts mean and how to see a turning point.
@@ -27,10 +29,9 @@ impl Review<'_> {
         let Self { results, cell, judge, .. } = self;
         let title = format!("Cell {cell} ({}), judged by {judge}", results.plan.titles()[*cell]);
         let rows = self.games.iter().map(|game| self.row(game)).collect();
-        let sheet = Sheet::new(COLUMNS.map(str::to_owned).to_vec(), rows);
 
-        let mut report = Report::of_sheet(&title, sheet);
-        report.sections[0].notes = self.notes();
+        let mut report = Report::from_table(&title, Table::from_rows(columns(), rows));
+        report.add_notes(self.notes());
         report
     }
 

@@ -131,8 +131,8 @@ impl<'a> Experiment<'a> {
         let options = RunOptions {
             save_to: self.save_to,
             resume: self.resume,
-            shard: None,
             game_use: if self.keep_games { GameUse::Sum } else { GameUse::None },
+            ..RunOptions::default()
         };
         Ok(tasks::run(&specs, &options, &mut context)?.into_first())
     }

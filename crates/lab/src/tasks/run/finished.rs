@@ -12,7 +12,7 @@ use crate::analysis::RowOptions;
 use crate::playback::per_move;
 use crate::runner::Status;
 use crate::store::Results;
-use crate::table::{Report, Sheet};
+use crate::table::{Report, Table};
 
 /// One row by the column names of the CSV output. Unknown values are left out.
 pub type Row = BTreeMap<String, Value>;
@@ -50,7 +50,7 @@ impl Run {
     /// One row a cell.
     pub fn summary(&self) -> Result<Vec<Row>, Error> {
         let mut rows = Vec::new();
-        visit_rows(&self.sheet(&RowOptions::default())?, &mut |row| rows.push(row))?;
+        visit_rows(&self.table(&RowOptions::default())?, &mut |row| rows.push(row))?;
         Ok(rows)
     }
 
@@ -58,7 +58,7 @@ impl Run {
     pub fn for_each_game(&self, mut visit: impl FnMut(Row)) -> Result<(), Error> {
         self.check_games_kept()?;
         let options = RowOptions { per_game: true, ..RowOptions::default() };
-        visit_rows(&self.sheet(&options)?, &mut visit)
+        visit_rows(&self.table(&options)?, &mut visit)
     }
 
     /// Visits one row a decision, as `--per-move` prints them, until `visit` fails. `state`,
@@ -71,8 +71,8 @@ impl Run {
         self.check_games_kept()?;
         let runs = std::slice::from_ref(&self.results);
         let cancel = AtomicBool::new(false);
-        let sheet = per_move(catalogue, runs, 0, &cancel);
-        sheet.for_each_row(&mut |row| visit(named(&sheet, row)))
+        let table = per_move(catalogue, runs, 0, &cancel);
+        table.for_each_row(&mut |row| visit(named_row(&table, row)))
     }
 
     fn check_games_kept(&self) -> Result<(), Error> {
@@ -83,21 +83,21 @@ impl Run {
         Ok(())
     }
 
-    fn sheet(&self, options: &RowOptions) -> Result<Sheet<'_>, Error> {
+    fn table(&self, options: &RowOptions) -> Result<Table<'_>, Error> {
         Ok(Report::new(std::slice::from_ref(&self.results), options)?.data)
     }
 }
 
-fn visit_rows(sheet: &Sheet, visit: &mut dyn FnMut(Row)) -> Result<(), Error> {
-    sheet.for_each_row(&mut |row| {
-        visit(named(sheet, row));
+fn visit_rows(table: &Table, visit: &mut dyn FnMut(Row)) -> Result<(), Error> {
+    table.for_each_row(&mut |row| {
+        visit(named_row(table, row));
         Ok(())
     })
 }
 
-fn named(sheet: &Sheet, row: &[Option<Value>]) -> Row {
-    let fields = sheet.columns.iter().zip(row);
-    fields.filter_map(|(name, datum)| Some((name.clone(), datum.clone()?))).collect()
+fn named_row(table: &Table, row: &[Option<Value>]) -> Row {
+    let fields = table.columns().iter().zip(row);
+    fields.filter_map(|(column, datum)| Some((column.name.clone(), datum.clone()?))).collect()
 }
 
 /// Fails if a cell could not be played, a game panicked, or an agent lost through a fault.

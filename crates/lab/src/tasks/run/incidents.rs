@@ -7,15 +7,15 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use arena_core::model::Fault;
+use arena_core::model::{Fault, Listener, Team};
 use arena_core::text::words;
 use itertools::Itertools;
 
 use crate::runner::{CellProgress, Incident, Observer};
 use crate::spec::Plan;
-use crate::stats::FAULT_KINDS;
+use crate::stats::FORFEIT_KINDS;
 use crate::store::FaultLog;
-use crate::tasks::Listener;
+use crate::table::text::in_words;
 
 /// How many incidents of a kind are reported.
 const MAX_REPORTED: usize = 5;
@@ -215,11 +215,11 @@ fn first_and_last_line(text: &str) -> String {
 /// All the games that were lost through faults, by kind and by agent.
 fn count_forfeits(plan: &Plan, cells: &[CellProgress]) -> String {
     let mut kinds = Vec::new();
-    for (kind, (_, _, column)) in FAULT_KINDS.iter().enumerate() {
+    for forfeit in FORFEIT_KINDS {
         let mut counts = BTreeMap::<&str, u64>::new();
         for (cell, progress) in plan.cells.iter().zip(cells) {
-            for (name, faults) in cell.names().into_iter().zip(progress.tally.faults) {
-                *counts.entry(name).or_default() += faults[kind];
+            for (name, team) in cell.names().into_iter().zip(Team::BOTH) {
+                *counts.entry(name).or_default() += progress.tally.forfeits(team, forfeit.kind);
             }
         }
 
@@ -234,7 +234,7 @@ fn count_forfeits(plan: &Plan, cells: &[CellProgress]) -> String {
             named.push(format!("more by {others}"));
         }
         if !named.is_empty() {
-            kinds.push(format!("{} in all: {}", column.replace('_', " "), named.join(", ")));
+            kinds.push(format!("{} in all: {}", in_words(forfeit.plural), named.join(", ")));
         }
     }
 

@@ -31,6 +31,8 @@ pub struct RunOptions {
     pub shard: Option<Shard>,
     /// What the caller will do with the single games.
     pub game_use: GameUse,
+    /// Tells the listener of each folder once its spec is played and saved.
+    pub note_folders: bool,
 }
 
 /// Plays the specs in turn. Once any games have been played, trouble comes back in the outcome
@@ -63,12 +65,15 @@ pub fn run(
         context.listener.progress_ended();
 
         match played {
-            Ok(played) => outcome.record(index, played, context),
+            Ok(played) => outcome.record(index, played),
             Err(error) if index == 0 => return Err(error),
             Err(error) => outcome.failure = Some(error),
         }
         if outcome.failure.is_some() || context.is_cancelled() {
             break;
+        }
+        if options.note_folders {
+            outcome.note_folder(index, context.listener);
         }
     }
 

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use arena_core::model::Error;
+use arena_core::model::{Error, Listener};
 
 use super::Run;
 use super::play::{Played, plain_summary};
@@ -104,14 +104,10 @@ impl RunOutcome {
     }
 
     /// The outcome of one plan that was saved in `folder`.
-    pub(in crate::tasks) fn of_one(
-        played: Played,
-        folder: &Path,
-        context: &mut TaskContext,
-    ) -> Self {
+    pub(in crate::tasks) fn of_one(played: Played, folder: &Path) -> Self {
         let plans = [played.results.plan.clone()];
         let mut outcome = Self::unplayed(plans, Shard::WHOLE, vec![folder.to_owned()]);
-        outcome.record(0, played, context);
+        outcome.record(0, played);
         outcome
     }
 
@@ -125,16 +121,18 @@ impl RunOutcome {
     }
 
     /// Takes in the games of the spec at `index`.
-    pub(super) fn record(&mut self, index: usize, played: Played, context: &mut TaskContext) {
+    pub(super) fn record(&mut self, index: usize, played: Played) {
         self.runs[index] = played.results;
         self.failure = played.failure;
         if self.runs.len() == 1 {
             self.summary = played.summary;
         }
+    }
 
-        let is_whole = self.failure.is_none() && !context.is_cancelled();
-        if is_whole && let Some(folder) = self.folders.get(index) {
-            context.listener.note(&format!("saved to {}", folder.display()));
+    /// Says where the spec at `index` was saved, if it was.
+    pub(in crate::tasks) fn note_folder(&self, index: usize, listener: &mut dyn Listener) {
+        if let Some(folder) = self.folders.get(index) {
+            listener.note(&format!("saved to {}", folder.display()));
         }
     }
 

@@ -41,7 +41,10 @@ pub fn run_on_slurm(
 
     let played = Submission::new(&spec.plan, folder, options)?.run(context);
     context.listener.progress_ended();
-    let outcome = RunOutcome::of_one(played?, &path, context);
+    let outcome = RunOutcome::of_one(played?, &path);
+    if options.run.note_folders && outcome.failure.is_none() && !context.is_cancelled() {
+        outcome.note_folder(0, context.listener);
+    }
     Ok(outcome.finish(options.run.game_use, context))
 }
 

@@ -12,7 +12,7 @@ use super::commands::{self, CommandError, Job, JobIdentity};
 use super::shards::{self, ShardProgress};
 use super::{SlurmOptions, script};
 use crate::spec::Plan;
-use crate::store::{self, Folder, SHARDS, Shards};
+use crate::store::{self, AtomicFile, Folder, SHARDS, Shards};
 use crate::tasks::merge::merge_into;
 use crate::tasks::run::play::Played;
 use crate::tasks::{TaskContext, check_faults};
@@ -117,7 +117,8 @@ impl<'a> Submission<'a> {
             let name = Path::new(SHARDS).join(SCRIPT_FILE);
             self.folder.keep_edited(&[name], &mut |note| context.listener.note(&note))?;
         }
-        store::write_file(&self.script_path, text.as_bytes())?;
+        let file = AtomicFile::create_source(&self.script_path)?;
+        file.write(|out| Ok(out.write_all(text.as_bytes())?))?;
 
         let sbatch_options = array.options(&self.plan.name, &self.root, shards);
         let job = commands::submit(&self.script_path, &sbatch_options)?;

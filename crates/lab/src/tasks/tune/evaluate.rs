@@ -2,14 +2,14 @@
 
 use std::sync::Arc;
 
-use arena_core::model::{Ending, Error, Rng, Value};
+use arena_core::model::{Error, Rng, Value};
 use arena_core::text::words;
 
 use super::search::{Figures, Group};
 use crate::runner::{CellProgress, Status};
-use crate::spec::{Cell, Tuning};
-use crate::stats::{self, Measure};
+use crate::spec::{Cell, Figure, Measure, Tuning};
 use crate::store::{Shard, Writer};
+use crate::table::Better;
 use crate::tasks::run::play::{PlayOptions, Storage, play};
 use crate::tasks::{Listener, TaskContext};
 
@@ -34,13 +34,12 @@ pub(super) struct Evaluator<'a> {
 
 impl<'a> Evaluator<'a> {
     pub fn new(tuning: &'a Tuning, journal: Option<Writer>) -> Self {
-        let mut measures = stats::measures(&tuning.start.scoring).into_iter();
-        let named = measures.find(|(name, _)| *name == tuning.figure);
+        let figure = Figure::named(&tuning.start.scoring, &tuning.figure);
         Self {
             tuning,
             journal: journal.map(Arc::new),
             seed: Rng::from_seed(tuning.start.seed).next_u64(),
-            measure: named.map_or(Measure::Score, |(_, measure)| measure),
+            measure: figure.and_then(|figure| figure.measure()).unwrap_or(Measure::Score),
             // Another seed alone would still begin a list of openings at its top.
             next_deal: tuning.start.cells[0].runs,
             games_played: 0,
@@ -50,12 +49,13 @@ impl<'a> Evaluator<'a> {
         }
     }
 
+    pub fn better(&self) -> Better {
+        self.measure.better()
+    }
+
     /// 1 if more of the figure is better, and -1 if less is.
     pub fn direction(&self) -> f64 {
-        match self.measure {
-            Measure::Steps | Measure::StepsIfWon | Measure::Rate(Ending::LOSS) => -1.0,
-            _ => 1.0,
-        }
+        if self.better() == Better::Lower { -1.0 } else { 1.0 }
     }
 
     /// Each candidate's figure, times [`Self::direction`]. Each group gets the next `deals`.

@@ -20,6 +20,7 @@ use super::run::play::{PlayOptions, Storage, play};
 use super::{Run, SaveTo, SpecOptions, SpecSource, TaskContext, results_folder};
 use crate::spec::{TUNED, Tuning};
 use crate::store::{self, Folder, Shard};
+use crate::table::Better;
 
 /// How the games of a search and its test are kept.
 #[derive(Clone, Debug, Default)]
@@ -46,8 +47,8 @@ pub struct Tuned {
 pub struct SearchRecord {
     /// The column that was tuned for.
     pub figure: String,
-    /// 1 if more of it is better, and -1 if less is.
-    pub direction: f64,
+    /// Which way it is better.
+    pub better: Better,
     /// How many games the search played.
     pub games: u64,
     /// Each group of candidates that met the same deals, in order.
@@ -130,6 +131,7 @@ fn search(
     let mut evaluator = Evaluator::new(tuning, journal.transpose()?);
 
     let games_per_deal = tuning.games_per_deal();
+    let better = evaluator.better();
     let direction = evaluator.direction();
     let options = SearchOptions {
         keys: &tuning.keys,
@@ -150,7 +152,7 @@ fn search(
     let importance = losses.map(|(tuned, loss)| KeyImportance { key: tuned.key.clone(), loss });
     let record = SearchRecord {
         figure: tuning.figure.clone(),
-        direction,
+        better,
         games: found.spent * games_per_deal,
         history: history.collect(),
         importance: importance.collect(),

@@ -1,13 +1,16 @@
 //! Whether the winner of a search beats the start, as a figure, a sentence and a table.
 
-use arena_core::model::{Error, Value};
+use arena_core::model::{Error, Team, Value};
 
 use super::Tuned;
 use crate::analysis::compare::{self, Selection};
 use crate::analysis::{RowOptions, arrange};
-use crate::stats::{Estimate, FigureKind};
+use crate::spec::Figure;
+use crate::stats::Estimate;
 use crate::store::Results;
-use crate::table::{Datum, Report, Sheet, number, rounded};
+use crate::table::number::{self, rounded};
+use crate::table::text::in_words;
+use crate::table::{Better, Column, Datum, FigureKind, Report, Table};
 
 /// How much better the winner is than the start, on fresh games.
 pub struct Gain {
@@ -27,7 +30,7 @@ impl Gain {
 
     /// The verdict, in a sentence or two.
     pub fn sentence(&self) -> String {
-        let figure = self.figure.replace('_', " ");
+        let figure = in_words(&self.figure);
         if self.estimate.value == Some(0.0) {
             return format!("No gain: the {figure} on fresh games is the same. Keep the start.");
         }
@@ -47,7 +50,12 @@ impl Gain {
         }
     }
 
-    /// The columns `gain`, `gain_lo`, `gain_hi` and `verdict`.
+    fn columns() -> Vec<Column> {
+        let numbers = ["gain", "gain_lo", "gain_hi"].into_iter().map(Column::number);
+        numbers.chain([Column::text("verdict")]).collect()
+    }
+
+    /// Its values in those columns.
     fn values(&self) -> Vec<Datum> {
         let number = |number: Option<f64>| number.map(|number| rounded(number).into());
         let Estimate { value, lo, hi } = self.estimate;
@@ -64,10 +72,10 @@ impl Tuned {
         let figure = self.search.figure.clone();
         let finding = compare::findings(&pairs, std::slice::from_ref(&figure))?.remove(0);
 
-        let direction = self.search.direction;
-        // Adding zero turns -0 into 0.
-        let mut estimate = finding.difference.estimate.map(|gap| Some(gap * direction + 0.0));
-        if direction < 0.0 {
+        let mut estimate = finding.difference.estimate;
+        if self.search.better == Better::Lower {
+            // Subtracting from zero gives 0, where negating would give -0.
+            estimate = estimate.map(|difference| Some(0.0 - difference));
             std::mem::swap(&mut estimate.lo, &mut estimate.hi);
         }
         Ok(Gain { figure, kind: finding.kind, estimate })
@@ -75,28 +83,30 @@ impl Tuned {
 
     /// A row for the start and one for the winner: for people with the tuned figure, and for
     /// programs with every figure, the gain and the verdict.
-    pub fn report(&self, gain: &Gain) -> Result<Report<'_>, Error> {
+    pub fn report(&self, gain: &Gain) -> Result<Report<'static>, Error> {
         let options = self.row_options();
-        let figures = Report::new(self.runs(), &options)?.data;
+        let figures = Report::of_summaries(self.runs(), &options)?.data;
+        let columns = [figures.columns(), &Gain::columns()].concat();
         let mut rows = Vec::new();
-        figures.for_each_row(&mut |row| {
-            let is_start = rows.is_empty();
-            let added = if is_start { vec![None; 4] } else { gain.values() };
-            rows.push([row, &added].concat());
+        figures.for_each_row(&mut |values| {
+            let mut row = values.to_vec();
+            let is_winner = !rows.is_empty();
+            if is_winner {
+                row.extend(gain.values());
+            }
+            row.resize(columns.len(), None);
+            rows.push(row);
             Ok(())
         })?;
-        let mut columns = figures.columns.clone();
-        columns.extend(["gain", "gain_lo", "gain_hi", "verdict"].map(str::to_owned));
 
         let mut shown = self.label_columns();
         shown.push(self.search.figure.clone());
-        shown.push(crate::spec::figure_names(&self.test.results.plan.scoring).remove(0));
-        let mut sections =
-            Report::new(self.runs(), &RowOptions { columns: shown, ..options })?.sections;
-        if let Some(last) = sections.last_mut() {
-            last.notes.push(gain.sentence());
-        }
-        Ok(Report { data: Sheet::new(columns, rows), sections })
+        shown.push(Figure::measured(&self.test.results.plan.scoring)[0].name().to_owned());
+        let options = RowOptions { columns: shown, ..options };
+        let mut report = Report::of_summaries(self.runs(), &options)?;
+        report.data = Table::from_rows(columns, rows);
+        report.add_notes([gain.sentence()]);
+        Ok(report)
     }
 
     fn runs(&self) -> &[Results] {
@@ -105,11 +115,10 @@ impl Tuned {
 
     /// The columns that tell the start from the winner.
     fn label_columns(&self) -> Vec<String> {
-        let setup_keys = &self.test.results.plan.shown.setup;
-        let mut columns = vec!["agent".to_owned()];
-        for key in self.search.importance.iter().map(|importance| &importance.key) {
-            let clashes = setup_keys.contains(key);
-            columns.push(if clashes { format!("agent_{key}") } else { key.clone() });
+        let plan = &self.test.results.plan;
+        let mut columns = vec![Column::name_of(Team::Agent).name];
+        for importance in &self.search.importance {
+            columns.push(plan.agent_column(&importance.key).name);
         }
         columns
     }

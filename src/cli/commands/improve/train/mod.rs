@@ -11,7 +11,7 @@ use arena_core::catalogue::Catalogue;
 use arena_core::model::{Error, Listener};
 use arena_lab::spec::Override;
 use arena_lab::tasks::{self, TaskContext, TrainOptions};
-use arena_report::export::Format;
+use arena_report::export::Exporter;
 use arena_report::output::Destination;
 
 use crate::cli::console::Console;
@@ -50,7 +50,7 @@ struct Request {
     options: TrainOptions,
     output: Option<PathBuf>,
     /// How to print what was learned.
-    format: Option<Format>,
+    format: Option<&'static Exporter>,
     quiet: bool,
     /// Says that the file at a path was written.
     saved_note: fn(&str) -> String,

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use arena_core::model::Error;
 use arena_lab::tasks::{SpecOptions, SpecSource, TrainOptions};
-use arena_report::export::Format;
+use arena_report::export::Exporter;
 
 use super::{Request, agent_overrides};
 use crate::cli::flags::output::text_format;
@@ -45,7 +45,7 @@ pub(super) struct Args {
     strict_layouts: bool,
     /// How to print what was learned [default: a table on a terminal, and CSV in a pipe]
     #[arg(long, ignore_case = true, value_parser = text_format())]
-    format: Option<Format>,
+    format: Option<&'static Exporter>,
     /// Show no progress or notes
     #[arg(short, long)]
     quiet: bool,

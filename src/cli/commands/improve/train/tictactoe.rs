@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use arena_core::model::Error;
 use arena_lab::tasks::{SpecOptions, TrainOptions};
-use arena_report::export::Format;
+use arena_report::export::Exporter;
 
 use super::{Request, agent_overrides};
 use crate::cli::flags::output::text_format;
@@ -39,7 +39,7 @@ pub(super) struct Args {
     set: Vec<String>,
     /// How to print the chances [default: a table on a terminal, and CSV in a pipe]
     #[arg(long, ignore_case = true, value_parser = text_format())]
-    format: Option<Format>,
+    format: Option<&'static Exporter>,
     /// Show no progress or notes
     #[arg(short, long)]
     quiet: bool,

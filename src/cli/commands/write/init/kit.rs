@@ -34,7 +34,7 @@ impl Kit {
             check_free(&root.join(&file.name), &file.text)?;
         }
         for file in &self.files {
-            Destination::file(&root.join(&file.name))?.write_text(&file.text)?;
+            Destination::source_file(&root.join(&file.name))?.write_text(&file.text)?;
         }
 
         let names = self.files.iter().map(|file| &file.name).join(", ");
@@ -45,10 +45,9 @@ impl Kit {
 
 /// Writes one file, or without a path prints it.
 pub(super) fn write_or_print(text: &str, path: Option<&Path>) -> Result<(), Error> {
-    if let Some(path) = path {
-        check_free(path, text)?;
-    }
-    Destination::file_or_stdout(path)?.write_text(text)
+    let Some(path) = path else { return print(text) };
+    check_free(path, text)?;
+    Destination::source_file(path)?.write_text(text)
 }
 
 /// A starter is meant to be edited, so it never replaces a file that differs from it.

@@ -2,7 +2,7 @@
 
 use arena_core::catalogue::GameInfo;
 use arena_core::model::Param;
-use arena_lab::table::section::wrap_indented;
+use arena_lab::table::text::wrap_indented;
 use itertools::Itertools;
 
 pub(super) fn spec(game: &GameInfo) -> String {

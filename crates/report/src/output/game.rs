@@ -1,0 +1,47 @@
+//! A place and a format for one game.
+
+use std::path::Path;
+
+use arena_core::model::Error;
+use arena_lab::playback::ReplayedGame;
+
+use super::Destination;
+use crate::replay::{Format, TEXT};
+
+/// A place for a game that is known to work.
+pub struct GameOutput {
+    format: &'static Format,
+    destination: Destination,
+}
+
+impl GameOutput {
+    /// Without a path it is standard output. The default format is that of the path's ending, or
+    /// else text.
+    pub fn open(path: Option<&Path>, format: Option<&'static Format>) -> Result<Self, Error> {
+        let destination = Destination::file_or_stdout(path)?;
+        let format = match (format, path) {
+            (Some(format), _) => format,
+            (None, Some(path)) => Format::for_file(path)?,
+            (None, None) => &TEXT,
+        };
+        if format.is_binary && destination.is_terminal() {
+            let message = "a terminal cannot show this format; name a file, as in -o game.gif";
+            return Err(Error::Usage(message.to_owned()));
+        }
+        Ok(Self { format, destination })
+    }
+
+    /// Writes the game. `speed` sets the moves a second of an animation.
+    pub fn write(self, game: &ReplayedGame, speed: Option<f64>) -> Result<(), Error> {
+        self.destination.write(|out| self.format.write(game, speed, out))
+    }
+}
+
+/// Fails unless a game can be shown at so many moves a second.
+pub fn check_speed(speed: f64) -> Result<f64, Error> {
+    if (0.01..=1e6).contains(&speed) {
+        Ok(speed)
+    } else {
+        Err(Error::Usage("give the moves a second, from 0.01 to 1000000".to_owned()))
+    }
+}

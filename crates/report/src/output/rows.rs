@@ -1,0 +1,60 @@
+//! From the options that choose rows to the tables of a report.
+
+use std::sync::atomic::AtomicBool;
+
+use arena_core::catalogue::Catalogue;
+use arena_core::model::Error;
+use arena_lab::analysis::RowOptions;
+use arena_lab::playback;
+use arena_lab::store::Results;
+use arena_lab::table::Report;
+
+use crate::export::Exporter;
+
+/// The tables that `rows` asks for. For one row a move, `threads` bring the games back as the
+/// rows are read, until `cancel` is set.
+pub fn report_on_runs<'a>(
+    runs: &'a [Results],
+    rows: &RowOptions,
+    catalogue: &'a Catalogue,
+    threads: usize,
+    cancel: &'a AtomicBool,
+) -> Result<Report<'a>, Error> {
+    if rows.per_move {
+        Report::of_games(runs, playback::per_move(catalogue, runs, threads, cancel), rows)
+    } else {
+        Report::new(runs, rows)
+    }
+}
+
+/// Fails if a report on these runs could not be written in a format. It reads none of their games.
+pub fn check_report(runs: &[Results], rows: &RowOptions, format: &Exporter) -> Result<(), Error> {
+    let unplayed = runs.iter().map(|run| Results::unplayed(run.plan.clone(), run.shard));
+    let unplayed: Vec<_> = unplayed.collect();
+    if rows.per_move {
+        // Only the names of its columns are read, for which any catalogue will do.
+        report_on_runs(&unplayed, rows, &Catalogue::empty(), 1, &AtomicBool::new(false))?;
+    }
+    format.check_runs(&unplayed, rows)
+}
+
+/// Fails if the options contradict each other, so that one would be ignored.
+pub fn check_row_options(rows: &RowOptions) -> Result<(), Error> {
+    let refuse = |message: &str| Err(Error::Usage(message.to_owned()));
+    let arranges_cells = rows.pools() || rows.sort.is_some() || !rows.pivot.is_empty();
+    if rows.per_game && rows.per_move {
+        refuse("a row is either a game or a move; leave out `per_game` or `per_move`")
+    } else if (rows.per_game || rows.per_move) && arranges_cells {
+        refuse(
+            "games and moves are not pooled or sorted; leave out `by`, `over`, `ranking`, `sort` and `pivot`",
+        )
+    } else if rows.reverse && rows.sort.is_none() {
+        refuse("`reverse` turns a sorting round; add `sort`")
+    } else if !rows.pivot.is_empty() && !rows.columns.is_empty() {
+        refuse("a grid has columns of its own; leave out `pivot` or `columns`")
+    } else if rows.top == Some(0) {
+        refuse("`top` must be at least 1")
+    } else {
+        Ok(())
+    }
+}

@@ -1,0 +1,218 @@
+//! Python's keywords as the library's options.
+
+use std::fmt::Display;
+use std::path::PathBuf;
+
+use arena::tasks::{self, GameChoice, ReplayStart};
+use arena_core::text::names;
+use arena_lab::analysis::{self, Condition};
+use arena_lab::store::Pick;
+use arena_report::export::{EXPORTERS, Exporter};
+use arena_report::{output, replay};
+use pyo3::exceptions::PyValueError;
+use pyo3::prelude::*;
+use pyo3::types::{PyBool, PyDict};
+
+use crate::convert::{exception, whole};
+
+/// Which rows to give, and in what shape.
+#[pyclass(frozen, module = "arena._arena")]
+pub struct RowOptions {
+    pub rows: analysis::RowOptions,
+    /// Whether the run must have been played with `cost`.
+    pub needs_cost: bool,
+}
+
+#[pymethods]
+impl RowOptions {
+    #[new]
+    #[pyo3(signature = (
+        *, per_game=None, per_move=None, ranking=None, by=None, over=None, r#where=None,
+        columns=None, top=None, sort=None, reverse=None, pivot=None, value=None, cost=None
+    ))]
+    #[expect(clippy::too_many_arguments, reason = "each is a keyword")]
+    fn new(
+        per_game: Option<bool>,
+        per_move: Option<bool>,
+        ranking: Option<bool>,
+        by: Option<Texts>,
+        over: Option<Texts>,
+        r#where: Option<Where<'_>>,
+        columns: Option<Texts>,
+        top: Option<i128>,
+        sort: Option<String>,
+        reverse: Option<bool>,
+        pivot: Option<Texts>,
+        value: Option<String>,
+        cost: Option<bool>,
+    ) -> PyResult<Self> {
+        let rows = analysis::RowOptions {
+            per_game: per_game.unwrap_or_default(),
+            per_move: per_move.unwrap_or_default(),
+            ranking: ranking.unwrap_or_default(),
+            by: column_names(by),
+            over: column_names(over),
+            conditions: r#where.map(Where::conditions).transpose()?.unwrap_or_default(),
+            sort,
+            reverse: reverse.unwrap_or_default(),
+            top: top.map(|top| whole("top", top)).transpose()?,
+            columns: column_names(columns),
+            pivot: column_names(pivot),
+            value,
+        };
+        output::check_row_options(&rows).map_err(exception)?;
+        Ok(Self { rows, needs_cost: cost.unwrap_or_default() })
+    }
+}
+
+/// One text, or a list of them.
+#[derive(FromPyObject)]
+enum Texts {
+    #[pyo3(annotation = "str")]
+    One(String),
+    #[pyo3(annotation = "list[str]")]
+    Several(Vec<String>),
+}
+
+impl Texts {
+    fn into_vec(self) -> Vec<String> {
+        match self {
+            Self::One(text) => vec![text],
+            Self::Several(texts) => texts,
+        }
+    }
+}
+
+/// A text may name several columns, with commas between them.
+fn column_names(texts: Option<Texts>) -> Vec<String> {
+    let texts = texts.map(Texts::into_vec).unwrap_or_default();
+    texts.iter().flat_map(|text| text.split(',')).map(str::to_owned).collect()
+}
+
+/// The rows to keep: a value for each column, or conditions such as `depth>=2`.
+#[derive(FromPyObject)]
+enum Where<'py> {
+    #[pyo3(annotation = "dict")]
+    Values(Bound<'py, PyDict>),
+    #[pyo3(annotation = "str | list[str]")]
+    Conditions(Texts),
+}
+
+impl Where<'_> {
+    fn conditions(self) -> PyResult<Vec<Condition>> {
+        let mut conditions = Vec::new();
+        match self {
+            Self::Values(values) => {
+                for (column, value) in values {
+                    let mut text = value.str()?.to_string();
+                    if value.is_instance_of::<PyBool>() {
+                        text.make_ascii_lowercase();
+                    }
+                    conditions.push(Condition::equals(column.str()?.to_string(), text));
+                }
+            }
+            Self::Conditions(texts) => {
+                for text in texts.into_vec() {
+                    let parsed = Condition::parse_list(&text);
+                    conditions.extend(parsed.map_err(|cause| invalid("where", &text, cause))?);
+                }
+            }
+        }
+        Ok(conditions)
+    }
+}
+
+/// A file for a report, and its format.
+#[pyclass(frozen, module = "arena._arena")]
+pub struct OutputOptions(pub output::OutputOptions);
+
+#[pymethods]
+impl OutputOptions {
+    #[new]
+    #[pyo3(signature = (path, format, delimiter, decimal_comma, bom))]
+    fn new(
+        path: PathBuf,
+        format: Option<&str>,
+        delimiter: Option<&str>,
+        decimal_comma: bool,
+        bom: bool,
+    ) -> PyResult<Self> {
+        let exporter = |name| {
+            let known = EXPORTERS.iter().map(|exporter| exporter.name);
+            Exporter::named(name).ok_or_else(|| unknown("format", name, known))
+        };
+        let sign =
+            |text| output::parse_delimiter(text).map_err(|cause| invalid("delimiter", text, cause));
+
+        Ok(Self(output::OutputOptions {
+            format: format.map(exporter).transpose()?,
+            path: Some(path),
+            delimiter: delimiter.map(sign).transpose()?,
+            decimal_comma,
+            bom,
+            width: None,
+        }))
+    }
+}
+
+/// Which game to bring back, and how to write it.
+#[pyclass(frozen, module = "arena._arena")]
+pub struct ReplayOptions {
+    pub task: tasks::ReplayOptions,
+    pub format: Option<&'static replay::Format>,
+    pub speed: Option<f64>,
+}
+
+#[pymethods]
+impl ReplayOptions {
+    #[new]
+    #[pyo3(signature = (cell, run, *, pick=None, step=None, review=None, speed=None, format=None))]
+    fn new(
+        cell: Option<i128>,
+        run: Option<i128>,
+        pick: Option<&str>,
+        step: Option<i128>,
+        review: Option<bool>,
+        speed: Option<f64>,
+        format: Option<&str>,
+    ) -> PyResult<Self> {
+        let game = match (run, pick) {
+            (Some(_), Some(_)) => return Err(conflict("run", "pick")),
+            (None, Some(name)) => GameChoice::Pick(named_pick(name)?),
+            (run, None) => GameChoice::Run(whole("run", run.unwrap_or(0))?),
+        };
+        let start = match (step, review.unwrap_or_default()) {
+            (Some(_), true) => return Err(conflict("step", "review")),
+            (Some(step), false) => ReplayStart::Step(whole("step", step)?),
+            (None, true) => ReplayStart::TurningPoint,
+            (None, false) => ReplayStart::Deal,
+        };
+        if let Some(speed) = speed {
+            output::check_speed(speed).map_err(|cause| invalid("speed", speed, cause))?;
+        }
+
+        let task = tasks::ReplayOptions { cell: whole("cell", cell.unwrap_or(0))?, game, start };
+        Ok(Self { task, format: format.map(named_replay_format).transpose()?, speed })
+    }
+}
+
+fn named_pick(name: &str) -> PyResult<Pick> {
+    Pick::named(name).ok_or_else(|| unknown("pick", name, Pick::ALL.map(Pick::name)))
+}
+
+fn named_replay_format(name: &str) -> PyResult<&'static replay::Format> {
+    let known = replay::FORMATS.iter().map(|format| format.name);
+    replay::Format::named(name).ok_or_else(|| unknown("format", name, known))
+}
+
+fn invalid(keyword: &str, value: impl Display, cause: impl Display) -> PyErr {
+    PyValueError::new_err(format!("`{keyword}` cannot be `{value}`; {cause}"))
+}
+
+fn unknown<'a>(keyword: &str, name: &str, known: impl IntoIterator<Item = &'a str>) -> PyErr {
+    invalid(keyword, name, names::advice(name, &known.into_iter().collect::<Vec<_>>()))
+}
+
+fn conflict(one: &str, other: &str) -> PyErr {
+    PyValueError::new_err(format!("`{one}` cannot be used with `{other}`; leave one out"))
+}
