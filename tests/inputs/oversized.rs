@@ -90,3 +90,45 @@ fn oversized_files_and_positions_are_refused() {
     assert_refused(&capped(&scratch, "analyze gomoku", &format!("(;)\n{}", "(;)".repeat(1 << 21))));
     capped(&scratch, "analyze gomoku", &moves(1_000_000)).expect(2, &["move 1 is not"]);
 }
+
+#[test]
+fn a_long_label_or_formula_is_refused_with_its_limit() {
+    let scratch = Scratch::new();
+    scratch.write(&format!("long/{}", "x".repeat(100)), "");
+    let spec = |keys: String| scratch.write("s.toml", format!("game='snake'\n[[agents]]\n{keys}"));
+    for (keys, limit) in [
+        (format!("type='cycle'\nname='{}'", "x".repeat(600_000)), "1,000 characters"),
+        (format!("type='cycle'\nname='{}'", "蛇".repeat(1001)), "1,000 characters"),
+        (
+            format!("type='cycle'\neach='long/*'\nname='{}'", "{name}".repeat(11)),
+            "1,000 characters",
+        ),
+        (format!("type='formula'\nformula='{}1'", "1+".repeat(300_000)), "4,000 characters"),
+        (format!("type='formula'\nformula='{}1'", "1+".repeat(5 << 20)), "1024 KiB"),
+    ] {
+        spec(keys);
+        assert_refused(capped(&scratch, "run s.toml", "").expect(2, &[limit]));
+    }
+
+    spec(format!("type='cycle'\nname='{}'", "蛇".repeat(1000)));
+    capped(&scratch, "run s.toml --runs 1", "").ok();
+}
+
+#[test]
+fn a_spec_that_a_program_makes_has_the_limit_of_a_file() {
+    let formula = "1+".repeat(5 << 20);
+    let spec = format!("game='snake'\n[[agents]]\ntype='formula'\nformula='{formula}1'");
+    let catalogue = arena::Catalogue::standard();
+    let Err(error) = arena::Experiment::from_text(&catalogue, spec).run() else { panic!("it ran") };
+    assert_eq!(
+        error.to_string(),
+        "the spec is over the limit of 1 MiB; shorten its longest values"
+    );
+}
+
+#[test]
+fn an_error_quotes_only_part_of_a_long_value() {
+    let scratch = Scratch::with_spec(&format!("game='snake'\nagents=['{}']", "x".repeat(600_000)));
+    let output = capped(&scratch, "check s.toml", "");
+    assert!(output.expect(2, &["has no agent `xxx", "greedy"]).stderr.len() < 5000);
+}

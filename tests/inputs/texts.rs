@@ -166,3 +166,16 @@ fn utf16_is_read_with_a_bom_and_refused_without() {
         analyze(&encode(position)[2..]).expect(2, &words);
     }
 }
+
+#[test]
+fn a_run_says_that_it_ignores_tune() {
+    let spec = "game = 'tictactoe'\nruns = 2\nagents = ['alphabeta']\nopponents = ['random']\n";
+    let plain = Scratch::with_spec(spec).arena("run s.toml");
+    let scratch = Scratch::with_spec(&format!("{spec}[tune]\ngames = 40\nranges.depth = [1, 2]"));
+
+    let note = "a run ignores `[tune]`";
+    assert_eq!(scratch.arena("run s.toml").expect(0, &[note, "`arena tune`"]).ok(), plain.ok());
+    assert!(!plain.stderr.contains(note));
+    let tuned = scratch.arena("tune s.toml --format table");
+    assert!(!tuned.ok().contains(note) && !tuned.stderr.contains(note));
+}

@@ -136,3 +136,23 @@ fn names_that_are_not_utf_8_play_and_stay_apart() {
     std::fs::write(folders[1].join("weights.txt"), "2").unwrap();
     scratch.arena("run s.toml --resume").expect(0, &["playing anew: cell 2\n"]);
 }
+
+#[test]
+fn each_fills_in_a_value_from_a_flag_as_one_from_the_file() {
+    let in_flags = Scratch::with_spec(CLASS);
+    let in_file =
+        Scratch::with_spec(&format!("{CLASS}\ndir = '{{path}}'\nparams.who = '{{name}}'"));
+    for scratch in [&in_flags, &in_file] {
+        for student in ["ann", "bo b"] {
+            let bot = format!("[ -f weights.txt ] || exit 1\n{AGENT}");
+            scratch.write(&format!("class/{student}/bot.sh"), bot);
+            scratch.write(&format!("class/{student}/weights.txt"), student);
+        }
+    }
+
+    let flags = r#"--set 'agent.dir="{path}"' --set agent.params.who={name}"#;
+    let output = in_flags.arena(&format!("run s.toml {flags}"));
+    assert_eq!(output.ok(), in_file.arena("run s.toml").ok());
+    let row = &output.rows()[1];
+    assert_eq!((row.text("dir"), row.text("params.who")), ("class/bo b", "bo b"));
+}
