@@ -6,59 +6,89 @@ use arena_core::catalogue::{Catalogue, GameInfo};
 use arena_core::model::{AgentInfo, Json, Kind, Param};
 use serde_json::json;
 
-use super::MAX_RUNS;
+use super::grid::{DEFAULT_RUNS, DEFAULT_SEED};
+use super::plan::{Figure, RUNS};
 
+/// The schema of specs for the games and agents of `catalogue`.
 pub fn schema(catalogue: &Catalogue) -> Json {
-    let names: Vec<_> = catalogue.games().map(|game| game.facts.name.as_str()).collect();
-    let number = |help: &str| json!({ "type": "number", "description": help });
-    let runs = json!({ "type": "integer", "minimum": 1, "maximum": MAX_RUNS, "default": 100, "description": "Games in each cell" });
-    let stop = table(json!({
-        "width": number("Stop once the 95% interval is this narrow, from end to end"),
-        "figure": { "type": "string", "description": "The column whose interval counts" },
-        "elo0": number("The Elo difference of the null hypothesis"),
-        "elo1": number("The Elo difference of the alternative"),
-        "alpha": number("The chance of wrongly accepting elo1"),
-        "beta": number("The chance of wrongly accepting elo0"),
-    }));
-
-    let thresholds = |help: &str| one_or_many(number(help));
-    let mark = table(json!({
-        "figure": { "type": "string", "description": "A column of the summary" },
-        "at_least": thresholds("A point for each one reached"),
-        "at_most": thresholds("A point for each one not exceeded"),
-        "required": number("Short of this, the whole spec gives 0"),
-    }));
-
+    let names: Vec<_> = catalogue.games().map(|game| &game.facts.name).collect();
     let mut schema = table(json!({
         "game": { "enum": names },
-        "name": { "type": "string", "description": "The folder in results/; by default the file's stem" },
-        "runs": runs,
-        "seed": { "type": "integer", "minimum": 0, "default": 1 },
+        "name": text("The folder in results/; by default the file's stem"),
+        "runs": {
+            "type": "integer",
+            "minimum": RUNS.start(),
+            "maximum": RUNS.end(),
+            "default": DEFAULT_RUNS,
+            "description": "Games in each cell",
+        },
+        "seed": { "type": "integer", "minimum": 0, "default": DEFAULT_SEED },
         "setup": { "description": "The board or table; several [[setup]] tables list set-ups" },
         "agents": { "description": "Whose figures the table shows" },
-        "opponents": { "description": "Whom each agent meets; without them, the agents play a round robin" },
+        "opponents": {
+            "description": "Whom each agent meets; without them, the agents play a round robin",
+        },
         "published": { "description": "Someone's figures, to be checked against this run" },
-        "stop": stop,
-        "marks": { "type": "array", "items": mark, "description": "The points that `arena grade` gives" },
+        "stop": stop(),
+        "marks": {
+            "type": "array",
+            "items": mark(),
+            "description": "The points that `arena grade` gives",
+        },
         "tune": tune(),
     }));
     schema["$schema"] = json!("http://json-schema.org/draft-07/schema#");
     schema["title"] = json!("arena experiment");
     schema["required"] = json!(["game", "agents"]);
     schema["allOf"] = catalogue.games().map(game).collect();
-    schema["definitions"] = json!({
-        "range": table(json!({ "from": number("The first value"), "to": number("The last value"), "step": number("1 by default") })),
-    });
-    schema["definitions"]["range"]["required"] = json!(["from", "to"]);
+    schema["definitions"] = json!({ "range": range() });
     schema
+}
+
+fn stop() -> Json {
+    table(json!({
+        "width": number("Stop once the 95% interval is this narrow, from end to end"),
+        "figure": text("The column whose interval counts"),
+        "elo0": number("The Elo difference of the null hypothesis"),
+        "elo1": number("The Elo difference of the alternative"),
+        "alpha": number("The chance of wrongly accepting elo1"),
+        "beta": number("The chance of wrongly accepting elo0"),
+    }))
+}
+
+fn mark() -> Json {
+    table(json!({
+        "figure": text("A column of the summary"),
+        "at_least": one_or_many(number("A point for each one reached")),
+        "at_most": one_or_many(number("A point for each one not exceeded")),
+        "required": number("Short of this, the whole spec gives 0"),
+    }))
+}
+
+fn range() -> Json {
+    let mut range = table(json!({
+        "from": number("The first value"),
+        "to": number("The last value"),
+        "step": number("1 by default"),
+    }));
+    range["required"] = json!(["from", "to"]);
+    range
 }
 
 fn tune() -> Json {
     table(json!({
         "games": { "type": "integer", "minimum": 1, "description": "The search's whole budget" },
-        "figure": { "type": "string", "default": "avg_score", "description": "The column to improve" },
+        "figure": { "type": "string", "default": Figure::DEFAULT, "description": "The column to improve" },
         "ranges": { "type": "object", "description": "For each key of the agent, its choices or { from, to, step, log }" },
     }))
+}
+
+fn number(help: &str) -> Json {
+    json!({ "type": "number", "description": help })
+}
+
+fn text(help: &str) -> Json {
+    json!({ "type": "string", "description": help })
 }
 
 fn table(properties: Json) -> Json {
@@ -71,7 +101,8 @@ fn one_or_many(item: Json) -> Json {
 
 /// Applies `then` if the key is `value`, or a list that holds it.
 fn when(key: &str, value: &str, then: Json) -> Json {
-    let named = json!({ "anyOf": [{ "const": value }, { "type": "array", "contains": { "const": value } }] });
+    let in_list = json!({ "type": "array", "contains": { "const": value } });
+    let named = json!({ "anyOf": [{ "const": value }, in_list] });
     json!({ "if": { "properties": { key: named }, "required": [key] }, "then": then })
 }
 
@@ -90,8 +121,8 @@ fn game(game: &GameInfo) -> Json {
         "runs": { "type": "integer", "minimum": 1, "description": "How many games the figures rest on" },
         "source": { "type": "string" },
     }));
-    for name in super::figure_names(&game.facts.scoring) {
-        published["properties"][name] = json!({ "type": "number" });
+    for figure in Figure::measured(&game.facts.scoring) {
+        published["properties"][figure.name()] = json!({ "type": "number" });
     }
 
     let properties = json!({
@@ -106,9 +137,8 @@ fn game(game: &GameInfo) -> Json {
 fn agent(agent: &AgentInfo) -> Json {
     let mut schema = params(&agent.params);
     schema["properties"]["type"] = json!({ "description": agent.help });
-    schema["properties"]["name"] = json!({ "type": "string", "description": "The row's label" });
-    schema["properties"]["each"] =
-        json!({ "type": "string", "description": "One agent for each path that matches" });
+    schema["properties"]["name"] = text("The row's label");
+    schema["properties"]["each"] = text("One agent for each path that matches");
     schema["required"] = agent
         .params
         .iter()
@@ -137,9 +167,8 @@ fn params(params: &[Param]) -> Json {
 
 fn values(param: &Param) -> Json {
     let ranged = |kind: &str, low: Json, high: Json| {
-        one_or_many(
-            json!({ "anyOf": [{ "type": kind, "minimum": low, "maximum": high }, { "$ref": "#/definitions/range" }] }),
-        )
+        let single = json!({ "type": kind, "minimum": low, "maximum": high });
+        one_or_many(json!({ "anyOf": [single, { "$ref": "#/definitions/range" }] }))
     };
     let mut schema = match &param.kind {
         Kind::Flag => one_or_many(json!({ "type": "boolean" })),

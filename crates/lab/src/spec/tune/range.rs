@@ -2,35 +2,34 @@
 
 use arena_core::model::{Kind, Value};
 
-use crate::spec::checked::value;
-use crate::spec::error::{Checked, Place};
-use crate::spec::node::{Data, Entry, Keys, Node};
+use crate::spec::syntax::value::{self, ANY_NUMBER};
+use crate::spec::syntax::{Data, Entry, Keys, Node, Place, SpecResult, sweep};
 
 /// Tuned numbers are rounded to about this many digits, as no game could tell more.
-const DIGITS: i32 = 3;
-const MAX_BOUND: f64 = 1e15;
+const SIGNIFICANT_DIGITS: i32 = 3;
 
-/// A tuned key.
+/// A key of the agent, and the values that a search may give it.
 #[derive(Clone, Debug)]
 pub struct TunedKey {
+    /// Its proper name.
     pub key: String,
     pub(super) place: Place,
-    values: Values,
+    domain: Domain,
 }
 
 #[derive(Clone, Debug)]
-enum Values {
+enum Domain {
     Choices(Vec<Value>),
-    Numbers(Numbers),
+    Interval(Interval),
 }
 
 #[derive(Clone, Copy, Debug)]
-struct Numbers {
+struct Interval {
     from: f64,
     to: f64,
     step: Option<f64>,
-    log: bool,
-    whole: bool,
+    is_logarithmic: bool,
+    is_whole: bool,
 }
 
 impl TunedKey {
@@ -40,54 +39,56 @@ impl TunedKey {
         kind: &Kind,
         node: &Node,
         takes_fractions: bool,
-    ) -> Checked<Self> {
-        let values = match &node.data {
+    ) -> SpecResult<Self> {
+        let domain = match &node.data {
             Data::Table(entries) => {
-                Values::Numbers(Numbers::read(key, kind, node, entries, takes_fractions)?)
+                Domain::Interval(Interval::read(key, kind, node, entries, takes_fractions)?)
             }
-            _ => Values::Choices(choices(key, kind, node)?),
+            _ => Domain::Choices(read_choices(key, kind, node)?),
         };
-        Ok(Self { key: key.to_owned(), place: node.place.clone(), values })
+        Ok(Self { key: key.to_owned(), place: node.place.clone(), domain })
     }
 
     /// How many values there are, if they come in no order.
     pub fn choices(&self) -> Option<usize> {
-        match &self.values {
-            Values::Choices(choices) => Some(choices.len()),
-            Values::Numbers(_) => None,
+        match &self.domain {
+            Domain::Choices(choices) => Some(choices.len()),
+            Domain::Interval(_) => None,
         }
     }
 
     /// The value at a position from 0 to 1.
     pub fn value_at(&self, position: f64) -> Value {
-        match &self.values {
-            Values::Choices(choices) => {
+        match &self.domain {
+            Domain::Choices(choices) => {
                 let index = (position * choices.len() as f64) as usize;
                 choices[index.min(choices.len() - 1)].clone()
             }
-            Values::Numbers(numbers) if numbers.whole => Value::Int(numbers.at(position) as i64),
-            Values::Numbers(numbers) => Value::Float(numbers.at(position)),
+            Domain::Interval(interval) if interval.is_whole => {
+                Value::Int(interval.at(position) as i64)
+            }
+            Domain::Interval(interval) => Value::Float(interval.at(position)),
         }
     }
 
     /// Where a value lies, if it is within the range.
     pub fn position_of(&self, value: &Value) -> Option<f64> {
-        match &self.values {
-            Values::Choices(choices) => {
+        match &self.domain {
+            Domain::Choices(choices) => {
                 let number = value.as_number();
                 let is_same = |choice: &Value| {
                     choice == value || number.is_some() && choice.as_number() == number
                 };
                 Some((choices.iter().position(is_same)? as f64 + 0.5) / choices.len() as f64)
             }
-            Values::Numbers(numbers) => numbers.position_of(value.as_number()?),
+            Domain::Interval(interval) => interval.position_of(value.as_number()?),
         }
     }
 }
 
-fn choices(key: &str, kind: &Kind, node: &Node) -> Checked<Vec<Value>> {
+fn read_choices(key: &str, kind: &Kind, node: &Node) -> SpecResult<Vec<Value>> {
     let mut choices = Vec::new();
-    for choice in value::sweep(key, kind, node)? {
+    for choice in sweep::expand(key, kind, node)? {
         if !choices.contains(&choice) {
             choices.push(choice);
         }
@@ -102,14 +103,14 @@ fn choices(key: &str, kind: &Kind, node: &Node) -> Checked<Vec<Value>> {
     Ok(choices)
 }
 
-impl Numbers {
+impl Interval {
     fn read(
         key: &str,
         kind: &Kind,
         node: &Node,
         entries: &[Entry],
         takes_fractions: bool,
-    ) -> Checked<Self> {
+    ) -> SpecResult<Self> {
         let refuse = |message: String| Err(node.place.error(message));
         if !matches!(kind, Kind::Int(_) | Kind::Float(_) | Kind::Table) {
             return refuse(format!("`{key}` is no number, so list its choices: {kind}"));
@@ -121,35 +122,33 @@ impl Numbers {
             return refuse(format!("{owner} needs both `from` and `to`"));
         };
         let ends = [value::single(key, kind, from_node)?, value::single(key, kind, to_node)?];
-        let from = value::number("from", -MAX_BOUND..=MAX_BOUND, from_node)?;
-        let to = value::number("to", -MAX_BOUND..=MAX_BOUND, to_node)?;
+        let from = value::number("from", ANY_NUMBER, from_node)?;
+        let to = value::number("to", ANY_NUMBER, to_node)?;
         if to <= from {
             return refuse(format!("in {owner}, `to` must be above `from`"));
         }
 
-        let step = keys.get("step").map(|step| value::number("step", 1e-9..=to - from, step));
-        let step = step.transpose()?;
-        let log = keys.get("log").map(|log| value::single("log", &Kind::Flag, log)).transpose()?;
-        let log = log == Some(Value::Bool(true));
-        if log && from <= 0.0 {
+        let step = keys.number("step", 1e-9..=to - from)?;
+        let is_logarithmic = keys.get("log").map_or(Ok(false), |node| value::flag("log", node))?;
+        if is_logarithmic && from <= 0.0 {
             return refuse(format!("with `log`, {owner} must start above 0"));
         }
 
         let has_whole_step = step.is_none_or(|step| step.fract() == 0.0);
         let has_whole_ends = ends.iter().all(|end| matches!(end, Value::Int(_)));
-        let whole = match kind {
+        let is_whole = match kind {
             Kind::Int(_) if !has_whole_step => {
                 return refuse(format!("`{key}` is a whole number, so its `step` must be one too"));
             }
             Kind::Table => has_whole_ends && has_whole_step && (step.is_some() || !takes_fractions),
             _ => has_whole_ends,
         };
-        Ok(Self { from, to, step: step.or(whole.then_some(1.0)), log, whole })
+        Ok(Self { from, to, step: step.or(is_whole.then_some(1.0)), is_logarithmic, is_whole })
     }
 
     fn at(&self, position: f64) -> f64 {
         let Self { from, to, .. } = *self;
-        let exact = if self.log {
+        let exact = if self.is_logarithmic {
             from * libm::pow(to / from, position)
         } else {
             from + (to - from) * position
@@ -158,11 +157,11 @@ impl Numbers {
         let rounded = match self.step {
             Some(step) => {
                 let last = ((to - from) / step + 1e-9).floor();
-                decimal(from + step * ((exact - from) / step).round().min(last), 9)
+                round_to_decimals(from + step * ((exact - from) / step).round().min(last), 9)
             }
             None => {
-                let size = if self.log { exact.min(to - from) } else { to - from };
-                decimal(exact, DIGITS - 1 - libm::log10(size).floor() as i32)
+                let size = if self.is_logarithmic { exact.min(to - from) } else { to - from };
+                round_to_decimals(exact, SIGNIFICANT_DIGITS - 1 - libm::log10(size).floor() as i32)
             }
         };
         rounded.clamp(from, to)
@@ -171,7 +170,7 @@ impl Numbers {
     fn position_of(&self, number: f64) -> Option<f64> {
         let Self { from, to, .. } = *self;
         (from..=to).contains(&number).then(|| {
-            if self.log {
+            if self.is_logarithmic {
                 libm::log(number / from) / libm::log(to / from)
             } else {
                 (number - from) / (to - from)
@@ -181,7 +180,7 @@ impl Numbers {
 }
 
 /// The nearest number that is written with this many decimals.
-fn decimal(number: f64, decimals: i32) -> f64 {
+fn round_to_decimals(number: f64, decimals: i32) -> f64 {
     // Adding zero turns -0 into 0.
     format!("{number:.*}", decimals.max(0) as usize).parse().unwrap_or(number) + 0.0
 }

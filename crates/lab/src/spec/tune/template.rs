@@ -1,70 +1,66 @@
 //! The tuned agent with other values. Planning the whole spec for each candidate would cost more
 //! than its few games.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use arena_core::catalogue::{AnyGame, GameInfo, Rules};
+use arena_core::catalogue::{GameInfo, Rules};
 use arena_core::model::Lookup;
 
-use super::MAY_SWEEP;
-use crate::spec::checked::{CheckedAgent, CheckedSpec, TOP_KEYS};
-use crate::spec::error::Checked;
-use crate::spec::node::{Entry, Keys, Node};
-use crate::spec::overrides::{self, Override, Scope};
-use crate::spec::{Cell, Source, planner};
+use super::TRAINING_SEED;
+use crate::spec::grid::{AgentGrid, Grid, TOP_KEYS};
+use crate::spec::plan::Cell;
+use crate::spec::planner::{self, PlannedSpec, resolve};
+use crate::spec::syntax::{Entry, Keys, Override, SpecResult};
 
 /// The spec's first agent as it is written, before any of its values are computed.
 pub(super) struct Template<'a> {
-    agent: CheckedAgent<'a>,
+    agent: AgentGrid<'a>,
     folder: PathBuf,
     /// For each cell of the start.
     rules: Vec<Arc<dyn Rules>>,
 }
 
 impl<'a> Template<'a> {
-    /// `start` has been planned from `source` and `changes`.
+    /// `spec` has been planned with these `overrides`, from this `folder`.
     pub fn read(
-        game: &dyn AnyGame,
-        info: &'a GameInfo,
-        source: &Source,
-        changes: &[Override],
-        start: &[Cell],
-    ) -> Checked<Self> {
-        let mut entries = Node::parse(&source.text)?.table("the spec")?.to_vec();
-        overrides::in_scope(changes, Scope::Top)
-            .for_each(|entry| overrides::apply(&mut entries, entry));
-
-        let folder = source.folder();
+        spec: &PlannedSpec,
+        game: &'a GameInfo,
+        overrides: &[Override],
+        folder: &Path,
+    ) -> SpecResult<Self> {
+        let entries = planner::top_entries(game, &spec.root, overrides)?;
         let top = Keys::check(&entries, TOP_KEYS, "a spec")?;
-        let mut spec = CheckedSpec::read(info, &top, changes, folder)?;
-        changes.iter().try_for_each(|change| spec.change(change).map(drop))?;
+        let mut grid = Grid::read(game, &top, overrides, folder)?;
 
-        let rules = start.iter().map(|cell| game.rules(&cell.setup));
-        let rules =
-            rules.collect::<Result<_, _>>().map_err(|fault| spec.setups[0].locate(fault))?;
-        Ok(Self { agent: spec.agents.remove(0), folder: folder.to_owned(), rules })
+        let rules: Result<_, _> =
+            spec.plan.cells.iter().map(|cell| spec.game.rules(&cell.setup)).collect();
+        let rules = rules.map_err(|problem| grid.setups[0].locate(problem))?;
+        Ok(Self { agent: grid.agents.remove(0), folder: folder.to_owned(), rules })
     }
 
-    /// The cells of `start`, with `changes` to the agent.
-    pub fn cells(&self, start: &[Cell], changes: &[Override], label: &str) -> Checked<Vec<Cell>> {
+    /// The cells of `start`, with `overrides` of the agent.
+    pub fn cells(
+        &self,
+        start: &[Cell],
+        overrides: &[Override],
+        label: &str,
+    ) -> SpecResult<Vec<Cell>> {
         let mut agent = self.agent.clone();
-        let mut lookup = Lookup::default();
-        for change in changes {
-            agent.section.change(&change.entry)?;
+        agent.label = Some(label.to_owned());
+        for change in overrides {
+            agent.params.set_if_declared(&change.entry)?;
         }
 
+        let mut lookup = Lookup::default();
         let mut cells = start.to_vec();
         for (cell, rules) in cells.iter_mut().zip(&self.rules) {
-            if let Some(seed) = cell.agent.params.get(MAY_SWEEP) {
-                let place = agent.section.place.clone();
-                let node = Node::scalar(seed.clone(), &place);
-                agent.section.change(&Entry { key: MAY_SWEEP.to_owned(), place, node })?;
+            if let Some(seed) = cell.agent.params.get(TRAINING_SEED) {
+                let entry = Entry::scalar(TRAINING_SEED, seed.clone(), &agent.params.place);
+                agent.params.set_if_declared(&entry)?;
             }
-
-            let agents = std::slice::from_ref(&agent);
-            cell.agent = planner::entrants(agents, &**rules, &self.folder, &mut lookup)?.remove(0);
-            cell.agent.label = label.to_owned();
+            let grids = std::slice::from_ref(&agent);
+            cell.agent = resolve::agents(grids, &**rules, &self.folder, &mut lookup)?.remove(0);
         }
         Ok(cells)
     }

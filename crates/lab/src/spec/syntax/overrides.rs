@@ -3,12 +3,11 @@
 use arena_core::model::Error;
 use arena_core::text::names;
 
-use super::error::Place;
-use super::node::{Entry, Node};
+use super::{Entry, Node, Place};
 
 /// The part of a spec that an override changes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Scope {
+pub(crate) enum Scope {
     Top,
     Setup,
     Agent,
@@ -19,10 +18,10 @@ pub(super) enum Scope {
 /// One key and its new value.
 #[derive(Clone, Debug)]
 pub struct Override {
-    pub(super) scope: Scope,
-    pub(super) entry: Entry,
+    pub(crate) scope: Scope,
+    pub(crate) entry: Entry,
     /// `KEY=VALUE`, as typed.
-    pub(super) text: String,
+    pub(crate) text: String,
 }
 
 impl Override {
@@ -36,7 +35,7 @@ impl Override {
         let place = Place::Flag(flag.into());
         let Some((path, value)) = text.split_once('=') else {
             let message = "write KEY=VALUE, such as setup.size=12 or agent.depth=[2,3]";
-            return Err(place.error(message).without_file());
+            return Err(place.error(message).into());
         };
 
         let (table, key) = path.split_once('.').unwrap_or(("", path));
@@ -50,7 +49,7 @@ impl Override {
                 let message = format!(
                     "say where `{key}` belongs: setup.{key}, agent.{key}, opponent.{key} or stop.{key}"
                 );
-                return Err(place.error(message).without_file());
+                return Err(place.error(message).into());
             }
         };
 
@@ -61,19 +60,26 @@ impl Override {
 
     /// Which of these keys of the set-up it changes.
     pub fn setup_key<'a>(&self, keys: impl Iterator<Item = &'a str>) -> Option<&'a str> {
-        names::find(&self.entry.key, keys).filter(|_| self.scope == Scope::Setup)
+        if self.scope == Scope::Setup { names::find(&self.entry.key, keys) } else { None }
     }
 }
 
-/// Puts `entry` in place of the entry with its key, or at the end.
-pub(super) fn apply(entries: &mut Vec<Entry>, entry: &Entry) {
-    match entries.iter_mut().find(|old| names::fold(&old.key) == names::fold(&entry.key)) {
-        Some(old) => *old = entry.clone(),
-        None => entries.push(entry.clone()),
+/// A table's entries, with each of the `overrides` in place of the one with its key, or at the end.
+pub(crate) fn with_overrides<'a>(
+    written: &[Entry],
+    overrides: impl IntoIterator<Item = &'a Entry>,
+) -> Vec<Entry> {
+    let mut entries = written.to_vec();
+    for entry in overrides {
+        match entries.iter_mut().find(|old| old.is_named(&entry.key)) {
+            Some(old) => *old = entry.clone(),
+            None => entries.push(entry.clone()),
+        }
     }
+    entries
 }
 
 /// The entries of the overrides in one scope.
-pub(super) fn in_scope(overrides: &[Override], scope: Scope) -> impl Iterator<Item = &Entry> {
+pub(crate) fn in_scope(overrides: &[Override], scope: Scope) -> impl Iterator<Item = &Entry> {
     overrides.iter().filter(move |change| change.scope == scope).map(|change| &change.entry)
 }

@@ -2,15 +2,44 @@
 
 use std::collections::HashMap;
 
-/// The owner of a file or a folder.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-struct Student<'a> {
+use itertools::Itertools;
+
+/// A student, and all that they handed in.
+pub(super) struct Student {
+    /// With the platform's id if another student has the same name.
+    pub name: String,
+    /// Indices into the list that [`group`] was given.
+    pub uploads: Vec<usize>,
+}
+
+/// The students whose `uploads` these are, in the order of their first.
+pub(super) fn group(uploads: &[&str]) -> Vec<Student> {
+    let owners: Vec<_> = uploads.iter().map(|upload| Owner::of(upload)).collect();
+    let mut uploads_of: HashMap<Owner, Vec<usize>> = HashMap::new();
+    for (index, owner) in owners.iter().enumerate() {
+        uploads_of.entry(*owner).or_default().push(index);
+    }
+
+    let namesakes = uploads_of.keys().counts_by(|owner| owner.name);
+    let student = |owner: &Owner| Student {
+        name: match owner.id {
+            Some(id) if namesakes[owner.name] > 1 => format!("{} ({id})", owner.name),
+            _ => owner.name.to_owned(),
+        },
+        uploads: uploads_of[owner].clone(),
+    };
+    owners.iter().unique().map(student).collect()
+}
+
+/// What the name of a file or a folder says of whose it is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+struct Owner<'a> {
     name: &'a str,
     /// The platform's number, which tells namesakes apart.
     id: Option<&'a str>,
 }
 
-impl<'a> Student<'a> {
+impl<'a> Owner<'a> {
     /// Moodle writes `Ada Byron_12_assignsubmission_file_…`, and Canvas `byronada_12_345_…`, with
     /// `_LATE` before the numbers if it was. Any other name is the student's as it stands.
     fn of(upload: &'a str) -> Self {
@@ -28,26 +57,4 @@ impl<'a> Student<'a> {
         let length = name.iter().map(|part| part.len() + 1).sum::<usize>() - 1;
         Self { name: &upload[..length], id: Some(parts[at]) }
     }
-}
-
-/// Each student's name, and which of the `uploads` are theirs.
-pub(super) fn group(uploads: &[String]) -> Vec<(String, Vec<usize>)> {
-    let mut students: Vec<(Student, Vec<usize>)> = Vec::new();
-    let mut places = HashMap::new();
-    let mut namesakes: HashMap<&str, usize> = HashMap::new();
-    for (index, upload) in uploads.iter().enumerate() {
-        let student = Student::of(upload);
-        let place = *places.entry(student.clone()).or_insert_with(|| {
-            *namesakes.entry(student.name).or_default() += 1;
-            students.push((student, Vec::new()));
-            students.len() - 1
-        });
-        students[place].1.push(index);
-    }
-
-    let label = |student: Student| match student.id {
-        Some(id) if namesakes[student.name] > 1 => format!("{} ({id})", student.name),
-        _ => student.name.to_owned(),
-    };
-    students.into_iter().map(|(student, uploads)| (label(student), uploads)).collect()
 }

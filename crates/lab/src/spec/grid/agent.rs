@@ -1,0 +1,130 @@
+//! `[[agents]]` and `[[opponents]]`.
+
+use std::collections::{HashMap, HashSet};
+use std::path::Path;
+
+use arena_core::catalogue::GameInfo;
+use arena_core::model::AgentInfo;
+use arena_core::text::names;
+use itertools::Itertools;
+
+use super::limits::{self, ByteBudget};
+use super::{ParamGrid, each, unknown_key};
+use crate::spec::plan::MAX_CELLS;
+use crate::spec::syntax::{Data, Entry, Keys, Node, SpecError, SpecResult, value, with_overrides};
+
+/// The keys of an agent's table that are no parameters of its type.
+pub(super) const AGENT_KEYS: [&str; 3] = ["type", "name", "each"];
+
+/// An agent of one type, with the values that it sweeps.
+#[derive(Clone, Debug)]
+pub(crate) struct AgentGrid<'a> {
+    pub info: &'a AgentInfo,
+    /// Its `name`, if it has one.
+    pub label: Option<String>,
+    pub params: ParamGrid<'a>,
+}
+
+impl AgentGrid<'_> {
+    pub fn label(&self) -> &str {
+        self.label.as_deref().unwrap_or(&self.info.name)
+    }
+}
+
+pub(super) fn is_agent_key(entry: &Entry) -> bool {
+    names::find(&entry.key, AGENT_KEYS).is_some()
+}
+
+pub(super) struct AgentReader<'a, 'f> {
+    pub game: &'a GameInfo,
+    pub folder: &'f Path,
+    pub budget: ByteBudget,
+}
+
+impl<'a> AgentReader<'a, '_> {
+    /// The agents of one side, as if the `overrides` were written in each table that takes them.
+    pub fn read_all<'e>(
+        &mut self,
+        tables: &[Node],
+        overrides: impl Iterator<Item = &'e Entry>,
+    ) -> SpecResult<Vec<AgentGrid<'a>>> {
+        let overrides: Vec<_> = overrides.collect();
+        let mut agents = Vec::new();
+        for table in tables {
+            agents.extend(self.read(table, &overrides)?);
+            if agents.len() > MAX_CELLS {
+                return Err(limits::too_many_cells(&table.place));
+            }
+        }
+        disambiguate_labels(&mut agents);
+        Ok(agents)
+    }
+
+    /// One agent for each type of a table, and for each match of its `each`.
+    fn read(&mut self, table: &Node, overrides: &[&Entry]) -> SpecResult<Vec<AgentGrid<'a>>> {
+        let (own, params): (Vec<_>, Vec<_>) = entries(table).into_iter().partition(is_agent_key);
+        let (own_overrides, param_overrides): (Vec<_>, Vec<_>) =
+            overrides.iter().copied().partition(|entry| is_agent_key(entry));
+        let own = with_overrides(&own, own_overrides);
+        let own = Keys::check(&own, &AGENT_KEYS, "an agent")?;
+        if own.items("type").is_empty() {
+            return Err(self.missing_type(table, &params));
+        }
+
+        let label = own.get("name").map(read_label).transpose()?;
+        let mut agents = Vec::new();
+        for node in own.items("type") {
+            let typed = value::text("type", node)?;
+            let info = self.game.agent(&typed).map_err(|error| node.place.error(error))?;
+            let mut grid = ParamGrid::new(&info.params, &node.place);
+            grid.read(&params, &|key| unknown_key::of_agent(self.game, info, key))?;
+            for entry in &param_overrides {
+                grid.set_if_declared(entry)?;
+            }
+
+            let agent = AgentGrid { info, label: label.clone(), params: grid };
+            self.budget.spend(agent.bytes(), &node.place)?;
+            match own.get("each") {
+                Some(pattern) => {
+                    agents.extend(each::expand(&agent, pattern, self.folder, &mut self.budget)?)
+                }
+                None => agents.push(agent),
+            }
+        }
+        Ok(agents)
+    }
+
+    fn missing_type(&self, table: &Node, params: &[Entry]) -> SpecError {
+        let types = self.game.agents.iter().map(|agent| &agent.name).join(", ");
+        let misspelt = params.iter().find(|entry| names::nearest(&entry.key, &["type"]).is_some());
+        let place = misspelt.map_or(&table.place, |entry| &entry.place);
+        place.error(format!("this agent needs a `type`, one of: {types}"))
+    }
+}
+
+/// An agent's entries. In `agents = ["greedy", "cycle"]`, each item is a `type`.
+fn entries(table: &Node) -> Vec<Entry> {
+    match &table.data {
+        Data::Table(entries) => entries.clone(),
+        _ => {
+            vec![Entry { key: "type".to_owned(), place: table.place.clone(), node: table.clone() }]
+        }
+    }
+}
+
+fn read_label(node: &Node) -> SpecResult<String> {
+    let label = value::text("name", node)?;
+    limits::check_label(&label, &node.place)?;
+    Ok(label)
+}
+
+/// Adds the type to a label that agents of several types share.
+fn disambiguate_labels(agents: &mut [AgentGrid]) {
+    let mut types: HashMap<String, HashSet<&str>> = HashMap::new();
+    for agent in &*agents {
+        types.entry(agent.label().to_owned()).or_default().insert(&agent.info.name);
+    }
+    for agent in agents.iter_mut().filter(|agent| types[agent.label()].len() > 1) {
+        agent.label = Some(format!("{} ({})", agent.label(), agent.info.name));
+    }
+}

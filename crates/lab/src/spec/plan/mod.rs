@@ -1,0 +1,118 @@
+//! A checked experiment. It is saved in run.json, so its fields are part of that format.
+
+mod cell;
+mod criteria;
+mod deals;
+mod figures;
+mod keys;
+mod labels;
+mod titles;
+
+use std::ops::RangeInclusive;
+
+use arena_core::model::Scoring;
+use arena_core::play::Conditions;
+pub use cell::{AgentConfig, Cell};
+pub use criteria::{GradingRule, Published, Sprt, Stop};
+pub(super) use deals::distinct_starts;
+pub use deals::{Repetition, ScoreMultiplier};
+pub use figures::{Figure, FigureSource, Measure, MoveCost, Prominence};
+use serde::{Deserialize, Serialize};
+
+/// The most cells in one plan.
+pub(super) const MAX_CELLS: usize = 10_000;
+/// How many games a cell may have.
+pub(super) const RUNS: RangeInclusive<i64> = 1..=1_000_000_000;
+/// The seeds that a spec may give.
+pub(super) const SEEDS: RangeInclusive<i64> = 0..=i64::MAX;
+
+/// Everything needed to play an experiment, and to report on it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Plan {
+    /// The name of its folder in `results/`.
+    pub name: String,
+    /// The game's name.
+    pub game: String,
+    /// The revision of the game's rules.
+    pub revision: u32,
+    /// What fixes every game.
+    pub seed: u64,
+    /// What the game counts. It is saved, so that results can be reported without the game.
+    pub scoring: Scoring,
+    /// Whether the agents meet each other, as the spec names no opponents.
+    pub round_robin: bool,
+    /// The parameters that get a column.
+    pub shown: ShownKeys,
+    /// When a cell may end before its last game.
+    pub stop: Option<Stop>,
+    /// Other people's figures for some cells.
+    pub published: Vec<Published>,
+    /// What `arena grade` gives points for.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub marks: Vec<GradingRule>,
+    /// The rows of the table, in order.
+    pub cells: Vec<Cell>,
+    /// The spec as it was written.
+    pub text: String,
+    /// The `--set`s that were applied to it.
+    pub overrides: Vec<String>,
+    /// What the user was told before the run.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub notes: Vec<String>,
+    /// False for a run that arena 0.1.0 began, whose `[stop]` goes by the widths of that release.
+    #[serde(default)]
+    pub stops_by_printed_widths: bool,
+    /// Whether the cost of each move is measured.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub cost: bool,
+}
+
+/// The keys of the parameters that get a column. They are saved as a list of the three lists.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(from = "[Vec<String>; 3]", into = "[Vec<String>; 3]")]
+pub struct ShownKeys {
+    /// Those of the set-up.
+    pub setup: Vec<String>,
+    /// Those of any agent.
+    pub agent: Vec<String>,
+    /// Those of any opponent.
+    pub opponent: Vec<String>,
+}
+
+impl From<[Vec<String>; 3]> for ShownKeys {
+    fn from([setup, agent, opponent]: [Vec<String>; 3]) -> Self {
+        Self { setup, agent, opponent }
+    }
+}
+
+impl From<ShownKeys> for [Vec<String>; 3] {
+    fn from(shown: ShownKeys) -> Self {
+        [shown.setup, shown.agent, shown.opponent]
+    }
+}
+
+impl Plan {
+    /// The note on clocks. Tables leave it out, and name the cells that it applies to.
+    pub const CLOCK_NOTE: &str = "a clock limits some agents, so this run is not repeatable";
+
+    /// What the play loop needs to know of a cell.
+    pub fn conditions(&self, cell: &Cell) -> Conditions {
+        Conditions {
+            seed: self.seed,
+            seating: cell.seating(),
+            memoryless: cell.agents().all(|agent| agent.memoryless),
+            keep_moves: cell.agents().any(|agent| agent.keeps_moves),
+            timed: self.cost,
+        }
+    }
+
+    /// Whether another plan asks for the very same games, in the same rows.
+    pub fn plays_as(&self, other: &Self) -> bool {
+        let is_same = |(a, b): (&Cell, &Cell)| {
+            a.key == b.key && a.runs == b.runs && self.labels(a) == other.labels(b)
+        };
+        self.stop == other.stop
+            && self.cells.len() == other.cells.len()
+            && self.cells.iter().zip(&other.cells).all(is_same)
+    }
+}

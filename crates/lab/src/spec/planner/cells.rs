@@ -1,0 +1,137 @@
+//! Making a cell of each combination of a grid, without repeats.
+
+use std::collections::HashMap;
+use std::path::Path;
+use std::sync::Arc;
+
+use arena_core::catalogue::AnyGame;
+use arena_core::model::{DealCycle, Lookup, Params};
+use arena_core::text::words;
+
+use super::resolve;
+use crate::spec::grid::Grid;
+use crate::spec::plan::{Cell, Plan, distinct_starts};
+use crate::spec::syntax::SpecResult;
+
+/// What two cells must share for the second to be dropped.
+#[derive(PartialEq, Eq, Hash)]
+struct Identity {
+    fingerprint: String,
+    labels: Vec<String>,
+}
+
+/// Gives `plan` its cells and its notes. Returns the index of the cell for each combination.
+pub(super) fn add(
+    plan: &mut Plan,
+    game: &dyn AnyGame,
+    grid: &Grid,
+    folder: &Path,
+    strict: bool,
+) -> SpecResult<Vec<usize>> {
+    let mut lookup = Lookup { strict, ..Lookup::default() };
+    let mut cell_indices = Vec::new();
+    let mut fingerprints = Vec::new();
+    let mut known = HashMap::new();
+    for cell in combinations(game, grid, folder, &mut lookup)? {
+        let fingerprint = plan.fingerprint(&cell);
+        let labels = cell.agents().map(|agent| agent.label.clone()).collect();
+        let identity = Identity { fingerprint: fingerprint.clone(), labels };
+        let index = *known.entry(identity).or_insert(plan.cells.len());
+        if index == plan.cells.len() {
+            plan.cells.push(cell);
+            fingerprints.push(fingerprint);
+        }
+        cell_indices.push(index);
+    }
+    plan.assign_keys_from(fingerprints);
+
+    note_cells(&plan.cells, grid.runs, cell_indices.len(), &mut lookup);
+    plan.notes = lookup.notes;
+    Ok(cell_indices)
+}
+
+/// A cell without a key for each combination. The set-up changes slowest.
+fn combinations(
+    game: &dyn AnyGame,
+    grid: &Grid,
+    folder: &Path,
+    lookup: &mut Lookup,
+) -> SpecResult<Vec<Cell>> {
+    let mut cells = Vec::new();
+    for setup_grid in &grid.setups {
+        for mut setup in setup_grid.combinations(folder) {
+            lookup.stand_in = false;
+            let rules = resolve::setup(game, setup_grid, &mut setup, lookup)?;
+            let cycle = rules.deal_cycle();
+            let starts = cycle.as_ref().map(|cycle| cycle.length);
+            if let Some(deals) = starts {
+                note_repeated_openings(deals, &setup, grid.runs, lookup);
+            }
+            let first_alike = cycle.and_then(|cycle| alike_starts(cycle, lookup));
+
+            let agents = resolve::agents(&grid.agents, &*rules, folder, lookup)?;
+            let opponents = resolve::agents(&grid.opponents, &*rules, folder, lookup)?;
+            for pairing in grid.pairings(&agents, &opponents) {
+                let mut cell = Cell {
+                    key: String::new(),
+                    runs: 0,
+                    setup: setup.clone(),
+                    agent: pairing.agent.clone(),
+                    opponent: pairing.opponent.cloned(),
+                    stand_in: lookup.stand_in,
+                    starts,
+                    first_alike: first_alike.clone(),
+                    first_deal: 0,
+                };
+                cell.set_runs(grid.runs);
+                cells.push(cell);
+            }
+        }
+    }
+    Ok(cells)
+}
+
+fn note_repeated_openings(deals: u64, setup: &Params, runs: u64, lookup: &mut Lookup) {
+    let games_per_deal = if setup.get("seat") == Some(&"both".into()) { 2 } else { 1 };
+    let games = deals * games_per_deal;
+    if deals > 1 && games < runs {
+        lookup.note(format!(
+            "the openings start again after {games} games; agents without randomness then repeat \
+             their games, which adds no evidence"
+        ));
+    }
+}
+
+/// The first deal that is like each one, with a note, if any two are alike.
+fn alike_starts(cycle: DealCycle, lookup: &mut Lookup) -> Option<Arc<[u64]>> {
+    let deals = cycle.first_alike.len() as u64;
+    let distinct = distinct_starts(&cycle.first_alike);
+    if distinct == deals {
+        return None;
+    }
+    let positions = words::counted(distinct, "position");
+    lookup.note(format!("the {} openings come to only {positions}", words::grouped(deals)));
+    Some(cycle.first_alike.into())
+}
+
+/// Notes where the `cells` differ from what the spec seems to ask for.
+fn note_cells(cells: &[Cell], runs: u64, combinations: usize, lookup: &mut Lookup) {
+    if let Some(rounded) = cells.iter().find(|cell| cell.runs != runs) {
+        lookup.note(format!(
+            "`runs` is rounded up to {}, as each deal is played from both sides",
+            rounded.runs
+        ));
+    }
+    match combinations - cells.len() {
+        0 => {}
+        1 => lookup.note("1 cell is dropped, as it would repeat another"),
+        count => lookup.note(format!("{count} cells are dropped, as they would repeat others")),
+    }
+    if cells.iter().any(Cell::is_clocked) {
+        lookup.note(Plan::CLOCK_NOTE);
+    }
+    for agent in cells.iter().flat_map(Cell::agents).filter(|agent| agent.unseeded) {
+        let name = &agent.kind;
+        lookup.note(format!("`{name}` does not follow the seed, so this run is not repeatable"));
+    }
+}

@@ -1,0 +1,186 @@
+//! Making plans: from specs, from saved runs, and from flags alone.
+
+mod ad_hoc;
+mod cells;
+mod replan;
+pub(super) mod resolve;
+
+use std::path::Path;
+use std::sync::Arc;
+
+pub use ad_hoc::{AdHocCell, resolve_agent};
+use arena_core::catalogue::{AnyGame, Catalogue, GameInfo};
+use arena_core::model::Error;
+use arena_core::text::names;
+use itertools::Itertools;
+pub use replan::replan;
+
+use super::grid::{AgentGrid, Grid, ParamGrid, TOP_KEYS, unknown_key};
+use super::plan::{Plan, ShownKeys};
+use super::sections::{marks, published, stop};
+use super::syntax::{
+    Entry, Keys, Node, Override, Place, Scope, SpecError, SpecFile, SpecResult, in_scope, value,
+    with_overrides,
+};
+
+const MAX_NAME_BYTES: usize = 200;
+
+/// What the command line adds to a spec.
+#[derive(Clone, Debug, Default)]
+pub struct PlanOptions {
+    /// The `--set`s. A later one replaces an earlier one.
+    pub overrides: Vec<Override>,
+    /// Whether a missing maze is an error, where a stand-in would be played otherwise.
+    pub strict_layouts: bool,
+}
+
+/// Checks every spec, and plans a run of it. An override must apply to at least one of them.
+pub fn plan_all(
+    catalogue: &Catalogue,
+    files: &[SpecFile],
+    options: &PlanOptions,
+) -> Result<Vec<Plan>, Error> {
+    let specs = plan_files(catalogue, files, options)?;
+    let to_plan = |PlannedSpec { mut plan, root, .. }| {
+        if root.find("tune").is_some() {
+            plan.notes.push("a run ignores `[tune]`, which is for `arena tune`".to_owned());
+        }
+        plan
+    };
+    Ok(specs.into_iter().map(to_plan).collect())
+}
+
+/// A plan, and what was read on the way to it.
+pub(super) struct PlannedSpec {
+    pub plan: Plan,
+    pub game: Arc<dyn AnyGame>,
+    /// The top-level table, as it is written.
+    pub root: Node,
+    /// For each override, why it changes nothing in this spec.
+    unused: Vec<Option<SpecError>>,
+}
+
+pub(super) fn plan_files(
+    catalogue: &Catalogue,
+    files: &[SpecFile],
+    options: &PlanOptions,
+) -> Result<Vec<PlannedSpec>, Error> {
+    let mut specs = Vec::new();
+    for file in files {
+        specs.push(plan_file(catalogue, file, options).map_err(|error| file.report(error))?);
+    }
+
+    for index in 0..options.overrides.len() {
+        if specs.iter().all(|spec| spec.unused[index].is_some())
+            && let Some(error) = specs.last_mut().and_then(|spec| spec.unused[index].take())
+        {
+            return Err(error.into());
+        }
+    }
+    Ok(specs)
+}
+
+fn plan_file(
+    catalogue: &Catalogue,
+    file: &SpecFile,
+    options: &PlanOptions,
+) -> SpecResult<PlannedSpec> {
+    let overrides = &options.overrides;
+    let root = file.parse()?;
+    let game = find_game(catalogue, &root)?;
+    let info = game.info();
+    let entries = top_entries(info, &root, overrides)?;
+    let top = Keys::check(&entries, TOP_KEYS, "a spec")?;
+    let grid = Grid::read(info, &top, overrides, file.folder())?;
+    grid.check_size()?;
+
+    let mut plan = Plan {
+        name: read_name(&top, &file.path)?,
+        game: info.facts.name.clone(),
+        revision: info.facts.revision,
+        seed: grid.seed,
+        scoring: info.facts.scoring.clone(),
+        round_robin: grid.is_round_robin(),
+        shown: shown_keys(&grid),
+        stop: stop::read(top.get("stop"), overrides, &info.facts.scoring)?,
+        published: Vec::new(),
+        marks: Vec::new(),
+        cells: Vec::new(),
+        text: file.text.clone(),
+        overrides: overrides.iter().map(|change| change.text.clone()).collect(),
+        notes: Vec::new(),
+        stops_by_printed_widths: true,
+        cost: false,
+    };
+    let cell_indices = cells::add(&mut plan, &*game, &grid, file.folder(), options.strict_layouts)?;
+    plan.marks = marks::read(top.items("marks"), &plan)?;
+    if top.has("published") {
+        let written = Grid::read(info, &top, &[], file.folder())?;
+        written.check_size()?;
+        published::add(&mut plan, top.items("published"), &written, &grid, &cell_indices)?;
+    }
+
+    let unused = overrides.iter().map(|change| grid.why_unused(change)).collect();
+    Ok(PlannedSpec { plan, game, root, unused })
+}
+
+fn find_game(catalogue: &Catalogue, root: &Node) -> SpecResult<Arc<dyn AnyGame>> {
+    if let Some(entry) = root.find("game") {
+        let typed = value::text("game", &entry.node)?;
+        return catalogue.game(&typed).map_err(|error| entry.node.place.error(error));
+    }
+
+    let is_misspelt = |entry: &&Entry| names::nearest(&entry.key, TOP_KEYS) == Some("game");
+    let misspelt = root.table("the spec")?.iter().find(is_misspelt);
+    let place = misspelt.map_or(&root.place, |entry| &entry.place);
+    let games = catalogue.games().map(|game| &game.facts.name).join(", ");
+    Err(place.error(format!("the spec needs `game` at its top, one of: {games}")))
+}
+
+/// The top-level entries with their overrides. Fails on a key that belongs in a table.
+pub(super) fn top_entries(
+    game: &GameInfo,
+    root: &Node,
+    overrides: &[Override],
+) -> SpecResult<Vec<Entry>> {
+    let written = root.table("the spec")?;
+    for Entry { key, place, .. } in written {
+        if names::find(key, TOP_KEYS.iter().copied()).is_none()
+            && let Some(advice) = unknown_key::proper_place(game, key)
+        {
+            return Err(place.error(format!("a spec has no top-level key `{key}`; {advice}")));
+        }
+    }
+    Ok(with_overrides(written, in_scope(overrides, Scope::Top)))
+}
+
+/// The name becomes a folder in `results/`, so it must be one plain part of a path on any system.
+fn read_name(top: &Keys, path: &Path) -> SpecResult<String> {
+    let stem = || path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+    let name = top.text("name")?.unwrap_or_else(stem);
+
+    let is_reserved = |c: char| c.is_control() || r#"/\:*?"<>|"#.contains(c);
+    let is_blank = name.trim_matches(['.', ' ']).is_empty();
+    if name.contains(is_reserved) || is_blank || name.len() > MAX_NAME_BYTES {
+        let place = top.get("name").map_or(Place::FILE_START, |node| node.place.clone());
+        return Err(place.error(format!(
+            "the name `{}` cannot be a folder in results/; set `name` to at most {MAX_NAME_BYTES} \
+             bytes without / \\ : * ? \" < > |, and use --out to save elsewhere",
+            name.chars().take(60).collect::<String>()
+        )));
+    }
+    Ok(name)
+}
+
+fn shown_keys(grid: &Grid) -> ShownKeys {
+    let of_agents = |agents: &[AgentGrid]| {
+        let keys = agents.iter().flat_map(|agent| agent.params.shown_keys());
+        keys.unique().map(str::to_owned).collect()
+    };
+    let setup = grid.setups.iter().flat_map(ParamGrid::shown_keys);
+    ShownKeys {
+        setup: setup.unique().map(str::to_owned).collect(),
+        agent: of_agents(&grid.agents),
+        opponent: of_agents(if grid.is_round_robin() { &grid.agents } else { &grid.opponents }),
+    }
+}

@@ -1,0 +1,7 @@
+//! The tables of a spec that say what to do with its figures.
+
+pub(super) mod figure;
+pub(super) mod marks;
+pub(super) mod published;
+mod selector;
+pub(super) mod stop;
