@@ -179,3 +179,10 @@ fn a_run_says_that_it_ignores_tune() {
     let tuned = scratch.arena("tune s.toml --format table");
     assert!(!tuned.ok().contains(note) && !tuned.stderr.contains(note));
 }
+
+#[test]
+fn names_may_be_in_full_width_letters() {
+    let plain = Scratch::with_spec("game = 'snake'\nagents = ['greedy-longest']");
+    let wide = Scratch::with_spec("game = 'Ｓｎａｋｅ'\nagents = ['ｇｒｅｅｄｙ－ｌｏｎｇｅｓｔ']");
+    assert_eq!(wide.arena("check s.toml").ok(), plain.arena("check s.toml").ok());
+}

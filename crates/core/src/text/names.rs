@@ -5,10 +5,18 @@ const MAX_COMPARED_CHARS: usize = 64;
 /// The least [`similarity`] of a name that is suggested.
 const MIN_SIMILARITY: f64 = 0.5;
 
-/// A name without letter case or separators, so that `Alpha-Beta` and `alphabeta` are one.
+/// A name without letter case, letter width or separators, so that `Alpha-Beta` and `alphabeta` are one.
 pub fn fold(name: &str) -> String {
     let significant = |c: &char| !matches!(c, '-' | '_') && !c.is_whitespace();
-    name.chars().filter(significant).flat_map(char::to_lowercase).collect()
+    name.chars().map(to_half_width).filter(significant).flat_map(char::to_lowercase).collect()
+}
+
+/// The ASCII character for its full-width form, which Chinese and Japanese input methods type.
+fn to_half_width(c: char) -> char {
+    match c {
+        '！'..='～' => char::from(b'!' + (u32::from(c) - u32::from('！')) as u8),
+        _ => c,
+    }
 }
 
 /// The valid name that `typed` spells, whatever its letter case and separators.
