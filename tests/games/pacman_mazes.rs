@@ -38,8 +38,9 @@ fn a_maze_plays_alike_however_it_was_saved() {
     let windows = format!("\u{feff}{}\r\n\r\n", MAZE.replace('\n', "  \r\n"));
     let utf16: Vec<_> = windows.encode_utf16().flat_map(u16::to_le_bytes).collect();
     let indented = format!("\n\t{}", MAZE.replace('\n', "\n\t"));
-    let (lower, upper, surplus) =
-        (MAZE.to_lowercase(), MAZE.to_uppercase(), MAZE.replace("G%", "G%%"));
+    let lower = MAZE.to_lowercase();
+    let upper = MAZE.to_uppercase();
+    let surplus = MAZE.replace("G%", "G%%");
     let clean = play(MAZE.as_bytes());
 
     for saved in [&windows, &indented, &lower, &upper, &surplus, MAZE.trim_end()] {
@@ -82,7 +83,8 @@ fn a_doubtful_maze_plays_with_a_note() {
 #[test]
 fn the_largest_maze_plays_with_the_most_ghosts() {
     let row = |inside: &str| format!("%{inside:<98}%\n");
-    let (wall, field) = (row(&"%".repeat(98)), row(".").repeat(96));
+    let wall = row(&"%".repeat(98));
+    let field = row(".").repeat(96);
     let scratch = Scratch::new();
     scratch.write("m.lay", [&*wall, &row(&"G".repeat(64)), &field, &row("P"), &wall].concat());
 
@@ -146,6 +148,20 @@ mod installed {
         let listed = scratch.arena("mazes list").rows();
         assert_eq!((listed[0].text("name"), listed[0].number("food")), ("smallClassic", 7.0));
         assert_eq!(listed[1].text("name"), "courtyard");
+    }
+
+    #[test]
+    fn another_maze_with_a_known_name_is_refused() {
+        let scratch = Scratch::new();
+        scratch.write("old/mine.lay", MAZE);
+        scratch.write("new/mine.lay", corridor(1));
+        scratch.write("new/another.lay", corridor(2));
+        scratch.arena("mazes import old").ok();
+        scratch.arena("mazes import old").ok();
+
+        scratch.arena("mazes import new").expect(2, &["a different mine.lay", "rename"]);
+        assert_eq!(scratch.read(&format!("{DATA}/mine.lay")), MAZE);
+        assert_eq!(scratch.path(DATA).read_dir().unwrap().count(), 1);
     }
 
     #[test]

@@ -36,11 +36,6 @@ pub struct NewFile<'a> {
     pub text: &'a str,
 }
 
-/// See [`ImportedMazes::read`].
-pub fn gather(source: &Path) -> Result<ImportedMazes, String> {
-    ImportedMazes::read(source).map_err(|error| error.to_string())
-}
-
 impl ImportedMazes {
     /// Reads every maze in a folder, an archive or a single file. It fails if none is valid.
     pub fn read(source: &Path) -> Result<Self, InputError> {

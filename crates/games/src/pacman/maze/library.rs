@@ -58,12 +58,6 @@ pub fn list() -> Vec<ListedMaze> {
     files.chain(bundled).unique_by(|listed| listed.name.clone()).collect()
 }
 
-/// See [`list`].
-pub fn all() -> Vec<(String, String, Result<Maze, String>)> {
-    let plain = |it: ListedMaze| (it.name, it.source, it.maze.map_err(|error| error.to_string()));
-    list().into_iter().map(plain).collect()
-}
-
 /// The maze files that have a name for a spec in `spec_folder`, in the order of look-up.
 fn installed(spec_folder: &Path) -> Vec<MazeFile> {
     let mut folders = vec![spec_folder.join("layouts"), Path::new(".").join("layouts")];
@@ -96,7 +90,7 @@ pub(super) fn lay_stem(file_name: &str) -> Option<&str> {
 }
 
 /// Reads a maze file. An error names the file, the place, the cause and the fix.
-pub fn read(path: &Path) -> Result<Maze, InputError> {
+pub(super) fn read(path: &Path) -> Result<Maze, InputError> {
     let text = input::read_text_within(path, MAX_FILE_BYTES)?;
     Maze::parse(&text).map_err(|cause| format!("{}, {cause}", path.display()).into())
 }

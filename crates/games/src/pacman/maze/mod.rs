@@ -4,7 +4,7 @@ pub(crate) mod bundled;
 pub(crate) mod distances;
 mod generator;
 pub(crate) mod grid;
-pub mod import;
+mod import;
 pub mod library;
 mod parse;
 
@@ -12,19 +12,7 @@ use itertools::iproduct;
 
 pub use self::generator::MazeGenerator;
 use self::grid::{Direction, Directions, Point, SquareSet};
-pub use self::import::ImportedMazes;
-
-/// The former name of the generator.
-pub mod make {
-    pub use super::MazeGenerator as Recipe;
-
-    impl Recipe {
-        /// See [`Recipe::generate`].
-        pub fn draw(&self, rng: &mut arena_core::model::Rng) -> Result<String, String> {
-            self.generate(rng).map_err(|error| error.to_string())
-        }
-    }
-}
+pub use self::import::{ImportedMazes, NewFile};
 
 /// The most squares on a side.
 pub const MAX_SIDE: usize = 100;
@@ -49,7 +37,7 @@ pub struct Maze {
     /// Where the ghosts start, in the order that they move.
     pub ghosts: Vec<Point>,
     /// The maze as text, the same however its file was saved.
-    pub text: String,
+    pub(crate) text: String,
     /// The first character that has no meaning and so is floor, with its place in words.
     pub(crate) unknown_symbol: Option<String>,
     /// By [`Maze::index`], the directions that do not lead into a wall.
