@@ -32,7 +32,8 @@ fn data(name: &str) -> Vec<Value> {
 #[test]
 #[ignore = "needs ../shared"]
 fn every_move_matches_the_berkeley_engine() {
-    let (mut positions, mut expected) = (Vec::new(), Vec::new());
+    let mut positions = Vec::new();
+    let mut expected = Vec::new();
     for game in data("traces.jsonl") {
         let moves = game["moves"].as_array().unwrap();
         for count in 0..=moves.len() {
@@ -59,7 +60,8 @@ fn every_move_matches_the_berkeley_engine() {
 #[test]
 #[ignore = "needs ../shared"]
 fn search_values_match_the_berkeley_engine() {
-    let (all, mut checked) = (data("search.jsonl"), 0);
+    let all = data("search.jsonl");
+    let mut checked = 0;
     for depth in 1..=4 {
         let positions: Vec<_> =
             all.iter().filter(|position| position["depth"] == depth).cloned().collect();
@@ -219,7 +221,7 @@ fn the_expert_clears_our_mazes_alike_on_any_number_of_threads() {
 }
 
 #[test]
-fn the_expert_never_dithers_for_ever_where_no_ghost_drives_him_on() {
+fn the_expert_never_oscillates_for_ever_without_ghosts() {
     let setup = "layout = ['courtyard', 'cloister', 'cellar', 'gauntlet', 'warren'], ghosts = 0";
     let agent = "type = 'expert', budget = { from = 100, to = 1500, step = 100 }";
     for row in summary(&spec(1, setup, agent)) {
@@ -246,7 +248,8 @@ fn minimax_dies_at_once_in_a_trap_where_expectimax_gambles() {
 #[test]
 fn pruning_saves_nodes_and_changes_no_game() {
     let run = |agent| summary(&spec(20, "", &format!("type = '{agent}', depth = 3"))).remove(0);
-    let (full, pruned) = (run("minimax"), run("alphabeta"));
+    let full = run("minimax");
+    let pruned = run("alphabeta");
     assert_eq!(full.text("avg_score"), pruned.text("avg_score"));
     assert!(pruned.number("avg_nodes") * 4.0 < full.number("avg_nodes"));
 }
@@ -311,10 +314,7 @@ fn positions_are_read_as_people_type_them() {
 {"layout":"closet.lay","moves":"west, north, south"}
 "#;
     let expected = json!({"score": -2, "result": "unfinished", "legal": ["West", "East", "North"]});
-    assert_eq!(
-        json_lines(Scratch::new().pipe("analyze pacman", input).ok()),
-        [0; 3].map(|_| expected.clone())
-    );
+    assert_eq!(json_lines(Scratch::new().pipe("analyze pacman", input).ok()), vec![expected; 3]);
 }
 
 #[test]

@@ -129,9 +129,9 @@ impl Encoding for Pacman {
 
         let mut chances = vec![(1.0, moved)];
         for index in 0..state.ghosts.len() {
-            for (chance, state) in std::mem::take(&mut chances) {
+            for (probability, state) in std::mem::take(&mut chances) {
                 if state.is_over() {
-                    chances.push((chance, state));
+                    chances.push((probability, state));
                     continue;
                 }
                 let ghost = state.ghosts[index];
@@ -140,7 +140,7 @@ impl Encoding for Pacman {
                 for direction in distribution.legal {
                     let mut next = state.clone();
                     next.move_ghost(&self.maze, index, direction, &mut ());
-                    chances.push((chance * distribution.exact_probability(direction), next));
+                    chances.push((probability * distribution.exact_probability(direction), next));
                 }
             }
             if chances.len() > MAX_CHANCES {

@@ -1,8 +1,8 @@
 //! Pac-Man under the rules of UC Berkeley's CS188 projects (<http://ai.berkeley.edu>).
 //!
-//! [`Pacman`] holds the maze, and [`State`] what moves or is eaten. (0, 0) is the bottom left square.
-//! [`Game::play`] plays a whole round. To look ahead, clone the state and move one at a time, with
-//! [`Pacman::move_pacman`] and [`Pacman::move_ghost`].
+//! [`Pacman`] holds the maze, and [`State`] what moves or is eaten. (0, 0) is the bottom left
+//! square. [`Game::play`] plays a whole round. To look ahead, clone the state and move one at a
+//! time, with [`Pacman::move_pacman`] and [`Pacman::move_ghost`].
 
 mod agents;
 mod drawing;

@@ -1,9 +1,9 @@
 //! Snake: eat until the body fills the board.
 //!
-//! The snake starts as one square in the middle. A move names the [`Square`] that the head enters. On
-//! food the snake grows by one, and new food appears on a uniformly drawn free square. Without food
-//! the tail moves on at the same time, which frees its square. Only moves that do not kill are legal,
-//! and a snake without one has died.
+//! The snake starts as one square in the middle. A move names the [`Square`] that the head enters.
+//! On food the snake grows by one, and new food appears on a uniformly drawn free square. Without
+//! food the tail moves on at the same time, which frees its square. Only moves that do not kill are
+//! legal, and a snake without one has died.
 //!
 //! An agent is handed the rules, [`Snake`], and the game in play, [`State`]:
 //!
@@ -15,7 +15,8 @@
 //! struct Beeline;
 //!
 //! impl Agent<Snake> for Beeline {
-//!     fn choose(&mut self, game: &Snake, state: &State, _: &mut Context) -> Result<Square, Fault> {
+//!     fn choose(&mut self, game: &Snake, state: &State, _: &mut Context) -> Result<Square, Fault>
+//!     {
 //!         let moves = game.open_neighbours(state);
 //!         let nearest = moves.min_by_key(|&square| game.distance(square, state.food()));
 //!         Ok(nearest.expect("an agent is asked only while it has a move"))
@@ -108,8 +109,8 @@ impl Game for Snake {
         Outcome::solo(state.ending.unwrap_or(DIED), state.length() as i32, state.steps())
     }
 
-    /// Two bits tell the four neighbours of any square apart: each diagonal's number is one above or
-    /// one below the head's.
+    /// Two bits tell the four neighbours of any square apart: each diagonal's number is one above
+    /// or one below the head's.
     #[inline]
     fn move_code(&self, to: Square) -> u64 {
         let (x, y) = self.coordinates(to);

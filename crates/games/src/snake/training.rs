@@ -38,7 +38,8 @@ impl Learnable for Snake {
         }
     }
 
-    /// The state of the tutorials: which moves are open, the heading, and on which sides the food is.
+    /// The state of the tutorials: which moves are open, the heading, and on which sides the food
+    /// is.
     #[inline]
     fn table_key(&self, state: &State, key: &mut Key) {
         let neck = state.body().nth(1);

@@ -8,8 +8,8 @@ use super::grid::{Direction, Directions, Point, SquareSet};
 /// The distance to a square that no walk reaches.
 pub(crate) const UNREACHABLE: u32 = u16::MAX as u32;
 
-/// The distances between all squares. Those from a square are found when they are first asked for, so
-/// a large maze costs only what is used of it.
+/// The distances between all squares. Those from a square are found when they are first asked for,
+/// so a large maze costs only what is used of it.
 pub(crate) struct Distances {
     /// By origin and square.
     maps: Vec<OnceLock<Box<[u16]>>>,
@@ -43,9 +43,9 @@ impl Distances {
         DistanceMap { maze, origin: square, steps }
     }
 
-    /// For each of [`Direction::ALL`], the distance to the nearest of `squares` after that move from
-    /// `origin`, if any is in reach. A move takes every square one step nearer or one step farther,
-    /// so one look outwards serves all five.
+    /// For each of [`Direction::ALL`], the distance to the nearest of `squares` after that move
+    /// from `origin`, if any is in reach. A move takes every square one step nearer or one step
+    /// farther, so one look outwards serves all five.
     #[inline]
     pub fn nearest_after_each_move(
         &self,
@@ -71,11 +71,10 @@ impl Distances {
         for reached in rest {
             beyond += usize::from(reached.is_farther);
             let Some(directions) = towards.get_mut(beyond) else { break };
-            *directions = if squares.contains(reached.square) {
-                directions.union(reached.directions)
-            } else {
-                *directions
-            };
+            // Writing in both cases lets this compile without a branch.
+            let is_member = squares.contains(reached.square);
+            *directions =
+                if is_member { directions.union(reached.directions) } else { *directions };
         }
 
         let no_farther = towards[0].union(towards[1]).with(Direction::Stop);

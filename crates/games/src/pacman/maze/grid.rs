@@ -1,4 +1,5 @@
-//! Directions, points and sets of squares. As in Berkeley's engine, (0, 0) is the bottom left square.
+//! Directions, points and sets of squares. As in Berkeley's engine, (0, 0) is the bottom left
+//! square.
 
 use arena_core::model::Rng;
 
@@ -199,7 +200,8 @@ impl SquareSet {
         self.0[square.y()] >> square.x() & 1 == 1
     }
 
-    /// As [`SquareSet::contains`], for any point: none between squares or outside the maze is a member.
+    /// As [`SquareSet::contains`], for any point: none between squares or outside the maze is a
+    /// member.
     #[inline]
     pub(crate) fn has(&self, point: Point) -> bool {
         !point.is_between_cells() && point.y() < self.0.len() && self.contains(point)

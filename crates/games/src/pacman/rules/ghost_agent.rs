@@ -74,7 +74,8 @@ impl MoveDistribution {
     }
 }
 
-/// The legal moves that land nearest to Pac-Man by Manhattan distance, or farthest for a scared ghost.
+/// The legal moves that land nearest to Pac-Man by Manhattan distance, or farthest for a scared
+/// ghost.
 #[inline]
 fn greedy_moves(ghost: Ghost, legal: Directions, pacman: Point) -> Directions {
     let mut best = i32::MAX;

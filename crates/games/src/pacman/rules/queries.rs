@@ -47,7 +47,8 @@ impl Pacman {
     }
 
     /// The length of the shortest walk between two points, if there is one. A point between squares
-    /// counts as [`Point::snapped`]. The distances from a square are found once, and then looked up.
+    /// counts as [`Point::snapped`]. The distances from a square are found once, and then looked
+    /// up.
     #[inline]
     pub fn distance(&self, from: Point, to: Point) -> Option<u32> {
         let from = self.floor_square(from)?;
@@ -93,7 +94,8 @@ impl Pacman {
     }
 
     /// Moves Pac-Man alone. A round is this and then each ghost's move in order, until the game is
-    /// over. Only [`Game::play`](arena_core::model::Game::play) ends a game at [`Pacman::max_steps`].
+    /// over. Only [`Game::play`](arena_core::model::Game::play) ends a game at
+    /// [`Pacman::max_steps`].
     ///
     /// # Panics
     /// If the move is not among [`Pacman::pacman_moves`].

@@ -12,7 +12,7 @@ use arrayvec::ArrayVec;
 use super::fallback_move;
 use crate::snake::{Snake, Square, State};
 
-pub(super) fn kind() -> AgentType<Snake> {
+pub(super) fn agent_type() -> AgentType<Snake> {
     let help = "Follows a true Hamiltonian cycle, with safe shortcuts. It wins every game";
     let limit = "Takes shortcuts while the snake covers at most this share of the board";
     AgentType::new("cycle", help, |game, params| Cycle::new(game, params.float("shortcut_limit")))
@@ -139,8 +139,9 @@ impl Agent<Snake> for Cycle {
     }
 }
 
-/// Descends the left edge, and climbs the rest row by row. That needs an even height, so a board that
-/// has only an even width is transposed, and one with neither does its top two rows by columns.
+/// Descends the left edge, and climbs the rest row by row. That needs an even height, so a board
+/// that has only an even width is transposed, and one with neither does its top two rows by
+/// columns.
 fn hamiltonian_cycle(game: &Snake) -> Vec<Square> {
     let mut width = game.width();
     let mut height = game.height();

@@ -15,7 +15,7 @@ use super::flood::FloodFill;
 use crate::snake::rules::square_set::SquareSet;
 use crate::snake::{Snake, Square, State};
 
-pub(super) fn kind() -> AgentType<Snake> {
+pub(super) fn agent_type() -> AgentType<Snake> {
     let help = "The greedy solver as documented: the shortest route to the food if that is safe, \
                 or else the longest path to the tail";
     AgentType::new("greedy-longest", help, |game, _| GreedyLongest::new(game)).memoryless()

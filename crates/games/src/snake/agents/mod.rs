@@ -18,9 +18,9 @@ pub(super) fn all() -> Vec<AgentType<Snake>> {
     vec![
         greedy::greedy(),
         greedy::hamilton(),
-        greedy_longest::kind(),
-        cycle::kind(),
-        expert::kind(),
+        greedy_longest::agent_type(),
+        cycle::agent_type(),
+        expert::agent_type(),
         arena_agents::formula::agent_type(),
         arena_agents::learn::agent_type(),
     ]

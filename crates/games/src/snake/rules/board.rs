@@ -25,8 +25,8 @@ impl Square {
 pub struct Snake {
     width: usize,
     height: usize,
-    /// Squares are numbered column by column, with wall squares all round, so that a neighbour is one
-    /// addition away and needs no range check.
+    /// Squares are numbered column by column, with wall squares all round, so that a neighbour is
+    /// one addition away and needs no range check.
     stride: u16,
     coordinates: Vec<(u8, u8)>,
     /// The neighbours of each square, on a board that fits a bitboard.
@@ -127,7 +127,8 @@ impl Snake {
         [square + self.stride, square - self.stride, square + 1, square - 1].map(Square)
     }
 
-    /// The index in [`Snake::around`] that leads from one square to another, if they are neighbours.
+    /// The index in [`Snake::around`] that leads from one square to another, if they are
+    /// neighbours.
     #[inline]
     pub(crate) fn direction(&self, from: Square, to: Square) -> Option<usize> {
         self.around(from).iter().position(|&next| next == to)

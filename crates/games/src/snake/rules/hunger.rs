@@ -1,5 +1,5 @@
-//! Ends a game in which the snake has stopped eating: by starvation, or by a loop that Brent's cycle
-//! detection proves.
+//! Ends a game in which the snake has stopped eating: by starvation, or by a loop that Brent's
+//! cycle detection proves.
 
 use arena_core::model::Ending;
 

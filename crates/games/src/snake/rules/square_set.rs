@@ -1,4 +1,5 @@
-//! A set of squares, one bit each. On a small board it is also available as a *bitboard*: one `u128`.
+//! A set of squares, one bit each. On a small board it is also available as a *bitboard*: one
+//! `u128`.
 
 use super::Square;
 

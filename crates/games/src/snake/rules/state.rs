@@ -61,8 +61,8 @@ impl State {
         self.body.squares().rev()
     }
 
-    /// Whether the head could enter the square from next to it: it is free, or holds the food or the
-    /// tail.
+    /// Whether the head could enter the square from next to it: it is free, or holds the food or
+    /// the tail.
     #[inline]
     pub fn is_open(&self, square: Square) -> bool {
         self.open.contains(square)

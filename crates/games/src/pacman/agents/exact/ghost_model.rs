@@ -196,7 +196,8 @@ impl GhostModel {
         order
     }
 
-    /// Puts the configurations and their rows in `order`, so that a sweep reads memory sequentially.
+    /// Puts the configurations and their rows in `order`, so that a sweep reads memory
+    /// sequentially.
     fn renumber(&mut self, order: &[u32]) {
         let mut new_indices = vec![0; order.len()];
         for (new, &old) in (0..).zip(order) {

@@ -104,8 +104,8 @@ impl Expert {
         self.points = points;
     }
 
-    /// The next move of a safe route, if one is in use or due. It lasts until Pac-Man eats its target
-    /// or any capsule.
+    /// The next move of a safe route, if one is in use or due. It lasts until Pac-Man eats its
+    /// target or any capsule.
     fn follow_route(
         &mut self,
         game: &Pacman,
@@ -133,8 +133,8 @@ impl Expert {
         self.budget - 5 * (self.budget / RISK_BUDGET_DIVISOR)
     }
 
-    /// The best move once the price of its risk is subtracted. Usually the first has no risk, and the
-    /// others need no search.
+    /// The best move once the price of its risk is subtracted. Usually the first has no risk, and
+    /// the others need no search.
     fn best_after_risk(
         &mut self,
         game: &Pacman,

@@ -66,7 +66,8 @@ impl AStar {
     }
 
     /// Whether the snake, one move further along the route found last, would find the rest of it
-    /// again. That is so for a direct route, unless the tail has opened a square between head and food.
+    /// again. That is so for a direct route, unless the tail has opened a square between head and
+    /// food.
     pub fn route_still_holds(&self, game: &Snake, state: &State) -> bool {
         let head = state.head();
         let tail = state.tail();

@@ -35,7 +35,7 @@ const NEVER: Time = Time::MAX;
 /// A sentinel for a missing square. It is a wall on every board.
 const NO_SQUARE: Square = Square(0);
 
-pub(super) fn kind() -> AgentType<Snake> {
+pub(super) fn agent_type() -> AgentType<Snake> {
     let help = "Eats only where it can prove that it will still win, and searches for routes that \
                 leave the next food close. It wins every game";
     let budget = "The width of its beam search, in nodes (partial routes)";

@@ -37,17 +37,16 @@ pub(super) fn assert_wins(
     end.steps()
 }
 
-/// Shows every snake whose links all `follow`, with every food.
+/// Shows every snake whose steps all `follow`, with every food.
 pub(super) fn for_each_position(
     game: &Snake,
     follows: impl Fn(Square, Square) -> bool,
     mut check: impl FnMut(State),
 ) {
-    let squares = (0..game.slots() as u16).map(Square).filter(|&at| game.floor.contains(at));
-    let mut snakes: Vec<_> = squares.clone().map(|square| vec![square]).collect();
+    let mut snakes: Vec<_> = game.squares().map(|square| vec![square]).collect();
     while let Some(snake) = snakes.pop() {
         let tail = snake[snake.len() - 1];
-        for food in squares.clone().filter(|food| !snake.contains(food)) {
+        for food in game.squares().filter(|food| !snake.contains(food)) {
             if game.are_adjacent(food, tail) && follows(food, tail) {
                 snakes.push([&snake[..], &[food]].concat());
             }

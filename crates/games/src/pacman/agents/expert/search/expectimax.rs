@@ -2,7 +2,8 @@
 //!
 //! Every line runs to the same depth, so that lines compare fairly. Two rules keep the tree narrow:
 //!
-//! - A ghost branches only on moves that keep the line likely enough, and else makes its greedy move.
+//! - A ghost branches only on moves that keep the line likely enough, and else makes its greedy
+//!   move.
 //! - Pac-Man tries his moves in the order of their heuristic values, and the next only if the best
 //!   result so far falls short of its heuristic value.
 
@@ -28,12 +29,14 @@ const FIRST_MIN_PROBABILITY: f32 = 0.2;
 /// Each pass divides that probability by this.
 const WIDENING: f32 = 1.5;
 /// How far the best result may fall short of the next move's heuristic value before that move is
-/// tried too. It is divided by the line's probability, as a shortfall matters less in unlikely lines.
+/// tried too. It is divided by the line's probability, as a shortfall matters less in unlikely
+/// lines.
 const TOLERANCE: f32 = 3.0;
 const MAX_TOLERANCE: f32 = 300.0;
 /// In move ordering, the penalty for a move after which a ghost can catch Pac-Man.
 const CAPTURE_PENALTY: f32 = 1000.0;
-/// In move ordering, the penalty for stopping or turning back. It breaks ties in favour of going on.
+/// In move ordering, the penalty for stopping or turning back. It breaks ties in favour of going
+/// on.
 const HESITATION_PENALTY: f32 = 0.5;
 
 /// Pac-Man's moves, best first.

@@ -109,13 +109,16 @@ impl<'a> RiskSearch<'a> {
 
         // Only a capsule or the last food can make the risk lower than the table's.
         let known = self.risks.and_then(|risks| risks.risk(self.game, state));
-        match known {
-            Some(risk) if risk < NEGLIGIBLE_RISK => return risk,
-            None if !self.workspace.traps.is_trapped(self.game, state) => return 0.0,
-            _ if depth == 0 || !self.may_branch(probability) => {
-                return known.unwrap_or(UNKNOWN_RISK);
-            }
-            _ => {}
+        if let Some(risk) = known
+            && risk < NEGLIGIBLE_RISK
+        {
+            return risk;
+        }
+        if known.is_none() && !self.workspace.traps.is_trapped(self.game, state) {
+            return 0.0;
+        }
+        if depth == 0 || !self.may_branch(probability) {
+            return known.unwrap_or(UNKNOWN_RISK);
         }
 
         let mut least = known.unwrap_or(1.0);

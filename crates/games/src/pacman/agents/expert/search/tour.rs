@@ -29,8 +29,8 @@ struct Link {
     next: Point,
 }
 
-/// A short path through all reachable food and capsules. It is also kept as a doubly linked list, so
-/// that a search removes and restores stops in constant time.
+/// A short path through all reachable food and capsules. It is also kept as a doubly linked list,
+/// so that a search removes and restores stops in constant time.
 pub struct Tour {
     first_food: Vec<Point>,
     capsules: Vec<Point>,
@@ -192,7 +192,8 @@ struct Path<'a> {
 }
 
 impl Path<'_> {
-    /// Reverses and moves segments that begin among the first `reach` stops, while that saves steps.
+    /// Reverses and moves segments that begin among the first `reach` stops, while that saves
+    /// steps.
     fn shorten(&mut self, reach: usize) {
         let count = self.stops.len().min(WINDOW);
         let mut shorter = true;

@@ -1,4 +1,5 @@
-//! Detects traps beyond the search's depth: whether Pac-Man can keep running, whatever the ghosts do.
+//! Detects traps beyond the search's depth: whether Pac-Man can keep running, whatever the ghosts
+//! do.
 //!
 //! A breadth-first search gives each ghost's earliest arrival on each square. A depth-first search
 //! then looks for a path that avoids those arrivals.
@@ -17,14 +18,14 @@ use crate::pacman::rules::{Ghost, State};
 const MAX_THREATS: usize = 8;
 /// Pac-Man is not trapped if he is sure to live for this many steps.
 const SAFE_STEPS: u8 = 12;
-
 /// An arrival time well beyond [`SAFE_STEPS`].
 const NEVER: u8 = 100;
 /// Arrival times are forgotten when they pass this size, as they can in a very large maze.
 const MAX_ARRIVAL_BYTES: usize = 32 << 20;
 
 pub(super) struct TrapDetector {
-    /// By a ghost's square and heading, once needed: the first step at which it can be on each square.
+    /// By a ghost's square and heading, once needed: the first step at which it can be on each
+    /// square.
     arrivals: Vec<Option<Box<[u8]>>>,
     arrival_bytes: usize,
     /// By square.
@@ -99,7 +100,9 @@ fn earliest_arrivals(maze: &Maze, ghost: Ghost) -> Box<[u8]> {
     let mut times = vec![NEVER; maze.area()];
     let mut seen = vec![false; maze.area() * Direction::ALL.len()];
     let mut queue = VecDeque::from([(ghost, 0)]);
-    while let Some((ghost, time @ ..=SAFE_STEPS)) = queue.pop_front() {
+    while let Some((ghost, time)) = queue.pop_front()
+        && time <= SAFE_STEPS
+    {
         let first = &mut times[maze.index(ghost.at)];
         *first = time.min(*first);
         for heading in ghost.moves(maze) {
@@ -123,8 +126,8 @@ struct EscapeSearch<'a> {
 }
 
 impl EscapeSearch<'_> {
-    /// Whether Pac-Man, having entered `square` with `heading`, survives from step number `step` on. He
-    /// turns back only in a dead end.
+    /// Whether Pac-Man, having entered `square` with `heading`, survives from step number `step`
+    /// on. He turns back only in a dead end.
     fn escapes(&mut self, square: Point, heading: Direction, step: u8) -> bool {
         self.maze.exits(square).avoiding(heading.reverse()).any(|direction| {
             let next = square.step(direction);

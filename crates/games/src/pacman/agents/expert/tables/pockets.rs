@@ -1,5 +1,5 @@
-//! *Pockets*: the small parts of a maze behind an articulation point, which one ghost can close off.
-//! They are dead ends, and loops with a single entrance.
+//! *Pockets*: the small parts of a maze behind an articulation point, which one ghost can close
+//! off. They are dead ends, and loops with a single entrance.
 
 use std::cmp::Reverse;
 
@@ -64,7 +64,8 @@ impl Pocket {
     }
 }
 
-/// The squares that can be reached from `first` without passing `entrance`, nearest first, if they are few.
+/// The squares that can be reached from `first` without passing `entrance`, nearest first, if they
+/// are few.
 fn region_behind(game: &Pacman, entrance: Point, first: Point) -> Option<Vec<Point>> {
     let mut squares = vec![first];
     let mut expanded = 0;

@@ -45,8 +45,8 @@ pub struct RiskTable {
     pub(super) values: Vec<f32>,
     /// By the number of ghosts, the baseline risk of a step.
     pub step_risks: [f32; 3],
-    /// By the steps until the ghosts are a threat again, and by square: the mean value at that time,
-    /// if Pac-Man heads for the safest square.
+    /// By the steps until the ghosts are a threat again, and by square: the mean value at that
+    /// time, if Pac-Man heads for the safest square.
     recovery_values: Vec<Vec<f32>>,
 }
 

@@ -1,7 +1,7 @@
 //! Safe routes: for a target square, the policy that reaches it and gets away with the least risk.
 //!
-//! Each is a stochastic shortest-path problem, solved by value iteration. Its solution may be to lead
-//! the ghosts round the maze first, which is far beyond the depth of a search.
+//! Each is a stochastic shortest-path problem, solved by value iteration. Its solution may be to
+//! lead the ghosts round the maze first, which is far beyond the depth of a search.
 
 use std::sync::OnceLock;
 

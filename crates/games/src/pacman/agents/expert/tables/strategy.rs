@@ -1,7 +1,8 @@
 //! When to clear each [pocket](super::pockets) of a maze, which is where most games are lost.
 //!
 //! - One pocket is left for last. The last food wins, so Pac-Man need not get out again.
-//! - An expensive pocket becomes *urgent* while the ghosts are scared: he clears it before he hunts.
+//! - An expensive pocket becomes *urgent* while the ghosts are scared: he clears it before he
+//!   hunts.
 //! - Whatever the search has long failed to eat, he fetches by a [safe route](super::routes).
 
 use super::pockets::Pocket;
@@ -78,7 +79,8 @@ impl Strategy {
             .find(|priced| priced.pocket.deepest_food(state).is_some_and(is_in_time))
     }
 
-    /// The target of a safe route, if Pac-Man has been idle for too long before the tour's next `stop`.
+    /// The target of a safe route, if Pac-Man has been idle for too long before the tour's next
+    /// `stop`.
     pub fn route_target(&self, state: &State, stop: Point, idle_steps: u32) -> Option<Point> {
         let mut pockets = self.pockets.iter().map(|priced| &priced.pocket).chain(&self.last_pocket);
         let (target, wait) = match pockets.find(|pocket| pocket.food.contains(&stop)) {

@@ -87,7 +87,8 @@ pub(super) struct BeamSearch {
     next_beam: Vec<Route>,
     candidates: Vec<Candidate>,
     by_square: Vec<DepthCount>,
-    /// By distance from the food, so that slow routes with low penalties do not crowd out quick ones.
+    /// By distance from the food, so that slow routes with low penalties do not crowd out quick
+    /// ones.
     by_distance: Vec<DepthCount>,
 }
 
@@ -155,11 +156,11 @@ impl BeamSearch {
         while expanded < queued {
             let square = self.queue[expanded];
             let time = self.latest[square.index()] - 1;
-            for predecessor in query.game.around(square) {
-                let latest = &mut self.latest[predecessor.index()];
-                let is_new = (*latest == 0) & (query.cover[predecessor].opens_at.max(1) <= time);
+            for previous in query.game.around(square) {
+                let latest = &mut self.latest[previous.index()];
+                let is_new = (*latest == 0) & (query.cover[previous].opens_at.max(1) <= time);
                 *latest |= time * Time::from(is_new);
-                self.queue[queued] = predecessor;
+                self.queue[queued] = previous;
                 queued += usize::from(is_new);
             }
             expanded += 1;
@@ -178,6 +179,7 @@ impl BeamSearch {
         for (rank, route) in self.beam.iter_mut().enumerate() {
             let cover = &route.cover;
             let around = |square| query.game.around(square);
+            // Which neighbours are open is hard to predict, so they are listed without branching.
             let mut open = [NO_SQUARE; 4];
             let mut count = 0;
             for square in around(self.nodes[route.node as usize].square) {
@@ -188,15 +190,12 @@ impl BeamSearch {
 
             route.children_left = count as u8;
             for &square in &open[..count] {
-                let mut penalty = 0;
+                let mut exposure = 0;
                 for side in around(square) {
-                    penalty += u32::from(end.saturating_sub(cover[side].opens_at).min(span));
+                    exposure += u32::from(end.saturating_sub(cover[side].opens_at).min(span));
                 }
-                self.candidates.push(Candidate::new(
-                    route.penalty + weight * penalty,
-                    rank,
-                    square,
-                ));
+                let penalty = route.penalty + weight * exposure;
+                self.candidates.push(Candidate::new(penalty, rank, square));
             }
         }
 
@@ -249,7 +248,7 @@ impl BeamSearch {
                 if is_last { take(&mut parent.cover) } else { pool.copy_of(&parent.cover) };
             let head = self.nodes[parent.node as usize].square;
             let horizon = query.horizon.max(moves + game.distance(square, food) as Time);
-            if !matcher.move_head(game, &mut cover, [head, square], moves + length, horizon) {
+            if !matcher.move_head(game, &mut cover, head, square, moves + length, horizon) {
                 pool.recycle(cover);
                 continue;
             }

@@ -19,7 +19,8 @@ pub(super) struct Slot {
 /// A snake, and disjoint directed cycles that cover the board. Two squares are enough for a cycle.
 ///
 /// A search's *horizon* is the earliest move at which the snake can eat. A square that opens after
-/// the horizon is still part of the body then, so the edge into it is fixed. Other edges may change.
+/// the horizon is still part of the body then, so the edge into it is fixed. Other edges may
+/// change.
 #[derive(Clone, Default)]
 pub(super) struct Cover {
     pub slots: Box<[Slot]>,

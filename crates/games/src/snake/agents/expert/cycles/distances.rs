@@ -79,7 +79,8 @@ impl SafeDistances {
         total + unreached * u32::from(meal.length) / 2
     }
 
-    /// Extends each route by one move. Returns how many free squares are reached for the first time.
+    /// Extends each route by one move. Returns how many free squares are reached for the first
+    /// time.
     fn expand(
         &mut self,
         meal: &AfterMeal,
@@ -107,7 +108,7 @@ impl SafeDistances {
                 let mut cover = if is_last { take(&mut parent) } else { pool.copy_of(&parent) };
                 let is_free = cover[square].opens_at == 0;
                 let opens_at = moves + meal.length;
-                if !matcher.move_head(meal.game, &mut cover, [head, square], opens_at, horizon) {
+                if !matcher.move_head(meal.game, &mut cover, head, square, opens_at, horizon) {
                     pool.recycle(cover);
                     continue;
                 }

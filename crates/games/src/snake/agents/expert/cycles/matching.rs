@@ -1,8 +1,8 @@
 //! Repairs a cycle cover as the snake moves, by augmenting paths.
 //!
-//! A cycle cover is a perfect bipartite matching of each square to its successor. Forcing a new edge
-//! into it leaves one square without a successor, the *source*, and one without a predecessor, the
-//! *sink*. An augmenting path from the source to the sink makes the matching perfect again.
+//! A cycle cover is a perfect bipartite matching of each square to its successor. Forcing a new
+//! edge into it leaves one square without a successor, the *source*, and one without a predecessor,
+//! the *sink*. An augmenting path from the source to the sink makes the matching perfect again.
 
 use std::mem::{replace, swap};
 
@@ -47,8 +47,9 @@ impl Matcher {
         }
     }
 
-    /// Forces the body's edges into a cover, from the head backwards, until one does not fit. Returns
-    /// the least horizon at which all fixed edges are in place, which is 1 if the whole body fits.
+    /// Forces the body's edges into a cover, from the head backwards, until one does not fit.
+    /// Returns the least horizon at which all fixed edges are in place, which is 1 if the whole
+    /// body fits.
     pub fn fit_body(
         &mut self,
         game: &Snake,
@@ -56,13 +57,14 @@ impl Matcher {
         cover: &mut Cover,
         state: &State,
     ) -> Time {
+        // This frees every square.
         cover.advance(NEVER);
 
         // A snake of one square has no edge that would put it on a cycle.
         let head = state.head();
         if head == cover.uncovered {
             for to in game.neighbours(head) {
-                if self.try_add_edge(game, pool, cover, [head, to]) {
+                if self.try_add_edge(game, pool, cover, head, to) {
                     break;
                 }
             }
@@ -72,7 +74,7 @@ impl Matcher {
         let edges = state.body().skip(1).zip(state.body());
         for ((from, to), opens_at) in edges.zip((2..=state.length() as Time).rev()) {
             cover[to].opens_at = opens_at;
-            if cover[to].predecessor != from && !self.try_add_edge(game, pool, cover, [from, to]) {
+            if cover[to].predecessor != from && !self.try_add_edge(game, pool, cover, from, to) {
                 horizon = opens_at;
                 break;
             }
@@ -90,11 +92,12 @@ impl Matcher {
         game: &Snake,
         pool: &mut CoverPool,
         cover: &mut Cover,
-        [from, to]: [Square; 2],
+        from: Square,
+        to: Square,
     ) -> bool {
         self.max_expansions = game.area();
         let mut trial = pool.copy_of(cover);
-        let fits = self.move_head(game, &mut trial, [from, to], NEVER, 1);
+        let fits = self.move_head(game, &mut trial, from, to, NEVER, 1);
         if fits {
             trial[to].opens_at = cover[to].opens_at;
             swap(cover, &mut trial);
@@ -104,21 +107,23 @@ impl Matcher {
         fits
     }
 
-    /// Moves the head to a square that will open at `opens_at`. If the cover cannot be repaired, this
-    /// returns false and leaves it invalid.
+    /// Moves the head to a square that will open at `opens_at`. If the cover cannot be repaired,
+    /// this returns false and leaves it invalid.
     #[inline]
     pub fn move_head(
         &mut self,
         game: &Snake,
         cover: &mut Cover,
-        [head, to]: [Square; 2],
+        head: Square,
+        to: Square,
         opens_at: Time,
         horizon: Time,
     ) -> bool {
         cover[to].opens_at = opens_at;
-        opens_at <= horizon
-            || cover[to].predecessor == head
-            || self.add_edge(game, cover, head, to, horizon)
+        if opens_at <= horizon || cover[to].predecessor == head {
+            return true;
+        }
+        self.add_edge(game, cover, head, to, horizon)
     }
 
     /// Adds an edge into a square that opens after the horizon, and repairs the matching.
@@ -231,8 +236,8 @@ impl Matcher {
             // Whether a neighbour is new is hard to predict, so this does not branch on it.
             for old_successor in game.around(square) {
                 let Slot { opens_at, predecessor } = slots[old_successor.index()];
-                let is_new = replace(&mut visited_in[old_successor.index()], self.search_id)
-                    != self.search_id;
+                let is_new = visited_in[old_successor.index()] != self.search_id;
+                visited_in[old_successor.index()] = self.search_id;
                 queue[queued] =
                     PathNode { square: predecessor, old_successor, parent: expanded as u16 };
                 queued += usize::from(is_new & (opens_at <= horizon) & (predecessor != NO_SQUARE));

@@ -45,7 +45,8 @@ impl Merger {
         Self { vertices: vec![Vertex::default(); game.slots()] }
     }
 
-    /// Tries to make a cover mergeable without moving the snake. One that already is stays unchanged.
+    /// Tries to make a cover mergeable without moving the snake. One that already is stays
+    /// unchanged.
     pub fn make_mergeable(
         &mut self,
         game: &Snake,
@@ -125,7 +126,8 @@ impl Merger {
             && game.are_adjacent(self.vertices[twin.index()].successor, uncovered)
     }
 
-    /// Merges the cycles without the snake with each other, which gives the walk more edges to enter by.
+    /// Merges the cycles without the snake with each other, which gives the walk more edges to
+    /// enter by.
     fn merge_other_cycles(&mut self, game: &Snake, cover: &mut Cover, head: Square) {
         self.load(cover, head);
         for start in (0..game.slots() as u16).map(Square) {
@@ -151,18 +153,21 @@ impl Merger {
         cover: &mut Cover,
         attempt: usize,
     ) -> bool {
-        let squares = (0..game.slots() as u16).map(Square);
-        let missed = squares.filter(|square| !self.vertices[square.index()].is_merged);
-        let edges = missed.flat_map(|from| game.around(from).map(|to| [from, to]));
-        let is_new = |&[from, to]: &[Square; 2]| {
-            cover[to].opens_at <= 1
-                && cover[to].predecessor != from
-                && cover[from].predecessor != to
-        };
-        let edges: Vec<_> = edges.filter(is_new).collect();
+        let mut edges = Vec::new();
+        for from in (0..game.slots() as u16).map(Square) {
+            if self.vertices[from.index()].is_merged {
+                continue;
+            }
+            for to in game.around(from) {
+                let is_new = cover[to].predecessor != from && cover[from].predecessor != to;
+                if is_new && cover[to].opens_at <= 1 {
+                    edges.push((from, to));
+                }
+            }
+        }
 
-        for &edge in edges.iter().cycle().skip(attempt).take(edges.len()) {
-            if matcher.try_add_edge(game, pool, cover, edge) {
+        for &(from, to) in edges.iter().cycle().skip(attempt).take(edges.len()) {
+            if matcher.try_add_edge(game, pool, cover, from, to) {
                 return true;
             }
         }

@@ -1,10 +1,10 @@
-//! The planner that allows any route, provided that it eats with the body on a mergeable cycle cover.
+//! The planner that allows any route that ends with the body on a mergeable cycle cover.
 //!
 //! 1. [`matching`] fits the body into a [`cover`] of the board by disjoint cycles.
 //! 2. [`beam`] searches for routes to the food, and repairs the cover along each.
 //! 3. [`heuristics`] and [`distances`] estimate what the position after each route will cost.
-//! 4. The cheapest route is taken whose cover can be [`merge`]d into a Hamiltonian cycle. If there
-//!    is none, the snake walks along that cycle.
+//! 4. The snake takes the cheapest route whose cover can be [merged](merge) into a Hamiltonian
+//!    cycle. If there is none, it walks along the cycle that its present cover merges into.
 
 mod beam;
 mod cover;
@@ -28,12 +28,12 @@ use self::merge::Merger;
 use super::{Planner, Time};
 use crate::snake::{Snake, Square, State};
 
-/// The cost of a move to the next food, relative to a move now. It is above 1 because a position that
-/// is bad for the next food stays bad for a few more.
+/// The cost of a move to the next food, relative to a move now. It is above 1 because a position
+/// that is bad for the next food stays bad for a few more.
 const NEXT_FOOD_WEIGHT: f64 = 1.2;
 
-/// A unit of the free region's perimeter costs (share of the board covered)² × (moves from corner to
-/// corner) / this. Fragmenting the free squares costs more late in a game.
+/// A unit of the free region's perimeter costs (share of the board covered)² × (moves from corner
+/// to corner) / this. Fragmenting the free squares costs more late in a game.
 const PERIMETER_SCALE: f64 = 16.0;
 
 /// The estimated cost of a route to the food, in moves.

@@ -1,4 +1,5 @@
-//! The guarantee: each meal leaves the snake on a mergeable cover, from which any food can be reached.
+//! The guarantee: each meal leaves the snake on a mergeable cover, from which any food can be
+//! reached.
 
 use arena_core::model::{Game, OwnedContext, Rng};
 
@@ -12,8 +13,7 @@ use crate::snake::{Snake, Square, State};
 
 /// Whether the cover has cycles over all squares but the uncovered one, with the body along one.
 fn is_valid(game: &Snake, cover: &Cover, state: &State) -> bool {
-    let squares = (0..game.slots() as u16).map(Square).filter(|&at| game.floor.contains(at));
-    let covered: Vec<_> = squares.filter(|&square| square != cover.uncovered).collect();
+    let covered: Vec<_> = game.squares().filter(|&square| square != cover.uncovered).collect();
     let mut predecessors: Vec<_> =
         covered.iter().map(|&square| cover[square].predecessor).collect();
     predecessors.sort();

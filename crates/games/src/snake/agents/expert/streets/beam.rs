@@ -11,7 +11,8 @@ use crate::snake::agents::expert::Time;
 use crate::snake::agents::expert::candidate::Candidate;
 use crate::snake::{Snake, Square};
 
-/// The lengths of routes between two squares differ by a multiple of this, unless they pass a wide block.
+/// The lengths of routes between two squares differ by a multiple of this, unless they pass a wide
+/// block.
 pub(super) const DETOUR_STEP: Time = 4;
 
 /// The penalty for covering a square, by which squares of its 3×3 neighbourhood are covered (a bit
@@ -112,8 +113,8 @@ impl BeamSearch {
         query.occupancy.opens_at(square) <= time && time <= self.latest[square.index()]
     }
 
-    /// Looks for routes that end less than a [`DETOUR_STEP`] before the deadline, and returns how many it
-    /// has found.
+    /// Looks for routes that end less than a [`DETOUR_STEP`] before the deadline, and returns how
+    /// many it has found.
     pub fn search(&mut self, query: &Query, deadline: Time, cancel: &AtomicBool) -> usize {
         self.start(query, deadline);
         for time in 1..=deadline {

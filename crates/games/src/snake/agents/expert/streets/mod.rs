@@ -1,8 +1,8 @@
 //! The planner for large boards: one-way streets on which a snake cannot die.
 //!
 //! The board is tiled with blocks of 2×2 squares; along an odd side the first blocks are 3 wide.
-//! Traffic circles each block clockwise, and from any square it may turn left instead, into the next
-//! block. So streets meet in junctions, where two squares lead to the same two squares:
+//! Traffic circles each block clockwise, and from any square it may turn left instead, into the
+//! next block. So streets meet in junctions, where two squares lead to the same two squares:
 //!
 //! ```text
 //! a → d      a and c both lead to b and d,
@@ -10,8 +10,9 @@
 //! b ← c
 //! ```
 //!
-//! With the head on `a`, a body square on `b` or `d` is the tail or came from `c`. Only one can have
-//! come from `c`, so the other is open. By a wall a square has one exit, to which nothing else leads.
+//! With the head on `a`, a body square on `b` or `d` is the tail or came from `c`. Only one can
+//! have come from `c`, so the other is open. By a wall a square has one exit, to which nothing else
+//! leads.
 //!
 //! If both sides are odd, the corner block is 3×3. Its middle square (1, 1) is a twin of the corner
 //! (0, 0): both lead from the fork (0, 1) to (1, 0). Holding both is fatal unless it wins.

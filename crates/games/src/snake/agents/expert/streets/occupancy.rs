@@ -7,8 +7,8 @@ use crate::snake::{Snake, Square};
 /// The times at which squares open if the snake does not eat.
 pub(super) struct Occupancy {
     head: Square,
-    /// By square, the first move that may enter it: 0 if it is free, 1 for the tail's, and never for
-    /// a wall.
+    /// By square, the first move that may enter it: 0 if it is free, 1 for the tail's, and never
+    /// for a wall.
     opens_at: Vec<Time>,
     empty_board: Vec<Time>,
     /// A search's copy of `opens_at`, in which it closes the squares that it has reached.
@@ -47,8 +47,8 @@ impl Occupancy {
         self.opens_at[square.index()]
     }
 
-    /// A breadth-first search along the streets that enters each square only once it is open. Returns
-    /// the length of the queue.
+    /// A breadth-first search along the streets that enters each square only once it is open.
+    /// Returns the length of the queue.
     ///
     /// It reaches every free square. The head can always get to where the tail has been, and can
     /// then follow the whole body and leave it at any junction.
@@ -81,7 +81,8 @@ impl Occupancy {
         self.queue[..queued].iter().map(distance).sum()
     }
 
-    /// The number of pairs of free squares that lie side by side. The more, the more compact they are.
+    /// The number of pairs of free squares that lie side by side. The more, the more compact they
+    /// are.
     pub fn free_pairs(&self, game: &Snake) -> u32 {
         let pairs = |gap: usize| {
             let squares = self.opens_at.iter().zip(&self.opens_at[gap..]);

@@ -9,8 +9,8 @@ use crate::snake::agents::expert::{Planner, Time};
 use crate::snake::rules::square_set::SquareSet;
 use crate::snake::{Snake, Square, State};
 
-/// The cost of a move to the next food, relative to a move now. It is above 1 because a position that
-/// is bad for the next food stays bad for a few more.
+/// The cost of a move to the next food, relative to a move now. It is above 1 because a position
+/// that is bad for the next food stays bad for a few more.
 const NEXT_FOOD_WEIGHT: f64 = 1.5;
 
 /// A pair of free neighbours is worth (share of the board covered) × (width + height) / this many
@@ -43,8 +43,8 @@ impl StreetPlanner {
     }
 
     /// With the head on the fork and the tail on a twin, the body is a closed loop. This route
-    /// goes round it once and then eats. It takes in the free squares at each junction that has any,
-    /// so the tail is past the twins when the head returns.
+    /// goes round it once and then eats. It takes in the free squares at each junction that has
+    /// any, so the tail is past the twins when the head returns.
     fn lap_before_eating(&mut self, game: &Snake, state: &State, route: &mut Vec<Square>) {
         self.unvisited.copy_from(&game.floor);
         self.unvisited.remove(state.food());
@@ -67,8 +67,8 @@ impl StreetPlanner {
 }
 
 impl Planner for StreetPlanner {
-    /// The route keeps the invariant of [`Streets::invariant_holds`]. It ends on the food, or else on the
-    /// fork, from where the next one does.
+    /// The route keeps the invariant of [`Streets::invariant_holds`]. It ends on the food, or else
+    /// on the fork, from where the next one does.
     fn plan(
         &mut self,
         game: &Snake,
