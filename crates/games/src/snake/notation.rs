@@ -106,12 +106,13 @@ enum BadSquare {
          `height` set the board"
     )]
     OffBoard { x: i64, y: i64, max_x: usize, max_y: usize },
-    #[error("repeats {0}; a snake cannot cross itself")]
-    Repeated(Json),
+    #[error("repeats [{x},{y}]; a snake cannot cross itself")]
+    Repeated { x: usize, y: usize },
     #[error(
-        "is {square}, which is not next to {previous}; list the squares in order, from head to tail"
+        "is [{x},{y}], which is not next to [{previous_x},{previous_y}]; list the squares in order, \
+         from head to tail"
     )]
-    Detached { square: Json, previous: Json },
+    Detached { x: usize, y: usize, previous_x: usize, previous_y: usize },
 }
 
 fn read_body(game: &Snake, json: &Json) -> Result<Vec<Square>, InputError> {
@@ -124,15 +125,15 @@ fn read_body(game: &Snake, json: &Json) -> Result<Vec<Square>, InputError> {
     for (index, item) in items.iter().enumerate() {
         let error = |cause| InputError::new(format!("square {} of `body` {cause}", index + 1));
         let square = read_square(game, item).map_err(error)?;
+        let (x, y) = game.coordinates(square);
         if taken.contains(square) {
-            return Err(error(BadSquare::Repeated(square_json(game, square))));
+            return Err(error(BadSquare::Repeated { x, y }));
         }
         if let Some(&previous) = body.last()
             && !game.are_adjacent(previous, square)
         {
-            let square = square_json(game, square);
-            let previous = square_json(game, previous);
-            return Err(error(BadSquare::Detached { square, previous }));
+            let (previous_x, previous_y) = game.coordinates(previous);
+            return Err(error(BadSquare::Detached { x, y, previous_x, previous_y }));
         }
         taken.insert(square);
         body.push(square);
