@@ -30,7 +30,9 @@ fn mutate_json(json: &mut Value, rng: &mut Rng) {
     let count = json.as_array().map(Vec::len).or(json.as_object().map(|keys| keys.len()));
     let place = rng.below(count.unwrap_or(0).max(1) as u32) as usize;
     match json {
-        Value::Array(items) if rng.below(4) == 0 && !items.is_empty() => _ = items.remove(place),
+        Value::Array(items) if rng.below(4) == 0 && !items.is_empty() => {
+            items.remove(place);
+        }
         Value::Array(items) if !items.is_empty() => mutate_json(&mut items[place], rng),
         Value::Object(keys) => mutate_json(keys.values_mut().nth(place).unwrap(), rng),
         Value::String(text) => *text = mutate(text, rng),

@@ -22,12 +22,15 @@ fn numbered(count: usize, item: impl Fn(usize) -> String) -> String {
 
 #[test]
 fn a_short_spec_cannot_stand_for_gigabytes() {
-    let (range, long) = ("{from=1,to=5000}", "x".repeat(900_000));
+    let range = "{from=1,to=5000}";
+    let long = "x".repeat(900_000);
     let agent = "[[agents]]\ntype='command'\ncommand='bot'\n";
     let params = |count, value: &str| numbered(count, |key| format!("params.k{key}={value}\n"));
 
     let scratch = Scratch::new();
-    (0..2000).for_each(|name| scratch.write(&format!("subs/{name}"), ""));
+    for name in 0..2000 {
+        scratch.write(&format!("subs/{name}"), "");
+    }
     for body in [
         format!("{agent}{}", params(20_000, range)),
         format!("{agent}{}", params(900, range)),

@@ -35,7 +35,8 @@ fn an_engine_gets_the_line_end_that_it_needs() {
         assert!(ENGINE.contains(read));
         ENGINE.replace(read, &format!("{check}\n{words}"))
     };
-    let (lf, crlf) = (needs("*$cr) exit 1 ;;"), needs("*$cr) ;; *) exit 1 ;;"));
+    let lf = needs("*$cr) exit 1 ;;");
+    let crlf = needs("*$cr) ;; *) exit 1 ;;");
 
     for (engine, key, plays) in [
         (&lf, "", true),
@@ -47,7 +48,11 @@ fn an_engine_gets_the_line_end_that_it_needs() {
         let scratch = gomoku(&format!("command = 'sh engine.sh'{key}"));
         scratch.write("engine.sh", engine);
         let output = scratch.arena("run s.toml");
-        if plays { assert_played(&output) } else { _ = output.expect(1, &["exited with code 1"]) }
+        if plays {
+            assert_played(&output);
+        } else {
+            output.expect(1, &["exited with code 1"]);
+        }
     }
 }
 

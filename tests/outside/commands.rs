@@ -33,7 +33,8 @@ fn scratch(game: &str, command: &str, extra: &str) -> Scratch {
 
 /// The messages of a kind, without those of the games that are played again as a check.
 fn heard(scratch: &Scratch, kind: &str) -> Vec<Value> {
-    let (mut starts, mut is_new) = (std::collections::HashSet::new(), true);
+    let mut starts = std::collections::HashSet::new();
+    let mut is_new = true;
     let mut lines = json_lines(&scratch.read("heard"));
     lines.retain(|line| {
         if line["type"] == "start" {
@@ -73,7 +74,8 @@ fn the_messages_hold_the_set_up_the_seat_swept_params_and_the_result() {
     let extra = "params = { depth = [1, 2], style = 'bold' }";
     let scratch = scratch("gomoku", "sh agent.sh", extra);
     let games = scratch.arena("run s.toml -j 1 --runs 2 --no-save --per-game").rows();
-    let (starts, ends) = (heard(&scratch, "start"), heard(&scratch, "end"));
+    let starts = heard(&scratch, "start");
+    let ends = heard(&scratch, "end");
     assert_eq!((starts.len(), ends.len()), (4, 4));
 
     for (index, (start, end)) in starts.iter().zip(&ends).enumerate() {
@@ -90,7 +92,8 @@ fn a_seeded_program_gives_the_same_games_on_any_number_of_threads() {
     for fault in ["", "exit", "bad-start"] {
         let scratch = scratch("tictactoe", &format!("sh agent.sh {fault}"), "");
         let run = |threads| scratch.arena(&format!("run s.toml --runs 40 --per-game -j {threads}"));
-        let (one, many) = (run(1), run(5));
+        let one = run(1);
+        let many = run(5);
         assert_eq!(rows(&one.stdout).len(), 40, "{}", one.stderr);
         assert_eq!((one.code, one.stdout), (many.code, many.stdout));
     }
@@ -102,7 +105,8 @@ fn a_seeded_program_gives_the_same_games_on_any_number_of_threads() {
 fn check_fault(fault: &str, extra: &str, column: &str, words: &[&str]) {
     let scratch = scratch("tictactoe", &format!("sh agent.sh {fault}"), extra);
     let output = scratch.arena("run s.toml -j 1 --per-game --out saved");
-    let (faulty, games) = (faulty_runs(&scratch), rows(&output.stdout));
+    let faulty = faulty_runs(&scratch);
+    let games = rows(&output.stdout);
     let lost: Vec<_> = (0..RUNS).filter(|&run| !games[run].text("fault").is_empty()).collect();
     assert!(faulty.iter().all(|run| lost.contains(run) && games[*run].text("outcome") == "loss"));
     assert!(lost.len() < RUNS);
@@ -224,7 +228,8 @@ fn a_program_that_never_starts_fails_its_rows_and_the_others_play() {
         let limit = if command.starts_with("sleep") { 0.1 } else { 60.0 };
         let extra = format!("start_timeout = {limit}\n[[agents]]\ntype = 'random'");
         let scratch = scratch("snake", command, &extra);
-        let (one, many) = (scratch.arena("run s.toml -j 1"), scratch.arena("run s.toml -j 4"));
+        let one = scratch.arena("run s.toml -j 1");
+        let many = scratch.arena("run s.toml -j 4");
         assert_eq!(one.expect(1, &words).stdout, many.expect(1, &words).stdout);
         let rows = rows(&one.stdout);
         assert!(is_failed(&rows[0]) && rows[1].number("runs") == RUNS as f64, "{rows:?}");

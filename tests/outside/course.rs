@@ -68,7 +68,8 @@ fn submissions_are_marked_as_they_arrive() {
     let scratch = course();
     let hand_in = |path: &str, bytes: &[u8]| scratch.write(&format!("submissions/{path}"), bytes);
     let changed = |new: &str| EASTWARD.replace("return 'East'", new).into_bytes();
-    let (good, helped) = (EASTWARD.as_bytes(), changed("import helper; return helper.WAY"));
+    let good = EASTWARD.as_bytes();
+    let helped = changed("import helper; return helper.WAY");
 
     hand_in("a nested/hw 2/multiagent/multiAgents.py", good);
     hand_in("a nested/hw 2/multiagent/pacman.py", b"raise SystemExit");

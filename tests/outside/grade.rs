@@ -24,7 +24,8 @@ fn points_follow_the_summary_and_add_up_over_specs() {
 
     let output = scratch.arena("grade a.toml b.toml");
     assert!(output.ok().starts_with("agent,a,b,total,problem,"), "{}", output.stdout);
-    let (book, summary) = (output.rows(), scratch.arena("report results/a").rows());
+    let book = output.rows();
+    let summary = scratch.arena("report results/a").rows();
     for (row, figures) in book.iter().zip(&summary) {
         let reached = [1.0, 7.0, 16.0].iter().filter(|&&at| figures.number("avg_score") >= at);
         let expected = reached.count() + usize::from(figures.number("died") == 0.0);

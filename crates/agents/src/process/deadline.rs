@@ -60,11 +60,6 @@ impl<'a> Deadline<'a> {
         }
     }
 
-    /// Replaced by [`Deadline::with_budget`].
-    pub fn or(self, key: &'static str, other: Option<(Duration, Duration)>) -> Self {
-        other.map_or(self, |(total, left)| self.with_budget(key, total, left))
-    }
-
     /// The earlier of this and `time` from now.
     pub fn within(self, time: Duration) -> Self {
         Self { end: self.end.min(clock::now() + time), ..self }

@@ -18,7 +18,6 @@ pub use deadline::Deadline;
 pub use program::{Program, seconds, split_command};
 pub use warnings::{collect_warnings, warn};
 
-pub use program::split_command as split;
 pub mod shortage {
     //! Renamed to `resources`.
     pub use super::resources::{raise_limits, suspected_shortage as suspected};

@@ -6,8 +6,6 @@
 use std::ffi::OsString;
 use std::path::Path;
 
-pub use super::glob::matching;
-
 /// An invalid byte becomes this character plus its value, which is at least 0x80.
 const ESCAPE_BASE: u32 = 0xF700;
 

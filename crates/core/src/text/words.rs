@@ -12,7 +12,7 @@ pub fn grouped(number: u64) -> String {
     groups.collect::<Vec<_>>().join(",")
 }
 
-/// Text with nothing in it that could steer a terminal. Lines and tabs stay.
+/// Text with spaces in place of control characters, which a terminal would obey. Lines and tabs stay.
 pub fn printable(text: &str) -> String {
     text.replace(|c: char| c.is_control() && !"\n\t".contains(c), " ")
 }
@@ -22,11 +22,14 @@ pub fn excerpt(text: &str) -> String {
     format!("`{}`", truncated(text, 80))
 }
 
-/// At most `limit` characters, and none that could steer a terminal.
+/// At most `limit` characters, with a mark in place of each control character but the tab.
 pub fn truncated(text: &str, limit: usize) -> String {
     let visible = |c: char| if c.is_control() && c != '\t' { '\u{fffd}' } else { c };
-    let more = text.chars().nth(limit).map(|_| '…');
-    text.chars().take(limit).map(visible).chain(more).collect()
+    let mut start: String = text.chars().take(limit).map(visible).collect();
+    if text.chars().nth(limit).is_some() {
+        start.push('…');
+    }
+    start
 }
 
 /// `1 game` or `2,000 games`.

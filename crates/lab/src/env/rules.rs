@@ -8,7 +8,7 @@ use arena_core::model::{Contest, Error, Facts, Position};
 use arena_core::play::{Conditions, Seating};
 use arena_core::stepwise::{Autoreset, Environments, Player, Spaces, State};
 
-use crate::spec::{Override, Single};
+use crate::spec::{AdHocCell, Override};
 
 /// The most bytes that one step of some environments may write.
 const MAX_STEP_BYTES: usize = 1 << 31;
@@ -46,7 +46,7 @@ impl Rules {
     pub fn open(catalogue: &Catalogue, game: &str, setup: &[&str]) -> Result<Self, Error> {
         let game = catalogue.game(game)?;
         let overrides = parse_overrides("setup", setup)?;
-        let mut single = Single::resolve(&*game, &[], None, &overrides, false)?;
+        let mut single = AdHocCell::resolve(&*game, &[], None, &overrides, false)?;
 
         let notes = std::mem::take(&mut single.notes);
         let seating = Seating::of(&single.setup);
@@ -151,7 +151,7 @@ impl Rules {
     ) -> Result<Arc<PreparedCell>, Error> {
         let game = self.catalogue.game(&self.facts.name)?;
         let overrides = [self.overrides.clone(), parse_overrides("agent", params)?].concat();
-        Single::resolve(&*game, &[], Some(agent), &overrides, false)?.prepare(cancel, &mut ())
+        AdHocCell::resolve(&*game, &[], Some(agent), &overrides, false)?.prepare(cancel, &mut ())
     }
 }
 

@@ -1,16 +1,10 @@
 //! Former names, until their last callers have moved.
 
+use super::Cell;
 pub use super::{
-    AdHocCell as Single, AgentConfig as Entrant, GradingRule as Mark, PlanOptions as Options,
-    Repetition as Cycle, ScoreMultiplier as RoleShares, SpecFile as Source, TUNED_LABEL as TUNED,
-    replan as renew, resolve_agent as lone_agent,
+    AgentConfig as Entrant, PlanOptions as Options, Repetition as Cycle,
+    ScoreMultiplier as RoleShares, SpecFile as Source,
 };
-use super::{Cell, Figure, Scoring};
-
-/// Replaced by [`Figure::measured`].
-pub fn figure_names(scoring: &Scoring) -> Vec<String> {
-    Figure::measured(scoring).into_iter().map(|figure| figure.column.name).collect()
-}
 
 impl Cell {
     /// Renamed to [`Cell::agents`].

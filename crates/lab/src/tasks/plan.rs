@@ -8,7 +8,7 @@ use arena_core::model::{Defined, Error};
 use itertools::Itertools;
 
 use super::TaskContext;
-use crate::spec::{self, Options, Override, Plan, Single, Source};
+use crate::spec::{self, AdHocCell, Override, Plan, PlanOptions, SpecFile};
 use crate::store;
 
 /// Stands for the file of a spec that has none.
@@ -62,7 +62,7 @@ pub fn plan(
         let mut plan = match source.saved_run() {
             Some(folder) => {
                 let saved = store::playable_plan(folder)?;
-                spec::renew(context.catalogue, saved, folder, &plan_options)?
+                spec::replan(context.catalogue, saved, folder, &plan_options)?
             }
             None => new_plans.next().expect("each file has a plan"),
         };
@@ -86,10 +86,10 @@ impl SpecSource {
     }
 
     /// The spec's text.
-    pub fn read(&self) -> Result<Source, Error> {
+    pub fn read(&self) -> Result<SpecFile, Error> {
         match self {
-            Self::Path(path) => Source::read(path),
-            Self::Text(text) => Ok(Source { path: self.path().to_owned(), text: text.clone() }),
+            Self::Path(path) => SpecFile::read(path),
+            Self::Text(text) => Ok(SpecFile { path: self.path().to_owned(), text: text.clone() }),
         }
     }
 
@@ -102,8 +102,8 @@ impl SpecSource {
 }
 
 impl SpecOptions {
-    pub(super) fn plan_options(&self) -> Options {
-        Options { overrides: self.overrides.clone(), strict_layouts: self.strict_layouts }
+    pub(super) fn plan_options(&self) -> PlanOptions {
+        PlanOptions { overrides: self.overrides.clone(), strict_layouts: self.strict_layouts }
     }
 }
 
@@ -121,6 +121,6 @@ pub fn set_up<G: Defined>(keys: &[&str]) -> Result<G, Error> {
     let definition = G::definition();
     let game =
         Catalogue::empty().with_definition(definition.clone()).game(&definition.facts().name)?;
-    let setup = Single::resolve(&*game, &[], None, &changes, false)?.setup;
+    let setup = AdHocCell::resolve(&*game, &[], None, &changes, false)?.setup;
     definition.build(&setup).map_err(|problem| Error::Usage(problem.to_string()))
 }

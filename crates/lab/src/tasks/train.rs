@@ -8,7 +8,7 @@ use arena_core::text::input::MAX_FILE_BYTES;
 use arena_core::text::words;
 
 use super::{SpecOptions, SpecSource, TaskContext, plan};
-use crate::spec::Single;
+use crate::spec::AdHocCell;
 use crate::table::{Column, Report, Section, Table};
 
 /// Which agent to train, and how.
@@ -128,7 +128,7 @@ struct Trainee {
 impl Trainee {
     fn from_defaults(game: &dyn AnyGame, options: &TrainOptions) -> Result<Self, Error> {
         let SpecOptions { overrides, strict_layouts, .. } = &options.changes;
-        let cell = Single::resolve(game, &[], Some(&options.agent), overrides, *strict_layouts)?;
+        let cell = AdHocCell::resolve(game, &[], Some(&options.agent), overrides, *strict_layouts)?;
         let params = cell.agent.expect("an agent was named").params;
         Ok(Self { rules: cell.rules, params, notes: cell.notes })
     }

@@ -5,7 +5,7 @@ use std::hash::{BuildHasher, RandomState};
 use arena_core::catalogue::{Catalogue, GameInfo};
 use arena_core::model::{AgentInfo, Error, Kind, Side};
 use arena_core::text::{InputError, names};
-use arena_lab::spec::{Override, Single};
+use arena_lab::spec::{AdHocCell, Override};
 
 use crate::cli::console::{self, Console};
 use crate::cli::flags::specs::parse_overrides;
@@ -70,7 +70,7 @@ impl Args {
         let mut overrides = parse_overrides(&self.set)?;
         let opponent = self.opponent(info, &mut overrides)?;
         let agent = opponent.as_ref().map(|opponent| opponent.agent);
-        let cell = Single::resolve(&*game, &[], agent, &overrides, false)?;
+        let cell = AdHocCell::resolve(&*game, &[], agent, &overrides, false)?;
         for note in &cell.notes {
             console::say("note", note);
         }

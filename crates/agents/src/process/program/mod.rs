@@ -159,16 +159,6 @@ impl Program {
         }
     }
 
-    /// Renamed to [`Program::start_with_probes`].
-    pub fn judge_start<T>(
-        &self,
-        start: impl FnOnce() -> Result<T, Fault>,
-        probe: impl FnMut(u32) -> bool,
-        cancel: &AtomicBool,
-    ) -> Result<T, Fault> {
-        self.start_with_probes(start, probe, cancel)
-    }
-
     /// The executable as a path from the working folder.
     fn executable_path(&self) -> PathBuf {
         self.working_folder.join(paths::from_text(&self.executable)).components().collect()

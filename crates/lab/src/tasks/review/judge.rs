@@ -9,7 +9,7 @@ use arena_core::model::{Ending, Error, Fault, Side};
 use super::search::{Decision, Finding, Search};
 use super::{ReviewOptions, ReviewedGame, Verdict};
 use crate::playback::{CellReplayer, SavedGame};
-use crate::spec::{self, Entrant};
+use crate::spec::{self, AgentConfig};
 use crate::store::Results;
 use crate::tasks::TaskContext;
 
@@ -43,12 +43,12 @@ impl<'a> Judge<'a> {
         }
 
         let rules = &*replayer.rules;
-        let judge = spec::lone_agent(&*game, rules, &options.judge, &options.judge_overrides)?;
+        let judge = spec::resolve_agent(&*game, rules, &options.judge, &options.judge_overrides)?;
         let is_judge = |kind| game.info().agent(kind).is_ok_and(|info| info.name == judge.kind);
         // Without an opponent, the judge plays both sides.
         let opponent = match (&options.opponent, &plan.cells[options.cell].opponent) {
             (Some(kind), _) if is_judge(kind) => None,
-            (Some(kind), _) => Some(spec::lone_agent(&*game, rules, kind, &[])?),
+            (Some(kind), _) => Some(spec::resolve_agent(&*game, rules, kind, &[])?),
             (None, _) if is_optimal(&*game, &judge) => None,
             // A saved run may come from anywhere, so its programs are never started.
             (None, Some(own)) if own.outside => {
@@ -156,7 +156,7 @@ impl<'a> Judge<'a> {
 
 fn prepare_agent(
     replayer: &CellReplayer,
-    agent: &Entrant,
+    agent: &AgentConfig,
     cancel: &AtomicBool,
 ) -> Result<PreparedAgent, Error> {
     let mut prepare = replayer.rules.clone().preparer(&agent.kind, &agent.params);
@@ -169,7 +169,7 @@ fn prepare_agent(
     })
 }
 
-fn is_optimal(game: &dyn AnyGame, agent: &Entrant) -> bool {
+fn is_optimal(game: &dyn AnyGame, agent: &AgentConfig) -> bool {
     game.info().agent(&agent.kind).is_ok_and(|info| info.optimal)
 }
 

@@ -114,7 +114,7 @@ pub(in crate::tasks) fn play(
 fn has_ratings(plan: &Plan) -> bool {
     let has_two_agents = |cell: &Cell| {
         let agent = &cell.agent;
-        cell.entrants().any(|other| other.label != agent.label || other.params != agent.params)
+        cell.agents().any(|other| other.label != agent.label || other.params != agent.params)
     };
     plan.round_robin && plan.cells.iter().any(has_two_agents)
 }

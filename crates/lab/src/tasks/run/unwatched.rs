@@ -5,9 +5,9 @@ use std::path::Path;
 use std::time::SystemTime;
 
 use arena_core::model::Value;
-use arena_core::text::paths;
+use arena_core::text::{glob, paths};
 
-use crate::spec::Entrant;
+use crate::spec::AgentConfig;
 use crate::store::Results;
 use crate::tasks::Listener;
 
@@ -23,17 +23,17 @@ const MAX_SEARCHED: usize = 5000;
 
 /// Warns if a run that was last played at `since` resumes with such games.
 pub(super) fn warn_of_unwatched(kept: &Results, since: SystemTime, listener: &mut dyn Listener) {
-    let is_unwatched = |entrant: &&Entrant| {
+    let is_unwatched = |entrant: &&AgentConfig| {
         let files = entrant.params.get("files");
         entrant.outside && !matches!(files, Some(Value::List(files)) if !files.is_empty())
     };
     let cells = kept.plan.cells.iter().zip(&kept.cells);
     let played = cells.filter(|(_, progress)| progress.tally.games > 0);
     let entrants: Vec<_> =
-        played.flat_map(|(cell, _)| cell.entrants()).filter(is_unwatched).collect();
+        played.flat_map(|(cell, _)| cell.agents()).filter(is_unwatched).collect();
     let Some(first) = entrants.first() else { return };
 
-    let all_entrants = kept.plan.cells.iter().flat_map(|cell| cell.entrants());
+    let all_entrants = kept.plan.cells.iter().flat_map(|cell| cell.agents());
     let watched: BTreeSet<_> = all_entrants.flat_map(|it| it.params.watched.keys()).collect();
     let mut changed = changed_since(first.params.folder(), since);
     changed.retain(|name| !watched.contains(name));
@@ -54,7 +54,7 @@ fn changed_since(folder: &Path, time: SystemTime) -> Vec<String> {
     let mut changed = Vec::new();
     let mut room = MAX_SEARCHED;
     while let Some(path) = queue.pop_front() {
-        let inside = paths::matching(&path, "*").unwrap_or_default();
+        let inside = glob::matching(&path, "*").unwrap_or_default();
         let count = inside.len().min(room);
         queue.extend(inside.into_iter().take(count));
         room -= count;

@@ -18,7 +18,7 @@ pub use verdict::Gain;
 
 use super::run::play::{PlayOptions, Storage, play};
 use super::{Run, SaveTo, SpecOptions, SpecSource, TaskContext, results_folder};
-use crate::spec::{TUNED, Tuning};
+use crate::spec::{TUNED_LABEL, Tuning};
 use crate::store::{self, Folder, Shard};
 use crate::table::Better;
 
@@ -103,7 +103,7 @@ pub fn tune(
     let folder = path.as_deref().map(Folder::lock).transpose()?;
     let (values, search) = search(tuning, folder.as_ref(), options.resume, context)?;
 
-    let cells = [tuning.start.cells.clone(), tuning.cells_with(&values, TUNED)?].concat();
+    let cells = [tuning.start.cells.clone(), tuning.cells_with(&values, TUNED_LABEL)?].concat();
     let mut plan = tuning.plan_of(cells, tuning.start.seed);
     plan.name = name;
     let play_options = PlayOptions {

@@ -10,7 +10,7 @@ use std::sync::Arc;
 use arena_core::catalogue::{AnyGame, Catalogue, PreparedCell};
 use arena_core::model::{Error, Json, Position, Rng};
 use arena_core::text::words;
-use arena_lab::spec::{Override, Single};
+use arena_lab::spec::{AdHocCell, Override};
 use keys::Setup;
 
 use crate::cli::console;
@@ -61,7 +61,7 @@ impl Args {
     pub fn execute(self, catalogue: &Catalogue) -> Result<(), Error> {
         let game = catalogue.game(&self.game)?;
         let overrides = parse_overrides(&self.set)?;
-        Single::check_flags(&*game, self.agent.as_deref(), &overrides)?;
+        AdHocCell::check_flags(&*game, self.agent.as_deref(), &overrides)?;
 
         let mut analyzer = Analyzer {
             game: game.clone(),
@@ -120,7 +120,7 @@ impl Analyzer {
         let values: Vec<_> =
             setup.iter().map(|(key, value)| (key.as_str(), value.clone())).collect();
         let agent = self.agent.as_deref();
-        let cell = Single::resolve(&*self.game, &values, agent, &self.overrides, true)?;
+        let cell = AdHocCell::resolve(&*self.game, &values, agent, &self.overrides, true)?;
         cell.prepare(interrupt.flag(), &mut ())
     }
 }

@@ -7,7 +7,7 @@ use std::time::Instant;
 
 use arena_core::catalogue::AnyGame;
 use arena_core::model::{Error, Position, Rng, Value};
-use arena_lab::spec::{Entrant, Override, Single};
+use arena_lab::spec::{AdHocCell, AgentConfig, Override};
 
 use super::limits::Limits;
 use super::protocol::{self, Refusal, numbers};
@@ -18,7 +18,7 @@ const OK: &str = "OK";
 pub(super) struct Engine {
     game: Arc<dyn AnyGame>,
     /// The agent as the flags give it, before the manager's limits.
-    agent: Entrant,
+    agent: AgentConfig,
     overrides: Vec<Override>,
     seed: u64,
     rng: Rng,
@@ -36,7 +36,7 @@ impl Engine {
         overrides: Vec<Override>,
         seed: u64,
     ) -> Result<Self, Error> {
-        let agent = Single::resolve(&*game, &[], Some(agent), &overrides, true)?.agent;
+        let agent = AdHocCell::resolve(&*game, &[], Some(agent), &overrides, true)?.agent;
         Ok(Self {
             game,
             agent: agent.expect("an agent is named"),
@@ -128,8 +128,8 @@ impl Engine {
         Ok(OK.to_owned())
     }
 
-    fn resolve(&self, setup: &[(&str, Value)], overrides: &[Override]) -> Result<Single, Error> {
-        Single::resolve(&*self.game, setup, Some(&self.agent.kind), overrides, true)
+    fn resolve(&self, setup: &[(&str, Value)], overrides: &[Override]) -> Result<AdHocCell, Error> {
+        AdHocCell::resolve(&*self.game, setup, Some(&self.agent.kind), overrides, true)
     }
 
     /// Moves in a position. After an error the board stays as it was.
