@@ -9,8 +9,8 @@ use arena_core::text::words;
 use itertools::Itertools;
 
 use super::cost::Measured;
-use super::pool::{Group, Pooling};
-use crate::runner::Status;
+use super::pool::{Group, Member, Pooling};
+use crate::runner::FailureKind;
 use crate::spec::{Plan, Scoring};
 use crate::stats::Decision;
 use crate::store::Results;
@@ -142,6 +142,7 @@ impl CellCaveat {
         let cell = &results.plan.cells[index];
         let progress = &results.cells[index];
         let tally = &progress.tally;
+        let failure = progress.failure().map(|failure| failure.kind);
         match self {
             Self::StandIn => cell.stand_in.into(),
             Self::Repeats => tally.distinct().unwrap_or(0),
@@ -153,10 +154,9 @@ impl CellCaveat {
                 (progress.unrepeatable || !cell.is_repeatable() && !cell.is_clocked()).into()
             }
             Self::Faults => tally.fault_count(),
-            Self::Failed | Self::RivalFailed => {
-                (progress.status() == Status::Failed && !progress.is_given_up()).into()
-            }
-            Self::GivenUp => progress.is_given_up().into(),
+            Self::Failed => failure.is_some_and(|kind| kind != FailureKind::GivenUp).into(),
+            Self::RivalFailed => failure.is_some().into(),
+            Self::GivenUp => (failure == Some(FailureKind::GivenUp)).into(),
             Self::Sequential => {
                 matches!(progress.decision, Some(Decision::H0 | Decision::H1)).into()
             }
@@ -235,16 +235,19 @@ pub(super) fn step_limits(scoring: &Scoring) -> impl Iterator<Item = StepLimit> 
 
 /// The caveats of one row.
 pub(super) fn of_group(results: &Results, group: &Group, pooling: Option<&Pooling>) -> Vec<Caveat> {
-    let cells = group.cells().collect();
-    let is_to_blame = group.status(results) == Status::Failed;
-    let applies = |kind: &CellCaveat| match kind {
-        CellCaveat::Failed => is_to_blame,
-        CellCaveat::RivalFailed => !is_to_blame,
-        _ => true,
-    };
+    // A row that is one cell stands for both of its teams, and so has no rival.
+    let is_excused = |member: &&Member| pooling.is_some() && member.is_excused(results);
+    let all = group.cells().collect();
+    let own = group.members.iter().filter(|member| !is_excused(member));
+    let own: BTreeSet<_> = own.map(|member| member.cell).collect();
+    let has_failed = own.iter().any(|&cell| results.cells[cell].failure().is_some());
 
-    let kinds = CellCaveat::ALL.into_iter().filter(applies);
-    let mut caveats = kinds.filter_map(|kind| kind.among(results, &cells)).collect_vec();
+    let caveat = |kind: CellCaveat| match kind {
+        CellCaveat::Failed | CellCaveat::GivenUp => kind.among(results, &own),
+        CellCaveat::RivalFailed if has_failed => None,
+        _ => kind.among(results, &all),
+    };
+    let mut caveats = CellCaveat::ALL.into_iter().filter_map(caveat).collect_vec();
     if group.members.len() > 1 {
         caveats.extend(pooling.and_then(of_fixed_columns));
     }

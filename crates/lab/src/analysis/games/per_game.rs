@@ -5,7 +5,7 @@ use itertools::Itertools;
 
 use crate::analysis::cost::CostReader;
 use crate::spec::{Figure, Plan};
-use crate::stats::FAULT_KINDS;
+use crate::stats::ForfeitKind;
 use crate::store::Results;
 use crate::table::number::rounded;
 use crate::table::{self, Column, Datum, Table, prefixed};
@@ -15,7 +15,7 @@ pub fn outcome_name<'a>(plan: &'a Plan, record: &Record) -> &'a str {
     if let Some(forfeit) = record.forfeit
         && !plan.scoring.is_match()
     {
-        return FAULT_KINDS[forfeit.kind.index()].1;
+        return ForfeitKind::of(forfeit.kind).name;
     }
     plan.scoring.endings.get(usize::from(record.outcome.ending.0)).map_or("", String::as_str)
 }
@@ -167,5 +167,5 @@ fn role(plan: &Plan, record: &Record) -> Datum {
 
 fn fault(record: &Record) -> Datum {
     let forfeit = record.forfeit?;
-    Some(prefixed(forfeit.team, FAULT_KINDS[forfeit.kind.index()].1).into())
+    Some(prefixed(forfeit.team, ForfeitKind::of(forfeit.kind).name).into())
 }

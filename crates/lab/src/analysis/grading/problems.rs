@@ -7,7 +7,7 @@ use itertools::Itertools;
 use crate::analysis::caveats::step_limits;
 use crate::analysis::pool::Member;
 use crate::runner::Status;
-use crate::stats::FAULT_KINDS;
+use crate::stats::{FORFEIT_KINDS, ForfeitKind};
 use crate::store::{Results, SavedFault};
 use crate::table::text::in_words;
 
@@ -39,7 +39,7 @@ impl Problems {
 
     fn add_failures(&mut self, results: &Results, appearances: &[Member]) {
         let failures = appearances.iter().filter_map(|at| at.failure_of(results, Team::Agent));
-        let failures = failures.unique().collect_vec();
+        let failures = failures.map(|failure| failure.message.as_str()).unique().collect_vec();
         self.texts.extend(failures.iter().map(|&text| (None, text.to_owned())));
         self.faults.extend(failures.iter().map(|text| one_line_reason(text)).unique());
 
@@ -59,13 +59,11 @@ impl Problems {
         let examples = own_faults.unique_by(|fault| &fault.text).take(MAX_TEXTS).collect_vec();
 
         let mut counts = Vec::new();
-        for (kind, singular, plural) in FAULT_KINDS {
-            let in_cell = |at: &Member| {
-                at.tally(results).faults[at.map_team(Team::Agent).index()][kind.index()]
-            };
+        for ForfeitKind { kind, name, plural } in FORFEIT_KINDS {
+            let in_cell = |at: &Member| at.tally(results).forfeits(at.map_team(Team::Agent), kind);
             match appearances.iter().map(in_cell).sum::<u64>() {
                 0 => {}
-                1 => counts.push(format!("1 {}", in_words(singular))),
+                1 => counts.push(format!("1 {}", in_words(name))),
                 count => counts.push(format!("{count} {}", in_words(plural))),
             }
         }
@@ -96,7 +94,7 @@ impl Problems {
 fn logged_faults(log: &[SavedFault], member: Member) -> impl Iterator<Item = &SavedFault> {
     let start = log.partition_point(|fault| fault.cell < member.cell);
     let of_cell = log[start..].iter().take_while(move |fault| fault.cell == member.cell);
-    of_cell.filter(move |fault| fault.by_opponent == member.as_opponent)
+    of_cell.filter(move |fault| fault.team == member.map_team(Team::Agent))
 }
 
 /// Why a cell failed.
@@ -110,12 +108,14 @@ struct Cause {
 /// one agent that cannot be told, so its own fault stays a result.
 pub fn check_playable(results: &Results) -> Result<(), Error> {
     let cause = |cell: usize| {
-        let failure = results.cells[cell].failure.as_deref()?;
-        let own = Member::of_agent(cell).failure_of(results, Team::Agent);
-        Some(Cause {
-            is_agents_fault: own.is_some(),
-            reason: one_line_reason(own.unwrap_or(failure)),
-        })
+        let failure = results.cells[cell].failure()?;
+        let is_agents_fault = failure.blames(Team::Agent);
+        let text = if is_agents_fault {
+            &failure.message
+        } else {
+            &failure.describe(&results.plan.cells[cell])
+        };
+        Some(Cause { is_agents_fault, reason: one_line_reason(text) })
     };
     let Ok(Some(common)) = (0..results.cells.len()).map(cause).all_equal_value() else {
         return Ok(());

@@ -2,7 +2,7 @@
 
 use arena_core::model::Team;
 
-use crate::runner::Status;
+use crate::runner::{Failure, Status};
 use crate::spec::{Cell, Repetition};
 use crate::stats::Tally;
 use crate::store::Results;
@@ -51,17 +51,16 @@ impl Member {
         agent.counters.iter().position(|own| own == name)
     }
 
-    /// The cause of the cell's failure, if that is the fault of one of the row's teams.
-    pub(crate) fn failure_of(self, results: &Results, team: Team) -> Option<&str> {
-        let agent = self.cell(results).agents().nth(self.map_team(team).index())?;
-        let failure = results.cells[self.cell].failure.as_deref()?;
-        failure.strip_prefix(&agent.label)?.strip_prefix(" cannot play: ")
+    /// The cell's failure, if it is the fault of one of the row's teams.
+    pub(crate) fn failure_of(self, results: &Results, team: Team) -> Option<&Failure> {
+        results.cells[self.cell].failure().filter(|failure| failure.blames(self.map_team(team)))
     }
 
-    /// Whether the cell failed through the row's opponent alone.
-    fn is_excused(self, results: &Results) -> bool {
+    /// Whether the cell failed through an opponent that is not the row's agent itself.
+    pub(crate) fn is_excused(self, results: &Results) -> bool {
+        let cell = self.cell(results);
         self.failure_of(results, Team::Opponent).is_some()
-            && self.failure_of(results, Team::Agent).is_none()
+            && cell.opponent.as_ref() != Some(&cell.agent)
     }
 }
 

@@ -64,13 +64,12 @@ fn estimate_all(
             })
             .sum(),
             FigureSource::Faults(kind) => Total::of(results, members, |member| {
-                let faults = member.tally(results).faults[member.map_team(team).index()];
-                Some(faults[kind.index()] as f64)
+                Some(member.tally(results).forfeits(member.map_team(team), *kind) as f64)
             })
             .sum(),
             FigureSource::Reported(name) => Total::of(results, members, |member| {
-                let sums = &member.tally(results).counters[member.map_team(team).index()];
-                Some(sums[member.measure_index(results, team, name)?] as f64)
+                let index = member.measure_index(results, team, name)?;
+                Some(member.tally(results).counter(member.map_team(team), index) as f64)
             })
             .mean(),
         }
