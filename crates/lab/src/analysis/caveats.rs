@@ -14,6 +14,7 @@ use crate::runner::FailureKind;
 use crate::spec::{Plan, Scoring};
 use crate::stats::Decision;
 use crate::store::Results;
+use crate::table::Column;
 
 /// The endings that a limit on steps brings about, and the set-up's key for each.
 const STEP_LIMITS: [(&str, &str); 2] = [("capped", "max_steps"), ("starved", "max_hungry_steps")];
@@ -235,8 +236,9 @@ pub(super) fn step_limits(scoring: &Scoring) -> impl Iterator<Item = StepLimit> 
 
 /// The caveats of one row.
 pub(super) fn of_group(results: &Results, group: &Group, pooling: Option<&Pooling>) -> Vec<Caveat> {
-    // A row that is one cell stands for both of its teams, and so has no rival.
-    let is_excused = |member: &&Member| pooling.is_some() && member.is_excused(results);
+    // A row that names its opponent, as each cell's does, stands for both teams and has no rival.
+    let has_rivals = pooling.is_some_and(|it| !it.kept.iter().any(Column::is_of_opponent));
+    let is_excused = |member: &&Member| has_rivals && member.is_excused(results);
     let all = group.cells().collect();
     let own = group.members.iter().filter(|member| !is_excused(member));
     let own: BTreeSet<_> = own.map(|member| member.cell).collect();

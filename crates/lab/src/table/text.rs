@@ -5,7 +5,7 @@ use itertools::Itertools;
 use textwrap::{Options, WordSeparator, WordSplitter, WrapAlgorithm};
 use unicode_width::UnicodeWidthStr;
 
-use super::{Column, Datum, number};
+use super::{Datum, FigureKind, number};
 
 /// The widest that prose gets, and a plain table where no terminal sets the width.
 pub const PAGE_WIDTH: usize = 100;
@@ -19,9 +19,9 @@ pub fn plain(datum: &Datum) -> String {
     }
 }
 
-/// A value as people get it in its column: a figure is rounded, and all else is in full.
-pub(crate) fn readable(column: &Column, datum: &Datum) -> String {
-    match (column.figure_kind(), datum.as_ref().and_then(Value::as_number)) {
+/// A value as people get it by its kind of figure: rounded if it has one, and else in full.
+pub(crate) fn readable(kind: Option<FigureKind>, datum: &Datum) -> String {
+    match (kind, datum.as_ref().and_then(Value::as_number)) {
         (Some(kind), Some(value)) => number::readable(kind, value),
         _ => plain(datum),
     }
@@ -104,7 +104,7 @@ pub fn wrap_within(lead: &str, text: &str, width: usize) -> String {
         .word_splitter(WordSplitter::NoHyphenation)
         .wrap_algorithm(WrapAlgorithm::FirstFit);
     let words = one_line(text).split_whitespace().join(" ");
-    textwrap::fill(&words, options).trim_end().to_owned()
+    if words.is_empty() { lead.trim_end().to_owned() } else { textwrap::fill(&words, options) }
 }
 
 #[cfg(test)]
@@ -117,6 +117,11 @@ mod tests {
             wrap_within("a: ", "use\n--per-game  or not", 9),
             "a: use\n   --per-game\n   or not"
         );
+    }
+
+    #[test]
+    fn a_lead_without_a_text_stays() {
+        assert_eq!(wrap_indented("  [setup]  ", ""), "  [setup]");
     }
 
     #[test]

@@ -8,12 +8,14 @@ use itertools::Itertools;
 use super::Summary;
 use crate::analysis::RowOptions;
 use crate::analysis::options::position;
-use crate::table::{self, Column, ColumnKind, Datum, Table};
+use crate::table::{self, Column, ColumnKind, Datum, FigureKind, Table, text};
 
 /// The shown rows of some summaries, with every column that any of them gives programs.
 pub(crate) struct Joined<'s> {
     summaries: &'s [Summary<'s>],
     pub columns: Vec<Column>,
+    /// By summary and column. The same name may be a score in one game, and points in another.
+    figure_kinds: Vec<Vec<Option<FigureKind>>>,
     pub rows: Vec<JoinedRow>,
 }
 
@@ -35,21 +37,28 @@ impl<'s> Joined<'s> {
         let columns = table::merge_columns(in_groups.map(|own| &own.column));
 
         let mut rows = Vec::new();
+        let mut figure_kinds = Vec::new();
         for (summary, own_columns) in by_summary.iter().enumerate() {
             let find =
                 |column: &Column| own_columns.iter().find(|own| own.column.name == column.name);
             let sources = columns.iter().map(find).collect_vec();
+            figure_kinds.push(sources.iter().map(|&source| source?.column.figure_kind()).collect());
             for (index, row) in summaries[summary].rows.iter().enumerate() {
                 let values = sources.iter().map(|&source| (source?.value)(row)).collect();
                 rows.push(JoinedRow { summary, index, values });
             }
         }
-        Self { summaries, columns, rows }
+        Self { summaries, columns, figure_kinds, rows }
     }
 
     /// The place of the column with this name.
     pub fn position(&self, name: &str) -> Option<usize> {
         self.columns.iter().position(|column| column.name == name)
+    }
+
+    /// One of a row's values as people get it.
+    pub fn readable(&self, row: &JoinedRow, place: usize) -> String {
+        text::readable(self.figure_kinds[row.summary][place], &row.values[place])
     }
 
     /// Orders the rows by a column, in that column's own direction. Unknown values come last.

@@ -32,7 +32,8 @@ pub(super) fn section(summary: &Summary, label_width: usize) -> Section<'static>
 
 /// A figure brings its interval, unless one of its bounds is chosen too.
 fn with_interval(summary: &Summary, own: &SummaryColumn, label_width: usize) -> Vec<TextColumn> {
-    let texts = summary.rows.iter().map(|row| text::readable(&own.column, &(own.value)(row)));
+    let texts =
+        summary.rows.iter().map(|row| text::readable(own.column.figure_kind(), &(own.value)(row)));
     let column = own.column.clone();
     let column = if own.figure.is_some() { column } else { column.headed_by_name() };
     let mut group = vec![TextColumn::new(column, texts).shortened(label_width)];

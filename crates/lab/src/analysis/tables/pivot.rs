@@ -16,6 +16,8 @@ struct Entry {
     /// Its value in each label column.
     labels: Vec<Datum>,
     value: Datum,
+    /// The value as people get it.
+    text: String,
 }
 
 impl Entry {
@@ -62,6 +64,7 @@ impl Pivot {
         let entry = |row: &JoinedRow| Entry {
             labels: places.iter().map(|&place| row.values[place?].clone()).collect(),
             value: row.values[figure].clone(),
+            text: joined.readable(row, figure),
         };
         let entries = joined.rows.iter().map(entry).collect();
         Ok(Self { labels, figure: joined.columns[figure].clone(), entries, down, across })
@@ -86,10 +89,11 @@ impl Pivot {
         let mut sections = Vec::new();
         for block in group_by(&all, &splitting) {
             let lines = group_by(&block, &[self.down]);
-            let grid = lines.iter().map(|line| self.values(line, &across_values)).collect_vec();
-            for (line, values) in lines.iter().zip(&grid) {
+            let grid = lines.iter().map(|line| self.arrange(line, &across_values)).collect_vec();
+            for (line, entries) in lines.iter().zip(&grid) {
                 let labels = leading.iter().map(|&place| &line[0].labels[place]);
-                rows.push(labels.chain(values).cloned().collect());
+                let values = entries.iter().map(|&entry| entry?.value.clone());
+                rows.push(labels.cloned().chain(values).collect());
             }
 
             let title = self.title(block[0], &splitting);
@@ -138,11 +142,10 @@ impl Pivot {
         Column::new(name, self.figure.kind)
     }
 
-    fn values(&self, line: &[&Entry], across_values: &[&Datum]) -> Vec<Datum> {
-        let value = |&across: &&Datum| {
-            line.iter().find(|entry| entry.labels[self.across] == *across)?.value.clone()
-        };
-        across_values.iter().map(value).collect()
+    /// A line's entry for each value across, if it has one.
+    fn arrange<'a>(&self, line: &[&'a Entry], across_values: &[&Datum]) -> Vec<Option<&'a Entry>> {
+        let entry = |across: &Datum| line.iter().find(|entry| entry.labels[self.across] == *across);
+        across_values.iter().map(|across| entry(across).copied()).collect()
     }
 
     fn title(&self, entry: &Entry, splitting: &[usize]) -> String {
@@ -166,12 +169,13 @@ impl Pivot {
 }
 
 /// The columns of a grid for people, each a group of its own.
-fn text_columns(columns: &[Column], grid: &[Vec<Datum>]) -> Vec<Vec<TextColumn>> {
+fn text_columns(columns: &[Column], grid: &[Vec<Option<&Entry>>]) -> Vec<Vec<TextColumn>> {
     let names = columns.iter().map(|column| column.name.clone()).collect_vec();
     let mut groups = Vec::new();
     for (place, heading) in shorten_apart(&names, LABEL_WIDTH).into_iter().enumerate() {
         let column = &columns[place];
-        let texts = grid.iter().map(|values| text::readable(column, &values[place]));
+        let texts =
+            grid.iter().map(|line| line[place].map_or(String::new(), |entry| entry.text.clone()));
         groups.push(vec![TextColumn::new(column.clone().headed(heading), texts)]);
     }
     groups
