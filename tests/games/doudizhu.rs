@@ -24,7 +24,8 @@ fn analyze(options: &str, positions: &str) -> Vec<Value> {
 
 fn conforms(file: &str, key: &str, cases: usize) {
     let text = std::fs::read_to_string(shared(file)).unwrap();
-    let (expected, found) = (json_lines(&text), analyze("", &text));
+    let expected = json_lines(&text);
+    let found = analyze("", &text);
     assert_eq!((expected.len(), found.len()), (cases, cases));
 
     let sorted = |answer: &Value| {
@@ -226,7 +227,8 @@ fn steps_with(scratch: &Scratch, weights: &str) -> Vec<f64> {
 #[test]
 fn training_keeps_a_given_network_of_either_version() {
     for version in ["trained_v1", "trained_v2"] {
-        let (scratch, sample) = (Scratch::new(), project("tests/fixtures").join(version));
+        let scratch = Scratch::new();
+        let sample = project("tests/fixtures").join(version);
         scratch.write("old.txt", std::fs::read(sample.join("doudizhu_weights.txt")).unwrap());
         scratch.arena("train doudizhu --network old.txt --games 50 -o new.txt").ok();
         assert_eq!(steps_with(&scratch, "new.txt"), steps_with(&scratch, "old.txt"));

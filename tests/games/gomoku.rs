@@ -16,8 +16,8 @@ fn analyze(options: &str, positions: &str) -> Vec<Value> {
     json_lines(Scratch::new().pipe(&format!("analyze gomoku {options}"), positions).ok())
 }
 
-/// The standard error of a rate over so many games.
-fn error(rate: f64, games: f64) -> f64 {
+/// The standard error of a rate over this many games.
+fn standard_error(rate: f64, games: f64) -> f64 {
     (rate * (1.0 - rate) / games).sqrt()
 }
 
@@ -29,7 +29,7 @@ const LITERAL: &str = "type = 'pattern', literal = true";
 #[test]
 fn random_games_match_the_reference() {
     let row = play(100_000, EMPTY_AS_BLACK, RANDOM, RANDOM);
-    row.assert_near("win_rate", 0.507, error(0.507, 100_000.0));
+    row.assert_near("win_rate", 0.507, standard_error(0.507, 100_000.0));
     row.assert_near("avg_steps", 109.1, 0.1);
 }
 
@@ -52,8 +52,8 @@ fn both_readings_play_as_the_reference_does() {
 
     for (agent, setup, [black, white], games) in self_play {
         let row = play(1000, setup, agent, agent);
-        row.assert_near("win_rate", black / games, error(black / games, games));
-        row.assert_near("loss_rate", white / games, error(white / games, games));
+        row.assert_near("win_rate", black / games, standard_error(black / games, games));
+        row.assert_near("loss_rate", white / games, standard_error(white / games, games));
     }
     play(1000, "", PATTERN, LITERAL).assert_near("avg_score", 0.536, 0.008);
 }
@@ -80,9 +80,11 @@ fn scores_can_be_overridden_and_swept() {
 
 #[test]
 fn alphabeta_plays_as_minimax_does_from_fewer_nodes() {
-    let [slow, fast] = ["minimax", "alphabeta"].map(|name| {
+    let search = |name| {
         play(10, "size = 9, rule = 'renju'", &format!("type = '{name}', width = 4"), PATTERN)
-    });
+    };
+    let slow = search("minimax");
+    let fast = search("alphabeta");
     for column in ["avg_score", "avg_steps", "avg_steps_hi"] {
         assert_eq!(slow.text(column), fast.text(column));
     }
@@ -106,9 +108,8 @@ fn expert_plays_the_same_games_on_any_threads() {
         "game = 'gomoku'\nruns = 12\nsetup = { size = [5, 22], rule = 'renju' }\n\
          agents = [{ type = 'expert', budget = 500 }]",
     );
-    let [one, three] =
-        [1, 3].map(|j| scratch.arena(&format!("run s.toml --no-save --per-game -j {j}")));
-    assert_eq!(one.ok(), three.ok());
+    let run = |threads| scratch.arena(&format!("run s.toml --no-save --per-game -j {threads}"));
+    assert_eq!(run(1).ok(), run(3).ok());
 }
 
 #[test]
@@ -193,7 +194,8 @@ fn saved_weights_of_each_version_beat_random() {
 #[ignore = "needs ../shared"]
 fn forbidden_points_match_the_conformance_data() {
     let data = std::fs::read_to_string(shared("gomoku/renju.jsonl")).unwrap();
-    let (cases, answers) = (json_lines(&data), analyze("--set setup.rule=renju", &data));
+    let cases = json_lines(&data);
+    let answers = analyze("--set setup.rule=renju", &data);
     assert_eq!((cases.len(), answers.len()), (100, 100));
     for (case, answer) in cases.iter().zip(&answers) {
         assert_eq!(answer["forbidden"], case["forbidden"], "{case}");

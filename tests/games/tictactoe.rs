@@ -44,7 +44,8 @@ fn expectimax_reaches_the_best_win_rate_as_o_by_risking_losses() {
 #[test]
 fn alphabeta_plays_as_minimax_from_fewer_nodes_and_never_loses() {
     let play = |name| summary(&in_each_seat(&format!("{{ type = '{name}' }}"), "random", 60));
-    let (minimax, alphabeta) = (play("minimax"), play("alphabeta"));
+    let minimax = play("minimax");
+    let alphabeta = play("alphabeta");
     assert_eq!(figures(&minimax), figures(&alphabeta));
 
     for (minimax, alphabeta) in minimax.iter().zip(&alphabeta) {

@@ -5,7 +5,8 @@
 //! 0's own winnings.
 //!
 //! An agent gets a [`View`], from which no hidden card can be read. To look ahead, it guesses the
-//! other hands with [`View::guess_hands`], and plays on the [`CardPlay`] that [`View::imagine`] gives.
+//! other hands with [`View::guess_hands`], and plays on the [`CardPlay`] that [`View::imagine`]
+//! gives.
 
 mod agents;
 mod drawing;

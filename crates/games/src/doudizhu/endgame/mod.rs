@@ -39,8 +39,8 @@ struct Entry {
 #[derive(Default)]
 pub(crate) struct Solver {
     solved: FastMap<Key, Entry>,
-    /// The play that last won with a hand against a play. It is tried first, as it mostly wins again
-    /// whatever the others hold by then.
+    /// The play that last won with a hand against a play. It is tried first, as it mostly wins
+    /// again whatever the others hold by then.
     killers: FastMap<(Hand, Hand), Play>,
     /// The plays to try at each level, with their order.
     stack: Vec<(i32, Play)>,

@@ -82,8 +82,8 @@ impl Determinisation {
         self
     }
 
-    /// The same game after `plays`, as the [`State`] from which other agents get their views. It must
-    /// be before its first lead.
+    /// The same game after `plays`, as the [`State`] from which other agents get their views. It
+    /// must be before its first lead.
     pub fn state_after(&self, plays: &[Play]) -> State {
         let table = self.table;
         let mut state = State::new(table.players(), table.hands, Hand::EMPTY, table.turn());

@@ -92,8 +92,8 @@ impl Evaluator {
         Self { network, evaluated: Vec::new(), nodes: 0 }
     }
 
-    /// Evaluates the legal plays, and returns the best for `goal`. A play that goes out is the only one
-    /// kept, unless a bomb in it could raise the stake first.
+    /// Evaluates the legal plays, and returns the best for `goal`. A play that goes out is the only
+    /// one kept, unless a bomb in it could raise the stake first.
     pub fn evaluate(&mut self, game: &Determinisation, goal: Goal) -> EvaluatedPlay {
         let choices = game.table.choices();
         let mut going_out = None;

@@ -89,7 +89,8 @@ const WEAKEST: Block = UNSEEN_SETS.then(5, SHARE_BUCKETS);
 const SOLOS_AND_PAIRS: Block = WEAKEST.then(7, 5);
 /// How many bombs there are, and how many turns the other pieces take.
 const TURNS: Block = SOLOS_AND_PAIRS.then(3, 10);
-/// Another seat with the trick's class, and how it stands to the trick by [`FeatureExtractor::answer_bucket`].
+/// Another seat with the trick's class, and how it stands to the trick by
+/// [`FeatureExtractor::answer_bucket`].
 const ANSWERS: Block = TURNS.then(OTHERS * 4, 2 * SHARE_BUCKETS + 2);
 
 pub(crate) const INPUTS: usize = ANSWERS.end();

@@ -1,14 +1,15 @@
 //! A log-linear model of the cards that a seat still holds, given its plays and passes.
 //!
 //! Each *clue*, such as a pass on a pair of nines, adds to the log-odds of each *holding*, such as
-//! a pair of queens: one weight for the holding's rank, and one for how far that is from the clue's.
+//! a pair of queens: one weight for the holding's rank, and one for how far that is from the
+//! clue's.
 
 use super::determinisation::{CLASSES, Determinisation, KICKER, play_class};
 use super::features::size_bucket;
 use crate::doudizhu::evaluation::for_each_piece;
 use crate::doudizhu::rules::{CardPlay, Hand, MAX_PLAYERS, Play, RANKS, Rank, Variant};
 
-/// The kinds of holding: a piece of each class, from one to four cards of a rank, and the number of pieces.
+/// The kinds of holding: a piece of each class, one to four cards of a rank, and a count of pieces.
 const HOLDINGS: usize = CLASSES + 5;
 /// The weights of one kind of clue for one kind of holding: by rank, then by distance.
 const WEIGHTS_PER_HOLDING: usize = 3 * RANKS - 1;
@@ -195,7 +196,8 @@ impl HandModel {
 }
 
 impl HandLogOdds {
-    /// The logarithm of how much likelier than by chance the seat is to hold `hand`, up to a constant.
+    /// The logarithm of how much likelier than by chance the seat is to hold `hand`, up to a
+    /// constant.
     pub fn of(&self, variant: Variant, hand: Hand) -> f32 {
         let mut sum = 0.0;
         for_each_holding(variant, hand, |holding, rank| sum += self.0[holding][rank]);

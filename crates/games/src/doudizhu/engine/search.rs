@@ -52,7 +52,7 @@ pub(crate) struct Search {
     solver: Solver,
 }
 
-/// A play that is still in the running.
+/// A play that has not been dropped.
 struct Candidate {
     evaluated: EvaluatedPlay,
     /// The network's own value for it, and how many samples that counts as.
@@ -131,19 +131,14 @@ impl Search {
         let least = best.score(goal) - margin * goal.score_scale(game.stake);
         self.evaluator.evaluated.sort_by(|a, b| b.score(goal).total_cmp(&a.score(goal)));
 
-        let near = self
-            .evaluator
-            .evaluated
-            .iter()
-            .take(candidates)
-            .filter(|play| play.score(goal) >= least);
-        near.map(|&evaluated| Candidate {
-            evaluated,
-            prior: evaluated.value(goal),
-            prior_samples,
-            results: Vec::new(),
-        })
-        .collect()
+        let mut near_best = Vec::new();
+        for &evaluated in self.evaluator.evaluated.iter().take(candidates) {
+            if evaluated.score(goal) >= least {
+                let prior = evaluated.value(goal);
+                near_best.push(Candidate { evaluated, prior, prior_samples, results: Vec::new() });
+            }
+        }
+        near_best
     }
 
     /// A proven win if the budget finds one, and otherwise the network's choice.

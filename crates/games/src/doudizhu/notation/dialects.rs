@@ -1,9 +1,9 @@
 //! Cards as other programs write them.
 //!
-//! RLCard has suits (`SA` or `AS`) and the jokers `BJ` and `RJ`. DouZero has the jokers `X` and `D`,
-//! or numbers: 3 to 14, 17 for the 2, and 20 and 30. So `BJ` can be one card or two, and so can
-//! `3D`. Others call a joker `CJ` or `SJ`, which are also jacks with suits. The rest of the text
-//! decides, and where it cannot, the text is refused.
+//! RLCard has suits (`SA` or `AS`) and the jokers `BJ` and `RJ`. DouZero has the jokers `X` and
+//! `D`, or numbers: 3 to 14, 17 for the 2, and 20 and 30. So `BJ` can be one card or two, and so
+//! can `3D`. Others call a joker `CJ` or `SJ`, which are also jacks with suits. The rest of the
+//! text decides, and where it cannot, the text is refused.
 
 use arena_core::text::InputError;
 

@@ -13,8 +13,8 @@ use crate::doudizhu::endgame::{Limit, Solver};
 use crate::doudizhu::evaluation::{CategoryWeights, Split};
 use crate::doudizhu::rules::{CardPlay, Hand, Hands, NO_LIMIT, Play, Rank, State, Variant, View};
 
-/// The most positions searched for the `winning_leads` of a `state`. Those come by the thousand from
-/// `--per-move`, and two whole hands could take hours.
+/// The most positions searched for the `winning_leads` of a `state`. Those come by the thousand
+/// from `--per-move`, and two whole hands could take hours.
 const VIEW_NODES: u64 = 100_000;
 
 fn is_endgame(position: &Position) -> bool {

@@ -66,8 +66,8 @@ impl RmsProp {
         Self { rows, heads, gradients: Vec::new(), uses: vec![Vec::new(); INPUTS] }
     }
 
-    /// Takes one step of about `learning_rate` for each weight. Rows that no example has ever used stay 0 in
-    /// the network.
+    /// Takes one step of about `learning_rate` for each weight. Rows that no example has ever used
+    /// stay 0 in the network.
     #[inline(always)]
     pub fn step(&mut self, network: &mut Network, examples: &[Example], learning_rate: f32) {
         self.gradients.clear();
@@ -244,7 +244,7 @@ mod tests {
             self_play.play_game(&mut parts.context());
         }
 
-        let [plain, wide] = [false, true].map(|is_wide| {
+        let trained_bits = |is_wide: bool| {
             let mut optimiser = RmsProp::new(3, &mut Rng::from_seed(12));
             let mut network = Network::zero(3);
             for _ in 0..5 {
@@ -258,7 +258,7 @@ mod tests {
                 }
             }
             optimiser.rows.iter().flat_map(|row| row.weights.map(f32::to_bits)).collect::<Vec<_>>()
-        });
-        assert!(plain == wide);
+        };
+        assert!(trained_bits(false) == trained_bits(true));
     }
 }

@@ -1,5 +1,5 @@
-//! `expert`: plays by the [engine](crate::gomoku::engine), an alpha-beta search with a neural network,
-//! within a budget of nodes or a clock.
+//! `expert`: plays by the [engine](crate::gomoku::engine), an alpha-beta search with a neural
+//! network, within a budget of nodes or a clock.
 
 use std::sync::{Arc, LazyLock};
 use std::time::{Duration, Instant};

@@ -3,8 +3,8 @@
 //! - [`board`] keeps, for every free point, the threats that a stone of either colour would make.
 //! - [`network`] evaluates a position and gives each move a probability. Like a chess engine's
 //!   NNUE, it is quantised and is updated move by move.
-//! - [`search`] first looks for a win by forcing moves (threat-space search). Then it runs principal
-//!   variation search with iterative deepening, in which unlikely moves are searched less deeply.
+//! - [`search`] first looks for a win by forcing moves (threat-space search). Then it runs
+//!   principal variation search with iterative deepening, in which unlikely moves get less depth.
 
 pub(super) mod board;
 pub(super) mod move_picker;

@@ -96,7 +96,8 @@ impl MovePicker {
 // The bits of a float are nearly its logarithm. That is close enough, and the same everywhere.
 const FLOAT_BIT: i32 = (1 << 23) / BIT;
 const FLOAT_ONE: i32 = 1_f32.to_bits() as i32;
-/// The softmax works in fixed point, which adds up alike in any order, with this many binary places.
+/// The softmax works in fixed point, which adds up alike in any order, with this many binary
+/// places.
 const FRACTION_BITS: i32 = 20;
 
 /// 2 to the power of a logit that is at most 0, in fixed point.

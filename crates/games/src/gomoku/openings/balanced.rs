@@ -111,7 +111,8 @@ fn line(board: &Board) -> String {
     offsets(board).map(|(x, y)| format!("{x},{y}")).join(", ")
 }
 
-/// The same for positions that are turned, mirrored or shifted, or whose moves came in another order.
+/// The same for positions that are turned, mirrored or shifted, or whose moves came in another
+/// order.
 fn canonical_form(board: &Board) -> Vec<(i32, i32, usize)> {
     let image = |symmetry: u8| {
         let stones = offsets(board).enumerate().map(|(ply, (x, y))| {

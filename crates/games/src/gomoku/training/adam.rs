@@ -12,7 +12,8 @@ use crate::gomoku::engine::weights::{self, Row, WIDTH, Weights, part};
 
 /// Pulls the weights of rare shapes towards 0.
 const WEIGHT_DECAY: f32 = 0.005;
-/// How fast the running means of the gradient and of its square follow a new batch: 1 - β₁ and 1 - β₂.
+/// How fast the running means of the gradient and of its square follow a new batch: 1 - β₁ and 1 -
+/// β₂.
 const MEAN_RATE: f32 = 0.1;
 const SQUARE_RATE: f32 = 0.01;
 /// These keep the running means clear of subnormal numbers, which are slow.
@@ -36,7 +37,8 @@ impl RowTraining {
     fn of(row: usize) -> Self {
         let usual = Self { centre: 0.0, spread: 0.0, learning_rate_scale: 0.5, limit: 2.0 };
         match row {
-            // Points far from all stones get no embedding, so that the board's size does not matter.
+            // Points far from all stones get no embedding, so that the board's size does not
+            // matter.
             ..part::GATES if weights::shape_of(row) <= Shape::One => {
                 Self { learning_rate_scale: 0.0, ..usual }
             }

@@ -91,7 +91,8 @@ impl Engine {
         let lines = limits.time_left(self.spent) + &request(moves, self.stones);
         self.send(&lines, &deadline)?;
 
-        // Unless it is known to accept `time_left`, an error may be about that, and a move may follow.
+        // Unless it is known to accept `time_left`, an error may be about that, and a move may
+        // follow.
         let errors_are_final = !self.about.is_empty() && !self.has_refused_setting;
 
         let mut complaint = None;
@@ -146,22 +147,25 @@ impl Engine {
             let until = if refusal.is_some() { deadline.within(AFTER_ERROR) } else { deadline };
             let line =
                 self.process.receive(&until).map_err(|fault| refusal.take().unwrap_or(fault))?;
-            match Reply::read(&line) {
+            let reply = Reply::read(&line);
+            match reply {
                 Reply::Ok => return Ok(()),
-                Reply::Remark => {}
-                _ if self.about.contains(&line) => {}
-                _ if seen.contains(&line) => {
+                Reply::Remark => continue,
+                _ => {}
+            }
+
+            if seen.contains(&line) {
+                if !self.about.contains(&line) {
                     refusal = None;
                     self.about.push(line);
                 }
-                reply => {
-                    if reply == Reply::Error {
-                        refusal = Some(unexpected(&line, &format!("`OK` to `START {size}`")));
-                    }
-                    if seen.len() < MAX_GREETING {
-                        seen.push(line);
-                    }
-                }
+                continue;
+            }
+            if reply == Reply::Error {
+                refusal = Some(unexpected(&line, &format!("`OK` to `START {size}`")));
+            }
+            if seen.len() < MAX_GREETING {
+                seen.push(line);
             }
         }
     }

@@ -113,7 +113,8 @@ impl PatternScores {
         self.combine(self.scores[0][low], self.scores[1][high])
     }
 
-    /// Read to the letter, the source adds up all patterns on a line. Otherwise the best one counts.
+    /// Read to the letter, the source adds up all patterns on a line. Otherwise the best one
+    /// counts.
     #[inline]
     fn combine(&self, one: i32, other: i32) -> i32 {
         if self.literal { one + other } else { one.max(other) }

@@ -17,7 +17,8 @@ use threat::{Combination, CombinationTable};
 
 use crate::gomoku::rules::{Board, Colour, Direction, LINES, Point, Rule, Stones, renju};
 
-/// Points' indices wrap around at this length, which leaves a dead margin on all sides of any board.
+/// Points' indices wrap around at this length, which leaves a dead margin on all sides of any
+/// board.
 const POINT_SLOTS: usize = 1024;
 /// The points around a move are numbered with 16 slots for each direction.
 const SLOTS: usize = 64;
@@ -100,7 +101,8 @@ impl SearchBoard {
             self.plies.push(self.plies[0].clone());
         }
 
-        // The plies are set aside so that the new one can be filled while the points' shapes are written.
+        // The plies are set aside so that the new one can be filled while the points' shapes are
+        // written.
         let mut plies = std::mem::take(&mut self.plies);
         let (earlier, later) = plies.split_at_mut(self.played + 1);
         let ply = &mut later[0];

@@ -104,7 +104,8 @@ impl Combination {
         }
     }
 
-    /// Its place among [`all_combinations`]. It is 0 for a dead point and for one that may be forbidden.
+    /// Its place among [`all_combinations`]. It is 0 for a dead point and for one that may be
+    /// forbidden.
     #[inline]
     pub fn index(self) -> usize {
         usize::from(self.0) % COMBINATIONS

@@ -12,7 +12,8 @@ use crate::gomoku::{Colour, MAX_SIZE, Point};
 /// The network numbers the lines so that a set of them fits in two words.
 pub(crate) const LINES: usize = 128;
 
-/// The lines through a point, by direction. On the largest board, two corners join the next diagonal.
+/// The lines through a point, by direction. On the largest board, two corners join the next
+/// diagonal.
 #[inline(always)]
 pub(crate) fn lines_through(point: Point) -> [usize; 4] {
     let x = point.x();

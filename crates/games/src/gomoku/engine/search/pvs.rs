@@ -168,8 +168,8 @@ impl Search<'_> {
         StaticEval { evaluation: evaluation as i16, faces_three, has_no_vcf: false }
     }
 
-    /// Tries the moves of a position in which neither side can make five, `hash_move` first. Returns
-    /// the value, and the best move if one beat alpha.
+    /// Tries the moves of a position in which neither side can make five, `hash_move` first.
+    /// Returns the value, and the best move if one beat alpha.
     pub(super) fn search_moves(
         &mut self,
         depth: i32,

@@ -69,7 +69,7 @@ impl TranspositionTable {
         }
     }
 
-    /// The most nodes whose table fits in so many bytes.
+    /// The most nodes whose table fits in this many bytes.
     pub fn nodes_within(bytes: u64) -> u64 {
         let for_each_entry = size_of::<Entry>() + 2 * size_of_val(&NO_STATIC_EVAL);
         2 << (bytes / for_each_entry as u64).max(1).ilog2()

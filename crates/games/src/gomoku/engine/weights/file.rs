@@ -41,7 +41,8 @@ impl Weights {
     /// embeddings is itself the hidden layer, of half the width, whose biases and output weights
     /// are the last row.
     fn from_v1(rows: &[RowV1]) -> Self {
-        // Its embeddings are too large to quantise, so the hidden layer makes up for a smaller scale.
+        // Its embeddings are too large to quantise, so the hidden layer makes up for a smaller
+        // scale.
         const SCALE: f32 = 4.0;
         let mut weights = Self::zero();
         let half = WIDTH / 2;

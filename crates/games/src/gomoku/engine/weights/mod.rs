@@ -28,7 +28,8 @@ pub(crate) mod part {
     /// How much of an embedding a line takes, by the point's shape on it, with halves as above.
     pub const GATES: usize = EMBEDDINGS + COMBINATION_ROWS;
     pub const LINE_BIAS: usize = GATES + SHAPES;
-    /// The hidden layer's weights for the sum of all embeddings, and for that of the lines' squares.
+    /// The hidden layer's weights for the sum of all embeddings, and for that of the lines'
+    /// squares.
     pub const FROM_EMBEDDINGS: usize = LINE_BIAS + 1;
     pub const FROM_SQUARES: usize = FROM_EMBEDDINGS + WIDTH;
     pub const HIDDEN_BIAS: usize = FROM_SQUARES + WIDTH;

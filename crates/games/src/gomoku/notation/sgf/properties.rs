@@ -154,9 +154,8 @@ impl RecordBuilder {
             _ => None,
         };
         point.ok_or_else(|| {
-            InputError::new(format!(
-                "[{value:.MAX_SHOWN$}] is no point of the board; a point is like [hh], and nobody passes"
-            ))
+            let fix = "a point is like [hh], and nobody passes";
+            format!("[{value:.MAX_SHOWN$}] is no point of the board; {fix}").into()
         })
     }
 }

@@ -1,6 +1,7 @@
 //! The gradient of the policy's cross-entropy.
 //!
-//! The policy's table is fitted as if it stood alone, as it chooses the moves that the head refines.
+//! The policy's table is fitted as if it stood alone, as it chooses the moves that the head
+//! refines.
 
 use std::f32::consts::LN_2;
 
