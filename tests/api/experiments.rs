@@ -16,7 +16,7 @@ use arena_lab::tasks::{
     self, GameChoice, Listener, PlannedSpec, ReplayOptions, ReplayStart, RunOptions, SaveTo,
     TaskContext, check_faults,
 };
-use arena_report::export::Format;
+use arena_report::export;
 
 const RICH_SPEC: &str = r#"name = "试验"
 game = "gomoku"
@@ -225,7 +225,7 @@ fn a_damaged_run_never_yields_a_wrong_game() {
 
             let runs = [results];
             let report = Report::new(&runs, &RowOptions::default()).unwrap();
-            Format::Table.write_report(&report, Dialect::default(), &mut Vec::new()).unwrap();
+            export::TEXT.write_report(&report, Dialect::default(), &mut Vec::new()).unwrap();
             opened += 1;
         }
 

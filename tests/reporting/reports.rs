@@ -224,6 +224,28 @@ fn a_workbook_has_typed_cells_on_three_sheets() {
 }
 
 #[test]
+fn a_workbook_shows_rates_as_percentages_and_keeps_them_fractions() {
+    let scratch = Scratch::with_spec(SWEEP);
+    scratch
+        .arena("run s.toml --no-save --where agent=cycle --columns completion_rate -o s.xlsx")
+        .ok();
+    assert!(part(&scratch, "s.xlsx", "styles").contains(r#"formatCode="0.0###%""#));
+    let summary = part(&scratch, "s.xlsx", "worksheets/sheet1");
+    assert!(summary.contains(r#"<c r="A2" s="2"><v>1</v></c>"#), "{summary}");
+}
+
+#[test]
+fn a_workbook_holds_no_character_that_xml_forbids() {
+    let name = "\"greedy\"\nname = 'a\u{ffff}b\u{fffe}'";
+    let scratch = Scratch::with_spec(&SWEEP.replace("\"greedy\"", name));
+    scratch.arena("run s.toml --no-save -o s.xlsx").ok();
+    for number in 1..=3 {
+        let sheet = part(&scratch, "s.xlsx", &format!("worksheets/sheet{number}"));
+        assert!(sheet.contains("a\u{fffd}b\u{fffd}") && !sheet.contains(['\u{fffe}', '\u{ffff}']));
+    }
+}
+
+#[test]
 #[ignore = "needs several seconds to fill a sheet"]
 fn a_workbook_says_where_excel_cuts_the_games() {
     let scratch =

@@ -64,11 +64,6 @@ impl Condition {
         Self { column, operator: Operator::Equal, value }
     }
 
-    /// The same, with the error as text.
-    pub fn parse_all(text: &str) -> Result<Vec<Self>, String> {
-        Self::parse_list(text).map_err(|error| error.to_string())
-    }
-
     fn parse(text: &str) -> Option<Self> {
         let (column, rest) = text.split_at(text.find(['=', '!', '<', '>'])?);
         let (sign, operator) = SIGNS.into_iter().find(|(sign, _)| rest.starts_with(sign))?;

@@ -17,7 +17,7 @@ pub mod tables;
 
 pub use error::{AnalysisError, ConditionError};
 pub use filter::Condition;
-pub use games::per_game::{cell_fields, outcome_name};
+pub use games::per_game::outcome_name;
 pub use games::{histograms, per_game, sampling};
 pub use options::{RowOptions, find_column};
 pub use summary::{Summary, SummaryRow, arrange};

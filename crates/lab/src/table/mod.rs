@@ -10,9 +10,8 @@ mod layout;
 pub mod markdown;
 pub mod number;
 mod report;
-pub mod section;
+mod section;
 pub mod text;
-mod transition;
 
 use std::sync::Arc;
 
@@ -24,7 +23,6 @@ use itertools::Itertools;
 pub use layout::Layout;
 pub use report::Report;
 pub use section::{Section, TextColumn};
-pub use transition::*;
 
 /// One value of a table. An unknown one is `None`.
 pub type Datum = Option<Value>;
@@ -35,9 +33,7 @@ type RowSource<'a> = dyn Fn(&mut RowVisitor) -> Result<(), Error> + Send + Sync 
 /// Typed columns, and rows that can be walked any number of times.
 #[derive(Clone)]
 pub struct Table<'a> {
-    /// The names of the columns.
-    pub columns: Vec<String>,
-    schema: Vec<Column>,
+    columns: Vec<Column>,
     rows: Arc<RowSource<'a>>,
 }
 
@@ -52,8 +48,7 @@ impl<'a> Table<'a> {
         columns: Vec<Column>,
         rows: impl Fn(&mut RowVisitor) -> Result<(), Error> + Send + Sync + 'a,
     ) -> Self {
-        let names = columns.iter().map(|column| column.name.clone()).collect();
-        Self { columns: names, schema: columns, rows: Arc::new(rows) }
+        Self { columns, rows: Arc::new(rows) }
     }
 
     /// The rows of all tables, under every column that any of them has.
@@ -67,7 +62,7 @@ impl<'a> Table<'a> {
 
     /// Its columns, in the order of a row's values.
     pub fn columns(&self) -> &[Column] {
-        &self.schema
+        &self.columns
     }
 
     /// The place of the column with this name.

@@ -4,22 +4,18 @@ use std::ops::Range;
 
 use arena_core::model::Value;
 
-pub use super::text::{shorten, stacked, wrap, wrap_indented, wrap_within};
-use super::{Table, text};
-
-/// A heading, then its texts.
-pub type Column = (String, Vec<String>);
+use super::{Column, Table, text};
 
 /// A column with the text that people read in each row.
 #[derive(Clone)]
 pub struct TextColumn {
-    pub(crate) column: super::Column,
+    pub(crate) column: Column,
     pub(crate) texts: Vec<String>,
 }
 
 impl TextColumn {
     /// A column with one text for each row.
-    pub fn new(column: super::Column, texts: impl IntoIterator<Item = String>) -> Self {
+    pub fn new(column: Column, texts: impl IntoIterator<Item = String>) -> Self {
         Self { column, texts: texts.into_iter().collect() }
     }
 
@@ -34,8 +30,7 @@ impl TextColumn {
 pub struct Section<'a> {
     /// Empty if there is none.
     pub title: String,
-    /// The table.
-    pub sheet: Table<'a>,
+    table: Table<'a>,
     /// The sentences below the table.
     pub notes: Vec<String>,
     /// Columns that stay together. Those before the first group say what a row is.
@@ -45,7 +40,7 @@ pub struct Section<'a> {
 impl<'a> Section<'a> {
     /// A table that is never split.
     pub fn new(title: &str, table: Table<'a>) -> Self {
-        Self { title: title.to_owned(), sheet: table, notes: Vec::new(), groups: Vec::new() }
+        Self { title: title.to_owned(), table, notes: Vec::new(), groups: Vec::new() }
     }
 
     /// The columns of `key`, which say what a row is, then those of each group.
@@ -70,12 +65,12 @@ impl<'a> Section<'a> {
 
     /// Its columns and rows.
     pub fn table(&self) -> &Table<'a> {
-        &self.sheet
+        &self.table
     }
 
     /// How many leading columns say what a row is.
     pub fn key_length(&self) -> usize {
-        self.groups.first().map_or(self.table().columns().len(), |group| group.start)
+        self.groups.first().map_or(self.table.columns().len(), |group| group.start)
     }
 
     /// The columns that stand alone, and so could be left out without harm to another.

@@ -51,7 +51,7 @@ pub fn compare(
     }
     if runs.len() == 2 && options.cells.is_empty() && options.baseline.is_none() {
         for (side, summary) in summaries.iter().enumerate() {
-            let paired: Vec<_> = pairs.iter().map(|pair| pair[side].cell).collect();
+            let paired: Vec<_> = pairs.iter().map(|pair| pair[side].number).collect();
             note_unpaired(summary, &paired, context.listener);
         }
     }
@@ -62,13 +62,13 @@ pub fn compare(
 }
 
 fn note_unpaired(summary: &Summary, paired: &[usize], listener: &mut dyn Listener) {
-    let rows = summary.rows.iter().map(|row| row.cell);
+    let rows = summary.rows.iter().map(|row| row.number);
     let unpaired: Vec<_> = rows.filter(|cell| !paired.contains(cell)).collect();
     if unpaired.is_empty() {
         return;
     }
 
-    let cells = words::numbered(if summary.pooled { "row" } else { "cell" }, &unpaired);
+    let cells = words::numbered(summary.row_noun(), &unpaired);
     let run = match &summary.results.folder {
         Some(folder) => folder.display().to_string(),
         None => summary.results.plan.name.clone(),

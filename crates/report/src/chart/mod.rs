@@ -13,7 +13,7 @@ mod tests;
 use arena_lab::stats::Estimate;
 use arena_lab::table::{FigureKind, number};
 pub(crate) use of_summary::{main_figure, page_charts};
-pub use render::write;
+pub(crate) use render::write;
 use scale::Scale;
 use sweep::Sweep;
 
@@ -44,8 +44,6 @@ pub struct DataPoint {
     estimate: Estimate,
     published: Vec<f64>,
 }
-
-pub use DataPoint as Point;
 
 impl Chart {
     fn axis_title(&self) -> String {

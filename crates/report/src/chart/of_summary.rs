@@ -163,7 +163,8 @@ fn published_values(summary: &Summary, row: &SummaryRow, figure: &str) -> Vec<f6
         return Vec::new();
     }
 
-    let own = summary.results.plan.published.iter().filter(|published| published.cell == row.cell);
+    let own =
+        summary.results.plan.published.iter().filter(|published| published.cell == row.number);
     let values = own.flat_map(|published| &published.figures);
     values.filter(|(name, _)| name == figure).map(|&(_, value)| value).collect()
 }

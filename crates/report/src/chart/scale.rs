@@ -1,7 +1,6 @@
 //! Axes: where a number goes, and which numbers get a tick.
 
-use arena_lab::stats::FigureKind;
-use arena_lab::table::number;
+use arena_lab::table::{FigureKind, number};
 use libm::{log10, pow};
 
 /// Work and steps get a log axis if the largest is so many times the smallest.
@@ -16,14 +15,19 @@ pub(super) struct Scale {
     /// On a log axis, the logarithm that stands in for that of zero.
     log_floor: Option<f64>,
     ends: [f64; 2],
-    /// Ascending values, with their labels.
-    pub ticks: Vec<(f64, String)>,
+    /// In ascending order.
+    pub ticks: Vec<Tick>,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Tick {
+    pub value: f64,
+    pub label: String,
 }
 
 impl Scale {
     /// An axis with round ticks that holds all the values of a figure.
     pub fn of_figure(kind: FigureKind, values: &[f64]) -> Self {
-        let is_share = matches!(kind, FigureKind::Rate | FigureKind::Points);
         let least = values.iter().copied().reduce(f64::min).unwrap_or(0.0);
         let most = values.iter().copied().reduce(f64::max).unwrap_or(1.0);
         let grows = matches!(kind, FigureKind::Work | FigureKind::Cost | FigureKind::Steps);
@@ -33,19 +37,21 @@ impl Scale {
             return Self::new(Some(f64::NEG_INFINITY), &ticks, &ticks, brief);
         }
 
-        let is_spread = most - least > 1e-7 * most.abs().max(1.0);
-        let mut ticks = match is_spread {
-            true => round_steps(least, most),
-            false if is_share => round_steps(0.0, 1.0),
-            false => round_steps(least.min(0.0), if most == 0.0 { 1.0 } else { most.max(0.0) }),
+        let has_range = most - least > 1e-7 * most.abs().max(1.0);
+        let mut ticks = if has_range {
+            round_steps(least, most)
+        } else if kind.is_share() {
+            round_steps(0.0, 1.0)
+        } else {
+            round_steps(least.min(0.0), if most == 0.0 { 1.0 } else { most.max(0.0) })
         };
         // An end that would add a nearly empty step moves in.
         let step = ticks[1] - ticks[0];
         let mut ends = [ticks[0], ticks[ticks.len() - 1]];
-        if is_spread && least - ends[0] > 0.8 * step {
+        if has_range && least - ends[0] > 0.8 * step {
             ends[0] = least - 0.1 * step;
         }
-        if is_spread && ends[1] - most > 0.8 * step {
+        if has_range && ends[1] - most > 0.8 * step {
             ends[1] = most + 0.1 * step;
         }
 
@@ -68,25 +74,27 @@ impl Scale {
             && narrowest_gap(&logs) > 2.0 * narrowest_gap(&values);
 
         let log_floor = is_log.then(|| logs[0] - (log10(most) - logs[0]) / 4.0);
-        let mut ticks = match values.len() <= FEW_VALUES {
-            true => values.clone(),
-            false if is_log => [vec![0.0], decades(logs[0].floor(), log10(most).ceil())].concat(),
-            false => round_steps(least, most),
+        let mut ticks = if values.len() <= FEW_VALUES {
+            values.clone()
+        } else if is_log {
+            [vec![0.0], decades(logs[0].floor(), log10(most).ceil())].concat()
+        } else {
+            round_steps(least, most)
         };
         ticks.retain(|tick| (least..=most).contains(tick));
         Self::new(log_floor, &values, &ticks, if is_log { brief } else { in_full })
     }
 
     fn new(log_floor: Option<f64>, span: &[f64], ticks: &[f64], label: fn(f64) -> String) -> Self {
-        let ticks = ticks.iter().map(|&tick| (tick, label(tick))).collect();
+        let ticks = ticks.iter().map(|&value| Tick { value, label: label(value) }).collect();
         Self { log_floor, ends: [span[0], span[span.len() - 1]], ticks }
     }
 
     /// Where a value goes on an axis that is drawn between two coordinates.
     pub fn place(&self, value: f64, [from, to]: [f64; 2]) -> f64 {
-        let spread = |value: f64| self.log_floor.map_or(value, |floor| log10(value).max(floor));
-        let [least, most] = self.ends.map(spread);
-        let share = (spread(value) - least) / (most - least).max(f64::MIN_POSITIVE);
+        let transform = |value: f64| self.log_floor.map_or(value, |floor| log10(value).max(floor));
+        let [least, most] = self.ends.map(transform);
+        let share = (transform(value) - least) / (most - least).max(f64::MIN_POSITIVE);
         from + (to - from) * share.clamp(0.0, 1.0)
     }
 
@@ -107,7 +115,8 @@ fn round_steps(least: f64, most: f64) -> Vec<f64> {
     let power = pow(10.0, log10(rough).floor());
     let step = power * [1.0, 2.0, 5.0].into_iter().find(|&m| m * power >= rough).unwrap_or(10.0);
     // The slack keeps an error in the last digit from adding a step.
-    let [first, last] = [(least / step + 1e-9).floor(), (most / step - 1e-9).ceil()];
+    let first = (least / step + 1e-9).floor();
+    let last = (most / step - 1e-9).ceil();
     (first as i64..=last as i64).map(|index| index as f64 * step).collect()
 }
 

@@ -21,7 +21,7 @@ fn labels(columns: &str, rows: &[&str]) -> Labels {
 }
 
 fn ticks(scale: &Scale) -> String {
-    scale.ticks.iter().map(|tick| &*tick.1).collect::<Vec<_>>().join(" ")
+    scale.ticks.iter().map(|tick| &*tick.label).collect::<Vec<_>>().join(" ")
 }
 
 #[test]

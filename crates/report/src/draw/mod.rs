@@ -24,21 +24,3 @@ pub use image::Image;
 pub(crate) use path::{Path, Point};
 pub(crate) use svg::is_unprintable;
 pub(crate) use text_style::{Align, TextStyle};
-
-// The names that chart/ and export/ still use.
-pub use PictureFormat as FileKind;
-pub(crate) use {Element as Mark, Point as Spot, TextStyle as Lettering};
-
-impl PictureFormat {
-    pub(crate) fn write(
-        self,
-        drawing: &Drawing,
-        name: &str,
-        out: &mut dyn std::io::Write,
-    ) -> std::io::Result<()> {
-        drawing.write(self, name, out).map_err(|error| match error {
-            arena_core::model::Error::Output(error) => error,
-            other => std::io::Error::other(other),
-        })
-    }
-}

@@ -123,7 +123,3 @@ fn escaped(text: &str) -> impl Display {
         Ok(())
     })
 }
-
-pub fn text(drawing: &Drawing, name: &str) -> String {
-    drawing.to_svg(name)
-}

@@ -4,7 +4,6 @@
 mod data;
 mod error;
 mod exporter;
-mod format;
 mod html;
 mod latex;
 mod markdown;
@@ -15,7 +14,6 @@ mod xlsx;
 pub use data::{CSV, JSON, JSONL};
 pub use error::ExportError;
 pub use exporter::{Exporter, endings};
-pub use format::Format;
 pub use html::{HTML, html_fragment};
 pub use latex::LATEX;
 pub use markdown::MARKDOWN;

@@ -8,7 +8,7 @@ use arena_lab::store::Results;
 
 use super::exporter::{Exporter, RunsRequest, Writer};
 use crate::chart::{self, Chart};
-use crate::draw::{FileKind, check_fonts};
+use crate::draw::{PictureFormat, check_fonts};
 
 /// The main chart as SVG.
 pub static SVG: Exporter = Exporter {
@@ -17,7 +17,7 @@ pub static SVG: Exporter = Exporter {
     endings: &["svg"],
     help: "The main chart, with live text",
     is_binary: false,
-    writer: Writer::Chart(|request, out| write(request, FileKind::Svg, out)),
+    writer: Writer::Chart(|request, out| write(request, PictureFormat::Svg, out)),
 };
 
 /// The main chart as PNG.
@@ -27,7 +27,7 @@ pub static PNG: Exporter = Exporter {
     endings: &["png"],
     help: "The main chart, for slides",
     is_binary: true,
-    writer: Writer::Chart(|request, out| write(request, FileKind::Png, out)),
+    writer: Writer::Chart(|request, out| write(request, PictureFormat::Png, out)),
 };
 
 /// The main chart as PDF.
@@ -37,10 +37,10 @@ pub static PDF: Exporter = Exporter {
     endings: &["pdf"],
     help: "The main chart, for a paper",
     is_binary: true,
-    writer: Writer::Chart(|request, out| write(request, FileKind::Pdf, out)),
+    writer: Writer::Chart(|request, out| write(request, PictureFormat::Pdf, out)),
 };
 
-fn write(request: &RunsRequest, kind: FileKind, out: &mut dyn Write) -> Result<(), Error> {
+fn write(request: &RunsRequest, format: PictureFormat, out: &mut dyn Write) -> Result<(), Error> {
     let RunsRequest { runs, options, .. } = *request;
     let summaries = arrange::summaries(runs, options)?;
     let figure = chart::main_figure(&summaries, options)?;
@@ -49,7 +49,7 @@ fn write(request: &RunsRequest, kind: FileKind, out: &mut dyn Write) -> Result<(
         charts.extend(Chart::of(summary, options, &[&figure])?.into_iter().take(1));
     }
 
-    Ok(chart::write(&charts, kind, out)?)
+    chart::write(&charts, format, out)
 }
 
 /// Fails if no font has some letters of a name.

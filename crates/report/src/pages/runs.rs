@@ -58,7 +58,7 @@ pub fn runs_page(
 /// The cells of a summary's rows that have games.
 fn played_cells(summary: &Summary) -> Vec<usize> {
     let mut cells: Vec<_> = summary.rows.iter().flat_map(|row| row.group.cells()).collect();
-    if summary.pooled {
+    if summary.is_pooled() {
         cells.sort();
         cells.dedup();
     }
@@ -70,10 +70,8 @@ fn played_cells(summary: &Summary) -> Vec<usize> {
 fn tables(summary: &Summary, options: &RowOptions) -> Result<Markup, Error> {
     let results = summary.results;
     let name = &results.plan.name;
-    let title = summary::title(summary);
-    let subtitle = title.strip_prefix(&format!("{name}: ")).unwrap_or(&title);
 
-    let unpooled = summary.pooled.then(|| Summary::new(results));
+    let unpooled = summary.is_pooled().then(|| Summary::new(results));
     let published = summary::published(unpooled.as_ref().unwrap_or(summary), LABEL_WIDTH);
     // Of several runs, some may lack the grid's columns.
     let grids = pivot::report(std::slice::from_ref(summary), options);
@@ -82,7 +80,7 @@ fn tables(summary: &Summary, options: &RowOptions) -> Result<Markup, Error> {
     cross_tables.extend(cross::section(results));
 
     Ok(html! {
-        (headline(name, subtitle))
+        (headline(name, &summary.subtitle()))
         @if let Some(unpooled) = &unpooled {
             (main_table("Pooled results", summary)?)
             (main_table("Results by cell", unpooled)?)

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::io::Write;
 
 use arena_core::model::Error;
-use arena_lab::analysis::grading::{Grade, Student, most_points};
+use arena_lab::analysis::grading::{FaultText, Grade, Student, most_points};
 use arena_lab::analysis::tables::gradebook;
 use arena_lab::spec::Plan;
 use maud::{Markup, html};
@@ -53,7 +53,7 @@ fn points_and_problems(grade: &Grade) -> Markup {
     html! {
         (headline(&title, &plan.game))
         @for reason in grade.reasons() { (warning(&reason)) }
-        @for (run, text) in &grade.problems.texts {
+        @for FaultText { run, text } in &grade.problems.texts {
             @match run {
                 Some(run) => (code(&format!("What went wrong in run {run}"), text)),
                 None => (code("Why it could not play", text)),

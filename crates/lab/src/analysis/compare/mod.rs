@@ -13,7 +13,6 @@ use super::pool::{Group, Quantity};
 use super::{AnalysisError, find_column};
 use crate::spec::{Figure, FigureSource, Measure, Prominence};
 use crate::stats::{self, Difference};
-use crate::table::FigureKind;
 
 /// How two rows differ in one figure.
 pub struct Finding {
@@ -21,8 +20,6 @@ pub struct Finding {
     pub sides: [ComparedRow; 2],
     /// The figure.
     pub figure: Figure,
-    /// What sort of number it is.
-    pub kind: FigureKind,
     /// The two means, and their difference with its interval.
     pub difference: Difference,
     /// The p-value, corrected for all the findings of its table.
@@ -35,7 +32,7 @@ pub struct Finding {
 #[derive(Clone)]
 pub struct ComparedRow {
     /// The cell's number, or the pooled row's.
-    pub cell: usize,
+    pub number: usize,
     /// What sentences call it.
     pub name: String,
     /// The cells behind it.
@@ -70,7 +67,6 @@ pub fn findings(pairs: &[Comparison], typed: &[String]) -> Result<Vec<Finding>, 
         findings.push(Finding {
             sides: sides.each_ref().map(Contender::row),
             figure: figure.clone(),
-            kind: figure.kind(),
             difference,
             adjusted,
             conclusion,

@@ -19,7 +19,7 @@ pub struct Contender<'a> {
     /// The run.
     pub results: &'a Results,
     /// The cell's number, or the pooled row's.
-    pub cell: usize,
+    pub number: usize,
     /// What sentences call it.
     pub name: String,
     /// The cells behind it.
@@ -46,18 +46,13 @@ pub struct Selection {
 }
 
 impl<'a> Contender<'a> {
-    /// One cell of a run.
-    pub fn of_cell(results: &'a Results, cell: usize, name: String) -> Self {
-        Self { results, cell, name, group: Group::of_cell(cell), labels: None }
-    }
-
     fn of_row(summary: &Summary<'a>, row: &SummaryRow, name: String) -> Self {
         let labels = summary.labels.iter().zip(&row.labels);
         let labels = labels
             .map(|(label, value)| PooledLabel { team: label.column.team, value: value.clone() });
         Self {
             results: summary.results,
-            cell: row.cell,
+            number: row.number,
             name,
             group: row.group.clone(),
             labels: summary.is_pooled().then(|| labels.collect()),
@@ -65,7 +60,7 @@ impl<'a> Contender<'a> {
     }
 
     pub(super) fn row(&self) -> ComparedRow {
-        ComparedRow { cell: self.cell, name: self.name.clone(), group: self.group.clone() }
+        ComparedRow { number: self.number, name: self.name.clone(), group: self.group.clone() }
     }
 
     /// Its cell, or the first of those that it pools.
@@ -111,9 +106,8 @@ impl Selection {
             right: contenders(last, has_two_runs),
         };
         let pairs = match self.baseline {
-            Some(baseline) => {
-                candidates.pairs(|a, b| a.cell == baseline && (has_two_runs || b.cell != baseline))
-            }
+            Some(baseline) => candidates
+                .pairs(|a, b| a.number == baseline && (has_two_runs || b.number != baseline)),
             None if has_two_runs => candidates.between_runs(first.titles() == last.titles()),
             None => candidates.within_run(),
         };
@@ -144,7 +138,7 @@ impl Selection {
     }
 
     fn includes(&self, side: &Contender) -> bool {
-        self.cells.is_empty() || self.cells.contains(&side.cell)
+        self.cells.is_empty() || self.cells.contains(&side.number)
     }
 }
 
@@ -172,26 +166,26 @@ impl<'a> Candidates<'_, 'a> {
 
     /// Each row with its like in the other run, or failing that with the row of its number.
     fn between_runs(&self, have_same_titles: bool) -> Vec<Comparison<'a>> {
-        let left_numbers = self.left.iter().map(|side| side.cell);
-        let have_same_numbers = left_numbers.eq(self.right.iter().map(|side| side.cell));
+        let left_numbers = self.left.iter().map(|side| side.number);
+        let have_same_numbers = left_numbers.eq(self.right.iter().map(|side| side.number));
         if !(have_same_numbers && have_same_titles) {
             let alike = self.pairs(Contender::is_like);
             if !alike.is_empty() || !have_same_numbers {
                 return alike;
             }
         }
-        self.pairs(|a, b| a.cell == b.cell)
+        self.pairs(|a, b| a.number == b.number)
     }
 
     /// The rows that differ in one part; or each with each, if there are none or the user names rows.
     fn within_run(&self) -> Vec<Comparison<'a>> {
         if self.selection.cells.is_empty() {
-            let neighbours = self.pairs(|a, b| a.cell < b.cell && a.differs_in_one_part(b));
+            let neighbours = self.pairs(|a, b| a.number < b.number && a.differs_in_one_part(b));
             if !neighbours.is_empty() {
                 return neighbours;
             }
         }
-        self.pairs(|a, b| self.selection.includes(a) && a.cell < b.cell)
+        self.pairs(|a, b| self.selection.includes(a) && a.number < b.number)
     }
 }
 

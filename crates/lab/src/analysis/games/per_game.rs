@@ -32,8 +32,6 @@ pub fn score(plan: &Plan, record: &Record) -> Value {
 /// The columns that say which cell of some plans a row belongs to. `spec` leads them if there are
 /// several plans.
 pub struct CellColumns {
-    /// Their names.
-    pub names: Vec<String>,
     columns: Vec<Column>,
     has_spec: bool,
 }
@@ -44,17 +42,7 @@ impl CellColumns {
         let plans = plans.into_iter().collect_vec();
         let has_spec = plans.len() > 1;
         let all = plans.iter().flat_map(|plan| Self::of_plan(plan, has_spec)).collect_vec();
-        let columns = table::merge_columns(&all);
-        Self {
-            names: columns.iter().map(|column| column.name.clone()).collect(),
-            columns,
-            has_spec,
-        }
-    }
-
-    /// The same for the plans of some runs.
-    pub fn of(runs: &[Results]) -> Self {
-        Self::new(runs.iter().map(|results| &*results.plan))
+        Self { columns: table::merge_columns(&all), has_spec }
     }
 
     fn of_plan(plan: &Plan, has_spec: bool) -> Vec<Column> {
@@ -89,12 +77,6 @@ impl CellColumns {
         };
         self.columns.iter().map(value).collect()
     }
-}
-
-/// The columns that say what a cell is, by name.
-pub fn cell_fields(plan: &Plan, index: usize, with_spec: bool) -> Vec<table::Field> {
-    let columns = CellColumns::new(vec![plan; 1 + usize::from(with_spec)]);
-    columns.names.iter().cloned().zip(columns.values(plan, index)).collect()
 }
 
 /// A column that is read from a game's record.

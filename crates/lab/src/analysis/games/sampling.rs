@@ -11,6 +11,14 @@ const MAX_GAMES: usize = 200;
 /// A cell gets this many games even if they take more than its budget.
 const MIN_GAMES: usize = 3;
 
+/// Some games of a cell, each as its run and its ending.
+pub struct SampledGames {
+    /// The first games.
+    pub first: BTreeMap<u64, Ending>,
+    /// The first that the agent lost in play.
+    pub lost: BTreeMap<u64, Ending>,
+}
+
 /// Games that are chosen for as long as a budget lasts.
 #[derive(Default)]
 struct Chosen {
@@ -35,7 +43,7 @@ pub fn first_and_lost(
     cell: usize,
     overhead: u128,
     budget: u128,
-) -> Result<[BTreeMap<u64, Ending>; 2], Error> {
+) -> Result<SampledGames, Error> {
     let mut first = Chosen::default();
     let mut lost = Chosen::default();
     results.for_each_game(cell, &mut |run, record, _| {
@@ -50,5 +58,5 @@ pub fn first_and_lost(
         Ok(())
     })?;
 
-    Ok([first.endings_by_run, lost.endings_by_run])
+    Ok(SampledGames { first: first.endings_by_run, lost: lost.endings_by_run })
 }

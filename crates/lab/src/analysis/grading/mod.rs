@@ -10,7 +10,7 @@ use arena_core::model::{Error, Team, Value};
 pub use assessment::Assessment;
 pub(super) use assessment::{bound_in_words, brief};
 use itertools::Itertools;
-pub use problems::{Problems, check_playable};
+pub use problems::{FaultText, Problems, check_playable};
 
 use super::pool::Member;
 use super::{RowOptions, Summary, SummaryRow, arrange};

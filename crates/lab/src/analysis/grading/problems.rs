@@ -24,8 +24,16 @@ pub struct Problems {
     pub faults: Vec<String>,
     /// A line for each way in which arena cut its games short.
     pub caps: Vec<String>,
-    /// Its own faults in full, each text once, with the first game that had it.
-    pub texts: Vec<(Option<u64>, String)>,
+    /// Its own faults in full, each text once.
+    pub texts: Vec<FaultText>,
+}
+
+/// All that is known of a fault.
+pub struct FaultText {
+    /// The first game that had it. A failure of the whole cell has none.
+    pub run: Option<u64>,
+    /// Its message, with any stderr.
+    pub text: String,
 }
 
 impl Problems {
@@ -40,7 +48,8 @@ impl Problems {
     fn add_failures(&mut self, results: &Results, appearances: &[Member]) {
         let failures = appearances.iter().filter_map(|at| at.failure_of(results, Team::Agent));
         let failures = failures.map(|failure| failure.message.as_str()).unique().collect_vec();
-        self.texts.extend(failures.iter().map(|&text| (None, text.to_owned())));
+        self.texts
+            .extend(failures.iter().map(|&text| FaultText { run: None, text: text.to_owned() }));
         self.faults.extend(failures.iter().map(|text| one_line_reason(text)).unique());
 
         let has_games = appearances.iter().any(|at| at.games(results) > 0);
@@ -75,7 +84,11 @@ impl Problems {
             }
             self.faults.push(line);
         }
-        self.texts.extend(examples.iter().map(|fault| (Some(fault.run), fault.text.clone())));
+        self.texts.extend(
+            examples
+                .iter()
+                .map(|fault| FaultText { run: Some(fault.run), text: fault.text.clone() }),
+        );
     }
 
     fn add_caps(&mut self, results: &Results, appearances: &[Member]) {

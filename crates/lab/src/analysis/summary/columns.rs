@@ -141,10 +141,10 @@ impl Summary<'_> {
             SummaryColumn::label(Column::spec(), |_| Some(plan.name.as_str().into()))
                 .present(Presence::WithSeveralRuns),
             SummaryColumn::label(Column::cell().headed(self.row_noun()), |row| {
-                integer(row.cell as u64)
+                integer(row.number as u64)
             })
             .present(if_ranking(Presence::Never, Presence::Always))
-            .shown_if(true, |row| row.cell.to_string()),
+            .shown_if(true, |row| row.number.to_string()),
         ];
         if self.is_ranking() {
             let rank = |row: &SummaryRow| integer(row.standing.as_ref()?.rank? as u64);
@@ -262,7 +262,7 @@ impl Summary<'_> {
         let Results { plan, cells, .. } = self.results;
         match &plan.stop {
             Some(Stop::Sprt(test)) if !self.is_pooled() => {
-                stats::log_likelihood_ratio(test, &cells[row.cell].tally, &plan.scoring)
+                stats::log_likelihood_ratio(test, &cells[row.number].tally, &plan.scoring)
             }
             _ => None,
         }

@@ -40,8 +40,6 @@ pub struct Summary<'a> {
     pub hidden: Vec<SummaryRow>,
     /// The columns of `--columns`, if it is given.
     pub chosen_columns: Vec<Column>,
-    /// Whether a row may stand for several cells.
-    pub pooled: bool,
     /// How the cells are pooled, if they are.
     pub pooling: Option<Pooling>,
     /// The ranking that goes with the cells of a round robin.
@@ -75,7 +73,6 @@ impl<'a> Summary<'a> {
             rows,
             hidden: Vec::new(),
             chosen_columns: Vec::new(),
-            pooled: false,
             pooling: None,
             ranking: None,
             optional_columns: Vec::new(),

@@ -57,12 +57,12 @@ impl<'a> Summary<'a> {
             Some((standing.league, standing.rank.unwrap_or(usize::MAX)))
         });
         for (number, row) in rows.iter_mut().enumerate() {
-            row.cell = number;
+            row.number = number;
         }
 
         let labels = kept_labels(plan, &pooling, options);
         let summary = Self::from_rows(results, labels, figures, rows);
-        Ok(Self { pooled: true, pooling: Some(pooling), ..summary })
+        Ok(Self { pooling: Some(pooling), ..summary })
     }
 }
 

@@ -12,7 +12,7 @@ use crate::table::Datum;
 #[derive(Clone, Debug)]
 pub struct SummaryRow {
     /// The cell's number, or the pooled row's.
-    pub cell: usize,
+    pub number: usize,
     /// Its value for each of the summary's labels.
     pub labels: Vec<Datum>,
     /// How many games it has.
@@ -40,7 +40,7 @@ impl SummaryRow {
         let plan = &results.plan;
         let progress = &results.cells[cell];
         Self {
-            cell,
+            number: cell,
             estimates: estimates::of_cell(results, figures, cell),
             status: progress.status(),
             decision: progress.decision,
@@ -55,7 +55,7 @@ impl SummaryRow {
         let distinct = tallies().map(|tally| tally.distinct().unwrap_or(tally.games)).sum();
         let repeatable = group.cells().all(|cell| is_repeatable(results, cell));
         Self {
-            cell: 0,
+            number: 0,
             labels,
             runs: tallies().map(|tally| tally.games).sum(),
             distinct: has_repeats.then_some(distinct),

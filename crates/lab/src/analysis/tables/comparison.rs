@@ -53,9 +53,9 @@ fn table(findings: &[Finding], summaries: &[Summary]) -> Table<'static> {
         }
     };
 
-    add(Column::label("cell_a"), &|finding| Some(Value::Int(finding.sides[0].cell as i64)));
+    add(Column::label("cell_a"), &|finding| Some(Value::Int(finding.sides[0].number as i64)));
     add(Column::label("a"), &|finding| Some(finding.sides[0].name.as_str().into()));
-    add(Column::label("cell_b"), &|finding| Some(Value::Int(finding.sides[1].cell as i64)));
+    add(Column::label("cell_b"), &|finding| Some(Value::Int(finding.sides[1].number as i64)));
     add(Column::label("b"), &|finding| Some(finding.sides[1].name.as_str().into()));
     add(Column::label("figure"), &|finding| Some(finding.figure.name().into()));
     add(Column::number("games"), &|finding| Some(Value::Int(finding.difference.games as i64)));
@@ -134,7 +134,7 @@ fn side_names(findings: &[Finding]) -> Vec<String> {
 
     let sides = findings.iter().flat_map(|finding| &finding.sides);
     let names = shorten_apart(&names, NAME_WIDTH);
-    sides.zip(names).map(|(side, name)| format!("{}: {name}", side.cell)).collect()
+    sides.zip(names).map(|(side, name)| format!("{}: {name}", side.number)).collect()
 }
 
 /// A row's name, without the parts that it shares with the other's.

@@ -25,7 +25,7 @@ struct Line {
 pub fn section(summary: &Summary, label_width: usize) -> Option<Section<'static>> {
     let results = summary.results;
     let is_shown =
-        |published: &&Published| !summary.hidden.iter().any(|row| row.cell == published.cell);
+        |published: &&Published| !summary.hidden.iter().any(|row| row.number == published.cell);
     let shown = results.plan.published.iter().filter(is_shown);
     let lines = shown.flat_map(|published| lines(results, published)).collect_vec();
     if lines.is_empty() {

@@ -5,7 +5,7 @@ use super::{LABEL_WIDTH, chosen, ranking};
 use crate::analysis::Summary;
 use crate::analysis::summary::{ColumnGroup, SummaryColumn};
 use crate::spec::Prominence;
-use crate::table::text::{in_words, shorten};
+use crate::table::text::shorten;
 use crate::table::{Section, TextColumn};
 
 /// The main table, then the published figures and a round robin's ranking.
@@ -23,20 +23,6 @@ pub(super) fn sections(summary: &Summary) -> Vec<Section<'static>> {
     }
     sections.extend(ranking::sections(summary, LABEL_WIDTH));
     sections
-}
-
-/// The run's name and all that its rows have in common.
-pub fn title(summary: &Summary) -> String {
-    summary.title()
-}
-
-/// A figure's name in words.
-pub fn heading(name: &str) -> String {
-    match name.split_once("_rate") {
-        Some((stem, "")) => in_words(stem),
-        Some((stem, role)) => in_words(&format!("{stem}_as{role}")),
-        None => in_words(&name.replace("avg_score_", "score_as_")),
-    }
 }
 
 /// One line for each row, with labels no wider than `label_width`.

@@ -78,7 +78,7 @@ impl Tuned {
             estimate = estimate.map(|difference| Some(0.0 - difference));
             std::mem::swap(&mut estimate.lo, &mut estimate.hi);
         }
-        Ok(Gain { figure, kind: finding.kind, estimate })
+        Ok(Gain { figure, kind: finding.figure.kind(), estimate })
     }
 
     /// A row for the start and one for the winner: for people with the tuned figure, and for

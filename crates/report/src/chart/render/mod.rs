@@ -1,23 +1,30 @@
 //! Drawing a chart.
 
+mod axis;
 mod curves;
 mod marks;
 mod overlap;
+mod plot;
 mod points;
 
-use std::io::{self, Write};
+use std::io::Write;
 
+use arena_core::model::Error;
 use itertools::Itertools;
 use marks::MARGIN;
 
 use super::Chart;
-use crate::draw::{Drawing, FileKind, svg};
+use crate::draw::{Drawing, PictureFormat};
 
-/// At this width the lettering suits the text width of a paper.
+/// At this width the type suits the text width of a paper.
 const FILE_WIDTH: f64 = 640.0;
 
 /// Writes charts one below the other, each over its caption and notes.
-pub fn write(charts: &[Chart], kind: FileKind, out: &mut dyn Write) -> io::Result<()> {
+pub(crate) fn write(
+    charts: &[Chart],
+    format: PictureFormat,
+    out: &mut dyn Write,
+) -> Result<(), Error> {
     let mut drawing = Drawing::new(FILE_WIDTH, MARGIN);
     for chart in charts {
         match &chart.sweep {
@@ -25,10 +32,10 @@ pub fn write(charts: &[Chart], kind: FileKind, out: &mut dyn Write) -> io::Resul
             None => points::draw(chart, &mut drawing),
         }
         let caption = (!chart.caption.is_empty()).then(|| format!("{}.", chart.caption));
-        marks::remark(&caption.iter().chain(&chart.notes).join(" "), &mut drawing);
+        marks::small_print(&caption.iter().chain(&chart.notes).join(" "), &mut drawing);
     }
 
-    kind.write(&drawing, charts.first().map_or("", |chart| &chart.figure), out)
+    drawing.write(format, charts.first().map_or("", |chart| &chart.figure), out)
 }
 
 impl Chart {
@@ -38,7 +45,7 @@ impl Chart {
             let mut drawing = Drawing::new(width, MARGIN);
             draw(&mut drawing);
             drawing.height += MARGIN;
-            svg::text(&drawing, &self.figure)
+            drawing.to_svg(&self.figure)
         };
         let Some(sweep) = &self.sweep else {
             return vec![picture(&|drawing| points::draw(self, drawing))];

@@ -1,10 +1,10 @@
 //! Curves that lie on each other take turns, so that none hides another and none is moved.
 
-use std::collections::BTreeMap;
+use itertools::Itertools;
 
-use crate::draw::{Path, Spot};
+use crate::draw::{Path, Point};
 
-/// Spots that are less far apart, up or down, look the same.
+/// Points that are less far apart, up or down, look the same.
 const NEAR: f64 = 1.2;
 /// How far across a curve runs before the next has its turn.
 const TURN: f64 = 8.0;
@@ -13,34 +13,28 @@ const DASH: f64 = 0.65;
 
 /// One of several marks in the same place.
 #[derive(Clone, Copy)]
-pub(super) struct Share {
+pub(super) struct Overlap {
     /// How many of them are drawn earlier.
     rank: usize,
     count: usize,
 }
 
 /// For each mark, given by its two ends, how it shares its place.
-pub(super) fn shares(marks: &[[Spot; 2]]) -> Vec<Share> {
-    let across = |mark: &[Spot; 2]| mark.map(|[x, _]| x.round() as i64);
-    let mut columns: BTreeMap<_, Vec<usize>> = BTreeMap::new();
-    marks
-        .iter()
-        .enumerate()
-        .for_each(|(index, mark)| columns.entry(across(mark)).or_default().push(index));
+pub(super) fn find(marks: &[[Point; 2]]) -> Vec<Overlap> {
+    let x_range = |mark: &[Point; 2]| mark.map(|[x, _]| x.round() as i64);
+    let by_x_range = (0..marks.len()).into_group_map_by(|&index| x_range(&marks[index]));
 
-    let share = |(index, mark): (usize, &[Spot; 2])| {
+    let overlap = |(index, mark): (usize, &[Point; 2])| {
         let is_near =
-            |other: &&usize| (0..2).all(|end| (marks[**other][end][1] - mark[end][1]).abs() < NEAR);
-        let twins = columns[&across(mark)].iter().filter(is_near);
-        Share {
-            rank: twins.clone().filter(|&&other| other < index).count(),
-            count: twins.count().max(1),
-        }
+            |&&other: &&usize| (0..2).all(|end| (marks[other][end][1] - mark[end][1]).abs() < NEAR);
+        let near = by_x_range[&x_range(mark)].iter().filter(is_near).collect_vec();
+        let rank = near.iter().filter(|&&&other| other < index).count();
+        Overlap { rank, count: near.len().max(1) }
     };
-    marks.iter().enumerate().map(share).collect()
+    marks.iter().enumerate().map(overlap).collect()
 }
 
-impl Share {
+impl Overlap {
     pub const ALONE: Self = Self { rank: 0, count: 1 };
 
     /// How much a marker is enlarged, so that it shows around those on top of it.
@@ -50,7 +44,7 @@ impl Share {
     }
 
     /// Adds its turns of a line that runs from left to right.
-    pub fn extend(self, path: &mut Path, [from, to]: [Spot; 2], is_dashed: bool) {
+    pub fn add_line(self, path: &mut Path, [from, to]: [Point; 2], is_dashed: bool) {
         if self.count == 1 && !is_dashed || to[0] - from[0] < 1e-6 {
             return path.add_line(from, to);
         }

@@ -91,7 +91,7 @@ fn catch_write_panic<T>(build: impl FnOnce() -> T) -> Option<T> {
 }
 
 fn fill(worksheet: &mut Worksheet, table: &Table) -> Result<(), Error> {
-    let names = table.columns().iter().map(|column| &column.name);
+    let names = table.columns().iter().map(|column| cell_text(column.name.clone()));
     // A heading shares its cell with the filter's button.
     let mut widths = names.clone().map(|name| name.width() + 2).collect_vec();
     worksheet.write_row_with_format(0, 0, names, &Format::new().set_bold()).map_err(failed)?;
@@ -143,11 +143,15 @@ fn put(
         (Value::Int(number), _) if number.unsigned_abs() < INEXACT => {
             worksheet.write_number(row, column, *number as f64)?
         }
-        _ => {
-            let mut text = value.to_string();
-            text.truncate(text.floor_char_boundary(MAX_CHARACTERS));
-            worksheet.write_string(row, column, text)?
-        }
+        _ => worksheet.write_string(row, column, cell_text(value.to_string()))?,
     };
     Ok(())
+}
+
+/// As much of a text as a cell can hold. The library escapes control characters, but not these
+/// two, which XML forbids as well.
+fn cell_text(mut text: String) -> String {
+    const NONCHARACTERS: [char; 2] = ['\u{fffe}', '\u{ffff}'];
+    text.truncate(text.floor_char_boundary(MAX_CHARACTERS));
+    if text.contains(NONCHARACTERS) { text.replace(NONCHARACTERS, "\u{fffd}") } else { text }
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::time::Instant;
 
 use arena_core::model::{Picture, Shape, Side};
-use arena_lab::analysis::sampling::first_and_lost;
+use arena_lab::analysis::sampling::{SampledGames, first_and_lost};
 use arena_lab::store::Results;
 
 use crate::pages::replayer::{Omission, Replayer, replay_cost};
@@ -49,7 +49,8 @@ impl CellCounts {
         replayer: &Replayer,
         deadline: Instant,
     ) -> Result<Option<Self>, Omission> {
-        let [first, lost] = first_and_lost(results, cell, replay_cost(results, cell), work)?;
+        let SampledGames { first, lost } =
+            first_and_lost(results, cell, replay_cost(results, cell), work)?;
         let runs: BTreeSet<u64> = first.keys().chain(lost.keys()).copied().collect();
         let mut counts = Self::default();
         for run in runs {
