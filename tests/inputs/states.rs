@@ -66,7 +66,9 @@ fn a_file_of_records_is_read_from_standard_input() {
         analyze("gomoku --agent alphabeta", &SGF.repeat(2)),
         [plain.clone(), plain].concat()
     );
-    Scratch::new().pipe("analyze gomoku", "\n(;GM[4]\n;W[aa])").expect(2, &["line 3: move 1"]);
+    Scratch::new()
+        .pipe("analyze gomoku", "\n(;GM[4];B[hh]\n;B[aa])")
+        .expect(2, &["line 3: move 2"]);
 }
 
 #[test]
