@@ -6,6 +6,7 @@ mod games;
 mod improving;
 mod inputs;
 mod outside;
+mod records;
 mod releases;
 mod reporting;
 mod running;

@@ -5,6 +5,7 @@ mod doudizhu;
 mod experiments;
 mod gomoku;
 mod pacman;
+mod scoring;
 mod snake;
 mod tictactoe;
 

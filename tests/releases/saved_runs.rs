@@ -1,7 +1,8 @@
-//! Each kind of content that a journal of version 1 can hold still opens, whole.
+//! Each kind of content that a journal of any version can hold still opens, whole.
 //!
-//! Release 0.1.1 wrote the samples in `fixtures/journal_v1`, and they are never regenerated. Each
-//! has its spec in `s.toml`, its run in `saved/`, and the tables that the release printed from it.
+//! Release 0.1.1 wrote the samples in `fixtures/journal_v1`, and the first release of version 2
+//! those in `fixtures/journal_v2`. They are never regenerated. Each has its spec in `s.toml`, its
+//! run in `saved/`, and the tables that were printed from it.
 
 use std::fs;
 use std::path::Path;
@@ -10,10 +11,18 @@ use serde_json::Value;
 
 use crate::common::{Output, Row, Scratch, project, rows};
 
-/// A copy of a sample, since resuming writes to it.
+mod upgrade;
+mod version_2;
+
+/// A sample of version 1.
 fn sample(name: &str) -> Scratch {
+    copy_of(&format!("journal_v1/{name}"))
+}
+
+/// A copy of a folder of the fixtures, since resuming writes to it.
+fn copy_of(fixture: &str) -> Scratch {
     let scratch = Scratch::new();
-    copy_folder(&project("tests/fixtures/journal_v1").join(name), &scratch.path(""));
+    copy_folder(&project("tests/fixtures").join(fixture), &scratch.path(""));
     scratch
 }
 

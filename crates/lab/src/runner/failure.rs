@@ -24,7 +24,7 @@ pub enum FailureKind {
     Unusable,
     /// An agent ran out of time in every game so far.
     GivenUp,
-    /// The rules cannot be built, panic, or report an outcome that is not valid.
+    /// The rules cannot be built or report an invalid outcome, or the games panic.
     Game,
 }
 
@@ -44,7 +44,7 @@ impl Failure {
 
     /// The cause as a sentence that names the culprit among the agents of `cell`.
     pub fn describe(&self, cell: &Cell) -> String {
-        let culprit = self.team.and_then(|team| cell.entrants().nth(team.index()));
+        let culprit = self.team.and_then(|team| cell.agents().nth(team.index()));
         match culprit {
             Some(agent) => format!("{} cannot play: {}", agent.label, self.message),
             None => self.message.clone(),

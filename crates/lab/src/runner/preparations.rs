@@ -11,25 +11,26 @@ use arena_core::model::{Fault, Listener, Params, Team, Value};
 use arena_core::play::Halt;
 
 use super::lock;
-use crate::spec::{Cell, Entrant, Plan};
+use crate::spec::{AgentConfig, Cell, Plan};
 
 /// What took less than this is made again for a replay, so that memory follows the work.
-const WORTH_KEEPING: Duration = Duration::from_millis(20);
+const MIN_TIME_TO_KEEP: Duration = Duration::from_millis(20);
 
 /// The prepared agents of one plan.
 #[derive(Default)]
 pub struct Preparations {
-    index: OnceLock<Index>,
+    table: OnceLock<SlotTable>,
 }
 
-struct Index {
-    /// By cell: what its agent needs, and then its opponent.
-    needs: Vec<Vec<Need>>,
+struct SlotTable {
+    /// By cell: that of its agent, and then of its opponent.
+    keys: Vec<Vec<StageKey>>,
     slots: Vec<Mutex<Slot>>,
 }
 
+/// Where a prepared agent is kept.
 #[derive(Clone, Copy)]
-struct Need {
+struct StageKey {
     slot: usize,
     stage: u64,
 }
@@ -38,14 +39,19 @@ struct Need {
 #[derive(Default)]
 struct Slot {
     stages: BTreeMap<u64, Stage>,
-    /// The preparation so far, and the stage that it has reached.
-    begun: Option<(Preparer, u64)>,
-    spent: Duration,
+    paused: Option<PausedPreparation>,
+    time_spent: Duration,
+}
+
+/// A preparation that can go on to later stages.
+struct PausedPreparation {
+    preparer: Preparer,
+    stage: u64,
 }
 
 #[derive(Default)]
 struct Stage {
-    /// The entrants that are not through with it.
+    /// How many of the cells' agents still need it.
     users: usize,
     prepared: Option<Result<PreparedAgent, Fault>>,
 }
@@ -60,16 +66,28 @@ impl Preparations {
         cancel: &AtomicBool,
         listener: &mut dyn Listener,
     ) -> Result<Arc<PreparedCell>, Halt> {
-        let known = self.index(game, plan);
-        let cell = &plan.cells[index];
         let rules = game
-            .rules(&cell.setup)
+            .rules(&plan.cells[index].setup)
             .map_err(|problem| Halt::Unusable { team: Team::Agent, fault: problem.into() })?;
+        self.prepare_under(rules, game, plan, index, cancel, listener)
+    }
 
+    /// The same, given the cell's rules.
+    pub(super) fn prepare_under(
+        &self,
+        rules: Arc<dyn Rules>,
+        game: &dyn AnyGame,
+        plan: &Plan,
+        index: usize,
+        cancel: &AtomicBool,
+        listener: &mut dyn Listener,
+    ) -> Result<Arc<PreparedCell>, Halt> {
+        let table = self.table(game, plan);
+        let configs = plan.cells[index].agents().zip(Team::BOTH);
         let mut agents = Vec::new();
-        for ((entrant, need), team) in cell.entrants().zip(&known.needs[index]).zip(Team::BOTH) {
-            let mut slot = lock(&known.slots[need.slot]);
-            let prepared = slot.reach(need.stage, &rules, entrant, cancel, listener);
+        for ((config, team), key) in configs.zip(&table.keys[index]) {
+            let mut slot = lock(&table.slots[key.slot]);
+            let prepared = slot.prepare(key.stage, &rules, config, cancel, listener);
             agents.push(prepared.map_err(|fault| Halt::unprepared(fault, team, cancel))?);
         }
 
@@ -78,56 +96,59 @@ impl Preparations {
 
     /// For each cell, the numbers of the preparations that it needs.
     pub(super) fn slots_by_cell(&self, game: &dyn AnyGame, plan: &Plan) -> Vec<Vec<usize>> {
-        let needs = self.index(game, plan).needs.iter();
-        needs.map(|needs| needs.iter().map(|need| need.slot).collect()).collect()
+        let slots = |keys: &Vec<StageKey>| keys.iter().map(|key| key.slot).collect();
+        self.table(game, plan).keys.iter().map(slots).collect()
     }
 
     /// Frees what only a finished cell still needed. With `for_replays`, slow work is kept.
     pub(super) fn release(&self, cell: usize, for_replays: bool) {
-        let Some(known) = self.index.get() else { return };
-        for need in &known.needs[cell] {
+        let Some(table) = self.table.get() else { return };
+        for key in &table.keys[cell] {
             // A slot that is busy with a later stage keeps this one until the run ends.
-            let Ok(mut slot) = known.slots[need.slot].try_lock() else { continue };
-            if !(for_replays && slot.spent >= WORTH_KEEPING) {
-                slot.release(need.stage);
+            let Ok(mut slot) = table.slots[key.slot].try_lock() else { continue };
+            if !(for_replays && slot.time_spent >= MIN_TIME_TO_KEEP) {
+                slot.release(key.stage);
             }
         }
     }
 
-    fn index(&self, game: &dyn AnyGame, plan: &Plan) -> &Index {
-        self.index.get_or_init(|| Index::new(game, plan))
+    fn table(&self, game: &dyn AnyGame, plan: &Plan) -> &SlotTable {
+        self.table.get_or_init(|| SlotTable::new(game, plan))
     }
 }
 
-impl Index {
+impl SlotTable {
     fn new(game: &dyn AnyGame, plan: &Plan) -> Self {
         let mut slots: Vec<Slot> = Vec::new();
-        let mut numbers = HashMap::new();
-        let mut need = |cell: &Cell, entrant: &Entrant| {
-            let staged_by =
-                game.info().agent(&entrant.kind).ok().and_then(|info| info.staged_by.as_deref());
-            let stage = entrant.params.stage(staged_by);
+        let mut slots_by_identity = HashMap::new();
+        let mut register = |cell: &Cell, agent: &AgentConfig| {
+            let info = game.info().agent(&agent.kind).ok();
+            let staged_by = info.and_then(|info| info.staged_by.as_deref());
 
-            // The copies of an outside program are judged cell by cell, so they share nothing.
-            let fresh = slots.len();
-            let slot = if entrant.outside {
-                fresh
-            } else {
-                *numbers.entry(identity(cell, entrant, staged_by)).or_insert(fresh)
-            };
-            slots.resize_with(slots.len().max(slot + 1), Slot::default);
+            // The copies of an outside program are checked cell by cell, so they share nothing.
+            let mut slot = slots.len();
+            if !agent.outside {
+                slot = *slots_by_identity.entry(identity(cell, agent, staged_by)).or_insert(slot);
+            }
+            if slot == slots.len() {
+                slots.push(Slot::default());
+            }
+
+            let stage = agent.params.stage(staged_by);
             slots[slot].stages.entry(stage).or_default().users += 1;
-            Need { slot, stage }
+            StageKey { slot, stage }
         };
 
-        let cells = plan.cells.iter();
-        let needs = cells.map(|cell| cell.entrants().map(|agent| need(cell, agent)).collect());
-        Self { needs: needs.collect(), slots: slots.into_iter().map(Mutex::new).collect() }
+        let mut keys = Vec::new();
+        for cell in &plan.cells {
+            keys.push(cell.agents().map(|agent| register(cell, agent)).collect());
+        }
+        Self { keys, slots: slots.into_iter().map(Mutex::new).collect() }
     }
 }
 
 /// All that a preparation can depend on, but for its stage.
-fn identity(cell: &Cell, entrant: &Entrant, staged_by: Option<&str>) -> String {
+fn identity(cell: &Cell, agent: &AgentConfig, staged_by: Option<&str>) -> String {
     let without = |params: &Params, left_out: Option<&str>| {
         let values = params.values.iter().filter(|(key, _)| Some(key.as_str()) != left_out);
         let values: Vec<(&String, &Value)> = values.collect();
@@ -135,17 +156,17 @@ fn identity(cell: &Cell, entrant: &Entrant, staged_by: Option<&str>) -> String {
     };
 
     let setup = without(&cell.setup, Some("seat"));
-    let agent = without(&entrant.params, staged_by);
-    format!("{} {setup} {agent}", entrant.kind)
+    let params = without(&agent.params, staged_by);
+    format!("{} {setup} {params}", agent.kind)
 }
 
 impl Slot {
     /// The agent at `wanted`. Earlier stages that cells will ask for are kept on the way.
-    fn reach(
+    fn prepare(
         &mut self,
         wanted: u64,
         rules: &Arc<dyn Rules>,
-        entrant: &Entrant,
+        agent: &AgentConfig,
         cancel: &AtomicBool,
         listener: &mut dyn Listener,
     ) -> Result<PreparedAgent, Fault> {
@@ -154,9 +175,9 @@ impl Slot {
         }
 
         let start = Instant::now();
-        let (mut preparer, first) = match self.begun.take() {
-            Some((preparer, reached)) if reached < wanted => (preparer, reached + 1),
-            _ => (rules.clone().preparer(&entrant.kind, &entrant.params), 0),
+        let (mut preparer, first) = match self.paused.take() {
+            Some(paused) if paused.stage < wanted => (paused.preparer, paused.stage + 1),
+            _ => (rules.clone().preparer(&agent.kind, &agent.params), 0),
         };
 
         let mut latest: Option<Result<PreparedAgent, Fault>> = None;
@@ -173,8 +194,8 @@ impl Slot {
 
         let prepared = latest.expect("the wanted stage is in the range");
         let goes_on = prepared.is_ok() && self.stages.range(wanted..).nth(1).is_some();
-        self.begun = goes_on.then_some((preparer, wanted));
-        self.spent += start.elapsed();
+        self.paused = goes_on.then_some(PausedPreparation { preparer, stage: wanted });
+        self.time_spent += start.elapsed();
         prepared
     }
 

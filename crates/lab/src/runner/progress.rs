@@ -1,22 +1,27 @@
 //! How far one cell has come.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, VecDeque};
 use std::ops::Range;
 
-use arena_core::model::Team;
+use serde::{Deserialize, Serialize};
 
-use super::{Failure, FailureKind};
+use super::{Batch, Failure};
 use crate::spec::{Cell, Plan};
 use crate::stats::{self, Decision, Tally};
 
+/// Whether a cell has its games.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Status {
+    /// It has all.
     Done,
+    /// It lacks some.
     Partial,
+    /// It cannot be played.
     Failed,
 }
 
 impl Status {
+    /// Its word in the column `status`.
     pub fn name(self) -> &'static str {
         match self {
             Self::Done => "done",
@@ -26,14 +31,22 @@ impl Status {
     }
 }
 
-/// What the failure of a cell says if its agent never moved in time.
-pub(super) const GIVEN_UP: &str = "it was given up on";
-
-/// The saved games of a later window of a `[stop]` rule.
+/// The saved games between two checkpoints of a `[stop]` rule.
 #[derive(Clone, Debug)]
 pub struct SavedWindow {
+    /// Their sums.
     pub tally: Tally,
+    /// The games that are not saved.
     pub gaps: Vec<Range<u64>>,
+}
+
+/// How far a saved cell came under a `[stop]` rule that another release tested otherwise.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct SavedStop {
+    /// The rule is not tested before so many games.
+    pub games: u64,
+    /// Whether the cell stopped there.
+    pub is_final: bool,
 }
 
 /// The games that a cell has, and those that it still wants.
@@ -45,14 +58,18 @@ pub struct CellProgress {
     pub end: u64,
     /// The games of the window that nobody has played or begun.
     pub missing: VecDeque<Range<u64>>,
+    /// The sums of the games that count.
     pub tally: Tally,
     /// The windows after one with a gap. Each counts once the rule has passed those before it.
-    pub ahead: VecDeque<SavedWindow>,
+    pub later_windows: VecDeque<SavedWindow>,
+    /// Why the `[stop]` rule ended the cell, if it did.
     pub decision: Option<Decision>,
-    pub failure: Option<String>,
-    typed_failure: Option<Failure>,
     /// Whether a new process played one of its games differently.
     pub unrepeatable: bool,
+    pub(crate) saved_stop: Option<SavedStop>,
+    /// The first games of pairs that were cut off, by number. They are among the missing ones.
+    pub(super) half_deals: BTreeMap<u64, Batch>,
+    failure: Option<Failure>,
 }
 
 impl CellProgress {
@@ -66,25 +83,68 @@ impl CellProgress {
             end: games.end,
             missing: VecDeque::new(),
             tally: Tally::new(cell),
-            ahead: VecDeque::new(),
+            later_windows: VecDeque::new(),
             decision: None,
-            failure: None,
-            typed_failure: None,
             unrepeatable: false,
+            saved_stop: None,
+            half_deals: BTreeMap::new(),
+            failure: None,
         };
         progress.widen(plan, cell);
         progress
     }
 
+    /// Whether the cell has its games.
+    pub fn status(&self) -> Status {
+        match self.failure {
+            Some(_) => Status::Failed,
+            None if self.tally.games == self.expected_games() => Status::Done,
+            None => Status::Partial,
+        }
+    }
+
+    /// Why the cell cannot be played.
+    pub fn failure(&self) -> Option<&Failure> {
+        self.failure.as_ref()
+    }
+
+    /// How many games the cell will have in the end, as far as is known.
+    pub fn expected_games(&self) -> u64 {
+        if self.failure.is_some() {
+            self.tally.games
+        } else if self.decision.is_some() {
+            self.window.end - self.window.start
+        } else {
+            self.end - self.window.start
+        }
+    }
+
+    /// How many games are saved and do not count yet, as the other game of their pair is missing.
+    pub fn unpaired_games(&self) -> u64 {
+        self.half_deals.len() as u64
+    }
+
+    pub(crate) fn fail(&mut self, failure: Failure) {
+        self.failure = Some(failure);
+    }
+
+    /// Keeps the first game of a pair for whoever plays the second, if the pair is still missing.
+    pub(crate) fn keep_half_deal(&mut self, game: Batch, plan: &Plan) {
+        let is_missing = self.missing.iter().any(|games| games.contains(&game.start));
+        // Both games of a pair have costs, or neither.
+        let has_costs = !game.costs.is_empty();
+        if is_missing && has_costs == plan.cost {
+            self.half_deals.insert(game.start, game);
+        }
+    }
+
     /// Tests the `[stop]` rule once the window is played, and widens the window if it says go on.
-    pub fn pass_checkpoint(&mut self, plan: &Plan, cell: &Cell) {
+    pub(crate) fn pass_checkpoint(&mut self, plan: &Plan, cell: &Cell) {
         loop {
-            let decide = |stop| {
-                stats::decide(stop, &self.tally, &plan.scoring, !plan.stops_by_printed_widths)
-            };
-            self.decision = plan.stop.as_ref().and_then(decide);
+            self.decision = self.decide(plan);
             if self.decision.is_some() || self.window.end == self.end {
-                return self.ahead.clear();
+                self.later_windows.clear();
+                return;
             }
 
             self.widen(plan, cell);
@@ -95,69 +155,37 @@ impl CellProgress {
     }
 
     /// Counts the games that lie beyond a gap, for a cell that stays unfinished.
-    pub fn count_ahead(&mut self, plan: &Plan, cell: &Cell) {
-        while !self.ahead.is_empty() {
+    pub(crate) fn count_later_windows(&mut self, plan: &Plan, cell: &Cell) {
+        while !self.later_windows.is_empty() {
             self.widen(plan, cell);
         }
     }
 
     /// The games from one checkpoint to the next.
-    pub fn window_from(&self, start: u64, plan: &Plan, cell: &Cell) -> Range<u64> {
+    pub(crate) fn window_from(&self, start: u64, plan: &Plan, cell: &Cell) -> Range<u64> {
         match plan.stop {
             Some(_) => start..stats::next_checkpoint(start, cell.games_per_deal()).min(self.end),
             None => start..self.end,
         }
     }
 
+    fn decide(&self, plan: &Plan) -> Option<Decision> {
+        let decision = stats::decide(plan.stop.as_ref()?, &self.tally, &plan.scoring);
+        match self.saved_stop {
+            Some(saved) if self.window.end < saved.games => None,
+            Some(saved) if saved.is_final => decision.or(Some(Decision::NarrowEnough)),
+            _ => decision,
+        }
+    }
+
     fn widen(&mut self, plan: &Plan, cell: &Cell) {
         let games = self.window_from(self.window.end, plan, cell);
         self.window.end = games.end;
-        match self.ahead.pop_front() {
-            Some(SavedWindow { tally, gaps }) => {
-                self.tally.merge(&tally);
-                self.missing.extend(gaps);
-            }
-            None => self.missing.extend(Some(games).filter(|games| !games.is_empty())),
-        }
-    }
-
-    /// Why the cell cannot be played.
-    pub fn failure(&self) -> Option<&Failure> {
-        self.typed_failure.as_ref()
-    }
-
-    pub(crate) fn set_failure(&mut self, text: &str, cell: &Cell) {
-        self.failure = Some(text.to_owned());
-        self.typed_failure = Some(Failure::of_game(text.to_owned()));
-        for (team, label) in Team::BOTH.into_iter().zip(cell.names()) {
-            if let Some(cause) = text.strip_prefix(&format!("{label} cannot play: ")) {
-                let is_given_up = cause.starts_with(GIVEN_UP);
-                let kind = if is_given_up { FailureKind::GivenUp } else { FailureKind::Unusable };
-                self.typed_failure = Some(Failure::of_team(team, kind, cause.to_owned()));
-                break;
-            }
-        }
-    }
-
-    /// Whether it failed because an agent ran out of time in every game.
-    pub fn is_given_up(&self) -> bool {
-        self.failure.as_ref().is_some_and(|failure| failure.contains(GIVEN_UP))
-    }
-
-    /// How many games the cell will have in the end, as far as is known.
-    pub fn expected_games(&self) -> u64 {
-        match (&self.failure, self.decision) {
-            (Some(_), _) => self.tally.games,
-            (None, Some(_)) => self.window.end - self.window.start,
-            (None, None) => self.end - self.window.start,
-        }
-    }
-
-    pub fn status(&self) -> Status {
-        match self.failure {
-            Some(_) => Status::Failed,
-            None if self.tally.games == self.expected_games() => Status::Done,
-            None => Status::Partial,
+        if let Some(saved) = self.later_windows.pop_front() {
+            self.tally.merge(&saved.tally);
+            self.missing.extend(saved.gaps);
+        } else if !games.is_empty() {
+            self.missing.push_back(games);
         }
     }
 }

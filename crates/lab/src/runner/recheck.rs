@@ -10,44 +10,64 @@ use arena_core::catalogue::AnyPlayers;
 use arena_core::model::Value;
 use arena_core::model::move_codes::MoveCodes;
 
-use super::worker::Signals;
-use crate::spec::{Cell, Entrant};
+use super::round::WorkerStatus;
+use crate::spec::{AgentConfig, Cell};
 
-/// One in so many of that process's games is played again, and at most so many.
+/// One in so many of that process's games is played again.
 const ONE_IN: u64 = 8;
+/// The most that are.
 const MAX_GAMES: usize = 16;
 
 /// The latest games of one worker's players.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Witness {
+pub(super) struct RecentGames {
     /// How many games they have played since they were made, or since a fault.
-    pub age: u64,
-    /// Each game's number, and a digest of its moves.
-    games: VecDeque<(u64, u64)>,
+    total: u64,
+    /// The latest first.
+    games: VecDeque<PlayedGame>,
 }
 
-/// Whether a cell is taken for repeatable on no more than its programs' word.
+#[derive(Clone, Copy, Debug)]
+struct PlayedGame {
+    run: u64,
+    moves_digest: u64,
+}
+
+/// Whether a cell has programs that are assumed to be repeatable, and have not opted out.
 pub(super) fn applies_to(cell: &Cell) -> bool {
-    let is_exempt = |Entrant { params, outside, .. }: &Entrant| {
+    let is_exempt = |AgentConfig { params, outside, .. }: &AgentConfig| {
         *outside && params.get("recheck") == Some(&Value::Bool(false))
     };
-    let is_promised = cell.is_repeatable() && !cell.is_sequential();
-    cell.is_outside() && is_promised && !cell.entrants().any(is_exempt)
+    let is_assumed_repeatable = cell.is_repeatable() && !cell.is_sequential();
+    cell.is_outside() && is_assumed_repeatable && !cell.agents().any(is_exempt)
 }
 
-impl Witness {
+impl RecentGames {
+    pub fn total(&self) -> u64 {
+        self.total
+    }
+
     pub fn add(&mut self, run: u64, moves: &MoveCodes) {
-        self.age += 1;
+        self.total += 1;
         self.games.truncate(MAX_GAMES - 1);
-        self.games.push_front((run, digest(moves)));
+        self.games.push_front(PlayedGame { run, moves_digest: digest(moves) });
     }
 
     /// A game that new `players` play differently. A fault proves nothing, as it may be bad luck.
-    pub fn first_difference(&self, players: &mut dyn AnyPlayers, signals: &Signals) -> Option<u64> {
-        for &(run, moves) in self.games.iter().take(self.age.div_ceil(ONE_IN) as usize) {
-            signals.beat();
-            players.play(run, &signals.cancel).ok().filter(|record| record.forfeit.is_none())?;
-            if digest(players.moves()) != moves {
+    pub fn first_difference(
+        &self,
+        players: &mut dyn AnyPlayers,
+        status: &WorkerStatus,
+    ) -> Option<u64> {
+        for &PlayedGame { run, moves_digest } in
+            self.games.iter().take(self.total.div_ceil(ONE_IN) as usize)
+        {
+            status.heartbeat();
+            let record = players.play(run, &status.cancel).ok()?;
+            if record.forfeit.is_some() {
+                return None;
+            }
+            if digest(players.moves()) != moves_digest {
                 return Some(run);
             }
         }

@@ -2,8 +2,7 @@
 
 use arena_core::model::Ending;
 
-use super::Measure;
-use crate::spec::Scoring;
+use crate::spec::{Measure, Scoring};
 
 /// The measure that Elo rests on: points where there are points, and else wins.
 pub fn measure(scoring: &Scoring) -> Measure {

@@ -2,31 +2,23 @@
 //!
 //! Everything derives from integer sums, so the order of games cannot change a result.
 
-#[cfg(test)]
-mod coverage;
-mod distribution;
 mod elo;
-mod figure;
-mod forfeits;
+mod interval;
+mod measure;
 mod paired;
 mod published;
 mod rating;
-mod ratio;
-mod repeats;
-mod sample;
-mod share;
 mod stop;
 mod tally;
 #[cfg(test)]
 mod tests;
 
 pub use elo::measure as elo_measure;
-pub use figure::{FigureKind, Measure, measures};
-pub use forfeits::{FORFEIT_KINDS, ForfeitKind};
-pub use paired::{Difference, Differences, Meeting, holm};
-pub use published::{Verdict, judge};
+pub use interval::{Estimate, Ratio, Sample};
+pub use measure::observe;
+pub use paired::{Difference, Differences, PairedDeal, holm};
+pub use published::{Verdict, compare_with_published};
 pub use rating::{Pairing, Ratings};
-pub use ratio::{Estimate, Ratio};
-pub use sample::Sample;
 pub use stop::{Decision, decide, log_likelihood_ratio, next_checkpoint};
-pub use tally::{FAULT_KINDS, Tally, observe};
+pub use tally::{FORFEIT_KINDS, ForfeitKind, MAX_SCORE, Repeats, Tally};
+pub(crate) use tally::{InvalidOutcome, check_outcome};

@@ -1,43 +1,40 @@
 //! Differences between two agents that met the same deals.
 
-use super::distribution::{Z95, normal_quantile, sign_test, t_test};
-use super::{Estimate, Ratio, Sample, sample};
+use super::interval::distribution::{Z95, normal_quantile, sign_test, t_test};
+use super::interval::{Variance, sample};
+use super::{Estimate, Ratio, Sample};
 
-/// The running sums of one comparison.
-#[derive(Clone, Debug, Default)]
-pub struct Differences {
-    sides: [Ratio; 2],
-    gaps: Ratio,
-    games: u64,
-    ahead: u64,
-    behind: u64,
-    largest: u64,
-    /// Whether a deal sums more than one cell's one deal on each side.
-    is_pooled: bool,
-    samples: Vec<Sample>,
-    /// The part of the deals' variance that also shows in the samples.
-    noise: f64,
-}
+/// The chance with which the runs that are advised should show a true difference.
+const POWER: f64 = 0.8;
 
 /// What the two sides got from one deal, made comparable.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Meeting {
-    amounts: [i64; 2],
+pub struct PairedDeal {
+    first: i128,
+    second: i128,
+    /// How many pairs of games the amounts are sums over.
     weight: i64,
     games: i64,
 }
 
-impl Meeting {
+impl PairedDeal {
     /// From each side's amount and games. Every game of one side is set against every game of the
     /// other, so the sides need not have equally many.
-    pub fn new([(a, a_games), (b, b_games)]: [(i64, i64); 2]) -> Self {
-        let amounts = [a * b_games, b * a_games];
-        Self { amounts, weight: a_games * b_games, games: a_games.min(b_games) }
+    pub fn new<A: Into<i128>>(
+        [(first, first_games), (second, second_games)]: [(A, i64); 2],
+    ) -> Self {
+        Self {
+            first: first.into() * i128::from(second_games),
+            second: second.into() * i128::from(first_games),
+            weight: first_games * second_games,
+            games: first_games.min(second_games),
+        }
     }
 
     /// Makes the two one observation.
     pub fn join(&mut self, other: Self) {
-        self.amounts = [0, 1].map(|side| self.amounts[side] + other.amounts[side]);
+        self.first += other.first;
+        self.second += other.second;
         self.weight += other.weight;
         self.games += other.games;
     }
@@ -46,10 +43,13 @@ impl Meeting {
 /// The result of one comparison, in the units of the amounts.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Difference {
+    /// How many games of each side it rests on.
     pub games: u64,
+    /// Each side's figure on those games.
     pub means: [Option<f64>; 2],
     /// The first mean less the second.
     pub estimate: Estimate,
+    /// The chance of so large a difference, if the sides were equally good.
     pub p_value: Option<f64>,
 }
 
@@ -61,121 +61,163 @@ impl Difference {
     }
 }
 
+/// The running sums of one comparison.
+#[derive(Clone, Debug, Default)]
+pub struct Differences {
+    first: Ratio,
+    second: Ratio,
+    differences: Ratio,
+    games: u64,
+    /// The deals in which the first side got more.
+    positive: u64,
+    /// Those in which it got less.
+    negative: u64,
+    /// The largest difference either way.
+    largest: i128,
+    /// Whether a deal sums more than one cell's one deal on each side.
+    is_pooled: bool,
+    samples: Vec<Sample>,
+    /// The part of the deals' variance that also shows in the samples.
+    within_variance: f64,
+}
+
 impl Differences {
     /// For sides of several cells, or with repeated games.
     pub fn pooled() -> Self {
         Self { is_pooled: true, ..Self::default() }
     }
 
-    pub fn add(&mut self, Meeting { amounts, weight, games }: Meeting) {
-        let gap = amounts[0] - amounts[1];
-        self.sides[0].add(amounts[0], weight);
-        self.sides[1].add(amounts[1], weight);
-        self.gaps.add(gap, weight);
-        self.games += games as u64;
-        self.ahead += u64::from(gap > 0);
-        self.behind += u64::from(gap < 0);
-        self.largest = self.largest.max(gap.unsigned_abs());
+    /// Adds one observation.
+    pub fn add(&mut self, deal: PairedDeal) {
+        let difference = deal.first - deal.second;
+        self.first.add(deal.first, deal.weight);
+        self.second.add(deal.second, deal.weight);
+        self.differences.add(difference, deal.weight);
+        self.games += deal.games as u64;
+        self.positive += u64::from(difference > 0);
+        self.negative += u64::from(difference < 0);
+        self.largest = self.largest.max(difference.abs());
     }
 
-    pub fn gaps(&self) -> &Ratio {
-        &self.gaps
+    /// The sums of the deals' differences.
+    pub fn ratio(&self) -> &Ratio {
+        &self.differences
     }
 
-    /// Adds the luck of one sampled column: a sample of the gaps if both sides have the same
-    /// values in it, and else a sample of each side's own amounts.
+    /// Adds the variance of one sampled column: a sample of the differences if both sides have the
+    /// same values in it, and else a sample of each side's own amounts.
     pub fn add_samples(&mut self, samples: &[Sample]) {
-        self.noise = self.noise.max(samples.iter().map(Sample::noise).sum());
-        self.samples.extend(samples.iter().filter(|sample| sample.is_telling()));
+        let within = samples.iter().map(Sample::within_variance).sum();
+        self.within_variance = self.within_variance.max(within);
+        self.samples.extend(samples.iter().filter(|sample| sample.has_variance()));
     }
 
-    /// `top` is the most that a game can add, for wins or points, whose spread it bounds.
+    /// `max` is the most that a game can add, for wins or points, whose variance it bounds.
     /// With `exact`, neither side drew any randomness.
-    pub fn difference(&self, top: Option<f64>, exact: bool) -> Difference {
-        let games = self.games;
-        let means = self.sides.map(|side| side.value());
-        let gap = self.gaps.value();
-        let (mut estimate, mut p_value) = if exact {
-            (Estimate::exact(gap), gap.map(|gap| f64::from(gap == 0.0)))
-        } else {
-            (self.interval(top), self.p_value())
+    pub fn difference(&self, max: Option<f64>, exact: bool) -> Difference {
+        let mean = self.differences.value();
+        let mut result = Difference {
+            games: self.games,
+            means: [self.first.value(), self.second.value()],
+            estimate: if exact { Estimate::exact(mean) } else { self.interval(max) },
+            p_value: if exact { mean.map(|mean| f64::from(mean == 0.0)) } else { self.p_value() },
         };
 
-        if let (Some(gap), Some(fewest)) =
-            (gap, self.samples.iter().map(|it| it.values.deals).min())
+        if let Some(mean) = mean
+            && let Some(values) = self.samples.iter().map(|sample| sample.values.deals).min()
         {
-            let spread = sample::spread(&self.gaps, &self.samples, self.noise);
-            let over = Estimate::around(Some(gap), spread.margin());
+            let variance = self.total_variance();
             if exact {
-                // Each value is then one deal, and the signs of equal gaps are all that is known.
-                estimate =
-                    Estimate::around(Some(gap), top.map_or(0.0, |top| Z95 * top / fewest as f64));
-                let signs = if gap == 0.0 { 1.0 } else { sign_test(fewest as u64, 0) };
-                p_value = Some(spread.p_value(gap).unwrap_or(signs));
+                // Each value is then one deal, and of equal differences only the signs are known.
+                let margin = max.map_or(0.0, |max| Z95 * max / values as f64);
+                let by_signs = if mean == 0.0 { 1.0 } else { sign_test(values as u64, 0) };
+                result.estimate = Estimate::around(Some(mean), margin);
+                result.p_value = Some(variance.p_value(mean).unwrap_or(by_signs));
             }
-            estimate = estimate.holding(over);
-            p_value = p_value.map(|own| own.max(spread.p_value(gap).unwrap_or(0.0)));
+
+            let over_samples = variance.p_value(mean).unwrap_or(0.0);
+            result.estimate =
+                result.estimate.union(Estimate::around(Some(mean), variance.margin()));
+            result.p_value = result.p_value.map(|p_value| p_value.max(over_samples));
         }
 
-        let top = top.unwrap_or(f64::INFINITY);
-        let estimate = estimate.map(|value| Some(value.clamp(-top, top)));
-        Difference { games, means, estimate, p_value }
-    }
-
-    fn p_value(&self) -> Option<f64> {
-        let gaps = &self.gaps;
-        let mean = self.gaps.value()?;
-        // When every gap has one size only the signs vary, and their test is exact.
-        let one_size = i128::from(self.largest).pow(2) * i128::from(self.ahead + self.behind);
-        if gaps.xx == one_size || gaps.error() == Some(0.0) {
-            return Some(sign_test(self.ahead, self.behind));
+        if let Some(max) = max {
+            result.estimate = result.estimate.clamp(-max, max);
         }
-        Some(t_test(mean / gaps.error()?, (gaps.worth() - 1.0).max(1.0)))
-    }
-
-    fn interval(&self, top: Option<f64>) -> Estimate {
-        let gaps = &self.gaps;
-        let (Some(top), Some(gap)) = (top, gaps.value()) else { return gaps.mean() };
-        let deals = gaps.worth();
-        if self.is_pooled && gaps.deals == 1 {
-            return Estimate::between(gap, -top, top);
-        } else if self.is_pooled {
-            // A gap of one more game may just not have come up.
-            let unseen = Z95 * top / (deals * gaps.parts as f64);
-            return Estimate::around(Some(gap), gaps.spread().margin().hypot(unseen));
-        }
-
-        // Agresti and Min's interval, which holds with few differences: it adds two deals, of
-        // which half a deal is a full gap either way.
-        let sum = gaps.x as f64;
-        let total = deals + 2.0;
-        let per_deal = gaps.y as f64 / deals;
-        let full = top * per_deal;
-        let margin = Z95 * (gaps.xx as f64 + full * full - sum * sum / total).sqrt();
-        let bound = |sign: f64| (sum + sign * margin) / total / per_deal;
-        Estimate::between(gap, bound(-1.0), bound(1.0))
+        result
     }
 
     /// About how many times the evidence so far would show a true difference of the measured size
     /// four times in five, at the level `alpha`.
     pub fn growth_needed(&self, alpha: f64) -> Option<f64> {
-        let mean = self.gaps.error().and(self.gaps.value())?;
-        let error = sample::spread(&self.gaps, &self.samples, self.noise).error();
-        let reach = normal_quantile(1.0 - alpha / 2.0) + normal_quantile(0.8);
-        (mean != 0.0).then(|| (reach * error / mean).powi(2))
+        self.differences.standard_error()?;
+        let mean = self.differences.value().filter(|&mean| mean != 0.0)?;
+        let quantiles = normal_quantile(1.0 - alpha / 2.0) + normal_quantile(POWER);
+        Some((quantiles * self.total_variance().standard_error() / mean).powi(2))
     }
+
+    fn total_variance(&self) -> Variance {
+        sample::total_variance(&self.differences, &self.samples, self.within_variance)
+    }
+
+    /// The paired t test, or the sign test where only the signs vary, for which it is exact.
+    fn p_value(&self) -> Option<f64> {
+        let mean = self.differences.value()?;
+        let error = self.differences.standard_error();
+        if self.all_have_one_size() || error == Some(0.0) {
+            return Some(sign_test(self.positive, self.negative));
+        }
+        Some(t_test(mean / error?, (self.differences.effective_size() - 1.0).max(1.0)))
+    }
+
+    /// Whether every difference but 0 is the largest, either way.
+    fn all_have_one_size(&self) -> bool {
+        let count = i128::from(self.positive + self.negative);
+        let if_so = self.largest.checked_pow(2).and_then(|square| square.checked_mul(count));
+        if_so.is_some() && if_so == self.differences.exact_sum_of_squares()
+    }
+
+    fn interval(&self, max: Option<f64>) -> Estimate {
+        let differences = &self.differences;
+        let (Some(max), Some(mean)) = (max, differences.value()) else { return differences.mean() };
+        if !self.is_pooled {
+            return agresti_min(differences, mean, max);
+        }
+        if differences.deals == 1 {
+            return Estimate::between(mean, -max, max);
+        }
+
+        // A difference of one more game may just not have come up.
+        let unseen = Z95 * max / (differences.effective_size() * differences.cluster_size as f64);
+        Estimate::around(Some(mean), differences.variance().margin().hypot(unseen))
+    }
+}
+
+/// Agresti and Min's interval, which holds with few differences: it adds two deals, of which half a
+/// deal is a full difference either way.
+fn agresti_min(differences: &Ratio, mean: f64, max: f64) -> Estimate {
+    let deals = differences.effective_size();
+    let padded_deals = deals + 2.0;
+    let games_per_deal = differences.y as f64 / deals;
+    let full = max * games_per_deal;
+    let sum = differences.x as f64;
+
+    let margin =
+        Z95 * (differences.sum_of_squares() + full * full - sum * sum / padded_deals).sqrt();
+    let per_game = |total: f64| total / padded_deals / games_per_deal;
+    Estimate::between(mean, per_game(sum - margin), per_game(sum + margin))
 }
 
 /// Holm's correction for the number of comparisons.
 pub fn holm(p_values: &[Option<f64>]) -> Vec<Option<f64>> {
     let known = p_values.iter().enumerate().filter_map(|(index, p)| Some((index, (*p)?)));
-    let mut order: Vec<_> = known.collect();
-    order.sort_by(|a, b| a.1.total_cmp(&b.1));
+    let mut ascending: Vec<_> = known.collect();
+    ascending.sort_by(|(_, a), (_, b)| a.total_cmp(b));
 
     let mut adjusted = vec![None; p_values.len()];
     let mut highest: f64 = 0.0;
-    for (rank, &(index, p)) in order.iter().enumerate() {
-        highest = highest.max(p * (order.len() - rank) as f64).min(1.0);
+    for (rank, &(index, p)) in ascending.iter().enumerate() {
+        highest = highest.max(p * (ascending.len() - rank) as f64).min(1.0);
         adjusted[index] = Some(highest);
     }
 

@@ -1,8 +1,9 @@
 //! Whether a published figure and a measured one differ by more than chance.
 
-use super::distribution::t_test;
-use super::{FigureKind, Measure, Tally};
-use crate::spec::Scoring;
+use super::Tally;
+use super::interval::distribution::t_test;
+use crate::spec::{Measure, Scoring};
+use crate::table::FigureKind;
 
 /// Figures differ only beyond this many standard errors of their difference.
 const THRESHOLD: f64 = 3.0;
@@ -11,11 +12,13 @@ const THRESHOLD: f64 = 3.0;
 /// rate near a half, that is 25 points.
 const LARGE_GAP: f64 = 0.5;
 
-/// Where so many games of a kind are due, none comes up about as often as 3 standard errors do.
+/// Seeing none of so many expected games is about as rare as a gap of 3 standard errors.
 const MISSED_GAMES: f64 = 6.0;
 
+/// How a published figure compares with ours.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Verdict {
+    /// The gap is within chance, and a large one would have shown.
     Agrees,
     /// By so many standard errors, unless there is no spread to measure by.
     Differs(Option<f64>),
@@ -24,7 +27,7 @@ pub enum Verdict {
 }
 
 /// Compares a figure published from `runs` games with ours, using our spread for both.
-pub fn judge(
+pub fn compare_with_published(
     tally: &Tally,
     scoring: &Scoring,
     measure: Measure,
@@ -33,14 +36,15 @@ pub fn judge(
 ) -> Verdict {
     let ratio = tally.ratio(measure);
     let unit = measure.unit(scoring);
-    let error = if tally.is_exact() { Some(0.0) } else { ratio.error() };
-    let (Some(ours), Some(error)) = (ratio.value(), error) else { return Verdict::Unknown };
+    let error = if tally.is_exact() { Some(0.0) } else { ratio.standard_error() };
+    let Some(ours) = ratio.value() else { return Verdict::Unknown };
+    let Some(error) = error else { return Verdict::Unknown };
 
     let ours = ours * unit;
     // Their sample is taken to lose the same share of games to a condition such as "won".
     let size_ratio = runs.map_or(0.0, |runs| tally.games as f64 / runs as f64);
     let mut error = error * unit * (1.0 + size_ratio).sqrt();
-    let deals = ratio.worth();
+    let deals = ratio.effective_size();
     let is_share = matches!(measure.kind(scoring), FigureKind::Rate | FigureKind::Points);
     if error == 0.0 && is_share && !tally.is_exact() {
         // All wins or none show no spread, so the rate of both samples together supplies it.
@@ -50,19 +54,20 @@ pub fn judge(
 
     let gap = (ours - published).abs();
     let is_near = gap <= THRESHOLD * error || gap <= 1e-6 * ours.abs();
-    let is_enough =
+    let has_power =
         THRESHOLD * ((1.0 + size_ratio) / deals).sqrt() <= LARGE_GAP || tally.is_exact();
     // A few games may show too small a spread, which Student's t allows for.
-    let is_clear =
+    let is_significant =
         || error > 0.0 && t_test(gap / error, deals - 1.0) < t_test(THRESHOLD, f64::INFINITY);
     // Games that all came out alike may have missed a few that score nothing.
     let may_be_missed =
         error == 0.0 && !tally.is_exact() && gap <= MISSED_GAMES / deals * ours.abs();
 
-    match is_near {
-        false if may_be_missed => Verdict::Unknown,
-        true if is_enough => Verdict::Agrees,
-        false if is_enough || is_clear() => Verdict::Differs((error > 0.0).then(|| gap / error)),
-        _ => Verdict::Unknown,
+    if is_near && has_power {
+        Verdict::Agrees
+    } else if !is_near && !may_be_missed && (has_power || is_significant()) {
+        Verdict::Differs((error > 0.0).then(|| gap / error))
+    } else {
+        Verdict::Unknown
     }
 }

@@ -1,16 +1,18 @@
 //! Naming what has changed between a saved plan and the present one.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use arena_core::catalogue::GameInfo;
 use arena_core::model::Params;
+use itertools::Itertools;
 
+use super::matching::cell_keys;
 use crate::spec::{Cell, Plan};
 
 /// The most changes that are named one by one.
 const MAX_REASONS: usize = 8;
 /// How far to either side a replaced cell is looked for.
-const REACH: usize = 16;
+const SEARCH_RADIUS: usize = 16;
 
 /// Whether every game that `old` asks for is also one of `new`.
 pub(super) fn is_extended_by(old: &Plan, new: &Plan) -> bool {
@@ -21,28 +23,26 @@ pub(super) fn is_extended_by(old: &Plan, new: &Plan) -> bool {
 
 /// Each change that makes saved games useless, with the new cells that it touches.
 pub(super) fn describe(old: &Plan, new: &Plan, game: &GameInfo) -> BTreeMap<String, Vec<usize>> {
-    let keys = |plan: &Plan| plan.cells.iter().map(|cell| cell.key.clone()).collect::<HashSet<_>>();
-    let old_keys = keys(old);
-    let new_keys = keys(new);
-    let fresh = new.cells.iter().enumerate().filter(|(_, cell)| !old_keys.contains(&cell.key));
+    let old_keys = cell_keys(old);
+    let new_keys = cell_keys(new);
+    let added = new.cells.iter().enumerate().filter(|(_, cell)| !old_keys.contains(&cell.key));
 
-    let general = plan_changes(old, new);
-    if !general.is_empty() {
-        let cells: Vec<_> = fresh.map(|(index, _)| index).collect();
-        return general.into_iter().map(|reason| (reason, cells.clone())).collect();
+    let of_plan = plan_changes(old, new);
+    if !of_plan.is_empty() {
+        let cells: Vec<_> = added.map(|(index, _)| index).collect();
+        return of_plan.into_iter().map(|reason| (reason, cells.clone())).collect();
     }
 
-    let dropped: Vec<_> = old.cells.iter().filter(|cell| !new_keys.contains(&cell.key)).collect();
-    let mut namesakes: HashMap<_, Vec<&Cell>> = HashMap::new();
-    dropped.iter().for_each(|&cell| namesakes.entry(cell.names()).or_default().push(cell));
+    let dropped = old.cells.iter().filter(|cell| !new_keys.contains(&cell.key));
+    let dropped_by_names = dropped.into_group_map_by(|cell| cell.names());
 
     let mut changes: BTreeMap<String, Vec<usize>> = BTreeMap::new();
     let mut seen: HashMap<_, usize> = HashMap::new();
-    for (index, cell) in fresh {
+    for (index, cell) in added {
         let position = *seen.entry(cell.names()).and_modify(|seen| *seen += 1).or_default();
-        let reasons = match namesakes.get(&cell.names()) {
-            Some(candidates) => cell_changes(likest(cell, candidates, position), cell, game),
-            None if dropped.is_empty() => continue,
+        let reasons = match dropped_by_names.get(&cell.names()) {
+            Some(candidates) => cell_changes(most_similar(cell, candidates, position), cell, game),
+            None if dropped_by_names.is_empty() => continue,
             None => BTreeSet::from([format!("no saved cell is {}", cell.names().join(" vs "))]),
         };
         for reason in reasons {
@@ -59,15 +59,17 @@ pub(super) fn describe(old: &Plan, new: &Plan, game: &GameInfo) -> BTreeMap<Stri
 }
 
 /// The cell that `cell` replaces. Sweeps keep their order, so it lies near the same position.
-fn likest<'a>(cell: &Cell, candidates: &[&'a Cell], position: usize) -> &'a Cell {
+fn most_similar<'a>(cell: &Cell, candidates: &[&'a Cell], position: usize) -> &'a Cell {
     let middle = position.min(candidates.len() - 1);
-    let near = &candidates[middle.saturating_sub(REACH)..candidates.len().min(middle + REACH)];
-    let same = |(a, b): (&Params, &Params)| {
+    let near = &candidates
+        [middle.saturating_sub(SEARCH_RADIUS)..candidates.len().min(middle + SEARCH_RADIUS)];
+    let equal_values = |(a, b): (&Params, &Params)| {
         a.values.iter().filter(|&(key, value)| b.get(key) == Some(value)).count()
     };
 
-    let likeness = |before: &&&Cell| before.params().zip(cell.params()).map(same).sum::<usize>();
-    near.iter().max_by_key(likeness).unwrap_or(&candidates[middle])
+    let similarity =
+        |before: &&&Cell| before.params().zip(cell.params()).map(equal_values).sum::<usize>();
+    near.iter().max_by_key(similarity).unwrap_or(&candidates[middle])
 }
 
 fn changed<T: PartialEq + std::fmt::Display>(what: &str, old: T, new: T) -> Option<String> {
@@ -86,7 +88,7 @@ fn plan_changes(old: &Plan, new: &Plan) -> Vec<String> {
 
 fn cell_changes(old: &Cell, new: &Cell, game: &GameInfo) -> BTreeSet<String> {
     let mut changes = BTreeSet::new();
-    for (old, new) in old.entrants().zip(new.entrants()) {
+    for (old, new) in old.agents().zip(new.agents()) {
         changes.extend(changed(&format!("the type of {}", new.label), &old.kind, &new.kind));
         changes.extend(changed(
             &format!("the revision of {}", new.kind),
@@ -95,17 +97,19 @@ fn cell_changes(old: &Cell, new: &Cell, game: &GameInfo) -> BTreeSet<String> {
         ));
     }
 
-    let agents = new.entrants().filter_map(|entrant| game.agent(&entrant.kind).ok());
-    let cosmetic = agents.flat_map(|agent| &agent.params).filter(|param| param.cosmetic);
+    let types = new.agents().filter_map(|agent| game.agent(&agent.kind).ok());
+    let cosmetic = types.flat_map(|info| &info.params).filter(|param| param.cosmetic);
     let cosmetic: Vec<_> = cosmetic.map(|param| param.name.as_str()).collect();
     for (old, new) in old.params().zip(new.params()) {
         // A default that one release lacks is no change.
         let has_both = |key: &&String| old.get(key).is_some() && new.get(key).is_some();
         let keys = new.values.keys().filter(has_both).chain(&old.given).chain(&new.given);
         for key in keys.filter(|key| !cosmetic.contains(&key.as_str())) {
-            let [old, new] = [old, new]
-                .map(|params| params.get(key).map_or("nothing".to_owned(), ToString::to_string));
-            changes.extend(changed(&format!("`{key}`"), old, new));
+            changes.extend(changed(
+                &format!("`{key}`"),
+                value_text(old, key),
+                value_text(new, key),
+            ));
         }
         for (key, file) in &new.attachments {
             if old.attachment(key).is_some_and(|before| before.digest != file.digest) {
@@ -118,4 +122,8 @@ fn cell_changes(old: &Cell, new: &Cell, game: &GameInfo) -> BTreeSet<String> {
     }
 
     changes
+}
+
+fn value_text(params: &Params, key: &str) -> String {
+    params.get(key).map_or("nothing".to_owned(), ToString::to_string)
 }

@@ -32,7 +32,7 @@ pub fn run_folder(path: &Path) -> Option<&Path> {
 }
 
 /// Whether a saved run or search has a file at `path`, or may write one there.
-pub fn is_part_of_run(path: &Path) -> bool {
+pub(super) fn is_part_of_run(path: &Path) -> bool {
     let Some(folder) = path.parent() else { return false };
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     let holds_run = |folder: &Path| folder.join(JOURNAL).exists();

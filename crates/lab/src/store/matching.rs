@@ -14,12 +14,9 @@ use super::manifest::Manifest;
 use crate::spec::{Cell, Plan};
 
 /// Gives the cells of `plan` the keys of their equals in the run that `folder` holds, if any.
-pub fn match_saved_cells(plan: &mut Arc<Plan>, folder: &Path, game: &GameInfo, resumes: bool) {
+pub fn match_saved_cells(plan: &mut Arc<Plan>, folder: &Path, game: &GameInfo) {
     if let Ok(saved) = Manifest::read(folder) {
         match_cells(plan, &saved.plan, game);
-        if resumes && plan.stop.is_some() && plan.stop == saved.plan.stop {
-            Arc::make_mut(plan).stops_by_printed_widths = saved.plan.stops_by_printed_widths;
-        }
     }
 }
 
@@ -38,12 +35,11 @@ fn match_cells(plan: &mut Arc<Plan>, saved: &Plan, game: &GameInfo) {
         return;
     }
 
-    let keys = |plan: &Plan| -> HashSet<_> { plan.cells.iter().map(|c| c.key.clone()).collect() };
-    let own_keys = keys(plan);
-    let saved_keys = keys(saved);
+    let own_keys = cell_keys(plan);
+    let saved_keys = cell_keys(saved);
     let mut unclaimed: HashMap<String, VecDeque<&String>> = HashMap::new();
     for cell in saved.cells.iter().filter(|cell| !own_keys.contains(&cell.key)) {
-        unclaimed.entry(what_decides(cell, game)).or_default().push_back(&cell.key);
+        unclaimed.entry(identity(cell, game)).or_default().push_back(&cell.key);
     }
     if unclaimed.is_empty() {
         return;
@@ -51,19 +47,24 @@ fn match_cells(plan: &mut Arc<Plan>, saved: &Plan, game: &GameInfo) {
 
     let cells = Arc::make_mut(plan).cells.iter_mut();
     for cell in cells.filter(|cell| !saved_keys.contains(&cell.key)) {
-        let equals = unclaimed.get_mut(&what_decides(cell, game));
+        let equals = unclaimed.get_mut(&identity(cell, game));
         if let Some(key) = equals.and_then(VecDeque::pop_front) {
             cell.key.clone_from(key);
         }
     }
 }
 
-fn what_decides(cell: &Cell, game: &GameInfo) -> String {
+pub(super) fn cell_keys(plan: &Plan) -> HashSet<String> {
+    plan.cells.iter().map(|cell| cell.key.clone()).collect()
+}
+
+/// All that decides a cell's games, as text.
+fn identity(cell: &Cell, game: &GameInfo) -> String {
     let mut parts = vec![deciding_values(&cell.setup, &game.setup)];
-    for entrant in cell.entrants() {
-        let declared = game.agent(&entrant.kind).map_or(&[][..], |agent| &agent.params);
-        let values = deciding_values(&entrant.params, declared);
-        parts.push(serde_json::json!([entrant.kind, entrant.revision, values]));
+    for agent in cell.agents() {
+        let declared = game.agent(&agent.kind).map_or(&[][..], |info| &info.params);
+        let values = deciding_values(&agent.params, declared);
+        parts.push(serde_json::json!([agent.kind, agent.revision, values]));
     }
 
     Json::from(parts).to_string()
@@ -74,8 +75,8 @@ fn what_decides(cell: &Cell, game: &GameInfo) -> String {
 fn deciding_values(params: &Params, declared: &[Param]) -> Json {
     let values = params.values.iter().filter(|&(key, value)| {
         let param = declared.iter().find(|param| param.name == *key);
-        let is_moot = |param: &Param| param.cosmetic || param.default.as_ref() == Some(value);
-        !param.is_some_and(is_moot) && !params.attachments.contains_key(key)
+        let is_irrelevant = |param: &Param| param.cosmetic || param.default.as_ref() == Some(value);
+        !param.is_some_and(is_irrelevant) && !params.attachments.contains_key(key)
     });
     let files = params.attachments.iter().map(|(key, file)| (key, &file.digest));
 

@@ -8,141 +8,159 @@ use arena_core::catalogue::Catalogue;
 use arena_core::model::Error;
 use arena_core::text::words;
 
+use super::layout::{self, SHARDS};
 use super::manifest::Manifest;
-use super::shard::SHARDS;
-use super::{FaultLog, Results, Shard, Writer, changes, costs, play_alike};
-use crate::runner::{Batch, Sink, Status};
+use super::{FaultLog, JournalWriter, Results, Shard, changes, play_alike};
+use crate::runner::{Batch, Failure, Sink, Status};
 use crate::spec::Plan;
 
+/// A batch of the merged journal ends with the deal that reaches one of these.
 const BATCH_GAMES: usize = 16_384;
 const BATCH_MOVES: usize = 1 << 20;
+/// The costs of so many games are read at a time.
+const COST_GAMES: u64 = 1 << 16;
 
 /// A full set of shards of one plan, each with all its games.
 pub struct Shards {
     folders: Vec<PathBuf>,
+    /// The plan that they share.
     pub plan: Arc<Plan>,
     /// By cell, why some shard could not play it.
-    pub failures: BTreeMap<usize, String>,
+    pub failures: BTreeMap<usize, Failure>,
+}
+
+struct LoadedShard {
+    folder: PathBuf,
+    results: Results,
 }
 
 impl Shards {
     /// Checks that every game is there exactly once. A run's folder stands for the shards in it.
     pub fn check(catalogue: &Catalogue, folders: &[PathBuf]) -> Result<Self, Error> {
-        let mut found: BTreeMap<u64, PathBuf> = BTreeMap::new();
-        let mut first: Option<(PathBuf, Results)> = None;
+        let mut by_index: BTreeMap<u64, PathBuf> = BTreeMap::new();
+        let mut first: Option<LoadedShard> = None;
         let mut unfinished = Vec::new();
         let mut failures = BTreeMap::new();
         for folder in folders.iter().flat_map(|folder| shards_in(folder)) {
-            let results = Results::load(&folder)?;
-            if let Some((other, model)) = &first {
-                check_alike(catalogue, (other, model), (&folder, &results))?;
+            let loaded = LoadedShard { results: Results::load(&folder)?, folder };
+            let shard = loaded.results.shard;
+            if let Some(first) = &first {
+                check_same_run(catalogue, first, &loaded)?;
             }
-            if let Some(twin) = found.insert(results.shard.index, folder.clone()) {
-                let shard = results.shard;
-                let twin = twin.display();
-                let folder = folder.display();
+            if let Some(other) = by_index.insert(shard.index, loaded.folder.clone()) {
                 return Err(Error::Failed(format!(
-                    "shard {shard} is there twice, in {twin} and {folder}; name each shard once"
+                    "shard {shard} is there twice, in {} and {}; name each shard once",
+                    other.display(),
+                    loaded.folder.display()
                 )));
             }
 
-            if results.cells.iter().any(|progress| progress.status() == Status::Partial) {
-                unfinished.push(results.shard);
+            if !loaded.results.cells_that_are(Status::Partial).is_empty() {
+                unfinished.push(shard);
             }
-            let failed = results.cells.iter().zip(0..);
-            failures.extend(
-                failed.filter_map(|(progress, cell)| Some((cell, progress.failure.clone()?))),
-            );
-            first.get_or_insert((folder, results));
+            failures.extend(loaded.results.failures());
+            first.get_or_insert(loaded);
         }
 
-        let Some((_, first)) = first else {
+        let Some(LoadedShard { results: first, .. }) = first else {
             return Err(Error::Usage("name the shards' folders".to_owned()));
         };
-
-        let count = first.shard.count;
-        let missing = (0..count)
-            .filter(|index| !found.contains_key(index))
-            .map(|index| Shard { index, count });
-        let lacks = [("missing", missing.collect()), ("unfinished", unfinished)];
-        let lacks = lacks.iter().filter(|(_, shards)| !shards.is_empty());
-        let lacks: Vec<_> = lacks
-            .map(|(state, shards)| format!("{state}: {}", words::numbered("shard", shards)))
-            .collect();
-        if !lacks.is_empty() {
-            let lacks = lacks.join("; ");
-            return Err(Error::Failed(format!(
-                "{lacks}; play each with --shard I/{count} --resume, then merge again"
-            )));
-        }
-
-        Ok(Self { folders: found.into_values().collect(), plan: first.playable_plan()?, failures })
+        check_complete(first.shard.count, &by_index, &unfinished)?;
+        let plan = first.playable_plan()?;
+        Ok(Self { folders: by_index.into_values().collect(), plan, failures })
     }
 
+    /// Whether `folder` is one of them.
     pub fn includes(&self, folder: &Path) -> bool {
-        let folder = folder.canonicalize().ok();
-        folder.is_some() && self.folders.iter().any(|shard| shard.canonicalize().ok() == folder)
+        let Ok(folder) = folder.canonicalize() else { return false };
+        self.folders.iter().any(|shard| shard.canonicalize().is_ok_and(|shard| shard == folder))
     }
 
     /// Copies every game into the journal of the run in `target`, and every fault into its log.
-    pub fn copy_to(&self, journal: &Writer, target: &Path) -> Result<(), Error> {
+    pub fn copy_to(&self, journal: &JournalWriter, target: &Path) -> Result<(), Error> {
         for folder in &self.folders {
-            FaultLog::new(target).add_all_of(folder)?;
-            let results = Results::load(folder)?;
+            FaultLog::new(target).add_log_of(folder)?;
+            let shard = Results::load(folder)?;
             for (index, cell) in self.plan.cells.iter().enumerate() {
-                let keeps_moves = self.plan.conditions(cell).keep_moves;
-                let mut batch = Batch::default();
-                let mut move_count = 0;
-                let save = |batch: &Batch| {
-                    if batch.records.is_empty() {
-                        Ok(())
-                    } else {
-                        journal.save(cell.journal_key(), batch).map_err(Error::Failed)
-                    }
-                };
-
-                results.for_each_game(index, &mut |run, record, moves| {
-                    let is_full = batch.records.len() >= BATCH_GAMES || move_count >= BATCH_MOVES;
-                    let follows = run == batch.start + batch.records.len() as u64;
-                    if !follows || is_full && run.is_multiple_of(cell.games_per_deal()) {
-                        save(&batch)?;
-                        batch = Batch { start: run, ..Batch::default() };
-                        move_count = 0;
-                    }
-                    batch.records.push(record.clone());
-                    batch.moves.extend(keeps_moves.then(|| moves.clone()));
-                    move_count += moves.len();
-                    Ok(())
-                })?;
-                save(&batch)?;
-
-                costs::copy(&results, index, journal)?;
-                if results.cells[index].unrepeatable {
-                    journal.mark_unrepeatable(cell.journal_key()).map_err(Error::Failed)?;
+                self.copy_games(&shard, index, journal)?;
+                if shard.cells[index].unrepeatable {
+                    journal.mark_unrepeatable(cell.journal_key())?;
                 }
             }
         }
         Ok(())
     }
+
+    /// Copies one cell's games with their moves, costs and causes.
+    fn copy_games(
+        &self,
+        shard: &Results,
+        index: usize,
+        journal: &JournalWriter,
+    ) -> Result<(), Error> {
+        let Some(source) = &shard.journal else { return Ok(()) };
+        let causes = source.causes(shard.plan.cells[index].journal_key())?;
+        let cell = &self.plan.cells[index];
+        let keeps_moves = self.plan.conditions(cell).keep_moves;
+        let save = |mut batch: Batch| {
+            let games = batch.start..batch.end();
+            if games.is_empty() {
+                return Ok(());
+            }
+            batch.causes.extend(causes.iter().filter(|it| games.contains(&it.run)).cloned());
+            journal.save(cell.journal_key(), &batch)
+        };
+
+        let mut costs = BTreeMap::new();
+        let mut costs_end = 0;
+        let mut batch = Batch::default();
+        let mut move_count = 0;
+        shard.for_each_game(index, &mut |run, record, moves| {
+            if run >= costs_end {
+                costs_end = run + COST_GAMES;
+                shard.for_costs_in(index, run..costs_end, &mut |run, cost| {
+                    costs.insert(run, cost);
+                })?;
+            }
+            let cost = costs.remove(&run);
+
+            // A batch has the costs of all its games, or of none.
+            let fits = run == batch.end() && cost.is_none() == batch.costs.is_empty();
+            let is_full = batch.records.len() >= BATCH_GAMES || move_count >= BATCH_MOVES;
+            if !fits || is_full && run.is_multiple_of(cell.games_per_deal()) {
+                save(std::mem::take(&mut batch))?;
+                batch.start = run;
+                move_count = 0;
+            }
+
+            batch.records.push(record.clone());
+            batch.costs.extend(cost);
+            if keeps_moves {
+                batch.moves.push(moves.clone());
+            }
+            move_count += moves.len();
+            Ok(())
+        })?;
+        save(batch)
+    }
 }
 
 /// The shards that have begun inside a run's folder, or else the folder itself.
 fn shards_in(folder: &Path) -> Vec<PathBuf> {
-    let holder = if folder.ends_with(SHARDS) { folder.to_owned() } else { folder.join(SHARDS) };
-    let inside =
-        std::fs::read_dir(holder).into_iter().flatten().flatten().map(|entry| entry.path());
-    let mut inside: Vec<_> = inside.filter(|path| Manifest::read(path).is_ok()).collect();
-    inside.sort();
-    if inside.is_empty() { vec![folder.to_owned()] } else { inside }
+    let parent = if folder.ends_with(SHARDS) { folder.to_owned() } else { folder.join(SHARDS) };
+    let mut shards: Vec<_> = layout::entries(&parent).map(|entry| entry.path()).collect();
+    shards.retain(|shard| Manifest::read(shard).is_ok());
+    shards.sort();
+    if shards.is_empty() { vec![folder.to_owned()] } else { shards }
 }
 
-fn check_alike(
+fn check_same_run(
     catalogue: &Catalogue,
-    first: (&Path, &Results),
-    second: (&Path, &Results),
+    first: &LoadedShard,
+    second: &LoadedShard,
 ) -> Result<(), Error> {
-    let a = first.1;
-    let b = second.1;
+    let a = &first.results;
+    let b = &second.results;
     let cause = if a.shard.count != b.shard.count {
         format!("one is shard {} and the other shard {}", a.shard, b.shard)
     } else if play_alike(&a.plan, &b.plan, catalogue) {
@@ -153,9 +171,34 @@ fn check_alike(
         change.unwrap_or_else(|| "their cells or `runs` differ".to_owned())
     };
 
-    let first = first.0.display();
-    let second = second.0.display();
     Err(Error::Failed(format!(
-        "{first} and {second} are not shards of the same run: {cause}; play all shards from one spec"
+        "{} and {} are not shards of the same run: {cause}; play all shards from one spec",
+        first.folder.display(),
+        second.folder.display()
+    )))
+}
+
+fn check_complete(
+    count: u64,
+    found: &BTreeMap<u64, PathBuf>,
+    unfinished: &[Shard],
+) -> Result<(), Error> {
+    let missing = (0..count).filter(|index| !found.contains_key(index));
+    let missing: Vec<_> = missing.map(|index| Shard { index, count }).collect();
+
+    let mut problems = Vec::new();
+    if !missing.is_empty() {
+        problems.push(format!("missing: {}", words::numbered("shard", &missing)));
+    }
+    if !unfinished.is_empty() {
+        problems.push(format!("unfinished: {}", words::numbered("shard", unfinished)));
+    }
+    if problems.is_empty() {
+        return Ok(());
+    }
+
+    let problems = problems.join("; ");
+    Err(Error::Failed(format!(
+        "{problems}; play each with --shard I/{count} --resume, then merge again"
     )))
 }

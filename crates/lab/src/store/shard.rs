@@ -7,26 +7,28 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
+use super::layout::SHARDS;
 use crate::spec::Cell;
-
-/// The subfolder of a run that holds its shards by default.
-pub const SHARDS: &str = "shards";
 
 /// Part `index` of `count`, from 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Shard {
+    /// Which part it is.
     pub index: u64,
+    /// How many parts there are.
     pub count: u64,
 }
 
 impl Shard {
+    /// A run that is not split.
     pub const WHOLE: Self = Self { index: 0, count: 1 };
+    /// The most parts that a run can have.
     pub const MAX_COUNT: u64 = 100_000;
 
     /// Its share of the games of cell number `position`, in whole deals.
     pub fn games(self, position: usize, cell: &Cell) -> Range<u64> {
         let per_deal = cell.games_per_deal();
-        // Turning the order from cell to cell spreads the odd deals over all shards.
+        // Rotating the order from cell to cell spreads the odd deals over all shards.
         let part = (self.index + position as u64) % self.count;
         if cell.is_sequential() {
             // Any later share would have to train, and to play all the games before it.
@@ -49,19 +51,19 @@ impl fmt::Display for Shard {
     }
 }
 
-impl FromStr for Shard {
-    type Err = String;
+/// A text names no shard.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("write I/N with I from 0 to N-1 and N at most {}, such as 0/4 to 3/4", Shard::MAX_COUNT)]
+pub struct ParseShardError;
 
-    fn from_str(text: &str) -> Result<Self, String> {
-        let number = |text: &str| text.trim().parse().ok();
-        match text.split_once('/').and_then(|(index, count)| number(index).zip(number(count))) {
-            Some((index, count)) if index < count && count <= Self::MAX_COUNT => {
-                Ok(Self { index, count })
-            }
-            _ => Err(format!(
-                "write I/N with I from 0 to N-1 and N at most {}, such as 0/4 to 3/4",
-                Self::MAX_COUNT
-            )),
-        }
+impl FromStr for Shard {
+    type Err = ParseShardError;
+
+    fn from_str(text: &str) -> Result<Self, ParseShardError> {
+        let parse = |number: &str| number.trim().parse().map_err(|_| ParseShardError);
+        let (index, count) = text.split_once('/').ok_or(ParseShardError)?;
+        let shard = Self { index: parse(index)?, count: parse(count)? };
+        let is_valid = shard.index < shard.count && shard.count <= Self::MAX_COUNT;
+        if is_valid { Ok(shard) } else { Err(ParseShardError) }
     }
 }

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use arena_core::model::Error;
 
 use super::TaskContext;
-use crate::runner::{self, CellProgress, Incident, Job, Observer};
+use crate::runner::{self, CellProgress, RunRequest};
 use crate::spec::{Cell, Plan};
 
 /// The longest that all probes of one spec take together.
@@ -23,13 +23,6 @@ pub enum Forecast {
     Over(f64),
     /// The cell runs an outside program, or the probes' time was up.
     NotProbed,
-}
-
-struct Silence;
-
-impl Observer for Silence {
-    fn progress(&mut self, _: u64, _: u64, _: &str) {}
-    fn incident(&mut self, _: usize, _: Incident) {}
 }
 
 /// Plays each cell for a moment, on one thread. It starts no outside program.
@@ -58,7 +51,7 @@ fn probe(
     context: &TaskContext,
 ) -> Result<Forecast, Error> {
     let start = Instant::now();
-    let job = Job {
+    let request = RunRequest {
         plan: Arc::new(Plan { cells: vec![cell.clone()], ..template.clone() }),
         game: context.catalogue.game(&template.game)?,
         cells: vec![CellProgress::new(template, cell, 0..cell.runs)],
@@ -69,16 +62,16 @@ fn probe(
         interrupt: context.cancel,
         time_limit: Some(time),
     };
-    let finish = runner::run(job, &mut Silence)?;
+    let report = runner::run(request, &mut ())?;
     if context.is_cancelled() {
         return Err(Error::Interrupted);
     }
 
-    let progress = &finish.cells[0];
+    let progress = &report.cells[0];
     let played = progress.tally.games;
     if played > 0 {
         // What went into anything but finished games, such as training, is counted once.
-        let remaining = finish.seconds[0] * (cell.runs - played) as f64 / played as f64;
+        let remaining = report.seconds[0] * (cell.runs - played) as f64 / played as f64;
         Ok(Forecast::About(start.elapsed().as_secs_f64() + remaining))
     } else if progress.failure().is_some() {
         Ok(Forecast::NotProbed)

@@ -33,7 +33,7 @@ pub(super) fn merge_into(
     }
 
     let listener = &mut *context.listener;
-    let journal = folder.begin(&shards.plan, Shard::WHOLE, &mut |note| listener.note(&note))?;
+    let journal = folder.begin(&shards.plan, Shard::WHOLE, listener)?;
     shards.copy_to(&journal, folder.path())?;
 
     // A merge that stopped here would leave a folder that is neither the old run nor the new.

@@ -88,8 +88,8 @@ fn tables(summary: &Summary, options: &RowOptions) -> Result<Markup, Error> {
             (main_table("Results", summary)?)
         }
         @for (cell, progress) in results.cells.iter().enumerate() {
-            @if let Some(failure) = &progress.failure {
-                (warning(&format!("Cell {cell} failed: {failure}")))
+            @if let Some(failure) = progress.failure() {
+                (warning(&format!("Cell {cell} failed: {}", failure.describe(&results.plan.cells[cell]))))
             }
         }
         @for section in grids.iter().chain(&published) { (table(section)?) }

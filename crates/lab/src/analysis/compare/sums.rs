@@ -10,7 +10,7 @@ use itertools::Itertools;
 use super::{Comparison, Contender};
 use crate::analysis::pool::{self, DealSum, Member, Quantity, Repeated, Split};
 use crate::spec::Repetition;
-use crate::stats::{Differences, Meeting, Sample};
+use crate::stats::{Differences, PairedDeal, Sample};
 use crate::table::GroupKey;
 
 /// Members of the two sides whose games are set against each other.
@@ -42,7 +42,7 @@ fn samples(sides: &Comparison, column: &str, quantity: &Quantity) -> Result<Vec<
     {
         let mut sample = Sample::default();
         for block in blocks {
-            sample.add(by_deal(sides, block, quantity)?.gaps());
+            sample.add(by_deal(sides, block, quantity)?.ratio());
         }
         return Ok(vec![sample]);
     }
@@ -80,29 +80,29 @@ fn by_deal(sides: &Comparison, whole: Block, quantity: &Quantity) -> Result<Diff
     let is_plain = first.len() <= 1 && second.len() <= 1 && cycles.iter().all(Option::is_none);
     let mut sums = if is_plain { Differences::default() } else { Differences::pooled() };
     // Where a side repeats its games, all the deals from one start are one observation.
-    let mut by_start: BTreeMap<u64, Meeting> = BTreeMap::new();
+    let mut by_start: BTreeMap<u64, PairedDeal> = BTreeMap::new();
     for deals in pool::chunks(sides[0].results, &first)? {
-        let mut meetings = vec![Meeting::default(); (deals.end - deals.start) as usize];
+        let mut paired_deals = vec![PairedDeal::default(); (deals.end - deals.start) as usize];
         for (block, cycle) in blocks.iter().zip(&cycles) {
             let of_first = deal_sums(&sides[0], block.first, &deals, quantity)?;
             let of_second = deal_sums(&sides[1], block.second, &deals, quantity)?;
             for (index, (a, b)) in of_first.into_iter().zip(of_second).enumerate() {
-                let meeting = match cycle {
+                let paired_deal = match cycle {
                     Some(cycle) => {
                         by_start.entry(cycle.start_of(deals.start + index as u64)).or_default()
                     }
-                    None => &mut meetings[index],
+                    None => &mut paired_deals[index],
                 };
-                meeting.join(Meeting::new([(a.amount, a.games), (b.amount, b.games)]));
+                paired_deal.join(PairedDeal::new([(a.amount, a.games), (b.amount, b.games)]));
             }
         }
-        for meeting in meetings {
-            sums.add(meeting);
+        for paired_deal in paired_deals {
+            sums.add(paired_deal);
         }
     }
 
-    for meeting in by_start.into_values() {
-        sums.add(meeting);
+    for paired_deal in by_start.into_values() {
+        sums.add(paired_deal);
     }
     Ok(sums)
 }

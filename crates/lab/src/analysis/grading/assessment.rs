@@ -135,7 +135,7 @@ fn count_with_interval(games: Option<f64>, row: &SummaryRow) -> Estimate {
 
     let mut share = Ratio::default();
     for game in 0..row.runs {
-        share.add((game < count as u64).into(), 1);
+        share.add(game < count as u64, 1);
     }
     Estimate { value: games, ..share.rate(1.0).map(|share| Some(share * runs)) }
 }

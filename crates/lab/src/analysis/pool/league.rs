@@ -56,7 +56,7 @@ impl<'a> League<'a> {
         self.pairings.push(Pairing {
             players,
             points: tally.ratio(measure),
-            top: 1.0 / measure.unit(scoring),
+            max_points: 1.0 / measure.unit(scoring),
             games_per_deal: member.cell(self.results).games_per_deal(),
             exact: tally.is_exact(),
         });
@@ -104,7 +104,7 @@ impl<'a> League<'a> {
                     &mut sums,
                 )?;
                 for (of_deal, sum) in residuals.chunks_mut(player_count).zip(&sums) {
-                    ratings.credit(of_deal, pairing, (sum.amount, sum.games));
+                    ratings.add_residuals(of_deal, pairing, sum.amount, sum.games);
                 }
             }
             for of_deal in residuals.chunks(player_count) {

@@ -117,7 +117,7 @@ pub(crate) fn standings(
         for (pairing, member) in league.pairings.iter().zip(&league.members) {
             let [first, second] = pairing.players.map(|player| league.players[player]);
             let games = member.games(results);
-            let won = pairing.points.value().unwrap_or(0.0) / pairing.top * games as f64;
+            let won = pairing.points.value().unwrap_or(0.0) / pairing.max_points * games as f64;
             let points = Points { won, games };
             standings[first].records[record_places[&names[second]]].points += points;
             standings[second].records[record_places[&names[first]]].points += points.of_rival();

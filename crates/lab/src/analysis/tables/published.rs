@@ -75,7 +75,13 @@ fn lines(results: &Results, published: &Published) -> Vec<Line> {
                 _ => number::plain(theirs),
             },
             measured: ours.map(|ours| number::readable(kind, ours)).unwrap_or_default(),
-            verdict: in_words(stats::judge(tally, scoring, measure, theirs, published.runs)),
+            verdict: in_words(stats::compare_with_published(
+                tally,
+                scoring,
+                measure,
+                theirs,
+                published.runs,
+            )),
         });
     }
     lines

@@ -59,9 +59,6 @@ pub struct Plan {
     /// What the user was told before the run.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub notes: Vec<String>,
-    /// False for a run that arena 0.1.0 began, whose `[stop]` goes by the widths of that release.
-    #[serde(default)]
-    pub stops_by_printed_widths: bool,
     /// Whether the cost of each move is measured.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub cost: bool,

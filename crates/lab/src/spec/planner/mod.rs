@@ -109,7 +109,6 @@ fn plan_file(
         text: file.text.clone(),
         overrides: overrides.iter().map(|change| change.text.clone()).collect(),
         notes: Vec::new(),
-        stops_by_printed_widths: true,
         cost: false,
     };
     let cell_indices = cells::add(&mut plan, &*game, &grid, file.folder(), options.strict_layouts)?;

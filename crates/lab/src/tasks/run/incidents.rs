@@ -7,11 +7,11 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use arena_core::model::{Fault, Listener, Team};
+use arena_core::model::{Listener, Team};
 use arena_core::text::words;
 use itertools::Itertools;
 
-use crate::runner::{CellProgress, Incident, Observer};
+use crate::runner::{CellProgress, Failure, ForfeitCause, Incident, IncidentListener};
 use crate::spec::Plan;
 use crate::stats::FORFEIT_KINDS;
 use crate::store::FaultLog;
@@ -29,7 +29,7 @@ enum Kind {
     Panic,
     Unrepeatable,
     Warning,
-    NoHeadway,
+    Stalled,
 }
 
 /// The incidents of one kind so far.
@@ -81,7 +81,7 @@ impl<'a> IncidentReporter<'a> {
             let places: Vec<_> = suppressed.iter().sorted().dedup().collect();
             let details = format!("({}); {log_note}", words::numbered("cell", &places));
             let message = match kind {
-                Kind::NoHeadway => format!("{} had such a pause", more("cell")),
+                Kind::Stalled => format!("{} had such a pause", more("cell")),
                 Kind::Forfeit => format!("{}; {log_note}", count_forfeits(self.plan, cells)),
                 Kind::Failure => format!("{} failed {details}", more("cell")),
                 Kind::Panic => format!("{} panicked {details}", more("game")),
@@ -124,21 +124,25 @@ impl<'a> IncidentReporter<'a> {
 
     fn send(&mut self, kind: Kind, message: &str) {
         match kind {
-            Kind::NoHeadway => self.listener.note(message),
+            Kind::Stalled => self.listener.note(message),
             Kind::Forfeit | Kind::Failure => self.listener.fault(message),
             Kind::Panic | Kind::Unrepeatable | Kind::Warning => self.listener.warn(message),
         }
     }
 
-    fn log(&mut self, cell: usize, lost: Option<(u64, bool)>, text: &str) {
+    fn log(&mut self, cell: usize, text: &str) {
         if let Some(log) = &mut self.fault_log {
-            log.add(self.plan, cell, lost, text);
+            log.add(self.plan, cell, text);
         }
     }
 
-    fn forfeit(&mut self, cell: usize, run: u64, by_opponent: bool, fault: &Fault) {
-        self.log(cell, Some((run, by_opponent)), fault.full_text());
-        let loser = self.plan.cells[cell].names()[usize::from(by_opponent)];
+    fn forfeit(&mut self, cell: usize, cause: &ForfeitCause) {
+        if let Some(log) = &mut self.fault_log {
+            log.add_forfeit(self.plan, cell, cause);
+        }
+
+        let ForfeitCause { run, team, fault } = cause;
+        let loser = self.plan.cells[cell].names()[team.index()];
         let key = &format!("{loser} {:?}", fault.kind());
         let text = &format!(", run {run}: {loser} lost the game: {fault}");
         let advice = &self.folder.map_or(String::new(), |folder| {
@@ -150,28 +154,33 @@ impl<'a> IncidentReporter<'a> {
     }
 }
 
-impl Observer for IncidentReporter<'_> {
+impl Listener for IncidentReporter<'_> {
     fn progress(&mut self, done: u64, total: u64, task: &str) {
         self.listener.progress(done, total, task);
     }
 
+    fn warn(&mut self, warning: &str) {
+        self.listener.warn(warning);
+    }
+}
+
+impl IncidentListener for IncidentReporter<'_> {
     fn incident(&mut self, cell: usize, incident: Incident) {
         let names = self.plan.cells[cell].names().join(" ");
         match incident {
-            Incident::Forfeit { run, by_opponent, fault } => {
-                self.forfeit(cell, run, by_opponent, &fault);
-            }
+            Incident::Forfeit(cause) => self.forfeit(cell, &cause),
             Incident::Panic { run, message } => {
                 let cause = format!("run {run}: the game panicked and is left out: {message}");
-                self.log(cell, None, &cause);
+                self.log(cell, &cause);
                 let key = &(names + &message);
                 let text = &format!(", {cause}");
                 self.report(Kind::Panic, cell, Description { key, text, advice: "" });
             }
-            Incident::Failure(fault) => {
-                self.log(cell, None, fault.full_text());
-                let key = &fault.to_string();
-                let text = &format!(" failed: {fault}");
+            Incident::Failure { failure, full_message } => {
+                let key = &failure.describe(&self.plan.cells[cell]);
+                let in_full = Failure { message: full_message, ..failure };
+                self.log(cell, &in_full.describe(&self.plan.cells[cell]));
+                let text = &format!(" failed: {key}");
                 self.report(Kind::Failure, cell, Description { key, text, advice: "" });
             }
             Incident::Unrepeatable { run } => {
@@ -180,28 +189,20 @@ impl Observer for IncidentReporter<'_> {
                 let advice = ". A program must draw its randomness from `seed`, not watch the \
                               clock, and carry nothing from game to game; one that learns needs \
                               `episodes`";
-                self.log(cell, None, &format!("it{text}"));
+                self.log(cell, &format!("it{text}"));
                 self.report(Kind::Unrepeatable, cell, Description { key: &names, text, advice });
             }
             Incident::Warning(warning) => {
-                self.log(cell, None, &warning);
+                self.log(cell, &warning);
                 let text = &format!(": {warning}");
                 self.report(Kind::Warning, cell, Description { key: &warning, text, advice: "" });
             }
-            Incident::NoHeadway => {
+            Incident::Stalled => {
                 let text = " is making no headway: no game has ended for several seconds. If that \
                             is not intended, check its parameters; Ctrl-C keeps the finished games";
-                self.report(Kind::NoHeadway, cell, Description { text, ..Description::default() });
+                self.report(Kind::Stalled, cell, Description { text, ..Description::default() });
             }
         }
-    }
-
-    fn shortage(&mut self, lacking: &str, threads: usize) {
-        self.listener.warn(&format!(
-            "the machine seems short of {lacking}; the games that this hit are not counted, and \
-             the run goes on with {}",
-            words::counted(threads as u64, "thread")
-        ));
     }
 }
 

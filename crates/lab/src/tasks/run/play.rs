@@ -10,9 +10,9 @@ use super::GameUse;
 use super::incidents::IncidentReporter;
 use super::unwatched::warn_of_unwatched;
 use crate::analysis::{RowOptions, caveats};
-use crate::runner::{self, Job, Sink};
+use crate::runner::{self, RunRequest, Sink};
 use crate::spec::{Cell, Plan};
-use crate::store::{self, Folder, Reader, Results, Shard, Writer};
+use crate::store::{self, Folder, JournalReader, JournalWriter, Results, Shard, Summaries};
 use crate::table::{self, Dialect, Report};
 use crate::tasks::{Listener, TaskContext};
 
@@ -23,7 +23,7 @@ pub(in crate::tasks) enum Storage {
     /// A run's folder, which also gets the summaries.
     Folder(Folder),
     /// A journal that several plans share. Games that it has are not played again.
-    Journal(Arc<Writer>),
+    Journal(Arc<JournalWriter>),
 }
 
 /// How a plan is played.
@@ -59,10 +59,16 @@ pub(in crate::tasks) fn play(
         open_journal(&mut plan, game.info(), &mut options, reads_games, context.listener)?;
     let read_journal = || journal.as_ref().map(|journal| journal.reader()).transpose();
 
-    let saved = Results::recover(plan.clone(), options.shard, read_journal()?, context.cancel)?;
+    let games = read_journal()?;
+    let saved = match &options.storage {
+        Storage::Folder(folder) => {
+            folder.recover(plan.clone(), options.shard, games, context.cancel)?
+        }
+        _ => Results::recover(plan.clone(), options.shard, games, context.cancel)?,
+    };
     note_resumed_games(&saved, context.listener);
 
-    let job = Job {
+    let request = RunRequest {
         plan: plan.clone(),
         game,
         cells: saved.cells,
@@ -79,10 +85,10 @@ pub(in crate::tasks) fn play(
     };
     let path = folder.as_ref().map(Folder::path);
     let mut reporter = IncidentReporter::new(&plan, path, context.listener);
-    let finish = runner::run(job, &mut reporter)?;
-    reporter.finish(&finish.cells);
+    let report = runner::run(request, &mut reporter)?;
+    reporter.finish(&report.cells);
 
-    let mut results = Results { cells: finish.cells, journal: None, ..saved };
+    let mut results = Results { cells: report.cells, journal: None, ..saved };
     let is_too_slow = context.is_cancelled() && GameUse::Sum.is_slow(results.game_count());
     if reads_games && !is_too_slow {
         results.journal = read_journal()?;
@@ -91,7 +97,7 @@ pub(in crate::tasks) fn play(
         context.listener.note(&repeats);
     }
 
-    let mut failure = finish.sink_error.map(Error::Failed);
+    let mut failure = report.sink_error;
     let mut summary = None;
     if let (None, Some(folder), Some(journal)) = (&failure, &mut folder, &journal) {
         match save(&results, folder, journal, context.listener) {
@@ -105,7 +111,7 @@ pub(in crate::tasks) fn play(
 
     let was_cut_short = context.is_cancelled() && !results.is_complete();
     let failure = failure
-        .or_else(|| finish.lacking.map(out_of))
+        .or_else(|| report.shortage.map(out_of))
         .or_else(|| was_cut_short.then_some(Error::Interrupted));
     Ok(Played { results, failure, summary })
 }
@@ -127,18 +133,17 @@ fn open_journal(
     options: &mut PlayOptions,
     reads_games: bool,
     listener: &mut dyn Listener,
-) -> Result<Option<Arc<Writer>>, Error> {
+) -> Result<Option<Arc<JournalWriter>>, Error> {
     let journal = match &mut options.storage {
         Storage::Journal(journal) => return Ok(Some(journal.clone())),
         Storage::None if !reads_games => return Ok(None),
-        Storage::None => Writer::temporary()?,
+        Storage::None => JournalWriter::temporary()?,
         Storage::Folder(folder) => {
-            store::match_saved_cells(plan, folder.path(), game, options.resume);
-            let mut note = |note: String| listener.note(&note);
+            store::match_saved_cells(plan, folder.path(), game);
             if options.resume {
-                folder.resume(plan, game, options.shard, &mut note)?
+                folder.resume(plan, game, options.shard, listener)?
             } else {
-                folder.begin(plan, options.shard, &mut note)?
+                folder.begin(plan, options.shard, listener)?
             }
         }
     };
@@ -146,13 +151,13 @@ fn open_journal(
 }
 
 fn note_resumed_games(saved: &Results, listener: &mut dyn Listener) {
-    let later_windows = saved.cells.iter().flat_map(|progress| &progress.ahead);
+    let later_windows = saved.cells.iter().flat_map(|progress| &progress.later_windows);
     let count = saved.game_count() + later_windows.map(|window| window.tally.games).sum::<u64>();
     if count > 0 {
         let games = words::counted(count, "game");
         listener.note(&format!("resuming with {games} already played"));
     }
-    if let Some(since) = saved.journal.as_ref().and_then(Reader::modified) {
+    if let Some(since) = saved.journal.as_ref().and_then(JournalReader::modified) {
         warn_of_unwatched(saved, since, listener);
     }
 }
@@ -168,7 +173,7 @@ fn out_of(resource: &str) -> Error {
 pub(in crate::tasks) fn save(
     results: &Results,
     folder: &mut Folder,
-    journal: &Writer,
+    journal: &JournalWriter,
     listener: &mut dyn Listener,
 ) -> Result<Report<'static>, Error> {
     let summary = plain_summary(std::slice::from_ref(results))?;
@@ -177,7 +182,7 @@ pub(in crate::tasks) fn save(
     let mut markdown = Vec::new();
     summary.write_sections(&table::markdown::write, &mut markdown)?;
 
-    folder.finish(results, journal, [&csv, &markdown], &mut |note| listener.note(&note))?;
+    folder.finish(results, journal, Summaries { csv: &csv, markdown: &markdown }, listener)?;
     Ok(summary)
 }
 

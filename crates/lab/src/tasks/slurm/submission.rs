@@ -77,7 +77,7 @@ impl<'a> Submission<'a> {
                 )));
             }
             None if resume => {}
-            None => self.folder.set_shards_aside(&mut |note| context.listener.note(&note))?,
+            None => self.folder.set_shards_aside(context.listener)?,
         }
 
         let missing = self.options.shards_to_play(self.plan, &self.root, context);
@@ -115,7 +115,7 @@ impl<'a> Submission<'a> {
         let text = array.script(&self.plan.name, &self.root, shards)?;
         if std::fs::read_to_string(&self.script_path).is_ok_and(|old| script::is_edited(&old)) {
             let name = Path::new(SHARDS).join(SCRIPT_FILE);
-            self.folder.keep_edited(&[name], &mut |note| context.listener.note(&note))?;
+            self.folder.keep_edited(&[name], context.listener)?;
         }
         let file = AtomicFile::create_source(&self.script_path)?;
         file.write(|out| Ok(out.write_all(text.as_bytes())?))?;

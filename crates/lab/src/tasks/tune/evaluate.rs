@@ -8,7 +8,7 @@ use arena_core::text::words;
 use super::search::{Figures, Group};
 use crate::runner::{CellProgress, Status};
 use crate::spec::{Cell, Figure, Measure, Tuning};
-use crate::store::{Shard, Writer};
+use crate::store::{JournalWriter, Shard};
 use crate::table::Better;
 use crate::tasks::run::play::{PlayOptions, Storage, play};
 use crate::tasks::{Listener, TaskContext};
@@ -19,7 +19,7 @@ const MAX_WARNINGS: u64 = 3;
 /// Measures candidates.
 pub(super) struct Evaluator<'a> {
     tuning: &'a Tuning<'a>,
-    journal: Option<Arc<Writer>>,
+    journal: Option<Arc<JournalWriter>>,
     /// Seeds the search and its games.
     pub seed: u64,
     measure: Measure,
@@ -33,7 +33,7 @@ pub(super) struct Evaluator<'a> {
 }
 
 impl<'a> Evaluator<'a> {
-    pub fn new(tuning: &'a Tuning, journal: Option<Writer>) -> Self {
+    pub fn new(tuning: &'a Tuning, journal: Option<JournalWriter>) -> Self {
         let figure = Figure::named(&tuning.start.scoring, &tuning.figure);
         Self {
             tuning,

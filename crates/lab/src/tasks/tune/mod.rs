@@ -19,7 +19,7 @@ pub use verdict::Gain;
 use super::run::play::{PlayOptions, Storage, play};
 use super::{Run, SaveTo, SpecOptions, SpecSource, TaskContext, results_folder};
 use crate::spec::{TUNED_LABEL, Tuning};
-use crate::store::{self, Folder, Shard};
+use crate::store::{Folder, Shard};
 use crate::table::Better;
 
 /// How the games of a search and its test are kept.
@@ -107,7 +107,7 @@ pub fn tune(
     let mut plan = tuning.plan_of(cells, tuning.start.seed);
     plan.name = name;
     let play_options = PlayOptions {
-        resume: options.resume && folder.as_ref().is_some_and(store::has_run),
+        resume: options.resume && folder.as_ref().is_some_and(Folder::has_run),
         storage: folder.map_or(Storage::None, Storage::Folder),
         shard: Shard::WHOLE,
         keep_games: true,
@@ -126,8 +126,7 @@ fn search(
     resume: bool,
     context: &mut TaskContext,
 ) -> Result<(Vec<Value>, SearchRecord), Error> {
-    let mut note = |note: String| context.listener.note(&note);
-    let journal = folder.map(|folder| store::search_journal(folder, resume, &mut note));
+    let journal = folder.map(|folder| folder.search_journal(resume, context.listener));
     let mut evaluator = Evaluator::new(tuning, journal.transpose()?);
 
     let games_per_deal = tuning.games_per_deal();

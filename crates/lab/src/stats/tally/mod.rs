@@ -1,0 +1,260 @@
+//! The running sums of one cell. Their size does not grow with the games.
+
+mod forfeits;
+mod limits;
+mod moments;
+mod repeats;
+
+use arena_core::model::{Ending, FaultKind, Measures, Record, Team};
+pub use forfeits::{FORFEIT_KINDS, ForfeitKind};
+pub use limits::MAX_SCORE;
+pub(crate) use limits::{InvalidOutcome, check_outcome};
+use moments::Moments;
+pub use repeats::Repeats;
+
+use super::{Ratio, observe};
+use crate::spec::{Cell, Measure, ScoreMultiplier};
+
+/// Sums over the whole deals of one cell.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Tally {
+    /// How many games there are.
+    pub games: u64,
+    /// Whether any game drew randomness.
+    pub random: bool,
+    /// Which deals only repeat others.
+    pub repeats: Repeats,
+    score_multiplier: ScoreMultiplier,
+    /// By ending, up to the highest that has come up.
+    endings: Vec<EndingCounts>,
+    /// Of each deal's total.
+    score: Moments,
+    /// Of each deal's total.
+    steps: Moments,
+    /// Of single games, by whether they were won. Indexing spares a branch that cannot be predicted.
+    steps_by_win: [Moments; 2],
+    /// By the agent's role.
+    roles: [RoleScores; 2],
+    /// By team.
+    teams: [TeamSums; 2],
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+struct EndingCounts {
+    /// The games that ended so, by the agent's role.
+    by_role: [u64; 2],
+    /// The pairs of which both games ended so.
+    pairs: u64,
+}
+
+/// The scores of single games in one role.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+struct RoleScores {
+    /// By the game's place in its deal, which tells the agent's side.
+    by_place: [Moments; 2],
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+struct TeamSums {
+    /// The games that it lost, for each of the [`FORFEIT_KINDS`].
+    forfeits: [u64; FORFEIT_KINDS.len()],
+    /// Up to the highest that has come up.
+    counters: Vec<i128>,
+}
+
+impl Tally {
+    /// The sums of a cell without games. The default will do for sums that are merged into another.
+    pub fn new(cell: &Cell) -> Self {
+        Self { score_multiplier: cell.score_multiplier(), ..Self::default() }
+    }
+
+    /// Adds the one game, or the pair, of a deal. No score may exceed [`MAX_SCORE`].
+    #[inline]
+    pub fn add(&mut self, deal: &[Record]) {
+        let mut score = 0;
+        let mut steps = 0;
+        for (place, record) in deal.iter().enumerate() {
+            let outcome = &record.outcome;
+            let role = usize::from(outcome.role & 1);
+            let won = outcome.ending == Ending::WIN;
+            self.games += 1;
+            self.random |= record.random;
+            self.ending_mut(outcome.ending).by_role[role] += 1;
+            self.roles[role].by_place[place % 2].add(outcome.score);
+            self.steps_by_win[usize::from(won)].add(outcome.steps.into());
+            score += outcome.score;
+            steps += i64::from(outcome.steps);
+
+            if !record.measures.is_empty() {
+                self.add_measures(&record.measures);
+            }
+            if let Some(forfeit) = record.forfeit {
+                self.teams[forfeit.team.index()].forfeits[forfeit.kind.index()] += 1;
+            }
+        }
+
+        if let [first, second] = deal {
+            let ending = first.outcome.ending;
+            self.ending_mut(ending).pairs += u64::from(ending == second.outcome.ending);
+        }
+        self.score.add(score);
+        self.steps.add(steps);
+    }
+
+    /// Adds the sums of other deals.
+    pub fn merge(&mut self, other: &Self) {
+        self.games += other.games;
+        self.random |= other.random;
+        self.repeats.merge(&other.repeats);
+        self.score.merge(&other.score);
+        self.steps.merge(&other.steps);
+
+        grow(&mut self.endings, other.endings.len());
+        for (own, other) in self.endings.iter_mut().zip(&other.endings) {
+            add_each(&mut own.by_role, &other.by_role);
+            own.pairs += other.pairs;
+        }
+        for (own, other) in self.teams.iter_mut().zip(&other.teams) {
+            add_each(&mut own.forfeits, &other.forfeits);
+            grow(&mut own.counters, other.counters.len());
+            add_each(&mut own.counters, &other.counters);
+        }
+
+        merge_each(&mut self.steps_by_win, &other.steps_by_win);
+        for (own, other) in self.roles.iter_mut().zip(&other.roles) {
+            merge_each(&mut own.by_place, &other.by_place);
+        }
+    }
+
+    /// How many games ended in a way.
+    pub fn count(&self, ending: Ending) -> u64 {
+        self.ending(ending).by_role.iter().sum()
+    }
+
+    /// How many games a team lost through a kind of fault.
+    pub fn forfeits(&self, team: Team, kind: FaultKind) -> u64 {
+        self.teams[team.index()].forfeits[kind.index()]
+    }
+
+    /// How many games a fault decided.
+    pub fn fault_count(&self) -> u64 {
+        self.teams.iter().flat_map(|team| team.forfeits).sum()
+    }
+
+    /// The sum of one of a team's counters.
+    pub fn counter(&self, team: Team, index: usize) -> i128 {
+        self.teams[team.index()].counters.get(index).copied().unwrap_or(0)
+    }
+
+    /// The sum of all counters of both teams, without their signs.
+    pub fn counter_total(&self) -> u128 {
+        self.teams.iter().flat_map(|team| &team.counters).map(|sum| sum.unsigned_abs()).sum()
+    }
+
+    /// Whether the figures have no sampling error.
+    pub fn is_exact(&self) -> bool {
+        self.games > 0 && !self.random
+    }
+
+    /// How many different games there are, if the others only repeat them.
+    pub fn distinct(&self) -> Option<u64> {
+        let deals = if self.is_exact() { 1 } else { self.repeats.variants()?.count() as u64 };
+        let distinct = deals * self.games_per_deal();
+        (distinct < self.games).then_some(distinct)
+    }
+
+    /// The sums that [`observe`] would give deal by deal. A deal and its repeats are one.
+    pub fn ratio(&self, measure: Measure) -> Ratio {
+        let Some(variants) = self.repeats.variants() else {
+            return self.ratio_without_repeats(measure);
+        };
+
+        let mut ratio = Ratio::default();
+        for variant in variants {
+            let mut total = 0;
+            let mut games = 0;
+            for (run, outcome) in (0..self.games_per_deal()).zip(&variant.outcomes) {
+                let multiplier = self.score_multiplier.of(run, outcome.role);
+                if let Some(amount) = observe(measure, outcome, multiplier) {
+                    total += i128::from(amount);
+                    games += 1;
+                }
+            }
+            ratio.add(total * i128::from(variant.count), games * variant.count);
+        }
+        ratio
+    }
+
+    fn ratio_without_repeats(&self, measure: Measure) -> Ratio {
+        let per_deal = self.games_per_deal();
+        match measure {
+            Measure::Rate(ending) => {
+                // A pair with two such games adds 4 to the squares, where two single ones add 2.
+                let games = i128::from(self.count(ending));
+                let pairs = i128::from(self.ending(ending).pairs);
+                Ratio::balanced(self.score.count, per_deal, games, games + 2 * pairs)
+            }
+            Measure::Score => self.score.ratio(per_deal),
+            Measure::Steps => self.steps.ratio(per_deal),
+            Measure::StepsIfWon => self.steps_by_win[usize::from(true)].ratio(1),
+            Measure::RoleWins(role) => {
+                let games = self.endings.iter().map(|ending| ending.by_role[role]).sum();
+                let wins = i128::from(self.ending(Ending::WIN).by_role[role]);
+                Ratio::balanced(games, 1, wins, wins)
+            }
+            Measure::RoleScore(role) => {
+                let mut scores = Moments::default();
+                for (run, moments) in (0..).zip(&self.roles[role].by_place) {
+                    scores.merge(&moments.scaled(self.score_multiplier.of(run, role as u8)));
+                }
+                scores.ratio(1)
+            }
+        }
+    }
+
+    fn games_per_deal(&self) -> u64 {
+        self.games.checked_div(self.score.count).unwrap_or(1)
+    }
+
+    fn ending(&self, ending: Ending) -> EndingCounts {
+        self.endings.get(usize::from(ending.0)).copied().unwrap_or_default()
+    }
+
+    #[inline]
+    fn ending_mut(&mut self, ending: Ending) -> &mut EndingCounts {
+        let index = usize::from(ending.0);
+        if index >= self.endings.len() {
+            grow(&mut self.endings, index + 1);
+        }
+        &mut self.endings[index]
+    }
+
+    fn add_measures(&mut self, measures: &Measures) {
+        for (team, sums) in Team::BOTH.into_iter().zip(&mut self.teams) {
+            if sums.counters.len() < measures.len() {
+                grow(&mut sums.counters, measures.len());
+            }
+            for (index, sum) in sums.counters.iter_mut().enumerate() {
+                *sum += i128::from(measures.get(team, index));
+            }
+        }
+    }
+}
+
+/// Makes a list at least `length` long.
+#[cold]
+fn grow<T: Clone + Default>(list: &mut Vec<T>, length: usize) {
+    list.resize(length.max(list.len()), T::default());
+}
+
+fn add_each<T: Copy + std::ops::AddAssign>(sums: &mut [T], others: &[T]) {
+    for (sum, &other) in sums.iter_mut().zip(others) {
+        *sum += other;
+    }
+}
+
+fn merge_each(moments: &mut [Moments], others: &[Moments]) {
+    for (own, other) in moments.iter_mut().zip(others) {
+        own.merge(other);
+    }
+}

@@ -1,0 +1,141 @@
+//! Noticing that a cell plays the same games over and over.
+//!
+//! Where the deals come round again, agents without randomness repeat their games, which adds no
+//! evidence. Agents with randomness may repeat a game too, but that is a fair draw.
+
+use std::collections::BTreeMap;
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use arena_core::model::move_codes::MoveCodes;
+use arena_core::model::{Outcome, Record};
+
+use crate::spec::Repetition;
+
+/// With more variants than this, beyond a few for each start, the agents plainly vary.
+const MAX_VARIANTS: u64 = 256;
+const MAX_VARIANTS_PER_START: u64 = 4;
+/// After so many repeats and nothing new, no more is expected.
+const ENOUGH_REPEATS: u64 = 20;
+
+/// One way in which a deal was played.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Variant {
+    /// The first deal that went this way.
+    first_deal: u64,
+    /// How many did.
+    pub count: u64,
+    pub outcomes: [Outcome; 2],
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+struct VariantKey {
+    start: u64,
+    /// Of the deal's outcomes and moves.
+    hash: u64,
+}
+
+/// The games so far of the deal that is being added.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+struct PendingDeal {
+    hash: u64,
+    outcomes: [Outcome; 2],
+}
+
+/// The different deals of one cell. What it holds does not depend on the order of the games.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Repeats {
+    cycle: Option<Repetition>,
+    variants: BTreeMap<VariantKey, Variant>,
+    is_too_varied: bool,
+    pending: PendingDeal,
+}
+
+impl Repeats {
+    /// Adds game number `run`. The games of a deal come one after the other.
+    pub fn add(&mut self, cycle: &Repetition, run: u64, record: &Record, moves: &MoveCodes) {
+        let deal = run / cycle.games_per_deal;
+        let place = run % cycle.games_per_deal;
+        let earlier_games = if place == 0 { 0 } else { self.pending.hash };
+        let mut hasher = DefaultHasher::new();
+        (earlier_games, record.outcome, moves).hash(&mut hasher);
+        if moves.is_empty() {
+            record.measures.hash(&mut hasher);
+        }
+
+        self.cycle.get_or_insert_with(|| cycle.clone());
+        self.pending.hash = hasher.finish();
+        self.pending.outcomes[place as usize] = record.outcome;
+        if place + 1 == cycle.games_per_deal {
+            let PendingDeal { hash, outcomes } = std::mem::take(&mut self.pending);
+            let key = VariantKey { start: cycle.start_of(deal), hash };
+            self.insert(key, Variant { first_deal: deal, count: 1, outcomes });
+        }
+    }
+
+    /// How the games come round again, if they do.
+    pub fn cycle(&self) -> Option<&Repetition> {
+        self.variants().and(self.cycle.as_ref())
+    }
+
+    /// How often each different deal was played, by its first number, if games are repeated.
+    pub fn weights(&self) -> Option<BTreeMap<u64, u64>> {
+        Some(self.variants()?.map(|variant| (variant.first_deal, variant.count)).collect())
+    }
+
+    /// Whether every start has only ever gone one way, so that more games would bring nothing.
+    pub(in crate::stats) fn is_exhausted(&self) -> bool {
+        let distinct = self.variants.len() as u64;
+        self.cycle().is_some_and(|cycle| cycle.starts == distinct)
+            && self.deals() >= distinct + ENOUGH_REPEATS
+    }
+
+    pub(super) fn merge(&mut self, other: &Self) {
+        if self.cycle.is_none() {
+            self.cycle.clone_from(&other.cycle);
+        }
+        self.is_too_varied |= other.is_too_varied;
+        for (&key, &variant) in &other.variants {
+            self.insert(key, variant);
+        }
+    }
+
+    /// The different deals, if the cell repeats its games by more than chance.
+    pub(super) fn variants(&self) -> Option<impl Iterator<Item = &Variant>> {
+        let cycle = self.cycle.as_ref().filter(|_| !self.is_too_varied)?;
+        let mut deals_by_start: BTreeMap<u64, u64> = BTreeMap::new();
+        for (key, variant) in &self.variants {
+            *deals_by_start.entry(key.start).or_default() += variant.count;
+        }
+
+        // Of the pairs of deals from one start, those that went alike.
+        let pairs = |count: u64| u128::from(count) * u128::from(count - 1);
+        let alike: u128 = self.variants.values().map(|variant| pairs(variant.count)).sum();
+        let all: u128 = deals_by_start.into_values().map(pairs).sum();
+
+        let is_repeating = if cycle.has_moves {
+            // Where the seed is not known to explain any variety, a fifth of repeats is enough.
+            let has_many_repeats = 5 * self.variants.len() as u64 <= 4 * self.deals();
+            2 * alike >= all || cycle.unseeded && has_many_repeats
+        } else {
+            // Games that merely end alike prove little, unless all do.
+            alike == all
+        };
+        (is_repeating && alike > 0).then(|| self.variants.values())
+    }
+
+    fn insert(&mut self, key: VariantKey, variant: Variant) {
+        let known = self.variants.entry(key).or_insert(Variant { count: 0, ..variant });
+        known.first_deal = known.first_deal.min(variant.first_deal);
+        known.count += variant.count;
+
+        let limit = |cycle: &Repetition| MAX_VARIANTS + MAX_VARIANTS_PER_START * cycle.starts;
+        self.is_too_varied |= self.variants.len() as u64 > self.cycle.as_ref().map_or(0, limit);
+        if self.is_too_varied {
+            self.variants.clear();
+        }
+    }
+
+    fn deals(&self) -> u64 {
+        self.variants.values().map(|variant| variant.count).sum()
+    }
+}

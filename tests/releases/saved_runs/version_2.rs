@@ -1,0 +1,67 @@
+//! The samples of version 2.
+
+use super::{
+    assert_includes, assert_opens, assert_whole, copy_of, games_started, resume_without_playing,
+    table,
+};
+use crate::common::Scratch;
+
+fn sample(name: &str) -> Scratch {
+    copy_of(&format!("journal_v2/{name}"))
+}
+
+#[test]
+fn moves_counters_and_negative_scores() {
+    assert_whole(&sample("moves_doudizhu"), "", 0);
+}
+
+#[test]
+fn costs() {
+    assert_whole(&sample("costs"), "--cost", 0);
+}
+
+#[test]
+#[cfg(unix)]
+fn forfeits_with_their_causes() {
+    let scratch = sample("forfeits_match");
+    std::fs::remove_file(scratch.path("saved/faults.log")).unwrap();
+    assert_whole(&scratch, "", 1);
+    assert!(scratch.read("saved/faults.log").contains("out of ideas"));
+}
+
+#[test]
+#[cfg(unix)]
+fn a_program_that_did_not_repeat_itself() {
+    assert_whole(&sample("unrepeatable"), "", 0);
+}
+
+#[test]
+#[cfg(unix)]
+fn a_run_with_a_failed_cell() {
+    assert_whole(&sample("failed"), "", 1);
+}
+
+#[test]
+#[cfg(unix)]
+fn half_a_deal_is_not_played_again() {
+    let scratch = sample("partial");
+    assert_opens(&scratch);
+
+    let resumed = scratch.arena("run s.toml --out saved --resume --per-move");
+    resumed.expect(0, &["resuming with 4 games already played"]);
+    assert_eq!(games_started(&scratch), 5);
+    assert_eq!(resumed.ok(), scratch.arena("run s.toml --no-save --per-move").ok());
+}
+
+#[test]
+fn a_journal_that_version_1_began() {
+    assert_whole(&sample("resumed_from_v1"), "--runs 12", 0);
+}
+
+#[test]
+fn a_search() {
+    let scratch = sample("tune_match");
+    let journals = ["saved/search.bin", "saved/journal.bin"];
+    let output = resume_without_playing(&scratch, "tune s.toml --out saved", &journals);
+    assert_includes(&output.rows(), &table(&scratch, "tuned.csv"));
+}
