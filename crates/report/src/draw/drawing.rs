@@ -1,5 +1,8 @@
 //! A picture as a list of shapes and texts.
 
+use std::hash::{Hash, Hasher};
+
+use super::path::hash_point;
 use super::{Colour, Path, Point, TextStyle};
 
 /// One shape or text of a drawing.
@@ -34,6 +37,25 @@ impl Element {
                 text: text.clone(),
                 style: TextStyle { size: style.size * scale, ..*style },
             },
+        }
+    }
+}
+
+/// No number in an element is NaN.
+impl Eq for Element {}
+
+/// For caches. It leaves out what seldom tells two elements apart.
+impl Hash for Element {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        match self {
+            Self::Fill { path, colour, .. } | Self::Stroke { path, colour, .. } => {
+                path.hash(state);
+                colour.hash(state);
+            }
+            Self::Text { anchor, text, .. } => {
+                hash_point(*anchor, state);
+                text.hash(state);
+            }
         }
     }
 }

@@ -45,15 +45,11 @@ impl<'a> GifEncoder<'a> {
             None => Area { columns: 0..image.width, rows: 0..image.height },
         };
 
-        let mut indices = Vec::with_capacity(columns.len() * rows.len());
-        for y in rows.clone() {
-            for x in columns.clone() {
-                let at = y * image.width + x;
-                let pixel = image.pixels[at];
-                let is_unchanged =
-                    self.previous.as_ref().is_some_and(|old| old.pixels[at] == pixel);
-                indices.push(if is_unchanged { TRANSPARENT } else { self.palette.index(pixel) });
-            }
+        let mut indices = vec![TRANSPARENT; columns.len() * rows.len()];
+        for (y, row_indices) in rows.clone().zip(indices.chunks_mut(columns.len())) {
+            let row = &image.row(y)[columns.clone()];
+            let old_row = self.previous.as_ref().map(|old| &old.row(y)[columns.clone()]);
+            self.palette.index_changes(old_row, row, row_indices);
         }
         self.previous = Some(image);
 
@@ -95,8 +91,9 @@ impl Area {
     /// The smallest area that holds every difference. It is never empty.
     fn of_changes(old: &Image, new: &Image) -> Self {
         let mut area: Option<Self> = None;
-        let rows = old.pixels.chunks(old.width).zip(new.pixels.chunks(new.width));
-        for (y, (old_row, new_row)) in rows.enumerate() {
+        for y in 0..new.height {
+            let old_row = old.row(y);
+            let new_row = new.row(y);
             if old_row.as_flattened() == new_row.as_flattened() {
                 continue;
             }
@@ -140,6 +137,19 @@ impl Palette {
                 return Self { last_lookup: (colours[0], 0), colours, nearest: HashMap::new() };
             }
             min_distance *= 2;
+        }
+    }
+
+    /// Sets the index of each pixel that differs from the old row's.
+    fn index_changes(&mut self, old_row: Option<&[Pixel]>, row: &[Pixel], indices: &mut [u8]) {
+        // Most rows are unchanged, and comparing one whole is quick.
+        if old_row.map(<[Pixel]>::as_flattened) == Some(row.as_flattened()) {
+            return;
+        }
+        for (x, (&pixel, index)) in row.iter().zip(indices).enumerate() {
+            if old_row.is_none_or(|old_row| old_row[x] != pixel) {
+                *index = self.index(pixel);
+            }
         }
     }
 

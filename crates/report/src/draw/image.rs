@@ -18,6 +18,10 @@ impl Image {
         Self { width, height, pixels: [colour.0].repeat(width * height) }
     }
 
+    pub(crate) fn row(&self, y: usize) -> &[[u8; 3]] {
+        &self.pixels[y * self.width..][..self.width]
+    }
+
     /// Copies in an image that lies wholly inside this one.
     pub(crate) fn paste(&mut self, other: &Self, left: usize, top: usize) {
         for (y, row) in other.pixels.chunks(other.width).enumerate() {

@@ -3,6 +3,7 @@
 //! The closed shapes all run clockwise, so several in one path fill as their union.
 
 use std::fmt;
+use std::hash::{Hash, Hasher};
 
 /// `[x, y]`, from the top left.
 pub type Point = [f64; 2];
@@ -23,6 +24,14 @@ enum Segment {
     Curve([Point; 3]),
 }
 
+impl Segment {
+    fn end(self) -> Point {
+        match self {
+            Self::Move(end) | Self::Line(end) | Self::Curve([.., end]) => end,
+        }
+    }
+}
+
 /// One or more outlines.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Path(Vec<Segment>);
@@ -30,7 +39,7 @@ pub struct Path(Vec<Segment>);
 impl Path {
     /// Straight lines through some points.
     pub fn through(points: &[Point]) -> Self {
-        let mut path = Self::default();
+        let mut path = Self(Vec::with_capacity(points.len()));
         for &point in points {
             path.line_to(point);
         }
@@ -42,7 +51,7 @@ impl Path {
     }
 
     pub fn rounded_rectangle([left, top]: Point, [right, bottom]: Point, radius: f64) -> Self {
-        let mut path = Self::default();
+        let mut path = Self(Vec::with_capacity(8));
         path.round_corner([left, top], UP, RIGHT, radius);
         path.round_corner([right, top], RIGHT, DOWN, radius);
         path.round_corner([right, bottom], DOWN, LEFT, radius);
@@ -95,9 +104,7 @@ impl Path {
 
     /// The first point, unless the path is empty.
     pub fn start(&self) -> Option<Point> {
-        let (Segment::Move(point) | Segment::Line(point) | Segment::Curve([point, ..])) =
-            *self.0.first()?;
-        Some(point)
+        Some(self.0.first()?.end())
     }
 
     /// The area that a pen of some width covers along the straight lines, with round joints.
@@ -139,6 +146,22 @@ impl Path {
             along(outgoing, 1.0 - KAPPA),
             along(outgoing, 1.0),
         ]));
+    }
+}
+
+/// Hashes where each segment ends.
+impl Hash for Path {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        for segment in &self.0 {
+            hash_point(segment.end(), state);
+        }
+    }
+}
+
+pub(super) fn hash_point(point: Point, state: &mut impl Hasher) {
+    for coordinate in point {
+        // Adding zero turns -0 into 0, which it equals.
+        state.write_u64((coordinate + 0.0).to_bits());
     }
 }
 

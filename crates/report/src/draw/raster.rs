@@ -33,7 +33,7 @@ impl Image {
             let Some([x, y]) = origin(element) else { continue };
             let at_origin = element.transformed([-x, -y], 1.0);
             CACHE.with_borrow_mut(|cache| {
-                if let Some(bitmap) = cache.render(&at_origin) {
+                if let Some(bitmap) = cache.render(at_origin) {
                     bitmap.blend_onto(self, (left + x) as isize, (top + y) as isize);
                 }
             });
@@ -52,19 +52,20 @@ fn origin(element: &Element) -> Option<Point> {
 
 #[derive(Default)]
 struct Cache {
-    /// By the element's SVG. An element that paints nothing has no bitmap.
-    bitmaps: HashMap<String, Option<Bitmap>>,
+    /// An element that paints nothing has no bitmap.
+    bitmaps: HashMap<Element, Option<Bitmap>>,
     bytes: usize,
 }
 
 impl Cache {
-    fn render(&mut self, element: &Element) -> Option<&Bitmap> {
+    fn render(&mut self, element: Element) -> Option<&Bitmap> {
         if self.bytes > MAX_CACHE_BYTES {
             *self = Self::default();
         }
-        let entry = self.bitmaps.entry(element.to_string()).or_insert_with_key(|key| {
+        let entry = self.bitmaps.entry(element).or_insert_with_key(|element| {
             let bitmap = Bitmap::render(element);
-            self.bytes += key.len() + bitmap.as_ref().map_or(0, |it| it.pixmap.data().len());
+            let pixel_bytes = bitmap.as_ref().map_or(0, |bitmap| bitmap.pixmap.data().len());
+            self.bytes += size_of::<Element>() + pixel_bytes;
             bitmap
         });
         entry.as_ref()

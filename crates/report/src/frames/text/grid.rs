@@ -3,7 +3,6 @@
 use std::ops::Range;
 
 use arena_core::model::{Arrow, Ink, Shape, Tile};
-use itertools::Itertools;
 
 use super::{Cursor, TextOptions, TextPicture, Window, palette};
 use crate::frames::{Board, Surface};
@@ -29,7 +28,7 @@ pub fn key_symbol(tile: Tile, options: TextOptions) -> String {
     let tiles = [tile];
     let grid = Grid::new(1, &tiles, options);
     let mut text = String::new();
-    grid.append([grid.symbol(0, 0)].into_iter(), &mut text);
+    grid.append(&[grid.symbol(0, 0)], &mut text);
     text
 }
 
@@ -81,22 +80,38 @@ impl<'a> Grid<'a> {
         if self.options.numbered {
             line += &format!("{y:>ROW_NUMBER_WIDTH$}");
         }
-        let symbols = columns.clone().flat_map(|x| [self.gap(x, y), self.symbol(x, y)]);
-        self.append(symbols.chain([self.gap(columns.end, y)]), &mut line);
+
+        // A long replay is millions of plain rows, so they take the shortest way.
+        if !self.options.colour && self.options.cursor.is_none() {
+            for tile in &self.tiles[y * self.width..][columns.clone()] {
+                line.push(' ');
+                line.push(tile.glyph);
+            }
+            line.truncate(line.trim_end().len());
+            return line;
+        }
+
+        let mut symbols = Vec::new();
+        for x in columns.clone() {
+            symbols.push(self.gap(x, y));
+            symbols.push(self.symbol(x, y));
+        }
+        symbols.push(self.gap(columns.end, y));
+        self.append(&symbols, &mut line);
         line
     }
 
     /// Appends symbols in their colours, or else without trailing spaces.
-    fn append(&self, symbols: impl Iterator<Item = Symbol>, line: &mut String) {
+    fn append(&self, symbols: &[Symbol], line: &mut String) {
         if !self.options.colour {
-            line.extend(symbols.map(|symbol| symbol.character));
+            line.extend(symbols.iter().map(|symbol| symbol.character));
             line.truncate(line.trim_end().len());
             return;
         }
 
-        for (ink, run) in &symbols.chunk_by(|symbol| symbol.ink) {
-            let style = palette::tile_style(ink, self.options.numbered);
-            let text: String = run.map(|symbol| symbol.character).collect();
+        for run in symbols.chunk_by(|a, b| a.ink == b.ink) {
+            let style = palette::tile_style(run[0].ink, self.options.numbered);
+            let text: String = run.iter().map(|symbol| symbol.character).collect();
             *line += &format!("{style}{text}{style:#}");
         }
     }

@@ -18,6 +18,8 @@ use crate::frames::{Board, ICON_SIZE, Surface, key_icon};
 pub struct Resources {
     /// By their JSON.
     numbers: HashMap<String, usize>,
+    /// The drawings of one element. They recur in every frame, and their JSON is slow to make.
+    numbers_by_element: HashMap<Element, usize>,
 }
 
 impl Resources {
@@ -38,6 +40,16 @@ impl Resources {
 
     pub(super) fn add_drawing(&mut self, elements: &[Element]) -> usize {
         self.add(&elements.iter().map(element_json).collect())
+    }
+
+    /// A drawing of one element.
+    pub(super) fn add_element(&mut self, element: Element) -> usize {
+        if let Some(&number) = self.numbers_by_element.get(&element) {
+            return number;
+        }
+        let number = self.add_drawing(std::slice::from_ref(&element));
+        self.numbers_by_element.insert(element, number);
+        number
     }
 
     pub(super) fn add_key(&mut self, key: &[KeyEntry], surface: Surface) -> usize {

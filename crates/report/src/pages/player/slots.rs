@@ -85,8 +85,8 @@ impl<'a> Slots<'a> {
         let drawing = Scene::new(picture, self.surface).background;
         let layout = self.resources.add_free_layout(&drawing);
         let mut changes = Vec::new();
-        for (index, element) in drawing.marks.iter().enumerate() {
-            let number = self.resources.add_drawing(std::slice::from_ref(element));
+        for (index, element) in drawing.marks.into_iter().enumerate() {
+            let number = self.resources.add_element(element);
             changes.push(Change::resource(FIRST_CONTENT_SLOT + index, number));
         }
         changes.push(Change::resource(LAYOUT_SLOT, layout));
