@@ -65,12 +65,12 @@ impl Hash for Element {
 pub struct Drawing {
     pub width: f64,
     pub height: f64,
-    pub marks: Vec<Element>,
+    pub elements: Vec<Element>,
 }
 
 impl Drawing {
     pub fn new(width: f64, height: f64) -> Self {
-        Self { width, height, marks: Vec::new() }
+        Self { width, height, elements: Vec::new() }
     }
 
     /// A drawing that is filled with one colour.
@@ -81,12 +81,12 @@ impl Drawing {
     }
 
     pub fn push(&mut self, element: Element) {
-        self.marks.push(element);
+        self.elements.push(element);
     }
 
     /// Adds another drawing's elements where they are.
     pub fn append(&mut self, other: Self) {
-        self.marks.extend(other.marks);
+        self.elements.extend(other.elements);
     }
 
     pub fn fill(&mut self, path: Path, colour: Colour) {
@@ -106,7 +106,7 @@ impl Drawing {
 
     /// Adds another drawing, enlarged by `scale`, with its top left corner at `corner`.
     pub fn place(&mut self, other: &Self, corner: Point, scale: f64) {
-        for element in &other.marks {
+        for element in &other.elements {
             self.push(element.transformed(corner, scale));
         }
     }

@@ -11,7 +11,7 @@ mod gif;
 mod image;
 mod path;
 mod raster;
-pub(crate) mod svg;
+mod svg;
 mod text_style;
 mod tree;
 

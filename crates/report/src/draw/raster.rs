@@ -29,7 +29,7 @@ impl Image {
 
     /// Paints a drawing with its top left corner on a pixel. A letter that no font has stays blank.
     pub(crate) fn paint(&mut self, drawing: &Drawing, [left, top]: Point) {
-        for element in &drawing.marks {
+        for element in &drawing.elements {
             let Some([x, y]) = origin(element) else { continue };
             let at_origin = element.transformed([-x, -y], 1.0);
             CACHE.with_borrow_mut(|cache| {

@@ -10,7 +10,7 @@ impl Drawing {
     pub fn to_svg(&self, name: &str) -> String {
         let content = fmt::from_fn(|out| {
             writeln!(out, "{}", background(self))?;
-            for element in &self.marks {
+            for element in &self.elements {
                 writeln!(out, "{element}")?;
             }
             Ok(())

@@ -19,7 +19,7 @@ impl Drawing {
     /// Fails if no font has some of the drawing's letters.
     pub fn check_fonts(&self) -> Result<(), Error> {
         let mut all_text = String::new();
-        for element in &self.marks {
+        for element in &self.elements {
             if let Element::Text { text, .. } = element {
                 all_text += text;
             }
@@ -32,7 +32,7 @@ impl Drawing {
 pub(super) fn of_drawing(drawing: &Drawing) -> Tree {
     let content = fmt::from_fn(|out| {
         out.write_str(&svg::background(drawing))?;
-        drawing.marks.iter().try_for_each(|element| write_element(element, out))
+        drawing.elements.iter().try_for_each(|element| write_element(element, out))
     });
     parse(drawing.width, drawing.height, content)
 }

@@ -56,7 +56,7 @@ impl<'a> Scene<'a> {
         let mut letters = Vec::new();
         for index in 0..tiles.len() {
             let sprite = board.sprite(board.piece(tiles, index));
-            for (depth, element) in sprite.marks.iter().enumerate() {
+            for (depth, element) in sprite.elements.iter().enumerate() {
                 match element.transformed(board.corner(index), 1.0) {
                     Element::Fill { path, colour, .. } => {
                         merge(Layer { depth, colour, path }, &mut layers);
@@ -70,7 +70,7 @@ impl<'a> Scene<'a> {
         for layer in layers {
             drawing.fill(layer.path, layer.colour);
         }
-        drawing.marks.extend(letters);
+        drawing.elements.extend(letters);
         drawing
     }
 

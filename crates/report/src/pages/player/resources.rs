@@ -55,7 +55,7 @@ impl Resources {
     pub(super) fn add_key(&mut self, key: &[KeyEntry], surface: Surface) -> usize {
         let mut entries = Vec::new();
         for KeyEntry { tile, text } in key {
-            let icon = tile.map(|tile| self.add_drawing(&key_icon(tile, surface).marks));
+            let icon = tile.map(|tile| self.add_drawing(&key_icon(tile, surface).elements));
             entries.push(json!({ "text": text, "icon": icon, "size": ICON_SIZE }));
         }
         self.add(&Json::Array(entries))
@@ -63,7 +63,9 @@ impl Resources {
 
     /// The layout of a picture whose slots are its elements.
     pub(super) fn add_free_layout(&mut self, drawing: &Drawing) -> usize {
-        self.add(&json!({ "size": [drawing.width, drawing.height], "count": drawing.marks.len() }))
+        self.add(
+            &json!({ "size": [drawing.width, drawing.height], "count": drawing.elements.len() }),
+        )
     }
 
     /// The layout of a picture whose slots are its tiles.
@@ -74,7 +76,7 @@ impl Resources {
             "tileSize": board.tile_size,
             "corner": board.corner(0),
             "colour": board.surface.background().to_string(),
-            "background": self.add_drawing(&background.marks),
+            "background": self.add_drawing(&background.elements),
         });
         let size = [background.width, background.height];
         self.add(&json!({ "size": size, "count": tile_count, "grid": grid }))

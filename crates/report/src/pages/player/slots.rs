@@ -85,7 +85,7 @@ impl<'a> Slots<'a> {
         let drawing = Scene::new(picture, self.surface).background;
         let layout = self.resources.add_free_layout(&drawing);
         let mut changes = Vec::new();
-        for (index, element) in drawing.marks.into_iter().enumerate() {
+        for (index, element) in drawing.elements.into_iter().enumerate() {
             let number = self.resources.add_element(element);
             changes.push(Change::resource(FIRST_CONTENT_SLOT + index, number));
         }
@@ -121,7 +121,7 @@ impl<'a> Slots<'a> {
             let piece = board.piece(&grid.tiles, index);
             if grid.pieces[index] != Some(piece) {
                 grid.pieces[index] = Some(piece);
-                let add_sprite = || self.resources.add_drawing(&board.sprite(piece).marks);
+                let add_sprite = || self.resources.add_drawing(&board.sprite(piece).elements);
                 let sprite = *grid.sprites.entry(piece).or_insert_with(add_sprite);
                 changes.push(Change::resource(FIRST_CONTENT_SLOT + index, sprite));
             }
