@@ -35,7 +35,7 @@ pub(crate) enum Repeated {
 /// One quantity over the games of one deal.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct DealSum {
-    pub amount: i64,
+    pub amount: i128,
     pub games: i64,
 }
 
@@ -115,7 +115,7 @@ pub(crate) fn add_deals(
                     Place::Nowhere => None,
                 };
                 if let Some(amount) = amount {
-                    sum.amount += amount * weight;
+                    sum.amount += i128::from(amount) * i128::from(weight);
                     sum.games += weight;
                 }
             }
