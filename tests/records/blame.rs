@@ -8,7 +8,7 @@ use crate::common::{Scratch, rows};
 fn league(culprit: &str) -> Scratch {
     Scratch::with_spec(&format!(
         "game = 'tictactoe'\nruns = 40\n\
-         agents = [{{ type = 'random', label = 'x' }}, {{ type = 'command', {culprit} }}, 'perfect']"
+         agents = [{{ type = 'random', name = 'x' }}, {{ type = 'command', {culprit} }}, 'perfect']"
     ))
 }
 
@@ -41,7 +41,7 @@ fn assert_blames(scratch: &Scratch, culprit: &str, caveat: &str, kind: &str) {
 
 #[test]
 fn an_agent_that_always_times_out() {
-    let scratch = league("label = 'slow', command = 'sh slow.sh', move_timeout = 0.02");
+    let scratch = league("name = 'slow', command = 'sh slow.sh', move_timeout = 0.02");
     scratch.write("slow.sh", "read -r start; echo '{\"ready\":true}'; exec sleep 60\n");
     assert_blames(&scratch, "slow", "given_up", "given_up");
 }
@@ -49,7 +49,7 @@ fn an_agent_that_always_times_out() {
 #[test]
 fn an_agent_whose_name_reads_like_blame() {
     for label in ["x cannot play", "x cannot play: it was given up on"] {
-        let scratch = league(&format!("label = '{label}', command = \"sh -c 'exit 3'\""));
+        let scratch = league(&format!("name = '{label}', command = \"sh -c 'exit 3'\""));
         assert_blames(&scratch, label, "failed", "unusable");
     }
 }

@@ -238,7 +238,7 @@ fn merge_wants_every_game_once_from_one_spec() {
 fn a_newer_format_is_refused_and_left_alone() {
     let scratch = Scratch::with_spec(SPEC);
     scratch.arena("run s.toml").ok();
-    let newer = scratch.read("results/s/run.json").replace("\"format\": 1", "\"format\": 99");
+    let newer = scratch.read("results/s/run.json").replace("\"format\": 2", "\"format\": 99");
     scratch.write("results/s/run.json", &newer);
     scratch.arena("report results/s").expect(2, &["version 99", "newer arena"]);
     scratch.arena("run s.toml --resume").expect(2, &["newer arena"]);
