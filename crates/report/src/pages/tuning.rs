@@ -47,7 +47,7 @@ fn history_chart(search: &SearchRecord, figure: &str, kind: FigureKind) -> Chart
     let groups = search.history.iter().map(|group| point(group.games, group.figure)).collect();
     let rounds = search.history.chunk_by(|a, b| a.games == b.games).map(round_mean).collect();
     let series = vec![
-        Series { name: "a group of candidates".to_owned(), joined: false, points: groups },
+        Series { name: "a heat of candidates".to_owned(), joined: false, points: groups },
         Series { name: "the round's mean".to_owned(), joined: true, points: rounds },
     ];
 
