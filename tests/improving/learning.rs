@@ -57,7 +57,8 @@ fn the_simple_features_are_what_their_formulas_say() {
             rows.iter().map(|row| row.number("weight")).collect::<Vec<_>>()
         };
 
-        let (built_in, written) = (weights(""), weights(SIMPLE_AS_FORMULAS));
+        let built_in = weights("");
+        let written = weights(SIMPLE_AS_FORMULAS);
         assert_eq!(built_in.len(), 4);
         let is_same = built_in.iter().zip(&written).all(|(a, b)| (a - b).abs() < 1e-6);
         assert!(is_same, "{setup}: {built_in:?} and {written:?}");
@@ -192,7 +193,8 @@ fn a_learning_curve_is_one_line_over_the_seeds() {
             .filter_map(|rest| Some(rest.split_once("</title>")?.0.to_owned()))
             .collect()
     };
-    let (plain, pooled) = (chart(""), chart("--over training_seed"));
+    let plain = chart("");
+    let pooled = chart("--over training_seed");
     assert_eq!(tips(&plain), tips(&pooled));
     assert_eq!(tips(&plain).iter().filter(|tip| tip.contains("episodes=")).count(), 3);
     assert!(chart("--pivot episodes,training_seed").contains("training_seed=3"));

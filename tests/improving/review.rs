@@ -63,9 +63,11 @@ fn a_perfect_judge_names_the_first_move_that_loses_tictactoe() {
             }
 
             // The agent's moves that lower the value: the step, the position and the new value.
-            let (mut marks, mut errors) = ([0, 0], Vec::new());
+            let mut marks = [0, 0];
+            let mut errors = Vec::new();
             for (step, row) in moves.iter().enumerate() {
-                let (own, other) = (marks[step % 2], marks[1 - step % 2]);
+                let own = marks[step % 2];
+                let other = marks[1 - step % 2];
                 marks[step % 2] |= square(&row["move"]);
                 if step % 2 == seat && step > 0 {
                     let after = -value(other, marks[seat]);
@@ -156,7 +158,8 @@ fn replay_starts_at_the_turning_point() {
     let scratch =
         played("game = 'tictactoe'\nruns = 20\nagents = ['random']\nopponents = ['perfect']");
     let row = review(&scratch, "").into_iter().find(|row| row["verdict"] == "mistake").unwrap();
-    let (run, step) = (&row["run"], &row["step"]);
+    let run = &row["run"];
+    let step = &row["step"];
 
     let by_step = scratch.arena(&format!("replay r --run {run} --step {step}"));
     let first_frame = by_step.ok().lines().find(|line| line.starts_with("Frame")).unwrap();

@@ -31,12 +31,12 @@ impl Agent<Snake> for Beeline {
 }
 
 #[derive(Default)]
-struct Heard {
+struct Recorder {
     notes: Vec<String>,
     progress: (u64, u64),
 }
 
-impl Listener for Heard {
+impl Listener for Recorder {
     fn note(&mut self, note: &str) {
         self.notes.push(note.to_owned());
     }
@@ -48,13 +48,15 @@ impl Listener for Heard {
 
 #[test]
 fn the_builder_saves_resumes_and_gives_the_rows_of_the_command_line() {
-    let (catalogue, scratch, mut heard) = (Catalogue::standard(), Scratch::new(), Heard::default());
+    let catalogue = Catalogue::standard();
+    let scratch = Scratch::new();
+    let mut recorder = Recorder::default();
     let experiment = || Experiment::from_text(&catalogue, SPEC).save_to(scratch.path("out"));
     experiment().set("runs=5").threads(1).run().unwrap().check().unwrap();
-    let run = experiment().resume(true).listener(&mut heard).run().unwrap();
+    let run = experiment().resume(true).listener(&mut recorder).run().unwrap();
 
-    assert_eq!(heard.notes, ["resuming with 10 games already played"]);
-    assert_eq!(heard.progress, (24, 24));
+    assert_eq!(recorder.notes, ["resuming with 10 games already played"]);
+    assert_eq!(recorder.progress, (24, 24));
     for (row, printed) in run.summary().unwrap().iter().zip(summary(SPEC)) {
         assert_eq!(row["avg_steps_all"].as_number(), Some(printed.number("avg_steps_all")));
     }
@@ -68,7 +70,8 @@ fn the_builder_saves_resumes_and_gives_the_rows_of_the_command_line() {
 
 #[test]
 fn a_cancelled_run_says_so_and_games_must_be_kept_to_be_read() {
-    let (catalogue, cancel) = (Catalogue::standard(), AtomicBool::new(true));
+    let catalogue = Catalogue::standard();
+    let cancel = AtomicBool::new(true);
     let experiment = Experiment::from_text(&catalogue, SPEC).set("runs=1000000000");
     let run = experiment.cancel_on(&cancel).run().unwrap();
 
@@ -79,7 +82,8 @@ fn a_cancelled_run_says_so_and_games_must_be_kept_to_be_read() {
 #[test]
 fn an_agent_is_called_outside_a_run() {
     let snake: Snake = arena::set_up(&["size=6"]).unwrap();
-    let (state, mut parts) = (snake.start(0, &mut Rng::from_seed(3)), OwnedContext::new(1));
+    let state = snake.start(0, &mut Rng::from_seed(3));
+    let mut parts = OwnedContext::new(1);
     let square = Beeline.choose(&snake, &state, &mut parts.context()).unwrap();
 
     assert!(snake.distance(square, state.food()) < snake.distance(state.head(), state.food()));
@@ -101,11 +105,12 @@ fn a_parameter_added_with_a_default_plays_nothing_again() {
     let scratch = Scratch::new();
     let resume = |params: Vec<Param>, change: &str| {
         let agent = AgentType::new("own", "", |_, _| Beeline).params(params);
-        let (catalogue, mut heard) = (Catalogue::standard().with_agent(agent), Heard::default());
+        let catalogue = Catalogue::standard().with_agent(agent);
+        let mut recorder = Recorder::default();
         let experiment = Experiment::from_text(&catalogue, "game = 'snake'\nagents = ['own']");
         let experiment = experiment.set(change).save_to(scratch.path("out")).resume(true);
-        experiment.listener(&mut heard).run().unwrap();
-        heard.notes.join("\n")
+        experiment.listener(&mut recorder).run().unwrap();
+        recorder.notes.join("\n")
     };
     let added = || vec![Param::int("care", 0..=9, "").default(3)];
 
@@ -167,9 +172,9 @@ fn snapshots_of_td_play_as_separate_training_does() {
 }
 
 /// Plays at random, and notes what it is told in the order of the seats.
-struct Witness(Arc<Mutex<Vec<Outcome>>>);
+struct OutcomeLogger(Arc<Mutex<Vec<Outcome>>>);
 
-impl Agent<DouDizhu> for Witness {
+impl Agent<DouDizhu> for OutcomeLogger {
     fn choose(
         &mut self,
         game: &DouDizhu,
@@ -189,9 +194,9 @@ fn with_bidding_every_seat_hears_its_own_outcome() {
     for players in [3, 4] {
         let told = Arc::new(Mutex::new(Vec::new()));
         let log = told.clone();
-        let witness = AgentType::new("witness", "", move |_, _| Witness(log.clone()));
-        let catalogue = Catalogue::standard().with_agent(witness);
-        let spec = "game = 'doudizhu'\nsetup = { bidding = true }\nagents = ['witness']";
+        let logger = AgentType::new("logger", "", move |_, _| OutcomeLogger(log.clone()));
+        let catalogue = Catalogue::standard().with_agent(logger);
+        let spec = "game = 'doudizhu'\nsetup = { bidding = true }\nagents = ['logger']";
         let experiment = Experiment::from_text(&catalogue, spec).threads(1);
         experiment.set(format!("setup.players={players}")).run().unwrap();
 

@@ -37,7 +37,8 @@ fn a_run_killed_at_twenty_random_points_resumes_to_the_same_bytes() {
         scratch.path(folder).join("journal.bin").metadata().map_or(0, |file| file.len())
     };
 
-    let (mut rng, mut partial) = (Rng::from_seed(20), 0);
+    let mut rng = Rng::from_seed(20);
+    let mut partial = 0;
     for attempt in 0..20 {
         let folder = format!("killed{attempt}");
         let target = (rng.unit() * size("whole") as f64) as u64;

@@ -7,3 +7,5 @@ mod run;
 mod saved_runs;
 mod slurm;
 mod specs;
+mod tasks;
+mod user_files;

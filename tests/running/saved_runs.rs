@@ -13,7 +13,8 @@ fn with_maze() -> Scratch {
 
 #[test]
 fn a_folder_alone_plays_again_with_its_overrides_and_copies() {
-    let (author, coauthor) = (with_maze(), Scratch::new());
+    let author = with_maze();
+    let coauthor = Scratch::new();
     let flags = "--seed 5 --set setup.ghost_agent=directional --per-game";
     let first = author.arena(&format!("run s.toml {flags}"));
     let longer = author.arena(&format!("run s.toml {flags} --runs 14 --no-save"));

@@ -84,6 +84,55 @@ fn the_script_throttles_appends_and_refuses_a_line_break() {
     scratch.arena("run s.toml --slurm 2 --dry-run --out 'a\ntouch b'").expect(2, &["line break"]);
 }
 
+/// `arena run` with scripts in the place of Slurm's commands. `sbatch` ends with `on_submit`, and
+/// `squeue` prints the file `queue`.
+fn with_fake_slurm(scratch: &Scratch, on_submit: &str, flags: &str) -> Command {
+    let sbatch = format!("for script; do :; done\n{on_submit}\necho 7");
+    for (name, text) in [
+        ("sbatch", &*sbatch),
+        ("squeue", "cat queue 2>&-; true"),
+        ("scancel", "echo $* >cancelled"),
+    ] {
+        let path = format!("bin/{name}");
+        scratch.write(&path, format!("#!/bin/sh\n{text}\n"));
+        Output::of(Command::new("chmod").arg("+x").arg(scratch.path(&path)), "").ok();
+    }
+
+    let path = format!("{}:{}", scratch.path("bin").display(), std::env::var("PATH").unwrap());
+    let mut command = scratch.command(&format!("run s.toml --slurm 2 {flags}"));
+    command.env("PATH", path);
+    command
+}
+
+#[test]
+fn a_missing_shard_is_submitted_again_and_then_all_are_merged() {
+    let scratch = Scratch::with_spec(SPEC);
+    let play = |index: u32, flags: &str| {
+        let on_submit = format!("SLURM_ARRAY_TASK_ID={index} sh \"$script\"");
+        Output::of(&mut with_fake_slurm(&scratch, &on_submit, flags), "")
+    };
+
+    play(0, "").expect(1, &["submitted shards 0, 1 as Slurm job 7", "shard 1 did not finish"]);
+    let resumed = play(1, "--resume");
+    resumed.expect(0, &["submitted shard 1 as", "saved to results/s"]);
+    assert_eq!(resumed.ok(), scratch.arena("run s.toml --no-save").ok());
+}
+
+#[test]
+fn an_interrupt_cancels_the_job_and_a_lost_terminal_does_not() {
+    let scratch = Scratch::with_spec(SPEC);
+    let enqueue = "echo \"7|PENDING|JobHeldUser|name|$script\" >queue";
+
+    let (arena, _) = until_job(&mut with_fake_slurm(&scratch, enqueue, ""));
+    end(arena, "HUP");
+    assert!(!scratch.path("cancelled").exists());
+    Output::of(&mut with_fake_slurm(&scratch, enqueue, ""), "").expect(1, &["still at work"]);
+
+    let (arena, _) = until_job(&mut with_fake_slurm(&scratch, enqueue, "--resume"));
+    end(arena, "INT");
+    assert_eq!(scratch.read("cancelled"), "--name=name 7\n");
+}
+
 /// Runs one of Slurm's commands.
 fn slurm(line: &str) -> String {
     Output::of(Command::new("sh").args(["-c", line]), "").ok().trim().to_owned()
@@ -161,7 +210,8 @@ fn variables_odd_paths_and_an_edited_script_do_no_harm() {
     let scratch = Scratch::with_spec(SPEC);
     let whole = scratch.arena("run s.toml --no-save");
     for (out, log) in [(r"a\b", "slurm-all.log"), ("50%a \"#", "slurm-1.log")] {
-        let (script, log) = (format!("{out}/shards/slurm.sh"), format!("{out}/shards/{log}"));
+        let script = format!("{out}/shards/slurm.sh");
+        let log = format!("{out}/shards/{log}");
         scratch.write(&script, "# my own");
         scratch.write(&log, "earlier\n");
 

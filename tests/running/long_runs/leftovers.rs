@@ -107,7 +107,8 @@ fn resuming_many_changed_cells_costs_about_what_playing_them_does() {
         60.0 * minutes.parse::<f64>().unwrap() + seconds.replace(',', ".").parse::<f64>().unwrap()
     };
 
-    let (fresh, resumed) = (seconds(""), seconds("--resume --seed 2"));
+    let fresh = seconds("");
+    let resumed = seconds("--resume --seed 2");
     assert!(resumed < 5.0 * fresh, "{resumed} s against {fresh} s");
 }
 
