@@ -44,7 +44,7 @@ enum Waited {
     /// The job has left the queue.
     Ended,
     /// The run was cancelled when the shards had come so far.
-    Cancelled(ShardProgress),
+    Cancelled(Box<ShardProgress>),
 }
 
 impl<'a> Submission<'a> {
@@ -66,7 +66,7 @@ impl<'a> Submission<'a> {
                 let note = format!("waiting for Slurm job {job}, which is still at work here");
                 context.listener.note(&note);
                 if let Waited::Cancelled(progress) = self.wait(job, context)? {
-                    return Ok(cut_short(progress, Error::Interrupted));
+                    return Ok(cut_short(*progress, Error::Interrupted));
                 }
             }
             Some(job) => {
@@ -84,7 +84,7 @@ impl<'a> Submission<'a> {
         if !missing.is_empty() && !context.is_cancelled() {
             let job = self.submit(&missing, context)?;
             if let Waited::Cancelled(progress) = self.wait(job, context)? {
-                return Ok(cut_short(progress, Error::Interrupted));
+                return Ok(cut_short(*progress, Error::Interrupted));
             }
         }
         self.merge(context)
@@ -170,7 +170,7 @@ impl<'a> Submission<'a> {
         {
             context.listener.warn(&error.to_string());
         }
-        Ok(Waited::Cancelled(progress))
+        Ok(Waited::Cancelled(Box::new(progress)))
     }
 
     fn show_progress(&self, progress: &ShardProgress, context: &mut TaskContext) {
