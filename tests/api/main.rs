@@ -3,6 +3,7 @@
 
 mod doudizhu;
 mod experiments;
+mod false_verdicts;
 mod gomoku;
 mod pacman;
 mod scoring;

@@ -6,3 +6,4 @@ mod learning;
 mod per_move;
 mod review;
 mod tune;
+mod verdicts;

@@ -19,6 +19,7 @@ mod syntax;
 mod tune;
 
 pub use arena_core::model::Scoring;
+pub(crate) use plan::SAMPLE_SIZE;
 pub use plan::{
     AgentConfig, Cell, Figure, FigureSource, GradingRule, Measure, MoveCost, Plan, Prominence,
     Published, Repetition, ScoreMultiplier, ShownKeys, Sprt, Stop,
@@ -27,4 +28,4 @@ pub use planner::{AdHocCell, PlanOptions, plan_all, replan, resolve_agent};
 pub use renamed::*;
 pub use schema::schema;
 pub use syntax::{Override, SpecFile};
-pub use tune::{TUNED_LABEL, TunedKey, Tuning};
+pub use tune::{Dealer, Draw, RangeEnd, TunedKey, Tuning};

@@ -79,6 +79,7 @@ fn tune() -> Json {
     table(json!({
         "games": { "type": "integer", "minimum": 1, "description": "The search's whole budget" },
         "figure": { "type": "string", "default": Figure::DEFAULT, "description": "The column to improve" },
+        "over": one_or_many(text("The keys of the set-up whose values are a sample, and are held out from the search")),
         "ranges": { "type": "object", "description": "For each key of the agent, its choices or { from, to, step, log }" },
     }))
 }

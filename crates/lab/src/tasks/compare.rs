@@ -4,14 +4,15 @@ use arena_core::model::Error;
 use arena_core::text::words;
 
 use super::{Listener, TaskContext};
-use crate::analysis::compare::{self, Finding, Selection};
+use crate::analysis::compare::{self, Comparison, Finding, Selection};
 use crate::analysis::tables::comparison::comparison;
-use crate::analysis::{RowOptions, Summary, arrange};
+use crate::analysis::{AnalysisError, RowOptions, Summary, arrange};
 use crate::store::Results;
 use crate::table::Report;
 
 /// What to compare. By default, within one run the cells that differ in just one of agent,
-/// opponent and set-up, and between two runs each cell with its like.
+/// opponent and set-up, and between two runs each cell with its like. Swept training seeds, and
+/// many mazes or deals, are pooled as a sample unless `by` says what to keep apart.
 #[derive(Clone, Debug, Default)]
 pub struct CompareOptions {
     /// Just these cells, each with each.
@@ -39,9 +40,14 @@ pub fn compare(
     context: &mut TaskContext,
 ) -> Result<Compared, Error> {
     let sides = RowOptions { top: None, columns: Vec::new(), ..options.rows.clone() };
-    let summaries = arrange::summaries(runs, &sides)?;
     let selection = Selection { cells: options.cells.clone(), baseline: options.baseline };
-    let pairs = selection.pairs(&summaries)?;
+    let Paired { summaries, pairs } = match pair_over_luck(runs, &sides, &selection, context)? {
+        Some(paired) => paired,
+        None => {
+            let summaries = arrange::summaries(runs, &sides)?;
+            Paired { pairs: selection.pairs(&summaries)?, summaries }
+        }
+    };
 
     if runs.iter().any(|results| results.plan.seed != runs[0].plan.seed) {
         context.listener.note(
@@ -49,7 +55,7 @@ pub fn compare(
              differences",
         );
     }
-    if runs.len() == 2 && options.cells.is_empty() && options.baseline.is_none() {
+    if runs.len() == 2 && !selection.is_explicit() {
         for (side, summary) in summaries.iter().enumerate() {
             let paired: Vec<_> = pairs.iter().map(|pair| pair[side].number).collect();
             note_unpaired(summary, &paired, context.listener);
@@ -59,6 +65,46 @@ pub fn compare(
     let findings = compare::findings(&pairs, &options.figures)?;
     let report = comparison(&findings, &summaries, &options.rows)?;
     Ok(Compared { findings, report })
+}
+
+/// The rows of each run, and which of them are compared.
+struct Paired<'a> {
+    summaries: Vec<Summary<'a>>,
+    pairs: Vec<Comparison<'a>>,
+}
+
+/// Pools what the runs sweep of luck, as `--over` would. It gives nothing if they sweep none, or
+/// if that leaves nothing to compare.
+fn pair_over_luck<'a>(
+    runs: &'a [Results],
+    options: &RowOptions,
+    selection: &Selection,
+    context: &TaskContext,
+) -> Result<Option<Paired<'a>>, Error> {
+    // Whoever names cells or pools rows has said which set-ups the verdict is about.
+    let samples_starts = !options.pools() && !selection.is_explicit();
+    let mut luck = Vec::new();
+    for Results { plan, .. } in runs {
+        luck.extend(plan.training_seed_columns());
+        if samples_starts && let Ok(game) = context.catalogue.game(&plan.game) {
+            luck.extend(compare::sampled_starts(plan, game.info()));
+        }
+    }
+    if luck.is_empty() || !options.by.is_empty() {
+        return Ok(None);
+    }
+
+    let over = [options.over.clone(), luck].concat();
+    let summaries = arrange::summaries(runs, &RowOptions { over, ..options.clone() })?;
+    let pairs = if options.pools() {
+        selection.pairs(&summaries)
+    } else {
+        selection.of_rows_in(&summaries[0])?.pairs(&summaries)
+    };
+    match pairs {
+        Err(AnalysisError::NothingToCompare) => Ok(None),
+        pairs => Ok(Some(Paired { pairs: pairs?, summaries })),
+    }
 }
 
 fn note_unpaired(summary: &Summary, paired: &[usize], listener: &mut dyn Listener) {

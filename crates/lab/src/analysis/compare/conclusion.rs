@@ -1,15 +1,12 @@
 //! What a difference shows, and the sentence that says so.
 
-use arena_core::model::Ending;
+use arena_core::model::{Ending, Error};
 use arena_core::text::words;
 
-use super::{Comparison, Contender, Finding};
-use crate::spec::{Figure, Measure};
-use crate::stats::{Difference, Differences};
+use super::{Case, Comparison, Contender, Finding, luck};
+use crate::spec::{Figure, Measure, SAMPLE_SIZE};
+use crate::stats::{ALPHA, Difference};
 use crate::table::Better;
-
-/// The chance that any of a table's "better" verdicts is a false alarm.
-const ALPHA: f64 = 0.05;
 
 /// What a comparison in one figure shows.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -20,7 +17,11 @@ pub enum Conclusion {
     Level,
     /// The side at this place is ahead, by more than luck explains.
     Leads(usize),
-    /// It is unclear, and more games would only repeat these.
+    /// The side at this place takes fewer steps, which may be because it wins fewer games.
+    QuickerButWinsLess(usize),
+    /// A learner was trained just once, which says nothing certain of its method.
+    NeedsTrainings,
+    /// It is unclear, and more games would only come from the same openings.
     NeedsOpenings,
     /// It is unclear.
     NeedsMore {
@@ -32,36 +33,50 @@ pub enum Conclusion {
 }
 
 impl Conclusion {
-    /// The conclusion, if more games would not be needed for one.
-    pub(super) fn settled(
-        figure: &Figure,
+    /// `adjusted_p` is corrected for `test_count` comparisons.
+    pub(super) fn new(
+        case: &Case,
         difference: &Difference,
         adjusted_p: Option<f64>,
-    ) -> Option<Self> {
-        let Some(gap) = difference.estimate.value else { return Some(Self::NoGames) };
+        test_count: usize,
+    ) -> Result<Self, Error> {
+        let Some(gap) = difference.estimate.value else { return Ok(Self::NoGames) };
         if gap == 0.0 {
-            return Some(Self::Level);
+            return Ok(Self::Level);
+        }
+        if case.has_one_training {
+            return Ok(Self::NeedsTrainings);
+        }
+        if adjusted_p.is_none_or(|p| p >= ALPHA) {
+            return Ok(Self::open(case, test_count));
         }
 
-        let first_leads =
-            if figure.column.better == Some(Better::Lower) { gap < 0.0 } else { gap > 0.0 };
-        let leader = if first_leads { 0 } else { 1 };
-        adjusted_p.is_some_and(|p| p < ALPHA).then_some(Self::Leads(leader))
+        let is_lower_better = case.figure.column.better == Some(Better::Lower);
+        let leader = if is_lower_better == (gap < 0.0) { 0 } else { 1 };
+        let counts_steps = matches!(case.figure.measure(), Some(Measure::Steps | Measure::StepsIfWon));
+        if counts_steps && case.wins_less(leader)? {
+            return Ok(Self::QuickerButWinsLess(leader));
+        }
+        Ok(Self::Leads(leader))
     }
 
     /// What it would take to tell two sides apart.
-    pub(super) fn open(sides: &Comparison, sums: &Differences, test_count: usize) -> Self {
+    fn open(case: &Case, test_count: usize) -> Self {
+        let sides = case.sides;
+        let is_deterministic = luck::is_deterministic(sides);
         let repeats = |side: &Contender| {
-            side.group.members.iter().all(|member| member.cycle(side.results).is_some())
+            side.group.members.iter().all(|&member| luck::repetition(side, member).is_some())
         };
-        if sides.iter().any(repeats) {
+        if !is_deterministic && sides.iter().any(repeats) {
             return Self::NeedsOpenings;
         }
 
+        // One deal shows nothing of the luck of deals, however large the sample is.
+        let has_one_deal = !is_deterministic && case.sums.ratio().standard_error().is_none();
         let splits = sides.iter().flat_map(|side| &side.group.splits);
-        let smallest = splits.min_by_key(|split| split.parts.len());
+        let smallest = splits.min_by_key(|split| split.parts.len()).filter(|_| !has_one_deal);
         let count = smallest.map_or_else(|| fewest_games(sides), |split| split.parts.len() as u64);
-        let growth = sums.growth_needed(ALPHA / test_count as f64);
+        let growth = case.sums.growth_needed(ALPHA / test_count as f64);
         Self::NeedsMore {
             sampled: smallest.map(|split| split.column.clone()),
             needed: growth.map(|growth| round_up_to_two_digits(count as f64 * growth.max(2.0))),
@@ -83,7 +98,15 @@ impl Finding {
             Conclusion::Leads(side) => {
                 format!("{} {}.", self.sides[*side].name, lead(&self.figure))
             }
-            Conclusion::NeedsOpenings => unclear("it takes more openings, as the games repeat"),
+            Conclusion::QuickerButWinsLess(side) => format!(
+                "{} takes fewer steps, but wins or completes fewer games, so it is not the better.",
+                self.sides[*side].name
+            ),
+            Conclusion::NeedsTrainings => format!(
+                "No verdict on {figure} from one training, which may be a lucky one; sweep the \
+                 learner's seed, as in training_seed = {{ from = 1, to = {SAMPLE_SIZE} }}."
+            ),
+            Conclusion::NeedsOpenings => unclear("it takes more openings, as they repeat"),
             Conclusion::NeedsMore { sampled, needed } => {
                 let noun = match sampled {
                     Some(column) => format!("values of {column}"),

@@ -1,18 +1,20 @@
 //! `arena compare`: differences between rows, paired by deal.
 
 mod conclusion;
+mod luck;
 mod selection;
 mod sums;
 
-use arena_core::model::{Error, Team};
+use arena_core::model::{Ending, Error, Team};
 pub use conclusion::Conclusion;
 use itertools::Itertools;
+pub(crate) use luck::sampled_starts;
 pub use selection::{Comparison, Contender, Selection};
 
 use super::pool::{Group, Quantity};
 use super::{AnalysisError, find_column};
 use crate::spec::{Figure, FigureSource, Measure, Prominence};
-use crate::stats::{self, Difference};
+use crate::stats::{self, ALPHA, Difference, Differences, Estimate};
 
 /// How two rows differ in one figure.
 pub struct Finding {
@@ -41,38 +43,66 @@ pub struct ComparedRow {
 
 /// Compares each pair in the `typed` figures, or in the headline ones. There is at least one pair.
 pub fn findings(pairs: &[Comparison], typed: &[String]) -> Result<Vec<Finding>, Error> {
-    let scoring = &pairs[0][0].results.plan.scoring;
     let figures = chosen_figures(&pairs[0], typed)?;
-    let cases = pairs.iter().cartesian_product(&figures).collect_vec();
+    let cases = pairs.iter().cartesian_product(&figures);
+    let cases: Vec<_> = cases.map(|(sides, figure)| Case::new(sides, figure)).try_collect()?;
 
-    let mut all_sums = Vec::new();
-    let mut differences = Vec::new();
-    for &(sides, figure) in &cases {
-        let unit = figure.measure().map_or(1.0, |measure| measure.unit(scoring));
-        let top = figure.kind().is_share().then_some(1.0 / unit);
-        let is_exact = sides.iter().all(|side| side.group.is_exact(side.results));
-        let sums = sums::differences(sides, &quantity(figure))?;
-        differences.push(sums.difference(top, is_exact).scaled(unit));
-        all_sums.push(sums);
-    }
-
-    let p_values = differences.iter().map(|difference| difference.p_value).collect_vec();
+    let p_values = cases.iter().map(|case| case.difference(ALPHA).p_value).collect_vec();
+    let adjusted = stats::holm(&p_values);
     let test_count = p_values.iter().flatten().count().max(1);
+    // At Holm's last level, just the intervals of the significant differences leave out 0.
+    let open_count = adjusted.iter().flatten().filter(|&&p| p >= ALPHA).count();
+    let alpha = ALPHA / open_count.max(1) as f64;
+
     let mut findings = Vec::new();
-    for ((sides, figure), sums, difference, adjusted) in
-        itertools::izip!(cases, all_sums, differences, stats::holm(&p_values))
-    {
-        let conclusion = Conclusion::settled(figure, &difference, adjusted)
-            .unwrap_or_else(|| Conclusion::open(sides, &sums, test_count));
+    for (case, adjusted) in cases.iter().zip(adjusted) {
+        let difference = case.difference(alpha);
         findings.push(Finding {
-            sides: sides.each_ref().map(Contender::row),
-            figure: figure.clone(),
+            sides: case.sides.each_ref().map(Contender::row),
+            figure: case.figure.clone(),
+            conclusion: Conclusion::new(case, &difference, adjusted, test_count)?,
             difference,
             adjusted,
-            conclusion,
         });
     }
     Ok(findings)
+}
+
+/// One pair in one figure.
+struct Case<'a> {
+    sides: &'a Comparison<'a>,
+    figure: &'a Figure,
+    sums: Differences,
+    has_one_training: bool,
+}
+
+impl<'a> Case<'a> {
+    fn new(sides: &'a Comparison<'a>, figure: &'a Figure) -> Result<Self, Error> {
+        let sums = sums::differences(sides, &quantity(figure))?;
+        Ok(Self { sides, figure, sums, has_one_training: luck::has_one_training(sides) })
+    }
+
+    /// The difference, with an interval that misses the truth with the chance `alpha`.
+    fn difference(&self, alpha: f64) -> Difference {
+        let scoring = &self.sides[0].results.plan.scoring;
+        let unit = self.figure.measure().map_or(1.0, |measure| measure.unit(scoring));
+        let max = self.figure.kind().is_share().then_some(1.0 / unit);
+        let is_deterministic = luck::is_deterministic(self.sides);
+        let mut difference = self.sums.difference_at(alpha, max, is_deterministic).scaled(unit);
+        if self.has_one_training {
+            // Nothing is known of the luck of training, which may be the largest part.
+            difference.estimate = Estimate::point(difference.estimate.value);
+            difference.p_value = None;
+        }
+        difference
+    }
+
+    /// Whether the side at this place won, or completed, fewer games than the other.
+    fn wins_less(&self, side: usize) -> Result<bool, Error> {
+        let wins = sums::differences(self.sides, &Quantity::Outcome(Measure::Rate(Ending::WIN)))?;
+        let lead = wins.ratio().value().unwrap_or(0.0);
+        Ok(if side == 0 { lead < 0.0 } else { lead > 0.0 })
+    }
 }
 
 /// How many comparisons the p-values are corrected for.

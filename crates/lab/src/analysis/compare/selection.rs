@@ -1,10 +1,10 @@
 //! Which rows `arena compare` sets against each other.
 
-use arena_core::model::{Error, Team};
+use arena_core::model::Team;
 use itertools::Itertools;
 
 use super::ComparedRow;
-use crate::analysis::pool::Group;
+use crate::analysis::pool::{Group, Member};
 use crate::analysis::{AnalysisError, Summary, SummaryRow};
 use crate::spec::Cell;
 use crate::store::Results;
@@ -94,7 +94,7 @@ impl<'a> Contender<'a> {
 
 impl Selection {
     /// At least one pair, from one run or from two.
-    pub fn pairs<'a>(&self, runs: &[Summary<'a>]) -> Result<Vec<Comparison<'a>>, Error> {
+    pub fn pairs<'a>(&self, runs: &[Summary<'a>]) -> Result<Vec<Comparison<'a>>, AnalysisError> {
         let first = &runs[0];
         let last = &runs[runs.len() - 1];
         self.check(first, last)?;
@@ -113,11 +113,30 @@ impl Selection {
         };
 
         match pairs.len() {
-            0 if has_two_runs => Err(AnalysisError::NothingInCommon.into()),
-            0 => Err(AnalysisError::NothingToCompare.into()),
+            0 if has_two_runs => Err(AnalysisError::NothingInCommon),
+            0 => Err(AnalysisError::NothingToCompare),
             1..=MAX_PAIRS => Ok(pairs),
-            _ => Err(AnalysisError::TooManyPairs(MAX_PAIRS).into()),
+            _ => Err(AnalysisError::TooManyPairs(MAX_PAIRS)),
         }
+    }
+
+    /// The same choice among pooled rows, where it names cells.
+    pub fn of_rows_in(&self, pooled: &Summary) -> Result<Self, AnalysisError> {
+        let row_of = |&number: &usize| {
+            let has_cell = |member: &Member| member.cell == number && !member.as_opponent;
+            let row = pooled.all_rows().find(|row| row.group.members.iter().any(has_cell));
+            let last = pooled.results.cells.len() - 1;
+            row.map(|row| row.cell).ok_or(AnalysisError::UnknownRow { noun: "cell", number, last })
+        };
+        Ok(Self {
+            cells: self.cells.iter().map(row_of).try_collect()?,
+            baseline: self.baseline.as_ref().map(row_of).transpose()?,
+        })
+    }
+
+    /// Whether it names any rows.
+    pub fn is_explicit(&self) -> bool {
+        !self.cells.is_empty() || self.baseline.is_some()
     }
 
     fn check(&self, first: &Summary, last: &Summary) -> Result<(), AnalysisError> {

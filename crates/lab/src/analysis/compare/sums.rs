@@ -7,7 +7,7 @@ use std::slice::from_ref;
 use arena_core::model::Error;
 use itertools::Itertools;
 
-use super::{Comparison, Contender};
+use super::{Comparison, Contender, luck};
 use crate::analysis::pool::{self, DealSum, Member, Quantity, Repeated, Split};
 use crate::spec::Repetition;
 use crate::stats::{Differences, PairedDeal, Sample};
@@ -79,7 +79,7 @@ fn by_deal(sides: &Comparison, whole: Block, quantity: &Quantity) -> Result<Diff
 
     let is_plain = first.len() <= 1 && second.len() <= 1 && cycles.iter().all(Option::is_none);
     let mut sums = if is_plain { Differences::default() } else { Differences::pooled() };
-    // Where a side repeats its games, all the deals from one start are one observation.
+    // Where starts come round again, all the deals from one start are one observation.
     let mut by_start: BTreeMap<u64, PairedDeal> = BTreeMap::new();
     for deals in pool::chunks(sides[0].results, &first)? {
         let mut paired_deals = vec![PairedDeal::default(); (deals.end - deals.start) as usize];
@@ -124,9 +124,9 @@ fn by_setup<'a>(sides: &Comparison, whole: Block<'a>) -> Vec<Block<'a>> {
     }
 }
 
-fn shortest_cycle<'a>(sides: &Comparison<'a>, block: Block) -> Option<&'a Repetition> {
-    let of_first = block.first.iter().filter_map(|member| member.cycle(sides[0].results));
-    let of_second = block.second.iter().filter_map(|member| member.cycle(sides[1].results));
+fn shortest_cycle(sides: &Comparison, block: Block) -> Option<Repetition> {
+    let of_first = block.first.iter().filter_map(|&member| luck::repetition(&sides[0], member));
+    let of_second = block.second.iter().filter_map(|&member| luck::repetition(&sides[1], member));
     of_first.chain(of_second).min_by_key(|cycle| cycle.starts)
 }
 

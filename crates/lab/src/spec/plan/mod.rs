@@ -6,6 +6,7 @@ mod deals;
 mod figures;
 mod keys;
 mod labels;
+mod luck;
 mod titles;
 
 use std::ops::RangeInclusive;
@@ -17,6 +18,7 @@ pub use criteria::{GradingRule, Published, Sprt, Stop};
 pub(super) use deals::distinct_starts;
 pub use deals::{Repetition, ScoreMultiplier};
 pub use figures::{Figure, FigureSource, Measure, MoveCost, Prominence};
+pub(crate) use luck::{SAMPLE_SIZE, TRAINING_SEED};
 use serde::{Deserialize, Serialize};
 
 /// The most cells in one plan.

@@ -1,5 +1,6 @@
 //! `[tune]`: what `arena tune` may change in a spec's agent, and the plans of its candidates.
 
+mod hold_out;
 mod range;
 mod rewrite;
 mod settings;
@@ -7,28 +8,31 @@ mod template;
 
 use arena_core::catalogue::Catalogue;
 use arena_core::model::{Error, Value};
-pub use range::TunedKey;
+use arena_core::text::words;
+pub use hold_out::{Dealer, Draw};
+use hold_out::{HoldOut, with_training_seed};
+use itertools::Itertools;
+pub use range::{RangeEnd, TunedKey};
 use settings::Settings;
 use template::Template;
 
-use super::plan::{Cell, Plan};
+use super::plan::{Cell, Plan, TRAINING_SEED};
 use super::planner::{self, PlanOptions, PlannedSpec};
-use super::syntax::{Entry, Override, Scope, SpecFile};
+use super::syntax::{Entry, Override, Place, Scope, SpecFile};
 
 /// The label of the agent as the spec has it.
 const START_LABEL: &str = "start";
 /// The label of the agent with the best values.
-pub const TUNED_LABEL: &str = "tuned";
-
-/// The one key that the agent may sweep: a learner is then tuned over several trainings.
-const TRAINING_SEED: &str = "training_seed";
+const TUNED_LABEL: &str = "tuned";
+const CANDIDATE_LABEL: &str = "a candidate";
 
 /// A spec with a checked `[tune]`.
 pub struct Tuning<'a> {
     file: SpecFile,
     overrides: Vec<Override>,
     template: Template<'a>,
-    /// The agent as the spec has it, in all of its cells.
+    hold_out: HoldOut,
+    /// The agent as the spec has it, in the spec's cells.
     pub start: Plan,
     /// The budget of the search.
     pub games: u64,
@@ -46,7 +50,7 @@ impl<'a> Tuning<'a> {
         options: PlanOptions,
         budget: Option<u64>,
     ) -> Result<Self, Error> {
-        let spec = planner::plan_files(catalogue, std::slice::from_ref(&file), &options)?.remove(0);
+        let spec = plan_with_room_for_search(catalogue, &file, &options)?;
         let info = catalogue.games().find(|info| info.facts.name == spec.plan.game);
         let info = info.expect("the catalogue has the plan's game");
         let overrides = options.overrides;
@@ -54,10 +58,24 @@ impl<'a> Tuning<'a> {
         let report = |error| file.report(error);
         let template = Template::read(&spec, info, &overrides, file.folder()).map_err(report)?;
         let PlannedSpec { plan, root, .. } = spec;
-        let Settings { games, figure, keys } =
-            Settings::read(&root, info, &plan, budget).map_err(report)?;
-        let start = start_plan(plan, &keys);
-        Ok(Self { file, overrides, template, start, games, figure, keys })
+        let settings = Settings::read(&root, info, &plan, budget).map_err(report)?;
+
+        // A program becomes a learner by `episodes`, which its start may lack.
+        let agent_learns = plan.cells[0].agent.learner_seed().is_some()
+            || settings.keys.iter().any(|tuned| tuned.key == "episodes");
+        let mut opponents = plan.cells.iter().flat_map(|cell| &cell.opponent);
+        let learns = agent_learns || opponents.any(|opponent| opponent.learner_seed().is_some());
+        let setup = root.find("setup").map_or(&root.place, |entry| &entry.place);
+        let hold_out = HoldOut::new(&plan, settings.over.clone(), learns)
+            .map_err(|too_few| report(setup.error(too_few)))?;
+        settings.check_budget(hold_out.games_per_deal(&plan)).map_err(report)?;
+
+        let Settings { games, figure, keys, .. } = settings;
+        let mut start = start_plan(plan, &keys);
+        if learns {
+            show_training_seed(&mut start, agent_learns);
+        }
+        Ok(Self { file, overrides, template, hold_out, start, games, figure, keys })
     }
 
     /// Whether a spec has a `[tune]`.
@@ -67,13 +85,12 @@ impl<'a> Tuning<'a> {
 
     /// The games in which one candidate meets one deal.
     pub fn games_per_deal(&self) -> u64 {
-        games_per_deal(&self.start)
+        self.hold_out.games_per_deal(&self.start)
     }
 
     /// Whether each candidate needs a training, or a program of its own, before its first game.
     pub fn is_slow_to_start(&self) -> bool {
-        let cells = &self.start.cells;
-        cells[0].agent.params.get("episodes").is_some() || cells.iter().any(Cell::is_outside)
+        !self.hold_out.test_seeds.is_empty() || self.start.cells.iter().any(Cell::is_outside)
     }
 
     /// The values of the tuned keys at the start, if all of them have one.
@@ -82,10 +99,66 @@ impl<'a> Tuning<'a> {
         self.keys.iter().map(|tuned| params.get(&tuned.key).cloned()).collect()
     }
 
-    /// The cells of the agent with these values. Fails if the agent refuses them.
-    pub fn cells_with(&self, values: &[Value], label: &str) -> Result<Vec<Cell>, Error> {
-        let cells = self.template.cells(&self.start.cells, &self.overrides_for(values), label);
-        cells.map_err(|error| self.file.report(error))
+    /// The keys of the set-up whose values are a sample.
+    pub fn over(&self) -> &[String] {
+        &self.hold_out.over
+    }
+
+    /// The test's trainings, openings and starts, each as a phrase such as `10 trainings`.
+    pub fn held_out(&self) -> Vec<String> {
+        let HoldOut { over, test_cells, test_seeds, .. } = &self.hold_out;
+        let cells = || test_cells.iter().map(|&number| &self.start.cells[number]);
+
+        let mut phrases = Vec::new();
+        if !test_seeds.is_empty() {
+            phrases.push(words::counted(test_seeds.len() as u64, "training"));
+        }
+        if let Some(cell) = cells().find(|cell| cell.has_opening_list()) {
+            phrases.push(words::counted(cell.runs / cell.games_per_deal(), "opening"));
+        }
+        if !over.is_empty() {
+            let count = cells().map(|cell| cell.start(over)).unique().count();
+            phrases.push(format!("{count} values of {}", over.join(" and ")));
+        }
+        phrases
+    }
+
+    /// What hands out the search's deals, starts and training seeds.
+    pub fn dealer(&self, seed: u64) -> Dealer<'_> {
+        self.hold_out.dealer(seed)
+    }
+
+    /// The cells in which a candidate meets some draws. Fails if the agent refuses its values.
+    pub fn search_cells(&self, values: &[Value], draws: &[Draw]) -> Result<Vec<Cell>, Error> {
+        let mut cells = Vec::new();
+        for draw in draws {
+            for source in &self.hold_out.search_starts[draw.start] {
+                let cell = self.cell_with(source.number, values, CANDIDATE_LABEL)?;
+                for deals in source.deals(draw) {
+                    cells.push(Cell {
+                        first_deal: deals.start,
+                        runs: (deals.end - deals.start) * cell.games_per_deal(),
+                        ..with_training_seed(&cell, draw.training_seed.as_ref())
+                    });
+                }
+            }
+        }
+        Ok(cells)
+    }
+
+    /// The test: the cells of the start, and then those of the agent with these values.
+    pub fn test_plan(&self, values: &[Value]) -> Result<Plan, Error> {
+        let HoldOut { test_cells, test_seeds, .. } = &self.hold_out;
+        let mut cells = test_cells.iter().map(|&at| self.start.cells[at].clone()).collect_vec();
+        for &number in test_cells {
+            cells.push(self.cell_with(number, values, TUNED_LABEL)?);
+        }
+
+        if !test_seeds.is_empty() {
+            let trainings = cells.iter().cartesian_product(test_seeds);
+            cells = trainings.map(|(cell, seed)| with_training_seed(cell, Some(seed))).collect();
+        }
+        Ok(self.plan_of(cells, self.start.seed))
     }
 
     /// A plan like the start's, with other cells and another seed.
@@ -103,6 +176,13 @@ impl<'a> Tuning<'a> {
         })
     }
 
+    /// The spec's cell of this number, for the agent with these values.
+    fn cell_with(&self, number: usize, values: &[Value], label: &str) -> Result<Cell, Error> {
+        let agent = self.template.agent(number, &self.overrides_for(values), label);
+        let agent = agent.map_err(|error| self.file.report(error))?;
+        Ok(Cell { agent, ..self.start.cells[number].clone() })
+    }
+
     /// The overrides that give the tuned keys these values.
     fn overrides_for(&self, values: &[Value]) -> Vec<Override> {
         let to_override = |(TunedKey { key, place, .. }, value): (&TunedKey, &Value)| Override {
@@ -112,6 +192,27 @@ impl<'a> Tuning<'a> {
         };
         self.keys.iter().zip(values).map(to_override).collect()
     }
+}
+
+/// Plans a spec, with fewer `runs` if the test would use up a list of openings.
+fn plan_with_room_for_search(
+    catalogue: &Catalogue,
+    file: &SpecFile,
+    options: &PlanOptions,
+) -> Result<PlannedSpec, Error> {
+    let files = std::slice::from_ref(file);
+    let spec = planner::plan_files(catalogue, files, options)?.remove(0);
+    let Some(runs) = hold_out::max_runs(&spec.plan) else { return Ok(spec) };
+
+    let mut options = options.clone();
+    options.overrides.push(Override {
+        scope: Scope::Top,
+        entry: Entry::scalar("runs", Value::Int(runs as i64), &Place::FILE_START),
+        text: format!("runs={runs}"),
+    });
+    let mut spec = planner::plan_files(catalogue, files, &options)?.remove(0);
+    spec.plan.notes.push(format!("`runs` is cut to {runs}, as the search gets half the openings"));
+    Ok(spec)
 }
 
 /// The plan of the untuned agent. Without `[[opponents]]`, every candidate meets that agent.
@@ -138,6 +239,11 @@ fn start_plan(mut plan: Plan, keys: &[TunedKey]) -> Plan {
     plan
 }
 
-fn games_per_deal(plan: &Plan) -> u64 {
-    plan.cells.iter().map(Cell::games_per_deal).sum()
+/// Gives the training seed one column, as both teams have the same.
+fn show_training_seed(plan: &mut Plan, agent_learns: bool) {
+    let shown = &mut plan.shown;
+    shown.agent.retain(|key| key != TRAINING_SEED);
+    shown.opponent.retain(|key| key != TRAINING_SEED);
+    let keys = if agent_learns { &mut shown.agent } else { &mut shown.opponent };
+    keys.push(TRAINING_SEED.to_owned());
 }

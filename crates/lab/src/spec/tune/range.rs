@@ -7,6 +7,17 @@ use crate::spec::syntax::{Data, Entry, Keys, Node, Place, SpecResult, sweep};
 
 /// Tuned numbers are rounded to about this many digits, as no game could tell more.
 const SIGNIFICANT_DIGITS: i32 = 3;
+/// A value within this share of a range from its end is at that end.
+const END_SHARE: f64 = 0.02;
+
+/// One end of a range of numbers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum RangeEnd {
+    /// Its `from`.
+    Lower,
+    /// Its `to`.
+    Upper,
+}
 
 /// A key of the agent, and the values that a search may give it.
 #[derive(Clone, Debug)]
@@ -30,6 +41,10 @@ struct Interval {
     step: Option<f64>,
     is_logarithmic: bool,
     is_whole: bool,
+    /// Whether the agent takes values below `from`.
+    has_room_below: bool,
+    /// Whether it takes values above `to`.
+    has_room_above: bool,
 }
 
 impl TunedKey {
@@ -68,6 +83,19 @@ impl TunedKey {
                 Value::Int(interval.at(position) as i64)
             }
             Domain::Interval(interval) => Value::Float(interval.at(position)),
+        }
+    }
+
+    /// The end of the range at which a value lies, if the agent takes values beyond it.
+    pub fn open_end_at(&self, value: &Value) -> Option<RangeEnd> {
+        let Domain::Interval(interval) = &self.domain else { return None };
+        let number = value.as_number()?;
+        if interval.has_room_above && number >= interval.at(1.0 - END_SHARE) {
+            Some(RangeEnd::Upper)
+        } else if interval.has_room_below && number <= interval.at(END_SHARE) {
+            Some(RangeEnd::Lower)
+        } else {
+            None
         }
     }
 
@@ -143,7 +171,20 @@ impl Interval {
             Kind::Table => has_whole_ends && has_whole_step && (step.is_some() || !takes_fractions),
             _ => has_whole_ends,
         };
-        Ok(Self { from, to, step: step.or(is_whole.then_some(1.0)), is_logarithmic, is_whole })
+        let allowed = match kind {
+            Kind::Int(allowed) => *allowed.start() as f64..=*allowed.end() as f64,
+            Kind::Float(allowed) => allowed.clone(),
+            _ => ANY_NUMBER,
+        };
+        Ok(Self {
+            from,
+            to,
+            step: step.or(is_whole.then_some(1.0)),
+            is_logarithmic,
+            is_whole,
+            has_room_below: *allowed.start() < from,
+            has_room_above: *allowed.end() > to,
+        })
     }
 
     fn at(&self, position: f64) -> f64 {

@@ -3,12 +3,13 @@
 use arena_core::catalogue::GameInfo;
 use arena_core::model::{AgentInfo, Params, Value};
 use arena_core::text::names;
+use itertools::Itertools;
 
-use super::{TRAINING_SEED, TunedKey, games_per_deal};
+use super::TunedKey;
 use crate::spec::grid::{ParamGrid, unknown_key};
-use crate::spec::plan::{AgentConfig, Figure, Plan, RUNS};
+use crate::spec::plan::{AgentConfig, Figure, Measure, Plan, RUNS, TRAINING_SEED};
 use crate::spec::sections::figure;
-use crate::spec::syntax::{Data, Entry, Keys, Node, SpecResult};
+use crate::spec::syntax::{Data, Entry, Keys, Node, Place, SpecResult, value};
 
 const DEFAULT_GAMES: u64 = 10_000;
 const MAX_KEYS: usize = 40;
@@ -20,7 +21,10 @@ const NO_RANGES: &str =
 
 pub(super) struct Settings {
     pub games: u64,
+    games_place: Place,
     pub figure: String,
+    /// The keys of the set-up whose values are a sample.
+    pub over: Vec<String>,
     pub keys: Vec<TunedKey>,
 }
 
@@ -33,8 +37,8 @@ impl Settings {
         budget: Option<u64>,
     ) -> SpecResult<Self> {
         let Some(table) = root.find("tune") else { return Err(root.place.error(NO_RANGES)) };
-        let keys =
-            Keys::check(table.node.table("tune")?, &["games", "figure", "ranges"], "[tune]")?;
+        let valid = ["games", "figure", "over", "ranges"];
+        let keys = Keys::check(table.node.table("tune")?, &valid, "[tune]")?;
 
         let ranges = keys.get("ranges").map(|node| node.table("tune.ranges")).transpose()?;
         let ranges = flatten(ranges.unwrap_or_default());
@@ -59,22 +63,56 @@ impl Settings {
             tuned.push(read_key(entry, game, agent, &start.params, &tuned)?);
         }
 
-        let refusal = |typed: &str| format!("`{typed}` cannot be tuned for");
         let figure = match keys.get("figure") {
-            Some(node) => {
-                figure::find(node, &figure::measured_columns(&plan.scoring), refusal)?.name.clone()
-            }
+            Some(node) => read_figure(node, plan)?,
             None => Figure::DEFAULT.to_owned(),
         };
-
+        let over = match keys.get("over") {
+            Some(node) => read_over(node, plan)?,
+            None => plan.start_keys(game),
+        };
         let games = budget.or(keys.count("games", RUNS)?).unwrap_or(DEFAULT_GAMES);
-        let least = MIN_DEALS * games_per_deal(plan);
-        if games < least {
-            let place = keys.get("games").map_or(&table.place, |node| &node.place);
-            return Err(place.error(format!("a search here needs `games` of at least {least}")));
-        }
-        Ok(Self { games, figure, keys: tuned })
+        let games_place = keys.get("games").map_or(&table.place, |node| &node.place).clone();
+        Ok(Self { games, games_place, figure, over, keys: tuned })
     }
+
+    /// Fails if the budget is too small for a search whose deals take so many games each.
+    pub fn check_budget(&self, games_per_deal: u64) -> SpecResult<()> {
+        let least = MIN_DEALS * games_per_deal;
+        if self.games < least {
+            let message = format!("a search here needs `games` of at least {least}");
+            return Err(self.games_place.error(message));
+        }
+        Ok(())
+    }
+}
+
+fn read_figure(node: &Node, plan: &Plan) -> SpecResult<String> {
+    let refusal = |typed: &str| format!("`{typed}` cannot be tuned for");
+    let name = figure::find(node, &figure::measured_columns(&plan.scoring), refusal)?.name.clone();
+    let measure = Figure::named(&plan.scoring, &name).and_then(|figure| figure.measure());
+    if measure == Some(Measure::Steps) {
+        let instead = if plan.scoring.is_match() { "win_rate" } else { "avg_steps" };
+        return Err(node.place.error(format!(
+            "`{name}` counts lost games too, so the quickest loser would be the best; tune for \
+             `{instead}`"
+        )));
+    }
+    Ok(name)
+}
+
+fn read_over(node: &Node, plan: &Plan) -> SpecResult<Vec<String>> {
+    let valid = plan.shown.setup.iter().map(String::as_str).collect_vec();
+    let mut over = Vec::new();
+    for item in node.items() {
+        let typed = value::text("over", item)?;
+        let Some(key) = names::find(&typed, valid.iter().copied()) else {
+            let message = format!("`over` takes keys that [setup] sweeps, and `{typed}` is none");
+            return Err(item.place.error(message));
+        };
+        over.push(key.to_owned());
+    }
+    Ok(over)
 }
 
 /// Whether the agents under the first set-up differ in nothing but their training seeds.

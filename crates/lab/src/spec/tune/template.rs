@@ -7,9 +7,8 @@ use std::sync::Arc;
 use arena_core::catalogue::{GameInfo, Rules};
 use arena_core::model::Lookup;
 
-use super::TRAINING_SEED;
 use crate::spec::grid::{AgentGrid, Grid, TOP_KEYS};
-use crate::spec::plan::Cell;
+use crate::spec::plan::{AgentConfig, TRAINING_SEED};
 use crate::spec::planner::{self, PlannedSpec, resolve};
 use crate::spec::syntax::{Entry, Keys, Override, SpecResult};
 
@@ -17,7 +16,7 @@ use crate::spec::syntax::{Entry, Keys, Override, SpecResult};
 pub(super) struct Template<'a> {
     agent: AgentGrid<'a>,
     folder: PathBuf,
-    /// For each cell of the start.
+    /// For each cell of the spec.
     rules: Vec<Arc<dyn Rules>>,
 }
 
@@ -36,16 +35,23 @@ impl<'a> Template<'a> {
         let rules: Result<_, _> =
             spec.plan.cells.iter().map(|cell| spec.game.rules(&cell.setup)).collect();
         let rules = rules.map_err(|problem| grid.setups[0].locate(problem))?;
-        Ok(Self { agent: grid.agents.remove(0), folder: folder.to_owned(), rules })
+
+        // A sweep of training seeds would make several agents of each candidate.
+        let mut agent = grid.agents.remove(0);
+        if let Some(seed) = spec.plan.cells[0].agent.learner_seed() {
+            let entry = Entry::scalar(TRAINING_SEED, seed.clone(), &agent.params.place);
+            agent.params.set_if_declared(&entry)?;
+        }
+        Ok(Self { agent, folder: folder.to_owned(), rules })
     }
 
-    /// The cells of `start`, with `overrides` of the agent.
-    pub fn cells(
+    /// The agent with `overrides`, as it plays in the spec's cell of this number.
+    pub fn agent(
         &self,
-        start: &[Cell],
+        cell: usize,
         overrides: &[Override],
         label: &str,
-    ) -> SpecResult<Vec<Cell>> {
+    ) -> SpecResult<AgentConfig> {
         let mut agent = self.agent.clone();
         agent.label = Some(label.to_owned());
         for change in overrides {
@@ -53,15 +59,6 @@ impl<'a> Template<'a> {
         }
 
         let mut lookup = Lookup::default();
-        let mut cells = start.to_vec();
-        for (cell, rules) in cells.iter_mut().zip(&self.rules) {
-            if let Some(seed) = cell.agent.params.get(TRAINING_SEED) {
-                let entry = Entry::scalar(TRAINING_SEED, seed.clone(), &agent.params.place);
-                agent.params.set_if_declared(&entry)?;
-            }
-            let grids = std::slice::from_ref(&agent);
-            cell.agent = resolve::agents(grids, &**rules, &self.folder, &mut lookup)?.remove(0);
-        }
-        Ok(cells)
+        Ok(resolve::agents(&[agent], &*self.rules[cell], &self.folder, &mut lookup)?.remove(0))
     }
 }

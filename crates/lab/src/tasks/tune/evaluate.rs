@@ -5,11 +5,11 @@ use std::sync::Arc;
 use arena_core::model::{Error, Rng, Value};
 use arena_core::text::words;
 
+use super::objective::Objective;
 use super::search::{Figures, Group};
 use crate::runner::{CellProgress, Status};
-use crate::spec::{Cell, Figure, Measure, Tuning};
+use crate::spec::{Cell, Dealer, Draw, Tuning};
 use crate::store::{JournalWriter, Shard};
-use crate::table::Better;
 use crate::tasks::run::play::{PlayOptions, Storage, play};
 use crate::tasks::{Listener, TaskContext};
 
@@ -22,9 +22,8 @@ pub(super) struct Evaluator<'a> {
     journal: Option<Arc<JournalWriter>>,
     /// Seeds the search and its games.
     pub seed: u64,
-    measure: Measure,
-    /// The number of the next group's first deal.
-    next_deal: u64,
+    pub objective: Objective,
+    dealer: Dealer<'a>,
     games_played: u64,
     warnings: u64,
     /// How many candidates had values that the agent refuses.
@@ -34,14 +33,13 @@ pub(super) struct Evaluator<'a> {
 
 impl<'a> Evaluator<'a> {
     pub fn new(tuning: &'a Tuning, journal: Option<JournalWriter>) -> Self {
-        let figure = Figure::named(&tuning.start.scoring, &tuning.figure);
+        let seed = Rng::from_seed(tuning.start.seed).next_u64();
         Self {
             tuning,
             journal: journal.map(Arc::new),
-            seed: Rng::from_seed(tuning.start.seed).next_u64(),
-            measure: figure.and_then(|figure| figure.measure()).unwrap_or(Measure::Score),
-            // Another seed alone would still begin a list of openings at its top.
-            next_deal: tuning.start.cells[0].runs,
+            seed,
+            objective: Objective::new(&tuning.start.scoring, &tuning.figure),
+            dealer: tuning.dealer(!seed),
             games_played: 0,
             warnings: 0,
             refusals: 0,
@@ -49,16 +47,7 @@ impl<'a> Evaluator<'a> {
         }
     }
 
-    pub fn better(&self) -> Better {
-        self.measure.better()
-    }
-
-    /// 1 if more of the figure is better, and -1 if less is.
-    pub fn direction(&self) -> f64 {
-        if self.better() == Better::Lower { -1.0 } else { 1.0 }
-    }
-
-    /// Each candidate's figure, times [`Self::direction`]. Each group gets the next `deals`.
+    /// Each candidate's objective. Each group gets the next `deals`.
     pub fn evaluate(
         &mut self,
         groups: &[Group],
@@ -67,19 +56,20 @@ impl<'a> Evaluator<'a> {
     ) -> Result<Vec<Figures>, Error> {
         let mut cells_by_candidate = Vec::new();
         for group in groups {
+            let draws = self.dealer.draw(deals);
             for candidate in group {
-                cells_by_candidate.push(self.cells(candidate, deals));
+                cells_by_candidate.push(self.cells(candidate, &draws));
             }
-            self.next_deal += deals;
         }
 
         // All the groups are one plan, which keeps many cores busy.
         let played = self.play(cells_by_candidate.concat(), context)?;
+        self.objective.calibrate(played.iter().map(|progress| &progress.tally));
         let mut remaining = &played[..];
         let mut figures = Vec::new();
         for cells in &cells_by_candidate {
             let (own, rest) = remaining.split_at(cells.len());
-            figures.push(self.figure(own));
+            figures.push(self.figure(cells, own, deals));
             remaining = rest;
         }
 
@@ -108,21 +98,12 @@ impl<'a> Evaluator<'a> {
     }
 
     /// A candidate's cells. There are none if the agent refuses its values.
-    fn cells(&mut self, candidate: &[Value], deals: u64) -> Vec<Cell> {
-        let mut cells = match self.tuning.cells_with(candidate, "a candidate") {
-            Ok(cells) => cells,
-            Err(refusal) => {
-                self.refusals += 1;
-                self.first_refusal.get_or_insert(refusal);
-                return Vec::new();
-            }
-        };
-
-        for cell in &mut cells {
-            cell.first_deal = self.next_deal;
-            cell.runs = deals * cell.games_per_deal();
-        }
-        cells
+    fn cells(&mut self, candidate: &[Value], draws: &[Draw]) -> Vec<Cell> {
+        self.tuning.search_cells(candidate, draws).unwrap_or_else(|refusal| {
+            self.refusals += 1;
+            self.first_refusal.get_or_insert(refusal);
+            Vec::new()
+        })
     }
 
     fn play(
@@ -151,16 +132,15 @@ impl<'a> Evaluator<'a> {
         }
     }
 
-    /// The mean over a candidate's cells.
-    fn figure(&self, cells: &[CellProgress]) -> Option<f64> {
-        if cells.iter().any(|cell| cell.status() != Status::Done) {
+    /// The mean over a candidate's cells, each by its share of the `deals`.
+    fn figure(&self, cells: &[Cell], played: &[CellProgress], deals: u64) -> Option<f64> {
+        if played.iter().any(|progress| progress.status() != Status::Done) {
             return None;
         }
 
-        let values = cells.iter().filter_map(|cell| cell.tally.ratio(self.measure).value());
-        let values: Vec<_> = values.collect();
-        let unit = self.measure.unit(&self.tuning.start.scoring) * self.direction();
-        (!values.is_empty()).then(|| unit * values.iter().sum::<f64>() / values.len() as f64)
+        let share = |cell: &Cell| (cell.runs / cell.games_per_deal()) as f64 / deals as f64;
+        let tallies = played.iter().map(|progress| &progress.tally);
+        self.objective.of(tallies.zip(cells.iter().map(share)))
     }
 }
 

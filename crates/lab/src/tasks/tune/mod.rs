@@ -4,6 +4,7 @@
 mod candidates;
 mod evaluate;
 mod importance;
+mod objective;
 mod search;
 mod verdict;
 
@@ -18,7 +19,7 @@ pub use verdict::Gain;
 
 use super::run::play::{PlayOptions, Storage, play};
 use super::{Run, SaveTo, SpecOptions, SpecSource, TaskContext, results_folder};
-use crate::spec::{TUNED_LABEL, Tuning};
+use crate::spec::{RangeEnd, Tuning};
 use crate::store::{Folder, Shard};
 use crate::table::Better;
 
@@ -41,6 +42,18 @@ pub struct Tuned {
     pub search: SearchRecord,
     /// Where the games are saved.
     pub folder: Option<PathBuf>,
+    /// See [`Tuning::over`].
+    over: Vec<String>,
+    /// See [`Tuning::held_out`].
+    held_out: Vec<String>,
+    at_ends: Vec<AtEnd>,
+}
+
+/// A key whose tuned value lies at an end of its range.
+#[derive(Clone)]
+struct AtEnd {
+    key: String,
+    end: RangeEnd,
 }
 
 /// How a search went. Its figures are biased by selection, and so are no result.
@@ -103,8 +116,7 @@ pub fn tune(
     let folder = path.as_deref().map(Folder::lock).transpose()?;
     let (values, search) = search(tuning, folder.as_ref(), options.resume, context)?;
 
-    let cells = [tuning.start.cells.clone(), tuning.cells_with(&values, TUNED_LABEL)?].concat();
-    let mut plan = tuning.plan_of(cells, tuning.start.seed);
+    let mut plan = tuning.test_plan(&values)?;
     plan.name = name;
     let play_options = PlayOptions {
         resume: options.resume && folder.as_ref().is_some_and(Folder::has_run),
@@ -116,7 +128,19 @@ pub fn tune(
     context.listener.progress_ended();
 
     let test = Run { results: played.results, failure: played.failure };
-    Ok(Tuned { values, test, search, folder: path })
+    let at_ends = at_ends(tuning, &values);
+    let over = tuning.over().to_vec();
+    Ok(Tuned { values, test, search, folder: path, over, held_out: tuning.held_out(), at_ends })
+}
+
+fn at_ends(tuning: &Tuning, values: &[Value]) -> Vec<AtEnd> {
+    let mut at_ends = Vec::new();
+    for (tuned, value) in tuning.keys.iter().zip(values) {
+        if let Some(end) = tuned.open_end_at(value) {
+            at_ends.push(AtEnd { key: tuned.key.clone(), end });
+        }
+    }
+    at_ends
 }
 
 /// Returns the winner's values, and how the search went.
@@ -130,8 +154,8 @@ fn search(
     let mut evaluator = Evaluator::new(tuning, journal.transpose()?);
 
     let games_per_deal = tuning.games_per_deal();
-    let better = evaluator.better();
-    let direction = evaluator.direction();
+    let better = evaluator.objective.better();
+    let direction = evaluator.objective.direction();
     let options = SearchOptions {
         keys: &tuning.keys,
         start: tuning.start_values(),
