@@ -40,9 +40,13 @@ fn deals(count: usize) -> Vec<String> {
 /// The messages that [`LOGGER`] heard, for each of its processes.
 #[cfg(unix)]
 fn heard(scratch: &Scratch) -> Vec<Vec<serde_json::Value>> {
-    let names = std::fs::read_dir(scratch.path("")).unwrap().map(|entry| entry.unwrap().file_name());
+    let names =
+        std::fs::read_dir(scratch.path("")).unwrap().map(|entry| entry.unwrap().file_name());
     let names = names.map(|name| name.into_string().unwrap());
-    names.filter(|name| name.starts_with("heard.")).map(|name| json_lines(&scratch.read(&name))).collect()
+    names
+        .filter(|name| name.starts_with("heard."))
+        .map(|name| json_lines(&scratch.read(&name)))
+        .collect()
 }
 
 #[test]
@@ -229,7 +233,8 @@ fn the_quicker_agent_is_not_the_better_if_it_dies_more() {
 #[test]
 fn tuning_for_steps_does_not_reward_dying_and_the_rows_differ_by_the_gain() {
     let tune = |figure: &str, range: &str| {
-        let rest = format!("[tune]\ngames = 600\nfigure = '{figure}'\nranges.params.fear = {range}");
+        let rest =
+            format!("[tune]\ngames = 600\nfigure = '{figure}'\nranges.params.fear = {range}");
         let scratch = Scratch::with_spec(&format!("{RECKLESS}params.fear = 30\n{rest}"));
         scratch.arena("tune s.toml --no-save --runs 2000")
     };

@@ -3,6 +3,7 @@
 //! Everything derives from integer sums, so the order of games cannot change a result.
 
 mod elo;
+mod hypothesis;
 mod interval;
 mod measure;
 mod paired;
@@ -14,6 +15,7 @@ mod tally;
 mod tests;
 
 pub use elo::measure as elo_measure;
+pub(crate) use interval::distribution::ALPHA;
 pub use interval::{Estimate, Ratio, Sample};
 pub use measure::observe;
 pub use paired::{Difference, Differences, PairedDeal, holm};

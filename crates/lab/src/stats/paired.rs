@@ -1,6 +1,7 @@
 //! Differences between two agents that met the same deals.
 
-use super::interval::distribution::{Z95, normal_quantile, sign_test, t_test};
+use super::hypothesis::Test;
+use super::interval::distribution::{ALPHA, normal_quantile};
 use super::interval::{Variance, sample};
 use super::{Estimate, Ratio, Sample};
 
@@ -112,39 +113,31 @@ impl Differences {
         self.samples.extend(samples.iter().filter(|sample| sample.has_variance()));
     }
 
-    /// `max` is the most that a game can add, for wins or points, whose variance it bounds.
-    /// With `exact`, neither side drew any randomness.
+    /// The difference with its 95% interval. `max` is the most that a game can add, for wins or
+    /// points, whose variance it bounds. With `exact`, neither side drew any randomness.
     pub fn difference(&self, max: Option<f64>, exact: bool) -> Difference {
+        self.difference_at(ALPHA, max, exact)
+    }
+
+    /// The same, with an interval that leaves out 0 just if the p-value is below `alpha`.
+    pub fn difference_at(&self, alpha: f64, max: Option<f64>, exact: bool) -> Difference {
         let mean = self.differences.value();
-        let mut result = Difference {
-            games: self.games,
-            means: [self.first.value(), self.second.value()],
-            estimate: if exact { Estimate::exact(mean) } else { self.interval(max) },
-            p_value: if exact { mean.map(|mean| f64::from(mean == 0.0)) } else { self.p_value() },
-        };
-
-        if let Some(mean) = mean
-            && let Some(values) = self.samples.iter().map(|sample| sample.values.deals).min()
-        {
-            let variance = self.total_variance();
-            if exact {
-                // Each value is then one deal, and of equal differences only the signs are known.
-                let margin = max.map_or(0.0, |max| Z95 * max / values as f64);
-                let by_signs = if mean == 0.0 { 1.0 } else { sign_test(values as u64, 0) };
-                result.estimate = Estimate::around(Some(mean), margin);
-                result.p_value = Some(variance.p_value(mean).unwrap_or(by_signs));
+        let means = [self.first.value(), self.second.value()];
+        let mut estimate = Estimate::point(mean);
+        let mut p_value = None;
+        if let Some(mean) = mean {
+            // The difference has to pass every test.
+            let tests = if exact { self.exact_tests(mean, max) } else { self.tests(max) };
+            p_value = tests.iter().map(|test| test.p_value(mean)).reduce(f64::max);
+            for test in &tests {
+                estimate = estimate.union(test.interval(mean, alpha));
             }
-
-            let over_samples = variance.p_value(mean).unwrap_or(0.0);
-            result.estimate =
-                result.estimate.union(Estimate::around(Some(mean), variance.margin()));
-            result.p_value = result.p_value.map(|p_value| p_value.max(over_samples));
         }
 
         if let Some(max) = max {
-            result.estimate = result.estimate.clamp(-max, max);
+            estimate = estimate.clamp(-max, max);
         }
-        result
+        Difference { games: self.games, means, estimate, p_value }
     }
 
     /// About how many times the evidence so far would show a true difference of the measured size
@@ -160,14 +153,48 @@ impl Differences {
         sample::total_variance(&self.differences, &self.samples, self.within_variance)
     }
 
-    /// The paired t test, or the sign test where only the signs vary, for which it is exact.
-    fn p_value(&self) -> Option<f64> {
-        let mean = self.differences.value()?;
-        let error = self.differences.standard_error();
-        if self.all_have_one_size() || error == Some(0.0) {
-            return Some(sign_test(self.positive, self.negative));
+    /// The tests against the luck of the deals, and against that of any samples.
+    fn tests(&self, max: Option<f64>) -> Vec<Test> {
+        let differences = &self.differences;
+        let error = differences.standard_error();
+        let mut tests = Vec::new();
+        match max {
+            Some(max) if !self.is_pooled => tests.push(Test::agresti_min(differences, max)),
+            _ if error.is_none() => return vec![Test::Inconclusive { max }],
+            Some(max) => {
+                let deals = differences.effective_size();
+                let one_game = max / (deals * differences.cluster_size as f64);
+                tests.push(Test::student_with_unseen(differences.variance(), deals, one_game));
+            }
+            None => tests.extend(Test::student(differences.variance())),
         }
-        Some(t_test(mean / error?, (self.differences.effective_size() - 1.0).max(1.0)))
+
+        if self.all_have_one_size() || error == Some(0.0) {
+            tests.push(Test::sign(self.positive, self.negative));
+        }
+        if !self.samples.is_empty() {
+            tests.extend(Test::student(self.total_variance()));
+        }
+        tests
+    }
+
+    /// Without chance in the games, each value of a sample is one observation.
+    fn exact_tests(&self, mean: f64, max: Option<f64>) -> Vec<Test> {
+        let Some(values) = self.samples.iter().map(|sample| sample.values.deals).min() else {
+            return vec![Test::Exact];
+        };
+
+        let variance = self.total_variance();
+        let count = values as f64;
+        let mut tests = Vec::new();
+        match max {
+            Some(max) => tests.push(Test::student_with_unseen(variance, count, max / count)),
+            None => tests.extend(Test::student(variance)),
+        }
+        if variance.standard_error() == 0.0 {
+            tests.push(Test::sign(if mean == 0.0 { 0 } else { values as u64 }, 0));
+        }
+        tests
     }
 
     /// Whether every difference but 0 is the largest, either way.
@@ -176,36 +203,6 @@ impl Differences {
         let if_so = self.largest.checked_pow(2).and_then(|square| square.checked_mul(count));
         if_so.is_some() && if_so == self.differences.exact_sum_of_squares()
     }
-
-    fn interval(&self, max: Option<f64>) -> Estimate {
-        let differences = &self.differences;
-        let (Some(max), Some(mean)) = (max, differences.value()) else { return differences.mean() };
-        if !self.is_pooled {
-            return agresti_min(differences, mean, max);
-        }
-        if differences.deals == 1 {
-            return Estimate::between(mean, -max, max);
-        }
-
-        // A difference of one more game may just not have come up.
-        let unseen = Z95 * max / (differences.effective_size() * differences.cluster_size as f64);
-        Estimate::around(Some(mean), differences.variance().margin().hypot(unseen))
-    }
-}
-
-/// Agresti and Min's interval, which holds with few differences: it adds two deals, of which half a
-/// deal is a full difference either way.
-fn agresti_min(differences: &Ratio, mean: f64, max: f64) -> Estimate {
-    let deals = differences.effective_size();
-    let padded_deals = deals + 2.0;
-    let games_per_deal = differences.y as f64 / deals;
-    let full = max * games_per_deal;
-    let sum = differences.x as f64;
-
-    let margin =
-        Z95 * (differences.sum_of_squares() + full * full - sum * sum / padded_deals).sqrt();
-    let per_game = |total: f64| total / padded_deals / games_per_deal;
-    Estimate::between(mean, per_game(sum - margin), per_game(sum + margin))
 }
 
 /// Holm's correction for the number of comparisons.

@@ -53,7 +53,8 @@ impl Conclusion {
 
         let is_lower_better = case.figure.column.better == Some(Better::Lower);
         let leader = if is_lower_better == (gap < 0.0) { 0 } else { 1 };
-        let counts_steps = matches!(case.figure.measure(), Some(Measure::Steps | Measure::StepsIfWon));
+        let counts_steps =
+            matches!(case.figure.measure(), Some(Measure::Steps | Measure::StepsIfWon));
         if counts_steps && case.wins_less(leader)? {
             return Ok(Self::QuickerButWinsLess(leader));
         }

@@ -51,7 +51,7 @@ impl Variance {
     }
 
     /// Fewer than Satterthwaite's, which are too many for two or three seeds.
-    fn degrees_of_freedom(self) -> f64 {
+    pub fn degrees_of_freedom(self) -> f64 {
         self.total / self.per_degree
     }
 }

@@ -191,6 +191,37 @@ fn a_difference_in_points_covers_even_if_it_is_seldom_seen() {
 }
 
 #[test]
+fn an_interval_leaves_out_zero_just_if_its_p_value_is_below_its_level() {
+    let mut rng = Rng::from_seed(8);
+    for case in 0..3000 {
+        let mut sums =
+            if rng.below(2) == 0 { Differences::default() } else { Differences::pooled() };
+        let sizes = 1 + rng.below(3);
+        let mut sample = Sample::default();
+        for _ in 0..1 + rng.below(8) {
+            let mut of_value = Ratio::default();
+            for _ in 0..1 + rng.below(4) {
+                let first = i64::from(rng.below(sizes + 1));
+                let second = i64::from(rng.below(4) == 0);
+                sums.add(PairedDeal::new([(first, 1), (second, 1)]));
+                of_value.add(first - second, 1);
+            }
+            sample.add(&of_value);
+        }
+        if rng.below(2) == 0 {
+            sums.add_samples(&[sample]);
+        }
+
+        let alpha = rng.pick(&[0.05, 0.01]);
+        let max = rng.pick(&[None, Some(3.0)]);
+        let found = sums.difference_at(alpha, max, rng.below(4) == 0);
+        let Estimate { lo, hi, .. } = found.estimate;
+        let leaves_out_zero = lo.is_some_and(|lo| lo > 0.0) || hi.is_some_and(|hi| hi < 0.0);
+        assert_eq!(leaves_out_zero, found.p_value.unwrap() < alpha, "case {case}: {found:?}");
+    }
+}
+
+#[test]
 fn holm_steps_down() {
     let adjusted = holm(&[Some(0.04), None, Some(0.01), Some(0.03)]);
     assert_eq!(adjusted, [Some(0.06), None, Some(0.03), Some(0.06)]);

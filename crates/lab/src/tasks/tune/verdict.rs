@@ -198,9 +198,9 @@ impl Tuned {
         }
 
         let mut report = Report {
- data: summary::table(&summaries, options),
- sections: tables::summary::sections(&summaries[0]),
-};
+            data: summary::table(&summaries, options),
+            sections: tables::summary::sections(&summaries[0]),
+        };
         report.add_notes(notes);
         Ok(report)
     }
