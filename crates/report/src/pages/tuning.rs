@@ -10,7 +10,7 @@ use itertools::Itertools;
 use maud::html;
 
 use super::Page;
-use super::parts::{charts, code, headline, table};
+use super::parts::{charts, code, headline, note, table};
 use super::player::Resources;
 use crate::chart::custom::Series;
 use crate::chart::{Chart, DataPoint};
@@ -23,12 +23,23 @@ pub fn tuning_page(tuned: &Tuned) -> Result<Page, Error> {
     let figure = Figure::named(&tuned.test.results.plan.scoring, &search.figure);
     let figure = figure.map_or_else(|| search.figure.clone(), |figure| figure.column.heading);
 
+    // The verdict leads the page, in place of following the table.
+    let verdict = gain.sentence();
+    let mut sections = tuned.report(&gain)?.sections;
+    for section in &mut sections {
+        section.notes.retain(|note| *note != verdict);
+    }
+
     let content = html! {
         (headline(&plan.name, &format!("A search of {}", words::counted(search.games, "game"))))
-        @for section in &tuned.report(&gain)?.sections { (table(section)?) }
+        p { strong { (verdict) } }
+        @for section in &sections { (table(section)?) }
         (charts("The course of the search", &[history_chart(search, &figure, gain.kind)]))
         (charts("Which keys matter", &[importance_chart(search, &figure, gain.kind)]))
         (code("The spec", &plan.text))
+        @if !plan.overrides.is_empty() {
+            (note(&format!("Played with: {}", plan.overrides.join("; "))))
+        }
     };
     Ok(Page::new(&plan.name, content, &Resources::default()))
 }
@@ -53,6 +64,9 @@ fn history_chart(search: &SearchRecord, figure: &str, kind: FigureKind) -> Chart
 
     let mut chart = Chart::curves(figure, kind, ("games played", FigureKind::Work), series);
     chart.notes.push("Each point rests on few games, so the best ones are partly luck.".to_owned());
+    if kind == FigureKind::Steps {
+        chart.notes.push("A game that is not completed counts as ten typical ones.".to_owned());
+    }
     chart
 }
 

@@ -126,7 +126,11 @@ impl Selection {
             let has_cell = |member: &Member| member.cell == number && !member.as_opponent;
             let row = pooled.all_rows().find(|row| row.group.members.iter().any(has_cell));
             let last = pooled.results.cells.len() - 1;
-            row.map(|row| row.cell).ok_or(AnalysisError::UnknownRow { noun: "cell", number, last })
+            row.map(|row| row.number).ok_or(AnalysisError::UnknownRow {
+                noun: "cell",
+                number,
+                last,
+            })
         };
         Ok(Self {
             cells: self.cells.iter().map(row_of).try_collect()?,

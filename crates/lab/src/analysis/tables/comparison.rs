@@ -22,7 +22,7 @@ pub fn comparison(
     options: &RowOptions,
 ) -> Result<Report<'static>, Error> {
     let tests = words::counted(compare::test_count(findings) as u64, "comparison");
-    let title = format!("Differences, paired by game; p is corrected for {tests} (Holm)");
+    let title = format!("Differences, paired by game, and corrected for {tests} (Holm)");
     let findings = &findings[..options.row_limit().min(findings.len())];
     let data = with_chosen_columns(table(findings, summaries), options)?;
 

@@ -51,8 +51,13 @@ impl Report<'static> {
             return Ok(report);
         }
 
+        Ok(Self::of_rows(&summaries, options))
+    }
+
+    /// The rows of summaries that were arranged by these options.
+    pub(crate) fn of_rows(summaries: &[Summary], options: &RowOptions) -> Self {
         let sections = summaries.iter().flat_map(super::summary::sections).collect();
-        Ok(Self { data: summary::table(&summaries, options), sections })
+        Self { data: summary::table(summaries, options), sections }
     }
 }
 

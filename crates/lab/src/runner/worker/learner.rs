@@ -47,7 +47,7 @@ impl<'a> Learners<'a> {
             players,
             is_trained: false,
             trainings: 0,
-            next: 0,
+            next: first_game(cell),
         }
     }
 
@@ -120,12 +120,17 @@ impl<'a> Learners<'a> {
     }
 }
 
+/// A search skips the deals that others have had.
+fn first_game(cell: &Cell) -> u64 {
+    cell.first_deal * cell.games_per_deal()
+}
+
 impl AnyPlayers for Learners<'_> {
     fn play(&mut self, run: u64, cancel: &AtomicBool) -> Result<Record, Halt> {
         if run < self.next {
             self.is_trained = false;
             self.trainings = 0;
-            self.next = 0;
+            self.next = first_game(self.cell);
         }
 
         while self.next < run {

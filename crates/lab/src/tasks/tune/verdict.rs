@@ -5,7 +5,7 @@ use arena_core::text::words;
 
 use super::{AtEnd, Tuned};
 use crate::analysis::compare::{self, Conclusion, Selection};
-use crate::analysis::{RowOptions, arrange, summary, tables};
+use crate::analysis::{RowOptions, arrange};
 use crate::spec::{Figure, RangeEnd};
 use crate::stats::{Difference, Estimate};
 use crate::store::Results;
@@ -197,10 +197,7 @@ impl Tuned {
             notes.push(format!("Each row's {figure} is that of the {games} that count for both."));
         }
 
-        let mut report = Report {
-            data: summary::table(&summaries, options),
-            sections: tables::summary::sections(&summaries[0]),
-        };
+        let mut report = Report::of_rows(&summaries, options);
         report.add_notes(notes);
         Ok(report)
     }
