@@ -49,6 +49,16 @@ fn heard(scratch: &Scratch) -> Vec<Vec<serde_json::Value>> {
         .collect()
 }
 
+/// How many different seeds or openings the test met, and how many the search did. Each comes
+/// with whether the start met it, which lies outside the range and so plays only in the test.
+#[cfg(unix)]
+fn count_held_out(met: impl IntoIterator<Item = (String, bool)>) -> (usize, usize) {
+    let groups = met.into_iter().into_group_map().into_values();
+    let (tested, searched): (Vec<_>, Vec<_>) = groups.partition(|group| group.contains(&true));
+    assert!(tested.iter().all(|group| group.len() == 2), "only the start and the winner meet it");
+    (tested.len(), searched.len())
+}
+
 #[test]
 fn a_learner_is_tested_over_ten_trainings() {
     let scratch = Scratch::with_spec(&format!(
@@ -91,13 +101,13 @@ fn a_program_s_trainings_in_the_search_are_not_those_of_the_test() {
     scratch.write("bot.sh", LOGGER);
     scratch.arena("tune s.toml --no-save").ok();
 
-    // The start lies outside the range, and so plays only in the test.
-    let first_games = heard(&scratch).into_iter().map(|messages| messages[0].clone());
-    let by_k = first_games.into_group_map_by(|start| start["params"]["k"].as_i64().unwrap());
-    let seeds = |k| by_k[&k].iter().map(|start| start["seed"].to_string()).collect::<BTreeSet<_>>();
-    let loser = if seeds(1).len() < seeds(2).len() { 1 } else { 2 };
-    assert_eq!(seeds(0).len(), 10);
-    assert!(seeds(loser).len() > 2 && seeds(loser).is_disjoint(&seeds(0)));
+    let trainings = heard(&scratch).into_iter().map(|messages| {
+        let start = &messages[0];
+        (start["seed"].to_string(), start["params"]["k"] == 0)
+    });
+    let (tested, searched) = count_held_out(trainings);
+    assert_eq!(tested, 10);
+    assert!(searched > 2);
 }
 
 #[test]
@@ -142,19 +152,15 @@ fn the_test_s_openings_are_held_out_from_the_search() {
     output.expect(0, &["`runs` is cut to 11", "11 openings that the search never saw"]);
     assert!(!output.stderr.contains("start again"));
 
-    let mut starts = [const { BTreeSet::new() }; 3];
+    let mut starts = Vec::new();
     for messages in heard(&scratch) {
         for (start, first) in messages.iter().tuple_windows() {
             if start["type"] == "start" {
-                let k = start["params"]["k"].as_u64().unwrap() as usize;
-                starts[k].insert(first["state"].to_string());
+                starts.push((first["state"].to_string(), start["params"]["k"] == 0));
             }
         }
     }
-    starts.sort_by_key(BTreeSet::len);
-    let [one, other, winner] = &starts;
-    assert_eq!([one.len(), other.len(), winner.len()], [11, 11, 22]);
-    assert!(one.is_disjoint(other));
+    assert_eq!(count_held_out(starts), (11, 11));
 
     scratch.write("o.txt", openings(19) + &openings(5));
     scratch.arena("tune s.toml").expect(2, &["s.toml:3", "takes 20", "has 19", "arena openings"]);
@@ -166,11 +172,13 @@ fn the_games_from_one_opening_are_one_observation() {
         "game = 'gomoku'\nruns = 200\nsetup = { size = 7, openings = 'o.txt' }\n\
          agents = ['random', 'pattern']\nopponents = ['random']",
     );
-    for (count, verdict) in [(2, "it takes more openings"), (20, "pattern vs random is better")] {
+    // 200 independent games would give a width of about 0.14.
+    for (count, widths) in [(2, 0.5..2.0), (20, 0.1..0.25)] {
         scratch.write("o.txt", openings(count));
         scratch.arena("run s.toml").ok();
         let finding = &scratch.arena("compare results/s").rows()[0];
-        assert!(finding.text("verdict").contains(verdict), "{finding:?}");
+        let width = finding.number("difference_hi") - finding.number("difference_lo");
+        assert!(widths.contains(&width), "{finding:?}");
     }
 }
 
