@@ -6,3 +6,4 @@ mod gomocup;
 mod grade;
 mod learners;
 mod python;
+mod versions;

@@ -12,10 +12,11 @@ def main() -> None:
 
     with open(sys.argv[1], "rb") as file:
         sys.path[:] = pickle.load(file)
+        from arena._agents.modules import load
         from arena._agents.serve import serve_on, take_stdout
 
         answers = take_stdout()
-        agent = pickle.load(file)
+        agent = load(file)
     serve_on(answers, agent)
 
 

@@ -101,21 +101,6 @@ fn a_seeded_program_is_not_marked() {
 }
 
 #[test]
-fn resuming_warns_of_sources_that_are_not_watched() {
-    let scratch = scratch("snake", "sh agent.sh", "");
-    scratch.write("lib/helper.sh", "");
-    assert!(!scratch.arena("run s.toml --resume").stderr.contains("warning"));
-    scratch.arena("run s.toml --resume").expect(0, &["warning", "without `files`"]);
-
-    scratch.write("lib/helper.sh", "# edited");
-    scratch.arena("run s.toml --resume -q").expect(0, &["lib/helper.sh changed", "`files`"]);
-
-    scratch.write("s.toml", scratch.read("s.toml") + "files = ['lib']");
-    scratch.arena("run s.toml").ok();
-    assert!(!scratch.arena("run s.toml --resume").stderr.contains("warning"));
-}
-
-#[test]
 #[cfg(target_os = "linux")]
 fn names_that_are_not_utf_8_play_and_stay_apart() {
     use std::os::unix::ffi::OsStrExt;

@@ -10,12 +10,13 @@ pub mod clock;
 mod deadline;
 mod program;
 pub mod resources;
+pub mod sources;
 mod warnings;
 
 pub use agent::command;
 pub use child::Process;
 pub use deadline::Deadline;
-pub use program::{Program, seconds, split_command};
+pub use program::{Program, TIME_LIMITS, seconds, split_command};
 pub use warnings::{collect_warnings, warn};
 
 pub mod shortage {

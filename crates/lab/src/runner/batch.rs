@@ -1,5 +1,6 @@
 //! Finished games on their way to a journal.
 
+use arena_agents::process::sources::Environment;
 use arena_core::model::move_codes::MoveCodes;
 use arena_core::model::{Error, Fault, Record, Team};
 use arena_core::play::Cost;
@@ -73,4 +74,9 @@ pub trait Sink: Send + Sync {
 
     /// Notes that a new process played one of the cell's games differently.
     fn mark_unrepeatable(&self, key: u64) -> Result<(), Error>;
+
+    /// What the cell's programs need in their environment, to report the files that they use.
+    fn environment(&self, _key: u64) -> Environment {
+        Environment::new()
+    }
 }

@@ -11,12 +11,37 @@ use arena_core::catalogue::{Catalogue, GameInfo};
 use arena_core::model::{Json, Param, Params};
 
 use super::manifest::Manifest;
-use crate::spec::{Cell, Plan};
+use crate::spec::{Cell, Plan, Stop};
 
 /// Gives the cells of `plan` the keys of their equals in the run that `folder` holds, if any.
 pub fn match_saved_cells(plan: &mut Arc<Plan>, folder: &Path, game: &GameInfo) {
     if let Ok(saved) = Manifest::read(folder) {
         match_cells(plan, &saved.plan, game);
+    }
+}
+
+/// Turns round each pair of a round robin that the run in `folder` has played the other way round.
+/// That makes no difference where each deal is played from both sides, and no test or published
+/// figure is about the first agent.
+pub fn keep_saved_sides(plan: &mut Arc<Plan>, folder: &Path) {
+    let is_one_sided = matches!(plan.stop, Some(Stop::Sprt(_))) || !plan.published.is_empty();
+    if !plan.round_robin || is_one_sided {
+        return;
+    }
+    let Ok(saved) = Manifest::read(folder) else { return };
+
+    // Labels and shown values also find the pair of an agent whose files have changed.
+    let title = |cell: &Cell| format!("{:?}", plan.labels(cell));
+    let saved_titles: HashSet<_> = saved.plan.cells.iter().map(title).collect();
+    let turned = |cell: &Cell| {
+        let is_new = cell.games_per_deal() == 2 && !saved_titles.contains(&title(cell));
+        cell.swapped().filter(|swapped| is_new && saved_titles.contains(&title(swapped)))
+    };
+    let cells: Vec<_> = plan.cells.iter().map(|it| turned(it).unwrap_or(it.clone())).collect();
+    if cells != plan.cells {
+        let plan = Arc::make_mut(plan);
+        plan.cells = cells;
+        plan.assign_keys();
     }
 }
 
@@ -70,15 +95,19 @@ fn identity(cell: &Cell, game: &GameInfo) -> String {
     Json::from(parts).to_string()
 }
 
-/// A default is left out, as a release that lacked the parameter played by it. A file counts by
-/// its contents and not by its name.
 fn deciding_values(params: &Params, declared: &[Param]) -> Json {
-    let values = params.values.iter().filter(|&(key, value)| {
+    let mut params = params.clone();
+    remove_irrelevant(&mut params, declared);
+    let files = params.attachments.iter().map(|(key, file)| (key, &file.digest));
+    serde_json::json!([params.values, files.collect::<Vec<_>>(), params.watched])
+}
+
+/// A default is removed, as a release that lacked the parameter played by it. A file counts by
+/// its contents and not by its name.
+pub(super) fn remove_irrelevant(params: &mut Params, declared: &[Param]) {
+    params.values.retain(|key, value| {
         let param = declared.iter().find(|param| param.name == *key);
         let is_irrelevant = |param: &Param| param.cosmetic || param.default.as_ref() == Some(value);
         !param.is_some_and(is_irrelevant) && !params.attachments.contains_key(key)
     });
-    let files = params.attachments.iter().map(|(key, file)| (key, &file.digest));
-
-    serde_json::json!([values.collect::<Vec<_>>(), files.collect::<Vec<_>>(), params.watched])
 }

@@ -10,6 +10,7 @@ use arena_core::text::words;
 
 use super::layout::{self, SHARDS};
 use super::manifest::Manifest;
+use super::versions::Provenance;
 use super::{FaultLog, JournalWriter, Results, Shard, changes, play_alike};
 use crate::runner::{Batch, Failure, Sink, Status};
 use crate::spec::Plan;
@@ -27,6 +28,8 @@ pub struct Shards {
     pub plan: Arc<Plan>,
     /// By cell, why some shard could not play it.
     pub failures: BTreeMap<usize, Failure>,
+    /// By cell, what all shards' games were played by.
+    provenance: BTreeMap<usize, Provenance>,
 }
 
 struct LoadedShard {
@@ -41,6 +44,7 @@ impl Shards {
         let mut first: Option<LoadedShard> = None;
         let mut unfinished = Vec::new();
         let mut failures = BTreeMap::new();
+        let mut provenance = BTreeMap::new();
         for folder in folders.iter().flat_map(|folder| shards_in(folder)) {
             let loaded = LoadedShard { results: Results::load(&folder)?, folder };
             let shard = loaded.results.shard;
@@ -58,6 +62,7 @@ impl Shards {
             if !loaded.results.cells_that_are(Status::Partial).is_empty() {
                 unfinished.push(shard);
             }
+            add_provenance(&loaded, &mut provenance)?;
             failures.extend(loaded.results.failures());
             first.get_or_insert(loaded);
         }
@@ -67,7 +72,7 @@ impl Shards {
         };
         check_complete(first.shard.count, &by_index, &unfinished)?;
         let plan = first.playable_plan()?;
-        Ok(Self { folders: by_index.into_values().collect(), plan, failures })
+        Ok(Self { folders: by_index.into_values().collect(), plan, failures, provenance })
     }
 
     /// Whether `folder` is one of them.
@@ -78,6 +83,9 @@ impl Shards {
 
     /// Copies every game into the journal of the run in `target`, and every fault into its log.
     pub fn copy_to(&self, journal: &JournalWriter, target: &Path) -> Result<(), Error> {
+        for (&index, provenance) in &self.provenance {
+            journal.save_provenance(self.plan.cells[index].journal_key(), provenance)?;
+        }
         for folder in &self.folders {
             FaultLog::new(target).add_log_of(folder)?;
             let shard = Results::load(folder)?;
@@ -176,6 +184,24 @@ fn check_same_run(
         first.folder.display(),
         second.folder.display()
     )))
+}
+
+/// Adds what a shard's games were played by to that of the shards before it, unless they conflict.
+fn add_provenance(shard: &LoadedShard, all: &mut BTreeMap<usize, Provenance>) -> Result<(), Error> {
+    let Some(journal) = &shard.results.journal else { return Ok(()) };
+    for (index, cell) in shard.results.plan.cells.iter().enumerate() {
+        let Some(own) = journal.provenance(cell.journal_key())? else { continue };
+        let earlier = all.entry(index).or_default();
+        if let Some(name) = earlier.conflict_with(&own) {
+            return Err(Error::Failed(format!(
+                "{} was played with another version of the file {name} than the shards before it; \
+                 play each shard with --resume, then merge again",
+                shard.folder.display()
+            )));
+        }
+        earlier.add(own);
+    }
+    Ok(())
 }
 
 fn check_complete(

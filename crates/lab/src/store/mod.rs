@@ -13,6 +13,7 @@ mod matching;
 mod merge;
 mod results;
 mod shard;
+mod versions;
 
 pub use fault_log::{FaultLog, SavedFault};
 pub use file::{AtomicFile, write_file};
@@ -20,7 +21,8 @@ pub use folder::{Folder, Summaries};
 pub use journal::{JournalReader, JournalWriter};
 pub use layout::{SHARDS, run_folder};
 pub use manifest::playable_plan;
-pub use matching::{match_saved_cells, play_alike};
+pub use matching::{keep_saved_sides, match_saved_cells, play_alike};
 pub use merge::Shards;
 pub use results::{Pick, Results};
 pub use shard::{ParseShardError, Shard};
+pub use versions::{Changes, Outdated, Tracker, is_up_to_date, select_keys};

@@ -3,7 +3,6 @@
 mod command_line;
 mod diagnosis;
 mod params;
-mod sources;
 
 use std::io;
 use std::path::{Path, PathBuf};
@@ -17,10 +16,12 @@ use arena_core::model::{Fault, FaultKind, Params};
 use arena_core::text::paths;
 pub use command_line::split_command;
 use command_line::substitute_python;
-pub use params::seconds;
+pub(super) use params::dir;
+pub use params::{TIME_LIMITS, seconds};
 
 use super::child::{Process, Watchdog};
 use super::resources::{self, Resource};
+use super::sources;
 
 /// How many other starts are tried before a program is called unusable, and for how long at most.
 const MAX_PROBES: u32 = 4;
@@ -50,7 +51,7 @@ impl Program {
     pub fn new(params: &Params) -> Result<Self, Fault> {
         let spec_folder = std::path::absolute(params.folder())
             .map_err(|error| Fault::new(FaultKind::Unusable, error.to_string()))?;
-        let working_folder = match params::dir(params) {
+        let working_folder = match dir(params) {
             Some(dir) => spec_folder.join(dir),
             None => spec_folder.clone(),
         };
@@ -116,6 +117,7 @@ impl Program {
         };
         command.args(self.arguments.iter().map(|word| paths::from_text(word)));
         command.current_dir(&self.working_folder);
+        command.envs(sources::environment());
 
         // Otherwise each Python process walks its sets in another order, whatever its seed.
         if std::env::var_os("PYTHONHASHSEED").is_none() {

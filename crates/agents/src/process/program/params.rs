@@ -6,7 +6,11 @@ use std::time::Duration;
 use arena_core::model::{Lookup, Param, Params, Problem};
 use arena_core::text::paths;
 
-use super::{Program, sources, split_command};
+use super::{Program, split_command};
+use crate::process::sources::declared;
+
+/// The limits that a program is not told of, and that decide only the games that meet them.
+pub const TIME_LIMITS: [&str; 3] = ["start_timeout", "move_timeout", "game_timeout"];
 
 /// Words that only a shell would understand.
 const SHELL_OPERATORS: [&str; 9] = ["|", "||", "&", "&&", ";", "<", ">", ">>", "2>"];
@@ -53,12 +57,12 @@ impl Program {
             words.extend(words.iter().map(within).collect::<Vec<_>>());
         }
 
-        sources::watch(&words, params, lookup)
+        declared::watch(&words, params, lookup)
     }
 }
 
 /// The value of `dir`, which may be written with backslashes on any system.
-pub(super) fn dir(params: &Params) -> Option<PathBuf> {
+pub(in crate::process) fn dir(params: &Params) -> Option<PathBuf> {
     params.get("dir").map(|_| paths::from_text(&params.text("dir").replace('\\', "/")).into())
 }
 

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use arena_agents::process::sources;
 use arena_core::catalogue::{AnyPlayers, PreparedCell};
 use arena_core::model::Listener;
 
@@ -46,6 +47,9 @@ impl Worker<'_> {
         lock(&self.round.schedule).mark_prepared(index);
 
         let cell = &self.round.plan.cells[index];
+        if let Some(sink) = self.round.sink.as_ref().filter(|_| cell.is_outside()) {
+            sources::set_environment(sink.environment(cell.journal_key()));
+        }
         let conditions = self.round.plan.conditions(cell);
         let players: Box<dyn AnyPlayers> = if cell.is_sequential() {
             Box::new(Learners::new(cell, prepared, conditions, Box::new(display)))

@@ -65,6 +65,11 @@ impl Cell {
         std::iter::once(&self.agent).chain(&self.opponent)
     }
 
+    /// The same, to be changed.
+    pub(crate) fn agents_mut(&mut self) -> impl Iterator<Item = &mut AgentConfig> {
+        std::iter::once(&mut self.agent).chain(&mut self.opponent)
+    }
+
     /// The labels of its [agents](Self::agents).
     pub fn names(&self) -> Vec<&str> {
         self.agents().map(|agent| &*agent.label).collect()

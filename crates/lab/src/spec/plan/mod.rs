@@ -105,6 +105,11 @@ impl Plan {
         }
     }
 
+    /// Whether any cell runs a program.
+    pub fn is_outside(&self) -> bool {
+        self.cells.iter().any(Cell::is_outside)
+    }
+
     /// Whether another plan asks for the very same games, in the same rows.
     pub fn plays_as(&self, other: &Self) -> bool {
         let is_same = |(a, b): (&Cell, &Cell)| {

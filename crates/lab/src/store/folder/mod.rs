@@ -78,6 +78,11 @@ impl Folder {
         self.path.join(MANIFEST).exists()
     }
 
+    /// The games that it holds, if they can be read.
+    pub fn saved_games(&self) -> Option<JournalReader> {
+        JournalReader::open(&self.path.join(JOURNAL)).ok()
+    }
+
     /// Makes the folder that of `plan`, and returns its empty journal. An earlier run is set aside.
     pub fn begin(
         &mut self,

@@ -17,10 +17,11 @@ pub(super) enum BatchType {
     Games = b'g',
     HalfDeal = b'h',
     Unrepeatable = b'u',
+    Provenance = b'p',
 }
 
 impl BatchType {
-    const ALL: [Self; 3] = [Self::Games, Self::HalfDeal, Self::Unrepeatable];
+    const ALL: [Self; 4] = [Self::Games, Self::HalfDeal, Self::Unrepeatable, Self::Provenance];
 
     /// The first four bytes of such a batch.
     pub fn tag(self) -> [u8; 4] {

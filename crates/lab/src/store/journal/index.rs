@@ -39,12 +39,15 @@ pub(super) struct CellIndex {
     pub causes: Vec<Extent>,
     /// Each is a whole body.
     pub half_deals: Vec<Extent>,
+    pub provenance: Vec<Extent>,
     pub is_unrepeatable: bool,
 }
 
 #[derive(Default)]
 pub(super) struct Index {
     cells: HashMap<u64, CellIndex>,
+    /// The cells that have a provenance, in the order in which they began.
+    pub keys_with_provenance: Vec<u64>,
     /// Stands for every cell that the journal lacks.
     empty: CellIndex,
 }
@@ -91,6 +94,10 @@ impl Index {
         self.cells.get(&key).unwrap_or(&self.empty)
     }
 
+    pub fn has(&self, key: u64) -> bool {
+        self.cells.contains_key(&key)
+    }
+
     fn cell_mut(&mut self, key: u64) -> &mut CellIndex {
         self.cells.entry(key).or_default()
     }
@@ -127,6 +134,12 @@ impl Index {
             }
             BatchType::HalfDeal => cell.half_deals.push(extent(0..body.len(), Version::V2)),
             BatchType::Unrepeatable => cell.is_unrepeatable = true,
+            BatchType::Provenance => {
+                cell.provenance.push(extent(0..body.len(), Version::V2));
+                if cell.provenance.len() == 1 {
+                    self.keys_with_provenance.push(header.key);
+                }
+            }
         }
         Ok(())
     }

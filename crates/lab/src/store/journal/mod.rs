@@ -9,7 +9,7 @@
 //! |---|---|
 //! | 2 | The marker `FF 61` |
 //! | 1 | The version, 2 |
-//! | 1 | The type: `g` games, `h` half a deal, `u` unrepeatable |
+//! | 1 | The type: `g` games, `h` half a deal, `u` unrepeatable, `p` provenance |
 //! | 8 | The cell's key |
 //! | 8 | The number of the first game |
 //! | 4 | The number of games |
@@ -22,8 +22,10 @@
 //!   is only spared from being played again: the whole pair follows later in a batch of games.
 //! - **Unrepeatable** says that a new process played one of the cell's games differently. It has
 //!   no games and no body.
+//! - **Provenance** says what the cell's later games were played by, as the JSON of a
+//!   [`Provenance`](super::versions::Provenance). It has no games.
 //!
-//! In a body, every number is LEB128, and a signed one is in zigzag order first. It holds the
+//! In any other body, every number is LEB128, and a signed one is in zigzag order first. It holds the
 //! length of the costs in bytes, that of the causes, and then three sections:
 //!
 //! | Section | Holds |

@@ -6,7 +6,6 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, OnceLock};
-use std::time::SystemTime;
 
 use arena_core::model::move_codes::MoveCodes;
 use arena_core::model::{Error, Record};
@@ -15,6 +14,7 @@ use arena_core::play::Cost;
 use super::index::{CellIndex, Extent, Index, Version};
 use super::{FileCursor, ReadError, check_signature, codec, v1};
 use crate::runner::{Batch, ForfeitCause};
+use crate::store::versions::Provenance;
 
 /// Is given a game's number, record and move codes.
 pub(in crate::store) type Visit<'a> = dyn FnMut(u64, &Record, &MoveCodes) -> Result<(), Error> + 'a;
@@ -41,11 +41,6 @@ impl JournalReader {
         Ok(Self { path: path.to_owned(), file, size: metadata.len(), index: OnceLock::new() })
     }
 
-    /// When the last games were added.
-    pub fn modified(&self) -> Option<SystemTime> {
-        self.file.metadata().and_then(|metadata| metadata.modified()).ok()
-    }
-
     /// Lists the batches now, unless `cancel` is set meanwhile.
     pub(in crate::store) fn build_index(&self, cancel: &AtomicBool) -> Result<(), Error> {
         self.index(cancel).map(drop)
@@ -53,6 +48,28 @@ impl JournalReader {
 
     pub(in crate::store) fn is_unrepeatable(&self, key: u64) -> Result<bool, Error> {
         Ok(self.cell(key)?.is_unrepeatable)
+    }
+
+    /// Whether anything is saved under a key.
+    pub(in crate::store) fn has(&self, key: u64) -> Result<bool, Error> {
+        Ok(self.index(&AtomicBool::new(false))?.has(key))
+    }
+
+    /// The earliest first.
+    pub(in crate::store) fn keys_with_provenance(&self) -> Result<&[u64], Error> {
+        Ok(&self.index(&AtomicBool::new(false))?.keys_with_provenance)
+    }
+
+    /// What a cell's games were played by, if that is saved.
+    pub(in crate::store) fn provenance(&self, key: u64) -> Result<Option<Provenance>, Error> {
+        let mut provenance: Option<Provenance> = None;
+        let mut bytes = Vec::new();
+        for extent in &self.cell(key)?.provenance {
+            self.load(extent, &mut bytes)?;
+            let part = serde_json::from_slice(&bytes).map_err(|_| self.invalid_data())?;
+            provenance.get_or_insert_default().add(part);
+        }
+        Ok(provenance)
     }
 
     /// The number after a cell's last game.

@@ -13,6 +13,7 @@ use super::header::{BatchType, HEADER_BYTES, Header};
 use super::{JournalReader, SIGNATURE, VERSION, check_signature, codec};
 use crate::runner::{Batch, Sink};
 use crate::store::file::cannot_write;
+use crate::store::versions::Provenance;
 
 /// The most that a power cut can lose. A killed process loses only its unfinished batches.
 const SYNC_INTERVAL: Duration = Duration::from_secs(10);
@@ -61,6 +62,16 @@ impl JournalWriter {
 
     pub(in crate::store) fn sync(&self) -> Result<(), Error> {
         self.file.sync_data().map_err(|error| cannot_write(&self.path, &error))
+    }
+
+    pub(in crate::store) fn save_provenance(
+        &self,
+        key: u64,
+        provenance: &Provenance,
+    ) -> Result<(), Error> {
+        let mut bytes = vec![0; HEADER_BYTES];
+        serde_json::to_writer(&mut bytes, provenance).expect("a provenance is plain JSON");
+        self.append(BatchType::Provenance, key, 0..0, &mut bytes)
     }
 
     fn append_games(&self, batch_type: BatchType, key: u64, batch: &Batch) -> Result<(), Error> {

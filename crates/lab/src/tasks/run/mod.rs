@@ -5,7 +5,7 @@ mod finished;
 mod incidents;
 mod outcome;
 pub(super) mod play;
-mod unwatched;
+mod restarts;
 
 use std::collections::HashSet;
 use std::path::PathBuf;

@@ -8,11 +8,11 @@ use arena_core::text::words;
 
 use super::GameUse;
 use super::incidents::IncidentReporter;
-use super::unwatched::warn_of_unwatched;
+use super::restarts::Restarts;
 use crate::analysis::{RowOptions, caveats};
-use crate::runner::{self, RunRequest, Sink};
+use crate::runner::{self, RunReport, RunRequest, Sink};
 use crate::spec::{Cell, Plan};
-use crate::store::{self, Folder, JournalReader, JournalWriter, Results, Shard, Summaries};
+use crate::store::{self, Changes, Folder, JournalWriter, Results, Shard, Summaries, Tracker};
 use crate::table::{self, Dialect, Report};
 use crate::tasks::{Listener, TaskContext};
 
@@ -45,48 +45,43 @@ pub(in crate::tasks) struct Played {
     pub summary: Option<Report<'static>>,
 }
 
-/// Plays the games that the storage lacks. It fails only before the first of them.
+/// One pass over a plan's missing games.
+struct Attempt {
+    journal: Option<Arc<JournalWriter>>,
+    /// What there was before it.
+    saved: Results,
+    report: RunReport,
+    /// If an input has changed, the report counts games that were not saved.
+    changes: Changes,
+}
+
+/// Plays the games that the storage lacks. It fails only before the first of them that counts.
 pub(in crate::tasks) fn play(
     mut plan: Arc<Plan>,
     mut options: PlayOptions,
     context: &mut TaskContext,
 ) -> Result<Played, Error> {
-    let game = context.catalogue.game(&plan.game)?;
     // Costs are summed from the journal.
     options.keep_games |= plan.cost;
     let reads_games = options.keep_games || has_ratings(&plan);
-    let journal =
-        open_journal(&mut plan, game.info(), &mut options, reads_games, context.listener)?;
-    let read_journal = || journal.as_ref().map(|journal| journal.reader()).transpose();
+    if matches!(options.storage, Storage::None) && (reads_games || plan.is_outside()) {
+        options.storage = Storage::Journal(Arc::new(JournalWriter::temporary()?));
+    }
 
-    let games = read_journal()?;
-    let saved = match &options.storage {
-        Storage::Folder(folder) => {
-            folder.recover(plan.clone(), options.shard, games, context.cancel)?
+    let mut restarts = Restarts::default();
+    let Attempt { journal, saved, report, .. } = loop {
+        let attempt = attempt(&mut plan, &mut options, &mut restarts, context)?;
+        if attempt.changes.inputs.is_empty() {
+            break attempt;
         }
-        _ => Results::recover(plan.clone(), options.shard, games, context.cancel)?,
+        restarts.add(attempt.changes, context.listener);
+        options.resume = true;
     };
-    note_resumed_games(&saved, context.listener);
-
-    let request = RunRequest {
-        plan: plan.clone(),
-        game,
-        cells: saved.cells,
-        preparations: saved.preparations.clone(),
-        will_replay: options.keep_games,
-        sink: journal.clone().map(|journal| journal as Arc<dyn Sink>),
-        threads: context.threads,
-        interrupt: context.cancel,
-        time_limit: None,
-    };
+    let read_journal = || journal.as_ref().map(|journal| journal.reader()).transpose();
     let mut folder = match options.storage {
         Storage::Folder(folder) => Some(folder),
         Storage::None | Storage::Journal(_) => None,
     };
-    let path = folder.as_ref().map(Folder::path);
-    let mut reporter = IncidentReporter::new(&plan, path, context.listener);
-    let report = runner::run(request, &mut reporter)?;
-    reporter.finish(&report.cells);
 
     let mut results = Results { cells: report.cells, journal: None, ..saved };
     let is_too_slow = context.is_cancelled() && GameUse::Sum.is_slow(results.game_count());
@@ -125,26 +120,85 @@ fn has_ratings(plan: &Plan) -> bool {
     plan.round_robin && plan.cells.iter().any(has_two_agents)
 }
 
-/// The journal that takes the games, if any does. A folder may make the plan's cells those that
-/// it has saved.
+/// Plays until no games are missing, or one of a program's files changes.
+fn attempt(
+    plan: &mut Arc<Plan>,
+    options: &mut PlayOptions,
+    restarts: &mut Restarts,
+    context: &mut TaskContext,
+) -> Result<Attempt, Error> {
+    let game = context.catalogue.game(&plan.game)?;
+    let journal = open_journal(plan, game.info(), options, context.listener)?;
+    let games = journal.as_ref().map(|journal| journal.reader()).transpose()?;
+    let (mut saved, path) = match &options.storage {
+        Storage::Folder(folder) => {
+            let saved = folder.recover(plan.clone(), options.shard, games, context.cancel)?;
+            (saved, Some(folder.path()))
+        }
+        _ => (Results::recover(plan.clone(), options.shard, games, context.cancel)?, None),
+    };
+    note_resumed_games(&saved, context.listener);
+
+    let mut sink = journal.clone().map(|journal| journal as Arc<dyn Sink>);
+    let mut tracker = None;
+    if let Some(journal) = journal.clone().filter(|_| plan.is_outside()) {
+        let tracking = Arc::new(Tracker::new(plan, game.info(), journal, restarts.take_changes())?);
+        sink = Some(tracking.clone());
+        tracker = Some(tracking);
+    }
+
+    let mut reporter = IncidentReporter::new(plan, path, context.listener);
+    restarts.fail_unsettled(&mut saved, &mut reporter);
+    let request = RunRequest {
+        plan: plan.clone(),
+        game,
+        cells: std::mem::take(&mut saved.cells),
+        preparations: saved.preparations.clone(),
+        will_replay: options.keep_games,
+        sink,
+        threads: context.threads,
+        interrupt: context.cancel,
+        time_limit: None,
+    };
+    let mut report = runner::run(request, &mut reporter)?;
+    reporter.finish(&report.cells);
+
+    let was_cut_short = context.is_cancelled() || report.sink_error.is_some();
+    let mut changes = Changes::default();
+    match tracker.map(|tracker| tracker.finish(was_cut_short)) {
+        Some(Ok(found)) => changes = found,
+        Some(Err(error)) => report.sink_error = Some(error),
+        None => {}
+    }
+    Ok(Attempt { journal, saved, report, changes })
+}
+
+/// The journal that takes the games, if any does. The plan's cells get the keys of those of its
+/// games that hold for them.
 fn open_journal(
     plan: &mut Arc<Plan>,
     game: &GameInfo,
     options: &mut PlayOptions,
-    reads_games: bool,
     listener: &mut dyn Listener,
 ) -> Result<Option<Arc<JournalWriter>>, Error> {
     let journal = match &mut options.storage {
-        Storage::Journal(journal) => return Ok(Some(journal.clone())),
-        Storage::None if !reads_games => return Ok(None),
-        Storage::None => JournalWriter::temporary()?,
+        Storage::None => return Ok(None),
+        Storage::Journal(journal) => {
+            store::select_keys(plan, game, Some(&journal.reader()?))?;
+            return Ok(Some(journal.clone()));
+        }
+        Storage::Folder(folder) if options.resume => {
+            store::keep_saved_sides(plan, folder.path());
+            store::match_saved_cells(plan, folder.path(), game);
+            for (cause, cells) in store::select_keys(plan, game, folder.saved_games().as_ref())? {
+                let cells = words::numbered("cell", &cells);
+                listener.note(&format!("{cause}; playing anew: {cells}"));
+            }
+            folder.resume(plan, game, options.shard, listener)?
+        }
         Storage::Folder(folder) => {
             store::match_saved_cells(plan, folder.path(), game);
-            if options.resume {
-                folder.resume(plan, game, options.shard, listener)?
-            } else {
-                folder.begin(plan, options.shard, listener)?
-            }
+            folder.begin(plan, options.shard, listener)?
         }
     };
     Ok(Some(Arc::new(journal)))
@@ -156,9 +210,6 @@ fn note_resumed_games(saved: &Results, listener: &mut dyn Listener) {
     if count > 0 {
         let games = words::counted(count, "game");
         listener.note(&format!("resuming with {games} already played"));
-    }
-    if let Some(since) = saved.journal.as_ref().and_then(JournalReader::modified) {
-        warn_of_unwatched(saved, since, listener);
     }
 }
 

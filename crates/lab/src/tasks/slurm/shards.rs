@@ -34,7 +34,10 @@ impl ShardProgress {
             }
 
             match Results::load_until(&folder, context.cancel) {
-                Ok(shard) if store::play_alike(&shard.plan, plan, context.catalogue) => {
+                Ok(shard)
+                    if store::play_alike(&shard.plan, plan, context.catalogue)
+                        && store::is_up_to_date(&shard, plan) =>
+                {
                     progress.add(index, &shard);
                 }
                 _ => progress.unfinished.push(index),

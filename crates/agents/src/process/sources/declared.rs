@@ -1,16 +1,16 @@
-//! Noticing a change to a program's files, so that games of two versions are never mixed.
+//! The files that a spec names for a program, which are known before it plays.
 
-use std::fs::File;
-use std::io::{self, Read};
+use std::io;
 use std::path::{Path, PathBuf};
 
-use arena_core::model::{Lookup, Params, Problem, digest};
+use arena_core::model::{Lookup, Params, Problem};
 use arena_core::text::{glob, paths};
-use sha2::{Digest, Sha256};
 use walkdir::{DirEntry, WalkDir};
 
+use super::FileState;
+
 /// Watches the files that match `files`, and those that the command's `words` name.
-pub(super) fn watch(
+pub(in crate::process) fn watch(
     words: &[String],
     params: &mut Params,
     lookup: &mut Lookup,
@@ -75,16 +75,8 @@ fn is_generated(path: &Path) -> bool {
 }
 
 fn watch_file(path: &Path, folder: &Path, params: &mut Params) -> io::Result<()> {
-    // In chunks, as a network's weights can be larger than memory.
-    let mut file = File::open(path)?;
-    let mut hash = Sha256::new();
-    let mut chunk = vec![0; 1 << 16];
-    while let count @ 1.. = file.read(&mut chunk)? {
-        hash.update(&chunk[..count]);
-    }
-
     let name = paths::to_text(path.strip_prefix(folder).unwrap_or(path)).replace('\\', "/");
-    params.watch(&name, digest(&hash.finalize()));
+    params.watch(&name, FileState::try_read(path)?.version);
     Ok(())
 }
 
