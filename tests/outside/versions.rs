@@ -212,7 +212,7 @@ fn shards_of_two_versions_do_not_merge() {
 #[test]
 fn grading_and_tuning_resume_only_an_unchanged_agent() {
     let marks = "marks = [{ figure = 'crashes', at_most = 0 }]";
-    let tuning = "[tune]\ngames = 200\n[tune.params]\nx = { min = 0, max = 9 }";
+    let tuning = "[tune]\ngames = 200\n[tune.ranges]\n'params.x' = [1, 2, 3]";
     for (task, keys) in [("grade", marks), ("tune", tuning)] {
         let scratch = shell_project();
         scratch.write("s.toml", scratch.read("s.toml") + keys);

@@ -63,6 +63,8 @@ class Contents:
         self.digest = self._hash.hexdigest()[:16]
 
     def _add_global(self, name: str, value: Any) -> None:
+        if id(value) in self.rebuilt:
+            return
         seen_before = len(self._seen)
         try:
             self._add(name)
@@ -74,7 +76,7 @@ class Contents:
             if rebuilt is None:
                 raise UnpicklableError(f"`{name}`: {error}") from error
             self.rebuilt[id(value)] = rebuilt
-            self._add((rebuilt.module.__name__, rebuilt.name, rebuilt.settings))
+            self._add((rebuilt.module, rebuilt.name, rebuilt.settings))
 
     def _find_home(self, value: Any) -> Rebuilt | None:
         for module in self.user_modules.values():
@@ -85,13 +87,19 @@ class Contents:
 
     def _queue_attributes(self) -> None:
         """Which attribute is whose is not known, so any name in the code may be any module's."""
-        takes_all = not self._names.isdisjoint(_ATTRIBUTE_LOOKUPS)
         for module, attributes in self.attributes.items():
             for name, value in sorted(vars(module).items()):
-                is_used = name in self._names or (takes_all and not name.startswith("__"))
-                if is_used and name not in attributes and name != "__dict__":
+                if name not in attributes and self._may_use(name, value):
                     attributes[name] = value
                     self._globals.append((f"{module.__name__}.{name}", value))
+
+    def _may_use(self, name: str, value: Any) -> bool:
+        if name.startswith("__") and name.endswith("__"):
+            return False
+        if name in self._names or not self._names.isdisjoint(_ATTRIBUTE_LOOKUPS):
+            return True
+        # The code behind a rebuilt value is not followed, and may read any setting.
+        return bool(self.rebuilt) and not callable(value)
 
     def _add(self, root: Any) -> None:
         stack = [root]
@@ -192,7 +200,7 @@ class Contents:
         modules = self._imported_modules(imports, namespace.get("__package__") or "")
         home = self.user_modules.get(namespace.get("__name__", ""))
         if home is not None and not _GLOBAL_LOOKUPS.isdisjoint(names):
-            self._names.update(name for name in namespace if not name.startswith("__"))
+            self._names.update(namespace)
             modules.append(home)
 
         closure = [_contents_of(cell) for cell in function.__closure__ or ()]
@@ -232,7 +240,7 @@ class Contents:
 
         reducers = ChainMap(cloudpickle.CloudPickler.dispatch_table, copyreg.dispatch_table)
         reducer = reducers.get(type(value))
-        reduced = reducer(value) if reducer else value.__reduce_ex__(4)
+        reduced: Any = reducer(value) if reducer else value.__reduce_ex__(4)
         if isinstance(reduced, str):
             return [getattr(value, "__module__", None), reduced]
 

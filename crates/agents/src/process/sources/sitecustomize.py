@@ -23,7 +23,7 @@ NATIVE_READERS = {"catboost", "cv2", "h5py", "lightgbm", "llama_cpp", "onnxrunti
 NATIVE_READERS |= {"polars", "safetensors", "tensorflow", "tflite_runtime", "xgboost"}
 # A byte of a name that is not UTF-8 is a surrogate in Python, and a private character in arena.
 ESCAPES = {0xDC00 + byte: 0xF700 + byte for byte in range(0x80, 0x100)}
-ESCAPES.update({code: f"\\u{code:04x}" for code in [*range(0x20), *b'"\\']})  # type: ignore[misc]
+ESCAPES.update({code: f"\\u{code:04x}" for code in [*range(0x20), *b'"\\']})
 
 
 class Tracer:
