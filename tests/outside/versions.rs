@@ -5,7 +5,7 @@ use crate::common::processes::wait_until;
 use crate::common::{Output, Row, Scratch, rows};
 
 /// It plays the first legal move, or the last if `weights.txt` holds `-1`. It logs each game in
-/// `started`, and waits in its third while there is a file `hold`.
+/// `started`, and waits in its third while there is a file `hold`. With `stall` it times out there.
 const SHELL_BOT: &str = r#"
 . ./brain.sh
 while read -r line; do
@@ -15,6 +15,7 @@ while read -r line; do
         [ $((games += 1)) = 3 ] && while [ -e hold ]; do : > holding; sleep 0.02; done
         echo '{"ready":true}' ;;
     *'"type":"move"'*)
+        [ -e stall ] && [ $games = 3 ] && exec sleep 60
         legal=${line##*\"legal\":\[}
         move=${legal%%\]*}]
         [ "$place" = -1 ] && move=${legal%%\]\]*} && move=[${move##*\[}]
@@ -234,10 +235,10 @@ fn games_hold_under_a_looser_limit_that_none_met() {
     assert_eq!(games_played(&scratch, &resume("move_timeout=9")), 4);
 
     let scratch = shell_project();
-    scratch.write("hold", "");
-    scratch.arena(&resume("start_timeout=1")).expect(1, &["`start_timeout`"]);
-    release(&scratch);
-    assert_eq!(games_played(&scratch, &resume("start_timeout=20")), 4);
+    scratch.write("stall", "");
+    scratch.arena(&resume("move_timeout=1")).expect(1, &["`move_timeout`"]);
+    std::fs::remove_file(scratch.path("stall")).unwrap();
+    assert_eq!(games_played(&scratch, &resume("move_timeout=20")), 4);
 }
 
 #[test]

@@ -64,20 +64,21 @@ class Tracer:
         self.send('"started"')
 
     def wrap_stat(self) -> None:
-        """Reports what the user's code looks for in vain, for which Python has no event."""
-
-        def stat(path: Any, *arguments: Any, **options: Any) -> os.stat_result:
-            try:
-                return self.stat(path, *arguments, **options)
-            except FileNotFoundError:
-                if is_called_by_user():
-                    self.read(path)
-                raise
-
+        """Python has no event for a look at a file."""
         for functions in (os.supports_dir_fd, os.supports_fd, os.supports_follow_symlinks):
             if os.stat in functions:
-                functions.add(stat)
-        os.stat = stat
+                functions.add(self.traced_stat)
+        # A plain function would become a method of the classes that keep `os.stat`.
+        os.stat = self.traced_stat
+
+    def traced_stat(self, path: Any, *arguments: Any, **options: Any) -> os.stat_result:
+        """Reports what the user's code looks for in vain."""
+        try:
+            return self.stat(path, *arguments, **options)
+        except FileNotFoundError:
+            if is_called_by_user():
+                self.read(path)
+            raise
 
     def find_spec(self, name: str, *_: Any) -> None:
         """As the last finder, hears of the modules that are missing."""
@@ -99,6 +100,9 @@ class Tracer:
 
         if writes:
             self.write(path)
+        if flags & os.O_EXCL:
+            # A temporary file is no input, and a process may make any number of them.
+            self.reported.add(("read", os.path.abspath(path)))
         is_folder = mode is None and os.path.isdir(path)
         if not flags & (os.O_WRONLY | os.O_TRUNC) and not is_folder and not is_for_traceback():
             self.read(path)
@@ -182,7 +186,12 @@ def is_installed(path: str) -> bool:
     """Whether a file belongs to Python, to a package, or to arena."""
     package = getattr(sys.modules.get("arena"), "__path__", [])
     folders = (STANDARD_LIBRARY, HERE, *(folder + os.sep for folder in package))
-    return path.startswith(folders) or not PACKAGE_FOLDERS.isdisjoint(path.split(os.sep))
+    return path.startswith(folders) or is_in_package(path)
+
+
+def is_in_package(path: str) -> bool:
+    """Whether a file belongs to an installed package."""
+    return not PACKAGE_FOLDERS.isdisjoint(path.split(os.sep))
 
 
 def is_user_code(file: str) -> bool:
@@ -211,7 +220,7 @@ def is_called_by_user() -> bool:
     for file in calling_files():
         if "importlib" in file or file.endswith("linecache.py"):
             return False
-        if not file.startswith(("<frozen", STANDARD_LIBRARY)):
+        if is_in_package(file) or not file.startswith(("<frozen", STANDARD_LIBRARY)):
             return is_user_code(file)
     return False
 
