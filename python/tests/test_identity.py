@@ -40,7 +40,7 @@ def play(script):
 
 
 BOT = """
-import dataclasses, enum, functools
+import dataclasses, enum, functools, typing
 import numpy as np
 
 class End(enum.Enum):
@@ -55,7 +55,7 @@ class Settings:
 def place(end):
     return end.value
 
-class Base:
+class Base(typing.Generic[typing.TypeVar("T")]):
     words = {"a", "b", "c", ("d", 1), End.LAST}
     @property
     def size(self):

@@ -14,7 +14,7 @@ import sys
 from collections import ChainMap, deque
 from collections.abc import Iterable, MutableMapping
 from types import CellType, CodeType, FunctionType, MemberDescriptorType, ModuleType
-from typing import Any
+from typing import Any, TypeVar
 
 import cloudpickle
 
@@ -139,6 +139,8 @@ class Contents:
             return self._sorted(value)
         if kind is bytearray:
             return [bytes(value)]
+        if kind is TypeVar:
+            return [value.__name__]
         if kind is CodeType:
             return self._code_parts(value)
         if isinstance(value, ModuleType):
