@@ -16,7 +16,8 @@ parser.add_argument("--steps", type=int, default=500_000)
 steps = parser.parse_args().steps
 
 torch.set_num_threads(1)  # more only slow so small a network down
-envs = make_vec_env(lambda: arena.make("snake", size=6, max_hungry_steps=200), n_envs=64, seed=1)
+setup = {"size": 6, "max_hungry_steps": 200}
+envs = make_vec_env("arena/snake-v0", n_envs=64, seed=1, env_kwargs=setup)
 settings = {"n_steps": 64, "batch_size": 512, "n_epochs": 4, "learning_rate": 2e-3, "gamma": 0.9}
 network = {"net_arch": [128, 128], "activation_fn": torch.nn.ReLU}
 model = MaskablePPO("MlpPolicy", envs, policy_kwargs=network, seed=1, **settings).learn(steps)

@@ -5,9 +5,13 @@ from __future__ import annotations
 from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any
 
+from ._registration import register_with_gymnasium
+
 if TYPE_CHECKING:
     from .aec import AECEnv
     from .envs import Env, VectorEnv
+
+register_with_gymnasium()
 
 
 def make(game: str, *, opponent: Any = None, render_mode: str | None = None, **setup: Any) -> Env:

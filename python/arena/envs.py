@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Any
 
 import gymnasium
@@ -14,10 +15,8 @@ from gymnasium.vector.utils import batch_space
 from numpy.typing import NDArray
 
 from ._arena import State
-from ._stepper import METADATA, Observation, Rendering, Stepper
-
-Info = dict[str, Any]
-Flags = NDArray[np.bool_]
+from ._game import fresh_seed
+from ._stepper import METADATA, Batch, Flags, Info, Observation, Rendering, Stepper
 
 
 class Env(gymnasium.Env[Observation, Any], EzPickle):
@@ -42,6 +41,14 @@ class Env(gymnasium.Env[Observation, Any], EzPickle):
         self.action_space = spaces.Discrete(self.game.num_actions)
         self.spec = EnvSpec(f"arena/{self.game.name}-v0", f"{__name__}:Env", kwargs=arguments)
         self._mask: NDArray[np.int8] = np.zeros(self.game.num_actions, np.int8)
+        super().reset(seed=self._stepper.first_seed)
+
+    @property
+    def plays_several_seats(self) -> bool:
+        """Whether one game may show the turns of more than one seat."""
+        if not self._stepper.has_opponent:
+            return self.game.seats > 1
+        return self.game.seats > 2 and self.game.setup["seat"] != "first"
 
     def reset(
         self, *, seed: int | None = None, options: Info | None = None
@@ -89,6 +96,7 @@ class VectorEnv(gymnasium.vector.VectorEnv[Observation, Any, Any]):
 
     The info has arrays of `action_mask`, the `seat` to move, `run` and `illegal`, and in a match
     every seat's `rewards`. In self-play the reward is that of the seat that has just moved.
+    As in Gymnasium's own vectors, `_key` says which environments have a `key`.
     """
 
     def __init__(
@@ -117,21 +125,29 @@ class VectorEnv(gymnasium.vector.VectorEnv[Observation, Any, Any]):
         self.single_action_space = spaces.Discrete(self.game.num_actions)
         self.observation_space = batch_space(self.single_observation_space, num_envs)
         self.action_space = batch_space(self.single_action_space, num_envs)
-        self._masks: NDArray[np.int8] = np.zeros((num_envs, self.game.num_actions), np.int8)
+        self._info: Info = {"action_mask": np.zeros((num_envs, self.game.num_actions), np.int8)}
+        self._everywhere = np.ones(num_envs, bool)
+        super().reset(seed=self._stepper.first_seed)
 
     def reset(
-        self, *, seed: int | None = None, options: Info | None = None
+        self, *, seed: int | Sequence[int | None] | None = None, options: Info | None = None
     ) -> tuple[Observation, Info]:
-        """Deals runs 0 to `num_envs` - 1 of `seed`, or without a seed each one's next run."""
+        """Deals runs 0 to `num_envs` - 1 of `seed`, or without a seed each one's next run.
+
+        With a seed for each, they play as single environments do, and step no faster than those.
+        """
         if options and "reset_mask" in options:
             raise ValueError("`reset_mask` is not needed: a game that ends is reset by `step`")
-        observations, _, _, _, info = self._stepper.native.reset(seed)
-        super().reset(seed=None if seed is None else int(seed))
-        self._masks = info["action_mask"]
+        if isinstance(seed, Sequence | np.ndarray):
+            observations, _, _, _, info = self._reset_each(seed)
+        else:
+            observations, _, _, _, info = self._stepper.reset(seed)
+            super().reset(seed=None if seed is None else int(seed))
+        self._complete(info)
         self._stepper.show()
         return observations, info
 
-    def step(self, actions: Any) -> tuple[Observation, NDArray[np.float32], Flags, Flags, Info]:
+    def step(self, actions: Any) -> Batch:
         """Makes a move in each game, and lets chance and any opponent answer."""
         actions = np.asarray(actions)
         if actions.dtype.kind not in "iu":
@@ -139,19 +155,19 @@ class VectorEnv(gymnasium.vector.VectorEnv[Observation, Any, Any]):
         if actions.shape != (self.num_envs,):
             raise ValueError(f"actions must have the shape ({self.num_envs},), not {actions.shape}")
 
-        batch = self._stepper.native.step(actions.astype(np.int64, copy=False).tobytes())
-        *_, info = batch
-        self._masks = info["action_mask"]
+        batch = self._stepper.in_play.step(actions.astype(np.int64, copy=False).tobytes())
+        self._complete(batch[-1])
         self._stepper.show()
         return batch
 
     def sample(self) -> NDArray[np.int64]:
         """A uniform legal action for each environment, drawn from the last seed."""
-        return self._stepper.native.sample()
+        return self._stepper.in_play.sample()
 
     def action_masks(self) -> Flags:
         """Which actions are legal in each environment."""
-        return self._masks.astype(bool)
+        masks: Flags = self._info["action_mask"].astype(bool)
+        return masks
 
     def copy_state(self, index: int) -> State:
         """A copy of one game in play, with all that is hidden and the chance to come."""
@@ -165,3 +181,50 @@ class VectorEnv(gymnasium.vector.VectorEnv[Observation, Any, Any]):
     def close_extras(self, **kwargs: Any) -> None:
         """Ends the opponents' processes."""
         self._stepper.close()
+
+    def _reset_each(self, given: Any) -> Batch:
+        if len(given) != self.num_envs:
+            raise ValueError(f"there are {self.num_envs} environments, but {len(given)} seeds")
+        seeds = tuple(fresh_seed() if seed is None else seed for seed in given)
+        batch = self._stepper.reset_each(seeds)
+
+        super().reset(seed=int(seeds[0]))
+        self._np_random_seed = seeds  # type: ignore[assignment]  # as in SyncVectorEnv
+        return batch
+
+    def _complete(self, info: Info) -> None:
+        """Gives a native info the form of Gymnasium's, and remembers it."""
+        everywhere = self._everywhere.copy()
+        info["_action_mask"] = info["_illegal"] = info["_run"] = info["_seat"] = everywhere
+        if "rewards" in info:
+            info["_rewards"] = everywhere
+
+        if "final_obs" in info:
+            observations = info.pop("final_obs")
+            has_ended = info.pop("_final_obs")
+            if has_ended.any():
+                info.update(_finals(observations, has_ended, self._info, info))
+        self._info = info.copy()
+
+
+def _finals(observations: Observation, has_ended: Flags, before: Info, after: Info) -> Info:
+    """What the step reports of the games that it ended, and replaced at once."""
+    rows = observations[has_ended]
+    final_observations = np.empty(len(has_ended), object)
+    final_observations[has_ended] = np.fromiter(rows, object, len(rows))
+
+    final_info = {
+        "action_mask": np.zeros(after["action_mask"].shape, np.int8),
+        "illegal": after["illegal"],
+        "run": before["run"] * has_ended,
+        "seat": before["seat"] * has_ended,
+    }
+    if "rewards" in after:
+        final_info["rewards"] = after["rewards"]
+    final_info |= {f"_{key}": has_ended for key in final_info}
+    return {
+        "final_obs": final_observations,
+        "_final_obs": has_ended,
+        "final_info": final_info,
+        "_final_info": has_ended,
+    }

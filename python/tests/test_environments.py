@@ -1,5 +1,7 @@
 import os
 import signal
+import subprocess
+import sys
 import threading
 from pathlib import Path
 
@@ -7,6 +9,8 @@ import gymnasium
 import numpy as np
 import pytest
 from gymnasium.utils.env_checker import check_env
+from gymnasium.vector import SyncVectorEnv
+from gymnasium.wrappers.vector import DictInfoToList
 from pettingzoo.test import api_test, render_test, seed_test
 
 import arena
@@ -76,7 +80,10 @@ def play(envs, steps=150):
     for _ in range(steps):
         actions = envs.sample()
         assert seen[-1][-1]["action_mask"][range(envs.num_envs), actions].all()
-        seen.append((actions, *envs.step(actions)))
+        *arrays, info = envs.step(actions)
+        if "final_obs" in info:
+            info["final_obs"] = list(info["final_obs"])  # numpy cannot compare an array of arrays
+        seen.append((actions, *arrays, info))
     return seen
 
 
@@ -148,6 +155,77 @@ def test_gymnasiums_wrappers_and_registry_work():
     assert env.render().shape[2] == 3 and env.get_wrapper_attr("action_masks")().dtype == bool
 
 
+@pytest.mark.parametrize("imports", ["arena, gymnasium", "gymnasium, arena"])
+def test_the_ids_are_registered_in_either_order_of_imports(imports):
+    code = (
+        f"import {imports}; assert gymnasium.make('arena/snake-v0', size=6).reset()[0].size == 144"
+    )
+    subprocess.run([sys.executable, "-W", "error", "-c", code], check=True)
+
+
+@pytest.mark.filterwarnings("error")
+def test_an_id_makes_an_environment_or_a_native_vector(case):
+    name, setup = case
+    env = arena.make(name, **setup)
+    registered = gymnasium.make(env.spec.id, **setup)
+    np.testing.assert_equal(registered.reset(seed=1), env.reset(seed=1))
+
+    envs = gymnasium.make_vec(env.spec.id, 3, **setup)
+    assert isinstance(envs, arena.envs.VectorEnv)
+    np.testing.assert_equal(play(envs, 5), play(arena.make_vec(name, 3, **setup), 5))
+
+
+def without_results(info):
+    """A vector's info without the keys that only a single environment has."""
+    return {
+        key: without_results(value) if isinstance(value, dict) else value
+        for key, value in info.items()
+        if key.lstrip("_") not in ("outcome", "ending", "score", "steps")
+    }
+
+
+@pytest.mark.parametrize("mode", ["NextStep", "SameStep"])
+def test_a_seed_for_each_gives_what_gymnasiums_own_vector_gives(case, mode):
+    name, setup = case
+    options = {"opponent": opponent_in(name), **setup}
+    ours = arena.make_vec(name, 3, autoreset_mode=mode, **options)
+    theirs = SyncVectorEnv([lambda: arena.make(name, **options)] * 3, autoreset_mode=mode)
+    np.testing.assert_equal(ours.reset(seed=[7, 2, 7]), theirs.reset(seed=[7, 2, 7]))
+
+    for _ in range(40):
+        actions = ours.sample()
+        *arrays, info = ours.step(actions)
+        *expected_arrays, expected = theirs.step(actions)
+        np.testing.assert_equal(arrays, expected_arrays)
+
+        expected = without_results(expected)
+        assert info.keys() == expected.keys()
+        np.testing.assert_equal(info.get("final_info"), expected.get("final_info"))
+        np.testing.assert_equal([*info.get("final_obs", [])], [*expected.get("final_obs", [])])
+        np.testing.assert_equal([info["run"], info["seat"]], [expected["run"], expected["seat"]])
+
+
+def test_a_vectors_info_can_be_made_a_list():
+    envs = DictInfoToList(arena.make_vec("tictactoe", 2, autoreset_mode="SameStep"))
+    envs.reset(seed=1)
+    envs.step([0, 0])
+    goes_on, ended = envs.step([1, 0])[-1]
+    assert "final_info" not in goes_on and "final_obs" not in goes_on
+    assert ended["run"] == 3 and ended["final_obs"].sum() == 1
+    assert ended["final_info"]["run"] == 1 and ended["final_info"]["illegal"]
+
+
+def test_the_reported_seed_deals_the_same_games():
+    for env in [arena.make("gomoku"), arena.make_vec("gomoku", 2)]:
+        first = env.reset()
+        np.testing.assert_equal(env.reset(seed=env.np_random_seed), first)
+
+    for seed in [[1, None], np.array([4, 5]), 3]:
+        first = env.reset(seed=seed)
+        np.testing.assert_equal(env.reset(seed=env.np_random_seed), first)
+    np.testing.assert_equal(first, arena.make_vec("gomoku", 2).reset(seed=3))
+
+
 def test_closing_ends_the_opponents():
     def opponent(state):
         Path(f"{os.getpid()}.pid").touch()
@@ -206,6 +284,8 @@ def test_a_python_agent_can_be_the_opponent():
         lambda: arena.make_vec("snake", 10**12),
         lambda: arena.make_vec("snake", 2, threads=0),
         lambda: arena.make_vec("snake", 2, autoreset_mode="Disabled"),
+        lambda: arena.make_vec("snake", 2).reset(seed=[1]),
+        lambda: arena.make_vec("snake", 2).reset(seed=[1, -1]),
         lambda: arena.make_aec("snake").step(0),
     ],
 )
@@ -214,9 +294,10 @@ def test_bad_arguments_raise_ordinary_exceptions(call):
         call()
 
 
-def test_bad_actions_change_nothing():
+@pytest.mark.parametrize("seed", [1, [1, 2]])
+def test_bad_actions_change_nothing(seed):
     envs = arena.make_vec("snake", 2)
-    envs.reset(seed=1)
+    envs.reset(seed=seed)
     before = envs.copy_state(0)
     for actions in ([0], [0, 4], [0, -1], [0, 0.5], [[0, 0]], None, ["a", "b"], [0, 2**64 - 1]):
         with pytest.raises((ValueError, TypeError)):

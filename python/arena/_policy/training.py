@@ -1,0 +1,136 @@
+"""What stands between the game and a model in its training environment."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import gymnasium
+from gymnasium.wrappers import NormalizeObservation
+
+from .._arena import State
+from ..envs import Env
+from .relay import Actor, Mask, Relay, RelayEnv
+from .snapshot import snapshot
+
+# These watch, record or cut short an episode, and change no observation or action. They are left
+# out, since they hold clocks and open files.
+PASSIVE_WRAPPERS = {
+    "Autoreset",
+    "HumanRendering",
+    "Monitor",
+    "OrderEnforcing",
+    "PassiveEnvChecker",
+    "RecordEpisodeStatistics",
+    "RecordVideo",
+    "RenderCollection",
+    "TimeLimit",
+}
+_LIBRARIES = ("gymnasium.", "stable_baselines3.")
+
+AnyEnv = gymnasium.Env[Any, Any]
+Wrapper = gymnasium.Wrapper[Any, Any, Any, Any]
+
+
+@dataclass
+class TrainingEnvironment:
+    """Copies of the wrappers that may change what a model sees or does."""
+
+    wrapped: AnyEnv
+    """Gymnasium's wrappers, around a `RelayEnv`."""
+    vector_wrappers: Callable[[Actor], Actor] | None = None
+    """Puts Stable-Baselines3's wrappers before an actor, for one episode."""
+
+    @staticmethod
+    def of(env: Any, with_memory: Sequence[str] = ()) -> TrainingEnvironment:
+        """Copies the wrappers of `env`. `with_memory` names what else remembers earlier steps."""
+        base = env.unwrapped if isinstance(env, gymnasium.Env) else env
+        # A subclass may change the observations.
+        if type(base) is not Env:
+            raise ValueError(
+                f"Policy cannot play through {type(base).__name__}; as `env`, give one environment "
+                "of `arena.make`, in a `gymnasium.Wrapper` for each change that training made"
+            )
+
+        stepping = [type(it).__name__ for it in active_wrappers(env) if _follows_steps(it)]
+        _check_one_seat(base, [*with_memory, *stepping])
+        return TrainingEnvironment(_copy_wrappers(env, base))
+
+    def new_episode(self, actor: Actor) -> Callable[[State, Mask], Any]:
+        """A function that gives the game's action in each of one seat's turns."""
+        if self.vector_wrappers is not None:
+            actor = self.vector_wrappers(actor)
+        if isinstance(self.wrapped, RelayEnv):
+            return lambda state, mask: actor(state.observation(), mask)
+        return Relay(snapshot(self.wrapped), actor)
+
+
+def active_wrappers(env: AnyEnv) -> list[Wrapper]:
+    """The wrappers that are not passive, from the outside in."""
+    return [wrapper for wrapper in _wrappers(env) if not _is_passive(wrapper)]
+
+
+def _wrappers(env: AnyEnv) -> list[Wrapper]:
+    found = []
+    while isinstance(env, gymnasium.Wrapper):
+        found.append(env)
+        env = env.env
+    return found
+
+
+def _is_passive(wrapper: Wrapper) -> bool:
+    kind = type(wrapper)
+    return kind.__name__ in PASSIVE_WRAPPERS and kind.__module__.startswith(_LIBRARIES)
+
+
+def _follows_steps(wrapper: Wrapper) -> bool:
+    """Whether it has a `step` or `reset` of its own, as one must to remember steps or add some."""
+    kind = type(wrapper)
+    return {kind.step.__module__, kind.reset.__module__} != {"gymnasium.core"}
+
+
+def _check_one_seat(base: Env, names: list[str]) -> None:
+    """An agent is shown only the turns of its own seat."""
+    if names and base.plays_several_seats:
+        raise ValueError(
+            f"in training, {' and '.join(names)} followed the turns of several seats, but an agent "
+            "sees only its own; as `env`, give an environment in which the model holds one seat: "
+            "with an `opponent`, and with `seat='first'` if there are more than two"
+        )
+
+
+def _copy_wrappers(env: AnyEnv, base: Env) -> AnyEnv:
+    relay = RelayEnv(snapshot(base.observation_space), base.game.num_actions)
+    relay.render_mode = base.render_mode
+
+    # The copies exist before they are filled, since a wrapper may refer to any layer.
+    outermost: AnyEnv = relay
+    replacements: dict[int, Any] = {id(base): relay}
+    for wrapper in reversed(_wrappers(env)):
+        if not _is_passive(wrapper):
+            outermost = object.__new__(type(wrapper))
+        replacements[id(wrapper)] = outermost
+
+    wrappers = active_wrappers(env)
+    for wrapper in wrappers:
+        _check_copyable(wrapper, replacements)
+
+    # In one piece, so that what two wrappers share stays shared.
+    attributes = snapshot([vars(wrapper) for wrapper in wrappers], replacements)
+    for wrapper, values in zip(wrappers, attributes, strict=True):
+        copied = replacements[id(wrapper)]
+        vars(copied).update(values)
+        if isinstance(copied, NormalizeObservation):
+            copied.update_running_mean = False
+    return outermost
+
+
+def _check_copyable(wrapper: Wrapper, replacements: dict[int, Any]) -> None:
+    try:
+        snapshot(vars(wrapper), replacements)
+    except Exception as error:
+        raise ValueError(
+            f"Policy cannot copy the wrapper {type(wrapper).__name__}: {error}. If it changes no "
+            "observation or action, give the environment without it as `env`"
+        ) from error
