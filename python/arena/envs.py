@@ -110,12 +110,14 @@ class VectorEnv(gymnasium.vector.VectorEnv[Observation, Any, Any]):
         render_mode: str | None = None,
         **setup: Any,
     ) -> None:
+        self.closed = True  # Gymnasium 1.1 would close one that failed to open
         modes = [AutoresetMode.NEXT_STEP.value, AutoresetMode.SAME_STEP.value]
         mode = getattr(autoreset_mode, "value", autoreset_mode)
         if mode not in modes:
             raise ValueError(f"`autoreset_mode` must be one of {modes}, not {mode!r}")
 
         self._stepper = Stepper(game, setup, render_mode, opponent, num_envs, threads, str(mode))
+        self.closed = False
         self.game = self._stepper.game
         self.num_envs = num_envs
         self.render_mode = render_mode

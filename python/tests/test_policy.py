@@ -267,7 +267,12 @@ def train(sb3, algorithm, envs):
     network = "MlpLstmPolicy" if algorithm == "RecurrentPPO" else "MlpPolicy"
     if isinstance(envs.observation_space, spaces.Dict):
         network = "MultiInputPolicy"
-    return getattr(sb3, algorithm)(network, envs, seed=1, **settings).learn(64)
+    model = getattr(sb3, algorithm)(network, envs, seed=1, **settings).learn(64)
+
+    # After so little training, its moves would hardly depend on what it sees or remembers.
+    for weights in model.policy.parameters():
+        weights.data.normal_(std=0.3 if weights.dim() > 1 else 0.01)
+    return model
 
 
 def actions_of_model(sb3, model, wrap, wrap_vector):
@@ -342,6 +347,8 @@ def test_a_model_makes_the_moves_of_its_training_environment(sb3, name):
     assert actions_in_states(policy) == expected
     if name in ("stack", "recurrent"):
         assert actions_in_a_run(policy) == expected
+        forgetful = SimpleNamespace(choose=lambda state: copy.deepcopy(policy).choose(state))
+        assert actions_in_states(forgetful) != expected
 
 
 @pytest.mark.torch

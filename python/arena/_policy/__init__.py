@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import copy
 import inspect
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
@@ -65,11 +64,19 @@ class Policy:
         return f"action {action}"
 
     def __getstate__(self) -> dict[str, Any]:
-        return {**vars(self), "_episodes": {}}
+        """Only what decides play, so that a resumed run knows it again."""
+        state = {**vars(self), "_episodes": {}}
+        if _is_from_sb3(self.model):
+            from . import sb3
+
+            state["model"] = sb3.network(self.model)
+        return state
 
     def __deepcopy__(self, memo: object) -> Policy:
         # Playing changes only the episodes, so every game can share the rest.
-        return copy.copy(self)
+        copied = object.__new__(type(self))
+        vars(copied).update(vars(self), _episodes={})
+        return copied
 
 
 class _Episode:

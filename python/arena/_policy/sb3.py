@@ -28,8 +28,11 @@ Wrap = Callable[[Any], Any]
 def network(model: Any) -> Any:
     """A copy of the model's policy, without what only training needs."""
     policy = getattr(model, "policy", model)
-    last_distribution = getattr(getattr(policy, "action_dist", None), "distribution", None)
-    unused = [getattr(policy, "optimizer", None), last_distribution]
+    unused = [getattr(policy, "optimizer", None)]
+    # The distribution of the last action stays in the policy, under one of two names.
+    for name in ("distribution", "distributions"):
+        unused.append(getattr(getattr(policy, "action_dist", None), name, None))
+
     copied = snapshot(policy, {id(part): None for part in unused})
     copied.set_training_mode(False)
     return copied
