@@ -202,6 +202,8 @@ fn shards_of_two_versions_do_not_merge() {
     scratch.arena("run s.toml --shard 1/2").ok();
     scratch.arena("merge results/s --out all").expect(1, &["version of the file weights.txt"]);
 
+    let script = scratch.arena("run s.toml --slurm 2 --resume --dry-run");
+    assert!(script.ok().contains("--array=0\n"), "{}", script.stdout);
     scratch.arena("run s.toml --shard 0/2 --resume").ok();
     scratch.arena("merge results/s --out all").ok();
     assert_eq!(scratch.arena("report all --per-game").rows(), fresh_games(&scratch));

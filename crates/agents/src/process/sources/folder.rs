@@ -13,6 +13,8 @@ use crate::process::program::{dir, split_command};
 
 /// How many files and folders count for one program, as it may lie in a huge folder.
 const MAX_ENTRIES: usize = 1000;
+/// How many names are looked at to find those.
+const MAX_NAMES: usize = 10_000;
 /// Where installed tools lie, which may differ from machine to machine.
 const SYSTEM_FOLDERS: [&str; 5] = ["/bin", "/usr/bin", "/usr/local/bin", "/nix", "C:/Windows"];
 /// With one of these options, Python does not load the hook that reports its files.
@@ -63,29 +65,37 @@ pub fn folder_files(params: &Params, spec_folder: &Path) -> Vec<PathBuf> {
 
 /// What may be an input among a folder's own entries, by name.
 pub(super) fn inputs_in(folder: &Path) -> Vec<PathBuf> {
-    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
-    let paths = entries.map(|entry| entry.path()).sorted();
+    let paths = entries_of(folder).into_iter();
     paths.filter(|path| may_be_input(path)).take(MAX_ENTRIES).collect()
 }
 
 /// Searches breadth first. Links to folders are not followed.
 fn files_below(roots: Vec<PathBuf>) -> Vec<PathBuf> {
-    let mut folders: VecDeque<_> = roots.into_iter().unique().collect();
+    let mut queue: VecDeque<_> = roots.iter().unique().flat_map(|root| entries_of(root)).collect();
+    let mut names = queue.len();
+    let mut inputs = 0;
     let mut files = Vec::new();
-    let mut room = MAX_ENTRIES;
-    while room > 0
-        && let Some(folder) = folders.pop_front()
+    while inputs < MAX_ENTRIES
+        && let Some(path) = queue.pop_front()
     {
-        for path in inputs_in(&folder).into_iter().take(room) {
-            room -= 1;
-            if path.is_file() {
-                files.push(path);
-            } else if !path.is_symlink() {
-                folders.push_back(path);
-            }
+        if !may_be_input(&path) {
+            continue;
+        }
+        inputs += 1;
+        if path.is_file() {
+            files.push(path);
+        } else if names < MAX_NAMES && !path.is_symlink() {
+            let entries = entries_of(&path);
+            names += entries.len();
+            queue.extend(entries);
         }
     }
     files
+}
+
+fn entries_of(folder: &Path) -> Vec<PathBuf> {
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    entries.take(MAX_NAMES).map(|entry| entry.path()).sorted().collect()
 }
 
 fn words(params: &Params) -> Vec<PathBuf> {
