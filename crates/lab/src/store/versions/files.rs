@@ -90,6 +90,12 @@ impl Files {
         }
     }
 
+    /// Takes a file for an output, but keeps the version that is left, so that an edit still shows.
+    pub fn add_possibly_read_output(&mut self, name: &str) {
+        self.outputs.insert(name.to_owned());
+        self.read.insert(name.to_owned());
+    }
+
     /// Whether an input has left its version. One that has only grown may be a log instead.
     pub fn has_changed(&mut self, name: &str) -> bool {
         if self.outputs.contains(name) {

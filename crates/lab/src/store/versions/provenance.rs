@@ -29,7 +29,7 @@ pub(in crate::store) struct Provenance {
 pub(super) enum Dependency {
     /// They were played with this version of it.
     Input(String),
-    /// The program writes it. If it is known to read it too, this is the version that it left.
+    /// The program writes it. If it may read it too, this is the version that it left.
     Output(Option<String>),
 }
 

@@ -211,7 +211,7 @@ impl State {
             for name in &cell.names {
                 if self.files.may_be_output(name) && self.files.has_changed(name) && has_just_ended
                 {
-                    self.files.outputs.insert(name.clone());
+                    self.files.add_possibly_read_output(name);
                 }
             }
         }
@@ -224,7 +224,9 @@ impl TrackedCell {
         for (name, dependency) in &provenance.files {
             match dependency.version() {
                 Some(version) => files.expect(name, version),
-                None => drop(files.outputs.insert(name.clone())),
+                None => {
+                    files.outputs.insert(name.clone());
+                }
             }
         }
 
