@@ -9,7 +9,7 @@ use arena_core::model::{
 
 use super::features::{self, FeatureExtractor, FeatureValues};
 use super::q_function::{max_value, pick_best};
-use super::{AGENT, Learnable, Learner, Policy, Row, Settings, columns};
+use super::{AGENT, Learnable, Learner, PerMove, Policy, Settings, columns};
 
 /// The agent `qlearning`.
 pub fn agent_type<G: Learnable>() -> AgentType<G> {
@@ -30,7 +30,7 @@ pub fn agent_type<G: Learnable>() -> AgentType<G> {
                 policy: Arc::clone(&policy),
                 extractor: extractor.duplicate(),
                 observed: FeatureValues::default(),
-                q_values: Row::default(),
+                q_values: PerMove::default(),
             })
         })
     })
@@ -87,7 +87,7 @@ struct Greedy<G: Learnable> {
     policy: Arc<Policy>,
     extractor: FeatureExtractor<G>,
     observed: FeatureValues,
-    q_values: Row,
+    q_values: PerMove,
 }
 
 impl<G: Learnable> Agent<G> for Greedy<G> {

@@ -2,7 +2,7 @@
 
 use arena_core::model::{Fault, FaultKind, Params, Problem, Scene, Value};
 
-use super::{COLUMNS, Key, Learnable, Row};
+use super::{COLUMNS, Learnable, PerMove, StateKey};
 use crate::formula::Formula;
 
 /// The parameter that chooses or lists the features.
@@ -87,11 +87,11 @@ impl<G: Learnable> CompiledFeatures<G> {
 pub(super) struct FeatureValues {
     /// A bit for the column of each legal move.
     pub legal: u8,
-    pub key: Key,
+    pub key: StateKey,
     /// The key's row, if the table has one.
     pub row: Option<usize>,
     /// A row for each feature.
-    pub features: Vec<Row>,
+    pub features: Vec<PerMove>,
 }
 
 /// The columns whose bits are set.
@@ -135,11 +135,11 @@ impl<G: Learnable> FeatureExtractor<G> {
         match &mut self.features {
             CompiledFeatures::Table => observed.key.rewrite(|key| game.table_key(state, key)),
             CompiledFeatures::Simple => {
-                observed.features.resize(G::SIMPLE.len(), Row::default());
+                observed.features.resize(G::SIMPLE.len(), PerMove::default());
                 game.simple_features(state, spare, &mut observed.features);
             }
             CompiledFeatures::Formulas(formula, keys) => {
-                observed.features.resize(keys.len(), Row::default());
+                observed.features.resize(keys.len(), PerMove::default());
                 for column in columns(observed.legal) {
                     game.preview(state, game.move_in(state, column), spare);
                     let scene = Scene::new(game, state, spare, 0);

@@ -7,7 +7,7 @@ use serde_json::json;
 
 use super::features::{self, FORMULAS};
 use super::table::QTable;
-use super::{COLUMNS, Features, Learnable, Learner, Policy, QFunction, Row};
+use super::{COLUMNS, Features, Learnable, Learner, PerMove, Policy, QFunction};
 
 /// More than the largest table has. Each takes some 70 bytes once it is parsed.
 const MAX_VALUES: usize = 2_500_000;
@@ -120,7 +120,7 @@ impl Policy {
 /// A line for each position that has a value other than 0.
 fn lines(table: &QTable) -> String {
     let mut text = String::new();
-    for (key, row) in table.entries().filter(|(_, row)| **row != Row::default()) {
+    for (key, row) in table.entries().filter(|(_, row)| **row != PerMove::default()) {
         let key: String = key.iter().map(|word| format!("{word:0WORD_DIGITS$x}")).collect();
         let comma = if text.is_empty() { "" } else { "," };
         _ = write!(text, "{comma}\n    \"{key}\": {}", json!(row));

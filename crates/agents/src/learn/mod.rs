@@ -13,10 +13,10 @@ pub use agent::agent_type;
 use arena_core::model::{Game, Terms};
 use features::Features;
 pub use features::columns;
-pub use learner::Learner;
-pub use q_function::{Policy, QFunction};
+use learner::Learner;
+use q_function::{Policy, QFunction};
 use settings::Settings;
-pub use table::Key;
+pub use table::StateKey;
 
 /// The name of the agent.
 pub const AGENT: &str = "qlearning";
@@ -26,7 +26,7 @@ pub const AGENT: &str = "qlearning";
 const COLUMNS: usize = 5;
 
 /// A number for each move, legal or not. Loops over it have a fixed length, which is much faster.
-pub type Row = [f64; COLUMNS];
+pub type PerMove = [f64; COLUMNS];
 
 /// The defaults that suit a game.
 pub struct Defaults {
@@ -57,11 +57,11 @@ pub trait Learnable: Terms + for<'a> Game<View<'a> = &'a <Self as Game>::State> 
 
     /// Writes a row for each built-in feature, with any finite number for a move that is not legal.
     /// `spare` is some position, free to overwrite.
-    fn simple_features(&self, state: &Self::State, spare: &mut Self::State, rows: &mut [Row]);
+    fn simple_features(&self, state: &Self::State, spare: &mut Self::State, rows: &mut [PerMove]);
 
     /// Writes what a table tells positions apart by, always in the same number of bits. Saved
     /// tables hold these, so they never change.
-    fn table_key(&self, state: &Self::State, key: &mut Key);
+    fn table_key(&self, state: &Self::State, key: &mut StateKey);
 
     /// Whatever in the set-up gives the keys their meaning, in words.
     fn table_scope(&self) -> String;

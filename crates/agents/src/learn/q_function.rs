@@ -4,7 +4,7 @@ use arena_core::model::Rng;
 
 use super::features::FeatureValues;
 use super::table::QTable;
-use super::{Features, Row};
+use super::{Features, PerMove};
 
 #[derive(Clone, Debug)]
 pub enum QFunction {
@@ -54,10 +54,10 @@ impl QFunction {
 
     /// The value of each move: 0 for one that was never met, and `-inf` for one that is not legal.
     #[inline]
-    pub(super) fn q_values(&self, observed: &FeatureValues) -> Row {
+    pub(super) fn q_values(&self, observed: &FeatureValues) -> PerMove {
         let if_legal =
             |column: usize| [f64::NEG_INFINITY, 0.0][usize::from(observed.legal >> column & 1)];
-        let add = |sums: Row, (row, weight): (&Row, &f64)| {
+        let add = |sums: PerMove, (row, weight): (&PerMove, &f64)| {
             std::array::from_fn(|column| sums[column] + weight * row[column])
         };
 
@@ -87,13 +87,13 @@ impl QFunction {
 }
 
 #[inline]
-pub(super) fn max_value(q_values: &Row) -> f64 {
+pub(super) fn max_value(q_values: &PerMove) -> f64 {
     q_values.iter().fold(f64::NEG_INFINITY, |best, &value| if value > best { value } else { best })
 }
 
 /// A uniformly random one of the best legal columns. If values have overflowed, any legal one.
 #[inline]
-pub(super) fn pick_best(q_values: &Row, legal: u8, rng: &mut Rng) -> usize {
+pub(super) fn pick_best(q_values: &PerMove, legal: u8, rng: &mut Rng) -> usize {
     let best = max_value(q_values);
     let tied = q_values.iter().rfold(0, |bits, &value| bits << 1 | u8::from(value == best)) & legal;
     pick(if tied == 0 { legal } else { tied }, rng)

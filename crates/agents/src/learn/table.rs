@@ -3,18 +3,18 @@
 use arena_core::model::maths::scramble;
 use hashbrown::HashTable;
 
-use super::Row;
+use super::PerMove;
 
 /// A position, as a string of bits.
 #[derive(Clone, Debug, Default)]
-pub struct Key {
+pub struct StateKey {
     words: Vec<u64>,
     /// The bits that do not yet fill a word, and how many they are.
     last: u64,
     filled: u32,
 }
 
-impl Key {
+impl StateKey {
     /// Appends a value that has at most `bits` bits, from 1 to 64.
     #[inline]
     pub fn push(&mut self, value: u64, bits: u32) {
@@ -51,7 +51,7 @@ pub struct QTable {
     numbers: HashTable<u32>,
     /// The rows' keys, one after another. They are all equally long.
     keys: Vec<u64>,
-    pub(super) rows: Vec<Row>,
+    pub(super) rows: Vec<PerMove>,
 }
 
 impl QTable {
@@ -63,7 +63,8 @@ impl QTable {
     /// The memory in use, with the index counted at its emptiest.
     #[inline]
     pub(super) fn bytes(&self) -> usize {
-        size_of_val(&self.keys[..]) + self.rows.len() * (size_of::<Row>() + 3 * size_of::<u32>())
+        size_of_val(&self.keys[..])
+            + self.rows.len() * (size_of::<PerMove>() + 3 * size_of::<u32>())
     }
 
     #[inline]
@@ -81,11 +82,11 @@ impl QTable {
         let rehash = |&row: &u32| hash(&keys[row as usize * key.len()..][..key.len()]);
         numbers.insert_unique(hash(key), rows.len() as u32, rehash);
         keys.extend_from_slice(key);
-        rows.push(Row::default());
+        rows.push(PerMove::default());
         rows.len() - 1
     }
 
-    pub(super) fn entries(&self) -> impl Iterator<Item = (&[u64], &Row)> {
+    pub(super) fn entries(&self) -> impl Iterator<Item = (&[u64], &PerMove)> {
         let key_length = self.keys.len().checked_div(self.rows.len()).unwrap_or(1);
         self.keys.chunks(key_length).zip(&self.rows)
     }

@@ -18,8 +18,3 @@ pub use child::Process;
 pub use deadline::Deadline;
 pub use program::{Program, TIME_LIMITS, seconds, split_command};
 pub use warnings::{collect_warnings, warn};
-
-pub mod shortage {
-    //! Renamed to `resources`.
-    pub use super::resources::{raise_limits, suspected_shortage as suspected};
-}

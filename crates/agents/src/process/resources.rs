@@ -5,7 +5,7 @@ use std::process::ExitStatus;
 use std::sync::RwLock;
 use std::thread;
 
-use arena_core::model::{Fault, FaultKind};
+use arena_core::model::Fault;
 
 /// How many more threads a machine can start if it is not short of processes.
 const SPARE_THREADS: usize = 4;
@@ -82,14 +82,6 @@ impl Resource {
             Self::OpenFiles => &["too many open files in system"],
         }
     }
-}
-
-/// The resource that a failed program may have lacked. Replaced by [`Fault::suspected_shortage`].
-pub fn suspected_shortage(fault: &Fault) -> Option<&'static str> {
-    if !matches!(fault.kind(), FaultKind::Crash | FaultKind::Unusable) {
-        return None;
-    }
-    fault.suspected_shortage().or(Resource::named_in(&fault.to_string()).map(Resource::name))
 }
 
 /// Marks `fault` as perhaps due to a lack of `resource`. Only playing the game again, with the

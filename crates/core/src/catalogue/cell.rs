@@ -16,15 +16,15 @@ pub struct PreparedCell {
 }
 
 impl PreparedCell {
-    /// Prepares the `entrants`, each given by its type and its parameters.
+    /// Prepares the `configs`, each an agent's type and its parameters.
     pub fn prepare(
         rules: Arc<dyn Rules>,
-        entrants: &[(&str, &Params)],
+        configs: &[(&str, &Params)],
         cancel: &AtomicBool,
         listener: &mut dyn Listener,
     ) -> Result<Self, Halt> {
         let mut agents = Vec::new();
-        for ((name, params), team) in entrants.iter().zip(Team::BOTH) {
+        for ((name, params), team) in configs.iter().zip(Team::BOTH) {
             let mut prepare = rules.clone().preparer(name, params);
             let prepared = prepare(None, cancel, listener);
             agents.push(prepared.map_err(|fault| Halt::unprepared(fault, team, cancel))?);

@@ -26,7 +26,7 @@ pub use playback::{Moment, Playback, ReplayError};
 pub use rules::Rules;
 pub use session::{Actor, Session};
 pub use state::{AnyState, Chances};
-pub use takeover::{Takeover, Terms, Trial};
+pub use takeover::{Takeover, Trial, TrialConditions};
 
 use crate::model::{AgentType, Definition, Game, InputError, Preset};
 pub use crate::play::AnyPlayers;

@@ -16,7 +16,7 @@ pub struct Trial {
 
 /// The terms on which a judge takes a game over.
 #[derive(Clone, Copy)]
-pub struct Terms<'a> {
+pub struct TrialConditions<'a> {
     /// The side whose seats the judge takes.
     pub side: Side,
     /// Decides all chance in the trials. It is not the seed of the game itself.
@@ -41,20 +41,21 @@ impl dyn Playback + '_ {
     pub fn takeover<'a>(
         &'a self,
         agents: &[PreparedAgent; 2],
-        terms: Terms<'a>,
+        conditions: TrialConditions<'a>,
     ) -> Box<dyn Takeover + 'a> {
         let [judge, opponent] = agents;
         let rules = self.rules();
-        let agent =
-            |seat| rules.clone().agent(if Side::of(seat) == terms.side { judge } else { opponent });
+        let agent = |seat| {
+            rules.clone().agent(if Side::of(seat) == conditions.side { judge } else { opponent })
+        };
         let agents = (0..rules.seats()).map(agent).collect();
-        Box::new(SeatedJudge { playback: self, terms, agents })
+        Box::new(SeatedJudge { playback: self, conditions, agents })
     }
 }
 
 struct SeatedJudge<'a> {
     playback: &'a dyn Playback,
-    terms: Terms<'a>,
+    conditions: TrialConditions<'a>,
     /// One for each seat.
     agents: Vec<Box<dyn AnyAgent>>,
 }
@@ -62,7 +63,7 @@ struct SeatedJudge<'a> {
 impl SeatedJudge<'_> {
     /// One of a step's random streams. The first is for advice, and each trial has two more.
     fn stream(&self, step: usize, number: u64) -> Rng {
-        Rng::from_seed(self.terms.seed ^ (step as u64) << 32 ^ number)
+        Rng::from_seed(self.conditions.seed ^ (step as u64) << 32 ^ number)
     }
 
     fn position(&self, step: usize) -> (Box<dyn AnyState>, Seat) {
@@ -76,7 +77,7 @@ impl Takeover for SeatedJudge<'_> {
     fn advise(&mut self, step: usize) -> Result<Choice, Fault> {
         let (state, seat) = self.position(step);
         let mut rng = self.stream(step, 0);
-        let mut context = Context::new(&mut rng, self.terms.cancel);
+        let mut context = Context::new(&mut rng, self.conditions.cancel);
 
         let judge = &mut self.agents[seat];
         judge.start(seat, &mut context)?;
@@ -89,14 +90,14 @@ impl Takeover for SeatedJudge<'_> {
         let (mut state, seat) = self.position(step);
         let mut world = self.stream(step, 2 * trial + 1);
         let mut rng = self.stream(step, 2 * trial + 2);
-        let mut context = Context::new(&mut rng, self.terms.cancel);
+        let mut context = Context::new(&mut rng, self.conditions.cancel);
         for (seat, agent) in self.agents.iter_mut().enumerate() {
             agent.start(seat, &mut context)?;
         }
 
         state.redraw(seat, &mut world);
         state.play_code(first, &mut world).expect("a redraw keeps the seat's moves");
-        for _ in step + 1..self.terms.last_step {
+        for _ in step + 1..self.conditions.last_step {
             let Some(mover) = state.turn().filter(|_| !context.cancelled()) else { break };
             self.agents[mover].take_turn(&mut *state, mover, &mut world, &mut context)?;
         }

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{FaultKind, Outcome};
 
-/// One of the two entrants of a cell, on whichever [`Side`](super::Side) it sits in a game.
+/// One of the two agents of a cell, on whichever [`Side`](super::Side) it sits in a game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Team {

@@ -30,9 +30,3 @@ impl From<&str> for InputError {
         Self::new(message)
     }
 }
-
-impl From<InputError> for String {
-    fn from(error: InputError) -> Self {
-        error.0
-    }
-}

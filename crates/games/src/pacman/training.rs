@@ -1,6 +1,6 @@
 //! What `qlearning` sees of Pac-Man: the states and the simple features of CS188's project.
 
-use arena_agents::learn::{Defaults, Key, Learnable, Row};
+use arena_agents::learn::{Defaults, Learnable, PerMove, StateKey};
 use arena_core::model::digest;
 use arena_core::text::words;
 
@@ -28,12 +28,12 @@ impl Learnable for Pacman {
     }
 
     #[inline]
-    fn simple_features(&self, state: &State, _spare: &mut State, rows: &mut [Row]) {
+    fn simple_features(&self, state: &State, _spare: &mut State, rows: &mut [PerMove]) {
         let [bias, ghosts, eats, closest] = rows else { return };
         let pacman = state.status.pacman;
         *bias = [UNIT; 5];
 
-        *ghosts = Row::default();
+        *ghosts = PerMove::default();
         // In half squares, so these are the ghosts that his step can bring within one square.
         let squares = state.ghosts.iter().map(|ghost| ghost.at.snapped());
         for ghost in squares.filter(|ghost| ghost.halves_to(pacman) <= 4) {
@@ -44,8 +44,8 @@ impl Learnable for Pacman {
 
         let steps = self.distances.nearest_after_each_move(&self.maze, pacman, &state.food);
         let per_step = UNIT / self.maze.area() as f64;
-        *closest =
-            steps.map_or(Row::default(), |steps| steps.map(|steps| f64::from(steps) * per_step));
+        *closest = steps
+            .map_or(PerMove::default(), |steps| steps.map(|steps| f64::from(steps) * per_step));
         *eats = std::array::from_fn(|column| {
             let has_food = steps.is_some_and(|steps| steps[column] == 0);
             UNIT * f64::from(has_food & (ghosts[column] == 0.0))
@@ -54,7 +54,7 @@ impl Learnable for Pacman {
 
     /// Food and capsules share their bits, as the maze says which is where.
     #[inline]
-    fn table_key(&self, state: &State, key: &mut Key) {
+    fn table_key(&self, state: &State, key: &mut StateKey) {
         let pose = |at: Point, heading: Direction| {
             u64::from(u16::from_le_bytes(at.halves())) << 3 | heading as u64
         };

@@ -8,7 +8,6 @@
 //! An agent is handed the rules, [`Snake`], and the game in play, [`State`]:
 //!
 //! ```
-//! # use arena_play as arena;
 //! use arena::games::snake::{Snake, Square, State};
 //! use arena::model::{Agent, Context, Fault};
 //!

@@ -1,6 +1,6 @@
 //! What `qlearning` sees of Snake.
 
-use arena_agents::learn::{Defaults, Key, Learnable, Row, columns};
+use arena_agents::learn::{Defaults, Learnable, PerMove, StateKey, columns};
 
 use super::terms::can_reach;
 use super::{Snake, Square, State};
@@ -25,7 +25,7 @@ impl Learnable for Snake {
         self.around(state.head())[column]
     }
 
-    fn simple_features(&self, state: &State, after: &mut State, rows: &mut [Row]) {
+    fn simple_features(&self, state: &State, after: &mut State, rows: &mut [PerMove]) {
         let food = state.food();
         for column in columns(self.legal_columns(state)) {
             let to = self.move_in(state, column);
@@ -41,7 +41,7 @@ impl Learnable for Snake {
     /// The state of the tutorials: which moves are open, the heading, and on which sides the food
     /// is.
     #[inline]
-    fn table_key(&self, state: &State, key: &mut Key) {
+    fn table_key(&self, state: &State, key: &mut StateKey) {
         let neck = state.body().nth(1);
         let direction = neck.and_then(|neck| self.direction(neck, state.head()));
         let heading = direction.map_or(0, |direction| direction + 1);

@@ -12,7 +12,6 @@
 mod grid;
 mod plan;
 mod planner;
-mod renamed;
 mod schema;
 mod sections;
 mod syntax;
@@ -25,7 +24,6 @@ pub use plan::{
     Published, Repetition, ScoreMultiplier, ShownKeys, Sprt, Stop,
 };
 pub use planner::{AdHocCell, PlanOptions, plan_all, replan, resolve_agent};
-pub use renamed::*;
 pub use schema::schema;
 pub use syntax::{Override, SpecFile};
 pub use tune::{Dealer, Draw, RangeEnd, TunedKey, Tuning};

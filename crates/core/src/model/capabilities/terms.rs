@@ -103,16 +103,20 @@ impl<G: Game> Term<G> {
     }
 }
 
-// Deriving it would ask `G` to be `Clone`.
+// Deriving these would ask `G` to be `Clone`.
 impl<G: Game> Clone for Term<G> {
     fn clone(&self) -> Self {
-        let function = match self.function {
-            TermFunction::One(function) => TermFunction::One(function),
-            TermFunction::Each(function) => TermFunction::Each(function),
-        };
-        Self { info: self.info.clone(), function }
+        Self { info: self.info.clone(), function: self.function }
     }
 }
+
+impl<G: Game> Clone for TermFunction<G> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<G: Game> Copy for TermFunction<G> {}
 
 /// A whole number goes without decimals.
 fn shortest_json(value: f64) -> Json {

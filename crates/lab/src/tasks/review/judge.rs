@@ -3,7 +3,7 @@
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
-use arena_core::catalogue::{AnyGame, Playback, PreparedAgent, Terms};
+use arena_core::catalogue::{AnyGame, Playback, PreparedAgent, TrialConditions};
 use arena_core::model::{Ending, Error, Fault, Side};
 
 use super::search::{Decision, Finding, Search};
@@ -81,7 +81,7 @@ impl<'a> Judge<'a> {
         let playback = self.replayer.playback(&mut None, game, self.cancel)?;
         let conditions = self.replayer.conditions;
         let extra_moves = self.options.survive.unwrap_or(usize::MAX);
-        let terms = Terms {
+        let conditions = TrialConditions {
             side: conditions.seating.side(game.run),
             seed: conditions.agents_stream(game.run).next_u64(),
             last_step: playback.move_count().saturating_add(extra_moves),
@@ -89,9 +89,14 @@ impl<'a> Judge<'a> {
         };
 
         let reviewed = if game.record.forfeit.is_some() {
-            self.review_forfeit(game, &*playback, terms)
+            self.review_forfeit(game, &*playback, conditions)
         } else {
-            self.find_turning_point(game, &*playback, terms, &decisions(&*playback, terms.side)?)
+            self.find_turning_point(
+                game,
+                &*playback,
+                conditions,
+                &decisions(&*playback, conditions.side)?,
+            )
         };
         if self.cancel.load(Relaxed) {
             return Err(Error::Interrupted);
@@ -105,13 +110,13 @@ impl<'a> Judge<'a> {
         &self,
         game: &SavedGame,
         playback: &dyn Playback,
-        terms: Terms,
+        conditions: TrialConditions,
     ) -> Result<ReviewedGame, Fault> {
         let step = playback.move_count();
         let mut reviewed = ReviewedGame::new(game, Verdict::Fault);
         reviewed.step = Some(step);
-        if playback.turn(step).is_some_and(|seat| Side::of(seat) == terms.side) {
-            reviewed.better = Some(playback.takeover(&self.agents, terms).advise(step)?.json);
+        if playback.turn(step).is_some_and(|seat| Side::of(seat) == conditions.side) {
+            reviewed.better = Some(playback.takeover(&self.agents, conditions).advise(step)?.json);
         }
         Ok(reviewed)
     }
@@ -120,11 +125,11 @@ impl<'a> Judge<'a> {
         &self,
         game: &SavedGame,
         playback: &dyn Playback,
-        terms: Terms,
+        conditions: TrialConditions,
         decisions: &[Decision],
     ) -> Result<ReviewedGame, Fault> {
         let accepts_draw = self.is_for_points && game.record.outcome.ending == Ending::LOSS;
-        let takeover = &mut *playback.takeover(&self.agents, terms);
+        let takeover = &mut *playback.takeover(&self.agents, conditions);
         let mut search = Search { takeover, decisions, accepts_draw, budget: self.options.budget };
         let mut finding =
             if self.is_optimal { search.first_error()? } else { search.last_chance()? };
@@ -132,8 +137,9 @@ impl<'a> Judge<'a> {
         // Against its equal the judge may find no win at all, and yet a move can lose on the spot.
         let is_unexplained = matches!(finding.verdict, Verdict::Unlucky | Verdict::NeverWinnable);
         if is_unexplained && accepts_draw && !self.is_optimal && self.options.survive.is_none() {
-            let terms = Terms { last_step: playback.move_count() + HOLD_OUT_MOVES, ..terms };
-            let takeover = &mut *playback.takeover(&self.agents, terms);
+            let conditions =
+                TrialConditions { last_step: playback.move_count() + HOLD_OUT_MOVES, ..conditions };
+            let takeover = &mut *playback.takeover(&self.agents, conditions);
             let mut search = Search { takeover, decisions, accepts_draw, budget: search.budget };
             let holding_out = search.last_chance()?;
             if holding_out.verdict == Verdict::Mistake {
