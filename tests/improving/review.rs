@@ -146,6 +146,20 @@ fn a_game_that_nobody_could_win_is_called_so() {
 }
 
 #[test]
+fn a_starved_snake_stalled_at_its_last_meal() {
+    let scratch =
+        played("game = 'snake'\nruns = 6\nagents = ['random']\nsetup.max_hungry_steps = 40");
+    let games = scratch.arena("report r --per-game").rows();
+    let rows = review(&scratch, "");
+
+    assert_eq!(rows.len(), 6);
+    for (game, row) in games.iter().zip(&rows) {
+        assert_eq!((game.text("outcome"), &row["verdict"]), ("starved", &json!("stalled")));
+        assert_eq!(row["step"].as_f64(), Some(game.number("steps") - 40.0));
+    }
+}
+
+#[test]
 fn a_spent_budget_is_no_verdict() {
     let scratch = played("game = 'snake'\nruns = 4\nagents = ['random']\nsetup.size = 4");
     let rows = review(&scratch, "--budget 1 --games 2");

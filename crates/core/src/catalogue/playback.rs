@@ -48,6 +48,9 @@ pub trait Playback: Send {
     /// How the game ended for a seat.
     fn seat_outcome(&self, seat: Seat) -> Outcome;
 
+    /// If it ended for lack of progress, the position in which the last was made.
+    fn stalled_since(&self) -> Option<usize>;
+
     /// The whole game in Smart Game Format, with the first side's name and the second's.
     fn sgf(&self, names: [&str; 2]) -> Option<String>;
 
@@ -190,6 +193,12 @@ impl<G: Game> Playback for TypedPlayback<G> {
 
     fn seat_outcome(&self, seat: Seat) -> Outcome {
         self.outcomes[seat]
+    }
+
+    fn stalled_since(&self) -> Option<usize> {
+        let last = self.tape.position(self.tape.len()).state;
+        let step = (self.rules.definition.stalled_since)(&self.rules.game, &last)?;
+        Some(step as usize)
     }
 
     fn sgf(&self, names: [&str; 2]) -> Option<String> {

@@ -36,6 +36,7 @@ type Build<G> = dyn Fn(&Params) -> Result<G, Problem> + Send + Sync;
 type Redraw<G> = fn(&G, &mut <G as Game>::State, Seat, &mut Rng);
 type SeatOutcome<G> = fn(&G, &<G as Game>::State, Seat) -> Outcome;
 type ForfeitOutcome<G> = fn(&G, &<G as Game>::State, Side) -> Outcome;
+type StalledSince<G> = fn(&G, &<G as Game>::State) -> Option<u32>;
 type ViewText<G> = fn(&G, &<G as Game>::State, Seat) -> String;
 type RandomOutcome<G> = fn(&G, &<G as Game>::State, &mut Rng) -> Option<Outcome>;
 
@@ -54,6 +55,7 @@ pub struct Definition<G: Game> {
     pub(crate) redraw: Option<Redraw<G>>,
     pub(crate) deal_cycle: fn(&G) -> Option<DealCycle>,
     pub(crate) watch_for_loops: Option<fn(&G, &mut G::State)>,
+    pub(crate) stalled_since: StalledSince<G>,
     pub(crate) seat_outcome: Option<SeatOutcome<G>>,
     pub(crate) forfeit: Option<ForfeitOutcome<G>>,
     pub(crate) random_outcome: Option<RandomOutcome<G>>,
@@ -82,6 +84,7 @@ impl<G: Game> Definition<G> {
             redraw: None,
             deal_cycle: |_| None,
             watch_for_loops: None,
+            stalled_since: |_, _| None,
             seat_outcome: None,
             forfeit: None,
             random_outcome: None,
@@ -167,6 +170,12 @@ impl<G: Game> Definition<G> {
     /// case a repeated position proves an endless loop.
     pub fn watch_for_loops(self, watch: fn(&G, &mut G::State)) -> Self {
         Self { watch_for_loops: Some(watch), ..self }
+    }
+
+    /// Sets what tells, of a game that ended for lack of progress, after how many moves the last
+    /// progress was made. No single move loses such a game, so a review looks for none.
+    pub fn stalled_since(self, stalled_since: StalledSince<G>) -> Self {
+        Self { stalled_since, ..self }
     }
 
     /// Sets the result for one seat, if the seats after the first do not always win or lose

@@ -57,6 +57,7 @@ impl Defined for Snake {
             .with_terms()
             .view_text(|game, state, _| View::new(game, state).to_text())
             .watch_for_loops(|game, state| state.watch_for_loops(game))
+            .stalled_since(|game, state| state.stalled_since(game))
     }
 }
 

@@ -3,7 +3,7 @@
 use arena_core::model::{Ending, Rng};
 
 use super::body::Body;
-use super::endings::{COMPLETED, DIED};
+use super::endings::{COMPLETED, DIED, LOOPED, STARVED};
 use super::hunger::Hunger;
 use super::square_set::SquareSet;
 use super::{Snake, Square};
@@ -98,6 +98,11 @@ impl State {
     /// The moves since the last meal.
     pub(crate) fn hungry_steps(&self, game: &Snake) -> u32 {
         self.steps - self.hunger.last_meal(game)
+    }
+
+    /// The step of the last meal, if the snake has starved or is caught in a loop.
+    pub(crate) fn stalled_since(&self, game: &Snake) -> Option<u32> {
+        matches!(self.ending, Some(STARVED | LOOPED)).then(|| self.hunger.last_meal(game))
     }
 
     /// Resumes a game after `steps` moves, of which the last `hungry_steps` found no food.

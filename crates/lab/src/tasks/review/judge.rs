@@ -90,13 +90,11 @@ impl<'a> Judge<'a> {
 
         let reviewed = if game.record.forfeit.is_some() {
             self.review_forfeit(game, &*playback, conditions)
+        } else if let Some(step) = playback.stalled_since() {
+            Ok(ReviewedGame { step: Some(step), ..ReviewedGame::new(game, Verdict::Stalled) })
         } else {
-            self.find_turning_point(
-                game,
-                &*playback,
-                conditions,
-                &decisions(&*playback, conditions.side)?,
-            )
+            let decisions = decisions(&*playback, conditions.side)?;
+            self.find_turning_point(game, &*playback, conditions, &decisions)
         };
         if self.cancel.load(Relaxed) {
             return Err(Error::Interrupted);

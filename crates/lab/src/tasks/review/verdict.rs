@@ -16,6 +16,8 @@ pub enum Verdict {
     LostSooner,
     /// The judge does not mostly win, even from the first move.
     NeverWinnable,
+    /// The agent stopped making progress, and the game was ended.
+    Stalled,
     /// The agent forfeited.
     Fault,
     /// The search used up its budget.
@@ -24,11 +26,12 @@ pub enum Verdict {
 
 impl Verdict {
     /// Every verdict, in the order in which a review counts them.
-    pub const ALL: [Self; 6] = [
+    pub const ALL: [Self; 7] = [
         Self::Mistake,
         Self::Unlucky,
         Self::LostSooner,
         Self::NeverWinnable,
+        Self::Stalled,
         Self::Fault,
         Self::Undecided,
     ];
@@ -42,6 +45,7 @@ impl Verdict {
                 "the judge finds no way to win either, but its move holds out longer"
             }
             Self::NeverWinnable => "the judge does not mostly win, even from the first move",
+            Self::Stalled => "the agent scored nothing more from there on",
             Self::Fault => "the agent crashed, ran out of time or chose an illegal move",
             Self::Undecided => "the search used up its --budget",
         }
@@ -54,6 +58,7 @@ impl Verdict {
             Self::Unlucky => "unlucky",
             Self::LostSooner => "lost_sooner",
             Self::NeverWinnable => "never_winnable",
+            Self::Stalled => "stalled",
             Self::Fault => "fault",
             Self::Undecided => "undecided",
         }
