@@ -140,6 +140,7 @@ fn a_policy_that_does_not_fit_is_refused_with_the_cause() {
         (sample("pacman_simple.json")[..90].to_owned(), "damaged"),
         (changed("pacman_simple.json", "version", json!(2)), "update arena"),
         (changed("pacman_simple.json", "weights", json!([])), "no number for `bias`"),
+        (changed("pacman_simple.json", "weights", json!({ "bais": 1 })), "has `bais`"),
         (changed("pacman_formulas.json", "formulas", json!({ "bias": "scor" })), "`score`"),
     ] {
         scratch.write("p.json", text);
