@@ -7,8 +7,12 @@ const MIN_SIMILARITY: f64 = 0.5;
 
 /// A name without letter case, letter width or separators, so that `Alpha-Beta` and `alphabeta` are one.
 pub fn fold(name: &str) -> String {
+    folded_chars(name).collect()
+}
+
+fn folded_chars(name: &str) -> impl Iterator<Item = char> {
     let significant = |c: &char| !matches!(c, '-' | '_') && !c.is_whitespace();
-    name.chars().map(to_half_width).filter(significant).flat_map(char::to_lowercase).collect()
+    name.chars().map(to_half_width).filter(significant).flat_map(char::to_lowercase)
 }
 
 /// The ASCII character for its full-width form, which Chinese and Japanese input methods type.
@@ -21,8 +25,7 @@ fn to_half_width(c: char) -> char {
 
 /// The valid name that `typed` spells, whatever its letter case and separators.
 pub fn find<'a>(typed: &str, valid: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    let typed = fold(typed);
-    valid.into_iter().find(|name| fold(name) == typed)
+    valid.into_iter().find(|&name| name == typed || folded_chars(name).eq(folded_chars(typed)))
 }
 
 /// The valid name that `typed` most likely means. Of equally likely names, it is the first.

@@ -53,6 +53,8 @@ struct Analyzer {
     rng: Rng,
     /// The warnings that have been given. None is given twice.
     warnings: HashSet<String>,
+    /// The keys of the last line. Lines in a row mostly share them, and need only one look for typos.
+    last_keys: Vec<String>,
     /// Positions in a row mostly share their set-up, and with it a trained agent.
     prepared: Option<(Setup, Arc<PreparedCell>)>,
 }
@@ -69,6 +71,7 @@ impl Args {
             overrides,
             rng: Rng::from_seed(self.seed),
             warnings: HashSet::new(),
+            last_keys: Vec::new(),
             prepared: None,
         };
         let mut failures = 0;
@@ -97,12 +100,7 @@ impl Args {
 
 impl Analyzer {
     fn answer(&mut self, place: &str, line: Position) -> Result<Position, Error> {
-        for warning in keys::typo_warnings(self.game.info(), &line) {
-            if self.warnings.len() < MAX_WARNINGS && self.warnings.insert(warning.clone()) {
-                console::say("warning", &format!("{place}: {warning}"));
-            }
-        }
-
+        self.warn_of_typos(place, &line);
         let (position, setup) = keys::split_setup(&*self.game, line, &self.overrides)?;
         // An outside program has to be stopped, so an interrupt must not end the process here.
         let interrupt = Interrupt::catch();
@@ -114,6 +112,19 @@ impl Analyzer {
         let answer = prepared.analyze(&position, &mut self.rng, interrupt.flag());
         self.prepared = Some((setup, prepared));
         if interrupt.happened() { Err(Error::Interrupted) } else { Ok(answer?) }
+    }
+
+    fn warn_of_typos(&mut self, place: &str, line: &Position) {
+        if line.keys().eq(&self.last_keys) {
+            return;
+        }
+        self.last_keys = line.keys().cloned().collect();
+
+        for warning in keys::typo_warnings(self.game.info(), line) {
+            if self.warnings.len() < MAX_WARNINGS && self.warnings.insert(warning.clone()) {
+                console::say("warning", &format!("{place}: {warning}"));
+            }
+        }
     }
 
     fn prepare(&self, setup: &Setup, interrupt: &Interrupt) -> Result<Arc<PreparedCell>, Error> {
