@@ -106,6 +106,12 @@ def test_a_package_shares_its_globals_with_its_functions():
     assert play("import my.engine\nfrom my.bot import agent\nmy.engine.STEP = 1") == (LAST, False)
 
 
+def test_a_library_installed_beside_the_script_is_imported_and_not_sent():
+    record = {"engine-1.dist-info/RECORD": "engine.py,,\n"}
+    write({"engine.py": ENGINE, **record})
+    assert play("import engine\nengine.PLACE = -1\nagent = engine.pick") == (FIRST, False)
+
+
 def test_a_global_that_does_not_pickle_is_made_anew_or_refused_by_name():
     client = """
 import threading

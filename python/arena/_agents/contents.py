@@ -9,10 +9,12 @@ import copyreg
 import dis
 import functools
 import hashlib
+import importlib.metadata
 import os
 import sys
 from collections import ChainMap, deque
 from collections.abc import Iterable, MutableMapping
+from pathlib import Path
 from types import CellType, CodeType, FunctionType, MemberDescriptorType, ModuleType
 from typing import Any, TypeVar
 
@@ -260,7 +262,15 @@ def _is_users(module: Any) -> bool:
         and sys.modules.get(module.__name__) is module
         and not file.startswith(tuple(folder + os.sep for folder in _INSTALLED_FOLDERS))
         and {"site-packages", "dist-packages"}.isdisjoint(file.split(os.sep))
+        and not any(Path(file) in _files_installed_in(folder) for folder in Path(file).parents)
     )
+
+
+@functools.cache
+def _files_installed_in(folder: Path) -> set[Path]:
+    """What `pip install --target` has put into a folder."""
+    packages = map(importlib.metadata.Distribution.at, folder.glob("*.dist-info"))
+    return {folder / file for package in packages for file in package.files or ()}
 
 
 def _names_in(code: CodeType) -> tuple[list[str], list[str]]:
