@@ -141,7 +141,7 @@ fn a_policy_that_does_not_fit_is_refused_with_the_cause() {
         (changed("pacman_simple.json", "version", json!(2)), "update arena"),
         (changed("pacman_simple.json", "weights", json!([])), "no number for `bias`"),
         (changed("pacman_simple.json", "weights", json!({ "bais": 1 })), "has `bais`"),
-        (changed("pacman_formulas.json", "formulas", json!({ "bias": "scor" })), "`score`"),
+        (changed("pacman_formulas.json", "formulas", json!({ "bias": "1" })), "has `catches`"),
     ] {
         scratch.write("p.json", text);
         scratch.arena("check s.toml").expect(2, &["p.json", cause]);

@@ -53,6 +53,7 @@ impl<G: Learnable> Learner<G> {
         let mut next = &mut FeatureValues::default();
         let Settings { learning_rate, exploration, discount, death_price, .. } = self.training;
 
+        progress(self.episodes)?;
         while self.episodes < episodes {
             let mut state = game.start(self.episodes, &mut self.rng);
             let mut score = game.outcome(&state).score as f64;

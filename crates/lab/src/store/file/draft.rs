@@ -25,9 +25,10 @@ pub(super) fn discard_all() {
     }
 }
 
-/// Fails if no draft can be made for `path`. It creates the folder, and leaves nothing in it.
+/// Fails if no draft can be made for `path`. It leaves nothing behind, not even a folder.
 pub(super) fn check_writable(path: &Path) -> io::Result<()> {
-    with_draft(path, |_| Ok(()))
+    let first_missing = path.ancestors().find(|part| folder_of(part).exists());
+    with_draft(first_missing.unwrap_or(path), |_| Ok(()))
 }
 
 /// Puts what `fill` writes in the place of `path`, with the old file's permissions. After any
