@@ -2,6 +2,7 @@
 
 use std::ops::Deref;
 
+use arena_agents::process::python_code;
 use arena_agents::with_common_agents;
 use arena_core::catalogue;
 use arena_core::model::{AgentType, Defined, Definition, Game, Preset};
@@ -22,7 +23,8 @@ impl Catalogue {
         Self(catalogue::Catalogue::empty())
     }
 
-    /// Adds a game with its own agents, `random` and `command`. It replaces a game of that name.
+    /// Adds a game with its own agents, `random`, `command` and `python`. It replaces a game of
+    /// that name.
     pub fn with_game<G: Defined>(self) -> Self {
         self.with_definition(G::definition())
     }
@@ -38,14 +40,14 @@ impl Catalogue {
         Self(catalogue.0.with_agent(agent))
     }
 
-    /// Adds to every game an agent type that is `command` with its command line filled in. A
-    /// change of `version` makes its cells different ones, as a change to a watched file does.
-    pub fn with_command(self, name: &str, command: &str, version: &str) -> Self {
+    /// Adds to every game an agent type that is `python` with its `code` filled in. A change of
+    /// `version` makes its cells different ones, as a change to a watched file does.
+    pub fn with_python_agent(self, name: &str, code: &str, version: &str) -> Self {
         let preset = Preset {
             name: name.to_owned(),
-            base: "command",
-            key: "command",
-            value: command.into(),
+            base: python_code::TYPE,
+            key: python_code::KEY,
+            value: code.into(),
             version: version.to_owned(),
         };
         Self(self.0.with_preset(&preset))

@@ -4,8 +4,9 @@
 environments to train in. numpy, Gymnasium and PettingZoo are imported only when they are needed.
 """
 
+from ._agents.seat import Retry
 from ._agents.serve import serve
-from ._arena import State, __version__
+from ._arena import State, __version__, observe
 from ._game import Agent, Game
 from ._make import make, make_aec, make_vec
 from ._policy import Policy
@@ -18,12 +19,14 @@ __all__ = [
     "Policy",
     "Replay",
     "Results",
+    "Retry",
     "State",
     "__version__",
     "load",
     "make",
     "make_aec",
     "make_vec",
+    "observe",
     "run",
     "serve",
 ]

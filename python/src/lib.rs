@@ -4,6 +4,8 @@
 mod convert;
 mod cs188;
 mod environments;
+mod generator;
+mod host;
 mod interrupt;
 mod rules;
 mod state;
@@ -11,9 +13,12 @@ mod tasks;
 
 use std::ffi::OsString;
 use std::io::Write;
+use std::path::PathBuf;
 use std::sync::LazyLock;
 
 use arena::Catalogue;
+use arena_agents::process::python_code;
+use arena_core::text::paths;
 use pyo3::prelude::*;
 
 static CATALOGUE: LazyLock<Catalogue> = LazyLock::new(Catalogue::standard);
@@ -22,15 +27,15 @@ static CATALOGUE: LazyLock<Catalogue> = LazyLock::new(Catalogue::standard);
 #[derive(FromPyObject)]
 struct AgentType {
     name: String,
-    /// Starts a worker that serves it.
-    command: String,
+    /// The path of its pickle.
+    code: String,
     version: String,
 }
 
 fn catalogue_with(agents: Vec<AgentType>) -> Catalogue {
     let mut catalogue = CATALOGUE.clone();
     for agent in agents {
-        catalogue = catalogue.with_command(&agent.name, &agent.command, &agent.version);
+        catalogue = catalogue.with_python_agent(&agent.name, &agent.code, &agent.version);
     }
     catalogue
 }
@@ -43,10 +48,21 @@ fn main(py: Python<'_>, arguments: Vec<OsString>) -> u8 {
     code
 }
 
+/// Sets the words that start a worker of this package.
+#[pyfunction]
+fn set_worker(words: Vec<PathBuf>) {
+    python_code::set_worker(words.iter().map(|word| paths::to_text(word)).collect());
+}
+
 #[pymodule]
 fn _arena(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("__version__", env!("CARGO_PKG_VERSION"))?;
     module.add_function(wrap_pyfunction!(main, module)?)?;
+    module.add_function(wrap_pyfunction!(set_worker, module)?)?;
+    module.add_function(wrap_pyfunction!(generator::copy_generator, module)?)?;
+    module.add_function(wrap_pyfunction!(state::observe, module)?)?;
+    module.add_class::<host::Cell>()?;
+    module.add_class::<host::Lane>()?;
     module.add("cs188", cs188::classes(module.py())?)?;
     module.add_class::<environments::Environments>()?;
     module.add_class::<rules::Player>()?;

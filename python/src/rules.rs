@@ -122,7 +122,7 @@ pub struct Player {
 impl Player {
     fn choose<'py>(&self, state: &Bound<'py, State>) -> PyResult<Bound<'py, PyAny>> {
         // Other threads may use the state while the agent thinks.
-        let mut own = state.try_borrow_mut()?.inner.copy();
+        let mut own = state.try_borrow_mut()?.seeded(state.py())?.copy();
         let chosen = self.caller.call(state.py(), |cancel| {
             self.inner.lock().unwrap_or_else(PoisonError::into_inner).choose(&mut own, cancel)
         })?;

@@ -20,11 +20,40 @@ pub struct State {
     /// The `Game` that it belongs to.
     #[pyo3(get)]
     game: Py<PyAny>,
+    /// In a run, a number that tells this game from the others that the agent is playing.
+    #[pyo3(get)]
+    pub game_id: Option<u64>,
+    /// What was wrong with the agent's last answer, if it is asked for this move again.
+    #[pyo3(get)]
+    pub illegal: Option<String>,
+    pub pending_seed: Option<PendingSeed>,
+}
+
+/// A state's seed, which is `seeds[index]`. It is looked up only if the state needs it.
+pub struct PendingSeed {
+    pub seeds: Py<PyAny>,
+    pub index: usize,
+}
+
+impl PendingSeed {
+    pub fn clone_ref(&self, py: Python<'_>) -> Self {
+        Self { seeds: self.seeds.clone_ref(py), index: self.index }
+    }
 }
 
 impl State {
     pub fn new(inner: stepwise::State, game: Py<PyAny>) -> Self {
-        Self { inner, game }
+        Self { inner, game, game_id: None, illegal: None, pending_seed: None }
+    }
+
+    /// The state, for whatever draws chance or makes another.
+    #[inline]
+    pub fn seeded(&mut self, py: Python<'_>) -> PyResult<&mut stepwise::State> {
+        if let Some(PendingSeed { seeds, index }) = &self.pending_seed {
+            self.inner.draw_guesses(seeds.bind(py).get_item(index)?.extract()?);
+            self.pending_seed = None;
+        }
+        Ok(&mut self.inner)
     }
 
     /// The seat that is named, or else the one to move, or else 0.
@@ -67,32 +96,33 @@ impl State {
     /// Makes a move in place, after which chance acts. One that is not legal raises ValueError.
     #[pyo3(signature = (r#move))]
     fn play(&mut self, r#move: &Bound<'_, PyAny>) -> PyResult<()> {
-        self.inner.play(&to_json(r#move)?).map_err(exception)
+        self.seeded(r#move.py())?.play(&to_json(r#move)?).map_err(exception)
     }
 
     /// A state to play on. A dealt game's copy is exact; that of an agent's state draws its own
     /// chance and hidden cards.
-    fn copy(&mut self, py: Python<'_>) -> Self {
-        Self::new(self.inner.copy(), self.game.clone_ref(py))
+    fn copy(&mut self, py: Python<'_>) -> PyResult<Self> {
+        Ok(Self::new(self.seeded(py)?.copy(), self.game.clone_ref(py)))
     }
 
     /// The state that an agent in a seat would get. By default that is the seat to move.
     #[pyo3(signature = (seat=None))]
     fn imagine(&mut self, py: Python<'_>, seat: Option<i128>) -> PyResult<Self> {
-        let imagined = self.inner.imagine(self.seat_or_mover(seat)?).map_err(exception)?;
+        let seat = self.seat_or_mover(seat)?;
+        let imagined = self.seeded(py)?.imagine(seat).map_err(exception)?;
         Ok(Self::new(imagined, self.game.clone_ref(py)))
     }
 
     /// Each state that a move can lead to, as `(probability, state)`.
     fn chances(&mut self, r#move: &Bound<'_, PyAny>) -> PyResult<Vec<(f64, Self)>> {
-        let chances = self.inner.chances(&to_json(r#move)?).map_err(exception)?;
+        let chances = self.seeded(r#move.py())?.chances(&to_json(r#move)?).map_err(exception)?;
         let wrap = |(chance, state)| (chance, Self::new(state, self.game.clone_ref(r#move.py())));
         Ok(chances.into_iter().map(wrap).collect())
     }
 
     /// A copy that has been played to its end with random moves. Each call gives another.
-    fn playout(&mut self, py: Python<'_>) -> Self {
-        Self::new(self.inner.play_out(), self.game.clone_ref(py))
+    fn playout(&mut self, py: Python<'_>) -> PyResult<Self> {
+        Ok(Self::new(self.seeded(py)?.play_out(), self.game.clone_ref(py)))
     }
 
     /// What a seat may see, as in the protocol. By default that is the seat to move.
@@ -185,15 +215,52 @@ impl State {
         hasher.finish()
     }
 
-    fn __copy__(&mut self, py: Python<'_>) -> Self {
+    fn __copy__(&mut self, py: Python<'_>) -> PyResult<Self> {
         self.copy(py)
     }
 
-    fn __deepcopy__(&mut self, memo: &Bound<'_, PyAny>) -> Self {
+    fn __deepcopy__(&mut self, memo: &Bound<'_, PyAny>) -> PyResult<Self> {
         self.copy(memo.py())
     }
 
-    fn __reduce__(&self, py: Python<'_>) -> PyResult<(Py<PyAny>, (String,))> {
-        Ok((self.game.getattr(py, "_load")?, (self.inner.save(),)))
+    fn __reduce__(&mut self, py: Python<'_>) -> PyResult<(Py<PyAny>, (String,))> {
+        Ok((self.game.getattr(py, "_load")?, (self.seeded(py)?.save(),)))
     }
+
+    /// Makes it a question to an agent that plays over the protocol.
+    fn _ask(&mut self, game_id: u64, illegal: Option<String>) {
+        self.game_id = Some(game_id);
+        self.illegal = illegal;
+    }
+}
+
+/// The observations and the action masks of some states of one game, each as one array.
+#[pyfunction]
+pub fn observe<'py>(
+    states: Vec<PyRef<'py, State>>,
+) -> PyResult<(Bound<'py, PyAny>, Bound<'py, PyAny>)> {
+    let first = states.first().ok_or_else(|| PyValueError::new_err("there are no states"))?;
+    let py = first.py();
+    let rules = first.rules(py)?;
+    let spaces = rules.get().0.spaces();
+    if !states.iter().all(|state| state.game.is(&first.game)) {
+        return Err(PyValueError::new_err("the states must all be of one `Game`"));
+    }
+
+    let count = states.len();
+    let observations = PyByteArray::new_with(py, count * spaces.observation_size(), |bytes| {
+        for (state, bytes) in states.iter().zip(bytes.chunks_mut(spaces.observation_size())) {
+            state.inner.observe(state.seat_or_mover(None)?, bytes).map_err(exception)?;
+        }
+        Ok(())
+    })?;
+    let masks = PyByteArray::new_with(py, count * spaces.actions, |bytes| {
+        for (state, mask) in states.iter().zip(bytes.chunks_mut(spaces.actions)) {
+            state.inner.mask(mask);
+        }
+        Ok(())
+    })?;
+
+    let shape = [&[count], &spaces.shape[..]].concat();
+    Ok((array(observations, "uint8", &shape)?, array(masks, "int8", &[count, spaces.actions])?))
 }

@@ -3,6 +3,7 @@
 
 mod class;
 mod machine;
+mod retries;
 
 use crate::common::processes::{assert_none_left, pids, signal, wait_until};
 use crate::common::{Output, Row, Scratch, json_lines, rows};

@@ -7,8 +7,8 @@ pub mod search;
 
 use arena_core::model::{AgentType, Definition, Game};
 
-/// Adds the agents that need nothing of a game but its rules: `random` and `command`. Each of the
-/// others names, in its bounds, the capability that it needs.
+/// Adds the agents that need nothing of a game but its rules: `random`, `command` and `python`.
+/// Each of the others names, in its bounds, the capability that it needs.
 pub fn with_common_agents<G: Game>(definition: Definition<G>) -> Definition<G> {
-    definition.agents([AgentType::random(), process::command()])
+    definition.agents([AgentType::random(), process::command(), process::python()])
 }

@@ -2,6 +2,7 @@
 
 pub mod analysis;
 pub mod env;
+pub mod host;
 pub mod playback;
 pub mod runner;
 pub mod spec;

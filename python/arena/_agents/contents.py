@@ -9,22 +9,18 @@ import copyreg
 import dis
 import functools
 import hashlib
-import importlib.metadata
-import os
 import sys
 from collections import ChainMap, deque
 from collections.abc import Iterable, MutableMapping
-from pathlib import Path
 from types import CellType, CodeType, FunctionType, MemberDescriptorType, ModuleType
 from typing import Any, TypeVar
 
 import cloudpickle
 
-from .modules import PLAIN_TYPES, Rebuilt, settings_of
+from .modules import PLAIN_TYPES, Rebuilt, is_users, settings_of
 
 CACHED_FUNCTION = type(functools.cache(print))
 
-_INSTALLED_FOLDERS = (os.path.dirname(os.__file__), os.path.dirname(os.path.dirname(__file__)))
 # What Python adds to a class for its own use, sometimes only later.
 _CLASS_BOOKKEEPING = {"__annotate_func__", "__annotations__", "__annotations_cache__", "__dict__"}
 _CLASS_BOOKKEEPING |= {"__firstlineno__", "__module__", "__slotnames__", "__weakref__", "_abc_impl"}
@@ -41,7 +37,7 @@ class Contents:
     """Follows an agent's attributes, its code, and the globals that the code names."""
 
     def __init__(self, agent: Any) -> None:
-        self.user_modules = {name: it for name, it in sys.modules.copy().items() if _is_users(it)}
+        self.user_modules = {name: it for name, it in sys.modules.copy().items() if is_users(it)}
         self.attributes: dict[ModuleType, dict[str, Any]] = {}
         """The user's modules that it reaches, each with the attributes that it may use."""
         self.rebuilt: dict[int, Rebuilt] = {}
@@ -250,27 +246,6 @@ class Contents:
 
         # The fourth and the fifth are iterators over its items.
         return [list(it) if it and place in (3, 4) else it for place, it in enumerate(reduced)]
-
-
-def _is_users(module: Any) -> bool:
-    """Whether a module comes from a source file that is not installed."""
-    if type(module) is not ModuleType or module.__name__ in ("__main__", "__mp_main__"):
-        return False
-    file = vars(module).get("__file__") or ""
-    return (
-        file.endswith(".py")
-        and sys.modules.get(module.__name__) is module
-        and not file.startswith(tuple(folder + os.sep for folder in _INSTALLED_FOLDERS))
-        and {"site-packages", "dist-packages"}.isdisjoint(file.split(os.sep))
-        and not any(Path(file) in _files_installed_in(folder) for folder in Path(file).parents)
-    )
-
-
-@functools.cache
-def _files_installed_in(folder: Path) -> set[Path]:
-    """What `pip install --target` has put into a folder."""
-    packages = map(importlib.metadata.Distribution.at, folder.glob("*.dist-info"))
-    return {folder / file for package in packages for file in package.files or ()}
 
 
 def _names_in(code: CodeType) -> tuple[list[str], list[str]]:

@@ -8,13 +8,17 @@ from __future__ import annotations
 
 import functools
 import importlib.util
+import os
 import pickle
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from pathlib import Path, PurePath
 from types import ModuleType
 from typing import Any, BinaryIO, NamedTuple
 
 PLAIN_TYPES = frozenset({type(None), bool, int, float, complex, str, bytes})
+
+_INSTALLED_FOLDERS = (os.path.dirname(os.__file__), os.path.dirname(os.path.dirname(__file__)))
 
 
 class Rebuilt(NamedTuple):
@@ -24,6 +28,33 @@ class Rebuilt(NamedTuple):
     name: str
     settings: str
     """What `settings_of` gave in the caller."""
+
+
+def is_users(module: Any) -> bool:
+    """Whether a module comes from a source file that is not installed."""
+    if type(module) is not ModuleType or module.__name__ in ("__main__", "__mp_main__"):
+        return False
+    file = vars(module).get("__file__") or ""
+    return (
+        file.endswith(".py")
+        and sys.modules.get(module.__name__) is module
+        and not file.startswith(tuple(folder + os.sep for folder in _INSTALLED_FOLDERS))
+        and {"site-packages", "dist-packages"}.isdisjoint(file.split(os.sep))
+        and not any(Path(file) in _files_installed_in(folder) for folder in Path(file).parents)
+    )
+
+
+@functools.cache
+def _files_installed_in(folder: Path) -> set[Path]:
+    """What `pip install --target` has put into a folder."""
+    return {folder / file for record in folder.glob("*.dist-info") for file in _files_of(record)}
+
+
+def _files_of(record: Path) -> Sequence[PurePath]:
+    # It takes long to import, and most folders have no such record.
+    from importlib.metadata import Distribution
+
+    return Distribution.at(record).files or ()
 
 
 def settings_of(value: Any) -> str:
@@ -39,6 +70,10 @@ def settings_of(value: Any) -> str:
 
 def load(file: BinaryIO) -> Any:
     """The agent that `pickler.dumps` wrote."""
+    # cloudpickle would hand back the classes of an earlier load, with whatever they have gathered.
+    if (cloudpickle := sys.modules.get("cloudpickle.cloudpickle")) is not None:
+        cloudpickle._DYNAMIC_CLASS_TRACKER_BY_ID.clear()
+
     _modules, agent = _Unpickler(file).load()
     return agent
 

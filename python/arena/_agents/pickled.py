@@ -8,7 +8,6 @@ from __future__ import annotations
 import functools
 import os
 import pickle
-import shlex
 import shutil
 import sys
 import tempfile
@@ -19,19 +18,20 @@ from typing import Any, NamedTuple
 
 from .contents import Contents
 from .pickler import dumps
-from .serve import check_agent
+from .seat import check_agent
 
 # The keys that arena itself reads. Any other key of a Python agent is one of its `params`.
 _RESERVED_KEYS = {"type", "name", "params", "files", "show_stderr", "episodes", "training_seed"}
 _RESERVED_KEYS |= {"move_timeout", "start_timeout", "game_timeout", "recheck", "dir"}
+_RESERVED_KEYS |= {"concurrency", "illegal_retries", "retry_limit"}
 
 
 class AgentType(NamedTuple):
     """A Python agent as a type that specs may name."""
 
     name: str
-    command: str
-    """Starts a worker that serves it."""
+    code: str
+    """The path of its pickle."""
     version: str
     """Changes with the code and the values that it reaches, and so do its cells."""
 
@@ -70,9 +70,7 @@ class PickledAgents:
         search_path = [os.path.abspath(entry) for entry in sys.path]
         path.write_bytes(pickle.dumps(search_path) + pickled)
 
-        words = [Path(sys.executable), Path(__file__).with_name("worker.py"), path]
-        command = shlex.join(word.as_posix() for word in words)
-        self.types.append(AgentType(f"python {name}", command, contents.digest))
+        self.types.append(AgentType(f"python {name}", str(path), contents.digest))
         return name
 
     def _free_name(self, stem: str) -> str:

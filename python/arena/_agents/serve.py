@@ -2,19 +2,16 @@
 
 from __future__ import annotations
 
-import copy
+import functools
 import json
 import os
-import random
 import sys
-from collections.abc import Callable
-from functools import partial
+from collections.abc import Awaitable, Callable
 from typing import Any, BinaryIO
 
 from .._arena import State
 from .._game import Game, quiet_game
-
-Message = dict[str, Any]
+from .seat import Message, Retry, Seat, StateSeeds, check_agent, seed_libraries
 
 
 def serve(agent: Any) -> None:
@@ -27,15 +24,6 @@ def serve(agent: Any) -> None:
     serve_on(take_stdout(), agent)
 
 
-def check_agent(agent: Any) -> None:
-    """Raises TypeError unless `agent` can play."""
-    if not (hasattr(agent, "choose") or (callable(agent) and not isinstance(agent, type))):
-        raise TypeError(
-            f"{agent!r} is not an agent; give a type's name, a class with `choose(self, state)`, "
-            "a function of the state, or `arena.Policy(model)`"
-        )
-
-
 def take_stdout() -> BinaryIO:
     """Keeps stdout for the answers, and sends all else to stderr, also from C libraries."""
     answers = os.fdopen(os.dup(1), "wb")
@@ -46,96 +34,103 @@ def take_stdout() -> BinaryIO:
 
 def serve_on(answers: BinaryIO, agent: Any) -> None:
     """Answers messages until stdin ends. An exception ends the process, and counts as a crash."""
-    seat = _Seat(agent)
-    handlers = {"start": seat.start, "move": seat.move, "end": seat.end}
+    server = _Server(agent)
+    handlers = {"start": server.start, "move": server.move, "end": server.end}
     for line in sys.stdin.buffer:
         message = json.loads(line)
-        answer = handlers[message["type"]](message)
+        try:
+            answer = handlers[message["type"]](message)
+        except Retry as retry:
+            if message["type"] == "end":
+                raise
+            answer = {"retry": min(retry.after, sys.float_info.max), "error": retry.reason}
         if answer is not None:
             answers.write(json.dumps(answer, default=_to_json).encode() + b"\n")
             answers.flush()
 
 
-class _Seat:
-    """One seat of many games, one after another."""
+class _Server:
+    """Turns messages into calls of one seat's agent."""
 
     game: Game
-    choose: Callable[[State], Any]
+    seeds: StateSeeds
 
     def __init__(self, agent: Any) -> None:
-        self.agent = agent
-        self.player: Any = None
+        self.seat = Seat(agent)
         self.setup: Message | None = None
-        self.before: State | None = None
-        self.has_moved = False
+        self.game_id = 0
         self.is_training = False
-        self.seeds = random.Random()
+        self.turn = -1
+        self.is_put_off = False
+        # Its own state after its last move, and after the one before.
+        self.after: State | None = None
+        self.before: State | None = None
 
     def start(self, message: Message) -> Message:
         if message["setup"] != self.setup:
             self.setup = message["setup"]
             self.game = quiet_game(message["game"], message["setup"])
-        self.before = None
-        self.has_moved = False
+        self.game_id += 1
         self.is_training = message.get("training", False)
-        self.seeds.seed(f"states {message['seed']}")
-        _seed_libraries(message["seed"])
+        self.turn = -1
+        self.is_put_off = False
+        self.after = None
+        self.seeds = StateSeeds(message["seed"])
+        seed_libraries(message["seed"])
 
         # Only a learner may carry anything from one game to the next.
-        if self.player is None or "training" not in message:
-            self._build(message["params"])
-        self._call_hook("start", message)
+        if self.seat.player is None or "training" not in message:
+            self.seat.renew(message["params"])
+        self._call_hook("start", {**message, "game_id": self.game_id})
         return {"ready": True}
 
     def move(self, message: Message) -> Message:
-        state = self._state_of(message["state"])
-        self._give_reward(message, state)
-        before = state.copy()
-        move = self.choose(state)
+        is_new_turn = not self.is_put_off and "illegal" not in message
+        if is_new_turn:
+            self.turn += 1
+            self.before = self.after
+        state = self.game.from_view(message["state"], self.seeds[self.turn], self.before)
+        state._ask(self.game_id, message.get("illegal"))
+        if is_new_turn and self.turn > 0:
+            self._give_reward(message, state)
 
+        self.after = state.copy()
+        self.is_put_off = True
+        move = _result_of(self.seat.choose, state)
+        self.is_put_off = False
         try:
-            before.play(move)
+            self.after.play(move)
         except (TypeError, ValueError):
             pass  # arena refuses the move, and says why
-        self.before = before
-        self.has_moved = True
 
-        nodes = getattr(self.player, "nodes", None)
+        nodes = getattr(self.seat.player, "nodes", None)
         return {"move": move, "nodes": nodes} if isinstance(nodes, int) else {"move": move}
 
     def end(self, message: Message) -> None:
-        self._give_reward(message, None)
-        self._call_hook("end", message)
-
-    def _build(self, params: Message) -> None:
-        if isinstance(self.agent, type):
-            self.player = self.agent(**params)
-            self.choose = self.player.choose
-        elif hasattr(self.agent, "choose"):
-            self.player = copy.deepcopy(self.agent)
-            self.choose = partial(self.player.choose, **params)
-        else:
-            self.player = copy.deepcopy(self.agent)
-            self.choose = partial(self.player, **params)
-
-    def _state_of(self, view: Message) -> State:
-        return self.game.from_view(view, self.seeds.getrandbits(64), self.before)
+        if self.turn >= 0:
+            self._give_reward(message, None)
+        self._call_hook("end", {**message, "game_id": self.game_id})
 
     def _give_reward(self, message: Message, state: State | None) -> None:
-        if self.is_training and self.has_moved:
+        if self.is_training:
             self._call_hook("learn", message["reward"], None if state is None else state.imagine())
 
-    def _call_hook(self, method: str, *arguments: Any) -> None:
-        if callable(hook := getattr(self.player, method, None)):
-            hook(*arguments)
+    def _call_hook(self, name: str, *arguments: Any) -> None:
+        if (hook := self.seat.hook(name)) is not None:
+            _result_of(hook, *arguments)
 
 
-def _seed_libraries(seed: int) -> None:
-    random.seed(seed)
-    if (numpy := sys.modules.get("numpy")) is not None:
-        numpy.random.seed(seed)
-    if (torch := sys.modules.get("torch")) is not None:
-        torch.manual_seed(seed)
+def _result_of(function: Callable[..., Any], *arguments: Any) -> Any:
+    result = function(*arguments)
+    return _event_loop().run_until_complete(result) if isinstance(result, Awaitable) else result
+
+
+@functools.cache
+def _event_loop() -> Any:
+    """One for all games, as a client's connections belong to it."""
+    import asyncio
+
+    return asyncio.new_event_loop()
 
 
 def _to_json(value: Any) -> Any:

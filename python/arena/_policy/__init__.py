@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
 
+from .. import _arena
 from .._arena import State
 
 if TYPE_CHECKING:
+    from .episodes import Episode
     from .training import TrainingEnvironment
 
 
@@ -21,18 +22,23 @@ class Policy:
         env: The training environment, with its wrappers. By default it is the model's own, which
             a model that was loaded from a file does not have.
         deterministic: Is passed to the model's `predict`.
+        batched: The function takes arrays of many observations and masks, and returns an action
+            for each. A model of Stable-Baselines3 always does.
 
     Raises:
         ValueError: The moves cannot be reproduced. The message names the wrapper.
     """
 
-    def __init__(self, model: Any, *, env: Any = None, deterministic: bool = True) -> None:
+    def __init__(
+        self, model: Any, *, env: Any = None, deterministic: bool = True, batched: bool = False
+    ) -> None:
         if not hasattr(model, "predict") and not callable(model):
             raise TypeError(f"{model!r} has no `predict`, and is not a function")
         self.model = model
         self.deterministic = deterministic
+        self.batched = batched or _is_from_sb3(model)
         self._training: TrainingEnvironment | None = None
-        self._episodes: dict[int | None, _Episode] = {}
+        self._episodes: dict[tuple[int | None, int | None], Episode] = {}
 
         # Only these two cases may import Stable-Baselines3 and Gymnasium.
         if _is_from_sb3(model):
@@ -51,17 +57,36 @@ class Policy:
 
     def choose(self, state: State) -> Any:
         """The move of the model's action. An illegal action loses the game, as in training."""
-        episode = self._episodes.get(state.seat)
-        if episode is None or state.steps <= episode.steps:
-            episode = _Episode(_Actor(self.model, self.deterministic), self._training)
-            self._episodes[state.seat] = episode
-        episode.steps = state.steps
+        return self._choose([state])[0]
 
-        mask = state.action_mask()
-        action = int(episode.choose(state, mask))
-        if 0 <= action < len(mask) and mask[action]:
-            return state.to_move(action)
-        return f"action {action}"
+    @property
+    def choose_many(self) -> Callable[[Sequence[State]], list[Any]] | None:
+        """The same for many states, if the model is batched."""
+        return self._choose if self.batched else None
+
+    def _choose(self, states: Sequence[State]) -> list[Any]:
+        # These import numpy.
+        from .episodes import take_turns
+        from .model import Model
+
+        model = Model(self.model, self.deterministic, self.batched)
+        has_wrappers = self._training is not None and not self._training.is_bare
+        if has_wrappers or model.has_memory:
+            actions = take_turns(model, [self._episode_of(state) for state in states], states)
+        else:
+            actions = model.act(*_arena.observe(states))
+        return list(map(_to_move, states, actions))
+
+    def _episode_of(self, state: State) -> Episode:
+        from .episodes import Episode
+
+        key = (state.game_id, state.seat)
+        episode = self._episodes.get(key)
+        is_same_turn = episode is not None and state.steps == episode.steps and bool(state.illegal)
+        if episode is None or (state.steps <= episode.steps and not is_same_turn):
+            episode = self._episodes[key] = Episode(self._training)
+        episode.steps = state.steps
+        return episode
 
     def __getstate__(self) -> dict[str, Any]:
         """Only what decides play, so that a resumed run knows it again."""
@@ -79,37 +104,12 @@ class Policy:
         return copied
 
 
-class _Episode:
-    """One seat's part in one game."""
-
-    def __init__(self, actor: _Actor, training: TrainingEnvironment | None) -> None:
-        self.steps = 0
-        self.choose: Callable[[State, Any], Any]
-        if training is None:
-            self.choose = lambda state, mask: actor(state.observation(), mask)
-        else:
-            self.choose = training.new_episode(actor)
-
-
-class _Actor:
-    """A model as a function of an observation and a mask, which keeps its recurrent state."""
-
-    def __init__(self, model: Any, deterministic: bool) -> None:
-        self.model = model
-        self.keywords: dict[str, Any] = {"deterministic": deterministic}
-        self.predict = getattr(model, "predict", None)
-        self.parameters = inspect.signature(self.predict).parameters if self.predict else ()
-
-    def __call__(self, observation: Any, mask: Any) -> Any:
-        if self.predict is None:
-            return self.model(observation, mask)
-
-        if "action_masks" in self.parameters:
-            self.keywords["action_masks"] = mask.astype(bool)
-        action, recurrent_state = self.predict(observation, **self.keywords)
-        if "state" in self.parameters:
-            self.keywords["state"] = recurrent_state
-        return action[()] if hasattr(action, "shape") else action
+def _to_move(state: State, action: Any) -> Any:
+    action = int(action)
+    try:
+        return state.to_move(action)
+    except ValueError:
+        return f"action {action}"
 
 
 def _is_from_sb3(model: Any) -> bool:

@@ -11,7 +11,6 @@ import contextlib
 import random
 import threading
 import weakref
-from collections.abc import Callable
 from queue import SimpleQueue
 from typing import Any, NamedTuple
 
@@ -21,13 +20,13 @@ from numpy.typing import NDArray
 
 from .._arena import State
 from .._game import Game
+from .episodes import Query, Turn
 
 Mask = NDArray[np.int8]
-Actor = Callable[[Any, Mask], Any]
 Info = dict[str, Any]
 
 
-class Turn(NamedTuple):
+class Position(NamedTuple):
     """A position in which the agent is to move."""
 
     state: State
@@ -41,13 +40,15 @@ class _GameOver(BaseException):
 class RelayEnv(gymnasium.Env[Any, Any]):
     """Takes the place of `arena.Env` under the wrappers, and shows them the agent's turns."""
 
-    turns: SimpleQueue[Turn | None]
-    actions: SimpleQueue[Any]
+    incoming: SimpleQueue[Any]
+    """Positions, and the model's actions."""
+    outgoing: SimpleQueue[Any]
+    """Queries for the model, the game's actions, and any error."""
 
     def __init__(self, observation_space: gymnasium.Space[Any], num_actions: int) -> None:
         self.observation_space = observation_space
         self.action_space = gymnasium.spaces.Discrete(num_actions)
-        self._turn: Turn | None = None
+        self._turn: Position | None = None
 
     @property
     def game(self) -> Game:
@@ -62,7 +63,7 @@ class RelayEnv(gymnasium.Env[Any, Any]):
 
     def step(self, action: Any) -> tuple[Any, float, bool, bool, Info]:
         before = self.copy_state()
-        self.actions.put(action)
+        self.outgoing.put(action)
         observation, info = self._next_turn()
 
         # A match pays only at its end, after the last move.
@@ -80,12 +81,15 @@ class RelayEnv(gymnasium.Env[Any, Any]):
     def render(self) -> Any:
         return self.copy_state().image() if self.render_mode == "rgb_array" else None
 
-    def _next_turn(self) -> tuple[Any, Info]:
-        self._turn = self.turns.get()
-        if self._turn is None:
+    def receive(self) -> Any:
+        """Waits for the agent's thread."""
+        received = self.incoming.get()
+        if received is _GameOver:
             raise _GameOver
+        return received
 
-        state, mask = self._turn
+    def _next_turn(self) -> tuple[Any, Info]:
+        self._turn = state, mask = self.receive()
         info = {"action_mask": mask.copy(), "seat": state.seat, "illegal": False}
         if state.game.seats > 1:
             info["rewards"] = np.zeros(state.game.seats, np.float32)
@@ -93,38 +97,40 @@ class RelayEnv(gymnasium.Env[Any, Any]):
 
 
 class Relay:
-    """Gives the actions of one episode. `env` is a `RelayEnv` in wrappers, and is used up."""
+    """Takes the turns of one episode. `env` is a `RelayEnv` in wrappers, and is used up."""
 
-    def __init__(self, env: gymnasium.Env[Any, Any], actor: Actor) -> None:
+    def __init__(self, env: gymnasium.Env[Any, Any]) -> None:
         base = env.unwrapped
         assert isinstance(base, RelayEnv)
         self._base = base
-        base.turns = SimpleQueue()
-        base.actions = SimpleQueue()
+        base.incoming = SimpleQueue()
+        base.outgoing = SimpleQueue()
 
         # A run seeds `random` for each game.
-        arguments = (env, actor, random.getrandbits(32), base.actions)
+        arguments = (env, base, random.getrandbits(32))
         threading.Thread(target=_play, args=arguments, daemon=True).start()
         self._error: BaseException | None = None
-        weakref.finalize(self, base.turns.put, None).atexit = False
+        weakref.finalize(self, base.incoming.put, _GameOver).atexit = False
 
-    def __call__(self, state: State, mask: Mask) -> Any:
+    def __call__(self, state: State) -> Turn:
         if self._error is None:
-            self._base.turns.put(Turn(state.copy(), mask))
-            answer = self._base.actions.get()
+            self._base.incoming.put(Position(state.copy(), state.action_mask()))
+            while isinstance(answer := self._base.outgoing.get(), Query):
+                self._base.incoming.put((yield answer))
             if not isinstance(answer, BaseException):
                 return answer
             self._error = answer
         raise self._error
 
 
-def _play(env: gymnasium.Env[Any, Any], actor: Actor, seed: int, answers: SimpleQueue[Any]) -> None:
+def _play(env: gymnasium.Env[Any, Any], base: RelayEnv, seed: int) -> None:
     """The usual loop. Only the game ends it, and no wrapper's own limit."""
     try:
         with contextlib.suppress(_GameOver):
             observation, _ = env.reset(seed=seed)
             while True:
                 mask = np.asarray(env.get_wrapper_attr("action_masks")(), np.int8)
-                observation, *_ = env.step(actor(observation, mask))
+                base.outgoing.put(Query(observation, mask))
+                observation, *_ = env.step(base.receive())
     except BaseException as error:  # noqa: BLE001, as the agent's thread raises it
-        answers.put(error)
+        base.outgoing.put(error)

@@ -15,9 +15,8 @@ from stable_baselines3.common.on_policy_algorithm import OnPolicyAlgorithm
 from stable_baselines3.common.preprocessing import is_image_space, is_image_space_channels_first
 
 from ..envs import Env
-from .relay import Actor, Mask
 from .snapshot import snapshot
-from .training import PASSIVE_WRAPPERS, TrainingEnvironment, active_wrappers
+from .training import PASSIVE_WRAPPERS, TrainingEnvironment, Transform, active_wrappers
 
 _PASSIVE_VECTOR_WRAPPERS = (vec_env.VecCheckNan, vec_env.VecMonitor, vec_env.VecVideoRecorder)
 
@@ -220,17 +219,17 @@ class _VectorWrappers:
             envs = wrap(envs)
         return envs
 
-    def __call__(self, actor: Actor) -> Actor:
+    def __call__(self) -> Transform:
         envs = self.build()
         feed = envs.unwrapped.envs[0]
 
-        def act(observation: Any, mask: Mask) -> Any:
+        def transform(observation: Any) -> Any:
             is_first = feed.observation is None
             feed.observation = observation
             batch = envs.reset() if is_first else envs.step(np.zeros(1, int))[0]
-            return actor(_first_row(batch), mask)
+            return _first_row(batch)
 
-        return act
+        return transform
 
 
 class _Feed(gymnasium.Env[Any, Any]):

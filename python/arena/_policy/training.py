@@ -11,7 +11,8 @@ from gymnasium.wrappers import NormalizeObservation
 
 from .._arena import State
 from ..envs import Env
-from .relay import Actor, Mask, Relay, RelayEnv
+from .episodes import Turn, direct_turn
+from .relay import Relay, RelayEnv
 from .snapshot import snapshot
 
 # These watch, record or cut short an episode, and change no observation or action. They are left
@@ -31,6 +32,8 @@ _LIBRARIES = ("gymnasium.", "stable_baselines3.")
 
 AnyEnv = gymnasium.Env[Any, Any]
 Wrapper = gymnasium.Wrapper[Any, Any, Any, Any]
+Transform = Callable[[Any], Any]
+"""Turns each observation of an episode into the one that the model sees."""
 
 
 @dataclass
@@ -39,8 +42,8 @@ class TrainingEnvironment:
 
     wrapped: AnyEnv
     """Gymnasium's wrappers, around a `RelayEnv`."""
-    vector_wrappers: Callable[[Actor], Actor] | None = None
-    """Puts Stable-Baselines3's wrappers before an actor, for one episode."""
+    vector_wrappers: Callable[[], Transform] | None = None
+    """Makes Stable-Baselines3's wrappers, for one episode."""
 
     @staticmethod
     def of(env: Any, with_memory: Sequence[str] = ()) -> TrainingEnvironment:
@@ -57,13 +60,18 @@ class TrainingEnvironment:
         _check_one_seat(base, [*with_memory, *stepping])
         return TrainingEnvironment(_copy_wrappers(env, base))
 
-    def new_episode(self, actor: Actor) -> Callable[[State, Mask], Any]:
-        """A function that gives the game's action in each of one seat's turns."""
-        if self.vector_wrappers is not None:
-            actor = self.vector_wrappers(actor)
-        if isinstance(self.wrapped, RelayEnv):
-            return lambda state, mask: actor(state.observation(), mask)
-        return Relay(snapshot(self.wrapped), actor)
+    @property
+    def is_bare(self) -> bool:
+        """Whether nothing stands between them."""
+        return isinstance(self.wrapped, RelayEnv) and self.vector_wrappers is None
+
+    def new_turns(self) -> Callable[[State], Turn]:
+        """What takes each of one seat's turns through Gymnasium's wrappers."""
+        return direct_turn if isinstance(self.wrapped, RelayEnv) else Relay(snapshot(self.wrapped))
+
+    def new_transform(self) -> Transform:
+        """What the vector wrappers then do to each observation."""
+        return self.vector_wrappers() if self.vector_wrappers else lambda observation: observation
 
 
 def active_wrappers(env: AnyEnv) -> list[Wrapper]:

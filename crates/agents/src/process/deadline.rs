@@ -4,6 +4,8 @@ use std::fmt;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
+use arena_core::model::{Fault, FaultKind};
+
 use super::clock;
 
 /// The longest wait between two checks of the cancel flag.
@@ -20,9 +22,18 @@ pub struct Deadline<'a> {
 
 /// A parameter that limits a program's time, as a message names it.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct TimeLimit {
-    key: &'static str,
-    value: Duration,
+pub struct TimeLimit {
+    /// The parameter.
+    pub key: &'static str,
+    /// Its value.
+    pub value: Duration,
+}
+
+impl TimeLimit {
+    /// The fault of a program that has not answered within it.
+    pub fn missed(self) -> Fault {
+        Fault::new(FaultKind::Timeout, format!("did not answer within {self}"))
+    }
 }
 
 impl fmt::Display for TimeLimit {
@@ -68,6 +79,13 @@ impl<'a> Deadline<'a> {
     /// Whether the time is up or the game is cancelled.
     pub fn has_passed(&self) -> bool {
         self.next_wait().is_err()
+    }
+
+    /// Sleeps until it has passed.
+    pub(super) fn sleep(&self) {
+        while let Ok(wait) = self.next_wait() {
+            std::thread::sleep(wait);
+        }
     }
 
     /// How long the next wait may be.

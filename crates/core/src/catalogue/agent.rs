@@ -74,14 +74,14 @@ pub trait AnyAgent: Send {
         context: &mut Context,
     ) -> Result<Choice, Fault>;
 
-    /// Chooses a move and makes it.
+    /// Chooses a move, makes it, and returns its code.
     fn take_turn(
         &mut self,
         state: &mut dyn AnyState,
         seat: Seat,
         world: &mut Rng,
         context: &mut Context,
-    ) -> Result<(), Fault>;
+    ) -> Result<u64, Fault>;
 
     /// Hears its own seat's result.
     fn finish(&mut self, outcome: Outcome);
@@ -126,13 +126,13 @@ impl<G: Game> AnyAgent for TypedAgent<G> {
         seat: Seat,
         world: &mut Rng,
         context: &mut Context,
-    ) -> Result<(), Fault> {
+    ) -> Result<u64, Fault> {
         let TypedState::<G> { state, .. } =
             (state as &mut dyn Any).downcast_mut().expect(SAME_GAME);
         let game = &self.rules.game;
         let mv = self.agent.choose(game, game.view(state, seat), context)?;
         game.play(state, mv, world);
-        Ok(())
+        Ok(game.move_code(mv))
     }
 
     fn finish(&mut self, outcome: Outcome) {

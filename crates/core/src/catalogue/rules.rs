@@ -25,6 +25,9 @@ pub trait Rules: Send + Sync {
     /// How many seats agents hold.
     fn seats(&self) -> usize;
 
+    /// Whether a seat's view leaves out something that another seat holds.
+    fn has_hidden_information(&self) -> bool;
+
     /// How a person enters moves.
     fn controls(&self) -> Controls;
 
@@ -110,6 +113,10 @@ impl<G: Game> Rules for TypedRules<G> {
 
     fn seats(&self) -> usize {
         self.game.seats()
+    }
+
+    fn has_hidden_information(&self) -> bool {
+        self.definition.redraw.is_some()
     }
 
     fn controls(&self) -> Controls {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::Rules;
 use crate::model::{
-    Frame, Game, Gesture, InputError, Json, Outcome, Position, Rng, Seat, list_legal_moves,
+    Frame, Game, Gesture, InputError, Json, Outcome, Position, Rng, Seat, Side, list_legal_moves,
     term_values,
 };
 use crate::play::TypedRules;
@@ -53,6 +53,9 @@ pub trait AnyState: Any + Send + Sync {
 
     /// The result for a seat.
     fn outcome(&self, seat: Seat) -> Outcome;
+
+    /// The result for the first side, if `loser` gives the game up through a fault.
+    fn forfeit(&self, loser: Side) -> Outcome;
 
     /// What a seat may see.
     fn view(&self, seat: Seat) -> Json;
@@ -186,6 +189,10 @@ impl<G: Game> AnyState for TypedState<G> {
 
     fn outcome(&self, seat: Seat) -> Outcome {
         self.rules.seat_outcome(&self.state, seat)
+    }
+
+    fn forfeit(&self, loser: Side) -> Outcome {
+        self.rules.forfeit(&self.state, loser)
     }
 
     fn view(&self, seat: Seat) -> Json {

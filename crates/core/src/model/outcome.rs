@@ -1,5 +1,7 @@
 //! How a game ended.
 
+use serde::{Deserialize, Serialize};
+
 use super::{Contest, Seat};
 
 /// One of the two parties to a match. A solo game has only the first.
@@ -26,7 +28,7 @@ impl Side {
 }
 
 /// A way to end: an index into [`Scoring::endings`](super::Scoring::endings).
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Ending(pub u16);
 
 impl Ending {
@@ -39,7 +41,7 @@ impl Ending {
 }
 
 /// The result of one game. A game reports it for the first side.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Outcome {
     /// How it ended.
     pub ending: Ending,

@@ -31,7 +31,7 @@ impl Team {
 }
 
 /// A game that was lost through a fault.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Forfeit {
     /// What went wrong.
     pub kind: FaultKind,
@@ -41,7 +41,7 @@ pub struct Forfeit {
 
 /// The numbers that each team adds up in a game, such as nodes searched. There may be any number
 /// of them, each known by its position. One that was never added to is 0.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Measures {
     /// The teams alternate. The list never ends in 0, so equal measures have equal lists.
     amounts: Vec<i64>,
@@ -93,7 +93,7 @@ impl Measures {
 }
 
 /// What is kept of one game, from the side of the cell's agent.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Record {
     /// How it ended.
     pub outcome: Outcome,

@@ -1,9 +1,11 @@
 //! What is the same for all the games of a cell.
 
-use crate::model::{Params, Purpose, Rng, Side, Value};
+use serde::{Deserialize, Serialize};
+
+use crate::model::{Params, Purpose, Rng, Seat, Side, Team, Value};
 
 /// Which side a cell's agent takes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Seating {
     /// Games 2k and 2k + 1 share a deal, with the sides swapped.
     Both,
@@ -33,6 +35,12 @@ impl Seating {
         }
     }
 
+    /// The team that holds a seat in a game.
+    #[inline]
+    pub fn team(self, run: u64, seat: Seat) -> Team {
+        if Side::of(seat) == self.side(run) { Team::Agent } else { Team::Opponent }
+    }
+
     /// How many games share a deal and count as one observation.
     #[inline]
     pub fn games_per_deal(self) -> u64 {
@@ -46,7 +54,7 @@ impl Seating {
 }
 
 /// What is the same for all the games of a cell.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Conditions {
     /// Decides all chance.
     pub seed: u64,

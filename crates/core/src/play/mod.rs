@@ -12,5 +12,5 @@ pub use cost::Cost;
 pub(crate) use environment::EnvironmentGroup;
 pub use environment::{Arrays, Autoreset, Step, StepRequest};
 pub(crate) use players::TypedPlayers;
-pub use players::{AnyPlayers, Halt};
+pub use players::{AnyPlayers, Halt, SeatFault};
 pub(crate) use rules::TypedRules;

@@ -7,8 +7,8 @@ use std::time::Instant;
 use super::{Conditions, Cost, TrainingPhase, TypedRules};
 use crate::model::move_codes::MoveCodes;
 use crate::model::{
-    Agent, AgentFactory, BoxedAgent, Context, Fault, FaultKind, Forfeit, Game, Measures, Outcome,
-    Purpose, Record, Rng, Seat, Side, SoloGame, Team,
+    Agent, AgentFactory, BoxedAgent, Context, Fault, Forfeit, Game, Measures, Outcome, Purpose,
+    Record, Rng, Seat, Side, SoloGame, Team,
 };
 
 /// The players of one cell on one thread. They are reused from game to game.
@@ -34,7 +34,7 @@ pub trait AnyPlayers {
 pub enum Halt {
     /// The run is being stopped.
     Cancelled,
-    /// The agent or its opponent cannot play at all.
+    /// The agent or its opponent cannot play, and does not lose by it.
     Unusable {
         /// Which of them.
         team: Team,
@@ -55,9 +55,11 @@ impl Halt {
 }
 
 /// A fault, and the seat whose agent had it.
-struct SeatFault {
-    seat: Seat,
-    fault: Fault,
+pub struct SeatFault {
+    /// Whose it is.
+    pub seat: Seat,
+    /// What went wrong.
+    pub fault: Fault,
 }
 
 /// The agent's copies and the opponent's: one for each seat that a side can hold.
@@ -227,7 +229,7 @@ impl<G: Game> Table<G> {
         };
 
         let team = self.teams.team_of(seat);
-        if fault.kind() == FaultKind::Unusable {
+        if !fault.kind().loses_the_game() {
             return Err(Halt::Unusable { team, fault });
         }
         record.forfeit = Some(Forfeit { kind: fault.kind(), team });

@@ -1,10 +1,12 @@
 //! Games that a caller steps through a move at a time: states, built-in players and environments.
 
 mod environments;
+mod open_game;
 mod player;
 mod state;
 
 pub use environments::Environments;
+pub use open_game::OpenGame;
 pub use player::Player;
 pub use state::State;
 

@@ -85,6 +85,22 @@ impl State {
         Self { position, world, source: Origin::View(seat), seeds: seed, history: seed }
     }
 
+    /// A position that waits for [`State::draw_guesses`], and till then still holds what is hidden.
+    pub(super) fn unguessed(position: Box<dyn AnyState>, seat: Seat, history: u64) -> Self {
+        Self { position, world: Rng::from_seed(0), source: Origin::View(seat), seeds: 0, history }
+    }
+
+    /// Turns the state of [`OpenGame::unguessed_state`](super::OpenGame::unguessed_state) into the
+    /// one that [`State::from_view`] gives for `seed`, once that has been copied for `before`.
+    pub fn draw_guesses(&mut self, seed: u64) {
+        self.world = Rng::from_seed(seed);
+        if let Origin::View(seat) = self.source {
+            self.position.redraw(seat, &mut self.world);
+        }
+        self.seeds = seed;
+        self.next_seed();
+    }
+
     pub(super) fn next_seed(&mut self) -> u64 {
         self.seeds = self.seeds.wrapping_add(0x9e37_79b9_7f4a_7c15);
         mix(self.seeds)

@@ -47,6 +47,14 @@ impl Batch {
         self.causes.clear();
     }
 
+    /// Adds the games that come next.
+    pub(super) fn append(&mut self, mut later: Self) {
+        self.records.append(&mut later.records);
+        self.moves.append(&mut later.moves);
+        self.costs.append(&mut later.costs);
+        self.causes.append(&mut later.causes);
+    }
+
     /// Takes out the games from number `run` on, if there are any.
     pub(super) fn split_off(&mut self, run: u64) -> Option<Self> {
         if run >= self.end() {
@@ -69,7 +77,7 @@ pub trait Sink: Send + Sync {
     /// Saves whole deals.
     fn save(&self, key: u64, batch: &Batch) -> Result<(), Error>;
 
-    /// Saves the first game of a pair whose second was cut off.
+    /// Saves a game whose pair lacks its other game.
     fn save_half_deal(&self, key: u64, game: &Batch) -> Result<(), Error>;
 
     /// Notes that a new process played one of the cell's games differently.

@@ -1,6 +1,6 @@
 //! What goes wrong during a run.
 
-use arena_core::model::Listener;
+use arena_core::model::{Listener, Team};
 
 use super::{Failure, ForfeitCause};
 
@@ -14,6 +14,15 @@ pub enum Incident {
         /// The game's number.
         run: u64,
         /// The panic's message.
+        message: String,
+    },
+    /// A game is left unplayed, as an agent kept putting its move off.
+    Postponed {
+        /// The game's number.
+        run: u64,
+        /// Whose agent it was.
+        team: Team,
+        /// Why it was given up on.
         message: String,
     },
     /// The cell cannot be played.

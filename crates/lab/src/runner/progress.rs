@@ -67,7 +67,8 @@ pub struct CellProgress {
     /// Whether a new process played one of its games differently.
     pub unrepeatable: bool,
     pub(crate) saved_stop: Option<SavedStop>,
-    /// The first games of pairs that were cut off, by number. They are among the missing ones.
+    /// The finished games of pairs that were cut off, by the pair's first number. They are among
+    /// the missing ones.
     pub(super) half_deals: BTreeMap<u64, Batch>,
     failure: Option<Failure>,
 }
@@ -128,14 +129,18 @@ impl CellProgress {
         self.failure = Some(failure);
     }
 
-    /// Keeps the first game of a pair for whoever plays the second, if the pair is still missing.
+    /// Keeps one game of a pair for whoever plays the other, if the pair is still missing.
     pub(crate) fn keep_half_deal(&mut self, game: Batch, plan: &Plan) {
         let is_missing = self.missing.iter().any(|games| games.contains(&game.start));
         // Both games of a pair have costs, or neither.
         let has_costs = !game.costs.is_empty();
         if is_missing && has_costs == plan.cost {
-            self.half_deals.insert(game.start, game);
+            self.add_half_deal(game);
         }
+    }
+
+    pub(super) fn add_half_deal(&mut self, game: Batch) {
+        self.half_deals.insert(game.start - game.start % 2, game);
     }
 
     /// Tests the `[stop]` rule once the window is played, and widens the window if it says go on.

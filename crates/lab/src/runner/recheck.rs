@@ -6,11 +6,13 @@
 use std::collections::VecDeque;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
+use arena_agents::process::Counter;
 use arena_core::catalogue::AnyPlayers;
-use arena_core::model::Value;
 use arena_core::model::move_codes::MoveCodes;
+use arena_core::model::{Record, Team, Value};
 
 use super::round::WorkerStatus;
+use crate::host::Pace;
 use crate::spec::{AgentConfig, Cell};
 
 /// One in so many of that process's games is played again.
@@ -25,6 +27,8 @@ pub(super) struct RecentGames {
     total: u64,
     /// The latest first.
     games: VecDeque<PlayedGame>,
+    /// Whether an agent has put a move off. It then relies on a server, which may charge for games.
+    is_remote: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -33,24 +37,43 @@ struct PlayedGame {
     moves_digest: u64,
 }
 
-/// Whether a cell has programs that are assumed to be repeatable, and have not opted out.
-pub(super) fn applies_to(cell: &Cell) -> bool {
+/// Whether a cell has programs that are assumed to be repeatable, and have not opted out. An agent
+/// that awaits its moves is taken to rely on a server.
+pub(super) fn applies_to(cell: &Cell, pace: Pace) -> bool {
     let is_exempt = |AgentConfig { params, outside, .. }: &AgentConfig| {
         *outside && params.get("recheck") == Some(&Value::Bool(false))
     };
-    let is_assumed_repeatable = cell.is_repeatable() && !cell.is_sequential();
+    let is_assumed_repeatable =
+        cell.is_repeatable() && !cell.is_sequential() && !matches!(pace, Pace::Concurrent(_));
     cell.is_outside() && is_assumed_repeatable && !cell.agents().any(is_exempt)
 }
 
 impl RecentGames {
-    pub fn total(&self) -> u64 {
-        self.total
-    }
-
-    pub fn add(&mut self, run: u64, moves: &MoveCodes) {
+    pub fn add(&mut self, cell: &Cell, run: u64, record: &Record, moves: &MoveCodes) {
+        self.is_remote |= cell.agents().zip(Team::BOTH).any(|(agent, team)| {
+            agent.outside && record.measures.get(team, Counter::Waits as usize) > 0
+        });
+        if record.forfeit.is_some() {
+            self.total = 0;
+            self.games.clear();
+            return;
+        }
         self.total += 1;
         self.games.truncate(MAX_GAMES - 1);
         self.games.push_front(PlayedGame { run, moves_digest: digest(moves) });
+    }
+
+    /// Becomes whichever has more games.
+    pub fn keep_longer(&mut self, other: Self) {
+        let is_remote = self.is_remote || other.is_remote;
+        if other.total > self.total {
+            *self = other;
+        }
+        self.is_remote = is_remote;
+    }
+
+    pub fn are_worth_checking(&self) -> bool {
+        self.total > 0 && !self.is_remote
     }
 
     /// A game that new `players` play differently. A fault proves nothing, as it may be bad luck.

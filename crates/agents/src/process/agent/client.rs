@@ -5,10 +5,11 @@ use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
-use arena_core::model::{Context, Fault, FaultKind, Json, Seat};
+use arena_core::model::{Context, Fault, FaultKind, Json, Outcome, Scoring, Seat};
 
-use super::launcher::{GameStart, Launcher};
-use super::protocol::{Answer, Choice, Message, number};
+use super::Counter;
+use super::launcher::{GameStart, Launcher, Reply, exchange, wait};
+use super::protocol::{Answer, MoveMessage, end_message, number, to_line};
 use crate::process::Process;
 
 pub(super) struct Client {
@@ -33,14 +34,6 @@ pub(super) struct Observation {
     pub score: f64,
 }
 
-/// How a game ended for one seat, in the protocol's words.
-pub(super) struct GameResult<'a> {
-    pub outcome: &'a str,
-    pub score: f64,
-    pub ending: &'a str,
-    pub steps: u32,
-}
-
 impl Client {
     pub fn new(launcher: Arc<Launcher>) -> Self {
         Self {
@@ -55,7 +48,7 @@ impl Client {
     }
 
     pub fn set_training(&mut self, training: bool) {
-        if self.launcher.episodes.is_some() {
+        if self.launcher.learns {
             self.training = Some(training);
         }
     }
@@ -69,7 +62,7 @@ impl Client {
     }
 
     pub fn start(&mut self, seat: Seat, seats: usize, context: &mut Context) -> Result<(), Fault> {
-        if self.launcher.episodes.is_some() && !self.is_learner() {
+        if self.launcher.learns && !self.is_learner() {
             let message = "only a run trains an outside agent; here, leave `episodes` out";
             return Err(Fault::new(FaultKind::Unusable, message));
         }
@@ -103,6 +96,7 @@ impl Client {
                 Ok(process) => return Ok(process),
                 // A new process would have learned nothing.
                 Err(fault) if self.is_learner() || cancel.load(Relaxed) => return Err(fault),
+                Err(fault) if fault.kind() == FaultKind::Unavailable => return Err(fault),
                 Err(fault) => self.launcher.warn_of_restart(&fault),
             }
         }
@@ -114,43 +108,79 @@ impl Client {
         &mut self,
         view: impl FnOnce() -> Json,
         legal: &[Json],
-        read_move: impl FnOnce(&Json) -> Option<M>,
-        cancel: &AtomicBool,
-    ) -> Result<Choice<M>, Fault> {
-        let Some(process) = self.process.take() else {
+        read_move: impl Fn(&Json) -> Option<M>,
+        context: &mut Context,
+    ) -> Result<M, Fault> {
+        let Some(mut process) = self.process.take() else {
             return Err(Fault::new(FaultKind::Crash, "the program is not running"));
         };
-        let request = match self.observation.take() {
-            Some(Observation { state, score }) => {
-                let reward = score - self.last_score.unwrap_or(score);
-                self.last_score = Some(score);
-                Message::Move { state, legal, reward: Some(number(reward)) }
-            }
-            None => Message::Move { state: view(), legal, reward: None },
-        };
+        let cancel = context.cancel_flag();
+        let mut message = self.move_message(view, legal);
+        let mut retries = self.launcher.retries;
+        loop {
+            let deadline = self.launcher.move_deadline(self.spent, cancel);
+            let answer = exchange(&mut process, &to_line(&message), &deadline);
+            // The inner error is an illegal move that is forgiven.
+            let read = |answer: &Answer| match answer.choice(legal, &read_move) {
+                Err(fault) if fault.kind() != FaultKind::IllegalMove => Err(fault),
+                Err(fault) if !retries.after_illegal_move() => Err(fault),
+                choice => Ok(choice),
+            };
+            let reply;
+            (process, reply) = self.launcher.read(process, answer, "the program", read)?;
 
-        let deadline = self.launcher.move_deadline(self.spent, cancel);
-        let read = |answer: &Answer| answer.choice(legal, read_move);
-        let (process, choice) =
-            self.launcher.ask(process, &request, &deadline, "the program", read)?;
-        self.spent += deadline.elapsed();
-        self.process = Some(process);
-        Ok(choice)
+            match reply {
+                Reply::Answer(Ok(choice)) => {
+                    self.spent += deadline.elapsed();
+                    self.process = Some(process);
+                    context.count(Counter::Nodes as usize, choice.nodes);
+                    return Ok(choice.chosen);
+                }
+                Reply::Answer(Err(illegal)) => {
+                    self.spent += deadline.elapsed();
+                    context.count(Counter::Retried as usize, 1);
+                    message.illegal = Some(illegal.to_string());
+                }
+                Reply::Retry(retry) => {
+                    context.count(Counter::Waits as usize, 1);
+                    wait(retries.wait(retry)?, cancel);
+                }
+            }
+            // A learner has had its reward.
+            message.reward = message.reward.map(|_| number(0.0));
+        }
     }
 
-    pub fn finish(&mut self, result: GameResult) {
-        let state = self.observation.take().map(|observation| observation.state);
+    fn move_message<'a>(
+        &mut self,
+        view: impl FnOnce() -> Json,
+        legal: &'a [Json],
+    ) -> MoveMessage<'a> {
+        let Some(Observation { state, score }) = self.observation.take() else {
+            return MoveMessage { state: view(), legal, reward: None, illegal: None };
+        };
+        let reward = score - self.last_score.unwrap_or(score);
+        self.last_score = Some(score);
+        MoveMessage { state, legal, reward: Some(number(reward)), illegal: None }
+    }
+
+    pub fn finish(&mut self, scoring: &Scoring, outcome: Outcome) {
+        let observation = self.observation.take();
         // Another seat can forfeit before this one has started.
         if !self.is_playing {
             return;
         }
         self.is_playing = false;
 
-        let GameResult { outcome, score, ending, steps } = result;
-        let reward = self.is_learner().then(|| number(score - self.last_score.unwrap_or(0.0)));
-        let end = Message::End { outcome, score: number(score), ending, steps, reward, state };
+        let mut message = end_message(scoring, outcome);
+        if self.is_learner() {
+            message["reward"] = number(scoring.score(outcome) - self.last_score.unwrap_or(0.0));
+        }
+        if let Some(observation) = observation {
+            message["state"] = observation.state;
+        }
         if let Some(process) = &mut self.process {
-            process.notify(&end.to_line());
+            process.notify(&to_line(&message));
         }
     }
 }

@@ -5,19 +5,16 @@ use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use arena_core::model::{Fault, FaultKind, Json, Params, Seat};
-use serde_json::json;
 
-use super::protocol::{Answer, Message, ProtocolError, VERSION};
+use super::protocol::{Answer, start_message, to_line};
 use crate::process::resources::{self, Resource};
-use crate::process::{Deadline, Process, Program, seconds, warn};
+use crate::process::{Deadline, Postponement, Process, Program, Retries, seconds, warn};
 
 pub(super) struct Launcher {
     pub program: Program,
-    game: String,
-    setup: Json,
-    params: Json,
-    /// Set if the program learns.
-    pub episodes: Option<i64>,
+    pub retries: Retries,
+    pub learns: bool,
+    start_message: Json,
     move_timeout: Duration,
     game_timeout: Option<Duration>,
     restart_warning: Once,
@@ -32,17 +29,19 @@ pub(super) struct GameStart {
     pub training: Option<bool>,
 }
 
+/// What a program makes of a message.
+pub(super) enum Reply<T> {
+    Answer(T),
+    Retry(Postponement),
+}
+
 impl Launcher {
     pub fn new(game: &str, setup: &Params, params: &Params) -> Result<Self, Fault> {
-        // `seat` in a set-up says how the runner seats the agents, and would be mistaken for the
-        // seat in this game.
-        let setup = setup.values.iter().filter(|(key, _)| *key != "seat");
         Ok(Self {
             program: Program::new(params)?,
-            game: game.to_owned(),
-            setup: setup.map(|(key, value)| (key, json!(value))).collect(),
-            params: params.table("params").map(|(key, value)| (key, json!(value))).collect(),
-            episodes: params.get("episodes").map(|_| params.int("episodes")),
+            retries: Retries::of(params),
+            learns: params.get("episodes").is_some(),
+            start_message: start_message(game, setup, params),
             move_timeout: Duration::from_secs_f64(params.float("move_timeout")),
             game_timeout: seconds(params, "game_timeout"),
             restart_warning: Once::new(),
@@ -67,24 +66,30 @@ impl Launcher {
 
     fn start_game(
         &self,
-        process: Process,
+        mut process: Process,
         game: GameStart,
         subject: &str,
         cancel: &AtomicBool,
     ) -> Result<Process, Fault> {
-        let message = Message::Start {
-            protocol: VERSION,
-            game: &self.game,
-            setup: &self.setup,
-            seat: game.seat,
-            seed: game.seed,
-            params: &self.params,
-            episodes: self.episodes,
-            training: game.training,
-        };
-        let deadline = Deadline::new("start_timeout", self.program.start_timeout, cancel);
-        let (process, ()) = self.ask(process, &message, &deadline, subject, Answer::ready)?;
-        Ok(process)
+        let mut message = self.start_message.clone();
+        message["seat"] = game.seat.into();
+        message["seed"] = game.seed.into();
+        if let Some(training) = game.training {
+            message["training"] = training.into();
+        }
+
+        let line = to_line(&message);
+        let mut retries = self.retries;
+        loop {
+            let deadline = Deadline::new("start_timeout", self.program.start_timeout, cancel);
+            let answer = exchange(&mut process, &line, &deadline).map_err(with_flush_hint);
+            let reply;
+            (process, reply) = self.read(process, answer, subject, Answer::ready)?;
+            match reply {
+                Reply::Answer(()) => return Ok(process),
+                Reply::Retry(retry) => wait(retries.wait(retry)?, cancel),
+            }
+        }
     }
 
     /// Warns, once for the cell, that a program failed between two games.
@@ -101,39 +106,58 @@ impl Launcher {
         }
     }
 
-    /// Sends a message and reads the answer. A fault, whose text starts with `subject`, ends the
+    /// Reads what came of an [`exchange`]. A fault, whose text starts with `subject`, ends the
     /// process.
-    pub fn ask<T>(
+    pub fn read<T>(
         &self,
-        mut process: Process,
-        message: &Message,
-        deadline: &Deadline,
+        process: Process,
+        answer: Result<Answer, Fault>,
         subject: &str,
-        read: impl FnOnce(&Answer) -> Result<T, ProtocolError>,
-    ) -> Result<(Process, T), Fault> {
-        let sent = process.send(&message.to_line(), deadline);
-        let answer = match sent.and_then(|()| process.receive(deadline)) {
-            Ok(line) => Answer::new(line),
-            Err(mut fault) => {
-                if fault.kind() == FaultKind::Timeout && matches!(message, Message::Start { .. }) {
-                    fault = Fault::new(fault.kind(), format!("{fault}; does it flush each line?"));
-                }
-                return Err(process.fail(subject, &fault));
-            }
+        read: impl FnOnce(&Answer) -> Result<T, Fault>,
+    ) -> Result<(Process, Reply<T>), Fault> {
+        let answer = match answer {
+            Ok(answer) => answer,
+            Err(fault) => return Err(process.fail(subject, &fault)),
         };
 
         if let Some(notice) = answer.text("notice") {
             self.notice.call_once(|| warn(notice));
         }
+        if let Some(retry) = answer.retry() {
+            return Ok((process, Reply::Retry(retry)));
+        }
         match read(&answer) {
-            Ok(value) => Ok((process, value)),
-            Err(error) => Err(match answer.text("error") {
+            Ok(value) => Ok((process, Reply::Answer(value))),
+            Err(fault) => Err(match answer.text("error") {
                 Some(reported) => {
                     let resource = Resource::named_in(&reported);
                     resources::suspecting(Fault::new(FaultKind::Crash, reported), resource)
                 }
-                None => process.fail(subject, &error.into()),
+                None => process.fail(subject, &fault),
             }),
         }
+    }
+}
+
+/// Sends a line, and receives one.
+pub(super) fn exchange(
+    process: &mut Process,
+    line: &[u8],
+    deadline: &Deadline,
+) -> Result<Answer, Fault> {
+    process.send(line, deadline)?;
+    process.receive(deadline).map(Answer::new)
+}
+
+/// Waits for a program that has put its answer off.
+pub(super) fn wait(time: Duration, cancel: &AtomicBool) {
+    Deadline::new("", time, cancel).sleep();
+}
+
+fn with_flush_hint(fault: Fault) -> Fault {
+    if fault.kind() == FaultKind::Timeout {
+        Fault::new(fault.kind(), format!("{fault}; does it flush each line?"))
+    } else {
+        fault
     }
 }

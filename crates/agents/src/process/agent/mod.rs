@@ -1,4 +1,4 @@
-//! The `command` agent: a program that plays any game over JSON lines.
+//! The agents `command` and `python`: programs that play any game over JSON lines.
 //!
 //! This file converts a game's views, moves and outcomes. All that is below it knows only JSON.
 
@@ -12,15 +12,48 @@ use arena_core::model::{
     Agent, AgentType, Context, Fault, Game, Json, Lookup, Outcome, Param, Params, Problem, Scoring,
     Seat,
 };
-use client::{Client, GameResult, Observation};
+use client::{Client, Observation};
 use launcher::Launcher;
+pub use protocol::{end_message, illegal_move, start_message};
 
-use super::Program;
+use super::{Program, Retries, python_code};
+
+/// What is counted of a program in each game. The numbers are its places among the saved measures.
+#[derive(Clone, Copy, Debug)]
+pub enum Counter {
+    /// The nodes that it says it searched.
+    Nodes = 0,
+    /// Its illegal moves that were asked for again.
+    Retried = 1,
+    /// The times that it put a move off.
+    Waits = 2,
+}
+
+impl Counter {
+    /// The most that one move adds, so that no sum can overflow.
+    pub const MAX: u64 = 1_000_000_000_000;
+}
 
 /// The `command` agent type, for any game.
 pub fn command<G: Game>() -> AgentType<G> {
-    let help = "Runs a program of yours, which plays over JSON lines";
-    AgentType::prepared("command", help, |_: &G, params, preparation| {
+    program("command", "Runs a program of yours, which plays over JSON lines", Program::params())
+}
+
+/// The `python` agent type, for any game.
+pub fn python<G: Game>() -> AgentType<G> {
+    let [_command, others @ ..] = Program::params();
+    let code = Param::text(python_code::KEY, "The file and the name in it, as in `bot.py:MyBot`");
+    let help = "Plays a Python class or function of yours; a type such as `bot.py:MyBot` names it";
+    let concurrency =
+        Param::int("concurrency", 1..=4096, "Games that one process has open at once")
+            .computed_default("16 for `async def choose`, 256 for `choose_many`")
+            .cosmetic();
+    program(python_code::TYPE, help, [code.required()].into_iter().chain(others))
+        .params([concurrency])
+}
+
+fn program<G: Game>(name: &str, help: &str, own: impl IntoIterator<Item = Param>) -> AgentType<G> {
+    AgentType::prepared(name, help, |_: &G, params, preparation| {
         let facts = preparation.facts();
         let launcher = Arc::new(Launcher::new(&facts.name, preparation.setup(), params)?);
         let scoring = facts.scoring.clone();
@@ -30,7 +63,7 @@ pub fn command<G: Game>() -> AgentType<G> {
             legal: Vec::new(),
         })
     })
-    .params(Program::params())
+    .params(own)
     .params([
         Param::table("params", "Values that the program gets in the start message"),
         Program::time_param("move_timeout", "Seconds that it may take for a move").default(10),
@@ -38,6 +71,7 @@ pub fn command<G: Game>() -> AgentType<G> {
         Param::int("episodes", 0..=1_000_000_000, "Games that it learns from before any count"),
         Param::int("training_seed", 0..=i64::MAX, "Seeds those games").computed_default("1"),
     ])
+    .params(Retries::params())
     .resolve(|_, params, lookup| resolve(params, lookup))
     .outside()
 }
@@ -75,18 +109,11 @@ impl<G: Game> Agent<G> for CommandAgent<G> {
         let state = || game.view_json(view);
         let read_move =
             |json: &Json| game.read_move(view, json).filter(|mv| self.legal.contains(mv));
-        let choice = self.client.choose(state, &legal, read_move, context.cancel_flag())?;
-        context.count(0, choice.nodes);
-        Ok(choice.chosen)
+        self.client.choose(state, &legal, read_move, context)
     }
 
     fn finish(&mut self, _: &G, outcome: Outcome) {
-        self.client.finish(GameResult {
-            outcome: self.scoring.verdict(outcome),
-            score: self.scoring.score(outcome),
-            ending: self.scoring.ending_name(outcome.ending),
-            steps: outcome.steps,
-        });
+        self.client.finish(&self.scoring, outcome);
     }
 
     fn set_training(&mut self, training: bool) {

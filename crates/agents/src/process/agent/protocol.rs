@@ -1,59 +1,77 @@
 //! The lines that go to a `command` agent, and those that come back.
 
-use arena_core::model::{Fault, FaultKind, Json, Seat};
+use arena_core::model::{Fault, FaultKind, Json, Outcome, Params, Scoring};
 use arena_core::text::words::{excerpt, truncated};
 use itertools::Itertools;
 use serde::Serialize;
 use serde_json::json;
 
-pub(super) const VERSION: u32 = 1;
+use super::Counter;
+use crate::process::Postponement;
+
+const VERSION: u32 = 1;
 
 /// How much of a program's own error or notice is kept.
 const MAX_LINES: usize = 40;
 const MAX_LINE_CHARS: usize = 300;
-/// The most nodes that count for one move, so that no sum can overflow.
-const MAX_NODES: f64 = 1e12;
 
-/// A line to the program. The optional keys are for one that learns.
-#[derive(Serialize)]
-#[serde(tag = "type", rename_all = "lowercase")]
-pub(super) enum Message<'a> {
-    Start {
-        protocol: u32,
-        game: &'a str,
-        setup: &'a Json,
-        seat: Seat,
-        seed: u32,
-        params: &'a Json,
-        #[serde(skip_serializing_if = "Option::is_none")]
-        episodes: Option<i64>,
-        #[serde(skip_serializing_if = "Option::is_none")]
-        training: Option<bool>,
-    },
-    Move {
-        state: Json,
-        legal: &'a [Json],
-        #[serde(skip_serializing_if = "Option::is_none")]
-        reward: Option<Json>,
-    },
-    End {
-        outcome: &'a str,
-        score: Json,
-        ending: &'a str,
-        steps: u32,
-        #[serde(skip_serializing_if = "Option::is_none")]
-        reward: Option<Json>,
-        #[serde(skip_serializing_if = "Option::is_none")]
-        state: Option<Json>,
-    },
+/// The `start` message of an agent with these parameters, but for what changes from game to game.
+pub fn start_message(game: &str, setup: &Params, params: &Params) -> Json {
+    // `seat` in a set-up says how the runner seats the agents, and would be mistaken for the seat
+    // in this game.
+    let setup = setup.values.iter().filter(|(key, _)| *key != "seat");
+    let mut message = json!({
+        "type": "start",
+        "protocol": VERSION,
+        "game": game,
+        "setup": setup.map(|(key, value)| (key, json!(value))).collect::<Json>(),
+        "seat": 0,
+        "seed": 0,
+        "params": params.table("params").map(|(key, value)| (key, json!(value))).collect::<Json>(),
+    });
+    if let Some(episodes) = params.get("episodes") {
+        message["episodes"] = json!(episodes);
+    }
+    message
 }
 
-impl Message<'_> {
-    pub fn to_line(&self) -> Vec<u8> {
-        let mut line = serde_json::to_vec(self).expect("a message is plain JSON");
-        line.push(b'\n');
-        line
-    }
+/// The `move` message.
+#[derive(Serialize)]
+#[serde(tag = "type", rename = "move")]
+pub(super) struct MoveMessage<'a> {
+    pub state: Json,
+    pub legal: &'a [Json],
+    /// For a program that learns.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reward: Option<Json>,
+    /// What was wrong with its last answer.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub illegal: Option<String>,
+}
+
+/// The `end` message for a seat with this outcome.
+pub fn end_message(scoring: &Scoring, outcome: Outcome) -> Json {
+    json!({
+        "type": "end",
+        "outcome": scoring.verdict(outcome),
+        "score": number(scoring.score(outcome)),
+        "ending": scoring.ending_name(outcome.ending),
+        "steps": outcome.steps,
+    })
+}
+
+pub(super) fn to_line(message: &impl Serialize) -> Vec<u8> {
+    let mut line = serde_json::to_vec(message).expect("a message is plain JSON");
+    line.push(b'\n');
+    line
+}
+
+/// The fault of a program whose move is not among the legal ones.
+pub fn illegal_move(chosen: &Json, legal: &[Json]) -> Fault {
+    let chosen = excerpt(&chosen.to_string());
+    let legal = excerpt(&json!(legal).to_string());
+    let message = format!("chose {chosen}, which is not among the legal moves {legal}");
+    Fault::new(FaultKind::IllegalMove, message)
 }
 
 /// A number without needless decimals.
@@ -67,7 +85,7 @@ pub(super) struct Answer {
     json: Option<Json>,
 }
 
-/// A program's answer to [`Message::Move`].
+/// A program's answer to a [`MoveMessage`].
 pub(super) struct Choice<M> {
     pub chosen: M,
     /// The nodes that it says it searched.
@@ -76,24 +94,18 @@ pub(super) struct Choice<M> {
 
 /// How an answer breaks the protocol. The texts are excerpts, fit to be shown.
 #[derive(Debug, thiserror::Error)]
-pub(super) enum ProtocolError {
+enum ProtocolError {
     #[error("wrote {line} in place of {expected}; anything but JSON must go to stderr")]
     NotJson { line: String, expected: &'static str },
     #[error("wrote {line} in place of {expected}")]
     MissingKey { line: String, expected: &'static str },
     #[error("is not ready: it wrote {line}")]
     NotReady { line: String },
-    #[error("chose {chosen}, which is not among the legal moves {legal}")]
-    IllegalMove { chosen: String, legal: String },
 }
 
 impl From<ProtocolError> for Fault {
     fn from(error: ProtocolError) -> Self {
-        let kind = match error {
-            ProtocolError::IllegalMove { .. } => FaultKind::IllegalMove,
-            _ => FaultKind::Crash,
-        };
-        Self::new(kind, error.to_string())
+        Self::new(FaultKind::Crash, error.to_string())
     }
 }
 
@@ -102,30 +114,32 @@ impl Answer {
         Self { json: serde_json::from_str(&line).ok(), line }
     }
 
-    /// Reads an answer to [`Message::Start`].
-    pub fn ready(&self) -> Result<(), ProtocolError> {
+    /// Reads an answer to `start`.
+    pub fn ready(&self) -> Result<(), Fault> {
         if *self.require("ready", r#"{"ready":true}"#)? == true {
             Ok(())
         } else {
-            Err(ProtocolError::NotReady { line: excerpt(&self.line) })
+            Err(ProtocolError::NotReady { line: excerpt(&self.line) }.into())
         }
     }
 
-    /// Reads an answer to [`Message::Move`]. `read_move` gives the legal move that a value means.
+    /// Reads an answer to `move`. `read_move` gives the legal move that a value means.
     pub fn choice<M>(
         &self,
         legal: &[Json],
         read_move: impl FnOnce(&Json) -> Option<M>,
-    ) -> Result<Choice<M>, ProtocolError> {
+    ) -> Result<Choice<M>, Fault> {
         let written = self.require("move", r#"{"move":...}"#)?;
-        let Some(chosen) = read_move(written) else {
-            return Err(ProtocolError::IllegalMove {
-                chosen: excerpt(&written.to_string()),
-                legal: excerpt(&json!(legal).to_string()),
-            });
-        };
+        let chosen = read_move(written).ok_or_else(|| illegal_move(written, legal))?;
         let nodes = self.get("nodes").and_then(Json::as_f64).unwrap_or(0.0);
-        Ok(Choice { chosen, nodes: nodes.min(MAX_NODES) as u64 })
+        Ok(Choice { chosen, nodes: (nodes as u64).min(Counter::MAX) })
+    }
+
+    /// When to ask again, if the program puts its answer off.
+    pub fn retry(&self) -> Option<Postponement> {
+        let has_answer = self.get("move").or(self.get("ready")).is_some();
+        let seconds = self.get("retry").filter(|_| !has_answer)?.as_f64()?;
+        Some(Postponement { seconds, reason: self.text("error") })
     }
 
     /// The program's own text under `key`, made safe to show.

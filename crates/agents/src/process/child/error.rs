@@ -12,8 +12,6 @@ use crate::process::deadline::TimeLimit;
 pub(super) enum ProcessError {
     #[error("did not read its input within {0}")]
     NotReading(TimeLimit),
-    #[error("did not answer within {0}")]
-    NoAnswer(TimeLimit),
     #[error("wrote {partial_line} but no line end within {limit}")]
     NoLineEnd { partial_line: String, limit: TimeLimit },
     #[error("wrote a line of over {} MiB", MAX_LINE_BYTES >> 20)]
@@ -27,7 +25,7 @@ impl From<ProcessError> for Fault {
     fn from(error: ProcessError) -> Self {
         use ProcessError::*;
         let kind = match error {
-            NotReading(_) | NoAnswer(_) | NoLineEnd { .. } => FaultKind::Timeout,
+            NotReading(_) | NoLineEnd { .. } => FaultKind::Timeout,
             LineTooLong | Ended { .. } => FaultKind::Crash,
         };
         Self::new(kind, error.to_string())

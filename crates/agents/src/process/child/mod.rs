@@ -17,7 +17,7 @@ use arena_core::model::{Fault, FaultKind};
 use error::ProcessError;
 use lines::{LineBuffer, MAX_LINE_BYTES};
 use pipes::{Pipes, Transfer};
-use stderr::StderrReader;
+use stderr::{StderrReader, StderrTail};
 use tree::ProcessTree;
 pub(super) use watchdog::Watchdog;
 
@@ -80,46 +80,56 @@ impl Process {
 
     /// The next line that is not blank, trimmed.
     pub fn receive(&mut self, deadline: &Deadline) -> Result<String, Fault> {
-        let mut has_exited = false;
         loop {
             if let Some(line) = self.stdout.next_line() {
                 return Ok(line);
             }
-            if self.stdout.bytes.len() > MAX_LINE_BYTES {
-                return Err(ProcessError::LineTooLong.into());
-            }
-
             let wait = deadline.next_wait().map_err(|expired| self.no_answer(expired))?;
-            match self.pipes.read(&mut self.stdout.bytes, wait) {
-                Transfer::Bytes(_) => {}
-                // Something that it started may hold stdout open after it has exited.
-                Transfer::Pending if !has_exited => has_exited = self.tree.try_wait().is_some(),
-                Transfer::Pending | Transfer::Closed => {
-                    let status = self.tree.wait_for(EXIT_TIMEOUT);
-                    self.exit_status = status;
-                    let partial_line = self.stdout.partial_line();
-                    return Err(ProcessError::Ended { status, partial_line }.into());
-                }
+            self.read_more(wait)?;
+        }
+    }
+
+    /// Waits for the program to write anything, which is dropped. It fails if the program ends.
+    pub fn wait_for_output(&mut self, wait: Duration) -> Result<(), Fault> {
+        self.read_more(wait)?;
+        while self.stdout.next_line().is_some() {}
+        Ok(())
+    }
+
+    fn read_more(&mut self, wait: Duration) -> Result<(), Fault> {
+        if self.stdout.bytes.len() > MAX_LINE_BYTES {
+            return Err(ProcessError::LineTooLong.into());
+        }
+
+        match self.pipes.read(&mut self.stdout.bytes, wait) {
+            Transfer::Bytes(_) => {}
+            // Something that it started may hold stdout open after it has exited.
+            Transfer::Pending if self.exit_status.is_none() => {
+                self.exit_status = self.tree.try_wait();
+            }
+            Transfer::Pending | Transfer::Closed => {
+                let status = self.tree.wait_for(EXIT_TIMEOUT);
+                self.exit_status = status;
+                let partial_line = self.stdout.partial_line();
+                return Err(ProcessError::Ended { status, partial_line }.into());
             }
         }
+        Ok(())
     }
 
     /// Kills the program after `fault`. The message gains a subject and the end of stderr.
     pub fn fail(mut self, subject: &str, fault: &Fault) -> Fault {
         self.tree.kill();
         let stderr = self.stderr.tail();
-        let quoted = stderr.quote_end();
         let resource = match fault.kind() {
-            FaultKind::Crash => self.suspected_shortage(&quoted),
+            FaultKind::Crash => self.suspected_shortage(&stderr.quote_end()),
             _ => None,
         };
         if resource == Some(Resource::Processes) && resources::is_out_of_processes() {
             return Fault::shortage(Resource::Processes.name());
         }
 
-        let failure = Fault::new(fault.kind(), format!("{subject} {fault}{quoted}"))
-            .with_full_text(format!("{subject} {fault}{}", stderr.quote_all()));
-        resources::suspecting(failure, resource)
+        resources::suspecting(stderr.add_to(subject, fault), resource)
     }
 
     /// What a program that crashed may have lacked, by the end of its output and by how it exited.
@@ -133,9 +143,14 @@ impl Process {
         let Expired::TimedOut(limit) = expired else { return Fault::cancelled() };
         match self.stdout.partial_line() {
             Some(partial_line) => ProcessError::NoLineEnd { partial_line, limit }.into(),
-            None => ProcessError::NoAnswer(limit).into(),
+            None => limit.missed(),
         }
     }
+}
+
+/// The fault of a program that goes on, as [`Process::fail`] words it, given its `stderr`.
+pub fn quoting(subject: &str, fault: &Fault, stderr: &str) -> Fault {
+    StderrTail::of(stderr).add_to(subject, fault)
 }
 
 impl Drop for Process {

@@ -6,6 +6,7 @@ use std::sync::mpsc::{self, Receiver};
 use std::thread;
 use std::time::Duration;
 
+use arena_core::model::Fault;
 use arena_core::text::words::truncated;
 
 /// How much of the end of stderr is kept.
@@ -31,9 +32,7 @@ impl StderrReader {
     /// The end of what a program wrote, once it has been killed.
     pub fn tail(&self) -> StderrTail {
         let bytes = self.0.recv_timeout(CLOSE_TIMEOUT).unwrap_or_default();
-        let text = String::from_utf8_lossy(&bytes);
-        let lines = text.lines().map(str::trim_end).filter(|line| !line.is_empty());
-        StderrTail(lines.map(str::to_owned).collect())
+        StderrTail::of(&String::from_utf8_lossy(&bytes))
     }
 }
 
@@ -41,14 +40,20 @@ impl StderrReader {
 pub(super) struct StderrTail(Vec<String>);
 
 impl StderrTail {
+    pub fn of(text: &str) -> Self {
+        let lines = text.lines().map(str::trim_end).filter(|line| !line.is_empty());
+        Self(lines.map(str::to_owned).collect())
+    }
+
     /// The last few lines, to follow a message.
     pub fn quote_end(&self) -> String {
         quote(&self.0[self.0.len().saturating_sub(QUOTED_LINES)..], QUOTED_WIDTH)
     }
 
-    /// All the lines, to follow a message in a log.
-    pub fn quote_all(&self) -> String {
-        quote(&self.0, usize::MAX)
+    /// The fault with a subject before it, and these lines after it: a few, and for the log all.
+    pub fn add_to(&self, subject: &str, fault: &Fault) -> Fault {
+        Fault::new(fault.kind(), format!("{subject} {fault}{}", self.quote_end()))
+            .with_full_text(format!("{subject} {fault}{}", quote(&self.0, usize::MAX)))
     }
 }
 

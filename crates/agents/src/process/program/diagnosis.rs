@@ -10,6 +10,9 @@ use arena_core::text::paths;
 
 use super::{Program, is_bare_name};
 
+/// What Python says without the package, or with an unrelated one of that name.
+const NO_PACKAGE: [&str; 2] = ["No module named 'arena'", "No module named 'arena._agents'"];
+
 /// Why the system did not run a program.
 #[derive(Debug, thiserror::Error)]
 pub(super) enum SpawnError {
@@ -45,7 +48,7 @@ impl Program {
 
     /// Adds a possible reason why a program that ran never got ready.
     pub(super) fn with_start_hint(&self, fault: Fault) -> Fault {
-        let Some(hint) = self.start_hint(fault.kind()) else { return fault };
+        let Some(hint) = self.start_hint(&fault) else { return fault };
         let hinted = Fault::new(fault.kind(), format!("{fault}\n  {hint}"))
             .with_full_text(format!("{}\n{hint}", fault.full_text()));
         match fault.suspected_shortage() {
@@ -54,9 +57,13 @@ impl Program {
         }
     }
 
-    fn start_hint(&self, kind: FaultKind) -> Option<String> {
+    fn start_hint(&self, fault: &Fault) -> Option<String> {
         if !self.has_spawned.load(Relaxed) {
             return None;
+        }
+        if NO_PACKAGE.iter().any(|complaint| fault.full_text().contains(complaint)) {
+            let fix = "in arena's folder, type `pip install .`";
+            return Some(format!("this Python lacks arena's package; {fix}"));
         }
 
         let script = self.script()?;
@@ -70,7 +77,7 @@ impl Program {
         let folder = script.parent()?;
         let runs_elsewhere = !self.has_own_folder && folder.iter().any(|part| part != ".");
         let has_other_files = self.working_folder.join(folder).read_dir().ok()?.nth(1).is_some();
-        (kind == FaultKind::Crash && runs_elsewhere && has_other_files).then(|| {
+        (fault.kind() == FaultKind::Crash && runs_elsewhere && has_other_files).then(|| {
             format!("if it reads files that lie beside it, add `dir = '{}'`", folder.display())
         })
     }

@@ -16,8 +16,8 @@ use arena_core::model::{Fault, FaultKind, Params};
 use arena_core::text::paths;
 pub use command_line::split_command;
 use command_line::substitute_python;
-pub(super) use params::dir;
 pub use params::{TIME_LIMITS, seconds};
+pub(super) use params::{command_words, dir};
 
 use super::child::{Process, Watchdog};
 use super::resources::{self, Resource};
@@ -35,7 +35,8 @@ pub struct Program {
     working_folder: PathBuf,
     /// Whether `dir` names another folder than the spec's.
     has_own_folder: bool,
-    show_stderr: bool,
+    /// Whether its stderr is copied to ours.
+    pub show_stderr: bool,
     /// How long it may take to get ready for a game.
     pub start_timeout: Duration,
     /// Whether the system has ever run a copy.
@@ -70,7 +71,7 @@ impl Program {
                 word
             }
         };
-        let mut words = split_command(params.text("command"))?.into_iter();
+        let mut words = command_words(params)?.into_iter();
         let name = words.next().unwrap_or_default();
         Ok(Self {
             executable: match substitute_python(&name) {
@@ -87,6 +88,16 @@ impl Program {
             has_been_ready: AtomicBool::new(false),
             watchdog: OnceLock::new(),
         })
+    }
+
+    /// The folder that it runs in.
+    pub fn working_folder(&self) -> &Path {
+        &self.working_folder
+    }
+
+    /// Takes the arguments away that follow the first `words` of its command.
+    pub fn split_off(&mut self, words: usize) -> Vec<String> {
+        self.arguments.split_off(words - 1)
     }
 
     /// Starts a copy.
@@ -144,7 +155,7 @@ impl Program {
                 self.has_been_ready.store(true, Relaxed);
                 return Ok(started);
             }
-            Err(fault) if fault.lacking().is_some() => return Err(fault),
+            Err(fault) if !fault.kind().loses_the_game() => return Err(fault),
             Err(fault) => fault,
         };
 

@@ -7,6 +7,7 @@ use arena_core::model::{Lookup, Param, Params, Problem};
 use arena_core::text::paths;
 
 use super::{Program, split_command};
+use crate::process::python_code;
 use crate::process::sources::declared;
 
 /// The limits that a program is not told of, and that decide only the games that meet them.
@@ -41,7 +42,7 @@ impl Program {
 
     /// Checks the command without running it, and watches the program's files.
     pub fn resolve(params: &mut Params, lookup: &mut Lookup) -> Result<(), Problem> {
-        let mut words = split_command(params.text("command"))?;
+        let mut words = command_words(params)?;
         if let Some(word) = words.iter().find(|word| SHELL_OPERATORS.contains(&word.as_str())) {
             lookup.note(format!(
                 "`command` is run without a shell, so the program gets `{word}` as an argument; \
@@ -58,6 +59,14 @@ impl Program {
         }
 
         declared::watch(&words, params, lookup)
+    }
+}
+
+/// The program and its arguments.
+pub(in crate::process) fn command_words(params: &Params) -> Result<Vec<String>, Problem> {
+    match params.get(python_code::KEY) {
+        Some(code) => Ok(python_code::command(&code.to_string())),
+        None => split_command(&params.get("command").map(ToString::to_string).unwrap_or_default()),
     }
 }
 

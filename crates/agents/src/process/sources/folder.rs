@@ -9,7 +9,7 @@ use arena_core::text::paths;
 use itertools::Itertools;
 
 use super::kinds::may_be_input;
-use crate::process::program::{dir, split_command};
+use crate::process::program::{command_words, dir};
 
 /// How many files and folders count for one program, as it may lie in a huge folder.
 const MAX_ENTRIES: usize = 1000;
@@ -99,8 +99,7 @@ fn entries_of(folder: &Path) -> Vec<PathBuf> {
 }
 
 fn words(params: &Params) -> Vec<PathBuf> {
-    let command = params.get("command").map(ToString::to_string).unwrap_or_default();
-    let words = split_command(&command).unwrap_or_default();
+    let words = command_words(params).unwrap_or_default();
     words.iter().map(|word| paths::from_text(word).into()).collect()
 }
 

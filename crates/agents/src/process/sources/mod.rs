@@ -13,4 +13,4 @@ pub use folder::{folder_files, is_traced};
 pub use kinds::is_code;
 pub use state::FileState;
 pub(super) use trace::environment;
-pub use trace::{Access, Environment, Trace, TraceEvent, set_environment};
+pub use trace::{Access, Environment, Trace, TraceEvent, set_environment, tag};

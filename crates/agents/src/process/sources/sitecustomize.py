@@ -39,6 +39,7 @@ class Tracer:
     def install(self) -> None:
         """Starts to listen."""
         handlers: dict[str, Callable[..., None]] = {
+            "arena.next_cell": self.on_next_cell,
             "open": self.on_open,
             "import": self.on_import,
             "cpython.run_file": self.read,
@@ -84,6 +85,14 @@ class Tracer:
         """As the last finder, hears of the modules that are missing."""
         if "." not in name and is_user_code(importing_file()):
             self.read(os.path.join(sys.path[0], name + ".py"))
+
+    def on_next_cell(self, tag: str) -> None:
+        """A worker of the package plays many cells, and reports for each as a new process would."""
+        self.tag = os.environ["ARENA_TRACE_TAG"] = tag
+        self.reported.clear()
+        self.send('"started"')
+        if not NATIVE_READERS.isdisjoint(sys.modules):
+            self.send('"unseen"')
 
     def on_open(self, path: Any, mode: str | None, flags: int) -> None:
         """Python reads a module through `open` too."""

@@ -16,6 +16,7 @@ use serde::Deserialize;
 use tempfile::TempDir;
 
 const HOOK: &str = include_str!("sitecustomize.py");
+const TAG_VARIABLE: &str = "ARENA_TRACE_TAG";
 const EVENTS: &str = "events.jsonl";
 
 /// Variables for a program's environment.
@@ -28,6 +29,12 @@ thread_local! {
 /// Sets what is added to the environment of the programs that this thread starts from now on.
 pub fn set_environment(environment: Environment) {
     ENVIRONMENT.set(environment);
+}
+
+/// The tag that those programs report under. A process that goes on to another cell takes it up.
+pub fn tag() -> Option<String> {
+    let (_, tag) = environment().into_iter().find(|(name, _)| *name == TAG_VARIABLE)?;
+    tag.into_string().ok()
 }
 
 pub(in crate::process) fn environment() -> Environment {
@@ -85,7 +92,7 @@ impl Trace {
         let inherited = env::var_os("PYTHONPATH").filter(|path| !path.is_empty());
         let inherited = inherited.iter().flat_map(env::split_paths);
         match env::join_paths(iter::once(self.folder.path().to_owned()).chain(inherited)) {
-            Ok(path) => vec![("PYTHONPATH", path), ("ARENA_TRACE_TAG", tag.to_string().into())],
+            Ok(path) => vec![("PYTHONPATH", path), (TAG_VARIABLE, tag.to_string().into())],
             Err(_) => Vec::new(),
         }
     }

@@ -57,7 +57,8 @@ pub struct AgentType<G: Game> {
     train: Option<Arc<Train<G>>>,
 }
 
-/// An agent type that is another with one parameter filled in, as a Python class is a `command`.
+/// An agent type that is another with one parameter filled in, as a notebook's class is a
+/// `python`.
 #[derive(Clone, Debug)]
 pub struct Preset {
     /// Its own name.

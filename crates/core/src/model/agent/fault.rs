@@ -1,9 +1,11 @@
 //! Why an agent did not move.
 
+use serde::{Deserialize, Serialize};
+
 use crate::model::Problem;
 
 /// The ways in which an agent can fail to move.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum FaultKind {
     /// It exited or broke the protocol, and loses the game.
     Crash,
@@ -13,13 +15,20 @@ pub enum FaultKind {
     IllegalMove,
     /// It cannot play at all, so its cell fails.
     Unusable,
+    /// What it relies on, such as a server, does not answer. The game is left unplayed.
+    Unavailable,
 }
 
 impl FaultKind {
+    /// Whether the game counts, as a loss.
+    pub fn loses_the_game(self) -> bool {
+        !matches!(self, Self::Unusable | Self::Unavailable)
+    }
+
     /// The number under which a lost game's fault is counted and saved.
     pub fn index(self) -> usize {
         match self {
-            Self::Crash | Self::Unusable => 0,
+            Self::Crash | Self::Unusable | Self::Unavailable => 0,
             Self::Timeout => 1,
             Self::IllegalMove => 2,
         }

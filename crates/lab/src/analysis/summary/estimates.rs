@@ -1,5 +1,6 @@
 //! How each figure of a row is computed from its source.
 
+use arena_agents::process::Counter;
 use arena_core::model::{Ending, Error};
 use itertools::Itertools;
 
@@ -65,6 +66,12 @@ fn estimate_all(
             .sum(),
             FigureSource::Faults(kind) => Total::of(results, members, |member| {
                 Some(member.tally(results).forfeits(member.map_team(team), *kind) as f64)
+            })
+            .sum(),
+            FigureSource::Retried => Total::of(results, members, |member| {
+                let team = member.map_team(team);
+                member.cell(results).agents().nth(team.index()).filter(|agent| agent.outside)?;
+                Some(member.tally(results).counter(team, Counter::Retried as usize) as f64)
             })
             .sum(),
             FigureSource::Reported(name) => Total::of(results, members, |member| {

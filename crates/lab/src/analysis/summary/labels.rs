@@ -15,7 +15,7 @@ use crate::table::text::{self, shorten};
 /// A longer parameter gets no column if the agent's name already tells it.
 const SHORT_VALUE: usize = 10;
 /// These parameters never get one then.
-const PROGRAM_KEYS: [&str; 2] = ["command", "files"];
+const PROGRAM_KEYS: [&str; 3] = ["code", "command", "files"];
 /// A note spells out such a parameter for up to so many agents.
 const FEW_VALUES: usize = 4;
 /// The widest value in a title, and in a note.

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use crate::host::Pace;
 use crate::runner::Batch;
 use crate::runner::recheck::RecentGames;
 use crate::stats::Tally;
@@ -11,8 +12,10 @@ use crate::stats::Tally;
 pub(in crate::runner) struct Claim {
     pub cell: usize,
     pub games: Range<u64>,
-    /// The first of them, if it has been played already.
+    /// A game of the first deal, if it has been played already.
     pub half_deal: Option<Batch>,
+    /// How the cell is played, once a worker has found that out.
+    pub pace: Option<Pace>,
 }
 
 /// What a worker did with a claim.
@@ -21,8 +24,12 @@ pub(in crate::runner) struct ClaimResult {
     pub tally: Tally,
     /// The deals that it did not finish.
     pub unplayed: Range<u64>,
-    /// The first game of those, if that one is finished.
+    /// A finished game of the first of those.
     pub half_deal: Option<Batch>,
+    /// Whether that deal is left for another run.
+    pub is_postponed: bool,
+    /// How the cell is played, if it has just found that out.
+    pub pace: Option<Pace>,
     pub seconds: f64,
     /// What the machine ran out of.
     pub shortage: Option<&'static str>,

@@ -32,7 +32,10 @@ impl Schedule {
             Incident::Panic { .. } => queue.panics += 1,
             Incident::Failure { failure, .. } => queue.progress.fail(failure.clone()),
             Incident::Unrepeatable { .. } => queue.progress.unrepeatable = true,
-            Incident::Forfeit(_) | Incident::Warning(_) | Incident::Stalled => {}
+            Incident::Forfeit(_)
+            | Incident::Postponed { .. }
+            | Incident::Warning(_)
+            | Incident::Stalled => {}
         });
         self.incidents.push((cell, incident));
 

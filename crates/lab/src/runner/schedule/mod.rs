@@ -13,10 +13,12 @@ use std::sync::Arc;
 
 use arena_core::model::Error;
 pub(super) use claim::{Claim, ClaimResult};
+use itertools::izip;
 use queue::CellQueue;
 
 use super::recheck::RecentGames;
 use super::{CellProgress, Incident, RunReport};
+use crate::host::{Pace, can_be_hosted};
 use crate::spec::Plan;
 
 /// A worker stays with a cell that has less than this left, to keep its players.
@@ -64,10 +66,12 @@ impl Schedule {
         slots: Vec<Vec<usize>>,
         threads: usize,
     ) -> Self {
-        let queue = |(progress, slots)| CellQueue::new(progress, slots);
+        let queue = |(progress, slots, cell)| {
+            CellQueue::new(progress, slots, (!can_be_hosted(cell)).then_some(Pace::OneByOne))
+        };
         let mut schedule = Self {
+            queues: izip!(cells, slots, &plan.cells).map(queue).collect(),
             plan,
-            queues: cells.into_iter().zip(slots).map(queue).collect(),
             ready: BTreeSet::new(),
             counted_games: 0,
             expected_games: 0,
@@ -89,14 +93,24 @@ impl Schedule {
     /// The next games for a worker whose players belong to the cell `current`, if any are free.
     pub fn claim(&mut self, worker: usize, current: Option<usize>) -> Option<Claim> {
         let cell = current.filter(|&cell| self.should_stay(cell)).or_else(|| self.cheapest())?;
+        self.claim_from(worker, cell)
+    }
+
+    /// More games of a cell, for the worker that plays it.
+    pub fn claim_from(&mut self, worker: usize, cell: usize) -> Option<Claim> {
+        if self.is_halted || !self.queues[cell].has_work() {
+            return None;
+        }
+
         let games_per_deal = self.plan.cells[cell].games_per_deal();
         let is_sequential = self.plan.cells[cell].is_sequential();
         let threads = self.claims.len() as u64;
         let claim = self.update(cell, |queue| {
             let games = queue.take_games(games_per_deal, threads)?;
             queue.workers += 1;
-            queue.is_reserved = is_sequential;
-            Some(Claim { cell, half_deal: queue.progress.half_deals.remove(&games.start), games })
+            queue.is_reserved = is_sequential || queue.pace.is_none() || queue.is_concurrent();
+            let half_deal = queue.progress.half_deals.remove(&games.start);
+            Some(Claim { cell, games, half_deal, pace: queue.pace })
         })?;
 
         self.claims[worker] = Some(cell);
@@ -111,15 +125,19 @@ impl Schedule {
         result: ClaimResult,
         incidents: Vec<Incident>,
     ) -> bool {
-        self.claims[worker] = None;
-        self.update(cell, |queue| queue.take_back(result));
+        let games_per_deal = self.plan.cells[cell].games_per_deal();
+        self.update(cell, |queue| queue.take_back(result, games_per_deal));
+        if !self.queues[cell].is_concurrent() || self.queues[cell].workers == 0 {
+            self.claims[worker] = None;
+        }
         for incident in incidents {
             self.report(cell, incident);
         }
 
         let plan = self.plan.clone();
         self.update(cell, |queue| {
-            if queue.workers == 0 && queue.progress.missing.is_empty() {
+            let has_gaps = !queue.progress.missing.is_empty() || !queue.postponed.is_empty();
+            if queue.workers == 0 && !has_gaps {
                 queue.progress.pass_checkpoint(&plan, &plan.cells[cell]);
             }
         });
@@ -131,7 +149,7 @@ impl Schedule {
     pub fn claim_recheck(&mut self, worker: usize, cell: usize) -> Option<RecentGames> {
         let queue = &mut self.queues[cell];
         let games = std::mem::take(&mut queue.recent_games);
-        if games.total() == 0 || queue.has_failed() || self.is_halted {
+        if !games.are_worth_checking() || queue.has_failed() || self.is_halted {
             return None;
         }
 
@@ -209,8 +227,13 @@ impl Schedule {
     /// The cells stay, as a worker that was left behind may yet settle its claim.
     pub fn take_report(&mut self) -> RunReport {
         let mut unfinished = self.queues.iter().filter(|queue| !queue.is_over());
+        let progress = |queue: &CellQueue| {
+            let mut progress = queue.progress.clone();
+            progress.missing.extend(queue.postponed.iter().cloned());
+            progress
+        };
         RunReport {
-            cells: self.queues.iter().map(|queue| queue.progress.clone()).collect(),
+            cells: self.queues.iter().map(progress).collect(),
             seconds: self.queues.iter().map(|queue| queue.seconds).collect(),
             sink_error: self.sink_error.take(),
             shortage: unfinished.find_map(|queue| queue.shortage),

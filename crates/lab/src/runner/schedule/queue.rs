@@ -5,6 +5,7 @@ use std::ops::Range;
 use arena_core::model::{FaultKind, Team};
 
 use super::ClaimResult;
+use crate::host::Pace;
 use crate::runner::CellProgress;
 use crate::runner::recheck::RecentGames;
 
@@ -13,10 +14,18 @@ const BATCH_SECONDS: f64 = 0.02;
 const MAX_BATCH_DEALS: u64 = 8192;
 /// A batch has at most so many times the games that its size was estimated from.
 const MAX_BATCH_GROWTH: u64 = 4;
+/// After so many postponed deals in a row, the rest of a cell is left for another run too.
+const MAX_POSTPONED: u32 = 10;
 
 pub(super) struct CellQueue {
     pub progress: CellProgress,
+    /// How many claims are out.
     pub workers: usize,
+    /// For a cell that a host may play, it is unknown until one has loaded the agents.
+    pub pace: Option<Pace>,
+    /// The deals that are left for another run.
+    pub postponed: Vec<Range<u64>>,
+    postponed_in_a_row: u32,
     /// Whether one worker has the players that must play all of its games.
     pub is_reserved: bool,
     /// The slots of the preparations that it needs, until it has them.
@@ -36,11 +45,14 @@ pub(super) struct CellQueue {
 }
 
 impl CellQueue {
-    pub fn new(progress: CellProgress, awaited_slots: Vec<usize>) -> Self {
+    pub fn new(progress: CellProgress, awaited_slots: Vec<usize>, pace: Option<Pace>) -> Self {
         Self {
             progress,
             awaited_slots,
             workers: 0,
+            pace,
+            postponed: Vec::new(),
+            postponed_in_a_row: 0,
             is_reserved: false,
             played: 0,
             seconds: 0.0,
@@ -57,7 +69,13 @@ impl CellQueue {
     }
 
     fn wants_games(&self) -> bool {
-        !self.has_failed() && !self.progress.missing.is_empty()
+        let is_given_up = self.has_failed() || self.postponed_in_a_row >= MAX_POSTPONED;
+        !is_given_up && !self.progress.missing.is_empty()
+    }
+
+    /// Whether one worker plays many of its claims at once.
+    pub fn is_concurrent(&self) -> bool {
+        matches!(self.pace, Some(Pace::Concurrent(_)))
     }
 
     pub fn has_work(&self) -> bool {
@@ -85,9 +103,11 @@ impl CellQueue {
     /// Takes the games of one batch out of the missing ones.
     pub fn take_games(&mut self, games_per_deal: u64, threads: u64) -> Option<Range<u64>> {
         let free = self.progress.missing.pop_front()?;
-        let by_time = (BATCH_SECONDS * self.played as f64 / self.seconds.max(1e-9)) as u64;
-        let fair_share = (free.end - free.start) / threads;
-        let games = by_time.min(MAX_BATCH_GROWTH * self.played).min(fair_share);
+        let games = match self.pace {
+            Some(Pace::OneByOne) => self.games_by_time((free.end - free.start) / threads),
+            Some(Pace::Batched(size)) => (size - free.start % size).min(free.end - free.start),
+            Some(Pace::Concurrent(_)) | None => 0,
+        };
         let deals = (games / games_per_deal).clamp(1, MAX_BATCH_DEALS);
 
         // Only the first deal of a batch can be half played.
@@ -101,9 +121,18 @@ impl CellQueue {
         Some(free.start..end)
     }
 
+    fn games_by_time(&self, fair_share: u64) -> u64 {
+        let by_time = (BATCH_SECONDS * self.played as f64 / self.seconds.max(1e-9)) as u64;
+        by_time.min(MAX_BATCH_GROWTH * self.played).min(fair_share)
+    }
+
     /// Counts what a worker played, and takes back what it did not.
-    pub fn take_back(&mut self, result: ClaimResult) {
+    pub fn take_back(&mut self, mut result: ClaimResult, games_per_deal: u64) {
         self.workers -= 1;
+        if result.pace.is_some() {
+            self.pace = result.pace;
+            self.is_reserved = self.is_concurrent();
+        }
         self.is_reserved &= result.keeps_players;
         self.shortage = self.shortage.or(result.shortage);
 
@@ -111,19 +140,24 @@ impl CellQueue {
         self.played += result.tally.games;
         if result.tally.games > 0 {
             self.seconds += result.seconds;
+            self.postponed_in_a_row = 0;
         } else {
             self.abandoned_seconds = self.abandoned_seconds.max(result.seconds);
         }
 
+        if result.is_postponed {
+            let deal = result.unplayed.start..result.unplayed.start + games_per_deal;
+            result.unplayed.start = deal.end;
+            self.postponed.push(deal);
+            self.postponed_in_a_row += 1;
+        }
         if !result.unplayed.is_empty() {
             self.progress.missing.push_front(result.unplayed);
         }
         if let Some(game) = result.half_deal {
-            self.progress.half_deals.insert(game.start, game);
+            self.progress.add_half_deal(game);
         }
-        if result.recent_games.total() > self.recent_games.total() {
-            self.recent_games = result.recent_games;
-        }
+        self.recent_games.keep_longer(result.recent_games);
     }
 
     /// The team that has run out of time most, if every game has ended so and more are to come.

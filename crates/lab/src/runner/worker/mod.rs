@@ -1,7 +1,9 @@
 //! One thread's loop: claim games, play them, save them.
 
+mod concurrent;
 mod learner;
 mod play;
+mod recorder;
 mod seat;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -9,20 +11,22 @@ use std::sync::PoisonError;
 use std::sync::atomic::Ordering::Relaxed;
 
 use arena_agents::process;
-use arena_core::catalogue::AnyPlayers;
 use arena_core::model::Error;
 use arena_core::play::Halt;
+use seat::Players;
 
 use super::recheck::RecentGames;
 use super::round::{Round, WorkerStatus};
-use super::schedule::Claim;
+use super::schedule::{Claim, ClaimResult};
 use super::{Batch, Failure, Incident, lock};
+use crate::host::{IdleHost, Pace};
 
 struct Worker<'a> {
     round: &'a Round,
     index: usize,
     status: &'a WorkerStatus,
     seated: Option<Seated<'a>>,
+    idle_host: IdleHost,
     /// The finished games of the claim in hand.
     batch: Batch,
     /// Those of the players in use.
@@ -32,7 +36,7 @@ struct Worker<'a> {
 /// The players that a worker has, and their cell.
 struct Seated<'a> {
     cell: usize,
-    players: Box<dyn AnyPlayers + 'a>,
+    players: Players<'a>,
 }
 
 /// Why a claim was not played to its end, short of a panic.
@@ -56,11 +60,15 @@ pub(super) fn work(round: &Round, index: usize) {
         index,
         status: &round.workers[index],
         seated: None,
+        idle_host: IdleHost::default(),
         batch: Batch::default(),
         recent_games: RecentGames::default(),
     };
     while let Some(claim) = worker.next_claim() {
-        worker.serve(claim);
+        match claim.pace {
+            Some(Pace::Concurrent(games)) => worker.serve_concurrently(claim, games),
+            _ => worker.serve(claim),
+        }
     }
 
     // Outside programs end with their players, and must be gone before the run is.
@@ -91,13 +99,12 @@ impl Worker<'_> {
 
     /// Plays a claim, saves its games, and hands it back.
     fn serve(&mut self, claim: Claim) {
-        let round = self.round;
         let cell = claim.cell;
         let saved_half_deal = claim.half_deal.as_ref().map(|game| game.start);
         let ((result, incident), warnings) = process::collect_warnings(|| self.play(claim));
 
         if !self.batch.causes.is_empty() {
-            let admitted = lock(&round.schedule).admit_forfeits(cell, self.batch.causes.len());
+            let admitted = lock(&self.round.schedule).admit_forfeits(cell, self.batch.causes.len());
             self.batch.causes.truncate(admitted);
         }
         let half_deal = result.half_deal.as_ref();
@@ -106,6 +113,18 @@ impl Worker<'_> {
         let mut incidents: Vec<_> = self.batch.causes.drain(..).map(Incident::Forfeit).collect();
         incidents.extend(incident);
         incidents.extend(warnings.into_iter().map(Incident::Warning));
+        self.hand_back(cell, result, incidents, saved);
+    }
+
+    /// Settles a claim whose games have been `saved`, and lets go of what is then no longer needed.
+    fn hand_back(
+        &mut self,
+        cell: usize,
+        result: ClaimResult,
+        incidents: Vec<Incident>,
+        saved: Result<(), Error>,
+    ) {
+        let round = self.round;
         let keeps_players = result.keeps_players;
 
         let mut schedule = lock(&round.schedule);
@@ -162,11 +181,12 @@ impl Worker<'_> {
 
     fn first_difference(&mut self, cell: usize, games: &RecentGames) -> Option<u64> {
         self.seated = None;
-        self.seat(cell).ok()?;
-        let mut players = self.seated.take()?.players;
+        let check = AssertUnwindSafe(|| {
+            self.seat(cell).ok()?;
+            games.first_difference(self.seated.take()?.players.as_any(), self.status)
+        });
 
         // Any warning or panic was reported the first time.
-        let check = AssertUnwindSafe(|| games.first_difference(&mut *players, self.status));
         let (checked, _) = process::collect_warnings(|| catch_unwind(check));
         checked.ok()?
     }

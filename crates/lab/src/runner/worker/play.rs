@@ -4,27 +4,25 @@ use std::any::Any;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::Instant;
 
-use arena_core::catalogue::AnyPlayers;
 use arena_core::model::move_codes::MoveCodes;
-use arena_core::model::{Fault, FaultKind, Forfeit, Record, Team};
-use arena_core::play::{Cost, Halt};
+use arena_core::model::{FaultKind, Record};
+use arena_core::play::Halt;
 
+use super::recorder::Recorder;
+use super::seat::Players;
 use super::{Abort, Worker};
-use crate::runner::recheck::{self, RecentGames};
-use crate::runner::round::{Round, WorkerStatus};
+use crate::host::Pace;
+use crate::runner::recheck;
 use crate::runner::schedule::{Claim, ClaimResult};
-use crate::runner::{Failure, FailureKind, ForfeitCause, Incident};
+use crate::runner::{Batch, Failure, FailureKind, Incident};
 use crate::spec::Cell;
-use crate::stats::{self, InvalidOutcome};
 
 impl Worker<'_> {
     /// Plays a claim into the batch. The incident, if there is one, is what cut it short.
     pub(super) fn play(&mut self, claim: Claim) -> (ClaimResult, Option<Incident>) {
         let cell = &self.round.plan.cells[claim.cell];
-        match claim.half_deal {
-            Some(first_game) => self.batch = first_game,
-            None => self.batch.restart(claim.games.start),
-        }
+        self.batch.restart(claim.games.start);
+        let mut half_deal = claim.half_deal;
 
         let mut result = ClaimResult { unplayed: claim.games, ..ClaimResult::default() };
         let mut start = Instant::now();
@@ -33,7 +31,12 @@ impl Worker<'_> {
             self.seat(claim.cell)?;
             start = Instant::now();
             has_begun = true;
-            self.play_deals(cell, &mut result)
+            if claim.pace.is_some() {
+                return self.play_deals(cell, &mut half_deal, &mut result);
+            }
+            // The size of a claim depends on the pace, so this one goes back.
+            result.pace = self.seated.as_ref().map(|seated| seated.players.pace());
+            Ok(())
         }));
         result.seconds = start.elapsed().as_secs_f64();
         result.recent_games = self.recent_games.clone();
@@ -41,10 +44,10 @@ impl Worker<'_> {
         result.keeps_players = matches!(ended, Ok(Ok(())));
 
         let run = self.batch.end();
-        let half_deal = self.batch.split_off(result.unplayed.start);
+        let half_deal = self.batch.split_off(result.unplayed.start).or(half_deal);
         let incident = match ended {
             Ok(Ok(())) => None,
-            Ok(Err(Abort::Halt(halt))) => self.incident_of(halt, cell, &mut result),
+            Ok(Err(Abort::Halt(halt))) => self.incident_of(halt, cell, run, &mut result),
             Ok(Err(Abort::Game(failure))) => Some(failure.into()),
             Err(panic) if has_begun => {
                 result.unplayed.start += cell.games_per_deal();
@@ -57,15 +60,27 @@ impl Worker<'_> {
         };
 
         // Without a sink, the batch has neither its moves nor its costs.
-        if incident.is_none() && self.round.sink.is_some() {
+        if (incident.is_none() || result.is_postponed) && self.round.sink.is_some() {
             result.half_deal = half_deal;
         }
         (result, incident)
     }
 
     /// A halt is no incident if the machine or an interrupt is to blame.
-    fn incident_of(&self, halt: Halt, cell: &Cell, result: &mut ClaimResult) -> Option<Incident> {
+    fn incident_of(
+        &self,
+        halt: Halt,
+        cell: &Cell,
+        run: u64,
+        result: &mut ClaimResult,
+    ) -> Option<Incident> {
         let Halt::Unusable { team, fault } = halt else { return None };
+        if fault.kind() == FaultKind::Unavailable {
+            result.is_postponed = true;
+            result.keeps_players = !cell.is_sequential();
+            return Some(Incident::Postponed { run, team, message: fault.to_string() });
+        }
+
         result.shortage = self.round.shortage_behind(&fault);
         if result.shortage.is_some() {
             return None;
@@ -78,64 +93,66 @@ impl Worker<'_> {
         Some(Incident::Failure { failure, full_message: fault.full_text().to_owned() })
     }
 
-    /// Plays `result.unplayed` away. This loop runs tens of millions of times a second.
-    fn play_deals(&mut self, cell: &Cell, result: &mut ClaimResult) -> Result<(), Abort> {
+    /// Plays `result.unplayed` away, but for the game in `half_deal`. This loop runs tens of
+    /// millions of times a second.
+    fn play_deals(
+        &mut self,
+        cell: &Cell,
+        half_deal: &mut Option<Batch>,
+        result: &mut ClaimResult,
+    ) -> Result<(), Abort> {
         let Self { round, status, seated: Some(seated), batch, recent_games, .. } = self else {
             return Ok(());
         };
-        let players = &mut *seated.players;
-        let scoring = &round.plan.scoring;
+        let pace = seated.players.pace();
+        if let Players::Hosted(hosted) = &mut seated.players {
+            // A request is for consecutive games, so it cannot leave one out.
+            hosted.expect(if half_deal.is_some() { 0..0 } else { result.unplayed.clone() });
+        }
+        let players = seated.players.as_any();
+        let recorder = Recorder::new(round, status, cell);
         let games_per_deal = cell.games_per_deal();
         let saves = round.sink.is_some();
-        let saves_moves = saves && round.plan.conditions(cell).keep_moves;
-        let saves_costs = saves && round.plan.cost;
-        // A clock or another program may vary in ways that the streams do not show.
-        let is_unseeded = !cell.is_repeatable() || cell.is_outside();
-        let is_rechecked = recheck::applies_to(cell);
-
+        let is_rechecked = recheck::applies_to(cell, pace);
         let repetition = cell.repetition();
-        if let Some(repetition) = &repetition
-            && let Some(first_game) = batch.records.first()
-        {
-            let no_moves = MoveCodes::default();
-            let moves = batch.moves.first().unwrap_or(&no_moves);
-            result.tally.repeats.add(repetition, batch.start, first_game, moves);
-        }
+        let is_batched = matches!(pace, Pace::Batched(_));
+        let no_moves = MoveCodes::default();
 
         while !result.unplayed.is_empty() {
             let deal_end = result.unplayed.start + games_per_deal;
-            for run in batch.end()..deal_end {
-                let mut record = players.play(run, &status.cancel)?;
-                record.random |= is_unseeded;
-                stats::check_outcome(&record.outcome, scoring)
-                    .map_err(|cause| invalid_outcome(run, cause))?;
+            for run in result.unplayed.start..deal_end {
+                if let Some(game) = half_deal.take_if(|game| game.start == run) {
+                    if let Some(repetition) = &repetition {
+                        let moves = game.moves.first().unwrap_or(&no_moves);
+                        result.tally.repeats.add(repetition, run, &game.records[0], moves);
+                    }
+                    batch.append(game);
+                    continue;
+                }
 
-                if let Some(forfeit) = record.forfeit {
-                    let fault = fault_of(forfeit, players, round, status)?;
-                    batch.causes.push(ForfeitCause { run, team: forfeit.team, fault });
-                    *recent_games = RecentGames::default();
-                } else if is_rechecked {
-                    recent_games.add(run, players.moves());
+                recorder.play(players, batch)?;
+                let record = &batch.records[batch.records.len() - 1];
+                if is_rechecked {
+                    recent_games.add(cell, run, record, players.moves());
                 }
                 if let Some(repetition) = &repetition {
-                    result.tally.repeats.add(repetition, run, &record, players.moves());
+                    result.tally.repeats.add(repetition, run, record, players.moves());
                 }
-
-                if saves_moves {
-                    batch.moves.push(players.moves().clone());
-                }
-                if saves_costs {
-                    batch.costs.push(costs_of(&record, players, cell));
-                }
-                batch.records.push(record);
             }
 
-            result.tally.add(&batch.records[batch.records.len() - games_per_deal as usize..]);
+            let deal = &batch.records[batch.records.len() - games_per_deal as usize..];
+            result.tally.add(deal);
             result.unplayed.start = deal_end;
             status.heartbeat();
+            // A block is a long time to wait before an agent that always hangs is given up on.
+            let ends_claim = is_batched && deal.iter().any(has_timed_out);
             if !saves {
                 batch.records.clear();
+                batch.moves.clear();
                 batch.start = deal_end;
+            }
+            if ends_claim {
+                break;
             }
         }
 
@@ -143,39 +160,8 @@ impl Worker<'_> {
     }
 }
 
-/// The fault behind a forfeit. It fails if the agent is not to blame, so that the game is dropped.
-#[cold]
-fn fault_of(
-    forfeit: Forfeit,
-    players: &mut dyn AnyPlayers,
-    round: &Round,
-    status: &WorkerStatus,
-) -> Result<Fault, Halt> {
-    if forfeit.kind == FaultKind::Crash && round.is_being_cancelled(status) {
-        return Err(Halt::Cancelled);
-    }
-
-    let fault = players.take_fault().unwrap_or_else(|| Fault::new(forfeit.kind, ""));
-    if round.shortage_behind(&fault).is_some() {
-        return Err(Halt::Unusable { team: forfeit.team, fault });
-    }
-    Ok(fault)
-}
-
-#[cold]
-fn invalid_outcome(run: u64, cause: InvalidOutcome) -> Abort {
-    Abort::Game(Failure::of_game(format!("run {run} {cause}")))
-}
-
-/// The agent's cost and the opponent's in the game that `players` have just played.
-fn costs_of(record: &Record, players: &dyn AnyPlayers, cell: &Cell) -> [Cost; 2] {
-    let mut costs = players.costs();
-    for (team, agent) in Team::BOTH.into_iter().zip(cell.agents()) {
-        if let Some(counter) = agent.nodes_counter() {
-            costs[team.index()].nodes = record.measures.get(team, counter).unsigned_abs();
-        }
-    }
-    costs
+fn has_timed_out(record: &Record) -> bool {
+    record.forfeit.is_some_and(|forfeit| forfeit.kind == FaultKind::Timeout)
 }
 
 fn panic_message(panic: &(dyn Any + Send)) -> &str {

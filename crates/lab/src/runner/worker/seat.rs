@@ -1,16 +1,42 @@
 //! Giving a worker the players of a cell.
 
 use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
 
 use arena_agents::process::sources;
 use arena_core::catalogue::{AnyPlayers, PreparedCell};
 use arena_core::model::Listener;
+use arena_core::play::Halt;
 
 use super::learner::Learners;
 use super::{Abort, Seated, Worker};
+use crate::host::{HostedPlayers, Pace, can_be_hosted};
 use crate::runner::recheck::RecentGames;
 use crate::runner::round::{Round, WorkerStatus};
 use crate::runner::{Failure, lock};
+use crate::spec::Cell;
+
+/// A cell's players, by where its games are played.
+pub(super) enum Players<'a> {
+    Local(Box<dyn AnyPlayers + 'a>),
+    Hosted(Box<HostedPlayers>),
+}
+
+impl Players<'_> {
+    pub fn as_any(&mut self) -> &mut dyn AnyPlayers {
+        match self {
+            Self::Local(players) => &mut **players,
+            Self::Hosted(players) => &mut **players,
+        }
+    }
+
+    pub fn pace(&self) -> Pace {
+        match self {
+            Self::Local(_) => Pace::OneByOne,
+            Self::Hosted(players) => players.pace(),
+        }
+    }
+}
 
 /// Shows beside the run's progress how far a cell's preparation or training has come.
 #[derive(Clone, Copy)]
@@ -51,13 +77,31 @@ impl Worker<'_> {
             sources::set_environment(sink.environment(cell.journal_key()));
         }
         let conditions = self.round.plan.conditions(cell);
-        let players: Box<dyn AnyPlayers> = if cell.is_sequential() {
-            Box::new(Learners::new(cell, prepared, conditions, Box::new(display)))
+        let players = if cell.is_sequential() {
+            Players::Local(Box::new(Learners::new(cell, prepared, conditions, Box::new(display))))
+        } else if let Some(hosted) = self.host(cell, &prepared)? {
+            Players::Hosted(Box::new(hosted))
         } else {
-            prepared.players(conditions)
+            Players::Local(prepared.players(conditions))
         };
         self.seated = Some(Seated { cell: index, players });
         Ok(())
+    }
+
+    /// The cell's players in a host. Agents that one cannot load are tried over the protocol, which
+    /// tells whose fault that is.
+    fn host(&self, cell: &Cell, prepared: &PreparedCell) -> Result<Option<HostedPlayers>, Halt> {
+        if !can_be_hosted(cell) {
+            return Ok(None);
+        }
+
+        let Round { plan, game, .. } = self.round;
+        let cancel = &self.status.cancel;
+        match HostedPlayers::new(plan, cell, game.info(), prepared, &self.idle_host, cancel) {
+            Ok(hosted) => Ok(hosted),
+            Err(_) if cancel.load(Relaxed) => Err(Halt::Cancelled),
+            Err(_) => Ok(None),
+        }
     }
 
     /// The first worker to come prepares the cell, while the others wait.

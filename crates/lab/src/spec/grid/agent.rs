@@ -3,6 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
+use arena_agents::process::python_code;
 use arena_core::catalogue::GameInfo;
 use arena_core::model::AgentInfo;
 use arena_core::text::names;
@@ -11,7 +12,9 @@ use itertools::Itertools;
 use super::limits::{self, ByteBudget};
 use super::{ParamGrid, each, unknown_key};
 use crate::spec::plan::MAX_CELLS;
-use crate::spec::syntax::{Data, Entry, Keys, Node, SpecError, SpecResult, value, with_overrides};
+use crate::spec::syntax::{
+    Data, Entry, Keys, Node, Place, SpecError, SpecResult, value, with_overrides,
+};
 
 /// The keys of an agent's table that are no parameters of its type.
 pub(super) const AGENT_KEYS: [&str; 3] = ["type", "name", "each"];
@@ -25,7 +28,31 @@ pub(crate) struct AgentGrid<'a> {
     pub params: ParamGrid<'a>,
 }
 
-impl AgentGrid<'_> {
+impl<'a> AgentGrid<'a> {
+    /// The agent that a `type` names, with no other key set. `bot.py:MyBot` is short for the type
+    /// `python` with that `code`.
+    pub fn of_type(game: &'a GameInfo, typed: &str, place: &Place) -> SpecResult<Self> {
+        let python_name = python_code::file_and_name(typed).map(|(_, name)| name);
+        if python_name == Some("") || typed.to_lowercase().ends_with(".py") {
+            let file = typed.trim_end_matches(':');
+            return Err(place.error(format!("name the class or function too: `{file}:MyBot`")));
+        }
+
+        let kind = if python_name.is_some() { python_code::TYPE } else { typed };
+        let info = game.agent(kind).map_err(|error| place.error(error))?;
+        let mut params = ParamGrid::new(&info.params, place);
+        if python_name.is_some() {
+            params.set_if_declared(&Entry::scalar(python_code::KEY, typed.into(), place))?;
+        }
+        Ok(Self { info, label: python_name.map(str::to_owned), params })
+    }
+
+    /// Where an entry of its table belongs. A Python agent's own keys are its `params`.
+    fn place_entry(&self, entry: &Entry) -> Entry {
+        let is_own = self.info.name == python_code::TYPE && !self.params.declares(entry);
+        if is_own { entry.qualified("params") } else { entry.clone() }
+    }
+
     pub fn label(&self) -> &str {
         self.label.as_deref().unwrap_or(&self.info.name)
     }
@@ -75,14 +102,16 @@ impl<'a> AgentReader<'a, '_> {
         let mut agents = Vec::new();
         for node in own.items("type") {
             let typed = value::text("type", node)?;
-            let info = self.game.agent(&typed).map_err(|error| node.place.error(error))?;
-            let mut grid = ParamGrid::new(&info.params, &node.place);
-            grid.read(&params, &|key| unknown_key::of_agent(self.game, info, key))?;
+            let mut agent = AgentGrid::of_type(self.game, &typed, &node.place)?;
+            let info = agent.info;
+            let params = params.iter().map(|entry| agent.place_entry(entry)).collect_vec();
+            agent.params.read(&params, &|key| unknown_key::of_agent(self.game, info, key))?;
             for entry in &param_overrides {
-                grid.set_if_declared(entry)?;
+                agent.params.set_if_declared(entry)?;
             }
 
-            let agent = AgentGrid { info, label: label.clone(), params: grid };
+            // The matches of `each` are named after their paths.
+            agent.label = label.clone().or(agent.label.filter(|_| own.get("each").is_none()));
             self.budget.spend(agent.bytes(), &node.place)?;
             match own.get("each") {
                 Some(pattern) => {

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use arena_agents::process::{Counter, python_code};
 use arena_core::model::{AgentInfo, Params, Value};
 use arena_core::play::Seating;
 use serde::{Deserialize, Serialize};
@@ -141,9 +142,15 @@ impl AgentConfig {
         }
     }
 
+    /// Whether it is an agent in Python, which the package's workers play.
+    pub fn is_python(&self) -> bool {
+        self.outside && self.params.get(python_code::KEY).is_some()
+    }
+
     /// Which of its counters holds nodes. An outside agent declares none, and may report them.
     pub fn nodes_counter(&self) -> Option<usize> {
-        self.counters.iter().position(|name| name == "nodes").or(self.outside.then_some(0))
+        let declared = self.counters.iter().position(|name| name == "nodes");
+        declared.or(self.outside.then_some(Counter::Nodes as usize))
     }
 
     /// The uncounted games that it plays first, if it is an outside agent that learns.

@@ -63,7 +63,7 @@ pub enum MoveCost {
     MeanNodes,
 }
 
-/// What a figure is computed from. The last three are of the team that its column names.
+/// What a figure is computed from. The last four are of the team that its column names.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum FigureSource {
     /// The mean of a measure of the outcome.
@@ -76,6 +76,8 @@ pub enum FigureSource {
     Reported(String),
     /// The games that were lost through this fault.
     Faults(FaultKind),
+    /// The illegal moves that were asked for again.
+    Retried,
     /// The cost of a move.
     Cost(MoveCost),
 }
@@ -202,6 +204,7 @@ impl Plan {
         for team in self.teams() {
             figures.extend(self.reported_figures(team));
             figures.extend(fault_counts(team));
+            figures.extend(self.retried(team));
         }
         figures.extend(self.cost_figures());
         figures
@@ -219,6 +222,14 @@ impl Plan {
     pub fn reported_measures(&self, team: Team) -> impl Iterator<Item = &String> {
         let agents = self.cells.iter().filter_map(move |cell| cell.agents().nth(team.index()));
         agents.flat_map(|agent| &agent.counters).unique()
+    }
+
+    fn retried(&self, team: Team) -> Option<Figure> {
+        let mut agents = self.cells.iter().filter_map(|cell| cell.agents().nth(team.index()));
+        agents.find(|agent| agent.outside && agent.params.get("illegal_retries").is_some())?;
+        let figure =
+            Figure::new("retried", FigureKind::Count, Better::Lower, FigureSource::Retried);
+        Some(figure.of_team(team))
     }
 
     fn reported_figures(&self, team: Team) -> impl Iterator<Item = Figure> {

@@ -119,12 +119,12 @@ impl<'a> Flags<'a> {
         }
         let Some(name) = agent else { return Ok(Self { setup, agent: None }) };
 
-        let info = game.agent(name).map_err(|error| Place::Unknown.error(error))?;
-        let mut params = ParamGrid::new(&info.params, &Place::Unknown);
+        let mut agent = AgentGrid::of_type(game, name, &Place::Unknown)?;
+        let info = agent.info;
         for entry in agent_entries {
-            set_single(&mut params, entry, |key| unknown_key::of_agent(game, info, key))?;
+            set_single(&mut agent.params, entry, |key| unknown_key::of_agent(game, info, key))?;
         }
-        Ok(Self { setup, agent: Some(AgentGrid { info, label: None, params }) })
+        Ok(Self { setup, agent: Some(agent) })
     }
 }
 

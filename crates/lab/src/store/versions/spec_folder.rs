@@ -45,7 +45,7 @@ impl SpecFolder {
 
     /// The files of a program's folder, the nearest first.
     pub fn files_of(&mut self, agent: &AgentConfig) -> Vec<String> {
-        let key = format!("{:?} {:?}", agent.params.get("command"), agent.params.get("dir"));
+        let key = format!("{:?}", ["command", "code", "dir"].map(|key| agent.params.get(key)));
         if let Some(names) = self.listings.get(&key) {
             return names.clone();
         }

@@ -111,11 +111,11 @@ pub fn check_faults(runs: &[Results]) -> Result<(), Error> {
             faults.push(format!("{name}: {cells} could not be played"));
         }
 
-        // Only a panic leaves a cell partial in a run that was not stopped.
+        // In a run that was not stopped, that is due to a panic or to an agent's server.
         let partial = results.cells_that_are(Status::Partial);
         if !partial.is_empty() {
             let cells = words::numbered("cell", &partial);
-            faults.push(format!("{name}: {cells} lost games to a panic"));
+            faults.push(format!("{name}: games are missing in {cells}"));
         }
 
         let forfeits = results.cells.iter().map(|progress| progress.tally.fault_count()).sum();

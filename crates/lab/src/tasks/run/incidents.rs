@@ -27,6 +27,7 @@ enum Kind {
     Forfeit,
     Failure,
     Panic,
+    Postponed,
     Unrepeatable,
     Warning,
     Stalled,
@@ -85,6 +86,7 @@ impl<'a> IncidentReporter<'a> {
                 Kind::Forfeit => format!("{}; {log_note}", count_forfeits(self.plan, cells)),
                 Kind::Failure => format!("{} failed {details}", more("cell")),
                 Kind::Panic => format!("{} panicked {details}", more("game")),
+                Kind::Postponed => format!("{} stayed unplayed {details}", more("game")),
                 Kind::Unrepeatable => format!("{} did not repeat {details}", more("cell")),
                 Kind::Warning => format!("{} {details}", more("warning")),
             };
@@ -126,7 +128,9 @@ impl<'a> IncidentReporter<'a> {
         match kind {
             Kind::Stalled => self.listener.note(message),
             Kind::Forfeit | Kind::Failure => self.listener.fault(message),
-            Kind::Panic | Kind::Unrepeatable | Kind::Warning => self.listener.warn(message),
+            Kind::Panic | Kind::Postponed | Kind::Unrepeatable | Kind::Warning => {
+                self.listener.warn(message);
+            }
         }
     }
 
@@ -175,6 +179,15 @@ impl IncidentListener for IncidentReporter<'_> {
                 let key = &(names + &message);
                 let text = &format!(", {cause}");
                 self.report(Kind::Panic, cell, Description { key, text, advice: "" });
+            }
+            Incident::Postponed { run, team, message } => {
+                let agent = self.plan.cells[cell].names()[team.index()];
+                let cause =
+                    format!("run {run} stays unplayed, and is no loss for {agent}: {message}");
+                self.log(cell, &cause);
+                let text = &format!(", {cause}");
+                let advice = if self.folder.is_some() { ". Resume the run to play it" } else { "" };
+                self.report(Kind::Postponed, cell, Description { key: agent, text, advice });
             }
             Incident::Failure { failure, full_message } => {
                 let key = &failure.describe(&self.plan.cells[cell]);

@@ -54,6 +54,7 @@ pub(super) const RLCARD_ADAPTER: &str = include_str!("../../../../../scripts/rlc
 pub(super) const PROGRAMS: &[(&str, &str)] = &[
     ("python-agent", include_str!("../../../../../examples/python_agent.py")),
     ("learning-agent", include_str!("../../../../../examples/python_learner.py")),
+    ("llm-agent", include_str!("../../../../../examples/llm_agent.py")),
     ("cs188-agent", CS188_ADAPTER),
     ("rlcard-agent", RLCARD_ADAPTER),
 ];

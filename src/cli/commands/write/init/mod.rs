@@ -28,7 +28,7 @@ Examples:
   arena init cs188                      Write the adapter for CS188 homework, and specs with marks
   arena init rlcard                     Write the adapter for RLCard's agent, and its experiments")]
 pub(crate) struct Args {
-    /// An experiment, a game, `python-agent`, `learning-agent`, `cs188` or `rlcard`
+    /// An experiment, a game, `python-agent`, `learning-agent`, `llm-agent`, `cs188` or `rlcard`
     name: Option<String>,
     /// Write it to this new file, in UTF-8, which PowerShell's `>` does not; for `cs188` and
     /// `rlcard`, into this folder

@@ -1,0 +1,36 @@
+//! Agents in Python, whose program is the worker of the Python package.
+
+use std::sync::OnceLock;
+
+/// The agent type.
+pub const TYPE: &str = "python";
+/// Its parameter that says what to play: `FILE.py:NAME`, or the path of a pickle.
+pub const KEY: &str = "code";
+
+static WORKER: OnceLock<Vec<String>> = OnceLock::new();
+
+/// Sets the words that start a worker. The package does, so that its own Python is used.
+pub fn set_worker(words: Vec<String>) {
+    WORKER.get_or_init(|| words);
+}
+
+/// The words that start a worker. Those that follow them name its agent.
+pub fn worker() -> Vec<String> {
+    let on_the_path = || ["python3", "-m", "arena._agents.worker"].map(String::from).to_vec();
+    WORKER.get().cloned().unwrap_or_else(on_the_path)
+}
+
+/// The file and the name in `FILE.py:NAME`.
+pub fn file_and_name(code: &str) -> Option<(&str, &str)> {
+    code.rsplit_once(':').filter(|(file, _)| file.to_lowercase().ends_with(".py"))
+}
+
+/// The command that plays `code`.
+pub(super) fn command(code: &str) -> Vec<String> {
+    let mut words = worker();
+    match file_and_name(code) {
+        Some((file, name)) => words.extend([file.replace('\\', "/"), name.to_owned()]),
+        None => words.push(code.to_owned()),
+    }
+    words
+}

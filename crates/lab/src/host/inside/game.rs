@@ -1,0 +1,239 @@
+//! One lane of a host: a game after another, with each step noted for the runner.
+
+use std::rc::Rc;
+use std::time::{Duration, Instant};
+
+use arena_agents::process::{Counter, Postponement, Retries, end_message, illegal_move};
+use arena_core::model::{Error, Fault, Json, Seat, Team};
+use arena_core::play::SeatFault;
+use arena_core::stepwise::{OpenGame, State};
+
+use super::cell::{HostedCell, NEVER};
+use crate::host::messages::{Event, GameEnd, Lane, NotedFault, Stage};
+
+/// A seat that a Python agent holds in a game.
+pub struct GuestSeat {
+    /// The seat.
+    pub seat: Seat,
+    /// Whose agent it is.
+    pub team: Team,
+    /// The `seed` of its start message.
+    pub seed: u32,
+}
+
+/// The move that a Python agent is being asked for.
+struct Question {
+    seat: Seat,
+    retries: Retries,
+    /// What was wrong with its last answer.
+    illegal: Option<String>,
+    /// When it was last asked, if moves are timed.
+    asked_at: Option<Instant>,
+    /// The time that its answers have taken.
+    time: Duration,
+}
+
+enum Progress {
+    Playing,
+    Asking(Question),
+    /// It counts. Whoever lost it through a fault is not told the result.
+    Finished {
+        forfeiter: Option<Seat>,
+    },
+    Abandoned,
+}
+
+/// A game in a host.
+pub struct HostedGame {
+    cell: Rc<HostedCell>,
+    lane: Lane,
+    game: OpenGame,
+    progress: Progress,
+    /// The seat that is being called, and what for.
+    call: Option<(Seat, Stage)>,
+    calls: u64,
+}
+
+impl HostedGame {
+    /// Lanes are numbered from 0.
+    pub fn new(cell: Rc<HostedCell>, lane: usize) -> Result<Self, Error> {
+        let game = OpenGame::new(cell.rules.clone(), cell.built_in_agents()?, cell.conditions, 0);
+        Ok(Self { cell, lane, game, progress: Progress::Abandoned, call: None, calls: 0 })
+    }
+
+    /// Deals game number `run`, and returns the seats of the Python agents.
+    pub fn deal(&mut self, run: u64) -> Vec<GuestSeat> {
+        self.cell.note(&Event::Deal { lane: self.lane, run });
+        self.call = None;
+        self.progress = Progress::Playing;
+        self.game.deal(run);
+
+        let seeds = self.game.start(&NEVER).unwrap_or_else(|fault| {
+            self.end_with(fault, None);
+            Vec::new()
+        });
+        let guest = |(seat, seed)| GuestSeat { seat, team: self.game.team(seat), seed };
+        seeds.into_iter().map(guest).collect()
+    }
+
+    /// Notes that a Python agent's code begins to run.
+    #[inline]
+    pub fn call(&mut self, seat: Seat, stage: Stage) {
+        self.call = Some((seat, stage));
+        self.calls += 1;
+        self.cell.note(&Event::Call { lane: self.lane, seat, stage });
+    }
+
+    /// How many calls the lane has had.
+    pub fn calls(&self) -> u64 {
+        self.calls
+    }
+
+    /// Notes that the call goes on, after other games have had their turn.
+    pub fn resume(&self) {
+        self.cell.note(&Event::Resume { lane: self.lane });
+    }
+
+    /// Notes that the call has returned, if there is one.
+    #[inline]
+    pub fn end_call(&mut self) {
+        if self.call.take().is_some() {
+            self.cell.note(&Event::Return { lane: self.lane });
+        }
+    }
+
+    /// Plays on until a Python agent is to move, and notes its call. `None` is the end of the game.
+    #[inline]
+    pub fn next_turn(&mut self) -> Option<Seat> {
+        self.end_call();
+        if matches!(self.progress, Progress::Playing) {
+            self.advance();
+        }
+
+        let Progress::Asking(question) = &mut self.progress else { return None };
+        question.asked_at = self.cell.conditions.timed.then(Instant::now);
+        let seat = question.seat;
+        self.call(seat, Stage::Move);
+        Some(seat)
+    }
+
+    #[inline]
+    fn advance(&mut self) {
+        let lane = self.lane;
+        match self.game.advance(&NEVER, |code| self.cell.note(&Event::Move { lane, code })) {
+            Ok(Some(seat)) => {
+                self.progress = Progress::Asking(Question {
+                    seat,
+                    retries: self.cell.retries[self.game.team(seat).index()],
+                    illegal: None,
+                    asked_at: None,
+                    time: Duration::ZERO,
+                });
+            }
+            Ok(None) => self.finish(None),
+            Err(fault) => self.end_with(fault, None),
+        }
+    }
+
+    /// See [`OpenGame::unguessed_state`].
+    #[inline]
+    pub fn unguessed_state(&self, seat: Seat) -> State {
+        self.game.unguessed_state(seat)
+    }
+
+    /// What was wrong with the last answer for this move.
+    pub fn illegal(&self) -> Option<&str> {
+        let Progress::Asking(question) = &self.progress else { return None };
+        question.illegal.as_deref()
+    }
+
+    /// Takes the agent's answer, and says whether the move is made. `share` is the part of a
+    /// batch's time that went into it.
+    #[inline]
+    pub fn answer(&mut self, mv: &Json, nodes: u64, share: Option<Duration>) -> bool {
+        let Progress::Asking(question) = &mut self.progress else { return false };
+        let seat = question.seat;
+        if let Some(asked_at) = question.asked_at {
+            question.time += share.unwrap_or_else(|| asked_at.elapsed());
+        }
+
+        let Some(code) = self.game.play(mv) else {
+            let fault = illegal_move(mv, &self.game.legal());
+            if question.retries.after_illegal_move() {
+                question.illegal = Some(fault.to_string());
+                self.game.count(seat, Counter::Retried as usize, 1);
+            } else {
+                self.fail(fault, String::new());
+            }
+            return false;
+        };
+
+        if question.asked_at.is_some() {
+            self.game.add_cost(seat, question.time);
+        }
+        if nodes > 0 {
+            self.game.count(seat, Counter::Nodes as usize, nodes.min(Counter::MAX));
+        }
+        self.cell.note(&Event::Move { lane: self.lane, code });
+        self.call = None;
+        self.progress = Progress::Playing;
+        true
+    }
+
+    /// How long to wait for an agent that puts its move off. It is no time if the game ends here.
+    pub fn put_off(&mut self, retry: Postponement) -> Duration {
+        self.end_call();
+        let Progress::Asking(question) = &mut self.progress else { return Duration::ZERO };
+        let seat = question.seat;
+        self.game.count(seat, Counter::Waits as usize, 1);
+        question.retries.wait(retry).unwrap_or_else(|fault| {
+            self.end_with(SeatFault { seat, fault }, None);
+            Duration::ZERO
+        })
+    }
+
+    /// Ends the call with a fault. Once the game is over, that costs nothing.
+    pub fn fail(&mut self, fault: Fault, traceback: String) {
+        match self.call {
+            Some((seat, Stage::Move)) => self.end_with(SeatFault { seat, fault }, Some(traceback)),
+            Some((_, Stage::Start)) => self.end(GameEnd::NotStarted, Progress::Abandoned),
+            _ => self.end_call(),
+        }
+    }
+
+    /// Whether the game has been played to its end, without a fault.
+    pub fn has_ended_well(&self) -> bool {
+        matches!(self.progress, Progress::Finished { forfeiter: None })
+    }
+
+    /// The `end` message for a seat, if it is to get one.
+    pub fn end_message(&self, seat: Seat) -> Option<Json> {
+        let Progress::Finished { forfeiter } = self.progress else { return None };
+        let scoring = &self.cell.rules.facts().scoring;
+        (forfeiter != Some(seat)).then(|| end_message(scoring, self.game.outcome(seat)))
+    }
+
+    #[cold]
+    fn end_with(&mut self, SeatFault { seat, fault }: SeatFault, traceback: Option<String>) {
+        let team = self.game.team(seat);
+        let noted = NotedFault { team, kind: fault.kind(), message: fault.to_string(), traceback };
+        if noted.kind.loses_the_game() {
+            self.finish(Some((seat, noted)));
+        } else {
+            self.end(GameEnd::Halted(noted), Progress::Abandoned);
+        }
+    }
+
+    fn finish(&mut self, forfeit: Option<(Seat, NotedFault)>) {
+        let record = self.game.finish(forfeit.as_ref().map(|(seat, noted)| (*seat, noted.kind)));
+        let (forfeiter, fault) = forfeit.unzip();
+        let end = GameEnd::Played { record, costs: self.game.costs(), fault };
+        self.end(end, Progress::Finished { forfeiter });
+    }
+
+    fn end(&mut self, end: GameEnd, progress: Progress) {
+        self.cell.note(&Event::End { lane: self.lane, end });
+        self.call = None;
+        self.progress = progress;
+    }
+}

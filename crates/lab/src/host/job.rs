@@ -1,0 +1,125 @@
+//! What a host is given for a cell, and which cells it can play.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use arena_agents::process::{Program, TimeLimit, python_code, seconds, start_message};
+use arena_core::catalogue::GameInfo;
+use arena_core::model::{Fault, Params};
+use arena_core::text::paths;
+use itertools::Itertools;
+
+use super::Pace;
+use super::messages::{CellDescription, FullParams, Guest, TeamDescription};
+use crate::spec::{AgentConfig, Cell, Plan};
+
+/// Whether a cell has Python agents that may share a process. Those from different folders may be
+/// different people's. A learner has to keep one process, which no other agent may bring down.
+pub(crate) fn can_be_hosted(cell: &Cell) -> bool {
+    let home = |agent: &AgentConfig| {
+        let file = PathBuf::from(paths::from_text(agent.params.text(python_code::KEY)));
+        (file.parent().map(PathBuf::from), agent.params.get("dir").cloned())
+    };
+    let homes = cell.agents().filter(|agent| agent.is_python()).map(home).collect_vec();
+    !homes.is_empty() && homes.iter().all_equal() && !cell.is_sequential()
+}
+
+/// A Python agent's time limits.
+#[derive(Clone, Copy)]
+pub(super) struct Limits {
+    pub start: TimeLimit,
+    pub per_move: TimeLimit,
+    pub per_game: Option<TimeLimit>,
+}
+
+impl Limits {
+    fn of(params: &Params) -> Option<Self> {
+        let limit = |key| seconds(params, key).map(|value| TimeLimit { key, value });
+        Some(Self {
+            start: limit("start_timeout")?,
+            per_move: limit("move_timeout")?,
+            per_game: limit("game_timeout"),
+        })
+    }
+
+    /// How often the calls must be looked at, to be timed well.
+    fn resolution(self) -> Duration {
+        let per_call = self.start.value.min(self.per_move.value) / 20;
+        self.per_game.map_or(per_call, |limit| per_call.min(limit.value / 100))
+    }
+}
+
+const SHORTEST_POLL: Duration = Duration::from_millis(1);
+const LONGEST_POLL: Duration = Duration::from_millis(20);
+
+pub(super) struct Job {
+    /// Starts a host.
+    pub program: Program,
+    pub description: CellDescription,
+    /// By team.
+    pub limits: [Option<Limits>; 2],
+    has_other_program: bool,
+    has_trained_agent: bool,
+}
+
+impl Job {
+    /// For a cell that [`can_be_hosted`].
+    pub fn new(plan: &Plan, cell: &Cell, game: &GameInfo) -> Result<Self, Fault> {
+        let mut host = None;
+        let mut teams = Vec::new();
+        let mut limits = [None; 2];
+        for (agent, limits) in cell.agents().zip(&mut limits) {
+            let params = &agent.params;
+            let mut guest = None;
+            if agent.is_python() {
+                let program = host.insert(Program::new(params)?);
+                guest = Some(Guest {
+                    arguments: program.split_off(python_code::worker().len()),
+                    start_message: start_message(&plan.game, &cell.setup, params),
+                    concurrency: params.get("concurrency").map(|_| params.int("concurrency")),
+                });
+                *limits = Limits::of(params);
+            }
+            let params = FullParams::new(params);
+            teams.push(TeamDescription { kind: agent.kind.clone(), params, guest });
+        }
+
+        let is_trained = |agent: &AgentConfig| {
+            game.agent(&agent.kind).is_ok_and(|info| info.staged_by.is_some())
+        };
+        Ok(Self {
+            program: host.expect("the cell has a Python agent"),
+            description: CellDescription {
+                game: plan.game.clone(),
+                setup: FullParams::new(&cell.setup),
+                conditions: plan.conditions(cell),
+                teams,
+            },
+            limits,
+            has_other_program: cell.agents().any(|agent| agent.outside && !agent.is_python()),
+            has_trained_agent: cell.agents().any(is_trained),
+        })
+    }
+
+    /// Whether a host gains more than it costs at this pace. It would run another program once for
+    /// each open game, and each host would train a built-in learner again.
+    pub fn is_worthwhile(&self, pace: Pace) -> bool {
+        match pace {
+            Pace::OneByOne => !self.has_other_program && !self.has_trained_agent,
+            Pace::Batched(_) => !self.has_other_program,
+            Pace::Concurrent(_) => true,
+        }
+    }
+
+    /// The time that a host has to load the agents, one after the other.
+    pub fn load_limit(&self) -> TimeLimit {
+        let value = self.limits.iter().flatten().map(|limits| limits.start.value).sum();
+        TimeLimit { key: "start_timeout", value }
+    }
+
+    /// How long the runner may look away from a host.
+    pub fn poll_interval(&self) -> Duration {
+        let needed = self.limits.iter().flatten().map(|limits| limits.resolution()).min();
+        needed.unwrap_or(LONGEST_POLL).clamp(SHORTEST_POLL, LONGEST_POLL)
+    }
+}

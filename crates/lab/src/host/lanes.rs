@@ -1,0 +1,167 @@
+//! Following a host's open games from its events, and timing the calls of their agents.
+
+use std::time::Duration;
+
+use arena_agents::process::TimeLimit;
+use arena_core::model::Seat;
+use arena_core::model::move_codes::MoveCodes;
+use arena_core::play::Seating;
+
+use super::job::Limits;
+use super::messages::{Event, GameEnd, Lane, Stage};
+
+/// An event loop that has not ticked for so long is held up by one of its games.
+const MAX_TICK_GAP: Duration = Duration::from_millis(100);
+/// After so long, it is no longer expected to end a call by itself.
+const MAX_HOLD_UP: Duration = Duration::from_secs(1);
+
+/// A game in play, or the last one of its lane.
+#[derive(Default)]
+pub(super) struct LaneGame {
+    pub run: u64,
+    pub moves: MoveCodes,
+    pub call: Option<Call>,
+    /// How many calls the lane has had.
+    pub calls: u64,
+    /// By seat, the time that its moves have taken.
+    spent: Vec<Duration>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Call {
+    pub seat: Seat,
+    pub stage: Stage,
+    /// The time since it was first seen. It is never more than the call has really taken.
+    taken: Option<Duration>,
+    /// Whether the host has been told to end it.
+    is_overdue: bool,
+}
+
+pub(super) struct Lanes {
+    games: Vec<LaneGame>,
+    seating: Seating,
+    limits: [Option<Limits>; 2],
+    /// The lane whose agent has run last, unless arena's own code has run since.
+    running: Option<Lane>,
+    /// The time since the event loop was free, which is endless for a host without one.
+    since_tick: Duration,
+}
+
+/// A call that has taken too long.
+pub(super) struct Overrun {
+    pub lane: Lane,
+    pub limit: TimeLimit,
+    /// Whether only killing the process can end it.
+    pub is_blocking: bool,
+}
+
+impl Lanes {
+    pub fn new(seating: Seating, limits: [Option<Limits>; 2]) -> Self {
+        Self { games: Vec::new(), seating, limits, running: None, since_tick: Duration::MAX }
+    }
+
+    /// Forgets the games of a host that has ended.
+    pub fn clear(&mut self) {
+        self.games.clear();
+        self.running = None;
+    }
+
+    pub fn game(&mut self, lane: Lane) -> &mut LaneGame {
+        if lane >= self.games.len() {
+            self.games.resize_with(lane + 1, LaneGame::default);
+        }
+        &mut self.games[lane]
+    }
+
+    /// Takes in an event. At the end of a game, it returns that with its number and its moves.
+    #[inline]
+    pub fn follow(&mut self, event: Event) -> Option<(u64, MoveCodes, GameEnd)> {
+        match event {
+            Event::Deal { lane, run } => {
+                let game = self.end_call(lane);
+                game.run = run;
+                game.spent.clear();
+            }
+            Event::Call { lane, seat, stage } => {
+                let game = self.game(lane);
+                game.call = Some(Call { seat, stage, taken: None, is_overdue: false });
+                game.calls += 1;
+                self.running = Some(lane);
+            }
+            Event::Resume { lane } => self.running = Some(lane),
+            Event::Return { lane } => {
+                self.end_call(lane);
+            }
+            Event::Move { lane, code } => self.end_call(lane).moves.push(code),
+            Event::Tick => {
+                self.since_tick = Duration::ZERO;
+                // Should the loop stop now, some open call has to answer for it.
+                self.running = self.culprit().or_else(|| self.first_open_call());
+            }
+            Event::End { lane, end } => {
+                let game = self.end_call(lane);
+                return Some((game.run, std::mem::take(&mut game.moves), end));
+            }
+            Event::Loaded(_) | Event::Done => {}
+        }
+        None
+    }
+
+    #[inline]
+    fn end_call(&mut self, lane: Lane) -> &mut LaneGame {
+        self.running = None;
+        let game = self.game(lane);
+        game.call = None;
+        game
+    }
+
+    fn first_open_call(&self) -> Option<Lane> {
+        self.games.iter().position(|game| game.call.is_some())
+    }
+
+    /// The lane whose agent is to blame if the host ends or hangs now.
+    pub fn culprit(&self) -> Option<Lane> {
+        self.running.filter(|&lane| self.games.get(lane).is_some_and(|game| game.call.is_some()))
+    }
+
+    /// Charges the time since the last look to the open calls. While one of them holds up the
+    /// process, the others are not charged.
+    pub fn charge(&mut self, time: Duration) -> Vec<Overrun> {
+        let charged = match self.culprit() {
+            _ if self.since_tick < MAX_TICK_GAP => 0..self.games.len(),
+            Some(lane) => lane..lane + 1,
+            None => 0..0,
+        };
+        let is_blocking = self.since_tick > MAX_HOLD_UP;
+        self.since_tick = self.since_tick.saturating_add(time);
+
+        let mut overruns = Vec::new();
+        for lane in charged {
+            if let Some(limit) = self.add_time(lane, time)
+                && let Some(call) = &mut self.games[lane].call
+                && (is_blocking || !call.is_overdue)
+            {
+                call.is_overdue = true;
+                overruns.push(Overrun { lane, limit, is_blocking });
+            }
+        }
+        overruns
+    }
+
+    /// Returns the limit that the lane's call is then over.
+    fn add_time(&mut self, lane: Lane, time: Duration) -> Option<TimeLimit> {
+        let LaneGame { run, call, spent, .. } = &mut self.games[lane];
+        let Call { seat, stage, taken, .. } = call.as_mut()?;
+        let limits = self.limits[self.seating.team(*run, *seat).index()]?;
+        let taken = *taken.insert(taken.map_or(Duration::ZERO, |taken| taken + time));
+        if *stage != Stage::Move {
+            return (taken > limits.start.value).then_some(limits.start);
+        }
+
+        // Many short moves are timed by sampling.
+        spent.resize(spent.len().max(*seat + 1), Duration::ZERO);
+        spent[*seat] += time;
+        let over_budget = limits.per_game.filter(|limit| spent[*seat] > limit.value);
+        over_budget.or((taken > limits.per_move.value).then_some(limits.per_move))
+    }
+}

@@ -1,0 +1,159 @@
+"""A worker that plays whole games, of one cell after another. `arena_lab::host` is the other end."""
+
+from __future__ import annotations
+
+import gc
+import json
+import os
+import sys
+import time
+from collections import defaultdict
+from typing import BinaryIO
+
+from .._arena import Lane, State
+from .globals import Globals
+from .hosted import HostedCell, HostedSeat, is_async, report_crash
+from .seat import Retry, StateSeeds, is_batched
+
+_BATCH = 256
+_CONCURRENCY = 16
+
+Seats = dict[int, HostedSeat]
+
+
+def host(answers: BinaryIO) -> None:
+    """Serves requests until stdin ends."""
+    requests = _take_stdin()
+    folder = os.getcwd()
+    line = requests.readline()
+    while line:
+        line = _serve_cell(line, requests, answers)
+        if line:
+            Globals.leave()
+            gc.collect()
+            os.chdir(folder)
+
+
+def _take_stdin() -> BinaryIO:
+    """An agent that reads stdin must not take a request."""
+    requests = os.fdopen(os.dup(0), "rb")
+    with open(os.devnull, "rb") as nothing:
+        os.dup2(nothing.fileno(), 0)
+    return requests
+
+
+def _serve_cell(line: bytes, requests: BinaryIO, answers: BinaryIO) -> bytes:
+    """Loads a cell and plays it. Returns the request to load the next one, if there is any."""
+    if (tag := json.loads(line)["tag"]) is not None:
+        sys.audit("arena.next_cell", tag)
+    cell = HostedCell(line, answers)
+
+    if any(map(is_async, cell.agents.values())):
+        from .awaiting import serve_concurrently
+
+        return serve_concurrently(cell, cell.concurrency(_CONCURRENCY), requests)
+    if all(map(is_batched, cell.agents.values())):
+        cell.native.play_in_batches(cell.concurrency(_BATCH))
+    else:
+        cell.native.play_one_by_one()
+    cell.done()
+
+    while line := requests.readline():
+        request = json.loads(line)
+        if request["type"] == "load":
+            return line
+        runs = range(request["runs"]["start"], request["runs"]["end"])
+        play = _play_together if request["together"] else _play_one_by_one
+        play(cell, runs)
+        cell.done()
+    return b""
+
+
+def _play_one_by_one(cell: HostedCell, runs: range) -> None:
+    """Stops after a game that goes wrong, and the runner decides what follows."""
+    lane = cell.lane(0)
+    for run in runs:
+        seats: Seats = {}
+        for number, team, seed in lane.deal(run):
+            lane.start(number, StateSeeds(seed))
+            try:
+                seat = seats[number] = cell.seat(team, number)
+                seat.prepare(seed)
+                seat.start(lane, number, seed)
+            except BaseException as error:  # noqa: BLE001, as even an exit is the agent's fault
+                return report_crash(lane, error)
+
+        _make_moves(lane, seats)
+        _tell_results(lane, seats)
+        if not lane.has_ended_well:
+            return None
+    return None
+
+
+def _make_moves(lane: Lane, seats: Seats) -> None:
+    """This loop runs a million times a second."""
+    mover: int | None = -1
+    while (state := lane.next()) is not None:
+        if state.seat != mover:
+            mover = state.seat
+            seat = seats[mover or 0]
+            seat.globals.enter()
+
+        try:
+            move = seat.choose(state)
+        except Retry as retry:
+            time.sleep(lane.put_off(retry))
+        except BaseException as error:  # noqa: BLE001, as even an exit is the agent's fault
+            report_crash(lane, error)
+        else:
+            lane.answer(move, getattr(seat.player, "nodes", None))
+
+
+def _tell_results(lane: Lane, seats: Seats) -> None:
+    for number, seat in seats.items():
+        if seat.hook("end") is not None and (message := lane.end(number)) is not None:
+            seat.end(lane, message)
+            lane.end_call()
+
+
+def _play_together(cell: HostedCell, runs: range) -> None:
+    """An exception ends the process, and the runner then has the games played one by one."""
+    games: dict[Lane, Seats] = {}
+    prepared: set[HostedSeat] = set()
+    for index, run in enumerate(runs):
+        lane = cell.lane(index)
+        games[lane] = {}
+        for number, team, seed in lane.deal(run):
+            lane.start(number, StateSeeds(seed))
+            seat = games[lane][number] = cell.seat(team, number)
+            if seat not in prepared:
+                prepared.add(seat)
+                seat.prepare(seed)
+            seat.start(lane, number, seed)
+        lane.end_call()
+
+    while games:
+        waiting: dict[HostedSeat, dict[Lane, State]] = defaultdict(dict)
+        for lane, seats in list(games.items()):
+            if (state := lane.next()) is None:
+                _tell_results(lane, games.pop(lane))
+            else:
+                waiting[seats[state.seat or 0]][lane] = state
+        for seat, states in waiting.items():
+            _ask_about_all(seat, states)
+
+
+def _ask_about_all(seat: HostedSeat, states: dict[Lane, State]) -> None:
+    next(iter(states)).resume()
+    seat.globals.enter()
+    start = time.perf_counter()
+    try:
+        moves = seat.choose_many(list(states.values()))
+    except Retry as retry:
+        return time.sleep(max(lane.put_off(retry) for lane in states))
+
+    seconds = (time.perf_counter() - start) / len(states)
+    nodes = getattr(seat.player, "nodes", None)
+    for lane, move in zip(states, moves, strict=True):
+        lane.answer(move, nodes, seconds)
+    return None
