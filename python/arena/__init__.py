@@ -1,29 +1,43 @@
 """Fast, repeatable game-AI experiments: Snake, Pac-Man, Gomoku, tic-tac-toe and Dou Dizhu.
 
-`run` measures agents, `Game` deals states to search, and `make`, `make_vec` and `make_aec` give
-environments to train in. numpy, Gymnasium and PettingZoo are imported only when they are needed.
+`run`, `compare`, `tune`, `train` and `grade` do what the commands of those names do. `Game` deals
+states to search, and `make`, `make_vec` and `make_aec` give environments to train in. numpy,
+Gymnasium and PettingZoo are imported only when they are needed.
 """
 
 from ._agents.serve import serve
 from ._arena import State, __version__
 from ._game import Agent, Game
+from ._grade import grade
 from ._make import make, make_aec, make_vec
 from ._policy import Policy
-from ._results import Replay, Results, load
+from ._results import Replay, Results, compare, load
 from ._run import run
+from ._table import Chart, Review, Table
+from ._train import Trained, train
+from ._tune import Tuned, tune
 
 __all__ = [
     "Agent",
+    "Chart",
     "Game",
     "Policy",
     "Replay",
     "Results",
+    "Review",
     "State",
+    "Table",
+    "Trained",
+    "Tuned",
     "__version__",
+    "compare",
+    "grade",
     "load",
     "make",
     "make_aec",
     "make_vec",
     "run",
     "serve",
+    "train",
+    "tune",
 ]

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from ._agents.pickled import AgentType
 from ._console import Console
 from ._game import Game
+from ._spec import PlayOptions
 
 __version__: str
 # Classes that cs188.py completes from the course's own, so they have no fixed type.
@@ -17,10 +18,30 @@ cs188: Any
 
 _Path: TypeAlias = str | os.PathLike[str]
 _Texts: TypeAlias = str | Sequence[str]
+_Spec: TypeAlias = _Path | dict[str, Any]
 _Flags: TypeAlias = NDArray[np.bool_]
 _Batch: TypeAlias = tuple[NDArray[np.uint8], NDArray[np.float32], _Flags, _Flags, dict[str, Any]]
 
 def main(arguments: list[str]) -> int: ...
+def grade(
+    specs: Sequence[_Spec],
+    agents: list[AgentType],
+    options: PlayOptions,
+    pages: _Path | None,
+    console: Console,
+) -> Table: ...
+def train(
+    spec: _Spec,
+    agents: list[AgentType],
+    cell: int | str | None,
+    changes: dict[str, Any],
+    out: _Path | None,
+    console: Console,
+) -> tuple[str, Table | None]: ...
+def write_policy(path: _Path, text: str) -> None: ...
+def tune(
+    spec: _Spec, agents: list[AgentType], options: PlayOptions, games: int | None, console: Console
+) -> dict[str, Any]: ...
 
 @final
 class State:
@@ -97,6 +118,7 @@ class RowOptions:
         reverse: bool | None = None,
         pivot: _Texts | None = None,
         value: str | None = None,
+        x: str | None = None,
         cost: bool | None = None,
     ) -> RowOptions: ...
 
@@ -110,7 +132,7 @@ class OutputOptions:
 class ReplayOptions:
     def __new__(
         cls,
-        cell: int | None,
+        cell: int | str | None,
         run: int | None,
         *,
         pick: str | None = None,
@@ -133,21 +155,41 @@ class Replay:
     def write(self, path: _Path) -> None: ...
 
 @final
+class Table:
+    def rows(self) -> Rows: ...
+    def text(self) -> str: ...
+    def html(self) -> str: ...
+    def page(self) -> str | None: ...
+    def write(self, options: OutputOptions) -> None: ...
+
+@final
+class Chart:
+    @property
+    def svg(self) -> str: ...
+    @property
+    def text(self) -> str: ...
+
+@final
 class Run:
     @staticmethod
     def play(
-        spec: _Path | dict[str, Any],
-        changes: dict[str, Any],
-        agents: list[AgentType],
-        options: dict[str, Any],
-        console: Console,
+        spec: _Spec, agents: list[AgentType], options: PlayOptions, cost: bool, console: Console
     ) -> Run: ...
     @staticmethod
     def load(folder: _Path) -> Run: ...
+    def snapshot(self) -> tuple[bytes, str | None]: ...
+    @staticmethod
+    def from_snapshot(bytes: bytes, failure: str | None) -> Run: ...
     def check(self) -> None: ...
     def rows(self, options: RowOptions) -> Rows: ...
-    def text(self) -> str: ...
-    def html(self) -> str: ...
+    def table(self, options: RowOptions) -> Table: ...
+    def plot(self, options: RowOptions) -> Chart: ...
+    def compare(
+        self, later: Run | None, options: dict[str, Any], rows: RowOptions, console: Console
+    ) -> Table: ...
+    def review(
+        self, agents: list[AgentType], options: dict[str, Any], threads: int, console: Console
+    ) -> Table: ...
     def write(self, output: OutputOptions, options: RowOptions, console: Console) -> None: ...
     def replay(self, options: ReplayOptions, console: Console) -> Replay: ...
-    def arrays(self, cell: int | None, masks: bool) -> dict[str, NDArray[Any]]: ...
+    def arrays(self, cell: int | str | None, masks: bool) -> dict[str, NDArray[Any]]: ...

@@ -2,24 +2,48 @@
 
 from __future__ import annotations
 
-import os
-from collections.abc import Iterator
-from functools import cached_property
+import operator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, Literal
 
 from . import _arena
-from ._console import Console
+from ._console import Console, Progress
+from ._spec import Path, pickled_agents
+from ._table import Chart, Review, Row, Table, inline_page
 
 if TYPE_CHECKING:
     import pandas
     from numpy.typing import NDArray
 
-Row = dict[str, Any]
 
-
-def load(folder: str | os.PathLike[str]) -> Results:
+def load(folder: Path) -> Results:
     """Reads a run that `arena run` or `run(..., out=folder)` saved."""
     return Results(_arena.Run.load(folder))
+
+
+def compare(old: Results | Path, new: Results | Path, **flags: Any) -> Table:
+    """Compares each cell of one run with its like in another. A difference is `old` less `new`.
+
+    Either run may be the folder of a saved one. The keywords are those of `Results.compare`.
+    """
+    first, second = (run if isinstance(run, Results) else load(run) for run in (old, new))
+    return _compare(first._run, second._run, **flags)
+
+
+def _compare(
+    first: _arena.Run,
+    second: _arena.Run | None,
+    *,
+    baseline: int | str | None = None,
+    cells: Iterable[int] = (),
+    value: str | Sequence[str] | None = None,
+    **flags: Any,
+) -> Table:
+    if unknown := flags.keys() - {"by", "over", "where", "columns", "top"}:
+        raise TypeError(f"compare() got an unexpected keyword argument {min(unknown)!r}")
+    options = {"baseline": baseline, "cells": list(cells), "value": value}
+    return Table(first.compare(second, options, _arena.RowOptions(**flags), Console()))
 
 
 class Results:
@@ -41,6 +65,10 @@ class Results:
         """The rows that `arena report` gives with these flags."""
         return list(self._run.rows(_arena.RowOptions(**flags)))
 
+    def table(self, **flags: Any) -> Table:
+        """The same rows, in a list that shows as a table."""
+        return Table(self._run.table(_arena.RowOptions(**flags)))
+
     def games(self, **flags: Any) -> list[Row]:
         """One row a game, as `--per-game` gives."""
         return self.rows(per_game=True, **flags)
@@ -49,7 +77,7 @@ class Results:
         """One row a decision, as `--per-move` gives. Only a few are in memory at a time."""
         return self._run.rows(_arena.RowOptions(per_move=True, **flags))
 
-    def arrays(self, cell: int | None = None, *, masks: bool = True) -> dict[str, NDArray[Any]]:
+    def arrays(self, cell: int | str | None = None, *, masks: bool = True) -> dict[str, NDArray[Any]]:
         """The rows of `moves` in the environments' encoding, for one cell or for all.
 
         The keys are `observation`, `action_mask`, `action`, `cell`, `run`, `step`, `seat`, `score`
@@ -72,7 +100,7 @@ class Results:
 
     def write(
         self,
-        path: str | os.PathLike[str],
+        path: Path,
         *,
         format: str | None = None,
         delimiter: str | None = None,
@@ -84,7 +112,66 @@ class Results:
         output = _arena.OutputOptions(path, format, delimiter, bool(decimal_comma), bool(bom))
         self._run.write(output, _arena.RowOptions(**flags), Console())
 
-    def replay(self, cell: int = 0, run: int | None = None, **flags: Any) -> Replay:
+    def plot(self, **flags: Any) -> Chart:
+        """The chart that `write` gives. `value` chooses its figure, and `x` its horizontal axis."""
+        return Chart(self._run.plot(_arena.RowOptions(**flags)), partial(self.write, **flags))
+
+    def compare(self, baseline: int | str | None = None, **flags: Any) -> Table:
+        """Tests whether cells really differ, game by game, as `arena compare` does.
+
+        Args:
+            baseline: The number of a cell, or the name of an agent, to set against all others.
+            flags: `cells`, `value`, `by`, `over`, `where`, `columns` and `top`.
+        """
+        return _compare(self._run, None, baseline=baseline, **flags)
+
+    def review(
+        self,
+        cell: int | str = 0,
+        *,
+        run: int | Iterable[int] = (),
+        games: int | None = None,
+        judge: Any = None,
+        opponent: Any = None,
+        budget: int | None = None,
+        survive: int | None = None,
+        threads: int | None = None,
+        progress: Progress = None,
+    ) -> Review:
+        """Finds the move at which each game that was not won turned, as `arena review` does.
+
+        Args:
+            cell: The number of a cell, or the name of its agent.
+            run: Only this game, or these games.
+            games: Only so many of the games that were not won.
+            judge: The agent that takes over, as in a spec's `agents`. By default `"expert"`.
+            opponent: The type or the Python agent that it plays against. By default the cell's.
+            budget: The most times that the judge plays one game out.
+            survive: Counts it as a win to last so many moves longer than the game did.
+            threads: As in `arena.run`.
+            progress: As in `arena.run`.
+        """
+        agents = pickled_agents()
+        judge_type, judge_keys = _type_and_keys(agents.entry(judge))
+        opponent_type, opponent_keys = _type_and_keys(agents.entry(opponent))
+        if opponent_keys:
+            raise ValueError("`opponent` takes a type or a Python agent, and no keys")
+
+        options = {
+            "cell": cell,
+            "runs": list(run) if isinstance(run, Iterable) else [run],
+            "games": games,
+            "judge": judge_type,
+            "judge_keys": judge_keys,
+            "opponent": opponent_type,
+            "budget": budget,
+            "survive": survive,
+        }
+        with Console(progress) as console:
+            thread_count = operator.index(threads or 0)
+            return Review(self._run.review(agents.types, options, thread_count, console))
+
+    def replay(self, cell: int | str = 0, run: int | None = None, **flags: Any) -> Replay:
         """One game, which plays inline in a notebook. `pick="first-loss"` chooses by result."""
         return Replay(self._run.replay(_arena.ReplayOptions(cell, run, **flags), Console()))
 
@@ -93,10 +180,25 @@ class Results:
         self._run.check()
 
     def __repr__(self) -> str:
-        return self._run.text().rstrip()
+        return repr(self.table())
 
     def _repr_html_(self) -> str:
-        return self._run.html()
+        return self.table()._repr_html_()
+
+    def __getstate__(self) -> tuple[bytes, str | None]:
+        return self._run.snapshot()
+
+    def __setstate__(self, state: tuple[bytes, str | None]) -> None:
+        self._run = _arena.Run.from_snapshot(*state)
+
+
+def _type_and_keys(entry: Any) -> tuple[str | None, dict[str, Any]]:
+    """An entry of `agents` as its type, and the keys that bear on its play."""
+    keys = dict(entry) if isinstance(entry, Mapping) else {"type": entry}
+    kind = keys.pop("type", None)
+    keys.pop("name", None)
+    keys.pop("labels", None)
+    return kind, {key: value for key, value in keys.items() if value is not None}
 
 
 class Replay:
@@ -109,7 +211,7 @@ class Replay:
         self._game = game
         self.moves = game.moves()
 
-    def write(self, path: str | os.PathLike[str]) -> None:
+    def write(self, path: Path) -> None:
         """Writes the game in the format of the path's ending, such as `.gif` or `.html`."""
         self._game.write(path)
 
@@ -117,8 +219,4 @@ class Replay:
         return self._game.text()
 
     def _repr_html_(self) -> str:
-        import html
-
-        page = html.escape(self._game.page())
-        style = "width: 100%; height: 800px; border: 0"
-        return f'<iframe title="Replay" sandbox="allow-scripts" style="{style}" srcdoc="{page}"></iframe>'
+        return inline_page("Replay", self._game.page())

@@ -2,23 +2,19 @@
 
 from __future__ import annotations
 
-import operator
-import os
-from collections.abc import Mapping
-from typing import Any
-
 from . import _arena
 from ._console import Console, Progress
 from ._results import Results
+from ._spec import Path, Spec, pickled_agents, play_options, source
 
 
 def run(
-    spec: str | os.PathLike[str] | Mapping[str, Any],
+    spec: Spec,
     *,
     runs: int | None = None,
     seed: int | None = None,
     threads: int | None = None,
-    out: str | os.PathLike[str] | None = None,
+    out: Path | None = None,
     resume: bool = False,
     cost: bool = False,
     progress: Progress = None,
@@ -37,33 +33,8 @@ def run(
         progress: Whether to show a bar, which by default a terminal and a notebook get. A function
             is called with the games so far and in all.
     """
-    # Only this process needs a pickler, and every worker imports the package.
-    from ._agents.pickled import PickledAgents
-
-    if resume and out is None:
-        raise ValueError("`resume` needs `out`, the folder of the run to go on with")
-
-    agents = PickledAgents()
-    source: str | dict[str, Any]
-    if isinstance(spec, Mapping):
-        source = dict(spec)
-        for key, value in spec.items():
-            if str(key).lower() in ("agents", "opponents") and value is not None:
-                entries = value if isinstance(value, list | tuple) else [value]
-                source[key] = [agents.entry(entry) for entry in entries]
-    else:
-        source = os.fspath(spec)
-
-    changes = {"runs": runs, "seed": seed}
-    options = {
-        "threads": operator.index(threads or 0),
-        "out": None if out is None else os.fspath(out),
-        "resume": bool(resume),
-        "cost": bool(cost),
-    }
-    console = Console(progress)
-    try:
-        played = _arena.Run.play(source, changes, agents.types, options, console)
-    finally:
-        console.clear()
-    return Results(played)
+    options = play_options(runs, seed, threads, out, resume)
+    agents = pickled_agents()
+    keys = source(spec, agents)
+    with Console(progress) as console:
+        return Results(_arena.Run.play(keys, agents.types, options, bool(cost), console))

@@ -2,7 +2,7 @@
 
 use std::sync::atomic::Ordering::SeqCst;
 use std::sync::atomic::{AtomicBool, AtomicU32};
-use std::sync::{Mutex, mpsc};
+use std::sync::{Arc, Mutex, mpsc};
 use std::time::{Duration, Instant};
 
 use arena::model::STACK_BYTES;
@@ -20,16 +20,16 @@ pub fn interruptible<T: Send>(
     py: Python<'_>,
     work: impl FnOnce(&AtomicBool) -> T + Send,
 ) -> PyResult<T> {
-    interruptible_with(py, || Ok(()), work)
+    interruptible_with(py, || Ok(()), |cancel| work(cancel))
 }
 
 /// Like [`interruptible`], and calls `poll` meanwhile. Its failure acts as a signal does.
 pub fn interruptible_with<T: Send>(
     py: Python<'_>,
     mut poll: impl FnMut() -> PyResult<()>,
-    work: impl FnOnce(&AtomicBool) -> T + Send,
+    work: impl FnOnce(&Arc<AtomicBool>) -> T + Send,
 ) -> PyResult<T> {
-    let cancel = &AtomicBool::new(false);
+    let cancel = &Arc::default();
     // The thread's end of the channel closes when it ends, even by a panic.
     let (alive, running) = mpsc::channel::<()>();
     let running = Mutex::new(running);

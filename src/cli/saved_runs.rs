@@ -6,7 +6,7 @@ use arena_core::model::Error;
 use arena_core::text::words;
 use arena_lab::runner::Status;
 use arena_lab::store::{Results, Shard};
-use arena_lab::tasks::Listener;
+use arena_lab::tasks::{CellChoice, Listener};
 
 use super::console::{self, Console};
 
@@ -36,10 +36,14 @@ pub(super) fn load(folder: &Path) -> Result<Results, Error> {
 }
 
 /// The cell that `--cell` means.
-pub(super) fn chosen_cell(cell: Option<usize>, results: &Results, console: &mut Console) -> usize {
+pub(super) fn chosen_cell(
+    cell: Option<CellChoice>,
+    results: &Results,
+    console: &mut Console,
+) -> CellChoice {
     let cells = results.plan.cells.len();
     if cell.is_none() && cells > 1 {
         console.note(&format!("this is cell 0 of {cells}; --cell chooses another"));
     }
-    cell.unwrap_or(0)
+    cell.unwrap_or(CellChoice::Number(0))
 }

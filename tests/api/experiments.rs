@@ -216,8 +216,11 @@ fn a_damaged_run_never_yields_a_wrong_game() {
                     .zip(&truth)
                     .all(|(found, truth)| found.is_none() || found == truth)
             );
-            let game =
-                ReplayOptions { cell: 0, game: GameChoice::Run(7), start: ReplayStart::Deal };
+            let game = ReplayOptions {
+                cell: 0.into(),
+                game: GameChoice::Run(7),
+                start: ReplayStart::Deal,
+            };
             assert_eq!(
                 tasks::replay(&results, &game, &mut TaskContext::new(&catalogue, &mut ())).is_ok(),
                 results.game(0, 7).unwrap().is_some()

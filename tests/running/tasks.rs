@@ -42,7 +42,7 @@ fn a_run_in_memory_is_compared_reviewed_and_replayed() {
     let mistake = review.games.iter().find(|game| game.verdict == Verdict::Mistake).unwrap();
 
     let game = GameChoice::Run(mistake.run);
-    let options = ReplayOptions { cell: 0, game, start: ReplayStart::TurningPoint };
+    let options = ReplayOptions { cell: 0.into(), game, start: ReplayStart::TurningPoint };
     let replayed = tasks::replay(results, &options, &mut context).unwrap();
     assert!(replayed.step.unwrap() < replayed.playback.move_count());
     assert!(matches!(&notes.0[..], [note] if note.starts_with("mistake at step")), "{:?}", notes.0);

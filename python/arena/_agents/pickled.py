@@ -23,7 +23,12 @@ from .serve import check_agent
 
 # The keys that arena itself reads. Any other key of a Python agent is one of its `params`.
 _RESERVED_KEYS = {"type", "name", "params", "files", "show_stderr", "episodes", "training_seed"}
-_RESERVED_KEYS |= {"move_timeout", "start_timeout", "game_timeout", "recheck", "dir"}
+_RESERVED_KEYS |= {"move_timeout", "start_timeout", "game_timeout", "recheck", "dir", "labels"}
+
+
+def key_in_spec(key: str) -> str:
+    """The full name of a Python agent's key: `params.depth` for `depth`."""
+    return key if key.partition(".")[0] in _RESERVED_KEYS else f"params.{key}"
 
 
 class AgentType(NamedTuple):
@@ -53,7 +58,9 @@ class PickledAgents:
         extra = {key: keys.pop(key) for key in list(keys) if key not in _RESERVED_KEYS}
         params = {**keys.get("params", {}), **extra}
         name = self._add(agent)
-        return {"name": name, **keys, "type": f"python {name}", "params": params or None}
+        # Labels tell namesakes apart, so those need no numbers.
+        shown = _name(agent) if keys.get("labels") else name
+        return {"name": shown, **keys, "type": f"python {name}", "params": params or None}
 
     def _add(self, agent: Any) -> str:
         name = self._free_name(_name(agent))

@@ -1,20 +1,34 @@
 //! The library's tasks and their results, as Python calls them.
 
+mod chart;
+mod grade;
+mod keywords;
 mod options;
 mod replay;
 mod rows;
 mod run;
+mod spec;
+mod table;
+mod train;
+mod tune;
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::atomic::AtomicBool;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use arena::tasks::TaskContext;
 use arena::{Catalogue, Error, Listener};
 use pyo3::prelude::*;
 
-use crate::convert::exception;
 use crate::interrupt::interruptible_with;
+use keywords::exception;
 
 pub fn add_classes(module: &Bound<'_, PyModule>) -> PyResult<()> {
+    module.add_function(wrap_pyfunction!(grade::grade, module)?)?;
+    module.add_function(wrap_pyfunction!(train::train, module)?)?;
+    module.add_function(wrap_pyfunction!(train::write_policy, module)?)?;
+    module.add_function(wrap_pyfunction!(tune::tune, module)?)?;
+    module.add_class::<chart::Chart>()?;
+    module.add_class::<table::Table>()?;
     module.add_class::<options::RowOptions>()?;
     module.add_class::<options::OutputOptions>()?;
     module.add_class::<options::ReplayOptions>()?;
@@ -23,19 +37,29 @@ pub fn add_classes(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<run::Run>()
 }
 
+/// Does work that has nothing to tell, and that Ctrl-C can stop.
+fn run_quietly<T: Send>(
+    py: Python<'_>,
+    work: impl FnOnce(&Arc<AtomicBool>) -> Result<T, Error> + Send,
+) -> PyResult<T> {
+    interruptible_with(py, || Ok(()), work)?.map_err(exception)
+}
+
 /// Does a task that Ctrl-C can stop. On this thread, `console` is told its notes and warnings by
-/// `say`, and how far it is by `progress`.
+/// `say`, and how far it is by `progress`. The task also gets the context's flag to share.
 fn run_task<T: Send>(
     catalogue: &Catalogue,
     threads: usize,
     console: &Bound<'_, PyAny>,
-    task: impl FnOnce(&mut TaskContext) -> Result<T, Error> + Send,
+    task: impl FnOnce(&mut TaskContext, &Arc<AtomicBool>) -> Result<T, Error> + Send,
 ) -> PyResult<T> {
     let queue = EventQueue::default();
     let result = interruptible_with(
         console.py(),
         || queue.flush(console),
-        |cancel| task(&mut TaskContext { catalogue, cancel, listener: &mut &queue, threads }),
+        |cancel| {
+            task(&mut TaskContext { catalogue, cancel, listener: &mut &queue, threads }, cancel)
+        },
     );
 
     queue.flush(console)?;
@@ -72,7 +96,7 @@ impl EventQueue {
     fn flush(&self, console: &Bound<'_, PyAny>) -> PyResult<()> {
         let events = std::mem::take(&mut *self.events());
         for Message { kind, text } in events.messages {
-            console.call_method1("say", (kind, text))?;
+            console.call_method1("say", (kind, keywords::in_note(&text)))?;
         }
         if let Some(Progress { done, total, task }) = events.progress {
             console.call_method1("progress", (done, total, task))?;

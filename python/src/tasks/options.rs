@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::path::PathBuf;
 
-use arena::tasks::{self, GameChoice, ReplayStart};
+use arena::tasks::{self, CellChoice, GameChoice, ReplayStart};
 use arena_core::text::names;
 use arena_lab::analysis::{self, Condition};
 use arena_lab::store::Pick;
@@ -11,9 +11,11 @@ use arena_report::export::{EXPORTERS, Exporter};
 use arena_report::{output, replay};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
-use pyo3::types::{PyBool, PyDict};
+use pyo3::types::{PyBool, PyDict, PyString};
 
-use crate::convert::{exception, whole};
+use super::keywords::exception;
+use super::spec::overrides;
+use crate::convert::whole;
 
 /// Which rows to give, and in what shape.
 #[pyclass(frozen, module = "arena._arena")]
@@ -28,7 +30,7 @@ impl RowOptions {
     #[new]
     #[pyo3(signature = (
         *, per_game=None, per_move=None, ranking=None, by=None, over=None, r#where=None,
-        columns=None, top=None, sort=None, reverse=None, pivot=None, value=None, cost=None
+        columns=None, top=None, sort=None, reverse=None, pivot=None, value=None, x=None, cost=None
     ))]
     #[expect(clippy::too_many_arguments, reason = "each is a keyword")]
     fn new(
@@ -44,6 +46,7 @@ impl RowOptions {
         reverse: Option<bool>,
         pivot: Option<Texts>,
         value: Option<String>,
+        x: Option<String>,
         cost: Option<bool>,
     ) -> PyResult<Self> {
         let rows = analysis::RowOptions {
@@ -59,6 +62,7 @@ impl RowOptions {
             columns: column_names(columns),
             pivot: column_names(pivot),
             value,
+            x,
         };
         output::check_row_options(&rows).map_err(exception)?;
         Ok(Self { rows, needs_cost: cost.unwrap_or_default() })
@@ -89,7 +93,7 @@ fn column_names(texts: Option<Texts>) -> Vec<String> {
     texts.iter().flat_map(|text| text.split(',')).map(str::to_owned).collect()
 }
 
-/// The rows to keep: a value for each column, or conditions such as `depth>=2`.
+/// The rows to keep: a value or a list of them for each column, or conditions such as `depth>=2`.
 #[derive(FromPyObject)]
 enum Where<'py> {
     #[pyo3(annotation = "dict")]
@@ -103,12 +107,16 @@ impl Where<'_> {
         let mut conditions = Vec::new();
         match self {
             Self::Values(values) => {
-                for (column, value) in values {
-                    let mut text = value.str()?.to_string();
-                    if value.is_instance_of::<PyBool>() {
-                        text.make_ascii_lowercase();
+                for (column, wanted) in values {
+                    let column = column.str()?.to_string();
+                    let texts = spellings(&wanted)?;
+                    if texts.is_empty() {
+                        let cause = format!("give `{column}` at least one value");
+                        return Err(invalid("where", wanted, cause));
                     }
-                    conditions.push(Condition::equals(column.str()?.to_string(), text));
+                    // Of several conditions on one column, any will do.
+                    let equals = |text| Condition::equals(column.clone(), text);
+                    conditions.extend(texts.into_iter().map(equals));
                 }
             }
             Self::Conditions(texts) => {
@@ -119,6 +127,100 @@ impl Where<'_> {
             }
         }
         Ok(conditions)
+    }
+}
+
+/// One value, or each of a collection, as a table spells it.
+fn spellings(wanted: &Bound<'_, PyAny>) -> PyResult<Vec<String>> {
+    let spell = |value: &Bound<'_, PyAny>| {
+        let text = if value.is_none() { String::new() } else { value.str()?.to_string() };
+        Ok(if value.is_instance_of::<PyBool>() { text.to_lowercase() } else { text })
+    };
+    match wanted.try_iter() {
+        Ok(items) if !wanted.is_instance_of::<PyString>() => {
+            items.map(|item| spell(&item?)).collect()
+        }
+        _ => Ok(vec![spell(wanted)?]),
+    }
+}
+
+/// A cell's number, or its agent's name.
+#[derive(FromPyObject)]
+pub enum Cell {
+    #[pyo3(annotation = "int")]
+    Number(i128),
+    #[pyo3(annotation = "str")]
+    Name(String),
+}
+
+impl Cell {
+    pub fn choice(self, keyword: &str) -> PyResult<CellChoice> {
+        match self {
+            Self::Number(number) => whole(keyword, number).map(CellChoice::Number),
+            Self::Name(name) => Ok(CellChoice::Name(name)),
+        }
+    }
+}
+
+/// The keywords of `compare`, besides those that choose rows.
+#[derive(FromPyObject)]
+#[pyo3(from_item_all)]
+pub struct CompareOptions {
+    baseline: Option<Cell>,
+    cells: Vec<i128>,
+    value: Option<Texts>,
+}
+
+impl CompareOptions {
+    pub fn for_task(self, rows: &RowOptions) -> PyResult<tasks::CompareOptions> {
+        Ok(tasks::CompareOptions {
+            cells: self
+                .cells
+                .into_iter()
+                .map(|cell| whole("cells", cell))
+                .collect::<PyResult<_>>()?,
+            baseline: self.baseline.map(|cell| cell.choice("baseline")).transpose()?,
+            figures: column_names(self.value),
+            rows: rows.rows.clone(),
+        })
+    }
+}
+
+/// The keywords of `review`. Its agents are types that the catalogue has.
+#[derive(FromPyObject)]
+#[pyo3(from_item_all)]
+pub struct ReviewOptions<'py> {
+    cell: Cell,
+    runs: Vec<i128>,
+    games: Option<i128>,
+    judge: Option<String>,
+    judge_keys: Bound<'py, PyDict>,
+    opponent: Option<String>,
+    budget: Option<i128>,
+    survive: Option<i128>,
+}
+
+impl ReviewOptions<'_> {
+    pub fn for_task(self) -> PyResult<tasks::ReviewOptions> {
+        let default = tasks::ReviewOptions::default();
+        Ok(tasks::ReviewOptions {
+            cell: self.cell.choice("cell")?,
+            runs: self.runs.into_iter().map(|run| whole("run", run)).collect::<PyResult<_>>()?,
+            limit: positive("games", self.games)?,
+            judge: self.judge.unwrap_or(default.judge),
+            judge_overrides: overrides("agent.", &self.judge_keys)?,
+            opponent: self.opponent,
+            budget: positive("budget", self.budget)?.unwrap_or(default.budget),
+            survive: positive("survive", self.survive)?,
+        })
+    }
+}
+
+/// A count that is at least 1, if it is given.
+pub fn positive<T: TryFrom<i128>>(keyword: &str, count: Option<i128>) -> PyResult<Option<T>> {
+    match count {
+        Some(count) if count < 1 => Err(invalid(keyword, count, "it must be at least 1")),
+        _ => count.map(|count| whole(keyword, count)).transpose(),
     }
 }
 
@@ -168,7 +270,7 @@ impl ReplayOptions {
     #[new]
     #[pyo3(signature = (cell, run, *, pick=None, step=None, review=None, speed=None, format=None))]
     fn new(
-        cell: Option<i128>,
+        cell: Option<Cell>,
         run: Option<i128>,
         pick: Option<&str>,
         step: Option<i128>,
@@ -191,7 +293,8 @@ impl ReplayOptions {
             output::check_speed(speed).map_err(|cause| invalid("speed", speed, cause))?;
         }
 
-        let task = tasks::ReplayOptions { cell: whole("cell", cell.unwrap_or(0))?, game, start };
+        let cell = cell.unwrap_or(Cell::Number(0)).choice("cell")?;
+        let task = tasks::ReplayOptions { cell, game, start };
         Ok(Self { task, format: format.map(named_replay_format).transpose()?, speed })
     }
 }

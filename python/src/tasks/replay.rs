@@ -1,7 +1,8 @@
 //! One game of a run.
 
 use std::path::PathBuf;
-use std::sync::{Mutex, PoisonError};
+use std::sync::atomic::AtomicBool;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use arena::Error;
 use arena_lab::playback::ReplayedGame;
@@ -10,7 +11,8 @@ use arena_report::replay::{self, Format};
 use pyo3::prelude::*;
 
 use super::options::ReplayOptions;
-use crate::convert::{exception, from_items};
+use super::run_quietly;
+use crate::convert::from_items;
 
 /// What `arena.Replay` wraps.
 #[pyclass(frozen, module = "arena._arena")]
@@ -26,19 +28,20 @@ impl Replay {
         Self { game: Mutex::new(game), format: options.format, speed: options.speed }
     }
 
-    /// Does `work` without the GIL.
+    /// Does `work`, which Ctrl-C can stop.
     fn with_game<T: Send>(
         &self,
         py: Python<'_>,
-        work: impl FnOnce(&ReplayedGame) -> Result<T, Error> + Send,
+        work: impl FnOnce(&ReplayedGame, &Arc<AtomicBool>) -> Result<T, Error> + Send,
     ) -> PyResult<T> {
-        let locked = || work(&self.game.lock().unwrap_or_else(PoisonError::into_inner));
-        py.detach(locked).map_err(exception)
+        run_quietly(py, |cancel| {
+            work(&self.game.lock().unwrap_or_else(PoisonError::into_inner), cancel)
+        })
     }
 
     fn render(&self, py: Python<'_>, format: &Format) -> PyResult<String> {
         let mut bytes = Vec::new();
-        self.with_game(py, |game| format.write(game, self.speed, &mut bytes))?;
+        self.with_game(py, |game, _| format.write(game, self.speed, &mut bytes))?;
         Ok(String::from_utf8(bytes)?)
     }
 }
@@ -46,7 +49,7 @@ impl Replay {
 #[pymethods]
 impl Replay {
     fn moves<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
-        let moves: Vec<_> = self.with_game(py, |game| {
+        let moves: Vec<_> = self.with_game(py, |game, _| {
             let steps = 0..game.playback.move_count();
             Ok(steps.map(|step| game.playback.move_json(step)).collect())
         })?;
@@ -62,8 +65,8 @@ impl Replay {
     }
 
     fn write(&self, py: Python<'_>, path: PathBuf) -> PyResult<()> {
-        self.with_game(py, |game| {
-            GameOutput::open(Some(&path), self.format)?.write(game, self.speed)
+        self.with_game(py, |game, cancel| {
+            GameOutput::open(Some(&path), self.format)?.cancel_on(cancel).write(game, self.speed)
         })
     }
 }

@@ -13,7 +13,8 @@ use arena_lab::table::{Datum, Table};
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyString};
 
-use crate::convert::{exception, from_json};
+use super::keywords::exception;
+use crate::convert::from_json;
 use crate::interrupt::{POLL_TIME, panicked};
 
 const BATCH_ROWS: usize = 64;
@@ -68,7 +69,7 @@ pub struct Rows {
 impl Rows {
     /// Starts `produce` on a thread. Its flag is set once the rows are no longer wanted.
     pub fn spawn(
-        produce: impl FnOnce(&RowSender, &AtomicBool) -> Result<(), Error> + Send + 'static,
+        produce: impl FnOnce(&RowSender, &Arc<AtomicBool>) -> Result<(), Error> + Send + 'static,
     ) -> PyResult<Self> {
         let (sender, receiver) = mpsc::sync_channel(1);
         let cancel = Arc::new(AtomicBool::new(false));

@@ -4,23 +4,27 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use arena::stepwise::Decision;
-use arena::tasks::{self, GameUse, SaveTo, SpecOptions, SpecSource};
+use arena::tasks::{self, GameUse, SpecOptions};
 use arena::{Catalogue, Error};
-use arena_lab::analysis;
-use arena_lab::spec::Override;
 use arena_lab::store::Results;
-use arena_lab::table::{Dialect, Report};
+use arena_lab::table::Report;
+use arena_report::pages::review_page;
 use arena_report::{export, output};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::{PyByteArray, PyDict};
 
-use super::options::{OutputOptions, ReplayOptions, RowOptions};
+use super::chart::Chart;
+use super::keywords::exception;
+use super::options::{
+    Cell, CompareOptions, OutputOptions, ReplayOptions, ReviewOptions, RowOptions,
+};
 use super::replay::Replay;
 use super::rows::Rows;
-use super::run_task;
-use crate::convert::{array, array_of, exception, to_settings, to_spec, whole};
-use crate::interrupt::interruptible;
+use super::spec::{PlayOptions, Spec};
+use super::table::Table;
+use super::{run_quietly, run_task};
+use crate::convert::{array, array_of, whole};
 use crate::{AgentType, CATALOGUE, catalogue_with};
 
 /// What `arena.Results` wraps.
@@ -31,24 +35,9 @@ pub struct Run {
     catalogue: Catalogue,
 }
 
-#[derive(FromPyObject)]
-enum Spec<'py> {
-    Keys(Bound<'py, PyDict>),
-    File(PathBuf),
-}
-
-#[derive(FromPyObject)]
-#[pyo3(from_item_all)]
-struct RunOptions {
-    threads: i128,
-    out: Option<PathBuf>,
-    resume: bool,
-    cost: bool,
-}
-
 impl Run {
-    fn runs(&self) -> &[Results] {
-        std::slice::from_ref(&self.run.results)
+    pub fn new(run: arena::Run, catalogue: Catalogue) -> Self {
+        Self { run: Arc::new(run), catalogue }
     }
 
     fn check_cost(&self, options: &RowOptions) -> PyResult<()> {
@@ -59,56 +48,52 @@ impl Run {
         }
         Ok(())
     }
-
-    /// The plain summary, as `render` writes it.
-    fn render_summary(
-        &self,
-        py: Python<'_>,
-        render: impl FnOnce(&Report) -> Result<String, Error> + Send,
-    ) -> PyResult<String> {
-        let summary = |_: &_| render(&Report::new(self.runs(), &analysis::RowOptions::default())?);
-        interruptible(py, summary)?.map_err(exception)
-    }
 }
 
 #[pymethods]
 impl Run {
-    /// `changes` replace keys of the spec.
     #[staticmethod]
     fn play(
         spec: Spec<'_>,
-        changes: &Bound<'_, PyDict>,
         agents: Vec<AgentType>,
-        options: RunOptions,
+        options: PlayOptions<'_>,
+        cost: bool,
         console: &Bound<'_, PyAny>,
     ) -> PyResult<Self> {
-        let source = match spec {
-            Spec::Keys(keys) => SpecSource::Text(to_spec(&keys)?),
-            Spec::File(path) => SpecSource::Path(path),
-        };
-        let mut spec_options = SpecOptions { cost: options.cost, ..SpecOptions::default() };
-        for change in to_settings(changes)? {
-            spec_options.overrides.push(Override::parse(&change).map_err(exception)?);
-        }
+        let source = spec.source()?;
+        let spec_options = SpecOptions { cost, ..options.spec_options()? };
         let run_options = tasks::RunOptions {
-            save_to: options.out.map_or(SaveTo::Nowhere, SaveTo::Folder),
+            save_to: options.save_to(),
             resume: options.resume,
             game_use: GameUse::Sum,
             ..tasks::RunOptions::default()
         };
 
         let catalogue = catalogue_with(agents);
-        let run = run_task(&catalogue, whole("threads", options.threads)?, console, |context| {
+        let run = run_task(&catalogue, options.threads()?, console, |context, _| {
             let specs = tasks::plan(&[source], &spec_options, context)?;
             Ok(tasks::run(&specs, &run_options, context)?.into_first())
         })?;
-        Ok(Self { run: Arc::new(run), catalogue })
+        Ok(Self::new(run, catalogue))
     }
 
     #[staticmethod]
     fn load(py: Python<'_>, folder: PathBuf) -> PyResult<Self> {
-        let run = py.detach(|| arena::Run::load(folder)).map_err(exception)?;
-        Ok(Self { run: Arc::new(run), catalogue: CATALOGUE.clone() })
+        let results = run_quietly(py, |cancel| Results::load_until(&folder, cancel))?;
+        Ok(Self::new(arena::Run { results, failure: None }, CATALOGUE.clone()))
+    }
+
+    /// Its games as bytes, and what ended it early.
+    fn snapshot(&self, py: Python<'_>) -> PyResult<(Vec<u8>, Option<String>)> {
+        let bytes = run_quietly(py, |_| self.run.results.to_snapshot())?;
+        Ok((bytes, self.run.failure.as_ref().map(Error::to_string)))
+    }
+
+    #[staticmethod]
+    fn from_snapshot(py: Python<'_>, bytes: &[u8], failure: Option<String>) -> PyResult<Self> {
+        let results = run_quietly(py, |cancel| Results::from_snapshot(bytes, cancel))?;
+        let failure = failure.map(Error::Failed);
+        Ok(Self::new(arena::Run { results, failure }, CATALOGUE.clone()))
     }
 
     fn check(&self) -> PyResult<()> {
@@ -121,22 +106,29 @@ impl Run {
         let catalogue = self.catalogue.clone();
         let rows = options.rows.clone();
         Rows::spawn(move |sender, cancel| {
-            let runs = std::slice::from_ref(&run.results);
-            output::check_report(runs, &rows, &export::JSONL)?;
-            sender.send_table(&output::report_on_runs(runs, &rows, &catalogue, 0, cancel)?.data)
+            let runs = [run.results.cancellable(cancel)];
+            output::check_report(&runs, &rows, &export::JSONL)?;
+            sender.send_table(&output::report_on_runs(&runs, &rows, &catalogue, 0, cancel)?.data)
         })
     }
 
-    fn text(&self, py: Python<'_>) -> PyResult<String> {
-        self.render_summary(py, |report| {
-            let mut text = Vec::new();
-            export::TEXT.write_report(report, Dialect::default(), &mut text)?;
-            Ok(String::from_utf8_lossy(&text).into_owned())
+    /// The summary that the options ask for.
+    fn table(&self, py: Python<'_>, options: &RowOptions) -> PyResult<Table> {
+        self.check_cost(options)?;
+        if options.rows.per_game || options.rows.per_move {
+            let message = "a table sums the games up; `games()` and `moves()` list them";
+            return Err(PyValueError::new_err(message));
+        }
+        run_quietly(py, |cancel| {
+            let runs = [self.run.results.cancellable(cancel)];
+            output::check_report(&runs, &options.rows, &export::TEXT)?;
+            Ok(Table::new(Report::of_summaries(&runs, &options.rows)?, None))
         })
     }
 
-    fn html(&self, py: Python<'_>) -> PyResult<String> {
-        self.render_summary(py, export::html_fragment)
+    fn plot(&self, py: Python<'_>, options: &RowOptions) -> PyResult<Chart> {
+        self.check_cost(options)?;
+        run_quietly(py, |cancel| Chart::new(&self.run.results, &options.rows, cancel))
     }
 
     fn write(
@@ -146,14 +138,47 @@ impl Run {
         console: &Bound<'_, PyAny>,
     ) -> PyResult<()> {
         self.check_cost(options)?;
-        run_task(&self.catalogue, 0, console, |context| {
-            let output = output.0.open_for_runs(self.runs(), &options.rows)?;
-            output.write_runs(self.runs(), &options.rows, context)
+        run_task(&self.catalogue, 0, console, |context, cancel| {
+            let runs = [self.run.results.cancellable(cancel)];
+            let output = output.0.open_for_runs(&runs, &options.rows)?;
+            output.cancel_on(cancel).write_runs(&runs, &options.rows, context)
+        })
+    }
+
+    /// Compares its cells with each other, or with those of a `later` run.
+    fn compare(
+        &self,
+        later: Option<&Self>,
+        options: CompareOptions,
+        rows: &RowOptions,
+        console: &Bound<'_, PyAny>,
+    ) -> PyResult<Table> {
+        let options = options.for_task(rows)?;
+        run_task(&self.catalogue, 0, console, |context, cancel| {
+            let both = std::iter::once(self).chain(later);
+            let runs: Vec<_> = both.map(|own| own.run.results.cancellable(cancel)).collect();
+            Ok(Table::new(tasks::compare(&runs, &options, context)?.report, None))
+        })
+    }
+
+    /// `agents` are those that the options name.
+    fn review(
+        &self,
+        agents: Vec<AgentType>,
+        options: ReviewOptions<'_>,
+        threads: i128,
+        console: &Bound<'_, PyAny>,
+    ) -> PyResult<Table> {
+        let options = options.for_task()?;
+        run_task(&catalogue_with(agents), whole("threads", threads)?, console, |context, cancel| {
+            let results = self.run.results.cancellable(cancel);
+            let review = tasks::review(&results, &options, context)?;
+            Ok(Table::new(review.report(), Some(review_page(&review, context.catalogue)?)))
         })
     }
 
     fn replay(&self, options: &ReplayOptions, console: &Bound<'_, PyAny>) -> PyResult<Replay> {
-        let game = run_task(&self.catalogue, 0, console, |context| {
+        let game = run_task(&self.catalogue, 0, console, |context, _| {
             tasks::replay(&self.run.results, &options.task, context)
         })?;
         Ok(Replay::new(game, options))
@@ -162,12 +187,14 @@ impl Run {
     fn arrays<'py>(
         &self,
         py: Python<'py>,
-        cell: Option<i128>,
+        cell: Option<Cell>,
         masks: bool,
     ) -> PyResult<Bound<'py, PyDict>> {
-        let cell = cell.map(|cell| whole("cell", cell)).transpose()?;
-        let collect = |cancel: &_| self.run.data_set(&self.catalogue, cell, masks, cancel);
-        let set = interruptible(py, collect)?.map_err(exception)?;
+        let choice = cell.map(|cell| cell.choice("cell")).transpose()?;
+        let set = run_quietly(py, |cancel| {
+            let cell = choice.map(|choice| self.run.results.plan.find_cell(&choice)).transpose()?;
+            self.run.data_set(&self.catalogue, cell, masks, cancel)
+        })?;
 
         let arrays = PyDict::new(py);
         let count = set.decisions.len();

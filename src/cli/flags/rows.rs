@@ -29,11 +29,14 @@ pub(crate) struct RowArgs {
     /// The figure of the grid or the chart [default: avg_score]
     #[arg(long, value_name = "COLUMN")]
     value: Option<String>,
+    /// The horizontal axis of the chart [default: the swept number with the most values]
+    #[arg(long, value_name = "COLUMN")]
+    x: Option<String>,
 }
 
 impl RowArgs {
     pub fn options(self) -> RowOptions {
-        let Self { per_game, per_move, ranking, selection, sort, reverse, pivot, value } = self;
+        let Self { per_game, per_move, ranking, selection, sort, reverse, pivot, value, x } = self;
         RowOptions {
             per_game,
             per_move,
@@ -42,6 +45,7 @@ impl RowArgs {
             reverse,
             pivot,
             value,
+            x,
             ..selection.options()
         }
     }

@@ -34,6 +34,8 @@ pub struct RowOptions {
     pub pivot: Vec<String>,
     /// The figure of that grid, or of a chart.
     pub value: Option<String>,
+    /// The column along a chart's horizontal axis.
+    pub x: Option<String>,
 }
 
 impl RowOptions {

@@ -3,9 +3,10 @@
 mod per_move;
 mod saved_cell;
 
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, mpsc};
-use std::time::Duration;
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::{Duration, Instant};
 
 use arena_core::catalogue::{Catalogue, Playback};
 use arena_core::model::{Error, Record};
@@ -32,7 +33,11 @@ pub struct ReplayedGame {
     pub step: Option<usize>,
 }
 
-/// Brings one game back, or ends as interrupted if its agents need longer than `limit`.
+/// How often a replay looks whether its run was cancelled.
+const POLL_TIME: Duration = Duration::from_millis(50);
+
+/// Brings one game back, or ends as interrupted if its agents need longer than `limit`, or once the
+/// results are [cancelled](Results::cancellable).
 pub fn replay_within(
     catalogue: &Catalogue,
     results: &Results,
@@ -45,7 +50,12 @@ pub fn replay_within(
         // Dropping the sender ends the wait early.
         let (_sender, receiver) = mpsc::channel::<()>();
         scope.spawn(move || {
-            let _ = receiver.recv_timeout(limit);
+            let start = Instant::now();
+            while let Some(left) = limit.checked_sub(start.elapsed())
+                && !results.is_cancelled()
+                && receiver.recv_timeout(left.min(POLL_TIME)) == Err(RecvTimeoutError::Timeout)
+            {
+            }
             cancel.store(true, Ordering::Relaxed);
         });
         replay_game(catalogue, results, cell, run, cancel)

@@ -35,7 +35,7 @@ pub fn per_move<'a>(
 }
 
 fn columns(labels: &CellColumns) -> Vec<Column> {
-    let own = [
+    labels.followed_by(vec![
         Column::label("run"),
         Column::label("step"),
         Column::label("seat"),
@@ -44,17 +44,7 @@ fn columns(labels: &CellColumns) -> Vec<Column> {
         Column::json("move"),
         Column::text("outcome"),
         Column::number("score"),
-    ];
-
-    let mut columns = labels.columns().to_vec();
-    for label in &mut columns {
-        // A match's set-up has a `seat` too.
-        if own.iter().any(|column| column.name == label.name) {
-            *label = Column::label(format!("cell_{}", label.name));
-        }
-    }
-    columns.extend(own);
-    columns
+    ])
 }
 
 /// Visits a game's rows. `row` holds the cell's labels, before and afterwards.

@@ -58,7 +58,7 @@ pub struct SavedCell<'a> {
 
 /// Turns a cell's saved games into playbacks, on any thread.
 pub(crate) struct CellReplayer {
-    index: usize,
+    pub index: usize,
     pub rules: Arc<dyn Rules>,
     pub conditions: Conditions,
     /// The agents, if they have to play again because their moves were not kept.

@@ -20,9 +20,10 @@ mod tune;
 pub use arena_core::model::Scoring;
 pub(crate) use plan::SAMPLE_SIZE;
 pub use plan::{
-    AgentConfig, Cell, Figure, FigureSource, GradingRule, Measure, MoveCost, Plan, Prominence,
-    Published, Repetition, ScoreMultiplier, ShownKeys, Sprt, Stop,
+    AgentConfig, Cell, CellChoice, Figure, FigureSource, GradingRule, Measure, MoveCost, Plan,
+    Prominence, Published, Repetition, ScoreMultiplier, ShownKeys, Sprt, Stop,
 };
+pub(crate) use planner::take_settings;
 pub use planner::{AdHocCell, PlanOptions, plan_all, replan, resolve_agent};
 pub use schema::schema;
 pub use syntax::{Override, SpecFile};

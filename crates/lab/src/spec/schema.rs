@@ -139,6 +139,11 @@ fn agent(agent: &AgentInfo) -> Json {
     let mut schema = params(&agent.params);
     schema["properties"]["type"] = json!({ "description": agent.help });
     schema["properties"]["name"] = text("The row's label");
+    schema["properties"]["labels"] = json!({
+        "type": "object",
+        "additionalProperties": { "type": ["number", "string", "boolean"] },
+        "description": "Columns that describe the agent, and that it is not told",
+    });
     schema["properties"]["each"] = text("One agent for each path that matches");
     schema["required"] = agent
         .params

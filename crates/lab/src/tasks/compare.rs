@@ -5,8 +5,10 @@ use arena_core::text::words;
 
 use super::{Listener, TaskContext};
 use crate::analysis::compare::{self, Comparison, Finding, Selection};
+use crate::analysis::pool::by_player;
 use crate::analysis::tables::comparison::comparison;
 use crate::analysis::{AnalysisError, RowOptions, Summary, arrange};
+use crate::spec::CellChoice;
 use crate::store::Results;
 use crate::table::Report;
 
@@ -17,12 +19,30 @@ use crate::table::Report;
 pub struct CompareOptions {
     /// Just these cells, each with each.
     pub cells: Vec<usize>,
-    /// Every other cell with this one, of the first run.
-    pub baseline: Option<usize>,
+    /// Every other cell with this one, of the first run. An agent's name stands for all its cells,
+    /// and in a round robin for its games against all the others.
+    pub baseline: Option<CellChoice>,
     /// The columns to compare, or none for the headline ones.
     pub figures: Vec<String>,
     /// Pooling and conditions choose what is compared; `top` and `columns` cut the table.
     pub rows: RowOptions,
+}
+
+impl CompareOptions {
+    /// Whether it gives any rows by their numbers.
+    fn has_numbers(&self) -> bool {
+        !self.cells.is_empty() || matches!(self.baseline, Some(CellChoice::Number(_)))
+    }
+
+    /// The rows of `summary` that it names.
+    fn selection(&self, summary: &Summary) -> Result<Selection, Error> {
+        let baseline = match &self.baseline {
+            None => Vec::new(),
+            Some(CellChoice::Number(number)) => vec![*number],
+            Some(CellChoice::Name(typed)) => summary.rows_named(typed)?,
+        };
+        Ok(Selection { cells: self.cells.clone(), baseline })
+    }
 }
 
 /// The differences that were found.
@@ -39,13 +59,17 @@ pub fn compare(
     options: &CompareOptions,
     context: &mut TaskContext,
 ) -> Result<Compared, Error> {
-    let sides = RowOptions { top: None, columns: Vec::new(), ..options.rows.clone() };
-    let selection = Selection { cells: options.cells.clone(), baseline: options.baseline };
-    let Paired { summaries, pairs } = match pair_over_luck(runs, &sides, &selection, context)? {
+    let mut sides = RowOptions { top: None, columns: Vec::new(), ..options.rows.clone() };
+    let names_an_agent = matches!(options.baseline, Some(CellChoice::Name(_)));
+    if names_an_agent && runs[0].plan.round_robin && sides.by.is_empty() {
+        sides = by_player(&runs[0].plan, &sides)?;
+    }
+
+    let Paired { summaries, pairs } = match pair_over_luck(runs, &sides, options, context)? {
         Some(paired) => paired,
         None => {
             let summaries = arrange::summaries(runs, &sides)?;
-            Paired { pairs: selection.pairs(&summaries)?, summaries }
+            Paired { pairs: options.selection(&summaries[0])?.pairs(&summaries)?, summaries }
         }
     };
 
@@ -55,7 +79,7 @@ pub fn compare(
              differences",
         );
     }
-    if runs.len() == 2 && !selection.is_explicit() {
+    if runs.len() == 2 && options.cells.is_empty() && options.baseline.is_none() {
         for (side, summary) in summaries.iter().enumerate() {
             let paired: Vec<_> = pairs.iter().map(|pair| pair[side].number).collect();
             note_unpaired(summary, &paired, context.listener);
@@ -78,11 +102,11 @@ struct Paired<'a> {
 fn pair_over_luck<'a>(
     runs: &'a [Results],
     options: &RowOptions,
-    selection: &Selection,
+    chosen: &CompareOptions,
     context: &TaskContext,
 ) -> Result<Option<Paired<'a>>, Error> {
     // Whoever names cells or pools rows has said which set-ups the verdict is about.
-    let samples_starts = !options.pools() && !selection.is_explicit();
+    let samples_starts = !options.pools() && !chosen.has_numbers();
     let mut luck = Vec::new();
     for Results { plan, .. } in runs {
         luck.extend(plan.training_seed_columns());
@@ -96,12 +120,15 @@ fn pair_over_luck<'a>(
 
     let over = [options.over.clone(), luck].concat();
     let summaries = arrange::summaries(runs, &RowOptions { over, ..options.clone() })?;
-    let pairs = if options.pools() {
-        selection.pairs(&summaries)
-    } else {
-        selection.of_rows_in(&summaries[0])?.pairs(&summaries)
-    };
-    match pairs {
+    let mut selection = chosen.selection(&summaries[0])?;
+    // Numbers are those of the table that the user asked for.
+    if !options.pools() {
+        selection.cells = summaries[0].rows_with_cells(&selection.cells)?;
+        if let Some(CellChoice::Number(cell)) = chosen.baseline {
+            selection.baseline = summaries[0].rows_with_cells(&[cell])?;
+        }
+    }
+    match selection.pairs(&summaries) {
         Err(AnalysisError::NothingToCompare) => Ok(None),
         pairs => Ok(Some(Paired { pairs: pairs?, summaries })),
     }
@@ -115,10 +142,7 @@ fn note_unpaired(summary: &Summary, paired: &[usize], listener: &mut dyn Listene
     }
 
     let cells = words::numbered(summary.row_noun(), &unpaired);
-    let run = match &summary.results.folder {
-        Some(folder) => folder.display().to_string(),
-        None => summary.results.plan.name.clone(),
-    };
+    let run = summary.results.location();
     listener.note(&format!(
         "left out, as the other run has none like it: {cells} of {run}; see --baseline"
     ));

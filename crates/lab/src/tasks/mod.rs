@@ -30,12 +30,14 @@ mod review;
 mod run;
 mod slurm;
 mod train;
+mod trainee;
 mod tune;
 
 use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::SeqCst;
 
+pub use crate::spec::CellChoice;
 use arena_core::catalogue::Catalogue;
 pub use arena_core::model::Listener;
 pub use compare::{CompareOptions, Compared, compare};
@@ -78,7 +80,8 @@ impl<'a> TaskContext<'a> {
         Self { catalogue, cancel: &NEVER, listener, threads: 0 }
     }
 
-    fn is_cancelled(&self) -> bool {
+    /// Whether `cancel` is set.
+    pub fn is_cancelled(&self) -> bool {
         self.cancel.load(SeqCst)
     }
 }

@@ -11,15 +11,13 @@ use super::TaskContext;
 use crate::spec::{self, AdHocCell, Override, Plan, PlanOptions, SpecFile};
 use crate::store;
 
-/// Stands for the file of a spec that has none.
-const NAMELESS_SPEC: &str = "spec.toml";
-
 /// Where a spec comes from.
 #[derive(Clone, Debug)]
 pub enum SpecSource {
     /// A spec's file, or the folder of a saved run that is to be played again.
     Path(PathBuf),
-    /// A spec's text. Paths in it are relative to the working folder.
+    /// A spec's text. Paths in it are relative to the working folder, and its name is by default
+    /// that of its game.
     Text(String),
 }
 
@@ -96,7 +94,7 @@ impl SpecSource {
     fn path(&self) -> &Path {
         match self {
             Self::Path(path) => path,
-            Self::Text(_) => Path::new(NAMELESS_SPEC),
+            Self::Text(_) => Path::new(SpecFile::NO_PATH),
         }
     }
 }

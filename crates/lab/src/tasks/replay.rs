@@ -3,15 +3,15 @@
 use arena_core::model::Error;
 use arena_core::text::words;
 
-use super::{ReviewOptions, TaskContext, review};
+use super::{CellChoice, ReviewOptions, TaskContext, review};
 use crate::playback::{self, ReplayedGame};
 use crate::store::{Pick, Results};
 
 /// Which game to bring back, and where to start showing it.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub struct ReplayOptions {
-    /// The cell's number.
-    pub cell: usize,
+    /// Whose game it is.
+    pub cell: CellChoice,
     /// Which of its games.
     pub game: GameChoice,
     /// Where to start.
@@ -44,7 +44,7 @@ pub fn replay(
     options: &ReplayOptions,
     context: &mut TaskContext,
 ) -> Result<ReplayedGame, Error> {
-    let cell = options.cell;
+    let cell = results.plan.find_cell(&options.cell)?;
     let run = match options.game {
         GameChoice::Run(run) => run,
         GameChoice::Pick(pick) => picked_run(results, cell, pick)?,
@@ -85,7 +85,7 @@ fn turning_point(
     run: u64,
     context: &mut TaskContext,
 ) -> Result<Option<usize>, Error> {
-    let options = ReviewOptions { cell, runs: vec![run], ..ReviewOptions::default() };
+    let options = ReviewOptions { cell: cell.into(), runs: vec![run], ..ReviewOptions::default() };
     let game = review(results, &options, context)?.games.pop().ok_or(Error::Interrupted)?;
     context.listener.note(&game.sentence());
     Ok(game.step)

@@ -7,7 +7,7 @@ use arena_core::model::{Error, Listener, Params, Statistic, Trained, Value};
 use arena_core::text::input::MAX_FILE_BYTES;
 use arena_core::text::words;
 
-use super::{SpecOptions, SpecSource, TaskContext, plan};
+use super::{CellChoice, SpecOptions, SpecSource, TaskContext, plan};
 use crate::spec::AdHocCell;
 use crate::table::{Column, Report, Section, Table};
 
@@ -21,7 +21,7 @@ pub struct TrainOptions {
     /// Gives the set-up and the agent's parameters. Without it they are the defaults.
     pub spec: Option<SpecSource>,
     /// Which of the spec's cells to train, if the agent plays in several.
-    pub cell: Option<usize>,
+    pub cell: Option<CellChoice>,
     /// Changes to the set-up and to the agent's parameters.
     pub changes: SpecOptions,
     /// Values of the agent's settings that only training has.
@@ -153,7 +153,8 @@ impl Trainee {
         let agent = &options.agent;
         let cells: Vec<_> =
             (0..plan.cells.len()).filter(|&cell| plan.cells[cell].agent.kind == *agent).collect();
-        let cell = match (options.cell, &cells[..]) {
+        let chosen = options.cell.as_ref().map(|choice| plan.find_cell(choice)).transpose()?;
+        let cell = match (chosen, &cells[..]) {
             (_, []) => return refuse(format!("it has no agent of type `{agent}`; add one")),
             (None, &[only]) => &plan.cells[only],
             (Some(cell), _) if cells.contains(&cell) => &plan.cells[cell],

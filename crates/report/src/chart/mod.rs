@@ -10,10 +10,13 @@ mod sweep;
 #[cfg(test)]
 mod tests;
 
+use std::fmt;
+
 use arena_lab::stats::Estimate;
 use arena_lab::table::{FigureKind, number};
-pub(crate) use of_summary::{main_figure, page_charts};
-pub(crate) use render::write;
+pub use of_summary::main_charts;
+pub(crate) use of_summary::{check_axis, main_figure, page_charts};
+pub use render::write;
 use scale::Scale;
 use sweep::Sweep;
 
@@ -57,6 +60,19 @@ impl Chart {
             Some(_) => format!("{tooltip} ({})", point.estimate.interval_text(self.kind)),
             None => tooltip,
         }
+    }
+}
+
+/// Its points as lines of text, for where no picture can be shown.
+impl fmt::Display for Chart {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        writeln!(out, "{}: {}", self.caption, self.figure)?;
+        for point in &self.points {
+            if let Some(value) = point.estimate.value {
+                writeln!(out, "  {}", self.tooltip(point, value))?;
+            }
+        }
+        Ok(())
     }
 }
 

@@ -1,11 +1,13 @@
 //! Which charts a summary gets, and what they hold.
 
 use arena_core::model::{Ending, Error, Team};
-use arena_core::text::words;
+use arena_core::text::{names, words};
+use arena_lab::analysis::pool::by_player;
 use arena_lab::analysis::{RowOptions, Summary, SummaryRow, arrange, find_column};
 use arena_lab::runner::Status;
 use arena_lab::spec::{Figure, Measure};
-use arena_lab::table::FigureKind;
+use arena_lab::store::Results;
+use arena_lab::table::{Column, FigureKind};
 use itertools::Itertools;
 
 use super::labels::Labels;
@@ -15,6 +17,34 @@ use super::{Chart, DataPoint, MAX_POINTS};
 /// The seeds of a learning curve are a sample, and make one curve with a band.
 const TRAINING_SEED: &str = "training_seed";
 const EPISODES: &str = "episodes";
+
+/// The main chart of each run.
+pub fn main_charts(runs: &[Results], options: &RowOptions) -> Result<Vec<Chart>, Error> {
+    let summaries = arrange::summaries(runs, options)?;
+    let figure = main_figure(&summaries, options)?;
+    let mut charts = Vec::new();
+    for summary in summaries {
+        charts.extend(Chart::of(summary, options, &[&figure])?.into_iter().take(1));
+    }
+    Ok(charts)
+}
+
+/// Fails unless the axis that the options ask for can carry a curve.
+pub(crate) fn check_axis(summaries: &[Summary], options: &RowOptions) -> Result<(), Error> {
+    let Some(typed) = &options.x else { return Ok(()) };
+    let columns = summaries.iter().flat_map(Summary::label_columns).unique().collect_vec();
+    let name = &columns[find_column("--x", typed, &columns)?].name;
+
+    let has_numbers = |summary: &Summary| {
+        let place = summary.labels.iter().position(|label| label.column.name == *name);
+        let number = |row: &SummaryRow| row.labels[place?].as_ref()?.as_number();
+        !summary.all_rows().filter_map(number).all_equal()
+    };
+    if summaries.iter().any(has_numbers) {
+        return Ok(());
+    }
+    Err(Error::Usage(format!("--x: a curve takes two numbers or more, and `{name}` lacks them")))
+}
 
 /// The name of the figure that the options ask for. Fails if no run has it.
 pub(crate) fn main_figure(summaries: &[Summary], options: &RowOptions) -> Result<String, Error> {
@@ -66,18 +96,19 @@ impl Chart {
         figures: &[&str],
     ) -> Result<Vec<Self>, Error> {
         let mut pooling_note = None;
-        if let Some((pooled_options, note)) = implied_pooling(&summary, options) {
+        if let Some((pooled_options, note)) = implied_pooling(&summary, options)? {
             let runs = std::slice::from_ref(summary.results);
             summary = arrange::summaries(runs, &pooled_options)?.remove(0);
             pooling_note = Some(note);
         }
 
         let labels = Labels::of(&summary);
-        let sweep = Sweep::find(&labels, options.pivot.first().map(String::as_str));
+        let axis = options.x.as_ref().or(options.pivot.first());
+        let sweep = Sweep::find(&labels, axis.map(String::as_str));
         let mut charts = Vec::new();
-        // With `--cost` the first chart is strength against cost, unless a grid chooses the axis.
+        // With `--cost` the first chart is strength against cost, unless the axis is chosen.
         if let Some(first) = figures.first()
-            && options.pivot.is_empty()
+            && axis.is_none()
         {
             charts.extend(Self::against_cost(&summary, &labels, first));
         }
@@ -135,27 +166,44 @@ impl Chart {
 }
 
 /// How a chart pools cells that the user left apart, and the note that says so.
-fn implied_pooling(summary: &Summary, options: &RowOptions) -> Option<(RowOptions, &'static str)> {
+fn implied_pooling(
+    summary: &Summary,
+    options: &RowOptions,
+) -> Result<Option<(RowOptions, &'static str)>, Error> {
     if summary.is_pooled() || !options.pivot.is_empty() {
-        return None;
+        return Ok(None);
     }
 
     let plan = &summary.results.plan;
+    let labels = Labels::of(summary);
+    let is_axis = |column: &Column| {
+        options.x.as_ref().is_some_and(|x| names::find(x, [&*column.name]).is_some())
+    };
+    let seeds = labels.columns.iter().filter(|column| plan.is_training_seed(column));
+    let seeds = seeds.filter(|column| plan.is_user_label(column)).collect_vec();
+    let pools_labels = !seeds.is_empty() && !seeds.iter().any(|column| is_axis(column));
+
     let mut pooled = RowOptions { columns: Vec::new(), ..options.clone() };
     let has_rivals = plan.cells.iter().any(|cell| cell.opponent.as_ref() != Some(&cell.agent));
     if plan.round_robin && has_rivals {
         let own = summary.label_columns().into_iter().filter(|column| !column.is_of_opponent());
-        pooled.by = own.map(|column| column.name).collect();
-        return Some((pooled, "Each agent's games against all the others."));
+        if pools_labels {
+            pooled = by_player(plan, &pooled)?;
+        } else {
+            pooled.by = own.map(|column| column.name).collect();
+        }
+        return Ok(Some((pooled, "Each agent's games against all the others.")));
     }
 
-    let labels = Labels::of(summary);
     let is_swept = |name: &str| labels.columns.iter().any(|column| column.name == name);
-    if options.top.is_none() && is_swept(EPISODES) && is_swept(TRAINING_SEED) {
-        pooled.over = vec![TRAINING_SEED.to_owned()];
-        return Some((pooled, "Each point is the mean over the training seeds."));
+    if is_swept(EPISODES) && is_swept(TRAINING_SEED) {
+        pooled.over.push(TRAINING_SEED.to_owned());
     }
-    None
+    if pools_labels {
+        pooled.over.extend(seeds.iter().map(|column| column.name.clone()));
+    }
+    let pools = options.top.is_none() && pooled.pools();
+    Ok(pools.then_some((pooled, "Each point is the mean over the training seeds.")))
 }
 
 fn published_values(summary: &Summary, row: &SummaryRow, figure: &str) -> Vec<f64> {

@@ -30,6 +30,9 @@ pub enum ExportError {
         names(Exporter::has_charts, "or")
     )]
     UnusedValue,
+    /// `--x` is given, and there is no chart.
+    #[error("--x chooses the axis of a chart; write {}", names(Exporter::has_charts, "or"))]
+    UnusedAxis,
 }
 
 impl From<ExportError> for Error {

@@ -116,7 +116,11 @@ impl Exporter {
             if options.per_game {
                 return Err(ExportError::NoRoomForGames.into());
             }
-            chart::main_figure(&arrange::summaries(runs, options)?, options)?;
+            let summaries = arrange::summaries(runs, options)?;
+            chart::main_figure(&summaries, options)?;
+            chart::check_axis(&summaries, options)?;
+        } else if options.x.is_some() {
+            return Err(ExportError::UnusedAxis.into());
         } else if options.value.is_some() && options.pivot.is_empty() {
             return Err(ExportError::UnusedValue.into());
         }
@@ -125,11 +129,7 @@ impl Exporter {
             super::picture::check_names(runs)?;
         }
 
-        if options.per_move {
-            arrange::check_labels(runs, options)
-        } else {
-            Report::new(runs, options).map(drop)
-        }
+        if options.per_move { Ok(()) } else { Report::new(runs, options).map(drop) }
     }
 
     /// Writes a report on runs.

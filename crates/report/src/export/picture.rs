@@ -3,11 +3,10 @@
 use std::io::Write;
 
 use arena_core::model::Error;
-use arena_lab::analysis::arrange;
 use arena_lab::store::Results;
 
 use super::exporter::{Exporter, RunsRequest, Writer};
-use crate::chart::{self, Chart};
+use crate::chart;
 use crate::draw::{PictureFormat, check_fonts};
 
 /// The main chart as SVG.
@@ -41,15 +40,7 @@ pub static PDF: Exporter = Exporter {
 };
 
 fn write(request: &RunsRequest, format: PictureFormat, out: &mut dyn Write) -> Result<(), Error> {
-    let RunsRequest { runs, options, .. } = *request;
-    let summaries = arrange::summaries(runs, options)?;
-    let figure = chart::main_figure(&summaries, options)?;
-    let mut charts = Vec::new();
-    for summary in summaries {
-        charts.extend(Chart::of(summary, options, &[&figure])?.into_iter().take(1));
-    }
-
-    chart::write(&charts, format, out)
+    chart::write(&chart::main_charts(request.runs, request.options)?, format, out)
 }
 
 /// Fails if no font has some letters of a name.

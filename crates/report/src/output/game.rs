@@ -1,6 +1,8 @@
 //! A place and a format for one game.
 
 use std::path::Path;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 
 use arena_core::model::Error;
 use arena_lab::playback::ReplayedGame;
@@ -29,6 +31,11 @@ impl GameOutput {
             return Err(Error::Usage(message.to_owned()));
         }
         Ok(Self { format, destination })
+    }
+
+    /// See [`Destination::cancel_on`].
+    pub fn cancel_on(self, cancel: &Arc<AtomicBool>) -> Self {
+        Self { destination: self.destination.cancel_on(cancel), ..self }
     }
 
     /// Writes the game. `speed` sets the moves a second of an animation.

@@ -1,6 +1,8 @@
 //! A place and a format for tables, charts and pages.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use arena_core::model::Error;
@@ -100,6 +102,11 @@ pub struct Output {
 }
 
 impl Output {
+    /// See [`Destination::cancel_on`].
+    pub fn cancel_on(self, cancel: &Arc<AtomicBool>) -> Self {
+        Self { destination: self.destination.cancel_on(cancel), ..self }
+    }
+
     /// What these rows, in this format, need of a run's single games.
     pub fn game_use(&self, rows: &RowOptions) -> GameUse {
         if rows.per_move {

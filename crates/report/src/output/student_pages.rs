@@ -34,6 +34,9 @@ impl StudentPages {
 
         let mut taken = HashSet::new();
         for student in &gradebook.students {
+            if context.is_cancelled() {
+                return Err(Error::Interrupted);
+            }
             let path = self.folder.join(file_name(&student.name, &mut taken));
             Destination::file(&path)?.write(|out| pages::student_page(student, &replayer, out))?;
         }

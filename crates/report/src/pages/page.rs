@@ -56,6 +56,11 @@ impl Page {
         Self { html: document.into_string().replace(is_unprintable, " ") }
     }
 
+    /// The whole document.
+    pub fn html(&self) -> &str {
+        &self.html
+    }
+
     /// Writes the whole file.
     pub fn write(&self, out: &mut dyn Write) -> Result<(), Error> {
         Ok(writeln!(out, "{}", self.html)?)

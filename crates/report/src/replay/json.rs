@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use arena_core::catalogue::Playback;
 use arena_core::model::{Frame, Json};
 use arena_lab::analysis::per_game::{self, CellColumns};
+use arena_lab::table::Column;
 use serde_json::json;
 
 use crate::frames::{self, GameFrames};
@@ -25,13 +26,18 @@ pub fn write(game: &ReplayedGame, out: &mut dyn Write) -> io::Result<()> {
     writeln!(out, "\n}}")
 }
 
+/// The fields that are about the game, and not about its cell.
+const OWN_FIELDS: [&str; 9] =
+    ["run", "outcome", "score", "steps", "role", "step", "opening", "moves", "frames"];
+
 /// The game's row of `--per-game`, and any `step` and `opening`.
 fn fields(game: &ReplayedGame) -> serde_json::Map<String, Json> {
     let plan = &*game.plan;
     let mut fields = serde_json::Map::new();
     let mut add = |name: &str, value: Json| fields.insert(name.to_owned(), value);
     let cell_columns = CellColumns::new([plan]);
-    for (column, value) in cell_columns.columns().iter().zip(cell_columns.values(plan, game.cell)) {
+    let columns = cell_columns.followed_by(OWN_FIELDS.map(Column::text).into());
+    for (column, value) in columns.iter().zip(cell_columns.values(plan, game.cell)) {
         add(&column.name, json!(value));
     }
 

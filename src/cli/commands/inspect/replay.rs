@@ -6,7 +6,7 @@ use arena_core::catalogue::Catalogue;
 use arena_core::model::Error;
 use arena_lab::playback::ReplayedGame;
 use arena_lab::store::{Pick, Results};
-use arena_lab::tasks::{self, GameChoice, ReplayOptions, ReplayStart, TaskContext};
+use arena_lab::tasks::{self, CellChoice, GameChoice, ReplayOptions, ReplayStart, TaskContext};
 use arena_report::output::{GameOutput, check_speed};
 use arena_report::replay::{FORMATS, Format};
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
@@ -34,9 +34,9 @@ pub(crate) struct Args {
     /// The folder of a saved run
     #[arg(value_name = "DIR")]
     folder: PathBuf,
-    /// The row of the table, from 0 [default: 0]
+    /// The row of the table, from 0, or its agent's name [default: 0]
     #[arg(long, value_name = "C")]
-    cell: Option<usize>,
+    cell: Option<CellChoice>,
     /// The game, from 0, as --per-game numbers them
     #[arg(long, value_name = "I", default_value_t = 0)]
     run: u64,
@@ -97,7 +97,7 @@ impl Args {
     fn game(&self, catalogue: &Catalogue, results: &Results) -> Result<ReplayedGame, Error> {
         let mut console = Console::new(false);
         let options = ReplayOptions {
-            cell: saved_runs::chosen_cell(self.cell, results, &mut console),
+            cell: saved_runs::chosen_cell(self.cell.clone(), results, &mut console),
             game: self.pick.map_or(GameChoice::Run(self.run), GameChoice::Pick),
             start: match self.step {
                 Some(step) => ReplayStart::Step(step),

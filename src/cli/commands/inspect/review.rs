@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use arena_core::catalogue::Catalogue;
 use arena_core::model::Error;
 use arena_lab::spec::Override;
-use arena_lab::tasks::{self, ReviewOptions, TaskContext};
+use arena_lab::tasks::{self, CellChoice, ReviewOptions, TaskContext};
 use arena_report::pages::review_page;
 use itertools::Itertools;
 
@@ -30,9 +30,9 @@ pub(crate) struct Args {
     /// The folder of a saved run
     #[arg(value_name = "DIR")]
     folder: PathBuf,
-    /// The row of the table, from 0 [default: 0]
+    /// The row of the table, from 0, or its agent's name [default: 0]
     #[arg(long, value_name = "C")]
-    cell: Option<usize>,
+    cell: Option<CellChoice>,
     /// Only these games, as --per-game numbers them
     #[arg(long, value_name = "I", value_delimiter = ',')]
     run: Vec<u64>,

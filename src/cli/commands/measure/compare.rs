@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use arena_core::catalogue::Catalogue;
 use arena_core::model::Error;
-use arena_lab::tasks::{self, CompareOptions, TaskContext};
+use arena_lab::tasks::{self, CellChoice, CompareOptions, TaskContext};
 
 use crate::cli::console::Console;
 use crate::cli::flags::output::{self, OutputArgs};
@@ -19,7 +19,7 @@ two runs, it compares each cell with its like.
 
 Examples:
   arena compare results/snake
-  arena compare results/pacman --baseline 0 --value completion_rate
+  arena compare results/pacman --baseline reflex --value completion_rate
   arena compare results/learning --over training_seed
   arena compare results/before results/after")]
 #[command(mut_arg("format", output::without_charts))]
@@ -30,9 +30,9 @@ pub(crate) struct Args {
     /// Compare just these cells, each with each
     #[arg(long, value_name = "C,C", value_delimiter = ',')]
     cells: Vec<usize>,
-    /// Compare every other cell with this one, of the first run
+    /// Compare every other cell with this one of the first run: a number, or an agent's name
     #[arg(long, value_name = "C")]
-    baseline: Option<usize>,
+    baseline: Option<CellChoice>,
     /// The figures to compare [default: the headline ones]
     #[arg(long, value_name = "COLUMNS", value_delimiter = ',')]
     value: Vec<String>,

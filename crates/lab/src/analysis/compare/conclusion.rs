@@ -21,6 +21,8 @@ pub enum Conclusion {
     QuickerButWinsLess(usize),
     /// A learner was trained just once, which says nothing certain of its method.
     NeedsTrainings,
+    /// The same for an agent whose labels give the seed of its training.
+    NeedsLabelledTrainings,
     /// It is unclear, and more games would only come from the same openings.
     NeedsOpenings,
     /// It is unclear.
@@ -44,8 +46,10 @@ impl Conclusion {
         if gap == 0.0 {
             return Ok(Self::Level);
         }
-        if case.has_one_training {
-            return Ok(Self::NeedsTrainings);
+        match case.trained_once {
+            Some(agent) if agent.learner_seed().is_some() => return Ok(Self::NeedsTrainings),
+            Some(_) => return Ok(Self::NeedsLabelledTrainings),
+            None => {}
         }
         if adjusted_p.is_none_or(|p| p >= ALPHA) {
             return Ok(Self::open(case, test_count));
@@ -106,6 +110,10 @@ impl Finding {
             Conclusion::NeedsTrainings => format!(
                 "No verdict on {figure} from one training, which may be a lucky one; sweep the \
                  learner's seed, as in training_seed = {{ from = 1, to = {SAMPLE_SIZE} }}."
+            ),
+            Conclusion::NeedsLabelledTrainings => format!(
+                "No verdict on {figure} from one training, which may be a lucky one; add agents of \
+                 the same name from other seeds, or leave the seed out of `labels`."
             ),
             Conclusion::NeedsOpenings => unclear("it takes more openings, as they repeat"),
             Conclusion::NeedsMore { sampled, needed } => {

@@ -14,14 +14,15 @@ pub(crate) fn sampled_starts(plan: &Plan, game: &GameInfo) -> Vec<String> {
     if plan.start_count(&keys) >= SAMPLE_SIZE { keys } else { Vec::new() }
 }
 
-/// Whether a learner was trained with just one seed, and the two sides do not share that training.
-pub(super) fn has_one_training(sides: &Comparison) -> bool {
-    Team::BOTH.into_iter().any(|team| {
+/// An agent that was trained with just one seed, unless the two sides share that training.
+pub(super) fn trained_once<'a>(sides: &Comparison<'a>) -> Option<&'a AgentConfig> {
+    Team::BOTH.into_iter().find_map(|team| {
         let first = trainings(&sides[0], team);
         let second = trainings(&sides[1], team);
         let is_shared = first.len() == second.len()
             && first.iter().zip(&second).all(|(a, b)| a.gives_same_policy(b));
-        !is_shared && (has_one_seed(&first) || has_one_seed(&second))
+        let single = [first, second].into_iter().find(|trainings| has_one_seed(trainings))?;
+        (!is_shared).then(|| single[0].learner)
     })
 }
 
@@ -50,12 +51,14 @@ struct Training<'a> {
 }
 
 impl Training<'_> {
-    /// A program trains against the other team, and so need not learn the same twice.
     fn gives_same_policy(&self, other: &Self) -> bool {
-        !self.learner.outside
-            && self.learner.kind == other.learner.kind
-            && self.learner.params.values == other.learner.params.values
-            && self.setup.values == other.setup.values
+        let learner = self.learner;
+        let is_trained_already = learner.learner_seed().is_none();
+        // A program trains against the other team, and so need not learn the same twice.
+        let learns_alike = !learner.outside && self.setup.values == other.setup.values;
+        learner.kind == other.learner.kind
+            && learner.params.values == other.learner.params.values
+            && (learns_alike || is_trained_already && learner.params == other.learner.params)
     }
 }
 
@@ -73,5 +76,7 @@ fn trainings<'a>(side: &Contender<'a>, team: Team) -> Vec<Training<'a>> {
 }
 
 fn has_one_seed(trainings: &[Training]) -> bool {
-    trainings.iter().map(|training| training.learner.learner_seed()).all_equal_value().is_ok()
+    let learners = trainings.iter().map(|training| training.learner);
+    let mut seeds = learners.map(|learner| (learner.learner_seed(), learner.labelled_seed()));
+    seeds.all_equal_value().is_ok()
 }

@@ -13,7 +13,7 @@ pub use selection::{Comparison, Contender, Selection};
 
 use super::pool::{Group, Quantity};
 use super::{AnalysisError, find_column};
-use crate::spec::{Figure, FigureSource, Measure, Prominence};
+use crate::spec::{AgentConfig, Figure, FigureSource, Measure, Prominence};
 use crate::stats::{self, ALPHA, Difference, Differences, Estimate};
 
 /// How two rows differ in one figure.
@@ -73,13 +73,13 @@ struct Case<'a> {
     sides: &'a Comparison<'a>,
     figure: &'a Figure,
     sums: Differences,
-    has_one_training: bool,
+    trained_once: Option<&'a AgentConfig>,
 }
 
 impl<'a> Case<'a> {
     fn new(sides: &'a Comparison<'a>, figure: &'a Figure) -> Result<Self, Error> {
         let sums = sums::differences(sides, &quantity(figure))?;
-        Ok(Self { sides, figure, sums, has_one_training: luck::has_one_training(sides) })
+        Ok(Self { sides, figure, sums, trained_once: luck::trained_once(sides) })
     }
 
     /// The difference, with an interval that misses the truth with the chance `alpha`.
@@ -89,7 +89,7 @@ impl<'a> Case<'a> {
         let max = self.figure.kind().is_share().then_some(1.0 / unit);
         let is_deterministic = luck::is_deterministic(self.sides);
         let mut difference = self.sums.difference_at(alpha, max, is_deterministic).scaled(unit);
-        if self.has_one_training {
+        if self.trained_once.is_some() {
             // Nothing is known of the luck of training, which may be the largest part.
             difference.estimate = Estimate::point(difference.estimate.value);
             difference.p_value = None;

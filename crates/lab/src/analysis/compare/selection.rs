@@ -1,10 +1,12 @@
 //! Which rows `arena compare` sets against each other.
 
+use std::collections::HashSet;
+
 use arena_core::model::Team;
 use itertools::Itertools;
 
 use super::ComparedRow;
-use crate::analysis::pool::{Group, Member};
+use crate::analysis::pool::Group;
 use crate::analysis::{AnalysisError, Summary, SummaryRow};
 use crate::spec::Cell;
 use crate::store::Results;
@@ -41,8 +43,9 @@ pub type Comparison<'a> = [Contender<'a>; 2];
 pub struct Selection {
     /// Only these rows, unless there is none.
     pub cells: Vec<usize>,
-    /// The row of the first run with which all others are compared.
-    pub baseline: Option<usize>,
+    /// The rows of the first run with which all others are compared. If there are several, each
+    /// meets the rows that have its set-up and its opponent.
+    pub baseline: Vec<usize>,
 }
 
 impl<'a> Contender<'a> {
@@ -75,7 +78,24 @@ impl<'a> Contender<'a> {
 
         let a = self.first_cell();
         let b = other.first_cell();
-        a.names() == b.names() && a.params().zip(b.params()).all(|(a, b)| a.values == b.values)
+        a.names() == b.names()
+            && a.agents().zip(b.agents()).all(|(a, b)| a.labels == b.labels)
+            && a.params().zip(b.params()).all(|(a, b)| a.values == b.values)
+    }
+
+    /// Whether they have the same set-up and the same opponent.
+    fn has_same_setting(&self, other: &Self) -> bool {
+        if let (Some(a), Some(b)) = (&self.labels, &other.labels) {
+            let is_setting = |label: &&PooledLabel| label.team != Some(Team::Agent);
+            return a.iter().filter(is_setting).eq(b.iter().filter(is_setting));
+        }
+
+        let a = self.first_cell();
+        let b = other.first_cell();
+        let same_opponent = a.agents().zip(b.agents()).skip(1).all(|(a, b)| {
+            a.label == b.label && a.labels == b.labels && a.params.values == b.params.values
+        });
+        a.setup.values == b.setup.values && same_opponent
     }
 
     /// Whether they differ in just one of set-up, agent and opponent.
@@ -100,16 +120,19 @@ impl Selection {
         self.check(first, last)?;
 
         let has_two_runs = runs.len() > 1;
+        let [of_first, of_last] =
+            if has_two_runs { suffixes(first.results, last.results) } else { Default::default() };
         let candidates = Candidates {
             selection: self,
-            left: contenders(first, has_two_runs),
-            right: contenders(last, has_two_runs),
+            left: contenders(first, &of_first),
+            right: contenders(last, &of_last),
         };
-        let pairs = match self.baseline {
-            Some(baseline) => candidates
-                .pairs(|a, b| a.number == baseline && (has_two_runs || b.number != baseline)),
-            None if has_two_runs => candidates.between_runs(first.titles() == last.titles()),
-            None => candidates.within_run(),
+        let pairs = if !self.baseline.is_empty() {
+            candidates.against_baseline(has_two_runs)
+        } else if has_two_runs {
+            candidates.between_runs(first.titles() == last.titles())
+        } else {
+            candidates.within_run()
         };
 
         match pairs.len() {
@@ -118,29 +141,6 @@ impl Selection {
             1..=MAX_PAIRS => Ok(pairs),
             _ => Err(AnalysisError::TooManyPairs(MAX_PAIRS)),
         }
-    }
-
-    /// The same choice among pooled rows, where it names cells.
-    pub fn of_rows_in(&self, pooled: &Summary) -> Result<Self, AnalysisError> {
-        let row_of = |&number: &usize| {
-            let has_cell = |member: &Member| member.cell == number && !member.as_opponent;
-            let row = pooled.all_rows().find(|row| row.group.members.iter().any(has_cell));
-            let last = pooled.results.cells.len() - 1;
-            row.map(|row| row.number).ok_or(AnalysisError::UnknownRow {
-                noun: "cell",
-                number,
-                last,
-            })
-        };
-        Ok(Self {
-            cells: self.cells.iter().map(row_of).try_collect()?,
-            baseline: self.baseline.as_ref().map(row_of).transpose()?,
-        })
-    }
-
-    /// Whether it names any rows.
-    pub fn is_explicit(&self) -> bool {
-        !self.cells.is_empty() || self.baseline.is_some()
     }
 
     fn check(&self, first: &Summary, last: &Summary) -> Result<(), AnalysisError> {
@@ -187,6 +187,16 @@ impl<'a> Candidates<'_, 'a> {
         paired.take(MAX_PAIRS + 1).map(|(a, b)| [a.clone(), b.clone()]).collect()
     }
 
+    /// The baseline with every other row.
+    fn against_baseline(&self, has_two_runs: bool) -> Vec<Comparison<'a>> {
+        let baseline: HashSet<_> = self.selection.baseline.iter().collect();
+        self.pairs(|a, b| {
+            baseline.contains(&a.number)
+                && (has_two_runs || !baseline.contains(&b.number))
+                && (baseline.len() == 1 || a.has_same_setting(b))
+        })
+    }
+
     /// Each row with its like in the other run, or failing that with the row of its number.
     fn between_runs(&self, have_same_titles: bool) -> Vec<Comparison<'a>> {
         let left_numbers = self.left.iter().map(|side| side.number);
@@ -212,11 +222,16 @@ impl<'a> Candidates<'_, 'a> {
     }
 }
 
-fn contenders<'a>(summary: &Summary<'a>, with_folder: bool) -> Vec<Contender<'a>> {
-    let suffix = match &summary.results.folder {
-        Some(folder) if with_folder => format!(" in {}", folder.display()),
-        _ => String::new(),
-    };
+/// What tells the rows of two runs apart: their folders, their names, or else their order.
+fn suffixes(first: &Results, second: &Results) -> [String; 2] {
+    let names = [first, second].map(Results::location);
+    if names[0] == names[1] && first.folder.is_none() {
+        return [" (old)", " (new)"].map(str::to_owned);
+    }
+    names.map(|name| format!(" in {name}"))
+}
+
+fn contenders<'a>(summary: &Summary<'a>, suffix: &str) -> Vec<Contender<'a>> {
     let rows = summary.rows.iter().zip(summary.titles());
-    rows.map(|(row, title)| Contender::of_row(summary, row, title + &suffix)).collect()
+    rows.map(|(row, title)| Contender::of_row(summary, row, title + suffix)).collect()
 }

@@ -56,9 +56,17 @@ impl CellColumns {
         columns
     }
 
-    /// The columns.
-    pub fn columns(&self) -> &[Column] {
-        &self.columns
+    /// The columns, and then a table's `own`. One whose name that takes is called `cell_NAME`, as
+    /// the set-up's `seat` is among moves.
+    pub fn followed_by(&self, own: Vec<Column>) -> Vec<Column> {
+        let mut columns = self.columns.clone();
+        for label in &mut columns {
+            if own.iter().any(|column| column.name == label.name) {
+                *label = Column::label(format!("cell_{}", label.name));
+            }
+        }
+        columns.extend(own);
+        columns
     }
 
     /// A cell's values in them.
@@ -114,8 +122,7 @@ pub fn table(runs: &[Results]) -> Table<'_> {
     let costs = runs.iter().flat_map(|results| results.plan.cost_figures());
     let costs: Vec<Figure> = costs.unique_by(|figure| figure.column.clone()).collect();
 
-    let mut columns = labels.columns().to_vec();
-    columns.extend(of_record.iter().map(|own| own.column.clone()));
+    let mut columns = labels.followed_by(of_record.iter().map(|own| own.column.clone()).collect());
     columns.extend(costs.iter().map(|figure| Column::number(figure.name())));
     let width = columns.len();
 
@@ -126,7 +133,7 @@ pub fn table(runs: &[Results]) -> Table<'_> {
                 let mut row = labels.values(plan, cell);
                 let mut reader = CostReader::new(results, cell);
                 results.for_each_game(cell, &mut |run, record, _| {
-                    row.truncate(labels.columns().len());
+                    row.truncate(labels.columns.len());
                     row.extend(of_record.iter().map(|own| (own.value)(plan, run, record)));
                     if plan.cost {
                         let game = reader.game(run)?;

@@ -1,5 +1,7 @@
 //! Which cells go into which pooled row.
 
+use std::collections::HashSet;
+
 use arena_core::model::Team;
 use itertools::Itertools;
 
@@ -43,14 +45,26 @@ pub(crate) fn group_cells(
 ) -> Result<(Pooling, Vec<LabelledGroup>), AnalysisError> {
     let columns = plan.label_schema();
     let mut members = labelled_members(plan);
-    let Roles { kept, mut sampled, mut fixed } = Roles::new(plan, &columns, &members, options)?;
+    let Roles { mut kept, mut sampled, mut fixed } = Roles::new(plan, &columns, &members, options)?;
+
+    let sampled_labels = sampled.iter().copied().filter(|&at| plan.is_user_label(&columns[at]));
+    let sampled_labels = sampled_labels.collect_vec();
+    let may_follow = |place: usize| {
+        let is_asked_for =
+            options.over.is_empty() && !options.by.is_empty() && kept.contains(&place);
+        !is_asked_for && !columns[place].is_name() && !plan.is_user_label(&columns[place])
+    };
+    let cleared = clear_followers(&columns, &sampled_labels, may_follow, &mut members);
+    let has_values = |place: usize| members.iter().any(|member| member.labels[place].is_some());
+    kept.retain(|place| !cleared.contains(place) || has_values(*place));
 
     // A condition on a column that is pooled away chooses the cells.
     let conditions = options.conditions.iter().filter(|condition| {
         position(&condition.column, &columns).is_some_and(|place| !kept.contains(&place))
     });
     let filter = Filter::new(conditions, &columns)?;
-    members.retain(|member| filter.passes(&member.labels));
+    let mut as_planned = labelled_members(plan).into_iter();
+    members.retain(|_| as_planned.next().is_some_and(|member| filter.passes(&member.labels)));
 
     let rows = partition(&members, &kept);
     let varies_in_a_row = |&place: &usize| rows.iter().any(|row| !agree(row, place));
@@ -67,6 +81,15 @@ pub(crate) fn group_cells(
 
     let at = |places: &[usize]| places.iter().map(|&place| columns[place].clone()).collect();
     Ok((Pooling { kept: at(&kept), sampled: at(&sampled), fixed: at(&fixed) }, groups))
+}
+
+/// `options`, changed so that each agent of a round robin gets one row, for all its trainings.
+pub fn by_player(plan: &Plan, options: &RowOptions) -> Result<RowOptions, AnalysisError> {
+    let over = [options.over.clone(), plan.training_seed_columns()].concat();
+    let ranked = RowOptions { ranking: true, over, ..RowOptions::default() };
+    let (pooling, _) = group_cells(plan, &ranked)?;
+    let by = pooling.kept.into_iter().map(|column| column.name).collect();
+    Ok(RowOptions { by, over: ranked.over, ..options.clone() })
 }
 
 /// The places of the columns that would have each role in a [`Pooling`], if they varied.
@@ -108,7 +131,10 @@ impl Roles {
         };
 
         // The luck of training is never a fixed fact.
-        let seeds = all().filter(|&place| columns[place].name.ends_with("training_seed"));
+        let is_seed = |column: &Column| {
+            column.name.ends_with("training_seed") || plan.is_training_seed(column)
+        };
+        let seeds = all().filter(|&place| is_seed(&columns[place]));
         let sampled = over.iter().copied().chain(seeds).unique();
         let sampled = sampled.filter(|&place| !stays_apart(place)).collect_vec();
         let is_fixed =
@@ -169,6 +195,39 @@ fn followers(columns: &[Column], sampled: &[usize], members: &[LabelledMember]) 
         }));
     }
     followers
+}
+
+/// Clears the parameters that only follow a sampled label, as the file of a checkpoint follows its
+/// `seed`. Kept apart, they would split the sample. Returns the places of their columns.
+fn clear_followers(
+    columns: &[Column],
+    sampled_labels: &[usize],
+    may_follow: impl Fn(usize) -> bool,
+    members: &mut [LabelledMember],
+) -> HashSet<usize> {
+    let mut cleared = HashSet::new();
+    for &label in sampled_labels {
+        let team = columns[label].team;
+        let name = team.map_or(0, Team::index);
+        let parameters =
+            (0..columns.len()).filter(|&at| columns[at].team == team && may_follow(at));
+        let parameters = parameters.collect_vec();
+
+        let labelled = members.iter_mut().filter(|member| member.labels[label].is_some());
+        for mut namesakes in group_in_order(labelled, |it| GroupKey::of([&it.labels[name]])) {
+            for &place in &parameters {
+                let by_value = partition(namesakes.iter().map(|member| &**member), &[place]);
+                let varies = !namesakes.iter().map(|member| &member.labels[label]).all_equal();
+                if varies && by_value.iter().all(|bucket| agree(bucket, label)) {
+                    cleared.insert(place);
+                    for member in &mut namesakes {
+                        member.labels[place] = None;
+                    }
+                }
+            }
+        }
+    }
+    cleared
 }
 
 fn agree(bucket: &Bucket, place: usize) -> bool {

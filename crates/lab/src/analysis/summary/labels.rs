@@ -52,7 +52,12 @@ struct Constant<'s> {
 impl Summary<'_> {
     /// The run's name and all that its rows have in common.
     pub fn title(&self) -> String {
-        format!("{}: {}", self.results.plan.name, self.subtitle())
+        let plan = &self.results.plan;
+        // The subtitle starts with the game.
+        if plan.name == plan.game {
+            return self.subtitle();
+        }
+        format!("{}: {}", plan.name, self.subtitle())
     }
 
     /// All that its rows have in common.

@@ -11,6 +11,7 @@ mod row;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use arena_core::model::{Error, Team};
 pub(super) use columns::{ColumnGroup, SummaryColumn};
 use itertools::Itertools;
 pub use joined::table;
@@ -19,12 +20,13 @@ pub use labels::Label;
 pub(super) use labels::LabelPlace;
 pub use row::SummaryRow;
 
+use super::AnalysisError;
 use super::caveats::{self, Caveat};
 use super::games::per_game::may_have_faults;
-use super::pool::{self, Group, Pooling};
-use crate::spec::{Figure, FigureSource};
+use super::pool::{self, Group, Member, Pooling};
+use crate::spec::{CellChoice, Figure, FigureSource};
 use crate::store::Results;
-use crate::table::Column;
+use crate::table::{Column, text};
 
 /// The rows of one run.
 pub struct Summary<'a> {
@@ -115,6 +117,31 @@ impl<'a> Summary<'a> {
         let mut titles = pool::titles(&self.label_columns(), &labels);
         titles.truncate(self.rows.len());
         titles
+    }
+
+    /// The numbers of the rows that are shown whose agent's name, or whose title, is `typed`.
+    pub(crate) fn rows_named(&self, typed: &str) -> Result<Vec<usize>, Error> {
+        let name =
+            self.labels.iter().position(|label| label.column == Column::name_of(Team::Agent));
+        let agent = |row: &SummaryRow| name.map(|at| text::plain(&row.labels[at]));
+        let titles = self.titles();
+        let agents = self.rows.iter().zip(&titles);
+        let agents = agents.map(|(row, title)| agent(row).unwrap_or(title.clone())).collect_vec();
+        let agents = agents.iter().map(String::as_str).collect_vec();
+        let places = CellChoice::places(typed, &agents, &titles)?;
+        Ok(places.into_iter().map(|place| self.rows[place].number).collect())
+    }
+
+    /// The numbers of the pooled rows that hold some cells.
+    pub(crate) fn rows_with_cells(&self, cells: &[usize]) -> Result<Vec<usize>, AnalysisError> {
+        let row_of = |&number: &usize| {
+            let has_cell = |member: &Member| member.cell == number && !member.as_opponent;
+            let row = self.all_rows().find(|row| row.group.members.iter().any(has_cell));
+            let last = self.results.cells.len() - 1;
+            let unknown = AnalysisError::UnknownRow { noun: "cell", number, last };
+            row.map(|row| row.number).ok_or(unknown)
+        };
+        cells.iter().map(row_of).collect()
     }
 
     /// What a reader must know about the rows that are shown.

@@ -5,7 +5,7 @@ use itertools::Itertools;
 
 use super::pivot;
 use crate::analysis::filter::Filter;
-use crate::analysis::options::find_columns;
+use crate::analysis::options::{find_columns, position};
 use crate::analysis::{AnalysisError, RowOptions, Summary, arrange, caveats, per_game, summary};
 use crate::store::Results;
 use crate::table::{Report, Table};
@@ -26,7 +26,11 @@ impl<'a> Report<'a> {
         mut table: Table<'a>,
         options: &RowOptions,
     ) -> Result<Self, Error> {
-        arrange::check_labels(runs, options)?;
+        // Where the cells' column has made way for one of the table's own, a condition means that.
+        let mut of_cells = options.clone();
+        let is_displaced = |typed: &str| position(&format!("cell_{typed}"), table.columns());
+        of_cells.conditions.retain(|condition| is_displaced(&condition.column).is_none());
+        arrange::check_labels(runs, &of_cells)?;
         if !options.conditions.is_empty() {
             let filter = Filter::new(&options.conditions, table.columns())?;
             table = table.filter(move |row| filter.passes(row));

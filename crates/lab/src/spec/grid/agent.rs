@@ -1,20 +1,21 @@
 //! `[[agents]]` and `[[opponents]]`.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::Path;
 
 use arena_core::catalogue::GameInfo;
-use arena_core::model::AgentInfo;
+use arena_core::model::{AgentInfo, Value};
 use arena_core::text::names;
 use itertools::Itertools;
 
+use super::labels::{self, Label};
 use super::limits::{self, ByteBudget};
 use super::{ParamGrid, each, unknown_key};
 use crate::spec::plan::MAX_CELLS;
 use crate::spec::syntax::{Data, Entry, Keys, Node, SpecError, SpecResult, value, with_overrides};
 
 /// The keys of an agent's table that are no parameters of its type.
-pub(super) const AGENT_KEYS: [&str; 3] = ["type", "name", "each"];
+pub(super) const AGENT_KEYS: [&str; 4] = ["type", "name", "labels", "each"];
 
 /// An agent of one type, with the values that it sweeps.
 #[derive(Clone, Debug)]
@@ -22,12 +23,17 @@ pub(crate) struct AgentGrid<'a> {
     pub info: &'a AgentInfo,
     /// Its `name`, if it has one.
     pub label: Option<String>,
+    pub labels: Vec<Label>,
     pub params: ParamGrid<'a>,
 }
 
 impl AgentGrid<'_> {
     pub fn label(&self) -> &str {
         self.label.as_deref().unwrap_or(&self.info.name)
+    }
+
+    pub fn label_values(&self) -> BTreeMap<String, Value> {
+        self.labels.iter().map(|label| (label.key.clone(), label.value.clone())).collect()
     }
 }
 
@@ -72,6 +78,7 @@ impl<'a> AgentReader<'a, '_> {
         }
 
         let label = own.get("name").map(read_label).transpose()?;
+        let labels = own.get("labels").map(labels::read).transpose()?.unwrap_or_default();
         let mut agents = Vec::new();
         for node in own.items("type") {
             let typed = value::text("type", node)?;
@@ -82,7 +89,8 @@ impl<'a> AgentReader<'a, '_> {
                 grid.set_if_declared(entry)?;
             }
 
-            let agent = AgentGrid { info, label: label.clone(), params: grid };
+            let agent =
+                AgentGrid { info, label: label.clone(), labels: labels.clone(), params: grid };
             self.budget.spend(agent.bytes(), &node.place)?;
             match own.get("each") {
                 Some(pattern) => {
@@ -114,17 +122,18 @@ fn entries(table: &Node) -> Vec<Entry> {
 
 fn read_label(node: &Node) -> SpecResult<String> {
     let label = value::text("name", node)?;
-    limits::check_label(&label, &node.place)?;
+    limits::check_length("name", &label, &node.place)?;
     Ok(label)
 }
 
-/// Adds the type to a label that agents of several types share.
+/// Adds the type to a name that agents of several types share, unless `labels` tell them apart.
 fn disambiguate_labels(agents: &mut [AgentGrid]) {
+    let description = |agent: &AgentGrid| format!("{:?}", (agent.label(), agent.label_values()));
     let mut types: HashMap<String, HashSet<&str>> = HashMap::new();
     for agent in &*agents {
-        types.entry(agent.label().to_owned()).or_default().insert(&agent.info.name);
+        types.entry(description(agent)).or_default().insert(&agent.info.name);
     }
-    for agent in agents.iter_mut().filter(|agent| types[agent.label()].len() > 1) {
+    for agent in agents.iter_mut().filter(|agent| types[&description(agent)].len() > 1) {
         agent.label = Some(format!("{} ({})", agent.label(), agent.info.name));
     }
 }

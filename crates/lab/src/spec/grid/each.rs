@@ -44,7 +44,7 @@ pub(super) fn expand<'a>(
     }
 
     for agent in &agents {
-        limits::check_label(agent.label(), &pattern.place)?;
+        limits::check_length("name", agent.label(), &pattern.place)?;
     }
     Ok(agents)
 }
@@ -87,6 +87,12 @@ fn fill_agent<'a>(template: &AgentGrid<'a>, label: &str, matches: &[&Match]) -> 
     let plain = |text: &str| fill(text, matches, str::to_owned);
     let mut agent = template.clone();
     agent.label = Some(paths::readable(&plain(label)[0]));
+
+    for label in &mut agent.labels {
+        if let Value::Text(text) = &mut label.value {
+            *text = paths::readable(&plain(text)[0]);
+        }
+    }
 
     for sweep in &mut agent.params.sweeps {
         for value in &mut sweep.values {

@@ -12,7 +12,9 @@ use crate::spec::syntax::{Place, SpecError, SpecResult};
 
 /// The most keys in a spec, each of which is a column, and the most items in a list of texts.
 const MAX_KEYS: usize = 1000;
-/// The longest label of an agent. Tables and charts must lay it out.
+/// The most different labels in a spec.
+const MAX_LABELS: usize = 100;
+/// The longest name or label of an agent. Tables and charts must lay it out.
 const MAX_LABEL_CHARS: usize = 1000;
 /// The most bytes of keys, values and labels. Planning and saving take several times as much.
 const MAX_BYTES: usize = 48 << 20;
@@ -52,10 +54,18 @@ pub(super) fn check_sweep(sweep: &Sweep, other_keys: usize) -> SpecResult<()> {
     Ok(())
 }
 
-pub(super) fn check_label(label: &str, place: &Place) -> SpecResult<()> {
-    if label.chars().nth(MAX_LABEL_CHARS).is_some() {
+pub(super) fn check_label_count(count: usize, place: &Place) -> SpecResult<()> {
+    if count > MAX_LABELS {
+        return Err(place.error(format!("the spec has more labels than the limit of {MAX_LABELS}")));
+    }
+    Ok(())
+}
+
+/// Checks an agent's name, or one of its labels.
+pub(super) fn check_length(key: &str, text: &str, place: &Place) -> SpecResult<()> {
+    if text.chars().nth(MAX_LABEL_CHARS).is_some() {
         return Err(place.error(format!(
-            "the agent's `name` is over the limit of {} characters; shorten it",
+            "the agent's `{key}` is over the limit of {} characters; shorten it",
             grouped(MAX_LABEL_CHARS as u64)
         )));
     }
@@ -83,6 +93,12 @@ impl Grid<'_> {
             return Err(too_many_keys(&extra.place));
         }
 
+        let labels = self.agents.iter().chain(&self.opponents).flat_map(|agent| &agent.labels);
+        let labels: Vec<_> = labels.unique_by(|label| &label.key).collect();
+        if let Some(last) = labels.last() {
+            check_label_count(labels.len(), &last.place)?;
+        }
+
         // Every cell has a copy of its set-up and its two sides, and a field in every column.
         let setup_bytes = sum(self.setups.iter().map(ParamGrid::expanded_bytes));
         let agent_bytes = sum(self.agents.iter().map(AgentGrid::expanded_bytes));
@@ -92,7 +108,7 @@ impl Grid<'_> {
             setup_bytes.saturating_mul(pairings),
             agent_bytes.saturating_mul(setups * met_by_each_agent),
             opponent_bytes.saturating_mul(setups * agents),
-            keys.len() * VALUE_OVERHEAD * cells,
+            (keys.len() + labels.len()) * VALUE_OVERHEAD * cells,
         ]);
         ByteBudget::default().spend(bytes, self.place_of_largest(Sweep::bytes))
     }
@@ -111,12 +127,19 @@ impl Grid<'_> {
 impl AgentGrid<'_> {
     /// What it takes as it is written.
     pub(super) fn bytes(&self) -> usize {
-        self.label().len() + self.params.bytes()
+        self.description_bytes() + self.params.bytes()
+    }
+
+    /// What its name and its labels take.
+    fn description_bytes(&self) -> usize {
+        let labels = self.labels.iter().map(|label| label.key.len() + value_bytes(&label.value));
+        self.label().len() + labels.sum::<usize>()
     }
 
     /// The most that it takes once `each` has filled in paths of so many bytes.
     pub(super) fn filled_bytes(&self, path_bytes: usize) -> usize {
         let values = self.params.sweeps.iter().flat_map(|sweep| &sweep.values);
+        let values = values.chain(self.labels.iter().map(|label| &label.value));
         let texts = values.map(Value::to_string).chain([self.label().to_owned()]);
         let placeholders: usize = texts.map(|text| text.matches('{').count()).sum();
         self.bytes() + placeholders * path_bytes
@@ -124,7 +147,7 @@ impl AgentGrid<'_> {
 
     /// What all its combinations take.
     fn expanded_bytes(&self) -> usize {
-        let labels = self.params.size().saturating_mul(self.label().len());
+        let labels = self.params.size().saturating_mul(self.description_bytes());
         labels.saturating_add(self.params.expanded_bytes())
     }
 }

@@ -2,6 +2,7 @@
 
 mod agent;
 mod each;
+mod labels;
 mod limits;
 mod params;
 mod students;

@@ -1,5 +1,6 @@
 //! One row of a plan: a set-up and its agents.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use arena_core::model::{AgentInfo, Params, Value};
@@ -37,6 +38,9 @@ pub struct Cell {
 pub struct AgentConfig {
     /// What tables call it.
     pub label: String,
+    /// Its values in columns of the user's own. They have no effect on its play.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub labels: BTreeMap<String, Value>,
     /// The name of its type.
     #[serde(rename = "type")]
     pub kind: String,
@@ -129,6 +133,7 @@ impl AgentConfig {
     pub(crate) fn new(info: &AgentInfo, label: String, params: Params, clocked: bool) -> Self {
         Self {
             label,
+            labels: BTreeMap::new(),
             kind: info.name.clone(),
             revision: info.revision,
             params,
@@ -139,6 +144,11 @@ impl AgentConfig {
             clocked,
             unseeded: info.unseeded,
         }
+    }
+
+    /// Its value in the column of one of its labels or parameters.
+    pub fn shown_value(&self, key: &str) -> Option<&Value> {
+        self.labels.get(key).or_else(|| self.params.used(key))
     }
 
     /// Which of its counters holds nodes. An outside agent declares none, and may report them.

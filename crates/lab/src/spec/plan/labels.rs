@@ -2,7 +2,7 @@
 
 use arena_core::model::Team;
 
-use super::Plan;
+use super::{Cell, Plan};
 use crate::table::{Column, team_noun};
 
 impl Plan {
@@ -20,6 +20,12 @@ impl Plan {
         columns.extend(shown.agent.iter().map(|key| self.agent_column(key)));
         columns.extend(shown.opponent.iter().map(|key| Column::label(key).of_team(Team::Opponent)));
         columns
+    }
+
+    /// Whether a column holds one of the agents' `labels`.
+    pub fn is_user_label(&self, column: &Column) -> bool {
+        let mut agents = self.cells.iter().flat_map(Cell::agents);
+        column.team.is_some() && agents.any(|agent| agent.labels.contains_key(column.key()))
     }
 
     /// The column of one of the agent's parameters. It takes a prefix if the set-up has that key too.

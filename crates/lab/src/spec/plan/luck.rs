@@ -7,13 +7,21 @@ use arena_core::model::{Kind, Value};
 use itertools::Itertools;
 
 use super::{AgentConfig, Cell, Plan};
+use crate::table::Column;
 
 /// So many trainings, openings or starts make a sample that can carry a verdict.
 pub(crate) const SAMPLE_SIZE: usize = 10;
 /// The key of every learner that decides how its training goes.
 pub(crate) const TRAINING_SEED: &str = "training_seed";
+/// The labels that say which training an agent comes from.
+const SEED_LABELS: [&str; 2] = ["seed", TRAINING_SEED];
 
 impl AgentConfig {
+    /// The seed of the training that it comes from, if its labels give one.
+    pub(crate) fn labelled_seed(&self) -> Option<&Value> {
+        SEED_LABELS.into_iter().find_map(|key| self.labels.get(key))
+    }
+
     /// The seed of its training, if it is a learner. One that plays a saved policy is none.
     pub(crate) fn learner_seed(&self) -> Option<&Value> {
         self.params.get(TRAINING_SEED)
@@ -21,7 +29,8 @@ impl AgentConfig {
 
     /// Whether its play depends on the luck of a training.
     pub(crate) fn is_trained(&self) -> bool {
-        self.learner_seed().is_some() && self.params.get("episodes") != Some(&Value::Int(0))
+        let has_episodes = self.params.get("episodes") != Some(&Value::Int(0));
+        self.labelled_seed().is_some() || self.learner_seed().is_some() && has_episodes
     }
 }
 
@@ -59,11 +68,17 @@ impl Plan {
         self.cells.iter().map(|cell| cell.start(keys)).unique().count()
     }
 
+    /// Whether a column holds the seeds of trainings: a learner's own, or those of a label.
+    pub fn is_training_seed(&self, column: &Column) -> bool {
+        column.key() == TRAINING_SEED
+            || SEED_LABELS.contains(&column.key()) && self.is_user_label(column)
+    }
+
     /// The columns of the training seeds that are swept.
-    pub(crate) fn training_seed_columns(&self) -> Vec<String> {
+    pub fn training_seed_columns(&self) -> Vec<String> {
         let mut columns = Vec::new();
         for (column, varies) in self.label_schema().into_iter().zip(self.varying()) {
-            if varies && column.key() == TRAINING_SEED {
+            if varies && self.is_training_seed(&column) {
                 columns.push(column.name);
             }
         }

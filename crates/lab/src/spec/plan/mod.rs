@@ -1,6 +1,7 @@
 //! A checked experiment. It is saved in run.json, so its fields are part of that format.
 
 mod cell;
+mod choice;
 mod criteria;
 mod deals;
 mod figures;
@@ -14,6 +15,7 @@ use std::ops::RangeInclusive;
 use arena_core::model::Scoring;
 use arena_core::play::Conditions;
 pub use cell::{AgentConfig, Cell};
+pub use choice::CellChoice;
 pub use criteria::{GradingRule, Published, Sprt, Stop};
 pub(super) use deals::distinct_starts;
 pub use deals::{Repetition, ScoreMultiplier};
@@ -66,7 +68,7 @@ pub struct Plan {
     pub cost: bool,
 }
 
-/// The keys of the parameters that get a column. They are saved as a list of the three lists.
+/// The keys of the parameters and labels that get a column. They are saved as a list of the three lists.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(from = "[Vec<String>; 3]", into = "[Vec<String>; 3]")]
 pub struct ShownKeys {

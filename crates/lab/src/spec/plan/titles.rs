@@ -18,8 +18,9 @@ impl Plan {
         let mut labels: Vec<_> =
             cell.agents().map(|agent| Some(Value::from(&*agent.label))).collect();
         let ShownKeys { setup, agent, opponent } = &self.shown;
-        for (keys, params) in [setup, agent, opponent].into_iter().zip(cell.params()) {
-            labels.extend(keys.iter().map(|key| params.used(key).cloned()));
+        labels.extend(setup.iter().map(|key| cell.setup.used(key).cloned()));
+        for (keys, config) in [agent, opponent].into_iter().zip(cell.agents()) {
+            labels.extend(keys.iter().map(|key| config.shown_value(key).cloned()));
         }
         labels
     }

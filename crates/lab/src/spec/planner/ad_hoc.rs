@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 use arena_core::catalogue::{AnyGame, GameInfo, PreparedCell, Rules};
-use arena_core::model::{Error, Listener, Lookup, Params, Value};
+use arena_core::model::{Error, Listener, Lookup, Param, Params, Value};
 use arena_core::play::Halt;
 
 use super::resolve;
@@ -83,6 +83,27 @@ pub fn resolve_agent(
     Ok(resolve::agents(flags.agent.as_slice(), rules, Path::new(""), &mut lookup)?.remove(0))
 }
 
+/// The values of some `declared` settings, and the overrides that are about none of them.
+pub(crate) fn take_settings(
+    declared: &[Param],
+    overrides: &[Override],
+) -> Result<(Params, Vec<Override>), Error> {
+    let mut grid = ParamGrid::new(declared, &Place::Unknown);
+    let mut others = Vec::new();
+    for change in overrides {
+        if change.scope == Scope::Agent && grid.declares(&change.entry) {
+            set_single(&mut grid, &change.entry, str::to_owned)?;
+        } else {
+            others.push(change.clone());
+        }
+    }
+
+    let mut settings = grid.combinations(Path::new("")).remove(0);
+    resolve::attach_files(declared, &mut settings, &mut Lookup::default())
+        .map_err(|problem| grid.locate(problem))?;
+    Ok((settings, others))
+}
+
 /// Grids of one combination each.
 struct Flags<'a> {
     setup: ParamGrid<'a>,
@@ -124,7 +145,7 @@ impl<'a> Flags<'a> {
         for entry in agent_entries {
             set_single(&mut params, entry, |key| unknown_key::of_agent(game, info, key))?;
         }
-        Ok(Self { setup, agent: Some(AgentGrid { info, label: None, params }) })
+        Ok(Self { setup, agent: Some(AgentGrid { info, label: None, labels: Vec::new(), params }) })
     }
 }
 

@@ -17,7 +17,8 @@ use crate::spec::syntax::SpecResult;
 #[derive(PartialEq, Eq, Hash)]
 struct Identity {
     fingerprint: String,
-    labels: Vec<String>,
+    /// The agents' names and labels.
+    description: String,
 }
 
 /// Gives `plan` its cells and its notes. Returns the index of the cell for each combination.
@@ -34,8 +35,9 @@ pub(super) fn add(
     let mut known = HashMap::new();
     for cell in combinations(game, grid, folder, &mut lookup)? {
         let fingerprint = plan.fingerprint(&cell);
-        let labels = cell.agents().map(|agent| agent.label.clone()).collect();
-        let identity = Identity { fingerprint: fingerprint.clone(), labels };
+        let agents: Vec<_> = cell.agents().map(|agent| (&agent.label, &agent.labels)).collect();
+        let identity =
+            Identity { fingerprint: fingerprint.clone(), description: format!("{agents:?}") };
         let index = *known.entry(identity).or_insert(plan.cells.len());
         if index == plan.cells.len() {
             plan.cells.push(cell);

@@ -2,12 +2,13 @@
 
 mod ad_hoc;
 mod cells;
+mod labels;
 mod replan;
 pub(super) mod resolve;
 
-use std::path::Path;
 use std::sync::Arc;
 
+pub(crate) use ad_hoc::take_settings;
 pub use ad_hoc::{AdHocCell, resolve_agent};
 use arena_core::catalogue::{AnyGame, Catalogue, GameInfo};
 use arena_core::model::Error;
@@ -95,7 +96,7 @@ fn plan_file(
     grid.check_size()?;
 
     let mut plan = Plan {
-        name: read_name(&top, &file.path)?,
+        name: read_name(&top, file, info)?,
         game: info.facts.name.clone(),
         revision: info.facts.revision,
         seed: grid.seed,
@@ -112,6 +113,7 @@ fn plan_file(
         cost: false,
     };
     let cell_indices = cells::add(&mut plan, &*game, &grid, file.folder(), options.strict_layouts)?;
+    labels::check(&plan, &grid)?;
     plan.marks = marks::read(top.items("marks"), &plan)?;
     if top.has("published") {
         let written = Grid::read(info, &top, &[], file.folder())?;
@@ -154,9 +156,8 @@ pub(super) fn top_entries(
 }
 
 /// The name becomes a folder in `results/`, so it must be one plain part of a path on any system.
-fn read_name(top: &Keys, path: &Path) -> SpecResult<String> {
-    let stem = || path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-    let name = top.text("name")?.unwrap_or_else(stem);
+fn read_name(top: &Keys, file: &SpecFile, game: &GameInfo) -> SpecResult<String> {
+    let name = top.text("name")?.or_else(|| file.stem()).unwrap_or_else(|| game.facts.name.clone());
 
     let is_reserved = |c: char| c.is_control() || r#"/\:*?"<>|"#.contains(c);
     let is_blank = name.trim_matches(['.', ' ']).is_empty();
@@ -173,7 +174,8 @@ fn read_name(top: &Keys, path: &Path) -> SpecResult<String> {
 
 fn shown_keys(grid: &Grid) -> ShownKeys {
     let of_agents = |agents: &[AgentGrid]| {
-        let keys = agents.iter().flat_map(|agent| agent.params.shown_keys());
+        let labels = agents.iter().flat_map(|agent| &agent.labels).map(|label| &*label.key);
+        let keys = labels.chain(agents.iter().flat_map(|agent| agent.params.shown_keys()));
         keys.unique().map(str::to_owned).collect()
     };
     let setup = grid.setups.iter().flat_map(ParamGrid::shown_keys);

@@ -43,14 +43,15 @@ pub(crate) fn agents(
             lookup.clocked = false;
             rules.resolve_agent(&info.name, &mut params, lookup).map_err(locate)?;
             let label = words::printable(grid.label());
-            agents.push(AgentConfig::new(info, label, params, lookup.clocked));
+            let agent = AgentConfig::new(info, label, params, lookup.clocked);
+            agents.push(AgentConfig { labels: grid.label_values(), ..agent });
         }
     }
     Ok(agents)
 }
 
 /// Attaches the files that `params` name. All cells share one copy of each.
-fn attach_files(
+pub(super) fn attach_files(
     declared: &[Param],
     params: &mut Params,
     lookup: &mut Lookup,

@@ -112,7 +112,8 @@ fn written_agents(grids: &[AgentGrid]) -> Vec<WrittenAgent> {
     let mut agents = Vec::new();
     for grid in grids {
         for params in grid.params.combinations(Path::new("")) {
-            let params = params.with("type", &*grid.info.name);
+            let mut params = params.with("type", &*grid.info.name);
+            params.values.extend(grid.label_values());
             agents.push(WrittenAgent { label: grid.label().into(), params });
         }
     }

@@ -20,6 +20,9 @@ pub struct SpecFile {
 }
 
 impl SpecFile {
+    /// Stands for the path of a spec that has no file.
+    pub const NO_PATH: &str = "<spec>";
+
     /// Reads a file, without checking what is in it.
     pub fn read(path: &Path) -> Result<Self, Error> {
         let text = input::read_loosely_within(path, MAX_BYTES)?;
@@ -35,6 +38,12 @@ impl SpecFile {
             )));
         }
         Node::parse(&self.text)
+    }
+
+    /// The name of its file without the ending, if it has a file.
+    pub(crate) fn stem(&self) -> Option<String> {
+        let stem = self.path.file_stem().filter(|&stem| stem != Self::NO_PATH)?;
+        Some(stem.to_string_lossy().into_owned())
     }
 
     /// Where the paths in it start.

@@ -124,7 +124,9 @@ fn has_one_agent(plan: &Plan) -> bool {
         values
     };
     let is_first = |agent: &AgentConfig| {
-        agent.label == first.agent.label && values(agent) == values(&first.agent)
+        agent.label == first.agent.label
+            && agent.labels == first.agent.labels
+            && values(agent) == values(&first.agent)
     };
 
     // In a round robin the opponents are agents of the spec too.

@@ -1,10 +1,11 @@
 //! Finding a cell's games in a journal.
 
 use std::fs::File;
-use std::io::Read;
+use std::io::{Read, Write};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, OnceLock};
 
 use arena_core::model::move_codes::MoveCodes;
@@ -14,19 +15,23 @@ use arena_core::play::Cost;
 use super::index::{CellIndex, Extent, Index, Version};
 use super::{FileCursor, ReadError, check_signature, codec, v1};
 use crate::runner::{Batch, ForfeitCause};
+use crate::store::file::cannot_write;
 use crate::store::versions::Provenance;
 
 /// Is given a game's number, record and move codes.
 pub(in crate::store) type Visit<'a> = dyn FnMut(u64, &Record, &MoveCodes) -> Result<(), Error> + 'a;
 
 /// Reads a journal, from any thread. Only the list of batches is held in memory.
+#[derive(Clone)]
 pub struct JournalReader {
     path: PathBuf,
     file: Arc<File>,
     /// How long the file was when it was opened.
     size: u64,
     /// Built when it is first needed, as that takes a pass over the file.
-    index: OnceLock<Index>,
+    index: Arc<OnceLock<Index>>,
+    /// Once it is set, reading ends as interrupted.
+    pub(in crate::store) cancel: Arc<AtomicBool>,
 }
 
 impl JournalReader {
@@ -38,7 +43,29 @@ impl JournalReader {
 
     pub(super) fn new(file: Arc<File>, path: &Path) -> Result<Self, Error> {
         let metadata = file.metadata().map_err(|error| ReadError::from(error).in_file(path))?;
-        Ok(Self { path: path.to_owned(), file, size: metadata.len(), index: OnceLock::new() })
+        let size = metadata.len();
+        Ok(Self {
+            path: path.to_owned(),
+            file,
+            size,
+            index: Arc::default(),
+            cancel: Arc::default(),
+        })
+    }
+
+    /// A journal with these contents, in a file that vanishes with it.
+    pub(in crate::store) fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
+        let folder = std::env::temp_dir();
+        let mut file = tempfile::tempfile().map_err(|error| cannot_write(&folder, &error))?;
+        file.write_all(bytes).map_err(|error| cannot_write(&folder, &error))?;
+        check_signature(&file).map_err(|error| error.in_file(&folder))?;
+        Self::new(Arc::new(file), &folder)
+    }
+
+    /// Appends its contents to `bytes`.
+    pub(in crate::store) fn copy_to(&self, bytes: &mut Vec<u8>) -> Result<(), Error> {
+        let read = FileCursor { file: &self.file, offset: 0 }.take(self.size).read_to_end(bytes);
+        read.map(drop).map_err(|error| ReadError::from(error).in_file(&self.path))
     }
 
     /// Lists the batches now, unless `cancel` is set meanwhile.
@@ -189,6 +216,10 @@ impl JournalReader {
     }
 
     fn load(&self, extent: &Extent, bytes: &mut Vec<u8>) -> Result<(), Error> {
+        if self.cancel.load(Relaxed) {
+            return Err(Error::Interrupted);
+        }
+
         bytes.resize(extent.length as usize, 0);
         let mut cursor = FileCursor { file: &self.file, offset: extent.offset };
         cursor.read_exact(bytes).map_err(|error| ReadError::from(error).in_file(&self.path))

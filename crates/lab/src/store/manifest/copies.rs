@@ -25,17 +25,27 @@ pub(in crate::store) fn write_copies(plan: &Plan, folder: &Path) -> Result<(), E
 
 /// A plan with its files read back from the folder's copies.
 pub(in crate::store) fn with_copies(plan: &Plan, folder: &Path) -> Result<Plan, Error> {
-    let mut plan = plan.clone();
     let mut texts: HashMap<PathBuf, Arc<str>> = HashMap::new();
+    with_texts(plan, |file| {
+        let path = copy_path(folder, file);
+        if !texts.contains_key(&path) {
+            texts.insert(path.clone(), read_copy(&path, &file.digest)?);
+        }
+        Ok(texts[&path].clone())
+    })
+}
+
+/// A plan whose files have the contents that `text_of` gives.
+pub(in crate::store) fn with_texts(
+    plan: &Plan,
+    mut text_of: impl FnMut(&Attachment) -> Result<Arc<str>, Error>,
+) -> Result<Plan, Error> {
+    let mut plan = plan.clone();
     for cell in &mut plan.cells {
         let agents = std::iter::once(&mut cell.agent).chain(&mut cell.opponent);
         let params = agents.map(|agent| &mut agent.params).chain([&mut cell.setup]);
         for file in params.flat_map(|params| params.attachments.values_mut()) {
-            let path = copy_path(folder, file);
-            if !texts.contains_key(&path) {
-                texts.insert(path.clone(), read_copy(&path, &file.digest)?);
-            }
-            file.text = texts[&path].clone();
+            file.text = text_of(file)?;
         }
     }
 

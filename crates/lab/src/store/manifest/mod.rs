@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use arena_core::model::{Error, Json, digest};
 use arena_core::text::input;
-pub(super) use copies::{with_copies, write_copies};
+pub(super) use copies::{with_copies, with_texts, write_copies};
 use serde::{Deserialize, Serialize};
 
 use super::file::write_run_file;
@@ -104,7 +104,11 @@ impl Manifest {
 
         let text = input::read_text_within(&path, MAX_BYTES)
             .map_err(|cause| ManifestError::Damaged(cause.to_string()))?;
-        let mut fields: serde_json::Map<String, Json> = serde_json::from_str(&text)?;
+        Self::parse(&text)
+    }
+
+    pub fn parse(text: &str) -> Result<Self, ManifestError> {
+        let mut fields: serde_json::Map<String, Json> = serde_json::from_str(text)?;
         let format = fields.get("format").and_then(Json::as_u64).unwrap_or(FORMAT);
         if format > FORMAT {
             return Err(ManifestError::Newer(format));
@@ -121,9 +125,13 @@ impl Manifest {
     }
 
     pub fn write(&self, folder: &Path) -> Result<(), Error> {
+        write_run_file(&folder.join(MANIFEST), self.to_text().as_bytes())
+    }
+
+    pub fn to_text(&self) -> String {
         let mut json = serde_json::json!(self);
         json["checksum"] = checksum(&json);
-        write_run_file(&folder.join(MANIFEST), format!("{json:#}\n").as_bytes())
+        format!("{json:#}\n")
     }
 
     /// How far the cells came under the `[stop]` rule of another release.

@@ -2,12 +2,14 @@
 
 mod pick;
 mod recover;
+mod snapshot;
 
 use std::collections::BTreeMap;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 
 use arena_core::model::move_codes::MoveCodes;
 use arena_core::model::{Error, Record};
@@ -22,6 +24,7 @@ use crate::runner::{CellProgress, Failure, Preparations, Status};
 use crate::spec::Plan;
 
 /// What a run has come to.
+#[derive(Clone)]
 pub struct Results {
     /// What was to be played.
     pub plan: Arc<Plan>,
@@ -47,6 +50,15 @@ impl Results {
     pub fn load_until(folder: &Path, cancel: &AtomicBool) -> Result<Self, Error> {
         let manifest = Manifest::read(folder).map_err(|error| error.in_folder(folder))?;
         let journal = JournalReader::open(&folder.join(JOURNAL))?;
+        let results = Self::from_saved(manifest, journal, cancel)?;
+        Ok(Self { folder: Some(folder.to_owned()), ..results })
+    }
+
+    fn from_saved(
+        manifest: Manifest,
+        journal: JournalReader,
+        cancel: &AtomicBool,
+    ) -> Result<Self, Error> {
         journal.build_index(cancel)?;
         let stops = manifest.stops(&journal)?;
 
@@ -56,8 +68,27 @@ impl Results {
             progress.count_later_windows(&results.plan, cell);
         }
         results.mark_failures(&failures);
-        results.folder = Some(folder.to_owned());
         Ok(results)
+    }
+
+    /// A copy whose games can be read only until `cancel` is set. That ends any report on it.
+    pub fn cancellable(&self, cancel: &Arc<AtomicBool>) -> Self {
+        let mut results = self.clone();
+        if let Some(journal) = &mut results.journal {
+            journal.cancel = cancel.clone();
+        }
+        results
+    }
+
+    /// Whether the flag of [`Results::cancellable`] is set.
+    pub fn is_cancelled(&self) -> bool {
+        self.journal.as_ref().is_some_and(|journal| journal.cancel.load(Relaxed))
+    }
+
+    /// Its folder, or else its name.
+    pub fn location(&self) -> String {
+        let folder = self.folder.as_ref().map(|folder| folder.display().to_string());
+        folder.unwrap_or_else(|| self.plan.name.clone())
     }
 
     /// A run before its first game.

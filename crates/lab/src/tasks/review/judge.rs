@@ -46,7 +46,7 @@ impl<'a> Judge<'a> {
         let judge = spec::resolve_agent(&*game, rules, &options.judge, &options.judge_overrides)?;
         let is_judge = |kind| game.info().agent(kind).is_ok_and(|info| info.name == judge.kind);
         // Without an opponent, the judge plays both sides.
-        let opponent = match (&options.opponent, &plan.cells[options.cell].opponent) {
+        let opponent = match (&options.opponent, &plan.cells[replayer.index].opponent) {
             (Some(kind), _) if is_judge(kind) => None,
             (Some(kind), _) => Some(spec::resolve_agent(&*game, rules, kind, &[])?),
             (None, _) if is_optimal(&*game, &judge) => None,

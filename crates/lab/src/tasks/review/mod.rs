@@ -19,14 +19,14 @@ pub use verdict::{ReviewedGame, Verdict};
 use super::TaskContext;
 use crate::playback::{SavedCell, SavedGame};
 use crate::runner;
-use crate::spec::Override;
+use crate::spec::{CellChoice, Override};
 use crate::store::Results;
 
 /// Which games to review, and who judges them.
 #[derive(Clone, Debug)]
 pub struct ReviewOptions {
-    /// The cell's number.
-    pub cell: usize,
+    /// Whose games to review.
+    pub cell: CellChoice,
     /// The games to review, or none for all that were not won.
     pub runs: Vec<u64>,
     /// The most games to review.
@@ -53,7 +53,7 @@ impl ReviewOptions {
 impl Default for ReviewOptions {
     fn default() -> Self {
         Self {
-            cell: 0,
+            cell: CellChoice::Number(0),
             runs: Vec::new(),
             limit: None,
             judge: Self::JUDGE.to_owned(),
@@ -85,9 +85,10 @@ pub fn review<'a>(
     options: &ReviewOptions,
     context: &mut TaskContext,
 ) -> Result<Review<'a>, Error> {
-    let cell = SavedCell::open(context.catalogue, results, options.cell, context.cancel)?;
+    let number = results.plan.find_cell(&options.cell)?;
+    let cell = SavedCell::open(context.catalogue, results, number, context.cancel)?;
     let judge = Judge::prepare(results, &cell.replayer, options, context)?;
-    let chosen = chosen_runs(results, options)?;
+    let chosen = chosen_runs(results, number, options)?;
     let pool = runner::thread_pool(context.threads)?;
 
     let total = chosen.len() as u64;
@@ -109,9 +110,9 @@ pub fn review<'a>(
     }
     let was_cancelled = context.is_cancelled();
     if games.is_empty() && !was_cancelled {
-        context.listener.note(&format!("cell {} has no game that was not won", options.cell));
+        context.listener.note(&format!("cell {number} has no game that was not won"));
     }
-    Ok(Review { results, cell: options.cell, judge: options.judge.clone(), games, was_cancelled })
+    Ok(Review { results, cell: number, judge: options.judge.clone(), games, was_cancelled })
 }
 
 /// Reviews games side by side, and visits each on this thread as it is finished.
@@ -141,8 +142,7 @@ fn review_group(
 }
 
 /// The numbers of the games to review, in order.
-fn chosen_runs(results: &Results, options: &ReviewOptions) -> Result<Vec<u64>, Error> {
-    let cell = options.cell;
+fn chosen_runs(results: &Results, cell: usize, options: &ReviewOptions) -> Result<Vec<u64>, Error> {
     for &run in &options.runs {
         if SavedGame::find(results, cell, run)?.record.outcome.ending == Ending::WIN {
             return Err(Error::Usage(format!(

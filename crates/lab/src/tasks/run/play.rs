@@ -115,7 +115,7 @@ pub(in crate::tasks) fn play(
 fn has_ratings(plan: &Plan) -> bool {
     let has_two_agents = |cell: &Cell| {
         let agent = &cell.agent;
-        cell.agents().any(|other| other.label != agent.label || other.params != agent.params)
+        cell.agents().any(|other| other != agent)
     };
     plan.round_robin && plan.cells.iter().any(has_two_agents)
 }

@@ -44,6 +44,15 @@ impl Gain {
         self.verdict == Verdict::Gain
     }
 
+    /// The verdict in a word or two: `gain`, `no gain` or `completes fewer`.
+    pub fn verdict(&self) -> &'static str {
+        match self.verdict {
+            Verdict::Gain => "gain",
+            Verdict::CompletesFewer => "completes fewer",
+            Verdict::NotFresh | Verdict::NoGain => "no gain",
+        }
+    }
+
     /// The verdict, what it rests on, and any range that may have been too narrow.
     pub fn sentence(&self) -> String {
         let mut sentences = vec![self.verdict_sentence()];
@@ -105,12 +114,7 @@ impl Gain {
     fn values(&self) -> Vec<Datum> {
         let number = |number: Option<f64>| number.map(|number| rounded(number).into());
         let Estimate { value, lo, hi } = self.estimate;
-        let verdict = match self.verdict {
-            Verdict::Gain => "gain",
-            Verdict::CompletesFewer => "completes fewer",
-            Verdict::NotFresh | Verdict::NoGain => "no gain",
-        };
-        vec![number(value), number(lo), number(hi), Some(Value::from(verdict))]
+        vec![number(value), number(lo), number(hi), Some(Value::from(self.verdict()))]
     }
 }
 
@@ -118,7 +122,7 @@ impl Tuned {
     /// Compares the winner with the start, as `arena compare` does.
     pub fn gain(&self) -> Result<Gain, Error> {
         let summaries = arrange::summaries(self.runs(), &self.row_options())?;
-        let pairs = Selection { cells: Vec::new(), baseline: Some(1) }.pairs(&summaries)?;
+        let pairs = Selection { cells: Vec::new(), baseline: vec![1] }.pairs(&summaries)?;
         let figure = self.search.figure.clone();
         let finding = compare::findings(&pairs, std::slice::from_ref(&figure))?.remove(0);
 

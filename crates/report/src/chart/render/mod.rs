@@ -20,11 +20,7 @@ use crate::draw::{Drawing, PictureFormat};
 const FILE_WIDTH: f64 = 640.0;
 
 /// Writes charts one below the other, each over its caption and notes.
-pub(crate) fn write(
-    charts: &[Chart],
-    format: PictureFormat,
-    out: &mut dyn Write,
-) -> Result<(), Error> {
+pub fn write(charts: &[Chart], format: PictureFormat, out: &mut dyn Write) -> Result<(), Error> {
     let mut drawing = Drawing::new(FILE_WIDTH, MARGIN);
     for chart in charts {
         match &chart.sweep {

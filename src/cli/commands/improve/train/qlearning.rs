@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use arena_core::model::Error;
-use arena_lab::tasks::{SpecOptions, SpecSource, TrainOptions};
+use arena_lab::tasks::{CellChoice, SpecOptions, SpecSource, TrainOptions};
 use arena_report::export::Exporter;
 
 use super::{Request, agent_overrides};
@@ -22,9 +22,9 @@ Examples:
 pub(super) struct Args {
     /// Take the set-up and the `qlearning` agent from this spec
     spec: Option<PathBuf>,
-    /// Which of the spec's cells to train, if it has several; `arena check` numbers them
-    #[arg(long, value_name = "N", requires = "spec")]
-    cell: Option<usize>,
+    /// Which of the spec's cells to train, if it has several: a number of `arena check`, or a name
+    #[arg(long, value_name = "C", requires = "spec")]
+    cell: Option<CellChoice>,
     /// Save the policy here. An existing file stays as it is until the new one is complete
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,

@@ -1,0 +1,52 @@
+"""Marking agents by the `marks` of specs."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from . import _arena
+from ._console import Console, Progress
+from ._spec import Path, Spec, entries, pickled_agents, play_options, python_agent, source
+from ._table import Table
+
+
+def grade(
+    specs: Spec | Sequence[Spec],
+    *,
+    pages: Path | None = None,
+    runs: int | None = None,
+    seed: int | None = None,
+    threads: int | None = None,
+    out: Path | None = None,
+    resume: bool = False,
+    progress: Progress = None,
+) -> Table:
+    """The gradebook of `arena grade`: a row for each agent, and a column for each spec.
+
+    `pages` is a folder that gets a page for each agent. The other keywords are those of `run`.
+    """
+    options = play_options(runs, seed, threads, out, resume)
+    agents = pickled_agents()
+    names: dict[int, str] = {}
+    sources = []
+    for spec in entries(specs):
+        keys = source(spec, agents)
+        if isinstance(keys, dict) and keys.get("agents"):
+            _keep_names(entries(spec["agents"]), keys["agents"], names)
+        sources.append(keys)
+    if not sources:
+        raise ValueError("`specs` is empty; give at least one spec")
+
+    with Console(progress) as console:
+        return Table(_arena.grade(sources, agents.types, options, pages, console))
+
+
+def _keep_names(written: list[Any], sent: list[Any], names: dict[int, str]) -> None:
+    """Gives each Python agent the name that it had in an earlier spec, and so the same row."""
+    earlier = dict(names)
+    for entry, keys in zip(written, sent, strict=True):
+        agent = python_agent(entry)
+        if agent is not None and not (isinstance(entry, Mapping) and "name" in entry):
+            keys["name"] = earlier.pop(id(agent), keys["name"])
+            names.setdefault(id(agent), keys["name"])

@@ -1,0 +1,69 @@
+"""A spec and its keywords, as the native tasks take them."""
+
+from __future__ import annotations
+
+import operator
+import os
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+if TYPE_CHECKING:
+    from ._agents.pickled import PickledAgents
+
+Path = str | os.PathLike[str]
+Spec = Path | Mapping[str, Any]
+"""The path of a spec or a saved run, or a dict of a spec's keys."""
+
+
+class PlayOptions(NamedTuple):
+    """The keywords of every task that plays specs."""
+
+    changes: dict[str, Any]
+    threads: int
+    out: str | None
+    resume: bool
+
+
+def play_options(
+    runs: int | None, seed: int | None, threads: int | None, out: Path | None, resume: bool
+) -> PlayOptions:
+    """Checks those keywords."""
+    if resume and out is None:
+        raise ValueError("`resume` needs `out`, the folder of the run to go on with")
+    return PlayOptions(
+        changes={"runs": runs, "seed": seed},
+        threads=operator.index(threads or 0),
+        out=None if out is None else os.fspath(out),
+        resume=bool(resume),
+    )
+
+
+def pickled_agents() -> PickledAgents:
+    """A place for the Python agents of one task."""
+    # Only this process needs a pickler, and every worker imports the package.
+    from ._agents.pickled import PickledAgents
+
+    return PickledAgents()
+
+
+def source(spec: Spec, agents: PickledAgents) -> str | dict[str, Any]:
+    """The spec with a type in place of each Python agent, which `agents` then holds."""
+    if not isinstance(spec, Mapping):
+        return os.fspath(spec)
+
+    keys = dict(spec)
+    for key, value in spec.items():
+        if str(key).lower() in ("agents", "opponents") and value is not None:
+            keys[key] = [agents.entry(entry) for entry in entries(value)]
+    return keys
+
+
+def entries(value: Any) -> list[Any]:
+    """The items of a list, or a single one."""
+    return list(value) if isinstance(value, list | tuple) else [value]
+
+
+def python_agent(entry: Any) -> Any:
+    """The class, object or function in an entry of `agents`, if it has one."""
+    agent = entry.get("type") if isinstance(entry, Mapping) else entry
+    return None if isinstance(agent, str) else agent

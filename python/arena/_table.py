@@ -1,0 +1,76 @@
+"""Tables and charts that show well in `print` and in a notebook."""
+
+from __future__ import annotations
+
+import html
+from collections.abc import Callable
+from typing import Any
+
+from . import _arena
+from ._spec import Path
+
+Row = dict[str, Any]
+
+
+class Table(list[Row]):
+    """A list of rows, with the columns of `--format json`, that shows as the command's table."""
+
+    def __init__(self, table: _arena.Table) -> None:
+        super().__init__(table.rows())
+        self._table = table
+
+    def write(
+        self,
+        path: Path,
+        *,
+        format: str | None = None,
+        delimiter: str | None = None,
+        decimal_comma: bool = False,
+        bom: bool = False,
+    ) -> None:
+        """Writes the table in the format of the path's ending, as `-o` does."""
+        output = _arena.OutputOptions(path, format, delimiter, bool(decimal_comma), bool(bom))
+        self._table.write(output)
+
+    def __repr__(self) -> str:
+        return self._table.text().rstrip()
+
+    def _repr_html_(self) -> str:
+        return self._table.html()
+
+
+class Review(Table):
+    """A row for each game that was not won. A notebook also plays each from its turning point."""
+
+    def _repr_html_(self) -> str:
+        page = self._table.page()
+        return inline_page("Review", page) if self and page else self._table.html()
+
+
+class Chart:
+    """A notebook shows its picture, and `print` its points."""
+
+    svg: str
+    """The picture."""
+
+    def __init__(self, chart: _arena.Chart, write: Callable[[Path], None]) -> None:
+        self.svg = chart.svg
+        self._text = chart.text
+        self._write = write
+
+    def write(self, path: Path) -> None:
+        """Writes the chart as `.svg`, `.png` or `.pdf`."""
+        self._write(path)
+
+    def __repr__(self) -> str:
+        return self._text.rstrip()
+
+    def _repr_svg_(self) -> str:
+        return self.svg
+
+
+def inline_page(title: str, page: str) -> str:
+    """A whole page as a part of a notebook, which neither its styles nor its scripts can reach."""
+    style = "width: 100%; height: 800px; border: 0"
+    source = html.escape(page)
+    return f'<iframe title="{title}" sandbox="allow-scripts" style="{style}" srcdoc="{source}"></iframe>'

@@ -1,0 +1,73 @@
+"""Training a built-in learner."""
+
+from __future__ import annotations
+
+import os
+import shutil
+import tempfile
+import weakref
+from functools import cached_property
+from typing import Any
+
+from . import _arena
+from ._console import Console, Progress
+from ._spec import Path, Spec, pickled_agents, source
+from ._table import Table
+
+
+class Trained:
+    """What an agent has learned. In a spec it stands for its file: `{"policy": trained}`."""
+
+    text: str
+    """The contents of the file that the agent plays from."""
+    table: Table | None
+    """Its weights or its chances, if its type shows any."""
+
+    def __init__(self, text: str, table: Table | None) -> None:
+        self.text = text
+        self.table = table
+
+    def write(self, path: Path) -> None:
+        """Saves the file that the agent plays from."""
+        _arena.write_policy(path, self.text)
+
+    def __fspath__(self) -> str:
+        return self._temporary_file
+
+    def __repr__(self) -> str:
+        return repr(self.table) if self.table else "Trained weights; write(path) saves them"
+
+    def _repr_html_(self) -> str | None:
+        return self.table._repr_html_() if self.table else None
+
+    @cached_property
+    def _temporary_file(self) -> str:
+        folder = tempfile.mkdtemp(prefix="arena-")
+        weakref.finalize(self, shutil.rmtree, folder, ignore_errors=True)
+        path = os.path.join(folder, "trained")
+        self.write(path)
+        return path
+
+
+def train(
+    spec: Spec,
+    *,
+    cell: int | str | None = None,
+    out: Path | None = None,
+    progress: Progress = None,
+    **keys: Any,
+) -> Trained:
+    """Trains the built-in learner of a spec from nothing, as `arena train` does.
+
+    Args:
+        spec: Gives the game, the set-up and the agent.
+        cell: The number of the cell or the name of its agent, if there are several to train.
+        out: The file to save it in. Without it nothing is saved.
+        progress: As in `run`.
+        keys: Parameters of the agent or settings of its training, such as `episodes=500`.
+    """
+    agents = pickled_agents()
+    trainee = source(spec, agents)
+    with Console(progress) as console:
+        text, table = _arena.train(trainee, agents.types, cell, keys, out, console)
+    return Trained(text, Table(table) if table else None)
