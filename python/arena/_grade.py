@@ -7,18 +7,18 @@ from typing import Any
 
 from . import _arena
 from ._console import Console, Progress
-from ._spec import Path, Spec, entries, pickled_agents, play_options, python_agent, source
+from ._spec import Spec, StrPath, entries, pickled_agents, play_options, python_agent, source
 from ._table import Table
 
 
 def grade(
     specs: Spec | Sequence[Spec],
     *,
-    pages: Path | None = None,
+    pages: StrPath | None = None,
     runs: int | None = None,
     seed: int | None = None,
     threads: int | None = None,
-    out: Path | None = None,
+    out: StrPath | None = None,
     resume: bool = False,
     progress: Progress = None,
 ) -> Table:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from . import _arena
 from ._console import Console, Progress
-from ._spec import Path, pickled_agents
+from ._spec import StrPath, pickled_agents
 from ._table import Chart, Review, Row, Table, inline_page
 
 if TYPE_CHECKING:
@@ -17,12 +17,12 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 
-def load(folder: Path) -> Results:
+def load(folder: StrPath) -> Results:
     """Reads a run that `arena run` or `run(..., out=folder)` saved."""
     return Results(_arena.Run.load(folder))
 
 
-def compare(old: Results | Path, new: Results | Path, **flags: Any) -> Table:
+def compare(old: Results | StrPath, new: Results | StrPath, **flags: Any) -> Table:
     """Compares each cell of one run with its like in another. A difference is `old` less `new`.
 
     Either run may be the folder of a saved one. The keywords are those of `Results.compare`.
@@ -77,7 +77,9 @@ class Results:
         """One row a decision, as `--per-move` gives. Only a few are in memory at a time."""
         return self._run.rows(_arena.RowOptions(per_move=True, **flags))
 
-    def arrays(self, cell: int | str | None = None, *, masks: bool = True) -> dict[str, NDArray[Any]]:
+    def arrays(
+        self, cell: int | str | None = None, *, masks: bool = True
+    ) -> dict[str, NDArray[Any]]:
         """The rows of `moves` in the environments' encoding, for one cell or for all.
 
         The keys are `observation`, `action_mask`, `action`, `cell`, `run`, `step`, `seat`, `score`
@@ -100,7 +102,7 @@ class Results:
 
     def write(
         self,
-        path: Path,
+        path: StrPath,
         *,
         format: str | None = None,
         delimiter: str | None = None,
@@ -211,7 +213,7 @@ class Replay:
         self._game = game
         self.moves = game.moves()
 
-    def write(self, path: Path) -> None:
+    def write(self, path: StrPath) -> None:
         """Writes the game in the format of the path's ending, such as `.gif` or `.html`."""
         self._game.write(path)
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from . import _arena
 from ._console import Console, Progress
 from ._results import Results
-from ._spec import Path, Spec, pickled_agents, play_options, source
+from ._spec import Spec, StrPath, pickled_agents, play_options, source
 
 
 def run(
@@ -14,7 +14,7 @@ def run(
     runs: int | None = None,
     seed: int | None = None,
     threads: int | None = None,
-    out: Path | None = None,
+    out: StrPath | None = None,
     resume: bool = False,
     cost: bool = False,
     progress: Progress = None,

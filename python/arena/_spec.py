@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 if TYPE_CHECKING:
     from ._agents.pickled import PickledAgents
 
-Path = str | os.PathLike[str]
-Spec = Path | Mapping[str, Any]
+StrPath = str | os.PathLike[str]
+Spec = StrPath | Mapping[str, Any]
 """The path of a spec or a saved run, or a dict of a spec's keys."""
 
 
@@ -25,7 +25,7 @@ class PlayOptions(NamedTuple):
 
 
 def play_options(
-    runs: int | None, seed: int | None, threads: int | None, out: Path | None, resume: bool
+    runs: int | None, seed: int | None, threads: int | None, out: StrPath | None, resume: bool
 ) -> PlayOptions:
     """Checks those keywords."""
     if resume and out is None:

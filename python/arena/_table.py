@@ -7,7 +7,7 @@ from collections.abc import Callable
 from typing import Any
 
 from . import _arena
-from ._spec import Path
+from ._spec import StrPath
 
 Row = dict[str, Any]
 
@@ -21,7 +21,7 @@ class Table(list[Row]):
 
     def write(
         self,
-        path: Path,
+        path: StrPath,
         *,
         format: str | None = None,
         delimiter: str | None = None,
@@ -44,7 +44,8 @@ class Review(Table):
 
     def _repr_html_(self) -> str:
         page = self._table.page()
-        return inline_page("Review", page) if self and page else self._table.html()
+        player = inline_page("Review", page) if self and page else ""
+        return self._table.html() + player
 
 
 class Chart:
@@ -53,12 +54,12 @@ class Chart:
     svg: str
     """The picture."""
 
-    def __init__(self, chart: _arena.Chart, write: Callable[[Path], None]) -> None:
+    def __init__(self, chart: _arena.Chart, write: Callable[[StrPath], None]) -> None:
         self.svg = chart.svg
         self._text = chart.text
         self._write = write
 
-    def write(self, path: Path) -> None:
+    def write(self, path: StrPath) -> None:
         """Writes the chart as `.svg`, `.png` or `.pdf`."""
         self._write(path)
 

@@ -11,7 +11,7 @@ from typing import Any
 
 from . import _arena
 from ._console import Console, Progress
-from ._spec import Path, Spec, pickled_agents, source
+from ._spec import Spec, StrPath, pickled_agents, source
 from ._table import Table
 
 
@@ -27,7 +27,7 @@ class Trained:
         self.text = text
         self.table = table
 
-    def write(self, path: Path) -> None:
+    def write(self, path: StrPath) -> None:
         """Saves the file that the agent plays from."""
         _arena.write_policy(path, self.text)
 
@@ -53,7 +53,7 @@ def train(
     spec: Spec,
     *,
     cell: int | str | None = None,
-    out: Path | None = None,
+    out: StrPath | None = None,
     progress: Progress = None,
     **keys: Any,
 ) -> Trained:

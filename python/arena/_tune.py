@@ -8,7 +8,7 @@ from typing import Any
 from . import _arena
 from ._console import Console, Progress
 from ._results import Results
-from ._spec import Path, Spec, entries, pickled_agents, play_options, python_agent, source
+from ._spec import Spec, StrPath, entries, pickled_agents, play_options, python_agent, source
 from ._table import Table
 
 
@@ -32,7 +32,7 @@ def tune(
     runs: int | None = None,
     seed: int | None = None,
     threads: int | None = None,
-    out: Path | None = None,
+    out: StrPath | None = None,
     resume: bool = False,
     progress: Progress = None,
 ) -> Tuned:

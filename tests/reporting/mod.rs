@@ -3,6 +3,8 @@
 mod browser;
 mod caveats;
 mod inference;
+mod labels;
+mod names;
 mod pictures;
 mod pooling;
 mod reports;

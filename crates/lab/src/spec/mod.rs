@@ -23,7 +23,7 @@ pub use plan::{
     AgentConfig, Cell, CellChoice, Figure, FigureSource, GradingRule, Measure, MoveCost, Plan,
     Prominence, Published, Repetition, ScoreMultiplier, ShownKeys, Sprt, Stop,
 };
-pub(crate) use planner::take_settings;
+pub(crate) use planner::training_settings;
 pub use planner::{AdHocCell, PlanOptions, plan_all, replan, resolve_agent};
 pub use schema::schema;
 pub use syntax::{Override, SpecFile};

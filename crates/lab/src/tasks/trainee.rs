@@ -38,8 +38,7 @@ impl TrainOptions {
             )));
         };
 
-        let declared = agent.training.as_deref().unwrap_or_default();
-        let (settings, overrides) = spec::take_settings(declared, changes)?;
+        let (settings, overrides) = spec::training_settings(agent, changes)?;
         Ok(Self {
             game: plan.game.clone(),
             agent: agent.name.clone(),

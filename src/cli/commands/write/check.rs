@@ -38,12 +38,12 @@ impl Args {
         let output = self.output.options().open_for_table()?;
 
         let labels = CellColumns::new(specs.iter().map(|spec| &*spec.plan));
-        let mut columns = labels.columns().to_vec();
-        columns.push(Column::number("runs"));
+        let mut columns = vec![Column::number("runs")];
         if self.estimate {
             columns.push(Column::number("estimated_seconds"));
             columns.push(Column::text("estimate"));
         }
+        let columns = labels.followed_by(columns);
 
         let mut rows = Vec::new();
         for plan in specs.iter().map(|spec| &spec.plan) {

@@ -12,7 +12,9 @@ use super::labels::{self, Label};
 use super::limits::{self, ByteBudget};
 use super::{ParamGrid, each, unknown_key};
 use crate::spec::plan::MAX_CELLS;
-use crate::spec::syntax::{Data, Entry, Keys, Node, SpecError, SpecResult, value, with_overrides};
+use crate::spec::syntax::{
+    Data, Entry, Keys, Node, Override, SpecError, SpecResult, value, with_overrides,
+};
 
 /// The keys of an agent's table that are no parameters of its type.
 pub(super) const AGENT_KEYS: [&str; 4] = ["type", "name", "labels", "each"];
@@ -52,7 +54,7 @@ impl<'a> AgentReader<'a, '_> {
     pub fn read_all<'e>(
         &mut self,
         tables: &[Node],
-        overrides: impl Iterator<Item = &'e Entry>,
+        overrides: impl Iterator<Item = &'e Override>,
     ) -> SpecResult<Vec<AgentGrid<'a>>> {
         let overrides: Vec<_> = overrides.collect();
         let mut agents = Vec::new();
@@ -67,11 +69,11 @@ impl<'a> AgentReader<'a, '_> {
     }
 
     /// One agent for each type of a table, and for each match of its `each`.
-    fn read(&mut self, table: &Node, overrides: &[&Entry]) -> SpecResult<Vec<AgentGrid<'a>>> {
+    fn read(&mut self, table: &Node, overrides: &[&Override]) -> SpecResult<Vec<AgentGrid<'a>>> {
         let (own, params): (Vec<_>, Vec<_>) = entries(table).into_iter().partition(is_agent_key);
         let (own_overrides, param_overrides): (Vec<_>, Vec<_>) =
-            overrides.iter().copied().partition(|entry| is_agent_key(entry));
-        let own = with_overrides(&own, own_overrides);
+            overrides.iter().copied().partition(|change| is_agent_key(&change.entry));
+        let own = with_overrides(&own, own_overrides.iter().map(|change| &change.entry));
         let own = Keys::check(&own, &AGENT_KEYS, "an agent")?;
         if own.items("type").is_empty() {
             return Err(self.missing_type(table, &params));
@@ -85,8 +87,10 @@ impl<'a> AgentReader<'a, '_> {
             let info = self.game.agent(&typed).map_err(|error| node.place.error(error))?;
             let mut grid = ParamGrid::new(&info.params, &node.place);
             grid.read(&params, &|key| unknown_key::of_agent(self.game, info, key))?;
-            for entry in &param_overrides {
-                grid.set_if_declared(entry)?;
+            for change in &param_overrides {
+                if change.agent_type.as_ref().is_none_or(|name| *name == info.name) {
+                    grid.set_if_declared(&change.entry)?;
+                }
             }
 
             let agent =

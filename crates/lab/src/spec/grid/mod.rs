@@ -68,7 +68,8 @@ impl<'a> Grid<'a> {
         let setups = read_setups(game, top, overrides, folder, &mut budget)?;
 
         let mut reader = AgentReader { game, folder, budget };
-        let agents = reader.read_all(top.items("agents"), in_scope(overrides, Scope::Agent))?;
+        let changes = |scope| overrides.iter().filter(move |change| change.scope == scope);
+        let agents = reader.read_all(top.items("agents"), changes(Scope::Agent))?;
         if agents.is_empty() {
             let example = &game.agents[0].name;
             return Err(Place::FILE_START.error(format!(
@@ -84,8 +85,7 @@ impl<'a> Grid<'a> {
 
         let runs = top.count("runs", RUNS)?.unwrap_or(DEFAULT_RUNS);
         let seed = top.count("seed", SEEDS)?.unwrap_or(DEFAULT_SEED);
-        let opponents =
-            reader.read_all(top.items("opponents"), in_scope(overrides, Scope::Opponent))?;
+        let opponents = reader.read_all(top.items("opponents"), changes(Scope::Opponent))?;
         Ok(Self { game, runs, seed, setups, agents, opponents })
     }
 

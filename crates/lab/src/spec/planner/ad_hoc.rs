@@ -5,8 +5,9 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 use arena_core::catalogue::{AnyGame, GameInfo, PreparedCell, Rules};
-use arena_core::model::{Error, Listener, Lookup, Param, Params, Value};
+use arena_core::model::{AgentInfo, Error, Listener, Lookup, Params, Value};
 use arena_core::play::Halt;
+use arena_core::text::names;
 
 use super::resolve;
 use crate::spec::grid::{AgentGrid, ParamGrid, unknown_key};
@@ -83,18 +84,25 @@ pub fn resolve_agent(
     Ok(resolve::agents(flags.agent.as_slice(), rules, Path::new(""), &mut lookup)?.remove(0))
 }
 
-/// The values of some `declared` settings, and the overrides that are about none of them.
-pub(crate) fn take_settings(
-    declared: &[Param],
+/// The settings of an agent's training among some `agent.KEY` overrides, and then the others, which
+/// come to change just that type's parameters.
+pub(crate) fn training_settings(
+    agent: &AgentInfo,
     overrides: &[Override],
 ) -> Result<(Params, Vec<Override>), Error> {
+    let declared = agent.training.as_deref().unwrap_or_default();
     let mut grid = ParamGrid::new(declared, &Place::Unknown);
+    let unknown = |key: &str| {
+        let valid: Vec<_> = declared.iter().chain(&agent.params).map(|it| &*it.name).collect();
+        let advice = names::advice(key, &valid);
+        format!("the training of `{}` has no key `{key}`; {advice}", agent.name)
+    };
     let mut others = Vec::new();
     for change in overrides {
-        if change.scope == Scope::Agent && grid.declares(&change.entry) {
-            set_single(&mut grid, &change.entry, str::to_owned)?;
+        if ParamGrid::new(&agent.params, &Place::Unknown).declares(&change.entry) {
+            others.push(Override { agent_type: Some(agent.name.clone()), ..change.clone() });
         } else {
-            others.push(change.clone());
+            set_single(&mut grid, &change.entry, unknown)?;
         }
     }
 

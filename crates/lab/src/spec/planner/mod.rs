@@ -8,7 +8,7 @@ pub(super) mod resolve;
 
 use std::sync::Arc;
 
-pub(crate) use ad_hoc::take_settings;
+pub(crate) use ad_hoc::training_settings;
 pub use ad_hoc::{AdHocCell, resolve_agent};
 use arena_core::catalogue::{AnyGame, Catalogue, GameInfo};
 use arena_core::model::Error;

@@ -1,6 +1,6 @@
 //! Changes to a spec from the command line, such as `--set agent.depth=[2,3]`.
 
-use arena_core::model::Error;
+use arena_core::model::{Error, Value};
 use arena_core::text::names;
 
 use super::{Entry, Node, Place};
@@ -22,6 +22,8 @@ pub struct Override {
     pub(crate) entry: Entry,
     /// `KEY=VALUE`, as typed.
     pub(crate) text: String,
+    /// The one type of agent whose parameter it changes, if not that of every type that has it.
+    pub(crate) agent_type: Option<String>,
 }
 
 impl Override {
@@ -55,7 +57,14 @@ impl Override {
 
         let node = Node::from_flag(value, &place);
         let entry = Entry { key: key.trim().to_owned(), place, node };
-        Ok(Self { scope, entry, text: text.to_owned() })
+        Ok(Self { scope, entry, text: text.to_owned(), agent_type: None })
+    }
+
+    /// A change that nobody typed, whose errors point at `place`.
+    pub(crate) fn scalar(scope: Scope, key: &str, value: &Value, place: &Place) -> Self {
+        let table = if scope == Scope::Agent { "agent." } else { "" };
+        let entry = Entry::scalar(key, value.clone(), place);
+        Self { scope, entry, text: format!("{table}{key}={value}"), agent_type: None }
     }
 
     /// Which of these keys of the set-up it changes.

@@ -18,7 +18,7 @@ use template::Template;
 
 use super::plan::{Cell, Plan, TRAINING_SEED};
 use super::planner::{self, PlanOptions, PlannedSpec};
-use super::syntax::{Entry, Override, Place, Scope, SpecFile};
+use super::syntax::{Override, Place, Scope, SpecFile};
 
 /// The label of the agent as the spec has it.
 const START_LABEL: &str = "start";
@@ -185,10 +185,8 @@ impl<'a> Tuning<'a> {
 
     /// The overrides that give the tuned keys these values.
     fn overrides_for(&self, values: &[Value]) -> Vec<Override> {
-        let to_override = |(TunedKey { key, place, .. }, value): (&TunedKey, &Value)| Override {
-            scope: Scope::Agent,
-            entry: Entry::scalar(key, value.clone(), place),
-            text: format!("agent.{key}={value}"),
+        let to_override = |(TunedKey { key, place, .. }, value): (&TunedKey, &Value)| {
+            Override::scalar(Scope::Agent, key, value, place)
         };
         self.keys.iter().zip(values).map(to_override).collect()
     }
@@ -205,11 +203,8 @@ fn plan_with_room_for_search(
     let Some(runs) = hold_out::max_runs(&spec.plan) else { return Ok(spec) };
 
     let mut options = options.clone();
-    options.overrides.push(Override {
-        scope: Scope::Top,
-        entry: Entry::scalar("runs", Value::Int(runs as i64), &Place::FILE_START),
-        text: format!("runs={runs}"),
-    });
+    let fewer = Value::Int(runs as i64);
+    options.overrides.push(Override::scalar(Scope::Top, "runs", &fewer, &Place::FILE_START));
     let mut spec = planner::plan_files(catalogue, files, &options)?.remove(0);
     spec.plan.notes.push(format!("`runs` is cut to {runs}, as the search gets half the openings"));
     Ok(spec)
