@@ -46,7 +46,8 @@ fn run_quietly<T: Send>(
 }
 
 /// Does a task that Ctrl-C can stop. On this thread, `console` is told its notes and warnings by
-/// `say`, and how far it is by `progress`. The task also gets the context's flag to share.
+/// `say`, and how far it is by `progress`. The task also gets the context's `cancel`, as a flag
+/// that it can hand on.
 fn run_task<T: Send>(
     catalogue: &Catalogue,
     threads: usize,

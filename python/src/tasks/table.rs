@@ -1,6 +1,5 @@
 //! The table that a task gives, such as a comparison or a gradebook.
 
-use arena::Error;
 use arena_lab::table::{Dialect, Report};
 use arena_report::export;
 use arena_report::pages::Page;
@@ -52,7 +51,7 @@ impl Table {
     }
 
     fn write(&self, py: Python<'_>, options: &OutputOptions) -> PyResult<()> {
-        run_quietly(py, |cancel| -> Result<(), Error> {
+        run_quietly(py, |cancel| {
             let Some(page) = &self.page else {
                 return options.0.open_for_table()?.cancel_on(cancel).write_report(&self.report);
             };

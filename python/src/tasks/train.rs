@@ -7,6 +7,7 @@ use arena_report::output::Destination;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
+use super::keywords::exception;
 use super::options::Cell;
 use super::run_task;
 use super::spec::{Spec, overrides};
@@ -42,5 +43,5 @@ pub fn train(
 /// Writes such a text.
 #[pyfunction]
 pub fn write_policy(path: PathBuf, text: &str) -> PyResult<()> {
-    Destination::file(&path).and_then(|file| file.write_text(text)).map_err(super::exception)
+    Destination::file(&path).and_then(|file| file.write_text(text)).map_err(exception)
 }

@@ -176,18 +176,19 @@ fn implied_pooling(
 
     let plan = &summary.results.plan;
     let labels = Labels::of(summary);
-    let is_axis = |column: &Column| {
-        options.x.as_ref().is_some_and(|x| names::find(x, [&*column.name]).is_some())
+    let is_swept = |name: &str| labels.columns.iter().any(|column| column.name == name);
+    let makes_a_band = |column: &&Column| {
+        let is_of_curve = column.name == TRAINING_SEED && is_swept(EPISODES);
+        let is_axis = options.x.as_deref().map(names::fold) == Some(names::fold(&column.name));
+        (is_of_curve || plan.is_training_seed(column) && plan.is_user_label(column)) && !is_axis
     };
-    let seeds = labels.columns.iter().filter(|column| plan.is_training_seed(column));
-    let seeds = seeds.filter(|column| plan.is_user_label(column)).collect_vec();
-    let pools_labels = !seeds.is_empty() && !seeds.iter().any(|column| is_axis(column));
+    let seeds = labels.columns.iter().filter(makes_a_band).collect_vec();
 
     let mut pooled = RowOptions { columns: Vec::new(), ..options.clone() };
     let has_rivals = plan.cells.iter().any(|cell| cell.opponent.as_ref() != Some(&cell.agent));
     if plan.round_robin && has_rivals {
         let own = summary.label_columns().into_iter().filter(|column| !column.is_of_opponent());
-        if pools_labels {
+        if seeds.iter().any(|column| plan.is_user_label(column)) {
             pooled = by_player(plan, &pooled)?;
         } else {
             pooled.by = own.map(|column| column.name).collect();
@@ -195,13 +196,7 @@ fn implied_pooling(
         return Ok(Some((pooled, "Each agent's games against all the others.")));
     }
 
-    let is_swept = |name: &str| labels.columns.iter().any(|column| column.name == name);
-    if is_swept(EPISODES) && is_swept(TRAINING_SEED) {
-        pooled.over.push(TRAINING_SEED.to_owned());
-    }
-    if pools_labels {
-        pooled.over.extend(seeds.iter().map(|column| column.name.clone()));
-    }
+    pooled.over = seeds.iter().map(|column| column.name.clone()).collect();
     let pools = options.top.is_none() && pooled.pools();
     Ok(pools.then_some((pooled, "Each point is the mean over the training seeds.")))
 }

@@ -32,7 +32,8 @@ fn read_label(Entry { key, place, node }: &Entry) -> SpecResult<Label> {
         )));
     }
 
-    let value = value::single(&format!("labels.{key}"), &Kind::Table, node)?;
-    limits::check_length(&format!("labels.{key}"), &value.to_string(), &node.place)?;
+    let full_key = format!("labels.{key}");
+    let value = value::single(&full_key, &Kind::Table, node)?;
+    limits::check_length(&full_key, &value.to_string(), &node.place)?;
     Ok(Label { key: key.clone(), value, place: place.clone() })
 }
