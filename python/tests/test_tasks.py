@@ -280,4 +280,4 @@ def test_the_example_notebook_runs():
     assert "".join(shown[0]["text/plain"]).startswith("tictactoe, 200 games a row")
     assert all("text/html" in data or "image/svg+xml" in data for data in shown)
     printed = ["".join(output["text"]) for output in outputs if "text" in output]
-    assert printed == ["gain {'care': 1.0}\n"]
+    assert printed == ["gain {'depth': 3}\n"]

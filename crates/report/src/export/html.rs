@@ -43,7 +43,7 @@ fn section_markup(section: &Section) -> Result<Markup, Error> {
         }
         table {
             thead { tr { @for column in section.table().columns() { th { (column.heading) } } } }
-            tbody style="white-space: nowrap" { @for row in rows { (row) } }
+            tbody { @for row in rows { (row) } }
         }
         @for note in &section.notes {
             p { (note) }
@@ -66,7 +66,7 @@ mod tests {
         assert_eq!(
             html_fragment(&report).unwrap(),
             "<p><b>A &amp; B</b></p><table><thead><tr><th>who</th></tr></thead>\
-             <tbody style=\"white-space: nowrap\"><tr><td>&lt;b&gt;|*</td></tr></tbody></table><p>1 &lt; 2</p>\n"
+             <tbody><tr><td>&lt;b&gt;|*</td></tr></tbody></table><p>1 &lt; 2</p>\n"
         );
     }
 }
