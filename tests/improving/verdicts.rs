@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 
 use itertools::Itertools;
 
-use crate::common::{Row, Scratch, json_lines};
+use crate::common::{Row, Scratch};
 
 const LEARNER: &str = "game = 'tictactoe'\nruns = 400\nopponents = ['random']\n\
                        [[agents]]\ntype = 'td'\n";
@@ -45,7 +45,7 @@ fn heard(scratch: &Scratch) -> Vec<Vec<serde_json::Value>> {
     let names = names.map(|name| name.into_string().unwrap());
     names
         .filter(|name| name.starts_with("heard."))
-        .map(|name| json_lines(&scratch.read(&name)))
+        .map(|name| crate::common::json_lines(&scratch.read(&name)))
         .collect()
 }
 

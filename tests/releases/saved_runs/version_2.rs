@@ -1,9 +1,6 @@
 //! The samples of version 2.
 
-use super::{
-    assert_includes, assert_opens, assert_whole, copy_of, games_started, resume_without_playing,
-    table,
-};
+use super::{assert_includes, assert_whole, copy_of, resume_without_playing, table};
 use crate::common::Scratch;
 
 fn sample(name: &str) -> Scratch {
@@ -45,11 +42,11 @@ fn a_run_with_a_failed_cell() {
 #[cfg(unix)]
 fn half_a_deal_is_not_played_again() {
     let scratch = sample("partial");
-    assert_opens(&scratch);
+    super::assert_opens(&scratch);
 
     let resumed = scratch.arena("run s.toml --out saved --resume --per-move");
     resumed.expect(0, &["resuming with 4 games already played"]);
-    assert_eq!(games_started(&scratch), 5);
+    assert_eq!(super::games_started(&scratch), 5);
     assert_eq!(resumed.ok(), scratch.arena("run s.toml --no-save --per-move").ok());
 }
 

@@ -1,23 +1,24 @@
 //! `[[agents]]` and `[[opponents]]`.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::Path;
 
 use arena_agents::process::python_code;
 use arena_core::catalogue::GameInfo;
-use arena_core::model::AgentInfo;
+use arena_core::model::{AgentInfo, Value};
 use arena_core::text::names;
 use itertools::Itertools;
 
+use super::labels::{self, Label};
 use super::limits::{self, ByteBudget};
 use super::{ParamGrid, each, unknown_key};
 use crate::spec::plan::MAX_CELLS;
 use crate::spec::syntax::{
-    Data, Entry, Keys, Node, Place, SpecError, SpecResult, value, with_overrides,
+    Data, Entry, Keys, Node, Override, Place, SpecError, SpecResult, value, with_overrides,
 };
 
 /// The keys of an agent's table that are no parameters of its type.
-pub(super) const AGENT_KEYS: [&str; 3] = ["type", "name", "each"];
+pub(super) const AGENT_KEYS: [&str; 4] = ["type", "name", "labels", "each"];
 
 /// An agent of one type, with the values that it sweeps.
 #[derive(Clone, Debug)]
@@ -25,6 +26,7 @@ pub(crate) struct AgentGrid<'a> {
     pub info: &'a AgentInfo,
     /// Its `name`, if it has one.
     pub label: Option<String>,
+    pub labels: Vec<Label>,
     pub params: ParamGrid<'a>,
 }
 
@@ -44,7 +46,7 @@ impl<'a> AgentGrid<'a> {
         if python_name.is_some() {
             params.set_if_declared(&Entry::scalar(python_code::KEY, typed.into(), place))?;
         }
-        Ok(Self { info, label: python_name.map(str::to_owned), params })
+        Ok(Self { info, label: python_name.map(str::to_owned), labels: Vec::new(), params })
     }
 
     /// Where an entry of its table belongs. A Python agent's own keys are its `params`.
@@ -55,6 +57,10 @@ impl<'a> AgentGrid<'a> {
 
     pub fn label(&self) -> &str {
         self.label.as_deref().unwrap_or(&self.info.name)
+    }
+
+    pub fn label_values(&self) -> BTreeMap<String, Value> {
+        self.labels.iter().map(|label| (label.key.clone(), label.value.clone())).collect()
     }
 }
 
@@ -73,7 +79,7 @@ impl<'a> AgentReader<'a, '_> {
     pub fn read_all<'e>(
         &mut self,
         tables: &[Node],
-        overrides: impl Iterator<Item = &'e Entry>,
+        overrides: impl Iterator<Item = &'e Override>,
     ) -> SpecResult<Vec<AgentGrid<'a>>> {
         let overrides: Vec<_> = overrides.collect();
         let mut agents = Vec::new();
@@ -88,17 +94,18 @@ impl<'a> AgentReader<'a, '_> {
     }
 
     /// One agent for each type of a table, and for each match of its `each`.
-    fn read(&mut self, table: &Node, overrides: &[&Entry]) -> SpecResult<Vec<AgentGrid<'a>>> {
+    fn read(&mut self, table: &Node, overrides: &[&Override]) -> SpecResult<Vec<AgentGrid<'a>>> {
         let (own, params): (Vec<_>, Vec<_>) = entries(table).into_iter().partition(is_agent_key);
         let (own_overrides, param_overrides): (Vec<_>, Vec<_>) =
-            overrides.iter().copied().partition(|entry| is_agent_key(entry));
-        let own = with_overrides(&own, own_overrides);
+            overrides.iter().copied().partition(|change| is_agent_key(&change.entry));
+        let own = with_overrides(&own, own_overrides.iter().map(|change| &change.entry));
         let own = Keys::check(&own, &AGENT_KEYS, "an agent")?;
         if own.items("type").is_empty() {
             return Err(self.missing_type(table, &params));
         }
 
         let label = own.get("name").map(read_label).transpose()?;
+        let labels = own.get("labels").map(labels::read).transpose()?.unwrap_or_default();
         let mut agents = Vec::new();
         for node in own.items("type") {
             let typed = value::text("type", node)?;
@@ -106,12 +113,15 @@ impl<'a> AgentReader<'a, '_> {
             let info = agent.info;
             let params = params.iter().map(|entry| agent.place_entry(entry)).collect_vec();
             agent.params.read(&params, &|key| unknown_key::of_agent(self.game, info, key))?;
-            for entry in &param_overrides {
-                agent.params.set_if_declared(entry)?;
+            for change in &param_overrides {
+                if change.agent_type.as_ref().is_none_or(|name| *name == info.name) {
+                    agent.params.set_if_declared(&change.entry)?;
+                }
             }
 
             // The matches of `each` are named after their paths.
             agent.label = label.clone().or(agent.label.filter(|_| own.get("each").is_none()));
+            agent.labels.clone_from(&labels);
             self.budget.spend(agent.bytes(), &node.place)?;
             match own.get("each") {
                 Some(pattern) => {
@@ -143,17 +153,18 @@ fn entries(table: &Node) -> Vec<Entry> {
 
 fn read_label(node: &Node) -> SpecResult<String> {
     let label = value::text("name", node)?;
-    limits::check_label(&label, &node.place)?;
+    limits::check_length("name", &label, &node.place)?;
     Ok(label)
 }
 
-/// Adds the type to a label that agents of several types share.
+/// Adds the type to a name that agents of several types share, unless `labels` tell them apart.
 fn disambiguate_labels(agents: &mut [AgentGrid]) {
+    let description = |agent: &AgentGrid| format!("{:?}", (agent.label(), agent.label_values()));
     let mut types: HashMap<String, HashSet<&str>> = HashMap::new();
     for agent in &*agents {
-        types.entry(agent.label().to_owned()).or_default().insert(&agent.info.name);
+        types.entry(description(agent)).or_default().insert(&agent.info.name);
     }
-    for agent in agents.iter_mut().filter(|agent| types[agent.label()].len() > 1) {
+    for agent in agents.iter_mut().filter(|agent| types[&description(agent)].len() > 1) {
         agent.label = Some(format!("{} ({})", agent.label(), agent.info.name));
     }
 }
