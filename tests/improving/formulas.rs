@@ -293,3 +293,11 @@ fn every_term_is_listed_and_in_the_docs() {
         }
     }
 }
+
+#[test]
+fn the_refusal_of_a_huge_formula_does_not_repeat_it() {
+    let formula = "1+".repeat(10_000);
+    let command = format!("analyze snake --agent formula --set agent.formula={formula}1");
+    let output = Scratch::new().pipe(&command, r#"{"body": [[5, 5], [4, 5]], "food": [7, 2]}"#);
+    assert!(output.expect(2, &["limit"]).stderr.len() < 5000, "{}", output.stderr.len());
+}

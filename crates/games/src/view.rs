@@ -7,5 +7,5 @@ use arena_core::text::{InputError, names, words};
 pub(crate) fn check_keys(view: &Position, known: &[&str]) -> Result<(), InputError> {
     let Some(key) = view.keys().find(|key| !known.contains(&key.as_str())) else { return Ok(()) };
     let advice = names::advice(key, known);
-    Err(format!("a view of this game has no key `{}`; {advice}", words::excerpt(key)).into())
+    Err(format!("a view of this game has no key {}; {advice}", words::excerpt(key)).into())
 }

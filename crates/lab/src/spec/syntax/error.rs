@@ -65,7 +65,9 @@ impl SpecError {
 impl From<SpecError> for Error {
     fn from(error: SpecError) -> Self {
         let message = match error.place {
-            Place::Flag(flag) if !flag.is_empty() => format!("{flag}: {}", error.message),
+            Place::Flag(flag) if !flag.is_empty() => {
+                format!("{}: {}", shorten(flag.to_string()), error.message)
+            }
             _ => error.message,
         };
         Self::Usage(match error.part {
