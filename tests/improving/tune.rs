@@ -175,6 +175,24 @@ fn write_replaces_only_its_own_unedited_file() {
 }
 
 #[test]
+fn write_refuses_a_folder_from_which_the_spec_would_play_other_games() {
+    let scratch = Scratch::with_spec(CYCLE);
+    let write = |file| scratch.arena(&format!("tune s.toml --no-save --games 40 --write {file}"));
+    write("out/best.toml").ok();
+
+    scratch.write(
+        "s.toml",
+        "game = 'pacman'\nruns = 4\nsetup.layout = 'm.lay'\nagents = ['alphabeta']\n\
+         [tune.ranges]\ndepth = [1, 2]",
+    );
+    scratch.write("m.lay", "%%%%%\n%P..%\n%%%%%\n");
+    write("out/best.toml").expect(2, &["out/best.toml", "beside the spec"]);
+    scratch.write("out/m.lay", "%%%%%\n%..P%\n%%%%%\n");
+    write("out/best.toml").expect(2, &["beside the spec"]);
+    write("out/../best.toml").ok();
+}
+
+#[test]
 fn a_parameter_that_no_formula_names_is_refused() {
     let scratch = Scratch::with_spec(
         "game = 'pacman'\n\

@@ -1,8 +1,10 @@
 //! The spec that `tune` writes. It may replace an earlier one, but never a person's.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use arena_core::model::{Error, Listener, digest};
+use arena_core::catalogue::Catalogue;
+use arena_core::model::{Error, digest};
+use arena_lab::spec::Tuning;
 
 use super::Destination;
 
@@ -13,16 +15,19 @@ const HEADER: &str = "# Tuned by arena: ";
 pub struct TunedSpecFile(Destination);
 
 impl TunedSpecFile {
-    /// `original` is the spec that is being tuned.
-    pub fn open(path: &Path, original: &Path, listener: &mut dyn Listener) -> Result<Self, Error> {
+    /// Fails if the tuned spec could not be written there, or would play other games from there.
+    pub fn open(path: &Path, tuning: &Tuning, catalogue: &Catalogue) -> Result<Self, Error> {
         if path.is_file() && !is_unedited(path) {
             let path = path.display();
             return Err(Error::Usage(format!("--write would replace {path}; name a new file")));
         }
 
-        if folder_of(path) != folder_of(original) {
-            listener
-                .note("the tuned spec goes to another folder, where its paths may need mending");
+        if !tuning.can_move_to(path, catalogue) {
+            return Err(Error::Usage(format!(
+                "{} would not find the spec's files or programs from there; give --write a file \
+                 beside the spec",
+                path.display()
+            )));
         }
         Destination::source_file(path).map(Self)
     }
@@ -38,8 +43,4 @@ fn is_unedited(path: &Path) -> bool {
     let Ok(text) = std::fs::read_to_string(path) else { return false };
     let parts = text.strip_prefix(HEADER).and_then(|rest| rest.split_once('\n'));
     parts.is_some_and(|(saved, spec)| saved == digest(spec.as_bytes()))
-}
-
-fn folder_of(file: &Path) -> Option<PathBuf> {
-    Some(std::path::absolute(file).ok()?.parent()?.to_owned())
 }

@@ -65,7 +65,7 @@ impl Args {
         let interrupt = Interrupt::catch();
         let output = self.output.options().open_for_table_or_page()?;
         let spec_file = match &self.write {
-            Some(target) => Some(TunedSpecFile::open(target, path, &mut console)?),
+            Some(target) => Some(TunedSpecFile::open(target, &tuning, catalogue)?),
             None => None,
         };
 

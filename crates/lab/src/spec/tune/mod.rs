@@ -6,6 +6,8 @@ mod rewrite;
 mod settings;
 mod template;
 
+use std::path::Path;
+
 use arena_core::catalogue::Catalogue;
 use arena_core::model::{Error, Value};
 use arena_core::text::words;
@@ -174,6 +176,22 @@ impl<'a> Tuning<'a> {
         rewrite::apply(&self.file.text, &overrides).map_err(|error| {
             Error::Usage(format!("{} cannot be rewritten: {error}", self.file.path.display()))
         })
+    }
+
+    /// Whether the spec would play the same games if it were saved as `path`. Its files are found,
+    /// and its programs run, in its own folder.
+    pub fn can_move_to(&self, path: &Path, catalogue: &Catalogue) -> bool {
+        let folder = |file: &Path| std::path::absolute(file).ok()?.parent()?.canonicalize().ok();
+        if folder(path) == folder(&self.file.path) {
+            return true;
+        }
+
+        let plan_at = |path: &Path| {
+            let file = SpecFile { path: path.to_owned(), text: self.spec_with(&[]).ok()? };
+            planner::plan_all(catalogue, &[file], &PlanOptions::default()).ok()?.pop()
+        };
+        let plans = plan_at(&self.file.path).zip(plan_at(path));
+        plans.is_some_and(|(here, there)| !here.is_outside() && here.plays_as(&there))
     }
 
     /// The spec's cell of this number, for the agent with these values.
