@@ -152,7 +152,7 @@ fn bad_flags_leave_an_existing_policy_alone() {
 
 #[cfg(unix)]
 #[test]
-fn interrupted_training_leaves_an_existing_policy_alone() {
+fn interrupted_training_leaves_an_existing_policy_alone_and_keeps_its_work() {
     let scratch = Scratch::new();
     scratch.write("p.json", "old");
     let files = || std::fs::read_dir(scratch.path("")).unwrap().count();
@@ -161,15 +161,16 @@ fn interrupted_training_leaves_an_existing_policy_alone() {
     // Training begins by trying whether the folder takes a file.
     let folder = std::fs::File::open(scratch.path("")).unwrap();
     folder.set_modified(std::time::UNIX_EPOCH).unwrap();
-    let mut child = scratch.command(command).spawn().unwrap();
+    let child = scratch.spawn(command);
     crate::common::processes::wait_until("training begins", || {
         folder.metadata().unwrap().modified().unwrap() > std::time::UNIX_EPOCH
     });
 
     // SAFETY: a plain system call, on a child that has not been reaped.
     unsafe { libc::kill(child.id() as i32, libc::SIGINT) };
-    assert_eq!(child.wait().unwrap().code(), Some(130));
-    assert_eq!((scratch.read("p.json"), files()), ("old".to_owned(), 1));
+    let output = crate::common::Output::from(child.wait_with_output().unwrap());
+    output.expect(130, &["p.json.checkpoint", &format!("{command} --resume")]);
+    assert_eq!((scratch.read("p.json"), files()), ("old".to_owned(), 2));
 }
 
 #[test]

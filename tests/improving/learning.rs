@@ -107,6 +107,27 @@ fn a_saved_policy_plays_as_the_training_did() {
     }
 }
 
+#[test]
+fn a_policy_over_the_limit_of_other_files_is_saved_and_plays() {
+    let scratch = Scratch::with_spec(&spec("pacman", 3, "", "features = 'table'\nepisodes = 8000"));
+    let trained = games(&scratch, "");
+    scratch.arena("train pacman s.toml -o p.json").ok();
+    let bytes = scratch.read("p.json").len();
+    assert!(bytes > 16 << 20, "{bytes}");
+
+    scratch.write("s.toml", spec("pacman", 2, "", "policy = 'p.json'"));
+    scratch.arena("run s.toml").ok();
+    scratch.arena("run s.toml --resume --runs 3").ok();
+    scratch.write("p.json", " ".repeat(bytes));
+    scratch.arena("check s.toml").expect(2, &["p.json is over the limit"]);
+
+    // The run's own copy brings the games back.
+    let moves = scratch.arena("report results/s --per-move").rows();
+    let steps =
+        trained.iter().map(|game| game.split_once('/').unwrap().1.parse::<usize>().unwrap());
+    assert_eq!(moves.len(), steps.sum::<usize>());
+}
+
 fn sample(name: &str) -> String {
     std::fs::read_to_string(project("tests/fixtures/qlearning_v1").join(name)).unwrap()
 }

@@ -1,5 +1,6 @@
 //! Writing, reviewing, tuning and training an agent.
 
+mod checkpoints;
 mod cost;
 mod formulas;
 mod learning;

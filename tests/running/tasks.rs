@@ -92,7 +92,7 @@ fn training_gives_a_file_or_says_that_there_is_nothing_to_learn() {
     };
 
     let trained = tasks::train(&options, &mut context).unwrap();
-    assert!(trained.file().unwrap().starts_with('{'));
+    assert!(trained.file().starts_with('{'));
     assert!(trained.report().unwrap().sections[0].title.contains("50 episodes"));
 
     options.spec = None;

@@ -8,6 +8,7 @@ use arena_core::model::{
 };
 
 use super::features::{self, FeatureExtractor, FeatureValues};
+use super::file::FORMAT;
 use super::q_function::{max_value, pick_best};
 use super::{AGENT, Learnable, Learner, PerMove, Policy, Settings, columns};
 
@@ -17,6 +18,7 @@ pub fn agent_type<G: Learnable>() -> AgentType<G> {
     AgentType::prepared_in_stages(AGENT, help, "episodes", |game: &G, params| {
         let mut learner = Learner::<G>::new(params)?;
         let saved = params.attachment("policy").map(|file| read(game, file)).transpose()?;
+        let saved = saved.map(Arc::new);
 
         Ok(move |game: &G, episodes, preparation: &Preparation| {
             if saved.is_none() {
@@ -24,7 +26,7 @@ pub fn agent_type<G: Learnable>() -> AgentType<G> {
                 learner.train_to(game, episodes, &mut progress)?;
             }
 
-            let policy = Arc::new(saved.as_ref().unwrap_or(&learner.policy).clone());
+            let policy = saved.clone().unwrap_or_else(|| Arc::new(learner.policy.clone()));
             let extractor = FeatureExtractor::<G>::new(&policy.features)?;
             Ok(move |_: &G| Greedy {
                 policy: Arc::clone(&policy),
@@ -35,7 +37,8 @@ pub fn agent_type<G: Learnable>() -> AgentType<G> {
         })
     })
     .params(Settings::params(&G::DEFAULTS))
-    .params([Param::file("policy", "A file from `arena train` to play instead of training")])
+    .params([Param::file("policy", "A file from `arena train` to play instead of training")
+        .any_size_with(FORMAT)])
     .resolve(resolve)
     .trained_by([], train)
 }
@@ -46,9 +49,7 @@ fn train<G: Learnable>(
     preparation: &Preparation,
 ) -> Result<Trained, Fault> {
     let mut learner = Learner::<G>::new(params)?;
-    let episodes = learner.training.episodes;
-    learner
-        .train_to(game, episodes, &mut |done| preparation.progress("training", done, episodes))?;
+    learner.train_with_checkpoints(game, preparation)?;
     Ok(Trained { file: learner.to_text(game), summary: Some(learner.summary()) })
 }
 

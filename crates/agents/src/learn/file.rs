@@ -1,17 +1,17 @@
 //! A policy's file, which is JSON.
 
-use std::fmt::Write;
+use std::fmt::{self, Write};
 
 use arena_core::model::{InputError, Json, Params, Value};
+use serde::Deserialize;
+use serde::de::{self, Deserializer, MapAccess, Visitor};
 use serde_json::json;
 
 use super::features::{self, FORMULAS};
 use super::table::QTable;
 use super::{COLUMNS, Features, Learnable, Learner, PerMove, Policy, QFunction};
 
-/// More than the largest table has. Each takes some 70 bytes once it is parsed.
-const MAX_VALUES: usize = 2_500_000;
-const FORMAT: &str = "arena-qlearning-policy";
+pub(super) const FORMAT: &str = "arena-qlearning-policy";
 
 /// Raised when the file's meaning changes. Every earlier version must still open.
 const VERSION: u64 = 1;
@@ -30,6 +30,27 @@ impl GameDescription {
     fn of<G: Learnable>(game: &G) -> Self {
         Self { game: G::NAME, simple: G::SIMPLE, table_scope: game.table_scope() }
     }
+}
+
+/// All of a file but its table, which would take many times its size as [`Json`].
+#[derive(Default, Deserialize)]
+#[serde(default, expecting = "an object")]
+struct Head {
+    format: Json,
+    version: Json,
+    game: Json,
+    features: Json,
+    formulas: Json,
+    params: Json,
+    distance: Json,
+    weights: Json,
+    scope: Json,
+}
+
+#[derive(Deserialize)]
+struct Body {
+    #[serde(deserialize_with = "read_table")]
+    table: QTable,
 }
 
 impl<G: Learnable> Learner<G> {
@@ -79,26 +100,26 @@ impl Policy {
     }
 
     fn read(description: &GameDescription, text: &str) -> Result<Self, InputError> {
-        if text.bytes().filter(|byte| b",[{".contains(byte)).count() > MAX_VALUES {
-            return Err("it holds more values than any policy; write one with `arena train`".into());
-        }
-
-        let file: Json = serde_json::from_str(text)
+        let file: Head = serde_json::from_str(text)
             .map_err(|error| format!("it is damaged or is not a policy: {error}"))?;
         check_header(&file, description.game)?;
 
         let mut policy = Self::untrained(read_features(&file)?, description.simple);
         match &mut policy.values {
-            QFunction::Table(_) if file["scope"] != *description.table_scope => {
-                let theirs = &file["scope"];
+            QFunction::Table(_) if file.scope != *description.table_scope => {
+                let theirs = &file.scope;
                 let ours = &description.table_scope;
                 return Err(
                     format!("its table was learned on {theirs}, and this is \"{ours}\"").into()
                 );
             }
-            QFunction::Table(table) => read_table(&file["table"], table)?,
+            QFunction::Table(table) => {
+                let body: Body = serde_json::from_str(text)
+                    .map_err(|error| format!("it is damaged: {error}"))?;
+                *table = body.table;
+            }
             QFunction::Weights(weights) => {
-                let mut saved = file["weights"].as_object().into_iter().flatten();
+                let mut saved = file.weights.as_object().into_iter().flatten();
                 if let Some((name, _)) = saved.find(|(name, _)| !policy.names.contains(name)) {
                     return Err(format!(
                         "`weights` has `{name}`, which is not one of its features"
@@ -106,7 +127,7 @@ impl Policy {
                     .into());
                 }
                 for (weight, name) in weights.iter_mut().zip(&policy.names) {
-                    let number = file["weights"][name].as_f64();
+                    let number = file.weights[name].as_f64();
                     *weight =
                         number.ok_or_else(|| format!("`weights` has no number for `{name}`"))?;
                 }
@@ -128,17 +149,17 @@ fn lines(table: &QTable) -> String {
     text
 }
 
-fn check_header(file: &Json, game: &str) -> Result<(), InputError> {
-    if file["format"] != FORMAT {
+fn check_header(file: &Head, game: &str) -> Result<(), InputError> {
+    if file.format != FORMAT {
         return Err(format!(
             "it is not a policy of qlearning, as its `format` is not \"{FORMAT}\""
         )
         .into());
     }
 
-    match file["version"].as_u64() {
-        Some(1..=VERSION) if file["game"] == game => Ok(()),
-        Some(1..=VERSION) => Err(format!("its `game` is {}, not \"{game}\"", file["game"]).into()),
+    match file.version.as_u64() {
+        Some(1..=VERSION) if file.game == game => Ok(()),
+        Some(1..=VERSION) => Err(format!("its `game` is {}, not \"{game}\"", file.game).into()),
         Some(newer @ 1..) => Err(format!(
             "it has version {newer}, and this arena reads up to {VERSION}; update arena"
         )
@@ -147,17 +168,18 @@ fn check_header(file: &Json, game: &str) -> Result<(), InputError> {
     }
 }
 
-fn read_features(file: &Json) -> Result<Features, InputError> {
-    match file["features"].as_str() {
+fn read_features(file: &Head) -> Result<Features, InputError> {
+    match file.features.as_str() {
         Some("table") => return Ok(Features::Table),
         Some("simple") => return Ok(Features::Simple),
         Some(FORMULAS) => {}
         _ => return Err(format!("its `features` must be table, simple or {FORMULAS}").into()),
     }
 
-    let mut params = Params::default().with("distance", file["distance"].as_str().unwrap_or(""));
-    for (name, key) in [(FORMULAS, features::KEY), ("params", "params")] {
-        for (entry, value) in file[name].as_object().into_iter().flatten() {
+    let mut params = Params::default().with("distance", file.distance.as_str().unwrap_or(""));
+    let tables = [(FORMULAS, features::KEY, &file.formulas), ("params", "params", &file.params)];
+    for (name, key, entries) in tables {
+        for (entry, value) in entries.as_object().into_iter().flatten() {
             let value: Value = serde_json::from_value(value.clone())
                 .map_err(|_| format!("`{entry}` in `{name}` must be a text or a number"))?;
             params.set(&format!("{key}.{entry}"), value);
@@ -171,20 +193,42 @@ fn read_features(file: &Json) -> Result<Features, InputError> {
     }
 }
 
-fn read_table(entries: &Json, table: &mut QTable) -> Result<(), InputError> {
-    let entries = entries.as_object().ok_or("it has no `table`")?;
-    let digits = entries.keys().next().map_or(0, String::len).next_multiple_of(WORD_DIGITS);
-    for (index, (typed, values)) in entries.iter().enumerate() {
-        let word = |start| u64::from_str_radix(typed.get(start..start + WORD_DIGITS)?, 16).ok();
-        let key: Option<Vec<_>> = (0..digits).step_by(WORD_DIGITS).map(word).collect();
-        let key = key.filter(|key| typed.len() == digits && !key.is_empty());
-        let (Some(key), Ok(values)) = (key, serde_json::from_value(values.clone())) else {
-            let place = format!("entry {} of `table`", index + 1);
-            return Err(format!("{place} is not a position's key with {COLUMNS} numbers").into());
-        };
+fn read_table<'de, D: Deserializer<'de>>(deserializer: D) -> Result<QTable, D::Error> {
+    deserializer.deserialize_map(TableVisitor)
+}
 
-        let row = table.add(&key);
-        table.rows[row] = values;
+/// Adds each entry to the table as it is parsed.
+struct TableVisitor;
+
+impl<'de> Visitor<'de> for TableVisitor {
+    type Value = QTable;
+
+    fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str("an object for `table`")
     }
-    Ok(())
+
+    fn visit_map<A: MapAccess<'de>>(self, mut entries: A) -> Result<QTable, A::Error> {
+        let mut table = QTable::default();
+        let mut first_length = None;
+        let mut number = 0;
+        while let Some(typed) = entries.next_key::<String>()? {
+            number += 1;
+            let length = *first_length.get_or_insert(typed.len());
+            let key = parse_key(&typed).filter(|_| typed.len() == length);
+            let (Some(key), Ok(values)) = (key, entries.next_value()) else {
+                return Err(de::Error::custom(format!(
+                    "entry {number} of `table` is not a position's key with {COLUMNS} numbers"
+                )));
+            };
+
+            let row = table.find(&key).unwrap_or_else(|| table.add(&key));
+            table.rows[row] = values;
+        }
+        Ok(table)
+    }
+}
+
+fn parse_key(typed: &str) -> Option<Vec<u64>> {
+    let word = |start| u64::from_str_radix(typed.get(start..start + WORD_DIGITS)?, 16).ok();
+    (0..typed.len().max(1)).step_by(WORD_DIGITS).map(word).collect()
 }

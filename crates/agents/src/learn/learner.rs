@@ -1,7 +1,7 @@
 //! Q-learning (Watkins, 1989), as Berkeley's CS188 sets it: after each move, its value moves
 //! towards the reward plus the discounted value of the best next move.
 
-use arena_core::model::{Ending, Fault, FaultKind, Params, Problem, Rng};
+use arena_core::model::{Ending, Fault, FaultKind, Params, Preparation, Problem, Rng};
 use arena_core::text::words;
 
 use super::features::{FeatureExtractor, FeatureValues};
@@ -10,6 +10,9 @@ use super::{Features, Learnable, Policy, QFunction, Settings};
 
 /// Moves between reports of progress: a few milliseconds.
 const REPORT_INTERVAL: u64 = 1 << 12;
+
+/// After so many moves more, an episode is cut off if the training is cancelled.
+const LONG_EPISODE: u64 = 1 << 14;
 
 /// No game's rewards come near this, so a larger error means that the weights are running away.
 const MAX_ERROR: f64 = 1e8;
@@ -48,17 +51,56 @@ impl<G: Learnable> Learner<G> {
         episodes: u64,
         progress: &mut dyn FnMut(u64) -> Result<(), Fault>,
     ) -> Result<(), Fault> {
+        while self.episodes < episodes {
+            progress(self.episodes)?;
+            self.play_batch(game, episodes, progress)?;
+        }
+        progress(self.episodes)
+    }
+
+    /// Plays all the episodes of its settings, going on from a checkpoint and saving others.
+    pub fn train_with_checkpoints(
+        &mut self,
+        game: &G,
+        preparation: &Preparation,
+    ) -> Result<(), Fault> {
+        if let Some(saved) = preparation.resumed()? {
+            (self.episodes, self.moves, self.rng, self.policy.values) = saved;
+        }
+
+        let total = self.training.episodes;
+        while self.episodes < total {
+            let state = || (self.episodes, self.moves, &self.rng, &self.policy.values);
+            preparation.checkpoint(self.episodes, total, state)?;
+            self.play_batch(game, total, &mut |done| {
+                preparation.progress("training", done, total)
+            })?;
+        }
+        Ok(())
+    }
+
+    /// Plays whole episodes for [`REPORT_INTERVAL`] moves, or until `episodes` are done. Only a
+    /// very long episode reports its `progress`, as no checkpoint can be saved in the middle of one.
+    fn play_batch(
+        &mut self,
+        game: &G,
+        episodes: u64,
+        progress: &mut dyn FnMut(u64) -> Result<(), Fault>,
+    ) -> Result<(), Fault> {
         // References, so that a swap moves no features.
         let mut now = &mut FeatureValues::default();
         let mut next = &mut FeatureValues::default();
         let Settings { learning_rate, exploration, discount, death_price, .. } = self.training;
 
-        while self.episodes < episodes {
+        let batch_end = self.moves + REPORT_INTERVAL;
+        while self.episodes < episodes && self.moves < batch_end {
             let mut state = game.start(self.episodes, &mut self.rng);
             let mut score = game.outcome(&state).score as f64;
             self.observe(game, &state, now)?;
             while game.turn(&state).is_some() {
-                if self.moves.is_multiple_of(REPORT_INTERVAL) {
+                if self.moves.is_multiple_of(REPORT_INTERVAL)
+                    && self.moves > batch_end + LONG_EPISODE
+                {
                     progress(self.episodes)?;
                 }
 
@@ -97,7 +139,7 @@ impl<G: Learnable> Learner<G> {
         if self.policy.weights().any(|(_, weight)| !weight.is_finite()) {
             return Err(diverged(&self.policy, self.episodes - 1));
         }
-        progress(self.episodes)
+        Ok(())
     }
 
     /// Looks at a position, and gives it a row if a table has none for it.

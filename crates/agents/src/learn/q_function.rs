@@ -1,12 +1,13 @@
 //! The learned Q-function: the value of each move, from a table or from weights.
 
 use arena_core::model::Rng;
+use serde::{Deserialize, Serialize};
 
 use super::features::FeatureValues;
 use super::table::QTable;
 use super::{Features, PerMove};
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum QFunction {
     Table(QTable),
     /// One for each feature.

@@ -2,6 +2,7 @@
 
 use arena_core::model::maths::scramble;
 use hashbrown::HashTable;
+use serde::{Deserialize, Serialize};
 
 use super::PerMove;
 
@@ -46,12 +47,31 @@ impl StateKey {
 }
 
 /// Rows are numbered in the order of their first visit, so no hash order reaches a file.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(from = "SavedTable")]
 pub struct QTable {
+    #[serde(skip)]
     numbers: HashTable<u32>,
     /// The rows' keys, one after another. They are all equally long.
     keys: Vec<u64>,
     pub(super) rows: Vec<PerMove>,
+}
+
+/// A table without its index.
+#[derive(Deserialize)]
+struct SavedTable {
+    keys: Vec<u64>,
+    rows: Vec<PerMove>,
+}
+
+impl From<SavedTable> for QTable {
+    fn from(SavedTable { keys, rows }: SavedTable) -> Self {
+        let mut table = Self::default();
+        for key in keys.chunks(keys.len().checked_div(rows.len()).unwrap_or(1)) {
+            table.add(key);
+        }
+        Self { rows, ..table }
+    }
 }
 
 impl QTable {

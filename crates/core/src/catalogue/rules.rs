@@ -9,8 +9,8 @@ use super::state::TypedState;
 use super::{AnyAgent, AnyEnvironments, AnyState, Playback, PreparedAgent, Preparer, ReplayError};
 use crate::model::move_codes::MoveCodes;
 use crate::model::{
-    Analysis, Controls, DealCycle, Error, Facts, Fault, Game, InputError, Legend, Listener, Lookup,
-    Params, Position, Preparation, Problem, Record, Rng, Spaces, Trained,
+    Analysis, CheckpointStore, Controls, DealCycle, Error, Facts, Fault, Game, InputError, Legend,
+    Listener, Lookup, Params, Position, Preparation, Problem, Record, Rng, Spaces, Trained,
 };
 use crate::play::{AnyPlayers, Conditions, EnvironmentGroup, TypedPlayers, TypedRules};
 
@@ -56,6 +56,7 @@ pub trait Rules: Send + Sync {
         params: &Params,
         cancel: &AtomicBool,
         listener: &mut dyn Listener,
+        checkpoints: Option<&mut dyn CheckpointStore>,
     ) -> Result<Trained, Fault>;
 
     /// One copy of an agent.
@@ -154,8 +155,12 @@ impl<G: Game> Rules for TypedRules<G> {
         params: &Params,
         cancel: &AtomicBool,
         listener: &mut dyn Listener,
+        checkpoints: Option<&mut dyn CheckpointStore>,
     ) -> Result<Trained, Fault> {
-        let preparation = Preparation::new(self.facts(), &self.setup, cancel, listener);
+        let mut preparation = Preparation::new(self.facts(), &self.setup, cancel, listener);
+        if let Some(store) = checkpoints {
+            preparation = preparation.with_checkpoints(store);
+        }
         self.definition.agent_type(agent)?.train(&self.game, params, &preparation)
     }
 

@@ -22,7 +22,7 @@ pub use agent::boxed::BoxedAgent;
 pub use agent::context::{Context, OwnedContext};
 pub use agent::fault::{Fault, FaultKind};
 pub use agent::preparation::Preparation;
-pub use agent::training::{Statistic, Trained, TrainingSummary};
+pub use agent::training::{CheckpointStore, Statistic, Trained, TrainingSummary};
 pub use agent::{Agent, STACK_BYTES, SoloGame};
 pub use capabilities::drawable::Drawable;
 pub use capabilities::encoding::{Encoding, Layer, Spaces, spread_bits};

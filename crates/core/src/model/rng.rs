@@ -20,8 +20,9 @@ pub(crate) enum Purpose {
     Agents = 2,
 }
 
-/// A ChaCha8 stream that costs nothing until its first draw.
-#[derive(Clone)]
+/// A ChaCha8 stream that costs nothing until its first draw. It is saved as its [`RngMark`].
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(from = "RngMark", into = "RngMark")]
 pub struct Rng {
     key: [u64; 4],
     /// Started only once the first block is used up.
@@ -39,6 +40,18 @@ pub struct RngMark {
     pub(crate) key: [u64; 4],
     refills: u64,
     next: usize,
+}
+
+impl From<Rng> for RngMark {
+    fn from(rng: Rng) -> Self {
+        rng.mark()
+    }
+}
+
+impl From<RngMark> for Rng {
+    fn from(mark: RngMark) -> Self {
+        Self::at_mark(mark)
+    }
 }
 
 impl Rng {

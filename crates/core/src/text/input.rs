@@ -12,7 +12,9 @@ use super::InputError;
 use super::cleanup::{normalize_line_ends, refuse_nul};
 
 /// The largest text file that is read.
-pub const MAX_FILE_BYTES: u64 = 16 << 20;
+const MAX_FILE_BYTES: u64 = 16 << 20;
+/// How much of a larger one is searched for a signature.
+const HEADER_BYTES: usize = 1 << 10;
 
 /// What [`decode_loosely`] puts in place of invalid bytes.
 pub const UNREADABLE: char = char::REPLACEMENT_CHARACTER;
@@ -27,22 +29,27 @@ pub fn read_text(path: &Path) -> Result<String, InputError> {
 /// Turns a file's bytes into text with `\n` line ends.
 pub type Decoder = fn(&[u8]) -> Result<String, InputError>;
 
-/// Like [`read_text`], for a format that names its own encoding.
-pub fn read_text_with(path: &Path, decoder: Decoder) -> Result<String, InputError> {
-    decoder(&read_bytes(path, MAX_FILE_BYTES)?).map_err(|error| error.at(path.display()))
+/// Like [`read_text`], for a format that names its own encoding. A file that has `signature` near
+/// its start may be of any size.
+pub fn read_text_with(
+    path: &Path,
+    decoder: Decoder,
+    signature: Option<&str>,
+) -> Result<String, InputError> {
+    decoder(&read_bytes(path, MAX_FILE_BYTES, signature)?).map_err(|error| error.at(path.display()))
 }
 
 /// Like [`read_text`], for a kind of file that has a smaller limit.
 pub fn read_loosely_within(path: &Path, limit: u64) -> Result<String, InputError> {
-    decode_loosely(&read_bytes(path, limit)?).map_err(|error| error.at(path.display()))
+    decode_loosely(&read_bytes(path, limit, None)?).map_err(|error| error.at(path.display()))
 }
 
 /// Reads a file in which every character counts, as [`decode`] does.
 pub fn read_text_within(path: &Path, limit: u64) -> Result<String, InputError> {
-    decode(&read_bytes(path, limit)?).map_err(|error| error.at(path.display()))
+    decode(&read_bytes(path, limit, None)?).map_err(|error| error.at(path.display()))
 }
 
-fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>, InputError> {
+fn read_bytes(path: &Path, limit: u64, signature: Option<&str>) -> Result<Vec<u8>, InputError> {
     let name = path.display();
     let unreadable = |error: io::Error| match error.kind() {
         ErrorKind::NotFound => format!("there is no file {name}; check the path"),
@@ -51,12 +58,18 @@ fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>, InputError> {
     };
 
     let mut bytes = Vec::new();
-    let file = File::open(path).map_err(unreadable)?;
-    file.take(limit + 1).read_to_end(&mut bytes).map_err(unreadable)?;
-    if bytes.len() as u64 > limit {
+    let mut file = File::open(path).map_err(unreadable)?;
+    (&file).take(limit + 1).read_to_end(&mut bytes).map_err(unreadable)?;
+    if bytes.len() as u64 <= limit {
+        return Ok(bytes);
+    }
+
+    let header = String::from_utf8_lossy(&bytes[..HEADER_BYTES.min(bytes.len())]);
+    if !signature.is_some_and(|signature| header.contains(signature)) {
         let kib = limit >> 10;
         return Err(format!("{name} is over the limit of {kib} KiB; is it the right file?").into());
     }
+    file.read_to_end(&mut bytes).map_err(unreadable)?;
     Ok(bytes)
 }
 

@@ -3,6 +3,7 @@
 //! `docs/results.md` describes the formats.
 
 mod changes;
+mod checkpoint;
 mod fault_log;
 mod file;
 mod folder;
@@ -15,6 +16,7 @@ mod results;
 mod shard;
 mod versions;
 
+pub use checkpoint::CheckpointFile;
 pub use fault_log::{FaultLog, SavedFault};
 pub use file::{AtomicFile, write_file};
 pub use folder::{Folder, Summaries};

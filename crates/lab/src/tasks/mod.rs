@@ -2,8 +2,8 @@
 //! [`grade`], [`train`], [`replay`], [`merge`], [`estimate`] and [`run_on_slurm`].
 //!
 //! A task takes what it works on, typed options and a [`TaskContext`], and returns a typed result
-//! from which tables come. It prints nothing, and writes only the folders of runs. The command line
-//! and the Python package are thin over these functions.
+//! from which tables come. It prints nothing, and writes only the folders of runs and the
+//! checkpoints of training. The command line and the Python package are thin over these functions.
 //!
 //! ```
 //! use arena::Catalogue;

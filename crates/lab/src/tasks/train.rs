@@ -1,14 +1,19 @@
 //! The `train` task: makes the file that a learning agent plays from.
 
+use std::collections::BTreeMap;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use arena_core::catalogue::{AnyGame, Rules};
-use arena_core::model::{Error, Listener, Params, Statistic, Trained, Value};
-use arena_core::text::input::MAX_FILE_BYTES;
+use arena_core::model::{
+    CheckpointStore, Error, Json, Listener, Param, Params, Statistic, Trained, Value,
+};
 use arena_core::text::words;
+use serde_json::json;
 
 use super::{SpecOptions, SpecSource, TaskContext, plan};
 use crate::spec::AdHocCell;
+use crate::store::CheckpointFile;
 use crate::table::{Column, Report, Section, Table};
 
 /// Which agent to train, and how.
@@ -26,24 +31,20 @@ pub struct TrainOptions {
     pub changes: SpecOptions,
     /// Values of the agent's settings that only training has.
     pub settings: Params,
+    /// A file that keeps the work so far: every minute, and when the task is cancelled. Remove it
+    /// once what was learned is saved.
+    pub checkpoint: Option<PathBuf>,
+    /// Goes on from `checkpoint`, to the same result as an unbroken training.
+    pub resume: bool,
 }
 
 /// What an agent has learned.
 pub struct TrainedAgent(Trained);
 
 impl TrainedAgent {
-    /// The text of the file that it plays from. Fails if no spec could read so large a file.
-    pub fn file(&self) -> Result<&str, Error> {
-        let text = &self.0.file;
-        if text.len() as u64 > MAX_FILE_BYTES {
-            return Err(Error::Failed(format!(
-                "the table would take {} MiB, and a policy file may have {}; train fewer episodes, \
-                 or give a spec these settings, so that it trains before it plays",
-                text.len().div_ceil(1 << 20),
-                MAX_FILE_BYTES >> 20
-            )));
-        }
-        Ok(text)
+    /// The text of the file that it plays from.
+    pub fn file(&self) -> &str {
+        &self.0.file
     }
 
     /// What it has learned as a table, if its type has one.
@@ -88,7 +89,7 @@ fn readable_value(statistic: &Statistic) -> Value {
     }
 }
 
-/// Trains an agent from nothing.
+/// Trains an agent from nothing, or on from a checkpoint.
 pub fn train(options: &TrainOptions, context: &mut TaskContext) -> Result<TrainedAgent, Error> {
     let game = context.catalogue.game(&options.game)?;
     let Trainee { rules, mut params, notes } = match &options.spec {
@@ -104,8 +105,13 @@ pub fn train(options: &TrainOptions, context: &mut TaskContext) -> Result<Traine
     params.values.extend(options.settings.values.clone());
     params.attachments.extend(options.settings.attachments.clone());
 
+    let settings = decisive_settings(&*game, &options.agent, rules.setup(), &params)?;
+    let open = |path| CheckpointFile::open(path, settings, options.resume, context.listener);
+    let mut checkpoints = options.checkpoint.as_deref().map(open).transpose()?;
+    let checkpoints = checkpoints.as_mut().map(|file| file as &mut dyn CheckpointStore);
+
     let mut listener = TrainingListener { listener: context.listener, has_begun: false };
-    let trained = rules.train(&options.agent, &params, context.cancel, &mut listener);
+    let trained = rules.train(&options.agent, &params, context.cancel, &mut listener, checkpoints);
     let has_begun = listener.has_begun;
     context.listener.progress_ended();
 
@@ -116,6 +122,39 @@ pub fn train(options: &TrainOptions, context: &mut TaskContext) -> Result<Traine
         // Before the first game, only its settings can be at fault.
         Err(fault) => Err(Error::Usage(fault.to_string())),
     }
+}
+
+/// All that decides what a training learns, by name. A file counts by its contents.
+fn decisive_settings(
+    game: &dyn AnyGame,
+    agent: &str,
+    setup: &Params,
+    params: &Params,
+) -> Result<BTreeMap<String, Json>, Error> {
+    let game = game.info();
+    let agent = game.agent(agent)?;
+    let mut settings = BTreeMap::from([
+        ("game".to_owned(), json!(game.facts.name)),
+        ("game.revision".to_owned(), json!(game.facts.revision)),
+        ("agent".to_owned(), json!(agent.name)),
+        ("agent.revision".to_owned(), json!(agent.revision)),
+    ]);
+
+    let mut add = |table: &str, params: &Params, declared: &[Param]| {
+        let is_cosmetic = |key| declared.iter().any(|param| param.cosmetic && param.name == key);
+        for (key, value) in params.values.iter().filter(|(key, _)| !is_cosmetic(key.as_str())) {
+            settings.insert(format!("{table}.{key}"), json!(value));
+        }
+        for (key, file) in &params.attachments {
+            settings.insert(
+                format!("{table}.{key}"),
+                json!(format!("a file with digest {}", file.digest)),
+            );
+        }
+    };
+    add("setup", setup, &game.setup);
+    add("agent", params, &agent.params);
+    Ok(settings)
 }
 
 /// The agent to train, with the rules that it trains under.

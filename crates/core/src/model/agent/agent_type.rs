@@ -16,6 +16,8 @@ pub struct AgentInfo {
     pub help: String,
     /// See [`AgentType::revision`].
     pub revision: u32,
+    /// What stands for the code of a user's agent that declares no revision.
+    pub build: Option<String>,
     /// The keys that a spec may give it.
     pub params: Vec<Param>,
     /// See [`AgentType::counters`].
@@ -51,6 +53,7 @@ type Train<G> = dyn Fn(&G, &Params, &Preparation) -> Result<Trained, Fault> + Se
 /// A kind of agent: what `type = "..."` names in a spec.
 pub struct AgentType<G: Game> {
     info: AgentInfo,
+    declares_revision: bool,
     resolve: Arc<Resolve<G>>,
     prepare: Arc<Prepare<G>>,
     pub(crate) begin_stages: Option<Arc<BeginStages<G>>>,
@@ -157,6 +160,7 @@ impl<G: Game> AgentType<G> {
                 revision: 1,
                 ..AgentInfo::default()
             },
+            declares_revision: false,
             resolve: Arc::new(|_, _, _| Ok(())),
             prepare: Arc::new(prepare),
             begin_stages: None,
@@ -197,10 +201,20 @@ impl<G: Game> AgentType<G> {
         self
     }
 
-    /// Sets the revision, 1 by default. Raise it when the agent's play changes, so that saved
-    /// games are played anew.
+    /// Sets the revision, and promises to raise it when the agent's play changes, so that saved
+    /// games are played anew. Without one, that happens whenever the program changes.
     pub fn revision(mut self, revision: u32) -> Self {
         self.info.revision = revision;
+        self.declares_revision = true;
+        self
+    }
+
+    /// Ties its saved games to one `build` of the program, unless it declares a revision.
+    #[doc(hidden)]
+    pub fn in_build(mut self, build: &str) -> Self {
+        // Like a preset's version, it may stand in place of the agent's name.
+        let version = format!("{} in {build}", self.info.name);
+        self.info.build = (!self.declares_revision).then_some(version);
         self
     }
 
@@ -298,6 +312,7 @@ impl<G: Game> Clone for AgentType<G> {
     fn clone(&self) -> Self {
         Self {
             info: self.info.clone(),
+            declares_revision: self.declares_revision,
             resolve: self.resolve.clone(),
             prepare: self.prepare.clone(),
             begin_stages: self.begin_stages.clone(),

@@ -1,5 +1,19 @@
 //! What comes of training an agent for `arena train`.
 
+use crate::model::Error;
+
+/// Keeps the state of an unfinished training.
+pub trait CheckpointStore {
+    /// The state to go on from, if there is one.
+    fn take_saved(&mut self) -> Option<Vec<u8>>;
+
+    /// Whether it is time to save again.
+    fn is_due(&self) -> bool;
+
+    /// Replaces the saved state.
+    fn save(&mut self, state: &[u8]) -> Result<(), Error>;
+}
+
 /// What a training has learned.
 #[derive(Clone, Debug)]
 pub struct Trained {

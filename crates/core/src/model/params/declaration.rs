@@ -147,6 +147,8 @@ pub struct Param {
     pub bundled: Option<(&'static str, &'static str)>,
     /// See [`Param::decoded_by`].
     pub decoder: Decoder,
+    /// See [`Param::any_size_with`].
+    pub signature: Option<&'static str>,
     /// Whether a table may stand in place of a value of its kind.
     pub or_table: bool,
 }
@@ -165,6 +167,7 @@ impl Param {
             takes_pattern: false,
             bundled: None,
             decoder: decode_loosely,
+            signature: None,
             or_table: false,
         }
     }
@@ -272,6 +275,13 @@ impl Param {
     /// Sets how a file's bytes become text, for a format that names its own encoding.
     pub fn decoded_by(mut self, decoder: Decoder) -> Self {
         self.decoder = decoder;
+        self
+    }
+
+    /// Lifts the limit on the size of a file that has `signature` near its start. Any other large
+    /// file is the wrong one, and is still refused at once.
+    pub fn any_size_with(mut self, signature: &'static str) -> Self {
+        self.signature = Some(signature);
         self
     }
 

@@ -8,6 +8,7 @@ use std::sync::Arc;
 
 use arena_core::model::cpu::widely_vectorised;
 use arena_core::model::{Fault, OwnedContext, Param, Params, Preparation, Problem, Rng, Trained};
+use serde::{Deserialize, Serialize};
 
 use self::rms_prop::RmsProp;
 use self::self_play::SelfPlay;
@@ -56,18 +57,24 @@ pub(super) fn train(
     let seed = params.int("training_seed").cast_unsigned();
     let given_games = params.get("games").map(|_| params.int("games") as u64);
 
-    let weights = if let Some(network) = kept_network(players, params)? {
-        let model_games = given_games.unwrap_or(20_000);
-        let training = Training { players, seed, network_games: 0, model_games, preparation };
-        Weights { hand_model: training.train_hand_model(&network)?, network }
+    let kept_network = kept_network(players, params)?;
+    let (network_games, model_games) = if kept_network.is_some() {
+        (0, given_games.unwrap_or(20_000))
     } else {
-        let network_games = given_games.unwrap_or(if players == 3 { 2_400_000 } else { 600_000 });
-        let model_games = network_games / NETWORK_GAMES_PER_MODEL_GAME;
-        let training = Training { players, seed, network_games, model_games, preparation };
-        let network = training.train_network()?;
-        Weights { hand_model: training.train_hand_model(&network)?, network }
+        let games = given_games.unwrap_or(if players == 3 { 2_400_000 } else { 600_000 });
+        (games, games / NETWORK_GAMES_PER_MODEL_GAME)
     };
-    Ok(Trained { file: weights.to_text(), summary: None })
+    let training = Training { players, seed, network_games, model_games, preparation };
+
+    let start = || match kept_network {
+        Some(network) => Stage::HandModel(training.start_hand_model(network)),
+        None => Stage::Network(training.start_network()),
+    };
+    let stage = match preparation.resumed()?.unwrap_or_else(start) {
+        Stage::Network(stage) => training.start_hand_model(training.train_network(stage)?),
+        Stage::HandModel(stage) => stage,
+    };
+    Ok(Trained { file: training.train_hand_model(stage)?.to_text(), summary: None })
 }
 
 fn kept_network(players: usize, params: &Params) -> Result<Option<Arc<Network>>, Problem> {
@@ -77,6 +84,30 @@ fn kept_network(players: usize, params: &Params) -> Result<Option<Arc<Network>>,
         Problem::new("network", format!("{}: {cause}; {fix}", file.name()))
     })?;
     Ok(Some(weights.network))
+}
+
+/// How far a training has come. A checkpoint holds it.
+#[derive(Serialize, Deserialize)]
+enum Stage {
+    Network(NetworkStage),
+    HandModel(HandModelStage),
+}
+
+#[derive(Serialize, Deserialize)]
+struct NetworkStage {
+    games_done: u64,
+    rng: Rng,
+    network: Arc<Network>,
+    optimiser: RmsProp,
+}
+
+#[derive(Serialize, Deserialize)]
+struct HandModelStage {
+    games_done: u64,
+    rng: Rng,
+    network: Arc<Network>,
+    /// The model's weights, one kind of clue after another.
+    weights: Vec<f32>,
 }
 
 struct Training<'a, 'b> {
@@ -89,20 +120,34 @@ struct Training<'a, 'b> {
 
 impl Training<'_, '_> {
     /// Fails once the training is cancelled.
-    fn report(&self, games_done: u64) -> Result<(), Fault> {
-        self.preparation.progress("training", games_done, self.network_games + self.model_games)
+    fn checkpoint(&self, games_done: u64, stage: impl FnOnce() -> Stage) -> Result<(), Fault> {
+        self.preparation.checkpoint(games_done, self.network_games + self.model_games, stage)
     }
 
-    fn train_network(&self) -> Result<Arc<Network>, Fault> {
+    fn start_network(&self) -> NetworkStage {
+        let mut rng = Rng::from_seed(self.seed);
+        let optimiser = RmsProp::new(self.players, &mut rng);
+        let network = Arc::new(Network::zero(self.players));
+        NetworkStage { games_done: 0, rng, network, optimiser }
+    }
+
+    fn train_network(&self, stage: NetworkStage) -> Result<Arc<Network>, Fault> {
+        let NetworkStage { games_done, rng, network, mut optimiser } = stage;
         let games = self.network_games;
         let mut owned_context = OwnedContext::new(self.seed);
         let context = &mut owned_context.context();
-        let mut optimiser = RmsProp::new(self.players, context.rng());
-        let evaluator = Evaluator::new(Arc::new(Network::zero(self.players)));
-        let mut self_play = SelfPlay::new(self.players, evaluator);
+        *context.rng() = rng;
+        let mut self_play = SelfPlay::new(self.players, Evaluator::new(network));
 
-        for done in (0..games).step_by(BATCH_GAMES as usize) {
-            self.report(done)?;
+        for done in (games_done..games).step_by(BATCH_GAMES as usize) {
+            self.checkpoint(done, || {
+                Stage::Network(NetworkStage {
+                    games_done: done,
+                    rng: context.rng().clone(),
+                    network: Arc::clone(&self_play.evaluator.network),
+                    optimiser: optimiser.clone(),
+                })
+            })?;
             self_play.examples.clear();
             for _ in 0..BATCH_GAMES.min(games - done) {
                 self_play.play_game(context);
@@ -119,14 +164,28 @@ impl Training<'_, '_> {
         Ok(self_play.evaluator.network)
     }
 
-    fn train_hand_model(&self, network: &Arc<Network>) -> Result<Arc<HandModel>, Fault> {
-        let mut owned_context = OwnedContext::new(!self.seed);
-        let context = &mut owned_context.context();
-        let mut self_play = SelfPlay::new(self.players, Evaluator::new(Arc::clone(network)));
-        let mut model = HandModel::zero();
+    fn start_hand_model(&self, network: Arc<Network>) -> HandModelStage {
+        let weights = HandModel::zero().0.into_flattened();
+        HandModelStage { games_done: 0, rng: Rng::from_seed(!self.seed), network, weights }
+    }
 
-        for done in 0..self.model_games {
-            self.report(self.network_games + done)?;
+    fn train_hand_model(&self, stage: HandModelStage) -> Result<Weights, Fault> {
+        let HandModelStage { games_done, rng, network, weights } = stage;
+        let mut owned_context = OwnedContext::new(self.seed);
+        let context = &mut owned_context.context();
+        *context.rng() = rng;
+        let mut self_play = SelfPlay::new(self.players, Evaluator::new(Arc::clone(&network)));
+        let mut model = HandModel(weights.as_chunks().0.to_vec());
+
+        for done in games_done..self.model_games {
+            self.checkpoint(self.network_games + done, || {
+                Stage::HandModel(HandModelStage {
+                    games_done: done,
+                    rng: context.rng().clone(),
+                    network: Arc::clone(&network),
+                    weights: model.0.as_flattened().to_vec(),
+                })
+            })?;
             self_play.examples.clear();
             let (start, plays) = self_play.play_game(context);
             let has_open_hands = start.table.players() == 2;
@@ -147,7 +206,7 @@ impl Training<'_, '_> {
                 }
             }
         }
-        Ok(Arc::new(model))
+        Ok(Weights { network, hand_model: Arc::new(model) })
     }
 }
 

@@ -3,6 +3,8 @@
 //! A "gradient" here points the way in which the loss falls, so a step adds it.
 
 use arena_core::model::Rng;
+use serde::{Deserialize, Serialize};
+use serde_big_array::BigArray;
 
 use super::self_play::Example;
 use crate::doudizhu::engine::evaluator::EvaluatedPlay;
@@ -17,22 +19,25 @@ const EPSILON: f32 = 0.01;
 const WINNINGS_LOSS_WEIGHT: f32 = 0.2;
 
 /// Weights in floating point, of which the network gets a quantised copy.
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 #[repr(align(64))]
 struct FloatWeights<const N: usize> {
+    #[serde(with = "BigArray")]
     weights: [f32; N],
+    #[serde(with = "BigArray")]
     mean_squares: [f32; N],
 }
 
 /// Weights with the gradient that a batch has added up for them.
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 #[repr(C)]
 struct DenseWeights<const N: usize> {
     float: FloatWeights<N>,
+    #[serde(with = "BigArray")]
     gradient: [f32; N],
 }
 
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 struct FloatHead {
     weights: Vec<DenseWeights<FIRST_WIDTH>>,
     biases: DenseWeights<SECOND_WIDTH>,
@@ -43,10 +48,12 @@ struct FloatHead {
 #[repr(align(64))]
 struct FirstLayerGradient([f32; FIRST_WIDTH]);
 
+#[derive(Clone, Serialize, Deserialize)]
 pub(super) struct RmsProp {
     rows: Vec<FloatWeights<FIRST_WIDTH>>,
     heads: Vec<FloatHead>,
     /// The first layer's gradient in each example of the batch.
+    #[serde(skip)]
     gradients: Vec<FirstLayerGradient>,
     /// The examples that have each input.
     uses: Vec<Vec<u32>>,

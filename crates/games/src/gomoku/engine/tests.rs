@@ -208,9 +208,12 @@ fn weights_are_read_back_and_damaged_ones_do_no_harm() {
 fn a_little_training_beats_none_and_is_the_same_on_any_threads() {
     let train = |threads, rounds, games| {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
-        pool.install(|| {
-            Training { rounds, games, budget: 100, seed: 1 }.run(&NEVER, |_, _| Ok(())).unwrap()
-        })
+        let training = Training { rounds, games, budget: 100, seed: 1 };
+        let mut state = training.start();
+        while !training.is_finished(&state) {
+            pool.install(|| training.step(&mut state, &NEVER));
+        }
+        state.weights().clone()
     };
     assert_eq!(train(1, 2, 10), train(3, 2, 10));
 

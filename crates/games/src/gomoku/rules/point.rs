@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use serde::{Deserialize, Serialize};
+
 /// The shortest side of a board.
 pub const MIN_SIZE: usize = 5;
 /// The longest side of a board.
@@ -14,7 +16,7 @@ pub(crate) const INDICES: usize = MAX_SIZE * STRIDE;
 const STRIDE: usize = 32;
 
 /// A point, counted from 0 at the top left. Points sort row by row.
-#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Point(u16);
 
 impl Point {

@@ -4,6 +4,7 @@ use std::mem::take;
 
 use arena_core::model::Rng;
 use arena_core::model::cpu::vectorised;
+use serde::{Deserialize, Serialize};
 
 use super::example::Example;
 use super::gradient::Gradient;
@@ -34,6 +35,10 @@ struct RowTraining {
 }
 
 impl RowTraining {
+    fn all() -> Vec<Self> {
+        (0..part::END).map(Self::of).collect()
+    }
+
     fn of(row: usize) -> Self {
         let usual = Self { centre: 0.0, spread: 0.0, learning_rate_scale: 0.5, limit: 2.0 };
         match row {
@@ -78,16 +83,20 @@ fn embedding_rate_scale(row: usize) -> f32 {
 }
 
 /// The running means of a row's gradient and of its square.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 struct Moments {
     mean: Row,
     square: Row,
 }
 
 /// The weights, with the optimiser's state.
+#[derive(Serialize, Deserialize)]
 pub(super) struct Adam {
     pub weights: Weights,
+    #[serde(skip, default = "RowTraining::all")]
     row_training: Vec<RowTraining>,
+    /// It is 0 between steps.
+    #[serde(skip, default = "Gradient::new")]
     gradient: Gradient,
     moments: Vec<Moments>,
     steps: u32,
@@ -96,7 +105,7 @@ pub(super) struct Adam {
 impl Adam {
     /// Starts from random weights.
     pub fn new(rng: &mut Rng) -> Self {
-        let row_training: Vec<_> = (0..part::END).map(RowTraining::of).collect();
+        let row_training = RowTraining::all();
         let mut weights = Weights::zero();
         for (row, training) in weights.0.iter_mut().zip(&row_training) {
             row.0.fill_with(|| training.centre + training.spread * (2.0 * rng.unit() as f32 - 1.0));

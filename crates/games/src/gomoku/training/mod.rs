@@ -5,6 +5,7 @@
 
 mod adam;
 mod example;
+mod fit;
 mod gradient;
 mod self_play;
 
@@ -13,8 +14,10 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use adam::Adam;
 use arena_core::model::{Fault, Param, Params, Preparation, Rng, Trained};
+use fit::Fit;
 use rayon::prelude::*;
 use self_play::SelfPlayGame;
+use serde::{Deserialize, Serialize};
 
 use super::engine::{Network, Weights};
 
@@ -22,14 +25,8 @@ use super::engine::{Network, Weights};
 const ROUNDS_KEPT: usize = 5;
 /// Passes over the replay buffer in each round. The last round makes twice as many.
 const EPOCHS: usize = 2;
-/// Examples in one step.
-const BATCH_SIZE: usize = 256;
-/// The learning rate at the start of each round, from which it falls evenly to 0.
-const LEARNING_RATE: f32 = 0.025;
-/// The positions of this many games are shuffled together. Those of all would take too much memory.
-const GAMES_PER_SHUFFLE: usize = 500;
-/// Games between reports of progress.
-const GAMES_PER_REPORT: usize = 200;
+/// Games in one step, between two checkpoints.
+const GAMES_PER_STEP: u64 = 200;
 
 pub(super) fn settings() -> [Param; 4] {
     [
@@ -50,9 +47,13 @@ pub(super) fn train(params: &Params, preparation: &Preparation) -> Result<Traine
         budget: params.int("training_budget") as u32,
         seed: params.int("training_seed").cast_unsigned(),
     };
-    let progress = |done, total| preparation.progress("training", done, total);
-    let weights = training.run(preparation.cancel_flag(), progress)?;
-    Ok(Trained { file: weights.to_text(), summary: None })
+    let mut state = preparation.resumed()?.unwrap_or_else(|| training.start());
+    let total = training.total_games();
+    while !training.is_finished(&state) {
+        preparation.checkpoint(state.games_done, total, || &state)?;
+        training.step(&mut state, preparation.cancel_flag());
+    }
+    Ok(Trained { file: state.weights().to_text(), summary: None })
 }
 
 /// Games and searches grow in step with the rounds, as a weak network learns enough from a few
@@ -66,72 +67,83 @@ pub(super) struct Training {
     pub seed: u64,
 }
 
-impl Training {
-    /// Trains on all threads, with the same result on any number of them. `progress` hears how
-    /// many games are done, and of how many, and stops the training by failing.
-    pub fn run(
-        &self,
-        cancel: &AtomicBool,
-        mut progress: impl FnMut(u64, u64) -> Result<(), Fault>,
-    ) -> Result<Weights, Fault> {
-        let scaled = |full: u32, round: u32| {
-            (u64::from(full) * u64::from(round)).div_ceil(u64::from(self.rounds))
-        };
-        let total = (1..=self.rounds).map(|round| scaled(self.games, round)).sum();
+/// How far a training has come. A checkpoint holds it.
+#[derive(Serialize, Deserialize)]
+pub(super) struct State {
+    /// The round under way, from 1.
+    round: u32,
+    games_done: u64,
+    rng: Rng,
+    adam: Adam,
+    /// The games of this round so far, and then those of each earlier one.
+    replay_buffer: VecDeque<Vec<SelfPlayGame>>,
+    /// It begins once the round's games are played.
+    fit: Option<Fit>,
+}
 
-        let mut rng = Rng::from_seed(self.seed);
-        let mut adam = Adam::new(&mut rng);
-        let mut replay_buffer = VecDeque::new();
-        let mut done = 0;
-        for round in 1..=self.rounds {
-            let network = Network::new(&adam.weights);
-            let nodes = scaled(self.budget, round);
-            let play = |&seed: &u64| self_play::play(&network, nodes, seed, cancel);
-            let seeds: Vec<u64> = (0..scaled(self.games, round)).map(|_| rng.next_u64()).collect();
-            let mut games = Vec::new();
-            for seeds in seeds.chunks(GAMES_PER_REPORT) {
-                games.par_extend(seeds.par_iter().map(play));
-                done += seeds.len() as u64;
-                progress(done, total)?;
-            }
-
-            replay_buffer.truncate(ROUNDS_KEPT - 1);
-            replay_buffer.push_front(games);
-            let epochs = if round == self.rounds { 2 * EPOCHS } else { EPOCHS };
-            fit(&mut adam, replay_buffer.iter().flatten().collect(), epochs, &mut rng, cancel)?;
-        }
-
-        Ok(adam.weights)
+impl State {
+    pub fn weights(&self) -> &Weights {
+        &self.adam.weights
     }
 }
 
-/// Fits the weights to some games.
-fn fit(
-    adam: &mut Adam,
-    mut games: Vec<&SelfPlayGame>,
-    epochs: usize,
-    rng: &mut Rng,
-    cancel: &AtomicBool,
-) -> Result<(), Fault> {
-    let labelled = games.iter().flat_map(|game| &game.steps).filter(|step| step.label.is_some());
-    let total = epochs * labelled.count();
-    let mut left = total;
+impl Training {
+    pub fn start(&self) -> State {
+        let mut rng = Rng::from_seed(self.seed);
+        let adam = Adam::new(&mut rng);
+        State { round: 1, games_done: 0, rng, adam, replay_buffer: [Vec::new()].into(), fit: None }
+    }
 
-    for _ in 0..epochs {
-        rng.shuffle(&mut games);
-        for games in games.chunks(GAMES_PER_SHUFFLE) {
-            let mut examples: Vec<_> =
-                games.par_iter().flat_map_iter(|game| example::examples(game)).collect();
-            rng.shuffle(&mut examples);
-            for batch in examples.chunks(BATCH_SIZE) {
-                adam.step(batch, LEARNING_RATE * left as f32 / total as f32);
-                left -= batch.len();
-            }
-            if cancel.load(Ordering::Relaxed) {
-                return Err(Fault::cancelled());
-            }
+    pub fn is_finished(&self, state: &State) -> bool {
+        state.round > self.rounds
+    }
+
+    /// Plays or fits some games on all threads, with the same result on any number of them. If
+    /// `cancel` cuts it short, the state is as it was.
+    pub fn step(&self, state: &mut State, cancel: &AtomicBool) {
+        let games_left = self.scaled(self.games, state.round) - state.replay_buffer[0].len() as u64;
+        if games_left > 0 {
+            self.play(state, games_left.min(GAMES_PER_STEP), cancel);
+        } else {
+            self.fit(state);
         }
     }
 
-    Ok(())
+    fn play(&self, state: &mut State, count: u64, cancel: &AtomicBool) {
+        let network = Network::new(state.weights());
+        let nodes = self.scaled(self.budget, state.round);
+        let mut rng = state.rng.clone();
+        let seeds: Vec<u64> = (0..count).map(|_| rng.next_u64()).collect();
+        let play = |&seed: &u64| self_play::play(&network, nodes, seed, cancel);
+        let games: Vec<_> = seeds.par_iter().map(play).collect();
+
+        if !cancel.load(Ordering::Relaxed) {
+            state.rng = rng;
+            state.games_done += count;
+            state.replay_buffer[0].extend(games);
+        }
+    }
+
+    fn fit(&self, state: &mut State) {
+        let games: Vec<_> = state.replay_buffer.iter().flatten().collect();
+        let epochs = if state.round == self.rounds { 2 * EPOCHS } else { EPOCHS };
+        let fit = state.fit.get_or_insert_with(|| Fit::new(&games, epochs));
+        fit.step(&games, &mut state.adam, &mut state.rng);
+
+        if fit.is_finished() {
+            state.fit = None;
+            state.round += 1;
+            state.replay_buffer.truncate(ROUNDS_KEPT - 1);
+            state.replay_buffer.push_front(Vec::new());
+        }
+    }
+
+    fn total_games(&self) -> u64 {
+        (1..=self.rounds).map(|round| self.scaled(self.games, round)).sum()
+    }
+
+    /// A round's share of what the last round has in `full`.
+    fn scaled(&self, full: u32, round: u32) -> u64 {
+        (u64::from(full) * u64::from(round)).div_ceil(u64::from(self.rounds))
+    }
 }

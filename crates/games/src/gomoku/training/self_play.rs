@@ -3,6 +3,7 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use arena_core::model::Rng;
+use serde::{Deserialize, Serialize};
 
 use crate::gomoku::engine::board::{SearchBoard, Threat};
 use crate::gomoku::engine::search::PROVEN_WIN;
@@ -23,13 +24,14 @@ const EXPLORATION: f32 = 0.25;
 /// As in TD(λ): the share of a position's target that comes from the next position's.
 const LAMBDA: f32 = 0.6;
 
+#[derive(Serialize, Deserialize)]
 pub(super) struct SelfPlayGame {
     pub size: usize,
     pub steps: Vec<Step>,
 }
 
 /// One move of a game.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub(super) struct Step {
     pub played: Point,
     /// There is none for a move of the opening, or for a forced block.
@@ -37,7 +39,7 @@ pub(super) struct Step {
 }
 
 /// What the network should say of the position before a move.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub(super) struct Label {
     /// The mover's expected score.
     pub target: f32,

@@ -26,7 +26,19 @@ const EPISODES_PER_REPORT: u64 = 1 << 14;
 /// Learns a policy for `arena train`.
 pub(super) fn train(params: &Params, preparation: &Preparation) -> Result<Trained, Fault> {
     let training = Training::new(params);
-    let policy = training.run(|done| preparation.progress("training", done, training.episodes))?;
+    let mut learner = Learner::new(training);
+    if let Some(saved) = preparation.resumed()? {
+        (learner.episodes, learner.rng, learner.policy) = saved;
+    }
+
+    let total = training.episodes;
+    while learner.episodes < total {
+        let state = || (learner.episodes, &learner.rng, &learner.policy);
+        preparation.checkpoint(learner.episodes, total, state)?;
+        learner.train_to(total.min(learner.episodes + EPISODES_PER_REPORT), |_| Ok(()))?;
+    }
+
+    let policy = learner.policy;
     let summary = exact_chances(&policy, training.episodes);
     Ok(Trained { file: policy.to_text(&training), summary: Some(summary) })
 }
@@ -127,6 +139,7 @@ impl Training {
     }
 
     /// Learns a policy. `progress` hears how many episodes are done, and stops it by failing.
+    #[cfg(test)]
     pub fn run(&self, progress: impl FnMut(u64) -> Result<(), Fault>) -> Result<Policy, Fault> {
         let mut learner = Learner::new(*self);
         learner.train_to(self.episodes, progress)?;

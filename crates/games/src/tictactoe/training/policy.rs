@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use arena_core::model::{InputError, Json, Seat};
+use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::{Odds, Opponent, Training};
@@ -15,7 +16,7 @@ const VERSION: u64 = 1;
 
 /// What each board is worth to the side that has just moved. X and O never make the same board,
 /// so one table holds the values of both.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Policy {
     values: Vec<f64>,
 }

@@ -42,6 +42,9 @@ pub(crate) fn agents(
             attach_files(&info.params, &mut params, lookup).map_err(locate)?;
             lookup.clocked = false;
             rules.resolve_agent(&info.name, &mut params, lookup).map_err(locate)?;
+            if let Some(build) = &info.build {
+                params.watch(&info.name, build.clone());
+            }
             let label = words::printable(grid.label());
             agents.push(AgentConfig::new(info, label, params, lookup.clocked));
         }
@@ -78,5 +81,5 @@ fn read_file(param: &Param, name: &str, folder: &Path) -> Result<String, InputEr
 
     // The spec may have been written on Windows.
     let path = if path.exists() { path } else { folder.join(name.replace('\\', "/")) };
-    input::read_text_with(&path, param.decoder)
+    input::read_text_with(&path, param.decoder, param.signature)
 }

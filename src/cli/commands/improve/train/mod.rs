@@ -5,7 +5,7 @@ mod gomoku;
 mod qlearning;
 mod tictactoe;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use arena_core::catalogue::Catalogue;
 use arena_core::model::{Error, Listener};
@@ -14,8 +14,9 @@ use arena_lab::tasks::{self, TaskContext, TrainOptions};
 use arena_report::export::Exporter;
 use arena_report::output::Destination;
 
-use crate::cli::console::Console;
+use crate::cli::console::{self, Console};
 use crate::cli::flags::specs::parse_overrides;
+use crate::cli::outcome::how_to_resume;
 use crate::cli::signals::Interrupt;
 use crate::cli::stdout::print_report;
 
@@ -29,6 +30,9 @@ Examples:
 pub(crate) struct Args {
     #[command(subcommand)]
     game: GameArgs,
+    /// Go on with an interrupted training, from the FILE.checkpoint beside its -o FILE
+    #[arg(long, global = true)]
+    resume: bool,
 }
 
 #[derive(clap::Subcommand)]
@@ -58,7 +62,7 @@ struct Request {
 
 impl Args {
     pub fn execute(self, catalogue: &Catalogue) -> Result<(), Error> {
-        let request = match self.game {
+        let mut request = match self.game {
             GameArgs::Tictactoe(args) => args.request()?,
             GameArgs::Pacman(args) => args.request("pacman")?,
             GameArgs::Snake(args) => args.request("snake")?,
@@ -66,15 +70,34 @@ impl Args {
             GameArgs::Doudizhu(args) => args.request()?,
         };
 
+        request.options.checkpoint = request.output.as_deref().and_then(checkpoint_beside);
+        request.options.resume = self.resume;
+        let checkpoint = request.options.checkpoint.as_deref();
+        if self.resume && checkpoint.is_none() {
+            let message = "--resume needs the -o FILE of the interrupted training";
+            return Err(Error::Usage(message.to_owned()));
+        }
+
         let interrupt = Interrupt::catch();
         let file = request.output.as_deref().map(Destination::file).transpose()?;
         let mut console = Console::new(request.quiet);
         let mut context = TaskContext::new(catalogue, &mut console);
         context.cancel = interrupt.flag();
-        let trained = tasks::train(&request.options, &mut context)?;
+        let trained = tasks::train(&request.options, &mut context);
+        if let (Err(Error::Interrupted), Some(path)) = (&trained, checkpoint)
+            && path.exists()
+        {
+            let kept = format!("the work so far is in {}; {}", path.display(), how_to_resume());
+            console::say("interrupted", &kept);
+        }
+        let trained = trained?;
 
         if let (Some(file), Some(path)) = (file, &request.output) {
-            file.write_text(trained.file()?)?;
+            file.write_text(trained.file())?;
+            if let Some(checkpoint) = checkpoint {
+                // A short training has saved none.
+                let _ = std::fs::remove_file(checkpoint);
+            }
             console.note(&(request.saved_note)(&path.to_string_lossy()));
         } else {
             console.note("the policy is not saved; -o FILE saves it");
@@ -84,6 +107,15 @@ impl Args {
             None => Ok(()),
         }
     }
+}
+
+/// It lies beside the real file, as /dev/stdout is a link. A device or a pipe has none.
+fn checkpoint_beside(output: &Path) -> Option<PathBuf> {
+    if output.exists() && !output.is_file() {
+        return None;
+    }
+    let file = if output.is_symlink() { output.canonicalize().ok()? } else { output.to_owned() };
+    Some(file.with_added_extension("checkpoint"))
 }
 
 /// The values of `--set`, and then those `flags` that were given, as changes to the agent's

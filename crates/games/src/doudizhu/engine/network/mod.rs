@@ -6,6 +6,8 @@
 
 mod simd;
 
+use serde::{Deserialize, Serialize};
+use serde_big_array::BigArray;
 use simd::products;
 
 use super::features::INPUTS;
@@ -19,9 +21,9 @@ pub(crate) const OUTPUTS: usize = 3;
 pub(crate) const UNIT: f32 = 1.0 / 256.0;
 
 /// A number of [`UNIT`]s for each unit of the first layer.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[repr(align(64))]
-pub(crate) struct Row(pub [i16; FIRST_WIDTH]);
+pub(crate) struct Row(#[serde(with = "BigArray")] pub [i16; FIRST_WIDTH]);
 
 impl Row {
     pub const ZERO: Self = Self([0; FIRST_WIDTH]);
@@ -37,12 +39,14 @@ impl Row {
 
 /// The weights from each two neighbours of the first layer to each unit of the second, in
 /// [`UNIT`]s. Processors multiply such pairs in one step.
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 #[repr(align(64))]
-pub(crate) struct PairedWeights(pub [[[i16; 2]; SECOND_WIDTH]; FIRST_WIDTH / 2]);
+pub(crate) struct PairedWeights(
+    #[serde(with = "BigArray")] pub [[[i16; 2]; SECOND_WIDTH]; FIRST_WIDTH / 2],
+);
 
 /// The second and third layers of one role.
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Head {
     pub weights: PairedWeights,
     pub biases: [f32; SECOND_WIDTH],
@@ -50,7 +54,7 @@ pub(crate) struct Head {
 }
 
 /// A row of the first layer for each input, and a head for each role.
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Network {
     pub rows: Vec<Row>,
     pub heads: Vec<Head>,

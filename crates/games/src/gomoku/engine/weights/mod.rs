@@ -8,6 +8,7 @@ mod row;
 
 use arrayvec::ArrayVec;
 pub(crate) use row::{Row, WIDTH};
+use serde::{Deserialize, Serialize};
 
 use super::board::shape::{SHAPES, Shape};
 use super::board::threat::{PAIRS, all_combinations, pair_index};
@@ -72,7 +73,7 @@ pub(crate) fn distance_row(dx: usize, dy: usize) -> usize {
 }
 
 /// The weights of `expert`'s network.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Weights(pub(crate) Vec<Row>);
 
 impl Weights {

@@ -2,10 +2,12 @@
 
 use std::ops::{Add, AddAssign, Mul};
 
+use serde::{Deserialize, Serialize};
+
 /// How many numbers the network works on side by side.
 pub(crate) const WIDTH: usize = 32;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[repr(align(64))]
 pub(crate) struct Row(pub [f32; WIDTH]);
 
