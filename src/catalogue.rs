@@ -1,10 +1,18 @@
 //! The catalogue that programs start from.
 
 use std::ops::Deref;
+use std::sync::LazyLock;
+use std::time::SystemTime;
 
 use arena_agents::with_common_agents;
 use arena_core::catalogue;
-use arena_core::model::{AgentType, Defined, Definition, Game, Preset};
+use arena_core::model::{AgentType, Defined, Definition, Game, Preset, digest};
+
+/// Stands for the code of a user's agents. A program that cannot read itself is like no other.
+static BUILD: LazyLock<String> = LazyLock::new(|| {
+    let program = std::env::current_exe().and_then(std::fs::read);
+    digest(&program.unwrap_or_else(|_| format!("{:?}", SystemTime::now()).into_bytes()))
+});
 
 /// The games and agents that specs may name.
 // A wrapper, as the core knows neither the five games nor `command`.
@@ -29,13 +37,13 @@ impl Catalogue {
 
     /// The same, for a game that is defined at run time.
     pub fn with_definition<G: Game>(self, definition: Definition<G>) -> Self {
-        Self(self.0.with_definition(with_common_agents(definition)))
+        Self(self.0.with_definition(with_common_agents(definition.in_build(&BUILD))))
     }
 
     /// Adds an agent to a game, and the game if need be. It replaces an agent of that name.
     pub fn with_agent<G: Defined>(self, agent: AgentType<G>) -> Self {
         let catalogue = if self.has_game::<G>() { self } else { self.with_game::<G>() };
-        Self(catalogue.0.with_agent(agent))
+        Self(catalogue.0.with_agent(agent.in_build(&BUILD)))
     }
 
     /// Adds to every game an agent type that is `command` with its command line filled in. A

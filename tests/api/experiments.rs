@@ -7,6 +7,7 @@ use std::sync::Arc;
 use arena::Catalogue;
 use arena::games::snake::Snake;
 use arena::model::{Agent, AgentType, Context, Error, Fault, Game, Rng};
+use arena_core::catalogue;
 use arena_lab::analysis::RowOptions;
 use arena_lab::runner::Status;
 use arena_lab::spec::{self, Plan, PlanOptions, SpecFile};
@@ -53,13 +54,13 @@ impl Listener for Transcript {
     }
 }
 
-fn plan(catalogue: &Catalogue, text: &str) -> Result<Arc<Plan>, Error> {
+fn plan(catalogue: &catalogue::Catalogue, text: &str) -> Result<Arc<Plan>, Error> {
     let source = SpecFile { path: "s.toml".into(), text: text.to_owned() };
     Ok(Arc::new(spec::plan_all(catalogue, &[source], &PlanOptions::default())?.remove(0)))
 }
 
 /// Resumes the run in `folder`, and returns it with all that was said.
-fn resume(catalogue: &Catalogue, text: &str, folder: &Path) -> (Results, Vec<String>) {
+fn resume(catalogue: &catalogue::Catalogue, text: &str, folder: &Path) -> (Results, Vec<String>) {
     let mut said = Transcript::default();
     let spec = PlannedSpec { path: "s.toml".into(), plan: plan(catalogue, text).unwrap() };
     let save_to = SaveTo::Folder(folder.to_owned());
@@ -171,6 +172,30 @@ fn a_new_revision_replays_only_its_agent() {
     let (_, said) = resume(&catalogue(2), spec, folder.path());
     assert_eq!(said[0], "the revision of mine changed from 1 to 2; playing anew: cell 1");
     assert_eq!(said[2], "resuming with 100 games already played");
+}
+
+#[test]
+fn an_agent_without_a_revision_is_played_anew_in_another_build() {
+    let folder = tempfile::tempdir().unwrap();
+    let spec = "game = 'snake'\nsetup.size = 4\nagents = ['cycle', 'mine', 'revised']";
+    let agents = || [brittle("mine", u32::MAX), brittle("revised", u32::MAX).revision(1)];
+    let this_build = agents().into_iter().fold(Catalogue::standard(), Catalogue::with_agent);
+    resume(&this_build, spec, folder.path());
+    let (_, said) = resume(&this_build, spec, folder.path());
+    assert_eq!(said[0], "resuming with 300 games already played");
+
+    let rebuilt = agents().map(|agent| agent.in_build("another"));
+    let rebuilt =
+        rebuilt.into_iter().fold(arena_games::catalogue(), |all, one| all.with_agent(one));
+    let (_, said) = resume(&rebuilt, spec, folder.path());
+    assert_eq!(said[0], "the program of mine changed; playing anew: cell 1");
+    assert_eq!(said[2], "resuming with 200 games already played");
+
+    let saved = [tasks::SpecSource::Path(folder.path().to_owned())];
+    let mut said = Transcript::default();
+    tasks::plan(&saved, &Default::default(), &mut TaskContext::new(&this_build, &mut said))
+        .unwrap();
+    assert_eq!(said.0, ["mine is from another build, so its games may differ"]);
 }
 
 #[test]

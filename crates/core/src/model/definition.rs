@@ -122,6 +122,13 @@ impl<G: Game> Definition<G> {
         self
     }
 
+    /// Ties the saved games of its agents to one `build` of the program.
+    #[doc(hidden)]
+    pub fn in_build(mut self, build: &str) -> Self {
+        self.agents = self.agents.into_iter().map(|agent| agent.in_build(build)).collect();
+        self
+    }
+
     /// Gives the game its own pictures. Without them, a replay shows each view as text.
     pub fn with_drawing(self) -> Self
     where

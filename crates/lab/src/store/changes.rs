@@ -97,6 +97,11 @@ fn cell_changes(old: &Cell, new: &Cell, game: &GameInfo) -> BTreeSet<String> {
         ));
     }
 
+    // The version of an agent's own code is watched under its type.
+    let describe = |name: &String| match new.agents().find(|agent| agent.kind == *name) {
+        Some(agent) => format!("the program of {} changed", agent.label),
+        None => format!("the file {name} changed"),
+    };
     let types = new.agents().filter_map(|agent| game.agent(&agent.kind).ok());
     let cosmetic = types.flat_map(|info| &info.params).filter(|param| param.cosmetic);
     let cosmetic: Vec<_> = cosmetic.map(|param| param.name.as_str()).collect();
@@ -118,7 +123,7 @@ fn cell_changes(old: &Cell, new: &Cell, game: &GameInfo) -> BTreeSet<String> {
         }
         let names = old.watched.keys().chain(new.watched.keys());
         let altered = names.filter(|name| old.watched.get(*name) != new.watched.get(*name));
-        changes.extend(altered.map(|name| format!("the file {name} changed")));
+        changes.extend(altered.map(describe));
     }
 
     changes

@@ -92,8 +92,8 @@ fn apply_override(plan: &mut Plan, change: &Override) -> SpecResult<()> {
 
 /// Where the outside programs run: the first likely folder that has all their files.
 fn find_programs(plan: &Plan, run_folder: &Path) -> Result<PathBuf, Error> {
-    let params = plan.cells.iter().flat_map(Cell::params);
-    let files: BTreeSet<_> = params.flat_map(|params| params.watched.keys()).collect();
+    let programs = plan.cells.iter().flat_map(Cell::agents).filter(|agent| agent.outside);
+    let files: BTreeSet<_> = programs.flat_map(|agent| agent.params.watched.keys()).collect();
     let missing_in = |folder: &Path| -> Vec<&str> {
         files.iter().filter(|name| !folder.join(name).is_file()).map(|name| name.as_str()).collect()
     };
@@ -132,6 +132,13 @@ fn update_agent(
     agent.memoryless = info.memoryless;
     agent.unseeded = info.unseeded;
     if !agent.outside {
+        let saved_build = agent.params.watched.remove(&info.name);
+        if saved_build != info.build {
+            lookup.note(format!("{} is from another build, so its games may differ", info.name));
+        }
+        if let Some(build) = &info.build {
+            agent.params.watch(&info.name, build.clone());
+        }
         return Ok(());
     }
 
