@@ -32,7 +32,7 @@ pub fn train(
         let options = TrainOptions::of_spec(context.catalogue, source, cell, &changes)?;
         let file = out.as_deref().map(Destination::file).transpose()?;
         let trained = tasks::train(&options, context)?;
-        let text = trained.file()?.to_owned();
+        let text = trained.file().to_owned();
         if let Some(file) = file {
             file.write_text(&text)?;
         }

@@ -46,6 +46,7 @@ impl TrainOptions {
             cell,
             changes: SpecOptions { overrides, ..SpecOptions::default() },
             settings,
+            ..Self::default()
         })
     }
 }
