@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from functools import partial
+import contextlib
+import copy
+import pickle
+import warnings
 from typing import Any
 
+import cloudpickle
 import numpy as np
 from gymnasium import spaces
 from numpy.typing import NDArray
@@ -42,19 +45,57 @@ class Stepper:
             raise ValueError(f"`render_mode` must be one of {RENDER_MODES}, not {render_mode!r}")
         self.render_mode = render_mode
         self.game = Game(game, **setup)
+        self.arguments: dict[str, Any] = {
+            "game": game,
+            "setup": setup,
+            "render_mode": render_mode,
+            "count": count,
+            "threads": threads,
+            "autoreset": autoreset,
+        }
 
         self._agents = PickledAgents()
         self.has_opponent = opponent is not None
         entry = self._opponent_entry(opponent) if self.has_opponent else None
 
+        # A Python opponent plays as it is now, though its owner may go on to change it.
+        self.opponent = opponent
+        self._pickled_opponent: bytes | None = None
+        with contextlib.suppress(Exception):  # `save` tries again, and raises
+            self._pickled_opponent = cloudpickle.dumps(opponent)
+
         types = self._agents.types
         rules = _arena.Rules(game, setup, types) if types else self.game._rules
         self.first_seed = fresh_seed()
-        self._make = partial(
-            rules.environments, autoreset=autoreset, seed=self.first_seed, opponent=entry
+        self._native: _arena.Environments | None = rules.environments(
+            count, threads, autoreset, self.first_seed, entry
         )
-        self._native: _arena.Environments | None = self._make(count, threads)
-        self._separate: _SeparateEnvironments | None = None
+
+    def __deepcopy__(self, memo: object) -> Stepper:
+        # The rules and the prepared opponent never change, so they are shared.
+        twin = copy.copy(self)
+        twin._native = self._native and self._native.copy()
+        return twin
+
+    def save(self) -> dict[str, Any]:
+        """All that `load` needs, in plain values."""
+        return {
+            "arguments": self.arguments,
+            "opponent": self._pickled_opponent or cloudpickle.dumps(self.opponent),
+            "games": self._native and self._native.save(),
+        }
+
+    @staticmethod
+    def load(saved: dict[str, Any]) -> Stepper:
+        """A stepper that goes on from `save`."""
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")  # the user has seen the set-up's notes
+            stepper = Stepper(opponent=pickle.loads(saved["opponent"]), **saved["arguments"])
+        if saved["games"] is None:
+            stepper.close()
+        else:
+            stepper.native.load(saved["games"])
+        return stepper
 
     def _opponent_entry(self, opponent: Any) -> tuple[str, dict[str, Any]]:
         """The opponent's type and its other keys."""
@@ -71,32 +112,10 @@ class Stepper:
             raise ValueError("the environment and its opponent are closed; make a new one")
         return self._native
 
-    @property
-    def in_play(self) -> _arena.Environments | _SeparateEnvironments:
-        """The environments that the last seed or seeds dealt."""
-        return self._separate or self.native
-
-    def reset(self, seed: int | None) -> Batch:
-        """Deals the first runs of one seed, or without it each environment's next run."""
-        if seed is not None:
-            self._separate = None
-        return self.in_play.reset(seed)
-
-    def reset_each(self, seeds: Sequence[int]) -> Batch:
-        """Deals run 0 of each environment's own seed."""
-        separate = self.in_play
-        if not isinstance(separate, _SeparateEnvironments):
-            parts = [self._make(1, 1) for _ in seeds]
-            separate = _SeparateEnvironments(parts, self.game.num_actions)
-        batch = separate.reset_each(seeds)
-        self._separate = separate
-        return batch
-
     def close(self) -> None:
         """Ends the opponent's processes. Without an opponent there is nothing to release."""
         if self.has_opponent:
             self._native = None
-            self._separate = None
 
     def observation_space(self) -> spaces.Space[Any]:
         shape = self.game.observation_shape
@@ -105,7 +124,7 @@ class Stepper:
         return spaces.Box(0, high, shape, np.uint8)
 
     def state(self, index: int = 0) -> State:
-        return self.in_play.state(self.game, index)
+        return self.native.state(self.game, index)
 
     def render(self, index: int = 0) -> Rendering:
         if self.render_mode == "rgb_array":
@@ -118,42 +137,3 @@ class Stepper:
         """Gymnasium has an environment render itself for a human."""
         if self.render_mode == "human":
             self.render()
-
-
-class _SeparateEnvironments:
-    """Native environments share a seed, so those with a seed each are stepped one by one."""
-
-    def __init__(self, parts: list[_arena.Environments], num_actions: int) -> None:
-        self._parts = parts
-        self._actions = range(num_actions)
-
-    def reset(self, seed: int | None) -> Batch:
-        return self.reset_each([seed] * len(self._parts))
-
-    def reset_each(self, seeds: Sequence[int | None]) -> Batch:
-        return _join([part.reset(seed) for part, seed in zip(self._parts, seeds, strict=True)])
-
-    def step(self, actions: bytes) -> Batch:
-        numbers = np.frombuffer(actions, np.int64).tolist()
-        for action in numbers:
-            if action not in self._actions:
-                last = self._actions[-1]
-                raise ValueError(f"there is no action {action}; the actions are 0 to {last}")
-
-        pairs = zip(self._parts, numbers, strict=True)
-        return _join([part.step_one(action) for part, action in pairs])
-
-    def sample(self) -> NDArray[np.int64]:
-        return np.concatenate([part.sample() for part in self._parts])
-
-    def state(self, game: Game, index: int) -> State:
-        if not 0 <= index < len(self._parts):
-            raise IndexError(f"there is no environment {index}")
-        return self._parts[index].state(game, 0)
-
-
-def _join(batches: list[Batch]) -> Batch:
-    *columns, infos = zip(*batches, strict=True)
-    observations, rewards, terminated, truncated = map(np.concatenate, columns)
-    info = {key: np.concatenate([part[key] for part in infos]) for key in infos[0]}
-    return observations, rewards, terminated, truncated, info

@@ -7,13 +7,13 @@ from typing import Any
 import numpy as np
 import pettingzoo
 from gymnasium import spaces
-from gymnasium.utils import EzPickle
 
 from ._arena import State
-from ._stepper import METADATA, Rendering, Stepper
+from ._base_env import BaseEnv
+from ._stepper import METADATA, Info, Rendering, Stepper
 
 
-class AECEnv(pettingzoo.AECEnv, EzPickle):  # type: ignore[misc]
+class AECEnv(BaseEnv, pettingzoo.AECEnv):  # type: ignore[misc]
     """A game in which seat `n` is the agent `player_n`. An illegal action loses the game.
 
     An observation is a dict of `observation` and `action_mask`, as in PettingZoo's classic games.
@@ -21,7 +21,6 @@ class AECEnv(pettingzoo.AECEnv, EzPickle):  # type: ignore[misc]
 
     def __init__(self, game: str, *, render_mode: str | None = None, **setup: Any) -> None:
         super().__init__()
-        EzPickle.__init__(self, game, render_mode=render_mode, **setup)
         self._stepper = Stepper(game, setup, render_mode)
         self.game = self._stepper.game
         self.render_mode = render_mode
@@ -49,7 +48,7 @@ class AECEnv(pettingzoo.AECEnv, EzPickle):  # type: ignore[misc]
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
         """Deals run 0 of `seed`, or without a seed the next run."""
-        _, reward, terminated, truncated, info = self._stepper.native.reset(seed)
+        _, reward, terminated, truncated, info = self._stepper.native.reset_one(seed)
         self.agents = self.possible_agents.copy()
         self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
         self._skip_agent_selection = None
@@ -67,7 +66,7 @@ class AECEnv(pettingzoo.AECEnv, EzPickle):  # type: ignore[misc]
         _, reward, terminated, truncated, info = self._stepper.native.step_one(action)
         self._cumulative_rewards[agent] = 0.0
         self._record(reward, terminated, truncated, info)
-        self.infos[agent]["illegal"] = bool(info["illegal"][0])
+        self.infos[agent]["illegal"] = info["illegal"]
 
     def observe(self, agent: str) -> dict[str, Any]:
         """What an agent may see. Only the agent to move has legal actions."""
@@ -75,7 +74,7 @@ class AECEnv(pettingzoo.AECEnv, EzPickle):  # type: ignore[misc]
             raise ValueError(f"there is no agent {agent!r}; they are {self.possible_agents}")
         state = self.copy_state()
         seat = self.possible_agents.index(agent)
-        mask = self._mask.copy() if seat == state.seat else np.zeros_like(self._mask)
+        mask = (self._stepper.native.masks()[0] & (seat == state.seat)).astype(np.int8)
         return {"observation": state.observation(seat), "action_mask": mask}
 
     def copy_state(self) -> State:
@@ -89,14 +88,13 @@ class AECEnv(pettingzoo.AECEnv, EzPickle):  # type: ignore[misc]
     def close(self) -> None:
         """There is nothing to release."""
 
-    def _record(self, reward: Any, terminated: Any, truncated: Any, info: dict[str, Any]) -> None:
-        rewards = info["rewards"][0] if "rewards" in info else reward
-        self.rewards = dict(zip(self.agents, rewards.tolist(), strict=True))
-        self.terminations = dict.fromkeys(self.agents, bool(terminated[0]))
-        self.truncations = dict.fromkeys(self.agents, bool(truncated[0]))
+    def _record(self, reward: float, terminated: bool, truncated: bool, info: Info) -> None:
+        rewards = info["rewards"].tolist() if "rewards" in info else [reward]
+        self.rewards = dict(zip(self.agents, rewards, strict=True))
+        self.terminations = dict.fromkeys(self.agents, terminated)
+        self.truncations = dict.fromkeys(self.agents, truncated)
         self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in self.agents}
         self._accumulate_rewards()
 
-        self.agent_selection: str = self.possible_agents[info["seat"][0]]
-        self._mask = info["action_mask"][0]
+        self.agent_selection: str = self.possible_agents[info["seat"]]
         self._stepper.show()

@@ -2,24 +2,27 @@
 
 from __future__ import annotations
 
+import operator
 from collections.abc import Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import gymnasium
 import numpy as np
 from gymnasium import spaces
 from gymnasium.envs.registration import EnvSpec
-from gymnasium.utils import EzPickle
 from gymnasium.vector import AutoresetMode
 from gymnasium.vector.utils import batch_space
 from numpy.typing import NDArray
 
 from ._arena import State
-from ._game import fresh_seed
+from ._base_env import BaseEnv
 from ._stepper import METADATA, Batch, Flags, Info, Observation, Rendering, Stepper
 
+if TYPE_CHECKING:
+    from stable_baselines3.common.vec_env import VecMonitor
 
-class Env(gymnasium.Env[Observation, Any], EzPickle):
+
+class Env(BaseEnv, gymnasium.Env[Observation, Any]):
     """One game at a time. An illegal action loses the game, as it does in `arena run`.
 
     The info has `action_mask`, the `seat` to move, the game's `run` and `illegal`. At the end it
@@ -32,7 +35,6 @@ class Env(gymnasium.Env[Observation, Any], EzPickle):
         self, game: str, *, opponent: Any = None, render_mode: str | None = None, **setup: Any
     ) -> None:
         arguments = {"game": game, "opponent": opponent, "render_mode": render_mode, **setup}
-        EzPickle.__init__(self, **arguments)
         self._stepper = Stepper(game, setup, render_mode, opponent)
         self.game = self._stepper.game
         self.render_mode = render_mode
@@ -40,39 +42,27 @@ class Env(gymnasium.Env[Observation, Any], EzPickle):
         self.observation_space = self._stepper.observation_space()
         self.action_space = spaces.Discrete(self.game.num_actions)
         self.spec = EnvSpec(f"arena/{self.game.name}-v0", f"{__name__}:Env", kwargs=arguments)
-        self._mask: NDArray[np.int8] = np.zeros(self.game.num_actions, np.int8)
         super().reset(seed=self._stepper.first_seed)
-
-    @property
-    def plays_several_seats(self) -> bool:
-        """Whether one game may show the turns of more than one seat."""
-        if not self._stepper.has_opponent:
-            return self.game.seats > 1
-        return self.game.seats > 2 and self.game.setup["seat"] != "first"
 
     def reset(
         self, *, seed: int | None = None, options: Info | None = None
     ) -> tuple[Observation, Info]:
         """Deals run 0 of `seed`, or without a seed the next run."""
-        observations, _, _, _, infos = self._stepper.native.reset(seed)
+        observation, _, _, _, info = self._stepper.native.reset_one(seed)
         super().reset(seed=None if seed is None else int(seed))
         self._stepper.show()
-        return observations[0], self._info(infos)
+        return observation, info
 
     def step(self, action: Any) -> tuple[Observation, float, bool, bool, Info]:
         """Makes a move, and lets chance and any opponent answer."""
-        observations, rewards, terminated, truncated, infos = self._stepper.native.step_one(action)
-        info = self._info(infos)
-        if terminated[0] or truncated[0]:
-            keys = ("outcome", "ending", "score", "steps")
-            info.update(zip(keys, self._stepper.native.result(), strict=True))
-
+        step = self._stepper.native.step_one(action)
         self._stepper.show()
-        return observations[0], float(rewards[0]), bool(terminated[0]), bool(truncated[0]), info
+        return step
 
     def action_masks(self) -> Flags:
         """Which actions are legal, as sb3-contrib asks for them."""
-        return self._mask.astype(bool)
+        mask: Flags = self._stepper.native.masks()[0]
+        return mask
 
     def copy_state(self) -> State:
         """A copy of the game in play, with all that is hidden and the chance to come."""
@@ -86,18 +76,15 @@ class Env(gymnasium.Env[Observation, Any], EzPickle):
         """Ends the opponent's processes."""
         self._stepper.close()
 
-    def _info(self, infos: Info) -> Info:
-        self._mask = infos["action_mask"][0]
-        return {key: rows[0] if rows.ndim > 1 else rows.item() for key, rows in infos.items()}
 
-
-class VectorEnv(gymnasium.vector.VectorEnv[Observation, Any, Any]):
+class VectorEnv(BaseEnv, gymnasium.vector.VectorEnv[Observation, Any, Any]):
     """Many games in one native step, which releases the GIL. Each step gives new arrays.
 
-    The info has arrays of `action_mask`, the `seat` to move, `run` and `illegal`, and in a match
-    every seat's `rewards`. In self-play the reward is that of the seat that has just moved.
-    As in Gymnasium's own vectors, `_key` says which environments have a `key`.
+    The info has an array for each key of `Env`'s. As in Gymnasium's own vectors, `_key` says which
+    environments have a `key`. In self-play the reward is that of the seat that has just moved.
     """
+
+    closed = True  # Gymnasium 1.1 would close one that failed to open
 
     def __init__(
         self,
@@ -110,7 +97,6 @@ class VectorEnv(gymnasium.vector.VectorEnv[Observation, Any, Any]):
         render_mode: str | None = None,
         **setup: Any,
     ) -> None:
-        self.closed = True  # Gymnasium 1.1 would close one that failed to open
         modes = [AutoresetMode.NEXT_STEP.value, AutoresetMode.SAME_STEP.value]
         mode = getattr(autoreset_mode, "value", autoreset_mode)
         if mode not in modes:
@@ -127,8 +113,6 @@ class VectorEnv(gymnasium.vector.VectorEnv[Observation, Any, Any]):
         self.single_action_space = spaces.Discrete(self.game.num_actions)
         self.observation_space = batch_space(self.single_observation_space, num_envs)
         self.action_space = batch_space(self.single_action_space, num_envs)
-        self._info: Info = {"action_mask": np.zeros((num_envs, self.game.num_actions), np.int8)}
-        self._everywhere = np.ones(num_envs, bool)
         super().reset(seed=self._stepper.first_seed)
 
     def reset(
@@ -136,16 +120,15 @@ class VectorEnv(gymnasium.vector.VectorEnv[Observation, Any, Any]):
     ) -> tuple[Observation, Info]:
         """Deals runs 0 to `num_envs` - 1 of `seed`, or without a seed each one's next run.
 
-        With a seed for each, they play as single environments do, and step no faster than those.
+        With a seed or None for each, they play as single environments do.
         """
         if options and "reset_mask" in options:
             raise ValueError("`reset_mask` is not needed: a game that ends is reset by `step`")
         if isinstance(seed, Sequence | np.ndarray):
             observations, _, _, _, info = self._reset_each(seed)
         else:
-            observations, _, _, _, info = self._stepper.reset(seed)
+            observations, _, _, _, info = self._stepper.native.reset(seed)
             super().reset(seed=None if seed is None else int(seed))
-        self._complete(info)
         self._stepper.show()
         return observations, info
 
@@ -157,19 +140,17 @@ class VectorEnv(gymnasium.vector.VectorEnv[Observation, Any, Any]):
         if actions.shape != (self.num_envs,):
             raise ValueError(f"actions must have the shape ({self.num_envs},), not {actions.shape}")
 
-        batch = self._stepper.in_play.step(actions.astype(np.int64, copy=False).tobytes())
-        self._complete(batch[-1])
+        batch = self._stepper.native.step(actions.astype(np.int64, copy=False).tobytes())
         self._stepper.show()
         return batch
 
     def sample(self) -> NDArray[np.int64]:
         """A uniform legal action for each environment, drawn from the last seed."""
-        return self._stepper.in_play.sample()
+        return self._stepper.native.sample()
 
     def action_masks(self) -> Flags:
         """Which actions are legal in each environment."""
-        masks: Flags = self._info["action_mask"].astype(bool)
-        return masks
+        return self._stepper.native.masks()
 
     def copy_state(self, index: int) -> State:
         """A copy of one game in play, with all that is hidden and the chance to come."""
@@ -180,53 +161,43 @@ class VectorEnv(gymnasium.vector.VectorEnv[Observation, Any, Any]):
         pictures: tuple[Rendering, ...] = tuple(map(self._stepper.render, range(self.num_envs)))
         return pictures if self.render_mode in ("ansi", "rgb_array") else None
 
+    def to_sb3(self) -> VecMonitor:
+        """New environments like these, as a `VecEnv` of Stable-Baselines3 in a `VecMonitor`."""
+        from stable_baselines3.common.vec_env import VecMonitor
+
+        from ._sb3_env import VecEnv
+
+        stepper = self._stepper
+        envs = VectorEnv(
+            self.game.name,
+            self.num_envs,
+            opponent=stepper.opponent,
+            threads=stepper.arguments["threads"],
+            autoreset_mode=AutoresetMode.SAME_STEP,
+            render_mode=self.render_mode,
+            **stepper.arguments["setup"],
+        )
+        return VecMonitor(VecEnv(envs))
+
     def close_extras(self, **kwargs: Any) -> None:
         """Ends the opponents' processes."""
         self._stepper.close()
 
     def _reset_each(self, given: Any) -> Batch:
-        if len(given) != self.num_envs:
-            raise ValueError(f"there are {self.num_envs} environments, but {len(given)} seeds")
-        seeds = tuple(fresh_seed() if seed is None else seed for seed in given)
-        batch = self._stepper.reset_each(seeds)
+        seeds = list(given)
+        before: Any = self.np_random_seed
+        if not isinstance(before, tuple):
+            # They have shared a seed so far, and `np_random_seed` is to name one for each.
+            before = tuple(self.np_random.integers(2**56, size=len(seeds)).tolist())
+            seeds = _given_or(seeds, before)
+        batch = self._stepper.native.reset_each(seeds)
 
-        super().reset(seed=int(seeds[0]))
-        self._np_random_seed = seeds  # type: ignore[assignment]  # as in SyncVectorEnv
+        seeds = _given_or(seeds, before)
+        super().reset(seed=seeds[0])
+        self._np_random_seed = tuple(seeds)  # type: ignore[assignment]  # as in SyncVectorEnv
         return batch
 
-    def _complete(self, info: Info) -> None:
-        """Gives a native info the form of Gymnasium's, and remembers it."""
-        everywhere = self._everywhere.copy()
-        info["_action_mask"] = info["_illegal"] = info["_run"] = info["_seat"] = everywhere
-        if "rewards" in info:
-            info["_rewards"] = everywhere
 
-        if "final_obs" in info:
-            observations = info.pop("final_obs")
-            has_ended = info.pop("_final_obs")
-            if has_ended.any():
-                info.update(_finals(observations, has_ended, self._info, info))
-        self._info = info.copy()
-
-
-def _finals(observations: Observation, has_ended: Flags, before: Info, after: Info) -> Info:
-    """What the step reports of the games that it ended, and replaced at once."""
-    rows = observations[has_ended]
-    final_observations = np.empty(len(has_ended), object)
-    final_observations[has_ended] = np.fromiter(rows, object, len(rows))
-
-    final_info = {
-        "action_mask": np.zeros(after["action_mask"].shape, np.int8),
-        "illegal": after["illegal"],
-        "run": before["run"] * has_ended,
-        "seat": before["seat"] * has_ended,
-    }
-    if "rewards" in after:
-        final_info["rewards"] = after["rewards"]
-    final_info |= {f"_{key}": has_ended for key in final_info}
-    return {
-        "final_obs": final_observations,
-        "_final_obs": has_ended,
-        "final_info": final_info,
-        "_final_info": has_ended,
-    }
+def _given_or(seeds: Sequence[int | None], others: Sequence[int]) -> list[Any]:
+    pairs = zip(seeds, others, strict=True)
+    return [other if seed is None else operator.index(seed) for seed, other in pairs]

@@ -103,7 +103,7 @@ impl Rules {
         let threads = whole("threads", threads)?;
         let options = EnvironmentOptions { count, threads, autoreset, seed, opponent };
         let made = interruptible(py, |cancel| self.0.environments(&options, cancel))?;
-        Ok(Environments::new(made.map_err(exception)?, self.0.facts().scoring.clone(), autoreset))
+        Ok(Environments::new(made.map_err(exception)?, self.0.facts().scoring.clone()))
     }
 }
 

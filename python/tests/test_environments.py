@@ -1,4 +1,9 @@
+import copy
+import multiprocessing
 import os
+import pickle
+import random
+import secrets
 import signal
 import subprocess
 import sys
@@ -175,34 +180,55 @@ def test_an_id_makes_an_environment_or_a_native_vector(case):
     np.testing.assert_equal(play(envs, 5), play(arena.make_vec(name, 3, **setup), 5))
 
 
-def without_results(info):
-    """A vector's info without the keys that only a single environment has."""
-    return {
-        key: without_results(value) if isinstance(value, dict) else value
-        for key, value in info.items()
-        if key.lstrip("_") not in ("outcome", "ending", "score", "steps")
-    }
+def assert_same(one, other):
+    """Equal to the last key, type and element."""
+    assert type(one) is type(other)
+    if isinstance(one, dict):
+        assert one.keys() == other.keys()
+        for key in one:
+            assert_same(one[key], other[key])
+    elif isinstance(one, tuple | list) or getattr(one, "dtype", None) == np.dtype(object):
+        for pair in zip(one, other, strict=True):
+            assert_same(*pair)
+    elif isinstance(one, np.ndarray):
+        assert one.dtype.type == other.dtype.type and np.array_equal(one, other)
+    else:
+        assert one == other
+
+
+def with_our_differences(info):
+    """The info of a `SyncVectorEnv`, changed as the docs say that ours differs."""
+    results = info.get("final_info", info)
+    for key in results.keys() & {"outcome", "ending"}:
+        results[key] = np.array([word or "" for word in results[key]])
+    if "final_info" in info:
+        for key in info.keys() & {"illegal", "rewards"}:
+            info[key] += results[key]
+    elif "outcome" in info:
+        info["action_mask"][info["_outcome"]] = 1
+    return info
 
 
 @pytest.mark.parametrize("mode", ["NextStep", "SameStep"])
-def test_a_seed_for_each_gives_what_gymnasiums_own_vector_gives(case, mode):
+@pytest.mark.parametrize("self_play", [False, True])
+def test_a_seed_for_each_gives_what_gymnasiums_own_vector_gives(case, mode, self_play):
     name, setup = case
-    options = {"opponent": opponent_in(name), **setup}
-    ours = arena.make_vec(name, 3, autoreset_mode=mode, **options)
+    options = {"opponent": None if self_play else opponent_in(name), **setup}
+    ours = arena.make_vec(name, 3, autoreset_mode=mode, threads=2, **options)
     theirs = SyncVectorEnv([lambda: arena.make(name, **options)] * 3, autoreset_mode=mode)
-    np.testing.assert_equal(ours.reset(seed=[7, 2, 7]), theirs.reset(seed=[7, 2, 7]))
+    for seeds in [[7, 2, 7], [None, 3, None], None]:
+        assert_same(ours.reset(seed=seeds), theirs.reset(seed=seeds))
+        assert ours.np_random_seed == theirs.np_random_seed
 
-    for _ in range(40):
-        actions = ours.sample()
-        *arrays, info = ours.step(actions)
-        *expected_arrays, expected = theirs.step(actions)
-        np.testing.assert_equal(arrays, expected_arrays)
+        for turn in range(20):
+            actions = ours.sample()
+            actions[0] *= turn % 5 > 0  # which is often illegal
+            observations, rewards, *ends, info = ours.step(actions)
+            expected = theirs.step(actions)
+            assert_same((observations, rewards.astype(float), *ends), expected[:-1])
 
-        expected = without_results(expected)
-        assert info.keys() == expected.keys()
-        np.testing.assert_equal(info.get("final_info"), expected.get("final_info"))
-        np.testing.assert_equal([*info.get("final_obs", [])], [*expected.get("final_obs", [])])
-        np.testing.assert_equal([info["run"], info["seat"]], [expected["run"], expected["seat"]])
+            assert_same(info, with_our_differences(expected[-1]))
+            assert_same(ours.action_masks(), info["action_mask"].astype(bool))
 
 
 def test_a_vectors_info_can_be_made_a_list():
@@ -213,6 +239,7 @@ def test_a_vectors_info_can_be_made_a_list():
     assert "final_info" not in goes_on and "final_obs" not in goes_on
     assert ended["run"] == 3 and ended["final_obs"].sum() == 1
     assert ended["final_info"]["run"] == 1 and ended["final_info"]["illegal"]
+    assert (ended["final_info"]["outcome"], ended["final_info"]["score"]) == ("loss", 0)
 
 
 def test_the_reported_seed_deals_the_same_games():
@@ -224,6 +251,235 @@ def test_the_reported_seed_deals_the_same_games():
         first = env.reset(seed=seed)
         np.testing.assert_equal(env.reset(seed=env.np_random_seed), first)
     np.testing.assert_equal(first, arena.make_vec("gomoku", 2).reset(seed=3))
+
+
+def go_on(env, steps):
+    """All that any kind of environment shows in some random steps, through the ends of games."""
+    seen = []
+    for _ in range(steps):
+        if isinstance(env, arena.envs.VectorEnv):
+            seen += [env.action_masks(), env.step(env.sample())]
+        elif isinstance(env, gymnasium.Env):
+            mask = env.unwrapped.action_masks().astype(np.int8)
+            seen.append(env.step(env.action_space.sample(mask)) if mask.any() else env.reset())
+        elif env.agents:
+            seen.append(env.last())
+            shown, _, *ends, _ = seen[-1]
+            space = env.action_space(env.agent_selection)
+            env.step(None if any(ends) else space.sample(shown["action_mask"]))
+        else:
+            env.reset()
+    return seen
+
+
+def seeded(env, seed=4):
+    env.reset(seed=seed)
+    for space in getattr(env, "action_spaces", {}).values() or [env.action_space]:
+        space.seed(1)
+    return env
+
+
+def assert_copies_go_on_alike(env, steps):
+    twins = [copy.deepcopy(env), pickle.loads(pickle.dumps(env))]
+    expected = go_on(env, steps)
+    for twin in twins:
+        assert_same(go_on(twin, steps), expected)
+
+
+@pytest.mark.filterwarnings("error")
+def test_copies_and_pickles_go_on_alike(case):
+    name, setup = case
+    opponent = opponent_in(name)
+    for env in [
+        seeded(arena.make(name, opponent=opponent, **setup)),
+        seeded(gymnasium.make(f"arena/{name}-v0", **setup)),
+        seeded(arena.make_aec(name, **setup)),
+        seeded(arena.make_vec(name, 3, opponent=opponent, threads=2, **setup)),
+        seeded(arena.make_vec(name, 2, autoreset_mode="SameStep", **setup), [8, 9]),
+    ]:
+        for steps in [3, 30, 10]:
+            assert_copies_go_on_alike(env, steps)
+
+
+class Counting:
+    """An opponent whose moves depend on its memory, and on Python's generator."""
+
+    def __init__(self, stride):
+        self.stride = stride
+        self.count = 0
+
+    def choose(self, state):
+        self.count += self.stride + random.randrange(3)
+        return state.legal()[self.count % len(state.legal())]
+
+
+@pytest.mark.parametrize(
+    "name, opponent",
+    [
+        ("gomoku", {"type": "mcts", "simulations": 20}),
+        ("gomoku", {"type": "expert", "budget": 200}),
+        ("doudizhu", {"type": "expert", "budget": 20}),
+        ("gomoku", Counting(2)),
+        ("gomoku", lambda state: random.choice(state.legal())),
+    ],
+)
+def test_a_copys_opponent_remembers_the_game(name, opponent):
+    env = seeded(arena.make(name, opponent=opponent))
+    go_on(env, 3)
+    assert_copies_go_on_alike(env, 8)
+
+
+def test_a_pickle_has_the_opponent_as_it_was_when_the_environment_was_made():
+    opponent = Counting(2)
+    env = seeded(arena.make("gomoku", opponent=opponent))
+    opponent.stride = 5
+    assert_copies_go_on_alike(env, 3)
+
+
+def test_a_copy_keeps_the_moves_of_an_opponent_that_does_not_repeat_itself():
+    env = seeded(arena.make("gomoku", opponent=lambda state: secrets.choice(state.legal())))
+    go_on(env, 3)
+    twin = copy.deepcopy(env)
+    assert twin.copy_state() == env.copy_state()
+    go_on(twin, 1)
+    assert twin.copy_state().steps == env.copy_state().steps + 2
+
+
+def test_an_environment_copies_before_its_first_game_after_a_forfeit_and_when_closed():
+    env = arena.make("tictactoe", opponent="random")
+    for duplicate in [copy.copy, lambda env: pickle.loads(pickle.dumps(env))]:
+        twin = duplicate(env)
+        assert_same(twin.reset(), env.reset())
+        env.step(first := env.action_masks().argmax())
+        assert env.step(first)[-1]["illegal"] and twin.action_masks().any()
+        with pytest.raises(ValueError, match="the game is over"):
+            duplicate(env).step(8)
+
+        twin.close()
+        with pytest.raises(ValueError, match="closed"):
+            duplicate(twin).reset()
+
+
+def test_a_changed_maze_is_not_taken_for_the_saved_one():
+    Path("maze.lay").write_text("%%%%%%\n%P...%\n%%%%%%\n")
+    env = seeded(arena.make("pacman", layout="maze.lay"))
+    stored = pickle.dumps(env)
+    Path("maze.lay").write_text("%%%%%%\n%P. .%\n%%%%%%\n")
+    assert copy.deepcopy(env).copy_state() == env.copy_state()
+    with pytest.raises(ValueError, match="do not fit this set-up"):
+        pickle.loads(stored)
+
+
+def test_stored_pickles_go_on_as_they_did():
+    folder = Path(__file__).parent
+    samples = pickle.loads((folder / "environments_v1.pickle").read_bytes())
+    assert len(samples) == 5
+    for env, actions, expected in samples:
+        for action in actions:
+            env.step(action)
+        state = env.copy_state(1) if hasattr(env, "num_envs") else env.copy_state()
+        assert state.view() == expected
+
+    # These have no version, and hold no game.
+    single, aec = pickle.loads((folder / "environments_v0.pickle").read_bytes())
+    assert single.reset()[0].shape == (4, 4, 4) and aec.game.setup["size"] == 7
+
+
+def test_a_pickle_of_a_later_version_is_refused():
+    state = arena.make("snake").__getstate__()
+    games = state["stepper"]["games"].replace('"format":1', '"format":2')
+    for change in [{"format": 2}, {"stepper": {**state["stepper"], "games": games}}]:
+        with pytest.raises(ValueError, match="later version"):
+            object.__new__(arena.envs.Env).__setstate__({**state, **change})
+
+
+def in_a_fork(function):
+    context = multiprocessing.get_context("fork")
+    receiver, sender = context.Pipe(duplex=False)
+    child = context.Process(target=lambda: sender.send(function()))
+    child.start()
+    sender.close()
+    try:
+        assert receiver.poll(60), "it hangs"
+        return receiver.recv()
+    finally:
+        child.kill()
+        child.join()
+
+
+needs_fork = pytest.mark.skipif(not hasattr(os, "fork"), reason="this system cannot fork")
+
+
+@needs_fork
+@pytest.mark.parametrize("opponent", [None, "random", Counting(1)])
+def test_a_fork_and_its_parent_both_go_on(opponent):
+    envs = seeded(arena.make_vec("gomoku", 2, threads=2, opponent=opponent))
+    go_on(envs, 3)
+    expected = in_a_fork(lambda: (go_on(envs, 3), envs.close()))[0]
+    dealt = in_a_fork(lambda: envs.reset(seed=2))
+    in_a_fork(envs.close)
+    assert_same(go_on(envs, 3), expected)
+    assert_same(envs.reset(seed=2), dealt)
+
+
+@needs_fork
+def test_a_fork_can_run_and_make_environments():
+    def work():
+        spec = {"game": "tictactoe", "runs": 8, "agents": [Counting(1)], "opponents": ["random"]}
+        scores = [row["score"] for row in arena.run(spec, threads=2).games()]
+        return scores, go_on(seeded(arena.make_vec("snake", 4, threads=2)), 3)
+
+    expected = work()
+    assert_same(in_a_fork(work), expected)
+
+
+@pytest.mark.torch
+@pytest.mark.parametrize(
+    "name, options", [("pacman", {"max_steps": 6}), ("tictactoe", {"opponent": "random"})]
+)
+def test_sb3s_vector_gives_what_its_own_gives(name, options):
+    from stable_baselines3.common.env_util import make_vec_env
+
+    options = {"render_mode": "rgb_array", **options}
+    ours = arena.make_vec(name, 3, **options).to_sb3()
+    theirs = make_vec_env(f"arena/{name}-v0", 3, seed=5, env_kwargs=options)
+    ours.seed(5)
+    for _ in range(2):
+        assert_same(ours.reset(), theirs.reset())
+        for _ in range(20):
+            masks = ours.env_method("action_masks")
+            assert_same(masks, theirs.env_method("action_masks"))
+            steps = [envs.step(np.argmax(masks, axis=1)) for envs in (ours, theirs)]
+            for info in steps[0][-1] + steps[1][-1]:
+                if "episode" in info:
+                    info["episode"] = float(info["episode"]["r"]), int(info["episode"]["l"])
+            assert_same(*steps)
+    assert_same(ours.render(), theirs.render())
+    assert ours.env_method("copy_state", indices=1) == theirs.env_method("copy_state", indices=1)
+
+
+@pytest.mark.torch
+def test_sb3_trains_on_a_vector():
+    from sb3_contrib import MaskablePPO
+    from stable_baselines3 import DQN
+
+    envs = arena.make_vec("snake", 8, size=4, max_hungry_steps=5).to_sb3()
+    model = MaskablePPO("MlpPolicy", envs, n_steps=32, seed=1).learn(256)
+    assert model.ep_info_buffer
+    assert DQN("MlpPolicy", envs, buffer_size=500, seed=1).learn(200).ep_info_buffer
+
+    policy = arena.Policy(model, env=arena.make("snake", size=4))
+    arena.run({"game": "snake", "runs": 2, "setup": {"size": 4}, "agents": [policy]}).check()
+
+
+@pytest.mark.torch
+def test_an_id_with_its_module_works_in_sb3s_processes():
+    from stable_baselines3.common.env_util import make_vec_env
+    from stable_baselines3.common.vec_env import SubprocVecEnv
+
+    envs = make_vec_env("arena:arena/snake-v0", 1, seed=2, vec_env_cls=SubprocVecEnv)
+    assert_same(envs.reset()[0], arena.make("snake").reset(seed=2)[0])
+    envs.close()
 
 
 def test_closing_ends_the_opponents():

@@ -3,7 +3,9 @@
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
-use super::{Conditions, TypedRules};
+use serde::{Deserialize, Serialize};
+
+use super::{Conditions, Seating, TypedRules};
 use crate::model::{
     Agent, AgentFactory, BoxedAgent, Contest, Context, Error, Fault, Game, Outcome, Rng, Seat, Side,
 };
@@ -28,8 +30,8 @@ pub enum Autoreset {
 pub struct Step {
     /// For the seat that moved or, against an opponent, for its side.
     pub reward: f32,
-    /// For each seat.
-    pub rewards: Vec<f32>,
+    /// In a match, for each seat.
+    pub rewards: Box<[f32]>,
     /// Whether the game ended by its rules.
     pub terminated: bool,
     /// Whether the game ended by a limit on its length.
@@ -42,6 +44,20 @@ pub struct Step {
     pub seat: Seat,
     /// The number that `arena run` gives the game in the observation.
     pub run: u64,
+    /// The game that ended, if it did so under [`Autoreset::SameStep`].
+    pub replaced: Box<ReplacedGame>,
+}
+
+/// What a step would have shown of a game that it ended, had it not dealt the next one.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct ReplacedGame {
+    /// What `seat` sees at the end.
+    pub observation: Vec<u8>,
+    /// The learner's seat that moved last.
+    pub seat: Seat,
+    /// The number that `arena run` gives the game.
+    pub run: u64,
 }
 
 /// Where a step writes, with a row for each environment. Every byte arrives as 0.
@@ -50,8 +66,6 @@ pub struct Arrays<'a> {
     pub observations: &'a mut [u8],
     /// A 1 for each legal action.
     pub masks: &'a mut [u8],
-    /// Under [`Autoreset::SameStep`], the observations of the games that ended. It may be empty.
-    pub final_observations: &'a mut [u8],
 }
 
 /// One step or reset of some environments.
@@ -68,28 +82,53 @@ pub struct StepRequest<'a> {
     pub cancel: &'a AtomicBool,
 }
 
+/// The games that an environment is to play.
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+pub struct Schedule {
+    /// Decides their chance.
+    pub seed: u64,
+    /// The number of the next one.
+    pub next_run: u64,
+    /// What each game adds to that number.
+    pub stride: u64,
+}
+
+/// How far an environment has come. A replay of it brings back the game, the chance to come and
+/// what the opponent remembers.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Progress {
+    /// The games to come. Its seed is also that of the game in play.
+    pub schedule: Schedule,
+    /// The number of the game in play.
+    pub run: u64,
+    /// The legal actions of all seats so far.
+    pub actions: Vec<u32>,
+    /// Whether the learner is to move. An illegal action ends a game that its rules have not.
+    pub is_playing: bool,
+}
+
 /// The environments of one thread.
 pub(crate) struct EnvironmentGroup<G: Game> {
-    dealer: Dealer<G>,
+    rules: Arc<TypedRules<G>>,
+    seating: Seating,
     environments: Vec<Environment<G>>,
 }
 
-/// What a group's environments share.
-struct Dealer<G: Game> {
-    rules: Arc<TypedRules<G>>,
-    conditions: Conditions,
-    /// What each game adds to an environment's run number.
-    stride: u64,
-}
-
 struct Environment<G: Game> {
-    state: G::State,
+    table: Table<G>,
     /// The learner's seat to move, until the game has ended.
     turn: Option<Seat>,
     /// A solo game's score when the last reward was paid.
     paid: i64,
-    next_run: u64,
+    run: u64,
+    schedule: Schedule,
     opponent: Option<Box<Opponent<G>>>,
+}
+
+/// A game in play, with the actions that led to it and the chance to come.
+struct Table<G: Game> {
+    state: G::State,
+    actions: Vec<u32>,
     world: Rng,
 }
 
@@ -109,33 +148,31 @@ impl<G: Game> EnvironmentGroup<G> {
     ) -> Self {
         let environment = |_| {
             let (state, world) = rules.deal(&conditions, 0);
-            let opponent = opponent.map(|make| Box::new(Opponent::new(&rules.game, make)));
-            Environment { state, turn: None, paid: 0, next_run: 0, opponent, world }
+            Environment {
+                table: Table { state, actions: Vec::new(), world },
+                turn: None,
+                paid: 0,
+                run: 0,
+                schedule: Schedule::default(),
+                opponent: opponent.map(|make| Box::new(Opponent::new(&rules.game, make))),
+            }
         };
         let environments = (0..count).map(environment).collect();
-        Self { dealer: Dealer { rules, conditions, stride: 1 }, environments }
+        Self { rules, seating: conditions.seating, environments }
     }
 
     pub fn rules(&self) -> &Arc<TypedRules<G>> {
-        &self.dealer.rules
+        &self.rules
     }
 
-    /// Makes `first` the number of the first environment's next game, and `stride` what each game
-    /// adds.
-    pub fn renumber(&mut self, seed: Option<u64>, first: u64, stride: u64) {
-        if let Some(seed) = seed {
-            self.dealer.conditions.seed = seed;
-        }
-        self.dealer.stride = stride;
-        for (environment, run) in self.environments.iter_mut().zip(first..) {
-            environment.next_run = run;
-        }
+    pub fn reschedule(&mut self, index: usize, schedule: Schedule) {
+        self.environments[index].schedule = schedule;
     }
 
     pub fn step(&mut self, request: StepRequest) -> Result<(), Error> {
         let StepRequest { actions, arrays, steps, autoreset, cancel } = request;
-        let rules = &*self.dealer.rules;
-        let encoding = *rules.encoding();
+        let rules = &*self.rules;
+        let observe = rules.encoding().observe;
         let size = arrays.observations.len() / self.environments.len();
         let action_count = arrays.masks.len() / self.environments.len();
         let observations = arrays.observations.chunks_exact_mut(size);
@@ -147,59 +184,113 @@ impl<G: Game> EnvironmentGroup<G> {
         {
             step.clear();
             if let (Some(actions), Some(seat)) = (actions, environment.turn) {
-                let action = actions[index] as usize;
-                let mv = (encoding.action_move)(&rules.game, &environment.state, seat, action);
-                environment.play(rules, seat, mv, step, cancel)?;
+                step.seat = seat;
+                environment.play(rules, seat, actions[index] as usize, step, cancel)?;
             } else {
-                environment.deal(&self.dealer, step, cancel)?;
+                environment.deal(rules, self.seating, cancel)?;
             }
 
             if environment.turn.is_none() && autoreset == Autoreset::SameStep {
-                if let Some(last) =
-                    arrays.final_observations.get_mut(index * size..(index + 1) * size)
-                {
-                    (encoding.observe)(&rules.game, &environment.state, step.seat, last);
-                }
-                environment.deal(&self.dealer, step, cancel)?;
+                let replaced = &mut *step.replaced;
+                replaced.seat = step.seat;
+                replaced.run = environment.run;
+                replaced.observation.clear();
+                replaced.observation.resize(size, 0);
+                let state = &environment.table.state;
+                observe(&rules.game, state, step.seat, &mut replaced.observation);
+                environment.deal(rules, self.seating, cancel)?;
             }
 
+            step.run = environment.run;
             step.seat = environment.turn.unwrap_or(step.seat);
-            (encoding.observe)(&rules.game, &environment.state, step.seat, observation);
-            match environment.turn {
-                Some(seat) => (encoding.mask)(&rules.game, &environment.state, seat, mask),
-                None => mask.fill(u8::from(autoreset == Autoreset::NextStep)),
-            }
+            observe(&rules.game, &environment.table.state, step.seat, observation);
+            environment.mask(rules, autoreset, mask);
         }
         Ok(())
     }
 
+    pub fn has_ended_game(&self) -> bool {
+        self.environments.iter().any(|environment| environment.turn.is_none())
+    }
+
+    pub fn masks(&self, autoreset: Autoreset, masks: &mut [u8]) {
+        let rows = masks.chunks_exact_mut(masks.len() / self.environments.len());
+        for (environment, mask) in self.environments.iter().zip(rows) {
+            environment.mask(&self.rules, autoreset, mask);
+        }
+    }
+
     /// Draws a uniform legal action for each environment whose game goes on.
     pub fn sample(&self, rng: &mut Rng, actions: &mut [i64]) {
-        let game = &self.dealer.rules.game;
-        let action_of = self.dealer.rules.encoding().action;
+        let game = &self.rules.game;
+        let action_of = self.rules.encoding().action;
         for (environment, action) in self.environments.iter().zip(actions) {
             if let Some(seat) = environment.turn {
-                let mv = game.random_move(game.view(&environment.state, seat), rng);
-                *action = action_of(game, &environment.state, seat, mv) as i64;
+                let state = &environment.table.state;
+                let mv = game.random_move(game.view(state, seat), rng);
+                *action = action_of(game, state, seat, mv) as i64;
             }
         }
     }
 
     /// A copy of one environment's game, and the chance to come.
     pub fn state(&self, index: usize) -> (G::State, Rng) {
-        let Environment { state, world, .. } = &self.environments[index];
+        let Table { state, world, .. } = &self.environments[index].table;
         (state.clone(), world.clone())
+    }
+
+    pub fn progress(&self) -> Vec<Progress> {
+        self.environments.iter().map(Environment::progress).collect()
+    }
+
+    pub fn restore(&mut self, saved: &[Progress], cancel: &AtomicBool) -> Result<(), Error> {
+        for (environment, progress) in self.environments.iter_mut().zip(saved) {
+            environment.restore(&self.rules, self.seating, progress, cancel)?;
+        }
+        Ok(())
     }
 }
 
 impl Step {
+    /// Whether the step ended a game.
+    #[inline]
+    pub fn has_ended(&self) -> bool {
+        self.terminated | self.truncated
+    }
+
     #[inline]
     fn clear(&mut self) {
         self.reward = 0.0;
-        self.rewards.fill(0.0);
-        self.terminated = false;
-        self.truncated = false;
-        self.illegal = false;
+        // Only the end of a game sets the rest.
+        if self.has_ended() {
+            self.rewards.fill(0.0);
+            self.terminated = false;
+            self.truncated = false;
+            self.illegal = false;
+        }
+    }
+}
+
+impl<G: Game> Table<G> {
+    #[inline]
+    fn deal(&mut self, rules: &TypedRules<G>, conditions: &Conditions, run: u64) {
+        self.state = rules.deal_into(conditions, run, &mut self.world);
+        self.actions.clear();
+    }
+
+    /// The move of an action, if that is legal.
+    #[inline]
+    fn legal_move(&self, rules: &TypedRules<G>, seat: Seat, action: usize) -> Option<G::Move> {
+        let game = &rules.game;
+        let mv = (rules.encoding().action_move)(game, &self.state, seat, action);
+        game.is_legal(game.view(&self.state, seat), mv).then_some(mv)
+    }
+
+    /// Makes a legal move, whose number is `action`.
+    #[inline]
+    fn play(&mut self, game: &G, mv: G::Move, action: usize) {
+        game.play(&mut self.state, mv, &mut self.world);
+        self.actions.push(action as u32);
     }
 }
 
@@ -207,24 +298,22 @@ impl<G: Game> Environment<G> {
     /// Deals the next game in which the learner has a move.
     fn deal(
         &mut self,
-        dealer: &Dealer<G>,
-        step: &mut Step,
+        rules: &TypedRules<G>,
+        seating: Seating,
         cancel: &AtomicBool,
     ) -> Result<(), Error> {
-        let Dealer { rules, conditions, stride } = dealer;
+        let conditions = &Conditions::new(self.schedule.seed, seating);
         for _ in 0..MAX_SKIPPED_GAMES {
-            step.run = self.next_run;
-            self.next_run += stride;
-            self.state = rules.deal_into(conditions, step.run, &mut self.world);
-            self.paid = rules.game.outcome(&self.state).score;
+            self.run = self.schedule.next_run;
+            self.schedule.next_run += self.schedule.stride;
+            self.table.deal(rules, conditions, self.run);
+            self.paid = rules.game.outcome(&self.table.state).score;
             if let Some(opponent) = &mut self.opponent {
-                opponent
-                    .start(&rules.game, conditions, step.run, cancel)
-                    .map_err(opponent_failed)?;
-                opponent.answer(&rules.game, &mut self.state, &mut self.world, cancel)?;
+                opponent.start(&rules.game, conditions, self.run, cancel)?;
+                opponent.answer(rules, &mut self.table, cancel)?;
             }
 
-            self.turn = rules.game.turn(&self.state);
+            self.turn = rules.game.turn(&self.table.state);
             if self.turn.is_some() {
                 return Ok(());
             }
@@ -240,31 +329,88 @@ impl<G: Game> Environment<G> {
         &mut self,
         rules: &TypedRules<G>,
         seat: Seat,
-        mv: G::Move,
+        action: usize,
         step: &mut Step,
         cancel: &AtomicBool,
     ) -> Result<(), Error> {
         let game = &rules.game;
-        if !game.is_legal(game.view(&self.state, seat), mv) {
+        let Some(mv) = self.table.legal_move(rules, seat, action) else {
             step.illegal = true;
             self.end(rules, seat, step);
             return Ok(());
-        }
+        };
 
-        game.play(&mut self.state, mv, &mut self.world);
+        self.table.play(game, mv, action);
         if let Some(opponent) = &mut self.opponent {
-            opponent.answer(game, &mut self.state, &mut self.world, cancel)?;
+            opponent.answer(rules, &mut self.table, cancel)?;
         }
 
-        self.turn = game.turn(&self.state);
+        self.turn = game.turn(&self.table.state);
         if self.turn.is_none() {
             self.end(rules, seat, step);
         } else if rules.contest == Contest::Solo {
-            let outcome = game.outcome(&self.state);
+            let outcome = game.outcome(&self.table.state);
             step.reward = self.reward(rules, outcome);
-            step.rewards[0] = step.reward;
             self.paid = outcome.score;
         }
+        Ok(())
+    }
+
+    #[inline]
+    fn mask(&self, rules: &TypedRules<G>, autoreset: Autoreset, mask: &mut [u8]) {
+        match self.turn {
+            Some(seat) => (rules.encoding().mask)(&rules.game, &self.table.state, seat, mask),
+            None => mask.fill(u8::from(autoreset == Autoreset::NextStep)),
+        }
+    }
+
+    fn progress(&self) -> Progress {
+        Progress {
+            schedule: self.schedule,
+            run: self.run,
+            actions: self.table.actions.clone(),
+            is_playing: self.turn.is_some(),
+        }
+    }
+
+    /// Plays a game again. The opponent is asked for each of its moves, so that it remembers and
+    /// draws as it did. One that now chooses otherwise starts afresh in the saved position.
+    fn restore(
+        &mut self,
+        rules: &TypedRules<G>,
+        seating: Seating,
+        progress: &Progress,
+        cancel: &AtomicBool,
+    ) -> Result<(), Error> {
+        let game = &rules.game;
+        let conditions = &Conditions::new(progress.schedule.seed, seating);
+        self.schedule = progress.schedule;
+        self.run = progress.run;
+        self.table.deal(rules, conditions, self.run);
+
+        let mut opponent = self.opponent.as_mut().filter(|_| progress.is_playing);
+        if let Some(opponent) = &mut opponent {
+            opponent.start(game, conditions, self.run, cancel)?;
+        }
+
+        let action_count = (rules.encoding().action_count)(game);
+        let mut has_diverged = false;
+        for action in progress.actions.iter().map(|&action| action as usize) {
+            let seat = game.turn(&self.table.state).filter(|_| action < action_count);
+            let mv = seat.and_then(|seat| self.table.legal_move(rules, seat, action));
+            let mv = mv.ok_or_else(Progress::misfit)?;
+            if !has_diverged && let Some(opponent) = &mut opponent {
+                let choice = opponent.choose(game, &self.table.state, cancel)?;
+                has_diverged = choice.is_some_and(|(_, chosen)| chosen != mv);
+            }
+            self.table.play(game, mv, action);
+        }
+        if has_diverged && let Some(opponent) = opponent {
+            opponent.start(game, conditions, self.run, cancel)?;
+        }
+
+        self.paid = game.outcome(&self.table.state).score;
+        self.turn = game.turn(&self.table.state).filter(|_| progress.is_playing);
         Ok(())
     }
 
@@ -282,7 +428,7 @@ impl<G: Game> Environment<G> {
     /// Reports a game that has ended after a move of `mover`.
     fn end(&mut self, rules: &TypedRules<G>, mover: Seat, step: &mut Step) {
         let game = &rules.game;
-        let state = &self.state;
+        let state = &self.table.state;
         let outcome =
             if step.illegal { rules.forfeit(state, Side::of(mover)) } else { game.outcome(state) };
         let of_side = |seat| outcome.seen_by(Side::of(seat), rules.contest);
@@ -323,13 +469,13 @@ impl<G: Game> Opponent<G> {
         conditions: &Conditions,
         run: u64,
         cancel: &AtomicBool,
-    ) -> Result<(), Fault> {
+    ) -> Result<(), Error> {
         self.side = conditions.seating.side(run).other();
         self.rng = conditions.agents_stream(run);
         let mut context = Context::new(&mut self.rng, cancel);
         for seat in 0..game.seats() {
             match agent_in(&mut self.agents, self.side, seat) {
-                Some(agent) => agent.start(game, seat, &mut context)?,
+                Some(agent) => agent.start(game, seat, &mut context).map_err(opponent_failed)?,
                 // In a run an outside agent takes its seed here, before the opponent draws.
                 None => _ = context.rng().next_u32(),
             }
@@ -340,22 +486,42 @@ impl<G: Game> Opponent<G> {
     /// Plays until it is the learner's turn, or the game is over.
     fn answer(
         &mut self,
-        game: &G,
-        state: &mut G::State,
-        world: &mut Rng,
+        rules: &TypedRules<G>,
+        table: &mut Table<G>,
         cancel: &AtomicBool,
     ) -> Result<(), Error> {
-        let mut context = Context::new(&mut self.rng, cancel);
-        while let Some(seat) = game.turn(state)
-            && let Some(agent) = agent_in(&mut self.agents, self.side, seat)
-        {
-            let chosen = agent.choose(game, game.view(state, seat), &mut context);
-            if context.cancelled() {
-                return Err(Error::Interrupted);
-            }
-            game.play(state, chosen.map_err(opponent_failed)?, world);
+        let game = &rules.game;
+        while let Some((seat, mv)) = self.choose(game, &table.state, cancel)? {
+            let action = (rules.encoding().action)(game, &table.state, seat, mv);
+            table.play(game, mv, action);
         }
         Ok(())
+    }
+
+    /// The seat to move and its move, if that seat is the opponent's.
+    fn choose(
+        &mut self,
+        game: &G,
+        state: &G::State,
+        cancel: &AtomicBool,
+    ) -> Result<Option<(Seat, G::Move)>, Error> {
+        let Some(seat) = game.turn(state) else { return Ok(None) };
+        let Some(agent) = agent_in(&mut self.agents, self.side, seat) else { return Ok(None) };
+
+        let mut context = Context::new(&mut self.rng, cancel);
+        let chosen = agent.choose(game, game.view(state, seat), &mut context);
+        if context.cancelled() {
+            return Err(Error::Interrupted);
+        }
+        Ok(Some((seat, chosen.map_err(opponent_failed)?)))
+    }
+}
+
+impl Progress {
+    /// The error for one that is not of these rules.
+    pub(crate) fn misfit() -> Error {
+        let cause = "the saved games do not fit this set-up";
+        Error::Usage(format!("{cause}; put back any file of it that has changed, such as a maze"))
     }
 }
 

@@ -10,7 +10,7 @@ mod rules;
 pub use conditions::{Conditions, Seating, TrainingPhase};
 pub use cost::Cost;
 pub(crate) use environment::EnvironmentGroup;
-pub use environment::{Arrays, Autoreset, Step, StepRequest};
+pub use environment::{Arrays, Autoreset, Progress, ReplacedGame, Schedule, Step, StepRequest};
 pub(crate) use players::TypedPlayers;
 pub use players::{AnyPlayers, Halt};
 pub(crate) use rules::TypedRules;

@@ -4,13 +4,13 @@ mod environments;
 mod player;
 mod state;
 
-pub use environments::Environments;
+pub use environments::{Environments, Seeds};
 pub use player::Player;
 pub use state::State;
 
 use crate::catalogue::Rules;
 pub use crate::model::Spaces;
-pub use crate::play::{Arrays, Autoreset, Step};
+pub use crate::play::{Arrays, Autoreset, ReplacedGame, Step};
 
 /// Whether both are the same game under the same set-up. `seat` only says who sits where.
 fn is_same_game(one: &dyn Rules, other: &dyn Rules) -> bool {

@@ -4,6 +4,8 @@
 mod data_set;
 mod rules;
 
-pub use arena_core::stepwise::{Arrays, Autoreset, Environments, Player, Spaces, State, Step};
+pub use arena_core::stepwise::{
+    Arrays, Autoreset, Environments, Player, ReplacedGame, Seeds, Spaces, State, Step,
+};
 pub use data_set::{DataSet, Decision};
 pub use rules::{EnvironmentOptions, Rules};

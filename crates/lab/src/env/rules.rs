@@ -140,7 +140,7 @@ impl Rules {
             }
             (Some((agent, params)), _) => (self.with_agent(agent, params, cancel)?, self.seating),
         };
-        Environments::new(&cell, Conditions::new(seed, seating), count, threads, autoreset)
+        Environments::new(cell, Conditions::new(seed, seating), count, threads, autoreset)
     }
 
     fn with_agent(

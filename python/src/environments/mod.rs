@@ -1,0 +1,158 @@
+//! The native step that all three kinds of environment wrap.
+
+mod single;
+mod vector;
+
+use std::sync::atomic::AtomicBool;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use arena::model::Scoring;
+use arena::stepwise::{self, Arrays, Seeds};
+use pyo3::exceptions::PyIndexError;
+use pyo3::prelude::*;
+use pyo3::types::{PyByteArray, PyTuple};
+
+use crate::convert::{array, array_of, exception, whole};
+use crate::interrupt::{AdaptiveCaller, interruptible};
+use crate::state::State;
+
+/// What a step has written its observations and masks into.
+struct Buffers<'py> {
+    observations: Bound<'py, PyByteArray>,
+    masks: Bound<'py, PyByteArray>,
+}
+
+#[pyclass(module = "arena._arena")]
+pub struct Environments {
+    /// The lock only makes it `Sync`: Python's borrow check already keeps two threads apart.
+    inner: Mutex<stepwise::Environments>,
+    scoring: Scoring,
+    caller: AdaptiveCaller,
+}
+
+impl Environments {
+    pub fn new(inner: stepwise::Environments, scoring: Scoring) -> Self {
+        Self { inner: Mutex::new(inner), scoring, caller: AdaptiveCaller::default() }
+    }
+
+    fn inner(&self) -> MutexGuard<'_, stepwise::Environments> {
+        self.inner.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Lets `advance` fill new arrays without the GIL.
+    fn fill<'py>(
+        &mut self,
+        py: Python<'py>,
+        advance: impl FnOnce(
+            &mut stepwise::Environments,
+            Arrays,
+            &AtomicBool,
+        ) -> Result<(), arena::Error>
+        + Send,
+    ) -> PyResult<Buffers<'py>> {
+        let inner = self.inner.get_mut().unwrap_or_else(PoisonError::into_inner);
+        let count = inner.steps().len();
+        let size = inner.spaces().observation_size();
+        let actions = inner.spaces().actions;
+
+        // A new byte array can be written only inside its constructor, so the two are nested.
+        let mut masks = None;
+        let observations = PyByteArray::new_with(py, count * size, |observations| {
+            masks = Some(PyByteArray::new_with(py, count * actions, |masks| {
+                let arrays = Arrays { observations, masks };
+                self.caller.call(py, |cancel| advance(inner, arrays, cancel))?.map_err(exception)
+            })?);
+            Ok(())
+        })?;
+        Ok(Buffers { observations, masks: masks.expect("the constructor has run") })
+    }
+
+    fn deal<'py>(&mut self, py: Python<'py>, seed: Option<i128>) -> PyResult<Buffers<'py>> {
+        let seeds = checked_seed(seed)?.map_or(Seeds::Keep, Seeds::Shared);
+        self.fill(py, |inner, arrays, cancel| inner.reset(seeds, arrays, cancel))
+    }
+}
+
+#[pymethods]
+impl Environments {
+    fn reset<'py>(&mut self, py: Python<'py>, seed: Option<i128>) -> PyResult<Bound<'py, PyTuple>> {
+        let buffers = self.deal(py, seed)?;
+        vector::report(&self.inner(), &self.scoring, buffers)
+    }
+
+    fn reset_each<'py>(
+        &mut self,
+        py: Python<'py>,
+        seeds: Vec<Option<i128>>,
+    ) -> PyResult<Bound<'py, PyTuple>> {
+        let seeds: Vec<_> = seeds.into_iter().map(checked_seed).collect::<PyResult<_>>()?;
+        let seeds = Seeds::Each(&seeds);
+        let buffers = self.fill(py, |inner, arrays, cancel| inner.reset(seeds, arrays, cancel))?;
+        vector::report(&self.inner(), &self.scoring, buffers)
+    }
+
+    /// `actions` are the bytes of 64-bit integers.
+    fn step<'py>(&mut self, py: Python<'py>, actions: &[u8]) -> PyResult<Bound<'py, PyTuple>> {
+        let actions: Vec<_> =
+            actions.as_chunks().0.iter().copied().map(i64::from_ne_bytes).collect();
+        let buffers =
+            self.fill(py, |inner, arrays, cancel| inner.step(&actions, arrays, cancel))?;
+        vector::report(&self.inner(), &self.scoring, buffers)
+    }
+
+    fn reset_one<'py>(
+        &mut self,
+        py: Python<'py>,
+        seed: Option<i128>,
+    ) -> PyResult<Bound<'py, PyTuple>> {
+        let buffers = self.deal(py, seed)?;
+        single::report(&self.inner(), &self.scoring, buffers)
+    }
+
+    fn step_one<'py>(&mut self, py: Python<'py>, action: i128) -> PyResult<Bound<'py, PyTuple>> {
+        let action = whole("action", action)?;
+        let buffers =
+            self.fill(py, |inner, arrays, cancel| inner.step(&[action], arrays, cancel))?;
+        single::report(&self.inner(), &self.scoring, buffers)
+    }
+
+    fn sample<'py>(&mut self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        let actions = self.inner().sample();
+        array_of(py, "int64", &[actions.len()], actions.into_iter().map(i64::to_ne_bytes))
+    }
+
+    fn state(&self, game: Py<PyAny>, index: i128) -> PyResult<State> {
+        let state = usize::try_from(index).ok().and_then(|index| self.inner().state(index));
+        let state = state
+            .ok_or_else(|| PyIndexError::new_err(format!("there is no environment {index}")))?;
+        Ok(State::new(state, game))
+    }
+
+    /// The masks of the last step or reset, as flags.
+    fn masks<'py>(&mut self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        let inner = self.inner();
+        let shape = [inner.steps().len(), inner.spaces().actions];
+        let masks = PyByteArray::new_with(py, shape.iter().product(), |masks| {
+            inner.masks(masks);
+            Ok(())
+        })?;
+        array(masks, "bool", &shape)
+    }
+
+    fn copy(&self, py: Python<'_>) -> PyResult<Self> {
+        let copy = interruptible(py, |cancel| self.inner().copy(cancel))?;
+        Ok(Self::new(copy.map_err(exception)?, self.scoring.clone()))
+    }
+
+    fn save(&self) -> String {
+        self.inner().save()
+    }
+
+    fn load(&mut self, py: Python<'_>, saved: &str) -> PyResult<()> {
+        interruptible(py, |cancel| self.inner().load(saved, cancel))?.map_err(exception)
+    }
+}
+
+fn checked_seed(seed: Option<i128>) -> PyResult<Option<u64>> {
+    seed.map(|seed| whole("seed", seed)).transpose()
+}
