@@ -26,7 +26,9 @@ struct BodyView<'a> {
 
 impl Serialize for BodyView<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_seq(self.state.body().map(|square| self.game.coordinates(square)))
+        // Bytes are written faster than wider numbers are.
+        let bytes = |(x, y): (usize, usize)| (x as u8, y as u8);
+        serializer.collect_seq(self.state.body().map(|square| bytes(self.game.coordinates(square))))
     }
 }
 
