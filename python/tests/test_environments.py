@@ -360,11 +360,18 @@ def test_an_environment_copies_before_its_first_game_after_a_forfeit_and_when_cl
             duplicate(twin).reset()
 
 
-def test_a_changed_maze_is_not_taken_for_the_saved_one():
-    Path("maze.lay").write_text("%%%%%%\n%P...%\n%%%%%%\n")
-    env = seeded(arena.make("pacman", layout="maze.lay"))
+@pytest.mark.parametrize(
+    "name, key, before, after",
+    [
+        ("pacman", "layout", "%%%%%\n%P..%\n%%%%%\n", "%%%%%\n%P.%%\n%%%%%\n"),
+        ("gomoku", "openings", "0,0, 1,1\n", "0,0, 2,1\n"),
+    ],
+)
+def test_a_changed_file_is_not_taken_for_the_saved_one(name, key, before, after):
+    Path("setup.txt").write_text(before)
+    env = seeded(arena.make(name, opponent=opponent_in(name), **{key: "setup.txt"}))
     stored = pickle.dumps(env)
-    Path("maze.lay").write_text("%%%%%%\n%P. .%\n%%%%%%\n")
+    Path("setup.txt").write_text(after)
     assert copy.deepcopy(env).copy_state() == env.copy_state()
     with pytest.raises(ValueError, match="do not fit this set-up"):
         pickle.loads(stored)

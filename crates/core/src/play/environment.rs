@@ -7,7 +7,8 @@ use serde::{Deserialize, Serialize};
 
 use super::{Conditions, Seating, TypedRules};
 use crate::model::{
-    Agent, AgentFactory, BoxedAgent, Contest, Context, Error, Fault, Game, Outcome, Rng, Seat, Side,
+    Agent, AgentFactory, BoxedAgent, Contest, Context, Error, Fault, Game, Outcome, Position, Rng,
+    RngMark, Seat, Side,
 };
 
 /// How many games in a row may end before the learner has a move.
@@ -93,16 +94,18 @@ pub struct Schedule {
     pub stride: u64,
 }
 
-/// How far an environment has come. A replay of it brings back the game, the chance to come and
-/// what the opponent remembers.
+/// How far an environment has come.
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Progress {
     /// The games to come. Its seed is also that of the game in play.
     pub schedule: Schedule,
     /// The number of the game in play.
     pub run: u64,
-    /// The legal actions of all seats so far.
+    /// Against an opponent, the legal actions of all seats so far. A replay of them also brings
+    /// back what it remembers.
     pub actions: Vec<u32>,
+    /// Without one, the whole position and the chance to come, as a log would slow every step.
+    pub position: Option<(Position, RngMark)>,
     /// Whether the learner is to move. An illegal action ends a game that its rules have not.
     pub is_playing: bool,
 }
@@ -125,10 +128,9 @@ struct Environment<G: Game> {
     opponent: Option<Box<Opponent<G>>>,
 }
 
-/// A game in play, with the actions that led to it and the chance to come.
+/// A game in play, with the chance to come.
 struct Table<G: Game> {
     state: G::State,
-    actions: Vec<u32>,
     world: Rng,
 }
 
@@ -136,6 +138,8 @@ struct Opponent<G: Game> {
     side: Side,
     /// One for each seat of the larger side.
     agents: Vec<BoxedAgent<G>>,
+    /// The legal actions of all seats in this game.
+    actions: Vec<u32>,
     rng: Rng,
 }
 
@@ -149,7 +153,7 @@ impl<G: Game> EnvironmentGroup<G> {
         let environment = |_| {
             let (state, world) = rules.deal(&conditions, 0);
             Environment {
-                table: Table { state, actions: Vec::new(), world },
+                table: Table { state, world },
                 turn: None,
                 paid: 0,
                 run: 0,
@@ -240,7 +244,7 @@ impl<G: Game> EnvironmentGroup<G> {
     }
 
     pub fn progress(&self) -> Vec<Progress> {
-        self.environments.iter().map(Environment::progress).collect()
+        self.environments.iter().map(|environment| environment.progress(&self.rules)).collect()
     }
 
     pub fn restore(&mut self, saved: &[Progress], cancel: &AtomicBool) -> Result<(), Error> {
@@ -275,7 +279,6 @@ impl<G: Game> Table<G> {
     #[inline]
     fn deal(&mut self, rules: &TypedRules<G>, conditions: &Conditions, run: u64) {
         self.state = rules.deal_into(conditions, run, &mut self.world);
-        self.actions.clear();
     }
 
     /// The move of an action, if that is legal.
@@ -286,11 +289,17 @@ impl<G: Game> Table<G> {
         game.is_legal(game.view(&self.state, seat), mv).then_some(mv)
     }
 
-    /// Makes a legal move, whose number is `action`.
     #[inline]
-    fn play(&mut self, game: &G, mv: G::Move, action: usize) {
+    fn play(&mut self, game: &G, mv: G::Move) {
         game.play(&mut self.state, mv, &mut self.world);
-        self.actions.push(action as u32);
+    }
+
+    fn save(&self, rules: &TypedRules<G>) -> (Position, RngMark) {
+        let game = &rules.game;
+        let view = game.view_json(game.view(&self.state, 0));
+        let mut position = view.as_object().cloned().unwrap_or_default();
+        position.extend((rules.encoding().beyond_view)(game, &self.state));
+        (position, self.world.mark())
     }
 }
 
@@ -309,6 +318,7 @@ impl<G: Game> Environment<G> {
             self.table.deal(rules, conditions, self.run);
             self.paid = rules.game.outcome(&self.table.state).score;
             if let Some(opponent) = &mut self.opponent {
+                opponent.actions.clear();
                 opponent.start(&rules.game, conditions, self.run, cancel)?;
                 opponent.answer(rules, &mut self.table, cancel)?;
             }
@@ -340,8 +350,9 @@ impl<G: Game> Environment<G> {
             return Ok(());
         };
 
-        self.table.play(game, mv, action);
+        self.table.play(game, mv);
         if let Some(opponent) = &mut self.opponent {
+            opponent.actions.push(action as u32);
             opponent.answer(rules, &mut self.table, cancel)?;
         }
 
@@ -364,16 +375,18 @@ impl<G: Game> Environment<G> {
         }
     }
 
-    fn progress(&self) -> Progress {
+    fn progress(&self, rules: &TypedRules<G>) -> Progress {
+        let actions = self.opponent.as_ref().map(|opponent| opponent.actions.clone());
         Progress {
             schedule: self.schedule,
             run: self.run,
-            actions: self.table.actions.clone(),
+            position: actions.is_none().then(|| self.table.save(rules)),
+            actions: actions.unwrap_or_default(),
             is_playing: self.turn.is_some(),
         }
     }
 
-    /// Plays a game again. The opponent is asked for each of its moves, so that it remembers and
+    /// Brings a game back. The opponent is asked for each of its moves, so that it remembers and
     /// draws as it did. One that now chooses otherwise starts afresh in the saved position.
     fn restore(
         &mut self,
@@ -387,6 +400,14 @@ impl<G: Game> Environment<G> {
         self.schedule = progress.schedule;
         self.run = progress.run;
         self.table.deal(rules, conditions, self.run);
+        if let Some((position, world)) = &progress.position {
+            let state = (rules.encoding().read_view)(game, position);
+            self.table.state = state.map_err(|_| Progress::misfit())?;
+            self.table.world = Rng::at_mark(*world);
+        }
+        if let Some(opponent) = &mut self.opponent {
+            opponent.actions.clone_from(&progress.actions);
+        }
 
         let mut opponent = self.opponent.as_mut().filter(|_| progress.is_playing);
         if let Some(opponent) = &mut opponent {
@@ -403,7 +424,7 @@ impl<G: Game> Environment<G> {
                 let choice = opponent.choose(game, &self.table.state, cancel)?;
                 has_diverged = choice.is_some_and(|(_, chosen)| chosen != mv);
             }
-            self.table.play(game, mv, action);
+            self.table.play(game, mv);
         }
         if has_diverged && let Some(opponent) = opponent {
             opponent.start(game, conditions, self.run, cancel)?;
@@ -460,7 +481,7 @@ impl<G: Game> Environment<G> {
 impl<G: Game> Opponent<G> {
     fn new(game: &G, make: &AgentFactory<G>) -> Self {
         let agents = (1..game.seats()).map(|_| make(game)).collect();
-        Self { side: Side::Second, agents, rng: Rng::from_seed(0) }
+        Self { side: Side::Second, agents, actions: Vec::new(), rng: Rng::from_seed(0) }
     }
 
     fn start(
@@ -493,7 +514,8 @@ impl<G: Game> Opponent<G> {
         let game = &rules.game;
         while let Some((seat, mv)) = self.choose(game, &table.state, cancel)? {
             let action = (rules.encoding().action)(game, &table.state, seat, mv);
-            table.play(game, mv, action);
+            self.actions.push(action as u32);
+            table.play(game, mv);
         }
         Ok(())
     }
