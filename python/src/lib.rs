@@ -4,7 +4,6 @@
 mod convert;
 mod cs188;
 mod environments;
-mod generator;
 mod host;
 mod interrupt;
 mod rules;
@@ -59,10 +58,8 @@ fn _arena(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("__version__", env!("CARGO_PKG_VERSION"))?;
     module.add_function(wrap_pyfunction!(main, module)?)?;
     module.add_function(wrap_pyfunction!(set_worker, module)?)?;
-    module.add_function(wrap_pyfunction!(generator::copy_generator, module)?)?;
     module.add_function(wrap_pyfunction!(state::observe, module)?)?;
-    module.add_class::<host::Cell>()?;
-    module.add_class::<host::Lane>()?;
+    host::add_to(module)?;
     module.add("cs188", cs188::classes(module.py())?)?;
     module.add_class::<environments::Environments>()?;
     module.add_class::<rules::Player>()?;

@@ -1,12 +1,14 @@
 //! `arena.State`. It has no wrapper in Python, as a search calls it millions of times.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
+use std::sync::Arc;
 
-use arena::model::{Outcome, Seat};
+use arena::model::{Outcome, Seat, Spaces};
 use arena::stepwise;
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
-use pyo3::types::PyByteArray;
+use pyo3::sync::PyOnceLock;
+use pyo3::types::{PyByteArray, PyType};
 
 use crate::convert::{array, exception, from_items, from_json, to_json, whole};
 use crate::rules::Rules;
@@ -29,15 +31,25 @@ pub struct State {
     pub pending_seed: Option<PendingSeed>,
 }
 
-/// A state's seed, which is `seeds[index]`. It is looked up only if the state needs it.
+/// A state's seed, which is one of a game's `StateSeeds`. Those are made only if a state needs one.
+#[derive(Clone)]
 pub struct PendingSeed {
-    pub seeds: Py<PyAny>,
+    game_seed: u32,
+    seeds: Arc<PyOnceLock<Py<PyAny>>>,
     pub index: usize,
 }
 
 impl PendingSeed {
-    pub fn clone_ref(&self, py: Python<'_>) -> Self {
-        Self { seeds: self.seeds.clone_ref(py), index: self.index }
+    /// That of a seat's first state, given the `seed` of its start message.
+    pub fn first(game_seed: u32) -> Self {
+        Self { game_seed, seeds: Arc::new(PyOnceLock::new()), index: 0 }
+    }
+
+    fn value(&self, py: Python<'_>) -> PyResult<u64> {
+        static STATE_SEEDS: PyOnceLock<Py<PyType>> = PyOnceLock::new();
+        let class = STATE_SEEDS.import(py, "arena._agents.seat", "StateSeeds")?;
+        let new = || class.call1((self.game_seed,)).map(Bound::unbind);
+        self.seeds.get_or_try_init(py, new)?.bind(py).get_item(self.index)?.extract()
     }
 }
 
@@ -49,8 +61,8 @@ impl State {
     /// The state, for whatever draws chance or makes another.
     #[inline]
     pub fn seeded(&mut self, py: Python<'_>) -> PyResult<&mut stepwise::State> {
-        if let Some(PendingSeed { seeds, index }) = &self.pending_seed {
-            self.inner.draw_guesses(seeds.bind(py).get_item(index)?.extract()?);
+        if let Some(seed) = &self.pending_seed {
+            self.inner.draw_guesses(seed.value(py)?);
             self.pending_seed = None;
         }
         Ok(&mut self.inner)
@@ -247,17 +259,30 @@ pub fn observe<'py>(
         return Err(PyValueError::new_err("the states must all be of one `Game`"));
     }
 
-    let count = states.len();
-    let observations = PyByteArray::new_with(py, count * spaces.observation_size(), |bytes| {
-        for (state, bytes) in states.iter().zip(bytes.chunks_mut(spaces.observation_size())) {
-            state.inner.observe(state.seat_or_mover(None)?, bytes).map_err(exception)?;
-        }
-        Ok(())
+    observations_and_masks(
+        py,
+        spaces,
+        &states,
+        |state, bytes| state.inner.observe(state.seat_or_mover(None)?, bytes).map_err(exception),
+        |state, mask| state.inner.mask(mask),
+    )
+}
+
+/// Two arrays with a row for each game, which `observe` and `mask` write into zeros.
+pub fn observations_and_masks<'py, T>(
+    py: Python<'py>,
+    spaces: &Spaces,
+    games: &[T],
+    observe: impl Fn(&T, &mut [u8]) -> PyResult<()>,
+    mask: impl Fn(&T, &mut [u8]),
+) -> PyResult<(Bound<'py, PyAny>, Bound<'py, PyAny>)> {
+    let count = games.len();
+    let size = spaces.observation_size();
+    let observations = PyByteArray::new_with(py, count * size, |bytes| {
+        games.iter().zip(bytes.chunks_mut(size)).try_for_each(|(game, row)| observe(game, row))
     })?;
     let masks = PyByteArray::new_with(py, count * spaces.actions, |bytes| {
-        for (state, mask) in states.iter().zip(bytes.chunks_mut(spaces.actions)) {
-            state.inner.mask(mask);
-        }
+        games.iter().zip(bytes.chunks_mut(spaces.actions)).for_each(|(game, row)| mask(game, row));
         Ok(())
     })?;
 

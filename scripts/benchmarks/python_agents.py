@@ -128,7 +128,7 @@ def vector_loop(act: Network, runs: int) -> None:
     while ended < runs:
         actions = act(observations, info["action_mask"])
         observations, _, terminated, truncated, info = envs.step(actions)
-        ended += np.count_nonzero(terminated | truncated)
+        ended += int(np.count_nonzero(terminated | truncated))
 
 
 def network(seconds: float) -> None:

@@ -13,7 +13,7 @@ from typing import Any, BinaryIO, NamedTuple
 
 from .._arena import Lane
 from .hosted import HostedCell, HostedSeat, report_crash
-from .seat import Retry, StateSeeds
+from .seat import Retry
 
 _TICK_SECONDS = 0.02
 
@@ -103,7 +103,7 @@ class _Server:
     async def start(self, lane: Lane, lane_number: int, run: int) -> dict[int, HostedSeat]:
         seats = {}
         for number, team, seed in lane.deal(run):
-            lane.start(number, StateSeeds(seed))
+            lane.start(number)
             seat = seats[number] = self.cell.seat(team, number, lane_number)
             if not self.settle(lane, await self.call(lane, seat, _start, seat, lane, number, seed)):
                 return {}
@@ -116,7 +116,7 @@ class _Server:
             if isinstance(result.error, Retry):
                 await asyncio.sleep(lane.put_off(result.error))
             elif self.settle(lane, result):
-                lane.answer(result.value, getattr(seat.player, "nodes", None))
+                lane.answer(result.value, seat.player)
 
     async def call(
         self, lane: Lane, seat: HostedSeat, function: Callable[..., Any], *arguments: Any
@@ -180,7 +180,7 @@ def _step_by_step(coroutine: Any, lane: Lane, seat: HostedSeat) -> Generator[Any
     resume, value = coroutine.send, None
     while True:
         lane.resume()
-        seat.globals.enter()
+        seat.enter()
         try:
             awaited = resume(value)
         except StopIteration as stop:

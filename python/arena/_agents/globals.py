@@ -8,42 +8,21 @@ from __future__ import annotations
 import random
 import sys
 from types import ModuleType
-from typing import Any, ClassVar
+from typing import Any
 
-from .._arena import copy_generator
+from .._arena import switch_generator
 from .modules import is_users
 
-_GLOBAL_GENERATOR: Any = random.random.__self__  # type: ignore[attr-defined]
+Modules = dict[str, ModuleType]
+"""The user's modules of one copy of an agent. Installed modules are shared."""
 
-
-class Modules:
-    """The user's modules of one copy of an agent. Installed modules are shared."""
-
-    _shared: ClassVar[set[str]] = set(sys.modules)
-
-    def __init__(self) -> None:
-        self.own: dict[str, ModuleType] = {}
-        self.count = -1
-
-    def show(self) -> None:
-        """Makes them the ones that `import` finds."""
-        sys.modules.update(self.own)
-        self.count = len(sys.modules)
-
-    def hide(self) -> None:
-        """Takes them away, with any that have been imported since."""
-        if len(sys.modules) != self.count:
-            new = sys.modules.keys() - self._shared
-            self.own = {name: sys.modules[name] for name in new if is_users(sys.modules[name])}
-            self._shared.update(new - self.own.keys())
-        for name in self.own:
-            sys.modules.pop(name, None)
+_GLOBAL_GENERATOR: random.Random = random.random.__self__  # type: ignore[attr-defined]
 
 
 class Globals:
     """One seat's modules, and its states of the global generators."""
 
-    current: ClassVar[Globals | None] = None
+    __slots__ = ("modules", "numpy", "random", "torch")
 
     def __init__(self, modules: Modules) -> None:
         self.modules = modules
@@ -52,34 +31,53 @@ class Globals:
         self.torch: Any = None
 
     def enter(self) -> None:
-        """Puts them in place of the current ones."""
-        if Globals.current is self:
+        """Puts them in place of the current ones. With two seats, this runs at every move."""
+        old = _process.current
+        if old is self:
             return
-        Globals.leave()
-        Globals.current = self
+        _process.current = self
 
-        self.modules.show()
-        copy_generator(self.random, _GLOBAL_GENERATOR)
-        _GLOBAL_GENERATOR.gauss_next = self.random.gauss_next  # type: ignore[attr-defined]
-        if self.numpy is not None:
-            sys.modules["numpy"].random.set_state(self.numpy)
-        if self.torch is not None:
-            sys.modules["torch"].set_rng_state(self.torch)
+        if len(sys.modules) != _process.module_count:
+            _process.sort_new_modules(old.modules)
+        if old.modules or self.modules:
+            for name in old.modules:
+                sys.modules.pop(name, None)
+            sys.modules.update(self.modules)
+            _process.module_count = len(sys.modules)
 
-    @staticmethod
-    def leave() -> None:
-        """Puts the current ones away."""
-        self = Globals.current
-        if self is None:
-            return
-        Globals.current = None
+        switch_generator(_GLOBAL_GENERATOR, old.random, self.random)
+        if _process.has_libraries:
+            self._switch_libraries(old)
 
-        self.modules.hide()
-        copy_generator(_GLOBAL_GENERATOR, self.random)
-        self.random.gauss_next = _GLOBAL_GENERATOR.gauss_next  # type: ignore[attr-defined]
-        if "numpy" in sys.modules:
-            name, words, *rest = sys.modules["numpy"].random.get_state()
+    def _switch_libraries(self, old: Globals) -> None:
+        if (numpy := sys.modules.get("numpy")) is not None:
+            name, words, *rest = numpy.random.get_state()
             # From a list, it is set twenty times as fast.
-            self.numpy = (name, words.tolist(), *rest)
-        if "torch" in sys.modules:
-            self.torch = sys.modules["torch"].get_rng_state()
+            old.numpy = (name, words.tolist(), *rest)
+            if self.numpy is not None:
+                numpy.random.set_state(self.numpy)
+        if (torch := sys.modules.get("torch")) is not None:
+            old.torch = torch.get_rng_state()
+            if self.torch is not None:
+                torch.set_rng_state(self.torch)
+
+
+class _Process:
+    """Whose globals are in place, and which modules are everyone's."""
+
+    def __init__(self) -> None:
+        self.current = Globals({})
+        self.shared = set(sys.modules)
+        self.module_count = -1
+        self.has_libraries = False
+
+    def sort_new_modules(self, own: Modules) -> None:
+        """Adds the user's to `own`, and takes the others as shared."""
+        new = sys.modules.keys() - self.shared
+        own.update({name: sys.modules[name] for name in new if is_users(sys.modules[name])})
+        self.shared.update(new - own.keys())
+        self.module_count = len(sys.modules)
+        self.has_libraries = "numpy" in sys.modules or "torch" in sys.modules
+
+
+_process = _Process()

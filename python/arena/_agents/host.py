@@ -7,13 +7,12 @@ import json
 import os
 import sys
 import time
-from collections import defaultdict
 from typing import BinaryIO
 
-from .._arena import Lane, State
+from .._arena import Batch, Lane, advance
 from .globals import Globals
 from .hosted import HostedCell, HostedSeat, is_async, report_crash
-from .seat import Retry, StateSeeds, is_batched
+from .seat import Retry, is_batched
 
 _BATCH = 256
 _CONCURRENCY = 16
@@ -29,7 +28,7 @@ def host(answers: BinaryIO) -> None:
     while line:
         line = _serve_cell(line, requests, answers)
         if line:
-            Globals.leave()
+            Globals({}).enter()
             gc.collect()
             os.chdir(folder)
 
@@ -75,7 +74,7 @@ def _play_one_by_one(cell: HostedCell, runs: range) -> None:
     for run in runs:
         seats: Seats = {}
         for number, team, seed in lane.deal(run):
-            lane.start(number, StateSeeds(seed))
+            lane.start(number)
             try:
                 seat = seats[number] = cell.seat(team, number)
                 seat.prepare(seed)
@@ -83,30 +82,16 @@ def _play_one_by_one(cell: HostedCell, runs: range) -> None:
             except BaseException as error:  # noqa: BLE001, as even an exit is the agent's fault
                 return report_crash(lane, error)
 
-        _make_moves(lane, seats)
+        while (raised := lane.play(seats)) is not None:
+            if isinstance(raised, Retry):
+                time.sleep(lane.put_off(raised))
+            else:
+                report_crash(lane, raised)
+
         _tell_results(lane, seats)
         if not lane.has_ended_well:
             return None
     return None
-
-
-def _make_moves(lane: Lane, seats: Seats) -> None:
-    """This loop runs a million times a second."""
-    mover: int | None = -1
-    while (state := lane.next()) is not None:
-        if state.seat != mover:
-            mover = state.seat
-            seat = seats[mover or 0]
-            seat.globals.enter()
-
-        try:
-            move = seat.choose(state)
-        except Retry as retry:
-            time.sleep(lane.put_off(retry))
-        except BaseException as error:  # noqa: BLE001, as even an exit is the agent's fault
-            report_crash(lane, error)
-        else:
-            lane.answer(move, getattr(seat.player, "nodes", None))
 
 
 def _tell_results(lane: Lane, seats: Seats) -> None:
@@ -124,7 +109,7 @@ def _play_together(cell: HostedCell, runs: range) -> None:
         lane = cell.lane(index)
         games[lane] = {}
         for number, team, seed in lane.deal(run):
-            lane.start(number, StateSeeds(seed))
+            lane.start(number)
             seat = games[lane][number] = cell.seat(team, number)
             if seat not in prepared:
                 prepared.add(seat)
@@ -133,27 +118,20 @@ def _play_together(cell: HostedCell, runs: range) -> None:
         lane.end_call()
 
     while games:
-        waiting: dict[HostedSeat, dict[Lane, State]] = defaultdict(dict)
-        for lane, seats in list(games.items()):
-            if (state := lane.next()) is None:
-                _tell_results(lane, games.pop(lane))
-            else:
-                waiting[seats[state.seat or 0]][lane] = state
-        for seat, states in waiting.items():
-            _ask_about_all(seat, states)
+        ended, batches = advance(list(games))
+        for lane in ended:
+            _tell_results(lane, games.pop(lane))
+        for batch in batches:
+            try:
+                _ask(cell.seat(batch.team, batch.seat), batch)
+            except Retry as retry:
+                time.sleep(max(lane.put_off(retry) for lane in batch.lanes))
 
 
-def _ask_about_all(seat: HostedSeat, states: dict[Lane, State]) -> None:
-    next(iter(states)).resume()
-    seat.globals.enter()
-    start = time.perf_counter()
-    try:
-        moves = seat.choose_many(list(states.values()))
-    except Retry as retry:
-        return time.sleep(max(lane.put_off(retry) for lane in states))
-
-    seconds = (time.perf_counter() - start) / len(states)
-    nodes = getattr(seat.player, "nodes", None)
-    for lane, move in zip(states, moves, strict=True):
-        lane.answer(move, nodes, seconds)
-    return None
+def _ask(seat: HostedSeat, batch: Batch) -> None:
+    seat.enter()
+    # A `Policy` that needs only the arrays is spared the states.
+    if (act := seat.hook("_act_on_arrays")) is not None:
+        batch.take_actions(act(*batch.arrays()), seat.player)
+    else:
+        batch.take_moves(seat.choose_many(batch.states()), seat.player)

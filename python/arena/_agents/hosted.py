@@ -26,12 +26,12 @@ class HostedSeat(Seat):
 
     def __init__(self, copy: Copy, start_message: Message) -> None:
         super().__init__(copy.agent)
-        self.globals = Globals(copy.modules)
+        self.enter = Globals(copy.modules).enter
         self.start_message = start_message
 
     def prepare(self, seed: int) -> None:
         """Makes a new player, under seeded generators."""
-        self.globals.enter()
+        self.enter()
         seed_libraries(seed)
         self.renew(self.start_message["params"])
 
@@ -41,7 +41,7 @@ class HostedSeat(Seat):
         if hook is None:
             return None
 
-        self.globals.enter()
+        self.enter()
         own = {key: dict(self.start_message[key]) for key in ("setup", "params")}
         return hook(
             {**self.start_message, **own, "seat": seat, "seed": seed, "game_id": lane.game_id}
@@ -49,7 +49,7 @@ class HostedSeat(Seat):
 
     def end(self, lane: Lane, message: Message) -> Any:
         """Calls the player's `end`, which it must have."""
-        self.globals.enter()
+        self.enter()
         return self.player.end({**message, "game_id": lane.game_id})
 
 
@@ -94,7 +94,7 @@ class HostedCell:
 
         key = (team, place, lane)
         if key not in self._copies:
-            modules = Modules()
+            modules: Modules = {}
             Globals(modules).enter()
             self._copies[key] = Copy(load_agent(self.guests[team]["arguments"]), modules)
         return self._copies[key]

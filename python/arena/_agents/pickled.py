@@ -93,8 +93,14 @@ class PickledAgents:
     def _folder(self) -> Path:
         # Hidden, so that a pickle does not count among the files that its agent reads.
         folder = tempfile.mkdtemp(prefix=".arena-agents-")
-        weakref.finalize(self, shutil.rmtree, folder, ignore_errors=True)
+        weakref.finalize(self, _remove, folder, os.getpid())
         return Path(folder)
+
+
+def _remove(folder: str, owner: int) -> None:
+    # A forked child that ends must leave its parent's files.
+    if os.getpid() == owner:
+        shutil.rmtree(folder, ignore_errors=True)
 
 
 def _name(agent: Any) -> str:

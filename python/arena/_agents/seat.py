@@ -7,7 +7,6 @@ import random
 import sys
 from collections.abc import Callable, Sequence
 from functools import partial
-from types import FunctionType
 from typing import Any
 
 from .._arena import State
@@ -56,18 +55,13 @@ def is_batched(agent: Any) -> bool:
 
 
 class StateSeeds:
-    """The seed of each state that a seat gets in one game, by index. Few agents need any."""
-
-    __slots__ = ("drawn", "generator", "seed")
+    """The seed of each state that a seat gets in one game, by index."""
 
     def __init__(self, seed: int) -> None:
-        self.seed = seed
-        self.generator: random.Random | None = None
+        self.generator = random.Random(f"states {seed}")
+        self.drawn: list[int] = []
 
     def __getitem__(self, index: int) -> int:
-        if self.generator is None:
-            self.generator = random.Random(f"states {self.seed}")
-            self.drawn: list[int] = []
         while len(self.drawn) <= index:
             self.drawn.append(self.generator.getrandbits(64))
         return self.drawn[index]
@@ -86,11 +80,12 @@ class Seat:
 
     def renew(self, params: Message) -> None:
         """Makes the player that has seen no game."""
+        # A function is its own copy.
+        if self.player is self.agent:
+            return
         if isinstance(self.agent, type):
             self.player = self.agent(**params)
             params = {}
-        elif type(self.agent) is FunctionType:
-            self.player = self.agent
         else:
             self.player = copy.deepcopy(self.agent)
 

@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING, Any
 
 from .. import _arena
 from .._arena import State
+from .episodes import Episode, take_turns
+from .model import Model
 
 if TYPE_CHECKING:
-    from .episodes import Episode
     from .training import TrainingEnvironment
 
 
@@ -51,10 +52,6 @@ class Policy:
 
             self._training = TrainingEnvironment.of(env)
 
-    def start(self, message: object = None) -> None:
-        """Forgets the last game: the recurrent state, and what the wrappers hold."""
-        self._episodes = {}
-
     def choose(self, state: State) -> Any:
         """The move of the model's action. An illegal action loses the game, as in training."""
         return self._choose([state])[0]
@@ -62,24 +59,31 @@ class Policy:
     @property
     def choose_many(self) -> Callable[[Sequence[State]], list[Any]] | None:
         """The same for many states, if the model is batched."""
-        return self._choose if self.batched else None
+        has_own_choose = type(self).choose is not Policy.choose
+        return self._choose if self.batched and not has_own_choose else None
+
+    @property
+    def _act_on_arrays(self) -> Callable[[Any, Any], list[int]] | None:
+        """The model's actions for observations and masks, if it needs nothing else."""
+        has_wrappers = self._training is not None and not self._training.is_bare
+        is_subclassed = type(self).choose_many is not Policy.choose_many
+        return (
+            None if has_wrappers or is_subclassed or self._caller.has_memory else self._caller.act
+        )
+
+    @property
+    def _caller(self) -> Model:
+        return Model(self.model, self.deterministic, self.batched)
 
     def _choose(self, states: Sequence[State]) -> list[Any]:
-        # These import numpy.
-        from .episodes import take_turns
-        from .model import Model
-
-        model = Model(self.model, self.deterministic, self.batched)
-        has_wrappers = self._training is not None and not self._training.is_bare
-        if has_wrappers or model.has_memory:
-            actions = take_turns(model, [self._episode_of(state) for state in states], states)
+        if (act := self._act_on_arrays) is not None:
+            actions = act(*_arena.observe(states))
         else:
-            actions = model.act(*_arena.observe(states))
+            episodes = [self._episode_of(state) for state in states]
+            actions = take_turns(self._caller, episodes, states)
         return list(map(_to_move, states, actions))
 
     def _episode_of(self, state: State) -> Episode:
-        from .episodes import Episode
-
         key = (state.game_id, state.seat)
         episode = self._episodes.get(key)
         is_same_turn = episode is not None and state.steps == episode.steps and bool(state.illegal)

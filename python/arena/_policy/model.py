@@ -3,11 +3,8 @@
 from __future__ import annotations
 
 import functools
-import inspect
 from collections.abc import Sequence
 from typing import Any
-
-import numpy as np
 
 Memory = Any
 """A recurrent model's state in one game, which is None at first."""
@@ -29,13 +26,13 @@ class Model:
         )
         self.has_memory = "state" in (self.parameters or ()) and not is_plain_network
 
-    def act(self, observations: Any, masks: Any) -> list[Any]:
+    def act(self, observations: Any, masks: Any) -> list[int]:
         """An action for each row of the arrays, from a model without memory."""
         if self.is_batched:
-            return _listed(self._call(observations, masks, None)[0], len(masks))
-        return [
-            _unwrapped(self._call(*pair, None)[0]) for pair in zip(observations, masks, strict=True)
-        ]
+            actions = _listed(self._call(observations, masks, None)[0], len(masks))
+        else:
+            actions = [self._call(*pair, None)[0] for pair in zip(observations, masks, strict=True)]
+        return list(map(int, actions))
 
     def act_from(
         self, observations: Sequence[Any], masks: Sequence[Any], memories: Sequence[Memory]
@@ -45,7 +42,7 @@ class Model:
             answers = map(self._call, observations, masks, memories)
             return [(_unwrapped(action), memory) for action, memory in answers]
 
-        actions, memory = self._call(_stacked(observations), np.stack(masks), _joined(memories))
+        actions, memory = self._call(_stacked(observations), _stacked(masks), _joined(memories))
         count = len(masks)
         split = [memory and tuple(part[:, [row]] for part in memory) for row in range(count)]
         return list(zip(_listed(actions, count), split, strict=True))
@@ -65,6 +62,8 @@ class Model:
 
 @functools.lru_cache(maxsize=16)
 def _parameters(function: Any) -> frozenset[str]:
+    import inspect
+
     return frozenset(inspect.signature(function).parameters)
 
 
@@ -73,7 +72,7 @@ def _unwrapped(action: Any) -> Any:
 
 
 def _listed(actions: Any, count: int) -> list[Any]:
-    if np.shape(actions)[:1] != (count,):
+    if getattr(actions, "ndim", 1) == 0 or len(actions) != count:
         raise ValueError(
             f"a batched model must give an action for each of its {count} observations"
         )
@@ -81,6 +80,8 @@ def _listed(actions: Any, count: int) -> list[Any]:
 
 
 def _stacked(observations: Sequence[Any]) -> Any:
+    import numpy as np
+
     if isinstance(observations[0], dict):
         return {key: np.stack([it[key] for it in observations]) for key in observations[0]}
     return np.stack(observations)
@@ -88,6 +89,8 @@ def _stacked(observations: Sequence[Any]) -> Any:
 
 def _joined(memories: Sequence[Memory]) -> Memory:
     """The games lie along the second axis, and one that has just begun has zeros."""
+    import numpy as np
+
     known = next((memory for memory in memories if memory is not None), None)
     if known is None:
         return None

@@ -14,6 +14,7 @@ from stable_baselines3.common import vec_env
 from stable_baselines3.common.on_policy_algorithm import OnPolicyAlgorithm
 from stable_baselines3.common.preprocessing import is_image_space, is_image_space_channels_first
 
+from .. import _sb3_env
 from ..envs import Env
 from .snapshot import snapshot
 from .training import PASSIVE_WRAPPERS, TrainingEnvironment, Transform, active_wrappers
@@ -81,7 +82,9 @@ def _split(env: Any) -> tuple[list[Any], Any]:
 def _single_environment(envs: Any) -> Any:
     """One environment that stands for all in a vector."""
     if type(envs) is vec_env.SubprocVecEnv:
-        return _remote_environment(envs)
+        _check_remote_wrappers(envs)
+    if type(envs) in (vec_env.SubprocVecEnv, _sb3_env.VecEnv):
+        return _bare_environment(envs)
     if type(envs) is not vec_env.DummyVecEnv:
         return envs
 
@@ -94,7 +97,7 @@ def _single_environment(envs: Any) -> Any:
     return envs.envs[0]
 
 
-def _remote_environment(envs: Any) -> Env:
+def _check_remote_wrappers(envs: Any) -> None:
     """Another process can tell its wrappers' names, but cannot be trusted to pickle them."""
     names: set[str] = set()
     for description in envs.env_method("__str__"):
@@ -105,6 +108,8 @@ def _remote_environment(envs: Any) -> Env:
             "one environment in the same wrappers"
         )
 
+
+def _bare_environment(envs: Any) -> Env:
     game = envs.get_attr("game", 0)[0]
     # It is never played, so any opponent will do.
     has_one_seat = not any(envs.get_attr("plays_several_seats"))

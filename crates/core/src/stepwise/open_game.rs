@@ -132,9 +132,10 @@ impl OpenGame {
         State::unguessed(self.position.duplicate(), seat, self.history)
     }
 
-    /// The legal moves.
-    pub fn legal(&self) -> Vec<Json> {
-        self.position.legal()
+    /// The real position.
+    #[inline]
+    pub fn position(&self) -> &dyn AnyState {
+        &*self.position
     }
 
     /// Makes the caller's move and returns its code, if it is legal.

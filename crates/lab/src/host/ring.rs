@@ -8,6 +8,7 @@ use std::sync::atomic::{AtomicU8, AtomicU64};
 use std::time::Duration;
 
 use memmap2::MmapRaw;
+use postcard::ser_flavors::Flavor;
 use tempfile::NamedTempFile;
 
 use super::messages::Event;
@@ -23,6 +24,24 @@ struct Layout {
     /// How many of those have been read.
     read: AtomicU64,
     bytes: [AtomicU8; CAPACITY],
+}
+
+impl Layout {
+    /// How many bytes may have been written before any more are read.
+    #[inline]
+    fn end_of_room(&self) -> u64 {
+        self.read.load(Acquire) + CAPACITY as u64
+    }
+
+    /// Hands over the bytes so far, and returns the end of the room once there is some.
+    #[cold]
+    fn wait_for_room(&self, written: u64) -> u64 {
+        self.written.store(written, Release);
+        while self.end_of_room() == written {
+            std::thread::sleep(FULL_PAUSE);
+        }
+        self.end_of_room()
+    }
 }
 
 struct Ring(MmapRaw);
@@ -45,36 +64,46 @@ impl Ring {
 }
 
 /// The host's end.
-pub(super) struct EventWriter {
-    ring: Ring,
-    encoded: Vec<u8>,
-}
+pub(super) struct EventWriter(Ring);
 
 impl EventWriter {
     pub fn open(path: &Path) -> io::Result<Self> {
-        let file = File::options().read(true).write(true).open(path)?;
-        Ok(Self { ring: Ring::map(&file)?, encoded: Vec::new() })
+        Ring::map(&File::options().read(true).write(true).open(path)?).map(Self)
     }
 
     /// Waits while the ring is full.
-    #[inline]
-    pub fn write(&mut self, event: &Event) {
-        let mut encoded = std::mem::take(&mut self.encoded);
-        encoded.clear();
-        self.encoded = postcard::to_extend(event, encoded).expect("an event is plain data");
+    #[inline(always)]
+    pub fn write(&self, event: &Event) {
+        let ring = self.0.layout();
+        let cursor = Cursor { ring, position: ring.written.load(Relaxed), end: ring.end_of_room() };
+        postcard::serialize_with_flavor(event, cursor).expect("an event is plain data")
+    }
+}
 
-        let Layout { written, read, bytes } = self.ring.layout();
-        let mut position = written.load(Relaxed);
-        for part in self.encoded.chunks(CAPACITY) {
-            while position + part.len() as u64 > read.load(Acquire) + CAPACITY as u64 {
-                std::thread::sleep(FULL_PAUSE);
-            }
-            for &byte in part {
-                bytes[position as usize % CAPACITY].store(byte, Relaxed);
-                position += 1;
-            }
-            written.store(position, Release);
+/// Where postcard puts the bytes of an event.
+struct Cursor<'a> {
+    ring: &'a Layout,
+    position: u64,
+    end: u64,
+}
+
+impl Flavor for Cursor<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn try_push(&mut self, byte: u8) -> postcard::Result<()> {
+        if self.position == self.end {
+            self.end = self.ring.wait_for_room(self.position);
         }
+        self.ring.bytes[self.position as usize % CAPACITY].store(byte, Relaxed);
+        self.position += 1;
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn finalize(self) -> postcard::Result<()> {
+        self.ring.written.store(self.position, Release);
+        Ok(())
     }
 }
 
@@ -124,7 +153,7 @@ mod tests {
     fn events_arrive_in_order_also_when_the_ring_is_full() {
         const EVENTS: u64 = 400_000;
         let mut reader = EventReader::new().unwrap();
-        let mut writer = EventWriter::open(reader.path()).unwrap();
+        let writer = EventWriter::open(reader.path()).unwrap();
         std::thread::spawn(move || {
             (0..EVENTS).for_each(|code| writer.write(&Event::Move { lane: 7, code }));
         });

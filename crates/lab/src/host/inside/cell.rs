@@ -1,6 +1,6 @@
 //! The cell that a host has loaded.
 
-use std::cell::{OnceCell, RefCell};
+use std::cell::OnceCell;
 use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
@@ -34,7 +34,7 @@ pub struct HostedCell {
     pub(super) retries: Vec<Retries>,
     teams: Vec<TeamDescription>,
     built_in: OnceCell<[Option<PreparedAgent>; 2]>,
-    events: RefCell<EventWriter>,
+    events: EventWriter,
 }
 
 impl HostedCell {
@@ -61,7 +61,7 @@ impl HostedCell {
             retries: teams.iter().map(|team| Retries::of(&team.params.to_params())).collect(),
             teams,
             built_in: OnceCell::new(),
-            events: RefCell::new(EventWriter::open(Path::new(&paths::from_text(&ring)))?),
+            events: EventWriter::open(Path::new(&paths::from_text(&ring)))?,
         })
     }
 
@@ -73,6 +73,11 @@ impl HostedCell {
     /// Whether a seat's view leaves out something that another seat holds.
     pub fn has_hidden_information(&self) -> bool {
         self.rules.has_hidden_information()
+    }
+
+    /// Whether the cost of each move is measured.
+    pub fn is_timed(&self) -> bool {
+        self.conditions.timed
     }
 
     /// Notes that the Python agents are loaded.
@@ -90,9 +95,9 @@ impl HostedCell {
         self.note(&Event::Tick);
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn note(&self, event: &Event) {
-        self.events.borrow_mut().write(event);
+        self.events.write(event);
     }
 
     /// They are prepared for the first game, as that must not count against `start_timeout`.

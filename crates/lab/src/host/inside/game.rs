@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use arena_agents::process::{Counter, Postponement, Retries, end_message, illegal_move};
 use arena_core::model::{Error, Fault, Json, Seat, Team};
 use arena_core::play::SeatFault;
-use arena_core::stepwise::{OpenGame, State};
+use arena_core::stepwise::OpenGame;
 
 use super::cell::{HostedCell, NEVER};
 use crate::host::messages::{Event, GameEnd, Lane, NotedFault, Stage};
@@ -135,10 +135,10 @@ impl HostedGame {
         }
     }
 
-    /// See [`OpenGame::unguessed_state`].
+    /// The game itself.
     #[inline]
-    pub fn unguessed_state(&self, seat: Seat) -> State {
-        self.game.unguessed_state(seat)
+    pub fn game(&self) -> &OpenGame {
+        &self.game
     }
 
     /// What was wrong with the last answer for this move.
@@ -158,7 +158,7 @@ impl HostedGame {
         }
 
         let Some(code) = self.game.play(mv) else {
-            let fault = illegal_move(mv, &self.game.legal());
+            let fault = illegal_move(mv, &self.game.position().legal());
             if question.retries.after_illegal_move() {
                 question.illegal = Some(fault.to_string());
                 self.game.count(seat, Counter::Retried as usize, 1);
