@@ -475,7 +475,7 @@ def test_sb3_trains_on_a_vector():
     assert model.ep_info_buffer
     assert DQN("MlpPolicy", envs, buffer_size=500, seed=1).learn(200).ep_info_buffer
 
-    policy = arena.Policy(model, env=arena.make("snake", size=4))
+    policy = arena.Policy(model)
     arena.run({"game": "snake", "runs": 2, "setup": {"size": 4}, "agents": [policy]}).check()
 
 

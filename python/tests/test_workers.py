@@ -120,6 +120,20 @@ def test_partners_share_nothing_and_see_no_hidden_card():
     assert (one[1], two[1]) == (1, 2) and one[2][2] != two[2][2]
 
 
+def test_the_states_that_an_agent_keeps_stay_as_they_were():
+    class Keeper:
+        def __init__(self):
+            self.kept = []
+
+        def choose(self, *arguments):
+            state = arguments[0]
+            assert all(str(kept[0]) == shown for kept, shown in self.kept)
+            self.kept += [[(arguments, str(state))], [([state], str(state))], []][state.steps % 3]
+            return random.choice(state.legal())
+
+    arena.run({"game": "snake", "runs": 2, "setup": {"size": 3}, "agents": [Keeper]}).check()
+
+
 def test_one_worker_plays_many_cells_with_fresh_globals():
     count = []
 
@@ -236,9 +250,9 @@ class Together:
 
 
 def test_batches_are_the_same_on_any_number_of_threads_and_after_an_interrupt():
-    spec = {**TICTACTOE, "runs": 100, "agents": [{"type": Together, "concurrency": 32}]}
+    spec = {**TICTACTOE, "runs": 100, "agents": [{"type": Together, "concurrency": 4}]}
     results = arena.run(spec, threads=1)
-    assert max(map(int, lines("sizes.log"))) == 32
+    assert max(map(int, lines("sizes.log"))) == 4
     assert results.summary[0].get("repeatable") is not False
     assert results.games() == arena.run(spec, threads=3).games()
 

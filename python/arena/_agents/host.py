@@ -105,27 +105,36 @@ def _play_together(cell: HostedCell, runs: range) -> None:
     """An exception ends the process, and the runner then has the games played one by one."""
     games: dict[Lane, Seats] = {}
     prepared: set[HostedSeat] = set()
-    for index, run in enumerate(runs):
-        lane = cell.lane(index)
-        games[lane] = {}
-        for number, team, seed in lane.deal(run):
-            lane.start(number)
-            seat = games[lane][number] = cell.seat(team, number)
-            if seat not in prepared:
-                prepared.add(seat)
-                seat.prepare(seed)
-            seat.start(lane, number, seed)
-        lane.end_call()
+    free = [cell.lane(number) for number in range(min(cell.concurrency(_BATCH), len(runs)))]
+    waiting = iter(runs)
+    while True:
+        for lane, run in zip(free, waiting, strict=False):
+            games[lane] = _start_in_batch(cell, lane, run, prepared)
+        if not games:
+            return
 
-    while games:
-        ended, batches = advance(list(games))
-        for lane in ended:
+        free, batches = advance(list(games))
+        for lane in free:
             _tell_results(lane, games.pop(lane))
         for batch in batches:
             try:
                 _ask(cell.seat(batch.team, batch.seat), batch)
             except Retry as retry:
                 time.sleep(max(lane.put_off(retry) for lane in batch.lanes))
+
+
+def _start_in_batch(cell: HostedCell, lane: Lane, run: int, prepared: set[HostedSeat]) -> Seats:
+    """All the games of a block share their players, which are made for the first."""
+    seats = {}
+    for number, team, seed in lane.deal(run):
+        lane.start(number)
+        seat = seats[number] = cell.seat(team, number)
+        if seat not in prepared:
+            prepared.add(seat)
+            seat.prepare(seed)
+        seat.start(lane, number, seed)
+    lane.end_call()
+    return seats
 
 
 def _ask(seat: HostedSeat, batch: Batch) -> None:

@@ -13,7 +13,7 @@ use arena_lab::host::inside::{GuestSeat, HostedCell, HostedGame};
 use pyo3::exceptions::PyBaseException;
 use pyo3::intern;
 use pyo3::prelude::*;
-use pyo3::types::{PyDict, PyInt};
+use pyo3::types::{PyDict, PyInt, PyTuple};
 
 use crate::convert::{from_json, to_json};
 use crate::state::{PendingSeed, State};
@@ -35,6 +35,8 @@ pub struct Lane {
     game_id: u64,
     /// By seat, that of its next state.
     seeds: Vec<Option<PendingSeed>>,
+    /// A tuple, and the state in it.
+    last_arguments: Option<(Py<PyTuple>, Py<State>)>,
     has_hidden_information: bool,
     is_timed: bool,
 }
@@ -51,6 +53,7 @@ impl Lane {
             game,
             game_id: 0,
             seeds: Vec::new(),
+            last_arguments: None,
             has_hidden_information: cell.has_hidden_information(),
             is_timed: cell.is_timed(),
         })
@@ -65,17 +68,42 @@ impl Lane {
     }
 
     /// What the mover is given.
-    #[inline]
     pub(super) fn state(&self, py: Python<'_>) -> PyResult<State> {
         let unguessed = self.inner.game().unguessed_state(self.mover);
         let mut state = State::new(unguessed, self.game.clone_ref(py));
+        self.complete(py, &mut state)?;
+        Ok(state)
+    }
+
+    /// The same as the arguments of a call. Unless the agent has kept the last ones, they are used
+    /// again, which saves a quarter of the time that a simple agent takes.
+    #[inline]
+    fn arguments<'py>(&mut self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
+        if let Some((arguments, state)) = &self.last_arguments
+            && references(arguments.bind(py)) == 1
+            && references(state.bind(py)) == 2
+        {
+            let mut state = state.borrow_mut(py);
+            self.inner.game().reuse_state(&mut state.inner, self.mover);
+            self.complete(py, &mut state)?;
+            return Ok(arguments.bind(py).clone());
+        }
+
+        let state = Py::new(py, self.state(py)?)?;
+        let arguments = PyTuple::new(py, [&state])?;
+        self.last_arguments = Some((arguments.clone().unbind(), state));
+        Ok(arguments)
+    }
+
+    #[inline]
+    fn complete(&self, py: Python<'_>, state: &mut State) -> PyResult<()> {
         state.pending_seed.clone_from(&self.seeds[self.mover]);
         state.game_id = Some(self.game_id);
         state.illegal = self.inner.illegal().map(str::to_owned);
         if self.has_hidden_information {
             state.seeded(py)?;
         }
-        Ok(state)
+        Ok(())
     }
 
     /// Takes the mover's answer. `share` is its part of a batch's time.
@@ -96,6 +124,12 @@ impl Lane {
         let whole = nodes.filter(|nodes| nodes.is_instance_of::<PyInt>());
         whole.and_then(|nodes| nodes.extract::<f64>().ok()).unwrap_or(0.0) as u64
     }
+}
+
+#[inline]
+fn references<T>(object: &Bound<'_, T>) -> isize {
+    // SAFETY: the object is alive, and this thread holds the GIL.
+    unsafe { pyo3::ffi::Py_REFCNT(object.as_ptr()) }
 }
 
 /// What an agent has returned. Anything that is no move at all becomes an illegal one.
@@ -150,7 +184,7 @@ impl Lane {
                 mover.enter.call0()?;
                 entered = Some(self.mover);
             }
-            match mover.choose.call1((self.state(py)?,)) {
+            match mover.choose.call1(self.arguments(py)?) {
                 Ok(answer) => self.take(&to_move(&answer), self.nodes_of(&mover.player), None),
                 Err(error) => return Ok(Some(error.into_value(py))),
             }

@@ -22,6 +22,9 @@ pub trait AnyState: Any + Send + Sync {
     /// A copy.
     fn duplicate(&self) -> Box<dyn AnyState>;
 
+    /// Becomes a copy of another state under the same rules, in its own memory if it can.
+    fn copy_from(&mut self, other: &dyn AnyState);
+
     /// The seat to move, or `None` once the game is over.
     fn turn(&self) -> Option<Seat>;
 
@@ -134,6 +137,11 @@ impl<G: Game> AnyState for TypedState<G> {
 
     fn duplicate(&self) -> Box<dyn AnyState> {
         Box::new(self.clone())
+    }
+
+    fn copy_from(&mut self, other: &dyn AnyState) {
+        let other: &Self = (other as &dyn Any).downcast_ref().expect("it is of the same game");
+        self.state.clone_from(&other.state);
     }
 
     fn turn(&self) -> Option<Seat> {

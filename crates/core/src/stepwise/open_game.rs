@@ -132,6 +132,12 @@ impl OpenGame {
         State::unguessed(self.position.duplicate(), seat, self.history)
     }
 
+    /// The same, in the memory of one that it gave earlier.
+    #[inline]
+    pub fn reuse_state(&self, state: &mut State, seat: Seat) {
+        state.reset_to(&*self.position, seat, self.history);
+    }
+
     /// The real position.
     #[inline]
     pub fn position(&self) -> &dyn AnyState {

@@ -90,6 +90,14 @@ impl State {
         Self { position, world: Rng::from_seed(0), source: Origin::View(seat), seeds: 0, history }
     }
 
+    /// Becomes what [`State::unguessed`] would give.
+    #[inline]
+    pub(super) fn reset_to(&mut self, position: &dyn AnyState, seat: Seat, history: u64) {
+        self.position.copy_from(position);
+        self.source = Origin::View(seat);
+        self.history = history;
+    }
+
     /// Turns the state of [`OpenGame::unguessed_state`](super::OpenGame::unguessed_state) into the
     /// one that [`State::from_view`] gives for `seed`, once that has been copied for `before`.
     pub fn draw_guesses(&mut self, seed: u64) {

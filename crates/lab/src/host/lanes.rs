@@ -75,11 +75,12 @@ impl Lanes {
 
     /// Takes in an event. At the end of a game, it returns that with its number and its moves.
     #[inline]
-    pub fn follow(&mut self, event: Event) -> Option<(u64, MoveCodes, GameEnd)> {
+    pub fn follow(&mut self, event: Event) -> Option<(u64, MoveCodes, Box<GameEnd>)> {
         match event {
             Event::Deal { lane, run } => {
                 let game = self.end_call(lane);
                 game.run = run;
+                game.moves.clear();
                 game.spent.clear();
             }
             Event::Call { lane, seat, stage } => {
@@ -100,7 +101,7 @@ impl Lanes {
             }
             Event::End { lane, end } => {
                 let game = self.end_call(lane);
-                return Some((game.run, std::mem::take(&mut game.moves), end));
+                return Some((game.run, game.moves.clone(), end));
             }
             Event::Loaded(_) | Event::Done => {}
         }

@@ -96,10 +96,21 @@ impl FullParams {
 pub enum Pace {
     /// One after another.
     OneByOne,
-    /// In blocks of so many, with one call for all the games that wait for an agent.
+    /// So many at once, with one call for all that wait for an agent.
     Batched(u64),
     /// So many at once, each of which awaits its own moves.
     Concurrent(u64),
+}
+
+/// The games that share their batches with `run`, when `open` of them are played at once.
+///
+/// A block's last games leave its batches half empty, so long blocks are faster. The first few are
+/// short, so that a small run can use several cores.
+pub fn block_of(run: u64, open: u64) -> Range<u64> {
+    let long = 8 * open;
+    let size = if run < long { open } else { long };
+    let start = run - run % size;
+    start..start + size
 }
 
 /// What an agent is called for.
@@ -144,7 +155,8 @@ pub(super) enum Event {
     Tick,
     End {
         lane: Lane,
-        end: GameEnd,
+        /// Boxed, as the other events come millions of times a second.
+        end: Box<GameEnd>,
     },
     /// It has finished a request.
     Done,

@@ -17,5 +17,5 @@ mod ring;
 
 pub(crate) use connection::IdleHost;
 pub(crate) use job::can_be_hosted;
-pub use messages::{Pace, Stage};
+pub use messages::{Pace, Stage, block_of};
 pub(crate) use players::HostedPlayers;

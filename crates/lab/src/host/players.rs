@@ -17,7 +17,7 @@ use arena_core::stepwise::OpenGame;
 use super::connection::{Host, IdleHost, SUBJECT};
 use super::job::Job;
 use super::lanes::{Call, Lanes, Overrun};
-use super::messages::{GameEnd, NotedFault, Pace, Request, Stage};
+use super::messages::{GameEnd, NotedFault, Pace, Request, Stage, block_of};
 use crate::spec::{Cell, Plan};
 
 #[derive(Default)]
@@ -130,10 +130,10 @@ impl HostedPlayers {
 
         let runs = match self.pace {
             Pace::OneByOne if self.wanted.contains(&run) => run..self.wanted.end,
-            Pace::Batched(size) if !self.failed_batch.contains(&run) => {
+            Pace::Batched(open) if !self.failed_batch.contains(&run) => {
                 // The block is played whole, so that a batch's members follow from the run alone.
-                let start = run - run % size;
-                let block = start.max(self.cell_runs.start)..self.cell_runs.end.min(start + size);
+                let Range { start, end } = block_of(run, open);
+                let block = start.max(self.cell_runs.start)..end.min(self.cell_runs.end);
                 self.answers.clear();
                 self.batch.insert(block).clone()
             }
@@ -165,14 +165,14 @@ impl HostedPlayers {
         let mut forfeit = None;
         let listened = host.listen(self.job.poll_interval(), |event| {
             let Some((run, moves, mut end)) = lanes.follow(event) else { return };
-            if let GameEnd::Played { fault: Some(noted), .. } = &mut end
+            if let GameEnd::Played { fault: Some(noted), .. } = &mut *end
                 && is_one_by_one
                 && noted.traceback.take().is_some()
             {
                 forfeit = Some(run);
             }
             requested.remove(&run);
-            answers.insert(run, Answer::of(end, moves));
+            answers.insert(run, Answer::of(*end, moves));
         });
 
         if let Some(run) = forfeit {

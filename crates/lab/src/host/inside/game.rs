@@ -232,7 +232,7 @@ impl HostedGame {
     }
 
     fn end(&mut self, end: GameEnd, progress: Progress) {
-        self.cell.note(&Event::End { lane: self.lane, end });
+        self.cell.note(&Event::End { lane: self.lane, end: Box::new(end) });
         self.call = None;
         self.progress = progress;
     }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use arena_core::model::{FaultKind, Team};
 
 use super::ClaimResult;
-use crate::host::Pace;
+use crate::host::{Pace, block_of};
 use crate::runner::CellProgress;
 use crate::runner::recheck::RecentGames;
 
@@ -105,7 +105,7 @@ impl CellQueue {
         let free = self.progress.missing.pop_front()?;
         let games = match self.pace {
             Some(Pace::OneByOne) => self.games_by_time((free.end - free.start) / threads),
-            Some(Pace::Batched(size)) => (size - free.start % size).min(free.end - free.start),
+            Some(Pace::Batched(open)) => block_of(free.start, open).end.min(free.end) - free.start,
             Some(Pace::Concurrent(_)) | None => 0,
         };
         let deals = (games / games_per_deal).clamp(1, MAX_BATCH_DEALS);
