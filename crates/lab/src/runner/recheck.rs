@@ -12,7 +12,7 @@ use arena_core::model::move_codes::MoveCodes;
 use arena_core::model::{Record, Team, Value};
 
 use super::round::WorkerStatus;
-use crate::host::Pace;
+use crate::host::{Pace, block_of};
 use crate::spec::{AgentConfig, Cell};
 
 /// One in so many of that process's games is played again.
@@ -46,6 +46,13 @@ pub(super) fn applies_to(cell: &Cell, pace: Pace) -> bool {
     let is_assumed_repeatable =
         cell.is_repeatable() && !cell.is_sequential() && !matches!(pace, Pace::Concurrent(_));
     cell.is_outside() && is_assumed_repeatable && !cell.agents().any(is_exempt)
+}
+
+/// Whether a game is cheap to play again. One of a batch takes its whole block.
+pub(super) fn is_cheap(run: u64, pace: Pace) -> bool {
+    let Pace::Batched(open) = pace else { return true };
+    let block = block_of(run, open);
+    block.end - block.start == open
 }
 
 impl RecentGames {

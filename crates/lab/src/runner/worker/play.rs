@@ -132,7 +132,7 @@ impl Worker<'_> {
 
                 recorder.play(players, batch)?;
                 let record = &batch.records[batch.records.len() - 1];
-                if is_rechecked {
+                if is_rechecked && recheck::is_cheap(run, pace) {
                     recent_games.add(cell, run, record, players.moves());
                 }
                 if let Some(repetition) = &repetition {
