@@ -64,6 +64,63 @@ def test_a_game_that_waits_too_long_loses_and_no_other():
     assert results.summary[0]["timeouts"] == 3 and len(set(lines("asked.log"))) == 1
 
 
+@pytest.mark.parametrize("column", ["timeouts", "crashes"])
+def test_trouble_in_a_thread_or_a_task_costs_only_its_own_game(column):
+    async def leave():
+        sys.exit(3)
+
+    async def troubled(state):
+        if state.seat == 0:
+            await asyncio.sleep(0.02)
+        elif column == "timeouts":
+            await asyncio.to_thread(time.sleep, 1000)
+        else:
+            await asyncio.create_task(leave())
+        return anything(state)
+
+    agent = {"type": troubled, "concurrency": 2, "move_timeout": 0.3}
+    row = arena.run({**TICTACTOE, "runs": 14, "agents": [agent]}).summary[0]
+    assert (row[column], row["crashes"] + row["timeouts"], row["runs"]) == (7, 7, 14)
+
+
+def test_a_cell_is_given_up_on_only_if_its_open_games_time_out_too():
+    async def hanging(state, seats):
+        await asyncio.sleep(60 if str(state.seat) in seats else 0.25)
+        return anything(state)
+
+    agent = {"type": hanging, "seats": ["1", "01"], "concurrency": 30, "move_timeout": 0.5}
+    rows = arena.run(
+        {**TICTACTOE, "runs": 70, "setup": {"seat": "both"}, "agents": [agent]}
+    ).summary
+    assert [row["status"] for row in rows] == ["done", "failed"]
+
+
+def test_an_opponents_work_is_not_counted_against_a_waiting_game():
+    async def quick(state):
+        await asyncio.sleep(0.005)
+        return anything(state)
+
+    def slow(state):
+        asyncio.run(asyncio.sleep(0.04))
+        return anything(state)
+
+    agents = [{"type": quick, "game_timeout": 0.4}]
+    arena.run({"game": "tictactoe", "runs": 12, "agents": agents, "opponents": [slow]}).check()
+
+
+def test_an_awaiting_agent_is_not_checked_over_the_protocol_either():
+    class Paid:
+        async def choose(self, state):
+            return anything(state)
+
+        def end(self, message):
+            log("ended.log")
+
+    Path("bot.py").write_text("def pick(state): return state.legal()[0]")
+    arena.run({"game": "tictactoe", "runs": 8, "agents": [Paid], "opponents": ["bot.py:pick"]})
+    assert len(lines("ended.log")) == 8
+
+
 def styles(choose):
     async def awaited(state):
         return choose(state)

@@ -334,3 +334,49 @@ def test_a_python_agent_that_is_not_there_fails_with_the_cause(typed, words, cap
 
     with pytest.raises(ValueError, match="`bot.py:MyBot`"):
         arena.run({**TICTACTOE, "agents": ["bot.py"]})
+
+
+def test_agents_with_modules_of_one_name_each_get_their_own():
+    for name, place in [("ada", 0), ("bo", -1)]:
+        Path(name, "lib").mkdir(parents=True)
+        Path(name, "lib/brain.py").write_text(f"PLACE = {place}\nseats = set()")
+        Path(name, "bot.py").write_text(
+            "from lib import brain\nclass Bot:\n"
+            "    def start(self, message): brain.seats.clear()\n"
+            "    def choose(self, state):\n"
+            "        brain.seats.add(state.seat)\n"
+            "        assert len(brain.seats) == 1\n"
+            "        return state.legal()[brain.PLACE]"
+        )
+    agents = ["ada/bot.py:Bot", "bo/bot.py:Bot", first, lambda state: state.legal()[-1]]
+    spec = {"game": "doudizhu", "runs": 2, "agents": agents, "opponents": ["fsm"]}
+    cells = moves_by_cell(arena.run(spec, threads=1))
+    assert cells[:2] == cells[2:] and cells[0] != cells[1]
+
+
+def test_submissions_never_share_a_process():
+    Path("class").mkdir()
+    for name in ("ada", "bo"):
+        Path(f"class/{name}.py").write_text(
+            "import builtins\n"
+            "builtins.__dict__.setdefault('owner', __name__)\n"
+            "def pick(state):\n"
+            "    assert builtins.owner == __name__\n"
+            "    return state.legal()[0]"
+        )
+    spec = {"game": "tictactoe", "runs": 2, "agents": [{"type": "{path}:pick", "each": "class/*"}]}
+    for opponents in (None, ["random"]):
+        arena.run({**spec, "opponents": opponents}, threads=1).check()
+
+
+def test_each_seat_keeps_its_handler_of_alarms():
+    Path("bot.py").write_text(
+        "import signal\nclass Late(Exception): pass\n"
+        "def ring(*_): raise Late\n"
+        "signal.signal(signal.SIGALRM, ring)\n"
+        "def pick(state):\n"
+        "    try: signal.raise_signal(signal.SIGALRM)\n"
+        "    except Late: return state.legal()[0]"
+    )
+    agents = ["bot.py:pick"]
+    arena.run({"game": "doudizhu", "runs": 2, "agents": agents, "opponents": agents}).check()

@@ -9,7 +9,7 @@ const PINS: &str = include_str!("../pinned/agents.txt");
 const FILE: &str = "tests/pinned/agents.txt";
 
 /// Their play is another program's.
-const OUTSIDE: [&str; 2] = ["command", "gomocup"];
+const OUTSIDE: [&str; 3] = ["command", "gomocup", "python"];
 
 /// A line of the file.
 #[derive(Clone, PartialEq)]

@@ -5,6 +5,11 @@ from __future__ import annotations
 import asyncio
 import inspect
 import json
+import os
+import selectors
+import sys
+import time
+import traceback
 import types
 from collections.abc import Callable, Coroutine, Generator
 from concurrent.futures import ThreadPoolExecutor
@@ -23,17 +28,31 @@ _caller: ContextVar[tuple[Lane, HostedSeat]] = ContextVar("caller")
 
 def serve_concurrently(cell: HostedCell, concurrency: int, requests: BinaryIO) -> bytes:
     """Serves a cell's requests. Returns the request to load the next one, if there is any."""
-    loop = asyncio.new_event_loop()
+    selector = _Selector()
+    loop = asyncio.SelectorEventLoop(selector)
     loop.set_task_factory(_make_task)
-    # An agent may wait in `asyncio.to_thread`, and one more thread reads the requests.
-    loop.set_default_executor(ThreadPoolExecutor(2 * concurrency + 1))
-    try:
-        return loop.run_until_complete(_Server(cell, concurrency).serve(requests))
-    finally:
-        for task in asyncio.all_tasks(loop):
-            task.cancel()
-        loop.run_until_complete(asyncio.sleep(0))
-        loop.close()
+    # An agent may wait in `asyncio.to_thread`, and a call that has timed out keeps its thread.
+    loop.set_default_executor(ThreadPoolExecutor(sys.maxsize))
+    line = loop.run_until_complete(_Server(cell, concurrency, selector).serve(requests))
+
+    for task in asyncio.all_tasks(loop):
+        task.cancel()
+    loop.run_until_complete(asyncio.sleep(0))
+    loop.close()
+    return line
+
+
+class _Selector(selectors.DefaultSelector):
+    """Adds up the time in which every game waits, which is what counts against their limits."""
+
+    idle_seconds = 0.0
+
+    def select(self, timeout: float | None = None) -> Any:
+        start = time.monotonic()
+        ready = super().select(timeout)
+        # Any more was a suspension of the process.
+        self.idle_seconds += min(time.monotonic() - start, 2 * _TICK_SECONDS)
+        return ready
 
 
 class _Result(NamedTuple):
@@ -46,8 +65,9 @@ class _TimedOut(Exception):
 
 
 class _Server:
-    def __init__(self, cell: HostedCell, concurrency: int) -> None:
+    def __init__(self, cell: HostedCell, concurrency: int, selector: _Selector) -> None:
         self.cell = cell
+        self.selector = selector
         self.concurrency = concurrency
         # The lane that was freed last comes first, so that no more are made than are needed.
         self.free_lanes: asyncio.LifoQueue[int] = asyncio.LifoQueue()
@@ -79,7 +99,8 @@ class _Server:
 
     async def tick(self) -> None:
         while True:
-            self.cell.native.tick()
+            self.cell.native.tick(self.selector.idle_seconds)
+            self.selector.idle_seconds = 0
             await asyncio.sleep(_TICK_SECONDS)
 
     def time_out(self, lane: Lane, call: int, message: str) -> None:
@@ -122,6 +143,9 @@ class _Server:
         self, lane: Lane, seat: HostedSeat, function: Callable[..., Any], *arguments: Any
     ) -> _Result:
         """Runs an agent's code in a task of its own, which is left behind if it takes too long."""
+        if not seat.is_async:
+            return _call_plainly(seat, function, *arguments)
+
         result: asyncio.Future[_Result] = asyncio.get_running_loop().create_future()
         self.results[lane] = result
 
@@ -151,6 +175,19 @@ class _Server:
         return result.error is None
 
 
+def _call_plainly(seat: HostedSeat, function: Callable[..., Any], *arguments: Any) -> _Result:
+    """An agent that awaits nothing must not find a running loop, as it may start its own."""
+    loop = asyncio.get_running_loop()
+    asyncio._set_running_loop(None)
+    seat.enter()
+    try:
+        return _Result(function(*arguments))
+    except BaseException as error:  # noqa: BLE001, as even an exit is the agent's fault
+        return _Result(error=error)
+    finally:
+        asyncio._set_running_loop(loop)
+
+
 def _start(seat: HostedSeat, lane: Lane, number: int, seed: int) -> Any:
     seat.prepare(seed)
     return seat.start(lane, number, seed)
@@ -162,8 +199,10 @@ async def _exit_on_error(coroutine: Coroutine[Any, Any, None]) -> None:
         await coroutine
     except asyncio.CancelledError:
         raise
-    except BaseException as error:
-        raise SystemExit(repr(error)) from error
+    except BaseException:  # noqa: BLE001, as nothing may go on
+        traceback.print_exc()
+        sys.stderr.flush()
+        os._exit(1)
 
 
 def _make_task(loop: asyncio.AbstractEventLoop, coroutine: Any, **options: Any) -> Any:
@@ -185,6 +224,9 @@ def _step_by_step(coroutine: Any, lane: Lane, seat: HostedSeat) -> Generator[Any
             awaited = resume(value)
         except StopIteration as stop:
             return stop.value
+        except (SystemExit, KeyboardInterrupt) as error:
+            # These would end the loop, with every other game.
+            raise RuntimeError(f"a task raised {error!r}") from error
 
         try:
             resume, value = coroutine.send, (yield awaited)

@@ -5,27 +5,32 @@ So partners cannot see each other's cards in a module, and neither draws the oth
 
 from __future__ import annotations
 
+import _signal  # type: ignore[import-not-found]
 import random
 import sys
 from types import ModuleType
 from typing import Any
 
 from .._arena import switch_generator
-from .modules import is_users
+from .modules import is_users, is_users_namespace
 
 Modules = dict[str, ModuleType]
 """The user's modules of one copy of an agent. Installed modules are shared."""
 
 _GLOBAL_GENERATOR: random.Random = random.random.__self__  # type: ignore[attr-defined]
 
+# Timed searches use it. The functions of the public module `signal` take several times as long.
+_ALARM = getattr(_signal, "SIGALRM", None)
+
 
 class Globals:
-    """One seat's modules, and its states of the global generators."""
+    """One seat's modules, its handler of alarms, and its states of the global generators."""
 
-    __slots__ = ("modules", "numpy", "random", "torch")
+    __slots__ = ("alarm", "modules", "numpy", "random", "torch")
 
-    def __init__(self, modules: Modules) -> None:
+    def __init__(self, modules: Modules, alarm: Any = _signal.SIG_DFL) -> None:
         self.modules = modules
+        self.alarm = alarm
         self.random = random.Random(0)
         self.numpy: Any = None
         self.torch: Any = None
@@ -45,9 +50,19 @@ class Globals:
             sys.modules.update(self.modules)
             _process.module_count = len(sys.modules)
 
+        if _ALARM is not None:
+            old.alarm = _signal.getsignal(_ALARM)
+            if old.alarm is not self.alarm:
+                _signal.signal(_ALARM, self.alarm)
+
         switch_generator(_GLOBAL_GENERATOR, old.random, self.random)
         if _process.has_libraries:
             self._switch_libraries(old)
+
+    def for_a_seat(self) -> Globals:
+        """Globals that start from these, in which an agent was loaded."""
+        is_current = _process.current is self and _ALARM is not None
+        return Globals(self.modules, _signal.getsignal(_ALARM) if is_current else self.alarm)
 
     def _switch_libraries(self, old: Globals) -> None:
         if (numpy := sys.modules.get("numpy")) is not None:
@@ -73,9 +88,12 @@ class _Process:
 
     def sort_new_modules(self, own: Modules) -> None:
         """Adds the user's to `own`, and takes the others as shared."""
-        new = sys.modules.keys() - self.shared
-        own.update({name: sys.modules[name] for name in new if is_users(sys.modules[name])})
-        self.shared.update(new - own.keys())
+        for name in sys.modules.keys() - self.shared:
+            module = sys.modules[name]
+            if is_users(module) or is_users_namespace(module):
+                own[name] = module
+            else:
+                self.shared.add(name)
         self.module_count = len(sys.modules)
         self.has_libraries = "numpy" in sys.modules or "torch" in sys.modules
 

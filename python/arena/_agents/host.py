@@ -11,8 +11,8 @@ from typing import BinaryIO
 
 from .._arena import Batch, Lane, advance
 from .globals import Globals
-from .hosted import HostedCell, HostedSeat, is_async, report_crash
-from .seat import Retry, is_batched
+from .hosted import HostedCell, HostedSeat, report_crash
+from .seat import Retry, is_async, is_batched
 
 _BATCH = 256
 _CONCURRENCY = 16
@@ -24,6 +24,9 @@ def host(answers: BinaryIO) -> None:
     """Serves requests until stdin ends."""
     requests = _take_stdin()
     folder = os.getcwd()
+    environment = dict(os.environ)
+    recursion_limit = sys.getrecursionlimit()
+
     line = requests.readline()
     while line:
         line = _serve_cell(line, requests, answers)
@@ -31,6 +34,9 @@ def host(answers: BinaryIO) -> None:
             Globals({}).enter()
             gc.collect()
             os.chdir(folder)
+            os.environ.clear()
+            os.environ.update(environment)
+            sys.setrecursionlimit(recursion_limit)
 
 
 def _take_stdin() -> BinaryIO:
@@ -50,7 +56,9 @@ def _serve_cell(line: bytes, requests: BinaryIO, answers: BinaryIO) -> bytes:
     if any(map(is_async, cell.agents.values())):
         from .awaiting import serve_concurrently
 
-        return serve_concurrently(cell, cell.concurrency(_CONCURRENCY), requests)
+        # A move's time would include the work of the other open games.
+        default = 1 if cell.is_timed else _CONCURRENCY
+        return serve_concurrently(cell, cell.concurrency(default), requests)
     if all(map(is_batched, cell.agents.values())):
         cell.native.play_in_batches(cell.concurrency(_BATCH))
     else:

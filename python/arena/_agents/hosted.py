@@ -9,16 +9,16 @@ from typing import Any, BinaryIO, NamedTuple
 
 from .._arena import Cell, Lane
 from .._game import quiet_game
-from .globals import Globals, Modules
+from .globals import Globals
 from .loading import load_agent
-from .seat import Message, Seat, is_batched, seed_libraries
+from .seat import Message, Seat, is_async, is_batched, seed_libraries
 
 
 class Copy(NamedTuple):
-    """An agent that has been loaded with modules of its own."""
+    """An agent that has been loaded with globals of its own."""
 
     agent: Any
-    modules: Modules
+    globals: Globals
 
 
 class HostedSeat(Seat):
@@ -26,7 +26,8 @@ class HostedSeat(Seat):
 
     def __init__(self, copy: Copy, start_message: Message) -> None:
         super().__init__(copy.agent)
-        self.enter = Globals(copy.modules).enter
+        self.enter = copy.globals.for_a_seat().enter
+        self.is_async = is_async(copy.agent)
         self.start_message = start_message
 
     def prepare(self, seed: int) -> None:
@@ -59,7 +60,9 @@ class HostedCell:
     def __init__(self, line: bytes, answers: BinaryIO) -> None:
         self.native = Cell(line.decode())
         self.answers = answers
-        teams = json.loads(line)["cell"]["teams"]
+        description = json.loads(line)["cell"]
+        self.is_timed: bool = description["conditions"]["timed"]
+        teams = description["teams"]
         self.guests = {team: it["guest"] for team, it in enumerate(teams) if it["guest"]}
 
         self._copies: dict[tuple[int, int, int], Copy] = {}
@@ -94,9 +97,9 @@ class HostedCell:
 
         key = (team, place, lane)
         if key not in self._copies:
-            modules: Modules = {}
-            Globals(modules).enter()
-            self._copies[key] = Copy(load_agent(self.guests[team]["arguments"]), modules)
+            own = Globals({})
+            own.enter()
+            self._copies[key] = Copy(load_agent(self.guests[team]["arguments"]), own)
         return self._copies[key]
 
     def done(self) -> None:
@@ -104,14 +107,6 @@ class HostedCell:
         self.native.done()
         self.answers.write(b"done\n")
         self.answers.flush()
-
-
-def is_async(agent: Any) -> bool:
-    """Whether its moves are awaited."""
-    import inspect
-
-    choose = getattr(agent, "choose", agent)
-    return any(map(inspect.iscoroutinefunction, [choose, type(choose).__call__]))
 
 
 def report_crash(lane: Lane, error: BaseException) -> None:

@@ -35,10 +35,19 @@ def is_users(module: Any) -> bool:
     if type(module) is not ModuleType or module.__name__ in ("__main__", "__mp_main__"):
         return False
     file = vars(module).get("__file__") or ""
+    return file.endswith(".py") and sys.modules.get(module.__name__) is module and _is_own(file)
+
+
+def is_users_namespace(module: Any) -> bool:
+    """Whether a module is a folder of the user's that has no `__init__.py`."""
+    if type(module) is not ModuleType or vars(module).get("__file__") or not module.__spec__:
+        return False
+    return any(map(_is_own, module.__spec__.submodule_search_locations or ()))
+
+
+def _is_own(file: str) -> bool:
     return (
-        file.endswith(".py")
-        and sys.modules.get(module.__name__) is module
-        and not file.startswith(tuple(folder + os.sep for folder in _INSTALLED_FOLDERS))
+        not file.startswith(tuple(folder + os.sep for folder in _INSTALLED_FOLDERS))
         and {"site-packages", "dist-packages"}.isdisjoint(file.split(os.sep))
         and not any(Path(file) in _files_installed_in(folder) for folder in Path(file).parents)
     )

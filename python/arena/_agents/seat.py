@@ -47,11 +47,27 @@ def check_agent(agent: Any) -> None:
             f"{agent!r} is not an agent; give a type's name, a class with `choose(self, state)`, "
             "a function of the state, or `arena.Policy(model)`"
         )
+    if is_batched(agent) and _is_coroutine_function(agent.choose_many):
+        raise TypeError(f"`choose_many` of {agent!r} cannot be async; write `async def choose`")
 
 
 def is_batched(agent: Any) -> bool:
     """Whether it takes many states at once."""
     return callable(getattr(agent, "choose_many", None))
+
+
+def is_async(agent: Any) -> bool:
+    """Whether its moves or its hooks are awaited."""
+    choose = getattr(agent, "choose", agent)
+    hooks = [getattr(agent, name, None) for name in ("start", "end")]
+    return any(map(_is_coroutine_function, [choose, type(choose).__call__, *hooks]))
+
+
+def _is_coroutine_function(function: Any) -> bool:
+    # It is slow to import, and only workers and `run` need it.
+    import inspect
+
+    return inspect.iscoroutinefunction(function)
 
 
 class StateSeeds:

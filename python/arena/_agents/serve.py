@@ -11,7 +11,7 @@ from typing import Any, BinaryIO
 
 from .._arena import State
 from .._game import Game, quiet_game
-from .seat import Message, Retry, Seat, StateSeeds, check_agent, seed_libraries
+from .seat import Message, Retry, Seat, StateSeeds, check_agent, is_async, seed_libraries
 
 
 def serve(agent: Any) -> None:
@@ -57,6 +57,7 @@ class _Server:
 
     def __init__(self, agent: Any) -> None:
         self.seat = Seat(agent)
+        self.is_remote = is_async(agent)
         self.setup: Message | None = None
         self.game_id = 0
         self.is_training = False
@@ -82,7 +83,7 @@ class _Server:
         if self.seat.player is None or "training" not in message:
             self.seat.renew(message["params"])
         self._call_hook("start", {**message, "game_id": self.game_id})
-        return {"ready": True}
+        return {"ready": True, "remote": self.is_remote}
 
     def move(self, message: Message) -> Message:
         is_new_turn = not self.is_put_off and "illegal" not in message

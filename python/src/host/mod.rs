@@ -5,6 +5,7 @@ mod generator;
 mod lane;
 
 use std::rc::Rc;
+use std::time::Duration;
 
 use arena_lab::host::Pace;
 use arena_lab::host::inside::HostedCell;
@@ -50,8 +51,8 @@ impl Cell {
         self.0.note_done();
     }
 
-    fn tick(&self) {
-        self.0.note_tick();
+    fn tick(&self, idle_seconds: f64) {
+        self.0.note_tick(Duration::from_secs_f64(idle_seconds));
     }
 
     /// `game` is the `Game` of its states.

@@ -1,7 +1,6 @@
 //! A running host, which goes on from cell to cell so that libraries are imported once.
 
 use std::cell::Cell;
-use std::path::PathBuf;
 use std::rc::Rc;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
@@ -10,7 +9,7 @@ use arena_agents::process::{Deadline, Process, TimeLimit, sources};
 use arena_core::model::{Fault, FaultKind};
 use arena_core::text::paths;
 
-use super::job::Job;
+use super::job::{Home, Job};
 use super::messages::{Event, Pace, Request, VERSION};
 use super::ring::EventReader;
 
@@ -39,14 +38,13 @@ impl IdleHost {
 /// What cannot be changed in a running host.
 #[derive(PartialEq)]
 struct Kind {
-    working_folder: PathBuf,
+    home: Home,
     shows_stderr: bool,
 }
 
 impl Kind {
     fn of(job: &Job) -> Self {
-        let working_folder = job.program.working_folder().to_owned();
-        Self { working_folder, shows_stderr: job.program.show_stderr }
+        Self { home: job.home.clone(), shows_stderr: job.program.show_stderr }
     }
 }
 

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use arena_agents::process::{Program, TimeLimit, python_code, seconds, start_message};
 use arena_core::catalogue::GameInfo;
-use arena_core::model::{Fault, Params};
+use arena_core::model::{Fault, Params, Value};
 use arena_core::text::paths;
 use itertools::Itertools;
 
@@ -13,15 +13,30 @@ use super::Pace;
 use super::messages::{CellDescription, FullParams, Guest, TeamDescription};
 use crate::spec::{AgentConfig, Cell, Plan};
 
-/// Whether a cell has Python agents that may share a process. Those from different folders may be
-/// different people's. A learner has to keep one process, which no other agent may bring down.
+/// Whether a cell has Python agents that may share a process. A learner has to keep one process,
+/// which no other agent may bring down.
 pub(crate) fn can_be_hosted(cell: &Cell) -> bool {
-    let home = |agent: &AgentConfig| {
-        let file = PathBuf::from(paths::from_text(agent.params.text(python_code::KEY)));
-        (file.parent().map(PathBuf::from), agent.params.get("dir").cloned())
-    };
-    let homes = cell.agents().filter(|agent| agent.is_python()).map(home).collect_vec();
+    let homes = cell.agents().filter(|agent| agent.is_python()).map(Home::of).collect_vec();
     !homes.is_empty() && homes.iter().all_equal() && !cell.is_sequential()
+}
+
+/// Where a Python agent comes from. One process holds only agents from one home, which are taken to
+/// be one person's.
+#[derive(Clone, PartialEq)]
+pub(super) struct Home {
+    /// The folder of its code, or for a submission the file itself.
+    path: PathBuf,
+    dir: Option<Value>,
+}
+
+impl Home {
+    fn of(agent: &AgentConfig) -> Self {
+        let mut path = PathBuf::from(paths::from_text(agent.params.text(python_code::KEY)));
+        if !agent.submitted {
+            path.pop();
+        }
+        Self { path, dir: agent.params.get("dir").cloned() }
+    }
 }
 
 /// A Python agent's time limits.
@@ -55,6 +70,7 @@ const LONGEST_POLL: Duration = Duration::from_millis(20);
 pub(super) struct Job {
     /// Starts a host.
     pub program: Program,
+    pub home: Home,
     pub description: CellDescription,
     /// By team.
     pub limits: [Option<Limits>; 2],
@@ -72,7 +88,7 @@ impl Job {
             let params = &agent.params;
             let mut guest = None;
             if agent.is_python() {
-                let program = host.insert(Program::new(params)?);
+                let (program, _) = host.insert((Program::new(params)?, Home::of(agent)));
                 guest = Some(Guest {
                     arguments: program.split_off(python_code::worker().len()),
                     start_message: start_message(&plan.game, &cell.setup, params),
@@ -87,8 +103,10 @@ impl Job {
         let is_trained = |agent: &AgentConfig| {
             game.agent(&agent.kind).is_ok_and(|info| info.staged_by.is_some())
         };
+        let (program, home) = host.expect("the cell has a Python agent");
         Ok(Self {
-            program: host.expect("the cell has a Python agent"),
+            program,
+            home,
             description: CellDescription {
                 game: plan.game.clone(),
                 setup: FullParams::new(&cell.setup),

@@ -94,7 +94,8 @@ impl Lanes {
                 self.end_call(lane);
             }
             Event::Move { lane, code } => self.end_call(lane).moves.push(code),
-            Event::Tick => {
+            Event::Tick(idle) => {
+                (0..self.games.len()).for_each(|lane| self.add_time(lane, idle));
                 self.since_tick = Duration::ZERO;
                 // Should the loop stop now, some open call has to answer for it.
                 self.running = self.culprit().or_else(|| self.first_open_call());
@@ -125,20 +126,19 @@ impl Lanes {
         self.running.filter(|&lane| self.games.get(lane).is_some_and(|game| game.call.is_some()))
     }
 
-    /// Charges the time since the last look to the open calls. While one of them holds up the
-    /// process, the others are not charged.
+    /// Charges the time since the last look to the call that holds up the process, if one does, and
+    /// returns the calls that are over their limits. So no call pays for another game's work.
     pub fn charge(&mut self, time: Duration) -> Vec<Overrun> {
-        let charged = match self.culprit() {
-            _ if self.since_tick < MAX_TICK_GAP => 0..self.games.len(),
-            Some(lane) => lane..lane + 1,
-            None => 0..0,
-        };
-        let is_blocking = self.since_tick > MAX_HOLD_UP;
+        if let Some(lane) = self.culprit().filter(|_| self.since_tick > MAX_TICK_GAP) {
+            self.add_time(lane, time);
+        }
+        let blocking = self.culprit().filter(|_| self.since_tick > MAX_HOLD_UP);
         self.since_tick = self.since_tick.saturating_add(time);
 
         let mut overruns = Vec::new();
-        for lane in charged {
-            if let Some(limit) = self.add_time(lane, time)
+        for lane in 0..self.games.len() {
+            let is_blocking = blocking == Some(lane);
+            if let Some(limit) = self.passed_limit(lane)
                 && let Some(call) = &mut self.games[lane].call
                 && (is_blocking || !call.is_overdue)
             {
@@ -149,20 +149,26 @@ impl Lanes {
         overruns
     }
 
-    /// Returns the limit that the lane's call is then over.
-    fn add_time(&mut self, lane: Lane, time: Duration) -> Option<TimeLimit> {
-        let LaneGame { run, call, spent, .. } = &mut self.games[lane];
-        let Call { seat, stage, taken, .. } = call.as_mut()?;
-        let limits = self.limits[self.seating.team(*run, *seat).index()]?;
-        let taken = *taken.insert(taken.map_or(Duration::ZERO, |taken| taken + time));
-        if *stage != Stage::Move {
+    fn add_time(&mut self, lane: Lane, time: Duration) {
+        let LaneGame { call: Some(call), spent, .. } = &mut self.games[lane] else { return };
+        call.taken = Some(call.taken.map_or(Duration::ZERO, |taken| taken + time));
+        // Many short moves are timed by sampling.
+        if call.stage == Stage::Move {
+            spent.resize(spent.len().max(call.seat + 1), Duration::ZERO);
+            spent[call.seat] += time;
+        }
+    }
+
+    fn passed_limit(&self, lane: Lane) -> Option<TimeLimit> {
+        let LaneGame { run, call, spent, .. } = &self.games[lane];
+        let Call { seat, stage, taken, .. } = (*call)?;
+        let taken = taken?;
+        let limits = self.limits[self.seating.team(*run, seat).index()]?;
+        if stage != Stage::Move {
             return (taken > limits.start.value).then_some(limits.start);
         }
 
-        // Many short moves are timed by sampling.
-        spent.resize(spent.len().max(*seat + 1), Duration::ZERO);
-        spent[*seat] += time;
-        let over_budget = limits.per_game.filter(|limit| spent[*seat] > limit.value);
+        let over_budget = limits.per_game.filter(|limit| spent[seat] > limit.value);
         over_budget.or((taken > limits.per_move.value).then_some(limits.per_move))
     }
 }

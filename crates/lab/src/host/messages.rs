@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 use std::path::PathBuf;
+use std::time::Duration;
 
 use arena_core::model::{Attachment, FaultKind, Json, Params, Record, Seat, Team};
 use arena_core::play::{Conditions, Cost};
@@ -151,8 +152,8 @@ pub(super) enum Event {
         lane: Lane,
         code: u64,
     },
-    /// The event loop is free, so that all open calls are waiting.
-    Tick,
+    /// The event loop is free, and since the last tick all open calls have waited for so long.
+    Tick(Duration),
     End {
         lane: Lane,
         /// Boxed, as the other events come millions of times a second.

@@ -27,7 +27,7 @@ pub(super) struct RecentGames {
     total: u64,
     /// The latest first.
     games: VecDeque<PlayedGame>,
-    /// Whether an agent has put a move off. It then relies on a server, which may charge for games.
+    /// Whether an agent relies on a server, which may charge for games.
     is_remote: bool,
 }
 
@@ -58,7 +58,7 @@ pub(super) fn is_cheap(run: u64, pace: Pace) -> bool {
 impl RecentGames {
     pub fn add(&mut self, cell: &Cell, run: u64, record: &Record, moves: &MoveCodes) {
         self.is_remote |= cell.agents().zip(Team::BOTH).any(|(agent, team)| {
-            agent.outside && record.measures.get(team, Counter::Waits as usize) > 0
+            agent.outside && record.measures.get(team, Counter::Remote as usize) > 0
         });
         if record.forfeit.is_some() {
             self.total = 0;

@@ -77,6 +77,9 @@ impl Client {
         };
 
         self.process = Some(self.launcher.program.start_with_probes(start, probe, cancel)?);
+        if self.launcher.is_remote.load(Relaxed) {
+            context.count(Counter::Remote as usize, 1);
+        }
         self.is_playing = true;
         self.spent = Duration::ZERO;
         self.last_score = None;
@@ -142,7 +145,7 @@ impl Client {
                     message.illegal = Some(illegal.to_string());
                 }
                 Reply::Retry(retry) => {
-                    context.count(Counter::Waits as usize, 1);
+                    context.count(Counter::Remote as usize, 1);
                     wait(retries.wait(retry)?, cancel);
                 }
             }

@@ -2,6 +2,7 @@
 
 use std::sync::Once;
 use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 use arena_core::model::{Fault, FaultKind, Json, Params, Seat};
@@ -14,6 +15,8 @@ pub(super) struct Launcher {
     pub program: Program,
     pub retries: Retries,
     pub learns: bool,
+    /// Whether any copy has said that it relies on a server.
+    pub is_remote: AtomicBool,
     start_message: Json,
     move_timeout: Duration,
     game_timeout: Option<Duration>,
@@ -41,6 +44,7 @@ impl Launcher {
             program: Program::new(params)?,
             retries: Retries::of(params),
             learns: params.get("episodes").is_some(),
+            is_remote: AtomicBool::new(false),
             start_message: start_message(game, setup, params),
             move_timeout: Duration::from_secs_f64(params.float("move_timeout")),
             game_timeout: seconds(params, "game_timeout"),
@@ -122,6 +126,9 @@ impl Launcher {
 
         if let Some(notice) = answer.text("notice") {
             self.notice.call_once(|| warn(notice));
+        }
+        if answer.is_remote() {
+            self.is_remote.store(true, Relaxed);
         }
         if let Some(retry) = answer.retry() {
             return Ok((process, Reply::Retry(retry)));

@@ -25,8 +25,8 @@ pub enum Counter {
     Nodes = 0,
     /// Its illegal moves that were asked for again.
     Retried = 1,
-    /// The times that it put a move off.
-    Waits = 2,
+    /// The times that it put a move off, or else showed that it relies on a server.
+    Remote = 2,
 }
 
 impl Counter {

@@ -135,6 +135,11 @@ impl Answer {
         Ok(Choice { chosen, nodes: (nodes as u64).min(Counter::MAX) })
     }
 
+    /// Whether the program says that it relies on a server.
+    pub fn is_remote(&self) -> bool {
+        self.get("remote").is_some_and(|remote| *remote == true)
+    }
+
     /// When to ask again, if the program puts its answer off.
     pub fn retry(&self) -> Option<Postponement> {
         let has_answer = self.get("move").or(self.get("ready")).is_some();

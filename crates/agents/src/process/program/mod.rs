@@ -90,11 +90,6 @@ impl Program {
         })
     }
 
-    /// The folder that it runs in.
-    pub fn working_folder(&self) -> &Path {
-        &self.working_folder
-    }
-
     /// Takes the arguments away that follow the first `words` of its command.
     pub fn split_off(&mut self, words: usize) -> Vec<String> {
         self.arguments.split_off(words - 1)

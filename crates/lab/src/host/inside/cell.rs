@@ -4,6 +4,7 @@ use std::cell::OnceCell;
 use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
+use std::time::Duration;
 
 use arena_agents::process::Retries;
 use arena_core::catalogue::{Catalogue, PreparedAgent, Rules};
@@ -90,9 +91,9 @@ impl HostedCell {
         self.note(&Event::Done);
     }
 
-    /// Notes that the event loop is free.
-    pub fn note_tick(&self) {
-        self.note(&Event::Tick);
+    /// Notes that the event loop is free, and has been `idle` for so long since the last note.
+    pub fn note_tick(&self, idle: Duration) {
+        self.note(&Event::Tick(idle));
     }
 
     #[inline(always)]

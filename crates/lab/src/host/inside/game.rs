@@ -185,7 +185,7 @@ impl HostedGame {
         self.end_call();
         let Progress::Asking(question) = &mut self.progress else { return Duration::ZERO };
         let seat = question.seat;
-        self.game.count(seat, Counter::Waits as usize, 1);
+        self.game.count(seat, Counter::Remote as usize, 1);
         question.retries.wait(retry).unwrap_or_else(|fault| {
             self.end_with(SeatFault { seat, fault }, None);
             Duration::ZERO

@@ -45,11 +45,21 @@ impl Schedule {
         }
     }
 
+    /// Whether a cell's open games must end before it gets more. Among games that are played at
+    /// once, those that run out of time may well end first.
+    pub(super) fn is_on_probation(&self, cell: usize) -> bool {
+        let queue = &self.queues[cell];
+        queue.is_concurrent() && queue.workers > 0 && queue.team_that_always_times_out().is_some()
+    }
+
     pub(super) fn give_up_if_too_slow(&mut self, index: usize) {
         let cell = &self.plan.cells[index];
         let queue = &self.queues[index];
         let Some(team) = queue.team_that_always_times_out() else { return };
         let Some(agent) = cell.agents().nth(team.index()) else { return };
+        if self.is_on_probation(index) {
+            return;
+        }
 
         let identity = format!("{:?}", (&agent.label, &agent.params.values, &cell.setup.values));
         let is_known = self.given_up.contains(&identity);

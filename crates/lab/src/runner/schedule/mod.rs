@@ -98,7 +98,7 @@ impl Schedule {
 
     /// More games of a cell, for the worker that plays it.
     pub fn claim_from(&mut self, worker: usize, cell: usize) -> Option<Claim> {
-        if self.is_halted || !self.queues[cell].has_work() {
+        if self.is_halted || !self.queues[cell].has_work() || self.is_on_probation(cell) {
             return None;
         }
 

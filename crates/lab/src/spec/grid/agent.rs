@@ -28,6 +28,8 @@ pub(crate) struct AgentGrid<'a> {
     pub label: Option<String>,
     pub labels: Vec<Label>,
     pub params: ParamGrid<'a>,
+    /// Whether `each` found it.
+    pub submitted: bool,
 }
 
 impl<'a> AgentGrid<'a> {
@@ -46,7 +48,8 @@ impl<'a> AgentGrid<'a> {
         if python_name.is_some() {
             params.set_if_declared(&Entry::scalar(python_code::KEY, typed.into(), place))?;
         }
-        Ok(Self { info, label: python_name.map(str::to_owned), labels: Vec::new(), params })
+        let label = python_name.map(str::to_owned);
+        Ok(Self { info, label, labels: Vec::new(), params, submitted: false })
     }
 
     /// Where an entry of its table belongs. A Python agent's own keys are its `params`.

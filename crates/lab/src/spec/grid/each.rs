@@ -86,6 +86,7 @@ fn is_generated(path: &Path) -> bool {
 fn fill_agent<'a>(template: &AgentGrid<'a>, label: &str, matches: &[&Match]) -> AgentGrid<'a> {
     let plain = |text: &str| fill(text, matches, str::to_owned);
     let mut agent = template.clone();
+    agent.submitted = true;
     agent.label = Some(paths::readable(&plain(label)[0]));
 
     for label in &mut agent.labels {

@@ -62,6 +62,9 @@ pub struct AgentConfig {
     /// Whether it has randomness that the seed does not decide.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub unseeded: bool,
+    /// Whether `each` found it, so that it may be someone else's.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub submitted: bool,
 }
 
 impl Cell {
@@ -144,6 +147,7 @@ impl AgentConfig {
             outside: info.outside,
             clocked,
             unseeded: info.unseeded,
+            submitted: false,
         }
     }
 

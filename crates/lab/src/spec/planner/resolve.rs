@@ -47,7 +47,11 @@ pub(crate) fn agents(
             }
             let label = words::printable(grid.label());
             let agent = AgentConfig::new(info, label, params, lookup.clocked);
-            agents.push(AgentConfig { labels: grid.label_values(), ..agent });
+            agents.push(AgentConfig {
+                labels: grid.label_values(),
+                submitted: grid.submitted,
+                ..agent
+            });
         }
     }
     Ok(agents)

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::fs::File;
 use std::io::{self, IsTerminal, Write};
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use arena_core::model::Error;
@@ -107,18 +107,24 @@ pub fn write_file(path: &Path, bytes: &[u8]) -> Result<(), Error> {
 
 /// The absolute path without links. The folder is created if need be.
 fn resolve(path: &Path) -> io::Result<PathBuf> {
-    if path.exists() {
-        return path.canonicalize();
-    }
-
-    let folder = draft::folder_of(path);
-    std::fs::create_dir_all(folder)?;
-    let name = path.file_name().ok_or(io::ErrorKind::InvalidFilename)?;
-    let names_folder = path.to_string_lossy().ends_with(std::path::is_separator);
-    if names_folder {
+    if path.to_string_lossy().ends_with(std::path::is_separator) {
         return Err(io::ErrorKind::IsADirectory.into());
     }
-    Ok(folder.canonicalize()?.join(name))
+    path.file_name().ok_or(io::ErrorKind::InvalidFilename)?;
+
+    // Its folders may not exist yet, and are not made before there is something to write.
+    let mut resolved = PathBuf::new();
+    for part in std::path::absolute(path)?.components() {
+        if part == Component::ParentDir {
+            resolved.pop();
+        } else {
+            resolved.push(part);
+        }
+        if matches!(part, Component::Normal(_)) && resolved.exists() {
+            resolved = resolved.canonicalize()?;
+        }
+    }
+    Ok(resolved)
 }
 
 fn refused(path: &Path, refusal: Refusal) -> Error {

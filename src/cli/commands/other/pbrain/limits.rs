@@ -12,7 +12,7 @@ const SHARE_OF_GAME: f64 = 1.0 / 15.0;
 const SHARE_OF_TURN: f64 = 0.85;
 const MARGIN: f64 = 0.015;
 /// The MiB that are set aside for all but the agent's table.
-const OWN_MEMORY: i64 = 24;
+const OWN_MEMORY: i64 = 20;
 
 /// Times are in seconds.
 #[derive(Default)]
