@@ -364,7 +364,8 @@ def test_submissions_never_share_a_process():
             "    assert builtins.owner == __name__\n"
             "    return state.legal()[0]"
         )
-    spec = {"game": "tictactoe", "runs": 2, "agents": [{"type": "{path}:pick", "each": "class/*"}]}
+    agent = {"type": "python", "code": "{path}:pick", "each": "class/*.py"}
+    spec = {"game": "tictactoe", "runs": 2, "agents": [agent]}
     for opponents in (None, ["random"]):
         arena.run({**spec, "opponents": opponents}, threads=1).check()
 
