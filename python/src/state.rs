@@ -3,12 +3,13 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Arc;
 
-use arena::model::{Outcome, Seat, Spaces};
+use arena::model::{Json, Outcome, Seat, Spaces};
 use arena::stepwise;
+use pyo3::IntoPyObjectExt;
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
-use pyo3::types::{PyByteArray, PyType};
+use pyo3::types::{PyByteArray, PyDict, PyType};
 
 use crate::convert::{array, exception, from_items, from_json, to_json, whole};
 use crate::rules::Rules;
@@ -143,6 +144,16 @@ impl State {
         from_json(py, &self.inner.view(self.seat_or_mover(seat)?).map_err(exception)?)
     }
 
+    /// The value of each term of formulas for a seat, by name. By default that is the seat to move.
+    #[pyo3(signature = (seat=None))]
+    fn terms<'py>(&self, py: Python<'py>, seat: Option<i128>) -> PyResult<Bound<'py, PyAny>> {
+        let values = PyDict::new(py);
+        for (name, value) in self.inner.terms(self.seat_or_mover(seat)?).map_err(exception)? {
+            values.set_item(name, term_value(py, &value)?)?;
+        }
+        Ok(values.into_any())
+    }
+
     /// "win", "loss" or "draw" for a seat, or None until the game is over.
     #[pyo3(signature = (seat=0))]
     fn outcome(&self, seat: i128) -> PyResult<Option<&'static str>> {
@@ -243,6 +254,18 @@ impl State {
     fn _ask(&mut self, game_id: u64, illegal: Option<String>) {
         self.game_id = Some(game_id);
         self.illegal = illegal;
+    }
+}
+
+/// JSON has no infinity, so a term gives it as text.
+fn term_value<'py>(py: Python<'py>, value: &Json) -> PyResult<Bound<'py, PyAny>> {
+    match value {
+        Json::String(text) => text.parse::<f64>()?.into_bound_py_any(py),
+        Json::Array(items) => {
+            let values = items.iter().map(|item| term_value(py, item));
+            values.collect::<PyResult<Vec<_>>>()?.into_bound_py_any(py)
+        }
+        _ => from_json(py, value),
     }
 }
 

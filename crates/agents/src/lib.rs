@@ -1,11 +1,14 @@
 //! The agents that play any game: searches, formulas, learners and outside programs.
 
+mod foresight;
 pub mod formula;
 pub mod learn;
+pub mod named;
 pub mod process;
 pub mod search;
 
 use arena_core::model::{AgentType, Definition, Game};
+pub use foresight::Foresight;
 
 /// Adds the agents that need nothing of a game but its rules: `random`, `command` and `python`.
 /// Each of the others names, in its bounds, the capability that it needs.

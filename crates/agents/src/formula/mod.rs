@@ -14,7 +14,7 @@ mod tokens;
 
 use std::sync::Arc;
 
-pub use agent::agent_type;
+pub use agent::{agent_type, imagining_agent_type};
 use arena_core::model::{
     Fault, Game, Lookup, Param, Params, Problem, Scene, Term, TermInfo, Terms,
 };
@@ -23,6 +23,9 @@ use source::Compiled;
 
 /// The key that holds an agent's formula.
 pub const KEY: &str = "formula";
+
+/// What a search counts a formula's `inf` as, so that a mean of it and `-inf` is not NaN.
+pub const MAX_VALUE: f64 = 1e300;
 
 /// Bytes of a formula's text.
 type Span = std::ops::Range<usize>;
@@ -58,16 +61,34 @@ pub fn distance_param() -> Param {
 
 /// Checks an agent's `formula`, and puts it on one line for tables.
 pub fn resolve<G: Terms>(params: &mut Params, lookup: &mut Lookup) -> Result<(), Problem> {
-    resolve_all::<G>(&[KEY.to_owned()], params, lookup)
+    resolve_all(G::terms(), &[KEY.to_owned()], params, lookup)
 }
 
-/// As [`resolve`], for the formulas under several keys.
-pub fn resolve_all<G: Terms>(
+/// As [`resolve`], for the formulas under several keys, over these terms.
+pub fn resolve_all<G: Game>(
+    terms: Vec<Term<G>>,
     keys: &[String],
     params: &mut Params,
     lookup: &mut Lookup,
 ) -> Result<(), Problem> {
-    source::resolve(keys, params, &infos(&G::terms()), lookup)
+    let formula = Formula::over(terms, keys, params)?;
+    source::resolve(&formula.compiled, params, &infos(&formula.terms), lookup);
+    Ok(())
+}
+
+/// As [`resolve`], for an agent that has an evaluation of its own unless a formula is given.
+pub fn resolve_optional<G: Terms>(
+    game: &G,
+    params: &mut Params,
+    lookup: &mut Lookup,
+) -> Result<(), Problem> {
+    if params.get(KEY).is_some() {
+        return resolve_all(game.terms_in_setup(), &[KEY.to_owned()], params, lookup);
+    }
+    if params.table("params").next().is_some() {
+        lookup.note("`params` has no effect without a `formula`");
+    }
+    Ok(())
 }
 
 fn infos<G: Game>(terms: &[Term<G>]) -> Vec<TermInfo> {
@@ -79,6 +100,8 @@ pub struct Formula<G: Game> {
     compiled: Arc<Compiled>,
     terms: Arc<[Term<G>]>,
     machine: Machine,
+    /// The first fault of the search in progress.
+    fault: Option<Fault>,
 }
 
 impl<G: Terms> Formula<G> {
@@ -89,16 +112,55 @@ impl<G: Terms> Formula<G> {
 
     /// Compiles the formulas under several keys together, so that they read each term once.
     pub fn of_keys(keys: &[String], params: &Params) -> Result<Self, Problem> {
-        let terms = G::terms();
+        Self::over(G::terms(), keys, params)
+    }
+
+    /// Compiles an agent's `formula`, if it has one, over the terms of the game's set-up.
+    pub fn if_given(game: &G, params: &Params) -> Result<Option<Self>, Problem> {
+        let compile = |_| Self::over(game.terms_in_setup(), &[KEY.to_owned()], params);
+        params.get(KEY).map(compile).transpose()
+    }
+}
+
+impl<G: Game> Formula<G> {
+    /// As [`Formula::of_keys`], over these terms.
+    pub fn over(terms: Vec<Term<G>>, keys: &[String], params: &Params) -> Result<Self, Problem> {
         let compiled = Compiled::new(keys, params, &infos(&terms))?;
+        let terms = compiled.with_patterns(terms)?.into();
         let machine = Machine::new(&compiled.program);
-        Ok(Self { compiled: compiled.into(), terms: terms.into(), machine })
+        Ok(Self { compiled: compiled.into(), terms, machine, fault: None })
     }
 
     /// The formula's value, which may be infinite. NaN is a fault that names its cause.
     #[inline]
     pub fn value(&mut self, scene: &Scene<G>) -> Result<f64, Fault> {
         Ok(self.values(scene)?.next().unwrap_or_default())
+    }
+
+    /// The value of a search's leaf, at most [`MAX_VALUE`]. After a fault every leaf is `-inf`,
+    /// until [`Formula::check`] reports it.
+    #[inline(never)]
+    pub fn rate(&mut self, scene: &Scene<G>) -> f64 {
+        if self.fault.is_none() {
+            match self.value(scene) {
+                Ok(value) => return value.min(MAX_VALUE),
+                Err(fault) => self.fault = Some(fault),
+            }
+        }
+        f64::NEG_INFINITY
+    }
+
+    /// Ends a search. It fails if a leaf could not be rated.
+    pub fn check(&mut self) -> Result<(), Fault> {
+        self.fault.take().map_or(Ok(()), Err)
+    }
+
+    /// Whether it reads any term within `before(…)`.
+    pub fn looks_back(&self) -> bool {
+        let program = &self.compiled.program;
+        let mut lists = program.folds.iter().flat_map(|fold| &fold.lists);
+        let is_back = |step: &Step| matches!(step, Step::Read { reading, .. } if reading.is_before);
+        program.steps.iter().any(is_back) || lists.any(|(reading, _)| reading.is_before)
     }
 
     /// Whether it names a term that has one value.
@@ -126,6 +188,7 @@ impl<G: Game> Clone for Formula<G> {
             compiled: self.compiled.clone(),
             terms: self.terms.clone(),
             machine: self.machine.clone(),
+            fault: None,
         }
     }
 }

@@ -19,6 +19,7 @@ pub(super) struct Expression<'a> {
 pub(super) enum Syntax<'a> {
     Number(f64),
     Name(&'a str),
+    Text(&'a str),
     Call(&'a str, Vec<Expression<'a>>),
     Unary(Operator, Box<Expression<'a>>),
     /// Operands with an operator between each two, applied from the left.
@@ -137,6 +138,10 @@ impl<'a> Parser<'a> {
             Token::Name(name) => {
                 self.advance();
                 Syntax::Name(name)
+            }
+            Token::Text(text) => {
+                self.advance();
+                Syntax::Text(text)
             }
             Token::Symbol("if") => return Err(self.error("write `if` as if(condition, a, b)")),
             Token::Symbol(sign) => {

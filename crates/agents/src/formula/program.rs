@@ -61,8 +61,18 @@ pub(super) struct Fold {
     pub value: Register,
 }
 
+/// A term with the pattern that a formula gives it. Readings number these after the game's terms.
+#[derive(Debug)]
+pub(super) struct PatternUse {
+    pub term: usize,
+    pub pattern: String,
+    /// The formula and the part of it where the pattern first stands.
+    pub origin: (usize, Span),
+}
+
 #[derive(Debug, Default)]
 pub(super) struct Program {
+    pub patterns: Vec<PatternUse>,
     pub steps: Vec<Step>,
     pub folds: Vec<Fold>,
     /// What each register holds at first.
@@ -119,10 +129,11 @@ impl Machine {
                     self.set(to, value);
                 }
                 Step::Read { to, reading } => {
-                    let (TermFunction::One(measure), scene) = inputs.locate(reading) else {
-                        continue;
+                    let value = match inputs.locate(reading) {
+                        (TermFunction::One(measure), scene) => measure(&scene),
+                        (TermFunction::Closure(measure), scene) => measure(&scene),
+                        _ => continue,
                     };
-                    let value = measure(&scene);
                     if value.is_nan() {
                         return Err(nan_origin(to, None));
                     }
@@ -195,8 +206,11 @@ pub(super) struct Inputs<'a, G: Game> {
 impl<G: Game> Inputs<'_, G> {
     #[inline(always)]
     fn locate(&self, reading: Reading) -> (&TermFunction<G>, Scene<'_, G>) {
-        let state = if reading.is_before { self.scene.before } else { self.scene.state };
-        let scene = Scene { state, by_maze: reading.by_maze, ..*self.scene };
+        let mut scene = Scene { by_maze: reading.by_maze, ..*self.scene };
+        if reading.is_before {
+            scene.state = scene.before;
+            scene.memo = None;
+        }
         (&self.terms[usize::from(reading.term)].function, scene)
     }
 }

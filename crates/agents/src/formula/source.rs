@@ -1,9 +1,11 @@
 //! From an agent's parameters to a program, and from a fault back to what the spec says.
 
-use arena_core::model::{Fault, FaultKind, Lookup, Params, Problem, TermInfo, Value};
+use arena_core::model::{
+    Fault, FaultKind, Game, Lookup, Params, Problem, Term, TermFunction, TermInfo, Value,
+};
 
 use super::compile::{Compiler, Parameter};
-use super::program::{NanOrigin, Program};
+use super::program::{NanOrigin, PatternUse, Program};
 use super::{FormulaError, parse, tokens};
 
 /// A program, with what it was made from.
@@ -37,6 +39,20 @@ impl Compiled {
         Ok(Self { program: compiler.program, formulas, unused_params })
     }
 
+    /// The game's `terms`, and after them one for each pattern that the formulas name.
+    pub fn with_patterns<G: Game>(&self, mut terms: Vec<Term<G>>) -> Result<Vec<Term<G>>, Problem> {
+        for PatternUse { term, pattern, origin: (formula, span) } in &self.program.patterns {
+            let Term { info, function: TermFunction::OfPattern(make) } = &terms[*term] else {
+                unreachable!("only a term that takes a pattern is compiled with one");
+            };
+            let (key, text) = &self.formulas[*formula];
+            let function =
+                make(pattern).map_err(|cause| Problem::new(key, cause).at(text, span.clone()))?;
+            terms.push(Term::from_closure(&info.name, &info.help, function));
+        }
+        Ok(terms)
+    }
+
     #[cold]
     pub fn fault(&self, nan_origin: &NanOrigin) -> Fault {
         let (formula, span) = &self.program.origins[usize::from(nan_origin.register)];
@@ -57,13 +73,13 @@ impl Compiled {
     }
 }
 
+/// Points out parameters without effect, and puts each formula on one line.
 pub(super) fn resolve(
-    keys: &[String],
+    compiled: &Compiled,
     params: &mut Params,
     terms: &[TermInfo],
     lookup: &mut Lookup,
-) -> Result<(), Problem> {
-    let compiled = Compiled::new(keys, params, terms)?;
+) {
     for name in &compiled.unused_params {
         lookup.note(format!("`params.{name}` has no effect in a formula that does not name it"));
     }
@@ -76,7 +92,6 @@ pub(super) fn resolve(
     for (key, text) in &compiled.formulas {
         params.set(key, tokens::one_line(text));
     }
-    Ok(())
 }
 
 fn parameters(params: &Params) -> Result<Vec<Parameter<'_>>, Problem> {

@@ -1,4 +1,4 @@
-//! Splits a formula into numbers, names and signs.
+//! Splits a formula into numbers, names, texts and signs.
 
 use super::{FormulaError, Span};
 
@@ -6,6 +6,8 @@ use super::{FormulaError, Span};
 pub(super) enum Token<'a> {
     Number(f64),
     Name(&'a str),
+    /// What stands between quotes.
+    Text(&'a str),
     /// An operator, a bracket or a keyword, in its usual spelling.
     Symbol(&'static str),
     End,
@@ -27,6 +29,9 @@ const OTHER_SPELLINGS: [(&str, &str); 10] = [
     ("≥", ">="),
     ("≠", "!="),
 ];
+
+/// Plain quotes, and those that word processors put in their place.
+const QUOTES: [char; 6] = ['"', '\'', '“', '”', '‘', '’'];
 
 const KEYWORDS: [&str; 5] = ["and", "or", "not", "if", "else"];
 
@@ -60,6 +65,13 @@ fn first_token(text: &str) -> (Option<Token<'_>>, usize) {
     let mut signs = OTHER_SPELLINGS.into_iter().chain(SIGNS.map(|sign| (sign, sign)));
     if let Some((typed, sign)) = signs.find(|(typed, _)| text.starts_with(typed)) {
         return (Some(Token::Symbol(sign)), typed.len());
+    }
+
+    if let Some(quoted) = text.strip_prefix(QUOTES) {
+        return match quoted.split_once(QUOTES) {
+            Some((inside, rest)) => (Some(Token::Text(inside)), text.len() - rest.len()),
+            None => (None, 0),
+        };
     }
 
     let word_end = |from: usize| {
@@ -97,7 +109,10 @@ fn explain(typed: &str) -> String {
         "|" => "write `or`, or abs(x) for a size",
         "?" | ":" => "write if(condition, a, b)",
         "[" | "]" | "{" | "}" => "use round brackets",
-        "\"" | "'" => "a formula holds no texts, and infinity is `inf`",
+        _ if typed.starts_with(QUOTES) => return "this quote is never closed; add one".to_owned(),
+        _ if typed.contains(['X', 'x']) && typed.chars().all(|sign| ".XOxo".contains(sign)) => {
+            return format!("a pattern stands in quotes; write \"{typed}\"");
+        }
         _ if typed.starts_with(|c: char| c.is_ascii_digit() || c == '.') => {
             return format!("`{typed}` is not a number; a product needs its sign, as in 2 * score");
         }

@@ -3,66 +3,81 @@
 use std::sync::Arc;
 
 use arena_core::model::{
-    Agent, AgentType, Attachment, Context, Fault, Json, Lookup, Param, Params, Position,
-    Preparation, Problem, Trained, number_json,
+    AgentType, Attachment, Fault, Lookup, Param, Params, Preparation, Problem, Terms, Trained,
 };
 
-use super::features::{self, FeatureExtractor, FeatureValues};
 use super::file::FORMAT;
-use super::q_function::{max_value, pick_best};
-use super::{AGENT, Learnable, Learner, PerMove, Policy, Settings, columns};
+use super::{AGENT, Defaults, Learner, Method, Policy, Settings, features, opponents};
 
-/// The agent `qlearning`.
-pub fn agent_type<G: Learnable>() -> AgentType<G> {
+/// The agent `qlearning`, which may train against agents of the `opponents`' types.
+pub(super) fn declare<G: Terms, M: Method<G>>(
+    defaults: &Defaults,
+    opponents: Vec<AgentType<G>>,
+) -> AgentType<G> {
+    let types: Arc<[AgentType<G>]> = opponents.into();
+    let [for_games, for_checks, for_files] = [(); 3].map(|()| types.clone());
+
     let help = "Learns the values of moves from games of its own, then plays greedily";
-    AgentType::prepared_in_stages(AGENT, help, "episodes", |game: &G, params| {
-        let mut learner = Learner::<G>::new(params)?;
-        let saved = params.attachment("policy").map(|file| read(game, file)).transpose()?;
+    AgentType::prepared_in_stages(AGENT, help, "episodes", move |game: &G, params| {
+        let saved = params.attachment("policy").map(|file| read::<G, M>(game, file)).transpose()?;
         let saved = saved.map(Arc::new);
+        let mut training = None;
+        let types = for_games.clone();
+        let params = params.clone();
 
         Ok(move |game: &G, episodes, preparation: &Preparation| {
-            if saved.is_none() {
-                let mut progress = |done| preparation.progress("training", done, episodes);
-                learner.train_to(game, episodes, &mut progress)?;
+            if saved.is_none() && training.is_none() {
+                training = Some(begin::<G, M>(game, &types, &params, preparation)?);
             }
-
-            let policy = saved.clone().unwrap_or_else(|| Arc::new(learner.policy.clone()));
-            let extractor = FeatureExtractor::<G>::new(&policy.features)?;
-            Ok(move |_: &G| Greedy {
-                policy: Arc::clone(&policy),
-                extractor: extractor.duplicate(),
-                observed: FeatureValues::default(),
-                q_values: PerMove::default(),
-            })
+            let policy = match &mut training {
+                Some((learner, method)) => {
+                    learner.train_to(method, game, episodes, preparation)?;
+                    Arc::new(learner.policy.clone())
+                }
+                None => saved.clone().expect("a policy is saved or trained"),
+            };
+            let make = M::greedy(game, policy)?;
+            Ok(move |_: &G| make())
         })
     })
-    .params(Settings::params(&G::DEFAULTS))
+    .params(Settings::params::<G>(defaults))
+    .params((!types.is_empty()).then(opponents::param))
     .params([Param::file("policy", "A file from `arena train` to play instead of training")
         .any_size_with(FORMAT)])
-    .resolve(resolve)
-    .trained_by([], train)
+    .resolve(move |game, params, lookup| resolve::<G, M>(game, &for_checks, params, lookup))
+    .trained_by([], move |game, params, preparation| {
+        let (mut learner, mut method) = begin::<G, M>(game, &for_files, params, preparation)?;
+        learner.train_with_checkpoints(&mut method, game, preparation)?;
+
+        let file = learner.to_text(&M::describe(game), params.list(opponents::KEY));
+        Ok(Trained { file, summary: Some(learner.summary()) })
+    })
 }
 
-fn train<G: Learnable>(
+fn begin<G: Terms, M: Method<G>>(
     game: &G,
+    types: &[AgentType<G>],
     params: &Params,
     preparation: &Preparation,
-) -> Result<Trained, Fault> {
-    let mut learner = Learner::<G>::new(params)?;
-    learner.train_with_checkpoints(game, preparation)?;
-    Ok(Trained { file: learner.to_text(game), summary: Some(learner.summary()) })
+) -> Result<(Learner, M), Fault> {
+    let opponents = opponents::prepare(game, types, params, preparation)?;
+    let learner = Learner::new(params, &M::describe(game));
+    let method = M::new(game, &learner.policy.features, opponents)?;
+    Ok((learner, method))
 }
 
-fn resolve<G: Learnable>(
+fn resolve<G: Terms, M: Method<G>>(
     game: &G,
+    types: &[AgentType<G>],
     params: &mut Params,
     lookup: &mut Lookup,
 ) -> Result<(), Problem> {
     let Some(file) = params.attachment("policy") else {
-        return Settings::resolve::<G>(params, lookup);
+        opponents::resolve(game, types, params, lookup)?;
+        return Settings::resolve(game, params, lookup);
     };
 
-    let policy = read(game, file)?;
+    let policy = read::<G, M>(game, file)?;
     if let Some(key) = params.given.iter().find(|&key| key != "policy") {
         let message = format!("a saved policy is not trained again; keep `policy` or `{key}`");
         return Err(Problem::new(key, message));
@@ -74,42 +89,13 @@ fn resolve<G: Learnable>(
     Ok(())
 }
 
-fn read<G: Learnable>(game: &G, file: &Attachment) -> Result<Policy, Problem> {
+fn read<G: Terms, M: Method<G>>(game: &G, file: &Attachment) -> Result<Policy, Problem> {
     let problem =
         |cause: String| Problem::new("policy", format!("cannot play {}: {cause}", file.name()));
-    let policy = Policy::parse(game, file.text()).map_err(|cause| problem(cause.to_string()))?;
-    match FeatureExtractor::<G>::new(&policy.features) {
+    let policy = Policy::parse(&M::describe(game), file.text())
+        .map_err(|cause| problem(cause.to_string()))?;
+    match M::new(game, &policy.features, Vec::new()) {
         Ok(_) => Ok(policy),
         Err(Problem { key, message, .. }) => Err(problem(format!("in its `{key}`, {message}"))),
-    }
-}
-
-struct Greedy<G: Learnable> {
-    policy: Arc<Policy>,
-    extractor: FeatureExtractor<G>,
-    observed: FeatureValues,
-    q_values: PerMove,
-}
-
-impl<G: Learnable> Agent<G> for Greedy<G> {
-    fn choose(
-        &mut self,
-        game: &G,
-        state: G::View<'_>,
-        context: &mut Context,
-    ) -> Result<G::Move, Fault> {
-        self.extractor.extract(game, state, &mut self.observed)?;
-        self.policy.values.look_up(&mut self.observed);
-        self.q_values = self.policy.values.q_values(&self.observed);
-        Ok(game.move_in(state, pick_best(&self.q_values, self.observed.legal, context.rng())))
-    }
-
-    fn explain(&self, answer: &mut Position) {
-        answer.insert("value".to_owned(), number_json(max_value(&self.q_values)));
-        let values = columns(self.observed.legal).map(|column| number_json(self.q_values[column]));
-        answer.insert("values".to_owned(), values.collect::<Json>());
-        if !self.policy.names.is_empty() {
-            answer.insert("weights".to_owned(), self.policy.weights().collect());
-        }
     }
 }

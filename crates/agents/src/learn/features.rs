@@ -1,8 +1,8 @@
 //! What a learner sees of a position.
 
-use arena_core::model::{Fault, FaultKind, Params, Problem, Scene, Value};
+use arena_core::model::{Fault, FaultKind, Params, Problem, Scene, Terms, Value};
 
-use super::{COLUMNS, Learnable, PerMove, StateKey};
+use super::{COLUMNS, PerMove, StateKey};
 use crate::formula::Formula;
 
 /// The parameter that chooses or lists the features.
@@ -41,10 +41,10 @@ impl Features {
     }
 
     /// The name of each weight, in order.
-    pub(super) fn names(&self, simple: &[&str]) -> Vec<String> {
+    pub(super) fn names(&self, simple: &[String]) -> Vec<String> {
         match self {
             Self::Table => Vec::new(),
-            Self::Simple => simple.iter().map(|&name| name.to_owned()).collect(),
+            Self::Simple => simple.to_vec(),
             Self::Formulas(params) => params.table(KEY).map(|(name, _)| name.to_owned()).collect(),
         }
     }
@@ -61,28 +61,44 @@ pub(super) fn formula_keys(params: &Params) -> Vec<String> {
     params.table(KEY).map(|(name, _)| format!("{KEY}.{name}")).collect()
 }
 
-/// [`Features`], ready to be measured.
-enum CompiledFeatures<G: Learnable> {
-    Table,
-    Simple,
-    /// With the formulas' keys.
-    Formulas(Formula<G>, Vec<String>),
+/// Features that are formulas, ready to be measured.
+pub(super) struct FeatureFormulas<G: Terms> {
+    formula: Formula<G>,
+    keys: Vec<String>,
 }
 
-impl<G: Learnable> CompiledFeatures<G> {
-    fn new(features: &Features) -> Result<Self, Problem> {
-        Ok(match features {
-            Features::Table => Self::Table,
-            Features::Simple => Self::Simple,
-            Features::Formulas(params) => {
-                let keys = formula_keys(params);
-                Self::Formulas(Formula::of_keys(&keys, params)?, keys)
+impl<G: Terms> FeatureFormulas<G> {
+    pub fn new(game: &G, keys: Vec<String>, params: &Params) -> Result<Self, Problem> {
+        Ok(Self { formula: Formula::over(game.terms_in_setup(), &keys, params)?, keys })
+    }
+
+    /// Writes the features of one move into its `column`.
+    #[inline]
+    pub fn measure(
+        &mut self,
+        scene: &Scene<G>,
+        column: usize,
+        rows: &mut Vec<PerMove>,
+    ) -> Result<(), Fault> {
+        rows.resize(self.keys.len(), PerMove::default());
+        for (feature, value) in self.formula.values(scene)?.enumerate() {
+            if value.is_infinite() {
+                return Err(infinite(&self.keys[feature], value));
             }
-        })
+            rows[feature][column] = value;
+        }
+        Ok(())
     }
 }
 
-/// A position, as a table or as weights need it.
+// Deriving it would ask `G` to be `Clone`.
+impl<G: Terms> Clone for FeatureFormulas<G> {
+    fn clone(&self) -> Self {
+        Self { formula: self.formula.clone(), keys: self.keys.clone() }
+    }
+}
+
+/// Up to five moves of a position, as a table or as weights need them.
 #[derive(Clone, Debug, Default)]
 pub(super) struct FeatureValues {
     /// A bit for the column of each legal move.
@@ -98,63 +114,6 @@ pub(super) struct FeatureValues {
 #[inline]
 pub fn columns(bits: u8) -> impl Iterator<Item = usize> {
     (0..COLUMNS).filter(move |column| bits >> column & 1 == 1)
-}
-
-/// Turns positions into [`FeatureValues`].
-pub(super) struct FeatureExtractor<G: Learnable> {
-    features: CompiledFeatures<G>,
-    spare: Option<G::State>,
-}
-
-impl<G: Learnable> FeatureExtractor<G> {
-    pub fn new(features: &Features) -> Result<Self, Problem> {
-        Ok(Self { features: CompiledFeatures::new(features)?, spare: None })
-    }
-
-    /// Another one for the same features, with working memory of its own.
-    pub fn duplicate(&self) -> Self {
-        let features = match &self.features {
-            CompiledFeatures::Table => CompiledFeatures::Table,
-            CompiledFeatures::Simple => CompiledFeatures::Simple,
-            CompiledFeatures::Formulas(formula, keys) => {
-                CompiledFeatures::Formulas(formula.clone(), keys.clone())
-            }
-        };
-        Self { features, spare: None }
-    }
-
-    #[inline]
-    pub fn extract(
-        &mut self,
-        game: &G,
-        state: &G::State,
-        observed: &mut FeatureValues,
-    ) -> Result<(), Fault> {
-        observed.legal = game.legal_columns(state);
-        let spare = self.spare.get_or_insert_with(|| state.clone());
-        match &mut self.features {
-            CompiledFeatures::Table => observed.key.rewrite(|key| game.table_key(state, key)),
-            CompiledFeatures::Simple => {
-                observed.features.resize(G::SIMPLE.len(), PerMove::default());
-                game.simple_features(state, spare, &mut observed.features);
-            }
-            CompiledFeatures::Formulas(formula, keys) => {
-                observed.features.resize(keys.len(), PerMove::default());
-                for column in columns(observed.legal) {
-                    game.preview(state, game.move_in(state, column), spare);
-                    let scene = Scene::new(game, state, spare, 0);
-                    for (feature, value) in formula.values(&scene)?.enumerate() {
-                        if value.is_infinite() {
-                            return Err(infinite(&keys[feature], value));
-                        }
-                        observed.features[feature][column] = value;
-                    }
-                }
-            }
-        }
-
-        Ok(())
-    }
 }
 
 #[cold]

@@ -9,7 +9,7 @@ use serde_json::json;
 
 use super::features::{self, FORMULAS};
 use super::table::QTable;
-use super::{COLUMNS, Features, Learnable, Learner, PerMove, Policy, QFunction};
+use super::{COLUMNS, Features, Learner, PerMove, Policy, QFunction, opponents};
 
 pub(super) const FORMAT: &str = "arena-qlearning-policy";
 
@@ -20,16 +20,13 @@ const VERSION: u64 = 1;
 const WORD_DIGITS: usize = 16;
 
 /// What a policy has to fit.
-struct GameDescription {
-    game: &'static str,
-    simple: &'static [&'static str],
-    table_scope: String,
-}
-
-impl GameDescription {
-    fn of<G: Learnable>(game: &G) -> Self {
-        Self { game: G::NAME, simple: G::SIMPLE, table_scope: game.table_scope() }
-    }
+pub(super) struct GameDescription {
+    pub game: String,
+    /// The command that trains for it.
+    pub command: String,
+    /// The names of its simple features.
+    pub simple: Vec<String>,
+    pub table_scope: String,
 }
 
 /// All of a file but its table, which would take many times its size as [`Json`].
@@ -53,20 +50,23 @@ struct Body {
     table: QTable,
 }
 
-impl<G: Learnable> Learner<G> {
-    /// The text of a policy file.
-    pub fn to_text(&self, game: &G) -> String {
+impl Learner {
+    /// The text of a policy file, which names any `opponents` that it was trained against.
+    pub fn to_text(&self, description: &GameDescription, opponents: &[String]) -> String {
         let mut training = json!(self.training);
+        if !opponents.is_empty() {
+            training[opponents::KEY] = json!(opponents);
+        }
         training["moves"] = self.moves.into();
-        self.policy.to_text(&GameDescription::of(game), training)
+        self.policy.to_text(description, training)
     }
 }
 
 impl Policy {
     /// Reads a policy file. An error gives the place, the cause and the fix.
-    pub(super) fn parse<G: Learnable>(game: &G, text: &str) -> Result<Self, InputError> {
-        Self::read(&GameDescription::of(game), text).map_err(|cause| {
-            format!("{cause}. `arena train {} -o FILE` writes a policy that can be used", G::NAME)
+    pub(super) fn parse(description: &GameDescription, text: &str) -> Result<Self, InputError> {
+        Self::read(description, text).map_err(|cause| {
+            format!("{cause}. `{} -o FILE` writes a policy that can be used", description.command)
                 .into()
         })
     }
@@ -102,9 +102,9 @@ impl Policy {
     fn read(description: &GameDescription, text: &str) -> Result<Self, InputError> {
         let file: Head = serde_json::from_str(text)
             .map_err(|error| format!("it is damaged or is not a policy: {error}"))?;
-        check_header(&file, description.game)?;
+        check_header(&file, &description.game)?;
 
-        let mut policy = Self::untrained(read_features(&file)?, description.simple);
+        let mut policy = Self::untrained(read_features(&file)?, &description.simple);
         match &mut policy.values {
             QFunction::Table(_) if file.scope != *description.table_scope => {
                 let theirs = &file.scope;

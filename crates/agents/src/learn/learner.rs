@@ -1,66 +1,90 @@
 //! Q-learning (Watkins, 1989), as Berkeley's CS188 sets it: after each move, its value moves
 //! towards the reward plus the discounted value of the best next move.
 
-use arena_core::model::{Ending, Fault, FaultKind, Params, Preparation, Problem, Rng};
+use std::sync::Arc;
+
+use arena_core::model::{Agent, Fault, FaultKind, Game, Params, Preparation, Problem, Rng};
 use arena_core::text::words;
 
-use super::features::{FeatureExtractor, FeatureValues};
-use super::q_function::{max_value, pick, pick_best};
-use super::{Features, Learnable, Policy, QFunction, Settings};
+use super::features::FeatureValues;
+use super::file::GameDescription;
+use super::opponents::Opponents;
+use super::{Features, Policy, QFunction, Settings};
 
-/// Moves between reports of progress: a few milliseconds.
-const REPORT_INTERVAL: u64 = 1 << 12;
-
-/// After so many moves more, an episode is cut off if the training is cancelled.
-const LONG_EPISODE: u64 = 1 << 14;
+/// After so many moves, an episode is cut off if the training is cancelled.
+pub(super) const LONG_EPISODE: u64 = 1 << 14;
 
 /// No game's rewards come near this, so a larger error means that the weights are running away.
 const MAX_ERROR: f64 = 1e8;
 
+pub(super) type MakeAgent<A> = Box<dyn Fn() -> A + Send + Sync>;
+
+/// How one kind of game is seen and played.
+pub(super) trait Method<G: Game>: Sized + Send + 'static {
+    type Greedy: Agent<G> + 'static;
+
+    /// What a policy has to fit.
+    fn describe(game: &G) -> GameDescription;
+
+    fn new(game: &G, features: &Features, opponents: Opponents<G>) -> Result<Self, Problem>;
+
+    /// What builds the agents that play a policy.
+    fn greedy(game: &G, policy: Arc<Policy>) -> Result<MakeAgent<Self::Greedy>, Problem>;
+
+    /// Plays whole episodes for a few milliseconds, or until `episodes` are done. Only a very long
+    /// episode is cut off, as no checkpoint can be saved in the middle of one.
+    fn play_batch(
+        &mut self,
+        game: &G,
+        learner: &mut Learner,
+        episodes: u64,
+        preparation: &Preparation,
+    ) -> Result<(), Fault>;
+}
+
 /// Training in progress.
-pub struct Learner<G: Learnable> {
+pub(super) struct Learner {
     pub training: Settings,
     pub policy: Policy,
     /// How many episodes and moves it has played.
     pub episodes: u64,
     pub moves: u64,
-    extractor: FeatureExtractor<G>,
     /// Deals and explores. It is independent of every measured game's stream.
-    rng: Rng,
+    pub rng: Rng,
 }
 
-impl<G: Learnable> Learner<G> {
+impl Learner {
     /// An untrained learner, from resolved parameters.
-    pub fn new(params: &Params) -> Result<Self, Problem> {
+    pub fn new(params: &Params, game: &GameDescription) -> Self {
         let training = Settings::new(params);
-        let features = Features::of(params);
-        Ok(Self {
+        Self {
             training,
-            extractor: FeatureExtractor::new(&features)?,
-            policy: Policy::untrained(features, G::SIMPLE),
+            policy: Policy::untrained(Features::of(params), &game.simple),
             episodes: 0,
             moves: 0,
             rng: Rng::from_seed(training.training_seed),
-        })
+        }
     }
 
-    /// Plays on until `episodes` are done. `progress` hears how many are, and stops it by failing.
-    pub fn train_to(
+    /// Plays on until `episodes` are done.
+    pub fn train_to<G: Game>(
         &mut self,
+        method: &mut impl Method<G>,
         game: &G,
         episodes: u64,
-        progress: &mut dyn FnMut(u64) -> Result<(), Fault>,
+        preparation: &Preparation,
     ) -> Result<(), Fault> {
         while self.episodes < episodes {
-            progress(self.episodes)?;
-            self.play_batch(game, episodes, progress)?;
+            preparation.progress("training", self.episodes, episodes)?;
+            self.play_batch(method, game, episodes, preparation)?;
         }
-        progress(self.episodes)
+        preparation.progress("training", self.episodes, episodes)
     }
 
     /// Plays all the episodes of its settings, going on from a checkpoint and saving others.
-    pub fn train_with_checkpoints(
+    pub fn train_with_checkpoints<G: Game>(
         &mut self,
+        method: &mut impl Method<G>,
         game: &G,
         preparation: &Preparation,
     ) -> Result<(), Fault> {
@@ -72,86 +96,14 @@ impl<G: Learnable> Learner<G> {
         while self.episodes < total {
             let state = || (self.episodes, self.moves, &self.rng, &self.policy.values);
             preparation.checkpoint(self.episodes, total, state)?;
-            self.play_batch(game, total, &mut |done| {
-                preparation.progress("training", done, total)
-            })?;
+            self.play_batch(method, game, total, preparation)?;
         }
         Ok(())
     }
 
-    /// Plays whole episodes for [`REPORT_INTERVAL`] moves, or until `episodes` are done. Only a
-    /// very long episode reports its `progress`, as no checkpoint can be saved in the middle of one.
-    fn play_batch(
-        &mut self,
-        game: &G,
-        episodes: u64,
-        progress: &mut dyn FnMut(u64) -> Result<(), Fault>,
-    ) -> Result<(), Fault> {
-        // References, so that a swap moves no features.
-        let mut now = &mut FeatureValues::default();
-        let mut next = &mut FeatureValues::default();
-        let Settings { learning_rate, exploration, discount, death_price, .. } = self.training;
-
-        let batch_end = self.moves + REPORT_INTERVAL;
-        while self.episodes < episodes && self.moves < batch_end {
-            let mut state = game.start(self.episodes, &mut self.rng);
-            let mut score = game.outcome(&state).score as f64;
-            self.observe(game, &state, now)?;
-            while game.turn(&state).is_some() {
-                if self.moves.is_multiple_of(REPORT_INTERVAL)
-                    && self.moves > batch_end + LONG_EPISODE
-                {
-                    progress(self.episodes)?;
-                }
-
-                let q_values = self.policy.values.q_values(now);
-                let column = if self.rng.unit() < exploration {
-                    pick(now.legal, &mut self.rng)
-                } else {
-                    pick_best(&q_values, now.legal, &mut self.rng)
-                };
-                let mv = game.move_in(&state, column);
-                game.play(&mut state, mv, &mut self.rng);
-                self.moves += 1;
-
-                let outcome = game.outcome(&state);
-                let reward = outcome.score as f64 - score;
-                score += reward;
-                let future = if game.turn(&state).is_some() {
-                    self.observe(game, &state, next)?;
-                    discount * max_value(&self.policy.values.q_values(next))
-                } else if outcome.ending == Ending::LOSS {
-                    -death_price
-                } else {
-                    0.0
-                };
-
-                let error = reward + future - q_values[column];
-                self.policy.values.adjust(now, column, learning_rate * error);
-                if error.is_nan() || error.abs() > MAX_ERROR {
-                    return Err(diverged(&self.policy, self.episodes));
-                }
-                std::mem::swap(&mut now, &mut next);
-            }
-            self.episodes += 1;
-        }
-
-        if self.policy.weights().any(|(_, weight)| !weight.is_finite()) {
-            return Err(diverged(&self.policy, self.episodes - 1));
-        }
-        Ok(())
-    }
-
-    /// Looks at a position, and gives it a row if a table has none for it.
+    /// Gives a position a row, if there is a table and it has none.
     #[inline]
-    fn observe(
-        &mut self,
-        game: &G,
-        state: &G::State,
-        observed: &mut FeatureValues,
-    ) -> Result<(), Fault> {
-        self.extractor.extract(game, state, observed)?;
-        self.policy.values.look_up(observed);
+    pub fn add_row(&mut self, observed: &mut FeatureValues) -> Result<(), Fault> {
         if let (QFunction::Table(table), None) = (&mut self.policy.values, observed.row) {
             observed.row = Some(table.add(observed.key.words()));
             if table.bytes() >> 20 >= self.training.max_memory {
@@ -161,6 +113,35 @@ impl<G: Learnable> Learner<G> {
                     self.episodes,
                 ));
             }
+        }
+        Ok(())
+    }
+
+    /// Moves a move's value towards a target that is `error` above it.
+    #[inline]
+    pub fn learn(
+        &mut self,
+        observed: &FeatureValues,
+        column: usize,
+        error: f64,
+    ) -> Result<(), Fault> {
+        self.policy.values.adjust(observed, column, self.training.learning_rate * error);
+        if error.is_nan() || error.abs() > MAX_ERROR {
+            return Err(diverged(&self.policy, self.episodes));
+        }
+        Ok(())
+    }
+
+    fn play_batch<G: Game>(
+        &mut self,
+        method: &mut impl Method<G>,
+        game: &G,
+        episodes: u64,
+        preparation: &Preparation,
+    ) -> Result<(), Fault> {
+        method.play_batch(game, self, episodes, preparation)?;
+        if self.policy.weights().any(|(_, weight)| !weight.is_finite()) {
+            return Err(diverged(&self.policy, self.episodes - 1));
         }
         Ok(())
     }

@@ -1,28 +1,35 @@
-//! Q-learning for solo games, with a table or with weighted features.
+//! Q-learning, with a table or with weighted features.
+//!
+//! [`general`] learns any game. [`agent_type`] is much faster, and serves a solo game that has at
+//! most five moves.
 
 mod agent;
 mod features;
 mod file;
+pub mod general;
 mod learner;
+mod opponents;
 mod q_function;
 mod settings;
+mod solo;
 mod summary;
 mod table;
 
-pub use agent::agent_type;
 use arena_core::model::{Game, Terms};
 use features::Features;
 pub use features::columns;
-use learner::Learner;
+use learner::{Learner, Method};
 use q_function::{Policy, QFunction};
 use settings::Settings;
+pub use settings::reward_params;
+pub use solo::agent_type;
 pub use table::StateKey;
 
 /// The name of the agent.
 pub const AGENT: &str = "qlearning";
 
-/// The most moves that a game may have. Each has a column, in the order of the legal moves. Saved
-/// tables hold the columns, so they never change.
+/// The moves in one row of values. Each has a column, in the order of the legal moves. Saved tables
+/// hold the columns, so they never change.
 const COLUMNS: usize = 5;
 
 /// A number for each move, legal or not. Loops over it have a fixed length, which is much faster.
@@ -34,8 +41,10 @@ pub struct Defaults {
     pub features: &'static str,
     /// The default of `discount`.
     pub discount: f64,
-    /// The default of `death_price`.
-    pub death_price: f64,
+    /// The default of `exploration`.
+    pub exploration: f64,
+    /// The default of `death_price` in a solo game. A match has none, but rewards for its endings.
+    pub death_price: Option<f64>,
 }
 
 /// A solo game that hides nothing, as a learner sees it.

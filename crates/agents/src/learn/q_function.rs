@@ -1,6 +1,6 @@
 //! The learned Q-function: the value of each move, from a table or from weights.
 
-use arena_core::model::Rng;
+use arena_core::model::{Position, Rng};
 use serde::{Deserialize, Serialize};
 
 use super::features::FeatureValues;
@@ -25,13 +25,20 @@ pub struct Policy {
 
 impl Policy {
     /// `simple` names the game's simple features.
-    pub(super) fn untrained(features: Features, simple: &[&str]) -> Self {
+    pub(super) fn untrained(features: Features, simple: &[String]) -> Self {
         let names = features.names(simple);
         let values = match features {
             Features::Table => QFunction::Table(QTable::default()),
             _ => QFunction::Weights(vec![0.0; names.len()]),
         };
         Self { features, names, values }
+    }
+
+    /// Adds any `weights` to an answer of `arena analyze`.
+    pub fn explain(&self, answer: &mut Position) {
+        if !self.names.is_empty() {
+            answer.insert("weights".to_owned(), self.weights().collect());
+        }
     }
 
     /// Each feature's name and weight. A table has none.

@@ -3,9 +3,9 @@
 use arena_core::model::{Statistic, TrainingSummary};
 use arena_core::text::words;
 
-use super::{Features, Learnable, Learner, QFunction};
+use super::{Features, Learner, QFunction};
 
-impl<G: Learnable> Learner<G> {
+impl Learner {
     /// The weights by name, or the size of a table.
     pub(super) fn summary(&self) -> TrainingSummary {
         let episodes = words::counted(self.episodes, "episode");

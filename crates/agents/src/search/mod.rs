@@ -1,8 +1,10 @@
 //! Game-tree searches, written once for every game that can use them.
 //!
 //! For minimax, alpha-beta and expectimax, describe a [`Tree`] and hand it to
-//! [`Algorithm::search`]. [`mcts::Mcts`] needs only a way to judge a position.
+//! [`Algorithm::search`]. [`mcts::Mcts`] needs only a way to judge a position, and
+//! [`lookahead::agent_type`] only a game's terms.
 
+pub mod lookahead;
 pub mod mcts;
 
 mod minimax;

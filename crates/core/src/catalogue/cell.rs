@@ -56,7 +56,10 @@ impl PreparedCell {
     ) -> Result<Position, InputError> {
         let analysis = self.rules.clone().analyze(position, cancel)?;
         let mut answer = analysis.answer;
-        let terms = analysis.state.as_ref().map_or(Position::new(), |state| state.terms());
+        let terms = match &analysis.state {
+            Ok(state) => state.terms(state.turn().unwrap_or(0)),
+            Err(_) => Position::new(),
+        };
 
         if let Some(mut agent) = self.agent() {
             let mut context = Context::new(rng, cancel);

@@ -66,8 +66,8 @@ pub trait AnyState: Any + Send + Sync {
     /// The same as text, which is faster to make.
     fn view_text(&self, seat: Seat) -> String;
 
-    /// The value of each of the game's terms.
-    fn terms(&self) -> Position;
+    /// The value of each of the game's terms, for a seat.
+    fn terms(&self, seat: Seat) -> Position;
 
     /// A picture as `viewer` may see it; `None` is a spectator, who sees everything.
     fn frame(&self, viewer: Option<Seat>) -> Frame;
@@ -215,8 +215,8 @@ impl<G: Game> AnyState for TypedState<G> {
         }
     }
 
-    fn terms(&self) -> Position {
-        term_values(&self.rules.definition.terms, &self.rules.game, &self.state)
+    fn terms(&self, seat: Seat) -> Position {
+        term_values(&self.rules.definition.terms, &self.rules.game, &self.state, seat)
     }
 
     fn frame(&self, viewer: Option<Seat>) -> Frame {

@@ -27,7 +27,7 @@ pub use agent::{Agent, STACK_BYTES, SoloGame};
 pub use capabilities::drawable::Drawable;
 pub use capabilities::encoding::{Encoding, Layer, Spaces, spread_bits};
 pub use capabilities::notation::{Analysis, Notation};
-pub use capabilities::terms::{Scene, Term, TermFunction, TermInfo, Terms};
+pub use capabilities::terms::{Scene, Term, TermClosure, TermFunction, TermInfo, Terms};
 pub(crate) use capabilities::{encoding::EncodingTable, terms::term_values};
 pub use definition::{DealCycle, Defined, Definition};
 pub use error::Error;

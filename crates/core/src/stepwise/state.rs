@@ -207,6 +207,11 @@ impl State {
         Ok(self.position.view(self.checked(seat)?))
     }
 
+    /// The value of each of the game's terms, for a seat.
+    pub fn terms(&self, seat: Seat) -> Result<Position, Error> {
+        Ok(self.position.terms(self.checked(seat)?))
+    }
+
     /// A picture for a spectator, or for the seat that has just imagined the state.
     pub fn frame(&self) -> Frame {
         let viewer = if let Origin::View(seat) = self.source { Some(seat) } else { None };

@@ -13,7 +13,8 @@ const UNIT: f64 = 0.1;
 impl Learnable for Pacman {
     const NAME: &str = "pacman";
 
-    const DEFAULTS: Defaults = Defaults { features: "simple", discount: 0.8, death_price: 0.0 };
+    const DEFAULTS: Defaults =
+        Defaults { features: "simple", discount: 0.8, exploration: 0.05, death_price: Some(0.0) };
 
     const SIMPLE: &[&str] = &["bias", "ghosts", "eats", "closest"];
 

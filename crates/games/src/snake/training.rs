@@ -11,7 +11,8 @@ const UNIT: f64 = 0.1;
 impl Learnable for Snake {
     const NAME: &str = "snake";
 
-    const DEFAULTS: Defaults = Defaults { features: "table", discount: 0.8, death_price: 1.0 };
+    const DEFAULTS: Defaults =
+        Defaults { features: "table", discount: 0.8, exploration: 0.05, death_price: Some(1.0) };
 
     const SIMPLE: &[&str] = &["bias", "eats", "closer", "cut_off"];
 

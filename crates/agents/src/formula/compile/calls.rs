@@ -1,7 +1,5 @@
 //! Compiles the functions.
 
-use arena_core::text::names;
-
 use super::{Compiled, Compiler, FoldBody, Operand};
 use crate::formula::operator::Operator;
 use crate::formula::parse::Expression;
@@ -9,7 +7,7 @@ use crate::formula::program::{Fold, Reading, Step};
 use crate::formula::{FormulaError, Span};
 
 /// Each function, and how it is written.
-const FUNCTIONS: [(&str, &str); 14] = [
+pub(super) const FUNCTIONS: [(&str, &str); 14] = [
     ("if", "if(condition, a, b), or with more conditions if(first, a, second, b, c)"),
     ("min", "min(a, b)"),
     ("max", "max(a, b)"),
@@ -31,9 +29,7 @@ impl Compiler<'_> {
         let name = typed.to_lowercase();
         let name = name.strip_prefix("math.").unwrap_or(&name);
         let Some((_, usage)) = FUNCTIONS.iter().find(|(known, _)| *known == name) else {
-            let advice = names::advice(typed, &FUNCTIONS.map(|(name, _)| name));
-            let span = span.start..span.start + typed.len();
-            return Err(FormulaError::new(&span, format!("`{typed}` is not a function; {advice}")));
+            return self.call_term(typed, arguments, span);
         };
 
         let mode = self.mode;

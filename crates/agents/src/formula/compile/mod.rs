@@ -3,6 +3,7 @@
 
 mod branches;
 mod calls;
+mod patterns;
 
 use arena_core::model::TermInfo;
 use arena_core::text::names;
@@ -73,6 +74,7 @@ impl<'a> Compiler<'a> {
         match syntax {
             Syntax::Number(value) => Ok(Operand::Constant(*value)),
             Syntax::Name(name) => self.name(name, span),
+            Syntax::Text(_) => Err(self.misplaced_text(span)),
             Syntax::Call(name, arguments) => self.call(name, arguments, span),
             Syntax::Unary(operator, operand) => self.unary(*operator, operand, span),
             Syntax::Arithmetic(operands, between) => self.arithmetic(operands, between, span),
@@ -115,6 +117,19 @@ impl<'a> Compiler<'a> {
 
     fn read(&mut self, index: usize, span: &Span) -> Result<Register, FormulaError> {
         let term = &self.terms[index];
+        if term.patterns.is_some() {
+            return Err(patterns::needs_pattern(term, span));
+        }
+        self.read_as(index, term, span)
+    }
+
+    /// Reads the term that readings know by the number `index`.
+    fn read_as(
+        &mut self,
+        index: usize,
+        term: &TermInfo,
+        span: &Span,
+    ) -> Result<Register, FormulaError> {
         let by_maze = self.mode.by_maze && term.is_distance;
         let reading = Reading { term: index as u16, by_maze, ..self.mode };
         let lists = self.body.iter().flat_map(|body| &body.lists);

@@ -1,12 +1,25 @@
 //! A game's named quantities. Each is declared once, and formulas, features, `arena list` and
 //! `arena analyze` derive from that.
 
-use crate::model::{Game, Json, Position, Rng, Seat, number_json};
+use std::any::Any;
+use std::sync::Arc;
+
+use crate::model::{Game, InputError, Json, Position, Rng, Seat, number_json};
 
 /// A game with quantities that formulas can name.
 pub trait Terms: Game {
     /// The quantities.
     fn terms() -> Vec<Term<Self>>;
+
+    /// The quantities under this set-up. Override it if their names are known only at run time.
+    fn terms_in_setup(&self) -> Vec<Term<Self>> {
+        Self::terms()
+    }
+
+    /// Narrows the legal `moves` to those that formulas and learners weigh: at least one, chosen
+    /// by what the seat to move may see.
+    #[inline]
+    fn shortlist(&self, _state: &Self::State, _moves: &mut Vec<Self::Move>) {}
 
     /// Makes `after` the position that a formula rates for a legal move. By default that is after
     /// [`Game::play`] with made-up chance; override it to stop before chance acts.
@@ -28,13 +41,15 @@ pub struct Scene<'a, G: Game> {
     pub seat: Seat,
     /// Whether distances go round obstacles.
     pub by_maze: bool,
+    /// What a search already knows about `state`, for terms that can use it.
+    pub memo: Option<&'a dyn Any>,
 }
 
 impl<'a, G: Game> Scene<'a, G> {
     /// `state`, as the agent in `seat` foresees it from `before`.
     #[inline]
     pub fn new(game: &'a G, before: &'a G::State, state: &'a G::State, seat: Seat) -> Self {
-        Self { game, state, before, seat, by_maze: false }
+        Self { game, state, before, seat, by_maze: false, memo: None }
     }
 }
 
@@ -49,7 +64,12 @@ pub struct TermInfo {
     pub is_list: bool,
     /// Whether it heeds [`Scene::by_maze`].
     pub is_distance: bool,
+    /// If it takes a pattern in quotes, the patterns for which `arena analyze` gives its value.
+    pub patterns: Option<Vec<String>>,
 }
+
+/// A term's function that holds data of its own.
+pub type TermClosure<G> = Arc<dyn Fn(&Scene<G>) -> f64 + Send + Sync>;
 
 /// What computes a term.
 pub enum TermFunction<G: Game> {
@@ -57,6 +77,10 @@ pub enum TermFunction<G: Game> {
     One(fn(&Scene<G>) -> f64),
     /// Appends a number for each of several things.
     Each(fn(&Scene<G>, &mut Vec<f64>)),
+    /// Returns one number, at the price of a second call.
+    Closure(TermClosure<G>),
+    /// Makes the function for a pattern, or says what is wrong with the pattern.
+    OfPattern(fn(&str) -> Result<TermClosure<G>, InputError>),
 }
 
 /// A quantity that formulas can name.
@@ -79,9 +103,33 @@ impl<G: Game> Term<G> {
         Self::with_function(name, help, TermFunction::Each(function))
     }
 
+    /// As [`Term::new`], for a function that holds data of its own.
+    pub fn from_closure(name: &str, help: &str, function: TermClosure<G>) -> Self {
+        Self::with_function(name, help, TermFunction::Closure(function))
+    }
+
+    /// A number that depends on a pattern, written as in `mine(".XXX.")`. `arena analyze` gives
+    /// it for the `shown` patterns, of which the first serves as an example in messages.
+    pub fn of_pattern(
+        name: &str,
+        help: &str,
+        shown: &[&str],
+        make: fn(&str) -> Result<TermClosure<G>, InputError>,
+    ) -> Self {
+        let mut term = Self::with_function(name, help, TermFunction::OfPattern(make));
+        term.info.patterns = Some(shown.iter().map(|&pattern| pattern.to_owned()).collect());
+        term
+    }
+
     fn with_function(name: &str, help: &str, function: TermFunction<G>) -> Self {
         let is_list = matches!(function, TermFunction::Each(_));
-        let info = TermInfo { name: name.into(), help: help.into(), is_list, is_distance: false };
+        let info = TermInfo {
+            name: name.into(),
+            help: help.into(),
+            is_list,
+            is_distance: false,
+            patterns: None,
+        };
         Self { info, function }
     }
 
@@ -91,32 +139,45 @@ impl<G: Game> Term<G> {
         self
     }
 
-    fn json(&self, scene: &Scene<G>) -> Json {
-        match self.function {
+    /// Adds its value under the formula that gives it.
+    fn show(&self, formula: String, scene: &Scene<G>, values: &mut Position) {
+        let value = match &self.function {
             TermFunction::One(function) => shortest_json(function(scene)),
+            TermFunction::Closure(function) => shortest_json(function(scene)),
             TermFunction::Each(function) => {
-                let mut values = Vec::new();
-                function(scene, &mut values);
-                values.into_iter().map(shortest_json).collect()
+                let mut list = Vec::new();
+                function(scene, &mut list);
+                list.into_iter().map(shortest_json).collect()
             }
-        }
+            TermFunction::OfPattern(make) => {
+                for pattern in self.info.patterns.iter().flatten() {
+                    let value = make(pattern).map(|function| shortest_json(function(scene)));
+                    values.insert(format!("{formula}('{pattern}')"), value.unwrap_or_default());
+                }
+                return;
+            }
+        };
+        values.insert(formula, value);
     }
 }
 
 // Deriving these would ask `G` to be `Clone`.
 impl<G: Game> Clone for Term<G> {
     fn clone(&self) -> Self {
-        Self { info: self.info.clone(), function: self.function }
+        Self { info: self.info.clone(), function: self.function.clone() }
     }
 }
 
 impl<G: Game> Clone for TermFunction<G> {
     fn clone(&self) -> Self {
-        *self
+        match self {
+            Self::One(function) => Self::One(*function),
+            Self::Each(function) => Self::Each(*function),
+            Self::Closure(function) => Self::Closure(function.clone()),
+            Self::OfPattern(make) => Self::OfPattern(*make),
+        }
     }
 }
-
-impl<G: Game> Copy for TermFunction<G> {}
 
 /// A whole number goes without decimals.
 fn shortest_json(value: f64) -> Json {
@@ -124,15 +185,20 @@ fn shortest_json(value: f64) -> Json {
     if whole as f64 == value { whole.into() } else { number_json(value) }
 }
 
-/// The value of every term in a position, each under the formula that gives it.
-pub(crate) fn term_values<G: Game>(terms: &[Term<G>], game: &G, state: &G::State) -> Position {
-    let scene = Scene::new(game, state, state, game.turn(state).unwrap_or(0));
+/// The value of every term for a seat, each under the formula that gives it.
+pub(crate) fn term_values<G: Game>(
+    terms: &[Term<G>],
+    game: &G,
+    state: &G::State,
+    seat: Seat,
+) -> Position {
+    let scene = Scene::new(game, state, state, seat);
     let mut values = Position::new();
     for term in terms {
         let name = &term.info.name;
-        values.insert(name.clone(), term.json(&scene));
+        term.show(name.clone(), &scene, &mut values);
         if term.info.is_distance {
-            values.insert(format!("maze({name})"), term.json(&Scene { by_maze: true, ..scene }));
+            term.show(format!("maze({name})"), &Scene { by_maze: true, ..scene }, &mut values);
         }
     }
     values

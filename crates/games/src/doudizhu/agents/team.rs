@@ -1,10 +1,10 @@
 //! `team`: a different agent for each role, so that cooperation and bidding can be measured apart.
 
+use arena_agents::named::NamedAgent;
 use arena_core::model::{
-    Agent, AgentFactory, AgentType, Attachment, BoxedAgent, Context, Fault, Kind, Lookup, Outcome,
-    Param, Params, Position, Preparation, Problem, Seat, Value,
+    Agent, AgentFactory, AgentType, BoxedAgent, Context, Fault, Lookup, Outcome, Param, Params,
+    Position, Preparation, Problem, Seat,
 };
-use arena_core::text::{InputError, input, names};
 
 use crate::doudizhu::DouDizhu;
 use crate::doudizhu::rules::{Move, View};
@@ -65,67 +65,20 @@ fn resolve(game: &DouDizhu, team: &mut Params, lookup: &mut Lookup) -> Result<()
         lookup.note(format!("a set-up has no role `{role}`, so that agent of the team sits out"));
     }
 
+    let types = member_types();
     for key in used {
-        let (agent, mut params) = member(team, key)?;
-        for param in agent.info().params.iter().filter(|param| matches!(param.kind, Kind::File)) {
-            let Some(Value::Text(name)) = params.get(&param.name).cloned() else { continue };
-            let text = input::read_text(&team.folder().join(&name));
-            let file = Attachment::new(&name, &text.map_err(|cause| Problem::new(key, cause))?);
-            team.attach(&format!("{key}.{}", param.name), file.clone());
-            params.attach(&param.name, file);
-        }
-        agent
-            .resolve_params(game, &mut params, lookup)
-            .map_err(|problem| Problem::new(key, problem.message))?;
+        let text = team.text(key).to_owned();
+        member(&types, key, &text).resolve(game, team, lookup)?;
     }
     Ok(())
 }
 
-/// The agent that `key` names, as in `expert budget=0`, with the files that the team holds for it.
-fn member(team: &Params, key: &str) -> Result<(AgentType<DouDizhu>, Params), Problem> {
-    let (agent, mut params) = read_agent(team.text(key))
-        .map_err(|cause| Problem::new(key, cause.at(format!("`{key}`"))))?;
-    for param in &agent.info().params {
-        if let Some(file) = team.attachment(&format!("{key}.{}", param.name)) {
-            params.attach(&param.name, file.clone());
-        }
-    }
-    Ok((agent, params))
-}
-
-/// Reads an agent's type, and then its parameters as `KEY=VALUE`.
-fn read_agent(text: &str) -> Result<(AgentType<DouDizhu>, Params), InputError> {
-    let words = shell_words::split(text).map_err(|error| error.to_string())?;
-    let typed = words.first().map_or("", String::as_str);
-
-    let mut types = member_types();
-    let known: Vec<_> = types.iter().map(|agent| agent.info().name.as_str()).collect();
-    let Some(index) = known.iter().position(|name| names::fold(name) == names::fold(typed)) else {
-        return Err(
-            format!("a team cannot seat `{typed}`; {}", names::advice(typed, &known)).into()
-        );
-    };
-    let agent = types.swap_remove(index);
-
-    let declared = &agent.info().params;
-    let mut params = Params::defaults(declared);
-    for word in words.iter().skip(1) {
-        let Some((name, value)) = word.split_once('=') else {
-            return Err(
-                format!("`{word}` is not KEY=VALUE; write it as in \"expert budget=0\"").into()
-            );
-        };
-        let Some(param) =
-            declared.iter().find(|param| names::fold(&param.name) == names::fold(name))
-        else {
-            let valid: Vec<_> = declared.iter().map(|param| param.name.as_str()).collect();
-            return Err(
-                format!("{typed} has no key `{name}`; {}", names::advice(name, &valid)).into()
-            );
-        };
-        params = params.with(&param.name, param.kind.convert(name, &value.into())?);
-    }
-    Ok((agent, params))
+fn member<'a>(
+    types: &'a [AgentType<DouDizhu>],
+    key: &'a str,
+    text: &'a str,
+) -> NamedAgent<'a, DouDizhu> {
+    NamedAgent { types, refusal: "a team cannot seat", key, prefix: key, text }
 }
 
 /// What builds each distinct member, and which of them holds each of the [`ROLES`].
@@ -134,6 +87,7 @@ fn prepare(
     team: &Params,
     preparation: &Preparation,
 ) -> Result<(Vec<AgentFactory<DouDizhu>>, [usize; ROLES.len()]), Fault> {
+    let types = member_types();
     let mut factories = Vec::new();
     let mut texts = Vec::new();
     let mut roles = [0; ROLES.len()];
@@ -144,10 +98,8 @@ fn prepare(
             continue;
         }
 
-        let (agent, mut params) = member(team, key)?;
-        agent.resolve_params(game, &mut params, &mut Lookup::default())?;
         roles[role] = factories.len();
-        factories.push(agent.prepare(game, &params, preparation)?);
+        factories.push(member(&types, key, text).prepare(game, team, preparation)?);
         texts.push(text);
     }
     Ok((factories, roles))

@@ -9,9 +9,6 @@ use crate::pacman::rules::{Ghost, State};
 
 const MAX_WEIGHT: f64 = 1e6;
 
-/// What a formula's `inf` counts as, so that a mean of it and `-inf` is `-inf` and not NaN.
-pub(super) const MAX_VALUE: f64 = 1e300;
-
 /// The parameters of the reflex formula, with its defaults.
 pub(super) fn reflex_params() -> [Param; 5] {
     [
@@ -109,11 +106,7 @@ pub(super) enum Evaluation {
     Score,
     Reflex(Reflex),
     Better(Better),
-    Formula {
-        formula: Formula<Pacman>,
-        /// The first fault of the search in progress, which goes on as if leaves were `-inf`.
-        fault: Option<Fault>,
-    },
+    Formula(Formula<Pacman>),
 }
 
 impl Evaluation {
@@ -121,7 +114,7 @@ impl Evaluation {
         Ok(match params.text("eval") {
             "reflex" => Self::Reflex(Reflex::new(params)),
             "better" => Self::Better(Better::new(params)),
-            "formula" => Self::Formula { formula: Formula::new(params)?, fault: None },
+            "formula" => Self::Formula(Formula::new(params)?),
             _ => Self::Score,
         })
     }
@@ -133,39 +126,22 @@ impl Evaluation {
             Self::Score => state.status.score.into(),
             Self::Reflex(reflex) => reflex.rate(game, state, &state.ghosts),
             Self::Better(better) => better.rate(game, state),
-            Self::Formula { formula, fault } => {
-                rate_by_formula(formula, &Scene::new(game, root, state, 0), fault)
-            }
+            Self::Formula(formula) => formula.rate(&Scene::new(game, root, state, 0)),
         }
     }
 
     /// Whether a position's value can depend on Pac-Man's heading.
     pub fn depends_on_heading(&self) -> bool {
-        matches!(self, Self::Formula { formula, .. } if formula.reads("turned_back"))
+        matches!(self, Self::Formula(formula) if formula.reads("turned_back"))
     }
 
     /// Ends a search. It fails if a position could not be rated.
     pub fn check(&mut self) -> Result<(), Fault> {
         match self {
-            Self::Formula { fault, .. } => fault.take().map_or(Ok(()), Err),
+            Self::Formula(formula) => formula.check(),
             _ => Ok(()),
         }
     }
-}
-
-#[inline(never)]
-fn rate_by_formula(
-    formula: &mut Formula<Pacman>,
-    scene: &Scene<Pacman>,
-    fault: &mut Option<Fault>,
-) -> f64 {
-    if fault.is_none() {
-        match formula.value(scene) {
-            Ok(value) => return value.min(MAX_VALUE),
-            Err(first) => *fault = Some(first),
-        }
-    }
-    f64::NEG_INFINITY
 }
 
 /// Seeks the nearest food, unless a ghost is near.

@@ -1,9 +1,10 @@
 //! `mcts`: the shared Monte Carlo tree search, with short random walks judged by an evaluation.
 
+use arena_agents::formula::MAX_VALUE;
 use arena_agents::search::mcts::{self, Uct};
 use arena_core::model::{Agent, AgentType, Context, Fault, Game, Param, Position, Rng};
 
-use super::evaluation::{self, Evaluation, MAX_VALUE};
+use super::evaluation::{self, Evaluation};
 use crate::pacman::Pacman;
 use crate::pacman::maze::grid::Direction;
 use crate::pacman::rules::{DEATH_COST, State, WIN_POINTS};
