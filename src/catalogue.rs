@@ -1,12 +1,12 @@
 //! The catalogue that programs start from.
 
 use std::ops::Deref;
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 use std::time::SystemTime;
 
 use arena_agents::process::python_code;
 use arena_agents::with_common_agents;
-use arena_core::catalogue;
+use arena_core::catalogue::{self, GameLoader};
 use arena_core::model::{AgentType, Defined, Definition, Game, Preset, digest};
 
 /// Stands for the code of a user's agents. A program that cannot read itself is like no other.
@@ -59,6 +59,11 @@ impl Catalogue {
             version: version.to_owned(),
         };
         Self(self.0.with_preset(&preset))
+    }
+
+    /// Lets specs name games in Python, as the package does.
+    pub fn with_loader(self, loader: Arc<dyn GameLoader>) -> Self {
+        Self(self.0.with_loader(loader))
     }
 }
 

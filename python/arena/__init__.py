@@ -7,7 +7,7 @@ Gymnasium and PettingZoo are imported only when they are needed.
 
 from ._agents.seat import Retry
 from ._agents.serve import serve
-from ._arena import State, __version__, observe
+from ._arena import RulesError, State, __version__, observe
 from ._game import Agent, Game
 from ._grade import grade
 from ._make import make, make_aec, make_vec
@@ -27,6 +27,7 @@ __all__ = [
     "Results",
     "Retry",
     "Review",
+    "RulesError",
     "State",
     "Table",
     "Trained",

@@ -12,6 +12,8 @@ def main() -> None:
     if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
         signal.signal(signal.SIGINT, signal.SIG_DFL)
 
+    # What a game prints must not get into a table.
+    sys.stdout = sys.stderr
     program = "arena" if sys.argv[0].endswith("__main__.py") else sys.argv[0]
     sys.exit(_arena.main([program, *sys.argv[1:]]))
 

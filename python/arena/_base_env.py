@@ -26,7 +26,9 @@ class BaseEnv:
         """Whether one game may show the turns of more than one seat."""
         if not self._stepper.has_opponent:
             return self.game.seats > 1
-        return self.game.seats > 2 and self.game.setup["seat"] != "first"
+        return (
+            self.game.seats > 2 and self.game._code is None and self.game.setup["seat"] != "first"
+        )
 
     def __copy__(self) -> BaseEnv:
         return copy.deepcopy(self)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import warnings
-from functools import partial
+from functools import cached_property, partial
 from typing import Any
 
 from . import _arena
@@ -16,32 +16,52 @@ def fresh_seed() -> int:
     return int.from_bytes(os.urandom(7), "little")
 
 
+def game_name(game: str | type) -> str:
+    """The name of a game, which may be given as its class."""
+    if not isinstance(game, type):
+        return game
+    from . import _games
+
+    return _games.name_of(game)
+
+
 class Game:
-    """The rules of a game. The keywords are those of a spec's `[setup]`, as `arena list` shows."""
+    """The rules of a game, given by its name or its class.
+
+    The keywords are those of a spec's `[setup]`, as `arena list` shows.
+    """
 
     name: str
     setup: dict[str, Any]
     """The set-up, with its defaults."""
     seats: int
-    num_actions: int
-    """How many actions the environments have."""
-    observation_shape: tuple[int, ...]
-    layers: dict[str, int]
-    """The name and the highest value of each slice of an observation."""
 
-    def __init__(self, name: str, /, **setup: Any) -> None:
+    def __init__(self, name: str | type, /, **setup: Any) -> None:
         self._given = setup
-        self._rules = _arena.Rules(name, setup, [])
+        self._rules = _arena.Rules(game_name(name), setup, [])
 
         facts = self._rules.facts()
         self.name = facts["name"]
         self.setup = facts["setup"]
         self.seats = facts["seats"]
-        self.num_actions = facts["num_actions"]
-        self.layers = dict(facts["layers"])
-        self.observation_shape = tuple(facts["observation_shape"])
+        self._code: str | None = facts["code"]
+        """What a game in Python is loaded from again, as it is now."""
         for note in facts["notes"]:
             warnings.warn(note, stacklevel=2)
+
+    @cached_property
+    def num_actions(self) -> int:
+        """How many actions the environments have."""
+        return int(self._rules.spaces()["num_actions"])
+
+    @cached_property
+    def observation_shape(self) -> tuple[int, ...]:
+        return tuple(self._rules.spaces()["observation_shape"])
+
+    @cached_property
+    def layers(self) -> dict[str, int]:
+        """The name and the highest value of each slice of a built-in game's observation."""
+        return dict(self._rules.spaces()["layers"])
 
     def new(self, seed: int | None = None, run: int = 0) -> State:
         """Deals the game that `arena run` numbers `run` under `seed`, or without a seed any."""
@@ -64,7 +84,7 @@ class Game:
         return self._rules.load(self, saved)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return quiet_game, (self.name, self._given)
+        return quiet_game, (self._code or self.name, self._given)
 
     def __repr__(self) -> str:
         return f"arena.Game({_arguments(self.name, self._given)})"

@@ -14,7 +14,9 @@ if TYPE_CHECKING:
 register_with_gymnasium()
 
 
-def make(game: str, *, opponent: Any = None, render_mode: str | None = None, **setup: Any) -> Env:
+def make(
+    game: str | type, *, opponent: Any = None, render_mode: str | None = None, **setup: Any
+) -> Env:
     """A Gymnasium environment. The other keywords are those of a spec's `[setup]`.
 
     `opponent` is an entry of a spec's `opponents`, such as "pattern" or {"type": "expert",
@@ -27,7 +29,7 @@ def make(game: str, *, opponent: Any = None, render_mode: str | None = None, **s
 
 
 def make_vec(
-    game: str,
+    game: str | type,
     num_envs: int = 1,
     *,
     opponent: Any = None,
@@ -55,7 +57,7 @@ def make_vec(
     )
 
 
-def make_aec(game: str, *, render_mode: str | None = None, **setup: Any) -> AECEnv:
+def make_aec(game: str | type, *, render_mode: str | None = None, **setup: Any) -> AECEnv:
     """A PettingZoo environment, in which `player_0`, `player_1` and so on take turns."""
     _require("pettingzoo")
     from .aec import AECEnv

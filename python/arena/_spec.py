@@ -7,6 +7,9 @@ import os
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from ._game import game_name
+from ._policy import Policy
+
 if TYPE_CHECKING:
     from ._agents.pickled import PickledAgents
 
@@ -47,13 +50,20 @@ def pickled_agents() -> PickledAgents:
 
 
 def source(spec: Spec, agents: PickledAgents) -> str | dict[str, Any]:
-    """The spec with a type in place of each Python agent, which `agents` then holds."""
+    """The spec with names in place of its game's class and its Python agents, which `agents` holds."""
     if not isinstance(spec, Mapping):
         return os.fspath(spec)
 
     keys = dict(spec)
+    game = ""
+    for key, value in spec.items():
+        if str(key).lower() == "game":
+            game = keys[key] = game_name(value)
     for key, value in spec.items():
         if str(key).lower() in ("agents", "opponents") and value is not None:
+            for agent in map(python_agent, entries(value)):
+                if isinstance(agent, Policy):
+                    agent._check_game(str(game))
             keys[key] = [agents.entry(entry) for entry in entries(value)]
     return keys
 

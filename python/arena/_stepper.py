@@ -33,7 +33,7 @@ class Stepper:
 
     def __init__(
         self,
-        game: str,
+        game: str | type,
         setup: dict[str, Any],
         render_mode: str | None,
         opponent: Any = None,
@@ -45,8 +45,9 @@ class Stepper:
             raise ValueError(f"`render_mode` must be one of {RENDER_MODES}, not {render_mode!r}")
         self.render_mode = render_mode
         self.game = Game(game, **setup)
+        name = self.game._code or self.game.name
         self.arguments: dict[str, Any] = {
-            "game": game,
+            "game": name,
             "setup": setup,
             "render_mode": render_mode,
             "count": count,
@@ -65,7 +66,7 @@ class Stepper:
             self._pickled_opponent = cloudpickle.dumps(opponent)
 
         types = self._agents.types
-        rules = _arena.Rules(game, setup, types) if types else self.game._rules
+        rules = _arena.Rules(name, setup, types) if types else self.game._rules
         self.first_seed = fresh_seed()
         self._native: _arena.Environments | None = rules.environments(
             count, threads, autoreset, self.first_seed, entry
@@ -119,6 +120,8 @@ class Stepper:
 
     def observation_space(self) -> spaces.Space[Any]:
         shape = self.game.observation_shape
+        if self.game._code is not None:
+            return spaces.Box(-np.inf, np.inf, shape, np.float32)
         highest = np.array(list(self.game.layers.values()), np.uint8)
         high = np.repeat(highest, np.prod(shape[1:])).reshape(shape)
         return spaces.Box(0, high, shape, np.uint8)

@@ -19,7 +19,7 @@ class AECEnv(BaseEnv, pettingzoo.AECEnv):  # type: ignore[misc]
     An observation is a dict of `observation` and `action_mask`, as in PettingZoo's classic games.
     """
 
-    def __init__(self, game: str, *, render_mode: str | None = None, **setup: Any) -> None:
+    def __init__(self, game: str | type, *, render_mode: str | None = None, **setup: Any) -> None:
         super().__init__()
         self._stepper = Stepper(game, setup, render_mode)
         self.game = self._stepper.game

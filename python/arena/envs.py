@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import operator
+import re
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
@@ -32,7 +33,12 @@ class Env(BaseEnv, gymnasium.Env[Observation, Any]):
     metadata = METADATA
 
     def __init__(
-        self, game: str, *, opponent: Any = None, render_mode: str | None = None, **setup: Any
+        self,
+        game: str | type,
+        *,
+        opponent: Any = None,
+        render_mode: str | None = None,
+        **setup: Any,
     ) -> None:
         arguments = {"game": game, "opponent": opponent, "render_mode": render_mode, **setup}
         self._stepper = Stepper(game, setup, render_mode, opponent)
@@ -41,7 +47,9 @@ class Env(BaseEnv, gymnasium.Env[Observation, Any]):
 
         self.observation_space = self._stepper.observation_space()
         self.action_space = spaces.Discrete(self.game.num_actions)
-        self.spec = EnvSpec(f"arena/{self.game.name}-v0", f"{__name__}:Env", kwargs=arguments)
+        self.spec = EnvSpec(
+            f"arena/{_identifier(self.game.name)}-v0", f"{__name__}:Env", kwargs=arguments
+        )
         super().reset(seed=self._stepper.first_seed)
 
     def reset(
@@ -88,7 +96,7 @@ class VectorEnv(BaseEnv, gymnasium.vector.VectorEnv[Observation, Any, Any]):
 
     def __init__(
         self,
-        game: str,
+        game: str | type,
         num_envs: int = 1,
         *,
         opponent: Any = None,
@@ -201,3 +209,8 @@ class VectorEnv(BaseEnv, gymnasium.vector.VectorEnv[Observation, Any, Any]):
 def _given_or(seeds: Sequence[int | None], others: Sequence[int]) -> list[Any]:
     pairs = zip(seeds, others, strict=True)
     return [other if seed is None else operator.index(seed) for seed, other in pairs]
+
+
+def _identifier(name: str) -> str:
+    """A game's name in the letters that Gymnasium allows."""
+    return re.sub(r"\W", "_", name)

@@ -1,7 +1,7 @@
 //! Values, arrays and errors between Rust and Python.
 
 use arena::Error;
-use arena::model::{Json, Position};
+use arena::model::{Element, Json, Position, Spaces};
 use pyo3::IntoPyObjectExt;
 use pyo3::exceptions::{PyKeyboardInterrupt, PyRuntimeError, PyTypeError, PyValueError};
 use pyo3::prelude::*;
@@ -29,28 +29,36 @@ pub fn whole<T: TryFrom<i128>>(name: &str, value: i128) -> PyResult<T> {
 
 #[inline]
 pub fn to_json(value: &Bound<'_, PyAny>) -> PyResult<Json> {
-    nested_json(value, MAX_DEPTH)
+    nested_json(value, MAX_DEPTH, to_builtin)
+}
+
+/// Gives a built-in value for one of another type.
+type Simplify = for<'py> fn(&Bound<'py, PyAny>) -> PyResult<Bound<'py, PyAny>>;
+
+/// The same, with one's own way to `simplify` what JSON has no type for.
+pub fn to_json_with(value: &Bound<'_, PyAny>, simplify: Simplify) -> PyResult<Json> {
+    nested_json(value, MAX_DEPTH, simplify)
 }
 
 pub fn to_position(keys: &Bound<'_, PyDict>) -> PyResult<Position> {
-    entries(keys, MAX_DEPTH)
+    entries(keys, MAX_DEPTH, to_builtin)
 }
 
-fn entries(keys: &Bound<'_, PyDict>, depth: usize) -> PyResult<Position> {
+fn entries(keys: &Bound<'_, PyDict>, depth: usize, simplify: Simplify) -> PyResult<Position> {
     let mut position = Position::new();
     // A list of the items, as converting one may change the dict.
     for item in keys.items() {
         let (key, value): (Bound<'_, PyAny>, Bound<'_, PyAny>) = item.extract()?;
-        position.insert(key.str()?.to_string(), nested_json(&value, depth)?);
+        position.insert(key.str()?.to_string(), nested_json(&value, depth, simplify)?);
     }
     Ok(position)
 }
 
-fn nested_json(value: &Bound<'_, PyAny>, depth: usize) -> PyResult<Json> {
+fn nested_json(value: &Bound<'_, PyAny>, depth: usize, simplify: Simplify) -> PyResult<Json> {
     let depth = depth
         .checked_sub(1)
         .ok_or_else(|| PyValueError::new_err("a value is nested too deeply"))?;
-    let item = |item: Bound<'_, PyAny>| nested_json(&item, depth);
+    let item = |item: Bound<'_, PyAny>| nested_json(&item, depth, simplify);
 
     if value.is_exact_instance_of::<PyInt>() {
         // What is too large for a spec stays text, and is refused there by its key.
@@ -67,11 +75,11 @@ fn nested_json(value: &Bound<'_, PyAny>, depth: usize) -> PyResult<Json> {
         let number = number.value();
         Ok(if number.is_finite() { number.into() } else { number.to_string().into() })
     } else if let Ok(keys) = value.cast::<PyDict>() {
-        entries(keys, depth).map(Json::Object)
+        entries(keys, depth, simplify).map(Json::Object)
     } else if value.is_none() {
         Ok(Json::Null)
     } else {
-        item(to_builtin(value)?)
+        item(simplify(value)?)
     }
 }
 
@@ -163,6 +171,14 @@ pub fn array<'py>(
     static NDARRAY: PyOnceLock<Py<PyType>> = PyOnceLock::new();
     let py = bytes.py();
     NDARRAY.import(py, "numpy", "ndarray")?.call1((PyTuple::new(py, shape)?, dtype, bytes))
+}
+
+/// numpy's name for the type of an observation's numbers.
+pub fn observation_type(spaces: &Spaces) -> &'static str {
+    match spaces.element {
+        Element::Byte => "uint8",
+        Element::Float => "float32",
+    }
 }
 
 /// A numpy array of these values, each given as its bytes.

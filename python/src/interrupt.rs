@@ -5,9 +5,11 @@ use std::sync::atomic::{AtomicBool, AtomicU32};
 use std::sync::{Arc, Mutex, mpsc};
 use std::time::{Duration, Instant};
 
-use arena::model::STACK_BYTES;
+use arena::model::{STACK_BYTES, rules_failure};
 use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
+
+use crate::games;
 
 /// How often a wait looks for signals.
 pub const POLL_TIME: Duration = Duration::from_millis(50);
@@ -53,7 +55,9 @@ pub fn interruptible_with<T: Send>(
 
         let result = py.detach(|| thread.join());
         polled?;
-        result.map_err(|_| panicked())
+        result.map_err(|payload| {
+            rules_failure::cause(payload).map_or_else(|_| panicked(), games::exception)
+        })
     })
 }
 
@@ -81,7 +85,7 @@ impl AdaptiveCaller {
         let result = if quick_calls < QUICK_CALLS {
             interruptible(py, work)
         } else {
-            Ok(py.detach(|| work(&AtomicBool::new(false))))
+            games::guarded(|| Ok(py.detach(|| work(&AtomicBool::new(false)))))
         };
 
         let was_quick = start.elapsed() < POLL_TIME;

@@ -4,6 +4,7 @@
 mod convert;
 mod cs188;
 mod environments;
+mod games;
 mod host;
 mod interrupt;
 mod rules;
@@ -13,14 +14,15 @@ mod tasks;
 use std::ffi::OsString;
 use std::io::Write;
 use std::path::PathBuf;
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
 use arena::Catalogue;
 use arena_agents::process::python_code;
 use arena_core::text::paths;
 use pyo3::prelude::*;
 
-static CATALOGUE: LazyLock<Catalogue> = LazyLock::new(Catalogue::standard);
+static CATALOGUE: LazyLock<Catalogue> =
+    LazyLock::new(|| Catalogue::standard().with_loader(Arc::new(games::Loader)));
 
 /// A Python agent as a type that specs may name.
 #[derive(FromPyObject)]
@@ -42,7 +44,7 @@ fn catalogue_with(agents: Vec<AgentType>) -> Catalogue {
 /// Runs the command line, and returns its exit code.
 #[pyfunction]
 fn main(py: Python<'_>, arguments: Vec<OsString>) -> u8 {
-    let code = py.detach(|| arena::cli::run(Catalogue::standard(), arguments));
+    let code = py.detach(|| arena::cli::run(CATALOGUE.clone(), arguments));
     let _ = std::io::stdout().flush();
     code
 }
@@ -59,6 +61,7 @@ fn _arena(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(main, module)?)?;
     module.add_function(wrap_pyfunction!(set_worker, module)?)?;
     module.add_function(wrap_pyfunction!(state::observe, module)?)?;
+    games::add_to(module)?;
     host::add_to(module)?;
     module.add("cs188", cs188::classes(module.py())?)?;
     module.add_class::<environments::Environments>()?;

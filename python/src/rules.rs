@@ -9,6 +9,7 @@ use pyo3::types::PyDict;
 
 use crate::convert::{exception, from_json, to_position, to_settings, whole};
 use crate::environments::Environments;
+use crate::games::guarded;
 use crate::interrupt::{AdaptiveCaller, interruptible};
 use crate::state::State;
 use crate::{AgentType, catalogue_with};
@@ -30,13 +31,21 @@ impl Rules {
     /// All that does not change, by the names of `Game`'s attributes.
     fn facts<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
         let rules = &self.0;
-        let spaces = rules.spaces();
-        let layers = spaces.layers.iter().map(|layer| (&layer.name, layer.highest));
         let facts = serde_json::json!({
             "name": rules.facts().name,
+            "code": rules.facts().python_code,
             "setup": rules.setup(),
             "notes": rules.notes(),
-            "seats": spaces.seats,
+            "seats": rules.seats(),
+        });
+        from_json(py, &facts)
+    }
+
+    /// The same for its arrays, which a game in Python may lack.
+    fn spaces<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        let spaces = self.0.spaces().map_err(exception)?;
+        let layers = spaces.layers.iter().map(|layer| (&layer.name, layer.highest));
+        let facts = serde_json::json!({
             "num_actions": spaces.actions,
             "observation_shape": spaces.shape,
             "layers": layers.collect::<Vec<_>>(),
@@ -45,8 +54,7 @@ impl Rules {
     }
 
     fn deal(&self, game: Py<PyAny>, seed: i128, run: i128) -> PyResult<State> {
-        let state = self.0.deal(whole("seed", seed)?, whole("run", run)?);
-        Ok(State::new(state, game))
+        guarded(|| Ok(State::new(self.0.deal(whole("seed", seed)?, whole("run", run)?), game)))
     }
 
     fn imagine(
@@ -57,12 +65,13 @@ impl Rules {
         before: Option<PyRef<'_, State>>,
     ) -> PyResult<State> {
         let before = before.as_ref().map(|before| &before.inner);
-        let state = self.0.imagine(&to_position(view)?, whole("seed", seed)?, before);
+        let state =
+            guarded(|| Ok(self.0.imagine(&to_position(view)?, whole("seed", seed)?, before)))?;
         Ok(State::new(state.map_err(exception)?, game))
     }
 
     fn load(&self, game: Py<PyAny>, saved: &str) -> PyResult<State> {
-        Ok(State::new(self.0.load(saved).map_err(exception)?, game))
+        guarded(|| Ok(State::new(self.0.load(saved).map_err(exception)?, game)))
     }
 
     fn player(&self, agent: &str, params: &Bound<'_, PyDict>) -> PyResult<Player> {

@@ -11,7 +11,8 @@ use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
 use pyo3::types::{PyByteArray, PyDict, PyType};
 
-use crate::convert::{array, exception, from_items, from_json, to_json, whole};
+use crate::convert::{array, exception, from_items, from_json, observation_type, to_json, whole};
+use crate::games::{self, PythonGame, guarded};
 use crate::rules::Rules;
 
 /// One game in play. `Game.new` deals one, and an agent's `choose` is given one.
@@ -74,8 +75,18 @@ impl State {
         seat.map_or(Ok(self.inner.seat().unwrap_or(0)), |seat| whole("seat", seat))
     }
 
+    fn checked_seat(&self, seat: Option<i128>) -> PyResult<Seat> {
+        self.inner.checked(self.seat_or_mover(seat)?).map_err(exception)
+    }
+
+    /// The rules and the position, if they are those of a game in Python.
+    #[inline]
+    fn in_python(&self) -> Option<(&PythonGame, &games::Position)> {
+        self.inner.position().typed()
+    }
+
     fn result(&self, seat: i128) -> PyResult<Outcome> {
-        self.inner.outcome(whole("seat", seat)?).map_err(exception)
+        guarded(|| self.inner.outcome(whole("seat", seat)?).map_err(exception))
     }
 
     fn is_over(&self) -> bool {
@@ -103,13 +114,16 @@ impl State {
 
     /// The legal moves. There are none once the game is over.
     fn legal<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
-        from_items(py, &self.inner.legal())
+        match self.in_python() {
+            Some((game, position)) => game.legal_for_agent(py, position),
+            None => from_items(py, &self.inner.legal()),
+        }
     }
 
     /// Makes a move in place, after which chance acts. One that is not legal raises ValueError.
     #[pyo3(signature = (r#move))]
     fn play(&mut self, r#move: &Bound<'_, PyAny>) -> PyResult<()> {
-        self.seeded(r#move.py())?.play(&to_json(r#move)?).map_err(exception)
+        guarded(|| self.seeded(r#move.py())?.play(&to_json(r#move)?).map_err(exception))
     }
 
     /// A state to play on. A dealt game's copy is exact; that of an agent's state draws its own
@@ -121,37 +135,71 @@ impl State {
     /// The state that an agent in a seat would get. By default that is the seat to move.
     #[pyo3(signature = (seat=None))]
     fn imagine(&mut self, py: Python<'_>, seat: Option<i128>) -> PyResult<Self> {
-        let seat = self.seat_or_mover(seat)?;
-        let imagined = self.seeded(py)?.imagine(seat).map_err(exception)?;
-        Ok(Self::new(imagined, self.game.clone_ref(py)))
+        guarded(|| {
+            let seat = self.seat_or_mover(seat)?;
+            let imagined = self.seeded(py)?.imagine(seat).map_err(exception)?;
+            Ok(Self::new(imagined, self.game.clone_ref(py)))
+        })
     }
 
     /// Each state that a move can lead to, as `(probability, state)`.
     fn chances(&mut self, r#move: &Bound<'_, PyAny>) -> PyResult<Vec<(f64, Self)>> {
-        let chances = self.seeded(r#move.py())?.chances(&to_json(r#move)?).map_err(exception)?;
-        let wrap = |(chance, state)| (chance, Self::new(state, self.game.clone_ref(r#move.py())));
-        Ok(chances.into_iter().map(wrap).collect())
+        guarded(|| {
+            let chances =
+                self.seeded(r#move.py())?.chances(&to_json(r#move)?).map_err(exception)?;
+            let wrap =
+                |(chance, state)| (chance, Self::new(state, self.game.clone_ref(r#move.py())));
+            Ok(chances.into_iter().map(wrap).collect())
+        })
     }
 
     /// A copy that has been played to its end with random moves. Each call gives another.
     fn playout(&mut self, py: Python<'_>) -> PyResult<Self> {
-        Ok(Self::new(self.seeded(py)?.play_out(), self.game.clone_ref(py)))
+        guarded(|| Ok(Self::new(self.seeded(py)?.play_out(), self.game.clone_ref(py))))
     }
 
     /// What a seat may see, as in the protocol. By default that is the seat to move.
     #[pyo3(signature = (seat=None))]
     fn view<'py>(&self, py: Python<'py>, seat: Option<i128>) -> PyResult<Bound<'py, PyAny>> {
-        from_json(py, &self.inner.view(self.seat_or_mover(seat)?).map_err(exception)?)
+        guarded(|| {
+            let seat = self.checked_seat(seat)?;
+            match self.in_python() {
+                Some((game, position)) => game.view_for_agent(py, position, seat),
+                None => from_json(py, &self.inner.view(seat).map_err(exception)?),
+            }
+        })
+    }
+
+    /// For a game in Python, a copy of the game's own object. What is hidden is a guess.
+    fn instance<'py>(&mut self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        guarded(|| {
+            let copy = self.copy(py)?;
+            let (game, position) = copy
+                .in_python()
+                .ok_or_else(|| PyValueError::new_err("only a game in Python has an `instance`"))?;
+            Ok(game.object_for_agent(py, position))
+        })
+    }
+
+    /// What the seat to move may see, as the object that a library's own agents take.
+    fn _library_view<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        guarded(|| {
+            let (game, position) =
+                self.in_python().ok_or_else(|| PyValueError::new_err("it is no game in Python"))?;
+            Ok(game.ask_helper(py, "library_view", position, self.seat_or_mover(None)?))
+        })
     }
 
     /// The value of each term of formulas for a seat, by name. By default that is the seat to move.
     #[pyo3(signature = (seat=None))]
     fn terms<'py>(&self, py: Python<'py>, seat: Option<i128>) -> PyResult<Bound<'py, PyAny>> {
-        let values = PyDict::new(py);
-        for (name, value) in self.inner.terms(self.seat_or_mover(seat)?).map_err(exception)? {
-            values.set_item(name, term_value(py, &value)?)?;
-        }
-        Ok(values.into_any())
+        guarded(|| {
+            let values = PyDict::new(py);
+            for (name, value) in self.inner.terms(self.seat_or_mover(seat)?).map_err(exception)? {
+                values.set_item(name, term_value(py, &value)?)?;
+            }
+            Ok(values.into_any())
+        })
     }
 
     /// "win", "loss" or "draw" for a seat, or None until the game is over.
@@ -179,63 +227,71 @@ impl State {
     /// What a seat may see, as the environments' array. By default that is the seat to move.
     #[pyo3(signature = (seat=None))]
     fn observation<'py>(&self, py: Python<'py>, seat: Option<i128>) -> PyResult<Bound<'py, PyAny>> {
-        let rules = self.rules(py)?;
-        let seat = self.seat_or_mover(seat)?;
-        let spaces = rules.get().0.spaces();
-        let observe = |bytes: &mut [u8]| self.inner.observe(seat, bytes).map_err(exception);
-        let bytes = PyByteArray::new_with(py, spaces.observation_size(), observe)?;
-        array(bytes, "uint8", &spaces.shape)
+        guarded(|| {
+            let rules = self.rules(py)?;
+            let seat = self.seat_or_mover(seat)?;
+            let spaces = rules.get().0.spaces().map_err(exception)?;
+            let observe = |bytes: &mut [u8]| self.inner.observe(seat, bytes).map_err(exception);
+            let bytes = PyByteArray::new_with(py, spaces.observation_size(), observe)?;
+            array(bytes, observation_type(spaces), &spaces.shape)
+        })
     }
 
     /// An array with a 1 for each legal action, and otherwise 0.
     fn action_mask<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
-        let actions = self.rules(py)?.get().0.spaces().actions;
-        let mask = PyByteArray::new_with(py, actions, |mask| {
-            self.inner.mask(mask);
-            Ok(())
-        })?;
-        array(mask, "int8", &[actions])
+        guarded(|| {
+            let actions = self.rules(py)?.get().0.spaces().map_err(exception)?.actions;
+            let mask = PyByteArray::new_with(py, actions, |mask| {
+                self.inner.mask(mask);
+                Ok(())
+            })?;
+            array(mask, "int8", &[actions])
+        })
     }
 
     /// The environments' action for a legal move.
     fn to_action(&self, r#move: &Bound<'_, PyAny>) -> PyResult<usize> {
-        self.inner.action(&to_json(r#move)?).map_err(exception)
+        guarded(|| self.inner.action(&to_json(r#move)?).map_err(exception))
     }
 
     /// The move that a legal action of the environments stands for.
     fn to_move<'py>(&self, py: Python<'py>, action: i128) -> PyResult<Bound<'py, PyAny>> {
-        match self.inner.action_move(whole("action", action)?) {
+        guarded(|| match self.inner.action_move(whole("action", action)?) {
             Some(mv) => from_json(py, &mv),
             None => Err(PyValueError::new_err(format!("action {action} is not legal here"))),
-        }
+        })
     }
 
     /// A picture as an array of red, green and blue, row by row from the top left.
     fn image<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
-        let image = arena::Image::of_frame(&self.inner.frame());
-        array(
-            PyByteArray::new(py, image.pixels.as_flattened()),
-            "uint8",
-            &[image.height, image.width, 3],
-        )
+        guarded(|| {
+            let image = arena::Image::of_frame(&self.inner.frame());
+            array(
+                PyByteArray::new(py, image.pixels.as_flattened()),
+                "uint8",
+                &[image.height, image.width, 3],
+            )
+        })
     }
 
-    fn __str__(&self) -> String {
-        arena::frame_text(&self.inner.frame())
+    fn __str__(&self) -> PyResult<String> {
+        guarded(|| Ok(arena::frame_text(&self.inner.frame())))
     }
 
-    fn __repr__(&self) -> String {
+    fn __repr__(&self) -> PyResult<String> {
         self.__str__()
     }
 
-    fn __eq__(&self, other: &Self) -> bool {
-        self.inner.is_same(&other.inner)
+    fn __eq__(&self, other: &Self) -> PyResult<bool> {
+        guarded(|| Ok(self.inner.is_same(&other.inner)))
     }
 
-    fn __hash__(&self) -> u64 {
-        let mut hasher = DefaultHasher::new();
-        self.inner.identity().hash(&mut hasher);
-        hasher.finish()
+    fn __hash__(&self) -> PyResult<u64> {
+        guarded(|| {
+            let mut hasher = DefaultHasher::new();
+            self.inner.identity().hash(&mut hasher);
+            Ok(hasher.finish())
+        })
     }
 
     fn __copy__(&mut self, py: Python<'_>) -> PyResult<Self> {
@@ -247,7 +303,7 @@ impl State {
     }
 
     fn __reduce__(&mut self, py: Python<'_>) -> PyResult<(Py<PyAny>, (String,))> {
-        Ok((self.game.getattr(py, "_load")?, (self.seeded(py)?.save(),)))
+        guarded(|| Ok((self.game.getattr(py, "_load")?, (self.seeded(py)?.save(),))))
     }
 
     /// Makes it a question to an agent that plays over the protocol.
@@ -277,18 +333,22 @@ pub fn observe<'py>(
     let first = states.first().ok_or_else(|| PyValueError::new_err("there are no states"))?;
     let py = first.py();
     let rules = first.rules(py)?;
-    let spaces = rules.get().0.spaces();
+    let spaces = rules.get().0.spaces().map_err(exception)?;
     if !states.iter().all(|state| state.game.is(&first.game)) {
         return Err(PyValueError::new_err("the states must all be of one `Game`"));
     }
 
-    observations_and_masks(
-        py,
-        spaces,
-        &states,
-        |state, bytes| state.inner.observe(state.seat_or_mover(None)?, bytes).map_err(exception),
-        |state, mask| state.inner.mask(mask),
-    )
+    guarded(|| {
+        observations_and_masks(
+            py,
+            spaces,
+            &states,
+            |state, bytes| {
+                state.inner.observe(state.seat_or_mover(None)?, bytes).map_err(exception)
+            },
+            |state, mask| state.inner.mask(mask),
+        )
+    })
 }
 
 /// Two arrays with a row for each game, which `observe` and `mask` write into zeros.
@@ -310,5 +370,8 @@ pub fn observations_and_masks<'py, T>(
     })?;
 
     let shape = [&[count], &spaces.shape[..]].concat();
-    Ok((array(observations, "uint8", &shape)?, array(masks, "int8", &[count, spaces.actions])?))
+    Ok((
+        array(observations, observation_type(spaces), &shape)?,
+        array(masks, "int8", &[count, spaces.actions])?,
+    ))
 }

@@ -5,14 +5,16 @@ mod console;
 mod flags;
 mod help;
 mod outcome;
+mod python;
 mod saved_runs;
 mod signals;
 mod stdout;
 
 use std::ffi::OsString;
 use std::process::ExitCode;
+use std::sync::Arc;
 
-use arena_core::model::{Error, STACK_BYTES};
+use arena_core::model::{Error, STACK_BYTES, rules_failure};
 use clap::FromArgMatches;
 use commands::{Command, pbrain};
 
@@ -20,14 +22,28 @@ use crate::Catalogue;
 
 /// Runs the whole command line on this process's arguments, with the given games and agents.
 pub fn main(catalogue: Catalogue) -> ExitCode {
-    ExitCode::from(run(catalogue, std::env::args_os().collect()))
+    let arguments: Vec<_> = std::env::args_os().collect();
+    let loader = Arc::new(python::MissingLoader::default());
+    let result = execute(parse(&arguments), catalogue.with_loader(loader.clone()));
+
+    let handed_over = result.as_ref().err().and_then(|_| loader.hand_over(&arguments));
+    ExitCode::from(handed_over.unwrap_or_else(|| report(result)))
 }
 
 /// Like [`main`] for these arguments, of which the first names the program. Returns the exit code.
 pub fn run(catalogue: Catalogue, arguments: Vec<OsString>) -> u8 {
-    let matches = help::grouped().get_matches_from(pbrain::with_implied_command(arguments));
-    let command = Command::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
-    let Err(error) = execute(command, catalogue) else { return 0 };
+    report(execute(parse(&arguments), catalogue))
+}
+
+fn parse(arguments: &[OsString]) -> Command {
+    let matches =
+        help::grouped().get_matches_from(pbrain::with_implied_command(arguments.to_vec()));
+    Command::from_arg_matches(&matches).unwrap_or_else(|error| error.exit())
+}
+
+/// Prints any error, and returns the exit code.
+fn report(result: Result<(), Error>) -> u8 {
+    let Err(error) = result else { return 0 };
     let code = match &error {
         _ if outcome::is_closed_pipe(&error) => return 0,
         Error::Interrupted => return signals::INTERRUPTED,
@@ -46,7 +62,7 @@ fn execute(command: Command, catalogue: Catalogue) -> Result<(), Error> {
     let builder = std::thread::Builder::new().name("arena".to_owned()).stack_size(STACK_BYTES);
     let spawned = builder.spawn(move || {
         let _alive = alive;
-        command.execute(&catalogue)
+        rules_failure::catch(|| command.execute(&catalogue))?
     });
     let thread =
         spawned.map_err(|error| Error::Failed(format!("cannot start a thread: {error}")))?;

@@ -35,7 +35,7 @@ pub(crate) fn play_by_lines(
     let lines = spawn_line_reader();
     let out = &mut io::stdout();
     writeln!(out, "{title}")?;
-    write_key(&game.legend().key(&[]), out)?;
+    write_key(&game.legend().key(&[], 0), out)?;
     check_agent(game.deal(interrupt), interrupt)?;
 
     loop {

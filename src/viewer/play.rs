@@ -82,7 +82,7 @@ impl PlayScreen<'_> {
             title: self.title,
             frame: &self.game.frame(),
             cursor: self.cursor.filter(|_| self.game.actor() == Some(Actor::Person)),
-            legend: &self.game.legend().key(&[]),
+            legend: &self.game.legend().key(&[], 0),
             status,
             help: &format!("{quit_key} quit  {help}"),
         })

@@ -16,6 +16,12 @@ pub trait Foresight: Terms {
     fn outcome_for(&self, state: &Self::State, seat: Seat) -> Outcome {
         self.outcome(state).seen_by(Side::of(seat), Contest::Points)
     }
+
+    /// Does `work`, which calls the rules many times in a row.
+    #[inline]
+    fn searching<T>(&self, work: impl FnOnce() -> T) -> T {
+        work()
+    }
 }
 
 /// The moves that an agent weighs in one position.

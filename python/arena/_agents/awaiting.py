@@ -123,9 +123,9 @@ class _Server:
 
     async def start(self, lane: Lane, lane_number: int, run: int) -> dict[int, HostedSeat]:
         seats = {}
-        for number, team, seed in lane.deal(run):
+        for number, team, copy, seed in lane.deal(run):
             lane.start(number)
-            seat = seats[number] = self.cell.seat(team, number, lane_number)
+            seat = seats[number] = self.cell.seat(team, copy, lane_number)
             if not self.settle(lane, await self.call(lane, seat, _start, seat, lane, number, seed)):
                 return {}
         return seats

@@ -42,6 +42,8 @@ class Contents:
         """The user's modules that it reaches, each with the attributes that it may use."""
         self.rebuilt: dict[int, Rebuilt] = {}
         """The globals that cannot be pickled, by their id."""
+        self.classes: list[type] = []
+        """Those that it reaches and that are not installed."""
 
         self._hash = hashlib.sha256()
         # Holding each value keeps its id from being used again.
@@ -224,6 +226,7 @@ class Contents:
             self._globals.append((kind.__name__, kind))
             return [kind.__name__]
 
+        self.classes.append(kind)
         members = [
             (name, member)
             for name, member in vars(kind).items()

@@ -9,7 +9,8 @@ import sys
 import time
 from typing import BinaryIO
 
-from .._arena import Batch, Lane, advance
+from .._arena import Batch, Lane, advance, report_broken_rules
+from .._policy.libraries import has_own_observations
 from .globals import Globals
 from .hosted import HostedCell, HostedSeat, report_crash
 from .seat import Retry, is_async, is_batched
@@ -59,7 +60,7 @@ def _serve_cell(line: bytes, requests: BinaryIO, answers: BinaryIO) -> bytes:
         # A move's time would include the work of the other open games.
         default = 1 if cell.is_timed else _CONCURRENCY
         return serve_concurrently(cell, cell.concurrency(default), requests)
-    if all(map(is_batched, cell.agents.values())):
+    if cell.agents and all(map(is_batched, cell.agents.values())):
         cell.native.play_in_batches(cell.concurrency(_BATCH))
     else:
         cell.native.play_one_by_one()
@@ -70,10 +71,30 @@ def _serve_cell(line: bytes, requests: BinaryIO, answers: BinaryIO) -> bytes:
         if request["type"] == "load":
             return line
         runs = range(request["runs"]["start"], request["runs"]["end"])
-        play = _play_together if request["together"] else _play_one_by_one
-        play(cell, runs)
+        if not cell.agents:
+            _play_without_guests(cell, runs)
+        elif request["together"]:
+            _play_together(cell, runs)
+        else:
+            _play_one_by_one(cell, runs)
         cell.done()
     return b""
+
+
+def _play_without_guests(cell: HostedCell, runs: range) -> None:
+    """Only the game is in Python here, so whatever draws from a global generator is the game."""
+    from .._games.generators import ADVICE, Generators
+
+    generators = Generators([])
+    before = generators.state()
+    lane = cell.lane(0)
+    for run in runs:
+        lane.deal(run)
+        lane.play({})
+    if generators.state()[: len(before)] != before:
+        report_broken_rules(
+            f"the rules are broken: in one of runs {runs[0]} to {runs[-1]} {ADVICE}"
+        )
 
 
 def _play_one_by_one(cell: HostedCell, runs: range) -> None:
@@ -81,10 +102,10 @@ def _play_one_by_one(cell: HostedCell, runs: range) -> None:
     lane = cell.lane(0)
     for run in runs:
         seats: Seats = {}
-        for number, team, seed in lane.deal(run):
+        for number, team, copy, seed in lane.deal(run):
             lane.start(number)
             try:
-                seat = seats[number] = cell.seat(team, number)
+                seat = seats[number] = cell.seat(team, copy)
                 seat.prepare(seed)
                 seat.start(lane, number, seed)
             except BaseException as error:  # noqa: BLE001, as even an exit is the agent's fault
@@ -126,7 +147,7 @@ def _play_together(cell: HostedCell, runs: range) -> None:
             _tell_results(lane, games.pop(lane))
         for batch in batches:
             try:
-                _ask(cell.seat(batch.team, batch.seat), batch)
+                _ask(cell, batch)
             except Retry as retry:
                 time.sleep(max(lane.put_off(retry) for lane in batch.lanes))
 
@@ -134,9 +155,9 @@ def _play_together(cell: HostedCell, runs: range) -> None:
 def _start_in_batch(cell: HostedCell, lane: Lane, run: int, prepared: set[HostedSeat]) -> Seats:
     """All the games of a block share their players, which are made for the first."""
     seats = {}
-    for number, team, seed in lane.deal(run):
+    for number, team, copy, seed in lane.deal(run):
         lane.start(number)
-        seat = seats[number] = cell.seat(team, number)
+        seat = seats[number] = cell.seat(team, copy)
         if seat not in prepared:
             prepared.add(seat)
             seat.prepare(seed)
@@ -145,10 +166,11 @@ def _start_in_batch(cell: HostedCell, lane: Lane, run: int, prepared: set[Hosted
     return seats
 
 
-def _ask(seat: HostedSeat, batch: Batch) -> None:
+def _ask(cell: HostedCell, batch: Batch) -> None:
+    seat = cell.seat(batch.team, batch.copy)
     seat.enter()
     # A `Policy` that needs only the arrays is spared the states.
-    if (act := seat.hook("_act_on_arrays")) is not None:
+    if (act := seat.hook("_act_on_arrays")) is not None and not has_own_observations(cell.game):
         batch.take_actions(act(*batch.arrays()), seat.player)
     else:
         batch.take_moves(seat.choose_many(batch.states()), seat.player)

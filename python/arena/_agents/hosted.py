@@ -69,8 +69,8 @@ class HostedCell:
         self._seats: dict[tuple[int, int, int], HostedSeat] = {}
         self._lanes: list[Lane] = []
         self.agents = {team: self._copy(team, 0, 0).agent for team in self.guests}
-        message = next(iter(self.guests.values()))["start_message"]
-        self._game = quiet_game(message["game"], message["setup"])
+        setup = description["setup"]["params"]["values"]
+        self.game = quiet_game(description["game"], {**setup, "seat": None})
 
     def concurrency(self, default: int) -> int:
         """How many games may be open at once."""
@@ -80,22 +80,22 @@ class HostedCell:
     def lane(self, number: int) -> Lane:
         """Where one of the open games is played."""
         while len(self._lanes) <= number:
-            self._lanes.append(self.native.lane(len(self._lanes), self._game))
+            self._lanes.append(self.native.lane(len(self._lanes), self.game))
         return self._lanes[number]
 
-    def seat(self, team: int, seat: int, lane: int = 0) -> HostedSeat:
-        """A team's agent in a seat. The first side has seat 0, and the second all the others."""
-        key = (team, seat and seat - 1, lane)
+    def seat(self, team: int, copy: int, lane: int = 0) -> HostedSeat:
+        """One of the copies of a team's agent, of which it has one for each seat that it holds."""
+        key = (team, copy, lane)
         if key not in self._seats:
             self._seats[key] = HostedSeat(self._copy(*key), self.guests[team]["start_message"])
         return self._seats[key]
 
-    def _copy(self, team: int, place: int, lane: int) -> Copy:
+    def _copy(self, team: int, copy: int, lane: int) -> Copy:
         # Only an agent that is written for many games at once can share its globals between them.
         if lane and (is_batched(self.agents[team]) or is_async(self.agents[team])):
             lane = 0
 
-        key = (team, place, lane)
+        key = (team, copy, lane)
         if key not in self._copies:
             own = Globals({})
             own.enter()

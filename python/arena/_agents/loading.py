@@ -26,11 +26,18 @@ def load_agent(arguments: list[str]) -> Any:
 
 
 def _from_source(file: str, name: str) -> Any:
+    sys.path[:] = [os.path.dirname(os.path.abspath(file)), *_FIRST_PATH]
+    agent = import_name(file, name, SystemExit)
+    check_agent(agent)
+    return agent
+
+
+def import_name(file: str, name: str, error: type[BaseException]) -> Any:
+    """Runs a file, and gives one of its names. It raises `error` if either is missing."""
     if not os.path.isfile(file):
-        sys.exit(f"there is no file {file}; paths start at the spec's folder")
+        raise error(f"there is no file {file}; paths start at the spec's folder")
 
     path = os.path.abspath(file)
-    sys.path[:] = [os.path.dirname(path), *_FIRST_PATH]
     spec = importlib.util.spec_from_file_location(_module_name(path), path)
     assert spec is not None and spec.loader is not None
     module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
@@ -38,10 +45,10 @@ def _from_source(file: str, name: str) -> Any:
 
     if not hasattr(module, name):
         own = [key for key, it in vars(module).items() if getattr(it, "__module__", 0) == spec.name]
-        sys.exit(f"{file} has no `{name}`; it defines {', '.join(own) or 'no class or function'}")
-    agent = getattr(module, name)
-    check_agent(agent)
-    return agent
+        raise error(
+            f"{file} has no `{name}`; it defines {', '.join(own) or 'no class or function'}"
+        )
+    return getattr(module, name)
 
 
 def _module_name(path: str) -> str:

@@ -35,17 +35,18 @@ def is_users(module: Any) -> bool:
     if type(module) is not ModuleType or module.__name__ in ("__main__", "__mp_main__"):
         return False
     file = vars(module).get("__file__") or ""
-    return file.endswith(".py") and sys.modules.get(module.__name__) is module and _is_own(file)
+    return file.endswith(".py") and sys.modules.get(module.__name__) is module and is_own_file(file)
 
 
 def is_users_namespace(module: Any) -> bool:
     """Whether a module is a folder of the user's that has no `__init__.py`."""
     if type(module) is not ModuleType or vars(module).get("__file__") or not module.__spec__:
         return False
-    return any(map(_is_own, module.__spec__.submodule_search_locations or ()))
+    return any(map(is_own_file, module.__spec__.submodule_search_locations or ()))
 
 
-def _is_own(file: str) -> bool:
+def is_own_file(file: str) -> bool:
+    """Whether a file is the user's, and not installed."""
     return (
         not file.startswith(tuple(folder + os.sep for folder in _INSTALLED_FOLDERS))
         and {"site-packages", "dist-packages"}.isdisjoint(file.split(os.sep))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import functools
 import json
 import os
@@ -70,7 +71,7 @@ class _Server:
     def start(self, message: Message) -> Message:
         if message["setup"] != self.setup:
             self.setup = message["setup"]
-            self.game = quiet_game(message["game"], message["setup"])
+            self.game = quiet_game(message.get("game_code", message["game"]), message["setup"])
         self.game_id += 1
         self.is_training = message.get("training", False)
         self.turn = -1
@@ -90,7 +91,7 @@ class _Server:
         if is_new_turn:
             self.turn += 1
             self.before = self.after
-        state = self.game.from_view(message["state"], self.seeds[self.turn], self.before)
+        state = self._state_of(message)
         state._ask(self.game_id, message.get("illegal"))
         if is_new_turn and self.turn > 0:
             self._give_reward(message, state)
@@ -99,10 +100,10 @@ class _Server:
         self.is_put_off = True
         move = _result_of(self.seat.choose, state)
         self.is_put_off = False
-        try:
-            self.after.play(move)
-        except (TypeError, ValueError):
-            pass  # arena refuses the move, and says why
+        if self.game._code is None:
+            # If it is not legal, arena refuses the move and says why.
+            with contextlib.suppress(TypeError, ValueError):
+                self.after.play(move)
 
         nodes = getattr(self.seat.player, "nodes", None)
         return {"move": move, "nodes": nodes} if isinstance(nodes, int) else {"move": move}
@@ -111,6 +112,12 @@ class _Server:
         if self.turn >= 0:
             self._give_reward(message, None)
         self._call_hook("end", {**message, "game_id": self.game_id})
+
+    def _state_of(self, message: Message) -> State:
+        seed = self.seeds[self.turn]
+        if self.game._code is None:
+            return self.game.from_view(message["state"], seed, self.before)
+        return self.game.from_view({**message["state"], "legal": message["legal"]}, seed)
 
     def _give_reward(self, message: Message, state: State | None) -> None:
         if self.is_training:

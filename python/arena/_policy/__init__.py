@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 from .. import _arena
 from .._arena import State
 from .episodes import Episode, take_turns
+from .libraries import NO_ENVIRONMENT, OpenSpielPolicy, has_own_observations, is_from_openspiel
 from .model import Model
 
 if TYPE_CHECKING:
@@ -19,7 +20,7 @@ class Policy:
 
     Args:
         model: A model of Stable-Baselines3 or sb3-contrib, which is copied as it is now, or a
-            function from an observation and an action mask to an action.
+            function from an observation and an action mask to an action, or a policy of OpenSpiel's.
         env: The training environment, with its wrappers. By default it is the model's own, which
             a model that was loaded from a file does not have.
         deterministic: Is passed to the model's `predict`.
@@ -33,7 +34,9 @@ class Policy:
     def __init__(
         self, model: Any, *, env: Any = None, deterministic: bool = True, batched: bool = False
     ) -> None:
-        if not hasattr(model, "predict") and not callable(model):
+        if is_from_openspiel(model):
+            model = OpenSpielPolicy(model)
+        elif not hasattr(model, "predict") and not callable(model):
             raise TypeError(f"{model!r} has no `predict`, and is not a function")
         self.model = model
         self.deterministic = deterministic
@@ -45,7 +48,8 @@ class Policy:
         if _is_from_sb3(model):
             from . import sb3
 
-            self._training = sb3.training_environment(model, env)
+            if not sb3.may_be_from_gymnasium(model, env):
+                self._training = sb3.training_environment(model, env)
             self.model = sb3.network(model)
         elif env is not None:
             from .training import TrainingEnvironment
@@ -54,7 +58,23 @@ class Policy:
 
     def choose(self, state: State) -> Any:
         """The move of the model's action. An illegal action loses the game, as in training."""
+        if isinstance(self.model, OpenSpielPolicy):
+            return self.model.choose(state)
         return self._choose([state])[0]
+
+    def _check_game(self, name: str) -> None:
+        """Raises ValueError if it is known to be for another game."""
+        library = name.partition(":")[0].lower()
+        if isinstance(self.model, OpenSpielPolicy) and library != "openspiel":
+            raise ValueError(
+                f"a policy of OpenSpiel's cannot play {name}; name an `openspiel:` game"
+            )
+        if library == "gymnasium":
+            return
+        if self._training is None and _is_from_sb3(self.model):
+            raise ValueError(NO_ENVIRONMENT)
+        if self._training is not None and (trained_in := self._training.gymnasium_id):
+            raise ValueError(f"the model is for gymnasium:{trained_in}, and cannot play {name}")
 
     @property
     def choose_many(self) -> Callable[[Sequence[State]], list[Any]] | None:
@@ -76,7 +96,7 @@ class Policy:
         return Model(self.model, self.deterministic, self.batched)
 
     def _choose(self, states: Sequence[State]) -> list[Any]:
-        if (act := self._act_on_arrays) is not None:
+        if (act := self._act_on_arrays) is not None and not has_own_observations(states[0].game):
             actions = act(*_arena.observe(states))
         else:
             episodes = [self._episode_of(state) for state in states]

@@ -6,6 +6,7 @@ from collections.abc import Callable, Generator, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from .._arena import State
+from .libraries import observation_of
 from .model import Memory, Model
 
 if TYPE_CHECKING:
@@ -25,7 +26,7 @@ Turn = Generator[Query, Any, Any]
 
 def direct_turn(state: State) -> Turn:
     """A turn without Gymnasium's wrappers."""
-    return (yield Query(state.observation(), state.action_mask()))
+    return (yield Query(observation_of(state), state.action_mask()))
 
 
 class Episode:

@@ -21,6 +21,7 @@ from numpy.typing import NDArray
 from .._arena import State
 from .._game import Game
 from .episodes import Query, Turn
+from .libraries import observation_of
 
 Mask = NDArray[np.int8]
 Info = dict[str, Any]
@@ -93,7 +94,7 @@ class RelayEnv(gymnasium.Env[Any, Any]):
         info = {"action_mask": mask.copy(), "seat": state.seat, "illegal": False}
         if state.game.seats > 1:
             info["rewards"] = np.zeros(state.game.seats, np.float32)
-        return state.observation(), info
+        return observation_of(state), info
 
 
 class Relay:

@@ -16,6 +16,7 @@ from stable_baselines3.common.preprocessing import is_image_space, is_image_spac
 
 from .. import _sb3_env
 from ..envs import Env
+from .libraries import NO_ENVIRONMENT
 from .snapshot import snapshot
 from .training import PASSIVE_WRAPPERS, TrainingEnvironment, Transform, active_wrappers
 
@@ -38,6 +39,17 @@ def network(model: Any) -> Any:
     return copied
 
 
+def may_be_from_gymnasium(model: Any, env: Any) -> bool:
+    """Whether it has no environment, and sees neither a board of arena's nor a screen."""
+    if env is not None or getattr(model, "env", None) is not None:
+        return False
+    space = model.observation_space
+    if space.dtype == np.uint8 or isinstance(space, gymnasium.spaces.Dict):
+        return False
+    _check_normalization(model, [])
+    return True
+
+
 def training_environment(model: Any, env: Any) -> TrainingEnvironment:
     """The wrappers of `env`, or of the model's own environment.
 
@@ -45,10 +57,7 @@ def training_environment(model: Any, env: Any) -> TrainingEnvironment:
     """
     own = getattr(model, "env", None)
     if env is None and own is None:
-        raise ValueError(
-            "the model has no environment, and its file does not say which wrappers it was "
-            "trained in; give them as `env`, as in `Policy(model, env=arena.make('snake'))`"
-        )
+        raise ValueError(NO_ENVIRONMENT)
 
     is_vector = isinstance(env, vec_env.VecEnv)
     wrappers, innermost = _split(env if is_vector else own)
@@ -114,7 +123,11 @@ def _bare_environment(envs: Any) -> Env:
     # It is never played, so any opponent will do.
     has_one_seat = not any(envs.get_attr("plays_several_seats"))
     setup = {**game._given, "seat": "first"} if game.seats > 1 else game._given
-    return Env(game.name, opponent="random" if has_one_seat and game.seats > 1 else None, **setup)
+    return Env(
+        game._code or game.name,
+        opponent="random" if has_one_seat and game.seats > 1 else None,
+        **setup,
+    )
 
 
 def _copy_wrapper(wrapper: Any) -> Wrap:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import gymnasium
+from gymnasium.spaces import Discrete
 from gymnasium.wrappers import NormalizeObservation
 
 from .._arena import State
@@ -44,11 +45,15 @@ class TrainingEnvironment:
     """Gymnasium's wrappers, around a `RelayEnv`."""
     vector_wrappers: Callable[[], Transform] | None = None
     """Makes Stable-Baselines3's wrappers, for one episode."""
+    gymnasium_id: str | None = None
+    """That of the environment, if it is not one of arena's."""
 
     @staticmethod
     def of(env: Any, with_memory: Sequence[str] = ()) -> TrainingEnvironment:
         """Copies the wrappers of `env`. `with_memory` names what else remembers earlier steps."""
         base = env.unwrapped if isinstance(env, gymnasium.Env) else env
+        if (library_id := gymnasium_id(base)) is not None:
+            return TrainingEnvironment(_copy_wrappers(env, base), gymnasium_id=library_id)
         # A subclass may change the observations.
         if type(base) is not Env:
             raise ValueError(
@@ -72,6 +77,14 @@ class TrainingEnvironment:
     def new_transform(self) -> Transform:
         """What the vector wrappers then do to each observation."""
         return self.vector_wrappers() if self.vector_wrappers else lambda observation: observation
+
+
+def gymnasium_id(base: Any) -> str | None:
+    """That of an environment with discrete actions that is Gymnasium's, and not arena's."""
+    is_other = isinstance(base, gymnasium.Env) and not isinstance(base, Env)
+    if is_other and base.spec is not None and isinstance(base.action_space, Discrete):
+        return base.spec.id
+    return None
 
 
 def active_wrappers(env: AnyEnv) -> list[Wrapper]:
@@ -108,8 +121,9 @@ def _check_one_seat(base: Env, names: list[str]) -> None:
         )
 
 
-def _copy_wrappers(env: AnyEnv, base: Env) -> AnyEnv:
-    relay = RelayEnv(snapshot(base.observation_space), base.game.num_actions)
+def _copy_wrappers(env: AnyEnv, base: AnyEnv) -> AnyEnv:
+    assert isinstance(base.action_space, Discrete)
+    relay = RelayEnv(snapshot(base.observation_space), int(base.action_space.n))
     relay.render_mode = base.render_mode
 
     # The copies exist before they are filled, since a wrapper may refer to any layer.

@@ -6,7 +6,7 @@ use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyTuple};
 
 use super::Buffers;
-use crate::convert::{array, array_of};
+use crate::convert::{array, array_of, observation_type};
 
 /// The observation, the reward, `terminated`, `truncated` and the info of the only environment.
 pub fn report<'py>(
@@ -34,6 +34,6 @@ pub fn report<'py>(
         info.set_item("steps", step.outcome.steps)?;
     }
 
-    let observation = array(buffers.observations, "uint8", &spaces.shape)?;
+    let observation = array(buffers.observations, observation_type(spaces), &spaces.shape)?;
     (observation, step.reward, step.terminated, step.truncated, info).into_pyobject(py)
 }

@@ -8,7 +8,7 @@ use pyo3::sync::PyOnceLock;
 use pyo3::types::{PyByteArray, PyDict, PyTuple};
 
 use super::Buffers;
-use crate::convert::{array, array_of};
+use crate::convert::{array, array_of, observation_type};
 
 type Array<'py> = Bound<'py, PyAny>;
 
@@ -27,7 +27,7 @@ pub fn report<'py>(
     let shape = [&[steps.len()], &spaces.shape[..]].concat();
     let masks = array(buffers.masks, "int8", &[steps.len(), spaces.actions])?;
     let batch = (
-        array(buffers.observations, "uint8", &shape)?,
+        array(buffers.observations, observation_type(spaces), &shape)?,
         report.of_all("float32", |step| step.reward.to_ne_bytes())?,
         report.flags(|step| step.terminated)?,
         report.flags(|step| step.truncated)?,
@@ -157,7 +157,7 @@ impl<'a, 'py> Report<'a, 'py> {
             Ok(())
         })?;
         let shape = [&[self.ended.len()], &self.spaces.shape[..]].concat();
-        let rows = array(bytes, "uint8", &shape)?;
+        let rows = array(bytes, observation_type(self.spaces), &shape)?;
 
         static EMPTY: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
         let objects = EMPTY.import(self.py, "numpy", "empty")?.call1((self.steps.len(), "O"))?;

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
-use arena::model::{Json, Seat};
+use arena::model::Json;
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
@@ -23,11 +23,11 @@ pub fn advance(lanes: Vec<Bound<'_, Lane>>) -> (Vec<Bound<'_, Lane>>, Vec<Batch>
             continue;
         }
 
-        // A team has one copy for the first seat of either side, and one for each further seat.
-        let seat = open.mover;
-        let team = open.inner.game().team(seat).index();
-        let new = || Batch { team, seat, lanes: Vec::new(), asked_at: Instant::now() };
-        batches.entry((team, seat.max(1))).or_insert_with(new).lanes.push(lane.unbind());
+        let lineup = open.inner.game().lineup();
+        let team = lineup.team(open.mover).index();
+        let copy = lineup.copy(open.mover);
+        let new = || Batch { team, copy, lanes: Vec::new(), asked_at: Instant::now() };
+        batches.entry((team, copy)).or_insert_with(new).lanes.push(lane.unbind());
     }
     (ended, batches.into_values().collect())
 }
@@ -37,9 +37,9 @@ pub fn advance(lanes: Vec<Bound<'_, Lane>>) -> (Vec<Bound<'_, Lane>>, Vec<Batch>
 pub struct Batch {
     #[pyo3(get)]
     team: usize,
-    /// The seat to move in the first of them.
+    /// Which of the team's copies is to move.
     #[pyo3(get)]
-    seat: Seat,
+    copy: usize,
     #[pyo3(get)]
     lanes: Vec<Py<Lane>>,
     asked_at: Instant,

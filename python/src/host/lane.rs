@@ -148,16 +148,16 @@ struct Mover<'py> {
 
 #[pymethods]
 impl Lane {
-    /// Returns the seat, the team and the seed of each Python agent.
-    fn deal(&mut self, run: u64) -> Vec<(Seat, usize, u32)> {
+    /// Returns the seat, the team, the team's copy and the seed of each Python agent.
+    fn deal(&mut self, run: u64) -> Vec<(Seat, usize, usize, u32)> {
         static GAMES: AtomicU64 = AtomicU64::new(0);
         self.game_id = GAMES.fetch_add(1, Relaxed);
 
         let mut guests = Vec::new();
-        for GuestSeat { seat, team, seed } in self.inner.deal(run) {
+        for GuestSeat { seat, team, copy, seed } in self.inner.deal(run) {
             self.seeds.resize(self.seeds.len().max(seat + 1), None);
             self.seeds[seat] = Some(PendingSeed::first(seed));
-            guests.push((seat, team.index(), seed));
+            guests.push((seat, team.index(), copy, seed));
         }
         guests
     }

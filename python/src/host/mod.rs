@@ -12,8 +12,8 @@ use arena_lab::host::inside::HostedCell;
 use lane::Lane;
 use pyo3::prelude::*;
 
-use crate::CATALOGUE;
 use crate::convert::exception;
+use crate::{CATALOGUE, games};
 
 pub fn add_to(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<Cell>()?;
@@ -31,7 +31,9 @@ pub struct Cell(Rc<HostedCell>);
 impl Cell {
     #[new]
     fn new(request: &str) -> PyResult<Self> {
-        Ok(Self(Rc::new(HostedCell::load(&CATALOGUE, request).map_err(exception)?)))
+        let cell = Rc::new(HostedCell::load(&CATALOGUE, request).map_err(exception)?);
+        games::end_host_on_failure(cell.clone());
+        Ok(Self(cell))
     }
 
     fn play_one_by_one(&self) {

@@ -8,7 +8,7 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use arena::Error;
-use arena::model::{Json, STACK_BYTES, Value};
+use arena::model::{Json, STACK_BYTES, Value, rules_failure};
 use arena_lab::table::{Datum, Table};
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyString};
@@ -76,7 +76,7 @@ impl Rows {
         let flag = cancel.clone();
         std::thread::Builder::new().stack_size(STACK_BYTES).spawn(move || {
             let sender = RowSender(sender);
-            let result = produce(&sender, &flag);
+            let result = rules_failure::catch(|| produce(&sender, &flag)).flatten();
             let _ = sender.send(Message::End(result));
         })?;
 

@@ -24,7 +24,7 @@ use super::rows::Rows;
 use super::spec::{PlayOptions, Spec};
 use super::table::Table;
 use super::{run_quietly, run_task};
-use crate::convert::{array, array_of, whole};
+use crate::convert::{array, array_of, observation_type, whole};
 use crate::{AgentType, CATALOGUE, catalogue_with};
 
 /// What `arena.Results` wraps.
@@ -202,7 +202,7 @@ impl Run {
         let shape = [&[count], &set.spaces.shape[..]].concat();
         arrays.set_item(
             "observation",
-            array(to_byte_array(py, set.observations)?, "uint8", &shape)?,
+            array(to_byte_array(py, set.observations)?, observation_type(&set.spaces), &shape)?,
         )?;
         if masks {
             arrays.set_item(

@@ -15,7 +15,9 @@ mod retries;
 pub mod sources;
 mod warnings;
 
-pub use agent::{Counter, command, end_message, illegal_move, python, start_message};
+pub use agent::{
+    Counter, command, end_message, illegal_move, python, python_seeing, start_message,
+};
 pub use child::{Process, quoting};
 pub use deadline::{Deadline, TimeLimit};
 pub use program::{Program, TIME_LIMITS, seconds, split_command};

@@ -1,6 +1,9 @@
 //! Agents in Python, whose program is the worker of the Python package.
 
+use std::process::Command;
 use std::sync::OnceLock;
+
+use super::program::substitute_python;
 
 /// The agent type.
 pub const TYPE: &str = "python";
@@ -18,6 +21,11 @@ pub fn set_worker(words: Vec<String>) {
 pub fn worker() -> Vec<String> {
     let on_the_path = || ["python3", "-m", "arena._agents.worker"].map(String::from).to_vec();
     WORKER.get().cloned().unwrap_or_else(on_the_path)
+}
+
+/// The command that runs the Python on the `PATH`.
+pub fn python() -> Command {
+    Command::new(substitute_python("python3").unwrap_or("python3".into()))
 }
 
 /// The file and the name in `FILE.py:NAME`.

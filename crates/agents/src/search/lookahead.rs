@@ -61,11 +61,15 @@ impl<G: Foresight> Agent<G> for Searcher<G> {
     ) -> Result<G::Move, Fault> {
         let root = Node { state: game.imagine(&view, context.rng()).into_owned(), ply: 0 };
         let seat = game.turn(&root.state).unwrap_or(0);
-        let chance = Rng::from_seed(context.rng().next_u64());
+        // The word is only drawn if chance acts, so that games without any stay exact.
+        let chance = Rng::from_seed(context.rng().clone().next_u64());
         let Self { algorithm, ties, .. } = *self;
 
         let mut tree = Copies { game, searcher: self, root: &root.state, seat, chance };
-        let decision = algorithm.search(&mut tree, &root, ties, context)?;
+        let decision = game.searching(|| algorithm.search(&mut tree, &root, ties, context))?;
+        if tree.chance.was_used() {
+            context.rng().next_u64();
+        }
         if let Some(formula) = &mut self.formula {
             formula.check()?;
         }

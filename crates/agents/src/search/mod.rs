@@ -4,6 +4,7 @@
 //! [`Algorithm::search`]. [`mcts::Mcts`] needs only a way to judge a position, and
 //! [`lookahead::agent_type`] only a game's terms.
 
+pub mod ismcts;
 pub mod lookahead;
 pub mod mcts;
 

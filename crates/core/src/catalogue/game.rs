@@ -8,7 +8,7 @@ use crate::model::{
     AgentInfo, AgentType, Definition, Facts, Game, InputError, Lookup, Param, Params, Position,
     Preset, Problem, TermInfo, Value,
 };
-use crate::play::TypedRules;
+use crate::play::{Seating, TypedRules};
 use crate::text::names;
 
 /// What a game and its agents declare.
@@ -59,6 +59,13 @@ pub trait AnyGame: Any + Send + Sync {
     fn with_preset(&self, preset: &Preset) -> Option<Arc<dyn AnyGame>>;
 }
 
+impl<G: Game> Definition<G> {
+    /// The game with its types hidden.
+    pub fn into_any(self) -> Arc<dyn AnyGame> {
+        Arc::new(TypedGame::new(self))
+    }
+}
+
 pub(super) struct TypedGame<G: Game> {
     info: GameInfo,
     definition: Arc<Definition<G>>,
@@ -67,9 +74,14 @@ pub(super) struct TypedGame<G: Game> {
 impl<G: Game> TypedGame<G> {
     pub fn new(definition: Definition<G>) -> Self {
         let mut setup = definition.setup.clone();
-        if definition.facts.scoring.is_match() {
+        let scoring = &definition.facts.scoring;
+        if scoring.sum.is_some() {
+            let help = "The agent's seat, from 0; `each` plays each deal from every seat";
+            setup.push(Param::any(Seating::KEY, help).default("each"));
+        } else if scoring.is_match() {
             let help = "The agent's side; `both` plays each deal twice, with the sides swapped";
-            setup.push(Param::choice("seat", &["both", "first", "second"], help).default("both"));
+            let sides = ["both", "first", "second"];
+            setup.push(Param::choice(Seating::KEY, &sides, help).default("both"));
         }
 
         let info = GameInfo {

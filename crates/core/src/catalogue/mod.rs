@@ -7,6 +7,7 @@ mod agent;
 mod cell;
 mod environments;
 mod game;
+mod loader;
 mod playback;
 mod rules;
 mod session;
@@ -15,6 +16,7 @@ mod takeover;
 mod tape;
 
 use std::any::Any;
+use std::path::Path;
 use std::sync::Arc;
 
 pub use agent::{AnyAgent, Choice, PreparedAgent, Preparer};
@@ -22,6 +24,7 @@ pub use cell::PreparedCell;
 pub use environments::AnyEnvironments;
 use game::TypedGame;
 pub use game::{AnyGame, GameInfo};
+pub use loader::{GameLoader, GameSource, needs_python};
 pub use playback::{Moment, Playback, ReplayError};
 pub use rules::Rules;
 pub use session::{Actor, Session};
@@ -36,6 +39,9 @@ use crate::text::names;
 #[derive(Clone, Default)]
 pub struct Catalogue {
     games: Vec<Arc<dyn AnyGame>>,
+    loader: Option<Arc<dyn GameLoader>>,
+    /// For the games that are loaded later.
+    presets: Vec<Preset>,
 }
 
 impl Catalogue {
@@ -46,7 +52,7 @@ impl Catalogue {
 
     /// Adds a game with just the agents of its definition. It replaces a game of that name.
     pub fn with_definition<G: Game>(mut self, definition: Definition<G>) -> Self {
-        let game = Arc::new(TypedGame::new(definition));
+        let game = definition.into_any();
         let name = &game.info().facts.name;
         match self.games.iter().position(|known| known.info().facts.name == *name) {
             Some(index) => self.games[index] = game,
@@ -77,7 +83,13 @@ impl Catalogue {
                 *game = extended;
             }
         }
+        self.presets.push(preset.clone());
         self
+    }
+
+    /// Lets specs name games in Python.
+    pub fn with_loader(self, loader: Arc<dyn GameLoader>) -> Self {
+        Self { loader: Some(loader), ..self }
     }
 
     /// What each game declares.
@@ -85,13 +97,29 @@ impl Catalogue {
         self.games.iter().map(|game| game.info())
     }
 
-    /// The game of a name, in any letter case.
+    /// The game of a name, in any letter case. A file is looked for in the working folder.
     pub fn game(&self, typed: &str) -> Result<Arc<dyn AnyGame>, InputError> {
+        self.game_from(typed, GameSource::Folder(Path::new("")))
+    }
+
+    /// The same, with a game in Python taken from `source`.
+    pub fn game_from(
+        &self,
+        typed: &str,
+        source: GameSource,
+    ) -> Result<Arc<dyn AnyGame>, InputError> {
         let folded = names::fold(typed);
-        let found = self.games.iter().find(|game| names::fold(&game.info().facts.name) == folded);
-        found.cloned().ok_or_else(|| {
+        let is_named = |game: &&Arc<dyn AnyGame>| names::fold(&game.info().facts.name) == folded;
+        if let Some(game) = self.games.iter().find(is_named) {
+            return Ok(game.clone());
+        }
+        if !loader::is_in_python(typed) {
             let known: Vec<_> = self.games().map(|game| game.facts.name.as_str()).collect();
-            format!("unknown game `{typed}`; {}", names::advice(typed, &known)).into()
-        })
+            return Err(format!("unknown game `{typed}`; {}", names::advice(typed, &known)).into());
+        }
+
+        let loader = self.loader.as_ref().ok_or_else(|| loader::needs_python(typed))?;
+        let game = loader.load(typed, source)?;
+        Ok(self.presets.iter().fold(game, |game, preset| game.with_preset(preset).unwrap_or(game)))
     }
 }

@@ -6,7 +6,7 @@ use super::state::TypedState;
 use super::tape::Tape;
 use super::{AnyState, Rules};
 use crate::model::move_codes::MoveCodes;
-use crate::model::{Controls, Error, Frame, Game, Json, Legend, Outcome, Record, Seat, Side, Team};
+use crate::model::{Controls, Error, Frame, Game, Json, Legend, Outcome, Record, Seat};
 use crate::play::{Conditions, TypedRules};
 
 /// Why saved moves do not give the saved game.
@@ -148,23 +148,16 @@ impl<G: Game> TypedPlayback<G> {
         let tape = Tape::new(TypedState { rules: rules.clone(), state }, world, codes)?;
         let last = tape.position(tape.len()).state;
 
-        let side = conditions.seating.side(run);
-        let outcome = match record.forfeit.map(|forfeit| forfeit.team) {
-            Some(Team::Agent) => rules.forfeit(&last, side),
-            Some(Team::Opponent) => rules.forfeit(&last, side.other()),
-            None => rules.game.outcome(&last),
-        };
-        let found = outcome.seen_by(side, rules.contest);
+        let lineup = conditions.seating.lineup(run);
+        let forfeiter = record.forfeit.map(|forfeit| lineup.first_seat(forfeit.team));
+        let found = rules.agents_result(&last, lineup, forfeiter);
         if found != record.outcome {
             let found = (rules.score(found), found.steps);
             let saved = (rules.score(record.outcome), record.outcome.steps);
             return Err(ReplayError::OtherResult { found, saved });
         }
 
-        let outcome_of = |seat| match record.forfeit {
-            Some(_) => outcome.seen_by(Side::of(seat), rules.contest),
-            None => rules.seat_outcome(&last, seat),
-        };
+        let outcome_of = |seat| rules.result(&last, seat, forfeiter);
         let outcomes = (0..rules.game.seats()).map(outcome_of).collect();
         Ok(Self { rules, tape, outcomes })
     }

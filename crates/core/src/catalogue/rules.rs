@@ -10,9 +10,9 @@ use super::{AnyAgent, AnyEnvironments, AnyState, Playback, PreparedAgent, Prepar
 use crate::model::move_codes::MoveCodes;
 use crate::model::{
     Analysis, CheckpointStore, Controls, DealCycle, Error, Facts, Fault, Game, InputError, Legend,
-    Listener, Lookup, Params, Position, Preparation, Problem, Record, Rng, Spaces, Trained,
+    Listener, Lookup, Params, Position, Preparation, Problem, Record, Rng, Spaces, Survey, Trained,
 };
-use crate::play::{AnyPlayers, Conditions, EnvironmentGroup, TypedPlayers, TypedRules};
+use crate::play::{AnyPlayers, Conditions, EnvironmentGroup, Seating, TypedPlayers, TypedRules};
 
 /// A game under one set-up. An agent that it is given must have been prepared under that set-up.
 pub trait Rules: Send + Sync {
@@ -24,6 +24,12 @@ pub trait Rules: Send + Sync {
 
     /// How many seats agents hold.
     fn seats(&self) -> usize;
+
+    /// Where the set-up has a cell's agent sit.
+    fn seating(&self) -> Seating;
+
+    /// What a few random games show, if the rules are of a kind that must be tried.
+    fn survey(&self) -> Option<Survey>;
 
     /// Whether a seat's view leaves out something that another seat holds.
     fn has_hidden_information(&self) -> bool;
@@ -116,6 +122,14 @@ impl<G: Game> Rules for TypedRules<G> {
         self.game.seats()
     }
 
+    fn seating(&self) -> Seating {
+        self.seating
+    }
+
+    fn survey(&self) -> Option<Survey> {
+        self.definition.survey.map(|survey| survey(&self.game))
+    }
+
     fn has_hidden_information(&self) -> bool {
         self.definition.redraw.is_some()
     }
@@ -138,7 +152,7 @@ impl<G: Game> Rules for TypedRules<G> {
             let fix = "implement `Encoding`, and call `Definition::with_encoding`";
             return Err(Error::Usage(format!("{name} has no encoding; {fix}")));
         };
-        Ok((encoding.spaces)(&self.game))
+        Ok((encoding.spaces)(&self.game)?)
     }
 
     fn resolve_agent(

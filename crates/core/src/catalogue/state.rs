@@ -5,10 +5,10 @@ use std::sync::Arc;
 
 use super::Rules;
 use crate::model::{
-    Frame, Game, Gesture, InputError, Json, Outcome, Position, Rng, Seat, Side, list_legal_moves,
+    Frame, Game, Gesture, InputError, Json, Outcome, Position, Rng, Seat, list_legal_moves,
     term_values,
 };
-use crate::play::TypedRules;
+use crate::play::{Lineup, TypedRules};
 
 /// The states that a move can lead to, with their probabilities.
 pub type Chances = Vec<(f64, Box<dyn AnyState>)>;
@@ -57,8 +57,14 @@ pub trait AnyState: Any + Send + Sync {
     /// The result for a seat.
     fn outcome(&self, seat: Seat) -> Outcome;
 
-    /// The result for the first side, if `loser` gives the game up through a fault.
-    fn forfeit(&self, loser: Side) -> Outcome;
+    /// The same, if a `forfeiter` may have given the game up through a fault.
+    fn result(&self, seat: Seat, forfeiter: Option<Seat>) -> Outcome;
+
+    /// The same for the cell's agent.
+    fn agents_result(&self, lineup: Lineup, forfeiter: Option<Seat>) -> Outcome;
+
+    /// See [`Conditions::score_sum`](crate::play::Conditions::score_sum).
+    fn check_mirrored(&self, score_sum: i64);
 
     /// What a seat may see.
     fn view(&self, seat: Seat) -> Json;
@@ -92,6 +98,15 @@ pub trait AnyState: Any + Send + Sync {
 
     /// The move of an action.
     fn action_move(&self, action: usize) -> Option<Json>;
+}
+
+impl dyn AnyState {
+    /// The rules and the position with their own types, if they are those of `G`.
+    #[inline]
+    pub fn typed<G: Game>(&self) -> Option<(&G, &G::State)> {
+        let TypedState::<G> { rules, state } = (self as &dyn Any).downcast_ref()?;
+        Some((&rules.game, state))
+    }
 }
 
 pub(super) struct TypedState<G: Game> {
@@ -199,8 +214,16 @@ impl<G: Game> AnyState for TypedState<G> {
         self.rules.seat_outcome(&self.state, seat)
     }
 
-    fn forfeit(&self, loser: Side) -> Outcome {
-        self.rules.forfeit(&self.state, loser)
+    fn result(&self, seat: Seat, forfeiter: Option<Seat>) -> Outcome {
+        self.rules.result(&self.state, seat, forfeiter)
+    }
+
+    fn agents_result(&self, lineup: Lineup, forfeiter: Option<Seat>) -> Outcome {
+        self.rules.agents_result(&self.state, lineup, forfeiter)
+    }
+
+    fn check_mirrored(&self, score_sum: i64) {
+        self.rules.check_mirrored(&self.state, score_sum);
     }
 
     fn view(&self, seat: Seat) -> Json {

@@ -3,7 +3,8 @@
 use std::sync::atomic::AtomicBool;
 
 use super::{AnyAgent, AnyState, Choice, Playback, PreparedAgent};
-use crate::model::{Context, Ending, Fault, Rng, Seat, Side};
+use crate::model::{Context, Ending, Fault, Rng, Seat, Team};
+use crate::play::Lineup;
 
 /// How a game went once the judge had taken over.
 #[derive(Clone, Copy, Debug)]
@@ -17,8 +18,8 @@ pub struct Trial {
 /// The terms on which a judge takes a game over.
 #[derive(Clone, Copy)]
 pub struct TrialConditions<'a> {
-    /// The side whose seats the judge takes.
-    pub side: Side,
+    /// The judge takes the seats that the agent has here.
+    pub lineup: Lineup,
     /// Decides all chance in the trials. It is not the seed of the game itself.
     pub seed: u64,
     /// The step at which a trial is cut short.
@@ -46,7 +47,8 @@ impl dyn Playback + '_ {
         let [judge, opponent] = agents;
         let rules = self.rules();
         let agent = |seat| {
-            rules.clone().agent(if Side::of(seat) == conditions.side { judge } else { opponent })
+            let is_judged = conditions.lineup.team(seat) == Team::Agent;
+            rules.clone().agent(if is_judged { judge } else { opponent })
         };
         let agents = (0..rules.seats()).map(agent).collect();
         Box::new(SeatedJudge { playback: self, conditions, agents })

@@ -7,8 +7,8 @@ use super::capabilities::drawable::DrawingTable;
 use super::capabilities::notation::NotationTable;
 use super::{
     Agent, AgentType, Drawable, Encoding, EncodingTable, Facts, Fault, FaultKind, Game, Lookup,
-    Notation, Outcome, Param, Params, Preparation, Problem, Rng, Scoring, Seat, Side, Term, Terms,
-    Value,
+    Notation, Outcome, Param, Params, Preparation, Problem, Rng, ScoreSum, Scoring, Seat, Side,
+    Term, Terms, Value,
 };
 
 /// A game type that has one definition, by which a catalogue can add it.
@@ -31,11 +31,21 @@ impl DealCycle {
     pub const SINGLE: Self = Self { length: 1, first_alike: Vec::new() };
 }
 
+/// What a few random games show of rules that do not declare it.
+#[derive(Clone, Debug)]
+pub struct Survey {
+    /// What the scores of a match added up to.
+    pub score_sum: ScoreSum,
+    /// The name and the digest of each file that the rules read.
+    pub files: Vec<(String, String)>,
+}
+
 type Resolve = dyn Fn(&mut Params, &mut Lookup) -> Result<(), Problem> + Send + Sync;
 type Build<G> = dyn Fn(&Params) -> Result<G, Problem> + Send + Sync;
 type Redraw<G> = fn(&G, &mut <G as Game>::State, Seat, &mut Rng);
 type SeatOutcome<G> = fn(&G, &<G as Game>::State, Seat) -> Outcome;
 type ForfeitOutcome<G> = fn(&G, &<G as Game>::State, Side) -> Outcome;
+type SeatForfeit<G> = fn(&G, &<G as Game>::State, Seat, Seat) -> Outcome;
 type StalledSince<G> = fn(&G, &<G as Game>::State) -> Option<u32>;
 type ViewText<G> = fn(&G, &<G as Game>::State, Seat) -> String;
 type RandomOutcome<G> = fn(&G, &<G as Game>::State, &mut Rng) -> Option<Outcome>;
@@ -58,6 +68,8 @@ pub struct Definition<G: Game> {
     pub(crate) stalled_since: StalledSince<G>,
     pub(crate) seat_outcome: Option<SeatOutcome<G>>,
     pub(crate) forfeit: Option<ForfeitOutcome<G>>,
+    pub(crate) seat_forfeit: Option<SeatForfeit<G>>,
+    pub(crate) survey: Option<fn(&G) -> Survey>,
     pub(crate) random_outcome: Option<RandomOutcome<G>>,
     pub(crate) view_text: Option<ViewText<G>>,
 }
@@ -72,7 +84,13 @@ impl<G: Game> Definition<G> {
         build: impl Fn(&Params) -> Result<G, Problem> + Send + Sync + 'static,
     ) -> Self {
         Self {
-            facts: Facts { name: name.into(), summary: summary.into(), revision: 1, scoring },
+            facts: Facts {
+                name: name.into(),
+                summary: summary.into(),
+                revision: 1,
+                scoring,
+                python_code: None,
+            },
             setup: Vec::new(),
             resolve: Arc::new(|_, _| Ok(())),
             build: Arc::new(build),
@@ -87,6 +105,8 @@ impl<G: Game> Definition<G> {
             stalled_since: |_, _| None,
             seat_outcome: None,
             forfeit: None,
+            seat_forfeit: None,
+            survey: None,
             random_outcome: None,
             view_text: None,
         }
@@ -97,6 +117,13 @@ impl<G: Game> Definition<G> {
     pub fn revision(mut self, revision: u32) -> Self {
         self.facts.revision = revision;
         self
+    }
+
+    /// Marks a game in Python, which other processes load from `code`, and which the planner
+    /// gets to know by a `survey`.
+    pub fn in_python(mut self, code: String, survey: fn(&G) -> Survey) -> Self {
+        self.facts.python_code = Some(code);
+        Self { survey: Some(survey), ..self }
     }
 
     /// Declares keys of a spec's `[setup]`. Matches get `seat` besides.
@@ -161,6 +188,11 @@ impl<G: Game> Definition<G> {
         Self { terms: G::terms(), ..self }
     }
 
+    /// The same, for terms that are known only at run time.
+    pub fn terms(self, terms: Vec<Term<G>>) -> Self {
+        Self { terms, ..self }
+    }
+
     /// For a game that hides something. `redraw` draws afresh all of the state that a seat cannot
     /// see, so that the result depends only on that seat's view and on the stream.
     pub fn redraw(self, redraw: Redraw<G>) -> Self {
@@ -195,6 +227,13 @@ impl<G: Game> Definition<G> {
     /// By default that side loses, at the score or the stake so far.
     pub fn forfeit(self, forfeit: ForfeitOutcome<G>) -> Self {
         Self { forfeit: Some(forfeit), ..self }
+    }
+
+    /// Sets the result for a seat, the last argument, when another or itself gives up through a
+    /// fault. A game in which each seat has its own score needs it in place of
+    /// [`Definition::forfeit`].
+    pub fn seat_forfeit(self, seat_forfeit: SeatForfeit<G>) -> Self {
+        Self { seat_forfeit: Some(seat_forfeit), ..self }
     }
 
     /// Sets a faster way to the result of playing [`Game::random_move`] to the end. It may give

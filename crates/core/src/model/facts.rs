@@ -17,6 +17,18 @@ pub struct Facts {
     pub revision: u32,
     /// Who plays, and what is counted.
     pub scoring: Scoring,
+    /// For a game in Python, what another process loads it from.
+    pub python_code: Option<String>,
+}
+
+/// What the scores of a match add up to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum ScoreSum {
+    /// There are two seats, whose results mirror each other, and whose scores come to this.
+    Constant(i64),
+    /// One seat's result does not tell another's, so agents have no ratings.
+    General,
 }
 
 /// Who plays a game, and for what.
@@ -50,6 +62,12 @@ pub struct Scoring {
     /// See [`Scoring::in_fractions`].
     #[serde(default, skip_serializing_if = "Option::is_none")]
     denominator: Option<NonZeroU32>,
+    /// Set for a match in which each seat has a score of its own.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub sum: Option<ScoreSum>,
+    /// See [`Scoring::without_goal`].
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    lacks_goal: bool,
 }
 
 impl Scoring {
@@ -59,7 +77,24 @@ impl Scoring {
         let allowed = 2..=usize::from(u16::MAX);
         assert!(allowed.contains(&endings.len()), "a solo game has 2 to 65,535 endings");
         let endings = endings.iter().map(|&name| name.to_owned()).collect();
-        Self { endings, roles: None, points: false, denominator: None }
+        Self {
+            endings,
+            roles: None,
+            points: false,
+            denominator: None,
+            sum: None,
+            lacks_goal: false,
+        }
+    }
+
+    /// One agent against the world, which it cannot beat: only its score counts.
+    pub fn without_goal() -> Self {
+        Self { lacks_goal: true, ..Self::solo(&["ended", "forfeited"]) }
+    }
+
+    /// A match in which each seat has a score of its own.
+    pub fn for_own_scores() -> Self {
+        Self { sum: Some(ScoreSum::General), ..Self::for_stakes(["first", "second"]) }
     }
 
     /// Two sides in these roles, scoring 1 for a win and ½ for a draw.
@@ -95,6 +130,26 @@ impl Scoring {
         self.roles.is_some()
     }
 
+    /// Whether a game can be won or completed.
+    pub fn has_goal(&self) -> bool {
+        !self.lacks_goal
+    }
+
+    /// Whether it is a match of two sides whose results mirror each other, as ratings need.
+    pub fn is_rated(&self) -> bool {
+        self.is_match() && self.sum != Some(ScoreSum::General)
+    }
+
+    /// A game of such a match, as the other side would report it.
+    #[inline]
+    pub fn mirror(&self, outcome: Outcome) -> Outcome {
+        let mirrored = outcome.mirrored(self.points);
+        match self.sum {
+            Some(ScoreSum::Constant(sum)) => Outcome { score: sum - outcome.score, ..mirrored },
+            _ => mirrored,
+        }
+    }
+
     /// How many units of [`Outcome::score`] make a point.
     #[inline]
     pub fn denominator(&self) -> u32 {
@@ -118,9 +173,11 @@ impl Scoring {
         &self.endings[usize::from(ending.0)]
     }
 
-    /// `win`, `loss` or `draw`. A solo game that is not completed is a loss.
+    /// `win`, `loss` or `draw`. A solo game that is not completed is a loss, and one without a
+    /// goal has just `ended`.
     pub fn verdict(&self, outcome: Outcome) -> &'static str {
         match outcome.ending {
+            Ending::WIN if self.lacks_goal => "ended",
             Ending::WIN => "win",
             Ending::DRAW if self.is_match() => "draw",
             _ => "loss",

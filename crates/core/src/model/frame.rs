@@ -1,9 +1,11 @@
 //! Pictures of a game that any viewer can draw, and a person's input to it.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
+
+use super::Seat;
 
 /// One moment of a game.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Frame {
     /// One line, such as the score or the last move.
     pub caption: String,
@@ -12,7 +14,7 @@ pub struct Frame {
 }
 
 /// A board or a table.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Picture {
     /// Square tiles, row by row from the top left.
@@ -26,6 +28,22 @@ pub enum Picture {
     Text(Vec<String>),
     /// Playing cards, with one pile below the other.
     Cards(Vec<Pile>),
+    /// Pixels, with lines of text for a viewer that cannot show them.
+    Image {
+        /// The pixels.
+        image: Image,
+        /// The text.
+        lines: Vec<String>,
+    },
+}
+
+/// A picture of pixels.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Image {
+    /// Pixels in a row.
+    pub width: usize,
+    /// Red, green and blue, row by row from the top left.
+    pub pixels: Vec<[u8; 3]>,
 }
 
 impl Picture {
@@ -36,7 +54,7 @@ impl Picture {
                 let rows = tiles.chunks((*width).max(1));
                 rows.map(|row| row.iter().map(|tile| tile.glyph).collect()).collect()
             }
-            Self::Text(lines) => lines.clone(),
+            Self::Text(lines) | Self::Image { lines, .. } => lines.clone(),
             Self::Cards(piles) => {
                 let line = |pile: &Pile| (pile.lead(piles) + &pile.cards).trim_end().to_owned();
                 piles.iter().map(line).collect()
@@ -46,7 +64,7 @@ impl Picture {
 }
 
 /// Cards side by side, and a few words on them.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Pile {
     /// Whose they are, or what.
     pub label: String,
@@ -93,8 +111,9 @@ impl Legend {
     /// Explains nothing.
     pub const NONE: Self = Self { seats: &[], tiles: &[], remark: "" };
 
-    /// The key to a game. `names` are the first side's and any second's, as far as they are known.
-    pub fn key(&self, names: &[&str]) -> Vec<KeyEntry> {
+    /// The key to a game. `names` are that of `lone_seat` and that of the other seats, as far as
+    /// they are known.
+    pub fn key(&self, names: &[&str], lone_seat: Seat) -> Vec<KeyEntry> {
         let entry = |tile, text| KeyEntry { tile, text };
         let seat = |(seat, &(tile, word)): (usize, &(Tile, &str))| match names.get(seat.min(1)) {
             Some(name) => entry(Some(tile), format!("{word}: {name}")),
@@ -103,7 +122,7 @@ impl Legend {
 
         let mut key: Vec<_> = self.seats.iter().enumerate().map(seat).collect();
         if let ([], [first, second]) = (self.seats, names) {
-            key.push(entry(None, format!("seat 0: {first}")));
+            key.push(entry(None, format!("seat {lone_seat}: {first}")));
             key.push(entry(None, format!("other seats: {second}")));
         }
         key.extend(self.tiles.iter().map(|&(tile, word)| entry(Some(tile), word.to_owned())));
@@ -113,7 +132,7 @@ impl Legend {
 }
 
 /// One square of a grid.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Tile {
     /// Stands for the tile in plain text, so it must tell tiles apart without colour.
     pub glyph: char,
@@ -131,7 +150,7 @@ impl Tile {
 }
 
 /// What a graphical viewer draws on a tile.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Shape {
     /// Nothing.
@@ -169,7 +188,7 @@ pub enum Shape {
 }
 
 /// A colour. Viewers choose the shade.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Ink {
     /// Black.
@@ -193,7 +212,7 @@ pub enum Ink {
 }
 
 /// A direction on the screen.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Arrow {
     /// Towards the top.

@@ -16,6 +16,7 @@ mod params;
 pub mod position;
 mod record;
 mod rng;
+pub mod rules_failure;
 
 pub use agent::agent_type::{AgentFactory, AgentInfo, AgentType, Preset};
 pub use agent::boxed::BoxedAgent;
@@ -25,15 +26,15 @@ pub use agent::preparation::Preparation;
 pub use agent::training::{CheckpointStore, Statistic, Trained, TrainingSummary};
 pub use agent::{Agent, STACK_BYTES, SoloGame};
 pub use capabilities::drawable::Drawable;
-pub use capabilities::encoding::{Encoding, Layer, Spaces, spread_bits};
+pub use capabilities::encoding::{Element, Encoding, Layer, Spaces, spread_bits};
 pub use capabilities::notation::{Analysis, Notation};
 pub use capabilities::terms::{Scene, Term, TermClosure, TermFunction, TermInfo, Terms};
 pub(crate) use capabilities::{encoding::EncodingTable, terms::term_values};
-pub use definition::{DealCycle, Defined, Definition};
+pub use definition::{DealCycle, Defined, Definition, Survey};
 pub use error::Error;
-pub use facts::{Contest, Facts, Scoring};
+pub use facts::{Contest, Facts, ScoreSum, Scoring};
 pub use frame::{
-    Arrow, Controls, Frame, Gesture, Ink, KeyEntry, Legend, Picture, Pile, Shape, Tile,
+    Arrow, Controls, Frame, Gesture, Image, Ink, KeyEntry, Legend, Picture, Pile, Shape, Tile,
 };
 pub(crate) use game::list_legal_moves;
 pub use game::{Game, Seat};

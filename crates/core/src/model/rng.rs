@@ -75,6 +75,11 @@ impl Rng {
         self.refills = 0;
     }
 
+    /// The seed that it was started from.
+    pub fn seed(&self) -> u64 {
+        self.key[0]
+    }
+
     /// Whether anything has been drawn.
     pub fn was_used(&self) -> bool {
         self.refills > 0

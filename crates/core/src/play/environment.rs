@@ -5,10 +5,10 @@ use std::sync::atomic::AtomicBool;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Conditions, Seating, TypedRules};
+use super::{Conditions, Lineup, Seating, TypedRules};
 use crate::model::{
     Agent, AgentFactory, BoxedAgent, Contest, Context, Error, Fault, Game, Outcome, Position, Rng,
-    RngMark, Seat, Side,
+    RngMark, Seat, Team,
 };
 
 /// How many games in a row may end before the learner has a move.
@@ -135,7 +135,8 @@ struct Table<G: Game> {
 }
 
 struct Opponent<G: Game> {
-    side: Side,
+    /// That of this game, in which the learner is the agent.
+    lineup: Lineup,
     /// One for each seat of the larger side.
     agents: Vec<BoxedAgent<G>>,
     /// The legal actions of all seats in this game.
@@ -450,11 +451,8 @@ impl<G: Game> Environment<G> {
     fn end(&mut self, rules: &TypedRules<G>, mover: Seat, step: &mut Step) {
         let game = &rules.game;
         let state = &self.table.state;
-        let outcome =
-            if step.illegal { rules.forfeit(state, Side::of(mover)) } else { game.outcome(state) };
-        let of_side = |seat| outcome.seen_by(Side::of(seat), rules.contest);
-        let of_seat =
-            |seat| if step.illegal { of_side(seat) } else { rules.seat_outcome(state, seat) };
+        let forfeiter = step.illegal.then_some(mover);
+        let of_seat = |seat| rules.result(state, seat, forfeiter);
 
         // With three seats or more, who would have been the offender's partner may still be open.
         let blames_mover = step.illegal && self.opponent.is_none() && game.seats() > 2;
@@ -462,7 +460,10 @@ impl<G: Game> Environment<G> {
             *reward =
                 if blames_mover && seat != mover { 0.0 } else { self.reward(rules, of_seat(seat)) };
         }
-        step.outcome = if self.opponent.is_some() { of_side(mover) } else { of_seat(mover) };
+        step.outcome = match &self.opponent {
+            Some(opponent) => rules.agents_result(state, opponent.lineup, forfeiter),
+            None => of_seat(mover),
+        };
         step.reward = self.reward(rules, step.outcome);
         step.truncated = rules.encoding().cut_short.contains(&step.outcome.ending);
         step.terminated = !step.truncated;
@@ -470,7 +471,7 @@ impl<G: Game> Environment<G> {
 
         if let Some(opponent) = &mut self.opponent {
             for seat in 0..game.seats() {
-                if let Some(agent) = agent_in(&mut opponent.agents, opponent.side, seat) {
+                if let Some(agent) = agent_in(&mut opponent.agents, opponent.lineup, seat) {
                     agent.finish(game, of_seat(seat));
                 }
             }
@@ -481,7 +482,12 @@ impl<G: Game> Environment<G> {
 impl<G: Game> Opponent<G> {
     fn new(game: &G, make: &AgentFactory<G>) -> Self {
         let agents = (1..game.seats()).map(|_| make(game)).collect();
-        Self { side: Side::Second, agents, actions: Vec::new(), rng: Rng::from_seed(0) }
+        Self {
+            lineup: Seating::First.lineup(0),
+            agents,
+            actions: Vec::new(),
+            rng: Rng::from_seed(0),
+        }
     }
 
     fn start(
@@ -491,11 +497,11 @@ impl<G: Game> Opponent<G> {
         run: u64,
         cancel: &AtomicBool,
     ) -> Result<(), Error> {
-        self.side = conditions.seating.side(run).other();
+        self.lineup = conditions.seating.lineup(run);
         self.rng = conditions.agents_stream(run);
         let mut context = Context::new(&mut self.rng, cancel);
         for seat in 0..game.seats() {
-            match agent_in(&mut self.agents, self.side, seat) {
+            match agent_in(&mut self.agents, self.lineup, seat) {
                 Some(agent) => agent.start(game, seat, &mut context).map_err(opponent_failed)?,
                 // In a run an outside agent takes its seed here, before the opponent draws.
                 None => _ = context.rng().next_u32(),
@@ -528,7 +534,7 @@ impl<G: Game> Opponent<G> {
         cancel: &AtomicBool,
     ) -> Result<Option<(Seat, G::Move)>, Error> {
         let Some(seat) = game.turn(state) else { return Ok(None) };
-        let Some(agent) = agent_in(&mut self.agents, self.side, seat) else { return Ok(None) };
+        let Some(agent) = agent_in(&mut self.agents, self.lineup, seat) else { return Ok(None) };
 
         let mut context = Context::new(&mut self.rng, cancel);
         let chosen = agent.choose(game, game.view(state, seat), &mut context);
@@ -547,14 +553,14 @@ impl Progress {
     }
 }
 
-/// The agent in a seat, if `side` holds that.
+/// The agent in a seat, if the opponent holds that.
 #[inline]
 fn agent_in<G: Game>(
     agents: &mut [BoxedAgent<G>],
-    side: Side,
+    lineup: Lineup,
     seat: Seat,
 ) -> Option<&mut BoxedAgent<G>> {
-    agents.get_mut(seat.saturating_sub(1)).filter(|_| Side::of(seat) == side)
+    agents.get_mut(lineup.copy(seat)).filter(|_| lineup.team(seat) == Team::Opponent)
 }
 
 #[cold]

@@ -6,11 +6,13 @@ mod cost;
 mod environment;
 mod players;
 mod rules;
+mod seating;
 
-pub use conditions::{Conditions, Seating, TrainingPhase};
+pub use conditions::{Conditions, TrainingPhase};
 pub use cost::Cost;
 pub(crate) use environment::EnvironmentGroup;
 pub use environment::{Arrays, Autoreset, Progress, ReplacedGame, Schedule, Step, StepRequest};
 pub(crate) use players::TypedPlayers;
 pub use players::{AnyPlayers, Halt, SeatFault};
 pub(crate) use rules::TypedRules;
+pub use seating::{Lineup, Seating};

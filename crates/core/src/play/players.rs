@@ -4,11 +4,11 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Instant;
 
-use super::{Conditions, Cost, TrainingPhase, TypedRules};
+use super::{Conditions, Cost, Lineup, TrainingPhase, TypedRules};
 use crate::model::move_codes::MoveCodes;
 use crate::model::{
     Agent, AgentFactory, BoxedAgent, Context, Fault, Forfeit, Game, Measures, Outcome, Purpose,
-    Record, Rng, Seat, Side, SoloGame, Team,
+    Record, Rng, Seat, SoloGame, Team,
 };
 
 /// The players of one cell on one thread. They are reused from game to game.
@@ -65,19 +65,19 @@ pub struct SeatFault {
 /// The agent's copies and the opponent's: one for each seat that a side can hold.
 struct Teams<G: Game> {
     agents: [Vec<BoxedAgent<G>>; 2],
-    /// The side of the cell's agent in this game.
-    side: Side,
+    /// That of this game.
+    lineup: Lineup,
 }
 
 impl<G: Game> Teams<G> {
     #[inline]
     fn team_of(&self, seat: Seat) -> Team {
-        if Side::of(seat) == self.side { Team::Agent } else { Team::Opponent }
+        self.lineup.team(seat)
     }
 
     #[inline]
     fn agent_in(&mut self, seat: Seat) -> &mut BoxedAgent<G> {
-        &mut self.agents[self.team_of(seat).index()][seat.saturating_sub(1)]
+        &mut self.agents[self.team_of(seat).index()][self.lineup.copy(seat)]
     }
 }
 
@@ -116,7 +116,7 @@ impl<G: Game> TypedPlayers<G> {
         let table = Table {
             conditions,
             all_random: agents.iter().flatten().all(BoxedAgent::is_random),
-            teams: Teams { agents, side: Side::First },
+            teams: Teams { agents, lineup: conditions.seating.lineup(0) },
             has_learner: false,
             world: Rng::from_seed(0),
             rng: Rng::from_seed(0),
@@ -164,22 +164,22 @@ impl<G: Game> Table<G> {
         run: u64,
         cancel: &AtomicBool,
     ) -> Result<Record, Halt> {
-        let side = self.conditions.seating.side(run);
+        let lineup = self.conditions.seating.lineup(run);
         let mut state = rules.deal_into(&self.conditions, run, &mut self.world);
         self.rng.restart(self.conditions.seed, Purpose::Agents, run);
 
         let mut record = Record::default();
-        let outcome = if self.all_random && !self.conditions.watches_moves() {
-            self.play_at_random(rules, &mut state, cancel)
+        let is_plain = self.all_random && lineup.lone_seat == 0 && !self.conditions.watches_moves();
+        record.outcome = if is_plain {
+            self.play_at_random(rules, &mut state, cancel).seen_by(lineup.side(), rules.contest)
         } else {
-            self.teams.side = side;
+            self.teams.lineup = lineup;
             self.play_with_agents(rules, &mut state, cancel, &mut record)?
         };
         if cancel.load(Ordering::Relaxed) {
             return Err(Halt::Cancelled);
         }
 
-        record.outcome = outcome.seen_by(side, rules.contest);
         record.random = self.world.was_used() || self.rng.was_used();
         Ok(record)
     }
@@ -209,7 +209,7 @@ impl<G: Game> Table<G> {
         game.outcome(state)
     }
 
-    /// Plays the game, tells the agents how it ended, and returns the result for the first side.
+    /// Plays the game, tells the agents how it ended, and returns the agent's result.
     #[inline(never)]
     fn play_with_agents(
         &mut self,
@@ -224,8 +224,10 @@ impl<G: Game> Table<G> {
         }
 
         let Err(SeatFault { seat, fault }) = played else {
-            self.finish(rules, state, |seat| rules.seat_outcome(state, seat));
-            return Ok(rules.game.outcome(state));
+            if let Some(sum) = self.conditions.score_sum {
+                rules.check_mirrored(state, sum);
+            }
+            return Ok(self.finish(rules, state, None));
         };
 
         let team = self.teams.team_of(seat);
@@ -234,10 +236,7 @@ impl<G: Game> Table<G> {
         }
         record.forfeit = Some(Forfeit { kind: fault.kind(), team });
         self.fault = Some(fault);
-
-        let outcome = rules.forfeit(state, Side::of(seat));
-        self.finish(rules, state, |seat| outcome.seen_by(Side::of(seat), rules.contest));
-        Ok(outcome)
+        Ok(self.finish(rules, state, Some(seat)))
     }
 
     fn make_moves(
@@ -295,21 +294,23 @@ impl<G: Game> Table<G> {
         Ok(())
     }
 
-    /// Tells each seat's agent its result.
+    /// Tells each seat its result, and returns that of the cell's agent.
+    #[inline]
     fn finish(
         &mut self,
         rules: &TypedRules<G>,
         state: &G::State,
-        outcome_of: impl Fn(Seat) -> Outcome,
-    ) {
+        forfeiter: Option<Seat>,
+    ) -> Outcome {
         let game = &rules.game;
         for seat in 0..game.seats() {
-            let outcome = outcome_of(seat);
+            let outcome = rules.result(state, seat, forfeiter);
             let agent = self.teams.agent_in(seat);
             if self.has_learner {
                 agent.observe(game, game.view(state, seat), rules.score(outcome));
             }
             agent.finish(game, outcome);
         }
+        rules.agents_result(state, self.teams.lineup, forfeiter)
     }
 }

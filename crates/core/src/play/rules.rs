@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use super::Conditions;
+use super::{Conditions, Lineup, Seating};
 use crate::model::{
-    Contest, Definition, EncodingTable, Ending, Game, Outcome, Params, Problem, Purpose, Rng, Seat,
-    Side,
+    Contest, Definition, EncodingTable, Ending, Error, Game, Outcome, Params, Problem, Purpose,
+    Rng, Seat, Side, Team, rules_failure,
 };
 
 /// A game under one set-up. It fills in what the definition leaves to a default.
@@ -13,13 +13,19 @@ pub(crate) struct TypedRules<G: Game> {
     pub game: G,
     pub setup: Params,
     pub contest: Contest,
+    pub seating: Seating,
     pub definition: Arc<Definition<G>>,
 }
 
 impl<G: Game> TypedRules<G> {
     pub fn new(definition: Arc<Definition<G>>, setup: Params) -> Result<Self, Problem> {
         let game = definition.build(&setup)?;
-        Ok(Self { game, setup, contest: definition.facts.scoring.contest(), definition })
+        let scoring = &definition.facts.scoring;
+        let seating = match scoring.sum {
+            Some(_) => Seating::among(game.seats(), &setup)?,
+            None => Seating::of(&setup),
+        };
+        Ok(Self { game, setup, contest: scoring.contest(), seating, definition })
     }
 
     /// Whoever calls this has asked for the game's spaces, which fails without an encoding.
@@ -58,8 +64,55 @@ impl<G: Game> TypedRules<G> {
         }
     }
 
-    /// The result for the first side when `loser` gives up an unfinished game through a fault.
-    pub fn forfeit(&self, state: &G::State, loser: Side) -> Outcome {
+    /// The same, if a `forfeiter` may have given up an unfinished game through a fault.
+    #[inline]
+    pub fn result(&self, state: &G::State, seat: Seat, forfeiter: Option<Seat>) -> Outcome {
+        match (forfeiter, self.definition.seat_forfeit) {
+            (None, _) => self.seat_outcome(state, seat),
+            (Some(forfeiter), Some(forfeit)) => forfeit(&self.game, state, forfeiter, seat),
+            (Some(forfeiter), None) => {
+                self.forfeit(state, Side::of(forfeiter)).seen_by(Side::of(seat), self.contest)
+            }
+        }
+    }
+
+    /// The result for the cell's agent.
+    #[inline]
+    pub fn agents_result(
+        &self,
+        state: &G::State,
+        lineup: Lineup,
+        forfeiter: Option<Seat>,
+    ) -> Outcome {
+        let lone = match (lineup.lone_seat, forfeiter) {
+            (0, None) => self.game.outcome(state),
+            (seat, _) => self.result(state, seat, forfeiter),
+        };
+        match lineup.lone_team {
+            Team::Agent => lone,
+            Team::Opponent => lone.seen_by(Side::Second, self.contest),
+        }
+    }
+
+    /// Fails unless the two seats of a finished game have results that mirror each other.
+    pub fn check_mirrored(&self, state: &G::State, score_sum: i64) {
+        let [first, second] = [0, 1].map(|seat| self.seat_outcome(state, seat));
+        if first.score + second.score == score_sum && first.mirrored(false).ending == second.ending
+        {
+            return;
+        }
+
+        let scoring = &self.definition.facts.scoring;
+        let [first, second] =
+            [first, second].map(|it| format!("{} with {}", scoring.verdict(it), scoring.score(it)));
+        rules_failure::raise(Error::Failed(format!(
+            "ratings need two seats whose results mirror each other, but a game ended in a {first} \
+             and a {second}; name `opponents` in place of a round robin"
+        )))
+    }
+
+    /// The result for the first side when `loser` gives up.
+    fn forfeit(&self, state: &G::State, loser: Side) -> Outcome {
         if let Some(forfeit) = self.definition.forfeit {
             return forfeit(&self.game, state, loser);
         }

@@ -9,10 +9,8 @@ use std::time::{Duration, Instant};
 
 use super::state::{State, extend_history};
 use crate::catalogue::{AnyAgent, AnyState, PreparedAgent, Rules};
-use crate::model::{
-    Context, FaultKind, Forfeit, Json, Measures, Outcome, Record, Rng, Seat, Side, Team,
-};
-use crate::play::{Conditions, Cost, SeatFault};
+use crate::model::{Context, FaultKind, Forfeit, Json, Measures, Outcome, Record, Rng, Seat, Team};
+use crate::play::{Conditions, Cost, Lineup, SeatFault};
 
 /// One game after another, between built-in agents and the caller.
 pub struct OpenGame {
@@ -20,7 +18,7 @@ pub struct OpenGame {
     conditions: Conditions,
     /// By team, a copy for each seat that it can hold. A team without copies is the caller's.
     agents: [Vec<Box<dyn AnyAgent>>; 2],
-    run: u64,
+    lineup: Lineup,
     position: Box<dyn AnyState>,
     world: Rng,
     rng: Rng,
@@ -28,8 +26,8 @@ pub struct OpenGame {
     history: u64,
     measures: Measures,
     costs: [Cost; 2],
-    /// The result for the first side, once a seat has forfeited.
-    forfeited: Option<Outcome>,
+    /// The seat that has given the game up through a fault.
+    forfeiter: Option<Seat>,
 }
 
 impl OpenGame {
@@ -51,32 +49,38 @@ impl OpenGame {
             rules,
             conditions,
             agents,
-            run,
+            lineup: conditions.seating.lineup(run),
             position,
             world,
             rng: conditions.agents_stream(run),
             history: run,
             measures: Measures::default(),
             costs: Default::default(),
-            forfeited: None,
+            forfeiter: None,
         }
     }
 
     /// Deals another game to the same agents.
     pub fn deal(&mut self, run: u64) {
         (self.position, self.world) = self.rules.clone().deal(self.conditions, run);
-        self.run = run;
+        self.lineup = self.conditions.seating.lineup(run);
         self.rng = self.conditions.agents_stream(run);
         self.history = run;
         self.measures.clear();
         self.costs = Default::default();
-        self.forfeited = None;
+        self.forfeiter = None;
     }
 
     /// The team that holds a seat in this game.
     #[inline]
     pub fn team(&self, seat: Seat) -> Team {
-        self.conditions.seating.team(self.run, seat)
+        self.lineup.team(seat)
+    }
+
+    /// Who sits where in this game.
+    #[inline]
+    pub fn lineup(&self) -> Lineup {
+        self.lineup
     }
 
     /// Starts the built-in agents, and returns each of the caller's seats with its seed.
@@ -84,7 +88,7 @@ impl OpenGame {
         let mut seeds = Vec::new();
         for seat in 0..self.rules.seats() {
             let team = self.team(seat);
-            let Some(agent) = self.agents[team.index()].get_mut(seat.saturating_sub(1)) else {
+            let Some(agent) = self.agents[team.index()].get_mut(self.lineup.copy(seat)) else {
                 seeds.push((seat, self.rng.next_u32()));
                 continue;
             };
@@ -105,7 +109,7 @@ impl OpenGame {
     ) -> Result<Option<Seat>, SeatFault> {
         while let Some(seat) = self.position.turn() {
             let team = self.team(seat);
-            let Some(agent) = self.agents[team.index()].get_mut(seat.saturating_sub(1)) else {
+            let Some(agent) = self.agents[team.index()].get_mut(self.lineup.copy(seat)) else {
                 return Ok(Some(seat));
             };
 
@@ -175,18 +179,20 @@ impl OpenGame {
 
     /// Ends the game, which is over unless a seat has had a fault, and tells the built-in agents.
     pub fn finish(&mut self, fault: Option<(Seat, FaultKind)>) -> Record {
-        self.forfeited = fault.map(|(seat, _)| self.position.forfeit(Side::of(seat)));
+        self.forfeiter = fault.map(|(seat, _)| seat);
+        if let (None, Some(sum)) = (fault, self.conditions.score_sum) {
+            self.position.check_mirrored(sum);
+        }
         for seat in 0..self.rules.seats() {
             let outcome = self.outcome(seat);
             let team = self.team(seat);
-            if let Some(agent) = self.agents[team.index()].get_mut(seat.saturating_sub(1)) {
+            if let Some(agent) = self.agents[team.index()].get_mut(self.lineup.copy(seat)) {
                 agent.finish(outcome);
             }
         }
 
-        let contest = self.rules.facts().scoring.contest();
         Record {
-            outcome: self.outcome(0).seen_by(self.conditions.seating.side(self.run), contest),
+            outcome: self.position.agents_result(self.lineup, self.forfeiter),
             forfeit: fault.map(|(seat, kind)| Forfeit { kind, team: self.team(seat) }),
             random: self.world.was_used() || self.rng.was_used(),
             measures: std::mem::take(&mut self.measures),
@@ -195,9 +201,6 @@ impl OpenGame {
 
     /// A seat's result in a finished game.
     pub fn outcome(&self, seat: Seat) -> Outcome {
-        match self.forfeited {
-            Some(outcome) => outcome.seen_by(Side::of(seat), self.rules.facts().scoring.contest()),
-            None => self.position.outcome(seat),
-        }
+        self.position.result(seat, self.forfeiter)
     }
 }

@@ -142,6 +142,12 @@ impl State {
         Ok(Self { history: self.history, ..Self::imagined(self.position.duplicate(), seat, seed) })
     }
 
+    /// The position itself.
+    #[inline]
+    pub fn position(&self) -> &dyn AnyState {
+        &*self.position
+    }
+
     /// Who plays, and what is counted.
     pub fn scoring(&self) -> &Scoring {
         &self.position.rules().facts().scoring
@@ -280,7 +286,8 @@ impl State {
         Ok(Self { position, world: Rng::at_mark(saved.world), source, seeds, history: mix(seeds) })
     }
 
-    fn checked(&self, seat: Seat) -> Result<Seat, Error> {
+    /// The seat, if the game has it.
+    pub fn checked(&self, seat: Seat) -> Result<Seat, Error> {
         match self.position.rules().seats() {
             seats if seat < seats => Ok(seat),
             1 => Err(Error::Usage(format!("there is no seat {seat}; the only seat is 0"))),

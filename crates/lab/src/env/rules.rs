@@ -1,9 +1,9 @@
 //! Opens a game by name, to be stepped through by its caller.
 
-use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
+use std::sync::{Arc, OnceLock};
 
-use arena_core::catalogue::{Catalogue, PreparedCell};
+use arena_core::catalogue::{AnyGame, Catalogue, PreparedCell};
 use arena_core::model::{Contest, Error, Facts, Position};
 use arena_core::play::{Conditions, Seating};
 use arena_core::stepwise::{Autoreset, Environments, Player, Spaces, State};
@@ -30,7 +30,7 @@ const MAX_THREADS: usize = 1024;
 /// # Ok::<(), arena::Error>(())
 /// ```
 pub struct Rules {
-    catalogue: Catalogue,
+    game: Arc<dyn AnyGame>,
     facts: Facts,
     /// The set-up's keys as they were given.
     overrides: Vec<Override>,
@@ -38,7 +38,7 @@ pub struct Rules {
     notes: Vec<String>,
     seating: Seating,
     cell: Arc<PreparedCell>,
-    spaces: Spaces,
+    spaces: OnceLock<Spaces>,
 }
 
 impl Rules {
@@ -49,14 +49,12 @@ impl Rules {
         let mut single = AdHocCell::resolve(&*game, &[], None, &overrides, false)?;
 
         let notes = std::mem::take(&mut single.notes);
-        let seating = Seating::of(&single.setup);
+        let seating = single.rules.seating();
         let values = single.setup.values.iter();
         let setup = values.map(|(key, value)| (key.clone(), serde_json::json!(value))).collect();
         let cell = single.prepare(&AtomicBool::new(false), &mut ())?;
-        let catalogue = catalogue.clone();
         let facts = game.info().facts.clone();
-        let spaces = cell.rules.spaces()?;
-        Ok(Self { catalogue, facts, overrides, setup, notes, seating, cell, spaces })
+        Ok(Self { game, facts, overrides, setup, notes, seating, cell, spaces: OnceLock::new() })
     }
 
     /// The game's name and kind.
@@ -74,9 +72,18 @@ impl Rules {
         &self.notes
     }
 
-    /// The sizes of its observations and masks.
-    pub fn spaces(&self) -> &Spaces {
-        &self.spaces
+    /// How many seats agents hold.
+    pub fn seats(&self) -> usize {
+        self.cell.rules.seats()
+    }
+
+    /// The sizes of its observations and masks, if it has such arrays.
+    pub fn spaces(&self) -> Result<&Spaces, Error> {
+        if let Some(spaces) = self.spaces.get() {
+            return Ok(spaces);
+        }
+        let spaces = self.cell.rules.spaces()?;
+        Ok(self.spaces.get_or_init(|| spaces))
     }
 
     /// The game that `arena run` deals as number `run` under `seed`.
@@ -121,7 +128,8 @@ impl Rules {
         cancel: &AtomicBool,
     ) -> Result<Environments, Error> {
         let &EnvironmentOptions { count, threads, autoreset, seed, opponent } = options;
-        let step_bytes = self.spaces.observation_size() + self.spaces.actions;
+        let spaces = self.spaces()?;
+        let step_bytes = spaces.observation_size() + spaces.actions;
         let most = MAX_STEP_BYTES / step_bytes.max(MIN_ENVIRONMENT_BYTES);
         if !(1..=most).contains(&count) {
             return Err(Error::Usage(format!(
@@ -149,9 +157,9 @@ impl Rules {
         params: &[&str],
         cancel: &AtomicBool,
     ) -> Result<Arc<PreparedCell>, Error> {
-        let game = self.catalogue.game(&self.facts.name)?;
         let overrides = [self.overrides.clone(), parse_overrides("agent", params)?].concat();
-        AdHocCell::resolve(&*game, &[], Some(agent), &overrides, false)?.prepare(cancel, &mut ())
+        AdHocCell::resolve(&*self.game, &[], Some(agent), &overrides, false)?
+            .prepare(cancel, &mut ())
     }
 }
 

@@ -13,16 +13,16 @@ use super::Pace;
 use super::messages::{CellDescription, FullParams, Guest, TeamDescription};
 use crate::spec::{AgentConfig, Cell, Plan};
 
-/// Whether a cell has Python agents that may share a process. A learner has to keep one process,
+/// Whether a cell has Python code that may share a process. A learner has to keep one process,
 /// which no other agent may bring down.
-pub(crate) fn can_be_hosted(cell: &Cell) -> bool {
+pub(crate) fn can_be_hosted(plan: &Plan, cell: &Cell) -> bool {
     let homes = cell.agents().filter(|agent| agent.is_python()).map(Home::of).collect_vec();
-    !homes.is_empty() && homes.iter().all_equal() && !cell.is_sequential()
+    (plan.in_python || !homes.is_empty()) && homes.iter().all_equal() && !cell.is_sequential()
 }
 
 /// Where a Python agent comes from. One process holds only agents from one home, which are taken to
 /// be one person's.
-#[derive(Clone, PartialEq)]
+#[derive(Clone, Default, PartialEq)]
 pub(super) struct Home {
     /// The folder of its code, or for a submission the file itself.
     path: PathBuf,
@@ -64,6 +64,7 @@ impl Limits {
     }
 }
 
+const GAME_LOAD_TIME: Duration = Duration::from_secs(60);
 const SHORTEST_POLL: Duration = Duration::from_millis(1);
 const LONGEST_POLL: Duration = Duration::from_millis(20);
 
@@ -76,6 +77,7 @@ pub(super) struct Job {
     pub limits: [Option<Limits>; 2],
     has_other_program: bool,
     has_trained_agent: bool,
+    pub has_python_game: bool,
 }
 
 impl Job {
@@ -91,7 +93,7 @@ impl Job {
                 let (program, _) = host.insert((Program::new(params)?, Home::of(agent)));
                 guest = Some(Guest {
                     arguments: program.split_off(python_code::worker().len()),
-                    start_message: start_message(&plan.game, &cell.setup, params),
+                    start_message: start_message(&game.facts, &cell.setup, params),
                     concurrency: params.get("concurrency").map(|_| params.int("concurrency")),
                 });
                 *limits = Limits::of(params);
@@ -103,12 +105,15 @@ impl Job {
         let is_trained = |agent: &AgentConfig| {
             game.agent(&agent.kind).is_ok_and(|info| info.staged_by.is_some())
         };
-        let (program, home) = host.expect("the cell has a Python agent");
+        let (program, home) = match host {
+            Some(host) => host,
+            None => (bare_worker(game, cell)?, Home::default()),
+        };
         Ok(Self {
             program,
             home,
             description: CellDescription {
-                game: plan.game.clone(),
+                game: game.facts.python_code.clone().unwrap_or_else(|| plan.game.clone()),
                 setup: FullParams::new(&cell.setup),
                 conditions: plan.conditions(cell),
                 teams,
@@ -116,6 +121,7 @@ impl Job {
             limits,
             has_other_program: cell.agents().any(|agent| agent.outside && !agent.is_python()),
             has_trained_agent: cell.agents().any(is_trained),
+            has_python_game: plan.in_python,
         })
     }
 
@@ -129,9 +135,10 @@ impl Job {
         }
     }
 
-    /// The time that a host has to load the agents, one after the other.
+    /// The time that a host has to load the game and the agents, one after the other.
     pub fn load_limit(&self) -> TimeLimit {
-        let value = self.limits.iter().flatten().map(|limits| limits.start.value).sum();
+        let of_agents = self.limits.iter().flatten().map(|limits| limits.start.value);
+        let value = of_agents.chain(self.has_python_game.then_some(GAME_LOAD_TIME)).sum();
         TimeLimit { key: "start_timeout", value }
     }
 
@@ -140,4 +147,15 @@ impl Job {
         let needed = self.limits.iter().flatten().map(|limits| limits.resolution()).min();
         needed.unwrap_or(LONGEST_POLL).clamp(SHORTEST_POLL, LONGEST_POLL)
     }
+}
+
+/// The program of a host that holds only the game.
+fn bare_worker(game: &GameInfo, cell: &Cell) -> Result<Program, Fault> {
+    let declared = &game.agent(python_code::TYPE).expect("every game has Python agents").params;
+    let mut params = Params::defaults(declared).with(python_code::KEY, "");
+    params.folder.clone_from(&cell.setup.folder);
+
+    let mut program = Program::new(&params)?;
+    program.split_off(python_code::worker().len());
+    Ok(program)
 }

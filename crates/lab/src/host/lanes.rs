@@ -104,7 +104,7 @@ impl Lanes {
                 let game = self.end_call(lane);
                 return Some((game.run, game.moves.clone(), end));
             }
-            Event::Loaded(_) | Event::Done => {}
+            Event::Loaded(_) | Event::BrokenRules(_) | Event::Done => {}
         }
         None
     }
@@ -163,7 +163,7 @@ impl Lanes {
         let LaneGame { run, call, spent, .. } = &self.games[lane];
         let Call { seat, stage, taken, .. } = (*call)?;
         let taken = taken?;
-        let limits = self.limits[self.seating.team(*run, seat).index()]?;
+        let limits = self.limits[self.seating.lineup(*run).team(seat).index()]?;
         if stage != Stage::Move {
             return (taken > limits.start.value).then_some(limits.start);
         }

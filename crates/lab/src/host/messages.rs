@@ -39,6 +39,7 @@ pub(super) enum Request<'a> {
 /// All that a host needs to play a cell.
 #[derive(Serialize, Deserialize)]
 pub(super) struct CellDescription {
+    /// Its name, or what a game in Python is loaded from.
     pub game: String,
     pub setup: FullParams,
     pub conditions: Conditions,
@@ -159,6 +160,8 @@ pub(super) enum Event {
         /// Boxed, as the other events come millions of times a second.
         end: Box<GameEnd>,
     },
+    /// The game's rules cannot go on, for this reason, and so the host ends.
+    BrokenRules(Box<str>),
     /// It has finished a request.
     Done,
 }

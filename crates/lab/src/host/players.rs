@@ -10,14 +10,14 @@ use std::time::Duration;
 use arena_agents::process::{Deadline, clock, quoting, warn};
 use arena_core::catalogue::{AnyPlayers, GameInfo, PreparedCell, Rules};
 use arena_core::model::move_codes::MoveCodes;
-use arena_core::model::{Fault, Record, Seat};
+use arena_core::model::{Error, Fault, FaultKind, Record, Seat, rules_failure};
 use arena_core::play::{Cost, Halt, TrainingPhase};
 use arena_core::stepwise::OpenGame;
 
 use super::connection::{Host, IdleHost, SUBJECT};
 use super::job::Job;
 use super::lanes::{Call, Lanes, Overrun};
-use super::messages::{GameEnd, NotedFault, Pace, Request, Stage, block_of};
+use super::messages::{Event, GameEnd, NotedFault, Pace, Request, Stage, block_of};
 use crate::spec::{Cell, Plan};
 
 #[derive(Default)]
@@ -32,6 +32,8 @@ struct PlayedGame {
 enum Answer {
     Played(PlayedGame),
     Halted(Halt),
+    /// The game's rules cannot go on, for this reason.
+    Broken(String),
     /// It is to be played over the protocol, which has the rules for a program that does not start.
     Refused,
 }
@@ -163,7 +165,11 @@ impl HostedPlayers {
         let Self { host: Some(host), lanes, requested, answers, .. } = self else { return };
         let is_one_by_one = self.pace == Pace::OneByOne;
         let mut forfeit = None;
+        let mut broken = None;
         let listened = host.listen(self.job.poll_interval(), |event| {
+            if let Event::BrokenRules(message) = &event {
+                broken = Some(message.to_string());
+            }
             let Some((run, moves, mut end)) = lanes.follow(event) else { return };
             if let GameEnd::Played { fault: Some(noted), .. } = &mut *end
                 && is_one_by_one
@@ -175,6 +181,9 @@ impl HostedPlayers {
             answers.insert(run, Answer::of(*end, moves));
         });
 
+        if let Some(message) = broken {
+            return self.end_for_broken_rules(message);
+        }
         if let Some(run) = forfeit {
             return self.end_host_after_forfeit(run, cancel);
         }
@@ -205,6 +214,17 @@ impl HostedPlayers {
         }
     }
 
+    fn end_for_broken_rules(&mut self, message: String) {
+        self.host = None;
+        self.batch = None;
+        self.lanes.clear();
+        // The host may find it out only after the last game, which has not been handed over yet.
+        let last_played = self.answers.keys().next_back().filter(|_| self.requested.is_empty());
+        for run in last_played.copied().into_iter().chain(std::mem::take(&mut self.requested)) {
+            self.answers.insert(run, Answer::Broken(message.clone()));
+        }
+    }
+
     /// An agent that has had a fault gets a new process, and its fault the end of the old stderr.
     fn end_host_after_forfeit(&mut self, run: u64, cancel: &AtomicBool) {
         let Some(mut host) = self.host.take() else { return };
@@ -226,7 +246,13 @@ impl HostedPlayers {
 
     /// Kills the host, and finds who answers for `fault`. Its other games can be asked for again.
     fn end_host(&mut self, fault: &Fault) {
+        let was_playing =
+            self.host.is_some() && self.job.has_python_game && fault.kind() == FaultKind::Crash;
         let fault = self.host.take().map_or_else(|| fault.clone(), |host| host.fail(fault));
+        if was_playing && self.lanes.culprit().is_none() && self.batch.is_none() {
+            return self.end_for_broken_rules(format!("while the game's rules ran, {fault}"));
+        }
+
         let first_requested = std::mem::take(&mut self.requested).pop_first();
         let culprit = self.lanes.culprit().map(|lane| std::mem::take(self.lanes.game(lane)));
         self.lanes.clear();
@@ -326,6 +352,7 @@ impl AnyPlayers for HostedPlayers {
         self.last = match answer.ok_or(Halt::Cancelled)? {
             Answer::Played(game) => game,
             Answer::Halted(halt) => return Err(halt),
+            Answer::Broken(message) => rules_failure::raise(Error::Failed(message)),
             Answer::Refused => self.play_over_protocol(run, cancel)?,
         };
         Ok(std::mem::take(&mut self.last.record))

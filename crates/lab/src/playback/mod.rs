@@ -1,6 +1,8 @@
-//! Bringing saved games back, from their kept moves or from their seeds.
+//! Bringing saved games back, from their kept moves, their seeds or their recordings.
 
 mod per_move;
+mod recorded_games;
+mod recording;
 mod saved_cell;
 
 use std::sync::Arc;
@@ -9,8 +11,9 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
 use arena_core::catalogue::{Catalogue, Playback};
-use arena_core::model::{Error, Record};
+use arena_core::model::{Error, Record, rules_failure};
 pub use per_move::per_move;
+pub(crate) use recorded_games::record_games;
 pub(crate) use saved_cell::{CellReplayer, cell_progress};
 pub use saved_cell::{SavedCell, SavedGame};
 
@@ -71,6 +74,17 @@ pub(crate) fn replay_game(
     cancel: &AtomicBool,
 ) -> Result<ReplayedGame, Error> {
     // Opening the cell may train its agents, so a missing game is reported first.
-    SavedGame::find(results, cell, run)?;
-    SavedCell::open(catalogue, results, cell, cancel)?.game(run, cancel)
+    let saved = SavedGame::find(results, cell, run)?;
+    if let Some(game) = recorded_games::recorded_game(results, cell, saved)? {
+        return Ok(game);
+    }
+
+    let opened = SavedCell::open(catalogue, results, cell, cancel).map_err(|cause| {
+        if results.plan.in_python {
+            recorded_games::unrecorded(results, cell, run, &cause)
+        } else {
+            cause
+        }
+    })?;
+    rules_failure::catch(|| opened.game(run, cancel))?
 }

@@ -77,7 +77,9 @@ impl<'a> SavedCell<'a> {
         let has_games = cell_progress(results, index)?.tally.games > 0;
         let cell = &plan.cells[index];
         let subject = format!("cell {index}");
-        let game = catalogue.game(&plan.game).map_err(|cause| failed(&subject, &cause))?;
+        let game = plan.find_game(catalogue).map_err(|cause| {
+            if plan.in_python { cause.into() } else { failed(&subject, &cause) }
+        })?;
         let rules = game.rules(&cell.setup).map_err(|cause| failed(&subject, &cause))?;
 
         let conditions = plan.conditions(cell);

@@ -140,7 +140,7 @@ impl CellProgress {
     }
 
     pub(super) fn add_half_deal(&mut self, game: Batch) {
-        self.half_deals.insert(game.start - game.start % 2, game);
+        self.half_deals.insert(game.start, game);
     }
 
     /// Tests the `[stop]` rule once the window is played, and widens the window if it says go on.

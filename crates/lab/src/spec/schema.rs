@@ -13,7 +13,7 @@ use super::plan::{Figure, RUNS};
 pub fn schema(catalogue: &Catalogue) -> Json {
     let names: Vec<_> = catalogue.games().map(|game| &game.facts.name).collect();
     let mut schema = table(json!({
-        "game": { "enum": names },
+        "game": { "anyOf": [{ "enum": names }, { "type": "string", "pattern": ":" }] },
         "name": text("The folder in results/; by default the file's stem"),
         "runs": {
             "type": "integer",
@@ -183,6 +183,7 @@ fn values(param: &Param) -> Json {
         Kind::Choice(words) => one_or_many(json!({ "enum": words })),
         Kind::Text | Kind::File | Kind::List => one_or_many(json!({ "type": "string" })),
         Kind::Table => json!({ "type": "object" }),
+        Kind::Any => json!({}),
     };
     if param.or_table {
         schema = json!({ "anyOf": [schema, { "type": "object" }] });

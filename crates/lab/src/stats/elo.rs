@@ -4,9 +4,15 @@ use arena_core::model::Ending;
 
 use crate::spec::{Measure, Scoring};
 
-/// The measure that Elo rests on: points where there are points, and else wins.
+/// The measure that Elo rests on: points, or for a stake that cannot be drawn, wins.
 pub fn measure(scoring: &Scoring) -> Measure {
-    if scoring.points { Measure::Score } else { Measure::Rate(Ending::WIN) }
+    if scoring.points {
+        Measure::Score
+    } else if scoring.sum.is_some() {
+        Measure::Points
+    } else {
+        Measure::Rate(Ending::WIN)
+    }
 }
 
 /// The difference that a share of the points implies. It is unbounded at 0 and 1.

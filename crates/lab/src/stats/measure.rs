@@ -15,6 +15,7 @@ impl Measure {
         match self {
             Self::Rate(ending) => Some((outcome.ending == ending).into()),
             Self::Score => Some(outcome.score),
+            Self::Points => Some(2 * i64::from(won) + i64::from(outcome.ending == Ending::DRAW)),
             Self::Steps => Some(outcome.steps.into()),
             Self::StepsIfWon => won.then_some(outcome.steps.into()),
             Self::RoleWins(role) => (usize::from(outcome.role) == role).then_some(won.into()),
@@ -24,7 +25,11 @@ impl Measure {
 
     /// What one unit of an observed amount is worth.
     pub fn unit(self, scoring: &Scoring) -> f64 {
-        if matches!(self, Self::Score | Self::RoleScore(_)) { scoring.score_unit() } else { 1.0 }
+        match self {
+            Self::Score | Self::RoleScore(_) => scoring.score_unit(),
+            Self::Points => 0.5,
+            _ => 1.0,
+        }
     }
 
     /// The figure with its interval. With `exact`, its games drew no randomness.

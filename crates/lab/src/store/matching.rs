@@ -48,7 +48,7 @@ pub fn keep_saved_sides(plan: &mut Arc<Plan>, folder: &Path) {
 /// Whether two plans ask for the same games in the same rows, under whichever keys.
 pub fn play_alike(a: &Arc<Plan>, b: &Plan, catalogue: &Catalogue) -> bool {
     let mut a = a.clone();
-    if let Ok(game) = catalogue.game(&b.game) {
+    if let Ok(game) = b.find_game(catalogue) {
         match_cells(&mut a, b, game.info());
     }
     a.plays_as(b)

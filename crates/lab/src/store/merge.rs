@@ -99,7 +99,7 @@ impl Shards {
         Ok(())
     }
 
-    /// Copies one cell's games with their moves, costs and causes.
+    /// Copies one cell's games with their moves, costs, causes and recordings.
     fn copy_games(
         &self,
         shard: &Results,
@@ -109,6 +109,12 @@ impl Shards {
         let Some(source) = &shard.journal else { return Ok(()) };
         let causes = source.causes(shard.plan.cells[index].journal_key())?;
         let cell = &self.plan.cells[index];
+        let key = shard.plan.cells[index].journal_key();
+        for run in source.recorded_runs(key)? {
+            let recording = source.recording(key, run)?.unwrap_or_default();
+            journal.save_recording(cell.journal_key(), run, &recording)?;
+        }
+
         let keeps_moves = self.plan.conditions(cell).keep_moves;
         let save = |mut batch: Batch| {
             let games = batch.start..batch.end();
@@ -174,7 +180,7 @@ fn check_same_run(
     } else if play_alike(&a.plan, &b.plan, catalogue) {
         return Ok(());
     } else {
-        let game = catalogue.game(&b.plan.game)?;
+        let game = b.plan.find_game(catalogue)?;
         let change = changes::describe(&a.plan, &b.plan, game.info()).into_keys().next();
         change.unwrap_or_else(|| "their cells or `runs` differ".to_owned())
     };

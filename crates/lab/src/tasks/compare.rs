@@ -110,7 +110,7 @@ fn pair_over_luck<'a>(
     let mut luck = Vec::new();
     for Results { plan, .. } in runs {
         luck.extend(plan.training_seed_columns());
-        if samples_starts && let Ok(game) = context.catalogue.game(&plan.game) {
+        if samples_starts && let Ok(game) = plan.find_game(context.catalogue) {
             luck.extend(compare::sampled_starts(plan, game.info()));
         }
     }

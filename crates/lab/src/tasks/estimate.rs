@@ -53,7 +53,7 @@ fn probe(
     let start = Instant::now();
     let request = RunRequest {
         plan: Arc::new(Plan { cells: vec![cell.clone()], ..template.clone() }),
-        game: context.catalogue.game(&template.game)?,
+        game: template.find_game(context.catalogue)?,
         cells: vec![CellProgress::new(template, cell, 0..cell.runs)],
         preparations: Arc::default(),
         will_replay: false,

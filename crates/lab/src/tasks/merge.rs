@@ -6,6 +6,7 @@ use arena_core::model::Error;
 
 use super::run::play::{Played, save};
 use super::{RunOutcome, TaskContext};
+use crate::playback;
 use crate::store::{Folder, Results, Shard, Shards};
 
 /// Saves the shards' games in `folder` as if one run had played them all.
@@ -40,6 +41,10 @@ pub(super) fn merge_into(
     let games = Some(journal.reader()?);
     let mut results = Results::recover(shards.plan.clone(), Shard::WHOLE, games, &super::NEVER)?;
     results.mark_failures(&shards.failures);
+    if results.plan.in_python {
+        // Without the game, the shards' own pictures have to do.
+        let _ = playback::record_games(context.catalogue, &results, &journal, context.cancel);
+    }
     let summary = save(&results, folder, &journal, listener)?;
     Ok(Played { results, failure: None, summary: Some(summary) })
 }

@@ -20,7 +20,7 @@ impl TrainOptions {
         let mut quiet = TaskContext::new(catalogue, &mut silence);
         let sources = std::slice::from_ref(&source);
         let plan = plan(sources, &SpecOptions::default(), &mut quiet)?.remove(0).plan;
-        let game = catalogue.game(&plan.game)?;
+        let game = plan.find_game(catalogue)?;
         let trainable = game.info().agents.iter().filter(|agent| agent.training.is_some());
         let trainable = trainable.collect_vec();
 

@@ -1,7 +1,7 @@
 //! The frames of a finished game, with its players' names.
 
 use arena_core::catalogue::Playback;
-use arena_core::model::{Controls, FaultKind, Frame, KeyEntry, Record, Side};
+use arena_core::model::{Controls, FaultKind, Frame, KeyEntry, Record, Team};
 use arena_core::text::words;
 use arena_lab::spec::Plan;
 
@@ -27,11 +27,12 @@ impl<'a> GameFrames<'a> {
         let cell = &plan.cells[game.cell];
         let mut names = cell.names();
         let forfeit_caption = forfeit_caption(&game.record, &names);
-        if cell.seating().side(game.run) == Side::Second {
+        let lineup = cell.seating().lineup(game.run);
+        if lineup.lone_team == Team::Opponent {
             names.reverse();
         }
         let playback = &*game.playback;
-        Self { playback, key: playback.legend().key(&names), forfeit_caption }
+        Self { playback, key: playback.legend().key(&names, lineup.lone_seat), forfeit_caption }
     }
 
     /// What the tiles stand for, with the players' names.

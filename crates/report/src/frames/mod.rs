@@ -3,6 +3,7 @@
 mod board;
 mod cards;
 mod game;
+mod pixels;
 mod scene;
 mod slide;
 mod sprite;

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use arena_core::model::{Frame, Picture, Tile};
 
-use super::{Board, Piece, Surface, cards};
+use super::{Board, Piece, Surface, cards, pixels};
 use crate::draw::{Align, Colour, Drawing, Element, Image, Path, Point, TextStyle};
 
 /// The room for one letter of a picture that is fixed-width text.
@@ -43,6 +43,7 @@ impl<'a> Scene<'a> {
                 Self { background: board.background(), grid: Some(Grid { board, tiles }) }
             }
             Picture::Cards(piles) => Self { background: cards::draw(piles), grid: None },
+            Picture::Image { image, .. } => Self { background: pixels::draw(image), grid: None },
             Picture::Text(lines) => Self { background: fixed_width_text(lines), grid: None },
         }
     }

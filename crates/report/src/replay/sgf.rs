@@ -10,7 +10,7 @@ pub fn write(game: &ReplayedGame, out: &mut dyn Write) -> Result<(), Error> {
     let cell = &game.plan.cells[game.cell];
     let agent = &*cell.agent.label;
     let opponent = cell.opponent.as_ref().map_or(agent, |opponent| &opponent.label);
-    let agent_side = cell.seating().side(game.run);
+    let agent_side = cell.seating().lineup(game.run).side();
     let names = if agent_side == Side::First { [agent, opponent] } else { [opponent, agent] };
 
     let Some(mut text) = game.playback.sgf(names) else {

@@ -13,7 +13,7 @@ use crate::cli::console::Console;
 use crate::cli::flags::output::{self, OutputArgs};
 use crate::cli::flags::specs::SpecArgs;
 
-/// Check specs and list their cells, without running any program that they name
+/// Check specs and list their cells, without running any agent's program
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:

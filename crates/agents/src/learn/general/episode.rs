@@ -83,7 +83,7 @@ impl<G: GeneralLearnable> Method<G> for Trainer<G> {
         let batch_end = learner.moves + REPORT_INTERVAL;
         let last_episode = episodes.min(learner.episodes + REPORT_INTERVAL);
         while learner.episodes < last_episode && learner.moves < batch_end {
-            self.play_episode(game, learner, preparation)?;
+            game.searching(|| self.play_episode(game, learner, preparation))?;
             learner.episodes += 1;
         }
         Ok(())

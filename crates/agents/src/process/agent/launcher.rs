@@ -5,7 +5,7 @@ use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
-use arena_core::model::{Fault, FaultKind, Json, Params, Seat};
+use arena_core::model::{Facts, Fault, FaultKind, Json, Params, Seat};
 
 use super::protocol::{Answer, start_message, to_line};
 use crate::process::resources::{self, Resource};
@@ -39,7 +39,7 @@ pub(super) enum Reply<T> {
 }
 
 impl Launcher {
-    pub fn new(game: &str, setup: &Params, params: &Params) -> Result<Self, Fault> {
+    pub fn new(game: &Facts, setup: &Params, params: &Params) -> Result<Self, Fault> {
         Ok(Self {
             program: Program::new(params)?,
             retries: Retries::of(params),

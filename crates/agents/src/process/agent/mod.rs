@@ -34,13 +34,22 @@ impl Counter {
     pub const MAX: u64 = 1_000_000_000_000;
 }
 
+/// Writes the `state` of a message.
+type Describe<G> = for<'a> fn(&G, <G as Game>::View<'a>) -> Json;
+
 /// The `command` agent type, for any game.
 pub fn command<G: Game>() -> AgentType<G> {
-    program("command", "Runs a program of yours, which plays over JSON lines", Program::params())
+    let help = "Runs a program of yours, which plays over JSON lines";
+    program("command", help, Program::params(), |game, view| game.view_json(view))
 }
 
 /// The `python` agent type, for any game.
 pub fn python<G: Game>() -> AgentType<G> {
+    python_seeing(|game, view| game.view_json(view))
+}
+
+/// The same, for a game that tells a worker more of a view than JSON can hold.
+pub fn python_seeing<G: Game>(describe: Describe<G>) -> AgentType<G> {
     let [_command, others @ ..] = Program::params();
     let code = Param::text(python_code::KEY, "The file and the name in it, as in `bot.py:MyBot`");
     let help = "Plays a Python class or function of yours; a type such as `bot.py:MyBot` names it";
@@ -48,18 +57,24 @@ pub fn python<G: Game>() -> AgentType<G> {
         Param::int("concurrency", 1..=4096, "Games that one process has open at once")
             .computed_default("16 for `async def choose`, 256 for `choose_many`")
             .cosmetic();
-    program(python_code::TYPE, help, [code.required()].into_iter().chain(others))
+    program(python_code::TYPE, help, [code.required()].into_iter().chain(others), describe)
         .params([concurrency])
 }
 
-fn program<G: Game>(name: &str, help: &str, own: impl IntoIterator<Item = Param>) -> AgentType<G> {
-    AgentType::prepared(name, help, |_: &G, params, preparation| {
+fn program<G: Game>(
+    name: &str,
+    help: &str,
+    own: impl IntoIterator<Item = Param>,
+    describe: Describe<G>,
+) -> AgentType<G> {
+    AgentType::prepared(name, help, move |_: &G, params, preparation| {
         let facts = preparation.facts();
-        let launcher = Arc::new(Launcher::new(&facts.name, preparation.setup(), params)?);
+        let launcher = Arc::new(Launcher::new(facts, preparation.setup(), params)?);
         let scoring = facts.scoring.clone();
         Ok(move |_: &G| CommandAgent::<G> {
             client: Client::new(launcher.clone()),
             scoring: scoring.clone(),
+            describe,
             legal: Vec::new(),
         })
     })
@@ -89,6 +104,7 @@ fn resolve(params: &mut Params, lookup: &mut Lookup) -> Result<(), Problem> {
 struct CommandAgent<G: Game> {
     client: Client,
     scoring: Scoring,
+    describe: Describe<G>,
     legal: Vec<G::Move>,
 }
 
@@ -106,7 +122,7 @@ impl<G: Game> Agent<G> for CommandAgent<G> {
         self.legal.clear();
         game.legal_moves(view, &mut self.legal);
         let legal: Vec<_> = self.legal.iter().map(|mv| game.move_json(*mv)).collect();
-        let state = || game.view_json(view);
+        let state = || (self.describe)(game, view);
         let read_move =
             |json: &Json| game.read_move(view, json).filter(|mv| self.legal.contains(mv));
         self.client.choose(state, &legal, read_move, context)
@@ -122,7 +138,7 @@ impl<G: Game> Agent<G> for CommandAgent<G> {
 
     fn observe(&mut self, game: &G, view: G::View<'_>, score: f64) {
         if self.client.is_learner() {
-            self.client.observe(Observation { state: game.view_json(view), score });
+            self.client.observe(Observation { state: (self.describe)(game, view), score });
         }
     }
 }

@@ -1,6 +1,6 @@
 //! The lines that go to a `command` agent, and those that come back.
 
-use arena_core::model::{Fault, FaultKind, Json, Outcome, Params, Scoring};
+use arena_core::model::{Facts, Fault, FaultKind, Json, Outcome, Params, Scoring};
 use arena_core::text::words::{excerpt, truncated};
 use itertools::Itertools;
 use serde::Serialize;
@@ -16,19 +16,22 @@ const MAX_LINES: usize = 40;
 const MAX_LINE_CHARS: usize = 300;
 
 /// The `start` message of an agent with these parameters, but for what changes from game to game.
-pub fn start_message(game: &str, setup: &Params, params: &Params) -> Json {
+pub fn start_message(game: &Facts, setup: &Params, params: &Params) -> Json {
     // `seat` in a set-up says how the runner seats the agents, and would be mistaken for the seat
     // in this game.
     let setup = setup.values.iter().filter(|(key, _)| *key != "seat");
     let mut message = json!({
         "type": "start",
         "protocol": VERSION,
-        "game": game,
+        "game": game.name,
         "setup": setup.map(|(key, value)| (key, json!(value))).collect::<Json>(),
         "seat": 0,
         "seed": 0,
         "params": params.table("params").map(|(key, value)| (key, json!(value))).collect::<Json>(),
     });
+    if let Some(code) = &game.python_code {
+        message["game_code"] = json!(code);
+    }
     if let Some(episodes) = params.get("episodes") {
         message["episodes"] = json!(episodes);
     }

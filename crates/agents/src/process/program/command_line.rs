@@ -55,7 +55,7 @@ fn with_slashes(command: &str, on_windows: bool) -> String {
 
 /// The Python to run in place of `name`, if that is Python's name on another system. Windows also
 /// has a `python3` in `WindowsApps` that only opens its store, so any other is preferred.
-pub(super) fn substitute_python(name: &str) -> Option<PathBuf> {
+pub(in crate::process) fn substitute_python(name: &str) -> Option<PathBuf> {
     let path = env::var_os("PATH").filter(|_| PYTHONS.contains(&name))?;
     let find = |name: &str| {
         let file = format!("{name}{}", env::consts::EXE_SUFFIX);

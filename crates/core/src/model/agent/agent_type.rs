@@ -184,6 +184,15 @@ impl<G: Game> AgentType<G> {
         Self { resolve: Arc::new(resolve), ..self }
     }
 
+    /// Adds a check of the game, which follows what [`AgentType::resolve`] has set.
+    pub fn requiring(self, check: fn(&G, &Params) -> Result<(), Problem>) -> Self {
+        let resolve = self.resolve.clone();
+        self.resolve(move |game, params, lookup| {
+            resolve(game, params, lookup)?;
+            check(game, params)
+        })
+    }
+
     /// Lets `arena train` make a file that the agent plays from. `train` gets the agent's resolved
     /// parameters together with these `settings`.
     pub fn trained_by(

@@ -18,6 +18,15 @@ impl Layer {
     }
 }
 
+/// The type of an observation's numbers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Element {
+    /// `u8`, up to the highest value of its layer.
+    Byte,
+    /// `f32`, in the machine's byte order.
+    Float,
+}
+
 /// The sizes of a game's arrays under one set-up.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -26,22 +35,27 @@ pub struct Spaces {
     pub seats: usize,
     /// How many actions there are.
     pub actions: usize,
-    /// An observation's layers.
+    /// The type of an observation's numbers.
+    pub element: Element,
+    /// The layers of an observation of bytes.
     pub layers: Vec<Layer>,
     /// An observation's sides, starting with the number of layers.
     pub shape: Vec<usize>,
 }
 
 impl Spaces {
-    fn of<G: Encoding>(game: &G) -> Self {
-        let layers = game.layers();
-        let shape = [vec![layers.len()], game.layer_shape()].concat();
-        Self { seats: game.seats(), actions: game.action_count(), layers, shape }
+    /// For observations of any real numbers.
+    pub fn of_floats(seats: usize, actions: usize, shape: Vec<usize>) -> Self {
+        Self { seats, actions, element: Element::Float, layers: Vec::new(), shape }
     }
 
     /// The bytes in one observation.
     pub fn observation_size(&self) -> usize {
-        self.shape.iter().product()
+        let bytes = match self.element {
+            Element::Byte => 1,
+            Element::Float => size_of::<f32>(),
+        };
+        bytes * self.shape.iter().product::<usize>()
     }
 }
 
@@ -55,6 +69,14 @@ pub trait Encoding: Game {
 
     /// The sides of each layer, such as the board's height and width.
     fn layer_shape(&self) -> Vec<usize>;
+
+    /// The sizes of the arrays. By default they follow from the layers.
+    fn spaces(&self) -> Result<Spaces, InputError> {
+        let layers = self.layers();
+        let shape = [vec![layers.len()], self.layer_shape()].concat();
+        let actions = self.action_count();
+        Ok(Spaces { seats: self.seats(), actions, element: Element::Byte, layers, shape })
+    }
 
     /// Writes what `seat` sees into `observation`, which arrives full of zeros.
     fn observe(&self, view: Self::View<'_>, seat: Seat, observation: &mut [u8]);
@@ -99,7 +121,7 @@ type Chances<G> =
 /// The items of [`Encoding`]. Those that take a view there take the state and a seat here.
 pub(crate) struct EncodingTable<G: Game> {
     pub cut_short: &'static [Ending],
-    pub spaces: fn(&G) -> Spaces,
+    pub spaces: fn(&G) -> Result<Spaces, InputError>,
     pub action_count: fn(&G) -> usize,
     pub observe: fn(&G, &G::State, Seat, &mut [u8]),
     pub mask: fn(&G, &G::State, Seat, &mut [u8]),
@@ -115,7 +137,7 @@ impl<G: Encoding> EncodingTable<G> {
     pub fn of_game() -> Self {
         Self {
             cut_short: G::CUT_SHORT,
-            spaces: Spaces::of,
+            spaces: G::spaces,
             action_count: G::action_count,
             observe: |game, state, seat, bytes| game.observe(game.view(state, seat), seat, bytes),
             mask: |game, state, seat, mask| game.mask(game.view(state, seat), mask),

@@ -47,7 +47,7 @@ impl Kind {
             }
             Self::Text | Self::File => Ok(Value::from(word)),
             Self::List => Ok(Value::List(vec![word.to_owned()])),
-            Self::Table => Ok(value.clone()),
+            Self::Table | Self::Any => Ok(value.clone()),
         }
     }
 }

@@ -104,6 +104,8 @@ pub enum Kind {
     List,
     /// A table with any keys.
     Table,
+    /// A number, a text or a flag, as it is written.
+    Any,
 }
 
 impl fmt::Display for Kind {
@@ -117,6 +119,7 @@ impl fmt::Display for Kind {
             Self::File => out.write_str("a file"),
             Self::List => out.write_str("a list of texts"),
             Self::Table => out.write_str("a table"),
+            Self::Any => out.write_str("any value"),
         }
     }
 }
@@ -210,6 +213,11 @@ impl Param {
     /// Any text.
     pub fn text(name: &str, help: &str) -> Self {
         Self::new(name, Kind::Text, help)
+    }
+
+    /// A number, a text or a flag, as it is written.
+    pub fn any(name: &str, help: &str) -> Self {
+        Self::new(name, Kind::Any, help)
     }
 
     /// A path relative to the spec. The file is read into [`Params::attachment`](super::Params::attachment).

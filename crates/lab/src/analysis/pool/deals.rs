@@ -87,7 +87,7 @@ pub(crate) fn add_deals(
     repeated: Repeated,
     sums: &mut [DealSum],
 ) -> Result<(), Error> {
-    let points = results.plan.scoring.points;
+    let scoring = &results.plan.scoring;
     for &member in members {
         let cell = member.cell(results);
         let per_deal = cell.games_per_deal();
@@ -106,7 +106,7 @@ pub(crate) fn add_deals(
                 Some(weights) => weights.get(&deal).map_or(0, |&times| times as i64),
                 None => 1,
             };
-            let outcome = if member.as_opponent { outcome.mirrored(points) } else { *outcome };
+            let outcome = if member.as_opponent { scoring.mirror(*outcome) } else { *outcome };
             let deal_sums = &mut sums[(deal - deals.start) as usize * places.len()..];
             for (sum, &place) in deal_sums.iter_mut().zip(&places) {
                 let amount = match place {

@@ -31,6 +31,7 @@ struct Load {
 pub struct HostedCell {
     pub(super) rules: Arc<dyn Rules>,
     pub(super) conditions: Conditions,
+    pub(super) has_python_game: bool,
     /// By team.
     pub(super) retries: Vec<Retries>,
     teams: Vec<TeamDescription>,
@@ -59,6 +60,7 @@ impl HostedCell {
                 .rules(&setup.to_params())
                 .map_err(|problem| Error::Usage(problem.message))?,
             conditions,
+            has_python_game: game.info().facts.python_code.is_some(),
             retries: teams.iter().map(|team| Retries::of(&team.params.to_params())).collect(),
             teams,
             built_in: OnceCell::new(),
@@ -89,6 +91,11 @@ impl HostedCell {
     /// Notes that a request is finished.
     pub fn note_done(&self) {
         self.note(&Event::Done);
+    }
+
+    /// Notes why the game's rules cannot go on. The host must then end.
+    pub fn note_broken_rules(&self, message: &str) {
+        self.note(&Event::BrokenRules(message.into()));
     }
 
     /// Notes that the event loop is free, and has been `idle` for so long since the last note.

@@ -17,6 +17,8 @@ pub struct GuestSeat {
     pub seat: Seat,
     /// Whose agent it is.
     pub team: Team,
+    /// Which of its team's copies plays it.
+    pub copy: usize,
     /// The `seed` of its start message.
     pub seed: u32,
 }
@@ -72,7 +74,13 @@ impl HostedGame {
             self.end_with(fault, None);
             Vec::new()
         });
-        let guest = |(seat, seed)| GuestSeat { seat, team: self.game.team(seat), seed };
+        let lineup = self.game.lineup();
+        let guest = |(seat, seed)| GuestSeat {
+            seat,
+            team: lineup.team(seat),
+            copy: lineup.copy(seat),
+            seed,
+        };
         seeds.into_iter().map(guest).collect()
     }
 
@@ -157,6 +165,10 @@ impl HostedGame {
             question.time += share.unwrap_or_else(|| asked_at.elapsed());
         }
 
+        // Neither the time that such rules take nor their crash is the agent's.
+        if self.cell.has_python_game {
+            self.cell.note(&Event::Return { lane: self.lane });
+        }
         let Some(code) = self.game.play(mv) else {
             let fault = illegal_move(mv, &self.game.position().legal());
             if question.retries.after_illegal_move() {

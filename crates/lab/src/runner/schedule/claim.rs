@@ -12,8 +12,8 @@ use crate::stats::Tally;
 pub(in crate::runner) struct Claim {
     pub cell: usize,
     pub games: Range<u64>,
-    /// A game of the first deal, if it has been played already.
-    pub half_deal: Option<Batch>,
+    /// Those games of the first deal that have been played already, each by itself.
+    pub half_deal: Vec<Batch>,
     /// How the cell is played, once a worker has found that out.
     pub pace: Option<Pace>,
 }
@@ -24,8 +24,8 @@ pub(in crate::runner) struct ClaimResult {
     pub tally: Tally,
     /// The deals that it did not finish.
     pub unplayed: Range<u64>,
-    /// A finished game of the first of those.
-    pub half_deal: Option<Batch>,
+    /// The finished games of the first of those, each by itself.
+    pub half_deal: Vec<Batch>,
     /// Whether that deal is left for another run.
     pub is_postponed: bool,
     /// How the cell is played, if it has just found that out.

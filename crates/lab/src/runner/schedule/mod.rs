@@ -67,7 +67,7 @@ impl Schedule {
         threads: usize,
     ) -> Self {
         let queue = |(progress, slots, cell)| {
-            CellQueue::new(progress, slots, (!can_be_hosted(cell)).then_some(Pace::OneByOne))
+            CellQueue::new(progress, slots, (!can_be_hosted(&plan, cell)).then_some(Pace::OneByOne))
         };
         let mut schedule = Self {
             queues: izip!(cells, slots, &plan.cells).map(queue).collect(),
@@ -109,7 +109,9 @@ impl Schedule {
             let games = queue.take_games(games_per_deal, threads)?;
             queue.workers += 1;
             queue.is_reserved = is_sequential || queue.pace.is_none() || queue.is_concurrent();
-            let half_deal = queue.progress.half_deals.remove(&games.start);
+            let first_deal = games.start..games.start + games_per_deal;
+            let half_deal =
+                first_deal.filter_map(|run| queue.progress.half_deals.remove(&run)).collect();
             Some(Claim { cell, games, half_deal, pace: queue.pace })
         })?;
 
@@ -192,6 +194,7 @@ impl Schedule {
         let is_cheaper = |other: &Priority| f64::from_bits(other.seconds_left_bits) < seconds_left;
         is_slow_first_try
             && !self.plan.cells[cell].is_outside()
+            && !self.plan.in_python
             && self.ready.first().is_some_and(is_cheaper)
     }
 

@@ -112,8 +112,10 @@ impl CellQueue {
 
         // Only the first deal of a batch can be half played.
         let mut end = free.start + deals * games_per_deal;
-        if let Some((&run, _)) = self.progress.half_deals.range(free.start + 1..end).next() {
-            end = run;
+        if let Some((&run, _)) =
+            self.progress.half_deals.range(free.start + games_per_deal..end).next()
+        {
+            end = run - run % games_per_deal;
         }
         if end < free.end {
             self.progress.missing.push_front(end..free.end);
@@ -154,7 +156,7 @@ impl CellQueue {
         if !result.unplayed.is_empty() {
             self.progress.missing.push_front(result.unplayed);
         }
-        if let Some(game) = result.half_deal {
+        for game in result.half_deal {
             self.progress.add_half_deal(game);
         }
         self.recent_games.keep_longer(result.recent_games);

@@ -88,8 +88,9 @@ impl Worker<'_> {
             unplayed_runs(&claim).partition(|&run| hosted.has_played(run));
         let has_ended = others.iter().all(|&run| hosted.has_ended(run));
 
-        if let ([run], [_]) = (&played[..], &others[..]) {
-            claim.half_deal = self.save_half_deal(claim.cell, *run);
+        if !others.is_empty() {
+            let saved = played.iter().filter_map(|&run| self.save_half_deal(claim.cell, run));
+            claim.half_deal.extend(saved);
         }
         if others.is_empty() || has_ended && !self.status.cancel.load(Relaxed) {
             self.serve(claim);
@@ -98,7 +99,7 @@ impl Worker<'_> {
         Some(claim)
     }
 
-    /// Saves a game that the host has played, while the other of its pair goes on.
+    /// Saves a game that the host has played, while others of its deal go on.
     fn save_half_deal(&mut self, cell: usize, run: u64) -> Option<Batch> {
         let recorder = Recorder::new(self.round, self.status, &self.round.plan.cells[cell]);
         let mut game = Batch { start: run, ..Batch::default() };
@@ -116,6 +117,6 @@ impl Worker<'_> {
 const MAX_CLAIMS: u64 = 2;
 
 fn unplayed_runs(claim: &Claim) -> impl Iterator<Item = u64> + use<> {
-    let played = claim.half_deal.as_ref().map(|game| game.start);
-    claim.games.clone().filter(move |&run| Some(run) != played)
+    let played: Vec<_> = claim.half_deal.iter().map(|game| game.start).collect();
+    claim.games.clone().filter(move |run| !played.contains(run))
 }

@@ -100,15 +100,15 @@ impl Worker<'_> {
     /// Plays a claim, saves its games, and hands it back.
     fn serve(&mut self, claim: Claim) {
         let cell = claim.cell;
-        let saved_half_deal = claim.half_deal.as_ref().map(|game| game.start);
+        let saved_runs: Vec<_> = claim.half_deal.iter().map(|game| game.start).collect();
         let ((result, incident), warnings) = process::collect_warnings(|| self.play(claim));
 
         if !self.batch.causes.is_empty() {
             let admitted = lock(&self.round.schedule).admit_forfeits(cell, self.batch.causes.len());
             self.batch.causes.truncate(admitted);
         }
-        let half_deal = result.half_deal.as_ref();
-        let saved = self.save(cell, half_deal.filter(|game| Some(game.start) != saved_half_deal));
+        let half_deal = result.half_deal.iter().filter(|game| !saved_runs.contains(&game.start));
+        let saved = self.save(cell, half_deal);
 
         let mut incidents: Vec<_> = self.batch.causes.drain(..).map(Incident::Forfeit).collect();
         incidents.extend(incident);
@@ -150,13 +150,17 @@ impl Worker<'_> {
         }
     }
 
-    fn save(&self, cell: usize, half_deal: Option<&Batch>) -> Result<(), Error> {
+    fn save<'b>(
+        &self,
+        cell: usize,
+        half_deal: impl IntoIterator<Item = &'b Batch>,
+    ) -> Result<(), Error> {
         let Some(sink) = &self.round.sink else { return Ok(()) };
         let key = self.round.plan.cells[cell].journal_key();
         if !self.batch.records.is_empty() {
             sink.save(key, &self.batch)?;
         }
-        if let Some(game) = half_deal {
+        for game in half_deal {
             sink.save_half_deal(key, game)?;
         }
         Ok(())

@@ -5,7 +5,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::Instant;
 
 use arena_core::model::move_codes::MoveCodes;
-use arena_core::model::{FaultKind, Record};
+use arena_core::model::{FaultKind, Record, rules_failure};
 use arena_core::play::Halt;
 
 use super::recorder::Recorder;
@@ -44,16 +44,18 @@ impl Worker<'_> {
         result.keeps_players = matches!(ended, Ok(Ok(())));
 
         let run = self.batch.end();
-        let half_deal = self.batch.split_off(result.unplayed.start).or(half_deal);
-        let incident = match ended {
+        let unfinished = (result.unplayed.start..run).rev();
+        half_deal.extend(unfinished.filter_map(|run| self.batch.split_off(run)));
+        let incident = match ended.map_err(rules_failure::cause) {
             Ok(Ok(())) => None,
             Ok(Err(Abort::Halt(halt))) => self.incident_of(halt, cell, run, &mut result),
             Ok(Err(Abort::Game(failure))) => Some(failure.into()),
-            Err(panic) if has_begun => {
+            Err(Ok(error)) => Some(Failure::of_game(error.to_string()).into()),
+            Err(Err(panic)) if has_begun => {
                 result.unplayed.start += cell.games_per_deal();
                 Some(Incident::Panic { run, message: panic_message(&*panic).to_owned() })
             }
-            Err(panic) => {
+            Err(Err(panic)) => {
                 let message = format!("its set-up panicked: {}", panic_message(&*panic));
                 Some(Failure::of_game(message).into())
             }
@@ -93,12 +95,12 @@ impl Worker<'_> {
         Some(Incident::Failure { failure, full_message: fault.full_text().to_owned() })
     }
 
-    /// Plays `result.unplayed` away, but for the game in `half_deal`. This loop runs tens of
+    /// Plays `result.unplayed` away, but for the games in `half_deal`. This loop runs tens of
     /// millions of times a second.
     fn play_deals(
         &mut self,
         cell: &Cell,
-        half_deal: &mut Option<Batch>,
+        half_deal: &mut Vec<Batch>,
         result: &mut ClaimResult,
     ) -> Result<(), Abort> {
         let Self { round, status, seated: Some(seated), batch, recent_games, .. } = self else {
@@ -107,7 +109,7 @@ impl Worker<'_> {
         let pace = seated.players.pace();
         if let Players::Hosted(hosted) = &mut seated.players {
             // A request is for consecutive games, so it cannot leave one out.
-            hosted.expect(if half_deal.is_some() { 0..0 } else { result.unplayed.clone() });
+            hosted.expect(if half_deal.is_empty() { result.unplayed.clone() } else { 0..0 });
         }
         let players = seated.players.as_any();
         let recorder = Recorder::new(round, status, cell);
@@ -121,7 +123,8 @@ impl Worker<'_> {
         while !result.unplayed.is_empty() {
             let deal_end = result.unplayed.start + games_per_deal;
             for run in result.unplayed.start..deal_end {
-                if let Some(game) = half_deal.take_if(|game| game.start == run) {
+                if let Some(place) = half_deal.iter().position(|game| game.start == run) {
+                    let game = half_deal.swap_remove(place);
                     if let Some(repetition) = &repetition {
                         let moves = game.moves.first().unwrap_or(&no_moves);
                         result.tally.repeats.add(repetition, run, &game.records[0], moves);

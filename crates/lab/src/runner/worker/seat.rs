@@ -91,7 +91,7 @@ impl Worker<'_> {
     /// The cell's players in a host. Agents that one cannot load are tried over the protocol, which
     /// tells whose fault that is.
     fn host(&self, cell: &Cell, prepared: &PreparedCell) -> Result<Option<HostedPlayers>, Halt> {
-        if !can_be_hosted(cell) {
+        if !can_be_hosted(&self.round.plan, cell) {
             return Ok(None);
         }
 

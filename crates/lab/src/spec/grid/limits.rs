@@ -79,7 +79,7 @@ impl Grid<'_> {
         let agents = sum(self.agents.iter().map(|agent| agent.params.size()));
         let opponents = sum(self.opponents.iter().map(|agent| agent.params.size())).max(1);
         let pairings = if self.is_round_robin() {
-            (agents.saturating_mul(agents - 1) / 2).max(1)
+            (agents.saturating_mul(agents - 1) / if self.is_rated { 2 } else { 1 }).max(1)
         } else {
             agents.saturating_mul(opponents)
         };

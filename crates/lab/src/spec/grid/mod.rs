@@ -47,6 +47,8 @@ pub(super) struct Grid<'a> {
     pub setups: Vec<ParamGrid<'a>>,
     pub agents: Vec<AgentGrid<'a>>,
     pub opponents: Vec<AgentGrid<'a>>,
+    /// Whether one side's result tells the other's. If not, agents that meet each other do so twice.
+    pub is_rated: bool,
 }
 
 /// The sides of one cell.
@@ -86,7 +88,7 @@ impl<'a> Grid<'a> {
         let runs = top.count("runs", RUNS)?.unwrap_or(DEFAULT_RUNS);
         let seed = top.count("seed", SEEDS)?.unwrap_or(DEFAULT_SEED);
         let opponents = reader.read_all(top.items("opponents"), changes(Scope::Opponent))?;
-        Ok(Self { game, runs, seed, setups, agents, opponents })
+        Ok(Self { game, runs, seed, setups, agents, opponents, is_rated: true })
     }
 
     /// Why an override changes nothing here, if it does not. Another spec may still take it.
@@ -117,14 +119,19 @@ impl<'a> Grid<'a> {
 
         let mut pairings = Vec::new();
         for (index, agent) in agents.iter().enumerate() {
+            let earlier = if self.is_rated { &[] } else { &agents[..index] };
             let met = if !self.is_round_robin() {
-                opponents
+                [opponents, &[]]
             } else if agents.len() == 1 {
-                agents
+                [agents, &[]]
             } else {
-                &agents[index + 1..]
+                [earlier, &agents[index + 1..]]
             };
-            pairings.extend(met.iter().map(|opponent| Pairing { agent, opponent: Some(opponent) }));
+            pairings.extend(
+                met.into_iter()
+                    .flatten()
+                    .map(|opponent| Pairing { agent, opponent: Some(opponent) }),
+            );
         }
         pairings
     }

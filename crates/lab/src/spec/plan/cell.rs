@@ -21,6 +21,9 @@ pub struct Cell {
     pub agent: AgentConfig,
     /// The other side of a match.
     pub opponent: Option<AgentConfig>,
+    /// Where the agent sits, in a match in which each seat has its own score.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub own_seat: Option<Seating>,
     /// Whether a bundled file stands in for one that is not installed, such as a maze.
     pub stand_in: bool,
     /// See [`DealCycle::length`](arena_core::model::DealCycle::length).
@@ -88,12 +91,15 @@ impl Cell {
         std::iter::once(&self.setup).chain(self.agents().map(|agent| &agent.params))
     }
 
-    /// Which side the agent plays.
+    /// Where the agent sits.
     pub fn seating(&self) -> Seating {
-        if self.opponent.is_some() { Seating::of(&self.setup) } else { Seating::First }
+        match self.opponent {
+            Some(_) => self.own_seat.unwrap_or_else(|| Seating::of(&self.setup)),
+            None => Seating::First,
+        }
     }
 
-    /// 2 if each deal is played from both sides, and else 1.
+    /// From how many sides or seats each deal is played.
     pub fn games_per_deal(&self) -> u64 {
         self.seating().games_per_deal()
     }

@@ -91,7 +91,7 @@ impl Cell {
             has_seat_0_in_even_runs: seating != Seating::Second,
             has_seat_0_in_odd_runs: seating == Seating::First,
             partners: match self.setup.get("players") {
-                Some(&Value::Int(players)) => (players - 2).max(0),
+                Some(&Value::Int(players)) if self.own_seat.is_none() => (players - 2).max(0),
                 _ => 0,
             },
         }

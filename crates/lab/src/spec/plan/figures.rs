@@ -22,6 +22,8 @@ pub enum Measure {
     Rate(Ending),
     /// The agent's score.
     Score,
+    /// 2 for a win, 1 for a draw and 0 for a loss, whatever the score.
+    Points,
     /// Its length.
     Steps,
     /// Its length, if the agent won it.
@@ -37,6 +39,7 @@ impl Measure {
     pub fn kind(self, scoring: &Scoring) -> FigureKind {
         match self {
             Self::Rate(_) | Self::RoleWins(_) => FigureKind::Rate,
+            Self::Points => FigureKind::Points,
             Self::Score if scoring.points => FigureKind::Points,
             Self::Score | Self::RoleScore(_) => FigureKind::Score,
             Self::Steps | Self::StepsIfWon => FigureKind::Steps,
@@ -122,7 +125,8 @@ impl Figure {
     /// them, tune for them, and give published values for them.
     pub fn measured(scoring: &Scoring) -> Vec<Self> {
         match &scoring.roles {
-            None => solo_figures(scoring),
+            None if scoring.has_goal() => solo_figures(scoring),
+            None => figures_without_goal(scoring),
             Some(roles) => match_figures(scoring, roles),
         }
     }
@@ -195,9 +199,9 @@ impl Plan {
     /// Every figure that its run can have, in the order of their columns.
     pub fn figures(&self) -> Vec<Figure> {
         let mut figures = Figure::measured(&self.scoring);
-        if self.scoring.is_match() {
+        if self.scoring.is_rated() {
             figures.push(elo());
-        } else {
+        } else if !self.scoring.is_match() && self.scoring.has_goal() {
             figures.extend(ending_counts(&self.scoring));
         }
 
@@ -264,6 +268,11 @@ fn solo_figures(scoring: &Scoring) -> Vec<Figure> {
             .described("average steps of all games")
             .shown_as(Prominence::Redundant),
     ]
+}
+
+fn figures_without_goal(scoring: &Scoring) -> Vec<Figure> {
+    let steps = mean(scoring, "avg_steps", Measure::Steps).described("average steps");
+    vec![mean_score(scoring), steps.shown_as(Prominence::Headline)]
 }
 
 fn match_figures(scoring: &Scoring, roles: &[String]) -> Vec<Figure> {

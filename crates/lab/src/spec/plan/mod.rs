@@ -11,8 +11,10 @@ mod luck;
 mod titles;
 
 use std::ops::RangeInclusive;
+use std::sync::Arc;
 
-use arena_core::model::Scoring;
+use arena_core::catalogue::{AnyGame, Catalogue, GameSource};
+use arena_core::model::{InputError, ScoreSum, Scoring};
 use arena_core::play::Conditions;
 pub use cell::{AgentConfig, Cell};
 pub use choice::CellChoice;
@@ -39,6 +41,9 @@ pub struct Plan {
     pub game: String,
     /// The revision of the game's rules.
     pub revision: u32,
+    /// Whether the game is written in Python.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub in_python: bool,
     /// What fixes every game.
     pub seed: u64,
     /// What the game counts. It is saved, so that results can be reported without the game.
@@ -96,14 +101,23 @@ impl Plan {
     /// The note on clocks. Tables leave it out, and name the cells that it applies to.
     pub const CLOCK_NOTE: &str = "a clock limits some agents, so this run is not repeatable";
 
+    /// The game that it was planned for.
+    pub fn find_game(&self, catalogue: &Catalogue) -> Result<Arc<dyn AnyGame>, InputError> {
+        catalogue.game_from(&self.game, GameSource::Played(self.revision))
+    }
+
     /// What the play loop needs to know of a cell.
     pub fn conditions(&self, cell: &Cell) -> Conditions {
         Conditions {
             seed: self.seed,
             seating: cell.seating(),
             memoryless: cell.agents().all(|agent| agent.memoryless),
-            keep_moves: cell.agents().any(|agent| agent.keeps_moves),
+            keep_moves: self.in_python || cell.agents().any(|agent| agent.keeps_moves),
             timed: self.cost,
+            score_sum: match self.scoring.sum {
+                Some(ScoreSum::Constant(sum)) if self.round_robin => Some(sum),
+                _ => None,
+            },
         }
     }
 

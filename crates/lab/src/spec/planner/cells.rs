@@ -8,7 +8,7 @@ use arena_core::catalogue::AnyGame;
 use arena_core::model::{DealCycle, Lookup, Params};
 use arena_core::text::words;
 
-use super::resolve;
+use super::{resolve, survey};
 use crate::spec::grid::Grid;
 use crate::spec::plan::{Cell, Plan, distinct_starts};
 use crate::spec::syntax::SpecResult;
@@ -64,6 +64,11 @@ fn combinations(
         for mut setup in setup_grid.combinations(folder) {
             lookup.stand_in = false;
             let rules = resolve::setup(game, setup_grid, &mut setup, lookup)?;
+            let files = survey::of_setup(&*rules, setup_grid)?.map(|survey| survey.files);
+            for (name, digest) in files.into_iter().flatten() {
+                setup.watch(&name, digest);
+            }
+            let own_seat = rules.facts().scoring.sum.map(|_| rules.seating());
             let cycle = rules.deal_cycle();
             let starts = cycle.as_ref().map(|cycle| cycle.length);
             if let Some(deals) = starts {
@@ -80,6 +85,7 @@ fn combinations(
                     setup: setup.clone(),
                     agent: pairing.agent.clone(),
                     opponent: pairing.opponent.cloned(),
+                    own_seat,
                     stand_in: lookup.stand_in,
                     starts,
                     first_alike: first_alike.clone(),
@@ -119,10 +125,10 @@ fn alike_starts(cycle: DealCycle, lookup: &mut Lookup) -> Option<Arc<[u64]>> {
 /// Notes where the `cells` differ from what the spec seems to ask for.
 fn note_cells(cells: &[Cell], runs: u64, combinations: usize, lookup: &mut Lookup) {
     if let Some(rounded) = cells.iter().find(|cell| cell.runs != runs) {
-        lookup.note(format!(
-            "`runs` is rounded up to {}, as each deal is played from both sides",
-            rounded.runs
-        ));
+        let places = if rounded.games_per_deal() == 2 { "both sides" } else { "every seat" };
+        let runs = rounded.runs;
+        lookup
+            .note(format!("`runs` is rounded up to {runs}, as each deal is played from {places}"));
     }
     match combinations - cells.len() {
         0 => {}

@@ -5,12 +5,14 @@ mod cells;
 mod labels;
 mod replan;
 pub(super) mod resolve;
+mod survey;
 
+use std::path::Path;
 use std::sync::Arc;
 
 pub(crate) use ad_hoc::training_settings;
 pub use ad_hoc::{AdHocCell, resolve_agent};
-use arena_core::catalogue::{AnyGame, Catalogue, GameInfo};
+use arena_core::catalogue::{AnyGame, Catalogue, GameInfo, GameSource};
 use arena_core::model::Error;
 use arena_core::text::names;
 use itertools::Itertools;
@@ -88,22 +90,26 @@ fn plan_file(
 ) -> SpecResult<PlannedSpec> {
     let overrides = &options.overrides;
     let root = file.parse()?;
-    let game = find_game(catalogue, &root)?;
+    let game = find_game(catalogue, &root, file.folder())?;
     let info = game.info();
     let entries = top_entries(info, &root, overrides)?;
     let top = Keys::check(&entries, TOP_KEYS, "a spec")?;
-    let grid = Grid::read(info, &top, overrides, file.folder())?;
+    let mut grid = Grid::read(info, &top, overrides, file.folder())?;
+    grid.check_size()?;
+    let scoring = survey::scoring(&*game, &grid, file.folder())?;
+    grid.is_rated = scoring.is_rated();
     grid.check_size()?;
 
     let mut plan = Plan {
         name: read_name(&top, file, info)?,
         game: info.facts.name.clone(),
         revision: info.facts.revision,
+        in_python: info.facts.python_code.is_some(),
         seed: grid.seed,
-        scoring: info.facts.scoring.clone(),
-        round_robin: grid.is_round_robin(),
+        scoring: scoring.clone(),
+        round_robin: grid.is_round_robin() && grid.is_rated,
         shown: shown_keys(&grid),
-        stop: stop::read(top.get("stop"), overrides, &info.facts.scoring)?,
+        stop: stop::read(top.get("stop"), overrides, &scoring)?,
         published: Vec::new(),
         marks: Vec::new(),
         cells: Vec::new(),
@@ -116,7 +122,8 @@ fn plan_file(
     labels::check(&plan, &grid)?;
     plan.marks = marks::read(top.items("marks"), &plan)?;
     if top.has("published") {
-        let written = Grid::read(info, &top, &[], file.folder())?;
+        let written =
+            Grid { is_rated: grid.is_rated, ..Grid::read(info, &top, &[], file.folder())? };
         written.check_size()?;
         published::add(&mut plan, top.items("published"), &written, &grid, &cell_indices)?;
     }
@@ -125,10 +132,11 @@ fn plan_file(
     Ok(PlannedSpec { plan, game, root, unused })
 }
 
-fn find_game(catalogue: &Catalogue, root: &Node) -> SpecResult<Arc<dyn AnyGame>> {
+fn find_game(catalogue: &Catalogue, root: &Node, folder: &Path) -> SpecResult<Arc<dyn AnyGame>> {
     if let Some(entry) = root.find("game") {
         let typed = value::text("game", &entry.node)?;
-        return catalogue.game(&typed).map_err(|error| entry.node.place.error(error));
+        let game = catalogue.game_from(&typed, GameSource::Folder(folder));
+        return game.map_err(|error| entry.node.place.error(error));
     }
 
     let is_misspelt = |entry: &&Entry| names::nearest(&entry.key, TOP_KEYS) == Some("game");
@@ -157,9 +165,10 @@ pub(super) fn top_entries(
 
 /// The name becomes a folder in `results/`, so it must be one plain part of a path on any system.
 fn read_name(top: &Keys, file: &SpecFile, game: &GameInfo) -> SpecResult<String> {
-    let name = top.text("name")?.or_else(|| file.stem()).unwrap_or_else(|| game.facts.name.clone());
-
     let is_reserved = |c: char| c.is_control() || r#"/\:*?"<>|"#.contains(c);
+    let of_game = || game.facts.name.rsplit(is_reserved).next().unwrap_or_default().to_owned();
+    let name = top.text("name")?.or_else(|| file.stem()).unwrap_or_else(of_game);
+
     let is_blank = name.trim_matches(['.', ' ']).is_empty();
     if name.contains(is_reserved) || is_blank || name.len() > MAX_NAME_BYTES {
         let place = top.get("name").map_or(Place::FILE_START, |node| node.place.clone());

@@ -38,7 +38,8 @@ pub fn replan(
 ) -> Result<Plan, Error> {
     let refuse =
         |cause: Unplayable| Error::Usage(format!("{} cannot be played: {cause}", folder.display()));
-    let game = catalogue.game(&plan.game).map_err(|error| refuse(error.into()))?;
+    let game = plan.find_game(catalogue).or_else(|_| catalogue.game(&plan.game));
+    let game = game.map_err(|error| refuse(error.into()))?;
     if options.strict_layouts && plan.cells.iter().any(|cell| cell.stand_in) {
         return Err(refuse(Unplayable::StandIn));
     }

@@ -61,6 +61,12 @@ fn read_sprt(keys: &Keys, place: &Place, scoring: &Scoring) -> SpecResult<Sprt> 
         return Err(place.error("Elo tests are for matches; stop this game by `width`"));
     }
 
+    if !scoring.is_rated() {
+        return Err(place.error(
+            "an Elo test needs two seats whose results mirror each other; stop this game by `width`",
+        ));
+    }
+
     let elo0 = keys.number("elo0", -1e3..=1e3)?;
     let elo1 = keys.number("elo1", -1e3..=1e3)?;
     let Some((elo0, elo1)) = elo0.zip(elo1) else {

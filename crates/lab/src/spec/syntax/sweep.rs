@@ -19,7 +19,7 @@ pub(crate) fn expand(key: &str, kind: &Kind, node: &Node) -> SpecResult<Vec<Valu
     let mut values = Vec::new();
     for item in node.items() {
         let is_nested = !matches!(item.data, Data::Scalar(_)) && item.find("from").is_none();
-        if is_nested && matches!(kind, Kind::Table) {
+        if is_nested && matches!(kind, Kind::Table | Kind::Any) {
             return Err(item.place.error(format!(
                 "`{key}` takes numbers, texts or flags; pass anything nested as a text, such as \
                  \"[1, 2]\""

@@ -35,6 +35,10 @@ pub struct Tally {
     steps_by_win: [Moments; 2],
     /// By the agent's role.
     roles: [RoleScores; 2],
+    /// Of each deal's total in a role, which only a deal of three games or more can have twice.
+    role_totals: [RoleTotals; 2],
+    /// The pairs of games of one deal of which one was won and the other drawn.
+    won_and_drawn: u64,
     /// By team.
     teams: [TeamSums; 2],
 }
@@ -43,7 +47,7 @@ pub struct Tally {
 struct EndingCounts {
     /// The games that ended so, by the agent's role.
     by_role: [u64; 2],
-    /// The pairs of which both games ended so.
+    /// The pairs of games of one deal that both ended so.
     pairs: u64,
 }
 
@@ -52,6 +56,12 @@ struct EndingCounts {
 struct RoleScores {
     /// By the game's place in its deal, which tells the agent's side.
     by_place: [Moments; 2],
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+struct RoleTotals {
+    wins: Moments,
+    score: Moments,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -68,7 +78,7 @@ impl Tally {
         Self { score_multiplier: cell.score_multiplier(), ..Self::default() }
     }
 
-    /// Adds the one game, or the pair, of a deal. No score may exceed [`MAX_SCORE`].
+    /// Adds the games of a deal. No score may exceed [`MAX_SCORE`].
     #[inline]
     pub fn add(&mut self, deal: &[Record]) {
         let mut score = 0;
@@ -93,12 +103,33 @@ impl Tally {
             }
         }
 
-        if let [first, second] = deal {
-            let ending = first.outcome.ending;
-            self.ending_mut(ending).pairs += u64::from(ending == second.outcome.ending);
+        match deal {
+            [_] => {}
+            [first, second] => self.add_pair(first.outcome.ending, second.outcome.ending),
+            _ => self.add_long_deal(deal),
         }
         self.score.add(score);
         self.steps.add(steps);
+    }
+
+    #[inline]
+    fn add_pair(&mut self, first: Ending, second: Ending) {
+        self.ending_mut(first).pairs += u64::from(first == second);
+        self.won_and_drawn += u64::from((first == Ending::WIN) & (second == Ending::DRAW));
+        self.won_and_drawn += u64::from((first == Ending::DRAW) & (second == Ending::WIN));
+    }
+
+    #[cold]
+    fn add_long_deal(&mut self, deal: &[Record]) {
+        let outcomes = || deal.iter().map(|record| record.outcome);
+        for (place, first) in outcomes().enumerate() {
+            outcomes().take(place).for_each(|second| self.add_pair(first.ending, second.ending));
+        }
+        for (role, totals) in (0..).zip(&mut self.role_totals) {
+            let in_role = || outcomes().filter(|outcome| outcome.role == role);
+            totals.wins.add(in_role().filter(|it| it.ending == Ending::WIN).count() as i64);
+            totals.score.add(in_role().map(|outcome| outcome.score).sum());
+        }
     }
 
     /// Adds the sums of other deals.
@@ -120,6 +151,11 @@ impl Tally {
             add_each(&mut own.counters, &other.counters);
         }
 
+        self.won_and_drawn += other.won_and_drawn;
+        for (own, other) in self.role_totals.iter_mut().zip(&other.role_totals) {
+            own.wins.merge(&other.wins);
+            own.score.merge(&other.score);
+        }
         merge_each(&mut self.steps_by_win, &other.steps_by_win);
         for (own, other) in self.roles.iter_mut().zip(&other.roles) {
             merge_each(&mut own.by_place, &other.by_place);
@@ -187,7 +223,23 @@ impl Tally {
 
     fn ratio_without_repeats(&self, measure: Measure) -> Ratio {
         let per_deal = self.games_per_deal();
+        // The first role is seat 0, and the second any other.
+        let in_role = |role| if role == 0 { 1 } else { per_deal - 1 };
         match measure {
+            Measure::RoleWins(role) if per_deal > 2 => {
+                self.role_totals[role].wins.ratio(in_role(role))
+            }
+            Measure::RoleScore(role) if per_deal > 2 => {
+                self.role_totals[role].score.ratio(in_role(role))
+            }
+            Measure::Points => {
+                let [wins, draws] =
+                    [Ending::WIN, Ending::DRAW].map(|it| i128::from(self.count(it)));
+                let squares = |ending| self.count(ending) + 2 * self.ending(ending).pairs;
+                let squares =
+                    4 * squares(Ending::WIN) + squares(Ending::DRAW) + 4 * self.won_and_drawn;
+                Ratio::balanced(self.score.count, per_deal, 2 * wins + draws, squares.into())
+            }
             Measure::Rate(ending) => {
                 // A pair with two such games adds 4 to the squares, where two single ones add 2.
                 let games = i128::from(self.count(ending));

@@ -18,13 +18,13 @@ const MAX_VARIANTS_PER_START: u64 = 4;
 const ENOUGH_REPEATS: u64 = 20;
 
 /// One way in which a deal was played.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) struct Variant {
     /// The first deal that went this way.
     first_deal: u64,
     /// How many did.
     pub count: u64,
-    pub outcomes: [Outcome; 2],
+    pub outcomes: Vec<Outcome>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -35,10 +35,10 @@ struct VariantKey {
 }
 
 /// The games so far of the deal that is being added.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 struct PendingDeal {
     hash: u64,
-    outcomes: [Outcome; 2],
+    outcomes: Vec<Outcome>,
 }
 
 /// The different deals of one cell. What it holds does not depend on the order of the games.
@@ -53,6 +53,11 @@ pub struct Repeats {
 impl Repeats {
     /// Adds game number `run`. The games of a deal come one after the other.
     pub fn add(&mut self, cycle: &Repetition, run: u64, record: &Record, moves: &MoveCodes) {
+        self.cycle.get_or_insert_with(|| cycle.clone());
+        if self.is_too_varied {
+            return;
+        }
+
         let deal = run / cycle.games_per_deal;
         let place = run % cycle.games_per_deal;
         let earlier_games = if place == 0 { 0 } else { self.pending.hash };
@@ -62,9 +67,9 @@ impl Repeats {
             record.measures.hash(&mut hasher);
         }
 
-        self.cycle.get_or_insert_with(|| cycle.clone());
         self.pending.hash = hasher.finish();
-        self.pending.outcomes[place as usize] = record.outcome;
+        self.pending.outcomes.truncate(place as usize);
+        self.pending.outcomes.push(record.outcome);
         if place + 1 == cycle.games_per_deal {
             let PendingDeal { hash, outcomes } = std::mem::take(&mut self.pending);
             let key = VariantKey { start: cycle.start_of(deal), hash };
@@ -94,8 +99,8 @@ impl Repeats {
             self.cycle.clone_from(&other.cycle);
         }
         self.is_too_varied |= other.is_too_varied;
-        for (&key, &variant) in &other.variants {
-            self.insert(key, variant);
+        for (&key, variant) in &other.variants {
+            self.insert(key, variant.clone());
         }
     }
 
@@ -124,9 +129,10 @@ impl Repeats {
     }
 
     fn insert(&mut self, key: VariantKey, variant: Variant) {
+        let Variant { first_deal, count, .. } = variant;
         let known = self.variants.entry(key).or_insert(Variant { count: 0, ..variant });
-        known.first_deal = known.first_deal.min(variant.first_deal);
-        known.count += variant.count;
+        known.first_deal = known.first_deal.min(first_deal);
+        known.count += count;
 
         let limit = |cycle: &Repetition| MAX_VARIANTS + MAX_VARIANTS_PER_START * cycle.starts;
         self.is_too_varied |= self.variants.len() as u64 > self.cycle.as_ref().map_or(0, limit);

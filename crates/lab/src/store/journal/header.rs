@@ -18,10 +18,12 @@ pub(super) enum BatchType {
     HalfDeal = b'h',
     Unrepeatable = b'u',
     Provenance = b'p',
+    Recording = b'r',
 }
 
 impl BatchType {
-    const ALL: [Self; 4] = [Self::Games, Self::HalfDeal, Self::Unrepeatable, Self::Provenance];
+    const ALL: [Self; 5] =
+        [Self::Games, Self::HalfDeal, Self::Unrepeatable, Self::Provenance, Self::Recording];
 
     /// The first four bytes of such a batch.
     pub fn tag(self) -> [u8; 4] {

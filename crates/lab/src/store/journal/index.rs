@@ -1,6 +1,6 @@
 //! Where each cell's batches lie in a journal.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::fs::File;
 use std::io::{BufReader, Read};
 use std::ops::Range;
@@ -40,6 +40,8 @@ pub(super) struct CellIndex {
     /// Each is a whole body.
     pub half_deals: Vec<Extent>,
     pub provenance: Vec<Extent>,
+    /// By game.
+    pub recordings: BTreeMap<u64, Extent>,
     pub is_unrepeatable: bool,
 }
 
@@ -133,6 +135,9 @@ impl Index {
                 }
             }
             BatchType::HalfDeal => cell.half_deals.push(extent(0..body.len(), Version::V2)),
+            BatchType::Recording => {
+                cell.recordings.insert(header.games.start, extent(0..body.len(), Version::V2));
+            }
             BatchType::Unrepeatable => cell.is_unrepeatable = true,
             BatchType::Provenance => {
                 cell.provenance.push(extent(0..body.len(), Version::V2));

@@ -9,7 +9,7 @@
 //! |---|---|
 //! | 2 | The marker `FF 61` |
 //! | 1 | The version, 2 |
-//! | 1 | The type: `g` games, `h` half a deal, `u` unrepeatable, `p` provenance |
+//! | 1 | The type: `g` games, `h` half a deal, `u` unrepeatable, `p` provenance, `r` recording |
 //! | 8 | The cell's key |
 //! | 8 | The number of the first game |
 //! | 4 | The number of games |
@@ -18,12 +18,13 @@
 //! | 4 | The CRC-32 of the 32 bytes so far |
 //!
 //! - **Games** are consecutive games of one cell, in whole deals.
-//! - **Half a deal** is the first game of a pair whose second was cut off. It does not count, and
-//!   is only spared from being played again: the whole pair follows later in a batch of games.
+//! - **Half a deal** is one game of a deal whose others were cut off. It does not count, and
+//!   is only spared from being played again: the whole deal follows later in a batch of games.
 //! - **Unrepeatable** says that a new process played one of the cell's games differently. It has
 //!   no games and no body.
 //! - **Provenance** says what the cell's later games were played by, as the JSON of a
 //!   [`Provenance`](super::versions::Provenance). It has no games.
+//! - **A recording** has the pictures of one game in Python, as the deflated JSON of a `Recording`.
 //!
 //! In any other body, every number is LEB128, and a signed one is in zigzag order first. It holds the
 //! length of the costs in bytes, that of the causes, and then three sections:

@@ -99,6 +99,19 @@ impl JournalReader {
         Ok(provenance)
     }
 
+    /// The games of a cell that have a recording.
+    pub(crate) fn recorded_runs(&self, key: u64) -> Result<Vec<u64>, Error> {
+        Ok(self.cell(key)?.recordings.keys().copied().collect())
+    }
+
+    /// A game's recording, if it has one.
+    pub(crate) fn recording(&self, key: u64, run: u64) -> Result<Option<Vec<u8>>, Error> {
+        let Some(extent) = self.cell(key)?.recordings.get(&run) else { return Ok(None) };
+        let mut bytes = Vec::new();
+        self.load(extent, &mut bytes)?;
+        Ok(Some(bytes))
+    }
+
     /// The number after a cell's last game.
     pub(in crate::store) fn end_of(&self, key: u64) -> Result<u64, Error> {
         Ok(self.cell(key)?.records.last().map_or(0, |extent| extent.max_end))

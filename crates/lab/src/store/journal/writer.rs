@@ -74,6 +74,11 @@ impl JournalWriter {
         self.append(BatchType::Provenance, key, 0..0, &mut bytes)
     }
 
+    pub(crate) fn save_recording(&self, key: u64, run: u64, recording: &[u8]) -> Result<(), Error> {
+        let mut bytes = [&[0; HEADER_BYTES], recording].concat();
+        self.append(BatchType::Recording, key, run..run + 1, &mut bytes)
+    }
+
     fn append_games(&self, batch_type: BatchType, key: u64, batch: &Batch) -> Result<(), Error> {
         let mut bytes =
             Vec::with_capacity(2 * HEADER_BYTES + MIN_RECORD_BYTES * batch.records.len());

@@ -4,7 +4,8 @@ use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
 use arena_core::catalogue::{AnyGame, Playback, PreparedAgent, TrialConditions};
-use arena_core::model::{Ending, Error, Fault, Side};
+use arena_core::model::{Ending, Error, Fault, Team};
+use arena_core::play::Lineup;
 
 use super::search::{Decision, Finding, Search};
 use super::{ReviewOptions, ReviewedGame, Verdict};
@@ -16,10 +17,15 @@ use crate::tasks::TaskContext;
 /// A judge that cannot win holds out if its game is this many moves longer than the real one.
 const HOLD_OUT_MOVES: usize = 8;
 
+/// The default judge of a game in Python, which has no expert.
+const GENERAL_JUDGE: &str = "mcts";
+
 /// The judge and its opponent, ready on any thread.
 pub(super) struct Judge<'a> {
     /// The judge, and then its opponent.
     agents: [PreparedAgent; 2],
+    /// The judge's type.
+    pub kind: String,
     /// Whether both play optimally.
     is_optimal: bool,
     replayer: &'a CellReplayer,
@@ -37,13 +43,20 @@ impl<'a> Judge<'a> {
         context: &mut TaskContext<'c>,
     ) -> Result<Self, Error> {
         let plan = results.playable_plan()?;
-        let game = context.catalogue.game(&plan.game)?;
+        let game = plan.find_game(context.catalogue)?;
+        if !plan.scoring.has_goal() {
+            let message = format!("{} has no `outcome(seat)`, so no game of it is lost", plan.game);
+            return Err(Error::Usage(message + "; write that method to review it"));
+        }
         if options.opponent.is_some() && !plan.scoring.is_match() {
             return Err(Error::Usage(format!("{} has no opponent; remove --opponent", plan.game)));
         }
 
         let rules = &*replayer.rules;
-        let judge = spec::resolve_agent(&*game, rules, &options.judge, &options.judge_overrides)?;
+        let lacks_expert =
+            options.judge == ReviewOptions::JUDGE && game.info().agent(&options.judge).is_err();
+        let kind = if lacks_expert && plan.in_python { GENERAL_JUDGE } else { &options.judge };
+        let judge = spec::resolve_agent(&*game, rules, kind, &options.judge_overrides)?;
         let is_judge = |kind| game.info().agent(kind).is_ok_and(|info| info.name == judge.kind);
         // Without an opponent, the judge plays both sides.
         let opponent = match (&options.opponent, &plan.cells[replayer.index].opponent) {
@@ -69,9 +82,10 @@ impl<'a> Judge<'a> {
         };
         Ok(Self {
             agents: [prepared_judge, prepared_opponent],
+            kind: kind.to_owned(),
             is_optimal: std::iter::once(&judge).chain(&opponent).all(|it| is_optimal(&*game, it)),
             replayer,
-            is_for_points: plan.scoring.points,
+            is_for_points: plan.scoring.points || plan.scoring.sum.is_some(),
             options,
             cancel: context.cancel,
         })
@@ -82,7 +96,7 @@ impl<'a> Judge<'a> {
         let conditions = self.replayer.conditions;
         let extra_moves = self.options.survive.unwrap_or(usize::MAX);
         let conditions = TrialConditions {
-            side: conditions.seating.side(game.run),
+            lineup: conditions.seating.lineup(game.run),
             seed: conditions.agents_stream(game.run).next_u64(),
             last_step: playback.move_count().saturating_add(extra_moves),
             cancel: self.cancel,
@@ -93,7 +107,7 @@ impl<'a> Judge<'a> {
         } else if let Some(step) = playback.stalled_since() {
             Ok(ReviewedGame { step: Some(step), ..ReviewedGame::new(game, Verdict::Stalled) })
         } else {
-            let decisions = decisions(&*playback, conditions.side)?;
+            let decisions = decisions(&*playback, conditions.lineup)?;
             self.find_turning_point(game, &*playback, conditions, &decisions)
         };
         if self.cancel.load(Relaxed) {
@@ -113,7 +127,7 @@ impl<'a> Judge<'a> {
         let step = playback.move_count();
         let mut reviewed = ReviewedGame::new(game, Verdict::Fault);
         reviewed.step = Some(step);
-        if playback.turn(step).is_some_and(|seat| Side::of(seat) == conditions.side) {
+        if playback.turn(step).is_some_and(|seat| conditions.lineup.team(seat) == Team::Agent) {
             reviewed.better = Some(playback.takeover(&self.agents, conditions).advise(step)?.json);
         }
         Ok(reviewed)
@@ -177,10 +191,11 @@ fn is_optimal(game: &dyn AnyGame, agent: &AgentConfig) -> bool {
     game.info().agent(&agent.kind).is_ok_and(|info| info.optimal)
 }
 
-/// The moves of `side` that were not forced. Of its seats, those that won are left out.
-fn decisions(playback: &dyn Playback, side: Side) -> Result<Vec<Decision>, Error> {
-    let is_reviewed =
-        |seat| Side::of(seat) == side && playback.seat_outcome(seat).ending != Ending::WIN;
+/// The agent's moves that were not forced. Of its seats, those that won are left out.
+fn decisions(playback: &dyn Playback, lineup: Lineup) -> Result<Vec<Decision>, Error> {
+    let is_reviewed = |seat| {
+        lineup.team(seat) == Team::Agent && playback.seat_outcome(seat).ending != Ending::WIN
+    };
     let mut decisions = Vec::new();
     playback.for_each_moment(&mut |moment| {
         if moment.seat().is_some_and(is_reviewed) && moment.has_choice() {

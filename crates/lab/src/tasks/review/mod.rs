@@ -112,7 +112,7 @@ pub fn review<'a>(
     if games.is_empty() && !was_cancelled {
         context.listener.note(&format!("cell {number} has no game that was not won"));
     }
-    Ok(Review { results, cell: number, judge: options.judge.clone(), games, was_cancelled })
+    Ok(Review { results, cell: number, judge: judge.kind, games, was_cancelled })
 }
 
 /// Reviews games side by side, and visits each on this thread as it is finished.

@@ -10,6 +10,7 @@ use super::GameUse;
 use super::incidents::IncidentReporter;
 use super::restarts::Restarts;
 use crate::analysis::{RowOptions, caveats};
+use crate::playback;
 use crate::runner::{self, RunReport, RunRequest, Sink};
 use crate::spec::{Cell, Plan};
 use crate::store::{self, Changes, Folder, JournalWriter, Results, Shard, Summaries, Tracker};
@@ -95,6 +96,13 @@ pub(in crate::tasks) fn play(
     let mut failure = report.sink_error;
     let mut summary = None;
     if let (None, Some(folder), Some(journal)) = (&failure, &mut folder, &journal) {
+        if plan.in_python
+            && !context.is_cancelled()
+            && let Err(error) =
+                playback::record_games(context.catalogue, &results, journal, context.cancel)
+        {
+            context.listener.warn(&format!("the run lacks pictures of its games: {error}"));
+        }
         match save(&results, folder, journal, context.listener) {
             Ok(saved) => summary = Some(saved),
             Err(error) => failure = Some(error),
@@ -127,7 +135,7 @@ fn attempt(
     restarts: &mut Restarts,
     context: &mut TaskContext,
 ) -> Result<Attempt, Error> {
-    let game = context.catalogue.game(&plan.game)?;
+    let game = plan.find_game(context.catalogue)?;
     let journal = open_journal(plan, game.info(), options, context.listener)?;
     let games = journal.as_ref().map(|journal| journal.reader()).transpose()?;
     let (mut saved, path) = match &options.storage {

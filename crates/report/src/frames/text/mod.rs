@@ -74,7 +74,7 @@ impl TextPicture {
                 let lines_of = |pile| pile_lines(pile, piles, options, window.columns);
                 piles.iter().flat_map(lines_of).collect()
             }
-            Picture::Text(text) => {
+            Picture::Text(text) | Picture::Image { lines: text, .. } => {
                 text.iter().flat_map(|line| wrap(line, window.columns)).collect()
             }
         };

@@ -58,3 +58,9 @@ pub(super) const PROGRAMS: &[(&str, &str)] = &[
     ("cs188-agent", CS188_ADAPTER),
     ("rlcard-agent", RLCARD_ADAPTER),
 ];
+
+/// A game to start one's own from, and its spec.
+pub(super) const PYTHON_GAME: &[(&str, &str)] = &[
+    ("connect4.py", include_str!("../../../../../examples/connect4.py")),
+    ("connect4.toml", include_str!("../../../../../examples/connect4.toml")),
+];

@@ -10,7 +10,7 @@ use std::path::PathBuf;
 use arena_core::catalogue::Catalogue;
 use arena_core::model::Error;
 use arena_core::text::names;
-use bundled::{EXPERIMENTS, PROGRAMS, RLCARD_ADAPTER, RLCARD_EXPERIMENTS};
+use bundled::{EXPERIMENTS, PROGRAMS, PYTHON_GAME, RLCARD_ADAPTER, RLCARD_EXPERIMENTS};
 use kit::{Kit, KitFile, write_or_print};
 
 use crate::cli::console;
@@ -25,13 +25,15 @@ Examples:
   arena init snake_10x10 -o snake.toml
   arena init gomoku -o mine.toml
   arena init python-agent -o bot.py
+  arena init python-game                Write a game of your own, Connect Four, with a spec
   arena init cs188                      Write the adapter for CS188 homework, and specs with marks
   arena init rlcard                     Write the adapter for RLCard's agent, and its experiments")]
 pub(crate) struct Args {
-    /// An experiment, a game, `python-agent`, `learning-agent`, `llm-agent`, `cs188` or `rlcard`
+    /// An experiment, a game, `python-agent`, `learning-agent`, `llm-agent`, `python-game`, `cs188`
+    /// or `rlcard`
     name: Option<String>,
-    /// Write it to this new file, in UTF-8, which PowerShell's `>` does not; for `cs188` and
-    /// `rlcard`, into this folder
+    /// Write it to this new file, in UTF-8, which PowerShell's `>` does not; for `python-game`,
+    /// `cs188` and `rlcard`, into this folder
     #[arg(short, long, value_name = "FILE", requires = "name")]
     output: Option<PathBuf>,
     #[command(flatten)]
@@ -56,6 +58,9 @@ impl Args {
         if wanted == "rlcard" {
             return rlcard_kit().write(folder);
         }
+        if wanted == names::fold("python-game") {
+            return python_game_kit().write(folder);
+        }
 
         let text = if let Some(text) = find(RLCARD_EXPERIMENTS, &wanted) {
             console::say("note", "it needs rlcard_agent.py, which `arena init rlcard` writes");
@@ -75,7 +80,7 @@ impl Args {
 fn all_names(catalogue: &Catalogue) -> Vec<&str> {
     let games = catalogue.games().map(|game| game.facts.name.as_str());
     let files = PROGRAMS.iter().chain(EXPERIMENTS).chain(RLCARD_EXPERIMENTS);
-    games.chain(["cs188", "rlcard"]).chain(files.map(|(name, _)| *name)).collect()
+    games.chain(["python-game", "cs188", "rlcard"]).chain(files.map(|(name, _)| *name)).collect()
 }
 
 /// The text of the file whose folded name is `wanted`.
@@ -90,6 +95,11 @@ fn rlcard_kit() -> Kit {
     }
     let next_steps = vec!["pip install rlcard".into(), "arena run doudizhu_rlcard.toml".into()];
     Kit { files, next_steps }
+}
+
+fn python_game_kit() -> Kit {
+    let files = PYTHON_GAME.iter().map(|&(name, text)| KitFile::new(name, text)).collect();
+    Kit { files, next_steps: vec!["arena run connect4.toml".into()] }
 }
 
 fn with_adapter_beside(experiment: &str) -> String {

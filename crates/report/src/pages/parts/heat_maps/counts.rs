@@ -65,7 +65,7 @@ impl CellCounts {
                 counts = empty;
             }
 
-            let side = results.plan.cells[cell].seating().side(run);
+            let side = results.plan.cells[cell].seating().lineup(run).side();
             let counts_moves = first.contains_key(&run);
             let mut last_tile = None;
             playback.for_each_place(&mut |seat, tile| {

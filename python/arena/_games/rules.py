@@ -1,0 +1,158 @@
+"""A game under one set-up: what its objects can do, and all that is asked of them seldom."""
+
+from __future__ import annotations
+
+import copy
+import functools
+import random
+from typing import TYPE_CHECKING, Any
+
+from . import files, messages, pictures, watchdog
+from .errors import GameError, place
+from .family import Setup
+
+if TYPE_CHECKING:
+    from .loaded import Loaded
+    from .survey import Report
+
+_MAX_SEATS = 64
+_MAX_STEPS = 100_000
+_COPY_HOOKS = (
+    "__deepcopy__",
+    "__getstate__",
+    "__reduce__",
+    "__reduce_ex__",
+    "__setstate__",
+    "__setattr__",
+    "__slots__",
+    "__new__",
+)
+
+
+class Rules:
+    """`python/src/games` reads its attributes, and calls its methods."""
+
+    def __init__(self, loaded: Loaded, setup: Setup) -> None:
+        self.loaded = loaded
+        self.setup = setup
+        self.name = loaded.name
+        self.new = loaded.family.dealer(setup)
+        watchdog.watch(self.new.func)
+        with files.noted_in(loaded.files):
+            self.example = game = self.new(random.Random(0))
+
+        self.seats = seats_of(game)
+        self.max_steps = min(int(getattr(game, "max_steps", _MAX_STEPS)), 2**32 - 2)
+        self.is_hidden = is_hidden(game)
+        self.has_outcome = hasattr(game, "outcome")
+        self.has_view = hasattr(game, "view")
+        self.can_redraw = callable(getattr(game, "redraw", None))
+        self.can_copy = _can_copy(game)
+        own_classes = type(game).__mro__[:-1]
+        self.is_plain = not any(hook in vars(it) for it in own_classes for hook in _COPY_HOOKS)
+        self.terms = _term_names(game)
+        if self.is_hidden and not self.has_view:
+            raise GameError(f"{self.name} is `hidden`, and so needs `view(seat)`")
+
+    def __str__(self) -> str:
+        values = ", ".join(f"{key} = {value!r}" for key, value in sorted(self.setup.items()))
+        return values or "the default set-up"
+
+    def place_of(self, method: str) -> str:
+        """What stands before a message about a method."""
+        code = getattr(getattr(type(self.example), method, None), "__code__", None)
+        return "" if code is None else place(code.co_filename, code.co_firstlineno, method)
+
+    def survey(self) -> Report:
+        """What a few random games show. It raises if they show the rules to be broken."""
+        return self._survey
+
+    @functools.cached_property
+    def _survey(self) -> Report:
+        from .survey import survey
+
+        return survey(self)
+
+    def view(self, game: Any, seat: int) -> Any:
+        """What a seat sees. Without a method for that, it sees every attribute."""
+        return game.view(seat) if hasattr(game, "view") else messages.attributes(game)
+
+    def library_view(self, game: Any, seat: int) -> Any:
+        """The same, as the object that a library's own agents take."""
+        return game.library_view(seat)
+
+    def picture(self, game: Any, seat: int) -> pictures.Picture:
+        """What a spectator sees."""
+        return pictures.of_game(game) or self.picture_of_view(game, seat)
+
+    def picture_of_view(self, game: Any, seat: int) -> pictures.Picture:
+        return pictures.of_view(self.view(game, seat))
+
+    def spaces(self) -> tuple[tuple[int, ...], list[Any]]:
+        """The shape of an observation, and every move."""
+        for name, example in (("observation", "observation(seat)"), ("actions", "actions")):
+            if not hasattr(self.example, name):
+                raise GameError(
+                    f"{self.name} has no `{example}`; environments and `Policy` need "
+                    "`observation(seat)`, an array, and `actions`, the list of all moves"
+                )
+        actions = self.example.actions
+        return _observation(self.example, 0).shape, list(
+            actions() if callable(actions) else actions
+        )
+
+    def observe(self, game: Any, seat: int) -> bytes:
+        return bytes(_observation(game, seat).tobytes())
+
+    def pickle(self, game: Any) -> str | None:
+        """The whole game as text, if it can be had so."""
+        return messages.dumps(game, self.classes) if self.can_copy else None
+
+    def pickle_view(self, game: Any, seat: int) -> str:
+        """What a seat sees, as text."""
+        return messages.dumps(messages.Seen.of(game, seat, self.view(game, seat)), self.classes)
+
+    def read_message(self, message: dict[str, Any]) -> Any:
+        """The game of one of those texts, or of a plain view."""
+        if "python" in message:
+            return messages.loads(message["python"], self.classes)
+        return messages.Seen(message["seat"], message["view"], message["legal"])
+
+    @property
+    def classes(self) -> list[type]:
+        """The game's own, and those that it uses."""
+        return [type(self.example), *self.loaded.classes]
+
+
+def seats_of(game: Any) -> int:
+    """How many seats a game or its class has."""
+    seats = getattr(game, "seats", 1)
+    if type(seats) is not int or not 1 <= seats <= _MAX_SEATS:
+        raise GameError(f"`seats` must be a whole number from 1 to {_MAX_SEATS}, not {seats!r}")
+    return seats
+
+
+def is_hidden(game: Any) -> bool:
+    """Whether a seat must not see all of a game."""
+    return bool(getattr(game, "hidden", hasattr(game, "view")))
+
+
+def _can_copy(game: Any) -> bool:
+    try:
+        copy.deepcopy(game)
+    except Exception:  # noqa: BLE001, as such a game is replayed instead
+        return False
+    return True
+
+
+def _term_names(game: Any) -> list[str]:
+    terms = game.terms(0) if hasattr(game, "terms") else {}
+    if not isinstance(terms, dict) or not all(str(name).isidentifier() for name in terms):
+        raise GameError(f"`terms` must give a dict such as {{'discs': 3}}, not {terms!r}")
+    return list(terms)
+
+
+def _observation(game: Any, seat: int) -> Any:
+    import numpy as np
+
+    return np.atleast_1d(np.asarray(game.observation(seat), np.float32))

@@ -1,0 +1,113 @@
+"""A few random games, which find broken rules before a run, and show what the scores are like."""
+
+from __future__ import annotations
+
+import json
+import random
+from functools import partial
+from typing import Any, NamedTuple
+
+from .._arena import RulesError, State
+from .._game import Game, quiet_game
+from . import files
+from .generators import Generators
+from .rules import Rules
+
+_SEED = 1
+# No further game is begun after so many of either.
+_MAX_GAMES = 40
+_MAX_MOVES = 2000
+_REPEATED_GAMES = 5
+_SHOWN_POSITIONS = 30
+_SHOWN_MOVES = 200
+
+_MIRRORED = (["win", "loss"], ["loss", "win"], ["draw", "draw"])
+
+
+class Report(NamedTuple):
+    """`python/src/games/survey.rs` reads it."""
+
+    scores: list[list[float]]
+    is_mirrored: bool
+    lowest_score: float
+    files: list[tuple[str, str]]
+
+
+class _Trial(NamedTuple):
+    moves: list[Any]
+    scores: list[float]
+    outcomes: list[str | None]
+    turns: list[tuple[int, list[Any]]]
+    """Who was to move, and how they could."""
+
+
+def survey(rules: Rules) -> Report:
+    """Raises `RulesError` if the rules are broken."""
+    seat = {"seat": 0} if rules.seats > 1 else {}
+    game = quiet_game(rules.loaded.code, {**rules.setup, **seat})
+    generators = Generators(rules.classes)
+
+    trials: list[_Trial] = []
+    with files.noted_in(rules.loaded.files):
+        while len(trials) < _MAX_GAMES and sum(len(it.moves) for it in trials) < _MAX_MOVES:
+            trials.append(_checked_trial(game, len(trials), generators))
+
+    scores = [trial.scores for trial in trials]
+    is_mirrored = all(trial.outcomes in _MIRRORED for trial in trials)
+    return Report(
+        scores,
+        is_mirrored and not getattr(rules.example, "general_sum", False),
+        getattr(rules.example, "lowest_score", min(map(min, scores))),
+        files.digests(rules.loaded.files),
+    )
+
+
+def _checked_trial(game: Game, deal: int, generators: Generators) -> _Trial:
+    before = generators.state()
+    trial = _play(game, deal)
+    # A library's first use of numpy adds a generator.
+    if generators.state()[: len(before)] != before:
+        raise _broken(generators.first_draw(partial(_play, game, deal)), deal, trial)
+
+    if deal < _REPEATED_GAMES and _play(game, deal) != trial:
+        cause = (
+            "the same seed and moves gave another game; take all chance from `rng`, and keep all "
+            "that changes in `self`, and not in the class or in a global"
+        )
+        raise _broken(cause, deal, trial)
+    return trial
+
+
+def _play(game: Game, deal: int) -> _Trial:
+    chooser = random.Random(deal)
+    state = game.new(_SEED, deal)
+    moves: list[Any] = []
+    turns = []
+    while state.seat is not None:
+        if deal == 0 and len(moves) < _SHOWN_POSITIONS:
+            _look_at(state)
+        legal = state.legal()
+        turns.append((state.seat, legal))
+        moves.append(chooser.choice(legal))
+        state.play(moves[-1])
+
+    if deal == 0:
+        _look_at(state)
+    seats = range(game.seats)
+    return _Trial(
+        moves, [state.score(it) for it in seats], [state.outcome(it) for it in seats], turns
+    )
+
+
+def _look_at(state: State) -> None:
+    """Calls the optional methods, which a run might need only at its end."""
+    str(state)
+    state.view()
+    state.terms()
+
+
+def _broken(cause: str, deal: int, trial: _Trial) -> RulesError:
+    moves = json.dumps(trial.moves[:_SHOWN_MOVES], default=str)
+    return RulesError(
+        f"the rules are broken: {cause}\n  in deal {deal} of seed {_SEED}, with the moves {moves}"
+    )

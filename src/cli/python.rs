@@ -1,0 +1,62 @@
+//! Handing a command over to the Python package, which alone can load a game in Python.
+
+use std::ffi::OsString;
+use std::process::{Command, Stdio};
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+
+use arena_agents::process::python_code;
+use arena_core::catalogue::{AnyGame, GameLoader, GameSource, needs_python};
+use arena_core::model::InputError;
+
+/// Without the first line, a user's `random.py` would take the place of Python's.
+const IMPORT: &str = "import sys; sys.path[:] = filter(None, sys.path); import arena";
+
+/// Loads nothing, and notes that it was asked to.
+#[derive(Default)]
+pub(super) struct MissingLoader {
+    was_asked: AtomicBool,
+}
+
+impl GameLoader for MissingLoader {
+    fn load(&self, name: &str, _: GameSource) -> Result<Arc<dyn AnyGame>, InputError> {
+        self.was_asked.store(true, Relaxed);
+        Err(needs_python(name))
+    }
+}
+
+impl MissingLoader {
+    /// Has the package run a command that has failed for want of it, and gives the exit code.
+    pub fn hand_over(&self, arguments: &[OsString]) -> Option<u8> {
+        if !self.was_asked.load(Relaxed) || !has_package() {
+            return None;
+        }
+        let main = "import arena.__main__; sys.argv[0] = 'arena'; arena.__main__.main()";
+        become_command(python(main).args(&arguments[1..]))
+    }
+}
+
+fn python(code: &str) -> Command {
+    let mut command = python_code::python();
+    command.arg("-c").arg(format!("{IMPORT}; {code}"));
+    command
+}
+
+fn has_package() -> bool {
+    let check = format!("assert arena.__version__ == '{}'", env!("CARGO_PKG_VERSION"));
+    let status = python(&check).stdin(Stdio::null()).stderr(Stdio::null()).status();
+    status.is_ok_and(|status| status.success())
+}
+
+/// It takes this process's place, so that signals reach it.
+#[cfg(unix)]
+fn become_command(command: &mut Command) -> Option<u8> {
+    let _failure = std::os::unix::process::CommandExt::exec(command);
+    None
+}
+
+#[cfg(not(unix))]
+fn become_command(command: &mut Command) -> Option<u8> {
+    Some(command.status().ok()?.code().map_or(1, |code| code as u8))
+}
