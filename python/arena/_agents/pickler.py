@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import contextlib
 import io
+import marshal
 import sys
 from collections.abc import Iterable, Iterator
-from types import ModuleType
+from types import CodeType, ModuleType
 from typing import Any, BinaryIO
 
 import cloudpickle
@@ -60,6 +61,9 @@ class _Pickler(cloudpickle.CloudPickler):  # type: ignore[misc]
             folders = list(value.__path__) if "__path__" in vars(value) else None
             package = sys.modules.get(value.__name__.rpartition(".")[0])
             return empty_module, (package, value.__name__, value.__file__, folders)
+        # cloudpickle would drop the file's name, which a traceback needs.
+        if type(value) is CodeType:
+            return marshal.loads, (marshal.dumps(value),)
         # A cached function pickles as a name, which would stand for another one in a worker.
         if isinstance(value, CACHED_FUNCTION) and not self.contents.is_installed(value):
             return cached, (value.__wrapped__, value.cache_parameters())

@@ -71,7 +71,7 @@ class _Server:
     def start(self, message: Message) -> Message:
         if message["setup"] != self.setup:
             self.setup = message["setup"]
-            self.game = quiet_game(message.get("game_code", message["game"]), message["setup"])
+            self.game = quiet_game(message.get("game_code") or message["game"], message["setup"])
         self.game_id += 1
         self.is_training = message.get("training", False)
         self.turn = -1

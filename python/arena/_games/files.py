@@ -31,7 +31,7 @@ def noted_in(paths: set[str]) -> Iterator[None]:
 
 def digests(paths: set[str]) -> list[tuple[str, str]]:
     """The name and the digest of each that is a file of the user's."""
-    found = []
+    found: list[tuple[str, str]] = []
     for path in sorted(filter(_is_users_file, paths)):
         with open(path, "rb") as file:
             digest = hashlib.sha256(file.read()).hexdigest()[:16]

@@ -7,7 +7,7 @@ import random
 from functools import partial
 from typing import Any, NamedTuple
 
-from .._arena import RulesError, State
+from .._arena import RulesError, State, draw_count
 from .._game import Game, quiet_game
 from . import files
 from .generators import Generators
@@ -29,6 +29,7 @@ class Report(NamedTuple):
 
     scores: list[list[float]]
     is_mirrored: bool
+    has_chance: bool
     lowest_score: float
     files: list[tuple[str, str]]
 
@@ -47,6 +48,7 @@ def survey(rules: Rules) -> Report:
     game = quiet_game(rules.loaded.code, {**rules.setup, **seat})
     generators = Generators(rules.classes)
 
+    draws_before = draw_count()
     trials: list[_Trial] = []
     with files.noted_in(rules.loaded.files):
         while len(trials) < _MAX_GAMES and sum(len(it.moves) for it in trials) < _MAX_MOVES:
@@ -57,6 +59,7 @@ def survey(rules: Rules) -> Report:
     return Report(
         scores,
         is_mirrored and not getattr(rules.example, "general_sum", False),
+        draw_count() > draws_before,
         getattr(rules.example, "lowest_score", min(map(min, scores))),
         files.digests(rules.loaded.files),
     )

@@ -31,7 +31,7 @@ class Hang(Exception):
         return "a call does not return; if it really takes so long, raise the class's `timeout`"
 
 
-def watch(game_class: type) -> None:
+def watch(game_class: object) -> None:
     """Limits each call of a class's methods to its `timeout` in seconds."""
     for name in _METHODS:
         code = getattr(getattr(game_class, name, None), "__code__", None)

@@ -83,7 +83,7 @@ def gymnasium_id(base: Any) -> str | None:
     """That of an environment with discrete actions that is Gymnasium's, and not arena's."""
     is_other = isinstance(base, gymnasium.Env) and not isinstance(base, Env)
     if is_other and base.spec is not None and isinstance(base.action_space, Discrete):
-        return base.spec.id
+        return str(base.spec.id)
     return None
 
 

@@ -49,7 +49,8 @@ pub(super) fn repeating<T>(words: &[u32], work: impl FnOnce() -> T) -> T {
 }
 
 /// How many words this thread has drawn.
-pub(super) fn draw_count() -> u64 {
+#[pyfunction]
+pub fn draw_count() -> u64 {
     DRAW_COUNT.get()
 }
 

@@ -23,6 +23,7 @@ pub use rules::PythonGame;
 pub fn add_to(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("RulesError", module.py().get_type::<RulesError>())?;
     module.add_function(wrap_pyfunction!(chance::draw_bits, module)?)?;
+    module.add_function(wrap_pyfunction!(chance::draw_count, module)?)?;
     module.add_function(wrap_pyfunction!(chance::draw_unit, module)?)?;
     module.add_function(wrap_pyfunction!(failure::report_broken_rules, module)?)?;
     module.add_function(wrap_pyfunction!(loader::cache_folder, module)?)

@@ -252,9 +252,12 @@ impl PythonGame {
         seats.map(outcome).collect()
     }
 
-    /// In the game's unit.
+    /// In the game's unit. Until its end, a game need not have one.
     pub(super) fn score_of(&self, object: &Bound<'_, PyAny>, seat: Seat) -> Result<i64, Cause> {
         let score = object.call_method1(intern!(object.py(), "score"), (seat,))?;
+        if score.is_none() && !object.getattr(intern!(object.py(), "seat"))?.is_none() {
+            return Ok(0);
+        }
         let Some(number) = score.extract::<f64>().ok().filter(|number| number.is_finite()) else {
             return bad_value(
                 "score",

@@ -4,7 +4,7 @@ use arena::model::{DealCycle, Ending, Outcome, ScoreSum, Seat, Survey};
 use pyo3::prelude::*;
 
 use super::rules::role_of;
-use super::{Position, PythonGame, RulesError, chance, failure};
+use super::{Position, PythonGame, RulesError, failure};
 
 /// A `Report` of `_games/survey.py`.
 #[derive(FromPyObject)]
@@ -13,6 +13,7 @@ struct Report {
     scores: Vec<Vec<f64>>,
     /// Whether there are two seats, of which one won whenever the other lost.
     is_mirrored: bool,
+    has_chance: bool,
     lowest_score: f64,
     files: Vec<(String, String)>,
 }
@@ -39,7 +40,6 @@ impl PythonGame {
     }
 
     fn play_survey(&self, py: Python<'_>) -> PyResult<Findings> {
-        let draws_before = chance::draw_count();
         let report: Report = self.helper.bind(py).call_method0("survey")?.extract()?;
 
         let sum_of = |scores: &Vec<f64>| scores.iter().map(|&score| self.in_units(score)).sum();
@@ -48,7 +48,7 @@ impl PythonGame {
         let score_sum = if is_constant { ScoreSum::Constant(sums[0]) } else { ScoreSum::General };
         Ok(Findings {
             survey: Survey { score_sum, files: report.files },
-            has_chance: chance::draw_count() > draws_before,
+            has_chance: report.has_chance,
             lowest_score: self.in_units(report.lowest_score),
             mean_score: sums.iter().sum::<i64>() / (sums.len() * self.traits.seats) as i64,
         })

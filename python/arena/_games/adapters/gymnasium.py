@@ -29,7 +29,7 @@ def find(name: str, folder: Path) -> GymnasiumFamily:
         importlib.import_module(module)
     try:
         spec = gymnasium.spec(identifier)
-        creator = spec.entry_point
+        creator: Any = spec.entry_point
         # As a class, a user's own environment travels with its code.
         creator = load_env_creator(creator) if isinstance(creator, str) else creator
     except gymnasium.error.Error as error:

@@ -164,7 +164,7 @@ class _Game:
         state = self.state
         while (seat := state.current_player()) == _CHANCE:
             left = rng.random()
-            for outcome, probability in state.chance_outcomes():  # noqa: B007, as it is used below
+            for outcome, probability in state.chance_outcomes():
                 left -= probability
                 if left < 0:
                     break
