@@ -177,7 +177,7 @@ impl State {
             let (game, position) = copy
                 .in_python()
                 .ok_or_else(|| PyValueError::new_err("only a game in Python has an `instance`"))?;
-            Ok(game.object_for_agent(py, position))
+            game.object_for_agent(py, position)
         })
     }
 

@@ -252,6 +252,39 @@ def test_a_copy_cannot_foresee_chance_nor_change_the_game():
     assert real.view()["board"] == [None] * 9 and len(real.legal()) == 9
 
 
+SUITS = """\
+import dataclasses, enum
+class Suit(enum.Enum):
+    RED = 1
+@dataclasses.dataclass
+class Card:
+    suit: Suit
+class Game:
+    def __init__(self, rng): self.seat, self.cards = 0, [Card(Suit.RED)]
+    def legal(self): return [0, 1]
+    def play(self, move, rng): self.seat, self.move = None, move
+    def score(self, seat): return getattr(self, "move", 0)
+def agent(state):
+    return state.view()["cards"] == [Card(Suit.RED)] and type(state.instance()) is Game
+"""
+
+
+def test_an_agent_gets_values_of_its_own_classes():
+    Path("suits.py").write_text(SUITS)
+    Path("bot.py").write_text("from suits import agent")
+    agents = ["suits.py:agent", "bot.py:agent", {"type": "bot.py:agent", "episodes": 0}]
+    assert [row["avg_score"] for row in play("suits.py:Game", agents, runs=2).summary] == [1] * 3
+
+    for script in (SUITS, "from suits import *\n"):
+        script += (
+            "import arena\n"
+            "spec = dict(game=Game, runs=2, agents=[agent, dict(type=agent, episodes=0)])\n"
+            "assert [row['avg_score'] for row in arena.run(spec).summary] == [1, 1]\n"
+            "assert agent(arena.Game(Game).new())"
+        )
+        subprocess.run([sys.executable, "-c", script], check=True)
+
+
 def test_a_state_that_is_kept_stays_as_it_was():
     state = arena.Game(Dice, rolls=50).new(1)
     kept = []
@@ -433,7 +466,8 @@ def test_no_agent_loses_by_rules_that_end_the_process(capfd):
 
 def test_a_changed_game_is_played_anew_and_an_unchanged_one_never():
     Path("prize.txt").write_text("1")
-    Path("s.toml").write_text("game = 'game.py:Game'\nruns = 4\nagents = ['random']")
+    Path("s.toml").write_text("game = 'game.py:Game'\nruns = 4\nagents = ['bot.py:first']")
+    Path("bot.py").write_text("def first(state): return 7")
 
     def score_after(source, resumed):
         Path("game.py").write_text(source)

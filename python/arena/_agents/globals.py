@@ -12,6 +12,7 @@ from types import ModuleType
 from typing import Any
 
 from .._arena import switch_generator
+from . import modules as loaded
 from .modules import is_users, is_users_namespace
 
 Modules = dict[str, ModuleType]
@@ -26,10 +27,11 @@ _ALARM = getattr(_signal, "SIGALRM", None)
 class Globals:
     """One seat's modules, its handler of alarms, and its states of the global generators."""
 
-    __slots__ = ("alarm", "modules", "numpy", "random", "torch")
+    __slots__ = ("alarm", "classes", "modules", "numpy", "random", "torch")
 
     def __init__(self, modules: Modules, alarm: Any = _signal.SIG_DFL) -> None:
         self.modules = modules
+        self.classes: loaded.Classes = {}
         self.alarm = alarm
         self.random = random.Random(0)
         self.numpy: Any = None
@@ -41,6 +43,8 @@ class Globals:
         if old is self:
             return
         _process.current = self
+        old.classes = loaded.by_value
+        loaded.by_value = self.classes
 
         if len(sys.modules) != _process.module_count:
             _process.sort_new_modules(old.modules)
@@ -61,8 +65,11 @@ class Globals:
 
     def for_a_seat(self) -> Globals:
         """Globals that start from these, in which an agent was loaded."""
-        is_current = _process.current is self and _ALARM is not None
-        return Globals(self.modules, _signal.getsignal(_ALARM) if is_current else self.alarm)
+        is_current = _process.current is self
+        has_alarm = is_current and _ALARM is not None
+        twin = Globals(self.modules, _signal.getsignal(_ALARM) if has_alarm else self.alarm)
+        twin.classes = loaded.by_value if is_current else self.classes
+        return twin
 
     def _switch_libraries(self, old: Globals) -> None:
         if (numpy := sys.modules.get("numpy")) is not None:

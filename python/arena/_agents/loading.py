@@ -22,7 +22,9 @@ def load_agent(arguments: list[str]) -> Any:
     with open(arguments[0], "rb") as file:
         # It finds modules where the pickling process did.
         sys.path[:] = pickle.load(file)
-        return modules.load(file)
+        agent = modules.load(file)
+    modules.by_value = modules.last_loaded_classes()
+    return agent
 
 
 def _from_source(file: str, name: str) -> Any:

@@ -11,7 +11,7 @@ import importlib.util
 import os
 import pickle
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path, PurePath
 from types import ModuleType
 from typing import Any, BinaryIO, NamedTuple
@@ -19,6 +19,11 @@ from typing import Any, BinaryIO, NamedTuple
 PLAIN_TYPES = frozenset({type(None), bool, int, float, complex, str, bytes})
 
 _INSTALLED_FOLDERS = (os.path.dirname(os.__file__), os.path.dirname(os.path.dirname(__file__)))
+
+Classes = dict[tuple[str, str], type]
+
+by_value: Classes = {}
+"""The classes of the agent that is being called which no module may hold, by module and name."""
 
 
 class Rebuilt(NamedTuple):
@@ -86,6 +91,16 @@ def load(file: BinaryIO) -> Any:
 
     _modules, agent = _Unpickler(file).load()
     return agent
+
+
+def last_loaded_classes() -> Classes:
+    """Those that the last `load` has made."""
+    cloudpickle = sys.modules.get("cloudpickle.cloudpickle")
+    return by_name(cloudpickle._DYNAMIC_CLASS_TRACKER_BY_ID.values() if cloudpickle else ())
+
+
+def by_name(classes: Iterable[type]) -> Classes:
+    return {(kind.__module__, kind.__qualname__): kind for kind in classes}
 
 
 def empty_module(

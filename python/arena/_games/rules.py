@@ -7,13 +7,13 @@ import functools
 import random
 from typing import TYPE_CHECKING, Any
 
-from . import files, messages, pictures, watchdog
+from . import classes, files, messages, pictures, watchdog
 from .errors import GameError, place
 from .family import Setup
 
 if TYPE_CHECKING:
     from .loaded import Loaded
-    from .survey import Report
+    from .survey import Survey
 
 _MAX_SEATS = 64
 _MAX_STEPS = 100_000
@@ -63,19 +63,18 @@ class Rules:
         code = getattr(getattr(type(self.example), method, None), "__code__", None)
         return "" if code is None else place(code.co_filename, code.co_firstlineno, method)
 
-    def survey(self) -> Report:
-        """What a few random games show. It raises if they show the rules to be broken."""
-        return self._survey
-
     @functools.cached_property
-    def _survey(self) -> Report:
-        from .survey import survey
+    def survey(self) -> Survey:
+        from .survey import Survey
 
-        return survey(self)
+        return Survey(self)
 
     def view(self, game: Any, seat: int) -> Any:
         """What a seat sees. Without a method for that, it sees every attribute."""
         return game.view(seat) if hasattr(game, "view") else messages.attributes(game)
+
+    def copy_for_agent(self, value: Any, memo: dict[int, Any]) -> Any:
+        return classes.copy_for_agent(value, memo, self.loaded.classes)
 
     def library_view(self, game: Any, seat: int) -> Any:
         """The same, as the object that a library's own agents take."""

@@ -47,6 +47,11 @@ def save(family: Family) -> Path:
             "the like inside the game, and not in a global that it uses"
         ) from error
 
+    # The caller may look at the game's values too.
+    modules.by_value.update(
+        modules.by_name(it for it in contents.classes if "<locals>" in it.__qualname__)
+    )
+
     data = pickle.dumps([os.path.abspath(entry) for entry in sys.path]) + pickled
     with contextlib.suppress(OSError):
         return _write(_cache() / _file_name(revision), data)

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import json
+import math
 import random
-from functools import partial
+import time
+from functools import cached_property, partial
 from typing import Any, NamedTuple
 
 from .._arena import RulesError, State, draw_count
@@ -17,6 +19,7 @@ _SEED = 1
 # No further game is begun after so many of either.
 _MAX_GAMES = 40
 _MAX_MOVES = 2000
+_QUICK_SECONDS = 3
 _REPEATED_GAMES = 5
 _SHOWN_POSITIONS = 30
 _SHOWN_MOVES = 200
@@ -42,27 +45,49 @@ class _Trial(NamedTuple):
     """Who was to move, and how they could."""
 
 
-def survey(rules: Rules) -> Report:
-    """Raises `RulesError` if the rules are broken."""
-    seat = {"seat": 0} if rules.seats > 1 else {}
-    game = quiet_game(rules.loaded.code, {**rules.setup, **seat})
-    generators = Generators(rules.classes)
+class Survey:
+    """Its methods raise `RulesError` if the rules are broken."""
 
-    draws_before = draw_count()
-    trials: list[_Trial] = []
-    with files.noted_in(rules.loaded.files):
+    def __init__(self, rules: Rules) -> None:
+        seat = {"seat": 0} if rules.seats > 1 else {}
+        self.rules = rules
+        self.game = quiet_game(rules.loaded.code, {**rules.setup, **seat})
+        self.generators = Generators(rules.classes)
+
+    @cached_property
+    def quick(self) -> Report:
+        """For planning a run, which a slow game must not hold up."""
+        return self._report(_QUICK_SECONDS)
+
+    @cached_property
+    def whole(self) -> Report:
+        """For the score of a forfeit, which must not depend on the machine."""
+        return self._report(math.inf)
+
+    def _report(self, seconds: float) -> Report:
+        draws_before = draw_count()
+        with files.noted_in(self.rules.loaded.files):
+            trials = self._trials(seconds)
+
+        example = self.rules.example
+        scores = [trial.scores for trial in trials]
+        is_mirrored = all(trial.outcomes in _MIRRORED for trial in trials)
+        return Report(
+            scores,
+            is_mirrored and not getattr(example, "general_sum", False),
+            draw_count() > draws_before,
+            getattr(example, "lowest_score", min(map(min, scores))),
+            files.digests(self.rules.loaded.files),
+        )
+
+    def _trials(self, seconds: float) -> list[_Trial]:
+        deadline = time.thread_time() + seconds
+        trials: list[_Trial] = []
         while len(trials) < _MAX_GAMES and sum(len(it.moves) for it in trials) < _MAX_MOVES:
-            trials.append(_checked_trial(game, len(trials), generators))
-
-    scores = [trial.scores for trial in trials]
-    is_mirrored = all(trial.outcomes in _MIRRORED for trial in trials)
-    return Report(
-        scores,
-        is_mirrored and not getattr(rules.example, "general_sum", False),
-        draw_count() > draws_before,
-        getattr(rules.example, "lowest_score", min(map(min, scores))),
-        files.digests(rules.loaded.files),
-    )
+            trials.append(_checked_trial(self.game, len(trials), self.generators))
+            if time.thread_time() > deadline:
+                break
+        return trials
 
 
 def _checked_trial(game: Game, deal: int, generators: Generators) -> _Trial:

@@ -7,10 +7,37 @@ use pyo3::types::{PyBool, PyDict, PyFloat, PyInt, PyList, PyString, PyTuple};
 
 /// A copy that shares nothing that can change.
 pub(super) fn deep_copy<'py>(value: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyAny>> {
+    deep_copy_by(value, &by_python)
+}
+
+/// Copies any other value than a list or a dict, given the `memo` of `copy.deepcopy`. That keeps two
+/// references to one object so in the copy.
+type Fallback<'a, 'py> =
+    &'a dyn Fn(&Bound<'py, PyAny>, &Bound<'py, PyDict>) -> PyResult<Bound<'py, PyAny>>;
+
+/// The same, with a fallback of one's own.
+#[inline]
+pub(super) fn deep_copy_by<'py>(
+    value: &Bound<'py, PyAny>,
+    fallback: Fallback<'_, 'py>,
+) -> PyResult<Bound<'py, PyAny>> {
     if is_atom(value) {
         return Ok(value.clone());
     }
-    copy_with(value, &PyDict::new(value.py()))
+    if let Ok(list) = value.cast_exact::<PyList>()
+        && list.iter().all(|item| is_atom(&item))
+    {
+        return Ok(list.get_slice(0, list.len()).into_any());
+    }
+    copy_with(value, &PyDict::new(value.py()), fallback)
+}
+
+fn by_python<'py>(
+    value: &Bound<'py, PyAny>,
+    memo: &Bound<'py, PyDict>,
+) -> PyResult<Bound<'py, PyAny>> {
+    static DEEPCOPY: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
+    DEEPCOPY.import(value.py(), "copy", "deepcopy")?.call1((value, memo))
 }
 
 /// The same for an object that is all in its `__dict__`.
@@ -22,14 +49,14 @@ pub(super) fn copy_plain_object<'py>(object: &Bound<'py, PyAny>) -> PyResult<Bou
     memo.set_item(id(object), &twin)?;
 
     let attributes = intern!(py, "__dict__");
-    twin.setattr(attributes, copy_with(&object.getattr(attributes)?, &memo)?)?;
+    twin.setattr(attributes, copy_with(&object.getattr(attributes)?, &memo, &by_python)?)?;
     Ok(twin)
 }
 
-/// `memo` is that of `copy.deepcopy`, which keeps two references to one object so in the copy.
 fn copy_with<'py>(
     value: &Bound<'py, PyAny>,
     memo: &Bound<'py, PyDict>,
+    fallback: Fallback<'_, 'py>,
 ) -> PyResult<Bound<'py, PyAny>> {
     let py = value.py();
     if is_atom(value) {
@@ -43,7 +70,7 @@ fn copy_with<'py>(
         let copy = list.get_slice(0, list.len());
         memo.set_item(id(value), &copy)?;
         for (index, item) in list.iter().enumerate().filter(|(_, item)| !is_atom(item)) {
-            copy.set_item(index, copy_with(&item, memo)?)?;
+            copy.set_item(index, copy_with(&item, memo, fallback)?)?;
         }
         return Ok(copy.into_any());
     }
@@ -51,13 +78,11 @@ fn copy_with<'py>(
         let copy = PyDict::new(py);
         memo.set_item(id(value), &copy)?;
         for (key, item) in dict {
-            copy.set_item(copy_with(&key, memo)?, copy_with(&item, memo)?)?;
+            copy.set_item(copy_with(&key, memo, fallback)?, copy_with(&item, memo, fallback)?)?;
         }
         return Ok(copy.into_any());
     }
-
-    static DEEPCOPY: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
-    DEEPCOPY.import(py, "copy", "deepcopy")?.call1((value, memo))
+    fallback(value, memo)
 }
 
 #[inline]

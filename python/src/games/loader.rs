@@ -39,10 +39,11 @@ struct Key<'py> {
     is_list: bool,
 }
 
-/// Where the games that this user has played are kept.
+/// Where the games that this user has played are kept. A hidden folder does not count among the
+/// files that an agent's process reads.
 #[pyfunction]
 pub fn cache_folder() -> Option<PathBuf> {
-    Some(dirs::cache_dir()?.join("arena").join("games"))
+    Some(dirs::cache_dir()?.join("arena").join(".games"))
 }
 
 impl GameLoader for Loader {

@@ -27,7 +27,8 @@ pub struct PythonGame {
     pub(super) traits: Traits,
     pub(super) scoring: Scoring,
     pub(super) moves: MoveTable,
-    pub(super) findings: PyOnceLock<Findings>,
+    /// Of the quick survey, and of the whole one.
+    pub(super) findings: [PyOnceLock<Findings>; 2],
     pub(super) arrays: PyOnceLock<Arrays>,
 }
 
@@ -85,7 +86,7 @@ impl PythonGame {
             traits: helper.extract()?,
             scoring,
             moves: MoveTable::default(),
-            findings: PyOnceLock::new(),
+            findings: [PyOnceLock::new(), PyOnceLock::new()],
             arrays: PyOnceLock::new(),
         })
     }

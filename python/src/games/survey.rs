@@ -18,6 +18,14 @@ struct Report {
     files: Vec<(String, String)>,
 }
 
+/// How many of the games are played.
+#[derive(Clone, Copy)]
+enum Extent {
+    /// Those that take a few seconds at most.
+    Quick,
+    Whole,
+}
+
 /// The scores are in the game's unit.
 pub(super) struct Findings {
     survey: Survey,
@@ -27,9 +35,10 @@ pub(super) struct Findings {
 }
 
 impl PythonGame {
-    fn findings(&self) -> &Findings {
+    fn findings(&self, extent: Extent) -> &Findings {
         Python::attach(|py| {
-            let findings = self.findings.get_or_try_init(py, || self.play_survey(py));
+            let findings =
+                self.findings[extent as usize].get_or_try_init(py, || self.play_survey(py, extent));
             findings.unwrap_or_else(|error| {
                 if error.is_instance_of::<RulesError>(py) {
                     failure::broken(error.value(py))
@@ -39,8 +48,12 @@ impl PythonGame {
         })
     }
 
-    fn play_survey(&self, py: Python<'_>) -> PyResult<Findings> {
-        let report: Report = self.helper.bind(py).call_method0("survey")?.extract()?;
+    fn play_survey(&self, py: Python<'_>, extent: Extent) -> PyResult<Findings> {
+        let name = match extent {
+            Extent::Quick => "quick",
+            Extent::Whole => "whole",
+        };
+        let report: Report = self.helper.bind(py).getattr("survey")?.getattr(name)?.extract()?;
 
         let sum_of = |scores: &Vec<f64>| scores.iter().map(|&score| self.in_units(score)).sum();
         let sums: Vec<i64> = report.scores.iter().map(sum_of).collect();
@@ -55,17 +68,17 @@ impl PythonGame {
     }
 
     pub(super) fn survey(&self) -> Survey {
-        self.findings().survey.clone()
+        self.findings(Extent::Quick).survey.clone()
     }
 
     pub(super) fn deal_cycle(&self) -> Option<DealCycle> {
-        (!self.findings().has_chance).then_some(DealCycle::SINGLE)
+        (!self.findings(Extent::Quick).has_chance).then_some(DealCycle::SINGLE)
     }
 
     /// The score so far would reward a crash in a game whose scores fall. So whoever forfeits gets
     /// the lowest that is known. A lone rival gets the rest, and any other seat an average score.
     pub(super) fn forfeit(&self, position: &Position, forfeiter: Seat, seat: Seat) -> Outcome {
-        let Findings { survey, lowest_score, mean_score, .. } = self.findings();
+        let Findings { survey, lowest_score, mean_score, .. } = self.findings(Extent::Whole);
         let so_far = self.seat_outcome(position, seat);
         let (ending, score) = match survey.score_sum {
             _ if self.traits.seats == 1 => (Ending::LOSS, so_far.score.min(*lowest_score)),

@@ -6,7 +6,7 @@ use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
 use serde_json::json;
 
-use super::copying::deep_copy;
+use super::copying::{deep_copy, deep_copy_by};
 use super::history::Step;
 use super::rules::{Cause, View, bad_value};
 use super::{Position, PythonGame, failure};
@@ -22,7 +22,7 @@ impl PythonGame {
         py: Python<'py>,
         position: &Position,
     ) -> PyResult<Bound<'py, PyAny>> {
-        deep_copy(position.legal(py).as_any())
+        self.copy_for_agent(position.legal(py).as_any())
     }
 
     /// What a seat may see, for an agent to keep.
@@ -32,12 +32,26 @@ impl PythonGame {
         position: &Position,
         seat: Seat,
     ) -> PyResult<Bound<'py, PyAny>> {
-        deep_copy(&self.raw_view(py, View { position, seat }))
+        self.copy_for_agent(&self.raw_view(py, View { position, seat }))
     }
 
     /// The game's own object, with a guess in place of what is hidden, for an agent to keep.
-    pub fn object_for_agent<'py>(&self, py: Python<'py>, position: &Position) -> Bound<'py, PyAny> {
-        position.new_object(py, self)
+    pub fn object_for_agent<'py>(
+        &self,
+        py: Python<'py>,
+        position: &Position,
+    ) -> PyResult<Bound<'py, PyAny>> {
+        if !self.traits.can_copy {
+            return Ok(position.new_object(py, self));
+        }
+        self.copy_for_agent(&position.object(py, self))
+    }
+
+    fn copy_for_agent<'py>(&self, value: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyAny>> {
+        let helper = self.helper.bind(value.py());
+        deep_copy_by(value, &|value, memo| {
+            helper.call_method1(intern!(value.py(), "copy_for_agent"), (value, memo))
+        })
     }
 
     /// Calls a method of the helper on what a seat may see of the game.

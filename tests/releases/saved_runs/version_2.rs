@@ -1,7 +1,7 @@
 //! The samples of version 2.
 
 use super::{assert_includes, assert_whole, copy_of, resume_without_playing, table};
-use crate::common::Scratch;
+use crate::common::{Output, Scratch};
 
 fn sample(name: &str) -> Scratch {
     copy_of(&format!("journal_v2/{name}"))
@@ -61,4 +61,22 @@ fn a_search() {
     let journals = ["saved/search.bin", "saved/journal.bin"];
     let output = resume_without_playing(&scratch, "tune s.toml --out saved", &journals);
     assert_includes(&output.rows(), &table(&scratch, "tuned.csv"));
+}
+
+#[test]
+fn a_game_in_python_shows_without_python() {
+    let scratch = sample("python_game");
+    let without_python = |arguments| Output::of(scratch.command(arguments).env("PATH", ""), "");
+    assert_includes(&without_python("report saved").rows(), &table(&scratch, "summary.csv"));
+    assert_includes(
+        &without_python("report saved --per-game").rows(),
+        &table(&scratch, "games.csv"),
+    );
+    assert_eq!(without_python("replay saved --run 2").ok(), scratch.read("replay.txt"));
+
+    without_python("report saved -o page.html").ok();
+    assert!(!scratch.read("page.html").contains("left out"));
+    for command in ["run s.toml", "review saved", "list openspiel:kuhn_poker"] {
+        without_python(command).expect(2, &["is a game in Python", "pip install"]);
+    }
 }

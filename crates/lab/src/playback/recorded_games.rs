@@ -1,6 +1,7 @@
 //! Saving the pictures of some games in Python, so that a run shows on a machine without the game.
 
 use std::sync::atomic::AtomicBool;
+use std::time::{Duration, Instant};
 
 use arena_core::catalogue::Catalogue;
 use arena_core::model::{Error, rules_failure};
@@ -13,8 +14,9 @@ use crate::store::{JournalWriter, Pick, Results};
 
 /// The frames of a run's picked games, such as each cell's best.
 const PICKED_FRAMES: usize = 50_000;
-/// Those of its first games, which its cells share evenly.
+/// Those of its first games, and the time for them, which its cells share evenly.
 const FIRST_FRAMES: usize = 10_000;
+const FIRST_GAMES_TIME: Duration = Duration::from_secs(10);
 
 /// Adds recordings to the journal that holds the games of `results`.
 pub(crate) fn record_games(
@@ -50,9 +52,10 @@ pub(crate) fn record_games(
             record(run, &mut picked_frames)?;
         }
         let mut first_frames = FIRST_FRAMES / cells;
+        let deadline = Instant::now() + FIRST_GAMES_TIME / cells as u32;
         let games = results.saved_ranges(index)?.into_iter().flatten();
         for run in games.take(first_frames).collect_vec() {
-            if first_frames > 0 {
+            if first_frames > 0 && Instant::now() < deadline {
                 record(run, &mut first_frames)?;
             }
         }

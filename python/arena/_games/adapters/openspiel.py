@@ -98,11 +98,22 @@ def _class_of(game: Any) -> type:
         facts["lowest_score"] = game.min_utility()
     kind = type("OpenSpielGame", (_SimultaneousGame if is_simultaneous else _Game,), facts)
 
+    with _silenced():
+        _check_has_actions(kind)
     if has_own_generator or (has_secrets and not _can_redraw(kind)):
         kind.redraw = None  # type: ignore[attr-defined]
     if not (game_type.provides_information_state_tensor or game_type.provides_observation_tensor):
         kind.observation = property()  # type: ignore[attr-defined]
     return kind
+
+
+def _check_has_actions(kind: type) -> None:
+    try:
+        kind(Random(0)).legal()
+    except pyspiel.SpielError as error:
+        raise GameError(
+            f"arena needs a game's actions as numbers, and OpenSpiel says: {error}"
+        ) from None
 
 
 def _can_redraw(kind: type) -> bool:

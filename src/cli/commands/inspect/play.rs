@@ -75,8 +75,8 @@ impl Args {
             console::say("note", note);
         }
 
-        let seat = cell.setup.is_given("seat").then(|| cell.setup.text("seat"));
-        let side = self.side.or_else(|| parse_side(seat?).ok()).unwrap_or(Side::First);
+        let seat = cell.setup.get("seat").filter(|_| cell.setup.is_given("seat"));
+        let side = self.side.or_else(|| parse_side(&seat?.to_string()).ok()).unwrap_or(Side::First);
         // Short, so that it can be read off the screen and typed again.
         let seed = self.seed.unwrap_or_else(|| RandomState::new().hash_one(()) % 1_000_000);
         let game_name = &info.facts.name;

@@ -39,7 +39,8 @@ pub fn main_table(summary: &Summary, label_width: usize) -> Section<'static> {
     let key = key_columns(summary, label_width);
     let mut section = Section::from_columns(&summary.title(), key, groups);
     section.notes = summary.label_notes();
-    if !summary.results.plan.scoring.is_match() {
+    let scoring = &summary.results.plan.scoring;
+    if !scoring.is_match() && scoring.has_goal() {
         section.notes.push("Average steps counts completed games only.".to_owned());
     }
     section.notes.extend(summary.notes());

@@ -53,8 +53,8 @@ impl<'a> Tuning<'a> {
         budget: Option<u64>,
     ) -> Result<Self, Error> {
         let spec = plan_with_room_for_search(catalogue, &file, &options)?;
-        let info = catalogue.games().find(|info| info.facts.name == spec.plan.game);
-        let info = info.expect("the catalogue has the plan's game");
+        let game = spec.game.clone();
+        let info = game.info();
         let overrides = options.overrides;
 
         let report = |error| file.report(error);
