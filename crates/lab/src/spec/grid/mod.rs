@@ -91,6 +91,18 @@ impl<'a> Grid<'a> {
         Ok(Self { game, runs, seed, setups, agents, opponents, is_rated: true })
     }
 
+    /// Just the first agent of a spec that has been [read](Self::read) before.
+    pub fn first_agent(
+        game: &'a GameInfo,
+        top: &Keys,
+        overrides: &[Override],
+        folder: &Path,
+    ) -> SpecResult<AgentGrid<'a>> {
+        let mut reader = AgentReader { game, folder, budget: ByteBudget::default() };
+        let changes = overrides.iter().filter(|change| change.scope == Scope::Agent);
+        Ok(reader.read_all(&top.items("agents")[..1], changes)?.remove(0))
+    }
+
     /// Why an override changes nothing here, if it does not. Another spec may still take it.
     pub fn why_unused(&self, change: &Override) -> Option<SpecError> {
         let entry = &change.entry;

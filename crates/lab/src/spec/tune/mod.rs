@@ -29,10 +29,10 @@ const TUNED_LABEL: &str = "tuned";
 const CANDIDATE_LABEL: &str = "a candidate";
 
 /// A spec with a checked `[tune]`.
-pub struct Tuning<'a> {
+pub struct Tuning {
     file: SpecFile,
     overrides: Vec<Override>,
-    template: Template<'a>,
+    template: Template,
     hold_out: HoldOut,
     /// The agent as the spec has it, in the spec's cells.
     pub start: Plan,
@@ -44,10 +44,10 @@ pub struct Tuning<'a> {
     pub keys: Vec<TunedKey>,
 }
 
-impl<'a> Tuning<'a> {
+impl Tuning {
     /// Checks a spec and its `[tune]`. `budget` replaces the spec's `games`.
     pub fn read(
-        catalogue: &'a Catalogue,
+        catalogue: &Catalogue,
         file: SpecFile,
         options: PlanOptions,
         budget: Option<u64>,
@@ -58,7 +58,7 @@ impl<'a> Tuning<'a> {
         let overrides = options.overrides;
 
         let report = |error| file.report(error);
-        let template = Template::read(&spec, info, &overrides, file.folder()).map_err(report)?;
+        let template = Template::read(&spec, &overrides, file.folder()).map_err(report)?;
         let PlannedSpec { plan, root, .. } = spec;
         let settings = Settings::read(&root, info, &plan, budget).map_err(report)?;
 

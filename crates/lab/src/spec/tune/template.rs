@@ -4,8 +4,8 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use arena_core::catalogue::{GameInfo, Rules};
-use arena_core::model::Lookup;
+use arena_core::catalogue::{AnyGame, Rules};
+use arena_core::model::{Lookup, Value};
 
 use crate::spec::grid::{AgentGrid, Grid, TOP_KEYS};
 use crate::spec::plan::{AgentConfig, TRAINING_SEED};
@@ -13,36 +13,42 @@ use crate::spec::planner::{self, PlannedSpec, resolve};
 use crate::spec::syntax::{Entry, Keys, Override, SpecResult};
 
 /// The spec's first agent as it is written, before any of its values are computed.
-pub(super) struct Template<'a> {
-    agent: AgentGrid<'a>,
+pub(super) struct Template {
+    game: Arc<dyn AnyGame>,
+    /// The spec's top-level table, and the overrides that it has been planned with.
+    entries: Vec<Entry>,
+    overrides: Vec<Override>,
     folder: PathBuf,
+    training_seed: Option<Value>,
     /// For each cell of the spec.
     rules: Vec<Arc<dyn Rules>>,
 }
 
-impl<'a> Template<'a> {
+impl Template {
     /// `spec` has been planned with these `overrides`, from this `folder`.
-    pub fn read(
-        spec: &PlannedSpec,
-        game: &'a GameInfo,
-        overrides: &[Override],
-        folder: &Path,
-    ) -> SpecResult<Self> {
-        let entries = planner::top_entries(game, &spec.root, overrides)?;
-        let top = Keys::check(&entries, TOP_KEYS, "a spec")?;
-        let mut grid = Grid::read(game, &top, overrides, folder)?;
+    pub fn read(spec: &PlannedSpec, overrides: &[Override], folder: &Path) -> SpecResult<Self> {
+        let cells = &spec.plan.cells;
+        let rules: Result<_, _> = cells.iter().map(|cell| spec.game.rules(&cell.setup)).collect();
+        Ok(Self {
+            game: spec.game.clone(),
+            entries: planner::top_entries(spec.game.info(), &spec.root, overrides)?,
+            overrides: overrides.to_vec(),
+            folder: folder.to_owned(),
+            training_seed: cells[0].agent.learner_seed().cloned(),
+            rules: rules.map_err(|problem| spec.root.place.problem(problem))?,
+        })
+    }
 
-        let rules: Result<_, _> =
-            spec.plan.cells.iter().map(|cell| spec.game.rules(&cell.setup)).collect();
-        let rules = rules.map_err(|problem| grid.setups[0].locate(problem))?;
+    fn grid(&self) -> SpecResult<AgentGrid<'_>> {
+        let top = Keys::check(&self.entries, TOP_KEYS, "a spec")?;
+        let mut agent = Grid::first_agent(self.game.info(), &top, &self.overrides, &self.folder)?;
 
         // A sweep of training seeds would make several agents of each candidate.
-        let mut agent = grid.agents.remove(0);
-        if let Some(seed) = spec.plan.cells[0].agent.learner_seed() {
+        if let Some(seed) = &self.training_seed {
             let entry = Entry::scalar(TRAINING_SEED, seed.clone(), &agent.params.place);
             agent.params.set_if_declared(&entry)?;
         }
-        Ok(Self { agent, folder: folder.to_owned(), rules })
+        Ok(agent)
     }
 
     /// The agent with `overrides`, as it plays in the spec's cell of this number.
@@ -52,7 +58,7 @@ impl<'a> Template<'a> {
         overrides: &[Override],
         label: &str,
     ) -> SpecResult<AgentConfig> {
-        let mut agent = self.agent.clone();
+        let mut agent = self.grid()?;
         agent.label = Some(label.to_owned());
         for change in overrides {
             agent.params.set_if_declared(&change.entry)?;

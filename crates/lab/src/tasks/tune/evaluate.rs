@@ -18,7 +18,7 @@ const MAX_WARNINGS: u64 = 3;
 
 /// Measures candidates.
 pub(super) struct Evaluator<'a> {
-    tuning: &'a Tuning<'a>,
+    tuning: &'a Tuning,
     journal: Option<Arc<JournalWriter>>,
     /// Seeds the search and its games.
     pub seed: u64,

@@ -87,13 +87,13 @@ pub struct KeyImportance {
 }
 
 /// Checks a spec that has `[tune.ranges]`. `games` replaces the budget of its search.
-pub fn plan_tuning<'a>(
-    catalogue: &'a Catalogue,
+pub fn plan_tuning(
+    catalogue: &Catalogue,
     source: &SpecSource,
     options: &SpecOptions,
     games: Option<u64>,
     listener: &mut dyn Listener,
-) -> Result<Tuning<'a>, Error> {
+) -> Result<Tuning, Error> {
     let tuning = Tuning::read(catalogue, source.read()?, options.plan_options(), games)?;
     for note in &tuning.start.notes {
         listener.note(note);
