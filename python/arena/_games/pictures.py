@@ -23,9 +23,9 @@ class Picture(NamedTuple):
 def of_game(game: Any) -> Picture | None:
     """By a game's `__str__` and its `image`, if it has either."""
     has_text = any("__str__" in vars(kind) for kind in type(game).__mro__[:-1])
-    lines = _lines(str(game)) if has_text else []
+    lines = _lines(str(game)) if has_text else ["The game has no `__str__`."]
     if hasattr(game, "image"):
-        return Picture(lines or ["The game has no `__str__`."], *_pixels(game.image()))
+        return Picture(lines, *_pixels(game.image()))
     return Picture(lines) if has_text else None
 
 
