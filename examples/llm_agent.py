@@ -36,6 +36,7 @@ class LanguageModel:
     def __init__(self, model: str, patience: float = 8) -> None:
         self.model = model
         self.patience = patience
+        self.tokens = 0
 
     async def choose(self, state: arena.State) -> Any:
         """The move that the model names. Any other reply is passed on, and is an illegal move."""
@@ -52,6 +53,10 @@ class LanguageModel:
             return moves[str(json.loads(reply)["move"])]
         except (ValueError, TypeError, KeyError):
             return reply
+
+    def end(self, result: dict[str, Any]) -> dict[str, int]:
+        """What this game has cost, which becomes the figure `avg_tokens`."""
+        return {"tokens": self.tokens}
 
     async def ask(self, prompt: str, choices: list[str]) -> str:
         """The model's reply. Trouble with the server is no fault of the model's."""
@@ -71,6 +76,7 @@ class LanguageModel:
         )
         try:
             completion = await asyncio.wait_for(request, self.patience)
+            self.tokens += completion.usage.total_tokens if completion.usage else 0
             return completion.choices[0].message.content or ""
         except (*PASSING_TROUBLE, asyncio.TimeoutError) as error:
             raise arena.Retry(after=retry_after(error)) from error

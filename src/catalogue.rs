@@ -60,6 +60,12 @@ impl Catalogue {
         };
         Self(self.0.with_preset(&preset))
     }
+
+    /// Adds a function that a spec's `[measures]` may name, as the Python package does.
+    #[doc(hidden)]
+    pub fn with_measure_function(self, function: catalogue::MeasureFunction) -> Self {
+        Self(self.0.with_measure_function(function))
+    }
 }
 
 impl Deref for Catalogue {

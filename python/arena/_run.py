@@ -23,7 +23,8 @@ def run(
 
     Args:
         spec: The path of a spec or a saved run, or a dict of a spec's keys. In a dict, a Python
-            class, object or function may stand wherever the type of an agent does.
+            class, object or function may stand wherever the type of an agent does, and a
+            function of the final state wherever the formula of a measure does.
         runs: Replaces the spec's `runs`.
         seed: Replaces the spec's `seed`.
         threads: How many games are played at once. By default, one for each core.

@@ -47,7 +47,7 @@ def pickled_agents() -> PickledAgents:
 
 
 def source(spec: Spec, agents: PickledAgents) -> str | dict[str, Any]:
-    """The spec with a type in place of each Python agent, which `agents` then holds."""
+    """The spec with a type in place of each Python agent or function, which `agents` holds."""
     if not isinstance(spec, Mapping):
         return os.fspath(spec)
 
@@ -55,6 +55,8 @@ def source(spec: Spec, agents: PickledAgents) -> str | dict[str, Any]:
     for key, value in spec.items():
         if str(key).lower() in ("agents", "opponents") and value is not None:
             keys[key] = [agents.entry(entry) for entry in entries(value)]
+        elif str(key).lower() == "measures" and isinstance(value, Mapping):
+            keys[key] = {name: agents.measure(entry) for name, entry in value.items()}
     return keys
 
 

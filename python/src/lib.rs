@@ -6,6 +6,7 @@ mod cs188;
 mod environments;
 mod host;
 mod interrupt;
+mod measures;
 mod rules;
 mod state;
 mod tasks;
@@ -22,19 +23,25 @@ use pyo3::prelude::*;
 
 static CATALOGUE: LazyLock<Catalogue> = LazyLock::new(Catalogue::standard);
 
-/// A Python agent as a type that specs may name.
+/// A Python agent as a type that specs may name, or the function of a measure.
 #[derive(FromPyObject)]
 struct AgentType {
     name: String,
     /// The path of its pickle.
     code: String,
     version: String,
+    measure: Option<Py<PyAny>>,
 }
 
 fn catalogue_with(agents: Vec<AgentType>) -> Catalogue {
     let mut catalogue = CATALOGUE.clone();
-    for agent in agents {
-        catalogue = catalogue.with_python_agent(&agent.name, &agent.code, &agent.version);
+    for AgentType { name, code, version, measure } in agents {
+        catalogue = match measure {
+            Some(it) => {
+                catalogue.with_measure_function(measures::measure_function(version, code, it))
+            }
+            None => catalogue.with_python_agent(&name, &code, &version),
+        };
     }
     catalogue
 }

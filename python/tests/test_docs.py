@@ -14,9 +14,8 @@ def python(*words):
 
 
 def test_the_pages_examples_run():
-    pages = [
-        (PROJECT / "docs" / name).read_text("utf-8") for name in ("python.md", "environments.md")
-    ]
+    names = ("python.md", "environments.md", "measures.md")
+    pages = [(PROJECT / "docs" / name).read_text("utf-8") for name in names]
     blocks = re.findall(r"```python\n(.*?)```", "".join(pages), re.DOTALL)
     assert len(blocks) > 5
     python("-c", "\n".join(blocks))

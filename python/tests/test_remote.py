@@ -256,7 +256,8 @@ class Model(BaseHTTPRequestHandler):
             return time.sleep(3)
         if isinstance(trouble, int):
             return self.reply(trouble, {"error": {"message": f"trouble {trouble}"}})
-        return self.reply(200, {"choices": [{"message": {"content": trouble or content}}]})
+        choices = [{"message": {"content": trouble or content}}]
+        return self.reply(200, {"choices": choices, "usage": {"total_tokens": 100}})
 
     def reply(self, status, body):
         self.send_response(status)
@@ -292,6 +293,10 @@ def test_the_starter_loses_nothing_to_its_server_and_guesses_no_move(monkeypatch
     assert results.summary[0]["retried"] == len(nonsense)
     moves = [[row["move"] for row in results.moves() if row["cell"] == cell] for cell in (0, 1)]
     assert moves[0] == moves[1]
+
+    games = [game for game in results.games() if game["cell"] == 0]
+    own_moves = sum((game["steps"] + (game["role"] == "first")) // 2 for game in games)
+    assert sum(game["tokens"] for game in games) == 100 * (own_moves + len(nonsense))
 
 
 def test_a_wrong_key_is_no_loss(monkeypatch, capsys):

@@ -4,6 +4,7 @@ mod browser;
 mod caveats;
 mod inference;
 mod labels;
+mod measures;
 mod names;
 mod pictures;
 mod pooling;

@@ -18,6 +18,7 @@ from typing import Any, BinaryIO, NamedTuple
 
 from .._arena import Lane
 from .hosted import HostedCell, HostedSeat, report_crash
+from .measures import reported
 from .seat import Retry
 
 _TICK_SECONDS = 0.02
@@ -116,8 +117,10 @@ class _Server:
 
         for seat_number, seat in seats.items():
             if seat.hook("end") is not None and (message := lane.end(seat_number)) is not None:
-                self.settle(lane, await self.call(lane, seat, seat.end, lane, message))
-                lane.end_call()
+                result = await self.call(lane, seat, seat.end, lane, message)
+                if self.settle(lane, result):
+                    lane.report(reported(result.value))
+        lane.close()
         self.free_lanes.put_nowait(number)
         self.cell.done()
 

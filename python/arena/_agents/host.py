@@ -12,6 +12,7 @@ from typing import BinaryIO
 from .._arena import Batch, Lane, advance
 from .globals import Globals
 from .hosted import HostedCell, HostedSeat, report_crash
+from .measures import reported
 from .seat import Retry, is_async, is_batched
 
 _BATCH = 256
@@ -105,8 +106,8 @@ def _play_one_by_one(cell: HostedCell, runs: range) -> None:
 def _tell_results(lane: Lane, seats: Seats) -> None:
     for number, seat in seats.items():
         if seat.hook("end") is not None and (message := lane.end(number)) is not None:
-            seat.end(lane, message)
-            lane.end_call()
+            lane.report(reported(seat.end(lane, message)))
+    lane.close()
 
 
 def _play_together(cell: HostedCell, runs: range) -> None:

@@ -5,13 +5,17 @@ from __future__ import annotations
 import json
 import sys
 import traceback
-from typing import Any, BinaryIO, NamedTuple
+from typing import TYPE_CHECKING, Any, BinaryIO, NamedTuple
 
 from .._arena import Cell, Lane
 from .._game import quiet_game
 from .globals import Globals
 from .loading import load_agent
+from .measures import FinalFunction
 from .seat import Message, Seat, is_async, is_batched, seed_libraries
+
+if TYPE_CHECKING:
+    from .pickled import AgentType
 
 
 class Copy(NamedTuple):
@@ -58,9 +62,10 @@ class HostedCell:
     """What a request to load describes."""
 
     def __init__(self, line: bytes, answers: BinaryIO) -> None:
-        self.native = Cell(line.decode())
-        self.answers = answers
         description = json.loads(line)["cell"]
+        functions = [_load_measure(*item) for item in description["functions"].items()]
+        self.native = Cell(line.decode(), functions)
+        self.answers = answers
         self.is_timed: bool = description["conditions"]["timed"]
         teams = description["teams"]
         self.guests = {team: it["guest"] for team, it in enumerate(teams) if it["guest"]}
@@ -107,6 +112,14 @@ class HostedCell:
         self.native.done()
         self.answers.write(b"done\n")
         self.answers.flush()
+
+
+def _load_measure(version: str, path: str) -> AgentType:
+    # It imports the pickler, which few workers need.
+    from .pickled import AgentType
+
+    Globals({}).enter()
+    return AgentType("", path, version, FinalFunction(load_agent([path])))
 
 
 def report_crash(lane: Lane, error: BaseException) -> None:

@@ -17,6 +17,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from .contents import Contents
+from .measures import FinalFunction
 from .pickler import dumps
 from .seat import check_agent
 
@@ -32,13 +33,14 @@ def key_in_spec(key: str) -> str:
 
 
 class AgentType(NamedTuple):
-    """A Python agent as a type that specs may name."""
+    """A Python agent as a type that specs may name, or the function of a measure."""
 
     name: str
     code: str
     """The path of its pickle."""
     version: str
     """Changes with the code and the values that it reaches, and so do its cells."""
+    measure: FinalFunction | None = None
 
 
 class PickledAgents:
@@ -62,8 +64,24 @@ class PickledAgents:
         shown = _name(agent) if keys.get("labels") else name
         return {"name": shown, **keys, "type": f"python {name}", "params": params or None}
 
+    def measure(self, entry: Any) -> Any:
+        """A value of `measures` as a spec has it."""
+        keys = entry if isinstance(entry, Mapping) else {"function": entry}
+        if not callable(function := keys.get("function")):
+            return entry
+
+        measure = FinalFunction(function)
+        path, version = self._pickle(function)
+        self.types.append(AgentType("", path, version, measure))
+        return {**keys, "function": version}
+
     def _add(self, agent: Any) -> str:
         name = self._free_name(_name(agent))
+        self.types.append(AgentType(f"python {name}", *self._pickle(agent)))
+        return name
+
+    def _pickle(self, agent: Any) -> tuple[str, str]:
+        """The path of its pickle, and its version."""
         try:
             contents = Contents(agent)
             pickled = dumps(agent, contents)
@@ -76,9 +94,7 @@ class PickledAgents:
         path = self._folder / f"{len(self.types)}.pickle"
         search_path = [os.path.abspath(entry) for entry in sys.path]
         path.write_bytes(pickle.dumps(search_path) + pickled)
-
-        self.types.append(AgentType(f"python {name}", str(path), contents.digest))
-        return name
+        return str(path), contents.digest
 
     def _free_name(self, stem: str) -> str:
         taken = {known.name.casefold() for known in self.types}

@@ -11,6 +11,7 @@ from typing import Any, BinaryIO
 
 from .._arena import State
 from .._game import Game, quiet_game
+from .measures import Number, reported
 from .seat import Message, Retry, Seat, StateSeeds, check_agent, is_async, seed_libraries
 
 
@@ -35,7 +36,12 @@ def take_stdout() -> BinaryIO:
 def serve_on(answers: BinaryIO, agent: Any) -> None:
     """Answers messages until stdin ends. An exception ends the process, and counts as a crash."""
     server = _Server(agent)
-    handlers = {"start": server.start, "move": server.move, "end": server.end}
+    handlers: dict[str, Callable[[Message], Message | None]] = {
+        "start": server.start,
+        "move": server.move,
+        "end": server.end,
+        "measures": server.report,
+    }
     for line in sys.stdin.buffer:
         message = json.loads(line)
         try:
@@ -66,6 +72,7 @@ class _Server:
         # Its own state after its last move, and after the one before.
         self.after: State | None = None
         self.before: State | None = None
+        self.measures: dict[str, Number] = {}
 
     def start(self, message: Message) -> Message:
         if message["setup"] != self.setup:
@@ -83,7 +90,8 @@ class _Server:
         if self.seat.player is None or "training" not in message:
             self.seat.renew(message["params"])
         self._call_hook("start", {**message, "game_id": self.game_id})
-        return {"ready": True, "remote": self.is_remote}
+        has_end = self.seat.hook("end") is not None
+        return {"ready": True, "remote": self.is_remote, "ask_measures": has_end}
 
     def move(self, message: Message) -> Message:
         is_new_turn = not self.is_put_off and "illegal" not in message
@@ -110,15 +118,18 @@ class _Server:
     def end(self, message: Message) -> None:
         if self.turn >= 0:
             self._give_reward(message, None)
-        self._call_hook("end", {**message, "game_id": self.game_id})
+        self.measures = reported(self._call_hook("end", {**message, "game_id": self.game_id}))
+
+    def report(self, _: Message) -> Message:
+        return {"measures": self.measures}
 
     def _give_reward(self, message: Message, state: State | None) -> None:
         if self.is_training:
             self._call_hook("learn", message["reward"], None if state is None else state.imagine())
 
-    def _call_hook(self, name: str, *arguments: Any) -> None:
-        if (hook := self.seat.hook(name)) is not None:
-            _result_of(hook, *arguments)
+    def _call_hook(self, name: str, *arguments: Any) -> Any:
+        hook = self.seat.hook(name)
+        return None if hook is None else _result_of(hook, *arguments)
 
 
 def _result_of(function: Callable[..., Any], *arguments: Any) -> Any:

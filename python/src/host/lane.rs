@@ -224,6 +224,21 @@ impl Lane {
         from_json(py, &message).map(Some)
     }
 
+    /// Ends that call with the measures that the agent has returned.
+    fn report(&mut self, measures: &Bound<'_, PyDict>) -> PyResult<()> {
+        if measures.is_empty() {
+            self.inner.end_call();
+        } else {
+            self.inner.report(&to_json(measures)?);
+        }
+        Ok(())
+    }
+
+    /// Hands the game over, once its agents have heard their results.
+    fn close(&self) {
+        self.inner.close();
+    }
+
     fn resume(&self) {
         self.inner.resume();
     }

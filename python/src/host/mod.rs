@@ -12,8 +12,8 @@ use arena_lab::host::inside::HostedCell;
 use lane::Lane;
 use pyo3::prelude::*;
 
-use crate::CATALOGUE;
 use crate::convert::exception;
+use crate::{AgentType, catalogue_with};
 
 pub fn add_to(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<Cell>()?;
@@ -29,9 +29,10 @@ pub struct Cell(Rc<HostedCell>);
 
 #[pymethods]
 impl Cell {
+    /// `functions` are those of its measures.
     #[new]
-    fn new(request: &str) -> PyResult<Self> {
-        Ok(Self(Rc::new(HostedCell::load(&CATALOGUE, request).map_err(exception)?)))
+    fn new(request: &str, functions: Vec<AgentType>) -> PyResult<Self> {
+        Ok(Self(Rc::new(HostedCell::load(&catalogue_with(functions), request).map_err(exception)?)))
     }
 
     fn play_one_by_one(&self) {

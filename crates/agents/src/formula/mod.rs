@@ -6,6 +6,7 @@
 
 mod agent;
 mod compile;
+pub(crate) mod measure;
 mod operator;
 mod parse;
 mod program;
@@ -20,6 +21,7 @@ use arena_core::model::{
 };
 use program::{Inputs, Machine, Reading, Step};
 use source::Compiled;
+pub use tokens::one_line;
 
 /// The key that holds an agent's formula.
 pub const KEY: &str = "formula";
@@ -89,7 +91,12 @@ impl<G: Terms> Formula<G> {
 
     /// Compiles the formulas under several keys together, so that they read each term once.
     pub fn of_keys(keys: &[String], params: &Params) -> Result<Self, Problem> {
-        let terms = G::terms();
+        Self::over_terms(G::terms(), keys, params)
+    }
+}
+
+impl<G: Game> Formula<G> {
+    fn over_terms(terms: Vec<Term<G>>, keys: &[String], params: &Params) -> Result<Self, Problem> {
         let compiled = Compiled::new(keys, params, &infos(&terms))?;
         let machine = Machine::new(&compiled.program);
         Ok(Self { compiled: compiled.into(), terms: terms.into(), machine })

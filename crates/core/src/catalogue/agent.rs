@@ -86,6 +86,9 @@ pub trait AnyAgent: Send {
     /// Hears its own seat's result.
     fn finish(&mut self, outcome: Outcome);
 
+    /// See [`Agent::report`].
+    fn report(&mut self, context: &mut Context);
+
     /// Adds what it knows about its last choice to an answer of `arena analyze`.
     fn explain(&self, answer: &mut Position);
 }
@@ -137,6 +140,10 @@ impl<G: Game> AnyAgent for TypedAgent<G> {
 
     fn finish(&mut self, outcome: Outcome) {
         self.agent.finish(&self.rules.game, outcome);
+    }
+
+    fn report(&mut self, context: &mut Context) {
+        self.agent.report(context);
     }
 
     fn explain(&self, answer: &mut Position) {

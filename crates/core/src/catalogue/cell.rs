@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
-use super::{AnyAgent, AnyState, PreparedAgent, Rules, Session};
+use super::{AnyAgent, AnyState, FinalMeasures, PreparedAgent, Rules, Session};
 use crate::model::{Context, Fault, InputError, Json, Listener, Params, Position, Rng, Side, Team};
 use crate::play::{AnyPlayers, Conditions, Halt};
 
@@ -13,6 +13,8 @@ pub struct PreparedCell {
     pub rules: Arc<dyn Rules>,
     /// The agent, then in a match the opponent, as far as there are any.
     pub agents: Vec<PreparedAgent>,
+    /// What its players measure at the end of each game.
+    pub measures: FinalMeasures,
 }
 
 impl PreparedCell {
@@ -29,12 +31,12 @@ impl PreparedCell {
             let prepared = prepare(None, cancel, listener);
             agents.push(prepared.map_err(|fault| Halt::unprepared(fault, team, cancel))?);
         }
-        Ok(Self { rules, agents })
+        Ok(Self { rules, agents, measures: FinalMeasures::default() })
     }
 
     /// Seats a fresh set of players.
     pub fn players(&self, conditions: Conditions) -> Box<dyn AnyPlayers> {
-        self.rules.clone().players(&self.agents, conditions)
+        self.rules.clone().players(&self.agents, &self.measures, conditions)
     }
 
     /// A copy of the first agent, if there is one.

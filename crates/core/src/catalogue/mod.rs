@@ -7,6 +7,7 @@ mod agent;
 mod cell;
 mod environments;
 mod game;
+mod measures;
 mod playback;
 mod rules;
 mod session;
@@ -22,6 +23,9 @@ pub use cell::PreparedCell;
 pub use environments::AnyEnvironments;
 use game::TypedGame;
 pub use game::{AnyGame, GameInfo};
+pub use measures::{
+    AnyMeasurer, FinalMeasures, MeasureCode, MeasureFunction, MeasureSource, StateFunction,
+};
 pub use playback::{Moment, Playback, ReplayError};
 pub use rules::Rules;
 pub use session::{Actor, Session};
@@ -36,6 +40,7 @@ use crate::text::names;
 #[derive(Clone, Default)]
 pub struct Catalogue {
     games: Vec<Arc<dyn AnyGame>>,
+    measure_functions: Vec<MeasureFunction>,
 }
 
 impl Catalogue {
@@ -78,6 +83,17 @@ impl Catalogue {
             }
         }
         self
+    }
+
+    /// Adds a function, which a spec's `[measures]` name by its version.
+    pub fn with_measure_function(mut self, function: MeasureFunction) -> Self {
+        self.measure_functions.push(function);
+        self
+    }
+
+    /// The function of a measure that has this version.
+    pub fn measure_function(&self, version: &str) -> Option<&MeasureFunction> {
+        self.measure_functions.iter().find(|function| function.version == version)
     }
 
     /// What each game declares.

@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 use super::agent::{self, TypedAgent};
+use super::measures::{self, AnyMeasurer, FinalMeasures, TypedMeasurer};
 use super::playback::TypedPlayback;
 use super::state::TypedState;
 use super::{AnyAgent, AnyEnvironments, AnyState, Playback, PreparedAgent, Preparer, ReplayError};
@@ -69,8 +70,19 @@ pub trait Rules: Send + Sync {
     fn players(
         self: Arc<Self>,
         agents: &[PreparedAgent],
+        measures: &FinalMeasures,
         conditions: Conditions,
     ) -> Box<dyn AnyPlayers>;
+
+    /// Checks the formula of the measure `name`.
+    fn check_formula(&self, name: &str, formula: &str) -> Result<(), Problem>;
+
+    /// What takes the measures of games whose moves the caller makes.
+    fn measurer(
+        self: Arc<Self>,
+        measures: &FinalMeasures,
+        conditions: Conditions,
+    ) -> Box<dyn AnyMeasurer>;
 
     /// Environments for one thread. Without an opponent, the caller plays every seat.
     fn environments(
@@ -178,10 +190,24 @@ impl<G: Game> Rules for TypedRules<G> {
     fn players(
         self: Arc<Self>,
         agents: &[PreparedAgent],
+        measures: &FinalMeasures,
         conditions: Conditions,
     ) -> Box<dyn AnyPlayers> {
         let factories: Vec<_> = agents.iter().map(PreparedAgent::factory).collect();
-        Box::new(TypedPlayers::new(self, conditions, &factories))
+        let measurer = measures::measurer(&self, measures);
+        Box::new(TypedPlayers::new(self, conditions, &factories, measurer))
+    }
+
+    fn check_formula(&self, name: &str, formula: &str) -> Result<(), Problem> {
+        measures::compile(self, name, formula).map(drop)
+    }
+
+    fn measurer(
+        self: Arc<Self>,
+        measures: &FinalMeasures,
+        conditions: Conditions,
+    ) -> Box<dyn AnyMeasurer> {
+        Box::new(TypedMeasurer { measurer: measures::measurer(&self, measures), conditions })
     }
 
     fn environments(

@@ -6,9 +6,9 @@ use std::sync::atomic::AtomicBool;
 use super::capabilities::drawable::DrawingTable;
 use super::capabilities::notation::NotationTable;
 use super::{
-    Agent, AgentType, Drawable, Encoding, EncodingTable, Facts, Fault, FaultKind, Game, Lookup,
-    Notation, Outcome, Param, Params, Preparation, Problem, Rng, Scoring, Seat, Side, Term, Terms,
-    Value,
+    Agent, AgentType, Drawable, Encoding, EncodingTable, Facts, Fault, FaultKind, FormulaCompiler,
+    Game, Lookup, Notation, Outcome, Param, Params, Preparation, Problem, Rng, Scoring, Seat, Side,
+    Term, Terms, Value,
 };
 
 /// A game type that has one definition, by which a catalogue can add it.
@@ -60,6 +60,7 @@ pub struct Definition<G: Game> {
     pub(crate) forfeit: Option<ForfeitOutcome<G>>,
     pub(crate) random_outcome: Option<RandomOutcome<G>>,
     pub(crate) view_text: Option<ViewText<G>>,
+    pub(crate) formula_compiler: Option<FormulaCompiler<G>>,
 }
 
 impl<G: Game> Definition<G> {
@@ -89,6 +90,7 @@ impl<G: Game> Definition<G> {
             forfeit: None,
             random_outcome: None,
             view_text: None,
+            formula_compiler: None,
         }
     }
 
@@ -206,6 +208,12 @@ impl<G: Game> Definition<G> {
     /// Sets a faster way to the text of a seat's [`Game::view_json`], for writing data sets.
     pub fn view_text(self, view_text: ViewText<G>) -> Self {
         Self { view_text: Some(view_text), ..self }
+    }
+
+    /// Sets what compiles the formulas of `[measures]`. A catalogue does so for every game.
+    #[doc(hidden)]
+    pub fn formula_compiler(self, compiler: FormulaCompiler<G>) -> Self {
+        Self { formula_compiler: Some(compiler), ..self }
     }
 
     /// The game's name, and what it counts.

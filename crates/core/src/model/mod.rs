@@ -15,6 +15,7 @@ mod outcome;
 mod params;
 pub mod position;
 mod record;
+mod report;
 mod rng;
 
 pub use agent::agent_type::{AgentFactory, AgentInfo, AgentType, Preset};
@@ -26,6 +27,7 @@ pub use agent::training::{CheckpointStore, Statistic, Trained, TrainingSummary};
 pub use agent::{Agent, STACK_BYTES, SoloGame};
 pub use capabilities::drawable::Drawable;
 pub use capabilities::encoding::{Encoding, Layer, Spaces, spread_bits};
+pub use capabilities::measures::{FinalFormula, FormulaCompiler};
 pub use capabilities::notation::{Analysis, Notation};
 pub use capabilities::terms::{Scene, Term, TermFunction, TermInfo, Terms};
 pub(crate) use capabilities::{encoding::EncodingTable, terms::term_values};
@@ -44,6 +46,8 @@ pub use params::lookup::Lookup;
 pub use params::{Attachment, Params, Part, Problem, digest};
 pub use position::{Json, Position, number_json};
 pub use record::{Forfeit, Measures, Record, Team};
+pub use report::{MAX_MEASURES, MEASURE_DENOMINATOR, MeasureError, Report, check_measure_name};
+pub(crate) use report::{json_to_units, to_units};
 pub(crate) use rng::Purpose;
 pub use rng::{Rng, RngMark};
 

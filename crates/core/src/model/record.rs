@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{FaultKind, Outcome};
+use super::{FaultKind, Json, MeasureError, Outcome, Report};
 
 /// One of the two agents of a cell, on whichever [`Side`](super::Side) it sits in a game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
@@ -39,12 +39,22 @@ pub struct Forfeit {
     pub team: Team,
 }
 
-/// The numbers that each team adds up in a game, such as nodes searched. There may be any number
-/// of them, each known by its position. One that was never added to is 0.
+/// The numbers that each team adds up in a game, such as nodes searched. Those that are declared
+/// are known by position, and those that are only reported by name. One that was never added to is 0.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Measures {
     /// The teams alternate. The list never ends in 0, so equal measures have equal lists.
     amounts: Vec<i64>,
+    /// Boxed, as few runs have any, and records come millions of times a second.
+    named: Option<Box<NamedMeasures>>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+struct NamedMeasures {
+    /// By team.
+    reports: [Report; 2],
+    /// The first.
+    error: Option<MeasureError>,
 }
 
 impl Measures {
@@ -68,22 +78,56 @@ impl Measures {
         }
     }
 
+    /// Adds what a team's agent reports: a JSON object of numbers. Anything else is an
+    /// [error](Self::error).
+    pub fn add_reported(&mut self, team: Team, measures: &Json) {
+        if measures.as_object().is_some_and(|measures| measures.is_empty()) {
+            return;
+        }
+        if let Err(message) = self.report_mut(team).add(measures) {
+            self.fail(MeasureError { team: Some(team), message });
+        }
+    }
+
+    /// What each team has reported, if either has.
+    #[inline]
+    pub fn reports(&self) -> Option<&[Report; 2]> {
+        Some(&self.named.as_ref()?.reports)
+    }
+
+    /// A team's report, to be changed.
+    pub fn report_mut(&mut self, team: Team) -> &mut Report {
+        &mut self.named.get_or_insert_default().reports[team.index()]
+    }
+
+    /// Why the measures cannot be counted.
+    #[inline]
+    pub fn error(&self) -> Option<&MeasureError> {
+        self.named.as_ref()?.error.as_ref()
+    }
+
+    #[cold]
+    pub(crate) fn fail(&mut self, error: MeasureError) {
+        self.named.get_or_insert_default().error.get_or_insert(error);
+    }
+
     /// The position from which every measure of both teams is 0.
     #[inline]
     pub fn len(&self) -> usize {
         self.amounts.len().div_ceil(2)
     }
 
-    /// Whether every measure is 0.
+    /// Whether every measure is 0, and nothing is reported.
     #[inline]
     pub fn is_empty(&self) -> bool {
-        self.amounts.is_empty()
+        self.amounts.is_empty() && self.named.is_none()
     }
 
     /// Makes every measure 0, and keeps the memory.
     #[inline]
     pub fn clear(&mut self) {
         self.amounts.clear();
+        self.named = None;
     }
 
     #[inline]
@@ -103,6 +147,16 @@ pub struct Record {
     pub random: bool,
     /// What the agent and the opponent counted.
     pub measures: Measures,
+}
+
+impl Record {
+    /// Whether what a team would have reported is unknown, as its agent failed first.
+    pub fn lacks_report(&self, team: Team) -> bool {
+        let report = self.measures.reports().map(|reports| &reports[team.index()]);
+        let has_forfeited = self.forfeit.is_some_and(|forfeit| forfeit.team == team);
+        report.is_some_and(|report| report.is_lost)
+            || has_forfeited && report.is_none_or(|report| report.amounts.is_empty())
+    }
 }
 
 #[cfg(test)]

@@ -4,6 +4,7 @@
 mod conditions;
 mod cost;
 mod environment;
+mod measurer;
 mod players;
 mod rules;
 
@@ -11,6 +12,7 @@ pub use conditions::{Conditions, Seating, TrainingPhase};
 pub use cost::Cost;
 pub(crate) use environment::EnvironmentGroup;
 pub use environment::{Arrays, Autoreset, Progress, ReplacedGame, Schedule, Step, StepRequest};
+pub(crate) use measurer::{MeasureFn, Measurer};
 pub(crate) use players::TypedPlayers;
 pub use players::{AnyPlayers, Halt, SeatFault};
 pub(crate) use rules::TypedRules;

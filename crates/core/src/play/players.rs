@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Instant;
 
-use super::{Conditions, Cost, TrainingPhase, TypedRules};
+use super::{Conditions, Cost, Measurer, TrainingPhase, TypedRules};
 use crate::model::move_codes::MoveCodes;
 use crate::model::{
     Agent, AgentFactory, BoxedAgent, Context, Fault, Forfeit, Game, Measures, Outcome, Purpose,
@@ -90,6 +90,7 @@ pub(crate) struct TypedPlayers<G: Game> {
 struct Table<G: Game> {
     conditions: Conditions,
     teams: Teams<G>,
+    measurer: Measurer<G>,
     all_random: bool,
     /// Whether there has been a [`TrainingPhase`].
     has_learner: bool,
@@ -106,6 +107,7 @@ impl<G: Game> TypedPlayers<G> {
         rules: Arc<TypedRules<G>>,
         conditions: Conditions,
         factories: &[&AgentFactory<G>],
+        measurer: Measurer<G>,
     ) -> Self {
         let team_size = (rules.game.seats() - 1).max(1);
         let mut agents: [Vec<_>; 2] = Default::default();
@@ -117,6 +119,7 @@ impl<G: Game> TypedPlayers<G> {
             conditions,
             all_random: agents.iter().flatten().all(BoxedAgent::is_random),
             teams: Teams { agents, side: Side::First },
+            measurer,
             has_learner: false,
             world: Rng::from_seed(0),
             rng: Rng::from_seed(0),
@@ -179,6 +182,9 @@ impl<G: Game> Table<G> {
             return Err(Halt::Cancelled);
         }
 
+        if !self.measurer.is_empty() {
+            self.measurer.measure(rules, &self.conditions, run, &state, &mut record.measures);
+        }
         record.outcome = outcome.seen_by(side, rules.contest);
         record.random = self.world.was_used() || self.rng.was_used();
         Ok(record)
@@ -194,7 +200,9 @@ impl<G: Game> Table<G> {
         cancel: &AtomicBool,
     ) -> Outcome {
         let game = &rules.game;
+        // The shortcut leaves no final position to measure.
         if let Some(shortcut) = rules.definition.random_outcome
+            && self.measurer.is_empty()
             && let Some(outcome) = shortcut(game, state, &mut self.rng)
         {
             return outcome;
@@ -224,7 +232,8 @@ impl<G: Game> Table<G> {
         }
 
         let Err(SeatFault { seat, fault }) = played else {
-            self.finish(rules, state, |seat| rules.seat_outcome(state, seat));
+            let outcome_of = |seat| rules.seat_outcome(state, seat);
+            self.finish(rules, state, outcome_of, cancel, &mut record.measures);
             return Ok(rules.game.outcome(state));
         };
 
@@ -236,7 +245,8 @@ impl<G: Game> Table<G> {
         self.fault = Some(fault);
 
         let outcome = rules.forfeit(state, Side::of(seat));
-        self.finish(rules, state, |seat| outcome.seen_by(Side::of(seat), rules.contest));
+        let outcome_of = |seat| outcome.seen_by(Side::of(seat), rules.contest);
+        self.finish(rules, state, outcome_of, cancel, &mut record.measures);
         Ok(outcome)
     }
 
@@ -295,21 +305,25 @@ impl<G: Game> Table<G> {
         Ok(())
     }
 
-    /// Tells each seat's agent its result.
+    /// Tells each seat's agent its result, and takes its report.
     fn finish(
         &mut self,
         rules: &TypedRules<G>,
         state: &G::State,
         outcome_of: impl Fn(Seat) -> Outcome,
+        cancel: &AtomicBool,
+        measures: &mut Measures,
     ) {
         let game = &rules.game;
         for seat in 0..game.seats() {
             let outcome = outcome_of(seat);
+            let team = self.teams.team_of(seat);
             let agent = self.teams.agent_in(seat);
             if self.has_learner {
                 agent.observe(game, game.view(state, seat), rules.score(outcome));
             }
             agent.finish(game, outcome);
+            agent.report(&mut Context::new(&mut self.rng, cancel).counting(measures, team));
         }
     }
 }

@@ -8,7 +8,7 @@ use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
 
 use super::state::{State, extend_history};
-use crate::catalogue::{AnyAgent, AnyState, PreparedAgent, Rules};
+use crate::catalogue::{AnyAgent, AnyMeasurer, AnyState, PreparedAgent, Rules};
 use crate::model::{
     Context, FaultKind, Forfeit, Json, Measures, Outcome, Record, Rng, Seat, Side, Team,
 };
@@ -174,15 +174,23 @@ impl OpenGame {
     }
 
     /// Ends the game, which is over unless a seat has had a fault, and tells the built-in agents.
-    pub fn finish(&mut self, fault: Option<(Seat, FaultKind)>) -> Record {
+    pub fn finish(
+        &mut self,
+        fault: Option<(Seat, FaultKind)>,
+        measurer: &mut dyn AnyMeasurer,
+    ) -> Record {
         self.forfeited = fault.map(|(seat, _)| self.position.forfeit(Side::of(seat)));
+        let never = AtomicBool::new(false);
         for seat in 0..self.rules.seats() {
             let outcome = self.outcome(seat);
             let team = self.team(seat);
             if let Some(agent) = self.agents[team.index()].get_mut(seat.saturating_sub(1)) {
                 agent.finish(outcome);
+                let context = Context::new(&mut self.rng, &never);
+                agent.report(&mut context.counting(&mut self.measures, team));
             }
         }
+        measurer.measure(&*self.position, self.run, &mut self.measures);
 
         let contest = self.rules.facts().scoring.contest();
         Record {

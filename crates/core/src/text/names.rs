@@ -36,6 +36,11 @@ pub fn nearest<'a>(typed: &str, valid: &[&'a str]) -> Option<&'a str> {
     (best >= MIN_SIMILARITY).then_some(name)
 }
 
+/// Whether one slip of the finger, or none, turns `name` into `typed`.
+pub fn is_misspelling(typed: &str, name: &str) -> bool {
+    strsim::damerau_levenshtein(&fold(typed), &fold(name)) <= 1
+}
+
 /// From 0 to 1 by edit distance, with a bonus if one name contains the other.
 fn similarity(a: &str, b: &str) -> f64 {
     let is_substring = a.len().min(b.len()) >= 3 && (a.contains(b) || b.contains(a));

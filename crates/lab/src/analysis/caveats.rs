@@ -55,6 +55,8 @@ pub enum Caveat {
     PlanNote(String),
     /// So many games were played without `--cost`, before the run was resumed with it.
     Unmeasured(u64),
+    /// The spec expects a measure of this name from the agents, and none has reported it.
+    Unreported(String),
 }
 
 /// What a reader must know about a cell.
@@ -211,6 +213,9 @@ impl fmt::Display for Caveat {
                 write!(out, "{}: {cells}.", kind.statement(*games))
             }
             Self::PlanNote(note) => write!(out, "Note: {note}."),
+            Self::Unreported(name) => {
+                write!(out, "No agent has reported the measure `{name}`, which the spec names.")
+            }
             Self::Unmeasured(games) => write!(
                 out,
                 "The costs leave out {} played without --cost; a run without --resume has all.",
@@ -264,6 +269,10 @@ pub(super) fn of_cells(results: &Results, cells: &BTreeSet<usize>) -> Vec<Caveat
 
     let notes = results.plan.notes.iter().filter(|note| *note != Plan::CLOCK_NOTE);
     caveats.extend(notes.cloned().map(Caveat::PlanNote));
+
+    let expected = results.plan.measures.iter().filter(|measure| measure.source.is_none());
+    let missing = expected.filter(|it| results.game_count() > 0 && !results.is_reported(&it.name));
+    caveats.extend(missing.map(|measure| Caveat::Unreported(measure.name.clone())));
 
     if results.plan.cost {
         let unmeasured = |&cell: &usize| {

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use arena_agents::process::{Program, TimeLimit, python_code, seconds, start_message};
-use arena_core::catalogue::GameInfo;
+use arena_core::catalogue::{GameInfo, MeasureSource};
 use arena_core::model::{Fault, Params, Value};
 use arena_core::text::paths;
 use itertools::Itertools;
@@ -112,6 +112,8 @@ impl Job {
                 setup: FullParams::new(&cell.setup),
                 conditions: plan.conditions(cell),
                 teams,
+                measures: plan.final_measures(cell),
+                functions: plan.measure_sources().filter_map(|(_, it)| function_file(it)).collect(),
             },
             limits,
             has_other_program: cell.agents().any(|agent| agent.outside && !agent.is_python()),
@@ -140,4 +142,10 @@ impl Job {
         let needed = self.limits.iter().flatten().map(|limits| limits.resolution()).min();
         needed.unwrap_or(LONGEST_POLL).clamp(SHORTEST_POLL, LONGEST_POLL)
     }
+}
+
+/// The version and the file of a measure's function.
+fn function_file(source: &MeasureSource) -> Option<(String, String)> {
+    let MeasureSource::Function(function) = source else { return None };
+    Some((function.version.clone(), function.code.as_ref()?.path().to_owned()))
 }

@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use arena_agents::process::TimeLimit;
-use arena_core::model::Seat;
 use arena_core::model::move_codes::MoveCodes;
+use arena_core::model::{Measures, Seat, Team};
 use arena_core::play::Seating;
 
 use super::job::Limits;
@@ -25,6 +25,22 @@ pub(super) struct LaneGame {
     pub calls: u64,
     /// By seat, the time that its moves have taken.
     spent: Vec<Duration>,
+    /// How it was played, while its agents hear their results and report their measures.
+    end: Option<Box<GameEnd>>,
+}
+
+/// A game's number, its moves and its end.
+pub(super) type EndedGame = (u64, MoveCodes, Box<GameEnd>);
+
+impl LaneGame {
+    fn measures(&mut self) -> Option<&mut Measures> {
+        let GameEnd::Played { record, .. } = self.end.as_deref_mut()? else { return None };
+        Some(&mut record.measures)
+    }
+
+    fn close(&mut self) -> Option<EndedGame> {
+        self.end.take().map(|end| (self.run, self.moves.clone(), end))
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -73,9 +89,9 @@ impl Lanes {
         &mut self.games[lane]
     }
 
-    /// Takes in an event. At the end of a game, it returns that with its number and its moves.
+    /// Takes in an event. It returns a game of which no more will be heard.
     #[inline]
-    pub fn follow(&mut self, event: Event) -> Option<(u64, MoveCodes, Box<GameEnd>)> {
+    pub fn follow(&mut self, event: Event) -> Option<EndedGame> {
         match event {
             Event::Deal { lane, run } => {
                 let game = self.end_call(lane);
@@ -102,11 +118,45 @@ impl Lanes {
             }
             Event::End { lane, end } => {
                 let game = self.end_call(lane);
-                return Some((game.run, game.moves.clone(), end));
+                game.end = Some(end);
+                if game.measures().is_none() {
+                    return game.close();
+                }
             }
+            Event::Report { lane, measures } => self.take_report(lane, measures.as_deref()),
+            Event::Close { lane } => return self.game(lane).close(),
             Event::Loaded(_) | Event::Done => {}
         }
         None
+    }
+
+    fn take_report(&mut self, lane: Lane, reported: Option<&str>) {
+        let team = self.calling_team(lane);
+        let (Some(team), Some(measures)) = (team, self.end_call(lane).measures()) else { return };
+        match reported.and_then(|text| serde_json::from_str(text).ok()) {
+            Some(reported) => measures.add_reported(team, &reported),
+            None => measures.report_mut(team).is_lost = true,
+        }
+    }
+
+    fn calling_team(&self, lane: Lane) -> Option<Team> {
+        let game = self.games.get(lane)?;
+        Some(self.seating.team(game.run, game.call?.seat))
+    }
+
+    /// The played games of a host that has ended while their agents were still reporting.
+    pub fn close_all(&mut self) -> Vec<EndedGame> {
+        let mut ended = Vec::new();
+        for lane in 0..self.games.len() {
+            let interrupted = self.calling_team(lane);
+            let Some(measures) = self.games[lane].measures() else { continue };
+            for team in Team::BOTH.into_iter().filter(|team| self.limits[team.index()].is_some()) {
+                let report = measures.report_mut(team);
+                report.is_lost |= report.amounts.is_empty() || interrupted == Some(team);
+            }
+            ended.extend(self.games[lane].close());
+        }
+        ended
     }
 
     #[inline]

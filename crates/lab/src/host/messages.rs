@@ -5,6 +5,7 @@ use std::ops::Range;
 use std::path::PathBuf;
 use std::time::Duration;
 
+use arena_core::catalogue::FinalMeasures;
 use arena_core::model::{Attachment, FaultKind, Json, Params, Record, Seat, Team};
 use arena_core::play::{Conditions, Cost};
 use arena_core::text::paths;
@@ -44,6 +45,9 @@ pub(super) struct CellDescription {
     pub conditions: Conditions,
     /// The agent, then any opponent.
     pub teams: Vec<TeamDescription>,
+    pub measures: FinalMeasures,
+    /// By version, the file of each function among the measures.
+    pub functions: BTreeMap<String, String>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -158,6 +162,15 @@ pub(super) enum Event {
         lane: Lane,
         /// Boxed, as the other events come millions of times a second.
         end: Box<GameEnd>,
+    },
+    /// A call after the end has returned. It holds JSON with measures, or nothing if it failed.
+    Report {
+        lane: Lane,
+        measures: Option<String>,
+    },
+    /// The agents of a played game have all heard their results.
+    Close {
+        lane: Lane,
     },
     /// It has finished a request.
     Done,

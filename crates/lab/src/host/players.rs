@@ -208,8 +208,7 @@ impl HostedPlayers {
     /// An agent that has had a fault gets a new process, and its fault the end of the old stderr.
     fn end_host_after_forfeit(&mut self, run: u64, cancel: &AtomicBool) {
         let Some(mut host) = self.host.take() else { return };
-        // The other agents are still hearing their results.
-        let deadline = Deadline::new("", END_HOOK_TIME, cancel);
+        let deadline = Deadline::new("", FINISH_TIME, cancel);
         while host.is_busy()
             && !deadline.has_passed()
             && host.listen(self.job.poll_interval(), |_| ()).is_ok()
@@ -227,6 +226,10 @@ impl HostedPlayers {
     /// Kills the host, and finds who answers for `fault`. Its other games can be asked for again.
     fn end_host(&mut self, fault: &Fault) {
         let fault = self.host.take().map_or_else(|| fault.clone(), |host| host.fail(fault));
+        for (run, moves, end) in self.lanes.close_all() {
+            self.requested.remove(&run);
+            self.answers.insert(run, Answer::of(*end, moves));
+        }
         let first_requested = std::mem::take(&mut self.requested).pop_first();
         let culprit = self.lanes.culprit().map(|lane| std::mem::take(self.lanes.game(lane)));
         self.lanes.clear();
@@ -263,19 +266,20 @@ impl HostedPlayers {
             return Answer::Refused;
         }
 
-        let record = game.finish(Some((seat, fault.kind())));
+        let mut measurer = self.rules.clone().measurer(&self.job.description.measures, conditions);
+        let record = game.finish(Some((seat, fault.kind())), &mut *measurer);
         Answer::Played(PlayedGame { record, moves, costs: game.costs(), fault: Some(fault) })
     }
 
     /// Whether a game's answer may be handed over. A batch may still fail, and after the last game
-    /// the agents are still hearing their results.
+    /// the host has yet to finish its request.
     fn is_final(&self, run: u64) -> bool {
         let is_busy = self.host.as_ref().is_some_and(Host::is_busy);
         let has_more = !self.requested.is_empty() || matches!(self.pace, Pace::Concurrent(_));
         self.has_ended(run) && self.batch.is_none() && (has_more || !is_busy)
     }
 
-    /// Lets the agents hear their last results.
+    /// Lets the host finish its requests.
     pub fn finish(&mut self, cancel: &AtomicBool) {
         while self.host.as_ref().is_some_and(Host::is_busy) && !cancel.load(Relaxed) {
             self.poll(cancel);
@@ -290,8 +294,8 @@ impl HostedPlayers {
     }
 }
 
-/// How long the other agents get to hear their results after a fault.
-const END_HOOK_TIME: Duration = Duration::from_millis(500);
+/// How long a host gets to finish its request after a fault.
+const FINISH_TIME: Duration = Duration::from_millis(500);
 
 impl Answer {
     fn of(end: GameEnd, moves: MoveCodes) -> Self {

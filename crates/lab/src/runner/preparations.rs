@@ -69,7 +69,7 @@ impl Preparations {
         let rules = game
             .rules(&plan.cells[index].setup)
             .map_err(|problem| Halt::Unusable { team: Team::Agent, fault: problem.into() })?;
-        self.prepare_under(rules, game, plan, index, cancel, listener)
+        self.prepare_under(rules, game, plan, index, cancel, listener).map(Arc::new)
     }
 
     /// The same, given the cell's rules.
@@ -81,7 +81,7 @@ impl Preparations {
         index: usize,
         cancel: &AtomicBool,
         listener: &mut dyn Listener,
-    ) -> Result<Arc<PreparedCell>, Halt> {
+    ) -> Result<PreparedCell, Halt> {
         let table = self.table(game, plan);
         let configs = plan.cells[index].agents().zip(Team::BOTH);
         let mut agents = Vec::new();
@@ -91,7 +91,7 @@ impl Preparations {
             agents.push(prepared.map_err(|fault| Halt::unprepared(fault, team, cancel))?);
         }
 
-        Ok(Arc::new(PreparedCell { rules, agents }))
+        Ok(PreparedCell { rules, agents, measures: Default::default() })
     }
 
     /// For each cell, the numbers of the preparations that it needs.

@@ -146,7 +146,7 @@ impl CellProgress {
     /// Tests the `[stop]` rule once the window is played, and widens the window if it says go on.
     pub(crate) fn pass_checkpoint(&mut self, plan: &Plan, cell: &Cell) {
         loop {
-            self.decision = self.decide(plan);
+            self.decision = self.decide(plan, cell);
             if self.decision.is_some() || self.window.end == self.end {
                 self.later_windows.clear();
                 return;
@@ -174,8 +174,13 @@ impl CellProgress {
         }
     }
 
-    fn decide(&self, plan: &Plan) -> Option<Decision> {
-        let decision = stats::decide(plan.stop.as_ref()?, &self.tally, &plan.scoring);
+    fn decide(&self, plan: &Plan, cell: &Cell) -> Option<Decision> {
+        let estimate = |name: &str| {
+            let figure = plan.mean(name)?;
+            let ratio = self.tally.ratio_of(&figure, plan, cell);
+            Some(figure.estimator(&plan.scoring).estimate(&ratio, self.tally.is_exact()))
+        };
+        let decision = stats::decide(plan.stop.as_ref()?, &self.tally, &plan.scoring, estimate);
         match self.saved_stop {
             Some(saved) if self.window.end < saved.games => None,
             Some(saved) if saved.is_final => decision.or(Some(Decision::NarrowEnough)),

@@ -1,16 +1,17 @@
 //! What the workers and the supervisor of one round share.
 
+use std::collections::HashMap;
 use std::sync::atomic::Ordering::{Relaxed, SeqCst};
 use std::sync::atomic::{AtomicBool, AtomicU64};
-use std::sync::{Arc, Condvar, Mutex};
+use std::sync::{Arc, Condvar, Mutex, OnceLock};
 use std::time::Duration;
 
 use arena_core::catalogue::{AnyGame, PreparedCell};
 use arena_core::model::Fault;
 
 use super::schedule::Schedule;
-use super::{Preparations, RunRequest, Sink};
-use crate::spec::Plan;
+use super::{Preparations, RunRequest, Sink, lock};
+use crate::spec::{Cell, ColumnNames, Plan};
 
 /// One attempt at a plan's games, with one number of threads.
 pub(super) struct Round {
@@ -31,6 +32,10 @@ pub(super) struct Round {
     pub workers: Vec<WorkerStatus>,
     /// How often the supervisor has checked for an interrupt and passed it on.
     pub ticks: AtomicU64,
+    /// Those of the plan.
+    columns: OnceLock<ColumnNames>,
+    /// By its key, those of each cell whose agents have reported measures.
+    cell_columns: Mutex<HashMap<u64, ColumnNames>>,
 }
 
 /// What a worker and the supervisor tell each other without a lock. Each has its own cache lines.
@@ -68,7 +73,18 @@ impl Round {
             prepared_cells: plan.cells.iter().map(|_| Mutex::default()).collect(),
             workers: (0..threads).map(|_| WorkerStatus::default()).collect(),
             ticks: AtomicU64::new(0),
+            columns: OnceLock::new(),
+            cell_columns: Mutex::default(),
         }
+    }
+
+    /// Fails if a measure that is reported in a cell cannot have columns of its own.
+    pub fn admit_measure(&self, cell: &Cell, name: &str) -> Result<(), String> {
+        let of_plan = || self.columns.get_or_init(|| ColumnNames::of(&self.plan)).clone();
+        lock(&self.cell_columns)
+            .entry(cell.journal_key())
+            .or_insert_with(of_plan)
+            .add_reported(name)
     }
 
     /// What the machine is short of, if that and not the agent is to blame for a fault.

@@ -5,7 +5,7 @@
 //! - `plan`: the result, which is saved with a run.
 //! - `syntax`: TOML and flags as values that know where they were written.
 //! - `grid`: the set-ups and agents, with their keys checked and their sweeps listed.
-//! - `sections`: `[stop]`, `[[marks]]` and `[[published]]`.
+//! - `sections`: `[measures]`, `[stop]`, `[[marks]]` and `[[published]]`.
 //! - `planner`: reads the files that a spec names, and makes a cell of each combination.
 //! - `tune`: `[tune]`, and the plans of its candidates.
 
@@ -18,11 +18,12 @@ mod syntax;
 mod tune;
 
 pub use arena_core::model::Scoring;
-pub(crate) use plan::SAMPLE_SIZE;
 pub use plan::{
-    AgentConfig, Cell, CellChoice, Figure, FigureSource, GradingRule, Measure, MoveCost, Plan,
-    Prominence, Published, Repetition, ScoreMultiplier, ShownKeys, Sprt, Stop,
+    AgentConfig, Cell, CellChoice, DeclaredMeasure, Figure, FigureSource, GradingRule, Measure,
+    MeasurePlace, MoveCost, Plan, Prominence, Published, Repetition, ReportedNames,
+    ScoreMultiplier, ShownKeys, Sprt, Stop,
 };
+pub(crate) use plan::{ColumnNames, SAMPLE_SIZE};
 pub(crate) use planner::training_settings;
 pub use planner::{AdHocCell, PlanOptions, plan_all, replan, resolve_agent};
 pub use schema::schema;

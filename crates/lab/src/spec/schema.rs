@@ -29,6 +29,7 @@ pub fn schema(catalogue: &Catalogue) -> Json {
             "description": "Whom each agent meets; without them, the agents play a round robin",
         },
         "published": { "description": "Someone's figures, to be checked against this run" },
+        "measures": measures(),
         "stop": stop(),
         "marks": {
             "type": "array",
@@ -43,6 +44,19 @@ pub fn schema(catalogue: &Catalogue) -> Json {
     schema["allOf"] = catalogue.games().map(game).collect();
     schema["definitions"] = json!({ "range": range() });
     schema
+}
+
+fn measures() -> Json {
+    let formula = text("A formula over the final position, in the game's terms");
+    let in_full = table(json!({
+        "formula": formula,
+        "better": { "enum": ["higher", "lower"], "default": "higher" },
+    }));
+    json!({
+        "type": "object",
+        "additionalProperties": { "anyOf": [formula, in_full] },
+        "description": "Numbers of your own for each game; agents report those without a formula",
+    })
 }
 
 fn stop() -> Json {
@@ -125,6 +139,8 @@ fn game(game: &GameInfo) -> Json {
     for figure in Figure::measured(&game.facts.scoring) {
         published["properties"][figure.name()] = json!({ "type": "number" });
     }
+
+    published["patternProperties"] = json!({ "^avg_": number("The mean of a measure") });
 
     let properties = json!({
         "setup": one_or_many(params(&game.setup)),

@@ -1,11 +1,11 @@
 //! How each measure is observed in a game, and estimated from many.
 
-use arena_core::model::{Ending, Outcome};
+use arena_core::model::{Ending, MEASURE_DENOMINATOR, Outcome};
 
 use super::interval::proportion::logit_adjusted;
 use super::interval::sample;
 use super::{Estimate, Ratio, Sample, elo};
-use crate::spec::{Measure, Scoring};
+use crate::spec::{Figure, FigureSource, Measure, Scoring};
 use crate::table::{FigureKind, number};
 
 impl Measure {
@@ -27,10 +27,43 @@ impl Measure {
         if matches!(self, Self::Score | Self::RoleScore(_)) { scoring.score_unit() } else { 1.0 }
     }
 
-    /// The figure with its interval. With `exact`, its games drew no randomness.
+    /// How its mean is estimated.
+    pub fn estimator(self, scoring: &Scoring) -> Estimator {
+        Estimator { kind: self.kind(scoring), unit: self.unit(scoring) }
+    }
+
+    /// See [`Estimator::estimate`].
     pub fn estimate(self, ratio: &Ratio, scoring: &Scoring, exact: bool) -> Estimate {
-        let unit = self.unit(scoring);
-        match self.kind(scoring) {
+        self.estimator(scoring).estimate(ratio, exact)
+    }
+}
+
+impl Figure {
+    /// How it is estimated, if it is a mean over games.
+    pub fn estimator(&self, scoring: &Scoring) -> Estimator {
+        let unit = match self.source {
+            FigureSource::Outcome(measure) => measure.unit(scoring),
+            FigureSource::UserMeasure(_) => 1.0 / MEASURE_DENOMINATOR,
+            _ => 1.0,
+        };
+        Estimator { kind: self.kind(), unit }
+    }
+}
+
+/// What turns the sums of a mean into a figure.
+#[derive(Clone, Copy, Debug)]
+pub struct Estimator {
+    /// What sort of number the figure is.
+    pub kind: FigureKind,
+    /// What one unit of an amount is worth.
+    pub unit: f64,
+}
+
+impl Estimator {
+    /// The figure with its interval. With `exact`, its games drew no randomness.
+    pub fn estimate(self, ratio: &Ratio, exact: bool) -> Estimate {
+        let unit = self.unit;
+        match self.kind {
             _ if exact => Estimate::exact(ratio.value().map(|value| value * unit)),
             FigureKind::Rate => ratio.rate(1.0),
             FigureKind::Points => ratio.points(1.0 / unit),
@@ -41,28 +74,22 @@ impl Measure {
 
     /// The same, with an interval that also covers the variance of `samples`, each of which splits
     /// the games of `ratio` by the values of one column.
-    pub fn estimate_over(
-        self,
-        ratio: &Ratio,
-        samples: &[Sample],
-        scoring: &Scoring,
-        exact: bool,
-    ) -> Estimate {
+    pub fn estimate_over(self, ratio: &Ratio, samples: &[Sample], exact: bool) -> Estimate {
         let usable = samples.iter().filter(|sample| sample.has_variance());
         let Some(smallest) = usable.map(|sample| &sample.values).min_by_key(|values| values.deals)
         else {
-            return self.estimate(ratio, scoring, exact);
+            return self.estimate(ratio, exact);
         };
 
         // Without chance, each value is one game.
         let observations = if exact { smallest } else { ratio };
-        let narrowest = self.estimate(observations, scoring, false);
+        let narrowest = self.estimate(observations, false);
 
-        let unit = self.unit(scoring);
+        let unit = self.unit;
         let within = samples.iter().map(Sample::within_variance).fold(0.0, f64::max);
         let margin = sample::total_variance(ratio, samples, within).margin() * unit;
         let t_interval = Estimate::around(narrowest.value, margin);
-        let over_samples = match (self.kind(scoring), narrowest.value) {
+        let over_samples = match (self.kind, narrowest.value) {
             (FigureKind::Rate | FigureKind::Points, Some(share)) => {
                 let count = smallest.effective_size().min(observations.effective_size());
                 // The luck that all values share says nothing of a tail among them.

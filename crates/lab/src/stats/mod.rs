@@ -17,7 +17,7 @@ mod tests;
 pub use elo::measure as elo_measure;
 pub(crate) use interval::distribution::ALPHA;
 pub use interval::{Estimate, Ratio, Sample};
-pub use measure::observe;
+pub use measure::{Estimator, observe};
 pub use paired::{Difference, Differences, PairedDeal, holm};
 pub use published::{Verdict, compare_with_published};
 pub use rating::{Pairing, Ratings};

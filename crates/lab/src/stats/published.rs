@@ -1,9 +1,7 @@
 //! Whether a published figure and a measured one differ by more than chance.
 
-use super::Tally;
 use super::interval::distribution::t_test;
-use crate::spec::{Measure, Scoring};
-use crate::table::FigureKind;
+use super::{Estimator, Ratio, Tally};
 
 /// Figures differ only beyond this many standard errors of their difference.
 const THRESHOLD: f64 = 3.0;
@@ -26,16 +24,15 @@ pub enum Verdict {
     Unknown,
 }
 
-/// Compares a figure published from `runs` games with ours, using our spread for both.
+/// Compares a figure published from `runs` games with ours, which has the sums `ratio`, using our
+/// spread for both.
 pub fn compare_with_published(
     tally: &Tally,
-    scoring: &Scoring,
-    measure: Measure,
+    ratio: &Ratio,
+    Estimator { kind, unit }: Estimator,
     published: f64,
     runs: Option<u64>,
 ) -> Verdict {
-    let ratio = tally.ratio(measure);
-    let unit = measure.unit(scoring);
     let error = if tally.is_exact() { Some(0.0) } else { ratio.standard_error() };
     let Some(ours) = ratio.value() else { return Verdict::Unknown };
     let Some(error) = error else { return Verdict::Unknown };
@@ -45,8 +42,7 @@ pub fn compare_with_published(
     let size_ratio = runs.map_or(0.0, |runs| tally.games as f64 / runs as f64);
     let mut error = error * unit * (1.0 + size_ratio).sqrt();
     let deals = ratio.effective_size();
-    let is_share = matches!(measure.kind(scoring), FigureKind::Rate | FigureKind::Points);
-    if error == 0.0 && is_share && !tally.is_exact() {
+    if error == 0.0 && kind.is_share() && !tally.is_exact() {
         // All wins or none show no spread, so the rate of both samples together supplies it.
         let pooled = (ours * size_ratio + published) / (size_ratio + 1.0);
         error = (pooled * (1.0 - pooled) * (1.0 + size_ratio) / deals).sqrt();

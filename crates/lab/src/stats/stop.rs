@@ -1,7 +1,7 @@
 //! Testing a `[stop]` rule on the games so far.
 
-use super::{Tally, elo};
-use crate::spec::{Figure, Scoring, Sprt, Stop};
+use super::{Estimate, Tally, elo};
+use crate::spec::{Scoring, Sprt, Stop};
 
 /// The deals before the first test of a rule.
 const FIRST_CHECKPOINT: u64 = 50;
@@ -34,10 +34,15 @@ pub fn next_checkpoint(games: u64, games_per_deal: u64) -> u64 {
     deals * games_per_deal
 }
 
-/// What the rule makes of the games so far.
-pub fn decide(stop: &Stop, tally: &Tally, scoring: &Scoring) -> Option<Decision> {
+/// What the rule makes of the games so far. `estimate` gives their figure of a name.
+pub fn decide(
+    stop: &Stop,
+    tally: &Tally,
+    scoring: &Scoring,
+    estimate: impl Fn(&str) -> Option<Estimate>,
+) -> Option<Decision> {
     let decision = match stop {
-        Stop::Width { figure, width } => test_width(figure, *width, tally, scoring),
+        Stop::Width { figure, width } => estimate(figure).and_then(|it| test_width(it, *width)),
         Stop::Sprt(test) => test_sprt(test, tally, scoring),
     };
     let is_exhausted =
@@ -45,9 +50,7 @@ pub fn decide(stop: &Stop, tally: &Tally, scoring: &Scoring) -> Option<Decision>
     decision.or(is_exhausted.then_some(Decision::Repeats))
 }
 
-fn test_width(figure: &str, width: f64, tally: &Tally, scoring: &Scoring) -> Option<Decision> {
-    let measure = Figure::named(scoring, figure)?.measure()?;
-    let estimate = measure.estimate(&tally.ratio(measure), scoring, tally.is_exact());
+fn test_width(estimate: Estimate, width: f64) -> Option<Decision> {
     (estimate.width()? <= width).then_some(Decision::NarrowEnough)
 }
 

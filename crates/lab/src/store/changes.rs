@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use arena_core::catalogue::GameInfo;
 use arena_core::model::Params;
+use itertools::EitherOrBoth::{Both, Left, Right};
 use itertools::Itertools;
 
 use super::matching::cell_keys;
@@ -83,7 +84,19 @@ fn plan_changes(old: &Plan, new: &Plan) -> Vec<String> {
         changed("the seed", old.seed, new.seed),
         changed(&revision, old.revision, new.revision),
     ];
-    changes.into_iter().flatten().collect()
+    changes.into_iter().flatten().chain(measure_changes(old, new)).collect()
+}
+
+/// Saved games hold the measures of their final positions by place, so a new name is no change.
+fn measure_changes(old: &Plan, new: &Plan) -> Vec<String> {
+    let pairs = old.measure_sources().zip_longest(new.measure_sources());
+    let changes = pairs.filter_map(|pair| match pair {
+        Both((_, before), (_, now)) if before == now => None,
+        Both(_, (name, _)) => Some(format!("the measure `{name}` changed")),
+        Left((name, _)) => Some(format!("the measure `{name}` is gone")),
+        Right((name, _)) => Some(format!("the measure `{name}` is new")),
+    });
+    changes.take(MAX_REASONS).collect()
 }
 
 fn cell_changes(old: &Cell, new: &Cell, game: &GameInfo) -> BTreeSet<String> {

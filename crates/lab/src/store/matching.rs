@@ -64,17 +64,20 @@ fn match_cells(plan: &mut Arc<Plan>, saved: &Plan, game: &GameInfo) {
     let saved_keys = cell_keys(saved);
     let mut unclaimed: HashMap<String, VecDeque<&String>> = HashMap::new();
     for cell in saved.cells.iter().filter(|cell| !own_keys.contains(&cell.key)) {
-        unclaimed.entry(identity(cell, game)).or_default().push_back(&cell.key);
+        unclaimed.entry(identity(saved, cell, game)).or_default().push_back(&cell.key);
     }
     if unclaimed.is_empty() {
         return;
     }
 
-    let cells = Arc::make_mut(plan).cells.iter_mut();
-    for cell in cells.filter(|cell| !saved_keys.contains(&cell.key)) {
-        let equals = unclaimed.get_mut(&identity(cell, game));
-        if let Some(key) = equals.and_then(VecDeque::pop_front) {
-            cell.key.clone_from(key);
+    let plan = Arc::make_mut(plan);
+    for index in 0..plan.cells.len() {
+        let cell = &plan.cells[index];
+        if !saved_keys.contains(&cell.key)
+            && let Some(equals) = unclaimed.get_mut(&identity(plan, cell, game))
+            && let Some(key) = equals.pop_front()
+        {
+            plan.cells[index].key.clone_from(key);
         }
     }
 }
@@ -84,13 +87,14 @@ pub(super) fn cell_keys(plan: &Plan) -> HashSet<String> {
 }
 
 /// All that decides a cell's games, as text.
-fn identity(cell: &Cell, game: &GameInfo) -> String {
+fn identity(plan: &Plan, cell: &Cell, game: &GameInfo) -> String {
     let mut parts = vec![deciding_values(&cell.setup, &game.setup)];
     for agent in cell.agents() {
         let declared = game.agent(&agent.kind).map_or(&[][..], |info| &info.params);
         let values = deciding_values(&agent.params, declared);
         parts.push(serde_json::json!([agent.kind, agent.revision, values]));
     }
+    parts.extend(plan.measure_identity(cell));
 
     Json::from(parts).to_string()
 }

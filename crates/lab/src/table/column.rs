@@ -1,6 +1,7 @@
 //! What a column is. Sorting, filtering, charts and exporters all ask this, and never parse a name.
 
 use arena_core::model::Team;
+use serde::{Deserialize, Serialize};
 
 /// `agent` or `opponent`, which is also the column of a team's name.
 pub fn team_noun(team: Team) -> &'static str {
@@ -35,7 +36,9 @@ pub enum FigureKind {
     Steps,
     /// A difference of Elo ratings.
     Elo,
-    /// The mean of a measure that an agent reports, such as nodes.
+    /// The mean of one of the user's own measures.
+    Measure,
+    /// The mean of a counter that an agent's type declares, such as nodes.
     Work,
     /// Milliseconds or nodes a move.
     Cost,
@@ -83,7 +86,8 @@ pub enum ColumnKind {
 }
 
 /// Which way a figure is better.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Better {
     /// As a score is.
     Higher,

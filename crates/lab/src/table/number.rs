@@ -30,17 +30,21 @@ pub fn readable(kind: FigureKind, value: f64) -> String {
     match kind {
         FigureKind::Rate => percentage(value) + "%",
         FigureKind::Points => format!("{value:.3}"),
-        FigureKind::Score => format!("{value:.2}"),
+        FigureKind::Measure if value != 0.0 && value.abs() < 0.1 => three_digits(value),
+        FigureKind::Measure if value.abs() < 1.0 => format!("{value:.3}"),
+        FigureKind::Score | FigureKind::Measure => format!("{value:.2}"),
         FigureKind::Steps => format!("{value:.1}"),
         FigureKind::Elo if value.abs() < 0.5 => "0".to_owned(),
         FigureKind::Elo => format!("{value:+.0}"),
-        FigureKind::Cost if value > 0.0 && value < 100.0 => {
-            plain(format!("{value:.2e}").parse().unwrap_or(value))
-        }
+        FigureKind::Cost if value > 0.0 && value < 100.0 => three_digits(value),
         FigureKind::Work | FigureKind::Cost | FigureKind::Count => {
             words::grouped(value.round() as u64)
         }
     }
+}
+
+fn three_digits(value: f64) -> String {
+    plain(format!("{value:.2e}").parse().unwrap_or(value))
 }
 
 /// A difference as people get it.

@@ -64,7 +64,7 @@ pub(crate) fn main_figure(summaries: &[Summary], options: &RowOptions) -> Result
 }
 
 /// The charts of a run's page: the `main` figure, the score, the wins, the steps, and the agents'
-/// work, as far as they show anything.
+/// measures and work, as far as they show anything.
 pub(crate) fn page_charts(
     summary: Summary,
     options: &RowOptions,
@@ -73,7 +73,8 @@ pub(crate) fn page_charts(
     let figures = summary.figures.clone();
     let of_measure = |measure| figures.iter().find(|figure| figure.measure() == Some(measure));
     let is_own_work = |figure: &&Figure| {
-        matches!(figure.kind(), FigureKind::Work | FigureKind::Cost) && figure.team() == Team::Agent
+        matches!(figure.kind(), FigureKind::Measure | FigureKind::Work | FigureKind::Cost)
+            && figure.team() == Team::Agent
     };
 
     let mut shown = Vec::new();

@@ -89,7 +89,7 @@ pub(super) fn replay_cost(results: &Results, cell: usize) -> u128 {
         return 0;
     }
     let tally = &results.cells[cell].tally;
-    tally.counter_total() / u128::from(tally.games.max(1))
+    tally.counter_total(&plan.cells[cell]) / u128::from(tally.games.max(1))
 }
 
 /// The order in which to replay cells, so that a slow agent cannot use up the time of quick ones.

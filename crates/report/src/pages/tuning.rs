@@ -2,7 +2,6 @@
 
 use arena_core::model::Error;
 use arena_core::text::words;
-use arena_lab::spec::Figure;
 use arena_lab::stats::Estimate;
 use arena_lab::table::FigureKind;
 use arena_lab::tasks::{GroupResult, SearchRecord, Tuned};
@@ -20,7 +19,7 @@ pub fn tuning_page(tuned: &Tuned) -> Result<Page, Error> {
     let plan = &tuned.test.results.plan;
     let search = &tuned.search;
     let gain = tuned.gain()?;
-    let figure = Figure::named(&tuned.test.results.plan.scoring, &search.figure);
+    let figure = plan.mean(&search.figure);
     let figure = figure.map_or_else(|| search.figure.clone(), |figure| figure.column.heading);
 
     // The verdict leads the page, in place of following the table.

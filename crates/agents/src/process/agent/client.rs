@@ -8,7 +8,7 @@ use std::time::Duration;
 use arena_core::model::{Context, Fault, FaultKind, Json, Outcome, Scoring, Seat};
 
 use super::Counter;
-use super::launcher::{GameStart, Launcher, Reply, exchange, wait};
+use super::launcher::{GameStart, Launcher, Ready, Reply, exchange, wait};
 use super::protocol::{Answer, MoveMessage, end_message, number, to_line};
 use crate::process::Process;
 
@@ -18,6 +18,10 @@ pub(super) struct Client {
     process: Option<Process>,
     /// Whether the program has had a start message and no end yet.
     is_playing: bool,
+    /// Whether it is yet to be asked for its measures of this game.
+    owes_measures: bool,
+    /// Why it did not answer that question, which a learner pays for in its next game.
+    late_fault: Option<Fault>,
     /// The time that its moves have taken in this game.
     spent: Duration,
     /// For a learner, whether the coming games are its training.
@@ -40,6 +44,8 @@ impl Client {
             launcher,
             process: None,
             is_playing: false,
+            owes_measures: false,
+            late_fault: None,
             spent: Duration::ZERO,
             training: None,
             observation: None,
@@ -69,14 +75,16 @@ impl Client {
 
         let game = GameStart { seat, seed: context.rng().next_u32(), training: self.training };
         let cancel = context.cancel_flag();
-        let previous = self.process.take();
+        let previous = self.process.take().map(Ok).or(self.late_fault.take().map(Err));
         let start = || self.reuse_or_launch(previous, game, cancel);
         let probe = |number: u32| {
             let other_game = GameStart { seat: number as usize % seats, seed: number, ..game };
             self.launcher.launch(other_game, cancel).is_ok()
         };
 
-        self.process = Some(self.launcher.program.start_with_probes(start, probe, cancel)?);
+        let ready = self.launcher.program.start_with_probes(start, probe, cancel)?;
+        self.process = Some(ready.process);
+        self.owes_measures = ready.offers_measures && self.training != Some(true);
         if self.launcher.is_remote.load(Relaxed) {
             context.count(Counter::Remote as usize, 1);
         }
@@ -90,13 +98,13 @@ impl Client {
     /// comes next depends on the threads.
     fn reuse_or_launch(
         &self,
-        previous: Option<Process>,
+        previous: Option<Result<Process, Fault>>,
         game: GameStart,
         cancel: &AtomicBool,
-    ) -> Result<Process, Fault> {
+    ) -> Result<Ready, Fault> {
         if let Some(process) = previous {
-            match self.launcher.reuse(process, game, cancel) {
-                Ok(process) => return Ok(process),
+            match process.and_then(|process| self.launcher.reuse(process, game, cancel)) {
+                Ok(ready) => return Ok(ready),
                 // A new process would have learned nothing.
                 Err(fault) if self.is_learner() || cancel.load(Relaxed) => return Err(fault),
                 Err(fault) if fault.kind() == FaultKind::Unavailable => return Err(fault),
@@ -123,6 +131,10 @@ impl Client {
         loop {
             let deadline = self.launcher.move_deadline(self.spent, cancel);
             let answer = exchange(&mut process, &to_line(&message), &deadline);
+            // What it has spent counts, even if the answer does not.
+            if let Some(measures) = answer.as_ref().ok().and_then(Answer::measures) {
+                context.report(measures);
+            }
             // The inner error is an illegal move that is forgiven.
             let read = |answer: &Answer| match answer.choice(legal, &read_move) {
                 Err(fault) if fault.kind() != FaultKind::IllegalMove => Err(fault),
@@ -184,6 +196,27 @@ impl Client {
         }
         if let Some(process) = &mut self.process {
             process.notify(&to_line(&message));
+        }
+    }
+
+    /// Takes its measures of the whole game, if it has offered any.
+    pub fn report(&mut self, context: &mut Context) {
+        let owes_measures = std::mem::take(&mut self.owes_measures);
+        let Some(process) = self.process.take_if(|_| owes_measures) else { return };
+        match self.launcher.ask_measures(process, context.cancel_flag()) {
+            Ok((process, measures)) => {
+                self.process = Some(process);
+                context.report(&measures);
+            }
+            Err(_) if context.cancelled() => {}
+            Err(fault) => {
+                context.lose_report();
+                if self.is_learner() {
+                    self.late_fault = Some(fault);
+                } else {
+                    self.launcher.warn_of_restart(&fault);
+                }
+            }
         }
     }
 }

@@ -7,9 +7,11 @@ use std::time::Duration;
 
 use arena_core::model::{Fault, FaultKind, Json, Params, Seat};
 
-use super::protocol::{Answer, start_message, to_line};
+use super::protocol::{Answer, measures_message, start_message, to_line};
 use crate::process::resources::{self, Resource};
 use crate::process::{Deadline, Postponement, Process, Program, Retries, seconds, warn};
+
+const BETWEEN_GAMES: &str = "between two games, the program";
 
 pub(super) struct Launcher {
     pub program: Program,
@@ -30,6 +32,13 @@ pub(super) struct GameStart {
     pub seat: Seat,
     pub seed: u32,
     pub training: Option<bool>,
+}
+
+/// A program that has answered `start`.
+pub(super) struct Ready {
+    pub process: Process,
+    /// Whether it wants to be asked for its measures after `end`.
+    pub offers_measures: bool,
 }
 
 /// What a program makes of a message.
@@ -54,7 +63,7 @@ impl Launcher {
     }
 
     /// Starts a new process, and gets it ready for a game.
-    pub fn launch(&self, game: GameStart, cancel: &AtomicBool) -> Result<Process, Fault> {
+    pub fn launch(&self, game: GameStart, cancel: &AtomicBool) -> Result<Ready, Fault> {
         self.start_game(self.program.spawn()?, game, "as it started, the program", cancel)
     }
 
@@ -64,8 +73,22 @@ impl Launcher {
         process: Process,
         game: GameStart,
         cancel: &AtomicBool,
-    ) -> Result<Process, Fault> {
-        self.start_game(process, game, "between two games, the program", cancel)
+    ) -> Result<Ready, Fault> {
+        self.start_game(process, game, BETWEEN_GAMES, cancel)
+    }
+
+    /// Asks for the measures of the game that has just ended.
+    pub fn ask_measures(
+        &self,
+        mut process: Process,
+        cancel: &AtomicBool,
+    ) -> Result<(Process, Json), Fault> {
+        let deadline = Deadline::new("start_timeout", self.program.start_timeout, cancel);
+        let answer = exchange(&mut process, &to_line(&measures_message()), &deadline);
+        match answer.and_then(|answer| answer.final_measures()) {
+            Ok(measures) => Ok((process, measures)),
+            Err(fault) => Err(process.fail(BETWEEN_GAMES, &fault)),
+        }
     }
 
     fn start_game(
@@ -74,7 +97,7 @@ impl Launcher {
         game: GameStart,
         subject: &str,
         cancel: &AtomicBool,
-    ) -> Result<Process, Fault> {
+    ) -> Result<Ready, Fault> {
         let mut message = self.start_message.clone();
         message["seat"] = game.seat.into();
         message["seed"] = game.seed.into();
@@ -87,10 +110,11 @@ impl Launcher {
         loop {
             let deadline = Deadline::new("start_timeout", self.program.start_timeout, cancel);
             let answer = exchange(&mut process, &line, &deadline).map_err(with_flush_hint);
+            let offers_measures = answer.as_ref().is_ok_and(Answer::offers_measures);
             let reply;
             (process, reply) = self.read(process, answer, subject, Answer::ready)?;
             match reply {
-                Reply::Answer(()) => return Ok(process),
+                Reply::Answer(()) => return Ok(Ready { process, offers_measures }),
                 Reply::Retry(retry) => wait(retries.wait(retry)?, cancel),
             }
         }

@@ -32,6 +32,8 @@ pub enum Counter {
 impl Counter {
     /// The most that one move adds, so that no sum can overflow.
     pub const MAX: u64 = 1_000_000_000_000;
+    /// The places that are kept for them. Saved games have a spec's measures from here on.
+    pub const PLACES: usize = 4;
 }
 
 /// The `command` agent type, for any game.
@@ -114,6 +116,10 @@ impl<G: Game> Agent<G> for CommandAgent<G> {
 
     fn finish(&mut self, _: &G, outcome: Outcome) {
         self.client.finish(&self.scoring, outcome);
+    }
+
+    fn report(&mut self, context: &mut Context) {
+        self.client.report(context);
     }
 
     fn set_training(&mut self, training: bool) {

@@ -60,6 +60,11 @@ pub fn end_message(scoring: &Scoring, outcome: Outcome) -> Json {
     })
 }
 
+/// The message that asks a program, after `end`, for its measures of the whole game.
+pub(super) fn measures_message() -> Json {
+    json!({ "type": "measures" })
+}
+
 pub(super) fn to_line(message: &impl Serialize) -> Vec<u8> {
     let mut line = serde_json::to_vec(message).expect("a message is plain JSON");
     line.push(b'\n');
@@ -111,7 +116,8 @@ impl From<ProtocolError> for Fault {
 
 impl Answer {
     pub fn new(line: String) -> Self {
-        Self { json: serde_json::from_str(&line).ok(), line }
+        let json = serde_json::from_str(&line).ok().or_else(|| with_non_numbers_quoted(&line));
+        Self { json, line }
     }
 
     /// Reads an answer to `start`.
@@ -133,6 +139,21 @@ impl Answer {
         let chosen = read_move(written).ok_or_else(|| illegal_move(written, legal))?;
         let nodes = self.get("nodes").and_then(Json::as_f64).unwrap_or(0.0);
         Ok(Choice { chosen, nodes: (nodes as u64).min(Counter::MAX) })
+    }
+
+    /// The measures that it reports.
+    pub fn measures(&self) -> Option<&Json> {
+        self.get("measures").filter(|measures| !measures.is_null())
+    }
+
+    /// Reads an answer to the [`measures_message`].
+    pub fn final_measures(&self) -> Result<Json, Fault> {
+        Ok(self.require("measures", r#"{"measures":{...}}"#)?.clone())
+    }
+
+    /// Whether this answer to `start` says that the program wants the [`measures_message`].
+    pub fn offers_measures(&self) -> bool {
+        self.get("ask_measures").is_some_and(|offer| *offer == true)
     }
 
     /// Whether the program says that it relies on a server.
@@ -168,6 +189,15 @@ impl Answer {
             }
         })
     }
+}
+
+/// A line with measures as Python's `json` writes those that are not finite. As text, they are
+/// refused by name, where a line that is not JSON would lose the game.
+fn with_non_numbers_quoted(line: &str) -> Option<Json> {
+    let (head, measures) = line.split_once(r#""measures""#)?;
+    let measures = measures.replace("-Infinity", r#""-inf""#).replace("Infinity", r#""inf""#);
+    let measures = measures.replace("NaN", r#""NaN""#);
+    serde_json::from_str(&format!(r#"{head}"measures"{measures}"#)).ok()
 }
 
 #[cfg(test)]

@@ -50,6 +50,13 @@ impl<G: Game> Agent<G> for BoxedAgent<G> {
         }
     }
 
+    #[inline]
+    fn report(&mut self, context: &mut Context) {
+        if let Some(agent) = &mut self.0 {
+            agent.report(context);
+        }
+    }
+
     fn explain(&self, answer: &mut Position) {
         if let Some(agent) = &self.0 {
             agent.explain(answer);

@@ -2,7 +2,7 @@
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use crate::model::{Measures, Rng, Team};
+use crate::model::{Json, Measures, Rng, Team};
 
 /// What an agent may use besides its view.
 pub struct Context<'a> {
@@ -48,6 +48,21 @@ impl<'a> Context<'a> {
     pub fn count(&mut self, counter: usize, amount: u64) {
         if let Some((measures, team)) = &mut self.measures {
             measures.add(*team, counter, amount.try_into().unwrap_or(i64::MAX));
+        }
+    }
+
+    /// Adds to measures by name: `measures` is a JSON object of numbers, such as `{"tokens": 120}`.
+    /// Anything else fails the cell once the game is over.
+    pub fn report(&mut self, measures: &Json) {
+        if let Some((own, team)) = &mut self.measures {
+            own.add_reported(*team, measures);
+        }
+    }
+
+    /// Says that the agent cannot report on this game, which then does not count for its measures.
+    pub fn lose_report(&mut self) {
+        if let Some((measures, team)) = &mut self.measures {
+            measures.report_mut(*team).is_lost = true;
         }
     }
 }

@@ -34,6 +34,9 @@ pub trait Agent<G: Game>: Send {
     /// Hears its own seat's result.
     fn finish(&mut self, _game: &G, _outcome: Outcome) {}
 
+    /// Gets a last chance, in a run and after [`Agent::finish`], to [report](Context::report).
+    fn report(&mut self, _context: &mut Context) {}
+
     /// Adds what it knows about its last choice to an answer of `arena analyze`, such as `value`.
     fn explain(&self, _answer: &mut Position) {}
 

@@ -5,5 +5,6 @@
 
 pub(super) mod drawable;
 pub(super) mod encoding;
+pub(super) mod measures;
 pub(super) mod notation;
 pub(super) mod terms;

@@ -78,14 +78,16 @@ struct Case<'a> {
 
 impl<'a> Case<'a> {
     fn new(sides: &'a Comparison<'a>, figure: &'a Figure) -> Result<Self, Error> {
-        let sums = sums::differences(sides, &quantity(figure))?;
+        check_same_measure(sides, figure)?;
+        let quantity = Quantity::of(figure).expect("only means over games are chosen");
+        let sums = sums::differences(sides, &quantity)?;
         Ok(Self { sides, figure, sums, trained_once: luck::trained_once(sides) })
     }
 
     /// The difference, with an interval that misses the truth with the chance `alpha`.
     fn difference(&self, alpha: f64) -> Difference {
         let scoring = &self.sides[0].results.plan.scoring;
-        let unit = self.figure.measure().map_or(1.0, |measure| measure.unit(scoring));
+        let unit = self.figure.estimator(scoring).unit;
         let max = self.figure.kind().is_share().then_some(1.0 / unit);
         let is_deterministic = luck::is_deterministic(self.sides);
         let mut difference = self.sums.difference_at(alpha, max, is_deterministic).scaled(unit);
@@ -123,6 +125,8 @@ fn chosen_figures(sides: &Comparison, typed: &[String]) -> Result<Vec<Figure>, A
         return Ok(figures);
     }
 
+    let measures = sides.iter().flat_map(|side| side.results.measure_figures());
+    figures.extend(measures.unique_by(|figure| figure.name().to_owned()));
     for team in Team::BOTH {
         let names = reported_measures(sides, team);
         figures.extend(names.into_iter().map(|name| Figure::reported(team, name)));
@@ -131,7 +135,7 @@ fn chosen_figures(sides: &Comparison, typed: &[String]) -> Result<Vec<Figure>, A
     typed.iter().map(|name| Ok(figures[find_column("--value", name, &columns)?].clone())).collect()
 }
 
-/// The measures that a team's agents report in either run. In a round robin, every agent is on
+/// The counters of a team's agents in either run. In a round robin, every agent is on
 /// both teams.
 fn reported_measures<'a>(sides: &Comparison<'a>, team: Team) -> Vec<&'a String> {
     let mut names = Vec::new();
@@ -147,12 +151,14 @@ fn reported_measures<'a>(sides: &Comparison<'a>, team: Team) -> Vec<&'a String> 
     names.into_iter().unique().collect()
 }
 
-fn quantity(figure: &Figure) -> Quantity {
-    match &figure.source {
-        FigureSource::Outcome(measure) => Quantity::Outcome(*measure),
-        FigureSource::Reported(name) => {
-            Quantity::Reported { team: figure.team(), name: name.clone() }
-        }
-        source => unreachable!("{source:?} is no mean over games, and so is never chosen"),
+/// Fails if a figure's measure means one thing in one run, and another in the other.
+fn check_same_measure(sides: &Comparison, figure: &Figure) -> Result<(), Error> {
+    let FigureSource::UserMeasure(name) = &figure.source else { return Ok(()) };
+    let [first, second] = sides.each_ref().map(|side| side.results.plan.measure(name));
+    if first.and_then(|it| it.source.as_ref()) == second.and_then(|it| it.source.as_ref()) {
+        return Ok(());
     }
+    Err(Error::Usage(format!(
+        "the two runs do not define the measure `{name}` alike; play both with the same [measures]"
+    )))
 }

@@ -1,10 +1,10 @@
 //! `--per-game`: one row a game, streamed from the journal.
 
-use arena_core::model::{Record, Value};
+use arena_core::model::{MEASURE_DENOMINATOR, Record, Team, Value};
 use itertools::Itertools;
 
 use crate::analysis::cost::CostReader;
-use crate::spec::{Figure, Plan};
+use crate::spec::{Figure, FigureSource, Plan};
 use crate::stats::ForfeitKind;
 use crate::store::Results;
 use crate::table::number::rounded;
@@ -121,8 +121,11 @@ pub fn table(runs: &[Results]) -> Table<'_> {
     let of_record = game_columns(runs);
     let costs = runs.iter().flat_map(|results| results.plan.cost_figures());
     let costs: Vec<Figure> = costs.unique_by(|figure| figure.column.clone()).collect();
+    let measures = measures(runs);
 
-    let mut columns = labels.followed_by(of_record.iter().map(|own| own.column.clone()).collect());
+    let mut own = of_record.iter().map(|own| own.column.clone()).collect_vec();
+    own.extend(measures.iter().map(|(team, name)| Column::number(prefixed(*team, name))));
+    let mut columns = labels.followed_by(own);
     columns.extend(costs.iter().map(|figure| Column::number(figure.name())));
     let width = columns.len();
 
@@ -131,10 +134,18 @@ pub fn table(runs: &[Results]) -> Table<'_> {
             let plan = &*results.plan;
             for cell in 0..plan.cells.len() {
                 let mut row = labels.values(plan, cell);
+                let places = measures
+                    .iter()
+                    .map(|(team, name)| Some((*team, results.measure_place(cell, *team, name)?)));
+                let places = places.collect_vec();
                 let mut reader = CostReader::new(results, cell);
                 results.for_each_game(cell, &mut |run, record, _| {
                     row.truncate(labels.columns.len());
                     row.extend(of_record.iter().map(|own| (own.value)(plan, run, record)));
+                    row.extend(places.iter().map(|&place| {
+                        let (team, place) = place?;
+                        place.amount(record, team).map(measure_value)
+                    }));
                     if plan.cost {
                         let game = reader.game(run)?;
                         let values = costs.iter().map(|figure| game.value(figure));
@@ -147,6 +158,25 @@ pub fn table(runs: &[Results]) -> Table<'_> {
         }
         Ok(())
     })
+}
+
+/// The team and the name of each of the user's measures in any of the runs.
+fn measures(runs: &[Results]) -> Vec<(Team, String)> {
+    let measure = |figure: Figure| match &figure.source {
+        FigureSource::UserMeasure(name) => Some((figure.team(), name.clone())),
+        _ => None,
+    };
+    runs.iter().flat_map(Results::measure_figures).filter_map(measure).unique().collect()
+}
+
+/// A whole number goes without decimals.
+fn measure_value(units: i64) -> Value {
+    let denominator = MEASURE_DENOMINATOR as i64;
+    if units % denominator == 0 {
+        Value::Int(units / denominator)
+    } else {
+        Value::Float(units as f64 / MEASURE_DENOMINATOR)
+    }
 }
 
 fn role(plan: &Plan, record: &Record) -> Datum {

@@ -6,7 +6,7 @@ use std::ops::Range;
 use arena_core::model::{Error, Record, Team};
 
 use super::{Member, Split};
-use crate::spec::Measure;
+use crate::spec::{Figure, FigureSource, Measure, MeasurePlace};
 use crate::stats::{self, Ratio, Sample};
 use crate::store::Results;
 
@@ -17,11 +17,28 @@ const CHUNK_DEALS: u64 = 32_768;
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Quantity {
     Outcome(Measure),
-    /// A measure that a team's agent reports.
+    /// A counter of a team's agent.
     Reported {
         team: Team,
         name: String,
     },
+    UserMeasure {
+        team: Team,
+        name: String,
+    },
+}
+
+impl Quantity {
+    /// What a figure is the mean of, if it is one.
+    pub fn of(figure: &Figure) -> Option<Self> {
+        let team = figure.team();
+        match figure.source.clone() {
+            FigureSource::Outcome(measure) => Some(Self::Outcome(measure)),
+            FigureSource::Reported(name) => Some(Self::Reported { team, name }),
+            FigureSource::UserMeasure(name) => Some(Self::UserMeasure { team, name }),
+            _ => None,
+        }
+    }
 }
 
 /// Where a deal counts that repeats an earlier one.
@@ -41,21 +58,24 @@ pub(crate) struct DealSum {
 
 /// Where a member's records hold a quantity.
 #[derive(Clone, Copy)]
-enum Place {
+enum Place<'a> {
     Outcome(Measure),
-    Reported { team: Team, index: usize },
+    Measure(Team, MeasurePlace<'a>),
     Nowhere,
 }
 
-impl Place {
-    fn of(quantity: &Quantity, member: Member, results: &Results) -> Self {
-        match quantity {
-            Quantity::Outcome(measure) => Self::Outcome(*measure),
-            Quantity::Reported { team, name } => match member.measure_index(results, *team, name) {
-                Some(index) => Self::Reported { team: member.map_team(*team), index },
-                None => Self::Nowhere,
-            },
-        }
+impl<'a> Place<'a> {
+    fn of(quantity: &'a Quantity, member: Member, results: &Results) -> Self {
+        let (team, place) = match quantity {
+            Quantity::Outcome(measure) => return Self::Outcome(*measure),
+            Quantity::Reported { team, name } => {
+                (team, member.measure_index(results, *team, name).map(MeasurePlace::Position))
+            }
+            Quantity::UserMeasure { team, name } => {
+                (team, results.measure_place(member.cell, member.map_team(*team), name))
+            }
+        };
+        place.map_or(Self::Nowhere, |place| Self::Measure(member.map_team(*team), place))
     }
 }
 
@@ -92,14 +112,26 @@ pub(crate) fn add_deals(
         let cell = member.cell(results);
         let per_deal = cell.games_per_deal();
         let multiplier = cell.score_multiplier();
-        let weights =
-            member.tally(results).repeats.weights().filter(|_| repeated == Repeated::AtFirst);
-        let places: Vec<_> =
+        let repeats = &member.tally(results).repeats;
+        let weights = repeats.weights().filter(|_| repeated == Repeated::AtFirst);
+        let mut places: Vec<_> =
             quantities.iter().map(|quantity| Place::of(quantity, member, results)).collect();
         let games = deals.start * per_deal..deals.end * per_deal;
 
+        // The first of some repeated deals does not tell the measures of the others.
+        for (index, place) in places.iter_mut().enumerate().filter(|_| weights.is_some()) {
+            let Place::Measure(team, measure) = *place else { continue };
+            let totals = repeats.measure_totals(team, measure).unwrap_or_default();
+            for total in totals.iter().filter(|total| deals.contains(&total.deal)) {
+                let sum = &mut sums[(total.deal - deals.start) as usize * quantities.len() + index];
+                sum.amount += total.amount;
+                sum.games += total.games;
+            }
+            *place = Place::Nowhere;
+        }
+
         results.for_games_in(member.cell, games, &mut |run, record, _| {
-            let Record { outcome, measures, .. } = record;
+            let Record { outcome, .. } = record;
             let deal = run / per_deal;
             let factor = multiplier.of(run, outcome.role);
             let weight = match &weights {
@@ -111,7 +143,7 @@ pub(crate) fn add_deals(
             for (sum, &place) in deal_sums.iter_mut().zip(&places) {
                 let amount = match place {
                     Place::Outcome(measure) => stats::observe(measure, &outcome, factor),
-                    Place::Reported { team, index } => Some(measures.get(team, index)),
+                    Place::Measure(team, place) => place.amount(record, team),
                     Place::Nowhere => None,
                 };
                 if let Some(amount) = amount {

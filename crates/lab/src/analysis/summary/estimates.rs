@@ -6,15 +6,16 @@ use itertools::Itertools;
 
 use crate::analysis::cost::Costs;
 use crate::analysis::pool::{self, Group, Member, Quantity};
-use crate::spec::{Figure, FigureSource, Measure};
+use crate::spec::{Figure, FigureSource};
 use crate::stats::{self, Estimate};
 use crate::store::Results;
 
 /// The figures of one cell, from its running sums.
 pub(super) fn of_cell(results: &Results, figures: &[Figure], cell: usize) -> Vec<Estimate> {
     let tally = &results.cells[cell].tally;
-    let mean = |measure: Measure| {
-        measure.estimate(&tally.ratio(measure), &results.plan.scoring, tally.is_exact())
+    let mean = |figure: &Figure| {
+        let estimator = figure.estimator(&results.plan.scoring);
+        estimator.estimate(&results.ratio(cell, figure), tally.is_exact())
     };
     estimate_all(results, figures, &[Member::of_agent(cell)], mean)
 }
@@ -25,8 +26,8 @@ pub(super) fn of_group(
     figures: &[Figure],
     group: &Group,
 ) -> Result<Vec<Estimate>, Error> {
-    let measures = figures.iter().filter_map(Figure::measure).collect_vec();
-    let quantities = measures.iter().copied().map(Quantity::Outcome).collect_vec();
+    let means = figures.iter().filter(|figure| figure.kind().has_interval());
+    let quantities = means.filter_map(Quantity::of).collect_vec();
     let ratios = pool::ratios(results, &group.members, &quantities)?;
     let by_split: Vec<_> = group
         .splits
@@ -34,28 +35,34 @@ pub(super) fn of_group(
         .map(|split| pool::samples(results, split, &quantities))
         .try_collect()?;
 
-    let mean = |measure: Measure| {
-        let place = measures.iter().position(|&known| known == measure).unwrap_or_default();
+    let mean = |figure: &Figure| {
+        let quantity = Quantity::of(figure);
+        let place = quantities.iter().position(|known| Some(known) == quantity.as_ref());
+        let place = place.unwrap_or_default();
         let samples = by_split.iter().map(|samples| samples[place]).collect_vec();
-        let scoring = &results.plan.scoring;
-        measure.estimate_over(&ratios[place], &samples, scoring, group.is_exact(results))
+        let estimator = figure.estimator(&results.plan.scoring);
+        estimator.estimate_over(&ratios[place], &samples, group.is_exact(results))
     };
     Ok(estimate_all(results, figures, &group.members, mean))
 }
 
-/// `mean` estimates a measure of the outcome. The other figures have no intervals.
+/// `mean` estimates a measure, of the outcome or of the user's. The other figures have no intervals.
 fn estimate_all(
     results: &Results,
     figures: &[Figure],
     members: &[Member],
-    mean: impl Fn(Measure) -> Estimate,
+    mean: impl Fn(&Figure) -> Estimate,
 ) -> Vec<Estimate> {
     let costs = Costs::of_members(results, members);
     let estimate = |figure: &Figure| {
         let team = figure.team();
         match &figure.source {
-            FigureSource::Outcome(measure) => mean(*measure),
-            FigureSource::Elo => mean(stats::elo_measure(&results.plan.scoring)).to_elo(),
+            FigureSource::Outcome(_) | FigureSource::UserMeasure(_) => mean(figure),
+            FigureSource::Elo => {
+                let points = Some(stats::elo_measure(&results.plan.scoring));
+                let points = figures.iter().find(|figure| figure.measure() == points);
+                points.map(&mean).unwrap_or_default().to_elo()
+            }
             FigureSource::Cost(_) => Estimate::point(costs.value(figure)),
             FigureSource::Endings(ending) => Total::of(results, members, |member| {
                 let tally = member.tally(results);

@@ -178,7 +178,7 @@ impl<'a> Summary<'a> {
 
 /// A run's figures, without the counts of faults where there can be none.
 fn figures_of(results: &Results) -> Vec<Figure> {
-    let mut figures = results.plan.figures();
+    let mut figures = results.figures();
     if !may_have_faults(results) {
         figures.retain(|figure| !matches!(figure.source, FigureSource::Faults(_)));
     }

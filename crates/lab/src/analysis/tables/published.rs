@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::summary::key_columns;
 use crate::analysis::Summary;
-use crate::spec::{Figure, Published};
+use crate::spec::Published;
 use crate::stats::{self, Verdict};
 use crate::store::Results;
 use crate::table::{Column, ColumnKind, FigureKind, Section, TextColumn, number};
@@ -58,15 +58,17 @@ pub fn section(summary: &Summary, label_width: usize) -> Option<Section<'static>
 }
 
 fn lines(results: &Results, published: &Published) -> Vec<Line> {
-    let scoring = &results.plan.scoring;
+    let plan = &results.plan;
     let tally = &results.cells[published.cell].tally;
     let mut lines = Vec::new();
-    for figure in Figure::measured(scoring) {
+    for figure in plan.means() {
         let given = published.figures.iter().find(|(name, _)| name == figure.name());
-        let (Some(&(_, theirs)), Some(measure)) = (given, figure.measure()) else { continue };
+        let Some(&(_, theirs)) = given else { continue };
 
         let kind = figure.kind();
-        let ours = measure.estimate(&tally.ratio(measure), scoring, false).value;
+        let estimator = figure.estimator(&plan.scoring);
+        let ratio = results.ratio(published.cell, &figure);
+        let ours = estimator.estimate(&ratio, false).value;
         lines.push(Line {
             cell: published.cell,
             figure: figure.column.heading,
@@ -77,8 +79,8 @@ fn lines(results: &Results, published: &Published) -> Vec<Line> {
             measured: ours.map(|ours| number::readable(kind, ours)).unwrap_or_default(),
             verdict: in_words(stats::compare_with_published(
                 tally,
-                scoring,
-                measure,
+                &ratio,
+                estimator,
                 theirs,
                 published.runs,
             )),

@@ -1,13 +1,13 @@
 //! The cell that a host has loaded.
 
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
 use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use arena_agents::process::Retries;
-use arena_core::catalogue::{Catalogue, PreparedAgent, Rules};
+use arena_core::catalogue::{AnyMeasurer, Catalogue, MeasureSource, PreparedAgent, Rules};
 use arena_core::model::Error;
 use arena_core::play::Conditions;
 use arena_core::text::paths;
@@ -33,6 +33,7 @@ pub struct HostedCell {
     pub(super) conditions: Conditions,
     /// By team.
     pub(super) retries: Vec<Retries>,
+    pub(super) measurer: RefCell<Box<dyn AnyMeasurer>>,
     teams: Vec<TeamDescription>,
     built_in: OnceCell<[Option<PreparedAgent>; 2]>,
     events: EventWriter,
@@ -48,16 +49,23 @@ impl HostedCell {
             return Err(Error::Failed(message));
         }
 
-        let CellDescription { game, setup, conditions, teams } =
+        let CellDescription { game, setup, conditions, teams, mut measures, .. } =
             serde_json::from_value(cell).map_err(unreadable)?;
         let game = catalogue.game(&game)?;
         for team in teams.iter().filter(|team| team.guest.is_none()) {
             game.info().agent(&team.kind)?;
         }
+        for (_, source) in &mut measures.sources {
+            if let MeasureSource::Function(function) = source {
+                let known = catalogue.measure_function(&function.version);
+                function.code = known.and_then(|known| known.code.clone());
+            }
+        }
+
+        let rules = game.rules(&setup.to_params()).map_err(|it| Error::Usage(it.message))?;
         Ok(Self {
-            rules: game
-                .rules(&setup.to_params())
-                .map_err(|problem| Error::Usage(problem.message))?,
+            measurer: RefCell::new(rules.clone().measurer(&measures, conditions)),
+            rules,
             conditions,
             retries: teams.iter().map(|team| Retries::of(&team.params.to_params())).collect(),
             teams,

@@ -192,13 +192,30 @@ impl HostedGame {
         })
     }
 
-    /// Ends the call with a fault. Once the game is over, that costs nothing.
+    /// Ends the call with a fault. Once the game is over, that costs only its report.
     pub fn fail(&mut self, fault: Fault, traceback: String) {
         match self.call {
             Some((seat, Stage::Move)) => self.end_with(SeatFault { seat, fault }, Some(traceback)),
             Some((_, Stage::Start)) => self.end(GameEnd::NotStarted, Progress::Abandoned),
-            _ => self.end_call(),
+            Some((_, Stage::End)) => self.note_report(None),
+            None => {}
         }
+    }
+
+    /// Ends a call after the game with what the agent has returned: an object of measures.
+    pub fn report(&mut self, measures: &Json) {
+        self.note_report(Some(measures.to_string()));
+    }
+
+    fn note_report(&mut self, measures: Option<String>) {
+        self.cell.note(&Event::Report { lane: self.lane, measures });
+        self.call = None;
+    }
+
+    /// Notes that no agent has more to report. Until then the runner holds a played game back.
+    #[inline]
+    pub fn close(&self) {
+        self.cell.note(&Event::Close { lane: self.lane });
     }
 
     /// Whether the game has been played to its end, without a fault.
@@ -225,7 +242,8 @@ impl HostedGame {
     }
 
     fn finish(&mut self, forfeit: Option<(Seat, NotedFault)>) {
-        let record = self.game.finish(forfeit.as_ref().map(|(seat, noted)| (*seat, noted.kind)));
+        let fault = forfeit.as_ref().map(|(seat, noted)| (*seat, noted.kind));
+        let record = self.game.finish(fault, &mut **self.cell.measurer.borrow_mut());
         let (forfeiter, fault) = forfeit.unzip();
         let end = GameEnd::Played { record, costs: self.game.costs(), fault };
         self.end(end, Progress::Finished { forfeiter });

@@ -43,7 +43,7 @@ struct Seated<'a> {
 enum Abort {
     /// A cancellation, or an agent that cannot play.
     Halt(Halt),
-    /// The game is at fault.
+    /// The game is at fault, or its record cannot be counted.
     Game(Failure),
 }
 

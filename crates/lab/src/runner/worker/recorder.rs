@@ -1,12 +1,12 @@
 //! Checking a finished game, and adding it to a batch.
 
 use arena_core::catalogue::AnyPlayers;
-use arena_core::model::{Fault, FaultKind, Forfeit, Record, Team};
+use arena_core::model::{Fault, FaultKind, Forfeit, MeasureError, Record, Report, Team};
 use arena_core::play::{Cost, Halt};
 
 use super::Abort;
 use crate::runner::round::{Round, WorkerStatus};
-use crate::runner::{Batch, Failure, ForfeitCause};
+use crate::runner::{Batch, Failure, FailureKind, ForfeitCause};
 use crate::spec::Cell;
 use crate::stats::{self, InvalidOutcome};
 
@@ -43,6 +43,9 @@ impl<'a> Recorder<'a> {
         record.random |= self.is_unseeded;
         stats::check_outcome(&record.outcome, &self.round.plan.scoring)
             .map_err(|cause| invalid_outcome(run, cause))?;
+        if let Some(reports) = record.measures.reports() {
+            self.check_measures(run, reports, record.measures.error())?;
+        }
 
         if let Some(forfeit) = record.forfeit {
             let fault = self.fault_of(forfeit, players)?;
@@ -55,6 +58,33 @@ impl<'a> Recorder<'a> {
             batch.costs.push(self.costs_of(&record, players));
         }
         batch.records.push(record);
+        Ok(())
+    }
+
+    /// Fails the cell if a measure has no number, or no columns of its own.
+    #[cold]
+    fn check_measures(
+        &self,
+        run: u64,
+        reports: &[Report; 2],
+        error: Option<&MeasureError>,
+    ) -> Result<(), Abort> {
+        let abort = |team, cause: &str| {
+            let message = format!("in run {run}, {cause}");
+            Abort::Game(match team {
+                Some(team) => Failure::of_team(team, FailureKind::Unusable, message),
+                None => Failure::of_game(message),
+            })
+        };
+        if let Some(MeasureError { team, message }) = error {
+            return Err(abort(*team, message));
+        }
+
+        for (team, report) in Team::BOTH.into_iter().zip(reports) {
+            for name in report.amounts.keys() {
+                self.round.admit_measure(self.cell, name).map_err(|it| abort(Some(team), &it))?;
+            }
+        }
         Ok(())
     }
 

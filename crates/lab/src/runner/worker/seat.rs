@@ -119,6 +119,7 @@ impl Worker<'_> {
         let prepared =
             preparations.prepare_under(rules, &**game, plan, index, cancel, &mut display);
         display.progress_ended();
-        Ok(shared.insert(prepared?).clone())
+        let measures = plan.final_measures(&plan.cells[index]);
+        Ok(shared.insert(Arc::new(PreparedCell { measures, ..prepared? })).clone())
     }
 }

@@ -30,6 +30,7 @@ pub(super) const TOP_KEYS: &[&str] = &[
     "setup",
     "agents",
     "opponents",
+    "measures",
     "published",
     "stop",
     "tune",

@@ -1,10 +1,12 @@
 //! The figures that a run reports. Each is declared here once: its column, its words, what it is
 //! computed from, and its place in the table for people.
 
+use std::collections::BTreeSet;
+
 use arena_core::model::{Ending, FaultKind, Team};
 use itertools::Itertools;
 
-use super::{Plan, Scoring};
+use super::{DeclaredMeasure, Plan, Scoring};
 use crate::table::text::in_words;
 use crate::table::{Better, Column, FigureKind, team_noun};
 
@@ -14,6 +16,9 @@ const FAULT_COLUMNS: [(FaultKind, &str); 3] = [
     (FaultKind::Timeout, "timeouts"),
     (FaultKind::IllegalMove, "illegal_moves"),
 ];
+
+/// By team, the names of the measures that its agents have reported in a run.
+pub type ReportedNames<'a> = [BTreeSet<&'a str>; 2];
 
 /// Something in a game's outcome that is averaged over games.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -63,7 +68,7 @@ pub enum MoveCost {
     MeanNodes,
 }
 
-/// What a figure is computed from. The last four are of the team that its column names.
+/// What a figure is computed from. The last five are of the team that its column names.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum FigureSource {
     /// The mean of a measure of the outcome.
@@ -72,7 +77,9 @@ pub enum FigureSource {
     Elo,
     /// The games that ended in this way, without forfeits.
     Endings(Ending),
-    /// The mean of the measure that an agent reports under this name.
+    /// The mean of the user's measure of this name.
+    UserMeasure(String),
+    /// The mean of the counter that an agent's type declares under this name.
     Reported(String),
     /// The games that were lost through this fault.
     Faults(FaultKind),
@@ -118,18 +125,12 @@ impl Figure {
     /// The same for a ranking.
     pub const ELO: &str = "elo";
 
-    /// The means of the outcome's measures, in the order of their columns. A spec may stop by
-    /// them, tune for them, and give published values for them.
+    /// The means of the outcome's measures, in the order of their columns.
     pub fn measured(scoring: &Scoring) -> Vec<Self> {
         match &scoring.roles {
             None => solo_figures(scoring),
             Some(roles) => match_figures(scoring, roles),
         }
-    }
-
-    /// The one of the [measured](Self::measured) figures that has this name.
-    pub fn named(scoring: &Scoring, name: &str) -> Option<Self> {
-        Self::measured(scoring).into_iter().find(|figure| figure.name() == name)
     }
 
     /// The name of its column.
@@ -155,7 +156,16 @@ impl Figure {
         }
     }
 
-    /// The mean of a measure that a team's agents report.
+    /// The mean of one of the user's measures for a team. More is better, unless `better` differs.
+    pub fn of_measure(team: Team, name: &str, better: Option<Better>) -> Self {
+        let source = FigureSource::UserMeasure(name.to_owned());
+        let better = better.unwrap_or(Better::Higher);
+        Self::new(&format!("avg_{name}"), FigureKind::Measure, better, source)
+            .described(&format!("average {}", in_words(name)))
+            .of_team(team)
+    }
+
+    /// The mean of a counter of a team's agents.
     pub fn reported(team: Team, measure: &str) -> Self {
         let source = FigureSource::Reported(measure.to_owned());
         Self::new(&format!("avg_{measure}"), FigureKind::Work, Better::Lower, source)
@@ -192,8 +202,54 @@ impl Figure {
 }
 
 impl Plan {
-    /// Every figure that its run can have, in the order of their columns.
+    /// The figures that a spec may stop by, tune for, and give published values for.
+    pub fn means(&self) -> Vec<Figure> {
+        let mut figures = Figure::measured(&self.scoring);
+        figures.extend(self.measure_figures(&Default::default()));
+        figures
+    }
+
+    /// The one of its [means](Self::means) that has this name.
+    pub fn mean(&self, name: &str) -> Option<Figure> {
+        self.means().into_iter().find(|figure| figure.name() == name)
+    }
+
+    /// The means of the spec's measures, and then of those that each team has `reported`.
+    pub fn measure_figures(&self, reported: &ReportedNames) -> Vec<Figure> {
+        let mut figures = Vec::new();
+        for team in self.teams() {
+            let is_expected = |measure: &&DeclaredMeasure| {
+                team == Team::Agent || measure.source.is_some() || self.has_outside_opponent()
+            };
+            let declared = self.measures.iter().filter(is_expected).map(|measure| &*measure.name);
+            let names = declared.chain(reported[team.index()].iter().copied());
+            figures.extend(names.unique().map(|name| self.measure_figure(team, name)));
+        }
+        figures
+    }
+
+    fn has_outside_opponent(&self) -> bool {
+        self.cells.iter().flat_map(|cell| &cell.opponent).any(|opponent| opponent.outside)
+    }
+
+    fn measure_figure(&self, team: Team, name: &str) -> Figure {
+        let declared = self.measure(name);
+        let prominence = match team {
+            Team::Agent => Prominence::Headline,
+            _ if declared.is_some_and(|measure| measure.source.is_some()) => Prominence::Redundant,
+            Team::Opponent => Prominence::Detail,
+        };
+        let better = declared.and_then(|measure| measure.better);
+        Figure::of_measure(team, name, better).shown_as(prominence)
+    }
+
+    /// Every figure that its run is known to have, in the order of their columns.
     pub fn figures(&self) -> Vec<Figure> {
+        self.figures_with(&Default::default())
+    }
+
+    /// The same, once the agents have `reported` measures.
+    pub fn figures_with(&self, reported: &ReportedNames) -> Vec<Figure> {
         let mut figures = Figure::measured(&self.scoring);
         if self.scoring.is_match() {
             figures.push(elo());
@@ -201,6 +257,7 @@ impl Plan {
             figures.extend(ending_counts(&self.scoring));
         }
 
+        figures.extend(self.measure_figures(reported));
         for team in self.teams() {
             figures.extend(self.reported_figures(team));
             figures.extend(fault_counts(team));
@@ -218,7 +275,7 @@ impl Plan {
         self.teams().flat_map(move_costs).collect()
     }
 
-    /// The names of the measures that any of a team's agents reports.
+    /// The names of the counters of any of a team's agents.
     pub fn reported_measures(&self, team: Team) -> impl Iterator<Item = &String> {
         let agents = self.cells.iter().filter_map(move |cell| cell.agents().nth(team.index()));
         agents.flat_map(|agent| &agent.counters).unique()

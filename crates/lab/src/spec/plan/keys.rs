@@ -27,7 +27,7 @@ impl Plan {
         }
     }
 
-    /// A digest of all that decides a cell's games.
+    /// A digest of all that decides a cell's games and their records.
     pub(crate) fn fingerprint(&self, cell: &Cell) -> String {
         let with_files = |params: &Params| {
             let files = params.attachments.iter().map(|(key, file)| (key, &file.digest));
@@ -35,8 +35,10 @@ impl Plan {
         };
         let agents: Vec<_> = cell.agents().map(|agent| (&agent.kind, agent.revision)).collect();
         let params: Vec<_> = cell.params().map(with_files).collect();
-        let all = json!([self.game, self.revision, self.seed, agents, params]);
-        digest(all.to_string().as_bytes())
+        let mut all = vec![json!(self.game), json!(self.revision), json!(self.seed)];
+        all.extend([json!(agents), json!(params)]);
+        all.extend(self.measure_identity(cell));
+        digest(json!(all).to_string().as_bytes())
     }
 }
 

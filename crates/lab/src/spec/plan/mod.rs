@@ -2,12 +2,14 @@
 
 mod cell;
 mod choice;
+mod column_names;
 mod criteria;
 mod deals;
 mod figures;
 mod keys;
 mod labels;
 mod luck;
+mod measures;
 mod titles;
 
 use std::ops::RangeInclusive;
@@ -16,11 +18,13 @@ use arena_core::model::Scoring;
 use arena_core::play::Conditions;
 pub use cell::{AgentConfig, Cell};
 pub use choice::CellChoice;
+pub(crate) use column_names::{ColumnNames, OWN_COLUMNS};
 pub use criteria::{GradingRule, Published, Sprt, Stop};
 pub(super) use deals::distinct_starts;
 pub use deals::{Repetition, ScoreMultiplier};
-pub use figures::{Figure, FigureSource, Measure, MoveCost, Prominence};
+pub use figures::{Figure, FigureSource, Measure, MoveCost, Prominence, ReportedNames};
 pub(crate) use luck::{SAMPLE_SIZE, TRAINING_SEED};
+pub use measures::{DeclaredMeasure, MeasurePlace};
 use serde::{Deserialize, Serialize};
 
 /// The most cells in one plan.
@@ -47,6 +51,9 @@ pub struct Plan {
     pub round_robin: bool,
     /// The parameters that get a column.
     pub shown: ShownKeys,
+    /// The user's own measures, as far as the spec names them.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub measures: Vec<DeclaredMeasure>,
     /// When a cell may end before its last game.
     pub stop: Option<Stop>,
     /// Other people's figures for some cells.

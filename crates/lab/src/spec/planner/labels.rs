@@ -4,29 +4,9 @@ use arena_core::text::names;
 use itertools::Itertools;
 
 use crate::spec::grid::Grid;
-use crate::spec::plan::{Cell, Plan};
+use crate::spec::plan::{Cell, OWN_COLUMNS, Plan};
 use crate::spec::syntax::SpecResult;
 use crate::table::Column;
-
-/// The columns of a summary that are neither figures nor parameters.
-const OWN_COLUMNS: [&str; 16] = [
-    "spec",
-    "cell",
-    "rank",
-    "game",
-    "agent",
-    "opponent",
-    "runs",
-    "points",
-    "exact",
-    "status",
-    "repeatable",
-    "stopped_by",
-    "llr",
-    "distinct",
-    "samples",
-    "caveats",
-];
 
 /// Fails on a label whose name, in any spelling, is that of another column.
 pub(super) fn check(plan: &Plan, grid: &Grid) -> SpecResult<()> {

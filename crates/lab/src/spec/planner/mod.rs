@@ -18,7 +18,7 @@ pub use replan::replan;
 
 use super::grid::{AgentGrid, Grid, ParamGrid, TOP_KEYS, unknown_key};
 use super::plan::{Plan, ShownKeys};
-use super::sections::{marks, published, stop};
+use super::sections::{marks, measures, published, stop};
 use super::syntax::{
     Entry, Keys, Node, Override, Place, Scope, SpecError, SpecFile, SpecResult, in_scope, value,
     with_overrides,
@@ -103,7 +103,8 @@ fn plan_file(
         scoring: info.facts.scoring.clone(),
         round_robin: grid.is_round_robin(),
         shown: shown_keys(&grid),
-        stop: stop::read(top.get("stop"), overrides, &info.facts.scoring)?,
+        measures: Vec::new(),
+        stop: None,
         published: Vec::new(),
         marks: Vec::new(),
         cells: Vec::new(),
@@ -114,6 +115,12 @@ fn plan_file(
     };
     let cell_indices = cells::add(&mut plan, &*game, &grid, file.folder(), options.strict_layouts)?;
     labels::check(&plan, &grid)?;
+    if let Some(table) = top.get("measures") {
+        let rules = game.rules(&plan.cells[0].setup).map_err(|it| table.place.problem(it))?;
+        measures::add(&mut plan, table, &*rules, catalogue)?;
+    }
+    measures::expect_reported(&mut plan, figure_keys(&top, overrides));
+    plan.stop = stop::read(top.get("stop"), overrides, &plan)?;
     plan.marks = marks::read(top.items("marks"), &plan)?;
     if top.has("published") {
         let written = Grid::read(info, &top, &[], file.folder())?;
@@ -123,6 +130,13 @@ fn plan_file(
 
     let unused = overrides.iter().map(|change| grid.why_unused(change)).collect();
     Ok(PlannedSpec { plan, game, root, unused })
+}
+
+/// The value of `figure` in each table that has one.
+fn figure_keys<'a>(top: &Keys<'a>, overrides: &'a [Override]) -> impl Iterator<Item = &'a Node> {
+    let tables = ["stop", "tune", "marks"].into_iter().flat_map(|key| top.items(key));
+    let changed = in_scope(overrides, Scope::Stop).filter(|entry| entry.is_named("figure"));
+    tables.filter_map(|table| table.find("figure")).chain(changed).map(|entry| &entry.node)
 }
 
 fn find_game(catalogue: &Catalogue, root: &Node) -> SpecResult<Arc<dyn AnyGame>> {

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use arena_core::catalogue::{AnyGame, Catalogue};
+use arena_core::catalogue::{AnyGame, Catalogue, MeasureSource};
 use arena_core::model::{Error, Lookup, Params, Problem};
 use arena_core::text::InputError;
 
@@ -21,6 +21,10 @@ enum Unplayable {
     StandIn,
     #[error("a run keeps no copy of the Python agent `{0}`; pass the agent to `arena.run` again")]
     PythonAgent(String),
+    #[error(
+        "a run keeps no copy of the function of the measure `{0}`; pass it to `arena.run` again"
+    )]
+    MeasureFunction(String),
     /// Its game or one of its agents is not in the catalogue.
     #[error(transparent)]
     Unknown(#[from] InputError),
@@ -49,6 +53,12 @@ pub fn replan(
     let is_python = |agent: &&AgentConfig| agent.outside && game.info().agent(&agent.kind).is_err();
     if let Some(agent) = plan.cells.iter().flat_map(Cell::agents).find(is_python) {
         return Err(refuse(Unplayable::PythonAgent(agent.label.clone())));
+    }
+
+    let is_function =
+        |(_, source): &(_, &MeasureSource)| matches!(source, MeasureSource::Function(_));
+    if let Some((name, _)) = plan.measure_sources().find(is_function) {
+        return Err(refuse(Unplayable::MeasureFunction(name.clone())));
     }
 
     let programs = find_programs(&plan, folder)?;

@@ -1,16 +1,15 @@
 //! Figures as a spec names them, and values that it gives for them.
 
-use arena_core::model::Scoring;
 use arena_core::text::names;
 
-use crate::spec::plan::Figure;
+use crate::spec::plan::Plan;
 use crate::spec::syntax::value::{self, ANY_NUMBER};
 use crate::spec::syntax::{Node, SpecResult};
 use crate::table::{Column, ColumnKind, FigureKind};
 
 /// The columns of the figures that a spec may stop by, tune for, and give published values for.
-pub(crate) fn measured_columns(scoring: &Scoring) -> Vec<Column> {
-    Figure::measured(scoring).into_iter().map(|figure| figure.column).collect()
+pub(crate) fn measured_columns(plan: &Plan) -> Vec<Column> {
+    plan.means().into_iter().map(|figure| figure.column).collect()
 }
 
 /// The one of the `columns` that the value of a `figure` key names. `refusal` starts the error for

@@ -2,6 +2,7 @@
 
 pub(super) mod figure;
 pub(super) mod marks;
+pub(super) mod measures;
 pub(super) mod published;
 mod selector;
 pub(super) mod stop;

@@ -28,7 +28,7 @@ pub(crate) fn add(
         return Err(extra.place.error(message));
     }
 
-    let columns = figure::measured_columns(&plan.scoring);
+    let columns = figure::measured_columns(plan);
     let mut valid = vec!["where", "runs", "source"];
     valid.extend(columns.iter().map(|column| &*column.name));
     let written = WrittenCells::of(written);

@@ -3,7 +3,7 @@
 use arena_core::model::Scoring;
 
 use super::figure;
-use crate::spec::plan::{Sprt, Stop};
+use crate::spec::plan::{Plan, Sprt, Stop};
 use crate::spec::syntax::{
     Keys, Node, Override, Place, Scope, SpecResult, in_scope, value, with_overrides,
 };
@@ -16,7 +16,7 @@ const DEFAULT_ERROR_RATE: f64 = 0.05;
 pub(crate) fn read(
     table: Option<&Node>,
     overrides: &[Override],
-    scoring: &Scoring,
+    plan: &Plan,
 ) -> SpecResult<Option<Stop>> {
     let written = table.map(|node| node.table("stop")).transpose()?;
     let entries = with_overrides(written.unwrap_or_default(), in_scope(overrides, Scope::Stop));
@@ -29,8 +29,10 @@ pub(crate) fn read(
     let keys = Keys::check(&entries, &[&WIDTH_KEYS[..], &SPRT_KEYS].concat(), "[stop]")?;
     let is_sprt = SPRT_KEYS.iter().any(|key| keys.has(key));
     let stop = match keys.get("width") {
-        Some(width) if !is_sprt => read_width(&keys, width, scoring)?,
-        None if is_sprt && !keys.has("figure") => Stop::Sprt(read_sprt(&keys, place, scoring)?),
+        Some(width) if !is_sprt => read_width(&keys, width, plan)?,
+        None if is_sprt && !keys.has("figure") => {
+            Stop::Sprt(read_sprt(&keys, place, &plan.scoring)?)
+        }
         _ => {
             let message = "[stop] takes either `width` (and `figure`), or `elo0` and `elo1`";
             return Err(place.error(message));
@@ -39,8 +41,8 @@ pub(crate) fn read(
     Ok(Some(stop))
 }
 
-fn read_width(keys: &Keys, node: &Node, scoring: &Scoring) -> SpecResult<Stop> {
-    let columns = figure::measured_columns(scoring);
+fn read_width(keys: &Keys, node: &Node, plan: &Plan) -> SpecResult<Stop> {
+    let columns = figure::measured_columns(plan);
     let column = match keys.get("figure") {
         Some(name) => figure::find(name, &columns, figure::no_such_figure)?,
         None => &columns[0],

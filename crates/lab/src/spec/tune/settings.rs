@@ -89,8 +89,8 @@ impl Settings {
 
 fn read_figure(node: &Node, plan: &Plan) -> SpecResult<String> {
     let refusal = |typed: &str| format!("`{typed}` cannot be tuned for");
-    let name = figure::find(node, &figure::measured_columns(&plan.scoring), refusal)?.name.clone();
-    let measure = Figure::named(&plan.scoring, &name).and_then(|figure| figure.measure());
+    let name = figure::find(node, &figure::measured_columns(plan), refusal)?.name.clone();
+    let measure = plan.mean(&name).and_then(|figure| figure.measure());
     if measure == Some(Measure::Steps) {
         let instead = if plan.scoring.is_match() { "win_rate" } else { "avg_steps" };
         return Err(node.place.error(format!(

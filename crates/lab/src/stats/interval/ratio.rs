@@ -16,12 +16,11 @@ pub struct Ratio {
     pub(in crate::stats) deals: i128,
     pub(in crate::stats) x: i128,
     pub(in crate::stats) y: i128,
-    xx: i128,
-    /// The squares that did not fit into `xx`. Only huge scores in millions of repeated or pooled
-    /// games have any.
-    xx_overflow: f64,
-    xy: i128,
-    yy: i128,
+    pub(in crate::stats) xx: i128,
+    /// The squares that did not fit into `xx`. Only huge scores or measures have any.
+    pub(in crate::stats) xx_overflow: f64,
+    pub(in crate::stats) xy: i128,
+    pub(in crate::stats) yy: i128,
     /// The most games of one deal that were seen to differ from each other. Cells that behave
     /// alike multiply a deal's games, and leave this as it is.
     pub(in crate::stats) cluster_size: i128,

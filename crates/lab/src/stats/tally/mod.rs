@@ -2,18 +2,20 @@
 
 mod forfeits;
 mod limits;
+mod measures;
 mod moments;
 mod repeats;
 
-use arena_core::model::{Ending, FaultKind, Measures, Record, Team};
+use arena_core::model::{Ending, FaultKind, Record, Team};
 pub use forfeits::{FORFEIT_KINDS, ForfeitKind};
 pub use limits::MAX_SCORE;
 pub(crate) use limits::{InvalidOutcome, check_outcome};
+use measures::MeasureSums;
 use moments::Moments;
 pub use repeats::Repeats;
 
 use super::{Ratio, observe};
-use crate::spec::{Cell, Measure, ScoreMultiplier};
+use crate::spec::{Cell, Figure, FigureSource, Measure, MeasurePlace, Plan, ScoreMultiplier};
 
 /// Sums over the whole deals of one cell.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -35,8 +37,9 @@ pub struct Tally {
     steps_by_win: [Moments; 2],
     /// By the agent's role.
     roles: [RoleScores; 2],
-    /// By team.
-    teams: [TeamSums; 2],
+    /// By team, the games that it lost for each of the [`FORFEIT_KINDS`].
+    forfeits: [[u64; FORFEIT_KINDS.len()]; 2],
+    measures: MeasureSums,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -54,14 +57,6 @@ struct RoleScores {
     by_place: [Moments; 2],
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-struct TeamSums {
-    /// The games that it lost, for each of the [`FORFEIT_KINDS`].
-    forfeits: [u64; FORFEIT_KINDS.len()],
-    /// Up to the highest that has come up.
-    counters: Vec<i128>,
-}
-
 impl Tally {
     /// The sums of a cell without games. The default will do for sums that are merged into another.
     pub fn new(cell: &Cell) -> Self {
@@ -73,6 +68,7 @@ impl Tally {
     pub fn add(&mut self, deal: &[Record]) {
         let mut score = 0;
         let mut steps = 0;
+        let mut has_measures = false;
         for (place, record) in deal.iter().enumerate() {
             let outcome = &record.outcome;
             let role = usize::from(outcome.role & 1);
@@ -85,11 +81,9 @@ impl Tally {
             score += outcome.score;
             steps += i64::from(outcome.steps);
 
-            if !record.measures.is_empty() {
-                self.add_measures(&record.measures);
-            }
+            has_measures |= MeasureSums::is_changed_by(record);
             if let Some(forfeit) = record.forfeit {
-                self.teams[forfeit.team.index()].forfeits[forfeit.kind.index()] += 1;
+                self.forfeits[forfeit.team.index()][forfeit.kind.index()] += 1;
             }
         }
 
@@ -99,6 +93,9 @@ impl Tally {
         }
         self.score.add(score);
         self.steps.add(steps);
+        if has_measures {
+            self.measures.add(deal);
+        }
     }
 
     /// Adds the sums of other deals.
@@ -114,11 +111,8 @@ impl Tally {
             add_each(&mut own.by_role, &other.by_role);
             own.pairs += other.pairs;
         }
-        for (own, other) in self.teams.iter_mut().zip(&other.teams) {
-            add_each(&mut own.forfeits, &other.forfeits);
-            grow(&mut own.counters, other.counters.len());
-            add_each(&mut own.counters, &other.counters);
-        }
+        add_each(self.forfeits.as_flattened_mut(), other.forfeits.as_flattened());
+        self.measures.merge(&other.measures);
 
         merge_each(&mut self.steps_by_win, &other.steps_by_win);
         for (own, other) in self.roles.iter_mut().zip(&other.roles) {
@@ -133,22 +127,59 @@ impl Tally {
 
     /// How many games a team lost through a kind of fault.
     pub fn forfeits(&self, team: Team, kind: FaultKind) -> u64 {
-        self.teams[team.index()].forfeits[kind.index()]
+        self.forfeits[team.index()][kind.index()]
     }
 
     /// How many games a fault decided.
     pub fn fault_count(&self) -> u64 {
-        self.teams.iter().flat_map(|team| team.forfeits).sum()
+        self.forfeits.as_flattened().iter().sum()
     }
 
     /// The sum of one of a team's counters.
     pub fn counter(&self, team: Team, index: usize) -> i128 {
-        self.teams[team.index()].counters.get(index).copied().unwrap_or(0)
+        self.measures.ratio(team, MeasurePlace::Position(index), self.score.count, 1).x
     }
 
-    /// The sum of all counters of both teams, without their signs.
-    pub fn counter_total(&self) -> u128 {
-        self.teams.iter().flat_map(|team| &team.counters).map(|sum| sum.unsigned_abs()).sum()
+    /// The sum of the counters that the agents of its cell declare, without their signs.
+    pub fn counter_total(&self, cell: &Cell) -> u128 {
+        let teams = Team::BOTH.into_iter().zip(cell.agents());
+        let counters =
+            teams.flat_map(|(team, it)| (0..it.counters.len()).map(move |at| (team, at)));
+        counters.map(|(team, index)| self.counter(team, index).unsigned_abs()).sum()
+    }
+
+    /// The names of the measures that a team has reported.
+    pub fn reported_names(&self, team: Team) -> impl Iterator<Item = &str> {
+        self.measures.names(team)
+    }
+
+    /// Whether this is one of them.
+    pub fn has_reported(&self, team: Team, name: &str) -> bool {
+        self.reported_names(team).any(|own| own == name)
+    }
+
+    /// The sums of a team's measure. A deal and its repeats are one.
+    pub fn measure_ratio(&self, team: Team, place: MeasurePlace) -> Ratio {
+        let Some(totals) = self.repeats.measure_totals(team, place) else {
+            return self.measures.ratio(team, place, self.score.count, self.games_per_deal());
+        };
+
+        let mut ratio = Ratio::default();
+        for total in totals {
+            ratio.add(total.amount, total.games);
+        }
+        ratio
+    }
+
+    /// The sums behind one of the [means](Plan::means) of a plan, in the cell that they are of.
+    pub fn ratio_of(&self, figure: &Figure, plan: &Plan, cell: &Cell) -> Ratio {
+        match &figure.source {
+            FigureSource::Outcome(measure) => self.ratio(*measure),
+            FigureSource::UserMeasure(name) => {
+                self.measure_ratio(figure.team(), plan.measure_place(cell, name))
+            }
+            source => unreachable!("{source:?} is not among a plan's means"),
+        }
     }
 
     /// Whether the figures have no sampling error.
@@ -227,17 +258,6 @@ impl Tally {
             grow(&mut self.endings, index + 1);
         }
         &mut self.endings[index]
-    }
-
-    fn add_measures(&mut self, measures: &Measures) {
-        for (team, sums) in Team::BOTH.into_iter().zip(&mut self.teams) {
-            if sums.counters.len() < measures.len() {
-                grow(&mut sums.counters, measures.len());
-            }
-            for (index, sum) in sums.counters.iter_mut().enumerate() {
-                *sum += i128::from(measures.get(team, index));
-            }
-        }
     }
 }
 

@@ -7,9 +7,10 @@ use std::collections::BTreeMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use arena_core::model::move_codes::MoveCodes;
-use arena_core::model::{Outcome, Record};
+use arena_core::model::{Outcome, Record, Team};
 
-use crate::spec::Repetition;
+use super::measures::MeasureSums;
+use crate::spec::{MeasurePlace, Repetition};
 
 /// With more variants than this, beyond a few for each start, the agents plainly vary.
 const MAX_VARIANTS: u64 = 256;
@@ -18,13 +19,25 @@ const MAX_VARIANTS_PER_START: u64 = 4;
 const ENOUGH_REPEATS: u64 = 20;
 
 /// One way in which a deal was played.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) struct Variant {
     /// The first deal that went this way.
     first_deal: u64,
     /// How many did.
     pub count: u64,
     pub outcomes: [Outcome; 2],
+    /// Of all their games, one by one. What an agent reports, such as seconds, may differ in each.
+    measures: MeasureSums,
+}
+
+/// A measure over a deal and all its repeats.
+pub struct RepeatedTotal {
+    /// The number of the first.
+    pub deal: u64,
+    /// The sum over the games that count.
+    pub amount: i128,
+    /// How many those are.
+    pub games: i64,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -35,10 +48,11 @@ struct VariantKey {
 }
 
 /// The games so far of the deal that is being added.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 struct PendingDeal {
     hash: u64,
     outcomes: [Outcome; 2],
+    measures: MeasureSums,
 }
 
 /// The different deals of one cell. What it holds does not depend on the order of the games.
@@ -65,10 +79,13 @@ impl Repeats {
         self.cycle.get_or_insert_with(|| cycle.clone());
         self.pending.hash = hasher.finish();
         self.pending.outcomes[place as usize] = record.outcome;
+        if MeasureSums::is_changed_by(record) && !self.is_too_varied {
+            self.pending.measures.add(std::slice::from_ref(record));
+        }
         if place + 1 == cycle.games_per_deal {
-            let PendingDeal { hash, outcomes } = std::mem::take(&mut self.pending);
+            let PendingDeal { hash, outcomes, measures } = std::mem::take(&mut self.pending);
             let key = VariantKey { start: cycle.start_of(deal), hash };
-            self.insert(key, Variant { first_deal: deal, count: 1, outcomes });
+            self.insert(key, Variant { first_deal: deal, count: 1, outcomes, measures });
         }
     }
 
@@ -80,6 +97,16 @@ impl Repeats {
     /// How often each different deal was played, by its first number, if games are repeated.
     pub fn weights(&self) -> Option<BTreeMap<u64, u64>> {
         Some(self.variants()?.map(|variant| (variant.first_deal, variant.count)).collect())
+    }
+
+    /// A team's measure for each different deal, if games are repeated.
+    pub fn measure_totals(&self, team: Team, place: MeasurePlace) -> Option<Vec<RepeatedTotal>> {
+        let games_per_deal = self.cycle.as_ref()?.games_per_deal;
+        let total = |variant: &Variant| {
+            let sums = variant.measures.ratio(team, place, variant.count * games_per_deal, 1);
+            RepeatedTotal { deal: variant.first_deal, amount: sums.x, games: sums.y as i64 }
+        };
+        Some(self.variants()?.map(total).collect())
     }
 
     /// Whether every start has only ever gone one way, so that more games would bring nothing.
@@ -94,8 +121,8 @@ impl Repeats {
             self.cycle.clone_from(&other.cycle);
         }
         self.is_too_varied |= other.is_too_varied;
-        for (&key, &variant) in &other.variants {
-            self.insert(key, variant);
+        for (&key, variant) in &other.variants {
+            self.insert(key, variant.clone());
         }
     }
 
@@ -124,9 +151,13 @@ impl Repeats {
     }
 
     fn insert(&mut self, key: VariantKey, variant: Variant) {
-        let known = self.variants.entry(key).or_insert(Variant { count: 0, ..variant });
-        known.first_deal = known.first_deal.min(variant.first_deal);
-        known.count += variant.count;
+        if let Some(known) = self.variants.get_mut(&key) {
+            known.first_deal = known.first_deal.min(variant.first_deal);
+            known.count += variant.count;
+            known.measures.merge(&variant.measures);
+        } else {
+            self.variants.insert(key, variant);
+        }
 
         let limit = |cycle: &Repetition| MAX_VARIANTS + MAX_VARIANTS_PER_START * cycle.starts;
         self.is_too_varied |= self.variants.len() as u64 > self.cycle.as_ref().map_or(0, limit);

@@ -169,7 +169,7 @@ fn over(rate: f64, seeds: usize, seed_luck: f64, deal_luck: f64) -> Trial {
         }
 
         let measure = Measure::Rate(arena_core::model::Ending::WIN);
-        found(measure.estimate_over(&whole, &[sample_of(&agents)], &scoring, false), rate)
+        found(measure.estimator(&scoring).estimate_over(&whole, &[sample_of(&agents)], false), rate)
     })
 }
 

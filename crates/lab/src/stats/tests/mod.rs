@@ -3,11 +3,11 @@
 mod coverage;
 mod fastchess;
 
-use arena_core::model::{Ending, Outcome, Record, Rng, Side};
+use arena_core::model::{Ending, Outcome, Record, Rng, Side, Team};
 
 use super::interval::distribution::{sign_test, t_test, t95};
 use super::*;
-use crate::spec::{Figure, Measure, Scoring, Sprt, Stop};
+use crate::spec::{Figure, Measure, MeasurePlace, Scoring, Sprt, Stop};
 
 fn scoring(is_match: bool) -> Scoring {
     if is_match {
@@ -44,6 +44,11 @@ fn pair(rng: &mut Rng, score: f64, bias: f64) -> [Record; 2] {
         outcome.role = role;
         Record { outcome, random: true, ..Record::default() }
     })
+}
+
+fn published_rate(tally: &Tally, rate: f64, runs: Option<u64>) -> Verdict {
+    let wins = Measure::Rate(Ending::WIN);
+    compare_with_published(tally, &tally.ratio(wins), wins.estimator(&scoring(false)), rate, runs)
 }
 
 #[track_caller]
@@ -237,7 +242,7 @@ fn sprt_keeps_its_error_rates() {
             loop {
                 let deals = (next_checkpoint(tally.games, 2) - tally.games) / 2;
                 tally.merge(&tally_of((0..deals).map(|_| pair(&mut rng, elo::to_score(elo), 0.3))));
-                if let Some(decision) = decide(&stop, &tally, &scoring(true)) {
+                if let Some(decision) = decide(&stop, &tally, &scoring(true), |_| None) {
                     return decision;
                 }
             }
@@ -256,11 +261,12 @@ fn intervals_still_cover_when_their_width_stops_the_run() {
     let stop = Stop::Width { figure: "completion_rate".to_owned(), width: 0.12 };
     assert_covers(0.8, |rng| {
         let mut tally = Tally::default();
-        while decide(&stop, &tally, &scoring(false)).is_none() {
+        let rate = |tally: &Tally| tally.ratio(Measure::Rate(Ending::WIN)).rate(1.0);
+        while decide(&stop, &tally, &scoring(false), |_| Some(rate(&tally))).is_none() {
             let games = next_checkpoint(tally.games, 1) - tally.games;
             tally.merge(&tally_of((0..games).map(|_| [solo(rng.unit() < 0.8, 0)])));
         }
-        tally.ratio(Measure::Rate(Ending::WIN)).rate(1.0)
+        rate(&tally)
     });
 }
 
@@ -285,9 +291,7 @@ fn ratings_recover_the_true_strengths() {
 #[test]
 fn a_published_figure_gets_the_noise_of_its_own_sample() {
     let tally = tally_of((0..10_000).map(|game| [solo(game < 7000, 0)]));
-    let verdict = |rate, runs| {
-        compare_with_published(&tally, &scoring(false), Measure::Rate(Ending::WIN), rate, runs)
-    };
+    let verdict = |rate, runs| published_rate(&tally, rate, runs);
 
     // The standard error of the gap is 0.0152 against 1,000 games, and 0.0046 against none.
     assert_eq!(verdict(0.655, Some(1000)), Verdict::Agrees);
@@ -296,18 +300,45 @@ fn a_published_figure_gets_the_noise_of_its_own_sample() {
 
     let few = |wins, games| {
         let tally = tally_of((0..games).map(|game| [solo(game < wins, 0)]));
-        let verdict = |rate| {
-            compare_with_published(
-                &tally,
-                &scoring(false),
-                Measure::Rate(Ending::WIN),
-                rate,
-                Some(1000),
-            )
-        };
+        let verdict = |rate| published_rate(&tally, rate, Some(1000));
         [verdict(0.671), verdict(0.978)]
     };
     assert_eq!(few(1, 3), [Verdict::Unknown; 2]);
     assert!(matches!(few(40, 40), [Verdict::Differs(_), Verdict::Agrees]));
     assert!(matches!(few(2, 20), [Verdict::Differs(_), Verdict::Differs(_)]));
+}
+
+#[test]
+fn a_reported_measure_has_the_sums_of_its_games_in_any_order() {
+    let mut rng = Rng::from_seed(3);
+    // The larger size needs more than 128 bits for its squares.
+    for size in [10.0, 1e9] {
+        let mut deals: Vec<_> = (0..500).map(|_| pair(&mut rng, 0.5, 0.0)).collect();
+        for record in deals.as_flattened_mut() {
+            let measures = serde_json::json!({ "x": size * (rng.unit() - 0.3) });
+            match rng.below(4) {
+                0 => record.measures.report_mut(Team::Agent).is_lost = true,
+                1 => {}
+                _ => record.measures.add_reported(Team::Agent, &measures),
+            }
+        }
+
+        let place = MeasurePlace::Name("x");
+        let mut expected = Ratio::default();
+        for deal in &deals {
+            let amounts = || deal.iter().filter_map(|record| place.amount(record, Team::Agent));
+            expected.add(amounts().sum::<i64>(), amounts().count() as i64);
+        }
+        let whole = tally_of(deals.clone());
+        let found = whole.measure_ratio(Team::Agent, place);
+        assert_eq!(found.value(), expected.value());
+        assert_close(
+            Some(found.standard_error().unwrap() / expected.standard_error().unwrap()),
+            1.0,
+        );
+
+        let mut merged = tally_of(deals.split_off(123).into_iter().rev());
+        merged.merge(&tally_of(deals));
+        assert_eq!(merged, whole);
+    }
 }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use arena_core::model::move_codes::{MoveCodes, put_number, take_number};
-use arena_core::model::{Ending, Fault, Forfeit, Measures, Outcome, Record, Team};
+use arena_core::model::{Ending, Fault, Forfeit, Measures, Outcome, Record, Report, Team};
 use arena_core::play::Cost;
 
 use crate::runner::{Batch, ForfeitCause};
@@ -17,6 +17,8 @@ const RANDOM: u8 = 1 << 4;
 const HAS_FORFEIT: u8 = 1 << 5;
 const HAS_MEASURES: u8 = 1 << 6;
 const HAS_MOVES: u8 = 1 << 7;
+/// In the place of the number of measures.
+const REPORTS_FOLLOW: usize = 0;
 
 /// Where the sections lie in a body.
 pub(super) struct Sections {
@@ -140,11 +142,7 @@ pub(super) fn take_record(
 
     record.measures.clear();
     if flags & HAS_MEASURES != 0 {
-        for measure in 0..take_length(bytes)? {
-            for team in Team::BOTH {
-                record.measures.add(team, measure, take_signed(bytes)?);
-            }
-        }
+        take_measures(bytes, &mut record.measures)?;
     }
 
     moves.clear();
@@ -162,12 +160,53 @@ pub(super) fn take_moves(bytes: &mut &[u8], moves: &mut MoveCodes) -> Option<()>
 }
 
 fn put_measures(bytes: &mut Vec<u8>, measures: &Measures) {
+    if let Some(reports) = measures.reports() {
+        put_number(bytes, REPORTS_FOLLOW as u64);
+        for report in reports {
+            put_report(bytes, report);
+        }
+    }
+
     put_number(bytes, measures.len() as u64);
     for measure in 0..measures.len() {
         for team in Team::BOTH {
             put_signed(bytes, measures.get(team, measure));
         }
     }
+}
+
+fn take_measures(bytes: &mut &[u8], measures: &mut Measures) -> Option<()> {
+    let mut count = take_length(bytes)?;
+    if count == REPORTS_FOLLOW {
+        for team in Team::BOTH {
+            *measures.report_mut(team) = take_report(bytes)?;
+        }
+        count = take_length(bytes)?;
+    }
+
+    for measure in 0..count {
+        for team in Team::BOTH {
+            measures.add(team, measure, take_signed(bytes)?);
+        }
+    }
+    Some(())
+}
+
+fn put_report(bytes: &mut Vec<u8>, report: &Report) {
+    put_number(bytes, 2 * report.amounts.len() as u64 + u64::from(report.is_lost));
+    for (name, &amount) in &report.amounts {
+        put_text(bytes, name);
+        put_signed(bytes, amount);
+    }
+}
+
+fn take_report(bytes: &mut &[u8]) -> Option<Report> {
+    let code = take_number(bytes)?;
+    let mut report = Report { is_lost: code % 2 == 1, ..Report::default() };
+    for _ in 0..code / 2 {
+        report.amounts.insert(take_text(bytes)?.to_owned(), take_signed(bytes)?);
+    }
+    Some(report)
 }
 
 fn put_forfeit(bytes: &mut Vec<u8>, forfeit: Forfeit) {

@@ -43,6 +43,10 @@
 //! | 6 | The number of measures follows, then for each the agent's and the opponent's signed amount |
 //! | 7 | The number of moves follows, then each move's code |
 //!
+//! The measures are the agents' counters, and then the spec's, in billionths. A 0 before their number
+//! announces the agent's report and the opponent's. Each is twice its number of measures, plus 1 if
+//! it is lost, and then each measure's name, as a text, and its signed amount in billionths.
+//!
 //! # Versions
 //!
 //! A journal is never rewritten. Resuming one of [version 1](v1) appends batches of version 2 to

@@ -24,6 +24,10 @@ fn extreme_batch() -> Batch {
         };
         record.measures.add(Team::Agent, 0, score);
         record.measures.add(Team::Opponent, 40, -score.signum());
+        if score > 0 {
+            record.measures.add_reported(Team::Agent, &serde_json::json!({ "tokens": 2.5 }));
+            record.measures.report_mut(Team::Opponent).is_lost = true;
+        }
 
         let cost = Cost { moves: ending.into(), nanoseconds: u64::MAX, ..Cost::default() };
         batch.records.push(record);

@@ -1,5 +1,6 @@
 //! A run's games and sums, whether just played or read from a folder.
 
+mod measures;
 mod pick;
 mod recover;
 mod snapshot;

@@ -22,7 +22,7 @@ pub(super) struct Evaluator<'a> {
     journal: Option<Arc<JournalWriter>>,
     /// Seeds the search and its games.
     pub seed: u64,
-    pub objective: Objective,
+    pub objective: Objective<'a>,
     dealer: Dealer<'a>,
     games_played: u64,
     warnings: u64,
@@ -38,7 +38,7 @@ impl<'a> Evaluator<'a> {
             tuning,
             journal: journal.map(Arc::new),
             seed,
-            objective: Objective::new(&tuning.start.scoring, &tuning.figure),
+            objective: Objective::new(&tuning.start, &tuning.figure),
             dealer: tuning.dealer(!seed),
             games_played: 0,
             warnings: 0,
@@ -139,8 +139,8 @@ impl<'a> Evaluator<'a> {
         }
 
         let share = |cell: &Cell| (cell.runs / cell.games_per_deal()) as f64 / deals as f64;
-        let tallies = played.iter().map(|progress| &progress.tally);
-        self.objective.of(tallies.zip(cells.iter().map(share)))
+        let cells = cells.iter().zip(played);
+        self.objective.of(cells.map(|(cell, progress)| (cell, &progress.tally, share(cell))))
     }
 }
 

@@ -19,7 +19,7 @@ pub use verdict::Gain;
 
 use super::run::play::{PlayOptions, Storage, play};
 use super::{Run, SaveTo, SpecOptions, SpecSource, TaskContext, results_folder};
-use crate::spec::{RangeEnd, Tuning};
+use crate::spec::{DeclaredMeasure, RangeEnd, Tuning};
 use crate::store::{Folder, Shard};
 use crate::table::Better;
 
@@ -97,6 +97,15 @@ pub fn plan_tuning<'a>(
     let tuning = Tuning::read(catalogue, source.read()?, options.plan_options(), games)?;
     for note in &tuning.start.notes {
         listener.note(note);
+    }
+    let is_tuned = |measure: &&DeclaredMeasure| tuning.figure == format!("avg_{}", measure.name);
+    if let Some(DeclaredMeasure { name, better: None, .. }) =
+        tuning.start.measures.iter().find(is_tuned)
+    {
+        listener.note(&format!(
+            "the search makes `{name}` as high as it can; if less is better, give it \
+             better = \"lower\" in [measures]"
+        ));
     }
     Ok(tuning)
 }

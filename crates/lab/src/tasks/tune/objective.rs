@@ -2,7 +2,7 @@
 
 use arena_core::model::Ending;
 
-use crate::spec::{Figure, Measure, Scoring};
+use crate::spec::{Cell, Figure, FigureSource, Measure, MeasurePlace, Plan};
 use crate::stats::Tally;
 use crate::table::Better;
 
@@ -10,24 +10,28 @@ use crate::table::Better;
 const PENALTY_FACTOR: f64 = 10.0;
 
 /// The tuned figure, turned so that more is better.
-pub(super) struct Objective {
-    measure: Measure,
-    unit: f64,
+pub(super) struct Objective<'a> {
+    plan: &'a Plan,
+    figure: Figure,
+    /// Whether it is of a measure that no candidate has reported yet.
+    is_unreported: bool,
     /// The steps that a game counts as if it is not completed. Without them, a candidate could
     /// be quick by dying in every game that would take long.
     penalty: Option<f64>,
 }
 
-impl Objective {
-    pub fn new(scoring: &Scoring, figure: &str) -> Self {
-        let figure = Figure::named(scoring, figure);
-        let measure = figure.and_then(|figure| figure.measure()).unwrap_or(Measure::Score);
-        Self { measure, unit: measure.unit(scoring), penalty: None }
+impl<'a> Objective<'a> {
+    /// `figure` is among the plan's means.
+    pub fn new(plan: &'a Plan, figure: &str) -> Self {
+        let figure = plan.mean(figure).expect("the figure was checked with the spec");
+        let is_unreported = matches!(&figure.source, FigureSource::UserMeasure(name)
+            if plan.measure_place(&plan.cells[0], name) == MeasurePlace::Name(name));
+        Self { plan, figure, is_unreported, penalty: None }
     }
 
     /// Which way the figure itself is better.
     pub fn better(&self) -> Better {
-        self.measure.better()
+        self.figure.column.better.unwrap_or(Better::Higher)
     }
 
     /// 1 if more of the figure is better, and -1 if less is.
@@ -35,33 +39,39 @@ impl Objective {
         if self.better() == Better::Lower { -1.0 } else { 1.0 }
     }
 
-    /// Learns how long a typical game is from the first games that are completed.
-    pub fn calibrate<'a>(&mut self, tallies: impl Iterator<Item = &'a Tally>) {
-        if self.measure != Measure::StepsIfWon || self.penalty.is_some() {
+    /// Learns whether the agent reports the measure, or how long a typical game is from the first
+    /// games that are completed.
+    pub fn calibrate<'t>(&mut self, mut tallies: impl Iterator<Item = &'t Tally>) {
+        if let FigureSource::UserMeasure(name) = &self.figure.source {
+            self.is_unreported &= !tallies.any(|it| it.has_reported(self.figure.team(), name));
+        }
+        if self.figure.measure() != Some(Measure::StepsIfWon) || self.penalty.is_some() {
             return;
         }
 
-        let steps: Vec<_> = tallies.filter_map(|tally| tally.ratio(self.measure).value()).collect();
+        let steps: Vec<_> =
+            tallies.filter_map(|tally| tally.ratio(Measure::StepsIfWon).value()).collect();
         if !steps.is_empty() {
             self.penalty = Some(PENALTY_FACTOR * steps.iter().sum::<f64>() / steps.len() as f64);
         }
     }
 
     /// The weighted mean over a candidate's cells, if the figure applies to any.
-    pub fn of<'a>(&self, cells: impl Iterator<Item = (&'a Tally, f64)>) -> Option<f64> {
+    pub fn of<'t>(&self, cells: impl Iterator<Item = (&'t Cell, &'t Tally, f64)>) -> Option<f64> {
         let mut total = 0.0;
         let mut weights = 0.0;
-        for (tally, weight) in cells {
-            if let Some(value) = self.of_cell(tally) {
+        for (cell, tally, weight) in cells {
+            if let Some(value) = self.of_cell(cell, tally) {
                 total += weight * value;
                 weights += weight;
             }
         }
-        (weights > 0.0).then(|| self.unit * self.direction() * total / weights)
+        let unit = self.figure.estimator(&self.plan.scoring).unit;
+        (weights > 0.0 && !self.is_unreported).then(|| unit * self.direction() * total / weights)
     }
 
-    fn of_cell(&self, tally: &Tally) -> Option<f64> {
-        let value = tally.ratio(self.measure).value();
+    fn of_cell(&self, cell: &Cell, tally: &Tally) -> Option<f64> {
+        let value = tally.ratio_of(&self.figure, self.plan, cell).value();
         let Some(penalty) = self.penalty else { return value };
 
         let completed = tally.ratio(Measure::Rate(Ending::WIN)).value()?;

@@ -1,0 +1,31 @@
+//! The formulas of a spec's `[measures]`, in any game that has terms.
+
+use arena_core::model::{Fault, FinalFormula, Game, Params, Problem, Scene, Term};
+
+use super::Formula;
+use super::program::Step;
+
+/// See [`FormulaCompiler`](arena_core::model::FormulaCompiler).
+pub(crate) fn compile<G: Game>(
+    terms: &[Term<G>],
+    name: &str,
+    text: &str,
+) -> Result<Box<dyn FinalFormula<G>>, Problem> {
+    let key = format!("measures.{name}");
+    let params = Params::default().with(&key, text);
+    Ok(Box::new(Formula::over_terms(terms.to_vec(), &[key], &params)?))
+}
+
+impl<G: Game> FinalFormula<G> for Formula<G> {
+    fn looks_back(&self) -> bool {
+        let program = &self.compiled.program;
+        let is_earlier =
+            |step: &Step| matches!(step, Step::Read { reading, .. } if reading.is_before);
+        let mut lists = program.folds.iter().flat_map(|fold| &fold.lists);
+        program.steps.iter().any(is_earlier) || lists.any(|(reading, _)| reading.is_before)
+    }
+
+    fn value(&mut self, scene: &Scene<G>) -> Result<f64, Fault> {
+        Formula::value(self, scene)
+    }
+}
