@@ -65,6 +65,12 @@ impl Catalogue {
     pub fn with_loader(self, loader: Arc<dyn GameLoader>) -> Self {
         Self(self.0.with_loader(loader))
     }
+
+    /// Adds a function that a spec's `[measures]` may name, as the Python package does.
+    #[doc(hidden)]
+    pub fn with_measure_function(self, function: catalogue::MeasureFunction) -> Self {
+        Self(self.0.with_measure_function(function))
+    }
 }
 
 impl Deref for Catalogue {

@@ -50,7 +50,7 @@ def pickled_agents() -> PickledAgents:
 
 
 def source(spec: Spec, agents: PickledAgents) -> str | dict[str, Any]:
-    """The spec with names in place of its game's class and its Python agents, which `agents` holds."""
+    """The spec with names in place of its classes and functions. `agents` holds the agents."""
     if not isinstance(spec, Mapping):
         return os.fspath(spec)
 
@@ -65,6 +65,8 @@ def source(spec: Spec, agents: PickledAgents) -> str | dict[str, Any]:
                 if isinstance(agent, Policy):
                     agent._check_game(str(game))
             keys[key] = [agents.entry(entry) for entry in entries(value)]
+        elif str(key).lower() == "measures" and isinstance(value, Mapping):
+            keys[key] = {name: agents.measure(entry) for name, entry in value.items()}
     return keys
 
 

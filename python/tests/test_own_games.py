@@ -361,6 +361,25 @@ def test_the_other_tasks_take_a_class():
     assert row["runs"] < 1000
 
 
+def test_measures_are_those_of_the_agents_seat():
+    class Counting:
+        def choose(self, state):
+            return first(state)
+
+        def end(self, result):
+            return {"games": 1}
+
+    measures = {"again": "score", "card": lambda state, seat: state.view(seat)["card"]}
+    for agent in ("random", Counting):
+        games = play(HighCard, agent, "random", runs=6, measures=measures).games()
+        assert all(game["again"] == game["score"] for game in games)
+        assert all(
+            (game["score"] > 0) == (game["card"] == max(it["card"] for it in games[:3]))
+            for game in games[:3]
+        )
+    assert games[0]["games"] == 1
+
+
 def test_an_environment_and_a_policy():
     from gymnasium.utils.env_checker import check_env
 

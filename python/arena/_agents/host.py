@@ -13,6 +13,7 @@ from .._arena import Batch, Lane, advance, report_broken_rules
 from .._policy.libraries import has_own_observations
 from .globals import Globals
 from .hosted import HostedCell, HostedSeat, report_crash
+from .measures import reported
 from .seat import Retry, is_async, is_batched
 
 _BATCH = 256
@@ -91,6 +92,7 @@ def _play_without_guests(cell: HostedCell, runs: range) -> None:
     for run in runs:
         lane.deal(run)
         lane.play({})
+        lane.close()
     if generators.state()[: len(before)] != before:
         report_broken_rules(
             f"the rules are broken: in one of runs {runs[0]} to {runs[-1]} {ADVICE}"
@@ -126,8 +128,8 @@ def _play_one_by_one(cell: HostedCell, runs: range) -> None:
 def _tell_results(lane: Lane, seats: Seats) -> None:
     for number, seat in seats.items():
         if seat.hook("end") is not None and (message := lane.end(number)) is not None:
-            seat.end(lane, message)
-            lane.end_call()
+            lane.report(reported(seat.end(lane, message)))
+    lane.close()
 
 
 def _play_together(cell: HostedCell, runs: range) -> None:

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use arena::model::{Definition, InputError, Param, Params, Problem, Scoring, Value};
+use arena_agents::with_common_agents;
 use arena_core::catalogue::{AnyGame, GameLoader, GameSource};
 use arena_core::play::Seating;
 use pyo3::prelude::*;
@@ -79,17 +80,19 @@ fn definition(object: &Bound<'_, PyAny>) -> PyResult<Definition<PythonGame>> {
     let build =
         move |setup: &Params| Python::attach(|py| build(object.bind(py), setup, &for_rules));
     let keys: Vec<_> = loaded.keys.iter().map(param).collect::<PyResult<_>>()?;
-    let definition = Definition::new(loaded.name, loaded.summary, scoring, build)
-        .in_python(loaded.code, PythonGame::survey)
-        .revision(loaded.revision)
-        .setup(keys)
-        .agents(agents::all(loaded.is_match))
-        .terms(agents::terms(&loaded.terms))
-        .with_drawing()
-        .with_encoding()
-        .deal_cycle(PythonGame::deal_cycle)
-        .seat_outcome(PythonGame::seat_outcome)
-        .seat_forfeit(PythonGame::forfeit);
+    let definition =
+        with_common_agents(Definition::new(loaded.name, loaded.summary, scoring, build))
+            .in_python(loaded.code, PythonGame::survey)
+            .revision(loaded.revision)
+            .setup(keys)
+            .agents(agents::all(loaded.is_match))
+            .with_terms()
+            .listed_terms(agents::terms(&loaded.terms))
+            .with_drawing()
+            .with_encoding()
+            .deal_cycle(PythonGame::deal_cycle)
+            .seat_outcome(PythonGame::seat_outcome)
+            .seat_forfeit(PythonGame::forfeit);
     if loaded.is_hidden {
         return Ok(definition.redraw(|game, position, seat, rng| position.redraw(game, seat, rng)));
     }

@@ -6,6 +6,7 @@
 
 mod agent;
 mod compile;
+pub(crate) mod measure;
 mod operator;
 mod parse;
 mod program;
@@ -20,6 +21,7 @@ use arena_core::model::{
 };
 use program::{Inputs, Machine, Reading, Step};
 use source::Compiled;
+pub use tokens::one_line;
 
 /// The key that holds an agent's formula.
 pub const KEY: &str = "formula";

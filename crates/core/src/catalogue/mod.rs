@@ -8,6 +8,7 @@ mod cell;
 mod environments;
 mod game;
 mod loader;
+mod measures;
 mod playback;
 mod rules;
 mod session;
@@ -25,6 +26,9 @@ pub use environments::AnyEnvironments;
 use game::TypedGame;
 pub use game::{AnyGame, GameInfo};
 pub use loader::{GameLoader, GameSource, needs_python};
+pub use measures::{
+    AnyMeasurer, FinalMeasures, MeasureCode, MeasureFunction, MeasureSource, StateFunction,
+};
 pub use playback::{Moment, Playback, ReplayError};
 pub use rules::Rules;
 pub use session::{Actor, Session};
@@ -42,6 +46,7 @@ pub struct Catalogue {
     loader: Option<Arc<dyn GameLoader>>,
     /// For the games that are loaded later.
     presets: Vec<Preset>,
+    measure_functions: Vec<MeasureFunction>,
 }
 
 impl Catalogue {
@@ -90,6 +95,17 @@ impl Catalogue {
     /// Lets specs name games in Python.
     pub fn with_loader(self, loader: Arc<dyn GameLoader>) -> Self {
         Self { loader: Some(loader), ..self }
+    }
+
+    /// Adds a function, which a spec's `[measures]` name by its version.
+    pub fn with_measure_function(mut self, function: MeasureFunction) -> Self {
+        self.measure_functions.push(function);
+        self
+    }
+
+    /// The function of a measure that has this version.
+    pub fn measure_function(&self, version: &str) -> Option<&MeasureFunction> {
+        self.measure_functions.iter().find(|function| function.version == version)
     }
 
     /// What each game declares.

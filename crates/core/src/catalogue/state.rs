@@ -239,7 +239,7 @@ impl<G: Game> AnyState for TypedState<G> {
     }
 
     fn terms(&self, seat: Seat) -> Position {
-        term_values(&self.rules.definition.terms, &self.rules.game, &self.state, seat)
+        term_values(self.rules.terms(), &self.rules.game, &self.state, seat)
     }
 
     fn frame(&self, viewer: Option<Seat>) -> Frame {

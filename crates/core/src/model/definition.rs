@@ -6,9 +6,9 @@ use std::sync::atomic::AtomicBool;
 use super::capabilities::drawable::DrawingTable;
 use super::capabilities::notation::NotationTable;
 use super::{
-    Agent, AgentType, Drawable, Encoding, EncodingTable, Facts, Fault, FaultKind, Game, Lookup,
-    Notation, Outcome, Param, Params, Preparation, Problem, Rng, ScoreSum, Scoring, Seat, Side,
-    Term, Terms, Value,
+    Agent, AgentType, Drawable, Encoding, EncodingTable, Facts, Fault, FaultKind, FormulaCompiler,
+    Game, Lookup, Notation, Outcome, Param, Params, Preparation, Problem, Rng, ScoreSum, Scoring,
+    Seat, Side, Term, Terms, Value,
 };
 
 /// A game type that has one definition, by which a catalogue can add it.
@@ -62,6 +62,7 @@ pub struct Definition<G: Game> {
     pub(crate) notation: Option<NotationTable<G>>,
     pub(crate) encoding: Option<EncodingTable<G>>,
     pub(crate) terms: Vec<Term<G>>,
+    pub(crate) terms_in_setup: fn(&G) -> Vec<Term<G>>,
     pub(crate) redraw: Option<Redraw<G>>,
     pub(crate) deal_cycle: fn(&G) -> Option<DealCycle>,
     pub(crate) watch_for_loops: Option<fn(&G, &mut G::State)>,
@@ -72,6 +73,7 @@ pub struct Definition<G: Game> {
     pub(crate) survey: Option<fn(&G) -> Survey>,
     pub(crate) random_outcome: Option<RandomOutcome<G>>,
     pub(crate) view_text: Option<ViewText<G>>,
+    pub(crate) formula_compiler: Option<FormulaCompiler<G>>,
 }
 
 impl<G: Game> Definition<G> {
@@ -99,6 +101,7 @@ impl<G: Game> Definition<G> {
             notation: None,
             encoding: None,
             terms: Vec::new(),
+            terms_in_setup: |_| Vec::new(),
             redraw: None,
             deal_cycle: |_| None,
             watch_for_loops: None,
@@ -109,6 +112,7 @@ impl<G: Game> Definition<G> {
             survey: None,
             random_outcome: None,
             view_text: None,
+            formula_compiler: None,
         }
     }
 
@@ -185,11 +189,11 @@ impl<G: Game> Definition<G> {
     where
         G: Terms,
     {
-        Self { terms: G::terms(), ..self }
+        Self { terms: G::terms(), terms_in_setup: G::terms_in_setup, ..self }
     }
 
-    /// The same, for terms that are known only at run time.
-    pub fn terms(self, terms: Vec<Term<G>>) -> Self {
+    /// Sets the terms that `arena list` explains, if they are known only at run time.
+    pub fn listed_terms(self, terms: Vec<Term<G>>) -> Self {
         Self { terms, ..self }
     }
 
@@ -245,6 +249,12 @@ impl<G: Game> Definition<G> {
     /// Sets a faster way to the text of a seat's [`Game::view_json`], for writing data sets.
     pub fn view_text(self, view_text: ViewText<G>) -> Self {
         Self { view_text: Some(view_text), ..self }
+    }
+
+    /// Sets what compiles the formulas of `[measures]`. A catalogue does so for every game.
+    #[doc(hidden)]
+    pub fn formula_compiler(self, compiler: FormulaCompiler<G>) -> Self {
+        Self { formula_compiler: Some(compiler), ..self }
     }
 
     /// The game's name, and what it counts.

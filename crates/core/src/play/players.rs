@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Instant;
 
-use super::{Conditions, Cost, Lineup, TrainingPhase, TypedRules};
+use super::{Conditions, Cost, Lineup, Measurer, TrainingPhase, TypedRules};
 use crate::model::move_codes::MoveCodes;
 use crate::model::{
     Agent, AgentFactory, BoxedAgent, Context, Fault, Forfeit, Game, Measures, Outcome, Purpose,
@@ -90,6 +90,7 @@ pub(crate) struct TypedPlayers<G: Game> {
 struct Table<G: Game> {
     conditions: Conditions,
     teams: Teams<G>,
+    measurer: Measurer<G>,
     all_random: bool,
     /// Whether there has been a [`TrainingPhase`].
     has_learner: bool,
@@ -106,6 +107,7 @@ impl<G: Game> TypedPlayers<G> {
         rules: Arc<TypedRules<G>>,
         conditions: Conditions,
         factories: &[&AgentFactory<G>],
+        measurer: Measurer<G>,
     ) -> Self {
         let team_size = (rules.game.seats() - 1).max(1);
         let mut agents: [Vec<_>; 2] = Default::default();
@@ -117,6 +119,7 @@ impl<G: Game> TypedPlayers<G> {
             conditions,
             all_random: agents.iter().flatten().all(BoxedAgent::is_random),
             teams: Teams { agents, lineup: conditions.seating.lineup(0) },
+            measurer,
             has_learner: false,
             world: Rng::from_seed(0),
             rng: Rng::from_seed(0),
@@ -180,6 +183,9 @@ impl<G: Game> Table<G> {
             return Err(Halt::Cancelled);
         }
 
+        if !self.measurer.is_empty() {
+            self.measurer.measure(rules, &self.conditions, run, &state, &mut record.measures);
+        }
         record.random = self.world.was_used() || self.rng.was_used();
         Ok(record)
     }
@@ -194,7 +200,9 @@ impl<G: Game> Table<G> {
         cancel: &AtomicBool,
     ) -> Outcome {
         let game = &rules.game;
+        // The shortcut leaves no final position to measure.
         if let Some(shortcut) = rules.definition.random_outcome
+            && self.measurer.is_empty()
             && let Some(outcome) = shortcut(game, state, &mut self.rng)
         {
             return outcome;
@@ -227,7 +235,7 @@ impl<G: Game> Table<G> {
             if let Some(sum) = self.conditions.score_sum {
                 rules.check_mirrored(state, sum);
             }
-            return Ok(self.finish(rules, state, None));
+            return Ok(self.finish(rules, state, None, cancel, &mut record.measures));
         };
 
         let team = self.teams.team_of(seat);
@@ -236,7 +244,7 @@ impl<G: Game> Table<G> {
         }
         record.forfeit = Some(Forfeit { kind: fault.kind(), team });
         self.fault = Some(fault);
-        Ok(self.finish(rules, state, Some(seat)))
+        Ok(self.finish(rules, state, Some(seat), cancel, &mut record.measures))
     }
 
     fn make_moves(
@@ -294,22 +302,26 @@ impl<G: Game> Table<G> {
         Ok(())
     }
 
-    /// Tells each seat its result, and returns that of the cell's agent.
+    /// Tells each seat its result and takes its report. It returns the result of the cell's agent.
     #[inline]
     fn finish(
         &mut self,
         rules: &TypedRules<G>,
         state: &G::State,
         forfeiter: Option<Seat>,
+        cancel: &AtomicBool,
+        measures: &mut Measures,
     ) -> Outcome {
         let game = &rules.game;
         for seat in 0..game.seats() {
             let outcome = rules.result(state, seat, forfeiter);
+            let team = self.teams.team_of(seat);
             let agent = self.teams.agent_in(seat);
             if self.has_learner {
                 agent.observe(game, game.view(state, seat), rules.score(outcome));
             }
             agent.finish(game, outcome);
+            agent.report(&mut Context::new(&mut self.rng, cancel).counting(measures, team));
         }
         rules.agents_result(state, self.teams.lineup, forfeiter)
     }

@@ -1,11 +1,11 @@
 //! A game under one set-up, together with its definition.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use super::{Conditions, Lineup, Seating};
 use crate::model::{
     Contest, Definition, EncodingTable, Ending, Error, Game, Outcome, Params, Problem, Purpose,
-    Rng, Seat, Side, Team, rules_failure,
+    Rng, Seat, Side, Team, Term, rules_failure,
 };
 
 /// A game under one set-up. It fills in what the definition leaves to a default.
@@ -15,6 +15,7 @@ pub(crate) struct TypedRules<G: Game> {
     pub contest: Contest,
     pub seating: Seating,
     pub definition: Arc<Definition<G>>,
+    terms: OnceLock<Vec<Term<G>>>,
 }
 
 impl<G: Game> TypedRules<G> {
@@ -25,7 +26,19 @@ impl<G: Game> TypedRules<G> {
             Some(_) => Seating::among(game.seats(), &setup)?,
             None => Seating::of(&setup),
         };
-        Ok(Self { game, setup, contest: scoring.contest(), seating, definition })
+        Ok(Self {
+            game,
+            setup,
+            contest: scoring.contest(),
+            seating,
+            definition,
+            terms: OnceLock::new(),
+        })
+    }
+
+    /// What formulas can name under this set-up.
+    pub fn terms(&self) -> &[Term<G>] {
+        self.terms.get_or_init(|| (self.definition.terms_in_setup)(&self.game))
     }
 
     /// Whoever calls this has asked for the game's spaces, which fails without an encoding.

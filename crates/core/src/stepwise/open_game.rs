@@ -8,7 +8,7 @@ use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
 
 use super::state::{State, extend_history};
-use crate::catalogue::{AnyAgent, AnyState, PreparedAgent, Rules};
+use crate::catalogue::{AnyAgent, AnyMeasurer, AnyState, PreparedAgent, Rules};
 use crate::model::{Context, FaultKind, Forfeit, Json, Measures, Outcome, Record, Rng, Seat, Team};
 use crate::play::{Conditions, Cost, Lineup, SeatFault};
 
@@ -18,6 +18,7 @@ pub struct OpenGame {
     conditions: Conditions,
     /// By team, a copy for each seat that it can hold. A team without copies is the caller's.
     agents: [Vec<Box<dyn AnyAgent>>; 2],
+    run: u64,
     lineup: Lineup,
     position: Box<dyn AnyState>,
     world: Rng,
@@ -49,6 +50,7 @@ impl OpenGame {
             rules,
             conditions,
             agents,
+            run,
             lineup: conditions.seating.lineup(run),
             position,
             world,
@@ -63,6 +65,7 @@ impl OpenGame {
     /// Deals another game to the same agents.
     pub fn deal(&mut self, run: u64) {
         (self.position, self.world) = self.rules.clone().deal(self.conditions, run);
+        self.run = run;
         self.lineup = self.conditions.seating.lineup(run);
         self.rng = self.conditions.agents_stream(run);
         self.history = run;
@@ -178,18 +181,26 @@ impl OpenGame {
     }
 
     /// Ends the game, which is over unless a seat has had a fault, and tells the built-in agents.
-    pub fn finish(&mut self, fault: Option<(Seat, FaultKind)>) -> Record {
+    pub fn finish(
+        &mut self,
+        fault: Option<(Seat, FaultKind)>,
+        measurer: &mut dyn AnyMeasurer,
+    ) -> Record {
         self.forfeiter = fault.map(|(seat, _)| seat);
         if let (None, Some(sum)) = (fault, self.conditions.score_sum) {
             self.position.check_mirrored(sum);
         }
+        let never = AtomicBool::new(false);
         for seat in 0..self.rules.seats() {
             let outcome = self.outcome(seat);
             let team = self.team(seat);
             if let Some(agent) = self.agents[team.index()].get_mut(self.lineup.copy(seat)) {
                 agent.finish(outcome);
+                let context = Context::new(&mut self.rng, &never);
+                agent.report(&mut context.counting(&mut self.measures, team));
             }
         }
+        measurer.measure(&*self.position, self.run, &mut self.measures);
 
         Record {
             outcome: self.position.agents_result(self.lineup, self.forfeiter),

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use arena_agents::process::{Program, TimeLimit, python_code, seconds, start_message};
-use arena_core::catalogue::GameInfo;
+use arena_core::catalogue::{GameInfo, MeasureSource};
 use arena_core::model::{Fault, Params, Value};
 use arena_core::text::paths;
 use itertools::Itertools;
@@ -117,6 +117,8 @@ impl Job {
                 setup: FullParams::new(&cell.setup),
                 conditions: plan.conditions(cell),
                 teams,
+                measures: plan.final_measures(cell),
+                functions: plan.measure_sources().filter_map(|(_, it)| function_file(it)).collect(),
             },
             limits,
             has_other_program: cell.agents().any(|agent| agent.outside && !agent.is_python()),
@@ -158,4 +160,10 @@ fn bare_worker(game: &GameInfo, cell: &Cell) -> Result<Program, Fault> {
     let mut program = Program::new(&params)?;
     program.split_off(python_code::worker().len());
     Ok(program)
+}
+
+/// The version and the file of a measure's function.
+fn function_file(source: &MeasureSource) -> Option<(String, String)> {
+    let MeasureSource::Function(function) = source else { return None };
+    Some((function.version.clone(), function.code.as_ref()?.path().to_owned()))
 }

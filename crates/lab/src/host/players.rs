@@ -228,8 +228,7 @@ impl HostedPlayers {
     /// An agent that has had a fault gets a new process, and its fault the end of the old stderr.
     fn end_host_after_forfeit(&mut self, run: u64, cancel: &AtomicBool) {
         let Some(mut host) = self.host.take() else { return };
-        // The other agents are still hearing their results.
-        let deadline = Deadline::new("", END_HOOK_TIME, cancel);
+        let deadline = Deadline::new("", FINISH_TIME, cancel);
         while host.is_busy()
             && !deadline.has_passed()
             && host.listen(self.job.poll_interval(), |_| ()).is_ok()
@@ -249,6 +248,10 @@ impl HostedPlayers {
         let was_playing =
             self.host.is_some() && self.job.has_python_game && fault.kind() == FaultKind::Crash;
         let fault = self.host.take().map_or_else(|| fault.clone(), |host| host.fail(fault));
+        for (run, moves, end) in self.lanes.close_all() {
+            self.requested.remove(&run);
+            self.answers.insert(run, Answer::of(*end, moves));
+        }
         if was_playing && self.lanes.culprit().is_none() && self.batch.is_none() {
             return self.end_for_broken_rules(format!("while the game's rules ran, {fault}"));
         }
@@ -289,19 +292,20 @@ impl HostedPlayers {
             return Answer::Refused;
         }
 
-        let record = game.finish(Some((seat, fault.kind())));
+        let mut measurer = self.rules.clone().measurer(&self.job.description.measures, conditions);
+        let record = game.finish(Some((seat, fault.kind())), &mut *measurer);
         Answer::Played(PlayedGame { record, moves, costs: game.costs(), fault: Some(fault) })
     }
 
     /// Whether a game's answer may be handed over. A batch may still fail, and after the last game
-    /// the agents are still hearing their results.
+    /// the host has yet to finish its request.
     fn is_final(&self, run: u64) -> bool {
         let is_busy = self.host.as_ref().is_some_and(Host::is_busy);
         let has_more = !self.requested.is_empty() || matches!(self.pace, Pace::Concurrent(_));
         self.has_ended(run) && self.batch.is_none() && (has_more || !is_busy)
     }
 
-    /// Lets the agents hear their last results.
+    /// Lets the host finish its requests.
     pub fn finish(&mut self, cancel: &AtomicBool) {
         while self.host.as_ref().is_some_and(Host::is_busy) && !cancel.load(Relaxed) {
             self.poll(cancel);
@@ -316,8 +320,8 @@ impl HostedPlayers {
     }
 }
 
-/// How long the other agents get to hear their results after a fault.
-const END_HOOK_TIME: Duration = Duration::from_millis(500);
+/// How long a host gets to finish its request after a fault.
+const FINISH_TIME: Duration = Duration::from_millis(500);
 
 impl Answer {
     fn of(end: GameEnd, moves: MoveCodes) -> Self {
