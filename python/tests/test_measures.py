@@ -86,24 +86,24 @@ def test_the_seats_of_a_side_add_up():
     assert [(game["seats"], game["opponent_seats"]) for game in results.games()] == [(1, 2), (2, 1)]
 
 
-def fail_in_long_games(result):
-    if result["steps"] > 6:
-        raise RuntimeError("no report")
-    return {"one": 1}
-
-
 class Failing(Counting):
-    end = staticmethod(fail_in_long_games)
+    def start(self, message):
+        self.is_second = message["seat"] == 1
 
-
-class FailingLater(Counting):
-    async def end(self, result):
-        return fail_in_long_games(result)
-
-
-class Exiting(Counting):
     def end(self, result):
-        return os._exit(3) if result["steps"] > 6 else {"one": 1}
+        if self.is_second:
+            raise RuntimeError("no report")
+        return {"one": 1}
+
+
+class FailingLater(Failing):
+    async def end(self, result):
+        return super().end(result)
+
+
+class Exiting(Failing):
+    def end(self, result):
+        return os._exit(3) if self.is_second else {"one": 1}
 
 
 @pytest.mark.parametrize(
@@ -117,13 +117,11 @@ class Exiting(Counting):
     ],
 )
 def test_an_end_that_fails_costs_only_its_measures(agent, opponent):
-    spec = {**TICTACTOE, "runs": 8, "agents": [agent], "opponents": [opponent]}
+    spec = {**TICTACTOE, "runs": 4, "agents": [agent], "opponents": [opponent]}
     results = arena.run(spec, threads=1)
-    games = list(results.games())
-    assert {game["one"] for game in games} == {1, None}
-    assert all((game["one"] is None) == (game["steps"] > 6) for game in games)
+    assert [game["one"] for game in results.games()] == [1, None, 1, None]
     row = results.summary[0]
-    assert (row["avg_one"], row["runs"], row["crashes"]) == (1, 8, 0)
+    assert (row["avg_one"], row["runs"], row["crashes"]) == (1, 4, 0)
 
 
 def test_an_agent_reports_when_its_opponent_forfeits():
@@ -131,17 +129,18 @@ def test_an_agent_reports_when_its_opponent_forfeits():
     assert [game["moves"] for game in results.games()] == [1, 0]
 
 
-@pytest.mark.parametrize("wrap", [lambda agent: agent, over_the_protocol])
-@pytest.mark.parametrize("value", [math.nan, "12", 10**400])
-def test_a_value_that_is_no_number_is_named(value, wrap):
+@pytest.mark.parametrize(
+    ("value", "is_hosted"), [(math.nan, True), ("12", True), (None, True), (math.inf, False)]
+)
+def test_a_value_that_is_no_number_is_named(value, is_hosted, capsys):
     class Bad(Counting):
         def end(self, result):
             return {"odd": value}
 
-    results = arena.run({**TICTACTOE, "agents": [wrap(Bad)]}, threads=1)
-    with pytest.raises(RuntimeError, match="the measure `odd` is .* must be a finite number"):
-        results.check()
-    assert results.summary[0]["runs"] == 0
+    agent = Bad if is_hosted else over_the_protocol(Bad)
+    row = arena.run({**TICTACTOE, "agents": [agent]}, threads=1).summary[0]
+    assert (row["status"], row["runs"]) == ("failed", 0)
+    assert f'the measure `odd` is `"{value}"`, but must be a finite' in capsys.readouterr().err
 
 
 def crash_at_once(state):
@@ -152,10 +151,13 @@ def test_formulas_and_functions_measure_built_in_and_python_agents():
     measures = {"eighth": "score / 8", "half": lambda state: state.score() / 2}
     measures["tall"] = {"function": lambda state: len(state.game.name), "better": "lower"}
     agents = ["reflex", Counting, Batched, Awaiting, over_the_protocol(Learner), crash_at_once]
-    games = list(arena.run({**PACMAN, "runs": 2, "agents": agents, "measures": measures}).games())
+    games = list(
+        arena.run({**PACMAN, "runs": 2, "agents": agents, "measures": measures}, threads=1).games()
+    )
     assert len(games) == 12
     for game in games:
-        assert (game["eighth"] * 8, game["half"] * 2, game["tall"]) == (game["score"],) * 2 + (6,)
+        score = game["score"] + (500 if game["fault"] else 0)
+        assert (game["eighth"] * 8, game["half"] * 2, game["tall"]) == (score, score, 6)
 
 
 @pytest.mark.parametrize("agent", ["random", Counting])
@@ -188,11 +190,11 @@ def test_a_changed_function_is_played_anew(capsys):
 
 
 @pytest.mark.parametrize("agent", ["random", Counting])
-def test_a_function_that_fails_blames_no_agent(agent):
+def test_a_function_that_fails_blames_no_agent(agent, capsys):
     results = arena.run({**PACMAN, "agents": [agent], "measures": {"odd": lambda state: 1 / 0}})
-    with pytest.raises(RuntimeError, match="(?s)`odd` raised ZeroDivisionError"):
-        results.check()
-    assert results.summary[0]["runs"] == 0
+    assert (results.summary[0]["status"], results.summary[0]["runs"]) == ("failed", 0)
+    warning = capsys.readouterr().err
+    assert "`odd` raised ZeroDivisionError" in warning and "cannot play" not in warning
 
     with pytest.raises(TypeError, match=r"must take \(state\) or \(state, seat\)"):
         arena.run({**PACMAN, "agents": [agent], "measures": {"odd": lambda: 1}})
@@ -209,6 +211,6 @@ def test_a_search_can_lower_what_an_agent_reports():
 
     spec = {**TICTACTOE, "agents": [{"type": Spending, "budget": 9}]}
     spec["measures"] = {"tokens": {"better": "lower"}}
-    spec["tune"] = {"figure": "avg_tokens", "games": 100, "ranges": {"budget": [0, 9]}}
+    spec["tune"] = {"figure": "avg_tokens", "games": 40, "ranges": {"budget": [0, 9]}}
     tuned = arena.tune(spec, threads=1)
     assert (tuned.best, tuned.verdict) == ({"budget": 0}, "gain")

@@ -52,7 +52,7 @@ fn a_formula_is_a_figure_like_the_score() {
 fn every_format_has_it() {
     let scratch = with_measures("eighth = 'score / 8'");
     scratch.arena("run s.toml --runs 4").ok();
-    for format in ["text", "md", "json", "tex", "html"] {
+    for format in ["table", "markdown", "json", "latex", "html"] {
         let table = scratch.arena(&format!("report results/s --format {format}"));
         assert!(table.ok().contains("eighth"), "{format}");
     }
@@ -93,7 +93,7 @@ fn threads_shards_and_resuming_change_nothing() {
     for shard in 0..2 {
         scratch.arena(&format!("run s.toml --shard {shard}/2")).ok();
     }
-    assert_eq!(scratch.arena("merge results/s").ok(), whole);
+    assert_eq!(scratch.arena("merge results/s --out merged").ok(), whole);
     assert_eq!(scratch.arena("run part --no-save").ok(), whole);
 }
 
@@ -108,7 +108,7 @@ fn games_of_another_formula_are_never_used() {
     let resumed = scratch.arena("run s.toml --resume --out changed");
     assert_eighth_of_score(&resumed.expect(0, &["the measure `eighth` changed"]).rows());
     scratch.arena("run s.toml --shard 1/2").ok();
-    scratch.arena("merge results/s").expect(2, &[]);
+    scratch.arena("merge results/s --out merged").expect(1, &["`eighth` changed"]);
     scratch.arena("compare old changed --value avg_eighth").expect(2, &["`eighth` alike"]);
 
     scratch.write("s.toml", format!("{HEAD}measures.part = ' score  / 8  # as before'"));
@@ -129,7 +129,9 @@ fn a_spec_can_stop_by_it_mark_it_and_publish_it() {
     let marks = format!("marks = [{{ figure = 'avg_eighth', at_least = [{}, 0] }}]", mean - 9.0);
     let scratch = Scratch::with_spec(&format!("{head}{marks}\npublished = [{{ avg_eighth = 5 }}]"));
     assert_eq!(scratch.arena("grade s.toml --runs 50").rows()[0].number("total"), 1.0);
-    assert!(scratch.arena("run s.toml --no-save --runs 50 --format text").ok().contains("differs"));
+    assert!(
+        scratch.arena("run s.toml --no-save --runs 50 --format table").ok().contains("differs")
+    );
 }
 
 #[test]

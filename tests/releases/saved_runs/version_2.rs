@@ -19,6 +19,12 @@ fn costs() {
 
 #[test]
 #[cfg(unix)]
+fn measures_of_the_spec_and_of_a_program() {
+    assert_whole(&sample("measures"), "", 0);
+}
+
+#[test]
+#[cfg(unix)]
 fn forfeits_with_their_causes() {
     let scratch = sample("forfeits_match");
     std::fs::remove_file(scratch.path("saved/faults.log")).unwrap();

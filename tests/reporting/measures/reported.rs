@@ -120,7 +120,7 @@ fn a_spec_can_name_one_before_it_is_reported() {
 
     let scratch = against_random(MOVES, "marks = [{ figure = 'avg_tokens', at_most = 5 }]");
     assert_eq!(scratch.arena("grade s.toml").rows()[0].number("total"), 0.0);
-    let table = scratch.arena("run s.toml --no-save --format text");
+    let table = scratch.arena("run s.toml --no-save --format table");
     assert!(table.ok().contains("No agent has reported the measure `tokens`"));
 
     let scratch = against_random(MOVES, "stop = { figure = 'avg_scor', width = 1 }");

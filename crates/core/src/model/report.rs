@@ -53,7 +53,7 @@ pub fn check_measure_name(name: &str) -> Result<(), String> {
         return Ok(());
     }
     Err(format!(
-        "a measure cannot be called `{}`; use up to {MAX_NAME_CHARS} letters, digits and _, with a \
+        "a measure cannot be called {}; use up to {MAX_NAME_CHARS} letters, digits and _, with a \
          letter first",
         excerpt(name)
     ))

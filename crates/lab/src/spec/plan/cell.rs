@@ -161,6 +161,12 @@ impl AgentConfig {
         self.outside && self.params.get(python_code::KEY).is_some()
     }
 
+    /// Whether both run the same code, under whichever parameters.
+    pub fn is_same_program(&self, other: &Self) -> bool {
+        let is_same = |key| self.params.get(key) == other.params.get(key);
+        self.kind == other.kind && ["command", python_code::KEY, "dir"].into_iter().all(is_same)
+    }
+
     /// Which of its counters holds nodes. An outside agent declares none, and may report them.
     pub fn nodes_counter(&self) -> Option<usize> {
         let declared = self.counters.iter().position(|name| name == "nodes");

@@ -3,7 +3,7 @@
 use arena_core::model::Team;
 
 use super::Results;
-use crate::spec::{Figure, FigureSource, MeasurePlace, ReportedNames};
+use crate::spec::{AgentConfig, Figure, FigureSource, MeasurePlace, ReportedNames};
 use crate::stats::Ratio;
 
 impl Results {
@@ -27,8 +27,8 @@ impl Results {
         self.cells[cell].tally.ratio_of(figure, &self.plan, &self.plan.cells[cell])
     }
 
-    /// Where the records of a cell hold a team's measure. They hold none that the team's agent has
-    /// reported in no game of the run.
+    /// Where the records of a cell hold a team's measure. They hold none that the team's program
+    /// has reported in no game of the run.
     pub fn measure_place<'a>(
         &self,
         cell: usize,
@@ -40,7 +40,7 @@ impl Results {
         let place = self.plan.measure_place(own, name);
         let is_held = matches!(place, MeasurePlace::Position(_))
             || self.cells[cell].tally.has_reported(team, name)
-            || self.has_reported(&agent.label, name);
+            || self.has_reported(agent, name);
         is_held.then_some(place)
     }
 
@@ -49,12 +49,12 @@ impl Results {
         self.reported_names().iter().any(|names| names.contains(name))
     }
 
-    /// Whether an agent of this label has reported a measure in any cell.
-    fn has_reported(&self, label: &str, name: &str) -> bool {
+    /// Whether an agent's program has reported a measure in any cell.
+    fn has_reported(&self, program: &AgentConfig, name: &str) -> bool {
         self.plan.cells.iter().zip(&self.cells).any(|(cell, progress)| {
             let mut agents = cell.agents().zip(Team::BOTH);
             agents.any(|(agent, team)| {
-                agent.label == label && progress.tally.has_reported(team, name)
+                progress.tally.has_reported(team, name) && agent.is_same_program(program)
             })
         })
     }
