@@ -285,6 +285,119 @@ def test_an_agent_gets_values_of_its_own_classes():
         subprocess.run([sys.executable, "-c", script], check=True)
 
 
+class Guess:
+    """A die is guessed. `thrower` makes a generator that the game keeps."""
+
+    def __init__(self, rng, thrower="python"):
+        seed = rng.getrandbits(32)
+        self.dice = [random.Random(seed) if thrower == "python" else np.random.default_rng(seed)]
+        self.seat = 0
+        self.hits = []
+        self.note = self.hits.append if thrower == "numpy" else None
+
+    def legal(self):
+        return np.arange(6)
+
+    def play(self, move, rng):
+        (self.note or self.hits.append)(move == int(self.dice[0].random() * 6))
+        self.seat = None
+
+    def score(self, seat):
+        return sum(self.hits)
+
+
+@pytest.mark.parametrize("thrower", ["python", "numpy"])
+def test_a_search_neither_foresees_a_kept_generator_nor_changes_the_game(thrower):
+    for row in play(Guess, ["expectimax"], setup={"thrower": thrower}, runs=300):
+        assert covers(row, "avg_score", 1 / 6)
+
+
+class Secret:
+    """Its score so far would give its secret away."""
+
+    def __init__(self, rng):
+        self.secret = rng.randrange(1, 7)
+        self.guess = 0
+        self.seat = 0
+
+    def legal(self):
+        return list(range(1, 7))
+
+    def view(self, seat):
+        return None
+
+    def play(self, move, rng):
+        self.guess = move
+        self.seat = None
+
+    def score(self, seat):
+        return -abs(self.guess - self.secret)
+
+
+class RedrawnSecret(Secret):
+    def redraw(self, seat, rng):
+        self.secret = rng.randrange(1, 7)
+
+
+def reading_the_score(state):
+    return int(-state.score()) or 1
+
+
+@pytest.mark.parametrize(("game", "mean"), [(Secret, -5 / 2), (RedrawnSecret, -35 / 18)])
+def test_the_score_so_far_keeps_a_secret(game, mean):
+    (row,) = play(game, [reading_the_score], runs=400)
+    assert covers(row, "avg_score", mean)
+
+
+class Margin:
+    """Every move wins, by as much as it says."""
+
+    seats = 2
+
+    def __init__(self, rng):
+        self.seat = 0
+
+    def legal(self):
+        return list(range(1, 31))
+
+    def play(self, move, rng):
+        self.margin = move
+        self.seat = None
+
+    def score(self, seat):
+        return -self.margin if seat else self.margin
+
+
+def test_mcts_takes_the_best_win():
+    (row,) = play(Margin, "mcts", "random", setup={"seat": 0}, runs=20)
+    assert row["avg_score"] == 30
+
+
+class Vault:
+    """Random play never opens it, and so never finds its chance."""
+
+    def __init__(self, rng):
+        self.seat = 0
+        self.digits = 0
+
+    def legal(self):
+        return list(range(10))
+
+    def play(self, move, rng):
+        self.digits += 1
+        self.prize = self.digits == 6 and rng.random() < 0.9
+        self.seat = 0 if move == 0 and self.digits < 6 else None
+
+    def score(self, seat):
+        return self.prize
+
+
+def test_chance_that_no_trial_finds_still_counts():
+    (row,) = play(Vault, [first], runs=400)
+    assert covers(row, "avg_score", 0.9)
+    assert row["avg_score_hi"] - row["avg_score_lo"] < 0.1
+
+
 def test_a_state_that_is_kept_stays_as_it_was():
     state = arena.Game(Dice, rolls=50).new(1)
     kept = []
@@ -403,8 +516,8 @@ import numpy as np
 from random import choice
 
 class Game:
-    timeout = 1
-    max_steps = 500
+    call_timeout = 1
+
     def __init__(self, rng):
         self.seat, self.moves = 0, []
     def legal(self):
@@ -424,7 +537,7 @@ ENDS = "self.seat = None; "
     [
         ({"at_three": "1 / 0"}, 15, "ZeroDivisionError"),
         ({"legal": "[7] * (len(self.moves) < 3)", "at_three": "pass"}, 10, "has no legal move"),
-        ({"at_three": "pass"}, 12, "has not ended after 500 moves"),
+        ({"at_three": "pass"}, 12, "has not ended after 100,000 moves"),
         ({"at_three": "while True: pass"}, 15, "does not return"),
         ({"score": "float('nan')"}, 16, "no finite number"),
         ({"score": "1e9"}, 16, "`score_unit`"),

@@ -40,6 +40,8 @@ impl MissingLoader {
 fn python(code: &str) -> Command {
     let mut command = python_code::python();
     command.arg("-c").arg(format!("{IMPORT}; {code}"));
+    // So that a game replays as it was played in a worker.
+    command.env("PYTHONHASHSEED", std::env::var_os("PYTHONHASHSEED").unwrap_or("0".into()));
     command
 }
 

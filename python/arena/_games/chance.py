@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import random
+import sys
 from typing import Any, NoReturn
 
 from .. import _arena
@@ -34,3 +35,11 @@ class Chance(random.Random):
 
 
 CHANCE = Chance()
+
+
+def is_generator(value: Any) -> bool:
+    """Whether it is one of Python's or numpy's, with a state of its own."""
+    if isinstance(value, random.Random):
+        return not isinstance(value, Chance | random.SystemRandom)
+    numpy = sys.modules.get("numpy.random")
+    return numpy is not None and isinstance(value, numpy.RandomState | numpy.Generator)

@@ -8,16 +8,20 @@ from __future__ import annotations
 
 import copy
 import enum
+import random
 import sys
 from typing import Any
 
 from .._agents import modules
+from .chance import CHANCE
 
 
 def copy_for_agent(value: Any, memo: dict[int, Any], classes: list[type]) -> Any:
     """As `copy.deepcopy`, with the agent's namesake in place of each of the game's `classes`."""
     if type(value).__module__ != "numpy" and id(classes) not in memo:
         memo[id(classes)] = classes
+        # A game that keeps its `rng` can then be played by the agent's own code.
+        memo[id(CHANCE)] = random.random.__self__  # type: ignore[attr-defined]
         for kind in classes:
             memo.update(_replacements(kind, _namesake(kind)))
     return copy.deepcopy(value, memo)

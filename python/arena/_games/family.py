@@ -16,7 +16,7 @@ from .errors import GameError
 
 Setup = dict[str, Any]
 
-_METHODS = ("legal", "play", "score")
+METHODS = ("legal", "play", "score")
 _LIST_OF_TEXTS = re.compile(r"(list|sequence|tuple)\[str\b", re.IGNORECASE)
 
 
@@ -55,13 +55,14 @@ class ClassFamily:
 
     def __post_init__(self) -> None:
         title = getattr(self.kind, "__name__", self.name)
-        for method in _METHODS:
+        for method in METHODS:
             if not isinstance(self.kind, type) or not callable(getattr(self.kind, method, None)):
                 raise GameError(
                     f"`{title}` has no method `{method}`; a game is a class with `__init__(rng)`, "
                     "`legal()`, `play(move, rng)` and `score(seat)`"
                 )
-        if not inspect.signature(self.kind).parameters:
+        first = next(iter(inspect.signature(self.kind).parameters.values()), None)
+        if first is None or first.default not in (None, first.empty):
             raise GameError(f"`{title}` needs `__init__(self, rng)`, which sets up one game")
 
     @staticmethod
@@ -96,7 +97,8 @@ def key_with(name: str, default: Any, annotation: str = "") -> Key:
     """A key whose values are like `default`."""
     if name == "seat":
         raise GameError(
-            "a set-up's `seat` says where the agent sits; call this parameter otherwise"
+            "a set-up's `seat` says where the agent sits, so the constructor cannot take one; in a "
+            "dataclass, write `seat: int = field(default=0, init=False)`"
         )
 
     is_texts = isinstance(default, list | tuple) and all(isinstance(it, str) for it in default)

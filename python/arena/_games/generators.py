@@ -9,7 +9,7 @@ from types import FrameType, FunctionType
 from typing import Any
 
 from .._agents.modules import is_own_file
-from .chance import CHANCE
+from .chance import is_generator
 from .errors import place, quoted_line
 
 ADVICE = (
@@ -26,7 +26,7 @@ class Generators:
         values = members + [it for function in functions for it in function.__globals__.values()]
         # `from random import choice` gives a method of a generator.
         owners = {id(owner): owner for it in values for owner in [getattr(it, "__self__", it)]}
-        self.held = [owner for owner in owners.values() if _state_of(owner) is not None]
+        self.held = [owner for owner in owners.values() if is_generator(owner)]
 
     def state(self) -> list[Any]:
         """Changes whenever one of them is drawn from."""
@@ -35,6 +35,10 @@ class Generators:
             states.append(_state_of(numpy.mtrand._rand))
         return states
 
+    def have_moved(self, before: list[Any]) -> bool:
+        """Since that state. A library's first use of numpy adds a generator, which does not count."""
+        return self.state()[: len(before)] != before
+
     def first_draw(self, play: Callable[[], object]) -> str:
         """A message on the user's line that draws from one as `play` runs."""
         before = self.state()
@@ -42,7 +46,7 @@ class Generators:
 
         def trace(frame: FrameType, event: str, _: Any) -> Any:
             nonlocal last
-            if self.state() != before or not is_own_file(frame.f_code.co_filename):
+            if self.have_moved(before) or not is_own_file(frame.f_code.co_filename):
                 return None
             last = (frame.f_code.co_filename, frame.f_lineno, frame.f_code.co_name)
             return trace
@@ -56,17 +60,10 @@ class Generators:
         return ADVICE if last is None else f"{place(*last)}{ADVICE}{quoted_line(*last[:2])}"
 
 
-def _state_of(value: Any) -> Any:
-    if (
-        isinstance(value, random.Random)
-        and value is not CHANCE
-        and type(value) is not random.SystemRandom
-    ):
-        return value.getstate()
-    numpy = sys.modules.get("numpy.random")
-    if numpy is not None and isinstance(value, numpy.RandomState):
-        _, words, *rest = value.get_state()
+def _state_of(generator: Any) -> Any:
+    if isinstance(generator, random.Random):
+        return generator.getstate()
+    if hasattr(generator, "get_state"):
+        _, words, *rest = generator.get_state()
         return words.tobytes(), rest
-    if numpy is not None and isinstance(value, numpy.Generator):
-        return repr(value.bit_generator.state)
-    return None
+    return repr(generator.bit_generator.state)

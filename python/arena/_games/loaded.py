@@ -7,7 +7,7 @@ from typing import Any
 
 from .errors import GameError
 from .family import ClassFamily, Setup
-from .rules import Rules, is_hidden, seats_of
+from .rules import Rules, has, seats_of
 from .snapshots import Snapshot
 
 _SCORE_UNIT = 1e-6
@@ -29,7 +29,7 @@ class Loaded:
 
         self.terms: list[str] = []
         self.kind = self._kind_of(example := self._example())
-        self.is_match, self.has_goal, self.is_hidden = self.kind
+        self.is_match, self.has_goal = self.kind
         self.units_per_point = _units_per_point(example)
 
     def _example(self) -> Any:
@@ -44,9 +44,9 @@ class Loaded:
         return rules.example
 
     @staticmethod
-    def _kind_of(game: Any) -> tuple[bool, bool, bool]:
+    def _kind_of(game: Any) -> tuple[bool, bool]:
         is_match = seats_of(game) > 1
-        return is_match, is_match or hasattr(game, "outcome"), is_hidden(game)
+        return is_match, is_match or has(game, "outcome")
 
     def rules(self, setup: Setup) -> Rules:
         """The game under a set-up."""
@@ -57,7 +57,7 @@ class Loaded:
         if self._kind_of(rules.example) != self.kind:
             raise GameError(
                 f"under this set-up {self.name} is another kind of game; whether it has one seat or "
-                "several, and whether it is `hidden`, must be the same for its class and all its games"
+                "several must be the same for its class and all its games"
             )
         return rules
 

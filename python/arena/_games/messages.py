@@ -6,8 +6,9 @@ import base64
 import enum
 import io
 import pickle
-import random
 from typing import Any
+
+from .chance import CHANCE, is_generator
 
 
 class Seen:
@@ -19,16 +20,15 @@ class Seen:
         self.seat = seat
         self._view = view
         self._legal = legal
-        self._score = 0
+        self._score = 0.0
         self._observation: Any = None
 
     @staticmethod
-    def of(game: Any, seat: int, view: Any) -> Seen:
+    def of(game: Any, seat: int, view: Any, score: float) -> Seen:
         """What `seat` knows of a game, if it is to move."""
         seen = Seen(game.seat, view, list(game.legal()) if game.seat == seat else [])
-        if getattr(game, "seats", 1) == 1:
-            seen._score = game.score(seat)
-        if hasattr(game, "observation"):
+        seen._score = score
+        if callable(getattr(game, "observation", None)):
             seen._observation = game.observation(seat)
         return seen
 
@@ -50,7 +50,7 @@ def attributes(value: Any) -> dict[str, Any]:
     slots = [name for kind in type(value).__mro__ for name in getattr(kind, "__slots__", ())]
     names = [*getattr(value, "__dict__", ()), *(it for it in slots if not it.startswith("__"))]
     found = {name: getattr(value, name) for name in names if hasattr(value, name)}
-    return {name: it for name, it in found.items() if not isinstance(it, random.Random)}
+    return {name: it for name, it in found.items() if it is not CHANCE and not is_generator(it)}
 
 
 def plain(value: Any) -> Any:

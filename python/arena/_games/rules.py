@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-import copy
 import functools
+import math
 import random
 from typing import TYPE_CHECKING, Any
 
-from . import classes, files, messages, pictures, watchdog
+from .._agents.modules import is_own_file
+from . import classes, files, messages, parts, pictures, watchdog
 from .errors import GameError, place
-from .family import Setup
+from .family import METHODS, Setup
 
 if TYPE_CHECKING:
     from .loaded import Loaded
@@ -17,16 +18,6 @@ if TYPE_CHECKING:
 
 _MAX_SEATS = 64
 _MAX_STEPS = 100_000
-_COPY_HOOKS = (
-    "__deepcopy__",
-    "__getstate__",
-    "__reduce__",
-    "__reduce_ex__",
-    "__setstate__",
-    "__setattr__",
-    "__slots__",
-    "__new__",
-)
 
 
 class Rules:
@@ -42,16 +33,26 @@ class Rules:
             self.example = game = self.new(random.Random(0))
 
         self.seats = seats_of(game)
-        self.max_steps = min(int(getattr(game, "max_steps", _MAX_STEPS)), 2**32 - 2)
-        self.is_hidden = is_hidden(game)
-        self.has_outcome = hasattr(game, "outcome")
-        self.has_view = hasattr(game, "view")
-        self.can_redraw = callable(getattr(game, "redraw", None))
-        self.can_copy = _can_copy(game)
-        own_classes = type(game).__mro__[:-1]
-        self.is_plain = not any(hook in vars(it) for it in own_classes for hook in _COPY_HOOKS)
+        self.max_steps = min(max(int(getattr(game, "max_steps", 0)), _MAX_STEPS), 2**32 - 2)
+        self.has_outcome = has(game, "outcome")
+        self.has_view = has(game, "view")
+        self.can_copy = parts.can_copy(game)
+        self.is_plain = parts.is_plain(game)
         self.terms = _term_names(game)
-        if self.is_hidden and not self.has_view:
+
+        hidden = getattr(game, "hidden", None)
+        self.has_secrets = hidden if isinstance(hidden, bool) else self.has_view
+        self.has_generator = bool(parts.generators(game))
+        self.is_hidden = self.has_secrets or self.has_generator
+        """Whether an agent must not be given the real game."""
+        self.can_redraw = has(game, "redraw") or not self.has_secrets
+        self.has_running_score = self.seats == 1 and _has_score(game)
+        self.has_open_score = not self.has_secrets or hasattr(game, "open_score")
+        """Whether the score so far tells nothing of what is hidden."""
+        for method in METHODS:
+            if not has(game, method):
+                raise GameError(f"`self.{method}` hides the method `{method}`; call it otherwise")
+        if self.has_secrets and not self.has_view:
             raise GameError(f"{self.name} is `hidden`, and so needs `view(seat)`")
 
     def __str__(self) -> str:
@@ -61,7 +62,9 @@ class Rules:
     def place_of(self, method: str) -> str:
         """What stands before a message about a method."""
         code = getattr(getattr(type(self.example), method, None), "__code__", None)
-        return "" if code is None else place(code.co_filename, code.co_firstlineno, method)
+        if code is None or not is_own_file(code.co_filename):
+            return ""
+        return place(code.co_filename, code.co_firstlineno, method)
 
     @functools.cached_property
     def survey(self) -> Survey:
@@ -71,7 +74,14 @@ class Rules:
 
     def view(self, game: Any, seat: int) -> Any:
         """What a seat sees. Without a method for that, it sees every attribute."""
-        return game.view(seat) if hasattr(game, "view") else messages.attributes(game)
+        return game.view(seat) if has(game, "view") else messages.attributes(game)
+
+    def redraw(self, game: Any, seat: int, rng: random.Random) -> None:
+        """Replaces all that a seat cannot know."""
+        if self.has_generator:
+            parts.reseed(game, rng)
+        if self.has_secrets:
+            game.redraw(seat, rng)
 
     def copy_for_agent(self, value: Any, memo: dict[int, Any]) -> Any:
         return classes.copy_for_agent(value, memo, self.loaded.classes)
@@ -109,7 +119,9 @@ class Rules:
 
     def pickle_view(self, game: Any, seat: int) -> str:
         """What a seat sees, as text."""
-        return messages.dumps(messages.Seen.of(game, seat, self.view(game, seat)), self.classes)
+        score = game.score(seat) if self.has_running_score and self.has_open_score else 0
+        seen = messages.Seen.of(game, seat, self.view(game, seat), score)
+        return messages.dumps(seen, self.classes)
 
     def read_message(self, message: dict[str, Any]) -> Any:
         """The game of one of those texts, or of a plain view."""
@@ -131,21 +143,21 @@ def seats_of(game: Any) -> int:
     return seats
 
 
-def is_hidden(game: Any) -> bool:
-    """Whether a seat must not see all of a game."""
-    return bool(getattr(game, "hidden", hasattr(game, "view")))
+def has(game: Any, method: str) -> bool:
+    """An attribute of that name is the game's own business."""
+    return callable(getattr(game, method, None))
 
 
-def _can_copy(game: Any) -> bool:
+def _has_score(game: Any) -> bool:
+    """Until its end, a game need not have one."""
     try:
-        copy.deepcopy(game)
-    except Exception:  # noqa: BLE001, as such a game is replayed instead
+        return math.isfinite(game.score(0))
+    except Exception:  # noqa: BLE001
         return False
-    return True
 
 
 def _term_names(game: Any) -> list[str]:
-    terms = game.terms(0) if hasattr(game, "terms") else {}
+    terms = game.terms(0) if has(game, "terms") else {}
     if not isinstance(terms, dict) or not all(str(name).isidentifier() for name in terms):
         raise GameError(f"`terms` must give a dict such as {{'discs': 3}}, not {terms!r}")
     return list(terms)

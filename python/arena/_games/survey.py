@@ -72,9 +72,11 @@ class Survey:
         example = self.rules.example
         scores = [trial.scores for trial in trials]
         is_mirrored = all(trial.outcomes in _MIRRORED for trial in trials)
+        # Seats that have only ever drawn may well be partners.
+        has_only_draws = all(trial.outcomes[0] == "draw" for trial in trials)
         return Report(
             scores,
-            is_mirrored and not getattr(example, "general_sum", False),
+            is_mirrored and not getattr(example, "general_sum", has_only_draws),
             draw_count() > draws_before,
             getattr(example, "lowest_score", min(map(min, scores))),
             files.digests(self.rules.loaded.files),
@@ -93,8 +95,7 @@ class Survey:
 def _checked_trial(game: Game, deal: int, generators: Generators) -> _Trial:
     before = generators.state()
     trial = _play(game, deal)
-    # A library's first use of numpy adds a generator.
-    if generators.state()[: len(before)] != before:
+    if generators.have_moved(before):
         raise _broken(generators.first_draw(partial(_play, game, deal)), deal, trial)
 
     if deal < _REPEATED_GAMES and _play(game, deal) != trial:

@@ -28,15 +28,17 @@ _limits: dict[CodeType, int] = {}
 
 class Hang(Exception):
     def __str__(self) -> str:
-        return "a call does not return; if it really takes so long, raise the class's `timeout`"
+        return (
+            "a call does not return; if it really takes so long, raise the class's `call_timeout`"
+        )
 
 
 def watch(game_class: object) -> None:
-    """Limits each call of a class's methods to its `timeout` in seconds."""
+    """Limits each call of a class's methods to its `call_timeout` in seconds."""
     for name in _METHODS:
         code = getattr(getattr(game_class, name, None), "__code__", None)
         if code is not None:
-            _limits[code] = getattr(game_class, "timeout", _TIMEOUT)
+            _limits[code] = getattr(game_class, "call_timeout", _TIMEOUT)
     _start()
 
 

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 use arena::model::{
-    AgentType, Ending, Game, Outcome, Params, Problem, Rng, Scene, Seat, Term, Terms, digest,
+    AgentType, Ending, Game, Outcome, Params, Problem, Rng, Scene, Seat, Term, Terms,
 };
 use arena_agents::learn::general::{self, GeneralLearnable};
 use arena_agents::learn::{Defaults, StateKey};
@@ -12,6 +12,7 @@ use arena_agents::search::{Algorithm, ismcts, lookahead};
 use arena_agents::{Foresight, formula, process};
 use pyo3::prelude::*;
 
+use super::moves::hash_of;
 use super::rules::{View, bad_value, shown};
 use super::{Position, PythonGame};
 
@@ -134,8 +135,7 @@ impl GeneralLearnable for PythonGame {
         let seen = Python::attach(|py| self.view_value(py, view));
 
         let codes: Vec<_> = moves.iter().map(|mv| mv.0).collect();
-        let hash = digest(serde_json::json!([view.seat, seen, codes]).to_string().as_bytes());
-        key.push(u64::from_str_radix(&hash, 16).expect("a digest is 64 bits in hexadecimal"), 64);
+        key.push(hash_of(&serde_json::json!([view.seat, seen, codes])), 64);
     }
 
     fn table_scope(&self) -> String {

@@ -25,7 +25,6 @@ struct Loaded<'py> {
     keys: Vec<Key<'py>>,
     is_match: bool,
     has_goal: bool,
-    is_hidden: bool,
     units_per_point: u32,
     terms: Vec<String>,
 }
@@ -92,10 +91,9 @@ fn definition(object: &Bound<'_, PyAny>) -> PyResult<Definition<PythonGame>> {
             .with_encoding()
             .deal_cycle(PythonGame::deal_cycle)
             .seat_outcome(PythonGame::seat_outcome)
-            .seat_forfeit(PythonGame::forfeit);
-    if loaded.is_hidden {
-        return Ok(definition.redraw(|game, position, seat, rng| position.redraw(game, seat, rng)));
-    }
+            .seat_forfeit(PythonGame::forfeit)
+            .redraw(|game, position, seat, rng| position.redraw(game, seat, rng))
+            .hidden_if(|game| game.traits.is_hidden);
     Ok(definition)
 }
 

@@ -20,10 +20,7 @@ impl Move {
         let json = canonical(json);
         match json.as_u64().and_then(|number| number.checked_mul(2)) {
             Some(code) => Self(code),
-            None => {
-                let hash = u64::from_str_radix(&digest(json.to_string().as_bytes()), 16);
-                Self(hash.expect("a digest is 64 bits in hexadecimal") | 1)
-            }
+            None => Self(hash_of(&json) | 1),
         }
     }
 
@@ -31,6 +28,12 @@ impl Move {
     fn number(self) -> Option<u64> {
         self.0.is_multiple_of(2).then_some(self.0 / 2)
     }
+}
+
+/// The same in every release.
+pub(super) fn hash_of(json: &Json) -> u64 {
+    let digest = digest(json.to_string().as_bytes());
+    u64::from_str_radix(&digest, 16).expect("a digest is 64 bits in hexadecimal")
 }
 
 /// What Python takes as equal becomes the same: 1, 1.0 and `True`.

@@ -19,7 +19,7 @@ struct Drawn {
 
 impl Drawable for PythonGame {
     fn frame(&self, position: &Position, viewer: Option<Seat>) -> Frame {
-        let viewer = viewer.or(position.guesser()).filter(|_| self.traits.is_hidden);
+        let viewer = viewer.or(position.guesser()).filter(|_| self.traits.has_secrets);
         let Drawn { lines, width, pixels } = Python::attach(|py| {
             let drawn = match viewer {
                 Some(seat) => self.ask_helper(py, "picture_of_view", position, seat),

@@ -24,7 +24,7 @@ pub struct Position {
     /// The last redraw, if nothing has been played since.
     guess: Option<Guess>,
     /// Whether the object holds no more than one seat's view, as it came in a message.
-    is_only_a_view: bool,
+    pub(super) is_only_a_view: bool,
     link: Mutex<Link>,
 }
 
@@ -66,6 +66,9 @@ struct Link {
 }
 
 impl Link {
+    /// A version that no object reaches.
+    const STALE: u32 = u32::MAX;
+
     fn owning(object: &Bound<'_, PyAny>, has_guess: bool) -> Self {
         let shared = Arc::new(Shared { object: object.clone().unbind(), version: 0.into() });
         Self { shared, version: 0, is_owner: true, has_guess, terms: None }
@@ -203,7 +206,7 @@ impl Position {
         let has_guess = copy.is_some() && link.has_guess;
         let object = copy.unwrap_or_else(|| game.replay(py, &self.history));
         if let Some(Guess { seat, seed }) = self.guess.filter(|_| !has_guess) {
-            game.checked(&self.history, PythonGame::redraw_object(&object, seat, seed));
+            game.checked(&self.history, game.redraw_object(&object, seat, seed));
         }
         self.relink(Link::owning(&object, self.guess.is_some()));
         object
@@ -217,6 +220,9 @@ impl Position {
 
     /// Hides from whoever holds this position all that `seat` cannot see.
     pub(super) fn redraw(&mut self, game: &PythonGame, seat: Seat, rng: &mut Rng) {
+        if !game.traits.is_hidden {
+            return;
+        }
         if self.guesser().is_some_and(|guesser| guesser != seat) {
             Python::attach(|py| self.settle_guess(py, game));
         }
@@ -227,7 +233,7 @@ impl Position {
         if link.has_guess {
             // The object shows an earlier guess, which the history does not hold.
             link.has_guess = false;
-            link.version = u32::MAX;
+            link.version = Link::STALE;
         }
     }
 

@@ -27,8 +27,8 @@ pub struct PythonGame {
     pub(super) traits: Traits,
     pub(super) scoring: Scoring,
     pub(super) moves: MoveTable,
-    /// Of the quick survey, and of the whole one.
-    pub(super) findings: [PyOnceLock<Findings>; 2],
+    pub(super) quick_findings: PyOnceLock<Findings>,
+    pub(super) whole_findings: PyOnceLock<Findings>,
     pub(super) arrays: PyOnceLock<Arrays>,
 }
 
@@ -38,7 +38,14 @@ pub(super) struct Traits {
     pub name: String,
     pub seats: usize,
     pub max_steps: u32,
+    /// Whether an agent must not be given the real game.
     pub is_hidden: bool,
+    /// Whether a seat sees less than a spectator.
+    pub has_secrets: bool,
+    /// Whether there is a score before the end.
+    pub has_running_score: bool,
+    /// Whether that tells nothing of what is hidden.
+    pub has_open_score: bool,
     pub can_copy: bool,
     /// Whether an object is all in its `__dict__`.
     pub is_plain: bool,
@@ -86,7 +93,8 @@ impl PythonGame {
             traits: helper.extract()?,
             scoring,
             moves: MoveTable::default(),
-            findings: [PyOnceLock::new(), PyOnceLock::new()],
+            quick_findings: PyOnceLock::new(),
+            whole_findings: PyOnceLock::new(),
             arrays: PyOnceLock::new(),
         })
     }
@@ -132,7 +140,8 @@ impl PythonGame {
     pub(super) fn lacks_redraw(&self) -> String {
         format!(
             "{} hides something from its seats, so nothing can look ahead in it or see more than its \
-             own view; write `redraw(seat, rng)`, or `hidden = False` if `view` shows all",
+             own view; in a class of yours, write `redraw(seat, rng)`, or `hidden = False` if `view` \
+             shows all",
             self.traits.name
         )
     }
@@ -154,9 +163,15 @@ impl PythonGame {
         object.call_method1(intern!(py, "play"), (own, generator(py)?)).map(drop)
     }
 
-    pub(super) fn redraw_object(object: &Bound<'_, PyAny>, seat: Seat, seed: u64) -> PyResult<()> {
+    pub(super) fn redraw_object(
+        &self,
+        object: &Bound<'_, PyAny>,
+        seat: Seat,
+        seed: u64,
+    ) -> PyResult<()> {
         let py = object.py();
-        let redraw = || object.call_method1(intern!(py, "redraw"), (seat, generator(py)?));
+        let helper = self.helper.bind(py);
+        let redraw = || helper.call_method1(intern!(py, "redraw"), (object, seat, generator(py)?));
         chance::drawing(&mut Rng::from_seed(seed), redraw).0.map(drop)
     }
 
@@ -183,7 +198,7 @@ impl PythonGame {
                     let legal = legal_of(&object)?;
                     chance::repeating(drawn, || self.play_object(&object, &legal, *mv))?;
                 }
-                Step::Redraw { seat, seed } => Self::redraw_object(&object, *seat, *seed)?,
+                Step::Redraw { seat, seed } => self.redraw_object(&object, *seat, *seed)?,
             }
             Ok(())
         };
@@ -221,7 +236,7 @@ impl PythonGame {
             return bad_value(
                 method,
                 format!(
-                    "the game has not ended after {steps} moves; give it a limit on its length, or raise its `max_steps`"
+                    "the game has not ended after {steps} moves; give it a limit on its length, such as `max_episode_steps` in Gymnasium, or raise the class's `max_steps`"
                 ),
             );
         }
@@ -253,12 +268,9 @@ impl PythonGame {
         seats.map(outcome).collect()
     }
 
-    /// In the game's unit. Until its end, a game need not have one.
+    /// In the game's unit.
     pub(super) fn score_of(&self, object: &Bound<'_, PyAny>, seat: Seat) -> Result<i64, Cause> {
         let score = object.call_method1(intern!(object.py(), "score"), (seat,))?;
-        if score.is_none() && !object.getattr(intern!(object.py(), "seat"))?.is_none() {
-            return Ok(0);
-        }
         let Some(number) = score.extract::<f64>().ok().filter(|number| number.is_finite()) else {
             return bad_value(
                 "score",
@@ -292,25 +304,30 @@ impl PythonGame {
             return outcomes[seat];
         }
 
-        // A match has no score until it ends.
-        let score = if self.traits.seats > 1 {
-            0
-        } else {
-            Python::attach(|py| {
-                self.checked(
-                    &position.history,
-                    self.score_of(&position.object_for(py, self, seat), seat),
-                )
-            })
-        };
+        let score =
+            if self.traits.has_running_score { self.score_so_far(position, seat) } else { 0 };
         Outcome { ending: Ending::LOSS, score, steps: position.steps, role: role_of(seat) }
+    }
+
+    /// It is that of the guess, or else 0, where the real one might give a secret away.
+    fn score_so_far(&self, position: &Position, seat: Seat) -> i64 {
+        Python::attach(|py| {
+            let object = if self.traits.has_open_score || position.guesser().is_none() {
+                position.object_for(py, self, seat)
+            } else if self.traits.can_redraw && !position.is_only_a_view {
+                position.object(py, self)
+            } else {
+                return 0;
+            };
+            self.checked(&position.history, self.score_of(&object, seat))
+        })
     }
 
     fn add_move(&self, position: &Position, object: &Bound<'_, PyAny>) -> Move {
         let added = self.moves.add(object).or_else(|_| {
             bad_value(
                 "legal",
-                format!("it lists {}; a move is a number, a text or a list of them", shown(object)),
+                format!("it lists {}; a move is a number, a text or a list of them, so list its name or its number", shown(object)),
             )
         });
         self.checked(&position.history, added)
@@ -326,6 +343,10 @@ fn legal_of<'py>(object: &Bound<'py, PyAny>) -> Result<Bound<'py, PyList>, Cause
         return Ok(list.get_slice(0, list.len()));
     }
 
+    // The rows of an array cannot be compared.
+    if let Some(to_list) = legal.getattr_opt(intern!(py, "tolist"))? {
+        return Ok(to_list.call0()?.cast_into().map_err(PyErr::from)?);
+    }
     if legal.is_instance_of::<PySet>() || legal.try_iter().is_err() {
         return bad_value(
             "legal",

@@ -37,8 +37,11 @@ pub(super) struct Findings {
 impl PythonGame {
     fn findings(&self, extent: Extent) -> &Findings {
         Python::attach(|py| {
-            let findings =
-                self.findings[extent as usize].get_or_try_init(py, || self.play_survey(py, extent));
+            let known = match extent {
+                Extent::Quick => &self.quick_findings,
+                Extent::Whole => &self.whole_findings,
+            };
+            let findings = known.get_or_try_init(py, || self.play_survey(py, extent));
             findings.unwrap_or_else(|error| {
                 if error.is_instance_of::<RulesError>(py) {
                     failure::broken(error.value(py))

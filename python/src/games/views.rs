@@ -110,9 +110,7 @@ impl PythonGame {
     /// The position as `seat` may imagine it.
     pub(super) fn guess(&self, position: &Position, seat: Seat, rng: &mut model::Rng) -> Position {
         let mut guess = position.clone();
-        if self.traits.is_hidden {
-            guess.redraw(self, seat, rng);
-        }
+        guess.redraw(self, seat, rng);
         guess
     }
 

@@ -18,6 +18,8 @@ const ROOT: usize = 0;
 const MAX_NODES: usize = 1 << 21;
 /// The default of `exploration`, for scores that are scaled to lie between 0 and 1.
 const EXPLORATION: f64 = 0.7;
+/// Once so many wins have all had the same score, no other win is expected to be better.
+const ENOUGH_WINS: u32 = 16;
 
 /// The agent `mcts`, which plays uniformly random games to their end.
 pub fn agent_type<G: Foresight>(simulations: i64) -> AgentType<G> {
@@ -85,6 +87,9 @@ struct Search<G: Foresight> {
     /// The lowest and the highest score of any seat in this search.
     lowest: f64,
     highest: f64,
+    /// How many wins in a match it has seen, and the lowest score of one.
+    wins: u32,
+    lowest_win: f64,
 }
 
 impl<G: Foresight> Search<G> {
@@ -99,6 +104,8 @@ impl<G: Foresight> Search<G> {
             moves: Vec::new(),
             lowest: 0.0,
             highest: 0.0,
+            wins: 0,
+            lowest_win: 0.0,
         }
     }
 
@@ -109,7 +116,8 @@ impl<G: Foresight> Search<G> {
         self.descend(game, &mut state, &mut chance, rng);
 
         let leaf = self.path[self.path.len() - 1];
-        let is_certain_end = game.turn(&state).is_none() && !chance.was_used();
+        let is_end = game.turn(&state).is_none() || self.nodes[leaf].proof.is_some();
+        let is_certain_end = is_end && !chance.was_used();
         let outcomes = self.nodes[leaf].proof.clone().unwrap_or_else(|| {
             mcts::play_at_random(game, &mut state, u32::MAX, rng);
             (0..game.seats()).map(|seat| game.outcome_for(&state, seat)).collect()
@@ -184,6 +192,10 @@ impl<G: Foresight> Search<G> {
         for outcome in outcomes {
             self.lowest = self.lowest.min(outcome.score as f64);
             self.highest = self.highest.max(outcome.score as f64);
+            if outcome.ending == Ending::WIN && outcomes.len() > 1 {
+                self.wins += 1;
+                self.lowest_win = self.lowest_win.min(outcome.score as f64);
+            }
         }
         for &number in &self.path {
             let node = &mut self.nodes[number];
@@ -192,7 +204,12 @@ impl<G: Foresight> Search<G> {
         }
     }
 
-    /// A position is proven once all its moves are, or one wins a match with the highest score yet.
+    /// Whether a move is known to win a match, with the highest score yet.
+    fn is_best_win(&self, node: &Node<G::Move>) -> bool {
+        self.wins > 0 && node.is_proven(Ending::WIN) && node.value() >= self.highest
+    }
+
+    /// A position is proven once all its moves are, or one wins where no win is better than another.
     fn pass_proofs_up(&mut self) {
         for &parent in self.path.iter().rev().skip(1) {
             let Node { children, move_count, .. } = &self.nodes[parent];
@@ -201,9 +218,8 @@ impl<G: Foresight> Search<G> {
             let is_complete = Some(proven.clone().count()) == *move_count;
             let Some(best) = proven.max_by(|a, b| a.value().total_cmp(&b.value())) else { return };
 
-            let is_match = best.proof.as_ref().is_some_and(|outcomes| outcomes.len() > 1);
-            let is_decisive =
-                is_match && best.is_proven(Ending::WIN) && best.value() >= self.highest;
+            let are_wins_alike = self.wins >= ENOUGH_WINS && self.lowest_win >= self.highest;
+            let is_decisive = are_wins_alike && self.is_best_win(best);
             if !is_complete && !is_decisive {
                 return;
             }
@@ -216,6 +232,7 @@ impl<G: Foresight> Search<G> {
         let root = &self.nodes[ROOT];
         let merit = |child: &Node<G::Move>| match &root.proof {
             Some(_) => (child.proof.is_some(), 0, child.value()),
+            None if self.is_best_win(child) => (true, u32::MAX, child.value()),
             None => (!child.is_proven(Ending::LOSS), child.visits, child.value()),
         };
         let children = root.children.iter().map(|&(mv, child)| (mv, &self.nodes[child]));
@@ -236,6 +253,8 @@ impl<G: Foresight> Agent<G> for Search<G> {
         self.nodes.push(Node::new(0));
         self.lowest = f64::INFINITY;
         self.highest = f64::NEG_INFINITY;
+        self.wins = 0;
+        self.lowest_win = f64::INFINITY;
 
         let deadline = self.move_time.map(|time| Instant::now() + time);
         let is_late = || deadline.is_some_and(|deadline| Instant::now() >= deadline);

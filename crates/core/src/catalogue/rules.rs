@@ -143,7 +143,7 @@ impl<G: Game> Rules for TypedRules<G> {
     }
 
     fn has_hidden_information(&self) -> bool {
-        self.definition.redraw.is_some()
+        (self.definition.is_hidden)(&self.game)
     }
 
     fn controls(&self) -> Controls {

@@ -64,6 +64,7 @@ pub struct Definition<G: Game> {
     pub(crate) terms: Vec<Term<G>>,
     pub(crate) terms_in_setup: fn(&G) -> Vec<Term<G>>,
     pub(crate) redraw: Option<Redraw<G>>,
+    pub(crate) is_hidden: fn(&G) -> bool,
     pub(crate) deal_cycle: fn(&G) -> Option<DealCycle>,
     pub(crate) watch_for_loops: Option<fn(&G, &mut G::State)>,
     pub(crate) stalled_since: StalledSince<G>,
@@ -103,6 +104,7 @@ impl<G: Game> Definition<G> {
             terms: Vec::new(),
             terms_in_setup: |_| Vec::new(),
             redraw: None,
+            is_hidden: |_| false,
             deal_cycle: |_| None,
             watch_for_loops: None,
             stalled_since: |_, _| None,
@@ -200,7 +202,12 @@ impl<G: Game> Definition<G> {
     /// For a game that hides something. `redraw` draws afresh all of the state that a seat cannot
     /// see, so that the result depends only on that seat's view and on the stream.
     pub fn redraw(self, redraw: Redraw<G>) -> Self {
-        Self { redraw: Some(redraw), ..self }
+        Self { redraw: Some(redraw), is_hidden: |_| true, ..self }
+    }
+
+    /// After [`Self::redraw`], for a game that hides something under some set-ups only.
+    pub fn hidden_if(self, is_hidden: fn(&G) -> bool) -> Self {
+        Self { is_hidden, ..self }
     }
 
     /// For a game whose deals may repeat, so that arena notices agents that play the same games

@@ -141,7 +141,7 @@ impl Lanes {
 
     fn calling_team(&self, lane: Lane) -> Option<Team> {
         let game = self.games.get(lane)?;
-        Some(self.seating.team(game.run, game.call?.seat))
+        Some(self.seating.lineup(game.run).team(game.call?.seat))
     }
 
     /// The played games of a host that has ended while their agents were still reporting.

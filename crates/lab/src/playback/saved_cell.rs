@@ -61,6 +61,7 @@ pub(crate) struct CellReplayer {
     pub index: usize,
     pub rules: Arc<dyn Rules>,
     pub conditions: Conditions,
+    in_python: bool,
     /// The agents, if they have to play again because their moves were not kept.
     agents: Option<Arc<PreparedCell>>,
 }
@@ -89,7 +90,8 @@ impl<'a> SavedCell<'a> {
         } else {
             None
         };
-        Ok(Self { results, replayer: CellReplayer { index, rules, conditions, agents } })
+        let replayer = CellReplayer { index, rules, conditions, in_python: plan.in_python, agents };
+        Ok(Self { results, replayer })
     }
 
     /// Brings one game back.
@@ -176,7 +178,9 @@ impl CellReplayer {
         }
 
         let playback = self.rules.clone().playback(self.conditions, game.run, moves, &game.record);
-        playback.map_err(|cause| failed(&subject(), &cause))
+        playback.map_err(|cause| {
+            if self.in_python { differs(&subject(), &cause) } else { failed(&subject(), &cause) }
+        })
     }
 }
 
@@ -191,6 +195,13 @@ pub(crate) fn cell_progress(results: &Results, index: usize) -> Result<&CellProg
 fn failed(subject: &str, cause: &dyn Display) -> Error {
     Error::Failed(format!(
         "{subject} does not replay: {cause}; run the spec again with this version of arena"
+    ))
+}
+
+fn differs(subject: &str, cause: &dyn Display) -> Error {
+    Error::Failed(format!(
+        "{subject} does not replay: {cause}; a game must take all its chance from `rng`, and sort a \
+         set of texts before it uses their order"
     ))
 }
 

@@ -21,6 +21,11 @@ pub fn report_on_runs<'a>(
     cancel: &'a AtomicBool,
 ) -> Result<Report<'a>, Error> {
     if rows.per_move {
+        // A game that is missing must be found so before a heading is written.
+        let has_games = |run: &&Results| run.cells.iter().any(|cell| cell.tally.games > 0);
+        for run in runs.iter().filter(has_games).filter(|run| run.plan.in_python) {
+            run.plan.find_game(catalogue)?;
+        }
         Report::of_games(runs, playback::per_move(catalogue, runs, threads, cancel), rows)
     } else {
         Report::new(runs, rows)

@@ -22,6 +22,7 @@ class EnvironmentGame:
 
     make: ClassVar[Callable[[], Any]]
     idle: ClassVar[list[Any]]
+    open_score = True
 
     def __init__(self, rng: Random) -> None:
         self.env = self.idle.pop() if self.idle else type(self).make()

@@ -151,6 +151,7 @@ class _Game:
     has_secrets: bool
     has_own_generator: bool
     seat: int | None
+    open_score = True
 
     def __init__(self, rng: Random) -> None:
         game = self.game

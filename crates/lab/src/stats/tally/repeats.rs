@@ -4,10 +4,11 @@
 //! evidence. Agents with randomness may repeat a game too, but that is a fair draw.
 
 use std::collections::BTreeMap;
-use std::hash::{DefaultHasher, Hash, Hasher};
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 
 use arena_core::model::move_codes::MoveCodes;
 use arena_core::model::{Outcome, Record, Team};
+use itertools::Itertools;
 
 use super::measures::MeasureSums;
 use crate::spec::{MeasurePlace, Repetition};
@@ -43,14 +44,16 @@ pub struct RepeatedTotal {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 struct VariantKey {
     start: u64,
-    /// Of the deal's outcomes and moves.
-    hash: u64,
+    /// The hash of the deal's moves, and of its results.
+    moves: u64,
+    results: u64,
 }
 
 /// The games so far of the deal that is being added.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 struct PendingDeal {
-    hash: u64,
+    moves: u64,
+    results: u64,
     outcomes: Vec<Outcome>,
     measures: MeasureSums,
 }
@@ -74,22 +77,21 @@ impl Repeats {
 
         let deal = run / cycle.games_per_deal;
         let place = run % cycle.games_per_deal;
-        let earlier_games = if place == 0 { 0 } else { self.pending.hash };
-        let mut hasher = DefaultHasher::new();
-        (earlier_games, record.outcome, moves).hash(&mut hasher);
-        if moves.is_empty() {
-            record.measures.hash(&mut hasher);
+        if place == 0 {
+            self.pending = PendingDeal::default();
         }
 
-        self.pending.hash = hasher.finish();
-        self.pending.outcomes.truncate(place as usize);
+        let measures = (!cycle.has_moves).then_some(&record.measures);
+        self.pending.moves = hash_of((self.pending.moves, moves));
+        self.pending.results = hash_of((self.pending.results, record.outcome, measures));
         self.pending.outcomes.push(record.outcome);
         if MeasureSums::is_changed_by(record) {
             self.pending.measures.add(std::slice::from_ref(record));
         }
         if place + 1 == cycle.games_per_deal {
-            let PendingDeal { hash, outcomes, measures } = std::mem::take(&mut self.pending);
-            let key = VariantKey { start: cycle.start_of(deal), hash };
+            let PendingDeal { moves, results, outcomes, measures } =
+                std::mem::take(&mut self.pending);
+            let key = VariantKey { start: cycle.start_of(deal), moves, results };
             self.insert(key, Variant { first_deal: deal, count: 1, outcomes, measures });
         }
     }
@@ -144,7 +146,9 @@ impl Repeats {
         let alike: u128 = self.variants.values().map(|variant| pairs(variant.count)).sum();
         let all: u128 = deals_by_start.into_values().map(pairs).sum();
 
-        let is_repeating = if cycle.has_moves {
+        let is_repeating = if cycle.has_moves && self.shows_chance() {
+            false
+        } else if cycle.has_moves {
             // Where the seed is not known to explain any variety, a fifth of repeats is enough.
             let has_many_repeats = 5 * self.variants.len() as u64 <= 4 * self.deals();
             2 * alike >= all || cycle.unseeded && has_many_repeats
@@ -153,6 +157,12 @@ impl Repeats {
             alike == all
         };
         (is_repeating && alike > 0).then(|| self.variants.values())
+    }
+
+    /// Whether the same moves have led to different results, as in a game whose chance is too deep
+    /// for its trials to have found.
+    fn shows_chance(&self) -> bool {
+        !self.variants.keys().map(|key| (key.start, key.moves)).all_unique()
     }
 
     fn insert(&mut self, key: VariantKey, variant: Variant) {
@@ -174,4 +184,8 @@ impl Repeats {
     fn deals(&self) -> u64 {
         self.variants.values().map(|variant| variant.count).sum()
     }
+}
+
+fn hash_of(value: impl Hash) -> u64 {
+    BuildHasherDefault::<DefaultHasher>::default().hash_one(value)
 }
