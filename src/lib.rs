@@ -7,7 +7,7 @@ mod catalogue;
 pub mod cli;
 mod viewer;
 
-pub use arena_agents::{formula, search};
+pub use arena_agents::{Foresight, formula, learn, search};
 pub use arena_core::model::{self, Error};
 pub use arena_games as games;
 pub use arena_lab::env as stepwise;

@@ -253,3 +253,17 @@ def test_a_damaged_view_is_refused_or_playable(positions):
 def test_errors_say_what_is_wrong(call, words):
     with pytest.raises(ValueError, match=words):
         call()
+
+
+def test_a_state_gives_its_terms_for_each_seat():
+    board = arena.Game("tictactoe").new(seed=1)
+    for move in ([0, 0], [1, 1], [1, 0]):
+        board.play(move)
+    assert board.terms() == board.terms(1)
+    assert [board.terms(seat)["my_threats"] for seat in (0, 1)] == [1, 0]
+    with pytest.raises(ValueError, match="no seat 2"):
+        board.terms(2)
+
+    cards = arena.Game("doudizhu").new(seed=1)
+    assert [cards.terms(seat)["cards_left"] for seat in range(3)] == [20, 17, 17]
+    assert arena.Game("pacman").new(seed=1).terms()["nearest_scared"] == float("inf")

@@ -1,6 +1,7 @@
 //! An agent for each game, written as another crate would write it. These tests compile the play
 //! loop again, so they are a program of their own.
 
+mod corridor;
 mod doudizhu;
 mod experiments;
 mod false_verdicts;

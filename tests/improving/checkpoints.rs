@@ -94,6 +94,14 @@ fn learners_go_on_from_any_step() {
     assert_eq!(pins, ["2 709dce39c21ae307", "21 853764d16172fe17", "3 0ce074285876110c"]);
 }
 
+#[test]
+fn a_learner_in_a_match_goes_on_from_any_step() {
+    let keys = "episodes = 200\nfeatures = 'table'\ntraining_opponents = 'random'";
+    let command = "tictactoe qlearning --episodes 200 --features table \
+                   --set agent.training_opponents=random";
+    assert_eq!(train_in_steps(command, "qlearning", keys, Params::default()), "5 4a2ff63e47baaba6");
+}
+
 const SAMPLE_COMMAND: &str = "train snake --episodes 3000 -o p.json";
 
 /// What an interrupt left of [`SAMPLE_COMMAND`]. It is never regenerated.

@@ -284,7 +284,7 @@ fn every_term_is_listed_and_in_the_docs() {
     let scratch = Scratch::new();
     let terms = scratch.arena("list --terms --format csv").rows();
     let games: BTreeSet<_> = terms.iter().map(|row| row.text("game")).collect();
-    assert_eq!(games.len(), 2);
+    assert_eq!(games.len(), 5);
     for game in games {
         let listing = scratch.arena(&format!("list {game}"));
         for term in terms.iter().filter(|row| row.text("game") == game).map(|row| row.text("term"))

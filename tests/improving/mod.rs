@@ -3,7 +3,9 @@
 mod checkpoints;
 mod cost;
 mod formulas;
+mod ideas;
 mod learning;
+mod learning_matches;
 mod per_move;
 mod review;
 mod tune;

@@ -3,7 +3,9 @@
 pub mod doudizhu;
 pub mod gomoku;
 pub mod pacman;
+mod patterns;
 pub mod snake;
+mod terms;
 #[cfg(test)]
 mod tests;
 pub mod tictactoe;

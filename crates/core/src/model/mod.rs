@@ -42,7 +42,7 @@ pub use outcome::{Ending, Outcome, Side};
 pub use params::declaration::{Kind, Param, Value};
 pub use params::lookup::Lookup;
 pub use params::{Attachment, Params, Part, Problem, digest};
-pub use position::{Json, Position, number_json};
+pub use position::{Json, Position, number_json, shortest_json};
 pub use record::{Forfeit, Measures, Record, Team};
 pub(crate) use rng::Purpose;
 pub use rng::{Rng, RngMark};

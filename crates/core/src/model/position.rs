@@ -41,3 +41,9 @@ pub fn is_same(a: &Json, b: &Json) -> bool {
 pub fn number_json(value: f64) -> Json {
     if value.is_finite() { value.into() } else { value.to_string().into() }
 }
+
+/// As [`number_json`], but a whole number goes without decimals.
+pub fn shortest_json(value: f64) -> Json {
+    let whole = value as i64;
+    if whole as f64 == value { whole.into() } else { number_json(value) }
+}

@@ -9,13 +9,16 @@
 //! gives.
 
 mod agents;
+mod bidding;
 mod drawing;
 mod encoding;
 mod endgame;
 mod engine;
 mod evaluation;
+mod learning;
 mod notation;
 mod rules;
+mod terms;
 #[cfg(test)]
 mod tests;
 mod training;
@@ -49,6 +52,7 @@ impl Defined for DouDizhu {
             .with_drawing()
             .with_notation()
             .with_encoding()
+            .with_terms()
             .redraw(Self::redraw)
             .deal_cycle(|game| matches!(game.deal, Deal::Given(_)).then_some(DealCycle::SINGLE))
             .seat_outcome(Self::seat_outcome)

@@ -7,9 +7,12 @@ mod agents;
 mod drawing;
 mod encoding;
 mod engine;
+mod learning;
 mod notation;
 mod openings;
 mod rules;
+mod scorer;
+mod terms;
 #[cfg(test)]
 mod tests;
 mod training;
@@ -41,6 +44,7 @@ impl Defined for Gomoku {
             .with_drawing()
             .with_notation()
             .with_encoding()
+            .with_terms()
             .deal_cycle(|game| game.openings.deal_cycle())
             .random_outcome(Self::random_outcome)
     }

@@ -3,9 +3,11 @@
 mod agents;
 mod drawing;
 mod encoding;
+mod learning;
 mod notation;
 mod rules;
 mod solution;
+mod terms;
 #[cfg(test)]
 mod tests;
 mod training;
@@ -28,6 +30,7 @@ impl Defined for TicTacToe {
             .with_drawing()
             .with_notation()
             .with_encoding()
+            .with_terms()
             .deal_cycle(|_| Some(DealCycle::SINGLE))
             .random_outcome(|game, board, rng| Some(game.outcome(&board.random_end(rng))))
     }

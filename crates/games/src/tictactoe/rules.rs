@@ -15,7 +15,7 @@ pub(super) const MARKS: [char; 2] = ['X', 'O'];
 pub(super) const INDICES: usize = 3_usize.pow(9);
 
 const ALL: u16 = 0o777;
-const LINES: [u16; 8] = [0o007, 0o070, 0o700, 0o111, 0o222, 0o444, 0o421, 0o124];
+pub(super) const LINES: [u16; 8] = [0o007, 0o070, 0o700, 0o111, 0o222, 0o444, 0o421, 0o124];
 
 /// The square in column `x` and row `y`, if there is one.
 #[inline]

@@ -40,16 +40,18 @@ pub struct CheckpointFile {
 
 impl CheckpointFile {
     /// With `resume`, it reads the file if there is one. Without, it moves that out of the way.
+    /// A release that lacked a setting trained by its value in `defaults`.
     pub fn open(
         path: &Path,
         settings: BTreeMap<String, Json>,
+        defaults: &BTreeMap<String, Json>,
         resume: bool,
         listener: &mut dyn Listener,
     ) -> Result<Self, Error> {
         let mut file =
             Self { path: path.to_owned(), settings, saved: None, last_save: Instant::now() };
         if resume {
-            file.saved = file.read()?;
+            file.saved = file.read(defaults)?;
             if file.saved.is_none() {
                 let path = path.display();
                 listener.note(&format!("there is no {path}, so the training starts from nothing"));
@@ -65,7 +67,7 @@ impl CheckpointFile {
         Ok(file)
     }
 
-    fn read(&self) -> Result<Option<Vec<u8>>, Error> {
+    fn read(&self, defaults: &BTreeMap<String, Json>) -> Result<Option<Vec<u8>>, Error> {
         let refuse = |cause: String| Err(Error::Usage(format!("{} {cause}", self.path.display())));
         let damaged = || refuse("is damaged; train without --resume".to_owned());
         let mut bytes = match fs::read(&self.path) {
@@ -76,7 +78,7 @@ impl CheckpointFile {
 
         let Some(line_end) = bytes.iter().position(|&byte| byte == b'\n') else { return damaged() };
         let state = bytes.split_off(line_end + 1);
-        let Ok(header) = serde_json::from_slice::<Header>(&bytes) else { return damaged() };
+        let Ok(mut header) = serde_json::from_slice::<Header>(&bytes) else { return damaged() };
         if header.version > VERSION {
             return refuse(format!(
                 "has version {}, and this arena reads up to {VERSION}; update arena",
@@ -87,6 +89,9 @@ impl CheckpointFile {
             return damaged();
         }
 
+        for (key, default) in defaults.iter().filter(|(key, _)| self.settings.contains_key(*key)) {
+            header.settings.entry(key.clone()).or_insert_with(|| default.clone());
+        }
         let mut keys = self.settings.keys().chain(header.settings.keys());
         if let Some(key) = keys.find(|&key| header.settings.get(key) != self.settings.get(key)) {
             let show = |value: Option<&Json>| value.map_or("not set".to_owned(), Json::to_string);

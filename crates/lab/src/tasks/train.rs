@@ -106,7 +106,11 @@ pub fn train(options: &TrainOptions, context: &mut TaskContext) -> Result<Traine
     params.attachments.extend(options.settings.attachments.clone());
 
     let settings = decisive_settings(&*game, &options.agent, rules.setup(), &params)?;
-    let open = |path| CheckpointFile::open(path, settings, options.resume, context.listener);
+    let declared = &game.info().agent(&options.agent)?.params;
+    let defaults = Params::defaults(declared).values.into_iter();
+    let defaults = defaults.map(|(key, value)| (format!("agent.{key}"), json!(value))).collect();
+    let open =
+        |path| CheckpointFile::open(path, settings, &defaults, options.resume, context.listener);
     let mut checkpoints = options.checkpoint.as_deref().map(open).transpose()?;
     let checkpoints = checkpoints.as_mut().map(|file| file as &mut dyn CheckpointStore);
 

@@ -116,8 +116,11 @@ fn key_line(name: &str, text: &str) -> String {
 }
 
 fn describe_terms(terms: &[TermInfo], out: &mut dyn Write) -> io::Result<()> {
-    let help = "What formulas are written in. A distance to something that is not there is inf";
-    writeln!(out, "\n{}", part_line("Terms", help))?;
+    let mut help = "What formulas are written in".to_owned();
+    if terms.iter().any(|term| term.is_distance) {
+        help += ". A distance to something that is not there is inf";
+    }
+    writeln!(out, "\n{}", part_line("Terms", &help))?;
     for term in terms {
         let text = match term_kind(term) {
             ONE_NUMBER => term.help.to_owned(),
@@ -129,6 +132,9 @@ fn describe_terms(terms: &[TermInfo], out: &mut dyn Write) -> io::Result<()> {
 }
 
 fn term_kind(term: &TermInfo) -> &'static str {
+    if term.patterns.is_some() {
+        return "takes a pattern in quotes";
+    }
     match (term.is_list, term.is_distance) {
         (false, false) => ONE_NUMBER,
         (false, true) => "manhattan or maze",

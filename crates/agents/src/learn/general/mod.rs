@@ -8,11 +8,17 @@ use arena_core::model::{AgentType, Game};
 use super::{Defaults, StateKey, agent};
 use crate::Foresight;
 
-/// The agent `qlearning`. In a match it may train against agents of the `opponents`' types.
+/// The agent `qlearning`. In a match it may train against `random`, and against those of the
+/// game's `agents` that are no outside program.
 pub fn agent_type<G: GeneralLearnable>(
     defaults: &Defaults,
-    opponents: Vec<AgentType<G>>,
+    agents: &[AgentType<G>],
 ) -> AgentType<G> {
+    let mut opponents = Vec::new();
+    if defaults.death_price.is_none() {
+        opponents.extend(agents.iter().filter(|agent| !agent.info().outside).cloned());
+        opponents.push(AgentType::random());
+    }
     agent::declare::<G, episode::Trainer<G>>(defaults, opponents)
 }
 

@@ -4,7 +4,7 @@
 use std::any::Any;
 use std::sync::Arc;
 
-use crate::model::{Game, InputError, Json, Position, Rng, Seat, number_json};
+use crate::model::{Game, InputError, Position, Rng, Seat, shortest_json};
 
 /// A game with quantities that formulas can name.
 pub trait Terms: Game {
@@ -177,12 +177,6 @@ impl<G: Game> Clone for TermFunction<G> {
             Self::OfPattern(make) => Self::OfPattern(*make),
         }
     }
-}
-
-/// A whole number goes without decimals.
-fn shortest_json(value: f64) -> Json {
-    let whole = value as i64;
-    if whole as f64 == value { whole.into() } else { number_json(value) }
 }
 
 /// The value of every term for a seat, each under the formula that gives it.

@@ -1,16 +1,16 @@
 //! The players of Dou Dizhu.
 
-mod bidding;
 mod expert;
 mod heuristic;
 mod lead;
 mod solver;
 mod team;
 
+use arena_agents::{formula, learn};
 use arena_core::model::AgentType;
 use heuristic::{control, fsm, split, tree};
 
-use super::DouDizhu;
+use super::{DouDizhu, bidding, learning};
 
 pub(super) fn all() -> Vec<AgentType<DouDizhu>> {
     let mut agents = single_agents();
@@ -19,7 +19,7 @@ pub(super) fn all() -> Vec<AgentType<DouDizhu>> {
 }
 
 fn single_agents() -> Vec<AgentType<DouDizhu>> {
-    vec![
+    let mut agents = vec![
         split::agent_type(),
         fsm::agent_type(),
         control::agent_type(),
@@ -27,5 +27,8 @@ fn single_agents() -> Vec<AgentType<DouDizhu>> {
         lead::agent_type(),
         solver::agent_type(),
         expert::agent_type(),
-    ]
+        formula::imagining_agent_type(),
+    ];
+    agents.push(learn::general::agent_type(&learning::DEFAULTS, &agents));
+    agents
 }

@@ -173,6 +173,14 @@ impl State {
         seats.zip(self.history.iter().copied())
     }
 
+    /// The cards of a seat's latest turn, if it has had one.
+    #[inline]
+    pub(crate) fn latest_turn(&self, seat: Seat) -> Option<Hand> {
+        let players = self.table.players();
+        let turns_since = (self.opener + self.history.len() + players - 1 - seat) % players;
+        self.history.iter().rev().nth(turns_since).copied()
+    }
+
     /// The seat and the play of each turn since the auction.
     pub(crate) fn plays(&self) -> impl Iterator<Item = (Seat, Play)> {
         let variant = self.table.variant();

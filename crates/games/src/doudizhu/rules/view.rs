@@ -120,6 +120,12 @@ impl<'a> View<'a> {
         latest
     }
 
+    /// The cards of its own latest turn, if it has had one.
+    #[inline]
+    pub(crate) fn own_latest(self) -> Option<Hand> {
+        self.state.latest_turn(self.seat)
+    }
+
     /// The landlord's extra cards, if this seat has seen them. Only three players show them.
     pub fn kitty(self) -> Hand {
         let seen = self.players() < 4 || self.seat == self.state.table.landlord();
@@ -167,6 +173,13 @@ impl<'a> View<'a> {
         }
 
         hands
+    }
+
+    /// The game as it is now, with the cards that this seat cannot see dealt afresh.
+    pub(crate) fn guess_state(self, has_kitty: bool, rng: &mut Rng) -> State {
+        let mut state = self.state.clone();
+        state.redraw(self.seat, has_kitty, rng);
+        state
     }
 
     /// The table as it is now, if the players hold `hands`.

@@ -1,19 +1,23 @@
 //! `pattern`: the published scorer, which attacks or defends without a search.
 
+use std::sync::Arc;
+
 use arena_core::model::{Agent, AgentType, Context, Fault, Param};
 
-use super::scorer::{self, Scorer};
+use crate::gomoku::scorer::{self, PatternScores, Scorer};
 use crate::gomoku::{Board, Gomoku, Point};
 
 pub(super) fn agent_type() -> AgentType<Gomoku> {
     let help = "Attacks or defends on the point with the best pattern score";
     let literal = Param::flag("literal", "Reads the source to the letter, with its blunders");
-    AgentType::new("pattern", help, |game, params| {
+    AgentType::prepared("pattern", help, |_, params, _| {
         let literal = params.flag("literal");
-        Pattern { scorer: Scorer::new(game, params, literal), literal }
+        let table = Arc::new(PatternScores::of(params, literal)?);
+        Ok(move |game: &Gomoku| Pattern { scorer: Scorer::new(game, table.clone()), literal })
     })
     .params([literal.default(false)])
     .params(scorer::params())
+    .resolve(|_, params, _| scorer::resolve(params, params.flag("literal")))
 }
 
 struct Pattern {

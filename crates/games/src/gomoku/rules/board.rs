@@ -309,6 +309,14 @@ impl Board {
         self.play(point);
     }
 
+    /// Takes back the last move, before which the game was not over.
+    #[inline]
+    pub(crate) fn undo(&mut self) {
+        self.played -= 1;
+        self.stones.flip(self.points[self.played], self.to_move());
+        self.status = Status::Playing;
+    }
+
     /// Puts the next stone on a free point of an unfinished game.
     #[inline(always)]
     pub fn play(&mut self, point: Point) {

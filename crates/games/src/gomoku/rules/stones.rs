@@ -1,6 +1,8 @@
 //! The stones on a board, as one set of bits for each line and colour.
 
-use super::point::{Direction, LINES, Point};
+use std::sync::LazyLock;
+
+use super::point::{Direction, LINES, MAX_SIZE, Point};
 
 /// The colour of a stone. As a number it is the seat that plays it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -41,6 +43,17 @@ pub(crate) struct Line {
     /// The place of the point through which the line was taken.
     pub place: u32,
 }
+
+/// For each size of board, the places on each line that it has.
+static ON_BOARD: LazyLock<[[u32; LINES]; MAX_SIZE + 1]> = LazyLock::new(|| {
+    std::array::from_fn(|size| {
+        let mut full = Stones::new(size);
+        for point in Point::all(size) {
+            full.flip(point, Colour::Black);
+        }
+        full.lines[Colour::Black as usize]
+    })
+});
 
 /// Where the stones are, with no order of play and no rule.
 #[derive(Clone)]
@@ -88,6 +101,15 @@ impl Stones {
     #[inline]
     pub fn across(&self, y: usize, colour: Colour) -> u32 {
         self.lines[colour as usize][Point::new(0, y).on_line(Direction::Across).0]
+    }
+
+    /// A colour's stones and the free points, on every line.
+    #[inline(always)]
+    pub fn all_lines(&self, colour: Colour) -> (&[u32; LINES], [u32; LINES]) {
+        let on_board = &ON_BOARD[self.size];
+        let [black, white] = &self.lines;
+        let free = std::array::from_fn(|line| on_board[line] & !(black[line] | white[line]));
+        (&self.lines[colour as usize], free)
     }
 
     /// The line through a point.

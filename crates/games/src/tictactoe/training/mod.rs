@@ -5,6 +5,7 @@
 mod odds;
 mod policy;
 
+use arena_agents::learn::reward_params;
 use arena_core::model::{
     Fault, Param, Params, Preparation, Problem, Rng, Seat, Statistic, Trained, TrainingSummary,
 };
@@ -87,11 +88,15 @@ pub(crate) struct Training {
     discount: f64,
     training_seed: u64,
     target: Target,
+    win_reward: f64,
+    draw_reward: f64,
+    loss_reward: f64,
 }
 
 impl Training {
     /// Declares the settings.
-    pub fn params() -> [Param; 7] {
+    pub fn params() -> [Param; 10] {
+        let [win, draw, loss] = reward_params([1.0, 0.5, 0.0]);
         [
             Param::int("episodes", 0..=100_000_000_000, "Games of self-play to learn from")
                 .default(50_000),
@@ -104,6 +109,9 @@ impl Training {
             Param::int("training_seed", 0..=i64::MAX, "Seeds the training games").default(1),
             Param::choice("target", &["played", "best"], "Which next move's value is learned from")
                 .default("played"),
+            win,
+            draw,
+            loss,
         ]
     }
 
@@ -135,6 +143,9 @@ impl Training {
             discount: params.float("discount"),
             training_seed: params.int("training_seed") as u64,
             target: if params.text("target") == "best" { Target::Best } else { Target::Played },
+            win_reward: params.float("win_reward"),
+            draw_reward: params.float("draw_reward"),
+            loss_reward: params.float("loss_reward"),
         }
     }
 
@@ -163,8 +174,9 @@ impl Training {
     /// Passes the reward back through one side's boards. The reward is discounted too.
     fn learn(&self, policy: &mut Policy, game: &[Board], seat: Seat) {
         let mut target = match game[game.len() - 1].winner() {
-            Some(winner) => f64::from(winner == seat),
-            None => 0.5,
+            Some(winner) if winner == seat => self.win_reward,
+            Some(_) => self.loss_reward,
+            None => self.draw_reward,
         };
         for step in (seat..game.len()).step_by(2).rev() {
             let value = policy.value_mut(game[step]);

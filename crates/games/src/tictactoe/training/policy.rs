@@ -142,7 +142,7 @@ mod tests {
             ("{}", "[]", "`values`"),
             ("{}", "{\"XXX......\": 1}", "\"XXX......\""),
             ("{}", "{\"x........\": null}", "X........ is not a number"),
-            ("{}", "{\"X........\": 1e999}", "line 12"),
+            ("{}", "{\"X........\": 1e999}", "line 15"),
         ] {
             let error = Policy::parse(&text.replace(from, to)).unwrap_err().to_string();
             assert!(error.contains(cause) && error.contains("arena train"), "{error}");

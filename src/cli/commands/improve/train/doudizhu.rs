@@ -20,8 +20,8 @@ Examples:
   arena run s.toml --set agent.weights=quick.txt")]
 pub(super) struct Args {
     /// Save the weights here. An existing file stays as it is until the new one is complete
-    #[arg(short, long, value_name = "FILE")]
-    output: PathBuf,
+    #[arg(short, long, value_name = "FILE", required = true)]
+    output: Option<PathBuf>,
     /// 3 or 4
     #[arg(long, value_name = "N", default_value_t = 3, value_parser = value_parser!(u8).range(3..=4))]
     players: u8,
@@ -59,7 +59,7 @@ impl Args {
             ..TrainOptions::default()
         };
 
-        let output = Some(self.output);
+        let output = self.output;
         Ok(Request { options, output, format: None, quiet: self.quiet, saved_note: weights_note })
     }
 }

@@ -17,8 +17,8 @@ Examples:
   arena run s.toml --set agent.weights=quick.txt")]
 pub(super) struct Args {
     /// Save the weights here. An existing file stays as it is until the new one is complete
-    #[arg(short, long, value_name = "FILE")]
-    output: PathBuf,
+    #[arg(short, long, value_name = "FILE", required = true)]
+    output: Option<PathBuf>,
     /// Rounds of playing and fitting
     #[arg(long, value_name = "N", default_value_t = 10, value_parser = value_parser!(u32).range(1..=10_000))]
     rounds: u32,
@@ -50,7 +50,7 @@ impl Args {
             ..TrainOptions::default()
         };
 
-        let output = Some(self.output);
+        let output = self.output;
         Request { options, output, format: None, quiet: self.quiet, saved_note: weights_note }
     }
 }

@@ -26,6 +26,7 @@ use crate::cli::stdout::print_report;
 Examples:
   arena train pacman --episodes 50 -o policy.json
   arena train tictactoe -o policy.json
+  arena train doudizhu qlearning -o policy.json
   arena train gomoku --help              Each game has flags and examples of its own")]
 pub(crate) struct Args {
     #[command(subcommand)]
@@ -38,15 +39,44 @@ pub(crate) struct Args {
 #[derive(clap::Subcommand)]
 enum GameArgs {
     #[command(alias = "tic-tac-toe", after_help = tictactoe::EXAMPLES)]
-    Tictactoe(tictactoe::Args),
+    Tictactoe(OrQLearning<tictactoe::Args>),
     /// Train `qlearning` in Pac-Man, and print its weights
     #[command(alias = "pac-man", after_help = qlearning::EXAMPLES)]
     Pacman(qlearning::Args),
     /// Train `qlearning` in Snake, and print its weights
     #[command(after_help = qlearning::EXAMPLES)]
     Snake(qlearning::Args),
-    Gomoku(gomoku::Args),
-    Doudizhu(doudizhu::Args),
+    Gomoku(OrQLearning<gomoku::Args>),
+    Doudizhu(OrQLearning<doudizhu::Args>),
+}
+
+// The flags for a game's own learner, or else `qlearning` with its flags. A doc comment would
+// replace the help of the former.
+#[derive(clap::Args)]
+#[command(args_conflicts_with_subcommands = true, subcommand_negates_reqs = true)]
+#[command(subcommand_value_name = "AGENT", subcommand_help_heading = "Other agents")]
+#[command(disable_help_subcommand = true)]
+struct OrQLearning<A: clap::Args> {
+    #[command(flatten)]
+    own: A,
+    #[command(subcommand)]
+    other: Option<OtherLearner>,
+}
+
+#[derive(clap::Subcommand)]
+enum OtherLearner {
+    /// Train `qlearning`, and print its weights
+    #[command(after_help = qlearning::EXAMPLES)]
+    Qlearning(qlearning::Args),
+}
+
+impl<A: clap::Args> OrQLearning<A> {
+    fn request(self, game: &str, own: fn(A) -> Result<Request, Error>) -> Result<Request, Error> {
+        match self.other {
+            Some(OtherLearner::Qlearning(args)) => args.request(game),
+            None => own(self.own),
+        }
+    }
 }
 
 /// What a game's flags ask for.
@@ -63,11 +93,11 @@ struct Request {
 impl Args {
     pub fn execute(self, catalogue: &Catalogue) -> Result<(), Error> {
         let mut request = match self.game {
-            GameArgs::Tictactoe(args) => args.request()?,
+            GameArgs::Tictactoe(args) => args.request("tictactoe", tictactoe::Args::request)?,
             GameArgs::Pacman(args) => args.request("pacman")?,
             GameArgs::Snake(args) => args.request("snake")?,
-            GameArgs::Gomoku(args) => args.request(),
-            GameArgs::Doudizhu(args) => args.request()?,
+            GameArgs::Gomoku(args) => args.request("gomoku", |args| Ok(args.request()))?,
+            GameArgs::Doudizhu(args) => args.request("doudizhu", doudizhu::Args::request)?,
         };
 
         request.options.checkpoint = request.output.as_deref().and_then(checkpoint_beside);

@@ -1,4 +1,4 @@
-//! `arena train pacman` and `arena train snake`.
+//! `arena train pacman`, `arena train snake`, and `arena train GAME qlearning` for the others.
 
 use std::path::PathBuf;
 
@@ -15,6 +15,7 @@ pub(super) const EXAMPLES: &str = "\
 Examples:
   arena train pacman --set setup.layout=mediumClassic --episodes 50
   arena train snake --episodes 5000 -o policy.json
+  arena train gomoku qlearning --set agent.training_opponents=pattern
   arena train pacman mine.toml -o policy.json        Features that a spec gives as formulas";
 
 #[derive(clap::Args)]

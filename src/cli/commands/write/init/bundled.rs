@@ -9,11 +9,13 @@ macro_rules! experiments {
 /// The files of `experiments/` by name, without those that need an adapter beside them.
 pub(super) const EXPERIMENTS: &[(&str, &str)] = experiments![
     "doudizhu_expert",
+    "doudizhu_formula",
     "doudizhu_four_players",
     "doudizhu_middle_card",
     "doudizhu_round_robin",
     "gomoku_depth",
     "gomoku_expert",
+    "gomoku_formula",
     "gomoku_rapfi",
     "gomoku_round_robin",
     "gomoku_wine",
@@ -41,6 +43,7 @@ pub(super) const EXPERIMENTS: &[(&str, &str)] = experiments![
     "tictactoe_learning_curve",
     "tictactoe_levels",
     "tictactoe_random",
+    "tictactoe_rewards",
 ];
 
 /// The experiments that need RLCard's adapter.

@@ -1,15 +1,20 @@
 //! The scorer of iAmCorey/gobang: what a stone of either colour would be worth on each point.
 //!
-//! `pattern` plays from these scores, and `minimax` and `alphabeta` search over them.
+//! `pattern` plays from these scores, `minimax` and `alphabeta` search over them, and some terms
+//! sum them up.
 
+mod lookup;
 mod table;
 #[cfg(test)]
 mod tests;
 
+use std::cell::{OnceCell, RefCell};
+use std::sync::{Arc, LazyLock};
+
 use arena_core::model::Params;
 use arrayvec::ArrayVec;
-pub(super) use table::params;
-use table::{FIVE, OVERLINE, PatternScores, Patterns};
+pub(super) use lookup::{Found, PatternScores};
+pub(super) use table::{params, resolve};
 
 use crate::gomoku::Gomoku;
 use crate::gomoku::rules::{
@@ -23,13 +28,24 @@ pub(super) type Points = ArrayVec<Point, MAX_POINTS>;
 /// What a stone of each colour would make on a point.
 #[derive(Clone, Copy, Default)]
 struct PointScores {
-    patterns: [[Patterns; 4]; 2],
+    lines: [[Found; 4]; 2],
     scores: [i32; 2],
+}
+
+/// Sums over the free points near the stones, for each colour.
+#[derive(Clone, Copy)]
+pub(super) struct Survey {
+    /// How many of them make five.
+    pub threats: [u32; 2],
+    /// The scores of the others. A five is about to be made or blocked, so it is worth nothing.
+    pub potential: [f64; 2],
+    /// The highest of those scores.
+    pub best: [f64; 2],
 }
 
 /// A position with the scores of its free points, kept up along the four lines of each move.
 pub(super) struct Scorer {
-    table: PatternScores,
+    table: Arc<PatternScores>,
     rule: Rule,
     stones: Stones,
     by_point: Box<[PointScores; INDICES]>,
@@ -38,19 +54,38 @@ pub(super) struct Scorer {
     /// Each move, with the length of `changes` before it.
     moves: Vec<(Point, usize)>,
     changes: Vec<(Point, PointScores)>,
+    survey: OnceCell<Survey>,
+}
+
+/// Lends this thread's scorer with the built-in table, at the position on `board`. It is quick if
+/// that is near the last one.
+pub(super) fn with_built_in<R>(game: &Gomoku, board: &Board, read: impl FnOnce(&Scorer) -> R) -> R {
+    static TABLE: LazyLock<Arc<PatternScores>> = LazyLock::new(|| {
+        let table = PatternScores::of(&Params::defaults(&params()), false);
+        Arc::new(table.expect("the built-in table is valid"))
+    });
+    thread_local!(static SCORER: RefCell<Option<Scorer>> = const { RefCell::new(None) });
+
+    SCORER.with_borrow_mut(|kept| {
+        kept.take_if(|scorer| scorer.rule != game.rule() || scorer.stones.size() != game.size());
+        let scorer = kept.get_or_insert_with(|| Scorer::new(game, TABLE.clone()));
+        scorer.sync_with(board);
+        read(scorer)
+    })
 }
 
 impl Scorer {
-    /// An empty board, scored with the values of [`params`].
-    pub fn new(game: &Gomoku, params: &Params, literal: bool) -> Self {
+    /// An empty board.
+    pub fn new(game: &Gomoku, table: Arc<PatternScores>) -> Self {
         let mut scorer = Self {
-            table: PatternScores::new(params, literal),
+            table,
             rule: game.rule(),
             stones: Stones::new(game.size()),
             by_point: Box::new([PointScores::default(); INDICES]),
             first: Colour::Black,
             moves: Vec::new(),
             changes: Vec::new(),
+            survey: OnceCell::new(),
         };
         for point in Point::all(game.size()) {
             for direction in Direction::ALL {
@@ -84,6 +119,7 @@ impl Scorer {
     }
 
     pub fn play(&mut self, point: Point) {
+        self.survey.take();
         self.stones.flip(point, self.to_move());
         self.moves.push((point, self.changes.len()));
         for direction in Direction::ALL {
@@ -98,6 +134,7 @@ impl Scorer {
     }
 
     pub fn undo(&mut self) {
+        self.survey.take();
         let (point, changes_before) = self.moves.pop().expect("a move was made");
         self.stones.flip(point, self.to_move());
         for (near, scores) in self.changes.drain(changes_before..) {
@@ -113,12 +150,10 @@ impl Scorer {
     fn rescore(&mut self, point: Point, direction: Direction, lines: [Line; 2]) {
         let scores = &mut self.by_point[point.index()];
         for colour in Colour::BOTH {
-            let mut found = self.table.find(lines[colour as usize]);
-            if found & OVERLINE != 0 && self.rule.needs_exactly_five(colour) {
-                found = 0;
-            }
-            let before = &mut scores.patterns[colour as usize][direction as usize];
-            scores.scores[colour as usize] += self.table.score(found) - self.table.score(*before);
+            let exactly_five = self.rule.needs_exactly_five(colour);
+            let found = self.table.find(lines[colour as usize], exactly_five);
+            let before = &mut scores.lines[colour as usize][direction as usize];
+            scores.scores[colour as usize] += found.score() - before.score();
             *before = found;
         }
     }
@@ -139,7 +174,29 @@ impl Scorer {
 
     #[inline]
     pub fn makes_five(&self, point: Point, colour: Colour) -> bool {
-        self.by_point[point.index()].patterns[colour as usize].iter().any(|found| found & FIVE != 0)
+        self.by_point[point.index()].lines[colour as usize].iter().any(|found| found.is_five())
+    }
+
+    #[inline]
+    pub fn survey(&self) -> Survey {
+        *self.survey.get_or_init(|| {
+            let mut threats = [0; 2];
+            let mut sums = [0; 2];
+            let mut best = [0; 2];
+            for point in self.near_stones() {
+                for colour in Colour::BOTH {
+                    if self.makes_five(point, colour) {
+                        threats[colour as usize] += 1;
+                    } else {
+                        let score = i64::from(self.score(point, colour));
+                        sums[colour as usize] += score;
+                        best[colour as usize] = score.max(best[colour as usize]);
+                    }
+                }
+            }
+            let unscaled = |score: i64| score as f64 / self.table.scale();
+            Survey { threats, potential: sums.map(unscaled), best: best.map(unscaled) }
+        })
     }
 
     pub fn is_forbidden(&self, point: Point) -> bool {

@@ -15,6 +15,10 @@ const TABLE: [(i32, &str); 8] = [
     (20, "..X.."),
 ];
 
+fn scorer(game: &Gomoku, params: &Params, literal: bool) -> Scorer {
+    Scorer::new(game, PatternScores::of(params, literal).unwrap().into())
+}
+
 fn score_in_text(board: &Board, point: Point, colour: Colour, literal: bool) -> i32 {
     let score = |(dx, dy): (i64, i64)| {
         let cell = |k: i64| {
@@ -43,7 +47,7 @@ fn kept_scores_equal_those_read_from_text() {
     let mut rng = Rng::from_seed(4);
     for (size, literal) in [(5, false), (9, true), (9, false), (22, true), (22, false)] {
         let game = Gomoku::plain(size, Rule::Freestyle);
-        let mut scorer = Scorer::new(&game, &Params::defaults(&params()), literal);
+        let mut scorer = scorer(&game, &Params::defaults(&params()), literal);
         for _ in 0..30 {
             let mut board = Board::new(size, Rule::Freestyle);
             let stones = rng.below((size * size) as u32) as usize;
@@ -67,7 +71,7 @@ fn urgent_points_are_own_fives_or_else_blocks_whatever_the_scores() {
     let mut urgent = 0;
     for rule in Rule::ALL {
         let scores = Params::defaults(&params()).with("scores.five", 0);
-        let mut scorer = Scorer::new(&Gomoku::plain(9, rule), &scores, false);
+        let mut scorer = scorer(&Gomoku::plain(9, rule), &scores, false);
         for _ in 0..60 {
             let mut board = Board::new(9, rule);
             while !board.is_over() {
@@ -95,4 +99,23 @@ fn urgent_points_are_own_fives_or_else_blocks_whatever_the_scores() {
     }
 
     assert!(urgent > 500, "{urgent}");
+}
+
+#[test]
+fn a_users_table_scores_blocked_ends_mirrors_and_long_patterns() {
+    let table = [("OXX.", 7.5), ("XO", 2.0), ("OX", 1.0), ("X.....X", 30.0)];
+    let mut params = Params::defaults(&params());
+    for (text, score) in table {
+        params.set(&format!("patterns.{text}"), score);
+    }
+
+    let mut scorer = scorer(&Gomoku::plain(15, Rule::Freestyle), &params, false);
+    let moves = [(0, 7), (14, 14), (14, 2), (7, 11)].map(|(x, y)| Point::new(x, y));
+    scorer.sync_with(&Board::from_moves(15, Rule::Freestyle, &moves).unwrap());
+    for (x, y, expected) in
+        [(1, 7, 7.5), (13, 2, 7.5), (6, 11, 2.0), (8, 11, 1.0), (6, 7, 30.0), (5, 7, 0.0)]
+    {
+        let score = f64::from(scorer.score(Point::new(x, y), Colour::Black));
+        assert_eq!(score / scorer.table.scale(), expected, "{x},{y}");
+    }
 }
