@@ -45,7 +45,7 @@ pub use outcome::{Ending, Outcome, Side};
 pub use params::declaration::{Kind, Param, Value};
 pub use params::lookup::Lookup;
 pub use params::{Attachment, Params, Part, Problem, digest};
-pub use position::{Json, Position, number_json};
+pub use position::{Json, Position, number_json, shortest_json};
 pub use record::{Forfeit, Measures, Record, Team};
 pub use report::{MAX_MEASURES, MEASURE_DENOMINATOR, MeasureError, Report, check_measure_name};
 pub(crate) use report::{json_to_units, to_units};
