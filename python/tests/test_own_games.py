@@ -308,8 +308,8 @@ class Guess:
 
 @pytest.mark.parametrize("thrower", ["python", "numpy"])
 def test_a_search_neither_foresees_a_kept_generator_nor_changes_the_game(thrower):
-    for row in play(Guess, ["expectimax"], setup={"thrower": thrower}, runs=300):
-        assert covers(row, "avg_score", 1 / 6)
+    (row,) = play(Guess, ["expectimax"], setup={"thrower": thrower}, runs=300).summary
+    assert covers(row, "avg_score", 1 / 6)
 
 
 class Secret:
@@ -345,7 +345,7 @@ def reading_the_score(state):
 
 @pytest.mark.parametrize(("game", "mean"), [(Secret, -5 / 2), (RedrawnSecret, -35 / 18)])
 def test_the_score_so_far_keeps_a_secret(game, mean):
-    (row,) = play(game, [reading_the_score], runs=400)
+    (row,) = play(game, [reading_the_score], runs=400).summary
     assert covers(row, "avg_score", mean)
 
 
@@ -369,7 +369,7 @@ class Margin:
 
 
 def test_mcts_takes_the_best_win():
-    (row,) = play(Margin, "mcts", "random", setup={"seat": 0}, runs=20)
+    (row,) = play(Margin, "mcts", "random", setup={"seat": 0}, runs=20).summary
     assert row["avg_score"] == 30
 
 
@@ -393,7 +393,7 @@ class Vault:
 
 
 def test_chance_that_no_trial_finds_still_counts():
-    (row,) = play(Vault, [first], runs=400)
+    (row,) = play(Vault, [first], runs=400).summary
     assert covers(row, "avg_score", 0.9)
     assert row["avg_score_hi"] - row["avg_score_lo"] < 0.1
 

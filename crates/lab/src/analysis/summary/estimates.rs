@@ -27,7 +27,10 @@ pub(super) fn of_group(
     group: &Group,
 ) -> Result<Vec<Estimate>, Error> {
     let means = figures.iter().filter(|figure| figure.kind().has_interval());
-    let quantities = means.filter_map(Quantity::of).collect_vec();
+    let mut quantities = means.filter_map(Quantity::of).collect_vec();
+    if results.plan.scoring.is_rated() {
+        quantities.extend(Quantity::of(&points(results)).filter(|it| !quantities.contains(it)));
+    }
     let ratios = pool::ratios(results, &group.members, &quantities)?;
     let by_split: Vec<_> = group
         .splits
@@ -58,11 +61,7 @@ fn estimate_all(
         let team = figure.team();
         match &figure.source {
             FigureSource::Outcome(_) | FigureSource::UserMeasure(_) => mean(figure),
-            FigureSource::Elo => {
-                let points = Some(stats::elo_measure(&results.plan.scoring));
-                let points = figures.iter().find(|figure| figure.measure() == points);
-                points.map(&mean).unwrap_or_default().to_elo()
-            }
+            FigureSource::Elo => mean(&points(results)).to_elo(),
             FigureSource::Cost(_) => Estimate::point(costs.value(figure)),
             FigureSource::Endings(ending) => Total::of(results, members, |member| {
                 let tally = member.tally(results);
@@ -89,6 +88,12 @@ fn estimate_all(
         }
     };
     figures.iter().map(estimate).collect()
+}
+
+/// What Elo rests on.
+fn points(results: &Results) -> Figure {
+    let scoring = &results.plan.scoring;
+    Figure::unlisted(stats::elo_measure(scoring), scoring)
 }
 
 /// An amount over the games of the members that have it.

@@ -178,6 +178,11 @@ impl Figure {
     }
 
     /// A detail, which is headed and described by the words of its name.
+    /// A measure of the outcome that needs no column, as only another figure rests on it.
+    pub(crate) fn unlisted(measure: Measure, scoring: &Scoring) -> Self {
+        Self::new("", measure.kind(scoring), measure.better(), FigureSource::Outcome(measure))
+    }
+
     fn new(name: &str, kind: FigureKind, better: Better, source: FigureSource) -> Self {
         let words = in_words(name);
         let column = Column::figure(name, kind).headed(&words).better(better);
