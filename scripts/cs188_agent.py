@@ -35,8 +35,17 @@ from typing import Any, BinaryIO
 
 Json = dict[str, Any]
 
-# What Moodle and Canvas put before a file's name, and the number of a second upload after it.
-UPLOAD = re.compile(r"(?:.+?_\d+_(?:assignsubmission_file|\d+)_)?(.+?)(?:-(\d+)| ?\((\d+)\))?")
+# What Moodle, Blackboard, Brightspace and Canvas put before a file's name.
+PREFIXES = (
+    r".+?_\d+_assignsubmission_file_",
+    r".+?_attempt_\d{4}(?:-\d\d){5}_",
+    r"\d+-\d+ - .+? - .+? \d{4} [^-]+ - ",
+    r"(?:LATE_)?anon_\w{5}_\d+_",
+    r".+?_\d+_\d+_",
+)
+# After it, a second upload has a number or a UUID.
+SUFFIX = r"(?:-[-0-9a-f]{36}|-(\d+)| ?\((\d+)\))"
+UPLOAD = re.compile(f"(?:{'|'.join(PREFIXES)})?(.+?){SUFFIX}*")
 LITTER = {"__MACOSX", "__pycache__", "site-packages"}
 MAX_UNPACKED_BYTES = 50 << 20
 TRACEBACK_FRAMES = 8
@@ -245,6 +254,9 @@ class Player:
         self.options, self.course = options, Course(options.course)
         self.homework = Homework(self.course.folder, options.submission, options.pacman)
         self.course.enter()
+        # Homework opens its own files by their bare names.
+        if options.submission and self.homework.main.path.is_file():
+            os.chdir(self.homework.main.path.parent)
         self.agent: Any = None
         self.native: Any = None
         self.notice = ""

@@ -16,6 +16,9 @@ pub use arena_report::draw::Image;
 pub use arena_report::frames::text::frame_text;
 pub use catalogue::Catalogue;
 
+/// The adapter that plays homework from UC Berkeley's CS188, for [`tasks::CourseOptions`].
+pub const CS188_ADAPTER: &str = include_str!("../scripts/cs188_agent.py");
+
 /// Compiles and runs the examples in the library's pages.
 #[cfg(doctest)]
 #[doc = include_str!("../docs/library.md")]

@@ -13,6 +13,7 @@ from ._agents.pickled import AgentType
 from ._agents.seat import Retry
 from ._console import Console
 from ._game import Game
+from ._grade import ClassOptions
 from ._spec import PlayOptions
 
 __version__: str
@@ -31,7 +32,7 @@ def grade(
     specs: Sequence[_Spec],
     agents: list[AgentType],
     options: PlayOptions,
-    pages: _Path | None,
+    of_class: ClassOptions,
     console: Console,
 ) -> Table: ...
 def train(

@@ -1,9 +1,9 @@
-"""Marking agents by the `marks` of specs."""
+"""Marking a class, by the `marks` of specs or by a course's autograder."""
 
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from . import _arena
 from ._console import Console, Progress
@@ -11,22 +11,36 @@ from ._spec import Spec, StrPath, entries, pickled_agents, play_options, python_
 from ._table import Table
 
 
+class ClassOptions(NamedTuple):
+    """The keywords that only `grade` has."""
+
+    submissions: StrPath | None
+    timeout: float | None
+    due: str | None
+    pages: StrPath | None
+
+
 def grade(
     specs: Spec | Sequence[Spec],
     *,
+    submissions: StrPath | None = None,
+    timeout: float | None = None,
+    due: str | None = None,
     pages: StrPath | None = None,
     runs: int | None = None,
     seed: int | None = None,
     threads: int | None = None,
     out: StrPath | None = None,
     resume: bool = False,
+    sandbox: bool = True,
     progress: Progress = None,
 ) -> Table:
-    """The gradebook of `arena grade`: a row for each agent, and a column for each spec.
+    """The gradebook of `arena grade`: a row for each student, and a column for each question.
 
-    `pages` is a folder that gets a page for each agent. The other keywords are those of `run`.
+    `specs` may be the folder of a CS188 project instead. `submissions`, `timeout`, `due` and
+    `pages` are the command's flags, and the other keywords are those of `run`.
     """
-    options = play_options(runs, seed, threads, out, resume)
+    options = play_options(runs, seed, threads, out, resume, sandbox)
     agents = pickled_agents()
     names: dict[int, str] = {}
     sources = []
@@ -38,8 +52,9 @@ def grade(
     if not sources:
         raise ValueError("`specs` is empty; give at least one spec")
 
+    of_class = ClassOptions(submissions, timeout, due, pages)
     with Console(progress) as console:
-        return Table(_arena.grade(sources, agents.types, options, pages, console))
+        return Table(_arena.grade(sources, agents.types, options, of_class, console))
 
 
 def _keep_names(written: list[Any], sent: list[Any], names: dict[int, str]) -> None:

@@ -17,6 +17,7 @@ def run(
     out: StrPath | None = None,
     resume: bool = False,
     cost: bool = False,
+    sandbox: bool = True,
     progress: Progress = None,
 ) -> Results:
     """Plays a spec, as `arena run` does. Ctrl-C stops it, and a fault in the spec is a ValueError.
@@ -30,10 +31,11 @@ def run(
         out: The folder to save the run in. Without it nothing is saved.
         resume: Keeps the games in `out`, and plays only what is missing.
         cost: Measures the time and the nodes of each move, as `--cost` does.
+        sandbox: With False, the agents that `each` finds run with your rights: `--no-sandbox`.
         progress: Whether to show a bar, which by default a terminal and a notebook get. A function
             is called with the games so far and in all.
     """
-    options = play_options(runs, seed, threads, out, resume)
+    options = play_options(runs, seed, threads, out, resume, sandbox)
     agents = pickled_agents()
     keys = source(spec, agents)
     with Console(progress) as console:

@@ -22,10 +22,16 @@ class PlayOptions(NamedTuple):
     threads: int
     out: str | None
     resume: bool
+    sandbox: bool
 
 
 def play_options(
-    runs: int | None, seed: int | None, threads: int | None, out: StrPath | None, resume: bool
+    runs: int | None,
+    seed: int | None,
+    threads: int | None,
+    out: StrPath | None,
+    resume: bool,
+    sandbox: bool,
 ) -> PlayOptions:
     """Checks those keywords."""
     if resume and out is None:
@@ -35,6 +41,7 @@ def play_options(
         threads=operator.index(threads or 0),
         out=None if out is None else os.fspath(out),
         resume=bool(resume),
+        sandbox=bool(sandbox),
     )
 
 

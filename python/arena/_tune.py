@@ -34,13 +34,14 @@ def tune(
     threads: int | None = None,
     out: StrPath | None = None,
     resume: bool = False,
+    sandbox: bool = True,
     progress: Progress = None,
 ) -> Tuned:
     """Searches the ranges in a spec's `tune`, and tests the winner, as `arena tune` does.
 
     `games` replaces the budget of the search. The other keywords are those of `run`.
     """
-    options = play_options(runs, seed, threads, out, resume)
+    options = play_options(runs, seed, threads, out, resume, sandbox)
     own_agent = None
     written_keys: dict[str, str] = {}
     if isinstance(spec, Mapping) and spec.get("agents"):

@@ -366,7 +366,26 @@ def test_submissions_never_share_a_process():
         )
     spec = {"game": "tictactoe", "runs": 2, "agents": [{"type": "{path}:pick", "each": "class/*"}]}
     for opponents in (None, ["random"]):
-        arena.run({**spec, "opponents": opponents}, threads=1).check()
+        for sandbox in (True, False):
+            arena.run({**spec, "opponents": opponents}, threads=1, sandbox=sandbox).check()
+
+
+def test_a_submission_runs_in_a_sandbox():
+    Path("class").mkdir()
+    Path("diary.txt").write_text("private")
+    Path("class/ada.py").write_text(
+        f"def pick(state):\n    open({str(Path('diary.txt').resolve())!r})\n"
+        "    return state.legal()[0]"
+    )
+    spec = {
+        "game": "tictactoe",
+        "runs": 2,
+        "agents": [{"type": "{path}:pick", "each": "class/*"}],
+        "opponents": ["random"],
+        "marks": [{"figure": "crashes", "at_most": 0}],
+    }
+    assert "PermissionError" in arena.grade(spec)[0]["problem"]
+    assert arena.grade(spec, sandbox=False)[0]["total"] == 1
 
 
 def test_each_seat_keeps_its_handler_of_alarms():

@@ -101,7 +101,7 @@ fn a_spec_from_windows_finds_its_programs() {
     scratch.write("subs/ada/bot.sh", AGENT);
     scratch.write("subs/O'Neil b/bot.sh", AGENT);
 
-    let output = scratch.arena("run s.toml");
+    let output = scratch.arena("run s.toml --no-sandbox");
     assert_played(&output);
     assert_eq!(rows(&output.stdout).len(), 6);
 }

@@ -326,7 +326,7 @@ fn each_seats_a_whole_class() {
     scratch.write("class/bo o'neil/bot.sh", AGENT);
     scratch.write("class/cy/notes.txt", "");
 
-    let output = scratch.arena("run s.toml");
+    let output = scratch.arena("run s.toml --no-sandbox");
     let rows = rows(&output.expect(1, &["by cy"]).stdout);
     let names: Vec<_> = rows.iter().map(|row| row.text("agent")).collect();
     assert_eq!(names, ["by ada", "by bo o'neil", "by cy"]);

@@ -1,12 +1,11 @@
 //! `arena init cs188` and `rlcard`, and homework as it is handed in, on a stand-in for the course.
 
-use std::io::Write;
-
-use crate::common::{Scratch, project};
+use crate::common::{Scratch, project, zipped};
 
 const MAZE: &str = "%%%%%%%%%%\n%P....%G %\n%%%%%%%%%%\n";
 const EASTWARD: &str = "print('loading')\nclass ReflexAgent:\n    def getAction(self, state):\n        \
                         print('thinking')\n        return 'East'\n";
+const MARKS: &str = "[[marks]]\nfigure = 'avg_score'\nat_least = [0, 500]";
 
 /// A folder with the stand-in course as `multiagent`.
 fn course() -> Scratch {
@@ -21,19 +20,10 @@ fn course() -> Scratch {
     scratch
 }
 
-fn zipped(files: &[(&str, &[u8])]) -> Vec<u8> {
-    let mut zip = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
-    for (name, bytes) in files {
-        zip.start_file(*name, zip::write::SimpleFileOptions::default()).unwrap();
-        zip.write_all(bytes).unwrap();
-    }
-    zip.finish().unwrap().into_inner()
-}
-
 #[test]
 fn init_finds_the_course_and_the_class() {
     let scratch = course();
-    assert!(scratch.arena("init cs188 -o mine").ok().contains("arena grade q1.toml q5.toml"));
+    assert!(scratch.arena("init cs188 -o mine").ok().contains("arena run q1.toml q5.toml"));
     assert_eq!(scratch.arena("check mine/q1.toml mine/q5.toml").rows()[0].text("agent"), "me");
 
     scratch.write("submissions/ada/pacman.py", "");
@@ -63,7 +53,7 @@ fn init_writes_rlcard_with_its_experiments() {
 }
 
 #[test]
-#[ignore = "needs python3"]
+#[ignore = "needs python3 and Landlock"]
 fn submissions_are_marked_as_they_arrive() {
     let scratch = course();
     let hand_in = |path: &str, bytes: &[u8]| scratch.write(&format!("submissions/{path}"), bytes);
@@ -81,7 +71,7 @@ fn submissions_are_marked_as_they_arrive() {
     hand_in("A Moodle_31_assignsubmission_file_/work.zip", &zipped(&[("inner.zip", &zip)]));
     hand_in("acanvas_LATE_5_101_multiAgents.py", &changed("return 'Stop'"));
     hand_in("acanvas_LATE_5_102_multiAgents-1.py", &helped);
-    hand_in("acanvas_LATE_5_103_helper.py", b"WAY = 'East'");
+    hand_in("acanvas_LATE_5_103_helper-91e4aa07-3c58-4d1b-b2f6-7a0c9e13d845.py", b"WAY = 'East'");
 
     hand_in("crash/multiAgents.py", &changed("return 1 / 0"));
     hand_in("damaged.zip", b"PK");
@@ -90,7 +80,7 @@ fn submissions_are_marked_as_they_arrive() {
     hand_in("syntax/multiAgents.py", &changed("return 'East"));
 
     scratch.arena("init cs188").ok();
-    scratch.write("q1.toml", scratch.read("q1.toml").replace("[5, 10]", "[1]"));
+    scratch.write("q1.toml", scratch.read("q1.toml") + MARKS);
     let book =
         scratch.arena("grade q1.toml --runs 1 --set agent.move_timeout=3 --pages pages").rows();
     let row = |name: &str| book.iter().find(|row| row.text("agent") == name).unwrap();
@@ -114,15 +104,16 @@ fn submissions_are_marked_as_they_arrive() {
 }
 
 #[test]
-#[ignore = "needs python3"]
+#[ignore = "needs python3 and Landlock"]
 fn a_python_2_course_gets_one_line() {
     let scratch = course();
     scratch.write("multiagent/pacman.py", "if True:\n    print \"Pacman died!\"\n");
     scratch.write("submissions/ada/multiAgents.py", EASTWARD);
     scratch.write("submissions/bob/multiAgents.py", EASTWARD);
     scratch.arena("init cs188").ok();
+    scratch.write("q1.toml", scratch.read("q1.toml") + MARKS);
 
-    let output = scratch.arena("grade q1.toml q5.toml -q");
+    let output = scratch.arena("grade q1.toml -q");
     assert_eq!(output.expect(1, &["Python 2"]).stderr.lines().count(), 1, "{}", output.stderr);
 }
 

@@ -117,34 +117,67 @@ fn bad_marks_are_refused_before_any_game() {
     scratch.arena("grade s.toml s.toml --no-save").expect(2, &["already has a column `s`"]);
 }
 
+#[cfg(unix)]
 #[test]
-fn uploads_are_grouped_by_student() {
-    let scratch = Scratch::with_spec(
-        "game = 'snake'\n[[agents]]\ntype = 'command'\neach = 'in/*'\nname = '{student}'\n\
-         command = 'run {path}'\nfiles = ['{path}']",
-    );
-    for upload in [
-        "Ada Byron_11_assignsubmission_file_/bot.py",
-        "Ada Byron_12_assignsubmission_file/bot.py",
-        "de_la_mare_LATE_7_1001_bot-1.py",
-        "de_la_mare_7_1002_notes.pdf",
-        "plain_2024.zip",
-    ] {
-        scratch.write(&format!("in/{upload}"), "");
-    }
+fn a_forfeit_reaches_no_mark() {
+    let marks = mark("died", "at_most = [11, 0]")
+        + &mark("avg_steps_all", "at_most = 1000")
+        + &mark("avg_steps", "at_most = 1000")
+        + &mark("timeouts", "at_most = 0");
+    let scratch = Scratch::with_spec(&format!(
+        "game = 'snake'\nruns = 12\nsetup = {{ size = 6, max_hungry_steps = 1 }}\nagents = [\
+         {{ type = 'command', command = 'sh agent.sh', name = 'sound' }}, \
+         {{ type = 'command', command = 'sh agent.sh exit', name = 'crashy' }}, \
+         {{ type = 'command', command = 'sh never.sh', name = 'never' }}]\n{marks}"
+    ));
+    scratch.write("agent.sh", include_str!("../fixtures/agent.sh"));
+    scratch.write("never.sh", "read -r line; echo '{\"ready\":true}'; read -r line");
 
-    let cells = scratch.arena("check s.toml").rows();
-    let names = ["Ada Byron (11)", "Ada Byron (12)", "de_la_mare", "plain_2024"];
-    assert_eq!(column(&cells, "agent"), names);
-    let both = "run in/de_la_mare_7_1002_notes.pdf in/de_la_mare_LATE_7_1001_bot-1.py";
-    assert_eq!(cells[2].text("command"), both);
+    let book = scratch.arena("grade s.toml").rows();
+    assert_eq!(column(&book, "total"), ["4", "2", "0"]);
+    assert!(book[0].text("problem").contains("avg_steps has no value, as no game was won"));
+    assert!(book[1].text("problem").contains("avg_steps_all reaches no mark"));
+}
+
+#[test]
+fn marks_are_not_given_on_a_stand_in_maze() {
+    let spec = "game = 'pacman'\nsetup.layout = 'smallClassic'\nagents = ['reflex']\n";
+    let scratch = Scratch::with_spec(&format!("{spec}{}", mark("completed", "at_least = 1")));
+    scratch.arena("grade s.toml").expect(2, &["smallClassic"]);
+}
+
+#[test]
+fn a_page_is_told_from_its_students_side_and_never_changes_owner() {
+    let scratch = Scratch::new();
+    let grade = |names: [&str; 2]| {
+        let agents = format!(
+            "[{{ type = 'perfect', name = '{}' }}, {{ type = 'random', name = '{}' }}]",
+            names[0], names[1]
+        );
+        let marks = mark("win_rate", "at_least = 0.5");
+        scratch
+            .write("s.toml", format!("game = 'tictactoe'\nruns = 20\nagents = {agents}\n{marks}"));
+        scratch.arena("grade s.toml --pages pages").ok();
+    };
+    scratch.write("pages/index.html", "the teacher's own");
+
+    grade(["Li Wei", "O_Neil"]);
+    let page = scratch.read("pages/O_Neil.html");
+    assert!(page.contains(": loss") && !page.contains(": win"));
+
+    grade(["O?Neil", "O_Neil"]);
+    assert!(scratch.read("pages/O_Neil.html").contains("<h1>O_Neil</h1>"));
+    assert!(
+        scratch.path("pages/index.html").exists() && !scratch.path("pages/Li Wei.html").exists()
+    );
+    assert_eq!(std::fs::read_dir(scratch.path("pages")).unwrap().count(), 3);
 }
 
 #[cfg(unix)]
 #[test]
 fn each_page_has_its_own_faults_and_nothing_of_the_others() {
     let scratch = Scratch::with_spec(&format!(
-        "game = 'snake'\nruns = 12\nsetup = {{ size = 4, max_hungry_steps = 10 }}\n\
+        "game = 'snake'\nruns = 12\nseed = 1099511627776\nsetup = {{ size = 4, max_hungry_steps = 10 }}\n\
          [[agents]]\ntype = 'command'\neach = 'in/*'\ncommand = 'sh {{path}}'\n{}{}",
         mark("avg_score", "at_least = 1"),
         mark("crashes", "at_most = 0"),
@@ -154,7 +187,7 @@ fn each_page_has_its_own_faults_and_nothing_of_the_others() {
     scratch.write("in/crashy-one.sh", "exec sh agent.sh exit");
     scratch.write("in/broken-one.sh", r#"printf '%s\n' '{"error":"no <b>idea</b>\nline 7"}'"#);
 
-    let output = scratch.arena("grade s.toml --pages pages");
+    let output = scratch.arena("grade s.toml --pages pages --no-sandbox");
     let book = output.rows();
     assert_eq!(column(&book, "total"), ["0", "1", "2"]);
     assert_eq!(book[0].text("problem"), "no <b>idea</b>");
@@ -172,7 +205,8 @@ fn each_page_has_its_own_faults_and_nothing_of_the_others() {
     }
 
     // What stops everyone alike is not marked against anyone.
-    let output = scratch.arena("grade s.toml -q --no-save --set agent.command=no-such-program");
+    let output =
+        scratch.arena("grade s.toml -q --no-save --no-sandbox --set agent.command=no-such-program");
     output.expect(1, &["no agent can play s: cannot run"]);
     assert_eq!((output.stdout.len(), output.stderr.lines().count()), (0, 1));
 }

@@ -67,7 +67,7 @@ fn homework_sees_the_position_in_the_terms_of_its_engine() {
 }
 
 #[test]
-#[ignore = "needs python3"]
+#[ignore = "needs python3 and Landlock"]
 fn a_class_is_marked_at_once() {
     let scratch = homework("-p ExplorerAgent -s CLASS/{name}", "each = 'class/*'");
     let class = scratch.path("class").to_string_lossy().replace('\\', "/");

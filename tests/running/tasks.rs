@@ -59,7 +59,7 @@ fn grading_needs_no_folder() {
     let graded = tasks::grade(&specs, &GradeOptions::default(), &mut context).unwrap();
     let gradebook = graded.gradebook().unwrap();
     let totals: Vec<_> = gradebook.students.iter().map(|student| student.total()).collect();
-    assert_eq!(totals, [0, 1]);
+    assert_eq!(totals, [0.0, 1.0]);
 }
 
 #[test]

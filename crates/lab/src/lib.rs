@@ -1,6 +1,7 @@
 //! Experiments on any game. Data flows one way: spec, plan, records, tables.
 
 pub mod analysis;
+pub mod class;
 pub mod env;
 pub mod host;
 pub mod playback;

@@ -34,11 +34,16 @@ pub struct PlayOptions<'py> {
     threads: i128,
     pub out: Option<PathBuf>,
     pub resume: bool,
+    sandbox: bool,
 }
 
 impl PlayOptions<'_> {
     pub fn spec_options(&self) -> PyResult<SpecOptions> {
-        Ok(SpecOptions { overrides: overrides("", &self.changes)?, ..SpecOptions::default() })
+        Ok(SpecOptions {
+            overrides: overrides("", &self.changes)?,
+            no_sandbox: !self.sandbox,
+            ..SpecOptions::default()
+        })
     }
 
     pub fn threads(&self) -> PyResult<usize> {

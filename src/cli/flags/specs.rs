@@ -27,6 +27,9 @@ pub(crate) struct SpecArgs {
     /// Measure and save the time and the nodes of each move
     #[arg(long)]
     cost: bool,
+    /// Run other people's code, which `each` and `grade` find, with your own rights
+    #[arg(long)]
+    no_sandbox: bool,
 }
 
 impl SpecArgs {
@@ -51,6 +54,9 @@ impl SpecArgs {
         if self.cost {
             words.push("--cost".to_owned());
         }
+        if self.no_sandbox {
+            words.push("--no-sandbox".to_owned());
+        }
         Ok(words)
     }
 
@@ -66,7 +72,12 @@ impl SpecArgs {
                 overrides.push(Override::from_flag(&flag, &format!("{key}={value}"))?);
             }
         }
-        Ok(SpecOptions { overrides, strict_layouts: self.strict_layouts, cost: self.cost })
+        Ok(SpecOptions {
+            overrides,
+            strict_layouts: self.strict_layouts,
+            cost: self.cost,
+            no_sandbox: self.no_sandbox,
+        })
     }
 
     /// Checks every spec, and passes on its notes.

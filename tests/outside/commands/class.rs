@@ -18,7 +18,7 @@ fn a_broken_class_fills_a_screen_at_most_and_the_log_has_it_all() {
         scratch.write(&format!("class/s{student:02}/bot.sh"), format!("{start}\n{trace} >&2"));
     }
 
-    let output = scratch.arena("run s.toml");
+    let output = scratch.arena("run s.toml --no-sandbox");
     let counts =
         ["25 more cells failed", "crashes in all: 4 by s00", "22 other", "56 more like it"];
     output.expect(1, &counts).expect(1, &["faults.log"]);
@@ -114,12 +114,12 @@ fn names_that_are_not_utf_8_play_and_stay_apart() {
         std::fs::write(folder.join("weights.txt"), "1").unwrap();
     }
 
-    let rows = scratch.arena("run s.toml").rows();
+    let rows = scratch.arena("run s.toml --no-sandbox").rows();
     let names: Vec<_> = rows.iter().map(|row| row.text("agent")).collect();
     assert_eq!(names, ["al", "%C0%EE", "%D5%C5"]);
 
     std::fs::write(folders[1].join("weights.txt"), "2").unwrap();
-    scratch.arena("run s.toml --resume").expect(0, &["playing anew: cell 2\n"]);
+    scratch.arena("run s.toml --no-sandbox --resume").expect(0, &["playing anew: cell 2\n"]);
 }
 
 #[test]
@@ -136,8 +136,8 @@ fn each_fills_in_a_value_from_a_flag_as_one_from_the_file() {
     }
 
     let flags = r#"--set 'agent.dir="{path}"' --set agent.params.who={name}"#;
-    let output = in_flags.arena(&format!("run s.toml {flags}"));
-    assert_eq!(output.ok(), in_file.arena("run s.toml").ok());
+    let output = in_flags.arena(&format!("run s.toml --no-sandbox {flags}"));
+    assert_eq!(output.ok(), in_file.arena("run s.toml --no-sandbox").ok());
     let row = &output.rows()[1];
     assert_eq!((row.text("dir"), row.text("params.who")), ("class/bo b", "bo b"));
 }

@@ -12,6 +12,7 @@ mod program;
 pub mod python_code;
 pub mod resources;
 mod retries;
+pub mod sandbox;
 pub mod sources;
 mod warnings;
 

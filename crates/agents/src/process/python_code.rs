@@ -1,6 +1,9 @@
 //! Agents in Python, whose program is the worker of the Python package.
 
+use std::path::PathBuf;
 use std::sync::OnceLock;
+
+use arena_core::text::paths;
 
 /// The agent type.
 pub const TYPE: &str = "python";
@@ -18,6 +21,12 @@ pub fn set_worker(words: Vec<String>) {
 pub fn worker() -> Vec<String> {
     let on_the_path = || ["python3", "-m", "arena._agents.worker"].map(String::from).to_vec();
     WORKER.get().cloned().unwrap_or_else(on_the_path)
+}
+
+/// The folder of the package that has set the worker, whose script lies in a subfolder.
+pub(super) fn package() -> Option<PathBuf> {
+    let script = PathBuf::from(paths::from_text(WORKER.get()?.last()?));
+    script.ancestors().nth(2).map(PathBuf::from)
 }
 
 /// The file and the name in `FILE.py:NAME`.

@@ -41,6 +41,7 @@ pub use listener::Listener;
 pub use outcome::{Ending, Outcome, Side};
 pub use params::declaration::{Kind, Param, Value};
 pub use params::lookup::Lookup;
+pub use params::submission::Submission;
 pub use params::{Attachment, Params, Part, Problem, digest};
 pub use position::{Json, Position, number_json};
 pub use record::{Forfeit, Measures, Record, Team};

@@ -14,10 +14,11 @@ use super::messages::{CellDescription, FullParams, Guest, TeamDescription};
 use crate::spec::{AgentConfig, Cell, Plan};
 
 /// Whether a cell has Python agents that may share a process. A learner has to keep one process,
-/// which no other agent may bring down.
+/// which no other agent may bring down. A host knows the seed and reports the results, so an agent
+/// that needs a sandbox is never one.
 pub(crate) fn can_be_hosted(cell: &Cell) -> bool {
     let homes = cell.agents().filter(|agent| agent.is_python()).map(Home::of).collect_vec();
-    !homes.is_empty() && homes.iter().all_equal() && !cell.is_sequential()
+    !cell.is_sandboxed() && !homes.is_empty() && homes.iter().all_equal() && !cell.is_sequential()
 }
 
 /// Where a Python agent comes from. One process holds only agents from one home, which are taken to
@@ -32,7 +33,7 @@ pub(super) struct Home {
 impl Home {
     fn of(agent: &AgentConfig) -> Self {
         let mut path = PathBuf::from(paths::from_text(agent.params.text(python_code::KEY)));
-        if !agent.submitted {
+        if agent.params.submission.is_none() {
             path.pop();
         }
         Self { path, dir: agent.params.get("dir").cloned() }

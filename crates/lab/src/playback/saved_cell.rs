@@ -73,8 +73,11 @@ impl<'a> SavedCell<'a> {
         index: usize,
         cancel: &AtomicBool,
     ) -> Result<Self, Error> {
-        let plan = results.playable_plan()?;
         let has_games = cell_progress(results, index)?.tally.games > 0;
+        // Loading the files copies the whole plan, which a page would do for each of its games.
+        let mut files = results.plan.cells[index].params().flat_map(|it| it.attachments.values());
+        let is_loaded = files.all(|file| !file.text.is_empty());
+        let plan = if is_loaded { results.plan.clone() } else { results.playable_plan()? };
         let cell = &plan.cells[index];
         let subject = format!("cell {index}");
         let game = catalogue.game(&plan.game).map_err(|cause| failed(&subject, &cause))?;

@@ -18,6 +18,7 @@ mod syntax;
 mod tune;
 
 pub use arena_core::model::Scoring;
+pub(crate) use grid::DEFAULT_SEED;
 pub(crate) use plan::SAMPLE_SIZE;
 pub use plan::{
     AgentConfig, Cell, CellChoice, Figure, FigureSource, GradingRule, Measure, MoveCost, Plan,

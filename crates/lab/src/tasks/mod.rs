@@ -37,12 +37,13 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::SeqCst;
 
+pub use crate::class::Due;
 pub use crate::spec::CellChoice;
 use arena_core::catalogue::Catalogue;
 pub use arena_core::model::Listener;
 pub use compare::{CompareOptions, Compared, compare};
 pub use estimate::{Forecast, estimate};
-pub use grade::{GradeOptions, Graded, grade};
+pub use grade::{Assignment, Course, CourseOptions, GradeOptions, Graded, grade};
 pub use merge::merge;
 pub use plan::{PlannedSpec, SpecOptions, SpecSource, plan, set_up};
 pub use replay::{GameChoice, ReplayOptions, ReplayStart, replay};

@@ -30,6 +30,8 @@ pub struct SpecOptions {
     pub strict_layouts: bool,
     /// Measures the time and the nodes of each move.
     pub cost: bool,
+    /// Runs the agents that `each` finds with the user's rights.
+    pub no_sandbox: bool,
 }
 
 /// A checked spec.
@@ -101,7 +103,11 @@ impl SpecSource {
 
 impl SpecOptions {
     pub(super) fn plan_options(&self) -> PlanOptions {
-        PlanOptions { overrides: self.overrides.clone(), strict_layouts: self.strict_layouts }
+        PlanOptions {
+            overrides: self.overrides.clone(),
+            strict_layouts: self.strict_layouts,
+            no_sandbox: self.no_sandbox,
+        }
     }
 }
 

@@ -3,7 +3,7 @@
 use arena_core::catalogue::Playback;
 use arena_core::model::{Controls, FaultKind, Frame, KeyEntry, Record, Side};
 use arena_core::text::words;
-use arena_lab::spec::Plan;
+use arena_lab::spec::Cell;
 
 use super::Surface;
 use arena_lab::playback::ReplayedGame;
@@ -19,12 +19,11 @@ pub struct GameFrames<'a> {
 impl<'a> GameFrames<'a> {
     /// The frames of a game that was brought back.
     pub fn new(game: &'a ReplayedGame) -> Self {
-        Self::with_names_of(game, &game.plan)
+        Self::with_names_of(game, &game.plan.cells[game.cell])
     }
 
-    /// The same, with the players named as in another copy of the game's plan.
-    pub(crate) fn with_names_of(game: &'a ReplayedGame, plan: &Plan) -> Self {
-        let cell = &plan.cells[game.cell];
+    /// The same, with the players named as in another copy of the game's cell.
+    pub(crate) fn with_names_of(game: &'a ReplayedGame, cell: &Cell) -> Self {
         let mut names = cell.names();
         let forfeit_caption = forfeit_caption(&game.record, &names);
         if cell.seating().side(game.run) == Side::Second {

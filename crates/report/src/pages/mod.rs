@@ -18,5 +18,5 @@ pub use page::Page;
 pub use replayer::Replayer;
 pub use review::review_page;
 pub use runs::runs_page;
-pub use student::student_page;
+pub use student::{is_student_page, student_page};
 pub use tuning::tuning_page;

@@ -117,7 +117,7 @@ fn cell_details(
         @if !left_out.is_empty() {
             (note(&format!("Left out to keep the page small: {}.", words::numbered("cell", left_out))))
         }
-        (parts::replays(results, cells, &results.plan, budget, runs_left, resources))
+        (parts::replays(results, &parts::ShownCell::all(&results.plan, cells), budget, runs_left, resources))
         (parts::heat_maps(results, cells, budget, runs_left))
     })
 }

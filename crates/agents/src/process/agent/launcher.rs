@@ -8,7 +8,7 @@ use std::time::Duration;
 use arena_core::model::{Fault, FaultKind, Json, Params, Seat};
 
 use super::protocol::{Answer, start_message, to_line};
-use crate::process::resources::{self, Resource};
+use crate::process::resources;
 use crate::process::{Deadline, Postponement, Process, Program, Retries, seconds, warn};
 
 pub(super) struct Launcher {
@@ -137,7 +137,7 @@ impl Launcher {
             Ok(value) => Ok((process, Reply::Answer(value))),
             Err(fault) => Err(match answer.text("error") {
                 Some(reported) => {
-                    let resource = Resource::named_in(&reported);
+                    let resource = process.shortage_named_in(&reported);
                     resources::suspecting(Fault::new(FaultKind::Crash, reported), resource)
                 }
                 None => process.fail(subject, &fault),

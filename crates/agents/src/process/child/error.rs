@@ -16,6 +16,8 @@ pub(super) enum ProcessError {
     NoLineEnd { partial_line: String, limit: TimeLimit },
     #[error("wrote a line of over {} MiB", MAX_LINE_BYTES >> 20)]
     LineTooLong,
+    #[error("was stopped, as it went over the sandbox's limit of {0}")]
+    OverLimit(String),
     /// Without a `status`, it is still running but has closed its stdout.
     #[error("{}", describe_end(*status, partial_line.as_deref()))]
     Ended { status: Option<ExitStatus>, partial_line: Option<String> },
@@ -26,7 +28,7 @@ impl From<ProcessError> for Fault {
         use ProcessError::*;
         let kind = match error {
             NotReading(_) | NoLineEnd { .. } => FaultKind::Timeout,
-            LineTooLong | Ended { .. } => FaultKind::Crash,
+            LineTooLong | OverLimit(_) | Ended { .. } => FaultKind::Crash,
         };
         Self::new(kind, error.to_string())
     }

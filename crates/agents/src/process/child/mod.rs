@@ -23,6 +23,7 @@ pub(super) use watchdog::Watchdog;
 
 use super::deadline::{Deadline, Expired};
 use super::resources::{self, Resource};
+use super::sandbox::Sandbox;
 
 /// How long a program may take to exit once it has been told to, or has closed its stdout.
 const EXIT_TIMEOUT: Duration = Duration::from_millis(500);
@@ -37,22 +38,28 @@ pub struct Process {
     stderr: StderrReader,
     /// Set once it has been seen to exit by itself.
     exit_status: Option<ExitStatus>,
+    sandbox: Option<Sandbox>,
 }
 
 impl Process {
     /// Starts `command`. With `show_stderr`, its stderr is also copied to ours.
     pub(super) fn spawn(
         command: Command,
+        mut sandbox: Option<Sandbox>,
         show_stderr: bool,
         watchdog: Arc<Watchdog>,
     ) -> io::Result<Self> {
         let (tree, streams) = ProcessTree::spawn(command, watchdog)?;
+        if let Some(sandbox) = &mut sandbox {
+            sandbox.watch(tree.id())?;
+        }
         Ok(Self {
             stderr: StderrReader::spawn(streams.stderr, show_stderr)?,
             pipes: Pipes::new(streams.stdin, streams.stdout)?,
             stdout: LineBuffer::default(),
             exit_status: None,
             tree,
+            sandbox,
         })
     }
 
@@ -82,7 +89,7 @@ impl Process {
     pub fn receive(&mut self, deadline: &Deadline) -> Result<String, Fault> {
         loop {
             if let Some(line) = self.stdout.next_line() {
-                return Ok(line);
+                return Ok(self.with_original_paths(line));
             }
             let wait = deadline.next_wait().map_err(|expired| self.no_answer(expired))?;
             self.read_more(wait)?;
@@ -120,7 +127,11 @@ impl Process {
     /// Kills the program after `fault`. The message gains a subject and the end of stderr.
     pub fn fail(mut self, subject: &str, fault: &Fault) -> Fault {
         self.tree.kill();
-        let stderr = self.stderr.tail();
+        let stderr = StderrTail::of(&self.with_original_paths(self.stderr.tail()));
+        if let Some(limit) = self.sandbox.as_ref().and_then(Sandbox::broken_limit) {
+            return stderr.add_to(subject, &ProcessError::OverLimit(limit).into());
+        }
+
         let resource = match fault.kind() {
             FaultKind::Crash => self.suspected_shortage(&stderr.quote_end()),
             _ => None,
@@ -134,9 +145,22 @@ impl Process {
 
     /// What a program that crashed may have lacked, by the end of its output and by how it exited.
     fn suspected_shortage(&self, stderr: &str) -> Option<Resource> {
-        Resource::named_in(stderr)
-            .or_else(|| Resource::named_in(&self.stdout.recent_text()))
+        self.shortage_named_in(stderr)
+            .or_else(|| self.shortage_named_in(&self.stdout.recent_text()))
             .or_else(|| Resource::of_exit(self.exit_status?))
+    }
+
+    /// What the machine may lack, by a complaint of the program. In a sandbox it has met a limit
+    /// of its own.
+    pub(super) fn shortage_named_in(&self, output: &str) -> Option<Resource> {
+        Resource::named_in(output).filter(|_| self.sandbox.is_none())
+    }
+
+    fn with_original_paths(&self, text: String) -> String {
+        match &self.sandbox {
+            Some(sandbox) => sandbox.with_original_paths(&text),
+            None => text,
+        }
     }
 
     fn no_answer(&self, expired: Expired) -> Fault {

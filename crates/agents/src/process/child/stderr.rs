@@ -30,9 +30,9 @@ impl StderrReader {
     }
 
     /// The end of what a program wrote, once it has been killed.
-    pub fn tail(&self) -> StderrTail {
+    pub fn tail(&self) -> String {
         let bytes = self.0.recv_timeout(CLOSE_TIMEOUT).unwrap_or_default();
-        StderrTail::of(&String::from_utf8_lossy(&bytes))
+        String::from_utf8_lossy(&bytes).into_owned()
     }
 }
 

@@ -43,6 +43,11 @@ impl ProcessTree {
         Ok((Self { child, watchdog, is_killed: false }, streams))
     }
 
+    /// The child's id, which is also its group's.
+    pub fn id(&self) -> u32 {
+        self.child.id()
+    }
+
     /// How the child exited, if it has.
     pub fn try_wait(&mut self) -> Option<ExitStatus> {
         // The wrapper itself would wait for the whole group.

@@ -13,6 +13,9 @@ use super::{Program, is_bare_name};
 /// What Python says without the package, or with an unrelated one of that name.
 const NO_PACKAGE: [&str; 2] = ["No module named 'arena'", "No module named 'arena._agents'"];
 
+const SANDBOX_HINT: &str = "it runs in a sandbox, and sees only its own files and those that \
+                            `command` and `files` name; --no-sandbox lifts that";
+
 /// Why the system did not run a program.
 #[derive(Debug, thiserror::Error)]
 pub(super) enum SpawnError {
@@ -64,6 +67,10 @@ impl Program {
         if NO_PACKAGE.iter().any(|complaint| fault.full_text().contains(complaint)) {
             let fix = "in arena's folder, type `pip install .`";
             return Some(format!("this Python lacks arena's package; {fix}"));
+        }
+
+        if self.sandbox_files.is_some() && fault.full_text().contains("Permission denied") {
+            return Some(SANDBOX_HINT.to_owned());
         }
 
         let script = self.script()?;

@@ -21,11 +21,13 @@ pub(super) use params::{command_words, dir};
 
 use super::child::{Process, Watchdog};
 use super::resources::{self, Resource};
+use super::sandbox::{Files, Sandbox};
 use super::sources;
 
 /// How many other starts are tried before a program is called unusable, and for how long at most.
 const MAX_PROBES: u32 = 4;
 const MAX_PROBE_TIME: Duration = Duration::from_secs(10);
+const MAX_BUSY_RETRIES: u32 = 20;
 
 /// A command line, and the folder to run it in.
 #[derive(Debug)]
@@ -35,6 +37,8 @@ pub struct Program {
     working_folder: PathBuf,
     /// Whether `dir` names another folder than the spec's.
     has_own_folder: bool,
+    /// All that it may see, if it runs in a sandbox.
+    sandbox_files: Option<Files>,
     /// Whether its stderr is copied to ours.
     pub show_stderr: bool,
     /// How long it may take to get ready for a game.
@@ -82,6 +86,7 @@ impl Program {
             arguments: words.map(locate).collect(),
             has_own_folder: working_folder != spec_folder,
             working_folder,
+            sandbox_files: Files::of(params, &spec_folder),
             show_stderr: params.flag("show_stderr"),
             start_timeout: Duration::from_secs_f64(params.float("start_timeout")),
             has_spawned: AtomicBool::new(false),
@@ -101,6 +106,13 @@ impl Program {
         if spawned.as_ref().is_err_and(|error| Resource::of_error(error).is_some()) {
             resources::raise_limits();
             spawned = self.try_spawn();
+        }
+
+        // Another thread's child may hold a fresh copy of the executable open until its own exec.
+        for _ in 0..MAX_BUSY_RETRIES {
+            if spawned.as_ref().is_err_and(|it| it.kind() == io::ErrorKind::ExecutableFileBusy) {
+                spawned = self.try_spawn();
+            }
         }
 
         let process = spawned.map_err(|error| match Resource::of_error(&error) {
@@ -132,7 +144,11 @@ impl Program {
 
         let watchdog = Watchdog::shared()?;
         self.watchdog.get_or_init(|| watchdog.clone());
-        Process::spawn(command, self.show_stderr, watchdog)
+        let Some(files) = &self.sandbox_files else {
+            return Process::spawn(command, None, self.show_stderr, watchdog);
+        };
+        let (sandbox, command) = Sandbox::new(files, &command)?;
+        Process::spawn(command, Some(sandbox), self.show_stderr, watchdog)
     }
 
     /// Runs `start`. Its failure loses one game if the program can start at all, and otherwise

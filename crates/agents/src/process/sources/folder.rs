@@ -10,6 +10,7 @@ use itertools::Itertools;
 
 use super::kinds::may_be_input;
 use crate::process::program::{command_words, dir};
+use crate::process::sandbox::Files;
 
 /// How many files and folders count for one program, as it may lie in a huge folder.
 const MAX_ENTRIES: usize = 1000;
@@ -29,12 +30,18 @@ pub fn is_traced(params: &Params) -> bool {
 
     let arguments = arguments.iter().filter_map(|word| word.to_str());
     let mut options = arguments.take_while(|word| word.starts_with('-'));
-    name.ends_with(".py") || is_python && !options.any(|word| word.contains(ISOLATING_OPTIONS))
+    let loads_hook =
+        name.ends_with(".py") || is_python && !options.any(|it| it.contains(ISOLATING_OPTIONS));
+    loads_hook && !params.is_sandboxed()
 }
 
 /// The files that a program may read, the nearest first: those beside and below what its command
 /// names, and those in the folder where it runs. `spec_folder` is absolute.
 pub fn folder_files(params: &Params, spec_folder: &Path) -> Vec<PathBuf> {
+    if let Some(files) = Files::of(params, spec_folder) {
+        return sandbox_files(&files);
+    }
+
     let own_folder = dir(params).map(|dir| spec_folder.join(dir));
     let working_folder = own_folder.as_deref().unwrap_or(spec_folder);
 
@@ -61,6 +68,15 @@ pub fn folder_files(params: &Params, spec_folder: &Path) -> Vec<PathBuf> {
     files.extend(files_below(roots));
     files.extend(beside);
     files.into_iter().unique().collect()
+}
+
+/// All that a program in a sandbox can read. Its own folders count too, for the names in them.
+fn sandbox_files(files: &Files) -> Vec<PathBuf> {
+    let mut found = files.own.clone();
+    found.extend(files_below(files.own.clone()));
+    found.extend(files.shared.iter().filter(|path| path.is_file()).cloned());
+    found.extend(files_below(files.shared.clone()));
+    found
 }
 
 /// What may be an input among a folder's own entries, by name.

@@ -3,6 +3,7 @@
 mod convert;
 pub(super) mod declaration;
 pub(super) mod lookup;
+pub(super) mod submission;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
@@ -12,7 +13,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
-use super::{Param, Value};
+use super::{Param, Submission, Value};
 
 /// Why a set-up or an agent cannot be used as written.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -102,6 +103,9 @@ pub struct Params {
     /// The keys that others make pointless.
     #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
     pub unused: BTreeSet<String>,
+    /// Set for an agent that may be someone else's.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub submission: Option<Submission>,
     /// See [`Params::folder`].
     #[serde(skip)]
     pub folder: PathBuf,
@@ -231,6 +235,11 @@ impl Params {
     /// different one.
     pub fn watch(&mut self, name: &str, digest: String) {
         self.watched.insert(name.to_owned(), digest);
+    }
+
+    /// Whether these are an agent's whose programs run in a sandbox.
+    pub fn is_sandboxed(&self) -> bool {
+        self.submission.as_ref().is_some_and(|submission| submission.sandboxed)
     }
 
     /// The spec's folder, to which paths are relative.

@@ -4,12 +4,13 @@ use arena_core::model::Ending;
 use itertools::Itertools;
 
 use crate::analysis::{Summary, SummaryRow};
-use crate::spec::{FigureSource, GradingRule, Measure};
+use crate::spec::{Figure, FigureSource, GradingRule, Measure};
 use crate::stats::{Estimate, Ratio};
 use crate::table::FigureKind;
 use crate::table::number::rounded;
 
 /// How an agent's figure stands to the thresholds of one mark.
+#[derive(Clone)]
 pub struct Assessment<'a> {
     /// The mark.
     pub mark: &'a GradingRule,
@@ -19,18 +20,61 @@ pub struct Assessment<'a> {
     pub interval: Option<(f64, f64)>,
     /// Half the distance between two values that the figure can have.
     half_step: f64,
+    /// Why it reaches no threshold, whatever they are.
+    obstacle: Option<Obstacle>,
+}
+
+#[derive(Clone, Copy, Debug, thiserror::Error)]
+enum Obstacle {
+    #[error("has no value, as no game was won")]
+    NoWin,
+    #[error("has no value in these games")]
+    NoValue,
+    #[error("reaches no mark, as a forfeit lowers it")]
+    LoweredByForfeits,
 }
 
 impl<'a> Assessment<'a> {
-    pub(super) fn new(mark: &'a GradingRule, summary: &Summary, row: &SummaryRow) -> Self {
+    pub(super) fn new(
+        mark: &'a GradingRule,
+        summary: &Summary,
+        row: &SummaryRow,
+        forfeits: u64,
+    ) -> Self {
+        let mut assessment = Self::of_figure(mark, summary, row, forfeits);
+        let is_marked = |figure: &&Figure| {
+            let bounds = figure.column.bounds().into_iter().flatten();
+            figure.name() == mark.figure || bounds.into_iter().any(|it| it.name == mark.figure)
+        };
+        let source = summary.figures.iter().find(is_marked).map(|figure| &figure.source);
+        if assessment.value.is_none() {
+            let needs_win = source == Some(&FigureSource::Outcome(Measure::StepsIfWon));
+            assessment.obstacle = Some(if needs_win { Obstacle::NoWin } else { Obstacle::NoValue });
+        } else if mark.at_most && forfeits > 0 && source.is_some_and(is_lowered_by_forfeits) {
+            assessment.obstacle = Some(Obstacle::LoweredByForfeits);
+        }
+        assessment
+    }
+
+    fn of_figure(
+        mark: &'a GradingRule,
+        summary: &Summary,
+        row: &SummaryRow,
+        forfeits: u64,
+    ) -> Self {
         let Some(place) = summary.figure_position(&mark.figure) else {
             let value = other_column(&mark.figure, summary, row).map(rounded);
-            return Self { mark, value, interval: None, half_step: 0.0 };
+            return Self { mark, value, interval: None, half_step: 0.0, obstacle: None };
         };
 
         let kind = summary.figures[place].kind();
         let own = row.estimates[place];
+        let counts_endings = matches!(summary.figures[place].source, FigureSource::Endings(_));
         let estimate = match kind {
+            // A forfeit counts as the ending that the mark is against.
+            FigureKind::Count if mark.at_most && counts_endings => {
+                count_with_interval(own.value.map(|games| games + forfeits as f64), row)
+            }
             FigureKind::Count => count_with_interval(own.value, row),
             FigureKind::Elo if own.value.is_none() => Estimate::point(infinite_elo(summary, row)),
             _ => own,
@@ -44,7 +88,7 @@ impl<'a> Assessment<'a> {
         let value = estimate.value.map(rounded);
         let is_unanimous = kind == FigureKind::Rate && matches!(value, Some(0.0 | 1.0));
         let interval = estimate.lo.zip(estimate.hi).filter(|(lo, hi)| lo < hi && !is_unanimous);
-        Self { mark, value, interval, half_step }
+        Self { mark, value, interval, half_step, obstacle: None }
     }
 
     /// How many thresholds it reaches.
@@ -64,8 +108,11 @@ impl<'a> Assessment<'a> {
             .is_some_and(|required| !self.reaches(required) && !self.is_close(required))
     }
 
-    /// Says so if it misses the requirement.
+    /// Says so if it misses the requirement, or cannot reach anything.
     pub(super) fn shortfall(&self) -> Option<String> {
+        if let Some(obstacle) = self.obstacle {
+            return Some(format!("{} {obstacle}", self.mark.figure));
+        }
         let required = self.mark.required.filter(|_| !self.passes())?;
         let bound = bound_in_words(self.mark);
         Some(format!("{}, and {bound} {required} is required", self.statement()))
@@ -79,17 +126,27 @@ impl<'a> Assessment<'a> {
     }
 
     fn reaches(&self, threshold: f64) -> bool {
-        self.value.is_some_and(|value| self.mark.is_reached(threshold, value))
+        self.obstacle.is_none()
+            && self.value.is_some_and(|value| self.mark.is_reached(threshold, value))
     }
 
     /// The line between reaching and missing a count of 10 runs at 9.5.
     fn is_close(&self, threshold: f64) -> bool {
         let line = threshold + if self.mark.at_most { self.half_step } else { -self.half_step };
-        self.interval.is_some_and(|(lo, hi)| lo < line && line < hi)
+        self.obstacle.is_none() && self.interval.is_some_and(|(lo, hi)| lo < line && line < hi)
     }
 
     fn statement(&self) -> String {
         format!("{} is {}", self.mark.figure, self.value.map_or("unknown".to_owned(), brief))
+    }
+}
+
+/// Whether a game that is cut short makes the figure smaller than playing on might.
+fn is_lowered_by_forfeits(source: &FigureSource) -> bool {
+    use FigureSource::{Cost, Outcome, Reported};
+    match source {
+        Outcome(measure) => !matches!(measure, Measure::Rate(Ending::LOSS) | Measure::StepsIfWon),
+        other => matches!(other, Reported(_) | Cost(_)),
     }
 }
 
@@ -99,10 +156,22 @@ pub(crate) fn bound_in_words(mark: &GradingRule) -> &'static str {
 
 /// A figure with few decimals, but never rounded onto a whole threshold that it misses.
 pub(crate) fn brief(value: f64) -> String {
-    let decimals = if value.abs() < 10.0 { 3 } else { 1 };
-    let short: f64 = format!("{value:.decimals$}").parse().unwrap_or(value);
-    let shown = if short.fract() == 0.0 { rounded(value) } else { short };
-    shown.to_string()
+    let mut roundings = (usual_decimals(value)..=6).map(|decimals| round_to(value, decimals));
+    roundings.find(|short| short.fract() != 0.0).unwrap_or(rounded(value)).to_string()
+}
+
+/// An interval with few decimals.
+pub(crate) fn brief_interval((lo, hi): (f64, f64)) -> String {
+    let decimals = usual_decimals(lo.abs().max(hi.abs()));
+    format!("{} to {}", round_to(lo, decimals), round_to(hi, decimals))
+}
+
+fn usual_decimals(value: f64) -> usize {
+    if value.abs() < 10.0 { 3 } else { 1 }
+}
+
+fn round_to(value: f64, decimals: usize) -> f64 {
+    format!("{value:.decimals$}").parse().unwrap_or(value)
 }
 
 /// The value in a column that is no figure of the summary, such as `runs` or a bound.

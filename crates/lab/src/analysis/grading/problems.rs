@@ -16,10 +16,12 @@ const MAX_TEXTS: usize = 5;
 const MAX_REASON_CHARS: usize = 300;
 
 /// What went wrong for one agent under one spec.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Problems {
     /// Whether any of its cells failed through its own fault, or it has no game at all.
     pub could_not_play: bool,
+    /// The games that it lost through a fault.
+    pub forfeits: u64,
     /// A line for each failure, and one for its forfeits.
     pub faults: Vec<String>,
     /// A line for each way in which arena cut its games short.
@@ -29,6 +31,7 @@ pub struct Problems {
 }
 
 /// All that is known of a fault.
+#[derive(Clone)]
 pub struct FaultText {
     /// The first game that had it. A failure of the whole cell has none.
     pub run: Option<u64>,
@@ -70,7 +73,9 @@ impl Problems {
         let mut counts = Vec::new();
         for ForfeitKind { kind, name, plural } in FORFEIT_KINDS {
             let in_cell = |at: &Member| at.tally(results).forfeits(at.map_team(Team::Agent), kind);
-            match appearances.iter().map(in_cell).sum::<u64>() {
+            let count = appearances.iter().map(in_cell).sum::<u64>();
+            self.forfeits += count;
+            match count {
                 0 => {}
                 1 => counts.push(format!("1 {}", in_words(name))),
                 count => counts.push(format!("{count} {}", in_words(plural))),
@@ -143,7 +148,7 @@ pub fn check_playable(results: &Results) -> Result<(), Error> {
 }
 
 /// A fault on one line: its first, and the last of any stderr, where most languages name the error.
-fn one_line_reason(text: &str) -> String {
+pub(crate) fn one_line_reason(text: &str) -> String {
     let first = text.lines().next().unwrap_or_default();
     let line = match (first.strip_suffix("; its stderr ends:"), text.rsplit_once("\n  | ")) {
         (Some(first), Some((_, last))) => format!("{first}: {}", last.trim()),

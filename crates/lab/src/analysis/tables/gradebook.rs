@@ -5,8 +5,11 @@ use arena_core::text::words;
 use itertools::Itertools;
 
 use crate::analysis::grading::{
-    Assessment, Grade, Gradebook, OWN_COLUMNS, Student, bound_in_words, brief, most_points,
+    Assessment, Grade, Gradebook, OWN_COLUMNS, Student, bound_in_words, brief, brief_interval,
 };
+use crate::class::Receipt;
+use crate::spec::{Figure, Prominence};
+use crate::table::number::{plain, readable};
 use crate::table::{Column, ColumnKind, Datum, Report, Section, Table};
 
 const CLOSE: &str = "Close: the threshold is inside the figure's 95% interval, so other games might \
@@ -17,44 +20,110 @@ pub fn gradebook(book: &Gradebook) -> Report<'static> {
     Report { data: table(book), sections: vec![section(book)] }
 }
 
+/// A column that only some gradebooks have, with each student's value.
+struct Extra {
+    column: Column,
+    values: Vec<Datum>,
+}
+
 fn table(book: &Gradebook) -> Table<'static> {
-    let [agent, total, problem, close] = OWN_COLUMNS;
+    let [agent, total, problem, close, ..] = OWN_COLUMNS;
     let mut columns = vec![Column::new(agent, ColumnKind::Name)];
-    columns.extend(book.runs.iter().map(|results| Column::number(&results.plan.name)));
+    columns.extend(book.questions.iter().map(|question| Column::number(&question.name)));
     columns.extend([Column::number(total), Column::text(problem), Column::text(close)]);
 
     let row = |student: &Student| {
         let mut row = name_and_points(student);
-        row.push(student.problem().map(Value::Text));
-        row.push(student.close().map(Value::Text));
+        row.push(book.problem(student).map(Value::Text));
+        row.push(book.close(student).map(Value::Text));
         row
     };
-    Table::from_rows(columns, book.students.iter().map(row).collect())
+    let mut rows = book.students.iter().map(row).collect_vec();
+    for Extra { column, values } in receipts(book).chain(strengths(book)) {
+        columns.push(column);
+        for (row, value) in rows.iter_mut().zip(values) {
+            row.push(value);
+        }
+    }
+    Table::from_rows(columns, rows)
+}
+
+/// What the platform says, as far as it says it of anyone.
+fn receipts(book: &Gradebook) -> impl Iterator<Item = Extra> {
+    let [.., id, late, handed_in] = OWN_COLUMNS;
+    let extra = |column, value: fn(&Receipt) -> Datum| {
+        let values = book.students.iter().map(|student| value(student.receipt.as_ref()?));
+        Extra { column, values: values.collect() }
+    };
+    let extras = [
+        extra(Column::text(id), |receipt| Some(receipt.id.as_str().into())),
+        extra(Column::new(late, ColumnKind::Flag), |receipt| receipt.late.map(Value::Bool)),
+        extra(Column::text(handed_in), |receipt| receipt.time.clone().map(Value::Text)),
+    ];
+    extras.into_iter().filter(|extra| extra.values.iter().any(Option::is_some))
+}
+
+/// The main figures of the games that give no points.
+fn strengths(book: &Gradebook) -> Vec<Extra> {
+    let mut extras = Vec::new();
+    for (place, question) in book.questions.iter().enumerate() {
+        let grades =
+            book.students.iter().map(|student| student.marks[place].as_ref()?.games.as_ref());
+        let Some(first) = grades.clone().flatten().find(|grade| !grade.gives_points()) else {
+            continue;
+        };
+        let is_main = |figure: &&Figure| {
+            figure.prominence == Prominence::Headline || figure.name() == Figure::DEFAULT
+        };
+        for figure in first.figures.iter().filter(is_main) {
+            let value = |grade: Option<&Grade>| {
+                let place = grade?.figures.iter().position(|own| own == figure)?;
+                grade?.row.estimates[place].value.map(Value::Float)
+            };
+            let name = format!("{}_{}", question.name, figure.name());
+            let heading = format!("{} {}", question.name, figure.column.heading);
+            let column = Column::new(name, figure.column.kind).headed(heading);
+            extras.push(Extra { column, values: grades.clone().map(value).collect() });
+        }
+    }
+    extras
 }
 
 fn section(book: &Gradebook) -> Section<'static> {
-    let out_of = |name: &str, most: usize| Column::number(name).headed(format!("{name} /{most}"));
+    let out_of = |name: &str, most| Column::number(name).headed(format!("{name} /{}", plain(most)));
     let mut columns = vec![Column::name_of(Team::Agent)];
-    columns
-        .extend(book.runs.iter().map(|results| out_of(&results.plan.name, most_points(results))));
-    columns.push(out_of("total", book.runs.iter().map(most_points).sum()));
+    columns.extend(book.questions.iter().map(|it| out_of(&it.name, it.max_points)));
+    columns.push(out_of("total", book.max_points()));
+    let strengths = strengths(book);
+    columns.extend(strengths.iter().map(|extra| extra.column.clone()));
     columns.push(Column::text("note"));
 
     let mut rows = Vec::new();
     let mut problems = Vec::new();
     let mut close_calls = Vec::new();
-    for student in &book.students {
+    for (place, student) in book.students.iter().enumerate() {
         let mut flags = Vec::new();
-        if let Some(text) = student.problem() {
+        if student.receipt.as_ref().is_some_and(|receipt| receipt.late == Some(true)) {
+            flags.push("late");
+        }
+        if let Some(text) = book.problem(student) {
             flags.push("problem");
             problems.push(format!("{}: {text}", student.name));
         }
-        if let Some(text) = student.close() {
+        if let Some(text) = book.close(student) {
             flags.push("close");
             close_calls.push(format!("Close for {}: {text}", student.name));
         }
 
         let mut row = name_and_points(student);
+        for Extra { column, values } in &strengths {
+            row.push(match (column.kind, &values[place]) {
+                (ColumnKind::Figure(kind), &Some(Value::Float(value))) => {
+                    Some(readable(kind, value).into())
+                }
+                _ => None,
+            });
+        }
         row.push(Some(flags.join(", ").into()));
         rows.push(row);
     }
@@ -65,12 +134,14 @@ fn section(book: &Gradebook) -> Section<'static> {
     section
 }
 
-/// A student's name, its points under each spec, and its total.
+/// A student's name, the points for each question, and the total.
 fn name_and_points(student: &Student) -> Vec<Datum> {
-    let points = |points: usize| Value::Int(points as i64);
+    let points = |points: f64| {
+        if points.fract() == 0.0 { Value::Int(points as i64) } else { Value::Float(points) }
+    };
     let mut row = vec![Some(student.name.as_str().into())];
-    row.extend(student.grades.iter().map(|grade| Some(points(grade.as_ref()?.points()))));
-    row.push(Some(points(student.total())));
+    row.extend(student.marks.iter().map(|mark| Some(points(mark.as_ref()?.points))));
+    row.push(student.has_marks().then(|| points(student.total())));
     row
 }
 
@@ -124,6 +195,6 @@ fn figure_row(name: &str, value: Option<f64>, interval: Option<(f64, f64)>) -> V
     vec![
         Some(name.into()),
         value.map(|value| brief(value).into()),
-        interval.map(|(lo, hi)| format!("{} to {}", brief(lo), brief(hi)).into()),
+        interval.map(|interval| brief_interval(interval).into()),
     ]
 }

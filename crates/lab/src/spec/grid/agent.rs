@@ -5,13 +5,14 @@ use std::path::Path;
 
 use arena_agents::process::python_code;
 use arena_core::catalogue::GameInfo;
-use arena_core::model::{AgentInfo, Value};
+use arena_core::model::{AgentInfo, Submission, Value};
 use arena_core::text::names;
 use itertools::Itertools;
 
 use super::labels::{self, Label};
 use super::limits::{self, ByteBudget};
 use super::{ParamGrid, each, unknown_key};
+use crate::class::Receipt;
 use crate::spec::plan::MAX_CELLS;
 use crate::spec::syntax::{
     Data, Entry, Keys, Node, Override, Place, SpecError, SpecResult, value, with_overrides,
@@ -28,8 +29,9 @@ pub(crate) struct AgentGrid<'a> {
     pub label: Option<String>,
     pub labels: Vec<Label>,
     pub params: ParamGrid<'a>,
-    /// Whether `each` found it.
-    pub submitted: bool,
+    /// Its files, if `each` found it.
+    pub submission: Option<Submission>,
+    pub receipt: Option<Receipt>,
 }
 
 impl<'a> AgentGrid<'a> {
@@ -49,7 +51,7 @@ impl<'a> AgentGrid<'a> {
             params.set_if_declared(&Entry::scalar(python_code::KEY, typed.into(), place))?;
         }
         let label = python_name.map(str::to_owned);
-        Ok(Self { info, label, labels: Vec::new(), params, submitted: false })
+        Ok(Self { info, label, labels: Vec::new(), params, submission: None, receipt: None })
     }
 
     /// Where an entry of its table belongs. A Python agent's own keys are its `params`.

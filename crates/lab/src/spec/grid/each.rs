@@ -1,13 +1,17 @@
 //! `each = "submissions/*"`: one agent for every path that matches.
 
+use std::fs;
 use std::path::{MAIN_SEPARATOR, Path};
 
-use arena_agents::process::split_command;
-use arena_core::model::Value;
-use arena_core::text::{glob, paths};
+use arena_agents::process::sources::{FileState, is_code};
+use arena_agents::process::{python_code, split_command};
+use arena_core::model::{Submission, Value};
+use arena_core::text::{InputError, glob, paths};
+use itertools::Itertools;
 
+use super::AgentGrid;
 use super::limits::{self, ByteBudget};
-use super::{AgentGrid, students};
+use crate::class;
 use crate::spec::plan::MAX_CELLS;
 use crate::spec::syntax::{Node, SpecResult, value};
 
@@ -15,7 +19,9 @@ use crate::spec::syntax::{Node, SpecResult, value};
 struct Match {
     /// From the spec's folder, with `/` on every system.
     path: String,
-    /// The folder's name or the file's stem that tells it from the others.
+    /// The path itself, or the folder above it that tells it from the others.
+    named: String,
+    /// That folder's name, or that file's stem.
     name: String,
 }
 
@@ -27,20 +33,40 @@ pub(super) fn expand<'a>(
     folder: &Path,
     budget: &mut ByteBudget,
 ) -> SpecResult<Vec<AgentGrid<'a>>> {
-    let matches = find_matches(pattern, folder)?;
+    let label = template.label.as_deref().unwrap_or("{name}");
+    let is_by_student = label.contains("{student}");
+    let refuse = |error: InputError| pattern.place.error(error);
+    let mut text = value::text("each", pattern)?.replace('\\', "/");
+    if is_by_student && class::is_zip(&folder.join(&text)) {
+        text = unpack_beside(&text, folder).map_err(refuse)?;
+    }
+
+    let matches = find_matches(&text, folder).map_err(refuse)?;
     let longest = matches.iter().map(|found| found.path.len()).max().unwrap_or(0);
     budget.spend(template.filled_bytes(longest).saturating_mul(matches.len()), &pattern.place)?;
+    let agent = |label: &str, matches: &[&Match]| {
+        let paths = matches.iter().map(|found| found.named.clone()).unique().collect();
+        let class = named_part(&text);
+        let shared = shared_patterns(template, matches[0]);
+        let submission = Some(Submission { paths, class, shared, sandboxed: true });
+        AgentGrid { submission, ..fill_agent(template, label, matches) }
+    };
 
-    let label = template.label.as_deref().unwrap_or("{name}");
     let mut agents = Vec::new();
-    if label.contains("{student}") {
-        let names: Vec<_> = matches.iter().map(|found| &*found.name).collect();
-        for student in students::group(&names) {
-            let uploads: Vec<_> = student.uploads.iter().map(|&index| &matches[index]).collect();
-            agents.push(fill_agent(template, &label.replace("{student}", &student.name), &uploads));
+    if is_by_student {
+        let on_disk = |found: &Match| folder.join(paths::from_text(&found.named));
+        let by_path = matches.iter().into_group_map_by(|found| on_disk(found));
+        let entries = matches.iter().map(on_disk).unique().collect_vec();
+        for student in class::students(&entries).map_err(refuse)? {
+            let mut own =
+                student.uploads.iter().flat_map(|it| &by_path[&it.path]).copied().collect_vec();
+            // `python3 {path}` runs the first.
+            own.sort_by_key(|found| !is_code(found.path.as_ref()));
+            let agent = agent(&label.replace("{student}", &student.name), &own);
+            agents.push(AgentGrid { receipt: student.receipt, ..agent });
         }
     } else {
-        agents.extend(matches.iter().map(|found| fill_agent(template, label, &[found])));
+        agents.extend(matches.iter().map(|found| agent(label, &[found])));
     }
 
     for agent in &agents {
@@ -49,31 +75,65 @@ pub(super) fn expand<'a>(
     Ok(agents)
 }
 
-fn find_matches(pattern: &Node, folder: &Path) -> SpecResult<Vec<Match>> {
-    let text = value::text("each", pattern)?.replace('\\', "/");
-    let mut found = glob::matching(folder, &text)
-        .map_err(|error| pattern.place.error(error.at("`each` is not a valid pattern")))?;
+/// Unpacks the zip of a class into a hidden folder beside it, unless that holds this very zip.
+/// Returns the pattern for what it holds.
+fn unpack_beside(zip: &str, folder: &Path) -> Result<String, InputError> {
+    let name = Path::new(zip).file_name().unwrap_or_default().to_string_lossy();
+    let unpacked = Path::new(zip).with_file_name(format!(".{name}.unpacked"));
+    let zip = folder.join(zip);
+    let target = folder.join(&unpacked);
+    let stamp = target.join(format!(".{}", FileState::read(&zip).version));
+    if !stamp.exists() {
+        let _ = fs::remove_dir_all(&target);
+        class::unpack_class(&zip, &target)?;
+        // Without it, the zip is only unpacked again.
+        let _ = fs::write(stamp, "");
+    }
+    Ok(format!("{}/*", glob::escape(&to_text(&unpacked))))
+}
+
+fn find_matches(pattern: &str, folder: &Path) -> Result<Vec<Match>, InputError> {
+    let mut found = glob::matching(folder, pattern)
+        .map_err(|error| error.at("`each` is not a valid pattern"))?;
     found.retain(|path| !is_generated(path));
     // One more than the limit is enough to be refused.
     found.truncate(MAX_CELLS + 1);
     if found.is_empty() {
-        let message = format!("nothing matches `{text}`; paths are relative to the spec");
-        return Err(pattern.place.error(message));
+        let message = format!("nothing matches `{pattern}`; paths are relative to the spec");
+        return Err(InputError::new(message));
     }
 
-    // In `submissions/*/bot.py` it is the folder that tells the agents apart.
-    let mut components = Path::new(&text).iter().rev();
-    let levels_up = components.position(|part| glob::is_pattern(&part.to_string_lossy()));
     let to_match = |path: &Path| {
         let path = path.strip_prefix(folder).unwrap_or(path);
-        let named = path.ancestors().nth(levels_up.unwrap_or(0)).unwrap_or(path);
+        let named = path.ancestors().nth(levels_up(pattern)).unwrap_or(path);
         let name = if folder.join(named).is_dir() { named.file_name() } else { named.file_stem() };
         Match {
-            path: paths::to_text(path).replace(MAIN_SEPARATOR, "/"),
-            name: paths::to_text(name.unwrap_or_default().as_ref()),
+            path: to_text(path),
+            named: to_text(named),
+            name: to_text(name.unwrap_or_default().as_ref()),
         }
     };
     Ok(found.iter().map(|path| to_match(path)).collect())
+}
+
+/// How many parts follow the last wildcard. In `submissions/*/bot.py` it is the folder that tells
+/// the agents apart.
+fn levels_up(pattern: &str) -> usize {
+    let mut parts = Path::new(pattern).iter().rev();
+    parts.position(|part| glob::is_pattern(&part.to_string_lossy())).unwrap_or(0)
+}
+
+/// The pattern without those parts. It matches only folders if there were any.
+fn named_part(pattern: &str) -> String {
+    let levels_up = levels_up(pattern);
+    match Path::new(pattern).ancestors().nth(levels_up) {
+        Some(folders) if levels_up > 0 => format!("{}/", to_text(folders)),
+        _ => pattern.to_owned(),
+    }
+}
+
+fn to_text(path: &Path) -> String {
+    paths::to_text(path).replace(MAIN_SEPARATOR, "/")
 }
 
 /// What Python and archivers leave beside people's files.
@@ -81,12 +141,47 @@ fn is_generated(path: &Path) -> bool {
     path.file_name().is_some_and(|name| name == "__pycache__" || name == "__MACOSX")
 }
 
+/// Patterns for all that the template may name besides the submission. They are taken before it is
+/// filled in, or a student could ask for a file by handing in one of that name.
+fn shared_patterns(template: &AgentGrid, found: &Match) -> Vec<String> {
+    let mut words = Vec::new();
+    let mut patterns = Vec::new();
+    for sweep in &template.params.sweeps {
+        for value in &sweep.values {
+            match (&*sweep.key, value) {
+                ("command", Value::Text(command)) => {
+                    words.extend(split_command(command).into_iter().flatten())
+                }
+                ("dir" | python_code::KEY, Value::Text(path)) => {
+                    words.push(path.replace('\\', "/"))
+                }
+                ("files", Value::List(files)) => patterns.extend(files.iter().cloned()),
+                _ => {}
+            }
+        }
+    }
+
+    // A name is harmless within a folder that the spec gives, as in `keys/{name}.txt`.
+    let is_safe = |text: &&str| {
+        let names_folder = |before: &str| before.trim_start_matches(['.', '/']).contains('/');
+        !text.contains("{path}") && text.split_once("{name}").is_none_or(|it| names_folder(it.0))
+    };
+    // Paths also stand in `--book=book.txt`, `-cp lib.jar:classes` and `bot.py:Bot`.
+    let parts =
+        words.iter().flat_map(|word| word.split(['=', ':']).chain([&**word])).filter(is_safe);
+    let parts = parts.map(|part| glob::escape(&part.replace("{name}", &found.name)));
+    let patterns = patterns.iter().map(String::as_str).filter(is_safe);
+    parts
+        .chain(patterns.flat_map(|pattern| fill(pattern, &[found], glob::escape)))
+        .unique()
+        .collect()
+}
+
 /// The agent for some matches. A word of the command or a pattern that has `{path}` is repeated
 /// for each of them, and any other text gets the first.
 fn fill_agent<'a>(template: &AgentGrid<'a>, label: &str, matches: &[&Match]) -> AgentGrid<'a> {
     let plain = |text: &str| fill(text, matches, str::to_owned);
     let mut agent = template.clone();
-    agent.submitted = true;
     agent.label = Some(paths::readable(&plain(label)[0]));
 
     for label in &mut agent.labels {

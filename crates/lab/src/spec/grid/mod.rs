@@ -5,7 +5,6 @@ mod each;
 mod labels;
 mod limits;
 mod params;
-mod students;
 pub(super) mod unknown_key;
 
 use std::path::Path;
@@ -37,7 +36,7 @@ pub(super) const TOP_KEYS: &[&str] = &[
 ];
 
 pub(super) const DEFAULT_RUNS: u64 = 100;
-pub(super) const DEFAULT_SEED: u64 = 1;
+pub(crate) const DEFAULT_SEED: u64 = 1;
 
 /// Every combination that a spec asks for, as lists of values.
 pub(super) struct Grid<'a> {

@@ -8,6 +8,8 @@ use arena_core::model::{AgentInfo, Params, Value};
 use arena_core::play::Seating;
 use serde::{Deserialize, Serialize};
 
+use crate::class::Receipt;
+
 /// A set-up and its agents, with a single value for every key.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Cell {
@@ -62,9 +64,9 @@ pub struct AgentConfig {
     /// Whether it has randomness that the seed does not decide.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub unseeded: bool,
-    /// Whether `each` found it, so that it may be someone else's.
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    pub submitted: bool,
+    /// What a learning platform says of the student who handed it in.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub receipt: Option<Receipt>,
 }
 
 impl Cell {
@@ -112,6 +114,11 @@ impl Cell {
         self.agents().any(|agent| agent.outside)
     }
 
+    /// Whether it runs a program in a sandbox.
+    pub fn is_sandboxed(&self) -> bool {
+        self.agents().any(|agent| agent.outside && agent.params.is_sandboxed())
+    }
+
     /// Whether its games build on each other, so that one set of players has to play them in order.
     pub fn is_sequential(&self) -> bool {
         self.agents().any(|agent| agent.episodes().is_some())
@@ -147,7 +154,7 @@ impl AgentConfig {
             outside: info.outside,
             clocked,
             unseeded: info.unseeded,
-            submitted: false,
+            receipt: None,
         }
     }
 

@@ -112,6 +112,32 @@ impl Plan {
         self.cells.iter().any(Cell::is_outside)
     }
 
+    /// Says whether the agents that `each` found run in a sandbox.
+    pub(super) fn set_sandboxed(&mut self, sandboxed: bool) {
+        let agents = self.cells.iter_mut().flat_map(Cell::agents_mut);
+        for submission in agents.filter_map(|agent| agent.params.submission.as_mut()) {
+            submission.sandboxed = sandboxed;
+        }
+    }
+
+    /// The same experiment with other cells, and without what refers to its own.
+    pub fn with_cells(&self, cells: Vec<Cell>) -> Self {
+        Self {
+            name: self.name.clone(),
+            game: self.game.clone(),
+            scoring: self.scoring.clone(),
+            shown: self.shown.clone(),
+            stop: self.stop.clone(),
+            published: Vec::new(),
+            marks: self.marks.clone(),
+            cells,
+            text: self.text.clone(),
+            overrides: self.overrides.clone(),
+            notes: Vec::new(),
+            ..*self
+        }
+    }
+
     /// Whether another plan asks for the very same games, in the same rows.
     pub fn plays_as(&self, other: &Self) -> bool {
         let is_same = |(a, b): (&Cell, &Cell)| {

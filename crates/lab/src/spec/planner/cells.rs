@@ -9,6 +9,7 @@ use arena_core::model::{DealCycle, Lookup, Params};
 use arena_core::text::words;
 
 use super::resolve;
+use crate::class;
 use crate::spec::grid::Grid;
 use crate::spec::plan::{Cell, Plan, distinct_starts};
 use crate::spec::syntax::SpecResult;
@@ -128,6 +129,10 @@ fn note_cells(cells: &[Cell], runs: u64, combinations: usize, lookup: &mut Looku
         0 => {}
         1 => lookup.note("1 cell is dropped, as it would repeat another"),
         count => lookup.note(format!("{count} cells are dropped, as they would repeat others")),
+    }
+    let receipts = cells.iter().flat_map(Cell::agents).filter_map(|agent| agent.receipt.as_ref());
+    if let Some(note) = class::note_on_platforms(receipts) {
+        lookup.note(note);
     }
     if cells.iter().any(Cell::is_clocked) {
         lookup.note(Plan::CLOCK_NOTE);

@@ -33,6 +33,8 @@ pub struct PlanOptions {
     pub overrides: Vec<Override>,
     /// Whether a missing maze is an error, where a stand-in would be played otherwise.
     pub strict_layouts: bool,
+    /// Whether the agents that `each` finds run with the user's rights.
+    pub no_sandbox: bool,
 }
 
 /// Checks every spec, and plans a run of it. An override must apply to at least one of them.
@@ -113,6 +115,7 @@ fn plan_file(
         cost: false,
     };
     let cell_indices = cells::add(&mut plan, &*game, &grid, file.folder(), options.strict_layouts)?;
+    plan.set_sandboxed(!options.no_sandbox);
     labels::check(&plan, &grid)?;
     plan.marks = marks::read(top.items("marks"), &plan)?;
     if top.has("published") {

@@ -60,6 +60,7 @@ pub fn replan(
         }
     }
 
+    plan.set_sandboxed(!options.no_sandbox);
     plan.assign_keys();
     plan.notes = lookup.notes;
     Ok(plan)

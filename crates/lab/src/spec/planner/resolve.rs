@@ -40,6 +40,7 @@ pub(crate) fn agents(
         grid.params.check_required(&format!("the agent `{}`", info.name))?;
         for mut params in grid.params.combinations(folder) {
             attach_files(&info.params, &mut params, lookup).map_err(locate)?;
+            params.submission.clone_from(&grid.submission);
             lookup.clocked = false;
             rules.resolve_agent(&info.name, &mut params, lookup).map_err(locate)?;
             if let Some(build) = &info.build {
@@ -49,7 +50,7 @@ pub(crate) fn agents(
             let agent = AgentConfig::new(info, label, params, lookup.clocked);
             agents.push(AgentConfig {
                 labels: grid.label_values(),
-                submitted: grid.submitted,
+                receipt: grid.receipt.clone(),
                 ..agent
             });
         }

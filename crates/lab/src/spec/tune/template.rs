@@ -38,6 +38,7 @@ impl<'a> Template<'a> {
 
         // A sweep of training seeds would make several agents of each candidate.
         let mut agent = grid.agents.remove(0);
+        agent.submission.clone_from(&spec.plan.cells[0].agent.params.submission);
         if let Some(seed) = spec.plan.cells[0].agent.learner_seed() {
             let entry = Entry::scalar(TRAINING_SEED, seed.clone(), &agent.params.place);
             agent.params.set_if_declared(&entry)?;

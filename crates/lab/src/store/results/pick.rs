@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use arena_core::model::{Ending, Error, Outcome};
+use arena_core::model::{Ending, Error, Outcome, Record, Team};
 
 use super::Results;
 
@@ -79,14 +79,25 @@ impl Results {
         cell: usize,
         picks: [Pick; N],
     ) -> Result<[Option<u64>; N], Error> {
+        self.pick_for(Team::Agent, cell, picks)
+    }
+
+    /// The same, as one of the teams sees the games.
+    pub fn pick_for<const N: usize>(
+        &self,
+        team: Team,
+        cell: usize,
+        picks: [Pick; N],
+    ) -> Result<[Option<u64>; N], Error> {
         let is_match = self.plan.scoring.is_match();
         let mut ties = BTreeMap::new();
         let mut first_loss = None;
         self.for_each_game(cell, &mut |run, record, _| {
-            let tie = ties.entry(Merit::of(&record.outcome));
+            let outcome = self.outcome_for(team, record);
+            let tie = ties.entry(Merit::of(&outcome));
             tie.or_insert(Tie { first_run: run, count: 0 }).count += 1;
 
-            let ending = record.outcome.ending;
+            let ending = outcome.ending;
             let is_draw = is_match && ending == Ending::DRAW;
             if first_loss.is_none() && ending != Ending::WIN && !is_draw {
                 first_loss = Some(run);
@@ -101,6 +112,14 @@ impl Results {
             Pick::Worst => ties.values().next().map(first_run),
             Pick::FirstLoss => first_loss,
         }))
+    }
+
+    /// How a game ended for one of the teams.
+    pub fn outcome_for(&self, team: Team, record: &Record) -> Outcome {
+        match team {
+            Team::Agent => record.outcome,
+            Team::Opponent => record.outcome.mirrored(self.plan.scoring.points),
+        }
     }
 }
 

@@ -55,6 +55,10 @@ impl Provenance {
             for name in declared_files(&agent.clone()) {
                 agent.params.watch(name, String::new());
             }
+            // A program may play otherwise when it can see more.
+            if agent.outside && agent.params.is_sandboxed() {
+                agent.params.set("sandboxed", true);
+            }
             // A preset counts by its version, as its name may depend on its place in the spec.
             if let Some(version) = agent.params.watched.remove(&agent.kind) {
                 agent.kind = version;

@@ -12,7 +12,7 @@ use crate::spec::{AgentConfig, Cell, Plan};
 /// The folder of a plan's spec, and what has been read in it.
 pub(super) struct SpecFolder {
     path: PathBuf,
-    /// The files of each program's folder, by its `command` and `dir`.
+    /// The files of each program's folder, by its `command`, its `dir` and its submission.
     listings: HashMap<String, Vec<String>>,
 }
 
@@ -45,7 +45,8 @@ impl SpecFolder {
 
     /// The files of a program's folder, the nearest first.
     pub fn files_of(&mut self, agent: &AgentConfig) -> Vec<String> {
-        let key = format!("{:?}", ["command", "code", "dir"].map(|key| agent.params.get(key)));
+        let program = ["command", "code", "dir"].map(|key| agent.params.get(key));
+        let key = format!("{program:?}{:?}", agent.params.submission);
         if let Some(names) = self.listings.get(&key) {
             return names.clone();
         }

@@ -28,6 +28,7 @@ pub struct Experiment<'a> {
     changes: Vec<String>,
     strict_layouts: bool,
     cost: bool,
+    no_sandbox: bool,
     threads: usize,
     save_to: SaveTo,
     resume: bool,
@@ -54,6 +55,7 @@ impl<'a> Experiment<'a> {
             changes: Vec::new(),
             strict_layouts: false,
             cost: false,
+            no_sandbox: false,
             threads: 0,
             save_to: SaveTo::Nowhere,
             resume: false,
@@ -77,6 +79,11 @@ impl<'a> Experiment<'a> {
     /// Measures the time and the nodes of each move, as `--cost` does.
     pub fn cost(self, cost: bool) -> Self {
         Self { cost, ..self }
+    }
+
+    /// Runs the agents that `each` finds with your own rights, as `--no-sandbox` does.
+    pub fn no_sandbox(self, no_sandbox: bool) -> Self {
+        Self { no_sandbox, ..self }
     }
 
     /// How many threads play. The default, 0, means one for each core.
@@ -125,6 +132,7 @@ impl<'a> Experiment<'a> {
             overrides: overrides.collect::<Result<_, _>>()?,
             strict_layouts: self.strict_layouts,
             cost: self.cost,
+            no_sandbox: self.no_sandbox,
         };
         let specs = tasks::plan(&[self.source], &spec_options, &mut context)?;
 

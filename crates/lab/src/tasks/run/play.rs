@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use arena_agents::process::sandbox;
 use arena_core::catalogue::GameInfo;
 use arena_core::model::Error;
 use arena_core::text::words;
@@ -61,6 +62,10 @@ pub(in crate::tasks) fn play(
     mut options: PlayOptions,
     context: &mut TaskContext,
 ) -> Result<Played, Error> {
+    if plan.cells.iter().any(Cell::is_sandboxed) {
+        sandbox::check_support()?;
+    }
+
     // Costs are summed from the journal.
     options.keep_games |= plan.cost;
     let reads_games = options.keep_games || has_ratings(&plan);

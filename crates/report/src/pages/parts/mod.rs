@@ -10,6 +10,6 @@ mod text;
 pub use charts::charts;
 pub use distributions::distributions;
 pub use heat_maps::heat_maps;
-pub use replays::replays;
+pub use replays::{ShownCell, replays};
 pub use table::{cross_table, table};
 pub use text::{code, headline, note, warning};

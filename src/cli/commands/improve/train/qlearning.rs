@@ -64,7 +64,11 @@ impl Args {
             agent: AGENT.to_owned(),
             spec: self.spec.map(SpecSource::Path),
             cell: self.cell,
-            changes: SpecOptions { overrides, strict_layouts: self.strict_layouts, cost: false },
+            changes: SpecOptions {
+                overrides,
+                strict_layouts: self.strict_layouts,
+                ..SpecOptions::default()
+            },
             ..TrainOptions::default()
         };
 

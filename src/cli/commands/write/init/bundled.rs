@@ -47,7 +47,6 @@ pub(super) const EXPERIMENTS: &[(&str, &str)] = experiments![
 pub(super) const RLCARD_EXPERIMENTS: &[(&str, &str)] =
     experiments!["doudizhu_rlcard", "doudizhu_expert_rlcard"];
 
-pub(super) const CS188_ADAPTER: &str = include_str!("../../../../../scripts/cs188_agent.py");
 pub(super) const RLCARD_ADAPTER: &str = include_str!("../../../../../scripts/rlcard_agent.py");
 
 /// Programs to start an agent from, and adapters, by name.
@@ -55,6 +54,6 @@ pub(super) const PROGRAMS: &[(&str, &str)] = &[
     ("python-agent", include_str!("../../../../../examples/python_agent.py")),
     ("learning-agent", include_str!("../../../../../examples/python_learner.py")),
     ("llm-agent", include_str!("../../../../../examples/llm_agent.py")),
-    ("cs188-agent", CS188_ADAPTER),
+    ("cs188-agent", crate::CS188_ADAPTER),
     ("rlcard-agent", RLCARD_ADAPTER),
 ];

@@ -1,4 +1,4 @@
-//! `arena init cs188`: the adapter, and specs with the marks of UC Berkeley's course.
+//! `arena init cs188`: the adapter, and specs that measure the agents of UC Berkeley's course.
 
 use std::path::{Path, PathBuf};
 
@@ -6,8 +6,8 @@ use arena_core::model::Error;
 use arena_core::text::glob;
 use itertools::Itertools;
 
-use super::bundled::CS188_ADAPTER;
 use super::kit::{Kit, KitFile};
+use crate::CS188_ADAPTER;
 
 /// How far below a folder the course's projects are looked for.
 const SEARCH_DEPTH: usize = 2;
@@ -28,18 +28,16 @@ struct Question {
     name: &'static str,
     about: &'static str,
     is_reinforcement: bool,
-    runs: u32,
     layout: &'static str,
     /// What `pacman.py` would be given.
     arguments: &'static str,
-    /// The rest of the agent's table, and the marks.
+    /// The rest of the agent's table.
     rest: &'static str,
 }
 
 const TIME_LIMITS: &str = "\
 game_timeout = 120 # seconds, as in the course
 move_timeout = 10 # ours, so that an endless loop does not take 120 s in each game
-
 ";
 
 const QUESTIONS: [Question; 3] = [
@@ -47,58 +45,25 @@ const QUESTIONS: [Question; 3] = [
         name: "q1",
         about: "The multi-agent project's reflex agent",
         is_reinforcement: false,
-        runs: 10,
         layout: "openClassic",
         arguments: "-p ReflexAgent",
-        rest: r#"[[marks]]
-figure = "completed"
-at_least = [5, 10]
-required = 1
-
-[[marks]]
-figure = "avg_score"
-at_least = [500, 1000]
-
-[[marks]]
-figure = "timeouts"
-at_most = []
-required = 0
-"#,
+        rest: TIME_LIMITS,
     },
     Question {
         name: "q5",
         about: "The multi-agent project's evaluation function",
         is_reinforcement: false,
-        runs: 10,
         layout: "smallClassic",
         arguments: "-p ExpectimaxAgent -a evalFn=better",
-        rest: r#"[[marks]]
-figure = "completed"
-at_least = [1, 5, 10]
-required = 1
-
-[[marks]]
-figure = "avg_score"
-at_least = [500, 1000]
-
-[[marks]]
-figure = "timeouts"
-at_most = [0]
-"#,
+        rest: TIME_LIMITS,
     },
     Question {
         name: "qlearning",
         about: "The reinforcement project's Q-learning Pac-Man",
         is_reinforcement: true,
-        runs: 100,
         layout: "smallGrid",
         arguments: "-p PacmanQAgent",
-        rest: r#"episodes = 2000
-
-[[marks]]
-figure = "completed"
-at_least = [70]
-"#,
+        rest: "episodes = 2000\n",
     },
 ];
 
@@ -141,15 +106,20 @@ impl CourseArgs {
         }
 
         let specs = files[1..].iter().map(|file| &file.name).join(" ");
-        let gradebook = if class.is_some() { " -o marks.xlsx" } else { "" };
-        next_steps.push(format!("arena grade {specs} --pages pages{gradebook}"));
+        next_steps.push(format!("arena run {specs}"));
+        let class = class.map(|class| format!(" --submissions {}", shell_words::quote(&class)));
+        for project in &projects {
+            let project = shell_words::quote(&spec_path(project)).into_owned();
+            next_steps
+                .push(format!("arena grade {project}{}", class.as_deref().unwrap_or_default()));
+        }
         Ok(Kit { files, next_steps })
     }
 }
 
 impl Question {
     fn spec(&self, project: &Path, course: &str, class: Option<&str>) -> String {
-        let Self { name, about, runs, layout, arguments, rest, .. } = self;
+        let Self { name, about, layout, arguments, rest, .. } = self;
         let quoted = |text: &str| serde_json::json!(text).to_string();
         let maze = format!("layouts/{layout}.lay");
         let has_maze = project.join(&maze).is_file() || !project.exists();
@@ -167,14 +137,13 @@ impl Question {
             None => format!("name = \"me\"\ncommand = {}\nfiles = [{engine}]", quoted(&command)),
         };
 
-        let limits = if self.is_reinforcement { "" } else { TIME_LIMITS };
         format!(
-            "# {about}, with the marks of UC Berkeley's CS188.\n\
-             # `arena grade {name}.toml` gives the points, and `arena run {name}.toml` all the figures.\n\
-             game = \"pacman\"\nruns = {runs}\n\n\
+            "# {about}, of UC Berkeley's CS188.\n\
+             # `arena run {name}.toml` measures it. For its marks, give `arena grade` the project.\n\
+             game = \"pacman\"\nruns = 100\n\n\
              [setup]\nlayout = {layout}\nghosts = 1\n\
-             max_steps = 10_000 # the course has no cap; the gradebook says if this one is reached\n\n\
-             [[agents]]\ntype = \"command\"\n{agent}\n{limits}{rest}"
+             max_steps = 10_000 # the course has no cap; the table says if this one is reached\n\n\
+             [[agents]]\ntype = \"command\"\n{agent}\n{rest}"
         )
     }
 }
