@@ -2,7 +2,7 @@
 
 use crate::common::{Output, Scratch, rows, zipped};
 
-const SPEC: &str = "game = 'snake'\nruns = 1\nsetup = { size = 4, max_hungry_steps = 5 }\n\
+const SPEC: &str = "game = 'snake'\nruns = 1\nsetup = { size = 4, max_hungry_steps = 500 }\n\
     [[agents]]\ntype = 'command'\neach = 'in/*'\nname = '{student}'\ncommand = 'sh agent.sh {path}'\n\
     [[marks]]\nfigure = 'runs'\nat_least = [1, 2]";
 

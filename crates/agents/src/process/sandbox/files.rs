@@ -80,8 +80,12 @@ impl Files {
     pub(super) fn is_apart(&self, path: &Path) -> bool {
         let path = real(path);
         let touches = |work: &PathBuf| work.starts_with(&path) || path.starts_with(work);
-        !self.class.iter().any(touches)
-            && !self.private_folders.iter().any(|folder| folder.starts_with(&path))
+        !self.class.iter().any(touches) && !self.holds_private_folder(&path)
+    }
+
+    fn holds_private_folder(&self, path: &Path) -> bool {
+        let path = real(path);
+        self.private_folders.iter().any(|folder| folder.starts_with(&path))
     }
 
     /// Whether a file or a folder is also apart from saved runs, which hold seeds and results.
@@ -89,7 +93,7 @@ impl Files {
         let mut entries = fs::read_dir(path).into_iter().flatten().flatten();
         (path.is_file() || path.is_dir())
             && self.is_apart(path)
-            && !path.ancestors().any(is_saved_run)
+            && !path.ancestors().any(|it| is_saved_run(it) && !self.holds_private_folder(it))
             && !entries.any(|entry| is_saved_run(&entry.path()))
     }
 }

@@ -15,7 +15,7 @@ import runpy
 import sys
 from collections.abc import Callable, Iterable
 from contextlib import suppress
-from itertools import chain
+from itertools import chain, repeat
 from pathlib import Path
 from typing import Any
 
@@ -23,6 +23,7 @@ SAMPLE_MAZES = [
     ["%%%%%%%", "%G.o.P%", "%.%%. %", "%%%%%%%"],
     ["%%%%", "%P.%", "%oG%", "%.G%", "%%%%"],
 ]
+MAX_REMEMBERED = 1000
 BINARY_DIGITS = b"0" + b"1" * 255
 # The files of the course that count the explored states. They reset the count before they do.
 COUNTING_FILES = {"pacman.py", "multiagentTestClasses.py"}
@@ -44,15 +45,34 @@ def contents(value: Any) -> Any:
     return type(value), value
 
 
-def replace(kind: type, name: str, method: Callable[..., Any], samples: Iterable[Any]) -> None:
-    """Gives a class the method, if it does what the class's own does."""
+def replace(kind: Any, name: str, method: Callable[..., Any], *samples: Iterable[Any]) -> None:
+    """Gives a class the method, if it does what the class's own does for the sample arguments."""
     with suppress(Exception):
-        if all(contents(method(it)) == contents(getattr(kind, name)(it)) for it in samples):
-            setattr(kind, name, method)
+        own = getattr(kind, name)
+        if all(contents(method(*it)) == contents(own(*it)) for it in zip(*samples)):
+            is_static = isinstance(vars(kind)[name], staticmethod)
+            setattr(kind, name, staticmethod(method) if is_static else method)
+
+
+def remembered(method: Callable[[Any], Any]) -> Callable[[Any], Any]:
+    """A method of a grid that is called again only if the cells differ, as few moves eat food."""
+    known: dict[int, tuple[Any, Any]] = {}
+
+    def recall(grid: Any) -> Any:
+        cells, result = known.get(id(grid.data), (None, None))
+        if cells != grid.data:
+            if len(known) > MAX_REMEMBERED:
+                known.clear()
+            result = method(grid)
+            known[id(grid.data)] = [column[:] for column in grid.data], result
+        return result
+
+    return recall
 
 
 def speed_up_grids(grid_class: Any, samples: list[Any]) -> None:
     course_hash = grid_class.__hash__
+    course_list = grid_class.asList
     constants = {key: value for key, value in vars(samples[0]).items() if key.isupper()}
 
     def hash_cells(grid: Any) -> int:
@@ -71,16 +91,60 @@ def speed_up_grids(grid_class: Any, samples: list[Any]) -> None:
         result.data = [column[:] for column in grid.data]
         return result
 
-    def as_list(grid: Any, key: Any = True) -> list[tuple[int, int]]:
+    @remembered
+    def set_cells(grid: Any) -> list[tuple[int, int]]:
         columns = enumerate(grid.data)
-        return [
-            (x, y) for x, it in columns if key in it for y, cell in enumerate(it) if cell == key
-        ]
+        return [(x, y) for x, column in columns for y, cell in enumerate(column) if cell == 1]
 
-    replace(grid_class, "__hash__", hash_cells, samples)
+    def as_list(grid: Any, key: Any = True) -> Any:
+        return set_cells(grid)[:] if key is True else course_list(grid, key)
+
+    replace(grid_class, "__hash__", remembered(hash_cells), samples)
     replace(grid_class, "shallowCopy", shallow_copy, samples)
     replace(grid_class, "copy", copy, samples)
     replace(grid_class, "asList", as_list, samples)
+
+
+def speed_up_states(game: Any, layouts: list[Any]) -> None:
+    """The course hashes each part of a state twice, through five classes."""
+    course_hash = game.GameStateData.__hash__
+
+    def hash_state(data: Any) -> int:
+        agents = []
+        for agent in data.agentStates:
+            place = agent.configuration
+            if place is None:
+                return int(course_hash(data))
+            of_place = hash(hash(place.pos) + 13 * hash(place.direction))
+            agents.append(hash(of_place + 13 * hash(agent.scaredTimer)))
+        of_items = 13 * hash(data.food) + 113 * hash(tuple(data.capsules))
+        return (hash(tuple(agents)) + of_items + 7 * hash(data.score)) % 1048575
+
+    samples = [game.GameStateData() for _ in layouts]
+    for number, (data, layout) in enumerate(zip(samples, layouts)):
+        data.initialize(layout, 2)
+        data.score = data.agentStates[1].scaredTimer = 7 * number
+    replace(game.GameStateData, "__hash__", hash_state, samples)
+
+
+def speed_up_moves(game: Any, walls: Any) -> None:
+    """Lists the moves from a square with less arithmetic."""
+    course_moves = game.Actions.getPossibleActions
+
+    def moves(config: Any, walls: Any) -> Any:
+        x, y = config.pos
+        if x % 1 or y % 1 or x < 0 or y < 0 or type(walls) is not game.Grid:
+            return course_moves(config, walls)
+        x = int(x)
+        y = int(y)
+        cells = walls.data
+        return [
+            way for way, (dx, dy) in game.Actions._directionsAsList if not cells[x + dx][y + dy]
+        ]
+
+    squares = walls.asList(False)
+    places = [game.Configuration(it, way) for it in squares for way in ("East", "North", "Stop")]
+    replace(game.Actions, "getPossibleActions", moves, places, repeat(walls))
 
 
 def speed_up_layouts(layout_class: Any, samples: list[Any]) -> None:
@@ -123,6 +187,9 @@ def install(homework: Iterable[Path] = (Path(),)) -> None:
         grids = [grid for it in layouts for grid in (it.food, it.walls)]
         speed_up_grids(type(grids[0]), grids)
         speed_up_layouts(layout.Layout, layouts)
+        game = importlib.import_module("game")
+        speed_up_states(game, layouts)
+        speed_up_moves(game, layouts[0].walls)
 
         files = (path for folder in homework for path in folder.rglob("*.py"))
         others = (it for it in files if it.name not in COUNTING_FILES and ".arena" not in it.parts)
