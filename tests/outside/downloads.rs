@@ -2,9 +2,9 @@
 
 use crate::common::{Output, Scratch, rows, zipped};
 
-const SPEC: &str = "game = 'snake'\nruns = 1\nsetup = { size = 4, max_hungry_steps = 500 }\n\
+const SPEC: &str = "game = 'tictactoe'\nruns = 2\nopponents = ['random']\n\
     [[agents]]\ntype = 'command'\neach = 'in/*'\nname = '{student}'\ncommand = 'sh agent.sh {path}'\n\
-    [[marks]]\nfigure = 'runs'\nat_least = [1, 2]";
+    [[marks]]\nfigure = 'runs'\nat_least = [1, 3]";
 
 fn class(uploads: &[&str]) -> Scratch {
     let scratch = Scratch::with_spec(SPEC);
