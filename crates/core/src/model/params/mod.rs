@@ -105,7 +105,7 @@ pub struct Params {
     pub unused: BTreeSet<String>,
     /// Set for an agent that may be someone else's.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub submission: Option<Submission>,
+    pub submission: Option<Box<Submission>>,
     /// See [`Params::folder`].
     #[serde(skip)]
     pub folder: PathBuf,

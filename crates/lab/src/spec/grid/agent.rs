@@ -30,7 +30,7 @@ pub(crate) struct AgentGrid<'a> {
     pub labels: Vec<Label>,
     pub params: ParamGrid<'a>,
     /// Its files, if `each` found it.
-    pub submission: Option<Submission>,
+    pub submission: Option<Box<Submission>>,
     pub receipt: Option<Receipt>,
 }
 

@@ -48,7 +48,7 @@ pub(super) fn expand<'a>(
         let paths = matches.iter().map(|found| found.named.clone()).unique().collect();
         let class = named_part(&text);
         let shared = shared_patterns(template, matches[0]);
-        let submission = Some(Submission { paths, class, shared, sandboxed: true });
+        let submission = Some(Box::new(Submission { paths, class, shared, sandboxed: true }));
         AgentGrid { submission, ..fill_agent(template, label, matches) }
     };
 

@@ -167,12 +167,12 @@ impl Autograder<'_> {
             .with("command", "python3 -B .arena/autograde.py")
             .with("dir", "project");
         params.folder = folder.path().to_owned();
-        params.submission = Some(Submission {
+        params.submission = Some(Box::new(Submission {
             paths: vec!["project".to_owned()],
             class: "project".to_owned(),
             shared: Vec::new(),
             sandboxed: self.sandboxed,
-        });
+        }));
 
         let token = format!("{:016x}", random_number()?);
         let done: BTreeMap<_, _> =
