@@ -364,7 +364,11 @@ def test_submissions_never_share_a_process():
             "    assert builtins.owner == __name__\n"
             "    return state.legal()[0]"
         )
-    spec = {"game": "tictactoe", "runs": 2, "agents": [{"type": "{path}:pick", "each": "class/*"}]}
+    spec = {
+        "game": "tictactoe",
+        "runs": 2,
+        "agents": [{"type": "class/{name}.py:pick", "each": "class/*"}],
+    }
     for opponents in (None, ["random"]):
         for sandbox in (True, False):
             arena.run({**spec, "opponents": opponents}, threads=1, sandbox=sandbox).check()
@@ -380,7 +384,7 @@ def test_a_submission_runs_in_a_sandbox():
     spec = {
         "game": "tictactoe",
         "runs": 2,
-        "agents": [{"type": "{path}:pick", "each": "class/*"}],
+        "agents": [{"type": "class/{name}.py:pick", "each": "class/*"}],
         "opponents": ["random"],
         "marks": [{"figure": "crashes", "at_most": 0}],
     }

@@ -159,6 +159,13 @@ fn a_broken_course_or_class_gets_one_line() {
     scratch.arena(GRADE).expect(2, &["unclear whose multiAgents.py is"]);
     scratch.arena("grade class --submissions class").expect(2, &["a folder with autograder.py"]);
 
+    scratch.write("pair/ada/multiAgents.py", SOLUTION);
+    scratch.write("pair/bo/multiAgents.py", doubling("return 5"));
+    let broken = scratch.read("multiagent/grading.py").replace("self.maxes[name]", "self.gone");
+    scratch.write("multiagent/grading.py", broken);
+    let output = scratch.arena("grade multiagent --submissions pair");
+    assert_eq!(output.expect(1, &["fails for every student", "gone"]).stdout, "");
+
     scratch.write("multiagent/grading.py", "print 'old'");
     let output = scratch.arena(GRADE);
     assert_eq!(output.expect(1, &["SyntaxError", "Python 3"]).stderr.lines().count(), 1);

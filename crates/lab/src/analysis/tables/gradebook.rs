@@ -1,6 +1,6 @@
 //! The gradebook, and the tables of one student's page.
 
-use arena_core::model::{Team, Value};
+use arena_core::model::{Ending, Team, Value};
 use arena_core::text::words;
 use itertools::Itertools;
 
@@ -8,7 +8,7 @@ use crate::analysis::grading::{
     Assessment, Grade, Gradebook, OWN_COLUMNS, Student, bound_in_words, brief, brief_interval,
 };
 use crate::class::Receipt;
-use crate::spec::{Figure, Prominence};
+use crate::spec::{Figure, Measure};
 use crate::table::number::{plain, readable};
 use crate::table::{Column, ColumnKind, Datum, Report, Section, Table};
 
@@ -73,7 +73,7 @@ fn strengths(book: &Gradebook) -> Vec<Extra> {
             continue;
         };
         let is_main = |figure: &&Figure| {
-            figure.prominence == Prominence::Headline || figure.name() == Figure::DEFAULT
+            matches!(figure.measure(), Some(Measure::Rate(Ending::WIN) | Measure::Score))
         };
         for figure in first.figures.iter().filter(is_main) {
             let value = |grade: Option<&Grade>| {

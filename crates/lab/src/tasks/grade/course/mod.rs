@@ -114,6 +114,7 @@ impl Course {
         let marker = SavingAutograder::new(&autograder, &project, folder.path(), options.resume);
         graded.failure = fill_gaps(&mut candidates, &project, &marker)
             .and_then(|()| mark_all(&mut candidates, &marker, context))
+            .and_then(|()| check_autograder(&candidates))
             .err();
 
         let shows_strength = self.options.shows_strength || !self.spec_options.overrides.is_empty();
@@ -286,6 +287,21 @@ fn mark_all(
         context.listener.progress_ended();
         marking.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
     })
+}
+
+/// Fails if the autograder has ended in one and the same way on all of several different works,
+/// which is then not the students' doing.
+fn check_autograder(candidates: &[Candidate]) -> Result<(), Error> {
+    let has_one_work = candidates.iter().filter_map(|it| it.files.as_ref()).all_equal();
+    let answers = candidates.iter().filter_map(|it| it.answers.as_ref()).flat_map(Answers::values);
+    let mut crashes = answers.map(|it| it.problem.as_ref().filter(|_| it.end == End::Crashed));
+    match crashes.all_equal_value() {
+        Ok(Some(cause)) if !has_one_work => Err(Error::Failed(format!(
+            "the autograder fails for every student: {}; it may need another version of Python",
+            words::printable(cause)
+        ))),
+        _ => Ok(()),
+    }
 }
 
 /// The questions that are marked by games, each with the work that came through it.
