@@ -367,7 +367,40 @@ def test_submissions_never_share_a_process():
     agent = {"type": "python", "code": "{path}:pick", "each": "class/*.py"}
     spec = {"game": "tictactoe", "runs": 2, "agents": [agent]}
     for opponents in (None, ["random"]):
-        arena.run({**spec, "opponents": opponents}, threads=1).check()
+        for sandbox in (True, False):
+            arena.run({**spec, "opponents": opponents}, threads=1, sandbox=sandbox).check()
+
+
+def test_a_submission_runs_in_a_sandbox():
+    Path("class").mkdir()
+    Path("diary.txt").write_text("private")
+    Path("class/ada.py").write_text(
+        f"def pick(state):\n    open({str(Path('diary.txt').resolve())!r})\n"
+        "    return state.legal()[0]"
+    )
+    spec = {
+        "game": "tictactoe",
+        "runs": 2,
+        "agents": [{"type": "class/{name}.py:pick", "each": "class/*"}],
+        "opponents": ["random"],
+        "marks": [{"figure": "crashes", "at_most": 0}],
+    }
+    assert "PermissionError" in arena.grade(spec)[0]["problem"]
+    assert arena.grade(spec, sandbox=False)[0]["total"] == 1
+
+
+def test_a_submission_plays_a_game_in_python_from_its_sandbox():
+    Path("class").mkdir()
+    Path("class/ada.py").write_text("def pick(state):\n    return state.instance().legal()[0]")
+    game = Path(__file__).parents[2] / "examples/connect4.py"
+    spec = {
+        "game": f"{game}:ConnectFour",
+        "runs": 2,
+        "agents": [{"type": "python", "code": "{path}:pick", "each": "class/*.py"}],
+        "opponents": ["random"],
+        "marks": [{"figure": "crashes", "at_most": 0}],
+    }
+    assert arena.grade(spec)[0]["total"] == 1
 
 
 def test_each_seat_keeps_its_handler_of_alarms():

@@ -1,7 +1,10 @@
 //! Agents in Python, whose program is the worker of the Python package.
 
+use std::path::PathBuf;
 use std::process::Command;
 use std::sync::OnceLock;
+
+use arena_core::text::paths;
 
 use super::program::substitute_python;
 
@@ -26,6 +29,17 @@ pub fn worker() -> Vec<String> {
 /// The command that runs the Python on the `PATH`.
 pub fn python() -> Command {
     Command::new(substitute_python("python3").unwrap_or("python3".into()))
+}
+
+/// The file from which a worker loads a game in Python, given the `code` in the game's facts.
+pub(super) fn game_file(code: &str) -> Option<PathBuf> {
+    code.strip_prefix("snapshot:").map(|path| PathBuf::from(paths::from_text(path)))
+}
+
+/// The folder of the package that has set the worker, whose script lies in a subfolder.
+pub(super) fn package() -> Option<PathBuf> {
+    let script = PathBuf::from(paths::from_text(WORKER.get()?.last()?));
+    script.ancestors().nth(2).map(PathBuf::from)
 }
 
 /// The file and the name in `FILE.py:NAME`.

@@ -18,6 +18,7 @@ mod syntax;
 mod tune;
 
 pub use arena_core::model::Scoring;
+pub(crate) use grid::DEFAULT_SEED;
 pub use plan::{
     AgentConfig, Cell, CellChoice, DeclaredMeasure, Figure, FigureSource, GradingRule, Measure,
     MeasurePlace, MoveCost, Plan, Prominence, Published, Repetition, ReportedNames,

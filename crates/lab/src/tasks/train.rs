@@ -8,7 +8,7 @@ use arena_core::catalogue::{AnyGame, Rules};
 use arena_core::model::{
     CheckpointStore, Error, Json, Listener, Param, Params, Statistic, Trained, Value,
 };
-use arena_core::text::words;
+use arena_core::text::{names, words};
 use serde_json::json;
 
 use super::{CellChoice, SpecOptions, SpecSource, TaskContext, plan};
@@ -91,10 +91,9 @@ fn readable_value(statistic: &Statistic) -> Value {
 
 /// Trains an agent from nothing, or on from a checkpoint.
 pub fn train(options: &TrainOptions, context: &mut TaskContext) -> Result<TrainedAgent, Error> {
-    let game = context.catalogue.game(&options.game)?;
-    let Trainee { rules, mut params, notes } = match &options.spec {
-        Some(spec) => Trainee::from_spec(spec, &*game, options, context)?,
-        None => Trainee::from_defaults(&*game, options)?,
+    let Trainee { game, rules, mut params, notes } = match &options.spec {
+        Some(spec) => Trainee::from_spec(spec, options, context)?,
+        None => Trainee::from_defaults(context.catalogue.game(&options.game)?, options)?,
     };
     if params.is_given("policy") {
         return Err(Error::Usage("training starts from nothing; leave `policy` out".to_owned()));
@@ -163,22 +162,22 @@ fn decisive_settings(
 
 /// The agent to train, with the rules that it trains under.
 struct Trainee {
+    game: Arc<dyn AnyGame>,
     rules: Arc<dyn Rules>,
     params: Params,
     notes: Vec<String>,
 }
 
 impl Trainee {
-    fn from_defaults(game: &dyn AnyGame, options: &TrainOptions) -> Result<Self, Error> {
+    fn from_defaults(game: Arc<dyn AnyGame>, options: &TrainOptions) -> Result<Self, Error> {
         let SpecOptions { overrides, strict_layouts, .. } = &options.changes;
-        let cell = AdHocCell::resolve(game, &[], Some(&options.agent), overrides, *strict_layouts)?;
+        let cell = AdHocCell::resolve(&*game, &[], Some(&options.agent), overrides, *strict_layouts)?;
         let params = cell.agent.expect("an agent was named").params;
-        Ok(Self { rules: cell.rules, params, notes: cell.notes })
+        Ok(Self { game, rules: cell.rules, params, notes: cell.notes })
     }
 
     fn from_spec(
         source: &SpecSource,
-        game: &dyn AnyGame,
         options: &TrainOptions,
         context: &TaskContext,
     ) -> Result<Self, Error> {
@@ -189,7 +188,7 @@ impl Trainee {
         let plan = &spec.plan;
 
         let refuse = |cause: String| Err(Error::Usage(format!("{}: {cause}", spec.path.display())));
-        if plan.game != game.info().facts.name {
+        if names::fold(&plan.game) != names::fold(&options.game) {
             return refuse(format!("its game is {0}; run `arena train {0}`", plan.game));
         }
 
@@ -207,8 +206,9 @@ impl Trainee {
             }
         };
 
+        let game = spec.game.clone();
         let rules = game.rules(&cell.setup).map_err(|problem| Error::Usage(problem.message))?;
-        Ok(Self { rules, params: cell.agent.params.clone(), notes: plan.notes.clone() })
+        Ok(Self { game, rules, params: cell.agent.params.clone(), notes: plan.notes.clone() })
     }
 }
 

@@ -8,7 +8,7 @@ use std::time::Duration;
 use arena_core::model::{Facts, Fault, FaultKind, Json, Params, Seat};
 
 use super::protocol::{Answer, measures_message, start_message, to_line};
-use crate::process::resources::{self, Resource};
+use crate::process::{python_code, resources};
 use crate::process::{Deadline, Postponement, Process, Program, Retries, seconds, warn};
 
 const BETWEEN_GAMES: &str = "between two games, the program";
@@ -49,8 +49,15 @@ pub(super) enum Reply<T> {
 
 impl Launcher {
     pub fn new(game: &Facts, setup: &Params, params: &Params) -> Result<Self, Fault> {
+        let mut program = Program::new(params)?;
+        if params.get(python_code::KEY).is_some()
+            && let Some(file) = game.python_code.as_deref().and_then(python_code::game_file)
+        {
+            program.share(file);
+        }
+
         Ok(Self {
-            program: Program::new(params)?,
+            program,
             retries: Retries::of(params),
             learns: params.get("episodes").is_some(),
             is_remote: AtomicBool::new(false),
@@ -161,7 +168,7 @@ impl Launcher {
             Ok(value) => Ok((process, Reply::Answer(value))),
             Err(fault) => Err(match answer.text("error") {
                 Some(reported) => {
-                    let resource = Resource::named_in(&reported);
+                    let resource = process.shortage_named_in(&reported);
                     resources::suspecting(Fault::new(FaultKind::Crash, reported), resource)
                 }
                 None => process.fail(subject, &fault),

@@ -35,6 +35,8 @@ pub struct PlanOptions {
     pub overrides: Vec<Override>,
     /// Whether a missing maze is an error, where a stand-in would be played otherwise.
     pub strict_layouts: bool,
+    /// Whether the agents that `each` finds run with the user's rights.
+    pub no_sandbox: bool,
 }
 
 /// Checks every spec, and plans a run of it. An override must apply to at least one of them.
@@ -120,6 +122,7 @@ fn plan_file(
         cost: false,
     };
     let cell_indices = cells::add(&mut plan, &*game, &grid, file.folder(), options.strict_layouts)?;
+    plan.set_sandboxed(!options.no_sandbox);
     labels::check(&plan, &grid)?;
     if let Some(table) = top.get("measures") {
         let rules = game.rules(&plan.cells[0].setup).map_err(|it| table.place.problem(it))?;

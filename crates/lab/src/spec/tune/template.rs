@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use arena_core::catalogue::{AnyGame, Rules};
-use arena_core::model::{Lookup, Value};
+use arena_core::model::{Submission, Lookup, Value};
 
 use crate::spec::grid::{AgentGrid, Grid, TOP_KEYS};
 use crate::spec::plan::{AgentConfig, TRAINING_SEED};
@@ -20,6 +20,7 @@ pub(super) struct Template {
     overrides: Vec<Override>,
     folder: PathBuf,
     training_seed: Option<Value>,
+    submission: Option<Box<Submission>>,
     /// For each cell of the spec.
     rules: Vec<Arc<dyn Rules>>,
 }
@@ -35,6 +36,7 @@ impl Template {
             overrides: overrides.to_vec(),
             folder: folder.to_owned(),
             training_seed: cells[0].agent.learner_seed().cloned(),
+            submission: cells[0].agent.params.submission.clone(),
             rules: rules.map_err(|problem| spec.root.place.problem(problem))?,
         })
     }
@@ -42,6 +44,7 @@ impl Template {
     fn grid(&self) -> SpecResult<AgentGrid<'_>> {
         let top = Keys::check(&self.entries, TOP_KEYS, "a spec")?;
         let mut agent = Grid::first_agent(self.game.info(), &top, &self.overrides, &self.folder)?;
+        agent.submission.clone_from(&self.submission);
 
         // A sweep of training seeds would make several agents of each candidate.
         if let Some(seed) = &self.training_seed {

@@ -13,6 +13,7 @@ use arena_lab::spec::Override;
 use arena_lab::tasks::{self, TaskContext, TrainOptions};
 use arena_report::export::Exporter;
 use arena_report::output::Destination;
+use clap::Parser;
 
 use crate::cli::console::{self, Console};
 use crate::cli::flags::specs::parse_overrides;
@@ -27,6 +28,7 @@ Examples:
   arena train pacman --episodes 50 -o policy.json
   arena train tictactoe -o policy.json
   arena train doudizhu qlearning -o policy.json
+  arena train connect4.py:ConnectFour    `qlearning` in a game of your own
   arena train gomoku --help              Each game has flags and examples of its own")]
 pub(crate) struct Args {
     #[command(subcommand)]
@@ -48,6 +50,16 @@ enum GameArgs {
     Snake(qlearning::Args),
     Gomoku(OrQLearning<gomoku::Args>),
     Doudizhu(OrQLearning<doudizhu::Args>),
+    #[command(external_subcommand)]
+    Other(Vec<String>),
+}
+
+/// Train `qlearning` in a game of your own, and print its weights
+#[derive(clap::Parser)]
+#[command(bin_name = "arena train GAME")]
+struct OtherGame {
+    #[command(flatten)]
+    args: qlearning::Args,
 }
 
 // The flags for a game's own learner, or else `qlearning` with its flags. A doc comment would
@@ -98,6 +110,7 @@ impl Args {
             GameArgs::Snake(args) => args.request("snake")?,
             GameArgs::Gomoku(args) => args.request("gomoku", |args| Ok(args.request()))?,
             GameArgs::Doudizhu(args) => args.request("doudizhu", doudizhu::Args::request)?,
+            GameArgs::Other(words) => OtherGame::parse_from(&words).args.request(&words[0])?,
         };
 
         request.options.checkpoint = request.output.as_deref().and_then(checkpoint_beside);
