@@ -171,7 +171,8 @@ struct Trainee {
 impl Trainee {
     fn from_defaults(game: Arc<dyn AnyGame>, options: &TrainOptions) -> Result<Self, Error> {
         let SpecOptions { overrides, strict_layouts, .. } = &options.changes;
-        let cell = AdHocCell::resolve(&*game, &[], Some(&options.agent), overrides, *strict_layouts)?;
+        let cell =
+            AdHocCell::resolve(&*game, &[], Some(&options.agent), overrides, *strict_layouts)?;
         let params = cell.agent.expect("an agent was named").params;
         Ok(Self { game, rules: cell.rules, params, notes: cell.notes })
     }
@@ -206,7 +207,7 @@ impl Trainee {
             }
         };
 
-        let game = spec.game.clone();
+        let game = plan.find_game(context.catalogue)?;
         let rules = game.rules(&cell.setup).map_err(|problem| Error::Usage(problem.message))?;
         Ok(Self { game, rules, params: cell.agent.params.clone(), notes: plan.notes.clone() })
     }

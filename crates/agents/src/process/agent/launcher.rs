@@ -8,8 +8,8 @@ use std::time::Duration;
 use arena_core::model::{Facts, Fault, FaultKind, Json, Params, Seat};
 
 use super::protocol::{Answer, measures_message, start_message, to_line};
-use crate::process::{python_code, resources};
 use crate::process::{Deadline, Postponement, Process, Program, Retries, seconds, warn};
+use crate::process::{python_code, resources};
 
 const BETWEEN_GAMES: &str = "between two games, the program";
 

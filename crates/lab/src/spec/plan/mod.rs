@@ -148,6 +148,7 @@ impl Plan {
             game: self.game.clone(),
             scoring: self.scoring.clone(),
             shown: self.shown.clone(),
+            measures: self.measures.clone(),
             stop: self.stop.clone(),
             published: Vec::new(),
             marks: self.marks.clone(),

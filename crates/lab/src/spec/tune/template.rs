@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use arena_core::catalogue::{AnyGame, Rules};
-use arena_core::model::{Submission, Lookup, Value};
+use arena_core::model::{Lookup, Submission, Value};
 
 use crate::spec::grid::{AgentGrid, Grid, TOP_KEYS};
 use crate::spec::plan::{AgentConfig, TRAINING_SEED};
