@@ -34,7 +34,7 @@ pub(super) fn all(is_match: bool) -> Vec<AgentType<PythonGame>> {
     let death_price = (!is_match).then_some(0.0);
     let defaults = Defaults { features: "table", discount: 0.99, exploration: 0.1, death_price };
     let opponents = if is_match { agents.clone() } else { Vec::new() };
-    agents.push(general::agent_type(&defaults, opponents).requiring(check_learnable));
+    agents.push(general::agent_type(&defaults, &opponents).requiring(check_learnable));
     agents.extend([
         process::command(),
         process::python_seeing(|game: &PythonGame, view| game.worker_view(view)),
