@@ -128,8 +128,8 @@ fn chosen_figures(sides: &Comparison, typed: &[String]) -> Result<Vec<Figure>, A
     let measures = sides.iter().flat_map(|side| side.results.measure_figures());
     figures.extend(measures.unique_by(|figure| figure.name().to_owned()));
     for team in Team::BOTH {
-        let names = reported_measures(sides, team);
-        figures.extend(names.into_iter().map(|name| Figure::reported(team, name)));
+        let names = counter_names(sides, team);
+        figures.extend(names.into_iter().map(|name| Figure::of_counter(team, name)));
     }
     let columns = figures.iter().map(|figure| figure.column.clone()).collect_vec();
     typed.iter().map(|name| Ok(figures[find_column("--value", name, &columns)?].clone())).collect()
@@ -137,7 +137,7 @@ fn chosen_figures(sides: &Comparison, typed: &[String]) -> Result<Vec<Figure>, A
 
 /// The counters of a team's agents in either run. In a round robin, every agent is on
 /// both teams.
-fn reported_measures<'a>(sides: &Comparison<'a>, team: Team) -> Vec<&'a String> {
+fn counter_names<'a>(sides: &Comparison<'a>, team: Team) -> Vec<&'a String> {
     let mut names = Vec::new();
     for plan in sides.iter().map(|side| &side.results.plan) {
         for cell in &plan.cells {

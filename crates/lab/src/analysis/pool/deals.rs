@@ -18,7 +18,7 @@ const CHUNK_DEALS: u64 = 32_768;
 pub(crate) enum Quantity {
     Outcome(Measure),
     /// A counter of a team's agent.
-    Reported {
+    Counter {
         team: Team,
         name: String,
     },
@@ -34,7 +34,7 @@ impl Quantity {
         let team = figure.team();
         match figure.source.clone() {
             FigureSource::Outcome(measure) => Some(Self::Outcome(measure)),
-            FigureSource::Reported(name) => Some(Self::Reported { team, name }),
+            FigureSource::Counter(name) => Some(Self::Counter { team, name }),
             FigureSource::UserMeasure(name) => Some(Self::UserMeasure { team, name }),
             _ => None,
         }
@@ -68,8 +68,8 @@ impl<'a> Place<'a> {
     fn of(quantity: &'a Quantity, member: Member, results: &Results) -> Self {
         let (team, place) = match quantity {
             Quantity::Outcome(measure) => return Self::Outcome(*measure),
-            Quantity::Reported { team, name } => {
-                (team, member.measure_index(results, *team, name).map(MeasurePlace::Position))
+            Quantity::Counter { team, name } => {
+                (team, member.counter_index(results, *team, name).map(MeasurePlace::Position))
             }
             Quantity::UserMeasure { team, name } => {
                 (team, results.measure_place(member.cell, member.map_team(*team), name))

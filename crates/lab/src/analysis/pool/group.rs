@@ -46,7 +46,7 @@ impl Member {
     }
 
     /// Where the records of the cell keep a counter of one of the row's teams.
-    pub(crate) fn measure_index(self, results: &Results, team: Team, name: &str) -> Option<usize> {
+    pub(crate) fn counter_index(self, results: &Results, team: Team, name: &str) -> Option<usize> {
         let agent = self.cell(results).agents().nth(self.map_team(team).index())?;
         agent.counters.iter().position(|own| own == name)
     }

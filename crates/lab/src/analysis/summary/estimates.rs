@@ -81,8 +81,8 @@ fn estimate_all(
                 Some(member.tally(results).counter(team, Counter::Retried as usize) as f64)
             })
             .sum(),
-            FigureSource::Reported(name) => Total::of(results, members, |member| {
-                let index = member.measure_index(results, team, name)?;
+            FigureSource::Counter(name) => Total::of(results, members, |member| {
+                let index = member.counter_index(results, team, name)?;
                 Some(member.tally(results).counter(member.map_team(team), index) as f64)
             })
             .mean(),

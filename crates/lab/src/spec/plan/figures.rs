@@ -80,7 +80,7 @@ pub enum FigureSource {
     /// The mean of the user's measure of this name.
     UserMeasure(String),
     /// The mean of the counter that an agent's type declares under this name.
-    Reported(String),
+    Counter(String),
     /// The games that were lost through this fault.
     Faults(FaultKind),
     /// The illegal moves that were asked for again.
@@ -166,8 +166,8 @@ impl Figure {
     }
 
     /// The mean of a counter of a team's agents.
-    pub fn reported(team: Team, measure: &str) -> Self {
-        let source = FigureSource::Reported(measure.to_owned());
+    pub fn of_counter(team: Team, measure: &str) -> Self {
+        let source = FigureSource::Counter(measure.to_owned());
         Self::new(&format!("avg_{measure}"), FigureKind::Work, Better::Lower, source)
             .described(&format!("average {}", in_words(measure)))
             .of_team(team)
@@ -259,7 +259,7 @@ impl Plan {
 
         figures.extend(self.measure_figures(reported));
         for team in self.teams() {
-            figures.extend(self.reported_figures(team));
+            figures.extend(self.counter_figures(team));
             figures.extend(fault_counts(team));
             figures.extend(self.retried(team));
         }
@@ -276,7 +276,7 @@ impl Plan {
     }
 
     /// The names of the counters of any of a team's agents.
-    pub fn reported_measures(&self, team: Team) -> impl Iterator<Item = &String> {
+    pub fn counter_names(&self, team: Team) -> impl Iterator<Item = &String> {
         let agents = self.cells.iter().filter_map(move |cell| cell.agents().nth(team.index()));
         agents.flat_map(|agent| &agent.counters).unique()
     }
@@ -289,12 +289,12 @@ impl Plan {
         Some(figure.of_team(team))
     }
 
-    fn reported_figures(&self, team: Team) -> impl Iterator<Item = Figure> {
+    fn counter_figures(&self, team: Team) -> impl Iterator<Item = Figure> {
         // In a round robin each opponent has rows of its own.
         let is_repeated = self.round_robin && team == Team::Opponent;
         let prominence = if is_repeated { Prominence::Redundant } else { Prominence::Detail };
-        let figure = move |name: &String| Figure::reported(team, name).shown_as(prominence);
-        self.reported_measures(team).map(figure)
+        let figure = move |name: &String| Figure::of_counter(team, name).shown_as(prominence);
+        self.counter_names(team).map(figure)
     }
 }
 
