@@ -114,8 +114,10 @@ impl Course {
         let marker = SavingAutograder::new(&autograder, &project, folder.path(), options.resume);
         graded.failure = fill_gaps(&mut candidates, &project, &marker)
             .and_then(|()| mark_all(&mut candidates, &marker, context))
-            .and_then(|()| check_autograder(&candidates))
             .err();
+        if graded.failure.is_none() {
+            check_autograder(&candidates)?;
+        }
 
         let shows_strength = self.options.shows_strength || !self.spec_options.overrides.is_empty();
         let trials = trials(&project, &candidates, &course);
