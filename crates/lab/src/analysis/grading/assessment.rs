@@ -143,10 +143,10 @@ impl<'a> Assessment<'a> {
 
 /// Whether a game that is cut short makes the figure smaller than playing on might.
 fn is_lowered_by_forfeits(source: &FigureSource) -> bool {
-    use FigureSource::{Cost, Outcome, Reported};
+    use FigureSource::{Cost, Counter, Outcome};
     match source {
         Outcome(measure) => !matches!(measure, Measure::Rate(Ending::LOSS) | Measure::StepsIfWon),
-        other => matches!(other, Reported(_) | Cost(_)),
+        other => matches!(other, Counter(_) | Cost(_)),
     }
 }
 
