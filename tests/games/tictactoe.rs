@@ -177,7 +177,7 @@ fn interrupted_training_leaves_an_existing_policy_alone_and_keeps_its_work() {
 fn analyze_gives_the_result_the_legal_moves_and_the_only_defence() {
     let won = r#"{"moves":[[0,0],[0,1],[1,0],[1,1],[2,0]]}"#;
     let output = Scratch::new().pipe("analyze tictactoe", won);
-    assert_eq!(output.ok(), "{\"result\":\"x\",\"legal\":[]}\n");
+    assert!(output.ok().starts_with(r#"{"result":"x","legal":[],"terms":{"score":1,"#));
 
     for agent in ["perfect", "expert", "minimax", "alphabeta", "mcts", "td"] {
         let command = format!("analyze tictactoe --agent {agent}");

@@ -102,7 +102,12 @@ fn what_would_be_misread_is_refused_by_cause() {
 
 #[test]
 fn a_record_or_a_diagram_is_a_position() {
-    let ask = |input: &str| analyze("gomoku --agent alphabeta", input);
+    let ask = |input: &str| {
+        let mut answers = analyze("gomoku --agent alphabeta", input);
+        // A diagram does not say which stone came last.
+        answers[0]["terms"]["centre_distance"].take();
+        answers
+    };
     let plain = ask(&json!({ "moves": LETTERS }).to_string());
     assert!(plain[0]["move"].is_array());
 
