@@ -648,7 +648,9 @@ def test_the_starter_runs_in_shards_and_shows_without_its_game(monkeypatch):
 
 
 def test_a_policy_is_trained_and_played():
-    Path("dice.py").write_text(BROKEN.format(legal="[1, 2]", at_three=ENDS, score="sum(self.moves)"))
+    Path("dice.py").write_text(
+        BROKEN.format(legal="[1, 2]", at_three=ENDS, score="sum(self.moves)")
+    )
     command("train", "dice.py:Game", "--episodes", "500", "-o", "policy.json")
     (row,) = play("dice.py:Game", [{"type": "qlearning", "policy": "policy.json"}], runs=2).summary
     assert row["avg_score"] == 6
