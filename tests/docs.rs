@@ -26,9 +26,9 @@ fn blocks<'a>(text: &'a str, language: &'a str) -> impl Iterator<Item = &'a str>
 fn specs_are_valid() {
     let mut checked = 0;
     for (path, text) in pages() {
-        for spec in blocks(&text, "toml")
-            .filter(|block| block.lines().any(|line| line.starts_with("game =")))
-        {
+        // A game in Python has a colon in its name.
+        let is_built_in = |line: &str| line.starts_with("game =") && !line.contains(':');
+        for spec in blocks(&text, "toml").filter(|block| block.lines().any(is_built_in)) {
             let scratch = Scratch::with_spec(spec);
             scratch.write("submissions/ada/multiAgents.py", "");
             let output = scratch.arena("check s.toml");

@@ -305,7 +305,8 @@ fn pooling_cells_that_played_the_same_games_gains_no_precision() {
 fn every_starter_is_valid() {
     let scratch = Scratch::new();
     let names = scratch.arena("init");
-    let is_spec = |name: &&str| !name.ends_with("-agent") && !["cs188", "rlcard"].contains(name);
+    let others = ["cs188", "python-game", "rlcard"];
+    let is_spec = |name: &&str| !name.ends_with("-agent") && !others.contains(name);
     for name in names.ok().lines().filter(is_spec) {
         scratch.write("s.toml", scratch.arena(&format!("init {name}")).ok());
         assert!(!scratch.arena("check s.toml").rows().is_empty(), "{name}");
