@@ -129,7 +129,11 @@ CLIENT = Client()
     assert "`LOCK`" in run(locked).stderr
 
 
-def test_files_that_are_read_in_play_count():
+@pytest.mark.parametrize("has_cache_prefix", [False, True])
+def test_files_that_are_read_in_play_count(has_cache_prefix, monkeypatch, tmp_path_factory):
+    if has_cache_prefix:
+        monkeypatch.setenv("PYTHONPYCACHEPREFIX", str(tmp_path_factory.mktemp("bytecode")))
+        monkeypatch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)
     script = "def agent(state):\n    import engine\n    return engine.pick(state)"
     write({"engine.py": ENGINE.replace("0", "int(open('place').read())"), "place": "0"})
     assert play(script) == (FIRST, False)

@@ -651,7 +651,7 @@ def test_a_policy_is_trained_and_played():
     Path("dice.py").write_text(
         BROKEN.format(legal="[1, 2]", at_three=ENDS, score="sum(self.moves)")
     )
-    command("train", "dice.py:Game", "--episodes", "500", "-o", "policy.json")
+    command("train", "dice.py:Game", "--episodes", "5000", "-o", "policy.json")
     (row,) = play("dice.py:Game", [{"type": "qlearning", "policy": "policy.json"}], runs=2).summary
     assert row["avg_score"] == 6
 

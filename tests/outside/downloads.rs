@@ -1,6 +1,6 @@
 //! A class as each learning platform hands it out, and the roster that takes its marks back.
 
-use crate::common::{Output, Scratch, rows, zipped};
+use crate::common::{Output, Scratch, zipped};
 
 const SPEC: &str = "game = 'tictactoe'\nruns = 2\nopponents = ['random']\n\
     [[agents]]\ntype = 'command'\neach = 'in/*'\nname = '{student}'\ncommand = 'sh agent.sh {path}'\n\
@@ -168,7 +168,7 @@ fn the_roster_of_canvas_takes_the_marks() {
     assert_eq!(columns(&output, &["agent", "total", "id", "late", "problem"]), expected);
 
     grade("-o out.csv").ok();
-    let new_column = rows(&scratch.read("out.csv"));
+    let new_column = crate::common::rows(&scratch.read("out.csv"));
     assert_eq!(
         new_column.iter().map(|row| row.text("s")).collect::<Vec<_>>(),
         ["", "2", "1", "", "1"]

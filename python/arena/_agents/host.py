@@ -93,7 +93,7 @@ def _play_without_guests(cell: HostedCell, runs: range) -> None:
         lane.deal(run)
         lane.play({})
         lane.close()
-    if generators.state()[: len(before)] != before:
+    if generators.have_moved(before):
         report_broken_rules(
             f"the rules are broken: in one of runs {runs[0]} to {runs[-1]} {ADVICE}"
         )

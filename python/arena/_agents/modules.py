@@ -96,7 +96,8 @@ def load(file: BinaryIO) -> Any:
 def last_loaded_classes() -> Classes:
     """Those that the last `load` has made."""
     cloudpickle = sys.modules.get("cloudpickle.cloudpickle")
-    return by_name(cloudpickle._DYNAMIC_CLASS_TRACKER_BY_ID.values() if cloudpickle else ())
+    tracked = cloudpickle._DYNAMIC_CLASS_TRACKER_BY_ID.values() if cloudpickle else ()
+    return by_name(it for it in tracked if isinstance(it, type))
 
 
 def by_name(classes: Iterable[type]) -> Classes:

@@ -101,9 +101,9 @@ class Tracer:
         path = os.fsdecode(path)
         folder, name = os.path.split(path)
         writes = flags & (os.O_WRONLY | os.O_RDWR)
-        if os.path.basename(folder) == "__pycache__":
+        if (source_folder := source_folder_of(folder)) is not None:
             if not writes and name.endswith(".pyc"):
-                source = os.path.join(os.path.dirname(folder), name.partition(".")[0] + ".py")
+                source = os.path.join(source_folder, name.partition(".")[0] + ".py")
                 self.on_bytecode(path, source)
             return
 
@@ -189,6 +189,14 @@ class Tracer:
         """One write for each line keeps those of different processes apart."""
         line = f'{{"tag":{self.tag},"access":{access}}}\n'
         os.write(self.events, line.encode(errors="replace"))
+
+
+def source_folder_of(folder: str) -> str | None:
+    """Where the modules lie, if a folder is for their bytecode."""
+    prefix = sys.pycache_prefix
+    if prefix and folder.startswith(prefix):
+        return folder[len(prefix.rstrip(os.sep)) :]
+    return os.path.dirname(folder) if os.path.basename(folder) == "__pycache__" else None
 
 
 def is_installed(path: str) -> bool:
