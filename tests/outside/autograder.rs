@@ -68,6 +68,21 @@ fn each_student_gets_the_autograders_marks_and_feedback() {
 
 #[test]
 #[ignore = "needs python3 and Landlock"]
+fn no_mark_comes_from_a_guess_between_copies() {
+    let scratch = course();
+    scratch.write("class/all/ada/multiAgents.py", SOLUTION);
+    scratch.write("class/all/bo/multiAgents.py", doubling("return 5"));
+    scratch.arena(GRADE).expect(2, &["`all` seems to hold several students' work"]);
+
+    scratch.write("class/all/ada.zip", zipped(&[("multiAgents.py", SOLUTION)]));
+    scratch.write("class/all/bo.zip", zipped(&[("multiAgents.py", SOLUTION)]));
+    let book = scratch.arena(&format!("{GRADE}/all")).rows();
+    assert_eq!(book[0].number("total"), 10.0);
+    assert_eq!(book[1].text("problem"), "bo and bo.zip differ; keep the one that counts");
+}
+
+#[test]
+#[ignore = "needs python3 and Landlock"]
 fn printing_forges_nothing_and_a_fault_costs_one_question() {
     let scratch = course();
     let forgery = r#"b'\n{"marked":{"question":"q2","points":5,"feedback":""}}\n'"#;

@@ -61,6 +61,12 @@ fn canvas_gives_each_student_the_last_upload() {
 }
 
 #[test]
+fn a_new_version_replaces_the_old() {
+    let uploads = ["ada_1_1_bot.py", "ada_1_2_bot_v2.py", "bo_2_3_bot.py", "bo_2_4_Bot.py"];
+    assert_eq!(students(&class(&uploads)), ["ada: ada_1_2_bot_v2.py", "bo: bo_2_4_Bot.py"]);
+}
+
+#[test]
 fn names_with_numbers_are_never_merged() {
     for names in [
         ["hw_2024_01_ada/bot.py", "hw_2024_02_bob/bot.py"],
@@ -79,6 +85,9 @@ fn names_with_numbers_are_never_merged() {
 #[test]
 fn a_file_of_unclear_owner_stops_the_marking() {
     class(&["hw_2024_1_ada.py", "hw_2024_2_bob.py"]).arena("grade s.toml").expect(2, &["unclear"]);
+    class(&["p2_2024_1_bot.py", "p2_2024_2_bot.py"]).arena("grade s.toml").expect(2, &["unclear"]);
+    let mailed = class(&["ada_1_2_bot.py", "bo_3_4_bot.py", "Ada/bot.py"]);
+    mailed.arena("grade s.toml").expect(2, &["replaces ada_1_2_bot.py"]);
     let stray = class(&["ada_1_2_bot.py", "bo_3_4_bot.py", "bot.py"]);
     stray.arena("grade s.toml").expect(2, &["unclear whose", "bot.py is"]);
 

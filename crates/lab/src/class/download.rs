@@ -164,8 +164,10 @@ fn confirm_canvas(entries: &mut [Entry]) -> Result<(), InputError> {
     // Without a second name, `hw_1_1_ada.py` and `hw_1_2_bob.py` may be by one student or by two.
     let has_one_name = labels.iter().map(|label| &label.student).all_equal();
     let is_late = labels.iter().any(|label| label.receipt.late == Some(true));
-    let has_one_file = uploads.map(|label| without_copy_number(&label.file)).all_equal();
-    if has_one_name && !is_late && !has_one_file {
+    let mut files = uploads.map(|label| &label.file);
+    let has_one_file = files.clone().map(|file| without_copy_number(file)).all_equal();
+    let has_numbered_copies = has_one_file && files.all_unique();
+    if has_one_name && !is_late && !has_numbered_copies {
         return Err(InputError::new(format!(
             "it is unclear whether Canvas has named {} and {}, or each is another student's; \
              put each student's files into a folder with the student's name",
@@ -200,8 +202,9 @@ fn name_blackboard_students(entries: &mut [Entry]) {
 
 /// A folder or a zip that lies beside a platform's files is late work, under the student's name.
 fn check_unlabelled(entries: &[Entry]) -> Result<(), InputError> {
-    let has_platform = entries.iter().any(|entry| entry.label.is_some());
-    for Entry { path, .. } in entries.iter().filter(|entry| entry.label.is_none()) {
+    let (labelled, others): (Vec<_>, Vec<_>) = entries.iter().partition(|it| it.label.is_some());
+    let has_platform = !labelled.is_empty();
+    for entry @ Entry { path, .. } in others {
         let shown = path.display();
         if is_zip(path) && is_download(&names_in_zip(path)) {
             return Err(InputError::new(format!(
@@ -212,6 +215,15 @@ fn check_unlabelled(entries: &[Entry]) -> Result<(), InputError> {
             return Err(InputError::new(format!(
                 "it is unclear whose {shown} is, as its name is unlike the others; remove it, or \
                  put it into a folder with the student's name"
+            )));
+        }
+
+        let student = entry.student().to_lowercase();
+        if let Some(upload) = labelled.iter().find(|it| it.student().to_lowercase() == student) {
+            return Err(InputError::new(format!(
+                "it is unclear whether {shown} replaces {}; remove what does not count, or rename \
+                 it if it is another student's",
+                name_of(upload.path)
             )));
         }
     }
@@ -267,6 +279,7 @@ impl Contents {
             let code = files.iter().map(|file| &file.path).filter(|path| is_code(path));
             names.extend(code.map(|path| name_of(path)));
         }
+        let names = names.iter().map(|name| name.to_lowercase()).collect();
         Self { upload, order: entry.order(), is_archive, names }
     }
 

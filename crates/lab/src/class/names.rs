@@ -130,10 +130,11 @@ fn brightspace(name: &str) -> Option<Label> {
     )
 }
 
-/// A file's name without what Canvas and browsers add to a second copy: `-1`, ` (1)` or a UUID.
+/// A file's name without what Canvas and browsers add to a second copy: `-1`, ` (1)` or a UUID. Nor
+/// has it what people add to a new version, such as `_v2` or `_final`.
 pub(crate) fn without_copy_number(name: &str) -> String {
     let parts = captures!(
-        r"^(.+?)(?:-\d+| ?\(\d+\)|-[[:xdigit:]]{8}(?:-[[:xdigit:]]{4}){3}-[[:xdigit:]]{12})+(\.\w+)$",
+        r"^(.+?)(?:-\d+| ?\(\d+\)|(?i:[ _-](?:v\d+|final|fixed|new))|-[[:xdigit:]]{8}(?:-[[:xdigit:]]{4}){3}-[[:xdigit:]]{12})+(\.\w+)$",
         name
     );
     parts.map_or_else(|| name.to_owned(), |parts| format!("{}{}", &parts[1], &parts[2]))

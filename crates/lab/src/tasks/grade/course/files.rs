@@ -63,6 +63,8 @@ pub(super) struct Work {
     pub files: FileSet,
     /// What the teacher should know of how they were chosen.
     pub remarks: Vec<String>,
+    /// Whether one upload holds different copies of a file to fill in.
+    pub has_several_copies: bool,
 }
 
 impl Work {
@@ -94,7 +96,15 @@ impl Handout<'_> {
         let mut others = Vec::new();
         for upload in &hand_in.uploads {
             let files = class::files_in(upload)?;
+            let earlier = self.filled_in(&work.files);
             self.add_upload(&files, &mut work);
+            // Without a platform, nothing tells which upload is the later.
+            if hand_in.receipt.is_none()
+                && !earlier.iter().all(|(name, it)| work.files[name] == *it)
+            {
+                let names = hand_in.uploads.iter().map(|upload| &upload.name).join(" and ");
+                return Err(InputError::new(format!("{names} differ; keep the one that counts")));
+            }
             others.extend(files);
         }
 
@@ -115,9 +125,13 @@ impl Handout<'_> {
 
     /// The work in the course's folder itself.
     pub fn own_work(&self) -> Work {
-        let mut files = self.course.clone();
-        files.retain(|path, _| self.student_files.iter().any(|name| path == name));
-        Work { files, remarks: Vec::new() }
+        Work { files: self.filled_in(self.course), ..Work::default() }
+    }
+
+    /// Those of the files that students fill in.
+    fn filled_in(&self, files: &FileSet) -> FileSet {
+        let found = self.student_files.iter().filter_map(|it| files.get_key_value(Path::new(it)));
+        found.map(|(name, bytes)| (name.clone(), bytes.clone())).collect()
     }
 
     fn add_upload(&self, files: &[File], work: &mut Work) {
@@ -148,6 +162,7 @@ impl Handout<'_> {
             if copies.into_iter().any(|copy| copy.bytes != chosen.bytes) {
                 let chosen = chosen.path.display();
                 work.remarks.push(format!("of several different copies, {chosen} was marked"));
+                work.has_several_copies = true;
             }
             work.files.insert(name.into(), chosen.bytes.clone());
         }

@@ -170,10 +170,24 @@ fn read_class(
     if students.is_empty() {
         return Err(refuse(&"it is empty"));
     }
+    let works = students.iter().map(|hand_in| handout.work_of(hand_in)).collect_vec();
+    let with_work =
+        students.iter().zip(&works).filter_map(|(it, work)| Some((it, work.as_ref().ok()?)));
+    if let Ok((only, work)) = with_work.exactly_one()
+        && only.receipt.is_none()
+        && work.has_several_copies
+    {
+        return Err(refuse(&format!("`{}` seems to hold several students' work", only.name)));
+    }
+
     let note = class::note_on_platforms(students.iter().filter_map(|it| it.receipt.as_ref()));
     let plain = "each folder or file of the submissions is read as the student of that name";
     context.listener.note(note.as_deref().unwrap_or(plain));
-    Ok(students.into_iter().map(|hand_in| Candidate::of(hand_in, handout)).collect())
+    Ok(students
+        .into_iter()
+        .zip(works)
+        .map(|(hand_in, work)| Candidate::of(hand_in, work))
+        .collect())
 }
 
 impl Candidate {
@@ -191,8 +205,8 @@ impl Candidate {
         Self { student, files, answers: None }
     }
 
-    fn of(hand_in: HandIn, handout: &Handout) -> Self {
-        let mut candidate = Self::new(&hand_in.name, handout.work_of(&hand_in));
+    fn of(hand_in: HandIn, work: Result<Work, InputError>) -> Self {
+        let mut candidate = Self::new(&hand_in.name, work);
         candidate.student.receipt = hand_in.receipt;
         candidate
     }
