@@ -203,10 +203,10 @@ def checkpoints(_: float) -> None:
     print(f"6 checkpoints on 2 threads: {len(processes)} processes import torch, {spent:.1f} s")
 
 
-def main() -> None:
-    every = (plain, threads, network, sb3, waiting, checkpoints)
+def main(description: str | None, *every: Callable[[float], None]) -> None:
+    """Runs the benchmarks that the command line names, or else all."""
     benchmarks = {benchmark.__name__: benchmark for benchmark in every}
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = argparse.ArgumentParser(description=description)
     parser.add_argument("names", nargs="*", default=list(benchmarks))
     parser.add_argument("--seconds", type=float, default=4, help="for each sample")
     arguments = parser.parse_args()
@@ -215,4 +215,4 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    main(__doc__, plain, threads, network, sb3, waiting, checkpoints)

@@ -8,7 +8,6 @@ CPU time includes that of the workers, and their start.
 
 from __future__ import annotations
 
-import argparse
 import random
 import runpy
 import time
@@ -21,7 +20,7 @@ import gymnasium
 import numpy as np
 import pyspiel
 from pettingzoo.classic import connect_four_v3  # type: ignore[import-untyped]
-from python_agents import compare, timed
+from python_agents import compare, main, timed
 
 import arena
 
@@ -161,15 +160,5 @@ def openspiel(_: float) -> None:
     print(f"{played} of {len(names)} games play")
 
 
-def main() -> None:
-    benchmarks = {it.__name__: it for it in (loops, threads, mcts, openspiel)}
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("names", nargs="*", default=list(benchmarks))
-    parser.add_argument("--seconds", type=float, default=4, help="for each sample")
-    arguments = parser.parse_args()
-    for name in arguments.names:
-        benchmarks[name](arguments.seconds)
-
-
 if __name__ == "__main__":
-    main()
+    main(__doc__, loops, threads, mcts, openspiel)
