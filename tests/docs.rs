@@ -1,7 +1,8 @@
 //! The docs' examples run, and their links lead somewhere.
 //!
 //! A `toml` block with a `game` key must pass `arena check`. The `$` lines of a page's `console`
-//! blocks run in order, in one empty folder, and must succeed.
+//! blocks run in order, in one empty folder, and must succeed. A `toml` block that starts with
+//! `# NAME.toml` is saved there under that name when its turn comes.
 
 use std::path::PathBuf;
 
@@ -50,17 +51,23 @@ fn commands_succeed() {
     let mut ran = 0;
     for (path, text) in pages() {
         let scratch = Scratch::new();
-        for line in
-            blocks(&text, "console").flat_map(str::lines).filter_map(|line| line.strip_prefix("$ "))
-        {
-            let mut shell = std::process::Command::new("sh");
-            shell.args(["-c", line]).current_dir(scratch.path("")).env("PATH", &search_path);
-            let output = crate::common::Output::of(
-                shell.env("HOME", scratch.path("")).env_remove("XDG_DATA_HOME"),
-                "",
-            );
-            assert_eq!(output.code, Some(0), "{}: {line}\n{}", path.display(), output.stderr);
-            ran += 1;
+        for block in text.split("```").skip(1).step_by(2) {
+            let first_line = block.strip_prefix("toml\n# ").and_then(|rest| rest.lines().next());
+            if let Some(name) = first_line.filter(|name| name.ends_with(".toml")) {
+                scratch.write(name, &block["toml\n".len()..]);
+            }
+
+            let commands = block.strip_prefix("console\n").unwrap_or_default().lines();
+            for line in commands.filter_map(|line| line.strip_prefix("$ ")) {
+                let mut shell = std::process::Command::new("sh");
+                shell.args(["-c", line]).current_dir(scratch.path("")).env("PATH", &search_path);
+                let output = crate::common::Output::of(
+                    shell.env("HOME", scratch.path("")).env_remove("XDG_DATA_HOME"),
+                    "",
+                );
+                assert_eq!(output.code, Some(0), "{}: {line}\n{}", path.display(), output.stderr);
+                ran += 1;
+            }
         }
     }
 

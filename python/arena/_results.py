@@ -36,13 +36,15 @@ def _compare(
     second: _arena.Run | None,
     *,
     baseline: int | str | None = None,
-    cells: Iterable[int] = (),
+    cells: str | Iterable[int | str] = (),
     value: str | Sequence[str] | None = None,
+    require: str | None = None,
     **flags: Any,
 ) -> Table:
     if unknown := flags.keys() - {"by", "over", "where", "columns", "top"}:
         raise TypeError(f"compare() got an unexpected keyword argument {min(unknown)!r}")
-    options = {"baseline": baseline, "cells": list(cells), "value": value}
+    chosen = [cells] if isinstance(cells, str) else list(cells)
+    options = {"baseline": baseline, "cells": chosen, "value": value, "require": require}
     return Table(first.compare(second, options, _arena.RowOptions(**flags), Console()))
 
 
@@ -119,11 +121,12 @@ class Results:
         return Chart(self._run.plot(_arena.RowOptions(**flags)), partial(self.write, **flags))
 
     def compare(self, baseline: int | str | None = None, **flags: Any) -> Table:
-        """Tests whether cells really differ, game by game, as `arena compare` does.
+        """Tests whether agents or cells really differ, game by game, as `arena compare` does.
 
         Args:
             baseline: The number of a cell, or the name of an agent, to set against all others.
-            flags: `cells`, `value`, `by`, `over`, `where`, `columns` and `top`.
+            flags: `cells`, `value`, `by`, `over`, `where`, `columns` and `top`. With `require="better"`
+                or `"not-worse"`, it raises RuntimeError where the command would exit with 1.
         """
         return _compare(self._run, None, baseline=baseline, **flags)
 

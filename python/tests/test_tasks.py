@@ -47,6 +47,28 @@ def test_comparing_and_reviewing_give_the_commands_rows():
     )
 
 
+def test_a_new_version_joins_a_round_robin_and_must_be_better():
+    old = [{"type": "random", "name": "v1"}, some_agent()]
+    spec = {"game": "tictactoe", "runs": 40}
+    arena.run({**spec, "agents": old}, out="a")
+    agents = [{"type": "perfect", "name": "v3"}, *old]
+    firsts = []
+    results = arena.run(
+        {**spec, "agents": agents}, out="a", resume=True, progress=lambda n, _: firsts.append(n)
+    )
+    assert min(firsts) >= 40
+    assert results.games() == arena.run({**spec, "agents": agents}).games()
+
+    rows = results.compare(baseline="v1", cells="v3", require="better")
+    assert rows == command("compare a --baseline v1 --cells v3")
+    rows.write("verdict.html")
+    assert "v3 is better than v1" in Path("verdict.html").read_text(encoding="utf-8")
+    with pytest.raises(RuntimeError, match="v1 is worse than v3"):
+        results.compare(baseline="v3", require="not-worse")
+    with pytest.raises(ValueError, match="`require` cannot be `best`"):
+        results.compare(baseline="v3", require="best")
+
+
 def test_runs_in_memory_are_told_apart():
     old = arena.run({**MATCH, "agents": [{"type": "random", "name": "mine"}]})
     new = arena.run({**MATCH, "agents": [{"type": "perfect", "name": "mine"}]})

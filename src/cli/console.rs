@@ -3,12 +3,15 @@
 use std::collections::BTreeMap;
 use std::ffi::OsStr;
 use std::io::{IsTerminal, Write};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::time::Duration;
 
 use arena_core::model::Listener;
 use arena_core::text::words;
-use indicatif::{ProgressBar, ProgressState, ProgressStyle};
+use indicatif::{HumanDuration, ProgressBar, ProgressState, ProgressStyle};
 
-const BAR: &str = "{bar:25} {human_pos}/{human_len} games, {rate}/s, {eta} left {wide_msg}";
+const BAR: &str = "{bar:25} {human_pos}/{human_len} games, {rate}/s, {time} left {wide_msg}";
 /// How many similar notes are shown before the rest are only counted.
 const MAX_SIMILAR_NOTES: u64 = 3;
 
@@ -45,6 +48,8 @@ pub(super) fn say(kind: &str, message: &str) {
 pub(super) struct Console {
     quiet: bool,
     bar: Option<ProgressBar>,
+    /// See [`Listener::time_left`].
+    timed_seconds_left: Arc<AtomicU64>,
     /// By their wording, the notes that have come since they were last counted.
     notes: BTreeMap<String, SimilarNotes>,
 }
@@ -58,7 +63,7 @@ struct SimilarNotes {
 impl Console {
     /// A quiet console shows only warnings.
     pub fn new(quiet: bool) -> Self {
-        Self { quiet, bar: None, notes: BTreeMap::new() }
+        Self { quiet, bar: None, timed_seconds_left: Arc::default(), notes: BTreeMap::new() }
     }
 
     /// Takes the bar off the screen, and counts the notes that were not shown.
@@ -66,6 +71,7 @@ impl Console {
         if let Some(bar) = self.bar.take() {
             bar.finish_and_clear();
         }
+        self.timed_seconds_left.store(0, Relaxed);
         self.count_hidden_notes();
     }
 
@@ -111,10 +117,15 @@ impl Listener for Console {
         }
 
         self.count_hidden_notes();
-        let bar = self.bar.get_or_insert_with(|| new_bar(done, total));
+        let bar =
+            self.bar.get_or_insert_with(|| new_bar(done, total, self.timed_seconds_left.clone()));
         bar.set_length(total);
         bar.set_position(done);
         bar.set_message(task.to_owned());
+    }
+
+    fn time_left(&mut self, time: Duration) {
+        self.timed_seconds_left.store(time.as_secs(), Relaxed);
     }
 
     fn progress_ended(&mut self) {
@@ -135,7 +146,7 @@ fn wording(note: &str) -> String {
 }
 
 /// indicatif draws nothing unless standard error is a terminal.
-fn new_bar(done: u64, total: u64) -> ProgressBar {
+fn new_bar(done: u64, total: u64, timed_seconds_left: Arc<AtomicU64>) -> ProgressBar {
     let rate = |state: &ProgressState, out: &mut dyn std::fmt::Write| {
         let _ = match state.per_sec() {
             rate if rate < 10.0 => write!(out, "{rate:.1}"),
@@ -143,8 +154,14 @@ fn new_bar(done: u64, total: u64) -> ProgressBar {
         };
     };
 
-    let style =
-        ProgressStyle::with_template(BAR).expect("the template is valid").with_key("rate", rate);
+    // The rate so far misses that cheap cells come first, and the cells' timings miss trainings.
+    let time = move |state: &ProgressState, out: &mut dyn std::fmt::Write| {
+        let timed = Duration::from_secs(timed_seconds_left.load(Relaxed));
+        let _ = write!(out, "{:#}", HumanDuration(state.eta().max(timed)));
+    };
+
+    let style = ProgressStyle::with_template(BAR).expect("the template is valid");
+    let style = style.with_key("rate", rate).with_key("time", time);
     let bar = ProgressBar::new(total).with_style(style).with_position(done);
 
     // Games from before a resume must not count towards the rate.

@@ -29,8 +29,9 @@ pub(super) fn load(folder: &Path) -> Result<Results, Error> {
         let warning = format!("{folder} is partial; run its spec with --resume to finish it");
         console::say("warning", &warning);
     } else if results.shard != Shard::WHOLE {
-        let note = format!("{folder} is only shard {}; `arena merge` joins shards", results.shard);
-        console::say("note", &note);
+        let shard = results.shard;
+        let warning = format!("{folder} is only shard {shard}; `arena merge` joins shards");
+        console::say("warning", &warning);
     }
     Ok(results)
 }

@@ -9,9 +9,11 @@ use std::path::Path;
 use arena::Catalogue;
 use arena::games::doudizhu::DouDizhu;
 use arena::games::gomoku::Gomoku;
+use arena::games::tictactoe::TicTacToe;
 use arena::model::{Agent, AgentType, Context, Fault, Game, Param, Params, Rng, Seat};
 use arena::tasks::{
-    self, CompareOptions, GameUse, RunOptions, SpecOptions, SpecSource, TaskContext, TuneOptions,
+    self, CellChoice, CompareOptions, GameUse, RunOptions, SpecOptions, SpecSource, TaskContext,
+    TuneOptions,
 };
 use arena_lab::analysis::compare::Conclusion;
 use itertools::Itertools;
@@ -191,5 +193,84 @@ fn a_list_of_deals() {
             deals.push(deck[..16].chunks(8).map(String::from_iter).join(" "));
         }
         salted_case(format!("game = 'doudizhu'\nruns = 2\nsetup.deal = {deals:?}"))
+    });
+}
+
+/// Plays at random, with other luck for each salt.
+struct Lucky(i64);
+
+impl<G: Game> Agent<G> for Lucky {
+    fn choose(
+        &mut self,
+        game: &G,
+        view: G::View<'_>,
+        context: &mut Context,
+    ) -> Result<G::Move, Fault> {
+        let mut rng = Rng::from_seed(context.rng().next_u64() ^ self.0 as u64);
+        Ok(game.random_move(view, &mut rng))
+    }
+}
+
+/// Counts the round robins in which any of the `equals` is called better than another of them.
+fn simulate_round_robin(name: &str, equals: &[&str], spec: impl Fn(u64) -> String) {
+    let make = |_: &TicTacToe, params: &Params| Lucky(params.int("salt"));
+    let lucky =
+        AgentType::new("lucky", "", make).params([Param::int("salt", 0..=9, "").default(0)]);
+    let catalogue = Catalogue::standard().with_agent(lucky);
+    let mut listener = ();
+    let mut context = TaskContext { threads: 1, ..TaskContext::new(&catalogue, &mut listener) };
+    let cells = equals.iter().map(|&name| CellChoice::Name(name.to_owned())).collect();
+    let options = CompareOptions { cells, ..CompareOptions::default() };
+
+    let mut false_verdicts = 0;
+    for seed in 1..=SEEDS {
+        let source = SpecSource::Text(format!("game = 'tictactoe'\nseed = {seed}\n{}", spec(seed)));
+        let specs = tasks::plan(&[source], &SpecOptions::default(), &mut context).unwrap();
+        let runs = tasks::run(&specs, &RunOptions::default(), &mut context).unwrap().runs;
+        let findings = tasks::compare(&runs, &options, &mut context).unwrap().findings;
+        assert!(findings.iter().all(|finding| finding.adjusted.is_some()));
+        let leads = findings.iter().any(|it| matches!(it.conclusion, Conclusion::Leads(_)));
+        false_verdicts += u64::from(leads);
+    }
+
+    println!("{name}, of {SEEDS}: compare gives a false verdict in {false_verdicts}");
+    // Either side may lead, and a true 5% stays within two standard errors.
+    let expected = SEEDS as f64 * 0.05;
+    assert!(false_verdicts as f64 <= expected + 2.0 * expected.sqrt());
+}
+
+#[test]
+#[ignore = "a simulation"]
+fn a_round_robin_of_equals() {
+    for (name, salts) in [("two equals", "[1, 2]"), ("six equals", "{ from = 1, to = 6 }")] {
+        simulate_round_robin(name, &["lucky"], |_| {
+            format!("runs = 100\nagents = [{{ type = 'lucky', salt = {salts} }}]")
+        });
+    }
+}
+
+#[test]
+#[ignore = "a simulation"]
+fn a_round_robin_that_stops_early() {
+    simulate_round_robin("equals among stronger agents, with [stop]", &["lucky"], |_| {
+        "runs = 1000\nagents = [{ type = 'lucky', salt = 1 }, { type = 'alphabeta', depth = [1, 2] }, \
+         { type = 'lucky', salt = [2, 3] }]\n[stop]\nfigure = 'avg_score'\nwidth = 0.12"
+            .to_owned()
+    });
+}
+
+#[test]
+#[ignore = "a simulation"]
+fn a_round_robin_of_learners() {
+    simulate_round_robin("two learners", &["a", "b"], |seed| {
+        let learner = |name: &str, first: u64| {
+            let seeds = format!("{{ from = {first}, to = {} }}", first + 4);
+            format!("{{ type = 'td', name = '{name}', episodes = 200, training_seed = {seeds} }}")
+        };
+        format!(
+            "runs = 20\nagents = [{}, {}]",
+            learner("a", seed * 10),
+            learner("b", seed * 10 + 5)
+        )
     });
 }

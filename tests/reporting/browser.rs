@@ -330,8 +330,15 @@ fn on_a_phone_the_names_stay_and_hidden_columns_are_counted() {
 
     browser.value("$('.scroll').scrollLeft = 9999");
     browser.wait_for("$('.cue').textContent == ''");
-    let name = browser.value("$('td:nth-child(2)').getBoundingClientRect().toJSON()");
+    let name = browser.value("$('td').getBoundingClientRect().toJSON()");
     assert!(name["left"].as_f64() > Some(0.0) && name["right"].as_f64() < Some(240.0), "{name}");
+    let names = "getComputedStyle($('td'), '::after').content";
+    assert_eq!(
+        browser.value(names),
+        "\"a minimax with a long name, vs\u{a0}random, depth\u{a0}1\""
+    );
+    browser.resize(2400);
+    browser.wait_for(&format!("{names} == 'none' && $('td:nth-child(2)').offsetWidth > 0"));
 
     let colours =
         "[getComputedStyle($('body')).backgroundColor, getComputedStyle($('.charts text')).fill]";
@@ -340,6 +347,54 @@ fn on_a_phone_the_names_stay_and_hidden_columns_are_counted() {
     browser.call("Emulation.setEmulatedMedia", json!({ "features": dark }));
     let dark = browser.value(colours);
     assert!(light[0] != dark[0] && light[1] != dark[1], "{light} {dark}");
+}
+
+/// The page's headings, from the top.
+fn headings(browser: &mut Browser) -> Vec<String> {
+    let texts = browser.value("[...document.querySelectorAll('h2')].map(h => h.textContent)");
+    serde_json::from_value(texts).unwrap()
+}
+
+#[test]
+#[ignore = "needs Chromium"]
+fn a_pooled_page_leads_with_its_answer_and_heeds_where_throughout() {
+    let scratch = Scratch::with_spec(
+        "game = 'tictactoe'\nruns = 4\nsetup.seat = ['first', 'second']\nopponents = ['random']\n\
+         agents = [{ type = 'td', episodes = [0, 10], training_seed = [1, 2, 3] }]",
+    );
+    scratch.arena("run s.toml --over training_seed --where seat=first -o page.html").ok();
+    let mut browser = Browser::open(&scratch, "page.html");
+    assert_eq!(headings(&mut browser)[..2], ["Pooled results", "Charts"]);
+    let tables = "[...document.querySelectorAll('tbody')]";
+    assert_eq!(browser.value(&format!("{tables}.map(it => it.rows.length)")), json!([2, 2, 6]));
+    assert_eq!(
+        browser.value(&format!("{tables}.some(it => /second/.test(it.textContent))")),
+        false
+    );
+    assert_eq!(browser.value("$('.charts').offsetTop < innerHeight"), true);
+}
+
+#[test]
+#[ignore = "needs Chromium"]
+fn a_round_robin_leads_with_its_ranking_and_a_comparison_with_its_verdicts() {
+    let perfect = format!("{{ type = 'perfect', name = '''{HOSTILE}''' }}");
+    let (mut browser, scratch) =
+        page_of(&format!("game = 'tictactoe'\nruns = 40\nagents = ['random', {perfect}]"));
+    assert_eq!(headings(&mut browser)[0], "Ranking");
+    let maps =
+        "[...document.querySelectorAll('.map')].map(it => it.querySelectorAll('svg').length)";
+    assert_eq!(browser.value(maps), json!([1, 2]));
+    assert_eq!(browser.text(".map h3"), HOSTILE);
+    assert_eq!(browser.text(".map p"), "It lost none of these games.");
+
+    scratch.arena("compare results/s --baseline random --require better -o verdicts.html").ok();
+    browser.resize(390);
+    browser.visit(&scratch, "verdicts.html");
+    assert_eq!(browser.text("strong"), "The requirement “better” is met.");
+    assert!(browser.text(".verdicts").starts_with(&format!("{HOSTILE} is better than random")));
+    assert_eq!(browser.value("$('.verdicts').offsetTop < $('.scroll').offsetTop"), true);
+    assert_eq!(browser.value("document.documentElement.scrollWidth <= 390 && !window.hit"), true);
+    assert_eq!(browser.errors, Vec::<Value>::new());
 }
 
 #[test]

@@ -11,4 +11,5 @@ mod pooling;
 mod reports;
 mod rows;
 mod tables;
+mod versions;
 mod viewer;

@@ -265,7 +265,7 @@ fn a_report_that_cannot_be_written_is_refused_before_any_work() {
         ("run s.toml --pivot agent", "two different columns"),
         ("run s.toml --by sise", "size"),
         ("check s.toml -o out/r.html", "arena report"),
-        ("compare nowhere -o out/r.svg", "arena report"),
+        ("compare nowhere -o out/r.svg", "write html"),
         ("list --format html", "markdown"),
     ] {
         assert_eq!(scratch.arena(command).expect(2, &[advice]).stdout, "");

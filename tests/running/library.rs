@@ -46,6 +46,40 @@ impl Listener for Recorder {
     }
 }
 
+/// Holds up its first move until it is told to go on.
+struct Waiting(Arc<AtomicBool>);
+
+impl Agent<Snake> for Waiting {
+    fn choose(&mut self, game: &Snake, state: &State, _: &mut Context) -> Result<Square, Fault> {
+        for _ in (0..6000).take_while(|_| !self.0.load(SeqCst)) {
+            std::thread::sleep(Duration::from_millis(10));
+        }
+        Ok(game.open_neighbours(state).next().unwrap())
+    }
+}
+
+/// Ends the run once it hears that an hour is left.
+struct Impatient(Arc<AtomicBool>);
+
+impl Listener for Impatient {
+    fn time_left(&mut self, time: Duration) {
+        self.0.fetch_or(time > Duration::from_secs(3600), SeqCst);
+    }
+}
+
+#[test]
+fn the_time_left_counts_a_slow_game_before_it_ends() {
+    let is_over = Arc::new(AtomicBool::new(false));
+    let for_agent = is_over.clone();
+    let waiting = AgentType::new("waiting", "", move |_: &Snake, _| Waiting(for_agent.clone()));
+    let catalogue = Catalogue::standard().with_agent(waiting);
+    let spec = "game = 'snake'\nruns = 1e6\nagents = ['waiting']";
+    let mut listener = Impatient(is_over.clone());
+    let experiment = Experiment::from_text(&catalogue, spec).threads(1).cancel_on(&is_over);
+    let run = experiment.listener(&mut listener).run().unwrap();
+    assert!(is_over.load(SeqCst) && run.check().is_err());
+}
+
 #[test]
 fn the_builder_saves_resumes_and_gives_the_rows_of_the_command_line() {
     let catalogue = Catalogue::standard();

@@ -304,10 +304,13 @@ fn pooling_cells_that_played_the_same_games_gains_no_precision() {
 #[test]
 fn every_starter_is_valid() {
     let scratch = Scratch::new();
-    let names = scratch.arena("init");
+    let listing = scratch.arena("init");
+    let entries = listing.ok().lines().filter_map(|line| line.strip_prefix("  ")?.split_once("  "));
+    let names: Vec<_> = entries.map(|(name, _summary)| name).collect();
+    assert!(listing.ok().starts_with("Specs for snake:\n"));
     let others = ["cs188", "python-game", "rlcard"];
     let is_spec = |name: &&str| !name.ends_with("-agent") && !others.contains(name);
-    for name in names.ok().lines().filter(is_spec) {
+    for name in names.iter().copied().filter(is_spec) {
         scratch.write("s.toml", scratch.arena(&format!("init {name}")).ok());
         assert!(!scratch.arena("check s.toml").rows().is_empty(), "{name}");
     }
@@ -315,6 +318,7 @@ fn every_starter_is_valid() {
     let files = std::fs::read_dir(crate::common::project("experiments")).unwrap();
     for file in files.map(|entry| entry.unwrap().path()).filter(|path| path.is_file()) {
         let name = file.file_stem().unwrap().to_str().unwrap();
+        assert!(names.contains(&name), "{name} is not listed");
         let text = std::fs::read_to_string(&file).unwrap();
         assert_eq!(scratch.arena(&format!("init {name}")).ok(), text.replace("../scripts/", ""));
     }

@@ -26,7 +26,7 @@ const PHRASES: [(&str, &str); 14] = [
 
 /// The keywords that stand for a flag of their name, with `_` for `-`.
 const KEYWORDS: &str = "baseline budget by cell cells columns format network opponent out over \
-                        per_game per_move pivot ranking resume runs seed sort value where x";
+                        per_game per_move pivot ranking require resume runs seed sort value where x";
 
 /// The exception for a task's error.
 pub fn exception(error: Error) -> PyErr {

@@ -53,6 +53,7 @@ impl RowOptions {
             per_game: per_game.unwrap_or_default(),
             per_move: per_move.unwrap_or_default(),
             ranking: ranking.unwrap_or_default(),
+            players: false,
             by: column_names(by),
             over: column_names(over),
             conditions: r#where.map(Where::conditions).transpose()?.unwrap_or_default(),
@@ -167,8 +168,9 @@ impl Cell {
 #[pyo3(from_item_all)]
 pub struct CompareOptions {
     baseline: Option<Cell>,
-    cells: Vec<i128>,
+    cells: Vec<Cell>,
     value: Option<Texts>,
+    require: Option<String>,
 }
 
 impl CompareOptions {
@@ -177,10 +179,11 @@ impl CompareOptions {
             cells: self
                 .cells
                 .into_iter()
-                .map(|cell| whole("cells", cell))
+                .map(|cell| cell.choice("cells"))
                 .collect::<PyResult<_>>()?,
             baseline: self.baseline.map(|cell| cell.choice("baseline")).transpose()?,
             figures: column_names(self.value),
+            require: self.require.as_deref().map(str::parse).transpose().map_err(exception)?,
             rows: rows.rows.clone(),
         })
     }

@@ -8,7 +8,7 @@ use arena::tasks::{self, GameUse, SpecOptions};
 use arena::{Catalogue, Error};
 use arena_lab::store::Results;
 use arena_lab::table::Report;
-use arena_report::pages::review_page;
+use arena_report::pages::{comparison_page, review_page};
 use arena_report::{export, output};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
@@ -157,7 +157,10 @@ impl Run {
         run_task(&self.catalogue, 0, console, |context, cancel| {
             let both = std::iter::once(self).chain(later);
             let runs: Vec<_> = both.map(|own| own.run.results.cancellable(cancel)).collect();
-            Ok(Table::new(tasks::compare(&runs, &options, context)?.report, None))
+            let compared = tasks::compare(&runs, &options, context)?;
+            compared.check()?;
+            let page = comparison_page(&compared, &runs)?;
+            Ok(Table::new(compared.report, Some(page)))
         })
     }
 

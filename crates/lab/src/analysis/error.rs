@@ -60,6 +60,14 @@ pub enum AnalysisError {
     /// A single run has no two rows that can be paired.
     #[error("a comparison takes a second run, or two cells (in a match, with the same `seat`)")]
     NothingToCompare,
+    /// Agents are to be compared, and their round robin favours some of them.
+    #[error(
+        "this round robin plays each pair from one side only, which favours some agents; play it with seat = \"both\", or give cells by number"
+    )]
+    OneSidedRoundRobin,
+    /// `--require` is given for one run, with nothing to measure against.
+    #[error("--require needs something to beat; give --baseline, or an earlier run first")]
+    NoBaseline,
     /// A comparison has more pairs than this.
     #[error("that is over {0} pairs of cells; narrow it with --cells or --baseline")]
     TooManyPairs(usize),

@@ -16,6 +16,8 @@ pub struct RowOptions {
     pub per_move: bool,
     /// One row for each agent of a round robin, with its rating.
     pub ranking: bool,
+    /// One row for each agent of a round robin, with all its figures.
+    pub players: bool,
     /// Pool the cells that agree in these columns.
     pub by: Vec<String>,
     /// Pool over these columns, and count their values as a sample.
@@ -46,7 +48,7 @@ impl RowOptions {
 
     /// Whether a row may stand for several cells.
     pub fn pools(&self) -> bool {
-        self.ranking || !self.by.is_empty() || !self.over.is_empty()
+        self.ranking || self.players || !self.by.is_empty() || !self.over.is_empty()
     }
 
     /// The figure of a grid or a chart.

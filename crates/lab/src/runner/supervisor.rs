@@ -12,6 +12,8 @@ use super::schedule::Schedule;
 use super::{Incident, IncidentListener, lock};
 
 const TICK: Duration = Duration::from_millis(10);
+/// The time left is worked out so rarely, as that takes a look at every cell.
+const TICKS_PER_ESTIMATE: u64 = 20;
 /// How long workers get to notice an interrupt before they are left behind.
 const GRACE_PERIOD: Duration = Duration::from_millis(700);
 /// A cell is reported once it has been worked on for this long without a finished deal.
@@ -49,6 +51,8 @@ pub(super) fn supervise(
         let task = schedule.task.clone();
         let is_over =
             schedule.active_workers == 0 || halted_at.is_some_and(|at| now - at >= GRACE_PERIOD);
+        let wants_estimate = round.ticks.load(SeqCst).is_multiple_of(TICKS_PER_ESTIMATE);
+        let time_left = wants_estimate.then(|| schedule.time_left());
         drop(schedule);
         round.ticks.fetch_add(1, SeqCst);
 
@@ -56,6 +60,9 @@ pub(super) fn supervise(
             listener.incident(cell, incident);
         }
         listener.progress(counted, expected, &task);
+        if let Some(time) = time_left {
+            listener.time_left(time);
+        }
         if is_over {
             return;
         }
@@ -94,6 +101,7 @@ impl Monitor {
 
             // One long game is no alarm while other workers finish theirs.
             let stalled = in_game.min(self.cells[cell].idle_seconds(schedule.played(cell), now));
+            schedule.time_game(cell, stalled);
             if stalled + schedule.abandoned_seconds(cell) >= STALL_SECONDS
                 && !self.is_reported[cell]
             {

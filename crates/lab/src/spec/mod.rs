@@ -24,7 +24,7 @@ pub use plan::{
     MeasurePlace, MoveCost, Plan, Prominence, Published, Repetition, ReportedNames,
     ScoreMultiplier, ShownKeys, Sprt, Stop,
 };
-pub(crate) use plan::{ColumnNames, SAMPLE_SIZE};
+pub(crate) use plan::{Chosen, ColumnNames, SAMPLE_SIZE};
 pub(crate) use planner::training_settings;
 pub use planner::{AdHocCell, PlanOptions, plan_all, replan, resolve_agent};
 pub use schema::schema;

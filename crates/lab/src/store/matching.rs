@@ -21,14 +21,14 @@ pub fn match_saved_cells(plan: &mut Arc<Plan>, folder: &Path, game: &GameInfo) {
 }
 
 /// Turns round each pair of a round robin that the run in `folder` has played the other way round.
-/// That makes no difference where each deal is played from both sides, and no test or published
-/// figure is about the first agent.
-pub fn keep_saved_sides(plan: &mut Arc<Plan>, folder: &Path) {
+/// That is as fair where each deal is played from both sides, and no test or published
+/// figure is about the first agent. Returns the numbers of those cells.
+pub fn keep_saved_sides(plan: &mut Arc<Plan>, folder: &Path) -> Vec<usize> {
     let is_one_sided = matches!(plan.stop, Some(Stop::Sprt(_))) || !plan.published.is_empty();
     if !plan.round_robin || is_one_sided {
-        return;
+        return Vec::new();
     }
-    let Ok(saved) = Manifest::read(folder) else { return };
+    let Ok(saved) = Manifest::read(folder) else { return Vec::new() };
 
     // Labels and shown values also find the pair of an agent whose files have changed.
     let title = |cell: &Cell| format!("{:?}", plan.labels(cell));
@@ -37,12 +37,17 @@ pub fn keep_saved_sides(plan: &mut Arc<Plan>, folder: &Path) {
         let is_new = cell.games_per_deal() == 2 && !saved_titles.contains(&title(cell));
         cell.swapped().filter(|swapped| is_new && saved_titles.contains(&title(swapped)))
     };
-    let cells: Vec<_> = plan.cells.iter().map(|it| turned(it).unwrap_or(it.clone())).collect();
-    if cells != plan.cells {
+    let cells = plan.cells.iter().enumerate();
+    let cells: Vec<_> = cells.filter_map(|(number, cell)| Some((number, turned(cell)?))).collect();
+    let numbers = cells.iter().map(|(number, _)| *number).collect();
+    if !cells.is_empty() {
         let plan = Arc::make_mut(plan);
-        plan.cells = cells;
+        for (number, cell) in cells {
+            plan.cells[number] = cell;
+        }
         plan.assign_keys();
     }
+    numbers
 }
 
 /// Whether two plans ask for the same games in the same rows, under whichever keys.

@@ -2,47 +2,35 @@
 
 use arena_core::model::Error;
 use arena_core::text::words;
+use itertools::Itertools;
 
 use super::{Listener, TaskContext};
-use crate::analysis::compare::{self, Comparison, Finding, Selection};
-use crate::analysis::pool::by_player;
+use crate::analysis::compare::{self, Comparison, Finding, Requirement, Selection};
 use crate::analysis::tables::comparison::comparison;
 use crate::analysis::{AnalysisError, RowOptions, Summary, arrange};
-use crate::spec::CellChoice;
+use crate::spec::{CellChoice, Chosen};
 use crate::store::Results;
 use crate::table::Report;
 
+/// The most reasons that an unmet requirement lists.
+const MAX_SHORTFALLS: usize = 5;
+
 /// What to compare. By default, within one run the cells that differ in just one of agent,
-/// opponent and set-up, and between two runs each cell with its like. Swept training seeds, and
-/// many mazes or deals, are pooled as a sample unless `by` says what to keep apart.
+/// opponent and set-up, and between two runs each cell with its like. A round robin has its agents
+/// in place of cells, unless those are given by number. Swept training seeds, and many mazes or
+/// deals, are pooled as a sample unless `by` says what to keep apart.
 #[derive(Clone, Debug, Default)]
 pub struct CompareOptions {
-    /// Just these cells, each with each.
-    pub cells: Vec<usize>,
-    /// Every other cell with this one, of the first run. An agent's name stands for all its cells,
-    /// and in a round robin for its games against all the others.
+    /// Just these cells or agents, of the last run.
+    pub cells: Vec<CellChoice>,
+    /// Every other cell with this one, of the first run. An agent's name stands for all its cells.
     pub baseline: Option<CellChoice>,
     /// The columns to compare, or none for the headline ones.
     pub figures: Vec<String>,
+    /// What the others must be beside the baseline, or the second run beside the first.
+    pub require: Option<Requirement>,
     /// Pooling and conditions choose what is compared; `top` and `columns` cut the table.
     pub rows: RowOptions,
-}
-
-impl CompareOptions {
-    /// Whether it gives any rows by their numbers.
-    fn has_numbers(&self) -> bool {
-        !self.cells.is_empty() || matches!(self.baseline, Some(CellChoice::Number(_)))
-    }
-
-    /// The rows of `summary` that it names.
-    fn selection(&self, summary: &Summary) -> Result<Selection, Error> {
-        let baseline = match &self.baseline {
-            None => Vec::new(),
-            Some(CellChoice::Number(number)) => vec![*number],
-            Some(CellChoice::Name(typed)) => summary.rows_named(typed)?,
-        };
-        Ok(Selection { cells: self.cells.clone(), baseline })
-    }
 }
 
 /// The differences that were found.
@@ -51,6 +39,27 @@ pub struct Compared {
     pub findings: Vec<Finding>,
     /// The same as a table, with verdicts in words.
     pub report: Report<'static>,
+    /// What was required.
+    pub requirement: Option<Requirement>,
+    /// Every reason why that is not met.
+    pub shortfalls: Vec<String>,
+}
+
+impl Compared {
+    /// Fails unless the requirement, if there is one, is met.
+    pub fn check(&self) -> Result<(), Error> {
+        let Some(requirement) = self.requirement.filter(|_| !self.shortfalls.is_empty()) else {
+            return Ok(());
+        };
+        let mut reasons = self.shortfalls.iter().take(MAX_SHORTFALLS).join("; ");
+        if self.shortfalls.len() > MAX_SHORTFALLS {
+            reasons += &format!("; and {} more", self.shortfalls.len() - MAX_SHORTFALLS);
+        }
+        Err(Error::Failed(format!(
+            "the requirement `{}` is not met: {reasons}",
+            requirement.name()
+        )))
+    }
 }
 
 /// Compares the cells of one run, or of two.
@@ -59,19 +68,22 @@ pub fn compare(
     options: &CompareOptions,
     context: &mut TaskContext,
 ) -> Result<Compared, Error> {
-    let mut sides = RowOptions { top: None, columns: Vec::new(), ..options.rows.clone() };
-    let names_an_agent = matches!(options.baseline, Some(CellChoice::Name(_)));
-    if names_an_agent && runs[0].plan.round_robin && sides.by.is_empty() {
-        sides = by_player(&runs[0].plan, &sides)?;
+    if options.require.is_some() && options.baseline.is_none() && runs.len() == 1 {
+        return Err(AnalysisError::NoBaseline.into());
     }
 
-    let Paired { summaries, pairs } = match pair_over_luck(runs, &sides, options, context)? {
-        Some(paired) => paired,
-        None => {
-            let summaries = arrange::summaries(runs, &sides)?;
-            Paired { pairs: options.selection(&summaries[0])?.pairs(&summaries)?, summaries }
-        }
-    };
+    let choices = Choices::new(runs, options)?;
+    let players = options.rows.by.is_empty() && choices.are_players(runs)?;
+    let sides = RowOptions { top: None, columns: Vec::new(), players, ..options.rows.clone() };
+    let Paired { summaries, selection, pairs } =
+        match pair_over_luck(runs, &sides, &choices, context)? {
+            Some(paired) => paired,
+            None => {
+                let summaries = arrange::summaries(runs, &sides)?;
+                let selection = choices.selection(&summaries, &sides, false)?;
+                Paired { pairs: selection.pairs(&summaries)?, selection, summaries }
+            }
+        };
 
     if runs.iter().any(|results| results.plan.seed != runs[0].plan.seed) {
         context.listener.note(
@@ -87,13 +99,83 @@ pub fn compare(
     }
 
     let findings = compare::findings(&pairs, &options.figures)?;
+    let mut shortfalls = Vec::new();
+    if let Some(requirement) = options.require {
+        shortfalls = requirement.shortfalls(&pairs, &findings)?;
+        let left_out = selection.left_out(&summaries, &pairs);
+        shortfalls
+            .extend(left_out.iter().map(|row| format!("{row} has nothing to be compared with")));
+    }
     let report = comparison(&findings, &summaries, &options.rows)?;
-    Ok(Compared { findings, report })
+    Ok(Compared { findings, report, requirement: options.require, shortfalls })
+}
+
+/// The rows that the user has picked.
+struct Choices<'a> {
+    cells: Vec<Chosen<'a>>,
+    baseline: Option<Chosen<'a>>,
+}
+
+impl<'a> Choices<'a> {
+    fn new(runs: &[Results], options: &'a CompareOptions) -> Result<Self, Error> {
+        let last = &runs[runs.len() - 1].plan;
+        let baseline = options.baseline.as_ref().map(|it| runs[0].plan.read_choice(it));
+        let cells = options.cells.iter().map(|it| last.read_choice(it)).try_collect()?;
+        Ok(Self { cells, baseline: baseline.transpose()? })
+    }
+
+    fn all(&self) -> impl Iterator<Item = &Chosen<'a>> {
+        self.cells.iter().chain(&self.baseline)
+    }
+
+    fn has_numbers(&self) -> bool {
+        self.all().any(|it| matches!(it, Chosen::Number(_)))
+    }
+
+    /// Whether they are about the agents of round robins. Those have to be fair to all.
+    fn are_players(&self, runs: &[Results]) -> Result<bool, AnalysisError> {
+        let is_pairing = |typed: &str| {
+            runs.iter().any(|run| run.plan.titles().iter().any(|title| title == typed))
+        };
+        let names_a_cell =
+            self.all().any(|it| matches!(it, Chosen::Name(name) if is_pairing(name)));
+        if !runs.iter().all(|run| run.plan.has_rivals()) || self.has_numbers() || names_a_cell {
+            return Ok(false);
+        }
+
+        let is_fair = runs.iter().flat_map(|run| &run.plan.cells).all(|it| it.games_per_deal() > 1);
+        if !is_fair && self.all().next().is_some() {
+            return Err(AnalysisError::OneSidedRoundRobin);
+        }
+        Ok(is_fair)
+    }
+
+    /// With `numbers_cells`, a number means the pooled row that holds that cell.
+    fn selection(
+        &self,
+        summaries: &[Summary],
+        rows: &RowOptions,
+        numbers_cells: bool,
+    ) -> Result<Selection, Error> {
+        let rows_of = |chosen: &Chosen, summary: &Summary| match *chosen {
+            Chosen::Name(typed) => summary.rows_named(typed),
+            Chosen::Number(cell) if numbers_cells => Ok(vec![summary.row_with_cell(cell)?]),
+            Chosen::Number(row) => Ok(vec![row]),
+        };
+        let cells = self.cells.iter().map(|it| rows_of(it, &summaries[summaries.len() - 1]));
+        let baseline = self.baseline.iter().map(|it| rows_of(it, &summaries[0]));
+        Ok(Selection {
+            cells: cells.flatten_ok().try_collect()?,
+            baseline: baseline.flatten_ok().try_collect()?,
+            is_about_agents: rows.players || !self.cells.is_empty() && !self.has_numbers(),
+        })
+    }
 }
 
 /// The rows of each run, and which of them are compared.
 struct Paired<'a> {
     summaries: Vec<Summary<'a>>,
+    selection: Selection,
     pairs: Vec<Comparison<'a>>,
 }
 
@@ -102,11 +184,11 @@ struct Paired<'a> {
 fn pair_over_luck<'a>(
     runs: &'a [Results],
     options: &RowOptions,
-    chosen: &CompareOptions,
+    choices: &Choices,
     context: &TaskContext,
 ) -> Result<Option<Paired<'a>>, Error> {
     // Whoever names cells or pools rows has said which set-ups the verdict is about.
-    let samples_starts = !options.pools() && !chosen.has_numbers();
+    let samples_starts = options.over.is_empty() && !choices.has_numbers();
     let mut luck = Vec::new();
     for Results { plan, .. } in runs {
         luck.extend(plan.training_seed_columns());
@@ -120,30 +202,28 @@ fn pair_over_luck<'a>(
 
     let over = [options.over.clone(), luck].concat();
     let summaries = arrange::summaries(runs, &RowOptions { over, ..options.clone() })?;
-    let mut selection = chosen.selection(&summaries[0])?;
     // Numbers are those of the table that the user asked for.
-    if !options.pools() {
-        selection.cells = summaries[0].rows_with_cells(&selection.cells)?;
-        if let Some(CellChoice::Number(cell)) = chosen.baseline {
-            selection.baseline = summaries[0].rows_with_cells(&[cell])?;
-        }
-    }
+    let selection = choices.selection(&summaries, options, !options.pools())?;
     match selection.pairs(&summaries) {
         Err(AnalysisError::NothingToCompare) => Ok(None),
-        pairs => Ok(Some(Paired { pairs: pairs?, summaries })),
+        pairs => Ok(Some(Paired { pairs: pairs?, selection, summaries })),
     }
 }
 
 fn note_unpaired(summary: &Summary, paired: &[usize], listener: &mut dyn Listener) {
-    let rows = summary.rows.iter().map(|row| row.number);
-    let unpaired: Vec<_> = rows.filter(|cell| !paired.contains(cell)).collect();
-    if unpaired.is_empty() {
+    let rows = summary.rows.iter().map(|row| row.number).zip(summary.titles());
+    let (numbers, titles): (Vec<_>, Vec<_>) = rows.filter(|(row, _)| !paired.contains(row)).unzip();
+    if numbers.is_empty() {
         return;
     }
 
-    let cells = words::numbered(summary.row_noun(), &unpaired);
+    let rows = if summary.has_players() {
+        words::numbered("agent", &titles)
+    } else {
+        words::numbered(summary.row_noun(), &numbers)
+    };
     let run = summary.results.location();
     listener.note(&format!(
-        "left out, as the other run has none like it: {cells} of {run}; see --baseline"
+        "left out, as the other run has none like it: {rows} of {run}; see --baseline"
     ));
 }

@@ -37,6 +37,7 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::SeqCst;
 
+pub use crate::analysis::compare::Requirement;
 pub use crate::class::Due;
 pub use crate::spec::CellChoice;
 use arena_core::catalogue::Catalogue;

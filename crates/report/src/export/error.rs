@@ -15,8 +15,8 @@ pub enum ExportError {
         names(|exporter| !exporter.has_charts(), "or")
     )]
     OnlyForRuns,
-    /// A chart alone is asked of a table whose charts come only in its page.
-    #[error("this table has no chart of its own; for its charts write html")]
+    /// A chart alone is asked of a table that comes as a page, with any charts in it.
+    #[error("this table has no chart of its own; for a page write html")]
     NoChart,
     /// `--per-move` is asked of a format that is not text.
     #[error("this format has no room for every move; for --per-move choose csv or jsonl")]

@@ -3,6 +3,7 @@
 //! Everything but sorting and the player is plain markup. maud escapes every text, and no text of
 //! a user's ever enters a script.
 
+mod comparison;
 mod game;
 mod page;
 mod parts;
@@ -13,6 +14,7 @@ mod runs;
 mod student;
 mod tuning;
 
+pub use comparison::comparison_page;
 pub(crate) use game::game_page;
 pub use page::Page;
 pub use replayer::Replayer;

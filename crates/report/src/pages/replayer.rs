@@ -6,7 +6,6 @@ use arena_core::catalogue::Catalogue;
 use arena_core::model::Error;
 use arena_core::text::words;
 use arena_lab::store::Results;
-use itertools::Itertools;
 
 use super::player::MAX_PAGE_BYTES;
 use arena_lab::playback::{ReplayedGame, SavedGame, replay_within};
@@ -90,9 +89,4 @@ pub(super) fn replay_cost(results: &Results, cell: usize) -> u128 {
     }
     let tally = &results.cells[cell].tally;
     tally.counter_total(&plan.cells[cell]) / u128::from(tally.games.max(1))
-}
-
-/// The order in which to replay cells, so that a slow agent cannot use up the time of quick ones.
-pub(super) fn cheapest_first(results: &Results, cells: &[usize]) -> Vec<usize> {
-    cells.iter().copied().sorted_by_key(|&cell| replay_cost(results, cell)).collect()
 }

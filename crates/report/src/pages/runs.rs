@@ -18,6 +18,8 @@ use crate::chart;
 const MAX_DETAILED_CELLS: usize = 500;
 /// A page can scroll, so its tables cut only labels that are very long.
 const LABEL_WIDTH: usize = 100;
+/// A longer table is no answer at a glance, so the charts come before it.
+const MAX_LEADING_ROWS: usize = 12;
 
 /// The page of some runs, one after the other.
 pub fn runs_page(
@@ -43,8 +45,7 @@ pub fn runs_page(
             @let results = summary.results;
             @let cells = played_cells(&summary);
             article id={ "run-" (index) } {
-                (tables(&summary, options)?)
-                (parts::charts("Charts", &chart::page_charts(summary, options, &main_figure)?))
+                (tables_and_charts(summary, options, &main_figure)?)
                 @if !cells.is_empty() {
                     (cell_details(results, &cells, &mut budget, runs.len() - index, &mut resources)?)
                 }
@@ -66,34 +67,44 @@ fn played_cells(summary: &Summary) -> Vec<usize> {
     cells
 }
 
-/// The headline, and every table below it.
-fn tables(summary: &Summary, options: &RowOptions) -> Result<Markup, Error> {
+/// The headline, then what answers the run's question, then the tables of detail.
+fn tables_and_charts(
+    summary: Summary,
+    options: &RowOptions,
+    main_figure: &str,
+) -> Result<Markup, Error> {
     let results = summary.results;
-    let name = &results.plan.name;
-
-    let unpooled = summary.is_pooled().then(|| Summary::new(results));
-    let published = summary::published(unpooled.as_ref().unwrap_or(summary), LABEL_WIDTH);
+    let unpooled = summary.is_pooled().then(|| summary.unpooled());
     // Of several runs, some may lack the grid's columns.
-    let grids = pivot::report(std::slice::from_ref(summary), options);
+    let grids = pivot::report(std::slice::from_ref(&summary), options);
     let grids = grids.map(|report| report.sections).unwrap_or_default();
-    let mut cross_tables = ranking::sections(summary, LABEL_WIDTH);
-    cross_tables.extend(cross::section(results));
 
-    Ok(html! {
-        (headline(name, &summary.subtitle()))
-        @if let Some(unpooled) = &unpooled {
-            (main_table("Pooled results", summary)?)
-            (main_table("Results by cell", unpooled)?)
-        } @else {
-            (main_table("Results", summary)?)
-        }
+    let lead = html! {
+        (headline(&results.plan.name, &summary.subtitle()))
         @for (cell, progress) in results.cells.iter().enumerate() {
             @if let Some(failure) = progress.failure() {
                 (warning(&format!("Cell {cell} failed: {}", failure.describe(&results.plan.cells[cell]))))
             }
         }
-        @for section in grids.iter().chain(&published) { (table(section)?) }
-        @for section in &cross_tables { (cross_table(section)?) }
+        @for section in &grids { (table(section)?) }
+        @for section in &ranking::sections(&summary, LABEL_WIDTH) { (cross_table(section)?) }
+    };
+    let published = summary::published(unpooled.as_ref().unwrap_or(&summary), LABEL_WIDTH);
+    let rows = html! {
+        (main_table(if summary.is_pooled() { "Pooled results" } else { "Results" }, &summary)?)
+        @if let Some(section) = &published { (table(section)?) }
+    };
+    let details = html! {
+        @if let Some(section) = &cross::section(&summary) { (cross_table(section)?) }
+        @if let Some(unpooled) = &unpooled { (main_table("Results by cell", unpooled)?) }
+    };
+
+    let is_long = summary.rows.len() > MAX_LEADING_ROWS;
+    let charts = parts::charts("Charts", &chart::page_charts(summary, options, main_figure)?);
+    Ok(html! {
+        (lead)
+        @if is_long { (charts) (rows) } @else { (rows) (charts) }
+        (details)
     })
 }
 
@@ -118,7 +129,7 @@ fn cell_details(
             (note(&format!("Left out to keep the page small: {}.", words::numbered("cell", left_out))))
         }
         (parts::replays(results, &parts::ShownCell::all(&results.plan, cells), budget, runs_left, resources))
-        (parts::heat_maps(results, cells, budget, runs_left))
+        (parts::heat_maps(results, cells, budget, runs_left)?)
     })
 }
 

@@ -27,6 +27,9 @@ pub fn tuning_page(tuned: &Tuned) -> Result<Page, Error> {
     let mut sections = tuned.report(&gain)?.sections;
     for section in &mut sections {
         section.notes.retain(|note| *note != verdict);
+        // Its own title lists every setting, which is too long for a heading.
+        let setting = std::mem::replace(&mut section.title, "The start and the winner".to_owned());
+        section.notes.insert(0, setting);
     }
 
     let content = html! {

@@ -27,6 +27,9 @@ pub(crate) struct Args {
     /// Fail unless the runs were played with --cost, whose columns they then have
     #[arg(long)]
     cost: bool,
+    /// Show no notes
+    #[arg(short, long)]
+    quiet: bool,
     #[command(flatten)]
     rows: RowArgs,
     #[command(flatten)]
@@ -49,6 +52,7 @@ impl Args {
 
         let rows = self.rows.options();
         let output = self.output.options().open_for_runs(&runs, &rows)?;
-        output.write_runs(&runs, &rows, &mut TaskContext::new(catalogue, &mut Console::new(false)))
+        let mut console = Console::new(self.quiet);
+        output.write_runs(&runs, &rows, &mut TaskContext::new(catalogue, &mut console))
     }
 }

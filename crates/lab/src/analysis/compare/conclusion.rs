@@ -2,8 +2,9 @@
 
 use arena_core::model::{Ending, Error};
 use arena_core::text::words;
+use itertools::Itertools;
 
-use super::{Case, Comparison, Contender, Finding, luck};
+use super::{Case, Comparison, Contender, Finding, by_pair, luck};
 use crate::spec::{Figure, Measure, SAMPLE_SIZE};
 use crate::stats::{ALPHA, Difference};
 use crate::table::Better;
@@ -92,6 +93,22 @@ impl Conclusion {
 impl Finding {
     /// Its conclusion as a sentence.
     pub fn verdict(&self) -> String {
+        self.verdict_on(&self.sides.each_ref().map(|side| side.name.to_string()))
+    }
+
+    /// Its two sides, each without what it shares with the other.
+    pub fn short_names(&self) -> [String; 2] {
+        let [a, b] = self.sides.each_ref().map(|side| &side.name);
+        [a.without(b), b.without(a)]
+    }
+
+    /// The side that it shows to be the better, with the reason.
+    fn advantage(&self) -> Option<(usize, String)> {
+        let Conclusion::Leads(side) = self.conclusion else { return None };
+        Some((side, advantage(&self.figure)?))
+    }
+
+    fn verdict_on(&self, names: &[String; 2]) -> String {
         let figure = self.figure.column.name_in_words();
         let unclear = |remedy: &str| format!("No clear difference in {figure}; {remedy}.");
         match &self.conclusion {
@@ -100,12 +117,10 @@ impl Finding {
                 let games = words::counted(self.difference.games, "game");
                 format!("The two are level in {figure} over these {games}.")
             }
-            Conclusion::Leads(side) => {
-                format!("{} {}.", self.sides[*side].name, lead(&self.figure))
-            }
+            Conclusion::Leads(side) => format!("{} {}.", names[*side], lead(&self.figure)),
             Conclusion::QuickerButWinsLess(side) => format!(
                 "{} takes fewer steps, but wins or completes fewer games, so it is not the better.",
-                self.sides[*side].name
+                names[*side]
             ),
             Conclusion::NeedsTrainings => format!(
                 "No verdict on {figure} from one training, which may be a lucky one; sweep the \
@@ -130,19 +145,59 @@ impl Finding {
     }
 }
 
-/// What is said of the side that leads in a figure. Only some figures make it better.
-fn lead(figure: &Figure) -> String {
-    let name = figure.column.name_in_words();
-    let direction = if figure.column.better == Some(Better::Lower) { "lower" } else { "higher" };
-    match figure.measure() {
-        None => format!("has the {direction} {name}"),
-        Some(Measure::Steps) => "has the shorter games".to_owned(),
-        Some(Measure::Rate(Ending::DRAW)) => "draws more often".to_owned(),
-        Some(Measure::StepsIfWon) => {
-            "is better, with fewer steps in the games that both completed".to_owned()
+/// A line for each pair of rows. It names them by what differs, and says once what they share.
+pub fn sentences(findings: &[Finding]) -> Vec<String> {
+    by_pair(findings).map(verdicts).collect()
+}
+
+/// The verdicts on one pair, with all that makes one side the better in one sentence.
+fn verdicts(of_pair: &[Finding]) -> String {
+    let names = of_pair[0].short_names();
+    let [a, b] = &of_pair[0].sides;
+    let shared = a.name.shared_with(&b.name);
+    let context = if shared.is_empty() { shared } else { format!(" ({shared})") };
+
+    let mut sentences = Vec::new();
+    for (side, name) in names.iter().enumerate() {
+        let advantages = of_pair.iter().filter_map(Finding::advantage);
+        let reasons = advantages.filter(|(leader, _)| *leader == side).map(|(_, reason)| reason);
+        let reasons = reasons.collect_vec().join(" and ");
+        if !reasons.is_empty() {
+            let other = &names[1 - side];
+            sentences.push(format!("{name} is better than {other}{context}, with {reasons}."));
         }
-        Some(_) => format!("is better, with the {direction} {name}"),
     }
+    if sentences.is_empty() {
+        sentences.push(format!("{}{context}:", names.join(" against ")));
+    }
+
+    let others = of_pair.iter().filter(|finding| finding.advantage().is_none());
+    sentences.extend(others.map(|finding| finding.verdict_on(&names)));
+    sentences.join(" ")
+}
+
+/// What is said of the side that leads in a figure.
+fn lead(figure: &Figure) -> String {
+    match (advantage(figure), figure.measure()) {
+        (Some(reason), _) => format!("is better, with {reason}"),
+        (None, Some(Measure::Steps)) => "has the shorter games".to_owned(),
+        (None, Some(Measure::Rate(Ending::DRAW))) => "draws more often".to_owned(),
+        (None, _) => format!("has {}", better_value(figure)),
+    }
+}
+
+/// Why the side that leads in a figure is the better. Only some figures make it so.
+pub(super) fn advantage(figure: &Figure) -> Option<String> {
+    match figure.measure()? {
+        Measure::Steps | Measure::Rate(Ending::DRAW) => None,
+        Measure::StepsIfWon => Some("fewer steps in the games that both completed".to_owned()),
+        _ => Some(better_value(figure)),
+    }
+}
+
+fn better_value(figure: &Figure) -> String {
+    let direction = if figure.column.better == Some(Better::Lower) { "lower" } else { "higher" };
+    format!("the {direction} {}", figure.column.name_in_words())
 }
 
 /// The games of the shortest cell that has any.

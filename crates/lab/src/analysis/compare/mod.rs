@@ -2,14 +2,19 @@
 
 mod conclusion;
 mod luck;
+mod requirement;
+mod rivals;
 mod selection;
 mod sums;
+mod wording;
 
 use arena_core::model::{Ending, Error, Team};
-pub use conclusion::Conclusion;
+pub use conclusion::{Conclusion, sentences};
 use itertools::Itertools;
 pub(crate) use luck::sampled_starts;
+pub use requirement::Requirement;
 pub use selection::{Comparison, Contender, Selection};
+pub use wording::RowName;
 
 use super::pool::{Group, Quantity};
 use super::{AnalysisError, find_column};
@@ -36,7 +41,7 @@ pub struct ComparedRow {
     /// The cell's number, or the pooled row's.
     pub number: usize,
     /// What sentences call it.
-    pub name: String,
+    pub name: RowName,
     /// The cells behind it.
     pub group: Group,
 }
@@ -105,6 +110,12 @@ impl<'a> Case<'a> {
         let lead = wins.ratio().value().unwrap_or(0.0);
         Ok(if side == 0 { lead < 0.0 } else { lead > 0.0 })
     }
+}
+
+/// The findings of each pair of rows.
+fn by_pair(findings: &[Finding]) -> impl Iterator<Item = &[Finding]> {
+    let numbers = |finding: &Finding| finding.sides.each_ref().map(|side| side.number);
+    findings.chunk_by(move |a, b| numbers(a) == numbers(b))
 }
 
 /// How many comparisons the p-values are corrected for.

@@ -5,7 +5,8 @@ use std::collections::HashSet;
 use arena_core::model::Team;
 use itertools::Itertools;
 
-use super::ComparedRow;
+use super::wording::RunName;
+use super::{ComparedRow, RowName};
 use crate::analysis::pool::Group;
 use crate::analysis::{AnalysisError, Summary, SummaryRow};
 use crate::spec::Cell;
@@ -23,9 +24,11 @@ pub struct Contender<'a> {
     /// The cell's number, or the pooled row's.
     pub number: usize,
     /// What sentences call it.
-    pub name: String,
+    pub name: RowName,
     /// The cells behind it.
     pub group: Group,
+    /// Whether it is an agent of a round robin, with its games against the others.
+    pub(super) is_player: bool,
     /// What a pooled row is.
     labels: Option<Vec<PooledLabel>>,
 }
@@ -40,16 +43,20 @@ struct PooledLabel {
 pub type Comparison<'a> = [Contender<'a>; 2];
 
 /// What the user asks to compare.
+#[derive(Default)]
 pub struct Selection {
     /// Only these rows, unless there is none.
     pub cells: Vec<usize>,
     /// The rows of the first run with which all others are compared. If there are several, each
     /// meets the rows that have its set-up and its opponent.
     pub baseline: Vec<usize>,
+    /// Whether the question is which agent is better, so that only rows with the same set-up and
+    /// opponent meet.
+    pub is_about_agents: bool,
 }
 
 impl<'a> Contender<'a> {
-    fn of_row(summary: &Summary<'a>, row: &SummaryRow, name: String) -> Self {
+    fn of_row(summary: &Summary<'a>, row: &SummaryRow, name: RowName) -> Self {
         let labels = summary.labels.iter().zip(&row.labels);
         let labels = labels
             .map(|(label, value)| PooledLabel { team: label.column.team, value: value.clone() });
@@ -58,6 +65,7 @@ impl<'a> Contender<'a> {
             number: row.number,
             name,
             group: row.group.clone(),
+            is_player: summary.has_players(),
             labels: summary.is_pooled().then(|| labels.collect()),
         }
     }
@@ -73,7 +81,9 @@ impl<'a> Contender<'a> {
 
     fn is_like(&self, other: &Self) -> bool {
         if self.labels.is_some() {
-            return self.labels == other.labels;
+            // Another agent's parameters may have added columns.
+            return self.labels == other.labels
+                || self.is_player && self.name.title == other.name.title;
         }
 
         let a = self.first_cell();
@@ -121,11 +131,11 @@ impl Selection {
 
         let has_two_runs = runs.len() > 1;
         let [of_first, of_last] =
-            if has_two_runs { suffixes(first.results, last.results) } else { Default::default() };
+            run_names(first.results, last.results).map(|name| has_two_runs.then_some(name));
         let candidates = Candidates {
             selection: self,
-            left: contenders(first, &of_first),
-            right: contenders(last, &of_last),
+            left: contenders(first, of_first),
+            right: contenders(last, of_last),
         };
         let pairs = if !self.baseline.is_empty() {
             candidates.against_baseline(has_two_runs)
@@ -150,18 +160,47 @@ impl Selection {
             return Err(AnalysisError::DifferentGames(a.game.clone(), b.game.clone()));
         }
 
-        let count = first.all_rows().count();
-        match self.cells.iter().chain(&self.baseline).find(|&&number| number >= count) {
-            Some(&number) => {
+        for (summary, numbers) in [(first, &self.baseline), (last, &self.cells)] {
+            let count = summary.all_rows().count();
+            if let Some(&number) = numbers.iter().find(|&&number| number >= count) {
                 let last = count.saturating_sub(1);
-                Err(AnalysisError::UnknownRow { noun: first.row_noun(), number, last })
+                return Err(AnalysisError::UnknownRow { noun: summary.row_noun(), number, last });
             }
-            None => Ok(()),
         }
+        Ok(())
     }
 
     fn includes(&self, side: &Contender) -> bool {
         self.cells.is_empty() || self.cells.contains(&side.number)
+    }
+
+    /// The rows that were asked for, and that none of `pairs` judges. Within one run, a match
+    /// against the baseline itself has no counterpart, and is not missed.
+    pub fn left_out(&self, runs: &[Summary], pairs: &[Comparison]) -> Vec<String> {
+        let has_two_runs = runs.len() > 1;
+        let is_baseline =
+            |name: &str| pairs.iter().any(|[a, _]| a.first_cell().agent.label == name);
+        let is_excused = |side: &Contender| {
+            let opponent = side.first_cell().opponent.as_ref().filter(|_| !side.is_player);
+            self.baseline.contains(&side.number)
+                || opponent.is_some_and(|it| is_baseline(&it.label))
+        };
+
+        let mut left_out = Vec::new();
+        let names = run_names(runs[0].results, runs[runs.len() - 1].results);
+        for (place, name) in names.into_iter().enumerate() {
+            if place == 0 && !(self.baseline.is_empty() && self.cells.is_empty()) {
+                continue;
+            }
+            let summary = &runs[place.min(runs.len() - 1)];
+            for side in contenders(summary, has_two_runs.then_some(name)) {
+                let is_paired = pairs.iter().any(|pair| pair[place].number == side.number);
+                if self.includes(&side) && !is_paired && (has_two_runs || !is_excused(&side)) {
+                    left_out.push(side.name.to_string());
+                }
+            }
+        }
+        left_out
     }
 }
 
@@ -210,28 +249,39 @@ impl<'a> Candidates<'_, 'a> {
         self.pairs(|a, b| a.number == b.number)
     }
 
-    /// The rows that differ in one part; or each with each, if there are none or the user names rows.
+    /// The rows that differ in one part; or each with each, if there are none or the user numbers
+    /// rows.
     fn within_run(&self) -> Vec<Comparison<'a>> {
-        if self.selection.cells.is_empty() {
-            let neighbours = self.pairs(|a, b| a.number < b.number && a.differs_in_one_part(b));
-            if !neighbours.is_empty() {
-                return neighbours;
-            }
-        }
-        self.pairs(|a, b| self.selection.includes(a) && a.number < b.number)
+        let Selection { cells, is_about_agents, .. } = self.selection;
+        let is_pair =
+            |a: &Contender, b: &Contender| self.selection.includes(a) && a.number < b.number;
+        let neighbours = if *is_about_agents {
+            self.pairs(|a, b| is_pair(a, b) && a.has_same_setting(b))
+        } else if cells.is_empty() {
+            self.pairs(|a, b| is_pair(a, b) && a.differs_in_one_part(b))
+        } else {
+            Vec::new()
+        };
+        if neighbours.is_empty() { self.pairs(is_pair) } else { neighbours }
     }
 }
 
 /// What tells the rows of two runs apart: their folders, their names, or else their order.
-fn suffixes(first: &Results, second: &Results) -> [String; 2] {
+fn run_names(first: &Results, second: &Results) -> [RunName; 2] {
     let names = [first, second].map(Results::location);
     if names[0] == names[1] && first.folder.is_none() {
-        return [" (old)", " (new)"].map(str::to_owned);
+        return ["old", "new"].map(RunName::Order);
     }
-    names.map(|name| format!(" in {name}"))
+    names.map(RunName::Location)
 }
 
-fn contenders<'a>(summary: &Summary<'a>, suffix: &str) -> Vec<Contender<'a>> {
-    let rows = summary.rows.iter().zip(summary.titles());
-    rows.map(|(row, title)| Contender::of_row(summary, row, title + suffix)).collect()
+fn contenders<'a>(summary: &Summary<'a>, run: Option<RunName>) -> Vec<Contender<'a>> {
+    let names = summary.titles_in_parts().into_iter();
+    let names = names.map(|title| RowName { title, run: run.clone() });
+    summary
+        .rows
+        .iter()
+        .zip(names)
+        .map(|(row, name)| Contender::of_row(summary, row, name))
+        .collect()
 }

@@ -7,7 +7,7 @@ use std::slice::from_ref;
 use arena_core::model::Error;
 use itertools::Itertools;
 
-use super::{Comparison, Contender, luck};
+use super::{Comparison, Contender, luck, rivals};
 use crate::analysis::pool::{self, DealSum, Member, Quantity, Repeated, Split};
 use crate::spec::Repetition;
 use crate::stats::{Differences, PairedDeal, Sample};
@@ -72,8 +72,11 @@ fn match_values<'a>(first: &'a Split, second: &'a Split) -> Option<Vec<Block<'a>
 
 /// A deal counts if both sides have it and the quantity applies to both.
 fn by_deal(sides: &Comparison, whole: Block, quantity: &Quantity) -> Result<Differences, Error> {
-    let first = played(&sides[0], whole.first);
-    let second = played(&sides[1], whole.second);
+    let mut members = [played(&sides[0], whole.first), played(&sides[1], whole.second)];
+    if sides.iter().all(|side| side.is_player) {
+        members = rivals::in_common(sides, members);
+    }
+    let [first, second] = members;
     let blocks = by_setup(sides, Block { first: &first, second: &second });
     let cycles = blocks.iter().map(|block| shortest_cycle(sides, *block)).collect_vec();
 

@@ -4,19 +4,29 @@ use std::collections::BTreeMap;
 
 use arena_core::model::{Ending, Error};
 
+use crate::analysis::pool::Member;
 use crate::store::Results;
 
-/// The most games of each kind.
-const MAX_GAMES: usize = 200;
+/// The most games of each kind for one map.
+pub const MAX_GAMES: usize = 200;
 /// A cell gets this many games even if they take more than its budget.
 const MIN_GAMES: usize = 3;
 
-/// Some games of a cell, each as its run and its ending.
+/// Some games of a cell, each as its run and its ending for one of its sides.
 pub struct SampledGames {
     /// The first games.
     pub first: BTreeMap<u64, Ending>,
     /// The first that the agent lost in play.
     pub lost: BTreeMap<u64, Ending>,
+}
+
+/// How much of one cell may be played again, for each kind of game.
+#[derive(Clone, Copy)]
+pub struct Allowance {
+    /// The most games.
+    pub games: usize,
+    /// The most steps and nodes.
+    pub work: u128,
 }
 
 /// Games that are chosen for as long as a budget lasts.
@@ -27,31 +37,33 @@ struct Chosen {
 }
 
 impl Chosen {
-    fn offer(&mut self, run: u64, ending: Ending, cost: u128, budget: u128) {
+    fn offer(&mut self, run: u64, ending: Ending, cost: u128, budget: Allowance) {
         let games = self.endings_by_run.len();
-        if games < MAX_GAMES && (games < MIN_GAMES || self.spent < budget) {
+        if games < MIN_GAMES || games < budget.games && self.spent < budget.work {
             self.endings_by_run.insert(run, ending);
             self.spent += cost;
         }
     }
 }
 
-/// The first games of a cell, and the first that its agent lost in play, each as far as `budget`
-/// goes. A game costs `overhead` and its steps.
+/// The first games of a cell, and the first that the member's side lost in play, each as far as
+/// `budget` goes. A game costs `overhead` and its steps.
 pub fn first_and_lost(
     results: &Results,
-    cell: usize,
+    member: Member,
     overhead: u128,
-    budget: u128,
+    budget: Allowance,
 ) -> Result<SampledGames, Error> {
     let mut first = Chosen::default();
     let mut lost = Chosen::default();
-    results.for_each_game(cell, &mut |run, record, _| {
-        let ending = record.outcome.ending;
-        let cost = overhead + u128::from(record.outcome.steps);
+    let scoring = &results.plan.scoring;
+    results.for_each_game(member.cell, &mut |run, record, _| {
+        let outcome = record.outcome;
+        let ending = if member.as_opponent { scoring.mirror(outcome) } else { outcome }.ending;
+        let cost = overhead + u128::from(outcome.steps);
         first.offer(run, ending, cost, budget);
 
-        let is_drawn = ending == Ending::DRAW && results.plan.scoring.is_match();
+        let is_drawn = ending == Ending::DRAW && scoring.is_match();
         if ending != Ending::WIN && !is_drawn && record.forfeit.is_none() {
             lost.offer(run, ending, cost, budget);
         }

@@ -109,9 +109,10 @@ impl Roles {
         let all = || 0..columns.len();
         let over = columns_of_over(plan, columns, options);
         let followers = followers(columns, &over, members);
-        // These are pooled without a word: they follow a sample, or are a ranking's rivals.
+        // These are pooled without a word: they follow a sample, or are a player's rivals.
+        let pools_rivals = options.ranking || options.players;
         let is_implied = |place: usize| {
-            followers.contains(&place) || options.ranking && columns[place].is_of_opponent()
+            followers.contains(&place) || pools_rivals && columns[place].is_of_opponent()
         };
         let kept = if options.by.is_empty() {
             all().filter(|&place| !over.contains(&place) && !is_implied(place)).collect()

@@ -16,4 +16,4 @@ pub(super) use grouping::{LabelledGroup, group_cells};
 pub use grouping::{Pooling, by_player};
 pub use ranking::{HeadToHead, Points, Standing};
 pub(super) use ranking::{has_players, standings};
-pub(super) use titles::titles;
+pub(super) use titles::{Title, titles};

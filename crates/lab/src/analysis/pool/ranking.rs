@@ -7,7 +7,7 @@ use arena_core::model::{Error, Team};
 use itertools::Itertools;
 
 use super::league::League;
-use super::{LabelledGroup, Pooling, titles};
+use super::{LabelledGroup, Pooling, Title, titles};
 use crate::spec::Plan;
 use crate::stats::Estimate;
 use crate::store::Results;
@@ -131,7 +131,7 @@ fn titles_by(team: Option<Team>, pooling: &Pooling, rows: &[LabelledGroup]) -> V
     let places = pooling.kept.iter().positions(|column| column.team == team).collect_vec();
     let columns = places.iter().map(|&place| pooling.kept[place].clone()).collect_vec();
     let labels = |row: &LabelledGroup| places.iter().map(|&at| row.labels[at].clone()).collect();
-    titles(&columns, &rows.iter().map(labels).collect_vec())
+    titles(&columns, &rows.iter().map(labels).collect_vec()).iter().map(Title::to_string).collect()
 }
 
 /// Ratings that are shown as the same whole number share a rank.

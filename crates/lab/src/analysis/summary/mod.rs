@@ -23,7 +23,7 @@ pub use row::SummaryRow;
 use super::AnalysisError;
 use super::caveats::{self, Caveat};
 use super::games::per_game::may_have_faults;
-use super::pool::{self, Group, Member, Pooling};
+use super::pool::{self, Group, Member, Pooling, Title};
 use crate::spec::{CellChoice, Figure, FigureSource};
 use crate::store::Results;
 use crate::table::{Column, text};
@@ -62,6 +62,14 @@ impl<'a> Summary<'a> {
         Self::from_rows(results, labels, figures, rows)
     }
 
+    /// One row for each cell behind the rows that are shown.
+    pub fn unpooled(&self) -> Self {
+        let shown: BTreeSet<_> = self.rows.iter().flat_map(|row| row.group.cells()).collect();
+        let mut summary = Self::new(self.results);
+        summary.hidden = summary.rows.extract_if(.., |row| !shown.contains(&row.number)).collect();
+        summary
+    }
+
     fn from_rows(
         results: &'a Results,
         labels: Vec<Label>,
@@ -91,6 +99,11 @@ impl<'a> Summary<'a> {
         self.all_rows().next().is_some_and(|row| row.standing.is_some())
     }
 
+    /// Whether its rows are the agents of a round robin, each with its games against the others.
+    pub fn has_players(&self) -> bool {
+        self.pooling.as_ref().is_some_and(|pooling| pool::has_players(&self.results.plan, pooling))
+    }
+
     /// What its rows are called: `cell`, or `row` if they are pooled.
     pub fn row_noun(&self) -> &'static str {
         if self.is_pooled() { "row" } else { "cell" }
@@ -113,6 +126,11 @@ impl<'a> Summary<'a> {
 
     /// Each row by its names and what tells it from its namesakes: `td vs random, episodes=100`.
     pub fn titles(&self) -> Vec<String> {
+        self.titles_in_parts().iter().map(Title::to_string).collect()
+    }
+
+    /// The same, part by part.
+    pub(super) fn titles_in_parts(&self) -> Vec<Title> {
         let labels = self.all_rows().map(|row| row.labels.clone()).collect_vec();
         let mut titles = pool::titles(&self.label_columns(), &labels);
         titles.truncate(self.rows.len());
@@ -128,20 +146,17 @@ impl<'a> Summary<'a> {
         let agents = self.rows.iter().zip(&titles);
         let agents = agents.map(|(row, title)| agent(row).unwrap_or(title.clone())).collect_vec();
         let agents = agents.iter().map(String::as_str).collect_vec();
-        let places = CellChoice::places(typed, &agents, &titles)?;
-        Ok(places.into_iter().map(|place| self.rows[place].number).collect())
+        let name = CellChoice::find_name(typed, &agents, &titles)?;
+        let places = (0..agents.len()).filter(|&at| agents[at] == name || titles[at] == name);
+        Ok(places.map(|place| self.rows[place].number).collect())
     }
 
-    /// The numbers of the pooled rows that hold some cells.
-    pub(crate) fn rows_with_cells(&self, cells: &[usize]) -> Result<Vec<usize>, AnalysisError> {
-        let row_of = |&number: &usize| {
-            let has_cell = |member: &Member| member.cell == number && !member.as_opponent;
-            let row = self.all_rows().find(|row| row.group.members.iter().any(has_cell));
-            let last = self.results.cells.len() - 1;
-            let unknown = AnalysisError::UnknownRow { noun: "cell", number, last };
-            row.map(|row| row.number).ok_or(unknown)
-        };
-        cells.iter().map(row_of).collect()
+    /// The number of the pooled row that holds a cell.
+    pub(crate) fn row_with_cell(&self, number: usize) -> Result<usize, AnalysisError> {
+        let has_cell = |member: &Member| member.cell == number && !member.as_opponent;
+        let row = self.all_rows().find(|row| row.group.members.iter().any(has_cell));
+        let last = self.results.cells.len() - 1;
+        row.map(|row| row.number).ok_or(AnalysisError::UnknownRow { noun: "cell", number, last })
     }
 
     /// What a reader must know about the rows that are shown.

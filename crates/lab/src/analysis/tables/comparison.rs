@@ -5,12 +5,12 @@ use arena_core::text::words;
 use itertools::Itertools;
 
 use super::report::with_chosen_columns;
-use crate::analysis::compare::{self, ComparedRow, Finding};
+use crate::analysis::compare::{self, Finding};
 use crate::analysis::{RowOptions, Summary};
 use crate::table::text::shorten_apart;
 use crate::table::{Column, Datum, Report, Section, Table, TextColumn, number};
 
-/// The sentences below the table give names in full.
+/// The sentences below the table cut no name.
 const NAME_WIDTH: usize = 22;
 /// A smaller p-value is written as this one, since 0 would claim certainty.
 const LEAST_P: f64 = 1e-300;
@@ -27,7 +27,7 @@ pub fn comparison(
     let data = with_chosen_columns(table(findings, summaries), options)?;
 
     let mut section = if options.columns.is_empty() {
-        section(&title, findings, summaries[0].row_noun())
+        section(&title, findings, &summaries[0])
     } else {
         Section::new(&title, data.clone())
     };
@@ -54,9 +54,9 @@ fn table(findings: &[Finding], summaries: &[Summary]) -> Table<'static> {
     };
 
     add(Column::label("cell_a"), &|finding| Some(Value::Int(finding.sides[0].number as i64)));
-    add(Column::label("a"), &|finding| Some(finding.sides[0].name.as_str().into()));
+    add(Column::label("a"), &|finding| Some(finding.sides[0].name.to_string().into()));
     add(Column::label("cell_b"), &|finding| Some(Value::Int(finding.sides[1].number as i64)));
-    add(Column::label("b"), &|finding| Some(finding.sides[1].name.as_str().into()));
+    add(Column::label("b"), &|finding| Some(finding.sides[1].name.to_string().into()));
     add(Column::label("figure"), &|finding| Some(finding.figure.name().into()));
     add(Column::number("games"), &|finding| Some(Value::Int(finding.difference.games as i64)));
     add(Column::number("value_a"), &|finding| amount(finding.difference.means[0]));
@@ -91,15 +91,17 @@ fn p_value(finding: &Finding, p: Option<f64>) -> Datum {
     Some(Value::Float(number::rounded(p)))
 }
 
-/// The table for people, with a sentence for each finding.
-fn section(title: &str, findings: &[Finding], row_noun: &str) -> Section<'static> {
+/// The table for people, with a line for each pair.
+fn section(title: &str, findings: &[Finding], summary: &Summary) -> Section<'static> {
     let fill = |column, text: &dyn Fn(&Finding) -> Option<String>| {
         TextColumn::new(column, findings.iter().map(|finding| text(finding).unwrap_or_default()))
     };
     let signed =
         |finding: &Finding, value: Option<f64>| Some(number::signed(finding.figure.kind(), value?));
 
-    let (a_names, b_names): (Vec<_>, Vec<_>) = side_names(findings).into_iter().tuples().unzip();
+    let row_noun = if summary.has_players() { "agent" } else { summary.row_noun() };
+    let names = side_names(findings, summary.has_players());
+    let (a_names, b_names): (Vec<_>, Vec<_>) = names.into_iter().tuples().unzip();
     let key = vec![
         TextColumn::new(Column::label(format!("{row_noun} a")), a_names),
         TextColumn::new(Column::label(format!("{row_noun} b")), b_names),
@@ -117,29 +119,19 @@ fn section(title: &str, findings: &[Finding], row_noun: &str) -> Section<'static
     });
 
     let mut section = Section::from_columns(title, key, vec![vec![difference, interval], vec![p]]);
-    for finding in findings {
-        let [a, b] = &finding.sides;
-        section.notes.push(format!("{} against {}: {}", a.name, b.name, finding.verdict()));
-    }
+    section.notes = compare::sentences(findings);
     section
 }
 
-/// The two sides of each finding in turn, each by its number and what tells it from the other.
-fn side_names(findings: &[Finding]) -> Vec<String> {
-    let mut names = Vec::new();
-    for Finding { sides: [a, b], .. } in findings {
-        names.push(what_differs(a, b));
-        names.push(what_differs(b, a));
+/// The two sides of each finding in turn, each by its number and what tells it from the other. No
+/// other table numbers a round robin's agents, so they go by their whole names.
+fn side_names(findings: &[Finding], are_players: bool) -> Vec<String> {
+    let sides = findings.iter().flat_map(|finding| &finding.sides);
+    if are_players {
+        return shorten_apart(&sides.map(|side| side.name.to_string()).collect_vec(), NAME_WIDTH);
     }
 
-    let sides = findings.iter().flat_map(|finding| &finding.sides);
+    let names = findings.iter().flat_map(Finding::short_names).collect_vec();
     let names = shorten_apart(&names, NAME_WIDTH);
     sides.zip(names).map(|(side, name)| format!("{}: {name}", side.number)).collect()
-}
-
-/// A row's name, without the parts that it shares with the other's.
-fn what_differs(own: &ComparedRow, other: &ComparedRow) -> String {
-    let is_shared = |part: &str| other.name.split(", ").any(|theirs| theirs == part);
-    let rest = own.name.split(", ").filter(|part| !is_shared(part)).collect_vec();
-    if rest.is_empty() { own.name.clone() } else { rest.join(", ") }
 }

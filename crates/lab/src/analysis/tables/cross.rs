@@ -5,40 +5,40 @@ use std::collections::HashMap;
 use arena_core::model::{Ending, Team};
 use itertools::Itertools;
 
-use crate::stats::Tally;
-use crate::store::Results;
-use crate::table::{Column, FigureKind, Section, TextColumn, number};
+use crate::analysis::summary::Label;
+use crate::analysis::{Summary, SummaryRow};
+use crate::table::{Column, FigureKind, Section, TextColumn, number, text};
 
 /// A larger grid would say less than the main table.
 const MAX_FIELDS: usize = 2500;
 
-/// One cell, by the line and the column that it falls in.
-struct Meeting<'a> {
+/// One row, by the line and the column that it falls in.
+struct Meeting {
     agent: String,
     opponent: String,
-    tally: &'a Tally,
+    share: Option<String>,
 }
 
-/// Each agent's share of the points against each opponent, if the run is such a match.
-pub fn section(results: &Results) -> Option<Section<'static>> {
-    if results.plan.round_robin {
+/// Each agent's share of the points against each opponent, if the rows are such matches.
+pub fn section(summary: &Summary) -> Option<Section<'static>> {
+    if summary.results.plan.round_robin || summary.rows.is_empty() {
         return None;
     }
 
-    let meetings = meetings(results)?;
+    let meetings = meetings(summary)?;
     let agents = meetings.iter().map(|meeting| &meeting.agent).unique().collect_vec();
     let opponents = meetings.iter().map(|meeting| &meeting.opponent).unique().collect_vec();
     if agents.len() * opponents.len() > MAX_FIELDS {
         return None;
     }
 
-    let mut tallies = HashMap::new();
-    for Meeting { agent, opponent, tally } in &meetings {
-        tallies.entry((agent, opponent)).or_insert(*tally);
+    let mut shares = HashMap::new();
+    for Meeting { agent, opponent, share } in &meetings {
+        shares.entry((agent, opponent)).or_insert(share);
     }
     let against = |opponent: &String| {
         let share = |&agent: &&String| {
-            tallies.get(&(agent, opponent)).and_then(|tally| share(tally)).unwrap_or_default()
+            shares.get(&(agent, opponent)).and_then(|&share| share.clone()).unwrap_or_default()
         };
         vec![TextColumn::new(Column::number(format!("vs {opponent}")), agents.iter().map(share))]
     };
@@ -49,29 +49,34 @@ pub fn section(results: &Results) -> Option<Section<'static>> {
 }
 
 /// Each side is named with its parameters that vary, and the agent also with those of the set-up.
-fn meetings(results: &Results) -> Option<Vec<Meeting<'_>>> {
-    let plan = &results.plan;
-    let columns = plan.label_schema();
-    let varying = plan.varying();
+fn meetings(summary: &Summary) -> Option<Vec<Meeting>> {
+    let place_of = |team| summary.labels.iter().position(|it| it.column == Column::name_of(team));
+    let agent_place = place_of(Team::Agent)?;
+    let opponent_place = place_of(Team::Opponent)?;
     let mut meetings = Vec::new();
-    for (cell, progress) in plan.cells.iter().zip(&results.cells) {
-        let mut agent = cell.agent.label.clone();
-        let mut opponent = cell.opponent.as_ref()?.label.clone();
-        for (column, &varies, datum) in itertools::izip!(&columns, &varying, plan.labels(cell)) {
+    for row in &summary.rows {
+        let mut agent = text::plain(&row.labels[agent_place]);
+        let mut opponent = text::plain(&row.labels[opponent_place]);
+        for (Label { column, varies }, datum) in summary.labels.iter().zip(&row.labels) {
             if let Some(value) = datum
-                && varies
+                && *varies
                 && !column.is_name()
             {
                 let name = if column.is_of_opponent() { &mut opponent } else { &mut agent };
                 *name += &format!(", {}={value}", column.key());
             }
         }
-        meetings.push(Meeting { agent, opponent, tally: &progress.tally });
+        meetings.push(Meeting { agent, opponent, share: share(summary, row) });
     }
     Some(meetings)
 }
 
-fn share(tally: &Tally) -> Option<String> {
-    let points = tally.count(Ending::WIN) as f64 + tally.count(Ending::DRAW) as f64 / 2.0;
-    (tally.games > 0).then(|| number::readable(FigureKind::Rate, points / tally.games as f64))
+fn share(summary: &Summary, row: &SummaryRow) -> Option<String> {
+    let mut points = 0.0;
+    let mut games = 0;
+    for tally in row.group.members.iter().map(|member| member.tally(summary.results)) {
+        points += tally.count(Ending::WIN) as f64 + tally.count(Ending::DRAW) as f64 / 2.0;
+        games += tally.games;
+    }
+    (games > 0).then(|| number::readable(FigureKind::Rate, points / games as f64))
 }

@@ -4,14 +4,17 @@ use std::collections::BTreeMap;
 
 use arena_core::model::Team;
 use arena_core::text::words;
+use itertools::Itertools;
 
 use crate::analysis::pool::{Points, Standing};
 use crate::analysis::{Summary, SummaryRow};
 use crate::runner::Status;
-use crate::table::{Column, ColumnKind, FigureKind, Section, TextColumn, number};
+use crate::table::{Column, ColumnKind, FigureKind, Section, TextColumn, number, text};
 
 /// A player's name also holds its parameters, and so gets this much more room than a label.
 const EXTRA_NAME_WIDTH: usize = 12;
+/// The room for a rival's name over its column.
+const HEADING_WIDTH: usize = 22;
 
 struct Player<'a> {
     row: &'a SummaryRow,
@@ -68,30 +71,32 @@ impl LeagueTable<'_> {
             figures.push(self.fill(status, |player| Some(player.row.status.name().to_owned())));
         }
 
-        let ranks =
-            self.fill(Column::label("rank"), |player| Some(player.standing.rank?.to_string()));
         let title = format!("Ranking{}", self.setting());
-        Section::from_columns(&title, vec![ranks, self.names()], vec![figures])
+        Section::from_columns(&title, vec![self.ranks(), self.names()], vec![figures])
     }
 
     fn cross_table(&self) -> Section<'static> {
-        let ranks = self.distinct_ranks();
+        let names = self.players.iter().map(|player| player.standing.name.clone()).collect_vec();
+        let headings = text::shorten_apart(&names, HEADING_WIDTH);
         let mut groups = Vec::new();
-        for (Player { standing: rival, .. }, rank) in self.players.iter().zip(&ranks) {
+        for (Player { standing: rival, .. }, heading) in self.players.iter().zip(headings) {
             let place = rival.records.iter().position(|record| record.rival == rival.name);
             if let (Some(place), Some(_)) = (place, rival.rank) {
                 let share = |player: &Player| percentage(player.standing.records[place].points);
-                groups.push(vec![self.fill(Column::number(format!("vs {rank}")), share)]);
+                groups.push(vec![self.fill(Column::number(format!("vs {heading}")), share)]);
             }
         }
 
-        let key = vec![TextColumn::new(Column::label("rank"), ranks), self.names()];
         let title = format!("Cross table{}: each agent's share of the points", self.setting());
-        Section::from_columns(&title, key, groups)
+        Section::from_columns(&title, vec![self.ranks(), self.names()], groups)
     }
 
     fn fill(&self, column: Column, text: impl Fn(&Player) -> Option<String>) -> TextColumn {
         TextColumn::new(column, self.players.iter().map(|player| text(player).unwrap_or_default()))
+    }
+
+    fn ranks(&self) -> TextColumn {
+        self.fill(Column::label("rank"), |player| Some(player.standing.rank?.to_string()))
     }
 
     fn names(&self) -> TextColumn {
@@ -104,21 +109,6 @@ impl LeagueTable<'_> {
     fn setting(&self) -> String {
         let setting = &self.players[0].standing.setting;
         if setting.is_empty() { String::new() } else { format!(", {setting}") }
-    }
-
-    /// Tells agents of one rank apart, as `2.1` and `2.2`, so that each can head a column.
-    fn distinct_ranks(&self) -> Vec<String> {
-        let distinct_rank = |(index, player): (usize, &Player)| {
-            let Some(rank) = player.standing.rank else { return String::new() };
-            let count_in = |players: &[Player]| {
-                players.iter().filter(|other| other.standing.rank == Some(rank)).count()
-            };
-            match count_in(&self.players) {
-                1 => rank.to_string(),
-                _ => format!("{rank}.{}", count_in(&self.players[..=index])),
-            }
-        };
-        self.players.iter().enumerate().map(distinct_rank).collect()
     }
 }
 

@@ -10,6 +10,7 @@ mod queue;
 
 use std::collections::{BTreeSet, HashSet};
 use std::sync::Arc;
+use std::time::Duration;
 
 use arena_core::model::Error;
 pub(super) use claim::{Claim, ClaimResult};
@@ -217,6 +218,27 @@ impl Schedule {
     /// Whether a worker that found no claim may yet get one.
     pub fn is_busy(&self) -> bool {
         self.claims.iter().any(Option::is_some)
+    }
+
+    /// Notes that a game of `cell` has run for `seconds`.
+    pub fn time_game(&mut self, cell: usize, seconds: f64) {
+        let queue = &mut self.queues[cell];
+        queue.first_try_seconds = queue.first_try_seconds.max(seconds);
+    }
+
+    /// How long the work that has been timed will take all the workers.
+    pub fn time_left(&self) -> Duration {
+        let mut total = 0.0;
+        let mut longest_unshared: f64 = 0.0;
+        for (queue, cell) in self.queues.iter().zip(&self.plan.cells) {
+            let seconds = queue.timed_seconds_left(cell.games_per_deal());
+            total += seconds;
+            if cell.is_sequential() {
+                longest_unshared = longest_unshared.max(seconds);
+            }
+        }
+        let seconds = longest_unshared.max(total / self.claims.len() as f64);
+        Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX)
     }
 
     pub fn counted_games(&self) -> u64 {

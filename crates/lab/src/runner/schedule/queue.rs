@@ -36,6 +36,8 @@ pub(super) struct CellQueue {
     pub seconds: f64,
     /// The longest first try that was abandoned.
     pub abandoned_seconds: f64,
+    /// The longest that any first try has run so far.
+    pub first_try_seconds: f64,
     pub panics: u32,
     pub reported_forfeits: usize,
     /// What the machine ran out of. The cell then waits for a round with fewer threads.
@@ -57,6 +59,7 @@ impl CellQueue {
             played: 0,
             seconds: 0.0,
             abandoned_seconds: 0.0,
+            first_try_seconds: 0.0,
             panics: 0,
             reported_forfeits: 0,
             shortage: None,
@@ -98,6 +101,16 @@ impl CellQueue {
             played => self.seconds / played as f64,
         };
         per_game * self.games_left() as f64
+    }
+
+    /// The work that is left, as far as it has been timed. A deal takes at least as long as a first
+    /// try that has not ended. Games that overlap are not timed.
+    pub fn timed_seconds_left(&self, games_per_deal: u64) -> f64 {
+        match self.played {
+            _ if self.is_over() || self.is_concurrent() => 0.0,
+            0 => self.first_try_seconds * (self.games_left() / games_per_deal) as f64,
+            _ => self.seconds_left(),
+        }
     }
 
     /// Takes the games of one batch out of the missing ones.

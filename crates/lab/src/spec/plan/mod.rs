@@ -20,6 +20,7 @@ use arena_core::model::{InputError, ScoreSum, Scoring};
 use arena_core::play::Conditions;
 pub use cell::{AgentConfig, Cell};
 pub use choice::CellChoice;
+pub(crate) use choice::Chosen;
 pub(crate) use column_names::{ColumnNames, OWN_COLUMNS};
 pub use criteria::{GradingRule, Published, Sprt, Stop};
 pub(super) use deals::distinct_starts;
@@ -126,6 +127,12 @@ impl Plan {
                 _ => None,
             },
         }
+    }
+
+    /// Whether it is a round robin of more than one agent.
+    pub fn has_rivals(&self) -> bool {
+        let has_two_agents = |cell: &Cell| cell.agents().any(|other| *other != cell.agent);
+        self.round_robin && self.cells.iter().any(has_two_agents)
     }
 
     /// Whether any cell runs a program.

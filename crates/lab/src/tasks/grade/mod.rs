@@ -217,6 +217,10 @@ impl Listener for WithoutFaults<'_> {
 
     fn fault(&mut self, _: &str) {}
 
+    fn time_left(&mut self, time: std::time::Duration) {
+        self.0.time_left(time);
+    }
+
     fn progress(&mut self, done: u64, total: u64, task: &str) {
         self.0.progress(done, total, task);
     }

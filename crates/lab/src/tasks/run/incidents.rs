@@ -6,6 +6,7 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::path::Path;
+use std::time::Duration;
 
 use arena_core::model::{Listener, Team};
 use arena_core::text::words;
@@ -161,6 +162,10 @@ impl<'a> IncidentReporter<'a> {
 impl Listener for IncidentReporter<'_> {
     fn progress(&mut self, done: u64, total: u64, task: &str) {
         self.listener.progress(done, total, task);
+    }
+
+    fn time_left(&mut self, time: Duration) {
+        self.listener.time_left(time);
     }
 
     fn warn(&mut self, warning: &str) {

@@ -69,7 +69,8 @@ pub(in crate::tasks) fn play(
 
     // Costs are summed from the journal.
     options.keep_games |= plan.cost;
-    let reads_games = options.keep_games || has_ratings(&plan);
+    // The intervals of ratings take each game.
+    let reads_games = options.keep_games || plan.has_rivals();
     if matches!(options.storage, Storage::None) && (reads_games || plan.is_outside()) {
         options.storage = Storage::Journal(Arc::new(JournalWriter::temporary()?));
     }
@@ -122,15 +123,6 @@ pub(in crate::tasks) fn play(
         .or_else(|| report.shortage.map(out_of))
         .or_else(|| was_cut_short.then_some(Error::Interrupted));
     Ok(Played { results, failure, summary })
-}
-
-/// Whether the plan rates different agents. The intervals of ratings take each game.
-fn has_ratings(plan: &Plan) -> bool {
-    let has_two_agents = |cell: &Cell| {
-        let agent = &cell.agent;
-        cell.agents().any(|other| other != agent)
-    };
-    plan.round_robin && plan.cells.iter().any(has_two_agents)
 }
 
 /// Plays until no games are missing, or one of a program's files changes.
@@ -201,7 +193,14 @@ fn open_journal(
             return Ok(Some(journal.clone()));
         }
         Storage::Folder(folder) if options.resume => {
-            store::keep_saved_sides(plan, folder.path());
+            let turned = store::keep_saved_sides(plan, folder.path());
+            if !turned.is_empty() {
+                listener.note(&format!(
+                    "the agents' order has changed; these pairs keep their saved sides and games, \
+                     which are not those of a fresh run: {}",
+                    words::numbered("cell", &turned)
+                ));
+            }
             store::match_saved_cells(plan, folder.path(), game);
             for (cause, cells) in store::select_keys(plan, game, folder.saved_games().as_ref())? {
                 let cells = words::numbered("cell", &cells);

@@ -122,7 +122,7 @@ impl Tuned {
     /// Compares the winner with the start, as `arena compare` does.
     pub fn gain(&self) -> Result<Gain, Error> {
         let summaries = arrange::summaries(self.runs(), &self.row_options())?;
-        let pairs = Selection { cells: Vec::new(), baseline: vec![1] }.pairs(&summaries)?;
+        let pairs = Selection { baseline: vec![1], ..Selection::default() }.pairs(&summaries)?;
         let figure = self.search.figure.clone();
         let finding = compare::findings(&pairs, std::slice::from_ref(&figure))?.remove(0);
 

@@ -26,20 +26,36 @@ function sortRows(table, column, descending) {
   body.replaceChildren(...entries.map(({ row }) => row));
 }
 
-/** Pins as many of the naming columns as leave room for the figures. */
+/** A row's names after the first, as one text that breaks only between them. */
+function joinedNames(row, headings) {
+  const parts = headings.slice(1).map(({ cellIndex, dataset }) => {
+    const text = row.cells[cellIndex].textContent;
+    return text && (dataset.prefix ?? "").replaceAll(" ", "\u00a0") + text;
+  });
+  return parts.filter(Boolean).join(", ");
+}
+
+/** Pins the naming columns. If they would leave no room for the figures, the first shows them all. */
 function pinNames(scroller) {
   const table = scroller.firstElementChild;
-  const headings = [...table.rows[0].cells].slice(0, table.dataset.names);
+  const all = [...table.rows[0].cells];
+  // Where the table does not say which columns name a row, it is the first.
+  const headings = all.slice(0, table.dataset.names < all.length ? table.dataset.names : 1);
+  table.classList.remove("joined");
+  if (scroller.scrollWidth <= scroller.clientWidth) return;
+
   const widths = headings.map((heading) => heading.getBoundingClientRect().width);
+  const isJoined = widths.reduce((a, b) => a + b, 0) > MAX_PINNED_SHARE * scroller.clientWidth;
+  table.classList.toggle("joined", isJoined);
   let left = 0;
   widths.forEach((width, column) => {
-    const isPinned = column < 2 || left + width <= MAX_PINNED_SHARE * scroller.clientWidth;
     for (const { cells } of table.rows) {
-      cells[column].classList.toggle("pinned", isPinned);
-      cells[column].style.left = isPinned ? `${left}px` : "";
+      cells[column].classList.add("pinned");
+      cells[column].style.left = `${left}px`;
     }
     left += width;
   });
+  for (const row of table.tBodies[0].rows) row.cells[0].dataset.names = joinedNames(row, headings);
 }
 
 /** Says how many columns are hidden to the right. */
@@ -73,11 +89,12 @@ for (const field of document.querySelectorAll("td.text")) {
 
 for (const scroller of document.querySelectorAll(".scroll")) {
   scroller.addEventListener("scroll", () => showCue(scroller));
-  const observer = new ResizeObserver(() => {
+  const fit = () => {
+    pinNames(scroller);
     const overflows = scroller.scrollWidth > scroller.clientWidth;
     scroller.previousElementSibling.classList.toggle("cut", overflows);
-    if (overflows) pinNames(scroller);
     showCue(scroller);
-  });
-  observer.observe(scroller);
+  };
+  addEventListener("resize", fit);
+  fit();
 }

@@ -49,7 +49,7 @@ fn table_with_class(section: &Section, class: Option<&str>) -> Result<Markup, Er
             table class=[class] data-names=(section.key_length()) style=(style) {
                 thead { tr {
                     @for (column, &is_numeric) in columns.iter().zip(&is_numeric) {
-                        th scope="col" class=[column_class(column, is_numeric)] {
+                        th scope="col" class=[column_class(column, is_numeric)] data-prefix=[name_prefix(column)] {
                             button { (column.heading) }
                         }
                     }
@@ -67,6 +67,15 @@ fn table_with_class(section: &Section, class: Option<&str>) -> Result<Markup, Er
         }
         @for text in &section.notes { (note(text)) }
     })
+}
+
+/// What stands before a value of the column, where a row's names are joined into one.
+fn name_prefix(column: &Column) -> Option<String> {
+    match column.kind {
+        ColumnKind::Label if !column.is_name() => Some(format!("{} ", column.heading)),
+        _ if column.is_name() && column.is_of_opponent() => Some("vs ".to_owned()),
+        _ => None,
+    }
 }
 
 fn column_class(column: &Column, is_numeric: bool) -> Option<&'static str> {

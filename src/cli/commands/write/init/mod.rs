@@ -3,6 +3,7 @@
 mod bundled;
 mod cs188;
 mod kit;
+mod listing;
 mod starter;
 
 use std::path::PathBuf;
@@ -10,7 +11,7 @@ use std::path::PathBuf;
 use arena_core::catalogue::Catalogue;
 use arena_core::model::Error;
 use arena_core::text::names;
-use bundled::{EXPERIMENTS, PROGRAMS, PYTHON_GAME, RLCARD_ADAPTER, RLCARD_EXPERIMENTS};
+use bundled::{Bundled, EXPERIMENTS, PROGRAMS, PYTHON_GAME, RLCARD_ADAPTER, RLCARD_EXPERIMENTS};
 use kit::{Kit, KitFile, write_or_print};
 
 use crate::cli::console;
@@ -43,7 +44,7 @@ pub(crate) struct Args {
 impl Args {
     pub fn execute(self, catalogue: &Catalogue) -> Result<(), Error> {
         let Some(typed) = self.name else {
-            return print(&(all_names(catalogue).join("\n") + "\n"));
+            return print(&listing::text(catalogue));
         };
         let wanted = names::fold(typed.trim_end_matches(".toml"));
 
@@ -70,27 +71,21 @@ impl Args {
         } else if let Ok(game) = catalogue.game(&wanted) {
             starter::spec(game.info())
         } else {
-            let advice = names::advice(&typed, &all_names(catalogue));
+            let advice = names::advice(&typed, &listing::names(catalogue));
             return Err(Error::Usage(format!("there is no starter `{typed}`; {advice}")));
         };
         write_or_print(&text, file_path(&self.output))
     }
 }
 
-fn all_names(catalogue: &Catalogue) -> Vec<&str> {
-    let games = catalogue.games().map(|game| game.facts.name.as_str());
-    let files = PROGRAMS.iter().chain(EXPERIMENTS).chain(RLCARD_EXPERIMENTS);
-    games.chain(["python-game", "cs188", "rlcard"]).chain(files.map(|(name, _)| *name)).collect()
-}
-
 /// The text of the file whose folded name is `wanted`.
-fn find(files: &[(&str, &'static str)], wanted: &str) -> Option<&'static str> {
-    files.iter().find(|(name, _)| names::fold(name) == wanted).map(|(_, text)| *text)
+fn find(files: &[Bundled], wanted: &str) -> Option<&'static str> {
+    files.iter().find(|file| names::fold(file.name) == wanted).map(|file| file.text)
 }
 
 fn rlcard_kit() -> Kit {
     let mut files = vec![KitFile::new("rlcard_agent.py", RLCARD_ADAPTER)];
-    for (name, text) in RLCARD_EXPERIMENTS {
+    for Bundled { name, text, .. } in RLCARD_EXPERIMENTS {
         files.push(KitFile::new(format!("{name}.toml"), with_adapter_beside(text)));
     }
     let next_steps = vec!["pip install rlcard".into(), "arena run doudizhu_rlcard.toml".into()];

@@ -6,7 +6,7 @@ use arena_core::text::words;
 use itertools::Itertools;
 use maud::{Markup, html};
 
-use super::counts::{CellCounts, TileCounts};
+use super::counts::{Board, TileCounts};
 use crate::draw::Colour;
 
 /// From the rarest to the commonest. They differ in lightness, so they also work in grey.
@@ -15,15 +15,15 @@ const WALL: Colour = Colour::hex(0xb9c4d6);
 /// A board of up to so many columns and rows has lines between its tiles.
 const MAX_LINED_SIZE: usize = 32;
 
-/// The map of `counts`, on the board of `cell`.
-pub fn figure(cell: &CellCounts, counts: &TileCounts, name: &str) -> Markup {
-    let columns = cell.columns;
-    let rows = cell.walls.len().div_ceil(columns);
-    let nonzero = counts.tiles.iter().copied().filter(|&count| count > 0);
-    let levels: Vec<u64> = nonzero.sorted().dedup().collect();
-    let colours: Vec<_> = (cell.walls.iter().zip(&counts.tiles))
-        .map(|(&is_wall, &count)| if is_wall { Some(WALL) } else { shade(count, &levels) })
-        .collect();
+/// The map of `counts`, with its scale.
+pub fn figure(board: &Board, counts: &TileCounts, name: &str) -> Markup {
+    let columns = board.columns;
+    let rows = board.walls.len().div_ceil(columns);
+    let levels: Vec<u64> = counts.tiles.values().copied().sorted().dedup().collect();
+    let colour = |(tile, &is_wall): (usize, &bool)| {
+        if is_wall { Some(WALL) } else { shade(*counts.tiles.get(&tile)?, &levels) }
+    };
+    let colours: Vec<_> = board.walls.iter().enumerate().map(colour).collect();
 
     html! {
         figure {
@@ -34,7 +34,11 @@ pub fn figure(cell: &CellCounts, counts: &TileCounts, name: &str) -> Markup {
                 }
                 path stroke=(WALL) stroke-width="0.04" d=(grid_path(columns, rows)) {}
             }
-            figcaption { b { (name) } " " (describe_range(counts.games, &levels)) }
+            figcaption {
+                b { (name) } " "
+                "in " (words::counted(counts.games, "game")) "; times a tile: "
+                span.scale { (scale(&levels)) }
+            }
         }
     }
 }
@@ -74,13 +78,15 @@ fn grid_path(columns: usize, rows: usize) -> String {
     path
 }
 
-fn describe_range(games: u64, levels: &[u64]) -> String {
-    let games = words::counted(games, "game");
-    match *levels {
-        [] => "no such game".to_owned(),
-        [only] => format!("{games}; {} a tile", words::counted(only, "time")),
-        [min, .., max] => {
-            format!("{games}; {} to {} times a tile", words::grouped(min), words::grouped(max))
+/// Each shade that is used, with the counts that it stands for.
+fn scale(levels: &[u64]) -> Markup {
+    html! {
+        @for counts in levels.chunk_by(|&a, &b| shade(a, levels) == shade(b, levels)) {
+            span {
+                @if let Some(colour) = shade(counts[0], levels) { i style={ "background:" (colour) } {} }
+                (words::grouped(counts[0]))
+                @if let [_, .., last] = counts { "–" (words::grouped(*last)) }
+            }
         }
     }
 }
