@@ -333,10 +333,7 @@ fn on_a_phone_the_names_stay_and_hidden_columns_are_counted() {
     let name = browser.value("$('td').getBoundingClientRect().toJSON()");
     assert!(name["left"].as_f64() > Some(0.0) && name["right"].as_f64() < Some(240.0), "{name}");
     let names = "getComputedStyle($('td'), '::after').content";
-    assert_eq!(
-        browser.value(names),
-        "\"a minimax with a long name, vs\u{a0}random, depth\u{a0}1\""
-    );
+    assert_eq!(browser.value(names), r#"": a minimax with a long name\a vs random\a depth 1""#);
     browser.resize(2400);
     browser.wait_for(&format!("{names} == 'none' && $('td:nth-child(2)').offsetWidth > 0"));
 

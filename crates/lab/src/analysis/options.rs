@@ -58,7 +58,7 @@ impl RowOptions {
     }
 
     /// How many rows are shown at most.
-    pub(super) fn row_limit(&self) -> usize {
+    pub(crate) fn row_limit(&self) -> usize {
         self.top.map_or(usize::MAX, |top| top as usize)
     }
 

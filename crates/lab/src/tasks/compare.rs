@@ -39,6 +39,8 @@ pub struct Compared {
     pub findings: Vec<Finding>,
     /// The same as a table, with verdicts in words.
     pub report: Report<'static>,
+    /// Those verdicts, a line for each pair that the table shows.
+    pub verdicts: Vec<String>,
     /// What was required.
     pub requirement: Option<Requirement>,
     /// Every reason why that is not met.
@@ -107,7 +109,8 @@ pub fn compare(
             .extend(left_out.iter().map(|row| format!("{row} has nothing to be compared with")));
     }
     let report = comparison(&findings, &summaries, &options.rows)?;
-    Ok(Compared { findings, report, requirement: options.require, shortfalls })
+    let verdicts = compare::sentences(&findings[..options.rows.row_limit().min(findings.len())]);
+    Ok(Compared { findings, report, verdicts, requirement: options.require, shortfalls })
 }
 
 /// The rows that the user has picked.

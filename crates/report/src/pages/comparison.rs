@@ -1,7 +1,6 @@
 //! The page of a comparison: its verdicts, then the differences behind them.
 
 use arena_core::model::Error;
-use arena_lab::analysis::compare::sentences;
 use arena_lab::store::Results;
 use arena_lab::tasks::Compared;
 use itertools::Itertools;
@@ -17,7 +16,7 @@ pub fn comparison_page(compared: &Compared, runs: &[Results]) -> Result<Page, Er
     let subtitle = format!("A comparison in {}", runs[0].plan.game);
 
     // The verdicts lead the page, in place of following the table.
-    let verdicts = sentences(&compared.findings);
+    let verdicts = &compared.verdicts;
     let mut sections = compared.report.sections.clone();
     for section in &mut sections {
         section.notes.retain(|note| !verdicts.contains(note));
@@ -32,7 +31,7 @@ pub fn comparison_page(compared: &Compared, runs: &[Results]) -> Result<Page, Er
                 p.bad { "The requirement “" (requirement.name()) "” is not met: " (compared.shortfalls.join("; ")) "." }
             }
         }
-        ul.verdicts { @for verdict in &verdicts { li { (verdict) } } }
+        ul.verdicts { @for verdict in verdicts { li { (verdict) } } }
         @for section in &sections { (table(section)?) }
     };
     Ok(Page::new(&title, content, &Resources::default()))

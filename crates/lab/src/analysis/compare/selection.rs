@@ -189,6 +189,7 @@ impl Selection {
         let mut left_out = Vec::new();
         let names = run_names(runs[0].results, runs[runs.len() - 1].results);
         for (place, name) in names.into_iter().enumerate() {
+            // Every row of the first run is asked for only if the user has picked none.
             if place == 0 && !(self.baseline.is_empty() && self.cells.is_empty()) {
                 continue;
             }

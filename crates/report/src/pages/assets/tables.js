@@ -26,13 +26,14 @@ function sortRows(table, column, descending) {
   body.replaceChildren(...entries.map(({ row }) => row));
 }
 
-/** A row's names after the first, as one text that breaks only between them. */
+/** A row's names after the first, a line each. A mere number shares its line with the next. */
 function joinedNames(row, headings) {
-  const parts = headings.slice(1).map(({ cellIndex, dataset }) => {
+  const lines = headings.slice(1).map(({ cellIndex, dataset }) => {
     const text = row.cells[cellIndex].textContent;
-    return text && (dataset.prefix ?? "").replaceAll(" ", "\u00a0") + text;
+    return text && (dataset.prefix ?? "") + text;
   });
-  return parts.filter(Boolean).join(", ");
+  const gap = /^\d+$/.test(row.cells[0].textContent) ? ": " : "\n";
+  return gap + lines.filter(Boolean).join("\n");
 }
 
 /** Pins the naming columns. If they would leave no room for the figures, the first shows them all. */
@@ -45,7 +46,8 @@ function pinNames(scroller) {
   if (scroller.scrollWidth <= scroller.clientWidth) return;
 
   const widths = headings.map((heading) => heading.getBoundingClientRect().width);
-  const isJoined = widths.reduce((a, b) => a + b, 0) > MAX_PINNED_SHARE * scroller.clientWidth;
+  const total = widths.reduce((a, b) => a + b, 0);
+  const isJoined = widths.length > 1 && total > MAX_PINNED_SHARE * scroller.clientWidth;
   table.classList.toggle("joined", isJoined);
   let left = 0;
   widths.forEach((width, column) => {
