@@ -184,7 +184,7 @@ def test_labelled_python_agents_make_one_curve():
         (lambda results: results.compare("prefect"), "did you mean `perfect`"),
         (lambda results: results.compare(-1), "`baseline` must not be negative"),
         (lambda results: results.compare(value="wins"), "`value`: there is no column"),
-        (lambda results: results.compare().write("x.svg"), "here choose table, csv"),
+        (lambda results: results.compare().write("x.svg"), "for a page write html"),
         (lambda results: results.review(7), "there is no cell 7"),
         (lambda results: results.review(budget=0), "`budget` cannot be `0`"),
         (lambda results: results.review(judge={"type": "mcts", "dept": 1}), "no key `dept`"),
