@@ -24,3 +24,7 @@ agents = ["expert"]
 SPEC
 "$ARENA" run "$scratch/pacman.toml" --quiet --out "$scratch/pacman" >/dev/null
 "$ARENA" replay "$scratch/pacman" --pick median --speed 8 -o docs/images/pacman.gif
+
+sed s/expert/reflex/ "$scratch/pacman.toml" >"$scratch/reflex.toml"
+"$ARENA" run "$scratch/reflex.toml" --quiet --out "$scratch/reflex" >/dev/null
+"$ARENA" replay "$scratch/reflex" --pick first-loss --review -o docs/images/turning_point.svg

@@ -474,6 +474,42 @@ def test_the_other_tasks_take_a_class():
     assert row["runs"] < 1000
 
 
+def test_a_review_finds_what_mistakes_have_in_common_by_the_games_terms():
+    class Cliff:
+        """Of five steps along a cliff, any one to the edge is fatal in the end."""
+
+        def __init__(self, rng):
+            self.steps = []
+            self.seat = 0
+            self.name = rng.randrange(10**6)
+
+        def legal(self):
+            return ["path", "edge"]
+
+        def play(self, move, rng):
+            self.steps.append(move)
+            self.seat = 0 if len(self.steps) < 5 else None
+
+        def score(self, seat):
+            return int(self.seat is None and "edge" not in self.steps)
+
+        def outcome(self, seat):
+            return "win" if self.score(seat) else "loss"
+
+        def terms(self, seat):
+            return {"slips": self.steps.count("edge"), "walked": len(self.steps)}
+
+    def careless(state):
+        return "edge" if random.random() < 0.2 else "path"
+
+    judge = {"type": "formula", "formula": "-slips"}
+    review = play(Cliff, careless, runs=40).review(judge=judge, games=12)
+    assert str(review).startswith("12 of 12 mistakes left `slips` higher than another move")
+    assert review._repr_html_().startswith("<p>12 of 12 mistakes")
+    assert "The agent played edge. The move path would have won." in " ".join(str(review).split())
+    assert "walked" not in str(review)
+
+
 def test_measures_are_those_of_the_agents_seat():
     class Counting:
         def choose(self, state):

@@ -8,6 +8,8 @@ use arena_core::model::Listener;
 use arena_core::text::words;
 use indicatif::{ProgressBar, ProgressState, ProgressStyle};
 
+use super::python;
+
 const BAR: &str = "{bar:25} {human_pos}/{human_len} games, {rate}/s, {eta} left {wide_msg}";
 /// How many similar notes are shown before the rest are only counted.
 const MAX_SIMILAR_NOTES: u64 = 3;
@@ -32,8 +34,12 @@ fn console_supports_colour() -> bool {
     false
 }
 
-/// Writes `kind: message`.
+/// Writes `kind: message`, unless it was written before the command was handed over to Python.
 pub(super) fn say(kind: &str, message: &str) {
+    if !python::is_news(message) {
+        return;
+    }
+
     let mut stderr = std::io::stderr();
     let label =
         if has_colour(&stderr) { format!("\x1b[1m{kind}:\x1b[0m") } else { format!("{kind}:") };

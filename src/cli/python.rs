@@ -2,16 +2,37 @@
 
 use std::ffi::OsString;
 use std::process::{Command, Stdio};
-use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Arc, Mutex};
 
 use arena_agents::process::python_code;
 use arena_core::catalogue::{AnyGame, GameLoader, GameSource, needs_python};
-use arena_core::model::InputError;
+use arena_core::model::{InputError, digest};
 
 /// Without the first line, a user's `random.py` would take the place of Python's.
 const IMPORT: &str = "import sys; sys.path[:] = filter(None, sys.path); import arena";
+
+/// The variable that tells the package which messages not to repeat, by their digests.
+const ALREADY_SAID: &str = "ARENA_ALREADY_SAID";
+/// A command says little before it needs its game.
+const MAX_REMEMBERED: usize = 100;
+
+/// The digests of this process's first messages.
+static SAID: Mutex<Vec<String>> = Mutex::new(Vec::new());
+
+/// Remembers a message, and tells whether it is new since any hand-over. The package starts the
+/// command afresh, and so comes by the same notes and warnings again.
+pub(super) fn is_news(message: &str) -> bool {
+    let digest = digest(message.as_bytes());
+    let is_repeat = std::env::var(ALREADY_SAID).is_ok_and(|said| said.contains(&digest));
+    if let Ok(mut said) = SAID.lock()
+        && said.len() < MAX_REMEMBERED
+    {
+        said.push(digest);
+    }
+    !is_repeat
+}
 
 /// Loads nothing, and notes that it was asked to.
 #[derive(Default)]
@@ -33,7 +54,8 @@ impl MissingLoader {
             return None;
         }
         let main = "import arena.__main__; sys.argv[0] = 'arena'; arena.__main__.main()";
-        become_command(python(main).args(&arguments[1..]))
+        let said = SAID.lock().ok()?.join(" ");
+        become_command(python(main).args(&arguments[1..]).env(ALREADY_SAID, said))
     }
 }
 

@@ -1,12 +1,13 @@
 //! Fits a frame and the words around it to the terminal's window.
 
-use arena_core::model::{Frame, KeyEntry};
+use arena_core::model::{Frame, KeyEntry, MoveMark};
 use arena_report::frames::text::{Cursor, TextOptions, TextPicture, Window, key_lines, wrap};
 
 /// What is on the screen, from the top.
 pub(super) struct Content<'a> {
     pub title: &'a str,
     pub frame: &'a Frame,
+    pub marks: &'a [MoveMark],
     pub cursor: Option<Cursor>,
     pub legend: &'a [KeyEntry],
     pub status: &'a str,
@@ -19,8 +20,9 @@ impl Content<'_> {
     pub fn lines(&self, options: TextOptions, window: Window) -> Vec<String> {
         let Window { columns, rows } = window;
         let with_cursor = TextOptions { cursor: self.cursor, ..options };
-        let fit_picture =
-            |rows| TextPicture::new(&self.frame.picture, with_cursor, Window { columns, rows });
+        let fit_picture = |rows| {
+            TextPicture::new(&self.frame.picture, self.marks, with_cursor, Window { columns, rows })
+        };
 
         let mut title = wrap(self.title, columns);
         let caption = wrap(&self.frame.caption, columns);

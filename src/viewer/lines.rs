@@ -7,7 +7,7 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use arena_core::catalogue::{Actor, Session};
 use arena_core::model::{Arrow, Controls, Error, Fault, Gesture};
 use arena_core::text::names;
-use arena_report::frames::text::{write_frame, write_key};
+use arena_report::frames::text::{TextOptions, write_frame, write_key};
 
 use super::input::POLL_INTERVAL;
 use super::opponent_failed;
@@ -40,7 +40,7 @@ pub(crate) fn play_by_lines(
 
     loop {
         writeln!(out)?;
-        write_frame(&game.frame(), game.controls(), out)?;
+        write_frame(&game.frame(), &[], TextOptions::plain(game.controls()), out)?;
         match game.actor() {
             None => return Ok(writeln!(out, "{}", game.verdict())?),
             Some(Actor::Agent) => check_agent(game.advance(interrupt), interrupt)?,

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use arena_core::catalogue::{Actor, Session};
 use arena_core::model::{Arrow, Controls, Error, Fault, Gesture, Picture};
-use arena_report::frames::text::{Cursor, write_frame};
+use arena_report::frames::text::{Cursor, TextOptions, write_frame};
 use crossterm::event::KeyCode;
 
 use super::input::{Input, Inputs, Letters, arrow};
@@ -30,14 +30,14 @@ pub(crate) fn play(
 ) -> Result<(), Error> {
     let controls = game.controls();
     let letters = if controls == Controls::Typed { Letters::Text } else { Letters::Commands };
-    let screen = Screen::open(controls)?;
+    let screen = Screen::open(TextOptions::plain(controls))?;
     let inputs = Inputs::start(letters, interrupt);
     let cursor = GridSize::of(game).filter(|_| controls == Controls::Cursor).map(GridSize::centre);
     let speed = (speed > 0.0).then_some(Speed(speed));
 
     let Err(exit) = PlayScreen { inputs, screen, game, title, cursor, speed }.run();
     exit.into_result()?;
-    Ok(write_frame(&game.frame(), controls, &mut io::stdout())?)
+    Ok(write_frame(&game.frame(), &[], TextOptions::plain(controls), &mut io::stdout())?)
 }
 
 struct PlayScreen<'a> {
@@ -82,6 +82,7 @@ impl PlayScreen<'_> {
             title: self.title,
             frame: &self.game.frame(),
             cursor: self.cursor.filter(|_| self.game.actor() == Some(Actor::Person)),
+            marks: &[],
             legend: &self.game.legend().key(&[], 0),
             status,
             help: &format!("{quit_key} quit  {help}"),

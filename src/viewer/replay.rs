@@ -6,6 +6,7 @@ use std::sync::atomic::AtomicBool;
 use arena_core::model::{Controls, Error};
 use arena_lab::playback::ReplayedGame;
 use arena_report::frames::GameFrames;
+use arena_report::frames::text::TextOptions;
 use arena_report::replay::title;
 use crossterm::event::KeyCode;
 
@@ -16,6 +17,8 @@ use super::screen::Screen;
 use super::speed::Speed;
 
 const HELP: &str = "q quit  space pause  ←→ step  ↑↓ speed  PgUp PgDn jump  Home End";
+const REVIEW_HELP: &str =
+    "q quit  t turning point  space pause  ←→ step  ↑↓ speed  PgUp PgDn Home End";
 
 /// Plays a game on the screen until the person quits. `speed` is in moves a second. A game
 /// with a step starts there, paused.
@@ -29,7 +32,8 @@ pub(crate) fn replay(
     let player = Player {
         index: game.step.unwrap_or(0),
         last: frames.move_count(),
-        is_paused: game.step.is_some(),
+        turning_point: frames.turning_point(),
+        is_paused: game.step.is_some() || frames.sentence().is_some(),
         speed: Speed(speed.unwrap_or(default_speed)),
     };
     let Err(exit) = watch(&frames, &title(game), player, interrupt);
@@ -42,18 +46,24 @@ fn watch(
     mut player: Player,
     interrupt: &'static AtomicBool,
 ) -> Result<Infallible, Exit> {
-    let screen = Screen::open(game.controls())?;
+    let screen = Screen::open(TextOptions::of_replay(game))?;
+    let start = player.index;
     let inputs = Inputs::start(Letters::Commands, interrupt);
     loop {
         let stride = player.speed.stride();
         let next_frame = player.is_running().then(|| player.speed.deadline_after(stride));
+        let mut frame = game.frame(player.index);
+        if let Some(sentence) = game.sentence().filter(|_| player.index == start) {
+            sentence.clone_into(&mut frame.caption);
+        }
         screen.show(&Content {
             title,
-            frame: &game.frame(player.index),
+            frame: &frame,
+            marks: game.marks(player.index),
             cursor: None,
             legend: game.key(),
             status: &player.status(),
-            help: HELP,
+            help: if player.turning_point.is_some() { REVIEW_HELP } else { HELP },
         })?;
         match inputs.wait(next_frame)? {
             Input::Key(key) => player.press(key),
@@ -69,6 +79,8 @@ struct Player {
     index: usize,
     /// The index of the last frame.
     last: usize,
+    /// The frame that a review points at.
+    turning_point: Option<usize>,
     is_paused: bool,
     speed: Speed,
 }
@@ -98,6 +110,11 @@ impl Player {
             KeyCode::PageUp => self.pause_at(self.index.saturating_sub(jump)),
             KeyCode::Home => self.pause_at(0),
             KeyCode::End => self.pause_at(self.last),
+            KeyCode::Char('t') => {
+                if let Some(index) = self.turning_point {
+                    self.pause_at(index);
+                }
+            }
             _ => {}
         }
     }
@@ -125,7 +142,13 @@ mod tests {
 
     #[test]
     fn keys_step_pause_and_change_speed_within_the_game() {
-        let mut player = Player { index: 0, last: 25, is_paused: false, speed: Speed(10.0) };
+        let mut player = Player {
+            index: 0,
+            last: 25,
+            turning_point: Some(7),
+            is_paused: false,
+            speed: Speed(10.0),
+        };
         for (key, status) in [
             (KeyCode::Left, "Move 0 of 25, paused, 10 moves a second"),
             (KeyCode::Right, "Move 1 of 25, paused, 10 moves a second"),
@@ -136,6 +159,7 @@ mod tests {
             (KeyCode::End, "Move 25 of 25, the end, 8 moves a second"),
             (KeyCode::Right, "Move 25 of 25, the end, 8 moves a second"),
             (KeyCode::Char(' '), "Move 0 of 25, playing, 8 moves a second"),
+            (KeyCode::Char('t'), "Move 7 of 25, paused, 8 moves a second"),
         ] {
             player.press(key);
             assert_eq!(player.status(), status);

@@ -4,7 +4,6 @@ use std::io::{self, IsTerminal, Write};
 use std::sync::Once;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use arena_core::model::Controls;
 use arena_report::frames::text::{TextOptions, Window};
 use crossterm::terminal::{self, Clear, ClearType};
 use crossterm::{cursor, execute, queue};
@@ -29,11 +28,12 @@ pub(super) struct Screen {
 }
 
 impl Screen {
-    pub fn open(controls: Controls) -> io::Result<Self> {
+    /// Adds colour to the `options`, unless the user wants none.
+    pub fn open(options: TextOptions) -> io::Result<Self> {
         restore_on_panic();
         let colour = std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
         // Made first, so that its drop also undoes a set-up that fails halfway.
-        let screen = Self { options: TextOptions { colour, ..TextOptions::plain(controls) } };
+        let screen = Self { options: TextOptions { colour, ..options } };
         IS_OPEN.store(true, Ordering::SeqCst);
         terminal::enable_raw_mode()?;
         execute!(

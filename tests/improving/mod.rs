@@ -8,5 +8,6 @@ mod learning;
 mod learning_matches;
 mod per_move;
 mod review;
+mod review_solvers;
 mod tune;
 mod verdicts;

@@ -2,22 +2,24 @@
 
 use std::collections::BTreeMap;
 
+use arena::Catalogue;
+use arena::stepwise::Rules;
 use serde_json::{Value, json};
 
 use crate::common::{Scratch, json_lines};
 
-fn played(spec: &str) -> Scratch {
+pub(super) fn played(spec: &str) -> Scratch {
     let scratch = Scratch::with_spec(spec);
     scratch.arena("run s.toml --out r").ok();
     scratch
 }
 
-fn review(scratch: &Scratch, flags: &str) -> Vec<Value> {
+pub(super) fn review(scratch: &Scratch, flags: &str) -> Vec<Value> {
     json_lines(scratch.arena(&format!("review r --format jsonl {flags}")).ok())
 }
 
 /// Each game's rows of `--per-move`.
-fn games(scratch: &Scratch) -> BTreeMap<u64, Vec<Value>> {
+pub(super) fn games(scratch: &Scratch) -> BTreeMap<u64, Vec<Value>> {
     let mut games: BTreeMap<_, Vec<_>> = BTreeMap::new();
     for row in json_lines(scratch.arena("report r --per-move --format jsonl").ok()) {
         games.entry(row["run"].as_u64().unwrap()).or_default().push(row);
@@ -129,7 +131,7 @@ fn every_game_is_reviewed_alike_on_any_number_of_threads() {
             assert_eq!(row["move"], decision["move"]);
             assert_ne!(row["move"], row["better_move"]);
             assert!(decision["legal"].as_array().unwrap().contains(&row["better_move"]));
-            assert!(2 * row["better_wins"].as_u64().unwrap() > row["trials"].as_u64().unwrap());
+            assert!(row["better_wins"].as_u64().unwrap() > row["move_wins"].as_u64().unwrap());
         }
     }
 }
@@ -179,8 +181,111 @@ fn replay_starts_at_the_turning_point() {
     let first_frame = by_step.ok().lines().find(|line| line.starts_with("Frame")).unwrap();
     assert!(first_frame.starts_with(&format!("Frame {step} of")), "{first_frame}");
     let by_review = scratch.arena(&format!("replay r --run {run} --review"));
-    assert_eq!(by_review.expect(0, &[&format!("mistake at step {step}")]).ok(), by_step.ok());
+    let text = by_review.expect(0, &[&format!("mistake at step {step}")]).ok();
+    assert_eq!(text.lines().find(|line| line.starts_with("Frame")), Some(first_frame));
     scratch.arena("replay r --step 10").expect(2, &["no step 10"]);
+}
+
+/// The square that stands after a mark's bracket in a frame of text, by the numbers beside it.
+fn marked_square(frame: &str, bracket: char) -> String {
+    let find = |sign| frame.lines().find_map(|line| Some((line, line.find(sign)?)));
+    // Side by side, the second mark opens with a bar.
+    let (line, place) = find(bracket).or_else(|| find('|')).unwrap();
+    format!("{},{}", (place - 2) / 2, line[..2].trim())
+}
+
+#[test]
+fn both_moves_are_marked_on_the_squares_that_the_key_names() {
+    for spec in [
+        "game = 'snake'\nagents = ['random']\nsetup.size = 4",
+        "game = 'pacman'\nagents = ['random']\nsetup.layout = 'nook'",
+        "game = 'tictactoe'\nagents = ['random']\nopponents = ['perfect']",
+        "game = 'gomoku'\nagents = ['random']\nopponents = ['alphabeta']\n\
+         setup = { size = 5, opening_stones = 12 }",
+    ] {
+        let scratch = played(&format!("runs = 8\n{spec}"));
+        let is_mistake = |row: &Value| row["verdict"] == "mistake" && row["move"] != "Stop";
+        let row = review(&scratch, "").into_iter().find(is_mistake).expect(spec);
+        let replay = format!("replay r --run {} --review", row["run"]);
+        let output = scratch.arena(&replay);
+        let parts: Vec<_> = output.ok().split("\n\n").collect();
+        let key = parts[0].lines().last().unwrap();
+        let (board, _caption) = parts[1].rsplit_once('\n').unwrap();
+
+        let entries =
+            key.split("   ").zip([('(', "played", "move"), ('[', "better", "better_move")]);
+        for (entry, (bracket, label, column)) in entries {
+            let square = marked_square(board, bracket);
+            let is_named = entry.ends_with(&square) || entry.ends_with("standing still");
+            assert!(entry.contains(label) && is_named, "{key}\n{board}");
+            if let Some([x, y]) = row[column].as_array().map(Vec::as_slice) {
+                assert_eq!(square, format!("{x},{y}"));
+            }
+        }
+        assert!(!parts[2].lines().any(|line| line.starts_with(' ') && line.contains('[')));
+
+        // In a picture, each mark's colour shows in the key, and once more on the board.
+        scratch.arena(&format!("{replay} -o a.svg")).ok();
+        let svg = scratch.read("a.svg");
+        for colours in [["#d53e00", "#ff8f3f"], ["#0060b8", "#7fd4ff"]] {
+            assert_eq!(colours.map(|colour| svg.matches(colour).count()).iter().sum::<usize>(), 2);
+        }
+    }
+}
+
+#[test]
+fn cards_are_marked_in_the_hand_and_named_in_words() {
+    let scratch = played(
+        "game = 'doudizhu'\nruns = 12\nagents = ['random']\nopponents = ['solver']\n\
+         setup = { deal = '5QQQ K', seat = 'first' }",
+    );
+    let row = review(&scratch, "").into_iter().find(|row| row["move"] == "5").unwrap();
+    let output = scratch.arena(&format!("replay r --run {} --review", row["run"]));
+    let lines: Vec<_> = output.ok().lines().collect();
+
+    assert!(lines[1].starts_with("The landlord led a single 5. "), "{}", lines[1]);
+    let hand = lines[5].find("5QQQ").unwrap();
+    assert_eq!(lines[6], format!("{}(5)", " ".repeat(hand - 1)));
+    assert_eq!(lines[7].trim().replace(['[', ']', ' '], ""), row["better_move"].as_str().unwrap());
+}
+
+#[test]
+fn a_review_opens_with_what_the_mistakes_have_in_common() {
+    let scratch = played(
+        "game = 'snake'\nruns = 20\nagents = [{ type = 'formula', formula = '-food_distance' }]",
+    );
+    let output = scratch.arena("review r --format table");
+    let first_line = output.ok().lines().next().unwrap();
+    assert!(first_line.contains("of 20 mistakes cut the head off from the tail"), "{first_line}");
+    // This snake heads for the food on every move.
+    assert!(!output.stdout.contains("food"), "{}", output.stdout);
+
+    assert!(scratch.arena("review r --games 3 --format table").ok().contains("no pattern"));
+    assert!(scratch.arena("review r --format csv").ok().starts_with("run,step,move,better_move,"));
+    scratch.arena("review r -o page.html").ok();
+    let page = scratch.read("page.html");
+    assert!(page.find("cut the head off").unwrap() < page.find("<canvas").unwrap());
+}
+
+#[test]
+fn every_phrase_of_a_game_is_about_one_of_its_terms() {
+    for game in ["snake", "pacman", "gomoku", "tictactoe", "doudizhu"] {
+        let state = Rules::open(&Catalogue::standard(), game, &[]).unwrap().deal(1, 0);
+        let terms = state.terms(0).unwrap();
+        let phrases = state.position().rules().phrases();
+        assert!(!phrases.is_empty());
+        for phrase in phrases {
+            assert!(terms.contains_key(phrase.term), "{game} has no {}", phrase.term);
+        }
+    }
+}
+
+#[test]
+fn a_page_says_so_if_nothing_was_lost() {
+    let scratch = played("game = 'snake'\nruns = 2\nagents = ['cycle']\nsetup.size = 4");
+    scratch.arena("review r -o page.html").ok();
+    let page = scratch.read("page.html");
+    assert!(page.contains("no game to review") && !page.contains("<table"));
 }
 
 #[test]

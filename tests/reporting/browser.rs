@@ -307,6 +307,69 @@ fn the_player_keeps_its_game_through_back_and_forward_and_its_speed_through_game
 
 #[test]
 #[ignore = "needs Chromium"]
+fn space_presses_the_button_that_has_the_focus() {
+    let (mut browser, _scratch) =
+        page_of("game = 'snake'\nruns = 9\nsetup.size = 4\nagents = ['cycle']");
+    browser.value("$('[value=worst]').focus()");
+    browser.press(" ");
+    browser.wait_for("$('[value=worst]').ariaPressed == 'true'");
+    assert_eq!(browser.text(".play"), "Play");
+}
+
+#[test]
+#[ignore = "needs Chromium"]
+fn a_reviews_rows_open_their_game_and_a_button_leads_back_to_its_turning_point() {
+    let scratch = Scratch::with_spec(
+        "game = 'snake'\nruns = 12\nagents = [{ type = 'formula', formula = '-food_distance' }]",
+    );
+    scratch.arena("run s.toml --out r").ok();
+    let step = scratch.arena("review r").rows()[7].number("step");
+    scratch.arena("review r -o review.html").ok();
+    let mut browser = Browser::open(&scratch, "review.html");
+    browser.resize(390);
+    browser.wait_for("$('.position').value && innerWidth == 390");
+    assert_eq!(browser.value("$('.finding').getBoundingClientRect().top < 200"), true);
+    assert_eq!(browser.value("$('.scroll').scrollWidth <= $('.scroll').clientWidth"), true);
+
+    // Whether the board has a pixel in the colour of each mark.
+    let marks = "[0xff3f8fff, 0xffffd47f].map(colour => { \
+        const copy = new OffscreenCanvas(999, 999).getContext('2d'); \
+        copy.drawImage($('canvas'), 0, 0); \
+        return new Uint32Array(copy.getImageData(0, 0, 999, 999).data.buffer).includes(colour); })";
+    let at_turning_point = format!("$('.position').value.startsWith('{step} /')");
+    browser.click("tbody tr:nth-child(8) td:last-child");
+    browser.wait_for(&at_turning_point);
+    let sentence = browser.text("tr[aria-current=true] td:last-child");
+    assert!(sentence.starts_with("The snake went") && sentence == browser.text(".about"));
+    assert!(browser.text(".key").starts_with("played: a step"));
+    assert_eq!(browser.value(marks), json!([true, true]));
+
+    browser.press("End");
+    assert_eq!(browser.value(marks), json!([false, false]));
+    browser.click(".turning-point");
+    browser.wait_for(&at_turning_point);
+    assert_eq!(browser.value(marks), json!([true, true]));
+
+    scratch.arena("replay r --run 7 --review -o game.html").ok();
+    browser.visit(&scratch, "game.html");
+    browser.wait_for(&at_turning_point);
+    assert_eq!(browser.text(".about"), sentence);
+    assert_eq!(browser.value(marks), json!([true, true]));
+    assert_eq!(browser.errors, Vec::<Value>::new());
+}
+
+#[test]
+#[ignore = "needs Chromium"]
+fn on_a_phone_whole_hands_show() {
+    let (mut browser, _scratch) =
+        page_of("game = 'doudizhu'\nruns = 2\nsetup.players = 4\nagents = ['random']");
+    browser.resize(390);
+    browser.wait_for("innerWidth == 390 && $('.stage').scrollWidth <= $('.stage').clientWidth");
+    assert!(browser.text(".stage").contains("seat 0, landlord, 33 cards"));
+}
+
+#[test]
+#[ignore = "needs Chromium"]
 fn an_unbeaten_agent_sorts_above_all_others() {
     let spec = "game = 'gomoku'\nruns = 20\nsetup.size = 9\nagents = ['pattern', 'random']\nopponents = ['random']";
     let (mut browser, _scratch) = page_of(spec);

@@ -291,6 +291,22 @@ mod terminal {
     }
 
     #[test]
+    fn a_reviewed_replay_marks_its_turning_point_and_goes_back_to_it() {
+        let spec = "game = 'tictactoe'\nagents = ['random']\nopponents = ['perfect']";
+        let (scratch, _) = saved(spec, 4);
+        let mut command = scratch.command("replay r --pick first-loss --review");
+        let mut terminal = Terminal::run(command.env("NO_COLOR", "1"));
+        let is_marked = |screen: &str| screen.contains("(.") || screen.contains(".)");
+
+        let first = terminal.press("", "paused");
+        assert!(is_marked(&first) && first.contains("( ) played: the"), "{first}");
+        assert!(!is_marked(&terminal.press("\x1b[F", "the end")));
+        let again = terminal.press("t", "paused");
+        assert!(is_marked(&again) && again.contains("would have"), "{again}");
+        terminal.leave("q", 0);
+    }
+
+    #[test]
     fn a_person_wins_with_the_cursor_and_without_colour() {
         let scratch = Scratch::new();
         let command = "play tictactoe --opponent td --set agent.episodes=0";

@@ -86,3 +86,23 @@ fn a_game_in_python_shows_without_python() {
         without_python(command).expect(2, &["is a game in Python", "pip install"]);
     }
 }
+
+#[test]
+#[cfg(unix)]
+fn a_command_that_is_handed_over_to_python_repeats_no_note() {
+    let scratch = sample("python_game");
+    let journal = scratch.path("saved/journal.bin");
+    std::fs::write(&journal, &std::fs::read(&journal).unwrap()[..200]).unwrap();
+
+    // It claims to have the package, and starts the command afresh as the package does.
+    let arena = env!("CARGO_BIN_EXE_arena");
+    let python = format!(
+        "#!/bin/sh\ncase $2 in *assert*) exit;; esac\nshift 2\necho handed over\n\
+         PATH=nowhere exec '{arena}' \"$@\"\n"
+    );
+    scratch.write("python.sh", python);
+    let prelude = "mkdir bin; cp python.sh bin/python3; chmod +x bin/python3; PATH=$PWD/bin";
+    let output = scratch.in_shell(prelude, "review saved");
+    assert_eq!(output.stdout, "handed over\n");
+    assert_eq!(output.stderr.matches("is partial").count(), 1, "{}", output.stderr);
+}

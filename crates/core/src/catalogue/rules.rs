@@ -11,7 +11,8 @@ use super::{AnyAgent, AnyEnvironments, AnyState, Playback, PreparedAgent, Prepar
 use crate::model::move_codes::MoveCodes;
 use crate::model::{
     Analysis, CheckpointStore, Controls, DealCycle, Error, Facts, Fault, Game, InputError, Legend,
-    Listener, Lookup, Params, Position, Preparation, Problem, Record, Rng, Spaces, Survey, Trained,
+    Listener, Lookup, Origin, Params, Phrase, Position, Preparation, Problem, Record, Rng, Spaces,
+    Survey, Trained,
 };
 use crate::play::{AnyPlayers, Conditions, EnvironmentGroup, Seating, TypedPlayers, TypedRules};
 
@@ -40,6 +41,15 @@ pub trait Rules: Send + Sync {
 
     /// What the tiles of its frames stand for.
     fn legend(&self) -> Legend;
+
+    /// Where the numbers beside its grid start.
+    fn origin(&self) -> Origin;
+
+    /// See [`Terms::PHRASES`](crate::model::Terms::PHRASES).
+    fn phrases(&self) -> &'static [Phrase];
+
+    /// See [`Definition::lost_by_dying`](crate::model::Definition::lost_by_dying).
+    fn survival_moves(&self) -> Option<usize>;
 
     /// How its deals come round again, if they do.
     fn deal_cycle(&self) -> Option<DealCycle>;
@@ -152,6 +162,18 @@ impl<G: Game> Rules for TypedRules<G> {
 
     fn legend(&self) -> Legend {
         self.definition.drawing.legend
+    }
+
+    fn origin(&self) -> Origin {
+        self.definition.drawing.origin
+    }
+
+    fn phrases(&self) -> &'static [Phrase] {
+        self.definition.phrases
+    }
+
+    fn survival_moves(&self) -> Option<usize> {
+        self.definition.survival_moves
     }
 
     fn deal_cycle(&self) -> Option<DealCycle> {

@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use super::Rules;
 use crate::model::{
-    Frame, Game, Gesture, InputError, Json, Outcome, Position, Rng, Seat, list_legal_moves,
-    term_values,
+    Frame, Game, Gesture, InputError, Json, Outcome, Position, Rng, Scene, Seat, ShownMove,
+    list_legal_moves, term_values,
 };
 use crate::play::{Lineup, TypedRules};
 
@@ -30,6 +30,9 @@ pub trait AnyState: Any + Send + Sync {
 
     /// The legal moves.
     fn legal(&self) -> Vec<Json>;
+
+    /// The codes of the legal moves.
+    fn legal_codes(&self) -> Vec<u64>;
 
     /// How many legal moves there are.
     fn legal_count(&self) -> usize;
@@ -74,6 +77,16 @@ pub trait AnyState: Any + Send + Sync {
 
     /// The value of each of the game's terms, for a seat.
     fn terms(&self, seat: Seat) -> Position;
+
+    /// The terms after each legal move, for the seat that makes it, in the order of
+    /// [`AnyState::legal_codes`]. It is empty if the game has none.
+    fn terms_after_moves(&self) -> Vec<Position>;
+
+    /// The words and the place of the move that has this code.
+    fn show_move(&self, code: u64) -> Option<ShownMove>;
+
+    /// See [`Definition::can_survive`](crate::model::Definition::can_survive).
+    fn can_survive(&self) -> Option<bool>;
 
     /// A picture as `viewer` may see it; `None` is a spectator, who sees everything.
     fn frame(&self, viewer: Option<Seat>) -> Frame;
@@ -130,6 +143,10 @@ impl<G: Game> TypedState<G> {
         self.movers_view().map_or(Vec::new(), |view| list_legal_moves(&self.rules.game, view))
     }
 
+    fn move_with_code(&self, code: u64) -> Option<G::Move> {
+        self.legal_moves().into_iter().find(|&mv| self.rules.game.move_code(mv) == code)
+    }
+
     #[inline]
     fn read_legal_move(&self, json: &Json) -> Option<G::Move> {
         let game = &self.rules.game;
@@ -167,6 +184,10 @@ impl<G: Game> AnyState for TypedState<G> {
         self.legal_moves().into_iter().map(|mv| self.rules.game.move_json(mv)).collect()
     }
 
+    fn legal_codes(&self) -> Vec<u64> {
+        self.legal_moves().into_iter().map(|mv| self.rules.game.move_code(mv)).collect()
+    }
+
     fn legal_count(&self) -> usize {
         self.legal_moves().len()
     }
@@ -178,9 +199,8 @@ impl<G: Game> AnyState for TypedState<G> {
     }
 
     fn play_code(&mut self, code: u64, world: &mut Rng) -> Option<()> {
-        let game = &self.rules.game;
-        let mv = self.legal_moves().into_iter().find(|&mv| game.move_code(mv) == code)?;
-        game.play(&mut self.state, mv, world);
+        let mv = self.move_with_code(code)?;
+        self.rules.game.play(&mut self.state, mv, world);
         Some(())
     }
 
@@ -239,7 +259,39 @@ impl<G: Game> AnyState for TypedState<G> {
     }
 
     fn terms(&self, seat: Seat) -> Position {
-        term_values(self.rules.terms(), &self.rules.game, &self.state, seat)
+        term_values(
+            self.rules.terms(),
+            Scene::new(&self.rules.game, &self.state, &self.state, seat),
+        )
+    }
+
+    fn terms_after_moves(&self) -> Vec<Position> {
+        let (Some(preview), Some(seat)) = (self.rules.definition.preview, self.turn()) else {
+            return Vec::new();
+        };
+
+        let game = &self.rules.game;
+        let mut after = self.state.clone();
+        let terms_after = |mv| {
+            preview(game, &self.state, mv, &mut after);
+            term_values(self.rules.terms(), Scene::new(game, &self.state, &after, seat))
+        };
+        self.legal_moves().into_iter().map(terms_after).collect()
+    }
+
+    fn show_move(&self, code: u64) -> Option<ShownMove> {
+        let game = &self.rules.game;
+        let drawing = self.rules.definition.drawing;
+        let mv = self.move_with_code(code)?;
+        Some(ShownMove {
+            json: game.move_json(mv),
+            words: (drawing.describe_move)(game, &self.state, self.turn()?, mv),
+            place: (drawing.mark_move)(game, &self.state, mv),
+        })
+    }
+
+    fn can_survive(&self) -> Option<bool> {
+        (self.rules.definition.can_survive)(&self.rules.game, &self.state)
     }
 
     fn frame(&self, viewer: Option<Seat>) -> Frame {

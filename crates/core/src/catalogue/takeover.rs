@@ -2,7 +2,7 @@
 
 use std::sync::atomic::AtomicBool;
 
-use super::{AnyAgent, AnyState, Choice, Playback, PreparedAgent};
+use super::{AnyAgent, AnyState, Playback, PreparedAgent};
 use crate::model::{Context, Ending, Fault, Rng, Seat, Team};
 use crate::play::Lineup;
 
@@ -24,14 +24,16 @@ pub struct TrialConditions<'a> {
     pub seed: u64,
     /// The step at which a trial is cut short.
     pub last_step: usize,
+    /// Whether the game's [test of survival](AnyState::can_survive) overrules the judge.
+    pub uses_proofs: bool,
     /// Stops a trial.
     pub cancel: &'a AtomicBool,
 }
 
 /// A judge at one finished game. `step` counts the moves that stand, and a seat must be to move.
 pub trait Takeover {
-    /// What the judge would play.
-    fn advise(&mut self, step: usize) -> Result<Choice, Fault>;
+    /// The code of the move that the judge would play.
+    fn advise(&mut self, step: usize) -> Result<u64, Fault>;
     /// Makes the move with the code `first`, and plays on. What the seat could not see, and all
     /// chance to come, is drawn afresh for each `trial`, and alike whatever the first move.
     fn try_move(&mut self, step: usize, first: u64, trial: u64) -> Result<Trial, Fault>;
@@ -73,10 +75,32 @@ impl SeatedJudge<'_> {
         let seat = state.turn().expect("a seat is to move");
         (state, seat)
     }
+
+    fn proof(&self, state: &dyn AnyState) -> Option<bool> {
+        if self.conditions.uses_proofs { state.can_survive() } else { None }
+    }
+
+    /// The judge's move, unless that is proved fatal and another is not.
+    fn corrected(&self, step: usize, state: &dyn AnyState, advice: u64) -> u64 {
+        let proof_after = |code| {
+            let mut after = state.duplicate();
+            after.play_code(code, &mut self.stream(step, 0))?;
+            self.proof(&*after)
+        };
+        if !self.conditions.uses_proofs || proof_after(advice) == Some(true) {
+            return advice;
+        }
+
+        // Of equally good moves the last is taken.
+        let moves = state.legal_codes().into_iter().filter(|&code| code != advice).chain([advice]);
+        let promise =
+            |&code: &u64| proof_after(code).map_or(0, |survives| if survives { 1 } else { -1 });
+        moves.max_by_key(promise).unwrap_or(advice)
+    }
 }
 
 impl Takeover for SeatedJudge<'_> {
-    fn advise(&mut self, step: usize) -> Result<Choice, Fault> {
+    fn advise(&mut self, step: usize) -> Result<u64, Fault> {
         let (state, seat) = self.position(step);
         let mut rng = self.stream(step, 0);
         let mut context = Context::new(&mut rng, self.conditions.cancel);
@@ -85,7 +109,7 @@ impl Takeover for SeatedJudge<'_> {
         judge.start(seat, &mut context)?;
         let choice = judge.choose(&*state, seat, &mut context)?;
         judge.finish(state.outcome(seat));
-        Ok(choice)
+        Ok(self.corrected(step, &*state, choice.code))
     }
 
     fn try_move(&mut self, step: usize, first: u64, trial: u64) -> Result<Trial, Fault> {
@@ -93,12 +117,16 @@ impl Takeover for SeatedJudge<'_> {
         let mut world = self.stream(step, 2 * trial + 1);
         let mut rng = self.stream(step, 2 * trial + 2);
         let mut context = Context::new(&mut rng, self.conditions.cancel);
+        state.redraw(seat, &mut world);
+        state.play_code(first, &mut world).expect("a redraw keeps the seat's moves");
+        if let Some(survives) = self.proof(&*state) {
+            let ending = (!survives).then_some(Ending::LOSS);
+            return Ok(Trial { ending, random: world.was_used() });
+        }
+
         for (seat, agent) in self.agents.iter_mut().enumerate() {
             agent.start(seat, &mut context)?;
         }
-
-        state.redraw(seat, &mut world);
-        state.play_code(first, &mut world).expect("a redraw keeps the seat's moves");
         for _ in step + 1..self.conditions.last_step {
             let Some(mover) = state.turn().filter(|_| !context.cancelled()) else { break };
             self.agents[mover].take_turn(&mut *state, mover, &mut world, &mut context)?;

@@ -7,8 +7,8 @@ use super::capabilities::drawable::DrawingTable;
 use super::capabilities::notation::NotationTable;
 use super::{
     Agent, AgentType, Drawable, Encoding, EncodingTable, Facts, Fault, FaultKind, FormulaCompiler,
-    Game, Lookup, Notation, Outcome, Param, Params, Preparation, Problem, Rng, ScoreSum, Scoring,
-    Seat, Side, Term, Terms, Value,
+    Game, Lookup, Notation, Outcome, Param, Params, Phrase, Preparation, Problem, Rng, ScoreSum,
+    Scoring, Seat, Side, Term, Terms, Value,
 };
 
 /// A game type that has one definition, by which a catalogue can add it.
@@ -47,6 +47,8 @@ type SeatOutcome<G> = fn(&G, &<G as Game>::State, Seat) -> Outcome;
 type ForfeitOutcome<G> = fn(&G, &<G as Game>::State, Side) -> Outcome;
 type SeatForfeit<G> = fn(&G, &<G as Game>::State, Seat, Seat) -> Outcome;
 type StalledSince<G> = fn(&G, &<G as Game>::State) -> Option<u32>;
+type CanSurvive<G> = fn(&G, &<G as Game>::State) -> Option<bool>;
+type Preview<G> = fn(&G, &<G as Game>::State, <G as Game>::Move, &mut <G as Game>::State);
 type ViewText<G> = fn(&G, &<G as Game>::State, Seat) -> String;
 type RandomOutcome<G> = fn(&G, &<G as Game>::State, &mut Rng) -> Option<Outcome>;
 
@@ -63,11 +65,15 @@ pub struct Definition<G: Game> {
     pub(crate) encoding: Option<EncodingTable<G>>,
     pub(crate) terms: Vec<Term<G>>,
     pub(crate) terms_in_setup: fn(&G) -> Vec<Term<G>>,
+    pub(crate) preview: Option<Preview<G>>,
+    pub(crate) phrases: &'static [Phrase],
     pub(crate) redraw: Option<Redraw<G>>,
     pub(crate) is_hidden: fn(&G) -> bool,
     pub(crate) deal_cycle: fn(&G) -> Option<DealCycle>,
     pub(crate) watch_for_loops: Option<fn(&G, &mut G::State)>,
     pub(crate) stalled_since: StalledSince<G>,
+    pub(crate) survival_moves: Option<usize>,
+    pub(crate) can_survive: CanSurvive<G>,
     pub(crate) seat_outcome: Option<SeatOutcome<G>>,
     pub(crate) forfeit: Option<ForfeitOutcome<G>>,
     pub(crate) seat_forfeit: Option<SeatForfeit<G>>,
@@ -103,11 +109,15 @@ impl<G: Game> Definition<G> {
             encoding: None,
             terms: Vec::new(),
             terms_in_setup: |_| Vec::new(),
+            preview: None,
+            phrases: &[],
             redraw: None,
             is_hidden: |_| false,
             deal_cycle: |_| None,
             watch_for_loops: None,
             stalled_since: |_, _| None,
+            survival_moves: None,
+            can_survive: |_, _| None,
             seat_outcome: None,
             forfeit: None,
             seat_forfeit: None,
@@ -186,12 +196,19 @@ impl<G: Game> Definition<G> {
         Self { encoding: Some(EncodingTable::of_game()), ..self }
     }
 
-    /// Lets `arena list` explain the game's terms, and `arena analyze` give their values.
+    /// Lets `arena list` explain the game's terms, `arena analyze` give their values, and a
+    /// review say what mistakes have in common.
     pub fn with_terms(self) -> Self
     where
         G: Terms,
     {
-        Self { terms: G::terms(), terms_in_setup: G::terms_in_setup, ..self }
+        Self {
+            terms: G::terms(),
+            terms_in_setup: G::terms_in_setup,
+            preview: Some(G::preview),
+            phrases: G::PHRASES,
+            ..self
+        }
     }
 
     /// Sets the terms that `arena list` explains, if they are known only at run time.
@@ -226,6 +243,18 @@ impl<G: Game> Definition<G> {
     /// progress was made. No single move loses such a game, so a review looks for none.
     pub fn stalled_since(self, stalled_since: StalledSince<G>) -> Self {
         Self { stalled_since, ..self }
+    }
+
+    /// For a solo game that is lost by dying. A review then asks which move was fatal, and takes a
+    /// player that outlives the real one by so many `moves` to have escaped.
+    pub fn lost_by_dying(self, moves: usize) -> Self {
+        Self { survival_moves: Some(moves), ..self }
+    }
+
+    /// After [`Self::lost_by_dying`], sets an exact test of whether the player can stay alive. A
+    /// review trusts it over the judge, wherever it has an answer.
+    pub fn can_survive(self, can_survive: CanSurvive<G>) -> Self {
+        Self { can_survive, ..self }
     }
 
     /// Sets the result for one seat, if the seats after the first do not always win or lose

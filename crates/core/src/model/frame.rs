@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Seat;
+use super::{MarkKind, Seat};
 
 /// One moment of a game.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -101,10 +101,19 @@ pub struct Legend {
 /// One item of the key below a picture.
 #[derive(Clone, Debug)]
 pub struct KeyEntry {
-    /// The tile that it explains, unless it is a remark.
-    pub tile: Option<Tile>,
+    /// What it explains, unless it is a remark.
+    pub icon: Option<Icon>,
     /// The explanation.
     pub text: String,
+}
+
+/// What a key can explain.
+#[derive(Clone, Copy, Debug)]
+pub enum Icon {
+    /// A tile of a grid.
+    Tile(Tile),
+    /// The mark of a move.
+    Mark(MarkKind),
 }
 
 impl Legend {
@@ -114,7 +123,7 @@ impl Legend {
     /// The key to a game. `names` are that of `lone_seat` and that of the other seats, as far as
     /// they are known.
     pub fn key(&self, names: &[&str], lone_seat: Seat) -> Vec<KeyEntry> {
-        let entry = |tile, text| KeyEntry { tile, text };
+        let entry = |tile: Option<Tile>, text| KeyEntry { icon: tile.map(Icon::Tile), text };
         let seat = |(seat, &(tile, word)): (usize, &(Tile, &str))| match names.get(seat.min(1)) {
             Some(name) => entry(Some(tile), format!("{word}: {name}")),
             None => entry(Some(tile), word.to_owned()),

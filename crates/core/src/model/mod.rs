@@ -9,6 +9,7 @@ mod facts;
 mod frame;
 mod game;
 mod listener;
+mod marks;
 pub mod maths;
 pub mod move_codes;
 mod outcome;
@@ -30,17 +31,20 @@ pub use capabilities::drawable::Drawable;
 pub use capabilities::encoding::{Element, Encoding, Layer, Spaces, spread_bits};
 pub use capabilities::measures::{FinalFormula, FormulaCompiler};
 pub use capabilities::notation::{Analysis, Notation};
-pub use capabilities::terms::{Scene, Term, TermClosure, TermFunction, TermInfo, Terms};
+pub use capabilities::terms::{
+    Extent, Phrase, Scene, Term, TermClosure, TermFunction, TermInfo, Terms,
+};
 pub(crate) use capabilities::{encoding::EncodingTable, terms::term_values};
 pub use definition::{DealCycle, Defined, Definition, Survey};
 pub use error::Error;
 pub use facts::{Contest, Facts, ScoreSum, Scoring};
 pub use frame::{
-    Arrow, Controls, Frame, Gesture, Image, Ink, KeyEntry, Legend, Picture, Pile, Shape, Tile,
+    Arrow, Controls, Frame, Gesture, Icon, Image, Ink, KeyEntry, Legend, Picture, Pile, Shape, Tile,
 };
 pub(crate) use game::list_legal_moves;
 pub use game::{Game, Seat};
 pub use listener::Listener;
+pub use marks::{MarkKind, MoveMark, MoveWords, Origin, Place, ShownMove};
 pub use outcome::{Ending, Outcome, Side};
 pub use params::declaration::{Kind, Param, Value};
 pub use params::lookup::Lookup;

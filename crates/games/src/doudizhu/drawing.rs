@@ -1,10 +1,13 @@
 //! The table as piles of cards, and the moves that a person types.
 
-use arena_core::model::{Drawable, Frame, Game, Gesture, InputError, Legend, Picture, Pile, Seat};
+use arena_core::model::{
+    Drawable, Frame, Game, Gesture, InputError, Legend, MoveWords, Picture, Pile, Place, Seat,
+};
+use arena_core::text::words::counted;
 
-use super::DouDizhu;
 use super::notation::cards::{read_bid, read_play};
 use super::rules::{Auction, Choices, Move, Play, State, View};
+use super::{DouDizhu, words};
 
 impl Drawable for DouDizhu {
     const LEGEND: Legend =
@@ -12,6 +15,19 @@ impl Drawable for DouDizhu {
 
     fn frame(&self, state: &State, viewer: Option<Seat>) -> Frame {
         Frame { caption: caption(state), picture: Picture::Cards(piles(state, viewer)) }
+    }
+
+    fn mark_move(&self, state: &State, mv: Move) -> Option<Place> {
+        // Each seat has two piles, of which its hand is the first.
+        let pile = 2 * state.turn()?;
+        Some(match mv {
+            Move::Play(play) if !play.is_pass() => Place::Cards { pile, cards: play.to_string() },
+            _ => Place::Word { pile, word: mv.to_string() },
+        })
+    }
+
+    fn describe_move(&self, state: &State, seat: Seat, mv: Move) -> MoveWords {
+        words::describe(state, seat, mv)
     }
 
     fn read_gesture(&self, view: View, gesture: Gesture) -> Result<Move, InputError> {
@@ -60,7 +76,9 @@ fn piles(state: &State, viewer: Option<Seat>) -> Vec<Pile> {
             }
             _ => hand.to_string(),
         };
-        let label = format!("seat {seat} {:8} {:2}", role(state, seat), hand.len());
+        // The padding keeps the cards in their columns as the hands shrink.
+        let size = counted(hand.len().into(), "card");
+        let label = format!("seat {seat}, {}{size:>8}", role(state, seat));
         piles.push(Pile { label, cards, is_held: true, is_to_move: state.turn() == Some(seat) });
 
         piles.push(match turns.iter().rfind(|(by, _)| *by == seat) {
@@ -103,8 +121,8 @@ fn open_turns(state: &State) -> Vec<(Seat, Move)> {
 fn role(state: &State, seat: Seat) -> &'static str {
     match state.bidder {
         Some(_) => "",
-        None if seat == state.table.landlord() => "landlord",
-        None => "peasant",
+        None if seat == state.table.landlord() => "landlord, ",
+        None => "peasant,  ",
     }
 }
 

@@ -22,6 +22,7 @@ mod terms;
 #[cfg(test)]
 mod tests;
 mod training;
+mod words;
 
 use arena_core::model::cpu::vectorised;
 use arena_core::model::{

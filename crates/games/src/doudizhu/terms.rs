@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use std::cell::RefCell;
 
 use arena_agents::Foresight;
-use arena_core::model::{Outcome, Rng, Seat, Term, Terms};
+use arena_core::model::{Outcome, Phrase, Rng, Seat, Term, Terms};
 
 use super::evaluation::{CategoryWeights, Split, has_control};
 use super::rules::{Deal, Variant, classify};
@@ -15,6 +15,19 @@ use crate::terms;
 type Scene<'a> = arena_core::model::Scene<'a, DouDizhu>;
 
 impl Terms for DouDizhu {
+    const PHRASES: &[Phrase] = &[
+        Phrase::lower("won", "missed playing out the hand"),
+        Phrase::higher("passed", "were passes"),
+        Phrase::higher("play_bomb", "were bombs"),
+        Phrase::lower("control_cards", "spent a 2 or a joker"),
+        Phrase::higher("play_solo", "were single cards"),
+        Phrase::higher("play_pair", "were pairs"),
+        Phrase::higher("play_trio", "were trios"),
+        Phrase::higher("play_chain", "were chains or planes"),
+        Phrase::lower("passed", "played where they could have passed"),
+        Phrase::higher("plays_left", "left the hand in more pieces than they had to"),
+    ];
+
     fn terms() -> Vec<Term<Self>> {
         let score = Term::new("score", "Its winnings, and 0 until the game is over", terms::score);
         let mut all = vec![score];

@@ -1,7 +1,8 @@
 //! The board as a picture, and the point that a person chooses.
 
 use arena_core::model::{
-    Controls, Drawable, Frame, Gesture, Ink, InputError, Legend, Picture, Seat, Shape, Tile,
+    Controls, Drawable, Frame, Gesture, Ink, InputError, Legend, MoveWords, Picture, Seat, Shape,
+    Tile,
 };
 
 use super::Gomoku;
@@ -27,6 +28,11 @@ impl Drawable for Gomoku {
 
     fn place_of_move(&self, board: &Board, point: Point) -> Option<usize> {
         Some(point.y() * board.size() + point.x())
+    }
+
+    fn describe_move(&self, board: &Board, _seat: Seat, point: Point) -> MoveWords {
+        let player = ["Black", "White"][board.to_move() as usize];
+        MoveWords { name: format!("a stone at {point}"), ..MoveWords::plain(player, point) }
     }
 
     fn read_gesture(&self, board: &Board, gesture: Gesture) -> Result<Point, InputError> {

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use arena_agents::Foresight;
 use arena_core::model::cpu::vectorised;
-use arena_core::model::{Rng, Seat, Term, Terms};
+use arena_core::model::{Phrase, Rng, Seat, Term, Terms};
 
 use super::scorer::{self, Scorer, Survey};
 use super::{Board, Colour, Gomoku, Point};
@@ -14,6 +14,17 @@ use crate::terms::{self, LineGame};
 type Scene<'a> = arena_core::model::Scene<'a, Gomoku>;
 
 impl Terms for Gomoku {
+    const PHRASES: &[Phrase] = &[
+        Phrase::lower("won", "missed a five"),
+        Phrase::higher("their_threats", "left a four unblocked"),
+        Phrase::lower("mine('.XXXX.')", "missed an open four"),
+        Phrase::higher("theirs('.XXX.')", "left an open three unblocked"),
+        Phrase::higher("my_threats", "made a four"),
+        Phrase::higher("mine('.XXX.')", "made an open three"),
+        Phrase::higher("their_best", "left the enemy's best point free"),
+        Phrase::higher("theirs('.XX.')", "left an open two unblocked"),
+    ];
+
     fn terms() -> Vec<Term<Self>> {
         let one = Term::<Self>::new;
         let potential = "The sum of the pattern scores that its stone would have on each free \

@@ -1,7 +1,8 @@
 //! What a person sees of the game, and how they steer.
 
 use arena_core::model::{
-    Arrow, Controls, Drawable, Ending, Frame, Gesture, Ink, Legend, Picture, Seat, Shape, Tile,
+    Arrow, Controls, Drawable, Ending, Frame, Gesture, Ink, Legend, MoveWords, Origin, Picture,
+    Seat, Shape, Tile,
 };
 use arena_core::text::InputError;
 use itertools::iproduct;
@@ -29,9 +30,12 @@ impl Drawable for Pacman {
             (SCARED, "scared ghost"),
             (FOOD, "food"),
             (CAPSULE, "capsule"),
+            (CAUGHT, "caught"),
         ],
         remark: "",
     };
+
+    const ORIGIN: Origin = Origin::BottomLeft;
 
     fn frame(&self, state: &State, _viewer: Option<Seat>) -> Frame {
         let maze = &self.maze;
@@ -41,6 +45,18 @@ impl Drawable for Pacman {
 
     fn place_of_move(&self, state: &State, _direction: Direction) -> Option<usize> {
         squares_from_top(&self.maze).position(|square| square == state.status.pacman)
+    }
+
+    fn describe_move(&self, state: &State, _seat: Seat, direction: Direction) -> MoveWords {
+        let to = state.status.pacman.step(direction);
+        let square = format!("{},{}", to.x(), to.y());
+        if direction == Direction::Stop {
+            let sentence = format!("Pac-Man stood still at {square}");
+            return MoveWords { sentence, name: "standing still".to_owned() };
+        }
+
+        let way = format!("{} to {square}", direction.name().to_lowercase());
+        MoveWords { sentence: format!("Pac-Man went {way}"), name: format!("a step {way}") }
     }
 
     fn read_gesture(&self, state: &State, gesture: Gesture) -> Result<Direction, InputError> {

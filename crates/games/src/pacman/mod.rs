@@ -34,6 +34,7 @@ impl Defined for Pacman {
             .with_encoding()
             .with_terms()
             .deal_cycle(|game| game.maze.ghosts.is_empty().then_some(DealCycle::SINGLE))
+            .lost_by_dying(20)
             .forfeit(|_, state, _| rules::forfeit(state))
     }
 }

@@ -1,6 +1,6 @@
 //! The terms that formulas for Pac-Man are written in.
 
-use arena_core::model::{Ending, Term, Terms};
+use arena_core::model::{Ending, Phrase, Term, Terms};
 
 use super::Pacman;
 use super::maze::distances::Metric;
@@ -10,6 +10,17 @@ use super::rules::{Ghost, State};
 type Scene<'a> = arena_core::model::Scene<'a, Pacman>;
 
 impl Terms for Pacman {
+    const PHRASES: &[Phrase] = &[
+        Phrase::higher("lost", "ran into a ghost"),
+        Phrase::higher("stopped", "were stops"),
+        Phrase::higher("dead_end", "went into a dead end, or stayed in one"),
+        Phrase::lower("maze(nearest_ghost)", "came closer to a ghost than they had to"),
+        Phrase::lower("nearest_ghost", "came closer to a ghost, as the crow flies"),
+        Phrase::lower("safe_exits", "gave up a safe way out"),
+        Phrase::higher("turned_back", "turned back"),
+        Phrase::lower("food_left", "ate food"),
+    ];
+
     fn terms() -> Vec<Term<Self>> {
         let mut terms = number_terms();
         terms.extend(list_terms());

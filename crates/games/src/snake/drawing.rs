@@ -1,7 +1,7 @@
 //! What a person sees of the game, and how they steer.
 
 use arena_core::model::{
-    Arrow, Controls, Drawable, Frame, Gesture, Ink, Legend, Picture, Seat, Shape, Tile,
+    Arrow, Controls, Drawable, Frame, Gesture, Ink, Legend, MoveWords, Picture, Seat, Shape, Tile,
 };
 use arena_core::text::{InputError, names};
 
@@ -61,6 +61,14 @@ impl Drawable for Snake {
 
     fn place_of_move(&self, _state: &State, square: Square) -> Option<usize> {
         Some(self.row_major_index(square))
+    }
+
+    fn describe_move(&self, state: &State, _seat: Seat, square: Square) -> MoveWords {
+        let direction = self.direction(state.head(), square).expect("a move is to a neighbour");
+        let (x, y) = self.coordinates(square);
+        let way = format!("{} to {x},{y}", DIRECTIONS[direction].name);
+        let meal = if square == state.food() { " and ate" } else { "" };
+        MoveWords { sentence: format!("The snake went {way}{meal}"), name: format!("a step {way}") }
     }
 
     fn read_gesture(&self, state: &State, gesture: Gesture) -> Result<Square, InputError> {

@@ -29,6 +29,7 @@ mod encoding;
 mod notation;
 mod rules;
 mod setup;
+mod survival;
 mod terms;
 #[cfg(test)]
 mod tests;
@@ -58,6 +59,8 @@ impl Defined for Snake {
             .view_text(|game, state, _| View::new(game, state).to_text())
             .watch_for_loops(|game, state| state.watch_for_loops(game))
             .stalled_since(|game, state| state.stalled_since(game))
+            .lost_by_dying(100)
+            .can_survive(survival::can_survive)
     }
 }
 

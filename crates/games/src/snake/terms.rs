@@ -1,6 +1,6 @@
 //! The terms that formulas for Snake are written in.
 
-use arena_core::model::{Term, Terms};
+use arena_core::model::{Phrase, Term, Terms};
 
 use super::rules::endings::{COMPLETED, DIED};
 use super::rules::square_set::beside;
@@ -9,6 +9,16 @@ use super::{Snake, Square, State};
 type Scene<'a> = arena_core::model::Scene<'a, Snake>;
 
 impl Terms for Snake {
+    const PHRASES: &[Phrase] = &[
+        Phrase::lower("tail_reachable", "cut the head off from the tail"),
+        Phrase::lower("reachable_area", "turned into the smaller space"),
+        Phrase::higher("lost", "left the snake no move"),
+        Phrase::higher("ate", "ate the food"),
+        Phrase::lower("exits", "took a square with fewer ways out"),
+        Phrase::lower("food_distance", "headed for the food"),
+        Phrase::lower("wall_distance", "kept closer to a wall than they had to"),
+    ];
+
     fn terms() -> Vec<Term<Self>> {
         all()
     }

@@ -1,7 +1,8 @@
 //! The board as a picture, and the square that a person points at.
 
 use arena_core::model::{
-    Controls, Drawable, Frame, Gesture, Ink, InputError, Legend, Picture, Seat, Shape, Tile,
+    Controls, Drawable, Frame, Gesture, Ink, InputError, Legend, MoveWords, Picture, Seat, Shape,
+    Tile,
 };
 
 use super::TicTacToe;
@@ -33,6 +34,16 @@ impl Drawable for TicTacToe {
 
     fn place_of_move(&self, _board: &Board, square: Square) -> Option<usize> {
         Some(square.into())
+    }
+
+    fn describe_move(&self, _board: &Board, seat: Seat, square: Square) -> MoveWords {
+        let kind = match square {
+            4 => "centre",
+            0 | 2 | 6 | 8 => "corner",
+            _ => "edge",
+        };
+        let name = format!("the {kind} at {},{}", square % 3, square / 3);
+        MoveWords { sentence: format!("{} took {name}", MARKS[seat]), name }
     }
 
     fn read_gesture(&self, board: &Board, gesture: Gesture) -> Result<Square, InputError> {

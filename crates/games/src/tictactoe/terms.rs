@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use arena_agents::Foresight;
-use arena_core::model::{Rng, Seat, Term, Terms};
+use arena_core::model::{Phrase, Rng, Seat, Term, Terms};
 
 use super::rules::LINES;
 use super::{Board, Cells, Square, TicTacToe};
@@ -20,6 +20,14 @@ const SQUARES: [[Square; 3]; 8] =
     [[0, 1, 2], [3, 4, 5], [6, 7, 8], [0, 3, 6], [1, 4, 7], [2, 5, 8], [0, 4, 8], [2, 4, 6]];
 
 impl Terms for TicTacToe {
+    const PHRASES: &[Phrase] = &[
+        Phrase::lower("won", "missed three in a row"),
+        Phrase::higher("their_threats", "left two in a row unblocked"),
+        Phrase::lower("my_centre", "left the centre free"),
+        Phrase::lower("my_corners", "passed up a corner"),
+        Phrase::higher("my_corners", "took a corner"),
+    ];
+
     fn terms() -> Vec<Term<Self>> {
         let one = Term::<Self>::new;
         let mut terms = terms::of_line_game();

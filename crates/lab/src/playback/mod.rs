@@ -1,5 +1,6 @@
 //! Bringing saved games back, from their kept moves, their seeds or their recordings.
 
+mod annotation;
 mod per_move;
 mod recorded_games;
 mod recording;
@@ -10,6 +11,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
+pub use annotation::{Annotation, NamedMove};
 use arena_core::catalogue::{Catalogue, Playback};
 use arena_core::model::{Error, Record, rules_failure};
 pub use per_move::per_move;
@@ -34,6 +36,8 @@ pub struct ReplayedGame {
     pub playback: Box<dyn Playback>,
     /// The number of moves after which to start showing it, if not at the deal.
     pub step: Option<usize>,
+    /// What a review says about that position.
+    pub annotation: Option<Annotation>,
 }
 
 /// How often a replay looks whether its run was cancelled.

@@ -77,7 +77,15 @@ pub(super) fn recorded_game(
 
     let SavedGame { run, record, .. } = saved;
     let playback = recording.into_playback(&record, &results.plan.scoring);
-    Ok(Some(ReplayedGame { plan: results.plan.clone(), cell, run, record, playback, step: None }))
+    Ok(Some(ReplayedGame {
+        plan: results.plan.clone(),
+        cell,
+        run,
+        record,
+        playback,
+        step: None,
+        annotation: None,
+    }))
 }
 
 /// The error for a game without a recording, whose rules cannot be had for this `cause`.

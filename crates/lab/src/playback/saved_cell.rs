@@ -103,7 +103,15 @@ impl<'a> SavedCell<'a> {
         let saved = SavedGame::find(self.results, cell, run)?;
         let playback = self.replayer.playback(&mut None, &saved, cancel)?;
         let plan = self.results.plan.clone();
-        Ok(ReplayedGame { plan, cell, run, record: saved.record, playback, step: None })
+        Ok(ReplayedGame {
+            plan,
+            cell,
+            run,
+            record: saved.record,
+            playback,
+            step: None,
+            annotation: None,
+        })
     }
 
     /// Visits the games in order, each checked against its saved result. `threads` bring them

@@ -11,6 +11,9 @@ use super::{Layout, Section};
 
 /// Writes a section's title, table and notes.
 pub fn write(section: &Section, out: &mut dyn Write) -> Result<(), Error> {
+    for sentence in &section.lead {
+        writeln!(out, "{}\n", wrap(&escape(sentence)))?;
+    }
     if !section.title.is_empty() {
         writeln!(out, "{}\n", wrap(&format!("**{}**", escape(&section.title))))?;
     }

@@ -28,6 +28,8 @@ impl TextColumn {
 /// A table for people, with the words around it.
 #[derive(Clone)]
 pub struct Section<'a> {
+    /// The sentences that come first, with the answer that the table bears out.
+    pub lead: Vec<String>,
     /// Empty if there is none.
     pub title: String,
     table: Table<'a>,
@@ -40,7 +42,13 @@ pub struct Section<'a> {
 impl<'a> Section<'a> {
     /// A table that is never split.
     pub fn new(title: &str, table: Table<'a>) -> Self {
-        Self { title: title.to_owned(), table, notes: Vec::new(), groups: Vec::new() }
+        Self {
+            lead: Vec::new(),
+            title: title.to_owned(),
+            table,
+            notes: Vec::new(),
+            groups: Vec::new(),
+        }
     }
 
     /// The columns of `key`, which say what a row is, then those of each group.

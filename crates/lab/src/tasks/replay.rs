@@ -3,7 +3,7 @@
 use arena_core::model::Error;
 use arena_core::text::words;
 
-use super::{CellChoice, ReviewOptions, TaskContext, review};
+use super::{CellChoice, ReviewOptions, ReviewedGame, TaskContext, review};
 use crate::playback::{self, ReplayedGame};
 use crate::store::{Pick, Results};
 
@@ -34,7 +34,8 @@ pub enum ReplayStart {
     Deal,
     /// After this many moves.
     Step(usize),
-    /// Where [`review`] finds that the game turned. The listener is told the verdict.
+    /// Where [`review`] finds that the game turned, with the moves marked. The listener is told
+    /// the verdict.
     TurningPoint,
 }
 
@@ -51,11 +52,11 @@ pub fn replay(
     };
     let mut game = playback::replay_game(context.catalogue, results, cell, run, context.cancel)?;
 
-    game.step = match options.start {
-        ReplayStart::Deal => None,
-        ReplayStart::Step(step) => Some(step),
-        ReplayStart::TurningPoint => turning_point(results, cell, run, context)?,
-    };
+    match options.start {
+        ReplayStart::Deal => {}
+        ReplayStart::Step(step) => game.step = Some(step),
+        ReplayStart::TurningPoint => review_one(results, cell, run, context)?.annotate(&mut game),
+    }
     let last = game.playback.move_count();
     if let Some(step) = game.step.filter(|&step| step > last) {
         let message = format!("run {run} has no step {step}; its steps are 0 to {last}");
@@ -79,14 +80,15 @@ fn picked_run(results: &Results, cell: usize, pick: Pick) -> Result<u64, Error> 
     Err(Error::Usage(message))
 }
 
-fn turning_point(
+fn review_one(
     results: &Results,
     cell: usize,
     run: u64,
     context: &mut TaskContext,
-) -> Result<Option<usize>, Error> {
+) -> Result<ReviewedGame, Error> {
     let options = ReviewOptions { cell: cell.into(), runs: vec![run], ..ReviewOptions::default() };
     let game = review(results, &options, context)?.games.pop().ok_or(Error::Interrupted)?;
-    context.listener.note(&game.sentence());
-    Ok(game.step)
+    let place = game.step.map(|step| format!(" at step {step}")).unwrap_or_default();
+    context.listener.note(&format!("{}{place}: {}", game.verdict.name(), game.sentence()));
+    Ok(game)
 }

@@ -38,6 +38,9 @@ fn section_markup(section: &Section) -> Result<Markup, Error> {
     })?;
 
     Ok(html! {
+        @for sentence in &section.lead {
+            p { (sentence) }
+        }
         @if !section.title.is_empty() {
             p { b { (section.title) } }
         }

@@ -49,6 +49,9 @@ struct Arrangement<'a> {
 
 fn write(section: &Section, width: usize, out: &mut dyn Write) -> Result<(), Error> {
     let wrap = |text: &str| wrap_within("", text, width.min(PAGE_WIDTH));
+    if !section.lead.is_empty() {
+        writeln!(out, "{}\n", section.lead.iter().map(|sentence| wrap(sentence)).join("\n"))?;
+    }
     if !section.title.is_empty() {
         writeln!(out, "{}\n", wrap(&section.title))?;
     }

@@ -1,9 +1,9 @@
 //! Where the tiles of a grid lie, and how each joins its neighbours.
 
-use arena_core::model::{Arrow, Shape, Tile};
+use arena_core::model::{Arrow, MarkKind, MoveMark, Origin, Shape, Tile};
 
-use super::Surface;
-use crate::draw::{Align, Colour, Drawing, Point, TextStyle};
+use super::{Look, Surface};
+use crate::draw::{Align, Drawing, Point, TextStyle};
 
 /// The room that a board fills, as far as the limits on the size of a tile allow.
 const WIDTH: f64 = 720.0;
@@ -12,7 +12,10 @@ const MIN_TILE_SIZE: f64 = 2.0;
 const MAX_TILE_SIZE: f64 = 96.0;
 /// The margin that holds the numbers of the rows and columns.
 const NUMBER_MARGIN: f64 = 22.0;
-const NUMBER_STYLE: TextStyle = TextStyle::new(12.0, Colour::hex(0x54421f)).aligned(Align::Middle);
+/// Closer numbers would touch, so some are left out.
+const NUMBER_SPACING: f64 = 18.0;
+const MIN_NUMBER_SIZE: f64 = 12.0;
+const MAX_NUMBER_SIZE: f64 = 16.0;
 
 /// A set of directions.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -48,8 +51,21 @@ pub struct Piece {
     pub(super) joins: Directions,
     /// The sides after which, going clockwise, the corner is solid wall.
     pub(super) solid_corners: Directions,
-    /// Where the lines of a numbered board continue.
+    /// Where the lines of a light board continue.
     pub(super) grid_lines: Directions,
+    pub(super) mark: Option<MarkKind>,
+}
+
+impl Piece {
+    pub(super) fn new(tile: Tile, joins: Directions) -> Self {
+        Self {
+            tile,
+            joins,
+            solid_corners: Directions::NONE,
+            grid_lines: Directions::NONE,
+            mark: None,
+        }
+    }
 }
 
 /// The layout of a grid.
@@ -60,19 +76,20 @@ pub struct Board {
     /// The side of a tile, which is an even number of units.
     pub tile_size: f64,
     pub surface: Surface,
+    origin: Option<Origin>,
 }
 
 impl Board {
-    pub fn new(columns: usize, tile_count: usize, surface: Surface) -> Self {
+    pub fn new(columns: usize, tile_count: usize, Look { surface, origin }: Look) -> Self {
         let columns = columns.max(1);
         let rows = tile_count.div_ceil(columns).max(1);
         let largest = (WIDTH / columns as f64).min(HEIGHT / rows as f64);
         let tile_size = (2.0 * (largest / 2.0).floor()).clamp(MIN_TILE_SIZE, MAX_TILE_SIZE);
-        Self { columns, rows, tile_size, surface }
+        Self { columns, rows, tile_size, surface, origin }
     }
 
     fn margin(&self) -> f64 {
-        if self.surface.is_numbered() { NUMBER_MARGIN } else { 0.0 }
+        if self.origin.is_some() { NUMBER_MARGIN } else { 0.0 }
     }
 
     /// The top left corner of a tile.
@@ -88,17 +105,18 @@ impl Board {
         let width = 1.5 * margin + self.tile_size * self.columns as f64;
         let height = 1.5 * margin + self.tile_size * self.rows as f64;
         let mut drawing = Drawing::with_background(width, height, self.surface.background());
-        if !self.surface.is_numbered() {
-            return drawing;
-        }
+        let Some(origin) = self.origin else { return drawing };
 
+        let size = (self.tile_size / 2.0).clamp(MIN_NUMBER_SIZE, MAX_NUMBER_SIZE);
+        let style = TextStyle::new(size, self.surface.number_colour()).aligned(Align::Middle);
         let middle = |number: usize| margin + self.tile_size * (number as f64 + 0.5);
-        let stride = (NUMBER_MARGIN / self.tile_size).ceil() as usize;
+        let stride = (NUMBER_SPACING / self.tile_size).ceil() as usize;
         for x in (0..self.columns).step_by(stride) {
-            drawing.text([middle(x), margin - 5.0], NUMBER_STYLE, &x.to_string());
+            drawing.text([middle(x), margin - 5.0], style, &x.to_string());
         }
         for y in (0..self.rows).step_by(stride) {
-            drawing.text([margin / 2.0 + 1.0, middle(y) + 4.0], NUMBER_STYLE, &y.to_string());
+            let baseline = middle(origin.row_number(y, self.rows)) + size / 3.0;
+            drawing.text([margin / 2.0 + 1.0, baseline], style, &y.to_string());
         }
         drawing
     }
@@ -139,11 +157,10 @@ impl Board {
             || next == Some(Shape::Link(direction.opposite()))
     }
 
-    pub fn piece(&self, tiles: &[Tile], index: usize) -> Piece {
+    pub fn piece(&self, tiles: &[Tile], marks: &[MoveMark], index: usize) -> Piece {
         let tile = tiles[index];
         let joins = self.joins(tiles, index);
-        let mut piece =
-            Piece { tile, joins, solid_corners: Directions::NONE, grid_lines: Directions::NONE };
+        let mut piece = Piece { mark: MoveMark::on_tile(marks, index), ..Piece::new(tile, joins) };
         if tile.shape == Shape::Block {
             piece.solid_corners = Directions::filter(|side| {
                 let next_side = clockwise(side);
@@ -153,7 +170,7 @@ impl Board {
                     && self.neighbour(index, side).is_some_and(turns_corner)
             });
         }
-        if self.surface.is_numbered() {
+        if self.surface.is_light() {
             piece.grid_lines = Directions::filter(|side| self.neighbour(index, side).is_some());
         }
         piece

@@ -1,19 +1,27 @@
 //! The frames of a finished game, with its players' names.
 
 use arena_core::catalogue::Playback;
-use arena_core::model::{Controls, FaultKind, Frame, KeyEntry, Record, Team};
+use arena_core::model::{
+    Controls, FaultKind, Frame, Icon, KeyEntry, MoveMark, Origin, Record, Team,
+};
 use arena_core::text::words;
 use arena_lab::spec::Cell;
 
-use super::Surface;
-use arena_lab::playback::ReplayedGame;
+use super::{Look, Surface};
+use arena_lab::playback::{NamedMove, ReplayedGame};
 
-/// A finished game's frames, and what the game itself cannot know: who played, and who forfeited.
+/// A finished game's frames, and what the game itself cannot know: who played, who forfeited, and
+/// what a review says.
 pub struct GameFrames<'a> {
     playback: &'a dyn Playback,
     key: Vec<KeyEntry>,
     /// What the last frame says in place of whose turn it is.
     forfeit_caption: Option<String>,
+    /// What a review says about the game.
+    sentence: Option<&'a str>,
+    /// The index of the frame that it speaks of, and the marks there.
+    turning_point: Option<usize>,
+    marks: Vec<MoveMark>,
 }
 
 impl<'a> GameFrames<'a> {
@@ -31,12 +39,45 @@ impl<'a> GameFrames<'a> {
             names.reverse();
         }
         let playback = &*game.playback;
-        Self { playback, key: playback.legend().key(&names, lineup.lone_seat), forfeit_caption }
+        let moves = || game.annotation.iter().flat_map(|annotation| &annotation.moves);
+        let entry = |NamedMove { text, mark }: &NamedMove| KeyEntry {
+            icon: mark.as_ref().map(|mark| Icon::Mark(mark.kind)),
+            text: text.clone(),
+        };
+        let legend = playback.legend().key(&names, lineup.lone_seat);
+        Self {
+            playback,
+            key: moves().map(entry).chain(legend).collect(),
+            forfeit_caption,
+            sentence: game.annotation.as_ref().map(|annotation| &*annotation.sentence),
+            turning_point: game.annotation.as_ref().and(game.step),
+            marks: moves().filter_map(|named| named.mark.clone()).collect(),
+        }
     }
 
-    /// What the tiles stand for, with the players' names.
+    /// What the marks and the tiles stand for, with the players' names.
     pub fn key(&self) -> &[KeyEntry] {
         &self.key
+    }
+
+    /// What a review says about the game, if it was reviewed.
+    pub fn sentence(&self) -> Option<&str> {
+        self.sentence
+    }
+
+    /// The index of the frame at which a review found that the game turned.
+    pub fn turning_point(&self) -> Option<usize> {
+        self.turning_point
+    }
+
+    /// The marks on a frame.
+    pub fn marks(&self, index: usize) -> &[MoveMark] {
+        if self.turning_point == Some(index) { &self.marks } else { &[] }
+    }
+
+    /// Where the numbers beside its grid start.
+    pub fn origin(&self) -> Origin {
+        self.playback.rules().origin()
     }
 
     /// How the game is played, which decides how it is drawn and paced.
@@ -61,8 +102,9 @@ impl<'a> GameFrames<'a> {
     }
 
     /// What the whole game is drawn on. The last frame has the most pieces to tell by.
-    pub(crate) fn surface(&self) -> Surface {
-        Surface::of(&self.frame(self.move_count()).picture)
+    pub(crate) fn look(&self) -> Look {
+        let surface = Surface::of(&self.frame(self.move_count()).picture);
+        Look { surface, origin: Some(self.origin()) }
     }
 }
 

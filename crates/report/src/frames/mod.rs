@@ -3,6 +3,7 @@
 mod board;
 mod cards;
 mod game;
+mod marks;
 mod pixels;
 mod scene;
 mod slide;
@@ -16,4 +17,4 @@ pub(crate) use game::{length_in_words, role};
 pub(crate) use scene::Scene;
 pub(crate) use slide::{SlideLayout, SlideRenderer};
 pub(crate) use sprite::{ICON_SIZE, key_icon};
-pub(crate) use surface::Surface;
+pub(crate) use surface::{Look, Surface};

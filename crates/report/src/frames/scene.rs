@@ -2,9 +2,9 @@
 
 use std::collections::HashMap;
 
-use arena_core::model::{Frame, Picture, Tile};
+use arena_core::model::{Frame, MoveMark, Picture, Tile};
 
-use super::{Board, Piece, Surface, cards, pixels};
+use super::{Board, Look, Piece, Surface, cards, pixels};
 use crate::draw::{Align, Colour, Drawing, Element, Image, Path, Point, TextStyle};
 
 /// The room for one letter of a picture that is fixed-width text.
@@ -23,6 +23,7 @@ pub struct Scene<'a> {
 struct Grid<'a> {
     board: Board,
     tiles: &'a [Tile],
+    marks: &'a [MoveMark],
 }
 
 /// The shapes of one colour that lie at one depth in their sprites.
@@ -36,13 +37,13 @@ struct Layer {
 pub(super) type SpriteCache = HashMap<(Piece, usize), Image>;
 
 impl<'a> Scene<'a> {
-    pub fn new(picture: &'a Picture, surface: Surface) -> Self {
+    pub fn new(picture: &'a Picture, marks: &'a [MoveMark], look: Look) -> Self {
         match picture {
             Picture::Grid { width, tiles } => {
-                let board = Board::new(*width, tiles.len(), surface);
-                Self { background: board.background(), grid: Some(Grid { board, tiles }) }
+                let board = Board::new(*width, tiles.len(), look);
+                Self { background: board.background(), grid: Some(Grid { board, tiles, marks }) }
             }
-            Picture::Cards(piles) => Self { background: cards::draw(piles), grid: None },
+            Picture::Cards(piles) => Self { background: cards::draw(piles, marks), grid: None },
             Picture::Image { image, .. } => Self { background: pixels::draw(image), grid: None },
             Picture::Text(lines) => Self { background: fixed_width_text(lines), grid: None },
         }
@@ -51,12 +52,12 @@ impl<'a> Scene<'a> {
     /// The whole scene. The pieces' shapes are merged into layers, so that no seams show.
     pub(super) fn drawing(&self) -> Drawing {
         let mut drawing = self.background.clone();
-        let Some(Grid { board, tiles }) = self.grid else { return drawing };
+        let Some(Grid { board, tiles, marks }) = self.grid else { return drawing };
 
         let mut layers: Vec<Layer> = Vec::new();
         let mut letters = Vec::new();
         for index in 0..tiles.len() {
-            let sprite = board.sprite(board.piece(tiles, index));
+            let sprite = board.sprite(board.piece(tiles, marks, index));
             for (depth, element) in sprite.elements.iter().enumerate() {
                 match element.transformed(board.corner(index), 1.0) {
                     Element::Fill { path, colour, .. } => {
@@ -82,10 +83,10 @@ impl<'a> Scene<'a> {
         [left, top]: Point,
         cache: &mut SpriteCache,
     ) {
-        let Some(Grid { board, tiles }) = self.grid else { return };
+        let Some(Grid { board, tiles, marks }) = self.grid else { return };
 
         for index in 0..tiles.len() {
-            let piece = board.piece(tiles, index);
+            let piece = board.piece(tiles, marks, index);
             let sprite = cache.entry((piece, board.tile_size as usize)).or_insert_with(|| {
                 Image::of_drawing(&board.sprite(piece), board.surface.background())
             });
@@ -121,7 +122,7 @@ fn fixed_width_text(lines: &[String]) -> Drawing {
 impl Image {
     /// A frame's board or table in pixels, as a replay shows it, without the caption.
     pub fn of_frame(frame: &Frame) -> Self {
-        let scene = Scene::new(&frame.picture, Surface::of(&frame.picture));
+        let scene = Scene::new(&frame.picture, &[], Look::of(&frame.picture));
         let mut image = Self::of_drawing(&scene.background, Colour::WHITE);
         scene.paint_pieces(&mut image, [0.0, 0.0], &mut SpriteCache::new());
         image

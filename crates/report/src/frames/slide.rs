@@ -1,10 +1,11 @@
-//! A frame with the words that let it stand alone: a title, its caption, a counter and the key.
+//! A frame with the words that let it stand alone: a title, any review's sentence, its caption, a
+//! counter and the key.
 
 use arena_core::model::{Error, KeyEntry};
 use arena_core::text::words;
 
 use super::scene::SpriteCache;
-use super::{GameFrames, ICON_SIZE, Scene, Surface, key_icon};
+use super::{GameFrames, ICON_SIZE, Look, Scene, Surface, key_icon};
 use crate::draw::{Align, Colour, Drawing, Image, Point, TextStyle, check_fonts};
 
 const MARGIN: f64 = 12.0;
@@ -23,8 +24,8 @@ const KEY_STYLE: TextStyle = TextStyle::new(13.0, Colour::INK);
 /// A layout that some frames of one game share.
 pub struct SlideLayout<'a> {
     game: &'a GameFrames<'a>,
-    surface: Surface,
-    /// What is the same in every frame: the title and the key.
+    look: Look,
+    /// What is the same in every frame: the title, the sentence and the key.
     template: Drawing,
     scene_top: f64,
     caption_top: f64,
@@ -34,13 +35,13 @@ pub struct SlideLayout<'a> {
 impl<'a> SlideLayout<'a> {
     /// Makes room for each of the frames at `indices`.
     pub fn new(game: &'a GameFrames, title: &str, indices: &[usize]) -> Self {
-        let surface = game.surface();
+        let look = game.look();
         let mut width = MIN_WIDTH;
         let mut scene_height = 0.0_f64;
         let mut captions = Vec::new();
         for &index in indices {
             let frame = game.frame(index);
-            let background = Scene::new(&frame.picture, surface).background;
+            let background = Scene::new(&frame.picture, &[], look).background;
             width = width.max(background.width);
             scene_height = scene_height.max(background.height);
             captions.push(frame.caption);
@@ -52,6 +53,11 @@ impl<'a> SlideLayout<'a> {
             template.text([MARGIN, template.height - 3.0], TITLE_STYLE, &line);
         }
 
+        for line in game.sentence().iter().flat_map(|text| CAPTION_STYLE.wrap(text, width)) {
+            template.height += CAPTION_LINE_HEIGHT;
+            template.text([MARGIN, template.height - 2.0], CAPTION_STYLE, &line);
+        }
+
         let scene_top = template.height + MARGIN / 2.0;
         let caption_top = scene_top + scene_height.ceil() + 2.0;
         let longest_counter = counter(game.move_count(), game.move_count());
@@ -59,15 +65,15 @@ impl<'a> SlideLayout<'a> {
         let line_count = |caption: &String| CAPTION_STYLE.wrap(caption, caption_width).len();
         let caption_lines = captions.iter().map(line_count).max().unwrap_or(1);
         template.height = caption_top + CAPTION_LINE_HEIGHT * caption_lines as f64 + MARGIN;
-        append_key(game.key(), surface, &mut template);
+        append_key(game.key(), look.surface, &mut template);
 
-        Self { game, surface, template, scene_top, caption_top, caption_width }
+        Self { game, look, template, scene_top, caption_top, caption_width }
     }
 
     /// The slide of the game after `index` moves.
     pub fn drawing(&self, index: usize) -> Drawing {
         let frame = self.game.frame(index);
-        let scene = Scene::new(&frame.picture, self.surface);
+        let scene = Scene::new(&frame.picture, self.game.marks(index), self.look);
         let mut drawing = self.template.clone();
         drawing.place(&scene.drawing(), self.corner_of(&scene), 1.0);
         drawing.append(self.caption_and_counter(&frame.caption, index));
@@ -100,8 +106,8 @@ fn append_key(key: &[KeyEntry], surface: Surface, drawing: &mut Drawing) {
     let right = drawing.width - MARGIN;
     // No line has begun, so the first entry does not fit.
     let mut x = f64::INFINITY;
-    for KeyEntry { tile, text } in key {
-        let indent = if tile.is_some() { ICON_SIZE + 5.0 } else { 0.0 };
+    for KeyEntry { icon, text } in key {
+        let indent = if icon.is_some() { ICON_SIZE + 5.0 } else { 0.0 };
         for (index, line) in KEY_STYLE.wrap(text, right - MARGIN - indent).iter().enumerate() {
             let width = indent + KEY_STYLE.width(line);
             if index > 0 || x + width > right {
@@ -110,10 +116,10 @@ fn append_key(key: &[KeyEntry], surface: Surface, drawing: &mut Drawing) {
             }
 
             let top = drawing.height - KEY_LINE_HEIGHT;
-            if let Some(tile) = *tile
+            if let Some(icon) = *icon
                 && index == 0
             {
-                drawing.place(&key_icon(tile, surface), [x, top], 1.0);
+                drawing.place(&key_icon(icon, surface), [x, top], 1.0);
             }
             drawing.text([x + indent, top + 16.0], KEY_STYLE, line);
             x += width + KEY_GAP;
@@ -144,7 +150,7 @@ impl<'a> SlideRenderer<'a> {
     pub fn image(&mut self, index: usize) -> Result<Image, Error> {
         let frame = self.layout.game.frame(index);
         check_fonts(&frame.caption)?;
-        let scene = Scene::new(&frame.picture, self.layout.surface);
+        let scene = Scene::new(&frame.picture, self.layout.game.marks(index), self.layout.look);
         let corner = self.layout.corner_of(&scene);
         if scene.background != self.background {
             scene.background.check_fonts()?;

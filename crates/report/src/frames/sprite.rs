@@ -1,9 +1,9 @@
 //! What each shape looks like. Lengths are in hundredths of a tile, and the origin is its centre.
 
-use arena_core::model::{Arrow, Ink, Shape, Tile};
+use arena_core::model::{Arrow, Icon, Ink, Shape, Tile};
 
 use super::board::Directions;
-use super::{Board, Piece, Surface};
+use super::{Board, Piece, Surface, marks};
 use crate::draw::{Align, Colour, Drawing, Path, Point, TextStyle};
 
 /// The side of an icon in a key, in a drawing's units.
@@ -25,6 +25,9 @@ impl Board {
         let mut sprite = Drawing::default();
         draw_grid_lines(piece, self.surface, size, &mut sprite);
         draw_shape(piece, self.surface, &mut sprite);
+        if let Some(kind) = piece.mark {
+            sprite.append(marks::outline(kind, self.surface));
+        }
 
         let mut drawing = Drawing::new(size, size);
         drawing.place(&sprite, [size / 2.0, size / 2.0], size / (2.0 * EDGE));
@@ -32,13 +35,16 @@ impl Board {
     }
 }
 
-/// A tile on a patch of its surface, for a key.
-pub fn key_icon(tile: Tile, surface: Surface) -> Drawing {
-    let joins = Directions::filter(|direction| tile.shape == Shape::Link(direction));
-    let piece =
-        Piece { tile, joins, solid_corners: Directions::NONE, grid_lines: Directions::NONE };
+/// A tile or a mark on a patch of its surface, for a key.
+pub fn key_icon(icon: Icon, surface: Surface) -> Drawing {
     let mut sprite = Drawing::default();
-    draw_shape(piece, surface, &mut sprite);
+    match icon {
+        Icon::Tile(tile) => {
+            let joins = Directions::filter(|direction| tile.shape == Shape::Link(direction));
+            draw_shape(Piece::new(tile, joins), surface, &mut sprite);
+        }
+        Icon::Mark(kind) => sprite = marks::outline(kind, surface),
+    }
 
     let size = ICON_SIZE;
     let mut icon = Drawing::new(size, size);
@@ -90,7 +96,7 @@ fn draw_grid_lines(piece: Piece, surface: Surface, tile_size: f64, sprite: &mut 
         Surface::Paper => {
             sprite.fill(repeated(&border(2.0 * pixel), piece.grid_lines), Colour::hex(0x3a404d));
         }
-        Surface::Squares | Surface::Maze => {}
+        Surface::Squares | Surface::Maze | Surface::Cloth => {}
     }
 }
 

@@ -1,8 +1,24 @@
 //! What a game is played on.
 
-use arena_core::model::{Ink, Picture, Shape, Tile};
+use arena_core::model::{Ink, Origin, Picture, Shape, Tile};
 
 use crate::draw::Colour;
+
+/// What all the frames of a game have in common.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Look {
+    pub surface: Surface,
+    /// Where the numbers of the rows and columns start, if they are shown.
+    pub origin: Option<Origin>,
+}
+
+impl Look {
+    /// For a picture on its own. Only a board that is played by pointing gets numbers.
+    pub fn of(picture: &Picture) -> Self {
+        let surface = Surface::of(picture);
+        Self { surface, origin: surface.is_light().then_some(Origin::TopLeft) }
+    }
+}
 
 /// The look of a board below its pieces.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -11,17 +27,24 @@ pub enum Surface {
     Squares,
     /// Dark corridors.
     Maze,
-    /// Lines on wood, with numbers.
+    /// Lines on wood.
     Wood,
-    /// Squares on paper, with numbers.
+    /// Squares on paper.
     Paper,
+    /// The cloth of a card table.
+    Cloth,
 }
 
 impl Surface {
     /// The surface that suits a picture's tiles.
     pub fn of(picture: &Picture) -> Self {
-        let Picture::Grid { tiles, .. } = picture else { return Self::Squares };
-        tiles.iter().find_map(|&tile| Self::implied_by(tile)).unwrap_or(Self::Squares)
+        match picture {
+            Picture::Grid { tiles, .. } => {
+                tiles.iter().find_map(|&tile| Self::implied_by(tile)).unwrap_or(Self::Squares)
+            }
+            Picture::Cards(_) => Self::Cloth,
+            Picture::Text(_) | Picture::Image { .. } => Self::Squares,
+        }
     }
 
     fn implied_by(tile: Tile) -> Option<Self> {
@@ -41,12 +64,13 @@ impl Surface {
             Self::Maze => 0x05060c,
             Self::Wood => 0xe0b873,
             Self::Paper => 0xf7f5ef,
+            Self::Cloth => 0x17603f,
         })
     }
 
-    /// Whether its rows and columns are numbered, as moves name them.
-    pub fn is_numbered(self) -> bool {
-        matches!(self, Self::Wood | Self::Paper)
+    /// The colour of the numbers of its rows and columns.
+    pub fn number_colour(self) -> Colour {
+        Colour::hex(if self.is_light() { 0x54421f } else { 0xa1a9b6 })
     }
 
     pub fn is_light(self) -> bool {

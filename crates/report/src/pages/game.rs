@@ -13,7 +13,7 @@ pub fn game_page(name: &str, title: &str, game: &GameFrames, start: usize) -> Pa
     let clip = Clip::new(game, start, &mut resources);
     let content = html! {
         (headline(name, title))
-        (single_game_player(clip))
+        div.review { (single_game_player(clip, game.sentence().unwrap_or_default())) }
     };
     Page::new(name, content, &resources)
 }

@@ -6,7 +6,8 @@ use arena_core::catalogue::Catalogue;
 use arena_core::model::Error;
 use arena_core::text::words;
 use arena_lab::playback::SavedCell;
-use arena_lab::tasks::Review;
+use arena_lab::table::{Column, Section, TextColumn};
+use arena_lab::tasks::{Review, ReviewedGame};
 use maud::html;
 
 use super::Page;
@@ -17,7 +18,7 @@ use crate::frames::GameFrames;
 /// More games than this would not be watched.
 const MAX_GAMES: usize = 200;
 
-/// The player, then the table of the games.
+/// What the losses have in common, then the player, and a table whose rows choose its game.
 pub fn review_page(review: &Review, catalogue: &Catalogue) -> Result<Page, Error> {
     let name = &review.results.plan.name;
     let mut resources = Resources::default();
@@ -25,14 +26,40 @@ pub fn review_page(review: &Review, catalogue: &Catalogue) -> Result<Page, Error
     let left_out = (review.games.len() - menu.len()) as u64;
 
     let content = html! {
-        (headline(name, "Where the games that were not won turned"))
-        (player(&menu))
-        @if left_out > 0 {
-            (note(&format!("The player has no room for the last {}.", words::counted(left_out, "game"))))
+        (headline(name, &review.title()))
+        div.review {
+            @if review.games.is_empty() {
+                p.finding { "There is no game to review, as none was lost or drawn." }
+            } @else {
+                @for sentence in review.summary() { p.finding { (sentence) } }
+                (player(&menu))
+                @if left_out > 0 {
+                    (note(&format!("The player has no room for the last {}.", words::counted(left_out, "game"))))
+                }
+                (table(&turning_points(review))?)
+            }
         }
-        @for section in &review.report().sections { (table(section)?) }
     };
     Ok(Page::new(name, content, &resources))
+}
+
+/// A row for each game. `player.js` finds the game by the first field.
+fn turning_points(review: &Review) -> Section<'static> {
+    let column = |column, text: fn(&ReviewedGame) -> String| {
+        TextColumn::new(column, review.games.iter().map(text))
+    };
+    let run = column(Column::number("Run"), |game| game.run.to_string());
+    let others = vec![
+        column(Column::number("Step"), |game| {
+            game.step.map(|it| it.to_string()).unwrap_or_default()
+        }),
+        column(Column::text("Verdict"), |game| game.verdict.name().to_owned()),
+        column(Column::text("What happened"), ReviewedGame::sentence),
+    ];
+
+    let mut section = Section::from_columns("Turning points", vec![run], vec![others]);
+    section.notes = review.meanings();
+    section
 }
 
 /// An entry for each of the first games, as far as they fit a page.
@@ -45,14 +72,15 @@ fn menu(
     let cell = SavedCell::open(catalogue, review.results, review.cell, &never_cancelled)?;
     let mut menu = Vec::new();
     let mut bytes = 0;
-    for (number, reviewed) in review.games.iter().take(MAX_GAMES).enumerate() {
-        let replayed = cell.game(reviewed.run, &never_cancelled)?;
+    for reviewed in review.games.iter().take(MAX_GAMES) {
+        let mut replayed = cell.game(reviewed.run, &never_cancelled)?;
+        reviewed.annotate(&mut replayed);
         let clip = Clip::new(&GameFrames::new(&replayed), reviewed.step.unwrap_or(0), resources);
         let game = PlayerGame { clip, picks: Vec::new(), description: reviewed.sentence() };
         bytes += game.bytes();
 
         let label = format!("Run {}: {}", reviewed.run, reviewed.verdict.name());
-        menu.push(MenuEntry { number, label, games: vec![game] });
+        menu.push(MenuEntry { number: reviewed.run as usize, label, games: vec![game] });
         if bytes >= MAX_PAGE_BYTES {
             break;
         }

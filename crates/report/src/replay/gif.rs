@@ -16,6 +16,8 @@ const MAX_FRAME_RATE: f64 = 25.0;
 /// The least time that the first frame and the last are shown for.
 const FIRST_FRAME_SECONDS: f64 = 1.0;
 const LAST_FRAME_SECONDS: f64 = 3.0;
+/// Long enough to read what happened.
+const TURNING_POINT_SECONDS: f64 = 5.0;
 /// So many frames, spread over the game, choose the colours.
 const PALETTE_SAMPLES: usize = 8;
 
@@ -44,6 +46,8 @@ pub fn write(
         let mut seconds = stride as f64 / speed;
         if index == end {
             seconds = seconds.max(LAST_FRAME_SECONDS);
+        } else if game.turning_point() == Some(index) {
+            seconds = seconds.max(TURNING_POINT_SECONDS);
         } else if index == start {
             seconds = seconds.max(FIRST_FRAME_SECONDS);
         }

@@ -8,9 +8,11 @@ use std::io::Write;
 use std::path::Path;
 
 use arena_core::model::Error;
+use arena_core::text::words;
 use arena_lab::analysis::outcome_name;
 
 use crate::draw::PictureFormat;
+use crate::frames::text::TextOptions;
 use crate::frames::{self, GameFrames, SlideLayout};
 use crate::pages::game_page;
 use arena_lab::playback::ReplayedGame;
@@ -153,16 +155,19 @@ pub fn title(game: &ReplayedGame) -> String {
     format!("Cell {cell} ({cell_title}), run {run}: {result}, score {score}, {length}")
 }
 
-/// The title and the key, then each frame after an empty line.
+/// The title, any review's sentence and the key, then each frame after an empty line.
 fn write_text(game: &ReplayedGame, out: &mut dyn Write) -> Result<(), Error> {
     let frames = GameFrames::new(game);
-    let controls = frames.controls();
+    let options = TextOptions::of_replay(&frames);
     let last = frames.move_count();
     writeln!(out, "{}", title(game))?;
+    if let Some(sentence) = frames.sentence() {
+        writeln!(out, "{}", words::printable(sentence))?;
+    }
     frames::text::write_key(frames.key(), out)?;
     for index in game.step.unwrap_or(0)..=last {
         writeln!(out, "\nFrame {index} of {last}")?;
-        frames::text::write_frame(&frames.frame(index), controls, out)?;
+        frames::text::write_frame(&frames.frame(index), frames.marks(index), options, out)?;
     }
     Ok(())
 }

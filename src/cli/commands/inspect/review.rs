@@ -18,13 +18,12 @@ use crate::cli::signals::Interrupt;
 #[derive(clap::Args)]
 #[command(after_help = "\
 A judge takes each game over at earlier and earlier moves, and plays it out with fresh chance. The
-turning point is the last move from which it mostly wins.
+turning point is the last move from which it mostly wins, or in Snake and Pac-Man survives.
 
 Examples:
   arena review results/pacman --cell 2 --games 10 -o review.html
   arena review results/tictactoe --judge perfect
-  arena review results/gomoku --run 7 --set judge.budget=50000
-  arena review results/snake --survive 100")]
+  arena review results/gomoku --run 7 --set judge.budget=50000")]
 #[command(mut_arg("format", output::with_page))]
 pub(crate) struct Args {
     /// The folder of a saved run

@@ -1,7 +1,8 @@
 //! Pictures of a game, and moves from a person.
 
 use crate::model::{
-    Controls, Frame, Game, Gesture, InputError, Legend, Picture, Seat, list_legal_moves,
+    Controls, Frame, Game, Gesture, InputError, Legend, MoveWords, Origin, Picture, Place, Rng,
+    Seat, list_legal_moves,
 };
 
 /// A game with pictures of its own, for the terminal, pages and GIFs.
@@ -12,6 +13,9 @@ pub trait Drawable: Game {
     /// What the tiles of its frames stand for.
     const LEGEND: Legend = Legend::NONE;
 
+    /// Where the numbers beside its grid start.
+    const ORIGIN: Origin = Origin::TopLeft;
+
     /// A picture of the game as `viewer` may see it; `None` is a spectator, who sees everything.
     fn frame(&self, state: &Self::State, viewer: Option<Seat>) -> Frame;
 
@@ -19,6 +23,19 @@ pub trait Drawable: Game {
     /// after the move.
     fn place_of_move(&self, _state: &Self::State, _mv: Self::Move) -> Option<usize> {
         None
+    }
+
+    /// Where a review marks a legal move, in a spectator's frame of `state`, the game before the
+    /// move. By default that is its [tile](Drawable::place_of_move).
+    fn mark_move(&self, state: &Self::State, mv: Self::Move) -> Option<Place> {
+        let mut after = state.clone();
+        self.play(&mut after, mv, &mut Rng::from_seed(0));
+        self.place_of_move(&after, mv).map(Place::Tile)
+    }
+
+    /// What a review calls a legal move of `seat`. `state` is the game before the move.
+    fn describe_move(&self, _state: &Self::State, seat: Seat, mv: Self::Move) -> MoveWords {
+        MoveWords::of_json(seat, self.seats(), &self.move_json(mv))
     }
 
     /// The legal move that a person means, or what is wrong with the gesture.
@@ -38,8 +55,11 @@ type ReadGesture<G> =
 pub(crate) struct DrawingTable<G: Game> {
     pub controls: Controls,
     pub legend: Legend,
+    pub origin: Origin,
     pub frame: fn(&G, &G::State, Option<Seat>) -> Frame,
     pub place_of_move: fn(&G, &G::State, G::Move) -> Option<usize>,
+    pub mark_move: fn(&G, &G::State, G::Move) -> Option<Place>,
+    pub describe_move: fn(&G, &G::State, Seat, G::Move) -> MoveWords,
     pub read_gesture: ReadGesture<G>,
 }
 
@@ -51,8 +71,11 @@ impl<G: Game> DrawingTable<G> {
         Self {
             controls: G::CONTROLS,
             legend: G::LEGEND,
+            origin: G::ORIGIN,
             frame: G::frame,
             place_of_move: G::place_of_move,
+            mark_move: G::mark_move,
+            describe_move: G::describe_move,
             read_gesture: |game, view, gesture| game.read_gesture(view, gesture),
         }
     }
@@ -62,8 +85,13 @@ impl<G: Game> DrawingTable<G> {
         Self {
             controls: Controls::Typed,
             legend: Legend::NONE,
+            origin: Origin::TopLeft,
             frame: view_as_text,
             place_of_move: |_, _, _| None,
+            mark_move: |_, _, _| None,
+            describe_move: |game, _, seat, mv| {
+                MoveWords::of_json(seat, game.seats(), &game.move_json(mv))
+            },
             read_gesture: |game, view, gesture| match_move_text(game, view, gesture),
         }
     }

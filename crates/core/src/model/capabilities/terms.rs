@@ -8,6 +8,10 @@ use crate::model::{Game, InputError, Position, Rng, Seat, shortest_json};
 
 /// A game with quantities that formulas can name.
 pub trait Terms: Game {
+    /// Words for what mistakes may have in common, with the most telling first. A review names
+    /// any other term as formulas do.
+    const PHRASES: &[Phrase] = &[];
+
     /// The quantities.
     fn terms() -> Vec<Term<Self>>;
 
@@ -26,6 +30,38 @@ pub trait Terms: Game {
     fn preview(&self, state: &Self::State, mv: Self::Move, after: &mut Self::State) {
         after.clone_from(state);
         self.play(after, mv, &mut Rng::from_seed(0));
+    }
+}
+
+/// How a term after a move compares with the same term after some other legal move.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Extent {
+    /// Another move leaves it lower.
+    Higher,
+    /// Another move leaves it higher.
+    Lower,
+}
+
+/// What a review says of moves that leave a term higher, or lower, than another move would.
+#[derive(Clone, Copy, Debug)]
+pub struct Phrase {
+    /// The term, as `arena analyze` names it.
+    pub term: &'static str,
+    /// Which way.
+    pub extent: Extent,
+    /// What follows "9 of 12 mistakes", such as `were passes`.
+    pub words: &'static str,
+}
+
+impl Phrase {
+    /// For moves that leave `term` higher than another would.
+    pub const fn higher(term: &'static str, words: &'static str) -> Self {
+        Self { term, extent: Extent::Higher, words }
+    }
+
+    /// For moves that leave `term` lower than another would.
+    pub const fn lower(term: &'static str, words: &'static str) -> Self {
+        Self { term, extent: Extent::Lower, words }
     }
 }
 
@@ -180,13 +216,7 @@ impl<G: Game> Clone for TermFunction<G> {
 }
 
 /// The value of every term for a seat, each under the formula that gives it.
-pub(crate) fn term_values<G: Game>(
-    terms: &[Term<G>],
-    game: &G,
-    state: &G::State,
-    seat: Seat,
-) -> Position {
-    let scene = Scene::new(game, state, state, seat);
+pub(crate) fn term_values<G: Game>(terms: &[Term<G>], scene: Scene<G>) -> Position {
     let mut values = Position::new();
     for term in terms {
         let name = &term.info.name;

@@ -7,7 +7,8 @@ use arena_core::catalogue::{AnyGame, Playback, PreparedAgent, TrialConditions};
 use arena_core::model::{Ending, Error, Fault, Team};
 use arena_core::play::Lineup;
 
-use super::search::{Decision, Finding, Search};
+use super::features::Evidence;
+use super::search::{Decision, Effort, Finding, Search};
 use super::{ReviewOptions, ReviewedGame, Verdict};
 use crate::playback::{CellReplayer, SavedGame};
 use crate::spec::{self, AgentConfig};
@@ -19,6 +20,9 @@ const HOLD_OUT_MOVES: usize = 8;
 
 /// The default judge of a game in Python, which has no expert.
 const GENERAL_JUDGE: &str = "mcts";
+
+/// A reviewed game, and if it turned on a mistake, what that was like.
+pub(super) type Judged = (ReviewedGame, Option<Evidence>);
 
 /// The judge and its opponent, ready on any thread.
 pub(super) struct Judge<'a> {
@@ -91,21 +95,25 @@ impl<'a> Judge<'a> {
         })
     }
 
-    pub fn review(&self, game: &SavedGame) -> Result<ReviewedGame, Error> {
+    pub fn review(&self, game: &SavedGame) -> Result<Judged, Error> {
         let playback = self.replayer.playback(&mut None, game, self.cancel)?;
         let conditions = self.replayer.conditions;
-        let extra_moves = self.options.survive.unwrap_or(usize::MAX);
+        let escape = self.escape_moves(game);
+        let extra_moves = self.options.survive.or(escape).unwrap_or(usize::MAX);
         let conditions = TrialConditions {
             lineup: conditions.seating.lineup(game.run),
             seed: conditions.agents_stream(game.run).next_u64(),
             last_step: playback.move_count().saturating_add(extra_moves),
+            uses_proofs: escape.is_some() && self.options.judge == ReviewOptions::JUDGE,
             cancel: self.cancel,
         };
 
         let reviewed = if game.record.forfeit.is_some() {
-            self.review_forfeit(game, &*playback, conditions)
+            self.review_forfeit(game, &*playback, conditions).map(|reviewed| (reviewed, None))
         } else if let Some(step) = playback.stalled_since() {
-            Ok(ReviewedGame { step: Some(step), ..ReviewedGame::new(game, Verdict::Stalled) })
+            let stalled =
+                ReviewedGame { step: Some(step), ..ReviewedGame::new(game, Verdict::Stalled) };
+            Ok((stalled, None))
         } else {
             let decisions = decisions(&*playback, conditions.lineup)?;
             self.find_turning_point(game, &*playback, conditions, &decisions)
@@ -115,6 +123,22 @@ impl<'a> Judge<'a> {
         }
         reviewed
             .map_err(|fault| Error::Failed(format!("run {}: a trial failed: {fault}", game.run)))
+    }
+
+    /// If the player died, by how many moves the judge must outlive it, unless the user says.
+    fn escape_moves(&self, game: &SavedGame) -> Option<usize> {
+        let applies = game.record.outcome.ending == Ending::LOSS && self.options.survive.is_none();
+        self.replayer.rules.survival_moves().filter(|_| applies)
+    }
+
+    fn effort(&self, game: &SavedGame) -> Effort {
+        if self.escape_moves(game).is_some() {
+            Effort::DEATH
+        } else if self.replayer.rules.has_hidden_information() {
+            Effort::HIDDEN_GAME
+        } else {
+            Effort::OPEN_GAME
+        }
     }
 
     /// A forfeited game turned at the move that was never made.
@@ -128,7 +152,8 @@ impl<'a> Judge<'a> {
         let mut reviewed = ReviewedGame::new(game, Verdict::Fault);
         reviewed.step = Some(step);
         if playback.turn(step).is_some_and(|seat| conditions.lineup.team(seat) == Team::Agent) {
-            reviewed.better = Some(playback.takeover(&self.agents, conditions).advise(step)?.json);
+            let advice = playback.takeover(&self.agents, conditions).advise(step)?;
+            reviewed.better = playback.state(step).show_move(advice);
         }
         Ok(reviewed)
     }
@@ -139,10 +164,16 @@ impl<'a> Judge<'a> {
         playback: &dyn Playback,
         conditions: TrialConditions,
         decisions: &[Decision],
-    ) -> Result<ReviewedGame, Fault> {
+    ) -> Result<Judged, Fault> {
         let accepts_draw = self.is_for_points && game.record.outcome.ending == Ending::LOSS;
         let takeover = &mut *playback.takeover(&self.agents, conditions);
-        let mut search = Search { takeover, decisions, accepts_draw, budget: self.options.budget };
+        let mut search = Search {
+            takeover,
+            decisions,
+            accepts_draw,
+            effort: self.effort(game),
+            budget: self.options.budget,
+        };
         let mut finding =
             if self.is_optimal { search.first_error()? } else { search.last_chance()? };
 
@@ -152,7 +183,7 @@ impl<'a> Judge<'a> {
             let conditions =
                 TrialConditions { last_step: playback.move_count() + HOLD_OUT_MOVES, ..conditions };
             let takeover = &mut *playback.takeover(&self.agents, conditions);
-            let mut search = Search { takeover, decisions, accepts_draw, budget: search.budget };
+            let mut search = Search { takeover, ..search };
             let holding_out = search.last_chance()?;
             if holding_out.verdict == Verdict::Mistake {
                 finding = Finding { verdict: Verdict::LostSooner, ..holding_out };
@@ -160,15 +191,17 @@ impl<'a> Judge<'a> {
         }
 
         let mut reviewed = ReviewedGame::new(game, finding.verdict);
-        if let Some(point) = finding.turning_point {
-            let decision = &decisions[point.index];
-            reviewed.step = Some(decision.step);
-            reviewed.played = Some(playback.move_json(decision.step));
-            reviewed.better = (point.advice.code != decision.played).then_some(point.advice.json);
-            reviewed.played_trials = point.played;
-            reviewed.better_trials = point.advised;
-        }
-        Ok(reviewed)
+        let Some(point) = finding.turning_point else { return Ok((reviewed, None)) };
+        let Decision { step, played } = decisions[point.index];
+        let state = playback.state(step);
+        reviewed.step = Some(step);
+        reviewed.played = state.show_move(played);
+        reviewed.better = state.show_move(point.advice).filter(|_| point.advice != played);
+        reviewed.played_trials = point.played;
+        reviewed.better_trials = point.advised;
+
+        let evidence = || Evidence::new(playback, decisions, point.index, point.advice);
+        Ok((reviewed, finding.verdict.is_mistake().then(evidence)))
     }
 }
 

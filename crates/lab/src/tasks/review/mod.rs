@@ -1,18 +1,23 @@
 //! The `review` task: the turning point of each game that a cell's agent did not win.
 //!
 //! A judge takes each game over at earlier and earlier moves, and plays it out with fresh chance.
-//! The turning point is the last move from which it mostly wins.
+//! The turning point is the last move from which it mostly wins, or survives.
 
+mod features;
 mod judge;
+mod patterns;
 mod search;
+mod sentence;
 mod table;
+mod trials;
 mod verdict;
 
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::mpsc;
 
 use arena_core::model::{Ending, Error, Record};
-use judge::Judge;
+use judge::{Judge, Judged};
+use patterns::Patterns;
 use rayon::ThreadPool;
 pub use verdict::{ReviewedGame, Verdict};
 
@@ -47,7 +52,16 @@ impl ReviewOptions {
     /// The default of `judge`.
     pub const JUDGE: &str = "expert";
     /// The default of `budget`.
-    pub const BUDGET: u32 = 400;
+    pub const BUDGET: u32 = 2000;
+
+    /// Whether the games are judged as `replay` judges them.
+    fn judges_by_default(&self) -> bool {
+        self.judge == Self::JUDGE
+            && self.judge_overrides.is_empty()
+            && self.opponent.is_none()
+            && self.budget == Self::BUDGET
+            && self.survive.is_none()
+    }
 }
 
 impl Default for ReviewOptions {
@@ -75,8 +89,12 @@ pub struct Review<'a> {
     pub judge: String,
     /// The games, in order.
     pub games: Vec<ReviewedGame>,
+    /// What their mistakes have in common, in sentences.
+    pub patterns: Vec<String>,
     /// Whether a cancellation ended the review, so that games may be missing.
     pub was_cancelled: bool,
+    /// Whether `replay` finds the same turning points.
+    is_judged_by_default: bool,
 }
 
 /// Finds where each game turned. After a cancellation it returns the games that were finished.
@@ -95,10 +113,14 @@ pub fn review<'a>(
     let listener = &mut *context.listener;
     listener.progress(0, total, "");
     let mut games = Vec::new();
+    let mut patterns = Patterns::default();
     let is_chosen = |run, _: &Record| chosen.binary_search(&run).is_ok();
     let ended = cell.for_each_group(16 * pool.current_num_threads(), &is_chosen, &mut |group| {
-        review_group(&judge, group, &pool, &mut |game| {
+        review_group(&judge, group, &pool, &mut |(game, evidence)| {
             games.push(game);
+            if let Some(evidence) = evidence {
+                patterns.add(evidence);
+            }
             listener.progress(games.len() as u64, total, "");
         })
     });
@@ -112,7 +134,15 @@ pub fn review<'a>(
     if games.is_empty() && !was_cancelled {
         context.listener.note(&format!("cell {number} has no game that was not won"));
     }
-    Ok(Review { results, cell: number, judge: judge.kind, games, was_cancelled })
+    Ok(Review {
+        results,
+        cell: number,
+        judge: judge.kind,
+        games,
+        patterns: patterns.sentences(cell.replayer.rules.phrases()),
+        was_cancelled,
+        is_judged_by_default: options.judges_by_default(),
+    })
 }
 
 /// Reviews games side by side, and visits each on this thread as it is finished.
@@ -120,7 +150,7 @@ fn review_group(
     judge: &Judge,
     games: &[SavedGame],
     pool: &ThreadPool,
-    visit: &mut dyn FnMut(ReviewedGame),
+    visit: &mut dyn FnMut(Judged),
 ) -> Result<(), Error> {
     pool.in_place_scope_fifo(|scope| {
         let (sender, receiver) = mpsc::channel();

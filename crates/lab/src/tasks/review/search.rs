@@ -1,18 +1,11 @@
 //! The search for the move at which a game turned, by letting a judge take it over.
 
-use arena_core::catalogue::{Choice, Takeover, Trial};
+use arena_core::catalogue::{Takeover, Trial};
 use arena_core::model::{Ending, Fault};
 
 use super::Verdict;
+use super::trials::Trials;
 
-/// A move mostly wins once its wins lead by this much, and does not once its failures do. Failing
-/// takes less, as most moves that are looked at fail every time.
-const WINS_LEAD: u32 = 4;
-const FAILURES_LEAD: u32 = 3;
-/// The most trials of one move.
-const MAX_TRIALS: u32 = 20;
-/// Two moves are as good as each other if the judge's has no lead after this many trials.
-const EVEN_TRIALS: u32 = 8;
 /// This many of the last decisions are tried one by one, and the earlier ones by halving.
 const LAST_DECISIONS: usize = 16;
 /// How far a mistake is looked for before a move that only chance made fatal.
@@ -25,52 +18,47 @@ pub(super) struct Decision {
     pub played: u64,
 }
 
-/// How a move did in its trials.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) struct Trials {
-    wins: u32,
-    pub count: u32,
-    /// Nothing was left to chance, so one trial stands for all.
-    is_deterministic: bool,
-}
-
-impl Trials {
-    fn mostly_wins(self) -> bool {
-        2 * self.wins > self.count
-    }
-
-    fn is_settled(self) -> bool {
-        let failures = self.count - self.wins;
-        self.is_deterministic
-            || self.count >= MAX_TRIALS
-            || self.wins >= failures + WINS_LEAD
-            || failures >= self.wins + FAILURES_LEAD
-    }
-
-    /// The wins in that many trials, if they are known.
-    pub fn wins_in(self, trials: u32) -> Option<u32> {
-        if self.is_deterministic {
-            Some(self.wins * trials)
-        } else {
-            (self.count == trials).then_some(self.wins)
-        }
-    }
-}
-
 /// A decision, with how the judge's move and the one that was made did from there.
 #[derive(Clone, Debug)]
 pub(super) struct ExaminedDecision {
     /// Its place among the decisions.
     pub index: usize,
-    pub advice: Choice,
+    /// The code of the judge's move.
+    pub advice: u64,
     pub advised: Trials,
     pub played: Trials,
+}
+
+impl ExaminedDecision {
+    /// The share of trials that the move made won less than the judge's.
+    fn cost(&self) -> f64 {
+        let count = self.advised.count.max(self.played.count);
+        f64::from(self.advised.against(self.played, count).size()) / f64::from(count)
+    }
 }
 
 /// What the search of one game finds.
 pub(super) struct Finding {
     pub verdict: Verdict,
     pub turning_point: Option<ExaminedDecision>,
+}
+
+/// How hard a mistake is looked for.
+#[derive(Clone, Copy)]
+pub(super) struct Effort {
+    /// The most trials in which two moves are compared.
+    max_trials: u32,
+    /// Whether to compare them also where the judge does not mostly win.
+    tries_long_odds: bool,
+}
+
+impl Effort {
+    /// Where all is in view, a mistake mostly turns a sure win into a sure loss.
+    pub const OPEN_GAME: Self = Self { max_trials: 24, tries_long_odds: false };
+    /// With hidden cards, it only shifts the odds.
+    pub const HIDDEN_GAME: Self = Self { max_trials: 40, tries_long_odds: true };
+    /// A fatal risk is often a small one, and trials that end soon after the death are cheap.
+    pub const DEATH: Self = Self { max_trials: 100, tries_long_odds: true };
 }
 
 /// Why a search ends early.
@@ -85,19 +73,18 @@ pub(super) struct Search<'a> {
     pub decisions: &'a [Decision],
     /// Whether a draw is as good as a win, as it is in a match that was lost.
     pub accepts_draw: bool,
+    pub effort: Effort,
     /// How many more trials may be played.
     pub budget: u32,
 }
 
 impl Search<'_> {
     /// The last decision from which the judge mostly wins. If only chance went wrong there, a
-    /// clear mistake shortly before takes its place.
+    /// clear mistake nearby takes its place.
     pub fn last_chance(&mut self) -> Result<Finding, Fault> {
         let mut found = None;
-        let verdict = self.find_last_chance(&mut found).and_then(|()| match &mut found {
-            Some(last) => self.find_mistake(last),
-            None => Ok(Verdict::NeverWinnable),
-        });
+        let verdict =
+            self.find_last_chance(&mut found).and_then(|()| self.find_mistake(&mut found));
         finding_of(verdict, found)
     }
 
@@ -112,13 +99,13 @@ impl Search<'_> {
     fn find_first_error(&mut self, found: &mut Option<ExaminedDecision>) -> Result<Verdict, Abort> {
         for index in 0..self.decisions.len() {
             let advice = self.advise(index)?;
-            let best = self.trial(index, advice.code, 0)?.ending;
-            let made = self.trial(index, self.decisions[index].played, 0)?.ending;
-            let loses = made == Some(Ending::LOSS);
-            if made != best && (loses || found.is_none()) {
-                let trials = |wins| Trials { wins, count: 1, is_deterministic: true };
-                *found =
-                    Some(ExaminedDecision { index, advice, advised: trials(1), played: trials(0) });
+            let best = self.trial(index, advice, 0)?;
+            let made = self.trial(index, self.decisions[index].played, 0)?;
+            let loses = made.ending == Some(Ending::LOSS);
+            if made.ending != best.ending && (loses || found.is_none()) {
+                let advised = Trials::proof(best, loses);
+                let played = Trials::proof(made, loses);
+                *found = Some(ExaminedDecision { index, advice, advised, played });
                 if loses {
                     break;
                 }
@@ -161,29 +148,50 @@ impl Search<'_> {
         Ok(())
     }
 
-    fn find_mistake(&mut self, last: &mut ExaminedDecision) -> Result<Verdict, Abort> {
-        if self.is_mistake(last)? {
+    /// Replaces the last chance by a mistake nearby, unless it is one itself.
+    fn find_mistake(&mut self, found: &mut Option<ExaminedDecision>) -> Result<Verdict, Abort> {
+        if let Some(last) = found
+            && self.is_mistake(last)?
+        {
             return Ok(Verdict::Mistake);
         }
 
-        for index in (last.index.saturating_sub(LOOK_BACK)..last.index).rev() {
-            let mut earlier = self.examine(index)?;
-            if self.disagrees(&earlier)
-                && self.mostly_wins(&mut earlier)?
-                && self.is_mistake(&mut earlier)?
-            {
-                *last = earlier;
-                return Ok(Verdict::Mistake);
-            }
+        let last_chance = found.as_ref().map(|last| last.index);
+        let mut verdict = if found.is_some() { Verdict::Unlucky } else { Verdict::NeverWinnable };
+        let mut highest_cost = 0.0;
+        for index in self.nearby(last_chance) {
+            let mut other = self.examine(index)?;
+            let is_mistake = self.disagrees(&other)
+                && (self.effort.tries_long_odds || self.mostly_wins(&mut other)?)
+                && self.is_mistake(&mut other)?;
 
             // Whatever came before a move that never fails did no harm.
-            let Trials { wins, count, is_deterministic } = earlier.played;
-            if wins == count && (is_deterministic || count >= EVEN_TRIALS) {
+            let count = self.effort.max_trials / 4;
+            let never_fails = other.played.wins_in(count) == Some(count);
+            if is_mistake && other.cost() > highest_cost {
+                highest_cost = other.cost();
+                verdict = Verdict::Mistake;
+                *found = Some(other);
+            }
+
+            // A mistake at long odds costs little, so a worse one may lie before the last chance.
+            if Some(index) < last_chance && (is_mistake || never_fails) {
                 break;
             }
         }
+        Ok(verdict)
+    }
 
-        Ok(Verdict::Unlucky)
+    /// The decisions before the last chance, from the latest back. If long odds are tried, those
+    /// after it come first.
+    fn nearby(&self, last_chance: Option<usize>) -> Vec<usize> {
+        let mut nearby = Vec::new();
+        if self.effort.tries_long_odds {
+            let later = last_chance.map_or(0, |index| index + 1)..self.decisions.len();
+            nearby.extend(later.rev().take(LOOK_BACK));
+        }
+        nearby.extend((0..last_chance.unwrap_or(0)).rev().take(LOOK_BACK));
+        nearby
     }
 
     fn examine(&mut self, index: usize) -> Result<ExaminedDecision, Abort> {
@@ -197,14 +205,15 @@ impl Search<'_> {
     }
 
     fn disagrees(&self, examined: &ExaminedDecision) -> bool {
-        examined.advice.code != self.decisions[examined.index].played
+        examined.advice != self.decisions[examined.index].played
     }
 
     fn mostly_wins(&mut self, examined: &mut ExaminedDecision) -> Result<bool, Abort> {
-        while !examined.advised.is_settled() {
-            self.add_trial(examined.index, examined.advice.code, &mut examined.advised)?;
+        let ExaminedDecision { index, advice, advised, .. } = examined;
+        while !advised.is_settled() {
+            self.try_until(advised.count + 1, *index, *advice, advised)?;
         }
-        Ok(examined.advised.mostly_wins())
+        Ok(advised.mostly_wins())
     }
 
     /// Tries the move that was made against the judge's, with the same chance for both.
@@ -216,13 +225,17 @@ impl Search<'_> {
 
         let ExaminedDecision { index, advice, advised, played } = examined;
         let made = self.decisions[*index].played;
-        for count in advised.count..=MAX_TRIALS {
-            let advised_wins = self.wins_after(count, *index, advice.code, advised)?;
-            let played_wins = self.wins_after(count, *index, made, played)?;
-            let lead = advised_wins.saturating_sub(played_wins);
-            if lead >= WINS_LEAD {
+        let max_trials = self.effort.max_trials;
+        for count in advised.count.max(1)..=max_trials {
+            self.try_until(count, *index, *advice, advised)?;
+            self.try_until(count, *index, made, played)?;
+            let lead = advised.against(*played, count);
+            if lead.is_clear() {
                 return Ok(true);
-            } else if lead == 0 && count >= EVEN_TRIALS {
+            }
+
+            // With each quarter of the trials, the lead must have grown by one.
+            if lead.size() < 4 * count / max_trials {
                 break;
             }
         }
@@ -230,34 +243,21 @@ impl Search<'_> {
         Ok(false)
     }
 
-    /// Tries a move until it has had `count` trials, and returns its wins in them.
-    fn wins_after(
+    /// Tries a move until it has had `count` trials.
+    fn try_until(
         &mut self,
         count: u32,
         index: usize,
         code: u64,
         trials: &mut Trials,
-    ) -> Result<u32, Abort> {
-        while !trials.is_deterministic && trials.count < count {
-            self.add_trial(index, code, trials)?;
+    ) -> Result<(), Abort> {
+        while !trials.covers(count) {
+            trials.add(self.trial(index, code, trials.count)?, self.accepts_draw);
         }
-        Ok(trials.wins_in(count).unwrap_or(0))
-    }
-
-    fn add_trial(&mut self, index: usize, code: u64, trials: &mut Trials) -> Result<(), Abort> {
-        let trial = self.trial(index, code, trials.count)?;
-        let is_success = match trial.ending {
-            // It lasted as long as was asked.
-            None => true,
-            Some(ending) => ending == Ending::WIN || self.accepts_draw && ending == Ending::DRAW,
-        };
-        trials.wins += u32::from(is_success);
-        trials.count += 1;
-        trials.is_deterministic = !trial.random;
         Ok(())
     }
 
-    fn advise(&mut self, index: usize) -> Result<Choice, Abort> {
+    fn advise(&mut self, index: usize) -> Result<u64, Abort> {
         self.takeover.advise(self.decisions[index].step).map_err(Abort::Failed)
     }
 

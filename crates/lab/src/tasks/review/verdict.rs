@@ -1,8 +1,9 @@
 //! What the review of one game finds.
 
-use arena_core::model::{Json, Record, Value};
+use arena_core::model::{Record, ShownMove};
+use arena_core::text::words;
 
-use super::search::Trials;
+use super::trials::Trials;
 use crate::playback::SavedGame;
 
 /// Why a game was not won.
@@ -10,7 +11,7 @@ use crate::playback::SavedGame;
 pub enum Verdict {
     /// The judge's move does clearly better.
     Mistake,
-    /// It was the last chance, but the move made does about as well as the judge's.
+    /// It was the last chance, but no move of the judge's does clearly better, there or nearby.
     Unlucky,
     /// The judge finds no way to win either, but its move holds out longer.
     LostSooner,
@@ -40,7 +41,7 @@ impl Verdict {
     pub fn meaning(self) -> &'static str {
         match self {
             Self::Mistake => "the judge's move does clearly better",
-            Self::Unlucky => "the last chance, but the move made does about as well as the judge's",
+            Self::Unlucky => "the last chance, but no move of the judge's does clearly better",
             Self::LostSooner => {
                 "the judge finds no way to win either, but its move holds out longer"
             }
@@ -49,6 +50,26 @@ impl Verdict {
             Self::Fault => "the agent crashed, ran out of time or chose an illegal move",
             Self::Undecided => "the search used up its --budget",
         }
+    }
+
+    /// A clause on so many games, such as `3 turned on a mistake`.
+    pub(super) fn counted(self, games: u64) -> String {
+        let were = if games == 1 { "was" } else { "were" };
+        let games = words::grouped(games);
+        match self {
+            Self::Mistake => format!("{games} turned on a mistake"),
+            Self::Unlucky => format!("{games} {were} unlucky"),
+            Self::LostSooner => format!("{games} {were} lost sooner by a mistake"),
+            Self::NeverWinnable => format!("{games} {were} never winnable"),
+            Self::Stalled => format!("{games} stalled"),
+            Self::Fault => format!("{games} {were} forfeited"),
+            Self::Undecided => format!("{games} {were} left undecided"),
+        }
+    }
+
+    /// Whether another move was clearly better.
+    pub fn is_mistake(self) -> bool {
+        matches!(self, Self::Mistake | Self::LostSooner)
     }
 
     /// Its name in the column `verdict`.
@@ -76,9 +97,9 @@ pub struct ReviewedGame {
     /// How many moves came before the turning point.
     pub step: Option<usize>,
     /// The move that was made there.
-    pub played: Option<Json>,
+    pub played: Option<ShownMove>,
     /// The judge's move, if it is another.
-    pub better: Option<Json>,
+    pub better: Option<ShownMove>,
     pub(super) played_trials: Trials,
     pub(super) better_trials: Trials,
 }
@@ -98,23 +119,8 @@ impl ReviewedGame {
         }
     }
 
-    /// What was found, in words.
-    pub fn sentence(&self) -> String {
-        let mut sentence = self.verdict.name().to_owned();
-        if let Some(step) = self.step {
-            sentence += &format!(" at step {step}");
-        }
-        if let Some(played) = &self.played {
-            sentence += &format!(", {}", move_value(played));
-        }
-        if let Some(better) = &self.better {
-            sentence += &format!(", where the judge plays {}", move_value(better));
-        }
-        format!("{sentence}: {}", self.verdict.meaning())
+    /// The trials that the two moves are compared in.
+    pub(super) fn trial_count(&self) -> u32 {
+        self.played_trials.count.max(self.better_trials.count)
     }
-}
-
-/// A move that is a word goes without its quotes.
-pub(super) fn move_value(json: &Json) -> Value {
-    json.as_str().map_or_else(|| Value::Json(json.to_string()), Value::from)
 }

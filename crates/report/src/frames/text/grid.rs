@@ -2,12 +2,10 @@
 
 use std::ops::Range;
 
-use arena_core::model::{Arrow, Ink, Shape, Tile};
+use arena_core::model::{Arrow, Ink, MarkKind, MoveMark, Place, Shape, Tile};
 
-use super::{Cursor, TextOptions, TextPicture, Window, palette};
-use crate::frames::{Board, Surface};
-
-pub const ROW_NUMBER_WIDTH: usize = 2;
+use super::{Cursor, TextOptions, TextPicture, Window, brackets, palette};
+use crate::frames::{Board, Look, Surface};
 
 /// One column of one line.
 #[derive(Clone, Copy)]
@@ -20,27 +18,42 @@ pub struct Grid<'a> {
     width: usize,
     height: usize,
     tiles: &'a [Tile],
+    marks: &'a [MoveMark],
     options: TextOptions,
 }
 
 /// A tile's symbol on its own.
 pub fn key_symbol(tile: Tile, options: TextOptions) -> String {
     let tiles = [tile];
-    let grid = Grid::new(1, &tiles, options);
+    let grid = Grid::new(1, &tiles, &[], options);
     let mut text = String::new();
     grid.append(&[grid.symbol(0, 0)], &mut text);
     text
 }
 
 impl<'a> Grid<'a> {
-    pub fn new(width: usize, tiles: &'a [Tile], options: TextOptions) -> Self {
+    pub fn new(
+        width: usize,
+        tiles: &'a [Tile],
+        marks: &'a [MoveMark],
+        options: TextOptions,
+    ) -> Self {
         let width = width.max(1);
-        Self { width, height: tiles.len() / width, tiles, options }
+        Self { width, height: tiles.len() / width, tiles, marks, options }
+    }
+
+    /// The columns that the numbers of the rows take.
+    fn margin(&self) -> usize {
+        match self.options.origin {
+            None => 0,
+            Some(_) if self.height <= 100 => 2,
+            Some(_) => 3,
+        }
     }
 
     /// As much of the grid as fits a window, around its focus.
     pub fn fit(&self, window: Window) -> TextPicture {
-        let margin = if self.options.numbered { ROW_NUMBER_WIDTH } else { 0 };
+        let margin = self.margin();
         let focus = self.focus();
         let columns = visible(self.width, window.columns.saturating_sub(margin + 1) / 2, focus.x);
         let mut lines = self.column_numbers(&columns);
@@ -52,22 +65,28 @@ impl<'a> Grid<'a> {
         TextPicture { lines, is_cropped }
     }
 
-    /// The tile to keep in view: the cursor, the last move or the player, who is yellow.
+    /// The tile to keep in view: the cursor, a mark, the last move or the player, who is yellow.
     fn focus(&self) -> Cursor {
         let stands_out = |tile: &Tile| tile.shape == Shape::Marked || tile.ink == Ink::Yellow;
-        let index = self.tiles.iter().position(stands_out).unwrap_or(self.tiles.len() / 2);
+        let marked = self.marks.iter().find_map(|mark| match mark.place {
+            Place::Tile(index) => Some(index),
+            _ => None,
+        });
+        let index = marked
+            .or_else(|| self.tiles.iter().position(stands_out))
+            .unwrap_or(self.tiles.len() / 2);
         self.options.cursor.unwrap_or(Cursor { x: index % self.width, y: index / self.width })
     }
 
     /// The lines above a numbered board: the tens, if it needs them, and the units.
     fn column_numbers(&self, columns: &Range<usize>) -> Vec<String> {
-        if !self.options.numbered {
+        if self.options.origin.is_none() {
             return Vec::new();
         }
 
         let digit = |number: usize| char::from(b'0' + (number % 10) as u8);
-        let mut tens = " ".repeat(ROW_NUMBER_WIDTH);
-        let mut units = " ".repeat(ROW_NUMBER_WIDTH);
+        let mut tens = " ".repeat(self.margin());
+        let mut units = " ".repeat(self.margin());
         for x in columns.clone() {
             tens.extend([' ', if x < 10 { ' ' } else { digit(x / 10) }]);
             units.extend([' ', digit(x)]);
@@ -76,13 +95,14 @@ impl<'a> Grid<'a> {
     }
 
     fn row(&self, y: usize, columns: &Range<usize>) -> String {
-        let mut line = String::with_capacity(ROW_NUMBER_WIDTH + 2 * columns.len() + 1);
-        if self.options.numbered {
-            line += &format!("{y:>ROW_NUMBER_WIDTH$}");
+        let margin = self.margin();
+        let mut line = String::with_capacity(margin + 2 * columns.len() + 1);
+        if let Some(origin) = self.options.origin {
+            line += &format!("{:>margin$}", origin.row_number(y, self.height));
         }
 
         // A long replay is millions of plain rows, so they take the shortest way.
-        if !self.options.colour && self.options.cursor.is_none() {
+        if !self.options.colour && self.options.cursor.is_none() && self.marks.is_empty() {
             for tile in &self.tiles[y * self.width..][columns.clone()] {
                 line.push(' ');
                 line.push(tile.glyph);
@@ -110,13 +130,13 @@ impl<'a> Grid<'a> {
         }
 
         for run in symbols.chunk_by(|a, b| a.ink == b.ink) {
-            let style = palette::tile_style(run[0].ink, self.options.numbered);
+            let style = palette::tile_style(run[0].ink, self.options.is_wooden);
             let text: String = run.iter().map(|symbol| symbol.character).collect();
             *line += &format!("{style}{text}{style:#}");
         }
     }
 
-    /// What stands to the left of a tile: a side of the cursor, or what joins two tiles.
+    /// What stands to the left of a tile: a side of the cursor or of a mark, or what joins two tiles.
     fn gap(&self, x: usize, y: usize) -> Symbol {
         if let Some(cursor) = self.options.cursor.filter(|cursor| cursor.y == y) {
             if x == cursor.x {
@@ -125,6 +145,9 @@ impl<'a> Grid<'a> {
             if x == cursor.x + 1 {
                 return Symbol { character: ']', ink: Ink::Red };
             }
+        }
+        if let Some(bracket) = self.bracket(x, y) {
+            return bracket;
         }
         if !self.options.colour || x == 0 || x == self.width {
             return Symbol { character: ' ', ink: Ink::Grey };
@@ -138,6 +161,20 @@ impl<'a> Grid<'a> {
             (_, Shape::Link(Arrow::Left)) => Symbol { character: '━', ink: right.ink },
             _ => Symbol { character: ' ', ink: left.ink },
         }
+    }
+
+    /// The side of a mark that stands to the left of a tile. Two marks side by side share a bar.
+    fn bracket(&self, x: usize, y: usize) -> Option<Symbol> {
+        let mark =
+            |x: usize| MoveMark::on_tile(self.marks, y * self.width + x).filter(|_| x < self.width);
+        let (kind, character) = match (x.checked_sub(1).and_then(mark), mark(x)) {
+            (None, None) => return None,
+            (None, Some(kind)) => (kind, brackets(kind)[0]),
+            (Some(kind), None) => (kind, brackets(kind)[1]),
+            (Some(kind), Some(_)) => (kind, '|'),
+        };
+        let ink = if kind == MarkKind::Played { Ink::Red } else { Ink::Cyan };
+        Some(Symbol { character, ink })
     }
 
     fn symbol(&self, x: usize, y: usize) -> Symbol {
@@ -168,7 +205,11 @@ impl<'a> Grid<'a> {
 
     /// The line or the corner that joins a part of a snake to its neighbours.
     fn box_drawing_character(&self, index: usize) -> char {
-        let board = Board::new(self.width, self.tiles.len(), Surface::Squares);
+        let board = Board::new(
+            self.width,
+            self.tiles.len(),
+            Look { surface: Surface::Squares, origin: None },
+        );
         let joins = board.joins(self.tiles, index);
         let up = joins.contains(Arrow::Up);
         let down = joins.contains(Arrow::Down);

@@ -6,9 +6,9 @@ use arena_core::model::Ink;
 const WOOD: Ansi256Color = Ansi256Color(179);
 const NEAR_BLACK: Ansi256Color = Ansi256Color(233);
 
-/// A numbered board is of wood, and any other grid is dark.
-pub fn tile_style(ink: Ink, numbered: bool) -> Style {
-    let style = if numbered { on_light(ink).on(WOOD) } else { on_dark(ink).on(NEAR_BLACK) };
+/// A grid that is not of wood is dark.
+pub fn tile_style(ink: Ink, is_wooden: bool) -> Style {
+    let style = if is_wooden { on_light(ink).on(WOOD) } else { on_dark(ink).on(NEAR_BLACK) };
     style.bold()
 }
 

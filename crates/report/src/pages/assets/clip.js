@@ -20,11 +20,12 @@ class Clip {
     return new Clip(await unpack(base64));
   }
 
-  constructor({ moves, stride, lead, start, key, parts, changes }) {
+  constructor({ moves, stride, lead, start, isTurningPoint, key, parts, changes }) {
     this.moves = moves;
     this.stride = stride;
     this.lead = lead;
     this.startIndex = (start + lead) / stride;
+    this.isTurningPoint = isTurningPoint;
     this.key = resources[key];
     this.slots = [];
     // Each edit also holds the part that it replaces, so the clip runs both ways.

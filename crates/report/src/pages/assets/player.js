@@ -15,12 +15,14 @@ class Player {
     // Each of these elements becomes the field that is named after its class.
     const classes = "cell about stage caption key play back forward scrub position speed";
     for (const name of classes.split(" ")) this[name] = root.querySelector(`.${name}`);
+    this.turningPoint = root.querySelector(".turning-point");
     this.picture = new Stage(this.stage.firstElementChild);
     this.pickButtons = [...root.querySelectorAll(".picks button")];
     this.games = [...root.querySelectorAll("data")];
     this.speed.append(...SPEEDS.map((speed) => new Option(`${speed} / s`, speed)));
     this.addListeners();
     this.addWatchButtons();
+    this.linkRows();
 
     // After Back or Forward the page is made anew, and the history knows what it showed.
     const { cell, pick = "best" } = history.state?.[number] ?? {};
@@ -34,12 +36,14 @@ class Player {
     this.play.onclick = () => this.setPlaying(!this.isPlaying);
     this.back.onclick = () => this.pauseAt(this.index - 1);
     this.forward.onclick = () => this.pauseAt(this.index + 1);
+    this.turningPoint.onclick = () => this.pauseAt(this.clip?.startIndex);
     this.scrub.oninput = () => this.pauseAt(this.scrub.valueAsNumber);
     this.speed.onchange = () => (this.isSpeedChosen = true);
     this.root.onkeydown = (event) => this.onKey(event);
-    this.root.onkeyup = (event) => {
-      // Some browsers press a focused button as the space bar comes up.
-      if (event.key === " ") event.preventDefault();
+    this.root.onclick = (event) => {
+      // After a click with the mouse, Space should play, and not press that button again.
+      const isByMouse = event.detail > 0;
+      if (isByMouse && event.target.matches("button")) this.root.focus({ preventScroll: true });
     };
     addEventListener("resize", () => this.show(this.index));
   }
@@ -51,14 +55,35 @@ class Player {
       const button = document.createElement("button");
       button.textContent = "Watch";
       button.onclick = () => {
-        this.cell.value = value;
-        this.load(this.pick);
+        this.goTo(value);
         this.setPlaying(true);
-        this.root.scrollIntoView({ block: "center" });
-        this.root.focus({ preventScroll: true });
       };
       article.querySelector(`.spread[data-cell="${value}"] h3`)?.append(button);
     }
+  }
+
+  /** Lets the rows of a review's table choose their game. */
+  linkRows() {
+    const runs = new Set([...this.cell.options].map(({ value }) => value));
+    this.rows = new Map();
+    for (const row of this.root.closest(".review")?.querySelectorAll("tbody tr") ?? []) {
+      const run = row.cells[0].textContent;
+      if (!runs.has(run)) continue;
+      const button = document.createElement("button");
+      button.textContent = run;
+      button.ariaLabel = `Show run ${run}`;
+      row.cells[0].replaceChildren(button);
+      row.onclick = () => this.goTo(run);
+      this.rows.set(run, row);
+    }
+  }
+
+  /** Chooses an entry of the menu, and brings the player into view. */
+  goTo(value) {
+    this.cell.value = value;
+    this.load(this.pick);
+    this.root.scrollIntoView({ block: "center" });
+    this.root.focus({ preventScroll: true });
   }
 
   onKey(event) {
@@ -70,9 +95,10 @@ class Player {
       ArrowDown: () => this.changeSpeed(-1),
       Home: () => this.pauseAt(0),
       End: () => this.pauseAt(Infinity),
-    }[event.key];
-    const belongsToMenu = event.key !== " " && event.target.matches("select");
-    if (!action || belongsToMenu || event.altKey || event.ctrlKey || event.metaKey) return;
+      t: () => this.clip?.isTurningPoint && this.turningPoint.click(),
+    }[event.key.length === 1 ? event.key.toLowerCase() : event.key];
+    const belongsToControl = event.target.matches(event.key === " " ? "select, button" : "select");
+    if (!action || belongsToControl || event.altKey || event.ctrlKey || event.metaKey) return;
     event.preventDefault();
     action();
   }
@@ -92,6 +118,7 @@ class Player {
       button.disabled = !gameOf(button.value);
       button.ariaPressed = button.value === this.pick;
     }
+    for (const [run, row] of this.rows) row.ariaCurrent = run === this.cell.value;
     const choice = { cell: this.cell.value, pick: this.pick };
     history.replaceState({ ...history.state, [this.number]: choice }, "");
 
@@ -107,9 +134,11 @@ class Player {
 
   open(clip) {
     this.clip = clip;
-    const gaps = clip.stride > 1 ? `. The page holds one move in ${clip.stride}.` : "";
-    this.about.textContent = this.game.textContent + gaps;
+    const gaps = clip.stride > 1 ? `The page holds one move in ${clip.stride}.` : "";
+    const description = this.game.textContent;
+    this.about.textContent = gaps ? description.replace(/([^.])$/, "$1.") + ` ${gaps}` : description;
     this.key.replaceChildren(...clip.key.map(createKeyEntry));
+    this.turningPoint.hidden = !clip.isTurningPoint;
     this.scrub.max = clip.lastIndex;
     if (!this.isSpeedChosen) {
       const isFastEnough = (speed) => speed * DEFAULT_SECONDS >= clip.moves;

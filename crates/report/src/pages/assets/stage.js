@@ -1,7 +1,7 @@
 // Paints a clip's frames on a canvas. It knows no game and no shape.
 
 /** Cards and text are never drawn smaller than this, but scroll. */
-const MIN_SCALE = 0.6;
+const MIN_SCALE = 0.5;
 const MAX_SCALE = 1.25;
 
 /** Sizes a canvas in the screen's own pixels, and gives a context in a drawing's units. */

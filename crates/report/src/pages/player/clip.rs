@@ -52,6 +52,7 @@ impl Clip {
 }
 
 #[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
 struct ClipData {
     moves: usize,
     /// The moves between two frames.
@@ -59,6 +60,8 @@ struct ClipData {
     /// By how many moves the first stride is short, so that a frame falls on `start`.
     lead: usize,
     start: usize,
+    /// Whether the game turned there.
+    is_turning_point: bool,
     /// The number of the key among the resources.
     key: usize,
     /// In the order of first use.
@@ -70,19 +73,20 @@ struct ClipData {
 
 fn encode(game: &GameFrames, start: usize, stride: usize, resources: &mut Resources) -> String {
     let moves = game.move_count();
-    let surface = game.surface();
-    let key = resources.add_key(game.key(), surface);
+    let look = game.look();
+    let key = resources.add_key(game.key(), look.surface);
 
     let lead = (stride - start % stride) % stride;
     let indices = (0..moves + lead).step_by(stride).map(|index| index.saturating_sub(lead));
-    let mut slots = Slots::new(resources, surface);
+    let mut slots = Slots::new(resources, look);
     let mut encoder = DeltaEncoder::default();
     for index in indices.chain([moves]) {
-        encoder.add_frame(slots.update(game.frame(index)));
+        encoder.add_frame(slots.update(game.frame(index), game.marks(index)));
     }
 
     let DeltaEncoder { parts, changes, .. } = encoder;
-    let data = ClipData { moves, stride, lead, start, key, parts, changes };
+    let is_turning_point = game.turning_point() == Some(start);
+    let data = ClipData { moves, stride, lead, start, is_turning_point, key, parts, changes };
     pack(&serde_json::to_string(&data).expect("numbers and texts are valid JSON"))
 }
 

@@ -42,9 +42,9 @@ pub fn player(menu: &[MenuEntry]) -> Markup {
     if menu.is_empty() { Markup::default() } else { markup(menu, true) }
 }
 
-/// A player for just one game.
-pub fn single_game_player(clip: Clip) -> Markup {
-    let game = PlayerGame { clip, picks: Vec::new(), description: String::new() };
+/// A player for just one game, below a description that may be empty.
+pub fn single_game_player(clip: Clip, description: &str) -> Markup {
+    let game = PlayerGame { clip, picks: Vec::new(), description: description.to_owned() };
     markup(&[MenuEntry { number: 0, label: String::new(), games: vec![game] }], false)
 }
 
@@ -52,7 +52,7 @@ fn markup(menu: &[MenuEntry], shows_menu: bool) -> Markup {
     html! {
         div.player tabindex="0" role="group" aria-label="Replay" {
             div.row hidden[!shows_menu] {
-                select.cell aria-label="Cell" autocomplete="off" {
+                select.cell aria-label="What to show" autocomplete="off" {
                     @for entry in menu {
                         option value=(entry.number) { (entry.label) }
                     }
@@ -71,6 +71,7 @@ fn markup(menu: &[MenuEntry], shows_menu: bool) -> Markup {
                 button.play { "Play" }
                 button.back aria-label="One move back" { "‹" }
                 button.forward aria-label="One move forward" { "›" }
+                button.turning-point hidden title="Key: T" { "Turning point" }
                 input.scrub type="range" min="0" max="0" value="0" aria-label="Move" autocomplete="off";
                 output.position {}
                 select.speed aria-label="Speed" autocomplete="off" {}

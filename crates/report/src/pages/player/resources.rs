@@ -54,8 +54,8 @@ impl Resources {
 
     pub(super) fn add_key(&mut self, key: &[KeyEntry], surface: Surface) -> usize {
         let mut entries = Vec::new();
-        for KeyEntry { tile, text } in key {
-            let icon = tile.map(|tile| self.add_drawing(&key_icon(tile, surface).elements));
+        for KeyEntry { icon, text } in key {
+            let icon = icon.map(|icon| self.add_drawing(&key_icon(icon, surface).elements));
             entries.push(json!({ "text": text, "icon": icon, "size": ICON_SIZE }));
         }
         self.add(&Json::Array(entries))

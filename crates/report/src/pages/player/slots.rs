@@ -5,11 +5,11 @@
 
 use std::collections::HashMap;
 
-use arena_core::model::{Frame, Picture, Tile};
+use arena_core::model::{Frame, MoveMark, Picture, Tile};
 use serde::Serialize;
 
 use super::Resources;
-use crate::frames::{Board, Piece, Scene, Surface};
+use crate::frames::{Board, Look, Piece, Scene};
 
 const CAPTION_SLOT: usize = 0;
 const LAYOUT_SLOT: usize = 1;
@@ -39,7 +39,7 @@ impl Change {
 /// What the player shows, as of the last frame.
 pub struct Slots<'a> {
     resources: &'a mut Resources,
-    surface: Surface,
+    look: Look,
     parts: Vec<Option<Part>>,
     /// The last picture, if it was a grid.
     grid: Option<Grid>,
@@ -48,21 +48,22 @@ pub struct Slots<'a> {
 struct Grid {
     board: Board,
     tiles: Vec<Tile>,
+    marks: Vec<MoveMark>,
     pieces: Vec<Option<Piece>>,
     /// The number of each piece's drawing.
     sprites: HashMap<Piece, usize>,
 }
 
 impl<'a> Slots<'a> {
-    pub fn new(resources: &'a mut Resources, surface: Surface) -> Self {
-        Self { resources, surface, parts: Vec::new(), grid: None }
+    pub fn new(resources: &'a mut Resources, look: Look) -> Self {
+        Self { resources, look, parts: Vec::new(), grid: None }
     }
 
     /// Moves on to a frame, and returns how it differs from the one before.
-    pub fn update(&mut self, frame: Frame) -> Vec<Change> {
+    pub fn update(&mut self, frame: Frame, marks: &[MoveMark]) -> Vec<Change> {
         let mut candidates = match frame.picture {
-            Picture::Grid { width, tiles } => self.grid_changes(width, tiles),
-            picture => self.element_changes(&picture),
+            Picture::Grid { width, tiles } => self.grid_changes(width, tiles, marks),
+            picture => self.element_changes(&picture, marks),
         };
         candidates.push(Change { slot: CAPTION_SLOT, part: Part::Caption(frame.caption) });
 
@@ -80,9 +81,9 @@ impl<'a> Slots<'a> {
     }
 
     /// Every slot of a picture that is no grid.
-    fn element_changes(&mut self, picture: &Picture) -> Vec<Change> {
+    fn element_changes(&mut self, picture: &Picture, marks: &[MoveMark]) -> Vec<Change> {
         self.grid = None;
-        let drawing = Scene::new(picture, self.surface).background;
+        let drawing = Scene::new(picture, marks, self.look).background;
         let layout = self.resources.add_free_layout(&drawing);
         let mut changes = Vec::new();
         for (index, element) in drawing.elements.into_iter().enumerate() {
@@ -94,12 +95,16 @@ impl<'a> Slots<'a> {
     }
 
     /// A long game has many frames, so only the pieces around changed tiles are looked at.
-    fn grid_changes(&mut self, width: usize, tiles: Vec<Tile>) -> Vec<Change> {
-        let board = Board::new(width, tiles.len(), self.surface);
+    fn grid_changes(&mut self, width: usize, tiles: Vec<Tile>, marks: &[MoveMark]) -> Vec<Change> {
+        let board = Board::new(width, tiles.len(), self.look);
         let mut changes = Vec::new();
         let mut stale = Vec::new();
         let grid = match &mut self.grid {
-            Some(grid) if grid.board == board && grid.tiles.len() == tiles.len() => {
+            Some(grid)
+                if grid.board == board
+                    && grid.tiles.len() == tiles.len()
+                    && grid.marks == marks =>
+            {
                 for (index, (old, new)) in grid.tiles.iter().zip(&tiles).enumerate() {
                     if old != new {
                         stale.extend(board.neighbourhood(index).filter(|&near| near < tiles.len()));
@@ -113,12 +118,18 @@ impl<'a> Slots<'a> {
                 changes.push(Change::resource(LAYOUT_SLOT, layout));
                 stale.extend(0..tiles.len());
                 let pieces = vec![None; tiles.len()];
-                other.insert(Grid { board, tiles, pieces, sprites: HashMap::new() })
+                other.insert(Grid {
+                    board,
+                    tiles,
+                    marks: marks.to_vec(),
+                    pieces,
+                    sprites: HashMap::new(),
+                })
             }
         };
 
         for index in stale {
-            let piece = board.piece(&grid.tiles, index);
+            let piece = board.piece(&grid.tiles, marks, index);
             if grid.pieces[index] != Some(piece) {
                 grid.pieces[index] = Some(piece);
                 let add_sprite = || self.resources.add_drawing(&board.sprite(piece).elements);
