@@ -12,8 +12,6 @@ const MIN_TILE_SIZE: f64 = 2.0;
 const MAX_TILE_SIZE: f64 = 96.0;
 /// The margin that holds the numbers of the rows and columns.
 const NUMBER_MARGIN: f64 = 22.0;
-/// Closer numbers would touch, so some are left out.
-const NUMBER_SPACING: f64 = 18.0;
 const MIN_NUMBER_SIZE: f64 = 12.0;
 const MAX_NUMBER_SIZE: f64 = 16.0;
 
@@ -110,7 +108,7 @@ impl Board {
         let size = (self.tile_size / 2.0).clamp(MIN_NUMBER_SIZE, MAX_NUMBER_SIZE);
         let style = TextStyle::new(size, self.surface.number_colour()).aligned(Align::Middle);
         let middle = |number: usize| margin + self.tile_size * (number as f64 + 0.5);
-        let stride = (NUMBER_SPACING / self.tile_size).ceil() as usize;
+        let stride = (NUMBER_MARGIN / self.tile_size).ceil() as usize;
         for x in (0..self.columns).step_by(stride) {
             drawing.text([middle(x), margin - 5.0], style, &x.to_string());
         }

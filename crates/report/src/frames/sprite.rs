@@ -26,7 +26,9 @@ impl Board {
         draw_grid_lines(piece, self.surface, size, &mut sprite);
         draw_shape(piece, self.surface, &mut sprite);
         if let Some(kind) = piece.mark {
-            sprite.append(marks::outline(kind, self.surface));
+            // At full size, it would pass for an X or an O.
+            let scale = if self.surface == Surface::Paper { 0.5 } else { 1.0 };
+            sprite.place(&marks::outline(kind, self.surface), CENTRE, scale);
         }
 
         let mut drawing = Drawing::new(size, size);

@@ -36,7 +36,7 @@ class Player {
     this.play.onclick = () => this.setPlaying(!this.isPlaying);
     this.back.onclick = () => this.pauseAt(this.index - 1);
     this.forward.onclick = () => this.pauseAt(this.index + 1);
-    this.turningPoint.onclick = () => this.pauseAt(this.clip?.startIndex);
+    this.turningPoint.onclick = () => this.goToTurningPoint();
     this.scrub.oninput = () => this.pauseAt(this.scrub.valueAsNumber);
     this.speed.onchange = () => (this.isSpeedChosen = true);
     this.root.onkeydown = (event) => this.onKey(event);
@@ -86,6 +86,10 @@ class Player {
     this.root.focus({ preventScroll: true });
   }
 
+  goToTurningPoint() {
+    if (this.clip?.isTurningPoint) this.pauseAt(this.clip.startIndex);
+  }
+
   onKey(event) {
     const action = {
       " ": () => this.play.click(),
@@ -95,8 +99,8 @@ class Player {
       ArrowDown: () => this.changeSpeed(-1),
       Home: () => this.pauseAt(0),
       End: () => this.pauseAt(Infinity),
-      t: () => this.clip?.isTurningPoint && this.turningPoint.click(),
-    }[event.key.length === 1 ? event.key.toLowerCase() : event.key];
+      t: () => this.goToTurningPoint(),
+    }[event.key];
     const belongsToControl = event.target.matches(event.key === " " ? "select, button" : "select");
     if (!action || belongsToControl || event.altKey || event.ctrlKey || event.metaKey) return;
     event.preventDefault();
@@ -134,9 +138,8 @@ class Player {
 
   open(clip) {
     this.clip = clip;
-    const gaps = clip.stride > 1 ? `The page holds one move in ${clip.stride}.` : "";
-    const description = this.game.textContent;
-    this.about.textContent = gaps ? description.replace(/([^.])$/, "$1.") + ` ${gaps}` : description;
+    const gaps = clip.stride > 1 ? ` (The page holds one move in ${clip.stride}.)` : "";
+    this.about.textContent = this.game.textContent + gaps;
     this.key.replaceChildren(...clip.key.map(createKeyEntry));
     this.turningPoint.hidden = !clip.isTurningPoint;
     this.scrub.max = clip.lastIndex;

@@ -71,7 +71,7 @@ fn markup(menu: &[MenuEntry], shows_menu: bool) -> Markup {
                 button.play { "Play" }
                 button.back aria-label="One move back" { "‹" }
                 button.forward aria-label="One move forward" { "›" }
-                button.turning-point hidden title="Key: T" { "Turning point" }
+                button.turning-point hidden title="Key: t" { "Turning point" }
                 input.scrub type="range" min="0" max="0" value="0" aria-label="Move" autocomplete="off";
                 output.position {}
                 select.speed aria-label="Speed" autocomplete="off" {}
