@@ -86,11 +86,12 @@ fn expert_beats_the_best_known_figures() {
 
 /// The optima are exact, by dynamic programming over every body.
 #[test]
-fn expert_is_within_a_tenth_of_the_optimum_on_solved_boards() {
-    for (width, height, optimum) in [(4, 4, 40.89), (5, 4, 58.80), (6, 4, 79.53), (5, 5, 91.23)] {
-        let row = play("type = 'expert'", &format!("width = {width}\nheight = {height}"), 2000);
+fn expert_is_within_a_twentieth_of_the_optimum_on_solved_boards() {
+    let boards = [(4, 4, 40.89), (5, 4, 58.80), (6, 4, 79.53), (5, 5, 91.23)];
+    for ((width, height, optimum), runs) in boards.into_iter().zip([2000, 2000, 2000, 200]) {
+        let row = play("type = 'expert'", &format!("width = {width}\nheight = {height}"), runs);
         assert_eq!(row.number("completion_rate"), 1.0);
-        assert!(row.number("avg_steps_lo") < 1.1 * optimum, "{row:?}");
+        assert!(row.number("avg_steps_lo") < 1.05 * optimum, "{row:?}");
         assert!(row.number("avg_steps_hi") > optimum, "{row:?}");
     }
 }

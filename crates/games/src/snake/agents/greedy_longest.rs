@@ -7,12 +7,14 @@
 //! 5. If there is none, move away from the food.
 
 use std::cmp::Reverse;
+use std::hint::select_unpredictable;
 
 use arena_core::model::{Agent, AgentType, Context, Fault};
 
 use super::fallback_move;
 use super::flood::FloodFill;
-use crate::snake::rules::square_set::SquareSet;
+use super::layers::Layers;
+use crate::snake::rules::square_set::{SquareSet, bit};
 use crate::snake::{Snake, Square, State};
 
 pub(super) fn agent_type() -> AgentType<Snake> {
@@ -31,6 +33,7 @@ struct Node {
 
 struct GreedyLongest {
     flood: FloodFill,
+    layers: Layers,
     /// The open squares that a search or a path has not used yet.
     unused: SquareSet,
     queue: Vec<Node>,
@@ -42,14 +45,35 @@ impl GreedyLongest {
     fn new(game: &Snake) -> Self {
         Self {
             flood: FloodFill::new(game),
+            layers: Layers::new(),
             unused: game.floor.clone(),
             queue: vec![Node::default(); game.area() + 1],
             path: Vec::with_capacity(game.area()),
         }
     }
 
-    /// Searches breadth first, and says whether `self.path` now leads to the target.
+    /// Says whether `self.path` now leads to the target. Of the shortest paths it is the first, in
+    /// the order right, left, down, up.
     fn find_shortest_path(&mut self, game: &Snake, state: &State, target: Square) -> bool {
+        let Some(open) = state.open().as_bitboard() else {
+            return self.search_breadth_first(game, state, target);
+        };
+        let Some(length) = self.layers.fill(game, open, state.head(), target) else {
+            return false;
+        };
+
+        let mut end = state.head();
+        self.path.clear();
+        self.path.extend(self.layers.along_route(length).map(|layer| {
+            // Which move nears the target is hard to predict, so this does not branch on it.
+            let nearer = |other, next| select_unpredictable(layer & bit(next) != 0, next, other);
+            end = game.around(end).into_iter().rfold(end, nearer);
+            end
+        }));
+        true
+    }
+
+    fn search_breadth_first(&mut self, game: &Snake, state: &State, target: Square) -> bool {
         self.unused.copy_from(state.open());
         self.unused.remove(state.head());
         self.queue[0] = Node { square: state.head(), parent: 0 };

@@ -6,6 +6,7 @@ mod expert;
 mod flood;
 mod greedy;
 mod greedy_longest;
+mod layers;
 
 #[cfg(test)]
 mod tests;

@@ -70,6 +70,12 @@ impl Snake {
         self.width * self.height
     }
 
+    /// Whether both sides are odd, so that no cycle passes every square.
+    #[inline]
+    pub(crate) fn is_odd(&self) -> bool {
+        self.area() % 2 == 1
+    }
+
     /// The square at (x, y), if that is on the board.
     pub fn cell(&self, x: usize, y: usize) -> Option<Square> {
         (x < self.width && y < self.height).then(|| self.at(x, y))

@@ -6,7 +6,7 @@
 use std::hint::select_unpredictable;
 
 use super::is_direct;
-use crate::snake::rules::square_set::{beside, bit};
+use crate::snake::agents::layers::Layers;
 use crate::snake::{Snake, Square, State};
 
 const SQUARES: usize = 128;
@@ -20,12 +20,7 @@ const TAIL_SHIFT: usize = 56;
 const MOVES_MASK: Candidate = (1 << TAIL_SHIFT) - (1 << 8);
 
 pub(super) struct BitboardSearch {
-    /// The open squares at each distance from the food.
-    layers: [u128; SQUARES],
-    /// The last region in which the food was out of reach, and the squares around it. While those
-    /// stay closed, no fill is needed.
-    enclosure: u128,
-    boundary: u128,
+    layers: Layers,
     /// By square: the moves of the route that reached it, and the square before it on that route.
     moves: [u8; 256],
     parent: [Square; 256],
@@ -37,9 +32,7 @@ pub(super) struct BitboardSearch {
 impl BitboardSearch {
     pub fn new() -> Self {
         Self {
-            layers: [0; _],
-            enclosure: 0,
-            boundary: 0,
+            layers: Layers::new(),
             moves: [0; _],
             parent: [Square::default(); _],
             best: OpenList::EMPTY,
@@ -51,7 +44,8 @@ impl BitboardSearch {
     /// or the route too long.
     #[inline]
     pub fn find(&mut self, game: &Snake, state: &State, route: &mut Vec<Square>) -> Option<bool> {
-        let Some(length) = self.flood(game, state, state.open().as_bitboard()?) else {
+        let open = state.open().as_bitboard()?;
+        let Some(length) = self.layers.fill(game, open, state.head(), state.food()) else {
             return Some(false);
         };
 
@@ -71,37 +65,6 @@ impl BitboardSearch {
         Some(true)
     }
 
-    /// Fills the layers, and gives the head's distance.
-    #[inline]
-    fn flood(&mut self, game: &Snake, state: &State, open: u128) -> Option<usize> {
-        let head = bit(state.head());
-        let food = bit(state.food());
-        let may_be_open = head & (self.enclosure | self.boundary) | open & self.boundary != 0;
-        if (food & self.enclosure != 0) & !may_be_open {
-            return None;
-        }
-
-        let beside_head = game.beside(state.head());
-        let mut layer = food;
-        let mut unseen = open ^ food;
-        for distance in 0..SQUARES {
-            self.layers[distance] = layer;
-            if layer & beside_head != 0 {
-                return Some(distance + 1);
-            }
-
-            layer = beside(layer, game.stride()) & unseen;
-            unseen ^= layer;
-            if layer == 0 {
-                break;
-            }
-        }
-
-        self.enclosure = open ^ unseen;
-        self.boundary = beside(self.enclosure, game.stride()) & !self.enclosure;
-        None
-    }
-
     /// The direct route that takes the least square of each layer.
     #[inline]
     fn follow_least_squares(
@@ -112,7 +75,7 @@ impl BitboardSearch {
         route: &mut Vec<Square>,
     ) {
         let mut end = head;
-        route.extend(self.layers[..length].iter().rev().map(|layer| {
+        route.extend(self.layers.along_route(length).map(|layer| {
             end = Square((game.beside(end) & layer).trailing_zeros() as u16);
             end
         }));
@@ -141,7 +104,7 @@ impl BitboardSearch {
                 1 => None,
                 body => Some((2..body).fold(from, |square, _| self.parent[square.index() % 256])),
             };
-            let mut ends = game.beside(from) & self.layers[length - moves] & unreached;
+            let mut ends = game.beside(from) & self.layers.at(length - moves) & unreached;
             unreached ^= ends;
 
             let (x, y) = game.coordinates(from);

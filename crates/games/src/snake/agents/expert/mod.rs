@@ -1,31 +1,32 @@
 //! `expert`: a beam search for routes to the food, restricted to those that provably keep a win.
 //!
-//! Each of two planners keeps an invariant under which the snake can reach any later food:
-//!
-//! - [`cycles`] keeps the body on a cycle cover that can be merged into a Hamiltonian cycle.
-//! - [`streets`], for large boards, keeps it on a fixed network of one-way streets.
-//!
-//! Both choose the route with the least cost: its length, plus an estimate of the moves that the
-//! resulting position will cost later.
+//! - A [`cover`] of the board by disjoint cycles holds the body, and [`matching`] repairs it as the
+//!   snake moves. If its cycles [`merge`] into one, the snake can reach any later food.
+//! - A [`beam`] of partial routes, each with a cover, finds [`routes`] to the food.
+//! - The [`planner`] takes the route with the least cost: its length, plus what [`heuristics`] and
+//!   [`distances`] expect the position after it to cost.
+//! - That estimate misjudges the end of a game on an odd board, so there a [`lookahead`] decides.
 
-mod candidate;
-mod cycles;
-mod streets;
+mod beam;
+mod cover;
+mod distances;
+mod heuristics;
+mod lookahead;
+mod matching;
+mod merge;
+mod planner;
+mod routes;
 #[cfg(test)]
 mod tests;
 
 use arena_core::model::{Agent, AgentType, Context, Fault, Param, Seat};
 
-use self::cycles::CyclePlanner;
-use self::streets::StreetPlanner;
+use self::lookahead::Lookahead;
+use self::planner::{Plan, Planner};
 use super::greedy::Greedy;
 use crate::snake::{Snake, Square, State};
 
-const DEFAULT_BUDGET: usize = 16;
-
-/// The largest area for [`cycles`]. Each of its partial routes carries a copy of the board, so on
-/// larger boards it is many times slower than [`streets`].
-const MAX_AREA_FOR_CYCLES: usize = 1000;
+const DEFAULT_BUDGET: usize = 6;
 
 /// A number of moves from now.
 type Time = u16;
@@ -43,46 +44,62 @@ pub(super) fn agent_type() -> AgentType<Snake> {
         .params([Param::int("budget", 1..=1000, budget).default(DEFAULT_BUDGET as i64)])
         .counters(&["nodes"])
         .keeps_moves()
-        .revision(2)
+        .revision(3)
 }
 
-/// Plans routes to the food. A planner cannot lose a game that it has played from the start.
-trait Planner: Send {
-    /// Forgets the previous game.
-    fn reset(&mut self) {}
+/// Counts the plans asked for since the snake last grew.
+#[derive(Default)]
+struct Attempts {
+    length: usize,
+    count: u32,
+}
 
-    /// Writes a route, last move first. At least two squares must be free. The route may stay empty
-    /// in a position that the planner's own play did not lead to.
-    fn plan(&mut self, game: &Snake, state: &State, route: &mut Vec<Square>, context: &mut Context);
+impl Attempts {
+    /// Adds an attempt at this length, and returns its number from 1.
+    fn add(&mut self, length: usize) -> u32 {
+        if self.length != length {
+            *self = Self { length, count: 0 };
+        }
+        self.count += 1;
+        self.count
+    }
 }
 
 struct Expert {
-    planner: Box<dyn Planner>,
-    /// The moves planned, last first.
-    route: Vec<Square>,
-    /// Plays while the planner finds no route.
+    planner: Planner,
+    lookahead: Lookahead,
+    /// Its route holds the moves that are still to be made.
+    plan: Plan,
+    attempts: Attempts,
+    /// Plays while there is no route, which happens only in a position from elsewhere.
     fallback: Greedy,
 }
 
 impl Expert {
     fn new(game: &Snake, budget: usize) -> Self {
-        if game.area() <= MAX_AREA_FOR_CYCLES {
-            Self::with_planner(game, Box::new(CyclePlanner::new(game, budget)))
-        } else {
-            Self::with_planner(game, Box::new(StreetPlanner::new(game, budget)))
+        Self {
+            planner: Planner::new(game, budget),
+            lookahead: Lookahead::new(budget),
+            plan: Plan::new(game),
+            attempts: Attempts::default(),
+            fallback: Greedy::new(game, game.area()),
         }
     }
 
-    fn with_planner(game: &Snake, planner: Box<dyn Planner>) -> Self {
-        let route = Vec::with_capacity(game.area());
-        Self { planner, route, fallback: Greedy::new(game, game.area()) }
+    fn plan_route(&mut self, game: &Snake, state: &State, context: &mut Context) {
+        let Self { planner, lookahead, plan, .. } = self;
+        if let Some(chosen) = lookahead.choose(planner, game, state, plan, context) {
+            *plan = chosen;
+        } else {
+            planner.plan(game, state, plan, context);
+        }
     }
 }
 
 impl Agent<Snake> for Expert {
-    fn start(&mut self, _: &Snake, _: Seat, _: &mut Context) -> Result<(), Fault> {
-        self.planner.reset();
-        self.route.clear();
+    fn start(&mut self, game: &Snake, _: Seat, _: &mut Context) -> Result<(), Fault> {
+        self.plan = Plan::new(game);
+        self.attempts = Attempts::default();
         Ok(())
     }
 
@@ -92,16 +109,15 @@ impl Agent<Snake> for Expert {
         state: &State,
         context: &mut Context,
     ) -> Result<Square, Fault> {
-        // With one square free, the snake can only follow its tail until it passes the food.
         if state.length() + 1 == game.area() {
-            let wins = game.are_adjacent(state.head(), state.food());
-            return Ok(if wins { state.food() } else { state.tail() });
+            return Ok(towards_last_food(game, state));
         }
 
-        if self.route.is_empty() {
-            self.planner.plan(game, state, &mut self.route, context);
+        // A position without a route may be lost, so retries back off exponentially.
+        if self.plan.route.is_empty() && self.attempts.add(state.length()).is_power_of_two() {
+            self.plan_route(game, state, context);
         }
-        if let Some(next) = self.route.pop() {
+        if let Some(next) = self.plan.route.pop() {
             return Ok(next);
         }
         self.fallback.start(game, 0, context)?;
@@ -109,13 +125,7 @@ impl Agent<Snake> for Expert {
     }
 }
 
-/// Both planners tile the board with 2×2 blocks; along an odd side the first blocks are 3 wide.
-/// Returns the first and last coordinate of the block that holds `coordinate`.
-fn block_span(coordinate: usize, side: usize) -> (usize, usize) {
-    let odd = side % 2;
-    if coordinate < 2 + odd {
-        return (0, 1 + odd);
-    }
-    let first = coordinate - (coordinate + odd) % 2;
-    (first, first + 1)
+/// With one square free, the snake can only follow its tail until it passes the food.
+fn towards_last_food(game: &Snake, state: &State) -> Square {
+    if game.are_adjacent(state.head(), state.food()) { state.food() } else { state.tail() }
 }

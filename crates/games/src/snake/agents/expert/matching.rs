@@ -6,8 +6,8 @@
 
 use std::mem::{replace, swap};
 
-use super::cover::{Cover, CoverPool, Slot};
-use crate::snake::agents::expert::{NEVER, NO_SQUARE, Time};
+use super::cover::{Cover, Slot};
+use super::{NEVER, NO_SQUARE, Time};
 use crate::snake::{Snake, Square, State};
 
 /// How many squares are tried as the new uncovered square.
@@ -16,6 +16,7 @@ const MAX_UNCOVERED_TRIED: usize = 16;
 /// A node of the search for an augmenting path: a square that needs a new successor, because the
 /// node at index `parent` of the queue takes its old one.
 #[derive(Clone, Copy, Default)]
+#[repr(align(8))]
 struct PathNode {
     square: Square,
     old_successor: Square,
@@ -50,13 +51,7 @@ impl Matcher {
     /// Forces the body's edges into a cover, from the head backwards, until one does not fit.
     /// Returns the least horizon at which all fixed edges are in place, which is 1 if the whole
     /// body fits.
-    pub fn fit_body(
-        &mut self,
-        game: &Snake,
-        pool: &mut CoverPool,
-        cover: &mut Cover,
-        state: &State,
-    ) -> Time {
+    pub fn fit_body(&mut self, game: &Snake, cover: &mut Cover, state: &State) -> Time {
         // This frees every square.
         cover.advance(NEVER);
 
@@ -64,7 +59,7 @@ impl Matcher {
         let head = state.head();
         if head == cover.uncovered {
             for to in game.neighbours(head) {
-                if self.try_add_edge(game, pool, cover, head, to) {
+                if self.try_add_edge(game, cover, head, to) {
                     break;
                 }
             }
@@ -74,7 +69,7 @@ impl Matcher {
         let edges = state.body().skip(1).zip(state.body());
         for ((from, to), opens_at) in edges.zip((2..=state.length() as Time).rev()) {
             cover[to].opens_at = opens_at;
-            if cover[to].predecessor != from && !self.try_add_edge(game, pool, cover, from, to) {
+            if cover[to].predecessor != from && !self.try_add_edge(game, cover, from, to) {
                 horizon = opens_at;
                 break;
             }
@@ -90,20 +85,17 @@ impl Matcher {
     pub fn try_add_edge(
         &mut self,
         game: &Snake,
-        pool: &mut CoverPool,
         cover: &mut Cover,
         from: Square,
         to: Square,
     ) -> bool {
         self.max_expansions = game.area();
-        let mut trial = pool.copy_of(cover);
+        let mut trial = cover.clone();
         let fits = self.move_head(game, &mut trial, from, to, NEVER, 1);
         if fits {
             trial[to].opens_at = cover[to].opens_at;
-            swap(cover, &mut trial);
+            *cover = trial;
         }
-
-        pool.recycle(trial);
         fits
     }
 
@@ -211,7 +203,8 @@ impl Matcher {
         true
     }
 
-    /// A breadth-first search along alternating paths. Returns the index of a node next to `goal`.
+    /// A breadth-first search along alternating paths. Returns the index of a later node than
+    /// `start` that is next to `goal`.
     fn find_path(
         &mut self,
         game: &Snake,
@@ -221,28 +214,36 @@ impl Matcher {
         horizon: Time,
     ) -> Option<usize> {
         self.search_id += 1;
+        let search_id = self.search_id;
         let queue = &mut self.queue[..];
-        let visited_in = &mut self.visited_in[..];
         let slots = &*cover.slots;
+        let visited_in = &mut self.visited_in[..slots.len()];
+        let has_goal = goal != NO_SQUARE;
         queue[0].square = start;
 
         let mut expanded = 0;
         let mut queued = 1;
         while expanded < queued.min(self.max_expansions) {
             let square = queue[expanded].square;
-            if game.are_adjacent(square, goal) & (goal != NO_SQUARE) {
-                return Some(expanded);
-            }
+            let first_new = queued;
             // Whether a neighbour is new is hard to predict, so this does not branch on it.
-            for old_successor in game.around(square) {
+            let children = game.around(square).map(|old_successor| {
                 let Slot { opens_at, predecessor } = slots[old_successor.index()];
-                let is_new = visited_in[old_successor.index()] != self.search_id;
-                visited_in[old_successor.index()] = self.search_id;
-                queue[queued] =
-                    PathNode { square: predecessor, old_successor, parent: expanded as u16 };
-                queued += usize::from(is_new & (opens_at <= horizon) & (predecessor != NO_SQUARE));
+                let is_new = visited_in[old_successor.index()] != search_id;
+                let node = PathNode { square: predecessor, old_successor, parent: expanded as u16 };
+                (node, is_new & (opens_at <= horizon) & (predecessor != NO_SQUARE))
+            });
+            for (node, is_wanted) in children {
+                visited_in[node.old_successor.index()] = search_id;
+                queue[queued] = node;
+                queued += usize::from(is_wanted);
             }
             expanded += 1;
+
+            let is_last = |node: &PathNode| game.are_adjacent(node.square, goal) & has_goal;
+            if let Some(index) = queue[first_new..queued].iter().position(is_last) {
+                return Some(first_new + index);
+            }
         }
 
         self.queued = queued;

@@ -4,7 +4,7 @@ use std::hint::select_unpredictable;
 
 use itertools::iproduct;
 
-use crate::snake::agents::expert::{NEVER, NO_SQUARE, Time, block_span};
+use super::{NEVER, NO_SQUARE, Time};
 use crate::snake::{Snake, Square};
 
 /// What a [`Cover`] knows of one square.
@@ -21,7 +21,6 @@ pub(super) struct Slot {
 /// A search's *horizon* is the earliest move at which the snake can eat. A square that opens after
 /// the horizon is still part of the body then, so the edge into it is fixed. Other edges may
 /// change.
-#[derive(Clone, Default)]
 pub(super) struct Cover {
     pub slots: Box<[Slot]>,
     /// Cycles have even lengths, so on a board of odd area one square lies on none.
@@ -58,11 +57,6 @@ impl Cover {
         cover
     }
 
-    pub fn copy_from(&mut self, other: &Self) {
-        self.slots.copy_from_slice(&other.slots);
-        self.uncovered = other.uncovered;
-    }
-
     /// The square after `square` on its cycle.
     #[inline]
     pub fn successor(&self, game: &Snake, square: Square) -> Square {
@@ -82,6 +76,19 @@ impl Cover {
     }
 }
 
+impl Clone for Cover {
+    fn clone(&self) -> Self {
+        Self { slots: self.slots.clone(), uncovered: self.uncovered }
+    }
+
+    /// Reuses the memory. Both covers must be of one board.
+    #[inline]
+    fn clone_from(&mut self, other: &Self) {
+        self.slots.copy_from_slice(&other.slots);
+        self.uncovered = other.uncovered;
+    }
+}
+
 impl std::ops::Index<Square> for Cover {
     type Output = Slot;
 
@@ -98,23 +105,13 @@ impl std::ops::IndexMut<Square> for Cover {
     }
 }
 
-/// Covers that are no longer needed, kept so that a search need not allocate.
-#[derive(Default)]
-pub(super) struct CoverPool(Vec<Cover>);
-
-impl CoverPool {
-    #[inline]
-    pub fn copy_of(&mut self, cover: &Cover) -> Cover {
-        let Some(mut copy) = self.0.pop() else { return cover.clone() };
-        copy.copy_from(cover);
-        copy
+/// The board is tiled with 2×2 blocks; along an odd side the first blocks are 3 wide. Returns the
+/// first and last coordinate of the block that holds `coordinate`.
+fn block_span(coordinate: usize, side: usize) -> (usize, usize) {
+    let odd = side % 2;
+    if coordinate < 2 + odd {
+        return (0, 1 + odd);
     }
-
-    /// Takes a cover back, unless it is the empty one that [`std::mem::take`] leaves.
-    #[inline]
-    pub fn recycle(&mut self, cover: Cover) {
-        if !cover.slots.is_empty() {
-            self.0.push(cover);
-        }
-    }
+    let first = coordinate - (coordinate + odd) % 2;
+    (first, first + 1)
 }

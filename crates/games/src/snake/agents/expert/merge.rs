@@ -19,15 +19,16 @@
 
 use std::mem::swap;
 
-use super::cover::{Cover, CoverPool};
+use super::NO_SQUARE;
+use super::cover::{Cover, Slot};
 use super::matching::Matcher;
-use crate::snake::agents::expert::NO_SQUARE;
 use crate::snake::{Snake, Square};
 
 /// How often the cycles that a walk misses are rewired before a cover is given up.
 const MAX_REWIRINGS: usize = 4;
 
 #[derive(Clone, Copy, Default)]
+#[repr(align(8))]
 struct Vertex {
     predecessor: Square,
     successor: Square,
@@ -51,7 +52,6 @@ impl Merger {
         &mut self,
         game: &Snake,
         matcher: &mut Matcher,
-        pool: &mut CoverPool,
         cover: &mut Cover,
         head: Square,
     ) -> bool {
@@ -64,7 +64,7 @@ impl Merger {
             if self.is_mergeable(game, cover, head) {
                 return true;
             }
-            if !self.rewire(game, matcher, pool, cover, attempt) {
+            if !self.rewire(game, matcher, cover, attempt) {
                 break;
             }
         }
@@ -149,7 +149,6 @@ impl Merger {
         &self,
         game: &Snake,
         matcher: &mut Matcher,
-        pool: &mut CoverPool,
         cover: &mut Cover,
         attempt: usize,
     ) -> bool {
@@ -167,7 +166,7 @@ impl Merger {
         }
 
         for &(from, to) in edges.iter().cycle().skip(attempt).take(edges.len()) {
-            if matcher.try_add_edge(game, pool, cover, from, to) {
+            if matcher.try_add_edge(game, cover, from, to) {
                 return true;
             }
         }
@@ -175,7 +174,7 @@ impl Merger {
     }
 
     /// One move of a walk. The squares are named as in the picture above.
-    #[inline]
+    #[inline(always)]
     fn step(&mut self, game: &Snake, a: Square) -> Square {
         let b = self.vertices[a.index()].successor;
         let side = if a.0.abs_diff(b.0) == 1 { game.stride() as u16 } else { 1 };
@@ -196,6 +195,7 @@ impl Merger {
     }
 
     /// Marks the cycle through a square as merged, and reverses it if asked to.
+    #[inline(never)]
     fn mark_merged(&mut self, mut square: Square, reverse: bool) {
         loop {
             let vertex = &mut self.vertices[square.index()];
@@ -216,9 +216,11 @@ impl Merger {
     }
 
     fn load(&mut self, cover: &Cover, head: Square) {
-        for (index, slot) in cover.slots.iter().enumerate() {
-            self.add_edge(slot.predecessor, Square(index as u16));
-            self.vertices[index].is_merged = slot.predecessor == NO_SQUARE;
+        let vertices = &mut self.vertices[..cover.slots.len()];
+        for (index, &Slot { predecessor, .. }) in cover.slots.iter().enumerate() {
+            vertices[predecessor.index()].successor = Square(index as u16);
+            vertices[index].predecessor = predecessor;
+            vertices[index].is_merged = predecessor == NO_SQUARE;
         }
 
         self.mark_merged(head, false);
