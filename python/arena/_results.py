@@ -40,7 +40,7 @@ def _compare(
     value: str | Sequence[str] | None = None,
     **flags: Any,
 ) -> Table:
-    if unknown := flags.keys() - {"by", "over", "where", "columns", "top"}:
+    if unknown := flags.keys() - {"by", "over", "where", "columns", "top", "title", "headings", "notes"}:
         raise TypeError(f"compare() got an unexpected keyword argument {min(unknown)!r}")
     options = {"baseline": baseline, "cells": list(cells), "value": value}
     return Table(first.compare(second, options, _arena.RowOptions(**flags), Console()))
@@ -51,6 +51,7 @@ class Results:
 
     Keywords stand for the flags of `arena report`: `by="agent"`, `sort="avg_score"`, `top=3`,
     `where={"agent": "greedy"}`, `columns=["agent", "avg_score"]`, `ranking=True` and so on.
+    Tables, charts and files also take `title="…"`, `headings={"avg_score": "…"}` and `notes=False`.
     """
 
     def __init__(self, run: _arena.Run) -> None:
@@ -108,22 +109,25 @@ class Results:
         delimiter: str | None = None,
         decimal_comma: bool = False,
         bom: bool = False,
+        font: StrPath | None = None,
         **flags: Any,
     ) -> None:
         """Writes a table, chart or page in the format of the path's ending, as `-o` does."""
-        output = _arena.OutputOptions(path, format, delimiter, bool(decimal_comma), bool(bom))
+        output = _arena.OutputOptions(path, format, delimiter, bool(decimal_comma), bool(bom), font)
         self._run.write(output, _arena.RowOptions(**flags), Console())
 
-    def plot(self, **flags: Any) -> Chart:
+    def plot(self, *, font: StrPath | None = None, **flags: Any) -> Chart:
         """The chart that `write` gives. `value` chooses its figure, and `x` its horizontal axis."""
-        return Chart(self._run.plot(_arena.RowOptions(**flags)), partial(self.write, **flags))
+        chart = self._run.plot(_arena.RowOptions(**flags), font)
+        return Chart(chart, partial(self.write, font=font, **flags))
 
     def compare(self, baseline: int | str | None = None, **flags: Any) -> Table:
         """Tests whether cells really differ, game by game, as `arena compare` does.
 
         Args:
             baseline: The number of a cell, or the name of an agent, to set against all others.
-            flags: `cells`, `value`, `by`, `over`, `where`, `columns` and `top`.
+            flags: `cells`, `value`, `by`, `over`, `where`, `columns`, `top`, `title`, `headings`
+                and `notes`.
         """
         return _compare(self._run, None, baseline=baseline, **flags)
 
@@ -213,9 +217,9 @@ class Replay:
         self._game = game
         self.moves = game.moves()
 
-    def write(self, path: StrPath) -> None:
+    def write(self, path: StrPath, *, font: StrPath | None = None) -> None:
         """Writes the game in the format of the path's ending, such as `.gif` or `.html`."""
-        self._game.write(path)
+        self._game.write(path, font)
 
     def __str__(self) -> str:
         return self._game.text()

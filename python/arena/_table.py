@@ -27,10 +27,13 @@ class Table(list[Row]):
         delimiter: str | None = None,
         decimal_comma: bool = False,
         bom: bool = False,
+        title: str | None = None,
+        headings: dict[str, str] | None = None,
+        notes: bool = True,
     ) -> None:
         """Writes the table in the format of the path's ending, as `-o` does."""
         output = _arena.OutputOptions(path, format, delimiter, bool(decimal_comma), bool(bom))
-        self._table.write(output)
+        self._table.write(output, _arena.RowOptions(title=title, headings=headings, notes=notes))
 
     def __repr__(self) -> str:
         return self._table.text().rstrip()

@@ -6,7 +6,7 @@ use std::process::Command;
 
 use serde_json::Value;
 
-use crate::common::{Output, Scratch};
+use crate::common::{Output, Scratch, project};
 
 const GAMES: [&str; 5] = [
     "game = 'snake'\nsetup.size = 4\nagents = ['cycle']",
@@ -166,6 +166,9 @@ fn other_scripts_are_set_in_a_font_of_the_machine() {
     let text = poppler(&scratch, "pdftotext", &["-"]);
     assert!(text.contains("贪吃蛇") && text.contains("v2"), "{text}");
 
+    // One font has the whole name, though some have only 吃 and 蛇.
+    assert_eq!(poppler(&scratch, "pdffonts", &[]).lines().skip(2).count(), 2);
+
     // Blanks or boxes in place of the letters would give two names the same pixels.
     let other = saved_with_name("五子棋 v2");
     for (command, file) in [("report r", "chart.png"), ("replay r", "game.gif")] {
@@ -179,12 +182,80 @@ fn a_letter_that_no_font_has_is_named_and_leaves_no_file() {
     let scratch = saved_with_name("a\u{50001}z");
     for line in ["report r -o x.png", "report r -o x.pdf", "replay r -o x.png", "replay r -o x.gif"]
     {
-        scratch.arena(line).expect(2, &["no font", "U+50001", "svg"]);
+        scratch.arena(line).expect(2, &["no font", "U+50001", "--font", "svg"]);
     }
     for file in ["x.png", "x.pdf", "x.gif"] {
         assert!(!scratch.path(file).exists(), "{file}");
     }
     assert!(scratch.arena("report r --format svg").ok().contains("a\u{50001}z"));
+}
+
+#[test]
+fn letters_are_checked_before_the_games_wherever_they_stand() {
+    let scratch = Scratch::with_spec(
+        "game = 'snake'\nsetup.size = 4\nagents = [{ type = 'cycle', labels.team = 'Ana' }]",
+    );
+    for flags in ["--title \u{50001}", "--heading avg_score=\u{50001} --where 'avg_score>1'"] {
+        scratch.arena(&format!("run s.toml -o x.png {flags}")).expect(2, &["U+50001"]);
+    }
+    scratch.write("s.toml", scratch.read("s.toml").replace("Ana", "\u{50001}"));
+    scratch.arena("run s.toml -o x.png").expect(2, &["U+50001"]);
+    assert!(!scratch.path("results").exists());
+
+    // The label is only in the caption.
+    scratch.arena("run s.toml --runs 2 -o x.png --no-notes").ok();
+}
+
+#[test]
+fn a_file_that_is_no_font_is_refused_before_the_games() {
+    let scratch = saved(GAMES[0], 2);
+    let font = std::fs::read(project("crates/report/src/draw/font/arena-sans.ttf")).unwrap();
+    scratch.write("cut.ttf", &font[..font.len() - 200]);
+    for (file, cause) in
+        [("s.toml", "not a whole"), ("cut.ttf", "not a whole"), ("no.ttf", "be read")]
+    {
+        for command in ["run s.toml", "replay r"] {
+            let refused = scratch.arena(&format!("{command} -o x.png --font {file}"));
+            refused.expect(2, &["--font", file, cause]);
+        }
+    }
+    assert!(!scratch.path("results").exists() && !scratch.path("x.png").exists());
+}
+
+/// Runs a command on a machine that seems to have no font.
+#[cfg(target_os = "linux")]
+fn without_fonts(scratch: &Scratch, command: &str) -> Output {
+    scratch.write("fonts.conf", "<fontconfig><dir>/nonexistent</dir></fontconfig>");
+    Output::of(scratch.command(command).env("FONTCONFIG_FILE", scratch.path("fonts.conf")), "")
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn latin_and_cyrillic_need_no_font_of_the_machine() {
+    // The last name has its accents apart, as macOS saves file names.
+    let scratch = saved_with_name("Đorđe Ђорђе S\u{30c}c\u{301}epan");
+    for (command, file) in [("report r", "x.png"), ("report r", "x.pdf"), ("replay r", "x.gif")] {
+        let usual = written(&scratch, command, file);
+        without_fonts(&scratch, &format!("{command} -o {file}")).ok();
+        assert!(std::fs::read(scratch.path(file)).unwrap() == usual, "{file}");
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+#[ignore = "needs Poppler and Debian's fonts-wqy-microhei"]
+fn a_font_file_sets_what_the_machine_cannot() {
+    let scratch = saved_with_name("贪吃蛇");
+    let font = "--font /usr/share/fonts/truetype/wqy/wqy-microhei.ttc";
+    for command in ["report r -o chart.pdf", "report r -o x.png", "replay r -o x.gif"] {
+        without_fonts(&scratch, command).expect(2, &["贪 (U+8D2A)", "--font"]);
+        without_fonts(&scratch, &format!("{command} {font}")).ok();
+    }
+
+    assert!(poppler(&scratch, "pdftotext", &["-"]).contains("贪吃蛇"));
+    let fonts = poppler(&scratch, "pdffonts", &[]);
+    assert!(fonts.contains("WenQuanYi") && !fonts.contains("ArenaSans"), "{fonts}");
+    assert!(scratch.arena(&format!("report r --format svg {font}")).ok().contains("'WenQuanYi"));
 }
 
 #[test]

@@ -55,7 +55,7 @@ fn clips(page: &str) -> Vec<Value> {
 }
 
 /// One XML file of a workbook.
-fn part(scratch: &Scratch, workbook: &str, name: &str) -> String {
+pub(super) fn part(scratch: &Scratch, workbook: &str, name: &str) -> String {
     let file = std::fs::File::open(scratch.path(workbook)).unwrap();
     let mut text = String::new();
     let mut archive = zip::ZipArchive::new(file).unwrap();

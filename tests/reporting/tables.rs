@@ -1,8 +1,6 @@
 //! Tables for people fit their page, and always say what each row is.
 
-use std::process::Command;
-
-use crate::common::{Output, Scratch, project};
+use crate::common::{Scratch, project};
 
 const SWEEP: &str = r#"
 game = "tictactoe"
@@ -86,66 +84,6 @@ fn a_class_gets_one_grid_and_no_column_of_commands() {
     let grid = scratch.arena(&format!("{report} table")).stdout;
     assert_eq!(grid.matches("spec=small  spec=large").count(), 1, "{grid}");
     assert_eq!(scratch.arena(&format!("{report} csv")).stdout.lines().count(), 1 + 5);
-}
-
-#[test]
-fn latex_has_minus_signs_and_greek() {
-    let spec = "game = 'pacman'\nruns = 5\n[[agents]]\ntype = 'random'\nname = 'α-β 蛇'";
-    let latex = table(&Scratch::with_spec(spec), "--format latex");
-    assert!(latex.contains(r"$\alpha$-$\beta$ \arenaletter{蛇}{86C7}") && latex.contains("& $-$"));
-}
-
-/// Sets a table in a plain `article`, and fails if anything sticks out.
-#[track_caller]
-fn assert_typesets(scratch: &Scratch, latex: &str) {
-    let paper =
-        format!("\\documentclass{{article}}\\begin{{document}}\n{latex}\\end{{document}}\n");
-    scratch.write("paper.tex", paper);
-    let mut pdflatex = Command::new("pdflatex");
-    pdflatex.args(["-interaction=nonstopmode", "-halt-on-error", "-draftmode", "paper.tex"]);
-
-    let output = Output::of(pdflatex.current_dir(scratch.path("")), "");
-    assert!(output.code == Some(0) && !output.stdout.contains("Overfull"), "{}", output.stdout);
-}
-
-#[test]
-#[ignore = "needs pdflatex"]
-fn every_bundled_table_typesets_within_the_margins() {
-    let scratch = Scratch::new();
-    let mut latex = String::new();
-    for entry in std::fs::read_dir(project("experiments")).unwrap() {
-        let path = entry.unwrap().path();
-        if path.extension().is_none_or(|ending| ending != "toml") {
-            continue;
-        }
-
-        let spec = shell_words::quote(path.to_str().unwrap());
-        let run = scratch.arena(&format!("run {spec} --no-save --runs 2 --format latex"));
-        assert!(run.stdout.contains(r"\begin{tabular}"), "{spec}: {}", run.stderr);
-        latex += &format!("{}\n", run.stdout);
-    }
-
-    assert_typesets(&scratch, &latex);
-}
-
-#[test]
-#[ignore = "needs pdflatex"]
-fn any_name_typesets_within_the_margins() {
-    let latin: String = ('\u{a1}'..='\u{17f}').collect();
-    let signs: String = ('!'..='~').filter(|&sign| sign != '\'').collect();
-    let greek: String = ('Α'..='Ρ').chain('α'..='ω').collect();
-    let letters: Vec<_> =
-        [latin, signs, greek, "贪吃蛇Жук🐍".repeat(4), "W".repeat(28)].concat().chars().collect();
-    let agent = |name: &[char]| {
-        format!("[[agents]]\ntype = 'random'\nname = '{}'\n", String::from_iter(name))
-    };
-
-    let agents: String = letters.chunks(24).map(agent).collect();
-    let scratch = Scratch::with_spec(&format!("game = 'tictactoe'\nruns = 2\n{agents}"));
-    for flags in ["", "--per-game", "--pivot agent,opponent"] {
-        assert_typesets(&scratch, &table(&scratch, &format!("--format latex {flags}")));
-    }
-    assert_typesets(&scratch, scratch.arena("list pacman --format latex").ok());
 }
 
 #[test]

@@ -11,11 +11,11 @@ const PHRASES: [(&str, &str); 14] = [
     ("--resume goes on", "resume=True goes on"),
     ("--resume plays", "resume=True plays"),
     ("with --resume to", "with resume=True to"),
-    ("without --cost; a run without --resume", "without cost=True; a run without resume=True"),
+    ("A run without --resume", "A run without resume=True"),
     ("see --baseline", "see `baseline`"),
     ("--opponent names", "`opponent` names"),
     ("--over counts", "`over` counts"),
-    ("--by pools", "`by` pools"),
+    ("--heading:", "`headings`:"),
     ("its --budget", "its `budget`"),
     ("try --pick worst", "try pick=\"worst\""),
     ("--pivot depth,ghosts", "pivot=\"depth,ghosts\""),
@@ -25,7 +25,7 @@ const PHRASES: [(&str, &str); 14] = [
 ];
 
 /// The keywords that stand for a flag of their name, with `_` for `-`.
-const KEYWORDS: &str = "baseline budget by cell cells columns format network opponent out over \
+const KEYWORDS: &str = "baseline budget by cell cells columns font format network opponent out over \
                         per_game per_move pivot ranking resume runs seed sort value where x";
 
 /// The exception for a task's error.

@@ -1,5 +1,6 @@
 //! Python's keywords as the library's options.
 
+use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::path::PathBuf;
 
@@ -7,6 +8,7 @@ use arena::tasks::{self, CellChoice, GameChoice, ReplayStart};
 use arena_core::text::names;
 use arena_lab::analysis::{self, Condition};
 use arena_lab::store::Pick;
+use arena_lab::table::Wording;
 use arena_report::export::{EXPORTERS, Exporter};
 use arena_report::{output, replay};
 use pyo3::exceptions::PyValueError;
@@ -23,6 +25,7 @@ pub struct RowOptions {
     pub rows: analysis::RowOptions,
     /// Whether the run must have been played with `cost`.
     pub needs_cost: bool,
+    pub wording: Wording,
 }
 
 #[pymethods]
@@ -30,7 +33,8 @@ impl RowOptions {
     #[new]
     #[pyo3(signature = (
         *, per_game=None, per_move=None, ranking=None, by=None, over=None, r#where=None,
-        columns=None, top=None, sort=None, reverse=None, pivot=None, value=None, x=None, cost=None
+        columns=None, top=None, sort=None, reverse=None, pivot=None, value=None, x=None, cost=None,
+        title=None, headings=None, notes=None
     ))]
     #[expect(clippy::too_many_arguments, reason = "each is a keyword")]
     fn new(
@@ -48,6 +52,9 @@ impl RowOptions {
         value: Option<String>,
         x: Option<String>,
         cost: Option<bool>,
+        title: Option<&str>,
+        headings: Option<BTreeMap<String, String>>,
+        notes: Option<bool>,
     ) -> PyResult<Self> {
         let rows = analysis::RowOptions {
             per_game: per_game.unwrap_or_default(),
@@ -65,7 +72,8 @@ impl RowOptions {
             x,
         };
         output::check_row_options(&rows).map_err(exception)?;
-        Ok(Self { rows, needs_cost: cost.unwrap_or_default() })
+        let wording = wording(title, headings, notes)?;
+        Ok(Self { rows, needs_cost: cost.unwrap_or_default(), wording })
     }
 }
 
@@ -224,20 +232,39 @@ pub fn positive<T: TryFrom<i128>>(keyword: &str, count: Option<i128>) -> PyResul
     }
 }
 
+/// The keywords that stand for `--title`, `--heading` and `--no-notes`.
+fn wording(
+    title: Option<&str>,
+    headings: Option<BTreeMap<String, String>>,
+    notes: Option<bool>,
+) -> PyResult<Wording> {
+    let parse = |keyword, text| {
+        let refuse = |cause| PyValueError::new_err(format!("`{keyword}`: {cause}"));
+        Wording::parse_text(text).map_err(refuse)
+    };
+    let title = title.map(|title| parse("title", title)).transpose()?;
+    let mut wording = Wording { title, no_notes: notes == Some(false), ..Wording::default() };
+    for (column, text) in headings.iter().flatten() {
+        wording.set_heading(column, &parse("headings", text)?);
+    }
+    Ok(wording)
+}
+
 /// A file for a report, and its format.
 #[pyclass(frozen, module = "arena._arena")]
-pub struct OutputOptions(pub output::OutputOptions);
+pub struct OutputOptions(output::OutputOptions);
 
 #[pymethods]
 impl OutputOptions {
     #[new]
-    #[pyo3(signature = (path, format, delimiter, decimal_comma, bom))]
+    #[pyo3(signature = (path, format, delimiter, decimal_comma, bom, font=None))]
     fn new(
         path: PathBuf,
         format: Option<&str>,
         delimiter: Option<&str>,
         decimal_comma: bool,
         bom: bool,
+        font: Option<PathBuf>,
     ) -> PyResult<Self> {
         let exporter = |name| {
             let known = EXPORTERS.iter().map(|exporter| exporter.name);
@@ -252,8 +279,16 @@ impl OutputOptions {
             delimiter: delimiter.map(sign).transpose()?,
             decimal_comma,
             bom,
-            width: None,
+            font,
+            ..output::OutputOptions::default()
         }))
+    }
+}
+
+impl OutputOptions {
+    /// With the wording that the other keywords ask for.
+    pub fn worded(&self, rows: &RowOptions) -> output::OutputOptions {
+        output::OutputOptions { wording: rows.wording.clone(), ..self.0.clone() }
     }
 }
 

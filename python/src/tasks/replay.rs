@@ -64,9 +64,10 @@ impl Replay {
         self.render(py, Format::named("html").expect("a game comes as a page"))
     }
 
-    fn write(&self, py: Python<'_>, path: PathBuf) -> PyResult<()> {
+    fn write(&self, py: Python<'_>, path: PathBuf, font: Option<PathBuf>) -> PyResult<()> {
         self.with_game(py, |game, cancel| {
-            GameOutput::open(Some(&path), self.format)?.cancel_on(cancel).write(game, self.speed)
+            let output = GameOutput::open(Some(&path), self.format)?.with_font(font.as_deref())?;
+            output.cancel_on(cancel).write(game, self.speed)
         })
     }
 }

@@ -7,7 +7,7 @@ use arena::stepwise::Decision;
 use arena::tasks::{self, GameUse, SpecOptions};
 use arena::{Catalogue, Error};
 use arena_lab::store::Results;
-use arena_lab::table::Report;
+use arena_lab::table::{Report, Wording};
 use arena_report::pages::review_page;
 use arena_report::{export, output};
 use pyo3::exceptions::PyValueError;
@@ -120,15 +120,16 @@ impl Run {
             return Err(PyValueError::new_err(message));
         }
         run_quietly(py, |cancel| {
-            let runs = [self.run.results.cancellable(cancel)];
+            let runs = [self.run.results.cancellable(cancel).worded(&options.wording)];
             output::check_report(&runs, &options.rows, &export::TEXT)?;
+            output::check_headings(&runs, &options.rows, &options.wording)?;
             Ok(Table::new(Report::of_summaries(&runs, &options.rows)?, None))
         })
     }
 
-    fn plot(&self, py: Python<'_>, options: &RowOptions) -> PyResult<Chart> {
+    fn plot(&self, py: Python<'_>, options: &RowOptions, font: Option<PathBuf>) -> PyResult<Chart> {
         self.check_cost(options)?;
-        run_quietly(py, |cancel| Chart::new(&self.run.results, &options.rows, cancel))
+        run_quietly(py, |cancel| Chart::new(&self.run.results, options, font.as_deref(), cancel))
     }
 
     fn write(
@@ -140,7 +141,7 @@ impl Run {
         self.check_cost(options)?;
         run_task(&self.catalogue, 0, console, |context, cancel| {
             let runs = [self.run.results.cancellable(cancel)];
-            let output = output.0.open_for_runs(&runs, &options.rows)?;
+            let output = output.worded(options).open_for_runs(&runs, &options.rows)?;
             output.cancel_on(cancel).write_runs(&runs, &options.rows, context)
         })
     }
@@ -157,7 +158,9 @@ impl Run {
         run_task(&self.catalogue, 0, console, |context, cancel| {
             let both = std::iter::once(self).chain(later);
             let runs: Vec<_> = both.map(|own| own.run.results.cancellable(cancel)).collect();
-            Ok(Table::new(tasks::compare(&runs, &options, context)?.report, None))
+            let report = tasks::compare(&runs, &options, context)?.report;
+            output::check_report_headings(&report, &rows.wording)?;
+            Ok(Table::new(report.worded(&rows.wording), None))
         })
     }
 
@@ -173,7 +176,8 @@ impl Run {
         run_task(&catalogue_with(agents), whole("threads", threads)?, console, |context, cancel| {
             let results = self.run.results.cancellable(cancel);
             let review = tasks::review(&results, &options, context)?;
-            Ok(Table::new(review.report(), Some(review_page(&review, context.catalogue)?)))
+            let page = review_page(&review, context.catalogue, &Wording::default())?;
+            Ok(Table::new(review.report(), Some(page)))
         })
     }
 

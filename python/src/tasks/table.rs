@@ -1,14 +1,19 @@
 //! The table that a task gives, such as a comparison or a gradebook.
 
+use arena::Error;
 use arena_lab::table::{Dialect, Report};
 use arena_report::export;
+use arena_report::output::check_report_headings;
 use arena_report::pages::Page;
 use pyo3::prelude::*;
 
 use super::keywords::{self, exception};
-use super::options::OutputOptions;
+use super::options::{OutputOptions, RowOptions};
 use super::rows::Rows;
 use super::run_quietly;
+
+const PAGE_IS_MADE: &str = "this page is already made, so `title`, `headings` and `notes` cannot \
+                            change it; write a table, or use the command's flags";
 
 /// What `arena.Table` wraps.
 #[pyclass(frozen, module = "arena._arena")]
@@ -20,8 +25,10 @@ pub struct Table {
 
 impl Table {
     pub fn new(mut report: Report<'static>, page: Option<Page>) -> Self {
-        for note in report.sections.iter_mut().flat_map(|section| &mut section.notes) {
-            *note = keywords::in_note(note);
+        for section in &mut report.sections {
+            for note in section.notes.iter_mut().chain(&mut section.advice) {
+                *note = keywords::in_note(note);
+            }
         }
         Self { report, page }
     }
@@ -50,17 +57,22 @@ impl Table {
         self.page.as_ref().map(Page::html)
     }
 
-    fn write(&self, py: Python<'_>, options: &OutputOptions) -> PyResult<()> {
+    /// Of `rows`, only the wording counts.
+    fn write(&self, py: Python<'_>, output: &OutputOptions, rows: &RowOptions) -> PyResult<()> {
+        let options = output.worded(rows);
         run_quietly(py, |cancel| {
+            check_report_headings(&self.report, &options.wording)?;
             let Some(page) = &self.page else {
-                return options.0.open_for_table()?.cancel_on(cancel).write_report(&self.report);
+                return options.open_for_table()?.cancel_on(cancel).write_report(&self.report);
             };
-            let output = options.0.open_for_table_or_page()?.cancel_on(cancel);
-            if output.format.is_page() {
-                output.write_page(page)
-            } else {
-                output.write_report(&self.report)
-            }
+            let output = options.open_for_table_or_page()?.cancel_on(cancel);
+            output.write_report_or_page(&self.report, |wording| {
+                if wording.is_empty() {
+                    Ok(page)
+                } else {
+                    Err(Error::Usage(PAGE_IS_MADE.to_owned()))
+                }
+            })
         })
     }
 }

@@ -4,6 +4,7 @@ use arena::Error;
 use arena::model::Json;
 use arena::tasks::{self, TuneOptions};
 use arena_core::text::names;
+use arena_lab::table::Wording;
 use arena_report::pages::tuning_page;
 use pyo3::prelude::*;
 
@@ -51,7 +52,8 @@ pub fn tune<'py>(
         }
 
         let gain = tuned.gain()?;
-        let table = Table::new(tuned.report(&gain)?, Some(tuning_page(&tuned)?));
+        let table =
+            Table::new(tuned.report(&gain)?, Some(tuning_page(&tuned, &Wording::default())?));
         let values = tuned.values.iter().map(|value| serde_json::json!(value));
         let best: Json = tuning.keys.iter().map(|tuned| tuned.key.clone()).zip(values).collect();
         let agent = first_agent(&tuning.spec_with(&tuned.values)?)?;

@@ -2,6 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
+use arena_core::model::Error;
+use arena_lab::table::Wording;
 use arena_report::export::{EXPORTERS, Exporter};
 use arena_report::output::{OutputOptions, parse_delimiter};
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
@@ -26,6 +28,33 @@ pub(crate) struct OutputArgs {
     /// Start CSV with a byte order mark, by which Excel knows UTF-8
     #[arg(long)]
     bom: bool,
+    /// Put this title above the table, chart or page [default: the spec's `title`]
+    #[arg(long, value_name = "TEXT", value_parser = Wording::parse_text)]
+    title: Option<String>,
+    /// Call a column this in tables, on axes and in legends, but not in CSV or JSON; give it again
+    /// for more
+    #[arg(long = "heading", value_name = "COLUMN=TEXT", value_parser = parse_heading)]
+    headings: Vec<Heading>,
+    /// Leave out the notes below tables and charts
+    #[arg(long)]
+    no_notes: bool,
+    /// Set the text of charts in this TrueType or OpenType font
+    #[arg(long, value_name = "FILE")]
+    font: Option<PathBuf>,
+}
+
+/// The value of one `--heading`.
+#[derive(Clone)]
+struct Heading {
+    column: String,
+    text: String,
+}
+
+fn parse_heading(typed: &str) -> Result<Heading, Error> {
+    let Some((column, text)) = typed.split_once(['=', '＝']) else {
+        return Err(Error::Usage("write COLUMN=TEXT, as in avg_score=Score".to_owned()));
+    };
+    Ok(Heading { column: column.trim().to_owned(), text: Wording::parse_text(text)? })
 }
 
 impl OutputArgs {
@@ -38,7 +67,18 @@ impl OutputArgs {
             decimal_comma: self.decimal_comma,
             bom: self.bom,
             width: if path.is_none() { stdout::terminal_width() } else { None },
+            wording: self.wording(),
+            font: self.font.clone(),
         }
+    }
+
+    fn wording(&self) -> Wording {
+        let mut wording =
+            Wording { title: self.title.clone(), no_notes: self.no_notes, ..Wording::default() };
+        for Heading { column, text } in &self.headings {
+            wording.set_heading(column, text);
+        }
+        wording
     }
 }
 

@@ -14,7 +14,7 @@ use crate::runner::FailureKind;
 use crate::spec::{Plan, Scoring};
 use crate::stats::Decision;
 use crate::store::Results;
-use crate::table::Column;
+use crate::table::{Column, Section};
 
 /// The endings that a limit on steps brings about, and the set-up's key for each.
 const STEP_LIMITS: [(&str, &str); 2] = [("capped", "max_steps"), ("starved", "max_hungry_steps")];
@@ -192,6 +192,54 @@ impl Caveat {
             _ => Vec::new(),
         }
     }
+
+    /// Whether it is only for whoever runs arena, and says nothing on what the figures mean.
+    fn is_advice(&self) -> bool {
+        matches!(self, Self::PlanNote(_) | Self::Unreported(_))
+    }
+
+    /// What the user could do about it.
+    fn remedy(&self) -> Option<&'static str> {
+        match self {
+            Self::Fixed(_) => Some("--over counts pooled values as a sample."),
+            Self::Unmeasured(_) => Some("A run without --resume has all the costs."),
+            _ => None,
+        }
+    }
+}
+
+/// The sentences of some caveats.
+#[derive(Default)]
+pub struct Sentences {
+    /// What the figures mean.
+    pub notes: Vec<String>,
+    /// What only the user of arena needs.
+    pub advice: Vec<String>,
+}
+
+impl Sentences {
+    /// Each sentence once.
+    pub fn of(caveats: impl IntoIterator<Item = Caveat>) -> Self {
+        let mut sentences = Self::default();
+        sentences.add("", caveats);
+        sentences
+    }
+
+    fn add(&mut self, lead: &str, caveats: impl IntoIterator<Item = Caveat>) {
+        for caveat in caveats.into_iter().unique_by(Caveat::to_string) {
+            let list = if caveat.is_advice() { &mut self.advice } else { &mut self.notes };
+            list.push(format!("{lead}{caveat}"));
+            self.advice.extend(caveat.remedy().map(|remedy| format!("{lead}{remedy}")));
+        }
+    }
+
+    /// Puts them below the last of some sections.
+    pub fn add_to(self, sections: &mut [Section]) {
+        if let Some(last) = sections.last_mut() {
+            last.notes.extend(self.notes);
+            last.advice.extend(self.advice);
+        }
+    }
 }
 
 impl fmt::Display for Caveat {
@@ -204,7 +252,7 @@ impl fmt::Display for Caveat {
             }
             Self::Fixed(columns) => write!(
                 out,
-                "The intervals treat the pooled values of {} as fixed; --over counts them as a sample.",
+                "The intervals treat the pooled values of {} as fixed.",
                 columns.join(", ")
             ),
             Self::Cells { kind, cells, total, games } => {
@@ -218,7 +266,7 @@ impl fmt::Display for Caveat {
             }
             Self::Unmeasured(games) => write!(
                 out,
-                "The costs leave out {} played without --cost; a run without --resume has all.",
+                "The costs leave out {} played before they were measured.",
                 words::counted(*games, "game")
             ),
         }
@@ -312,12 +360,11 @@ pub fn of_repeats(results: &Results) -> Option<String> {
 }
 
 /// The sentences for all cells, led by the run's name if there are several.
-pub fn of_runs(runs: &[Results]) -> Vec<String> {
-    let mut sentences = Vec::new();
+pub fn of_runs(runs: &[Results]) -> Sentences {
+    let mut sentences = Sentences::default();
     for results in runs {
         let lead = if runs.len() > 1 { format!("{}: ", results.plan.name) } else { String::new() };
-        let caveats = of_cells(results, &(0..results.cells.len()).collect());
-        sentences.extend(caveats.iter().map(|caveat| format!("{lead}{caveat}")));
+        sentences.add(&lead, of_cells(results, &(0..results.cells.len()).collect()));
     }
     sentences
 }

@@ -5,7 +5,7 @@
 //! - `plan`: the result, which is saved with a run.
 //! - `syntax`: TOML and flags as values that know where they were written.
 //! - `grid`: the set-ups and agents, with their keys checked and their sweeps listed.
-//! - `sections`: `[measures]`, `[stop]`, `[[marks]]` and `[[published]]`.
+//! - `sections`: `[measures]`, `[stop]`, `[[marks]]`, `[[published]]` and `[headings]`.
 //! - `planner`: reads the files that a spec names, and makes a cell of each combination.
 //! - `tune`: `[tune]`, and the plans of its candidates.
 

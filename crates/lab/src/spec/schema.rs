@@ -37,6 +37,12 @@ pub fn schema(catalogue: &Catalogue) -> Json {
             "description": "The points that `arena grade` gives",
         },
         "tune": tune(),
+        "title": text("The title of its tables, charts and pages"),
+        "headings": {
+            "type": "object",
+            "additionalProperties": { "type": ["string", "object"] },
+            "description": "For each column, what people read in tables, on axes and in legends",
+        },
     }));
     schema["$schema"] = json!("http://json-schema.org/draft-07/schema#");
     schema["title"] = json!("arena experiment");

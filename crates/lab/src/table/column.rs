@@ -102,6 +102,8 @@ pub struct Column {
     pub name: String,
     /// What people read above it.
     pub heading: String,
+    /// Whether the user chose the heading.
+    pub has_own_heading: bool,
     /// Whom it describes, if that is one of the teams.
     pub team: Option<Team>,
     /// What it holds.
@@ -114,7 +116,7 @@ impl Column {
     /// A column that is headed by its name.
     pub fn new(name: impl Into<String>, kind: ColumnKind) -> Self {
         let name = name.into();
-        Self { heading: name.clone(), name, team: None, kind, better: None }
+        Self { heading: name.clone(), has_own_heading: false, name, team: None, kind, better: None }
     }
 
     /// A column that says what a row is.
@@ -170,6 +172,11 @@ impl Column {
     /// The column with the game's name.
     pub fn game() -> Self {
         Self::label("game")
+    }
+
+    /// The column of a table that has a row for each of several figures.
+    pub fn figure_names() -> Self {
+        Self::label("figure")
     }
 
     /// With another heading.

@@ -27,7 +27,7 @@ pub fn write(section: &Section, out: &mut dyn Write) -> Result<(), Error> {
     table.for_each_row(&mut |row| {
         Ok(writeln!(out, "{}", line(&layout, row.iter().map(text::plain)))?)
     })?;
-    for note in &section.notes {
+    for note in section.sentences() {
         writeln!(out, "\n{}", wrap(&escape(note)))?;
     }
     Ok(())

@@ -12,6 +12,7 @@ pub mod number;
 mod report;
 mod section;
 pub mod text;
+mod wording;
 
 use std::sync::Arc;
 
@@ -23,6 +24,7 @@ use itertools::Itertools;
 pub use layout::Layout;
 pub use report::Report;
 pub use section::{Section, TextColumn};
+pub use wording::Wording;
 
 /// One value of a table. An unknown one is `None`.
 pub type Datum = Option<Value>;
@@ -63,6 +65,13 @@ impl<'a> Table<'a> {
     /// Its columns, in the order of a row's values.
     pub fn columns(&self) -> &[Column] {
         &self.columns
+    }
+
+    /// Gives its columns the user's headings.
+    pub fn head_columns(&mut self, wording: &Wording) {
+        for column in &mut self.columns {
+            wording.head(column);
+        }
     }
 
     /// The place of the column with this name.

@@ -28,6 +28,13 @@ impl<'a> Report<'a> {
         }
     }
 
+    /// The same for sentences that a paper leaves out.
+    pub fn add_advice(&mut self, advice: impl IntoIterator<Item = String>) {
+        if let Some(last) = self.sections.last_mut() {
+            last.advice.extend(advice);
+        }
+    }
+
     /// Writes the sections, with an empty line between them.
     pub fn write_sections(
         &self,

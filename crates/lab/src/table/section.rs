@@ -1,10 +1,11 @@
 //! Tables for people, and how they are split to fit a page.
 
+use std::collections::HashMap;
 use std::ops::Range;
 
 use arena_core::model::Value;
 
-use super::{Column, Table, text};
+use super::{Column, Table, Wording, text};
 
 /// A column with the text that people read in each row.
 #[derive(Clone)]
@@ -30,9 +31,17 @@ impl TextColumn {
 pub struct Section<'a> {
     /// Empty if there is none.
     pub title: String,
+    /// Whether the user chose the title.
+    pub has_own_title: bool,
     table: Table<'a>,
-    /// The sentences below the table.
+    /// The figures whose headings fill the column [`Column::figure_names`], if it has that.
+    pub figures: Vec<Column>,
+    /// The sentences below the table that say what its figures mean.
     pub notes: Vec<String>,
+    /// The sentences for whoever runs arena. They follow the notes, except in a paper.
+    pub advice: Vec<String>,
+    /// Whether a column may become a note, to save room.
+    allows_notes: bool,
     /// Columns that stay together. Those before the first group say what a row is.
     groups: Vec<Range<usize>>,
 }
@@ -40,7 +49,16 @@ pub struct Section<'a> {
 impl<'a> Section<'a> {
     /// A table that is never split.
     pub fn new(title: &str, table: Table<'a>) -> Self {
-        Self { title: title.to_owned(), table, notes: Vec::new(), groups: Vec::new() }
+        Self {
+            title: title.to_owned(),
+            has_own_title: false,
+            table,
+            figures: Vec::new(),
+            notes: Vec::new(),
+            advice: Vec::new(),
+            allows_notes: true,
+            groups: Vec::new(),
+        }
     }
 
     /// The columns of `key`, which say what a row is, then those of each group.
@@ -68,14 +86,60 @@ impl<'a> Section<'a> {
         &self.table
     }
 
+    /// The notes, then the advice.
+    pub fn sentences(&self) -> impl Iterator<Item = &String> {
+        self.notes.iter().chain(&self.advice)
+    }
+
+    /// arena's title says what the rows have in common, and so becomes the first note.
+    pub(crate) fn set_own_title(&mut self, title: &str) {
+        let replaced = std::mem::replace(&mut self.title, title.to_owned());
+        if !self.has_own_title && !replaced.is_empty() {
+            self.notes.insert(0, format!("{replaced}."));
+        }
+        self.has_own_title = true;
+    }
+
+    pub(super) fn remove_notes(&mut self) {
+        self.notes.clear();
+        self.advice.clear();
+        self.allows_notes = false;
+    }
+
+    /// Gives the user's headings to its columns, and to the figures that its rows name.
+    pub(super) fn head_columns(&mut self, wording: &Wording) {
+        self.table.head_columns(wording);
+        let Some(place) = self.table.position(&Column::figure_names().name) else { return };
+
+        let mut renamed = HashMap::new();
+        for figure in &mut self.figures {
+            let old = figure.heading.clone();
+            wording.head(figure);
+            renamed.insert(old, figure.heading.clone());
+        }
+        let source = self.table.clone();
+        self.table = Table::from_stream(source.columns().to_vec(), move |visit| {
+            source.for_each_row(&mut |row| {
+                let mut row = row.to_vec();
+                if let Some(heading) = renamed.get(&text::plain(&row[place])) {
+                    row[place] = Some(heading.as_str().into());
+                }
+                visit(&row)
+            })
+        });
+    }
+
     /// How many leading columns say what a row is.
     pub fn key_length(&self) -> usize {
         self.groups.first().map_or(self.table.columns().len(), |group| group.start)
     }
 
-    /// The columns that stand alone, and so could be left out without harm to another.
+    /// The columns that stand alone, and so could become notes without harm to another.
     pub fn lone_columns(&self) -> impl DoubleEndedIterator<Item = usize> {
-        self.groups.iter().filter(|group| group.len() == 1).map(|group| group.start)
+        self.groups
+            .iter()
+            .filter(|group| self.allows_notes && group.len() == 1)
+            .map(|group| group.start)
     }
 
     /// The columns of each block, if the table is split to fit `room`. Every block starts with

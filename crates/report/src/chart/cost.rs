@@ -8,7 +8,7 @@ use itertools::Itertools;
 
 use super::custom::Series;
 use super::labels::Labels;
-use super::of_summary::{hidden_rows_note, interval_note};
+use super::of_summary::{axis_title, hidden_rows_note, interval_note};
 use super::{Chart, DataPoint, MAX_POINTS};
 
 impl Chart {
@@ -47,10 +47,11 @@ impl Chart {
             series.iter().map(|own| own.joined).unique().map(interval_note).collect_vec();
         notes.push("Times are by the clock.".to_owned());
         notes.extend(hidden_rows_note(summary.rows.len() - rows.len()));
-        notes.extend(summary.notes());
+        notes.extend(summary.sentences().notes);
 
-        let across = ("milliseconds a move", FigureKind::Cost);
-        let chart = Self::curves(&figure.description, figure.kind(), across, series);
+        let time_heading = summary.wording().heading(summary.figures[time_place].name());
+        let across = (time_heading.unwrap_or("milliseconds a move"), FigureKind::Cost);
+        let chart = Self::curves(axis_title(summary, figure), figure.kind(), across, series);
         Some(Self { caption: summary.title(), notes, ..chart })
     }
 }
@@ -73,7 +74,7 @@ fn describe(summary: &Summary, row: &SummaryRow, is_wanted: impl Fn(&Column) -> 
         if column.is_name() && !column.is_of_opponent() {
             parts.push(value);
         } else if label.varies {
-            let lead = if column.is_name() { "vs" } else { &column.name };
+            let lead = if column.is_name() { "vs" } else { summary.wording().name(column) };
             parts.push(format!("{lead} {value}"));
         }
     }

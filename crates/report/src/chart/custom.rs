@@ -28,7 +28,16 @@ impl Chart {
 
         let figure = figure.to_owned();
         let scale = Scale::of_figure(kind, &numbers);
-        Self { figure, caption: String::new(), notes: Vec::new(), kind, scale, points, sweep: None }
+        Self {
+            title: String::new(),
+            figure,
+            caption: String::new(),
+            notes: Vec::new(),
+            kind,
+            scale,
+            points,
+            sweep: None,
+        }
     }
 
     /// Series over a number of this name and kind.

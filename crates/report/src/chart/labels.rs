@@ -32,8 +32,13 @@ impl Labels {
             Some(LabelValue { number: datum.as_ref()?.as_number(), text: text::plain(datum) })
         };
         let values = |row| kept.iter().map(|&place| value(row, place)).collect();
+        let column = |&place: &usize| {
+            let mut column = summary.labels[place].column.clone().headed_by_name();
+            summary.wording().head(&mut column);
+            column
+        };
         Self {
-            columns: kept.iter().map(|&place| summary.labels[place].column.clone()).collect(),
+            columns: kept.iter().map(column).collect(),
             rows: summary.rows.iter().map(values).collect(),
         }
     }
@@ -52,7 +57,7 @@ impl Labels {
             let column = &self.columns[place];
             let comma = if name.is_empty() { "" } else { ", " };
             name += &if !column.is_name() {
-                format!("{comma}{}={value}", column.name)
+                format!("{comma}{}={value}", column.heading)
             } else if column.is_of_opponent() {
                 format!(" vs {value}")
             } else {

@@ -13,9 +13,11 @@ mod tests;
 use std::fmt;
 
 use arena_lab::stats::Estimate;
-use arena_lab::table::{FigureKind, number};
+use arena_lab::table::{FigureKind, Wording, number};
+use itertools::Itertools;
 pub use of_summary::main_charts;
 pub(crate) use of_summary::{check_axis, main_figure, page_charts};
+pub(crate) use render::drawing;
 pub use render::write;
 use scale::Scale;
 use sweep::Sweep;
@@ -25,6 +27,8 @@ const MAX_POINTS: usize = 60;
 
 /// One figure of one run.
 pub struct Chart {
+    /// The user's title, or nothing.
+    pub title: String,
     /// The figure in words.
     pub figure: String,
     /// The run, and all that its rows have in common.
@@ -49,6 +53,16 @@ pub struct DataPoint {
 }
 
 impl Chart {
+    /// With the user's title, and without notes if none are wanted.
+    pub(crate) fn worded(mut self, wording: &Wording) -> Self {
+        self.title = wording.title.clone().unwrap_or_default();
+        if wording.no_notes {
+            self.caption.clear();
+            self.notes.clear();
+        }
+        self
+    }
+
     fn axis_title(&self) -> String {
         self.scale.title(&self.figure)
     }
@@ -66,7 +80,8 @@ impl Chart {
 /// Its points as lines of text, for where no picture can be shown.
 impl fmt::Display for Chart {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        writeln!(out, "{}: {}", self.caption, self.figure)?;
+        let parts = [&self.title, &self.caption, &self.figure];
+        writeln!(out, "{}", parts.into_iter().filter(|part| !part.is_empty()).format(": "))?;
         for point in &self.points {
             if let Some(value) = point.estimate.value {
                 writeln!(out, "  {}", self.tooltip(point, value))?;

@@ -122,7 +122,7 @@ impl Chart {
                 chart.notes.insert(0, note.to_owned());
             }
         }
-        Ok(charts)
+        Ok(charts.into_iter().map(|chart| chart.worded(summary.wording())).collect())
     }
 
     fn of_figure(
@@ -152,10 +152,10 @@ impl Chart {
         }
         let hidden = sweep.map_or(summary.rows.len() - points.len(), |sweep| sweep.hidden);
         notes.extend(hidden_rows_note(hidden));
-        notes.extend(summary.notes());
+        notes.extend(summary.sentences().notes);
 
         let figure = &summary.figures[place];
-        let chart = Self::points(&figure.description, figure.kind(), points);
+        let chart = Self::points(axis_title(summary, figure), figure.kind(), points);
         Some(Self { caption: summary.title(), notes, sweep: sweep.cloned(), ..chart })
     }
 
@@ -213,6 +213,11 @@ fn published_values(summary: &Summary, row: &SummaryRow, figure: &str) -> Vec<f6
     values.filter(|(name, _)| name == figure).map(|&(_, value)| value).collect()
 }
 
+/// What an axis calls a figure.
+pub(super) fn axis_title<'a>(summary: &Summary<'a>, figure: &'a Figure) -> &'a str {
+    summary.wording().heading(figure.name()).unwrap_or(&figure.description)
+}
+
 /// Intervals are bands around a curve, and bars on single points.
 pub(super) fn interval_note(is_curve: bool) -> String {
     let marks = if is_curve { "Bands" } else { "Bars" };
@@ -221,5 +226,5 @@ pub(super) fn interval_note(is_curve: bool) -> String {
 
 pub(super) fn hidden_rows_note(hidden: usize) -> Option<String> {
     let rows = words::counted(hidden as u64, "more row");
-    (hidden > 0).then(|| format!("There is no room for {rows}; --by pools them."))
+    (hidden > 0).then(|| format!("There is no room for {rows}."))
 }

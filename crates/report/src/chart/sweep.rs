@@ -77,8 +77,9 @@ impl Sweep {
         let is_needed = |key: &&Key| !keys.iter().any(|other| other != *key && belongs(key, other));
         let panels = keys.iter().filter(is_needed).take(MAX_PANELS).map(panel).collect_vec();
         let shown = panels.iter().flat_map(|panel| panel.curves.iter().flatten()).unique().count();
+        let axis = &labels.columns[swept];
         Some(Self {
-            title: labels.columns[swept].name_in_words(),
+            title: if axis.has_own_heading { axis.heading.clone() } else { axis.name_in_words() },
             scale: Scale::of_sweep(x_values.iter().flatten().copied().collect()),
             series: series.iter().map(|key| labels.describe(&facets.series, key)).collect(),
             scattered: Vec::new(),

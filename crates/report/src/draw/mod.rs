@@ -18,7 +18,7 @@ mod tree;
 pub(crate) use colour::Colour;
 pub(crate) use drawing::{Drawing, Element};
 pub use file::PictureFormat;
-pub use font::check_fonts;
+pub use font::{Fonts, check_fonts};
 pub(crate) use gif::GifEncoder;
 pub use image::Image;
 pub(crate) use path::{Path, Point};

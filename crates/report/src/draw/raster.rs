@@ -8,7 +8,7 @@ use std::collections::HashMap;
 
 use resvg::tiny_skia::{Pixmap, PremultipliedColorU8, Transform};
 
-use super::{Colour, Drawing, Element, Image, Point, tree};
+use super::{Colour, Drawing, Element, Fonts, Image, Point, tree};
 
 /// A cache that holds more bytes than this is emptied.
 const MAX_CACHE_BYTES: usize = 8 << 20;
@@ -55,12 +55,15 @@ struct Cache {
     /// An element that paints nothing has no bitmap.
     bitmaps: HashMap<Element, Option<Bitmap>>,
     bytes: usize,
+    /// Those in which its texts are set.
+    fonts: Fonts,
 }
 
 impl Cache {
     fn render(&mut self, element: Element) -> Option<&Bitmap> {
-        if self.bytes > MAX_CACHE_BYTES {
-            *self = Self::default();
+        let fonts = Fonts::current();
+        if self.bytes > MAX_CACHE_BYTES || self.fonts != fonts {
+            *self = Self { fonts, ..Self::default() };
         }
         let entry = self.bitmaps.entry(element).or_insert_with_key(|element| {
             let bitmap = Bitmap::render(element);

@@ -3,7 +3,7 @@
 use std::fmt::{self, Display, Formatter, Write};
 
 use super::path::round;
-use super::{Align, Colour, Drawing, Element, Point, TextStyle};
+use super::{Align, Colour, Drawing, Element, Fonts, Point, TextStyle};
 
 impl Drawing {
     /// The drawing as an SVG document. `name` says what it shows, for those who cannot see it.
@@ -25,10 +25,14 @@ pub(super) fn document(width: f64, height: f64, name: &str, content: impl Displa
     let height = height.ceil();
     let name = escaped(name);
     let TextStyle { size, colour, .. } = TextStyle::PLAIN;
+    let chosen = Fonts::current()
+        .chosen_family()
+        .map(|family| format!("'{}', ", escaped(&family.replace(['\'', '\\'], ""))));
+    let chosen = chosen.unwrap_or_default();
     format!(
         "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}\" height=\"{height}\" \
          viewBox=\"0 0 {width} {height}\" role=\"img\" aria-label=\"{name}\" \
-         font-family=\"Helvetica, Arial, sans-serif\" font-size=\"{size}\" fill=\"{colour}\" \
+         font-family=\"{chosen}Helvetica, Arial, sans-serif\" font-size=\"{size}\" fill=\"{colour}\" \
          stroke-linejoin=\"round\">\n{content}</svg>"
     )
 }

@@ -126,7 +126,7 @@ impl Exporter {
         }
 
         if self.is_chart() && self.is_binary {
-            super::picture::check_names(runs)?;
+            super::picture::check_letters(runs, options)?;
         }
 
         if options.per_move { Ok(()) } else { Report::new(runs, options).map(drop) }

@@ -45,7 +45,7 @@ fn section_markup(section: &Section) -> Result<Markup, Error> {
             thead { tr { @for column in section.table().columns() { th { (column.heading) } } } }
             tbody { @for row in rows { (row) } }
         }
-        @for note in &section.notes {
+        @for note in section.sentences() {
             p { (note) }
         }
     })

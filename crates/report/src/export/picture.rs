@@ -3,11 +3,14 @@
 use std::io::Write;
 
 use arena_core::model::Error;
+use arena_core::text::names;
+use arena_lab::analysis::RowOptions;
 use arena_lab::store::Results;
+use itertools::Itertools;
 
 use super::exporter::{Exporter, RunsRequest, Writer};
 use crate::chart;
-use crate::draw::{PictureFormat, check_fonts};
+use crate::draw::PictureFormat;
 
 /// The main chart as SVG.
 pub static SVG: Exporter = Exporter {
@@ -43,12 +46,12 @@ fn write(request: &RunsRequest, format: PictureFormat, out: &mut dyn Write) -> R
     chart::write(&chart::main_charts(request.runs, request.options)?, format, out)
 }
 
-/// Fails if no font has some letters of a name.
-pub(super) fn check_names(runs: &[Results]) -> Result<(), Error> {
-    let mut names = String::new();
-    for results in runs {
-        names += &results.plan.name;
-        names.extend(results.plan.cells.iter().flat_map(|cell| cell.names()));
-    }
-    check_fonts(&names)
+/// Fails if no font has some letters of the charts. The runs may be unplayed.
+pub(super) fn check_letters(runs: &[Results], options: &RowOptions) -> Result<(), Error> {
+    // Until the games are played, any row may meet a condition on its figures.
+    let mut options = options.clone();
+    let labels = runs.iter().flat_map(|results| results.plan.label_columns()).collect_vec();
+    let is_label = |typed: &str| names::find(typed, labels.iter().map(String::as_str)).is_some();
+    options.conditions.retain(|condition| is_label(&condition.column));
+    chart::drawing(&chart::main_charts(runs, &options)?).check_fonts()
 }

@@ -74,7 +74,7 @@ fn write(section: &Section, width: usize, out: &mut dyn Write) -> Result<(), Err
         })?;
     }
 
-    let notes = omitted.iter().map(|column| &column.note).chain(&section.notes).collect_vec();
+    let notes = omitted.iter().map(|column| &column.note).chain(section.sentences()).collect_vec();
     if !notes.is_empty() {
         writeln!(out)?;
     }

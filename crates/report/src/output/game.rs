@@ -8,11 +8,13 @@ use arena_core::model::Error;
 use arena_lab::playback::ReplayedGame;
 
 use super::Destination;
+use crate::draw::Fonts;
 use crate::replay::{Format, TEXT};
 
 /// A place for a game that is known to work.
 pub struct GameOutput {
     format: &'static Format,
+    fonts: Fonts,
     destination: Destination,
 }
 
@@ -30,7 +32,12 @@ impl GameOutput {
             let message = "a terminal cannot show this format; name a file, as in -o game.gif";
             return Err(Error::Usage(message.to_owned()));
         }
-        Ok(Self { format, destination })
+        Ok(Self { format, fonts: Fonts::default(), destination })
+    }
+
+    /// Sets the text of pictures in the font of a file, if one is named.
+    pub fn with_font(self, file: Option<&Path>) -> Result<Self, Error> {
+        Ok(Self { fonts: Fonts::with_file(file)?, ..self })
     }
 
     /// See [`Destination::cancel_on`].
@@ -40,7 +47,7 @@ impl GameOutput {
 
     /// Writes the game. `speed` sets the moves a second of an animation.
     pub fn write(self, game: &ReplayedGame, speed: Option<f64>) -> Result<(), Error> {
-        self.destination.write(|out| self.format.write(game, speed, out))
+        self.fonts.apply(|| self.destination.write(|out| self.format.write(game, speed, out)))
     }
 }
 

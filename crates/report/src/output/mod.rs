@@ -5,6 +5,7 @@
 
 mod destination;
 mod game;
+mod headings;
 mod report;
 mod rows;
 mod student_pages;
@@ -12,6 +13,7 @@ mod tuned_spec;
 
 pub use destination::Destination;
 pub use game::{GameOutput, check_speed};
+pub use headings::{check_headings, check_report_headings};
 pub use report::{Output, OutputOptions, parse_delimiter};
 pub use rows::{check_report, check_row_options, report_on_runs};
 pub use student_pages::StudentPages;

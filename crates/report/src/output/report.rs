@@ -1,5 +1,6 @@
 //! A place and a format for tables, charts and pages.
 
+use std::borrow::Borrow;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
@@ -9,10 +10,11 @@ use arena_core::model::Error;
 use arena_core::text::names;
 use arena_lab::analysis::RowOptions;
 use arena_lab::store::Results;
-use arena_lab::table::{Dialect, Report};
+use arena_lab::table::{Dialect, Report, Wording};
 use arena_lab::tasks::{GameUse, RunOutcome, TaskContext};
 
-use super::{Destination, check_report, report_on_runs};
+use super::{Destination, check_headings, check_report, check_report_headings, report_on_runs};
+use crate::draw::Fonts;
 use crate::export::{self, Exporter};
 use crate::pages::{Page, Replayer};
 
@@ -36,6 +38,10 @@ pub struct OutputOptions {
     pub bom: bool,
     /// The characters in a line of a plain table, where a terminal sets them.
     pub width: Option<usize>,
+    /// The user's title and headings, which replace those of a spec.
+    pub wording: Wording,
+    /// The file of a font for the text of pictures.
+    pub font: Option<PathBuf>,
 }
 
 impl OutputOptions {
@@ -52,20 +58,31 @@ impl OutputOptions {
     /// Fails if a report on these runs could not be written. They may be unplayed, which finds a
     /// misspelt column before the games and not after them.
     pub fn open_for_runs(&self, runs: &[Results], rows: &RowOptions) -> Result<Output, Error> {
-        self.open(|format| check_report(runs, rows, format))
+        self.open(|format| {
+            check_report(&worded(runs, &self.wording), rows, format)?;
+            check_headings(runs, rows, &self.wording)
+        })
     }
 
     fn open(&self, check: impl FnOnce(&Exporter) -> Result<(), Error>) -> Result<Output, Error> {
         let destination = Destination::file_or_stdout(self.path.as_deref())?;
         let format = self.format(&destination)?;
-        check(format)?;
+        let fonts = Fonts::with_file(self.font.as_deref())?;
+        fonts.apply(|| check(format))?;
         if format.is_binary && destination.is_terminal() {
             let name = format.name;
             return Err(Error::Usage(format!(
                 "a terminal cannot show {name}; name a file, as in -o results.{name}"
             )));
         }
-        Ok(Output { format, dialect: self.dialect(), destination, replay_time: REPLAY_TIME })
+        Ok(Output {
+            format,
+            dialect: self.dialect(),
+            wording: self.wording.clone(),
+            fonts,
+            destination,
+            replay_time: REPLAY_TIME,
+        })
     }
 
     fn format(&self, destination: &Destination) -> Result<&'static Exporter, Error> {
@@ -97,6 +114,8 @@ pub struct Output {
     /// What will be written.
     pub format: &'static Exporter,
     dialect: Dialect,
+    wording: Wording,
+    fonts: Fonts,
     destination: Destination,
     replay_time: Duration,
 }
@@ -120,14 +139,26 @@ impl Output {
         }
     }
 
-    /// Writes tables.
+    /// Writes tables. They may have taken long to make, so a heading for a column that they lack
+    /// fails only once they are written.
     pub fn write_report(self, report: &Report) -> Result<(), Error> {
-        self.destination.write(|out| self.format.write_report(report, self.dialect, out))
+        let worded = report.clone().worded(&self.wording);
+        self.destination.write(|out| self.format.write_report(&worded, self.dialect, out))?;
+        check_report_headings(report, &self.wording)
     }
 
-    /// Writes a page.
-    pub fn write_page(self, page: &Page) -> Result<(), Error> {
-        self.destination.write(|out| page.write(out))
+    /// The same for tables that also come as a page, which is made only if that is the format.
+    pub fn write_report_or_page<P: Borrow<Page>>(
+        self,
+        report: &Report,
+        make_page: impl FnOnce(&Wording) -> Result<P, Error>,
+    ) -> Result<(), Error> {
+        if !self.format.is_page() {
+            return self.write_report(report);
+        }
+        let page = self.fonts.apply(|| make_page(&self.wording))?;
+        self.destination.write(|out| page.borrow().write(out))?;
+        check_report_headings(report, &self.wording)
     }
 
     /// Writes a report on runs.
@@ -138,13 +169,17 @@ impl Output {
         context: &mut TaskContext,
     ) -> Result<(), Error> {
         let TaskContext { catalogue, threads, cancel, .. } = *context;
+        let Self { format, dialect, wording, fonts, destination, replay_time } = self;
+        let runs = &worded(runs, &wording);
         if rows.per_move {
-            return self.write_report(&report_on_runs(runs, rows, catalogue, threads, cancel)?);
+            let report = report_on_runs(runs, rows, catalogue, threads, cancel)?;
+            return destination.write(|out| format.write_report(&report, dialect, out));
         }
 
-        let replayer = Replayer::new(catalogue, self.replay_time);
-        let Self { format, dialect, destination, .. } = self;
-        destination.write(|out| format.write_runs(runs, rows, dialect, &replayer, out))?;
+        let replayer = Replayer::new(catalogue, replay_time);
+        fonts.apply(|| {
+            destination.write(|out| format.write_runs(runs, rows, dialect, &replayer, out))
+        })?;
         if let Some(warning) = format.warning(runs) {
             context.listener.warn(&warning);
         }
@@ -158,7 +193,8 @@ impl Output {
         rows: &RowOptions,
         context: &mut TaskContext,
     ) -> Result<(), Error> {
-        if *rows == RowOptions::default() && !self.format.needs_games() {
+        let is_plain = *rows == RowOptions::default() && self.wording.is_empty();
+        if is_plain && !self.format.needs_games() {
             return self.write_report(&outcome.take_summary()?);
         }
 
@@ -167,6 +203,10 @@ impl Output {
         }
         self.write_runs(&outcome.runs, rows, context)
     }
+}
+
+fn worded(runs: &[Results], wording: &Wording) -> Vec<Results> {
+    runs.iter().map(|results| results.worded(wording)).collect()
 }
 
 /// Reads a delimiter of CSV: one sign, or the word `tab`.

@@ -7,7 +7,7 @@ use arena_core::model::Error;
 use arena_lab::analysis::RowOptions;
 use arena_lab::playback;
 use arena_lab::store::Results;
-use arena_lab::table::Report;
+use arena_lab::table::{Column, Report};
 
 use crate::export::Exporter;
 
@@ -34,13 +34,23 @@ pub fn report_on_runs<'a>(
 
 /// Fails if a report on these runs could not be written in a format. It reads none of their games.
 pub fn check_report(runs: &[Results], rows: &RowOptions, format: &Exporter) -> Result<(), Error> {
-    let unplayed = runs.iter().map(|run| Results::unplayed(run.plan.clone(), run.shard));
-    let unplayed: Vec<_> = unplayed.collect();
     if rows.per_move {
-        // Only the names of its columns are read, for which any catalogue will do.
-        report_on_runs(&unplayed, rows, &Catalogue::empty(), 1, &AtomicBool::new(false))?;
+        unplayed_columns(runs, rows)?;
     }
-    format.check_runs(&unplayed, rows)
+    format.check_runs(&unplayed(runs), rows)
+}
+
+/// The columns of a report on these runs, as far as they are known without the games.
+pub(super) fn unplayed_columns(runs: &[Results], rows: &RowOptions) -> Result<Vec<Column>, Error> {
+    let runs = unplayed(runs);
+    // No game is brought back, so any catalogue will do.
+    let catalogue = Catalogue::empty();
+    let cancel = AtomicBool::new(false);
+    Ok(report_on_runs(&runs, rows, &catalogue, 1, &cancel)?.columns().cloned().collect())
+}
+
+fn unplayed(runs: &[Results]) -> Vec<Results> {
+    runs.iter().map(|run| Results::unplayed(run.plan.clone(), run.shard)).collect()
 }
 
 /// Fails if the options contradict each other, so that one would be ignored.

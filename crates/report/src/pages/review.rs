@@ -6,11 +6,12 @@ use arena_core::catalogue::Catalogue;
 use arena_core::model::Error;
 use arena_core::text::words;
 use arena_lab::playback::SavedCell;
+use arena_lab::table::Wording;
 use arena_lab::tasks::Review;
 use maud::html;
 
 use super::Page;
-use super::parts::{headline, note, table};
+use super::parts::{headline, note, table, worded};
 use super::player::{Clip, MAX_PAGE_BYTES, MenuEntry, PlayerGame, Resources, player};
 use crate::frames::GameFrames;
 
@@ -18,8 +19,12 @@ use crate::frames::GameFrames;
 const MAX_GAMES: usize = 200;
 
 /// The player, then the table of the games.
-pub fn review_page(review: &Review, catalogue: &Catalogue) -> Result<Page, Error> {
-    let name = &review.results.plan.name;
+pub fn review_page(
+    review: &Review,
+    catalogue: &Catalogue,
+    wording: &Wording,
+) -> Result<Page, Error> {
+    let name = wording.title_or(&review.results.plan.name);
     let mut resources = Resources::default();
     let menu = menu(review, catalogue, &mut resources)?;
     let left_out = (review.games.len() - menu.len()) as u64;
@@ -30,7 +35,7 @@ pub fn review_page(review: &Review, catalogue: &Catalogue) -> Result<Page, Error
         @if left_out > 0 {
             (note(&format!("The player has no room for the last {}.", words::counted(left_out, "game"))))
         }
-        @for section in &review.report().sections { (table(section)?) }
+        @for section in &review.report().sections { (table(&worded(section, wording))?) }
     };
     Ok(Page::new(name, content, &resources))
 }

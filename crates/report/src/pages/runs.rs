@@ -8,7 +8,7 @@ use arena_lab::spec::Plan;
 use arena_lab::store::Results;
 use maud::{Markup, html};
 
-use super::parts::{self, code, cross_table, headline, note, table, warning};
+use super::parts::{self, code, cross_table, headline, note, table, warning, worded};
 use super::player::Resources;
 use super::replayer::ReplayBudget;
 use super::{Page, Replayer};
@@ -27,7 +27,7 @@ pub fn runs_page(
 ) -> Result<Page, Error> {
     let summaries = arrange::summaries(runs, options)?;
     let main_figure = chart::main_figure(&summaries, options)?;
-    let names: Vec<&str> = runs.iter().map(|results| &*results.plan.name).collect();
+    let names: Vec<&str> = runs.iter().map(|results| title(&results.plan)).collect();
     let mut budget = ReplayBudget::new(replayer);
     let mut resources = Resources::default();
 
@@ -55,6 +55,10 @@ pub fn runs_page(
     Ok(Page::new(&names.join(", "), content, &resources))
 }
 
+fn title(plan: &Plan) -> &str {
+    plan.wording.title_or(&plan.name)
+}
+
 /// The cells of a summary's rows that have games.
 fn played_cells(summary: &Summary) -> Vec<usize> {
     let mut cells: Vec<_> = summary.rows.iter().flat_map(|row| row.group.cells()).collect();
@@ -69,7 +73,7 @@ fn played_cells(summary: &Summary) -> Vec<usize> {
 /// The headline, and every table below it.
 fn tables(summary: &Summary, options: &RowOptions) -> Result<Markup, Error> {
     let results = summary.results;
-    let name = &results.plan.name;
+    let name = title(&results.plan);
 
     let unpooled = summary.is_pooled().then(|| Summary::new(results));
     let published = summary::published(unpooled.as_ref().unwrap_or(summary), LABEL_WIDTH);
@@ -92,15 +96,15 @@ fn tables(summary: &Summary, options: &RowOptions) -> Result<Markup, Error> {
                 (warning(&format!("Cell {cell} failed: {}", failure.describe(&results.plan.cells[cell]))))
             }
         }
-        @for section in grids.iter().chain(&published) { (table(section)?) }
-        @for section in &cross_tables { (cross_table(section)?) }
+        @for section in grids.iter().chain(&published) { (table(&worded(section, summary.wording()))?) }
+        @for section in &cross_tables { (cross_table(&worded(section, summary.wording()))?) }
     })
 }
 
 fn main_table(title: &str, summary: &Summary) -> Result<Markup, Error> {
     let mut section = summary::main_table(summary, LABEL_WIDTH);
     title.clone_into(&mut section.title);
-    table(&section)
+    table(&worded(&section, summary.wording()))
 }
 
 /// Distributions, replays and heat maps. `runs_left` runs, this one included, share the budget.

@@ -3,24 +3,27 @@
 use arena_core::model::Error;
 use arena_core::text::words;
 use arena_lab::stats::Estimate;
-use arena_lab::table::FigureKind;
+use arena_lab::table::{FigureKind, Wording};
 use arena_lab::tasks::{GroupResult, SearchRecord, Tuned};
 use itertools::Itertools;
 use maud::html;
 
 use super::Page;
-use super::parts::{charts, code, headline, note, table};
+use super::parts::{charts, code, headline, note, table, worded};
 use super::player::Resources;
 use crate::chart::custom::Series;
 use crate::chart::{Chart, DataPoint};
 
 /// The start and the winner on fresh games, then the search that found the winner.
-pub fn tuning_page(tuned: &Tuned) -> Result<Page, Error> {
+pub fn tuning_page(tuned: &Tuned, wording: &Wording) -> Result<Page, Error> {
     let plan = &tuned.test.results.plan;
+    let wording = &plan.wording.overridden_by(wording);
+    let title = wording.title_or(&plan.name);
     let search = &tuned.search;
     let gain = tuned.gain()?;
     let figure = plan.mean(&search.figure);
     let figure = figure.map_or_else(|| search.figure.clone(), |figure| figure.column.heading);
+    let figure = wording.heading(&search.figure).unwrap_or(&figure);
 
     // The verdict leads the page, in place of following the table.
     let verdict = gain.sentence();
@@ -30,17 +33,17 @@ pub fn tuning_page(tuned: &Tuned) -> Result<Page, Error> {
     }
 
     let content = html! {
-        (headline(&plan.name, &format!("A search of {}", words::counted(search.games, "game"))))
+        (headline(title, &format!("A search of {}", words::counted(search.games, "game"))))
         p { strong { (verdict) } }
-        @for section in &sections { (table(section)?) }
-        (charts("The course of the search", &[history_chart(search, &figure, gain.kind)]))
-        (charts("Which keys matter", &[importance_chart(search, &figure, gain.kind)]))
+        @for section in &sections { (table(&worded(section, wording))?) }
+        (charts("The course of the search", &[history_chart(search, figure, gain.kind).worded(wording)]))
+        (charts("Which keys matter", &[importance_chart(search, figure, gain.kind, wording).worded(wording)]))
         (code("The spec", &plan.text))
         @if !plan.overrides.is_empty() {
             (note(&format!("Played with: {}", plan.overrides.join("; "))))
         }
     };
-    Ok(Page::new(&plan.name, content, &Resources::default()))
+    Ok(Page::new(title, content, &Resources::default()))
 }
 
 /// The figure of each group of candidates, and each round's mean, against the games played.
@@ -70,9 +73,19 @@ fn history_chart(search: &SearchRecord, figure: &str, kind: FigureKind) -> Chart
 }
 
 /// The tuned keys, from the one that matters most.
-fn importance_chart(search: &SearchRecord, figure: &str, kind: FigureKind) -> Chart {
+fn importance_chart(
+    search: &SearchRecord,
+    figure: &str,
+    kind: FigureKind,
+    wording: &Wording,
+) -> Chart {
     let keys = search.importance.iter().sorted_by(|a, b| b.loss.total_cmp(&a.loss));
-    let points = keys.map(|key| DataPoint::new(&key.key, Estimate::point(Some(key.loss))));
+    let points = keys.map(|key| {
+        DataPoint::new(
+            wording.heading(&key.key).unwrap_or(&key.key),
+            Estimate::point(Some(key.loss)),
+        )
+    });
 
     let mut chart = Chart::points(&format!("{figure} at stake"), kind, points.collect());
     chart.notes.push(

@@ -104,10 +104,6 @@ impl Args {
             console.note(&format!("{} has the tuned values, which showed no gain", path.display()));
         }
 
-        if output.format.is_page() {
-            output.write_page(&tuning_page(tuned)?)
-        } else {
-            output.write_report(&tuned.report(&gain)?)
-        }
+        output.write_report_or_page(&tuned.report(&gain)?, |wording| tuning_page(tuned, wording))
     }
 }

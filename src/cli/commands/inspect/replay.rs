@@ -59,6 +59,9 @@ pub(crate) struct Args {
     /// Write the game to this file
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
+    /// Set the text of a picture in this TrueType or OpenType font
+    #[arg(long, value_name = "FILE")]
+    font: Option<PathBuf>,
 }
 
 /// Reads `--format`.
@@ -84,6 +87,7 @@ impl Args {
     pub fn execute(self, catalogue: &Catalogue) -> Result<(), Error> {
         let results = Results::load(&self.folder)?;
         let output = GameOutput::open(file_path(&self.output), self.format)?;
+        let output = output.with_font(self.font.as_deref())?;
         let game = self.game(catalogue, &results)?;
 
         if self.format.is_none() && self.output.is_none() && viewer::has_terminal() {

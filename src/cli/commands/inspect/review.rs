@@ -99,11 +99,9 @@ impl Args {
             console::say("interrupted", &format!("{} stays as it was", path.display()));
             return Err(Error::Interrupted);
         }
-        if output.format.is_page() {
-            output.write_page(&review_page(&review, catalogue)?)?;
-        } else {
-            output.write_report(&review.report())?;
-        }
+        output.write_report_or_page(&review.report(), |wording| {
+            review_page(&review, catalogue, wording)
+        })?;
         if review.was_cancelled { Err(Error::Interrupted) } else { Ok(()) }
     }
 }

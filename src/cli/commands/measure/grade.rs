@@ -116,7 +116,11 @@ impl Args {
         let Some(path) = options.path.filter(|_| takes_roster) else { return Ok((output, None)) };
 
         drop(output);
-        let printed = OutputOptions { width: stdout::terminal_width(), ..OutputOptions::default() };
+        let printed = OutputOptions {
+            width: stdout::terminal_width(),
+            wording: options.wording,
+            ..OutputOptions::default()
+        };
         Ok((printed.open_for_table()?, Some(Destination::file(&path)?)))
     }
 }

@@ -66,7 +66,7 @@ impl Args {
         // Standard error hides similar notes, and these may hold figures, such as optima.
         let mut report = Report::from_table("", Table::from_rows(columns, rows));
         let notes = specs.iter().flat_map(|spec| &spec.plan.notes).unique();
-        report.add_notes(notes.map(|note| format!("Note: {note}.")));
+        report.add_advice(notes.map(|note| format!("Note: {note}.")));
         output.write_report(&report)
     }
 

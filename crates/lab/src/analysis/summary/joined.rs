@@ -106,6 +106,9 @@ pub fn table(summaries: &[Summary], options: &RowOptions) -> Table<'static> {
     let chosen = summaries.first().map_or(&[][..], |summary| &summary.chosen_columns);
     let chosen = chosen.iter().filter_map(|column| joined.position(&column.name)).collect_vec();
     let rows = joined.rows.into_iter().map(|row| row.values).collect();
-    let table = Table::from_rows(joined.columns, rows);
+    let mut table = Table::from_rows(joined.columns, rows);
+    for summary in summaries {
+        table.head_columns(summary.wording());
+    }
     if chosen.is_empty() { table } else { table.select(chosen) }
 }

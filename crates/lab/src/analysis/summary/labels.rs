@@ -7,6 +7,7 @@ use arena_core::text::words;
 use itertools::Itertools;
 
 use super::{Summary, SummaryRow};
+use crate::analysis::caveats::Sentences;
 use crate::runner::Status;
 use crate::store::Shard;
 use crate::table::Column;
@@ -66,7 +67,7 @@ impl Summary<'_> {
         let mut parts = vec![results.plan.game.clone()];
         for Constant { column, value, rows } in self.constants() {
             if rows.len() == self.rows.len() {
-                parts.push(format!("{} {value}", column.name));
+                parts.push(format!("{} {value}", self.wording().name(column)));
             }
         }
 
@@ -85,7 +86,8 @@ impl Summary<'_> {
 
     fn pooling_in_words(&self) -> Option<String> {
         let pooling = self.pooling.as_ref()?;
-        let names = |columns: &[Column]| columns.iter().map(|column| &column.name).join(" and ");
+        let names =
+            |columns: &[Column]| columns.iter().map(|it| self.wording().name(it)).join(" and ");
         Some(if self.is_ranking() {
             "ranked".to_owned()
         } else if !pooling.sampled.is_empty() && pooling.fixed.is_empty() {
@@ -144,7 +146,7 @@ impl Summary<'_> {
     }
 
     /// The sentences that give the labels which neither a column nor the title gives.
-    pub(crate) fn label_notes(&self) -> Vec<String> {
+    pub(crate) fn label_sentences(&self) -> Sentences {
         let mut notes = Vec::from_iter(self.note_on_constants());
         let mut unlisted = Vec::new();
         for index in self.labels_in(LabelPlace::Note) {
@@ -155,17 +157,23 @@ impl Summary<'_> {
             };
             let values = self.rows_with_label(index).map(with_owner).unique().collect_vec();
             if values.len() <= FEW_VALUES && !self.results.plan.round_robin {
-                notes.push(format!("{}: {}.", column.key(), values.join("; ")));
+                notes.push(format!("{}: {}.", self.key_in_note(column), values.join("; ")));
             } else {
                 unlisted.push(column.key());
             }
         }
 
+        let mut advice = Vec::new();
         if !unlisted.is_empty() {
             let keys = unlisted.iter().unique().join(" and ");
-            notes.push(format!("The CSV has each agent's {keys}."));
+            advice.push(format!("The CSV has each agent's {keys}."));
         }
-        notes
+        Sentences { notes, advice }
+    }
+
+    /// A note names a parameter's owner, so the key needs no prefix.
+    fn key_in_note<'s>(&'s self, column: &'s Column) -> &'s str {
+        self.wording().heading(&column.name).unwrap_or(column.key())
     }
 
     /// The constants that only some agents have, such as `depth 4 (alphabeta)`.
@@ -173,7 +181,7 @@ impl Summary<'_> {
         let partial = self.constants().filter(|constant| constant.rows.len() < self.rows.len());
         let describe = |Constant { column, value, rows }| {
             let owners = rows.iter().map(|row| owner(row, column)).unique().join(", ");
-            format!("{} {value} ({owners})", column.key())
+            format!("{} {value} ({owners})", self.key_in_note(column))
         };
         let listed = partial.map(describe).unique().join("; ");
         (!listed.is_empty()).then(|| format!("Fixed: {listed}."))

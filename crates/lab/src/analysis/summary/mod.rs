@@ -21,12 +21,12 @@ pub(super) use labels::LabelPlace;
 pub use row::SummaryRow;
 
 use super::AnalysisError;
-use super::caveats::{self, Caveat};
+use super::caveats::{self, Caveat, Sentences};
 use super::games::per_game::may_have_faults;
 use super::pool::{self, Group, Member, Pooling};
 use crate::spec::{CellChoice, Figure, FigureSource};
 use crate::store::Results;
-use crate::table::{Column, text};
+use crate::table::{Column, Wording, text};
 
 /// The rows of one run.
 pub struct Summary<'a> {
@@ -149,9 +149,14 @@ impl<'a> Summary<'a> {
         self.caveats_of(&self.rows.iter().flat_map(|row| row.group.cells()).collect())
     }
 
-    /// The same, a sentence each.
-    pub fn notes(&self) -> Vec<String> {
-        self.caveats().iter().map(Caveat::to_string).collect()
+    /// The same in words.
+    pub fn sentences(&self) -> Sentences {
+        Sentences::of(self.caveats())
+    }
+
+    /// The user's title and headings.
+    pub fn wording(&self) -> &'a Wording {
+        &self.results.plan.wording
     }
 
     /// Its caveats where only some cells matter.

@@ -1,5 +1,7 @@
 //! `--columns`: a table for people with just the columns that were asked for.
 
+use std::slice;
+
 use itertools::Itertools;
 
 use crate::analysis::Summary;
@@ -26,7 +28,7 @@ pub(super) fn section(summary: &Summary, label_width: usize) -> Section<'static>
     let key = groups.drain(..key_length).flatten().collect();
 
     let mut section = Section::from_columns(&summary.title(), key, groups);
-    section.notes = summary.notes();
+    summary.sentences().add_to(slice::from_mut(&mut section));
     section
 }
 

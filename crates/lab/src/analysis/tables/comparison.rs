@@ -5,6 +5,7 @@ use arena_core::text::words;
 use itertools::Itertools;
 
 use super::report::with_chosen_columns;
+use crate::analysis::caveats::Sentences;
 use crate::analysis::compare::{self, ComparedRow, Finding};
 use crate::analysis::{RowOptions, Summary};
 use crate::table::text::shorten_apart;
@@ -38,8 +39,10 @@ pub fn comparison(
             .flat_map(|finding| finding.sides.iter().skip(run).step_by(summaries.len()));
         summary.caveats_of(&sides.flat_map(|side| side.group.cells()).collect())
     });
-    section.notes.extend(caveats.map(|caveat| caveat.to_string()).unique());
-    Ok(Report { data, sections: vec![section] })
+    section.figures = findings.iter().map(|it| it.figure.column.clone()).unique().collect();
+    let mut report = Report { data, sections: vec![section] };
+    Sentences::of(caveats).add_to(&mut report.sections);
+    Ok(report.worded(&summaries[0].wording().without_title()))
 }
 
 /// The table for programs.
@@ -101,18 +104,18 @@ fn section(title: &str, findings: &[Finding], row_noun: &str) -> Section<'static
 
     let (a_names, b_names): (Vec<_>, Vec<_>) = side_names(findings).into_iter().tuples().unzip();
     let key = vec![
-        TextColumn::new(Column::label(format!("{row_noun} a")), a_names),
-        TextColumn::new(Column::label(format!("{row_noun} b")), b_names),
+        TextColumn::new(Column::label("a").headed(format!("{row_noun} a")), a_names),
+        TextColumn::new(Column::label("b").headed(format!("{row_noun} b")), b_names),
         fill(Column::label("figure"), &|finding| Some(finding.figure.column.heading.clone())),
     ];
-    let difference = fill(Column::number("a - b"), &|finding| {
+    let difference = fill(Column::number("difference").headed("a - b"), &|finding| {
         signed(finding, finding.difference.estimate.value)
     });
     let interval = fill(Column::interval(), &|finding| {
         let estimate = finding.difference.estimate;
         Some(format!("{} to {}", signed(finding, estimate.lo)?, signed(finding, estimate.hi)?))
     });
-    let p = fill(Column::number("p"), &|finding| {
+    let p = fill(Column::number("p_adjusted").headed("p"), &|finding| {
         finding.adjusted.map(|p| if p < 0.001 { "<0.001".to_owned() } else { format!("{p:.3}") })
     });
 

@@ -10,5 +10,7 @@ pub mod ranking;
 mod report;
 pub mod summary;
 
+pub use report::shared_wording;
+
 /// The widest label in a table that must fit a page.
 const LABEL_WIDTH: usize = 28;

@@ -46,7 +46,7 @@ impl Pivot {
         let spec = (summaries.len() > 1).then(Column::spec);
         let labels = spec.into_iter().chain(summaries.iter().flat_map(Summary::label_columns));
         let labels = labels.unique_by(|column| column.name.clone());
-        let labels = labels.map(Column::headed_by_name).collect_vec();
+        let mut labels = labels.map(Column::headed_by_name).collect_vec();
 
         let axes: Vec<_> = options
             .pivot
@@ -67,7 +67,14 @@ impl Pivot {
             text: joined.readable(row, figure),
         };
         let entries = joined.rows.iter().map(entry).collect();
-        Ok(Self { labels, figure: joined.columns[figure].clone(), entries, down, across })
+
+        let mut figure = joined.columns[figure].clone().headed_by_name();
+        for summary in summaries {
+            for column in labels.iter_mut().chain([&mut figure]) {
+                summary.wording().head(column);
+            }
+        }
+        Ok(Self { labels, figure, entries, down, across })
     }
 
     fn report(&self) -> Report<'static> {
@@ -134,12 +141,16 @@ impl Pivot {
 
     /// The figure's column for one value of the label across.
     fn value_column(&self, value: &Datum) -> Column {
-        let across = &self.labels[self.across].name;
-        let name = match value {
+        let across = &self.labels[self.across];
+        let describe = |across: &str| match value {
             Some(_) => format!("{across}={}", text::plain(value)),
             None => format!("no {across}"),
         };
-        Column::new(name, self.figure.kind)
+        let column = Column::new(describe(&across.name), self.figure.kind);
+        Column {
+            has_own_heading: across.has_own_heading,
+            ..column.headed(describe(&across.heading))
+        }
     }
 
     /// A line's entry for each value across, if it has one.
@@ -149,10 +160,10 @@ impl Pivot {
     }
 
     fn title(&self, entry: &Entry, splitting: &[usize]) -> String {
-        let mut title = self.figure.name.clone();
+        let mut title = self.figure.heading.clone();
         for &place in splitting {
             if let Some(value) = &entry.labels[place] {
-                title += &format!(", {}={value}", self.labels[place].name);
+                title += &format!(", {}={value}", self.labels[place].heading);
             }
         }
         title
@@ -170,9 +181,9 @@ impl Pivot {
 
 /// The columns of a grid for people, each a group of its own.
 fn text_columns(columns: &[Column], grid: &[Vec<Option<&Entry>>]) -> Vec<Vec<TextColumn>> {
-    let names = columns.iter().map(|column| column.name.clone()).collect_vec();
+    let headings = columns.iter().map(|column| column.heading.clone()).collect_vec();
     let mut groups = Vec::new();
-    for (place, heading) in shorten_apart(&names, LABEL_WIDTH).into_iter().enumerate() {
+    for (place, heading) in shorten_apart(&headings, LABEL_WIDTH).into_iter().enumerate() {
         let column = &columns[place];
         let texts =
             grid.iter().map(|line| line[place].map_or(String::new(), |entry| entry.text.clone()));

@@ -15,7 +15,7 @@ const RULE: &str =
 /// One published figure of one cell, in words.
 struct Line {
     cell: usize,
-    figure: String,
+    figure: Column,
     published: String,
     measured: String,
     verdict: String,
@@ -42,7 +42,7 @@ pub fn section(summary: &Summary, label_width: usize) -> Option<Section<'static>
     let fill = |column, text: fn(&Line) -> &String| {
         TextColumn::new(column, lines.iter().map(text).cloned())
     };
-    key.push(fill(Column::label("figure"), |line| &line.figure));
+    key.push(fill(Column::figure_names(), |line| &line.figure.heading));
     let values = vec![
         fill(Column::number("published"), |line| &line.published),
         fill(Column::number("measured"), |line| &line.measured),
@@ -52,6 +52,7 @@ pub fn section(summary: &Summary, label_width: usize) -> Option<Section<'static>
     let mut section =
         Section::from_columns("Published against measured", key, vec![values, verdicts]);
     let sources = results.plan.published.iter().filter_map(|published| published.source.as_ref());
+    section.figures = lines.into_iter().map(|line| line.figure).unique().collect();
     section.notes.push(RULE.to_owned());
     section.notes.extend(sources.unique().map(|source| format!("Source: {source}")));
     Some(section)
@@ -71,7 +72,7 @@ fn lines(results: &Results, published: &Published) -> Vec<Line> {
         let ours = estimator.estimate(&ratio, false).value;
         lines.push(Line {
             cell: published.cell,
-            figure: figure.column.heading,
+            figure: figure.column,
             published: match kind {
                 FigureKind::Rate => number::readable(kind, theirs),
                 _ => number::plain(theirs),

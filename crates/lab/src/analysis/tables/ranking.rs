@@ -42,10 +42,8 @@ pub fn sections(summary: &Summary, label_width: usize) -> Vec<Section<'static>> 
         }
     }
 
-    if summary.is_ranking()
-        && let Some(last) = sections.last_mut()
-    {
-        last.notes = summary.notes();
+    if summary.is_ranking() {
+        summary.sentences().add_to(&mut sections);
     }
     sections
 }

@@ -4,11 +4,12 @@ use arena_core::model::Error;
 use itertools::Itertools;
 
 use super::pivot;
+use crate::analysis::caveats::Sentences;
 use crate::analysis::filter::Filter;
 use crate::analysis::options::{find_columns, position};
 use crate::analysis::{AnalysisError, RowOptions, Summary, arrange, caveats, per_game, summary};
 use crate::store::Results;
-use crate::table::{Report, Table};
+use crate::table::{Report, Table, Wording};
 
 impl<'a> Report<'a> {
     /// The rows that the options ask for. Fails if they name a column that the runs do not have.
@@ -40,8 +41,8 @@ impl<'a> Report<'a> {
         }
 
         let mut report = Self::from_table("", with_chosen_columns(table, options)?);
-        report.add_notes(caveats::of_runs(runs));
-        Ok(report)
+        caveats::of_runs(runs).add_to(&mut report.sections);
+        Ok(report.worded(&shared_wording(runs)))
     }
 }
 
@@ -51,8 +52,8 @@ impl Report<'static> {
         let summaries = arrange::summaries(runs, options)?;
         if !options.pivot.is_empty() {
             let mut report = pivot::report(&summaries, options)?;
-            report.add_notes(summaries.iter().flat_map(Summary::notes).unique());
-            return Ok(report);
+            Sentences::of(summaries.iter().flat_map(Summary::caveats)).add_to(&mut report.sections);
+            return Ok(worded_grids(report, &shared_wording(runs)));
         }
 
         Ok(Self::of_rows(&summaries, options))
@@ -60,9 +61,35 @@ impl Report<'static> {
 
     /// The rows of summaries that were arranged by these options.
     pub(crate) fn of_rows(summaries: &[Summary], options: &RowOptions) -> Self {
-        let sections = summaries.iter().flat_map(super::summary::sections).collect();
+        let mut sections = Vec::new();
+        for summary in summaries {
+            let mut own = super::summary::sections(summary);
+            summary.wording().apply(&mut own);
+            sections.append(&mut own);
+        }
         Self { data: summary::table(summaries, options), sections }
     }
+}
+
+/// The wording of one table for several runs: all their headings, and a title that they share.
+pub fn shared_wording(runs: &[Results]) -> Wording {
+    let all = runs.iter().map(|results| &results.plan.wording);
+    let title = all.clone().map(|wording| wording.title.clone()).all_equal_value().ok().flatten();
+    Wording { title, ..all.fold(Wording::default(), |merged, own| merged.overridden_by(own)) }
+}
+
+/// Only their titles tell several grids apart, so those follow the user's.
+fn worded_grids(mut report: Report<'static>, wording: &Wording) -> Report<'static> {
+    let Some(title) = wording.title.as_ref().filter(|_| report.sections.len() > 1) else {
+        return report.worded(wording);
+    };
+    for grid in &mut report.sections {
+        if !title.is_empty() {
+            grid.title = format!("{title}: {}", grid.title);
+        }
+        grid.has_own_title = true;
+    }
+    report.worded(&wording.without_title())
 }
 
 /// Only the columns of `--columns`, in their order; or all, if it is not given.

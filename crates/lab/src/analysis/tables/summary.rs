@@ -1,5 +1,7 @@
 //! A summary as tables for people: the headline figures, and the parameters that vary.
 
+use std::slice;
+
 pub use super::published::section as published;
 use super::{LABEL_WIDTH, chosen, ranking};
 use crate::analysis::Summary;
@@ -38,12 +40,12 @@ pub fn main_table(summary: &Summary, label_width: usize) -> Section<'static> {
 
     let key = key_columns(summary, label_width);
     let mut section = Section::from_columns(&summary.title(), key, groups);
-    section.notes = summary.label_notes();
+    summary.label_sentences().add_to(slice::from_mut(&mut section));
     let scoring = &summary.results.plan.scoring;
     if !scoring.is_match() && scoring.has_goal() {
         section.notes.push("Average steps counts completed games only.".to_owned());
     }
-    section.notes.extend(summary.notes());
+    summary.sentences().add_to(slice::from_mut(&mut section));
     section
 }
 

@@ -34,6 +34,8 @@ pub(super) const TOP_KEYS: &[&str] = &[
     "stop",
     "tune",
     "marks",
+    "title",
+    "headings",
 ];
 
 pub(super) const DEFAULT_RUNS: u64 = 100;

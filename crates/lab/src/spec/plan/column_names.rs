@@ -60,6 +60,10 @@ impl ColumnNames {
         }
     }
 
+    pub fn into_names(self) -> impl Iterator<Item = String> {
+        self.taken.into_values()
+    }
+
     /// Whether `typed` is a column's name, or a slip of the finger away from one.
     pub fn has_similar(&self, typed: &str) -> bool {
         self.taken.values().any(|name| names::is_misspelling(typed, name))

@@ -6,6 +6,7 @@ mod column_names;
 mod criteria;
 mod deals;
 mod figures;
+mod headed;
 mod keys;
 mod labels;
 mod luck;
@@ -28,6 +29,8 @@ pub use figures::{Figure, FigureSource, Measure, MoveCost, Prominence, ReportedN
 pub(crate) use luck::{SAMPLE_SIZE, TRAINING_SEED};
 pub use measures::{DeclaredMeasure, MeasurePlace};
 use serde::{Deserialize, Serialize};
+
+use crate::table::Wording;
 
 /// The most cells in one plan.
 pub(super) const MAX_CELLS: usize = 10_000;
@@ -66,6 +69,9 @@ pub struct Plan {
     /// What `arena grade` gives points for.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub marks: Vec<GradingRule>,
+    /// The user's title and headings. They have no bearing on the games.
+    #[serde(default, skip_serializing_if = "Wording::is_empty")]
+    pub wording: Wording,
     /// The rows of the table, in order.
     pub cells: Vec<Cell>,
     /// The spec as it was written.
@@ -152,6 +158,7 @@ impl Plan {
             stop: self.stop.clone(),
             published: Vec::new(),
             marks: self.marks.clone(),
+            wording: self.wording.clone(),
             cells,
             text: self.text.clone(),
             overrides: self.overrides.clone(),

@@ -20,11 +20,12 @@ pub use replan::replan;
 
 use super::grid::{AgentGrid, Grid, ParamGrid, TOP_KEYS, unknown_key};
 use super::plan::{Plan, ShownKeys};
-use super::sections::{marks, measures, published, stop};
+use super::sections::{marks, measures, published, stop, wording};
 use super::syntax::{
     Entry, Keys, Node, Override, Place, Scope, SpecError, SpecFile, SpecResult, in_scope, value,
     with_overrides,
 };
+use crate::table::Wording;
 
 const MAX_NAME_BYTES: usize = 200;
 
@@ -115,6 +116,7 @@ fn plan_file(
         stop: None,
         published: Vec::new(),
         marks: Vec::new(),
+        wording: Wording::default(),
         cells: Vec::new(),
         text: file.text.clone(),
         overrides: overrides.iter().map(|change| change.text.clone()).collect(),
@@ -131,6 +133,7 @@ fn plan_file(
     measures::expect_reported(&mut plan, figure_keys(&top, overrides));
     plan.stop = stop::read(top.get("stop"), overrides, &plan)?;
     plan.marks = marks::read(top.items("marks"), &plan)?;
+    plan.wording = wording::read(&top, &plan)?;
     if top.has("published") {
         let written =
             Grid { is_rated: grid.is_rated, ..Grid::read(info, &top, &[], file.folder())? };

@@ -6,3 +6,4 @@ pub(super) mod measures;
 pub(super) mod published;
 mod selector;
 pub(super) mod stop;
+pub(super) mod wording;

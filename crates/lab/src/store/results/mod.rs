@@ -23,6 +23,7 @@ use super::manifest::{self, Manifest};
 use super::{JournalReader, Shard};
 use crate::runner::{CellProgress, Failure, Preparations, Status};
 use crate::spec::Plan;
+use crate::table::Wording;
 
 /// What a run has come to.
 #[derive(Clone)]
@@ -77,6 +78,15 @@ impl Results {
         let mut results = self.clone();
         if let Some(journal) = &mut results.journal {
             journal.cancel = cancel.clone();
+        }
+        results
+    }
+
+    /// A copy whose reports have this wording, and for the rest that of its spec.
+    pub fn worded(&self, wording: &Wording) -> Self {
+        let mut results = self.clone();
+        if !wording.is_empty() {
+            Arc::make_mut(&mut results.plan).wording = self.plan.wording.overridden_by(wording);
         }
         results
     }

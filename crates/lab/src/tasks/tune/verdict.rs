@@ -179,7 +179,7 @@ impl Tuned {
         let mut report = self.two_rows(gain, &RowOptions { columns: shown, ..options })?;
         report.data = Table::from_rows(columns, rows);
         report.add_notes([gain.sentence()]);
-        Ok(report)
+        Ok(report.worded(&self.test.results.plan.wording))
     }
 
     /// Where the tuned figure leaves games out, the rows give it for the games that count for

@@ -12,6 +12,8 @@ pub(super) const PLAIN: TextStyle = TextStyle::PLAIN;
 pub(super) const CENTRED: TextStyle = PLAIN.aligned(Align::Middle);
 pub(super) const FLUSH_RIGHT: TextStyle = PLAIN.aligned(Align::End);
 pub(super) const SMALL_PRINT: TextStyle = TextStyle::new(11.0, Colour::FAINT);
+const TITLE: TextStyle = TextStyle::new(15.0, Colour::INK).aligned(Align::Middle).bold();
+const TITLE_LINE_HEIGHT: f64 = 20.0;
 
 /// Labels wrap, so only an absurd one is cut.
 const LONGEST_LABEL: usize = 240;
@@ -66,6 +68,12 @@ pub(super) fn wrapped(text: &str, style: TextStyle, width: f64) -> Vec<String> {
     style.wrap(&shorten(text, LONGEST_LABEL), width)
 }
 
+/// A label on one line, without as much of its middle as it takes to fit a width.
+pub(super) fn shortened(text: &str, style: TextStyle, width: f64) -> String {
+    let mut cuts = (1..=LONGEST_LABEL).rev().map(|limit| shorten(text, limit));
+    cuts.find(|cut| style.width(cut) <= width).unwrap_or_default()
+}
+
 /// Writes lines from a baseline on, and returns the room that they take.
 pub(super) fn write_lines(
     lines: &[String],
@@ -81,9 +89,23 @@ pub(super) fn write_lines(
     LINE_HEIGHT * lines.len() as f64
 }
 
-/// Adds small print at the bottom.
+/// Adds a title at the bottom, for the chart that follows.
+pub(super) fn title(text: &str, drawing: &mut Drawing) {
+    if !text.is_empty() {
+        for line in TITLE.wrap(text, drawing.width - 2.0 * MARGIN) {
+            drawing.height += TITLE_LINE_HEIGHT;
+            drawing.text([drawing.width / 2.0, drawing.height - 5.0], TITLE, &line);
+        }
+        drawing.height += MARGIN;
+    }
+}
+
+/// Adds any small print at the bottom, and a margin.
 pub(super) fn small_print(text: &str, drawing: &mut Drawing) {
-    let lines = SMALL_PRINT.wrap(text, drawing.width - 2.0 * MARGIN);
-    drawing.height +=
-        write_lines(&lines, [MARGIN, drawing.height + 12.0], SMALL_PRINT, drawing) + MARGIN;
+    if !text.is_empty() {
+        let lines = SMALL_PRINT.wrap(text, drawing.width - 2.0 * MARGIN);
+        drawing.height +=
+            write_lines(&lines, [MARGIN, drawing.height + 12.0], SMALL_PRINT, drawing);
+    }
+    drawing.height += MARGIN;
 }

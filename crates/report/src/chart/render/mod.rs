@@ -19,10 +19,21 @@ use crate::draw::{Drawing, PictureFormat};
 /// At this width the type suits the text width of a paper.
 const FILE_WIDTH: f64 = 640.0;
 
-/// Writes charts one below the other, each over its caption and notes.
+/// Writes charts as one picture.
 pub fn write(charts: &[Chart], format: PictureFormat, out: &mut dyn Write) -> Result<(), Error> {
+    let mut names = charts.iter().flat_map(|chart| [&chart.title, &chart.figure]);
+    drawing(charts).write(format, names.find(|name| !name.is_empty()).map_or("", |name| name), out)
+}
+
+/// Charts one below the other, each under its title and over its caption and notes.
+pub fn drawing(charts: &[Chart]) -> Drawing {
     let mut drawing = Drawing::new(FILE_WIDTH, MARGIN);
+    let mut last_title = "";
     for chart in charts {
+        if chart.title != last_title {
+            marks::title(&chart.title, &mut drawing);
+            last_title = &chart.title;
+        }
         match &chart.sweep {
             Some(sweep) => curves::draw(chart, sweep, &sweep.panels, &mut drawing),
             None => points::draw(chart, &mut drawing),
@@ -30,8 +41,7 @@ pub fn write(charts: &[Chart], format: PictureFormat, out: &mut dyn Write) -> Re
         let caption = (!chart.caption.is_empty()).then(|| format!("{}.", chart.caption));
         marks::small_print(&caption.iter().chain(&chart.notes).join(" "), &mut drawing);
     }
-
-    drawing.write(format, charts.first().map_or("", |chart| &chart.figure), out)
+    drawing
 }
 
 impl Chart {

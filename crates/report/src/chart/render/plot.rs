@@ -209,14 +209,15 @@ impl<'a> Plot<'a> {
 
     /// Writes a point's label on the side that has more room, on a line near it that is still free.
     fn draw_label(&self, placed: &Placed, taken: &mut Vec<LabelBox>, drawing: &mut Drawing) {
-        let text = &placed.point.label;
-        if text.is_empty() {
+        if placed.point.label.is_empty() {
             return;
         }
 
         let goes_right = placed.x < (self.left + self.right) / 2.0;
-        let width = SMALL_PRINT.width(text);
         let anchor = if goes_right { placed.x + 6.0 } else { placed.x - 6.0 };
+        let room = if goes_right { self.right - anchor } else { anchor - self.left };
+        let text = &marks::shortened(&placed.point.label, SMALL_PRINT, room);
+        let width = SMALL_PRINT.width(text);
         let align = if goes_right { Align::Start } else { Align::End };
         let left = if goes_right { anchor } else { anchor - width };
 

@@ -6,6 +6,8 @@ use std::io::Write;
 
 use arena_core::model::{Error, Value};
 use arena_core::text::words;
+use arena_lab::analysis::caveats::Sentences;
+use arena_lab::analysis::tables::shared_wording;
 use arena_lab::analysis::{RowOptions, arrange, caveats, per_game, summary};
 use arena_lab::store::Results;
 use arena_lab::table::{Column, Report, Table};
@@ -23,7 +25,9 @@ pub static XLSX: Exporter = Exporter {
     is_binary: true,
     writer: Writer::Workbook {
         report: |report, _, out| {
-            workbook::write(&[Sheet { name: "table", table: report.data.clone() }], out)
+            let titled = report.sections.first().filter(|section| section.has_own_title);
+            let title = titled.map(|section| section.title.as_str());
+            workbook::write(title, &[Sheet { name: "table", table: report.data.clone() }], out)
         },
         runs: write_runs,
         warning: row_limit_note,
@@ -51,13 +55,16 @@ fn write_runs(request: &RunsRequest, out: &mut dyn Write) -> Result<(), Error> {
         sheets.push(Sheet { name: "ranking", table: summary::table(&rankings, &everything) });
     }
 
-    let notes = row_limit_note(runs).into_iter().chain(caveats::of_runs(runs));
+    let wording = shared_wording(runs);
+    let Sentences { notes, advice } =
+        if wording.no_notes { Sentences::default() } else { caveats::of_runs(runs) };
+    let notes = row_limit_note(runs).into_iter().chain(notes).chain(advice);
     let notes = notes.map(|note| vec![Some(note.into())]).collect_vec();
     if !notes.is_empty() {
         let table = Table::from_rows(vec![Column::text("note")], notes);
         sheets.push(Sheet { name: "notes", table });
     }
-    workbook::write(&sheets, out)
+    workbook::write(wording.title.as_deref(), &sheets, out)
 }
 
 /// Says so if there are more games than a sheet has rows.

@@ -50,15 +50,21 @@ fn failed(error: XlsxError) -> Error {
     }
 }
 
-/// Rows wait in temporary files, so memory does not grow with them.
-pub(super) fn write(sheets: &[Sheet], out: &mut dyn Write) -> Result<(), Error> {
+/// A title takes the first row of the first sheet. Rows wait in temporary files, so memory does not
+/// grow with them.
+pub(super) fn write(
+    title: Option<&str>,
+    sheets: &[Sheet],
+    out: &mut dyn Write,
+) -> Result<(), Error> {
     let mut file = tempfile::tempfile().map_err(no_room)?;
     let build = || {
         let mut workbook = Workbook::new();
+        let mut title = title.filter(|title| !title.is_empty());
         for Sheet { name, table } in sheets {
             let worksheet = workbook.add_worksheet_with_constant_memory().map_err(failed)?;
             worksheet.set_name(*name).map_err(failed)?;
-            fill(worksheet, table)?;
+            fill(worksheet, title.take(), table)?;
         }
         workbook.save_to_writer(&mut file).map_err(failed)
     };
@@ -90,15 +96,21 @@ fn catch_write_panic<T>(build: impl FnOnce() -> T) -> Option<T> {
     built.ok()
 }
 
-fn fill(worksheet: &mut Worksheet, table: &Table) -> Result<(), Error> {
-    let names = table.columns().iter().map(|column| cell_text(column.name.clone()));
+fn fill(worksheet: &mut Worksheet, title: Option<&str>, table: &Table) -> Result<(), Error> {
+    let bold = Format::new().set_bold();
+    let top = u32::from(title.is_some());
+    if let Some(title) = title {
+        worksheet.write_with_format(0, 0, cell_text(title.to_owned()), &bold).map_err(failed)?;
+    }
+
+    let names = table.columns().iter().map(heading);
     // A heading shares its cell with the filter's button.
     let mut widths = names.clone().map(|name| name.width() + 2).collect_vec();
-    worksheet.write_row_with_format(0, 0, names, &Format::new().set_bold()).map_err(failed)?;
+    worksheet.write_row_with_format(top, 0, names, &bold).map_err(failed)?;
 
     let formats = table.columns().iter().map(number_format).collect_vec();
-    let mut row_number = 0;
-    table.clone().head(MAX_ROWS).for_each_row(&mut |row| {
+    let mut row_number = top;
+    table.clone().head(MAX_ROWS - u64::from(top)).for_each_row(&mut |row| {
         row_number += 1;
         for (column, datum) in row.iter().enumerate() {
             let Some(value) = datum else { continue };
@@ -114,11 +126,16 @@ fn fill(worksheet: &mut Worksheet, table: &Table) -> Result<(), Error> {
     for (column, &width) in (0..).zip(&widths) {
         worksheet.set_column_width(column, width.min(MAX_WIDTH) as f64 + 2.0).map_err(failed)?;
     }
-    worksheet.set_freeze_panes(1, 0).map_err(failed)?;
+    worksheet.set_freeze_panes(top + 1, 0).map_err(failed)?;
     worksheet
-        .autofilter(0, 0, row_number, widths.len().saturating_sub(1) as u16)
+        .autofilter(top, 0, row_number, widths.len().saturating_sub(1) as u16)
         .map_err(failed)?;
     Ok(())
+}
+
+/// A sheet has the columns of CSV, so they keep their names unless the user has headed them.
+fn heading(column: &Column) -> String {
+    cell_text(if column.has_own_heading { &column.heading } else { &column.name }.clone())
 }
 
 /// A rate is shown as a percentage, with the decimals that tell a near miss from all or none.

@@ -18,7 +18,7 @@ pub fn charts(heading: &str, charts: &[Chart]) -> Markup {
             div.charts {
                 @for chart in charts { (figure(chart)) }
             }
-            (note(&notes))
+            @if !notes.is_empty() { (note(&notes)) }
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use arena_core::model::Error;
 use arena_core::text::words;
-use arena_lab::table::{Column, ColumnKind, Section, text};
+use arena_lab::table::{Column, ColumnKind, Section, Wording, text};
 use maud::{Markup, html};
 use unicode_width::UnicodeWidthStr;
 
@@ -19,6 +19,13 @@ const PADDING_EMS: f64 = 1.0;
 /// A table under its title and over its notes.
 pub fn table(section: &Section) -> Result<Markup, Error> {
     table_with_class(section, None)
+}
+
+/// A section in the user's words. A page's title is in its headline.
+pub fn worded(section: &Section<'static>, wording: &Wording) -> Section<'static> {
+    let mut section = section.clone();
+    wording.without_title().apply(std::slice::from_mut(&mut section));
+    section
 }
 
 /// A table whose percentages are tinted by how far they lie from a half.
@@ -65,7 +72,7 @@ fn table_with_class(section: &Section, class: Option<&str>) -> Result<Markup, Er
                 }
             }
         }
-        @for text in &section.notes { (note(text)) }
+        @for text in section.sentences() { (note(text)) }
     })
 }
 

@@ -1,0 +1,55 @@
+import pickle
+from pathlib import Path
+
+import pytest
+
+import arena
+
+SPEC = {"game": "snake", "runs": 4, "setup": {"size": [4, 6]}, "agents": ["greedy", "cycle"]}
+WORDING = {"title": "Rezultati", "headings": {"avg_score": "Poeni"}}
+FONT = Path(__file__).parents[2] / "crates/report/src/draw/font/arena-sans.ttf"
+
+
+def test_keywords_and_the_spec_give_the_same_words():
+    plain = arena.run(SPEC)
+    worded = pickle.loads(pickle.dumps(arena.run({**SPEC, **WORDING})))
+
+    assert repr(plain.table(**WORDING)) == repr(worded)
+    assert repr(worded).startswith("Rezultati\n") and "<th>Poeni</th>" in worded._repr_html_()
+    assert plain.plot(**WORDING).svg == worded.plot().svg
+    assert ">Rezultati<" in worded.plot().svg and ">Poeni<" in worded.plot().svg
+    assert "seed 1" in worded.plot().svg and "seed 1" not in worded.plot(notes=False).svg
+    assert worded.summary == plain.summary == plain.table(**WORDING)
+    assert "Poeni" in repr(plain.compare(**WORDING))
+
+
+def test_files_take_the_words_and_a_font():
+    results = arena.run(SPEC)
+    results.write("a.md", **WORDING)
+    results.table().write("b.md", **WORDING)
+    assert Path("a.md").read_text().startswith("**Rezultati**")
+    assert Path("a.md").read_text() == Path("b.md").read_text()
+
+    chart = results.plot(font=FONT, **WORDING)
+    chart.write("chart.svg")
+    assert Path("chart.svg").read_text() == chart.svg
+    assert "\"'Arena Sans', Helvetica" in chart.svg and "Arena Sans" not in results.plot().svg
+
+
+def test_mistakes_name_the_keyword():
+    results = arena.run(SPEC)
+    misspelt = {"headings": {"avg_scor": "x"}}
+    for call in (
+        lambda: results.table(**misspelt),
+        lambda: results.plot(**misspelt),
+        lambda: results.compare(**misspelt),
+        lambda: results.write("x.md", **misspelt),
+        lambda: results.table().write("x.md", **misspelt),
+    ):
+        with pytest.raises(ValueError, match="`headings`: there is no column `avg_scor`; did you"):
+            call()
+    with pytest.raises(ValueError, match="`font`: .* cannot be read"):
+        results.replay().write("x.gif", font="no.ttf")
+    with pytest.raises(ValueError, match="already made"):
+        results.review(games=1).write("x.html", title="T")
+    assert not list(Path().glob("x.*"))
