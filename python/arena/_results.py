@@ -40,7 +40,8 @@ def _compare(
     value: str | Sequence[str] | None = None,
     **flags: Any,
 ) -> Table:
-    if unknown := flags.keys() - {"by", "over", "where", "columns", "top", "title", "headings", "notes"}:
+    known = {"by", "over", "where", "columns", "top", "title", "headings", "notes"}
+    if unknown := flags.keys() - known:
         raise TypeError(f"compare() got an unexpected keyword argument {min(unknown)!r}")
     options = {"baseline": baseline, "cells": list(cells), "value": value}
     return Table(first.compare(second, options, _arena.RowOptions(**flags), Console()))

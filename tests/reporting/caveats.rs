@@ -131,10 +131,9 @@ fn a_stand_in_and_capped_games_are_in_every_saved_table() {
         "--format table --by agent",
     ] {
         let output = scratch.arena(&format!("report results/s {flags}"));
-        assert!(
-            ["stand-in", "smallClassic", "limit"].iter().all(|word| output.ok().contains(word)),
-            "{flags}"
-        );
+        assert!(["stand-in", "limit"].iter().all(|word| output.ok().contains(word)), "{flags}");
+        let is_for_paper = flags.ends_with("latex") || flags.ends_with("svg");
+        assert_eq!(output.ok().contains("plays for smallClassic"), !is_for_paper, "{flags}");
     }
 }
 
