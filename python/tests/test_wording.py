@@ -50,6 +50,4 @@ def test_mistakes_name_the_keyword():
             call()
     with pytest.raises(ValueError, match="`font`: .* cannot be read"):
         results.replay().write("x.gif", font="no.ttf")
-    with pytest.raises(ValueError, match="already made"):
-        results.review(games=1).write("x.html", title="T")
     assert not list(Path().glob("x.*"))

@@ -307,6 +307,69 @@ fn the_player_keeps_its_game_through_back_and_forward_and_its_speed_through_game
 
 #[test]
 #[ignore = "needs Chromium"]
+fn space_presses_the_button_that_has_the_focus() {
+    let (mut browser, _scratch) =
+        page_of("game = 'snake'\nruns = 9\nsetup.size = 4\nagents = ['cycle']");
+    browser.value("$('[value=worst]').focus()");
+    browser.press(" ");
+    browser.wait_for("$('[value=worst]').ariaPressed == 'true'");
+    assert_eq!(browser.text(".play"), "Play");
+}
+
+#[test]
+#[ignore = "needs Chromium"]
+fn a_reviews_rows_open_their_game_and_a_button_leads_back_to_its_turning_point() {
+    let scratch = Scratch::with_spec(
+        "game = 'snake'\nruns = 12\nagents = [{ type = 'formula', formula = '-food_distance' }]",
+    );
+    scratch.arena("run s.toml --out r").ok();
+    let step = scratch.arena("review r").rows()[7].number("step");
+    scratch.arena("review r -o review.html").ok();
+    let mut browser = Browser::open(&scratch, "review.html");
+    browser.resize(390);
+    browser.wait_for("$('.position').value && innerWidth == 390");
+    assert_eq!(browser.value("$('.finding').getBoundingClientRect().top < 200"), true);
+    assert_eq!(browser.value("$('.scroll').scrollWidth <= $('.scroll').clientWidth"), true);
+
+    // Whether the board has a pixel in the colour of each mark.
+    let marks = "[0xff3f8fff, 0xffffd47f].map(colour => { \
+        const copy = new OffscreenCanvas(999, 999).getContext('2d'); \
+        copy.drawImage($('canvas'), 0, 0); \
+        return new Uint32Array(copy.getImageData(0, 0, 999, 999).data.buffer).includes(colour); })";
+    let at_turning_point = format!("$('.position').value.startsWith('{step} /')");
+    browser.click("tbody tr:nth-child(8) td:last-child");
+    browser.wait_for(&at_turning_point);
+    let sentence = browser.text("tr[aria-current=true] td:last-child");
+    assert!(sentence.starts_with("The snake went") && sentence == browser.text(".about"));
+    assert!(browser.text(".key").starts_with("played: a step"));
+    assert_eq!(browser.value(marks), json!([true, true]));
+
+    browser.press("End");
+    assert_eq!(browser.value(marks), json!([false, false]));
+    browser.click(".turning-point");
+    browser.wait_for(&at_turning_point);
+    assert_eq!(browser.value(marks), json!([true, true]));
+
+    scratch.arena("replay r --run 7 --review -o game.html").ok();
+    browser.visit(&scratch, "game.html");
+    browser.wait_for(&at_turning_point);
+    assert_eq!(browser.text(".about"), sentence);
+    assert_eq!(browser.value(marks), json!([true, true]));
+    assert_eq!(browser.errors, Vec::<Value>::new());
+}
+
+#[test]
+#[ignore = "needs Chromium"]
+fn on_a_phone_whole_hands_show() {
+    let (mut browser, _scratch) =
+        page_of("game = 'doudizhu'\nruns = 2\nsetup.players = 4\nagents = ['random']");
+    browser.resize(390);
+    browser.wait_for("innerWidth == 390 && $('.stage').scrollWidth <= $('.stage').clientWidth");
+    assert!(browser.text(".stage").contains("seat 0, landlord, 33 cards"));
+}
+
+#[test]
+#[ignore = "needs Chromium"]
 fn an_unbeaten_agent_sorts_above_all_others() {
     let spec = "game = 'gomoku'\nruns = 20\nsetup.size = 9\nagents = ['pattern', 'random']\nopponents = ['random']";
     let (mut browser, _scratch) = page_of(spec);
@@ -330,8 +393,12 @@ fn on_a_phone_the_names_stay_and_hidden_columns_are_counted() {
 
     browser.value("$('.scroll').scrollLeft = 9999");
     browser.wait_for("$('.cue').textContent == ''");
-    let name = browser.value("$('td:nth-child(2)').getBoundingClientRect().toJSON()");
+    let name = browser.value("$('td').getBoundingClientRect().toJSON()");
     assert!(name["left"].as_f64() > Some(0.0) && name["right"].as_f64() < Some(240.0), "{name}");
+    let names = "getComputedStyle($('td'), '::after').content";
+    assert_eq!(browser.value(names), r#"": a minimax with a long name\a vs random\a depth 1""#);
+    browser.resize(2400);
+    browser.wait_for(&format!("{names} == 'none' && $('td:nth-child(2)').offsetWidth > 0"));
 
     let colours =
         "[getComputedStyle($('body')).backgroundColor, getComputedStyle($('.charts text')).fill]";
@@ -340,6 +407,54 @@ fn on_a_phone_the_names_stay_and_hidden_columns_are_counted() {
     browser.call("Emulation.setEmulatedMedia", json!({ "features": dark }));
     let dark = browser.value(colours);
     assert!(light[0] != dark[0] && light[1] != dark[1], "{light} {dark}");
+}
+
+/// The page's headings, from the top.
+fn headings(browser: &mut Browser) -> Vec<String> {
+    let texts = browser.value("[...document.querySelectorAll('h2')].map(h => h.textContent)");
+    serde_json::from_value(texts).unwrap()
+}
+
+#[test]
+#[ignore = "needs Chromium"]
+fn a_pooled_page_leads_with_its_answer_and_heeds_where_throughout() {
+    let scratch = Scratch::with_spec(
+        "game = 'tictactoe'\nruns = 4\nsetup.seat = ['first', 'second']\nopponents = ['random']\n\
+         agents = [{ type = 'td', episodes = [0, 10], training_seed = [1, 2, 3] }]",
+    );
+    scratch.arena("run s.toml --over training_seed --where seat=first -o page.html").ok();
+    let mut browser = Browser::open(&scratch, "page.html");
+    assert_eq!(headings(&mut browser)[..2], ["Pooled results", "Charts"]);
+    let tables = "[...document.querySelectorAll('tbody')]";
+    assert_eq!(browser.value(&format!("{tables}.map(it => it.rows.length)")), json!([2, 2, 6]));
+    assert_eq!(
+        browser.value(&format!("{tables}.some(it => /second/.test(it.textContent))")),
+        false
+    );
+    assert_eq!(browser.value("$('.charts').offsetTop < innerHeight"), true);
+}
+
+#[test]
+#[ignore = "needs Chromium"]
+fn a_round_robin_leads_with_its_ranking_and_a_comparison_with_its_verdicts() {
+    let perfect = format!("{{ type = 'perfect', name = '''{HOSTILE}''' }}");
+    let (mut browser, scratch) =
+        page_of(&format!("game = 'tictactoe'\nruns = 40\nagents = ['random', {perfect}]"));
+    assert_eq!(headings(&mut browser)[0], "Ranking");
+    let maps =
+        "[...document.querySelectorAll('.map')].map(it => it.querySelectorAll('svg').length)";
+    assert_eq!(browser.value(maps), json!([1, 2]));
+    assert_eq!(browser.text(".map h3"), HOSTILE);
+    assert_eq!(browser.text(".map p"), "It lost none of these games.");
+
+    scratch.arena("compare results/s --baseline random --require better -o verdicts.html").ok();
+    browser.resize(390);
+    browser.visit(&scratch, "verdicts.html");
+    assert_eq!(browser.text("strong"), "The requirement “better” is met.");
+    assert!(browser.text(".verdicts").starts_with(&format!("{HOSTILE} is better than random")));
+    assert_eq!(browser.value("$('.verdicts').offsetTop < $('.scroll').offsetTop"), true);
+    assert_eq!(browser.value("document.documentElement.scrollWidth <= 390 && !window.hit"), true);
+    assert_eq!(browser.errors, Vec::<Value>::new());
 }
 
 #[test]

@@ -12,5 +12,6 @@ mod pooling;
 mod reports;
 mod rows;
 mod tables;
+mod versions;
 mod viewer;
 mod wording;

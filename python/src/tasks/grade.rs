@@ -49,6 +49,6 @@ pub fn grade(
         if let Some(pages) = pages {
             pages.write(&book, context)?;
         }
-        Ok(Table::new(gradebook(&book), None))
+        Ok(Table::new(gradebook(&book)))
     })
 }

@@ -7,8 +7,8 @@ use arena::stepwise::Decision;
 use arena::tasks::{self, GameUse, SpecOptions};
 use arena::{Catalogue, Error};
 use arena_lab::store::Results;
-use arena_lab::table::{Report, Wording};
-use arena_report::pages::review_page;
+use arena_lab::table::Report;
+use arena_report::pages::{comparison_page, review_page};
 use arena_report::{export, output};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
@@ -123,7 +123,7 @@ impl Run {
             let runs = [self.run.results.cancellable(cancel).worded(&options.wording)];
             output::check_report(&runs, &options.rows, &export::TEXT)?;
             output::check_headings(&runs, &options.rows, &options.wording)?;
-            Ok(Table::new(Report::of_summaries(&runs, &options.rows)?, None))
+            Ok(Table::new(Report::of_summaries(&runs, &options.rows)?))
         })
     }
 
@@ -158,9 +158,15 @@ impl Run {
         run_task(&self.catalogue, 0, console, |context, cancel| {
             let both = std::iter::once(self).chain(later);
             let runs: Vec<_> = both.map(|own| own.run.results.cancellable(cancel)).collect();
-            let report = tasks::compare(&runs, &options, context)?.report;
-            output::check_report_headings(&report, &rows.wording)?;
-            Ok(Table::new(report.worded(&rows.wording), None))
+            let compared = tasks::compare(&runs, &options, context)?;
+            output::check_report_headings(&compared.report, &rows.wording)?;
+            compared.check()?;
+
+            let wording = rows.wording.clone();
+            let table = Table::new(compared.report.clone().worded(&wording));
+            Ok(table.with_page(move |later| {
+                comparison_page(&compared, &runs, &wording.overridden_by(later))
+            }))
         })
     }
 
@@ -175,9 +181,10 @@ impl Run {
         let options = options.for_task()?;
         run_task(&catalogue_with(agents), whole("threads", threads)?, console, |context, cancel| {
             let results = self.run.results.cancellable(cancel);
-            let review = tasks::review(&results, &options, context)?;
-            let page = review_page(&review, context.catalogue, &Wording::default())?;
-            Ok(Table::new(review.report(), Some(page)))
+            let review = tasks::review(&results, &options, context)?.into_owned();
+            let catalogue = context.catalogue.clone();
+            let table = Table::new(review.report());
+            Ok(table.with_page(move |wording| review_page(&review, &catalogue, wording)))
         })
     }
 

@@ -1,7 +1,7 @@
 //! The table that a task gives, such as a comparison or a gradebook.
 
 use arena::Error;
-use arena_lab::table::{Dialect, Report};
+use arena_lab::table::{Dialect, Report, Wording};
 use arena_report::export;
 use arena_report::output::check_report_headings;
 use arena_report::pages::Page;
@@ -12,25 +12,32 @@ use super::options::{OutputOptions, RowOptions};
 use super::rows::Rows;
 use super::run_quietly;
 
-const PAGE_IS_MADE: &str = "this page is already made, so `title`, `headings` and `notes` cannot \
-                            change it; write a table, or use the command's flags";
+type MakePage = dyn Fn(&Wording) -> Result<Page, Error> + Send + Sync;
 
 /// What `arena.Table` wraps.
 #[pyclass(frozen, module = "arena._arena")]
 pub struct Table {
     report: Report<'static>,
-    /// The same as a page, with its charts or its player, if the task has one.
-    page: Option<Page>,
+    /// Makes the same as a page, with its charts or its player, if the task has one.
+    make_page: Option<Box<MakePage>>,
 }
 
 impl Table {
-    pub fn new(mut report: Report<'static>, page: Option<Page>) -> Self {
+    pub fn new(mut report: Report<'static>) -> Self {
         for section in &mut report.sections {
             for note in section.notes.iter_mut().chain(&mut section.advice) {
                 *note = keywords::in_note(note);
             }
         }
-        Self { report, page }
+        Self { report, make_page: None }
+    }
+
+    /// The page is made when it is asked for, as only then its wording is known.
+    pub fn with_page(
+        self,
+        make_page: impl Fn(&Wording) -> Result<Page, Error> + Send + Sync + 'static,
+    ) -> Self {
+        Self { make_page: Some(Box::new(make_page)), ..self }
     }
 }
 
@@ -53,8 +60,10 @@ impl Table {
         export::html_fragment(&self.report).map_err(exception)
     }
 
-    fn page(&self) -> Option<&str> {
-        self.page.as_ref().map(Page::html)
+    fn page(&self, py: Python<'_>) -> PyResult<Option<String>> {
+        let Some(make_page) = &self.make_page else { return Ok(None) };
+        let page = run_quietly(py, |_| make_page(&Wording::default()))?;
+        Ok(Some(page.html().to_owned()))
     }
 
     /// Of `rows`, only the wording counts.
@@ -62,17 +71,11 @@ impl Table {
         let options = output.worded(rows);
         run_quietly(py, |cancel| {
             check_report_headings(&self.report, &options.wording)?;
-            let Some(page) = &self.page else {
+            let Some(make_page) = &self.make_page else {
                 return options.open_for_table()?.cancel_on(cancel).write_report(&self.report);
             };
             let output = options.open_for_table_or_page()?.cancel_on(cancel);
-            output.write_report_or_page(&self.report, |wording| {
-                if wording.is_empty() {
-                    Ok(page)
-                } else {
-                    Err(Error::Usage(PAGE_IS_MADE.to_owned()))
-                }
-            })
+            output.write_report_or_page(&self.report, make_page)
         })
     }
 }

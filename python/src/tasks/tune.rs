@@ -4,7 +4,6 @@ use arena::Error;
 use arena::model::Json;
 use arena::tasks::{self, TuneOptions};
 use arena_core::text::names;
-use arena_lab::table::Wording;
 use arena_report::pages::tuning_page;
 use pyo3::prelude::*;
 
@@ -46,18 +45,20 @@ pub fn tune<'py>(
     let task = run_task(&catalogue, options.threads()?, console, |context, _| {
         let tuning =
             tasks::plan_tuning(context.catalogue, &source, &changes, games, context.listener)?;
-        let tuned = tasks::tune(&tuning, &tune_options, context)?;
+        let mut tuned = tasks::tune(&tuning, &tune_options, context)?;
         if !tuned.test.is_complete() {
             tuned.test.check()?;
         }
 
         let gain = tuned.gain()?;
-        let table =
-            Table::new(tuned.report(&gain)?, Some(tuning_page(&tuned, &Wording::default())?));
         let values = tuned.values.iter().map(|value| serde_json::json!(value));
         let best: Json = tuning.keys.iter().map(|tuned| tuned.key.clone()).zip(values).collect();
         let agent = first_agent(&tuning.spec_with(&tuned.values)?)?;
-        Ok((gain.verdict(), best, agent, table, tuned.test))
+        let failure = tuned.test.failure.take();
+        let test = arena::Run { results: tuned.test.results.clone(), failure };
+        let table = Table::new(tuned.report(&gain)?);
+        let table = table.with_page(move |wording| tuning_page(&tuned, wording));
+        Ok((gain.verdict(), best, agent, table, test))
     });
 
     let (verdict, best, agent, table, test) = task?;

@@ -29,6 +29,8 @@ impl TextColumn {
 /// A table for people, with the words around it.
 #[derive(Clone)]
 pub struct Section<'a> {
+    /// The sentences that come first, with the answer that the table bears out.
+    pub lead: Vec<String>,
     /// Empty if there is none.
     pub title: String,
     /// Whether the user chose the title.
@@ -50,6 +52,7 @@ impl<'a> Section<'a> {
     /// A table that is never split.
     pub fn new(title: &str, table: Table<'a>) -> Self {
         Self {
+            lead: Vec::new(),
             title: title.to_owned(),
             has_own_title: false,
             table,
@@ -92,7 +95,7 @@ impl<'a> Section<'a> {
     }
 
     /// arena's title says what the rows have in common, and so becomes the first note.
-    pub(crate) fn set_own_title(&mut self, title: &str) {
+    pub fn set_own_title(&mut self, title: &str) {
         let replaced = std::mem::replace(&mut self.title, title.to_owned());
         if !self.has_own_title && !replaced.is_empty() {
             self.notes.insert(0, format!("{replaced}."));

@@ -1,6 +1,5 @@
 //! A place and a format for tables, charts and pages.
 
-use std::borrow::Borrow;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
@@ -148,16 +147,16 @@ impl Output {
     }
 
     /// The same for tables that also come as a page, which is made only if that is the format.
-    pub fn write_report_or_page<P: Borrow<Page>>(
+    pub fn write_report_or_page(
         self,
         report: &Report,
-        make_page: impl FnOnce(&Wording) -> Result<P, Error>,
+        make_page: impl FnOnce(&Wording) -> Result<Page, Error>,
     ) -> Result<(), Error> {
         if !self.format.is_page() {
             return self.write_report(report);
         }
         let page = self.fonts.apply(|| make_page(&self.wording))?;
-        self.destination.write(|out| page.borrow().write(out))?;
+        self.destination.write(|out| page.write(out))?;
         check_report_headings(report, &self.wording)
     }
 

@@ -30,6 +30,8 @@ pub fn tuning_page(tuned: &Tuned, wording: &Wording) -> Result<Page, Error> {
     let mut sections = tuned.report(&gain)?.sections;
     for section in &mut sections {
         section.notes.retain(|note| *note != verdict);
+        // Its own title lists every setting, which is too long for a heading.
+        section.set_own_title("The start and the winner");
     }
 
     let content = html! {

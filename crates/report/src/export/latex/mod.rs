@@ -57,6 +57,10 @@ fn write(section: &Section, out: &mut dyn Write) -> Result<(), Error> {
         }
     }
 
+    for sentence in &section.lead {
+        let sentence = paragraph(sentence, LINE_WIDTH);
+        writeln!(out, "{{\\raggedright\n{sentence}\\par}}\\smallskip")?;
+    }
     write_table(section, out)?;
 
     // A caveat must not get lost on the way into a paper, so the notes are set too.
@@ -139,7 +143,7 @@ fn preamble(report: &Report) -> Result<Preamble, Error> {
     for section in &report.sections {
         let title = section.has_own_title.then_some(&section.title);
         let headings = section.table().columns().iter().map(|column| &column.heading);
-        for text in headings.chain(title).chain(&section.notes) {
+        for text in headings.chain(title).chain(&section.lead).chain(&section.notes) {
             preamble.add(&one_line(text));
         }
         section.table().for_each_row(&mut |row| {
