@@ -2,7 +2,6 @@
 
 use arena_core::model::{Ending, Error, Team};
 use arena_core::text::{names, words};
-use arena_lab::analysis::pool::by_player;
 use arena_lab::analysis::{RowOptions, Summary, SummaryRow, arrange, find_column};
 use arena_lab::runner::Status;
 use arena_lab::spec::{Figure, Measure};
@@ -186,11 +185,11 @@ fn implied_pooling(
     let seeds = labels.columns.iter().filter(makes_a_band).collect_vec();
 
     let mut pooled = RowOptions { columns: Vec::new(), ..options.clone() };
-    let has_rivals = plan.cells.iter().any(|cell| cell.opponent.as_ref() != Some(&cell.agent));
-    if plan.round_robin && has_rivals {
+    if plan.has_rivals() {
         let own = summary.label_columns().into_iter().filter(|column| !column.is_of_opponent());
         if seeds.iter().any(|column| plan.is_user_label(column)) {
-            pooled = by_player(plan, &pooled)?;
+            pooled.players = true;
+            pooled.over.extend(plan.training_seed_columns());
         } else {
             pooled.by = own.map(|column| column.name).collect();
         }

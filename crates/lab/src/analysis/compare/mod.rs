@@ -4,17 +4,17 @@ mod conclusion;
 mod luck;
 mod requirement;
 mod rivals;
+mod row_name;
 mod selection;
 mod sums;
-mod wording;
 
 use arena_core::model::{Ending, Error, Team};
 pub use conclusion::{Conclusion, sentences};
 use itertools::Itertools;
 pub(crate) use luck::sampled_starts;
 pub use requirement::Requirement;
+pub use row_name::RowName;
 pub use selection::{Comparison, Contender, Selection};
-pub use wording::RowName;
 
 use super::pool::{Group, Quantity};
 use super::{AnalysisError, find_column};

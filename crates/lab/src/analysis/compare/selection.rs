@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use arena_core::model::Team;
 use itertools::Itertools;
 
-use super::wording::RunName;
+use super::row_name::RunName;
 use super::{ComparedRow, RowName};
 use crate::analysis::pool::Group;
 use crate::analysis::{AnalysisError, Summary, SummaryRow};

@@ -83,15 +83,6 @@ pub(crate) fn group_cells(
     Ok((Pooling { kept: at(&kept), sampled: at(&sampled), fixed: at(&fixed) }, groups))
 }
 
-/// `options`, changed so that each agent of a round robin gets one row, for all its trainings.
-pub fn by_player(plan: &Plan, options: &RowOptions) -> Result<RowOptions, AnalysisError> {
-    let over = [options.over.clone(), plan.training_seed_columns()].concat();
-    let ranked = RowOptions { ranking: true, over, ..RowOptions::default() };
-    let (pooling, _) = group_cells(plan, &ranked)?;
-    let by = pooling.kept.into_iter().map(|column| column.name).collect();
-    Ok(RowOptions { by, over: ranked.over, ..options.clone() })
-}
-
 /// The places of the columns that would have each role in a [`Pooling`], if they varied.
 struct Roles {
     kept: Vec<usize>,

@@ -12,8 +12,8 @@ mod titles;
 
 pub(super) use deals::{DealSum, Quantity, Repeated, add_deals, chunks, ratios, samples};
 pub use group::{Group, Member, Part, Split};
+pub use grouping::Pooling;
 pub(super) use grouping::{LabelledGroup, group_cells};
-pub use grouping::{Pooling, by_player};
 pub use ranking::{HeadToHead, Points, Standing};
 pub(super) use ranking::{has_players, standings};
 pub(super) use titles::{Title, titles};
