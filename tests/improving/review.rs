@@ -170,6 +170,18 @@ fn a_spent_budget_is_no_verdict() {
 }
 
 #[test]
+fn a_game_without_chance_is_never_unlucky() {
+    let scratch = played(
+        "game = 'tictactoe'\nruns = 2\nagents = [{ type = 'minimax', depth = 1 }]\n\
+         opponents = ['minimax']",
+    );
+    // This judge plays as the agent did, and beats a weaker opponent than the real one.
+    let rows = review(&scratch, "--judge minimax --set judge.depth=1 --opponent minimax");
+    assert!(rows.iter().all(|row| row["verdict"] != "unlucky"), "{rows:?}");
+    assert!(rows.iter().any(|row| row["verdict"] == "undecided"), "{rows:?}");
+}
+
+#[test]
 fn replay_starts_at_the_turning_point() {
     let scratch =
         played("game = 'tictactoe'\nruns = 20\nagents = ['random']\nopponents = ['perfect']");

@@ -190,6 +190,11 @@ impl<'a> Judge<'a> {
             }
         }
 
+        // A proof of survival draws nothing, though chance may still come after it.
+        if finding.verdict == Verdict::Unlucky && finding.is_certain() && !conditions.uses_proofs {
+            finding.verdict = Verdict::Undecided;
+        }
+
         let mut reviewed = ReviewedGame::new(game, finding.verdict);
         let Some(point) = finding.turning_point else { return Ok((reviewed, None)) };
         let Decision { step, played } = decisions[point.index];

@@ -43,6 +43,14 @@ pub(super) struct Finding {
     pub turning_point: Option<ExaminedDecision>,
 }
 
+impl Finding {
+    /// Whether nothing was left to chance after either move at the turning point.
+    pub fn is_certain(&self) -> bool {
+        let point = self.turning_point.as_ref();
+        point.is_some_and(|it| it.played.is_deterministic && it.advised.is_deterministic)
+    }
+}
+
 /// How hard a mistake is looked for.
 #[derive(Clone, Copy)]
 pub(super) struct Effort {

@@ -21,7 +21,7 @@ pub enum Verdict {
     Stalled,
     /// The agent forfeited.
     Fault,
-    /// The search used up its budget.
+    /// The search used up its budget, or found neither a move nor chance to blame.
     Undecided,
 }
 
@@ -48,7 +48,7 @@ impl Verdict {
             Self::NeverWinnable => "the judge does not mostly win, even from the first move",
             Self::Stalled => "the agent scored nothing more from there on",
             Self::Fault => "the agent crashed, ran out of time or chose an illegal move",
-            Self::Undecided => "the search used up its --budget",
+            Self::Undecided => "the search used up its --budget, or found nothing to blame",
         }
     }
 
