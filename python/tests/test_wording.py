@@ -36,6 +36,29 @@ def test_files_take_the_words_and_a_font():
     assert "\"'Arena Sans', Helvetica" in chart.svg and "Arena Sans" not in results.plot().svg
 
 
+def test_pages_take_the_words():
+    match = {
+        "game": "tictactoe",
+        "runs": 10,
+        "agents": ["random", "minimax"],
+        "opponents": ["perfect"],
+    }
+    search = {"agents": ["minimax"], "tune": {"ranges": {"depth": [1, 2]}}}
+    results = arena.run(match)
+    for table, column in (
+        (results.review(games=2), "verdict"),
+        (results.compare(), "figure"),
+        (arena.tune({**match, **search}, games=200), "depth"),
+    ):
+        table.write("page.html", title="Naslov", headings={column: "Kolona"}, notes=False)
+        page = Path("page.html").read_text("utf-8")
+        assert "<h1>Naslov</h1>" in page and "<button>Kolona<" in page
+
+    results.compare(title="Naslov").write("page.html", headings={"figure": "Kolona"})
+    page = Path("page.html").read_text("utf-8")
+    assert "<h1>Naslov</h1>" in page and "<button>Kolona<" in page
+
+
 def test_mistakes_name_the_keyword():
     results = arena.run(SPEC)
     misspelt = {"headings": {"avg_scor": "x"}}

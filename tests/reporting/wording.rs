@@ -106,7 +106,7 @@ fn every_command_with_a_table_takes_the_flags() {
     );
     for (command, column, formats) in [
         ("check s.toml", "runs", &["md"][..]),
-        ("compare r", "p_adjusted", &["md"]),
+        ("compare r", "p_adjusted", &["md", "html"]),
         ("grade s.toml --no-save", "total", &["md"]),
         ("review r --cell 1 --games 1", "verdict", &["md", "html"]),
         ("tune t.toml --no-save", "depth", &["md", "html"]),
@@ -117,6 +117,44 @@ fn every_command_with_a_table_takes_the_flags() {
         }
         scratch.arena(&format!("{command} --heading {column}x=y")).expect(2, &["did you mean"]);
     }
+}
+
+#[test]
+fn a_page_without_notes_keeps_its_answer() {
+    let scratch = saved("game = 'tictactoe'\nruns = 40\nagents = ['random', 'perfect']");
+    for (command, column, answer, note) in [
+        ("compare r", "figure", "perfect is better than random", None),
+        ("review r --games 3", "move", "3 games reviewed", Some("does clearly better")),
+        ("report r", "points", "Ranking", None),
+    ] {
+        let command = format!("{command} --format html --title <T> --heading {column}=<H>");
+        let page = printed(&scratch, &format!("{command} --no-notes"));
+        assert_has(&page, &["<h1>&lt;T&gt;</h1>", "<button>&lt;H&gt;<", answer]);
+        if let Some(note) = note {
+            assert!(!page.contains(note) && printed(&scratch, &command).contains(note));
+        }
+    }
+}
+
+#[test]
+fn a_paper_gets_a_reviews_answer_and_no_command() {
+    let scratch =
+        saved("game = 'tictactoe'\nruns = 10\nagents = ['random']\nopponents = ['perfect']");
+    let latex = printed(&scratch, "review r --games 3 --format latex");
+    assert!(latex.find("Of 3 games reviewed").unwrap() < latex.find("tabular").unwrap());
+    assert!(!latex.contains("arena replay"), "{latex}");
+    assert_has(&printed(&scratch, "review r --games 3 --format md"), &["arena replay"]);
+}
+
+#[test]
+fn a_tuning_page_has_the_specs_title_just_as_its_headline() {
+    let scratch = Scratch::with_spec(
+        "title = 'Naslov'\ngame = 'tictactoe'\nruns = 4\nagents = ['minimax']\n\
+         opponents = ['random']\n[tune]\ngames = 200\nranges.depth = [1, 2]",
+    );
+    let page = printed(&scratch, "tune s.toml --no-save --format html");
+    assert_has(&page, &["<h1>Naslov</h1>", "<h2>The start and the winner</h2>", "seed "]);
+    assert!(!page.contains(r#"class="note">Naslov"#));
 }
 
 #[test]

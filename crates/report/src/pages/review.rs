@@ -11,7 +11,7 @@ use arena_lab::tasks::{Review, ReviewedGame};
 use maud::html;
 
 use super::Page;
-use super::parts::{headline, note, table, worded};
+use super::parts::{headline, note, table, warning, worded};
 use super::player::{Clip, MAX_PAGE_BYTES, MenuEntry, PlayerGame, Resources, player};
 use crate::frames::GameFrames;
 
@@ -32,9 +32,12 @@ pub fn review_page(
     let content = html! {
         (headline(name, &review.title()))
         div.review {
-            @if review.games.is_empty() {
+            @if review.was_cancelled {
+                (warning("The review was interrupted, so games may be missing."))
+            }
+            @if review.games.is_empty() && !review.was_cancelled {
                 p.finding { "There is no game to review, as none was lost or drawn." }
-            } @else {
+            } @else if !review.games.is_empty() {
                 @for sentence in review.summary() { p.finding { (sentence) } }
                 (player(&menu))
                 @if left_out > 0 {
@@ -58,7 +61,7 @@ fn turning_points(review: &Review) -> Section<'static> {
             game.step.map(|it| it.to_string()).unwrap_or_default()
         }),
         column(Column::text("verdict").headed("Verdict"), |game| game.verdict.name().to_owned()),
-        column(Column::text("what_happened").headed("What happened"), ReviewedGame::sentence),
+        column(Column::text("move").headed("What happened"), ReviewedGame::sentence),
     ];
 
     let mut section = Section::from_columns("Turning points", vec![run], vec![others]);
