@@ -120,15 +120,16 @@ impl Run {
             return Err(PyValueError::new_err(message));
         }
         run_quietly(py, |cancel| {
-            let runs = [self.run.results.cancellable(cancel)];
+            let runs = [self.run.results.cancellable(cancel).worded(&options.wording)];
             output::check_report(&runs, &options.rows, &export::TEXT)?;
-            Ok(Table::new(Report::of_summaries(&runs, &options.rows)?, None))
+            output::check_headings(&runs, &options.rows, &options.wording)?;
+            Ok(Table::new(Report::of_summaries(&runs, &options.rows)?))
         })
     }
 
-    fn plot(&self, py: Python<'_>, options: &RowOptions) -> PyResult<Chart> {
+    fn plot(&self, py: Python<'_>, options: &RowOptions, font: Option<PathBuf>) -> PyResult<Chart> {
         self.check_cost(options)?;
-        run_quietly(py, |cancel| Chart::new(&self.run.results, &options.rows, cancel))
+        run_quietly(py, |cancel| Chart::new(&self.run.results, options, font.as_deref(), cancel))
     }
 
     fn write(
@@ -140,7 +141,7 @@ impl Run {
         self.check_cost(options)?;
         run_task(&self.catalogue, 0, console, |context, cancel| {
             let runs = [self.run.results.cancellable(cancel)];
-            let output = output.0.open_for_runs(&runs, &options.rows)?;
+            let output = output.worded(options).open_for_runs(&runs, &options.rows)?;
             output.cancel_on(cancel).write_runs(&runs, &options.rows, context)
         })
     }
@@ -158,9 +159,14 @@ impl Run {
             let both = std::iter::once(self).chain(later);
             let runs: Vec<_> = both.map(|own| own.run.results.cancellable(cancel)).collect();
             let compared = tasks::compare(&runs, &options, context)?;
+            output::check_report_headings(&compared.report, &rows.wording)?;
             compared.check()?;
-            let page = comparison_page(&compared, &runs)?;
-            Ok(Table::new(compared.report, Some(page)))
+
+            let wording = rows.wording.clone();
+            let table = Table::new(compared.report.clone().worded(&wording));
+            Ok(table.with_page(move |later| {
+                comparison_page(&compared, &runs, &wording.overridden_by(later))
+            }))
         })
     }
 
@@ -175,8 +181,10 @@ impl Run {
         let options = options.for_task()?;
         run_task(&catalogue_with(agents), whole("threads", threads)?, console, |context, cancel| {
             let results = self.run.results.cancellable(cancel);
-            let review = tasks::review(&results, &options, context)?;
-            Ok(Table::new(review.report(), Some(review_page(&review, context.catalogue)?)))
+            let review = tasks::review(&results, &options, context)?.into_owned();
+            let catalogue = context.catalogue.clone();
+            let table = Table::new(review.report());
+            Ok(table.with_page(move |wording| review_page(&review, &catalogue, wording)))
         })
     }
 

@@ -45,17 +45,20 @@ pub fn tune<'py>(
     let task = run_task(&catalogue, options.threads()?, console, |context, _| {
         let tuning =
             tasks::plan_tuning(context.catalogue, &source, &changes, games, context.listener)?;
-        let tuned = tasks::tune(&tuning, &tune_options, context)?;
+        let mut tuned = tasks::tune(&tuning, &tune_options, context)?;
         if !tuned.test.is_complete() {
             tuned.test.check()?;
         }
 
         let gain = tuned.gain()?;
-        let table = Table::new(tuned.report(&gain)?, Some(tuning_page(&tuned)?));
         let values = tuned.values.iter().map(|value| serde_json::json!(value));
         let best: Json = tuning.keys.iter().map(|tuned| tuned.key.clone()).zip(values).collect();
         let agent = first_agent(&tuning.spec_with(&tuned.values)?)?;
-        Ok((gain.verdict(), best, agent, table, tuned.test))
+        let failure = tuned.test.failure.take();
+        let test = arena::Run { results: tuned.test.results.clone(), failure };
+        let table = Table::new(tuned.report(&gain)?);
+        let table = table.with_page(move |wording| tuning_page(&tuned, wording));
+        Ok((gain.verdict(), best, agent, table, test))
     });
 
     let (verdict, best, agent, table, test) = task?;

@@ -6,12 +6,12 @@ use arena_core::catalogue::Catalogue;
 use arena_core::model::Error;
 use arena_core::text::words;
 use arena_lab::playback::SavedCell;
-use arena_lab::table::{Column, Section, TextColumn};
+use arena_lab::table::{Column, Section, TextColumn, Wording};
 use arena_lab::tasks::{Review, ReviewedGame};
 use maud::html;
 
 use super::Page;
-use super::parts::{headline, note, table};
+use super::parts::{headline, note, table, warning, worded};
 use super::player::{Clip, MAX_PAGE_BYTES, MenuEntry, PlayerGame, Resources, player};
 use crate::frames::GameFrames;
 
@@ -19,8 +19,12 @@ use crate::frames::GameFrames;
 const MAX_GAMES: usize = 200;
 
 /// What the losses have in common, then the player, and a table whose rows choose its game.
-pub fn review_page(review: &Review, catalogue: &Catalogue) -> Result<Page, Error> {
-    let name = &review.results.plan.name;
+pub fn review_page(
+    review: &Review,
+    catalogue: &Catalogue,
+    wording: &Wording,
+) -> Result<Page, Error> {
+    let name = wording.title_or(&review.results.plan.name);
     let mut resources = Resources::default();
     let menu = menu(review, catalogue, &mut resources)?;
     let left_out = (review.games.len() - menu.len()) as u64;
@@ -28,15 +32,18 @@ pub fn review_page(review: &Review, catalogue: &Catalogue) -> Result<Page, Error
     let content = html! {
         (headline(name, &review.title()))
         div.review {
-            @if review.games.is_empty() {
+            @if review.was_cancelled {
+                (warning("The review was interrupted, so games may be missing."))
+            }
+            @if review.games.is_empty() && !review.was_cancelled {
                 p.finding { "There is no game to review, as none was lost or drawn." }
-            } @else {
+            } @else if !review.games.is_empty() {
                 @for sentence in review.summary() { p.finding { (sentence) } }
                 (player(&menu))
                 @if left_out > 0 {
                     (note(&format!("The player has no room for the last {}.", words::counted(left_out, "game"))))
                 }
-                (table(&turning_points(review))?)
+                (table(&worded(&turning_points(review), wording))?)
             }
         }
     };
@@ -48,13 +55,13 @@ fn turning_points(review: &Review) -> Section<'static> {
     let column = |column, text: fn(&ReviewedGame) -> String| {
         TextColumn::new(column, review.games.iter().map(text))
     };
-    let run = column(Column::number("Run"), |game| game.run.to_string());
+    let run = column(Column::number("run").headed("Run"), |game| game.run.to_string());
     let others = vec![
-        column(Column::number("Step"), |game| {
+        column(Column::number("step").headed("Step"), |game| {
             game.step.map(|it| it.to_string()).unwrap_or_default()
         }),
-        column(Column::text("Verdict"), |game| game.verdict.name().to_owned()),
-        column(Column::text("What happened"), ReviewedGame::sentence),
+        column(Column::text("verdict").headed("Verdict"), |game| game.verdict.name().to_owned()),
+        column(Column::text("move").headed("What happened"), ReviewedGame::sentence),
     ];
 
     let mut section = Section::from_columns("Turning points", vec![run], vec![others]);
@@ -69,7 +76,7 @@ fn menu(
     resources: &mut Resources,
 ) -> Result<Vec<MenuEntry>, Error> {
     let never_cancelled = AtomicBool::new(false);
-    let cell = SavedCell::open(catalogue, review.results, review.cell, &never_cancelled)?;
+    let cell = SavedCell::open(catalogue, &review.results, review.cell, &never_cancelled)?;
     let mut menu = Vec::new();
     let mut bytes = 0;
     for reviewed in review.games.iter().take(MAX_GAMES) {

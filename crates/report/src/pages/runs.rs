@@ -8,7 +8,7 @@ use arena_lab::spec::Plan;
 use arena_lab::store::Results;
 use maud::{Markup, html};
 
-use super::parts::{self, code, cross_table, headline, note, table, warning};
+use super::parts::{self, code, cross_table, headline, note, table, warning, worded};
 use super::player::Resources;
 use super::replayer::ReplayBudget;
 use super::{Page, Replayer};
@@ -29,7 +29,7 @@ pub fn runs_page(
 ) -> Result<Page, Error> {
     let summaries = arrange::summaries(runs, options)?;
     let main_figure = chart::main_figure(&summaries, options)?;
-    let names: Vec<&str> = runs.iter().map(|results| &*results.plan.name).collect();
+    let names: Vec<&str> = runs.iter().map(|results| title(&results.plan)).collect();
     let mut budget = ReplayBudget::new(replayer);
     let mut resources = Resources::default();
 
@@ -56,6 +56,10 @@ pub fn runs_page(
     Ok(Page::new(&names.join(", "), content, &resources))
 }
 
+fn title(plan: &Plan) -> &str {
+    plan.wording.title_or(&plan.name)
+}
+
 /// The cells of a summary's rows that have games.
 fn played_cells(summary: &Summary) -> Vec<usize> {
     let mut cells: Vec<_> = summary.rows.iter().flat_map(|row| row.group.cells()).collect();
@@ -74,28 +78,29 @@ fn tables_and_charts(
     main_figure: &str,
 ) -> Result<Markup, Error> {
     let results = summary.results;
+    let wording = summary.wording();
     let unpooled = summary.is_pooled().then(|| summary.unpooled());
     // Of several runs, some may lack the grid's columns.
     let grids = pivot::report(std::slice::from_ref(&summary), options);
     let grids = grids.map(|report| report.sections).unwrap_or_default();
 
     let lead = html! {
-        (headline(&results.plan.name, &summary.subtitle()))
+        (headline(title(&results.plan), &summary.subtitle()))
         @for (cell, progress) in results.cells.iter().enumerate() {
             @if let Some(failure) = progress.failure() {
                 (warning(&format!("Cell {cell} failed: {}", failure.describe(&results.plan.cells[cell]))))
             }
         }
-        @for section in &grids { (table(section)?) }
-        @for section in &ranking::sections(&summary, LABEL_WIDTH) { (cross_table(section)?) }
+        @for section in &grids { (table(&worded(section, wording))?) }
+        @for section in &ranking::sections(&summary, LABEL_WIDTH) { (cross_table(&worded(section, wording))?) }
     };
     let published = summary::published(unpooled.as_ref().unwrap_or(&summary), LABEL_WIDTH);
     let rows = html! {
         (main_table(if summary.is_pooled() { "Pooled results" } else { "Results" }, &summary)?)
-        @if let Some(section) = &published { (table(section)?) }
+        @if let Some(section) = &published { (table(&worded(section, wording))?) }
     };
     let details = html! {
-        @if let Some(section) = &cross::section(&summary) { (cross_table(section)?) }
+        @if let Some(section) = &cross::section(&summary) { (cross_table(&worded(section, wording))?) }
         @if let Some(unpooled) = &unpooled { (main_table("Results by cell", unpooled)?) }
     };
 
@@ -111,7 +116,7 @@ fn tables_and_charts(
 fn main_table(title: &str, summary: &Summary) -> Result<Markup, Error> {
     let mut section = summary::main_table(summary, LABEL_WIDTH);
     title.clone_into(&mut section.title);
-    table(&section)
+    table(&worded(&section, summary.wording()))
 }
 
 /// Distributions, replays and heat maps. `runs_left` runs, this one included, share the budget.

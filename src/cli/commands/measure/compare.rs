@@ -68,11 +68,9 @@ impl Args {
         let mut console = Console::new(self.quiet);
         let mut context = TaskContext::new(catalogue, &mut console);
         let compared = tasks::compare(&runs, &options, &mut context)?;
-        let printed = if output.format.is_page() {
-            output.write_page(&comparison_page(&compared, &runs)?)
-        } else {
-            output.write_report(&compared.report)
-        };
+        let printed = output.write_report_or_page(&compared.report, |wording| {
+            comparison_page(&compared, &runs, wording)
+        });
 
         // A closed pipe must not hide an unmet requirement from a script.
         match printed {

@@ -12,6 +12,7 @@ mod table;
 mod trials;
 mod verdict;
 
+use std::borrow::Cow;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::mpsc;
 
@@ -82,7 +83,7 @@ impl Default for ReviewOptions {
 /// The reviewed games of one cell.
 pub struct Review<'a> {
     /// The run that they belong to.
-    pub results: &'a Results,
+    pub results: Cow<'a, Results>,
     /// The cell's number.
     pub cell: usize,
     /// The judge's type.
@@ -95,6 +96,21 @@ pub struct Review<'a> {
     pub was_cancelled: bool,
     /// Whether `replay` finds the same turning points.
     is_judged_by_default: bool,
+}
+
+impl Review<'_> {
+    /// With a copy of its run, so that it can be kept.
+    pub fn into_owned(self) -> Review<'static> {
+        Review {
+            results: Cow::Owned(self.results.into_owned()),
+            cell: self.cell,
+            judge: self.judge,
+            games: self.games,
+            patterns: self.patterns,
+            was_cancelled: self.was_cancelled,
+            is_judged_by_default: self.is_judged_by_default,
+        }
+    }
 }
 
 /// Finds where each game turned. After a cancellation it returns the games that were finished.
@@ -135,7 +151,7 @@ pub fn review<'a>(
         context.listener.note(&format!("cell {number} has no game that was not won"));
     }
     Ok(Review {
-        results,
+        results: Cow::Borrowed(results),
         cell: number,
         judge: judge.kind,
         games,

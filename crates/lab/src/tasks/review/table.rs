@@ -30,7 +30,7 @@ impl Review<'_> {
         let mut report = Report::from_table(&self.title(), Table::from_rows(columns(), rows));
         report.sections[0].lead = self.summary();
         report.add_notes(self.meanings());
-        report.add_notes(self.example());
+        report.add_advice(self.example());
         report
     }
 
