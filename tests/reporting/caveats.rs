@@ -54,6 +54,40 @@ fn equal_openings_are_one_start() {
 }
 
 #[test]
+fn the_symmetries_of_an_opening_are_one_observation() {
+    let scratch = duel("");
+    let mut lines = String::new();
+    for stones in [[(0, 0), (0, 1), (2, -1)], [(-1, 1), (1, 1), (0, -2)], [(0, 0), (2, 0), (-2, 1)]]
+    {
+        for stones in [stones, stones.map(|(x, y)| (y, x))] {
+            for (right, down) in [(1, 1), (1, -1), (-1, 1), (-1, -1)] {
+                lines += &stones.map(|(x, y)| format!("{},{}", right * x, down * y)).join(", ");
+                lines += "\n";
+            }
+        }
+    }
+    scratch.write("three.txt", lines);
+
+    let output = scratch.arena("run s.toml --runs 48 -j 3");
+    let note = "the 24 openings come to only 3 positions, turned or mirrored";
+    let row = &output.expect(0, &[note]).rows()[0];
+    assert_eq!([row.text("distinct"), row.text("caveats")], ["6", "repeats"]);
+
+    // Student's t, with two degrees of freedom, over the three openings' means.
+    let games = scratch.arena("report results/s --per-game").rows();
+    let steps: Vec<_> = games.iter().map(|game| game.number("steps")).collect();
+    let means: Vec<_> = steps.chunks(16).map(|steps| steps.iter().sum::<f64>() / 16.0).collect();
+    let mean = means.iter().sum::<f64>() / 3.0;
+    let variance = means.iter().map(|one| (one - mean).powi(2)).sum::<f64>() / 2.0;
+    let pooled = &scratch.arena("report results/s --by agent").rows()[0];
+    for row in [row, pooled] {
+        assert!((row.number("avg_steps") - mean).abs() < 1e-3);
+        let margin = row.number("avg_steps_hi") - mean;
+        assert!((margin - 4.302653 * (variance / 3.0).sqrt()).abs() < 1e-3, "{margin}");
+    }
+}
+
+#[test]
 fn repeats_reach_no_verdict() {
     let scratch = duel("[stop]\nelo0 = 0\nelo1 = 50");
     assert_eq!(scratch.arena("run s.toml --runs 2000").rows()[0].text("stopped_by"), "repeats");

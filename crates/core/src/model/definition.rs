@@ -24,11 +24,13 @@ pub struct DealCycle {
     pub length: u64,
     /// For each of them, the first one that starts alike. It may be empty if no two do.
     pub first_alike: Vec<u64>,
+    /// Whether some start alike only when turned or mirrored, so that their moves differ.
+    pub has_symmetries: bool,
 }
 
 impl DealCycle {
     /// Every game starts alike, and goes on without chance.
-    pub const SINGLE: Self = Self { length: 1, first_alike: Vec::new() };
+    pub const SINGLE: Self = Self { length: 1, first_alike: Vec::new(), has_symmetries: false };
 }
 
 /// What a few random games show of rules that do not declare it.

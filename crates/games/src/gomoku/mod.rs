@@ -45,7 +45,7 @@ impl Defined for Gomoku {
             .with_notation()
             .with_encoding()
             .with_terms()
-            .deal_cycle(|game| game.openings.deal_cycle())
+            .deal_cycle(|game| game.openings.deal_cycle(game.size()))
             .random_outcome(Self::random_outcome)
     }
 }

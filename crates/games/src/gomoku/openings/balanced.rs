@@ -8,6 +8,7 @@ use arena_core::model::Rng;
 use itertools::Itertools;
 use rayon::prelude::*;
 
+use super::{SYMMETRIES, transformed};
 use crate::gomoku::engine::{Engine, Limits, Network, Weights};
 use crate::gomoku::rules::{Board, Point, Rule};
 
@@ -115,10 +116,9 @@ fn line(board: &Board) -> String {
 /// order.
 fn canonical_form(board: &Board) -> Vec<(i32, i32, usize)> {
     let image = |symmetry: u8| {
-        let stones = offsets(board).enumerate().map(|(ply, (x, y))| {
-            let (x, y) = if symmetry & 4 == 0 { (x, y) } else { (y, x) };
-            let flipped = |value: i32, bit: u8| if symmetry & bit == 0 { value } else { -value };
-            (flipped(x, 1), flipped(y, 2), ply % 2)
+        let stones = offsets(board).enumerate().map(|(ply, offset)| {
+            let (x, y) = transformed(offset, symmetry);
+            (x, y, ply % 2)
         });
 
         let mut stones: Vec<_> = stones.collect();
@@ -126,5 +126,5 @@ fn canonical_form(board: &Board) -> Vec<(i32, i32, usize)> {
         let (left, top, _) = stones[0];
         stones.iter().map(|&(x, y, colour)| (x - left, y - top, colour)).collect()
     };
-    (0..8).map(image).min().unwrap_or_default()
+    (0..SYMMETRIES).map(image).min().unwrap_or_default()
 }

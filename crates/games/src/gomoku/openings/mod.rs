@@ -7,12 +7,15 @@ use std::collections::HashMap;
 
 use arena_core::model::{DealCycle, Param, Params, Problem, Rng};
 pub(super) use file::{Reader, resolve};
+use itertools::Itertools;
 
 use super::notation::sgf;
-use super::rules::{Board, MAX_POINTS, Point, Rule, Sequence};
+use super::rules::{Board, Colour, MAX_POINTS, Point, Rule, Sequence};
 
 /// The side of the central square in which random openings lie.
 const RANDOM_SIDE: usize = 7;
+/// The ways to turn and mirror a board, numbered from the identity.
+const SYMMETRIES: u8 = 8;
 
 pub(super) fn params() -> [Param; 4] {
     let numbers = "Whether a line's numbers are offsets from the centre, or count from the corner";
@@ -69,14 +72,18 @@ impl Openings {
         board
     }
 
-    pub fn deal_cycle(&self) -> Option<DealCycle> {
+    pub fn deal_cycle(&self, size: usize) -> Option<DealCycle> {
         match self {
             Self::Random { stones: 0 } => Some(DealCycle::SINGLE),
             Self::Random { .. } => None,
-            Self::Listed(openings) => Some(DealCycle {
-                length: openings.len() as u64,
-                first_alike: first_alike(openings),
-            }),
+            Self::Listed(openings) => {
+                let alike = first_alike(openings, size, SYMMETRIES);
+                Some(DealCycle {
+                    length: openings.len() as u64,
+                    has_symmetries: alike != first_alike(openings, size, 1),
+                    first_alike: alike,
+                })
+            }
         }
     }
 }
@@ -97,15 +104,32 @@ fn play_random_stones(board: &mut Board, empty: &Board, stones: usize, world: &m
     }
 }
 
-/// For each opening, the first one with the same position, in whatever order it was played.
-fn first_alike(openings: &[Sequence]) -> Vec<u64> {
+/// For each opening, the first one with the same position under one of the first `symmetries`, in
+/// whatever order it was played.
+fn first_alike(openings: &[Sequence], size: usize, symmetries: u8) -> Vec<u64> {
+    // In half steps, as the centre of an even board lies between points.
+    let offset = |coordinate: usize| 2 * coordinate as i32 - (size as i32 - 1);
+    let stones = |opening: &Sequence, symmetry| {
+        let moves = opening.moves.iter().enumerate();
+        let stones = moves.map(|(ply, point)| {
+            let is_black = opening.first.after(ply) == Colour::Black;
+            (transformed((offset(point.x()), offset(point.y())), symmetry), is_black)
+        });
+        stones.sorted().collect_vec()
+    };
+
     let mut first_with = HashMap::new();
     let mut firsts = Vec::with_capacity(openings.len());
     for (number, opening) in (0..).zip(openings) {
-        let colours = (0..).map(|ply| opening.first.after(ply));
-        let mut stones: Vec<_> = opening.moves.iter().copied().zip(colours).collect();
-        stones.sort_by_key(|&(point, _)| point);
-        firsts.push(*first_with.entry((stones, opening.to_move())).or_insert(number));
+        let least = (0..symmetries).map(|symmetry| stones(opening, symmetry)).min();
+        firsts.push(*first_with.entry((least, opening.to_move())).or_insert(number));
     }
     firsts
+}
+
+/// An offset from the centre under one of the [`SYMMETRIES`].
+fn transformed((x, y): (i32, i32), symmetry: u8) -> (i32, i32) {
+    let (x, y) = if symmetry & 4 == 0 { (x, y) } else { (y, x) };
+    let flipped = |value: i32, bit: u8| if symmetry & bit == 0 { value } else { -value };
+    (flipped(x, 1), flipped(y, 2))
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use arena_core::model::{Error, Record, Team};
+use arena_core::model::{Error, Outcome, Team};
 
 use super::{Member, Split};
 use crate::spec::{Figure, FigureSource, Measure, MeasurePlace};
@@ -113,42 +113,44 @@ pub(crate) fn add_deals(
         let per_deal = cell.games_per_deal();
         let multiplier = cell.score_multiplier();
         let repeats = &member.tally(results).repeats;
-        let weights = repeats.weights().filter(|_| repeated == Repeated::AtFirst);
-        let mut places: Vec<_> =
+        let places: Vec<_> =
             quantities.iter().map(|quantity| Place::of(quantity, member, results)).collect();
-        let games = deals.start * per_deal..deals.end * per_deal;
+        let observe = |measure, run, outcome: Outcome| {
+            let factor = multiplier.of(run, outcome.role);
+            let outcome = if member.as_opponent { scoring.mirror(outcome) } else { outcome };
+            stats::observe(measure, &outcome, factor)
+        };
 
-        // The first of some repeated deals does not tell the measures of the others.
-        for (index, place) in places.iter_mut().enumerate().filter(|_| weights.is_some()) {
-            let Place::Measure(team, measure) = *place else { continue };
-            let totals = repeats.measure_totals(team, measure).unwrap_or_default();
-            for total in totals.iter().filter(|total| deals.contains(&total.deal)) {
-                let sum = &mut sums[(total.deal - deals.start) as usize * quantities.len() + index];
-                sum.amount += total.amount;
-                sum.games += total.games;
+        if repeated == Repeated::AtFirst && repeats.cycle().is_some() {
+            for (index, &place) in places.iter().enumerate() {
+                let totals = match place {
+                    Place::Outcome(measure) => {
+                        repeats.outcome_totals(|run, outcome| observe(measure, run, outcome))
+                    }
+                    Place::Measure(team, place) => repeats.measure_totals(team, place),
+                    Place::Nowhere => None,
+                };
+                for total in totals.iter().flatten().filter(|total| deals.contains(&total.deal)) {
+                    let sum = &mut sums[(total.deal - deals.start) as usize * places.len() + index];
+                    sum.amount += total.amount;
+                    sum.games += total.games;
+                }
             }
-            *place = Place::Nowhere;
+            continue;
         }
 
+        let games = deals.start * per_deal..deals.end * per_deal;
         results.for_games_in(member.cell, games, &mut |run, record, _| {
-            let Record { outcome, .. } = record;
-            let deal = run / per_deal;
-            let factor = multiplier.of(run, outcome.role);
-            let weight = match &weights {
-                Some(weights) => weights.get(&deal).map_or(0, |&times| times as i64),
-                None => 1,
-            };
-            let outcome = if member.as_opponent { scoring.mirror(*outcome) } else { *outcome };
-            let deal_sums = &mut sums[(deal - deals.start) as usize * places.len()..];
+            let deal_sums = &mut sums[(run / per_deal - deals.start) as usize * places.len()..];
             for (sum, &place) in deal_sums.iter_mut().zip(&places) {
                 let amount = match place {
-                    Place::Outcome(measure) => stats::observe(measure, &outcome, factor),
+                    Place::Outcome(measure) => observe(measure, run, record.outcome),
                     Place::Measure(team, place) => place.amount(record, team),
                     Place::Nowhere => None,
                 };
                 if let Some(amount) = amount {
-                    sum.amount += i128::from(amount) * i128::from(weight);
-                    sum.games += weight;
+                    sum.amount += i128::from(amount);
+                    sum.games += 1;
                 }
             }
             Ok(())

@@ -34,6 +34,9 @@ pub struct Cell {
     /// See [`DealCycle::first_alike`](arena_core::model::DealCycle::first_alike), if any are alike.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub first_alike: Option<Arc<[u64]>>,
+    /// See [`DealCycle::has_symmetries`](arena_core::model::DealCycle::has_symmetries).
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub has_symmetries: bool,
     /// The deals before this one are skipped. It is 0 in every run that is saved.
     #[serde(skip)]
     pub first_deal: u64,

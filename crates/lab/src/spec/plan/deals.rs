@@ -11,10 +11,12 @@ use super::{AgentConfig, Cell};
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Repetition {
     /// After how many deals the list starts again.
-    length: u64,
+    pub length: u64,
     first_alike: Option<Arc<[u64]>>,
     /// How many different starts there are.
     pub starts: u64,
+    /// See [`Cell::has_symmetries`].
+    pub has_symmetries: bool,
     /// See [`Cell::games_per_deal`].
     pub games_per_deal: u64,
     /// Whether the games keep their moves, by which they can be told apart.
@@ -78,6 +80,7 @@ impl Cell {
             length,
             first_alike: self.first_alike.clone(),
             starts: self.first_alike.as_deref().map_or(length, distinct_starts),
+            has_symmetries: self.has_symmetries,
             games_per_deal,
             has_moves: self.agents().any(|agent| agent.keeps_moves),
             unseeded: self.agents().all(may_vary),

@@ -75,6 +75,7 @@ fn combinations(
             if let Some(deals) = starts {
                 note_repeated_openings(deals, &setup, grid.runs, lookup);
             }
+            let has_symmetries = cycle.as_ref().is_some_and(|cycle| cycle.has_symmetries);
             let first_alike = cycle.and_then(|cycle| alike_starts(cycle, lookup));
 
             let agents = resolve::agents(&grid.agents, &*rules, folder, lookup)?;
@@ -90,6 +91,7 @@ fn combinations(
                     stand_in: lookup.stand_in,
                     starts,
                     first_alike: first_alike.clone(),
+                    has_symmetries,
                     first_deal: 0,
                 };
                 cell.set_runs(grid.runs);
@@ -119,7 +121,8 @@ fn alike_starts(cycle: DealCycle, lookup: &mut Lookup) -> Option<Arc<[u64]>> {
         return None;
     }
     let positions = words::counted(distinct, "position");
-    lookup.note(format!("the {} openings come to only {positions}", words::grouped(deals)));
+    let how = if cycle.has_symmetries { ", turned or mirrored" } else { "" };
+    lookup.note(format!("the {} openings come to only {positions}{how}", words::grouped(deals)));
     Some(cycle.first_alike.into())
 }
 

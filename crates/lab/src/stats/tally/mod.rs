@@ -232,22 +232,14 @@ impl Tally {
 
     /// The sums that [`observe`] would give deal by deal. A deal and its repeats are one.
     pub fn ratio(&self, measure: Measure) -> Ratio {
-        let Some(variants) = self.repeats.variants() else {
-            return self.ratio_without_repeats(measure);
-        };
+        let totals = self.repeats.outcome_totals(|place, outcome| {
+            observe(measure, &outcome, self.score_multiplier.of(place, outcome.role))
+        });
+        let Some(totals) = totals else { return self.ratio_without_repeats(measure) };
 
         let mut ratio = Ratio::default();
-        for variant in variants {
-            let mut total = 0;
-            let mut games = 0;
-            for (run, outcome) in (0..self.games_per_deal()).zip(&variant.outcomes) {
-                let multiplier = self.score_multiplier.of(run, outcome.role);
-                if let Some(amount) = observe(measure, outcome, multiplier) {
-                    total += i128::from(amount);
-                    games += 1;
-                }
-            }
-            ratio.add(total * i128::from(variant.count), games * variant.count);
+        for total in totals {
+            ratio.add(total.amount, total.games);
         }
         ratio
     }

@@ -2,8 +2,11 @@
 //!
 //! Where the deals come round again, agents without randomness repeat their games, which adds no
 //! evidence. Agents with randomness may repeat a game too, but that is a fair draw.
+//!
+//! Games from the symmetries of one start have other moves, and part where a tie is broken by
+//! position, yet tend to end alike. So there all the deals from a start count as one variant.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 
 use arena_core::model::move_codes::MoveCodes;
@@ -25,13 +28,14 @@ pub(super) struct Variant {
     /// The first deal that went this way.
     first_deal: u64,
     /// How many did.
-    pub count: u64,
-    pub outcomes: Vec<Outcome>,
+    count: u64,
+    /// How many games had each place in their deal, and each outcome.
+    outcomes: HashMap<(u64, Outcome), u64>,
     /// Of all their games, one by one. What an agent reports, such as seconds, may differ in each.
     measures: MeasureSums,
 }
 
-/// A measure over a deal and all its repeats.
+/// A quantity over a deal and all its repeats.
 pub struct RepeatedTotal {
     /// The number of the first.
     pub deal: u64,
@@ -91,7 +95,13 @@ impl Repeats {
         if place + 1 == cycle.games_per_deal {
             let PendingDeal { moves, results, outcomes, measures } =
                 std::mem::take(&mut self.pending);
-            let key = VariantKey { start: cycle.start_of(deal), moves, results };
+            let start = cycle.start_of(deal);
+            let key = if cycle.has_symmetries {
+                VariantKey { start, moves: 0, results: 0 }
+            } else {
+                VariantKey { start, moves, results }
+            };
+            let outcomes = (0..).zip(outcomes).map(|game| (game, 1)).collect();
             self.insert(key, Variant { first_deal: deal, count: 1, outcomes, measures });
         }
     }
@@ -101,9 +111,23 @@ impl Repeats {
         self.variants().and(self.cycle.as_ref())
     }
 
-    /// How often each different deal was played, by its first number, if games are repeated.
-    pub fn weights(&self) -> Option<BTreeMap<u64, u64>> {
-        Some(self.variants()?.map(|variant| (variant.first_deal, variant.count)).collect())
+    /// The sum of `amount` for each different deal, if games are repeated. It takes a game's place
+    /// in its deal and its outcome.
+    pub fn outcome_totals(
+        &self,
+        amount: impl Fn(u64, Outcome) -> Option<i64>,
+    ) -> Option<Vec<RepeatedTotal>> {
+        let total = |variant: &Variant| {
+            let mut total = RepeatedTotal { deal: variant.first_deal, amount: 0, games: 0 };
+            for (&(place, outcome), &count) in &variant.outcomes {
+                if let Some(amount) = amount(place, outcome) {
+                    total.amount += i128::from(amount) * i128::from(count);
+                    total.games += count as i64;
+                }
+            }
+            total
+        };
+        Some(self.variants()?.map(total).collect())
     }
 
     /// A team's measure for each different deal, if games are repeated.
@@ -119,8 +143,10 @@ impl Repeats {
     /// Whether every start has only ever gone one way, so that more games would bring nothing.
     pub(in crate::stats) fn is_exhausted(&self) -> bool {
         let distinct = self.variants.len() as u64;
-        self.cycle().is_some_and(|cycle| cycle.starts == distinct)
-            && self.deals() >= distinct + ENOUGH_REPEATS
+        self.cycle().is_some_and(|cycle| {
+            let new_deals = if cycle.has_symmetries { cycle.length } else { distinct };
+            cycle.starts == distinct && self.deals() >= new_deals + ENOUGH_REPEATS
+        })
     }
 
     pub(super) fn merge(&mut self, other: &Self) {
@@ -169,6 +195,9 @@ impl Repeats {
         if let Some(known) = self.variants.get_mut(&key) {
             known.first_deal = known.first_deal.min(variant.first_deal);
             known.count += variant.count;
+            for (game, count) in variant.outcomes {
+                *known.outcomes.entry(game).or_default() += count;
+            }
             known.measures.merge(&variant.measures);
         } else {
             self.variants.insert(key, variant);
