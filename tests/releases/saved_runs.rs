@@ -104,10 +104,23 @@ fn assert_whole(scratch: &Scratch, flags: &str, code: i32) {
     assert_opens(scratch);
 }
 
+/// Checks a finished run whose `expert` has a new revision, so that `--resume` plays it anew.
+fn assert_whole_but_outdated(scratch: &Scratch) {
+    assert_opens(scratch);
+
+    let output = scratch.arena("run s.toml --out saved --resume");
+    output.expect(0, &["the revision of expert changed"]);
+    let earlier = scratch.arena("report saved/previous/1 --per-move").rows();
+    assert_includes(&earlier, &table(scratch, "moves.csv"));
+}
+
 #[test]
 fn kept_moves_of_every_game() {
-    for game in ["snake", "pacman", "gomoku", "tictactoe", "doudizhu"] {
+    for game in ["snake", "gomoku", "tictactoe"] {
         assert_whole(&sample(&format!("moves_{game}")), "", 0);
+    }
+    for game in ["pacman", "doudizhu"] {
+        assert_whole_but_outdated(&sample(&format!("moves_{game}")));
     }
 }
 

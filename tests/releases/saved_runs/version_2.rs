@@ -1,6 +1,9 @@
 //! The samples of version 2.
 
-use super::{assert_includes, assert_whole, copy_of, resume_without_playing, table};
+use super::{
+    assert_includes, assert_whole, assert_whole_but_outdated, copy_of, resume_without_playing,
+    table,
+};
 use crate::common::{Output, Scratch};
 
 fn sample(name: &str) -> Scratch {
@@ -9,7 +12,7 @@ fn sample(name: &str) -> Scratch {
 
 #[test]
 fn moves_counters_and_negative_scores() {
-    assert_whole(&sample("moves_doudizhu"), "", 0);
+    assert_whole_but_outdated(&sample("moves_doudizhu"));
 }
 
 #[test]

@@ -11,8 +11,8 @@ use crate::doudizhu::engine::weights::Weights;
 use crate::doudizhu::rules::{CardPlay, Hand, Move, View};
 use crate::doudizhu::{DouDizhu, training};
 
-/// The chance of winning as landlord that each bid needs. The three-player network was trained
-/// against weaker agents too, so its chances run high.
+/// The chance of winning as landlord that each bid needs. The networks were trained against weaker
+/// agents too, so their chances run high.
 const THREE_PLAYER_BIDS: [f32; 3] = [0.56, 0.61, 0.66];
 const FOUR_PLAYER_BIDS: [f32; 3] = [0.5, 0.55, 0.6];
 /// How many guesses at the landlord's extra cards that chance is the mean of.
@@ -52,7 +52,7 @@ pub(super) fn agent_type() -> AgentType<DouDizhu> {
     .resolve(|game, params, _| weights(game, params).map(drop))
     .counters(&["nodes"])
     .keeps_moves()
-    .revision(2)
+    .revision(3)
 }
 
 fn weights(game: &DouDizhu, params: &Params) -> Result<Weights, Problem> {

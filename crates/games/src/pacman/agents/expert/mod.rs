@@ -58,7 +58,7 @@ pub(super) fn agent_type() -> AgentType<Pacman> {
     .params(Prices::params())
     .counters(&["nodes"])
     .keeps_moves()
-    .revision(2)
+    .revision(3)
 }
 
 struct Expert {
