@@ -25,10 +25,15 @@ fn values(rows: &[Row], column: &str) -> BTreeSet<String> {
     rows.iter().map(|row| row.text(column).to_owned()).collect()
 }
 
-/// Different openings of two stones for a board of 7.
+/// Different openings of two stones for a board of 7. White's lies on no axis, so no two are
+/// symmetric.
 fn openings(count: usize) -> String {
     let points = (-3..=3).cartesian_product(1..=3);
-    points.cycle().zip(0..count).map(|((x, y), n)| format!("{x},{y}, {},0\n", n / 21)).collect()
+    points
+        .cycle()
+        .zip(0..count)
+        .map(|((x, y), n)| format!("{x},{y}, {},-1\n", 2 + n / 21))
+        .collect()
 }
 
 /// Different deals of three cards each.
