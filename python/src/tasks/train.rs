@@ -36,7 +36,7 @@ pub fn train(
         if let Some(file) = file {
             file.write_text(&text)?;
         }
-        Ok((text, trained.report().map(|report| Table::new(report))))
+        Ok((text, trained.report().map(Table::new)))
     })
 }
 
