@@ -101,7 +101,7 @@ impl Matcher {
 
     /// Moves the head to a square that will open at `opens_at`. If the cover cannot be repaired,
     /// this returns false and leaves it invalid.
-    #[inline]
+    #[inline(always)]
     pub fn move_head(
         &mut self,
         game: &Snake,
@@ -119,6 +119,7 @@ impl Matcher {
     }
 
     /// Adds an edge into a square that opens after the horizon, and repairs the matching.
+    #[inline(never)]
     fn add_edge(
         &mut self,
         game: &Snake,
@@ -181,7 +182,7 @@ impl Matcher {
     }
 
     /// Gives `source` a successor and `sink` a predecessor, or else changes nothing.
-    #[inline]
+    #[inline(always)]
     fn augment(
         &mut self,
         game: &Snake,
