@@ -54,6 +54,17 @@ fn equal_openings_are_one_start() {
 }
 
 #[test]
+fn random_agents_are_not_repeated_by_a_mirrored_opening() {
+    let spec = "game = 'gomoku'\nruns = 200\nagents = ['random']\nopponents = ['random']\n\
+                setup.openings = 'two.txt'";
+    let scratch = Scratch::with_spec(spec);
+    scratch.write("two.txt", "0,0, 0,1, 2,-1\n0,0, 0,1, -2,-1\n");
+    let output = scratch.arena("run s.toml");
+    let row = &output.expect(0, &["only 1 position, turned or mirrored"]).rows()[0];
+    assert!(row.number("win_rate_hi") - row.number("win_rate_lo") < 0.2, "{row:?}");
+}
+
+#[test]
 fn the_symmetries_of_an_opening_are_one_observation() {
     let scratch = duel("");
     let mut lines = String::new();

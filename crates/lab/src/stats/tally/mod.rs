@@ -225,7 +225,7 @@ impl Tally {
 
     /// How many different games there are, if the others only repeat them.
     pub fn distinct(&self) -> Option<u64> {
-        let deals = if self.is_exact() { 1 } else { self.repeats.variants()?.count() as u64 };
+        let deals = if self.is_exact() { 1 } else { self.repeats.distinct_deals()? };
         let distinct = deals * self.games_per_deal();
         (distinct < self.games).then_some(distinct)
     }

@@ -4,7 +4,7 @@
 //! evidence. Agents with randomness may repeat a game too, but that is a fair draw.
 //!
 //! Games from the symmetries of one start have other moves, and part where a tie is broken by
-//! position, yet tend to end alike. So there all the deals from a start count as one variant.
+//! position, yet tend to end alike. So they are repeats too, unless the agents are seen to vary.
 
 use std::collections::{BTreeMap, HashMap};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
@@ -24,7 +24,7 @@ const ENOUGH_REPEATS: u64 = 20;
 
 /// One way in which a deal was played.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) struct Variant {
+struct Variant {
     /// The first deal that went this way.
     first_deal: u64,
     /// How many did.
@@ -48,9 +48,18 @@ pub struct RepeatedTotal {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 struct VariantKey {
     start: u64,
+    /// Tells apart the symmetries of the start.
+    form: u64,
     /// The hash of the deal's moves, and of its results.
     moves: u64,
     results: u64,
+}
+
+impl VariantKey {
+    /// What the variants that are one observation have in common.
+    fn observation(self, cycle: &Repetition) -> Self {
+        if cycle.has_symmetries { Self { form: 0, moves: 0, results: 0, ..self } } else { self }
+    }
 }
 
 /// The games so far of the deal that is being added.
@@ -96,11 +105,8 @@ impl Repeats {
             let PendingDeal { moves, results, outcomes, measures } =
                 std::mem::take(&mut self.pending);
             let start = cycle.start_of(deal);
-            let key = if cycle.has_symmetries {
-                VariantKey { start, moves: 0, results: 0 }
-            } else {
-                VariantKey { start, moves, results }
-            };
+            let form = if cycle.has_symmetries { deal % cycle.length } else { start };
+            let key = VariantKey { start, form, moves, results };
             let outcomes = (0..).zip(outcomes).map(|game| (game, 1)).collect();
             self.insert(key, Variant { first_deal: deal, count: 1, outcomes, measures });
         }
@@ -108,7 +114,7 @@ impl Repeats {
 
     /// How the games come round again, if they do.
     pub fn cycle(&self) -> Option<&Repetition> {
-        self.variants().and(self.cycle.as_ref())
+        self.cycle.as_ref().filter(|cycle| self.is_repeating(cycle))
     }
 
     /// The sum of `amount` for each different deal, if games are repeated. It takes a game's place
@@ -127,7 +133,7 @@ impl Repeats {
             }
             total
         };
-        Some(self.variants()?.map(total).collect())
+        self.totals(total)
     }
 
     /// A team's measure for each different deal, if games are repeated.
@@ -137,16 +143,14 @@ impl Repeats {
             let sums = variant.measures.ratio(team, place, variant.count * games_per_deal, 1);
             RepeatedTotal { deal: variant.first_deal, amount: sums.x, games: sums.y as i64 }
         };
-        Some(self.variants()?.map(total).collect())
+        self.totals(total)
     }
 
     /// Whether every start has only ever gone one way, so that more games would bring nothing.
     pub(in crate::stats) fn is_exhausted(&self) -> bool {
         let distinct = self.variants.len() as u64;
-        self.cycle().is_some_and(|cycle| {
-            let new_deals = if cycle.has_symmetries { cycle.length } else { distinct };
-            cycle.starts == distinct && self.deals() >= new_deals + ENOUGH_REPEATS
-        })
+        self.cycle().is_some_and(|cycle| forms(cycle) == distinct)
+            && self.deals() >= distinct + ENOUGH_REPEATS
     }
 
     pub(super) fn merge(&mut self, other: &Self) {
@@ -159,20 +163,42 @@ impl Repeats {
         }
     }
 
-    /// The different deals, if the cell repeats its games by more than chance.
-    pub(super) fn variants(&self) -> Option<impl Iterator<Item = &Variant>> {
-        let cycle = self.cycle.as_ref().filter(|_| !self.is_too_varied)?;
-        let mut deals_by_start: BTreeMap<u64, u64> = BTreeMap::new();
+    /// The number of different deals, if games are repeated.
+    pub(super) fn distinct_deals(&self) -> Option<u64> {
+        self.cycle().map(|cycle| self.count_observations(cycle))
+    }
+
+    fn count_observations(&self, cycle: &Repetition) -> u64 {
+        self.variants.keys().map(|key| key.observation(cycle)).dedup().count() as u64
+    }
+
+    /// Adds up the variants of each observation, if games are repeated.
+    fn totals(&self, total: impl Fn(&Variant) -> RepeatedTotal) -> Option<Vec<RepeatedTotal>> {
+        let cycle = self.cycle()?;
+        let observations = self.variants.iter().chunk_by(|(key, _)| key.observation(cycle));
+        let totals = observations.into_iter().filter_map(|(_, variants)| {
+            variants.map(|(_, variant)| total(variant)).reduce(|a, b| RepeatedTotal {
+                deal: a.deal.min(b.deal),
+                amount: a.amount + b.amount,
+                games: a.games + b.games,
+            })
+        });
+        Some(totals.collect())
+    }
+
+    /// Whether the cell repeats its games by more than chance.
+    fn is_repeating(&self, cycle: &Repetition) -> bool {
+        let mut deals_by_form: BTreeMap<u64, u64> = BTreeMap::new();
         for (key, variant) in &self.variants {
-            *deals_by_start.entry(key.start).or_default() += variant.count;
+            *deals_by_form.entry(key.form).or_default() += variant.count;
         }
 
-        // Of the pairs of deals from one start, those that went alike.
+        // Of the pairs of deals from one form of a start, those that went alike.
         let pairs = |count: u64| u128::from(count) * u128::from(count - 1);
         let alike: u128 = self.variants.values().map(|variant| pairs(variant.count)).sum();
-        let all: u128 = deals_by_start.into_values().map(pairs).sum();
+        let all: u128 = deals_by_form.into_values().map(pairs).sum();
 
-        let is_repeating = if cycle.has_moves && self.shows_chance() {
+        let is_steady = if cycle.has_moves && self.shows_chance() {
             false
         } else if cycle.has_moves {
             // Where the seed is not known to explain any variety, a fifth of repeats is enough.
@@ -182,13 +208,13 @@ impl Repeats {
             // Games that merely end alike prove little, unless all do.
             alike == all
         };
-        (is_repeating && alike > 0).then(|| self.variants.values())
+        is_steady && !self.is_too_varied && self.count_observations(cycle) < self.deals()
     }
 
     /// Whether the same moves have led to different results, as in a game whose chance is too deep
     /// for its trials to have found.
     fn shows_chance(&self) -> bool {
-        !self.variants.keys().map(|key| (key.start, key.moves)).all_unique()
+        !self.variants.keys().map(|key| (key.form, key.moves)).all_unique()
     }
 
     fn insert(&mut self, key: VariantKey, variant: Variant) {
@@ -203,7 +229,7 @@ impl Repeats {
             self.variants.insert(key, variant);
         }
 
-        let limit = |cycle: &Repetition| MAX_VARIANTS + MAX_VARIANTS_PER_START * cycle.starts;
+        let limit = |cycle: &Repetition| MAX_VARIANTS + MAX_VARIANTS_PER_START * forms(cycle);
         self.is_too_varied |= self.variants.len() as u64 > self.cycle.as_ref().map_or(0, limit);
         if self.is_too_varied {
             self.variants.clear();
@@ -213,6 +239,11 @@ impl Repeats {
     fn deals(&self) -> u64 {
         self.variants.values().map(|variant| variant.count).sum()
     }
+}
+
+/// The number of starts, with each symmetry apart.
+fn forms(cycle: &Repetition) -> u64 {
+    if cycle.has_symmetries { cycle.length } else { cycle.starts }
 }
 
 fn hash_of(value: impl Hash) -> u64 {

@@ -16,7 +16,7 @@ const MAX_CANDIDATES: usize = 7;
 /// The most free squares after a candidate that rollouts start from. Longer ones are too noisy.
 const MAX_FREE_FOR_ROLLOUTS: usize = 9;
 
-/// The most rollouts of a candidate, for each unit of the budget.
+/// No new round starts once each candidate has had this many rollouts for each unit of the budget.
 const ROLLOUTS_PER_BUDGET: usize = 12;
 
 /// A plan, and the position after its meal.

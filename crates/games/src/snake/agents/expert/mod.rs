@@ -71,7 +71,7 @@ struct Expert {
     /// Its route holds the moves that are still to be made.
     plan: Plan,
     attempts: Attempts,
-    /// Plays while there is no route, which happens only in a position from elsewhere.
+    /// Plays while there is no route: in a position from elsewhere, or once the game is abandoned.
     fallback: Greedy,
 }
 
@@ -87,11 +87,9 @@ impl Expert {
     }
 
     fn plan_route(&mut self, game: &Snake, state: &State, context: &mut Context) {
-        let Self { planner, lookahead, plan, .. } = self;
-        if let Some(chosen) = lookahead.choose(planner, game, state, plan, context) {
-            *plan = chosen;
-        } else {
-            planner.plan(game, state, plan, context);
+        match self.lookahead.choose(&mut self.planner, game, state, &self.plan, context) {
+            Some(chosen) => self.plan = chosen,
+            None => self.planner.plan(game, state, &mut self.plan, context),
         }
     }
 }

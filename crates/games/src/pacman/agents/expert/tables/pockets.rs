@@ -95,7 +95,7 @@ pub(super) fn blocks_exit(game: &Pacman, near: Point, far: Point) -> bool {
 
 /// Whether a capsule on this square would not save Pac-Man from ghosts that follow him into a dead
 /// end. He must eat them to get out, and one respawns near enough to be at the entrance first.
-pub(super) fn is_trap(game: &Pacman, square: Point) -> bool {
+pub(super) fn is_false_refuge(game: &Pacman, square: Point) -> bool {
     let depth = u32::from(game.distances.dead_end_depth(&game.maze, square));
     let is_near = |&start: &Point| game.distances_from(square).to(start) <= 2 * depth;
     game.ghost_agent == GhostAgent::Directional && game.maze.ghosts.iter().any(is_near)
@@ -129,17 +129,18 @@ mod tests {
     }
 
     #[test]
-    fn a_capsule_is_a_trap_if_a_ghost_respawns_nearer_to_the_way_out() {
+    fn a_capsule_is_no_refuge_if_a_ghost_respawns_nearer_to_the_way_out() {
         let maze =
             "%%%%%%%%%%\n%..G.....%\n%.%%%%%%.%\n%.P......%\n%%%%%.%%%%\n%ooo..%%%%\n%%%%%%%%%%";
         // The ghost starts 8 steps from the entrance, and the capsules lie 6, 5 and 4 steps deep.
         let capsules = [1, 2, 3].map(|x| Point::square(x, 1));
-        let traps = |maze: &str, ghosts| capsules.map(|at| is_trap(&game(maze, ghosts), at));
-        assert_eq!(traps(maze, "directional"), [false; 3]);
+        let fails =
+            |maze: &str, ghosts| capsules.map(|at| is_false_refuge(&game(maze, ghosts), at));
+        assert_eq!(fails(maze, "directional"), [false; 3]);
 
         // Now it starts 5 steps from the entrance.
         let maze = maze.replace("%..G.....%\n%.%", "%........%\n%G%");
-        assert_eq!(traps(&maze, "directional"), [true, true, false]);
-        assert_eq!(traps(&maze, "random"), [false; 3]);
+        assert_eq!(fails(&maze, "directional"), [true, true, false]);
+        assert_eq!(fails(&maze, "random"), [false; 3]);
     }
 }

@@ -5,7 +5,7 @@
 
 use std::sync::OnceLock;
 
-use super::pockets::{blocks_exit, is_trap};
+use super::pockets::{blocks_exit, is_false_refuge};
 use super::risk::{MAX_SWEEPS, RiskTable, SURVIVAL};
 use crate::pacman::Pacman;
 use crate::pacman::agents::exact::{Objective, Terminal};
@@ -32,7 +32,7 @@ pub struct SafeRoutes {
 struct RouteKey {
     /// Its index on the floor.
     target: usize,
-    /// Whether Pac-Man is safe once there: it is the last food, or a capsule that is no trap.
+    /// Whether Pac-Man is safe once there: it is the last food, or a capsule that is a refuge.
     ends_safely: bool,
     /// Whether the game is in its last quarter.
     is_late: bool,
@@ -81,7 +81,7 @@ impl SafeRoutes {
         let wins = state.food().all(|food| food == target || blocks_exit(game, food, target));
         let key = RouteKey {
             target: model.floor.index(&game.maze, target)?,
-            ends_safely: wins || state.capsules.contains(target) && !is_trap(game, target),
+            ends_safely: wins || state.capsules.contains(target) && !is_false_refuge(game, target),
             is_late: state.steps() >= game.max_steps / 4 * 3,
         };
         Some(self.route(game, key).policy[index])
