@@ -1,12 +1,11 @@
-//! Values, arrays and errors between Rust and Python.
+//! Values and errors between Rust and Python.
 
 use arena::Error;
-use arena::model::{Element, Json, Position, Spaces};
+use arena::model::{Json, Position};
 use pyo3::IntoPyObjectExt;
 use pyo3::exceptions::{PyKeyboardInterrupt, PyRuntimeError, PyTypeError, PyValueError};
 use pyo3::prelude::*;
-use pyo3::sync::PyOnceLock;
-use pyo3::types::{PyBool, PyByteArray, PyDict, PyFloat, PyInt, PyList, PyString, PyTuple, PyType};
+use pyo3::types::{PyBool, PyDict, PyFloat, PyInt, PyList, PyString, PyTuple};
 
 /// Deeper than any spec or view, so it only stops a value that holds itself.
 const MAX_DEPTH: usize = 32;
@@ -160,40 +159,4 @@ fn to_toml(json: Json) -> PyResult<toml::Value> {
         other => toml::Value::try_from(other)
             .map_err(|_| PyValueError::new_err("a list cannot hold None")),
     }
-}
-
-/// A numpy array that owns the bytes. numpy is imported by the first one.
-pub fn array<'py>(
-    bytes: Bound<'py, PyByteArray>,
-    dtype: &str,
-    shape: &[usize],
-) -> PyResult<Bound<'py, PyAny>> {
-    static NDARRAY: PyOnceLock<Py<PyType>> = PyOnceLock::new();
-    let py = bytes.py();
-    NDARRAY.import(py, "numpy", "ndarray")?.call1((PyTuple::new(py, shape)?, dtype, bytes))
-}
-
-/// numpy's name for the type of an observation's numbers.
-pub fn observation_type(spaces: &Spaces) -> &'static str {
-    match spaces.element {
-        Element::Byte => "uint8",
-        Element::Float => "float32",
-    }
-}
-
-/// A numpy array of these values, each given as its bytes.
-pub fn array_of<'py, const SIZE: usize>(
-    py: Python<'py>,
-    dtype: &str,
-    shape: &[usize],
-    values: impl Iterator<Item = [u8; SIZE]>,
-) -> PyResult<Bound<'py, PyAny>> {
-    let bytes = PyByteArray::new_with(py, SIZE * shape.iter().product::<usize>(), |bytes| {
-        let (places, _) = bytes.as_chunks_mut();
-        for (place, value) in places.iter_mut().zip(values) {
-            *place = value;
-        }
-        Ok(())
-    })?;
-    array(bytes, dtype, shape)
 }

@@ -1,6 +1,7 @@
 //! `arena._arena`, the native part of the Python package. It only converts: the rules and the
 //! figures are those of the `arena` crate, and `_arena.pyi` has the types.
 
+mod arrays;
 mod convert;
 mod cs188;
 mod environments;

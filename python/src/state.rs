@@ -9,9 +9,10 @@ use pyo3::IntoPyObjectExt;
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
-use pyo3::types::{PyByteArray, PyDict, PyType};
+use pyo3::types::{PyDict, PyType};
 
-use crate::convert::{array, exception, from_items, from_json, observation_type, to_json, whole};
+use crate::arrays::{self, Array};
+use crate::convert::{exception, from_items, from_json, to_json, whole};
 use crate::games::{self, PythonGame, guarded};
 use crate::rules::Rules;
 
@@ -231,21 +232,20 @@ impl State {
             let rules = self.rules(py)?;
             let seat = self.seat_or_mover(seat)?;
             let spaces = rules.get().0.spaces().map_err(exception)?;
-            let observe = |bytes: &mut [u8]| self.inner.observe(seat, bytes).map_err(exception);
-            let bytes = PyByteArray::new_with(py, spaces.observation_size(), observe)?;
-            array(bytes, observation_type(spaces), &spaces.shape)
+            let mut bytes = vec![0; spaces.observation_size()];
+            self.inner.observe(seat, &mut bytes).map_err(exception)?;
+            Ok(arrays::observations(py, spaces, &[], bytes))
         })
     }
 
     /// An array with a 1 for each legal action, and otherwise 0.
     fn action_mask<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
         guarded(|| {
-            let actions = self.rules(py)?.get().0.spaces().map_err(exception)?.actions;
-            let mask = PyByteArray::new_with(py, actions, |mask| {
-                self.inner.mask(mask);
-                Ok(())
-            })?;
-            array(mask, "int8", &[actions])
+            let rules = self.rules(py)?;
+            let spaces = rules.get().0.spaces().map_err(exception)?;
+            let mut bytes = vec![0; spaces.actions];
+            self.inner.mask(&mut bytes);
+            Ok(arrays::masks(py, spaces, &[], bytes))
         })
     }
 
@@ -266,11 +266,8 @@ impl State {
     fn image<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
         guarded(|| {
             let image = arena::Image::of_frame(&self.inner.frame());
-            array(
-                PyByteArray::new(py, image.pixels.as_flattened()),
-                "uint8",
-                &[image.height, image.width, 3],
-            )
+            let shape = [image.height, image.width, 3];
+            Ok(arrays::shaped(py, &shape, image.pixels.into_flattened()))
         })
     }
 
@@ -358,20 +355,20 @@ pub fn observations_and_masks<'py, T>(
     games: &[T],
     observe: impl Fn(&T, &mut [u8]) -> PyResult<()>,
     mask: impl Fn(&T, &mut [u8]),
-) -> PyResult<(Bound<'py, PyAny>, Bound<'py, PyAny>)> {
+) -> PyResult<(Array<'py>, Array<'py>)> {
     let count = games.len();
     let size = spaces.observation_size();
-    let observations = PyByteArray::new_with(py, count * size, |bytes| {
-        games.iter().zip(bytes.chunks_mut(size)).try_for_each(|(game, row)| observe(game, row))
-    })?;
-    let masks = PyByteArray::new_with(py, count * spaces.actions, |bytes| {
-        games.iter().zip(bytes.chunks_mut(spaces.actions)).for_each(|(game, row)| mask(game, row));
-        Ok(())
-    })?;
+    let mut observations = vec![0; count * size];
+    let mut masks = vec![0; count * spaces.actions];
+    for (game, row) in games.iter().zip(observations.chunks_mut(size)) {
+        observe(game, row)?;
+    }
+    for (game, row) in games.iter().zip(masks.chunks_mut(spaces.actions)) {
+        mask(game, row);
+    }
 
-    let shape = [&[count], &spaces.shape[..]].concat();
     Ok((
-        array(observations, observation_type(spaces), &shape)?,
-        array(masks, "int8", &[count, spaces.actions])?,
+        arrays::observations(py, spaces, &[count], observations),
+        arrays::masks(py, spaces, &[count], masks),
     ))
 }

@@ -10,16 +10,17 @@ use arena::model::Scoring;
 use arena::stepwise::{self, Arrays, Seeds};
 use pyo3::exceptions::PyIndexError;
 use pyo3::prelude::*;
-use pyo3::types::{PyByteArray, PyTuple};
+use pyo3::types::PyTuple;
 
-use crate::convert::{array, array_of, exception, whole};
+use crate::arrays::{self, Array};
+use crate::convert::{exception, whole};
 use crate::interrupt::{AdaptiveCaller, interruptible};
 use crate::state::State;
 
 /// What a step has written its observations and masks into.
-struct Buffers<'py> {
-    observations: Bound<'py, PyByteArray>,
-    masks: Bound<'py, PyByteArray>,
+struct Buffers {
+    observations: Vec<u8>,
+    masks: Vec<u8>,
 }
 
 #[pyclass(module = "arena._arena")]
@@ -40,34 +41,26 @@ impl Environments {
     }
 
     /// Lets `advance` fill new arrays without the GIL.
-    fn fill<'py>(
+    fn fill(
         &mut self,
-        py: Python<'py>,
+        py: Python<'_>,
         advance: impl FnOnce(
             &mut stepwise::Environments,
             Arrays,
             &AtomicBool,
         ) -> Result<(), arena::Error>
         + Send,
-    ) -> PyResult<Buffers<'py>> {
+    ) -> PyResult<Buffers> {
         let inner = self.inner.get_mut().unwrap_or_else(PoisonError::into_inner);
         let count = inner.steps().len();
-        let size = inner.spaces().observation_size();
-        let actions = inner.spaces().actions;
-
-        // A new byte array can be written only inside its constructor, so the two are nested.
-        let mut masks = None;
-        let observations = PyByteArray::new_with(py, count * size, |observations| {
-            masks = Some(PyByteArray::new_with(py, count * actions, |masks| {
-                let arrays = Arrays { observations, masks };
-                self.caller.call(py, |cancel| advance(inner, arrays, cancel))?.map_err(exception)
-            })?);
-            Ok(())
-        })?;
-        Ok(Buffers { observations, masks: masks.expect("the constructor has run") })
+        let mut observations = vec![0; count * inner.spaces().observation_size()];
+        let mut masks = vec![0; count * inner.spaces().actions];
+        let arrays = Arrays { observations: &mut observations, masks: &mut masks };
+        self.caller.call(py, |cancel| advance(inner, arrays, cancel))?.map_err(exception)?;
+        Ok(Buffers { observations, masks })
     }
 
-    fn deal<'py>(&mut self, py: Python<'py>, seed: Option<i128>) -> PyResult<Buffers<'py>> {
+    fn deal(&mut self, py: Python<'_>, seed: Option<i128>) -> PyResult<Buffers> {
         let seeds = checked_seed(seed)?.map_or(Seeds::Keep, Seeds::Shared);
         self.fill(py, |inner, arrays, cancel| inner.reset(seeds, arrays, cancel))
     }
@@ -77,7 +70,7 @@ impl Environments {
 impl Environments {
     fn reset<'py>(&mut self, py: Python<'py>, seed: Option<i128>) -> PyResult<Bound<'py, PyTuple>> {
         let buffers = self.deal(py, seed)?;
-        vector::report(&self.inner(), &self.scoring, buffers)
+        vector::report(py, &self.inner(), &self.scoring, buffers)
     }
 
     fn reset_each<'py>(
@@ -88,7 +81,7 @@ impl Environments {
         let seeds: Vec<_> = seeds.into_iter().map(checked_seed).collect::<PyResult<_>>()?;
         let seeds = Seeds::Each(&seeds);
         let buffers = self.fill(py, |inner, arrays, cancel| inner.reset(seeds, arrays, cancel))?;
-        vector::report(&self.inner(), &self.scoring, buffers)
+        vector::report(py, &self.inner(), &self.scoring, buffers)
     }
 
     /// `actions` are the bytes of 64-bit integers.
@@ -97,7 +90,7 @@ impl Environments {
             actions.as_chunks().0.iter().copied().map(i64::from_ne_bytes).collect();
         let buffers =
             self.fill(py, |inner, arrays, cancel| inner.step(&actions, arrays, cancel))?;
-        vector::report(&self.inner(), &self.scoring, buffers)
+        vector::report(py, &self.inner(), &self.scoring, buffers)
     }
 
     fn reset_one<'py>(
@@ -106,19 +99,18 @@ impl Environments {
         seed: Option<i128>,
     ) -> PyResult<Bound<'py, PyTuple>> {
         let buffers = self.deal(py, seed)?;
-        single::report(&self.inner(), &self.scoring, buffers)
+        single::report(py, &self.inner(), &self.scoring, buffers)
     }
 
     fn step_one<'py>(&mut self, py: Python<'py>, action: i128) -> PyResult<Bound<'py, PyTuple>> {
         let action = whole("action", action)?;
         let buffers =
             self.fill(py, |inner, arrays, cancel| inner.step(&[action], arrays, cancel))?;
-        single::report(&self.inner(), &self.scoring, buffers)
+        single::report(py, &self.inner(), &self.scoring, buffers)
     }
 
-    fn sample<'py>(&mut self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
-        let actions = self.inner().sample();
-        array_of(py, "int64", &[actions.len()], actions.into_iter().map(i64::to_ne_bytes))
+    fn sample<'py>(&mut self, py: Python<'py>) -> Array<'py> {
+        arrays::vector(py, self.inner().sample())
     }
 
     fn state(&self, game: Py<PyAny>, index: i128) -> PyResult<State> {
@@ -129,14 +121,12 @@ impl Environments {
     }
 
     /// The masks of the last step or reset, as flags.
-    fn masks<'py>(&mut self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+    fn masks<'py>(&mut self, py: Python<'py>) -> Array<'py> {
         let inner = self.inner();
         let shape = [inner.steps().len(), inner.spaces().actions];
-        let masks = PyByteArray::new_with(py, shape.iter().product(), |masks| {
-            inner.masks(masks);
-            Ok(())
-        })?;
-        array(masks, "bool", &shape)
+        let mut masks = vec![0; shape.iter().product()];
+        inner.masks(&mut masks);
+        arrays::shaped(py, &shape, masks.into_iter().map(|flag| flag != 0).collect())
     }
 
     fn copy(&self, py: Python<'_>) -> PyResult<Self> {

@@ -6,26 +6,25 @@ use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyTuple};
 
 use super::Buffers;
-use crate::convert::{array, array_of, observation_type};
+use crate::arrays;
 
 /// The observation, the reward, `terminated`, `truncated` and the info of the only environment.
 pub fn report<'py>(
+    py: Python<'py>,
     environments: &Environments,
     scoring: &Scoring,
-    buffers: Buffers<'py>,
+    buffers: Buffers,
 ) -> PyResult<Bound<'py, PyTuple>> {
-    let py = buffers.masks.py();
     let spaces = environments.spaces();
     let step = &environments.steps()[0];
 
     let info = PyDict::new(py);
-    info.set_item("action_mask", array(buffers.masks, "int8", &[spaces.actions])?)?;
+    info.set_item("action_mask", arrays::masks(py, spaces, &[], buffers.masks))?;
     info.set_item("run", step.run)?;
     info.set_item("seat", step.seat)?;
     info.set_item("illegal", step.illegal)?;
     if spaces.seats > 1 {
-        let rewards = step.rewards.iter().map(|reward| reward.to_ne_bytes());
-        info.set_item("rewards", array_of(py, "float32", &[spaces.seats], rewards)?)?;
+        info.set_item("rewards", arrays::vector(py, step.rewards.to_vec()))?;
     }
     if step.has_ended() {
         info.set_item("outcome", scoring.verdict(step.outcome))?;
@@ -34,6 +33,6 @@ pub fn report<'py>(
         info.set_item("steps", step.outcome.steps)?;
     }
 
-    let observation = array(buffers.observations, observation_type(spaces), &spaces.shape)?;
+    let observation = arrays::observations(py, spaces, &[], buffers.observations);
     (observation, step.reward, step.terminated, step.truncated, info).into_pyobject(py)
 }

@@ -2,35 +2,32 @@
 
 use arena::model::Scoring;
 use arena::stepwise::{Autoreset, Environments, Spaces, Step};
+use numpy::Element;
 use pyo3::intern;
 use pyo3::prelude::*;
-use pyo3::sync::PyOnceLock;
-use pyo3::types::{PyByteArray, PyDict, PyTuple};
+use pyo3::types::{PyDict, PyTuple};
 
 use super::Buffers;
-use crate::convert::{array, array_of, observation_type};
-
-type Array<'py> = Bound<'py, PyAny>;
+use crate::arrays::{self, Array};
 
 /// The observations, the rewards, `terminated`, `truncated` and the info.
 pub fn report<'py>(
+    py: Python<'py>,
     environments: &Environments,
     scoring: &Scoring,
-    buffers: Buffers<'py>,
+    buffers: Buffers,
 ) -> PyResult<Bound<'py, PyTuple>> {
-    let py = buffers.masks.py();
     let steps = environments.steps();
     let spaces = environments.spaces();
     let autoreset = environments.autoreset();
     let report = Report { py, steps, ended: ended(steps), spaces, autoreset, scoring };
 
-    let shape = [&[steps.len()], &spaces.shape[..]].concat();
-    let masks = array(buffers.masks, "int8", &[steps.len(), spaces.actions])?;
+    let masks = arrays::masks(py, spaces, &[steps.len()], buffers.masks);
     let batch = (
-        array(buffers.observations, observation_type(spaces), &shape)?,
-        report.of_all("float32", |step| step.reward.to_ne_bytes())?,
-        report.flags(|step| step.terminated)?,
-        report.flags(|step| step.truncated)?,
+        arrays::observations(py, spaces, &[steps.len()], buffers.observations),
+        report.of_all(|step| step.reward),
+        report.of_ended(|step| step.terminated),
+        report.of_ended(|step| step.truncated),
         report.info(masks)?,
     );
     batch.into_pyobject(py)
@@ -75,23 +72,18 @@ macro_rules! set {
 }
 
 impl<'a, 'py> Report<'a, 'py> {
-    /// A flag that only the end of a game can raise.
-    fn flags(&self, flag: impl Fn(&Step) -> bool) -> PyResult<Array<'py>> {
-        self.of_ended("bool", |step| [flag(step).into()])
-    }
-
     fn info(&self, masks: Array<'py>) -> PyResult<Bound<'py, PyDict>> {
         let dict = PyDict::new(self.py);
-        let info = Info { dict: &dict, mask: &self.of_all("bool", |_| [1])? };
+        let info = Info { dict: &dict, mask: &self.of_all(|_| true) };
         set!(info, "action_mask", masks);
-        set!(info, "run", self.of_all("int64", |step| step.run.to_ne_bytes())?);
-        set!(info, "seat", self.of_all("int64", |step| (step.seat as u64).to_ne_bytes())?);
+        set!(info, "run", self.of_all(|step| step.run as i64));
+        set!(info, "seat", self.of_all(|step| step.seat as i64));
         self.add_consequences(&info)?;
 
         if !self.ended.is_empty() {
-            let info = Info { dict: &dict, mask: &self.flags(|_| true)? };
+            let info = Info { dict: &dict, mask: &self.of_ended(|_| true) };
             if self.autoreset == Autoreset::SameStep {
-                set!(info, "final_obs", self.final_observations()?);
+                set!(info, "final_obs", self.final_observations());
                 set!(info, "final_info", self.final_info(info.mask)?);
             } else {
                 self.add_results(&info)?;
@@ -102,16 +94,16 @@ impl<'a, 'py> Report<'a, 'py> {
 
     /// What a single environment's info has at the end of its game.
     fn final_info(&self, has_ended: &Array<'py>) -> PyResult<Bound<'py, PyDict>> {
-        static ZEROS: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
-        let shape = (self.steps.len(), self.spaces.actions);
-        let no_actions = ZEROS.import(self.py, "numpy", "zeros")?.call1((shape, "int8"))?;
-        let seat = |step: &Step| (step.replaced.seat as u64).to_ne_bytes();
-
+        let no_actions = vec![0; self.steps.len() * self.spaces.actions];
         let dict = PyDict::new(self.py);
         let info = Info { dict: &dict, mask: has_ended };
-        set!(info, "action_mask", no_actions);
-        set!(info, "run", self.of_ended("int64", |step| step.replaced.run.to_ne_bytes())?);
-        set!(info, "seat", self.of_ended("int64", seat)?);
+        set!(
+            info,
+            "action_mask",
+            arrays::masks(self.py, self.spaces, &[self.steps.len()], no_actions)
+        );
+        set!(info, "run", self.of_ended(|step| step.replaced.run as i64));
+        set!(info, "seat", self.of_ended(|step| step.replaced.seat as i64));
         self.add_consequences(&info)?;
         self.add_results(&info)?;
         Ok(dict)
@@ -119,16 +111,12 @@ impl<'a, 'py> Report<'a, 'py> {
 
     /// Adds `illegal` and, in a match, every seat's `rewards`.
     fn add_consequences(&self, info: &Info<'_, 'py>) -> PyResult<()> {
-        set!(*info, "illegal", self.flags(|step| step.illegal)?);
+        set!(*info, "illegal", self.of_ended(|step| step.illegal));
         if self.spaces.seats > 1 {
-            let row_size = self.spaces.seats * size_of::<f32>();
-            let bytes = self.rows_of_ended(row_size, |step, row| {
-                for (place, reward) in row.as_chunks_mut().0.iter_mut().zip(&step.rewards) {
-                    *place = reward.to_ne_bytes();
-                }
-            })?;
             let shape = [self.steps.len(), self.spaces.seats];
-            set!(*info, "rewards", array(bytes, "float32", &shape)?);
+            let rewards =
+                self.rows_of_ended(self.spaces.seats, |step| step.rewards.iter().copied());
+            set!(*info, "rewards", arrays::shaped(self.py, &shape, rewards));
         }
         Ok(())
     }
@@ -136,76 +124,55 @@ impl<'a, 'py> Report<'a, 'py> {
     /// Adds the `outcome`, `ending`, `score` and `steps` of the tables.
     fn add_results(&self, info: &Info<'_, 'py>) -> PyResult<()> {
         let scoring = self.scoring;
-        let score = |step: &Step| scoring.score(step.outcome).to_ne_bytes();
-        let steps = |step: &Step| i64::from(step.outcome.steps).to_ne_bytes();
         let longest_ending = scoring.endings.iter().map(String::len).max().unwrap_or_default();
         let ending = |step: &Step| scoring.ending_name(step.outcome.ending);
         set!(*info, "outcome", self.words("draw".len(), |step| scoring.verdict(step.outcome))?);
         set!(*info, "ending", self.words(longest_ending, ending)?);
-        set!(*info, "score", self.of_ended("float64", score)?);
-        set!(*info, "steps", self.of_ended("int64", steps)?);
+        set!(*info, "score", self.of_ended(|step| scoring.score(step.outcome)));
+        set!(*info, "steps", self.of_ended(|step| i64::from(step.outcome.steps)));
         Ok(())
     }
 
     /// An array of objects: an observation for each game that ended, and otherwise `None`.
-    fn final_observations(&self) -> PyResult<Array<'py>> {
-        let size = self.spaces.observation_size();
-        let bytes = PyByteArray::new_with(self.py, self.ended.len() * size, |bytes| {
-            for (row, &index) in bytes.chunks_exact_mut(size).zip(&self.ended) {
-                row.copy_from_slice(&self.steps[index].replaced.observation);
-            }
-            Ok(())
-        })?;
-        let shape = [&[self.ended.len()], &self.spaces.shape[..]].concat();
-        let rows = array(bytes, observation_type(self.spaces), &shape)?;
-
-        static EMPTY: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
-        let objects = EMPTY.import(self.py, "numpy", "empty")?.call1((self.steps.len(), "O"))?;
-        for (index, row) in self.ended.iter().zip(rows.try_iter()?) {
-            objects.set_item(index, row?)?;
+    fn final_observations(&self) -> Array<'py> {
+        let mut objects: Vec<_> = self.steps.iter().map(|_| self.py.None()).collect();
+        for &index in &self.ended {
+            let bytes = self.steps[index].replaced.observation.clone();
+            objects[index] = arrays::observations(self.py, self.spaces, &[], bytes).unbind();
         }
-        Ok(objects)
+        arrays::vector(self.py, objects)
     }
 
     /// An array with a word for each game that ended. Python's strings would slow the step.
     fn words(&self, letters: usize, word: impl Fn(&Step) -> &'a str) -> PyResult<Array<'py>> {
-        let bytes = self.rows_of_ended(letters * size_of::<char>(), |step, row| {
-            for (place, letter) in row.as_chunks_mut().0.iter_mut().zip(word(step).chars()) {
-                *place = u32::from(letter).to_ne_bytes();
+        let code_points = self.rows_of_ended(letters, |step| word(step).chars().map(u32::from));
+        let view = intern!(self.py, "view");
+        arrays::vector(self.py, code_points).call_method1(view, (format!("U{letters}"),))
+    }
+
+    /// An array with a value for each environment.
+    fn of_all<T: Element>(&self, value: impl Fn(&Step) -> T) -> Array<'py> {
+        arrays::vector(self.py, self.steps.iter().map(value).collect())
+    }
+
+    /// An array with a value for each game that ended, and otherwise 0.
+    fn of_ended<T: Element + Copy + Default>(&self, value: impl Fn(&Step) -> T) -> Array<'py> {
+        arrays::vector(self.py, self.rows_of_ended(1, |step| [value(step)]))
+    }
+
+    /// A row of this `length` for each environment. Zeros fill what no ended game does.
+    fn rows_of_ended<T: Copy + Default, Row: IntoIterator<Item = T>>(
+        &self,
+        length: usize,
+        row: impl Fn(&'a Step) -> Row,
+    ) -> Vec<T> {
+        let mut rows = vec![T::default(); self.steps.len() * length];
+        for &index in &self.ended {
+            let places = &mut rows[index * length..][..length];
+            for (place, value) in places.iter_mut().zip(row(&self.steps[index])) {
+                *place = value;
             }
-        })?;
-        array(bytes, &format!("U{letters}"), &[self.steps.len()])
-    }
-
-    /// An array with a number for each environment.
-    fn of_all<const SIZE: usize>(
-        &self,
-        dtype: &str,
-        number: impl Fn(&Step) -> [u8; SIZE],
-    ) -> PyResult<Array<'py>> {
-        array_of(self.py, dtype, &[self.steps.len()], self.steps.iter().map(number))
-    }
-
-    /// An array with a number for each game that ended, and otherwise 0.
-    fn of_ended<const SIZE: usize>(
-        &self,
-        dtype: &str,
-        number: impl Fn(&Step) -> [u8; SIZE],
-    ) -> PyResult<Array<'py>> {
-        let bytes = self.rows_of_ended(SIZE, |step, row| row.copy_from_slice(&number(step)))?;
-        array(bytes, dtype, &[self.steps.len()])
-    }
-
-    fn rows_of_ended(
-        &self,
-        size: usize,
-        write: impl Fn(&Step, &mut [u8]),
-    ) -> PyResult<Bound<'py, PyByteArray>> {
-        PyByteArray::new_with(self.py, self.steps.len() * size, |bytes| {
-            for &index in &self.ended {
-                write(&self.steps[index], &mut bytes[index * size..][..size]);
-            }
-            Ok(())
-        })
+        }
+        rows
     }
 }

@@ -12,7 +12,7 @@ use arena_report::pages::{comparison_page, review_page};
 use arena_report::{export, output};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
-use pyo3::types::{PyByteArray, PyDict};
+use pyo3::types::PyDict;
 
 use super::chart::Chart;
 use super::keywords::exception;
@@ -24,7 +24,8 @@ use super::rows::Rows;
 use super::spec::{PlayOptions, Spec};
 use super::table::Table;
 use super::{run_quietly, run_task};
-use crate::convert::{array, array_of, observation_type, whole};
+use crate::arrays;
+use crate::convert::whole;
 use crate::{AgentType, CATALOGUE, catalogue_with};
 
 /// What `arena.Results` wraps.
@@ -207,24 +208,16 @@ impl Run {
             self.run.data_set(&self.catalogue, cell, masks, cancel)
         })?;
 
-        let arrays = PyDict::new(py);
-        let count = set.decisions.len();
-        let decisions = set.decisions.iter();
-        let shape = [&[count], &set.spaces.shape[..]].concat();
-        arrays.set_item(
-            "observation",
-            array(to_byte_array(py, set.observations)?, observation_type(&set.spaces), &shape)?,
-        )?;
+        let dict = PyDict::new(py);
+        let batch = [set.decisions.len()];
+        let observations = arrays::observations(py, &set.spaces, &batch, set.observations);
+        dict.set_item("observation", observations)?;
         if masks {
-            arrays.set_item(
-                "action_mask",
-                array(to_byte_array(py, set.masks)?, "int8", &[count, set.spaces.actions])?,
-            )?;
+            dict.set_item("action_mask", arrays::masks(py, &set.spaces, &batch, set.masks))?;
         }
 
         let column = |key, value: fn(&Decision) -> i64| {
-            let values = decisions.clone().map(|decision| value(decision).to_ne_bytes());
-            arrays.set_item(key, array_of(py, "int64", &[count], values)?)
+            dict.set_item(key, arrays::vector(py, set.decisions.iter().map(value).collect()))
         };
         column("action", |decision| decision.action as i64)?;
         column("cell", |decision| decision.cell as i64)?;
@@ -233,16 +226,8 @@ impl Run {
         column("seat", |decision| decision.seat as i64)?;
         column("outcome", |decision| decision.outcome.into())?;
 
-        let scores = decisions.map(|decision| decision.score.to_ne_bytes());
-        arrays.set_item("score", array_of(py, "float64", &[count], scores)?)?;
-        Ok(arrays)
+        let scores = set.decisions.iter().map(|decision| decision.score);
+        dict.set_item("score", arrays::vector(py, scores.collect()))?;
+        Ok(dict)
     }
-}
-
-/// Unlike `PyByteArray::new`, it raises MemoryError.
-fn to_byte_array(py: Python<'_>, bytes: Vec<u8>) -> PyResult<Bound<'_, PyByteArray>> {
-    PyByteArray::new_with(py, bytes.len(), |copy| {
-        copy.copy_from_slice(&bytes);
-        Ok(())
-    })
 }

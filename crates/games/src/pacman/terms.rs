@@ -45,7 +45,7 @@ fn number_terms() -> Vec<Term<Pacman>> {
         one("steps", "How many moves he has made", |scene| scene.state.status.steps.into()),
         one("food_left", "How much food is left", |scene| scene.state.status.food_left.into()),
         one("capsules_left", "How many capsules are left", |scene| {
-            scene.state.capsules.iter().count() as f64
+            scene.state.capsules.size().into()
         }),
         distance("nearest_food", "The distance to the nearest food", |scene| {
             nearest(scene, &scene.state.food)

@@ -218,6 +218,12 @@ impl SquareSet {
         (0..self.0.len()).flat_map(|y| self.row(y))
     }
 
+    /// How many squares it holds.
+    #[inline]
+    pub(crate) fn size(&self) -> u32 {
+        self.0.iter().map(|row| row.count_ones()).sum()
+    }
+
     /// One row, with the bit of each square's column.
     #[inline]
     pub(crate) fn row_bits(&self, y: usize) -> u128 {

@@ -104,7 +104,7 @@ pub fn read(game: &Pacman, view: &Position) -> Result<State, InputError> {
     let score = integer("score", -MAX_SCORE, MAX_SCORE)? as i32;
     let steps = integer("steps", 0, MAX_SCORE)? as u32;
 
-    let food_left = food.iter().count() as u16;
+    let food_left = food.size() as u16;
     let is_caught = get(CAUGHT) == true;
     let ending = if food_left == 0 { Some(Ending::WIN) } else { is_caught.then_some(Ending::LOSS) };
     let status = Status { pacman, heading, ending, food_left, score, steps };

@@ -55,7 +55,7 @@ impl UndoLog for () {
 
 impl State {
     pub(crate) fn new(maze: &Maze) -> Self {
-        let food_left = maze.food.iter().count() as u16;
+        let food_left = maze.food.size() as u16;
         Self {
             status: Status { pacman: maze.pacman, food_left, ..Status::default() },
             ghosts: maze.ghosts.iter().copied().map(Ghost::spawned).collect(),
