@@ -6,6 +6,7 @@ import json
 import os
 import pickle
 import random
+import re
 import subprocess
 import sys
 from fractions import Fraction
@@ -175,6 +176,14 @@ def test_agents_of_a_game_without_ratings_meet_both_ways():
 def test_a_round_robin_mirrors_scores_that_add_up_to_one():
     rows = play(Noughts, ["random", first], runs=40).rows(by="agent")
     assert sum(row["avg_score"] for row in rows) == pytest.approx(1)
+
+
+def test_a_students_page_mirrors_scores_that_add_up_to_one():
+    agents = ["random", {"type": "mcts", "simulations": 50}]
+    marks = [{"figure": "avg_score", "at_least": 0.5}]
+    arena.grade({"game": Noughts, "agents": agents, "runs": 4, "marks": marks}, pages="pages")
+    page = Path("pages/mcts.html").read_text()
+    assert set(re.findall(r"win as \w+, score ([-\d.]+)", page)) == {"1"}
 
 
 @pytest.mark.parametrize("game", [Noughts, GuessableHighCard, Dice])

@@ -114,6 +114,17 @@ def test_tuning_and_grading_a_file_give_the_commands_rows():
     assert arena.grade("s.toml") == command("grade s.toml")
 
 
+def test_a_tuned_spec_keeps_a_python_agents_own_key():
+    Path("bot.py").write_text("def bot(state, pick):\n    return state.legal()[pick]\n")
+    Path("s.toml").write_text(
+        'game = "tictactoe"\nruns = 4\nopponents = ["random"]\n'
+        'agents = { type = "bot.py:bot", pick = 0 }\n'
+        "tune = { games = 40, ranges.params.pick = [0, -1] }\n"
+    )
+    winner = command("tune s.toml --write best.toml")[1]
+    assert command("check best.toml")[0]["params.pick"] == winner["params.pick"]
+
+
 def test_an_agent_has_one_row_for_all_specs():
     agents = [some_agent(), lambda state: state.game.agent("perfect").choose(state)]
     spec = {**MATCH, "opponents": ["perfect"], "marks": [{"figure": "draw_rate", "at_least": 1}]}

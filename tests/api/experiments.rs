@@ -10,7 +10,7 @@ use arena::model::{Agent, AgentType, Context, Error, Fault, Game, Rng};
 use arena_core::catalogue;
 use arena_lab::analysis::RowOptions;
 use arena_lab::runner::Status;
-use arena_lab::spec::{self, Plan, PlanOptions, SpecFile};
+use arena_lab::spec::{self, Plan, SpecFile, SpecOptions};
 use arena_lab::store::Results;
 use arena_lab::table::{Dialect, Report};
 use arena_lab::tasks::{
@@ -56,7 +56,7 @@ impl Listener for Transcript {
 
 fn plan(catalogue: &catalogue::Catalogue, text: &str) -> Result<Arc<Plan>, Error> {
     let source = SpecFile { path: "s.toml".into(), text: text.to_owned() };
-    Ok(Arc::new(spec::plan_all(catalogue, &[source], &PlanOptions::default())?.remove(0)))
+    Ok(Arc::new(spec::plan_all(catalogue, &[source], &SpecOptions::default())?.remove(0)))
 }
 
 /// Resumes the run in `folder`, and returns it with all that was said.

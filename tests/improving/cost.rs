@@ -36,6 +36,19 @@ fn the_flag_adds_its_columns_and_changes_no_game() {
 }
 
 #[test]
+fn tuning_and_marks_take_the_flag() {
+    let scratch = Scratch::with_spec(
+        "game = 'tictactoe'\nruns = 4\nopponents = ['random']\nagents = ['alphabeta']\n\
+         tune = { games = 40, ranges.depth = [1, 2] }\n\
+         marks = [{ figure = 'nodes_per_move', at_most = [0.5, 1e9] }]",
+    );
+    let tuned = scratch.arena("tune s.toml --no-save --cost --set agent.depth=1").rows();
+    assert!(tuned.iter().all(|row| row.number("nodes_per_move") > 0.0));
+    let marks = scratch.arena("grade s.toml --no-save --cost --set agent.depth=1").rows();
+    assert_eq!(marks[0].number("total"), 1.0);
+}
+
+#[test]
 fn nodes_are_divided_by_the_agents_own_moves() {
     let scratch = Scratch::with_spec(DEPTHS);
     let summary = scratch.arena("run s.toml --cost --out r").rows();

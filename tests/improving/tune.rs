@@ -175,6 +175,24 @@ fn write_replaces_only_its_own_unedited_file() {
 }
 
 #[test]
+fn write_puts_each_change_where_the_run_applied_it() {
+    let spec = "game = 'tictactoe'\nruns = 4\nopponents = ['random', 'mcts']\n\
+                [[agents]]\ntype = 'formula'\nformula = 'a - b + c'\nparams = { a = 1, b = 2, c = 3 }\n\
+                [tune]\ngames = 80\nranges.params.a = [1, 2]";
+    let command = "tune s.toml --no-save --write best.toml \
+                   --set opponent.simulations=5 --set agent.params={b=7}";
+    let scratch = Scratch::with_spec(spec);
+    scratch.arena(command).ok();
+    let cells = scratch.arena("check best.toml").rows();
+    let columns = ["opponent_simulations", "params.b", "params.c"];
+    assert_eq!(columns.map(|column| cells[1].number(column)), [5.0, 7.0, 3.0]);
+
+    let mixed = "[{ type = ['random', 'mcts'] }]";
+    scratch.write("s.toml", scratch.read("s.toml").replace("['random', 'mcts']", mixed));
+    scratch.arena(command).expect(2, &["`simulations`", "a table of its own"]);
+}
+
+#[test]
 fn write_refuses_a_folder_from_which_the_spec_would_play_other_games() {
     let scratch = Scratch::with_spec(CYCLE);
     let write = |file| scratch.arena(&format!("tune s.toml --no-save --games 40 --write {file}"));

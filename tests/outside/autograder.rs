@@ -142,7 +142,9 @@ fn a_missing_file_is_never_filled_in_with_the_teachers_solution() {
     scratch.write("multiagent/multiAgents.py", SOLUTION);
     scratch.write("class/ada/notes.py", "");
 
-    assert_eq!(marks(&scratch.arena("grade multiagent").rows()), ["me 4 5 1 10"]);
+    scratch.arena("grade multiagent --heading q11=x").expect(2, &["did you mean `q1`"]);
+    assert!(!scratch.path("results").exists());
+    assert_eq!(marks(&scratch.arena("grade multiagent --heading q1=x").rows()), ["me 4 5 1 10"]);
     let book = scratch.arena(GRADE).rows();
     assert_eq!(marks(&book), ["ada 0 0 0 0"]);
     assert!(book[0].text("problem").starts_with("there is no multiAgents.py, so an empty one"));

@@ -325,6 +325,9 @@ fn each_seats_a_whole_class() {
     scratch.write("class/ada/bot.sh", AGENT);
     scratch.write("class/bo o'neil/bot.sh", AGENT);
     scratch.write("class/cy/notes.txt", "");
+    for litter in ["Thumbs.db", "desktop.ini", "venv/pyvenv.cfg"] {
+        scratch.write(&format!("class/{litter}"), "");
+    }
 
     let output = scratch.arena("run s.toml --no-sandbox");
     let rows = rows(&output.expect(1, &["by cy"]).stdout);

@@ -115,7 +115,10 @@ fn every_command_with_a_table_takes_the_flags() {
             let flags = format!("--format {format} --title Naslov --heading {column}=Kolona");
             assert_has(&printed(&scratch, &format!("{command} {flags}")), &["Naslov", "Kolona"]);
         }
-        scratch.arena(&format!("{command} --heading {column}x=y")).expect(2, &["did you mean"]);
+        let misspelt =
+            format!("{} --heading {column}x=y -o x.md", command.replace("--no-save", ""));
+        scratch.arena(&misspelt).expect(2, &["did you mean"]);
+        assert!(!scratch.path("x.md").exists() && !scratch.path("results").exists(), "{command}");
     }
 }
 

@@ -14,8 +14,9 @@ use zip::ZipArchive;
 use super::Upload;
 use super::names::Label;
 
-/// What archivers, Python and editors leave beside people's files.
-const LITTER: [&str; 5] = ["__MACOSX", "__pycache__", "site-packages", "venv", "Thumbs.db"];
+/// What archivers, Python, editors and Windows leave beside people's files.
+const LITTER: [&str; 6] =
+    ["__MACOSX", "__pycache__", "site-packages", "venv", "Thumbs.db", "desktop.ini"];
 /// How many zips within each other are opened.
 const MAX_ZIP_DEPTH: usize = 2;
 /// Longer names and paths in a zip could not be written.

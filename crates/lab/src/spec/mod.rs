@@ -20,13 +20,13 @@ mod tune;
 pub use arena_core::model::Scoring;
 pub(crate) use grid::DEFAULT_SEED;
 pub use plan::{
-    AgentConfig, Cell, CellChoice, DeclaredMeasure, Figure, FigureSource, GradingRule, Measure,
-    MeasurePlace, MoveCost, Plan, Prominence, Published, Repetition, ReportedNames,
-    ScoreMultiplier, ShownKeys, Sprt, Stop,
+    AgentConfig, Cell, CellChoice, DeclaredMeasure, Figure, FigureSource, GradingRule,
+    HeadedColumns, Measure, MeasurePlace, MoveCost, Plan, Prominence, Published, Repetition,
+    ReportedNames, ScoreMultiplier, ShownKeys, Sprt, Stop,
 };
 pub(crate) use plan::{Chosen, ColumnNames, SAMPLE_SIZE};
 pub(crate) use planner::training_settings;
-pub use planner::{AdHocCell, PlanOptions, plan_all, replan, resolve_agent};
+pub use planner::{AdHocCell, SpecOptions, plan_all, replan, resolve_agent};
 pub use schema::schema;
 pub use syntax::{Override, SpecFile};
 pub use tune::{Dealer, Draw, RangeEnd, TunedKey, Tuning};

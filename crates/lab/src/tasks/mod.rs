@@ -39,14 +39,14 @@ use std::sync::atomic::Ordering::SeqCst;
 
 pub use crate::analysis::compare::Requirement;
 pub use crate::class::Due;
-pub use crate::spec::CellChoice;
+pub use crate::spec::{CellChoice, SpecOptions};
 use arena_core::catalogue::Catalogue;
 pub use arena_core::model::Listener;
 pub use compare::{CompareOptions, Compared, compare};
 pub use estimate::{Forecast, estimate};
 pub use grade::{Assignment, Course, CourseOptions, GradeOptions, Graded, grade};
 pub use merge::merge;
-pub use plan::{PlannedSpec, SpecOptions, SpecSource, plan, set_up};
+pub use plan::{PlannedSpec, SpecSource, plan, set_up};
 pub use replay::{GameChoice, ReplayOptions, ReplayStart, replay};
 pub use review::{Review, ReviewOptions, ReviewedGame, Verdict, review};
 pub use run::{

@@ -8,7 +8,7 @@ use arena_core::model::{Defined, Error};
 use itertools::Itertools;
 
 use super::TaskContext;
-use crate::spec::{self, AdHocCell, Override, Plan, PlanOptions, SpecFile};
+use crate::spec::{self, AdHocCell, Override, Plan, SpecFile, SpecOptions};
 use crate::store;
 
 /// Where a spec comes from.
@@ -19,19 +19,6 @@ pub enum SpecSource {
     /// A spec's text. Paths in it are relative to the working folder, and its name is by default
     /// that of its game.
     Text(String),
-}
-
-/// What changes the specs as they are read.
-#[derive(Clone, Debug, Default)]
-pub struct SpecOptions {
-    /// Changes to their keys. Each must apply to at least one spec.
-    pub overrides: Vec<Override>,
-    /// Refuses to play a stand-in for a maze that is not installed.
-    pub strict_layouts: bool,
-    /// Measures the time and the nodes of each move.
-    pub cost: bool,
-    /// Runs the agents that `each` finds with the user's rights.
-    pub no_sandbox: bool,
 }
 
 /// A checked spec.
@@ -49,24 +36,23 @@ pub fn plan(
     options: &SpecOptions,
     context: &mut TaskContext,
 ) -> Result<Vec<PlannedSpec>, Error> {
-    let plan_options = options.plan_options();
     let files = sources.iter().filter(|source| source.saved_run().is_none());
     let files: Vec<_> = files.map(SpecSource::read).try_collect()?;
     let mut new_plans = Vec::new().into_iter();
     if !files.is_empty() {
-        new_plans = spec::plan_all(context.catalogue, &files, &plan_options)?.into_iter();
+        new_plans = spec::plan_all(context.catalogue, &files, options)?.into_iter();
     }
 
     let mut specs = Vec::new();
     for source in sources {
-        let mut plan = match source.saved_run() {
+        let plan = match source.saved_run() {
             Some(folder) => {
                 let saved = store::playable_plan(folder)?;
-                spec::replan(context.catalogue, saved, folder, &plan_options)?
+                spec::replan(context.catalogue, saved, folder, options)?
             }
             None => new_plans.next().expect("each file has a plan"),
         };
-        plan.cost = options.cost;
+
         specs.push(PlannedSpec { path: source.path().to_owned(), plan: Arc::new(plan) });
     }
 
@@ -97,16 +83,6 @@ impl SpecSource {
         match self {
             Self::Path(path) => path,
             Self::Text(_) => Path::new(SpecFile::NO_PATH),
-        }
-    }
-}
-
-impl SpecOptions {
-    pub(super) fn plan_options(&self) -> PlanOptions {
-        PlanOptions {
-            overrides: self.overrides.clone(),
-            strict_layouts: self.strict_layouts,
-            no_sandbox: self.no_sandbox,
         }
     }
 }

@@ -3,6 +3,7 @@
 use arena_core::model::Error;
 use arena_core::text::names;
 use arena_lab::analysis::{AnalysisError, RowOptions};
+use arena_lab::spec::HeadedColumns;
 use arena_lab::store::Results;
 use arena_lab::table::{Report, Wording};
 use itertools::Itertools;
@@ -11,8 +12,7 @@ use super::rows::unplayed_columns;
 
 /// Fails if a heading is for none of a report's columns.
 pub fn check_report_headings(report: &Report, wording: &Wording) -> Result<(), Error> {
-    let valid = report.columns().map(|column| column.name.as_str());
-    check(wording.headings.keys(), valid)
+    check(wording, &[HeadedColumns::of(report.columns())])
 }
 
 /// Fails if a heading is for no column that the runs may have. It reads none of their games.
@@ -21,20 +21,15 @@ pub fn check_headings(runs: &[Results], rows: &RowOptions, wording: &Wording) ->
         return Ok(());
     }
 
-    let of_plans = runs.iter().map(|results| results.plan.headed_columns()).collect_vec();
-    let of_rows = unplayed_columns(runs, rows)?;
-    let others = wording.headings.keys().filter(|it| !of_plans.iter().any(|own| own.contains(it)));
-    let valid = of_rows.iter().map(|column| column.name.as_str());
-    check(others, valid.chain(of_plans.iter().flat_map(|columns| columns.names())))
+    let mut columns = vec![HeadedColumns::of(&unplayed_columns(runs, rows)?)];
+    columns.extend(runs.iter().map(|results| results.plan.headed_columns()));
+    check(wording, &columns)
 }
 
-fn check<'a>(
-    mut typed_names: impl Iterator<Item = &'a String>,
-    valid: impl Iterator<Item = &'a str>,
-) -> Result<(), Error> {
-    let valid = valid.unique_by(|name| names::fold(name)).collect_vec();
-    let is_unknown = |typed: &&String| names::find(typed, valid.iter().copied()).is_none();
-    let Some(typed) = typed_names.find(is_unknown) else { return Ok(()) };
-    let advice = names::advice(typed, &valid);
+pub(super) fn check(wording: &Wording, columns: &[HeadedColumns]) -> Result<(), Error> {
+    let is_unknown = |typed: &&String| !columns.iter().any(|known| known.contains(typed));
+    let Some(typed) = wording.headings.keys().find(is_unknown) else { return Ok(()) };
+    let valid = columns.iter().flat_map(HeadedColumns::names);
+    let advice = names::advice(typed, &valid.unique_by(|name| names::fold(name)).collect_vec());
     Err(AnalysisError::UnknownColumn { flag: "--heading", typed: typed.clone(), advice }.into())
 }

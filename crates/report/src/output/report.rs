@@ -8,11 +8,12 @@ use std::time::Duration;
 use arena_core::model::Error;
 use arena_core::text::names;
 use arena_lab::analysis::RowOptions;
+use arena_lab::spec::HeadedColumns;
 use arena_lab::store::Results;
 use arena_lab::table::{Dialect, Report, Wording};
 use arena_lab::tasks::{GameUse, RunOutcome, TaskContext};
 
-use super::{Destination, check_headings, check_report, check_report_headings, report_on_runs};
+use super::{Destination, check_headings, check_report, headings, report_on_runs};
 use crate::draw::Fonts;
 use crate::export::{self, Exporter};
 use crate::pages::{Page, Replayer};
@@ -138,12 +139,20 @@ impl Output {
         }
     }
 
-    /// Writes tables. They may have taken long to make, so a heading for a column that they lack
-    /// fails only once they are written.
+    /// Whether the user has given any column a heading.
+    pub fn has_headings(&self) -> bool {
+        !self.wording.headings.is_empty()
+    }
+
+    /// Fails if a heading is for none of the columns that the table may have.
+    pub fn check_headings(&self, columns: HeadedColumns) -> Result<(), Error> {
+        headings::check(&self.wording, &[columns])
+    }
+
+    /// Writes tables.
     pub fn write_report(self, report: &Report) -> Result<(), Error> {
         let worded = report.clone().worded(&self.wording);
-        self.destination.write(|out| self.format.write_report(&worded, self.dialect, out))?;
-        check_report_headings(report, &self.wording)
+        self.destination.write(|out| self.format.write_report(&worded, self.dialect, out))
     }
 
     /// The same for tables that also come as a page, which is made only if that is the format.
@@ -156,8 +165,7 @@ impl Output {
             return self.write_report(report);
         }
         let page = self.fonts.apply(|| make_page(&self.wording))?;
-        self.destination.write(|out| page.write(out))?;
-        check_report_headings(report, &self.wording)
+        self.destination.write(|out| page.write(out))
     }
 
     /// Writes a report on runs.

@@ -22,6 +22,7 @@ impl TunedSpecFile {
             return Err(Error::Usage(format!("--write would replace {path}; name a new file")));
         }
 
+        tuning.spec_with(&[])?;
         if !tuning.can_move_to(path, catalogue) {
             return Err(Error::Usage(format!(
                 "{} would not find the spec's files or programs from there; give --write a file \

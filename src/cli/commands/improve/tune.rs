@@ -64,6 +64,7 @@ impl Args {
 
         let interrupt = Interrupt::catch();
         let output = self.output.options().open_for_table_or_page()?;
+        output.check_headings(Tuned::columns(&tuning))?;
         let spec_file = match &self.write {
             Some(target) => Some(TunedSpecFile::open(target, &tuning, catalogue)?),
             None => None,

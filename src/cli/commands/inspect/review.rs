@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use arena_core::catalogue::Catalogue;
 use arena_core::model::Error;
-use arena_lab::spec::Override;
-use arena_lab::tasks::{self, CellChoice, ReviewOptions, TaskContext};
+use arena_lab::spec::{HeadedColumns, Override};
+use arena_lab::tasks::{self, CellChoice, Review, ReviewOptions, TaskContext};
 use arena_report::pages::review_page;
 use itertools::Itertools;
 
@@ -69,6 +69,7 @@ impl Args {
         let results = saved_runs::load(&self.folder)?;
         let output_options = self.output.options();
         let output = output_options.open_for_table_or_page()?;
+        output.check_headings(HeadedColumns::of(&Review::columns()))?;
 
         let mut console = Console::new(self.quiet);
         let options = ReviewOptions {

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use arena_core::catalogue::Catalogue;
 use arena_core::model::Error;
+use arena_lab::spec::HeadedColumns;
 use arena_lab::tasks::{self, CellChoice, CompareOptions, Requirement, TaskContext};
 use arena_report::pages::comparison_page;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
@@ -68,6 +69,7 @@ impl Args {
         let mut console = Console::new(self.quiet);
         let mut context = TaskContext::new(catalogue, &mut console);
         let compared = tasks::compare(&runs, &options, &mut context)?;
+        output.check_headings(HeadedColumns::of(compared.report.columns()))?;
         let printed = output.write_report_or_page(&compared.report, |wording| {
             comparison_page(&compared, &runs, wording)
         });

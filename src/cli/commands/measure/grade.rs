@@ -80,6 +80,9 @@ impl Args {
             |path: &Path| Roster::read(path, self.column.as_deref(), &assignment.title());
         let mut roster = self.roster.as_deref().map(read_roster).transpose()?;
         let (output, filled_roster) = self.open_outputs()?;
+        if output.has_headings() {
+            output.check_headings(assignment.columns(&context)?)?;
+        }
         let pages = self.pages.as_deref().map(StudentPages::open).transpose()?;
 
         let folder = (!self.work.no_save).then_some(self.out);

@@ -4,7 +4,7 @@ use arena_core::catalogue::Catalogue;
 use arena_core::model::{Error, Listener, Value};
 use arena_core::text::words;
 use arena_lab::analysis::per_game::CellColumns;
-use arena_lab::spec::{Plan, Tuning};
+use arena_lab::spec::{HeadedColumns, Plan, Tuning};
 use arena_lab::table::{Column, Datum, Report, Table};
 use arena_lab::tasks::{self, Forecast, TaskContext};
 use itertools::Itertools;
@@ -44,6 +44,7 @@ impl Args {
             columns.push(Column::text("estimate"));
         }
         let columns = labels.followed_by(columns);
+        output.check_headings(HeadedColumns::of(&columns))?;
 
         let mut rows = Vec::new();
         for plan in specs.iter().map(|spec| &spec.plan) {

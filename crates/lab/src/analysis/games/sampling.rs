@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use arena_core::model::{Ending, Error};
+use arena_core::model::{Ending, Error, Outcome, Team};
 
 use crate::analysis::pool::Member;
 use crate::store::Results;
@@ -56,15 +56,13 @@ pub fn first_and_lost(
 ) -> Result<SampledGames, Error> {
     let mut first = Chosen::default();
     let mut lost = Chosen::default();
-    let scoring = &results.plan.scoring;
+    let team = member.map_team(Team::Agent);
     results.for_each_game(member.cell, &mut |run, record, _| {
-        let outcome = record.outcome;
-        let ending = if member.as_opponent { scoring.mirror(outcome) } else { outcome }.ending;
-        let cost = overhead + u128::from(outcome.steps);
+        let Outcome { ending, steps, .. } = results.outcome_for(team, record);
+        let cost = overhead + u128::from(steps);
         first.offer(run, ending, cost, budget);
 
-        let is_drawn = ending == Ending::DRAW && scoring.is_match();
-        if ending != Ending::WIN && !is_drawn && record.forfeit.is_none() {
+        if results.plan.is_loss(ending) && record.forfeit.is_none() {
             lost.offer(run, ending, cost, budget);
         }
         Ok(())

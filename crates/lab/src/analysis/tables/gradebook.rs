@@ -12,12 +12,26 @@ use crate::spec::{Figure, Measure};
 use crate::table::number::{plain, readable};
 use crate::table::{Column, ColumnKind, Datum, Report, Section, Table};
 
+/// The column that flags a student for people.
+const NOTE: &str = "note";
 const CLOSE: &str = "Close: the threshold is inside the figure's 95% interval, so other games might \
                      give another mark.";
 
 /// Every student's points. For people the remarks go below the table, where they have room.
 pub fn gradebook(book: &Gradebook) -> Report<'static> {
     Report { data: table(book), sections: vec![section(book)] }
+}
+
+/// The columns that a gradebook may have besides those of its questions.
+pub(crate) fn own_columns() -> Vec<Column> {
+    OWN_COLUMNS.into_iter().chain([NOTE]).map(Column::text).collect()
+}
+
+/// The column for a figure of a question's games that give no points, if it is a main one.
+pub(crate) fn strength_column(question: &str, figure: &Figure) -> Option<Column> {
+    let is_main = matches!(figure.measure(), Some(Measure::Rate(Ending::WIN) | Measure::Score));
+    let column = Column::new(format!("{question}_{}", figure.name()), figure.column.kind);
+    is_main.then(|| column.headed(format!("{question} {}", figure.column.heading)))
 }
 
 /// A column that only some gradebooks have, with each student's value.
@@ -72,17 +86,13 @@ fn strengths(book: &Gradebook) -> Vec<Extra> {
         let Some(first) = grades.clone().flatten().find(|grade| !grade.gives_points()) else {
             continue;
         };
-        let is_main = |figure: &&Figure| {
-            matches!(figure.measure(), Some(Measure::Rate(Ending::WIN) | Measure::Score))
-        };
-        for figure in first.figures.iter().filter(is_main) {
+        for figure in &*first.figures {
+            let Some(column) = strength_column(&question.name, figure) else { continue };
             let value = |grade: Option<&Grade>| {
                 let place = grade?.figures.iter().position(|own| own == figure)?;
                 grade?.row.estimates[place].value.map(Value::Float)
             };
-            let name = format!("{}_{}", question.name, figure.name());
-            let heading = format!("{} {}", question.name, figure.column.heading);
-            let column = Column::new(name, figure.column.kind).headed(heading);
+
             extras.push(Extra { column, values: grades.clone().map(value).collect() });
         }
     }
@@ -96,7 +106,7 @@ fn section(book: &Gradebook) -> Section<'static> {
     columns.push(out_of("total", book.max_points()));
     let strengths = strengths(book);
     columns.extend(strengths.iter().map(|extra| extra.column.clone()));
-    columns.push(Column::text("note"));
+    columns.push(Column::text(NOTE));
 
     let mut rows = Vec::new();
     let mut problems = Vec::new();

@@ -54,10 +54,14 @@ impl<'a> AgentGrid<'a> {
         Ok(Self { info, label, labels: Vec::new(), params, submission: None, receipt: None })
     }
 
-    /// Where an entry of its table belongs. A Python agent's own keys are its `params`.
-    fn place_entry(&self, entry: &Entry) -> Entry {
-        let is_own = self.info.name == python_code::TYPE && !self.params.declares(entry);
-        if is_own { entry.qualified("params") } else { entry.clone() }
+    /// Whether a key of its table is a Python agent's own, and so one of its `params`.
+    pub fn is_own_param(&self, entry: &Entry) -> bool {
+        self.info.name == python_code::TYPE && !is_agent_key(entry) && !self.params.declares(entry)
+    }
+
+    /// An entry of its table, under the parameter's full name.
+    fn qualify(&self, entry: &Entry) -> Entry {
+        if self.is_own_param(entry) { entry.qualified("params") } else { entry.clone() }
     }
 
     pub fn label(&self) -> &str {
@@ -69,7 +73,7 @@ impl<'a> AgentGrid<'a> {
     }
 }
 
-pub(super) fn is_agent_key(entry: &Entry) -> bool {
+pub(crate) fn is_agent_key(entry: &Entry) -> bool {
     names::find(&entry.key, AGENT_KEYS).is_some()
 }
 
@@ -116,7 +120,7 @@ impl<'a> AgentReader<'a, '_> {
             let typed = value::text("type", node)?;
             let mut agent = AgentGrid::of_type(self.game, &typed, &node.place)?;
             let info = agent.info;
-            let params = params.iter().map(|entry| agent.place_entry(entry)).collect_vec();
+            let params = params.iter().map(|entry| agent.qualify(entry)).collect_vec();
             agent.params.read(&params, &|key| unknown_key::of_agent(self.game, info, key))?;
             for change in &param_overrides {
                 if change.agent_type.as_ref().is_none_or(|name| *name == info.name) {

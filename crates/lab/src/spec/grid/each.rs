@@ -95,7 +95,7 @@ fn unpack_beside(zip: &str, folder: &Path) -> Result<String, InputError> {
 fn find_matches(pattern: &str, folder: &Path) -> Result<Vec<Match>, InputError> {
     let mut found = glob::matching(folder, pattern)
         .map_err(|error| error.at("`each` is not a valid pattern"))?;
-    found.retain(|path| !is_generated(path));
+    found.retain(|path| !path.file_name().is_some_and(class::is_litter));
     // One more than the limit is enough to be refused.
     found.truncate(MAX_CELLS + 1);
     if found.is_empty() {
@@ -134,11 +134,6 @@ fn named_part(pattern: &str) -> String {
 
 fn to_text(path: &Path) -> String {
     paths::to_text(path).replace(MAIN_SEPARATOR, "/")
-}
-
-/// What Python and archivers leave beside people's files.
-fn is_generated(path: &Path) -> bool {
-    path.file_name().is_some_and(|name| name == "__pycache__" || name == "__MACOSX")
 }
 
 /// Patterns for all that the template may name besides the submission. They are taken before it is

@@ -9,13 +9,13 @@ pub(super) mod unknown_key;
 
 use std::path::Path;
 
-pub(super) use agent::AgentGrid;
 use agent::AgentReader;
+pub(super) use agent::{AgentGrid, is_agent_key};
 use arena_core::catalogue::GameInfo;
 use arena_core::text::names;
 use itertools::Itertools;
 use limits::ByteBudget;
-pub(super) use params::ParamGrid;
+pub(super) use params::{ParamGrid, flatten};
 
 use super::plan::{RUNS, SEEDS};
 use super::syntax::{Entry, Keys, Override, Place, Scope, SpecError, SpecResult, in_scope};
@@ -180,7 +180,7 @@ fn read_setups<'a>(
 }
 
 fn why_no_agent_takes(entry: &Entry, agents: &[AgentGrid], noun: &str) -> Option<String> {
-    if agent::is_agent_key(entry) || agents.iter().any(|agent| agent.params.declares(entry)) {
+    if is_agent_key(entry) || agents.iter().any(|agent| agent.params.declares(entry)) {
         return None;
     }
     let params = agents.iter().flat_map(|agent| &agent.info.params);

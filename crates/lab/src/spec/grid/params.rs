@@ -153,7 +153,7 @@ impl<'a> ParamGrid<'a> {
 }
 
 /// Turns `scores = { five = 1 }` into `scores.five = 1`. Any other entry stays as it is.
-fn flatten(declared: &[Param], entry: &Entry) -> Vec<Entry> {
+pub(crate) fn flatten(declared: &[Param], entry: &Entry) -> Vec<Entry> {
     let group = names::fold(&entry.key);
     let is_in_group = |param: &Param| {
         let name = names::fold(&param.name);

@@ -17,7 +17,7 @@ use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use arena_core::catalogue::{AnyGame, Catalogue, GameSource};
-use arena_core::model::{InputError, ScoreSum, Scoring};
+use arena_core::model::{Ending, InputError, ScoreSum, Scoring};
 use arena_core::play::Conditions;
 pub use cell::{AgentConfig, Cell};
 pub use choice::CellChoice;
@@ -27,6 +27,7 @@ pub use criteria::{GradingRule, Published, Sprt, Stop};
 pub(super) use deals::distinct_starts;
 pub use deals::{Repetition, ScoreMultiplier};
 pub use figures::{Figure, FigureSource, Measure, MoveCost, Prominence, ReportedNames};
+pub use headed::HeadedColumns;
 pub(crate) use luck::{SAMPLE_SIZE, TRAINING_SEED};
 pub use measures::{DeclaredMeasure, MeasurePlace};
 use serde::{Deserialize, Serialize};
@@ -139,6 +140,12 @@ impl Plan {
     pub fn has_rivals(&self) -> bool {
         let has_two_agents = |cell: &Cell| cell.agents().any(|other| *other != cell.agent);
         self.round_robin && self.cells.iter().any(has_two_agents)
+    }
+
+    /// Whether a game that ended in this way was lost, or not completed.
+    pub fn is_loss(&self, ending: Ending) -> bool {
+        let is_draw = self.scoring.is_match() && ending == Ending::DRAW;
+        ending != Ending::WIN && !is_draw
     }
 
     /// Whether any cell runs a program.

@@ -29,14 +29,16 @@ use crate::table::Wording;
 
 const MAX_NAME_BYTES: usize = 200;
 
-/// What the command line adds to a spec.
+/// What changes the specs as they are read.
 #[derive(Clone, Debug, Default)]
-pub struct PlanOptions {
-    /// The `--set`s. A later one replaces an earlier one.
+pub struct SpecOptions {
+    /// Changes to their keys. Each must apply to at least one spec.
     pub overrides: Vec<Override>,
-    /// Whether a missing maze is an error, where a stand-in would be played otherwise.
+    /// Refuses to play a stand-in for a maze that is not installed.
     pub strict_layouts: bool,
-    /// Whether the agents that `each` finds run with the user's rights.
+    /// Measures the time and the nodes of each move.
+    pub cost: bool,
+    /// Runs the agents that `each` finds with the user's rights.
     pub no_sandbox: bool,
 }
 
@@ -44,7 +46,7 @@ pub struct PlanOptions {
 pub fn plan_all(
     catalogue: &Catalogue,
     files: &[SpecFile],
-    options: &PlanOptions,
+    options: &SpecOptions,
 ) -> Result<Vec<Plan>, Error> {
     let specs = plan_files(catalogue, files, options)?;
     let to_plan = |PlannedSpec { mut plan, root, .. }| {
@@ -69,7 +71,7 @@ pub(super) struct PlannedSpec {
 pub(super) fn plan_files(
     catalogue: &Catalogue,
     files: &[SpecFile],
-    options: &PlanOptions,
+    options: &SpecOptions,
 ) -> Result<Vec<PlannedSpec>, Error> {
     let mut specs = Vec::new();
     for file in files {
@@ -89,7 +91,7 @@ pub(super) fn plan_files(
 fn plan_file(
     catalogue: &Catalogue,
     file: &SpecFile,
-    options: &PlanOptions,
+    options: &SpecOptions,
 ) -> SpecResult<PlannedSpec> {
     let overrides = &options.overrides;
     let root = file.parse()?;
@@ -121,7 +123,7 @@ fn plan_file(
         text: file.text.clone(),
         overrides: overrides.iter().map(|change| change.text.clone()).collect(),
         notes: Vec::new(),
-        cost: false,
+        cost: options.cost,
     };
     let cell_indices = cells::add(&mut plan, &*game, &grid, file.folder(), options.strict_layouts)?;
     plan.set_sandboxed(!options.no_sandbox);

@@ -7,7 +7,7 @@ use arena_core::catalogue::{AnyGame, Catalogue, MeasureSource};
 use arena_core::model::{Error, Lookup, Params, Problem};
 use arena_core::text::InputError;
 
-use super::PlanOptions;
+use super::SpecOptions;
 use crate::spec::plan::{AgentConfig, Cell, Plan, RUNS, SEEDS};
 use crate::spec::syntax::{Override, Scope, SpecResult, value};
 
@@ -38,7 +38,7 @@ pub fn replan(
     catalogue: &Catalogue,
     mut plan: Plan,
     folder: &Path,
-    options: &PlanOptions,
+    options: &SpecOptions,
 ) -> Result<Plan, Error> {
     let refuse =
         |cause: Unplayable| Error::Usage(format!("{} cannot be played: {cause}", folder.display()));
@@ -72,6 +72,7 @@ pub fn replan(
     }
 
     plan.set_sandboxed(!options.no_sandbox);
+    plan.cost = options.cost;
     plan.assign_keys();
     plan.notes = lookup.notes;
     Ok(plan)

@@ -19,7 +19,7 @@ use settings::Settings;
 use template::Template;
 
 use super::plan::{Cell, Plan, TRAINING_SEED};
-use super::planner::{self, PlanOptions, PlannedSpec};
+use super::planner::{self, PlannedSpec, SpecOptions};
 use super::syntax::{Override, Place, Scope, SpecFile};
 
 /// The label of the agent as the spec has it.
@@ -49,7 +49,7 @@ impl Tuning {
     pub fn read(
         catalogue: &Catalogue,
         file: SpecFile,
-        options: PlanOptions,
+        options: SpecOptions,
         budget: Option<u64>,
     ) -> Result<Self, Error> {
         let spec = plan_with_room_for_search(catalogue, &file, &options)?;
@@ -173,7 +173,7 @@ impl Tuning {
     /// The spec's text with its overrides and the tuned values written in.
     pub fn spec_with(&self, values: &[Value]) -> Result<String, Error> {
         let overrides = [self.overrides.clone(), self.overrides_for(values)].concat();
-        rewrite::apply(&self.file.text, &overrides).map_err(|error| {
+        rewrite::apply(&self.file.text, &overrides, self.template.game.info()).map_err(|error| {
             Error::Usage(format!("{} cannot be rewritten: {error}", self.file.path.display()))
         })
     }
@@ -188,7 +188,7 @@ impl Tuning {
 
         let plan_at = |path: &Path| {
             let file = SpecFile { path: path.to_owned(), text: self.spec_with(&[]).ok()? };
-            planner::plan_all(catalogue, &[file], &PlanOptions::default()).ok()?.pop()
+            planner::plan_all(catalogue, &[file], &SpecOptions::default()).ok()?.pop()
         };
         let plans = plan_at(&self.file.path).zip(plan_at(path));
         plans.is_some_and(|(here, there)| !here.is_outside() && here.plays_as(&there))
@@ -214,7 +214,7 @@ impl Tuning {
 fn plan_with_room_for_search(
     catalogue: &Catalogue,
     file: &SpecFile,
-    options: &PlanOptions,
+    options: &SpecOptions,
 ) -> Result<PlannedSpec, Error> {
     let files = std::slice::from_ref(file);
     let spec = planner::plan_files(catalogue, files, options)?.remove(0);

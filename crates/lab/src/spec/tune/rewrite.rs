@@ -1,24 +1,41 @@
 //! Writing overrides into a spec's text, which keeps its comments and its layout.
 
+use arena_core::catalogue::GameInfo;
 use arena_core::model::Value;
 use arena_core::text::names;
+use itertools::Itertools;
 use toml_edit::{DocumentMut, InlineTable, Item, TableLike, TomlError};
 
-use crate::spec::syntax::{Data, Node, Override, Scope, lowercase_booleans};
+use crate::spec::grid::{AgentGrid, flatten, is_agent_key};
+use crate::spec::syntax::{Data, Entry, Node, Override, Place, Scope, lowercase_booleans};
+
+/// Why overrides cannot be written into a spec.
+#[derive(Debug, thiserror::Error)]
+pub(super) enum RewriteError {
+    #[error(transparent)]
+    Toml(#[from] TomlError),
+    #[error("only some of the types in one table take `{0}`; give each type a table of its own")]
+    MixedTypes(String),
+}
 
 /// The spec `text`, as if the `overrides` had been written in it.
-pub(super) fn apply(text: &str, overrides: &[Override]) -> Result<String, TomlError> {
+pub(super) fn apply(
+    text: &str,
+    overrides: &[Override],
+    game: &GameInfo,
+) -> Result<String, RewriteError> {
     let mut spec: DocumentMut = lowercase_booleans(text).parse()?;
 
     // Published figures are those of the agent as it was.
     let root = spec.as_table_mut();
     root.retain(|key, _| names::fold(key) != "published");
 
-    for Override { scope, entry, .. } in overrides {
-        let value = to_toml(&entry.node);
+    // An agent's `type` decides which of the other keys it takes.
+    let in_order = overrides.iter().sorted_by_key(|change| !change.entry.is_named("type"));
+    for Override { scope, entry, .. } in in_order {
         let section = match scope {
             Scope::Top => {
-                set(root, &entry.key, value);
+                set(root, &entry.key, to_toml(&entry.node));
                 continue;
             }
             Scope::Setup => "setup",
@@ -27,11 +44,49 @@ pub(super) fn apply(text: &str, overrides: &[Override]) -> Result<String, TomlEr
             Scope::Stop => "stop",
         };
         for table in tables(get_or_insert(root, section)) {
-            set(table, &entry.key, value.clone());
+            match scope {
+                Scope::Agent | Scope::Opponent if !is_agent_key(entry) => {
+                    set_parameter(table, entry, game)?
+                }
+                Scope::Setup => {
+                    for member in flatten(&game.setup, entry) {
+                        set(table, &member.key, to_toml(&member.node));
+                    }
+                }
+                _ => set(table, &entry.key, to_toml(&entry.node)),
+            }
         }
     }
 
     Ok(spec.to_string())
+}
+
+/// Sets a parameter in an agent's table, if its type takes it.
+fn set_parameter(
+    table: &mut dyn TableLike,
+    entry: &Entry,
+    game: &GameInfo,
+) -> Result<(), RewriteError> {
+    let types = get_or_insert(table, "type");
+    let listed = types.as_array().into_iter().flatten().filter_map(toml_edit::Value::as_str);
+    let of_type = |typed| AgentGrid::of_type(game, typed, &Place::Unknown).ok();
+    let agents = listed.chain(types.as_str()).filter_map(of_type).collect_vec();
+    let takes_it = |agent: &AgentGrid| agent.params.declares(entry);
+    if !agents.iter().map(takes_it).all_equal() {
+        return Err(RewriteError::MixedTypes(entry.key.clone()));
+    }
+    let Some(agent) = agents.into_iter().find(takes_it) else { return Ok(()) };
+
+    for member in flatten(agent.params.declared, entry) {
+        // A Python agent's table may have `depth` for `params.depth`.
+        let is_written_bare = |key: &&str| {
+            let bare = Entry { key: (*key).to_owned(), ..member.clone() };
+            table.contains_key(key) && agent.is_own_param(&bare)
+        };
+        let bare_key = member.key.strip_prefix("params.").filter(is_written_bare);
+        set(table, bare_key.unwrap_or(&member.key), to_toml(&member.node));
+    }
+    Ok(())
 }
 
 /// The item under a key in any spelling, or a new empty table.

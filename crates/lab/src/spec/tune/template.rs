@@ -14,7 +14,7 @@ use crate::spec::syntax::{Entry, Keys, Override, SpecResult};
 
 /// The spec's first agent as it is written, before any of its values are computed.
 pub(super) struct Template {
-    game: Arc<dyn AnyGame>,
+    pub game: Arc<dyn AnyGame>,
     /// The spec's top-level table, and the overrides that it has been planned with.
     entries: Vec<Entry>,
     overrides: Vec<Override>,

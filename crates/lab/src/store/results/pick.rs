@@ -89,7 +89,6 @@ impl Results {
         cell: usize,
         picks: [Pick; N],
     ) -> Result<[Option<u64>; N], Error> {
-        let is_match = self.plan.scoring.is_match();
         let mut ties = BTreeMap::new();
         let mut first_loss = None;
         self.for_each_game(cell, &mut |run, record, _| {
@@ -97,9 +96,7 @@ impl Results {
             let tie = ties.entry(Merit::of(&outcome));
             tie.or_insert(Tie { first_run: run, count: 0 }).count += 1;
 
-            let ending = outcome.ending;
-            let is_draw = is_match && ending == Ending::DRAW;
-            if first_loss.is_none() && ending != Ending::WIN && !is_draw {
+            if first_loss.is_none() && self.plan.is_loss(outcome.ending) {
                 first_loss = Some(run);
             }
             Ok(())
@@ -118,7 +115,7 @@ impl Results {
     pub fn outcome_for(&self, team: Team, record: &Record) -> Outcome {
         match team {
             Team::Agent => record.outcome,
-            Team::Opponent => record.outcome.mirrored(self.plan.scoring.points),
+            Team::Opponent => self.plan.scoring.mirror(record.outcome),
         }
     }
 }

@@ -14,8 +14,11 @@ use tempfile::TempDir;
 use super::run::play::{PlayOptions, Storage, play};
 use super::{Listener, PlannedSpec, SpecOptions, SpecSource, TaskContext, plan};
 use crate::analysis::grading::{self, Gradebook};
+use crate::analysis::tables::gradebook;
 use crate::class::{self, Due};
+use crate::spec::HeadedColumns;
 use crate::store::{Folder, Results, Shard};
+use crate::table::Column;
 
 /// How the marks and the games behind them are kept.
 #[derive(Clone, Debug, Default)]
@@ -71,6 +74,17 @@ impl Assignment {
             Self::Specs(specs) => specs.iter().map(|spec| &spec.plan.name).join(" + "),
             Self::Course(course) => course.name(),
         }
+    }
+
+    /// The columns that its gradebook may have. A course's autograder is started to list them.
+    pub fn columns(&self, context: &TaskContext) -> Result<HeadedColumns, Error> {
+        let of_questions = match self {
+            Self::Specs(specs) => {
+                specs.iter().map(|spec| Column::number(&spec.plan.name)).collect()
+            }
+            Self::Course(course) => course.columns(context)?,
+        };
+        Ok(HeadedColumns::of(&of_questions).with(&gradebook::own_columns()))
     }
 
     /// Marks every student.

@@ -4,6 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use arena_core::model::Error;
+use arena_core::text::names;
 
 use crate::spec::{AgentConfig, Cell, DEFAULT_SEED, Plan};
 use crate::store;
@@ -25,7 +26,8 @@ pub(super) fn hide(
         return Ok(());
     }
 
-    let is_overridden = plan.overrides.iter().any(|change| change.starts_with("seed="));
+    let is_overridden =
+        plan.overrides.iter().any(|change| names::fold(change).starts_with("seed="));
     if plan.seed != DEFAULT_SEED || is_overridden {
         listener.warn(&format!(
             "homework can guess the seed {}, and so know the games of {} in advance; without a \

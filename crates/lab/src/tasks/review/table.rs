@@ -9,25 +9,26 @@ use super::{Review, ReviewedGame, Verdict};
 use crate::analysis::outcome_name;
 use crate::table::{Column, Datum, Report, Table};
 
-fn columns() -> Vec<Column> {
-    vec![
-        Column::label("run"),
-        Column::number("step"),
-        Column::json("move"),
-        Column::json("better_move").headed("better move"),
-        Column::text("outcome"),
-        Column::text("verdict"),
-        Column::number("move_wins").headed("move wins"),
-        Column::number("better_wins").headed("better wins"),
-        Column::number("trials"),
-    ]
-}
-
 impl Review<'_> {
+    /// The columns of its table.
+    pub fn columns() -> Vec<Column> {
+        vec![
+            Column::label("run"),
+            Column::number("step"),
+            Column::json("move"),
+            Column::json("better_move").headed("better move"),
+            Column::text("outcome"),
+            Column::text("verdict"),
+            Column::number("move_wins").headed("move wins"),
+            Column::number("better_wins").headed("better wins"),
+            Column::number("trials"),
+        ]
+    }
+
     /// What the losses have in common, then one row a game, and how to see a turning point.
     pub fn report(&self) -> Report<'static> {
         let rows = self.games.iter().map(|game| self.row(game)).collect();
-        let mut report = Report::from_table(&self.title(), Table::from_rows(columns(), rows));
+        let mut report = Report::from_table(&self.title(), Table::from_rows(Self::columns(), rows));
         report.sections[0].lead = self.summary();
         report.add_notes(self.meanings());
         report.add_advice(self.example());

@@ -8,7 +8,7 @@ use arena_core::text::words;
 use super::objective::Objective;
 use super::search::{Figures, Group};
 use crate::runner::{CellProgress, Status};
-use crate::spec::{Cell, Dealer, Draw, Tuning};
+use crate::spec::{Cell, Dealer, Draw, Plan, Tuning};
 use crate::store::{JournalWriter, Shard};
 use crate::tasks::run::play::{PlayOptions, Storage, play};
 use crate::tasks::{Listener, TaskContext};
@@ -111,7 +111,8 @@ impl<'a> Evaluator<'a> {
         cells: Vec<Cell>,
         context: &mut TaskContext,
     ) -> Result<Vec<CellProgress>, Error> {
-        let plan = Arc::new(self.tuning.plan_of(cells, self.seed));
+        // Only the test's costs are reported.
+        let plan = Arc::new(Plan { cost: false, ..self.tuning.plan_of(cells, self.seed) });
         let options = PlayOptions {
             storage: self.journal.clone().map_or(Storage::None, Storage::Journal),
             shard: Shard::WHOLE,

@@ -94,7 +94,7 @@ pub fn plan_tuning(
     games: Option<u64>,
     listener: &mut dyn Listener,
 ) -> Result<Tuning, Error> {
-    let tuning = Tuning::read(catalogue, source.read()?, options.plan_options(), games)?;
+    let tuning = Tuning::read(catalogue, source.read()?, options.clone(), games)?;
     for note in &tuning.start.notes {
         listener.note(note);
     }

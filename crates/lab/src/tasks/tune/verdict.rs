@@ -6,7 +6,7 @@ use arena_core::text::words;
 use super::{AtEnd, Tuned};
 use crate::analysis::compare::{self, Conclusion, Selection};
 use crate::analysis::{RowOptions, arrange};
-use crate::spec::{Figure, RangeEnd};
+use crate::spec::{Figure, HeadedColumns, RangeEnd, Tuning};
 use crate::stats::{Difference, Estimate};
 use crate::store::Results;
 use crate::table::number::{self, rounded};
@@ -119,6 +119,11 @@ impl Gain {
 }
 
 impl Tuned {
+    /// The columns that its table may have.
+    pub fn columns(tuning: &Tuning) -> HeadedColumns {
+        tuning.start.headed_columns().with(&Gain::columns())
+    }
+
     /// Compares the winner with the start, as `arena compare` does.
     pub fn gain(&self) -> Result<Gain, Error> {
         let summaries = arrange::summaries(self.runs(), &self.row_options())?;

@@ -7,6 +7,7 @@ mod strength;
 
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::atomic::AtomicBool;
 use std::sync::mpsc;
 use std::time::Duration;
 
@@ -22,9 +23,12 @@ use strength::Trial;
 
 use super::{GradeOptions, Graded, play_specs};
 use crate::analysis::grading::{Gradebook, Mark, Question, Student};
+use crate::analysis::tables::gradebook::strength_column;
 use crate::class::{self, HandIn};
 use crate::runner::thread_pool;
+use crate::spec::Figure;
 use crate::store::Folder;
+use crate::table::Column;
 use crate::tasks::{self, SpecOptions, SpecSource, TaskContext};
 
 /// The seconds for a question, unless the user gives others.
@@ -89,6 +93,33 @@ impl Course {
         folder.file_name().unwrap_or("course".as_ref()).to_string_lossy().into_owned()
     }
 
+    /// The gradebook's columns for each question: its points, and the figures of any fresh games.
+    pub(super) fn columns(&self, context: &TaskContext) -> Result<Vec<Column>, Error> {
+        let course = files::of_course(&self.folder)?;
+        let project = self.autograder(&course, context.cancel).describe(&self.folder)?;
+        let mut columns = Vec::new();
+        for question in &project.questions {
+            columns.push(Column::number(&question.name));
+            if question.games.is_some() {
+                let game = context.catalogue.game(strength::GAME)?;
+                let figures = Figure::measured(&game.info().facts.scoring);
+                columns.extend(
+                    figures.iter().filter_map(|figure| strength_column(&question.name, figure)),
+                );
+            }
+        }
+        Ok(columns)
+    }
+
+    fn autograder<'a>(&self, course: &'a FileSet, cancel: &'a AtomicBool) -> Autograder<'a> {
+        Autograder {
+            course,
+            sandboxed: !self.spec_options.no_sandbox,
+            timeout: self.timeout,
+            cancel,
+        }
+    }
+
     /// Runs the autograder for each student.
     pub(super) fn grade(
         &self,
@@ -96,12 +127,7 @@ impl Course {
         context: &mut TaskContext,
     ) -> Result<Graded, Error> {
         let course = files::of_course(&self.folder)?;
-        let autograder = Autograder {
-            course: &course,
-            sandboxed: !self.spec_options.no_sandbox,
-            timeout: self.timeout,
-            cancel: context.cancel,
-        };
+        let autograder = self.autograder(&course, context.cancel);
         let project = autograder.describe(&self.folder)?;
         let handout = Handout { course: &course, student_files: &project.student_files };
         let mut candidates = match &self.options.submissions {

@@ -11,6 +11,7 @@ use super::files::{FileSet, write_all};
 use crate::class::file_stem;
 use crate::tasks::SpecSource;
 
+pub(super) const GAME: &str = "pacman";
 const RUNS: u64 = 50;
 /// The course has no cap, but an agent that dithers would take minutes for each game.
 const MAX_STEPS: u32 = 2000;
@@ -57,7 +58,7 @@ fn spec(trial: &Trial, class: &str) -> String {
     let arguments = ["-p", agent_name, "-a", agent_args, "-s", "{path}"];
     let spec = json!({
         "name": trial.question,
-        "game": "pacman",
+        "game": GAME,
         "runs": RUNS,
         "setup": {
             "layout": format!("course/layouts/{layout_name}.lay"),
