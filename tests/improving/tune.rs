@@ -177,7 +177,8 @@ fn write_replaces_only_its_own_unedited_file() {
 #[test]
 fn write_puts_each_change_where_the_run_applied_it() {
     let spec = "game = 'tictactoe'\nruns = 4\nopponents = ['random', 'mcts']\n\
-                [[agents]]\ntype = 'formula'\nformula = 'a - b + c'\nparams = { a = 1, b = 2, c = 3 }\n\
+                [[agents]]\ntype = 'formula'\nformula = 'a - b + c'\n\
+                params = { a = 1, b = 2, c = 3 }\n\
                 [tune]\ngames = 80\nranges.params.a = [1, 2]";
     let command = "tune s.toml --no-save --write best.toml \
                    --set opponent.simulations=5 --set agent.params={b=7}";

@@ -8,6 +8,7 @@ use arena_core::text::{input, names};
 use itertools::Itertools;
 
 use super::{Platform, Receipt};
+use crate::table::csv::output_error;
 use crate::table::number::plain;
 
 /// The columns besides the platform's id by which a folder may be named after its student.
@@ -216,7 +217,7 @@ impl Roster {
         let mut writer =
             csv::WriterBuilder::new().delimiter(self.delimiter).flexible(true).from_writer(out);
         for row in std::iter::once(&self.header).chain(&self.rows) {
-            writer.write_record(row).map_err(std::io::Error::from)?;
+            writer.write_record(row).map_err(output_error)?;
         }
         Ok(writer.flush()?)
     }

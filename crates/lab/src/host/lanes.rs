@@ -111,7 +111,9 @@ impl Lanes {
             }
             Event::Move { lane, code } => self.end_call(lane).moves.push(code),
             Event::Tick(idle) => {
-                (0..self.games.len()).for_each(|lane| self.add_time(lane, idle));
+                for lane in 0..self.games.len() {
+                    self.add_time(lane, idle);
+                }
                 self.since_tick = Duration::ZERO;
                 // Should the loop stop now, some open call has to answer for it.
                 self.running = self.culprit().or_else(|| self.first_open_call());

@@ -80,7 +80,7 @@ impl HostedPlayers {
             return Ok(None);
         }
 
-        let first_run = cell.first_deal * cell.games_per_deal();
+        let first_run = cell.first_run();
         Ok(Some(Self {
             rules: prepared.rules.clone(),
             host: Some(host),

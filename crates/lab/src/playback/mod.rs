@@ -40,6 +40,21 @@ pub struct ReplayedGame {
     pub annotation: Option<Annotation>,
 }
 
+impl ReplayedGame {
+    fn new(results: &Results, cell: usize, saved: SavedGame, playback: Box<dyn Playback>) -> Self {
+        let SavedGame { run, record, .. } = saved;
+        Self {
+            plan: results.plan.clone(),
+            cell,
+            run,
+            record,
+            playback,
+            step: None,
+            annotation: None,
+        }
+    }
+}
+
 /// How often a replay looks whether its run was cancelled.
 const POLL_TIME: Duration = Duration::from_millis(50);
 

@@ -75,17 +75,8 @@ pub(super) fn recorded_game(
         return Ok(None);
     };
 
-    let SavedGame { run, record, .. } = saved;
-    let playback = recording.into_playback(&record, &results.plan.scoring);
-    Ok(Some(ReplayedGame {
-        plan: results.plan.clone(),
-        cell,
-        run,
-        record,
-        playback,
-        step: None,
-        annotation: None,
-    }))
+    let playback = recording.into_playback(&saved.record, &results.plan.scoring);
+    Ok(Some(ReplayedGame::new(results, cell, saved, playback)))
 }
 
 /// The error for a game without a recording, whose rules cannot be had for this `cause`.

@@ -76,8 +76,7 @@ impl<'a> SavedCell<'a> {
     ) -> Result<Self, Error> {
         let has_games = cell_progress(results, index)?.tally.games > 0;
         // Loading the files copies the whole plan, which a page would do for each of its games.
-        let mut files = results.plan.cells[index].params().flat_map(|it| it.attachments.values());
-        let is_loaded = files.all(|file| !file.text.is_empty());
+        let is_loaded = results.plan.cells[index].attachments().all(|file| !file.text.is_empty());
         let plan = if is_loaded { results.plan.clone() } else { results.playable_plan()? };
         let cell = &plan.cells[index];
         let subject = format!("cell {index}");
@@ -102,16 +101,7 @@ impl<'a> SavedCell<'a> {
         let cell = self.replayer.index;
         let saved = SavedGame::find(self.results, cell, run)?;
         let playback = self.replayer.playback(&mut None, &saved, cancel)?;
-        let plan = self.results.plan.clone();
-        Ok(ReplayedGame {
-            plan,
-            cell,
-            run,
-            record: saved.record,
-            playback,
-            step: None,
-            annotation: None,
-        })
+        Ok(ReplayedGame::new(self.results, cell, saved, playback))
     }
 
     /// Visits the games in order, each checked against its saved result. `threads` bring them
@@ -197,10 +187,7 @@ impl CellReplayer {
 
 /// Fails if the run has no such cell.
 pub(crate) fn cell_progress(results: &Results, index: usize) -> Result<&CellProgress, Error> {
-    results.cells.get(index).ok_or_else(|| {
-        let last = results.cells.len() - 1;
-        Error::Usage(format!("there is no cell {index}; the cells are 0 to {last}"))
-    })
+    Ok(&results.cells[results.plan.find_cell(&index.into())?])
 }
 
 fn failed(subject: &str, cause: &dyn Display) -> Error {

@@ -44,7 +44,7 @@ impl Failure {
 
     /// The cause as a sentence that names the culprit among the agents of `cell`.
     pub fn describe(&self, cell: &Cell) -> String {
-        let culprit = self.team.and_then(|team| cell.agents().nth(team.index()));
+        let culprit = self.team.and_then(|team| cell.agent_of(team));
         match culprit {
             Some(agent) => format!("{} cannot play: {}", agent.label, self.message),
             None => self.message.clone(),

@@ -76,7 +76,7 @@ pub struct CellProgress {
 impl CellProgress {
     /// A cell that wants `games` and has none.
     pub fn new(plan: &Plan, cell: &Cell, games: Range<u64>) -> Self {
-        let skipped = cell.first_deal * cell.games_per_deal();
+        let skipped = cell.first_run();
         let games = games.start + skipped..games.end + skipped;
 
         let mut progress = Self {

@@ -20,11 +20,11 @@ mod tune;
 pub use arena_core::model::Scoring;
 pub(crate) use grid::DEFAULT_SEED;
 pub use plan::{
-    AgentConfig, Cell, CellChoice, DeclaredMeasure, Figure, FigureSource, GradingRule,
-    HeadedColumns, Measure, MeasurePlace, MoveCost, Plan, Prominence, Published, Repetition,
-    ReportedNames, ScoreMultiplier, ShownKeys, Sprt, Stop,
+    AgentConfig, Cell, CellChoice, DeclaredMeasure, FORFEIT_KINDS, Figure, FigureSource,
+    ForfeitKind, GradingRule, HeadedColumns, Measure, MeasurePlace, MoveCost, Plan, Prominence,
+    Published, Repetition, ReportedNames, ScoreMultiplier, ShownKeys, Sprt, Stop,
 };
-pub(crate) use plan::{Chosen, ColumnNames, SAMPLE_SIZE};
+pub(crate) use plan::{Chosen, ColumnNames, SAMPLE_SIZE, params_identity};
 pub(crate) use planner::training_settings;
 pub use planner::{AdHocCell, SpecOptions, plan_all, replan, resolve_agent};
 pub use schema::schema;

@@ -9,8 +9,10 @@ use crate::spec::{Figure, FigureSource, Measure, Scoring};
 use crate::table::{FigureKind, number};
 
 impl Measure {
-    /// What a game adds, or `None` if it does not count for this measure.
-    pub fn observe(self, outcome: &Outcome) -> Option<i64> {
+    /// What a game adds, or `None` if it does not count for this measure. The score of a whole role
+    /// is `multiplier` times the game's.
+    #[inline]
+    pub fn observe(self, outcome: &Outcome, multiplier: i64) -> Option<i64> {
         let won = outcome.ending == Ending::WIN;
         match self {
             Self::Rate(ending) => Some((outcome.ending == ending).into()),
@@ -19,7 +21,9 @@ impl Measure {
             Self::Steps => Some(outcome.steps.into()),
             Self::StepsIfWon => won.then_some(outcome.steps.into()),
             Self::RoleWins(role) => (usize::from(outcome.role) == role).then_some(won.into()),
-            Self::RoleScore(role) => (usize::from(outcome.role) == role).then_some(outcome.score),
+            Self::RoleScore(role) => {
+                (usize::from(outcome.role) == role).then(|| outcome.score * multiplier)
+            }
         }
     }
 
@@ -30,16 +34,6 @@ impl Measure {
             Self::Points => 0.5,
             _ => 1.0,
         }
-    }
-
-    /// How its mean is estimated.
-    pub fn estimator(self, scoring: &Scoring) -> Estimator {
-        Estimator { kind: self.kind(scoring), unit: self.unit(scoring) }
-    }
-
-    /// See [`Estimator::estimate`].
-    pub fn estimate(self, ratio: &Ratio, scoring: &Scoring, exact: bool) -> Estimate {
-        self.estimator(scoring).estimate(ratio, exact)
     }
 }
 
@@ -106,13 +100,6 @@ impl Estimator {
         };
         narrowest.union(over_samples)
     }
-}
-
-/// What a game adds to a measure, where the score of a whole role is `multiplier` times the game's.
-#[inline]
-pub fn observe(measure: Measure, outcome: &Outcome, multiplier: i64) -> Option<i64> {
-    let factor = if matches!(measure, Measure::RoleScore(_)) { multiplier } else { 1 };
-    measure.observe(outcome).map(|amount| amount * factor)
 }
 
 impl Estimate {

@@ -16,11 +16,12 @@ mod tests;
 
 pub use elo::measure as elo_measure;
 pub(crate) use interval::distribution::ALPHA;
+pub(crate) use interval::proportion::wilson;
 pub use interval::{Estimate, Ratio, Sample};
-pub use measure::{Estimator, observe};
+pub use measure::Estimator;
 pub use paired::{Difference, Differences, PairedDeal, holm};
 pub use published::{Verdict, compare_with_published};
 pub use rating::{Pairing, Ratings};
 pub use stop::{Decision, decide, log_likelihood_ratio, next_checkpoint};
-pub use tally::{FORFEIT_KINDS, ForfeitKind, MAX_SCORE, Repeats, Tally};
 pub(crate) use tally::{InvalidOutcome, check_outcome};
+pub use tally::{MAX_SCORE, Repeats, Tally};

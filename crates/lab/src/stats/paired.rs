@@ -1,7 +1,7 @@
 //! Differences between two agents that met the same deals.
 
 use super::hypothesis::Test;
-use super::interval::distribution::{ALPHA, normal_quantile};
+use super::interval::distribution::normal_quantile;
 use super::interval::{Variance, sample};
 use super::{Estimate, Ratio, Sample};
 
@@ -113,14 +113,10 @@ impl Differences {
         self.samples.extend(samples.iter().filter(|sample| sample.has_variance()));
     }
 
-    /// The difference with its 95% interval. `max` is the most that a game can add, for wins or
-    /// points, whose variance it bounds. With `exact`, neither side drew any randomness.
-    pub fn difference(&self, max: Option<f64>, exact: bool) -> Difference {
-        self.difference_at(ALPHA, max, exact)
-    }
-
-    /// The same, with an interval that leaves out 0 just if the p-value is below `alpha`.
-    pub fn difference_at(&self, alpha: f64, max: Option<f64>, exact: bool) -> Difference {
+    /// The difference, with an interval that leaves out 0 just if the p-value is below `alpha`.
+    /// `max` is the most that a game can add, for wins or points, whose variance it bounds. With
+    /// `exact`, neither side drew any randomness.
+    pub fn difference(&self, alpha: f64, max: Option<f64>, exact: bool) -> Difference {
         let mean = self.differences.value();
         let means = [self.first.value(), self.second.value()];
         let mut estimate = Estimate::point(mean);

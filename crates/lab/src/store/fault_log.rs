@@ -16,6 +16,7 @@ use super::layout::FAULT_LOG;
 use super::{JournalReader, Results};
 use crate::runner::ForfeitCause;
 use crate::spec::Plan;
+use crate::table::team_noun;
 
 const INDENT: &str = "    ";
 /// Stands for a text that an earlier entry has, before that entry's place.
@@ -63,7 +64,7 @@ impl FaultLog {
     /// Adds the cause of a lost game.
     pub fn add_forfeit(&mut self, plan: &Plan, cell: usize, cause: &ForfeitCause) {
         let key = &plan.cells[cell].key;
-        let place = format!("cell {cell}, run {}, {}, key {key}", cause.run, team_name(cause.team));
+        let place = format!("cell {cell}, run {}, {}, key {key}", cause.run, team_noun(cause.team));
         self.add_entry(place, &plan.full_title(&plan.cells[cell]), cause.fault.full_text());
     }
 
@@ -139,13 +140,6 @@ impl Results {
     }
 }
 
-fn team_name(team: Team) -> &'static str {
-    match team {
-        Team::Agent => "agent",
-        Team::Opponent => "opponent",
-    }
-}
-
 /// Appends on a line of its own, also after an entry that was cut short.
 fn append(path: &Path, text: &str) -> io::Result<()> {
     let mut file = File::options().read(true).append(true).create(true).open(path)?;
@@ -172,7 +166,7 @@ fn parse_faults(log: &str, plan: &Plan) -> Vec<SavedFault> {
         Some(SavedFault {
             cell: *cells.get(key.strip_prefix("key ")?)?,
             run: run.strip_prefix("run ")?.parse().ok()?,
-            team: Team::BOTH.into_iter().find(|&known| team_name(known) == team)?,
+            team: Team::BOTH.into_iter().find(|&known| team_noun(known) == team)?,
             text,
         })
     };

@@ -11,7 +11,7 @@ use arena_core::catalogue::{Catalogue, GameInfo};
 use arena_core::model::{Json, Param, Params};
 
 use super::manifest::Manifest;
-use crate::spec::{Cell, Plan, Stop};
+use crate::spec::{Cell, Plan, Stop, params_identity};
 
 /// Gives the cells of `plan` the keys of their equals in the run that `folder` holds, if any.
 pub fn match_saved_cells(plan: &mut Arc<Plan>, folder: &Path, game: &GameInfo) {
@@ -31,11 +31,11 @@ pub fn keep_saved_sides(plan: &mut Arc<Plan>, folder: &Path) -> Vec<usize> {
     let Ok(saved) = Manifest::read(folder) else { return Vec::new() };
 
     // Labels and shown values also find the pair of an agent whose files have changed.
-    let title = |cell: &Cell| format!("{:?}", plan.labels(cell));
-    let saved_titles: HashSet<_> = saved.plan.cells.iter().map(title).collect();
+    let saved_labels: HashSet<_> = saved.plan.cells.iter().map(|cell| plan.labels(cell)).collect();
+    let is_saved = |cell: &Cell| saved_labels.contains(&plan.labels(cell));
     let turned = |cell: &Cell| {
-        let is_new = cell.games_per_deal() == 2 && !saved_titles.contains(&title(cell));
-        cell.swapped().filter(|swapped| is_new && saved_titles.contains(&title(swapped)))
+        let is_new = cell.games_per_deal() == 2 && !is_saved(cell);
+        cell.swapped().filter(|swapped| is_new && is_saved(swapped))
     };
     let cells = plan.cells.iter().enumerate();
     let cells: Vec<_> = cells.filter_map(|(number, cell)| Some((number, turned(cell)?))).collect();
@@ -107,8 +107,7 @@ fn identity(plan: &Plan, cell: &Cell, game: &GameInfo) -> String {
 fn deciding_values(params: &Params, declared: &[Param]) -> Json {
     let mut params = params.clone();
     remove_irrelevant(&mut params, declared);
-    let files = params.attachments.iter().map(|(key, file)| (key, &file.digest));
-    serde_json::json!([params.values, files.collect::<Vec<_>>(), params.watched])
+    params_identity(&params)
 }
 
 /// A default is removed, as a release that lacked the parameter played by it. A file counts by

@@ -55,7 +55,7 @@ fn as_text(text: &str) -> Cow<'_, str> {
 }
 
 /// The crate's own conversion would hide a closed pipe.
-fn output_error(error: csv::Error) -> Error {
+pub(crate) fn output_error(error: csv::Error) -> Error {
     match error.into_kind() {
         csv::ErrorKind::Io(error) => error.into(),
         other => io::Error::other(format!("{other:?}")).into(),

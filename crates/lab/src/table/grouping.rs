@@ -3,20 +3,6 @@
 use std::collections::HashMap;
 use std::hash::Hash;
 
-use itertools::Itertools;
-
-use super::Datum;
-
-/// Stands for some values in a hash map, which floats cannot enter themselves.
-#[derive(Clone, PartialEq, Eq, Hash)]
-pub(crate) struct GroupKey(String);
-
-impl GroupKey {
-    pub fn of<'a>(values: impl IntoIterator<Item = &'a Datum>) -> Self {
-        Self(format!("{:?}", values.into_iter().format(",")))
-    }
-}
-
 /// The items by their keys, in the order in which those first appear. No group is empty.
 pub(crate) fn group_in_order<T, K: Eq + Hash>(
     items: impl IntoIterator<Item = T>,

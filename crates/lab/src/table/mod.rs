@@ -12,6 +12,7 @@ pub mod number;
 mod report;
 mod section;
 pub mod text;
+mod titles;
 mod wording;
 
 use std::sync::Arc;
@@ -19,11 +20,12 @@ use std::sync::Arc;
 use arena_core::model::{Error, Team, Value};
 pub use column::{Better, Column, ColumnKind, FigureKind, prefixed, team_noun};
 pub use dialect::Dialect;
-pub(crate) use grouping::{GroupKey, group_in_order};
+pub(crate) use grouping::group_in_order;
 use itertools::Itertools;
 pub use layout::Layout;
 pub use report::Report;
 pub use section::{Section, TextColumn};
+pub(crate) use titles::{Title, titles, varying};
 pub use wording::Wording;
 
 /// One value of a table. An unknown one is `None`.

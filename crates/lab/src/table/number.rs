@@ -12,6 +12,11 @@ pub fn rounded(value: f64) -> f64 {
     text.parse().unwrap_or(value) + 0.0
 }
 
+/// The nearest number that is written with this many decimals. It is never -0.
+pub(crate) fn round_to(value: f64, decimals: usize) -> f64 {
+    format!("{value:.decimals$}").parse().unwrap_or(value) + 0.0
+}
+
 /// A number in full, without needless zeros. Only one as tiny as a p-value has an exponent.
 pub fn plain(value: f64) -> String {
     if value != 0.0 && value.abs() < 1e-15 { format!("{value:e}") } else { value.to_string() }

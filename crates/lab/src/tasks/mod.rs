@@ -30,7 +30,7 @@ mod review;
 mod run;
 mod slurm;
 mod train;
-mod trainee;
+
 mod tune;
 
 use std::path::{Path, PathBuf};
@@ -41,6 +41,7 @@ pub use crate::analysis::compare::Requirement;
 pub use crate::class::Due;
 pub use crate::spec::{CellChoice, SpecOptions};
 use arena_core::catalogue::Catalogue;
+use arena_core::model::Error;
 pub use arena_core::model::Listener;
 pub use compare::{CompareOptions, Compared, compare};
 pub use estimate::{Forecast, estimate};
@@ -98,6 +99,21 @@ pub enum SaveTo {
     Results,
     /// This folder, or for several specs a subfolder each.
     Folder(PathBuf),
+}
+
+/// The command that shows a saved game.
+fn replay_command(folder: &Path, cell: usize, run: u64) -> String {
+    let folder = folder.to_string_lossy();
+    format!("arena replay {} --cell {cell} --run {run}", shell_words::quote(&folder))
+}
+
+/// Fails with a copy of what ended some work early, if anything did.
+fn check_failure(failure: Option<&Error>) -> Result<(), Error> {
+    match failure {
+        Some(Error::Interrupted) => Err(Error::Interrupted),
+        Some(failure) => Err(Error::Failed(failure.to_string())),
+        None => Ok(()),
+    }
 }
 
 fn results_folder(name: &str) -> PathBuf {

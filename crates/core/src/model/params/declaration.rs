@@ -1,6 +1,7 @@
 //! A parameter's one declaration, from which checking, help and the JSON Schema derive.
 
 use std::fmt;
+use std::hash::{Hash, Hasher};
 use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
@@ -39,6 +40,22 @@ impl Value {
             Self::Int(value) => Some(*value as f64),
             Self::Float(value) => Some(*value),
             _ => None,
+        }
+    }
+}
+
+/// No parameter or label is NaN, so values can be keys.
+impl Eq for Value {}
+
+impl Hash for Value {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        match self {
+            Self::Bool(value) => value.hash(state),
+            Self::Int(value) => value.hash(state),
+            // Adding zero turns -0 into 0, which it equals.
+            Self::Float(value) => (value + 0.0).to_bits().hash(state),
+            Self::Text(value) | Self::Json(value) => value.hash(state),
+            Self::List(values) => values.hash(state),
         }
     }
 }

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 /// The files of an agent that `each` found. Paths start at the spec's folder.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Submission {
     /// Its own files and folders.
     pub paths: Vec<String>,

@@ -66,10 +66,8 @@ impl Training<'_> {
 fn trainings<'a>(side: &Contender<'a>, team: Team) -> Vec<Training<'a>> {
     let mut trainings = Vec::new();
     for member in side.group.members.iter().filter(|member| member.games(side.results) > 0) {
-        let cell = member.cell(side.results);
-        let agent = cell.agents().nth(member.map_team(team).index());
-        if let Some(learner) = agent.filter(|agent| agent.is_trained()) {
-            trainings.push(Training { learner, setup: &cell.setup });
+        if let Some(learner) = member.agent(side.results, team).filter(|agent| agent.is_trained()) {
+            trainings.push(Training { learner, setup: &member.cell(side.results).setup });
         }
     }
     trainings

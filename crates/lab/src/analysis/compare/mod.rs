@@ -95,7 +95,7 @@ impl<'a> Case<'a> {
         let unit = self.figure.estimator(scoring).unit;
         let max = self.figure.kind().is_share().then_some(1.0 / unit);
         let is_deterministic = luck::is_deterministic(self.sides);
-        let mut difference = self.sums.difference_at(alpha, max, is_deterministic).scaled(unit);
+        let mut difference = self.sums.difference(alpha, max, is_deterministic).scaled(unit);
         if self.trained_once.is_some() {
             // Nothing is known of the luck of training, which may be the largest part.
             difference.estimate = Estimate::point(difference.estimate.value);

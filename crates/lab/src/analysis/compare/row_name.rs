@@ -4,7 +4,7 @@ use std::fmt;
 
 use itertools::Itertools;
 
-use crate::analysis::pool::Title;
+use crate::table::Title;
 
 /// A row's title, with its run if two are compared.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

@@ -11,7 +11,6 @@ use super::{Comparison, Contender, luck, rivals};
 use crate::analysis::pool::{self, DealSum, Member, Quantity, Repeated, Split};
 use crate::spec::Repetition;
 use crate::stats::{Differences, PairedDeal, Sample};
-use crate::table::GroupKey;
 
 /// Members of the two sides whose games are set against each other.
 #[derive(Clone, Copy)]
@@ -63,10 +62,11 @@ fn match_values<'a>(first: &'a Split, second: &'a Split) -> Option<Vec<Block<'a>
     }
 
     let by_value: HashMap<_, _> =
-        second.parts.iter().map(|part| (GroupKey::of([&part.value]), &part.members)).collect();
-    let blocks = first.parts.iter().map(|part| {
-        Some(Block { first: &part.members, second: by_value.get(&GroupKey::of([&part.value]))? })
-    });
+        second.parts.iter().map(|part| (&part.value, &part.members)).collect();
+    let blocks = first
+        .parts
+        .iter()
+        .map(|part| Some(Block { first: &part.members, second: by_value.get(&&part.value)? }));
     blocks.collect()
 }
 

@@ -4,8 +4,7 @@ use arena_core::model::{MEASURE_DENOMINATOR, Record, Team, Value};
 use itertools::Itertools;
 
 use crate::analysis::cost::CostReader;
-use crate::spec::{Figure, FigureSource, Plan};
-use crate::stats::ForfeitKind;
+use crate::spec::{Figure, FigureSource, ForfeitKind, Plan};
 use crate::store::Results;
 use crate::table::number::rounded;
 use crate::table::{self, Column, Datum, Table, prefixed};

@@ -31,12 +31,12 @@ pub struct Allowance {
 
 /// Games that are chosen for as long as a budget lasts.
 #[derive(Default)]
-struct Chosen {
+struct BudgetedGames {
     endings_by_run: BTreeMap<u64, Ending>,
     spent: u128,
 }
 
-impl Chosen {
+impl BudgetedGames {
     fn offer(&mut self, run: u64, ending: Ending, cost: u128, budget: Allowance) {
         let games = self.endings_by_run.len();
         if games < MIN_GAMES || games < budget.games && self.spent < budget.work {
@@ -54,8 +54,8 @@ pub fn first_and_lost(
     overhead: u128,
     budget: Allowance,
 ) -> Result<SampledGames, Error> {
-    let mut first = Chosen::default();
-    let mut lost = Chosen::default();
+    let mut first = BudgetedGames::default();
+    let mut lost = BudgetedGames::default();
     let team = member.map_team(Team::Agent);
     results.for_each_game(member.cell, &mut |run, record, _| {
         let Outcome { ending, steps, .. } = results.outcome_for(team, record);

@@ -5,9 +5,9 @@ use itertools::Itertools;
 
 use crate::analysis::{Summary, SummaryRow};
 use crate::spec::{Figure, FigureSource, GradingRule, Measure};
-use crate::stats::{Estimate, Ratio};
+use crate::stats::{Estimate, wilson};
 use crate::table::FigureKind;
-use crate::table::number::rounded;
+use crate::table::number::{round_to, rounded};
 
 /// How an agent's figure stands to the thresholds of one mark.
 #[derive(Clone)]
@@ -170,10 +170,6 @@ fn usual_decimals(value: f64) -> usize {
     if value.abs() < 10.0 { 3 } else { 1 }
 }
 
-fn round_to(value: f64, decimals: usize) -> f64 {
-    format!("{value:.decimals$}").parse().unwrap_or(value)
-}
-
 /// The value in a column that is no figure of the summary, such as `runs` or a bound.
 fn other_column(name: &str, summary: &Summary, row: &SummaryRow) -> Option<f64> {
     if let Some(own) = summary.columns().iter().find(|own| own.column.name == name) {
@@ -202,9 +198,5 @@ fn count_with_interval(games: Option<f64>, row: &SummaryRow) -> Estimate {
         return Estimate::point(games);
     };
 
-    let mut share = Ratio::default();
-    for game in 0..row.runs {
-        share.add(game < count as u64, 1);
-    }
-    Estimate { value: games, ..share.rate(1.0).map(|share| Some(share * runs)) }
+    Estimate { value: games, ..wilson(count / runs, runs).map(|share| Some(share * runs)) }
 }

@@ -45,8 +45,7 @@ impl Grade<'_> {
     }
 
     fn receipt(&self) -> Option<Receipt> {
-        let first = self.appearances.first()?;
-        first.cell(self.results).agents().nth(first.map_team(Team::Agent).index())?.receipt.clone()
+        self.appearances.first()?.agent(self.results, Team::Agent)?.receipt.clone()
     }
 
     /// Whether its spec has marks.

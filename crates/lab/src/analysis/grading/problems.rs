@@ -7,7 +7,7 @@ use itertools::Itertools;
 use crate::analysis::caveats::step_limits;
 use crate::analysis::pool::Member;
 use crate::runner::Status;
-use crate::stats::{FORFEIT_KINDS, ForfeitKind};
+use crate::spec::{FORFEIT_KINDS, ForfeitKind};
 use crate::store::{Results, SavedFault};
 use crate::table::text::in_words;
 

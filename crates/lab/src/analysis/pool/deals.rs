@@ -7,7 +7,7 @@ use arena_core::model::{Error, Outcome, Team};
 
 use super::{Member, Split};
 use crate::spec::{Figure, FigureSource, Measure, MeasurePlace};
-use crate::stats::{self, Ratio, Sample};
+use crate::stats::{Ratio, Sample};
 use crate::store::Results;
 
 /// Deals that are held in memory at a time.
@@ -115,10 +115,10 @@ pub(crate) fn add_deals(
         let repeats = &member.tally(results).repeats;
         let places: Vec<_> =
             quantities.iter().map(|quantity| Place::of(quantity, member, results)).collect();
-        let observe = |measure, run, outcome: Outcome| {
+        let observe = |measure: Measure, run, outcome: Outcome| {
             let factor = multiplier.of(run, outcome.role);
             let outcome = if member.as_opponent { scoring.mirror(outcome) } else { outcome };
-            stats::observe(measure, &outcome, factor)
+            measure.observe(&outcome, factor)
         };
 
         if repeated == Repeated::AtFirst && repeats.cycle().is_some() {

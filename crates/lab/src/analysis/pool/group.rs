@@ -3,7 +3,7 @@
 use arena_core::model::Team;
 
 use crate::runner::{Failure, Status};
-use crate::spec::{Cell, Repetition};
+use crate::spec::{AgentConfig, Cell, Repetition};
 use crate::stats::Tally;
 use crate::store::Results;
 use crate::table::Datum;
@@ -32,6 +32,11 @@ impl Member {
         &results.plan.cells[self.cell]
     }
 
+    /// The agent of one of the row's teams.
+    pub(crate) fn agent(self, results: &Results, team: Team) -> Option<&AgentConfig> {
+        self.cell(results).agent_of(self.map_team(team))
+    }
+
     pub(crate) fn tally(self, results: &Results) -> &Tally {
         &results.cells[self.cell].tally
     }
@@ -47,7 +52,7 @@ impl Member {
 
     /// Where the records of the cell keep a counter of one of the row's teams.
     pub(crate) fn counter_index(self, results: &Results, team: Team, name: &str) -> Option<usize> {
-        let agent = self.cell(results).agents().nth(self.map_team(team).index())?;
+        let agent = self.agent(results, team)?;
         agent.counters.iter().position(|own| own == name)
     }
 

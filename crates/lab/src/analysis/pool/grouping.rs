@@ -10,7 +10,7 @@ use crate::analysis::filter::Filter;
 use crate::analysis::options::{find_columns, position};
 use crate::analysis::{AnalysisError, RowOptions};
 use crate::spec::Plan;
-use crate::table::{Column, Datum, GroupKey, group_in_order, prefixed};
+use crate::table::{Column, Datum, group_in_order, prefixed};
 
 /// What becomes of a plan's label columns.
 #[derive(Clone, Debug)]
@@ -206,7 +206,7 @@ fn clear_followers(
         let parameters = parameters.collect_vec();
 
         let labelled = members.iter_mut().filter(|member| member.labels[label].is_some());
-        for mut namesakes in group_in_order(labelled, |it| GroupKey::of([&it.labels[name]])) {
+        for mut namesakes in group_in_order(labelled, |it| it.labels[name].clone()) {
             for &place in &parameters {
                 let by_value = partition(namesakes.iter().map(|member| &**member), &[place]);
                 let varies = !namesakes.iter().map(|member| &member.labels[label]).all_equal();
@@ -244,5 +244,5 @@ fn partition<'a>(
     members: impl IntoIterator<Item = &'a LabelledMember>,
     places: &[usize],
 ) -> Vec<Bucket<'a>> {
-    group_in_order(members, |member| GroupKey::of(places.iter().map(|&at| &member.labels[at])))
+    group_in_order(members, |&member| places.iter().map(|&at| &member.labels[at]).collect_vec())
 }

@@ -8,7 +8,6 @@ mod group;
 mod grouping;
 mod league;
 mod ranking;
-mod titles;
 
 pub(super) use deals::{DealSum, Quantity, Repeated, add_deals, chunks, ratios, samples};
 pub use group::{Group, Member, Part, Split};
@@ -16,4 +15,3 @@ pub use grouping::Pooling;
 pub(super) use grouping::{LabelledGroup, group_cells};
 pub use ranking::{HeadToHead, Points, Standing};
 pub(super) use ranking::{has_players, standings};
-pub(super) use titles::{Title, titles};

@@ -7,11 +7,11 @@ use arena_core::model::{Error, Team};
 use itertools::Itertools;
 
 use super::league::League;
-use super::{LabelledGroup, Pooling, Title, titles};
+use super::{LabelledGroup, Pooling};
 use crate::spec::Plan;
 use crate::stats::Estimate;
 use crate::store::Results;
-use crate::table::group_in_order;
+use crate::table::{Title, group_in_order, titles};
 
 /// An agent's place in its league.
 #[derive(Clone, Debug)]

@@ -75,9 +75,11 @@ fn estimate_all(
             })
             .sum(),
             FigureSource::Retried => Total::of(results, members, |member| {
-                let team = member.map_team(team);
-                member.cell(results).agents().nth(team.index()).filter(|agent| agent.outside)?;
-                Some(member.tally(results).counter(team, Counter::Retried as usize) as f64)
+                member.agent(results, team).filter(|agent| agent.outside)?;
+                Some(
+                    member.tally(results).counter(member.map_team(team), Counter::Retried as usize)
+                        as f64,
+                )
             })
             .sum(),
             FigureSource::Counter(name) => Total::of(results, members, |member| {

@@ -23,10 +23,10 @@ pub use row::SummaryRow;
 use super::AnalysisError;
 use super::caveats::{self, Caveat, Sentences};
 use super::games::per_game::may_have_faults;
-use super::pool::{self, Group, Member, Pooling, Title};
+use super::pool::{self, Group, Member, Pooling};
 use crate::spec::{CellChoice, Figure, FigureSource};
 use crate::store::Results;
-use crate::table::{Column, Wording, text};
+use crate::table::{Column, Title, Wording, text, titles};
 
 /// The rows of one run.
 pub struct Summary<'a> {
@@ -132,7 +132,7 @@ impl<'a> Summary<'a> {
     /// The same, part by part.
     pub(super) fn titles_in_parts(&self) -> Vec<Title> {
         let labels = self.all_rows().map(|row| row.labels.clone()).collect_vec();
-        let mut titles = pool::titles(&self.label_columns(), &labels);
+        let mut titles = titles(&self.label_columns(), &labels);
         titles.truncate(self.rows.len());
         titles
     }

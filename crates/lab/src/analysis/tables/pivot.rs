@@ -9,7 +9,7 @@ use super::LABEL_WIDTH;
 use crate::analysis::summary::{Joined, JoinedRow};
 use crate::analysis::{AnalysisError, RowOptions, Summary, find_column};
 use crate::table::text::{self, shorten_apart};
-use crate::table::{Column, Datum, GroupKey, Report, Section, Table, TextColumn, group_in_order};
+use crate::table::{Column, Datum, Report, Section, Table, TextColumn, group_in_order};
 
 /// One row of a summary.
 struct Entry {
@@ -21,8 +21,8 @@ struct Entry {
 }
 
 impl Entry {
-    fn key(&self, places: &[usize]) -> GroupKey {
-        GroupKey::of(places.iter().map(|&place| &self.labels[place]))
+    fn key(&self, places: &[usize]) -> Vec<&Datum> {
+        places.iter().map(|&place| &self.labels[place]).collect()
     }
 }
 
@@ -194,5 +194,5 @@ fn text_columns(columns: &[Column], grid: &[Vec<Option<&Entry>>]) -> Vec<Vec<Tex
 
 /// The entries by their labels at some places, in the order of first appearance.
 fn group_by<'a>(entries: &[&'a Entry], places: &[usize]) -> Vec<Vec<&'a Entry>> {
-    group_in_order(entries.iter().copied(), |entry| entry.key(places))
+    group_in_order(entries.iter().copied(), |&entry| entry.key(places))
 }

@@ -1,5 +1,9 @@
 //! Which incidents are passed on, and when they add up to a cell's failure.
 
+use std::collections::BTreeMap;
+
+use arena_core::model::Value;
+
 use super::Schedule;
 use crate::runner::{Failure, FailureKind, Incident};
 
@@ -11,6 +15,14 @@ const MAX_REPORTED_FORFEITS: usize = 20;
 const GIVE_UP_GAMES: u64 = 10;
 /// The same for an agent that has been given up on against another opponent.
 const GIVE_UP_GAMES_AGAIN: u64 = 2;
+
+/// An agent that has been given up on under one set-up.
+#[derive(PartialEq, Eq, Hash)]
+pub(super) struct SlowAgent {
+    label: String,
+    params: BTreeMap<String, Value>,
+    setup: BTreeMap<String, Value>,
+}
 
 impl Schedule {
     /// How many of a cell's next `forfeits` are to be reported.
@@ -56,12 +68,16 @@ impl Schedule {
         let cell = &self.plan.cells[index];
         let queue = &self.queues[index];
         let Some(team) = queue.team_that_always_times_out() else { return };
-        let Some(agent) = cell.agents().nth(team.index()) else { return };
+        let Some(agent) = cell.agent_of(team) else { return };
         if self.is_on_probation(index) {
             return;
         }
 
-        let identity = format!("{:?}", (&agent.label, &agent.params.values, &cell.setup.values));
+        let identity = SlowAgent {
+            label: agent.label.clone(),
+            params: agent.params.values.clone(),
+            setup: cell.setup.values.clone(),
+        };
         let is_known = self.given_up.contains(&identity);
         let games = queue.progress.tally.games;
         let enough = if is_known { GIVE_UP_GAMES_AGAIN } else { GIVE_UP_GAMES };

@@ -46,8 +46,7 @@ pub(super) struct Schedule {
     ready: BTreeSet<Priority>,
     counted_games: u64,
     expected_games: u64,
-    /// Each agent that has been given up on, with the set-up.
-    given_up: HashSet<String>,
+    given_up: HashSet<incidents::SlowAgent>,
     /// The cell that each worker is playing.
     claims: Vec<Option<usize>>,
     sink_error: Option<Error>,

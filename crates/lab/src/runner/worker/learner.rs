@@ -47,7 +47,7 @@ impl<'a> Learners<'a> {
             players,
             is_trained: false,
             trainings: 0,
-            next: first_game(cell),
+            next: cell.first_run(),
         }
     }
 
@@ -96,7 +96,7 @@ impl<'a> Learners<'a> {
     }
 
     fn episodes(&self, team: Team) -> Option<u64> {
-        self.cell.agents().nth(team.index())?.episodes()
+        self.cell.agent_of(team)?.episodes()
     }
 
     /// The learner that lost the game by a fault, if one did.
@@ -120,17 +120,12 @@ impl<'a> Learners<'a> {
     }
 }
 
-/// A search skips the deals that others have had.
-fn first_game(cell: &Cell) -> u64 {
-    cell.first_deal * cell.games_per_deal()
-}
-
 impl AnyPlayers for Learners<'_> {
     fn play(&mut self, run: u64, cancel: &AtomicBool) -> Result<Record, Halt> {
         if run < self.next {
             self.is_trained = false;
             self.trainings = 0;
-            self.next = first_game(self.cell);
+            self.next = self.cell.first_run();
         }
 
         while self.next < run {

@@ -168,8 +168,8 @@ fn read_label(node: &Node) -> SpecResult<String> {
 
 /// Adds the type to a name that agents of several types share, unless `labels` tell them apart.
 fn disambiguate_labels(agents: &mut [AgentGrid]) {
-    let description = |agent: &AgentGrid| format!("{:?}", (agent.label(), agent.label_values()));
-    let mut types: HashMap<String, HashSet<&str>> = HashMap::new();
+    let description = |agent: &AgentGrid| (agent.label().to_owned(), agent.label_values());
+    let mut types: HashMap<_, HashSet<&str>> = HashMap::new();
     for agent in &*agents {
         types.entry(description(agent)).or_default().insert(&agent.info.name);
     }

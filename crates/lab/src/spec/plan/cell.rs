@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use arena_agents::process::{Counter, python_code};
-use arena_core::model::{AgentInfo, Params, Value};
+use arena_core::model::{AgentInfo, Attachment, Params, Team, Value};
 use arena_core::play::Seating;
 use serde::{Deserialize, Serialize};
 
@@ -86,6 +86,11 @@ impl Cell {
         std::iter::once(&mut self.agent).chain(&mut self.opponent)
     }
 
+    /// The agent, or the opponent if there is one.
+    pub fn agent_of(&self, team: Team) -> Option<&AgentConfig> {
+        self.agents().nth(team.index())
+    }
+
     /// The labels of its [agents](Self::agents).
     pub fn names(&self) -> Vec<&str> {
         self.agents().map(|agent| &*agent.label).collect()
@@ -94,6 +99,11 @@ impl Cell {
     /// The set-up's parameters, the agent's, then any opponent's.
     pub fn params(&self) -> impl Iterator<Item = &Params> {
         std::iter::once(&self.setup).chain(self.agents().map(|agent| &agent.params))
+    }
+
+    /// The mazes, openings and policies that its parameters name.
+    pub fn attachments(&self) -> impl Iterator<Item = &Attachment> {
+        self.params().flat_map(|params| params.attachments.values())
     }
 
     /// Where the agent sits.
@@ -107,6 +117,11 @@ impl Cell {
     /// From how many sides or seats each deal is played.
     pub fn games_per_deal(&self) -> u64 {
         self.seating().games_per_deal()
+    }
+
+    /// The number of its first game. Only a search skips any.
+    pub fn first_run(&self) -> u64 {
+        self.first_deal * self.games_per_deal()
     }
 
     /// The same match with the agent and the opponent exchanged, for its labels.

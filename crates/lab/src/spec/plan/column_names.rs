@@ -6,7 +6,7 @@ use arena_core::model::{MAX_MEASURES, Team};
 use arena_core::text::names;
 
 use super::{Figure, Plan};
-use crate::table::prefixed;
+use crate::table::{Column, prefixed};
 
 /// The columns of a summary that are neither figures nor parameters.
 pub(crate) const OWN_COLUMNS: [&str; 16] = [
@@ -41,12 +41,21 @@ pub(crate) struct ColumnNames {
     reported: BTreeSet<String>,
 }
 
+impl Plan {
+    /// The columns of its figures and their bounds, with those that only `--cost` would add.
+    pub(crate) fn possible_figure_columns(&self) -> Vec<Column> {
+        let figures = Plan { cost: true, ..self.clone() }.figures();
+        figures.iter().flat_map(|figure| figure.column.with_bounds()).collect()
+    }
+}
+
 impl ColumnNames {
     pub fn of(plan: &Plan) -> Self {
-        // A run may be played again with its costs measured.
-        let figures = Plan { cost: true, ..plan.clone() }.figures();
-        let figures = figures.iter().flat_map(|figure| figure.column.with_bounds());
-        let columns = figures.chain(plan.label_schema()).map(|column| column.name);
+        let columns = plan
+            .possible_figure_columns()
+            .into_iter()
+            .chain(plan.label_schema())
+            .map(|column| column.name);
         let mut columns: Vec<_> = columns.collect();
         columns.extend(OWN_COLUMNS.into_iter().chain(GAME_COLUMNS).map(str::to_owned));
 

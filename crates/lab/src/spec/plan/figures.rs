@@ -6,16 +6,9 @@ use std::collections::BTreeSet;
 use arena_core::model::{Ending, FaultKind, Team};
 use itertools::Itertools;
 
-use super::{DeclaredMeasure, Plan, Scoring};
+use super::{DeclaredMeasure, FORFEIT_KINDS, ForfeitKind, Plan, Scoring};
 use crate::table::text::in_words;
 use crate::table::{Better, Column, FigureKind, team_noun};
-
-/// The faults that lose a game, and the column that counts each.
-const FAULT_COLUMNS: [(FaultKind, &str); 3] = [
-    (FaultKind::Crash, "crashes"),
-    (FaultKind::Timeout, "timeouts"),
-    (FaultKind::IllegalMove, "illegal_moves"),
-];
 
 /// By team, the names of the measures that its agents have reported in a run.
 pub type ReportedNames<'a> = [BTreeSet<&'a str>; 2];
@@ -177,12 +170,12 @@ impl Figure {
             .of_team(team)
     }
 
-    /// A detail, which is headed and described by the words of its name.
     /// A measure of the outcome that needs no column, as only another figure rests on it.
     pub(crate) fn unlisted(measure: Measure, scoring: &Scoring) -> Self {
         Self::new("", measure.kind(scoring), measure.better(), FigureSource::Outcome(measure))
     }
 
+    /// A detail, which is headed and described by the words of its name.
     fn new(name: &str, kind: FigureKind, better: Better, source: FigureSource) -> Self {
         let words = in_words(name);
         let column = Column::figure(name, kind).headed(&words).better(better);
@@ -286,12 +279,12 @@ impl Plan {
 
     /// The names of the counters of any of a team's agents.
     pub fn counter_names(&self, team: Team) -> impl Iterator<Item = &String> {
-        let agents = self.cells.iter().filter_map(move |cell| cell.agents().nth(team.index()));
+        let agents = self.cells.iter().filter_map(move |cell| cell.agent_of(team));
         agents.flat_map(|agent| &agent.counters).unique()
     }
 
     fn retried(&self, team: Team) -> Option<Figure> {
-        let mut agents = self.cells.iter().filter_map(|cell| cell.agents().nth(team.index()));
+        let mut agents = self.cells.iter().filter_map(|cell| cell.agent_of(team));
         agents.find(|agent| agent.outside && agent.params.get("illegal_retries").is_some())?;
         let figure =
             Figure::new("retried", FigureKind::Count, Better::Lower, FigureSource::Retried);
@@ -385,8 +378,8 @@ fn elo() -> Figure {
 }
 
 fn fault_counts(team: Team) -> [Figure; 3] {
-    FAULT_COLUMNS.map(|(kind, name)| {
-        Figure::new(name, FigureKind::Count, Better::Lower, FigureSource::Faults(kind))
+    FORFEIT_KINDS.map(|ForfeitKind { kind, plural, .. }| {
+        Figure::new(plural, FigureKind::Count, Better::Lower, FigureSource::Faults(kind))
             .of_team(team)
     })
 }

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use arena_core::model::{Params, digest};
+use arena_core::model::{Json, Params, digest};
 use serde_json::json;
 
 use super::{Cell, Plan};
@@ -29,17 +29,19 @@ impl Plan {
 
     /// A digest of all that decides a cell's games and their records.
     pub(crate) fn fingerprint(&self, cell: &Cell) -> String {
-        let with_files = |params: &Params| {
-            let files = params.attachments.iter().map(|(key, file)| (key, &file.digest));
-            json!([params.values, files.collect::<Vec<_>>(), params.watched])
-        };
         let agents: Vec<_> = cell.agents().map(|agent| (&agent.kind, agent.revision)).collect();
-        let params: Vec<_> = cell.params().map(with_files).collect();
+        let params: Vec<_> = cell.params().map(params_identity).collect();
         let mut all = vec![json!(self.game), json!(self.revision), json!(self.seed)];
         all.extend([json!(agents), json!(params)]);
         all.extend(self.measure_identity(cell));
         digest(json!(all).to_string().as_bytes())
     }
+}
+
+/// The values, and the digests of the files that they name or watch.
+pub(crate) fn params_identity(params: &Params) -> Json {
+    let files = params.attachments.iter().map(|(key, file)| (key, &file.digest));
+    json!([params.values, files.collect::<Vec<_>>(), params.watched])
 }
 
 impl Cell {

@@ -1,11 +1,12 @@
 //! Making a cell of each combination of a grid, without repeats.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
 use std::sync::Arc;
 
 use arena_core::catalogue::AnyGame;
-use arena_core::model::{DealCycle, Lookup, Params};
+use arena_core::model::{DealCycle, Lookup, Value};
+use arena_core::play::Seating;
 use arena_core::text::words;
 
 use super::{resolve, survey};
@@ -18,8 +19,8 @@ use crate::spec::syntax::SpecResult;
 #[derive(PartialEq, Eq, Hash)]
 struct Identity {
     fingerprint: String,
-    /// The agents' names and labels.
-    description: String,
+    /// Each agent's name and labels.
+    agents: Vec<(String, BTreeMap<String, Value>)>,
 }
 
 /// Gives `plan` its cells and its notes. Returns the index of the cell for each combination.
@@ -36,9 +37,8 @@ pub(super) fn add(
     let mut known = HashMap::new();
     for cell in combinations(game, grid, folder, &mut lookup)? {
         let fingerprint = plan.fingerprint(&cell);
-        let agents: Vec<_> = cell.agents().map(|agent| (&agent.label, &agent.labels)).collect();
-        let identity =
-            Identity { fingerprint: fingerprint.clone(), description: format!("{agents:?}") };
+        let agents = cell.agents().map(|agent| (agent.label.clone(), agent.labels.clone()));
+        let identity = Identity { fingerprint: fingerprint.clone(), agents: agents.collect() };
         let index = *known.entry(identity).or_insert(plan.cells.len());
         if index == plan.cells.len() {
             plan.cells.push(cell);
@@ -73,7 +73,7 @@ fn combinations(
             let cycle = rules.deal_cycle();
             let starts = cycle.as_ref().map(|cycle| cycle.length);
             if let Some(deals) = starts {
-                note_repeated_openings(deals, &setup, grid.runs, lookup);
+                note_repeated_openings(deals, rules.seating(), grid.runs, lookup);
             }
             let has_symmetries = cycle.as_ref().is_some_and(|cycle| cycle.has_symmetries);
             let first_alike = cycle.and_then(|cycle| alike_starts(cycle, lookup));
@@ -102,9 +102,8 @@ fn combinations(
     Ok(cells)
 }
 
-fn note_repeated_openings(deals: u64, setup: &Params, runs: u64, lookup: &mut Lookup) {
-    let games_per_deal = if setup.get("seat") == Some(&"both".into()) { 2 } else { 1 };
-    let games = deals * games_per_deal;
+fn note_repeated_openings(deals: u64, seating: Seating, runs: u64, lookup: &mut Lookup) {
+    let games = deals * seating.games_per_deal();
     if deals > 1 && games < runs {
         lookup.note(format!(
             "the openings start again after {games} games; agents without randomness then repeat \

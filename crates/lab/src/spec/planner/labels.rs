@@ -17,9 +17,7 @@ pub(super) fn check(plan: &Plan, grid: &Grid) -> SpecResult<()> {
         return Ok(());
     }
 
-    // A run may be played again with its costs measured.
-    let figures = Plan { cost: true, ..plan.clone() }.figures();
-    let figures = figures.iter().flat_map(|figure| figure.column.with_bounds()).collect_vec();
+    let figures = plan.possible_figure_columns();
     let of_opponent = plan.label_schema().into_iter().filter(Column::is_of_opponent).collect_vec();
     let mut columns = OWN_COLUMNS.to_vec();
     columns.extend(figures.iter().chain(&of_opponent).map(|column| &*column.name));

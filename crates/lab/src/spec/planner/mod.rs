@@ -49,7 +49,7 @@ pub fn plan_all(
     options: &SpecOptions,
 ) -> Result<Vec<Plan>, Error> {
     let specs = plan_files(catalogue, files, options)?;
-    let to_plan = |PlannedSpec { mut plan, root, .. }| {
+    let to_plan = |CheckedSpec { mut plan, root, .. }| {
         if root.find("tune").is_some() {
             plan.notes.push("a run ignores `[tune]`, which is for `arena tune`".to_owned());
         }
@@ -59,7 +59,7 @@ pub fn plan_all(
 }
 
 /// A plan, and what was read on the way to it.
-pub(super) struct PlannedSpec {
+pub(super) struct CheckedSpec {
     pub plan: Plan,
     pub game: Arc<dyn AnyGame>,
     /// The top-level table, as it is written.
@@ -72,7 +72,7 @@ pub(super) fn plan_files(
     catalogue: &Catalogue,
     files: &[SpecFile],
     options: &SpecOptions,
-) -> Result<Vec<PlannedSpec>, Error> {
+) -> Result<Vec<CheckedSpec>, Error> {
     let mut specs = Vec::new();
     for file in files {
         specs.push(plan_file(catalogue, file, options).map_err(|error| file.report(error))?);
@@ -92,7 +92,7 @@ fn plan_file(
     catalogue: &Catalogue,
     file: &SpecFile,
     options: &SpecOptions,
-) -> SpecResult<PlannedSpec> {
+) -> SpecResult<CheckedSpec> {
     let overrides = &options.overrides;
     let root = file.parse()?;
     let game = find_game(catalogue, &root, file.folder())?;
@@ -144,7 +144,7 @@ fn plan_file(
     }
 
     let unused = overrides.iter().map(|change| grid.why_unused(change)).collect();
-    Ok(PlannedSpec { plan, game, root, unused })
+    Ok(CheckedSpec { plan, game, root, unused })
 }
 
 /// The value of `figure` in each table that has one.

@@ -203,7 +203,7 @@ pub(super) fn max_runs(plan: &Plan) -> Option<u64> {
 /// A copy in which every learner has this training seed.
 pub(super) fn with_training_seed(cell: &Cell, seed: Option<&Value>) -> Cell {
     let mut cell = cell.clone();
-    for agent in std::iter::once(&mut cell.agent).chain(&mut cell.opponent) {
+    for agent in cell.agents_mut() {
         if let Some(seed) = seed
             && agent.learner_seed().is_some()
         {
@@ -240,7 +240,7 @@ fn test_seeds(plan: &Plan) -> Vec<Value> {
 
     for team in [agents, opponents] {
         let seeds = team.into_iter().filter_map(AgentConfig::learner_seed);
-        let seeds = seeds.unique_by(|seed| seed.to_string()).cloned().collect_vec();
+        let seeds = seeds.unique().cloned().collect_vec();
         if seeds.len() > 1 {
             return seeds;
         }

@@ -19,7 +19,7 @@ use settings::Settings;
 use template::Template;
 
 use super::plan::{Cell, Plan, TRAINING_SEED};
-use super::planner::{self, PlannedSpec, SpecOptions};
+use super::planner::{self, CheckedSpec, SpecOptions};
 use super::syntax::{Override, Place, Scope, SpecFile};
 
 /// The label of the agent as the spec has it.
@@ -59,7 +59,7 @@ impl Tuning {
 
         let report = |error| file.report(error);
         let template = Template::read(&spec, &overrides, file.folder()).map_err(report)?;
-        let PlannedSpec { plan, root, .. } = spec;
+        let CheckedSpec { plan, root, .. } = spec;
         let settings = Settings::read(&root, info, &plan, budget).map_err(report)?;
 
         // A program becomes a learner by `episodes`, which its start may lack.
@@ -215,7 +215,7 @@ fn plan_with_room_for_search(
     catalogue: &Catalogue,
     file: &SpecFile,
     options: &SpecOptions,
-) -> Result<PlannedSpec, Error> {
+) -> Result<CheckedSpec, Error> {
     let files = std::slice::from_ref(file);
     let spec = planner::plan_files(catalogue, files, options)?.remove(0);
     let Some(runs) = hold_out::max_runs(&spec.plan) else { return Ok(spec) };

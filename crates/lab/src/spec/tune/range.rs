@@ -1,9 +1,11 @@
 //! One key of `[tune.ranges]`: the values that it may take, laid out from 0 to 1.
 
 use arena_core::model::{Kind, Value};
+use itertools::Itertools;
 
 use crate::spec::syntax::value::{self, ANY_NUMBER};
 use crate::spec::syntax::{Data, Entry, Keys, Node, Place, SpecResult, sweep};
+use crate::table::number::round_to;
 
 /// Tuned numbers are rounded to about this many digits, as no game could tell more.
 const SIGNIFICANT_DIGITS: i32 = 3;
@@ -115,12 +117,7 @@ impl TunedKey {
 }
 
 fn read_choices(key: &str, kind: &Kind, node: &Node) -> SpecResult<Vec<Value>> {
-    let mut choices = Vec::new();
-    for choice in sweep::expand(key, kind, node)? {
-        if !choices.contains(&choice) {
-            choices.push(choice);
-        }
-    }
+    let choices = sweep::expand(key, kind, node)?.into_iter().unique().collect_vec();
 
     if choices.len() < 2 {
         return Err(node.place.error(format!(
@@ -198,11 +195,12 @@ impl Interval {
         let rounded = match self.step {
             Some(step) => {
                 let last = ((to - from) / step + 1e-9).floor();
-                round_to_decimals(from + step * ((exact - from) / step).round().min(last), 9)
+                round_to(from + step * ((exact - from) / step).round().min(last), 9)
             }
             None => {
                 let size = if self.is_logarithmic { exact.min(to - from) } else { to - from };
-                round_to_decimals(exact, SIGNIFICANT_DIGITS - 1 - libm::log10(size).floor() as i32)
+                let decimals = SIGNIFICANT_DIGITS - 1 - libm::log10(size).floor() as i32;
+                round_to(exact, decimals.max(0) as usize)
             }
         };
         rounded.clamp(from, to)
@@ -218,10 +216,4 @@ impl Interval {
             }
         })
     }
-}
-
-/// The nearest number that is written with this many decimals.
-fn round_to_decimals(number: f64, decimals: i32) -> f64 {
-    // Adding zero turns -0 into 0.
-    format!("{number:.*}", decimals.max(0) as usize).parse().unwrap_or(number) + 0.0
 }

@@ -9,7 +9,7 @@ use arena_core::model::{Lookup, Submission, Value};
 
 use crate::spec::grid::{AgentGrid, Grid, TOP_KEYS};
 use crate::spec::plan::{AgentConfig, TRAINING_SEED};
-use crate::spec::planner::{self, PlannedSpec, resolve};
+use crate::spec::planner::{self, CheckedSpec, resolve};
 use crate::spec::syntax::{Entry, Keys, Override, SpecResult};
 
 /// The spec's first agent as it is written, before any of its values are computed.
@@ -27,7 +27,7 @@ pub(super) struct Template {
 
 impl Template {
     /// `spec` has been planned with these `overrides`, from this `folder`.
-    pub fn read(spec: &PlannedSpec, overrides: &[Override], folder: &Path) -> SpecResult<Self> {
+    pub fn read(spec: &CheckedSpec, overrides: &[Override], folder: &Path) -> SpecResult<Self> {
         let cells = &spec.plan.cells;
         let rules: Result<_, _> = cells.iter().map(|cell| spec.game.rules(&cell.setup)).collect();
         Ok(Self {

@@ -4,7 +4,7 @@ use super::Estimate;
 use super::distribution::Z95;
 
 /// Wilson's interval for a share of `size` independent games.
-pub(in crate::stats) fn wilson(share: f64, size: f64) -> Estimate {
+pub(crate) fn wilson(share: f64, size: f64) -> Estimate {
     let weight = Z95 * Z95 / size;
     let centre = (share + weight / 2.0) / (1.0 + weight);
     let margin = (weight * (share * (1.0 - share) + weight / 4.0)).sqrt() / (1.0 + weight);

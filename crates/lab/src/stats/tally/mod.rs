@@ -1,21 +1,22 @@
 //! The running sums of one cell. Their size does not grow with the games.
 
-mod forfeits;
 mod limits;
 mod measures;
 mod moments;
 mod repeats;
 
 use arena_core::model::{Ending, FaultKind, Record, Team};
-pub use forfeits::{FORFEIT_KINDS, ForfeitKind};
+
 pub use limits::MAX_SCORE;
 pub(crate) use limits::{InvalidOutcome, check_outcome};
 use measures::MeasureSums;
 use moments::Moments;
 pub use repeats::Repeats;
 
-use super::{Ratio, observe};
-use crate::spec::{Cell, Figure, FigureSource, Measure, MeasurePlace, Plan, ScoreMultiplier};
+use super::Ratio;
+use crate::spec::{
+    Cell, FORFEIT_KINDS, Figure, FigureSource, Measure, MeasurePlace, Plan, ScoreMultiplier,
+};
 
 /// Sums over the whole deals of one cell.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -120,7 +121,9 @@ impl Tally {
     fn add_long_deal(&mut self, deal: &[Record]) {
         let outcomes = || deal.iter().map(|record| record.outcome);
         for (place, first) in outcomes().enumerate() {
-            outcomes().take(place).for_each(|second| self.add_pair(first.ending, second.ending));
+            for second in outcomes().take(place) {
+                self.add_pair(first.ending, second.ending);
+            }
         }
         for (role, totals) in (0..).zip(&mut self.role_totals) {
             let in_role = || outcomes().filter(|outcome| outcome.role == role);
@@ -196,15 +199,10 @@ impl Tally {
 
     /// The sums of a team's measure. A deal and its repeats are one.
     pub fn measure_ratio(&self, team: Team, place: MeasurePlace) -> Ratio {
-        let Some(totals) = self.repeats.measure_totals(team, place) else {
-            return self.measures.ratio(team, place, self.score.count, self.games_per_deal());
-        };
-
-        let mut ratio = Ratio::default();
-        for total in totals {
-            ratio.add(total.amount, total.games);
+        match self.repeats.measure_totals(team, place) {
+            Some(totals) => ratio_of_totals(&totals),
+            None => self.measures.ratio(team, place, self.score.count, self.games_per_deal()),
         }
-        ratio
     }
 
     /// The sums behind one of the [means](Plan::means) of a plan, in the cell that they are of.
@@ -230,18 +228,15 @@ impl Tally {
         (distinct < self.games).then_some(distinct)
     }
 
-    /// The sums that [`observe`] would give deal by deal. A deal and its repeats are one.
+    /// The sums that [`Measure::observe`] would give deal by deal. A deal and its repeats are one.
     pub fn ratio(&self, measure: Measure) -> Ratio {
         let totals = self.repeats.outcome_totals(|place, outcome| {
-            observe(measure, &outcome, self.score_multiplier.of(place, outcome.role))
+            measure.observe(&outcome, self.score_multiplier.of(place, outcome.role))
         });
-        let Some(totals) = totals else { return self.ratio_without_repeats(measure) };
-
-        let mut ratio = Ratio::default();
-        for total in totals {
-            ratio.add(total.amount, total.games);
+        match totals {
+            Some(totals) => ratio_of_totals(&totals),
+            None => self.ratio_without_repeats(measure),
         }
-        ratio
     }
 
     fn ratio_without_repeats(&self, measure: Measure) -> Ratio {
@@ -303,6 +298,14 @@ impl Tally {
         }
         &mut self.endings[index]
     }
+}
+
+fn ratio_of_totals(totals: &[repeats::RepeatedTotal]) -> Ratio {
+    let mut ratio = Ratio::default();
+    for total in totals {
+        ratio.add(total.amount, total.games);
+    }
+    ratio
 }
 
 /// Makes a list at least `length` long.

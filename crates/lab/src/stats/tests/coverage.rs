@@ -186,7 +186,7 @@ fn difference_of_pairs(rate: f64, split: f64) -> Trial {
                 [rate, rival(rate)].map(|rate| (pair(uniform(rng), rate, split), 2)),
             ));
         }
-        found(sums.difference(Some(1.0), false).estimate, rate - rival(rate))
+        found(sums.difference(ALPHA, Some(1.0), false).estimate, rate - rival(rate))
     })
 }
 
@@ -204,7 +204,7 @@ fn difference(rate: f64, cells: usize, seed_luck: f64) -> Trial {
         if seed_luck > 0.0 {
             sums.add_samples(&sides.each_ref().map(|side| sample_of(side)));
         }
-        found(sums.difference(Some(1.0), false).estimate, rate - rival(rate))
+        found(sums.difference(ALPHA, Some(1.0), false).estimate, rate - rival(rate))
     })
 }
 

@@ -101,7 +101,7 @@ fn the_log_likelihood_ratio_is_that_of_its_logistic_model() {
 fn the_elo_of_a_cell_is_the_same() {
     for (games, elo, margin) in elo_cases() {
         let ratio = games.tally().ratio(Measure::Score);
-        let found = Measure::Score.estimate(&ratio, &scoring(true), false).to_elo();
+        let found = Measure::Score.estimator(&scoring(true)).estimate(&ratio, false).to_elo();
         assert_within(found.value, elo, 0.005);
         assert_within(found.width(), 2.0 * margin, 0.02 * margin);
     }

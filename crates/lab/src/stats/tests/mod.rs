@@ -9,6 +9,12 @@ use super::interval::distribution::{sign_test, t_test, t95};
 use super::*;
 use crate::spec::{Figure, Measure, MeasurePlace, Scoring, Sprt, Stop};
 
+impl Measure {
+    fn estimator(self, scoring: &Scoring) -> Estimator {
+        Figure::unlisted(self, scoring).estimator(scoring)
+    }
+}
+
 fn scoring(is_match: bool) -> Scoring {
     if is_match {
         Scoring::for_points(["first", "second"])
@@ -134,7 +140,7 @@ fn the_tally_equals_observing_each_deal() {
         let mut ratio = Ratio::default();
         for deal in &deals {
             let amounts: Vec<_> =
-                deal.iter().filter_map(|record| measure.observe(&record.outcome)).collect();
+                deal.iter().filter_map(|record| measure.observe(&record.outcome, 1)).collect();
             ratio.add(amounts.iter().sum::<i64>(), amounts.len() as i64);
         }
         assert_eq!(tally.ratio(measure), ratio, "{measure:?}");
@@ -172,7 +178,7 @@ fn paired_differences_cover_and_keep_their_level() {
             let wins = [gain, 0.0].map(|gain| rng.unit() < 0.1 + 0.7 * hardness + gain);
             sums.add(PairedDeal::new(wins.map(|won| (won, 1))));
         }
-        sums.difference(Some(1.0), false)
+        sums.difference(ALPHA, Some(1.0), false)
     };
 
     assert_covers(0.1, |rng| compare(rng, 0.1).estimate);
@@ -189,7 +195,7 @@ fn a_difference_in_points_covers_even_if_it_is_seldom_seen() {
         for _ in 0..10 {
             sums.add(PairedDeal::new([(4, 2), (4 - 2 * i64::from(rng.unit() < 0.16), 2)]));
         }
-        let found = sums.difference(Some(2.0), false).estimate;
+        let found = sums.difference(ALPHA, Some(2.0), false).estimate;
         found.lo.unwrap() <= 0.16 && 0.16 <= found.hi.unwrap()
     };
     assert!((0..1000).filter(covers).count() >= 950);
@@ -219,7 +225,7 @@ fn an_interval_leaves_out_zero_just_if_its_p_value_is_below_its_level() {
 
         let alpha = rng.pick(&[0.05, 0.01]);
         let max = rng.pick(&[None, Some(3.0)]);
-        let found = sums.difference_at(alpha, max, rng.below(4) == 0);
+        let found = sums.difference(alpha, max, rng.below(4) == 0);
         let Estimate { lo, hi, .. } = found.estimate;
         let leaves_out_zero = lo.is_some_and(|lo| lo > 0.0) || hi.is_some_and(|hi| hi < 0.0);
         assert_eq!(leaves_out_zero, found.p_value.unwrap() < alpha, "case {case}: {found:?}");

@@ -7,7 +7,7 @@ use arena_core::model::{Ending, Fault, Forfeit, Measures, Outcome, Record, Repor
 use arena_core::play::Cost;
 
 use crate::runner::{Batch, ForfeitCause};
-use crate::stats::FORFEIT_KINDS;
+use crate::spec::FORFEIT_KINDS;
 
 const ENDING: u8 = 0b111;
 /// In the place of an ending that does not fit into the flags.

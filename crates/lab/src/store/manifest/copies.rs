@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use arena_core::model::{Attachment, Error, digest};
 
-use crate::spec::Plan;
+use crate::spec::{Cell, Plan};
 use crate::store::file::write_run_file;
 use crate::store::layout::COPIES;
 
@@ -14,8 +14,7 @@ const MAX_NAME_CHARS: usize = 100;
 
 /// Saves the files that the plan's cells use.
 pub(in crate::store) fn write_copies(plan: &Plan, folder: &Path) -> Result<(), Error> {
-    let params = plan.cells.iter().flat_map(|cell| cell.params());
-    let files = params.flat_map(|params| params.attachments.values());
+    let files = plan.cells.iter().flat_map(Cell::attachments);
     let files: HashMap<_, _> = files.map(|file| (copy_path(folder, file), file)).collect();
     for (path, file) in files {
         write_run_file(&path, file.text.as_bytes())?;

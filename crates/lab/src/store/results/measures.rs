@@ -36,7 +36,7 @@ impl Results {
         name: &'a str,
     ) -> Option<MeasurePlace<'a>> {
         let own = &self.plan.cells[cell];
-        let agent = own.agents().nth(team.index())?;
+        let agent = own.agent_of(team)?;
         let place = self.plan.measure_place(own, name);
         let is_held = matches!(place, MeasurePlace::Position(_))
             || self.cells[cell].tally.has_reported(team, name)

@@ -8,6 +8,7 @@ use arena_core::model::Error;
 use serde::{Deserialize, Serialize};
 
 use super::Results;
+use crate::spec::Cell;
 use crate::store::JournalReader;
 use crate::store::manifest::{self, Manifest, ManifestError};
 
@@ -34,8 +35,7 @@ impl Results {
         manifest.finished = self.is_complete();
         manifest.failures = self.failures();
 
-        let params = plan.cells.iter().flat_map(|cell| cell.params());
-        let files = params.flat_map(|params| params.attachments.values());
+        let files = plan.cells.iter().flat_map(Cell::attachments);
         let copies = files.map(|file| (file.digest.clone(), file.text.clone())).collect();
         let header = Header { format: FORMAT, manifest: manifest.to_text(), copies };
 

@@ -39,17 +39,17 @@ pub fn select_keys(
 
     // Cells that are alike keep their own games before any looks for others'.
     let mut taken = HashSet::new();
-    let mut homeless = Vec::new();
+    let mut unmatched = Vec::new();
     for (index, cell) in plan.cells.iter().enumerate().filter(|(_, cell)| cell.is_outside()) {
         let wanted = Provenance::of(plan, cell, game);
         if selector.own_games_hold(cell, &wanted)? {
             taken.insert(cell.journal_key());
         } else {
-            homeless.push((index, wanted));
+            unmatched.push((index, wanted));
         }
     }
 
-    for (index, wanted) in homeless {
+    for (index, wanted) in unmatched {
         let cell = &mut plan.cells[index];
         if let Some(key) = selector.find(&wanted, &taken)? {
             cell.key = format!("{key:016x}");

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::path::{Component, Path, PathBuf};
 
 use arena_agents::process::sources::{self, FileState};
+use arena_core::model::{Submission, Value};
 use arena_core::text::paths;
 use itertools::Itertools;
 
@@ -12,8 +13,16 @@ use crate::spec::{AgentConfig, Cell, Plan};
 /// The folder of a plan's spec, and what has been read in it.
 pub(super) struct SpecFolder {
     path: PathBuf,
-    /// The files of each program's folder, by its `command`, its `dir` and its submission.
-    listings: HashMap<String, Vec<String>>,
+    /// The files of each program's folder.
+    listings: HashMap<ProgramKey, Vec<String>>,
+}
+
+/// What decides which folder is a program's.
+#[derive(PartialEq, Eq, Hash)]
+struct ProgramKey {
+    /// Its `command`, `code` and `dir`.
+    values: [Option<Value>; 3],
+    submission: Option<Box<Submission>>,
 }
 
 impl SpecFolder {
@@ -45,8 +54,8 @@ impl SpecFolder {
 
     /// The files of a program's folder, the nearest first.
     pub fn files_of(&mut self, agent: &AgentConfig) -> Vec<String> {
-        let program = ["command", "code", "dir"].map(|key| agent.params.get(key));
-        let key = format!("{program:?}{:?}", agent.params.submission);
+        let values = ["command", "code", "dir"].map(|key| agent.params.get(key).cloned());
+        let key = ProgramKey { values, submission: agent.params.submission.clone() };
         if let Some(names) = self.listings.get(&key) {
             return names.clone();
         }

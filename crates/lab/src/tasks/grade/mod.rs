@@ -12,7 +12,7 @@ use itertools::Itertools;
 use tempfile::TempDir;
 
 use super::run::play::{PlayOptions, Storage, play};
-use super::{Listener, PlannedSpec, SpecOptions, SpecSource, TaskContext, plan};
+use super::{Listener, PlannedSpec, SpecOptions, SpecSource, TaskContext, check_failure, plan};
 use crate::analysis::grading::{self, Gradebook};
 use crate::analysis::tables::gradebook;
 use crate::class::{self, Due};
@@ -137,11 +137,10 @@ impl Graded {
 
     /// Every student's marks. It fails if some are missing.
     pub fn gradebook(&self) -> Result<Gradebook<'_>, Error> {
-        let mut book = match (&self.failure, &self.autograded) {
-            (Some(Error::Interrupted), _) => return Err(Error::Interrupted),
-            (Some(failure), _) => return Err(Error::Failed(failure.to_string())),
-            (None, Some(book)) => book.clone().with_games(&self.runs, class::file_stem)?,
-            (None, None) => Gradebook::of_runs(&self.runs)?,
+        check_failure(self.failure.as_ref())?;
+        let mut book = match &self.autograded {
+            Some(book) => book.clone().with_games(&self.runs, class::file_stem)?,
+            None => Gradebook::of_runs(&self.runs)?,
         };
         if let Some(due) = &self.due {
             book.set_deadline(due);

@@ -116,7 +116,8 @@ impl<'a> Judge<'a> {
             Ok((stalled, None))
         } else {
             let decisions = decisions(&*playback, conditions.lineup)?;
-            self.find_turning_point(game, &*playback, conditions, &decisions)
+            let effort = if escape.is_some() { Effort::DEATH } else { self.usual_effort() };
+            self.find_turning_point(game, &*playback, conditions, &decisions, effort)
         };
         if self.cancel.load(Relaxed) {
             return Err(Error::Interrupted);
@@ -131,10 +132,8 @@ impl<'a> Judge<'a> {
         self.replayer.rules.survival_moves().filter(|_| applies)
     }
 
-    fn effort(&self, game: &SavedGame) -> Effort {
-        if self.escape_moves(game).is_some() {
-            Effort::DEATH
-        } else if self.replayer.rules.has_hidden_information() {
+    fn usual_effort(&self) -> Effort {
+        if self.replayer.rules.has_hidden_information() {
             Effort::HIDDEN_GAME
         } else {
             Effort::OPEN_GAME
@@ -164,16 +163,12 @@ impl<'a> Judge<'a> {
         playback: &dyn Playback,
         conditions: TrialConditions,
         decisions: &[Decision],
+        effort: Effort,
     ) -> Result<Judged, Fault> {
         let accepts_draw = self.is_for_points && game.record.outcome.ending == Ending::LOSS;
         let takeover = &mut *playback.takeover(&self.agents, conditions);
-        let mut search = Search {
-            takeover,
-            decisions,
-            accepts_draw,
-            effort: self.effort(game),
-            budget: self.options.budget,
-        };
+        let mut search =
+            Search { takeover, decisions, accepts_draw, effort, budget: self.options.budget };
         let mut finding =
             if self.is_optimal { search.first_error()? } else { search.last_chance()? };
 

@@ -43,7 +43,7 @@ impl Patterns {
 
     /// A sentence for each pattern, or one that there is none. A single mistake gets neither.
     pub fn sentences(&self, phrases: &[Phrase]) -> Vec<String> {
-        let total = self.count(|_| true);
+        let total = self.total();
         let chosen = self.choose(phrases).into_iter();
         let mut sentences = chosen.map(|feature| self.sentence(feature, phrases)).collect_vec();
         sentences.extend(self.recurrence());
@@ -62,6 +62,10 @@ impl Patterns {
         sentences
     }
 
+    fn total(&self) -> u64 {
+        self.mistakes.values().sum()
+    }
+
     fn count(&self, test: impl Fn(&Mistake) -> bool) -> u64 {
         self.mistakes.iter().filter(|(mistake, _)| test(mistake)).map(|(_, count)| count).sum()
     }
@@ -78,7 +82,7 @@ impl Patterns {
             phrases.iter().position(|phrase| is_about(phrase, feature)).unwrap_or(usize::MAX)
         });
 
-        let total = self.count(|_| true) as f64;
+        let total = self.total() as f64;
         let mut chosen: Vec<&Feature> = Vec::new();
         for feature in found {
             let has_it = |mistake: &Mistake| mistake.played.contains(feature);
@@ -131,7 +135,7 @@ impl Patterns {
 
         let played = grouped(self.count(|mistake| mistake.played.contains(feature)));
         let better = grouped(self.count(|mistake| mistake.better.contains(feature)));
-        let total = grouped(self.count(|_| true));
+        let total = grouped(self.total());
         let others = match self.other_moves {
             0 => String::new(),
             _ => {
@@ -151,7 +155,7 @@ impl Patterns {
             *counts.entry(&mistake.identity).or_default() += count;
         }
 
-        let total = self.count(|_| true);
+        let total = self.total();
         let most = counts.into_values().max().filter(|&most| most > 1 && 2 * most >= total)?;
         let share = format!("{} of {}", grouped(most), grouped(total));
         Some(format!("{share} mistakes were the same move in the same position."))

@@ -8,6 +8,7 @@ use super::trials::Trials;
 use super::{Review, ReviewedGame, Verdict};
 use crate::analysis::outcome_name;
 use crate::table::{Column, Datum, Report, Table};
+use crate::tasks::replay_command;
 
 impl Review<'_> {
     /// The columns of its table.
@@ -101,17 +102,13 @@ impl Review<'_> {
         let run = game.run;
         let mut notes = vec![format!("Run {run}, step {step}: {}", game.sentence())];
         if let Some(folder) = &self.results.folder {
-            let folder = folder.to_string_lossy();
-            let folder = shell_words::quote(&folder);
-            let cell = self.cell;
+            let command = replay_command(folder, self.cell, run);
             let start = if self.is_judged_by_default {
                 "--review".to_owned()
             } else {
                 format!("--step {step}")
             };
-            notes.push(format!(
-                "To see it: arena replay {folder} --cell {cell} --run {run} {start}"
-            ));
+            notes.push(format!("To see it: {command} {start}"));
         }
         notes
     }

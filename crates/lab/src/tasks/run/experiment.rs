@@ -15,7 +15,8 @@ use crate::tasks::{self, Listener, NEVER, SaveTo, SpecOptions, SpecSource, TaskC
 /// ```
 /// use arena::{Catalogue, Experiment};
 ///
-/// let (catalogue, spec) = (Catalogue::standard(), "game = 'snake'\nagents = ['cycle']");
+/// let catalogue = Catalogue::standard();
+/// let spec = "game = 'snake'\nagents = ['cycle']";
 /// let run = Experiment::from_text(&catalogue, spec).set("runs=20").threads(2).run()?;
 /// run.check()?;
 /// assert_eq!(run.summary()?[0]["completion_rate"].as_number(), Some(1.0));

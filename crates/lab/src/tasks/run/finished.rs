@@ -13,6 +13,7 @@ use crate::playback::per_move;
 use crate::runner::Status;
 use crate::store::Results;
 use crate::table::{Report, Table};
+use crate::tasks::check_failure;
 
 /// One row by the column names of the CSV output. Unknown values are left out.
 pub type Row = BTreeMap<String, Value>;
@@ -40,11 +41,8 @@ impl Run {
     /// Fails where `arena run` would exit with an error: after a cancellation, a failure to save,
     /// a cell that could not be played, or an agent's fault.
     pub fn check(&self) -> Result<(), Error> {
-        match &self.failure {
-            Some(Error::Interrupted) => Err(Error::Interrupted),
-            Some(failure) => Err(Error::Failed(failure.to_string())),
-            None => check_faults(std::slice::from_ref(&self.results)),
-        }
+        check_failure(self.failure.as_ref())?;
+        check_faults(std::slice::from_ref(&self.results))
     }
 
     /// One row a cell.

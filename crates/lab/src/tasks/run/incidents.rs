@@ -13,10 +13,10 @@ use arena_core::text::words;
 use itertools::Itertools;
 
 use crate::runner::{CellProgress, Failure, ForfeitCause, Incident, IncidentListener};
-use crate::spec::Plan;
-use crate::stats::FORFEIT_KINDS;
+use crate::spec::{FORFEIT_KINDS, ForfeitKind, Plan};
 use crate::store::FaultLog;
 use crate::table::text::in_words;
+use crate::tasks::replay_command;
 
 /// How many incidents of a kind are reported.
 const MAX_REPORTED: usize = 5;
@@ -148,12 +148,10 @@ impl<'a> IncidentReporter<'a> {
 
         let ForfeitCause { run, team, fault } = cause;
         let loser = self.plan.cells[cell].names()[team.index()];
-        let key = &format!("{loser} {:?}", fault.kind());
+        let key = &format!("{loser} {}", ForfeitKind::of(fault.kind()).name);
         let text = &format!(", run {run}: {loser} lost the game: {fault}");
         let advice = &self.folder.map_or(String::new(), |folder| {
-            let folder = folder.to_string_lossy();
-            let folder = shell_words::quote(&folder);
-            format!("\n  to see it: arena replay {folder} --cell {cell} --run {run}")
+            format!("\n  to see it: {}", replay_command(folder, cell, *run))
         });
         self.report(Kind::Forfeit, cell, Description { key, text, advice });
     }

@@ -1,4 +1,4 @@
-//! What the search makes as large as it can.
+//! The objective that the search maximises.
 
 use arena_core::model::Ending;
 

@@ -5,6 +5,7 @@
 //! figures are good. A play-off ends the search.
 
 use arena_core::model::{Error, Rng, Value};
+use itertools::Itertools;
 
 use super::candidates::{self, Point};
 use super::importance::{self, Trial};
@@ -102,7 +103,7 @@ pub(super) fn search(
 
     let centre = candidates::centre(keys, &ranked);
     let others = std::iter::once(&centre).chain(&ranked).map(|point| search.candidate_at(point));
-    let finalists = without_repeats(start.into_iter().chain(others));
+    let finalists = start.into_iter().chain(others).unique().collect();
     let winner = search.play_off(finalists, budget)?;
 
     let winning_point = search.point_of(&winner).unwrap_or(centre);
@@ -191,8 +192,8 @@ impl Search<'_, '_> {
 
     /// Equal candidates of one group share their games.
     fn play(&mut self, groups: &[&[Candidate]], deals: u64) -> Result<Vec<Figures>, Error> {
-        let played: Vec<_> =
-            groups.iter().map(|group| without_repeats(group.iter().cloned())).collect();
+        let played: Vec<Group> =
+            groups.iter().map(|group| group.iter().unique().cloned().collect()).collect();
         let figures = (self.evaluate)(&played, deals)?;
         self.spent += deals * played.iter().map(Vec::len).sum::<usize>() as u64;
 
@@ -236,17 +237,6 @@ fn without_deal_effects(groups: &[Figures]) -> Vec<f64> {
         }
     }
     adjusted
-}
-
-/// Values hold floats, so they cannot be hashed.
-fn without_repeats(candidates: impl Iterator<Item = Candidate>) -> Group {
-    let mut group = Group::new();
-    for candidate in candidates {
-        if !group.contains(&candidate) {
-            group.push(candidate);
-        }
-    }
-    group
 }
 
 fn known(figures: &Figures) -> Vec<f64> {

@@ -183,7 +183,7 @@ impl Autograder<'_> {
             process.send(format!("{request}\n").as_bytes(), &self.deadline())?;
             Ok(process)
         });
-        let process = started.map_err(|fault| self.not_the_students(&fault))?;
+        let process = started.map_err(|fault| self.cannot_run(&fault))?;
         Ok(Session { process, token, _folder: folder })
     }
 
@@ -206,7 +206,7 @@ impl Autograder<'_> {
     fn stop(&self, session: Session, fault: &Fault) -> Result<Answer, Error> {
         let fault = session.process.fail("the autograder", fault);
         if self.cancel.load(Relaxed) || !fault.kind().loses_the_game() {
-            return Err(self.not_the_students(&fault));
+            return Err(self.cannot_run(&fault));
         }
 
         let mut answer = Answer::crashed(one_line_reason(&fault.to_string()));
@@ -217,7 +217,8 @@ impl Autograder<'_> {
         Ok(answer)
     }
 
-    fn not_the_students(&self, fault: &Fault) -> Error {
+    /// The error for a fault that is not the student's.
+    fn cannot_run(&self, fault: &Fault) -> Error {
         if self.cancel.load(Relaxed) {
             return Error::Interrupted;
         }

@@ -153,8 +153,9 @@ impl Course {
             let specs = tasks::plan(&specs, &self.spec_options, context)?;
             let options =
                 GradeOptions { folder: Some(folder.path().to_owned()), ..options.clone() };
-            Graded { runs: graded.runs, failure: graded.failure, .. } =
-                play_specs(&specs, &options, context)?;
+            let played = play_specs(&specs, &options, context)?;
+            graded.runs = played.runs;
+            graded.failure = played.failure;
         }
 
         let question = |it: &autograder::Question| Question {

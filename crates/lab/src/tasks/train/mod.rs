@@ -1,20 +1,20 @@
 //! The `train` task: makes the file that a learning agent plays from.
 
+mod trained;
+mod trainee;
+
 use std::collections::BTreeMap;
 use std::path::PathBuf;
-use std::sync::Arc;
 
-use arena_core::catalogue::{AnyGame, Rules};
-use arena_core::model::{
-    CheckpointStore, Error, Json, Listener, Param, Params, Statistic, Trained, Value,
-};
-use arena_core::text::{names, words};
+use arena_core::catalogue::AnyGame;
+use arena_core::model::{CheckpointStore, Error, Json, Listener, Param, Params};
 use serde_json::json;
 
-use super::{CellChoice, SpecOptions, SpecSource, TaskContext, plan};
-use crate::spec::AdHocCell;
+use super::{CellChoice, SpecOptions, SpecSource, TaskContext};
 use crate::store::CheckpointFile;
-use crate::table::{Column, Report, Section, Table};
+
+pub use trained::TrainedAgent;
+use trainee::Trainee;
 
 /// Which agent to train, and how.
 #[derive(Clone, Debug, Default)]
@@ -36,57 +36,6 @@ pub struct TrainOptions {
     pub checkpoint: Option<PathBuf>,
     /// Goes on from `checkpoint`, to the same result as an unbroken training.
     pub resume: bool,
-}
-
-/// What an agent has learned.
-pub struct TrainedAgent(Trained);
-
-impl TrainedAgent {
-    /// The text of the file that it plays from.
-    pub fn file(&self) -> &str {
-        &self.0.file
-    }
-
-    /// What it has learned as a table, if its type has one.
-    pub fn report(&self) -> Option<Report<'static>> {
-        let summary = self.0.summary.as_ref()?;
-        let first_row = summary.rows.first()?;
-        let columns: Vec<_> = std::iter::zip(&summary.columns, first_row).map(column).collect();
-        let table = |value: fn(&Statistic) -> Value| {
-            let rows = summary.rows.iter().map(|row| row.iter().map(value).map(Some).collect());
-            Table::from_rows(columns.clone(), rows.collect())
-        };
-
-        let mut section = Section::new(&summary.title, table(readable_value));
-        section.notes.clone_from(&summary.notes);
-        Some(Report { data: table(exact_value), sections: vec![section] })
-    }
-}
-
-fn column((&name, example): (&&str, &Statistic)) -> Column {
-    match example {
-        Statistic::Label(_) => Column::text(name),
-        Statistic::Count(_) | Statistic::Weight(_) | Statistic::Chance(_) => Column::number(name),
-        Statistic::Flag(_) => Column::flag(name),
-    }
-}
-
-fn exact_value(statistic: &Statistic) -> Value {
-    match *statistic {
-        Statistic::Label(ref label) => label.as_str().into(),
-        Statistic::Count(count) => Value::Int(count as i64),
-        Statistic::Weight(number) | Statistic::Chance(number) => Value::Float(number),
-        Statistic::Flag(flag) => Value::Bool(flag),
-    }
-}
-
-fn readable_value(statistic: &Statistic) -> Value {
-    match *statistic {
-        Statistic::Weight(weight) => format!("{weight:.2}").into(),
-        Statistic::Chance(chance) => format!("{:.2}%", 100.0 * chance).into(),
-        Statistic::Flag(flag) => if flag { "yes" } else { "no" }.into(),
-        Statistic::Label(_) | Statistic::Count(_) => exact_value(statistic),
-    }
 }
 
 /// Trains an agent from nothing, or on from a checkpoint.
@@ -158,59 +107,6 @@ fn decisive_settings(
     add("setup", setup, &game.setup);
     add("agent", params, &agent.params);
     Ok(settings)
-}
-
-/// The agent to train, with the rules that it trains under.
-struct Trainee {
-    game: Arc<dyn AnyGame>,
-    rules: Arc<dyn Rules>,
-    params: Params,
-    notes: Vec<String>,
-}
-
-impl Trainee {
-    fn from_defaults(game: Arc<dyn AnyGame>, options: &TrainOptions) -> Result<Self, Error> {
-        let SpecOptions { overrides, strict_layouts, .. } = &options.changes;
-        let cell =
-            AdHocCell::resolve(&*game, &[], Some(&options.agent), overrides, *strict_layouts)?;
-        let params = cell.agent.expect("an agent was named").params;
-        Ok(Self { game, rules: cell.rules, params, notes: cell.notes })
-    }
-
-    fn from_spec(
-        source: &SpecSource,
-        options: &TrainOptions,
-        context: &TaskContext,
-    ) -> Result<Self, Error> {
-        let sources = std::slice::from_ref(source);
-        let mut silence = ();
-        let mut quiet = TaskContext::new(context.catalogue, &mut silence);
-        let spec = plan(sources, &options.changes, &mut quiet)?.remove(0);
-        let plan = &spec.plan;
-
-        let refuse = |cause: String| Err(Error::Usage(format!("{}: {cause}", spec.path.display())));
-        if names::fold(&plan.game) != names::fold(&options.game) {
-            return refuse(format!("its game is {0}; run `arena train {0}`", plan.game));
-        }
-
-        let agent = &options.agent;
-        let cells: Vec<_> =
-            (0..plan.cells.len()).filter(|&cell| plan.cells[cell].agent.kind == *agent).collect();
-        let chosen = options.cell.as_ref().map(|choice| plan.find_cell(choice)).transpose()?;
-        let cell = match (chosen, &cells[..]) {
-            (_, []) => return refuse(format!("it has no agent of type `{agent}`; add one")),
-            (None, &[only]) => &plan.cells[only],
-            (Some(cell), _) if cells.contains(&cell) => &plan.cells[cell],
-            _ => {
-                let cells = words::numbered("cell", &cells);
-                return refuse(format!("`{agent}` plays in {cells}; choose one with --cell"));
-            }
-        };
-
-        let game = plan.find_game(context.catalogue)?;
-        let rules = game.rules(&cell.setup).map_err(|problem| Error::Usage(problem.message))?;
-        Ok(Self { game, rules, params: cell.agent.params.clone(), notes: plan.notes.clone() })
-    }
 }
 
 /// Notices whether a training has begun.
