@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use arena_core::model::{Ending, Error};
+use arena_core::model::{Ending, Error, Outcome, Team};
 
 use crate::analysis::pool::Member;
 use crate::store::Results;
@@ -31,12 +31,12 @@ pub struct Allowance {
 
 /// Games that are chosen for as long as a budget lasts.
 #[derive(Default)]
-struct Chosen {
+struct BudgetedGames {
     endings_by_run: BTreeMap<u64, Ending>,
     spent: u128,
 }
 
-impl Chosen {
+impl BudgetedGames {
     fn offer(&mut self, run: u64, ending: Ending, cost: u128, budget: Allowance) {
         let games = self.endings_by_run.len();
         if games < MIN_GAMES || games < budget.games && self.spent < budget.work {
@@ -54,17 +54,15 @@ pub fn first_and_lost(
     overhead: u128,
     budget: Allowance,
 ) -> Result<SampledGames, Error> {
-    let mut first = Chosen::default();
-    let mut lost = Chosen::default();
-    let scoring = &results.plan.scoring;
+    let mut first = BudgetedGames::default();
+    let mut lost = BudgetedGames::default();
+    let team = member.map_team(Team::Agent);
     results.for_each_game(member.cell, &mut |run, record, _| {
-        let outcome = record.outcome;
-        let ending = if member.as_opponent { scoring.mirror(outcome) } else { outcome }.ending;
-        let cost = overhead + u128::from(outcome.steps);
+        let Outcome { ending, steps, .. } = results.outcome_for(team, record);
+        let cost = overhead + u128::from(steps);
         first.offer(run, ending, cost, budget);
 
-        let is_drawn = ending == Ending::DRAW && scoring.is_match();
-        if ending != Ending::WIN && !is_drawn && record.forfeit.is_none() {
+        if results.plan.is_loss(ending) && record.forfeit.is_none() {
             lost.offer(run, ending, cost, budget);
         }
         Ok(())

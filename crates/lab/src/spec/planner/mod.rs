@@ -29,14 +29,16 @@ use crate::table::Wording;
 
 const MAX_NAME_BYTES: usize = 200;
 
-/// What the command line adds to a spec.
+/// What changes the specs as they are read.
 #[derive(Clone, Debug, Default)]
-pub struct PlanOptions {
-    /// The `--set`s. A later one replaces an earlier one.
+pub struct SpecOptions {
+    /// Changes to their keys. Each must apply to at least one spec.
     pub overrides: Vec<Override>,
-    /// Whether a missing maze is an error, where a stand-in would be played otherwise.
+    /// Refuses to play a stand-in for a maze that is not installed.
     pub strict_layouts: bool,
-    /// Whether the agents that `each` finds run with the user's rights.
+    /// Measures the time and the nodes of each move.
+    pub cost: bool,
+    /// Runs the agents that `each` finds with the user's rights.
     pub no_sandbox: bool,
 }
 
@@ -44,10 +46,10 @@ pub struct PlanOptions {
 pub fn plan_all(
     catalogue: &Catalogue,
     files: &[SpecFile],
-    options: &PlanOptions,
+    options: &SpecOptions,
 ) -> Result<Vec<Plan>, Error> {
     let specs = plan_files(catalogue, files, options)?;
-    let to_plan = |PlannedSpec { mut plan, root, .. }| {
+    let to_plan = |CheckedSpec { mut plan, root, .. }| {
         if root.find("tune").is_some() {
             plan.notes.push("a run ignores `[tune]`, which is for `arena tune`".to_owned());
         }
@@ -57,7 +59,7 @@ pub fn plan_all(
 }
 
 /// A plan, and what was read on the way to it.
-pub(super) struct PlannedSpec {
+pub(super) struct CheckedSpec {
     pub plan: Plan,
     pub game: Arc<dyn AnyGame>,
     /// The top-level table, as it is written.
@@ -69,8 +71,8 @@ pub(super) struct PlannedSpec {
 pub(super) fn plan_files(
     catalogue: &Catalogue,
     files: &[SpecFile],
-    options: &PlanOptions,
-) -> Result<Vec<PlannedSpec>, Error> {
+    options: &SpecOptions,
+) -> Result<Vec<CheckedSpec>, Error> {
     let mut specs = Vec::new();
     for file in files {
         specs.push(plan_file(catalogue, file, options).map_err(|error| file.report(error))?);
@@ -89,8 +91,8 @@ pub(super) fn plan_files(
 fn plan_file(
     catalogue: &Catalogue,
     file: &SpecFile,
-    options: &PlanOptions,
-) -> SpecResult<PlannedSpec> {
+    options: &SpecOptions,
+) -> SpecResult<CheckedSpec> {
     let overrides = &options.overrides;
     let root = file.parse()?;
     let game = find_game(catalogue, &root, file.folder())?;
@@ -121,7 +123,7 @@ fn plan_file(
         text: file.text.clone(),
         overrides: overrides.iter().map(|change| change.text.clone()).collect(),
         notes: Vec::new(),
-        cost: false,
+        cost: options.cost,
     };
     let cell_indices = cells::add(&mut plan, &*game, &grid, file.folder(), options.strict_layouts)?;
     plan.set_sandboxed(!options.no_sandbox);
@@ -142,7 +144,7 @@ fn plan_file(
     }
 
     let unused = overrides.iter().map(|change| grid.why_unused(change)).collect();
-    Ok(PlannedSpec { plan, game, root, unused })
+    Ok(CheckedSpec { plan, game, root, unused })
 }
 
 /// The value of `figure` in each table that has one.

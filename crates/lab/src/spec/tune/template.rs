@@ -9,12 +9,12 @@ use arena_core::model::{Lookup, Submission, Value};
 
 use crate::spec::grid::{AgentGrid, Grid, TOP_KEYS};
 use crate::spec::plan::{AgentConfig, TRAINING_SEED};
-use crate::spec::planner::{self, PlannedSpec, resolve};
+use crate::spec::planner::{self, CheckedSpec, resolve};
 use crate::spec::syntax::{Entry, Keys, Override, SpecResult};
 
 /// The spec's first agent as it is written, before any of its values are computed.
 pub(super) struct Template {
-    game: Arc<dyn AnyGame>,
+    pub game: Arc<dyn AnyGame>,
     /// The spec's top-level table, and the overrides that it has been planned with.
     entries: Vec<Entry>,
     overrides: Vec<Override>,
@@ -27,7 +27,7 @@ pub(super) struct Template {
 
 impl Template {
     /// `spec` has been planned with these `overrides`, from this `folder`.
-    pub fn read(spec: &PlannedSpec, overrides: &[Override], folder: &Path) -> SpecResult<Self> {
+    pub fn read(spec: &CheckedSpec, overrides: &[Override], folder: &Path) -> SpecResult<Self> {
         let cells = &spec.plan.cells;
         let rules: Result<_, _> = cells.iter().map(|cell| spec.game.rules(&cell.setup)).collect();
         Ok(Self {

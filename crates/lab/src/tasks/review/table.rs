@@ -8,26 +8,28 @@ use super::trials::Trials;
 use super::{Review, ReviewedGame, Verdict};
 use crate::analysis::outcome_name;
 use crate::table::{Column, Datum, Report, Table};
-
-fn columns() -> Vec<Column> {
-    vec![
-        Column::label("run"),
-        Column::number("step"),
-        Column::json("move"),
-        Column::json("better_move").headed("better move"),
-        Column::text("outcome"),
-        Column::text("verdict"),
-        Column::number("move_wins").headed("move wins"),
-        Column::number("better_wins").headed("better wins"),
-        Column::number("trials"),
-    ]
-}
+use crate::tasks::replay_command;
 
 impl Review<'_> {
+    /// The columns of its table.
+    pub fn columns() -> Vec<Column> {
+        vec![
+            Column::label("run"),
+            Column::number("step"),
+            Column::json("move"),
+            Column::json("better_move").headed("better move"),
+            Column::text("outcome"),
+            Column::text("verdict"),
+            Column::number("move_wins").headed("move wins"),
+            Column::number("better_wins").headed("better wins"),
+            Column::number("trials"),
+        ]
+    }
+
     /// What the losses have in common, then one row a game, and how to see a turning point.
     pub fn report(&self) -> Report<'static> {
         let rows = self.games.iter().map(|game| self.row(game)).collect();
-        let mut report = Report::from_table(&self.title(), Table::from_rows(columns(), rows));
+        let mut report = Report::from_table(&self.title(), Table::from_rows(Self::columns(), rows));
         report.sections[0].lead = self.summary();
         report.add_notes(self.meanings());
         report.add_advice(self.example());
@@ -100,17 +102,13 @@ impl Review<'_> {
         let run = game.run;
         let mut notes = vec![format!("Run {run}, step {step}: {}", game.sentence())];
         if let Some(folder) = &self.results.folder {
-            let folder = folder.to_string_lossy();
-            let folder = shell_words::quote(&folder);
-            let cell = self.cell;
+            let command = replay_command(folder, self.cell, run);
             let start = if self.is_judged_by_default {
                 "--review".to_owned()
             } else {
                 format!("--step {step}")
             };
-            notes.push(format!(
-                "To see it: arena replay {folder} --cell {cell} --run {run} {start}"
-            ));
+            notes.push(format!("To see it: {command} {start}"));
         }
         notes
     }
