@@ -1,7 +1,5 @@
 """Plants one blunder in each of an expert's games, and counts how often `arena review` names it.
 
-python3 scripts/benchmarks/blunders.py target/release/arena [WORD...] [--runs N] [--seed N]
-
 The script is also the agent. It asks `arena analyze` for the expert's moves, and from a random
 step on waits for a chance to blunder. Only games with a blunder that were then lost count.
 """
@@ -9,43 +7,20 @@ step on waits for a chance to blunder. Only games with a blunder that were then 
 import argparse
 import json
 import random
-import resource
 import shlex
 import subprocess
 import sys
-import tempfile
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import timing
+
 Json = Any
 STEPS = {"North": (0, 1), "South": (0, -1), "East": (1, 0), "West": (-1, 0)}
-
-
-@dataclass
-class Case:
-    game: str
-    blunder: str
-    # The expert's, which the judge has too.
-    budget: int
-    # The blunder waits for up to so many of the agent's moves.
-    delay: int
-    spec: str
-
-
-CASES = {
-    "Pac-Man, steps at a ghost": Case("pacman", "at_ghost", 6000, 80, "setup.layout = 'courtyard'"),
-    "Gomoku, ignores a threat of alphabeta": Case(
-        "gomoku", "ignore_threat", 20_000, 2, "opponents = ['alphabeta']"
-    ),
-    "Gomoku, ignores a threat of a weaker expert": Case(
-        "gomoku", "ignore_threat", 20_000, 8, "opponents = [{ type = 'expert', budget = 500 }]"
-    ),
-    "Gomoku, ignores a threat of its equal": Case(
-        "gomoku", "ignore_threat", 20_000, 8, "opponents = [{ type = 'expert', budget = 20000 }]"
-    ),
-}
+QUIET_JSONL = ("--quiet", "--format=jsonl")
 
 
 def at_ghost(state: Json, legal: list[Json]) -> Json:
@@ -73,66 +48,92 @@ def ignore_threat(state: Json, legal: list[Json]) -> Json:
     return None
 
 
-def play(binary: str, name: str) -> None:
+@dataclass
+class Case:
+    game: str
+    blunder: Callable[[Json, list[Json]], Json]
+    # The expert's, which the judge has too.
+    budget: int
+    # The blunder waits for up to so many of the agent's moves.
+    delay: int
+    spec: str
+
+
+CASES = {
+    "Pac-Man, steps at a ghost": Case("pacman", at_ghost, 6000, 80, "setup.layout = 'courtyard'"),
+    "Gomoku, ignores a threat of alphabeta": Case(
+        "gomoku", ignore_threat, 20_000, 2, "opponents = ['alphabeta']"
+    ),
+    "Gomoku, ignores a threat of a weaker expert": Case(
+        "gomoku", ignore_threat, 20_000, 8, "opponents = [{ type = 'expert', budget = 500 }]"
+    ),
+    "Gomoku, ignores a threat of its equal": Case(
+        "gomoku", ignore_threat, 20_000, 8, "opponents = [{ type = 'expert', budget = 20000 }]"
+    ),
+}
+
+
+def play(binary: Path, name: str) -> None:
     case = CASES[name]
-    blunder = {"at_ghost": at_ghost, "ignore_threat": ignore_threat}[case.blunder]
-    command = [binary, "analyze", case.game, "--agent=expert", f"--set=agent.budget={case.budget}"]
+    budget = f"--set=agent.budget={case.budget}"
+    command = [str(binary), "analyze", case.game, "--agent=expert", budget]
     expert = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
     assert expert.stdin and expert.stdout
 
     for message in map(json.loads, sys.stdin):
         if message["type"] == "start":
-            setup, planted = message["setup"], False
+            setup = message["setup"]
+            planted = False
             delay = random.Random(message["seed"]).randint(0, case.delay)
             print('{"ready":true}', flush=True)
         elif message["type"] == "move":
-            state, delay = message["state"], delay - 1
+            state = message["state"]
+            delay -= 1
             print(json.dumps(setup | state), file=expert.stdin, flush=True)
             move = json.loads(expert.stdout.readline())["move"]
-            wrong = None if planted or delay > 0 else blunder(state, message["legal"])
+            wrong = None if planted or delay > 0 else case.blunder(state, message["legal"])
             if wrong not in (None, move):
-                move, planted = wrong, True
+                move = wrong
+                planted = True
                 with Path("planted.jsonl").open("a") as log:
                     print(json.dumps([state, move]), file=log)
             print(json.dumps({"move": move}), flush=True)
 
 
-def children_cpu() -> float:
-    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return usage.ru_utime + usage.ru_stime
+def json_rows(call: timing.Call) -> list[Json]:
+    return [json.loads(line) for line in call.output.splitlines()]
 
 
-def measure(binary: Path, name: str, runs: int, seed: int, folder: Path) -> str:
-    def arena(*arguments: str) -> list[Json]:
-        command = [str(binary), *arguments, "--format=jsonl"]
-        output = subprocess.run(command, cwd=folder, check=True, stdout=subprocess.PIPE).stdout
-        return [json.loads(line) for line in output.splitlines()]
-
+def measure(arena: timing.Arena, name: str, runs: int, seed: int) -> str:
     case = CASES[name]
-    agent = shlex.join([sys.executable, str(Path(__file__).resolve()), str(binary), "--play", name])
-    (folder / "planted.jsonl").touch()
-    head = f"game = '{case.game}'\nruns = {runs}\nseed = {seed}\n{case.spec}\n"
-    (folder / "s.toml").write_text(
-        f"{head}agents = [{{ type = 'command', command = {json.dumps(agent)}, recheck = false }}]"
+    script = str(Path(__file__).resolve())
+    command = json.dumps(
+        shlex.join([sys.executable, script, f"--arena={arena.binary}", "--play", name])
     )
-    moves = arena("run", "s.toml", "--out=run", "--quiet", "--per-move")
+    head = f"game = '{case.game}'\nruns = {runs}\nseed = {seed}\n{case.spec}\n"
+    spec = arena.write_spec(
+        f"{head}agents = [{{ type = 'command', command = {command}, recheck = false }}]"
+    )
+    log = arena.folder / "planted.jsonl"
+    log.touch()
+    moves = json_rows(arena.call("run", spec, "--out=run", "--per-move", *QUIET_JSONL))
 
-    planted = [json.loads(line) for line in (folder / "planted.jsonl").read_text().splitlines()]
+    planted = [json.loads(line) for line in log.read_text().splitlines()]
     lost = (row for row in moves if row["outcome"] in ("died", "loss"))
     steps = {row["run"]: row["step"] for row in lost if [row["state"], row["move"]] in planted}
     if not steps:
         return "no game was lost after a blunder"
 
-    chosen, before = "--run=" + ",".join(map(str, steps)), children_cpu()
-    rows = arena("review", "run", chosen, f"--set=judge.budget={case.budget}", "--quiet")
-    seconds = (children_cpu() - before) / len(rows)
+    chosen = "--run=" + ",".join(map(str, steps))
+    review = arena.call("review", "run", chosen, f"--set=judge.budget={case.budget}", *QUIET_JSONL)
+    rows = json_rows(review)
+    seconds = review.cpu / len(rows)
     missed = Counter(row["verdict"] for row in rows if row["step"] != steps[row["run"]])
     found = {row["run"] for row in rows if row["step"] == steps[row["run"]]}
 
     # A game that the expert loses anyway has no turning point at the blunder.
     expert = f"agents = [{{ type = 'expert', budget = {case.budget} }}]"
-    (folder / "s.toml").write_text(head + expert)
-    games = arena("run", "s.toml", "--no-save", "--quiet", "--per-game")
+    games = json_rows(arena.run(head + expert, "--per-game", "--format=jsonl", threads=0))
     spoilt = {row["run"] for row in games if row["outcome"] in ("completed", "win")} & set(steps)
     return (
         f"{len(found)} of {len(rows)}; {len(found & spoilt)} of {len(spoilt)} won without it; "
@@ -141,22 +142,18 @@ def measure(binary: Path, name: str, runs: int, seed: int, folder: Path) -> str:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("binary", type=Path)
+    parser = timing.parser_with_arena(__doc__)
     parser.add_argument("words", nargs="*", help="run the cases whose names hold one of these")
     parser.add_argument("--runs", type=int, default=40)
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--play", choices=CASES, help=argparse.SUPPRESS)
     options = parser.parse_intermixed_args()
     if options.play:
-        return play(str(options.binary), options.play)
+        return play(options.arena, options.play)
 
-    for name in CASES:
-        if any(word.lower() in name.lower() for word in options.words or [""]):
-            with tempfile.TemporaryDirectory() as folder:
-                binary = options.binary.resolve()
-                result = measure(binary, name, options.runs, options.seed, Path(folder))
-            print(f"{name:46}{result}", flush=True)
+    for name in timing.chosen(CASES, options.words):
+        with timing.in_scratch_folder(options.arena) as arena:
+            print(f"{name:46}{measure(arena, name, options.runs, options.seed)}", flush=True)
 
 
 if __name__ == "__main__":

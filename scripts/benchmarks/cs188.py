@@ -8,12 +8,11 @@ import argparse
 import json
 import multiprocessing
 import statistics
-import subprocess
 import sys
-import tempfile
-import time
 from pathlib import Path
 from typing import Any
+
+import timing
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 import cs188_agent as adapter
@@ -25,11 +24,9 @@ def positions(options: argparse.Namespace) -> list[bytes]:
     """Move messages: the first of a game, and then some from all through it."""
     layout = json.dumps(str(options.course.resolve() / "layouts" / "smallClassic.lay"))
     spec = f"game = 'pacman'\nruns = 1\nagents = ['expert']\nsetup.layout = {layout}"
-    with tempfile.TemporaryDirectory() as folder:
-        Path(folder, "s.toml").write_text(spec)
-        flags = ["--no-save", "--per-move", "--format", "jsonl", "--seed", options.seed]
-        rows = subprocess.check_output([options.arena, "run", f"{folder}/s.toml", *flags])
-    lines = rows.splitlines()
+    with timing.in_scratch_folder(options.arena) as arena:
+        call = arena.run(spec, "--per-move", "--format=jsonl", f"--seed={options.seed}")
+    lines = call.output.encode().splitlines()
     return lines[:: max(1, len(lines) // options.positions)]
 
 
@@ -43,23 +40,23 @@ def answer(course: Path, student: Path, engine: str, evaluation: str, lines: lis
     try:
         player = adapter.Player(options)
         player.start({"game": "pacman", "seed": 1, "params": {}})
-        began = time.process_time()
+        began = timing.cpu_time()
         moves = [player.move(line, json.loads(line)["state"]) for line in lines]
     except (Exception, SystemExit):  # noqa: BLE001 (unfinished homework)
         return None
-    return moves, time.process_time() - began, player.notice
+    return moves, timing.cpu_time() - began, player.notice
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = timing.parser_with_arena(__doc__)
     parser.add_argument("course", type=Path)
     parser.add_argument("students", type=Path, nargs="+")
     parser.add_argument("--positions", type=int, default=30)
     parser.add_argument("--seed", default="1")
-    parser.add_argument("--arena", default="arena")
     options = parser.parse_args()
 
-    lines, differing = positions(options), 0
+    lines = positions(options)
+    differing = 0
     # The adapter takes over a process's imports, so each trial gets a new one.
     with multiprocessing.Pool(2, maxtasksperchild=1) as pool:
         for evaluation in EVALUATIONS:

@@ -9,7 +9,6 @@ again. Each side is shown at its best batch size, and everything runs on one cor
 
 from __future__ import annotations
 
-import argparse
 import os
 import random
 import time
@@ -18,6 +17,8 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
+import timing
+
 import arena
 
 # Plays some steps, and returns how many.
@@ -25,15 +26,8 @@ Work = Callable[[], int]
 
 
 def rate(work: Work, seconds: float) -> float:
-    """Steps a CPU-second in the best of three samples, after a call that warms up and compiles."""
-    work()
-    rates = []
-    for _ in range(3):
-        began, steps = time.process_time(), 0
-        while (spent := time.process_time() - began) < seconds / 3:
-            steps += work()
-        rates.append(steps / spent)
-    return max(rates)
+    """Steps a CPU second, as the median of three samples."""
+    return timing.medians(3, partial(timing.rate, work, seconds / 3))[0]
 
 
 def ours(game: str, setup: dict[str, Any], batch: int) -> Work:
@@ -131,11 +125,11 @@ def copy_and_play(game: str, setup: dict[str, Any]) -> float:
     state = arena.Game(game, **setup).new(1).imagine()
     names = {"state": state, "move": state.legal()[0]}
     timer = timeit.Timer("state.copy().play(move)", timer=time.process_time, globals=names)
-    return min(timer.repeat(3, 100_000)) * 10
+    return timing.medians(3, partial(timer.timeit, 100_000))[0] * 10
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = timing.parser(__doc__)
     parser.add_argument("games", nargs="*", help="by default, all five")
     parser.add_argument("--seconds", type=float, default=1.5, help="for each measurement")
     parser.add_argument("--no-peers", action="store_true")

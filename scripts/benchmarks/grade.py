@@ -4,15 +4,12 @@ CLASS has a folder for each student, with the files that students fill in. Both 
 both in arena's sandbox: the loop is an agent that runs the autograder before its only game.
 """
 
-import argparse
-import csv
 import json
 import re
-import resource
 import shutil
-import subprocess
-import tempfile
 from pathlib import Path
+
+import timing
 
 SPEC = """\
 game = "snake"
@@ -40,45 +37,39 @@ for message in map(json.loads, sys.stdin):
 Marks = dict[str, dict[str, str]]
 
 
-def timed(command: list[str]) -> tuple[subprocess.CompletedProcess[str], float]:
-    """Runs a command, and gives the CPU time of all its processes."""
-    before = resource.getrusage(resource.RUSAGE_CHILDREN)
-    result = subprocess.run(command, capture_output=True, text=True, check=True)
-    after = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return result, after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+def by_loop(arena: timing.Arena, project: Path, students: Path) -> tuple[Marks, float]:
+    for student in students.iterdir():
+        copy = arena.folder / "class" / student.name
+        shutil.copytree(project, copy)
+        shutil.copytree(student, copy, dirs_exist_ok=True)
+        (copy / "loop.py").write_text(AGENT)
 
+    log = arena.folder / "stderr.log"
+    with log.open("w") as stderr:
+        call = arena.call("run", arena.write_spec(SPEC), "--no-save", "-j1", "-q", stderr=stderr)
 
-def by_loop(options: argparse.Namespace) -> tuple[Marks, float]:
-    with tempfile.TemporaryDirectory() as folder:
-        for student in options.students.iterdir():
-            copy = Path(folder, "class", student.name)
-            shutil.copytree(options.project, copy)
-            shutil.copytree(student, copy, dirs_exist_ok=True)
-            (copy / "loop.py").write_text(AGENT)
-        spec = Path(folder, "loop.toml")
-        spec.write_text(SPEC)
-        result, seconds = timed([options.arena, "run", str(spec), "--no-save", "-j", "1", "-q"])
-
-    lines = [json.loads(line) for line in result.stderr.splitlines() if line.startswith('["')]
+    lines = [json.loads(line) for line in log.read_text().splitlines() if line.startswith('["')]
     points = re.compile(r"Question (\S+): (\d+)/")
-    return {student: dict(points.findall(text)) for student, text in lines}, seconds
+    return {student: dict(points.findall(text)) for student, text in lines}, call.cpu
 
 
-def by_arena(options: argparse.Namespace) -> tuple[Marks, float]:
-    flags = ["--submissions", str(options.students), "--no-save", "-j", "1"]
-    result, seconds = timed([options.arena, "grade", str(options.project), *flags])
-    return {row["agent"]: row for row in csv.DictReader(result.stdout.splitlines())}, seconds
+def by_arena(arena: timing.Arena, project: Path, students: Path) -> tuple[Marks, float]:
+    call = arena.call("grade", project, "--submissions", students, "--no-save", "-j1", "-q")
+    return {row["agent"]: row for row in call.rows()}, call.cpu
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = timing.parser_with_arena(__doc__)
     parser.add_argument("project", type=Path, metavar="PROJECT")
     parser.add_argument("students", type=Path, metavar="CLASS")
-    parser.add_argument("--arena", default="arena", help="the program")
     options = parser.parse_args()
 
-    ours, our_seconds = by_arena(options)
-    theirs, their_seconds = by_loop(options)
+    project = options.project.resolve()
+    students = options.students.resolve()
+    with timing.in_scratch_folder(options.arena) as arena:
+        ours, our_seconds = by_arena(arena, project, students)
+        theirs, their_seconds = by_loop(arena, project, students)
+
     equal = total = 0
     for student, marks in theirs.items():
         if not marks:

@@ -8,7 +8,6 @@ CPU time includes that of the workers, and their start. `waiting` needs Linux.
 
 from __future__ import annotations
 
-import argparse
 import asyncio
 import os
 import random
@@ -16,7 +15,6 @@ import statistics
 import tempfile
 import time
 from collections import Counter
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -25,29 +23,11 @@ from typing import Any
 os.environ["OMP_NUM_THREADS"] = os.environ["OPENBLAS_NUM_THREADS"] = "1"
 
 import numpy as np
+from timing import compare, cpu_time, main, runs_for, timed
 
 import arena
 
 GAMES = ("snake", "pacman", "gomoku", "tictactoe", "doudizhu")
-Work = Callable[[], object]
-
-
-def cpu_time() -> float:
-    return sum(os.times()[:4])
-
-
-def timed(work: Work, clock: Callable[[], float] = cpu_time) -> float:
-    start = clock()
-    work()
-    return clock() - start
-
-
-def compare(name: str, ours: Work, theirs: Work, clock: Callable[[], float] = cpu_time) -> None:
-    """Prints the medians of three turns each."""
-    pairs = [(timed(ours, clock), timed(theirs, clock)) for _ in range(3)]
-    first, second = map(statistics.median, zip(*pairs, strict=True))
-    ratio = statistics.median(one / other for one, other in pairs)
-    print(f"{name}: {first:.2f} s against {second:.2f} s, ratio {ratio:.2f}", flush=True)
 
 
 def anything(state: arena.State) -> Any:
@@ -62,14 +42,6 @@ def by_hand(name: str, runs: int) -> None:
             state.play(anything(state))
 
 
-def runs_for(name: str, seconds: float) -> int:
-    """About how many games the plain loop plays in that time."""
-    runs = 10
-    while (spent := timed(partial(by_hand, name, runs), time.process_time)) < 0.2:
-        runs *= 2
-    return 2 * round(runs * seconds / spent / 2)
-
-
 def run(name: str, runs: int, agent: Any, opponent: Any = "random", threads: int = 1) -> Any:
     opponents = [opponent] if arena.Game(name).seats > 1 else None
     spec = {"game": name, "runs": runs, "agents": [agent], "opponents": opponents}
@@ -81,7 +53,7 @@ def run(name: str, runs: int, agent: Any, opponent: Any = "random", threads: int
 def plain(seconds: float) -> None:
     """In a match, the loop moves for every seat, and so does the function against itself."""
     for name in GAMES:
-        runs = runs_for(name, seconds)
+        runs = runs_for(partial(by_hand, name), seconds)
         loop = partial(by_hand, name, runs)
         compare(f"{name}, over the loop", partial(run, name, runs, anything), loop)
         if arena.Game(name).seats > 1:
@@ -91,7 +63,7 @@ def plain(seconds: float) -> None:
 
 def threads(seconds: float) -> None:
     for name in GAMES:
-        play = partial(run, name, runs_for(name, 2 * seconds), anything)
+        play = partial(run, name, runs_for(partial(by_hand, name), 2 * seconds), anything)
         compare(f"{name}, one thread over two", play, partial(play, threads=2), time.monotonic)
 
 
@@ -201,17 +173,6 @@ def checkpoints(_: float) -> None:
         spent = timed(partial(arena.run, spec, threads=2, progress=False), time.monotonic)
         processes = set(log.read_text().split())
     print(f"6 checkpoints on 2 threads: {len(processes)} processes import torch, {spent:.1f} s")
-
-
-def main(description: str | None, *every: Callable[[float], None]) -> None:
-    """Runs the benchmarks that the command line names, or else all."""
-    benchmarks = {benchmark.__name__: benchmark for benchmark in every}
-    parser = argparse.ArgumentParser(description=description)
-    parser.add_argument("names", nargs="*", default=list(benchmarks))
-    parser.add_argument("--seconds", type=float, default=4, help="for each sample")
-    arguments = parser.parse_args()
-    for name in arguments.names:
-        benchmarks[name](arguments.seconds)
 
 
 if __name__ == "__main__":

@@ -20,7 +20,8 @@ import gymnasium
 import numpy as np
 import pyspiel
 from pettingzoo.classic import connect_four_v3  # type: ignore[import-untyped]
-from python_agents import compare, main, timed
+from python_agents import anything, run
+from timing import compare, main, runs_for
 
 import arena
 
@@ -81,24 +82,6 @@ LOOPS: dict[str, Loop] = {
 }
 
 
-def anything(state: arena.State) -> Any:
-    return random.choice(state.legal())
-
-
-def run(name: str, runs: int, agent: Any = "random", threads: int = 1) -> None:
-    opponents = ["random"] if arena.Game(name).seats > 1 else None
-    spec = {"game": name, "runs": runs, "agents": [agent], "opponents": opponents}
-    arena.run(spec, threads=threads, progress=False).check()
-
-
-def runs_for(loop: Loop, seconds: float) -> int:
-    """About how many games the loop plays in that time."""
-    runs = 10
-    while (spent := timed(partial(loop, runs), time.process_time)) < 0.2:
-        runs *= 2
-    return 2 * round(runs * seconds / spent / 2)
-
-
 def loops(seconds: float) -> None:
     for name, loop in LOOPS.items():
         runs = runs_for(loop, seconds)
@@ -109,7 +92,7 @@ def loops(seconds: float) -> None:
 
 def threads(seconds: float) -> None:
     for name, loop in LOOPS.items():
-        play = partial(run, name, runs_for(loop, 2 * seconds))
+        play = partial(run, name, runs_for(loop, 2 * seconds), "random")
         title = f"{Path(name).name}, one thread over two"
         compare(title, play, partial(play, threads=2), time.monotonic)
 

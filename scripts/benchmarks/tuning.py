@@ -1,17 +1,11 @@
 """Measures `arena tune` beside Optuna's TPE and random search, at equal games.
 
-    python scripts/bench_tune.py target/release/arena [--repeats N] [TASK...]
-
 It needs `pip install optuna`. Every tuner gets the same ranges and the same start. What each one
 recommends is then scored on games that none of them saw.
 """
 
-import argparse
-import csv
 import json
 import statistics
-import subprocess
-import tempfile
 from collections import defaultdict
 from dataclasses import dataclass
 from itertools import pairwise
@@ -19,6 +13,7 @@ from pathlib import Path
 from typing import Any
 
 import optuna
+import timing
 import tomllib
 
 BUDGETS = (5_000, 20_000)
@@ -34,9 +29,8 @@ Values = dict[str, Any]
 class Task:
     """A spec with a [tune], whose `runs` score a recommendation."""
 
-    binary: Path
+    arena: timing.Arena
     spec: Path
-    folder: Path
 
     def __post_init__(self) -> None:
         tune = tomllib.loads(self.spec.read_text())["tune"]
@@ -45,9 +39,7 @@ class Task:
         self.scores: dict[str, float] = {}
 
     def rows(self, command: str, *flags: str) -> list[dict[str, str]]:
-        words = [str(self.binary), command, str(self.spec), "--no-save", "-q", "-j1", *flags]
-        done = subprocess.run(words, cwd=self.folder, capture_output=True, text=True, check=True)
-        return list(csv.DictReader(done.stdout.splitlines()))
+        return self.arena.call(command, self.spec, "--no-save", "-q", "-j1", *flags).rows()
 
     def play(self, values: Values, seed: int, *flags: str) -> float:
         changes = [f"--set=agent.{key}={value}" for key, value in values.items()]
@@ -120,8 +112,7 @@ def measure(task: Task, repeats: int, only: str | None) -> None:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description="Measures `arena tune` beside its peers.")
-    parser.add_argument("binary", type=Path)
+    parser = timing.parser_with_arena(__doc__)
     parser.add_argument("tasks", type=Path, nargs="*", default=sorted(TASKS.glob("*.toml")))
     parser.add_argument("--repeats", type=int, default=20)
     parser.add_argument("--only", choices=["arena", "peers"])
@@ -129,10 +120,9 @@ def main() -> None:
 
     optuna.logging.set_verbosity(optuna.logging.ERROR)
     print(f"Optuna {optuna.__version__}, {options.repeats} repeats")
-    with tempfile.TemporaryDirectory() as folder:
+    with timing.in_scratch_folder(options.arena) as arena:
         for spec in options.tasks:
-            task = Task(options.binary.resolve(), spec.resolve(), Path(folder))
-            measure(task, options.repeats, options.only)
+            measure(Task(arena, spec.resolve()), options.repeats, options.only)
 
 
 if __name__ == "__main__":

@@ -1,22 +1,12 @@
-"""The peers' side of the benchmarks. Each function returns work done per CPU second."""
+"""The peers' side of speed.py. Each function returns work done per CPU second."""
 
 import random
-import time
-from collections.abc import Callable
 
 import pyspiel
 from rlcard.games.doudizhu.game import DoudizhuGame
+from timing import rate
 
 SECONDS = 1.0
-
-
-def rate(work: Callable[[], int]) -> float:
-    """Repeats `work`, which returns how much it did, for a fixed CPU time."""
-    work()
-    start, done = time.process_time(), 0
-    while time.process_time() - start < SECONDS:
-        done += work()
-    return done / (time.process_time() - start)
 
 
 def openspiel_search(name: str, simulations: int, rollouts: int) -> float:
@@ -29,7 +19,7 @@ def openspiel_search(name: str, simulations: int, rollouts: int) -> float:
         bot.step(game.new_initial_state())
         return simulations * rollouts
 
-    return rate(search)
+    return rate(search, SECONDS)
 
 
 def openspiel_games(name: str) -> float:
@@ -42,12 +32,13 @@ def openspiel_games(name: str) -> float:
         pyspiel.evaluate_bots(game.new_initial_state(), bots, seeds.getrandbits(31))
         return 1
 
-    return rate(play)
+    return rate(play, SECONDS)
 
 
 def rlcard_games() -> float:
     """Random games on RLCard's bare Dou Dizhu engine, without its observations."""
-    game, choices = DoudizhuGame(), random.Random(1)
+    game = DoudizhuGame()
+    choices = random.Random(1)
 
     def play() -> int:
         state, _ = game.init_game()
@@ -55,4 +46,4 @@ def rlcard_games() -> float:
             state, _ = game.step(choices.choice(state["actions"]))
         return 1
 
-    return rate(play)
+    return rate(play, SECONDS)
