@@ -224,6 +224,7 @@ class ReplayOptions:
         step: int | None = None,
         review: bool | None = None,
         speed: float | None = None,
+        title: str | None = None,
         format: str | None = None,
     ) -> ReplayOptions: ...
 

@@ -182,7 +182,11 @@ class Results:
             return Review(self._run.review(agents.types, options, thread_count, console))
 
     def replay(self, cell: int | str = 0, run: int | None = None, **flags: Any) -> Replay:
-        """One game, which plays inline in a notebook. `pick="first-loss"` chooses by result."""
+        """One game, which plays inline in a notebook.
+
+        The keywords are the flags of `arena replay`: `pick`, `step`, `review`, `speed`, `title` and
+        `format`. So `pick="first-loss"` chooses the game by its result.
+        """
         return Replay(self._run.replay(_arena.ReplayOptions(cell, run, **flags), Console()))
 
     def check(self) -> None:

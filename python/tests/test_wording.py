@@ -74,3 +74,8 @@ def test_mistakes_name_the_keyword():
     with pytest.raises(ValueError, match="`font`: .* cannot be read"):
         results.replay().write("x.gif", font="no.ttf")
     assert not list(Path().glob("x.*"))
+
+
+def test_a_replay_takes_a_title():
+    results = arena.run({"game": "tictactoe", "runs": 2, "agents": ["random"]})
+    assert str(results.replay(title="Mine")).startswith("Mine\nKey:")

@@ -7,7 +7,7 @@ use arena_core::model::{Controls, Error};
 use arena_lab::playback::ReplayedGame;
 use arena_report::frames::GameFrames;
 use arena_report::frames::text::TextOptions;
-use arena_report::replay::title;
+use arena_report::replay::ReplayStyle;
 use crossterm::event::KeyCode;
 
 use super::Exit;
@@ -20,11 +20,10 @@ const HELP: &str = "q quit  space pause  ←→ step  ↑↓ speed  PgUp PgDn ju
 const REVIEW_HELP: &str =
     "q quit  t turning point  space pause  ←→ step  ↑↓ speed  PgUp PgDn Home End";
 
-/// Plays a game on the screen until the person quits. `speed` is in moves a second. A game
-/// with a step starts there, paused.
+/// Plays a game on the screen until the person quits. A game with a step starts there, paused.
 pub(crate) fn replay(
     game: &ReplayedGame,
-    speed: Option<f64>,
+    style: &ReplayStyle,
     interrupt: &'static AtomicBool,
 ) -> Result<(), Error> {
     let frames = GameFrames::new(game);
@@ -34,9 +33,9 @@ pub(crate) fn replay(
         last: frames.move_count(),
         turning_point: frames.turning_point(),
         is_paused: game.step.is_some() || frames.sentence().is_some(),
-        speed: Speed(speed.unwrap_or(default_speed)),
+        speed: Speed(style.speed.unwrap_or(default_speed)),
     };
-    let Err(exit) = watch(&frames, &title(game), player, interrupt);
+    let Err(exit) = watch(&frames, &style.title(game), player, interrupt);
     exit.into_result()
 }
 

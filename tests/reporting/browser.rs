@@ -328,7 +328,7 @@ fn a_reviews_rows_open_their_game_and_a_button_leads_back_to_its_turning_point()
     let mut browser = Browser::open(&scratch, "review.html");
     browser.resize(390);
     browser.wait_for("$('.position').value && innerWidth == 390");
-    assert_eq!(browser.value("$('.finding').getBoundingClientRect().top < 200"), true);
+    assert_eq!(browser.value("$('.answer').getBoundingClientRect().top < 200"), true);
     assert_eq!(browser.value("$('.scroll').scrollWidth <= $('.scroll').clientWidth"), true);
 
     // Whether the board has a pixel in the colour of each mark.
@@ -451,8 +451,8 @@ fn a_round_robin_leads_with_its_ranking_and_a_comparison_with_its_verdicts() {
     browser.resize(390);
     browser.visit(&scratch, "verdicts.html");
     assert_eq!(browser.text("strong"), "The requirement “better” is met.");
-    assert!(browser.text(".verdicts").starts_with(&format!("{HOSTILE} is better than random")));
-    assert_eq!(browser.value("$('.verdicts').offsetTop < $('.scroll').offsetTop"), true);
+    assert!(browser.text(".answer").starts_with(&format!("{HOSTILE} is better than random")));
+    assert_eq!(browser.value("$('.answer').offsetTop < $('.scroll').offsetTop"), true);
     assert_eq!(browser.value("document.documentElement.scrollWidth <= 390 && !window.hit"), true);
     assert_eq!(browser.errors, Vec::<Value>::new());
 }

@@ -85,6 +85,27 @@ fn headings_reach_legends_grids_and_the_rows_that_name_figures() {
 }
 
 #[test]
+fn figures_that_share_a_heading_are_renamed_apart() {
+    let scratch =
+        saved(&format!("{SWEEP}[headings]\navg_score = 'Same'\ncompletion_rate = 'Same'"));
+    let flags = "--value avg_score,completion_rate --cells 0,1 --heading avg_score=Points";
+    let table = printed(&scratch, &format!("compare r --format markdown {flags}"));
+    assert_has(&table, &["| Points ", "| Same "]);
+}
+
+#[test]
+fn a_replay_takes_a_title() {
+    let scratch = saved(&format!("{SWEEP}{WORDING}"));
+    assert!(printed(&scratch, "replay r --title 'A <b>'").starts_with("A <b>\nKey:"));
+    assert_has(
+        &printed(&scratch, "replay r --title 'A <b>' --format svg"),
+        &[">A &lt;b&gt;</text>"],
+    );
+    assert_has(&printed(&scratch, "replay r --title A --format html"), &["<h1>A</h1>", "Cell 0 ("]);
+    assert_has(&printed(&scratch, "replay r --format html"), &["<h1>Rezultati</h1>"]);
+}
+
+#[test]
 fn a_parameter_is_headed_as_typed_or_as_the_spec_says() {
     let spec = "game = 'snake'\nruns = 1\nsetup.size = 4\n\
                 [[agents]]\ntype = 'formula'\nformula = 'opponent_w'\nparams.opponent_w = [1, 2]\n";

@@ -26,7 +26,8 @@ const PHRASES: [(&str, &str); 14] = [
 
 /// The keywords that stand for a flag of their name, with `_` for `-`.
 const KEYWORDS: &str = "baseline budget by cell cells columns font format network opponent out over \
-                        per_game per_move pivot ranking require resume runs seed sort value where x";
+                        per_game per_move pivot ranking require resume reverse runs seed sort \
+                        submissions timeout value where x";
 
 /// The exception for a task's error.
 pub fn exception(error: Error) -> PyErr {

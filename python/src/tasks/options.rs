@@ -66,7 +66,7 @@ impl RowOptions {
             conditions: r#where.map(Where::conditions).transpose()?.unwrap_or_default(),
             sort,
             reverse: reverse.unwrap_or_default(),
-            top: top.map(|top| whole("top", top)).transpose()?,
+            top: positive("top", top)?,
             columns: column_names(columns),
             pivot: column_names(pivot),
             value,
@@ -241,16 +241,18 @@ fn wording(
     headings: Option<BTreeMap<String, String>>,
     notes: Option<bool>,
 ) -> PyResult<Wording> {
-    let parse = |keyword, text| {
-        let refuse = |cause| PyValueError::new_err(format!("`{keyword}`: {cause}"));
-        Wording::parse_text(text).map_err(refuse)
-    };
-    let title = title.map(|title| parse("title", title)).transpose()?;
+    let title = title.map(|title| own_words("title", title)).transpose()?;
     let mut wording = Wording { title, no_notes: notes == Some(false), ..Wording::default() };
     for (column, text) in headings.iter().flatten() {
-        wording.set_heading(column, &parse("headings", text)?);
+        wording.set_heading(column, &own_words("headings", text)?);
     }
     Ok(wording)
+}
+
+/// A title or a heading.
+fn own_words(keyword: &str, text: &str) -> PyResult<String> {
+    Wording::parse_text(text)
+        .map_err(|cause| PyValueError::new_err(format!("`{keyword}`: {cause}")))
 }
 
 /// A file for a report, and its format.
@@ -300,13 +302,16 @@ impl OutputOptions {
 pub struct ReplayOptions {
     pub task: tasks::ReplayOptions,
     pub format: Option<&'static replay::Format>,
-    pub speed: Option<f64>,
+    pub style: replay::ReplayStyle,
 }
 
 #[pymethods]
 impl ReplayOptions {
     #[new]
-    #[pyo3(signature = (cell, run, *, pick=None, step=None, review=None, speed=None, format=None))]
+    #[pyo3(signature = (
+        cell, run, *, pick=None, step=None, review=None, speed=None, title=None, format=None
+    ))]
+    #[expect(clippy::too_many_arguments, reason = "each is a keyword")]
     fn new(
         cell: Option<Cell>,
         run: Option<i128>,
@@ -314,6 +319,7 @@ impl ReplayOptions {
         step: Option<i128>,
         review: Option<bool>,
         speed: Option<f64>,
+        title: Option<&str>,
         format: Option<&str>,
     ) -> PyResult<Self> {
         let game = match (run, pick) {
@@ -333,7 +339,9 @@ impl ReplayOptions {
 
         let cell = cell.unwrap_or(Cell::Number(0)).choice("cell")?;
         let task = tasks::ReplayOptions { cell, game, start };
-        Ok(Self { task, format: format.map(named_replay_format).transpose()?, speed })
+        let title = title.map(|title| own_words("title", title)).transpose()?;
+        let style = replay::ReplayStyle { title, speed };
+        Ok(Self { task, format: format.map(named_replay_format).transpose()?, style })
     }
 }
 

@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use arena::Error;
 use arena_lab::playback::ReplayedGame;
 use arena_report::output::GameOutput;
-use arena_report::replay::{self, Format};
+use arena_report::replay::{self, Format, ReplayStyle};
 use pyo3::prelude::*;
 
 use super::options::ReplayOptions;
@@ -20,12 +20,12 @@ pub struct Replay {
     /// The lock only makes it `Sync`.
     game: Mutex<ReplayedGame>,
     format: Option<&'static Format>,
-    speed: Option<f64>,
+    style: ReplayStyle,
 }
 
 impl Replay {
     pub fn new(game: ReplayedGame, options: &ReplayOptions) -> Self {
-        Self { game: Mutex::new(game), format: options.format, speed: options.speed }
+        Self { game: Mutex::new(game), format: options.format, style: options.style.clone() }
     }
 
     /// Does `work`, which Ctrl-C can stop.
@@ -41,7 +41,7 @@ impl Replay {
 
     fn render(&self, py: Python<'_>, format: &Format) -> PyResult<String> {
         let mut bytes = Vec::new();
-        self.with_game(py, |game, _| format.write(game, self.speed, &mut bytes))?;
+        self.with_game(py, |game, _| format.write(game, &self.style, &mut bytes))?;
         Ok(String::from_utf8(bytes)?)
     }
 }
@@ -67,7 +67,7 @@ impl Replay {
     fn write(&self, py: Python<'_>, path: PathBuf, font: Option<PathBuf>) -> PyResult<()> {
         self.with_game(py, |game, cancel| {
             let output = GameOutput::open(Some(&path), self.format)?.with_font(font.as_deref())?;
-            output.cancel_on(cancel).write(game, self.speed)
+            output.cancel_on(cancel).write(game, &self.style)
         })
     }
 }

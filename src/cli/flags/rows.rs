@@ -1,16 +1,18 @@
 //! The flags that choose the rows of a report.
 
+use arena_core::model::Error;
 use arena_lab::analysis::{Condition, ConditionError, RowOptions};
+use arena_report::output::check_row_options;
 use clap::value_parser;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Rows")]
 pub(crate) struct RowArgs {
     /// One row a game, in place of one a cell
-    #[arg(long, conflicts_with_all = ["by", "over", "ranking", "sort", "pivot"])]
+    #[arg(long)]
     per_game: bool,
     /// One row a decision, with the position, the legal moves and the move
-    #[arg(long, conflicts_with_all = ["per_game", "by", "over", "ranking", "sort", "pivot", "value"])]
+    #[arg(long)]
     per_move: bool,
     /// One row for each agent of a round robin, with its rating and the cross table
     #[arg(long)]
@@ -21,10 +23,10 @@ pub(crate) struct RowArgs {
     #[arg(long, value_name = "COLUMN")]
     sort: Option<String>,
     /// Rank the other way round
-    #[arg(long, requires = "sort")]
+    #[arg(long)]
     reverse: bool,
     /// Show one figure as a grid over two columns
-    #[arg(long, value_name = "DOWN,ACROSS", value_delimiter = ',', conflicts_with = "columns")]
+    #[arg(long, value_name = "DOWN,ACROSS", value_delimiter = ',')]
     pivot: Vec<String>,
     /// The figure of the grid or the chart [default: avg_score]
     #[arg(long, value_name = "COLUMN")]
@@ -35,9 +37,9 @@ pub(crate) struct RowArgs {
 }
 
 impl RowArgs {
-    pub fn options(self) -> RowOptions {
+    pub fn options(self) -> Result<RowOptions, Error> {
         let Self { per_game, per_move, ranking, selection, sort, reverse, pivot, value, x } = self;
-        RowOptions {
+        let options = RowOptions {
             per_game,
             per_move,
             ranking,
@@ -47,7 +49,9 @@ impl RowArgs {
             value,
             x,
             ..selection.options()
-        }
+        };
+        check_row_options(&options)?;
+        Ok(options)
     }
 }
 

@@ -1,6 +1,5 @@
 //! Tables for people, and how they are split to fit a page.
 
-use std::collections::HashMap;
 use std::ops::Range;
 
 use arena_core::model::Value;
@@ -36,7 +35,7 @@ pub struct Section<'a> {
     /// Whether the user chose the title.
     pub has_own_title: bool,
     table: Table<'a>,
-    /// The figures whose headings fill the column [`Column::figure_names`], if it has that.
+    /// The figure that each row is about, if it has the column [`Column::figure_names`].
     pub figures: Vec<Column>,
     /// The sentences below the table that say what its figures mean.
     pub notes: Vec<String>,
@@ -114,18 +113,15 @@ impl<'a> Section<'a> {
         self.table.head_columns(wording);
         let Some(place) = self.table.position(&Column::figure_names().name) else { return };
 
-        let mut renamed = HashMap::new();
-        for figure in &mut self.figures {
-            let old = figure.heading.clone();
-            wording.head(figure);
-            renamed.insert(old, figure.heading.clone());
-        }
+        let heading = |figure: &Column| wording.heading(&figure.name).map(Value::from);
+        let headings: Vec<_> = self.figures.iter().map(heading).collect();
         let source = self.table.clone();
         self.table = Table::from_stream(source.columns().to_vec(), move |visit| {
+            let mut headings = headings.iter();
             source.for_each_row(&mut |row| {
                 let mut row = row.to_vec();
-                if let Some(heading) = renamed.get(&text::plain(&row[place])) {
-                    row[place] = Some(heading.as_str().into());
+                if let Some(Some(heading)) = headings.next() {
+                    row[place] = Some(heading.clone());
                 }
                 visit(&row)
             })

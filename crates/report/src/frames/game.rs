@@ -5,10 +5,11 @@ use arena_core::model::{
     Controls, FaultKind, Frame, Icon, KeyEntry, MoveMark, Origin, Record, Team,
 };
 use arena_core::text::words;
+use arena_lab::analysis::outcome_name;
+use arena_lab::playback::{NamedMove, ReplayedGame};
 use arena_lab::spec::Cell;
 
 use super::{Look, Surface};
-use arena_lab::playback::{NamedMove, ReplayedGame};
 
 /// A finished game's frames, and what the game itself cannot know: who played, who forfeited, and
 /// what a review says.
@@ -112,6 +113,13 @@ impl<'a> GameFrames<'a> {
 pub fn role(game: &ReplayedGame) -> Option<&str> {
     let roles = game.plan.scoring.roles.as_ref()?;
     Some(&roles[usize::from(game.record.outcome.role & 1)])
+}
+
+/// How a game ended for the agent, such as `win by forfeit`.
+pub fn outcome_in_words(game: &ReplayedGame) -> String {
+    let outcome = outcome_name(&game.plan, &game.record);
+    let is_forfeit = game.plan.scoring.is_match() && game.record.forfeit.is_some();
+    if is_forfeit { format!("{outcome} by forfeit") } else { outcome.to_owned() }
 }
 
 /// A game's length in words, which agree with a count of its moves.

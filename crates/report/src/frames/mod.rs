@@ -13,7 +13,7 @@ pub mod text;
 
 pub(crate) use board::{Board, Piece};
 pub use game::GameFrames;
-pub(crate) use game::{length_in_words, role};
+pub(crate) use game::{length_in_words, outcome_in_words, role};
 pub(crate) use scene::Scene;
 pub(crate) use slide::{SlideLayout, SlideRenderer};
 pub(crate) use sprite::{ICON_SIZE, key_icon};

@@ -3,12 +3,13 @@
 use std::collections::HashMap;
 
 use arena_core::model::{Frame, MoveMark, Picture, Tile};
+use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 use super::{Board, Look, Piece, Surface, cards, pixels};
 use crate::draw::{Align, Colour, Drawing, Element, Image, Path, Point, TextStyle};
 
-/// The room for one letter of a picture that is fixed-width text.
-const LETTER_WIDTH: f64 = 11.0;
+/// Of a picture that is fixed-width text.
+const COLUMN_WIDTH: f64 = 11.0;
 const LINE_HEIGHT: f64 = 21.0;
 const MIN_COLUMNS: usize = 40;
 const LETTER_STYLE: TextStyle = TextStyle::new(16.0, Colour::WHITE).aligned(Align::Middle);
@@ -103,20 +104,34 @@ fn merge(new: Layer, layers: &mut Vec<Layer>) {
     }
 }
 
-/// Lines of text, with each letter in a column of its own.
+/// Lines of text in the columns of a terminal, where a Chinese letter or an emoji takes two.
 fn fixed_width_text(lines: &[String]) -> Drawing {
-    let longest = lines.iter().map(|line| line.chars().count()).max().unwrap_or(0);
-    let width = LETTER_WIDTH * (longest.max(MIN_COLUMNS) + 2) as f64;
+    let longest = lines.iter().map(|line| line.width()).max().unwrap_or(0);
+    let width = COLUMN_WIDTH * (longest.max(MIN_COLUMNS) + 2) as f64;
     let height = LINE_HEIGHT * (lines.len() + 1) as f64;
     let mut drawing = Drawing::with_background(width, height, Surface::Squares.background());
 
-    for (y, line) in lines.iter().enumerate() {
-        for (x, letter) in line.chars().enumerate() {
-            let anchor = [LETTER_WIDTH * (x as f64 + 1.5), LINE_HEIGHT * (y as f64 + 1.25)];
-            drawing.text(anchor, LETTER_STYLE, &letter.to_string());
+    for (row, line) in lines.iter().enumerate() {
+        let baseline = LINE_HEIGHT * (row as f64 + 1.25);
+        let mut left = COLUMN_WIDTH;
+        for letter in letters_with_accents(line) {
+            let room = COLUMN_WIDTH * letter.width() as f64;
+            drawing.text([left + room / 2.0, baseline], LETTER_STYLE, &letter);
+            left += room;
         }
     }
     drawing
+}
+
+fn letters_with_accents(line: &str) -> Vec<String> {
+    let mut letters: Vec<String> = Vec::new();
+    for character in line.chars() {
+        match letters.last_mut() {
+            Some(letter) if character.width() == Some(0) => letter.push(character),
+            _ => letters.push(character.into()),
+        }
+    }
+    letters
 }
 
 impl Image {
@@ -126,5 +141,20 @@ impl Image {
         let mut image = Self::of_drawing(&scene.background, Colour::WHITE);
         scene.paint_pieces(&mut image, [0.0, 0.0], &mut SpriteCache::new());
         image
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn text_keeps_the_columns_that_it_has_in_a_terminal() {
+        let lines = ["....|", "車🔴|", "e\u{301}..\u{301}.|"].map(String::from);
+        let bars = fixed_width_text(&lines).elements.into_iter().filter_map(|it| match it {
+            Element::Text { anchor: [x, _], text, .. } if text == "|" => Some(x),
+            _ => None,
+        });
+        assert_eq!(bars.collect::<Vec<_>>(), [5.5 * COLUMN_WIDTH; 3]);
     }
 }

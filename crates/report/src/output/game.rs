@@ -9,7 +9,7 @@ use arena_lab::playback::ReplayedGame;
 
 use super::Destination;
 use crate::draw::Fonts;
-use crate::replay::{Format, TEXT};
+use crate::replay::{Format, ReplayStyle, TEXT};
 
 /// A place for a game that is known to work.
 pub struct GameOutput {
@@ -45,9 +45,9 @@ impl GameOutput {
         Self { destination: self.destination.cancel_on(cancel), ..self }
     }
 
-    /// Writes the game. `speed` sets the moves a second of an animation.
-    pub fn write(self, game: &ReplayedGame, speed: Option<f64>) -> Result<(), Error> {
-        self.fonts.apply(|| self.destination.write(|out| self.format.write(game, speed, out)))
+    /// Writes the game.
+    pub fn write(self, game: &ReplayedGame, style: &ReplayStyle) -> Result<(), Error> {
+        self.fonts.apply(|| self.destination.write(|out| self.format.write(game, style, out)))
     }
 }
 

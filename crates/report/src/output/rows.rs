@@ -58,17 +58,17 @@ pub fn check_row_options(rows: &RowOptions) -> Result<(), Error> {
     let refuse = |message: &str| Err(Error::Usage(message.to_owned()));
     let arranges_cells = rows.pools() || rows.sort.is_some() || !rows.pivot.is_empty();
     if rows.per_game && rows.per_move {
-        refuse("a row is either a game or a move; leave out `per_game` or `per_move`")
+        refuse("a row is either a game or a move; leave out --per-game or --per-move")
     } else if (rows.per_game || rows.per_move) && arranges_cells {
-        refuse(
-            "games and moves are not pooled or sorted; leave out `by`, `over`, `ranking`, `sort` and `pivot`",
-        )
+        let flag = if rows.per_game { "--per-game" } else { "--per-move" };
+        refuse(&format!(
+            "the rows of {flag} are not pooled or sorted; leave out --by, --over, --ranking, --sort \
+             and --pivot"
+        ))
     } else if rows.reverse && rows.sort.is_none() {
-        refuse("`reverse` turns a sorting round; add `sort`")
+        refuse("--reverse turns a sorting round; add --sort")
     } else if !rows.pivot.is_empty() && !rows.columns.is_empty() {
-        refuse("a grid has columns of its own; leave out `pivot` or `columns`")
-    } else if rows.top == Some(0) {
-        refuse("`top` must be at least 1")
+        refuse("a grid has columns of its own; leave out --pivot or --columns")
     } else {
         Ok(())
     }

@@ -8,7 +8,7 @@ use itertools::Itertools;
 use maud::html;
 
 use super::Page;
-use super::parts::{headline, table, worded};
+use super::parts::{answer_and_tables, headline};
 use super::player::Resources;
 
 /// What came of comparing the rows of `runs`.
@@ -21,13 +21,6 @@ pub fn comparison_page(
     let title = wording.title_or(&names);
     let subtitle = format!("A comparison in {}", runs[0].plan.game);
 
-    // The verdicts lead the page, in place of following the table.
-    let verdicts = &compared.verdicts;
-    let mut sections = compared.report.sections.clone();
-    for section in &mut sections {
-        section.notes.retain(|note| !verdicts.contains(note));
-    }
-
     let content = html! {
         (headline(title, &subtitle))
         @if let Some(requirement) = compared.requirement {
@@ -37,8 +30,7 @@ pub fn comparison_page(
                 p.bad { "The requirement “" (requirement.name()) "” is not met: " (compared.shortfalls.join("; ")) "." }
             }
         }
-        ul.verdicts { @for verdict in verdicts { li { (verdict) } } }
-        @for section in &sections { (table(&worded(section, wording))?) }
+        (answer_and_tables(&compared.verdicts, &compared.report.sections, wording)?)
     };
     Ok(Page::new(title, content, &Resources::default()))
 }

@@ -5,10 +5,10 @@ use std::time::{Duration, Instant};
 use arena_core::catalogue::Catalogue;
 use arena_core::model::Error;
 use arena_core::text::words;
+use arena_lab::playback::{ReplayedGame, SavedGame, replay_within};
 use arena_lab::store::Results;
 
 use super::player::MAX_PAGE_BYTES;
-use arena_lab::playback::{ReplayedGame, SavedGame, replay_within};
 
 /// A longer game would take too much memory and time to follow.
 const MAX_STEPS: u32 = 2_000_000;

@@ -11,7 +11,7 @@ use arena_lab::tasks::{Review, ReviewedGame};
 use maud::html;
 
 use super::Page;
-use super::parts::{headline, note, table, warning, worded};
+use super::parts::{answer, headline, note, table, warning, worded};
 use super::player::{Clip, MAX_PAGE_BYTES, MenuEntry, PlayerGame, Resources, player};
 use crate::frames::GameFrames;
 
@@ -35,15 +35,15 @@ pub fn review_page(
             @if review.was_cancelled {
                 (warning("The review was interrupted, so games may be missing."))
             }
-            @if review.games.is_empty() && !review.was_cancelled {
-                p.finding { "There is no game to review, as none was lost or drawn." }
-            } @else if !review.games.is_empty() {
-                @for sentence in review.summary() { p.finding { (sentence) } }
+            @if !review.games.is_empty() {
+                (answer(&review.summary()))
                 (player(&menu))
                 @if left_out > 0 {
                     (note(&format!("The player has no room for the last {}.", words::counted(left_out, "game"))))
                 }
                 (table(&worded(&turning_points(review), wording))?)
+            } @else if !review.was_cancelled {
+                (answer(&["There is no game to review, as none was lost or drawn.".to_owned()]))
             }
         }
     };

@@ -9,7 +9,7 @@ use itertools::Itertools;
 use maud::html;
 
 use super::Page;
-use super::parts::{charts, code, headline, note, table, worded};
+use super::parts::{answer_and_tables, charts, code, headline, note};
 use super::player::Resources;
 use crate::chart::custom::Series;
 use crate::chart::{Chart, DataPoint};
@@ -25,19 +25,15 @@ pub fn tuning_page(tuned: &Tuned, wording: &Wording) -> Result<Page, Error> {
     let figure = figure.map_or_else(|| search.figure.clone(), |figure| figure.column.heading);
     let figure = wording.heading(&search.figure).unwrap_or(&figure);
 
-    // The verdict leads the page, in place of following the table.
-    let verdict = gain.sentence();
     let mut sections = tuned.report(&gain)?.sections;
     for section in &mut sections {
-        section.notes.retain(|note| *note != verdict);
         // Its own title lists every setting, which is too long for a heading.
         section.set_own_title("The start and the winner");
     }
 
     let content = html! {
         (headline(title, &format!("A search of {}", words::counted(search.games, "game"))))
-        p { strong { (verdict) } }
-        @for section in &sections { (table(&worded(section, wording))?) }
+        (answer_and_tables(&[gain.sentence()], &sections, wording)?)
         (charts("The course of the search", &[history_chart(search, figure, gain.kind).worded(wording)]))
         (charts("Which keys matter", &[importance_chart(search, figure, gain.kind, wording).worded(wording)]))
         (code("The spec", &plan.text))

@@ -5,11 +5,11 @@ use std::io::{self, Write};
 use arena_core::catalogue::Playback;
 use arena_core::model::{Frame, Json};
 use arena_lab::analysis::per_game::{self, CellColumns};
+use arena_lab::playback::ReplayedGame;
 use arena_lab::table::Column;
 use serde_json::json;
 
 use crate::frames::{self, GameFrames};
-use arena_lab::playback::ReplayedGame;
 
 /// Writes the game's fields, then its `moves` and its `frames`.
 pub fn write(game: &ReplayedGame, out: &mut dyn Write) -> io::Result<()> {

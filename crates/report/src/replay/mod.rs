@@ -9,13 +9,12 @@ use std::path::Path;
 
 use arena_core::model::Error;
 use arena_core::text::words;
-use arena_lab::analysis::outcome_name;
+use arena_lab::playback::ReplayedGame;
 
 use crate::draw::PictureFormat;
 use crate::frames::text::TextOptions;
 use crate::frames::{self, GameFrames, SlideLayout};
 use crate::pages::game_page;
-use arena_lab::playback::ReplayedGame;
 
 /// Endings that promise a kind of file that a game is not written as. Any other gets text.
 const REFUSED_ENDINGS: &[&str] = &[
@@ -45,37 +44,35 @@ pub static FORMATS: &[&Format] = &[
         aliases: &[],
         help: "An animation, for slides",
         is_binary: true,
-        write: |game, speed, out| {
-            gif::write(&GameFrames::new(game), &title(game), game.step.unwrap_or(0), speed, out)
-        },
+        write: write_gif,
     },
     &Format {
         name: "html",
         aliases: &["htm"],
         help: "One page with a player",
         is_binary: false,
-        write: |game, _, out| write_page(game, out),
+        write: write_page,
     },
     &Format {
         name: "svg",
         aliases: &[],
         help: "One position, with live text",
         is_binary: false,
-        write: |game, _, out| write_picture(game, PictureFormat::Svg, out),
+        write: |game, style, out| write_picture(game, style, PictureFormat::Svg, out),
     },
     &Format {
         name: "png",
         aliases: &[],
         help: "One position, in pixels",
         is_binary: true,
-        write: |game, _, out| write_picture(game, PictureFormat::Png, out),
+        write: |game, style, out| write_picture(game, style, PictureFormat::Png, out),
     },
     &Format {
         name: "pdf",
         aliases: &[],
         help: "One position, for a paper",
         is_binary: true,
-        write: |game, _, out| write_picture(game, PictureFormat::Pdf, out),
+        write: |game, style, out| write_picture(game, style, PictureFormat::Pdf, out),
     },
 ];
 
@@ -85,10 +82,26 @@ pub static TEXT: Format = Format {
     aliases: &["plain"],
     help: "Every frame as plain text",
     is_binary: false,
-    write: |game, _, out| write_text(game, out),
+    write: write_text,
 };
 
-type Writer = fn(&ReplayedGame, Option<f64>, &mut dyn Write) -> Result<(), Error>;
+/// The user's choices of how a game is shown.
+#[derive(Clone, Debug, Default)]
+pub struct ReplayStyle {
+    /// What stands above the game.
+    pub title: Option<String>,
+    /// The moves a second of an animation.
+    pub speed: Option<f64>,
+}
+
+impl ReplayStyle {
+    /// The user's title, or else a line on which game it is.
+    pub fn title(&self, game: &ReplayedGame) -> String {
+        self.title.clone().unwrap_or_else(|| describe(game))
+    }
+}
+
+type Writer = fn(&ReplayedGame, &ReplayStyle, &mut dyn Write) -> Result<(), Error>;
 
 /// A way to write a game.
 #[derive(Debug)]
@@ -127,24 +140,21 @@ impl Format {
         Ok(Self::named(&ending).unwrap_or(&TEXT))
     }
 
-    /// Writes a game. `speed` sets the moves a second of an animation.
+    /// Writes a game.
     pub fn write(
         &self,
         game: &ReplayedGame,
-        speed: Option<f64>,
+        style: &ReplayStyle,
         out: &mut dyn Write,
     ) -> Result<(), Error> {
-        (self.write)(game, speed, out)
+        (self.write)(game, style, out)
     }
 }
 
 /// One line on which game it is, and how it ended.
-pub fn title(game: &ReplayedGame) -> String {
+fn describe(game: &ReplayedGame) -> String {
     let ReplayedGame { plan, cell, run, record, .. } = game;
-    let mut result = outcome_name(plan, record).to_owned();
-    if plan.scoring.is_match() && record.forfeit.is_some() {
-        result += " by forfeit";
-    }
+    let mut result = frames::outcome_in_words(game);
     if let Some(role) = frames::role(game) {
         result += &format!(" for {} as {role}", plan.cells[*cell].agent.label);
     }
@@ -156,11 +166,11 @@ pub fn title(game: &ReplayedGame) -> String {
 }
 
 /// The title, any review's sentence and the key, then each frame after an empty line.
-fn write_text(game: &ReplayedGame, out: &mut dyn Write) -> Result<(), Error> {
+fn write_text(game: &ReplayedGame, style: &ReplayStyle, out: &mut dyn Write) -> Result<(), Error> {
     let frames = GameFrames::new(game);
     let options = TextOptions::of_replay(&frames);
     let last = frames.move_count();
-    writeln!(out, "{}", title(game))?;
+    writeln!(out, "{}", style.title(game))?;
     if let Some(sentence) = frames.sentence() {
         writeln!(out, "{}", words::printable(sentence))?;
     }
@@ -172,19 +182,27 @@ fn write_text(game: &ReplayedGame, out: &mut dyn Write) -> Result<(), Error> {
     Ok(())
 }
 
-fn write_page(game: &ReplayedGame, out: &mut dyn Write) -> Result<(), Error> {
+fn write_gif(game: &ReplayedGame, style: &ReplayStyle, out: &mut dyn Write) -> Result<(), Error> {
     let start = game.step.unwrap_or(0);
-    game_page(&game.plan.name, &title(game), &GameFrames::new(game), start).write(out)
+    gif::write(&GameFrames::new(game), &style.title(game), start, style.speed, out)
+}
+
+/// A page has room for both a title and the line on which game it is.
+fn write_page(game: &ReplayedGame, style: &ReplayStyle, out: &mut dyn Write) -> Result<(), Error> {
+    let title = style.title.as_deref().unwrap_or(game.plan.wording.title_or(&game.plan.name));
+    let start = game.step.unwrap_or(0);
+    game_page(title, &describe(game), &GameFrames::new(game), start).write(out)
 }
 
 /// The position at the game's step, or else the last.
 fn write_picture(
     game: &ReplayedGame,
+    style: &ReplayStyle,
     format: PictureFormat,
     out: &mut dyn Write,
 ) -> Result<(), Error> {
     let frames = GameFrames::new(game);
-    let title = title(game);
+    let title = style.title(game);
     let index = game.step.unwrap_or(frames.move_count());
     SlideLayout::new(&frames, &title, &[index]).drawing(index).write(format, &title, out)
 }

@@ -3,7 +3,6 @@
 use std::io::Write;
 
 use arena_core::model::{Error, FaultKind, Side, Team};
-
 use arena_lab::playback::ReplayedGame;
 
 pub fn write(game: &ReplayedGame, out: &mut dyn Write) -> Result<(), Error> {

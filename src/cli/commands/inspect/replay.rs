@@ -6,9 +6,10 @@ use arena_core::catalogue::Catalogue;
 use arena_core::model::Error;
 use arena_lab::playback::ReplayedGame;
 use arena_lab::store::{Pick, Results};
+use arena_lab::table::Wording;
 use arena_lab::tasks::{self, CellChoice, GameChoice, ReplayOptions, ReplayStart, TaskContext};
 use arena_report::output::{GameOutput, check_speed};
-use arena_report::replay::{FORMATS, Format};
+use arena_report::replay::{FORMATS, Format, ReplayStyle};
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 
 use crate::cli::console::Console;
@@ -59,6 +60,9 @@ pub(crate) struct Args {
     /// Write the game to this file
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
+    /// Put this title above the game [default: which game it is, and how it ended]
+    #[arg(long, value_name = "TEXT", value_parser = Wording::parse_text)]
+    title: Option<String>,
     /// Set the text of a picture in this TrueType or OpenType font
     #[arg(long, value_name = "FILE")]
     font: Option<PathBuf>,
@@ -89,12 +93,13 @@ impl Args {
         let output = GameOutput::open(file_path(&self.output), self.format)?;
         let output = output.with_font(self.font.as_deref())?;
         let game = self.game(catalogue, &results)?;
+        let style = ReplayStyle { title: self.title, speed: self.speed };
 
         if self.format.is_none() && self.output.is_none() && viewer::has_terminal() {
             let interrupt = Interrupt::catch();
-            viewer::replay(&game, self.speed, interrupt.flag())
+            viewer::replay(&game, &style, interrupt.flag())
         } else {
-            output.write(&game, self.speed)
+            output.write(&game, &style)
         }
     }
 

@@ -36,8 +36,8 @@ pub(crate) struct Args {
 
 impl Args {
     pub fn execute(self, catalogue: &Catalogue) -> Result<(), Error> {
+        let rows = self.rows.options()?;
         let shards = Shards::check(catalogue, &self.folders)?;
-        let rows = self.rows.options();
         let unplayed = Results::unplayed(shards.plan.clone(), Shard::WHOLE);
         let output = self.output.options().open_for_runs(&[unplayed], &rows)?;
 

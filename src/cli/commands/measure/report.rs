@@ -38,6 +38,7 @@ pub(crate) struct Args {
 
 impl Args {
     pub fn execute(self, catalogue: &Catalogue) -> Result<(), Error> {
+        let rows = self.rows.options()?;
         let runs = saved_runs::load_all(&self.folders)?;
         let unmeasured = runs.iter().zip(&self.folders).find(|(run, _)| !run.plan.cost);
         if self.cost
@@ -50,7 +51,6 @@ impl Args {
             )));
         }
 
-        let rows = self.rows.options();
         let output = self.output.options().open_for_runs(&runs, &rows)?;
         let mut console = Console::new(self.quiet);
         output.write_runs(&runs, &rows, &mut TaskContext::new(catalogue, &mut console))

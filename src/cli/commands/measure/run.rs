@@ -47,6 +47,7 @@ pub(crate) struct Args {
 
 impl Args {
     pub fn execute(self, catalogue: &Catalogue) -> Result<(), Error> {
+        let rows = self.rows.options()?;
         let mut console = Console::new(self.work.quiet);
         let specs = self.specs.plan(catalogue, &mut console)?;
         let array = self.slurm.array(&self.specs, self.work.threads)?;
@@ -72,7 +73,6 @@ impl Args {
             return print(&script);
         }
 
-        let rows = self.rows.options();
         let shard = self.shard.unwrap_or(Shard::WHOLE);
         let unplayed = specs.iter().map(|spec| Results::unplayed(spec.plan.clone(), shard));
         let output = self.output.options().open_for_runs(&unplayed.collect::<Vec<_>>(), &rows)?;

@@ -39,7 +39,7 @@ pub fn comparison(
             .flat_map(|finding| finding.sides.iter().skip(run).step_by(summaries.len()));
         summary.caveats_of(&sides.flat_map(|side| side.group.cells()).collect())
     });
-    section.figures = findings.iter().map(|it| it.figure.column.clone()).unique().collect();
+    section.figures = findings.iter().map(|it| it.figure.column.clone()).collect();
     let mut report = Report { data, sections: vec![section] };
     Sentences::of(caveats).add_to(&mut report.sections);
     Ok(report.worded(&summaries[0].wording().without_title()))

@@ -52,7 +52,7 @@ pub fn section(summary: &Summary, label_width: usize) -> Option<Section<'static>
     let mut section =
         Section::from_columns("Published against measured", key, vec![values, verdicts]);
     let sources = results.plan.published.iter().filter_map(|published| published.source.as_ref());
-    section.figures = lines.into_iter().map(|line| line.figure).unique().collect();
+    section.figures = lines.into_iter().map(|line| line.figure).collect();
     section.notes.push(RULE.to_owned());
     section.notes.extend(sources.unique().map(|source| format!("Source: {source}")));
     Some(section)

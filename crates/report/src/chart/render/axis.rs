@@ -1,6 +1,6 @@
 //! The horizontal axis of a chart.
 
-use super::marks::{CENTRED, MARGIN, PLAIN, line, wrapped, write_lines};
+use super::primitives::{CENTRED, MARGIN, PLAIN, line, wrapped, write_lines};
 use crate::chart::scale::{Scale, Tick};
 use crate::draw::{Colour, Drawing};
 

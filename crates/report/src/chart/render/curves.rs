@@ -1,8 +1,8 @@
 //! Curves over a swept number: their legend, and panels that share their axes.
 
-use super::marks::{self, CENTRED, LINE_HEIGHT, MARGIN, PLAIN, Pen};
 use super::overlap::Overlap;
 use super::plot::{LINE_WIDTH, Plot};
+use super::primitives::{self, CENTRED, LINE_HEIGHT, MARGIN, PLAIN, Pen};
 use crate::chart::Chart;
 use crate::chart::sweep::{Panel, Sweep};
 use crate::draw::{Drawing, Path, TextStyle};
@@ -16,12 +16,12 @@ pub(super) fn draw(chart: &Chart, sweep: &Sweep, panels: &[Panel], drawing: &mut
     let columns = panels.len().min((drawing.width / MIN_PANEL_WIDTH) as usize).max(1);
     let width = drawing.width / columns as f64;
     let height = (width / 2.0).clamp(210.0, 290.0);
-    let axis_title = marks::wrapped(&chart.axis_title(), PLAIN, height);
+    let axis_title = primitives::wrapped(&chart.axis_title(), PLAIN, height);
     let tick_widths = chart.scale.ticks.iter().map(|tick| PLAIN.width(&tick.label));
     let tick_width = tick_widths.fold(0.0, f64::max);
     let indent = MARGIN + LINE_HEIGHT * axis_title.len() as f64 + tick_width + 10.0;
     let title =
-        |panel: &Panel| marks::wrapped(&panel.title, CENTRED.bold(), width - indent - MARGIN);
+        |panel: &Panel| primitives::wrapped(&panel.title, CENTRED.bold(), width - indent - MARGIN);
     let upward = TextStyle { upward: true, ..CENTRED };
 
     for row in panels.chunks(columns) {
@@ -34,14 +34,14 @@ pub(super) fn draw(chart: &Chart, sweep: &Sweep, panels: &[Panel], drawing: &mut
             let edge = width * column as f64;
             let left = edge + indent;
             let right = edge + width - MARGIN;
-            marks::write_lines(
+            primitives::write_lines(
                 &axis_title,
                 [edge + MARGIN + 9.0, top + height / 2.0],
                 upward,
                 drawing,
             );
             let title_anchor = [(left + right) / 2.0, start + 17.0];
-            marks::write_lines(&title(panel), title_anchor, CENTRED.bold(), drawing);
+            primitives::write_lines(&title(panel), title_anchor, CENTRED.bold(), drawing);
 
             let plot = Plot { chart, sweep, left, right, top, bottom: top + height };
             drawing.height = plot.draw_axes(drawing);
@@ -57,7 +57,7 @@ fn draw_legend(sweep: &Sweep, panels: &[Panel], drawing: &mut Drawing) {
             continue;
         };
 
-        let lines = marks::wrapped(name, PLAIN, drawing.width - 2.0 * MARGIN - SAMPLE_WIDTH);
+        let lines = primitives::wrapped(name, PLAIN, drawing.width - 2.0 * MARGIN - SAMPLE_WIDTH);
         let name_width = if lines.len() > 1 { drawing.width } else { PLAIN.width(name) };
         let width = SAMPLE_WIDTH + name_width;
         if x + width > drawing.width - MARGIN {
@@ -77,7 +77,7 @@ fn draw_legend(sweep: &Sweep, panels: &[Panel], drawing: &mut Drawing) {
             drawing.push(pen.marker([x + 11.0, y], 1.0, name));
         }
 
-        let used = marks::write_lines(&lines, [x + SAMPLE_WIDTH, y + 4.0], PLAIN, drawing);
+        let used = primitives::write_lines(&lines, [x + SAMPLE_WIDTH, y + 4.0], PLAIN, drawing);
         drawing.height += used - LINE_HEIGHT;
         x += width + 12.0;
     }

@@ -2,16 +2,16 @@
 
 mod axis;
 mod curves;
-mod marks;
 mod overlap;
 mod plot;
 mod points;
+mod primitives;
 
 use std::io::Write;
 
 use arena_core::model::Error;
 use itertools::Itertools;
-use marks::MARGIN;
+use primitives::MARGIN;
 
 use super::Chart;
 use crate::draw::{Drawing, PictureFormat};
@@ -31,7 +31,7 @@ pub fn drawing(charts: &[Chart]) -> Drawing {
     let mut last_title = "";
     for chart in charts {
         if chart.title != last_title {
-            marks::title(&chart.title, &mut drawing);
+            primitives::title(&chart.title, &mut drawing);
             last_title = &chart.title;
         }
         match &chart.sweep {
@@ -39,7 +39,7 @@ pub fn drawing(charts: &[Chart]) -> Drawing {
             None => points::draw(chart, &mut drawing),
         }
         let caption = (!chart.caption.is_empty()).then(|| format!("{}.", chart.caption));
-        marks::small_print(&caption.iter().chain(&chart.notes).join(" "), &mut drawing);
+        primitives::small_print(&caption.iter().chain(&chart.notes).join(" "), &mut drawing);
     }
     drawing
 }

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::marks::{self, FLUSH_RIGHT, GRID, Pen, SMALL_PRINT};
+use super::primitives::{self, FLUSH_RIGHT, GRID, Pen, SMALL_PRINT};
 use super::{axis, overlap};
 use crate::chart::sweep::{Panel, Sweep};
 use crate::chart::{Chart, DataPoint};
@@ -83,7 +83,7 @@ impl<'a> Plot<'a> {
         let Self { left, right, top, bottom, .. } = *self;
         for tick in &self.chart.scale.ticks {
             let y = self.y(tick.value);
-            marks::line([left, y], [right, y], GRID, drawing);
+            primitives::line([left, y], [right, y], GRID, drawing);
             drawing.text([left - 6.0, y + 4.0], FLUSH_RIGHT, &tick.label);
         }
 
@@ -110,7 +110,7 @@ impl<'a> Plot<'a> {
             let points = if *is_level { &points[1..] } else { &points[..] };
             for placed in points {
                 for &value in &placed.point.published {
-                    marks::cross([placed.x, self.y(value)], pen.colour, drawing);
+                    primitives::cross([placed.x, self.y(value)], pen.colour, drawing);
                 }
                 self.draw_label(placed, &mut labels, drawing);
             }
@@ -216,7 +216,7 @@ impl<'a> Plot<'a> {
         let goes_right = placed.x < (self.left + self.right) / 2.0;
         let anchor = if goes_right { placed.x + 6.0 } else { placed.x - 6.0 };
         let room = if goes_right { self.right - anchor } else { anchor - self.left };
-        let text = &marks::shortened(&placed.point.label, SMALL_PRINT, room);
+        let text = &primitives::shortened(&placed.point.label, SMALL_PRINT, room);
         let width = SMALL_PRINT.width(text);
         let align = if goes_right { Align::Start } else { Align::End };
         let left = if goes_right { anchor } else { anchor - width };

@@ -3,7 +3,7 @@
 use arena_lab::table::number;
 
 use super::axis;
-use super::marks::{self, FLUSH_RIGHT, GRID, MARGIN, PLAIN, Pen, line};
+use super::primitives::{self, FLUSH_RIGHT, GRID, MARGIN, PLAIN, Pen, line};
 use crate::chart::{Chart, DataPoint};
 use crate::draw::{Colour, Drawing, Path};
 
@@ -28,8 +28,9 @@ pub(super) fn draw(chart: &Chart, drawing: &mut Drawing) {
             rows.height += 24.0;
             rows.text([left - 12.0, rows.height - 6.0], FLUSH_RIGHT, &point.name);
         } else {
-            let lines = marks::wrapped(&point.name, PLAIN, rows.width - 2.0 * MARGIN);
-            let used = marks::write_lines(&lines, [MARGIN, rows.height + 15.0], PLAIN, &mut rows);
+            let lines = primitives::wrapped(&point.name, PLAIN, rows.width - 2.0 * MARGIN);
+            let used =
+                primitives::write_lines(&lines, [MARGIN, rows.height + 15.0], PLAIN, &mut rows);
             rows.height += 19.0 + used;
         }
 
@@ -71,6 +72,6 @@ fn draw_estimate(chart: &Chart, point: &DataPoint, span: [f64; 2], y: f64, drawi
         drawing.push(pen.marker([x(value), y], 1.0, &chart.tooltip(point, value)));
     }
     for &value in &point.published {
-        marks::cross([x(value), y], Colour::INK, drawing);
+        primitives::cross([x(value), y], Colour::INK, drawing);
     }
 }

@@ -27,26 +27,17 @@ pub(super) struct Sheet<'a> {
     pub table: Table<'a>,
 }
 
-/// Why a workbook could not be made.
-#[derive(Debug, thiserror::Error)]
-enum WorkbookError {
-    #[error(
+fn no_room(cause: io::Error) -> Error {
+    Error::Failed(format!(
         "cannot build the workbook in {}: {cause}; set TMPDIR to a folder with room",
         std::env::temp_dir().display()
-    )]
-    NoRoom { cause: io::Error },
-    #[error("cannot make the workbook: {0}; write CSV instead")]
-    Refused(XlsxError),
-}
-
-fn no_room(cause: io::Error) -> Error {
-    Error::Failed(WorkbookError::NoRoom { cause }.to_string())
+    ))
 }
 
 fn failed(error: XlsxError) -> Error {
     match error {
         XlsxError::IoError(cause) => no_room(cause),
-        other => Error::Failed(WorkbookError::Refused(other).to_string()),
+        other => Error::Failed(format!("cannot make the workbook: {other}; write CSV instead")),
     }
 }
 

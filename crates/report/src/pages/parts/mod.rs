@@ -11,5 +11,5 @@ pub use charts::charts;
 pub use distributions::distributions;
 pub use heat_maps::heat_maps;
 pub use replays::{ShownCell, replays};
-pub use table::{cross_table, table, worded};
-pub use text::{code, headline, note, warning};
+pub use table::{answer_and_tables, cross_table, table, worded};
+pub use text::{answer, code, headline, note, warning};

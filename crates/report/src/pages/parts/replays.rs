@@ -5,8 +5,8 @@ use std::time::Instant;
 
 use arena_core::model::Team;
 use arena_core::text::words;
-use arena_lab::analysis::outcome_name;
 use arena_lab::analysis::pool::Member;
+use arena_lab::playback::ReplayedGame;
 use arena_lab::spec::{Cell, Plan};
 use arena_lab::store::{Pick, Results};
 use arena_lab::table::number;
@@ -14,10 +14,9 @@ use itertools::Itertools;
 use maud::{Markup, html};
 
 use super::note;
-use crate::frames::GameFrames;
+use crate::frames::{self, GameFrames};
 use crate::pages::player::{Clip, MenuEntry, PlayerGame, Resources, player};
 use crate::pages::replayer::{Omission, ReplayBudget, Replayer, replay_cost};
-use arena_lab::playback::ReplayedGame;
 
 /// Each with the value of its button in the player.
 const PICKS: [(Pick, &str); 3] =
@@ -148,14 +147,10 @@ impl GameCollector<'_> {
 }
 
 fn describe(game: &ReplayedGame) -> String {
-    let scoring = &game.plan.scoring;
-    let mut result = outcome_name(&game.plan, &game.record).replace('_', " ");
-    if scoring.is_match() && game.record.forfeit.is_some() {
-        result += " by forfeit";
-    }
-    if let Some(role) = crate::frames::role(game) {
+    let mut result = frames::outcome_in_words(game).replace('_', " ");
+    if let Some(role) = frames::role(game) {
         result += &format!(" as {role}");
     }
-    let score = number::grouped(scoring.score(game.record.outcome));
-    format!("Run {}: {result}, score {score}, {}", game.run, crate::frames::length_in_words(game))
+    let score = number::grouped(game.plan.scoring.score(game.record.outcome));
+    format!("Run {}: {result}, score {score}, {}", game.run, frames::length_in_words(game))
 }

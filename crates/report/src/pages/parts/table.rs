@@ -6,7 +6,7 @@ use arena_lab::table::{Column, ColumnKind, Section, Wording, text};
 use maud::{Markup, html};
 use unicode_width::UnicodeWidthStr;
 
-use super::note;
+use super::{answer, note};
 
 /// A longer table says how many rows it has.
 const MAX_UNCOUNTED_ROWS: usize = 12;
@@ -26,6 +26,23 @@ pub fn worded(section: &Section<'static>, wording: &Wording) -> Section<'static>
     let mut section = section.clone();
     wording.without_title().apply(std::slice::from_mut(&mut section));
     section
+}
+
+/// An answer, and then its tables, whose notes would otherwise repeat it.
+pub fn answer_and_tables(
+    sentences: &[String],
+    sections: &[Section<'static>],
+    wording: &Wording,
+) -> Result<Markup, Error> {
+    let without_answer = |section| {
+        let mut section = worded(section, wording);
+        section.notes.retain(|note| !sentences.contains(note));
+        section
+    };
+    Ok(html! {
+        (answer(sentences))
+        @for section in sections { (table(&without_answer(section))?) }
+    })
 }
 
 /// A table whose percentages are tinted by how far they lie from a half.

@@ -10,6 +10,11 @@ pub fn headline(title: &str, subtitle: &str) -> Markup {
     }
 }
 
+/// The answer in words, which comes before all that bears it out.
+pub fn answer(sentences: &[String]) -> Markup {
+    html! { div.answer { @for sentence in sentences { p { (sentence) } } } }
+}
+
 /// The heading of what belongs to one cell.
 pub(super) fn cell_heading(cell: usize, title: &str) -> Markup {
     html! { h3 { small { (cell) } " " (title) } }
