@@ -10,6 +10,7 @@ use arena_lab::tasks::{self, Detail, RunOutcome, TaskContext};
 use arena_report::output::Output;
 
 use super::console::{self, Console};
+use super::python;
 use super::stdout::print_report;
 
 /// Prints as much as there is time for, and returns how the run ended.
@@ -26,11 +27,8 @@ pub(super) fn print_outcome(
             let mut context = TaskContext { threads, ..TaskContext::new(catalogue, &mut console) };
             let printed = output.write_outcome(&mut outcome, rows, &mut context);
             if outcome.failure.is_none() {
-                // A closed pipe must not hide an agent's faults from a script.
-                return match printed {
-                    Err(error) if !is_closed_pipe(&error) => Err(error),
-                    _ => tasks::check_faults(&outcome.runs),
-                };
+                ignore_closed_pipe(printed)?;
+                return tasks::check_faults(&outcome.runs);
             }
         }
         Detail::PlainSummary => print_plain_summary(&mut outcome)?,
@@ -50,10 +48,17 @@ pub(super) fn is_closed_pipe(error: &Error) -> bool {
     matches!(error, Error::Output(error) if error.kind() == ErrorKind::BrokenPipe)
 }
 
+/// For a command whose exit code still has something to tell a script, such as an agent's faults.
+pub(super) fn ignore_closed_pipe(printed: Result<(), Error>) -> Result<(), Error> {
+    match printed {
+        Err(error) if is_closed_pipe(&error) => Ok(()),
+        other => other,
+    }
+}
+
 /// This command line, with `--resume`.
 pub(super) fn how_to_resume() -> String {
-    let mut words: Vec<_> =
-        std::env::args_os().map(|word| word.to_string_lossy().into_owned()).collect();
+    let mut words = python::command_line();
     if !words.iter().any(|word| word == "--resume") {
         let end = words.iter().position(|word| word == "--").unwrap_or(words.len());
         words.insert(end, "--resume".to_owned());

@@ -34,6 +34,19 @@ pub(super) fn is_news(message: &str) -> bool {
     !is_repeat
 }
 
+/// The words of the user's command, also where they now follow the code of a hand-over.
+pub(super) fn command_line() -> Vec<String> {
+    as_typed(std::env::args_os())
+}
+
+fn as_typed(words: impl Iterator<Item = OsString>) -> Vec<String> {
+    let mut words: Vec<_> = words.map(|word| word.to_string_lossy().into_owned()).collect();
+    if let Some(code) = words.iter().position(|word| word.starts_with(IMPORT)) {
+        words.splice(..=code, ["arena".to_owned()]);
+    }
+    words
+}
+
 /// Loads nothing, and notes that it was asked to.
 #[derive(Default)]
 pub(super) struct MissingLoader {
@@ -83,4 +96,17 @@ fn become_command(command: &mut Command) -> Option<u8> {
 #[cfg(not(unix))]
 fn become_command(command: &mut Command) -> Option<u8> {
     Some(command.status().ok()?.code().map_or(1, |code| code as u8))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_command_to_resume_shows_no_code_of_a_hand_over() {
+        let mut command = python("main()");
+        command.args(["run", "s.toml"]);
+        let words = std::iter::once(command.get_program()).chain(command.get_args());
+        assert_eq!(as_typed(words.map(OsString::from)), ["arena", "run", "s.toml"]);
+    }
 }

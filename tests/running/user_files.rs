@@ -40,6 +40,24 @@ fn one_file_cannot_take_two_outputs() {
 }
 
 #[test]
+fn a_dash_is_standard_output() {
+    let scratch = Scratch::with_spec(SPEC);
+    scratch.arena("run s.toml").ok();
+    for command in [
+        "check s.toml --format json",
+        "replay results/s",
+        "init snake",
+        "train tictactoe --episodes 10",
+        "openings --count 1 --budget 5000",
+    ] {
+        scratch.arena(&format!("{command} -o file")).ok();
+        assert_eq!(scratch.arena(&format!("{command} -o -")).ok(), scratch.read("file"));
+        std::fs::remove_file(scratch.path("file")).unwrap();
+    }
+    assert!(!scratch.path("-").exists());
+}
+
+#[test]
 fn a_starter_may_be_written_twice() {
     let scratch = Scratch::new();
     for command in ["init snake -o s.toml", "init rlcard"] {

@@ -23,6 +23,9 @@ use write::{check, init, list, mazes, openings};
     version,
     max_term_width = 100,
     after_help = "\
+A spec is a TOML file that names a game, its set-up and some agents. A cell is one agent, with any
+opponent, under one set-up. It is one row of the table.
+
 Examples:
   arena init snake_10x10 -o snake.toml   Start from a bundled experiment
   arena run snake.toml                   Play it, and print the table

@@ -13,7 +13,7 @@ use crate::cli::stdout;
 #[derive(clap::Args)]
 #[command(next_help_heading = "Output")]
 pub(crate) struct OutputArgs {
-    /// [default: by the file's ending; else a table on a terminal, and CSV in a pipe]
+    /// What to write [default: by the file's ending; else a table on a terminal, and CSV in a pipe]
     #[arg(long, ignore_case = true, value_parser = format_parser(|_| true))]
     format: Option<&'static Exporter>,
     /// Write to this file

@@ -8,10 +8,10 @@ use clap::value_parser;
 #[derive(clap::Args)]
 #[command(next_help_heading = "Rows")]
 pub(crate) struct RowArgs {
-    /// One row a game, in place of one a cell
+    /// One row for each game, in place of one for each cell
     #[arg(long)]
     per_game: bool,
-    /// One row a decision, with the position, the legal moves and the move
+    /// One row for each decision, with the position, the legal moves and the move
     #[arg(long)]
     per_move: bool,
     /// One row for each agent of a round robin, with its rating and the cross table
@@ -19,10 +19,10 @@ pub(crate) struct RowArgs {
     ranking: bool,
     #[command(flatten)]
     selection: SelectionArgs,
-    /// Rank the rows by a column, best first
+    /// Sort the rows by a column, best first
     #[arg(long, value_name = "COLUMN")]
     sort: Option<String>,
-    /// Rank the other way round
+    /// With --sort, worst first
     #[arg(long)]
     reverse: bool,
     /// Show one figure as a grid over two columns
@@ -59,10 +59,11 @@ impl RowArgs {
 #[derive(clap::Args)]
 #[command(next_help_heading = "Rows")]
 pub(crate) struct SelectionArgs {
-    /// Pool the cells that agree in these columns, such as `agent`
+    /// One row for each value of these columns, such as `agent`, with the games of all its cells
     #[arg(long, value_name = "COLUMNS", value_delimiter = ',')]
     by: Vec<String>,
-    /// Pool over these columns and count their values as a sample, such as `training_seed`
+    /// Average over these columns, such as `training_seed`; the intervals then allow for how much
+    /// their values differ
     #[arg(long, value_name = "COLUMNS", value_delimiter = ',')]
     over: Vec<String>,
     /// Only the rows with this value; also !=, <, <=, >, >= and lists, as in agent=greedy,cycle

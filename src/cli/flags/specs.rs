@@ -18,16 +18,16 @@ pub(crate) struct SpecArgs {
     /// The seed, in place of the spec's
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     seed: Option<String>,
-    /// Change a key: setup.size=12, agent.depth=[2,3], opponent.depth=1, stop.width=0.02
+    /// Change a key of the spec: setup.size=12, agent.depth=[2,3], opponent.depth=1, stop.width=0.02
     #[arg(long, value_name = "KEY=VALUE")]
     set: Vec<String>,
-    /// Refuse to play a stand-in for a maze that is not installed
+    /// Fail if a maze is not installed, where a bundled one would stand in for it
     #[arg(long)]
     strict_layouts: bool,
     /// Measure and save the time and the nodes of each move
     #[arg(long)]
     cost: bool,
-    /// Run other people's code, which `each` and `grade` find, with your own rights
+    /// Run students' code, and any agent that a spec's `each` finds, outside the sandbox
     #[arg(long)]
     no_sandbox: bool,
 }

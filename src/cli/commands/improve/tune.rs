@@ -20,6 +20,7 @@ use crate::cli::signals::Interrupt;
 #[derive(clap::Args)]
 #[command(
     mut_arg("paths", |paths| paths.num_args(1).action(clap::ArgAction::Set).help("A spec with one agent and [tune.ranges]")),
+    mut_arg("runs", |runs| runs.help("Fresh games on which the winner is tested, in place of the spec's")),
     after_help = "\
 The spec says what may change:
   [tune]

@@ -50,7 +50,7 @@ pub(crate) struct Args {
     /// The most times that the judge plays one game out
     #[arg(long, value_name = "N", default_value_t = ReviewOptions::BUDGET, value_parser = clap::value_parser!(u32).range(1..))]
     budget: u32,
-    /// Count it as a win to last N moves longer than the game did
+    /// Let the judge count as winning once it lasts N moves longer than the agent did
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     survive: Option<u32>,
     /// How many threads play [default: one for each core]

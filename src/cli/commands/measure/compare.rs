@@ -11,14 +11,14 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use crate::cli::console::Console;
 use crate::cli::flags::output::{self, OutputArgs};
 use crate::cli::flags::rows::SelectionArgs;
-use crate::cli::outcome::is_closed_pipe;
+use crate::cli::outcome::ignore_closed_pipe;
 use crate::cli::saved_runs;
 
 /// Test whether agents, cells or two runs really differ, game by game
 #[derive(clap::Args)]
 #[command(after_help = "\
 Within one run, it compares the cells that differ in just one of agent, opponent and set-up. In a \
-round robin, it compares the agents. Between two runs, it compares each with its like.
+round robin, it compares the agents. Between two runs, it compares the cells that match.
 
 Examples:
   arena compare results/snake
@@ -71,12 +71,8 @@ impl Args {
         let printed = output.write_report_or_page(&compared.report, |wording| {
             comparison_page(&compared, &runs, wording)
         });
-
-        // A closed pipe must not hide an unmet requirement from a script.
-        match printed {
-            Err(error) if !is_closed_pipe(&error) => Err(error),
-            _ => compared.check(),
-        }
+        ignore_closed_pipe(printed)?;
+        compared.check()
     }
 }
 

@@ -23,9 +23,10 @@ use crate::cli::stdout::print;
 Examples:
   arena run snake.toml                           Print the table, and save to results/snake/
   arena run snake.toml --runs 10000 --resume     Add games to that run
-  arena run pacman.toml --set \"agent.depth=[2,3]\"  Sweep without editing it
+  arena run snake.toml --set setup.size=12       Change a key without editing the spec
+  arena run pacman.toml --set \"agent.depth=[2,3]\"
   arena run results/snake                        Play a saved run again from its folder
-  arena run snake.toml --per-game -o games.csv   One row a game")]
+  arena run snake.toml --per-game -o games.csv   One row for each game")]
 pub(crate) struct Args {
     #[command(flatten)]
     specs: SpecArgs,

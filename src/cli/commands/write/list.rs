@@ -24,7 +24,7 @@ Examples:
 pub(crate) struct Args {
     /// Show this game in full, with the terms of its formulas
     game: Option<String>,
-    /// One row a parameter, in this format
+    /// Print a table in this format, with one row for each parameter
     #[arg(long, ignore_case = true, value_parser = text_format())]
     format: Option<&'static Exporter>,
     /// With --format, one row for each term of formulas instead

@@ -57,7 +57,7 @@ enum Action {
     Make(MakeArgs),
     /// Show every maze that has a name here, in the order of look-up
     List {
-        /// [default: a table on a terminal, and CSV in a pipe]
+        /// How to print the list [default: a table on a terminal, and CSV in a pipe]
         #[arg(long, ignore_case = true, value_parser = text_format())]
         format: Option<&'static Exporter>,
     },

@@ -10,6 +10,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::value_parser;
 
 use crate::cli::console::Console;
+use crate::cli::flags::output::file_path;
 use crate::cli::signals::Interrupt;
 
 /// Make Gomoku openings from which neither colour is ahead
@@ -55,7 +56,7 @@ impl Args {
         let Self { output, count, size, rule, budget, seed, quiet } = self;
         let interrupt = Interrupt::catch();
         let mut console = Console::new(quiet);
-        let destination = Destination::file_or_stdout(output.as_deref())?;
+        let destination = Destination::file_or_stdout(file_path(&output))?;
 
         let search = Balancing { count: count as usize, size: size.into(), rule, budget, seed };
         let progress = |found: usize| console.progress(found as u64, count.into(), "openings");

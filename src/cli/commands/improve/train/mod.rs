@@ -16,10 +16,11 @@ use arena_report::output::Destination;
 use clap::Parser;
 
 use crate::cli::console::{self, Console};
+use crate::cli::flags::output::file_path;
 use crate::cli::flags::specs::parse_overrides;
 use crate::cli::outcome::how_to_resume;
 use crate::cli::signals::Interrupt;
-use crate::cli::stdout::print_report;
+use crate::cli::stdout::{print, print_report};
 
 /// Train a policy, and save it for agents to play
 #[derive(clap::Args)]
@@ -104,7 +105,7 @@ struct Request {
 
 impl Args {
     pub fn execute(self, catalogue: &Catalogue) -> Result<(), Error> {
-        let mut request = match self.game {
+        let request = match self.game {
             GameArgs::Tictactoe(args) => args.request("tictactoe", tictactoe::Args::request)?,
             GameArgs::Pacman(args) => args.request("pacman")?,
             GameArgs::Snake(args) => args.request("snake")?,
@@ -112,22 +113,27 @@ impl Args {
             GameArgs::Doudizhu(args) => args.request("doudizhu", doudizhu::Args::request)?,
             GameArgs::Other(words) => OtherGame::parse_from(&words).args.request(&words[0])?,
         };
+        request.execute(self.resume, catalogue)
+    }
+}
 
-        request.options.checkpoint = request.output.as_deref().and_then(checkpoint_beside);
-        request.options.resume = self.resume;
-        let checkpoint = request.options.checkpoint.as_deref();
-        if self.resume && checkpoint.is_none() {
+impl Request {
+    fn execute(self, resume: bool, catalogue: &Catalogue) -> Result<(), Error> {
+        let path = file_path(&self.output);
+        let checkpoint = path.and_then(checkpoint_beside);
+        if resume && checkpoint.is_none() {
             let message = "--resume needs the -o FILE of the interrupted training";
             return Err(Error::Usage(message.to_owned()));
         }
+        let options = TrainOptions { checkpoint: checkpoint.clone(), resume, ..self.options };
 
         let interrupt = Interrupt::catch();
-        let file = request.output.as_deref().map(Destination::file).transpose()?;
-        let mut console = Console::new(request.quiet);
+        let file = path.map(Destination::file).transpose()?;
+        let mut console = Console::new(self.quiet);
         let mut context = TaskContext::new(catalogue, &mut console);
         context.cancel = interrupt.flag();
-        let trained = tasks::train(&request.options, &mut context);
-        if let (Err(Error::Interrupted), Some(path)) = (&trained, checkpoint)
+        let trained = tasks::train(&options, &mut context);
+        if let (Err(Error::Interrupted), Some(path)) = (&trained, &checkpoint)
             && path.exists()
         {
             let kept = format!("the work so far is in {}; {}", path.display(), how_to_resume());
@@ -135,18 +141,21 @@ impl Args {
         }
         let trained = trained?;
 
-        if let (Some(file), Some(path)) = (file, &request.output) {
+        if let (Some(file), Some(path)) = (file, path) {
             file.write_text(trained.file())?;
             if let Some(checkpoint) = checkpoint {
                 // A short training has saved none.
                 let _ = std::fs::remove_file(checkpoint);
             }
-            console.note(&(request.saved_note)(&path.to_string_lossy()));
+            console.note(&(self.saved_note)(&path.to_string_lossy()));
+        } else if self.output.is_some() {
+            // The file takes standard output, and the table would spoil it.
+            return print(trained.file());
         } else {
             console.note("the policy is not saved; -o FILE saves it");
         }
         match trained.report() {
-            Some(report) => print_report(&report, request.format),
+            Some(report) => print_report(&report, self.format),
             None => Ok(()),
         }
     }

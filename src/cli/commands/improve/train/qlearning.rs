@@ -41,7 +41,7 @@ pub(super) struct Args {
     /// Set any parameter, such as agent.learning_rate=0.1 or setup.layout=smallGrid
     #[arg(long, value_name = "KEY=VALUE")]
     set: Vec<String>,
-    /// Refuse to train on a stand-in for a maze that is not installed
+    /// Fail if a maze is not installed, where a bundled one would stand in for it
     #[arg(long)]
     strict_layouts: bool,
     /// How to print what was learned [default: a table on a terminal, and CSV in a pipe]

@@ -18,7 +18,7 @@ use crate::cli::console;
 use crate::cli::flags::output::file_path;
 use crate::cli::stdout::print;
 
-/// Print a bundled experiment, a starter for a game or a Python agent, or set up a course
+/// Print a spec or a Python agent to start from, or set up a course or a game of your own
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -30,8 +30,8 @@ Examples:
   arena init cs188                      Write the adapter for CS188 homework, and specs with marks
   arena init rlcard                     Write the adapter for RLCard's agent, and its experiments")]
 pub(crate) struct Args {
-    /// An experiment, a game, `python-agent`, `learning-agent`, `llm-agent`, `python-game`, `cs188`
-    /// or `rlcard`
+    /// A bundled experiment, a game, `python-agent`, `learning-agent`, `llm-agent`, `python-game`,
+    /// `cs188` or `rlcard`
     name: Option<String>,
     /// Write it to this new file, in UTF-8, which PowerShell's `>` does not; for `python-game`,
     /// `cs188` and `rlcard`, into this folder
@@ -68,6 +68,9 @@ impl Args {
             with_adapter_beside(text)
         } else if let Some(text) = find(PROGRAMS, &wanted).or(find(EXPERIMENTS, &wanted)) {
             text.to_owned()
+        } else if typed.contains(':') {
+            // A game in Python has errors of its own.
+            starter::spec(catalogue.game(&typed)?.info())
         } else if let Ok(game) = catalogue.game(&wanted) {
             starter::spec(game.info())
         } else {

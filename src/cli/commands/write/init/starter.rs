@@ -7,11 +7,12 @@ use itertools::Itertools;
 
 pub(super) fn spec(game: &GameInfo) -> String {
     let name = &game.facts.name;
+    let quoted_name = serde_json::json!(name);
     let mut lines = vec![
         comment(&game.facts.summary),
         comment(&format!("Play it with `arena run FILE`. `arena list {name}` explains every key.")),
         comment("A list such as [1, 2] or a range such as { from = 1, to = 4 } sweeps a key."),
-        format!("\ngame = \"{name}\"\nruns = 100 # games in each cell\nseed = 1\n\n[setup]"),
+        format!("\ngame = {quoted_name}\nruns = 100 # games in each cell\nseed = 1\n\n[setup]"),
     ];
     lines.extend(game.setup.iter().map(optional_key));
 
@@ -22,12 +23,13 @@ pub(super) fn spec(game: &GameInfo) -> String {
     lines.push(format!("[[agents]]\ntype = \"{}\"", agent.name));
     lines.extend(agent.params.iter().map(optional_key));
 
-    let second_table = if game.facts.scoring.is_match() {
-        "# Without opponents, the agents play a round robin.\n[[opponents]]"
-    } else {
-        "[[agents]]"
-    };
-    format!("{}\n\n{second_table}\ntype = \"random\"\n", lines.join("\n"))
+    if game.facts.scoring.is_match() {
+        lines.push("\n# Without opponents, the agents play a round robin.".to_owned());
+        lines.push("[[opponents]]\ntype = \"random\"".to_owned());
+    } else if agent.name != "random" {
+        lines.push("\n[[agents]]\ntype = \"random\"".to_owned());
+    }
+    lines.join("\n") + "\n"
 }
 
 fn optional_key(param: &Param) -> String {
