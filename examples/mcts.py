@@ -16,10 +16,12 @@ class Node:
     """A position, with the points that its play-outs gave the seat that moved into it."""
 
     def __init__(self, state: arena.State, move: Any = None) -> None:
-        self.state, self.move = state, move
+        self.state = state
+        self.move = move
         self.untried = state.legal()
         self.children: list[Node] = []
-        self.visits, self.points = 0, 0.0
+        self.visits = 0
+        self.points = 0.0
 
     def simulate(self) -> arena.State:
         """Goes down the tree to a new node, and returns the finished game of its play-out."""
@@ -29,19 +31,19 @@ class Node:
             return self.state.playout()
 
         if self.untried:
-            move, state = self.untried.pop(), self.state.copy()
+            move = self.untried.pop()
+            state = self.state.copy()
             state.play(move)
             child = Node(state, move)
             self.children.append(child)
         else:
-            child = max(self.children, key=self.promise)
+            child = max(self.children, key=self.upper_confidence_bound)
 
         end = child.simulate()
         child.points += end.score(seat)
         return end
 
-    def promise(self, child: Node) -> float:
-        """The upper confidence bound."""
+    def upper_confidence_bound(self, child: Node) -> float:
         return child.points / child.visits + math.sqrt(math.log(self.visits) / child.visits)
 
 

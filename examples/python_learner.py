@@ -19,7 +19,9 @@ import sys
 from collections import defaultdict
 from typing import Any
 
-LEARNING_RATE, EXPLORATION, DISCOUNT = 0.3, 0.1, 0.9
+LEARNING_RATE = 0.3
+EXPLORATION = 0.1
+DISCOUNT = 0.9
 
 
 class Learner:
@@ -31,7 +33,7 @@ class Learner:
         self.last: tuple[str, str] | None = None
 
     def situation(self, state: dict[str, Any]) -> str:
-        """What it tells apart. The less of the state that is, the sooner it learns."""
+        """The key of a state in the table. The less it holds, the sooner the agent learns."""
         return str({key: value for key, value in state.items() if key not in ("score", "steps")})
 
     def choose(self, state: dict[str, Any], legal: list[Any], reward: float) -> Any:
@@ -60,7 +62,8 @@ def main() -> None:
         reward = message.get("reward", 0)
         if message["type"] == "start":
             random.seed(message["seed"])  # makes every game repeatable
-            learner.training, learner.last = message.get("training", False), None
+            learner.training = message.get("training", False)
+            learner.last = None
             answer = {"ready": True}
         elif message["type"] == "move":
             answer = {"move": learner.choose(message["state"], message["legal"], reward)}

@@ -27,6 +27,8 @@ class Console:
             progress = in_notebook or (bool(sys.stderr) and sys.stderr.isatty())
         self.wanted = progress
         self.start_time = time.monotonic()
+        self.first_count: int | None = None
+        """Games from before a resume do not count towards the rate."""
         self.line = _NotebookLine() if in_notebook else _TerminalLine()
 
     def __enter__(self) -> Self:
@@ -43,11 +45,14 @@ class Console:
     def progress(self, done: int, total: int, task: str) -> None:
         """Shows the games so far and in all."""
         seconds = time.monotonic() - self.start_time
+        if self.first_count is None or done < self.first_count:
+            self.first_count = done
         if callable(self.wanted):
             self.wanted(done, total)
         elif self.wanted and seconds > _QUIET_SECONDS:
             bar = ("#" * (_BAR_WIDTH * done // max(total, 1))).ljust(_BAR_WIDTH, "-")
-            self.line.show(f"{bar} {done:,}/{total:,} games, {done / seconds:,.0f}/s {task}"[:79])
+            rate = (done - self.first_count) / seconds
+            self.line.show(f"{bar} {done:,}/{total:,} games, {rate:,.0f}/s {task}"[:79])
 
 
 class _TerminalLine:

@@ -56,6 +56,7 @@ class Game:
 
     @cached_property
     def observation_shape(self) -> tuple[int, ...]:
+        """The shape of the array that `State.observation` and the environments give."""
         return tuple(self._rules.spaces()["observation_shape"])
 
     @cached_property
@@ -64,7 +65,7 @@ class Game:
         return dict(self._rules.spaces()["layers"])
 
     def new(self, seed: int | None = None, run: int = 0) -> State:
-        """Deals the game that `arena run` numbers `run` under `seed`, or without a seed any."""
+        """Starts a game: the one that `arena run` plays as `run` under `seed`, or a random one."""
         return self._rules.deal(self, fresh_seed() if seed is None else seed, run)
 
     def from_view(self, view: dict[str, Any], seed: int = 0, before: State | None = None) -> State:

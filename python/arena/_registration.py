@@ -11,7 +11,7 @@ from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from types import ModuleType
 from typing import Any
 
-GAMES = ("snake", "pacman", "gomoku", "tictactoe", "doudizhu")
+from ._arena import game_names
 
 
 def register_with_gymnasium() -> None:
@@ -23,7 +23,7 @@ def register_with_gymnasium() -> None:
 
 
 def _register(gymnasium: ModuleType) -> None:
-    for game in GAMES:
+    for game in game_names():
         gymnasium.register(
             f"arena/{game}-v0",
             entry_point="arena.envs:Env",

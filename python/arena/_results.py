@@ -23,7 +23,7 @@ def load(folder: StrPath) -> Results:
 
 
 def compare(old: Results | StrPath, new: Results | StrPath, **flags: Any) -> Table:
-    """Compares each cell of one run with its like in another. A difference is `old` less `new`.
+    """Compares the matching cells of two runs. A difference is `old` minus `new`.
 
     Either run may be the folder of a saved one. The keywords are those of `Results.compare`.
     """
@@ -36,7 +36,7 @@ def _compare(
     second: _arena.Run | None,
     *,
     baseline: int | str | None = None,
-    cells: str | Iterable[int | str] = (),
+    cells: int | str | Iterable[int | str] = (),
     value: str | Sequence[str] | None = None,
     require: str | None = None,
     **flags: Any,
@@ -44,7 +44,7 @@ def _compare(
     known = {"by", "over", "where", "columns", "top", "title", "headings", "notes"}
     if unknown := flags.keys() - known:
         raise TypeError(f"compare() got an unexpected keyword argument {min(unknown)!r}")
-    chosen = [cells] if isinstance(cells, str) else list(cells)
+    chosen = [cells] if isinstance(cells, int | str) else list(cells)
     options = {"baseline": baseline, "cells": chosen, "value": value, "require": require}
     return Table(first.compare(second, options, _arena.RowOptions(**flags), Console()))
 
@@ -62,7 +62,7 @@ class Results:
 
     @cached_property
     def summary(self) -> list[Row]:
-        """One row a cell."""
+        """One row for each cell: an agent, with any opponent, under one set-up."""
         return self.rows()
 
     def rows(self, **flags: Any) -> list[Row]:
@@ -74,11 +74,11 @@ class Results:
         return Table(self._run.table(_arena.RowOptions(**flags)))
 
     def games(self, **flags: Any) -> list[Row]:
-        """One row a game, as `--per-game` gives."""
+        """One row for each game, as `--per-game` gives."""
         return self.rows(per_game=True, **flags)
 
     def moves(self, **flags: Any) -> Iterator[Row]:
-        """One row a decision, as `--per-move` gives. Only a few are in memory at a time."""
+        """One row for each decision, as `--per-move` gives. Only a few are in memory at once."""
         return self._run.rows(_arena.RowOptions(per_move=True, **flags))
 
     def arrays(
@@ -157,7 +157,7 @@ class Results:
             judge: The agent that takes over, as in a spec's `agents`. By default `"expert"`.
             opponent: The type or the Python agent that it plays against. By default the cell's.
             budget: The most times that the judge plays one game out.
-            survive: Counts it as a win to last so many moves longer than the game did.
+            survive: The judge counts as winning once it lasts so many moves longer than the agent.
             threads: As in `arena.run`.
             progress: As in `arena.run`.
         """

@@ -2,10 +2,6 @@
 
 from __future__ import annotations
 
-import os
-import shutil
-import tempfile
-import weakref
 from functools import cached_property
 from typing import Any
 
@@ -13,6 +9,7 @@ from . import _arena
 from ._console import Console, Progress
 from ._spec import Spec, StrPath, pickled_agents, source
 from ._table import Table
+from ._temporary import temporary_folder
 
 
 class Trained:
@@ -42,9 +39,7 @@ class Trained:
 
     @cached_property
     def _temporary_file(self) -> str:
-        folder = tempfile.mkdtemp(prefix="arena-")
-        weakref.finalize(self, shutil.rmtree, folder, ignore_errors=True)
-        path = os.path.join(folder, "trained")
+        path = str(temporary_folder(self) / "trained")
         self.write(path)
         return path
 
@@ -57,7 +52,7 @@ def train(
     progress: Progress = None,
     **keys: Any,
 ) -> Trained:
-    """Trains the built-in learner of a spec from nothing, as `arena train` does.
+    """Trains a spec's built-in learner, such as `qlearning`, as `arena train` does.
 
     Args:
         spec: Gives the game, the set-up and the agent.

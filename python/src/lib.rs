@@ -19,33 +19,48 @@ use std::sync::{Arc, LazyLock};
 
 use arena::Catalogue;
 use arena_agents::process::python_code;
-use arena_core::text::paths;
+use arena_core::text::{names, paths};
 use pyo3::prelude::*;
 
 static CATALOGUE: LazyLock<Catalogue> =
     LazyLock::new(|| Catalogue::standard().with_loader(Arc::new(games::Loader)));
 
-/// A Python agent as a type that specs may name, or the function of a measure.
+/// A `UserCode` of `_agents/pickled.py`. `path` is that of its pickle.
 #[derive(FromPyObject)]
-struct AgentType {
-    name: String,
-    /// The path of its pickle.
-    code: String,
-    version: String,
-    measure: Option<Py<PyAny>>,
+enum UserCode {
+    Measure { function: Py<PyAny>, path: String, version: String },
+    AgentType { name: String, path: String, version: String },
 }
 
-fn catalogue_with(agents: Vec<AgentType>) -> Catalogue {
-    let mut catalogue = CATALOGUE.clone();
-    for AgentType { name, code, version, measure } in agents {
-        catalogue = match measure {
-            Some(it) => {
-                catalogue.with_measure_function(measures::measure_function(version, code, it))
-            }
-            None => catalogue.with_python_agent(&name, &code, &version),
-        };
-    }
-    catalogue
+fn catalogue_with(code: Vec<UserCode>) -> Catalogue {
+    code.into_iter().fold(CATALOGUE.clone(), |catalogue, code| match code {
+        UserCode::Measure { function, path, version } => {
+            catalogue.with_measure_function(measures::measure_function(version, path, function))
+        }
+        UserCode::AgentType { name, path, version } => {
+            catalogue.with_python_agent(&name, &path, &version)
+        }
+    })
+}
+
+/// The names of the built-in games.
+#[pyfunction]
+fn game_names() -> Vec<&'static str> {
+    CATALOGUE.games().map(|game| game.facts.name.as_str()).collect()
+}
+
+/// The parameters that arena itself reads of a Python agent whose code is given.
+#[pyfunction]
+fn python_agent_keys() -> Vec<&'static str> {
+    let agent = CATALOGUE.games().find_map(|game| game.agent(python_code::TYPE).ok());
+    let keys = agent.iter().flat_map(|agent| &agent.params).map(|param| param.name.as_str());
+    keys.filter(|&key| key != python_code::KEY).collect()
+}
+
+/// What follows the message that `typed` is none of the `valid` names.
+#[pyfunction]
+fn advice(typed: &str, valid: Vec<String>) -> String {
+    names::advice(typed, &valid.iter().map(String::as_str).collect::<Vec<_>>())
 }
 
 /// Runs the command line, and returns its exit code.
@@ -65,6 +80,9 @@ fn set_worker(words: Vec<PathBuf>) {
 #[pymodule]
 fn _arena(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("__version__", env!("CARGO_PKG_VERSION"))?;
+    module.add_function(wrap_pyfunction!(advice, module)?)?;
+    module.add_function(wrap_pyfunction!(game_names, module)?)?;
+    module.add_function(wrap_pyfunction!(python_agent_keys, module)?)?;
     module.add_function(wrap_pyfunction!(main, module)?)?;
     module.add_function(wrap_pyfunction!(set_worker, module)?)?;
     module.add_function(wrap_pyfunction!(state::observe, module)?)?;
@@ -75,5 +93,5 @@ fn _arena(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<rules::Player>()?;
     module.add_class::<rules::Rules>()?;
     module.add_class::<state::State>()?;
-    tasks::add_classes(module)
+    tasks::add_to(module)
 }

@@ -11,7 +11,7 @@ use pyo3::prelude::*;
 use crate::convert::{from_json, to_json};
 use crate::state::State;
 
-/// `function` is a `FinalFunction` of `_measures.py`, and `path` its pickle.
+/// `function` is a `FinalFunction` of `_agents/measures.py`, and `path` its pickle.
 pub fn measure_function(version: String, path: String, function: Py<PyAny>) -> MeasureFunction {
     let code = PythonMeasure { path, function: Arc::new(function) };
     MeasureFunction { version, code: Some(Arc::new(code)) }

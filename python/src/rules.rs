@@ -12,7 +12,7 @@ use crate::environments::Environments;
 use crate::games::guarded;
 use crate::interrupt::{AdaptiveCaller, interruptible};
 use crate::state::State;
-use crate::{AgentType, catalogue_with};
+use crate::{UserCode, catalogue_with};
 
 /// What `arena.Game` wraps. A state keeps that wrapper as its `game`.
 #[pyclass(frozen, module = "arena._arena")]
@@ -21,7 +21,7 @@ pub struct Rules(pub stepwise::Rules);
 #[pymethods]
 impl Rules {
     #[new]
-    fn new(name: &str, setup: &Bound<'_, PyDict>, agents: Vec<AgentType>) -> PyResult<Self> {
+    fn new(name: &str, setup: &Bound<'_, PyDict>, agents: Vec<UserCode>) -> PyResult<Self> {
         let setup = to_settings(setup)?;
         stepwise::Rules::open(&catalogue_with(agents), name, &borrowed(&setup))
             .map(Self)

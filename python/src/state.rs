@@ -85,6 +85,12 @@ impl State {
         self.inner.position().typed()
     }
 
+    /// The same for a `feature` that other games lack.
+    fn expect_python(&self, feature: &str) -> PyResult<(&PythonGame, &games::Position)> {
+        let refuse = || PyValueError::new_err(format!("only a game in Python has {feature}"));
+        self.in_python().ok_or_else(refuse)
+    }
+
     fn result(&self, seat: i128) -> PyResult<Outcome> {
         guarded(|| self.inner.outcome(whole("seat", seat)?).map_err(exception))
     }
@@ -174,9 +180,7 @@ impl State {
     fn instance<'py>(&mut self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
         guarded(|| {
             let copy = self.copy(py)?;
-            let (game, position) = copy
-                .in_python()
-                .ok_or_else(|| PyValueError::new_err("only a game in Python has an `instance`"))?;
+            let (game, position) = copy.expect_python("an `instance`")?;
             game.object_for_agent(py, position)
         })
     }
@@ -184,8 +188,7 @@ impl State {
     /// What the seat to move may see, as the object that a library's own agents take.
     fn _library_view<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
         guarded(|| {
-            let (game, position) =
-                self.in_python().ok_or_else(|| PyValueError::new_err("it is no game in Python"))?;
+            let (game, position) = self.expect_python("a library's view")?;
             Ok(game.ask_helper(py, "library_view", position, self.seat_or_mover(None)?))
         })
     }
@@ -304,6 +307,14 @@ impl State {
 
     fn __reduce__(&mut self, py: Python<'_>) -> PyResult<(Py<PyAny>, (String,))> {
         guarded(|| Ok((self.game.getattr(py, "_load")?, (self.seeded(py)?.save(),))))
+    }
+
+    /// Raises `RulesError` for this cause, with the deal and the moves that led here.
+    fn _report_broken_rules(&self, cause: &str) -> PyResult<()> {
+        guarded(|| {
+            let (game, position) = self.expect_python("rules that can break")?;
+            game.fail_at(position, cause)
+        })
     }
 
     /// Makes it a question to an agent that plays over the protocol.

@@ -196,7 +196,7 @@ def test_games_are_the_same_at_any_thread_count_and_after_a_resume(name):
     [
         ("gymnasium:Pendulum-v1", "Pendulum-v1 has continuous actions"),
         ("openspiel:mfg_garnet", "mfg_garnet is a mean-field game"),
-        ("openspiel:kuhn_pokre", "did you mean kuhn_poker"),
+        ("openspiel:kuhn_pokre", "did you mean `kuhn_poker`"),
         ("gymnasium:FrozenLaek-v1", "FrozenLake"),
         ("pettingzoo:classic.nothing", "PettingZoo has no"),
     ],

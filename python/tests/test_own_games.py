@@ -1,6 +1,7 @@
 """Games that are Python classes."""
 
 import csv
+import inspect
 import io
 import json
 import os
@@ -592,6 +593,17 @@ def test_check_finds_broken_rules(changes, line, cause):
     assert cause in error and " of seed 1" in error
     assert "[7, 7, 7" in error or "in `score`" in error
     assert line is None or f"game.py, line {line}" in error
+
+
+@pytest.mark.parametrize("name", ["Noughts", "Counter"])
+def test_init_gives_a_spec_that_runs(name):
+    Path("game.py").write_text(
+        f"LINES = {LINES}\n{inspect.getsource(Noughts)}\nclass Counter(Noughts):\n    seats = 1\n"
+        "    def play(self, move, rng):\n        self.seat = None\n"
+    )
+    command("init", f"game.py:{name}", "-o", "s.toml")
+    assert f"game.py:{name},random," in command("run", "s.toml", "--runs", "2").stdout
+    assert "has no `Other`" in command("init", "game.py:Other", code=2).stderr
 
 
 class Fragile(Noughts):

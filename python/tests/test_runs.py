@@ -352,3 +352,16 @@ def test_importing_is_light():
         script("import sys, arena; print({'numpy', 'gymnasium', 'cloudpickle'} & set(sys.modules))")
         == "set()\n"
     )
+
+
+@pytest.mark.skipif(os.name == "nt", reason="no folder has such a name there")
+def test_a_note_passes_no_escape_code_to_the_terminal(capfd):
+    for seed in (1, 2):
+        arena.run(SPEC, seed=seed, out="\x1b[2J")
+    printed = capfd.readouterr().err
+    assert "[2J" in printed and "\x1b" not in printed
+
+
+def test_params_may_be_none():
+    agent = {"type": lambda state: state.legal()[0], "params": None}
+    arena.run({"game": "snake", "runs": 1, "agents": [agent]}).check()

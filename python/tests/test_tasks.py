@@ -303,3 +303,18 @@ def test_the_example_notebook_runs():
     assert all("text/html" in data or "image/svg+xml" in data for data in shown)
     printed = ["".join(output["text"]) for output in outputs if "text" in output]
     assert printed == ["gain {'depth': 3}\n"]
+
+
+def test_one_cell_to_compare_needs_no_list():
+    results = arena.run(SPEC)
+    assert results.compare(0, cells=1) == results.compare(0, cells=[1]) != []
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="it needs fork")
+def test_a_forked_child_leaves_a_trained_file_alone():
+    script = (
+        f"import arena, os; trained = arena.train({ {**MATCH, 'agents': ['td']} }, episodes=10)\n"
+        "path = os.fspath(trained)\n"
+        "if os.fork(): os.wait(); print(os.path.exists(path))"
+    )
+    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "True\n"

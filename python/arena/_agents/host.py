@@ -94,9 +94,7 @@ def _play_without_guests(cell: HostedCell, runs: range) -> None:
         lane.play({})
         lane.close()
     if generators.have_moved(before):
-        report_broken_rules(
-            f"the rules are broken: in one of runs {runs[0]} to {runs[-1]} {ADVICE}"
-        )
+        report_broken_rules(f"in one of runs {runs[0]} to {runs[-1]} {ADVICE}")
 
 
 def _play_one_by_one(cell: HostedCell, runs: range) -> None:

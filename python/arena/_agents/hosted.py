@@ -12,10 +12,10 @@ from .._game import quiet_game
 from .globals import Globals
 from .loading import load_agent
 from .measures import FinalFunction
-from .seat import Message, Seat, is_async, is_batched, seed_libraries
+from .seat import Message, Seat, is_async, is_batched, seed_libraries, without_surrogates
 
 if TYPE_CHECKING:
-    from .pickled import AgentType
+    from .pickled import Measure, UserCode
 
 
 class Copy(NamedTuple):
@@ -63,7 +63,9 @@ class HostedCell:
 
     def __init__(self, line: bytes, answers: BinaryIO) -> None:
         description = json.loads(line)["cell"]
-        functions = [_load_measure(*item) for item in description["functions"].items()]
+        functions: list[UserCode] = [
+            _load_measure(*item) for item in description["functions"].items()
+        ]
         self.native = Cell(line.decode(), functions)
         self.answers = answers
         self.is_timed: bool = description["conditions"]["timed"]
@@ -114,16 +116,16 @@ class HostedCell:
         self.answers.flush()
 
 
-def _load_measure(version: str, path: str) -> AgentType:
+def _load_measure(version: str, path: str) -> Measure:
     # It imports the pickler, which few workers need.
-    from .pickled import AgentType
+    from .pickled import Measure
 
     Globals({}).enter()
-    return AgentType("", path, version, FinalFunction(load_agent([path])))
+    return Measure(FinalFunction(load_agent([path])), path, version)
 
 
 def report_crash(lane: Lane, error: BaseException) -> None:
     """Ends the lane's call with an exception of its agent's."""
     text = "".join(traceback.format_exception(error))
     print(text, end="", file=sys.stderr, flush=True)
-    lane.crash(text.encode(errors="replace").decode())
+    lane.crash(without_surrogates(text))

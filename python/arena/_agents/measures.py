@@ -7,6 +7,7 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from .._arena import State
+from .seat import without_surrogates
 
 Number = float | str
 """Anything but a finite number is text, which arena refuses by the name of its measure."""
@@ -16,7 +17,7 @@ def reported(returned: Any) -> dict[str, Number]:
     """The measures in what an agent's `end` has returned. Only a dict holds any."""
     if not isinstance(returned, Mapping):
         return {}
-    return {_printable(str(name)): _number(value) for name, value in returned.items()}
+    return {without_surrogates(str(name)): _number(value) for name, value in returned.items()}
 
 
 class FinalFunction:
@@ -47,13 +48,9 @@ def _accepts(function: Callable[..., Any], arguments: int) -> bool:
 
 def _number(value: Any) -> Number:
     if isinstance(value, str):
-        return _printable(value)
+        return without_surrogates(value)
     try:
         number = float(value) if hasattr(value, "__float__") else math.nan
     except (TypeError, ValueError, OverflowError, RuntimeError):
         number = math.nan
-    return number if math.isfinite(number) else _printable(repr(value))
-
-
-def _printable(text: str) -> str:
-    return text.encode(errors="replace").decode()
+    return number if math.isfinite(number) else without_surrogates(repr(value))

@@ -6,25 +6,19 @@ A worker is a fresh interpreter that gets the agent as a pickle, so nothing depe
 from __future__ import annotations
 
 import functools
-import os
-import pickle
-import shutil
-import sys
-import tempfile
-import weakref
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from .._arena import python_agent_keys
+from .._temporary import temporary_folder
 from .contents import Contents
 from .measures import FinalFunction
-from .pickler import dumps
+from .pickler import dumps, why_unsendable
 from .seat import check_agent
 
 # The keys that arena itself reads. Any other key of a Python agent is one of its `params`.
-_RESERVED_KEYS = {"type", "name", "params", "files", "show_stderr", "episodes", "training_seed"}
-_RESERVED_KEYS |= {"move_timeout", "start_timeout", "game_timeout", "recheck", "dir", "labels"}
-_RESERVED_KEYS |= {"concurrency", "illegal_retries", "retry_limit"}
+_RESERVED_KEYS = {"type", "name", "labels", *python_agent_keys()}
 
 
 def key_in_spec(key: str) -> str:
@@ -33,21 +27,31 @@ def key_in_spec(key: str) -> str:
 
 
 class AgentType(NamedTuple):
-    """A Python agent as a type that specs may name, or the function of a measure."""
+    """A Python agent as a type that specs may name."""
 
     name: str
-    code: str
-    """The path of its pickle."""
+    path: str
+    """That of its pickle."""
     version: str
     """Changes with the code and the values that it reaches, and so do its cells."""
-    measure: FinalFunction | None = None
+
+
+class Measure(NamedTuple):
+    """The function of a measure, which a spec names by its version."""
+
+    function: FinalFunction
+    path: str
+    version: str
+
+
+UserCode = AgentType | Measure
 
 
 class PickledAgents:
     """The Python agents of one run or environment. Their files last as long as this does."""
 
     def __init__(self) -> None:
-        self.types: list[AgentType] = []
+        self.types: list[UserCode] = []
 
     def entry(self, entry: Any) -> Any:
         """An entry of `agents` or `opponents` as a spec has it."""
@@ -58,7 +62,7 @@ class PickledAgents:
 
         check_agent(agent)
         extra = {key: keys.pop(key) for key in list(keys) if key not in _RESERVED_KEYS}
-        params = {**keys.get("params", {}), **extra}
+        params = {**(keys.get("params") or {}), **extra}
         name = self._add(agent)
         # Labels tell namesakes apart, so those need no numbers.
         shown = _name(agent) if keys.get("labels") else name
@@ -72,7 +76,7 @@ class PickledAgents:
 
         measure = FinalFunction(function)
         path, version = self._pickle(function)
-        self.types.append(AgentType("", path, version, measure))
+        self.types.append(Measure(measure, path, version))
         return {**keys, "function": version}
 
     def _add(self, agent: Any) -> str:
@@ -86,18 +90,14 @@ class PickledAgents:
             contents = Contents(agent)
             pickled = dumps(agent, contents)
         except Exception as error:
-            raise TypeError(
-                f"{_name(agent)} cannot be sent to the worker processes: {error}. Open files, "
-                "locks and the like inside the agent, and not in a global that it uses"
-            ) from error
+            raise TypeError(why_unsendable(_name(agent), "agent", error)) from error
 
         path = self._folder / f"{len(self.types)}.pickle"
-        search_path = [os.path.abspath(entry) for entry in sys.path]
-        path.write_bytes(pickle.dumps(search_path) + pickled)
+        path.write_bytes(pickled)
         return str(path), contents.digest
 
     def _free_name(self, stem: str) -> str:
-        taken = {known.name.casefold() for known in self.types}
+        taken = {known.name.casefold() for known in self.types if isinstance(known, AgentType)}
         name = stem
         number = 1
         while f"python {name}".casefold() in taken:
@@ -107,16 +107,7 @@ class PickledAgents:
 
     @functools.cached_property
     def _folder(self) -> Path:
-        # Hidden, so that a pickle does not count among the files that its agent reads.
-        folder = tempfile.mkdtemp(prefix=".arena-agents-")
-        weakref.finalize(self, _remove, folder, os.getpid())
-        return Path(folder)
-
-
-def _remove(folder: str, owner: int) -> None:
-    # A forked child that ends must leave its parent's files.
-    if os.getpid() == owner:
-        shutil.rmtree(folder, ignore_errors=True)
+        return temporary_folder(self)
 
 
 def _name(agent: Any) -> str:

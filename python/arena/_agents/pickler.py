@@ -5,6 +5,8 @@ from __future__ import annotations
 import contextlib
 import io
 import marshal
+import os
+import pickle
 import sys
 from collections.abc import Iterable, Iterator
 from types import CodeType, ModuleType
@@ -17,13 +19,22 @@ from .modules import Rebuilt, cached, empty_module, namespace_of
 
 
 def dumps(agent: Any, contents: Contents) -> bytes:
-    """The agent with its code, and with the globals that it reaches as they are now."""
+    """Two pickles: `sys.path`, and the agent with its code and the globals that it reaches."""
     pickled = io.BytesIO()
+    pickle.dump([os.path.abspath(entry) for entry in sys.path], pickled)
     pickler = _RebuildingPickler if contents.rebuilt else _Pickler
     attributes = [_Attributes(*entry) for entry in contents.attributes.items()]
     with _by_value(contents.user_modules.values()):
         pickler(pickled, contents).dump((attributes, agent))
     return pickled.getvalue()
+
+
+def why_unsendable(name: str, noun: str, error: Exception) -> str:
+    """The message for an agent or a game that does not pickle."""
+    return (
+        f"{name} cannot be sent to the worker processes: {error}. Open files, locks and the like "
+        f"inside the {noun}, and not in a global that it uses"
+    )
 
 
 @contextlib.contextmanager

@@ -35,8 +35,13 @@ class Retry(Exception):
         cause = self.__cause__ or self.__context__
         if cause is None:
             return None
-        words = f"{type(cause).__name__}: {cause}".encode(errors="replace").decode().split()
+        words = without_surrogates(f"{type(cause).__name__}: {cause}").split()
         return " ".join(words).removesuffix(":")[:_MAX_REASON_CHARS]
+
+
+def without_surrogates(text: str) -> str:
+    """A text that UTF-8 can hold, as the native module needs."""
+    return text.encode(errors="replace").decode()
 
 
 def check_agent(agent: Any) -> None:

@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-import difflib
 import linecache
 import os
 import traceback
-from collections.abc import Iterable
 
 from .._agents.modules import is_own_file
 
@@ -27,10 +25,10 @@ def explain(error: BaseException) -> str:
     own = [
         frame for frame in frames if is_own_file(frame.filename) and "<frozen" not in frame.filename
     ]
-    if not own or own[-1].lineno is None:
+    if not own or (line := own[-1].lineno) is None:
         return text
-    last = own[-1]
-    return f"{place(last.filename, last.lineno or 0, last.name)}{text}{quoted_line(last.filename, last.lineno or 0)}"
+    file = own[-1].filename
+    return f"{place(file, line, own[-1].name)}{text}{quoted_line(file, line)}"
 
 
 def place(file: str, line: int, function: str | None = None) -> str:
@@ -44,9 +42,3 @@ def quoted_line(file: str, line: int) -> str:
     linecache.checkcache(file)
     text = linecache.getline(file, line).strip()
     return text and f"\n    {text}"
-
-
-def advice(name: str, known: Iterable[str]) -> str:
-    """What follows the message that there is no such name."""
-    nearest = difflib.get_close_matches(name, list(known))
-    return f"; did you mean {' or '.join(nearest)}?" if nearest else ""

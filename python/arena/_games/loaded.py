@@ -28,8 +28,9 @@ class Loaded:
         self._rules: dict[str, Rules] = {}
 
         self.terms: list[str] = []
-        self.kind = self._kind_of(example := self._example())
-        self.is_match, self.has_goal = self.kind
+        example = self._example()
+        self.is_match = _is_match(example)
+        self.has_goal = _has_goal(example)
         self.units_per_point = _units_per_point(example)
 
     def _example(self) -> Any:
@@ -43,18 +44,13 @@ class Loaded:
         self.terms = rules.terms
         return rules.example
 
-    @staticmethod
-    def _kind_of(game: Any) -> tuple[bool, bool]:
-        is_match = seats_of(game) > 1
-        return is_match, is_match or has(game, "outcome")
-
     def rules(self, setup: Setup) -> Rules:
         """The game under a set-up."""
         defaults = {key.name: repr(key.default) for key in self.keys}
         rules = self._rules_under(
             {key: it for key, it in setup.items() if repr(it) != defaults[key]}
         )
-        if self._kind_of(rules.example) != self.kind:
+        if _is_match(rules.example) != self.is_match or _has_goal(rules.example) != self.has_goal:
             raise GameError(
                 f"under this set-up {self.name} is another kind of game; whether it has one seat or "
                 "several must be the same for its class and all its games"
@@ -66,6 +62,14 @@ class Loaded:
         if key not in self._rules:
             self._rules[key] = Rules(self, setup)
         return self._rules[key]
+
+
+def _is_match(game: Any) -> bool:
+    return seats_of(game) > 1
+
+
+def _has_goal(game: Any) -> bool:
+    return _is_match(game) or has(game, "outcome")
 
 
 def _units_per_point(game: Any) -> int:

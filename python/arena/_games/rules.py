@@ -1,4 +1,4 @@
-"""A game under one set-up: what its objects can do, and all that is asked of them seldom."""
+"""A game under one set-up: what its objects can do, and the calls that need not be fast."""
 
 from __future__ import annotations
 
@@ -87,7 +87,7 @@ class Rules:
         return classes.copy_for_agent(value, memo, self.loaded.classes)
 
     def library_view(self, game: Any, seat: int) -> Any:
-        """The same, as the object that a library's own agents take."""
+        """What a seat sees, as the object that a library's own agents take."""
         return game.library_view(seat)
 
     def picture(self, game: Any, seat: int) -> pictures.Picture:
@@ -106,9 +106,8 @@ class Rules:
                     "`observation(seat)`, an array, and `actions`, the list of all moves"
                 )
         actions = self.example.actions
-        return _observation(self.example, 0).shape, list(
-            actions() if callable(actions) else actions
-        )
+        moves = list(actions() if callable(actions) else actions)
+        return _observation(self.example, 0).shape, moves
 
     def observe(self, game: Any, seat: int) -> bytes:
         return bytes(_observation(game, seat).tobytes())

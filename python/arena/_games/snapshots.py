@@ -6,12 +6,10 @@ cache, so a saved run of theirs can find its game again, and one from elsewhere 
 
 from __future__ import annotations
 
-import atexit
 import contextlib
 import functools
 import os
 import pickle
-import shutil
 import sys
 import tempfile
 from collections.abc import Iterator
@@ -21,6 +19,7 @@ from typing import NamedTuple
 
 from .. import _arena
 from .._agents import modules
+from .._temporary import temporary_folder
 from .errors import GameError
 from .family import Family
 
@@ -35,27 +34,23 @@ class Snapshot(NamedTuple):
 def save(family: Family) -> Path:
     """Freezes a game with all of the user's code and values that it reaches."""
     from .._agents.contents import Contents
-    from .._agents.pickler import dumps
+    from .._agents.pickler import dumps, why_unsendable
 
     try:
         contents = Contents((family, _arena.__version__))
         revision = int(contents.digest[:8], 16)
         pickled = dumps(Snapshot(family, contents.classes, revision), contents)
     except Exception as error:
-        raise GameError(
-            f"{family.name} cannot be sent to the worker processes: {error}. Open files, locks and "
-            "the like inside the game, and not in a global that it uses"
-        ) from error
+        raise GameError(why_unsendable(family.name, "game", error)) from error
 
     # The caller may look at the game's values too.
     modules.by_value.update(
         modules.by_name(it for it in contents.classes if "<locals>" in it.__qualname__)
     )
 
-    data = pickle.dumps([os.path.abspath(entry) for entry in sys.path]) + pickled
     with contextlib.suppress(OSError):
-        return _write(_cache() / _file_name(revision), data)
-    return _write(_temporary_folder() / _file_name(revision), data)
+        return _write(_cache() / _file_name(revision), pickled)
+    return _write(_temporary_folder() / _file_name(revision), pickled)
 
 
 def find(revision: int) -> Path | None:
@@ -107,9 +102,7 @@ def _cache() -> Path:
 
 @functools.cache
 def _temporary_folder() -> Path:
-    folder = tempfile.mkdtemp(prefix=".arena-games-")
-    atexit.register(shutil.rmtree, folder, ignore_errors=True)
-    return Path(folder)
+    return temporary_folder(sys.modules[__name__])
 
 
 def _write(path: Path, data: bytes) -> Path:

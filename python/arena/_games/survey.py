@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import json
 import math
 import random
 import time
 from functools import cached_property, partial
 from typing import Any, NamedTuple
 
-from .._arena import RulesError, State, draw_count
+from .._arena import State, draw_count
 from .._game import Game, quiet_game
 from . import files
 from .generators import Generators
@@ -22,7 +21,6 @@ _MAX_MOVES = 2000
 _QUICK_SECONDS = 3
 _REPEATED_GAMES = 5
 _SHOWN_POSITIONS = 30
-_SHOWN_MOVES = 200
 
 _MIRRORED = (["win", "loss"], ["loss", "win"], ["draw", "draw"])
 
@@ -94,49 +92,41 @@ class Survey:
 
 def _checked_trial(game: Game, deal: int, generators: Generators) -> _Trial:
     before = generators.state()
-    trial = _play(game, deal)
+    trial, end = _play(game, deal)
     if generators.have_moved(before):
-        raise _broken(generators.first_draw(partial(_play, game, deal)), deal, trial)
+        end._report_broken_rules(generators.first_draw(partial(_play, game, deal)))
 
-    if deal < _REPEATED_GAMES and _play(game, deal) != trial:
-        cause = (
+    if deal < _REPEATED_GAMES and _play(game, deal)[0] != trial:
+        end._report_broken_rules(
             "the same seed and moves gave another game; take all chance from `rng`, and keep all "
             "that changes in `self`, and not in the class or in a global"
         )
-        raise _broken(cause, deal, trial)
     return trial
 
 
-def _play(game: Game, deal: int) -> _Trial:
+def _play(game: Game, deal: int) -> tuple[_Trial, State]:
+    """A random game, and its final state."""
     chooser = random.Random(deal)
     state = game.new(_SEED, deal)
     moves: list[Any] = []
     turns = []
     while state.seat is not None:
         if deal == 0 and len(moves) < _SHOWN_POSITIONS:
-            _look_at(state)
+            _call_optional_methods(state)
         legal = state.legal()
         turns.append((state.seat, legal))
         moves.append(chooser.choice(legal))
         state.play(moves[-1])
 
     if deal == 0:
-        _look_at(state)
-    seats = range(game.seats)
-    return _Trial(
-        moves, [state.score(it) for it in seats], [state.outcome(it) for it in seats], turns
-    )
+        _call_optional_methods(state)
+    scores = [state.score(seat) for seat in range(game.seats)]
+    outcomes: list[str | None] = [state.outcome(seat) for seat in range(game.seats)]
+    return _Trial(moves, scores, outcomes, turns), state
 
 
-def _look_at(state: State) -> None:
-    """Calls the optional methods, which a run might need only at its end."""
+def _call_optional_methods(state: State) -> None:
+    """A run might need them only at its end."""
     str(state)
     state.view()
     state.terms()
-
-
-def _broken(cause: str, deal: int, trial: _Trial) -> RulesError:
-    moves = json.dumps(trial.moves[:_SHOWN_MOVES], default=str)
-    return RulesError(
-        f"the rules are broken: {cause}\n  in deal {deal} of seed {_SEED}, with the moves {moves}"
-    )

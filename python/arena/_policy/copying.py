@@ -14,11 +14,11 @@ from gymnasium.envs.registration import EnvSpec
 T = TypeVar("T")
 
 
-def snapshot(value: T, replacements: dict[int, Any] | None = None) -> T:
+def deep_copy(value: T, replacements: dict[int, Any] | None = None) -> T:
     """A deep copy, in which `replacements` stand for the objects with those ids.
 
     Unlike `copy.deepcopy` it copies closures too, since a wrapper's function often holds the
-    environment. It leaves out what differs between sessions and decides no move: specs, and the
+    environment. It leaves out what differs between processes and decides no move: specs, and the
     generators of spaces.
     """
     file = io.BytesIO()

@@ -16,8 +16,8 @@ from stable_baselines3.common.preprocessing import is_image_space, is_image_spac
 
 from .. import _sb3_env
 from ..envs import Env
+from .copying import deep_copy
 from .libraries import NO_ENVIRONMENT
-from .snapshot import snapshot
 from .training import PASSIVE_WRAPPERS, TrainingEnvironment, Transform, active_wrappers
 
 _PASSIVE_VECTOR_WRAPPERS = (vec_env.VecCheckNan, vec_env.VecMonitor, vec_env.VecVideoRecorder)
@@ -34,7 +34,7 @@ def network(model: Any) -> Any:
     for name in ("distribution", "distributions"):
         unused.append(getattr(getattr(policy, "action_dist", None), name, None))
 
-    copied = snapshot(policy, {id(part): None for part in unused})
+    copied = deep_copy(policy, {id(part): None for part in unused})
     copied.set_training_mode(False)
     return copied
 
@@ -70,7 +70,7 @@ def training_environment(model: Any, env: Any) -> TrainingEnvironment:
     training = TrainingEnvironment.of(single, with_memory)
 
     wraps = [_copy_wrapper(wrapper) for wrapper in reversed(wrappers)]
-    vector_wrappers = _VectorWrappers(snapshot(single.observation_space), wraps)
+    vector_wrappers = _VectorWrappers(deep_copy(single.observation_space), wraps)
     _check_spaces(model, vector_wrappers.build().observation_space, single.action_space)
     # Even a bare vector environment casts an observation to the type that its wrapper declares.
     if wrappers or active_wrappers(single):
@@ -136,7 +136,7 @@ def _copy_wrapper(wrapper: Any) -> Wrap:
     if kind is vec_env.VecNormalize:
         settings = ("norm_obs", "norm_obs_keys", "clip_obs", "epsilon")
         keywords = {name: getattr(wrapper, name) for name in settings}
-        return partial(_normalize, statistics=snapshot(vars(wrapper).get("obs_rms")), **keywords)
+        return partial(_normalize, statistics=deep_copy(vars(wrapper).get("obs_rms")), **keywords)
     if kind is vec_env.VecFrameStack:
         stack = wrapper.stacked_obs
         return partial(kind, n_stack=stack.n_stack, channels_order=_channels_order(stack))
@@ -232,7 +232,7 @@ class _VectorWrappers:
     wraps: list[Wrap]
 
     def build(self) -> Any:
-        envs = vec_env.DummyVecEnv([partial(_Feed, snapshot(self.observation_space))])
+        envs = vec_env.DummyVecEnv([partial(_Feed, deep_copy(self.observation_space))])
         for wrap in self.wraps:
             envs = wrap(envs)
         return envs

@@ -12,9 +12,9 @@ from gymnasium.wrappers import NormalizeObservation
 
 from .._arena import State
 from ..envs import Env
+from .copying import deep_copy
 from .episodes import Turn, direct_turn
 from .relay import Relay, RelayEnv
-from .snapshot import snapshot
 
 # These watch, record or cut short an episode, and change no observation or action. They are left
 # out, since they hold clocks and open files.
@@ -72,7 +72,7 @@ class TrainingEnvironment:
 
     def new_turns(self) -> Callable[[State], Turn]:
         """What takes each of one seat's turns through Gymnasium's wrappers."""
-        return direct_turn if isinstance(self.wrapped, RelayEnv) else Relay(snapshot(self.wrapped))
+        return direct_turn if isinstance(self.wrapped, RelayEnv) else Relay(deep_copy(self.wrapped))
 
     def new_transform(self) -> Transform:
         """What the vector wrappers then do to each observation."""
@@ -123,7 +123,7 @@ def _check_one_seat(base: Env, names: list[str]) -> None:
 
 def _copy_wrappers(env: AnyEnv, base: AnyEnv) -> AnyEnv:
     assert isinstance(base.action_space, Discrete)
-    relay = RelayEnv(snapshot(base.observation_space), int(base.action_space.n))
+    relay = RelayEnv(deep_copy(base.observation_space), int(base.action_space.n))
     relay.render_mode = base.render_mode
 
     # The copies exist before they are filled, since a wrapper may refer to any layer.
@@ -139,7 +139,7 @@ def _copy_wrappers(env: AnyEnv, base: AnyEnv) -> AnyEnv:
         _check_copyable(wrapper, replacements)
 
     # In one piece, so that what two wrappers share stays shared.
-    attributes = snapshot([vars(wrapper) for wrapper in wrappers], replacements)
+    attributes = deep_copy([vars(wrapper) for wrapper in wrappers], replacements)
     for wrapper, values in zip(wrappers, attributes, strict=True):
         copied = replacements[id(wrapper)]
         vars(copied).update(values)
@@ -150,7 +150,7 @@ def _copy_wrappers(env: AnyEnv, base: AnyEnv) -> AnyEnv:
 
 def _check_copyable(wrapper: Wrapper, replacements: dict[int, Any]) -> None:
     try:
-        snapshot(vars(wrapper), replacements)
+        deep_copy(vars(wrapper), replacements)
     except Exception as error:
         raise ValueError(
             f"Policy cannot copy the wrapper {type(wrapper).__name__}: {error}. If it changes no "

@@ -42,15 +42,27 @@ pub fn exception(error: Error) -> PyErr {
     }
 }
 
-/// Ends a host for the reason in `message`, and elsewhere raises `RulesError`.
+/// Ends a host for this cause, and elsewhere raises `RulesError`.
 #[pyfunction]
-pub fn report_broken_rules(message: &str) -> PyResult<()> {
-    guarded(|| broken(message))
+pub fn report_broken_rules(cause: &str) -> PyResult<()> {
+    guarded(|| broken(cause))
 }
 
 #[cold]
-pub(super) fn broken(message: impl Display) -> ! {
-    let message = message.to_string();
+pub(super) fn broken(cause: impl Display) -> ! {
+    stop(format!("the rules are broken: {cause}"))
+}
+
+/// The same for an exception, which may be the `RulesError` of an inner call.
+#[cold]
+pub(super) fn broken_by(py: Python<'_>, error: PyErr) -> ! {
+    if error.is_instance_of::<RulesError>(py) {
+        stop(error.value(py).to_string())
+    }
+    broken(explain(py, error))
+}
+
+fn stop(message: String) -> ! {
     if let Some(host) = HOST.take() {
         host.note_broken_rules(&message);
         std::process::exit(1);

@@ -8,6 +8,7 @@ mod failure;
 mod history;
 mod loader;
 mod moves;
+mod outcomes;
 mod pictures;
 mod position;
 mod rules;

@@ -1,10 +1,9 @@
-//! Calling a game's four methods, and checking what they give.
+//! Dealing and playing a game through its methods, and checking what they give.
 
 use std::sync::Arc;
 
-use arena::model::{Ending, Game, Json, Outcome, Rng, Scoring, Seat};
+use arena::model::{Game, Json, Outcome, Rng, Scoring, Seat};
 use arena_core::text::words::{excerpt, grouped};
-use arena_lab::stats::MAX_SCORE;
 use pyo3::intern;
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
@@ -109,7 +108,16 @@ impl PythonGame {
                 format!("{}{problem}", place.map(|place| place.to_string()).unwrap_or_default())
             }
         });
-        failure::broken(format!("the rules are broken: {cause}\n  {}", self.describe(history)))
+        self.fail_with(history, &cause)
+    }
+
+    /// The same for a cause that the survey has found in the game that led to `position`.
+    pub fn fail_at(&self, position: &Position, cause: &str) -> ! {
+        self.fail_with(&position.history, cause)
+    }
+
+    fn fail_with(&self, history: &History, cause: &str) -> ! {
+        failure::broken(format!("{cause}\n  {}", self.describe(history)))
     }
 
     #[inline]
@@ -253,76 +261,6 @@ impl PythonGame {
         Ok(Phase::Playing { seat, legal: Arc::new(legal.unbind()) })
     }
 
-    fn outcomes_of(&self, object: &Bound<'_, PyAny>, steps: u32) -> Result<Arc<[Outcome]>, Cause> {
-        let seats = 0..self.traits.seats;
-        let scores: Vec<_> =
-            seats.clone().map(|seat| self.score_of(object, seat)).collect::<Result<_, _>>()?;
-        let outcome = |seat| {
-            let ending = if self.traits.has_outcome {
-                ending_of(object, seat)?
-            } else {
-                rank(&scores, seat)
-            };
-            Ok(Outcome { ending, score: scores[seat], steps, role: role_of(seat) })
-        };
-        seats.map(outcome).collect()
-    }
-
-    /// In the game's unit.
-    pub(super) fn score_of(&self, object: &Bound<'_, PyAny>, seat: Seat) -> Result<i64, Cause> {
-        let score = object.call_method1(intern!(object.py(), "score"), (seat,))?;
-        let Some(number) = score.extract::<f64>().ok().filter(|number| number.is_finite()) else {
-            return bad_value(
-                "score",
-                format!(
-                    "it gives seat {seat} the score {}, which is no finite number",
-                    shown(&score)
-                ),
-            );
-        };
-
-        let units = self.in_units(number);
-        if units.unsigned_abs() > MAX_SCORE {
-            let limit = grouped(MAX_SCORE / u64::from(self.scoring.denominator()));
-            return bad_value(
-                "score",
-                format!(
-                    "the score {number} is beyond ±{limit}; give the class a coarser `score_unit`, such as 1"
-                ),
-            );
-        }
-        Ok(units)
-    }
-
-    pub(super) fn in_units(&self, score: f64) -> i64 {
-        (score * f64::from(self.scoring.denominator())).round() as i64
-    }
-
-    #[inline]
-    pub(super) fn seat_outcome(&self, position: &Position, seat: Seat) -> Outcome {
-        if let Phase::Over(outcomes) = &position.phase {
-            return outcomes[seat];
-        }
-
-        let score =
-            if self.traits.has_running_score { self.score_so_far(position, seat) } else { 0 };
-        Outcome { ending: Ending::LOSS, score, steps: position.steps, role: role_of(seat) }
-    }
-
-    /// It is that of the guess, or else 0, where the real one might give a secret away.
-    fn score_so_far(&self, position: &Position, seat: Seat) -> i64 {
-        Python::attach(|py| {
-            let object = if self.traits.has_open_score || position.guesser().is_none() {
-                position.object_for(py, self, seat)
-            } else if self.traits.can_redraw && !position.is_only_a_view {
-                position.object(py, self)
-            } else {
-                return 0;
-            };
-            self.checked(&position.history, self.score_of(&object, seat))
-        })
-    }
-
     fn add_move(&self, position: &Position, object: &Bound<'_, PyAny>) -> Move {
         let added = self.moves.add(object).or_else(|_| {
             bad_value(
@@ -354,35 +292,6 @@ fn legal_of<'py>(object: &Bound<'py, PyAny>) -> Result<Bound<'py, PyList>, Cause
         );
     }
     Ok(py.get_type::<PyList>().call1((legal,))?.cast_into().map_err(PyErr::from)?)
-}
-
-fn ending_of(object: &Bound<'_, PyAny>, seat: Seat) -> Result<Ending, Cause> {
-    let outcome = object.call_method1(intern!(object.py(), "outcome"), (seat,))?;
-    match outcome.extract::<String>().as_deref() {
-        Ok("win") => Ok(Ending::WIN),
-        Ok("loss") => Ok(Ending::LOSS),
-        Ok("draw") => Ok(Ending::DRAW),
-        _ => bad_value(
-            "outcome",
-            format!(r#"it gives {}, where "win", "loss" or "draw" is needed"#, shown(&outcome)),
-        ),
-    }
-}
-
-/// The highest score wins, and draws if it is shared.
-fn rank(scores: &[i64], seat: Seat) -> Ending {
-    let others = || scores.iter().enumerate().filter(|&(other, _)| other != seat);
-    if others().any(|(_, &score)| score > scores[seat]) {
-        Ending::LOSS
-    } else if others().any(|(_, &score)| score == scores[seat]) {
-        Ending::DRAW
-    } else {
-        Ending::WIN
-    }
-}
-
-pub(super) fn role_of(seat: Seat) -> u8 {
-    u8::from(seat != 0)
 }
 
 /// A position, and the seat that looks at it.

@@ -3,8 +3,8 @@
 use arena::model::{DealCycle, Ending, Outcome, ScoreSum, Seat, Survey};
 use pyo3::prelude::*;
 
-use super::rules::role_of;
-use super::{Position, PythonGame, RulesError, failure};
+use super::outcomes::role_of;
+use super::{Position, PythonGame, failure};
 
 /// A `Report` of `_games/survey.py`.
 #[derive(FromPyObject)]
@@ -42,12 +42,7 @@ impl PythonGame {
                 Extent::Whole => &self.whole_findings,
             };
             let findings = known.get_or_try_init(py, || self.play_survey(py, extent));
-            findings.unwrap_or_else(|error| {
-                if error.is_instance_of::<RulesError>(py) {
-                    failure::broken(error.value(py))
-                }
-                failure::broken(format!("the rules are broken: {}", failure::explain(py, error)))
-            })
+            findings.unwrap_or_else(|error| failure::broken_by(py, error))
         })
     }
 

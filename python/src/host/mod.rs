@@ -13,7 +13,7 @@ use lane::Lane;
 use pyo3::prelude::*;
 
 use crate::convert::exception;
-use crate::{AgentType, catalogue_with, games};
+use crate::{UserCode, catalogue_with, games};
 
 pub fn add_to(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<Cell>()?;
@@ -31,7 +31,7 @@ pub struct Cell(Rc<HostedCell>);
 impl Cell {
     /// `functions` are those of its measures.
     #[new]
-    fn new(request: &str, functions: Vec<AgentType>) -> PyResult<Self> {
+    fn new(request: &str, functions: Vec<UserCode>) -> PyResult<Self> {
         let cell =
             Rc::new(HostedCell::load(&catalogue_with(functions), request).map_err(exception)?);
         games::end_host_on_failure(cell.clone());

@@ -12,7 +12,7 @@ use super::keywords::exception;
 use super::run_task;
 use super::spec::{PlayOptions, Spec};
 use super::table::Table;
-use crate::{AgentType, catalogue_with};
+use crate::{UserCode, catalogue_with};
 
 /// `ClassOptions` of `_grade.py`.
 #[derive(FromPyObject)]
@@ -28,7 +28,7 @@ pub struct ClassOptions {
 #[pyfunction]
 pub fn grade(
     specs: Vec<Spec<'_>>,
-    agents: Vec<AgentType>,
+    agents: Vec<UserCode>,
     options: PlayOptions<'_>,
     of_class: ClassOptions,
     console: &Bound<'_, PyAny>,

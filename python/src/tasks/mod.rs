@@ -17,12 +17,13 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use arena::tasks::TaskContext;
 use arena::{Catalogue, Error, Listener};
+use arena_core::text::words::printable;
 use pyo3::prelude::*;
 
 use crate::interrupt::interruptible_with;
 use keywords::exception;
 
-pub fn add_classes(module: &Bound<'_, PyModule>) -> PyResult<()> {
+pub fn add_to(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(grade::grade, module)?)?;
     module.add_function(wrap_pyfunction!(train::train, module)?)?;
     module.add_function(wrap_pyfunction!(train::write_policy, module)?)?;
@@ -97,7 +98,7 @@ impl EventQueue {
     fn flush(&self, console: &Bound<'_, PyAny>) -> PyResult<()> {
         let events = std::mem::take(&mut *self.events());
         for Message { kind, text } in events.messages {
-            console.call_method1("say", (kind, keywords::in_note(&text)))?;
+            console.call_method1("say", (kind, printable(&keywords::in_note(&text))))?;
         }
         if let Some(Progress { done, total, task }) = events.progress {
             console.call_method1("progress", (done, total, task))?;

@@ -25,7 +25,7 @@ use super::spec::{PlayOptions, Spec};
 use super::table::Table;
 use super::{run_quietly, run_task};
 use crate::convert::{array, array_of, observation_type, whole};
-use crate::{AgentType, CATALOGUE, catalogue_with};
+use crate::{CATALOGUE, UserCode, catalogue_with};
 
 /// What `arena.Results` wraps.
 #[pyclass(frozen, module = "arena._arena")]
@@ -55,7 +55,7 @@ impl Run {
     #[staticmethod]
     fn play(
         spec: Spec<'_>,
-        agents: Vec<AgentType>,
+        agents: Vec<UserCode>,
         options: PlayOptions<'_>,
         cost: bool,
         console: &Bound<'_, PyAny>,
@@ -173,7 +173,7 @@ impl Run {
     /// `agents` are those that the options name.
     fn review(
         &self,
-        agents: Vec<AgentType>,
+        agents: Vec<UserCode>,
         options: ReviewOptions<'_>,
         threads: i128,
         console: &Bound<'_, PyAny>,

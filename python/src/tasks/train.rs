@@ -12,13 +12,13 @@ use super::options::Cell;
 use super::run_task;
 use super::spec::{Spec, overrides};
 use super::table::Table;
-use crate::{AgentType, catalogue_with};
+use crate::{UserCode, catalogue_with};
 
 /// The text of the file that the agent plays from, and any table of what it has learned.
 #[pyfunction]
 pub fn train(
     spec: Spec<'_>,
-    agents: Vec<AgentType>,
+    agents: Vec<UserCode>,
     cell: Option<Cell>,
     changes: &Bound<'_, PyDict>,
     out: Option<PathBuf>,

@@ -13,7 +13,7 @@ use super::run_task;
 use super::spec::{PlayOptions, Spec};
 use super::table::Table;
 use crate::convert::from_json;
-use crate::{AgentType, catalogue_with};
+use crate::{UserCode, catalogue_with};
 
 /// What `arena.Tuned` is made of. Python gets it as a dict.
 #[derive(IntoPyObject)]
@@ -31,7 +31,7 @@ pub struct Tuned<'py> {
 #[pyfunction]
 pub fn tune<'py>(
     spec: Spec<'_>,
-    agents: Vec<AgentType>,
+    agents: Vec<UserCode>,
     options: PlayOptions<'_>,
     games: Option<i128>,
     console: &Bound<'py, PyAny>,

@@ -15,7 +15,8 @@ from typing import Any
 
 import pyspiel
 
-from ..errors import GameError, advice
+from ..._arena import advice
+from ..errors import GameError
 from ..family import Key, Setup, key_with
 
 _Type = pyspiel.GameType
@@ -48,7 +49,7 @@ class OpenSpielFamily:
             importlib.import_module("open_spiel.python.games")
         types = {it.short_name: it for it in pyspiel.registered_games()}
         if name not in types:
-            raise GameError(f"OpenSpiel has no game `{name}`{advice(name, types)}")
+            raise GameError(f"OpenSpiel has no game `{name}`; {advice(name, sorted(types))}")
         return types[name]
 
     def summary(self) -> str:
