@@ -606,6 +606,12 @@ def test_init_gives_a_spec_that_runs(name):
     assert "has no `Other`" in command("init", "game.py:Other", code=2).stderr
 
 
+@pytest.mark.parametrize("seconds", [None, "60", 0.5])
+def test_a_call_timeout_that_cannot_be_kept_is_refused(seconds):
+    with pytest.raises(ValueError, match="`call_timeout` must be 1 or more"):
+        arena.Game(type("Slow", (Noughts,), {"call_timeout": seconds}))
+
+
 class Fragile(Noughts):
     """It fails only where random play does not go."""
 

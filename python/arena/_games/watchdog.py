@@ -8,6 +8,8 @@ import threading
 import time
 from types import CodeType, FrameType
 
+from .errors import GameError
+
 _METHODS = (
     "__init__",
     "__str__",
@@ -22,7 +24,7 @@ _METHODS = (
 )
 _TIMEOUT = 20
 
-_limits: dict[CodeType, int] = {}
+_limits: dict[CodeType, float] = {}
 """The seconds that each method may take."""
 
 
@@ -35,10 +37,15 @@ class Hang(Exception):
 
 def watch(game_class: object) -> None:
     """Limits each call of a class's methods to its `call_timeout` in seconds."""
+    seconds = getattr(game_class, "call_timeout", _TIMEOUT)
+    # The watchdog looks once a second, so under a shorter limit any call that it saw would be late.
+    if not isinstance(seconds, int | float) or not seconds >= 1:
+        raise GameError(f"`call_timeout` must be 1 or more seconds, or math.inf, not {seconds!r}")
+
     for name in _METHODS:
         code = getattr(getattr(game_class, name, None), "__code__", None)
         if code is not None:
-            _limits[code] = getattr(game_class, "call_timeout", _TIMEOUT)
+            _limits[code] = seconds
     _start()
 
 
