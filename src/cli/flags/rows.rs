@@ -1,30 +1,32 @@
 //! The flags that choose the rows of a report.
 
+use arena_core::model::Error;
 use arena_lab::analysis::{Condition, ConditionError, RowOptions};
+use arena_report::output::check_row_options;
 use clap::value_parser;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Rows")]
 pub(crate) struct RowArgs {
-    /// One row a game, in place of one a cell
-    #[arg(long, conflicts_with_all = ["by", "over", "ranking", "sort", "pivot"])]
+    /// One row for each game, in place of one for each cell
+    #[arg(long)]
     per_game: bool,
-    /// One row a decision, with the position, the legal moves and the move
-    #[arg(long, conflicts_with_all = ["per_game", "by", "over", "ranking", "sort", "pivot", "value"])]
+    /// One row for each decision, with the position, the legal moves and the move
+    #[arg(long)]
     per_move: bool,
     /// One row for each agent of a round robin, with its rating and the cross table
     #[arg(long)]
     ranking: bool,
     #[command(flatten)]
     selection: SelectionArgs,
-    /// Rank the rows by a column, best first
+    /// Sort the rows by a column, best first
     #[arg(long, value_name = "COLUMN")]
     sort: Option<String>,
-    /// Rank the other way round
-    #[arg(long, requires = "sort")]
+    /// With --sort, worst first
+    #[arg(long)]
     reverse: bool,
     /// Show one figure as a grid over two columns
-    #[arg(long, value_name = "DOWN,ACROSS", value_delimiter = ',', conflicts_with = "columns")]
+    #[arg(long, value_name = "DOWN,ACROSS", value_delimiter = ',')]
     pivot: Vec<String>,
     /// The figure of the grid or the chart [default: avg_score]
     #[arg(long, value_name = "COLUMN")]
@@ -35,9 +37,9 @@ pub(crate) struct RowArgs {
 }
 
 impl RowArgs {
-    pub fn options(self) -> RowOptions {
+    pub fn options(self) -> Result<RowOptions, Error> {
         let Self { per_game, per_move, ranking, selection, sort, reverse, pivot, value, x } = self;
-        RowOptions {
+        let options = RowOptions {
             per_game,
             per_move,
             ranking,
@@ -47,7 +49,9 @@ impl RowArgs {
             value,
             x,
             ..selection.options()
-        }
+        };
+        check_row_options(&options)?;
+        Ok(options)
     }
 }
 
@@ -55,10 +59,11 @@ impl RowArgs {
 #[derive(clap::Args)]
 #[command(next_help_heading = "Rows")]
 pub(crate) struct SelectionArgs {
-    /// Pool the cells that agree in these columns, such as `agent`
+    /// One row for each value of these columns, such as `agent`, with the games of all its cells
     #[arg(long, value_name = "COLUMNS", value_delimiter = ',')]
     by: Vec<String>,
-    /// Pool over these columns and count their values as a sample, such as `training_seed`
+    /// Average over these columns, such as `training_seed`; the intervals then allow for how much
+    /// their values differ
     #[arg(long, value_name = "COLUMNS", value_delimiter = ',')]
     over: Vec<String>,
     /// Only the rows with this value; also !=, <, <=, >, >= and lists, as in agent=greedy,cycle
