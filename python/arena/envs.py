@@ -177,7 +177,7 @@ class VectorEnv(BaseEnv, gymnasium.vector.VectorEnv[Observation, Any, Any]):
 
         stepper = self._stepper
         envs = VectorEnv(
-            self.game.name,
+            stepper.arguments["game"],
             self.num_envs,
             opponent=stepper.opponent,
             threads=stepper.arguments["threads"],

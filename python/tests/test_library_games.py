@@ -1,6 +1,7 @@
 """The games of OpenSpiel, Gymnasium and PettingZoo, against exact values."""
 
 import functools
+import pickle
 
 import gymnasium
 import numpy as np
@@ -204,3 +205,10 @@ def test_games_are_the_same_at_any_thread_count_and_after_a_resume(name):
 def test_what_cannot_be_played_is_refused_by_name(name, cause):
     with pytest.raises(ValueError, match=cause):
         play(name)
+
+
+def test_an_environment_that_cannot_be_pickled_says_so():
+    env = arena.make("gymnasium:FrozenLake-v1")
+    env.reset(seed=1)
+    with pytest.raises(ValueError, match="cannot be pickled"):
+        pickle.dumps(env)

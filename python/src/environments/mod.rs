@@ -14,6 +14,7 @@ use pyo3::types::PyTuple;
 
 use crate::arrays::{self, Array};
 use crate::convert::{exception, whole};
+use crate::games::guarded;
 use crate::interrupt::{AdaptiveCaller, interruptible};
 use crate::state::State;
 
@@ -109,24 +110,27 @@ impl Environments {
         single::report(py, &self.inner(), &self.scoring, buffers)
     }
 
-    fn sample<'py>(&mut self, py: Python<'py>) -> Array<'py> {
-        arrays::vector(py, self.inner().sample())
+    fn sample<'py>(&mut self, py: Python<'py>) -> PyResult<Array<'py>> {
+        guarded(|| Ok(arrays::vector(py, self.inner().sample())))
     }
 
     fn state(&self, game: Py<PyAny>, index: i128) -> PyResult<State> {
-        let state = usize::try_from(index).ok().and_then(|index| self.inner().state(index));
+        let place = usize::try_from(index).ok();
+        let state = guarded(|| Ok(place.and_then(|place| self.inner().state(place))))?;
         let state = state
             .ok_or_else(|| PyIndexError::new_err(format!("there is no environment {index}")))?;
         Ok(State::new(state, game))
     }
 
     /// The masks of the last step or reset, as flags.
-    fn masks<'py>(&mut self, py: Python<'py>) -> Array<'py> {
+    fn masks<'py>(&mut self, py: Python<'py>) -> PyResult<Array<'py>> {
         let inner = self.inner();
         let shape = [inner.steps().len(), inner.spaces().actions];
-        let mut masks = vec![0; shape.iter().product()];
-        inner.masks(&mut masks);
-        arrays::shaped(py, &shape, masks.into_iter().map(|flag| flag != 0).collect())
+        guarded(|| {
+            let mut masks = vec![0; shape.iter().product()];
+            inner.masks(&mut masks);
+            Ok(arrays::shaped(py, &shape, masks.into_iter().map(|flag| flag != 0).collect()))
+        })
     }
 
     fn copy(&self, py: Python<'_>) -> PyResult<Self> {
@@ -134,8 +138,8 @@ impl Environments {
         Ok(Self::new(copy.map_err(exception)?, self.scoring.clone()))
     }
 
-    fn save(&self) -> String {
-        self.inner().save()
+    fn save(&self) -> PyResult<String> {
+        guarded(|| Ok(self.inner().save()))
     }
 
     fn load(&mut self, py: Python<'_>, saved: &str) -> PyResult<()> {
