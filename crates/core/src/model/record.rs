@@ -72,7 +72,17 @@ impl Measures {
             self.amounts.resize(slot + 1, 0);
         }
         self.amounts[slot] = self.amounts[slot].saturating_add(amount);
+        self.trim();
+    }
 
+    /// Makes both teams' measures 0 from this position on.
+    pub(crate) fn truncate(&mut self, position: usize) {
+        self.amounts.truncate(Self::slot(Team::Agent, position));
+        self.trim();
+    }
+
+    #[inline]
+    fn trim(&mut self) {
         while self.amounts.last() == Some(&0) {
             self.amounts.pop();
         }

@@ -31,6 +31,11 @@ impl<G: Game> Measurer<G> {
         state: &G::State,
         measures: &mut Measures,
     ) {
+        // An agent may have counted more than it declares, as the members of a team do.
+        if !self.is_empty() {
+            measures.truncate(self.first_position);
+        }
+
         let start = self.looks_back.then(|| rules.deal(conditions, run).0);
         let before = start.as_ref().unwrap_or(state);
         let lineup = conditions.seating.lineup(run);
