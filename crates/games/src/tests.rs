@@ -6,11 +6,13 @@ use std::sync::atomic::AtomicBool;
 use arena_core::catalogue::{PreparedCell, ReplayError};
 use arena_core::model::move_codes::MoveCodes;
 use arena_core::model::{
-    Drawable, Ending, FaultKind, Forfeit, Outcome, Params, Picture, Record, Rng, Side, Team, Value,
+    Defined, Definition, Drawable, Ending, FaultKind, Forfeit, Gesture, Outcome, Params, Picture,
+    Record, Rng, Scoring, Side, Team, Value,
 };
 use arena_core::play::{Conditions, Seating};
 
 use super::*;
+use crate::pacman::Pacman;
 
 fn check<G: Defined + Drawable>(values: &[(&str, Value)]) {
     let definition = G::definition();
@@ -107,4 +109,20 @@ fn a_forfeit_is_a_loss_for_whoever_had_the_fault() {
         let forfeit = Some(Forfeit { kind: FaultKind::Crash, team });
         assert_eq!(replay(&[0, 3], &Record { outcome, forfeit, ..Record::default() }), Ok(()));
     }
+}
+
+#[test]
+fn a_person_is_told_of_a_win_only_in_a_game_with_a_goal() {
+    let verdict = |scoring| {
+        let maze = [("layout", "%%%%\n%P.%\n%%%%".into())];
+        let build = move |_: &Params| Pacman::definition().build_with(&maze);
+        let game = Definition::new("corridor", "Ends at once", scoring, build).into_any();
+        let rules = game.rules(&Params::default()).unwrap();
+        let cell = PreparedCell::prepare(rules, &[], &AtomicBool::new(false), &mut ()).unwrap();
+        let mut session = cell.session(Side::First, 0);
+        session.act(Gesture::Text("east")).unwrap();
+        session.verdict()
+    };
+    assert_eq!(verdict(Scoring::solo(&["won", "lost"])), "You win!");
+    assert_eq!(verdict(Scoring::without_goal()), "Game over.");
 }

@@ -4,8 +4,9 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 use super::{AnyAgent, AnyState, PreparedCell, Rules};
+use crate::model::position::unquoted;
 use crate::model::{
-    Context, Controls, Ending, Fault, Frame, Gesture, InputError, Json, Legend, Rng, Seat, Side,
+    Context, Controls, Ending, Fault, Frame, Gesture, InputError, Legend, Rng, Seat, Side,
 };
 use crate::play::{Conditions, Seating};
 
@@ -83,8 +84,7 @@ impl Session {
 
     /// The legal moves of the seat to move, as text.
     pub fn legal_moves(&self) -> Vec<String> {
-        let text = |mv: &Json| mv.as_str().map_or_else(|| mv.to_string(), str::to_owned);
-        self.state.legal().iter().map(text).collect()
+        self.state.legal().iter().map(unquoted).collect()
     }
 
     /// Makes the person's move, or says what is wrong with it.
@@ -108,9 +108,10 @@ impl Session {
 
     /// The result of a finished game, in a few words addressed to the person.
     pub fn verdict(&self) -> &'static str {
+        let scoring = &self.rules.facts().scoring;
         match self.state.outcome(self.person).ending {
-            Ending::WIN => "You win!",
-            _ if !self.rules.facts().scoring.is_match() => "Game over.",
+            Ending::WIN if scoring.has_goal() => "You win!",
+            _ if !scoring.is_match() => "Game over.",
             Ending::LOSS => "You lose.",
             _ => "It is a draw.",
         }

@@ -2,6 +2,7 @@
 
 use std::fmt::Display;
 
+use super::position::unquoted;
 use super::{Json, Seat};
 
 /// The corner of a grid from which its columns and rows are numbered.
@@ -62,10 +63,10 @@ impl MoveWords {
         }
     }
 
-    /// The same for a seat's move in JSON. A word goes without its quotes.
+    /// The same for a seat's move in JSON.
     pub(crate) fn of_json(seat: Seat, seats: usize, json: &Json) -> Self {
         let player = if seats == 1 { "The agent".to_owned() } else { format!("Seat {seat}") };
-        Self::plain(&player, json.as_str().map_or_else(|| json.to_string(), str::to_owned))
+        Self::plain(&player, unquoted(json))
     }
 }
 

@@ -10,7 +10,7 @@ pub type Position = serde_json::Map<String, Json>;
 
 /// The value of a key, in any letter case. A null counts as missing.
 pub fn field<'a>(position: &'a Position, key: &str) -> Option<&'a Json> {
-    let found = position.iter().find(|(typed, _)| names::fold(typed) == key);
+    let found = position.iter().find(|(typed, _)| names::is_same(typed, key));
     found.map(|(_, value)| value).filter(|value| !value.is_null())
 }
 
@@ -35,6 +35,11 @@ pub fn is_same(a: &Json, b: &Json) -> bool {
         }
         _ => a == b,
     }
+}
+
+/// A value for people to read: a string goes without its quotes.
+pub(crate) fn unquoted(json: &Json) -> String {
+    json.as_str().map_or_else(|| json.to_string(), str::to_owned)
 }
 
 /// A number for `arena analyze`. JSON has no infinity, so that is written as text.

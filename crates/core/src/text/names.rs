@@ -10,13 +10,18 @@ pub fn fold(name: &str) -> String {
     folded_chars(name).collect()
 }
 
+/// Whether two names are one, as [`fold`] sees them.
+pub fn is_same(one: &str, other: &str) -> bool {
+    one == other || folded_chars(one).eq(folded_chars(other))
+}
+
 fn folded_chars(name: &str) -> impl Iterator<Item = char> {
     let significant = |c: &char| !matches!(c, '-' | '_') && !c.is_whitespace();
     name.chars().map(to_half_width).filter(significant).flat_map(char::to_lowercase)
 }
 
 /// The ASCII character for its full-width form, which Chinese and Japanese input methods type.
-fn to_half_width(c: char) -> char {
+pub fn to_half_width(c: char) -> char {
     match c {
         '！'..='～' => char::from(b'!' + (u32::from(c) - u32::from('！')) as u8),
         _ => c,
@@ -25,7 +30,7 @@ fn to_half_width(c: char) -> char {
 
 /// The valid name that `typed` spells, whatever its letter case and separators.
 pub fn find<'a>(typed: &str, valid: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    valid.into_iter().find(|&name| name == typed || folded_chars(name).eq(folded_chars(typed)))
+    valid.into_iter().find(|&name| is_same(name, typed))
 }
 
 /// The valid name that `typed` most likely means. Of equally likely names, it is the first.
