@@ -1,10 +1,9 @@
 //! An agent that another agent's parameter names, as in `expert budget=0`.
 
 use arena_core::model::{
-    AgentFactory, AgentType, Attachment, Fault, Game, Kind, Lookup, Params, Preparation, Problem,
-    Value,
+    AgentFactory, AgentType, Fault, Game, Kind, Lookup, Params, Preparation, Problem, Value,
 };
-use arena_core::text::{InputError, input, names};
+use arena_core::text::{InputError, names};
 
 /// One agent's type and parameters, written in the text of another's parameter.
 pub struct NamedAgent<'a, G: Game> {
@@ -28,18 +27,11 @@ impl<G: Game> NamedAgent<'_, G> {
         owner: &mut Params,
         lookup: &mut Lookup,
     ) -> Result<(), Problem> {
-        let (agent, mut params) = self.read()?;
-        for param in agent.info().params.iter().filter(|param| matches!(param.kind, Kind::File)) {
-            let Some(Value::Text(name)) = params.get(&param.name).cloned() else { continue };
-            let text = input::read_text(&owner.folder().join(&name));
-            let file =
-                Attachment::new(&name, &text.map_err(|cause| Problem::new(self.key, cause))?);
-            owner.attach(&format!("{}.{}", self.prefix, param.name), file.clone());
-            params.attach(&param.name, file);
+        let (_, params) = self.resolved(game, owner, lookup)?;
+        for (key, file) in params.attachments {
+            owner.attach(&format!("{}.{key}", self.prefix), file);
         }
-        agent
-            .resolve_params(game, &mut params, lookup)
-            .map_err(|problem| Problem::new(self.key, problem.message))
+        Ok(())
     }
 
     /// Prepares it, with the files that its `owner` holds for it.
@@ -49,18 +41,28 @@ impl<G: Game> NamedAgent<'_, G> {
         owner: &Params,
         preparation: &Preparation,
     ) -> Result<AgentFactory<G>, Fault> {
-        let (agent, mut params) = self.read()?;
-        for param in &agent.info().params {
-            if let Some(file) = owner.attachment(&format!("{}.{}", self.prefix, param.name)) {
-                params.attach(&param.name, file.clone());
-            }
-        }
-        agent.resolve_params(game, &mut params, &mut Lookup::default())?;
+        let files = owner.attachments.values().map(|file| (file.name.clone(), file.clone()));
+        let mut lookup = Lookup { files: files.collect(), ..Lookup::default() };
+        let (agent, params) = self.resolved(game, owner, &mut lookup)?;
         agent.prepare(game, &params, preparation)
     }
 
-    fn read(&self) -> Result<(&AgentType<G>, Params), Problem> {
-        self.parse().map_err(|cause| Problem::new(self.key, cause.at(format!("`{}`", self.key))))
+    /// Its type and its checked parameters. A file is read unless `lookup` has it.
+    fn resolved(
+        &self,
+        game: &G,
+        owner: &Params,
+        lookup: &mut Lookup,
+    ) -> Result<(&AgentType<G>, Params), Problem> {
+        let unreadable =
+            |cause: InputError| Problem::new(self.key, cause.at(format!("`{}`", self.key)));
+        let (agent, mut params) = self.parse().map_err(unreadable)?;
+        params.folder.clone_from(&owner.folder);
+
+        let as_owners = |problem: Problem| Problem::new(self.key, problem.message);
+        params.attach_files(&agent.info().params, lookup).map_err(as_owners)?;
+        agent.resolve_params(game, &mut params, lookup).map_err(as_owners)?;
+        Ok((agent, params))
     }
 
     fn parse(&self) -> Result<(&AgentType<G>, Params), InputError> {
@@ -68,8 +70,7 @@ impl<G: Game> NamedAgent<'_, G> {
         let typed = words.first().map_or("", String::as_str);
 
         let known: Vec<_> = self.types.iter().map(|agent| agent.info().name.as_str()).collect();
-        let Some(index) = known.iter().position(|name| names::fold(name) == names::fold(typed))
-        else {
+        let Some(index) = known.iter().position(|name| names::is_same(name, typed)) else {
             let advice = names::advice(typed, &known);
             return Err(format!("{} `{typed}`; {advice}", self.refusal).into());
         };
@@ -95,8 +96,7 @@ fn convert<G: Game>(
     value: &str,
 ) -> Result<(String, Value), InputError> {
     let declared = &agent.info().params;
-    let find =
-        |name: &str| declared.iter().find(|param| names::fold(&param.name) == names::fold(name));
+    let find = |name: &str| declared.iter().find(|param| names::is_same(&param.name, name));
     if let Some((table, entry)) = typed.split_once('.')
         && let Some(param) = find(table).filter(|param| param.takes_table())
     {

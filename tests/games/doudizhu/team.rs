@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::common::{Scratch, json_lines};
+use crate::common::{Scratch, json_lines, project, summary};
 
 /// The moves of an agent's games against itself, or against `opponent`.
 fn moves(agent: &str, opponent: &str, setup: &str) -> Vec<Value> {
@@ -68,5 +68,39 @@ fn a_bad_member_is_named_with_its_line() {
     ] {
         let spec = format!("game = 'doudizhu'\n[[agents]]\ntype = 'team'\npeasant2 = '{member}'");
         Scratch::with_spec(&spec).arena("check s.toml").expect(2, &[words, "s.toml:4"]);
+    }
+}
+
+#[test]
+fn what_a_member_counts_does_not_reach_the_measures() {
+    let rows = summary(
+        "game = 'doudizhu'\nruns = 2\nopponents = ['random']\nmeasures = { seats = 'players' }\n\
+         agents = [{ type = 'team', landlord = 'tree budget=200', peasants = 'tree budget=200' }]",
+    );
+    assert_eq!(rows[0].number("avg_seats"), 3.0);
+    assert!(rows[0].number("avg_nodes") > 0.0);
+}
+
+#[test]
+fn a_members_files_are_read_as_any_agents_are() {
+    let scratch = Scratch::new();
+    scratch.arena("train doudizhu qlearning --episodes 2 -o policy.json").ok();
+    // A policy may be over the limit for other files.
+    scratch.write("specs/large.json", scratch.read("policy.json") + &" ".repeat(16 << 20));
+    scratch.write("specs/small.json", scratch.read("policy.json"));
+    let weights = project("crates/games/src/doudizhu/engine/weights/three_players.txt");
+    scratch.write("specs/weights.txt", std::fs::read(weights).unwrap());
+
+    for member in [
+        "qlearning policy=large.json",
+        r"qlearning policy='.\small.json'",
+        "qlearning episodes=2 training_opponents='expert budget=0 weights=weights.txt'",
+    ] {
+        let spec = format!(
+            "game = 'doudizhu'\nruns = 2\nopponents = ['random']\n\
+             [[agents]]\ntype = 'team'\npeasants = 'random'\nlandlord = {member:?}"
+        );
+        scratch.write("specs/s.toml", spec);
+        assert_eq!(scratch.arena("run specs/s.toml --no-save").rows()[0].text("status"), "done");
     }
 }

@@ -31,7 +31,7 @@ pub type Decoder = fn(&[u8]) -> Result<String, InputError>;
 
 /// Like [`read_text`], for a format that names its own encoding. A file that has `signature` near
 /// its start may be of any size.
-pub fn read_text_with(
+pub(crate) fn read_text_with(
     path: &Path,
     decoder: Decoder,
     signature: Option<&str>,
@@ -45,7 +45,7 @@ pub fn read_loosely_within(path: &Path, limit: u64) -> Result<String, InputError
 }
 
 /// Reads a file in which every character counts, as [`decode`] does.
-pub fn read_text_within(path: &Path, limit: u64) -> Result<String, InputError> {
+pub fn read_strictly_within(path: &Path, limit: u64) -> Result<String, InputError> {
     decode(&read_bytes(path, limit, None)?).map_err(|error| error.at(path.display()))
 }
 

@@ -2,10 +2,12 @@
 
 use std::fmt;
 use std::ops::RangeInclusive;
+use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use crate::text::input::{Decoder, decode_loosely};
+use crate::text::input::{Decoder, decode_loosely, read_text_with};
+use crate::text::{InputError, paths};
 
 /// The value of a parameter.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -146,12 +148,12 @@ pub struct Param {
     pub cosmetic: bool,
     /// See [`Param::takes_pattern`].
     pub takes_pattern: bool,
-    /// For a file: a name that needs none, and the text that it stands for.
-    pub bundled: Option<(&'static str, &'static str)>,
+    /// See [`Param::or_bundled`].
+    bundled: Option<(&'static str, &'static str)>,
     /// See [`Param::decoded_by`].
-    pub decoder: Decoder,
+    decoder: Decoder,
     /// See [`Param::any_size_with`].
-    pub signature: Option<&'static str>,
+    signature: Option<&'static str>,
     /// Whether a table may stand in place of a value of its kind.
     pub or_table: bool,
 }
@@ -188,6 +190,21 @@ impl Param {
     /// The default in words.
     pub fn default_text(&self) -> Option<String> {
         self.computed.clone().or(self.default.as_ref().map(Value::to_string))
+    }
+
+    /// The text of the file that a spec in `folder` gives it by `name`.
+    pub(super) fn read_file(&self, name: &str, folder: &Path) -> Result<String, InputError> {
+        let path = folder.join(paths::from_text(name));
+        if let Some((bundled_name, text)) = self.bundled
+            && name == bundled_name
+            && !path.is_file()
+        {
+            return Ok(text.to_owned());
+        }
+
+        // The spec may have been written on Windows.
+        let path = if path.exists() { path } else { folder.join(name.replace('\\', "/")) };
+        read_text_with(&path, self.decoder, self.signature)
     }
 
     /// True or false.

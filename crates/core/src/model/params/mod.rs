@@ -13,7 +13,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
-use super::{Param, Submission, Value};
+use super::{Kind, Lookup, Param, Submission, Value};
 
 /// Why a set-up or an agent cannot be used as written.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -86,7 +86,8 @@ pub fn digest(bytes: &[u8]) -> String {
 /// Parameter values that have passed their declared checks, with defaults filled in.
 ///
 /// The plain getters panic on a key that has no value of that type, which is a mistake in the
-/// declaration and not in a spec. Use [`Params::get`] for a parameter without a default.
+/// declaration and not in a spec. A parameter without a default takes a getter such as
+/// [`Params::optional_int`].
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Params {
     /// The value of each key.
@@ -205,6 +206,21 @@ impl Params {
         }
     }
 
+    /// A whole number that may be missing.
+    pub fn optional_int(&self, key: &str) -> Option<i64> {
+        self.values.contains_key(key).then(|| self.int(key))
+    }
+
+    /// A number that may be missing.
+    pub fn optional_float(&self, key: &str) -> Option<f64> {
+        self.values.contains_key(key).then(|| self.float(key))
+    }
+
+    /// A text that may be missing.
+    pub fn optional_text(&self, key: &str) -> Option<&str> {
+        self.values.contains_key(key).then(|| self.text(key))
+    }
+
     /// A list, which is empty if it is not set.
     pub fn list(&self, key: &str) -> &[String] {
         match self.get(key) {
@@ -229,6 +245,20 @@ impl Params {
     /// Ties a file to a key. A change to it makes the cell a different one.
     pub fn attach(&mut self, key: &str, attachment: Attachment) {
         self.attachments.insert(key.to_owned(), attachment);
+    }
+
+    /// Reads and attaches the files that its values name. All cells share one copy of each.
+    pub fn attach_files(&mut self, declared: &[Param], lookup: &mut Lookup) -> Result<(), Problem> {
+        for param in declared.iter().filter(|param| matches!(param.kind, Kind::File)) {
+            let Some(Value::Text(name)) = self.get(&param.name).cloned() else { continue };
+            if !lookup.files.contains_key(&name) {
+                let text = param.read_file(&name, &self.folder);
+                let text = text.map_err(|error| Problem::new(&param.name, error))?;
+                lookup.files.insert(name.clone(), Attachment::new(&name, &text));
+            }
+            self.attach(&param.name, lookup.files[&name].clone());
+        }
+        Ok(())
     }
 
     /// Notes a file by its digest, without keeping a copy. A change to it makes the cell a

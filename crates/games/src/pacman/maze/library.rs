@@ -91,7 +91,7 @@ pub(super) fn lay_stem(file_name: &str) -> Option<&str> {
 
 /// Reads a maze file. An error names the file, the place, the cause and the fix.
 pub(super) fn read(path: &Path) -> Result<Maze, InputError> {
-    let text = input::read_text_within(path, MAX_FILE_BYTES)?;
+    let text = input::read_strictly_within(path, MAX_FILE_BYTES)?;
     Maze::parse(&text).map_err(|cause| format!("{}, {cause}", path.display()).into())
 }
 
@@ -116,11 +116,11 @@ pub(crate) fn find(
     if let Some(file) = find_file(&files, wanted) {
         return Ok(NamedMaze { name: file.name.clone(), maze: read(&file.path)? });
     }
-    if let Some(bundled) = BUNDLED.iter().find(|bundled| is_same_name(bundled.name, wanted)) {
+    if let Some(bundled) = BUNDLED.iter().find(|bundled| names::is_same(bundled.name, wanted)) {
         return Ok(bundled.into());
     }
     if let Some(bundled) =
-        BUNDLED.iter().find(|bundled| is_same_name(bundled.stands_in_for, wanted))
+        BUNDLED.iter().find(|bundled| names::is_same(bundled.stands_in_for, wanted))
     {
         return stand_in(bundled, lookup);
     }
@@ -136,14 +136,10 @@ pub(crate) fn find(
     Err(format!("there is no maze or file `{layout}`; {}", names::advice(wanted, &known)).into())
 }
 
-fn is_same_name(one: &str, other: &str) -> bool {
-    names::fold(one) == names::fold(other)
-}
-
 /// The first file with a name. If its folder has names that differ only in case or separators, the
 /// exact one wins.
 fn find_file<'a>(files: &'a [MazeFile], wanted: &str) -> Option<&'a MazeFile> {
-    let first = files.iter().find(|file| is_same_name(&file.name, wanted))?;
+    let first = files.iter().find(|file| names::is_same(&file.name, wanted))?;
     let is_exact =
         |file: &&MazeFile| file.name == wanted && file.path.parent() == first.path.parent();
     Some(files.iter().find(is_exact).unwrap_or(first))

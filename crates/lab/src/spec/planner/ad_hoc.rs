@@ -107,7 +107,8 @@ pub(crate) fn training_settings(
     }
 
     let mut settings = grid.combinations(Path::new("")).remove(0);
-    resolve::attach_files(declared, &mut settings, &mut Lookup::default())
+    settings
+        .attach_files(declared, &mut Lookup::default())
         .map_err(|problem| grid.locate(problem))?;
     Ok((settings, others))
 }

@@ -5,8 +5,8 @@ use std::path::Path;
 use std::sync::Arc;
 
 use arena_core::catalogue::{AnyGame, Rules};
-use arena_core::model::{Attachment, Kind, Lookup, Param, Params, Problem, Value};
-use arena_core::text::{InputError, input, paths, words};
+use arena_core::model::{Lookup, Params};
+use arena_core::text::words;
 
 use crate::spec::grid::{AgentGrid, ParamGrid};
 use crate::spec::plan::AgentConfig;
@@ -21,7 +21,7 @@ pub(super) fn setup(
 ) -> SpecResult<Arc<dyn Rules>> {
     grid.check_required("the set-up")?;
     let locate = |problem| grid.locate(problem);
-    attach_files(grid.declared, setup, lookup).map_err(locate)?;
+    setup.attach_files(grid.declared, lookup).map_err(locate)?;
     game.resolve(setup, lookup).map_err(locate)?;
     game.rules(setup).map_err(locate)
 }
@@ -39,7 +39,7 @@ pub(crate) fn agents(
         let locate = |problem| grid.params.locate(problem);
         grid.params.check_required(&format!("the agent `{}`", info.name))?;
         for mut params in grid.params.combinations(folder) {
-            attach_files(&info.params, &mut params, lookup).map_err(locate)?;
+            params.attach_files(&info.params, lookup).map_err(locate)?;
             params.submission.clone_from(&grid.submission);
             lookup.clocked = false;
             rules.resolve_agent(&info.name, &mut params, lookup).map_err(locate)?;
@@ -56,36 +56,4 @@ pub(crate) fn agents(
         }
     }
     Ok(agents)
-}
-
-/// Attaches the files that `params` name. All cells share one copy of each.
-pub(super) fn attach_files(
-    declared: &[Param],
-    params: &mut Params,
-    lookup: &mut Lookup,
-) -> Result<(), Problem> {
-    for param in declared.iter().filter(|param| matches!(param.kind, Kind::File)) {
-        let Some(Value::Text(name)) = params.get(&param.name).cloned() else { continue };
-        if !lookup.files.contains_key(&name) {
-            let text = read_file(param, &name, &params.folder)
-                .map_err(|error| Problem::new(&param.name, error))?;
-            lookup.files.insert(name.clone(), Attachment::new(&name, &text));
-        }
-        params.attach(&param.name, lookup.files[&name].clone());
-    }
-    Ok(())
-}
-
-fn read_file(param: &Param, name: &str, folder: &Path) -> Result<String, InputError> {
-    let path = folder.join(paths::from_text(name));
-    if let Some((bundled_name, text)) = param.bundled
-        && name == bundled_name
-        && !path.is_file()
-    {
-        return Ok(text.to_owned());
-    }
-
-    // The spec may have been written on Windows.
-    let path = if path.exists() { path } else { folder.join(name.replace('\\', "/")) };
-    input::read_text_with(&path, param.decoder, param.signature)
 }

@@ -102,7 +102,7 @@ impl Manifest {
             return Err(ManifestError::Missing);
         }
 
-        let text = input::read_text_within(&path, MAX_BYTES)
+        let text = input::read_strictly_within(&path, MAX_BYTES)
             .map_err(|cause| ManifestError::Damaged(cause.to_string()))?;
         Self::parse(&text)
     }
