@@ -124,8 +124,7 @@ impl Catalogue {
         typed: &str,
         source: GameSource,
     ) -> Result<Arc<dyn AnyGame>, InputError> {
-        let folded = names::fold(typed);
-        let is_named = |game: &&Arc<dyn AnyGame>| names::fold(&game.info().facts.name) == folded;
+        let is_named = |game: &&Arc<dyn AnyGame>| names::is_same(&game.info().facts.name, typed);
         if let Some(game) = self.games.iter().find(is_named) {
             return Ok(game.clone());
         }

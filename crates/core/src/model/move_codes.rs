@@ -47,7 +47,9 @@ impl MoveCodes {
 impl FromIterator<u64> for MoveCodes {
     fn from_iter<I: IntoIterator<Item = u64>>(codes: I) -> Self {
         let mut packed = Self::default();
-        codes.into_iter().for_each(|code| packed.push(code));
+        for code in codes {
+            packed.push(code);
+        }
         packed
     }
 }

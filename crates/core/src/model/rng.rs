@@ -93,7 +93,9 @@ impl Rng {
     /// The stream that goes on from a mark.
     pub fn at_mark(mark: RngMark) -> Self {
         let mut rng = Self { key: mark.key, ..Self::from_seed(0) };
-        (0..mark.refills).for_each(|_| rng.refill());
+        for _ in 0..mark.refills {
+            rng.refill();
+        }
         Self { next: mark.next, ..rng }
     }
 

@@ -83,11 +83,11 @@ impl<G: Game> Teams<G> {
 
 pub(crate) struct TypedPlayers<G: Game> {
     rules: Arc<TypedRules<G>>,
-    table: Table<G>,
+    game_loop: GameLoop<G>,
 }
 
 /// All that changes from game to game.
-struct Table<G: Game> {
+struct GameLoop<G: Game> {
     conditions: Conditions,
     teams: Teams<G>,
     measurer: Measurer<G>,
@@ -115,7 +115,7 @@ impl<G: Game> TypedPlayers<G> {
             team.resize_with(team_size, || make(&rules.game));
         }
 
-        let table = Table {
+        let game_loop = GameLoop {
             conditions,
             all_random: agents.iter().flatten().all(BoxedAgent::is_random),
             teams: Teams { agents, lineup: conditions.seating.lineup(0) },
@@ -127,19 +127,19 @@ impl<G: Game> TypedPlayers<G> {
             costs: Default::default(),
             fault: None,
         };
-        Self { rules, table }
+        Self { rules, game_loop }
     }
 }
 
 impl<G: Game> AnyPlayers for TypedPlayers<G> {
     fn play(&mut self, run: u64, cancel: &AtomicBool) -> Result<Record, Halt> {
-        self.table.play(&self.rules, run, cancel)
+        self.game_loop.play(&self.rules, run, cancel)
     }
 
     fn set_phase(&mut self, phase: TrainingPhase) {
-        self.table.has_learner = true;
-        self.table.conditions.seed = phase.seed;
-        for (team, training) in self.table.teams.agents.iter_mut().zip(phase.training) {
+        self.game_loop.has_learner = true;
+        self.game_loop.conditions.seed = phase.seed;
+        for (team, training) in self.game_loop.teams.agents.iter_mut().zip(phase.training) {
             for agent in team {
                 agent.set_training(training);
             }
@@ -147,19 +147,19 @@ impl<G: Game> AnyPlayers for TypedPlayers<G> {
     }
 
     fn moves(&self) -> &MoveCodes {
-        &self.table.moves
+        &self.game_loop.moves
     }
 
     fn costs(&self) -> [Cost; 2] {
-        self.table.costs
+        self.game_loop.costs
     }
 
     fn take_fault(&mut self) -> Option<Fault> {
-        self.table.fault.take()
+        self.game_loop.fault.take()
     }
 }
 
-impl<G: Game> Table<G> {
+impl<G: Game> GameLoop<G> {
     #[inline]
     fn play(
         &mut self,

@@ -2,14 +2,15 @@
 
 use std::fmt::Display;
 
+use itertools::Itertools;
+
 /// How many items a message lists before it counts the rest.
 const MAX_LISTED: usize = 20;
 
 /// `1234567` as `1,234,567`.
 pub fn grouped(number: u64) -> String {
     let digits = number.to_string();
-    let groups = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy);
-    groups.collect::<Vec<_>>().join(",")
+    digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).join(",")
 }
 
 /// Text with spaces in place of control characters, which a terminal would obey. Lines and tabs stay.
