@@ -61,6 +61,11 @@ pub fn distance_param() -> Param {
     Param::choice("distance", &["manhattan", "maze"], help).default("manhattan")
 }
 
+/// Whether `distance` has distances go round walls.
+pub fn is_by_maze(params: &Params) -> bool {
+    params.get("distance") == Some(&"maze".into())
+}
+
 /// Checks an agent's `formula`, and puts it on one line for tables.
 pub fn resolve<G: Terms>(params: &mut Params, lookup: &mut Lookup) -> Result<(), Problem> {
     resolve_all(G::terms(), &[KEY.to_owned()], params, lookup)

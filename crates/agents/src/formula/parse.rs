@@ -15,7 +15,7 @@ pub(super) struct Expression<'a> {
     pub span: Span,
 }
 
-/// A run of operators is a list, so that a long sum is not a deep tree.
+/// A chain of operators is a list, so that a long sum is not a deep tree.
 pub(super) enum Syntax<'a> {
     Number(f64),
     Name(&'a str),
@@ -72,28 +72,28 @@ impl<'a> Parser<'a> {
     }
 
     fn any(&mut self) -> Parsed<'a> {
-        self.run(&[("or", ())], Self::all, |operands, _| Syntax::Any(operands))
+        self.chain(&[("or", ())], Self::all, |operands, _| Syntax::Any(operands))
     }
 
     fn all(&mut self) -> Parsed<'a> {
-        self.run(&[("and", ())], Self::negation, |operands, _| Syntax::All(operands))
+        self.chain(&[("and", ())], Self::negation, |operands, _| Syntax::All(operands))
     }
 
     fn negation(&mut self) -> Parsed<'a> {
         let start = self.start();
         if !self.take("not") {
-            return self.run(&Operator::COMPARISONS, Self::sum, Syntax::Comparisons);
+            return self.chain(&Operator::COMPARISONS, Self::sum, Syntax::Comparisons);
         }
         let operand = self.nested(Self::negation)?;
         Ok(self.spanning_from(start, Syntax::Unary(Operator::Not, operand.into())))
     }
 
     fn sum(&mut self) -> Parsed<'a> {
-        self.run(&Operator::SUMS, Self::product, Syntax::Arithmetic)
+        self.chain(&Operator::SUMS, Self::product, Syntax::Arithmetic)
     }
 
     fn product(&mut self) -> Parsed<'a> {
-        self.run(&Operator::PRODUCTS, Self::signed, Syntax::Arithmetic)
+        self.chain(&Operator::PRODUCTS, Self::signed, Syntax::Arithmetic)
     }
 
     fn signed(&mut self) -> Parsed<'a> {
@@ -173,7 +173,7 @@ impl<'a> Parser<'a> {
     }
 
     /// One `operand`, or several with `signs` between them, which `join` makes into one.
-    fn run<T: Copy>(
+    fn chain<T: Copy>(
         &mut self,
         signs: &[(&'static str, T)],
         operand: fn(&mut Self) -> Parsed<'a>,

@@ -18,8 +18,7 @@ pub(super) struct Compiled {
 
 impl Compiled {
     pub fn new(keys: &[String], params: &Params, terms: &[TermInfo]) -> Result<Self, Problem> {
-        let by_maze = params.get("distance") == Some(&"maze".into());
-        let mut compiler = Compiler::new(terms, parameters(params)?, by_maze);
+        let mut compiler = Compiler::new(terms, parameters(params)?, super::is_by_maze(params));
         let mut formulas = Vec::new();
         for key in keys {
             let Some(text) = params.get(key).map(Value::to_string) else {

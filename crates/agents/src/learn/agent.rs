@@ -26,15 +26,15 @@ pub(super) fn declare<G: Terms, M: Method<G>>(
         let params = params.clone();
 
         Ok(move |game: &G, episodes, preparation: &Preparation| {
-            if saved.is_none() && training.is_none() {
-                training = Some(begin::<G, M>(game, &types, &params, preparation)?);
-            }
-            let policy = match &mut training {
-                Some((learner, method)) => {
-                    learner.train_to(method, game, episodes, preparation)?;
-                    Arc::new(learner.policy.clone())
-                }
-                None => saved.clone().expect("a policy is saved or trained"),
+            let policy = if let Some(saved) = &saved {
+                saved.clone()
+            } else {
+                let (learner, method) = match &mut training {
+                    Some(begun) => begun,
+                    None => training.insert(begin::<G, M>(game, &types, &params, preparation)?),
+                };
+                learner.train_to(method, game, episodes, preparation)?;
+                Arc::new(learner.policy.clone())
             };
             let make = M::greedy(game, policy)?;
             Ok(move |_: &G| make())

@@ -61,6 +61,46 @@ pub(super) fn formula_keys(params: &Params) -> Vec<String> {
     params.table(KEY).map(|(name, _)| format!("{KEY}.{name}")).collect()
 }
 
+/// [`Features`], ready to be measured. `S` is what measures the simple ones.
+pub(super) enum CompiledFeatures<G: Terms, S> {
+    Table,
+    Simple(S),
+    Formulas(FeatureFormulas<G>),
+}
+
+impl<G: Terms, S> CompiledFeatures<G, S> {
+    /// `simple` compiles the game's simple features.
+    pub fn new(
+        game: &G,
+        features: &Features,
+        simple: impl FnOnce() -> Result<Self, Problem>,
+    ) -> Result<Self, Problem> {
+        match features {
+            Features::Table => Ok(Self::Table),
+            Features::Simple => simple(),
+            Features::Formulas(params) => Self::of_formulas(game, formula_keys(params), params),
+        }
+    }
+
+    pub fn of_formulas(game: &G, keys: Vec<String>, params: &Params) -> Result<Self, Problem> {
+        let formula = Formula::over(game.terms_in_setup(), &keys, params)?;
+        Ok(Self::Formulas(FeatureFormulas { formula, keys }))
+    }
+}
+
+// Deriving it would ask `G` to be `Clone`.
+impl<G: Terms, S: Copy> Clone for CompiledFeatures<G, S> {
+    fn clone(&self) -> Self {
+        match self {
+            Self::Table => Self::Table,
+            Self::Simple(measure) => Self::Simple(*measure),
+            Self::Formulas(FeatureFormulas { formula, keys }) => {
+                Self::Formulas(FeatureFormulas { formula: formula.clone(), keys: keys.clone() })
+            }
+        }
+    }
+}
+
 /// Features that are formulas, ready to be measured.
 pub(super) struct FeatureFormulas<G: Terms> {
     formula: Formula<G>,
@@ -68,10 +108,6 @@ pub(super) struct FeatureFormulas<G: Terms> {
 }
 
 impl<G: Terms> FeatureFormulas<G> {
-    pub fn new(game: &G, keys: Vec<String>, params: &Params) -> Result<Self, Problem> {
-        Ok(Self { formula: Formula::over(game.terms_in_setup(), &keys, params)?, keys })
-    }
-
     /// Writes the features of one move into its `column`.
     #[inline]
     pub fn measure(
@@ -88,13 +124,6 @@ impl<G: Terms> FeatureFormulas<G> {
             rows[feature][column] = value;
         }
         Ok(())
-    }
-}
-
-// Deriving it would ask `G` to be `Clone`.
-impl<G: Terms> Clone for FeatureFormulas<G> {
-    fn clone(&self) -> Self {
-        Self { formula: self.formula.clone(), keys: self.keys.clone() }
     }
 }
 

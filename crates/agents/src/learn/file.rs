@@ -157,14 +157,22 @@ fn check_header(file: &Head, game: &str) -> Result<(), InputError> {
         .into());
     }
 
-    match file.version.as_u64() {
-        Some(1..=VERSION) if file.game == game => Ok(()),
-        Some(1..=VERSION) => Err(format!("its `game` is {}, not \"{game}\"", file.game).into()),
-        Some(newer @ 1..) => Err(format!(
-            "it has version {newer}, and this arena reads up to {VERSION}; update arena"
+    check_version(&file.version, VERSION)?;
+    if file.game != game {
+        return Err(format!("its `game` is {}, not \"{game}\"", file.game).into());
+    }
+    Ok(())
+}
+
+/// Fails unless a policy file's `version` is from 1 to the `latest`.
+pub fn check_version(version: &Json, latest: u64) -> Result<(), InputError> {
+    match version.as_u64() {
+        None | Some(0) => Err("its `version` must be a whole number from 1".into()),
+        Some(newer) if newer > latest => Err(format!(
+            "it has version {newer}, and this arena reads up to {latest}; update arena"
         )
         .into()),
-        _ => Err("its `version` must be a whole number from 1".to_owned().into()),
+        Some(_) => Ok(()),
     }
 }
 

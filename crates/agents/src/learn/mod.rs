@@ -1,7 +1,8 @@
 //! Q-learning, with a table or with weighted features.
 //!
 //! [`general`] learns any game. [`agent_type`] is much faster, and serves a solo game that has at
-//! most five moves.
+//! most five moves: each has a fixed column, so it lists no moves and imagines no position. The two
+//! share all but their loops over an episode.
 
 mod agent;
 mod features;
@@ -18,6 +19,7 @@ mod table;
 use arena_core::model::{Game, Terms};
 use features::Features;
 pub use features::columns;
+pub use file::check_version;
 use learner::{Learner, Method};
 use q_function::{Policy, QFunction};
 use settings::Settings;

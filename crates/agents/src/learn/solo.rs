@@ -6,7 +6,7 @@ use arena_core::model::{
     Agent, AgentType, Context, Fault, Json, Position, Preparation, Problem, Scene, number_json,
 };
 
-use super::features::{FeatureFormulas, FeatureValues, formula_keys};
+use super::features::{CompiledFeatures, FeatureValues};
 use super::file::GameDescription;
 use super::learner::{LONG_EPISODE, MakeAgent};
 use super::opponents::Opponents;
@@ -21,30 +21,13 @@ pub fn agent_type<G: Learnable>() -> AgentType<G> {
     agent::declare::<G, FeatureExtractor<G>>(&G::DEFAULTS, Vec::new())
 }
 
-/// [`Features`], ready to be measured.
-enum CompiledFeatures<G: Learnable> {
-    Table,
-    Simple,
-    Formulas(FeatureFormulas<G>),
-}
-
 /// Turns positions into [`FeatureValues`].
 struct FeatureExtractor<G: Learnable> {
-    features: CompiledFeatures<G>,
+    features: CompiledFeatures<G, ()>,
     spare: Option<G::State>,
 }
 
 impl<G: Learnable> FeatureExtractor<G> {
-    /// Another one for the same features, with working memory of its own.
-    fn duplicate(&self) -> Self {
-        let features = match &self.features {
-            CompiledFeatures::Table => CompiledFeatures::Table,
-            CompiledFeatures::Simple => CompiledFeatures::Simple,
-            CompiledFeatures::Formulas(formulas) => CompiledFeatures::Formulas(formulas.clone()),
-        };
-        Self { features, spare: None }
-    }
-
     #[inline]
     fn extract(
         &mut self,
@@ -57,7 +40,7 @@ impl<G: Learnable> FeatureExtractor<G> {
         let spare = self.spare.get_or_insert_with(|| state.clone());
         match &mut self.features {
             CompiledFeatures::Table => observed.key.rewrite(|key| game.table_key(state, key)),
-            CompiledFeatures::Simple => {
+            CompiledFeatures::Simple(()) => {
                 observed.features.resize(G::SIMPLE.len(), PerMove::default());
                 game.simple_features(state, spare, &mut observed.features);
             }
@@ -88,23 +71,15 @@ impl<G: Learnable> Method<G> for FeatureExtractor<G> {
     }
 
     fn new(game: &G, features: &Features, _: Opponents<G>) -> Result<Self, Problem> {
-        let features = match features {
-            Features::Table => CompiledFeatures::Table,
-            Features::Simple => CompiledFeatures::Simple,
-            Features::Formulas(params) => CompiledFeatures::Formulas(FeatureFormulas::new(
-                game,
-                formula_keys(params),
-                params,
-            )?),
-        };
+        let features = CompiledFeatures::new(game, features, || Ok(CompiledFeatures::Simple(())))?;
         Ok(Self { features, spare: None })
     }
 
     fn greedy(game: &G, policy: Arc<Policy>) -> Result<MakeAgent<Greedy<G>>, Problem> {
-        let shared = Self::new(game, &policy.features, Vec::new())?;
+        let Self { features, .. } = Self::new(game, &policy.features, Vec::new())?;
         Ok(Box::new(move || Greedy {
             policy: policy.clone(),
-            extractor: shared.duplicate(),
+            extractor: Self { features: features.clone(), spare: None },
             observed: FeatureValues::default(),
             q_values: PerMove::default(),
         }))

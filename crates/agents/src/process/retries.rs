@@ -41,11 +41,10 @@ impl Retries {
 
     /// Those of a move that has not been asked for yet.
     pub fn of(params: &Params) -> Self {
-        let read = |key, default| params.get(key).map_or(default, |_| params.int(key));
         Self {
-            illegal_moves_left: read("illegal_retries", 0),
+            illegal_moves_left: params.optional_int("illegal_retries").unwrap_or(0),
             waits: 0,
-            max_waits: read("retry_limit", DEFAULT_LIMIT),
+            max_waits: params.optional_int("retry_limit").unwrap_or(DEFAULT_LIMIT),
         }
     }
 

@@ -6,8 +6,6 @@
 //! Where nothing is hidden and no chance acts, it also proves results, as MCTS-Solver does (Winands,
 //! Björnsson and Saito, 2008).
 
-use std::time::{Duration, Instant};
-
 use arena_core::model::{Agent, AgentType, Context, Ending, Fault, Outcome, Params, Rng, Seat};
 
 use super::mcts;
@@ -23,15 +21,7 @@ const ENOUGH_WINS: u32 = 16;
 
 /// The agent `mcts`, which plays uniformly random games to their end.
 pub fn agent_type<G: Foresight>(simulations: i64) -> AgentType<G> {
-    let help = "Monte Carlo tree search (UCT) with random games";
-    AgentType::new("mcts", help, |_, params| Search::<G>::new(params))
-        .params(mcts::params(simulations, EXPLORATION))
-        .params([mcts::clock_param()])
-        .resolve(|_, params, lookup| {
-            mcts::resolve_clock(params, lookup);
-            Ok(())
-        })
-        .counters(mcts::COUNTERS)
+    mcts::declare(|_, params| Search::<G>::new(params), simulations, EXPLORATION)
 }
 
 struct Node<M> {
@@ -76,8 +66,7 @@ impl<M> Node<M> {
 }
 
 struct Search<G: Foresight> {
-    simulations: u32,
-    move_time: Option<Duration>,
+    budget: mcts::Budget,
     exploration: f64,
     nodes: Vec<Node<G::Move>>,
     /// The nodes of the current simulation, from the root.
@@ -94,10 +83,8 @@ struct Search<G: Foresight> {
 
 impl<G: Foresight> Search<G> {
     fn new(params: &Params) -> Self {
-        let seconds = params.get("move_time").map(|_| params.float("move_time"));
         Self {
-            simulations: params.int("simulations") as u32,
-            move_time: seconds.map(Duration::from_secs_f64),
+            budget: mcts::Budget::new(params),
             exploration: params.float("exploration"),
             nodes: Vec::new(),
             path: Vec::new(),
@@ -170,8 +157,10 @@ impl<G: Foresight> Search<G> {
             self.moves.swap_remove(place);
 
             child.availability += 1;
-            let doubt = (libm::log(child.availability.into()) / f64::from(child.visits)).sqrt();
-            let bound = child.value() + if child.proof.is_some() { 0.0 } else { weight * doubt };
+            let uncertainty =
+                (libm::log(child.availability.into()) / f64::from(child.visits)).sqrt();
+            let bound =
+                child.value() + if child.proof.is_some() { 0.0 } else { weight * uncertainty };
             // With equal values, what is not yet proven has more to show.
             if bound > highest_bound || bound == highest_bound && child.proof.is_none() {
                 best = Some((mv, number));
@@ -256,18 +245,14 @@ impl<G: Foresight> Agent<G> for Search<G> {
         self.wins = 0;
         self.lowest_win = f64::INFINITY;
 
-        let deadline = self.move_time.map(|time| Instant::now() + time);
-        let is_late = || deadline.is_some_and(|deadline| Instant::now() >= deadline);
+        let may_go_on = self.budget.start();
         let mut simulations = 0;
-        while simulations < self.simulations && self.nodes[ROOT].proof.is_none() {
+        while may_go_on(simulations) && self.nodes[ROOT].proof.is_none() {
             if context.cancelled() {
                 return Err(Fault::cancelled());
             }
             game.searching(|| self.simulate(game, &view, context.rng()));
             simulations += 1;
-            if is_late() {
-                break;
-            }
         }
 
         context.count(0, self.nodes.len() as u64 - 1);

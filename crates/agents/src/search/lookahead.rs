@@ -17,12 +17,7 @@ const MAX_DEPTH: i64 = 1000;
 /// 1 for a win and -1 for a loss, the sooner the weightier, and else 0. What is hidden is drawn
 /// once for each search, and chance once for each move in it.
 pub fn agent_type<G: Foresight>(algorithm: Algorithm, depth: i64) -> AgentType<G> {
-    let (name, help) = match algorithm {
-        Algorithm::Minimax => ("minimax", "Searches every line, and expects the best reply"),
-        Algorithm::AlphaBeta => ("alphabeta", "Plays as minimax does, from fewer nodes"),
-        Algorithm::Expectimax => ("expectimax", "Searches every line, and expects a random reply"),
-    };
-    AgentType::prepared(name, help, move |game: &G, params, preparation| {
+    AgentType::prepared(algorithm.name(), algorithm.help(), move |game: &G, params, preparation| {
         let formula = Formula::if_given(game, params)?;
         let scoring = preparation.facts().scoring.clone();
         let depth = params.int("depth") as u32;
@@ -65,7 +60,7 @@ impl<G: Foresight> Agent<G> for Searcher<G> {
         let chance = Rng::from_seed(context.rng().clone().next_u64());
         let Self { algorithm, ties, .. } = *self;
 
-        let mut tree = Copies { game, searcher: self, root: &root.state, seat, chance };
+        let mut tree = StateTree { game, searcher: self, root: &root.state, seat, chance };
         let decision = game.searching(|| algorithm.search(&mut tree, &root, ties, context))?;
         if tree.chance.was_used() {
             context.rng().next_u64();
@@ -92,7 +87,7 @@ struct Node<S> {
     ply: u32,
 }
 
-struct Copies<'a, G: Foresight> {
+struct StateTree<'a, G: Foresight> {
     game: &'a G,
     searcher: &'a mut Searcher<G>,
     root: &'a G::State,
@@ -100,7 +95,7 @@ struct Copies<'a, G: Foresight> {
     chance: Rng,
 }
 
-impl<G: Foresight> Tree for Copies<'_, G> {
+impl<G: Foresight> Tree for StateTree<'_, G> {
     type Node = Node<G::State>;
     type Move = G::Move;
     type Moves = Vec<G::Move>;

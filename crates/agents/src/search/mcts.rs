@@ -4,6 +4,9 @@
 //! A node stands for a sequence of moves, and its position is rebuilt in each simulation. Chance
 //! inside [`Game::play`] therefore needs no nodes of its own: it is drawn afresh each time, from
 //! the agent's stream, and averages out.
+//!
+//! [`ismcts`](super::ismcts) serves any game, but must list the legal moves at each node that it
+//! passes. Here they are listed once, so the children lie side by side and selection is vectorised.
 
 #[cfg(test)]
 mod tests;
@@ -45,14 +48,48 @@ pub fn resolve_clock(params: &mut Params, lookup: &mut Lookup) {
     }
 }
 
+/// How long the search for one move goes on.
+#[derive(Clone, Copy)]
+pub(super) struct Budget {
+    simulations: u32,
+    move_time: Option<Duration>,
+}
+
+impl Budget {
+    pub fn new(params: &Params) -> Self {
+        Self {
+            simulations: params.int("simulations") as u32,
+            move_time: params.optional_float("move_time").map(Duration::from_secs_f64),
+        }
+    }
+
+    /// Starts the clock, and returns a test of whether another simulation may follow so many. The
+    /// first always may, as it takes one to have a move.
+    #[inline]
+    pub fn start(self) -> impl Fn(u32) -> bool {
+        let deadline = self.move_time.map(|time| Instant::now() + time);
+        let is_in_time = move || deadline.is_none_or(|deadline| Instant::now() < deadline);
+        move |done| done == 0 || done < self.simulations && is_in_time()
+    }
+}
+
 /// The `mcts` agent of a match for points, which plays uniformly random games to their end.
 pub fn agent_type<G>(simulations: i64) -> AgentType<G>
 where
     G: for<'a> Game<View<'a> = &'a <G as Game>::State>,
 {
-    let help = "Monte Carlo tree search (UCT) with random games";
-    AgentType::new("mcts", help, |_, params| Mcts::new(params, play_out::<G>))
-        .params(self::params(simulations, std::f64::consts::SQRT_2))
+    let make = |_: &G, params: &Params| Mcts::new(params, play_out::<G>);
+    declare(make, simulations, std::f64::consts::SQRT_2)
+}
+
+/// An agent `mcts` that `make` builds, with these defaults.
+pub(super) fn declare<G: Game, A: Agent<G> + 'static>(
+    make: impl Fn(&G, &Params) -> A + Clone + Send + Sync + 'static,
+    simulations: i64,
+    exploration: f64,
+) -> AgentType<G> {
+    AgentType::new("mcts", "Monte Carlo tree search (UCT) with random games", make)
+        .params(params(simulations, exploration))
         .params([clock_param()])
         .resolve(|_, params, lookup| {
             resolve_clock(params, lookup);
@@ -106,8 +143,7 @@ impl<G: Game, R: FnMut(&G, &mut G::State, &mut Rng) -> f64> Mcts<G, R> {
 
 /// The search alone, which is given its rollout for each move.
 pub struct Uct<G: Game> {
-    simulations: u32,
-    move_time: Option<Duration>,
+    budget: Budget,
     exploration: f64,
     tree: Tree<G::Move>,
     /// The nodes of the current simulation, each with the seat that moved there.
@@ -120,10 +156,7 @@ impl<G: Game> Uct<G> {
     /// A search with the values of [`params`].
     pub fn new(params: &Params) -> Self {
         Self {
-            simulations: params.int("simulations") as u32,
-            move_time: params
-                .get("move_time")
-                .map(|_| Duration::from_secs_f64(params.float("move_time"))),
+            budget: Budget::new(params),
             exploration: params.float("exploration"),
             tree: Tree::new(),
             path: Vec::new(),
@@ -144,11 +177,9 @@ impl<G: Game> Uct<G> {
         let mut state = root.clone();
         self.tree.clear();
 
-        let deadline = self.move_time.map(|time| Instant::now() + time);
-        let is_late = || deadline.is_some_and(|deadline| Instant::now() >= deadline);
+        let may_go_on = self.budget.start();
         let mut simulations = 0;
-        // It takes one simulation to have a move.
-        while simulations == 0 || simulations < self.simulations && !is_late() {
+        while may_go_on(simulations) {
             simulations += 1;
             if context.cancelled() {
                 return Err(Fault::cancelled());

@@ -29,6 +29,24 @@ pub struct Decision<M> {
 }
 
 impl Algorithm {
+    /// The name of the agent that searches this way.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Minimax => "minimax",
+            Self::AlphaBeta => "alphabeta",
+            Self::Expectimax => "expectimax",
+        }
+    }
+
+    /// That agent's line in `arena list`, unless its game has more to say.
+    pub fn help(self) -> &'static str {
+        match self {
+            Self::Minimax => "Searches every line, and expects the best reply",
+            Self::AlphaBeta => "Plays as minimax does, from fewer nodes",
+            Self::Expectimax => "Searches every line, and expects a random reply",
+        }
+    }
+
     /// Searches from `root`, where the agent has at least one move, and leaves the tree as it was.
     /// It fails only if the game is cancelled.
     pub fn search<T: Tree>(

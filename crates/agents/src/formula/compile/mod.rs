@@ -95,7 +95,7 @@ impl<'a> Compiler<'a> {
         let all: Vec<_> =
             parameters.chain(self.terms.iter().map(|term| term.name.as_str())).collect();
         let exact = all.iter().position(|&name| name == typed);
-        let alike = || all.iter().position(|name| names::fold(name) == names::fold(typed));
+        let alike = || all.iter().position(|name| names::is_same(name, typed));
         let Some(index) = exact.or_else(alike) else {
             let message = format!("`{typed}` is neither a term nor in `params`");
             return Err(FormulaError::new(

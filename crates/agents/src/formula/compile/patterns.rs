@@ -18,9 +18,8 @@ impl Compiler<'_> {
         span: &Span,
     ) -> Compiled {
         let terms = self.terms;
-        let is_meant = |term: &TermInfo| {
-            term.patterns.is_some() && names::fold(&term.name) == names::fold(typed)
-        };
+        let is_meant =
+            |term: &TermInfo| term.patterns.is_some() && names::is_same(&term.name, typed);
         let Some(term) = terms.iter().position(is_meant) else {
             return Err(self.unknown_function(typed, span));
         };

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use arena_core::model::{Agent, Context, Fault, Preparation, Problem, Scoring, Seat, Side};
 
 use super::GeneralLearnable;
-use super::player::{CompiledFeatures, Greedy, Options};
+use super::player::{Greedy, MoveEvaluator, compile};
 use crate::learn::features::FeatureValues;
 use crate::learn::file::GameDescription;
 use crate::learn::learner::{LONG_EPISODE, MakeAgent};
@@ -19,13 +19,13 @@ const REPORT_INTERVAL: u64 = 256;
 
 pub(super) struct Trainer<G: GeneralLearnable> {
     opponents: Opponents<G>,
-    options: Options<G>,
+    evaluator: MoveEvaluator<G>,
     /// For each seat, the move that it has yet to learn from.
-    choices: Vec<Choice>,
+    last_moves: Vec<LastMove>,
 }
 
 #[derive(Clone, Default)]
-struct Choice {
+struct LastMove {
     row: FeatureValues,
     /// `None` before the seat's first choice.
     column: Option<usize>,
@@ -33,7 +33,7 @@ struct Choice {
     score: f64,
 }
 
-impl Choice {
+impl LastMove {
     /// Learns that the move has led to a position with this `score`, and that is worth `future`.
     fn learn(&mut self, learner: &mut Learner, score: f64, future: f64) -> Result<(), Fault> {
         let Some(column) = self.column.take() else { return Ok(()) };
@@ -60,16 +60,16 @@ impl<G: GeneralLearnable> Method<G> for Trainer<G> {
         }
         Ok(Self {
             opponents,
-            options: Options::new(CompiledFeatures::new(game, features)?),
-            choices: vec![Choice::default(); game.seats()],
+            evaluator: MoveEvaluator::new(compile(game, features)?),
+            last_moves: vec![LastMove::default(); game.seats()],
         })
     }
 
     fn greedy(game: &G, policy: Arc<Policy>) -> Result<MakeAgent<Greedy<G>>, Problem> {
-        let features = CompiledFeatures::new(game, &policy.features)?;
+        let features = compile(game, &policy.features)?;
         Ok(Box::new(move || Greedy {
             policy: policy.clone(),
-            options: Options::new(features.clone()),
+            evaluator: MoveEvaluator::new(features.clone()),
         }))
     }
 
@@ -120,7 +120,10 @@ impl<G: GeneralLearnable> Trainer<G> {
                 let mv =
                     self.opponents[opponent][seat].choose(game, game.view(&state, seat), context);
                 // A search that was cut short has not made its real move.
-                if context.cancelled() { Err(Fault::cancelled()) } else { mv }?
+                if context.cancelled() {
+                    return Err(Fault::cancelled());
+                }
+                mv?
             };
             game.play(&mut state, mv, &mut learner.rng);
             learner.moves += 1;
@@ -132,7 +135,7 @@ impl<G: GeneralLearnable> Trainer<G> {
         for seat in 0..game.seats() {
             let outcome = game.outcome_for(&state, seat);
             let reward = learner.training.rewards.of(outcome.ending);
-            self.choices[seat].learn(learner, solo_score(game, &state, scoring), reward)?;
+            self.last_moves[seat].learn(learner, solo_score(game, &state, scoring), reward)?;
             if !learns(seat) {
                 self.opponents[opponent][seat].finish(game, outcome);
             }
@@ -151,30 +154,30 @@ impl<G: GeneralLearnable> Trainer<G> {
     ) -> Result<G::Move, Fault> {
         let view = game.view(state, seat);
         let imagined = &*game.imagine(&view, &mut learner.rng);
-        let options = &mut self.options;
-        options.candidates.list(game, imagined);
-        if let [only] = options.candidates.moves[..]
+        let evaluator = &mut self.evaluator;
+        evaluator.candidates.list(game, imagined);
+        if let [only] = evaluator.candidates.moves[..]
             && scoring.is_match()
         {
             return Ok(only);
         }
-        options.measure(game, imagined)?;
-        options.rate(&learner.policy);
+        evaluator.measure(game, imagined)?;
+        evaluator.rate(&learner.policy);
 
-        let choice = &mut self.choices[seat];
+        let last = &mut self.last_moves[seat];
         let score = solo_score(game, state, scoring);
-        choice.learn(learner, score, learner.training.discount * options.candidates.max_value())?;
+        last.learn(learner, score, learner.training.discount * evaluator.candidates.max_value())?;
 
         let place = if learner.rng.unit() < learner.training.exploration {
-            learner.rng.below(options.candidates.moves.len() as u32) as usize
+            learner.rng.below(evaluator.candidates.moves.len() as u32) as usize
         } else {
-            options.candidates.best(Ties::Random, &mut learner.rng)
+            evaluator.candidates.best(Ties::Random, &mut learner.rng)
         };
-        std::mem::swap(&mut choice.row, &mut options.rows[place / COLUMNS]);
-        choice.column = Some(place % COLUMNS);
-        choice.score = score;
-        learner.add_row(&mut choice.row)?;
-        Ok(options.candidates.moves[place])
+        std::mem::swap(&mut last.row, &mut evaluator.rows[place / COLUMNS]);
+        last.column = Some(place % COLUMNS);
+        last.score = score;
+        learner.add_row(&mut last.row)?;
+        Ok(evaluator.candidates.moves[place])
     }
 }
 

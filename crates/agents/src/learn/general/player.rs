@@ -6,69 +6,48 @@ use arena_core::model::{Agent, Context, Fault, Params, Position, Problem, Scene}
 
 use super::{GeneralLearnable, MeasureMoves, SimpleFeatures};
 use crate::foresight::Candidates;
-use crate::learn::features::{self, FeatureFormulas, FeatureValues};
+use crate::learn::features::{self, CompiledFeatures, FeatureValues};
 use crate::learn::{COLUMNS, Features, PerMove, Policy};
 use crate::search::Ties;
 
-/// [`Features`], ready to be measured.
-pub(super) enum CompiledFeatures<G: GeneralLearnable> {
-    Table,
-    Native(MeasureMoves<G>),
-    Formulas(FeatureFormulas<G>),
-}
-
-impl<G: GeneralLearnable> CompiledFeatures<G> {
-    pub fn new(game: &G, features: &Features) -> Result<Self, Problem> {
-        let compile = |keys, params| FeatureFormulas::new(game, keys, params).map(Self::Formulas);
-        match features {
-            Features::Table => Ok(Self::Table),
-            Features::Formulas(params) => compile(features::formula_keys(params), params),
-            Features::Simple => match game.simple_features() {
-                SimpleFeatures::Native(_, measure) => Ok(Self::Native(measure)),
-                SimpleFeatures::Formulas(formulas) => {
-                    let mut params = Params::default();
-                    let mut keys = Vec::new();
-                    for (name, formula) in formulas {
-                        let key = format!("{}.{name}", features::KEY);
-                        params.set(&key, formula);
-                        keys.push(key);
-                    }
-                    FeatureFormulas::new(game, keys, &params).map(Self::Formulas)
-                }
-            },
+/// A game's simple features may be formulas too.
+pub(super) fn compile<G: GeneralLearnable>(
+    game: &G,
+    features: &Features,
+) -> Result<CompiledFeatures<G, MeasureMoves<G>>, Problem> {
+    CompiledFeatures::new(game, features, || match game.simple_features() {
+        SimpleFeatures::Native(_, measure) => Ok(CompiledFeatures::Simple(measure)),
+        SimpleFeatures::Formulas(formulas) => {
+            let mut params = Params::default();
+            let mut keys = Vec::new();
+            for (name, formula) in formulas {
+                let key = format!("{}.{name}", features::KEY);
+                params.set(&key, formula);
+                keys.push(key);
+            }
+            CompiledFeatures::of_formulas(game, keys, &params)
         }
-    }
+    })
 }
 
-// Deriving it would ask `G` to be `Clone`.
-impl<G: GeneralLearnable> Clone for CompiledFeatures<G> {
-    fn clone(&self) -> Self {
-        match self {
-            Self::Table => Self::Table,
-            Self::Native(measure) => Self::Native(*measure),
-            Self::Formulas(formulas) => Self::Formulas(formulas.clone()),
-        }
-    }
-}
-
-/// The moves of one position, with their features and values.
-pub(super) struct Options<G: GeneralLearnable> {
+/// Finds the features and the values of the moves of one position.
+pub(super) struct MoveEvaluator<G: GeneralLearnable> {
     pub candidates: Candidates<G::Move>,
     /// The candidates in fives. Any beyond them are left from other positions.
     pub rows: Vec<FeatureValues>,
-    features: CompiledFeatures<G>,
+    features: CompiledFeatures<G, MeasureMoves<G>>,
     after: Option<G::State>,
-    native_values: Vec<f64>,
+    simple_values: Vec<f64>,
 }
 
-impl<G: GeneralLearnable> Options<G> {
-    pub fn new(features: CompiledFeatures<G>) -> Self {
+impl<G: GeneralLearnable> MoveEvaluator<G> {
+    pub fn new(features: CompiledFeatures<G, MeasureMoves<G>>) -> Self {
         Self {
             candidates: Candidates::default(),
             rows: Vec::new(),
             features,
             after: None,
-            native_values: Vec::new(),
+            simple_values: Vec::new(),
         }
     }
 
@@ -90,11 +69,11 @@ impl<G: GeneralLearnable> Options<G> {
                     });
                 }
             }
-            CompiledFeatures::Native(measure) => {
-                self.native_values.clear();
-                measure(game, state, moves, &mut self.native_values);
-                let width = self.native_values.len() / moves.len();
-                for (place, values) in self.native_values.chunks(width).enumerate() {
+            CompiledFeatures::Simple(measure) => {
+                self.simple_values.clear();
+                measure(game, state, moves, &mut self.simple_values);
+                let width = self.simple_values.len() / moves.len();
+                for (place, values) in self.simple_values.chunks(width).enumerate() {
                     let features = &mut self.rows[place / COLUMNS].features;
                     features.resize(width, PerMove::default());
                     for (feature, &value) in features.iter_mut().zip(values) {
@@ -129,7 +108,7 @@ impl<G: GeneralLearnable> Options<G> {
 
 pub(super) struct Greedy<G: GeneralLearnable> {
     pub policy: Arc<Policy>,
-    pub options: Options<G>,
+    pub evaluator: MoveEvaluator<G>,
 }
 
 impl<G: GeneralLearnable> Agent<G> for Greedy<G> {
@@ -140,16 +119,16 @@ impl<G: GeneralLearnable> Agent<G> for Greedy<G> {
         context: &mut Context,
     ) -> Result<G::Move, Fault> {
         let state = &*game.imagine(&view, context.rng());
-        self.options.candidates.list(game, state);
-        self.options.measure(game, state)?;
-        self.options.rate(&self.policy);
+        self.evaluator.candidates.list(game, state);
+        self.evaluator.measure(game, state)?;
+        self.evaluator.rate(&self.policy);
 
-        let candidates = &self.options.candidates;
+        let candidates = &self.evaluator.candidates;
         Ok(candidates.moves[candidates.best(Ties::Random, context.rng())])
     }
 
     fn explain(&self, answer: &mut Position) {
-        self.options.candidates.explain(answer);
+        self.evaluator.candidates.explain(answer);
         self.policy.explain(answer);
     }
 }

@@ -5,11 +5,11 @@ use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
-use arena_core::model::{Context, Fault, FaultKind, Json, Outcome, Scoring, Seat};
+use arena_core::model::{Context, Fault, FaultKind, Json, Outcome, Scoring, Seat, shortest_json};
 
 use super::Counter;
 use super::launcher::{GameStart, Launcher, Ready, Reply, exchange, wait};
-use super::protocol::{Answer, MoveMessage, end_message, number, to_line};
+use super::protocol::{Answer, MoveMessage, end_message, to_line};
 use crate::process::Process;
 
 pub(super) struct Client {
@@ -162,7 +162,7 @@ impl Client {
                 }
             }
             // A learner has had its reward.
-            message.reward = message.reward.map(|_| number(0.0));
+            message.reward = message.reward.map(|_| shortest_json(0.0));
         }
     }
 
@@ -176,7 +176,7 @@ impl Client {
         };
         let reward = score - self.last_score.unwrap_or(score);
         self.last_score = Some(score);
-        MoveMessage { state, legal, reward: Some(number(reward)), illegal: None }
+        MoveMessage { state, legal, reward: Some(shortest_json(reward)), illegal: None }
     }
 
     pub fn finish(&mut self, scoring: &Scoring, outcome: Outcome) {
@@ -189,7 +189,8 @@ impl Client {
 
         let mut message = end_message(scoring, outcome);
         if self.is_learner() {
-            message["reward"] = number(scoring.score(outcome) - self.last_score.unwrap_or(0.0));
+            message["reward"] =
+                shortest_json(scoring.score(outcome) - self.last_score.unwrap_or(0.0));
         }
         if let Some(observation) = observation {
             message["state"] = observation.state;

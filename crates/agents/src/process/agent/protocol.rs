@@ -1,6 +1,7 @@
 //! The lines that go to a `command` agent, and those that come back.
 
-use arena_core::model::{Facts, Fault, FaultKind, Json, Outcome, Params, Scoring};
+use arena_core::model::{Facts, Fault, FaultKind, Json, Outcome, Params, Scoring, shortest_json};
+use arena_core::play::Seating;
 use arena_core::text::words::{excerpt, truncated};
 use itertools::Itertools;
 use serde::Serialize;
@@ -19,7 +20,7 @@ const MAX_LINE_CHARS: usize = 300;
 pub fn start_message(game: &Facts, setup: &Params, params: &Params) -> Json {
     // `seat` in a set-up says how the runner seats the agents, and would be mistaken for the seat
     // in this game.
-    let setup = setup.values.iter().filter(|(key, _)| *key != "seat");
+    let setup = setup.values.iter().filter(|(key, _)| *key != Seating::KEY);
     let mut message = json!({
         "type": "start",
         "protocol": VERSION,
@@ -57,7 +58,7 @@ pub fn end_message(scoring: &Scoring, outcome: Outcome) -> Json {
     json!({
         "type": "end",
         "outcome": scoring.verdict(outcome),
-        "score": number(scoring.score(outcome)),
+        "score": shortest_json(scoring.score(outcome)),
         "ending": scoring.ending_name(outcome.ending),
         "steps": outcome.steps,
     })
@@ -80,11 +81,6 @@ pub fn illegal_move(chosen: &Json, legal: &[Json]) -> Fault {
     let legal = excerpt(&json!(legal).to_string());
     let message = format!("chose {chosen}, which is not among the legal moves {legal}");
     Fault::new(FaultKind::IllegalMove, message)
-}
-
-/// A number without needless decimals.
-pub(super) fn number(value: f64) -> Json {
-    if value.fract() == 0.0 { json!(value as i64) } else { json!(value) }
 }
 
 /// A line from the program.

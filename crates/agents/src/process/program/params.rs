@@ -77,5 +77,5 @@ pub(in crate::process) fn dir(params: &Params) -> Option<PathBuf> {
 
 /// The value of a [`Program::time_param`], if it has one.
 pub fn seconds(params: &Params, key: &str) -> Option<Duration> {
-    params.get(key).map(|_| Duration::from_secs_f64(params.float(key)))
+    params.optional_float(key).map(Duration::from_secs_f64)
 }
