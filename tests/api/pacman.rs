@@ -97,8 +97,8 @@ fn the_accessors_follow_a_game_worked_out_on_paper() {
     assert!(game.is_wall(outside) && !state.has_food(outside) && game.exits(outside).len() == 0);
     assert_eq!(game.distance(outside, state.pacman()), None);
 
-    let chances = game.ghost_chances(&state, 0).map(|(way, p)| (way, (100.0 * p).round()));
-    assert_eq!(chances.collect::<Vec<_>>(), [(Direction::West, 90.0), (Direction::East, 10.0)]);
+    let chances: Vec<_> = game.ghost_chances(&state, 0).collect();
+    assert_eq!(chances, [(Direction::West, 0.9), (Direction::East, 0.1)]);
 
     game.move_pacman(&mut state, Direction::East);
     game.move_ghost(&mut state, 0, Direction::West);

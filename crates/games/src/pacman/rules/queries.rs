@@ -90,7 +90,7 @@ impl Pacman {
         let distribution =
             self.ghost_agent.distribution(&self.maze, state.ghosts[ghost], state.pacman());
         self.ghost_moves(state, ghost)
-            .map(move |direction| (direction, distribution.probability(direction).into()))
+            .map(move |direction| (direction, distribution.exact_probability(direction)))
     }
 
     /// Moves Pac-Man alone. A round is this and then each ghost's move in order, until the game is
