@@ -80,7 +80,7 @@ impl Drawable for Snake {
                 self.cell(x, y).and_then(|to| self.direction(state.head(), to))
             }
             Gesture::Text(text) => {
-                DIRECTIONS.iter().position(|direction| direction.name == names::fold(text))
+                DIRECTIONS.iter().position(|direction| names::is_same(direction.name, text))
             }
         };
         let direction = direction.ok_or("the snake moves one square right, left, down or up")?;

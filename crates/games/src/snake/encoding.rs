@@ -98,7 +98,7 @@ impl Encoding for Snake {
         }
 
         let mut chances = Vec::with_capacity(free);
-        for food in self.squares().filter(|&square| next.is_open(square) && square != next.tail()) {
+        for food in self.free_squares(&next) {
             let mut outcome = next.clone();
             outcome.place_food(food);
             chances.push((1.0 / free as f64, outcome));

@@ -72,9 +72,7 @@ fn all() -> Vec<Term<Snake>> {
             },
         ),
         one("straight", "1 if the move goes straight on", |scene| {
-            let neck = scene.before.body().nth(1);
-            neck.is_some_and(|neck| neck.0 + scene.state.head().0 == 2 * scene.before.head().0)
-                .into()
+            (scene.before.ahead() == Some(scene.state.head())).into()
         }),
         one("x", "The head's column, from 0 at the left", |scene| {
             scene.game.coordinates(scene.state.head()).0 as f64
@@ -139,8 +137,7 @@ fn search_with_queue(game: &Snake, state: &State, target: Option<Square>) -> Rea
             return Reached { steps: Some(steps), free_squares };
         }
         for neighbour in game.around(square) {
-            if unseen.contains(neighbour) {
-                unseen.remove(neighbour);
+            if unseen.take(neighbour) {
                 queue.push((neighbour, steps + 1));
                 free_squares += u32::from(neighbour != state.tail());
             }

@@ -30,9 +30,6 @@ pub(super) fn all() -> Vec<AgentType<Snake>> {
 /// The move of an agent whose own rule gives none: straight on if that is legal.
 #[cold]
 fn fallback_move(game: &Snake, state: &State) -> Square {
-    let neck = state.body().nth(1);
-    let is_straight =
-        |square: &Square| neck.is_some_and(|neck| neck.0 + square.0 == 2 * state.head().0);
-    let straight = game.open_neighbours(state).find(is_straight);
+    let straight = state.ahead().filter(|&square| state.is_open(square));
     straight.or_else(|| game.open_neighbours(state).next()).unwrap_or(state.head())
 }

@@ -170,6 +170,11 @@ impl Snake {
         iproduct!(0..self.width, 0..self.height).map(|(x, y)| self.at(x, y))
     }
 
+    /// The squares on which food can appear, column by column.
+    pub(crate) fn free_squares(&self, state: &State) -> impl Iterator<Item = Square> {
+        self.squares().filter(|&square| state.is_open(square) && square != state.tail())
+    }
+
     /// The size of a table that is indexed by square.
     pub(crate) fn slots(&self) -> usize {
         self.coordinates.len()

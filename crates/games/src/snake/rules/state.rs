@@ -85,6 +85,12 @@ impl State {
         self.body.tail_after(moves)
     }
 
+    /// What lies straight ahead, walls included. A snake of one square has no heading.
+    pub(crate) fn ahead(&self) -> Option<Square> {
+        let neck = self.body().nth(1)?;
+        Some(Square(2 * self.head().0 - neck.0))
+    }
+
     /// Puts the food on a free square.
     pub(crate) fn place_food(&mut self, food: Square) {
         self.food = food;

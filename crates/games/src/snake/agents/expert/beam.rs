@@ -3,7 +3,7 @@
 use std::mem::swap;
 
 use super::cover::Cover;
-use super::matching::Matcher;
+use super::matching::{Matcher, RepairLimits};
 use super::{NO_SQUARE, Time};
 use crate::snake::{Snake, Square};
 
@@ -57,15 +57,6 @@ impl Step {
     pub fn square(self) -> Square {
         Square(self.0 as u16)
     }
-}
-
-/// The times that a step gives its square.
-#[derive(Clone, Copy)]
-pub(super) struct Timing {
-    /// When the tail will have left it.
-    pub opens_at: Time,
-    /// The earliest move at which the snake can eat from there.
-    pub horizon: Time,
 }
 
 /// The routes past `len` are spare, and keep their covers so that a search need not allocate.
@@ -135,7 +126,8 @@ impl Beam {
         matcher: &mut Matcher,
         parent: &mut Route,
         to: Square,
-        timing: Timing,
+        opens_at: Time,
+        limits: RepairLimits,
     ) -> Option<&mut Route> {
         let route = self.spare(&parent.cover);
         if parent.steps_left == 0 {
@@ -143,8 +135,8 @@ impl Beam {
         } else {
             route.cover.clone_from(&parent.cover);
         }
-        let Timing { opens_at, horizon } = timing;
-        if !matcher.move_head(game, &mut route.cover, parent.head, to, opens_at, horizon) {
+
+        if !matcher.move_head(game, &mut route.cover, parent.head, to, opens_at, limits) {
             return None;
         }
 

@@ -5,13 +5,13 @@
 use std::mem::swap;
 
 use super::Time;
-use super::beam::{Beam, Step, Timing, take_parent};
+use super::beam::{Beam, Step, take_parent};
 use super::heuristics::AfterMeal;
-use super::matching::Matcher;
+use super::matching::{Matcher, RepairLimits};
 use crate::snake::{Snake, Square};
 
-/// The [`Matcher::max_expansions`]. A repair that is missed here only makes a distance too long.
-const MAX_EXPANSIONS: usize = 4;
+/// The [`RepairLimits::max_expansions`]. A missed repair only makes a distance too long.
+const MAX_EXPANSIONS: u16 = 4;
 
 /// With this few routes left, they may enter squares that others have visited, so that the search
 /// can wait for the tail to open a way. An odd board's uncovered square needs more patience.
@@ -47,7 +47,6 @@ impl SafeDistances {
         self.distances.fill(0);
         self.visited.fill(0);
         self.beam.start(meal.cover, meal.head);
-        matcher.max_expansions = MAX_EXPANSIONS;
 
         let limit = (limit * f64::from(meal.free())) as u32;
         let mut unreached = meal.free();
@@ -76,7 +75,8 @@ impl SafeDistances {
         let is_allowed = |square: Square| (visited[square.index()] == 0) | may_revisit;
         let steps = self.beam.steps(game, now, &mut self.steps, is_allowed);
         let routes = self.beam.routes_mut();
-        let timing = Timing { opens_at: now + length, horizon: now };
+        let opens_at = now + length;
+        let limits = RepairLimits { horizon: now, max_expansions: MAX_EXPANSIONS };
 
         self.next_beam.clear();
         let mut reached = 0;
@@ -85,7 +85,10 @@ impl SafeDistances {
             let parent = take_parent(routes, step);
             let visited = &mut visited[square.index()];
             if *visited != moves
-                && self.next_beam.try_push(game, matcher, parent, square, timing).is_some()
+                && self
+                    .next_beam
+                    .try_push(game, matcher, parent, square, opens_at, limits)
+                    .is_some()
             {
                 let is_first = (cover[square].opens_at <= elapsed) & (*visited == 0);
                 distances[square.index()] |= moves * Time::from(is_first);

@@ -125,14 +125,13 @@ fn safe_candidates(
             continue;
         }
 
-        let after = &line.state;
-        let foods = game.squares().filter(|&food| after.is_open(food) && food != after.tail());
-        let answers = foods.map(|food| {
+        let answers = game.free_squares(&line.state).map(|food| {
             let mut answer = line.clone();
             answer.state.place_food(food);
             answer.eat(planner, game, &mut world, context).then_some(answer)
         });
-        if let Some(answers) = answers.collect() {
+        let answers: Option<_> = answers.collect();
+        if let Some(answers) = answers {
             candidates.push(Candidate { line, answers, total_steps: 0 });
         }
         if candidates.len() == MAX_CANDIDATES {

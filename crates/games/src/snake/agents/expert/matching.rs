@@ -23,9 +23,16 @@ struct PathNode {
     parent: u16,
 }
 
-pub(super) struct Matcher {
+/// What a repair may do.
+#[derive(Clone, Copy)]
+pub(super) struct RepairLimits {
+    /// The edges into squares that open after this move are fixed.
+    pub horizon: Time,
     /// The most squares that a search for one augmenting path may expand.
-    pub max_expansions: usize,
+    pub max_expansions: u16,
+}
+
+pub(super) struct Matcher {
     queue: Vec<PathNode>,
     /// The length of the queue after a search that failed.
     queued: usize,
@@ -39,7 +46,6 @@ pub(super) struct Matcher {
 impl Matcher {
     pub fn new(game: &Snake) -> Self {
         Self {
-            max_expansions: 0,
             queue: vec![PathNode::default(); game.slots()],
             queued: 0,
             uncovered_queue: vec![PathNode::default(); game.slots()],
@@ -89,9 +95,9 @@ impl Matcher {
         from: Square,
         to: Square,
     ) -> bool {
-        self.max_expansions = game.area();
+        let limits = RepairLimits { horizon: 1, max_expansions: game.area() as u16 };
         let mut trial = cover.clone();
-        let fits = self.move_head(game, &mut trial, from, to, NEVER, 1);
+        let fits = self.move_head(game, &mut trial, from, to, NEVER, limits);
         if fits {
             trial[to].opens_at = cover[to].opens_at;
             *cover = trial;
@@ -109,13 +115,13 @@ impl Matcher {
         head: Square,
         to: Square,
         opens_at: Time,
-        horizon: Time,
+        limits: RepairLimits,
     ) -> bool {
         cover[to].opens_at = opens_at;
-        if opens_at <= horizon || cover[to].predecessor == head {
+        if opens_at <= limits.horizon || cover[to].predecessor == head {
             return true;
         }
-        self.add_edge(game, cover, head, to, horizon)
+        self.add_edge(game, cover, head, to, limits)
     }
 
     /// Adds an edge into a square that opens after the horizon, and repairs the matching.
@@ -126,15 +132,14 @@ impl Matcher {
         cover: &mut Cover,
         from: Square,
         to: Square,
-        horizon: Time,
+        limits: RepairLimits,
     ) -> bool {
         let sink = cover.successor(game, from);
         let source = replace(&mut cover[to].predecessor, from);
         cover[sink].predecessor = NO_SQUARE;
 
         let uncovered = cover.uncovered;
-        if from != uncovered && to != uncovered && self.augment(game, cover, source, sink, horizon)
-        {
+        if from != uncovered && to != uncovered && self.augment(game, cover, source, sink, limits) {
             return true;
         }
         if uncovered == NO_SQUARE {
@@ -143,11 +148,11 @@ impl Matcher {
 
         // The uncovered square can replace the source or the sink, whichever has its parity.
         if game.distance(from, uncovered).is_multiple_of(2) {
-            (from == uncovered || self.augment(game, cover, uncovered, sink, horizon))
-                && self.choose_uncovered(game, cover, source, uncovered, horizon)
+            (from == uncovered || self.augment(game, cover, uncovered, sink, limits))
+                && self.choose_uncovered(game, cover, source, uncovered, limits)
         } else {
-            (to == uncovered || self.augment(game, cover, source, uncovered, horizon))
-                && self.choose_uncovered(game, cover, uncovered, sink, horizon)
+            (to == uncovered || self.augment(game, cover, source, uncovered, limits))
+                && self.choose_uncovered(game, cover, uncovered, sink, limits)
         }
     }
 
@@ -159,18 +164,18 @@ impl Matcher {
         cover: &mut Cover,
         source: Square,
         sink: Square,
-        horizon: Time,
+        limits: RepairLimits,
     ) -> bool {
-        self.find_path(game, cover, source, NO_SQUARE, horizon);
+        self.find_path(game, cover, source, NO_SQUARE, limits);
         swap(&mut self.queue, &mut self.uncovered_queue);
 
         for index in 0..self.queued.min(MAX_UNCOVERED_TRIED) {
             let uncovered = self.uncovered_queue[index].square;
-            if cover[uncovered].opens_at > horizon {
+            if cover[uncovered].opens_at > limits.horizon {
                 continue;
             }
             let predecessor = replace(&mut cover[uncovered].predecessor, NO_SQUARE);
-            if uncovered == sink || self.augment(game, cover, predecessor, sink, horizon) {
+            if uncovered == sink || self.augment(game, cover, predecessor, sink, limits) {
                 flip_path(&self.uncovered_queue, index, cover);
                 cover.uncovered = uncovered;
                 return true;
@@ -189,14 +194,14 @@ impl Matcher {
         cover: &mut Cover,
         source: Square,
         sink: Square,
-        horizon: Time,
+        limits: RepairLimits,
     ) -> bool {
         if game.are_adjacent(source, sink) {
             cover[sink].predecessor = source;
             return true;
         }
 
-        let Some(index) = self.find_path(game, cover, source, sink, horizon) else {
+        let Some(index) = self.find_path(game, cover, source, sink, limits) else {
             return false;
         };
         cover[sink].predecessor = self.queue[index].square;
@@ -212,7 +217,7 @@ impl Matcher {
         cover: &Cover,
         start: Square,
         goal: Square,
-        horizon: Time,
+        limits: RepairLimits,
     ) -> Option<usize> {
         self.search_id += 1;
         let search_id = self.search_id;
@@ -224,7 +229,7 @@ impl Matcher {
 
         let mut expanded = 0;
         let mut queued = 1;
-        while expanded < queued.min(self.max_expansions) {
+        while expanded < queued.min(limits.max_expansions.into()) {
             let square = queue[expanded].square;
             let first_new = queued;
             // Whether a neighbour is new is hard to predict, so this does not branch on it.
@@ -232,7 +237,7 @@ impl Matcher {
                 let Slot { opens_at, predecessor } = slots[old_successor.index()];
                 let is_new = visited_in[old_successor.index()] != search_id;
                 let node = PathNode { square: predecessor, old_successor, parent: expanded as u16 };
-                (node, is_new & (opens_at <= horizon) & (predecessor != NO_SQUARE))
+                (node, is_new & (opens_at <= limits.horizon) & (predecessor != NO_SQUARE))
             });
             for (node, is_wanted) in children {
                 visited_in[node.old_successor.index()] = search_id;

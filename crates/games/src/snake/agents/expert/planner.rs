@@ -59,8 +59,9 @@ struct Weights {
 }
 
 impl Weights {
-    fn new(game: &Snake, length: usize) -> Self {
-        let share = length as f64 / game.area() as f64;
+    /// For the position after the next meal.
+    fn new(game: &Snake, state: &State) -> Self {
+        let share = (state.length() + 1) as f64 / game.area() as f64;
         let across = (game.width() + game.height() - 2) as f64;
         let perimeter = share * share.sqrt() * across / 17.0;
         Self { distance: 2.0 * share, perimeter, is_short: share < SHORT_SNAKE }
@@ -108,12 +109,13 @@ impl Planner {
         plan.route.clear();
         let horizon = self.matcher.fit_body(game, &mut plan.cover, state);
 
+        let weights = Weights::new(game, state);
         let usual = longest_detour(game, state.length());
         for detour in [usual, 2 * usual + 8, game.area() as Time] {
             let query = query(game, state, plan, horizon, detour);
             self.search.run(&query, &mut self.matcher, context);
-            self.estimate_costs(game, state);
-            self.take_cheapest(game, state, plan);
+            self.estimate_costs(game, state, &weights);
+            self.take_cheapest(game, state, &weights, plan);
             if !plan.route.is_empty() {
                 return;
             }
@@ -141,9 +143,9 @@ impl Planner {
         let query = query(game, state, &last, horizon, detour);
         let query = Query { loose_tail: CANDIDATES_LOOSE_TAIL, ..query };
         self.search.run(&query, &mut self.matcher, context);
-        self.estimate_costs(game, state);
+        let weights = Weights::new(game, state);
+        self.estimate_costs(game, state, &weights);
 
-        let weights = Weights::new(game, state.length() + 1);
         let mut plans = Vec::new();
         for estimate in &self.estimates {
             let route = &self.search.arrivals.routes()[estimate.arrival];
@@ -163,8 +165,7 @@ impl Planner {
     }
 
     /// Gives each arrival a first estimate.
-    fn estimate_costs(&mut self, game: &Snake, state: &State) {
-        let weights = Weights::new(game, state.length() + 1);
+    fn estimate_costs(&mut self, game: &Snake, state: &State, weights: &Weights) {
         let free = game.area() - state.length() - 1;
         let least = weights.distance * LEAST_DISTANCE * (free as f64).sqrt();
 
@@ -178,11 +179,11 @@ impl Planner {
         }
     }
 
-    /// Takes the cheapest arrival with a mergeable cover. Plain distances are dear and safe ones
-    /// dearer, so each is found only for the route with the lowest bound.
-    fn take_cheapest(&mut self, game: &Snake, state: &State, plan: &mut Plan) {
+    /// Takes the cheapest arrival with a mergeable cover. Plain distances are slow and safe ones
+    /// slower, so each is found only for the route with the lowest bound.
+    fn take_cheapest(&mut self, game: &Snake, state: &State, weights: &Weights, plan: &mut Plan) {
         let Self { matcher, safe_distances, .. } = self;
-        let weights = Weights::new(game, state.length() + 1);
+
         plan.cost = f64::INFINITY;
 
         while let Some(estimate) = pop_lowest(&mut self.estimates)

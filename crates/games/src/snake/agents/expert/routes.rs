@@ -7,14 +7,14 @@ use std::mem::swap;
 
 use arena_core::model::Context;
 
-use super::beam::{Beam, Route, Step, Timing, Trail, take_parent};
+use super::beam::{Beam, Route, Step, Trail, take_parent};
 use super::cover::Cover;
-use super::matching::Matcher;
+use super::matching::{Matcher, RepairLimits};
 use super::{NO_SQUARE, Time, heuristics};
 use crate::snake::{Snake, Square};
 
-/// The [`Matcher::max_expansions`]. Most repairs are short; an impossible one uses all of these.
-const MAX_EXPANSIONS: usize = 90;
+/// The [`RepairLimits::max_expansions`]. Most repairs are short; an impossible one uses them all.
+const MAX_EXPANSIONS: u16 = 90;
 
 /// How many more routes are kept for the food than for another square.
 const EXTRA_ARRIVALS: u16 = 2;
@@ -81,7 +81,6 @@ impl RouteSearch {
         self.nodes.push(Node { square: query.head, parent: 0 });
         self.arrivals.clear();
         self.beam.start(query.cover, query.head);
-        matcher.max_expansions = MAX_EXPANSIONS;
 
         let mut moves = 0;
         while !self.beam.routes().is_empty() && !context.cancelled() {
@@ -168,8 +167,9 @@ impl RouteSearch {
 
             let meal = moves + distance as Time;
             let horizon = query.horizon.max(meal + loose_tail);
-            let timing = Timing { opens_at: moves + query.length, horizon };
-            if let Some(route) = beam.try_push(game, matcher, parent, square, timing) {
+            let limits = RepairLimits { horizon, max_expansions: MAX_EXPANSIONS };
+            let opens_at = moves + query.length;
+            if let Some(route) = beam.try_push(game, matcher, parent, square, opens_at, limits) {
                 *on_square += 1;
                 *at_distance += 1;
                 route.trail = Trail { node: self.nodes.len() as u32, penalty: step.penalty() };
