@@ -168,10 +168,7 @@ impl Game for DouDizhu {
     }
 
     fn legal_moves(&self, view: View, moves: &mut Vec<Move>) {
-        match view.auction() {
-            Some(auction) => moves.extend(auction.legal_bids().map(Move::Bid)),
-            None => view.choices().for_each(|play| moves.push(Move::Play(play))),
-        }
+        view.for_each_move(|mv| moves.push(mv));
     }
 
     #[inline]

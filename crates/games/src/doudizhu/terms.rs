@@ -72,9 +72,7 @@ fn table_terms() -> Vec<Term<DouDizhu>> {
             (view(scene).landlord() == Some(scene.seat)).into()
         }),
         one("position", "How many seats after the landlord it sits", |scene| {
-            let players = view(scene).players();
-            let after = |landlord| (scene.seat + players - landlord) % players;
-            view(scene).landlord().map_or(0, after) as f64
+            view(scene).role().unwrap_or(0) as f64
         }),
         one("leading", "1 if there is no play to beat", |scene| {
             View::new(scene.before, scene.seat).last().is_pass().into()
@@ -223,7 +221,7 @@ fn is_one_of(play: Play, kinds: &[Kind]) -> f64 {
     kinds.contains(&play.kind()).into()
 }
 
-/// The lowest rank of the body, as the source counts it: a 3 is 3.
+/// The lowest rank of the body, counted so that a 3 is 3.
 fn rank(play: Play) -> f64 {
     match play.kind() {
         Kind::Pass => 0.0,

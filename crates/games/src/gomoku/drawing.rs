@@ -26,8 +26,8 @@ impl Drawable for Gomoku {
         Frame { caption: caption(board), picture }
     }
 
-    fn place_of_move(&self, board: &Board, point: Point) -> Option<usize> {
-        Some(point.y() * board.size() + point.x())
+    fn place_of_move(&self, _board: &Board, point: Point) -> Option<usize> {
+        Some(self.row_major_index(point))
     }
 
     fn describe_move(&self, board: &Board, _seat: Seat, point: Point) -> MoveWords {

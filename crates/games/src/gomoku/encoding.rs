@@ -30,7 +30,7 @@ impl Encoding for Gomoku {
         }
         if self.rule().restricts(board.to_move()) {
             for point in board.forbidden() {
-                observation[3 * area + self.action(board, point)] = 1;
+                observation[3 * area + self.row_major_index(point)] = 1;
             }
         }
     }
@@ -42,7 +42,7 @@ impl Encoding for Gomoku {
 
     #[inline]
     fn action(&self, _board: &Board, point: Point) -> usize {
-        point.y() * self.size() + point.x()
+        self.row_major_index(point)
     }
 
     #[inline]

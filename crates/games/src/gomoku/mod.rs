@@ -82,6 +82,12 @@ impl Gomoku {
         self.empty.rule()
     }
 
+    /// A point's number in saved games, pictures and observations.
+    #[inline]
+    fn row_major_index(&self, point: Point) -> usize {
+        point.y() * self.size() + point.x()
+    }
+
     #[inline]
     fn random_outcome(&self, board: &Board, rng: &mut Rng) -> Option<Outcome> {
         if board.rule() != Rule::Freestyle
@@ -149,7 +155,7 @@ impl Game for Gomoku {
     }
 
     fn move_code(&self, point: Point) -> u64 {
-        (point.y() * self.size() + point.x()) as u64
+        self.row_major_index(point) as u64
     }
 
     fn move_json(&self, point: Point) -> Json {

@@ -6,7 +6,7 @@ use arena_agents::Foresight;
 use arena_core::model::cpu::vectorised;
 use arena_core::model::{Phrase, Rng, Seat, Term, Terms};
 
-use super::scorer::{self, Scorer, Survey};
+use super::scorer::{self, Scorer, Totals};
 use super::{Board, Colour, Gomoku, Point};
 use crate::patterns::Pattern;
 use crate::terms::{self, LineGame};
@@ -31,15 +31,15 @@ impl Terms for Gomoku {
                          point near the stones, but for threats";
         let mut terms = terms::of_line_game();
         terms.extend([
-            one("my_potential", potential, |scene| survey(scene).potential[scene.seat]),
+            one("my_potential", potential, |scene| totals(scene).potential[scene.seat]),
             one("their_potential", "The same for the enemy's stone", |scene| {
-                survey(scene).potential[1 - scene.seat]
+                totals(scene).potential[1 - scene.seat]
             }),
             one("my_best", "The highest of its scores in that sum", |scene| {
-                survey(scene).best[scene.seat]
+                totals(scene).best[scene.seat]
             }),
             one("their_best", "The same for the enemy's stone", |scene| {
-                survey(scene).best[1 - scene.seat]
+                totals(scene).best[1 - scene.seat]
             }),
             one("centre_distance", "How many rings from the centre the last stone lies", |scene| {
                 scene.state.moves().last().map_or(0.0, |&point| ring(scene.state, point))
@@ -86,7 +86,7 @@ impl LineGame for Gomoku {
     }
 
     fn threats(scene: &Scene, seat: Seat) -> u32 {
-        survey(scene).threats[seat]
+        totals(scene).threats[seat]
     }
 
     fn centre(board: &Board, seat: Seat) -> f64 {
@@ -99,10 +99,10 @@ impl LineGame for Gomoku {
 
 /// A search hands over its own scorer, and with it its table.
 #[inline]
-fn survey(scene: &Scene) -> Survey {
+fn totals(scene: &Scene) -> Totals {
     match scene.memo.and_then(|memo| memo.downcast_ref()) {
-        Some(scorer) => Scorer::survey(scorer),
-        None => scorer::with_built_in(scene.game, scene.state, Scorer::survey),
+        Some(scorer) => Scorer::totals(scorer),
+        None => scorer::with_built_in(scene.game, scene.state, Scorer::totals),
     }
 }
 

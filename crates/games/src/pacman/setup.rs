@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use arena_core::model::{Attachment, Lookup, Param, Params, Problem, Value, digest};
+use arena_core::model::{Attachment, Lookup, Param, Params, Problem, digest};
 use arena_core::text::InputError;
 
 use super::maze::distances::{Distances, UNREACHABLE};
@@ -40,7 +40,7 @@ pub(super) fn resolve(setup: &mut Params, lookup: &mut Lookup) -> Result<(), Pro
     note_defects(&name, &maze, lookup);
 
     let available = maze.ghosts.len() as i64;
-    let wanted = optional_int(setup, "ghosts").unwrap_or(available);
+    let wanted = setup.optional_int("ghosts").unwrap_or(available);
     if wanted > available {
         lookup.note(format!("`ghosts` is cut to {available} on {name}, which has no more"));
     }
@@ -60,7 +60,7 @@ pub(super) fn build(setup: &Params) -> Result<Pacman, Problem> {
     };
     let mut maze = Maze::parse(file.text())
         .map_err(|cause| Problem::new("layout", format!("{}, {cause}", file.name())))?;
-    if let Some(ghosts) = optional_int(setup, "ghosts") {
+    if let Some(ghosts) = setup.optional_int("ghosts") {
         maze.ghosts.truncate(ghosts as usize);
     }
 
@@ -71,7 +71,7 @@ pub(super) fn build(setup: &Params) -> Result<Pacman, Problem> {
     Ok(Pacman {
         layout: setup.text("layout").to_owned(),
         ghost_agent,
-        max_steps: optional_int(setup, "max_steps").unwrap_or(default_cap(&maze)) as u32,
+        max_steps: setup.optional_int("max_steps").unwrap_or(default_cap(&maze)) as u32,
         distances: Distances::new(&maze),
         maze,
     })
@@ -104,11 +104,4 @@ fn note_defects(name: &str, maze: &Maze, lookup: &mut Lookup) {
 
 fn default_cap(maze: &Maze) -> i64 {
     MIN_DEFAULT_CAP * maze.area().div_ceil(SQUARES_PER_CAP) as i64
-}
-
-fn optional_int(setup: &Params, key: &str) -> Option<i64> {
-    match setup.get(key) {
-        Some(&Value::Int(value)) => Some(value),
-        _ => None,
-    }
 }

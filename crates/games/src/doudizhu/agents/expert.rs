@@ -1,6 +1,7 @@
 //! `expert`: plays by the [engine](crate::doudizhu::engine), a Monte Carlo search over guesses at
 //! the hidden hands, and bids by its network's chance of winning as landlord.
 
+use arena_core::model::maths::rounded;
 use arena_core::model::{Agent, AgentType, Context, Fault, Param, Params, Position, Problem, Rng};
 
 use super::bidding;
@@ -8,7 +9,7 @@ use crate::doudizhu::engine::determinisation::Determinisation;
 use crate::doudizhu::engine::evaluator::{Evaluator, Goal};
 use crate::doudizhu::engine::search::Search;
 use crate::doudizhu::engine::weights::Weights;
-use crate::doudizhu::rules::{CardPlay, Hand, Move, View};
+use crate::doudizhu::rules::{CardPlay, Move, View};
 use crate::doudizhu::{DouDizhu, training};
 
 /// The chance of winning as landlord that each bid needs. The networks were trained against weaker
@@ -94,7 +95,7 @@ impl Agent<DouDizhu> for Expert {
     fn explain(&self, answer: &mut Position) {
         if let Some(win_chance) = self.win_chance {
             // On the solver's scale, from -1 for a sure loss to 1 for a sure win.
-            let value = ((2.0 * f64::from(win_chance) - 1.0) * 1000.0).round() / 1000.0;
+            let value = rounded(2.0 * f64::from(win_chance) - 1.0, 3);
             answer.insert("value".to_owned(), value.into());
         }
     }
@@ -105,7 +106,7 @@ fn chance_as_landlord(view: View, evaluator: &mut Evaluator, rng: &mut Rng) -> f
     let guess = |_| {
         let mut hands = view.guess_hands(rng);
         let seat = view.seat();
-        let kitty = hands.iter().fold(view.variant().deck(), |left: Hand, &hand| left - hand);
+        let kitty = view.variant().deck() - hands.into_iter().sum();
         hands[seat] += kitty;
         let table = CardPlay::new(view.players(), hands, seat, seat);
         evaluator.evaluate(&Determinisation::new(table, kitty), Goal::Win).win_chance()

@@ -124,8 +124,7 @@ impl Agent<DouDizhu> for Team {
         view: View,
         context: &mut Context,
     ) -> Result<Move, Fault> {
-        let after = |landlord| (view.seat() + view.players() - landlord) % view.players();
-        self.last = self.roles[view.landlord().map_or(BIDDER, after)];
+        self.last = self.roles[view.role().unwrap_or(BIDDER)];
         self.members[self.last].choose(game, view, context)
     }
 

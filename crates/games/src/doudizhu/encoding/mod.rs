@@ -86,11 +86,7 @@ impl Encoding for DouDizhu {
     #[inline]
     fn mask(&self, view: View, mask: &mut [u8]) {
         let actions = self.actions();
-        let mut allow = |mv| mask[actions.action_of(mv)] = 1;
-        match view.auction() {
-            Some(auction) => auction.legal_bids().map(Move::Bid).for_each(allow),
-            None => view.choices().for_each(|play| allow(Move::Play(play))),
-        }
+        view.for_each_move(|mv| mask[actions.action_of(mv)] = 1);
     }
 
     fn read_view(&self, view: &Position) -> Result<State, InputError> {

@@ -16,7 +16,7 @@ impl Key {
     #[inline]
     pub fn of(table: &CardPlay) -> Self {
         let hands = &table.hands[..table.players()];
-        let held = hands.iter().fold(Hand::EMPTY, |all, &hand| all + hand).ranks();
+        let held = hands.iter().copied().sum::<Hand>().ranks();
         let links = hands.iter().fold(Ranks::NONE, |all, &hand| all | links(table.variant(), hand));
         let below_jokers = Ranks::span(0, SMALL_JOKER);
 

@@ -8,7 +8,7 @@ use arrayvec::ArrayVec;
 
 use super::determinisation::{CLASSES, Determinisation, KICKER, play_class};
 use crate::doudizhu::evaluation::for_each_piece;
-use crate::doudizhu::rules::{Hand, Kind, MAX_PLAYERS, Play, RANKS, Ranks, Variant};
+use crate::doudizhu::rules::{Hand, Kind, MAX_PLAYERS, Play, RANKS, Ranks, Variant, turns_between};
 
 /// The inputs that are present.
 pub(crate) type Features = ArrayVec<u16, 200>;
@@ -320,10 +320,4 @@ fn play_summary(play: Play) -> usize {
 pub(crate) fn size_bucket(hand: Hand) -> usize {
     let cards = usize::from(hand.len());
     if cards <= 10 { cards.saturating_sub(1) } else { 10 + (cards - 11) / 3 }
-}
-
-/// How many turns after `from` the seat `to` plays.
-#[inline(always)]
-pub(crate) fn turns_between(from: Seat, to: Seat, players: usize) -> usize {
-    if to >= from { to - from } else { to + players - from }
 }

@@ -1,6 +1,7 @@
 //! Reading cards as people type them.
 
 use arena_core::text::InputError;
+use arena_core::text::names::to_half_width;
 use itertools::Itertools;
 
 use super::dialects::{self, JokerNames, LoneWord};
@@ -17,12 +18,7 @@ fn normalise(text: &str) -> Result<String, InputError> {
         );
     }
 
-    let half_width = |c: char| match c {
-        // What a Chinese input method types.
-        '！'..='～' => char::from(b'!' + (u32::from(c) - u32::from('！')) as u8),
-        '、' => ',',
-        _ => c,
-    };
+    let half_width = |c: char| if c == '、' { ',' } else { to_half_width(c) };
 
     let decoration = |c: &char| "♠♥♦♣♤♡♢♧\u{fe0f}\u{feff}\u{200b}\"'“”‘’[]()".contains(*c);
     let text: String = text.chars().map(half_width).filter(|c| !decoration(c)).collect();

@@ -3,6 +3,7 @@
 
 use std::sync::atomic::AtomicBool;
 
+use arena_core::model::maths::rounded;
 use arena_core::model::position::field;
 use arena_core::model::{Analysis, Game, InputError, Json, Position, Seat, Value};
 use itertools::Itertools;
@@ -155,7 +156,7 @@ fn state_to_answer(
         return Ok(State::new(players, hands, Hand::EMPTY, 0));
     }
 
-    let held = hands.iter().fold(Hand::EMPTY, |all, &hand| all + hand);
+    let held = hands.into_iter().sum();
     join_hands(variant, held, last.cards).map_err(|cause| format!("with `last`, {cause}"))?;
     hands[players - 1] += last.cards;
 
@@ -167,7 +168,7 @@ fn state_to_answer(
 fn describe(view: View) -> Position {
     let split = Split::new(view.variant(), view.hand(), &CategoryWeights::STANDARD, NO_LIMIT);
     // Adding 0 turns -0 into 0.
-    let resource = (split.resource(view.unseen()) * 1e4).round() / 1e4 + 0.0;
+    let resource = rounded(split.resource(view.unseen()), 4) + 0.0;
     let answer = [
         ("legal", strings(&view.choices().list())),
         ("split", strings(&split.pieces)),

@@ -156,7 +156,6 @@ impl Reader<'_> {
             *hand += played;
         }
 
-        let extra = variant.largest_hand() - variant.dealt();
         match landlord {
             None => kitty = unplaced.collect(),
             Some(landlord) if hands[landlord].contains(kitty) => hands[landlord] -= kitty,
@@ -168,6 +167,7 @@ impl Reader<'_> {
             let most = variant.largest_hand() - if may_take_kitty { kitty.len() } else { 0 };
             (1..=most).contains(&hands[seat].len())
         };
-        (kitty.len() <= extra && (0..self.players).all(fits)).then_some((hands, kitty))
+        (kitty.len() <= variant.kitty_size() && (0..self.players).all(fits))
+            .then_some((hands, kitty))
     }
 }

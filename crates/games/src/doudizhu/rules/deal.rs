@@ -43,7 +43,7 @@ impl Deal {
 fn shuffled(players: usize, world: &mut Rng) -> (Hands, Hand) {
     let variant = Variant::for_players(players);
     let mut stock = Stock::new(variant.decks());
-    let kitty = stock.draw(variant.largest_hand() - variant.dealt(), world);
+    let kitty = stock.draw(variant.kitty_size(), world);
 
     let mut hands = [Hand::EMPTY; MAX_PLAYERS];
     let mut rest = variant.deck() - kitty;

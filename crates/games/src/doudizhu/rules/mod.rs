@@ -23,5 +23,5 @@ pub(super) use play::{Kickers, Shape, Variant};
 pub use play::{Kind, Play};
 pub use state::{Move, State};
 pub use table::{CardPlay, Hands};
-pub(super) use table::{MAX_PLAYERS, MOST_BOMBS, NO_LIMIT};
+pub(super) use table::{MAX_PLAYERS, MOST_BOMBS, NO_LIMIT, turns_between};
 pub use view::View;

@@ -32,7 +32,13 @@ impl Variant {
     /// The landlord's hand, which is the largest.
     #[inline]
     pub fn largest_hand(self) -> u8 {
-        self.dealt() + if self == Self::OneDeck { 3 } else { 8 }
+        self.dealt() + self.kitty_size()
+    }
+
+    /// The landlord's extra cards.
+    #[inline]
+    pub fn kitty_size(self) -> u8 {
+        if self == Self::OneDeck { 3 } else { 8 }
     }
 
     /// The cards that each player is dealt.

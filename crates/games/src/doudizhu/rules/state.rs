@@ -112,12 +112,11 @@ impl State {
         if has_kitty && view.kitty().is_empty() {
             let source = match view.landlord() {
                 Some(landlord) => hands[landlord] + played[landlord],
-                None => hands.iter().fold(variant.deck(), |rest, &hand| rest - hand),
+                None => variant.deck() - hands.into_iter().sum(),
             };
             let mut cards: Vec<_> = source.cards().collect();
             rng.shuffle(&mut cards);
-            self.kitty =
-                cards.into_iter().take((variant.largest_hand() - variant.dealt()).into()).collect();
+            self.kitty = cards.into_iter().take(variant.kitty_size().into()).collect();
         }
         self.table.hands = hands;
     }

@@ -15,6 +15,12 @@ pub(crate) const NO_LIMIT: u8 = u8::MAX;
 /// A hand for each seat; those beyond the players are empty.
 pub type Hands = [Hand; MAX_PLAYERS];
 
+/// How many turns after `from` the seat `to` plays.
+#[inline(always)]
+pub(crate) fn turns_between(from: Seat, to: Seat, players: usize) -> usize {
+    if to >= from { to - from } else { to + players - from }
+}
+
 /// The play of the cards with every hand known. It is small, so a search copies it freely.
 #[derive(Clone, Copy, Debug)]
 pub struct CardPlay {

@@ -4,7 +4,9 @@
 use arena_core::model::{Rng, Seat};
 use arrayvec::ArrayVec;
 
-use super::{Auction, CardPlay, Choices, Hand, Hands, Play, Rank, State, Variant};
+use super::{
+    Auction, CardPlay, Choices, Hand, Hands, Move, Play, Rank, State, Variant, turns_between,
+};
 
 /// What one seat may see. No answer depends on a hidden card.
 #[derive(Clone, Copy)]
@@ -50,6 +52,15 @@ impl<'a> View<'a> {
         self.state.table.choices_of(self.seat)
     }
 
+    /// Visits the legal bids or plays.
+    #[inline]
+    pub(crate) fn for_each_move(self, mut visit: impl FnMut(Move)) {
+        match self.auction() {
+            Some(auction) => auction.legal_bids().map(Move::Bid).for_each(visit),
+            None => self.choices().for_each(|play| visit(Move::Play(play))),
+        }
+    }
+
     /// The plays that any hand could lead under these rules, for weighing what a play leaves.
     #[inline]
     pub fn leads(self, hand: Hand) -> Choices {
@@ -59,6 +70,11 @@ impl<'a> View<'a> {
     /// The landlord's seat, once the auction is over.
     pub fn landlord(self) -> Option<Seat> {
         self.auction().is_none().then(|| self.state.table.landlord())
+    }
+
+    /// How many seats after the landlord it sits, once the auction is over.
+    pub(crate) fn role(self) -> Option<usize> {
+        Some(turns_between(self.landlord()?, self.seat, self.players()))
     }
 
     /// The play to beat, or a pass for a lead.
@@ -142,8 +158,7 @@ impl<'a> View<'a> {
         if let Some(table) = self.open_table() {
             return table.hands[1 - self.seat];
         }
-        let others = self.variant().deck() - self.hand();
-        self.played().into_iter().fold(others, |unseen, played| unseen - played)
+        self.variant().deck() - self.hand() - self.played().into_iter().sum()
     }
 
     /// The cards that each seat is known to hold.

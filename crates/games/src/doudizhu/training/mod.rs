@@ -55,7 +55,7 @@ pub(super) fn train(
 ) -> Result<Trained, Fault> {
     let players = game.players;
     let seed = params.int("training_seed").cast_unsigned();
-    let given_games = params.get("games").map(|_| params.int("games") as u64);
+    let given_games = params.optional_int("games").map(i64::cast_unsigned);
 
     let kept_network = kept_network(players, params)?;
     let (network_games, model_games) = if kept_network.is_some() {

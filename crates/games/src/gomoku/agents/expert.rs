@@ -4,6 +4,7 @@
 use std::sync::{Arc, LazyLock};
 use std::time::{Duration, Instant};
 
+use arena_core::model::maths::rounded;
 use arena_core::model::{Agent, AgentType, Context, Fault, Param, Params, Position, Problem, Seat};
 
 use crate::gomoku::engine::{Engine, Limits, Network, TranspositionTable, Weights};
@@ -22,9 +23,9 @@ pub(super) fn agent_type() -> AgentType<Gomoku> {
     AgentType::prepared("expert", help, |_, params, _| {
         let weights = own_weights(params)?;
         let network = weights.map_or_else(|| BUNDLED.clone(), |own| Arc::new(Network::new(&own)));
-        let budget = params.get("budget").map_or(MAX_BUDGET, |_| params.int("budget")) as u64;
-        let move_time = params.get("move_time").map(|_| params.float("move_time"));
-        let memory = params.get("memory").map(|_| (params.int("memory") as u64) << 20);
+        let budget = params.optional_int("budget").unwrap_or(MAX_BUDGET) as u64;
+        let move_time = params.optional_float("move_time");
+        let memory = params.optional_int("memory").map(|mib| (mib as u64) << 20);
         let nodes = table_nodes(budget, move_time, memory);
         Ok(move |game: &Gomoku| Expert {
             engine: Engine::new(game.size(), game.rule(), nodes),
@@ -101,7 +102,7 @@ impl Agent<Gomoku> for Expert {
     }
 
     fn explain(&self, answer: &mut Position) {
-        answer.insert("value".to_owned(), ((f64::from(self.value) * 1e4).round() / 1e4).into());
+        answer.insert("value".to_owned(), rounded(self.value.into(), 4).into());
         if let Some(plies) = self.win_in {
             answer.insert("win_in".to_owned(), plies.into());
         }

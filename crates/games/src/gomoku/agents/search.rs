@@ -9,22 +9,22 @@ use arena_core::model::{
     Agent, AgentType, Context, Fault, Param, Position, Scene, Seat, shortest_json,
 };
 
-use crate::gomoku::scorer::{self, PatternScores, Points, Scorer, Survey};
+use crate::gomoku::scorer::{self, PatternScores, Points, Scorer, Totals};
 use crate::gomoku::{Board, Colour, Gomoku, MAX_POINTS, Point};
 
 /// The value of a win, less one for each ply before it. No sum of scores comes near it.
 const WIN: f64 = 1e12;
 
 pub(super) fn minimax() -> AgentType<Gomoku> {
-    agent_type("minimax", "Searches the points with the best pattern scores", Algorithm::Minimax)
+    agent_type(Algorithm::Minimax, "Searches the points with the best pattern scores")
 }
 
 pub(super) fn alphabeta() -> AgentType<Gomoku> {
-    agent_type("alphabeta", "Plays as minimax does, from fewer nodes", Algorithm::AlphaBeta)
+    agent_type(Algorithm::AlphaBeta, Algorithm::AlphaBeta.help())
 }
 
-fn agent_type(name: &'static str, help: &'static str, algorithm: Algorithm) -> AgentType<Gomoku> {
-    AgentType::prepared(name, help, move |game, params, _| {
+fn agent_type(algorithm: Algorithm, help: &str) -> AgentType<Gomoku> {
+    AgentType::prepared(algorithm.name(), help, move |game, params, _| {
         let table = Arc::new(PatternScores::of(params, false)?);
         let formula = Formula::if_given(game, params)?;
         let ties = Ties::of(params);
@@ -123,7 +123,7 @@ struct Node {
 impl Lookahead<'_> {
     /// The position's value for the side to move: its scores less the enemy's, over all points.
     fn evaluate(&self, ply: u32) -> f64 {
-        let Survey { threats, potential, .. } = self.scorer.survey();
+        let Totals { threats, potential, .. } = self.scorer.totals();
         let own = self.scorer.to_move() as usize;
         let enemy = 1 - own;
         if threats[own] > 0 {

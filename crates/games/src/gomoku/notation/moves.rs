@@ -2,6 +2,7 @@
 
 use arena_core::model::{InputError, Json};
 use arena_core::text::input::{NOT_UTF8, UNREADABLE};
+use arena_core::text::names::to_half_width;
 use serde_json::json;
 
 use crate::gomoku::rules::{MAX_POINTS, Point};
@@ -108,10 +109,9 @@ fn tokens(text: &str) -> Result<Vec<Token>, InputError> {
 /// Undoes what word processors, Chinese keyboards and joined files do to plain text.
 fn normalise(char: char) -> char {
     let char = match char {
-        '\u{ff01}'..='\u{ff5e}' => char::from((char as u32 - 0xfee0) as u8),
         '\u{2010}'..='\u{2015}' | '\u{2212}' => '-',
         '\u{2018}'..='\u{201d}' | '\u{3001}' | '\u{200b}' | '\u{feff}' => ' ',
-        _ => char,
+        _ => to_half_width(char),
     };
     char.to_ascii_lowercase()
 }

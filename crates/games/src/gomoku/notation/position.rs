@@ -2,7 +2,6 @@
 
 use arena_core::model::position::field;
 use arena_core::model::{InputError, Json, Position, Value};
-use arena_core::text::names;
 use serde_json::json;
 
 use super::moves::{point_json, read_json_moves};
@@ -33,7 +32,7 @@ pub(crate) fn write(board: &Board) -> Json {
 }
 
 pub(crate) fn read(position: &Position, size: usize, rule: Rule) -> Result<Board, InputError> {
-    let to_move = field(position, &names::fold("to_move")).map(read_colour).transpose()?;
+    let to_move = field(position, "to_move").map(read_colour).transpose()?;
     if let Some((key, moves)) = moves_field(position) {
         return read_sequence(moves, size, to_move)
             .and_then(|sequence| Board::from_sequence(size, rule, &sequence))

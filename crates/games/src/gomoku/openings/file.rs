@@ -138,13 +138,14 @@ pub(crate) struct Reader {
 
 impl Reader {
     pub fn new(size: usize, rule: Rule, setup: &Params) -> Self {
-        let origin = match setup.get("opening_numbers").map(|_| setup.text("opening_numbers")) {
+        let origin = match setup.optional_text("opening_numbers") {
             Some("from-0") => 0,
             Some("from-1") => -1,
             _ => size as i64 / 2,
         };
-        let most_moves = setup.get("opening_moves").map(|_| setup.int("opening_moves") as usize);
-        Self { size, rule, origin, most_moves: most_moves.unwrap_or(MAX_POINTS) }
+        let most_moves =
+            setup.optional_int("opening_moves").map_or(MAX_POINTS, |most| most as usize);
+        Self { size, rule, origin, most_moves }
     }
 
     pub fn read(self, text: &str) -> Result<Vec<Sequence>, InputError> {

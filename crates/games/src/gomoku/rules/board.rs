@@ -223,6 +223,14 @@ impl Board {
         &self.points[..self.played]
     }
 
+    /// How many moves it starts with that are also those of a game that `first` began.
+    pub(crate) fn shared_moves(&self, first: Colour, moves: impl Iterator<Item = Point>) -> usize {
+        if first != self.first {
+            return 0;
+        }
+        moves.zip(self.moves()).take_while(|(other, own)| other == *own).count()
+    }
+
     /// The points without a stone, in an order that depends only on the moves.
     #[inline]
     pub fn free_points(&self) -> &[Point] {

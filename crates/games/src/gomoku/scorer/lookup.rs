@@ -16,9 +16,9 @@ pub(super) const MAX_SUM: i32 = 25 * MAX_SCORE;
 
 /// What a stone makes along one line: a score, above two flags.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Found(i32);
+pub(crate) struct LineScore(i32);
 
-impl Found {
+impl LineScore {
     const FIVE: i32 = 1;
     const OVERLINE: i32 = 2;
     const FLAG_BITS: u32 = 2;
@@ -42,7 +42,7 @@ pub(crate) struct PatternScores {
     /// The bits of a window, without its centre, read as digits in base 3.
     ternary: Vec<u32>,
     /// For each window, whose digits are its [`Sign`]s.
-    found: Vec<Found>,
+    found: Vec<LineScore>,
 }
 
 /// How far a pattern extends from the stone that is farthest from one of its ends.
@@ -70,20 +70,20 @@ impl PatternScores {
         let windows = Windows { reach, literal };
         let scale = scale(&entries, literal);
 
-        let mut found = vec![Found::default(); 3_usize.pow(2 * reach as u32)];
+        let mut found = vec![LineScore::default(); 3_usize.pow(2 * reach as u32)];
         // A pattern counts once, however often it lies in a window.
         let mut last_entry = vec![u16::MAX; found.len()];
         for (entry, (pattern, score)) in (0..).zip(&entries) {
-            let score = ((score * scale).round() as i32) << Found::FLAG_BITS;
+            let score = ((score * scale).round() as i32) << LineScore::FLAG_BITS;
             windows.for_each_with(pattern.signs(), |window| {
                 if std::mem::replace(&mut last_entry[window], entry) != entry {
-                    let Found(sum) = &mut found[window];
+                    let LineScore(sum) = &mut found[window];
                     *sum = if literal { *sum + score } else { score.max(*sum) };
                 }
             });
         }
-        windows.for_each_with(&[Sign::Own; 5], |window| found[window].0 |= Found::FIVE);
-        windows.for_each_with(&[Sign::Own; 6], |window| found[window].0 |= Found::OVERLINE);
+        windows.for_each_with(&[Sign::Own; 5], |window| found[window].0 |= LineScore::FIVE);
+        windows.for_each_with(&[Sign::Own; 6], |window| found[window].0 |= LineScore::OVERLINE);
 
         let in_base_3 = |bits: u32| {
             let places = (0..=2 * reach).filter(|&place| place != reach);
@@ -105,13 +105,17 @@ impl PatternScores {
 
     /// What a stone at the line's place would make. An overline that does not win makes nothing.
     #[inline]
-    pub fn find(&self, line: Line, exactly_five: bool) -> Found {
+    pub fn find(&self, line: Line, exactly_five: bool) -> LineScore {
         let digits = |bits: u32| {
             let window = u64::from(bits) << self.reach >> line.place;
             self.ternary[window as usize & (self.ternary.len() - 1)] as usize
         };
         let found = self.found[digits(line.free) + 2 * digits(line.own)];
-        if exactly_five && found.0 & Found::OVERLINE != 0 { Found::default() } else { found }
+        if exactly_five && found.0 & LineScore::OVERLINE != 0 {
+            LineScore::default()
+        } else {
+            found
+        }
     }
 }
 

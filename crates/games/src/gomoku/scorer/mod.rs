@@ -13,7 +13,7 @@ use std::sync::{Arc, LazyLock};
 
 use arena_core::model::Params;
 use arrayvec::ArrayVec;
-pub(super) use lookup::{Found, PatternScores};
+pub(super) use lookup::{LineScore, PatternScores};
 pub(super) use table::{params, resolve};
 
 use crate::gomoku::Gomoku;
@@ -28,13 +28,13 @@ pub(super) type Points = ArrayVec<Point, MAX_POINTS>;
 /// What a stone of each colour would make on a point.
 #[derive(Clone, Copy, Default)]
 struct PointScores {
-    lines: [[Found; 4]; 2],
+    lines: [[LineScore; 4]; 2],
     scores: [i32; 2],
 }
 
 /// Sums over the free points near the stones, for each colour.
 #[derive(Clone, Copy)]
-pub(super) struct Survey {
+pub(super) struct Totals {
     /// How many of them make five.
     pub threats: [u32; 2],
     /// The scores of the others. A five is about to be made or blocked, so it is worth nothing.
@@ -54,7 +54,7 @@ pub(super) struct Scorer {
     /// Each move, with the length of `changes` before it.
     moves: Vec<(Point, usize)>,
     changes: Vec<(Point, PointScores)>,
-    survey: OnceCell<Survey>,
+    totals: OnceCell<Totals>,
 }
 
 /// Lends this thread's scorer with the built-in table, at the position on `board`. It is quick if
@@ -85,7 +85,7 @@ impl Scorer {
             first: Colour::Black,
             moves: Vec::new(),
             changes: Vec::new(),
-            survey: OnceCell::new(),
+            totals: OnceCell::new(),
         };
         for point in Point::all(game.size()) {
             for direction in Direction::ALL {
@@ -99,27 +99,19 @@ impl Scorer {
 
     /// Takes back and makes moves until this is the position on `board`.
     pub fn sync_with(&mut self, board: &Board) {
-        if self.first != board.first_colour() {
-            self.undo_to(0);
-            self.first = board.first_colour();
+        let moves = self.moves.iter().map(|&(point, _)| point);
+        let shared = board.shared_moves(self.first, moves);
+        while self.moves.len() > shared {
+            self.undo();
         }
-
-        let pairs = self.moves.iter().zip(board.moves());
-        let shared = pairs.take_while(|((ours, _), theirs)| ours == *theirs).count();
-        self.undo_to(shared);
+        self.first = board.first_colour();
         for &point in &board.moves()[shared..] {
             self.play(point);
         }
     }
 
-    fn undo_to(&mut self, stones: usize) {
-        while self.moves.len() > stones {
-            self.undo();
-        }
-    }
-
     pub fn play(&mut self, point: Point) {
-        self.survey.take();
+        self.totals.take();
         self.stones.flip(point, self.to_move());
         self.moves.push((point, self.changes.len()));
         for direction in Direction::ALL {
@@ -134,7 +126,7 @@ impl Scorer {
     }
 
     pub fn undo(&mut self) {
-        self.survey.take();
+        self.totals.take();
         let (point, changes_before) = self.moves.pop().expect("a move was made");
         self.stones.flip(point, self.to_move());
         for (near, scores) in self.changes.drain(changes_before..) {
@@ -178,8 +170,8 @@ impl Scorer {
     }
 
     #[inline]
-    pub fn survey(&self) -> Survey {
-        *self.survey.get_or_init(|| {
+    pub fn totals(&self) -> Totals {
+        *self.totals.get_or_init(|| {
             let mut threats = [0; 2];
             let mut sums = [0; 2];
             let mut best = [0; 2];
@@ -195,7 +187,7 @@ impl Scorer {
                 }
             }
             let unscaled = |score: i64| score as f64 / self.table.scale();
-            Survey { threats, potential: sums.map(unscaled), best: best.map(unscaled) }
+            Totals { threats, potential: sums.map(unscaled), best: best.map(unscaled) }
         })
     }
 

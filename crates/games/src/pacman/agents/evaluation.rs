@@ -161,7 +161,7 @@ impl Reflex {
             ghost_weight: params.float("ghost_weight"),
             danger_distance: params.float("danger_distance"),
             avoid_contact: params.flag("avoid_contact"),
-            by_maze: params.text("distance") == "maze",
+            by_maze: formula::is_by_maze(params),
         }
     }
 
@@ -196,10 +196,8 @@ impl Better {
             food_weight: params.float("food_weight"),
             capsule_weight: params.float("capsule_weight"),
             ghost_weight: params.float("ghost_weight"),
-            ghost_radius: params
-                .get("ghost_radius")
-                .map_or(f64::INFINITY, |_| params.float("ghost_radius")),
-            by_maze: params.text("distance") == "maze",
+            ghost_radius: params.optional_float("ghost_radius").unwrap_or(f64::INFINITY),
+            by_maze: formula::is_by_maze(params),
         }
     }
 

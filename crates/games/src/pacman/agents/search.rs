@@ -13,21 +13,17 @@ use crate::pacman::rules::State;
 const MAX_TABLE_BITS: u32 = 20;
 
 pub(super) fn agent_type(algorithm: Algorithm) -> AgentType<Pacman> {
-    let (name, help) = match algorithm {
-        Algorithm::Minimax => {
-            ("minimax", "Searches every move, and expects the worst of the ghosts")
-        }
-        Algorithm::AlphaBeta => {
-            ("alphabeta", "Plays as minimax does, but skips what cannot matter")
-        }
-        Algorithm::Expectimax => ("expectimax", "Searches every move, and expects random ghosts"),
+    let help = match algorithm {
+        Algorithm::Minimax => "Searches every move, and expects the worst of the ghosts",
+        Algorithm::AlphaBeta => "Plays as minimax does, but skips what cannot matter",
+        Algorithm::Expectimax => "Searches every move, and expects random ghosts",
     };
 
     let presets = "Defaults: `write-up` has random ties, no stop at the root and the double move";
     let skip_help =
         "Whether it leaves out ghosts too far to matter; false gives the textbook's nodes";
     let skip_far_ghosts = Param::flag("skip_far_ghosts", skip_help).default(true);
-    AgentType::prepared(name, help, move |_, params, _| {
+    AgentType::prepared(algorithm.name(), help, move |_, params, _| {
         let evaluation = Evaluation::new(params)?;
         let params = params.clone();
         Ok(move |_: &Pacman| SearchAgent::new(algorithm, &params, evaluation.clone()))

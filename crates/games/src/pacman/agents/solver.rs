@@ -3,6 +3,7 @@
 
 use std::sync::{Arc, OnceLock};
 
+use arena_core::model::maths::rounded;
 use arena_core::model::{Agent, AgentType, Context, Fault, Param, Position, Problem};
 use arena_core::text::words;
 
@@ -81,8 +82,8 @@ impl Agent<Pacman> for Solver {
 
     fn explain(&self, answer: &mut Position) {
         let Some(Optimum { win_chance, score }) = self.optimum else { return };
-        answer.insert("value".to_owned(), ((score * 100.0).round() / 100.0).into());
-        answer.insert("win_chance".to_owned(), ((win_chance * 1e4).round() / 1e4).into());
+        answer.insert("value".to_owned(), rounded(score, 2).into());
+        answer.insert("win_chance".to_owned(), rounded(win_chance, 4).into());
     }
 }
 

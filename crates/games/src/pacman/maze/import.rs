@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 
 use arena_core::text::{InputError, input};
 use itertools::Itertools;
+use walkdir::WalkDir;
 
 use super::library::{self, lay_stem};
 use super::{MAX_FILE_BYTES, Maze};
@@ -87,26 +88,16 @@ impl ImportedMazes {
     }
 
     fn add_folder(&mut self, root: &Path) -> Result<(), InputError> {
-        let mut folders = vec![root.to_owned()];
-        let mut seen = 0;
-        while let Some(folder) = folders.pop() {
-            let Ok(entries) = folder.read_dir() else { continue };
-            let mut entries: Vec<_> = entries.flatten().take(MAX_ENTRIES + 1).collect();
-            seen += entries.len();
-            if seen > MAX_ENTRIES {
+        // Links to folders are not followed, as they may form a loop.
+        let entries = WalkDir::new(root).sort_by_file_name().into_iter().flatten();
+        for (count, entry) in entries.enumerate() {
+            if count > MAX_ENTRIES {
                 let cause = format!("{} holds over {MAX_ENTRIES} files", root.display());
                 return Err(format!("{cause}; name the course folder itself").into());
             }
-
-            entries.sort_by_key(|entry| entry.file_name());
-            for entry in entries {
-                let path = entry.path();
-                // Links to folders are not followed, as they may form a loop.
-                if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
-                    folders.push(path);
-                } else if path.is_file() {
-                    self.add_file(&path.to_string_lossy(), || File::open(&path))?;
-                }
+            let path = entry.path();
+            if path.is_file() {
+                self.add_file(&path.to_string_lossy(), || File::open(path))?;
             }
         }
 

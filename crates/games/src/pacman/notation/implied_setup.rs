@@ -17,7 +17,7 @@ pub(super) fn of_view(view: &Position) -> Vec<(&'static str, Value)> {
 
     // The cap is not in the view, and must not end a game that is going on.
     let steps = field(view, "steps").and_then(Json::as_i64).unwrap_or(0);
-    if steps >= MIN_DEFAULT_CAP && field(view, "maxsteps").is_none() {
+    if steps >= MIN_DEFAULT_CAP && field(view, "max_steps").is_none() {
         setup.push(("max_steps", Value::Int(MAX_CAP)));
     }
     setup

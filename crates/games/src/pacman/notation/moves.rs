@@ -119,7 +119,7 @@ pub(super) fn answer(maze: &Maze, state: &State, mover: Mover) -> Position {
 
 fn typed_moves(position: &Position) -> Result<Vec<&str>, InputError> {
     let Some(moves) = position::field(position, "moves") else {
-        if let Some(key) = position.keys().find(|key| names::fold(key) == "move")
+        if let Some(key) = position.keys().find(|key| names::is_same(key, "move"))
             && position[key].is_array()
         {
             return Err(format!("did you mean `moves` for `{key}`?").into());

@@ -1,7 +1,7 @@
 //! The view that outside agents get: everything that Berkeley's `GameState` holds, as JSON.
 
 use arena_core::model::position::pair;
-use arena_core::model::{Ending, Json, Position};
+use arena_core::model::{Ending, Json, Position, shortest_json};
 use arena_core::text::InputError;
 use serde_json::json;
 
@@ -50,11 +50,8 @@ pub fn write(maze: &Maze, state: &State) -> Json {
 
 /// Whole coordinates are integers, so that they can index a grid.
 fn point_json(point: Point) -> Json {
-    let coordinate = |halves: u8| match halves % 2 {
-        0 => Json::from(halves / 2),
-        _ => Json::from(f64::from(halves) / 2.0),
-    };
-    point.halves().into_iter().map(coordinate).collect()
+    let (x, y) = point.coordinates();
+    [x, y].into_iter().map(shortest_json).collect()
 }
 
 /// Refuses what [`read`] would ignore: an unknown key, or the walls of another maze.

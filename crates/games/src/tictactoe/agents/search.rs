@@ -1,5 +1,7 @@
 //! `minimax`, `alphabeta` and `expectimax`. Without a formula, a board at the depth limit counts as
 //! a draw.
+//!
+//! [`lookahead`](arena_agents::search::lookahead) would do, but allocates a list at every node.
 
 use arena_agents::formula::{self, Formula};
 use arena_agents::search::{Algorithm, Decision, LeafValue, Ties, Tree, Turn};
@@ -11,14 +13,9 @@ use crate::tictactoe::TicTacToe;
 use crate::tictactoe::rules::{Board, Cells, INDICES, Square};
 
 pub(super) fn agent_type(algorithm: Algorithm) -> AgentType<TicTacToe> {
-    let (name, help) = match algorithm {
-        Algorithm::Minimax => ("minimax", "Searches every line, and expects the best reply"),
-        Algorithm::AlphaBeta => ("alphabeta", "Plays as minimax does, from fewer nodes"),
-        Algorithm::Expectimax => ("expectimax", "Searches every line, and expects a random reply"),
-    };
     let depth = Param::int("depth", 1..=100, "Plies to look ahead; 9 reach every end").default(9);
 
-    AgentType::prepared(name, help, move |game, params, _| {
+    AgentType::prepared(algorithm.name(), algorithm.help(), move |game, params, _| {
         let formula = Formula::if_given(game, params)?;
         let depth = params.int("depth") as u32;
         let ties = Ties::of(params);

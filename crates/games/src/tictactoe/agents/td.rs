@@ -3,8 +3,7 @@
 use std::sync::Arc;
 
 use arena_core::model::{
-    Agent, AgentType, Attachment, Context, Fault, FaultKind, InputError, Param, Params, Position,
-    Preparation, Problem,
+    Agent, AgentType, Attachment, Context, Fault, Param, Params, Position, Preparation, Problem,
 };
 
 use crate::tictactoe::TicTacToe;
@@ -15,8 +14,7 @@ pub(super) fn agent_type() -> AgentType<TicTacToe> {
     let help = "Learns the values of boards by self-play, then plays greedily";
     AgentType::prepared_in_stages("td", help, "episodes", |_, params| {
         let mut learner = Learner::new(Training::new(params));
-        let saved = params.attachment("policy").map(read).transpose();
-        let saved = saved.map_err(|cause| Fault::new(FaultKind::Unusable, cause.to_string()))?;
+        let saved = params.attachment("policy").map(read).transpose()?;
 
         Ok(move |_: &TicTacToe, episodes, preparation: &Preparation| {
             if saved.is_none() {
@@ -39,7 +37,7 @@ fn resolve(params: &mut Params) -> Result<(), Problem> {
         return Training::resolve(params);
     };
 
-    read(file).map_err(|message| Problem::new("policy", message))?;
+    read(file)?;
     for Param { name, .. } in Training::params() {
         if params.is_given(&name) {
             let message = format!("a saved policy is not trained again; keep `policy` or `{name}`");
@@ -52,8 +50,9 @@ fn resolve(params: &mut Params) -> Result<(), Problem> {
     Ok(())
 }
 
-fn read(file: &Attachment) -> Result<Policy, InputError> {
-    Policy::parse(file.text()).map_err(|cause| cause.at(format!("cannot play {}", file.name())))
+fn read(file: &Attachment) -> Result<Policy, Problem> {
+    let problem = |cause| Problem::new("policy", format!("cannot play {}: {cause}", file.name()));
+    Policy::parse(file.text()).map_err(problem)
 }
 
 struct Greedy {

@@ -117,11 +117,7 @@ impl Training {
 
     /// Turns `level` into `episodes`.
     pub fn resolve(params: &mut Params) -> Result<(), Problem> {
-        if params.get("level").is_none() {
-            return Ok(());
-        }
-
-        let level = params.text("level");
+        let Some(level) = params.optional_text("level") else { return Ok(()) };
         let episodes = LEVEL_EPISODES[LEVELS.iter().position(|name| *name == level).unwrap_or(0)];
         if params.is_given("episodes") && params.int("episodes") != episodes {
             let message = format!(

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use arena_agents::learn::check_version;
 use arena_core::model::{InputError, Json, Seat};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
@@ -83,16 +84,7 @@ impl Policy {
             return Err(format!("it is not a policy, as its `format` is not \"{FORMAT}\"").into());
         }
 
-        match file["version"].as_u64() {
-            Some(1..=VERSION) => {}
-            Some(newer @ 1..) => {
-                return Err(format!(
-                    "it has version {newer}, and this arena reads up to {VERSION}; update arena"
-                )
-                .into());
-            }
-            _ => return Err("its `version` must be a whole number from 1".into()),
-        }
+        check_version(&file["version"], VERSION)?;
 
         let values = file["values"].as_object().ok_or("it has no table of `values`")?;
         let boards: BTreeMap<_, _> =

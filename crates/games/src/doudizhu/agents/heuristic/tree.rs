@@ -182,8 +182,7 @@ impl SplitCache {
             return if active { WON } else { -WON };
         }
 
-        let against =
-            table.opponents(seat).fold(Hand::EMPTY, |all, other| all + table.hands[other]);
+        let against = table.opponents(seat).map(|other| table.hands[other]).sum();
         let worth = |ally| {
             let split = self.of(table, ally);
             let bombs = split.pieces.iter().filter(|piece| piece.is_bomb()).count();

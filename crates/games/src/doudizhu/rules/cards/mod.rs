@@ -4,6 +4,7 @@ mod hashing;
 mod stock;
 
 use std::fmt::{self, Write};
+use std::iter::Sum;
 use std::ops::{Add, AddAssign, BitAnd, BitOr, Sub, SubAssign};
 
 pub(crate) use hashing::FastMap;
@@ -250,9 +251,16 @@ impl SubAssign for Hand {
     }
 }
 
+impl Sum for Hand {
+    #[inline]
+    fn sum<I: Iterator<Item = Self>>(hands: I) -> Self {
+        hands.fold(Self::EMPTY, Add::add)
+    }
+}
+
 impl FromIterator<Rank> for Hand {
     fn from_iter<I: IntoIterator<Item = Rank>>(cards: I) -> Self {
-        cards.into_iter().fold(Self::EMPTY, |hand, rank| hand + Self::of(rank, 1))
+        cards.into_iter().map(|rank| Self::of(rank, 1)).sum()
     }
 }
 

@@ -66,8 +66,8 @@ impl Limits {
         for (param, key, unit) in
             [("nodes", "max_node", 1), ("depth", "max_depth", 1), ("memory", "max_memory", 1 << 20)]
         {
-            if params.get(param).is_some() {
-                info.push((key.to_owned(), (params.int(param) * unit).to_string()));
+            if let Some(limit) = params.optional_int(param) {
+                info.push((key.to_owned(), (limit * unit).to_string()));
             }
         }
         info.extend(params.table("info").map(|(key, value)| (key.to_owned(), value.to_string())));

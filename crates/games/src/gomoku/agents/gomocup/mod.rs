@@ -21,7 +21,7 @@ pub(super) fn agent_type() -> AgentType<Gomoku> {
     AgentType::prepared("gomocup", help, |_: &Gomoku, params, _| {
         let program = Program::new(params)?;
         let limits = Limits::new(params);
-        let line_end = match params.get("line_end").map(|_| params.text("line_end")) {
+        let line_end = match params.optional_text("line_end") {
             Some("lf") => LineEnd::Lf.into(),
             Some(_) => LineEnd::CrLf.into(),
             None => OnceLock::new(),

@@ -81,14 +81,12 @@ impl SearchBoard {
 
     /// Takes back and makes moves until this is the position on `board`.
     pub fn sync_with(&mut self, board: &Board) {
-        if self.first != board.first_colour() {
-            self.undo_to(0);
-            self.first = board.first_colour();
+        let moves = self.plies[1..=self.played].iter().map(|ply| ply.point);
+        let shared = board.shared_moves(self.first, moves);
+        while self.played > shared {
+            self.undo();
         }
-
-        let pairs = self.plies[1..=self.played].iter().zip(board.moves());
-        let shared = pairs.take_while(|(ply, point)| ply.point == **point).count();
-        self.undo_to(shared);
+        self.first = board.first_colour();
         for &point in &board.moves()[shared..] {
             self.play(point);
         }
@@ -165,12 +163,6 @@ impl SearchBoard {
         }
         self.played -= 1;
         self.flip(ply.point);
-    }
-
-    fn undo_to(&mut self, stones: usize) {
-        while self.played > stones {
-            self.undo();
-        }
     }
 
     /// Puts down or lifts the stone of the side to move.
