@@ -149,11 +149,11 @@ pub struct Param {
     /// See [`Param::takes_pattern`].
     pub takes_pattern: bool,
     /// See [`Param::or_bundled`].
-    bundled: Option<(&'static str, &'static str)>,
+    pub bundled: Option<(&'static str, &'static str)>,
     /// See [`Param::decoded_by`].
-    decoder: Decoder,
+    pub decoder: Decoder,
     /// See [`Param::any_size_with`].
-    signature: Option<&'static str>,
+    pub signature: Option<&'static str>,
     /// Whether a table may stand in place of a value of its kind.
     pub or_table: bool,
 }
