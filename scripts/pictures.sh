@@ -14,7 +14,17 @@ fi
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 
-"$ARENA" run experiments/pacman_depth.toml --set setup.layout=courtyard --quiet --no-save -o docs/images/chart.svg
+# Plays the tutorial's spec of that name.
+run_tutorial() {
+    sed -n "/^# $1.toml/,/^\`\`\`/p" docs/tutorial.md | sed '$d' >"$scratch/$1.toml"
+    "$ARENA" run "$scratch/$1.toml" --quiet --out "$scratch/$1" >/dev/null
+}
+
+run_tutorial final
+"$ARENA" report "$scratch/final" --quiet -o docs/images/chart.svg
+
+run_tutorial mine
+"$ARENA" replay "$scratch/mine" --pick first-loss --review -o docs/images/turning_point.svg
 
 cat >"$scratch/pacman.toml" <<'SPEC'
 game = "pacman"
@@ -24,7 +34,3 @@ agents = ["expert"]
 SPEC
 "$ARENA" run "$scratch/pacman.toml" --quiet --out "$scratch/pacman" >/dev/null
 "$ARENA" replay "$scratch/pacman" --pick median --speed 8 -o docs/images/pacman.gif
-
-sed s/expert/reflex/ "$scratch/pacman.toml" >"$scratch/reflex.toml"
-"$ARENA" run "$scratch/reflex.toml" --quiet --out "$scratch/reflex" >/dev/null
-"$ARENA" replay "$scratch/reflex" --pick first-loss --review -o docs/images/turning_point.svg

@@ -19,8 +19,7 @@ pub use catalogue::Catalogue;
 /// The adapter that plays homework from UC Berkeley's CS188, for [`tasks::CourseOptions`].
 pub const CS188_ADAPTER: &str = include_str!("../scripts/cs188_agent.py");
 
-/// Compiles and runs the examples in the library's pages.
+/// Compiles and runs the examples in the library's page.
 #[cfg(doctest)]
 #[doc = include_str!("../docs/library.md")]
-#[doc = include_str!("../docs/library-games.md")]
 struct LibraryPage;

@@ -14,7 +14,7 @@ def python(*words):
 
 
 def test_the_pages_examples_run():
-    names = ("python.md", "environments.md", "measures.md", "your-game.md")
+    names = ("python.md", "environments.md", "your-game.md")
     pages = [(PROJECT / "docs" / name).read_text("utf-8") for name in names]
     blocks = re.findall(r"```python\n(.*?)```", "".join(pages), re.DOTALL)
     assert len(blocks) > 5

@@ -1,6 +1,6 @@
 //! The run folder: the journal of games, the manifest, resuming and merging.
 //!
-//! `docs/results.md` describes the formats.
+//! `README.md` in this folder describes the formats.
 
 mod changes;
 mod checkpoint;

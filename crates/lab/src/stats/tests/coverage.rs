@@ -1,4 +1,4 @@
-//! One seeded simulation of every kind of interval. docs/statistics.md shows its table.
+//! One seeded simulation of every kind of interval. `../README.md` shows its table.
 
 use arena_core::model::Rng;
 
@@ -329,6 +329,6 @@ fn every_kind_of_interval_covers_the_truth() {
 
     println!("{table}");
     assert_eq!(failures, [""; 0]);
-    let page = include_str!("../../../../../docs/statistics.md");
-    assert!(table.lines().all(|line| page.contains(line)), "docs/statistics.md needs this table");
+    let page = include_str!("../README.md");
+    assert!(table.lines().all(|line| page.contains(line)), "the README needs this table");
 }
