@@ -138,6 +138,15 @@ fn the_seed_is_secret_and_late_work_meets_the_same_games() {
     scratch.arena("grade s.toml --resume").expect(0, &["playing anew: cell 2\n"]);
     assert_eq!(seed("results"), first);
     scratch.arena("grade s.toml --seed 7").expect(0, &["homework can guess the seed 7"]);
+
+    // A seed that is given stays, also if it equals the default.
+    let warning = ["homework can guess the seed 1,"];
+    scratch.arena("grade s.toml --seed 1 --out flag").expect(0, &warning);
+    scratch.arena("grade results/s --seed 1 --out again").expect(0, &warning);
+    scratch.write("s.toml", format!("seed = 1\n{}", scratch.read("s.toml")));
+    scratch.arena("grade s.toml --out written").expect(0, &warning);
+    scratch.arena("grade written/s --out saved").expect(0, &warning);
+    assert_eq!(["flag", "again", "written", "saved"].map(seed), [1; 4]);
 }
 
 #[test]

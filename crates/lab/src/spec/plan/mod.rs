@@ -58,6 +58,9 @@ pub struct Plan {
     pub in_python: bool,
     /// What fixes every game.
     pub seed: u64,
+    /// Whether the user chose the seed, in the spec or by a flag.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_seed_given: bool,
     /// What the game counts. It is saved, so that results can be reported without the game.
     pub scoring: Scoring,
     /// Whether the agents meet each other, as the spec names no opponents.

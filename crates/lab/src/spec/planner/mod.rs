@@ -111,6 +111,7 @@ fn plan_file(
         revision: info.facts.revision,
         in_python: info.facts.python_code.is_some(),
         seed: grid.seed,
+        is_seed_given: top.has("seed"),
         scoring: scoring.clone(),
         round_robin: grid.is_round_robin() && grid.is_rated,
         shown: shown_keys(&grid),

@@ -83,7 +83,8 @@ fn apply_override(plan: &mut Plan, change: &Override) -> SpecResult<()> {
     let entry = &change.entry;
     match change.scope {
         Scope::Top if entry.is_named("seed") => {
-            plan.seed = value::count("seed", SEEDS, &entry.node)?
+            plan.seed = value::count("seed", SEEDS, &entry.node)?;
+            plan.is_seed_given = true;
         }
         Scope::Top if entry.is_named("runs") => {
             let runs = value::count("runs", RUNS, &entry.node)?;

@@ -4,7 +4,6 @@ use std::path::Path;
 use std::sync::Arc;
 
 use arena_core::model::Error;
-use arena_core::text::names;
 
 use crate::spec::{AgentConfig, Cell, DEFAULT_SEED, Plan};
 use crate::store;
@@ -26,9 +25,8 @@ pub(super) fn hide(
         return Ok(());
     }
 
-    let is_overridden =
-        plan.overrides.iter().any(|change| names::fold(change).starts_with("seed="));
-    if plan.seed != DEFAULT_SEED || is_overridden {
+    // The saved runs of earlier releases do not say whether their seed was given.
+    if plan.is_seed_given || plan.seed != DEFAULT_SEED {
         listener.warn(&format!(
             "homework can guess the seed {}, and so know the games of {} in advance; without a \
              seed, a secret one is used",

@@ -12,7 +12,7 @@ pub(super) fn spec(game: &GameInfo) -> String {
         comment(&game.facts.summary),
         comment(&format!("Play it with `arena run FILE`. `arena list {name}` explains every key.")),
         comment("A list such as [1, 2] or a range such as { from = 1, to = 4 } sweeps a key."),
-        format!("\ngame = {quoted_name}\nruns = 100 # games in each cell\nseed = 1\n\n[setup]"),
+        format!("\ngame = {quoted_name}\nruns = 100 # games in each cell\n# seed = 1\n\n[setup]"),
     ];
     lines.extend(game.setup.iter().map(optional_key));
 
