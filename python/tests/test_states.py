@@ -65,6 +65,13 @@ def test_states_that_were_pickled_in_the_first_format_go_on_as_they_did():
     assert all(finish(state) == expected for state, expected in samples)
 
 
+@pytest.mark.parametrize("rest", ['"board": []', '"position": {}'])
+def test_a_state_of_a_later_version_is_refused_as_such(rest):
+    load, _ = arena.Game("snake").new().__reduce__()
+    with pytest.raises(ValueError, match="later version"):
+        load(f'{{"format": 2, {rest}}}')
+
+
 def test_a_view_gives_a_state_that_looks_the_same(positions):
     for state in some(positions, 40):
         imagined = state.game.from_view(state.view(), seed=5)

@@ -1,6 +1,7 @@
 //! The promises of the `Game` trait, checked on random games of every game.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 use arena_core::catalogue::{PreparedCell, ReplayError};
@@ -10,6 +11,7 @@ use arena_core::model::{
     Record, Rng, Scoring, Side, Team, Value,
 };
 use arena_core::play::{Conditions, Seating};
+use arena_core::stepwise::{Autoreset, Environments};
 
 use super::*;
 use crate::pacman::Pacman;
@@ -125,4 +127,17 @@ fn a_person_is_told_of_a_win_only_in_a_game_with_a_goal() {
     };
     assert_eq!(verdict(Scoring::solo(&["won", "lost"])), "You win!");
     assert_eq!(verdict(Scoring::without_goal()), "Game over.");
+}
+
+#[test]
+fn environments_refuse_a_count_or_threads_of_zero() {
+    let game = crate::catalogue().game("tictactoe").unwrap();
+    let rules = game.rules(&Params::defaults(&game.info().setup)).unwrap();
+    let cell = PreparedCell::prepare(rules, &[], &AtomicBool::new(false), &mut ());
+    let cell = Arc::new(cell.ok().unwrap());
+    let conditions = Conditions::new(1, Seating::First);
+    for (count, threads, cause) in [(0, 1, "environments, not 0"), (1, 0, "`threads`")] {
+        let made = Environments::new(cell.clone(), conditions, count, threads, Autoreset::Never);
+        assert!(made.is_err_and(|error| error.to_string().contains(cause)), "{cause}");
+    }
 }

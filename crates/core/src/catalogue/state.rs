@@ -97,6 +97,9 @@ pub trait AnyState: Any + Send + Sync {
     /// The keys that complete seat 0's view to the whole state.
     fn beyond_view(&self) -> Position;
 
+    /// Seat 0's view together with those keys.
+    fn whole_position(&self) -> Position;
+
     /// Appends bytes that tell the position from every other.
     fn identify(&self, bytes: &mut Vec<u8>);
 
@@ -307,6 +310,10 @@ impl<G: Game> AnyState for TypedState<G> {
 
     fn beyond_view(&self) -> Position {
         (self.rules.encoding().beyond_view)(&self.rules.game, &self.state)
+    }
+
+    fn whole_position(&self) -> Position {
+        self.rules.whole_position(&self.state)
     }
 
     fn identify(&self, bytes: &mut Vec<u8>) {

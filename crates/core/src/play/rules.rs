@@ -4,8 +4,8 @@ use std::sync::{Arc, OnceLock};
 
 use super::{Conditions, Lineup, Seating};
 use crate::model::{
-    Contest, Definition, EncodingTable, Ending, Error, Game, Outcome, Params, Problem, Purpose,
-    Rng, Seat, Side, Team, Term, rules_failure,
+    Contest, Definition, EncodingTable, Ending, Error, Game, Outcome, Params, Position, Problem,
+    Purpose, Rng, Seat, Side, Team, Term, rules_failure,
 };
 
 /// A game under one set-up. It fills in what the definition leaves to a default.
@@ -45,6 +45,14 @@ impl<G: Game> TypedRules<G> {
     #[inline]
     pub fn encoding(&self) -> &EncodingTable<G> {
         self.definition.encoding.as_ref().expect("the game has an encoding")
+    }
+
+    /// The whole state, as the keys that `read_view` takes.
+    pub fn whole_position(&self, state: &G::State) -> Position {
+        let view = self.game.view_json(self.game.view(state, 0));
+        let mut position = view.as_object().cloned().unwrap_or_default();
+        position.extend((self.encoding().beyond_view)(&self.game, state));
+        position
     }
 
     /// The first position of a game, and the world's stream from there on.

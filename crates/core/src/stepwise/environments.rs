@@ -8,13 +8,19 @@ use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 use serde::{Deserialize, Serialize};
 
-use super::{Arrays, Autoreset, Spaces, State, Step};
+use super::{Arrays, Autoreset, Spaces, State, Step, saved};
 use crate::catalogue::{AnyEnvironments, PreparedCell};
-use crate::model::{Error, Json, Position, Rng, RngMark, STACK_BYTES};
+use crate::model::{Error, Position, Rng, RngMark, STACK_BYTES};
 use crate::play::{Conditions, Progress, Schedule, StepRequest};
 
 /// The version of what [`Environments::save`] writes.
 const FORMAT: u32 = 1;
+/// The most bytes that one step of some environments may write.
+const MAX_STEP_BYTES: usize = 1 << 31;
+/// What an environment counts as at least, for the game and the agent that it holds.
+const MIN_ENVIRONMENT_BYTES: usize = 4096;
+/// The most threads that step environments.
+const MAX_THREADS: usize = 1024;
 
 /// Environments that share a set-up and an opponent. The threads never change a result.
 ///
@@ -72,6 +78,17 @@ impl Environments {
         autoreset: Autoreset,
     ) -> Result<Self, Error> {
         let spaces = cell.rules.spaces()?;
+        let step_bytes = spaces.observation_size() + spaces.actions;
+        let most = MAX_STEP_BYTES / step_bytes.max(MIN_ENVIRONMENT_BYTES);
+        if !(1..=most).contains(&count) {
+            return Err(Error::Usage(format!(
+                "there can be 1 to {most} environments, not {count}"
+            )));
+        }
+        if !(1..=MAX_THREADS).contains(&threads) {
+            return Err(Error::Usage(format!("`threads` must be from 1 to {MAX_THREADS}")));
+        }
+
         let rewards = vec![0.0; if spaces.seats > 1 { spaces.seats } else { 0 }].into();
         let mut environments = Self {
             parts: Parts::new(&cell, conditions, count, threads)?,
@@ -199,11 +216,7 @@ impl Environments {
         let unreadable = |cause: &dyn std::fmt::Display| {
             Error::Usage(format!("cannot read the saved environments: {cause}"))
         };
-        let json: Json = serde_json::from_str(text).map_err(|error| unreadable(&error))?;
-        if json["format"].as_u64() > Some(FORMAT.into()) {
-            return Err(unreadable(&"they are of a later version of arena; upgrade it"));
-        }
-        let saved = Saved::deserialize(json).map_err(|error| unreadable(&error))?;
+        let saved: Saved = saved::read(text, FORMAT).map_err(|error| unreadable(&error))?;
         if saved.environments.len() != self.steps.len() {
             return Err(unreadable(&format!("there are {} of them", saved.environments.len())));
         }

@@ -3,6 +3,7 @@
 mod environments;
 mod open_game;
 mod player;
+mod saved;
 mod state;
 
 pub use environments::{Environments, Seeds};
@@ -12,6 +13,7 @@ pub use state::State;
 
 use crate::catalogue::Rules;
 pub use crate::model::Spaces;
+use crate::play::Seating;
 pub use crate::play::{Arrays, Autoreset, ReplacedGame, Step};
 
 /// Whether both are the same game under the same set-up. `seat` only says who sits where.
@@ -20,7 +22,7 @@ fn is_same_game(one: &dyn Rules, other: &dyn Rules) -> bool {
         return true;
     }
 
-    let is_rule = |(key, _): &(&String, _)| *key != "seat";
+    let is_rule = |(key, _): &(&String, _)| *key != Seating::KEY;
     let ones = one.setup().values.iter().filter(is_rule);
     let others = other.setup().values.iter().filter(is_rule);
     one.facts().name == other.facts().name

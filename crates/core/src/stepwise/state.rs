@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::is_same_game;
+use super::{is_same_game, saved};
 use crate::catalogue::{AnyState, Rules};
 use crate::model::maths::scramble;
 use crate::model::{Error, Frame, Json, Outcome, Position, Rng, RngMark, Scoring, Seat};
@@ -260,8 +260,7 @@ impl State {
 
     /// The whole state as JSON text, with the chance to come.
     pub fn save(&self) -> String {
-        let mut position = self.position.view(0).as_object().cloned().unwrap_or_default();
-        position.extend(self.position.beyond_view());
+        let position = self.position.whole_position();
         let world = self.world.mark();
         let source = self.source;
         let seeds = self.seeds;
@@ -274,12 +273,10 @@ impl State {
         let unreadable = |cause: &dyn std::fmt::Display| {
             Error::Usage(format!("cannot read the saved state: {cause}"))
         };
-        let saved: Saved = serde_json::from_str(text).map_err(|error| unreadable(&error))?;
+        let saved: Saved = saved::read(text, FORMAT).map_err(|error| unreadable(&error))?;
         let position = rules.read_view(&saved.position).map_err(|error| unreadable(&error))?;
-        if saved.format > FORMAT
-            || matches!(saved.source, Origin::View(seat) if seat >= position.rules().seats())
-        {
-            return Err(unreadable(&"it is of another version of arena"));
+        if matches!(saved.source, Origin::View(seat) if seat >= position.rules().seats()) {
+            return Err(unreadable(&"it is the view of a seat that the game does not have"));
         }
 
         let Saved { source, seeds, .. } = saved;

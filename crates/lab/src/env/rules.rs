@@ -10,13 +10,6 @@ use arena_core::stepwise::{Autoreset, Environments, Player, Spaces, State};
 
 use crate::spec::{AdHocCell, Override};
 
-/// The most bytes that one step of some environments may write.
-const MAX_STEP_BYTES: usize = 1 << 31;
-/// What an environment counts as at least, for the game and the agent that it holds.
-const MIN_ENVIRONMENT_BYTES: usize = 4096;
-/// The most threads that step environments.
-const MAX_THREADS: usize = 1024;
-
 /// A game under one set-up, with its types hidden.
 ///
 /// ```
@@ -128,18 +121,6 @@ impl Rules {
         cancel: &AtomicBool,
     ) -> Result<Environments, Error> {
         let &EnvironmentOptions { count, threads, autoreset, seed, opponent } = options;
-        let spaces = self.spaces()?;
-        let step_bytes = spaces.observation_size() + spaces.actions;
-        let most = MAX_STEP_BYTES / step_bytes.max(MIN_ENVIRONMENT_BYTES);
-        if !(1..=most).contains(&count) {
-            return Err(Error::Usage(format!(
-                "there can be 1 to {most} environments, not {count}"
-            )));
-        }
-        if !(1..=MAX_THREADS).contains(&threads) {
-            return Err(Error::Usage(format!("`threads` must be from 1 to {MAX_THREADS}")));
-        }
-
         let (cell, seating) = match (opponent, self.facts.scoring.contest()) {
             (None, _) => (self.cell.clone(), Seating::First),
             (Some(_), Contest::Solo) => {

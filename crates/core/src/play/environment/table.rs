@@ -29,10 +29,6 @@ impl<G: Game> Table<G> {
     }
 
     pub fn save(&self, rules: &TypedRules<G>) -> (Position, RngMark) {
-        let game = &rules.game;
-        let view = game.view_json(game.view(&self.state, 0));
-        let mut position = view.as_object().cloned().unwrap_or_default();
-        position.extend((rules.encoding().beyond_view)(game, &self.state));
-        (position, self.world.mark())
+        (rules.whole_position(&self.state), self.world.mark())
     }
 }
