@@ -341,3 +341,22 @@ fn alpha_beta_and_minimax_choose_alike() {
 
     assert!(nodes.get(Team::Opponent, 0) * 2 < nodes.get(Team::Agent, 0), "{nodes:?}");
 }
+
+#[test]
+fn the_expert_gives_no_value_for_a_move_along_a_safe_route() {
+    let game = walled(&["P.......", ".%%.%%%.", "........", ".%%%%.%G", "...%...."]);
+    let mut expert = agent(&game, "expert", |params| params.with("budget", 200));
+    let cancel = AtomicBool::new(false);
+    let mut rng = Rng::from_seed(1);
+    let mut context = Context::new(&mut rng, &cancel);
+    let state = State::new(&game.maze);
+
+    // The same position again and again counts as idling, which ends in a safe route.
+    let has_value = [(); 40].map(|()| {
+        let mut answer = Position::new();
+        expert.choose(&game, &state, &mut context).unwrap();
+        expert.explain(&mut answer);
+        answer.contains_key("value")
+    });
+    assert!(has_value[0] && !has_value[39], "{has_value:?}");
+}

@@ -50,7 +50,7 @@ pub(super) fn agent_type() -> AgentType<Pacman> {
             points: None,
             idle_steps: 0,
             target: None,
-            value: 0.0,
+            value: None,
         })
     })
     .params([Param::int("budget", 100..=1_000_000_000, "The most positions searched for a move")
@@ -72,8 +72,8 @@ struct Expert {
     idle_steps: u32,
     /// The end of the safe route that he is following.
     target: Option<Point>,
-    /// The value of the last move.
-    value: f32,
+    /// The value of the last move. One along a safe route has none, as no search rates it.
+    value: Option<f32>,
 }
 
 impl Expert {
@@ -179,7 +179,7 @@ impl Agent<Pacman> for Expert {
         if let Tables::Solved { mdp, policy } = &*tables
             && let Some(best) = policy.best_move(game, mdp, state)
         {
-            self.value = state.score() as f32 + best.value;
+            self.value = Some(state.score() as f32 + best.value);
             return Ok(best.direction);
         }
 
@@ -189,6 +189,7 @@ impl Agent<Pacman> for Expert {
         if let Some(strategy) = strategy
             && let Some(direction) = self.follow_route(game, state, strategy)
         {
+            self.value = None;
             return Ok(direction);
         }
 
@@ -204,11 +205,13 @@ impl Agent<Pacman> for Expert {
         let ranking = ranking.ok_or_else(Fault::cancelled)?;
 
         let best = self.best_after_risk(game, risks, ranking, context);
-        self.value = best.value;
+        self.value = Some(best.value);
         if context.cancelled() { Err(Fault::cancelled()) } else { Ok(best.direction) }
     }
 
     fn explain(&self, answer: &mut Position) {
-        answer.insert("value".to_owned(), f64::from(self.value).round().into());
+        if let Some(value) = self.value {
+            answer.insert("value".to_owned(), f64::from(value).round().into());
+        }
     }
 }
