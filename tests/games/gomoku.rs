@@ -165,6 +165,8 @@ fn a_bad_openings_file_is_refused_by_line() {
 #[test]
 fn expert_plays_with_the_weights_that_train_saves() {
     let scratch = Scratch::new();
+    scratch.arena("train gomoku --budget 0 -o w.txt").expect(2, &["--budget", "1..=10000000"]);
+    assert!(scratch.arena("train gomoku --help").ok().contains("3000]"));
     scratch.arena("train gomoku --rounds 1 --games 5 --budget 50 -o w.txt").ok();
     let ask = |file: &str| {
         let options = format!("analyze gomoku --agent expert --set agent.budget=100 {file}");

@@ -34,6 +34,7 @@ pub use rules::{
     SMALL_JOKER, State, TOP_BID, TWO, View,
 };
 use rules::{Deal, Playout};
+pub use training::settings as training_settings;
 
 /// The rules under one set-up.
 pub struct DouDizhu {

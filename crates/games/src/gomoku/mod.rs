@@ -26,6 +26,7 @@ use openings::Openings;
 pub use openings::balanced;
 pub use rules::{Board, Colour, MAX_SIZE, MIN_SIZE, Point, Rule};
 use rules::{MAX_POINTS, playout};
+pub use training::settings as training_settings;
 
 /// The rules on one board, with the way in which its games open.
 pub struct Gomoku {

@@ -33,7 +33,8 @@ const TURNS_PER_MODEL_STEP: u32 = 4;
 /// The sampler's steps from the true hands, in contrastive divergence.
 const CONTRAST_STEPS: u32 = 48;
 
-pub(super) fn settings() -> [Param; 3] {
+/// What the training of `expert` takes.
+pub fn settings() -> [Param; 3] {
     [
         Param::int("games", 1..=1_000_000_000_000, "Games to learn from").computed_default(
             "2400000 for three players, 600000 for four, and 20000 with `network`",

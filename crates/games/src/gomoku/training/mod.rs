@@ -28,7 +28,8 @@ const EPOCHS: usize = 2;
 /// Games in one step, between two checkpoints.
 const GAMES_PER_STEP: u64 = 200;
 
-pub(super) fn settings() -> [Param; 4] {
+/// What the training of `expert` takes.
+pub fn settings() -> [Param; 4] {
     [
         Param::int("rounds", 1..=10_000, "Rounds of playing and fitting").default(10),
         Param::int("games", 1..=20_000, "Games in the last round").default(3000),

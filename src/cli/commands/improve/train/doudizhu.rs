@@ -4,10 +4,12 @@ use std::path::PathBuf;
 
 use arena_core::model::{Attachment, Error, Params};
 use arena_core::text::input::read_text;
+use arena_games::doudizhu::training_settings;
 use arena_lab::spec::Override;
 use arena_lab::tasks::{SpecOptions, TrainOptions};
 use clap::value_parser;
 
+use super::setting::IntSetting;
 use super::{Request, weights_note};
 
 /// Teach `expert` by games against itself and the heuristic agents
@@ -28,12 +30,11 @@ pub(super) struct Args {
     /// Keep the network of this weights file, and learn only to infer the hidden hands
     #[arg(long, value_name = "FILE")]
     network: Option<PathBuf>,
-    /// Games to learn from [default: 2400000 for three players, 600000 for four, and 20000 with
-    /// --network]
-    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..=1_000_000_000_000))]
-    games: Option<u64>,
+    #[arg(long, value_name = "N", help = setting("games").help())]
+    #[arg(value_parser = setting("games").parser())]
+    games: Option<i64>,
     /// Seeds the first weights and the games
-    #[arg(long, value_name = "N", default_value_t = 1)]
+    #[arg(long, value_name = "N", default_value_t = setting("training_seed").default().cast_unsigned())]
     seed: u64,
     /// Show no progress or notes
     #[arg(short, long)]
@@ -44,7 +45,7 @@ impl Args {
     pub fn request(self) -> Result<Request, Error> {
         let mut settings = Params::default().with("training_seed", self.seed.cast_signed());
         if let Some(games) = self.games {
-            settings.set("games", games.cast_signed());
+            settings.set("games", games);
         }
         if let Some(path) = &self.network {
             settings.attach("network", Attachment::new(&path.to_string_lossy(), &read_text(path)?));
@@ -62,4 +63,8 @@ impl Args {
         let output = self.output;
         Ok(Request { options, output, format: None, quiet: self.quiet, saved_note: weights_note })
     }
+}
+
+fn setting(name: &str) -> IntSetting {
+    IntSetting::find(training_settings(), name)
 }

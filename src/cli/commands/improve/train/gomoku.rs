@@ -3,9 +3,10 @@
 use std::path::PathBuf;
 
 use arena_core::model::Params;
+use arena_games::gomoku::training_settings;
 use arena_lab::tasks::TrainOptions;
-use clap::value_parser;
 
+use super::setting::IntSetting;
 use super::{Request, weights_note};
 
 /// Fit the evaluation and the move policy of `expert` to its own games
@@ -20,16 +21,19 @@ pub(super) struct Args {
     #[arg(short, long, value_name = "FILE", required = true)]
     output: Option<PathBuf>,
     /// Rounds of playing and fitting
-    #[arg(long, value_name = "N", default_value_t = 10, value_parser = value_parser!(u32).range(1..=10_000))]
-    rounds: u32,
+    #[arg(long, value_name = "N", default_value_t = setting("rounds").default())]
+    #[arg(value_parser = setting("rounds").parser())]
+    rounds: i64,
     /// Games in the last round; earlier rounds have fewer
-    #[arg(long, value_name = "N", default_value_t = 3000, value_parser = value_parser!(u32).range(1..=20_000))]
-    games: u32,
+    #[arg(long, value_name = "N", default_value_t = setting("games").default())]
+    #[arg(value_parser = setting("games").parser())]
+    games: i64,
     /// Nodes for each move in the last round; earlier rounds have fewer
-    #[arg(long, value_name = "N", default_value_t = 1000, value_parser = value_parser!(u32).range(1..=10_000_000))]
-    budget: u32,
+    #[arg(long, value_name = "N", default_value_t = setting("training_budget").default())]
+    #[arg(value_parser = setting("training_budget").parser())]
+    budget: i64,
     /// Seeds the first weights and the games
-    #[arg(long, value_name = "N", default_value_t = 1)]
+    #[arg(long, value_name = "N", default_value_t = setting("training_seed").default().cast_unsigned())]
     seed: u64,
     /// Show no progress or notes
     #[arg(short, long)]
@@ -39,9 +43,9 @@ pub(super) struct Args {
 impl Args {
     pub fn request(self) -> Request {
         let settings = Params::default()
-            .with("rounds", i64::from(self.rounds))
-            .with("games", i64::from(self.games))
-            .with("training_budget", i64::from(self.budget))
+            .with("rounds", self.rounds)
+            .with("games", self.games)
+            .with("training_budget", self.budget)
             .with("training_seed", self.seed.cast_signed());
         let options = TrainOptions {
             game: "gomoku".to_owned(),
@@ -53,4 +57,8 @@ impl Args {
         let output = self.output;
         Request { options, output, format: None, quiet: self.quiet, saved_note: weights_note }
     }
+}
+
+fn setting(name: &str) -> IntSetting {
+    IntSetting::find(training_settings(), name)
 }

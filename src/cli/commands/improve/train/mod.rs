@@ -3,6 +3,7 @@
 mod doudizhu;
 mod gomoku;
 mod qlearning;
+mod setting;
 mod tictactoe;
 
 use std::path::{Path, PathBuf};
