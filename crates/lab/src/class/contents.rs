@@ -12,7 +12,7 @@ use walkdir::WalkDir;
 use zip::ZipArchive;
 
 use super::Upload;
-use super::names::Label;
+use super::names::PlatformLabel;
 
 /// What archivers, Python, editors and Windows leave beside people's files.
 const LITTER: [&str; 6] =
@@ -144,7 +144,7 @@ pub(crate) fn unpack_class(zip: &Path, folder: &Path) -> Result<(), InputError> 
     let names = names_in_zip(zip);
     let mut tops = names.iter().map(|path| path.iter().next().filter(|_| path.iter().count() > 1));
     let wrapper = tops.all_equal_value().ok().flatten();
-    let wrapper = wrapper.filter(|name| Label::read(&name.to_string_lossy()).is_none());
+    let wrapper = wrapper.filter(|name| PlatformLabel::read(&name.to_string_lossy()).is_none());
 
     let mut bytes_left = MAX_CLASS_BYTES;
     let write = |path: PathBuf, file: &mut dyn Read| {

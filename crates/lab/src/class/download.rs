@@ -8,7 +8,7 @@ use arena_core::text::{InputError, paths};
 use itertools::Itertools;
 
 use super::contents::{files_in, is_zip, names_in_zip};
-use super::names::{Label, in_blackboard_note, without_copy_number};
+use super::names::{PlatformLabel, in_blackboard_note, without_copy_number};
 use super::{HandIn, Platform, Upload, gradescope};
 use crate::table::group_in_order;
 
@@ -16,7 +16,7 @@ use crate::table::group_in_order;
 struct Entry<'a> {
     path: &'a Path,
     /// Without one, its name is the student's.
-    label: Option<Label>,
+    label: Option<PlatformLabel>,
 }
 
 /// What all of a student's entries share, and no other student's.
@@ -63,7 +63,7 @@ impl Entry<'_> {
 
     fn owner(&self) -> Owner {
         match &self.label {
-            Some(Label { student, receipt, .. }) => Owner::OnPlatform {
+            Some(PlatformLabel { student, receipt, .. }) => Owner::OnPlatform {
                 platform: receipt.platform,
                 id: receipt.id.clone(),
                 name: student.clone(),
@@ -124,7 +124,7 @@ fn label_all(paths: &[PathBuf]) -> Result<Vec<Entry<'_>>, InputError> {
             Some(labels) => {
                 entries.extend(labels.into_iter().map(|label| Entry { path, label: Some(label) }));
             }
-            None => entries.push(Entry { path, label: Label::read(&name_of(path)) }),
+            None => entries.push(Entry { path, label: PlatformLabel::read(&name_of(path)) }),
         }
     }
     Ok(entries)
@@ -233,7 +233,7 @@ fn check_unlabelled(entries: &[Entry]) -> Result<(), InputError> {
 /// Whether the files of a zip are those of several students on a platform.
 fn is_download(files: &[PathBuf]) -> bool {
     let top_names = files.iter().filter_map(|file| file.iter().next()?.to_str());
-    let students = top_names.filter_map(Label::read).map(|label| label.student).unique();
+    let students = top_names.filter_map(PlatformLabel::read).map(|label| label.student).unique();
     students.count() > 1 || files.iter().any(|file| file.ends_with(gradescope::METADATA))
 }
 

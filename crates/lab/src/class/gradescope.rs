@@ -7,14 +7,14 @@ use arena_core::text::{InputError, input};
 use yaml_rust2::{Yaml, YamlLoader};
 
 use super::Platform;
-use super::names::Label;
+use super::names::PlatformLabel;
 
 pub(super) const METADATA: &str = "submission_metadata.yml";
 /// It also holds the output of every run of Gradescope's own autograder.
 const MAX_BYTES: u64 = 512 << 20;
 
 /// By a folder's name, a label for each student of the group that handed it in.
-pub(super) fn labels(metadata: &Path) -> Result<HashMap<String, Vec<Label>>, InputError> {
+pub(super) fn labels(metadata: &Path) -> Result<HashMap<String, Vec<PlatformLabel>>, InputError> {
     let text = input::read_loosely_within(metadata, MAX_BYTES)?;
     let documents = YamlLoader::load_from_str(&text).map_err(|error| {
         InputError::new(format!("{} is damaged: {error}; export it again", metadata.display()))
@@ -29,10 +29,10 @@ pub(super) fn labels(metadata: &Path) -> Result<HashMap<String, Vec<Label>>, Inp
     Ok(submissions.filter_map(entry).collect())
 }
 
-fn label(student: &Yaml, submission: &Yaml) -> Option<Label> {
+fn label(student: &Yaml, submission: &Yaml) -> Option<PlatformLabel> {
     let name = text_of(&student[":name"])?;
     let id = text_of(&student[":sid"]).or_else(|| text_of(&student[":email"]))?;
-    let mut label = Label::new(Platform::Gradescope, &name, &id);
+    let mut label = PlatformLabel::new(Platform::Gradescope, &name, &id);
     let time = text_of(&submission[":created_at"]);
     label.receipt.time = time.and_then(|time| Some(time.get(.."2025-03-01 23:59".len())?.into()));
     Some(label)

@@ -22,7 +22,7 @@ macro_rules! captures {
 
 /// What a platform says of one file or folder.
 #[derive(Clone, Debug)]
-pub(super) struct Label {
+pub(super) struct PlatformLabel {
     pub student: String,
     pub receipt: Receipt,
     /// Higher for a later upload.
@@ -31,7 +31,7 @@ pub(super) struct Label {
     pub file: String,
 }
 
-impl Label {
+impl PlatformLabel {
     pub fn new(platform: Platform, student: &str, id: &str) -> Self {
         let receipt = Receipt { platform, id: id.to_owned(), late: None, time: None };
         Self { student: student.to_owned(), receipt, order: 0, file: String::new() }
@@ -63,7 +63,7 @@ fn part<'a>(parts: &Captures<'a>, name: &str) -> &'a str {
 }
 
 /// `byronada_LATE_12_345_bot.py`, `LATE_anon_aB3xZ_345_bot.py` or `byronada_12_text.html`.
-fn canvas(name: &str) -> Option<Label> {
+fn canvas(name: &str) -> Option<PlatformLabel> {
     let anonymous = captures!(
         r"^(?<late>LATE_)?(?<student>anon_(?<id>[[:alnum:]]{5}))_(?:(?<order>[1-9]\d*)_(?<file>.+)|(?:text|link)\.html)$",
         name
@@ -75,26 +75,27 @@ fn canvas(name: &str) -> Option<Label> {
         )
     })?;
 
-    let mut label = Label::new(Platform::Canvas, &parts["student"], &parts["id"]).of_file(&parts);
+    let mut label =
+        PlatformLabel::new(Platform::Canvas, &parts["student"], &parts["id"]).of_file(&parts);
     label.receipt.late = Some(parts.name("late").is_some());
     label.order = part(&parts, "order").parse().unwrap_or(0);
     Some(label)
 }
 
 /// `Ada Byron_12_assignsubmission_file`, as a folder or before a file's name.
-fn moodle(name: &str) -> Option<Label> {
+fn moodle(name: &str) -> Option<PlatformLabel> {
     let parts =
         captures!(r"^(?<student>.+?)_(?<id>\d+)_assignsubmission_[a-z]+(?:_(?<file>.*))?$", name)?;
-    Some(Label::new(Platform::Moodle, &parts["student"], &parts["id"]).of_file(&parts))
+    Some(PlatformLabel::new(Platform::Moodle, &parts["student"], &parts["id"]).of_file(&parts))
 }
 
 /// `Project 2_ab101_attempt_2025-03-01-10-00-00_bot.py`, and a note that ends in `.txt` after the
 /// time. The name does not show where the assignment's title ends, so the id still has it in front.
-fn blackboard(name: &str) -> Option<Label> {
+fn blackboard(name: &str) -> Option<PlatformLabel> {
     let parts =
         captures!(r"^(?<id>.+?)_attempt_(?<time>\d{4}(?:-\d\d){5})(?:\.txt|_(?<file>.+))?$", name)?;
     let time: Vec<_> = parts["time"].split('-').flat_map(str::parse).collect();
-    let label = Label::new(Platform::Blackboard, &parts["id"], &parts["id"]);
+    let label = PlatformLabel::new(Platform::Blackboard, &parts["id"], &parts["id"]);
     Some(label.of_file(&parts).at(time.try_into().ok()?))
 }
 
@@ -106,7 +107,7 @@ pub(super) fn in_blackboard_note(note: &Path) -> Option<(String, String)> {
 }
 
 /// `4001-88 - Ada Byron - Apr 2, 2025 905 AM`, as a folder or before ` - bot.py`.
-fn brightspace(name: &str) -> Option<Label> {
+fn brightspace(name: &str) -> Option<PlatformLabel> {
     let parts = captures!(
         r"(?x)^(?<id>\d+)-\d+\ -\ (?<student>.+?)\ -\ (?<date>\w+\.?\ \w+\.?,?\ \d{4})
           \ (?<hour>\d\d?)[_:]?(?<minute>\d\d)(?:\ (?<half>[AP]M))?(?:\ -\ (?<file>.+))?$",
@@ -126,7 +127,9 @@ fn brightspace(name: &str) -> Option<Label> {
     };
     let time = [year, month as u64 + 1, day, hour, parts["minute"].parse().ok()?, 0];
     Some(
-        Label::new(Platform::Brightspace, &parts["student"], &parts["id"]).of_file(&parts).at(time),
+        PlatformLabel::new(Platform::Brightspace, &parts["student"], &parts["id"])
+            .of_file(&parts)
+            .at(time),
     )
 }
 

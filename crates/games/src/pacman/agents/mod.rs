@@ -5,7 +5,7 @@ mod exact;
 mod expert;
 mod mcts;
 mod reflex;
-mod sandbox;
+mod scratch;
 mod search;
 mod solver;
 

@@ -4,7 +4,7 @@ use arena_agents::search::{Best, Ties};
 use arena_core::model::{Agent, AgentType, Context, Fault};
 
 use super::evaluation::{self, Reflex};
-use super::sandbox::Sandbox;
+use super::scratch::ScratchState;
 use crate::pacman::Pacman;
 use crate::pacman::maze::grid::Direction;
 use crate::pacman::rules::State;
@@ -14,7 +14,7 @@ pub(super) fn agent_type() -> AgentType<Pacman> {
     AgentType::new("reflex", help, |_, params| ReflexAgent {
         formula: Reflex::new(params),
         ties: Ties::of(params),
-        sandbox: Sandbox::default(),
+        scratch: ScratchState::default(),
     })
     .params(evaluation::reflex_params())
     .params([Ties::Random.param()])
@@ -23,7 +23,7 @@ pub(super) fn agent_type() -> AgentType<Pacman> {
 struct ReflexAgent {
     formula: Reflex,
     ties: Ties,
-    sandbox: Sandbox,
+    scratch: ScratchState,
 }
 
 impl Agent<Pacman> for ReflexAgent {
@@ -33,15 +33,15 @@ impl Agent<Pacman> for ReflexAgent {
         state: &State,
         context: &mut Context,
     ) -> Result<Direction, Fault> {
-        self.sandbox.load(state);
-        let start = self.sandbox.checkpoint();
+        self.scratch.load(state);
+        let start = self.scratch.checkpoint();
         let mut best = Best::new(self.ties);
         for direction in state.pacman_moves(&game.maze) {
-            self.sandbox.move_pacman(&game.maze, direction);
+            self.scratch.move_pacman(&game.maze, direction);
             // The write-up measures to where ghosts stood before the move, even one that it eats.
-            let value = self.formula.rate(game, &self.sandbox.state, &state.ghosts);
+            let value = self.formula.rate(game, &self.scratch.state, &state.ghosts);
             best.offer(direction, value, context.rng());
-            self.sandbox.rewind(&start);
+            self.scratch.rewind(&start);
         }
 
         Ok(best.get().expect("he can always stop").0)

@@ -4,7 +4,7 @@ use arena_agents::search::{Algorithm, Ties, TranspositionTable, Tree, Turn};
 use arena_core::model::{Agent, AgentType, Context, Fault, Param, Params, Position, number_json};
 
 use super::evaluation::{self, Evaluation};
-use super::sandbox::{Checkpoint, Sandbox};
+use super::scratch::{Checkpoint, ScratchState};
 use crate::pacman::Pacman;
 use crate::pacman::maze::grid::{Direction, Directions};
 use crate::pacman::rules::State;
@@ -55,7 +55,7 @@ struct SearchAgent {
     ties: Ties,
     options: TreeOptions,
     evaluation: Evaluation,
-    sandbox: Sandbox,
+    scratch: ScratchState,
     transpositions: TranspositionTable,
     value: f64,
 }
@@ -91,8 +91,8 @@ impl SearchAgent {
         };
 
         let ties = Ties::of(params);
-        let sandbox = Sandbox::default();
-        Self { algorithm, ties, options, evaluation, sandbox, transpositions, value: 0.0 }
+        let scratch = ScratchState::default();
+        Self { algorithm, ties, options, evaluation, scratch, transpositions, value: 0.0 }
     }
 }
 
@@ -103,12 +103,12 @@ impl Agent<Pacman> for SearchAgent {
         state: &State,
         context: &mut Context,
     ) -> Result<Direction, Fault> {
-        self.sandbox.load(state);
+        self.scratch.load(state);
         let mover = if self.options.double_move { Mover::PacmanAlone } else { Mover::Pacman };
-        let root = Node { mover, rounds: self.options.depth, parent: self.sandbox.checkpoint() };
+        let root = Node { mover, rounds: self.options.depth, parent: self.scratch.checkpoint() };
         let evaluation = &mut self.evaluation;
-        let sandbox = &mut self.sandbox;
-        let mut tree = GameTree { game, options: self.options, root: state, evaluation, sandbox };
+        let scratch = &mut self.scratch;
+        let mut tree = GameTree { game, options: self.options, root: state, evaluation, scratch };
         let decision = self.algorithm.search_with(
             &mut self.transpositions,
             &mut tree,
@@ -145,20 +145,20 @@ struct Node {
     parent: Checkpoint,
 }
 
-/// The tree of whole rounds. The sandbox holds the position at the current node.
+/// The tree of whole rounds. The scratch state holds the position at the current node.
 struct GameTree<'a> {
     game: &'a Pacman,
     options: TreeOptions,
     root: &'a State,
     evaluation: &'a mut Evaluation,
-    sandbox: &'a mut Sandbox,
+    scratch: &'a mut ScratchState,
 }
 
 impl GameTree<'_> {
     /// The next to move, from ghost `first` on, with `rounds` more to come after this one.
     #[inline(always)]
     fn next_mover(&self, first: u8, rounds: u8) -> Mover {
-        let state = &self.sandbox.state;
+        let state = &self.scratch.state;
         // In half squares: its move in this round, both their moves in the others, and a touch.
         let reach = 2 + 4 * u32::from(rounds) + 1;
 
@@ -185,7 +185,7 @@ impl Tree for GameTree<'_> {
     #[inline(always)]
     fn turn(&self, node: &Node) -> Turn {
         match node.mover {
-            _ if self.sandbox.state.is_over() => Turn::Leaf,
+            _ if self.scratch.state.is_over() => Turn::Leaf,
             Mover::PacmanAlone | Mover::Pacman => Turn::Max,
             Mover::Ghost(_) => Turn::Min,
             Mover::Nobody => Turn::Leaf,
@@ -194,7 +194,7 @@ impl Tree for GameTree<'_> {
 
     #[inline(always)]
     fn moves(&mut self, node: &Node) -> Directions {
-        let state = &self.sandbox.state;
+        let state = &self.scratch.state;
         match node.mover {
             Mover::Ghost(index) => state.ghosts[usize::from(index)].moves(&self.game.maze),
             _ => state.pacman_moves(&self.game.maze),
@@ -209,13 +209,13 @@ impl Tree for GameTree<'_> {
     #[inline(always)]
     fn enter(&mut self, node: &Node, direction: Direction) -> Node {
         let maze = &self.game.maze;
-        let parent = self.sandbox.checkpoint();
+        let parent = self.scratch.checkpoint();
         let mut rounds = node.rounds;
         let mover = if let Mover::Ghost(index) = node.mover {
-            self.sandbox.move_ghost(maze, index.into(), direction);
+            self.scratch.move_ghost(maze, index.into(), direction);
             self.next_mover(index + 1, rounds)
         } else {
-            self.sandbox.move_pacman(maze, direction);
+            self.scratch.move_pacman(maze, direction);
             if let Mover::PacmanAlone = node.mover {
                 Mover::Pacman
             } else {
@@ -228,20 +228,20 @@ impl Tree for GameTree<'_> {
 
     #[inline(always)]
     fn leave(&mut self, child: &Node, _: Direction) {
-        self.sandbox.rewind(&child.parent);
+        self.scratch.rewind(&child.parent);
     }
 
     /// Many orders of his moves lead to one position, so it is looked up after each of them.
     #[inline(always)]
     fn key(&self, node: &Node) -> Option<u64> {
-        let state = &self.sandbox.state;
+        let state = &self.scratch.state;
         let has_just_moved = matches!(node.mover, Mover::Ghost(0)) || state.ghosts.is_empty();
         let heading = if self.options.depends_on_heading { state.status.heading as u8 } else { 0 };
-        has_just_moved.then(|| self.sandbox.hash([node.rounds, heading]))
+        has_just_moved.then(|| self.scratch.hash([node.rounds, heading]))
     }
 
     #[inline(always)]
     fn value(&mut self, _: &Node) -> f64 {
-        self.evaluation.rate(self.game, self.root, &self.sandbox.state)
+        self.evaluation.rate(self.game, self.root, &self.scratch.state)
     }
 }

@@ -25,7 +25,7 @@ const NOTE_VALUE_WIDTH: usize = 84;
 
 /// A column that says what a row is.
 #[derive(Clone, Debug)]
-pub struct Label {
+pub struct LabelColumn {
     /// The column.
     pub column: Column,
     /// Whether rows may differ in it.
@@ -103,7 +103,7 @@ impl Summary<'_> {
     }
 
     pub(crate) fn label_place(&self, index: usize) -> LabelPlace {
-        let Label { column, varies } = &self.labels[index];
+        let LabelColumn { column, varies } = &self.labels[index];
         if column.is_name() {
             LabelPlace::Column
         } else if !varies {

@@ -16,7 +16,7 @@ pub(super) use columns::{ColumnGroup, SummaryColumn};
 use itertools::Itertools;
 pub use joined::table;
 pub(super) use joined::{Joined, JoinedRow};
-pub use labels::Label;
+pub use labels::LabelColumn;
 pub(super) use labels::LabelPlace;
 pub use row::SummaryRow;
 
@@ -33,7 +33,7 @@ pub struct Summary<'a> {
     /// The run.
     pub results: &'a Results,
     /// The columns that say what a row is.
-    pub labels: Vec<Label>,
+    pub labels: Vec<LabelColumn>,
     /// What each row has an estimate of.
     pub figures: Arc<[Figure]>,
     /// The rows that are shown.
@@ -55,7 +55,7 @@ impl<'a> Summary<'a> {
     pub fn new(results: &'a Results) -> Self {
         let plan = &results.plan;
         let labels = plan.label_schema().into_iter().zip(plan.varying());
-        let labels = labels.map(|(column, varies)| Label { column, varies }).collect();
+        let labels = labels.map(|(column, varies)| LabelColumn { column, varies }).collect();
         let figures = figures_of(results);
         let rows = (0..plan.cells.len()).map(|cell| SummaryRow::of_cell(results, &figures, cell));
         let rows = rows.collect();
@@ -72,7 +72,7 @@ impl<'a> Summary<'a> {
 
     fn from_rows(
         results: &'a Results,
-        labels: Vec<Label>,
+        labels: Vec<LabelColumn>,
         figures: Vec<Figure>,
         rows: Vec<SummaryRow>,
     ) -> Self {

@@ -3,7 +3,7 @@
 use arena_core::model::Error;
 use itertools::Itertools;
 
-use super::{Label, Summary, SummaryRow, estimates, figures_of};
+use super::{LabelColumn, Summary, SummaryRow, estimates, figures_of};
 use crate::analysis::pool::{self, LabelledGroup, Pooling};
 use crate::analysis::{AnalysisError, RowOptions};
 use crate::spec::{FigureSource, Plan};
@@ -66,7 +66,7 @@ impl<'a> Summary<'a> {
     }
 }
 
-fn kept_labels(plan: &Plan, pooling: &Pooling, options: &RowOptions) -> Vec<Label> {
+fn kept_labels(plan: &Plan, pooling: &Pooling, options: &RowOptions) -> Vec<LabelColumn> {
     let columns = plan.label_schema();
     let varying = columns.iter().zip(plan.varying()).filter(|(_, varies)| *varies);
     let varying = varying.map(|(column, _)| column).collect_vec();
@@ -74,7 +74,9 @@ fn kept_labels(plan: &Plan, pooling: &Pooling, options: &RowOptions) -> Vec<Labe
     // A constant is told by its agent's name, and so needs a column where the names are pooled.
     let mut names = columns.iter().filter(|column| column.is_name());
     let shows_all = !options.by.is_empty() || !names.all(|name| pooling.kept.contains(name));
-    let label =
-        |column| Label { varies: shows_all || varying.contains(&column), column: column.clone() };
+    let label = |column| LabelColumn {
+        varies: shows_all || varying.contains(&column),
+        column: column.clone(),
+    };
     pooling.kept.iter().map(label).collect()
 }

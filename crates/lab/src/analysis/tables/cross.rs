@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use arena_core::model::{Ending, Team};
 use itertools::Itertools;
 
-use crate::analysis::summary::Label;
+use crate::analysis::summary::LabelColumn;
 use crate::analysis::{Summary, SummaryRow};
 use crate::table::{Column, FigureKind, Section, TextColumn, number, text};
 
@@ -57,7 +57,7 @@ fn meetings(summary: &Summary) -> Option<Vec<Meeting>> {
     for row in &summary.rows {
         let mut agent = text::plain(&row.labels[agent_place]);
         let mut opponent = text::plain(&row.labels[opponent_place]);
-        for (Label { column, varies }, datum) in summary.labels.iter().zip(&row.labels) {
+        for (LabelColumn { column, varies }, datum) in summary.labels.iter().zip(&row.labels) {
             if let Some(value) = datum
                 && *varies
                 && !column.is_name()

@@ -24,7 +24,7 @@ pub struct GuestSeat {
 }
 
 /// The move that a Python agent is being asked for.
-struct Question {
+struct PendingMove {
     seat: Seat,
     retries: Retries,
     /// What was wrong with its last answer.
@@ -37,7 +37,7 @@ struct Question {
 
 enum Progress {
     Playing,
-    Asking(Question),
+    Asking(PendingMove),
     /// It counts. Whoever lost it through a fault is not told the result.
     Finished {
         forfeiter: Option<Seat>,
@@ -118,9 +118,9 @@ impl HostedGame {
             self.advance();
         }
 
-        let Progress::Asking(question) = &mut self.progress else { return None };
-        question.asked_at = self.cell.conditions.timed.then(Instant::now);
-        let seat = question.seat;
+        let Progress::Asking(pending) = &mut self.progress else { return None };
+        pending.asked_at = self.cell.conditions.timed.then(Instant::now);
+        let seat = pending.seat;
         self.call(seat, Stage::Move);
         Some(seat)
     }
@@ -130,7 +130,7 @@ impl HostedGame {
         let lane = self.lane;
         match self.game.advance(&NEVER, |code| self.cell.note(&Event::Move { lane, code })) {
             Ok(Some(seat)) => {
-                self.progress = Progress::Asking(Question {
+                self.progress = Progress::Asking(PendingMove {
                     seat,
                     retries: self.cell.retries[self.game.team(seat).index()],
                     illegal: None,
@@ -151,18 +151,18 @@ impl HostedGame {
 
     /// What was wrong with the last answer for this move.
     pub fn illegal(&self) -> Option<&str> {
-        let Progress::Asking(question) = &self.progress else { return None };
-        question.illegal.as_deref()
+        let Progress::Asking(pending) = &self.progress else { return None };
+        pending.illegal.as_deref()
     }
 
     /// Takes the agent's answer, and says whether the move is made. `share` is the part of a
     /// batch's time that went into it.
     #[inline]
     pub fn answer(&mut self, mv: &Json, nodes: u64, share: Option<Duration>) -> bool {
-        let Progress::Asking(question) = &mut self.progress else { return false };
-        let seat = question.seat;
-        if let Some(asked_at) = question.asked_at {
-            question.time += share.unwrap_or_else(|| asked_at.elapsed());
+        let Progress::Asking(pending) = &mut self.progress else { return false };
+        let seat = pending.seat;
+        if let Some(asked_at) = pending.asked_at {
+            pending.time += share.unwrap_or_else(|| asked_at.elapsed());
         }
 
         // Neither the time that such rules take nor their crash is the agent's.
@@ -171,8 +171,8 @@ impl HostedGame {
         }
         let Some(code) = self.game.play(mv) else {
             let fault = illegal_move(mv, &self.game.position().legal());
-            if question.retries.after_illegal_move() {
-                question.illegal = Some(fault.to_string());
+            if pending.retries.after_illegal_move() {
+                pending.illegal = Some(fault.to_string());
                 self.game.count(seat, Counter::Retried as usize, 1);
             } else {
                 self.fail(fault, String::new());
@@ -180,8 +180,8 @@ impl HostedGame {
             return false;
         };
 
-        if question.asked_at.is_some() {
-            self.game.add_cost(seat, question.time);
+        if pending.asked_at.is_some() {
+            self.game.add_cost(seat, pending.time);
         }
         if nodes > 0 {
             self.game.count(seat, Counter::Nodes as usize, nodes.min(Counter::MAX));
@@ -195,10 +195,10 @@ impl HostedGame {
     /// How long to wait for an agent that puts its move off. It is no time if the game ends here.
     pub fn put_off(&mut self, retry: Postponement) -> Duration {
         self.end_call();
-        let Progress::Asking(question) = &mut self.progress else { return Duration::ZERO };
-        let seat = question.seat;
+        let Progress::Asking(pending) = &mut self.progress else { return Duration::ZERO };
+        let seat = pending.seat;
         self.game.count(seat, Counter::Remote as usize, 1);
-        question.retries.wait(retry).unwrap_or_else(|fault| {
+        pending.retries.wait(retry).unwrap_or_else(|fault| {
             self.end_with(SeatFault { seat, fault }, None);
             Duration::ZERO
         })

@@ -9,11 +9,11 @@ use crate::spec::TunedKey;
 /// A range of numbers is cut into so many bins.
 const BINS: usize = 6;
 const PASSES: usize = 30;
-/// Each bin starts with this many trials of no effect, so that a few unlucky ones do not decide.
-const PRIOR_TRIALS: f64 = 4.0;
+/// Each bin starts with this many measurements of no effect, lest a few unlucky ones decide.
+const PRIOR_MEASUREMENTS: f64 = 4.0;
 
 /// One candidate's figure in one group. More is better.
-pub(super) struct Trial {
+pub(super) struct Measurement {
     pub point: Point,
     pub group: usize,
     pub deals: u64,
@@ -22,7 +22,7 @@ pub(super) struct Trial {
 
 /// The groups, or the bins of one key.
 struct Factor {
-    /// For each trial, the group or the bin that it is in.
+    /// For each measurement, the group or the bin that it is in.
     levels: Vec<usize>,
     /// One for each level.
     effects: Vec<f64>,
@@ -30,26 +30,32 @@ struct Factor {
 }
 
 /// For each key, how much worse its worst bin is than the bin of `winner`.
-pub(super) fn worst_losses(winner: &Point, keys: &[TunedKey], trials: &[Trial]) -> Vec<f64> {
-    let group_count = trials.last().map_or(0, |last| last.group + 1);
+pub(super) fn worst_losses(
+    winner: &Point,
+    keys: &[TunedKey],
+    measurements: &[Measurement],
+) -> Vec<f64> {
+    let group_count = measurements.last().map_or(0, |last| last.group + 1);
     let mut groups = Factor {
-        levels: trials.iter().map(|trial| trial.group).collect(),
+        levels: measurements.iter().map(|measurement| measurement.group).collect(),
         effects: vec![0.0; group_count],
         prior_weight: 0.0,
     };
 
-    let prior_weight = PRIOR_TRIALS * trials.first().map_or(1, |first| first.deals) as f64;
+    let prior_weight =
+        PRIOR_MEASUREMENTS * measurements.first().map_or(1, |first| first.deals) as f64;
     let mut factors = Vec::new();
     for (index, key) in keys.iter().enumerate() {
-        let levels = trials.iter().map(|trial| bin(key, trial.point[index])).collect();
+        let levels =
+            measurements.iter().map(|measurement| bin(key, measurement.point[index])).collect();
         factors.push(Factor { levels, effects: vec![0.0; bin_count(key)], prior_weight });
     }
 
-    let mut residuals: Vec<_> = trials.iter().map(|trial| trial.figure).collect();
+    let mut residuals: Vec<_> = measurements.iter().map(|measurement| measurement.figure).collect();
     for _ in 0..PASSES {
-        groups.fit(trials, &mut residuals);
+        groups.fit(measurements, &mut residuals);
         for factor in &mut factors {
-            factor.fit(trials, &mut residuals);
+            factor.fit(measurements, &mut residuals);
         }
     }
 
@@ -72,13 +78,15 @@ fn bin(key: &TunedKey, position: f64) -> usize {
 
 impl Factor {
     /// Fits the effects to what the other factors leave unexplained.
-    fn fit(&mut self, trials: &[Trial], residuals: &mut [f64]) {
+    fn fit(&mut self, measurements: &[Measurement], residuals: &mut [f64]) {
         let mut sums = vec![0.0; self.effects.len()];
         let mut weights = vec![self.prior_weight; self.effects.len()];
-        for ((&level, trial), residual) in self.levels.iter().zip(trials).zip(&mut *residuals) {
+        for ((&level, measurement), residual) in
+            self.levels.iter().zip(measurements).zip(&mut *residuals)
+        {
             *residual += self.effects[level];
-            sums[level] += trial.deals as f64 * *residual;
-            weights[level] += trial.deals as f64;
+            sums[level] += measurement.deals as f64 * *residual;
+            weights[level] += measurement.deals as f64;
         }
 
         self.effects = sums.iter().zip(weights).map(|(sum, weight)| sum / weight).collect();

@@ -8,7 +8,7 @@ use arena_core::model::{Error, Rng, Value};
 use itertools::Itertools;
 
 use super::candidates::{self, Point};
-use super::importance::{self, Trial};
+use super::importance::{self, Measurement};
 use crate::spec::TunedKey;
 
 /// So many candidates meet the same deals. If a whole round did, it would overfit to those few.
@@ -77,7 +77,7 @@ struct Search<'a, 'e> {
     evaluate: &'a mut Evaluate<'e>,
     rng: Rng,
     spent: u64,
-    trials: Vec<Trial>,
+    measurements: Vec<Measurement>,
     history: Vec<GroupMean>,
 }
 
@@ -88,7 +88,7 @@ pub(super) fn search(
     let SearchOptions { keys, start, budget, is_slow_to_start, seed } = options;
     let rng = Rng::from_seed(seed);
     let mut search =
-        Search { keys, evaluate, rng, spent: 0, trials: Vec::new(), history: Vec::new() };
+        Search { keys, evaluate, rng, spent: 0, measurements: Vec::new(), history: Vec::new() };
 
     let least_for_play_off = (PLAY_OFF_SIZES[0] * PLAY_OFF_SIZES.len()) as u64;
     let for_rounds = budget - least_for_play_off.max((PLAY_OFF_SHARE * budget as f64) as u64);
@@ -107,7 +107,7 @@ pub(super) fn search(
     let winner = search.play_off(finalists, budget)?;
 
     let winning_point = search.point_of(&winner).unwrap_or(centre);
-    let losses = importance::worst_losses(&winning_point, keys, &search.trials);
+    let losses = importance::worst_losses(&winning_point, keys, &search.measurements);
     Ok(SearchResult { winner, spent: search.spent, history: search.history, losses })
 }
 
@@ -164,7 +164,7 @@ impl Search<'_, '_> {
 
         for (candidate, &figure) in candidates.iter().zip(figures) {
             if let (Some(point), Some(figure)) = (self.point_of(candidate), figure) {
-                self.trials.push(Trial { point, group, deals, figure });
+                self.measurements.push(Measurement { point, group, deals, figure });
             }
         }
     }

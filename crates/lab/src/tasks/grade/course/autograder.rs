@@ -25,11 +25,11 @@ pub(super) const SPEEDUPS: &str = include_str!("speedups.py");
 pub(super) struct Project {
     /// The files that students fill in.
     pub student_files: Vec<String>,
-    pub questions: Vec<Question>,
+    pub questions: Vec<ProjectQuestion>,
 }
 
 #[derive(Debug, Deserialize)]
-pub(super) struct Question {
+pub(super) struct ProjectQuestion {
     pub name: String,
     pub max_points: f64,
     /// Set if it is marked by how well an agent plays.

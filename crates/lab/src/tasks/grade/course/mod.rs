@@ -19,7 +19,7 @@ use files::{FileSet, Handout, Work};
 use itertools::Itertools;
 use rayon::prelude::*;
 use saved::SavingAutograder;
-use strength::Trial;
+use strength::Benchmark;
 
 use super::{GradeOptions, Graded, play_specs};
 use crate::analysis::grading::{Gradebook, Mark, Question, Student};
@@ -146,10 +146,10 @@ impl Course {
         }
 
         let shows_strength = self.options.shows_strength || !self.spec_options.overrides.is_empty();
-        let trials = trials(&project, &candidates, &course);
-        if shows_strength && !trials.is_empty() && graded.failure.is_none() {
+        let benchmarks = benchmarks(&project, &candidates, &course);
+        if shows_strength && !benchmarks.is_empty() && graded.failure.is_none() {
             let specs =
-                strength::write_specs(&trials, &course, self.options.adapter, folder.path())?;
+                strength::write_specs(&benchmarks, &course, self.options.adapter, folder.path())?;
             let specs = tasks::plan(&specs, &self.spec_options, context)?;
             let options =
                 GradeOptions { folder: Some(folder.path().to_owned()), ..options.clone() };
@@ -158,7 +158,7 @@ impl Course {
             graded.failure = played.failure;
         }
 
-        let question = |it: &autograder::Question| Question {
+        let question = |it: &autograder::ProjectQuestion| Question {
             name: it.name.clone(),
             max_points: it.max_points,
         };
@@ -240,7 +240,7 @@ impl Candidate {
 
     fn into_student(self, project: &Project) -> Student<'static> {
         let mut answers = self.answers.unwrap_or_default();
-        let mark = |question: &autograder::Question| match answers.remove(&question.name) {
+        let mark = |question: &autograder::ProjectQuestion| match answers.remove(&question.name) {
             Some(answer) => Mark {
                 points: answer.points,
                 reasons: answer.problem.iter().map(|text| words::printable(text)).collect(),
@@ -348,12 +348,12 @@ fn check_autograder(candidates: &[Candidate]) -> Result<(), Error> {
 }
 
 /// The questions that are marked by games, each with the work that came through it.
-fn trials<'a>(
+fn benchmarks<'a>(
     project: &'a Project,
     candidates: &'a [Candidate],
     course: &FileSet,
-) -> Vec<Trial<'a>> {
-    let trial = |question: &'a autograder::Question| {
+) -> Vec<Benchmark<'a>> {
+    let benchmark = |question: &'a autograder::ProjectQuestion| {
         let test = question.games.as_ref()?;
         let has_maze =
             course.contains_key(&Path::new("layouts").join(format!("{}.lay", test.layout_name)));
@@ -363,7 +363,7 @@ fn trials<'a>(
             Some((&*candidate.student.name, files))
         };
         let work = candidates.iter().filter_map(plays).collect_vec();
-        (has_maze && !work.is_empty()).then_some(Trial { question: &question.name, test, work })
+        (has_maze && !work.is_empty()).then_some(Benchmark { question: &question.name, test, work })
     };
-    project.questions.iter().filter_map(trial).collect()
+    project.questions.iter().filter_map(benchmark).collect()
 }

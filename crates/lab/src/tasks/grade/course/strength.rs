@@ -17,16 +17,16 @@ const RUNS: u64 = 50;
 const MAX_STEPS: u32 = 2000;
 
 /// The games of one question.
-pub(super) struct Trial<'a> {
+pub(super) struct Benchmark<'a> {
     pub question: &'a str,
     pub test: &'a GamesTest,
     /// Each student's name and files.
     pub work: Vec<(&'a str, &'a FileSet)>,
 }
 
-/// Writes a spec for each trial below `folder`, with all the files that it needs.
+/// Writes a spec for each benchmark below `folder`, with all the files that it needs.
 pub(super) fn write_specs(
-    trials: &[Trial],
+    benchmarks: &[Benchmark],
     course: &FileSet,
     adapter: &str,
     folder: &Path,
@@ -40,24 +40,24 @@ pub(super) fn write_specs(
     fs::write(folder.join("speedups.py"), SPEEDUPS)?;
 
     let mut specs = Vec::new();
-    for trial in trials {
-        let class = format!("class-{}", file_stem(trial.question));
-        for (student, files) in &trial.work {
+    for benchmark in benchmarks {
+        let class = format!("class-{}", file_stem(benchmark.question));
+        for (student, files) in &benchmark.work {
             write_all(&folder.join(&class).join(file_stem(student)), files)?;
         }
         let path = folder.join(format!("{class}.toml"));
-        fs::write(&path, spec(trial, &class))?;
+        fs::write(&path, spec(benchmark, &class))?;
         specs.push(SpecSource::Path(path));
     }
     Ok(specs)
 }
 
-fn spec(trial: &Trial, class: &str) -> String {
-    let GamesTest { layout_name, agent_name, agent_args, ghosts } = trial.test;
+fn spec(benchmark: &Benchmark, class: &str) -> String {
+    let GamesTest { layout_name, agent_name, agent_args, ghosts } = benchmark.test;
     let adapter = ["python3", "speedups.py", "cs188_agent.py", "course"];
     let arguments = ["-p", agent_name, "-a", agent_args, "-s", "{path}"];
     let spec = json!({
-        "name": trial.question,
+        "name": benchmark.question,
         "game": GAME,
         "runs": RUNS,
         "setup": {

@@ -63,7 +63,7 @@ impl<'a> Expectimax<'a> {
         workspace: &'a mut Workspace,
         cancel: &'a AtomicBool,
     ) -> Self {
-        workspace.sandbox.load(root);
+        workspace.scratch.load(root);
         workspace.transpositions.clear();
         Self {
             game,
@@ -108,7 +108,7 @@ impl<'a> Expectimax<'a> {
     }
 
     fn estimate(&self) -> f32 {
-        self.heuristic.rate(self.game, &self.workspace.sandbox.state, &self.workspace.tour)
+        self.heuristic.rate(self.game, &self.workspace.scratch.state, &self.workspace.tour)
     }
 
     /// The value with `depth` rounds to go, in a line of this probability.
@@ -118,7 +118,7 @@ impl<'a> Expectimax<'a> {
         }
 
         self.nodes += 1;
-        let state = &self.workspace.sandbox.state;
+        let state = &self.workspace.scratch.state;
         if depth == 0 {
             let prices = self.heuristic.prices;
             let danger = match self.risks.and_then(|risks| risks.risk(self.game, state)) {
@@ -152,11 +152,11 @@ impl<'a> Expectimax<'a> {
     #[inline]
     fn ordered_moves(&mut self) -> Ranking {
         let mut ranked = Ranking::new();
-        let state = &self.workspace.sandbox.state;
+        let state = &self.workspace.scratch.state;
         let back = state.status.heading.reverse();
         for direction in state.pacman_moves(&self.game.maze) {
             let mut value = self.with_move(direction, |this| {
-                let penalty = if can_be_caught(&this.workspace.sandbox.state) {
+                let penalty = if can_be_caught(&this.workspace.scratch.state) {
                     CAPTURE_PENALTY
                 } else {
                     0.0
@@ -180,8 +180,8 @@ impl<'a> Expectimax<'a> {
     /// Makes a move of Pac-Man's, calls `rate`, and undoes the move.
     #[inline(always)]
     fn with_move(&mut self, direction: Direction, rate: impl FnOnce(&mut Self) -> f32) -> f32 {
-        let checkpoint = self.workspace.sandbox.checkpoint();
-        let state = &self.workspace.sandbox.state;
+        let checkpoint = self.workspace.scratch.checkpoint();
+        let state = &self.workspace.scratch.state;
         let square = state.status.pacman.step(direction);
         let is_capsule = state.capsules.contains(square);
         let eats = is_capsule || state.food.contains(square);
@@ -189,9 +189,9 @@ impl<'a> Expectimax<'a> {
             self.workspace.tour.remove(self.game, square, is_capsule);
         }
 
-        self.workspace.sandbox.move_pacman(&self.game.maze, direction);
+        self.workspace.scratch.move_pacman(&self.game.maze, direction);
         let value = rate(self);
-        self.workspace.sandbox.rewind(&checkpoint);
+        self.workspace.scratch.rewind(&checkpoint);
         if eats {
             self.workspace.tour.restore(self.game, square, is_capsule);
         }
@@ -201,7 +201,7 @@ impl<'a> Expectimax<'a> {
     /// The mean value over the moves of the ghosts from `index` on. The caller undoes them.
     fn ghost_turn(&mut self, index: usize, depth: u8, probability: f32) -> f32 {
         let game = self.game;
-        let state = &self.workspace.sandbox.state;
+        let state = &self.workspace.scratch.state;
         if state.is_over() {
             return self.estimate();
         }
@@ -221,18 +221,18 @@ impl<'a> Expectimax<'a> {
                 .fold(branches, Directions::with);
         }
         if branches.len() <= 1 {
-            self.workspace.sandbox.move_ghost(&game.maze, index, moves.greedy_move());
+            self.workspace.scratch.move_ghost(&game.maze, index, moves.greedy_move());
             return self.ghost_turn(index + 1, depth, probability);
         }
 
-        let checkpoint = self.workspace.sandbox.checkpoint();
+        let checkpoint = self.workspace.scratch.checkpoint();
         let total = branches.map(chance).sum::<f32>();
         let mut mean = 0.0;
         for direction in branches {
             let share = chance(direction) / total;
-            self.workspace.sandbox.move_ghost(&game.maze, index, direction);
+            self.workspace.scratch.move_ghost(&game.maze, index, direction);
             mean += share * self.ghost_turn(index + 1, depth, probability * share);
-            self.workspace.sandbox.rewind(&checkpoint);
+            self.workspace.scratch.rewind(&checkpoint);
         }
 
         mean

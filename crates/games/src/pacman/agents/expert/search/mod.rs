@@ -14,13 +14,13 @@ use self::tour::Tour;
 use self::transpositions::TranspositionTable;
 use self::traps::TrapDetector;
 pub(super) use self::traps::is_threat;
-use crate::pacman::agents::sandbox::Sandbox;
+use crate::pacman::agents::scratch::ScratchState;
 use crate::pacman::maze::Maze;
 
 /// The searches' memory. It is kept from move to move, so that nothing is allocated.
 pub(super) struct Workspace {
     pub tour: Tour,
-    sandbox: Sandbox,
+    scratch: ScratchState,
     traps: TrapDetector,
     transpositions: TranspositionTable,
 }
@@ -29,7 +29,7 @@ impl Workspace {
     pub fn new(maze: &Maze, budget: u64) -> Self {
         Self {
             tour: Tour::new(maze),
-            sandbox: Sandbox::default(),
+            scratch: ScratchState::default(),
             traps: TrapDetector::new(maze),
             transpositions: TranspositionTable::new(budget),
         }

@@ -35,7 +35,7 @@ pub struct RiskSearch<'a> {
 }
 
 impl<'a> RiskSearch<'a> {
-    /// It starts from the position in the workspace's sandbox.
+    /// It starts from the position in the workspace's scratch state.
     pub fn new(
         game: &'a Pacman,
         risks: Option<&'a RiskTable>,
@@ -58,17 +58,17 @@ impl<'a> RiskSearch<'a> {
     }
 
     fn try_move(&mut self, direction: Direction, depth: u8, probability: f32) -> f32 {
-        let checkpoint = self.workspace.sandbox.checkpoint();
-        self.workspace.sandbox.move_pacman(&self.game.maze, direction);
+        let checkpoint = self.workspace.scratch.checkpoint();
+        self.workspace.scratch.move_pacman(&self.game.maze, direction);
         let risk = self.ghost_turn(0, depth, probability);
-        self.workspace.sandbox.rewind(&checkpoint);
+        self.workspace.scratch.rewind(&checkpoint);
         risk
     }
 
     /// The mean risk over the moves of the ghosts from `index` on. The caller undoes them.
     fn ghost_turn(&mut self, index: usize, depth: u8, probability: f32) -> f32 {
         let game = self.game;
-        let state = &self.workspace.sandbox.state;
+        let state = &self.workspace.scratch.state;
         if let Some(ending) = state.status.ending {
             return if ending == Ending::WIN { 0.0 } else { 1.0 };
         }
@@ -83,17 +83,17 @@ impl<'a> RiskSearch<'a> {
             self.risks.is_some() || self.may_branch(probability) && is_threat(game, pacman, ghost)
         };
         if moves.legal.len() == 1 || !branches() {
-            self.workspace.sandbox.move_ghost(&game.maze, index, moves.greedy_move());
+            self.workspace.scratch.move_ghost(&game.maze, index, moves.greedy_move());
             return self.ghost_turn(index + 1, depth, probability);
         }
 
-        let checkpoint = self.workspace.sandbox.checkpoint();
+        let checkpoint = self.workspace.scratch.checkpoint();
         let mut mean = 0.0;
         for direction in moves.legal {
             let chance = moves.probability(direction);
-            self.workspace.sandbox.move_ghost(&game.maze, index, direction);
+            self.workspace.scratch.move_ghost(&game.maze, index, direction);
             mean += chance * self.ghost_turn(index + 1, depth, probability * chance);
-            self.workspace.sandbox.rewind(&checkpoint);
+            self.workspace.scratch.rewind(&checkpoint);
         }
 
         mean
@@ -101,7 +101,7 @@ impl<'a> RiskSearch<'a> {
 
     fn pacman_turn(&mut self, depth: u8, probability: f32) -> f32 {
         self.nodes += 1;
-        let state = &self.workspace.sandbox.state;
+        let state = &self.workspace.scratch.state;
         let key = Key::new(state, 0, depth);
         if let Some(risk) = self.workspace.transpositions.get(key, probability) {
             return risk;

@@ -7,7 +7,7 @@ use crate::pacman::maze::grid::Direction;
 use crate::pacman::rules::{Change, State, Status, UndoLog};
 
 #[derive(Default)]
-pub(super) struct Sandbox {
+pub(super) struct ScratchState {
     pub state: State,
     log: Changes,
 }
@@ -37,14 +37,14 @@ impl UndoLog for Changes {
     }
 }
 
-/// A position that the sandbox can be rewound to.
+/// A position that the scratch state can be rewound to.
 #[derive(Clone, Copy)]
 pub(super) struct Checkpoint {
     pub status: Status,
     changes: u32,
 }
 
-impl Sandbox {
+impl ScratchState {
     pub fn load(&mut self, state: &State) {
         self.state.clone_from(state);
         self.log.list.clear();
