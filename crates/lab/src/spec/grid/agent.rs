@@ -60,8 +60,15 @@ impl<'a> AgentGrid<'a> {
     }
 
     /// An entry of its table, under the parameter's full name.
-    fn qualify(&self, entry: &Entry) -> Entry {
+    pub fn qualify(&self, entry: &Entry) -> Entry {
         if self.is_own_param(entry) { entry.qualified("params") } else { entry.clone() }
+    }
+
+    /// An override's entry, under its full name if it is an own key that the agent has. One that
+    /// it lacks may be meant for another agent, and would break this one's call.
+    pub fn qualify_override(&self, entry: &Entry) -> Entry {
+        let qualified = self.qualify(entry);
+        if self.params.sweep(&qualified.key).is_some() { qualified } else { entry.clone() }
     }
 
     pub fn label(&self) -> &str {
@@ -124,7 +131,7 @@ impl<'a> AgentReader<'a, '_> {
             agent.params.read(&params, &|key| unknown_key::of_agent(self.game, info, key))?;
             for change in &param_overrides {
                 if change.agent_type.as_ref().is_none_or(|name| *name == info.name) {
-                    agent.params.set_if_declared(&change.entry)?;
+                    agent.params.set_if_declared(&agent.qualify_override(&change.entry))?;
                 }
             }
 

@@ -180,11 +180,18 @@ fn read_setups<'a>(
 }
 
 fn why_no_agent_takes(entry: &Entry, agents: &[AgentGrid], noun: &str) -> Option<String> {
-    if is_agent_key(entry) || agents.iter().any(|agent| agent.params.declares(entry)) {
+    let takes_it = |agent: &AgentGrid| agent.params.declares(&agent.qualify_override(entry));
+    if is_agent_key(entry) || agents.iter().any(takes_it) {
         return None;
     }
+
+    let key = &entry.key;
     let params = agents.iter().flat_map(|agent| &agent.info.params);
     let valid: Vec<&str> = params.map(|param| &*param.name).sorted().dedup().collect();
-    let advice = names::advice(&entry.key, &valid);
-    Some(format!("no {noun} here has the key `{}`; {advice}", entry.key))
+    let advice = if agents.iter().any(|agent| agent.is_own_param(entry)) {
+        format!("to give a Python agent a new key, set {noun}.params.{key}")
+    } else {
+        names::advice(key, &valid)
+    };
+    Some(format!("no {noun} here has the key `{key}`; {advice}"))
 }

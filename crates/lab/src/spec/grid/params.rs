@@ -136,7 +136,7 @@ impl<'a> ParamGrid<'a> {
         })
     }
 
-    fn sweep(&self, key: &str) -> Option<&Sweep> {
+    pub(super) fn sweep(&self, key: &str) -> Option<&Sweep> {
         self.sweeps.iter().find(|sweep| sweep.key == key)
     }
 

@@ -152,7 +152,8 @@ impl<'a> Flags<'a> {
         let mut agent = AgentGrid::of_type(game, name, &Place::Unknown)?;
         let info = agent.info;
         for entry in agent_entries {
-            set_single(&mut agent.params, entry, |key| unknown_key::of_agent(game, info, key))?;
+            let entry = agent.qualify(entry);
+            set_single(&mut agent.params, &entry, |key| unknown_key::of_agent(game, info, key))?;
         }
         Ok(Self { setup, agent: Some(agent) })
     }

@@ -71,13 +71,16 @@ fn set_parameter(
     let listed = types.as_array().into_iter().flatten().filter_map(toml_edit::Value::as_str);
     let of_type = |typed| AgentGrid::of_type(game, typed, &Place::Unknown).ok();
     let agents = listed.chain(types.as_str()).filter_map(of_type).collect_vec();
-    let takes_it = |agent: &AgentGrid| agent.params.declares(entry);
+    let is_in_params = table.get("params").is_some_and(|params| params.get(&entry.key).is_some());
+    let is_written = is_in_params || table.contains_key(&entry.key);
+    let in_full = |agent: &AgentGrid| if is_written { agent.qualify(entry) } else { entry.clone() };
+    let takes_it = |agent: &AgentGrid| agent.params.declares(&in_full(agent));
     if !agents.iter().map(takes_it).all_equal() {
         return Err(RewriteError::MixedTypes(entry.key.clone()));
     }
     let Some(agent) = agents.into_iter().find(takes_it) else { return Ok(()) };
 
-    for member in flatten(agent.params.declared, entry) {
+    for member in flatten(agent.params.declared, &in_full(&agent)) {
         // A Python agent's table may have `depth` for `params.depth`.
         let is_written_bare = |key: &&str| {
             let bare = Entry { key: (*key).to_owned(), ..member.clone() };
