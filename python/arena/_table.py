@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import copy
 import html
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NoReturn
 
 from . import _arena
 from ._spec import StrPath
@@ -14,6 +15,8 @@ Row = dict[str, Any]
 
 class Table(list[Row]):
     """A list of rows, with the columns of `--format json`, that shows as the command's table."""
+
+    _WHAT_TO_SAVE = "pickle its rows, `list(table)`, or save it with `table.write(path)`"
 
     def __init__(self, table: _arena.Table) -> None:
         super().__init__(table.rows())
@@ -34,6 +37,23 @@ class Table(list[Row]):
         """Writes the table in the format of the path's ending, as `-o` does."""
         output = _arena.OutputOptions(path, format, delimiter, bool(decimal_comma), bool(bom))
         self._table.write(output, _arena.RowOptions(title=title, headings=headings, notes=notes))
+
+    def __copy__(self) -> Table:
+        return self._with(list(self), vars(self))
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> Table:
+        # The library's table never changes, so copies share it.
+        memo[id(self._table)] = self._table
+        return self._with(copy.deepcopy(list(self), memo), copy.deepcopy(vars(self), memo))
+
+    def _with(self, rows: list[Row], attributes: dict[str, Any]) -> Table:
+        table = list.__new__(type(self))
+        table.extend(rows)
+        vars(table).update(attributes)
+        return table
+
+    def __reduce__(self) -> NoReturn:
+        raise TypeError(f"a {type(self).__name__} cannot be pickled; {self._WHAT_TO_SAVE}")
 
     def __repr__(self) -> str:
         return self._table.text().rstrip()

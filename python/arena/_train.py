@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 from functools import cached_property
 from typing import Any
 
@@ -30,6 +31,21 @@ class Trained:
 
     def __fspath__(self) -> str:
         return self._temporary_file
+
+    def __copy__(self) -> Trained:
+        return Trained(self.text, self.table)
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> Trained:
+        return Trained(self.text, copy.deepcopy(self.table, memo))
+
+    def __getstate__(self) -> dict[str, Any]:
+        if self.table is not None:
+            raise TypeError(
+                "a Trained with a table cannot be pickled; save it with `trained.write(path)`, "
+                "and use that path in its place"
+            )
+        # The temporary file goes when this object does, so a copy must make its own.
+        return {"text": self.text, "table": None}
 
     def __repr__(self) -> str:
         return repr(self.table) if self.table else "Trained weights; write(path) saves them"

@@ -24,6 +24,8 @@ class Tuned(Table):
     results: Results
     """The games of the test. Their agents are called `start` and `tuned`."""
 
+    _WHAT_TO_SAVE = "pickle its `best` and its `results`, or save it with `tuned.write(path)`"
+
 
 def tune(
     spec: Spec,

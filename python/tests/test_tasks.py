@@ -1,3 +1,4 @@
+import copy
 import json
 import os
 import pickle
@@ -125,6 +126,38 @@ def test_a_tuned_spec_keeps_a_python_agents_own_key():
     assert command("check best.toml")[0]["params.pick"] == winner["params.pick"]
 
 
+@pytest.mark.parametrize("keys", ["depth = 1, pick = 0", "params = { depth = 1, pick = 0 }"])
+def test_set_changes_a_python_agents_own_key(keys):
+    Path("bot.py").write_text("def bot(state, depth, pick):\n    return state.legal()[pick]\n")
+    Path("s.toml").write_text(
+        'game = "tictactoe"\nruns = 4\nopponents = ["random"]\n'
+        f'agents = {{ type = "bot.py:bot", {keys} }}\n'
+        "tune = { games = 40, ranges.params.pick = [0, -1] }\n"
+    )
+    assert [row["params.depth"] for row in command("run s.toml --set agent.depth=[3,4]")] == [3, 4]
+    command("tune s.toml --set agent.depth=3 --write best.toml")
+    assert command("check best.toml")[0]["params.depth"] == 3
+
+
+def test_set_gives_a_python_agent_no_key_that_it_lacks():
+    Path("bot.py").write_text("def bot(state):\n    return state.legal()[0]\n")
+    Path("s.toml").write_text(
+        'game = "tictactoe"\nruns = 2\nopponents = ["random"]\nagents = ["bot.py:bot", "alphabeta"]'
+    )
+    rows = command("run s.toml --set agent.depth=1")
+    assert [row["depth"] for row in rows] == [None, 1] and "params.depth" not in rows[0]
+    with pytest.raises(subprocess.CalledProcessError) as refusal:
+        command("check s.toml --set agent.pick=1")
+    assert b"set agent.params.pick" in refusal.value.stderr
+
+
+def test_set_reaches_a_python_agent_that_a_flag_names():
+    Path("bot.py").write_text("def bot(state, pick):\n    return state.legal()[pick]\n")
+    words = "-m arena analyze tictactoe --agent bot.py:bot --set agent.pick=-1"
+    answer = subprocess.check_output([sys.executable, *words.split()], input=b'{"moves": []}')
+    assert json.loads(answer)["move"] == [2, 2]
+
+
 def test_an_agent_has_one_row_for_all_specs():
     agents = [some_agent(), lambda state: state.game.agent("perfect").choose(state)]
     spec = {**MATCH, "opponents": ["perfect"], "marks": [{"figure": "draw_rate", "at_least": 1}]}
@@ -149,6 +182,35 @@ def test_what_is_trained_plays_as_the_learner_does():
     agents = [{"type": "td", "policy": trained}, {**learner, "training_seed": 3}]
     scores = [row["score"] for row in arena.run({**MATCH, "agents": agents}).games()]
     assert scores[:20] == scores[20:]
+
+
+def test_tables_are_copied_and_say_what_to_pickle():
+    search = {"games": 40, "ranges": {"depth": [1, 2]}}
+    tuned = arena.tune({**MATCH, "agents": ["alphabeta"], "tune": search})
+    for table, advice in [(tuned.results.table(), r"list\(table\)"), (tuned, "`best`")]:
+        for twin in [copy.copy(table), copy.deepcopy(table)]:
+            assert (type(twin), twin, str(twin)) == (type(table), table, str(table))
+        twin[0].clear()
+        assert table[0]
+        with pytest.raises(TypeError, match=advice):
+            pickle.dumps(table)
+
+    twin = copy.deepcopy(tuned)
+    assert twin.best == tuned.best and twin.best is not tuned.best
+    assert pickle.loads(pickle.dumps(twin.results)).summary == tuned.results.summary
+
+
+def test_a_copy_of_what_is_trained_outlives_it():
+    trained = arena.train({**MATCH, "agents": ["td"]}, episodes=10)
+    with pytest.raises(TypeError, match=r"write\(path\)"):
+        pickle.dumps(trained)
+    bare = arena.Trained(trained.text, None)
+    assert Path(trained).read_text() == Path(bare).read_text()
+
+    twins = [copy.copy(trained), copy.deepcopy(trained), pickle.loads(pickle.dumps(bare))]
+    assert twins[1].table == trained.table
+    del trained, bare
+    assert all(Path(twin).read_text() == twin.text for twin in twins)
 
 
 def test_training_takes_its_own_settings():
@@ -236,11 +298,11 @@ def test_a_pickle_holds_the_games_and_their_files():
     os.remove("policy.json")
     os.rename("saved", "elsewhere")
 
-    for copy in map(pickle.loads, pickles):
-        assert (copy.summary, copy.games()) == (results.summary, results.games())
-        assert list(copy.moves()) == moves
+    for twin in map(pickle.loads, pickles):
+        assert (twin.summary, twin.games()) == (results.summary, results.games())
+        assert list(twin.moves()) == moves
         with pytest.raises(RuntimeError, match="lost 2 games"):
-            copy.check()
+            twin.check()
 
 
 def test_results_that_were_pickled_in_the_first_format_open():
