@@ -4,7 +4,7 @@
 
     [[agents]]
     type = "command"
-    command = "python3 bot.py"
+    command = "python3 bot.py"  # arena finds Python as `python` or `py` too
 
 Then `arena run bot.toml` prints its table. Put your idea in `choose`.
 

@@ -5,7 +5,7 @@
 
     [[agents]]
     type = "command"
-    command = "python3 learner.py"
+    command = "python3 learner.py"  # arena finds Python as `python` or `py` too
     episodes = [100, 1000, 10000]
 
 One process plays `episodes` games that do not count, and then the counted ones.

@@ -1,13 +1,15 @@
 //! Printing what came of a run, and how to go on if it was cut short.
 
 use std::io::ErrorKind;
+use std::path::Path;
 
 use arena_core::catalogue::Catalogue;
 use arena_core::model::Error;
-use arena_core::text::words;
+use arena_core::text::{shell, words};
 use arena_lab::analysis::RowOptions;
 use arena_lab::tasks::{self, Detail, RunOutcome, TaskContext};
 use arena_report::output::Output;
+use itertools::Itertools;
 
 use super::console::{self, Console};
 use super::stdout::print_report;
@@ -58,7 +60,11 @@ pub(super) fn how_to_resume() -> String {
         let end = words.iter().position(|word| word == "--").unwrap_or(words.len());
         words.insert(end, "--resume".to_owned());
     }
-    format!("to go on:\n  {}", shell_words::join(words))
+    if cfg!(windows) && shell::quote(&words[0]) != words[0] {
+        // PowerShell passes the program's whole path, but runs none that is in quotes.
+        words[0] = Path::new(&words[0]).file_stem().unwrap_or_default().display().to_string();
+    }
+    format!("to go on:\n  {}", words.iter().map(|word| shell::quote(word)).join(" "))
 }
 
 fn print_plain_summary(outcome: &mut RunOutcome) -> Result<(), Error> {
@@ -69,8 +75,7 @@ fn print_plain_summary(outcome: &mut RunOutcome) -> Result<(), Error> {
         "the report asked for would take long, so this is the plain summary".to_owned();
     if let Some(folder) = outcome.folders.first() {
         let folder = folder.to_string_lossy();
-        warning +=
-            &format!("; `arena report {}` takes the same flags", shell_words::quote(&folder));
+        warning += &format!("; `arena report {}` takes the same flags", shell::quote(&folder));
     }
     console::say("warning", &warning);
     Ok(())

@@ -82,5 +82,7 @@ fn become_command(command: &mut Command) -> Option<u8> {
 
 #[cfg(not(unix))]
 fn become_command(command: &mut Command) -> Option<u8> {
+    // Ctrl-C reaches it too, and it is waited for while it saves its games.
+    let _interrupt = super::signals::Interrupt::catch();
     Some(command.status().ok()?.code().map_or(1, |code| code as u8))
 }

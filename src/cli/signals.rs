@@ -7,8 +7,8 @@ use std::sync::{Arc, LazyLock};
 use std::time::{Duration, Instant};
 
 use arena_lab::store::AtomicFile;
-use signal_hook::consts::{SIGINT, SIGTERM};
-use signal_hook::{flag, low_level};
+use signal_hook::consts::SIGINT;
+use signal_hook::low_level;
 
 /// The exit code after an interrupt.
 pub(super) const INTERRUPTED: u8 = 130;
@@ -31,6 +31,18 @@ struct Flags {
 static FLAGS: LazyLock<Flags> = LazyLock::new(|| {
     let flags = Flags::default();
     // A signal that cannot be registered keeps its default effect, which the journal survives.
+    #[cfg(unix)]
+    register_signals(&flags);
+    #[cfg(windows)]
+    register_console_handler();
+    flags
+});
+
+#[cfg(unix)]
+fn register_signals(flags: &Flags) {
+    use signal_hook::consts::{SIGTERM, SIGXFSZ};
+    use signal_hook::flag;
+
     if let Some(signal) = hang_up() {
         let _ = flag::register(signal, flags.hung_up.clone());
     }
@@ -40,10 +52,21 @@ static FLAGS: LazyLock<Flags> = LazyLock::new(|| {
     }
 
     // A limit on file size then gives an error like a full disk's, where it would kill.
-    #[cfg(unix)]
-    let _ = flag::register(signal_hook::consts::SIGXFSZ, Arc::default());
-    flags
-});
+    let _ = flag::register(SIGXFSZ, Arc::default());
+}
+
+/// Windows has no signals. Its C libraries imitate them, but miss Ctrl-Break, and Wine's crashes.
+#[cfg(windows)]
+fn register_console_handler() {
+    extern "system" fn interrupt(_event: u32) -> windows::core::BOOL {
+        FLAGS.pending.store(SIGINT as usize, SeqCst);
+        FLAGS.raised.store(true, SeqCst);
+        true.into()
+    }
+    // SAFETY: the handler runs on a thread of its own, and only sets flags.
+    let _ =
+        unsafe { windows::Win32::System::Console::SetConsoleCtrlHandler(Some(interrupt), true) };
+}
 
 /// Installs the handlers, which must be there before a command begins.
 pub(super) fn install() {
@@ -66,7 +89,7 @@ pub(super) fn supervise(running: &Receiver<()>) {
         }
 
         AtomicFile::discard_all();
-        if !flags.was_caught.load(SeqCst) {
+        if cfg!(unix) && !flags.was_caught.load(SeqCst) {
             let _ = low_level::emulate_default_handler(signal as i32);
         }
         low_level::exit(INTERRUPTED.into());
@@ -83,11 +106,6 @@ fn hang_up() -> Option<i32> {
         action
     };
     (action.sa_sigaction != libc::SIG_IGN).then_some(libc::SIGHUP)
-}
-
-#[cfg(not(unix))]
-fn hang_up() -> Option<i32> {
-    None
 }
 
 /// While this lives an interrupt only raises a flag. Afterwards it ends the process at once.

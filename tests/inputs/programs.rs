@@ -123,6 +123,14 @@ fn python_is_found_under_any_of_its_names() {
 }
 
 #[test]
+fn a_missing_python_is_named_by_all_its_names() {
+    let spec = "game = 'snake'\nagents = [{ type = 'command', command = 'python3 bot.py' }]";
+    let scratch = Scratch::with_spec(spec);
+    let output = Output::of(scratch.command("run s.toml").env("PATH", scratch.path("bin")), "");
+    output.expect(1, &["no Python is on the PATH, as `python3`, `python` or `py`"]);
+}
+
+#[test]
 fn a_script_that_powershell_saved_is_named() {
     let spec = "game = 'snake'\nagents = [{ type = 'command', command = 'false bot.py' }]";
     let scratch = Scratch::with_spec(spec);

@@ -7,6 +7,8 @@ use arena_core::model::Error;
 use arena_lab::spec::Override;
 use arena_lab::tasks::{self, Listener, PlannedSpec, SpecOptions, SpecSource, TaskContext};
 
+use super::wildcards;
+
 #[derive(clap::Args)]
 pub(crate) struct SpecArgs {
     /// TOML specs, or the folders of saved runs; `arena init` prints one to start from
@@ -61,7 +63,7 @@ impl SpecArgs {
     }
 
     pub fn sources(&self) -> Vec<SpecSource> {
-        self.paths.iter().cloned().map(SpecSource::Path).collect()
+        wildcards::expand(&self.paths).into_iter().map(SpecSource::Path).collect()
     }
 
     pub fn options(&self) -> Result<SpecOptions, Error> {

@@ -7,6 +7,7 @@ pub mod input;
 mod line_reader;
 pub mod names;
 pub mod paths;
+pub mod shell;
 pub mod words;
 
 pub use error::InputError;

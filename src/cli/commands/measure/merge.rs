@@ -10,6 +10,7 @@ use arena_lab::tasks::{self, TaskContext};
 use crate::cli::console::Console;
 use crate::cli::flags::output::OutputArgs;
 use crate::cli::flags::rows::RowArgs;
+use crate::cli::flags::wildcards;
 use crate::cli::outcome::print_outcome;
 
 /// Join the shards of a run, and print its summary
@@ -36,7 +37,7 @@ pub(crate) struct Args {
 
 impl Args {
     pub fn execute(self, catalogue: &Catalogue) -> Result<(), Error> {
-        let shards = Shards::check(catalogue, &self.folders)?;
+        let shards = Shards::check(catalogue, &wildcards::expand(&self.folders))?;
         let rows = self.rows.options();
         let unplayed = Results::unplayed(shards.plan.clone(), Shard::WHOLE);
         let output = self.output.options().open_for_runs(&[unplayed], &rows)?;

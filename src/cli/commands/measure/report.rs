@@ -4,11 +4,13 @@ use std::path::PathBuf;
 
 use arena_core::catalogue::Catalogue;
 use arena_core::model::Error;
+use arena_core::text::shell;
 use arena_lab::tasks::TaskContext;
 
 use crate::cli::console::Console;
 use crate::cli::flags::output::OutputArgs;
 use crate::cli::flags::rows::RowArgs;
+use crate::cli::flags::wildcards;
 use crate::cli::saved_runs;
 
 /// Print saved results in any format
@@ -38,15 +40,16 @@ pub(crate) struct Args {
 
 impl Args {
     pub fn execute(self, catalogue: &Catalogue) -> Result<(), Error> {
-        let runs = saved_runs::load_all(&self.folders)?;
-        let unmeasured = runs.iter().zip(&self.folders).find(|(run, _)| !run.plan.cost);
+        let folders = wildcards::expand(&self.folders);
+        let runs = saved_runs::load_all(&folders)?;
+        let unmeasured = runs.iter().zip(&folders).find(|(run, _)| !run.plan.cost);
         if self.cost
             && let Some((_, folder)) = unmeasured
         {
             let folder = folder.to_string_lossy();
             return Err(Error::Usage(format!(
                 "{folder} was played without --cost; to measure it: arena run {} --cost",
-                shell_words::quote(&folder)
+                shell::quote(&folder)
             )));
         }
 

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
+use arena_agents::process::python_code;
 use arena_core::model::{Error, Rng, Value};
 use arena_core::text::words;
 use arena_games::pacman::maze::{ImportedMazes, MAX_GHOSTS, MAX_SIDE, MazeGenerator, library};
@@ -182,15 +183,14 @@ enum DownloadError {
 
 /// Downloads the package's wheel into `folder`, and returns its path.
 fn download(folder: &Path) -> Result<PathBuf, DownloadError> {
-    let has_pip =
-        |python: &&str| pip(python).arg("--version").output().is_ok_and(|pip| pip.status.success());
-    let python = ["python3", "python", "py"].into_iter().find(has_pip);
-    let python = python.ok_or(DownloadError::NoPip)?;
+    if !pip().arg("--version").output().is_ok_and(|pip| pip.status.success()) {
+        return Err(DownloadError::NoPip);
+    }
 
     let requirements = folder.join("pin.txt");
     std::fs::write(&requirements, format!("{PACKAGE} --hash=sha256:{PACKAGE_HASH}\n"))?;
     let downloads = folder.join("wheel");
-    let mut command = pip(python);
+    let mut command = pip();
     command.args(["download", "--quiet", "--disable-pip-version-check", "--require-hashes"]);
     // The wheel is only read, so the Python here may be older than the package asks for.
     command.args(["--no-deps", "--only-binary=:all:", "--python-version=3.12"]);
@@ -207,8 +207,8 @@ fn download(folder: &Path) -> Result<PathBuf, DownloadError> {
     }
 }
 
-fn pip(python: &str) -> Command {
-    let mut command = Command::new(python);
+fn pip() -> Command {
+    let mut command = python_code::python();
     command.args(["-m", "pip"]).stdin(Stdio::null());
     // Nothing is installed, so a rule that installs need a virtual environment does not apply.
     command.env("PIP_REQUIRE_VIRTUALENV", "0").env("PIP_REQUIRE_VENV", "0");

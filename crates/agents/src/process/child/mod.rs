@@ -1,6 +1,8 @@
 //! One running copy of a program, which reads and writes lines, and may misbehave in any way.
 
 mod error;
+#[cfg(windows)]
+mod job;
 mod lines;
 mod pipes;
 mod stderr;

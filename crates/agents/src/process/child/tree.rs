@@ -31,7 +31,7 @@ impl ProcessTree {
         #[cfg(unix)]
         command.wrap(process_wrap::std::ProcessGroup::leader());
         #[cfg(windows)]
-        command.wrap(process_wrap::std::JobObject);
+        super::job::wrap(&mut command);
 
         let mut child = command.spawn()?;
         watchdog.register(child.id());

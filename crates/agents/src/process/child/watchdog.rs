@@ -33,7 +33,7 @@ end() {
 for id in $running; do end "$id"; done
 "#;
 
-/// The shell, if this system has one.
+/// The shell, if this system has one. On Windows a job does its work.
 #[derive(Debug)]
 pub(in crate::process) struct Watchdog(Option<Child>);
 

@@ -5,8 +5,10 @@ use std::path::PathBuf;
 
 use arena_core::model::Problem;
 
-/// What Python 3 is called on one system or another. Windows has `python` or `py`.
-const PYTHONS: [&str; 3] = ["python3", "python", "py"];
+/// What Python 3 is called on one system or another, the surest first. On Windows a virtual
+/// environment has only `python`, so a `python3` would be some other program's.
+const PYTHONS: [&str; 3] =
+    if cfg!(windows) { ["python", "python3", "py"] } else { ["python3", "python", "py"] };
 
 /// The words of a command: at least one.
 pub fn split_command(command: &str) -> Result<Vec<String>, Problem> {
@@ -53,20 +55,24 @@ fn with_slashes(command: &str, on_windows: bool) -> String {
     text
 }
 
-/// The Python to run in place of `name`, if that is Python's name on another system. Windows also
-/// has a `python3` in `WindowsApps` that only opens its store, so any other is preferred.
+/// Whether a command's first word is one of Python's names.
+pub(super) fn is_python(name: &str) -> bool {
+    PYTHONS.contains(&name)
+}
+
+/// The Python to run in place of `name`, if that is Python's name on another system. Those in
+/// `WindowsApps` may only open Windows' store, so any other is preferred.
 pub(in crate::process) fn substitute_python(name: &str) -> Option<PathBuf> {
-    let path = env::var_os("PATH").filter(|_| PYTHONS.contains(&name))?;
+    let path = env::var_os("PATH").filter(|_| is_python(name))?;
     let find = |name: &str| {
         let file = format!("{name}{}", env::consts::EXE_SUFFIX);
         env::split_paths(&path).map(move |folder| folder.join(&file)).filter(|file| file.is_file())
     };
     let is_real = |file: &PathBuf| !file.parent().is_some_and(|dir| dir.ends_with("WindowsApps"));
 
-    if find(name).next().is_some_and(|first| is_real(&first)) {
-        return None;
-    }
-    [name].into_iter().chain(PYTHONS).flat_map(find).find(is_real)
+    let wanted = if name == "python3" { PYTHONS[0] } else { name };
+    let python = [wanted].into_iter().chain(PYTHONS).flat_map(find).find(is_real)?;
+    (find(name).next().as_ref() != Some(&python)).then_some(python)
 }
 
 #[cfg(test)]

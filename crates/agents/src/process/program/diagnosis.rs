@@ -8,10 +8,14 @@ use std::sync::atomic::Ordering::Relaxed;
 use arena_core::model::{Fault, FaultKind};
 use arena_core::text::paths;
 
+use super::command_line::is_python;
 use super::{Program, is_bare_name};
 
 /// What Python says without the package, or with an unrelated one of that name.
 const NO_PACKAGE: [&str; 2] = ["No module named 'arena'", "No module named 'arena._agents'"];
+
+/// What Windows says of a script that is run as a program.
+const ERROR_BAD_EXE_FORMAT: i32 = 193;
 
 const SANDBOX_HINT: &str = "it runs in a sandbox, and sees only its own files and those that \
                             `command` and `files` name; --no-sandbox lifts that";
@@ -23,12 +27,18 @@ pub(super) enum SpawnError {
     OnlyInWorkingFolder(String),
     #[error("it is not on the PATH; install it, or give its path")]
     NotOnPath,
+    #[error(
+        "no Python is on the PATH, as `python3`, `python` or `py`; install it, or give its path"
+    )]
+    NoPython,
     #[error("the interpreter on its first line is missing, or that line ends in CR LF")]
     NoInterpreter,
     #[error("there is no file {}; paths start at the spec's folder", .0.display())]
     NoFile(PathBuf),
     #[error("it is not executable; use `chmod +x`, or put its interpreter before it")]
     NotExecutable,
+    #[error("it is no Windows program; put its interpreter before it, as in `python bot.py`")]
+    NotForWindows,
     #[error(transparent)]
     Other(io::Error),
 }
@@ -38,9 +48,13 @@ impl Program {
         let path = self.executable_path();
         let is_bare = is_bare_name(&self.executable);
         match error.kind() {
+            _ if cfg!(windows) && error.raw_os_error() == Some(ERROR_BAD_EXE_FORMAT) => {
+                SpawnError::NotForWindows
+            }
             ErrorKind::NotFound if is_bare && path.is_file() => {
                 SpawnError::OnlyInWorkingFolder(self.executable.clone())
             }
+            ErrorKind::NotFound if is_python(&self.executable) => SpawnError::NoPython,
             ErrorKind::NotFound if is_bare => SpawnError::NotOnPath,
             ErrorKind::NotFound if path.is_file() => SpawnError::NoInterpreter,
             ErrorKind::NotFound => SpawnError::NoFile(path),

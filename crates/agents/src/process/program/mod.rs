@@ -29,6 +29,13 @@ const MAX_PROBES: u32 = 4;
 const MAX_PROBE_TIME: Duration = Duration::from_secs(10);
 const MAX_BUSY_RETRIES: u32 = 20;
 
+const PYTHON_DEFAULTS: [(&str, &str); 2] = [
+    // Otherwise each Python process walks its sets in another order, whatever its seed.
+    ("PYTHONHASHSEED", "0"),
+    // The protocol is UTF-8, and on Windows Python would take its pipes to be in a code page.
+    ("PYTHONIOENCODING", "utf-8"),
+];
+
 /// A command line, and the folder to run it in.
 #[derive(Debug)]
 pub struct Program {
@@ -144,10 +151,8 @@ impl Program {
         command.current_dir(&self.working_folder);
         command.envs(sources::environment());
 
-        // Otherwise each Python process walks its sets in another order, whatever its seed.
-        if std::env::var_os("PYTHONHASHSEED").is_none() {
-            command.env("PYTHONHASHSEED", "0");
-        }
+        let is_unset = |(name, _): &(&str, &str)| std::env::var_os(name).is_none();
+        command.envs(PYTHON_DEFAULTS.into_iter().filter(is_unset));
 
         let watchdog = Watchdog::shared()?;
         self.watchdog.get_or_init(|| watchdog.clone());

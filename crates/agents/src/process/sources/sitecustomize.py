@@ -16,7 +16,9 @@ if TYPE_CHECKING:
 
 HERE = os.path.dirname(__file__)
 STANDARD_LIBRARY = os.path.dirname(os.__file__) + os.sep
+WINDOWS_EXTENSIONS = os.path.join(sys.base_exec_prefix, "DLLs") + os.sep
 SYSTEM_FOLDERS = ("/dev/", "/etc/", "/proc/", "/sys/", "/usr/lib/", "/usr/share/")
+FILE_APPEND_DATA = 4
 PACKAGE_FOLDERS = {"site-packages", "dist-packages"}
 # These open files in native code, which Python does not see.
 NATIVE_READERS = {"catboost", "cv2", "h5py", "lightgbm", "llama_cpp", "onnxruntime", "openvino"}
@@ -31,7 +33,7 @@ class Tracer:
 
     def __init__(self, tag: str) -> None:
         self.tag = tag
-        self.events = os.open(os.path.join(HERE, "events.jsonl"), os.O_WRONLY | os.O_APPEND)
+        self.events = open_to_append(os.path.join(HERE, "events.jsonl"))
         self.stat = os.stat
         self.working_parts = os.getcwd().split(os.sep)
         self.reported: set[tuple[str, str]] = set()
@@ -191,6 +193,23 @@ class Tracer:
         os.write(self.events, line.encode(errors="replace"))
 
 
+def open_to_append(path: str) -> int:
+    """A descriptor whose writes never land on those of another process."""
+    descriptor = os.open(path, os.O_WRONLY | os.O_APPEND)
+    if sys.platform == "win32":
+        # There `O_APPEND` seeks and then writes. A handle that may only append does both at once.
+        import _winapi
+        import msvcrt
+
+        process = _winapi.GetCurrentProcess()
+        handle = msvcrt.get_osfhandle(descriptor)
+        rights = FILE_APPEND_DATA | _winapi.SYNCHRONIZE
+        handle = _winapi.DuplicateHandle(process, handle, process, rights, False)
+        os.close(descriptor)
+        descriptor = msvcrt.open_osfhandle(handle, os.O_NOINHERIT)
+    return descriptor
+
+
 def source_folder_of(folder: str) -> str | None:
     """Where the modules lie, if a folder is for their bytecode."""
     prefix = sys.pycache_prefix
@@ -202,7 +221,7 @@ def source_folder_of(folder: str) -> str | None:
 def is_installed(path: str) -> bool:
     """Whether a file belongs to Python, to a package, or to arena."""
     package = getattr(sys.modules.get("arena"), "__path__", [])
-    folders = (STANDARD_LIBRARY, HERE, *(folder + os.sep for folder in package))
+    folders = (STANDARD_LIBRARY, WINDOWS_EXTENSIONS, HERE, *(folder + os.sep for folder in package))
     return path.startswith(folders) or is_in_package(path)
 
 

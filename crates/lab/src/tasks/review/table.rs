@@ -1,7 +1,7 @@
 //! A review as a table.
 
 use arena_core::model::{ShownMove, Value};
-use arena_core::text::words;
+use arena_core::text::{shell, words};
 use itertools::Itertools;
 
 use super::trials::Trials;
@@ -101,7 +101,7 @@ impl Review<'_> {
         let mut notes = vec![format!("Run {run}, step {step}: {}", game.sentence())];
         if let Some(folder) = &self.results.folder {
             let folder = folder.to_string_lossy();
-            let folder = shell_words::quote(&folder);
+            let folder = shell::quote(&folder);
             let cell = self.cell;
             let start = if self.is_judged_by_default {
                 "--review".to_owned()

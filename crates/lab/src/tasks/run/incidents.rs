@@ -9,7 +9,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use arena_core::model::{Listener, Team};
-use arena_core::text::words;
+use arena_core::text::{shell, words};
 use itertools::Itertools;
 
 use crate::runner::{CellProgress, Failure, ForfeitCause, Incident, IncidentListener};
@@ -152,7 +152,7 @@ impl<'a> IncidentReporter<'a> {
         let text = &format!(", run {run}: {loser} lost the game: {fault}");
         let advice = &self.folder.map_or(String::new(), |folder| {
             let folder = folder.to_string_lossy();
-            let folder = shell_words::quote(&folder);
+            let folder = shell::quote(&folder);
             format!("\n  to see it: arena replay {folder} --cell {cell} --run {run}")
         });
         self.report(Kind::Forfeit, cell, Description { key, text, advice });

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use arena_core::model::Error;
-use arena_core::text::glob;
+use arena_core::text::{glob, shell};
 use itertools::Itertools;
 
 use super::kit::{Kit, KitFile};
@@ -107,9 +107,9 @@ impl CourseArgs {
 
         let specs = files[1..].iter().map(|file| &file.name).join(" ");
         next_steps.push(format!("arena run {specs}"));
-        let class = class.map(|class| format!(" --submissions {}", shell_words::quote(&class)));
+        let class = class.map(|class| format!(" --submissions {}", shell::quote(&class)));
         for project in &projects {
-            let project = shell_words::quote(&spec_path(project)).into_owned();
+            let project = shell::quote(&spec_path(project)).into_owned();
             next_steps
                 .push(format!("arena grade {project}{}", class.as_deref().unwrap_or_default()));
         }

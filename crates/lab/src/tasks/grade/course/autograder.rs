@@ -106,7 +106,7 @@ impl Autograder<'_> {
             Err(fault) => self.stop(session, &fault)?.problem.unwrap_or_default(),
         };
         Err(Error::Failed(format!(
-            "the autograder of {} does not run: {cause}; try `python3 autograder.py` there. It \
+            "the autograder of {} does not run: {cause}; try running autograder.py there. It \
              needs a Python 3 edition of the course, and one that imports `imp` needs Python 3.11 \
              or older",
             folder.display()
