@@ -10,4 +10,5 @@ mod records;
 mod releases;
 mod reporting;
 mod running;
+mod systems;
 mod transcripts;

@@ -63,9 +63,24 @@ impl Scratch {
         std::fs::read_to_string(self.path(name)).unwrap()
     }
 
-    /// `arena` with arguments that are split as a shell would.
+    /// `arena` with arguments that are split as a shell would. `ARENA_UNDER_TEST` may name another
+    /// build, as in `wine arena.exe`.
     pub fn command(&self, arguments: &str) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_arena"));
+        let Ok(other) = std::env::var("ARENA_UNDER_TEST") else {
+            return self.native_command(arguments);
+        };
+        let words = shell_words::split(&other).unwrap();
+        let mut command = Command::new(&words[0]);
+        command.args(&words[1..]);
+        self.with_arguments(command, arguments)
+    }
+
+    /// The same for the build that belongs to these tests.
+    pub fn native_command(&self, arguments: &str) -> Command {
+        self.with_arguments(Command::new(env!("CARGO_BIN_EXE_arena")), arguments)
+    }
+
+    fn with_arguments(&self, mut command: Command, arguments: &str) -> Command {
         command.args(shell_words::split(arguments).unwrap()).current_dir(self.0.path());
         command.env("HOME", self.0.path()).env("XDG_DATA_HOME", self.path("data"));
         command.env_remove("ARENA_LAYOUTS");
