@@ -43,6 +43,7 @@ pub use crate::spec::{CellChoice, SpecOptions};
 use arena_core::catalogue::Catalogue;
 use arena_core::model::Error;
 pub use arena_core::model::Listener;
+use arena_core::text::shell;
 pub use compare::{CompareOptions, Compared, compare};
 pub use estimate::{Forecast, estimate};
 pub use grade::{Assignment, Course, CourseOptions, GradeOptions, Graded, grade};
@@ -104,7 +105,7 @@ pub enum SaveTo {
 /// The command that shows a saved game.
 fn replay_command(folder: &Path, cell: usize, run: u64) -> String {
     let folder = folder.to_string_lossy();
-    format!("arena replay {} --cell {cell} --run {run}", shell_words::quote(&folder))
+    format!("arena replay {} --cell {cell} --run {run}", shell::quote(&folder))
 }
 
 /// Fails with a copy of what ended some work early, if anything did.
