@@ -4,7 +4,8 @@
     python scripts/benchmarks/environments.py
 
 Every step makes a uniform legal action, and gives observations and masks; finished games start
-again. Each side is shown at its best batch size, and everything runs on one core.
+again. Each side's best batch size is found first, and then the two are measured anew, in turn.
+Everything runs on one core.
 """
 
 from __future__ import annotations
@@ -24,10 +25,17 @@ import arena
 # Plays some steps, and returns how many.
 Work = Callable[[], int]
 
+BATCHES = [2**power for power in range(5, 14)]
+ROUNDS = 9
 
-def rate(work: Work, seconds: float) -> float:
-    """Steps a CPU second, as the median of three samples."""
-    return timing.medians(3, partial(timing.rate, work, seconds / 3))[0]
+
+def fastest(make: Callable[[int], Work], batches: list[int], seconds: float) -> int:
+    """The batch size with the most steps a CPU second."""
+
+    def rate(batch: int) -> float:
+        return timing.medians(3, partial(timing.rate, make(batch), seconds))[0]
+
+    return max(batches, key=rate)
 
 
 def ours(game: str, setup: dict[str, Any], batch: int) -> Work:
@@ -105,16 +113,16 @@ CASES: list[tuple[str, dict[str, Any], str, Callable[[int], Work], list[int]]] =
         {"size": 10},
         "Jumanji",
         partial(jumanji_env, "Snake-v1", {"num_rows": 10, "num_cols": 10}),
-        [128, 1024],
+        BATCHES,
     ),
     (
         "pacman",
         {"layout": "citadel"},
         "Jumanji",
         partial(jumanji_env, "PacMan-v1", {}),
-        [128, 1024],
+        BATCHES,
     ),
-    ("tictactoe", {}, "Pgx", partial(pgx_env, "tic_tac_toe"), [1024, 8192]),
+    ("tictactoe", {}, "Pgx", partial(pgx_env, "tic_tac_toe"), BATCHES),
     ("gomoku", {"size": 15}, "OpenSpiel", partial(open_spiel_env, "gomoku"), [1]),
     ("doudizhu", {"bidding": True}, "OpenSpiel", partial(open_spiel_env, "dou_dizhu"), [1]),
 ]
@@ -131,8 +139,7 @@ def copy_and_play(game: str, setup: dict[str, Any]) -> float:
 def main() -> None:
     parser = timing.parser(__doc__)
     parser.add_argument("games", nargs="*", help="by default, all five")
-    parser.add_argument("--seconds", type=float, default=1.5, help="for each measurement")
-    parser.add_argument("--no-peers", action="store_true")
+    parser.add_argument("--seconds", type=float, default=0.3, help="for each sample")
     options = parser.parse_args()
     if hasattr(os, "sched_setaffinity"):
         os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
@@ -144,14 +151,17 @@ def main() -> None:
     for game, setup, peer, make_peer, batches in CASES:
         if options.games and game not in options.games:
             continue
-        own, batch = max(
-            (rate(ours(game, setup, n), options.seconds), n) for n in (32, 128, 1024, 4096)
+        make_own = partial(ours, game, setup)
+        own_batch = fastest(make_own, BATCHES, options.seconds)
+        peer_batch = fastest(make_peer, batches, options.seconds)
+        sides = [make_own(own_batch), make_peer(peer_batch)]
+        measures = [partial(timing.rate, work, options.seconds) for work in sides]
+        own, other = timing.medians(ROUNDS, *measures)
+        print(
+            f"| {game} | {own:,.0f} | {own_batch} | {peer} | {other:,.0f} | {peer_batch}",
+            f"| {own / other:.1f}× | {copy_and_play(game, setup):.2f} µs |",
+            flush=True,
         )
-        fields = [game, f"{own:,.0f}", str(batch), "", "", "", ""]
-        if not options.no_peers:
-            other, batch = max((rate(make_peer(n), options.seconds), n) for n in batches)
-            fields[3:] = [peer, f"{other:,.0f}", str(batch), f"{own / other:.1f}×"]
-        print("|", " | ".join(fields), f"| {copy_and_play(game, setup):.2f} µs |", flush=True)
 
 
 if __name__ == "__main__":
