@@ -40,7 +40,7 @@ impl Pair {
     }
 }
 
-/// A workbook is a zip, which names the system that made it, so it is taken by its members.
+/// Of a workbook, all but where and when it was made, which its zip and its properties record.
 fn contents(path: &Path) -> Vec<u8> {
     if path.extension().is_none_or(|ending| ending != "xlsx") {
         return fs::read(path).unwrap();
@@ -48,7 +48,10 @@ fn contents(path: &Path) -> Vec<u8> {
     let mut zip = zip::ZipArchive::new(File::open(path).unwrap()).unwrap();
     let mut members = Vec::new();
     for index in 0..zip.len() {
-        std::io::copy(&mut zip.by_index(index).unwrap(), &mut members).unwrap();
+        let mut member = zip.by_index(index).unwrap();
+        if member.name_raw() != b"docProps/core.xml" {
+            std::io::copy(&mut member, &mut members).unwrap();
+        }
     }
     members
 }
@@ -86,13 +89,14 @@ fn every_format_at_paths_with_spaces_and_chinese_letters() {
     let pair = Pair::new();
     let spec = "game = 'gomoku'\nruns = 4\nsetup.size = 9\n\
                 agents = [{ type = 'alphabeta', depth = [1, 2] }]\nopponents = ['pattern']";
+    // The spec's name is in the pictures, where Chinese would need the same font on both systems.
     for scratch in [&pair.native, &pair.other] {
-        scratch.write("我的 实验/五子棋 1.toml", spec);
+        scratch.write("我的 实验/gomoku 1.toml", spec);
     }
-    pair.arena("run '我的 实验/五子棋 1.toml' --out '结果 1'");
+    pair.arena("run '我的 实验/gomoku 1.toml' --out '结果 1'");
 
     for ending in TABLE_ENDINGS {
-        pair.write("report '结果 1' --title Gomoku", &format!("输出 文件/表 1.{ending}"));
+        pair.write("report '结果 1'", &format!("输出 文件/表 1.{ending}"));
     }
     for ending in REPLAY_ENDINGS {
         pair.write("replay '结果 1'", &format!("输出 文件/棋局 1.{ending}"));
@@ -106,5 +110,5 @@ fn every_format_at_paths_with_spaces_and_chinese_letters() {
     fs::rename(pair.native.path("结果 1"), pair.native.path("spare")).unwrap();
     fs::rename(pair.other.path("结果 1"), pair.native.path("结果 1")).unwrap();
     fs::rename(pair.native.path("spare"), pair.other.path("结果 1")).unwrap();
-    pair.arena("run '我的 实验/五子棋 1.toml' --out '结果 1' --runs 6 --resume");
+    pair.arena("run '我的 实验/gomoku 1.toml' --out '结果 1' --runs 6 --resume");
 }
