@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::path::Path;
+use std::process::Command;
 
 use crate::common::{Output, Scratch, project};
 
@@ -40,11 +41,24 @@ impl Pair {
     }
 }
 
-/// Of a workbook, all but where and when it was made, which its zip and its properties record.
+/// What must be the same in a file.
 fn contents(path: &Path) -> Vec<u8> {
-    if path.extension().is_none_or(|ending| ending != "xlsx") {
-        return fs::read(path).unwrap();
+    match path.extension().unwrap().to_str() {
+        Some("xlsx") => workbook_members(path),
+        Some("pdf") => pixels(path),
+        _ => fs::read(path).unwrap(),
     }
+}
+
+/// The last digit of a coordinate in a PDF follows the system's maths library.
+fn pixels(pdf: &Path) -> Vec<u8> {
+    let output = Command::new("pdftoppm").arg(pdf).output().unwrap();
+    assert!(output.status.success(), "Poppler cannot read {}", pdf.display());
+    output.stdout
+}
+
+/// All but where and when it was made, which its zip and its properties record.
+fn workbook_members(path: &Path) -> Vec<u8> {
     let mut zip = zip::ZipArchive::new(File::open(path).unwrap()).unwrap();
     let mut members = Vec::new();
     for index in 0..zip.len() {
