@@ -50,7 +50,7 @@ fn contents(path: &Path) -> Vec<u8> {
     }
 }
 
-/// The last digit of a coordinate in a PDF follows the system's maths library.
+/// The last digits of a rotation in a PDF follow the system's maths library.
 fn pixels(pdf: &Path) -> Vec<u8> {
     let output = Command::new("pdftoppm").arg(pdf).output().unwrap();
     assert!(output.status.success(), "Poppler cannot read {}", pdf.display());
