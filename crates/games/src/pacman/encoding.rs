@@ -48,10 +48,8 @@ impl Encoding for Pacman {
         let maze = &self.maze;
         let area = self.maze.area();
         observation[..area].copy_from_slice(&maze.wall_layer);
-        // Whole words are quicker to write. The zeros past a row's end fall on what comes later.
-        let padded_width = maze.width.next_multiple_of(8);
-        for y in 0..maze.height {
-            let row = &mut observation[FOOD * area + y * maze.width..][..padded_width];
+        let food = &mut observation[FOOD * area..][..area];
+        for (y, row) in food.chunks_exact_mut(maze.width).enumerate() {
             spread_bits(state.food.row_bits(y), row);
         }
         for y in 0..maze.height {

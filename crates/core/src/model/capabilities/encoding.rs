@@ -180,12 +180,9 @@ pub fn spread_bits(bits: u128, bytes: &mut [u8]) {
         return;
     };
 
-    let (eights, rest) = bytes.as_chunks_mut();
-    for (eight, byte) in eights.iter_mut().zip(bits.to_le_bytes()) {
+    for (eight, byte) in bytes.as_chunks_mut().0.iter_mut().zip(bits.to_le_bytes()) {
         *eight = SPREAD[usize::from(byte)];
     }
-    if !rest.is_empty() {
-        // The last eight overlap the others, which is faster than a loop over the rest.
-        bytes[last_start..].copy_from_slice(&SPREAD[usize::from((bits >> last_start) as u8)]);
-    }
+    // The last eight overlap the others, which is faster than a loop over the rest.
+    bytes[last_start..].copy_from_slice(&SPREAD[usize::from((bits >> last_start) as u8)]);
 }
