@@ -67,12 +67,13 @@ impl<G: Game> TypedRules<G> {
     pub fn deal_into(&self, conditions: &Conditions, run: u64, world: &mut Rng) -> G::State {
         let deal = conditions.seating.deal(run);
         world.restart(conditions.seed, Purpose::World, deal);
+        let Some(watch) = self.definition.watch_for_loops.filter(|_| conditions.memoryless) else {
+            // Returned at once, a large state is not copied.
+            return self.game.start(deal, world);
+        };
+
         let mut state = self.game.start(deal, world);
-        if conditions.memoryless
-            && let Some(watch) = self.definition.watch_for_loops
-        {
-            watch(&self.game, &mut state);
-        }
+        watch(&self.game, &mut state);
         state
     }
 
