@@ -19,7 +19,7 @@ mod warnings;
 pub use agent::{
     Counter, command, end_message, illegal_move, python, python_seeing, start_message,
 };
-pub use child::{Process, quoting};
+pub use child::{Process, on_one_line, quoting};
 pub use deadline::{Deadline, TimeLimit};
 pub use program::{Program, TIME_LIMITS, seconds, split_command};
 pub use retries::{Postponement, Retries};

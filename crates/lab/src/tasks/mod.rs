@@ -30,7 +30,6 @@ mod review;
 mod run;
 mod slurm;
 mod train;
-
 mod tune;
 
 use std::path::{Path, PathBuf};

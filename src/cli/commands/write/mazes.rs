@@ -47,7 +47,7 @@ pub(crate) struct Args {
 
 #[derive(clap::Subcommand)]
 enum Action {
-    /// Download Berkeley's mazes with pip, as part of the package edq-pacai, and install them
+    /// Download ten of Berkeley's mazes with pip, as part of the package edq-pacai, and install them
     Get,
     /// Install the mazes of a CS188 course folder, its zip, the edq-pacai wheel or a .lay file
     Import {

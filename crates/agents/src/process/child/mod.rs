@@ -19,6 +19,7 @@ use arena_core::model::{Fault, FaultKind};
 use error::ProcessError;
 use lines::{LineBuffer, MAX_LINE_BYTES};
 use pipes::{Pipes, Transfer};
+pub use stderr::on_one_line;
 use stderr::{StderrReader, StderrTail};
 use tree::ProcessTree;
 pub(super) use watchdog::Watchdog;

@@ -14,6 +14,8 @@ const TAIL_BYTES: usize = 1 << 15;
 /// How many lines a short message shows, and how much of each.
 const QUOTED_LINES: usize = 12;
 const QUOTED_WIDTH: usize = 300;
+const QUOTE_START: &str = "; its stderr ends:";
+const LINE_START: &str = "\n  | ";
 /// How long stderr may stay open after the program has been killed.
 const CLOSE_TIMEOUT: Duration = Duration::from_millis(500);
 
@@ -57,13 +59,23 @@ impl StderrTail {
     }
 }
 
+/// A fault's text on one line: its first, and the last of any stderr that it quotes, where most
+/// languages name the error.
+pub fn on_one_line(text: &str) -> String {
+    let first = text.lines().next().unwrap_or_default();
+    match (first.strip_suffix(QUOTE_START), text.rsplit_once(LINE_START)) {
+        (Some(first), Some((_, last))) => format!("{first}: {}", last.trim()),
+        _ => first.to_owned(),
+    }
+}
+
 fn quote(lines: &[String], width: usize) -> String {
     if lines.is_empty() {
         return String::new();
     }
-    let mut text = "; its stderr ends:".to_owned();
+    let mut text = QUOTE_START.to_owned();
     for line in lines {
-        text.push_str("\n  | ");
+        text.push_str(LINE_START);
         text.push_str(&truncated(line, width));
     }
     text

@@ -1,7 +1,7 @@
 //! Reading a `command` so that one spec serves Windows, macOS and Linux.
 
 use std::env;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use arena_core::model::Problem;
 
@@ -60,6 +60,14 @@ pub(super) fn is_python(name: &str) -> bool {
     PYTHONS.contains(&name)
 }
 
+/// Whether a program is some Python by its name, such as `.venv/bin/python3.12` or `py.exe`.
+pub(in crate::process) fn is_any_python(program: &Path) -> bool {
+    let name = program.file_name().unwrap_or_default().to_string_lossy();
+    let name = name.trim_end_matches(".exe");
+    let is_of_version = |c: char| c.is_ascii_digit() || c == '.' || c == 't';
+    name == "py" || matches!(name.trim_end_matches(is_of_version), "python" | "pypy")
+}
+
 /// The Python to run in place of `name`, if that is Python's name on another system. Those in
 /// `WindowsApps` may only open Windows' store, so any other is preferred.
 pub(in crate::process) fn substitute_python(name: &str) -> Option<PathBuf> {
@@ -78,6 +86,16 @@ pub(in crate::process) fn substitute_python(name: &str) -> Option<PathBuf> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn pythons_are_known_by_their_names() {
+        for name in ["python", ".venv/bin/python3.12", "python3.13t", "pypy3", "py.exe"] {
+            assert!(is_any_python(Path::new(name)), "{name}");
+        }
+        for name in ["python-bot", "python/bot", "py2048", "node"] {
+            assert!(!is_any_python(Path::new(name)), "{name}");
+        }
+    }
 
     #[test]
     fn backslashes_separate_folders_and_escapes_stay() {

@@ -15,7 +15,7 @@ use std::time::{Duration, Instant};
 use arena_core::model::{Fault, FaultKind, Params};
 use arena_core::text::paths;
 pub use command_line::split_command;
-pub(super) use command_line::substitute_python;
+pub(super) use command_line::{is_any_python, substitute_python};
 pub use params::{TIME_LIMITS, seconds};
 pub(super) use params::{command_words, dir};
 

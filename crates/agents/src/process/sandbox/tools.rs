@@ -11,6 +11,7 @@ use arena_core::text::glob;
 use serde::Deserialize;
 
 use super::files::Files;
+use crate::process::program::is_any_python;
 
 /// The folders that hold the system's programs, and their parts that do.
 const SYSTEM_PREFIXES: [&str; 3] = ["/", "/usr", "/usr/local"];
@@ -80,7 +81,7 @@ impl Tools {
             places.find(|path| path.is_file()).filter(|path| files.is_apart(path))
         };
         let executable = find(executable);
-        let python = executable.clone().filter(|path| is_python(path));
+        let python = executable.clone().filter(|path| is_any_python(path));
         let python = python.or_else(|| find(Path::new("python3")));
 
         let mut prefixes = Vec::new();
@@ -120,11 +121,6 @@ impl Python {
         }
         known.get(&executable).cloned()
     }
-}
-
-fn is_python(executable: &Path) -> bool {
-    let name = executable.file_name().unwrap_or_default().to_string_lossy();
-    matches!(name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.'), "python" | "pypy")
 }
 
 /// The folder that a program is installed in, if it lies in its `bin`.

@@ -8,6 +8,7 @@ use arena_core::text::{glob, paths};
 use walkdir::{DirEntry, WalkDir};
 
 use super::FileState;
+use super::kinds::is_saved_run;
 
 /// Watches the files that match `files`, and those that the command's `words` name.
 pub(in crate::process) fn watch(
@@ -60,9 +61,8 @@ fn matching_files(pattern: &str, folder: &Path) -> Result<Vec<PathBuf>, Problem>
 fn files_under(path: &Path) -> Vec<PathBuf> {
     let is_source = |entry: &DirEntry| {
         let name = entry.file_name();
-        let is_saved_run = entry.path().join("run.json").exists();
         entry.depth() == 0
-            || !(glob::is_hidden(name) || is_saved_run || is_generated(name.as_ref()))
+            || !(glob::is_hidden(name) || is_saved_run(entry.path()) || is_generated(name.as_ref()))
     };
     let entries = WalkDir::new(path).into_iter().filter_entry(is_source).flatten();
     entries.map(DirEntry::into_path).filter(|path| path.is_file()).collect()

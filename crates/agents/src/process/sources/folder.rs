@@ -9,7 +9,7 @@ use arena_core::text::paths;
 use itertools::Itertools;
 
 use super::kinds::may_be_input;
-use crate::process::program::{command_words, dir};
+use crate::process::program::{command_words, dir, is_any_python};
 use crate::process::sandbox::Files;
 
 /// How many files and folders count for one program, as it may lie in a huge folder.
@@ -25,13 +25,12 @@ const ISOLATING_OPTIONS: [char; 3] = ['E', 'I', 'S'];
 pub fn is_traced(params: &Params) -> bool {
     let words = words(params);
     let Some((program, arguments)) = words.split_first() else { return false };
-    let name = program.file_name().unwrap_or_default().to_string_lossy();
-    let is_python = name.starts_with("python") || name.starts_with("pypy") || name == "py";
+    let is_script = program.extension().is_some_and(|ending| ending == "py");
 
     let arguments = arguments.iter().filter_map(|word| word.to_str());
     let mut options = arguments.take_while(|word| word.starts_with('-'));
     let loads_hook =
-        name.ends_with(".py") || is_python && !options.any(|it| it.contains(ISOLATING_OPTIONS));
+        is_script || is_any_python(program) && !options.any(|it| it.contains(ISOLATING_OPTIONS));
     loads_hook && !params.is_sandboxed()
 }
 

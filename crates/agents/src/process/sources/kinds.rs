@@ -15,13 +15,18 @@ const REPORT_ENDINGS: [&str; 13] =
 /// How the tables that arena writes as CSV, JSON and JSON lines begin.
 const TABLE_STARTS: [&str; 6] =
     ["cell,", "agent,", "rank,", r#"{"cell":"#, r#"{"agent":"#, r#"{"rank":"#];
-/// A folder with one of these holds a saved run, a virtual environment or a build's cache.
-const FOLDER_MARKERS: [&str; 4] = ["run.json", "run.lock", "pyvenv.cfg", "CACHEDIR.TAG"];
+/// A folder with one of these holds a virtual environment or a build's cache.
+const FOLDER_MARKERS: [&str; 2] = ["pyvenv.cfg", "CACHEDIR.TAG"];
 const GENERATED_FOLDERS: [&str; 3] = ["results", "__pycache__", "node_modules"];
 
 /// Whether a file is code by its ending, and so nothing that a program writes as it plays.
 pub fn is_code(path: &Path) -> bool {
     CODE_ENDINGS.contains(&ending(path).as_str())
+}
+
+/// Whether a folder holds a run, also one that has only just begun.
+pub(super) fn is_saved_run(folder: &Path) -> bool {
+    ["run.json", "run.lock"].iter().any(|file| folder.join(file).exists())
 }
 
 /// Whether a file or a folder may be read by a program that lies beside it.
@@ -32,7 +37,8 @@ pub(super) fn may_be_input(path: &Path) -> bool {
     }
     if path.is_dir() {
         return !GENERATED_FOLDERS.iter().any(|generated| name == *generated)
-            && !FOLDER_MARKERS.iter().any(|marker| path.join(marker).exists());
+            && !FOLDER_MARKERS.iter().any(|marker| path.join(marker).exists())
+            && !is_saved_run(path);
     }
 
     // A shell empties the file to which it redirects a report before the run begins.

@@ -1,5 +1,6 @@
 //! What went wrong in an agent's cells.
 
+use arena_agents::process::on_one_line;
 use arena_core::model::{Error, Team};
 use arena_core::text::words;
 use itertools::Itertools;
@@ -147,16 +148,7 @@ pub fn check_playable(results: &Results) -> Result<(), Error> {
     Err(Error::Failed(format!("no agent can play {}: {}", plan.name, common.reason)))
 }
 
-/// A fault on one line: its first, and the last of any stderr, where most languages name the error.
+/// A fault, short enough for a cell of the gradebook.
 pub(crate) fn one_line_reason(text: &str) -> String {
-    let first = text.lines().next().unwrap_or_default();
-    let line = match (first.strip_suffix("; its stderr ends:"), text.rsplit_once("\n  | ")) {
-        (Some(first), Some((_, last))) => format!("{first}: {}", last.trim()),
-        _ => first.to_owned(),
-    };
-
-    match line.char_indices().nth(MAX_REASON_CHARS) {
-        Some((end, _)) => format!("{}…", &line[..end]),
-        None => line,
-    }
+    words::truncated(&on_one_line(text), MAX_REASON_CHARS)
 }
