@@ -1,32 +1,29 @@
 //! `expert`: a beam search for routes to the food, restricted to those that provably keep a win.
 //!
-//! - A [`cover`] of the board by disjoint cycles holds the body, and [`matching`] repairs it as the
-//!   snake moves. If its cycles [`merge`] into one, the snake can reach any later food.
-//! - A [`beam`] of partial routes, each with a cover, finds [`routes`] to the food.
-//! - The [`planner`] takes the route with the least cost: its length, plus what [`heuristics`] and
-//!   [`distances`] expect the position after it to cost.
-//! - That estimate misjudges the end of a game on an odd board, so there a [`lookahead`] decides.
+//! Each of two strategies keeps an invariant under which the snake can reach any later food:
+//!
+//! - [`cycles`] keeps the body on a cycle cover that can be merged into a Hamiltonian cycle.
+//! - [`streets`], for large boards, keeps it on a fixed network of one-way streets.
 
-mod beam;
-mod cover;
-mod distances;
-mod heuristics;
-mod lookahead;
-mod matching;
-mod merge;
-mod planner;
-mod routes;
+mod cycles;
+mod step;
+mod streets;
 #[cfg(test)]
 mod tests;
 
 use arena_core::model::{Agent, AgentType, Context, Fault, Param, Seat};
 
-use self::lookahead::Lookahead;
-use self::planner::{Plan, Planner};
+use self::cycles::OnCycles;
+use self::step::Step;
+use self::streets::OnStreets;
 use super::greedy::Greedy;
 use crate::snake::{Snake, Square, State};
 
 const DEFAULT_BUDGET: usize = 6;
+
+/// The largest area for [`cycles`], which takes fewer steps than [`streets`]. Each of its partial
+/// routes carries a copy of the board, so a game takes seconds at this size and hours at the largest.
+const MAX_AREA_FOR_CYCLES: usize = 2000;
 
 /// A number of moves from now.
 type Time = u16;
@@ -44,60 +41,46 @@ pub(super) fn agent_type() -> AgentType<Snake> {
         .params([Param::int("budget", 1..=1000, budget).default(DEFAULT_BUDGET as i64)])
         .counters(&["nodes"])
         .keeps_moves()
-        .revision(3)
+        .revision(4)
 }
 
-/// Counts the plans asked for since the snake last grew.
-#[derive(Default)]
-struct Attempts {
-    length: usize,
-    count: u32,
-}
+/// Plans routes to the food. It cannot lose a game that it has played from the start.
+trait Strategy: Send {
+    /// Forgets the previous game.
+    fn reset(&mut self, _game: &Snake) {}
 
-impl Attempts {
-    /// Adds an attempt at this length, and returns its number from 1.
-    fn add(&mut self, length: usize) -> u32 {
-        if self.length != length {
-            *self = Self { length, count: 0 };
-        }
-        self.count += 1;
-        self.count
-    }
+    /// Fills an empty route, last move first. At least two squares must be free. The route may stay
+    /// empty in a position that its own play did not lead to.
+    fn plan(&mut self, game: &Snake, state: &State, route: &mut Vec<Square>, context: &mut Context);
 }
 
 struct Expert {
-    planner: Planner,
-    lookahead: Lookahead,
-    /// Its route holds the moves that are still to be made.
-    plan: Plan,
-    attempts: Attempts,
+    strategy: Box<dyn Strategy>,
+    /// The moves that are still to be made, last first.
+    route: Vec<Square>,
     /// Plays while there is no route: in a position from elsewhere, or once the game is abandoned.
     fallback: Greedy,
 }
 
 impl Expert {
     fn new(game: &Snake, budget: usize) -> Self {
-        Self {
-            planner: Planner::new(game, budget),
-            lookahead: Lookahead::new(budget),
-            plan: Plan::new(game),
-            attempts: Attempts::default(),
-            fallback: Greedy::new(game, game.area()),
+        if game.area() <= MAX_AREA_FOR_CYCLES {
+            Self::with_strategy(game, OnCycles::new(game, budget))
+        } else {
+            Self::with_strategy(game, OnStreets::new(game, budget))
         }
     }
 
-    fn plan_route(&mut self, game: &Snake, state: &State, context: &mut Context) {
-        match self.lookahead.choose(&mut self.planner, game, state, &self.plan, context) {
-            Some(chosen) => self.plan = chosen,
-            None => self.planner.plan(game, state, &mut self.plan, context),
-        }
+    fn with_strategy(game: &Snake, strategy: impl Strategy + 'static) -> Self {
+        let fallback = Greedy::new(game, game.area());
+        Self { strategy: Box::new(strategy), route: Vec::new(), fallback }
     }
 }
 
 impl Agent<Snake> for Expert {
     fn start(&mut self, game: &Snake, _: Seat, _: &mut Context) -> Result<(), Fault> {
-        self.plan = Plan::new(game);
-        self.attempts = Attempts::default();
+        self.strategy.reset(game);
+        self.route.clear();
         Ok(())
     }
 
@@ -111,11 +94,10 @@ impl Agent<Snake> for Expert {
             return Ok(towards_last_food(game, state));
         }
 
-        // A position without a route may be lost, so retries back off exponentially.
-        if self.plan.route.is_empty() && self.attempts.add(state.length()).is_power_of_two() {
-            self.plan_route(game, state, context);
+        if self.route.is_empty() {
+            self.strategy.plan(game, state, &mut self.route, context);
         }
-        if let Some(next) = self.plan.route.pop() {
+        if let Some(next) = self.route.pop() {
             return Ok(next);
         }
         self.fallback.start(game, 0, context)?;
@@ -126,4 +108,15 @@ impl Agent<Snake> for Expert {
 /// With one square free, the snake can only follow its tail until it passes the food.
 fn towards_last_food(game: &Snake, state: &State) -> Square {
     if game.are_adjacent(state.head(), state.food()) { state.food() } else { state.tail() }
+}
+
+/// Both strategies tile the board with 2×2 blocks; along an odd side the first blocks are 3 wide.
+/// Returns the first and last coordinate of the block that holds `coordinate`.
+fn block_span(coordinate: usize, side: usize) -> (usize, usize) {
+    let odd = side % 2;
+    if coordinate < 2 + odd {
+        return (0, 1 + odd);
+    }
+    let first = coordinate - (coordinate + odd) % 2;
+    (first, first + 1)
 }

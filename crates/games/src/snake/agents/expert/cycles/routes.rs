@@ -7,10 +7,10 @@ use std::mem::swap;
 
 use arena_core::model::Context;
 
-use super::beam::{Beam, Route, Step, Trail, take_parent};
+use super::beam::{Beam, Route, Trail, take_parent};
 use super::cover::Cover;
 use super::matching::{Matcher, RepairLimits};
-use super::{NO_SQUARE, Time, heuristics};
+use super::{NO_SQUARE, Step, Time, heuristics};
 use crate::snake::{Snake, Square};
 
 /// The [`RepairLimits::max_expansions`]. Most repairs are short; an impossible one uses them all.

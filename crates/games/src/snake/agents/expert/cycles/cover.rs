@@ -4,7 +4,7 @@ use std::hint::select_unpredictable;
 
 use itertools::iproduct;
 
-use super::{NEVER, NO_SQUARE, Time};
+use super::{NEVER, NO_SQUARE, Time, block_span};
 use crate::snake::{Snake, Square};
 
 /// What a [`Cover`] knows of one square.
@@ -103,15 +103,4 @@ impl std::ops::IndexMut<Square> for Cover {
     fn index_mut(&mut self, square: Square) -> &mut Slot {
         &mut self.slots[square.index()]
     }
-}
-
-/// The board is tiled with 2×2 blocks; along an odd side the first blocks are 3 wide. Returns the
-/// first and last coordinate of the block that holds `coordinate`.
-fn block_span(coordinate: usize, side: usize) -> (usize, usize) {
-    let odd = side % 2;
-    if coordinate < 2 + odd {
-        return (0, 1 + odd);
-    }
-    let first = coordinate - (coordinate + odd) % 2;
-    (first, first + 1)
 }

@@ -4,7 +4,7 @@ use std::mem::swap;
 
 use super::cover::Cover;
 use super::matching::{Matcher, RepairLimits};
-use super::{NO_SQUARE, Time};
+use super::{NO_SQUARE, Step, Time};
 use crate::snake::{Snake, Square};
 
 /// A route, with a cover that holds the snake at its end.
@@ -24,39 +24,6 @@ pub(super) struct Trail {
     pub node: u32,
     /// How much open floor it borders, as opposed to walls and body that will stay.
     pub penalty: u32,
-}
-
-/// A move that may extend a route of the beam. It is packed into one integer so that steps sort
-/// quickly: by penalty, then by route, then by square.
-#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Step(u64);
-
-impl Step {
-    #[inline]
-    fn new(route: usize, square: Square) -> Self {
-        Self((route as u64) << 16 | u64::from(square.0))
-    }
-
-    #[inline]
-    pub fn with_penalty(self, penalty: u32) -> Self {
-        Self(u64::from(penalty) << 32 | self.0)
-    }
-
-    #[inline]
-    pub fn penalty(self) -> u32 {
-        (self.0 >> 32) as u32
-    }
-
-    /// The index in the beam of the route that it extends.
-    #[inline]
-    pub fn route(self) -> usize {
-        usize::from((self.0 >> 16) as u16)
-    }
-
-    #[inline]
-    pub fn square(self) -> Square {
-        Square(self.0 as u16)
-    }
 }
 
 /// The routes past `len` are spare, and keep their covers so that a search need not allocate.

@@ -4,10 +4,10 @@
 
 use std::mem::swap;
 
-use super::Time;
-use super::beam::{Beam, Step, take_parent};
+use super::beam::{Beam, take_parent};
 use super::heuristics::AfterMeal;
 use super::matching::{Matcher, RepairLimits};
+use super::{Step, Time};
 use crate::snake::{Snake, Square};
 
 /// The [`RepairLimits::max_expansions`]. A missed repair only makes a distance too long.
